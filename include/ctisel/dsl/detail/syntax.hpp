@@ -1,0 +1,148 @@
+// The one shape that every DSL word has, so that the model can lower them all alike.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/fixed_string.hpp>
+
+namespace ctisel::detail {
+
+enum class word : std::uint8_t {
+    foreign, // A type that is not part of the DSL.
+    string,
+
+    // Named declarations.
+    value_type,
+    type_variable,
+    operation,
+    fragment,
+    register_class,
+    nonterminal,
+    flag,
+    feature,
+    instruction,
+    form,
+    rule,
+    target,
+
+    // Attributes of several declarations.
+    name,
+    bytes,
+    cycles,
+    priority,
+    needs,
+    lacks,
+    waive,
+    property,
+    extension, // An attribute that belongs to an optional layer; the core only keeps it.
+
+    // Operations.
+    standard,
+    results,
+    takes,
+    width_relation,
+    memory_width,
+
+    // Register classes.
+    holds,
+    extended,
+    registers,
+    numbered,
+    reserved,
+    parts_of,
+    joins,
+    pairs_of,
+    default_class,
+    call_class,
+
+    // Operands and their guards.
+    in,
+    out,
+    imm,
+    symbol,
+    slot,
+    label,
+    variable_operands,
+    tied_to,
+    early_clobber,
+    fixed,
+    range,
+    multiple_of,
+    one_of,
+    where,
+    self,
+
+    // Patterns.
+    lit,
+    set,
+    either,
+    arg,
+    reg,
+
+    // Instructions.
+    operands,
+    assembly,
+    pattern,
+    meaning,
+    encoding,
+    implicit_uses,
+    clobbers,
+    pseudo,
+
+    // Encodings.
+    encoding_part, // `first` says which; see dsl/encoding.hpp.
+
+    // Rules.
+    emit,
+    into,
+    temp,
+    half,
+    yield,
+    folds_volatile,
+    guard_hook,
+    compute_hook,
+    emit_hook,
+
+    // Features and targets.
+    implies,
+    excludes,
+    group,
+    extends,
+    removes,
+    enables,
+    disables,
+    legal,
+    operations,
+    types,
+    guess_flags,
+};
+
+template <word Kind, fixed_string Text, std::int64_t First, std::int64_t Second, class... Children>
+struct syntax {
+    using ctisel_syntax = syntax;
+};
+
+template <word Kind, class... Children>
+using list_word = syntax<Kind, "", 0, 0, Children...>;
+
+template <word Kind, fixed_string Text, class... Children>
+using text_word = syntax<Kind, Text, 0, 0, Children...>;
+
+template <word Kind, auto First, auto Second = 0, class... Children>
+using number_word = syntax<Kind, "", static_cast<std::int64_t>(First),
+                           static_cast<std::int64_t>(Second), Children...>;
+
+template <word Kind, fixed_string... Strings>
+using strings_word = list_word<Kind, text_word<word::string, Strings>...>;
+
+/// Base of whatever users derive a named struct from. The derived struct's implicit constructor
+/// evaluates the default arguments, so they give the user's own file and line.
+template <class Syntax>
+struct declaration : Syntax {
+    const char* ctisel_file;
+    int ctisel_line;
+
+    constexpr explicit declaration(const char* file = __builtin_FILE(), int line = __builtin_LINE())
+        : ctisel_file(file), ctisel_line(line) {}
+};
+
+} // namespace ctisel::detail

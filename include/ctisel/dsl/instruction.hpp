@@ -1,0 +1,48 @@
+// Instructions, and the forms of their complex operands.
+#pragma once
+
+#include <ctisel/dsl/detail/syntax.hpp>
+
+namespace ctisel::dsl {
+
+template <class... Attributes>
+using instruction =
+    detail::declaration<detail::list_word<detail::word::instruction, Attributes...>>;
+
+/// One way to write an operand of a nonterminal: an addressing mode, a condition code, or one of
+/// "register or memory or immediate". It takes the nonterminal, then an instruction's attributes.
+/// Its pattern or meaning is the value that the operand stands for.
+template <class... NonterminalAndAttributes>
+using form =
+    detail::declaration<detail::list_word<detail::word::form, NonterminalAndAttributes...>>;
+
+/// Outputs come first. Without this attribute, the operands are those that the pattern or the
+/// meaning names, in order of appearance.
+template <class... Operands>
+using operands = detail::list_word<detail::word::operands, Operands...>;
+
+/// The parts, joined. `$name` or `${name}` prints an operand, and `$$` a dollar sign.
+template <fixed_string... Parts>
+using assembly = detail::text_word<detail::word::assembly, joined<Parts...>>;
+
+/// What the instruction does, and so what it is selected for.
+template <class... Statement>
+using pattern = detail::list_word<detail::word::pattern, Statement...>;
+
+/// What the instruction does besides or instead of a pattern, without being matched. Every
+/// statement reads the state from before the instruction.
+template <class... Statements>
+using meaning = detail::list_word<detail::word::meaning, Statements...>;
+
+/// Flags and `reg`s that are read, beyond those that the meaning shows.
+template <class... FlagsAndRegisters>
+using implicit_uses = detail::list_word<detail::word::implicit_uses, FlagsAndRegisters...>;
+
+/// Flags and `reg`s that are left with no stated value.
+template <class... FlagsAndRegisters>
+using clobbers = detail::list_word<detail::word::clobbers, FlagsAndRegisters...>;
+
+/// Not one instruction of the machine. Pseudos are numbered before the others.
+using pseudo = detail::list_word<detail::word::pseudo>;
+
+} // namespace ctisel::dsl

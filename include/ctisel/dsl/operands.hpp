@@ -1,0 +1,78 @@
+// Named operands. They declare an instruction's operands and are the leaves of patterns.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/detail/syntax.hpp>
+
+namespace ctisel::detail {
+
+constexpr std::int64_t all_ones(unsigned bits) {
+    return bits >= 63 ? INT64_MAX : (std::int64_t{1} << bits) - 1;
+}
+
+} // namespace ctisel::detail
+
+namespace ctisel::dsl {
+
+/// A value in a register class or a nonterminal: `in<"rs", GPR>`. Where the class holds several
+/// types, an attribute may pick one.
+template <fixed_string Name, class... Attributes>
+using in = detail::text_word<detail::word::in, Name, Attributes...>;
+
+/// A result in a register class.
+template <fixed_string Name, class... Attributes>
+using out = detail::text_word<detail::word::out, Name, Attributes...>;
+
+/// A constant that passes the guards. Constants are read sign-extended from their type's width,
+/// floats as their bits, and an `i1` as 0 or 1.
+template <fixed_string Name, class... Guards>
+using imm = detail::text_word<detail::word::imm, Name, Guards...>;
+
+/// These match `op::symbol`, `op::frame_slot` and `op::label`.
+template <fixed_string Name, class... Attributes>
+using symbol = detail::text_word<detail::word::symbol, Name, Attributes...>;
+template <fixed_string Name, class... Attributes>
+using slot = detail::text_word<detail::word::slot, Name, Attributes...>;
+template <fixed_string Name, class... Attributes>
+using label = detail::text_word<detail::word::label, Name, Attributes...>;
+
+/// Ends an operand list. The instruction receives its node's variadic results and operands.
+using variable_operands = detail::list_word<detail::word::variable_operands>;
+
+/// The output takes the same register as the named input.
+template <fixed_string Input>
+using tied_to = detail::text_word<detail::word::tied_to, Input>;
+
+/// The output is written before every input has been read, so it shares a register with none.
+using early_clobber = detail::list_word<detail::word::early_clobber>;
+
+/// The operand must be in this register.
+template <fixed_string Register>
+using fixed = detail::text_word<detail::word::fixed, Register>;
+
+/// Both ends are included.
+template <std::int64_t Lowest, std::int64_t Highest>
+using range = detail::number_word<detail::word::range, Lowest, Highest>;
+
+template <unsigned Bits>
+using signed_bits = range<-detail::all_ones(Bits - 1) - 1, detail::all_ones(Bits - 1)>;
+template <unsigned Bits>
+using unsigned_bits = range<0, detail::all_ones(Bits)>;
+
+template <unsigned Factor>
+using multiple_of = detail::number_word<detail::word::multiple_of, Factor>;
+
+/// A constant with exactly this value, and optionally this type.
+template <auto Value, class... Type>
+using lit = detail::number_word<detail::word::lit, Value, 0, Type...>;
+
+template <auto... Values>
+using one_of = detail::list_word<detail::word::one_of, lit<Values>...>;
+
+/// Holds if the expression is not zero. It is made of integer operations, taken at 64 bits, on
+/// `self` (inside an `imm`) or on named immediates (as an attribute of a rule).
+template <class... Expression>
+using where = detail::list_word<detail::word::where, Expression...>;
+using self = detail::list_word<detail::word::self>;
+
+} // namespace ctisel::dsl

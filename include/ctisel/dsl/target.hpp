@@ -1,0 +1,48 @@
+// Targets, and the groups that they are assembled from.
+#pragma once
+
+#include <ctisel/dsl/detail/syntax.hpp>
+
+namespace ctisel::dsl {
+
+/// Register classes, types, operations and features need no listing: the members lead to them.
+template <class... Attributes>
+using target = detail::declaration<detail::list_word<detail::word::target, Attributes...>>;
+
+/// Instructions, forms, rules, register classes and further groups, in any mix.
+template <class... Members>
+using group = detail::list_word<detail::word::group, Members...>;
+
+/// Groups under names that say what they hold.
+template <class... Members>
+using instructions = group<Members...>;
+template <class... Members>
+using forms = group<Members...>;
+template <class... Members>
+using rules = group<Members...>;
+
+/// `family<ADD, w32, w64>` is `group<ADD<w32>, ADD<w64>>`.
+template <template <class> class Member, class... Parameters>
+using family = group<Member<Parameters>...>;
+
+/// Starts from everything in another target.
+template <class... Base>
+using extends = detail::list_word<detail::word::extends, Base...>;
+
+/// Drops inherited members. Inherited rules that emit a dropped instruction use the one of the
+/// same name that replaces it.
+template <class... Members>
+using removes = detail::list_word<detail::word::removes, Members...>;
+
+/// Declares legal every well-typed use of the `operations` on the `types`.
+template <class... OperationsAndTypes>
+using legal = detail::list_word<detail::word::legal, OperationsAndTypes...>;
+template <template <class...> class... Operations>
+using operations = detail::list_word<detail::word::operations, Operations<>...>;
+template <class... Types>
+using types = detail::list_word<detail::word::types, Types...>;
+
+/// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
+using guess_flags = detail::list_word<detail::word::guess_flags>;
+
+} // namespace ctisel::dsl

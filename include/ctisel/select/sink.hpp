@@ -1,0 +1,33 @@
+// Where selected instructions go.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/model/machine.hpp>
+#include <span>
+
+namespace ctisel {
+
+/// Receives instructions in order. The span is valid during the call only.
+template <class Sink>
+concept sink = requires(Sink& sink, opcode code, std::span<const operand> operands) {
+    sink.emit(code, operands);
+};
+
+/// Phis and variadic instructions have any number of operands, so they receive the rest one at a
+/// time: `extend` adds one to the latest instruction.
+template <class Sink>
+concept variadic_sink = sink<Sink> && requires(Sink& sink, operand extra) { sink.extend(extra); };
+
+/// Learns where each block starts, by the number that labels use for it.
+template <class Sink>
+concept block_sink = sink<Sink> && requires(Sink& sink, std::uint32_t block) {
+    sink.begin_block(block);
+};
+
+/// Learns which register holds each result of each root. A pair is reported low half first.
+template <class Sink, class Node>
+concept root_sink = sink<Sink> && requires(Sink& sink, Node root, operand holder) {
+    sink.root_value(root, holder);
+};
+
+} // namespace ctisel
