@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/boost.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/ctisel-targets.cmake)

@@ -1,0 +1,25 @@
+# Settings for ctisel's own examples, benchmarks and tests. None of them reaches a consumer.
+
+option(CTISEL_WERROR "Treat warnings in ctisel's own programs as errors" ON)
+set(CTISEL_WASM_SPEC_DIR "" CACHE PATH "The WebAssembly specification's .wast files, if at hand")
+set(CTISEL_WORKLOADS_DIR "" CACHE PATH "The output of benchmarks/workloads/make.py, if at hand")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+if(NOT CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 20)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# The library together with the warnings that it promises to be free of.
+add_library(ctisel_dev INTERFACE)
+add_library(ctisel::dev ALIAS ctisel_dev)
+target_link_libraries(ctisel_dev INTERFACE ctisel::ctisel)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(ctisel_dev INTERFACE
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${CTISEL_WERROR}>:-Werror>)
+endif()

@@ -1,0 +1,22 @@
+# Each NAME.cpp is a program and a test: it must succeed, and print NAME.expected if there is one.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB expected_outputs CONFIGURE_DEPENDS *.expected)
+
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  cmake_path(REPLACE_EXTENSION source .expected OUTPUT_VARIABLE expected)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ctisel::dev)
+
+  if(expected IN_LIST expected_outputs)
+    add_test(NAME example.${name} COMMAND ${CMAKE_COMMAND}
+      -DPROGRAM=$<TARGET_FILE:${name}> -DEXPECTED=${expected}
+      -P ${PROJECT_SOURCE_DIR}/cmake/check_output.cmake)
+  else()
+    add_test(NAME example.${name} COMMAND ${name})
+  endif()
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/wasmjit/CMakeLists.txt)
+  add_subdirectory(wasmjit)
+endif()

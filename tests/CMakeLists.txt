@@ -1,0 +1,6 @@
+find_package(Catch2 QUIET)
+if(Catch2_FOUND)
+  include(unit_tests.cmake)
+else()
+  message(STATUS "Catch2 was not found (Debian: catch2), so the unit tests are skipped")
+endif()
