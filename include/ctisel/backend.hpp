@@ -1,0 +1,5 @@
+// The optional back end: what turns selected instructions into machine code.
+#pragma once
+
+#include <ctisel/backend/allocate.hpp>
+#include <ctisel/backend/arena.hpp>

@@ -1,0 +1,57 @@
+// A calling convention and its recipes as plain data: see `ctisel::convention_of`.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/convention.hpp>
+#include <ctisel/model/machine.hpp>
+#include <limits>
+#include <span>
+
+namespace ctisel {
+
+/// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
+/// of anything else.
+struct recipe_operand {
+    enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
+
+    operand shape{};
+    source number = source::shape;
+    std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
+};
+
+inline constexpr unsigned max_recipe_operands = 12;
+
+struct recipe_step {
+    opcode code{};
+    std::span<const recipe_operand> operands{};
+};
+
+struct recipe {
+    recipe_kind kind{};
+    std::uint8_t register_class = absent;
+    std::span<const recipe_step> steps{};
+    /// The offsets or sizes that it serves.
+    std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
+    std::int64_t highest = std::numeric_limits<std::int64_t>::max();
+};
+
+/// Registers with one role, in order.
+struct register_sequence {
+    std::uint8_t register_class = absent;
+    std::span<const register_unit> units{};
+};
+
+struct convention_tables {
+    register_unit stack_pointer = absent;
+    register_unit link_register = absent; ///< Also listed in `saved`.
+    std::uint32_t stack_alignment = 1;
+    std::uint32_t stack_word = 1;
+    std::uint32_t return_address_bytes = 0;
+    std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
+    std::span<const register_sequence> arguments{};
+    std::span<const register_sequence> results{};
+    std::span<const register_sequence> saved{};
+    std::span<const recipe> recipes{};
+};
+
+} // namespace ctisel

@@ -1,0 +1,121 @@
+// Calling conventions, and the recipes for the code that a register allocator adds.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/detail/syntax.hpp>
+
+namespace ctisel {
+
+/// The jobs that the allocator needs instructions for.
+enum class recipe_kind : std::uint8_t {
+    copy,
+    spill,
+    reload,
+    push,
+    pop,
+    jump,
+    grow_stack,
+    shrink_stack,
+    probe_stack,
+};
+
+} // namespace ctisel
+
+namespace ctisel::detail {
+
+enum class register_role : std::uint8_t { argument, result, callee_saved, link };
+
+template <fixed_string Name, auto Number, class... Children>
+using convention_word =
+    syntax<word::extension, Name, static_cast<std::int64_t>(Number), 0, Children...>;
+
+template <register_role Role, class Class, fixed_string... Names>
+using role_word = convention_word<"role", Role, Class, text_word<word::reg, Names>...>;
+
+template <recipe_kind Kind, class... Parts>
+using recipe_word = convention_word<"recipe", Kind, Parts...>;
+
+} // namespace ctisel::detail
+
+namespace ctisel::dsl {
+
+/// An attribute of a target, made of the words below and `group`s of them. It replaces the
+/// convention of a target that is extended.
+template <class... Attributes>
+using convention = detail::declaration<detail::convention_word<"convention", 0, Attributes...>>;
+
+/// The stack grows downwards. Frame slots and spills are at offsets from this register.
+template <fixed_string Name>
+using stack_pointer =
+    detail::convention_word<"stack_pointer", 0, detail::text_word<detail::word::reg, Name>>;
+
+/// The stack pointer is a multiple of this before every call. Default: 1.
+template <unsigned Bytes>
+using stack_alignment = detail::convention_word<"stack_alignment", Bytes>;
+
+/// The least room that an argument or a result takes on the stack. Default: 1.
+template <unsigned Bytes>
+using stack_word = detail::convention_word<"stack_word", Bytes>;
+
+/// What a call instruction pushes. Default: 0.
+template <unsigned Bytes>
+using return_address_bytes = detail::convention_word<"return_address_bytes", Bytes>;
+
+/// A frame of this size or more grows in steps, each followed by `to_probe_stack`.
+template <unsigned Bytes>
+using stack_guard_bytes = detail::convention_word<"stack_guard_bytes", Bytes>;
+
+/// Values whose class shares registers with `Class` take these, in order. Further arguments go on
+/// the stack, the first one lowest, and further results go above those.
+template <class Class, fixed_string... Names>
+using arguments_in = detail::role_word<detail::register_role::argument, Class, Names...>;
+template <class Class, fixed_string... Names>
+using results_in = detail::role_word<detail::register_role::result, Class, Names...>;
+
+/// A call leaves these alone, and may change every other register that is not reserved.
+template <class Class, fixed_string... Names>
+using callee_saved = detail::role_word<detail::register_role::callee_saved, Class, Names...>;
+
+/// Holds the return address. It is never allocated, and a function that calls saves it.
+template <class Class, fixed_string Name>
+using link_register = detail::role_word<detail::register_role::link, Class, Name>;
+
+// A recipe is a list of `emit`s. Unlike a rule's, each gives every declared operand, outputs
+// first: an `arg`, a `reg`, a `lit`, a nested `emit` of a form, or an expression over those made of
+// `op::add`, `sub`, `neg`, `bit_and`, `shl` and `ashr`. With a `range`, a recipe serves only such
+// offsets or sizes; the first one that fits is used. It may use reserved registers as it likes.
+//
+// A class without recipes borrows those of the narrowest class that has all its registers and is
+// wide enough. Copies, spills and reloads must not change flags.
+
+/// `arg<0>` is the destination and `arg<1>` the source.
+template <class Class, class... Steps>
+using to_copy = detail::recipe_word<recipe_kind::copy, Class, Steps...>;
+
+/// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
+template <class Class, class... Steps>
+using to_spill = detail::recipe_word<recipe_kind::spill, Class, Steps...>;
+template <class Class, class... Steps>
+using to_reload = detail::recipe_word<recipe_kind::reload, Class, Steps...>;
+
+/// Optional, for callee-saved registers, which are otherwise spilled. `arg<0>` is the register.
+template <class Class, class... Steps>
+using to_push = detail::recipe_word<recipe_kind::push, Class, Steps...>;
+template <class Class, class... Steps>
+using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
+
+/// `arg<0>` is the label.
+template <class... Steps>
+using to_jump = detail::recipe_word<recipe_kind::jump, Steps...>;
+
+/// `arg<0>` is a positive number of bytes.
+template <class... Steps>
+using to_grow_stack = detail::recipe_word<recipe_kind::grow_stack, Steps...>;
+template <class... Steps>
+using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>;
+
+/// Touches the memory at the stack pointer, which holds nothing yet.
+template <class... Steps>
+using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
+
+} // namespace ctisel::dsl
