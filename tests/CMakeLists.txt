@@ -2,5 +2,36 @@ find_package(Catch2 QUIET)
 if(Catch2_FOUND)
   include(unit_tests.cmake)
 else()
-  message(STATUS "Catch2 was not found (Debian: catch2), so the unit tests are skipped")
+  message(NOTICE "Catch2 was not found (Debian: catch2), so the unit tests are skipped")
 endif()
+
+# A test that lacks one of the programs it NEEDS is disabled, which ctest's summary then reports.
+function(add_script_test name script)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "ARGUMENTS;NEEDS")
+  add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${test_ARGUMENTS})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT
+    CXX=${CMAKE_CXX_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR} BOOST_INCLUDE_DIR=${boost_dir})
+  foreach(program python3 ${test_NEEDS})
+    unset(found)
+    find_program(found ${program} NO_CACHE)
+    if(NOT found)
+      set_property(TEST ${name} PROPERTY DISABLED ON)
+    endif()
+  endforeach()
+endfunction()
+
+get_target_property(boost_dir Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
+
+foreach(compiler g++ clang++-19)
+  add_script_test(compile_fail.${compiler} compile_fail/run.py
+    ARGUMENTS --compiler ${compiler} -I ${boost_dir} NEEDS ${compiler})
+  # The longest tests start first.
+  set_property(TEST compile_fail.${compiler} PROPERTY COST 100)
+endforeach()
+
+add_script_test(project.layers project/layers.py)
+add_script_test(project.headers project/headers.py)
+add_script_test(project.bare_metal project/bare_metal.py NEEDS arm-none-eabi-g++)
+add_script_test(project.single_header project/single_header.py)
+add_script_test(project.consumers project/consumers.py NEEDS git pkg-config)
+add_script_test(project.compile_fail_runner project/compile_fail_runner.py)

@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+set(build_type "${CMAKE_BUILD_TYPE}")
+
+if(FROM_FOLDER)
+  add_subdirectory(${FROM_FOLDER} ctisel)
+elseif(FROM_URL)
+  include(FetchContent)
+  FetchContent_Declare(ctisel GIT_REPOSITORY ${FROM_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(ctisel)
+else()
+  find_package(ctisel 0.1 REQUIRED)
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE ctisel::ctisel)
+
+if(FROM_FOLDER OR FROM_URL)
+  get_directory_property(targets DIRECTORY ${ctisel_SOURCE_DIR} BUILDSYSTEM_TARGETS)
+  get_directory_property(folders DIRECTORY ${ctisel_SOURCE_DIR} SUBDIRECTORIES)
+  if(NOT targets STREQUAL "ctisel" OR folders)
+    message(FATAL_ERROR "ctisel added more than its library: ${targets} ${folders}")
+  endif()
+endif()
+if(NOT "${CMAKE_BUILD_TYPE}" STREQUAL "${build_type}")
+  message(FATAL_ERROR "ctisel changed the build type")
+endif()

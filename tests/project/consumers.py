@@ -1,0 +1,67 @@
+"""Each way in which another project can obtain ctisel::ctisel."""
+
+import shlex
+import shutil
+import unittest
+from pathlib import Path
+
+from project import BOOST_INCLUDE_DIR, ROOT, ProjectTest
+
+CONSUMER = ROOT / "tests/project/consumer"
+OPTIONS = ["-DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON", f"-DBoost_INCLUDE_DIR={BOOST_INCLUDE_DIR}"]
+
+
+class Consumers(ProjectTest):
+    def build_consumer(self, *options: str) -> None:
+        shutil.copytree(CONSUMER, self.folder / "consumer")
+        self.execute("cmake", "-S", "consumer", "-B", "build", *OPTIONS, *options)
+        self.execute("cmake", "--build", "build")
+        self.execute("build/consumer")
+
+    def configure_ctisel(self) -> None:
+        self.execute("cmake", "-S", ROOT, "-B", "ctisel", *OPTIONS)
+
+    def install(self) -> Path:
+        """Installs, then moves the package and removes its build folder: it must need neither."""
+        self.configure_ctisel()
+        self.execute("cmake", "--install", "ctisel", "--prefix", self.folder / "staging")
+        shutil.rmtree(self.folder / "ctisel")
+        return (self.folder / "staging").rename(self.folder / "prefix")
+
+    def test_find_package(self) -> None:
+        self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}")
+
+    def test_find_package_where_boost_has_only_headers(self) -> None:
+        self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}",
+                            "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON")
+
+    def test_add_subdirectory(self) -> None:
+        self.build_consumer(f"-DFROM_FOLDER={ROOT}")
+
+    def test_fetch_content(self) -> None:
+        # A repository of the files as they are now, which need not be committed in the checkout.
+        git = ["git", f"--git-dir={self.folder / 'ctisel.git'}", f"--work-tree={ROOT}"]
+        self.execute("git", "init", "--bare", "--initial-branch=main", "ctisel.git")
+        self.execute(*git, "add", "--", *(ROOT / name for name in (
+            "CMakeLists.txt", "LICENSE", "cmake", "include", "examples", "tests")))
+        self.execute(*git, "-c", "user.name=ctisel", "-c", "user.email=",
+                     "commit", "--no-gpg-sign", "--no-verify", "--message=Snapshot")
+        self.build_consumer(f"-DFROM_URL={(self.folder / 'ctisel.git').as_uri()}")
+
+    def test_pkg_config(self) -> None:
+        search_path = f"PKG_CONFIG_PATH={self.install() / 'share/pkgconfig'}"
+        flags = self.execute("env", search_path, "pkg-config", "--cflags", "ctisel")
+        self.compile(*shlex.split(flags), CONSUMER / "main.cpp", "-o", "consumer")
+        self.execute("./consumer")
+
+    def test_cpack_archive(self) -> None:
+        self.configure_ctisel()
+        self.execute("cpack", "--config", "ctisel/CPackConfig.cmake")
+        [archive] = self.folder.glob("ctisel-*.tar.gz")
+        shutil.unpack_archive(archive, self.folder / "unpacked")
+        [prefix] = (self.folder / "unpacked").iterdir()
+        self.build_consumer(f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+if __name__ == "__main__":
+    unittest.main()

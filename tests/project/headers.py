@@ -1,0 +1,24 @@
+"""The library's headers are self-contained, and define nothing twice."""
+
+import shutil
+import unittest
+
+from project import HEADERS, INCLUDE, UMBRELLAS, ProjectTest
+
+
+class Headers(ProjectTest):
+    def test_each_header_compiles_alone(self) -> None:
+        for header in HEADERS:
+            if header in UMBRELLAS or not header.startswith("ctisel/targets/"):
+                with self.subTest(header):
+                    self.compile("-I", INCLUDE, "-fsyntax-only", self.unit_including([header] * 2))
+
+    def test_two_units_link(self) -> None:
+        self.compile("-I", INCLUDE, "-c", self.unit_including(UMBRELLAS), "-o", "first.o")
+        shutil.copy(self.folder / "first.o", self.folder / "second.o")
+        (self.folder / "main.cpp").write_text("int main() {}\n")
+        self.compile("main.cpp", "first.o", "second.o")
+
+
+if __name__ == "__main__":
+    unittest.main()
