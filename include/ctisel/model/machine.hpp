@@ -51,7 +51,8 @@ struct operand_constraint {
     std::uint8_t tied_to = absent; ///< The other operand's position, on both sides of a tie.
     register_unit fixed = absent;
 
-    friend constexpr bool operator==(const operand_constraint&, const operand_constraint&) = default;
+    friend constexpr bool operator==(const operand_constraint&,
+                                     const operand_constraint&) = default;
 };
 
 /// Registers and flags that an instruction touches without naming them as operands.
@@ -77,7 +78,7 @@ struct instruction_traits {
     bool falls_through : 1 = false; ///< A terminator after which control may still go on.
     bool is_call : 1 = false;
     bool is_return : 1 = false;
-    bool is_commutable : 1 = false; ///< The first two inputs are registers and may be swapped.
+    bool is_commutable : 1 = false;   ///< The first two inputs are registers and may be swapped.
     bool has_constraints : 1 = false; ///< A tie, a fixed operand, or an implicit register.
     std::uint8_t output_count = 0;
     std::uint8_t operand_count = 0; ///< Declared operands, with the outputs.
@@ -86,8 +87,8 @@ struct instruction_traits {
 };
 
 struct register_class_traits {
-    register_set units;    ///< The first unit of each register; empty for a class of pairs.
-    std::uint8_t span = 1; ///< Units in one register.
+    register_set units;     ///< The first unit of each register; empty for a class of pairs.
+    std::uint8_t span = 1;  ///< Units in one register.
     std::uint16_t bits = 0; ///< The width of the widest type that it holds.
 };
 

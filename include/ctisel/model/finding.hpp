@@ -1,0 +1,127 @@
+// A mistake in a target, as a value.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/text.hpp>
+#include <string_view>
+
+namespace ctisel {
+
+/// The kind of a finding. Its `slug` is stable, and is what `waive` takes.
+enum class tag : std::uint8_t {
+    none,
+
+    misplaced_attribute,
+    missing_attribute,
+    duplicate_attribute,
+    unnamed_declaration,
+    duplicate_name,
+    limit_exceeded,
+    unknown_register,
+    unknown_instruction,
+    unknown_operand,
+    invalid_tie,
+    invalid_register_class,
+    recursive_nonterminal,
+    feature_conflict,
+
+    type_contradiction,
+    type_ambiguous,
+    node_operand_count,
+    fragment_operand_count,
+    instruction_operand_count,
+    result_operand_not_in_source,
+    source_operand_dead,
+    operand_not_in_pattern,
+    operand_not_in_list,
+    operand_class_mismatch,
+    result_not_instruction,
+    result_count,
+
+    conflict_has_side_effects,
+    conflict_may_store,
+    conflict_may_load,
+    cannot_infer_has_side_effects,
+    cannot_infer_may_store,
+    cannot_infer_may_load,
+    verify_has_side_effects,
+    verify_may_store,
+    verify_may_load,
+};
+
+namespace detail {
+
+/// In the order of `tag`.
+inline constexpr std::string_view slugs[] = {
+    "none",
+
+    "misplaced-attribute",
+    "missing-attribute",
+    "duplicate-attribute",
+    "unnamed-declaration",
+    "duplicate-name",
+    "limit-exceeded",
+    "unknown-register",
+    "unknown-instruction",
+    "unknown-operand",
+    "invalid-tie",
+    "invalid-register-class",
+    "recursive-nonterminal",
+    "feature-conflict",
+
+    "type-contradiction",
+    "type-ambiguous",
+    "node-operand-count",
+    "fragment-operand-count",
+    "instruction-operand-count",
+    "result-operand-not-in-source",
+    "source-operand-dead",
+    "operand-not-in-pattern",
+    "operand-not-in-list",
+    "operand-class-mismatch",
+    "result-not-instruction",
+    "result-count",
+
+    "conflict-has-side-effects",
+    "conflict-may-store",
+    "conflict-may-load",
+    "cannot-infer-has-side-effects",
+    "cannot-infer-may-store",
+    "cannot-infer-may-load",
+    "verify-has-side-effects",
+    "verify-may-store",
+    "verify-may-load",
+};
+
+} // namespace detail
+
+constexpr std::string_view slug(tag of) { return detail::slugs[static_cast<std::size_t>(of)]; }
+
+struct finding {
+    ctisel::tag tag;
+    text subject; ///< The declaration at fault.
+    location where;
+    text details[3]; ///< The other names involved; their meaning depends on the tag.
+
+    constexpr explicit operator bool() const { return tag != ctisel::tag::none; }
+};
+
+namespace detail {
+
+/// What every lowered declaration has.
+struct declaration_model {
+    text name;
+    location where;
+    finding problem; ///< The first mistake met while lowering. The rest is then not to be used.
+
+    constexpr finding blame(tag kind, text a = {}, text b = {}, text c = {}) const {
+        return {kind, name, where, {a, b, c}};
+    }
+    constexpr void fail(tag kind, text a = {}, text b = {}, text c = {}) {
+        if (problem.tag == tag::none) problem = blame(kind, a, b, c);
+    }
+};
+
+} // namespace detail
+} // namespace ctisel

@@ -1,0 +1,278 @@
+// Turns a rule's `emit`s and `yield`, or an instruction's own pattern, into steps and results.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/grammar.hpp>
+#include <ctisel/model/integer_operations.hpp>
+#include <ctisel/model/rule.hpp>
+
+namespace ctisel::detail {
+
+/// The evaluator's stack holds an expression of this depth.
+inline constexpr unsigned max_expression_depth = 12;
+
+/// How many values a rule must give. A call's come through its variadic instruction instead.
+constexpr std::size_t source_result_count(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return root.kind == word::operation ? root.operation->result_count : 1;
+}
+
+/// Checks that an expression only computes on the rule's immediates, and marks those as used.
+/// In an operand's guard it may only mention `self`.
+constexpr void check_immediate_expression(rule_model& rule, const term& expression, bool in_guard,
+                                          unsigned depth = 0) {
+    if (depth > max_expression_depth)
+        return rule.fail(tag::limit_exceeded, text_of<"12 levels in an expression">);
+    if (expression.kind == word::lit || (in_guard && expression.kind == word::self)) return;
+    if (expression.kind == word::imm && !in_guard) {
+        const std::size_t index = rule.find_capture(expression.name);
+        if (index == not_found || rule.captures[index].operand->kind != word::imm)
+            return rule.fail(tag::result_operand_not_in_source, expression.name);
+        rule.captures[index].is_used = true;
+        return;
+    }
+    const unsigned arity =
+        expression.kind == word::operation ? immediate_arity(expression.operation->id) : 0;
+    if (arity == 0) return rule.fail(tag::result_not_instruction, expression.name);
+    if (arity != expression.children.size)
+        return rule.fail(tag::node_operand_count, expression.name);
+    for (const term* operand : expression.children)
+        check_immediate_expression(rule, *operand, in_guard, depth + 1);
+}
+
+class result_flattener {
+public:
+    constexpr explicit result_flattener(rule_model& rule) : rule_(rule) {}
+
+    constexpr void flatten_rule() {
+        const term* yielded = &no_term;
+        std::size_t last_step = not_found;
+        std::uint8_t computed = 0;
+        if (rule_.has_hooks) {
+            for_each_attribute(*rule_.syntax, [&](const term& attribute) {
+                if (attribute.kind == word::compute_hook)
+                    bind(attribute.name, {argument_kind::computed, computed++, 0, &attribute});
+            });
+        }
+        for_each_attribute(*rule_.syntax, [&](const term& attribute) {
+            if (attribute.kind == word::emit) last_step = add_step(attribute);
+            if (attribute.kind == word::yield || attribute.kind == word::emit_hook)
+                yielded = &attribute;
+        });
+        if (yielded->kind == word::yield) {
+            add_yielded(yielded->children);
+        } else if (yielded->kind == word::emit_hook) {
+            add_hooked(*yielded);
+        } else if (last_step != not_found && rule_.problem.tag == tag::none) {
+            add_outputs_of(last_step);
+        }
+    }
+
+    /// `outputs` are what the pattern sets.
+    constexpr void flatten_own(const instruction_model& instruction, list<const term*> outputs) {
+        for (const capture& bound : rule_.captures) check_listed(instruction, *bound.operand);
+        rule_.steps.push({&instruction, 0});
+        for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
+            const std::size_t index = rule_.find_capture(instruction.operands.items[i]->name);
+            if (index == not_found)
+                return rule_.fail(tag::operand_not_in_pattern, instruction.operands[i]->name);
+            rule_.captures.items[index].is_used = true;
+            rule_.arguments.push(
+                {argument_kind::capture, static_cast<std::uint8_t>(index), whole_value, &no_term});
+        }
+        if (instruction.is_form) return add_outputs_of(0);
+        for (const term* output : outputs) {
+            if (output->kind != word::out)
+                return rule_.fail(tag::misplaced_attribute, output->name, text_of<"a pattern">);
+            check_listed(instruction, *output->operand);
+            if (rule_.problem.tag == tag::none)
+                add_output(0, instruction.find_operand(output->name));
+        }
+        if (outputs.size < instruction.output_count) check_outputs_are_set(instruction);
+    }
+
+private:
+    struct temporary {
+        text name;
+        argument value;
+    };
+
+    constexpr void check_listed(const instruction_model& instruction, const operand_model& used) {
+        const std::size_t position = instruction.find_operand(used.name);
+        if (position == not_found) return rule_.fail(tag::operand_not_in_list, used.name);
+        const operand_model& listed = *instruction.operands.items[position];
+        if (listed.kind != used.kind || listed.holder->name != used.holder->name)
+            rule_.fail(tag::operand_class_mismatch, used.name, listed.holder->name,
+                       used.holder->name);
+    }
+
+    /// An output that nothing sets is a mistake, unless it is declared as scratch.
+    constexpr void check_outputs_are_set(const instruction_model& instruction) {
+        for (std::size_t i = 0; i < instruction.output_count; ++i) {
+            const operand_model& output = *instruction.operands[i];
+            bool is_set = output.early_clobber;
+            for_each_mentioned_operand(*instruction.syntax, [&](const operand_model& mentioned) {
+                is_set |= mentioned.name == output.name;
+            });
+            if (!is_set) rule_.fail(tag::operand_not_in_pattern, output.name);
+        }
+    }
+
+    constexpr void bind(const text& name, const argument& value) {
+        for (const temporary& known : temporaries_)
+            if (known.name == name) rule_.fail(tag::duplicate_name, name);
+        temporaries_.push({name, value});
+    }
+
+    constexpr std::size_t add_step(const term& emit) {
+        const instruction_model& instruction = *emit.children.items[0]->instruction;
+        bounded_list<argument, max_instruction_operands + 1> inputs{};
+        list<const term*> names{};
+        for (std::size_t i = 1; i < emit.children.size; ++i) {
+            const term& child = *emit.children.items[i];
+            if (child.kind == word::into) {
+                names = child.children;
+            } else {
+                inputs.push(resolve(child));
+            }
+        }
+        if (inputs.size != instruction.operands.size - instruction.output_count)
+            rule_.fail(tag::instruction_operand_count, instruction.name);
+        if (names.size > (instruction.is_form ? 1 : instruction.output_count))
+            rule_.fail(tag::result_count, instruction.name);
+        if (rule_.problem.tag != tag::none) return 0;
+
+        const std::size_t index = rule_.steps.push({&instruction, rule_.arguments.size});
+        for (std::size_t i = 0; i < inputs.size; ++i) {
+            check_argument(inputs.items[i], instruction,
+                           *instruction.operands.items[instruction.output_count + i]);
+            rule_.arguments.push(inputs.items[i]);
+        }
+        for (std::size_t i = 0; i < names.size; ++i) bind(names[i]->name, output_of(index, i));
+        return index;
+    }
+
+    static constexpr argument output_of(std::size_t step, std::size_t output) {
+        return {argument_kind::output, static_cast<std::uint8_t>(step),
+                static_cast<std::uint8_t>(output), &no_term};
+    }
+
+    constexpr argument resolve(const term& value) {
+        if (operand_words.has(value.kind)) return resolve_capture(value, whole_value);
+        switch (value.kind) {
+        case word::half:
+            return resolve_capture(*value.children[0], value.first == 0 ? low_half : high_half);
+        case word::reg: return {argument_kind::reg, 0, 0, &value};
+        case word::emit: {
+            const instruction_model& producer = *value.children.items[0]->instruction;
+            if (!producer.is_form && producer.output_count == 0)
+                rule_.fail(tag::result_count, producer.name);
+            return output_of(add_step(value), 0);
+        }
+        case word::temp:
+            for (const temporary& known : temporaries_)
+                if (known.name == value.name) return known.value;
+            rule_.fail(tag::unknown_operand, value.name);
+            break;
+        default: check_immediate_expression(rule_, value, false);
+        }
+        return {argument_kind::expression, 0, 0, &value};
+    }
+
+    constexpr argument resolve_capture(const term& operand, half part) {
+        const std::size_t index = rule_.find_capture(operand.name);
+        if (index == not_found) {
+            rule_.fail(tag::result_operand_not_in_source, operand.name);
+            return {argument_kind::expression, 0, 0, &operand};
+        }
+        capture& bound = rule_.captures.items[index];
+        bound.is_used = true;
+        if (part != whole_value && !bound.operand->holder->is_pair())
+            rule_.fail(tag::operand_class_mismatch, operand.name, bound.operand->holder->name,
+                       text_of<"a pair">);
+        return {argument_kind::capture, static_cast<std::uint8_t>(index), part, &operand};
+    }
+
+    /// Whether two register classes can exchange values is known only once a target numbers them.
+    constexpr void check_argument(const argument& given, const instruction_model& instruction,
+                                  const operand_model& wanted) {
+        const class_model& holder = rule_.class_of(given);
+        word kind = word::in;
+        if (given.kind == argument_kind::capture)
+            kind = rule_.captures.items[given.index].operand->kind;
+        if (given.kind == argument_kind::expression || given.kind == argument_kind::computed)
+            kind = word::imm;
+        const bool is_register =
+            given.kind == argument_kind::reg || (holder.is_register_class && !holder.is_pair());
+        if (kind == wanted.kind &&
+            (wanted.is_register() ? is_register
+                                  : !is_register && holder.name == wanted.holder->name))
+            return;
+        if (given.kind == argument_kind::expression && given.source->kind == word::operation)
+            return rule_.fail(tag::result_not_instruction, given.source->name);
+        rule_.fail(tag::operand_class_mismatch, wanted.name, instruction.name, holder.name);
+    }
+
+    constexpr void add_output(std::size_t step, std::size_t output) {
+        const argument value = output_of(step, output);
+        const instruction_model& producer = *rule_.steps.items[step].instruction;
+        const type_model* type =
+            producer.is_form || !rule_.is_own_pattern ? no_type : producer.operands[output]->type;
+        rule_.results.push({&rule_.class_of(value), type, value, value});
+    }
+
+    constexpr void add_outputs_of(std::size_t step) {
+        const instruction_model& producer = *rule_.steps.items[step].instruction;
+        const std::size_t available = producer.is_form ? 1 : producer.output_count;
+        for (std::size_t i = 0; i < available && i < source_result_count(rule_); ++i)
+            add_output(step, i);
+    }
+
+    constexpr void add_yielded(list<const term*> items) {
+        for (std::size_t i = 0; i < items.size && rule_.problem.tag == tag::none;) {
+            const class_model* holder =
+                items[i]->kind == word::register_class ? items[i++]->holder : &no_class;
+            const bool is_stated = holder->is_register_class;
+            if (items.size - i < (holder->is_pair() ? 2U : 1U))
+                return rule_.fail(tag::result_count, holder->name);
+            argument value = resolve(*items[i++]);
+            argument high = holder->is_pair() ? resolve(*items[i++]) : value;
+            if (rule_.problem.tag != tag::none) return;
+            for (const argument& part : {value, high}) {
+                const class_model& given = rule_.class_of(part);
+                const bool is_register = part.kind == argument_kind::reg ||
+                                         (given.is_register_class && !given.is_pair());
+                if (is_stated ? !is_register : given.name.empty())
+                    return rule_.fail(tag::operand_class_mismatch, text_of<"yield">, holder->name,
+                                      given.name);
+            }
+            if (!is_stated) holder = &rule_.class_of(value);
+            if (!is_stated && holder->is_pair()) {
+                value.part = low_half;
+                high.part = high_half;
+            }
+            rule_.results.push({holder, no_type, value, high});
+        }
+    }
+
+    constexpr void add_hooked(const term& hook) {
+        if (rule_.steps.size != 0 || find_attribute(*rule_.syntax, word::yield).kind == word::yield)
+            return rule_.fail(tag::misplaced_attribute, text_of<"emit or yield">,
+                              text_of<"a rule with emit_with">);
+        rule_.emits_with_hook = true;
+        rule_.cost = {4, 1};
+        const argument returned{argument_kind::hooked, 0, 0, &hook};
+        for (const term* attribute : hook.children) {
+            if (attribute->kind == word::register_class)
+                rule_.results.push({attribute->holder, no_type, returned, returned});
+            if (attribute->kind == word::property)
+                rule_.hook_effects |= static_cast<std::uint16_t>(attribute->second);
+        }
+    }
+
+    rule_model& rule_;
+    bounded_list<temporary, 2 * max_steps> temporaries_{};
+};
+
+} // namespace ctisel::detail

@@ -1,0 +1,230 @@
+// Which DSL words may stand inside which. Lowering relies on this, and skips malformed terms.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/dsl/attributes.hpp>
+#include <ctisel/model/finding.hpp>
+#include <ctisel/model/term.hpp>
+#include <initializer_list>
+
+namespace ctisel::detail {
+
+struct word_set {
+    std::uint64_t bits[2];
+
+    constexpr bool has(word kind) const {
+        return ((bits[static_cast<unsigned>(kind) / 64] >> (static_cast<unsigned>(kind) % 64)) &
+                1U) != 0;
+    }
+    friend constexpr word_set operator|(word_set a, word_set b) {
+        return {{a.bits[0] | b.bits[0], a.bits[1] | b.bits[1]}};
+    }
+};
+
+constexpr word_set words(std::initializer_list<word> kinds) {
+    word_set set{};
+    for (const word kind : kinds)
+        set.bits[static_cast<unsigned>(kind) / 64] |= std::uint64_t{1}
+                                                      << (static_cast<unsigned>(kind) % 64);
+    return set;
+}
+
+struct production {
+    const char* spelling;
+    word_set rest{};    ///< What may stand inside it.
+    word_set leading{}; ///< If not empty, what must come first.
+    word_set needed{};  ///< If not empty, one of these must be among the rest.
+};
+
+inline constexpr word_set operand_words =
+    words({word::in, word::out, word::imm, word::symbol, word::slot, word::label});
+inline constexpr word_set class_words = words({word::register_class, word::nonterminal});
+inline constexpr word_set expression_words =
+    operand_words | words({word::operation, word::fragment, word::either, word::lit, word::arg,
+                           word::self, word::temp, word::flag, word::reg});
+
+/// Attributes that a declaration may have only one of.
+inline constexpr word_set single_words = words(
+    {word::name, word::bytes, word::cycles, word::priority, word::results, word::takes, word::holds,
+     word::registers, word::numbered, word::tied_to, word::fixed, word::operands, word::assembly,
+     word::pattern, word::encoding, word::into, word::yield, word::emit_hook});
+
+// clang-format off
+constexpr production production_of(word kind) {
+    using enum word;
+    const word_set anything{{~std::uint64_t{0}, ~std::uint64_t{0}}};
+    const word_set named = words({name, waive, extension});
+    const word_set matched = named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, guard_hook});
+    const word_set machine = matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
+    const word_set argument = expression_words | words({emit, half});
+    const word_set a_type = words({value_type});
+    const word_set a_class = words({register_class});
+    const word_set member = words({instruction, form, rule, register_class, nonterminal, feature});
+    switch (kind) {
+    case foreign: return {"a type that is no ctisel word"};
+    case string: return {"a string"};
+    case value_type: return {"value_type", named | words({standard})};
+    case type_variable: return {"type_variable", a_type};
+    case operation: return {"operation", named | words({standard, results, takes, property, width_relation, memory_width, meaning})};
+    case fragment: return {"fragment", expression_words, expression_words};
+    case register_class: return {"register_class", named | words({holds, registers, numbered, reserved, parts_of, joins, pairs_of, default_class, call_class}), {}, words({holds})};
+    case nonterminal: return {"nonterminal", named | words({holds, property}), {}, words({holds})};
+    case flag: return {"flag", named};
+    case feature: return {"feature", named | words({implies, excludes})};
+    case instruction: return {"instruction", machine | words({pseudo})};
+    case form: return {"form", machine, words({nonterminal})};
+    case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
+    case target: return {"target", named | member | words({extends, removes, enables, disables, legal, guess_flags})};
+    case name: return {"name"};
+    case bytes: return {"bytes"};
+    case cycles: return {"cycles"};
+    case priority: return {"priority"};
+    case needs: return {"needs", words({feature})};
+    case lacks: return {"lacks", words({feature})};
+    case waive: return {"waive", words({string})};
+    case property: return {"an effect"};
+    case extension: return {"an attribute of another layer", anything};
+    case standard: return {"standard"};
+    case results: return {"results", words({value_type, type_variable})};
+    case takes: return {"takes", words({value_type, type_variable})};
+    case width_relation: return {"a width relation"};
+    case memory_width: return {"memory_width"};
+    case holds: return {"holds", words({value_type, extended}), words({value_type, extended})};
+    case extended: return {"an extended type", {}, a_type};
+    case registers: return {"registers", words({string}), words({string})};
+    case numbered: return {"numbered", words({lit})};
+    case reserved: return {"reserved", words({string})};
+    case parts_of: return {"parts_of", {}, a_class};
+    case joins: return {"joins", {}, a_class};
+    case pairs_of: return {"pairs_of", {}, a_class};
+    case default_class: return {"default_class"};
+    case call_class: return {"call_class"};
+    case in: return {"in", class_words | words({value_type, fixed, extension}), {}, class_words};
+    case out: return {"out", a_class | words({value_type, fixed, tied_to, early_clobber, extension}), {}, a_class};
+    case imm: return {"imm", words({value_type, range, multiple_of, one_of, where, extension})};
+    case symbol: return {"symbol", words({value_type, extension})};
+    case slot: return {"slot", words({value_type, extension})};
+    case label: return {"label", words({extension})};
+    case variable_operands: return {"variable_operands"};
+    case tied_to: return {"tied_to"};
+    case early_clobber: return {"early_clobber"};
+    case fixed: return {"fixed"};
+    case range: return {"range"};
+    case multiple_of: return {"multiple_of"};
+    case one_of: return {"one_of", words({lit}), words({lit})};
+    case where: return {"where", {}, expression_words};
+    case self: return {"self"};
+    case lit: return {"lit", a_type};
+    case set: return {"set", expression_words, words({out, flag, reg}), expression_words};
+    case either: return {"either", expression_words, expression_words};
+    case arg: return {"arg"};
+    case reg: return {"reg"};
+    case operands: return {"operands", operand_words | words({variable_operands})};
+    case assembly: return {"assembly"};
+    case pattern: return {"pattern", {}, expression_words | words({set})};
+    case meaning: return {"meaning", expression_words | words({set, meaning, clobbers})};
+    case encoding: return {"encoding", anything};
+    case implicit_uses: return {"implicit_uses", words({flag, reg})};
+    case clobbers: return {"clobbers", words({flag, reg})};
+    case pseudo: return {"pseudo"};
+    case encoding_part: return {"a part of an encoding", anything};
+    case emit: return {"emit", argument | words({into}), words({instruction, form})};
+    case into: return {"into", words({string})};
+    case temp: return {"temp"};
+    case half: return {"low or high", {}, words({in})};
+    case yield: return {"yield", argument | a_class, argument | a_class};
+    case folds_volatile: return {"folds_volatile"};
+    case guard_hook: return {"when", anything};
+    case compute_hook: return {"compute", anything};
+    case emit_hook: return {"emit_with", a_class | words({property}), anything};
+    case implies: return {"implies", words({feature})};
+    case excludes: return {"excludes", words({feature})};
+    case group: return {"group", anything}; // Its owner checks the members.
+    case extends: return {"extends", words({target}), words({target})};
+    case removes: return {"removes", member};
+    case enables: return {"enables", words({feature})};
+    case disables: return {"disables", words({feature})};
+    case legal: return {"legal", words({operations, types}), {}, words({operations})};
+    case operations: return {"operations", words({operation})};
+    case types: return {"types", a_type};
+    case guess_flags: return {"guess_flags"};
+    }
+    return {""};
+}
+// clang-format on
+
+template <word Kind>
+inline constexpr production production_for = production_of(Kind);
+
+/// What an operation or a fragment may be applied to. An `emit` is let through, so that lowering
+/// can say that an operation is no result.
+inline constexpr production application{
+    "a pattern", expression_words | words({word::value_type, word::emit, word::half})};
+
+/// How a term's own children break its production, and which of them does.
+struct slip {
+    tag kind;
+    const term* culprit;
+};
+
+constexpr slip find_slip(const production& rules, const term& owner) {
+    slip found{tag::none, &no_term};
+    bool is_leading = (rules.leading.bits[0] | rules.leading.bits[1]) != 0;
+    bool is_needy = (rules.needed.bits[0] | rules.needed.bits[1]) != 0;
+    word_set seen{};
+    for_each_attribute(owner, [&](const term& child) {
+        const auto half = static_cast<unsigned>(child.kind) / 64;
+        const std::uint64_t bit = std::uint64_t{1} << (static_cast<unsigned>(child.kind) % 64);
+        if (((is_leading ? rules.leading : rules.rest).bits[half] & bit) == 0) {
+            found = {tag::misplaced_attribute, &child};
+        } else if ((seen.bits[half] & single_words.bits[half] & bit) != 0) {
+            found = {tag::duplicate_attribute, &child};
+        }
+        seen.bits[half] |= bit;
+        is_needy = is_needy && (is_leading || (rules.needed.bits[half] & bit) == 0);
+        is_leading = false;
+    });
+    if (found.kind == tag::none && (is_leading || is_needy)) found.kind = tag::missing_attribute;
+    return found;
+}
+
+constexpr std::uint32_t own_summary(word kind) {
+    switch (kind) {
+    case word::guard_hook:
+    case word::compute_hook:
+    case word::emit_hook: return has_hooks;
+    case word::either: return has_choices;
+    case word::feature: return has_features;
+    case word::flag:
+    case word::reg: return has_machine_state;
+    default: return 0;
+    }
+}
+
+/// Words whose members may be gathered in groups: the others address their children by position.
+inline constexpr word_set grouping_words =
+    class_words |
+    words({word::operation, word::instruction, word::form, word::rule, word::target, word::removes,
+           word::group, word::extension, word::encoding, word::encoding_part});
+
+constexpr term make_term(word kind, const production& rules, text name, std::int64_t first,
+                         std::int64_t second, list<const term*> children) {
+    term made{};
+    made.kind = kind;
+    made.name = name;
+    made.first = first;
+    made.second = second;
+    made.children = children;
+    std::uint32_t summary = own_summary(kind);
+    for (std::size_t i = 0; i < children.size; ++i) {
+        summary |= children.items[i]->summary;
+        if (children.items[i]->kind == word::group && !grouping_words.has(kind))
+            summary |= malformed;
+    }
+    if (kind != word::group && find_slip(rules, made).kind != tag::none) summary |= malformed;
+    made.summary = summary;
+    return made;
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,248 @@
+// Gives every node of a rule one type, from signatures, classes and what the rule emits.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/flatten_source.hpp>
+#include <ctisel/model/rule.hpp>
+
+namespace ctisel::detail {
+
+/// Each node has a variable, and so has each further result of the root. Variables that must be
+/// equal are merged, and each keeps the set of types that it may still be.
+class type_inference {
+public:
+    constexpr explicit type_inference(rule_model& rule) : rule_(rule) {}
+
+    constexpr void run(const stated_types& stated) {
+        if ((rule_.syntax->summary & has_own_types) != 0) learn_types(*rule_.syntax);
+        for (std::size_t i = 0; i < rule_.nodes.size + max_results; ++i)
+            variables_[i] = {all_types, i};
+        for (const stated_type& each : stated)
+            restrict(result_variable(each.node, each.result), set_of(*each.type));
+        for (std::size_t node = rule_.nodes.size; node-- > 0;) constrain_node(node);
+        if (!rule_.is_own_pattern)
+            for (const step& each : rule_.steps) constrain_arguments(each);
+        for (std::size_t i = 0; i < rule_.results.size; ++i) {
+            const rule_result& result = rule_.results.items[i];
+            restrict(result_variable(0, i), set_of(*result.holder) & set_or_all(*result.type));
+        }
+        while (has_width_relations_ && rule_.problem.tag == tag::none && apply_width_relations()) {
+        }
+
+        for (std::size_t node = rule_.nodes.size; node-- > 0;) {
+            const term& source = *rule_.nodes.items[node].source;
+            if (source.kind != word::operation || source.operation->result_count != 0)
+                rule_.nodes.items[node].type = settle(node);
+        }
+        for (std::size_t i = 0; i < rule_.results.size; ++i)
+            rule_.results.items[i].type = settle(result_variable(0, i));
+    }
+
+private:
+    /// One bit for each standard type, then for each of the user's types that the rule mentions.
+    using type_set = std::uint64_t;
+    static constexpr type_set all_types = ~type_set{0};
+
+    struct variable {
+        type_set types;
+        std::size_t leader;
+    };
+
+    constexpr void learn_types(const term& within) {
+        if ((within.summary & has_own_types) == 0) return;
+        if (within.kind == word::value_type && set_of(*within.type) == 0)
+            own_types_.push(within.type);
+        if (within.kind == word::operation || within.kind == word::fragment)
+            for (const term* attribute : within.definition->children) learn_types(*attribute);
+        for (const term* child : within.children) learn_types(*child);
+    }
+
+    constexpr const type_model& type_at(std::size_t bit) const {
+        return bit < standard_type_count ? standard_types[bit]
+                                         : *own_types_[bit - standard_type_count];
+    }
+
+    constexpr type_set set_of(const type_model& type) const {
+        if (type.is_standard()) return type_set{1} << static_cast<unsigned>(type.id);
+        for (std::size_t i = 0; i < own_types_.size; ++i)
+            if (own_types_[i]->id == type.id) return type_set{1} << (standard_type_count + i);
+        return 0;
+    }
+    constexpr type_set set_or_all(const type_model& type) const {
+        return type.id == type_id::none ? all_types : set_of(type);
+    }
+    constexpr type_set set_of(const class_model& holder) const {
+        type_set types = 0;
+        for (std::size_t i = 0; i < holder.holds.size; ++i)
+            types |= set_of(*holder.holds.items[i].type);
+        return types;
+    }
+    constexpr type_set set_of_kinds(std::int64_t kinds) const {
+        constexpr auto bit = [](type_id id) { return type_set{1} << static_cast<unsigned>(id); };
+        constexpr type_set booleans = bit(type_id::i1);
+        constexpr type_set integers =
+            bit(type_id::i8) | bit(type_id::i16) | bit(type_id::i32) | bit(type_id::i64);
+        constexpr type_set floats = bit(type_id::f32) | bit(type_id::f64);
+        type_set types = ((kinds & static_cast<int>(type_kind::boolean)) != 0 ? booleans : 0) |
+                         ((kinds & static_cast<int>(type_kind::integer)) != 0 ? integers : 0) |
+                         ((kinds & static_cast<int>(type_kind::floating)) != 0 ? floats : 0);
+        for (std::size_t i = 0; i < own_types_.size; ++i)
+            if ((kinds & static_cast<int>(own_types_[i]->kind)) != 0)
+                types |= set_of(*own_types_[i]);
+        return types;
+    }
+    /// For a place in a signature.
+    constexpr type_set set_of(const term& place) const {
+        if (place.kind == word::value_type) return set_of(*place.type);
+        type_set types = set_of_kinds(place.first);
+        for (std::size_t i = 0; i < place.children.size; ++i)
+            types |= set_of(*place.children[i]->type);
+        return types;
+    }
+
+    constexpr std::size_t result_variable(std::size_t node, std::size_t result) const {
+        return result == 0 ? node : rule_.nodes.size + result;
+    }
+    constexpr variable& leader_of(std::size_t index) {
+        while (variables_[index].leader != index) index = variables_[index].leader;
+        return variables_[index];
+    }
+
+    constexpr text name_of(std::size_t index) const {
+        const term& source = *rule_.nodes[index < rule_.nodes.size ? index : 0].source;
+        return source.kind == word::lit ? text_of<"lit"> : source.name;
+    }
+    /// Names a set by its widest member, as an example of it.
+    constexpr text example_of(type_set types) const {
+        const type_set known =
+            types & ((type_set{1} << (standard_type_count + own_types_.size)) - 1);
+        return type_at(known == 0 ? 0 : static_cast<std::size_t>(std::bit_width(known) - 1U)).name;
+    }
+
+    constexpr void restrict(std::size_t index, type_set allowed) {
+        variable& leader = leader_of(index);
+        if ((leader.types & allowed) == 0)
+            return rule_.fail(tag::type_contradiction, name_of(index), example_of(leader.types),
+                              example_of(allowed));
+        leader.types &= allowed;
+    }
+    constexpr void merge(std::size_t index, std::size_t with) {
+        const variable& other = leader_of(with);
+        restrict(index, other.types);
+        const std::size_t leader = leader_of(index).leader;
+        variables_[other.leader].leader = leader;
+    }
+
+    constexpr void constrain_node(std::size_t node) {
+        const term& source = *rule_.nodes.items[node].source;
+        if (source.kind == word::operation) return constrain_operation(node, *source.operation);
+        if (source.kind == word::lit) return;
+        type_set allowed = set_or_all(*source.operand->type);
+        if (source.kind == word::in) allowed &= set_of(*source.operand->holder);
+        if (source.kind == word::label)
+            allowed = type_set{1} << static_cast<unsigned>(type_id::label);
+        if (source.kind == word::symbol || source.kind == word::slot)
+            allowed &= set_of_kinds(static_cast<int>(type_kind::integer));
+        restrict(node, allowed);
+        const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
+        if (first != node) merge(node, first);
+    }
+
+    constexpr void constrain_operation(std::size_t node, const operation_model& operation) {
+        std::size_t places[max_results + max_operands]{};
+        std::size_t operand = node + 1;
+        for (std::size_t i = 0; i < operation.signature.size; ++i) {
+            places[i] = i < operation.result_count ? result_variable(node, i) : operand;
+            if (i >= operation.result_count) operand += rule_.nodes.items[operand].extent;
+            if (operation.same_as[i] == i) {
+                restrict(places[i], set_of(*operation.signature.items[i]));
+            } else {
+                merge(places[i], places[operation.same_as[i]]);
+            }
+        }
+        has_width_relations_ |= operation.width != width_relation::unrelated;
+    }
+
+    /// A register may be read as its own low part, or as the whole that it is part of, whatever
+    /// their types. Otherwise the operand's class must hold the argument's type.
+    constexpr void constrain_arguments(const step& of) {
+        const list<argument> arguments = rule_.arguments_of(of);
+        for (std::size_t i = 0; i < arguments.size; ++i) {
+            const argument& given = arguments.items[i];
+            const operand_model& operand =
+                *of.instruction->operands.items[of.instruction->output_count + i];
+            const class_model& from = rule_.class_of(given);
+            const class_model& to = *operand.holder;
+            if (from.name.empty() || from.whole == to.whole) continue;
+            if (given.kind == argument_kind::capture && given.part == whole_value) {
+                restrict(rule_.captures[given.index].node, set_of(to));
+            } else if ((set_of(from) & set_of(to)) == 0) {
+                rule_.fail(tag::type_contradiction, operand.name, example_of(set_of(from)),
+                           example_of(set_of(to)));
+            }
+        }
+    }
+
+    /// The members of `candidates` whose width stands in the relation to some member of `others`.
+    constexpr type_set related(type_set candidates, width_relation relation,
+                               type_set others) const {
+        type_set kept = 0;
+        for (type_set each = candidates; each != 0; each &= each - 1) {
+            const auto bit = static_cast<std::size_t>(std::countr_zero(each));
+            for (type_set other = others; other != 0; other &= other - 1) {
+                const auto other_bit = static_cast<std::size_t>(std::countr_zero(other));
+                const int excess = type_at(bit).bits - type_at(other_bit).bits;
+                const bool holds = relation == width_relation::same
+                                       ? excess == 0 && bit != other_bit
+                                   : relation == width_relation::wider ? excess > 0
+                                                                       : excess < 0;
+                if (holds) kept |= type_set{1} << bit;
+            }
+        }
+        return kept;
+    }
+
+    /// Returns whether any set shrank.
+    constexpr bool apply_width_relations() {
+        bool changed = false;
+        for (std::size_t node = 0; node < rule_.nodes.size; ++node) {
+            const term& source = *rule_.nodes.items[node].source;
+            if (source.kind != word::operation ||
+                source.operation->width == width_relation::unrelated ||
+                source.operation->operand_count == 0 || source.operation->result_count == 0)
+                continue;
+            const width_relation forward = source.operation->width;
+            const width_relation backward = forward == width_relation::same ? forward
+                                            : forward == width_relation::wider
+                                                ? width_relation::narrower
+                                                : width_relation::wider;
+            const type_set result = leader_of(node).types;
+            const type_set operand = leader_of(node + 1).types;
+            const type_set results_left = related(result, forward, operand);
+            if (results_left == 0)
+                rule_.fail(tag::type_contradiction, source.name, example_of(result),
+                           example_of(operand));
+            restrict(node, results_left);
+            restrict(node + 1, related(operand, backward, result));
+            changed |= leader_of(node).types != result || leader_of(node + 1).types != operand;
+        }
+        return changed;
+    }
+
+    constexpr const type_model* settle(std::size_t index) {
+        const type_set types = leader_of(index).types;
+        if ((types & (types - 1)) == 0)
+            return &type_at(static_cast<std::size_t>(std::countr_zero(types)));
+        rule_.fail(tag::type_ambiguous, name_of(index));
+        return no_type;
+    }
+
+    rule_model& rule_;
+    bounded_list<const type_model*, 48> own_types_{};
+    variable variables_[max_pattern_nodes + max_results]{};
+    bool has_width_relations_ = false;
+};
+
+} // namespace ctisel::detail

@@ -1,0 +1,152 @@
+// Instructions and forms, lowered.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/model/finding.hpp>
+#include <ctisel/model/grammar.hpp>
+#include <ctisel/model/operand.hpp>
+#include <ctisel/model/term.hpp>
+
+namespace ctisel::detail {
+
+inline constexpr unsigned max_instruction_operands = 16;
+inline constexpr std::int64_t max_cost = 4000;
+
+struct cost {
+    std::int64_t bytes;
+    std::int64_t cycles;
+};
+
+struct instruction_model : declaration_model {
+    const term* syntax; ///< Its attributes: see `for_each_attribute`.
+    bool is_form;
+    bool is_pseudo;
+    bool is_variadic;
+    bool has_meaning;
+    const class_model* produces; ///< A form's nonterminal; else `no_class`.
+    bounded_list<const operand_model*, max_instruction_operands> operands; ///< Outputs first.
+    std::size_t output_count;
+    const term* assembly; ///< These three are `no_term` if absent.
+    const term* pattern;
+    const term* encoding;
+    declared_properties declared;
+    std::uint16_t meaning_effects;
+    detail::cost cost;
+    /// The name's first sixteen characters, so that most comparisons take one step.
+    std::uint64_t name_order[2];
+
+    constexpr std::size_t find_operand(const text& wanted) const {
+        for (std::size_t i = 0; i < operands.size; ++i)
+            if (operands.items[i]->name.hash == wanted.hash) return i;
+        return not_found;
+    }
+};
+
+inline constexpr instruction_model no_instruction{};
+
+/// Visits the named operands that a pattern or a meaning mentions.
+template <class Visit>
+constexpr void for_each_operand(const term& expression, Visit&& visit) {
+    if (operand_words.has(expression.kind)) return visit(*expression.operand);
+    if (expression.kind == word::fragment) for_each_operand(*expression.definition, visit);
+    for (std::size_t i = 0; i < expression.children.size; ++i)
+        for_each_operand(*expression.children.items[i], visit);
+}
+
+/// Visits the operands of an instruction's pattern and meanings.
+template <class Visit>
+constexpr void for_each_mentioned_operand(const term& syntax, Visit&& visit) {
+    for_each_attribute(syntax, [&](const term& attribute) {
+        if (attribute.kind == word::pattern || attribute.kind == word::meaning)
+            for_each_operand(attribute, visit);
+    });
+}
+
+constexpr void gather_operands(instruction_model& instruction, const term& listed) {
+    bounded_list<const operand_model*, max_instruction_operands> inputs{};
+    const auto add = [&](const operand_model& operand) {
+        (operand.kind == word::out ? instruction.operands : inputs).push(&operand);
+    };
+    if (listed.kind == word::operands) {
+        for (const term* operand : listed.children) {
+            if (operand->kind == word::variable_operands) {
+                instruction.is_variadic = true;
+            } else {
+                add(*operand->operand);
+            }
+        }
+    } else {
+        for_each_mentioned_operand(*instruction.syntax, [&](const operand_model& operand) {
+            bool is_known = instruction.find_operand(operand.name) != not_found;
+            for (const operand_model* input : inputs) is_known |= input->name == operand.name;
+            if (!is_known) add(operand);
+        });
+    }
+    instruction.output_count = instruction.operands.size;
+    for (const operand_model* input : inputs) instruction.operands.push(input);
+    if (instruction.operands.overflowed || inputs.overflowed)
+        instruction.fail(tag::limit_exceeded, text_of<"16 operands">);
+}
+
+constexpr void check_operands(instruction_model& instruction) {
+    std::uint32_t tied_inputs = 0;
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const operand_model& operand = *instruction.operands.items[i];
+        if (instruction.find_operand(operand.name) != i)
+            instruction.fail(tag::duplicate_name, operand.name);
+        if (operand.holder->is_pair())
+            instruction.fail(tag::operand_class_mismatch, operand.name, operand.holder->name,
+                             operand.holder->parent->name);
+        if (instruction.is_form && (operand.kind == word::out || !operand.fixed.empty()))
+            instruction.fail(tag::misplaced_attribute, operand.name, text_of<"form">);
+        if (operand.tied_to.empty()) continue;
+        const std::size_t input = instruction.find_operand(operand.tied_to);
+        if (input == not_found || input < instruction.output_count ||
+            !instruction.operands[input]->is_register() || ((tied_inputs >> input) & 1U) != 0) {
+            instruction.fail(tag::invalid_tie, operand.name, operand.tied_to);
+        } else {
+            tied_inputs |= 1U << input;
+        }
+    }
+}
+
+constexpr instruction_model lower_instruction(const term& syntax, text name, location where) {
+    instruction_model instruction{};
+    instruction.name = name;
+    instruction.where = where;
+    instruction.syntax = &syntax;
+    instruction.is_form = syntax.kind == word::form;
+    instruction.produces = &no_class;
+    instruction.assembly = instruction.pattern = instruction.encoding = &no_term;
+    if ((syntax.summary & malformed) != 0) return instruction;
+    if (!instruction.is_form) instruction.cost = {4, 1};
+
+    const term* listed = &no_term;
+    for_each_attribute(syntax, [&](const term& attribute) {
+        switch (attribute.kind) {
+        case word::nonterminal: instruction.produces = attribute.holder; break;
+        case word::operands: listed = &attribute; break;
+        case word::assembly: instruction.assembly = &attribute; break;
+        case word::pattern: instruction.pattern = &attribute; break;
+        case word::encoding: instruction.encoding = &attribute; break;
+        case word::property: instruction.declared.apply(attribute); break;
+        case word::pseudo: instruction.is_pseudo = true; break;
+        case word::bytes: instruction.cost.bytes = attribute.first; break;
+        case word::cycles: instruction.cost.cycles = attribute.first; break;
+        case word::meaning:
+            instruction.has_meaning = true;
+            instruction.meaning_effects |=
+                static_cast<std::uint16_t>(attribute.summary & effect_bits);
+            break;
+        default: break;
+        }
+    });
+    gather_operands(instruction, *listed);
+    check_operands(instruction);
+    for (std::size_t i = 0; i < name.size && i < 16; ++i)
+        instruction.name_order[i / 8] |= std::uint64_t{static_cast<unsigned char>(name.data[i])}
+                                         << (56 - i % 8 * 8);
+    return instruction;
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,109 @@
+// Lowers a rule, or an instruction's own pattern, one alternative at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/flatten_result.hpp>
+#include <ctisel/model/flatten_source.hpp>
+#include <ctisel/model/infer_types.hpp>
+#include <ctisel/model/rule.hpp>
+
+namespace ctisel::detail {
+
+/// The expression that a rule, an instruction or a form matches; `no_term` if there is none.
+constexpr const term& source_of(const term& syntax) {
+    if ((syntax.summary & malformed) != 0) return no_term;
+    if (syntax.kind == word::rule) return *syntax.children.items[0];
+    const term& pattern = find_attribute(syntax, word::pattern);
+    if (pattern.kind != word::pattern) return no_term;
+    const term& statement = *pattern.children.items[0];
+    return statement.kind == word::set ? *statement.children.items[statement.children.size - 1]
+                                       : statement;
+}
+
+constexpr std::size_t rule_count(const term& syntax) {
+    const term& source = source_of(syntax);
+    if (source.kind == word::foreign) return 0;
+    return (source.summary & has_choices) != 0 ? count_alternatives(source, outermost_scope) : 1;
+}
+
+constexpr void read_rule_attributes(rule_model& rule) {
+    for (const step& each : rule.steps) {
+        rule.cost.bytes += each.instruction->cost.bytes;
+        rule.cost.cycles += each.instruction->cost.cycles;
+    }
+    for_each_attribute(*rule.syntax, [&](const term& attribute) {
+        switch (attribute.kind) {
+        case word::bytes: rule.cost.bytes = attribute.first; break;
+        case word::cycles: rule.cost.cycles = attribute.first; break;
+        case word::priority: rule.priority = attribute.first; break;
+        case word::folds_volatile: rule.folds_volatile = true; break;
+        case word::where:
+            rule.conditions.push(attribute.children[0]);
+            check_immediate_expression(rule, *attribute.children[0], false);
+            break;
+        default: break;
+        }
+    });
+    for (const pattern_node& node : rule.nodes) {
+        if (node.source->kind != word::imm || !node.source->operand->has_predicates) continue;
+        for (const term* guard : node.source->children)
+            if (guard->kind == word::where)
+                check_immediate_expression(rule, *guard->children[0], true);
+    }
+}
+
+constexpr void check_rule_limits(rule_model& rule) {
+    if (rule.steps.overflowed || rule.arguments.overflowed)
+        rule.fail(tag::limit_exceeded, text_of<"48 steps in a result">);
+    if (rule.conditions.overflowed) rule.fail(tag::limit_exceeded, text_of<"8 conditions">);
+    if (rule.cost.bytes > max_cost || rule.cost.cycles > max_cost)
+        rule.fail(tag::limit_exceeded, text_of<"a cost of 4000">);
+    if (rule.priority < -127 || rule.priority > 127)
+        rule.fail(tag::limit_exceeded, text_of<"a priority within 127 of zero">);
+}
+
+constexpr bool has_hook_attribute(const term& syntax) {
+    bool found = false;
+    if ((syntax.summary & has_hooks) != 0)
+        for_each_attribute(syntax, [&](const term& attribute) {
+            found |= own_summary(attribute.kind) == has_hooks;
+        });
+    return found;
+}
+
+/// `own` is the instruction or form whose pattern this is, or else `no_instruction`.
+constexpr rule_model lower_rule(const term& syntax, text name, location where,
+                                const instruction_model& own, std::size_t alternative) {
+    rule_model rule{};
+    rule.name = name;
+    rule.where = where;
+    rule.syntax = &syntax;
+    rule.is_own_pattern = syntax.kind != word::rule;
+    rule.alternative = static_cast<std::uint8_t>(alternative);
+    rule.has_hooks = has_hook_attribute(syntax);
+    if (alternative >= max_alternatives) rule.fail(tag::limit_exceeded, text_of<"64 alternatives">);
+
+    stated_types stated{};
+    source_flattener(rule, stated).flatten(source_of(syntax), alternative);
+    if (rule.problem.tag != tag::none) return rule;
+
+    if (rule.is_own_pattern) {
+        const term& statement = *own.pattern->children.items[0];
+        const std::size_t outputs = statement.kind == word::set ? statement.children.size - 1 : 0;
+        result_flattener(rule).flatten_own(own, {statement.children.items, outputs});
+    } else {
+        result_flattener(rule).flatten_rule();
+    }
+    if (rule.results.size != source_result_count(rule) || rule.results.overflowed)
+        rule.fail(tag::result_count, rule.nodes[0].source->name);
+    for (const rule_result& result : rule.results)
+        if (rule.results.size > 1 && !result.holder->is_register_class)
+            rule.fail(tag::result_count, result.holder->name);
+    read_rule_attributes(rule);
+    check_rule_limits(rule);
+    if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
+    return rule;
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,143 @@
+// Register classes, nonterminals and operands, lowered.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/registers.hpp>
+#include <ctisel/model/finding.hpp>
+#include <ctisel/model/operation.hpp>
+#include <ctisel/model/term.hpp>
+
+namespace ctisel::detail {
+
+struct held_type {
+    const type_model* type;
+    upper_bits upper;
+};
+
+/// A register class or a nonterminal: whatever a rule can produce.
+struct class_model : declaration_model {
+    bool is_register_class;
+    bool is_default;
+    bool is_for_calls;
+    std::uint16_t effects; ///< As declared, for a nonterminal.
+    bounded_list<held_type, 16> holds;
+    list<const term*> registers;
+    list<const term*> numbers;
+    list<const term*> reserved;
+    word relation;             ///< `parts_of`, `joins`, `pairs_of`, or else `foreign`.
+    const class_model* parent; ///< Valid if there is a relation.
+    text whole;                ///< The class that its registers are parts of; else its own name.
+
+    constexpr bool is_pair() const { return relation == word::pairs_of; }
+    constexpr std::size_t find(type_id type) const {
+        for (std::size_t i = 0; i < holds.size; ++i)
+            if (holds.items[i].type->id == type) return i;
+        return not_found;
+    }
+};
+
+inline constexpr class_model no_class{};
+
+constexpr void check_register_counts(class_model& holder) {
+    const std::size_t count = holder.registers.size;
+    if (holder.is_pair() != (count == 0))
+        holder.fail(tag::invalid_register_class, text_of<"registers or pairs_of, not both">);
+    if (holder.numbers.size != 0 && holder.numbers.size != count)
+        holder.fail(tag::invalid_register_class, text_of<"one number for each register">);
+    if (holder.relation == word::foreign) return;
+    const std::size_t needed =
+        holder.is_pair() ? 1 : count * (holder.relation == word::joins ? 2 : 1);
+    if (needed > holder.parent->registers.size)
+        holder.fail(tag::invalid_register_class, text_of<"more registers in">, holder.parent->name);
+}
+
+constexpr class_model lower_class(const term& syntax, text name, location where) {
+    class_model holder{};
+    holder.name = holder.whole = name;
+    holder.where = where;
+    holder.is_register_class = syntax.kind == word::register_class;
+    if ((syntax.summary & malformed) != 0) return holder;
+    for_each_attribute(syntax, [&](const term& attribute) {
+        switch (attribute.kind) {
+        case word::holds:
+            for (const term* held : attribute.children) {
+                if (held->kind == word::value_type) {
+                    holder.holds.push({held->type, upper_bits::unspecified});
+                } else {
+                    holder.holds.push(
+                        {held->children[0]->type, static_cast<upper_bits>(held->first)});
+                }
+            }
+            break;
+        case word::registers: holder.registers = attribute.children; break;
+        case word::numbered: holder.numbers = attribute.children; break;
+        case word::reserved: holder.reserved = attribute.children; break;
+        case word::default_class: holder.is_default = true; break;
+        case word::call_class: holder.is_for_calls = true; break;
+        case word::property: holder.effects |= static_cast<std::uint16_t>(attribute.second); break;
+        case word::parts_of:
+        case word::joins:
+        case word::pairs_of:
+            holder.relation = attribute.kind;
+            holder.parent = attribute.children[0]->holder;
+            if (attribute.kind == word::parts_of) holder.whole = holder.parent->whole;
+            break;
+        default: break;
+        }
+    });
+    if (holder.holds.overflowed) holder.fail(tag::limit_exceeded, text_of<"16 types in a class">);
+    if (holder.is_register_class) check_register_counts(holder);
+    return holder;
+}
+
+struct operand_model {
+    word kind;
+    text name;
+    const class_model* holder; ///< `no_class` unless it is an `in` or an `out`.
+    const type_model* type;    ///< `no_type` unless one is stated.
+    text tied_to;
+    text fixed;
+    bool early_clobber;
+    /// An immediate's guards. Its `one_of` and `where` stay among the attributes.
+    std::int64_t lowest;
+    std::int64_t highest;
+    std::int64_t multiple;
+    bool has_predicates;
+    list<const term*> attributes;
+
+    constexpr bool is_register() const { return holder->is_register_class; }
+};
+
+constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
+    std::int64_t multiple = a;
+    while (b != 0 && multiple % b != 0) multiple += a;
+    return multiple;
+}
+
+constexpr operand_model lower_operand(const term& syntax) {
+    operand_model operand{syntax.kind, syntax.name, &no_class, no_type, {},    {},
+                          false,       INT64_MIN,   INT64_MAX, 1,       false, syntax.children};
+    for (const term* attribute : syntax.children) {
+        switch (attribute->kind) {
+        case word::register_class:
+        case word::nonterminal: operand.holder = attribute->holder; break;
+        case word::value_type: operand.type = attribute->type; break;
+        case word::tied_to: operand.tied_to = attribute->name; break;
+        case word::fixed: operand.fixed = attribute->name; break;
+        case word::early_clobber: operand.early_clobber = true; break;
+        case word::range:
+            if (attribute->first > operand.lowest) operand.lowest = attribute->first;
+            if (attribute->second < operand.highest) operand.highest = attribute->second;
+            break;
+        case word::multiple_of:
+            operand.multiple = least_common_multiple(operand.multiple, attribute->first);
+            break;
+        case word::one_of:
+        case word::where: operand.has_predicates = true; break;
+        default: break;
+        }
+    }
+    return operand;
+}
+
+} // namespace ctisel::detail

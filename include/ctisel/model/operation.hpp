@@ -1,0 +1,115 @@
+// Value types and operations, lowered.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/operation.hpp>
+#include <ctisel/dsl/operation_id.hpp>
+#include <ctisel/dsl/value_types.hpp>
+#include <ctisel/model/finding.hpp>
+#include <ctisel/model/term.hpp>
+
+namespace ctisel::detail {
+
+inline constexpr unsigned standard_type_count = static_cast<unsigned>(type_id::f64) + 1;
+inline constexpr unsigned standard_operation_count = static_cast<unsigned>(operation_id::trap) + 1;
+inline constexpr unsigned max_operands = 8;
+inline constexpr unsigned max_results = 4;
+
+struct type_model {
+    text name;
+    type_id id;
+    type_kind kind;
+    std::uint16_t bits;
+
+    constexpr bool is_standard() const { return static_cast<unsigned>(id) < standard_type_count; }
+};
+
+/// By `type_id`.
+inline constexpr type_model standard_types[standard_type_count] = {
+    {text_of<"none">, type_id::none, {}, 0},
+    {text_of<"label">, type_id::label, type_kind::label, 0},
+    {text_of<"i1">, type_id::i1, type_kind::boolean, 1},
+    {text_of<"i8">, type_id::i8, type_kind::integer, 8},
+    {text_of<"i16">, type_id::i16, type_kind::integer, 16},
+    {text_of<"i32">, type_id::i32, type_kind::integer, 32},
+    {text_of<"i64">, type_id::i64, type_kind::integer, 64},
+    {text_of<"f32">, type_id::f32, type_kind::floating, 32},
+    {text_of<"f64">, type_id::f64, type_kind::floating, 64},
+};
+inline constexpr const type_model* no_type = &standard_types[0];
+
+/// A user's type or operation is identified by a hash of its name, so that an IR can use it
+/// without knowing any target. Targets check for collisions.
+template <class Id, class Number>
+constexpr Id identify(const term& syntax, const text& name) {
+    const term& standard = find_attribute(syntax, word::standard);
+    if (standard.kind == word::standard) return static_cast<Id>(standard.first);
+    constexpr auto top_bit = static_cast<Number>(Number{1} << (8 * sizeof(Number) - 1));
+    return static_cast<Id>(static_cast<Number>(mix(name.hash, 0) | top_bit));
+}
+
+constexpr type_model lower_type(const term& syntax, text name) {
+    return {name, identify<type_id, std::uint16_t>(syntax, name),
+            static_cast<type_kind>(syntax.second), static_cast<std::uint16_t>(syntax.first)};
+}
+
+/// Flags that are each true, false or unset.
+struct declared_properties {
+    std::uint16_t stated;
+    std::uint16_t values;
+
+    constexpr void apply(const term& property) {
+        stated = static_cast<std::uint16_t>(stated | property.first);
+        values = static_cast<std::uint16_t>((values & ~property.first) | property.second);
+    }
+};
+
+struct operation_model : declaration_model {
+    operation_id id;
+    std::uint16_t properties;
+    std::uint8_t result_count;
+    std::uint8_t operand_count;
+    /// The results' types, then the operands': each a `value_type` or a `type_variable`.
+    bounded_list<const term*, max_results + max_operands> signature;
+    /// For each place in the signature, the first place that has the same variable.
+    std::uint8_t same_as[max_results + max_operands];
+    width_relation width;
+    std::uint16_t memory_bits; ///< Zero where an access is as wide as its value.
+
+    constexpr bool has(property which) const { return (properties & which) != 0; }
+};
+
+constexpr operation_model lower_operation(const term& syntax, text name, location where) {
+    operation_model operation{};
+    operation.name = name;
+    operation.where = where;
+    operation.id = identify<operation_id, std::uint32_t>(syntax, name);
+
+    const list<const term*> results = find_attribute(syntax, word::results).children;
+    const list<const term*> operands = find_attribute(syntax, word::takes).children;
+    if (results.size > max_results || operands.size > max_operands) {
+        operation.fail(tag::limit_exceeded, text_of<"4 results and 8 operands">);
+        return operation;
+    }
+    operation.result_count = static_cast<std::uint8_t>(results.size);
+    operation.operand_count = static_cast<std::uint8_t>(operands.size);
+    for (const term* result : results) operation.signature.push(result);
+    for (const term* operand : operands) operation.signature.push(operand);
+    for (std::size_t place = 0; place < operation.signature.size; ++place) {
+        std::uint8_t& first = operation.same_as[place];
+        while (operation.signature[first]->name != operation.signature[place]->name) ++first;
+    }
+
+    declared_properties declared{};
+    for_each_attribute(syntax, [&](const term& attribute) {
+        if (attribute.kind == word::property) declared.apply(attribute);
+    });
+    operation.properties = declared.values;
+    operation.width =
+        static_cast<width_relation>(find_attribute(syntax, word::width_relation).first);
+    operation.memory_bits =
+        static_cast<std::uint16_t>(find_attribute(syntax, word::memory_width).first);
+    return operation;
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,120 @@
+// A rule, lowered: one alternative of its source as a flat tree, and its result as flat steps.
+// An instruction's own pattern becomes a rule too.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/model/finding.hpp>
+#include <ctisel/model/instruction.hpp>
+#include <ctisel/model/machine.hpp>
+#include <ctisel/model/operand.hpp>
+#include <ctisel/model/term.hpp>
+
+namespace ctisel::detail {
+
+inline constexpr unsigned max_pattern_nodes = 31;
+inline constexpr unsigned max_steps = 48;
+inline constexpr unsigned max_alternatives = 64;
+
+/// Nodes are in prefix order: the first operand follows its operation, and each further one lies
+/// `extent` after the one before.
+struct pattern_node {
+    const term* source; ///< An operation, a `lit`, or a named operand.
+    const type_model* type;
+    std::uint8_t parent;   ///< `absent` at the root.
+    std::uint8_t position; ///< Among the parent's operands.
+    std::uint8_t extent;   ///< The nodes of its subtree, itself included.
+    std::uint8_t capture;  ///< For a named operand; else `absent`.
+};
+
+/// A name that the source binds. Where it occurs again, the same value must be there.
+struct capture {
+    const operand_model* operand;
+    std::uint8_t node; ///< Its first occurrence.
+    std::uint8_t occurrences;
+    bool is_used; ///< By the result, a guard or a hook.
+};
+
+enum class argument_kind : std::uint8_t {
+    capture,    ///< `index` is the capture, and `part` the `half` of it.
+    output,     ///< `index` is the step and `part` its output; a form has itself as output 0.
+    reg,        ///< `source` names a register.
+    expression, ///< `source` computes an immediate from captured ones.
+    computed,   ///< `index` counts the rule's `compute` hooks.
+    hooked,     ///< What the `emit_with` hook returns.
+};
+
+enum half : std::uint8_t { whole_value, low_half, high_half };
+
+struct argument {
+    argument_kind kind;
+    std::uint8_t index;
+    std::uint8_t part;
+    const term* source;
+};
+
+/// One instruction or form of the result. Steps are in the order that they run.
+struct step {
+    const instruction_model* instruction;
+    std::size_t first_argument; ///< There is one for each input.
+};
+
+struct rule_result {
+    const class_model* holder;
+    const type_model* type;
+    argument value; ///< The low half, in a class of pairs.
+    argument high;
+};
+
+struct rule_model : declaration_model {
+    const term* syntax;       ///< Its attributes, or those of its instruction.
+    bool is_own_pattern;      ///< Of the instruction or form in its only step.
+    std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
+    bool folds_volatile;
+    bool has_hooks;
+    bool emits_with_hook;
+    std::uint16_t source_effects; ///< Of its operations, and as its nonterminals declare them.
+    std::uint16_t hook_effects;
+    std::int64_t priority;
+    detail::cost cost;
+    bounded_list<pattern_node, max_pattern_nodes> nodes;
+    bounded_list<capture, max_pattern_nodes> captures;
+    bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.
+    bounded_list<step, max_steps> steps;
+    bounded_list<argument, 4 * max_steps> arguments;
+    bounded_list<rule_result, max_results> results;
+
+    constexpr bool is_chain() const { return nodes.items[0].source->kind == word::in; }
+    constexpr std::size_t find_capture(const text& wanted) const {
+        for (std::size_t i = 0; i < captures.size; ++i)
+            if (captures.items[i].operand->name.hash == wanted.hash) return i;
+        return not_found;
+    }
+    constexpr list<argument> arguments_of(const step& of) const {
+        return {arguments.items + of.first_argument,
+                of.instruction->operands.size - of.instruction->output_count};
+    }
+
+    /// The class that an argument's value is in; `no_class` if it is in none, or is a `reg`.
+    constexpr const class_model& class_of(const argument& value) const {
+        if (value.kind == argument_kind::capture) {
+            const class_model& holder = *captures.items[value.index].operand->holder;
+            return value.part == whole_value ? holder : *holder.parent;
+        }
+        if (value.kind != argument_kind::output) return no_class;
+        const instruction_model& producer = *steps.items[value.index].instruction;
+        return producer.is_form ? *producer.produces : *producer.operands.items[value.part]->holder;
+    }
+};
+
+/// The operation that a node other than an `in` matches.
+constexpr operation_id matched_operation(const term& source) {
+    switch (source.kind) {
+    case word::operation: return source.operation->id;
+    case word::symbol: return operation_id::symbol;
+    case word::slot: return operation_id::frame_slot;
+    case word::label: return operation_id::label;
+    default: return operation_id::constant;
+    }
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,76 @@
+// The syntax tree that every DSL type lowers to. From here on, values do the work.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/model/containers.hpp>
+#include <ctisel/model/text.hpp>
+
+namespace ctisel::detail {
+
+struct class_model;
+struct instruction_model;
+struct operand_model;
+struct operation_model;
+struct rule_model;
+struct type_model;
+
+/// Facts about a term and everything below it, so that walks can skip what does not concern them.
+/// The low 16 bits are `property` bits: the effects of the operations and nonterminals within.
+enum summary : std::uint32_t {
+    effect_bits = 0xffff,
+    malformed = 1U << 16U,
+    has_hooks = 1U << 17U,
+    has_choices = 1U << 18U,
+    has_features = 1U << 19U,
+    has_own_types = 1U << 20U,
+    has_machine_state = 1U << 21U,
+};
+
+/// The pointers are valid only for the kinds named. They are never compared, not even with null:
+/// GCC refuses that in constant evaluation once a sanitizer is on.
+struct term {
+    word kind;
+    std::uint32_t summary;
+    text name; ///< A declaration's name, or a word's string argument.
+    std::int64_t first;
+    std::int64_t second;
+    /// For an operation or a fragment, what it is applied to; otherwise the template's arguments.
+    list<const term*> children;
+    location where; ///< Of a named declaration.
+
+    const term* definition;               ///< An operation's or fragment's own attributes.
+    const type_model* type;               ///< `value_type`
+    const operation_model* operation;     ///< `operation`
+    const class_model* holder;            ///< `register_class`, `nonterminal`
+    const operand_model* operand;         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
+    const instruction_model* instruction; ///< `instruction`, `form`
+    list<rule_model> rules;               ///< `rule`, `instruction`, `form`: one per alternative.
+};
+
+inline constexpr term no_term{};
+
+/// Visits a term's children, and the members of groups among them in their place.
+template <class Visit>
+constexpr void for_each_attribute(const term& owner, Visit&& visit) {
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& child = *owner.children.items[i];
+        if (child.kind == word::group) {
+            for_each_attribute(child, visit);
+        } else {
+            visit(child);
+        }
+    }
+}
+
+/// The owner's attribute of a kind, or `no_term`.
+constexpr const term& find_attribute(const term& owner, word kind) {
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& child = *owner.children.items[i];
+        const term& found = child.kind == word::group ? find_attribute(child, kind) : child;
+        if (found.kind == kind) return found;
+    }
+    return no_term;
+}
+
+} // namespace ctisel::detail
