@@ -85,6 +85,13 @@ public:
     constexpr void set_operand(node of, std::size_t position, value operand) {
         if (!overflowed_) operands_.data()[first_operand(of) + position] = operand;
     }
+    /// For a phi whose predecessors were not all known when it was added.
+    constexpr void set_operands(node of, std::span<const value> operands) {
+        if (overflowed_) return;
+        entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
+        entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
+        for (const value each : operands) overflowed_ |= !operands_.try_push(each);
+    }
     constexpr value set_access(node of, access_mode access) {
         if (!overflowed_) entry_at(of).access = access;
         return of;
