@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compiler.hpp"
+
+namespace wasmjit {
+
+extern const std::string_view usage;
+
+enum class command : std::uint8_t { help, run, compile, script };
+
+struct command_line {
+    command action = command::help;
+    std::string input;
+    std::string function;
+    std::vector<std::string> arguments;
+
+    compile_options options;
+    std::uint32_t repeat = 1;
+    bool prints_statistics = false;
+    bool emits_code = false;
+    std::string output;
+};
+
+/// Options may stand anywhere before `--`. Throws `std::invalid_argument`.
+command_line parse_command_line(std::span<const std::string_view> words);
+
+} // namespace wasmjit

@@ -1,0 +1,117 @@
+#include "compiler.hpp"
+
+#include "stopwatch.hpp"
+#include "translate/stubs.hpp"
+#include "translate/translator.hpp"
+
+namespace wasmjit {
+namespace {
+
+/// Takes one function at a time through every stage, so that its IR stays in the cache.
+class module_compiler {
+public:
+    module_compiler(compiled_module& result, code_generator& generator, const target_traits& traits)
+        : result_(result), module_(result.module), generator_(generator),
+          ir_(traits, context_layout(module_)) {}
+
+    void compile_imports() {
+        std::uint32_t function = 0;
+        for (const import_entry& each : module_.imports) {
+            if (each.kind != external_kind::function) continue;
+            const signature& type = module_.signature_of(function);
+            build_import_thunk(ir_, function++, type);
+            generate(type.parameters, 0, each.offset);
+        }
+    }
+
+    void compile_bodies() {
+        body_decoder decoder(module_);
+        translator builder(module_, ir_);
+        std::uint32_t function = module_.imported_functions;
+        for (const reader& source : module_.bodies) {
+            const signature& type = module_.signature_of(function);
+            const function_body& body = decoder.decode(function++);
+            result_.counts.operators += body.instructions.size();
+            generate(type.parameters, builder.translate(body, type), source.offset());
+        }
+    }
+
+    void compile_entries() {
+        for (const auto& [name, exported] : module_.exports)
+            if (exported.kind == external_kind::function) compile_entry(exported.index);
+        if (module_.start) compile_entry(*module_.start);
+    }
+
+    /// The pages are filled while they are writable, and only then made executable.
+    void install() {
+        const byte_span code = generator_.link(result_.offsets);
+        mapping& pages = result_.pages = mapping(code.size());
+        pages.allow(0, code.size(), page_access::read_write);
+        std::ranges::copy(code, pages.data());
+        pages.allow(0, code.size(), page_access::read_execute);
+        char* const start = reinterpret_cast<char*>(pages.data());
+        __builtin___clear_cache(start, start + code.size());
+        result_.counts.code_bytes = code.size();
+    }
+
+private:
+    std::uint32_t next_symbol() const { return static_cast<std::uint32_t>(result_.offsets.size()); }
+
+    void compile_entry(std::uint32_t function) {
+        if (!result_.entries.try_emplace(module_.functions[function], next_symbol()).second) return;
+        build_entry(ir_, module_.signature_of(function));
+        const type_id pointer = ir_.target().pointer;
+        generate(std::array{pointer, pointer}, context_layout::slot_bytes, 0);
+    }
+
+    void generate(type_span parameters, std::uint32_t slot_bytes, std::size_t source_offset) {
+        result_.counts.nodes += ir_.graph().size();
+        try {
+            result_.offsets.push_back(
+                generator_.add_function(ir_.graph(), {next_symbol(), parameters, slot_bytes}));
+        } catch (const generation_error& error) {
+            refuse(std::string(error.what()) + " in function " + std::to_string(next_symbol()),
+                   source_offset);
+        }
+    }
+
+    compiled_module& result_;
+    const wasm_module& module_;
+    code_generator& generator_;
+    ir_builder ir_;
+};
+
+} // namespace
+
+const target_description& find_target(std::string_view name) {
+    std::string known;
+    for (const target_description* each : {&x86_64_target}) {
+        if (name.empty() ? each->is_host : name == each->name) return *each;
+        known.append(known.empty() ? "" : ", ").append(each->name);
+    }
+    const std::string wanted = name.empty() ? "this host" : '"' + std::string(name) + '"';
+    throw std::invalid_argument("no target for " + wanted + "; there is " + known);
+}
+
+compiled_module compile(byte_span bytes, const compile_options& options) {
+    const stopwatch whole;
+    const target_description& target = find_target(options.target);
+    compiled_module result;
+    result.module = decode_module(bytes);
+    result.runs_here = target.is_host;
+
+    const auto generator = target.make_generator({options.goal, result.counts, options.assembly});
+    target_traits traits = generator->traits();
+    if (options.explicit_bounds_checks) traits.checks = bounds_checks::explicit_checks;
+    result.checks = traits.checks;
+
+    module_compiler compiler(result, *generator, traits);
+    compiler.compile_imports();
+    compiler.compile_bodies();
+    compiler.compile_entries();
+    compiler.install();
+    result.counts.compile_ns = whole.elapsed_ns();
+    return result;
+}
+
+} // namespace wasmjit

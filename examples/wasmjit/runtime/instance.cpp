@@ -1,0 +1,189 @@
+#include "runtime/instance.hpp"
+
+#include "runtime/traps.hpp"
+
+#include <cstring>
+#include <system_error>
+
+namespace wasmjit {
+namespace {
+
+/// The largest index, the largest offset, and a page for the width of the access.
+constexpr std::uint64_t reachable_bytes = (std::uint64_t{2} << 32) + page_bytes;
+/// With 32-bit pointers, a memory may take a quarter of the address space.
+constexpr std::uint32_t pages_in_32_bits = 16'384;
+
+std::uint64_t address_of(const auto* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+bool fits(std::uint32_t start, std::uint64_t size, std::uint64_t room) {
+    return start + size <= room;
+}
+
+std::string describe(type_span types) {
+    std::string text;
+    for (const type_id each : types) text.append(text.empty() ? "" : ", ").append(name_of(each));
+    return "(" + text + ")";
+}
+
+} // namespace
+
+instance::instance(const compiled_module& code, std::span<const host_function> host)
+    : code_(code), module_(code.module), layout_(code.module) {
+    if (!code.runs_here) throw std::invalid_argument("this host cannot run code for that target");
+    link(host);
+    lay_out_context();
+    apply_segments();
+    if (module_.start) call(*module_.start, {});
+}
+
+void instance::link(std::span<const host_function> host) {
+    for (const import_entry& wanted : module_.imports) {
+        const std::string name = std::string(wanted.module_name) + "." + std::string(wanted.name);
+        if (wanted.kind != external_kind::function)
+            throw link_error("unknown import " + name + " (only functions can be imported)",
+                             wanted.offset);
+        const auto found = std::ranges::find_if(host, [&](const host_function& each) {
+            return each.module_name == wanted.module_name && each.name == wanted.name;
+        });
+        if (found == host.end()) throw link_error("unknown import " + name, wanted.offset);
+        if (found->type != module_.signature_of(static_cast<std::uint32_t>(imports_.size())))
+            throw link_error("incompatible import type for " + name, wanted.offset);
+        imports_.push_back(*found);
+    }
+}
+
+void instance::lay_out_context() {
+    // All the room that the memory can ever need is reserved now, so that its base never moves.
+    const size_range pages = module_.memory.value_or(size_range{});
+    most_pages_ = sizeof(void*) < 8 ? std::min(pages.maximum, pages_in_32_bits) : pages.maximum;
+    if (module_.memory && code_.checks == bounds_checks::guard_pages)
+        guarded_bytes_ = reachable_bytes;
+    const std::size_t context_bytes = mapping::round_to_pages(layout_.size());
+    address_space_ =
+        mapping(context_bytes + std::max(guarded_bytes_, std::uint64_t{most_pages_} * page_bytes));
+    address_space_.allow(0, context_bytes, page_access::read_write);
+    base_ = address_space_.data() + context_bytes;
+
+    slot(offset_of(field::instance)) = address_of(this);
+    slot(offset_of(field::memory_grow)) = reinterpret_cast<std::uintptr_t>(&grow_memory);
+    slot(offset_of(field::memory_copy)) = reinterpret_cast<std::uintptr_t>(&copy_memory);
+    slot(offset_of(field::memory_fill)) = reinterpret_cast<std::uintptr_t>(&fill_memory);
+    slot(offset_of(field::call_import)) = reinterpret_cast<std::uintptr_t>(&call_import);
+    for (std::uint32_t i = 0; i < module_.globals.size(); ++i)
+        slot(layout_.global(i)) = module_.globals[i].value.value();
+    if (!add_pages(pages.minimum)) throw std::runtime_error("no room for the module's memory");
+}
+
+void instance::apply_segments() {
+    for (const element_segment& segment : module_.elements) {
+        auto index = static_cast<std::uint32_t>(segment.start.value());
+        if (!fits(index, segment.functions.size(), module_.table->minimum))
+            throw trap(trap_kind::table_access);
+        for (const std::uint32_t function : segment.functions) {
+            slot(layout_.table_code(index)) = address_of(code_.function_address(function));
+            slot(layout_.table_type(index++)) = module_.functions[function] + 1;
+        }
+    }
+    for (const data_segment& segment : module_.data) {
+        const auto start = static_cast<std::uint32_t>(segment.start.value());
+        if (!fits(start, segment.bytes.size(), memory().size()))
+            throw trap(trap_kind::memory_access);
+        std::ranges::copy(segment.bytes, base_ + start);
+    }
+}
+
+std::uint32_t instance::find_export(std::string_view name, external_kind kind) const {
+    const auto found = module_.exports.find(name);
+    if (found != module_.exports.end() && found->second.kind == kind) return found->second.index;
+    const std::string what = kind == external_kind::function ? "function" : "global";
+    throw std::invalid_argument("no exported " + what + " is named \"" + std::string(name) + '"');
+}
+
+const signature& instance::signature_of(std::string_view function) const {
+    return module_.signature_of(find_export(function, external_kind::function));
+}
+
+value_list instance::invoke(std::string_view function, const value_list& arguments) {
+    return call(find_export(function, external_kind::function), arguments);
+}
+
+typed_value instance::global(std::string_view name) const {
+    const std::uint32_t index = find_export(name, external_kind::global);
+    return read_slot(layout_.global(index), module_.globals[index].type);
+}
+
+value_list instance::call(std::uint32_t function, const value_list& arguments) {
+    const signature& type = module_.signature_of(function);
+    write_exchange(arguments, type.parameters, "arguments");
+    const generated_call entered{code_.entry_for(function), base_, code_.function_address(function),
+                                 guarded_bytes_};
+    on_guarded_stack([&] { run_generated(entered); });
+    return read_exchange(type.results);
+}
+
+typed_value instance::read_slot(std::int64_t offset, type_id type) const {
+    const bool is_narrow = type == type_id::i32 || type == type_id::f32;
+    return {type, is_narrow ? slot(offset) & UINT32_MAX : slot(offset)};
+}
+
+value_list instance::read_exchange(type_span types) const {
+    value_list values;
+    for (const type_id type : types)
+        values.push_back(read_slot(layout_.exchange(values.size()), type));
+    return values;
+}
+
+void instance::write_exchange(const value_list& values, type_span types, std::string_view what) {
+    if (!std::ranges::equal(values, types, {}, &typed_value::type))
+        throw std::invalid_argument("the " + std::string(what) + " must be " + describe(types));
+    for (std::size_t i = 0; i < values.size(); ++i) slot(layout_.exchange(i)) = values[i].bits;
+}
+
+bool instance::add_pages(std::uint32_t pages) {
+    const std::size_t old_bytes = memory().size();
+    if (pages > most_pages_ - old_bytes / page_bytes) return false;
+    const std::size_t added = std::size_t{pages} * page_bytes;
+    try {
+        address_space_.allow(static_cast<std::size_t>(base_ - address_space_.data()) + old_bytes,
+                             added, page_access::read_write);
+    } catch (const std::system_error&) {
+        return false;
+    }
+    slot(offset_of(field::memory_bytes)) = old_bytes + added;
+    return true;
+}
+
+instance& instance::owner_of(std::uint8_t* base) {
+    return **reinterpret_cast<instance**>(base + offset_of(field::instance));
+}
+
+std::int32_t instance::grow_memory(std::uint8_t* base, std::uint32_t pages) {
+    require_host_stack();
+    instance& self = owner_of(base);
+    const auto old_pages = static_cast<std::int32_t>(self.memory().size() / page_bytes);
+    return self.add_pages(pages) ? old_pages : -1;
+}
+
+void instance::copy_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t from,
+                           std::uint32_t size) {
+    if (!fits(std::max(to, from), size, owner_of(base).memory().size()))
+        raise_trap(trap_kind::memory_access);
+    std::memmove(base + to, base + from, size);
+}
+
+void instance::fill_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t byte,
+                           std::uint32_t size) {
+    if (!fits(to, size, owner_of(base).memory().size())) raise_trap(trap_kind::memory_access);
+    std::memset(base + to, static_cast<std::uint8_t>(byte), size);
+}
+
+void instance::call_import(std::uint8_t* base, std::uint32_t function) {
+    run_host_code([&] {
+        instance& self = owner_of(base);
+        const host_function& called = self.imports_[function];
+        self.write_exchange(called.run(self, self.read_exchange(called.type.parameters)),
+                            called.type.results, "results of a host function");
+    });
+}
+
+} // namespace wasmjit

@@ -1,0 +1,85 @@
+// A compiled module with a memory, a table and globals of its own.
+#pragma once
+
+#include "compiler.hpp"
+
+#include <functional>
+
+namespace wasmjit {
+
+/// A value's bits. Those of an i32 or f32 are zero-extended.
+struct typed_value {
+    type_id type{};
+    std::uint64_t bits = 0;
+
+    friend bool operator==(const typed_value&, const typed_value&) = default;
+};
+using value_list = std::vector<typed_value>;
+
+class instance;
+
+struct host_function {
+    std::string module_name;
+    std::string name;
+    signature type;
+    /// May call back into the instance. What it throws comes out of `invoke`.
+    std::function<value_list(instance&, const value_list&)> run;
+};
+
+/// An import is missing, or has the wrong type.
+class link_error : public module_error {
+    using module_error::module_error;
+};
+
+class instance {
+public:
+    /// Runs the start function. `code` must outlive the instance. Throws `link_error` or `trap`.
+    instance(const compiled_module& code, std::span<const host_function> host);
+    instance(const instance&) = delete;
+    instance& operator=(const instance&) = delete;
+
+    // These throw `std::invalid_argument` for an unknown export or the wrong arguments.
+    const signature& signature_of(std::string_view function) const;
+    /// Throws `trap`, after which the instance can still be used.
+    value_list invoke(std::string_view function, const value_list& arguments);
+    typed_value global(std::string_view name) const;
+
+    std::span<std::uint8_t> memory() const {
+        return {base_, static_cast<std::size_t>(slot(offset_of(field::memory_bytes)))};
+    }
+
+private:
+    void link(std::span<const host_function> host);
+    void lay_out_context();
+    void apply_segments();
+    bool add_pages(std::uint32_t pages);
+    std::uint32_t find_export(std::string_view name, external_kind kind) const;
+    value_list call(std::uint32_t function, const value_list& arguments);
+
+    std::uint64_t& slot(std::int64_t offset) const {
+        return *reinterpret_cast<std::uint64_t*>(base_ + offset);
+    }
+    typed_value read_slot(std::int64_t offset, type_id type) const;
+    value_list read_exchange(type_span types) const;
+    void write_exchange(const value_list& values, type_span types, std::string_view what);
+
+    // What generated code calls: see `field`.
+    static instance& owner_of(std::uint8_t* base);
+    static std::int32_t grow_memory(std::uint8_t* base, std::uint32_t pages);
+    static void copy_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t from,
+                            std::uint32_t size);
+    static void fill_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t byte,
+                            std::uint32_t size);
+    static void call_import(std::uint8_t* base, std::uint32_t function);
+
+    const compiled_module& code_;
+    const wasm_module& module_;
+    context_layout layout_;
+    std::vector<host_function> imports_;
+    mapping address_space_;
+    std::uint8_t* base_ = nullptr;
+    std::uint64_t guarded_bytes_ = 0;
+    std::uint32_t most_pages_ = 0;
+};
+
+} // namespace wasmjit

@@ -1,0 +1,42 @@
+#include "runtime/mapping.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <string>
+#include <sys/mman.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace wasmjit {
+namespace {
+
+[[noreturn]] void fail(const std::string& verb, std::uint64_t size) {
+    const int cause = errno;
+    throw std::system_error(cause, std::generic_category(),
+                            "cannot " + verb + " " + std::to_string(size) + " bytes");
+}
+
+} // namespace
+
+mapping::mapping(std::uint64_t size) {
+    const std::size_t bytes =
+        round_to_pages(static_cast<std::size_t>(std::clamp<std::uint64_t>(size, 1, SIZE_MAX / 2)));
+    void* const pages =
+        mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) fail("reserve", size);
+    pages_ = {static_cast<std::uint8_t*>(pages), unmapper{bytes}};
+}
+
+std::size_t mapping::round_to_pages(std::size_t size) {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    return (size + page - 1) / page * page;
+}
+
+void mapping::allow(std::size_t offset, std::size_t size, page_access access) {
+    const int flags = PROT_READ | (access == page_access::read_write ? PROT_WRITE : PROT_EXEC);
+    if (mprotect(data() + offset, size, flags) != 0) fail("map", size);
+}
+
+void mapping::unmapper::operator()(std::uint8_t* pages) const { munmap(pages, size); }
+
+} // namespace wasmjit

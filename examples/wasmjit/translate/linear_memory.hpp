@@ -1,0 +1,46 @@
+// Loads and stores, with the target's kind of bounds check.
+#pragma once
+
+#include "decode/opcodes.hpp"
+#include "translate/ir_builder.hpp"
+
+namespace wasmjit {
+
+class linear_memory {
+public:
+    linear_memory(ir_builder& ir, const wasm_module& module)
+        : ir_(ir),
+          least_bytes_(std::uint64_t{page_bytes} * module.memory.value_or(size_range{}).minimum) {}
+
+    void begin_function() { recent_ = {}; }
+
+    value load(const operator_info& info, value index, std::uint32_t offset);
+    void store(const operator_info& info, value index, std::uint32_t offset, value stored);
+    value size_in_pages();
+
+private:
+    /// What an access touches. A constant index counts as part of the offset.
+    struct place {
+        std::uint64_t offset = 0;
+        value index{};
+        std::uint32_t block = 0;
+        std::uint32_t bytes = 0;
+        bool has_index = false;
+
+        friend bool operator==(const place&, const place&) = default;
+    };
+    struct recent_load {
+        place from;
+        value address{};
+    };
+
+    place place_of(const operator_info& info, value index, std::uint32_t offset);
+    value checked_address(const place& at);
+    void check_bounds(const place& at);
+
+    ir_builder& ir_;
+    std::uint64_t least_bytes_; ///< Memory never shrinks.
+    std::array<recent_load, 2> recent_{};
+};
+
+} // namespace wasmjit

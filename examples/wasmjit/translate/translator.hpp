@@ -1,0 +1,88 @@
+// Checks a function's types and builds its IR, in one pass over its instructions.
+#pragma once
+
+#include "translate/linear_memory.hpp"
+#include "translate/locals.hpp"
+#include "translate/operand_stack.hpp"
+
+namespace wasmjit {
+
+class translator {
+public:
+    translator(const wasm_module& module, ir_builder& ir)
+        : module_(module), ir_(ir), memory_(ir, module), locals_(ir) {}
+
+    /// Leaves the IR in the builder. Returns the size of its one frame slot, or 0 if it has none.
+    /// Throws `module_error`.
+    std::uint32_t translate(const function_body& body, const signature& type);
+
+private:
+    /// A block, loop or `if` that is open, or the function itself.
+    struct construct {
+        const label_info* label = nullptr;
+        stack_scope outer_scope;
+        bool is_reachable = false;      ///< Whether its start is.
+        std::uint32_t latest_table = 0; ///< The offset of the last `br_table` to lead here.
+        join target;
+        join otherwise; ///< The `else`, if it has one.
+    };
+
+    // operators.cpp
+    void translate(const instruction& next);
+    void translate_tabled(const operator_info& info, std::uint32_t offset);
+    void select();
+    void get_global(std::uint32_t index);
+    void set_global(std::uint32_t index);
+    void call_memory_routine(field routine, type_span parameters, type_span results);
+    void call(std::uint32_t function);
+    void call_indirect(std::uint32_t type);
+    void push_results(value first, type_span types);
+
+    // control.cpp
+    construct& open(std::uint32_t label);
+    void begin_block(std::uint32_t label);
+    void begin_if(std::uint32_t label);
+    void begin_else();
+    void end();
+    void pop_results(const construct& ending);
+    void branch(std::uint32_t depth);
+    void branch_if(std::uint32_t depth);
+    void branch_table(const instruction& table);
+    void build_jump_table(value index, std::span<const std::uint32_t> depths);
+    void jump_to(join& target);
+    void return_from_function();
+    void end_reachable_code();
+    construct& enclosing(std::uint32_t depth) { return constructs_[depth_ - 1 - depth]; }
+
+    // Dead code is validated all the same, but nothing is built for it.
+    value value_of(const stack_entry& entry) {
+        return entry.is_comparison() && reachable_ ? ir_.as_integer(entry.contents)
+                                                   : entry.contents.left;
+    }
+    value pop(type_id type) { return value_of(stack_.pop(type)); }
+    condition pop_condition(type_id type = type_id::i32) {
+        const stack_entry top = stack_.pop(type);
+        return top.is_comparison() || !reachable_ ? top.contents
+                                                  : ir_.is_nonzero(top.contents.left);
+    }
+    /// These move several values between the stack and `passed_`.
+    void pop_all(type_span types);
+    void push_all(type_span types);
+    void count_passed(std::size_t values);
+
+    const wasm_module& module_;
+    ir_builder& ir_;
+    linear_memory memory_;
+    local_state locals_;
+    operand_stack stack_;
+    const function_body* body_ = nullptr;
+    bool reachable_ = true;
+    /// The first `depth_` are open. The rest are kept for their memory.
+    std::vector<construct> constructs_;
+    std::size_t depth_ = 0;
+    std::vector<value> passed_;
+    std::vector<value> table_operands_;
+    std::size_t passed_in_module_ = 0;
+};
+
+} // namespace wasmjit
