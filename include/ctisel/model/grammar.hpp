@@ -160,7 +160,8 @@ inline constexpr production production_for = production_of(Kind);
 /// What an operation or a fragment may be applied to. An `emit` is let through, so that lowering
 /// can say that an operation is no result.
 inline constexpr production application{
-    "a pattern", expression_words | words({word::value_type, word::emit, word::half})};
+    "a pattern",
+    expression_words | words({word::value_type, word::emit, word::half, word::encoding_part})};
 
 /// How a term's own children break its production, and which of them does.
 struct slip {

@@ -7,6 +7,7 @@
 #include <ctisel/model/flatten_source.hpp>
 #include <ctisel/model/infer_types.hpp>
 #include <ctisel/model/rule.hpp>
+#include <ctisel/model/shape.hpp>
 
 namespace ctisel::detail {
 
@@ -37,6 +38,8 @@ constexpr void read_rule_attributes(rule_model& rule) {
         case word::bytes: rule.cost.bytes = attribute.first; break;
         case word::cycles: rule.cost.cycles = attribute.first; break;
         case word::priority: rule.priority = attribute.first; break;
+        case word::needs:
+        case word::lacks: rule.feature_count += attribute.children.size; break;
         case word::folds_volatile: rule.folds_volatile = true; break;
         case word::where:
             rule.conditions.push(attribute.children[0]);
@@ -103,6 +106,7 @@ constexpr rule_model lower_rule(const term& syntax, text name, location where,
     read_rule_attributes(rule);
     check_rule_limits(rule);
     if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
+    if (rule.problem.tag == tag::none) measure_shape(rule);
     return rule;
 }
 

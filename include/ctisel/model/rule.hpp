@@ -76,6 +76,10 @@ struct rule_model : declaration_model {
     std::uint16_t hook_effects;
     std::int64_t priority;
     detail::cost cost;
+    std::uint32_t swappable; ///< The nodes at which commuting gives a different pattern.
+    std::size_t structure;   ///< These three order rules by how specific they are: see `outranks`.
+    double breadth;
+    std::size_t feature_count;
     bounded_list<pattern_node, max_pattern_nodes> nodes;
     bounded_list<capture, max_pattern_nodes> captures;
     bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.

@@ -30,7 +30,8 @@ concept ir_adaptor = requires(const Ir& ir, typename Ir::node node, std::size_t 
     { ir.constant(node) } -> std::convertible_to<std::int64_t>;
 };
 
-/// Nodes may have several results, so `operand` gives an `Ir::value` that says which.
+/// Nodes may have several results, so `operand` gives an `Ir::value` that says which. An IR
+/// that knows a value's own index outright can save time with `value_index(value)`.
 template <class Ir>
 concept multi_result_ir =
     ir_adaptor<Ir> &&
@@ -43,7 +44,8 @@ concept multi_result_ir =
 
 /// The IR lists all of its nodes in program order, operands before their users except for a
 /// phi's. Nodes with effects are then selected whether or not a root leads to them, and since
-/// every use can be counted and placed, they may be folded.
+/// every use can be counted and placed, they may be folded. In a `multi_result_ir`, a node may
+/// fill several consecutive positions.
 template <class Ir>
 concept ordered_ir = ir_adaptor<Ir> && requires(const Ir& ir, std::size_t position) {
     { ir.node_count() } -> std::convertible_to<std::size_t>;

@@ -139,6 +139,7 @@ public:
     constexpr type_id result_type(node of, std::size_t position) const {
         return entries_.data()[index(of) + position].type;
     }
+    static constexpr std::size_t value_index(value of) { return index(of); }
     constexpr node definition(value of) const {
         return static_cast<node>(index(of) - result_number(of));
     }

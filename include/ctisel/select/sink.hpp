@@ -20,9 +20,8 @@ concept variadic_sink = sink<Sink> && requires(Sink& sink, operand extra) { sink
 
 /// Learns where each block starts, by the number that labels use for it.
 template <class Sink>
-concept block_sink = sink<Sink> && requires(Sink& sink, std::uint32_t block) {
-    sink.begin_block(block);
-};
+concept block_sink =
+    sink<Sink> && requires(Sink& sink, std::uint32_t block) { sink.begin_block(block); };
 
 /// Learns which register holds each result of each root. A pair is reported low half first.
 template <class Sink, class Node>

@@ -1,0 +1,126 @@
+// Checks that lowering went well, and that all that a member mentions exists in the target.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/analysis/findings.hpp>
+
+namespace ctisel::detail {
+
+constexpr void check_register_names(reporter& out, const declaration_model& owner,
+                                    const term& within) {
+    if ((within.summary & has_machine_state) == 0 || within.kind == word::instruction ||
+        within.kind == word::form)
+        return;
+    if (within.kind == word::reg && !out.target.registers.has(within.name))
+        out.insist(owner.blame(tag::unknown_register, within.name));
+    if (within.kind == word::fragment) check_register_names(out, owner, *within.definition);
+    for (std::size_t i = 0; i < within.children.size; ++i)
+        check_register_names(out, owner, *within.children.items[i]);
+}
+
+constexpr void check_register_in_class(reporter& out, const declaration_model& owner,
+                                       const text& name, const class_model& holder) {
+    const register_file& file = out.target.registers;
+    if (!file.has(name) ||
+        !file.classes[out.target.catalog.number_of(holder)].units.contains(file.named(name).unit))
+        out.insist(owner.blame(tag::unknown_register, name, holder.name));
+}
+
+constexpr void check_instruction(reporter& out, const instruction_model& instruction) {
+    if (instruction.problem.tag != tag::none) return out.insist(instruction.problem);
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const operand_model& operand = *instruction.operands.items[i];
+        if (operand.fixed.size != 0)
+            check_register_in_class(out, instruction, operand.fixed, *operand.holder);
+    }
+    if ((instruction.syntax->summary & has_machine_state) != 0)
+        for (const term* attribute : instruction.syntax->children)
+            check_register_names(out, instruction, *attribute);
+}
+
+/// A replacement can stand in for the instruction that a rule names if their operands are alike.
+constexpr bool has_same_operands(const instruction_model& a, const instruction_model& b) {
+    if (a.operands.size != b.operands.size || a.output_count != b.output_count) return false;
+    for (std::size_t i = 0; i < a.operands.size; ++i)
+        if (a.operands.items[i]->kind != b.operands.items[i]->kind ||
+            a.operands.items[i]->holder->name.hash != b.operands.items[i]->holder->name.hash)
+            return false;
+    return a.is_variadic == b.is_variadic && a.produces->name.hash == b.produces->name.hash;
+}
+
+/// A register argument must be usable in the wanted class, directly or through a copy.
+constexpr void check_class(reporter& out, const rule_model& rule, const argument& given,
+                           const class_model& wanted, const text& place) {
+    if (!wanted.is_register_class) return;
+    if (given.kind == argument_kind::reg) {
+        const register_file& file = out.target.registers;
+        if (!file.has(given.source->name))
+            out.insist(rule.blame(tag::unknown_register, given.source->name));
+        return;
+    }
+    const class_model& holder = rule.class_of(given);
+    if (holder.name.hash == wanted.name.hash || holder.name.size == 0) return;
+    const target_catalog& catalog = out.target.catalog;
+    if (out.target.between_classes(catalog.number_of(holder), catalog.number_of(wanted)) ==
+        conversion::impossible)
+        out.insist(rule.blame(tag::operand_class_mismatch, place, holder.name, wanted.name));
+}
+
+constexpr void check_emitted(reporter& out, const rule_model& rule) {
+    for (const step& each : rule.steps) {
+        const instruction_model& named = *each.instruction;
+        const std::size_t number = out.target.number_of(named);
+        if (number == not_found)
+            return out.insist(rule.blame(tag::unknown_instruction, named.name));
+        const instruction_model& member =
+            *(named.is_form ? out.target.members.forms[number] : out.target.instructions[number]);
+        if (member.where.line != named.where.line && !has_same_operands(named, member))
+            return out.insist(rule.blame(tag::unknown_instruction, named.name));
+    }
+    for (const step& each : rule.steps) {
+        const list<argument> arguments = rule.arguments_of(each);
+        for (std::size_t i = 0; i < arguments.size; ++i) {
+            const operand_model& wanted =
+                *each.instruction->operands.items[each.instruction->output_count + i];
+            check_class(out, rule, arguments.items[i], *wanted.holder, wanted.name);
+        }
+    }
+    for (const rule_result& result : rule.results) {
+        const class_model& wanted =
+            result.holder->is_pair() ? *result.holder->parent : *result.holder;
+        check_class(out, rule, result.value, wanted, text_of<"yield">);
+        if (result.holder->is_pair()) check_class(out, rule, result.high, wanted, text_of<"yield">);
+    }
+}
+
+constexpr void check_rule(reporter& out, const rule_model& rule) {
+    if (rule.problem.tag != tag::none) return out.insist(rule.problem);
+    if (rule.is_own_pattern) return;
+    check_emitted(out, rule);
+    for (const capture& bound : rule.captures)
+        if (!bound.is_used && bound.occurrences == 1 && !rule.has_hooks)
+            out.report(*rule.syntax, rule.blame(tag::source_operand_dead, bound.operand->name));
+}
+
+constexpr finding_list check_instructions(const target_model& target) {
+    reporter out{target};
+    const finding* problems[] = {&target.members.problem,  &target.instructions.problem,
+                                 &target.catalog.problem,  &target.registers.problem,
+                                 &target.features.problem, &target.goals.problem};
+    for (const finding* problem : problems)
+        if (out.found.size == 0) out.insist(*problem);
+    if (out.found.size != 0) return out.found;
+    for (const instruction_model* instruction : target.members.instructions)
+        check_instruction(out, *instruction);
+    for (const instruction_model* form : target.members.forms) check_instruction(out, *form);
+    return out.found;
+}
+
+constexpr finding_list check_rules(const target_model& target, list<const rule_model*> rules) {
+    reporter out{target};
+    for (const rule_model* rule : rules) check_rule(out, *rule);
+    return out.found;
+}
+
+} // namespace ctisel::detail

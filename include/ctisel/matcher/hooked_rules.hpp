@@ -1,0 +1,54 @@
+// Finds the rules of a target that have C++ hooks. Only these are still needed as types.
+#pragma once
+
+#include <boost/mp11/algorithm.hpp>
+#include <boost/mp11/list.hpp>
+#include <cstddef>
+#include <ctisel/model/lower.hpp>
+#include <utility>
+
+namespace ctisel::detail {
+
+namespace mp = boost::mp11;
+
+template <class Declaration, std::size_t Alternative>
+struct hooked_rule {
+    using declaration = Declaration;
+    static constexpr const rule_model& model = term_of<Declaration>.rules.items[Alternative];
+};
+
+template <class Declaration, std::size_t... Alternative>
+mp::mp_list<hooked_rule<Declaration, Alternative>...>
+    each_alternative(std::index_sequence<Alternative...>);
+
+template <class Member>
+constexpr auto find_hooked();
+
+template <class Member>
+using hooked_in = decltype(find_hooked<Member>());
+
+template <class Member>
+constexpr auto find_hooked() {
+    constexpr const term& lowered = term_of<Member>;
+    if constexpr ((lowered.summary & has_hooks) == 0 || lowered.kind == word::removes) {
+        return mp::mp_list<>();
+    } else if constexpr (lowered.kind == word::target || lowered.kind == word::group ||
+                         lowered.kind == word::extends) {
+        return mp::mp_flatten<mp::mp_transform<hooked_in, typename traits_of<Member>::children>>();
+    } else {
+        constexpr std::size_t count = has_hook_attribute(lowered) ? lowered.rules.size : 0;
+        return decltype(each_alternative<Member>(std::make_index_sequence<count>()))();
+    }
+}
+
+template <class List>
+inline constexpr list<const rule_model*> hooked_models{};
+
+template <class... Hooked>
+inline constexpr const rule_model* hooked_model_array[] = {&Hooked::model...};
+
+template <class First, class... Rest>
+inline constexpr list<const rule_model*> hooked_models<mp::mp_list<First, Rest...>>{
+    hooked_model_array<First, Rest...>, 1 + sizeof...(Rest)};
+
+} // namespace ctisel::detail

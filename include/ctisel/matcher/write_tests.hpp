@@ -1,0 +1,152 @@
+// Turns a pattern into the tests that lead to it, cheap and selective ones first.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/matcher/layout.hpp>
+#include <ctisel/model/target.hpp>
+
+namespace ctisel::detail {
+
+/// Rules share a test if its keys are equal.
+struct keyed_test {
+    test_kind kind;
+    std::size_t position;
+    std::uint64_t a;
+    std::uint64_t b;
+    std::uint64_t key;
+};
+
+struct test_list : bounded_list<keyed_test, rules_per_chunk * 128> {
+    constexpr void add(test_kind kind, std::size_t position, std::uint64_t a, std::uint64_t b = 0) {
+        push({kind, position, a, b, mix(mix(position << 8U | static_cast<unsigned>(kind), a), b)});
+    }
+};
+
+class test_writer {
+public:
+    constexpr test_writer(const target_model& target, const pattern_layout& layout,
+                          byte_writer& out, test_list& tests)
+        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), tests_(tests) {}
+
+    constexpr void write() {
+        const pattern_node& root = rule_.nodes.items[0];
+        if (root.source->kind == word::in)
+            tests_.add(
+                test_kind::improved, 0,
+                target_.goals.goals[target_.goal_of(*root.source->operand->holder, *root.type)]
+                    .slot);
+        for (std::size_t position = 1; position < layout_.position_count; ++position)
+            add_structure(position);
+        if (root.source->kind == word::operation) add_root_tests(*root.source->operation);
+        for (std::size_t position = 0; position < layout_.position_count; ++position)
+            add_guards(position);
+        for (std::size_t node = 1; node < rule_.nodes.size; ++node)
+            if (rule_.nodes.items[node].capture != absent) add_repeat(node);
+        if (rule_.feature_count != 0) add_features();
+        for (const term* condition : rule_.conditions)
+            add_expression(layout_.write_expression(out_, *condition));
+    }
+
+private:
+    constexpr void add_structure(std::size_t position) {
+        const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
+        tests_.add(rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter, position,
+                   layout_.edges[layout_.nodes[position]]);
+        tests_.add(test_kind::is, position,
+                   target_.catalog.number_of(matched_operation(*node.source)),
+                   target_.catalog.number_of(*node.type));
+    }
+
+    /// With no variadic instruction to take them, further operands and results would be lost.
+    constexpr void add_root_tests(const operation_model& operation) {
+        for (std::size_t i = 1; i < rule_.results.size; ++i)
+            tests_.add(test_kind::result_type, i,
+                       target_.catalog.number_of(*rule_.results[i].type));
+        if ((operation.properties & (takes_any_operands | gives_any_results)) == 0) return;
+        for (const step& each : rule_.steps)
+            if (each.instruction->is_variadic) return;
+        tests_.add(test_kind::arity, operation.result_count, operation.operand_count);
+    }
+
+    constexpr void add_guards(std::size_t position) {
+        const term& source = *rule_.nodes.items[layout_.nodes[position]].source;
+        if (source.kind == word::lit) {
+            const std::uint64_t value = fold_sign(
+                sign_extend(source.first, rule_.nodes[layout_.nodes[position]].type->bits));
+            tests_.add(test_kind::range, position, value, value);
+        }
+        if (source.kind != word::imm) return;
+        const operand_model& immediate = *source.operand;
+        if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
+            tests_.add(test_kind::range, position, fold_sign(immediate.lowest),
+                       fold_sign(immediate.highest));
+        if (immediate.multiple != 1)
+            tests_.add(test_kind::multiple, position,
+                       static_cast<std::uint64_t>(immediate.multiple));
+        if (!immediate.has_predicates) return;
+        for (const term* guard : immediate.attributes) {
+            if (guard->kind == word::where)
+                add_expression(layout_.write_expression(out_, *guard->children[0], position));
+            if (guard->kind == word::one_of) add_membership(*guard, position);
+        }
+    }
+
+    constexpr void write_payload(std::size_t position) {
+        out_.byte(payload_token);
+        out_.byte(position);
+    }
+    constexpr void write_operator(operation_id operation) {
+        out_.byte(first_operator + static_cast<unsigned>(operation));
+    }
+
+    constexpr void add_membership(const term& set, std::size_t position) {
+        const std::size_t start = out_.size;
+        for (std::size_t i = 0; i < set.children.size; ++i) {
+            write_payload(position);
+            layout_.write_tokens(out_, *set.children[i], position);
+            write_operator(operation_id::eq);
+            if (i != 0) write_operator(operation_id::bit_or);
+        }
+        out_.byte(last_token);
+        add_expression(start);
+    }
+
+    /// A repeated leaf must be the same value; a repeated constant need only be equal.
+    constexpr void add_repeat(std::size_t node) {
+        const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
+        if (first == node) return;
+        if (rule_.nodes[node].source->kind == word::in)
+            return tests_.add(test_kind::same, 0, layout_.edges[first], layout_.edges[node]);
+        const std::size_t start = out_.size;
+        write_payload(layout_.positions[first]);
+        write_payload(layout_.positions[node]);
+        write_operator(operation_id::eq);
+        out_.byte(last_token);
+        add_expression(start);
+    }
+
+    /// What is fixed at compile time needs no test.
+    constexpr void add_features() {
+        const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
+        const std::uint64_t needs = condition.needs & ~target_.features.enabled;
+        const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
+        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, needs, lacks);
+    }
+
+    /// Takes the expression just written, keyed by its bytes so that equal ones are shared.
+    constexpr void add_expression(std::size_t start) {
+        std::uint64_t key = 0;
+        for (std::size_t at = start; at < out_.size; ++at)
+            key = mix(key, out_.bytes[at % byte_writer::capacity]);
+        tests_.push({test_kind::expression, 0, start, 0, key});
+    }
+
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    test_list& tests_;
+};
+
+} // namespace ctisel::detail

@@ -1,0 +1,164 @@
+// Numbers the classes, types, operations, features and flags that a target's members lead to.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/dsl/operations.hpp>
+#include <ctisel/model/lower.hpp>
+#include <ctisel/model/members.hpp>
+
+namespace ctisel::detail {
+
+inline constexpr std::size_t max_classes = 128;
+inline constexpr std::size_t max_types = 32;
+inline constexpr std::size_t max_operations = 8192;
+inline constexpr std::size_t max_features = 64;
+inline constexpr std::size_t max_flags = 32;
+
+/// Every target knows these, since leaves match them or the selector handles them itself.
+inline constexpr const term* leaf_operations[] = {
+    &term_of<dsl::op::constant<>>,   &term_of<dsl::op::symbol<>>,
+    &term_of<dsl::op::frame_slot<>>, &term_of<dsl::op::label<>>,
+    &term_of<dsl::op::argument<>>,   &term_of<dsl::op::machine_register<>>,
+    &term_of<dsl::op::undefined<>>,  &term_of<dsl::op::phi<>>};
+
+/// A thing's number is its position here. The standard types come first, at their `type_id`s.
+struct target_catalog : declaration_model {
+    keyed_list<const class_model*, max_classes> classes;
+    keyed_list<const type_model*, max_types> types;
+    keyed_list<const operation_model*, max_operations> operations;
+    keyed_list<const term*, max_features> features;
+    keyed_list<const term*, max_flags> flags;
+
+    constexpr std::size_t number_of(const class_model& holder) const {
+        return classes.find(holder.name.hash);
+    }
+    constexpr std::size_t number_of(const type_model& type) const {
+        const auto id = static_cast<std::size_t>(type.id);
+        return id < standard_type_count ? id : types.find(id);
+    }
+    constexpr std::size_t number_of(operation_id id) const {
+        return operations.find(static_cast<std::uint64_t>(id));
+    }
+};
+
+/// Adds a declaration unless it is known. Two under one name would silently stand for each other.
+template <class List, class Declaration>
+constexpr bool add_if_new(List& known, std::uint64_t key, const Declaration& declared,
+                          finding& problem) {
+    const std::size_t count = known.size;
+    const std::size_t position = known.add(key, &declared);
+    if (position != count && known.items[position]->where.line != declared.where.line &&
+        !known.overflowed && !problem)
+        problem = {tag::duplicate_name, declared.name, declared.where, {known[position]->name}};
+    return position == count;
+}
+
+class cataloguer {
+public:
+    constexpr explicit cataloguer(target_catalog& catalog) : catalog_(catalog) {}
+
+    constexpr void add(const type_model& type) {
+        const type_model& known =
+            *catalog_.types[catalog_.types.add(static_cast<std::uint64_t>(type.id), &type)];
+        if (!type.is_standard() && !catalog_.types.overflowed &&
+            (known.name != type.name || known.bits != type.bits))
+            catalog_.fail(tag::duplicate_name, type.name);
+    }
+
+    constexpr void add(const class_model& holder) {
+        if (holder.name.size == 0 ||
+            !add_if_new(catalog_.classes, holder.name.hash, holder, catalog_.problem))
+            return;
+        inherit_problem(holder);
+        for (const held_type& held : holder.holds) add(*held.type);
+        if (holder.relation != word::foreign) add(*holder.parent);
+    }
+
+    constexpr void add(const operation_model& operation) {
+        if (add_if_new(catalog_.operations, static_cast<std::uint64_t>(operation.id), operation,
+                       catalog_.problem))
+            inherit_problem(operation);
+    }
+
+    constexpr void add(const instruction_model& instruction) {
+        if (instruction.is_form) add(*instruction.produces);
+        for (std::size_t i = 0; i < instruction.operands.size; ++i)
+            add(*instruction.operands.items[i]->holder);
+        add_features_and_flags(*instruction.syntax);
+    }
+
+    constexpr void add(const rule_model& rule) {
+        if (rule.problem.tag != tag::none) return;
+        for (std::size_t i = 0; i < rule.nodes.size; ++i) {
+            const pattern_node& node = rule.nodes.items[i];
+            if (node.source->kind == word::operation) add(*node.source->operation);
+            if (node.source->kind == word::in && !rule.is_own_pattern)
+                add(*node.source->operand->holder);
+            if (static_cast<unsigned>(node.type->id) >= standard_type_count) add(*node.type);
+        }
+        if (rule.is_own_pattern) return;
+        for (std::size_t i = 0; i < rule.results.size; ++i) add(*rule.results.items[i].holder);
+        add_features_and_flags(*rule.syntax);
+    }
+
+    constexpr void add_attribute(const term& attribute) {
+        if (class_words.has(attribute.kind)) add(*attribute.holder);
+        if (attribute.kind == word::operation) add(*attribute.operation);
+        if (attribute.kind == word::value_type) add(*attribute.type);
+        if (attribute.kind == word::legal || attribute.kind == word::operations ||
+            attribute.kind == word::types || attribute.kind == word::extension ||
+            attribute.kind == word::group) {
+            for (const term* child : attribute.children) add_attribute(*child);
+        } else {
+            add_features_and_flags(attribute);
+        }
+    }
+
+private:
+    constexpr void inherit_problem(const declaration_model& declared) {
+        if (!catalog_.problem) catalog_.problem = declared.problem;
+    }
+
+    constexpr void add_features_and_flags(const term& within) {
+        if ((within.summary & (has_features | has_machine_state)) == 0) return;
+        if (within.kind == word::flag &&
+            !add_if_new(catalog_.flags, within.name.hash, within, catalog_.problem))
+            return;
+        if (within.kind == word::feature &&
+            !add_if_new(catalog_.features, within.name.hash, within, catalog_.problem))
+            return;
+        if (within.kind == word::emit) return; // The instruction is a member itself.
+        if (within.kind == word::fragment) add_features_and_flags(*within.definition);
+        for (std::size_t i = 0; i < within.children.size; ++i)
+            add_features_and_flags(*within.children.items[i]);
+    }
+
+    target_catalog& catalog_;
+};
+
+constexpr target_catalog make_catalog(const target_members& members) {
+    target_catalog catalog{};
+    catalog.name = members.name;
+    catalog.where = members.where;
+    cataloguer reader(catalog);
+    for (const type_model& type : standard_types) reader.add(type);
+    for (const term* leaf : leaf_operations) reader.add(*leaf->operation);
+    for (const term* attribute : members.attributes)
+        if (attribute->kind != word::extension) reader.add_attribute(*attribute);
+    for (const instruction_model* instruction : members.instructions) reader.add(*instruction);
+    for (const instruction_model* form : members.forms) reader.add(*form);
+    for (const rule_model* rule : members.rules) reader.add(*rule);
+    for (const term* attribute : members.attributes)
+        if (attribute->kind == word::extension) reader.add_attribute(*attribute);
+
+    if (catalog.classes.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 classes">);
+    if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 value types">);
+    if (catalog.operations.overflowed)
+        catalog.fail(tag::limit_exceeded, text_of<"8192 operations">);
+    if (catalog.features.overflowed) catalog.fail(tag::limit_exceeded, text_of<"64 features">);
+    if (catalog.flags.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 flags">);
+    return catalog;
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,96 @@
+// A goal is a class together with one of its types: what a node can be reduced to. A node only
+// keeps costs for the goals of its own type, so goals of different types share slots.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/catalog.hpp>
+#include <ctisel/model/register_file.hpp>
+
+namespace ctisel::detail {
+
+inline constexpr std::size_t max_slots = 32;
+inline constexpr std::size_t max_goals = 254;
+
+enum class goal_kind : std::uint8_t {
+    statement,
+    one_register,
+    register_pair, ///< Takes the next slot too, for its high half.
+    form,          ///< Takes the next slot too, for the node's own use of it.
+};
+
+struct goal {
+    std::uint8_t type;
+    std::uint8_t slot;
+    goal_kind kind;
+    std::uint8_t register_class; ///< Of each half, for a pair; a nonterminal's own number.
+};
+
+/// Goal 0 is that of nodes without a result.
+inline constexpr std::uint8_t statement_goal = 0;
+
+struct type_goals {
+    std::uint32_t register_slots;
+    std::uint32_t form_slots;
+    std::uint8_t first; ///< A type's goals are consecutive.
+    std::uint8_t count;
+    std::uint8_t for_phis; ///< These two are `absent` if no register holds the type.
+    std::uint8_t for_calls;
+};
+
+struct goal_table : declaration_model {
+    bounded_list<goal, max_goals> goals;
+    const class_model* holders[max_goals];
+    type_goals types[max_types];
+    std::uint8_t numbers[max_classes][max_types];
+    std::size_t slot_count;
+};
+
+constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog,
+                                 std::size_t type) {
+    type_goals& own = table.types[type];
+    own = {0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent};
+    std::size_t slot = 0;
+    for (std::size_t id = 0; id < catalog.classes.size; ++id) {
+        const class_model& holder = *catalog.classes[id];
+        if (holder.find(catalog.types[type]->id) == not_found) continue;
+        const goal_kind kind = !holder.is_register_class ? goal_kind::form
+                               : holder.is_pair()        ? goal_kind::register_pair
+                                                         : goal_kind::one_register;
+        const std::size_t width = kind == goal_kind::one_register ? 1 : 2;
+        if (slot + width > max_slots)
+            return table.fail(tag::limit_exceeded, text_of<"32 classes of a type">,
+                              catalog.types[type]->name);
+        const auto number = static_cast<std::uint8_t>(table.goals.push(
+            {static_cast<std::uint8_t>(type), static_cast<std::uint8_t>(slot), kind,
+             static_cast<std::uint8_t>(holder.is_pair() ? catalog.number_of(*holder.parent)
+                                                        : id)}));
+        table.holders[number] = &holder;
+        table.numbers[id][type] = number;
+        (holder.is_register_class ? own.register_slots : own.form_slots) |= 1U << slot;
+        if (holder.is_register_class && (own.for_phis == absent || holder.is_default))
+            own.for_phis = number;
+        if (holder.is_for_calls) own.for_calls = number;
+        ++own.count;
+        slot += width;
+    }
+    if (own.for_calls == absent) own.for_calls = own.for_phis;
+    if (slot > table.slot_count) table.slot_count = slot;
+}
+
+constexpr goal_table make_goal_table(const target_catalog& catalog) {
+    goal_table table{};
+    table.name = catalog.name;
+    table.where = catalog.where;
+    table.goals.push({0, 0, goal_kind::statement, absent});
+    table.holders[statement_goal] = &no_class;
+    table.types[0] = {0, 0, statement_goal, 1, absent, absent};
+    table.slot_count = 1;
+    for (std::size_t type = 1; type < catalog.types.size; ++type)
+        add_goals_of_type(table, catalog, type);
+    if (table.goals.overflowed)
+        table.fail(tag::limit_exceeded, text_of<"254 pairs of class and type">);
+    return table;
+}
+
+} // namespace ctisel::detail

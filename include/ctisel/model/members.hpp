@@ -1,0 +1,119 @@
+// A target's members in flat lists, with groups opened and `extends` and `removes` applied.
+#pragma once
+
+#include <cstddef>
+#include <ctisel/model/instruction.hpp>
+#include <ctisel/model/machine.hpp>
+#include <ctisel/model/rule.hpp>
+
+namespace ctisel::detail {
+
+inline constexpr std::size_t max_instructions = 8192;
+inline constexpr std::size_t max_forms = 256;
+inline constexpr std::size_t max_rules = 8192;
+
+/// Everything is in declaration order, with what is inherited first.
+struct target_members : declaration_model {
+    bounded_list<const instruction_model*, max_instructions> instructions;
+    keyed_list<const instruction_model*, max_forms> forms;
+    bounded_list<const rule_model*, max_rules> rules; ///< With the instructions' own patterns.
+    bounded_list<const term*, 1024> attributes;       ///< All that is not one of the above.
+};
+
+/// The `removes` of the targets that extend the one being read.
+struct removals {
+    const term* target;
+    const removals* outer;
+    bool is_empty;
+
+    constexpr bool has(const term& member) const {
+        if (is_empty) return false;
+        bool found = outer->has(member);
+        for_each_attribute(*target, [&](const term& attribute) {
+            if (attribute.kind != word::removes) return;
+            for_each_attribute(attribute, [&](const term& removed) {
+                found |= removed.name == member.name && removed.where.line == member.where.line;
+            });
+        });
+        return found;
+    }
+};
+inline constexpr removals no_removals{&no_term, nullptr, true};
+
+constexpr void add_member(target_members& members, const term& member) {
+    if (member.kind == word::instruction) {
+        members.instructions.push(member.instruction);
+    } else if (member.kind == word::form) {
+        const std::size_t count = members.forms.size;
+        if (members.forms.add(member.name.hash, member.instruction) < count &&
+            !members.forms.overflowed && !members.problem)
+            members.problem = member.instruction->blame(tag::duplicate_name, member.name);
+    } else if (member.kind != word::rule) {
+        members.attributes.push(&member);
+    }
+    for (std::size_t i = 0; i < member.rules.size; ++i) members.rules.push(&member.rules.items[i]);
+}
+
+constexpr void gather_members(target_members& members, const term& target,
+                              const removals& removed) {
+    const bool removes_more = find_attribute(target, word::removes).kind == word::removes;
+    const removals with_own{&target, &removed, false};
+    for_each_attribute(target, [&](const term& attribute) {
+        if (attribute.kind != word::extends) return;
+        for (const term* base : attribute.children)
+            gather_members(members, *base, removes_more ? with_own : removed);
+    });
+    for_each_attribute(target, [&](const term& member) {
+        if (member.kind == word::extends || member.kind == word::removes) return;
+        if (removed.is_empty || !removed.has(member)) add_member(members, member);
+    });
+}
+
+constexpr target_members gather_members(const term& target) {
+    target_members members{};
+    members.name = target.name;
+    members.where = target.where;
+    gather_members(members, target, no_removals);
+    if (members.instructions.overflowed)
+        members.fail(tag::limit_exceeded, text_of<"8192 instructions">);
+    if (members.rules.overflowed)
+        members.fail(tag::limit_exceeded, text_of<"8192 rules and patterns">);
+    if (members.forms.overflowed) members.fail(tag::limit_exceeded, text_of<"256 forms">);
+    if (members.attributes.overflowed)
+        members.fail(tag::limit_exceeded, text_of<"1024 attributes">);
+    return members;
+}
+
+using instruction_order = bounded_list<const instruction_model*, max_instructions>;
+
+/// Pseudos first, and then bytewise by name, as in LLVM.
+constexpr bool precedes(const instruction_model* a, const instruction_model* b) {
+    return a->is_pseudo != b->is_pseudo           ? a->is_pseudo
+           : a->name_order[0] != b->name_order[0] ? a->name_order[0] < b->name_order[0]
+           : a->name_order[1] != b->name_order[1] ? a->name_order[1] < b->name_order[1]
+                                                  : a->name.view() < b->name.view();
+}
+
+constexpr instruction_order order_instructions(const target_members& members) {
+    instruction_order order = members.instructions;
+    instruction_order spare{};
+    merge_sort(order.items, spare.items, order.size, precedes);
+    return order;
+}
+
+/// The target's own instructions in opcode order, found by name.
+struct opcode_table : keyed_list<const instruction_model*, max_instructions> {
+    finding problem;
+};
+
+constexpr opcode_table number_instructions(const instruction_order& order) {
+    opcode_table table{};
+    for (std::size_t i = 0; i < order.size; ++i) {
+        const instruction_model* instruction = order.items[i];
+        if (table.add(instruction->name.hash, instruction) != i && table.problem.tag == tag::none)
+            table.problem = instruction->blame(tag::duplicate_name, instruction->name);
+    }
+    return table;
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,157 @@
+// Gives every register its unit and its number in encodings.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/catalog.hpp>
+#include <ctisel/model/machine.hpp>
+
+namespace ctisel::detail {
+
+struct register_model {
+    text name;
+    register_unit unit;
+    std::uint8_t span;
+    std::uint16_t number;
+};
+
+struct register_file : declaration_model {
+    keyed_list<register_model, 1024> registers; ///< Found by the hash of the name.
+    register_class_traits classes[max_classes];
+    register_set reserved;
+    std::size_t unit_count;
+
+    constexpr bool has(const text& wanted) const {
+        return registers.find(wanted.hash) != not_found;
+    }
+    /// The register must exist.
+    constexpr const register_model& named(const text& wanted) const {
+        return registers[registers.find(wanted.hash)];
+    }
+    constexpr register_set units_of(const text& wanted) const {
+        register_set units;
+        for (unsigned i = 0; i < named(wanted).span; ++i)
+            units |= register_set::of(named(wanted).unit + i);
+        return units;
+    }
+
+    /// Whether a register of one class can be used as it is where another is wanted.
+    constexpr bool serves_as(std::size_t from, std::size_t to) const {
+        return classes[from].span == classes[to].span &&
+               classes[to].units.includes(classes[from].units);
+    }
+    /// Whether a generic copy can move a value between two classes: some class covers both.
+    constexpr bool can_copy(std::size_t from, std::size_t to, std::size_t class_count) const {
+        for (std::size_t both = 0; both < class_count; ++both)
+            if (serves_as(from, both) && serves_as(to, both)) return true;
+        return classes[from].span == classes[to].span &&
+               !(classes[from].units & classes[to].units).empty();
+    }
+};
+
+class register_numbering {
+public:
+    constexpr register_numbering(register_file& file, const target_catalog& catalog)
+        : file_(file), catalog_(catalog) {}
+
+    constexpr void run() {
+        for (std::size_t next = pick(); next != not_found && !file_.problem; next = pick())
+            place(next);
+        for (const class_model* holder : catalog_.classes) {
+            for (const term* name : holder->reserved) {
+                if (file_.has(name->name)) {
+                    file_.reserved |= file_.units_of(name->name);
+                } else if (!file_.problem) {
+                    file_.problem = holder->blame(tag::unknown_register, name->name);
+                }
+            }
+        }
+    }
+
+private:
+    /// Parents go before their parts, and large classes before the small ones that borrow their
+    /// names, so that a register is numbered by the class that lists all of its kind.
+    constexpr std::size_t pick() const {
+        std::size_t best = not_found;
+        std::size_t best_score = 0;
+        for (std::size_t id = 0; id < catalog_.classes.size; ++id) {
+            const class_model& holder = *catalog_.classes[id];
+            if (placed_[id]) continue;
+            if (holder.relation != word::foreign) {
+                if (placed_[catalog_.number_of(*holder.parent)]) return id;
+                continue;
+            }
+            std::size_t score = holder.registers.size + 1;
+            for (const class_model* other : catalog_.classes)
+                if (other->relation != word::foreign && other->parent->name == holder.name)
+                    score |= 0x10000U;
+            if (score > best_score) {
+                best = id;
+                best_score = score;
+            }
+        }
+        return best;
+    }
+
+    constexpr register_model describe(const class_model& holder, std::size_t position) {
+        const text& name = holder.registers[position]->name;
+        const auto number = static_cast<std::uint16_t>(position);
+        if (holder.relation == word::parts_of) {
+            const register_model& whole = file_.named(holder.parent->registers[position]->name);
+            return {name, whole.unit, whole.span, whole.number};
+        }
+        if (holder.relation == word::joins) {
+            const register_model& low = file_.named(holder.parent->registers[2 * position]->name);
+            const register_model& high =
+                file_.named(holder.parent->registers[2 * position + 1]->name);
+            if (high.unit != low.unit + low.span)
+                reject(holder, text_of<"neighbouring halves for">, name);
+            return {name, low.unit, static_cast<std::uint8_t>(2 * low.span), number};
+        }
+        if (file_.has(name)) return file_.named(name);
+        if (file_.unit_count == max_register_units)
+            file_.fail(tag::limit_exceeded, text_of<"128 register units">);
+        return {name, static_cast<register_unit>(file_.unit_count++), 1, number};
+    }
+
+    constexpr void place(std::size_t id) {
+        const class_model& holder = *catalog_.classes[id];
+        register_class_traits& traits = file_.classes[id];
+        placed_[id] = true;
+        for (const held_type& held : holder.holds)
+            if (held.type->bits > traits.bits) traits.bits = held.type->bits;
+        for (std::size_t i = 0; i < holder.registers.size && !file_.problem; ++i) {
+            register_model added = describe(holder, i);
+            if (holder.numbers.size != 0)
+                added.number = static_cast<std::uint16_t>(holder.numbers[i]->first);
+            const register_model& kept =
+                file_.registers[file_.registers.add(added.name.hash, added)];
+            if (file_.registers.overflowed)
+                file_.fail(tag::limit_exceeded, text_of<"1024 register names">);
+            if (kept.unit != added.unit || traits.units.contains(added.unit))
+                reject(holder, text_of<"one place for">, added.name);
+            if (i != 0 && added.span != traits.span)
+                reject(holder, text_of<"one size, unlike">, added.name);
+            traits.units |= register_set::of(added.unit);
+            traits.span = added.span;
+        }
+    }
+
+    constexpr void reject(const class_model& holder, text need, text name) {
+        if (!file_.problem) file_.problem = holder.blame(tag::invalid_register_class, need, name);
+    }
+
+    register_file& file_;
+    const target_catalog& catalog_;
+    bool placed_[max_classes]{};
+};
+
+constexpr register_file make_register_file(const target_catalog& catalog) {
+    register_file file{};
+    file.name = catalog.name;
+    file.where = catalog.where;
+    if (!catalog.problem) register_numbering(file, catalog).run();
+    return file;
+}
+
+} // namespace ctisel::detail

@@ -1,0 +1,94 @@
+// A whole target, lowered. Each part is a plain function's result, evaluated on its own.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/catalog.hpp>
+#include <ctisel/model/features.hpp>
+#include <ctisel/model/goals.hpp>
+#include <ctisel/model/lower.hpp>
+#include <ctisel/model/members.hpp>
+#include <ctisel/model/register_file.hpp>
+
+namespace ctisel::detail {
+
+/// How a value gets from one register goal to another of its type, with no rule for it.
+enum class conversion : std::uint8_t { impossible, free, copy };
+
+struct target_model {
+    const target_members& members;
+    const opcode_table& instructions;
+    const target_catalog& catalog;
+    const register_file& registers;
+    const feature_model& features;
+    const goal_table& goals;
+
+    /// An opcode less the generic ones, or a form's number; `not_found` if the target lacks it.
+    constexpr std::size_t number_of(const instruction_model& instruction) const {
+        return instruction.is_form ? members.forms.find(instruction.name.hash)
+                                   : instructions.find(instruction.name.hash);
+    }
+
+    constexpr std::uint8_t goal_of(const class_model& holder, const type_model& type) const {
+        return goals.numbers[catalog.number_of(holder)][catalog.number_of(type)];
+    }
+
+    constexpr conversion between_classes(std::size_t from, std::size_t to) const {
+        if (from == to || registers.serves_as(from, to)) return conversion::free;
+        return registers.can_copy(from, to, catalog.classes.size) ? conversion::copy
+                                                                  : conversion::impossible;
+    }
+
+    /// The wanted goal must promise nothing about the upper bits that the given one does not.
+    constexpr conversion between_goals(std::size_t from, std::size_t to) const {
+        const goal& given = goals.goals[from];
+        const goal& wanted = goals.goals[to];
+        if (from == to || given.type != wanted.type || given.kind != goal_kind::one_register ||
+            wanted.kind != given.kind)
+            return conversion::impossible;
+        const upper_bits promised = upper_bits_of(to);
+        if (promised != upper_bits::unspecified && promised != upper_bits_of(from))
+            return conversion::impossible;
+        return between_classes(given.register_class, wanted.register_class);
+    }
+
+    constexpr upper_bits upper_bits_of(std::size_t goal) const {
+        const class_model& holder = *goals.holders[goal];
+        return holder.holds[holder.find(catalog.types[goals.goals[goal].type]->id)].upper;
+    }
+};
+
+/// False if the target, or anything that it leads to, is not made of the right words.
+template <class Target>
+inline constexpr bool is_well_formed =
+    term_of<Target>.kind == word::target && (term_of<Target>.summary & malformed) == 0;
+
+template <class Target>
+inline constexpr target_members members_of =
+    gather_members(is_well_formed<Target> ? term_of<Target> : no_term);
+
+template <class Target>
+inline constexpr instruction_order order_of = order_instructions(members_of<Target>);
+
+template <class Target>
+inline constexpr opcode_table opcodes_of = number_instructions(order_of<Target>);
+
+template <class Target>
+inline constexpr target_catalog catalog_of = make_catalog(members_of<Target>);
+
+template <class Target>
+inline constexpr register_file registers_of = make_register_file(catalog_of<Target>);
+
+template <class Target>
+inline constexpr feature_model feature_model_of =
+    make_feature_model(members_of<Target>, catalog_of<Target>);
+
+template <class Target>
+inline constexpr goal_table goals_of = make_goal_table(catalog_of<Target>);
+
+template <class Target>
+inline constexpr target_model model_of{members_of<Target>,       opcodes_of<Target>,
+                                       catalog_of<Target>,       registers_of<Target>,
+                                       feature_model_of<Target>, goals_of<Target>};
+
+} // namespace ctisel::detail

@@ -1,0 +1,133 @@
+// One selection's view of the IR and of its scratch memory. It fills in for the optional adaptor
+// concepts, so that the passes need not ask which an IR has.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/matcher/tables.hpp>
+#include <ctisel/select/adaptor.hpp>
+#include <ctisel/select/detail/node_state.hpp>
+#include <ctisel/select/selection.hpp>
+#include <type_traits>
+
+namespace ctisel::detail {
+
+template <std::size_t Slots, class Ir>
+using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
+                                    unordered_node_state<Slots, typename Ir::node>>;
+
+template <class Tables, class Ir>
+struct workspace {
+    using tables = Tables;
+    using ir_type = Ir;
+    using node = typename Ir::node;
+    using state = node_state<Tables::slot_count>;
+
+    const Ir& ir;
+    cell_for<Tables::slot_count, Ir>* cells;
+    std::size_t size;
+    objective goal;
+    std::uint64_t features;
+    std::size_t order_size = 0;
+    selection outcome{};
+
+    /// Always false, so that a pass can return it.
+    constexpr bool fail(select_error error, node at) {
+        if (outcome) outcome = {error, ir.index(at)};
+        return false;
+    }
+
+    constexpr node node_at(std::size_t place) const {
+        if constexpr (ordered_ir<Ir>) {
+            return ir.node_at(place);
+        } else {
+            return cells[place].in_order;
+        }
+    }
+
+    constexpr state& state_of(node of, std::size_t result = 0) const {
+        return cells[ir.index(of) + result];
+    }
+
+    constexpr node operand_node(node of, std::size_t position) const {
+        if constexpr (multi_result_ir<Ir>) {
+            return ir.definition(ir.operand(of, position));
+        } else {
+            return ir.operand(of, position);
+        }
+    }
+    constexpr std::size_t operand_index(node of, std::size_t position) const {
+        if constexpr (requires { ir.value_index(ir.operand(of, position)); }) {
+            return ir.value_index(ir.operand(of, position));
+        } else if constexpr (multi_result_ir<Ir>) {
+            return ir.index(operand_node(of, position)) +
+                   ir.result_number(ir.operand(of, position));
+        } else {
+            return ir.index(ir.operand(of, position));
+        }
+    }
+    constexpr state& operand_state(node of, std::size_t position) const {
+        return cells[operand_index(of, position)];
+    }
+
+    constexpr std::size_t result_count(node of) const {
+        if constexpr (multi_result_ir<Ir>) {
+            return ir.result_count(of);
+        } else {
+            return ir.type(of) == type_id::none ? 0 : 1;
+        }
+    }
+    constexpr type_id result_type(node of, [[maybe_unused]] std::size_t result) const {
+        if constexpr (multi_result_ir<Ir>) {
+            return ir.result_type(of, result);
+        } else {
+            return ir.type(of);
+        }
+    }
+
+    constexpr std::uint32_t block_of([[maybe_unused]] node of) const {
+        if constexpr (control_flow_ir<Ir>) {
+            return ir.block(of);
+        } else {
+            return 0;
+        }
+    }
+    constexpr access_mode access_of([[maybe_unused]] node of) const {
+        if constexpr (access_mode_ir<Ir>) {
+            return ir.access(of);
+        } else {
+            return access_mode::plain;
+        }
+    }
+
+    constexpr std::int32_t cost_of_rule(const rule_header& header) const {
+        return goal == objective::size ? header.bytes : header.cycles;
+    }
+
+    /// Visits each node once, in order, until `visit` returns false.
+    template <class Visit>
+    constexpr bool for_each_node(Visit visit) const {
+        for (std::size_t place = 0; place < order_size; ++place) {
+            const node next = node_at(place);
+            if (place != 0 && is_repeat(next, node_at(place - 1))) continue;
+            if (!visit(next)) return false;
+        }
+        return true;
+    }
+    template <class Visit>
+    constexpr bool for_each_node_backwards(Visit visit) const {
+        for (std::size_t place = order_size; place-- > 0;) {
+            const node next = node_at(place);
+            if (place != 0 && is_repeat(next, node_at(place - 1))) continue;
+            if (!visit(next)) return false;
+        }
+        return true;
+    }
+
+private:
+    constexpr bool is_repeat(node next, node previous) const {
+        return multi_result_ir<Ir> && ir.index(next) == ir.index(previous);
+    }
+};
+
+} // namespace ctisel::detail

@@ -1,0 +1,128 @@
+// Selects instructions for an IR.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/diagnostics/verify.hpp>
+#include <ctisel/matcher/compact.hpp>
+#include <ctisel/matcher/fast.hpp>
+#include <ctisel/select/detail/emit.hpp>
+#include <ctisel/select/detail/reduce.hpp>
+#include <ctisel/select/detail/survey.hpp>
+#include <ctisel/select/selection.hpp>
+#include <span>
+#include <type_traits>
+
+namespace ctisel {
+
+/// As an option of `select`: another translation unit has `static_assert(verify<Target>())`, so
+/// this one runs only the checks that the matcher depends on.
+struct verified_elsewhere {};
+
+/// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
+template <class Target, class Ir>
+using scratch_cell = detail::cell_for<detail::goals_of<Target>.slot_count, Ir>;
+
+namespace detail {
+
+/// The scratch cells that `select` keeps on the stack if it is given none.
+template <class Ir>
+inline constexpr std::size_t own_scratch_size = 256;
+
+template <class Ir>
+    requires(Ir::capacity < 256)
+inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
+
+/// Adds what is enabled or implied. False if the target rules the result out.
+template <class Target>
+constexpr bool complete_features(std::uint64_t& features) {
+    constexpr const feature_model& model = feature_model_of<Target>;
+    constexpr auto implied = trim<model.count>(model.implied);
+    constexpr auto excluded = trim<model.count>(model.excluded);
+    constexpr std::uint64_t known =
+        model.count == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << model.count) - 1;
+    constexpr std::uint64_t enabled = model.enabled;
+    constexpr std::uint64_t disabled = model.disabled;
+
+    std::uint64_t forbidden = disabled | ~known;
+    features |= enabled;
+    for (std::size_t i = 0; i != implied.size(); ++i)
+        if (((features >> i) & 1U) != 0) features |= implied[i];
+    for (std::size_t i = 0; i != excluded.size(); ++i)
+        if (((features >> i) & 1U) != 0) forbidden |= excluded[i];
+    return (features & forbidden) == 0;
+}
+
+template <class Target, class Form, class Ir, class Sink>
+constexpr selection run_selection(const Ir& ir, Sink& sink,
+                                  std::span<scratch_cell<Target, Ir>> scratch,
+                                  const select_options& options) {
+    if constexpr (requires { ir.overflowed(); }) {
+        if (ir.overflowed()) return {select_error::ir_overflowed, ir.size()};
+    }
+    if (scratch.size() < ir.size()) return {select_error::scratch_too_small, scratch.size()};
+    std::uint64_t features = options.features.bits;
+    if (!complete_features<Target>(features)) return {select_error::invalid_features};
+
+    using work_type = workspace<matcher_tables<Target>, Ir>;
+    work_type work{ir, scratch.data(), ir.size(), options.goal, features};
+    if (!survey<work_type>(work, variadic_sink<Sink>).run()) return work.outcome;
+    labeller<work_type, Form> labels(work);
+    labels.run();
+    if (reducer<work_type, Form>(work, labels).run())
+        emitter<work_type, Sink>(work, sink, options.first_register).run();
+    return work.outcome;
+}
+
+template <class Target, class Ir, class Sink, class... Options>
+constexpr bool can_select() {
+    static_assert(ir_adaptor<Ir>,
+                  "ctisel[invalid-adaptor]: Ir lacks a member of ctisel::ir_adaptor; add it");
+    static_assert(sink<Sink>,
+                  "ctisel[invalid-sink]: Sink lacks emit(opcode, span<const operand>); add it");
+    static_assert(
+        ((std::is_same_v<Options, matcher::compact> || std::is_same_v<Options, matcher::fast> ||
+          std::is_same_v<Options, verified_elsewhere>) &&
+         ...),
+        "ctisel[invalid-option]: select takes matcher::compact, matcher::fast and "
+        "verified_elsewhere; remove the rest");
+    if constexpr (!ir_adaptor<Ir> || !sink<Sink>) {
+        return false;
+    } else if constexpr ((std::is_same_v<Options, verified_elsewhere> || ...) &&
+                         first_findings<Target, stage::flag_verification>().size == 0) {
+        return true;
+    } else {
+        return verify<Target>() && is_valid<Target>;
+    }
+}
+
+} // namespace detail
+
+/// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
+/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`, and
+/// `verified_elsewhere`, in any order.
+template <class Target, class... Options, class Ir, class Sink>
+constexpr selection select(const Ir& ir, Sink& sink,
+                           std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
+                           const select_options& options = {}) {
+    if constexpr (detail::can_select<Target, Ir, Sink, Options...>()) {
+        using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
+                                        matcher::fast, matcher::compact>;
+        return detail::run_selection<Target, form>(ir, sink, scratch, options);
+    } else {
+        return {};
+    }
+}
+
+/// For an IR of at most 256 indices, with the scratch memory on the stack.
+template <class Target, class... Options, class Ir, class Sink>
+constexpr selection select(const Ir& ir, Sink& sink, const select_options& options = {}) {
+    if constexpr (detail::can_select<Target, Ir, Sink, Options...>()) {
+        scratch_cell<Target, Ir> scratch[detail::own_scratch_size<Ir>]{};
+        return select<Target, Options...>(ir, sink, scratch, options);
+    } else {
+        return {};
+    }
+}
+
+} // namespace ctisel
