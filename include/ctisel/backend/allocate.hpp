@@ -1,24 +1,15 @@
-// Register allocation, calls and frames: from selected code to code that can be encoded.
+// Register allocation for a declared target.
 #pragma once
 
-#include <ctisel/backend/allocation.hpp>
-#include <ctisel/backend/arena.hpp>
-#include <ctisel/backend/convention_tables.hpp>
-#include <ctisel/select/instruction_list.hpp>
-#include <ctisel/select/sink.hpp>
+#include <ctisel/backend/allocator.hpp>
+#include <ctisel/backend/convention_of.hpp>
 
 namespace ctisel {
 
-/// Allocates the registers of `code`, one selected function, and sends the result to `out`: the
-/// target's own instructions on physical registers, with a prologue and epilogues.
-///
-/// The function starts at the first block. Blocks keep their labels and their order; those that
-/// cannot be reached are dropped. Calls and returns lose their variadic operands. A frame slot's
-/// `value` becomes its offset from the stack pointer.
-///
-/// On `out_of_memory` nothing has been emitted. The arena is passed by value, so all of it is free
-/// again afterwards.
+/// Allocates with the target's tables and convention: see the overload that takes them as values.
 template <class Target, class Code, class Sink>
-allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory);
+allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
+    return allocate(tables<Target>, convention_of<Target>, code, function, out, memory);
+}
 
 } // namespace ctisel

@@ -8,6 +8,8 @@
 
 namespace ctisel {
 
+struct convention_tables;
+
 struct frame_slot_shape {
     std::uint32_t size = 0;
     std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
@@ -22,6 +24,9 @@ struct function_info {
     std::span<const frame_slot_shape> slots{};
     /// Neither allocated nor saved, like those that the target reserves.
     register_set reserved{};
+    /// Where this function's calls put arguments and results, and what they preserve, if that
+    /// differs from the function's own convention.
+    const convention_tables* callees = nullptr;
 };
 
 inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;

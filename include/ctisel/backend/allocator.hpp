@@ -1,0 +1,40 @@
+// Register allocation, calls and frames, driven by tables that need not come from the DSL.
+#pragma once
+
+#include <ctisel/backend/allocation.hpp>
+#include <ctisel/backend/arena.hpp>
+#include <ctisel/backend/convention_tables.hpp>
+#include <ctisel/backend/regalloc/block_writer.hpp>
+#include <ctisel/backend/regalloc/passes.hpp>
+#include <ctisel/select/instruction_list.hpp>
+#include <ctisel/select/sink.hpp>
+
+namespace ctisel {
+
+/// Allocates the registers of `code`, one selected function in an instruction list, and sends the
+/// result to `out`: the target's own instructions on physical registers, with a prologue and
+/// epilogues.
+///
+/// The function starts at the first block. Blocks keep their labels and their order; those that
+/// cannot be reached are dropped. Calls and returns lose their variadic operands. A frame slot's
+/// `value` becomes its offset from the stack pointer.
+///
+/// Only `missing_recipe` and `sink_overflow` can arise after something has been emitted. The arena
+/// is passed by value, so all of it is free again afterwards.
+template <class Code, class Sink>
+    requires block_sink<Sink> && variadic_sink<Sink>
+allocation allocate(const machine_tables& machine, const convention_tables& convention,
+                    const Code& code, const function_info& function, Sink& out, arena memory) {
+    namespace passes = detail::regalloc;
+    passes::function f(machine, convention, function, memory);
+    passes::frame layout;
+    if (passes::read_instructions(f, code) && passes::plan_allocation(f, code.blocks(), layout)) {
+        passes::block_writer<Sink>(f, layout, out).write_function();
+        if constexpr (requires { out.overflowed(); }) {
+            if (out.overflowed()) f.fail(allocation_error::sink_overflow);
+        }
+    }
+    return f.result;
+}
+
+} // namespace ctisel

@@ -1,0 +1,257 @@
+// Decides what the registers hold as a block begins. The edges are made to agree afterwards.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <ctisel/backend/regalloc/definitions.hpp>
+#include <ctisel/backend/regalloc/register_file.hpp>
+
+namespace ctisel::detail::regalloc {
+
+class block_entry {
+public:
+    block_entry(function& f, register_file& registers, const liveness& live)
+        : f_(f), registers_(registers), live_(live) {}
+
+    void enter(block& it) {
+        block_ = &it;
+        registers_.current = &it;
+        registers_.position = it.start;
+        const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
+        registers_.loop_carried = around == none ? register_set{} : f_.blocks[around].loop_carried;
+        if (!it.receives_values()) {
+            registers_.restore({});
+            it.registers = registers_.snapshot();
+            return;
+        }
+
+        const edge& main = likeliest_edge();
+        registers_.restore(main.registers);
+        look_up_phi_inputs(main);
+        registers_.drop_dead();
+        if (it.incoming_count == 1 && it.phi_count == 0) {
+            it.registers = main.registers;
+            return;
+        }
+        drop_what_others_lack(main);
+        find_phi_homes(main);
+        if (it.is_header()) {
+            prepare_loop();
+        } else {
+            place_merged_phis(main);
+        }
+        settle_phis();
+        it.registers = registers_.snapshot();
+    }
+
+private:
+    /// How many of a loop's instructions are searched for values to load ahead of it.
+    static constexpr unsigned loop_preview = 128;
+
+    std::uint32_t phi_id(std::uint32_t phi) const {
+        return f_.instructions[block_->instructions.first + phi].first->id;
+    }
+    register_unit& phi_unit(std::uint32_t phi) const {
+        return f_.operand_units[f_.instructions[block_->instructions.first + phi].first_operand];
+    }
+    const value* phi_input(const edge& along, std::uint32_t phi) const {
+        const operand& input = *f_.phi_inputs[along.first_phi_input + phi];
+        return input.kind == operand_kind::virtual_register ? &f_.values[input.id] : nullptr;
+    }
+    register_set free_for(const value& it) const {
+        const class_view& own = f_.class_of(it);
+        return own.allocatable - overlapping(registers_.occupied(), own.span);
+    }
+
+    const edge& likeliest_edge() const {
+        const edge* best = nullptr;
+        for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            const edge& each = f_.edges[e];
+            if (!each.is_back && (best == nullptr || each.weight > best->weight)) best = &each;
+        }
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): a forward edge leads here.
+        return *best;
+    }
+
+    /// Until the phis are settled, each one's unit is that of its input on the main edge.
+    void look_up_phi_inputs(const edge& main) {
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value* input = phi_input(main, phi);
+            phi_unit(phi) = input != nullptr ? input->unit : absent;
+        }
+    }
+
+    /// A value that other edges would have to load stays only if that is likely to pay.
+    void drop_what_others_lack(const edge& main) {
+        if (block_->incoming_count == 1 || registers_.residents().empty()) return;
+        for (register_set rest = registers_.residents(); !rest.empty();)
+            weight_present_[pop_first(rest)] = 0;
+        std::uint32_t others = 0;
+        for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            const edge& each = f_.edges[e];
+            if (each.is_back || &each == &main) continue;
+            others += each.weight + 1;
+            for (const resident& held : registers_.entries(each.registers)) {
+                if (held.id != none && f_.values[held.id].unit != absent)
+                    weight_present_[f_.values[held.id].unit] += each.weight + 1;
+            }
+        }
+        for (register_set rest = registers_.residents(); !rest.empty();) {
+            const register_unit unit = pop_first(rest);
+            value& it = f_.values[registers_.holder(unit)];
+            const std::uint32_t lacking = others - weight_present_[unit];
+            if (lacking != 0 && !is_worth_loading(it, lacking, main.weight + others))
+                registers_.release(it);
+        }
+    }
+
+    bool is_worth_loading(const value& it, std::uint32_t lacking, std::uint32_t total) const {
+        const bool is_used_here = it.next_use <= block_->end();
+        if (!is_used_here && (2 * lacking > total || (it.is_constant() && block_->loop == none)))
+            return false;
+        if (block_->loop != none && register_file::ignores(f_.blocks[block_->loop], it))
+            return false;
+        return f_.machine.survives_calls.contains(it.unit) || !meets_call_before_use(it);
+    }
+
+    bool meets_call_before_use(const value& it) const {
+        const std::uint32_t until = smaller(it.next_use, it.end);
+        return f_.calls_between(block_->start, until) > block_->frequency / 2;
+    }
+
+    /// Edges write a phi's home, so its slot must last from the first of them to the last.
+    void find_phi_homes(const edge& main) {
+        index_range edges{block_->start, block_->start};
+        for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            const block& source = f_.blocks[f_.edges[e].from];
+            edges = {smaller(edges.first, source.start + 1), larger(edges.end, source.end())};
+        }
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            if (registers_.is_dead(it)) continue;
+            const value* input = phi_input(main, phi);
+            share_home(f_, registers_, phi_id(phi), input != nullptr ? input->home : location{});
+            spill_slot& slot = f_.slots[it.home.index()];
+            slot.start = smaller(slot.start, edges.first);
+            slot.end = larger(slot.end, edges.end);
+        }
+    }
+
+    /// Leaves each phi where its input is, if that register is among `suitable(phi)`.
+    void inherit_registers(auto suitable) {
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            const register_unit unit = phi_unit(phi);
+            if (unit != absent && !registers_.is_dead(it) &&
+                (free_for(it) & suitable(it)).contains(unit)) {
+                registers_.place(phi_id(phi), unit, true);
+            }
+        }
+    }
+
+    void place_merged_phis(const edge& main) {
+        inherit_registers([&](const value&) { return f_.machine.allocatable; });
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            if (it.unit != absent || registers_.is_dead(it) || free_for(it).empty()) continue;
+            const value* input = phi_input(main, phi);
+            const bool rests_at_home =
+                input != nullptr && phi_unit(phi) == absent && input->home == it.home;
+            if (rests_at_home && (it.next_use > block_->end() || meets_call_before_use(it)))
+                continue;
+            registers_.place(phi_id(phi), registers_.choose(free_for(it), it), true);
+        }
+    }
+
+    /// The registers in which a value can go round the loop undisturbed, most of the time.
+    register_set lasting_for(const value& it) const {
+        const std::uint32_t until =
+            smaller(it.end, block_->loop_end) + (it.definition < block_->start ? 1 : 0);
+        return f_.calls_between(block_->start, until) > block_->frequency / 2
+                   ? f_.machine.survives_calls
+                   : f_.machine.allocatable;
+    }
+
+    /// Gives registers to what the loop uses, in order of first use, so that no edge back to the
+    /// header has to load it.
+    void prepare_loop() {
+        for (register_set rest = registers_.residents(); !rest.empty();) {
+            value& it = f_.values[registers_.holder(pop_first(rest))];
+            if (!lasting_for(it).contains(it.unit)) registers_.release(it);
+        }
+        inherit_registers([&](const value& it) { return lasting_for(it); });
+
+        unsigned budget = loop_preview;
+        for (std::uint32_t rank = block_->rank; rank < f_.order.size() && budget != 0; ++rank) {
+            const block& each = f_.blocks[f_.order[rank]];
+            if (each.start > block_->loop_end) break;
+            const std::uint32_t first = each.instructions.first + each.phi_count;
+            const std::uint32_t count = smaller(budget, each.instructions.end - first);
+            budget -= count;
+            if (each.frequency < block_->frequency / 8) continue;
+            for (const instruction& user : f_.instructions.subspan(first, count))
+                preload_inputs(user);
+        }
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            if (it.unit == absent && it.next_use <= block_->loop_end) preload(phi_id(phi));
+        }
+    }
+
+    void preload_inputs(const instruction& user) {
+        // A call has to move its arguments anyway.
+        if (f_.traits_of(user).is_call) return;
+        for (const operand& each : user.operands()) {
+            if (each.kind != operand_kind::virtual_register) continue;
+            const value& it = f_.values[each.id];
+            if (it.unit == absent && it.definition <= block_->start &&
+                (it.definition == block_->start || live_.is_live_in(it, *block_))) {
+                preload(each.id);
+            }
+        }
+    }
+
+    void preload(std::uint32_t id) {
+        const value& it = f_.values[id];
+        const bool is_phi = it.definition == block_->start;
+        register_set lasting = lasting_for(it) & f_.class_of(it).allocatable;
+        register_set free = free_for(it) & lasting;
+        if (free.empty() && release_unused(lasting)) free = free_for(it) & lasting;
+        if (free.empty() && is_phi && !meets_call_before_use(it)) free = free_for(it);
+        if (!free.empty()) registers_.place(id, registers_.choose(free, it), is_phi);
+    }
+
+    bool release_unused(register_set among) {
+        for (among &= registers_.residents(); !among.empty();) {
+            value& it = f_.values[registers_.holder(pop_first(among))];
+            if (!register_file::ignores(*block_, it)) continue;
+            registers_.release(it);
+            return true;
+        }
+        return false;
+    }
+
+    void settle_phis() {
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            value& it = f_.values[phi_id(phi)];
+            phi_unit(phi) = it.unit;
+            it.preferred = it.unit;
+            if (it.unit == absent) continue;
+            f_.written |= registers_.units_of(it);
+            if (block_->is_header()) block_->loop_carried |= registers_.units_of(it);
+            if (it.leader != none && f_.values[it.leader].preferred == absent &&
+                f_.values[it.leader].definition > block_->start) {
+                f_.values[it.leader].preferred = it.unit;
+            }
+        }
+        if (block_->is_header()) registers_.loop_carried = block_->loop_carried;
+    }
+
+    function& f_;
+    register_file& registers_;
+    const liveness& live_;
+    block* block_ = nullptr;
+    std::array<std::uint32_t, max_register_units> weight_present_{};
+};
+
+} // namespace ctisel::detail::regalloc

@@ -1,0 +1,144 @@
+// Writes the allocated blocks in their original order, and finds places for the edits on edges.
+//
+// The edits of a plain jump go just before it. Any other edge with edits gets a block of its own,
+// a stub, which goes where control does not fall through: if possible just before its target.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/backend/regalloc/instruction_writer.hpp>
+#include <span>
+
+namespace ctisel::detail::regalloc {
+
+template <class Sink>
+class block_writer {
+public:
+    block_writer(function& f, const frame& layout, Sink& out)
+        : f_(f), out_(out), writer_(f, layout, out) {}
+
+    void write_function() {
+        label_stubs();
+        // The prologue belongs to the first block, unless something jumps there.
+        const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
+        out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
+        writer_.write_prologue();
+        write_body(f_.blocks[0]);
+        write_edits(f_.edges[0].edits);
+        if (is_entry_reentered) {
+            pending_jump_ = f_.blocks[1].label;
+            open_block(f_.blocks[1]);
+        }
+        write_body(f_.blocks[1]);
+        for (const block& each : f_.blocks.subspan(2)) {
+            if (!each.is_reachable()) continue;
+            open_block(each);
+            write_body(each);
+        }
+        write_waiting_stubs(static_cast<std::uint32_t>(f_.edges.size()), nullptr);
+        flush_jump();
+    }
+
+private:
+    void label_stubs() {
+        for (edge& each : f_.edges) {
+            if (each.edits.size() == 0 || each.instruction == none ||
+                f_.is_jump(f_.instructions[each.instruction])) {
+                continue;
+            }
+            bool has_edits = false;
+            for (const edit& move : slice(f_.edits.room, each.edits))
+                has_edits |= writer_.is_needed(move);
+            if (has_edits) each.stub_label = f_.result.label_count++;
+        }
+    }
+
+    void open_block(const block& it) {
+        const bool falls_in = pending_jump_ == it.label;
+        edge* leading = leading_stub(it, falls_in);
+        if (!falls_in || leading != nullptr) write_waiting_stubs(it.edges.first, leading);
+        if (leading != nullptr) write_stub(*leading);
+        begin(it.label);
+    }
+
+    /// The stub to fall into a block. On a back edge that saves a jump in each iteration, which is
+    /// worth a jump on the way into the loop.
+    edge* leading_stub(const block& it, bool falls_in) const {
+        edge* best = nullptr;
+        for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            edge& each = f_.edges[e];
+            if (each.stub_label == none || each.has_written_stub) continue;
+            if (falls_in && !(each.is_back && each.weight > it.frequency / 8)) continue;
+            if (best == nullptr || each.weight > best->weight) best = &each;
+        }
+        return best;
+    }
+
+    void write_waiting_stubs(std::uint32_t edges_end, const edge* except) {
+        for (; next_stub_ < edges_end; ++next_stub_) {
+            edge& each = f_.edges[next_stub_];
+            if (each.stub_label != none && !each.has_written_stub && &each != except)
+                write_stub(each);
+        }
+    }
+
+    void write_stub(edge& it) {
+        it.has_written_stub = true;
+        begin(it.stub_label);
+        write_edits(it.edits);
+        pending_jump_ = f_.blocks[it.to].label;
+    }
+
+    void begin(std::uint32_t label) {
+        if (pending_jump_ == label) pending_jump_ = none;
+        flush_jump();
+        out_.begin_block(label);
+    }
+
+    void flush_jump() {
+        if (pending_jump_ != none) writer_.write_jump(pending_jump_);
+        pending_jump_ = none;
+    }
+
+    void write_edits(index_range edits) {
+        for (const edit& each : slice(f_.edits.room, edits)) writer_.write(each);
+    }
+
+    void write_body(const block& it) {
+        std::uint32_t next_edit = it.first_edit;
+        for (const instruction& each : slice(f_.instructions, it.instructions)) {
+            if (each.is_constant) continue;
+            for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
+            if (f_.is_jump(each)) {
+                const edge& taken = f_.edges[f_.operand_links[each.first_operand]];
+                write_edits(taken.edits);
+                pending_jump_ = each.first->id;
+                return;
+            }
+            if (f_.traits_of(each).is_return) writer_.write_epilogue();
+            if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);
+            store_results(each);
+        }
+    }
+
+    void store_results(const instruction& it) {
+        const std::uint32_t count =
+            it.is_constrained ? it.operand_count : smaller(it.operand_count, 1);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            if (!it.first[i].is_output || it.first[i].kind != operand_kind::virtual_register)
+                continue;
+            const value& result = f_.values[it.first[i].id];
+            const register_unit unit = f_.operand_units[it.first_operand + i];
+            if (result.stored_at_definition && unit != absent)
+                writer_.write(
+                    edit{result.home, location::of(unit), none, f_.class_of(result).mover});
+        }
+    }
+
+    function& f_;
+    Sink& out_;
+    instruction_writer<Sink> writer_;
+    std::uint32_t pending_jump_ = none; ///< Held back until it is known what comes next.
+    std::uint32_t next_stub_ = 0;
+};
+
+} // namespace ctisel::detail::regalloc

@@ -1,0 +1,205 @@
+// Allocates any instruction: calls, fixed and named registers, early clobbers, joined registers.
+//
+// It first decides where every operand goes, then where the values in the way go, and gets there
+// with one parallel move.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <ctisel/backend/regalloc/constraints.hpp>
+#include <ctisel/backend/regalloc/definitions.hpp>
+#include <ctisel/backend/regalloc/operand_solver.hpp>
+#include <ctisel/backend/regalloc/parallel_move.hpp>
+#include <ctisel/backend/regalloc/register_file.hpp>
+#include <span>
+
+namespace ctisel::detail::regalloc {
+
+class constrained_allocator {
+public:
+    constrained_allocator(function& f, register_file& registers, constraint_reader& constraints,
+                          parallel_move& moves, operand_solver& solver)
+        : f_(f), registers_(registers), constraints_(constraints), moves_(moves), solver_(solver) {}
+
+    void allocate(std::uint32_t at) {
+        instruction& it = f_.instructions[at];
+        const std::span<const operand_needs> needs = constraints_.read(it);
+        const register_set pinned_before = f_.pinned.empty() ? register_set{} : f_.pinned[at];
+        const register_set pinned_after = f_.pinned.empty() ? register_set{} : f_.pinned[at + 1];
+        is_call_ = f_.traits_of(it).is_call;
+        destroyed_ = constraints_.named().overwritten;
+
+        pass_uses(f_, registers_, it);
+        if (!solver_.solve(it, needs, pinned_before, destroyed_ | pinned_after)) {
+            f_.fail(allocation_error::impossible_constraints, at);
+            return;
+        }
+        if (is_call_) destroyed_ |= f_.machine.allocatable - f_.machine.survives_calls;
+
+        move_inputs(it, needs);
+        release_dead_inputs(it);
+        rescue_survivors(pinned_before | pinned_after);
+        moves_.resolve((registers_.occupied() - arriving_) | pinned_before,
+                       registers_.current->frequency);
+        keep_loaded_inputs(it);
+        it.edits_end = f_.edits.size;
+        f_.written |= destroyed_;
+        define_outputs(it, needs, pinned_after);
+    }
+
+private:
+    void move_inputs(const instruction& it, std::span<const operand_needs> needs) {
+        filled_ = {};
+        arriving_ = {};
+        for (const placement& each : solver_.placements()) {
+            const register_set units = cover(each.unit, each.span);
+            if (each.output != none) destroyed_ |= units;
+            if (each.input == none || filled_.contains(each.unit)) continue;
+            filled_ |= units;
+            if (each.source != location::of(each.unit)) arriving_ |= units;
+            const operand& input = it.first[each.input];
+            const std::uint8_t own = registers_.class_of(input);
+            moves_.add(location::of(each.unit), each.carrier, each.source, own);
+        }
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (needs[i].stack.kind() == location::nowhere || each.is_output) continue;
+            moves_.add(needs[i].stack, each.register_class, registers_.find(each),
+                       registers_.class_of(each));
+        }
+    }
+
+    void release_dead_inputs(const instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (each.kind != operand_kind::virtual_register || each.is_output) continue;
+            value& used = f_.values[each.id];
+            if (used.unit != absent && registers_.is_dead(used)) registers_.release(used);
+        }
+    }
+
+    /// Moves or spills the live values whose registers are about to be overwritten, those that
+    /// are needed soonest first.
+    void rescue_survivors(register_set pinned) {
+        const register_set lost = destroyed_ | arriving_;
+        register_set threatened;
+        for (register_set rest = registers_.occupied() & lost; !rest.empty();)
+            threatened |= register_set::of(f_.values[registers_.holder(pop_first(rest))].unit);
+        register_set unusable = lost | filled_ | pinned | registers_.occupied();
+        rescued_count_ = 0;
+
+        while (!threatened.empty()) {
+            const bool has_room = !unusable.includes(f_.machine.allocatable);
+            const register_unit from = has_room ? soonest(threatened) : threatened.first();
+            threatened -= register_set::of(from);
+            const std::uint32_t id = registers_.holder(from);
+            value& it = f_.values[id];
+            const bool is_dirty = registers_.is_dirty(it);
+            register_unit to = copy_that_survives(it);
+            if (to == absent && has_room) {
+                to = refuge_for(it, unusable);
+                if (to != absent)
+                    moves_.add(location::of(to), it.register_class, location::of(from),
+                               it.register_class);
+            }
+            if (to != absent) {
+                unusable |= cover(to, f_.class_of(it).span);
+                registers_.release(it);
+                rescued_[rescued_count_++] = {id, to, is_dirty};
+            } else if (registers_.evict(id)) {
+                moves_.add(home_of(f_, it), it.register_class, location::of(from),
+                           it.register_class, id);
+            }
+        }
+    }
+
+    register_unit soonest(register_set candidates) const {
+        register_unit best = candidates.first();
+        std::uint32_t nearest = none;
+        while (!candidates.empty()) {
+            const register_unit unit = pop_first(candidates);
+            const std::uint32_t distance = registers_.distance(f_.values[registers_.holder(unit)]);
+            if (distance < nearest) {
+                nearest = distance;
+                best = unit;
+            }
+        }
+        return best;
+    }
+
+    bool can_stay(const value& it, const placement& at) const {
+        const class_view& own = f_.class_of(it);
+        return at.span == own.span && own.allocatable.contains(at.unit) &&
+               f_.machine.classes[at.carrier].span == own.span &&
+               (cover(at.unit, at.span) & destroyed_).empty();
+    }
+
+    register_unit copy_that_survives(const value& it) const {
+        for (const placement& each : solver_.placements()) {
+            if (each.source == location::of(it.unit) && can_stay(it, each)) return each.unit;
+        }
+        return absent;
+    }
+
+    register_unit refuge_for(const value& it, register_set unusable) const {
+        if (it.is_constant() || registers_.loop_that_ignores(it) != nullptr) return absent;
+        // Outside loops a reload where it is needed is no dearer than a copy here.
+        if (is_call_ && !registers_.is_dirty(it) && registers_.current->loop == none) return absent;
+        if (f_.calls_between(registers_.position, it.end) < entry_frequency / 2 &&
+            registers_.current->frequency < entry_frequency) {
+            unusable |= f_.machine.must_save - f_.written;
+        }
+        const class_view& own = f_.class_of(it);
+        const register_set free = own.allocatable - overlapping(unusable, own.span);
+        return free.empty() ? absent : registers_.choose(free, it);
+    }
+
+    void keep_loaded_inputs(const instruction& it) {
+        for (const resident& each : std::span(rescued_).first(rescued_count_))
+            registers_.place(each.id, each.unit, each.is_dirty);
+        for (const placement& each : solver_.placements()) {
+            if (each.input == none || each.source.is_register()) continue;
+            const std::uint32_t id = it.first[each.input].id;
+            const value& loaded = f_.values[id];
+            if (loaded.unit == absent && !registers_.is_dead(loaded) && can_stay(loaded, each))
+                registers_.place(id, each.unit, false);
+        }
+    }
+
+    void define_outputs(const instruction& it, std::span<const operand_needs> needs,
+                        register_set pinned) {
+        for (const placement& each : solver_.placements()) {
+            if (each.output == none) continue;
+            define_in(f_, registers_, it.first[each.output].id, each.unit);
+        }
+        if (!is_call_) return;
+        // Results in memory must leave before the next call overwrites them.
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (needs[i].stack.kind() == location::nowhere || !each.is_output ||
+                each.kind != operand_kind::virtual_register) {
+                continue;
+            }
+            f_.operand_units[it.first_operand + i] = absent;
+            value& result = f_.values[each.id];
+            if (registers_.is_dead(result)) continue;
+            moves_.add(home_of(f_, result), each.register_class, needs[i].stack,
+                       each.register_class);
+        }
+        moves_.resolve(registers_.occupied() | pinned, registers_.current->frequency);
+    }
+
+    function& f_;
+    register_file& registers_;
+    constraint_reader& constraints_;
+    parallel_move& moves_;
+    operand_solver& solver_;
+
+    bool is_call_ = false;
+    register_set destroyed_; ///< By the instruction itself.
+    register_set filled_;    ///< With its inputs.
+    register_set arriving_;  ///< Those of `filled_` that have to be written first.
+    std::array<resident, max_register_units> rescued_;
+    std::uint32_t rescued_count_ = 0;
+};
+
+} // namespace ctisel::detail::regalloc

@@ -1,0 +1,86 @@
+// Finds the edits that take each edge from the registers that it has to those that its target
+// wants.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/backend/regalloc/parallel_move.hpp>
+#include <ctisel/backend/regalloc/register_file.hpp>
+
+namespace ctisel::detail::regalloc {
+
+class edge_resolver {
+public:
+    edge_resolver(function& f, register_file& registers, const liveness& live, parallel_move& moves)
+        : f_(f), registers_(registers), live_(live), moves_(moves) {}
+
+    void resolve(edge& it) {
+        const block& target = f_.blocks[it.to];
+        if (!target.receives_values() || (target.incoming_count == 1 && target.phi_count == 0))
+            return;
+        registers_.restore(it.registers);
+        it.edits.first = f_.edits.size;
+        const register_set still_dirty = move_live_values(target);
+        store_live_values(target, registers_.residents() - still_dirty);
+        for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
+            move_phi(f_.instructions[target.instructions.first + phi],
+                     *f_.phi_inputs[it.first_phi_input + phi]);
+        }
+        moves_.resolve({}, it.weight);
+        it.edits.end = f_.edits.size;
+    }
+
+private:
+    /// Returns the present registers of the values that the target does not expect at home.
+    register_set move_live_values(const block& target) {
+        register_set still_dirty;
+        for (const resident& wanted : registers_.entries(target.registers)) {
+            if (wanted.id == none) continue;
+            value& it = f_.values[wanted.id];
+            if (it.definition == target.start) continue;
+            if (wanted.is_dirty && it.unit != absent) still_dirty |= register_set::of(it.unit);
+            moves_.add(location::of(wanted.unit), it.register_class, registers_.find(it),
+                       it.register_class);
+        }
+        return still_dirty;
+    }
+
+    void store_live_values(const block& target, register_set candidates) {
+        while (!candidates.empty()) {
+            const register_unit unit = pop_first(candidates);
+            value& it = f_.values[registers_.holder(unit)];
+            if (!registers_.is_dirty(it) || it.stored_at_definition ||
+                !live_.is_live_in(it, target))
+                continue;
+            moves_.add(home_of(f_, it), it.register_class, location::of(unit), it.register_class,
+                       registers_.holder(unit));
+        }
+    }
+
+    void move_phi(const instruction& phi, const operand& input) {
+        const value& result = f_.values[phi.first->id];
+        if (result.end == result.definition) return;
+        const register_unit unit = f_.operand_units[phi.first_operand];
+        const location to = unit != absent ? location::of(unit) : result.home;
+        std::uint32_t spilled = none;
+        if (input.kind == operand_kind::virtual_register) {
+            const value& source = f_.values[input.id];
+            if (source.is_constant() &&
+                f_.instructions[source.home.index()].code == opcode::implicit_def) {
+                return;
+            }
+            if (source.home == to) {
+                if (!registers_.is_dirty(source)) return;
+                spilled = input.id;
+            }
+        }
+        moves_.add(to, result.register_class, registers_.find(input), registers_.class_of(input),
+                   spilled);
+    }
+
+    function& f_;
+    register_file& registers_;
+    const liveness& live_;
+    parallel_move& moves_;
+};
+
+} // namespace ctisel::detail::regalloc

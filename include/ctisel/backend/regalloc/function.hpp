@@ -1,0 +1,247 @@
+// The data that the allocator's passes share.
+//
+// Blocks are scanned in an order in which only back edges go backwards. A position counts along
+// that order: one for each block's entry, where its phis take effect, and one for each instruction.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/backend/regalloc/machine_view.hpp>
+#include <span>
+
+namespace ctisel::detail::regalloc {
+
+/// Somewhere that a value can be read from.
+class location {
+public:
+    enum kinds : std::uint8_t {
+        nowhere,
+        in_register, ///< The index is a unit.
+        in_slot,     ///< The index is a `spill_slot`.
+        incoming,    ///< The index is an offset among this function's stack arguments.
+        outgoing,    ///< The same, for a call that this function makes.
+        constant,    ///< The index is an instruction, which can be repeated anywhere.
+    };
+    static constexpr unsigned index_bits = 28;
+
+    constexpr location() = default;
+    constexpr location(kinds kind, std::uint32_t index)
+        : bits_((std::uint32_t{kind} << index_bits) | index) {}
+    static constexpr location of(register_unit unit) { return {in_register, unit}; }
+
+    constexpr kinds kind() const { return static_cast<kinds>(bits_ >> index_bits); }
+    constexpr std::uint32_t index() const { return bits_ & ((1U << index_bits) - 1); }
+    constexpr register_unit unit() const { return static_cast<register_unit>(bits_); }
+    constexpr bool is_register() const { return kind() == in_register; }
+    friend constexpr bool operator==(location, location) = default;
+
+private:
+    std::uint32_t bits_ = 0;
+};
+
+/// A copy, spill, reload or repeated constant to add to the code. One side is a register.
+struct edit {
+    location to;
+    location from;
+    /// The value that this puts in its home. The edit is moot if that is `stored_at_definition`.
+    std::uint32_t spilled = none;
+    std::uint8_t mover = absent;
+};
+
+/// The indices from `first` up to `end`.
+struct index_range {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+
+    constexpr std::uint32_t size() const { return end - first; }
+    friend constexpr bool operator==(index_range, index_range) = default;
+};
+
+template <class Element>
+constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
+    return all.subspan(part.first, part.size());
+}
+
+struct instruction {
+    const operand* first = nullptr;
+    std::uint32_t operand_count = 0;
+    std::uint32_t first_operand = 0; ///< Its index in the arrays that describe every operand.
+    std::uint32_t edits_end = 0;     ///< The edits before it follow the previous instruction's.
+    opcode code{};
+    bool is_constrained = false; ///< More than classes and one tie restrict its registers.
+    bool is_constant = false;    ///< Emitted where its result is needed, and not where it stands.
+
+    std::span<const operand> operands() const { return {first, operand_count}; }
+};
+
+/// A virtual register.
+struct value {
+    std::uint32_t definition = none;
+    std::uint32_t end = 0;         ///< It is dead after this position.
+    std::uint32_t next_use = none; ///< Advances with the scan. Phis do not count as uses.
+    std::uint32_t last_use = 0;
+    std::uint32_t phi_use = 0;     ///< The position of the last edge that takes it to a phi.
+    std::uint32_t liveness = none; ///< Its bit, if it lives across an edge.
+    std::uint32_t leader = none;   ///< A phi that it flows into and would like to share with.
+    std::uint32_t link = none; ///< First to the blocks that use it, then along its slot's users.
+    location home;             ///< Where it is when it is live and in no register.
+    /// Storing it once at its definition, less storing it wherever it loses its register.
+    std::int32_t store_balance = 0;
+    std::uint8_t register_class = absent;
+    register_unit unit = absent;
+    register_unit hint = absent;      ///< Where an instruction will want it.
+    register_unit preferred = absent; ///< For a phi: where the values that follow it should go.
+    bool is_used_amid_flags = false;
+    bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
+    bool stored_at_definition = false;
+
+    bool is_constant() const { return home.kind() == location::constant; }
+};
+
+struct edge {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    std::uint32_t instruction = none; ///< None for the edge out of the prologue.
+    std::uint32_t next_incoming = none;
+    std::uint32_t weight = 0;
+    std::uint32_t first_phi_input = 0;
+    index_range registers; ///< What they hold as control leaves.
+    index_range edits;
+    std::uint32_t stub_label = none; ///< Of the block that holds its edits, if they need one.
+    bool is_back = false;
+    bool has_written_stub = false;
+};
+
+struct block {
+    std::uint32_t label = 0;
+    index_range instructions;
+    index_range edges;
+    std::uint32_t first_incoming = none; ///< Only edges from reachable blocks are listed.
+    std::uint32_t incoming_count = 0;
+    std::uint32_t phi_count = 0;
+    std::uint32_t rank = none; ///< Its place in the scan; none if it is unreachable.
+    std::uint32_t start = 0;
+    std::uint32_t loop = none;       ///< The header of the innermost loop around it, maybe itself.
+    std::uint32_t outer_loop = none; ///< For a header: the next loop out.
+    std::uint32_t loop_end = 0;      ///< For a header: the last position in its loop.
+    std::uint32_t frequency = 0;
+    index_range registers;     ///< What they hold on entry.
+    register_set loop_carried; ///< For a header: the registers of its phis.
+    std::uint32_t first_edit = 0;
+    bool has_call = false;
+    bool returns = false;
+    bool has_live_in = false;
+
+    bool is_reachable() const { return rank != none; }
+    bool is_header() const { return loop_end != 0; }
+    bool receives_values() const { return has_live_in || phi_count != 0; }
+    std::uint32_t end() const { return start + instructions.size(); }
+    std::uint32_t position_of(std::uint32_t instruction) const {
+        return start + 1 + instruction - instructions.first;
+    }
+};
+
+/// Stack memory for values that are never live together.
+struct spill_slot {
+    std::uint32_t start = none;
+    std::uint32_t end = 0;
+    std::uint32_t first_user = none;
+    std::uint32_t readers = 0; ///< With `writer`, the state of a parallel move.
+    std::uint32_t writer = none;
+    std::uint32_t next = none; ///< Links slots while the frame is laid out.
+    std::uint32_t offset = 0;
+    std::uint8_t mover = absent; ///< Absent for a scratch slot, which fits every class.
+    bool is_shared = false;      ///< Its users are listed, so that others may join them.
+    bool is_used = false;
+};
+
+/// An array that grows within room that was set aside.
+template <class Element>
+struct bounded_list {
+    std::span<Element> room;
+    std::uint32_t size = 0;
+    bool overflowed = false;
+
+    void push(const Element& element) {
+        if (size < room.size()) {
+            room[size++] = element;
+        } else {
+            overflowed = true;
+        }
+    }
+    Element& operator[](std::uint32_t index) const { return room[index]; }
+    std::span<Element> all() const { return room.first(size); }
+};
+
+/// How often the function's entry runs. Frequencies are estimates relative to it.
+inline constexpr std::uint32_t entry_frequency = 1U << 10U;
+
+struct function {
+    function(const machine_tables& tables, const convention_tables& convention,
+             const function_info& described, arena& working_memory)
+        : memory(working_memory), info(described), machine(tables, convention, described, memory) {}
+
+    arena& memory;
+    const function_info& info;
+    machine_view machine;
+    allocation result;
+
+    std::span<instruction> instructions;
+    std::uint32_t operand_count = 0;
+    std::uint32_t most_operands = 0; ///< Of one instruction, or phis of one block.
+    std::uint32_t edge_limit = 1;
+    /// For each operand: a register's next use after this one, or a label's edge.
+    std::span<std::uint32_t> operand_links;
+    std::span<register_unit> operand_units;
+
+    std::span<block> blocks;        ///< In layout order, after one for the prologue and arguments.
+    std::span<std::uint32_t> order; ///< The reachable ones, by rank.
+    std::span<edge> edges;
+    std::span<const operand*> phi_inputs; ///< For each edge, one for each phi of its target.
+    std::uint32_t position_count = 0;
+
+    std::span<value> values;
+    /// The summed frequency of the calls before each position. Empty if there are none.
+    std::span<std::uint32_t> calls_before;
+    /// For each instruction, the unreserved registers that are read by name at or after it.
+    /// Empty if there are none.
+    std::span<register_set> pinned;
+    register_set demanded; ///< Registers that instructions other than calls insist on.
+    register_set written;
+
+    bounded_list<spill_slot> slots;
+    bounded_list<edit> edits;
+    std::uint32_t parameter_bytes = 0;
+    std::uint32_t outgoing_bytes = 0;
+
+    /// Keeps the first error. It returns false, so that a pass can return it.
+    bool fail(allocation_error error, std::uint32_t at = 0) {
+        if (result) {
+            result.error = error;
+            result.instruction = at;
+        }
+        return false;
+    }
+    bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
+
+    const instruction_traits& traits_of(const instruction& of) const {
+        return machine.tables[of.code];
+    }
+    const class_view& class_of(const value& of) const { return machine.classes[of.register_class]; }
+    value& result_of(std::uint32_t instruction) const {
+        return values[instructions[instruction].first->id];
+    }
+
+    /// True for a terminator that does nothing but go to its one label.
+    bool is_jump(const instruction& it) const {
+        const instruction_traits& traits = traits_of(it);
+        return traits.is_terminator && !traits.falls_through && !traits.has_side_effects &&
+               it.operand_count == 1 && it.first->kind == operand_kind::label;
+    }
+
+    /// The summed frequency of the calls at positions from `first` up to `end`.
+    std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {
+        return calls_before.empty() || end <= first ? 0 : calls_before[end] - calls_before[first];
+    }
+};
+
+} // namespace ctisel::detail::regalloc

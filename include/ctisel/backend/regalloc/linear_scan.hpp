@@ -1,0 +1,239 @@
+// The scan: one pass forwards that gives each operand a register.
+//
+// A value keeps its register until it dies or another needs it more, and gets a second chance at
+// its next use. So live ranges split wherever they have to, and their holes are free for others.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/backend/regalloc/block_entry.hpp>
+#include <ctisel/backend/regalloc/constrained.hpp>
+#include <ctisel/backend/regalloc/definitions.hpp>
+#include <ctisel/backend/regalloc/register_file.hpp>
+#include <span>
+#include <utility>
+
+namespace ctisel::detail::regalloc {
+
+class linear_scan {
+public:
+    linear_scan(function& f, register_file& registers, const liveness& live,
+                constrained_allocator& constrained,
+                std::span<const passing_order::place> parameters)
+        : f_(f), registers_(registers), entry_(f, registers, live), constrained_(constrained),
+          parameters_(parameters) {}
+
+    bool scan(block& it) {
+        it.first_edit = f_.edits.size;
+        entry_.enter(it);
+        std::uint32_t next_edge = it.edges.first;
+        bool has_snapshot = false;
+        index_range snapshot;
+        const auto leave_along = [&](edge& leaving) {
+            if (!f_.blocks[leaving.to].receives_values()) return;
+            if (!std::exchange(has_snapshot, true)) snapshot = registers_.snapshot();
+            leaving.registers = snapshot;
+        };
+
+        for (std::uint32_t at = it.instructions.first + it.phi_count; at < it.instructions.end;
+             ++at) {
+            instruction& each = f_.instructions[at];
+            registers_.position = it.position_of(at);
+            if (each.code == opcode::argument) {
+                receive_argument(at);
+            } else if (each.is_constant || (!each.is_constrained && try_plain(each))) {
+                each.edits_end = f_.edits.size;
+            } else {
+                constrained_.allocate(at);
+            }
+            if (!f_.result) {
+                f_.result.instruction = at;
+                return false;
+            }
+            has_snapshot = has_snapshot && f_.is_jump(each);
+            for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge)
+                leave_along(f_.edges[next_edge]);
+        }
+        if (it.rank == 0) leave_along(f_.edges[0]);
+        return true;
+    }
+
+private:
+    void receive_argument(std::uint32_t at) {
+        instruction& it = f_.instructions[at];
+        const auto position = static_cast<std::size_t>(it.first[1].value);
+        const passing_order::place place = parameters_[position];
+        const std::uint8_t passed_in = f_.info.parameters[position];
+        value& argument = f_.values[it.first->id];
+        const class_view& own = f_.class_of(argument);
+        register_unit& unit = f_.operand_units[it.first_operand];
+        unit = absent;
+        if (!f_.machine.classes[passed_in].movable.includes(own.units)) {
+            f_.fail(allocation_error::malformed_instruction, at);
+        } else if (place.unit == absent) {
+            argument.home = {location::incoming, place.offset};
+        } else if (own.allocatable.contains(place.unit) &&
+                   !registers_.occupied().contains(place.unit)) {
+            unit = place.unit;
+            const register_set written = f_.written;
+            define_in(f_, registers_, it.first->id, unit);
+            f_.written = written;
+        } else {
+            // Any other register may hold an argument that is still to come.
+            add_edit(f_, home_of(f_, argument), location::of(place.unit), argument.register_class,
+                     passed_in);
+        }
+        it.edits_end = f_.edits.size;
+    }
+
+    /// Nearly every instruction has only single registers, and at most one result and one tie.
+    /// False if it needs the general treatment after all; the inputs loaded so far stay loaded.
+    bool try_plain(const instruction& it) {
+        const std::uint8_t tied = input_tied_to_result(f_, it);
+        register_set inputs;
+        if (!load_inputs(it, tied, inputs)) return false;
+        if (tied != absent) return try_in_place(it, tied, inputs);
+
+        const bool has_result = it.operand_count != 0 && it.first->is_output;
+        if (has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
+            return false;
+        pass_uses(f_, registers_, it);
+        release_dead(inputs);
+        if (has_result) {
+            const value& result = f_.values[it.first->id];
+            define_result(it, take_register(f_.class_of(result).allocatable, result));
+        }
+        return true;
+    }
+
+    /// Leaves a tied input that is not in a register alone: it can go straight to the result's.
+    bool load_inputs(const instruction& it, std::uint8_t tied, register_set& inputs) {
+        register_unit* units = f_.operand_units.data() + it.first_operand;
+        bool is_complete = true;
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.kind != operand_kind::virtual_register || each.is_output) continue;
+            const value& used = f_.values[each.id];
+            if (f_.class_of(used).span != 1) return false;
+            units[i] = used.unit;
+            if (used.unit == absent) {
+                is_complete &= i == tied;
+            } else if (f_.machine.classes[each.register_class].units.contains(used.unit)) {
+                inputs |= register_set::of(used.unit);
+            } else {
+                return false;
+            }
+        }
+        for (std::uint32_t i = 0; i < it.operand_count && !is_complete; ++i) {
+            const operand& each = it.first[i];
+            if (each.kind != operand_kind::virtual_register || each.is_output || i == tied)
+                continue;
+            if (units[i] == absent && !load(each, inputs)) return false;
+            units[i] = f_.values[each.id].unit;
+        }
+        return true;
+    }
+
+    bool load(const operand& input, register_set& inputs) {
+        value& it = f_.values[input.id];
+        const register_set allowed =
+            f_.class_of(it).allocatable & f_.machine.classes[input.register_class].units;
+        if (it.unit != absent) return allowed.contains(it.unit);
+        if ((allowed - inputs).empty()) return false;
+        const register_unit unit = take_register(allowed - inputs, it);
+        add_edit(f_, location::of(unit), home_of(f_, it), it.register_class, it.register_class);
+        registers_.place(input.id, unit, false);
+        inputs |= register_set::of(unit);
+        return true;
+    }
+
+    bool try_in_place(const instruction& it, std::uint32_t tied, register_set inputs) {
+        register_unit* units = f_.operand_units.data() + it.first_operand;
+        const value& result = f_.values[it.first->id];
+        value* source = &f_.values[it.first[tied].id];
+        units[tied] = source->unit;
+        const register_set suitable = f_.class_of(result).allocatable &
+                                      f_.machine.classes[it.first[tied].register_class].units;
+        const auto open_to = [&](const value& reused) {
+            const register_set own =
+                reused.unit == absent ? register_set{} : register_set::of(reused.unit);
+            return (suitable & f_.class_of(reused).units) - (inputs - own);
+        };
+        if (open_to(*source).empty()) return false;
+        pass_uses(f_, registers_, it);
+
+        const auto can_reuse = [&](const value& input) {
+            return input.unit != absent && suitable.contains(input.unit) &&
+                   registers_.is_dead(input);
+        };
+        bool is_reused = can_reuse(*source);
+        if (value* other = commuted_input(it, tied);
+            other != nullptr && source->unit != absent &&
+            (!is_reused || is_wanted_in(result, other->unit)) && can_reuse(*other)) {
+            std::swap(units[1], units[2]);
+            source = other;
+            is_reused = true;
+        }
+        if (!is_reused) {
+            const location from = registers_.find(*source);
+            units[tied] = take_register(open_to(*source), result);
+            if (location::of(units[tied]) != from) {
+                add_edit(f_, location::of(units[tied]), from, source->register_class,
+                         source->register_class);
+            }
+        }
+        release_dead(inputs);
+        define_result(it, units[tied]);
+        return true;
+    }
+
+    /// The input that may trade places with the tied one.
+    value* commuted_input(const instruction& it, std::uint32_t tied) const {
+        if (!f_.traits_of(it).is_commutable || tied > 2 || it.operand_count < 3) return nullptr;
+        const operand& other = it.first[3 - tied];
+        return other.kind == operand_kind::virtual_register &&
+                       other.register_class == it.first[tied].register_class
+                   ? &f_.values[other.id]
+                   : nullptr;
+    }
+
+    bool is_wanted_in(const value& it, register_unit unit) const {
+        const register_unit shared = registers_.leader_register(it);
+        return unit == (shared != absent ? shared : it.hint);
+    }
+
+    void release_dead(register_set inputs) {
+        for (inputs &= registers_.residents(); !inputs.empty();) {
+            value& it = f_.values[registers_.holder(pop_first(inputs))];
+            if (registers_.is_dead(it)) registers_.release(it);
+        }
+    }
+
+    void define_result(const instruction& it, register_unit unit) {
+        f_.operand_units[it.first_operand] = unit;
+        define_in(f_, registers_, it.first->id, unit);
+    }
+
+    /// A free one of `allowed`, which is not empty. A value is spilled if need be.
+    register_unit take_register(register_set allowed, const value& it) {
+        const register_set free = allowed - registers_.occupied();
+        if (!free.empty()) return registers_.choose(free, it);
+        const register_unit unit = registers_.cheapest_to_free(allowed, 1);
+        const std::uint32_t id = registers_.holder(unit);
+        value& victim = f_.values[id];
+        const location from = location::of(victim.unit);
+        if (registers_.evict(id) && !victim.stored_at_definition) {
+            add_edit(f_, home_of(f_, victim), from, victim.register_class, victim.register_class,
+                     id);
+            charge_store(victim, registers_.current->frequency);
+        }
+        return unit;
+    }
+
+    function& f_;
+    register_file& registers_;
+    block_entry entry_;
+    constrained_allocator& constrained_;
+    std::span<const passing_order::place> parameters_;
+};
+
+} // namespace ctisel::detail::regalloc

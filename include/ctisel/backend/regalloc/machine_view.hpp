@@ -1,0 +1,166 @@
+// The target's tables and its convention, digested for one function.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <ctisel/backend/allocation.hpp>
+#include <ctisel/backend/arena.hpp>
+#include <ctisel/backend/convention_tables.hpp>
+#include <ctisel/model/machine.hpp>
+#include <span>
+
+namespace ctisel::detail::regalloc {
+
+inline constexpr std::uint32_t none = 0xffff'ffff;
+
+constexpr std::uint32_t smaller(std::uint32_t a, std::uint32_t b) { return a < b ? a : b; }
+constexpr std::uint32_t larger(std::uint32_t a, std::uint32_t b) { return a < b ? b : a; }
+constexpr std::uint32_t saturating_sum(std::uint32_t a, std::uint32_t b) {
+    return a + smaller(b, none - a);
+}
+/// `alignment` is a power of two.
+constexpr std::uint32_t round_up(std::uint32_t size, std::uint32_t alignment) {
+    return (size + alignment - 1) & (0 - alignment);
+}
+
+/// The units of the register that starts at `unit`.
+constexpr register_set cover(unsigned unit, unsigned span) {
+    register_set units = register_set::of(unit);
+    for (unsigned next = 1; next < span; ++next) units |= register_set::of(unit + next);
+    return units;
+}
+
+/// Where a register of `span` units would have to start to overlap `units`.
+constexpr register_set overlapping(register_set units, unsigned span) {
+    for (; span > 1; --span) units |= {(units.low >> 1U) | (units.high << 63U), units.high >> 1U};
+    return units;
+}
+
+/// Removes the lowest unit of a set that is not empty.
+constexpr register_unit pop_first(register_set& units) {
+    const register_unit first = units.first();
+    std::uint64_t& word = units.low != 0 ? units.low : units.high;
+    word &= word - 1;
+    return first;
+}
+
+/// The wanted ones among `units`, or all of them if none is wanted.
+constexpr register_set preferring(register_set units, register_set wanted) {
+    return (units & wanted).empty() ? units : units & wanted;
+}
+
+struct class_view {
+    register_set units;
+    register_set allocatable;
+    register_set movable; ///< The units of `mover`.
+    std::uint32_t bytes = 0;
+    std::uint8_t span = 1;
+    std::uint8_t mover = absent; ///< The class whose recipes copy, spill and reload this one.
+};
+
+struct machine_view {
+    machine_view(const machine_tables& target, const convention_tables& own,
+                 const function_info& function, arena& memory)
+        : tables(target), convention(own),
+          callees(function.callees != nullptr ? *function.callees : own),
+          reserved(target.reserved | function.reserved),
+          classes(memory.take<class_view>(target.classes.size())) {
+        if (own.stack_pointer != absent) reserved |= register_set::of(own.stack_pointer);
+        if (own.link_register != absent) reserved |= register_set::of(own.link_register);
+        must_save = saved_by(own) - reserved;
+        survives_calls = saved_by(callees) - reserved;
+        for (std::size_t id = 0; id < classes.size(); ++id) describe_class(id);
+    }
+
+    const machine_tables& tables;
+    const convention_tables& convention;
+    const convention_tables& callees;
+    register_set reserved;
+    register_set must_save;
+    register_set survives_calls;
+    register_set allocatable; ///< Every unit of every class.
+    std::span<class_view> classes;
+    std::uint32_t widest_bytes = 1;
+
+private:
+    register_set saved_by(const convention_tables& by) const {
+        register_set units;
+        for (const register_sequence& each : by.saved) {
+            for (const register_unit unit : each.units)
+                units |= cover(unit, tables.classes[each.register_class].span);
+        }
+        return units;
+    }
+
+    void describe_class(std::size_t id) {
+        const register_class_traits& traits = tables.classes[id];
+        class_view& view = classes[id];
+        view.units = traits.units;
+        view.span = traits.span;
+        view.allocatable = traits.units - overlapping(reserved, traits.span);
+        view.mover = narrowest_mover(traits);
+        const register_class_traits& mover =
+            view.mover == absent ? traits : tables.classes[view.mover];
+        view.movable = mover.units;
+        view.bytes = std::bit_ceil((mover.bits + 7U) / 8U);
+        widest_bytes = larger(widest_bytes, view.bytes);
+        allocatable |= view.allocatable;
+        for (register_set rest = view.allocatable; view.span > 1 && !rest.empty();)
+            allocatable |= cover(pop_first(rest), view.span);
+    }
+
+    std::uint8_t narrowest_mover(const register_class_traits& wanted) const {
+        std::uint8_t best = absent;
+        for (const recipe& each : convention.recipes) {
+            if (each.kind != recipe_kind::copy) continue;
+            const register_class_traits& offered = tables.classes[each.register_class];
+            if (offered.span == wanted.span && offered.bits >= wanted.bits &&
+                offered.units.includes(wanted.units) &&
+                (best == absent || offered.bits < tables.classes[best].bits)) {
+                best = each.register_class;
+            }
+        }
+        return best;
+    }
+};
+
+/// Deals out the places of a list of arguments or results.
+class passing_order {
+public:
+    struct place {
+        register_unit unit = absent; ///< Absent for a place on the stack.
+        std::uint32_t offset = 0;
+    };
+
+    passing_order(const machine_view& machine, std::span<const register_sequence> sequences,
+                  std::uint32_t stack_start)
+        : machine_(machine), sequences_(sequences), stack_bytes_(stack_start) {}
+
+    place next(std::uint8_t register_class) {
+        const class_view& wanted = machine_.classes[register_class];
+        for (const register_sequence& each : sequences_) {
+            for (const register_unit unit : each.units) {
+                const register_set units = cover(unit, wanted.span);
+                if (!wanted.movable.contains(unit) || !(taken_ & units).empty()) continue;
+                taken_ |= units;
+                return {unit, 0};
+            }
+        }
+        const std::uint32_t size = larger(wanted.bytes, machine_.convention.stack_word);
+        const std::uint32_t offset =
+            round_up(stack_bytes_, smaller(size, machine_.convention.stack_alignment));
+        // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
+        stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
+        return {absent, offset};
+    }
+
+    std::uint32_t stack_bytes() const { return stack_bytes_; }
+
+private:
+    const machine_view& machine_;
+    std::span<const register_sequence> sequences_;
+    register_set taken_;
+    std::uint32_t stack_bytes_;
+};
+
+} // namespace ctisel::detail::regalloc

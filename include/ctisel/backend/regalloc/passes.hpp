@@ -1,0 +1,95 @@
+// Runs the allocator's passes, up to the point where only writing the result is left.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/backend/regalloc/block_order.hpp>
+#include <ctisel/backend/regalloc/edge_moves.hpp>
+#include <ctisel/backend/regalloc/flow_graph.hpp>
+#include <ctisel/backend/regalloc/frame.hpp>
+#include <ctisel/backend/regalloc/linear_scan.hpp>
+#include <ctisel/backend/regalloc/uses.hpp>
+#include <span>
+
+namespace ctisel::detail::regalloc {
+
+/// Positions, and distances of a few times as much, have to fit a `location`'s index.
+inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
+
+template <class Code>
+bool read_instructions(function& f, const Code& code) {
+    f.instructions = f.memory.take_uninitialised<instruction>(code.size());
+    if (!f.has_memory()) return false;
+    for (std::uint32_t at = 0; at < f.instructions.size(); ++at) {
+        const instruction_view each = code[at];
+        if (static_cast<std::size_t>(each.code) >= f.machine.tables.instructions.size() ||
+            each.operands.size() + f.operand_count + at > most_operands_in_all) {
+            return f.fail(allocation_error::malformed_instruction, at);
+        }
+        const auto count = static_cast<std::uint32_t>(each.operands.size());
+        f.instructions[at] = {each.operands.data(), count, f.operand_count, 0, each.code};
+        f.operand_count += count;
+        f.most_operands = larger(f.most_operands, count);
+        if (f.machine.tables[each.code].is_terminator) f.edge_limit += count;
+    }
+    f.operand_links = f.memory.take_uninitialised<std::uint32_t>(f.operand_count);
+    f.operand_units = f.memory.take_uninitialised<register_unit>(f.operand_count);
+    return f.has_memory();
+}
+
+inline bool place_parameters(function& f, std::span<passing_order::place> places) {
+    passing_order order(f.machine, f.machine.convention.arguments, 0);
+    for (std::size_t position = 0; position < places.size(); ++position) {
+        if (f.info.parameters[position] >= f.machine.classes.size())
+            return f.fail(allocation_error::malformed_instruction);
+        places[position] = order.next(f.info.parameters[position]);
+    }
+    f.parameter_bytes = order.stack_bytes();
+    return true;
+}
+
+inline bool assign_registers(function& f, const liveness& live, constraint_reader& constraints,
+                             std::span<const passing_order::place> parameters) {
+    parallel_move moves(f);
+    const auto placements =
+        f.memory.take_uninitialised<placement>(smaller(f.most_operands, 2 * max_register_units));
+    f.slots.room = f.memory.take_uninitialised<spill_slot>(f.values.size() + f.most_operands + 8);
+    if (!f.has_memory()) return false;
+
+    // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
+    arena rest = f.memory;
+    f.edits.room = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
+    register_file registers(f, live, rest.rest<resident>());
+    const auto has_room = [&] {
+        return !(f.edits.overflowed || f.slots.overflowed || registers.overflowed()) ||
+               f.fail(allocation_error::out_of_memory);
+    };
+
+    operand_solver solver(f, placements, registers);
+    constrained_allocator constrained(f, registers, constraints, moves, solver);
+    linear_scan scan(f, registers, live, constrained, parameters);
+    for (const std::uint32_t id : f.order) {
+        if (!scan.scan(f.blocks[id]) || !has_room()) return false;
+    }
+    edge_resolver resolver(f, registers, live, moves);
+    for (edge& each : f.edges) {
+        if (f.blocks[each.from].is_reachable()) resolver.resolve(each);
+    }
+    f.memory.take_uninitialised<edit>(f.edits.size);
+    return has_room() && f.result;
+}
+
+inline bool plan_allocation(function& f, std::span<const block_start> starts, frame& layout) {
+    flow_graph_builder graph(f);
+    if (!graph.find_edges(starts) || !block_order(f).run() || !graph.find_phi_inputs())
+        return false;
+
+    constraint_reader constraints(f);
+    liveness live(f);
+    const auto parameters =
+        f.memory.take_uninitialised<passing_order::place>(f.info.parameters.size());
+    return f.has_memory() && place_parameters(f, parameters) &&
+           use_finder(f, constraints).run(live) &&
+           assign_registers(f, live, constraints, parameters) && frame_builder(f).lay_out(layout);
+}
+
+} // namespace ctisel::detail::regalloc

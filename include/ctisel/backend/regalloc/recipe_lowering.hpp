@@ -1,0 +1,167 @@
+// Lowers the `emit`s of a recipe to operands with holes for its arguments.
+#pragma once
+
+#include <array>
+#include <boost/mp11/algorithm.hpp>
+#include <boost/mp11/list.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/backend/convention_tables.hpp>
+#include <ctisel/ctisel.hpp>
+#include <limits>
+#include <string_view>
+#include <type_traits>
+
+namespace ctisel::detail::conventions {
+
+namespace mp = boost::mp11;
+
+template <class Syntax>
+struct syntax_parts;
+template <word Kind, fixed_string Text, std::int64_t First, std::int64_t Second, class... Children>
+struct syntax_parts<syntax<Kind, Text, First, Second, Children...>> {
+    static constexpr word kind = Kind;
+    static constexpr auto name = Text;
+    static constexpr std::int64_t first = First;
+    static constexpr std::int64_t second = Second;
+    using children = mp::mp_list<Children...>;
+    static constexpr std::string_view text() { return {name.chars, name.size()}; }
+};
+
+template <class Word>
+using parts = syntax_parts<typename Word::ctisel_syntax>;
+template <class Word>
+using children = typename parts<Word>::children;
+
+template <word Kind>
+struct has_kind {
+    template <class Word>
+    using fn = mp::mp_bool<parts<Word>::kind == Kind>;
+};
+template <class Word, word Kind>
+using children_of_kind = mp::mp_copy_if_q<children<Word>, has_kind<Kind>>;
+
+template <class Expression>
+struct arithmetic {
+    static constexpr std::int64_t of(std::int64_t first, std::int64_t second) {
+        using leaf = parts<Expression>;
+        static_assert(leaf::kind == word::lit || (leaf::kind == word::arg && leaf::first < 2),
+                      "ctisel[recipe-operand]: a recipe cannot compute Expression; use arg<0>, "
+                      "arg<1>, lit, op::add, sub, neg, bit_and, shl and ashr");
+        if (leaf::kind == word::lit) return leaf::first;
+        return leaf::first == 0 ? first : second;
+    }
+};
+
+template <class Left, class Right, auto Combine>
+struct combined {
+    static constexpr std::int64_t of(std::int64_t first, std::int64_t second) {
+        return Combine(arithmetic<Left>::of(first, second), arithmetic<Right>::of(first, second));
+    }
+};
+inline constexpr auto sum = [](std::int64_t a, std::int64_t b) { return a + b; };
+inline constexpr auto difference = [](std::int64_t a, std::int64_t b) { return a - b; };
+inline constexpr auto masked = [](std::int64_t a, std::int64_t b) { return a & b; };
+inline constexpr auto shifted_left = [](std::int64_t a, std::int64_t b) { return a << b; };
+inline constexpr auto shifted_right = [](std::int64_t a, std::int64_t b) { return a >> b; };
+
+template <class A, class B>
+struct arithmetic<dsl::op::add<A, B>> : combined<A, B, sum> {};
+template <class A, class B>
+struct arithmetic<dsl::op::sub<A, B>> : combined<A, B, difference> {};
+template <class A>
+struct arithmetic<dsl::op::neg<A>> : combined<dsl::lit<0>, A, difference> {};
+template <class A, class B>
+struct arithmetic<dsl::op::bit_and<A, B>> : combined<A, B, masked> {};
+template <class A, class B>
+struct arithmetic<dsl::op::shl<A, B>> : combined<A, B, shifted_left> {};
+template <class A, class B>
+struct arithmetic<dsl::op::ashr<A, B>> : combined<A, B, shifted_right> {};
+
+/// Builds one step's operands: the declared ones, then those of their forms.
+template <class Target>
+struct step_builder {
+    std::array<recipe_operand, max_recipe_operands> operands{};
+    std::size_t count = 0;
+    std::uint32_t flags_written = 0;
+    bool fits = true;
+
+    template <class... Arguments>
+    constexpr void add(const instruction_traits& traits, mp::mp_list<Arguments...> /*arguments*/) {
+        flags_written |= tables<Target>.implicit_of(traits).flags_written;
+        fits = fits && sizeof...(Arguments) == traits.operand_count &&
+               count + sizeof...(Arguments) <= max_recipe_operands;
+        if (!fits) return;
+        const std::size_t first = count;
+        count += sizeof...(Arguments);
+        [[maybe_unused]] std::size_t at = 0;
+        ((fill<Arguments>(operands[first + at], tables<Target>.operands(traits)[at]), ++at), ...);
+    }
+
+    template <class Argument>
+    constexpr void fill(recipe_operand& it, const operand_constraint& declared) {
+        using source = recipe_operand::source;
+        using given = parts<Argument>;
+        const bool is_register = declared.kind == operand_kind::virtual_register;
+        it.shape = {is_register ? operand_kind::physical_register : declared.kind,
+                    declared.register_class, declared.is_output};
+        fits = fits && (given::kind == word::emit) == (declared.kind == operand_kind::form);
+        if constexpr (given::kind == word::emit) {
+            it.shape.id = form_id_of<Target, mp::mp_front<children<Argument>>>;
+            it.shape.value = static_cast<std::int64_t>(count);
+            add(tables<Target>.forms[it.shape.id], mp::mp_pop_front<children<Argument>>{});
+        } else if constexpr (given::kind == word::reg) {
+            fits = fits && is_register;
+            it.shape.id = unit_of<Target, given::name>;
+        } else if constexpr (given::kind == word::arg) {
+            fits = fits && given::first < 2;
+            it.number = given::first == 0 ? source::first_argument : source::second_argument;
+        } else {
+            fits = fits && !is_register;
+            it.number = source::computed;
+            it.compute = &arithmetic<Argument>::of;
+        }
+    }
+};
+
+template <class Target, class Emit>
+struct lowered_step {
+    static constexpr opcode code = opcode_of<Target, mp::mp_front<children<Emit>>>;
+    static constexpr step_builder<Target> built = [] {
+        step_builder<Target> builder;
+        builder.add(tables<Target>[code], mp::mp_pop_front<children<Emit>> {});
+        return builder;
+    }();
+    static_assert(built.fits,
+                  "ctisel[recipe-operands]: Emit does not match its instruction's operands; give "
+                  "each one in order, outputs first, with a nested emit for each form");
+    static constexpr recipe_step value{code, {built.operands.data(), built.count}};
+};
+
+template <class Target, class Recipe, class Emits = children_of_kind<Recipe, word::emit>>
+struct lowered_recipe;
+template <class Target, class Recipe, class... Emits>
+struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
+    static constexpr auto kind = static_cast<recipe_kind>(parts<Recipe>::first);
+    static_assert(kind > recipe_kind::reload ||
+                      (lowered_step<Target, Emits>::built.flags_written | ... | 0U) == 0,
+                  "ctisel[recipe-flags]: Recipe changes a flag, but a copy, spill or reload may "
+                  "come between a compare and its user; use instructions that keep the flags");
+
+    static constexpr std::array<recipe_step, sizeof...(Emits)> steps{
+        lowered_step<Target, Emits>::value...};
+
+    static constexpr recipe value = [] {
+        recipe made{kind, absent, steps};
+        if constexpr (kind <= recipe_kind::pop)
+            made.register_class = class_id_of<Target, mp::mp_front<children<Recipe>>>;
+        using ranges = children_of_kind<Recipe, word::range>;
+        if constexpr (!mp::mp_empty<ranges>::value) {
+            made.lowest = parts<mp::mp_front<ranges>>::first;
+            made.highest = parts<mp::mp_front<ranges>>::second;
+        }
+        return made;
+    }();
+};
+
+} // namespace ctisel::detail::conventions
