@@ -1,0 +1,6 @@
+// Scheduling models: declaring them, and asking them questions.
+#pragma once
+
+#include <ctisel/ctisel.hpp>
+#include <ctisel/dsl/sched.hpp>
+#include <ctisel/model/processor_model.hpp>
