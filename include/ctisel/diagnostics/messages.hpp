@@ -78,6 +78,36 @@ constexpr bool mistake() {
         "ctisel[verify-may-store]: the rule stores but its instruction, as inferred, does not; emit one that does");
     static_assert(Tag != tag::verify_may_load,
         "ctisel[verify-may-load]: the rule loads but its instruction, as inferred, does not; declare may_load<>");
+    static_assert(Tag != tag::unknown_tag,
+        "ctisel[unknown-tag]: no check has this tag; see docs/diagnostics.md for the tags");
+    static_assert(Tag != tag::empty_guard,
+        "ctisel[empty-guard]: no constant passes these guards; widen them");
+    static_assert(Tag != tag::immediate_overflow,
+        "ctisel[immediate-overflow]: a constant that the rule accepts does not fit the operand; narrow the guard");
+    static_assert(Tag != tag::immediate_unproven,
+        "ctisel[immediate-unproven]: the constant cannot be shown to fit the operand; simplify the guard, or waive this");
+    static_assert(Tag != tag::memory_width,
+        "ctisel[memory-width]: the result accesses another width than the source; emit an access of the same width");
+    static_assert(Tag != tag::memory_count,
+        "ctisel[memory-count]: the result accesses memory more or less often than the source; access it once for each");
+    static_assert(Tag != tag::clobbered_state,
+        "ctisel[clobbered-state]: a flag or register is overwritten while it is needed; reorder the instructions");
+    static_assert(Tag != tag::register_conflict,
+        "ctisel[register-conflict]: two operands are fixed to one register at once; fix one elsewhere");
+    static_assert(Tag != tag::missing_early_clobber,
+        "ctisel[missing-early-clobber]: the output is written before an input's last read; mark it early_clobber, or write it last");
+    static_assert(Tag != tag::missing_feature,
+        "ctisel[missing-feature]: the rule emits what its features do not allow; add the needs or lacks to the rule");
+    static_assert(Tag != tag::field_overlap,
+        "ctisel[field-overlap]: a field overlaps another or leaves its unit; correct its bits");
+    static_assert(Tag != tag::field_gap,
+        "ctisel[field-gap]: no field covers a bit of the unit; add one");
+    static_assert(Tag != tag::field_overflow,
+        "ctisel[field-overflow]: a value does not fit its field; widen the field or narrow the operand");
+    static_assert(Tag != tag::operand_not_encoded,
+        "ctisel[operand-not-encoded]: the encoding drops bits of an operand; add a field for them, or narrow the operand");
+    static_assert(Tag != tag::duplicate_encoding,
+        "ctisel[duplicate-encoding]: two instructions can have the same bytes; correct one, or declare alias_of");
     static_assert(Tag != tag::shadowed_rule,
         "ctisel[shadowed-rule]: this rule can never win against the one shown; make it cheaper, or remove it");
     static_assert(Tag != tag::ambiguous_rules,

@@ -16,6 +16,7 @@ enum class tag : std::uint8_t {
     missing_attribute,
     duplicate_attribute,
     unnamed_declaration,
+    unknown_tag,
     duplicate_name,
     limit_exceeded,
     unknown_register,
@@ -48,6 +49,22 @@ enum class tag : std::uint8_t {
     verify_has_side_effects,
     verify_may_store,
     verify_may_load,
+
+    empty_guard,
+    immediate_overflow,
+    immediate_unproven,
+    memory_width,
+    memory_count,
+    clobbered_state,
+    register_conflict,
+    missing_early_clobber,
+    missing_feature,
+
+    field_overlap,
+    field_gap,
+    field_overflow,
+    operand_not_encoded,
+    duplicate_encoding,
 
     shadowed_rule,
     ambiguous_rules,
@@ -87,6 +104,7 @@ inline constexpr std::string_view slugs[] = {
     "missing-attribute",
     "duplicate-attribute",
     "unnamed-declaration",
+    "unknown-tag",
     "duplicate-name",
     "limit-exceeded",
     "unknown-register",
@@ -119,6 +137,22 @@ inline constexpr std::string_view slugs[] = {
     "verify-has-side-effects",
     "verify-may-store",
     "verify-may-load",
+
+    "empty-guard",
+    "immediate-overflow",
+    "immediate-unproven",
+    "memory-width",
+    "memory-count",
+    "clobbered-state",
+    "register-conflict",
+    "missing-early-clobber",
+    "missing-feature",
+
+    "field-overlap",
+    "field-gap",
+    "field-overflow",
+    "operand-not-encoded",
+    "duplicate-encoding",
 
     "shadowed-rule",
     "ambiguous-rules",
@@ -157,11 +191,31 @@ struct finding {
     text subject; ///< The declaration at fault.
     location where;
     text details[3]; ///< The other names involved; their meaning depends on the tag.
+    location other{};         ///< Where a second culprit stands, if there is one.
+    std::int64_t values[2]{}; ///< Counts, widths or a counterexample, likewise by the tag.
 
     constexpr explicit operator bool() const { return tag != ctisel::tag::none; }
+
+    constexpr finding with(location second_culprit) const {
+        finding copy = *this;
+        copy.other = second_culprit;
+        return copy;
+    }
+    constexpr finding showing(std::int64_t first, std::int64_t second = 0) const {
+        finding copy = *this;
+        copy.values[0] = first;
+        copy.values[1] = second;
+        return copy;
+    }
 };
 
 namespace detail {
+
+constexpr bool is_slug(const text& name) {
+    for (const std::string_view known : slugs)
+        if (known.size() == name.size && name == known) return known != slug(tag::none);
+    return false;
+}
 
 /// What every lowered declaration has.
 struct declaration_model {
