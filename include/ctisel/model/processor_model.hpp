@@ -117,7 +117,7 @@ struct timing_class {
     std::uint32_t first_advance;
 };
 
-enum class test_kind : std::uint8_t { never, same_register, immediate_in, has_form, hook };
+enum class predicate_test : std::uint8_t { never, same_register, immediate_in, has_form, hook };
 using predicate_hook = bool (*)(opcode, std::span<const operand>);
 
 /// A class's number or, with this bit, a decision's.
@@ -125,7 +125,7 @@ using timing_node = std::uint16_t;
 inline constexpr timing_node decision_bit = 0x8000;
 
 struct timing_decision {
-    test_kind kind;
+    predicate_test kind;
     std::uint8_t positions[2];
     std::uint16_t predicate;
     timing_node outcomes[2]; ///< If it fails, and if it holds.
@@ -135,17 +135,17 @@ struct timing_decision {
     predicate_hook hook;
 
     constexpr bool holds(opcode code, std::span<const operand> operands) const {
-        if (kind == test_kind::hook) return hook(code, operands);
+        if (kind == predicate_test::hook) return hook(code, operands);
         if (positions[0] >= operands.size() || positions[1] >= operands.size()) return false;
         const operand& first = operands[positions[0]];
         const operand& second = operands[positions[1]];
         switch (kind) {
-        case test_kind::same_register:
+        case predicate_test::same_register:
             return first.is_register() && first.kind == second.kind && first.id == second.id;
-        case test_kind::immediate_in:
+        case predicate_test::immediate_in:
             return first.kind == operand_kind::immediate && first.value >= lowest &&
                    first.value <= highest;
-        case test_kind::has_form:
+        case predicate_test::has_form:
             return first.kind == operand_kind::form && first.id < 256 &&
                    ((forms[first.id / 64] >> (first.id % 64)) & 1U) != 0;
         default: return false;
