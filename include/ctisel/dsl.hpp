@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctisel/dsl/attributes.hpp>
+#include <ctisel/dsl/encoding.hpp>
 #include <ctisel/dsl/features.hpp>
 #include <ctisel/dsl/instruction.hpp>
 #include <ctisel/dsl/operands.hpp>
@@ -10,5 +11,6 @@
 #include <ctisel/dsl/patterns.hpp>
 #include <ctisel/dsl/registers.hpp>
 #include <ctisel/dsl/rule.hpp>
+#include <ctisel/dsl/tablegen.hpp>
 #include <ctisel/dsl/target.hpp>
 #include <ctisel/dsl/value_types.hpp>

@@ -11,6 +11,8 @@ inline constexpr std::size_t max_findings = 64;
 using finding_list = bounded_list<finding, max_findings>;
 
 constexpr bool waives(const term& attribute, tag kind) {
+    if (attribute.kind == word::tablegen)
+        return is_tablegen_word(attribute, tablegen_word::checks_only) && !is_tablegen_check(kind);
     if (attribute.kind != word::waive) return false;
     for (const term* waived : attribute.children)
         if (waived->name == slug(kind)) return true;

@@ -65,9 +65,12 @@ constexpr std::size_t sole_instruction(const rule_model& rule) {
     return found;
 }
 
+/// A bitcast of a register, and nothing more.
 constexpr bool is_plain_bitcast(const rule_model& rule) {
-    return rule.nodes.size == 2 &&
-           matched_operation(*rule.nodes[0].source) == operation_id::bitcast;
+    const term& root = *rule.nodes.items[0].source;
+    return rule.nodes.size == 2 && root.kind == word::operation &&
+           (root.operation->id == operation_id::bitcast || root.operation->has(casts_bits)) &&
+           rule.nodes[1].source->kind == word::in;
 }
 
 class flag_inference {
@@ -130,14 +133,15 @@ private:
 
     constexpr void infer_from(const rule_model& rule) {
         const std::size_t step = sole_instruction(rule);
-        if (step == not_found) return;
+        if (step == not_found || has_tablegen_word(*rule.syntax, tablegen_word::no_inference))
+            return;
         const instruction_model& instruction = *rule.steps.items[step].instruction;
         const std::size_t number = target_.instructions.find(instruction.name.hash);
         if (flags_.instructions[number].origin != flag_origin::declared) return;
         std::uint16_t effects = source_effects(target_, flags_, rule);
         if (rule.is_own_pattern) {
             effects |= instruction.meaning_effects;
-            if (rule.alternative == 0 && is_plain_bitcast(rule))
+            if ((effects & memory_flags) == 0 && is_plain_bitcast(rule))
                 flags_.instructions[number].properties |= casts_bits;
         }
         infer(number, rule, effects,

@@ -98,8 +98,12 @@ constexpr void check_rule(reporter& out, const rule_model& rule) {
     if (rule.problem.tag != tag::none) return out.insist(rule.problem);
     if (rule.is_own_pattern) return;
     check_emitted(out, rule);
+    // A hook may read any capture, but in TableGen only the result counts.
+    if (rule.has_hooks && (!has_tablegen_word(*rule.syntax, tablegen_word::typing) ||
+                           find_attribute(*rule.syntax, word::compute_hook).kind != word::foreign))
+        return;
     for (const capture& bound : rule.captures)
-        if (!bound.is_used && bound.occurrences == 1 && !rule.has_hooks)
+        if (!bound.is_used && bound.occurrences == 1)
             out.report(*rule.syntax, rule.blame(tag::source_operand_dead, bound.operand->name));
 }
 

@@ -62,7 +62,7 @@ using unsigned_bits = range<0, detail::all_ones(Bits)>;
 template <unsigned Factor>
 using multiple_of = detail::number_word<detail::word::multiple_of, Factor>;
 
-/// A constant with exactly this value, and optionally this type.
+/// A constant with exactly this value, and optionally a type or a `type_variable`, as for `imm`.
 template <auto Value, class... Type>
 using lit = detail::number_word<detail::word::lit, Value, 0, Type...>;
 

@@ -43,9 +43,10 @@ using yield = detail::list_word<detail::word::yield, Results...>;
 /// Lets the rule fold a volatile access.
 using folds_volatile = detail::list_word<detail::word::folds_volatile>;
 
-/// The rule matches only if `Hook{}(captures)` or `Hook{}(captures, ir)` is true.
-template <class Hook>
-using when = detail::list_word<detail::word::guard_hook, detail::hook<Hook>>;
+/// The rule matches only if `Hook{}(captures)` or `Hook{}(captures, ir)` is true. The effects
+/// count as the source's, for a hook that recognises more than the pattern shows.
+template <class Hook, class... Effects>
+using when = detail::list_word<detail::word::guard_hook, detail::hook<Hook>, Effects...>;
 
 /// Binds `temp<Name>` to the immediate that `Hook{}(captures)` or `Hook{}(captures, ir)` returns.
 template <fixed_string Name, class Hook>

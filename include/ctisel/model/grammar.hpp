@@ -55,7 +55,7 @@ constexpr production production_of(word kind) {
     using enum word;
     const word_set anything{{~std::uint64_t{0}, ~std::uint64_t{0}}};
     const word_set named = words({name, waive, extension});
-    const word_set matched = named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, guard_hook});
+    const word_set matched = named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
     const word_set machine = matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
     const word_set argument = expression_words | words({emit, half});
     const word_set a_type = words({value_type});
@@ -75,7 +75,7 @@ constexpr production production_of(word kind) {
     case instruction: return {"instruction", machine | words({pseudo})};
     case form: return {"form", machine, words({nonterminal})};
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
-    case target: return {"target", named | member | words({extends, removes, enables, disables, legal, guess_flags})};
+    case target: return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -102,7 +102,7 @@ constexpr production production_of(word kind) {
     case call_class: return {"call_class"};
     case in: return {"in", class_words | words({value_type, fixed, extension}), {}, class_words};
     case out: return {"out", a_class | words({value_type, fixed, tied_to, early_clobber, extension}), {}, a_class};
-    case imm: return {"imm", words({value_type, range, multiple_of, one_of, where, extension})};
+    case imm: return {"imm", words({value_type, type_variable, range, multiple_of, one_of, where, extension})};
     case symbol: return {"symbol", words({value_type, extension})};
     case slot: return {"slot", words({value_type, extension})};
     case label: return {"label", words({extension})};
@@ -115,7 +115,7 @@ constexpr production production_of(word kind) {
     case one_of: return {"one_of", words({lit}), words({lit})};
     case where: return {"where", {}, expression_words};
     case self: return {"self"};
-    case lit: return {"lit", a_type};
+    case lit: return {"lit", words({value_type, type_variable})};
     case set: return {"set", expression_words, words({out, flag, reg}), expression_words};
     case either: return {"either", expression_words, expression_words};
     case arg: return {"arg"};
@@ -135,7 +135,7 @@ constexpr production production_of(word kind) {
     case half: return {"low or high", {}, words({in})};
     case yield: return {"yield", argument | a_class, argument | a_class};
     case folds_volatile: return {"folds_volatile"};
-    case guard_hook: return {"when", anything};
+    case guard_hook: return {"when", words({property}), anything};
     case compute_hook: return {"compute", anything};
     case emit_hook: return {"emit_with", a_class | words({property}), anything};
     case implies: return {"implies", words({feature})};
@@ -149,6 +149,7 @@ constexpr production production_of(word kind) {
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case guess_flags: return {"guess_flags"};
+    case tablegen: return {"a word of namespace tablegen", a_type};
     }
     return {""};
 }
@@ -196,6 +197,7 @@ constexpr std::uint32_t own_summary(word kind) {
     case word::compute_hook:
     case word::emit_hook: return has_hooks;
     case word::either: return has_choices;
+    case word::tablegen: return has_tablegen_words;
     case word::feature: return has_features;
     case word::flag:
     case word::reg: return has_machine_state;

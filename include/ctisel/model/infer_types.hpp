@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <ctisel/model/flatten_source.hpp>
 #include <ctisel/model/rule.hpp>
+#include <ctisel/model/tablegen.hpp>
 
 namespace ctisel::detail {
 
@@ -28,6 +29,7 @@ public:
             const rule_result& result = rule_.results.items[i];
             restrict(result_variable(0, i), set_of(*result.holder) & set_or_all(*result.type));
         }
+        if (has_tablegen_word(*rule_.syntax, tablegen_word::typing)) keep_legal_types();
         while (has_width_relations_ && rule_.problem.tag == tag::none && apply_width_relations()) {
         }
 
@@ -138,6 +140,8 @@ private:
     constexpr void constrain_node(std::size_t node) {
         const term& source = *rule_.nodes.items[node].source;
         if (source.kind == word::operation) return constrain_operation(node, *source.operation);
+        for (const term* attribute : source.children)
+            if (attribute->kind == word::type_variable) restrict(node, set_of(*attribute));
         if (source.kind == word::lit) return;
         type_set allowed = set_or_all(*source.operand->type);
         if (source.kind == word::in) allowed &= set_of(*source.operand->holder);
@@ -183,6 +187,14 @@ private:
                            example_of(set_of(to)));
             }
         }
+    }
+
+    constexpr void keep_legal_types() {
+        type_set legal = 0;
+        for (const term* type : find_tablegen_word(*rule_.syntax, tablegen_word::typing).children)
+            legal |= set_of(*type->type);
+        for (std::size_t i = 0; i < rule_.nodes.size + max_results; ++i)
+            if (!std::has_single_bit(leader_of(i).types)) restrict(i, legal);
     }
 
     /// The members of `candidates` whose width stands in the relation to some member of `others`.

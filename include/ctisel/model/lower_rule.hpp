@@ -8,6 +8,7 @@
 #include <ctisel/model/infer_types.hpp>
 #include <ctisel/model/rule.hpp>
 #include <ctisel/model/shape.hpp>
+#include <ctisel/model/tablegen.hpp>
 
 namespace ctisel::detail {
 
@@ -40,6 +41,10 @@ constexpr void read_rule_attributes(rule_model& rule) {
         case word::priority: rule.priority = attribute.first; break;
         case word::needs:
         case word::lacks: rule.feature_count += attribute.children.size; break;
+        case word::guard_hook:
+            for (const term* effect : attribute.children)
+                rule.source_effects |= static_cast<std::uint16_t>(effect->second);
+            break;
         case word::folds_volatile: rule.folds_volatile = true; break;
         case word::where:
             rule.conditions.push(attribute.children[0]);
@@ -76,16 +81,19 @@ constexpr bool has_hook_attribute(const term& syntax) {
 }
 
 /// `own` is the instruction or form whose pattern this is, or else `no_instruction`.
-constexpr rule_model lower_rule(const term& syntax, text name, location where,
-                                const instruction_model& own, std::size_t alternative) {
+constexpr rule_model lower_rule(const term& syntax, const instruction_model& own,
+                                std::size_t alternative) {
     rule_model rule{};
-    rule.name = name;
-    rule.where = where;
+    rule.name = syntax.name;
+    rule.where = syntax.where;
     rule.syntax = &syntax;
     rule.is_own_pattern = syntax.kind != word::rule;
     rule.alternative = static_cast<std::uint8_t>(alternative);
     rule.has_hooks = has_hook_attribute(syntax);
     if (alternative >= max_alternatives) rule.fail(tag::limit_exceeded, text_of<"64 alternatives">);
+
+    if (rule.is_own_pattern && has_tablegen_word(syntax, tablegen_word::typing))
+        check_names_first(rule, own);
 
     stated_types stated{};
     source_flattener(rule, stated).flatten(source_of(syntax), alternative);

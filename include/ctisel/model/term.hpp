@@ -25,6 +25,7 @@ enum summary : std::uint32_t {
     has_features = 1U << 19U,
     has_own_types = 1U << 20U,
     has_machine_state = 1U << 21U,
+    has_tablegen_words = 1U << 22U,
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:

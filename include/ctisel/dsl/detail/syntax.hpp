@@ -114,21 +114,25 @@ enum class word : std::uint8_t {
     operations,
     types,
     guess_flags,
+    tablegen, // `first` says which; see dsl/tablegen.hpp.
 };
 
-template <word Kind, fixed_string Text, std::int64_t First, std::int64_t Second, class... Children>
+/// `Text` is a `fixed_string`. Saying so would make GCC deduce its size anew at every mention.
+template <word Kind, auto Text, std::int64_t First, std::int64_t Second, class... Children>
 struct syntax {
     using ctisel_syntax = syntax;
 };
 
+inline constexpr fixed_string<1> no_text;
+
 template <word Kind, class... Children>
-using list_word = syntax<Kind, "", 0, 0, Children...>;
+using list_word = syntax<Kind, no_text, 0, 0, Children...>;
 
 template <word Kind, fixed_string Text, class... Children>
 using text_word = syntax<Kind, Text, 0, 0, Children...>;
 
 template <word Kind, auto First, auto Second = 0, class... Children>
-using number_word = syntax<Kind, "", static_cast<std::int64_t>(First),
+using number_word = syntax<Kind, no_text, static_cast<std::int64_t>(First),
                            static_cast<std::int64_t>(Second), Children...>;
 
 template <word Kind, fixed_string... Strings>

@@ -1,0 +1,31 @@
+// Words for targets that come from TableGen, so that they are judged as llvm-tblgen judges them.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/detail/syntax.hpp>
+
+namespace ctisel::detail {
+
+/// The `first` of a `word::tablegen`.
+enum class tablegen_word : std::uint8_t { checks_only, typing, no_inference };
+
+} // namespace ctisel::detail
+
+namespace ctisel::dsl::tablegen {
+
+/// On a target: waives every check that llvm-tblgen lacks, including those of later releases.
+using checks_only = detail::number_word<detail::word::tablegen, detail::tablegen_word::checks_only>;
+
+/// On a rule or an instruction: a type that the pattern leaves open can only be one of these, as
+/// LLVM's can only be one that a register class holds. Of several mistakes in the pattern, the one
+/// that llvm-tblgen names first is reported.
+template <class... LegalTypes>
+using typing =
+    detail::number_word<detail::word::tablegen, detail::tablegen_word::typing, 0, LegalTypes...>;
+
+/// On a rule: no flags are inferred from it. LLVM spells a change of register class as an
+/// instruction, and infers only from results of one instruction.
+using no_inference =
+    detail::number_word<detail::word::tablegen, detail::tablegen_word::no_inference>;
+
+} // namespace ctisel::dsl::tablegen

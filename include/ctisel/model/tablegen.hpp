@@ -1,0 +1,71 @@
+// What the words of dsl/tablegen.hpp change.
+#pragma once
+
+#include <ctisel/dsl/tablegen.hpp>
+#include <ctisel/model/instruction.hpp>
+
+namespace ctisel::detail {
+
+constexpr bool is_tablegen_word(const term& attribute, tablegen_word which) {
+    return attribute.kind == word::tablegen && attribute.first == static_cast<int>(which);
+}
+
+/// The owner's attribute of that sort, or `no_term`.
+constexpr const term& find_tablegen_word(const term& owner, tablegen_word which) {
+    if ((owner.summary & has_tablegen_words) == 0) return no_term;
+    const term* found = &no_term;
+    for_each_attribute(owner, [&](const term& attribute) {
+        if (is_tablegen_word(attribute, which)) found = &attribute;
+    });
+    return *found;
+}
+
+constexpr bool has_tablegen_word(const term& owner, tablegen_word which) {
+    return find_tablegen_word(owner, which).kind == word::tablegen;
+}
+
+/// Whether llvm-tblgen 19 makes this check too.
+constexpr bool is_tablegen_check(tag kind) {
+    using enum tag;
+    switch (kind) {
+        // clang-format off
+    case type_contradiction: case type_ambiguous: case node_operand_count:
+    case fragment_operand_count: case instruction_operand_count: case result_operand_not_in_source:
+    case source_operand_dead: case operand_not_in_pattern: case operand_not_in_list:
+    case operand_class_mismatch: case result_not_instruction:
+    case conflict_has_side_effects: case conflict_may_store: case conflict_may_load:
+    case cannot_infer_has_side_effects: case cannot_infer_may_store: case cannot_infer_may_load:
+    case verify_has_side_effects: case verify_may_store: case verify_may_load:
+    case overlapping_instrw: case instregex_no_match: case duplicate_itinerary_class:
+    case multiple_aliases: case multiple_variants: case alias_of_alias: case alias_kind_mismatch:
+    case incomplete_model: case undefined_model: case missing_sched_model:
+    case no_resources_for_readwrite: case no_units_for_kind: case multiple_units_for_kind:
+    case overlapping_groups: case group_as_super: case release_cycles_length:
+    case acquire_after_release: case unused_valid_write:
+        return true;
+    // clang-format on
+    default: return false;
+    }
+}
+
+/// llvm-tblgen compares a pattern's names with the operand list before it reads the pattern: each
+/// operand in turn, and then the names that are left over.
+constexpr void check_names_first(declaration_model& rule, const instruction_model& instruction) {
+    for (const operand_model* listed : instruction.operands) {
+        bool is_mentioned = false;
+        for_each_operand(*instruction.pattern, [&](const operand_model& used) {
+            if (used.name != listed->name) return;
+            is_mentioned = true;
+            if (used.holder->name != listed->holder->name)
+                rule.fail(tag::operand_class_mismatch, used.name, listed->holder->name,
+                          used.holder->name);
+        });
+        if (!is_mentioned) rule.fail(tag::operand_not_in_pattern, listed->name);
+    }
+    for_each_operand(*instruction.pattern, [&](const operand_model& used) {
+        if (instruction.find_operand(used.name) == not_found)
+            rule.fail(tag::operand_not_in_list, used.name);
+    });
+}
+
+} // namespace ctisel::detail
