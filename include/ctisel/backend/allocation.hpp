@@ -15,10 +15,13 @@ struct frame_slot_shape {
     std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
 };
 
+/// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
+inline constexpr std::uint8_t as_pair = 0x80;
+
 struct function_info {
     /// The number of virtual registers: `selection::register_count`.
     std::uint32_t register_count = 0;
-    /// The register class of each argument, used or not. A pair counts as two arguments.
+    /// The register class of each argument, used or not; for a pair, `as_pair | halves`.
     std::span<const std::uint8_t> parameters{};
     /// Indexed by the `id` of frame-slot operands.
     std::span<const frame_slot_shape> slots{};

@@ -14,21 +14,6 @@
 
 namespace ctisel::detail::conventions {
 
-/// Replaces groups by their members.
-template <class Word>
-struct members {
-    using type = mp::mp_list<Word>;
-};
-template <class Word>
-using members_of = typename members<Word>::type;
-template <class List>
-using flattened = mp::mp_apply<mp::mp_append, mp::mp_transform<members_of, List>>;
-template <class Word>
-    requires(parts<Word>::kind == word::group)
-struct members<Word> {
-    using type = flattened<children<Word>>;
-};
-
 template <fixed_string Name>
 struct is_named {
     template <class Word>
@@ -127,6 +112,39 @@ struct lowered {
     }
 };
 
+// These are not constexpr, so that compilers report them with a short backtrace.
+template <class Instruction>
+void report_recipe_operands() {
+    static_assert(sizeof(Instruction) == 0,
+                  "ctisel[recipe-operands]: a recipe's emit does not match Instruction; give every "
+                  "operand in order, outputs first, with a nested emit for each form");
+}
+template <class Instruction>
+void report_recipe_flags() {
+    static_assert(sizeof(Instruction) == 0,
+                  "ctisel[recipe-flags]: Instruction changes a flag, but a copy, spill or reload "
+                  "may follow a compare; use one that keeps the flags");
+}
+
+template <class Target, class Recipes>
+struct faults;
+template <class Target, class... Recipes>
+struct faults<Target, mp::mp_list<Recipes...>> {
+    using misfits = mp::mp_append<typename lowered_recipe<Target, Recipes>::misfits...>;
+    using spoilers = mp::mp_append<typename lowered_recipe<Target, Recipes>::spoilers...>;
+};
+
+template <class Target, class Convention>
+constexpr convention_tables checked() {
+    using found = faults<Target, words_named<Convention, "recipe">>;
+    if constexpr (!mp::mp_empty<typename found::misfits>::value) {
+        static_cast<void>(&report_recipe_operands<mp::mp_front<typename found::misfits>>);
+    } else if constexpr (!mp::mp_empty<typename found::spoilers>::value) {
+        static_cast<void>(&report_recipe_flags<mp::mp_front<typename found::spoilers>>);
+    }
+    return lowered<Target, Convention>::make();
+}
+
 } // namespace ctisel::detail::conventions
 
 namespace ctisel {
@@ -135,6 +153,6 @@ namespace ctisel {
 template <class Target,
           class Convention = typename detail::conventions::convention_in<Target>::type>
 inline constexpr convention_tables convention_of =
-    detail::conventions::lowered<Target, Convention>::make();
+    detail::conventions::checked<Target, Convention>();
 
 } // namespace ctisel

@@ -25,20 +25,20 @@ public:
             return;
         }
 
-        const edge& main = likeliest_edge();
-        registers_.restore(main.registers);
-        look_up_phi_inputs(main);
+        main_ = likeliest_edge();
+        registers_.restore(main_->registers);
+        look_up_phi_inputs();
         registers_.drop_dead();
         if (it.incoming_count == 1 && it.phi_count == 0) {
-            it.registers = main.registers;
+            it.registers = main_->registers;
             return;
         }
-        drop_what_others_lack(main);
-        find_phi_homes(main);
+        drop_what_others_lack();
+        find_phi_homes();
         if (it.is_header()) {
             prepare_loop();
         } else {
-            place_merged_phis(main);
+            place_merged_phis();
         }
         settle_phis();
         it.registers = registers_.snapshot();
@@ -54,8 +54,8 @@ private:
     register_unit& phi_unit(std::uint32_t phi) const {
         return f_.operand_units[f_.instructions[block_->instructions.first + phi].first_operand];
     }
-    const value* phi_input(const edge& along, std::uint32_t phi) const {
-        const operand& input = *f_.phi_inputs[along.first_phi_input + phi];
+    const value* phi_input(std::uint32_t phi) const {
+        const operand& input = *f_.phi_inputs[main_->first_phi_input + phi];
         return input.kind == operand_kind::virtual_register ? &f_.values[input.id] : nullptr;
     }
     register_set free_for(const value& it) const {
@@ -63,33 +63,32 @@ private:
         return own.allocatable - overlapping(registers_.occupied(), own.span);
     }
 
-    const edge& likeliest_edge() const {
+    const edge* likeliest_edge() const {
         const edge* best = nullptr;
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& each = f_.edges[e];
             if (!each.is_back && (best == nullptr || each.weight > best->weight)) best = &each;
         }
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): a forward edge leads here.
-        return *best;
+        return best;
     }
 
     /// Until the phis are settled, each one's unit is that of its input on the main edge.
-    void look_up_phi_inputs(const edge& main) {
+    void look_up_phi_inputs() {
         for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
-            const value* input = phi_input(main, phi);
+            const value* input = phi_input(phi);
             phi_unit(phi) = input != nullptr ? input->unit : absent;
         }
     }
 
     /// A value that other edges would have to load stays only if that is likely to pay.
-    void drop_what_others_lack(const edge& main) {
+    void drop_what_others_lack() {
         if (block_->incoming_count == 1 || registers_.residents().empty()) return;
         for (register_set rest = registers_.residents(); !rest.empty();)
             weight_present_[pop_first(rest)] = 0;
         std::uint32_t others = 0;
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& each = f_.edges[e];
-            if (each.is_back || &each == &main) continue;
+            if (each.is_back || &each == main_) continue;
             others += each.weight + 1;
             for (const resident& held : registers_.entries(each.registers)) {
                 if (held.id != none && f_.values[held.id].unit != absent)
@@ -100,7 +99,7 @@ private:
             const register_unit unit = pop_first(rest);
             value& it = f_.values[registers_.holder(unit)];
             const std::uint32_t lacking = others - weight_present_[unit];
-            if (lacking != 0 && !is_worth_loading(it, lacking, main.weight + others))
+            if (lacking != 0 && !is_worth_loading(it, lacking, main_->weight + others))
                 registers_.release(it);
         }
     }
@@ -120,7 +119,7 @@ private:
     }
 
     /// Edges write a phi's home, so its slot must last from the first of them to the last.
-    void find_phi_homes(const edge& main) {
+    void find_phi_homes() {
         index_range edges{block_->start, block_->start};
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const block& source = f_.blocks[f_.edges[e].from];
@@ -129,7 +128,7 @@ private:
         for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
             const value& it = f_.values[phi_id(phi)];
             if (registers_.is_dead(it)) continue;
-            const value* input = phi_input(main, phi);
+            const value* input = phi_input(phi);
             share_home(f_, registers_, phi_id(phi), input != nullptr ? input->home : location{});
             spill_slot& slot = f_.slots[it.home.index()];
             slot.start = smaller(slot.start, edges.first);
@@ -149,12 +148,12 @@ private:
         }
     }
 
-    void place_merged_phis(const edge& main) {
+    void place_merged_phis() {
         inherit_registers([&](const value&) { return f_.machine.allocatable; });
         for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
             const value& it = f_.values[phi_id(phi)];
             if (it.unit != absent || registers_.is_dead(it) || free_for(it).empty()) continue;
-            const value* input = phi_input(main, phi);
+            const value* input = phi_input(phi);
             const bool rests_at_home =
                 input != nullptr && phi_unit(phi) == absent && input->home == it.home;
             if (rests_at_home && (it.next_use > block_->end() || meets_call_before_use(it)))
@@ -218,7 +217,15 @@ private:
         register_set free = free_for(it) & lasting;
         if (free.empty() && release_unused(lasting)) free = free_for(it) & lasting;
         if (free.empty() && is_phi && !meets_call_before_use(it)) free = free_for(it);
-        if (!free.empty()) registers_.place(id, registers_.choose(free, it), is_phi);
+        if (!free.empty())
+            registers_.place(id, registers_.choose(free, it), is_phi || arrives_dirty(id));
+    }
+
+    bool arrives_dirty(std::uint32_t id) const {
+        for (const resident& each : registers_.entries(main_->registers)) {
+            if (each.id == id) return each.is_dirty;
+        }
+        return false;
     }
 
     bool release_unused(register_set among) {
@@ -251,6 +258,7 @@ private:
     register_file& registers_;
     const liveness& live_;
     block* block_ = nullptr;
+    const edge* main_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
     std::array<std::uint32_t, max_register_units> weight_present_{};
 };
 

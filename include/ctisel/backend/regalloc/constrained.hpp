@@ -160,7 +160,8 @@ private:
             if (each.input == none || each.source.is_register()) continue;
             const std::uint32_t id = it.first[each.input].id;
             const value& loaded = f_.values[id];
-            if (loaded.unit == absent && !registers_.is_dead(loaded) && can_stay(loaded, each))
+            if (loaded.unit == absent && !registers_.occupied().contains(each.unit) &&
+                !registers_.is_dead(loaded) && can_stay(loaded, each))
                 registers_.place(id, each.unit, false);
         }
     }

@@ -61,13 +61,13 @@ private:
     void receive_argument(std::uint32_t at) {
         instruction& it = f_.instructions[at];
         const auto position = static_cast<std::size_t>(it.first[1].value);
-        const passing_order::place place = parameters_[position];
-        const std::uint8_t passed_in = f_.info.parameters[position];
+        const passing_order::place place = parameters_[2 * position + it.first[1].id];
+        const std::uint8_t passed_in = place.register_class;
         value& argument = f_.values[it.first->id];
         const class_view& own = f_.class_of(argument);
         register_unit& unit = f_.operand_units[it.first_operand];
         unit = absent;
-        if (!f_.machine.classes[passed_in].movable.includes(own.units)) {
+        if (passed_in == absent || (f_.machine.classes[passed_in].movable & own.units).empty()) {
             f_.fail(allocation_error::malformed_instruction, at);
         } else if (place.unit == absent) {
             argument.home = {location::incoming, place.offset};

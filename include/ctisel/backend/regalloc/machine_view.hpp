@@ -129,6 +129,7 @@ class passing_order {
 public:
     struct place {
         register_unit unit = absent; ///< Absent for a place on the stack.
+        std::uint8_t register_class = absent;
         std::uint32_t offset = 0;
     };
 
@@ -143,7 +144,7 @@ public:
                 const register_set units = cover(unit, wanted.span);
                 if (!wanted.movable.contains(unit) || !(taken_ & units).empty()) continue;
                 taken_ |= units;
-                return {unit, 0};
+                return {unit, register_class, 0};
             }
         }
         const std::uint32_t size = larger(wanted.bytes, machine_.convention.stack_word);
@@ -151,7 +152,7 @@ public:
             round_up(stack_bytes_, smaller(size, machine_.convention.stack_alignment));
         // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
         stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
-        return {absent, offset};
+        return {absent, register_class, offset};
     }
 
     std::uint32_t stack_bytes() const { return stack_bytes_; }

@@ -36,12 +36,17 @@ bool read_instructions(function& f, const Code& code) {
     return f.has_memory();
 }
 
+/// Each parameter has two places, of which only a pair uses the second.
 inline bool place_parameters(function& f, std::span<passing_order::place> places) {
     passing_order order(f.machine, f.machine.convention.arguments, 0);
-    for (std::size_t position = 0; position < places.size(); ++position) {
-        if (f.info.parameters[position] >= f.machine.classes.size())
+    for (std::size_t position = 0; position < f.info.parameters.size(); ++position) {
+        const std::uint8_t given = f.info.parameters[position];
+        const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
+        if (register_class >= f.machine.classes.size())
             return f.fail(allocation_error::malformed_instruction);
-        places[position] = order.next(f.info.parameters[position]);
+        places[2 * position] = order.next(register_class);
+        places[2 * position + 1] =
+            given != register_class ? order.next(register_class) : passing_order::place{};
     }
     f.parameter_bytes = order.stack_bytes();
     return true;
@@ -86,7 +91,7 @@ inline bool plan_allocation(function& f, std::span<const block_start> starts, fr
     constraint_reader constraints(f);
     liveness live(f);
     const auto parameters =
-        f.memory.take_uninitialised<passing_order::place>(f.info.parameters.size());
+        f.memory.take_uninitialised<passing_order::place>(2 * f.info.parameters.size());
     return f.has_memory() && place_parameters(f, parameters) &&
            use_finder(f, constraints).run(live) &&
            assign_registers(f, live, constraints, parameters) && frame_builder(f).lay_out(layout);

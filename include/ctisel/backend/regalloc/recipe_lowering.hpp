@@ -33,13 +33,28 @@ using parts = syntax_parts<typename Word::ctisel_syntax>;
 template <class Word>
 using children = typename parts<Word>::children;
 
+/// Replaces groups by their members.
+template <class Word>
+struct members {
+    using type = mp::mp_list<Word>;
+};
+template <class Word>
+using members_of = typename members<Word>::type;
+template <class List>
+using flattened = mp::mp_apply<mp::mp_append, mp::mp_transform<members_of, List>>;
+template <class Word>
+    requires(parts<Word>::kind == word::group)
+struct members<Word> {
+    using type = flattened<children<Word>>;
+};
+
 template <word Kind>
 struct has_kind {
     template <class Word>
     using fn = mp::mp_bool<parts<Word>::kind == Kind>;
 };
 template <class Word, word Kind>
-using children_of_kind = mp::mp_copy_if_q<children<Word>, has_kind<Kind>>;
+using children_of_kind = mp::mp_copy_if_q<flattened<children<Word>>, has_kind<Kind>>;
 
 template <class Expression>
 struct arithmetic {
@@ -124,18 +139,22 @@ struct step_builder {
     }
 };
 
-template <class Target, class Emit>
+template <class Target, class Emit, bool MustKeepFlags>
 struct lowered_step {
     static constexpr opcode code = opcode_of<Target, mp::mp_front<children<Emit>>>;
     static constexpr step_builder<Target> built = [] {
         step_builder<Target> builder;
-        builder.add(tables<Target>[code], mp::mp_pop_front<children<Emit>> {});
+        // A faulty target has no tables, and has been reported already.
+        if (!tables<Target>.instructions.empty())
+            builder.add(tables<Target>[code], mp::mp_pop_front<children<Emit>> {});
         return builder;
     }();
-    static_assert(built.fits,
-                  "ctisel[recipe-operands]: Emit does not match its instruction's operands; give "
-                  "each one in order, outputs first, with a nested emit for each form");
     static constexpr recipe_step value{code, {built.operands.data(), built.count}};
+
+    /// Each lists the instruction if it has that fault.
+    using culprit = mp::mp_take_c<children<Emit>, 1>;
+    using misfit = mp::mp_if_c<built.fits, mp::mp_list<>, culprit>;
+    using spoiler = mp::mp_if_c<MustKeepFlags && built.flags_written != 0, culprit, mp::mp_list<>>;
 };
 
 template <class Target, class Recipe, class Emits = children_of_kind<Recipe, word::emit>>
@@ -143,13 +162,12 @@ struct lowered_recipe;
 template <class Target, class Recipe, class... Emits>
 struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
     static constexpr auto kind = static_cast<recipe_kind>(parts<Recipe>::first);
-    static_assert(kind > recipe_kind::reload ||
-                      (lowered_step<Target, Emits>::built.flags_written | ... | 0U) == 0,
-                  "ctisel[recipe-flags]: Recipe changes a flag, but a copy, spill or reload may "
-                  "come between a compare and its user; use instructions that keep the flags");
+    template <class Emit>
+    using step = lowered_step<Target, Emit, (kind <= recipe_kind::reload)>;
+    using misfits = mp::mp_append<typename step<Emits>::misfit...>;
+    using spoilers = mp::mp_append<typename step<Emits>::spoiler...>;
 
-    static constexpr std::array<recipe_step, sizeof...(Emits)> steps{
-        lowered_step<Target, Emits>::value...};
+    static constexpr std::array<recipe_step, sizeof...(Emits)> steps{step<Emits>::value...};
 
     static constexpr recipe value = [] {
         recipe made{kind, absent, steps};

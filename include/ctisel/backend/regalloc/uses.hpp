@@ -118,7 +118,7 @@ private:
         case opcode::implicit_def: return it.operand_count == 1 && is_result();
         case opcode::argument:
             return block_->rank == 0 && it.operand_count == 2 && is_result() &&
-                   it.first[1].kind == operand_kind::immediate &&
+                   it.first[1].kind == operand_kind::immediate && it.first[1].id < 2 &&
                    static_cast<std::uint64_t>(it.first[1].value) < f_.info.parameters.size();
         default: return matches(it, f_.traits_of(it), 0);
         }
