@@ -3,3 +3,5 @@
 
 #include <ctisel/backend/allocate.hpp>
 #include <ctisel/backend/arena.hpp>
+#include <ctisel/backend/encode.hpp>
+#include <ctisel/backend/printer.hpp>

@@ -1,0 +1,11 @@
+// x86-64 with scalar SSE and the System V calling convention. See docs/x86_64.md.
+#pragma once
+
+#include <ctisel/targets/x86_64/instruction_set.hpp>
+#include <ctisel/targets/x86_64/system_v.hpp>
+
+namespace ctisel::x86_64 {
+
+struct machine : target<extends<instruction_set>, system_v> {};
+
+} // namespace ctisel::x86_64

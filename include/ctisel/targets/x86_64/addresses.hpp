@@ -1,0 +1,136 @@
+// The addressing modes, and LEA. A form costs the bytes that follow the ModR/M byte.
+#pragma once
+
+#include <ctisel/targets/x86_64/formats.hpp>
+
+namespace ctisel::x86_64 {
+
+using base_register = in<"base", GR64>;
+using index_register = in<"index", GR64>;
+using scale = imm<"scale", i64, one_of<1, 2, 4, 8>>;
+using displacement = imm<"disp", i64, signed_bits<32>>;
+using frame_slot = slot<"slot", i64>;
+using global = symbol<"symbol", i64>;
+
+template <class Register, unsigned Bits>
+using ends_in = op::eq<slice<Register, 2, 0>, lit<Bits>>;
+
+/// The mod field: no displacement, 8 bits or 32. With rbp or r13 as base there must be one.
+template <class Base, class Disp>
+using mod_for =
+    op::select<op::bit_and<op::eq<Disp, lit<0>>, op::ne<slice<Base, 2, 0>, lit<5>>>, lit<0>,
+               op::select<op::ult<op::add<Disp, lit<128>>, lit<256>>, lit<1>, lit<2>>>;
+
+template <class Base, class Disp>
+using displacement_bytes =
+    group<only_if<op::eq<mod_for<Base, Disp>, lit<1>>, signed_unit<8, Disp>>,
+          only_if<op::eq<mod_for<Base, Disp>, lit<2>>, signed_unit<32, Disp>>>;
+
+/// The number of rsp means "no index".
+template <class Scale, class Base>
+using sib = modrm<op::ctz<Scale>, checked<index_register, where<op::ne<self, lit<4>>>>, Base>;
+
+/// `arg<0>` is the reg field; for the prefix, `arg<1>` is REX.W and `arg<2>` forces it.
+template <class Index, class Base, class... Parts>
+using address_encoding =
+    encoding<piece<"rex", rex<arg<1>, arg<0>, Index, Base, arg<2>>>, piece<"modrm", Parts...>>;
+
+/// The r/m field that rsp and r12 would have announces a SIB byte, so they need one.
+template <class Base, class Disp>
+using based =
+    address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
+                     only_if<ends_in<Base, 4>, octets<0x24>>, displacement_bytes<Base, Disp>>;
+
+template <class Disp>
+using indexed =
+    address_encoding<index_register, base_register,
+                     modrm<mod_for<base_register, Disp>, arg<0>, lit<4>>, sib<scale, base_register>,
+                     displacement_bytes<base_register, Disp>>;
+
+using scaled_index = op::mul<index_register, scale>;
+
+// clang-format off
+struct at_base : form<address, assembly<"[$base]">,
+    pattern<base_register>, based<base_register, lit<0>>> {};
+
+struct at_base_disp : form<address, assembly<"[$base + $disp]">, bytes<4>,
+    pattern<op::add<base_register, displacement>>, based<base_register, displacement>> {};
+
+struct at_base_index : form<address, assembly<"[$base + $scale*$index]">, bytes<1>,
+    pattern<op::add<base_register, scaled_index>>, indexed<lit<0>>> {};
+
+struct at_base_index_disp : form<address, assembly<"[$base + $scale*$index + $disp]">, bytes<5>,
+    pattern<op::add<op::add<base_register, scaled_index>, displacement>>, indexed<displacement>> {};
+
+struct at_index_disp : form<address, assembly<"[$scale*$index + $disp]">, bytes<5>,
+    meaning<op::add<scaled_index, displacement>>,
+    address_encoding<index_register, lit<0>, modrm<lit<0>, arg<0>, lit<4>>, sib<scale, lit<5>>,
+                     signed_unit<32, displacement>>> {};
+
+struct at_slot : form<address, assembly<"[rsp + $slot]">, bytes<2>,
+    pattern<frame_slot>, based<lit<4>, frame_slot>> {};
+
+struct at_slot_disp : form<address, assembly<"[rsp + $slot + $disp]">, bytes<2>,
+    pattern<op::add<frame_slot, imm<"disp", i64, signed_bits<31>>>>,
+    based<lit<4>, op::add<frame_slot, displacement>>> {};
+
+struct at_symbol : form<address, assembly<"[rip + $symbol]">, bytes<4>, pattern<global>,
+    address_encoding<lit<0>, lit<0>, modrm<lit<0>, arg<0>, lit<5>>, relative<32, global>>> {};
+
+/// The priority prefers it to an addition of equal cost, which would overwrite an operand.
+struct LEA64 : instruction<assembly<"lea $rd, $m">, bytes<3>, priority<1>,
+    pattern<set<rd<w64>, mem>>, encoding<indirect<sized<w64, 0x8D>, rd<w64>>>> {};
+
+struct LEA32 : instruction<assembly<"lea $rd, $m">, bytes<2>,
+    meaning<set<rd<w32>, op::trunc<mem>>>, encoding<indirect<sized<w32, 0x8D>, rd<w32>>>> {};
+// clang-format on
+
+/// Sums that a form computes, at an operand size. The low half of a 64-bit sum depends only on the
+/// low halves of its terms, so LEA32 reads 32-bit values through their whole registers.
+template <class W>
+struct sums {
+    using x = in<"base", typename W::read>;
+    using y = in<"index", typename W::read>;
+    using count = imm<"count", range<1, 3>>;
+    using shifted = shifted_left<y, count>;
+    using factor = op::shl<lit<1>, count>;
+    template <class I>
+    using k = imm<"disp", signed_bits<I::bits>>;
+};
+
+/// At 64 bits the form is the result.
+template <class W, class Source, unsigned Bytes, class Form>
+struct sum : rule<Source, Form, bytes<Bytes>> {};
+
+template <class Source, unsigned Bytes, class Form>
+struct sum<w32, Source, Bytes, Form>
+    : rule<Source, emit<LEA32, Form>, bytes<2 + Bytes>, priority<1>> {};
+
+template <class W, class I, class S = sums<W>, class X = typename S::x, class Y = typename S::y,
+          class Shifted = typename S::shifted, class K = typename S::template k<I>>
+using displaced_sums =
+    rules<sum<W, either<op::add<op::add<X, Y>, K>, op::add<X, op::add<Y, K>>>, 1 + I::size,
+              emit<at_base_index_disp, X, Y, lit<1>, K>>,
+          sum<W,
+              either<op::add<op::add<X, Shifted>, K>, op::add<X, op::add<Shifted, K>>,
+                     op::add<op::add<X, K>, Shifted>>,
+              1 + I::size, emit<at_base_index_disp, X, Y, typename S::factor, K>>>;
+
+template <class W, class S = sums<W>, class X = typename S::x, class Y = typename S::y,
+          class Shifted = typename S::shifted, class K8 = typename S::template k<ib>,
+          class K32 = typename S::template k<id>, class Odd = imm<"k", one_of<3, 5, 9>>>
+using sum_rules =
+    rules<sum<W, op::add<X, K8>, 1, emit<at_base_disp, X, K8>>,
+          sum<W, op::add<X, Y>, 1, emit<at_base_index, X, Y, lit<1>>>,
+          sum<W, op::add<X, Shifted>, 1, emit<at_base_index, X, Y, typename S::factor>>,
+          sum<W, op::add<Shifted, K32>, 5, emit<at_index_disp, Y, typename S::factor, K32>>,
+          sum<W, op::mul<X, Odd>, 1, emit<at_base_index, X, X, op::sub<Odd, lit<1>>>>,
+          displaced_sums<W, ib>, displaced_sums<W, id>>;
+
+using addresses =
+    group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,
+          at_slot_disp, at_symbol, LEA64, LEA32, sum_rules<w64>, sum_rules<w32>,
+          sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
+              emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
+
+} // namespace ctisel::x86_64

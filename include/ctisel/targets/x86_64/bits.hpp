@@ -1,0 +1,102 @@
+// Counting and rearranging bits, with sequences for processors that lack the instructions.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/targets/x86_64/conditions.hpp>
+#include <ctisel/targets/x86_64/multiplication.hpp>
+
+namespace ctisel::x86_64 {
+
+template <class W>
+using is_zero = op::eq<ra<W>, lit<0>>;
+
+template <class W, template <class...> class Count>
+using zero_count_flags =
+    meaning<set<CF, is_zero<W>>, set<ZF, op::eq<Count<ra<W>>, lit<0>>>, clobbers<PF, SF, OF>>;
+
+template <class Result, class Carry>
+using bmi_flags = meaning<zero_and_sign<Result>, set<CF, Carry>, cleared<OF>, clobbers<PF>>;
+
+template <class W>
+using without_lowest_one = op::bit_and<ra<W>, op::add<ra<W>, lit<-1>>>;
+template <class W>
+using and_not = op::bit_and<op::bit_not<ra<W>>, rb<W>>;
+
+// clang-format off
+template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, template <class...> class Count, class W, class... Attributes>
+using bit_count = instruction<name<Name, W::suffix, "rr">, assembly<Mnemonic, " $rd, $a">, bytes<4 + W::extra>, cycles<3>,
+    pattern<set<rd<W>, Count<ra<W>>>>, Attributes...,
+    encoding<direct<prefixed<0xF3, W::rex_w, 0x0F, Opcode>, rd<W>, ra<W>>>>;
+
+template <class W> struct LZCNTrr  : bit_count<"LZCNT", "lzcnt", 0xBD, op::clz, W, needs<LZCNT>, zero_count_flags<W, op::clz>> {};
+template <class W> struct TZCNTrr  : bit_count<"TZCNT", "tzcnt", 0xBC, op::ctz, W, needs<BMI1>, zero_count_flags<W, op::ctz>> {};
+template <class W> struct POPCNTrr : bit_count<"POPCNT", "popcnt", 0xB8, op::popcount, W, needs<POPCNT>,
+    meaning<set<ZF, is_zero<W>>, cleared<CF>, cleared<PF>, cleared<SF>, cleared<OF>>> {};
+
+template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, class W, class Position>
+using bit_scan = instruction<name<Name, W::suffix, "rr">, assembly<Mnemonic, " $rd, $a">, bytes<3 + W::extra>, cycles<3>,
+    meaning<set<out<"rd", typename W::read>, op::select<is_zero<W>, op::undefined<type_of<W>>, Position>>, set<ZF, is_zero<W>>>,
+    clobbers<CF, PF, SF, OF>, encoding<direct<sized<W, 0x0F, Opcode>, rd<W>, ra<W>>>>;
+
+template <class W> struct BSFrr : bit_scan<"BSF", "bsf", 0xBC, W, op::ctz<ra<W>>> {};
+template <class W> struct BSRrr : bit_scan<"BSR", "bsr", 0xBD, W, op::sub<lit<W::bits - 1>, op::clz<ra<W>>>> {};
+
+template <class W>
+struct BSWAPr : instruction<name<"BSWAP", W::suffix, "r">, assembly<"bswap $rd">, bytes<2 + W::extra>,
+    pattern<set<rd_tied<W>, op::byte_swap<ra<W>>>>, encoding<plus_register<W::rex_w, rd<W>, 0xC8, 0x0F>>> {};
+
+template <class W>
+struct ANDNrr : instruction<name<"ANDN", W::suffix, "rr">, assembly<"andn $rd, $a, $b">, needs<BMI1>, bytes<5>,
+    pattern<set<rd<W>, and_not<W>>>, bmi_flags<and_not<W>, lit<0, i1>>,
+    encoding<vex<W, vex_prefix::none, vex_map::x0F38, 0xF2, rd<W>, ra<W>, rb<W>>>> {};
+
+template <class W>
+struct BLSRrr : instruction<name<"BLSR", W::suffix, "rr">, assembly<"blsr $rd, $a">, needs<BMI1>, bytes<5>,
+    pattern<set<rd<W>, without_lowest_one<W>>>, bmi_flags<without_lowest_one<W>, is_zero<W>>,
+    encoding<vex<W, vex_prefix::none, vex_map::x0F38, 0xF3, lit<1>, rd<W>, ra<W>>>> {};
+// clang-format on
+
+template <class W>
+struct and_with_inverted
+    : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>, emit<ANDNrr<W>, ra<W>, rb<W>>> {};
+
+/// The position that the scan finds, or `IfZero`.
+template <class Scan, class W, int IfZero>
+using scanned = group<emit<MOV32ri, into<"none">, lit<IfZero>>, emit<Scan, into<"found">, ra<W>>,
+                      emit<CMOVrr<W>, into<"position">, emit<CC_E>, temp<"none">, temp<"found">>>;
+
+template <class W>
+struct count_trailing_by_scan : rule<op::ctz<ra<W>>, scanned<BSFrr<W>, W, W::bits>> {};
+
+template <class W>
+struct count_leading_by_scan : rule<op::clz<ra<W>>, scanned<BSRrr<W>, W, 2 * W::bits - 1>,
+                                    emit<ALUri<XOR, W, ib>, temp<"position">, lit<W::bits - 1>>> {};
+
+/// A byte, repeated throughout a register.
+template <class W, std::int64_t Byte>
+using each_byte = constant<W, Byte*(W::bits == 64 ? 0x0101010101010101 : 0x01010101)>;
+
+template <class W, class Value, int Count>
+using moved_down = emit<SHIFTri<SHR, W>, Value, lit<Count>>;
+template <class W, class Value, int Byte>
+using masked = emit<ALUrr<AND, W>, Value, each_byte<W, Byte>>;
+
+/// Adds neighbouring bits, then pairs, then nibbles; a multiplication sums the bytes.
+template <class W, class Pairs = temp<"pairs">, class Nibbles = temp<"nibbles">>
+struct count_ones_in_parallel
+    : rule<op::popcount<ra<W>>,
+           emit<ALUrr<SUB, W>, into<"pairs">, ra<W>, masked<W, moved_down<W, ra<W>, 1>, 0x55>>,
+           emit<ALUrr<ADD, W>, into<"nibbles">, masked<W, Pairs, 0x33>,
+                masked<W, moved_down<W, Pairs, 2>, 0x33>>,
+           emit<ALUrr<ADD, W>, into<"bytes">, moved_down<W, Nibbles, 4>, Nibbles>,
+           moved_down<W, emit<IMULrr<W>, masked<W, temp<"bytes">, 0x0F>, each_byte<W, 1>>,
+                      W::bits - 8>> {};
+
+template <class W>
+using bits_at = group<LZCNTrr<W>, TZCNTrr<W>, POPCNTrr<W>, BSFrr<W>, BSRrr<W>, BSWAPr<W>, ANDNrr<W>,
+                      BLSRrr<W>, and_with_inverted<W>, count_trailing_by_scan<W>,
+                      count_leading_by_scan<W>, count_ones_in_parallel<W>>;
+
+using bit_manipulation = group<bits_at<w32>, bits_at<w64>>;
+
+} // namespace ctisel::x86_64

@@ -1,0 +1,50 @@
+// What arithmetic leaves in the flags. AF is not modelled, since nothing here reads it.
+#pragma once
+
+#include <ctisel/targets/x86_64/registers.hpp>
+
+namespace ctisel::x86_64 {
+
+template <class...>
+struct is_negative : fragment<op::slt<arg<0>, lit<0>>> {};
+
+template <class...>
+struct is_odd : fragment<op::ne<op::bit_and<arg<0>, lit<1>>, lit<0>>> {};
+
+/// Of the low byte. Extending its sign adds an even number of ones.
+template <class...>
+struct has_even_parity : fragment<op::bit_not<is_odd<op::popcount<op::sext8<arg<0>>>>>> {};
+
+/// Whether the third has the sign of neither of the first two.
+template <class...>
+struct sum_overflows
+    : fragment<is_negative<op::bit_and<op::bit_xor<arg<0>, arg<2>>, op::bit_xor<arg<1>, arg<2>>>>> {
+};
+
+template <class Flag>
+using cleared = set<Flag, lit<0, i1>>;
+
+using clobbers_flags = clobbers<CF, PF, ZF, SF, OF>;
+
+template <class Result>
+using zero_and_sign = meaning<set<ZF, op::eq<Result, lit<0>>>, set<SF, is_negative<Result>>>;
+
+template <class Result>
+using result_flags = meaning<zero_and_sign<Result>, set<PF, has_even_parity<Result>>>;
+
+template <class Result>
+using logic_flags = meaning<result_flags<Result>, cleared<CF>, cleared<OF>>;
+
+template <class A, class B>
+using sum_flags = meaning<result_flags<op::add<A, B>>, set<CF, op::ult<op::add<A, B>, A>>,
+                          set<OF, sum_overflows<A, B, op::add<A, B>>>>;
+
+template <class A, class B>
+using difference_flags = meaning<result_flags<op::sub<A, B>>, set<CF, op::ult<A, B>>,
+                                 set<OF, sum_overflows<op::sub<A, B>, B, A>>>;
+
+/// `Overflow` says that the product does not fit the operand size.
+template <class Overflow>
+using product_flags = meaning<set<CF, Overflow>, set<OF, Overflow>, clobbers<PF, ZF, SF>>;
+
+} // namespace ctisel::x86_64

@@ -1,0 +1,98 @@
+// Multiplication and division.
+#pragma once
+
+#include <ctisel/targets/x86_64/shifts.hpp>
+
+namespace ctisel::x86_64 {
+
+template <class W, class A, class B>
+using signed_product_flags =
+    product_flags<op::ne<op::smul_high<A, B>, op::ashr<op::mul<A, B>, lit<W::bits - 1>>>>;
+
+template <class W>
+using in_accumulator = in<"a", typename W::read, fixed<W::accumulator>>;
+template <class W, fixed_string Name>
+using to_accumulator = out<Name, typename W::written, fixed<W::accumulator>>;
+template <class W, fixed_string Name, class... Attributes>
+using to_data = out<Name, typename W::written, fixed<W::data>, Attributes...>;
+
+// clang-format off
+template <class W>
+struct IMULrr : instruction<name<"IMUL", W::suffix, "rr">, assembly<"imul $rd, $b">, bytes<3 + W::extra>, cycles<3>,
+    pattern<set<rd_tied<W>, op::mul<ra<W>, rb<W>>>>, signed_product_flags<W, ra<W>, rb<W>>,
+    encoding<direct<sized<W, 0x0F, 0xAF>, rd<W>, rb<W>>>> {};
+
+template <class W>
+struct IMULrm : instruction<name<"IMUL", W::suffix, "rm">, assembly<"imul $rd, ", W::memory>, bytes<3 + W::extra>, cycles<3>,
+    pattern<set<rd_tied<W>, op::mul<ra<W>, loaded<W>>>>, signed_product_flags<W, ra<W>, loaded<W>>,
+    encoding<indirect<sized<W, 0x0F, 0xAF>, rd<W>>>> {};
+
+template <class W, class I>
+struct IMULrri : instruction<name<"IMUL", W::suffix, "rri", I::suffix>, assembly<"imul $rd, $a, $k">,
+    bytes<2 + W::extra + I::size>, cycles<3>,
+    pattern<set<rd<W>, op::mul<ra<W>, immediate<W, I>>>>, signed_product_flags<W, ra<W>, immediate<W, I>>,
+    encoding<direct<sized<W, I::bits == 8 ? 0x6B : 0x69>, rd<W>, ra<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
+
+template <class W, class I>
+struct IMULrmi : instruction<name<"IMUL", W::suffix, "rmi", I::suffix>, assembly<"imul $rd, ", W::memory, ", $k">,
+    bytes<2 + W::extra + I::size>, cycles<3>,
+    pattern<set<rd<W>, op::mul<loaded<W>, immediate<W, I>>>>, signed_product_flags<W, loaded<W>, immediate<W, I>>,
+    encoding<indirect<sized<W, I::bits == 8 ? 0x6B : 0x69>, rd<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
+
+template <fixed_string Name, fixed_string Mnemonic, unsigned Digit, template <class...> class High, class W, class Flags>
+using full_multiply = instruction<name<Name, W::suffix, "r">, assembly<Mnemonic, " $b">, bytes<2 + W::extra>, cycles<4>,
+    pattern<set<to_data<W, "high">, High<in_accumulator<W>, rb<W>>>>,
+    meaning<set<to_accumulator<W, "low">, op::mul<in_accumulator<W>, rb<W>>>>, Flags,
+    encoding<direct<sized<W, 0xF7>, lit<Digit>, rb<W>>>>;
+
+template <class W>
+struct MULr : full_multiply<"MUL", "mul", 4, op::umul_high, W, product_flags<op::ne<op::umul_high<ra<W>, rb<W>>, lit<0>>>> {};
+template <class W>
+struct IMULr : full_multiply<"IMUL", "imul", 5, op::smul_high, W, signed_product_flags<W, ra<W>, rb<W>>> {};
+
+/// A division comes with the instruction that extends its dividend, since no type is wide enough
+/// to describe it alone. The processor traps exactly where the trapping operations do.
+template <fixed_string Name, fixed_string Assembly, template <class...> class Quotient, template <class...> class Remainder,
+          class W, class... Attributes>
+using division = instruction<name<Name, W::suffix>, assembly<Assembly>, pseudo, cycles<W::bits == 64 ? 40 : 26>,
+    meaning<set<to_accumulator<W, "q">, Quotient<in_accumulator<W>, rb<W>>>,
+            set<to_data<W, "r", early_clobber>, Remainder<in_accumulator<W>, rb<W>>>>,
+    clobbers_flags, Attributes...>;
+
+template <class W>
+struct UDIV : division<"UDIV", "xor edx, edx\ndiv $b", op::trapping_udiv, op::trapping_urem, W, bytes<4 + W::extra>,
+    encoding<octets<0x31, 0xD2>, direct<sized<W, 0xF7>, lit<6>, rb<W>>>> {};
+
+template <class W>
+struct SDIV : division<"SDIV", W::bits == 64 ? fixed_string("cqo\nidiv $b") : fixed_string("cdq\nidiv $b"),
+    op::trapping_sdiv, op::trapping_srem, W, bytes<3 + 2 * W::extra>,
+    encoding<only_if<lit<W::rex_w>, octets<0x48>>, octets<0x99>, direct<sized<W, 0xF7>, lit<7>, rb<W>>>> {};
+// clang-format on
+
+template <template <class...> class Operation, class Divide, class W, class... Results>
+struct divide
+    : rule<Operation<ra<W>, rb<W>>, emit<Divide, into<"q", "r">, ra<W>, rb<W>>, yield<Results...>> {
+};
+
+template <class W>
+using power_of_two = imm<"k", type_of<W>, range<2, (std::int64_t{1} << (W::bits - 2))>,
+                         where<op::eq<op::popcount<self>, lit<1>>>>;
+
+template <template <class...> class Operation, class Row, class W>
+struct by_power_of_two : rule<Operation<ra<W>, power_of_two<W>>,
+                              emit<SHIFTri<Row, W>, ra<W>, op::ctz<power_of_two<W>>>> {};
+
+template <class W, class Q = temp<"q">, class R = temp<"r">>
+using multiplication_at =
+    group<IMULrr<W>, IMULrm<W>, IMULrri<W, ib>, IMULrri<W, id>, IMULrmi<W, ib>, IMULrmi<W, id>,
+          MULr<W>, IMULr<W>, UDIV<W>, SDIV<W>, by_power_of_two<op::mul, SHL, W>,
+          by_power_of_two<op::udiv, SHR, W>, divide<op::udiv, UDIV<W>, W, Q>,
+          divide<op::urem, UDIV<W>, W, R>, divide<op::udivrem, UDIV<W>, W, Q, R>,
+          divide<op::sdiv, SDIV<W>, W, Q>, divide<op::srem, SDIV<W>, W, R>,
+          divide<op::sdivrem, SDIV<W>, W, Q, R>, divide<op::trapping_udiv, UDIV<W>, W, Q>,
+          divide<op::trapping_urem, UDIV<W>, W, R>, divide<op::trapping_sdiv, SDIV<W>, W, Q>,
+          divide<op::trapping_srem, SDIV<W>, W, R>>;
+
+using multiplication = group<multiplication_at<w32>, multiplication_at<w64>>;
+
+} // namespace ctisel::x86_64

@@ -1,0 +1,136 @@
+// Shifts and rotations: by an immediate, by CL, and BMI2's forms that leave their operand alone.
+#pragma once
+
+#include <ctisel/targets/x86_64/moves.hpp>
+
+namespace ctisel::x86_64 {
+
+template <class W>
+using shift_count = imm<"k", type_of<W>, range<1, W::bits - 1>>;
+
+/// The last bit to leave at the top, or at the bottom.
+template <class W>
+using carry_from_top = set<CF, is_negative<op::shl<ra<W>, op::sub<shift_count<W>, lit<1>>>>>;
+template <class W>
+using carry_from_bottom = set<CF, is_odd<op::lshr<ra<W>, op::sub<shift_count<W>, lit<1>>>>>;
+
+/// OF is defined only for a count of one.
+template <class W, class Overflow>
+using overflow_if_one =
+    set<OF, op::select<op::eq<shift_count<W>, lit<1>>, Overflow, op::undefined<i1>>>;
+
+template <class Value>
+using top_bits_differ = is_negative<op::bit_xor<Value, op::shl<Value, lit<1>>>>;
+
+template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
+          template <class...> class Operation>
+struct shift_row {
+    static constexpr auto title = Name;
+    static constexpr auto mnemonic = Mnemonic;
+    static constexpr unsigned digit = Digit;
+    template <class A, class B>
+    using result = Operation<A, B>;
+    template <class W>
+    using by_immediate = Operation<ra<W>, shift_count<W>>;
+};
+
+// A count of zero in CL leaves the flags as they were. To say so would make every such instruction
+// a reader of the flags, so it `may_change` them to no stated value instead.
+struct ROL : shift_row<"ROL", "rol", 0, op::rotl> {
+    using may_change = clobbers<CF, OF>;
+    template <class W>
+    using flags = meaning<carry_from_top<W>, overflow_if_one<W, top_bits_differ<ra<W>>>>;
+};
+struct ROR : shift_row<"ROR", "ror", 1, op::rotr> {
+    using may_change = clobbers<CF, OF>;
+    template <class W>
+    using flags =
+        meaning<carry_from_bottom<W>, overflow_if_one<W, top_bits_differ<by_immediate<W>>>>;
+};
+struct SHL : shift_row<"SHL", "shl", 4, op::masked_shl> {
+    using may_change = clobbers_flags;
+    static constexpr vex_prefix prefix = vex_prefix::x66;
+    template <class W>
+    using flags = meaning<result_flags<by_immediate<W>>, carry_from_top<W>,
+                          overflow_if_one<W, top_bits_differ<ra<W>>>>;
+};
+struct SHR : shift_row<"SHR", "shr", 5, op::masked_lshr> {
+    using may_change = clobbers_flags;
+    static constexpr vex_prefix prefix = vex_prefix::xF2;
+    template <class W>
+    using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
+                          overflow_if_one<W, is_negative<ra<W>>>>;
+};
+struct SAR : shift_row<"SAR", "sar", 7, op::masked_ashr> {
+    using may_change = clobbers_flags;
+    static constexpr vex_prefix prefix = vex_prefix::xF3;
+    template <class W>
+    using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
+                          overflow_if_one<W, lit<0, i1>>>;
+};
+
+template <class Row, class A, class B>
+using shifted_by = typename Row::template result<A, B>;
+
+template <class W>
+using count_in_cl = in<"b", typename W::read, fixed<W::counter>>;
+
+// clang-format off
+template <class Row, class W>
+struct SHIFTri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $k">, bytes<3 + W::extra>,
+    pattern<set<rd_tied<W>, shifted_by<Row, ra<W>, shift_count<W>>>>, typename Row::template flags<W>,
+    encoding<direct<sized<W, 0xC1>, lit<Row::digit>, rd<W>>, octet<shift_count<W>>>> {};
+
+template <class Row, class W>
+struct SHIFTrCL : instruction<name<Row::title, W::suffix, "rCL">, assembly<Row::mnemonic, " $rd, cl">,
+    bytes<2 + W::extra>, cycles<3>,
+    pattern<set<rd_tied<W>, shifted_by<Row, ra<W>, count_in_cl<W>>>>, typename Row::may_change,
+    encoding<direct<sized<W, 0xD3>, lit<Row::digit>, rd<W>>>> {};
+
+template <class Row, class W>
+struct SHIFTXrr : instruction<name<Row::title, "X", W::suffix, "rr">, assembly<Row::mnemonic, "x $rd, $a, $b">,
+    needs<BMI2>, bytes<5>, pattern<set<rd<W>, shifted_by<Row, ra<W>, rb<W>>>>,
+    encoding<vex<W, Row::prefix, vex_map::x0F38, 0xF7, rd<W>, rb<W>, ra<W>>>> {};
+
+template <class W>
+struct RORXri : instruction<name<"RORX", W::suffix, "ri">, assembly<"rorx $rd, $a, $k">,
+    needs<BMI2>, bytes<6>, priority<1>, pattern<set<rd<W>, op::rotr<ra<W>, shift_count<W>>>>,
+    encoding<vex<W, vex_prefix::xF2, vex_map::x0F3A, 0xF0, rd<W>, lit<0>, ra<W>>, octet<shift_count<W>>>> {};
+// clang-format on
+
+template <class W>
+struct rotate_left_by_rorx : rule<op::rotl<ra<W>, shift_count<W>>, priority<1>,
+                                  emit<RORXri<W>, ra<W>, op::sub<lit<W::bits>, shift_count<W>>>> {};
+
+template <class W, class Count>
+using modulo_width = op::bit_and<Count, lit<W::bits - 1>>;
+
+template <class W>
+using oversized_count =
+    imm<"k", type_of<W>, where<op::uge<self, lit<W::bits>>>, where<modulo_width<W, self>>>;
+
+template <class Row, class W>
+struct reduce_count : rule<shifted_by<Row, ra<W>, oversized_count<W>>,
+                           emit<SHIFTri<Row, W>, ra<W>, modulo_width<W, oversized_count<W>>>> {};
+
+/// A masking shift is also the plain one, which leaves larger counts undefined.
+template <template <class...> class Plain, class Instruction, class W, class Count>
+struct plain_shift : rule<Plain<ra<W>, Count>, emit<Instruction, ra<W>, Count>> {};
+
+template <class Row, class W>
+using rotation_forms = group<SHIFTri<Row, W>, SHIFTrCL<Row, W>, reduce_count<Row, W>>;
+
+template <class Row, template <class...> class Plain, class W>
+using shift_forms = group<rotation_forms<Row, W>, SHIFTXrr<Row, W>,
+                          plain_shift<Plain, SHIFTri<Row, W>, W, shift_count<W>>,
+                          plain_shift<Plain, SHIFTrCL<Row, W>, W, rb<W>>,
+                          plain_shift<Plain, SHIFTXrr<Row, W>, W, rb<W>>>;
+
+template <class W>
+using shifts_at = group<rotation_forms<ROL, W>, rotation_forms<ROR, W>,
+                        shift_forms<SHL, op::shl, W>, shift_forms<SHR, op::lshr, W>,
+                        shift_forms<SAR, op::ashr, W>, RORXri<W>, rotate_left_by_rorx<W>>;
+
+using shifts = group<shifts_at<w32>, shifts_at<w64>>;
+
+} // namespace ctisel::x86_64
