@@ -110,6 +110,9 @@ struct rule_header {
     std::int32_t bytes;
     std::int32_t cycles;
     std::size_t leaf_count;
+    /// With the repeats of leaves that are forms. Each use of a shared node earns a share of its
+    /// saving, so a read-modify-write must claim both of its address's.
+    std::size_t priced_count;
     const std::uint8_t* leaves; ///< An edge and a goal for each.
     std::size_t entered_count;
     const std::uint8_t* entered; ///< The edge of each position after the root.
@@ -119,16 +122,21 @@ constexpr byte_reader record_at(const std::uint8_t* chunk, std::size_t rule) {
     return byte_reader(chunk + byte_reader(chunk + 2 * rule).two_bytes());
 }
 
+/// One byte holds the count of leaves, and above it that of their repeats.
+inline constexpr unsigned repeat_shift = 5;
+inline constexpr unsigned max_repeats = 7;
+
 constexpr rule_header read_header(byte_reader& record) {
-    rule_header header{record.byte(),
-                       static_cast<std::int8_t>(record.byte()),
-                       static_cast<std::int32_t>(record.number()),
-                       static_cast<std::int32_t>(record.number()),
-                       record.byte(),
-                       record.where(),
-                       0,
-                       nullptr};
-    record.skip(2 * header.leaf_count);
+    rule_header header{};
+    header.goal = record.byte();
+    header.priority = static_cast<std::int8_t>(record.byte());
+    header.bytes = static_cast<std::int32_t>(record.number());
+    header.cycles = static_cast<std::int32_t>(record.number());
+    const std::size_t counts = record.byte();
+    header.leaf_count = counts % (1U << repeat_shift);
+    header.priced_count = header.leaf_count + (counts >> repeat_shift);
+    header.leaves = record.where();
+    record.skip(2 * header.priced_count);
     header.entered_count = record.byte();
     header.entered = record.where();
     record.skip(header.entered_count);

@@ -36,7 +36,7 @@ private:
         detail::byte_reader record = detail::record_at(chunk, static_cast<std::size_t>(accept.a));
         const detail::rule_header header = detail::read_header(record);
         std::int32_t leaves_cost = 0;
-        for (std::size_t i = 0; i < header.leaf_count; ++i)
+        for (std::size_t i = 0; i < header.priced_count; ++i)
             if (!match.add_leaf(leaves_cost, header.leaves[2 * i], header.leaves[2 * i + 1]))
                 return;
         match.offer(static_cast<detail::rule_id>(chunk_number * detail::rules_per_chunk + accept.a),

@@ -75,7 +75,7 @@ struct expanded_trees {
         constexpr located_test at = test_at(Tables::chunks[Chunk], Offset);
         if constexpr (at.kind == test_kind::accept) {
             constexpr auto rule = static_cast<rule_id>(Chunk * rules_per_chunk + at.a);
-            offer<rule>(match, std::make_index_sequence<header<rule>.leaf_count>());
+            offer<rule>(match, std::make_index_sequence<header<rule>.priced_count>());
         } else if (match.template passes<at.kind>(at.position, at.a, at.b, Tables::chunks[Chunk])) {
             constexpr std::size_t end = at.subtree + at.subtree_size;
             run_level<Chunk, at.subtree, end>(match, level_of<Chunk, at.subtree, end>());

@@ -91,15 +91,27 @@ private:
         out_.byte(static_cast<std::uint64_t>(rule_.priority));
         out_.number(static_cast<std::uint64_t>(rule_.cost.bytes));
         out_.number(static_cast<std::uint64_t>(rule_.cost.cycles));
+        const std::size_t counts = out_.size % byte_writer::capacity;
         out_.byte(leaf_count);
+        for (const capture& bound : rule_.captures)
+            if (bound.operand->kind == word::in) write_leaf(bound);
+        std::size_t repeats = 0;
         for (const capture& bound : rule_.captures) {
-            if (bound.operand->kind != word::in) continue;
-            out_.byte(layout_.edges[bound.node]);
-            out_.byte(target_.goal_of(*bound.operand->holder, *rule_.nodes.items[bound.node].type));
+            if (bound.occurrences == 1 || bound.operand->kind != word::in ||
+                bound.operand->is_register())
+                continue;
+            for (std::size_t i = 1; i < bound.occurrences && repeats < max_repeats; ++i, ++repeats)
+                write_leaf(bound);
         }
+        out_.bytes[counts] |= static_cast<std::uint8_t>(repeats << repeat_shift);
         out_.byte(layout_.position_count - 1);
         for (std::size_t position = 1; position < layout_.position_count; ++position)
             out_.byte(layout_.edges[layout_.nodes[position]]);
+    }
+
+    constexpr void write_leaf(const capture& bound) {
+        out_.byte(layout_.edges[bound.node]);
+        out_.byte(target_.goal_of(*bound.operand->holder, *rule_.nodes.items[bound.node].type));
     }
 
     constexpr void plan_step(std::size_t number) {

@@ -53,6 +53,7 @@ public:
 
     // The rest is for the matcher's forms.
 
+    constexpr const site<Workspace>& where() const { return at_; }
     constexpr std::uint8_t tree_type() const { return tree_type_; }
 
     template <test_kind Kind>

@@ -1,0 +1,31 @@
+// The toy machine's selectors, compiled once for all the tests that use them.
+#pragma once
+
+#include "select/listing.hpp"
+
+#include <cstdint>
+#include <ctisel/ctisel.hpp>
+#include <string>
+
+namespace toy {
+
+enum class matcher { compact, fast, naive };
+
+ctisel::selection select(const test_dag& ir, test_list& code,
+                         const ctisel::select_options& options = {},
+                         matcher form = matcher::compact);
+std::string listing(const test_list& code);
+/// The listing, or else the error's description.
+std::string selected(const test_dag& ir, const ctisel::select_options& options = {});
+
+/// No features, then multiplication, then multiply-add too.
+ctisel::feature_set feature_level(unsigned level);
+
+/// The least cost of any cover of a tree, found by trying them all.
+std::uint64_t exhaustive_minimum(const test_dag& ir, ctisel::dag_value root,
+                                 const ctisel::select_options& options);
+
+/// The lowered target, for tests that interpret its instructions.
+const ctisel::detail::target_model& model();
+
+} // namespace toy
