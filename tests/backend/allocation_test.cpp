@@ -183,6 +183,21 @@ TEST_CASE("the halves of a pair are consecutive arguments") {
     CHECK(checked_text(machine(), f) == "L0:\n  sum r0 r2 r3\n  ret\n");
 }
 
+TEST_CASE("an argument may follow instructions that would overwrite its register") {
+    function f = started();
+    const operand first = f.parameter();
+    const operand shifted = f.define(shift, {first, f.define(destroy, {first})});
+    f.emit(ret, {f.define(sum, {shifted, f.parameter()})});
+    CHECK(count(checked_text(machine(), f), "sum") == 1);
+
+    f.body.clear();
+    f.emit(sum);
+    f.parameter();
+    f.emit(ret);
+    CHECK(allocate(machine(), f).result.error == allocation_error::malformed_instruction);
+    CHECK(allocate(machine(), f).result.instruction == 0);
+}
+
 TEST_CASE("spill slots are reused") {
     const auto frame_after = [](unsigned bursts) {
         function f = started();

@@ -34,6 +34,7 @@ allocation allocate(const machine_tables& machine, const convention_tables& conv
             if (out.overflowed()) f.fail(allocation_error::sink_overflow);
         }
     }
+    if (!f.result) f.result.instruction = passes::position_in_input(code, f.result.instruction);
     return f.result;
 }
 

@@ -31,7 +31,7 @@ public:
             exhausted_ = true;
             return {};
         }
-        if (count != 0) free_ = free_.subspan(padding<Element>() + count * sizeof(Element));
+        if (count != 0) free_ = free_.subspan(padding<Element>() + count * stride<Element>);
         return room.first(count);
     }
 
@@ -42,8 +42,7 @@ public:
         static_assert(std::is_trivially_copyable_v<Element>, "an arena runs no destructors");
         if (padding<Element>() >= free_.size()) return {};
         const std::span<std::byte> aligned = free_.subspan(padding<Element>());
-        return {static_cast<Element*>(static_cast<void*>(aligned.data())),
-                aligned.size() / sizeof(Element)};
+        return {reinterpret_cast<Element*>(aligned.data()), aligned.size() / stride<Element>};
     }
 
     /// True once a request has not fitted, so that several can be checked together.
@@ -51,6 +50,9 @@ public:
     std::size_t bytes_left() const { return free_.size(); }
 
 private:
+    template <class Element>
+    static constexpr std::size_t stride = sizeof(Element[1]);
+
     template <class Element>
     std::size_t padding() const {
         return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) % alignof(Element);

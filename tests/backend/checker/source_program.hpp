@@ -86,6 +86,8 @@ public:
     std::uint32_t entry;
     std::map<std::uint32_t, source_block> blocks;
     std::set<value_id> undefined;
+    /// Copies that the source asks for by name, perhaps for their effect on the upper bits.
+    std::set<opcode> copy_opcodes;
     std::vector<std::uint8_t> parameter_classes; ///< With two for a pair.
 
     /// Values beyond the virtual registers.
@@ -146,6 +148,7 @@ private:
                           it.operands[1].id);
         } else if (it.code == opcode::copy || (use && use->kind == recipe_kind::copy)) {
             aliases_[it.operands[0].id] = id_of(it.operands[1]);
+            copy_opcodes.insert(it.code);
         } else if (is_constant(it)) {
             aliases_[it.operands[0].id] =
                 constants_.emplace(key_of(it), it.operands[0].id).first->second;

@@ -39,7 +39,8 @@ public:
         if (use.kind == recipe_kind::push) state.stack_pointer -= bytes(of);
         switch (use.kind) {
         case recipe_kind::copy:
-            require(first != second, "a register is copied to itself");
+            require(first != second || source_.copy_opcodes.contains(it.code),
+                    "a register is copied to itself");
             state.move(writable(first, of), in_register(second, of), bits(of));
             break;
         case recipe_kind::spill:

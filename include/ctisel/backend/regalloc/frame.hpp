@@ -99,7 +99,7 @@ private:
             if (!f_.has_memory()) return false;
             slot.next = std::exchange(timeline[slot.start].starting, id);
         }
-        std::array<std::uint32_t, 16> finished; // By the logarithm of the size.
+        std::array<std::uint32_t, 33> finished; // By the logarithm of the size.
         finished.fill(none);
         const auto finished_like = [&](const spill_slot& slot) -> std::uint32_t& {
             return finished[static_cast<unsigned>(std::countr_zero(bytes_of(slot)))];

@@ -217,11 +217,11 @@ private:
     /// The class that saves all of a register, whatever it holds.
     std::uint8_t widest_class(register_unit unit, unsigned units) const {
         std::uint8_t widest = absent;
-        for (std::uint8_t id = 0; id < f_.machine.classes.size(); ++id) {
+        for (std::size_t id = 0; id < f_.machine.classes.size(); ++id) {
             const class_view& each = f_.machine.classes[id];
             if (each.span == units && each.movable.contains(unit) &&
                 (widest == absent || each.bytes > f_.machine.classes[widest].bytes)) {
-                widest = id;
+                widest = static_cast<std::uint8_t>(id);
             }
         }
         return widest;

@@ -15,12 +15,40 @@ namespace ctisel::detail::regalloc {
 /// Positions, and distances of a few times as much, have to fit a `location`'s index.
 inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
 
+/// Calls `visit(position in the input, position in the allocator's copy)` for each instruction. The
+/// copy has the first block's arguments in front, where nothing has overwritten their registers.
+template <class Code>
+bool for_each_instruction(const Code& code, auto visit) {
+    const auto size = static_cast<std::uint32_t>(code.size());
+    const std::uint32_t entry_end =
+        code.blocks().size() > 1 ? smaller(code.blocks()[1].first, size) : size;
+    std::uint32_t left = 0;
+    for (std::uint32_t at = 0; at < entry_end; ++at)
+        left += code[at].code == opcode::argument ? 1U : 0U;
+    std::uint32_t hoisted = 0;
+    for (std::uint32_t at = 0; at < size; ++at) {
+        const bool is_hoisted = left != 0 && code[at].code == opcode::argument;
+        if (!visit(at, is_hoisted ? hoisted++ : at + left)) return false;
+        if (is_hoisted) --left;
+    }
+    return true;
+}
+
+template <class Code>
+std::uint32_t position_in_input(const Code& code, std::uint32_t position) {
+    std::uint32_t found = position;
+    for_each_instruction(code, [&](std::uint32_t given, std::uint32_t at) {
+        if (at == position) found = given;
+        return at != position;
+    });
+    return found;
+}
+
 template <class Code>
 bool read_instructions(function& f, const Code& code) {
     f.instructions = f.memory.take_uninitialised<instruction>(code.size());
-    if (!f.has_memory()) return false;
-    for (std::uint32_t at = 0; at < f.instructions.size(); ++at) {
-        const instruction_view each = code[at];
+    const auto read = [&](std::uint32_t given, std::uint32_t at) {
+        const instruction_view each = code[given];
         if (static_cast<std::size_t>(each.code) >= f.machine.tables.instructions.size() ||
             each.operands.size() + f.operand_count + at > most_operands_in_all) {
             return f.fail(allocation_error::malformed_instruction, at);
@@ -30,7 +58,9 @@ bool read_instructions(function& f, const Code& code) {
         f.operand_count += count;
         f.most_operands = larger(f.most_operands, count);
         if (f.machine.tables[each.code].is_terminator) f.edge_limit += count;
-    }
+        return true;
+    };
+    if (!f.has_memory() || !for_each_instruction(code, read)) return false;
     f.operand_links = f.memory.take_uninitialised<std::uint32_t>(f.operand_count);
     f.operand_units = f.memory.take_uninitialised<register_unit>(f.operand_count);
     return f.has_memory();
