@@ -1,52 +1,17 @@
-// Runs every check on a target, in stages: each relies on the ones before having passed.
+// Runs every check on a target, in stages.
 #pragma once
 
 #include <cstddef>
+#include <ctisel/analysis/batches.hpp>
 #include <ctisel/analysis/flags.hpp>
 #include <ctisel/analysis/nonterminals.hpp>
 #include <ctisel/analysis/references.hpp>
 #include <ctisel/analysis/syntax.hpp>
-#include <initializer_list>
 #include <span>
 #include <utility>
 
 namespace ctisel {
 namespace detail {
-
-constexpr finding_list join(std::initializer_list<const finding_list*> parts) {
-    finding_list all{};
-    for (const finding_list* part : parts)
-        for (const finding& each : *part) all.push(each);
-    return all;
-}
-
-/// Checks that take rules one by one run on batches, each within the compilers' step limits.
-inline constexpr std::size_t batch_size = 512;
-
-constexpr list<const rule_model*> batch_of(const target_members& members, std::size_t batch) {
-    const std::size_t rest = members.rules.size - batch * batch_size;
-    return {members.rules.items + batch * batch_size, rest < batch_size ? rest : batch_size};
-}
-
-template <class Target>
-using batches_of =
-    std::make_index_sequence<(members_of<Target>.rules.size + batch_size - 1) / batch_size>;
-
-template <class Check, std::size_t Batch>
-inline constexpr finding_list batch_findings = Check::run(batch_of(Check::members, Batch));
-
-template <class Check, std::size_t... Batch>
-constexpr finding_list run_in_batches(std::index_sequence<Batch...> /*batches*/) {
-    return join({&batch_findings<Check, Batch>...});
-}
-
-template <class Target>
-struct rule_references {
-    static constexpr const target_members& members = members_of<Target>;
-    static constexpr finding_list run(list<const rule_model*> rules) {
-        return check_rules(model_of<Target>, rules);
-    }
-};
 
 template <class Target>
 struct rule_flags {
@@ -56,23 +21,70 @@ struct rule_flags {
     }
 };
 
-enum class stage { syntax, instructions, rules, nesting, flag_inference, flag_verification, done };
+/// Defined by <ctisel/sched.hpp>, so that a target without a model does not even parse it.
+template <class Target>
+struct scheduling_check;
+
+constexpr bool has_scheduling(const target_members& members) {
+    for (const term* attribute : members.attributes)
+        if (is_sched_word(*attribute)) return true;
+    return false;
+}
+
+/// In the order in which their findings become errors.
+enum class stage {
+    syntax,
+    tables,
+    instructions,
+    rules,
+    nesting,
+    flag_inference,
+    flag_verification,
+    scheduling,
+    names,
+    done
+};
+
+constexpr stage step_from(stage from, int distance) {
+    return static_cast<stage>(static_cast<int>(from) + distance);
+}
+
+/// No matcher or table can be built unless the stages up to this one pass.
+inline constexpr stage essential_stages = stage::flag_inference;
+inline constexpr stage last_stage = step_from(stage::done, -1);
+
+/// A stage runs if this one and all before it have passed.
+constexpr stage prerequisite_of(stage which) {
+    switch (which) {
+    case stage::rules: return stage::tables;
+    case stage::scheduling:
+    case stage::names: return stage::instructions;
+    case stage::flag_verification: return stage::nesting;
+    default: return step_from(which, -1);
+    }
+}
 
 template <class Target, stage Stage>
 constexpr finding_list run_stage() {
     finding_list found{};
     if constexpr (Stage == stage::syntax) {
-        if (const finding slip = check_syntax(term_of<Target>)) found.push(slip);
+        found = check_syntax(term_of<Target>);
+    } else if constexpr (Stage == stage::tables) {
+        found = check_tables(model_of<Target>);
     } else if constexpr (Stage == stage::instructions) {
-        found = check_instructions(model_of<Target>);
+        found = check_each_instruction<Target, check_instruction>();
     } else if constexpr (Stage == stage::rules) {
-        found = run_in_batches<rule_references<Target>>(batches_of<Target>());
+        found = broken_rules_of<Target>;
     } else if constexpr (Stage == stage::nesting) {
         found = check_nonterminal_nesting(model_of<Target>);
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::flag_verification) {
         found = run_in_batches<rule_flags<Target>>(batches_of<Target>());
+    } else if constexpr (Stage == stage::scheduling) {
+        if constexpr (has_scheduling(members_of<Target>)) found = scheduling_check<Target>::run();
+    } else if constexpr (Stage == stage::names) {
+        found = check_rule_names(model_of<Target>, sound_rules_of<Target>.view());
     }
     return found;
 }
@@ -80,22 +92,61 @@ constexpr finding_list run_stage() {
 template <class Target, stage Stage>
 inline constexpr finding_list stage_findings = run_stage<Target, Stage>();
 
-/// The findings of the first stage before `End` that has any.
-template <class Target, stage End = stage::done, stage Stage = stage::syntax>
-constexpr const finding_list& first_findings() {
-    constexpr auto next = static_cast<stage>(static_cast<int>(Stage) + 1);
-    if constexpr (stage_findings<Target, Stage>.size != 0 || next == End) {
-        return stage_findings<Target, Stage>;
+/// `Last` if none before it fails. No stage runs after the one returned.
+template <class Target, stage Last = last_stage, stage Stage = stage::syntax>
+constexpr stage first_failing_stage() {
+    if constexpr (Stage == Last || stage_findings<Target, Stage>.size != 0) {
+        return Stage;
     } else {
-        return first_findings<Target, End, next>();
+        return first_failing_stage<Target, Last, step_from(Stage, 1)>();
     }
 }
+
+template <class Target, stage Last = last_stage>
+inline constexpr bool is_valid =
+    stage_findings<Target, first_failing_stage<Target, Last>()>.size == 0;
+
+template <class Target, stage Stage>
+inline constexpr bool can_run = is_valid<Target, prerequisite_of(Stage)>;
+
+template <class Target>
+inline constexpr bool can_run<Target, stage::syntax> = true;
+
+struct all_findings {
+    bounded_list<finding, 4 * max_findings> found;
+    bool skipped_a_stage;
+};
+
+template <class Target, stage Stage = stage::syntax>
+constexpr void gather_findings(all_findings& all) {
+    if constexpr (can_run<Target, Stage>) {
+        append(all.found, stage_findings<Target, Stage>);
+    } else {
+        all.skipped_a_stage = true;
+    }
+    if constexpr (Stage != last_stage) gather_findings<Target, step_from(Stage, 1)>(all);
+}
+
+template <class Target>
+inline constexpr all_findings all_findings_of = [] {
+    all_findings all{};
+    gather_findings<Target>(all);
+    return all;
+}();
 
 } // namespace detail
 
 /// What is wrong with a target, as values; empty if nothing is. Using it is never an error.
 template <class Target>
-inline constexpr std::span<const finding> findings{detail::first_findings<Target>().items,
-                                                   detail::first_findings<Target>().size};
+inline constexpr std::span<const finding> findings{detail::all_findings_of<Target>.found.items,
+                                                   detail::all_findings_of<Target>.found.size};
+
+/// Whether there were more findings than `findings` holds: 64 of a stage, or 256 in all.
+template <class Target>
+inline constexpr bool findings_are_cut = detail::all_findings_of<Target>.found.overflowed;
+
+/// False if a finding kept later checks from running.
+template <class Target>
+inline constexpr bool every_check_ran = !detail::all_findings_of<Target>.skipped_a_stage;
 
 } // namespace ctisel

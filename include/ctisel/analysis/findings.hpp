@@ -10,6 +10,12 @@ namespace ctisel::detail {
 inline constexpr std::size_t max_findings = 64;
 using finding_list = bounded_list<finding, max_findings>;
 
+template <std::size_t Capacity>
+constexpr void append(bounded_list<finding, Capacity>& to, const finding_list& more) {
+    for (const finding& each : more) to.push(each);
+    to.overflowed |= more.overflowed;
+}
+
 constexpr bool waives(const term& attribute, tag kind) {
     if (attribute.kind == word::tablegen)
         return is_tablegen_word(attribute, tablegen_word::checks_only) && !is_tablegen_check(kind);
@@ -19,6 +25,12 @@ constexpr bool waives(const term& attribute, tag kind) {
     return false;
 }
 
+constexpr bool says_the_same(const finding& a, const finding& b) {
+    return a.tag == b.tag && a.subject == b.subject && a.where.line == b.where.line &&
+           a.details[0] == b.details[0] && a.details[1] == b.details[1] &&
+           a.details[2] == b.details[2] && a.values[0] == b.values[0] && a.values[1] == b.values[1];
+}
+
 /// A check's view of its output.
 struct reporter {
     const target_model& target;
@@ -26,7 +38,7 @@ struct reporter {
 
     /// For a mistake that leaves the model unusable, which no waiver can excuse.
     constexpr void insist(const finding& mistake) {
-        if (mistake.tag != tag::none) found.push(mistake);
+        if (mistake.tag != tag::none) add(mistake);
     }
 
     /// Unless the declaration, whose attributes `syntax` holds, or the target waives it.
@@ -36,7 +48,13 @@ struct reporter {
             syntax, [&](const term& attribute) { is_waived |= waives(attribute, mistake.tag); });
         for (const term* attribute : target.members.attributes)
             is_waived |= waives(*attribute, mistake.tag);
-        if (!is_waived) found.push(mistake);
+        if (!is_waived) add(mistake);
+    }
+
+private:
+    /// The alternatives of one pattern tend to repeat a mistake.
+    constexpr void add(const finding& mistake) {
+        if (found.size == 0 || !says_the_same(found[found.size - 1], mistake)) found.push(mistake);
     }
 };
 

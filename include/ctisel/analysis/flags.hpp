@@ -158,7 +158,9 @@ private:
         if ((conflicts & memory_flags) != 0) {
             for (const checked_flag& flag : checked_flags)
                 if ((conflicts & flag.bit) != 0)
-                    out_.report(*instruction.syntax, source.blame(flag.conflict, instruction.name));
+                    out_.report(
+                        *instruction.syntax,
+                        source.blame(flag.conflict, instruction.name).with(instruction.where));
         }
         instruction_flags& flags = flags_.instructions[number];
         flags.properties |= static_cast<std::uint16_t>(effects & (memory_flags | control_flags));
@@ -218,7 +220,8 @@ constexpr void verify_flags(reporter& out, const inferred_flags& flags, const ru
                    blamed == not_found
                        ? rule.blame(flag.verify, text_of<"emit_with">)
                        : rule.blame(flag.verify, out.target.instructions[blamed]->name,
-                                    flags.instructions[blamed].source->name));
+                                    flags.instructions[blamed].source->name)
+                             .with(out.target.instructions[blamed]->where));
     }
 }
 

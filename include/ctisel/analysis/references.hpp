@@ -14,7 +14,9 @@ constexpr void check_register_names(reporter& out, const declaration_model& owne
         return;
     if (within.kind == word::reg && !out.target.registers.has(within.name))
         out.insist(owner.blame(tag::unknown_register, within.name));
-    if (within.kind == word::fragment) check_register_names(out, owner, *within.definition);
+    if (within.kind == word::fragment)
+        for (const term* body : within.definition->children)
+            check_register_names(out, owner, *body);
     for (std::size_t i = 0; i < within.children.size; ++i)
         check_register_names(out, owner, *within.children.items[i]);
 }
@@ -72,11 +74,11 @@ constexpr void check_emitted(reporter& out, const rule_model& rule) {
         const instruction_model& named = *each.instruction;
         const std::size_t number = out.target.number_of(named);
         if (number == not_found)
-            return out.insist(rule.blame(tag::unknown_instruction, named.name));
+            return out.insist(rule.blame(tag::unknown_instruction, named.name).with(named.where));
         const instruction_model& member =
             *(named.is_form ? out.target.members.forms[number] : out.target.instructions[number]);
         if (member.where.line != named.where.line && !has_same_operands(named, member))
-            return out.insist(rule.blame(tag::unknown_instruction, named.name));
+            return out.insist(rule.blame(tag::unknown_instruction, named.name).with(named.where));
     }
     for (const step& each : rule.steps) {
         const list<argument> arguments = rule.arguments_of(each);
@@ -95,35 +97,43 @@ constexpr void check_emitted(reporter& out, const rule_model& rule) {
 }
 
 constexpr void check_rule(reporter& out, const rule_model& rule) {
+    for (const step& each : rule.steps) // Such a mistake is the instruction's, and told once.
+        if (each.instruction->problem.tag != tag::none &&
+            out.target.number_of(*each.instruction) != not_found)
+            return;
     if (rule.problem.tag != tag::none) return out.insist(rule.problem);
-    if (rule.is_own_pattern) return;
-    check_emitted(out, rule);
-    // A hook may read any capture, but in TableGen only the result counts.
-    if (rule.has_hooks && (!has_tablegen_word(*rule.syntax, tablegen_word::typing) ||
-                           find_attribute(*rule.syntax, word::compute_hook).kind != word::foreign))
-        return;
-    for (const capture& bound : rule.captures)
-        if (!bound.is_used && bound.occurrences == 1)
-            out.report(*rule.syntax, rule.blame(tag::source_operand_dead, bound.operand->name));
+    if (!rule.is_own_pattern) check_emitted(out, rule);
 }
 
-constexpr finding_list check_instructions(const target_model& target) {
+/// Each of the target's tables is built from those before it, so only the first problem counts.
+constexpr finding_list check_tables(const target_model& target) {
     reporter out{target};
     const finding* problems[] = {&target.members.problem,  &target.instructions.problem,
                                  &target.catalog.problem,  &target.registers.problem,
                                  &target.features.problem, &target.goals.problem};
     for (const finding* problem : problems)
         if (out.found.size == 0) out.insist(*problem);
-    if (out.found.size != 0) return out.found;
-    for (const instruction_model* instruction : target.members.instructions)
-        check_instruction(out, *instruction);
-    for (const instruction_model* form : target.members.forms) check_instruction(out, *form);
     return out.found;
 }
 
-constexpr finding_list check_rules(const target_model& target, list<const rule_model*> rules) {
+/// Finds two rules of one name, and names that a source binds in vain.
+constexpr finding_list check_rule_names(const target_model& target, list<const rule_model*> rules) {
     reporter out{target};
-    for (const rule_model* rule : rules) check_rule(out, *rule);
+    keyed_list<const rule_model*, max_rules> seen{};
+    for (const rule_model* rule : rules) {
+        if (rule->is_own_pattern) continue;
+        if (const std::size_t count = seen.size; rule->alternative == 0) {
+            if (const std::size_t first = seen.add(rule->name.hash, rule); first != count)
+                out.report(*rule->syntax,
+                           rule->blame(tag::duplicate_name, rule->name).with(seen[first]->where));
+        }
+        for (std::size_t i = 0; i < rule->captures.size; ++i) {
+            const capture& bound = rule->captures.items[i];
+            if (!bound.is_used && bound.occurrences == 1 && !rule->has_hooks)
+                out.report(*rule->syntax,
+                           rule->blame(tag::source_operand_dead, bound.operand->name));
+        }
+    }
     return out.found;
 }
 

@@ -1,7 +1,7 @@
 // Traces a malformed target down to the word that is out of place.
 #pragma once
 
-#include <ctisel/model/finding.hpp>
+#include <ctisel/analysis/findings.hpp>
 #include <ctisel/model/grammar.hpp>
 
 namespace ctisel::detail {
@@ -26,24 +26,22 @@ constexpr slip own_slip(const term& at) {
     return is_application(at) ? slip{tag::none, &no_term} : find_slip(production_of(at.kind), at);
 }
 
-/// `owner` is the innermost named declaration around `at`.
-constexpr finding find_malformed(const term& at, const term& owner) {
-    if (at.name == text_of<"an alias">)
-        return {tag::unnamed_declaration,
-                owner.name,
-                owner.where,
-                {make_text(production_of(at.kind).spelling)}};
-    if (is_application(at) && (at.definition->summary & malformed) != 0)
-        return find_malformed(*at.definition, at);
+/// A word that would supply what a production lacks.
+constexpr text example_of_needed(const production& rules, const term& at) {
+    const bool has_leading = (rules.leading.bits[0] | rules.leading.bits[1]) != 0;
+    const word_set wanted = has_leading && at.children.size == 0 ? rules.leading : rules.needed;
+    for (unsigned kind = 0; kind < 128; ++kind)
+        if (wanted.has(static_cast<word>(kind)))
+            return make_text(production_of(static_cast<word>(kind)).spelling);
+    return {};
+}
 
-    const term& blamed = at.where.line != 0 && !is_application(at) ? at : owner;
-    for (const term* child : at.children)
-        if ((child->summary & malformed) != 0) return find_malformed(*child, blamed);
-
+constexpr finding blame_own_slip(const term& at, const term& blamed) {
     const slip found = own_slip(at);
-    const text place = is_application(at) ? at.name : make_text(production_of(at.kind).spelling);
+    const production rules = production_of(at.kind);
+    const text place = is_application(at) ? at.name : make_text(rules.spelling);
     if (found.kind == tag::missing_attribute)
-        return {found.kind, blamed.name, blamed.where, {place}};
+        return {found.kind, blamed.name, blamed.where, {place, example_of_needed(rules, at)}};
     const bool is_result = at.kind == word::emit || at.kind == word::rule;
     const tag kind = is_result && found.culprit->kind == word::operation
                          ? tag::result_not_instruction
@@ -51,13 +49,46 @@ constexpr finding find_malformed(const term& at, const term& owner) {
     return {kind, blamed.name, blamed.where, {describe(*found.culprit), place}};
 }
 
-constexpr finding check_syntax(const term& target) {
-    if (target.kind != word::target)
-        return {tag::misplaced_attribute,
-                describe(target),
-                target.where,
-                {describe(target), text_of<"a target's place">}};
-    return (target.summary & malformed) != 0 ? find_malformed(target, target) : finding{};
+/// A word that many declarations share is still one mistake.
+constexpr void add_once(finding_list& found, const finding& mistake) {
+    for (const finding& known : found)
+        if (says_the_same(known, mistake)) return;
+    found.push(mistake);
+}
+
+/// `owner` is the innermost named declaration around `at`.
+constexpr void find_malformed(finding_list& found, const term& at, const term& owner) {
+    if (found.overflowed) return;
+    if (at.name == text_of<"an alias">)
+        return add_once(found, {tag::unnamed_declaration,
+                                owner.name,
+                                owner.where,
+                                {make_text(production_of(at.kind).spelling),
+                                 find_attribute(at, word::assembly).name}});
+    if (is_application(at) && (at.definition->summary & malformed) != 0)
+        return find_malformed(found, *at.definition, at);
+
+    const term& blamed = at.where.line != 0 && !is_application(at) ? at : owner;
+    bool is_deeper = false;
+    for (const term* child : at.children) {
+        if ((child->summary & malformed) == 0) continue;
+        find_malformed(found, *child, blamed);
+        is_deeper = true;
+    }
+    if (!is_deeper) add_once(found, blame_own_slip(at, blamed));
+}
+
+constexpr finding_list check_syntax(const term& target) {
+    finding_list found{};
+    if (target.kind != word::target) {
+        found.push({tag::misplaced_attribute,
+                    describe(target),
+                    target.where,
+                    {describe(target), text_of<"a target's place">}});
+    } else if ((target.summary & malformed) != 0) {
+        find_malformed(found, target, target);
+    }
+    return found;
 }
 
 } // namespace ctisel::detail

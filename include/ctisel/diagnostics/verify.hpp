@@ -3,56 +3,97 @@
 
 #include <cstddef>
 #include <ctisel/analysis/check.hpp>
+#include <ctisel/diagnostics/explain.hpp>
 #include <ctisel/diagnostics/messages.hpp>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 
 namespace ctisel {
 namespace detail {
 
-using short_text = bounded_list<char, 160>;
+struct no_mistake {
+    static constexpr bool accepts() { return true; }
+};
 
-constexpr void append(short_text& to, std::string_view part) {
-    for (const char c : part) to.push(c);
-}
+#if __cpp_static_assert >= 202306L && __cplusplus > 202302L
 
-constexpr short_text subject_of(const finding& mistake) {
-    short_text subject{};
-    append(subject, mistake.subject.view());
-    return subject;
-}
-
-/// The file's base name and the line.
-constexpr short_text place_of(const finding& mistake) {
-    short_text place{};
-    if (mistake.where.line == 0) return place;
-    const std::string_view path = mistake.where.file;
-    append(place, path.substr(path.find_last_of("/\\") + 1));
-    place.push(':');
-    int power = 1;
-    while (mistake.where.line / power >= 10) power *= 10;
-    for (; power != 0; power /= 10)
-        place.push(static_cast<char>('0' + mistake.where.line / power % 10));
-    return place;
-}
-
-constexpr short_text details_of(const finding& mistake) {
-    short_text details{};
-    for (const text& detail : mistake.details) {
-        if (!detail.empty() && details.size != 0) append(details, ", ");
-        append(details, detail.view());
+template <const finding& Found>
+struct computed_mistake {
+    static constexpr bool accepts() {
+        static_assert(!Found, explain(Found));
+        return false;
     }
-    return details;
+};
+
+template <const finding& Found>
+using mistake_for = computed_mistake<Found>;
+
+#else
+
+#ifdef __clang__
+inline constexpr std::size_t longest_printed_string = 36; // Clang 19 abbreviates longer ones.
+#else
+inline constexpr std::size_t longest_printed_string = not_found;
+#endif
+
+template <const finding& Found>
+inline constexpr explanation brief_for = explain_briefly(Found);
+
+/// Cuts a sentence, between words where it can, into lines that the compiler prints in full.
+constexpr bounded_list<std::string_view, 24> wrap(std::string_view rest) {
+    bounded_list<std::string_view, 24> lines{};
+    while (rest.size() > longest_printed_string) {
+        std::size_t end = longest_printed_string;
+        while (end != 0 && rest[end] != ' ') --end;
+        lines.push(rest.substr(0, end == 0 ? longest_printed_string : end));
+        rest.remove_prefix(end == 0 ? longest_printed_string : end + 1);
+    }
+    lines.push(rest);
+    return lines;
 }
+
+template <const finding& Found>
+inline constexpr auto lines_for = wrap(brief_for<Found>.view());
 
 template <std::size_t Length>
-constexpr fixed_string<Length + 1> fix(const short_text& source) {
+constexpr fixed_string<Length + 1> fix(std::string_view line) {
     fixed_string<Length + 1> fixed;
-    for (std::size_t i = 0; i < Length; ++i) fixed.chars[i] = source[i];
+    for (std::size_t i = 0; i < Length; ++i) fixed.chars[i] = line[i];
+    fixed.chars[Length] = 0; // Clang prints numbers unless this is written too.
     return fixed;
 }
 
-template <class Target>
-inline constexpr bool is_valid = first_findings<Target>().size == 0;
+template <const finding& Found, std::size_t... Line>
+auto spell_out(std::index_sequence<Line...>)
+    -> mistake<Found.tag, fix<lines_for<Found>[Line].size()>(lines_for<Found>[Line])...>;
+
+template <const finding& Found>
+using mistake_for = decltype(spell_out<Found>(std::make_index_sequence<lines_for<Found>.size>()));
+
+#endif
+
+template <const finding& Found>
+constexpr auto judge() {
+    if constexpr (Found.tag == tag::none) {
+        return no_mistake{};
+    } else {
+        return mistake_for<Found>{};
+    }
+}
+
+/// `if constexpr (verdict_on<Found>::accepts())` gives the error and guards what would add to it.
+/// Each template between the user's line and that call lengthens the error, so it belongs directly
+/// in the public functions.
+template <const finding& Found>
+using verdict_on = decltype(judge<Found>());
+
+/// Keyed by the failing stage, so that a mistake gives one error however it is reached.
+template <class Target, stage Stage>
+inline constexpr finding first_finding = stage_findings<Target, Stage>[0];
+
+template <class Target, stage Last = last_stage>
+using verdict = verdict_on<first_finding<Target, first_failing_stage<Target, Last>()>>;
 
 } // namespace detail
 
@@ -60,15 +101,7 @@ inline constexpr bool is_valid = first_findings<Target>().size == 0;
 /// It is true even then, so that the mistake gives one error and not two.
 template <class Target>
 constexpr bool verify() {
-    using namespace detail;
-    if constexpr (!is_valid<Target>) {
-        constexpr finding first = first_findings<Target>()[0];
-        constexpr short_text in = subject_of(first);
-        constexpr short_text at = place_of(first);
-        constexpr short_text about = details_of(first);
-        static_cast<void>(
-            &mistake<first.tag, fix<in.size>(in), fix<at.size>(at), fix<about.size>(about)>);
-    }
+    static_cast<void>(detail::verdict<Target>::accepts());
     return true;
 }
 

@@ -50,7 +50,8 @@ constexpr bool add_if_new(List& known, std::uint64_t key, const Declaration& dec
     const std::size_t position = known.add(key, &declared);
     if (position != count && known.items[position]->where.line != declared.where.line &&
         !known.overflowed && !problem)
-        problem = {tag::duplicate_name, declared.name, declared.where, {known[position]->name}};
+        problem = {tag::duplicate_name, declared.name, declared.where, {known[position]->name},
+                   known[position]->where};
     return position == count;
 }
 
@@ -129,7 +130,8 @@ private:
             !add_if_new(catalog_.features, within.name.hash, within, catalog_.problem))
             return;
         if (within.kind == word::emit) return; // The instruction is a member itself.
-        if (within.kind == word::fragment) add_features_and_flags(*within.definition);
+        if (within.kind == word::fragment)
+            for (const term* body : within.definition->children) add_features_and_flags(*body);
         for (std::size_t i = 0; i < within.children.size; ++i)
             add_features_and_flags(*within.children.items[i]);
     }
@@ -150,7 +152,8 @@ constexpr target_catalog make_catalog(const target_members& members) {
     for (const instruction_model* form : members.forms) reader.add(*form);
     for (const rule_model* rule : members.rules) reader.add(*rule);
     for (const term* attribute : members.attributes)
-        if (attribute->kind == word::extension) reader.add_attribute(*attribute);
+        if (attribute->kind == word::extension && !is_sched_word(*attribute))
+            reader.add_attribute(*attribute);
 
     if (catalog.classes.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 classes">);
     if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 value types">);

@@ -26,6 +26,9 @@ enum class tag : std::uint8_t {
     invalid_register_class,
     recursive_nonterminal,
     feature_conflict,
+    invalid_adaptor,
+    invalid_sink,
+    invalid_option,
 
     type_contradiction,
     type_ambiguous,
@@ -92,6 +95,7 @@ enum class tag : std::uint8_t {
     unused_valid_write,
     duplicate_writeres,
     resources_on_both_alias_sides,
+    operand_without_timing,
 };
 
 namespace detail {
@@ -114,6 +118,9 @@ inline constexpr std::string_view slugs[] = {
     "invalid-register-class",
     "recursive-nonterminal",
     "feature-conflict",
+    "invalid-adaptor",
+    "invalid-sink",
+    "invalid-option",
 
     "type-contradiction",
     "type-ambiguous",
@@ -180,6 +187,7 @@ inline constexpr std::string_view slugs[] = {
     "unused-valid-write",
     "duplicate-writeres",
     "resources-on-both-alias-sides",
+    "operand-without-timing",
 };
 
 } // namespace detail

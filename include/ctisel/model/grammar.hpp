@@ -182,6 +182,8 @@ constexpr slip find_slip(const production& rules, const term& owner) {
             found = {tag::misplaced_attribute, &child};
         } else if ((seen.bits[half] & single_words.bits[half] & bit) != 0) {
             found = {tag::duplicate_attribute, &child};
+        } else if (owner.kind == word::waive && !is_slug(child.name)) {
+            found = {tag::unknown_tag, &child};
         }
         seen.bits[half] |= bit;
         is_needy = is_needy && (is_leading || (rules.needed.bits[half] & bit) == 0);

@@ -45,9 +45,10 @@ constexpr void add_member(target_members& members, const term& member) {
         members.instructions.push(member.instruction);
     } else if (member.kind == word::form) {
         const std::size_t count = members.forms.size;
-        if (members.forms.add(member.name.hash, member.instruction) < count &&
-            !members.forms.overflowed && !members.problem)
-            members.problem = member.instruction->blame(tag::duplicate_name, member.name);
+        const std::size_t first = members.forms.add(member.name.hash, member.instruction);
+        if (first < count && !members.forms.overflowed && !members.problem)
+            members.problem = member.instruction->blame(tag::duplicate_name, member.name)
+                                  .with(members.forms[first]->where);
     } else if (member.kind != word::rule) {
         members.attributes.push(&member);
     }
@@ -110,8 +111,10 @@ constexpr opcode_table number_instructions(const instruction_order& order) {
     opcode_table table{};
     for (std::size_t i = 0; i < order.size; ++i) {
         const instruction_model* instruction = order.items[i];
-        if (table.add(instruction->name.hash, instruction) != i && table.problem.tag == tag::none)
-            table.problem = instruction->blame(tag::duplicate_name, instruction->name);
+        const std::size_t first = table.add(instruction->name.hash, instruction);
+        if (first != i && table.problem.tag == tag::none)
+            table.problem = instruction->blame(tag::duplicate_name, instruction->name)
+                                .with(table[first]->where);
     }
     return table;
 }

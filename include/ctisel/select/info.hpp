@@ -26,10 +26,9 @@ namespace detail {
 
 template <class Target>
 constexpr machine_tables checked_tables() {
-    if constexpr (first_findings<Target, stage::flag_verification>().size == 0) {
+    if constexpr (verdict<Target, essential_stages>::accepts()) {
         return machine_data<Target>::tables;
     } else {
-        static_cast<void>(verify<Target>());
         return {};
     }
 }
@@ -43,7 +42,7 @@ inline constexpr machine_tables tables = detail::checked_tables<Target>();
 /// Describes one of the target's own instructions; not a generic one.
 template <class Target>
 constexpr instruction_info info_of(opcode code) {
-    if constexpr (tables<Target>.instructions.empty()) {
+    if constexpr (!detail::verdict<Target, detail::essential_stages>::accepts()) {
         return {};
     } else {
         const std::size_t number = static_cast<std::size_t>(code) - generic_opcode_count;

@@ -8,16 +8,13 @@
 #include <ctisel/matcher/fast.hpp>
 #include <ctisel/select/detail/emit.hpp>
 #include <ctisel/select/detail/reduce.hpp>
+#include <ctisel/select/detail/requirements.hpp>
 #include <ctisel/select/detail/survey.hpp>
 #include <ctisel/select/selection.hpp>
 #include <span>
 #include <type_traits>
 
 namespace ctisel {
-
-/// As an option of `select`: another translation unit has `static_assert(verify<Target>())`, so
-/// this one runs only the checks that the matcher depends on.
-struct verified_elsewhere {};
 
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
@@ -74,28 +71,6 @@ constexpr selection run_selection(const Ir& ir, Sink& sink,
     return work.outcome;
 }
 
-template <class Target, class Ir, class Sink, class... Options>
-constexpr bool can_select() {
-    static_assert(ir_adaptor<Ir>,
-                  "ctisel[invalid-adaptor]: Ir lacks a member of ctisel::ir_adaptor; add it");
-    static_assert(sink<Sink>,
-                  "ctisel[invalid-sink]: Sink lacks emit(opcode, span<const operand>); add it");
-    static_assert(
-        ((std::is_same_v<Options, matcher::compact> || std::is_same_v<Options, matcher::fast> ||
-          std::is_same_v<Options, verified_elsewhere>) &&
-         ...),
-        "ctisel[invalid-option]: select takes matcher::compact, matcher::fast and "
-        "verified_elsewhere; remove the rest");
-    if constexpr (!ir_adaptor<Ir> || !sink<Sink>) {
-        return false;
-    } else if constexpr ((std::is_same_v<Options, verified_elsewhere> || ...) &&
-                         first_findings<Target, stage::flag_verification>().size == 0) {
-        return true;
-    } else {
-        return verify<Target>() && is_valid<Target>;
-    }
-}
-
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
@@ -105,7 +80,7 @@ template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink,
                            std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
                            const select_options& options = {}) {
-    if constexpr (detail::can_select<Target, Ir, Sink, Options...>()) {
+    if constexpr (detail::select_verdict<Target, Ir, Sink, Options...>::accepts()) {
         using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
                                         matcher::fast, matcher::compact>;
         return detail::run_selection<Target, form>(ir, sink, scratch, options);
@@ -117,7 +92,7 @@ constexpr selection select(const Ir& ir, Sink& sink,
 /// For an IR of at most 256 indices, with the scratch memory on the stack.
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink, const select_options& options = {}) {
-    if constexpr (detail::can_select<Target, Ir, Sink, Options...>()) {
+    if constexpr (detail::select_verdict<Target, Ir, Sink, Options...>::accepts()) {
         scratch_cell<Target, Ir> scratch[detail::own_scratch_size<Ir>]{};
         return select<Target, Options...>(ir, sink, scratch, options);
     } else {
