@@ -31,6 +31,9 @@ inline constexpr auto joined = [] {
     return whole;
 }();
 
+template <fixed_string Only>
+inline constexpr auto joined<Only> = Only;
+
 /// A number in decimal, for the names of family members.
 template <std::uint64_t Number>
 inline constexpr auto decimal = [] {

@@ -22,21 +22,39 @@ inline constexpr term term_of = lower<Type>();
 template <class... Children>
 inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};
 
-template <word Kind, fixed_string Text, std::int64_t First, std::int64_t Second, class... Children>
-inline constexpr term plain_term_of =
-    make_term(Kind, production_for<Kind>, text_of<Text>, First, Second,
-              {children_of<Children...>, sizeof...(Children)});
-
 /// Takes a `syntax` apart, without instantiating it.
 template <class Syntax>
 struct syntax_traits;
 
-template <word Kind, fixed_string Text, std::int64_t First, std::int64_t Second, class... Children>
+template <word Kind, auto Text, std::int64_t First, std::int64_t Second, class... Children>
 struct syntax_traits<syntax<Kind, Text, First, Second, Children...>> {
     static constexpr word kind = Kind;
     using children = boost::mp11::mp_list<Children...>;
-    static constexpr const term& plain = plain_term_of<Kind, Text, First, Second, Children...>;
 };
+
+template <word Kind, auto Text, class... Attributes>
+inline constexpr operand_model operand_model_of =
+    lower_operand(Kind, make_text(Text.chars, sizeof(Text.chars) - 1),
+                  {children_of<Attributes...>, sizeof...(Attributes)});
+
+template <word Kind>
+inline constexpr bool is_operand_word = operand_words.has(Kind);
+
+template <word Kind, auto Text, std::int64_t First, std::int64_t Second, class... Children>
+inline constexpr term term_of<syntax<Kind, Text, First, Second, Children...>> =
+    make_term(Kind, production_for<Kind>, make_text(Text.chars, sizeof(Text.chars) - 1), First,
+              Second, {children_of<Children...>, sizeof...(Children)});
+
+constexpr term make_operand_term(const operand_model& operand, const production& rules) {
+    term made = make_term(operand.kind, rules, operand.name, 0, 0, operand.attributes);
+    made.operand = &operand;
+    return made;
+}
+
+template <word Kind, auto Text, std::int64_t First, std::int64_t Second, class... Children>
+    requires is_operand_word<Kind>
+inline constexpr term term_of<syntax<Kind, Text, First, Second, Children...>> =
+    make_operand_term(operand_model_of<Kind, Text, Children...>, production_for<Kind>);
 
 template <class Type>
 concept dsl_type = requires { typename Type::ctisel_syntax; };
@@ -48,41 +66,39 @@ using traits_of = syntax_traits<typename Type::ctisel_syntax>;
 template <class Type, word... Kinds>
 concept declares = dsl_type<Type> && ((traits_of<Type>::kind == Kinds) || ...);
 
-template <class Type>
-constexpr location locate() {
-    if constexpr (std::is_same_v<Type, declaration<typename Type::ctisel_syntax>>) {
-        return {"", 0}; // An alias has no place of its own.
-    } else {
-        const Type object = Type(); // With braces, the place would be this line.
-        return {object.ctisel_file, object.ctisel_line};
-    }
+constexpr term name_term(const term& plain, const text& name, const char* file, int line) {
+    term named = plain;
+    named.name = name;
+    named.where = {file, line};
+    named.definition = &plain;
+    if (line == 0) named.summary |= malformed;
+    return named;
 }
 
 template <class Type>
-constexpr text name_declaration() {
-    if constexpr (std::is_same_v<Type, declaration<typename Type::ctisel_syntax>>) {
-        return text_of<"an alias">;
-    } else if constexpr (constexpr const term& given =
-                             find_attribute(traits_of<Type>::plain, word::name);
-                         given.kind == word::name) {
-        return given.name;
-    } else if constexpr (traits_of<Type>::kind == word::rule) {
-        return spelling_of<Type>; // Nothing depends on a rule's name, so it need not be portable.
+constexpr term name_declaration() {
+    constexpr const term& plain = term_of<typename Type::ctisel_syntax>;
+    const Type object = Type(); // With braces, the place would be this line.
+    if constexpr (find_attribute(plain, word::name).kind == word::name) {
+        return name_term(plain, find_attribute(plain, word::name).name, object.ctisel_file,
+                         object.ctisel_line);
+    } else if constexpr (constexpr text spelling = unqualified(function_signature<Type>());
+                         plain.kind == word::rule || !has_template_arguments(spelling)) {
+        // Nothing depends on a rule's name, so it need not be portable.
+        return name_term(plain, spelling, object.ctisel_file, object.ctisel_line);
     } else {
-        return portable_name<Type>();
+        return name_term(plain, portable_name<Type>(), object.ctisel_file, object.ctisel_line);
     }
 }
 
 /// A declaration's term, before its model is attached.
 template <class Type>
-inline constexpr term named_term_of = [] {
-    term named = traits_of<Type>::plain;
-    named.name = name_declaration<Type>();
-    named.where = locate<Type>();
-    named.definition = &traits_of<Type>::plain;
-    if (named.where.line == 0) named.summary |= malformed;
-    return named;
-}();
+inline constexpr term named_term_of = name_declaration<Type>();
+
+/// An alias has no name and no place of its own.
+template <class Syntax>
+inline constexpr term named_term_of<declaration<Syntax>> =
+    name_term(term_of<Syntax>, text_of<"an alias">, "", 0);
 
 template <class Type>
 inline constexpr type_model type_model_of =
@@ -96,34 +112,32 @@ template <class Type>
 inline constexpr class_model class_model_of =
     lower_class(named_term_of<Type>, named_term_of<Type>.name, named_term_of<Type>.where);
 
-template <class Syntax>
-inline constexpr operand_model operand_model_of = lower_operand(syntax_traits<Syntax>::plain);
-
 template <class Type>
 inline constexpr instruction_model instruction_model_of =
     lower_instruction(named_term_of<Type>, named_term_of<Type>.name, named_term_of<Type>.where);
 
-template <class Type>
-constexpr const instruction_model& own_instruction() {
-    if constexpr (traits_of<Type>::kind == word::rule) {
-        return no_instruction;
-    } else {
-        return instruction_model_of<Type>;
-    }
+template <>
+inline constexpr instruction_model instruction_model_of<void> = no_instruction;
+
+/// `Owner` is the instruction or form whose pattern this is, or else `void`.
+template <class Type, class Owner>
+inline constexpr rule_model rule_model_of =
+    lower_rule(named_term_of<Type>, instruction_model_of<Owner>, 0);
+
+template <class Type, class Owner, std::size_t... Alternative>
+inline constexpr rule_model rule_models_of[] = {
+    lower_rule(named_term_of<Type>, instruction_model_of<Owner>, Alternative)...};
+
+template <class Type, class Owner, std::size_t... Alternative>
+constexpr list<rule_model> list_rules(std::index_sequence<Alternative...> /*alternatives*/) {
+    return {rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative)};
 }
 
-template <class Type, std::size_t... Alternative>
-inline constexpr rule_model rule_models_of[] = {
-    lower_rule(named_term_of<Type>, named_term_of<Type>.name, named_term_of<Type>.where,
-               own_instruction<Type>(), Alternative)...};
-
-template <class Type, std::size_t... Alternative>
-constexpr list<rule_model> list_rules(std::index_sequence<Alternative...> /*alternatives*/) {
-    if constexpr (sizeof...(Alternative) == 0) {
-        return {};
-    } else {
-        return {rule_models_of<Type, Alternative...>, sizeof...(Alternative)};
-    }
+constexpr term with_rules(const term& named, const instruction_model& own, list<rule_model> rules) {
+    term lowered = named;
+    lowered.instruction = &own;
+    lowered.rules = rules;
+    return lowered;
 }
 
 template <class Type>
@@ -144,38 +158,36 @@ constexpr term lower_declaration() {
     } else if constexpr (kind == word::fragment) {
         if (lowered.children.size > 1) lowered.summary |= has_choices;
         lowered.children = {};
-    } else if constexpr (kind == word::instruction || kind == word::form || kind == word::rule) {
-        if constexpr (kind != word::rule) lowered.instruction = &instruction_model_of<Type>;
-        lowered.rules =
-            list_rules<Type>(std::make_index_sequence<rule_count(named_term_of<Type>)>());
     }
     return lowered;
 }
 
+/// Targets have thousands of instructions and rules, so those take the fewest instantiations.
 template <class Type>
 constexpr term lower() {
-    if constexpr (!dsl_type<Type>) {
+    if constexpr (!requires { typename Type::ctisel_syntax; }) {
         term foreign{};
         foreign.name = spelling_of<Type>;
         return foreign;
-    } else if constexpr (requires { &Type::ctisel_line; }) {
+    } else if constexpr (!requires { &Type::ctisel_line; }) {
+        return term_of<typename Type::ctisel_syntax>;
+    } else if constexpr (constexpr const term& named = named_term_of<Type>;
+                         named.kind != word::instruction && named.kind != word::form &&
+                         named.kind != word::rule) {
         return lower_declaration<Type>();
     } else {
-        return term_of<typename Type::ctisel_syntax>;
+        using owner = std::conditional_t<named.kind == word::rule, void, Type>;
+        constexpr const instruction_model& own = instruction_model_of<owner>;
+        if constexpr (constexpr std::size_t count = rule_count(named); count == 0) {
+            return with_rules(named, own, {});
+        } else if constexpr (count == 1) {
+            return with_rules(named, own, {&rule_model_of<Type, owner>, 1});
+        } else {
+            return with_rules(named, own,
+                              list_rules<Type, owner>(std::make_index_sequence<count>()));
+        }
     }
 }
-
-template <class Syntax>
-constexpr term lower_word() {
-    term lowered = syntax_traits<Syntax>::plain;
-    if constexpr (operand_words.has(syntax_traits<Syntax>::kind))
-        lowered.operand = &operand_model_of<Syntax>;
-    return lowered;
-}
-
-template <word Kind, fixed_string Text, std::int64_t First, std::int64_t Second, class... Children>
-inline constexpr term term_of<syntax<Kind, Text, First, Second, Children...>> =
-    lower_word<syntax<Kind, Text, First, Second, Children...>>();
 
 constexpr term apply(const term& declared, list<const term*> arguments) {
     term applied = declared;

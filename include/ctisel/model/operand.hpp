@@ -114,10 +114,10 @@ constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
     return multiple;
 }
 
-constexpr operand_model lower_operand(const term& syntax) {
-    operand_model operand{syntax.kind, syntax.name, &no_class, no_type, {},    {},
-                          false,       INT64_MIN,   INT64_MAX, 1,       false, syntax.children};
-    for (const term* attribute : syntax.children) {
+constexpr operand_model lower_operand(word kind, const text& name, list<const term*> attributes) {
+    operand_model operand{kind,  name,      &no_class, no_type, {},    {},
+                          false, INT64_MIN, INT64_MAX, 1,       false, attributes};
+    for (const term* attribute : attributes) {
         switch (attribute->kind) {
         case word::register_class:
         case word::nonterminal: operand.holder = attribute->holder; break;
