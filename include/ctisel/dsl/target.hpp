@@ -34,7 +34,11 @@ using extends = detail::list_word<detail::word::extends, Base...>;
 template <class... Members>
 using removes = detail::list_word<detail::word::removes, Members...>;
 
-/// Declares legal every well-typed use of the `operations` on the `types`.
+/// Declares legal every well-typed use of the `operations` on the `types`. `results` and `takes`
+/// fix the leading results' and operands' types, such as an address's:
+///
+///     legal<operations<op::load, op::store>, takes<i64>, types<i32, i64, f64>>
+///     legal<operations<op::zext>, results<i64>, takes<i32>>
 template <class... OperationsAndTypes>
 using legal = detail::list_word<detail::word::legal, OperationsAndTypes...>;
 template <template <class...> class... Operations>

@@ -109,6 +109,7 @@ public:
         if (attribute.kind == word::value_type) add(*attribute.type);
         if (attribute.kind == word::legal || attribute.kind == word::operations ||
             attribute.kind == word::types || attribute.kind == word::extension ||
+            attribute.kind == word::results || attribute.kind == word::takes ||
             attribute.kind == word::group) {
             for (const term* child : attribute.children) add_attribute(*child);
         } else {

@@ -145,7 +145,7 @@ constexpr production production_of(word kind) {
     case removes: return {"removes", member};
     case enables: return {"enables", words({feature})};
     case disables: return {"disables", words({feature})};
-    case legal: return {"legal", words({operations, types}), {}, words({operations})};
+    case legal: return {"legal", words({operations, types, results, takes}), {}, words({operations})};
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case guess_flags: return {"guess_flags"};

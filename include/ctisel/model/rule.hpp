@@ -80,6 +80,8 @@ struct rule_model : declaration_model {
     std::size_t structure;   ///< These three order rules by how specific they are: see `outranks`.
     double breadth;
     std::size_t feature_count;
+    std::uint64_t shape; ///< A hash of its operations and types, the same however it is commuted.
+    std::uint8_t narrowest; ///< The node of its most selective constant; else `absent`.
     bounded_list<pattern_node, max_pattern_nodes> nodes;
     bounded_list<capture, max_pattern_nodes> captures;
     bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.

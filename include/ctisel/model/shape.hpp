@@ -50,7 +50,31 @@ constexpr double breadth_of(const operand_model& immediate) {
     return count;
 }
 
+/// A shape's hash is `mix(seed + the sum of weight * operand's shape, 0)`.
+constexpr std::uint64_t leaf_shape(const pattern_node& node) {
+    return (static_cast<std::uint64_t>(node.type->id) + 1) * 0xd6e8feb86659fd93U;
+}
+constexpr std::uint64_t shape_seed(const pattern_node& node) {
+    return static_cast<std::uint64_t>(matched_operation(*node.source)) << 16U |
+           static_cast<std::uint64_t>(node.type->id);
+}
+constexpr std::uint64_t shape_weight(const term& operation, std::size_t position) {
+    return position == 1 && (operation.operation->properties & commutes) != 0 ? 3
+                                                                              : 2 * position + 3;
+}
+
+constexpr std::uint64_t shape_of(const pattern_node* node) {
+    if (node->source->kind == word::in) return leaf_shape(*node);
+    std::uint64_t sum = shape_seed(*node);
+    for (const pattern_node* child = node + 1; child != node + node->extent; child += child->extent)
+        sum += shape_weight(*node->source, child->position) * shape_of(child);
+    return mix(sum, 0);
+}
+
 constexpr void measure_shape(rule_model& rule) {
+    rule.shape = shape_of(rule.nodes.items);
+    rule.narrowest = absent;
+    std::uint64_t least_span = UINT64_MAX;
     constexpr double ceiling = 1e250; // Overflow would not be a constant expression.
     rule.breadth = 1.0 / static_cast<double>(1 + rule.conditions.size + (rule.has_hooks ? 1 : 0));
     for (std::size_t i = 0; i < rule.nodes.size; ++i) {
@@ -61,6 +85,16 @@ constexpr void measure_shape(rule_model& rule) {
         if (source.kind != word::in || is_repeat) ++rule.structure;
         if (source.kind == word::imm && !is_repeat && rule.breadth < ceiling)
             rule.breadth *= breadth_of(*source.operand);
+        if (source.kind == word::imm || source.kind == word::lit) {
+            const std::uint64_t span = source.kind == word::lit
+                                           ? 0
+                                           : static_cast<std::uint64_t>(source.operand->highest) -
+                                                 static_cast<std::uint64_t>(source.operand->lowest);
+            if (span < least_span) {
+                least_span = span;
+                rule.narrowest = static_cast<std::uint8_t>(i);
+            }
+        }
         if (source.kind == word::operation && (source.operation->properties & commutes) != 0 &&
             source.operation->operand_count >= 2 && !is_symmetric(rule, i))
             rule.swappable |= 1U << i;
