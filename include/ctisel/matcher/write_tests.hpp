@@ -19,7 +19,9 @@ struct keyed_test {
 
 struct test_list : bounded_list<keyed_test, rules_per_chunk * 128> {
     constexpr void add(test_kind kind, std::size_t position, std::uint64_t a, std::uint64_t b = 0) {
-        push({kind, position, a, b, mix(mix(position << 8U | static_cast<unsigned>(kind), a), b)});
+        // Mixed on its own first: small numbers that are only xored together collide.
+        const std::uint64_t place = mix(0, position << 8U | static_cast<unsigned>(kind));
+        push({kind, position, a, b, mix(mix(place, a), b)});
     }
 };
 
