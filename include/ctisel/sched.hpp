@@ -3,4 +3,4 @@
 
 #include <ctisel/ctisel.hpp>
 #include <ctisel/dsl/sched.hpp>
-#include <ctisel/model/processor_model.hpp>
+#include <ctisel/select/processors.hpp>

@@ -160,6 +160,18 @@ struct timing_tables {
     std::span<const write_timing> writes;
     std::span<const resource_use> uses;
     std::span<const operand_advance> advances;
+
+    /// The number of the class that the answers of `test` lead to.
+    template <class Test>
+    constexpr std::size_t decide(opcode code, Test test) const {
+        if (static_cast<std::size_t>(code) >= roots.size()) return 0;
+        detail::timing_node at = roots[static_cast<std::size_t>(code)];
+        while (at >= detail::decision_bit) {
+            const detail::timing_decision& decision = decisions[at - detail::decision_bit];
+            at = decision.outcomes[test(decision) ? 1 : 0];
+        }
+        return at;
+    }
 };
 
 } // namespace detail
@@ -191,7 +203,8 @@ struct processor_model {
 
     /// Resolves variants on an actual instruction. Tests of operands that are not given fail.
     constexpr std::size_t class_of(opcode code, std::span<const operand> operands = {}) const {
-        return decide(code, [&](const auto& decision) { return decision.holds(code, operands); });
+        return tables.decide(code,
+                             [&](const auto& decision) { return decision.holds(code, operands); });
     }
     constexpr instruction_timing timing(opcode code, std::span<const operand> operands = {}) const {
         return timing_of_class(class_of(code, operands));
@@ -200,7 +213,7 @@ struct processor_model {
     /// Resolves variants by asking `holds(position in predicates)`.
     template <class Holds>
     constexpr instruction_timing timing_if(opcode code, Holds holds) const {
-        return timing_of_class(decide(code, [&](const auto& decision) -> bool {
+        return timing_of_class(tables.decide(code, [&](const auto& decision) -> bool {
             return holds(std::size_t{decision.predicate});
         }));
     }
@@ -219,18 +232,6 @@ struct processor_model {
         for (std::size_t i = 0; i < resources.size(); ++i)
             if (resources[i].name == wanted) return static_cast<std::uint16_t>(i);
         return no_resource;
-    }
-
-private:
-    template <class Test>
-    constexpr std::size_t decide(opcode code, Test test) const {
-        if (static_cast<std::size_t>(code) >= tables.roots.size()) return 0;
-        detail::timing_node at = tables.roots[static_cast<std::size_t>(code)];
-        while (at >= detail::decision_bit) {
-            const detail::timing_decision& decision = tables.decisions[at - detail::decision_bit];
-            at = decision.outcomes[test(decision) ? 1 : 0];
-        }
-        return at;
     }
 };
 

@@ -51,6 +51,9 @@ struct term {
 
 inline constexpr term no_term{};
 
+/// See dsl/sched.hpp.
+constexpr bool is_sched_word(const term& of) { return of.kind == word::extension && of.first < 0; }
+
 /// Visits a term's children, and the members of groups among them in their place.
 template <class Visit>
 constexpr void for_each_attribute(const term& owner, Visit&& visit) {
