@@ -1,0 +1,101 @@
+"""Spells and lays out C++."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from dataclasses import dataclass
+
+WIDTH = 100
+
+# C++'s keywords, the macros that the standard headers bring, and the words that a header uses.
+RESERVED = set("""
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
+    char32_t class compl concept const consteval constexpr constinit const_cast continue co_await
+    co_return co_yield decltype default delete do double dynamic_cast else enum explicit export
+    extern false float for friend goto if inline int long mutable namespace new noexcept not not_eq
+    nullptr operator or or_eq private protected public register reinterpret_cast requires return
+    short signed sizeof static static_assert static_cast struct switch template this thread_local
+    throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t while
+    xor xor_eq
+
+    BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT EDOM EOF ERANGE LITTLE_ENDIAN NULL WEOF assert errno linux
+    offsetof stderr stdin stdout unix i386 abs div exit main time
+
+    any_bits any_float any_pointer arg assembly boost bytes clobbers commutative compute
+    conditional_terminator ctisel default_class description early_clobber either emit encoding f32
+    f64 feature field fixed_string flag form forms fragment group guess_flags has_side_effects holds
+    hooks meaning i1 i16 i32 i64 i8 if_written imm implicit_uses in instruction instructions integer
+    integer_type intrinsic float_type is_bitcast is_call is_return joins keeps_width label
+    label_type legal_types lit may_load may_store memory_level multiple_of name narrows needs node
+    nonterminal numbered one_of op operands operation out parts_of pattern pointer_type priority
+    pseudo range reg register_class registers reserved results rule rules sched set signed_bits
+    slice slot some_type std symbol tablegen takes target temp terminator tied_to type_among
+    type_kind type_variable typed unit unsigned_bits value_type variable_operands variadic
+    vector_type waive when where widens yield
+""".split())
+
+
+@dataclass(frozen=True)
+class Template:
+    head: str
+    arguments: tuple[Term, ...]
+
+    def __str__(self) -> str:
+        return f"{self.head}<{', '.join(map(str, self.arguments))}>"
+
+
+Term = Template | str
+
+
+def term(head: str, *arguments: Term | int) -> Template:
+    return Template(head, tuple(number(a) if isinstance(a, int) else a for a in arguments))
+
+
+def number(value: int) -> str:
+    return "INT64_MIN" if value == -(1 << 63) else str(value)
+
+
+def quoted(text: str) -> str:
+    escapes = {"\\": "\\\\", '"': '\\"', "\t": "\\t", "\n": "\\n", "\r": "\\r"}
+    return '"' + "".join(escapes.get(c, c) for c in text).replace("??", "?\\?") + '"'
+
+
+def identifier(name: str) -> str:
+    spelled = re.sub(r"\W", "_", name, flags=re.ASCII)
+    if not spelled[:1].isalpha():
+        spelled = f"n{spelled}"
+    is_macro = re.fullmatch(r"U?INT\w*_(MIN|MAX|C)", spelled)
+    return f"{spelled}_" if spelled in RESERVED or is_macro else spelled
+
+
+def lay_out(what: Term, prefix: str, suffix: str, indent: str = "") -> list[str]:
+    """One line if it fits. Otherwise arguments go below: plain names filled, templates apart."""
+    line = f"{indent}{prefix}{what}{suffix}"
+    if len(line) <= WIDTH or isinstance(what, str) or not what.arguments:
+        return [line]
+    lines, inner = [f"{indent}{prefix}{what.head}<"], indent + "    "
+    can_fill = False
+    for position, argument in enumerate(what.arguments, 1):
+        end = ">" + suffix if position == len(what.arguments) else ","
+        is_short = isinstance(argument, str) or len(str(argument)) < 24
+        if can_fill and is_short and len(f"{lines[-1]} {argument}{end}") <= WIDTH:
+            lines[-1] += f" {argument}{end}"
+        else:
+            lines += lay_out(argument, "", end, inner)
+        can_fill = is_short
+    return lines
+
+
+def struct(name: str, base: Term, prefix: str = "") -> str:
+    return "\n".join(lay_out(base, f"{prefix}struct {name} : ", " {};"))
+
+
+def alias(name: str, meaning: Term) -> str:
+    return "\n".join(lay_out(meaning, f"using {name} = ", ";"))
+
+
+def comment(text: str, indent: str = "") -> str:
+    """Keeps the lines of the text. A backslash at the end of one would swallow the next."""
+    lines = textwrap.dedent(text.expandtabs()).strip().splitlines()
+    return "\n".join(f"{indent}// {line}".rstrip("\\ ") for line in lines)

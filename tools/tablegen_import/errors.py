@@ -1,0 +1,9 @@
+"""The two ways in which an import can fall short."""
+
+
+class BadInput(Exception):
+    """Nothing can be imported. The argument is the one line that the user sees."""
+
+
+class CannotCarry(Exception):
+    """One declaration has no counterpart. It is listed, and the import goes on."""

@@ -1,0 +1,104 @@
+"""The header being written: its sections, its names, and the list of what it leaves out."""
+
+import enum
+import textwrap
+from collections.abc import Callable
+
+from . import cpp
+from .cpp import Term, quoted, term
+
+
+class Section(enum.Enum):
+    """In the order in which they appear; each may use those before it."""
+
+    TYPES = "Types"
+    FEATURES = "Features, from Predicates"
+    REGISTERS = "Registers"
+    OPERATIONS = "Operations beyond the standard ones, which an IR adaptor must supply"
+    FRAGMENTS = "Fragments"
+    HOOKS = "Hooks to fill in. Until then, whatever depends on one does not apply"
+    OPERANDS = "Compound operands"
+    TIMINGS = "Resources, writes and reads"
+    INSTRUCTIONS = "Instructions"
+    RULES = "Rules, in TableGen's order"
+    MODELS = "Scheduling models"
+    TARGET = "The target"
+
+
+SCOPES = {Section.OPERATIONS: "node", Section.HOOKS: "hooks"}
+
+
+class Header:
+    def __init__(self, source: str, namespace: str) -> None:
+        self.source = source
+        self.namespace = namespace
+        self._sections: dict[Section, list[str]] = {section: [] for section in Section}
+        self._names: dict[tuple[Section, str], str] = {}
+        self._taken: set[str] = set()
+        self._omitted: dict[str, dict[str, None]] = {}
+
+    def omit(self, subject: object, reason: str) -> None:
+        self._omitted.setdefault(reason, {})[str(subject)] = None
+
+    def omissions(self) -> list[str]:
+        return [f"{reason}: {', '.join(subjects)}" for reason, subjects in self._omitted.items()]
+
+    def add(self, section: Section, text: str) -> None:
+        self._sections[section].append(text)
+
+    def once(self, section: Section, name: str, write: Callable[[str], str]) -> str:
+        """How to refer to a declaration. At its first mention, `write(identifier)` supplies it."""
+        if (section, name) not in self._names:
+            scope = f"{SCOPES[section]}::" if section in SCOPES else ""
+            spelled = cpp.identifier(name)
+            while scope + spelled in self._taken:
+                spelled += "_"
+            self._taken.add(scope + spelled)
+            self._names[section, name] = scope + spelled
+            try:
+                text = write(spelled)
+            except Exception:
+                del self._names[section, name]
+                raise
+            self._sections[section].append(text)
+        return self._names[section, name]
+
+    def declare(self, section: Section, name: str, base: Callable[[], cpp.Template],
+                remark: str = "", is_applied: bool = False) -> str:
+        """A named struct, which keeps TableGen's name even where C++ needs another."""
+
+        def write(spelled: str) -> str:
+            built = base()
+            is_renamed = spelled != name and built.head not in ("fragment", "rule")
+            renaming: list[Term] = [term("name", quoted(name))] if is_renamed else []
+            text = cpp.struct(spelled, term(built.head, *built.arguments, *renaming),
+                              "template <class...> " if is_applied else "")
+            return f"{cpp.comment(remark)}\n{text}" if remark.strip() else text
+
+        return self.once(section, name, write)
+
+    def _preamble(self) -> list[str]:
+        lines = [f"// Translated from {self.source} by td2ctisel."]
+        if self._omitted:
+            lines += ["//", "// Not carried over:"]
+        for omission in self.omissions():
+            lines += textwrap.wrap(omission, cpp.WIDTH, initial_indent="//  - ",
+                                   subsequent_indent="//    ", break_long_words=False)
+        lines += ["#pragma once", "", "#include <cstdint>", "#include <ctisel/ctisel.hpp>"]
+        if self._sections[Section.TIMINGS] or self._sections[Section.MODELS]:
+            lines.append("#include <ctisel/sched.hpp>")
+        return lines
+
+    def text(self) -> str:
+        lines = [*self._preamble(), "", f"namespace {self.namespace} {{", "",
+                 "using namespace ctisel::dsl;"]
+        for section, declarations in self._sections.items():
+            if not declarations:
+                continue
+            body = "\n".join(f"\n{text}\n" if "\n" in text else text for text in declarations)
+            body = body.replace("\n\n\n", "\n\n").strip()
+            if scope := SCOPES.get(section):
+                body = f"namespace {scope} {{\n\n{body}\n\n}} // namespace {scope}"
+            lines += ["", f"// {section.value}.", "", body]
+        return "\n".join([*lines, "", f"}} // namespace {self.namespace}", "",
+                          f"static_assert(ctisel::verify<{self.namespace}::description>());", ""])

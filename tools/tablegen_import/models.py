@@ -1,0 +1,110 @@
+"""Declares scheduling models and processors."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from .context import Context
+from .cpp import Template, Term, quoted, term
+from .header import Section
+from .records import Dag, Record, Value
+from .timings import Timings, switch
+
+# Records that belong to the model in their SchedModel field. These are declarations of their own,
+NAMED_MEMBERS = ("ProcResourceUnits", "ProcResGroup", "SchedWriteRes", "SchedReadAdvance",
+                 "WriteSequence", "SchedVariant")
+# and these are written in place.
+INLINE_MEMBERS = ("WriteRes", "ReadAdvance", "SchedAlias", "InstRW", "ItinRW")
+UNCARRIED = ("LoopMicroOpBufferSize", "LoadLatency", "HighLatency", "MispredictPenalty")
+
+
+class Models:
+    def __init__(self, context: Context, timings: Timings,
+                 spell_instruction: Callable[[Record], str]) -> None:
+        self._context = context
+        self._header = context.header
+        self._timings = timings
+        self._spell_instruction = spell_instruction
+        self._members: dict[Record | None, list[Term]] = {}
+        for kind in NAMED_MEMBERS + INLINE_MEMBERS:
+            for record in context.records.all(kind):
+                self._add(record)
+        models = [each for each in context.records.all("SchedMachineModel") if not each.is_llvms]
+        processors = list(self._processors())
+        # What has no model goes to the target, where the library accepts or rejects it.
+        self.declared = [*map(self._spell, models), *processors, *self._members.get(None, [])]
+
+    def _add(self, record: Record) -> None:
+        model = record.optional("SchedModel")
+        if record.is_llvms:
+            return
+        if model and model.is_llvms:
+            return self._header.omit(record, "members of NoSchedModel")
+        member = self._member(record)
+        if model or record.is_a("SchedWriteRes", *INLINE_MEMBERS):
+            self._members.setdefault(model, []).append(member)
+
+    def _member(self, record: Record) -> Term:
+        timings, spell = self._timings, self._timings.spell
+        if record.is_a("WriteRes"):
+            return term("sched::write_res", spell(record.record("WriteType")),
+                        *timings.write_resources(record))
+        if record.is_a("ReadAdvance"):
+            return term("sched::read_advance", spell(record.record("ReadType")),
+                        *timings.read_advance(record))
+        if record.is_a("SchedAlias"):
+            return term("sched::alias", spell(record.record("MatchRW")),
+                        spell(record.record("AliasRW")))
+        if record.is_a("InstRW"):
+            if record.get("Unsupported"):
+                self._header.omit(record, "the field Unsupported")
+            return term("sched::instruction_timing",
+                        timings.listed("timing", record, "OperandReadWrites"),
+                        *self._instructions(record, record.get("Instrs")))
+        if record.is_a("ItinRW"):
+            return term("sched::itinerary_timing",
+                        timings.listed("timing", record, "OperandReadWrites"),
+                        *map(spell, record.records("MatchedItinClasses")))
+        return spell(record)
+
+    def _instructions(self, override: Record, value: Value) -> Iterator[Term]:
+        if isinstance(value, Dag) and value.is_a("instregex"):
+            yield term("sched::matching", *(quoted(str(each)) for each in value.values))
+        elif isinstance(value, list) or (isinstance(value, Dag) and value.is_a("instrs")):
+            for each in value if isinstance(value, list) else value.values:
+                yield from self._instructions(override, each)
+        elif isinstance(value, Record) and value.name == "COPY":
+            yield "sched::copy"
+        elif isinstance(value, Record) and value.is_a("Instruction") and not value.is_llvms:
+            yield self._spell_instruction(value)
+        else:
+            self._header.omit(override, "timings for anything but the target's instructions and COPY")
+
+    def _spell(self, model: Record) -> str:
+        return self._header.declare(Section.MODELS, model.name, partial(self._model, model))
+
+    def _model(self, model: Record) -> Template:
+        attributes: list[Term] = [
+            term(f"sched::{word}", model.number(field))
+            for field, word in (("IssueWidth", "issue_width"), ("MicroOpBufferSize", "buffer"))
+            if model.number(field) > 0]
+        if model.record("Itineraries").records("IID"):
+            self._header.omit(model, "itineraries' stages, and with them CompleteModel")
+        else:
+            attributes += switch(model, "CompleteModel", "complete")
+        if features := [self._context.feature(f) for f in model.records("UnsupportedFeatures")]:
+            attributes.append(term("sched::unsupported_features", *features))
+        for field in UNCARRIED:
+            if model.number(field) != -1:
+                self._header.omit(model, f"the field {field}")
+        return term("sched::model", *attributes, *self._members.get(model, []))
+
+    def _processors(self) -> Iterator[str]:
+        for record in self._context.records.all("Processor"):
+            name, model = record.text("Name"), record.record("SchedModel")
+            if record.records("Features") or record.records("TuneFeatures"):
+                self._header.omit(name, "the features of processors")
+            if model.is_llvms:
+                self._header.omit(name, "processors without a SchedMachineModel")
+            else:
+                yield self._header.declare(Section.MODELS, name,
+                                           partial(term, "sched::processor", self._spell(model)))

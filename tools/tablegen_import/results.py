@@ -1,0 +1,169 @@
+"""Translates the side of a pattern that is emitted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from . import operands
+from .context import Context
+from .cpp import Term, quoted, term
+from .errors import CannotCarry
+from .operands import LEAF_KINDS, Operand, OperandList
+from .records import Record
+from .register_sets import offset
+from .trees import Tree
+
+OperandLists = dict[Record, OperandList]
+
+
+def passed_through(tree: Tree) -> Tree | None:
+    """For a generic instruction that only gives a register another class: that register."""
+    indices = [each.record("SubRegIndex") for each in tree.children]
+    if any(offset(each) for each in indices if each):
+        return None
+    match tree.operator, tree.children:
+        case (("COPY", [value]) | ("COPY_TO_REGCLASS" | "EXTRACT_SUBREG", [value, _])
+              | ("SUBREG_TO_REG", [_, value, _])):
+            return value
+        case "INSERT_SUBREG", [rest, value, _] if rest.operator == "IMPLICIT_DEF":
+            return value
+    return None
+
+
+def pair_up(tree: Tree, listed: OperandList) -> Iterator[tuple[Operand | None, list[Tree]]]:
+    """Each input with the arguments that it takes, as in TableGen; then any that are left over."""
+    rest = list(tree.children)
+    for position, operand in enumerate(listed.inputs):
+        can_override = all(each.defaults for each in listed.inputs[position:])
+        if operand.defaults and not (rest and can_override):
+            yield operand, operand.defaults
+        elif rest:
+            is_whole = rest[0].record("ComplexPattern") or rest[0].head is operand.record
+            count = 1 if is_whole or len(rest) < len(operand.parts) else len(operand.parts) or 1
+            yield operand, rest[:count]
+            rest = rest[count:]
+    for extra in rest:
+        yield None, [extra]
+
+
+def received(tree: Tree, lists: OperandLists,
+             by: Operand | None = None) -> Iterator[tuple[Tree, Operand | None]]:
+    """Each named leaf of a result, with the operand that takes it unchanged."""
+    if not tree.children and tree.name:
+        yield tree, None if tree.transform else by
+    elif isinstance(tree.head, Record) and tree.head in lists:
+        for operand, given in pair_up(tree, lists[tree.head]):
+            takers = operand.parts if operand and len(given) > 1 else [operand]
+            for taker, each in zip(takers, given):
+                yield from received(each, lists, taker)
+    else:
+        is_same = tree.operator in ("COPY", "COPY_TO_REGCLASS")
+        for child in tree.children:
+            yield from received(child, lists, by if is_same else None)
+
+
+class Result:
+    def __init__(self, context: Context, lists: OperandLists, spell: Callable[[Record], str],
+                 bound: dict[str, Operand]) -> None:
+        self._context = context
+        self._lists = lists
+        self._spell_instruction = spell
+        self._bound = bound
+        self.attributes: list[Term] = []
+        self.obstacles: list[str] = []  # Why the rule must not match, though its flags still count.
+
+    def translate(self, tree: Tree, result_type: Record | None) -> Term:
+        inner, stated = tree, None
+        while (value := passed_through(inner)) is not None:
+            stated = stated or inner.children[-1].record("RegisterClass")
+            inner = value
+        translated = self._value(tree, None)
+        if inner is tree and (tree.children or not tree.name):
+            return translated
+        stated = stated or inner.record("RegisterClass")
+        own = self._class_of(inner)
+        registers = self._context.registers
+        if result_type and own and result_type not in registers.types_of(stated or own):
+            if inner is not tree or stated:
+                stated = registers.holding(result_type)
+        if stated and own and not registers.overlap(stated, own):
+            raise CannotCarry("patterns that copy between unrelated register classes")
+        is_restated = stated and stated is not own
+        return term("yield", *([registers.spell(stated)] if stated and is_restated else []),
+                    translated)
+
+    def _class_of(self, tree: Tree) -> Record | None:
+        if isinstance(tree.head, Record) and tree.head in self._lists:
+            return next((each.register_class for each in self._lists[tree.head].outputs), None)
+        return self._bound[tree.name].register_class if tree.name in self._bound else None
+
+    def _value(self, tree: Tree, wanted: Operand | None) -> Term:
+        if (value := passed_through(tree)) is not None:
+            self.attributes.append("tablegen::no_inference")
+            return self._value(value, wanted)
+        if instruction := tree.record("Instruction"):
+            if instruction not in self._lists:
+                raise CannotCarry(f"patterns that emit {instruction}")
+            return self._checked(self._emit(tree, instruction), "in", wanted)
+        if transform := tree.transform or tree.record("SDNodeXForm"):
+            return self._transformed(transform, tree if tree.transform else tree.children[0], wanted)
+        if isinstance(tree.head, int) and not tree.name:
+            return self._checked(term("lit", tree.head), "imm", wanted)
+        node = tree.record("SDNode", "Intrinsic", "PatFrags")
+        if node and node.name not in LEAF_KINDS:
+            given = [self._value(child, None) for child in tree.children]
+            return term(self._context.operations.spell(node, len(given)), *given)
+        if tree.name and not tree.children:
+            return self._named(tree.name, wanted)
+        register = tree.record("Register")
+        if register and self._context.registers.is_listed(register):
+            return self._checked(self._context.registers.physical(register), "in", wanted)
+        return self._stand_in(f"that emit {tree.head}", wanted)
+
+    def _emit(self, tree: Tree, instruction: Record) -> Term:
+        listed, arguments = self._lists[instruction], []
+        for operand, given in pair_up(tree, listed):
+            if operand is None and listed.is_variadic:
+                self.obstacles.append("that give further operands to a variadic instruction")
+            elif operand and len(given) > 1:
+                parts = map(self._value, given, operand.parts)
+                arguments.append(term("emit", operands.form_of(operand, self._context), *parts))
+            else:
+                arguments.append(self._value(given[0], operand))
+        return term("emit", self._spell_instruction(instruction), *arguments)
+
+    def _named(self, name: str, wanted: Operand | None) -> Term:
+        if name not in self._bound:
+            return term("imm", quoted(name))  # For the library to reject.
+        operand = self._bound[name]
+        if wanted and bool(wanted.parts) != bool(operand.parts):
+            return self._stand_in("that give a register to a compound operand", wanted)
+        brief = replace(operand, value_type=operand.value_type if operand.parts else None)
+        return self._checked(operands.spell(brief, self._context), operand.kind, wanted)
+
+    def _transformed(self, transform: Record, operand: Tree, wanted: Operand | None) -> Term:
+        if operand.children or not operand.name:
+            return self._stand_in("that transform something other than an operand", wanted)
+        if operand.name not in self._bound:
+            return self._named(operand.name, wanted)
+        result = f"{transform.name}_{operand.name}"
+        self.attributes += self._context.hooks.transform(transform, operand.name, result)
+        return self._checked(term("temp", quoted(result)), "imm", wanted)
+
+    def _checked(self, value: Term, kind: str, wanted: Operand | None) -> Term:
+        """TableGen lets any argument of the right type stand for any operand; ctisel does not."""
+        if wanted is None or wanted.kind == kind:
+            return value
+        return self._stand_in("that give an operand a value of another kind", wanted)
+
+    def _stand_in(self, obstacle: str, wanted: Operand | None) -> Term:
+        self.obstacles.append(obstacle)
+        if wanted and wanted.register_class:
+            return self._context.registers.any_of(wanted.register_class)
+        if wanted and wanted.parts:
+            parts = [self._stand_in(obstacle, each) for each in wanted.parts]
+            return term("emit", operands.form_of(wanted, self._context), *parts)
+        if wanted and wanted.kind == "imm":
+            return term("lit", 0)
+        raise CannotCarry(f"patterns {obstacle}")

@@ -1,0 +1,95 @@
+"""Value types, and the variables that stand for them in signatures."""
+
+from . import cpp
+from .cpp import Term, term
+from .errors import BadInput
+from .header import Header, Section
+from .records import Record, Records
+
+STANDARD = {name: name for name in ("i1", "i8", "i16", "i32", "i64", "f32", "f64")}
+STANDARD["OtherVT"] = "label_type"
+
+VARIABLE_KINDS = {
+    "integer_type": ["integer", "boolean"],
+    "float_type": ["floating"],
+    "pointer_type": ["integer"],
+    "some_type": ["boolean", "integer", "floating", "opaque"],
+}
+
+
+def class_types(register_class: Record) -> list[Record]:
+    """A type that depends on the hardware mode is taken in the default mode."""
+    return [in_default_mode(each) for each in register_class.records("RegTypes")]
+
+
+def in_default_mode(value_type: Record) -> Record:
+    if not value_type.is_a("ValueTypeByHwMode"):
+        return value_type
+    modes = [mode.name for mode in value_type.records("Modes")]
+    return value_type.records("Objects")[
+        modes.index("DefaultMode") if "DefaultMode" in modes else 0]
+
+
+def is_integer(value_type: Record) -> bool:
+    return bool(value_type.get("isInteger"))
+
+
+def is_float(value_type: Record) -> bool:
+    return bool(value_type.get("isFP"))
+
+
+def is_vector(value_type: Record) -> bool:
+    return bool(value_type.get("isVector"))
+
+
+class ValueTypes:
+    def __init__(self, records: Records, header: Header, pointer: str | None) -> None:
+        self._header = header
+        held = [t for each in records.all("RegisterClass") for t in class_types(each)]
+        self.legal = [each for each in dict.fromkeys(held) if each.name != "iPTR"]
+        scalars = [each for each in self.legal if is_integer(each) and not is_vector(each)]
+        widest = max(scalars, key=lambda each: each.number("Size"), default=records.by_name["i32"])
+        chosen = records.by_name.get(pointer) if pointer else widest
+        if chosen is None or not is_integer(chosen):
+            raise BadInput(f"--pointer {pointer} is not an integer type, such as i32")
+        self.pointer = chosen
+        self.other = records.by_name["OtherVT"]
+
+    def resolve(self, value_type: Record) -> Record:
+        if value_type.is_a("ValueTypeByHwMode"):
+            self._header.omit(value_type, "hardware modes other than the default")
+        value_type = in_default_mode(value_type)
+        return self.pointer if value_type.name == "iPTR" else value_type
+
+    def spell(self, value_type: Record) -> str:
+        value_type = self.resolve(value_type)
+        if value_type.name in STANDARD:
+            return STANDARD[value_type.name]
+        kind = ("integer" if is_integer(value_type) else
+                "floating" if is_float(value_type) else "opaque")
+        return self._header.declare(Section.TYPES, value_type.name, lambda: term(
+            "value_type", value_type.number("Size"), f"type_kind::{kind}"))
+
+    def typing(self) -> str:
+        """The attribute that every pattern carries."""
+        legal = term("tablegen::typing", *map(self.spell, self.legal))
+        return self._helper("legal_types", cpp.alias("legal_types", legal))
+
+    def variable(self, family: str, number: int) -> Term:
+        if family == "vector_type":
+            base = term("type_among", *(self.spell(t) for t in self.legal if is_vector(t)))
+        else:
+            base = term("type_variable", *(f"type_kind::{k}" for k in VARIABLE_KINDS[family]))
+        return term(self._helper(family, cpp.struct(family, base, "template <int> ")), number)
+
+    def cast(self, value_type: Record, pattern: Term) -> Term:
+        typed = "template <class...> struct typed : fragment<arg<0>> {};"
+        return term(self._helper("typed", typed), self.spell(value_type), pattern)
+
+    def integer(self, value: int) -> Term:
+        integer = "template <std::int64_t Value> using integer = lit<Value, any_bits>;"
+        return term(self._helper("integer", integer), value)
+
+    def _helper(self, name: str, text: str) -> str:
+        self._header.once(Section.TYPES, name, lambda _: text)
+        return name
