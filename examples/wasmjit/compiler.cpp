@@ -20,7 +20,7 @@ public:
             if (each.kind != external_kind::function) continue;
             const signature& type = module_.signature_of(function);
             build_import_thunk(ir_, function++, type);
-            generate(type.parameters, 0, each.offset);
+            generate({next_symbol(), type.parameters}, each.offset);
         }
     }
 
@@ -32,7 +32,8 @@ public:
             const signature& type = module_.signature_of(function);
             const function_body& body = decoder.decode(function++);
             result_.counts.operators += body.instructions.size();
-            generate(type.parameters, builder.translate(body, type), source.offset());
+            generate({next_symbol(), type.parameters, builder.translate(body, type)},
+                     source.offset());
         }
     }
 
@@ -60,17 +61,16 @@ private:
     void compile_entry(std::uint32_t function) {
         if (!result_.entries.try_emplace(module_.functions[function], next_symbol()).second) return;
         build_entry(ir_, module_.signature_of(function));
-        const type_id pointer = ir_.target().pointer;
-        generate(std::array{pointer, pointer}, context_layout::slot_bytes, 0);
+        const std::array pointers{ir_.target().pointer, ir_.target().pointer};
+        generate({.symbol = next_symbol(), .parameters = pointers, .is_entry = true}, 0);
     }
 
-    void generate(type_span parameters, std::uint32_t slot_bytes, std::size_t source_offset) {
+    void generate(const function_shape& shape, std::size_t source_offset) {
         result_.counts.nodes += ir_.graph().size();
         try {
-            result_.offsets.push_back(
-                generator_.add_function(ir_.graph(), {next_symbol(), parameters, slot_bytes}));
+            result_.offsets.push_back(generator_.add_function(ir_.graph(), shape));
         } catch (const generation_error& error) {
-            refuse(std::string(error.what()) + " in function " + std::to_string(next_symbol()),
+            refuse(std::string(error.what()) + " in function " + std::to_string(shape.symbol),
                    source_offset);
         }
     }

@@ -34,6 +34,7 @@ struct function_shape {
     std::uint32_t symbol = 0;
     type_span parameters;
     std::uint32_t slot_bytes = 0; ///< Of frame slot 0.
+    bool is_entry = false;        ///< See `build_entry`.
 };
 
 /// Generates the code of one module.

@@ -18,8 +18,6 @@ struct target_traits {
     type_id pointer{};
     bounds_checks checks{};
     std::int64_t base_register = 0; ///< The unit of the register that holds the memory's base.
-    /// The target's own operation that puts its operand in that register.
-    operation_id set_base{};
 };
 
 /// A comparison that is not in the IR yet. Each user emits it right where it is needed, in the

@@ -10,29 +10,21 @@ std::vector<value> arguments_of(ir_builder& ir, type_span types) {
     return arguments;
 }
 
-std::vector<value> load_exchanged(ir_builder& ir, type_span types) {
-    std::vector<value> loaded;
-    for (const type_id type : types)
-        loaded.push_back(ir.load_context(type, ir.layout().exchange(loaded.size())));
-    return loaded;
-}
-
 } // namespace
 
 void build_entry(ir_builder& ir, const signature& type) {
     const type_id pointer = ir.target().pointer;
     ir.begin_function();
     const std::vector<value> own = arguments_of(ir, std::array{pointer, pointer});
+    const auto exchanged = [&](std::size_t i) {
+        return ir.displace(own[0], ir.layout().exchange(i));
+    };
 
-    // The host expects the base register to be preserved.
-    const auto saved = [&] { return ir.graph().leaf(operation_id::frame_slot, pointer, 0); };
-    ir.store(saved(), ir.base());
-    ir.make(ir.target().set_base, type_id::none, own[0]);
-
-    const value result = ir.call(own[1], load_exchanged(ir, type.parameters), type.results);
-    if (!type.results.empty()) ir.store_context(ir.layout().exchange(0), result);
-
-    ir.make(ir.target().set_base, type_id::none, ir.load(pointer, saved()));
+    std::vector<value> passed{own[0]};
+    for (std::size_t i = 0; i < type.parameters.size(); ++i)
+        passed.push_back(ir.load(type.parameters[i], exchanged(i)));
+    const value result = ir.call(own[1], passed, type.results);
+    if (!type.results.empty()) ir.store(exchanged(0), result);
     ir.return_values({});
     ir.end_function();
 }
@@ -44,8 +36,10 @@ void build_import_thunk(ir_builder& ir, std::uint32_t function, const signature&
         ir.store_context(ir.layout().exchange(i), arguments[i]);
     ir.call_host(field::call_import, std::array{ir.constant(type_id::i32, function)}, {});
     // Any further results are already where the caller looks for them.
-    ir.return_values(
-        load_exchanged(ir, type_span(type.results).first(type.results.empty() ? 0 : 1)));
+    if (type.results.empty())
+        ir.return_values({});
+    else
+        ir.return_values(std::array{ir.load_context(type.results[0], ir.layout().exchange(0))});
     ir.end_function();
 }
 

@@ -1,0 +1,24 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(STATUS "wasmjit is skipped: its runtime is written for Linux")
+  return()
+endif()
+find_package(Threads REQUIRED)
+
+add_library(wasmjit_library STATIC
+  compiler.cpp
+  cli/command_line.cpp cli/files.cpp cli/json.cpp cli/script.cpp cli/values.cpp
+  decode/body.cpp decode/module.cpp decode/opcodes.cpp decode/reader.cpp
+  runtime/instance.cpp runtime/mapping.cpp runtime/traps.cpp
+  targets/x86_64.cpp
+  translate/control.cpp translate/ir_builder.cpp translate/linear_memory.cpp
+  translate/local_flow.cpp translate/locals.cpp translate/numeric.cpp
+  translate/operand_stack.cpp translate/operators.cpp translate/stubs.cpp)
+target_include_directories(wasmjit_library PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(wasmjit_library PUBLIC ctisel::dev Threads::Threads)
+
+add_executable(wasmjit cli/main.cpp)
+target_link_libraries(wasmjit PRIVATE wasmjit_library)
+
+if(CTISEL_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

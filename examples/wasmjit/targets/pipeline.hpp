@@ -1,0 +1,193 @@
+// Select, allocate, encode and link: the same for every target.
+#pragma once
+
+#include "decode/limits.hpp"
+#include "stopwatch.hpp"
+#include "targets/code_generator.hpp"
+
+#include <ctisel/backend/allocate.hpp>
+#include <ctisel/backend/encode.hpp>
+#include <ctisel/backend/printer.hpp>
+#include <ctisel/ctisel.hpp>
+
+namespace wasmjit {
+
+static_assert(ctisel::max_frame_bytes <= limits::frame_bytes,
+              "a frame could skip the guard region");
+
+/// Memory to lend to the library. Growing it loses its contents.
+template <class Element>
+class scratch_buffer {
+public:
+    std::span<Element> at_least(std::size_t size) {
+        if (size > size_) {
+            elements_.reset();
+            size_ = 0;
+            elements_ = std::make_unique_for_overwrite<Element[]>(2 * size);
+            size_ = 2 * size;
+        }
+        return {elements_.get(), size_};
+    }
+
+private:
+    std::unique_ptr<Element[]> elements_;
+    std::size_t size_ = 0;
+};
+
+/// `Machine` names a ctisel `target`, and gives the few facts that `x86_64.cpp` shows.
+template <class Machine>
+class pipeline final : public code_generator {
+public:
+    explicit pipeline(const generator_settings& settings) : settings_(settings) {
+        if (settings.assembly != nullptr) *settings.assembly = Machine::assembly_preamble;
+    }
+
+    target_traits traits() const override {
+        const bool has_room = Machine::pointer == type_id::i64;
+        return {Machine::pointer,
+                has_room ? bounds_checks::guard_pages : bounds_checks::explicit_checks,
+                Machine::base_register};
+    }
+
+    std::size_t add_function(const ir_graph& ir, const function_shape& shape) override {
+        const std::uint32_t labels = allocate(shape, select(ir));
+        if (settings_.assembly != nullptr) print(shape.symbol);
+        return encode(labels);
+    }
+
+    byte_span link(std::span<const std::size_t> offsets) override {
+        // References are relative, so the code can run at any address.
+        for (const auto& [function, reference] : references_)
+            if (!ctisel::apply_relocation(reference, std::span(code_).subspan(function), function,
+                                          offsets[reference.symbol]))
+                throw generation_error("a call cannot reach its callee");
+        return {reinterpret_cast<const std::uint8_t*>(code_.data()), code_.size()};
+    }
+
+private:
+    using target = typename Machine::target;
+    using machine_code = ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>>;
+
+    struct placed_reference {
+        std::size_t function = 0; ///< The offset that the relocation's own count from.
+        ctisel::relocation reference;
+    };
+
+    /// Each function numbers its labels from 0, so the listing adds the function's number.
+    struct listing_names {
+        std::uint32_t function = 0;
+
+        static std::string symbol(std::uint32_t id) {
+            return std::string("f") += std::to_string(id);
+        }
+        std::string label(std::uint32_t id) const {
+            return ((std::string(".L") += std::to_string(function)) += '_') += std::to_string(id);
+        }
+    };
+
+    [[noreturn]] static void fail(std::string_view stage, std::string_view cause) {
+        throw generation_error("internal error (" + std::string(stage) + ": " + std::string(cause) +
+                               ")");
+    }
+
+    bool wants_speed() const { return settings_.goal == objective::speed; }
+
+    /// Returns the number of virtual registers.
+    std::uint32_t select(const ir_graph& ir) {
+        const auto cells = cells_.at_least(ir.size());
+        selected_.clear();
+        const stopwatch selecting;
+        const ctisel::selection result = ctisel::select<target, ctisel::matcher::fast>(
+            ir, selected_, cells,
+            {.goal = wants_speed() ? ctisel::objective::speed : ctisel::objective::size,
+             .features = features_});
+        settings_.counts.select_ns += selecting.elapsed_ns();
+        if (!result) fail("selection", describe(result.error));
+        settings_.counts.instructions += selected_.size();
+        return result.register_count;
+    }
+
+    /// Returns the number of labels.
+    std::uint32_t allocate(const function_shape& shape, std::uint32_t registers) {
+        classes_.clear();
+        for (const type_id each : shape.parameters) classes_.push_back(Machine::class_of(each));
+        const ctisel::frame_slot_shape slot{shape.slot_bytes, context_layout::slot_bytes};
+        ctisel::function_info function{.register_count = registers,
+                                       .parameters = classes_,
+                                       .slots = {&slot, shape.slot_bytes == 0 ? 0U : 1U}};
+        if (shape.is_entry)
+            function.callees = &ctisel::convention_of<target, typename Machine::entering>;
+        else
+            function.reserved = ctisel::register_set::of(Machine::base_register);
+
+        for (std::size_t wanted = 256 * selected_.size() + (16 << 10);;) {
+            const std::span<std::byte> memory = memory_.at_least(wanted);
+            allocated_.clear();
+            const ctisel::allocation result =
+                ctisel::allocate<target>(selected_, function, allocated_, ctisel::arena(memory));
+            if (result) return result.label_count;
+            if (result.error == ctisel::allocation_error::unsupported_frame)
+                throw generation_error("too large a frame (the limit is " +
+                                       std::to_string(ctisel::max_frame_bytes) + " bytes)");
+            if (result.error != ctisel::allocation_error::out_of_memory)
+                fail("allocation", describe(result.error));
+            wanted = memory.size() + 1;
+        }
+    }
+
+    /// Returns where the function starts.
+    std::size_t encode(std::uint32_t labels) {
+        const ctisel::arena memory(memory_.at_least(64 * (labels + allocated_.size())));
+        ctisel::encoded result{.size = 8 * allocated_.size(), .relocation_count = 64};
+        std::span<std::byte> bytes;
+        std::span<ctisel::relocation> references;
+        do {
+            bytes = bytes_.at_least(result.size);
+            references = relocations_.at_least(result.relocation_count);
+            result = ctisel::encode<target>(allocated_, bytes, references, memory);
+        } while (result.error == ctisel::encode_error::buffer_too_small ||
+                 result.error == ctisel::encode_error::too_many_relocations);
+        if (!result) fail("encoding", describe(result.error));
+
+        const std::size_t start = (code_.size() + alignment() - 1) / alignment() * alignment();
+        code_.resize(start, Machine::padding);
+        code_.insert(code_.end(), bytes.data(), bytes.data() + result.size);
+        for (const ctisel::relocation& each : references.first(result.relocation_count))
+            references_.push_back({start, each});
+        return start;
+    }
+
+    std::size_t alignment() const {
+        return wants_speed() ? Machine::best_alignment : Machine::least_alignment;
+    }
+
+    void print(std::uint32_t symbol) {
+        std::string& text = *settings_.assembly;
+        text.append("\n").append(listing_names::symbol(symbol)).append(":\n");
+        const auto write = [&](std::string_view piece) { text += piece; };
+        if (!ctisel::print<target>(allocated_, write, listing_names{symbol}))
+            fail("printing", "malformed instruction");
+    }
+
+    generator_settings settings_;
+    ctisel::feature_set features_ = Machine::features();
+
+    // Reused from one function to the next.
+    scratch_buffer<ctisel::scratch_cell<target, ir_graph>> cells_;
+    scratch_buffer<std::byte> memory_;
+    scratch_buffer<std::byte> bytes_;
+    scratch_buffer<ctisel::relocation> relocations_;
+    std::vector<std::uint8_t> classes_;
+    machine_code selected_;
+    machine_code allocated_;
+
+    std::vector<std::byte> code_;
+    std::vector<placed_reference> references_;
+};
+
+template <class Machine>
+std::unique_ptr<code_generator> make_pipeline(const generator_settings& settings) {
+    return std::make_unique<pipeline<Machine>>(settings);
+}
+
+} // namespace wasmjit

@@ -1,0 +1,58 @@
+;; Bounds, at the edges that 32-bit arithmetic would get wrong.
+(module
+  (memory 1 3)
+  (data (i32.const 65532) "\01\02\03\04")
+  (func (export "word") (param i32) (result i32) (i32.load (local.get 0)))
+  (func (export "unused") (param i32) (drop (i32.load8_u (local.get 0))))
+  (func (export "past_minimum") (param i32) (result i32) (i32.load offset=65536 (local.get 0)))
+  (func (export "offset_2g") (param i32) (result i32) (i32.load offset=0x80000000 (local.get 0)))
+  (func (export "offset_4g") (param i32) (result i64) (i64.load offset=0xffffffff (local.get 0)))
+  (func (export "constant_wraps") (result i32) (i32.load offset=8 (i32.const -8)))
+  (func (export "index_wraps") (param i32) (result i32)
+    (i32.load (i32.add (i32.shl (local.get 0) (i32.const 2)) (i32.const 65532))))
+  (func (export "index_truncated") (param i64) (result i32) (i32.load (i32.wrap_i64 (local.get 0))))
+  (func (export "wider_store") (param i32)
+    (i32.store (local.get 0) (i32.load8_u (local.get 0))))
+  (func (export "grow") (param i32) (result i32) (memory.grow (local.get 0)))
+  (func (export "copy") (param i32 i32 i32)
+    (memory.copy (local.get 0) (local.get 1) (local.get 2)))
+  (func (export "fill") (param i32 i32) (memory.fill (local.get 0) (i32.const 9) (local.get 1))))
+
+(assert_return (invoke "word" (i32.const 65532)) (i32.const 0x04030201))
+(assert_trap (invoke "word" (i32.const 65533)) "out of bounds memory access")
+(assert_trap (invoke "word" (i32.const -4)) "out of bounds memory access")
+(assert_trap (invoke "unused" (i32.const 65536)) "out of bounds memory access")
+(assert_trap (invoke "past_minimum" (i32.const 0)) "out of bounds memory access")
+(assert_trap (invoke "offset_2g" (i32.const 0x80000000)) "out of bounds memory access")
+(assert_trap (invoke "offset_4g" (i32.const 1)) "out of bounds memory access")
+(assert_trap (invoke "offset_4g" (i32.const -1)) "out of bounds memory access")
+(assert_trap (invoke "constant_wraps") "out of bounds memory access")
+(assert_return (invoke "index_wraps" (i32.const 0x40000000)) (i32.const 0x04030201))
+(assert_return (invoke "index_truncated" (i64.const 0x70000fffc)) (i32.const 0x04030201))
+(assert_trap (invoke "wider_store" (i32.const 65535)) "out of bounds memory access")
+
+;; A copy or fill that does not fit writes nothing.
+(assert_trap (invoke "fill" (i32.const 65532) (i32.const 5)) "out of bounds memory access")
+(assert_trap (invoke "copy" (i32.const 65532) (i32.const 0) (i32.const -4))
+  "out of bounds memory access")
+(assert_return (invoke "word" (i32.const 65532)) (i32.const 0x04030201))
+
+(assert_return (invoke "grow" (i32.const -1)) (i32.const -1))
+(assert_return (invoke "grow" (i32.const 2)) (i32.const 1))
+(assert_return (invoke "grow" (i32.const 1)) (i32.const -1))
+(assert_return (invoke "copy" (i32.const 65536) (i32.const 65532) (i32.const 4)))
+(assert_return (invoke "past_minimum" (i32.const 0)) (i32.const 0x04030201))
+
+;; The whole of a 4 GiB memory can be reached, and no more.
+(module
+  (memory 65536)
+  (func (export "size") (result i32) (memory.size))
+  (func (export "last") (param i32) (result i32)
+    (i32.store8 offset=0xffffffff (local.get 0) (i32.const 7))
+    (i32.load8_u (i32.const -1))))
+(assert_return (invoke "size") (i32.const 65536))
+(assert_return (invoke "last" (i32.const 0)) (i32.const 7))
+(assert_trap (invoke "last" (i32.const 1)) "out of bounds memory access")
+
+(assert_trap (module (memory 1) (data (i32.const -1) "ab")) "out of bounds memory access")
+(assert_trap (module (table 1 funcref) (func) (elem (i32.const 1) 0)) "out of bounds table access")
