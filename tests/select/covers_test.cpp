@@ -115,3 +115,15 @@ TEST_CASE("a loop's phi names the register that its back edge is going to use") 
     REQUIRE(code.blocks()[1].first == 3);
     REQUIRE(code.blocks()[2].label == exit);
 }
+
+TEST_CASE("a phi is converted to another class only after the block's last phi") {
+    test_dag ir;
+    const dag_value x = ir.argument<i32>(0);
+    const dag_value entry = ir.label(0);
+    ir.begin_block(ir.new_block());
+    const dag_value first = ir.make<op::phi, i32>(entry, x);
+    const dag_value second = ir.make<op::phi, i32>(entry, x);
+    ir.keep(ir.make<op::bit_xor>(first, second));
+    REQUIRE(toy::selected(ir) ==
+            "phi %1, .L0, %0; phi %2, .L0, %0; tovec %3, %1; tovec %4, %2; vxor %5, %3, %4");
+}

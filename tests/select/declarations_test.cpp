@@ -184,3 +184,31 @@ TEST_CASE("priority decides only among equal costs") {
     STATIC_REQUIRE(selects<mcu::revised::core>(build, "preferred %0, 7\n"));
     STATIC_REQUIRE(selects<mcu::revised::core>(build, "li %0, 7\n", {ctisel::objective::size}));
 }
+
+namespace chained {
+
+struct R : register_class<holds<i16>, registers<"r0">, default_class> {};
+using a = in<"a", R>;
+using mcu::CARRY;
+struct ADD : instruction<assembly<"add $d, $a, $b">,
+                         pattern<set<out<"d", R>, op::add<a, in<"b", R>>>>, clobbers<CARRY>> {};
+struct SPECIAL : register_class<holds<i16>, registers<"s0">> {};
+struct CLC : instruction<assembly<"clc">, meaning<set<CARRY, lit<0>>>> {};
+struct MOVC : instruction<assembly<"movc $s, $a">,
+                          meaning<set<out<"s", SPECIAL>, op::add<a, op::zext<i16, CARRY>>>>> {};
+struct OUT : instruction<assembly<"out $s, $to">,
+                         pattern<op::store<symbol<"to", i16>, in<"s", SPECIAL>>>> {};
+struct to_special : rule<a, emit<CLC>, emit<MOVC, a>> {};
+struct machine : target<SPECIAL, ADD, CLC, MOVC, OUT, to_special> {};
+
+} // namespace chained
+
+TEST_CASE("a chain rule's instructions follow those of the value that it converts") {
+    constexpr auto build = [](ir_type& ir) {
+        const auto address = ir.symbol<i16>(0);
+        const auto value = ir.make<op::undefined, i16>();
+        ir.make<op::store>(address, ir.make<op::add>(value, value));
+    };
+    STATIC_REQUIRE(
+        selects<chained::machine>(build, "add %1, %0, %0\nclc\nmovc %2, %1\nout %2, sym0\n"));
+}

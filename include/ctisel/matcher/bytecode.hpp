@@ -95,7 +95,7 @@ struct test {
     std::size_t subtree_size;
 };
 
-constexpr test read_test(byte_reader& code) {
+[[gnu::always_inline]] constexpr test read_test(byte_reader& code) {
     test read{static_cast<test_kind>(code.byte()), code.byte(), code.number(), 0, 0};
     if (has_second_argument(read.kind)) read.b = code.number();
     if (read.kind != test_kind::accept) read.subtree_size = code.two_bytes();
@@ -126,7 +126,7 @@ constexpr byte_reader record_at(const std::uint8_t* chunk, std::size_t rule) {
 inline constexpr unsigned repeat_shift = 5;
 inline constexpr unsigned max_repeats = 7;
 
-constexpr rule_header read_header(byte_reader& record) {
+[[gnu::always_inline]] constexpr rule_header read_header(byte_reader& record) {
     rule_header header{};
     header.goal = record.byte();
     header.priority = static_cast<std::int8_t>(record.byte());

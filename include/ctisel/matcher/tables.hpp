@@ -176,6 +176,21 @@ constexpr auto list_trees(std::index_sequence<Number...> /*chunks*/) {
     return trees;
 }
 
+/// For each chain rule, the slot whose register it passes on for free; else `absent`.
+template <class Target>
+constexpr auto list_aliases() {
+    constexpr const matcher_plan& plan = plan_of<Target>;
+    std::array<std::uint8_t, plan.variants.size - plan.first_chain> aliases{};
+    for (std::size_t i = 0; i != aliases.size(); ++i) {
+        const variant& chain = plan.variants[plan.first_chain + i];
+        const bool is_free =
+            chain.is_conversion &&
+            model_of<Target>.between_goals(chain.from_goal, chain.to_goal) == conversion::free;
+        aliases[i] = is_free ? goals_of<Target>.goals[chain.from_goal].slot : absent;
+    }
+    return aliases;
+}
+
 template <class Target>
 struct matcher_tables {
     using target = Target;
@@ -191,6 +206,7 @@ struct matcher_tables {
 
     static constexpr auto chunks = list_chunks<Target>(chunk_numbers());
     static constexpr auto trees = list_trees<Target>(chunk_numbers());
+    static constexpr auto aliases = list_aliases<Target>();
     static constexpr auto roots = trim<root_count + 1>(root_table_of<Target>.roots);
     static constexpr auto types = trim<catalog_of<Target>.types.size>(root_table_of<Target>.types);
     static constexpr auto goals = trim<goals_of<Target>.goals.size>(goals_of<Target>.goals.items);
@@ -208,6 +224,12 @@ struct matcher_tables {
     static constexpr rule_header header_of(rule_id rule) {
         byte_reader record = record_of(rule);
         return read_header(record);
+    }
+
+    /// Free conversions are so common that they bypass their records.
+    static constexpr std::uint8_t alias_of(rule_id rule) {
+        const std::size_t chain = rule - first_chain;
+        return chain < aliases.size() ? aliases[chain] : absent;
     }
 
     /// These two give `unknown_number` for what the target does not mention.

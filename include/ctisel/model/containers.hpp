@@ -71,10 +71,11 @@ private:
     }
 };
 
-/// Folds one more value into a running hash.
+/// Folds one more value into a running hash. The hash is scrambled first, so that small seeds and
+/// small values cannot cancel.
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
-    const std::uint64_t product = (hash ^ value) * 0x9e3779b97f4a7c15U;
-    return product ^ (product >> 29U) ^ 1U;
+    const std::uint64_t product = ((hash + 1) * 0xd6e8feb86659fd93U + value) * 0x9e3779b97f4a7c15U;
+    return product ^ (product >> 29U);
 }
 
 /// Merges two sorted runs. On a tie the left one goes first.

@@ -144,8 +144,7 @@ public:
         return static_cast<node>(index(of) - result_number(of));
     }
     constexpr std::size_t result_number(value of) const {
-        const bool is_further = index(of) < size() && operation(of) == further_result;
-        return is_further ? static_cast<std::size_t>(constant(of)) : 0;
+        return operation(of) == further_result ? static_cast<std::size_t>(constant(of)) : 0;
     }
 
     constexpr std::size_t node_count() const { return size(); }

@@ -25,7 +25,7 @@ class basic_instruction_list {
 public:
     constexpr void emit(opcode code, std::span<const operand> operands) {
         keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
-        for (const operand& each : operands) extend(each);
+        overflowed_ = overflowed_ || !operands_.try_append(operands);
     }
     constexpr void extend(const operand& extra) { keep(operands_, extra); }
     constexpr void begin_block(std::uint32_t label) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
+#include <utility>
 
 namespace ctisel {
 
@@ -19,6 +21,11 @@ struct fixed_storage {
             elements_[size_++] = element;
             return true;
         }
+        constexpr bool try_append(std::span<const Element> more) {
+            if (more.size() > Capacity * PerItem - size_) return false;
+            for (const Element& element : more) elements_[size_++] = element;
+            return true;
+        }
         constexpr void clear() { size_ = 0; }
         constexpr std::size_t size() const { return size_; }
         constexpr Element* data() { return elements_; }
@@ -33,12 +40,47 @@ struct fixed_storage {
 /// Arrays that grow, in a container of the caller's choice: `growing_storage<std::vector>`.
 template <template <class...> class Vector>
 struct growing_storage {
+    /// It keeps its own size, so that adding an element is a comparison and a store.
     template <class Element, std::size_t PerItem = 1>
-    struct array : Vector<Element> {
-        constexpr bool try_push(const Element& element) {
-            this->push_back(element);
+    class array {
+    public:
+        array() = default;
+        array(const array&) = default;
+        constexpr array(array&& other) noexcept
+            : room_(std::move(other.room_)), size_(std::exchange(other.size_, 0)) {}
+        constexpr array& operator=(array other) noexcept {
+            room_.swap(other.room_);
+            size_ = other.size_;
+            return *this;
+        }
+        ~array() = default;
+
+        constexpr bool try_push(const Element& element) { return try_append({&element, 1}); }
+        constexpr bool try_append(std::span<const Element> more) {
+            if (more.size() > room_.size() - size_) [[unlikely]]
+                return grow_and_append(more);
+            Element* end = room_.data() + size_;
+            size_ += more.size();
+            for (const Element& element : more) *end++ = element;
             return true;
         }
+        constexpr void clear() { size_ = 0; }
+        constexpr std::size_t size() const { return size_; }
+        constexpr Element* data() { return room_.data(); }
+        constexpr const Element* data() const { return room_.data(); }
+
+    private:
+        /// `more` may lie in the old room, which therefore goes last.
+        [[gnu::noinline]] constexpr bool grow_and_append(std::span<const Element> more) {
+            Vector<Element> larger(2 * (size_ + more.size()));
+            for (std::size_t i = 0; i < size_; ++i) larger[i] = room_[i];
+            for (const Element& element : more) larger[size_++] = element;
+            room_.swap(larger);
+            return true;
+        }
+
+        Vector<Element> room_;
+        std::size_t size_ = 0;
     };
 };
 

@@ -24,14 +24,20 @@ public:
         : work(within), out(sink, first_register) {}
 
     constexpr void run() {
-        const bool is_complete = work.for_each_node([this](node next) {
-            announce_block(next);
+        const bool is_complete = work.for_each_node([this](node next, std::size_t place) {
             state& own = work.state_of(next);
-            if (!tables::roots[own.operation].is_one_value) {
+            const bool is_one_value = tables::roots[own.operation].is_one_value;
+            if (first_phi_ != not_found && ends_phis(next, own, is_one_value)) convert_phis(place);
+            announce_block(next);
+            if (!is_one_value) {
                 emit_whole(next, own);
+            } else if (own.demanded != 0 && own.operation == phi_leaf) {
+                if (first_phi_ == not_found) first_phi_ = place;
+                emit_given(next, own, promise(own));
             } else if (own.demanded != 0) {
                 emit_registers(next, own);
             }
+            if (place + 1 == work.order_size && first_phi_ != not_found) convert_phis(place + 1);
             if constexpr (requires { out.sink.overflowed(); }) {
                 if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, next);
             }
@@ -49,9 +55,18 @@ public:
         done_ |= 1U << slot;
         state& own = *current_;
         const rule_id rule = rule_of(own.slots[slot]);
+        if (const std::uint8_t alias = tables::alias_of(rule); alias != absent) {
+            materialise(alias);
+            return own.hold(slot, own.held(alias));
+        }
+        // The register that a chain starts from comes first, not amid the chain's instructions.
+        if (rule >= tables::first_chain && rule != given_rule) {
+            const std::size_t origin = converted_from<tables>(own, rule);
+            if (origin != not_found) materialise(origin);
+        }
         const std::uint32_t wanted =
             own.has(awaited) && slot == phi_goal(own).slot ? own.place : no_register;
-        if (rule == given_rule) return emit_given(own, wanted);
+        if (rule == given_rule) return emit_given(current_node_, own, wanted);
         record_run<emitter>(*this, rule, current_node_, own, true)
             .run(wanted, result_receiver{work, current_node_, &own});
     }
@@ -63,9 +78,9 @@ public:
             state& result = work.state_of(at, i);
             const goal& held = tables::goals[tables::types[result.type].for_calls];
             for (std::size_t half = 0; half < width_of(held); ++half) {
-                set_register(result, held, half, out.next_register++);
+                result.hold(held.slot + half, out.next_register++);
                 out.extend(
-                    register_operand(register_in(result, held, half), held.register_class, true));
+                    register_operand(result.held(held.slot + half), held.register_class, true));
             }
         }
         for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
@@ -76,7 +91,7 @@ public:
             }
             const goal& held = tables::goals[tables::types[used.type].for_calls];
             for (std::size_t half = 0; half < width_of(held); ++half)
-                out.extend(register_operand(register_in(used, held, half), held.register_class));
+                out.extend(register_operand(used.held(held.slot + half), held.register_class));
         }
     }
 
@@ -87,15 +102,6 @@ private:
     static constexpr const goal& phi_goal(const state& of) {
         return tables::goals[tables::types[of.type].for_phis];
     }
-    static constexpr std::uint32_t register_in(const state& of, const goal& held,
-                                               std::size_t half) {
-        return static_cast<std::uint32_t>(of.slots[(held.slot + half) % tables::slot_count]);
-    }
-    static constexpr void set_register(state& of, const goal& held, std::size_t half,
-                                       std::uint32_t value) {
-        of.slots[(held.slot + half) % tables::slot_count] = static_cast<std::int32_t>(value);
-    }
-
     struct result_receiver {
         Workspace& work;
         node root;
@@ -103,8 +109,8 @@ private:
 
         constexpr void operator()(std::size_t position, const goal& held, produced value) const {
             state& result = position == 0 ? *first : work.state_of(root, position);
-            set_register(result, held, 0, value.value);
-            if (held.kind == goal_kind::register_pair) set_register(result, held, 1, value.high);
+            result.hold(held.slot, value.value);
+            if (held.kind == goal_kind::register_pair) result.hold(held.slot + 1, value.high);
         }
     };
 
@@ -120,6 +126,20 @@ private:
     constexpr operand label_at(node user, std::size_t position) const {
         return {operand_kind::label, absent, false,
                 static_cast<std::uint32_t>(work.ir.constant(work.operand_node(user, position)))};
+    }
+
+    constexpr bool ends_phis(node next, const state& own, bool is_one_value) const {
+        return !is_one_value || (own.demanded != 0 && own.operation != phi_leaf) ||
+               work.block_of(next) != work.block_of(work.node_at(first_phi_));
+    }
+
+    /// Phis stay together at the top of their block, so their other goals wait until here.
+    constexpr void convert_phis(std::size_t end) {
+        for (std::size_t place = first_phi_; place < end; ++place) {
+            state& own = work.state_of(work.node_at(place));
+            if (own.demanded != 0) emit_registers(work.node_at(place), own, 1U << own.given_slot);
+        }
+        first_phi_ = not_found;
     }
 
     constexpr void emit_whole(node at, state& own) {
@@ -145,35 +165,31 @@ private:
         if (!own.has(awaited)) return;
         const goal& held = phi_goal(own);
         for (std::uint32_t half = 0; half < width_of(held); ++half)
-            if (register_in(own, held, half) != own.place + half)
+            if (own.held(held.slot + half) != own.place + half)
                 out.copy(own.place + half, held.register_class,
-                         register_operand(register_in(own, held, half), held.register_class));
+                         register_operand(own.held(held.slot + half), held.register_class));
     }
 
     /// For an argument, a reserved register, an undefined value or a phi.
-    constexpr void emit_given(state& own, std::uint32_t wanted) {
+    constexpr void emit_given(node at, state& own, std::uint32_t wanted) {
         const type_traits& type = tables::types[own.type];
         const goal& held =
             tables::goals[own.operation == argument_leaf ? type.for_calls : type.for_phis];
         if (own.operation == machine_register_leaf)
-            return set_register(own, held, 0,
-                                static_cast<std::uint32_t>(work.ir.constant(current_node_)) |
-                                    physical_bit);
-        if (own.operation == phi_leaf && wanted == no_register) wanted = promise(own);
+            return own.hold(held.slot,
+                            static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
         for (std::uint32_t half = 0; half < width_of(held); ++half) {
-            set_register(own, held, half,
-                         wanted == no_register ? out.next_register++ : wanted + half);
+            own.hold(held.slot + half, wanted == no_register ? out.next_register++ : wanted + half);
             const operand result =
-                register_operand(register_in(own, held, half), held.register_class, true);
+                register_operand(own.held(held.slot + half), held.register_class, true);
             if (own.operation == argument_leaf) {
-                const operand operands[] = {result,
-                                            {operand_kind::immediate, absent, false, half,
-                                             work.ir.constant(current_node_)}};
+                const operand operands[] = {
+                    result, {operand_kind::immediate, absent, false, half, work.ir.constant(at)}};
                 out.emit(opcode::argument, operands);
             } else {
                 out.emit(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def,
                          {&result, 1});
-                if (own.operation == phi_leaf) emit_incoming(held, half);
+                if (own.operation == phi_leaf) emit_incoming(at, held, half);
             }
         }
     }
@@ -188,12 +204,12 @@ private:
         return later.place;
     }
 
-    constexpr void emit_incoming(const goal& held, std::uint32_t half) {
-        for (std::size_t i = 0; i < work.ir.operand_count(current_node_); i += 2) {
-            state& incoming = work.operand_state(current_node_, i + 1);
-            out.extend(label_at(current_node_, i));
+    constexpr void emit_incoming(node at, const goal& held, std::uint32_t half) {
+        for (std::size_t i = 0; i < work.ir.operand_count(at); i += 2) {
+            state& incoming = work.operand_state(at, i + 1);
+            out.extend(label_at(at, i));
             out.extend(register_operand(incoming.has(pending) ? promise(incoming) + half
-                                                              : register_in(incoming, held, half),
+                                                              : incoming.held(held.slot + half),
                                         held.register_class));
         }
     }
@@ -207,7 +223,7 @@ private:
                      ((result.demanded >> held->slot) & 1U) == 0; ++next)
                     held = &tables::goals[next];
                 for (std::size_t half = 0; half < width_of(*held); ++half)
-                    out.sink.root_value(root, register_operand(register_in(result, *held, half),
+                    out.sink.root_value(root, register_operand(result.held(held->slot + half),
                                                                held->register_class));
             }
         }
@@ -216,6 +232,7 @@ private:
     node current_node_{};
     state* current_ = nullptr;
     std::uint32_t done_ = 0;
+    std::size_t first_phi_ = not_found; ///< The place of the first that is not yet converted.
     std::uint32_t block_ = 0;
     bool has_block_ = false;
 };

@@ -29,10 +29,13 @@ public:
     constexpr explicit labeller(Workspace& work) : work_(work), match_(work) {}
 
     constexpr void run() {
-        work_.for_each_node([this](node next) {
+        work_.for_each_node([this](node next, std::size_t /*place*/) {
             state& own = work_.state_of(next);
             const root_traits& traits = tables::roots[own.operation];
-            if (traits.is_given) {
+            if (own.operation == label_leaf &&
+                traits.first_tree == tables::roots[label_leaf + 1].first_tree) {
+                for (std::int32_t& slot : own.slots) slot = no_choice;
+            } else if (traits.is_given) {
                 const type_traits& type = tables::types[own.type];
                 label_given(next, own,
                             own.operation == argument_leaf ? type.for_calls : type.for_phis);
@@ -185,6 +188,18 @@ template <class State>
 constexpr rule_id form_rule(const State& of, std::size_t slot, bool for_itself) {
     return rule_of(of.slots[(for_itself && of.has(has_own_forms) ? slot + 1 : slot) %
                             std::extent_v<decltype(of.slots)>]);
+}
+
+/// The slot of the register that a node's chain rule starts from, perhaps by way of forms; else
+/// `not_found`.
+template <class Tables, class State>
+constexpr std::size_t converted_from(const State& own, rule_id rule) {
+    while (rule >= Tables::first_chain && rule < given_rule) {
+        const goal& from = Tables::goals[Tables::header_of(rule).leaves[1]];
+        if (from.kind != goal_kind::form) return from.slot;
+        rule = form_rule(own, from.slot, true);
+    }
+    return not_found;
 }
 
 } // namespace ctisel::detail

@@ -26,7 +26,8 @@ public:
 
     constexpr explicit match(const Workspace& work) : at_(work) {}
 
-    constexpr void start(node root, state& root_state, std::uint8_t tree_type) {
+    [[gnu::always_inline]] constexpr void start(node root, state& root_state,
+                                                std::uint8_t tree_type) {
         at_.start(root, root_state);
         tree_type_ = tree_type;
         for (choice& each : best) each = unmatched;
@@ -42,7 +43,7 @@ public:
     constexpr void try_rules() { Form::template run<tables>(at_.states[0]->operation, *this); }
 
     /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
-    constexpr void try_chains(std::uint32_t open = ~0U) {
+    [[gnu::always_inline]] constexpr void try_chains(std::uint32_t open = ~0U) {
         open_ = open;
         while ((improved_ & tables::types[tree_type_].chain_sources) != 0) {
             fresh_ = improved_;
@@ -92,7 +93,7 @@ public:
         }
     }
 
-    constexpr bool passes(const test& next, const std::uint8_t* chunk) {
+    [[gnu::always_inline]] constexpr bool passes(const test& next, const std::uint8_t* chunk) {
         using enum test_kind;
         // clang-format off
         switch (next.kind) {

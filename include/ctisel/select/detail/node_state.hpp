@@ -39,17 +39,21 @@ inline constexpr std::int32_t no_choice = INT32_MAX;
 /// A register as a slot holds it once emitted: a virtual one, or this bit and a unit.
 inline constexpr std::uint32_t physical_bit = 1U << 31U;
 
+/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
+/// to read every pointer of the IR again.
+using small = char8_t;
+
 template <std::size_t Slots>
 struct node_state {
-    using slot_mask = std::conditional_t<Slots <= 8, std::uint8_t, std::uint32_t>;
+    using slot_mask = std::conditional_t<Slots <= 8, small, std::uint32_t>;
 
     std::uint16_t operation;
-    std::uint8_t type;
-    std::uint8_t uses;          ///< Stops counting at 255.
-    std::uint8_t crossed : 4;   ///< The hazards between it and its users.
-    std::uint8_t conflicts : 4; ///< Those that it, or what may be folded into it, must not cross.
-    std::uint8_t given_slot;    ///< Where a value arrives that has no rule of its own.
-    std::uint8_t marks;
+    small type;
+    small uses;          ///< Stops counting at 255.
+    small crossed : 4;   ///< The hazards between it and its users.
+    small conflicts : 4; ///< Those that it, or what may be folded into it, must not cross.
+    small given_slot;    ///< Where a value arrives that has no rule of its own.
+    small marks;
     slot_mask demanded;  ///< The register slots that some user needs.
     std::int16_t saving; ///< What a rule saves by absorbing it.
     rule_id rule;        ///< For a node with no result or several.
@@ -59,13 +63,21 @@ struct node_state {
     /// register. Emission replaces a register goal's choice by the register.
     std::int32_t slots[Slots];
 
+    /// The register that emission left in a slot. A pair's high half is in the next.
+    constexpr std::uint32_t held(std::size_t slot) const {
+        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
+    }
+    constexpr void hold(std::size_t slot, std::uint32_t value) {
+        slots[Slots == 1 ? 0 : slot] = static_cast<std::int32_t>(value);
+    }
+
     constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
-    constexpr void set(unsigned mark) { marks = static_cast<std::uint8_t>(marks | mark); }
-    constexpr void clear(unsigned mark) { marks = static_cast<std::uint8_t>(marks & ~mark); }
+    constexpr void set(unsigned mark) { marks = static_cast<small>(marks | mark); }
+    constexpr void clear(unsigned mark) { marks = static_cast<small>(marks & ~mark); }
     constexpr void demand(std::size_t slot) {
         demanded = static_cast<slot_mask>(demanded | 1U << slot);
     }
-    constexpr void add_use() { uses = static_cast<std::uint8_t>(uses + (uses != 255 ? 1 : 0)); }
+    constexpr void add_use() { uses = static_cast<small>(uses + (uses != 255 ? 1 : 0)); }
 };
 
 /// An IR without an order of its own also needs room for one, and for the walk that finds it.

@@ -23,13 +23,14 @@ public:
         for (const node root : work_.ir.roots())
             for (std::size_t i = 0; i < work_.result_count(root); ++i)
                 if (!demand_cheapest(work_.state_of(root, i))) return give_up(root);
-        const bool succeeded = work_.for_each_node_backwards([this](node next) {
-            state& own = work_.state_of(next);
-            const root_traits& traits = tables::roots[own.operation];
-            return (traits.is_one_value ? reduce_value(next, own, traits)
-                                        : reduce_whole(next, own, traits)) ||
-                   give_up(next);
-        });
+        const bool succeeded =
+            work_.template for_each_node<true>([this](node next, std::size_t /*place*/) {
+                state& own = work_.state_of(next);
+                const root_traits& traits = tables::roots[own.operation];
+                return (traits.is_one_value ? reduce_value(next, own, traits)
+                                            : reduce_whole(next, own, traits)) ||
+                       give_up(next);
+            });
         if (succeeded) work_.outcome.cost = cost_;
         return succeeded;
     }
@@ -79,8 +80,12 @@ private:
             const auto slot = static_cast<std::size_t>(std::countr_zero(own.demanded & ~done));
             done |= 1U << slot;
             if (own.slots[slot] == no_choice) return false;
-            if (rule_of(own.slots[slot]) != given_rule)
-                apply(rule_of(own.slots[slot]), at, own, true);
+            const rule_id rule = rule_of(own.slots[slot]);
+            if (tables::alias_of(rule) != absent) {
+                own.demand(tables::alias_of(rule));
+            } else if (rule != given_rule) {
+                apply(rule, at, own, true);
+            }
         }
         return true;
     }
@@ -119,15 +124,10 @@ private:
 
     /// The register that a demanded one is converted from; itself if it is not.
     static constexpr std::size_t origin_of(const state& own, std::size_t slot) {
-        std::size_t origin = slot;
-        for (rule_id rule = rule_of(own.slots[slot]);
-             rule >= tables::first_chain && rule < given_rule;) {
-            const goal& from = tables::goals[tables::header_of(rule).leaves[1]];
-            if (from.kind != goal_kind::form) origin = from.slot;
-            rule = from.kind == goal_kind::form ? form_rule(own, from.slot, true)
-                                                : rule_of(own.slots[from.slot]);
-        }
-        return origin;
+        for (std::size_t from = slot; from != not_found;
+             from = converted_from<tables>(own, rule_of(own.slots[slot])))
+            slot = from;
+        return slot;
     }
 
     /// An effect must not run once for each class that its value is needed in.

@@ -73,19 +73,11 @@ public:
     constexpr std::uint32_t leaf(std::size_t number, bool high = false) {
         const edge to_leaf = header_.leaves[2 * number];
         const goal& wanted = tables::goals[header_.leaves[2 * number + 1]];
-        state& found = at_.state_at(to_leaf);
+        const state& found = at_.state_at(to_leaf);
+        if (wanted.kind != goal_kind::form) return found.held(wanted.slot + (high ? 1U : 0U));
         const bool is_own = for_itself_ && to_leaf == root_edge;
-        if (wanted.kind != goal_kind::form) {
-            if (is_own) emitter_.materialise(wanted.slot);
-            return static_cast<std::uint32_t>(
-                found.slots[(wanted.slot + (high ? 1U : 0U)) % tables::slot_count]);
-        }
-        if (((made_forms_ >> number) & 1U) == 0) {
-            made_forms_ |= 1U << number;
-            record_run(emitter_, form_rule(found, wanted.slot, is_own), at_.node_at(to_leaf), found,
-                       is_own)
-                .run(no_register, form_receiver{forms_[number]});
-        }
+        if (((made_forms_ >> number) & 1U) == 0)
+            make_leaf_form(number, form_rule(found, wanted.slot, is_own), is_own);
         return forms_[number];
     }
     constexpr const goal& goal_of_leaf(std::size_t number) const {
@@ -103,6 +95,13 @@ private:
 
     static constexpr source_code source_in(std::size_t argument) {
         return static_cast<source_code>(argument & 7U);
+    }
+
+    [[gnu::noinline]] constexpr void make_leaf_form(std::size_t number, rule_id rule, bool is_own) {
+        const edge to_leaf = header_.leaves[2 * number];
+        made_forms_ |= 1U << number;
+        record_run(emitter_, rule, at_.node_at(to_leaf), at_.state_at(to_leaf), is_own)
+            .run(no_register, form_receiver{forms_[number]});
     }
 
     constexpr std::uint32_t new_local() {

@@ -29,25 +29,25 @@ struct site {
         states[0] = &root_state;
     }
 
-    constexpr state& state_at(edge at) const {
+    [[gnu::always_inline]] constexpr state& state_at(edge at) const {
         return at == root_edge ? *states[0]
                                : work.operand_state(nodes[position_of(at)], operand_of(at));
     }
-    constexpr node node_at(edge at) const {
+    [[gnu::always_inline]] constexpr node node_at(edge at) const {
         return at == root_edge ? nodes[0]
                                : work.operand_node(nodes[position_of(at)], operand_of(at));
     }
 
-    constexpr void enter(std::size_t position, edge at) {
+    [[gnu::always_inline]] constexpr void enter(std::size_t position, edge at) {
         states[position] = &state_at(at);
         nodes[position] = node_at(at);
     }
-    constexpr void enter_all(const rule_header& header) {
+    [[gnu::always_inline]] constexpr void enter_all(const rule_header& header) {
         for (std::size_t i = 0; i < header.entered_count; ++i) enter(i + 1, header.entered[i]);
     }
 
     /// A constant is read at its type's width, whatever the IR keeps above that.
-    constexpr std::int64_t payload(std::size_t position) const {
+    [[gnu::always_inline]] constexpr std::int64_t payload(std::size_t position) const {
         const std::int64_t bits = work.ir.constant(nodes[position]);
         if (states[position]->operation != constant_leaf) return bits;
         return sign_extend(bits, Workspace::tables::types[states[position]->type].bits);

@@ -53,11 +53,14 @@ public:
         } else if (!find_order(work_)) {
             return false;
         }
-        if (!work_.for_each_node([this](node next) { return visit(next); })) return false;
-        if (has_phis_ && !work_.for_each_node([this](node next) {
-                return work_.state_of(next).operation != phi_leaf || visit_phi(next);
-            }))
+        if (!work_.for_each_node([this](node next, std::size_t /*place*/) { return visit(next); }))
             return false;
+        for (std::size_t place = 0; phis_left_ != 0; ++place) {
+            const node next = work_.node_at(place);
+            if (work_.state_of(next).operation != phi_leaf) continue;
+            if (!visit_phi(next)) return false;
+            --phis_left_;
+        }
         for (const node root : work_.ir.roots()) {
             if (work_.ir.index(root) >= work_.size || !work_.state_of(root).has(pending))
                 return work_.fail(select_error::malformed_ir, root);
@@ -67,7 +70,7 @@ public:
     }
 
 private:
-    constexpr bool visit(node at) {
+    [[gnu::always_inline]] constexpr bool visit(node at) {
         if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
         if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
@@ -75,9 +78,14 @@ private:
         ++place_;
         if (work_.block_of(at) != block_) {
             block_ = work_.block_of(at);
-            block_start_ = last_barrier_ = place_++;
+            block_start_ = last_barrier_ = last_hazard_ = place_++;
         }
-        if (!add_results(at, operation, traits)) return false;
+        if (!(traits.is_one_value && work_.result_count(at) == 1
+                  ? add_result(at, 0, operation)
+                  : add_results(at, operation, traits)))
+            return false;
+        if (operation == machine_register_leaf && traits.is_given && !is_register_of_its_class(at))
+            return work_.fail(select_error::malformed_ir, at);
 
         const std::size_t count = work_.ir.operand_count(at);
         if (count != traits.operand_count ||
@@ -89,7 +97,7 @@ private:
                 count > traits.operand_count || work_.result_count(at) > traits.result_count;
             if (has_extras && !sink_extends_)
                 return work_.fail(select_error::sink_cannot_extend, at);
-            if (operation == phi_leaf) return has_phis_ = true;
+            if (operation == phi_leaf) return ++phis_left_ != 0;
         }
         for (std::size_t i = 0; i < count; ++i)
             if (!add_operand(at, i, traits)) return work_.fail(select_error::malformed_ir, at);
@@ -105,21 +113,28 @@ private:
                               : count == traits.result_count;
         if (!fits || count > work_.size - work_.ir.index(at))
             return work_.fail(select_error::malformed_ir, at);
-        std::size_t result = 0;
-        do {
-            state& added = work_.state_of(at, result);
-            const std::uint16_t type =
-                count == 0 ? 0 : tables::number_of(work_.result_type(at, result));
-            if (type == unknown_number) return work_.fail(select_error::unknown_operation, at);
-            if (added.has(pending) || (count != 0 && type == 0))
-                return work_.fail(select_error::malformed_ir, at);
-            added.operation = operation;
-            added.type = static_cast<std::uint8_t>(type);
-            added.place = place_;
-            added.marks = pending;
-        } while (++result < count);
-        if (operation == machine_register_leaf && traits.is_given && !is_register_of_its_class(at))
-            return work_.fail(select_error::malformed_ir, at);
+        if (count == 0) return add_state(at, 0, operation, 0);
+        for (std::size_t result = 0; result < count; ++result)
+            if (!add_result(at, result, operation)) return false;
+        return true;
+    }
+
+    [[gnu::always_inline]] constexpr bool add_result(node at, std::size_t result,
+                                                     std::uint16_t operation) {
+        const std::uint16_t type = tables::number_of(work_.result_type(at, result));
+        if (type == unknown_number) return work_.fail(select_error::unknown_operation, at);
+        return type == 0 ? work_.fail(select_error::malformed_ir, at)
+                         : add_state(at, result, operation, type);
+    }
+
+    [[gnu::always_inline]] constexpr bool add_state(node at, std::size_t result,
+                                                    std::uint16_t operation, std::uint16_t type) {
+        state& added = work_.state_of(at, result);
+        if (added.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        added.operation = operation;
+        added.type = static_cast<small>(type);
+        added.place = place_;
+        added.marks = pending;
         return true;
     }
 
@@ -142,18 +157,21 @@ private:
         state& used = work_.cells[index];
         if (!used.has(pending) || used.place == place_ || used.type == 0) return false;
         used.add_use();
-        unsigned crossed =
-            since(used, last_load_, load_hazard) | since(used, last_trap_, trap_hazard) |
-            since(used, last_barrier_, barrier_hazard) | since(used, block_start_, block_hazard);
+        unsigned crossed = 0;
+        if (used.place < last_hazard_)
+            crossed = since(used, last_load_, load_hazard) | since(used, last_trap_, trap_hazard) |
+                      since(used, last_barrier_, barrier_hazard) |
+                      since(used, block_start_, block_hazard);
         if (!is_ordered) crossed |= any_hazard;
         // A rule may skip the operand that is not chosen, which would lose its trap.
         if ((traits.properties & chooses) != 0 && position != 0) crossed |= trap_hazard;
-        used.crossed = (used.crossed | crossed) & 0xfU;
+        if (crossed != 0) used.crossed = (used.crossed | crossed) & 0xfU;
         return true;
     }
 
     constexpr void add_effects(node at, unsigned properties) {
         state& own = work_.state_of(at);
+        last_hazard_ = place_;
         const access_mode access =
             (properties & (loads | stores)) != 0 ? work_.access_of(at) : access_mode::plain;
         if ((properties & loads) != 0) {
@@ -196,7 +214,7 @@ private:
 
     Workspace& work_;
     bool sink_extends_;
-    bool has_phis_ = false;
+    std::size_t phis_left_ = 0;
     std::uint32_t block_ = 0;
     // Places in the order. A node has crossed whatever has a later place than its own.
     std::uint32_t place_ = 0;
@@ -204,6 +222,7 @@ private:
     std::uint32_t last_load_ = 0;
     std::uint32_t last_trap_ = 0;
     std::uint32_t last_barrier_ = 0;
+    std::uint32_t last_hazard_ = 0; ///< The latest of the four above.
 };
 
 } // namespace ctisel::detail

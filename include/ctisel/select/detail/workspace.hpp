@@ -104,29 +104,19 @@ struct workspace {
         return goal == objective::size ? header.bytes : header.cycles;
     }
 
-    /// Visits each node once, in order, until `visit` returns false.
-    template <class Visit>
-    constexpr bool for_each_node(Visit visit) const {
-        for (std::size_t place = 0; place < order_size; ++place) {
+    /// Visits each node once with its place, in order or backwards, until `visit` returns false.
+    template <bool Backwards = false, class Visit>
+    [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
+        std::size_t previous = not_found;
+        for (std::size_t done = 0, count = order_size; done < count; ++done) {
+            const std::size_t place = Backwards ? count - 1 - done : done;
             const node next = node_at(place);
-            if (place != 0 && is_repeat(next, node_at(place - 1))) continue;
-            if (!visit(next)) return false;
+            const std::size_t index = ir.index(next);
+            if (multi_result_ir<Ir> && index == previous) continue;
+            previous = index;
+            if (!visit(next, place)) return false;
         }
         return true;
-    }
-    template <class Visit>
-    constexpr bool for_each_node_backwards(Visit visit) const {
-        for (std::size_t place = order_size; place-- > 0;) {
-            const node next = node_at(place);
-            if (place != 0 && is_repeat(next, node_at(place - 1))) continue;
-            if (!visit(next)) return false;
-        }
-        return true;
-    }
-
-private:
-    constexpr bool is_repeat(node next, node previous) const {
-        return multi_result_ir<Ir> && ir.index(next) == ir.index(previous);
     }
 };
 
