@@ -1,2 +1,3 @@
 include(${CMAKE_CURRENT_LIST_DIR}/boost.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/ctisel-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/proof.cmake)

@@ -133,6 +133,10 @@ constexpr bool mistake<Tag, Says...>::accepts() {
         "ctisel[unproduced-nonterminal]: nothing produces this nonterminal; add a form or a rule for it");
     static_assert(is_not<Tag, tag::uncovered>,
         "ctisel[uncovered]: this legal DAG cannot be selected; add a rule for it");
+    static_assert(is_not<Tag, tag::wrong_value>,
+        "ctisel[wrong-value]: the rule's result differs from its source; correct the rule or a meaning");
+    static_assert(is_not<Tag, tag::ill_typed_meaning>,
+        "ctisel[ill-typed-meaning]: a meaning's widths conflict or are unknown; state or convert them");
     static_assert(is_not<Tag, tag::overlapping_instrw>,
         "ctisel[overlapping-instrw]: two overrides of one model cover this instruction; keep one");
     static_assert(is_not<Tag, tag::instregex_no_match>,

@@ -76,6 +76,31 @@ constexpr std::string_view sentence_for(tag kind) {
     case zero_cost_cycle: return "it is in a cycle of chain rules that costs nothing[, with {0}{@}][ and {1}]; give one a cost";
     case unproduced_nonterminal: return "nothing produces {0}[ for {1}]; add a form or a rule for it";
     case uncovered: return "{0} cannot be selected[ {1}][ {2}]; add a rule for it";
+
+    case wrong_value: return "{0}; correct the rule or a meaning";
+    case ill_typed_meaning: return "in a meaning that it uses, the widths at {0} conflict or are unknown; state or convert them";
+
+    case overlapping_instrw: return "two of its overrides cover {0}; keep one";
+    case instregex_no_match: return "the name pattern {0}[, {1},] matches no instruction; correct it";
+    case duplicate_itinerary_class: return "it maps the itinerary {0} twice; keep one";
+    case multiple_aliases: return "it has two aliases for {0}; keep one";
+    case multiple_variants: return "it gives {0} two variants or sequences; keep one";
+    case alias_of_alias: return "it is aliased to {0}, which has an alias itself; name the final one";
+    case alias_kind_mismatch: return "it is aliased to {0}, but one is a write and the other a read; use one kind";
+    case incomplete_model: return "the complete model {0} does not describe it; give it a timing, or no_timing";
+    case undefined_model: return "no processor of the target uses this model; add one";
+    case missing_sched_model: return "no model lists {0}; add it to one";
+    case no_resources_for_readwrite: return "it does not describe {0}; add a write_res or a read_advance";
+    case no_units_for_kind: return "it has no units for {0}; list them in the model";
+    case multiple_units_for_kind: return "{1} and {2} are both units of {0}; keep one";
+    case overlapping_groups: return "{0} and {1} overlap with no group around both; add one";
+    case group_as_super: return "its super, {0}, is a group; name a resource";
+    case release_cycles_length: return "its cycles on {0} do not match its resources; give one for each";
+    case acquire_after_release: return "it acquires {0} after releasing it; swap the cycles";
+    case unused_valid_write: return "it is a valid write that no instruction uses; remove it from valid_writes";
+    case duplicate_writeres: return "it describes {0} twice; keep one";
+    case resources_on_both_alias_sides: return "it describes both {0} and its alias {1}; keep one";
+    case operand_without_timing: return "other outputs have named writes, but not {0}; add sched::on for it";
     default: return "this concerns[ {0}{@}][, {1}][, {2}]; see the tag in docs/diagnostics.md";
     }
     // clang-format on

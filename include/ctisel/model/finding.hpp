@@ -75,6 +75,9 @@ enum class tag : std::uint8_t {
     unproduced_nonterminal,
     uncovered,
 
+    wrong_value,
+    ill_typed_meaning,
+
     overlapping_instrw,
     instregex_no_match,
     duplicate_itinerary_class,
@@ -166,6 +169,9 @@ inline constexpr std::string_view slugs[] = {
     "zero-cost-cycle",
     "unproduced-nonterminal",
     "uncovered",
+
+    "wrong-value",
+    "ill-typed-meaning",
 
     "overlapping-instrw",
     "instregex-no-match",

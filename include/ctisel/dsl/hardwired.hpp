@@ -1,0 +1,14 @@
+// Registers whose value never changes.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/detail/syntax.hpp>
+
+namespace ctisel::dsl {
+
+/// An attribute of a target, for the checks of meanings: `hardwired<"zero", 0>`.
+template <fixed_string Register, std::int64_t Value>
+using hardwired = detail::syntax<detail::word::extension, fixed_string("hardwired"), 0, Value,
+                                 detail::text_word<detail::word::reg, Register>>;
+
+} // namespace ctisel::dsl
