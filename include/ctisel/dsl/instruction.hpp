@@ -34,6 +34,11 @@ using pattern = detail::list_word<detail::word::pattern, Statement...>;
 template <class... Statements>
 using meaning = detail::list_word<detail::word::meaning, Statements...>;
 
+/// The meaning of a pseudo that stands for a sequence: each statement reads only inputs, and runs
+/// after the one before. An output that is set before an input's last read must be `early_clobber`.
+template <class... Statements>
+using in_order = detail::number_word<detail::word::meaning, 1, 0, Statements...>;
+
 /// Flags and `reg`s that are read, beyond those that the meaning shows.
 template <class... FlagsAndRegisters>
 using implicit_uses = detail::list_word<detail::word::implicit_uses, FlagsAndRegisters...>;
@@ -41,6 +46,10 @@ using implicit_uses = detail::list_word<detail::word::implicit_uses, FlagsAndReg
 /// Flags and `reg`s that are left with no stated value.
 template <class... FlagsAndRegisters>
 using clobbers = detail::list_word<detail::word::clobbers, FlagsAndRegisters...>;
+
+/// The instruction may have the same bytes as the original, and as the original's other aliases.
+template <class... Original>
+using alias_of = detail::list_word<detail::word::alias_of, Original...>;
 
 /// Not one instruction of the machine. Pseudos are numbered before the others.
 using pseudo = detail::list_word<detail::word::pseudo>;

@@ -72,7 +72,7 @@ constexpr production production_of(word kind) {
     case nonterminal: return {"nonterminal", named | words({holds, property}), {}, words({holds})};
     case flag: return {"flag", named};
     case feature: return {"feature", named | words({implies, excludes})};
-    case instruction: return {"instruction", machine | words({pseudo})};
+    case instruction: return {"instruction", machine | words({alias_of, pseudo})};
     case form: return {"form", machine, words({nonterminal})};
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target: return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags})};
@@ -128,6 +128,7 @@ constexpr production production_of(word kind) {
     case implicit_uses: return {"implicit_uses", words({flag, reg})};
     case clobbers: return {"clobbers", words({flag, reg})};
     case pseudo: return {"pseudo"};
+    case alias_of: return {"alias_of", {}, words({instruction})};
     case encoding_part: return {"a part of an encoding", anything};
     case emit: return {"emit", argument | words({into}), words({instruction, form})};
     case into: return {"into", words({string})};

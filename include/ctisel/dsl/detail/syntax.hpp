@@ -87,6 +87,7 @@ enum class word : std::uint8_t {
     implicit_uses,
     clobbers,
     pseudo,
+    alias_of,
 
     // Encodings.
     encoding_part, // `first` says which; see dsl/encoding.hpp.
