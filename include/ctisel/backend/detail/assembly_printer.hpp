@@ -24,12 +24,17 @@ public:
 
     template <class Code>
     constexpr bool print(const Code& code) {
-        for (std::size_t i = 0; i < code.size() && is_allocated_; ++i)
-            for (const operand& each : code[i].operands)
-                is_allocated_ &= each.kind != operand_kind::virtual_register;
-
         const auto blocks = code.blocks();
-        std::size_t block = 0;
+        bool shows_entry = blocks.empty() || blocks[0].first != 0;
+        for (std::size_t i = 0; i < code.size(); ++i) {
+            for (const operand& each : code[i].operands) {
+                is_allocated_ &= each.kind != operand_kind::virtual_register;
+                shows_entry =
+                    shows_entry || (each.kind == operand_kind::label && each.id == blocks[0].label);
+            }
+        }
+
+        std::size_t block = shows_entry ? 0 : 1;
         for (std::size_t i = 0; i <= code.size(); ++i) {
             for (; block < blocks.size() && blocks[block].first <= i; ++block) {
                 print_label(blocks[block].label);

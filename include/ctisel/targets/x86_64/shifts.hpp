@@ -79,7 +79,8 @@ using count_in_cl = in<"b", typename W::read, fixed<W::counter>>;
 template <class Row, class W>
 struct SHIFTri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $k">, bytes<3 + W::extra>,
     pattern<set<rd_tied<W>, shifted_by<Row, ra<W>, shift_count<W>>>>, typename Row::template flags<W>,
-    encoding<direct<sized<W, 0xC1>, lit<Row::digit>, rd<W>>, octet<shift_count<W>>>> {};
+    encoding<only_if<op::eq<shift_count<W>, lit<1>>, direct<sized<W, 0xD1>, lit<Row::digit>, rd<W>>>,
+             only_if<op::ne<shift_count<W>, lit<1>>, direct<sized<W, 0xC1>, lit<Row::digit>, rd<W>>, octet<shift_count<W>>>>> {};
 
 template <class Row, class W>
 struct SHIFTrCL : instruction<name<Row::title, W::suffix, "rCL">, assembly<Row::mnemonic, " $rd, cl">,
