@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <ctisel/analysis/batches.hpp>
+#include <ctisel/analysis/chains.hpp>
+#include <ctisel/analysis/conflicts.hpp>
 #include <ctisel/analysis/flags.hpp>
 #include <ctisel/analysis/nonterminals.hpp>
 #include <ctisel/analysis/references.hpp>
@@ -42,6 +44,8 @@ enum class stage {
     flag_verification,
     scheduling,
     names,
+    chains,
+    conflicts,
     done
 };
 
@@ -59,6 +63,8 @@ constexpr stage prerequisite_of(stage which) {
     case stage::rules: return stage::tables;
     case stage::scheduling:
     case stage::names: return stage::instructions;
+    case stage::chains:
+    case stage::conflicts:
     case stage::flag_verification: return stage::nesting;
     default: return step_from(which, -1);
     }
@@ -85,6 +91,10 @@ constexpr finding_list run_stage() {
         if constexpr (has_scheduling(members_of<Target>)) found = scheduling_check<Target>::run();
     } else if constexpr (Stage == stage::names) {
         found = check_rule_names(model_of<Target>, sound_rules_of<Target>.view());
+    } else if constexpr (Stage == stage::chains) {
+        found = check_chains(rule_index_of<Target>);
+    } else if constexpr (Stage == stage::conflicts) {
+        found = check_conflicts<Target>();
     }
     return found;
 }
