@@ -32,10 +32,12 @@ using value_operations = legal<types<i1, i32, i64, f32, f64>, operations<
     op::bitcast, op::select, op::jump, op::branch, op::jump_table, op::ret, op::trap>>;
 
 /// Pointers are `i64`.
-using pointer_operations = legal<types<i32, i64, f32, f64>, operations<
-    op::symbol, op::frame_slot, op::call, op::load, op::store,
-    op::sload8, op::zload8, op::sload16, op::zload16, op::sload32, op::zload32,
-    op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>;
+using pointer_operations = group<
+    legal<types<i64>, operations<op::symbol, op::frame_slot, op::call>>,
+    legal<takes<i64>, types<i1, i32, i64, f32, f64>, operations<op::load, op::store>>,
+    legal<takes<i64>, types<i32, i64, f32, f64>, operations<
+        op::sload8, op::zload8, op::sload16, op::zload16, op::sload32, op::zload32,
+        op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>>;
 // clang-format on
 
 /// The target without a calling convention.
