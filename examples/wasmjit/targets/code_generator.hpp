@@ -2,7 +2,7 @@
 // lives in a translation unit of its own, behind this interface.
 #pragma once
 
-#include "translate/ir_builder.hpp"
+#include "translate/ir.hpp"
 
 #include <memory>
 #include <string>

@@ -120,7 +120,7 @@ void translator::build_jump_table(value index, std::span<const std::uint32_t> de
         construct& destination = enclosing(depth);
         if (std::exchange(destination.latest_table, stack_.offset) != stack_.offset)
             locals_.add_edge(destination.target, passed_);
-        table_operands_.push_back(ir_.graph().label(destination.target.block));
+        table_operands_.push_back(ir_.label(destination.target.block));
     }
     ir_.graph().add(operation_id::jump_table, type_id::none, table_operands_);
 }

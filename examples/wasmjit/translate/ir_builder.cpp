@@ -26,6 +26,9 @@ void ir_builder::begin_function() {
     graph_.clear();
     trap_blocks_ = {};
     begin_block(0);
+    base_ = graph_.leaf(machine_register, target_.pointer, target_.base_register);
+    zero_ = constant(type_id::i32, 0);
+    labels_.assign(1, base_);
 }
 
 void ir_builder::end_function() {
@@ -54,13 +57,13 @@ void ir_builder::begin_block(std::uint32_t block) {
 }
 
 void ir_builder::jump(std::uint32_t block) {
-    make(operation_id::jump, type_id::none, graph_.label(block));
+    make(operation_id::jump, type_id::none, label(block));
 }
 
 void ir_builder::branch(const condition& test, std::uint32_t taken) {
     const std::uint32_t next = new_block();
     const value holds = compare(test);
-    make(operation_id::branch, type_id::none, holds, graph_.label(test.negated ? next : taken));
+    make(operation_id::branch, type_id::none, holds, label(test.negated ? next : taken));
     jump(test.negated ? taken : next);
     begin_block(next);
 }
@@ -68,7 +71,7 @@ void ir_builder::branch(const condition& test, std::uint32_t taken) {
 void ir_builder::trap_if(const condition& test, trap_kind kind) {
     if (test.negated) return branch(test, trap_block(kind));
     const value holds = compare(test);
-    make(operation_id::branch, type_id::none, holds, graph_.label(trap_block(kind)));
+    make(operation_id::branch, type_id::none, holds, label(trap_block(kind)));
 }
 
 std::uint32_t ir_builder::trap_block(trap_kind kind) {

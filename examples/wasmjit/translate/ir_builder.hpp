@@ -1,24 +1,11 @@
 // Builds one function's IR: nodes, blocks, conditions, traps and the context.
 #pragma once
 
-#include "runtime/context.hpp"
+#include "translate/ir.hpp"
 
 #include <array>
-#include <ctisel/select/dag.hpp>
-#include <vector>
 
 namespace wasmjit {
-
-using ctisel::operation_id;
-using ir_graph = ctisel::basic_dag<ctisel::growing_storage<std::vector>>;
-using value = ctisel::dag_value;
-
-/// All that the IR depends on in a target.
-struct target_traits {
-    type_id pointer{};
-    bounds_checks checks{};
-    std::int64_t base_register = 0; ///< The unit of the register that holds the memory's base.
-};
 
 /// A comparison that is not in the IR yet. Each user emits it right where it is needed, in the
 /// sense that it needs, and it only becomes an integer if the program asks for one.
@@ -64,7 +51,7 @@ public:
     /// Constants are copied to where they are used, so that none holds a register across a call
     /// or between blocks. It follows that a constant need not dominate its users.
     value use(value node) {
-        if (ir_graph::index(node) >= nearby_ || !is_constant(node)) return node;
+        if (ir_graph::index(node) >= nearby_ || !is_constant(node) || node == zero_) return node;
         return constant_like(node, graph_.constant(node));
     }
     /// Makes `use` copy every constant so far.
@@ -72,13 +59,21 @@ public:
 
     // Conditions.
     condition is_nonzero(value integer) {
-        return {operation_id::ne, integer, constant_like(integer, 0)};
+        const bool is_narrow = graph_.type(integer) == type_id::i32;
+        return {operation_id::ne, integer, is_narrow ? zero_ : constant_like(integer, 0)};
     }
     value as_integer(const condition& test);
     value select(const condition& test, value if_true, value if_false);
 
     // Control flow.
-    std::uint32_t new_block() { return graph_.new_block(); }
+    std::uint32_t new_block() {
+        labels_.push_back(base_);
+        return graph_.new_block();
+    }
+    value label(std::uint32_t block) {
+        if (labels_[block] == base_) labels_[block] = graph_.label(block);
+        return labels_[block];
+    }
     std::uint32_t current_block() const { return block_; }
     void begin_block(std::uint32_t block);
     void jump(std::uint32_t block);
@@ -97,9 +92,7 @@ public:
     void return_values(std::span<const value> results);
 
     // Addresses.
-    value base() {
-        return graph_.leaf(operation_id::machine_register, target_.pointer, target_.base_register);
-    }
+    value base() const { return base_; }
     /// An i32, taken as unsigned, in the pointer's type.
     value widen(value index);
     value pointer_constant(std::int64_t bits);
@@ -131,6 +124,11 @@ private:
     std::size_t nearby_ = 0; ///< The first node since the latest call or start of a block.
     std::array<std::uint32_t, trap_kind_count> trap_blocks_{}; ///< 0 until needed.
     std::vector<value> operands_;
+
+    // Selection takes time for each node, so the commonest leaves are made once.
+    value base_{};
+    value zero_{};              ///< An i32 to compare with.
+    std::vector<value> labels_; ///< By block; `base_` until one is needed.
 };
 
 } // namespace wasmjit

@@ -31,6 +31,13 @@ value linear_memory::size_in_pages() {
     return pointer == type_id::i32 ? pages : ir_.make(operation_id::trunc, type_id::i32, pages);
 }
 
+value linear_memory::widen(value index) {
+    widened_index& known = widened_[ir_graph::index(index) % widened_.size()];
+    if (known.index != index || known.block != ir_.current_block())
+        known = {index, ir_.widen(index), ir_.current_block()};
+    return known.wide;
+}
+
 linear_memory::place linear_memory::place_of(const operator_info& info, value index,
                                              std::uint32_t offset) {
     place at{.offset = offset, .block = ir_.current_block(), .bytes = 1U << info.log2_bytes};
@@ -45,7 +52,7 @@ linear_memory::place linear_memory::place_of(const operator_info& info, value in
 value linear_memory::checked_address(const place& at) {
     if (ir_.target().checks == bounds_checks::explicit_checks) check_bounds(at);
     value address = ir_.base();
-    if (at.has_index) address = ir_.binary(add, address, ir_.widen(at.index));
+    if (at.has_index) address = ir_.binary(add, address, widen(at.index));
     return ir_.displace(address, static_cast<std::int64_t>(at.offset));
 }
 
@@ -61,7 +68,7 @@ void linear_memory::check_bounds(const place& at) {
     if (end > least_bytes_) ir_.trap_if({ult, size, needed}, trap_kind::memory_access);
     if (!at.has_index) return;
     const value last_index = ir_.binary(sub, size, needed);
-    ir_.trap_if({ugt, ir_.widen(at.index), last_index}, trap_kind::memory_access);
+    ir_.trap_if({ugt, widen(at.index), last_index}, trap_kind::memory_access);
 }
 
 } // namespace wasmjit

@@ -12,7 +12,10 @@ public:
         : ir_(ir),
           least_bytes_(std::uint64_t{page_bytes} * module.memory.value_or(size_range{}).minimum) {}
 
-    void begin_function() { recent_ = {}; }
+    void begin_function() {
+        recent_ = {};
+        widened_ = {};
+    }
 
     value load(const operator_info& info, value index, std::uint32_t offset);
     void store(const operator_info& info, value index, std::uint32_t offset, value stored);
@@ -34,6 +37,13 @@ private:
         value address{};
     };
 
+    struct widened_index {
+        value index{};
+        value wide{};
+        std::uint32_t block = UINT32_MAX;
+    };
+
+    value widen(value index);
     place place_of(const operator_info& info, value index, std::uint32_t offset);
     value checked_address(const place& at);
     void check_bounds(const place& at);
@@ -41,6 +51,7 @@ private:
     ir_builder& ir_;
     std::uint64_t least_bytes_; ///< Memory never shrinks.
     std::array<recent_load, 2> recent_{};
+    std::array<widened_index, 16> widened_{}; ///< A cache, by the index's node.
 };
 
 } // namespace wasmjit

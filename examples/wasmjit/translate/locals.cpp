@@ -43,7 +43,7 @@ void local_state::add_edge(join& target, std::span<value> passed) {
     for (value& each : passed) target.rows.push_back(each = ir_.use(each));
     for (const std::uint32_t local : target.locals)
         target.rows.push_back(values_[local] = ir_.use(values_[local]));
-    target.rows.push_back(ir_.graph().label(ir_.current_block()));
+    target.rows.push_back(ir_.label(ir_.current_block()));
 }
 
 void local_state::enter(const join& target, std::span<value> passed) {

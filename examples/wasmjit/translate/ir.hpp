@@ -1,0 +1,22 @@
+// What the translator and the targets share.
+#pragma once
+
+#include "runtime/context.hpp"
+
+#include <ctisel/select/dag.hpp>
+#include <vector>
+
+namespace wasmjit {
+
+using ctisel::operation_id;
+using ir_graph = ctisel::basic_dag<ctisel::growing_storage<std::vector>>;
+using value = ctisel::dag_value;
+
+/// All that the IR depends on in a target.
+struct target_traits {
+    type_id pointer{};
+    bounds_checks checks{};
+    std::int64_t base_register = 0; ///< The unit of the register that holds the memory's base.
+};
+
+} // namespace wasmjit
