@@ -63,16 +63,16 @@ def verdict(case: Path, includes: Sequence[Path] = ()) -> Json:
         first = re.search(r"error: .*", str(failure))
         if not first or not (tag := re.search(r"ctisel\[([a-z-]+)\]", first[0])):
             raise
-        return {"error": tag[1], "culprits": re.findall(r'\{"(\w+)"\}', str(failure))[:1]}
+        return {"error": tag[1], "culprits": re.findall(r'\{"(\w+)', str(failure))[:1]}
 
 
 def verdicts(cases: Sequence[Path]) -> list[Json]:
-    """The same, many to a unit. Each header loses its last line, the assertion that would stop
-    the others, and the report reads the findings that the assertion would have raised."""
+    """The same, many to a unit. Each header loses its final assertion, which would stop the
+    others, and the report reads the findings that the assertion would have raised."""
 
     def judge(batch: Sequence[Path]) -> list[Json]:
         headers = {f"case_{n}": import_case(case, [], f"case_{n}") for n, case in enumerate(batch)}
-        return compile_and_run({name: text.rpartition("static_assert(ctisel::verify")[0]
+        return compile_and_run({name: re.sub(r"static_assert\(ctisel::verify.*", "", text)
                                 for name, text in headers.items()})
 
     batches = [cases[i:i + TARGETS_IN_A_UNIT] for i in range(0, len(cases), TARGETS_IN_A_UNIT)]

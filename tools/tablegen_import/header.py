@@ -84,7 +84,9 @@ class Header:
         for omission in self.omissions():
             lines += textwrap.wrap(omission, cpp.WIDTH, initial_indent="//  - ",
                                    subsequent_indent="//    ", break_long_words=False)
-        lines += ["#pragma once", "", "#include <cstdint>", "#include <ctisel/ctisel.hpp>"]
+        # Not #pragma once, which draws a warning when the header is compiled by itself.
+        guard = cpp.identifier(f"{self.namespace}_description_hpp").upper()
+        lines += [f"#ifndef {guard}", f"#define {guard}", "", "#include <cstdint>", "#include <ctisel/ctisel.hpp>"]
         if self._sections[Section.TIMINGS] or self._sections[Section.MODELS]:
             lines.append("#include <ctisel/sched.hpp>")
         return lines
@@ -101,4 +103,5 @@ class Header:
                 body = f"namespace {scope} {{\n\n{body}\n\n}} // namespace {scope}"
             lines += ["", f"// {section.value}.", "", body]
         return "\n".join([*lines, "", f"}} // namespace {self.namespace}", "",
-                          f"static_assert(ctisel::verify<{self.namespace}::description>());", ""])
+                          f"static_assert(ctisel::verify<{self.namespace}::description>());", "",
+                          "#endif", ""])

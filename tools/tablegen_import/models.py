@@ -103,8 +103,14 @@ class Models:
             name, model = record.text("Name"), record.record("SchedModel")
             if record.records("Features") or record.records("TuneFeatures"):
                 self._header.omit(name, "the features of processors")
-            if model.is_llvms:
-                self._header.omit(name, "processors without a SchedMachineModel")
+            itineraries = record.record("ProcItin")
+            if not model.is_llvms:
+                spelled = self._spell(model)
+            elif itineraries.records("IID"):  # TableGen makes a model for these, of this name.
+                spelled = self._header.declare(Section.MODELS, f"{itineraries.name}Model",
+                                               partial(term, "sched::model"))
             else:
-                yield self._header.declare(Section.MODELS, name,
-                                           partial(term, "sched::processor", self._spell(model)))
+                self._header.omit(name, "processors without a SchedMachineModel")
+                continue
+            yield self._header.declare(Section.MODELS, name,
+                                       partial(term, "sched::processor", spelled))

@@ -9,6 +9,7 @@ from . import trees
 from .context import Context
 from .cpp import Term, quoted, term
 from .errors import BadInput
+from .guards import read_guards
 from .header import Section
 from .records import Dag, Record
 from .trees import Tree
@@ -67,6 +68,8 @@ def read_operand(record: Record, name: str, is_output: bool, context: Context) -
         operand.kind = "out" if is_output else "in"
     elif operand.value_type is context.types.other:
         operand.kind = "label"
+    elif not record.get("IsAPInt"):
+        operand.constraints += read_guards(record.text("ImmediateCode")) or []
     if record.text("PrintMethod") not in ("", "printOperand"):
         context.header.omit(record, "the PrintMethod of operands")
     return operand
@@ -99,7 +102,9 @@ def spell(operand: Operand, context: Context) -> Term:
         attributes.append(holder(operand, context))
     elif operand.kind != "label" and operand.value_type:
         attributes.append(context.types.spell(operand.value_type))
-    return term(operand.kind, quoted(operand.name), *attributes, *operand.constraints)
+    if operand.kind in ("imm", "out"):
+        attributes += operand.constraints
+    return term(operand.kind, quoted(operand.name), *attributes)
 
 
 class OperandList:

@@ -47,8 +47,8 @@ def settle_operand_kinds(patterns: list[Record], lists: OperandLists) -> None:
         try:
             if record not in lists:
                 source = trees.inline(trees.parse(record.get("PatternToMatch")))
-                leaves = {each.name: each for each in source.walk()}
-                uses += [(leaves.get(leaf.name, leaf), operand)
+                leaves = {each.name: each for each in source.walk() if each.name}
+                uses += [(leaves.get(leaf.name or "", leaf), operand)
                          for leaf, operand in received(result_of(record), lists)]
             elif statement := own_statement(record):
                 uses += [(each, lists[record].by_name.get(each.name or ""))
@@ -57,8 +57,8 @@ def settle_operand_kinds(patterns: list[Record], lists: OperandLists) -> None:
             continue  # It is listed when its turn comes to be translated.
     kinds: dict[int, set[str]] = {}
     for leaf, operand in uses:
-        if leaf.operator in LEAF_KINDS:
-            kinds.setdefault(id(operand), set()).add(LEAF_KINDS[leaf.operator])
+        if kind := "imm" if isinstance(leaf.head, int) else LEAF_KINDS.get(leaf.operator):
+            kinds.setdefault(id(operand), set()).add(kind)
     for _, operand in uses:
         if operand and operand.kind in ("imm", "label") and len(kinds.get(id(operand), ())) == 1:
             operand.kind = next(iter(kinds[id(operand)]))
@@ -145,7 +145,7 @@ class Patterns:
         """In ctisel only a source states types, so those that a result states move there."""
         matched.types = matched.types + emitted.types
         for leaf, _ in leaves:
-            if leaf is emitted:
+            if leaf is emitted or not leaf.name:
                 continue
             register_class = leaf.record("RegisterClass")
             implied = (operands.sole_type(register_class, self._context) if register_class

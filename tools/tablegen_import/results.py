@@ -49,9 +49,13 @@ def pair_up(tree: Tree, listed: OperandList) -> Iterator[tuple[Operand | None, l
 
 def received(tree: Tree, lists: OperandLists,
              by: Operand | None = None) -> Iterator[tuple[Tree, Operand | None]]:
-    """Each named leaf of a result, with the operand that takes it unchanged."""
-    if not tree.children and tree.name:
-        yield tree, None if tree.transform else by
+    """Each leaf of a result, with the operand that takes it unchanged. A 0 stands for what a
+    transform gives."""
+    if tree.transform or tree.record("SDNodeXForm"):
+        yield Tree(0), by
+        yield from ((each, None) for each in tree.walk() if each.name)
+    elif not tree.children:
+        yield tree, by
     elif isinstance(tree.head, Record) and tree.head in lists:
         for operand, given in pair_up(tree, lists[tree.head]):
             takers = operand.parts if operand and len(given) > 1 else [operand]
@@ -79,7 +83,7 @@ class Result:
             stated = stated or inner.children[-1].record("RegisterClass")
             inner = value
         translated = self._value(tree, None)
-        if inner is tree and (tree.children or not tree.name):
+        if inner is tree and (tree.children or not (tree.name or tree.record("Register"))):
             return translated
         stated = stated or inner.record("RegisterClass")
         own = self._class_of(inner)
@@ -87,6 +91,8 @@ class Result:
         if result_type and own and result_type not in registers.types_of(stated or own):
             if inner is not tree or stated:
                 stated = registers.holding(result_type)
+        if inner.record("Register"):
+            stated = stated or registers.holding(result_type)
         if stated and own and not registers.overlap(stated, own):
             raise CannotCarry("patterns that copy between unrelated register classes")
         is_restated = stated and stated is not own
@@ -107,7 +113,8 @@ class Result:
                 raise CannotCarry(f"patterns that emit {instruction}")
             return self._checked(self._emit(tree, instruction), "in", wanted)
         if transform := tree.transform or tree.record("SDNodeXForm"):
-            return self._transformed(transform, tree if tree.transform else tree.children[0], wanted)
+            operand = tree if tree.transform else (tree.children or [tree])[0]
+            return self._transformed(transform, operand, wanted)
         if isinstance(tree.head, int) and not tree.name:
             return self._checked(term("lit", tree.head), "imm", wanted)
         node = tree.record("SDNode", "Intrinsic", "PatFrags")

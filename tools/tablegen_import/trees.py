@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from .errors import CannotCarry
 from .records import Dag, Record, Value
@@ -41,6 +42,11 @@ class Tree:
     def is_bare(self) -> bool:
         """Only a name, as a fragment's parameter is."""
         return not self.children and (self.head is None or self.operator == "node")
+
+    @property
+    def is_constant(self) -> bool:
+        is_fixed = isinstance(self.head, int) or self.record("CondCode", "ValueType")
+        return bool(is_fixed) and not self.name
 
     def record(self, *classes: str) -> Record | None:
         """The head, if it is a record of one of these classes."""
@@ -86,6 +92,7 @@ def transform_of(fragment: Record) -> Record | None:
     return transform if transform.text("XFormFunction").strip() else None
 
 
+@cache
 def refined_node(fragment: Record) -> Record | None:
     """For LLVM's `load`, `truncstorei8` and their like, which are operations: what they refine."""
     if not (fragment.is_llvms and fragment.is_a("PatFrag") and built_in_tests(fragment)):
@@ -95,6 +102,7 @@ def refined_node(fragment: Record) -> Record | None:
     return body.record("SDNode", "PatFrags") if is_direct else None
 
 
+@cache
 def stays_fragment(fragment: Record) -> bool:
     """A ctisel fragment has no predicate, transform or operand of its own. LLVM's short hands,
     such as `setlt`, are opened so that the standard operations in them show."""
@@ -102,7 +110,7 @@ def stays_fragment(fragment: Record) -> bool:
         return False
     if not parameters(fragment) or (fragment.is_llvms and fragment.is_a("PatFrag")):
         return False
-    return all(not each.tests and (each.children or each.is_bare or isinstance(each.head, int))
+    return all(not each.tests and (each.children or each.is_bare or each.is_constant)
                for body in bodies(fragment) for each in inline(body).walk())
 
 
