@@ -17,6 +17,7 @@ public:
         block_ = &it;
         registers_.current = &it;
         registers_.position = it.start;
+        registers_.block_end = it.end();
         const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
         registers_.loop_carried = around == none ? register_set{} : f_.blocks[around].loop_carried;
         if (!it.receives_values()) {
@@ -26,14 +27,21 @@ public:
         }
 
         main_ = likeliest_edge();
-        registers_.restore(main_->registers);
+        if (main_->registers != last_exit_) registers_.restore(main_->registers);
         look_up_phi_inputs();
         registers_.drop_dead();
         if (it.incoming_count == 1 && it.phi_count == 0) {
             it.registers = main_->registers;
+            main_->needs_no_edits = true;
             return;
         }
+        const register_set inherited = registers_.residents();
         drop_what_others_lack();
+        if (it.phi_count == 0 && !it.is_header()) {
+            main_->needs_no_edits = registers_.residents() == inherited;
+            it.registers = registers_.snapshot();
+            return;
+        }
         find_phi_homes();
         if (it.is_header()) {
             prepare_loop();
@@ -43,6 +51,9 @@ public:
         settle_phis();
         it.registers = registers_.snapshot();
     }
+
+    /// The snapshot that equals the registers as the last block left them, if there is one.
+    void note_exit(index_range snapshot) { last_exit_ = snapshot; }
 
 private:
     /// How many of a loop's instructions are searched for values to load ahead of it.
@@ -63,10 +74,10 @@ private:
         return own.allocatable - overlapping(registers_.occupied(), own.span);
     }
 
-    const edge* likeliest_edge() const {
-        const edge* best = nullptr;
+    edge* likeliest_edge() const {
+        edge* best = nullptr;
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
-            const edge& each = f_.edges[e];
+            edge& each = f_.edges[e];
             if (!each.is_back && (best == nullptr || each.weight > best->weight)) best = &each;
         }
         return best;
@@ -258,7 +269,8 @@ private:
     register_file& registers_;
     const liveness& live_;
     block* block_ = nullptr;
-    const edge* main_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
+    index_range last_exit_{none, none};
+    edge* main_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
     std::array<std::uint32_t, max_register_units> weight_present_{};
 };
 

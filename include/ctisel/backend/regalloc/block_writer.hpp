@@ -42,7 +42,7 @@ private:
     void label_stubs() {
         for (edge& each : f_.edges) {
             if (each.edits.size() == 0 || each.instruction == none ||
-                f_.is_jump(f_.instructions[each.instruction])) {
+                f_.instructions[each.instruction].is_jump) {
                 continue;
             }
             bool has_edits = false;
@@ -108,7 +108,7 @@ private:
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
             if (each.is_constant) continue;
             for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
-            if (f_.is_jump(each)) {
+            if (each.is_jump) {
                 const edge& taken = f_.edges[f_.operand_links[each.first_operand]];
                 write_edits(taken.edits);
                 pending_jump_ = each.first->id;
@@ -121,8 +121,7 @@ private:
     }
 
     void store_results(const instruction& it) {
-        const std::uint32_t count =
-            it.is_constrained ? it.operand_count : smaller(it.operand_count, 1);
+        const std::uint32_t count = it.is_constrained ? it.operand_count : (it.has_result ? 1 : 0);
         for (std::uint32_t i = 0; i < count; ++i) {
             if (!it.first[i].is_output || it.first[i].kind != operand_kind::virtual_register)
                 continue;

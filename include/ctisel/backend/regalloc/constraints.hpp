@@ -20,15 +20,6 @@ struct named_registers {
     register_set overwritten;
 };
 
-/// A copy is allocated as an instruction that works in place, and then left out.
-inline std::uint8_t input_tied_to_result(const function& f, const instruction& it) {
-    if (it.code == opcode::copy) return 1;
-    const instruction_traits& traits = f.traits_of(it);
-    return traits.has_constraints && traits.output_count != 0
-               ? f.machine.tables.constraints[traits.first_constraint].tied_to
-               : absent;
-}
-
 class constraint_reader {
 public:
     explicit constraint_reader(function& f)
@@ -39,6 +30,7 @@ public:
         const instruction_traits& traits = f_.traits_of(it);
         named_ = {};
         for (operand_needs& each : needs_.first(it.operand_count)) each = {};
+        // A copy is allocated as an instruction that works in place, and then left out.
         if (it.code == opcode::copy) {
             needs_[0].tied_to = 1;
             needs_[1].tied_to = 0;

@@ -7,12 +7,16 @@
 
 namespace ctisel::detail::regalloc {
 
+inline void pass_use(function& f, const register_file& registers, value& used,
+                     std::uint32_t operand_index) {
+    used.next_use = f.operand_links[operand_index];
+    used.last_use = registers.position;
+}
+
 inline void pass_uses(function& f, const register_file& registers, const instruction& it) {
     for (std::uint32_t i = 0; i < it.operand_count; ++i) {
-        if (it.first[i].kind != operand_kind::virtual_register || it.first[i].is_output) continue;
-        value& used = f.values[it.first[i].id];
-        used.next_use = f.operand_links[it.first_operand + i];
-        used.last_use = registers.position;
+        if (it.first[i].kind == operand_kind::virtual_register && !it.first[i].is_output)
+            pass_use(f, registers, f.values[it.first[i].id], it.first_operand + i);
     }
 }
 

@@ -15,17 +15,17 @@ public:
 
     void resolve(edge& it) {
         const block& target = f_.blocks[it.to];
-        if (!target.receives_values() || (target.incoming_count == 1 && target.phi_count == 0))
-            return;
+        if (it.needs_no_edits || !target.receives_values()) return;
         registers_.restore(it.registers);
         it.edits.first = f_.edits.size;
+        settled_ = {};
         const register_set still_dirty = move_live_values(target);
-        store_live_values(target, registers_.residents() - still_dirty);
+        store_live_values(target, registers_.dirty_residents() - still_dirty);
         for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
             move_phi(f_.instructions[target.instructions.first + phi],
                      *f_.phi_inputs[it.first_phi_input + phi]);
         }
-        moves_.resolve({}, it.weight);
+        moves_.resolve(settled_, it.weight);
         it.edits.end = f_.edits.size;
     }
 
@@ -38,6 +38,10 @@ private:
             value& it = f_.values[wanted.id];
             if (it.definition == target.start) continue;
             if (wanted.is_dirty && it.unit != absent) still_dirty |= register_set::of(it.unit);
+            if (it.unit == wanted.unit) {
+                settled_ |= registers_.units_of(it);
+                continue;
+            }
             moves_.add(location::of(wanted.unit), it.register_class, registers_.find(it),
                        it.register_class);
         }
@@ -48,9 +52,7 @@ private:
         while (!candidates.empty()) {
             const register_unit unit = pop_first(candidates);
             value& it = f_.values[registers_.holder(unit)];
-            if (!registers_.is_dirty(it) || it.stored_at_definition ||
-                !live_.is_live_in(it, target))
-                continue;
+            if (it.stored_at_definition || !live_.is_live_in(it, target)) continue;
             moves_.add(home_of(f_, it), it.register_class, location::of(unit), it.register_class,
                        registers_.holder(unit));
         }
@@ -81,6 +83,7 @@ private:
     register_file& registers_;
     const liveness& live_;
     parallel_move& moves_;
+    register_set settled_; ///< These already hold what the target wants.
 };
 
 } // namespace ctisel::detail::regalloc

@@ -13,9 +13,12 @@
 namespace ctisel::detail::regalloc {
 
 /// The first recipe of a kind that serves the class and the offset or size.
-inline const recipe* find_recipe(const convention_tables& convention, recipe_kind kind,
+inline const recipe* find_recipe(const machine_view& machine, recipe_kind kind,
                                  std::uint8_t register_class, std::int64_t amount = 0) {
-    for (const recipe& each : convention.recipes) {
+    const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
+    const std::size_t first =
+        is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)] : 0;
+    for (const recipe& each : machine.convention.recipes.subspan(first)) {
         if (each.kind == kind && each.register_class == register_class && amount >= each.lowest &&
             amount <= each.highest) {
             return &each;
@@ -140,7 +143,7 @@ private:
                 if ((changed & units).empty()) continue;
                 changed -= units;
                 f_.result.saved |= units;
-                if (find_recipe(convention_, recipe_kind::push, saved_as.mover) != nullptr) {
+                if (find_recipe(f_.machine, recipe_kind::push, saved_as.mover) != nullptr) {
                     pushed += saved_as.bytes;
                     saved.push({none, unit, saved_as.mover});
                 } else {

@@ -67,8 +67,13 @@ struct instruction {
     std::uint32_t first_operand = 0; ///< Its index in the arrays that describe every operand.
     std::uint32_t edits_end = 0;     ///< The edits before it follow the previous instruction's.
     opcode code{};
-    bool is_constrained = false; ///< More than classes and one tie restrict its registers.
-    bool is_constant = false;    ///< Emitted where its result is needed, and not where it stands.
+    std::uint8_t tied_input = absent; ///< The operand that the first result replaces.
+    std::uint32_t inputs = 0;         ///< A bit for each virtual input, unless it is constrained.
+    bool is_terminator : 1 = false;
+    bool is_jump : 1 = false;        ///< A terminator that does nothing but go to its one label.
+    bool has_result : 1 = false;     ///< Its first operand is a virtual register that it writes.
+    bool is_constrained : 1 = false; ///< More than classes and one tie restrict its registers.
+    bool is_constant : 1 = false; ///< Emitted where its result is needed, and not where it stands.
 
     std::span<const operand> operands() const { return {first, operand_count}; }
 };
@@ -90,9 +95,10 @@ struct value {
     register_unit unit = absent;
     register_unit hint = absent;      ///< Where an instruction will want it.
     register_unit preferred = absent; ///< For a phi: where the values that follow it should go.
-    bool is_used_amid_flags = false;
-    bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
-    bool stored_at_definition = false;
+    std::uint8_t store_count = 0;
+    bool is_used_amid_flags : 1 = false;
+    bool is_defined_by_branch : 1 = false; ///< Nothing can be put after its definition.
+    bool stored_at_definition : 1 = false;
 
     bool is_constant() const { return home.kind() == location::constant; }
 };
@@ -109,6 +115,7 @@ struct edge {
     std::uint32_t stub_label = none; ///< Of the block that holds its edits, if they need one.
     bool is_back = false;
     bool has_written_stub = false;
+    bool needs_no_edits = false;
 };
 
 struct block {
@@ -227,16 +234,6 @@ struct function {
         return machine.tables[of.code];
     }
     const class_view& class_of(const value& of) const { return machine.classes[of.register_class]; }
-    value& result_of(std::uint32_t instruction) const {
-        return values[instructions[instruction].first->id];
-    }
-
-    /// True for a terminator that does nothing but go to its one label.
-    bool is_jump(const instruction& it) const {
-        const instruction_traits& traits = traits_of(it);
-        return traits.is_terminator && !traits.falls_through && !traits.has_side_effects &&
-               it.operand_count == 1 && it.first->kind == operand_kind::label;
-    }
 
     /// The summed frequency of the calls at positions from `first` up to `end`.
     std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {

@@ -16,11 +16,20 @@ public:
         : f_(f), frame_(layout), out_(out) {}
 
     void write(const instruction& it) {
-        const instruction_traits& traits = f_.traits_of(it);
-        const std::uint32_t count =
-            traits.is_call || traits.is_return ? declared_count(it) : it.operand_count;
+        const std::uint32_t count = it.is_constrained ? kept_operands(it) : it.operand_count;
         const std::uint32_t buffered = smaller(count, max_recipe_operands);
-        for (std::uint32_t i = 0; i < buffered; ++i) buffer_[i] = rewritten(it, i);
+        const operand* given = it.first;
+        const register_unit* units = f_.operand_units.data() + it.first_operand;
+        for (std::uint32_t i = 0; i < buffered; ++i) {
+            buffer_[i] = given[i];
+            if (given[i].kind == operand_kind::virtual_register) {
+                buffer_[i].kind = operand_kind::physical_register;
+                buffer_[i].id = units[i];
+            } else if (given[i].kind != operand_kind::immediate &&
+                       given[i].kind != operand_kind::form) {
+                buffer_[i] = rewritten(it, i);
+            }
+        }
         out_.emit(it.code, std::span<const operand>(buffer_.data(), buffered));
         for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
     }
@@ -75,8 +84,11 @@ public:
     }
 
 private:
-    std::uint32_t declared_count(const instruction& it) const {
-        std::uint32_t count = f_.traits_of(it).operand_count;
+    /// The convention has dealt with the variadic operands of a call or a return.
+    std::uint32_t kept_operands(const instruction& it) const {
+        const instruction_traits& traits = f_.traits_of(it);
+        if (!traits.is_call && !traits.is_return) return it.operand_count;
+        std::uint32_t count = traits.operand_count;
         for (std::uint32_t i = 0; i < smaller(count, it.operand_count); ++i) {
             if (it.first[i].kind == operand_kind::form)
                 count += f_.machine.tables.forms[it.first[i].id].operand_count;
@@ -106,7 +118,7 @@ private:
 
     void follow(recipe_kind kind, std::uint8_t mover, std::int64_t first, std::int64_t second = 0) {
         const recipe* found =
-            find_recipe(f_.machine.convention, kind, mover, mover == absent ? first : second);
+            find_recipe(f_.machine, kind, mover, mover == absent ? first : second);
         if (found == nullptr) {
             f_.fail(allocation_error::missing_recipe);
             return;

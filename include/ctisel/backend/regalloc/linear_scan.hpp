@@ -4,6 +4,7 @@
 // its next use. So live ranges split wherever they have to, and their holes are free for others.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <ctisel/backend/regalloc/block_entry.hpp>
 #include <ctisel/backend/regalloc/constrained.hpp>
@@ -49,11 +50,12 @@ public:
                 f_.result.instruction = at;
                 return false;
             }
-            has_snapshot = has_snapshot && f_.is_jump(each);
+            has_snapshot = has_snapshot && each.is_jump;
             for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge)
                 leave_along(f_.edges[next_edge]);
         }
         if (it.rank == 0) leave_along(f_.edges[0]);
+        entry_.note_exit(has_snapshot ? snapshot : index_range{none, none});
         return true;
     }
 
@@ -88,17 +90,18 @@ private:
     /// Nearly every instruction has only single registers, and at most one result and one tie.
     /// False if it needs the general treatment after all; the inputs loaded so far stay loaded.
     bool try_plain(const instruction& it) {
-        const std::uint8_t tied = input_tied_to_result(f_, it);
+        const std::uint8_t tied = it.tied_input;
         register_set inputs;
         if (!load_inputs(it, tied, inputs)) return false;
         if (tied != absent) return try_in_place(it, tied, inputs);
 
-        const bool has_result = it.operand_count != 0 && it.first->is_output;
-        if (has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
+        if (it.has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
             return false;
-        pass_uses(f_, registers_, it);
-        release_dead(inputs);
-        if (has_result) {
+        for_each_input(it, [&](std::uint32_t i, value& used) {
+            pass_use(f_, registers_, used, it.first_operand + i);
+            if (registers_.is_dead(used)) registers_.release(used);
+        });
+        if (it.has_result) {
             const value& result = f_.values[it.first->id];
             define_result(it, take_register(f_.class_of(result).allocatable, result));
         }
@@ -109,28 +112,32 @@ private:
     bool load_inputs(const instruction& it, std::uint8_t tied, register_set& inputs) {
         register_unit* units = f_.operand_units.data() + it.first_operand;
         bool is_complete = true;
-        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
-            const operand& each = it.first[i];
-            if (each.kind != operand_kind::virtual_register || each.is_output) continue;
-            const value& used = f_.values[each.id];
-            if (f_.class_of(used).span != 1) return false;
+        bool is_plain = true;
+        for_each_input(it, [&](std::uint32_t i, const value& used) {
             units[i] = used.unit;
+            if (f_.machine.has_joined_registers) is_plain &= f_.class_of(used).span == 1;
             if (used.unit == absent) {
                 is_complete &= i == tied;
-            } else if (f_.machine.classes[each.register_class].units.contains(used.unit)) {
-                inputs |= register_set::of(used.unit);
-            } else {
-                return false;
+                return;
             }
+            const register_set held = register_set::of(used.unit);
+            is_plain &= f_.machine.classes[it.first[i].register_class].units.includes(held);
+            inputs |= held;
+        });
+        if (is_complete || !is_plain) return is_plain;
+        for_each_input(it, [&](std::uint32_t i, const value& used) {
+            if (units[i] != absent || i == tied) return;
+            is_plain = is_plain && load(it.first[i], inputs);
+            units[i] = used.unit;
+        });
+        return is_plain;
+    }
+
+    void for_each_input(const instruction& it, auto visit) {
+        for (std::uint32_t rest = it.inputs; rest != 0; rest &= rest - 1) {
+            const auto index = static_cast<std::uint32_t>(std::countr_zero(rest));
+            visit(index, f_.values[it.first[index].id]);
         }
-        for (std::uint32_t i = 0; i < it.operand_count && !is_complete; ++i) {
-            const operand& each = it.first[i];
-            if (each.kind != operand_kind::virtual_register || each.is_output || i == tied)
-                continue;
-            if (units[i] == absent && !load(each, inputs)) return false;
-            units[i] = f_.values[each.id].unit;
-        }
-        return true;
     }
 
     bool load(const operand& input, register_set& inputs) {
@@ -159,7 +166,9 @@ private:
             return (suitable & f_.class_of(reused).units) - (inputs - own);
         };
         if (open_to(*source).empty()) return false;
-        pass_uses(f_, registers_, it);
+        for_each_input(it, [&](std::uint32_t i, value& used) {
+            pass_use(f_, registers_, used, it.first_operand + i);
+        });
 
         const auto can_reuse = [&](const value& input) {
             return input.unit != absent && suitable.contains(input.unit) &&

@@ -1,6 +1,7 @@
 // The target's tables and its convention, digested for one function.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <ctisel/backend/allocation.hpp>
@@ -54,6 +55,8 @@ struct class_view {
     register_set allocatable;
     register_set movable; ///< The units of `mover`.
     std::uint32_t bytes = 0;
+    /// For a mover: where the search for its copy, spill and reload starts among the recipes.
+    std::array<std::uint16_t, 3> first_recipe{};
     std::uint8_t span = 1;
     std::uint8_t mover = absent; ///< The class whose recipes copy, spill and reload this one.
 };
@@ -69,6 +72,14 @@ struct machine_view {
         if (own.link_register != absent) reserved |= register_set::of(own.link_register);
         must_save = saved_by(own) - reserved;
         survives_calls = saved_by(callees) - reserved;
+        if (classes.empty()) return;
+        for (std::size_t id = own.recipes.size(); id-- > 0;) {
+            const recipe& each = own.recipes[id];
+            if (each.kind <= recipe_kind::reload)
+                classes[each.register_class].first_recipe[static_cast<unsigned>(each.kind)] =
+                    static_cast<std::uint16_t>(id);
+            if (each.kind == recipe_kind::copy) offer_mover(each.register_class);
+        }
         for (std::size_t id = 0; id < classes.size(); ++id) describe_class(id);
     }
 
@@ -81,6 +92,7 @@ struct machine_view {
     register_set allocatable; ///< Every unit of every class.
     std::span<class_view> classes;
     std::uint32_t widest_bytes = 1;
+    bool has_joined_registers = false;
 
 private:
     register_set saved_by(const convention_tables& by) const {
@@ -97,8 +109,9 @@ private:
         class_view& view = classes[id];
         view.units = traits.units;
         view.span = traits.span;
+        has_joined_registers |= traits.span > 1;
         view.allocatable = traits.units - overlapping(reserved, traits.span);
-        view.mover = narrowest_mover(traits);
+
         const register_class_traits& mover =
             view.mover == absent ? traits : tables.classes[view.mover];
         view.movable = mover.units;
@@ -109,18 +122,18 @@ private:
             allocatable |= cover(pop_first(rest), view.span);
     }
 
-    std::uint8_t narrowest_mover(const register_class_traits& wanted) const {
-        std::uint8_t best = absent;
-        for (const recipe& each : convention.recipes) {
-            if (each.kind != recipe_kind::copy) continue;
-            const register_class_traits& offered = tables.classes[each.register_class];
-            if (offered.span == wanted.span && offered.bits >= wanted.bits &&
+    /// Each class keeps the narrowest mover that suits it.
+    void offer_mover(std::uint8_t mover) {
+        const register_class_traits& offered = tables.classes[mover];
+        for (std::size_t id = 0; id < classes.size(); ++id) {
+            const register_class_traits& wanted = tables.classes[id];
+            std::uint8_t& best = classes[id].mover;
+            if (offered.bits >= wanted.bits && offered.span == wanted.span &&
                 offered.units.includes(wanted.units) &&
-                (best == absent || offered.bits < tables.classes[best].bits)) {
-                best = each.register_class;
+                (best == absent || offered.bits <= tables.classes[best].bits)) {
+                best = mover;
             }
         }
-        return best;
     }
 };
 
@@ -140,10 +153,11 @@ public:
     place next(std::uint8_t register_class) {
         const class_view& wanted = machine_.classes[register_class];
         for (const register_sequence& each : sequences_) {
+            if ((machine_.classes[each.register_class].units & wanted.movable).empty()) continue;
+            const register_set open = wanted.movable - overlapping(taken_, wanted.span);
             for (const register_unit unit : each.units) {
-                const register_set units = cover(unit, wanted.span);
-                if (!wanted.movable.contains(unit) || !(taken_ & units).empty()) continue;
-                taken_ |= units;
+                if (!open.contains(unit)) continue;
+                taken_ |= cover(unit, wanted.span);
                 return {unit, register_class, 0};
             }
         }

@@ -57,7 +57,12 @@ bool read_instructions(function& f, const Code& code) {
         f.instructions[at] = {each.operands.data(), count, f.operand_count, 0, each.code};
         f.operand_count += count;
         f.most_operands = larger(f.most_operands, count);
-        if (f.machine.tables[each.code].is_terminator) f.edge_limit += count;
+        if (const instruction_traits& traits = f.machine.tables[each.code]; traits.is_terminator) {
+            f.edge_limit += count;
+            f.instructions[at].is_terminator = true;
+            f.instructions[at].is_jump = !traits.falls_through && !traits.has_side_effects &&
+                                         count == 1 && each.operands[0].kind == operand_kind::label;
+        }
         return true;
     };
     if (!f.has_memory() || !for_each_instruction(code, read)) return false;

@@ -25,6 +25,7 @@ public:
         : f_(f), live_(live), snapshots_{snapshot_room} {}
 
     const block* current = nullptr;
+    std::uint32_t block_end = 0;
     std::uint32_t position = 0;
     /// Best left to the phis of the current loop, which want them again at its end.
     register_set loop_carried;
@@ -32,6 +33,7 @@ public:
     register_set occupied() const { return occupied_; }
     /// The first unit of each value.
     register_set residents() const { return residents_; }
+    register_set dirty_residents() const { return residents_ & dirty_; }
     std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
     bool is_dirty(const value& it) const { return it.unit != absent && dirty_.contains(it.unit); }
     register_set units_of(const value& it) const { return cover(it.unit, f_.class_of(it).span); }
@@ -44,6 +46,7 @@ public:
         occupied_ |= first;
         residents_ |= first;
         dirty_ = is_dirty ? dirty_ | first : dirty_ - first;
+        if (!f_.machine.has_joined_registers) return;
         for (unsigned next = unit + 1U; next < unit + f_.class_of(it).span; ++next) {
             holders_[next] = id;
             occupied_ |= register_set::of(next);
@@ -51,14 +54,14 @@ public:
     }
 
     void release(value& it) {
-        occupied_ -= units_of(it);
+        occupied_ -= f_.machine.has_joined_registers ? units_of(it) : register_set::of(it.unit);
         residents_ &= occupied_;
         it.unit = absent;
     }
 
     /// Whether the uses that the scan has passed were the value's last ones on every path.
     bool is_dead(const value& it) const {
-        return it.next_use > current->end() && !live_.is_live_out(it, *current);
+        return it.next_use > block_end && !live_.is_live_out(it, *current);
     }
 
     location find(value& it) { return it.unit != absent ? location::of(it.unit) : home_of(f_, it); }
@@ -84,8 +87,10 @@ public:
             for (resident& each : snapshots_.all().subspan(loop->registers.first)) {
                 if (each.id == id) each.id = none;
             }
-            it.stored_at_definition |= was_dirty;
-            if (was_dirty) use_home(f_, it);
+            if (was_dirty) {
+                it.stored_at_definition = true;
+                use_home(f_, it);
+            }
             return false;
         }
         return was_dirty;

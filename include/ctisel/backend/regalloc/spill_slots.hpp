@@ -31,11 +31,12 @@ inline void use_location(function& f, location used) {
 inline void use_home(function& f, value& it) { use_location(f, home_of(f, it)); }
 
 /// Accounts for a store of `it` that runs with the given frequency. Once such stores cost as much
-/// as one at the definition would, that one replaces them all.
+/// as one at the definition would, or merely become many, that one replaces them all.
 inline void charge_store(value& it, std::uint32_t frequency) {
+    constexpr unsigned many = 5;
     if (it.stored_at_definition || it.is_defined_by_branch) return;
     it.store_balance -= static_cast<std::int32_t>(frequency);
-    it.stored_at_definition = it.store_balance <= 0;
+    it.stored_at_definition = it.store_balance <= 0 || ++it.store_count == many;
 }
 
 /// Appends an edit in the class `own`, or in `wider` if only that one has the registers.

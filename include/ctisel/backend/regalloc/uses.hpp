@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <ctisel/backend/regalloc/constraints.hpp>
 #include <ctisel/backend/regalloc/function.hpp>
+#include <ctisel/backend/regalloc/instruction_shape.hpp>
 #include <ctisel/backend/regalloc/liveness.hpp>
 #include <span>
 
@@ -49,7 +50,7 @@ private:
         const block& target = f_.blocks[leaving.to];
         for (std::uint32_t i = 0; i < target.phi_count; ++i) {
             const operand& input = *f_.phi_inputs[leaving.first_phi_input + i];
-            if (!is_valid_register(input)) return malformed();
+            if (!is_valid_register(f_, input)) return malformed();
             if (input.kind == operand_kind::physical_register) {
                 if (!f_.machine.reserved.contains(input.id)) return malformed();
                 continue;
@@ -60,6 +61,8 @@ private:
             // A chain of merges shares the leader at its end, so that every path agrees.
             const std::uint32_t phi = f_.instructions[target.instructions.first + i].first->id;
             const std::uint32_t further = target.is_header() ? none : f_.values[phi].leader;
+            // Going round a loop matters more than leaving it.
+            if (leaving.is_back && phi != input.id) it.leader = none;
             follow(input.id, further != none ? further : phi);
         }
         return true;
@@ -69,139 +72,109 @@ private:
         if (f_.values[id].leader == none && leader != id) f_.values[id].leader = leader;
     }
 
-    bool is_valid_register(const operand& it) const {
-        if (it.register_class >= f_.machine.classes.size()) return false;
-        return it.kind == operand_kind::virtual_register
-                   ? it.id < f_.values.size()
-                   : it.id <= max_register_units - f_.machine.classes[it.register_class].span;
-    }
-
     bool visit_instruction(instruction& it) {
         if (it.code == opcode::phi) {
             position_ = block_->start;
-            return is_valid_register(*it.first) ? define(*it.first) : malformed();
+            it.has_result = true;
+            return is_valid_register(f_, *it.first) ? define(*it.first) : malformed();
         }
-        if (!has_its_operands(it)) return malformed();
+        if (!has_its_operands(f_, it, *block_)) return malformed();
         const instruction_traits& traits = f_.traits_of(it);
-        summary_ = {};
-        it.is_constrained = traits.is_call || traits.is_return || !pinned_.empty();
-        add_traits(it, traits);
-        if (!summarise_operands(it, traits)) return malformed();
-        feeds_flags_ = (live_flags_ & summary_.flags_written) != 0;
-        live_flags_ = (live_flags_ & ~summary_.flags_written) | summary_.flags_read;
+        instruction_shape shape;
+        shape.add(f_.machine, traits);
+        if (!visit_operands(it, shape)) return false;
 
-        if (it.is_constrained) {
-            if (!visit_constraints(it)) return false;
-        } else if (summary_.outputs == 1) {
-            it.is_constant = summary_.inputs == 0 && is_repeatable(it, traits);
-            if (const std::uint8_t tied = input_tied_to_result(f_, it); tied != absent)
-                pass_hints(*it.first, it.first[tied]);
+        const bool feeds_flags = (live_flags_ & shape.flags_written) != 0;
+        live_flags_ = (live_flags_ & ~shape.flags_written) | shape.flags_read;
+        if (live_flags_ != 0) note_uses_amid_flags(it);
+
+        if (it.code == opcode::copy) {
+            it.tied_input = 1;
+        } else if (traits.output_count != 0 &&
+                   static_cast<unsigned>(it.code) >= generic_opcode_count) {
+            const operand_constraint& first =
+                f_.machine.tables.constraints[traits.first_constraint];
+            it.tied_input = first.tied_to;
+            shape.is_constrained |= first.early_clobber;
         }
-        // Backwards, so that a value's last operand here is the one that links to a later use.
+        it.has_result = it.operand_count != 0 && it.first->is_output &&
+                        it.first->kind == operand_kind::virtual_register;
+        if (it.tied_input != absent) {
+            const operand& input = it.first[it.tied_input];
+            shape.is_constrained |=
+                !it.has_result || input.kind != operand_kind::virtual_register || input.is_output;
+        }
+        it.is_constrained =
+            shape.is_constrained || traits.is_call || traits.is_return || !pinned_.empty();
+        if (it.is_constrained)
+            return matches_declaration(f_, it) ? visit_constraints(it) : malformed();
+
+        if (it.tied_input != absent) {
+            pass_hints(*it.first, it.first[it.tied_input]);
+        } else if (it.has_result && shape.is_pure && shape.flags_read == 0 && !feeds_flags &&
+                   it.code != opcode::argument) {
+            // A constant is repeated just before its uses, where it must not spoil a flag.
+            value& result = f_.values[it.first->id];
+            it.is_constant = shape.flags_written == 0 || !result.is_used_amid_flags;
+            if (it.is_constant) result.home = {location::constant, at_};
+        }
+        return true;
+    }
+
+    /// Backwards, so that a value's last operand here is the one that links to a later use.
+    bool visit_operands(instruction& it, instruction_shape& shape) {
         for (std::uint32_t i = it.operand_count; i-- > 0;) {
             const operand& each = it.first[i];
-            if (each.kind != operand_kind::virtual_register) continue;
-            if (!(each.is_output ? define(each) : use(each, it.first_operand + i))) return false;
-        }
-        if (it.is_constant) f_.values[it.first->id].home = {location::constant, at_};
-        return true;
-    }
-
-    bool has_its_operands(const instruction& it) const {
-        const auto is_result = [&] {
-            return it.first->kind == operand_kind::virtual_register && it.first->is_output;
-        };
-        switch (it.code) {
-        case opcode::copy:
-            return it.operand_count == 2 && it.first[0].is_register() && it.first[0].is_output &&
-                   it.first[1].is_register() && !it.first[1].is_output;
-        case opcode::implicit_def: return it.operand_count == 1 && is_result();
-        case opcode::argument:
-            return block_->rank == 0 && it.operand_count == 2 && is_result() &&
-                   it.first[1].kind == operand_kind::immediate && it.first[1].id < 2 &&
-                   static_cast<std::uint64_t>(it.first[1].value) < f_.info.parameters.size();
-        default: return matches(it, f_.traits_of(it), 0);
-        }
-    }
-
-    /// Whether the operands from `first` on have registers just where `traits` declares them.
-    bool matches(const instruction& it, const instruction_traits& traits,
-                 std::uint64_t first) const {
-        if (first > it.operand_count || traits.operand_count > it.operand_count - first)
-            return false;
-        const operand* given = it.first + first;
-        for (const operand_constraint& declared : f_.machine.tables.operands(traits)) {
-            if (given->is_register() != (declared.kind == operand_kind::virtual_register) ||
-                given->is_output != declared.is_output) {
-                return false;
+            if (!each.is_register()) {
+                if (each.kind != operand_kind::immediate && !visit_other(it, each, shape))
+                    return malformed();
+                continue;
             }
-            ++given;
+            if (!is_valid_register(f_, each)) return malformed();
+            shape.is_constrained |= f_.machine.classes[each.register_class].span != 1;
+            if (each.kind == operand_kind::physical_register) {
+                shape.is_constrained |= each.is_output || !f_.machine.reserved.contains(each.id);
+            } else if (each.is_output) {
+                shape.is_constrained |= i != 0;
+                if (!define(each)) return false;
+            } else {
+                shape.is_pure = false;
+                shape.is_constrained |= i >= 32;
+                it.inputs |= 1U << (i % 32);
+                value& used = f_.values[each.id];
+                f_.operand_links[it.first_operand + i] = used.next_use;
+                used.next_use = position_;
+                if (!note_use(used, false)) return false;
+            }
         }
         return true;
     }
 
-    void add_traits(instruction& it, const instruction_traits& traits) {
-        const implicit_operands& implicit = f_.machine.tables.implicit_of(traits);
-        summary_.flags_read |= implicit.flags_read;
-        summary_.flags_written |= implicit.flags_written;
-        summary_.has_effects |=
-            traits.may_load || traits.may_store || traits.has_side_effects || traits.may_trap;
-        if (traits.output_count != 0)
-            it.is_constrained |= f_.machine.tables.operands(traits)[0].early_clobber;
-        if (!traits.has_constraints) return;
-        summary_.has_effects |= !(implicit.uses | implicit.defs).empty();
-        it.is_constrained |= !f_.machine.reserved.includes(implicit.uses | implicit.defs);
-        for (const operand_constraint& each : f_.machine.tables.operands(traits))
-            it.is_constrained |= each.fixed != absent;
+    bool visit_other(const instruction& it, const operand& each, instruction_shape& shape) const {
+        if (each.kind == operand_kind::frame_slot) return each.id < f_.info.slots.size();
+        if (each.kind == operand_kind::label) return it.is_terminator;
+        if (each.kind != operand_kind::form) return true;
+        if (each.id >= f_.machine.tables.forms.size()) return false;
+        const instruction_traits& form = f_.machine.tables.forms[each.id];
+        shape.add(f_.machine, form);
+        return has_room_for(it, form, static_cast<std::uint64_t>(each.value));
     }
 
-    bool summarise_operands(instruction& it, const instruction_traits& traits) {
+    void note_uses_amid_flags(const instruction& it) {
         for (const operand& each : it.operands()) {
-            if (each.is_register()) {
-                if (!is_valid_register(each)) return false;
-                it.is_constrained |= f_.machine.classes[each.register_class].span != 1;
-                if (each.is_output) {
-                    ++summary_.outputs;
-                    it.is_constrained |= &each != it.first;
-                }
-                if (each.kind == operand_kind::virtual_register) {
-                    summary_.inputs += each.is_output ? 0 : 1;
-                } else {
-                    it.is_constrained |= each.is_output || !f_.machine.reserved.contains(each.id) ||
-                                         input_tied_to_result(f_, it) != absent;
-                }
-            } else if (each.kind == operand_kind::form) {
-                if (each.id >= f_.machine.tables.forms.size()) return false;
-                const instruction_traits& form = f_.machine.tables.forms[each.id];
-                if (!matches(it, form, static_cast<std::uint64_t>(each.value))) return false;
-                add_traits(it, form);
-            } else if (each.kind == operand_kind::frame_slot) {
-                if (each.id >= f_.info.slots.size()) return false;
-            } else if (each.kind == operand_kind::label && !traits.is_terminator) {
-                return false;
-            }
+            if (each.kind == operand_kind::virtual_register && !each.is_output)
+                f_.values[each.id].is_used_amid_flags = true;
         }
-        return true;
     }
 
-    /// Whether an instruction without virtual inputs can be put before any use of its result.
-    bool is_repeatable(const instruction& it, const instruction_traits& traits) const {
-        if (it.code == opcode::implicit_def) return true;
-        if (it.code == opcode::argument || summary_.has_effects || traits.is_terminator ||
-            summary_.flags_read != 0) {
-            return false;
-        }
-        return summary_.flags_written == 0 ||
-               (!feeds_flags_ && !f_.values[it.first->id].is_used_amid_flags);
-    }
-
+    /// An input that dies here can be wherever the result that replaces it is wanted.
     void pass_hints(const operand& output, const operand& input) {
         if (output.kind != operand_kind::virtual_register ||
             input.kind != operand_kind::virtual_register) {
             return;
         }
         value& source = f_.values[input.id];
-        if (source.end != 0) return;
+        if (source.end != position_) return;
         source.hint = f_.values[output.id].hint;
         follow(input.id, f_.values[output.id].leader);
     }
@@ -261,14 +234,6 @@ private:
         return true;
     }
 
-    bool use(const operand& input, std::uint32_t index) {
-        value& it = f_.values[input.id];
-        f_.operand_links[index] = it.next_use;
-        it.next_use = position_;
-        it.is_used_amid_flags |= live_flags_ != 0;
-        return note_use(it, false);
-    }
-
     bool define(const operand& output) {
         value& it = f_.values[output.id];
         if (it.definition != none || it.next_use == position_)
@@ -277,7 +242,7 @@ private:
         it.end = larger(it.end, position_);
         it.register_class = output.register_class;
         it.store_balance = static_cast<std::int32_t>(block_->frequency);
-        it.is_defined_by_branch = f_.traits_of(f_.instructions[at_]).is_terminator;
+        it.is_defined_by_branch = f_.instructions[at_].is_terminator;
         if (it.link == none) return true;
         --undefined_;
         const block_use& nearest = uses_[it.link];
@@ -300,14 +265,6 @@ private:
         return 0;
     }
 
-    struct summary {
-        std::uint32_t flags_read = 0;
-        std::uint32_t flags_written = 0;
-        std::uint32_t inputs = 0;
-        std::uint32_t outputs = 0;
-        bool has_effects = false;
-    };
-
     function& f_;
     constraint_reader& constraints_;
     bounded_list<block_use> uses_;
@@ -317,9 +274,9 @@ private:
     const block* block_ = nullptr;
     std::uint32_t at_ = 0;
     std::uint32_t position_ = 0;
-    summary summary_;
+
     std::uint32_t live_flags_ = 0;
-    bool feeds_flags_ = false;
+
     register_set pinned_;
 };
 
