@@ -5,6 +5,7 @@
 #include <ctisel/analysis/batches.hpp>
 #include <ctisel/analysis/chains.hpp>
 #include <ctisel/analysis/conflicts.hpp>
+#include <ctisel/analysis/coverage.hpp>
 #include <ctisel/analysis/flags.hpp>
 #include <ctisel/analysis/nonterminals.hpp>
 #include <ctisel/analysis/references.hpp>
@@ -46,6 +47,7 @@ enum class stage {
     names,
     chains,
     conflicts,
+    coverage,
     done
 };
 
@@ -65,6 +67,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::names: return stage::instructions;
     case stage::chains:
     case stage::conflicts:
+    case stage::coverage:
     case stage::flag_verification: return stage::nesting;
     default: return step_from(which, -1);
     }
@@ -95,6 +98,8 @@ constexpr finding_list run_stage() {
         found = check_chains(rule_index_of<Target>);
     } else if constexpr (Stage == stage::conflicts) {
         found = check_conflicts<Target>();
+    } else if constexpr (Stage == stage::coverage) {
+        found = check_coverage<Target>();
     }
     return found;
 }
