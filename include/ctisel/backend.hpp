@@ -4,4 +4,6 @@
 #include <ctisel/backend/allocate.hpp>
 #include <ctisel/backend/arena.hpp>
 #include <ctisel/backend/encode.hpp>
+#include <ctisel/backend/estimate.hpp>
 #include <ctisel/backend/printer.hpp>
+#include <ctisel/backend/schedule.hpp>

@@ -4,3 +4,4 @@
 #include <ctisel/ctisel.hpp>
 #include <ctisel/dsl/sched.hpp>
 #include <ctisel/select/processors.hpp>
+#include <ctisel/select/rule_cycles.hpp>

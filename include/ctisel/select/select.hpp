@@ -6,6 +6,7 @@
 #include <ctisel/diagnostics/verify.hpp>
 #include <ctisel/matcher/compact.hpp>
 #include <ctisel/matcher/fast.hpp>
+#include <ctisel/matcher/rule_costs.hpp>
 #include <ctisel/select/detail/emit.hpp>
 #include <ctisel/select/detail/reduce.hpp>
 #include <ctisel/select/detail/requirements.hpp>
@@ -50,7 +51,14 @@ constexpr bool complete_features(std::uint64_t& features) {
     return (features & forbidden) == 0;
 }
 
-template <class Target, class Form, class Ir, class Sink>
+template <class Target>
+constexpr const std::uint16_t* cost_table_for(const select_options& options) {
+    if (options.goal == objective::size) return rule_costs_of<Target, declared_bytes>.data();
+    return options.cycles.empty() ? rule_costs_of<Target, declared_cycles>.data()
+                                  : options.cycles.data();
+}
+
+template <class Target, class Form, bool HasCostTable, class Ir, class Sink>
 constexpr selection run_selection(const Ir& ir, Sink& sink,
                                   std::span<scratch_cell<Target, Ir>> scratch,
                                   const select_options& options) {
@@ -60,9 +68,13 @@ constexpr selection run_selection(const Ir& ir, Sink& sink,
     if (scratch.size() < ir.size()) return {select_error::scratch_too_small, scratch.size()};
     std::uint64_t features = options.features.bits;
     if (!complete_features<Target>(features)) return {select_error::invalid_features};
+    constexpr std::size_t rule_count = plan_of<Target>.variants.size;
+    if (!options.cycles.empty() && (!HasCostTable || options.cycles.size() != rule_count))
+        return {select_error::invalid_cycles};
 
-    using work_type = workspace<matcher_tables<Target>, Ir>;
+    using work_type = workspace<matcher_tables<Target>, Ir, HasCostTable>;
     work_type work{ir, scratch.data(), ir.size(), options.goal, features};
+    if constexpr (HasCostTable) work.costs = cost_table_for<Target>(options);
     if (!survey<work_type>(work, variadic_sink<Sink>).run()) return work.outcome;
     labeller<work_type, Form> labels(work);
     labels.run();
@@ -74,8 +86,8 @@ constexpr selection run_selection(const Ir& ir, Sink& sink,
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`, and
-/// `verified_elsewhere`, in any order.
+/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`,
+/// `verified_elsewhere` and `processor_costs`, in any order.
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink,
                            std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
@@ -83,7 +95,8 @@ constexpr selection select(const Ir& ir, Sink& sink,
     if constexpr (detail::select_verdict<Target, Ir, Sink, Options...>::accepts()) {
         using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
                                         matcher::fast, matcher::compact>;
-        return detail::run_selection<Target, form>(ir, sink, scratch, options);
+        constexpr bool has_cost_table = (std::is_same_v<Options, processor_costs> || ...);
+        return detail::run_selection<Target, form, has_cost_table>(ir, sink, scratch, options);
     } else {
         return {};
     }

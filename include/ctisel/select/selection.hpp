@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/features.hpp>
+#include <span>
 #include <string_view>
 
 namespace ctisel {
@@ -19,6 +20,8 @@ struct select_options {
     feature_set features{};
     /// Virtual registers count from here, so that several selections can share one function.
     std::uint32_t first_register = 0;
+    /// A processor's `rule_cycles`, in place of the declared ones. It needs `processor_costs`.
+    std::span<const std::uint16_t> cycles{};
 };
 
 enum class select_error : std::uint8_t {
@@ -28,6 +31,7 @@ enum class select_error : std::uint8_t {
     malformed_ir,
     scratch_too_small,
     invalid_features,
+    invalid_cycles,
     ir_overflowed,
     sink_cannot_extend,
     /// These two alone arise after something was emitted.
@@ -46,6 +50,8 @@ constexpr std::string_view describe(select_error error) {
     case select_error::scratch_too_small:
         return "the scratch memory has fewer cells than the IR has indices";
     case select_error::invalid_features: return "the target rules out this set of features";
+    case select_error::invalid_cycles:
+        return "the cycles are another target's, or select lacks the option processor_costs";
     case select_error::ir_overflowed: return "the IR ran out of room while it was built";
     case select_error::sink_cannot_extend:
         return "the node is variadic, but the sink has no extend()";

@@ -154,7 +154,7 @@ private:
     /// A shared node goes only if every user absorbs it, so each is credited with just its share.
     /// If a phi needs it anyway, absorbing it must be strictly cheaper than using its register.
     constexpr std::int32_t kept_by_sharing(const state& own, rule_id rule) const {
-        const std::int32_t cost = work_.cost_of_rule(tables::header_of(rule));
+        const std::int32_t cost = work_.cost_of_rule(rule, tables::header_of(rule));
         if (own.demanded != 0) return own.operation <= label_leaf ? cost : cost + 1;
         return cost - (cost + own.uses - 1) / own.uses;
     }

@@ -130,7 +130,7 @@ public:
     [[gnu::always_inline]] constexpr void offer(rule_id rule, const rule_header& header,
                                                 std::int32_t leaves_cost) {
         const std::size_t slot = tables::goals[header.goal].slot;
-        const std::int32_t own_cost = at_.work.cost_of_rule(header);
+        const std::int32_t own_cost = at_.work.cost_of_rule(rule, header);
         const choice offered = make_choice(
             own_cost + leaves_cost - (header.entered_count == 0 ? 0 : saved_[header.entered_count]),
             rule);

@@ -93,7 +93,7 @@ private:
     /// Recurses only as deep as the target's nonterminals nest.
     constexpr void apply(rule_id rule, node root, state& root_state, bool for_itself) {
         const rule_header header = tables::header_of(rule);
-        cost_ += static_cast<std::uint64_t>(work_.cost_of_rule(header));
+        cost_ += static_cast<std::uint64_t>(work_.cost_of_rule(rule, header));
         if (!for_itself && rule < tables::first_chain) root_state.clear(must_emit);
         site<Workspace> at(work_);
         at.start(root, root_state);

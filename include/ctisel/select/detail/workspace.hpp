@@ -16,7 +16,7 @@ template <std::size_t Slots, class Ir>
 using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
                                     unordered_node_state<Slots, typename Ir::node>>;
 
-template <class Tables, class Ir>
+template <class Tables, class Ir, bool HasCostTable>
 struct workspace {
     using tables = Tables;
     using ir_type = Ir;
@@ -28,6 +28,7 @@ struct workspace {
     std::size_t size;
     objective goal;
     std::uint64_t features;
+    const std::uint16_t* costs = nullptr; ///< By `rule_id`, if `HasCostTable`.
     std::size_t order_size = 0;
     selection outcome{};
 
@@ -100,7 +101,8 @@ struct workspace {
         }
     }
 
-    constexpr std::int32_t cost_of_rule(const rule_header& header) const {
+    constexpr std::int32_t cost_of_rule(rule_id rule, const rule_header& header) const {
+        if constexpr (HasCostTable) return costs[rule];
         return goal == objective::size ? header.bytes : header.cycles;
     }
 
