@@ -29,6 +29,16 @@ TEST_CASE("selected code prints in constant evaluation") {
                          "SUB %5, %4, %0\n");
 }
 
+TEST_CASE("assembly can be asserted") {
+    constexpr auto list = [] {
+        ctisel::dag<> ir;
+        ir.keep(ir.constant<i32>(4));
+        ctisel::instruction_list<> out;
+        return ctisel::select<machine>(ir, out) ? out : ctisel::instruction_list<>();
+    }();
+    STATIC_REQUIRE(ctisel::assembly_of<machine>(list) == "li %0, 4\n");
+}
+
 TEST_CASE("text that was cut off equals nothing") {
     constexpr auto text = ctisel::assembly_of<machine, 3>(selected());
     STATIC_REQUIRE(text.overflowed());

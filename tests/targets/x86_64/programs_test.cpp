@@ -80,6 +80,45 @@ TEST_CASE("read-modify-write changes memory in place") {
     }
 }
 
+TEST_CASE("a byte is updated in place") {
+    const auto options = each_setting();
+    for (const id operation : {id::add, id::bit_and, id::bit_or}) {
+        function_builder ir;
+        const value old = ir.apply(id::zload8, i32, {ir.pointer()});
+        ir.apply(id::store8, none,
+                 {ir.pointer(), ir.apply(operation, i32, {old, ir.number(i32, 0x1f1)})});
+        ir.give(ir.number(i64, 0));
+        const native_function function(ir, options);
+        std::uint64_t cell = pattern;
+        function(0, 0, 0, &cell);
+        CHECK(cell == ((pattern >> 8U << 8U) |
+                       (evaluate(operation, i32, i32, 0x88, 0xf1).value_or(0) & 0xffU)));
+        CHECK(function.listing().find("movzx") == std::string::npos);
+    }
+}
+
+TEST_CASE("a byte swap is recognised in its expansions") {
+    const auto options = each_setting();
+    function_builder ir;
+    const value x = ir.parameter(0, i32);
+    const auto with = [&](id operation, value a, std::uint64_t b) {
+        return ir.apply(operation, i32, {a, ir.number(i32, b)});
+    };
+    const auto join = [&](value a, value b) { return ir.apply(id::bit_or, i32, {a, b}); };
+    if (GENERATE(false, true)) {
+        ir.give(join(with(id::bit_and, with(id::rotl, x, 8), 0xff00ff),
+                     with(id::rotr, with(id::bit_and, x, 0xff00ff), 8)));
+    } else {
+        ir.give(join(join(with(id::masked_shl, x, 24),
+                          with(id::masked_shl, with(id::bit_and, x, 0xff00), 8)),
+                     join(with(id::masked_lshr, x, 24),
+                          with(id::bit_and, with(id::masked_lshr, x, 8), 0xff00))));
+    }
+    const native_function function(ir, options);
+    CHECK(function(pattern, 0, 0, nullptr) == 0x8897a6b5);
+    CHECK(function.listing().find("bswap") != std::string::npos);
+}
+
 TEST_CASE("sums of a base, a scaled index and a displacement wrap at their own width") {
     const auto options = each_setting();
     for (const type_id type : {i32, i64}) {

@@ -76,8 +76,8 @@ TEST_CASE("a constant takes its shortest instruction") {
 TEST_CASE("2^31 is no immediate of a 64-bit operation") {
     example ir;
     const auto a = ir.a64();
-    ir.keep(ir.make<op::sub>(a, ir.k64(0x80000000)));
-    CHECK(ir.text(each_goal()) == "mov %1, -2147483648; sub %2, %1 <- %0");
+    ir.keep(ir.make<op::bit_or>(a, ir.k64(0x80000000)));
+    CHECK(ir.text(each_goal()) == "mov %1, -2147483648; or %2, %1 <- %0");
 }
 
 TEST_CASE("a comparison goes straight to its branch or its conditional move") {

@@ -1,6 +1,7 @@
 // The addressing modes, and LEA. A form costs the bytes that follow the ModR/M byte.
 #pragma once
 
+#include <cstdint>
 #include <ctisel/targets/x86_64/formats.hpp>
 
 namespace ctisel::x86_64 {
@@ -127,9 +128,15 @@ using sum_rules =
           sum<W, op::mul<X, Odd>, 1, emit<at_base_index, X, X, op::sub<Odd, lit<1>>>>,
           displaced_sums<W, ib>, displaced_sums<W, id>>;
 
+/// Subtracting a constant adds its negation, which has the opposite range.
+template <class W, class I, std::int64_t Limit = std::int64_t{1} << (I::bits - 1),
+          class K = imm<"k", range<1 - Limit, Limit>>>
+using difference = sum<W, op::sub<ra<W>, K>, I::size, emit<at_base_disp, ra<W>, op::neg<K>>>;
+
 using addresses =
     group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,
           at_slot_disp, at_symbol, LEA64, LEA32, sum_rules<w64>, sum_rules<w32>,
+          difference<w64, ib>, difference<w64, id>, difference<w32, ib>, difference<w32, id>,
           sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
               emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
 

@@ -93,6 +93,13 @@ struct mask_low_half : rule<op::bit_and<ra<w64>, doubleword_mask>,
     widened<w64, emit<ALUri<AND, w32, id>, ra<w64>, op::sext32<doubleword_mask>>>> {};
 // clang-format on
 
+template <class Row, class K = any_constant<w32>>
+struct update_byte : rule<op::store8<mem, result_of<Row, op::zload8<i32, mem>, K>>,
+                          emit<ALUmi<Row, w8, ib>, mem, op::sext8<K>>> {};
+
+template <class Row>
+using byte_updates = group<ALUmi<Row, w8, ib>, update_byte<Row>>;
+
 template <class Row, class W>
 using alu_forms = group<ALUrr<Row, W>, ALUrm<Row, W>, ALUri<Row, W, ib>, ALUri<Row, W, id>,
                         ALUmr<Row, W>, ALUmi<Row, W, ib>, ALUmi<Row, W, id>>;
@@ -102,6 +109,7 @@ using arithmetic_at =
     group<NOTr<W>, NEGr<W>, invert_by_xor<W>, subtract_from_0<W>, alu_forms<ADD, W>,
           alu_forms<OR, W>, alu_forms<AND, W>, alu_forms<SUB, W>, alu_forms<XOR, W>>;
 
-using arithmetic = group<arithmetic_at<w32>, arithmetic_at<w64>, mask_low_half>;
+using arithmetic = group<arithmetic_at<w32>, arithmetic_at<w64>, mask_low_half, byte_updates<ADD>,
+                         byte_updates<OR>, byte_updates<AND>>;
 
 } // namespace ctisel::x86_64
