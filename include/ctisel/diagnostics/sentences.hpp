@@ -71,7 +71,7 @@ constexpr std::string_view sentence_for(tag kind) {
     case operand_not_encoded: return "its encoding does not tell {a} from {b} in {0}; add a field for the other bits, or narrow the operand";
     case duplicate_encoding: return "it can have the same bytes as {0}{@}; correct one, or declare alias_of<{0}>";
 
-    case shadowed_rule: return "it can never win against {0}{@}; make it cheaper, or remove it";
+    case shadowed_rule: return "it can never win against {0}{@}[ and {1}][ and {2}]; make it cheaper, or remove it";
     case ambiguous_rules: return "it ties with {0}{@}; give one a priority or disjoint guards";
     case zero_cost_cycle: return "it is in a cycle of chain rules that costs nothing[, with {0}{@}][ and {1}]; give one a cost";
     case unproduced_nonterminal: return "nothing produces {0}[ for {1}]; add a form or a rule for it";
