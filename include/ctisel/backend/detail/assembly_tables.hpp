@@ -126,6 +126,7 @@ struct assembly_template {
     std::uint32_t shown_operands = 0;
     std::uint8_t operand_count = 0;
     bool repeats = false;
+    bool is_valid = false;
 };
 
 template <class Target, const instruction_model* Owner>
@@ -134,13 +135,11 @@ struct assembly_data {
     static constexpr auto text = trim<parsed.text.size>(parsed.text.items);
 
     static constexpr assembly_template view() {
-        static_assert(parsed.is_valid,
-                      "ctisel[invalid-assembly]: the assembly of Owner names no operand or class "
-                      "after a $, or is too long; write $name, ${name}, ${name:Class} or $$");
         return {{text.data(), text.size()},
                 parsed.shown_operands,
                 static_cast<std::uint8_t>(Owner->operands.size),
-                parsed.repeats};
+                parsed.repeats,
+                parsed.is_valid};
     }
 };
 
@@ -177,5 +176,24 @@ struct assembly_lists<Target, std::index_sequence<Instruction...>, std::index_se
             register_names<Target, catalog_of<Target>.classes[Class]>)...};
     static constexpr assembly_tables tables{instructions, forms, registers};
 };
+
+/// The first instruction or form whose template is malformed; else `no_instruction`.
+template <class Target>
+constexpr const instruction_model* find_invalid_assembly() {
+    const assembly_tables& tables = assembly_lists<Target>::tables;
+    for (std::size_t i = 0; i < tables.instructions.size(); ++i)
+        if (!tables.instructions[i].is_valid) return opcodes_of<Target>[i];
+    for (std::size_t i = 0; i < tables.forms.size(); ++i)
+        if (!tables.forms[i].is_valid) return members_of<Target>.forms[i];
+    return &no_instruction;
+}
+
+template <auto Owner>
+constexpr void report_assembly() {
+    constexpr bool is_valid = Owner.size() == 0;
+    static_assert(is_valid,
+                  "ctisel[invalid-assembly]: Owner's assembly has a stray $, or is too long; write "
+                  "$operand, ${operand:Class} or $$");
+}
 
 } // namespace ctisel::detail

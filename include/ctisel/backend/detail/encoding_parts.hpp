@@ -8,6 +8,7 @@
 #include <ctisel/analysis/machine_tables.hpp>
 #include <ctisel/backend/detail/encoding_state.hpp>
 #include <ctisel/backend/detail/encoding_values.hpp>
+#include <ctisel/backend/detail/spelled_name.hpp>
 #include <ctisel/model/target.hpp>
 #include <utility>
 
@@ -304,7 +305,7 @@ struct piece_table {
 
 inline constexpr piece_arguments no_piece_arguments{};
 
-template <class Target, const instruction_model* Instruction>
+template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
 constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
         static_assert(

@@ -1,0 +1,21 @@
+// expect: ctisel[invalid-assembly]
+// expect: NEG
+#include <ctisel/backend/printer.hpp>
+#include <ctisel/ctisel.hpp>
+
+using namespace ctisel::dsl;
+
+struct GPR : register_class<holds<i32>, registers<"a0", "a1">> {};
+using negation = pattern<set<out<"rd", GPR>, op::neg<in<"rs", GPR>>>>;
+
+#ifdef MISTAKE
+struct NEG : instruction<assembly<"neg $rd, $rt">, negation> {};
+#else
+struct NEG : instruction<assembly<"neg $rd, $rs">, negation> {};
+#endif
+
+struct tiny : target<NEG> {};
+
+bool is_blank(const ctisel::instruction_list<>& list) {
+    return ctisel::assembly_of<tiny>(list) == "";
+}
