@@ -53,7 +53,7 @@ struct allocated {
     code body;
 };
 
-inline allocated allocate(const machine& on, const function& it, std::size_t bytes = 1U << 21U) {
+inline allocated allocate(const machine& on, const function& it, std::size_t bytes = 1U << 22U) {
     static std::vector<std::byte> memory;
     if (memory.size() < bytes) memory.resize(bytes);
     allocated out;

@@ -92,7 +92,7 @@ inline bool assign_registers(function& f, const liveness& live, constraint_reade
     parallel_move moves(f);
     const auto placements =
         f.memory.take_uninitialised<placement>(smaller(f.most_operands, 2 * max_register_units));
-    f.slots.room = f.memory.take_uninitialised<spill_slot>(f.values.size() + f.most_operands + 8);
+    f.slots.room = f.memory.take_uninitialised<spill_slot>(f.values.size() + max_register_units);
     if (!f.has_memory()) return false;
 
     // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
