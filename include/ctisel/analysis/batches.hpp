@@ -18,13 +18,14 @@ constexpr finding_list join(std::initializer_list<const finding_list*> parts) {
 inline constexpr std::size_t batch_size = 128;
 
 template <class Element>
-constexpr list<Element> batch_of(list<Element> all, std::size_t batch) {
-    const std::size_t rest = all.size - batch * batch_size;
-    return {all.items + batch * batch_size, rest < batch_size ? rest : batch_size};
+constexpr list<Element> batch_of(list<Element> all, std::size_t batch,
+                                 std::size_t size = batch_size) {
+    const std::size_t rest = all.size - batch * size;
+    return {all.items + batch * size, rest < size ? rest : size};
 }
 
-template <std::size_t Count>
-using batches_for = std::make_index_sequence<(Count + batch_size - 1) / batch_size>;
+template <std::size_t Count, std::size_t Size = batch_size>
+using batches_for = std::make_index_sequence<(Count + Size - 1) / Size>;
 
 template <class Target>
 using batches_of = batches_for<members_of<Target>.rules.size>;
@@ -39,19 +40,19 @@ constexpr finding_list run_in_batches(std::index_sequence<Batch...> /*batches*/)
     return join({&batch_findings<Check, Batch>...});
 }
 
-template <class Target, const auto& Declarations, auto Check, std::size_t Batch>
+template <class Target, const auto& Declarations, auto Check, std::size_t Size, std::size_t Batch>
 inline constexpr finding_list findings_in_batch = [] {
     reporter out{model_of<Target>};
-    for (const auto* each : batch_of(Declarations.view(), Batch)) Check(out, *each);
+    for (const auto* each : batch_of(Declarations.view(), Batch, Size)) Check(out, *each);
     return out.found;
 }();
 
 /// Calls `Check(reporter, declaration)` for each pointer in a list.
-template <class Target, const auto& Declarations, auto Check>
+template <class Target, const auto& Declarations, auto Check, std::size_t Size = batch_size>
 constexpr finding_list check_each() {
     return []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-        return join({&findings_in_batch<Target, Declarations, Check, Batch>...});
-    }(batches_for<Declarations.size>());
+        return join({&findings_in_batch<Target, Declarations, Check, Size, Batch>...});
+    }(batches_for<Declarations.size, Size>());
 }
 
 using instruction_pointers = bounded_list<const instruction_model*, max_instructions + max_forms>;
@@ -65,9 +66,9 @@ inline constexpr instruction_pointers instructions_and_forms_of = [] {
     return all;
 }();
 
-template <class Target, auto Check>
+template <class Target, auto Check, std::size_t Size = batch_size>
 constexpr finding_list check_each_instruction() {
-    return check_each<Target, instructions_and_forms_of<Target>, Check>();
+    return check_each<Target, instructions_and_forms_of<Target>, Check, Size>();
 }
 
 template <class Target>
@@ -92,5 +93,10 @@ constexpr rule_pointers without_broken(const rule_pointers& rules, const finding
 template <class Target>
 inline constexpr rule_pointers sound_rules_of =
     without_broken(every_rule_of<Target>, broken_rules_of<Target>);
+
+template <class Target, auto Check, std::size_t Size = batch_size>
+constexpr finding_list check_each_rule() {
+    return check_each<Target, sound_rules_of<Target>, Check, Size>();
+}
 
 } // namespace ctisel::detail

@@ -4,9 +4,15 @@
 #include <cstddef>
 #include <ctisel/analysis/batches.hpp>
 #include <ctisel/analysis/chains.hpp>
+#include <ctisel/analysis/clobbers.hpp>
 #include <ctisel/analysis/conflicts.hpp>
 #include <ctisel/analysis/coverage.hpp>
+#include <ctisel/analysis/declarations.hpp>
+#include <ctisel/analysis/encoding/collisions.hpp>
+#include <ctisel/analysis/encoding/fields.hpp>
 #include <ctisel/analysis/flags.hpp>
+#include <ctisel/analysis/immediate_fit.hpp>
+#include <ctisel/analysis/memory_use.hpp>
 #include <ctisel/analysis/nonterminals.hpp>
 #include <ctisel/analysis/references.hpp>
 #include <ctisel/analysis/syntax.hpp>
@@ -45,6 +51,12 @@ enum class stage {
     flag_verification,
     scheduling,
     names,
+    declarations,
+    meanings,
+    immediates,
+    memory,
+    clobbers,
+    fields,
     chains,
     conflicts,
     coverage,
@@ -64,6 +76,12 @@ constexpr stage prerequisite_of(stage which) {
     switch (which) {
     case stage::rules: return stage::tables;
     case stage::scheduling:
+    case stage::declarations:
+    case stage::meanings:
+    case stage::immediates:
+    case stage::memory:
+    case stage::clobbers:
+    case stage::fields:
     case stage::names: return stage::instructions;
     case stage::chains:
     case stage::conflicts:
@@ -94,6 +112,18 @@ constexpr finding_list run_stage() {
         if constexpr (has_scheduling(members_of<Target>)) found = scheduling_check<Target>::run();
     } else if constexpr (Stage == stage::names) {
         found = check_rule_names(model_of<Target>, sound_rules_of<Target>.view());
+    } else if constexpr (Stage == stage::declarations) {
+        found = check_each_instruction<Target, check_declaration>();
+    } else if constexpr (Stage == stage::meanings) {
+        found = check_each_instruction<Target, check_meanings, 32>();
+    } else if constexpr (Stage == stage::immediates) {
+        found = ranges::check_all_immediates<Target>();
+    } else if constexpr (Stage == stage::memory) {
+        found = check_each_rule<Target, check_memory_in<Target>, 32>();
+    } else if constexpr (Stage == stage::clobbers) {
+        found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
+    } else if constexpr (Stage == stage::fields) {
+        found = encodings::check_all_fields<Target>();
     } else if constexpr (Stage == stage::chains) {
         found = check_chains(rule_index_of<Target>);
     } else if constexpr (Stage == stage::conflicts) {

@@ -41,14 +41,18 @@ struct reporter {
         if (mistake.tag != tag::none) add(mistake);
     }
 
-    /// Unless the declaration, whose attributes `syntax` holds, or the target waives it.
-    constexpr void report(const term& syntax, const finding& mistake) {
-        bool is_waived = false;
-        for_each_attribute(
-            syntax, [&](const term& attribute) { is_waived |= waives(attribute, mistake.tag); });
+    /// By the declaration, whose attributes `syntax` holds, or by the target.
+    constexpr bool is_waived(const term& syntax, tag kind) const {
+        bool found_waiver = false;
+        for_each_attribute(syntax,
+                           [&](const term& attribute) { found_waiver |= waives(attribute, kind); });
         for (const term* attribute : target.members.attributes)
-            is_waived |= waives(*attribute, mistake.tag);
-        if (!is_waived) add(mistake);
+            found_waiver |= waives(*attribute, kind);
+        return found_waiver;
+    }
+
+    constexpr void report(const term& syntax, const finding& mistake) {
+        if (!is_waived(syntax, mistake.tag)) add(mistake);
     }
 
 private:

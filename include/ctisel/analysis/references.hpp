@@ -116,6 +116,13 @@ constexpr finding_list check_tables(const target_model& target) {
     return out.found;
 }
 
+/// A hook may, but in TableGen only the result counts.
+constexpr bool may_read_any_capture(const rule_model& rule) {
+    return rule.has_hooks &&
+           (!has_tablegen_word(*rule.syntax, tablegen_word::typing) ||
+            find_attribute(*rule.syntax, word::compute_hook).kind != word::foreign);
+}
+
 /// Finds two rules of one name, and names that a source binds in vain.
 constexpr finding_list check_rule_names(const target_model& target, list<const rule_model*> rules) {
     reporter out{target};
@@ -129,7 +136,7 @@ constexpr finding_list check_rule_names(const target_model& target, list<const r
         }
         for (std::size_t i = 0; i < rule->captures.size; ++i) {
             const capture& bound = rule->captures.items[i];
-            if (!bound.is_used && bound.occurrences == 1 && !rule->has_hooks)
+            if (!bound.is_used && bound.occurrences == 1 && !may_read_any_capture(*rule))
                 out.report(*rule->syntax,
                            rule->blame(tag::source_operand_dead, bound.operand->name));
         }

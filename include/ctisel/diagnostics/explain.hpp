@@ -47,6 +47,15 @@ constexpr void add_place(explanation& to, const location& place) {
     to.add(")");
 }
 
+/// A member of a family of rules is named by all of its template arguments, which can run to pages.
+constexpr void add_name(explanation& to, std::string_view name) {
+    constexpr std::size_t longest = 100;
+    bool has_arguments = false;
+    for (const char letter : name.substr(0, longest)) has_arguments |= letter == '<';
+    to.add(has_arguments ? name.substr(0, longest) : name);
+    if (has_arguments && name.size() > longest) to.add("...");
+}
+
 constexpr bool starts_with_slot(std::string_view format) {
     return format.size() >= 3 && format[0] == '{' && format[2] == '}';
 }
@@ -64,7 +73,7 @@ constexpr void add_slot(explanation& to, char slot, const finding& mistake) {
     if (slot == '@') {
         add_place(to, mistake.other);
     } else if (is_digit(slot)) {
-        to.add(mistake.details[slot - '0'].view());
+        add_name(to, mistake.details[slot - '0'].view());
     } else {
         add_number(to, mistake.values[slot - 'a']);
     }
@@ -72,7 +81,7 @@ constexpr void add_slot(explanation& to, char slot, const finding& mistake) {
 
 /// The subject, its place, and `format` filled in as `sentence_for` describes.
 constexpr void add_sentence(explanation& to, std::string_view format, const finding& mistake) {
-    to.add(mistake.subject.view());
+    add_name(to, mistake.subject.view());
     add_place(to, mistake.where);
     to.add(": ");
     for (; !format.empty(); format.remove_prefix(1)) {
