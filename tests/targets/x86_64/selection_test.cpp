@@ -108,6 +108,24 @@ TEST_CASE("features give single instructions") {
     CHECK(counting.text() == "mov %1, 64; bsf %2, %0; cmove %3, %1 <- %2");
 }
 
+TEST_CASE("the baseline gets no instruction of a feature") {
+    example ir;
+    const auto a = ir.a32();
+    const auto b = ir.a32();
+    for (const auto each :
+         {ir.make<op::shl>(a, b), ir.make<op::lshr>(a, b), ir.make<op::ashr>(a, b),
+          ir.make<op::rotl>(a, ir.k32(5)),
+          ir.make<op::bit_and>(ir.make<op::bit_xor>(a, ir.k32(-1)), b), ir.make<op::popcount>(a),
+          ir.make<op::clz>(a), ir.make<op::ffloor>(ir.make<op::bitcast, f32>(a))})
+        ir.keep(each);
+    for (const std::string mnemonic :
+         {"shlx ", "shrx ", "sarx ", "rorx ", "andn ", "popcnt ", "lzcnt ", "roundss "}) {
+        INFO(mnemonic);
+        CHECK(ir.text(objective::speed, all_features()).find(mnemonic) != std::string::npos);
+        CHECK(ir.text().find(mnemonic) == std::string::npos);
+    }
+}
+
 TEST_CASE("a load is not widened into a bitwise operation on floats") {
     example ir;
     ir.keep(ir.make<op::fabs>(ir.make<op::load, f32>(ir.a64())));

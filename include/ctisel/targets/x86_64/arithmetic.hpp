@@ -50,6 +50,7 @@ using pattern_unless_add =
 template <class Row, class W>
 struct ALUrr : instruction<name<Row::title, W::suffix, "rr">, assembly<Row::mnemonic, " $rd, $b">, bytes<2 + W::extra>,
     pattern<set<rd_tied<W>, result_of<Row, ra<W>, rb<W>>>>, flags_after<Row, ra<W>, rb<W>>,
+    alias_if<std::is_same_v<Row, XOR> && W::bits == 32, MOV32r0>,
     encoding<direct<sized<W, 8 * Row::digit + 1>, rb<W>, rd<W>>>> {};
 
 template <class Row, class W>

@@ -57,8 +57,8 @@ struct BLSRrr : instruction<name<"BLSR", W::suffix, "rr">, assembly<"blsr $rd, $
 // clang-format on
 
 template <class W>
-struct and_with_inverted
-    : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>, emit<ANDNrr<W>, ra<W>, rb<W>>> {};
+struct and_with_inverted : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>, needs<BMI1>,
+                                emit<ANDNrr<W>, ra<W>, rb<W>>> {};
 
 // How compilers spell a byte swap for machines that have none.
 template <class Value, int Count>

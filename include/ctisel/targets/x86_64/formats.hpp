@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctisel/targets/x86_64/operands.hpp>
+#include <type_traits>
 
 namespace ctisel::x86_64 {
 
@@ -73,5 +74,9 @@ using vex = group<octets<0xC4>,
 
 template <unsigned Bits, class Destination>
 using relative = signed_unit<Bits, op::sub<Destination, next_instruction>>;
+
+/// For the one member of a family whose bytes another instruction has too.
+template <bool Applies, class Original>
+using alias_if = std::conditional_t<Applies, alias_of<Original>, group<>>;
 
 } // namespace ctisel::x86_64

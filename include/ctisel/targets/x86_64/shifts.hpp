@@ -100,7 +100,7 @@ struct RORXri : instruction<name<"RORX", W::suffix, "ri">, assembly<"rorx $rd, $
 // clang-format on
 
 template <class W>
-struct rotate_left_by_rorx : rule<op::rotl<ra<W>, shift_count<W>>, priority<1>,
+struct rotate_left_by_rorx : rule<op::rotl<ra<W>, shift_count<W>>, needs<BMI2>, priority<1>,
                                   emit<RORXri<W>, ra<W>, op::sub<lit<W::bits>, shift_count<W>>>> {};
 
 template <class W, class Count>
@@ -115,8 +115,8 @@ struct reduce_count : rule<shifted_by<Row, ra<W>, oversized_count<W>>,
                            emit<SHIFTri<Row, W>, ra<W>, modulo_width<W, oversized_count<W>>>> {};
 
 /// A masking shift is also the plain one, which leaves larger counts undefined.
-template <template <class...> class Plain, class Instruction, class W, class Count>
-struct plain_shift : rule<Plain<ra<W>, Count>, emit<Instruction, ra<W>, Count>> {};
+template <template <class...> class Plain, class Instruction, class W, class Count, class... Needs>
+struct plain_shift : rule<Plain<ra<W>, Count>, Needs..., emit<Instruction, ra<W>, Count>> {};
 
 template <class Row, class W>
 using rotation_forms = group<SHIFTri<Row, W>, SHIFTrCL<Row, W>, reduce_count<Row, W>>;
@@ -125,7 +125,7 @@ template <class Row, template <class...> class Plain, class W>
 using shift_forms = group<rotation_forms<Row, W>, SHIFTXrr<Row, W>,
                           plain_shift<Plain, SHIFTri<Row, W>, W, shift_count<W>>,
                           plain_shift<Plain, SHIFTrCL<Row, W>, W, rb<W>>,
-                          plain_shift<Plain, SHIFTXrr<Row, W>, W, rb<W>>>;
+                          plain_shift<Plain, SHIFTXrr<Row, W>, W, rb<W>, needs<BMI2>>>;
 
 template <class W>
 using shifts_at = group<rotation_forms<ROL, W>, rotation_forms<ROR, W>,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <ctisel/targets/x86_64/moves.hpp>
+#include <type_traits>
 
 namespace ctisel::x86_64 {
 
@@ -90,6 +91,7 @@ struct TRUNCATE : sse_row<"TRUNC",   "11", 11, 8, op::ftrunc> {};
 
 template <class F>
 struct MOVAPSrr : instruction<name<"MOVAPS", F::suffix, "rr">, assembly<"movaps $rd, $a">, bytes<3>,
+    alias_if<F::bits == 64, MOVAPSrr<ss>>,
     meaning<set<rd<F>, ra<F>>>, encoding<direct<packed<0x28>, rd<F>, ra<F>>>> {};
 
 template <class F>
@@ -102,6 +104,7 @@ struct MOVSmr : instruction<name<"MOV", F::title, "mr">, assembly<"mov", F::lett
 
 template <class F>
 struct MOVSr0 : instruction<name<"MOV", F::title, "r0">, assembly<"xorps $rd, $rd">, bytes<3>,
+    alias_if<F::bits == 64, MOVSr0<ss>>,
     pattern<set<rd<F>, lit<0>>>, encoding<direct<packed<0x57>, rd<F>, rd<F>>>> {};
 
 template <class F, class W = integer_of<F>>
@@ -123,6 +126,7 @@ struct SSErm : instruction<name<Row::title, F::title, "rm">, assembly<Row::mnemo
 /// The memory forms of these read sixteen bytes, so they are left out.
 template <class Row, class F>
 struct BITWISErr : instruction<name<Row::title, F::suffix, "rr">, assembly<Row::mnemonic, " $rd, $b">, bytes<3>,
+    alias_if<F::bits == 64, BITWISErr<Row, ss>>, alias_if<F::bits == 32 && std::is_same_v<Row, FXOR>, MOVSr0<ss>>,
     meaning<set<rd_tied<F>, from_bits<F, sse_result<Row, bits_of<F, ra<F>>, bits_of<F, rb<F>>>>>>,
     encoding<direct<packed<Row::code>, rd<F>, rb<F>>>> {};
 
