@@ -10,8 +10,9 @@ namespace {
 template <class Number>
 std::optional<Number> read_whole(std::string_view text, auto... base) {
     Number number{};
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number, base...);
+    const char* const start = std::to_address(text.begin());
+    const char* const end = start + text.size();
+    const auto [stop, error] = std::from_chars(start, end, number, base...);
     if (error != std::errc{} || stop != end) return {};
     return number;
 }
