@@ -8,9 +8,10 @@
 
 namespace ctisel::detail {
 
-inline constexpr std::size_t max_instructions = 8192;
+/// What is known to build within the compilers' default limits: see benchmarks/build_cost.py.
+inline constexpr std::size_t max_instructions = 5120;
 inline constexpr std::size_t max_forms = 256;
-inline constexpr std::size_t max_rules = 8192;
+inline constexpr std::size_t max_rules = 5120;
 
 /// Everything is in declaration order, with what is inherited first.
 struct target_members : declaration_model {
@@ -76,12 +77,15 @@ constexpr target_members gather_members(const term& target) {
     members.where = target.where;
     gather_members(members, target, no_removals);
     if (members.instructions.overflowed)
-        members.fail(tag::limit_exceeded, text_of<"8192 instructions">);
+        members.fail(tag::limit_exceeded, text_of<"5120 instructions">);
     if (members.rules.overflowed)
-        members.fail(tag::limit_exceeded, text_of<"8192 rules and patterns">);
+        members.fail(tag::limit_exceeded, text_of<"5120 rules and patterns">);
     if (members.forms.overflowed) members.fail(tag::limit_exceeded, text_of<"256 forms">);
     if (members.attributes.overflowed)
         members.fail(tag::limit_exceeded, text_of<"1024 attributes">);
+    // Nothing more is spent on a target that is too large.
+    if (members.problem.tag == tag::limit_exceeded)
+        members.rules.size = members.instructions.size = 0;
     return members;
 }
 

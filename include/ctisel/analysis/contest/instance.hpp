@@ -79,7 +79,7 @@ enum class search_result : std::uint8_t { none, found, unknown };
 
 /// Work is counted in units of roughly fifty steps of constant evaluation.
 inline constexpr std::size_t work_for_instance = 4;
-/// Enough to try every value of a byte.
+/// A search gives up after this, which is a few hundred instances.
 inline constexpr std::size_t max_search_work = 4096;
 
 /// `Judge::rejects(instance&)` adds to `work` whatever it spends.
