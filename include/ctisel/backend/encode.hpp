@@ -8,6 +8,7 @@
 #include <ctisel/backend/detail/encoding_parts.hpp>
 #include <ctisel/backend/encoded.hpp>
 #include <ctisel/backend/relocation.hpp>
+#include <ctisel/diagnostics/verify.hpp>
 #include <span>
 
 namespace ctisel {
@@ -22,8 +23,13 @@ namespace ctisel {
 template <class Target, class Code>
 encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
                arena memory, std::span<std::uint32_t> block_offsets = {}) {
-    return detail::code_layout<Code>(code, detail::instruction_writers<Target>, bytes, relocations)
-        .run(memory, block_offsets);
+    if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
+        return detail::code_layout<Code>(code, detail::instruction_writers<Target>, bytes,
+                                         relocations)
+            .run(memory, block_offsets);
+    } else {
+        return {};
+    }
 }
 
 } // namespace ctisel

@@ -7,6 +7,7 @@
 #include <ctisel/backend/detail/assembly_printer.hpp>
 #include <ctisel/backend/detail/assembly_tables.hpp>
 #include <ctisel/backend/detail/spelled_name.hpp>
+#include <ctisel/diagnostics/verify.hpp>
 #include <string_view>
 
 namespace ctisel {
@@ -21,9 +22,13 @@ struct numbered_names {};
 template <class Target, class Code, std::invocable<std::string_view> Write,
           class Names = numbered_names>
 constexpr bool print(const Code& code, Write&& write, const Names& names = {}) {
-    detail::report_assembly<detail::spelled_name<detail::find_invalid_assembly<Target>()>>();
-    return detail::assembly_printer(detail::assembly_lists<Target>::tables, write, names)
-        .print(code);
+    if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
+        detail::report_assembly<detail::spelled_name<detail::find_invalid_assembly<Target>()>>();
+        return detail::assembly_printer(detail::assembly_lists<Target>::tables, write, names)
+            .print(code);
+    } else {
+        return false;
+    }
 }
 
 /// Text in a buffer of fixed size, for constant evaluation.
