@@ -48,7 +48,7 @@ constexpr void note_state(const target_model& target, implicit_operands& implici
     } else if (at.kind == word::reg) {
         (is_written ? implicit.defs : implicit.uses) |= target.registers.units_of(at.name);
     } else if (at.kind == word::fragment) {
-        note_state(target, implicit, *at.definition, false);
+        for (const term* body : at.definition->children) note_state(target, implicit, *body, false);
     }
     for (std::size_t i = 0; i < at.children.size; ++i) {
         if ((at.children.items[i]->summary & has_machine_state) == 0) continue;

@@ -48,7 +48,8 @@ inline constexpr instruction_model no_instruction{};
 template <class Visit>
 constexpr void for_each_operand(const term& expression, Visit&& visit) {
     if (operand_words.has(expression.kind)) return visit(*expression.operand);
-    if (expression.kind == word::fragment) for_each_operand(*expression.definition, visit);
+    if (expression.kind == word::fragment)
+        for (const term* body : expression.definition->children) for_each_operand(*body, visit);
     for (std::size_t i = 0; i < expression.children.size; ++i)
         for_each_operand(*expression.children.items[i], visit);
 }
