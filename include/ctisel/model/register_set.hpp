@@ -24,7 +24,9 @@ struct register_set {
     }
 
     constexpr bool empty() const { return (low | high) == 0; }
-    constexpr bool contains(unsigned unit) const { return !(*this & of(unit)).empty(); }
+    constexpr bool contains(unsigned unit) const {
+        return (((unit < 64 ? low : high) >> (unit % 64)) & 1U) != 0;
+    }
     constexpr bool includes(register_set other) const { return (other - *this).empty(); }
     constexpr int size() const { return std::popcount(low) + std::popcount(high); }
     /// The set must not be empty.

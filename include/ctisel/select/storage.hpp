@@ -70,15 +70,22 @@ struct growing_storage {
         constexpr const Element* data() const { return room_.data(); }
 
     private:
+        /// The room grows in small steps within its capacity, so that unused pages stay untouched.
         /// `more` may lie in the old room, which therefore goes last.
         [[gnu::noinline]] constexpr bool grow_and_append(std::span<const Element> more) {
-            Vector<Element> larger(2 * (size_ + more.size()));
-            for (std::size_t i = 0; i < size_; ++i) larger[i] = room_[i];
-            for (const Element& element : more) larger[size_++] = element;
-            room_.swap(larger);
+            const std::size_t wanted = size_ + more.size() + step;
+            Vector<Element> old;
+            if (wanted > room_.capacity()) {
+                old.swap(room_);
+                room_.reserve(2 * wanted);
+                room_.assign(old.begin(), old.end());
+            }
+            room_.resize(wanted);
+            for (const Element& element : more) room_[size_++] = element;
             return true;
         }
 
+        static constexpr std::size_t step = 128;
         Vector<Element> room_;
         std::size_t size_ = 0;
     };
