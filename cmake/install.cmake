@@ -1,4 +1,4 @@
-# The installed package: headers, files for find_package and pkg-config, and a CPack archive.
+# The installed package: headers, td2ctisel, files for find_package and pkg-config, a CPack archive.
 
 include(CMakePackageConfigHelpers)
 
@@ -7,6 +7,11 @@ set(pkgconfig_dir ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
 install(DIRECTORY include/ctisel TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ctisel)
+
+# The script looks for its package at this place relative to itself.
+install(PROGRAMS tools/td2ctisel TYPE BIN)
+install(DIRECTORY tools/tablegen_import DESTINATION ${CMAKE_INSTALL_BINDIR}/../share/ctisel
+  FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 
 install(TARGETS ctisel EXPORT ctisel-targets)
 install(EXPORT ctisel-targets NAMESPACE ctisel:: DESTINATION ${package_dir})

@@ -28,9 +28,18 @@ foreach(compiler g++ clang++-19)
   # The longest tests start first.
   set_property(TEST compile_fail.${compiler} PROPERTY COST 100)
 endforeach()
+add_script_test(compile_fail.sentences compile_fail/run.py NEEDS clang++-19
+  ARGUMENTS --compiler clang++-19 --std c++26 -I ${boost_dir} immediate_overflow long_name)
+
+add_script_test(conformance.corpus conformance/run_corpus.py NEEDS llvm-tblgen-19)
+add_script_test(conformance.random conformance/run_random.py
+  ARGUMENTS --count 8 NEEDS llvm-tblgen-19)
+add_script_test(conformance.td2ctisel conformance/td2ctisel_cases.py NEEDS llvm-tblgen-19)
+set_property(TEST conformance.corpus PROPERTY COST 80)
 
 add_script_test(project.layers project/layers.py)
 add_script_test(project.headers project/headers.py)
+add_script_test(project.tags project/tags.py)
 add_script_test(project.bare_metal project/bare_metal.py NEEDS arm-none-eabi-g++)
 add_script_test(project.single_header project/single_header.py)
 add_script_test(project.consumers project/consumers.py NEEDS git pkg-config)

@@ -6,12 +6,12 @@ import sys
 
 sys.dont_write_bytecode = True
 
-from judge import CORPUS, compare  # noqa: E402
+from judge import CORPUS, HERE, compare  # noqa: E402
 
-BINDING = ("flags", "sched", "types")
+FOLDERS = (CORPUS / "flags", CORPUS / "sched", CORPUS / "types", HERE / "cases")
 
 if __name__ == "__main__":
-    cases = [case for folder in BINDING for case in sorted((CORPUS / folder).glob("*.td"))
-             if any(part in f"{folder}/{case.name}" for part in sys.argv[1:] or [""])]
+    cases = [case for folder in FOLDERS for case in sorted(folder.glob("*.td"))
+             if any(part in f"{folder.name}/{case.name}" for part in sys.argv[1:] or [""])]
     recorded = [json.loads(case.with_suffix(".json").read_text()) for case in cases]
     sys.exit(0 if compare(cases, recorded) else 1)

@@ -35,6 +35,18 @@ class Consumers(ProjectTest):
         self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}",
                             "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON")
 
+    @unittest.skipUnless(shutil.which("llvm-tblgen-19"), "needs llvm-19")
+    def test_installed_td2ctisel(self) -> None:
+        header = self.execute(self.install() / "bin/td2ctisel",
+                              ROOT / "tests/conformance/real_shaped.td")
+        self.assertIn("struct ADDI : instruction<", header)
+
+    @unittest.skipUnless(shutil.which("z3"), "needs z3")
+    def test_installed_proof_function(self) -> None:
+        self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}")
+        self.assertIn("2 proved, 0 refuted, 0 timed out, 0 unchecked",
+                      self.execute("cmake", "--build", "build", "--target", "prove_chip"))
+
     def test_add_subdirectory(self) -> None:
         self.build_consumer(f"-DFROM_FOLDER={ROOT}")
 

@@ -86,7 +86,8 @@ class Header:
                                    subsequent_indent="//    ", break_long_words=False)
         # Not #pragma once, which draws a warning when the header is compiled by itself.
         guard = cpp.identifier(f"{self.namespace}_description_hpp").upper()
-        lines += [f"#ifndef {guard}", f"#define {guard}", "", "#include <cstdint>", "#include <ctisel/ctisel.hpp>"]
+        lines += [f"#ifndef {guard}", f"#define {guard}", ""]
+        lines += ["#include <cstdint>", "#include <ctisel/ctisel.hpp>"]
         if self._sections[Section.TIMINGS] or self._sections[Section.MODELS]:
             lines.append("#include <ctisel/sched.hpp>")
         return lines

@@ -60,7 +60,8 @@ class Hooks:
         name = self._declare(record, TRANSFORM, record.text("XFormFunction"))
         self._header.once(Section.HOOKS, "if_written", lambda _: IF_WRITTEN)
         hook = term(name, quoted(operand))
-        return [term("when", term("hooks::if_written", hook)), term("compute", quoted(result), hook)]
+        return [term("when", term("hooks::if_written", hook)),
+                term("compute", quoted(result), hook)]
 
     def scheduling_test(self, predicate: Record) -> Term:
         guide = predicate.text("Predicate") or str(predicate.optional("Pred"))

@@ -63,11 +63,13 @@ class Instructions:
     def _declare_rule(self, record: Record, name: str,
                       translate: Callable[[], Template | None]) -> None:
         try:
-            if (base := translate()) is not None:
-                place = record.places[0] if record.is_anonymous and record.places else ""
-                self.rules.append(self._header.declare(Section.RULES, name, lambda: base, place))
+            base = translate()
         except CannotCarry as obstacle:
-            self._header.omit(record, str(obstacle))
+            return self._header.omit(record, str(obstacle))
+        if base is not None:
+            place = record.places[0] if record.is_anonymous and record.places else ""
+            spell = partial(term, base.head, *base.arguments)
+            self.rules.append(self._header.declare(Section.RULES, name, spell, place))
 
     def _base(self, record: Record) -> Template:
         attributes: list[Term] = []

@@ -77,7 +77,7 @@ class Models:
         elif isinstance(value, Record) and value.is_a("Instruction") and not value.is_llvms:
             yield self._spell_instruction(value)
         else:
-            self._header.omit(override, "timings for anything but the target's instructions and COPY")
+            self._header.omit(override, "timings for sets or for generic instructions but COPY")
 
     def _spell(self, model: Record) -> str:
         return self._header.declare(Section.MODELS, model.name, partial(self._model, model))

@@ -39,7 +39,8 @@ class Operations:
         """For a symbol where ctisel has an immediate: a node over the number that stands for it."""
         self._header.omit(leaf, "symbolic leaves in immediate operands, which are operations on a "
                           "number")
-        return self._declare(f"{leaf.name}_of", Signature(1, [Variable([], "pointer_type")] * 2, []))
+        pointer = Variable([], "pointer_type")
+        return self._declare(f"{leaf.name}_of", Signature(1, [pointer, pointer], []))
 
     def _declare(self, name: str, signature: Signature) -> str:
         return self._header.declare(Section.OPERATIONS, name, lambda: self._base(signature),

@@ -120,8 +120,7 @@ class Patterns:
         return self._rule(pattern, trees.inline(source), result_of(pattern))
 
     def _rule(self, record: Record, matched: Tree, emitted: Tree) -> Template:
-        if has_registers(Statement([], matched)):
-            raise CannotCarry("patterns that match a particular register")
+        obstacles = self._replace_registers(matched)
         leaves = list(received(emitted, self._lists))
         self._copy_types(leaves, matched, emitted)
         receivers = {leaf.name or "": operand for leaf, operand in reversed(leaves) if operand}
@@ -132,13 +131,22 @@ class Patterns:
         spelled = result.translate(emitted, shown_type(matched, self._context.types))
 
         attributes = [*source.attributes, *result.attributes, *self._context.conditions(record)]
-        for obstacle in result.obstacles:
+        for obstacle in obstacles + result.obstacles:
             self._context.header.omit(record, f"patterns {obstacle}, which stay but never match")
             attributes.append(term("where", term("lit", 0)))
         if source.invented or result.obstacles:
             attributes.append(term("waive", quoted("source-operand-dead")))
         return term("rule", pattern, spelled, *dict.fromkeys(attributes),
                     self._context.types.typing())
+
+    def _replace_registers(self, matched: Tree) -> list[str]:
+        """Puts the class of each register in its place, and returns why the rule must not match."""
+        obstacles = []
+        for each in matched.walk():
+            if register := each.record("Register"):
+                each.head = self._context.registers.class_with(register)
+                obstacles.append("that match a particular register")
+        return obstacles
 
     def _copy_types(self, leaves: list[tuple[Tree, Operand | None]], matched: Tree,
                     emitted: Tree) -> None:
@@ -152,7 +160,7 @@ class Patterns:
                        else leaf.record("ValueType"))
             for each in matched.walk():
                 if each.name == leaf.name:
-                    each.types = each.types + leaf.types + ([implied] if implied else [])
+                    each.asked = each.asked + leaf.types + ([implied] if implied else [])
 
     def _result_type(self, emitted: Tree) -> Record | None:
         if not isinstance(emitted.head, Record) or emitted.head not in self._lists:

@@ -91,8 +91,9 @@ class Registers:
         halves = [part for each in pairs for part in each.parts]
         if len(set(halves)) != len(halves) or any(each in self._whole for each in halves):
             return False
-        order = next((self._members[c] for c in self.classes if halves[0] in self._members[c]), [])
-        return all(each.parts in zip(order, order[1:]) for each in pairs)
+        orders = [self._members[each] for each in self.classes if halves[0] in self._members[each]]
+        neighbours = [pair for order in orders[:1] for pair in zip(order, order[1:])]
+        return all((each.parts[0], each.parts[1]) in neighbours for each in pairs)
 
     def _class_listing(self, name: str, members: list[Register]) -> str:
         """A class that starts with these registers: one of the target's, or else a new one."""
@@ -134,6 +135,12 @@ class Registers:
         """Whether a value can pass from one class to the other with no instruction of its own."""
         units = [{self._outermost(r) for r in self._members[each]} for each in (first, second)]
         return bool(units[0] & units[1] or set(self.types_of(first)) & set(self.types_of(second)))
+
+    def class_with(self, register: Record) -> Record:
+        for each in self.classes:
+            if read_register(register) in self._members[each]:
+                return each
+        raise CannotCarry("patterns that match a register of no class")
 
     def any_of(self, register_class: Record) -> Term:
         return term("reg", quoted(self._spellings[self._members[register_class][0]]))

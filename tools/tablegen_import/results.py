@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from . import operands
@@ -58,7 +58,8 @@ def received(tree: Tree, lists: OperandLists,
         yield tree, by
     elif isinstance(tree.head, Record) and tree.head in lists:
         for operand, given in pair_up(tree, lists[tree.head]):
-            takers = operand.parts if operand and len(given) > 1 else [operand]
+            takers: Sequence[Operand | None] = (
+                operand.parts if operand and len(given) > 1 else [operand])
             for taker, each in zip(takers, given):
                 yield from received(each, lists, taker)
     else:
@@ -107,6 +108,9 @@ class Result:
     def _value(self, tree: Tree, wanted: Operand | None) -> Term:
         if (value := passed_through(tree)) is not None:
             self.attributes.append("tablegen::no_inference")
+            own, other = self._class_of(value), wanted.register_class if wanted else None
+            if own and other and not self._context.registers.overlap(own, other):
+                return self._stand_in("that copy between unrelated register classes", wanted)
             return self._value(value, wanted)
         if instruction := tree.record("Instruction"):
             if instruction not in self._lists:
@@ -129,7 +133,8 @@ class Result:
         return self._stand_in(f"that emit {tree.head}", wanted)
 
     def _emit(self, tree: Tree, instruction: Record) -> Term:
-        listed, arguments = self._lists[instruction], []
+        listed = self._lists[instruction]
+        arguments: list[Term] = []
         for operand, given in pair_up(tree, listed):
             if operand is None and listed.is_variadic:
                 self.obstacles.append("that give further operands to a variadic instruction")

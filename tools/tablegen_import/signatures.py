@@ -117,7 +117,7 @@ def signature_of(operator: Record, operand_count: int) -> Signature | None:
         return Signature(1, [Variable([operator.record("Ty")]), *operands], effects(operator))
     if operator.name in ("immAllOnesV", "immAllZerosV"):
         return Signature(1, [Variable([], "vector_type")], [])
-    if operator.is_a("PatFrags"):
-        refined = trees.refined_node(operator) or trees.bodies(operator)[0].record("SDPatternOperator")
+    if operator.is_a("PatFrag"):
+        refined = trees.bodies(operator)[0].record("SDPatternOperator")
         return signature_of(refined, operand_count) if refined else None
     return None

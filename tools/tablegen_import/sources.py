@@ -11,12 +11,15 @@ from .guards import read_guards
 from .header import Section
 from .operands import LEAF_KINDS, Operand
 from .records import Record
+from .signatures import signature_of
 from .standard_operations import operand_positions, shown_type, shown_types, standard_name
 from .trees import Tree
 from .value_types import is_float, is_integer
 
 LEAF_CLASSES = ("RegisterClass", "RegisterOperand", "PointerLikeRegClass", "ComplexPattern",
                 "Operand")
+FAMILIES = {"imm": ("any_bits", is_integer), "timm": ("any_bits", is_integer),
+            "fpimm": ("any_float", is_float)}
 
 
 def is_operand(tree: Tree) -> bool:
@@ -56,16 +59,14 @@ class Source:
         return operands.register_class_of(record, self._context) if record else None
 
     def _prepare(self, leaf: Tree) -> None:
-        """Gives a leaf a name, and as casts, the types that its head and its receiver imply."""
+        """Gives a leaf a name, and as a cast, the type that its head implies."""
         if not leaf.name:
             leaf.name = f"unnamed{len(self.invented)}"
             self.invented.append(leaf.name)
         own_class, record = self._class_of(leaf), leaf.record(*LEAF_CLASSES, "ValueType")
-        implied = [operands.sole_type(own_class, self._context) if own_class else
-                   record and (record.optional("Ty") or record.optional("Type") or record)]
-        if receiver := self._receivers.get(leaf.name):
-            implied.append(receiver.value_type)
-        leaf.types = [each for each in implied if each] + leaf.types
+        implied = (operands.sole_type(own_class, self._context) if own_class else
+                   record and (record.optional("Ty") or record.optional("Type") or record))
+        leaf.types = ([implied] if implied else []) + leaf.types
 
     def _bind(self, leaf: Tree, name: str, expected: Record | None) -> Operand:
         receiver, own_class = self._receivers.get(name), self._class_of(leaf)
@@ -85,7 +86,7 @@ class Source:
         if tree.name in self._parameters and tree.is_bare:
             translated: Term = term("arg", self._parameters.index(tree.name))
         elif is_operand(tree):
-            translated = self._operand(tree, stated, tests)
+            translated = self._operand(tree, expected, stated, tests)
         elif tree.name:
             raise CannotCarry("patterns that name an inner node")
         elif isinstance(tree.head, int):
@@ -112,27 +113,48 @@ class Source:
             self._context.header.omit(test, "that a predicate is for only one alternative")
         return term("either", *(self._translate(each, expected) for each in choices))
 
-    def _operand(self, leaf: Tree, stated: list[Record], tests: list[Record]) -> Term:
-        """Takes from `stated` and `tests` what the operand itself can say."""
-        operand = self.bound[leaf.name or ""]
-        attributes: list[Term] = []
-        if operand.kind == "in":
-            attributes.append(operands.holder(operand, self._context))
+    def _state_type(self, leaf: Tree, operand: Operand, expected: Record | None,
+                    stated: list[Record]) -> list[Term]:
+        """Takes from `stated` the type that the operand can say, and adds those that the result
+        asks for. Where the source shows none, the operand says that its type is borrowed."""
+        receiver = self._receivers.get(operand.name)
+        asked = [*([receiver.value_type] if receiver else []), *leaf.asked]
+        required = [self._types.resolve(each) for each in asked if each]
+        is_open = not stated and not self._class_of(leaf) and operand.kind != "label"
+        if is_open and LEAF_KINDS.get(leaf.operator) in ("symbol", "slot"):  # An iPTR.
+            is_open, required = False, required or [expected or self._types.pointer]
+        if is_open and not leaf.is_bare and (operand.kind == "in" or required == [expected]):
+            is_open = False
+        stated += [each for each in dict.fromkeys(required) if each not in stated]
         implied = (operands.sole_type(operand.register_class, self._context)
                    if operand.register_class else
                    self._types.other if operand.kind == "label" else None)
+        attributes: list[Term] = []
         if implied in stated:
             stated.remove(implied)
         elif stated and operand.kind != "label":
             implied = stated.pop(0)
             attributes.append(self._types.spell(implied))
+        family, belongs = FAMILIES.get(leaf.operator, (None, is_integer))
+        if family and operand.kind == "imm" and (is_open or not implied or not belongs(implied)):
+            attributes.append(family)
+        return attributes + (["tablegen::borrowed"] if is_open else [])
+
+    def _operand(self, leaf: Tree, expected: Record | None, stated: list[Record],
+                 tests: list[Record]) -> Term:
+        """Takes from `stated` and `tests` what the operand itself can say."""
+        operand = self.bound[leaf.name or ""]
+        attributes: list[Term] = []
+        if operand.kind == "in":
+            attributes.append(operands.holder(operand, self._context))
+        attributes += self._state_type(leaf, operand, expected, stated)
         if complex_pattern := leaf.record("ComplexPattern"):
             tests.append(complex_pattern)
             if operand.parts:
                 self._context.header.omit(f"{complex_pattern} for {operand.record}",
                                           "ComplexPatterns to rewrite as rules that emit a form")
         if operand.kind == "imm":
-            attributes += self._guards(leaf, implied, tests)
+            attributes += self._guards(leaf, tests)
         spelled = term(operand.kind, quoted(operand.name), *attributes)
         wanted = LEAF_KINDS.get(leaf.operator, operand.kind)
         if wanted == operand.kind or not isinstance(leaf.head, Record):
@@ -144,12 +166,8 @@ class Source:
         return spelled
 
     @staticmethod
-    def _guards(leaf: Tree, stated: Record | None, tests: list[Record]) -> list[Term]:
+    def _guards(leaf: Tree, tests: list[Record]) -> list[Term]:
         guards: list[Term] = [term("one_of", leaf.head)] if isinstance(leaf.head, int) else []
-        if leaf.operator in ("imm", "timm") and not (stated and is_integer(stated)):
-            guards.append("any_bits")
-        if leaf.operator == "fpimm" and not (stated and is_float(stated)):
-            guards.append("any_float")
         for test in [each for each in tests if not each.get("IsAPInt")]:
             if (read := read_guards(test.text("ImmediateCode"))) is not None:
                 guards += read
@@ -166,6 +184,7 @@ class Source:
                          or not trees.refined_node(fragment)):
             head = self._fragment(fragment)
         else:
+            self._settle_pointers(tree, expected)
             shown = shown_types(tree, expected, self._types)
             if tree.operator == "bitconvert" and shown and shown[0] and shown[0] is shown[1]:
                 return self._translate(tree.children[0], shown[0])  # As TableGen does.
@@ -176,6 +195,18 @@ class Source:
         given = [self._translate(tree.children[position], hints[position])
                  for position in operand_positions(tree, standard)]
         return term(head, *([self._types.spell(stated.pop(0))] if stated else []), *given)
+
+    def _settle_pointers(self, tree: Tree, expected: Record | None) -> None:
+        """LLVM can leave an address as iPTR. Here one that shows no type needs a cast."""
+        shown = shown_types(tree, expected, self._types)
+        signature = isinstance(tree.head, Record) and signature_of(tree.head, len(tree.children))
+        if not shown or not signature or self._parameters or len(self._types.integers) < 2:
+            return
+        first = signature.result_count
+        for child, place, known in zip(tree.children, signature.places[first:], shown[first:]):
+            if place.family == "pointer_type" and not known:
+                receiver = self._receivers.get(child.name or "")
+                child.types = [receiver and receiver.value_type or self._types.pointer]
 
     def _fragment(self, fragment: Record) -> str:
         def base() -> cpp.Template:

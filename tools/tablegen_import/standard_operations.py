@@ -41,6 +41,8 @@ FLOAT_COMPARISONS = table("""
 def shown_type(tree: Tree, types: ValueTypes) -> Record | None:
     if tree.types:
         return types.resolve(tree.types[0])
+    if tree.is_choice:
+        return shown_type(tree.children[0], types)
     fragment = tree.record("PatFrags")
     if fragment and not trees.refined_node(fragment):
         return shown_type(trees.open_fragment(tree, fragment), types) if tree.children else None

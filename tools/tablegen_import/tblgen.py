@@ -45,10 +45,10 @@ def first_error(program: str, done: subprocess.CompletedProcess[str]) -> str:
 
 
 def read(file: Path, includes: Sequence[Path] = (), macros: Sequence[str] = (),
-         program: str | None = None) -> Records:
+         chosen_program: str | None = None) -> Records:
     if file.read_bytes().startswith(OTHER_ENCODINGS):
         raise BadInput(f"{file}: llvm-tblgen cannot read a byte order mark; save it as plain UTF-8")
-    program = find_program(program)
+    program = find_program(chosen_program)
     search = [file.parent, *includes, Path(program).resolve().parent.parent / "include"]
     library = llvm_files(search)
 

@@ -88,7 +88,8 @@ class Timings:
             yield term("sched::of_kind", self.spell(record.record("Kind")))
 
     def _alternative(self, record: Record) -> Term:
-        predicate, selected = record.record("Predicate"), map(self.spell, record.records("Selected"))
+        predicate = record.record("Predicate")
+        selected = map(self.spell, record.records("Selected"))
         if str(predicate.optional("Pred")) == "TruePred":
             return term("sched::otherwise", *selected)
         return term("sched::when", self.spell(predicate), *selected)

@@ -27,6 +27,7 @@ class Tree:
     name: str | None = None
     children: list[Tree] = field(default_factory=list)
     types: list[Record] = field(default_factory=list)  # From casts.
+    asked: list[Record] = field(default_factory=list)  # Types that a result states for the name.
     tests: list[Record] = field(default_factory=list)  # Inlined fragments that have predicates.
     transform: Record | None = None
 

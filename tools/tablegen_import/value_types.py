@@ -47,8 +47,9 @@ class ValueTypes:
         self._header = header
         held = [t for each in records.all("RegisterClass") for t in class_types(each)]
         self.legal = [each for each in dict.fromkeys(held) if each.name != "iPTR"]
-        scalars = [each for each in self.legal if is_integer(each) and not is_vector(each)]
-        widest = max(scalars, key=lambda each: each.number("Size"), default=records.by_name["i32"])
+        self.integers = [each for each in self.legal if is_integer(each) and not is_vector(each)]
+        widest = max(self.integers, key=lambda each: each.number("Size"),
+                     default=records.by_name["i32"])
         chosen = records.by_name.get(pointer) if pointer else widest
         if chosen is None or not is_integer(chosen):
             raise BadInput(f"--pointer {pointer} is not an integer type, such as i32")

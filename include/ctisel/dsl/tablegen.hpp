@@ -7,7 +7,7 @@
 namespace ctisel::detail {
 
 /// The `first` of a `word::tablegen`.
-enum class tablegen_word : std::uint8_t { checks_only, typing, no_inference };
+enum class tablegen_word : std::uint8_t { checks_only, typing, borrowed, no_inference };
 
 } // namespace ctisel::detail
 
@@ -23,8 +23,13 @@ template <class... LegalTypes>
 using typing =
     detail::number_word<detail::word::tablegen, detail::tablegen_word::typing, 0, LegalTypes...>;
 
-/// On a rule: no flags are inferred from it. LLVM spells a change of register class as an
-/// instruction, and infers only from results of one instruction.
+/// On an operand in such a pattern: its class and type are only those of the instruction's operand
+/// that receives it. They are checked, but no type is inferred from them.
+using borrowed = detail::number_word<detail::word::tablegen, detail::tablegen_word::borrowed>;
+
+/// On a rule that changes a value's register class: no flags are inferred from it, and the value
+/// may change its type. LLVM spells the change as an instruction, and infers only from results of
+/// one instruction.
 using no_inference =
     detail::number_word<detail::word::tablegen, detail::tablegen_word::no_inference>;
 

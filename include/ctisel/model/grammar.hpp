@@ -100,11 +100,11 @@ constexpr production production_of(word kind) {
     case pairs_of: return {"pairs_of", {}, a_class};
     case default_class: return {"default_class"};
     case call_class: return {"call_class"};
-    case in: return {"in", class_words | words({value_type, fixed, extension}), {}, class_words};
+    case in: return {"in", class_words | words({value_type, fixed, tablegen, extension}), {}, class_words};
     case out: return {"out", a_class | words({value_type, fixed, tied_to, early_clobber, extension}), {}, a_class};
-    case imm: return {"imm", words({value_type, type_variable, range, multiple_of, one_of, where, extension})};
-    case symbol: return {"symbol", words({value_type, extension})};
-    case slot: return {"slot", words({value_type, extension})};
+    case imm: return {"imm", words({value_type, type_variable, range, multiple_of, one_of, where, tablegen, extension})};
+    case symbol: return {"symbol", words({value_type, tablegen, extension})};
+    case slot: return {"slot", words({value_type, tablegen, extension})};
     case label: return {"label", words({extension})};
     case variable_operands: return {"variable_operands"};
     case tied_to: return {"tied_to"};

@@ -23,21 +23,19 @@ public:
         for (const stated_type& each : stated)
             restrict(result_variable(each.node, each.result), set_of(*each.type));
         for (std::size_t node = rule_.nodes.size; node-- > 0;) constrain_node(node);
-        if (!rule_.is_own_pattern)
-            for (const step& each : rule_.steps) constrain_arguments(each);
+        const bool like_tablegen = has_tablegen_word(*rule_.syntax, tablegen_word::typing);
+        if (!like_tablegen) constrain_steps();
         for (std::size_t i = 0; i < rule_.results.size; ++i) {
             const rule_result& result = rule_.results.items[i];
             restrict(result_variable(0, i), set_of(*result.holder) & set_or_all(*result.type));
         }
-        if (has_tablegen_word(*rule_.syntax, tablegen_word::typing)) keep_legal_types();
+        if (like_tablegen) keep_legal_types();
         while (has_width_relations_ && rule_.problem.tag == tag::none && apply_width_relations()) {
         }
+        if (like_tablegen) check_against_result();
 
-        for (std::size_t node = rule_.nodes.size; node-- > 0;) {
-            const term& source = *rule_.nodes.items[node].source;
-            if (source.kind != word::operation || source.operation->result_count != 0)
-                rule_.nodes.items[node].type = settle(node);
-        }
+        for (std::size_t node = rule_.nodes.size; node-- > 0;)
+            if (has_value(node)) rule_.nodes.items[node].type = settle(node);
         for (std::size_t i = 0; i < rule_.results.size; ++i)
             rule_.results.items[i].type = settle(result_variable(0, i));
     }
@@ -80,6 +78,10 @@ private:
         for (std::size_t i = 0; i < holder.holds.size; ++i)
             types |= set_of(*holder.holds.items[i].type);
         return types;
+    }
+    constexpr type_set set_of(const operand_model& operand) const {
+        return set_or_all(*operand.type) &
+               (operand.kind == word::in ? set_of(*operand.holder) : all_types);
     }
     constexpr type_set set_of_kinds(std::int64_t kinds) const {
         constexpr auto bit = [](type_id id) { return type_set{1} << static_cast<unsigned>(id); };
@@ -143,8 +145,9 @@ private:
         for (const term* attribute : source.children)
             if (attribute->kind == word::type_variable) restrict(node, set_of(*attribute));
         if (source.kind == word::lit) return;
-        type_set allowed = set_or_all(*source.operand->type);
-        if (source.kind == word::in) allowed &= set_of(*source.operand->holder);
+        type_set allowed = has_tablegen_word(source, tablegen_word::borrowed)
+                               ? all_types
+                               : set_of(*source.operand);
         if (source.kind == word::label)
             allowed = type_set{1} << static_cast<unsigned>(type_id::label);
         if (source.kind == word::symbol || source.kind == word::slot)
@@ -187,6 +190,28 @@ private:
                            example_of(set_of(to)));
             }
         }
+    }
+
+    constexpr void constrain_steps() {
+        if (rule_.is_own_pattern) return;
+        for (const step& each : rule_.steps) constrain_arguments(each);
+    }
+
+    /// In TableGen a result's operands can contradict the source's types, but not settle them.
+    constexpr void check_against_result() {
+        std::size_t open = not_found;
+        for (std::size_t node = 0; node < rule_.nodes.size; ++node)
+            if (has_value(node) && !std::has_single_bit(leader_of(node).types)) open = node;
+        for (std::size_t node = 0; node < rule_.nodes.size; ++node)
+            if (rule_.nodes[node].capture != absent)
+                restrict(node, set_of(*rule_.nodes[node].source->operand));
+        if (!has_tablegen_word(*rule_.syntax, tablegen_word::no_inference)) constrain_steps();
+        if (open != not_found) rule_.fail(tag::type_ambiguous, name_of(open));
+    }
+
+    constexpr bool has_value(std::size_t node) const {
+        const term& source = *rule_.nodes.items[node].source;
+        return source.kind != word::operation || source.operation->result_count != 0;
     }
 
     constexpr void keep_legal_types() {

@@ -56,7 +56,11 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
         for_each_operand(*instruction.pattern, [&](const operand_model& used) {
             if (used.name != listed->name) return;
             is_mentioned = true;
-            if (used.holder->name != listed->holder->name)
+            bool is_classless = false;
+            for (const term* attribute : used.attributes)
+                is_classless |=
+                    used.kind == word::in && is_tablegen_word(*attribute, tablegen_word::borrowed);
+            if (is_classless || used.holder->name != listed->holder->name)
                 rule.fail(tag::operand_class_mismatch, used.name, listed->holder->name,
                           used.holder->name);
         });
