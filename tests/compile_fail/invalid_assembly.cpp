@@ -9,9 +9,9 @@ struct GPR : register_class<holds<i32>, registers<"a0", "a1">> {};
 using negation = pattern<set<out<"rd", GPR>, op::neg<in<"rs", GPR>>>>;
 
 #ifdef MISTAKE
-struct NEG : instruction<assembly<"neg $rd, $rt">, negation> {};
+struct NEG : instruction<assembly<"neg $rd, ${rs:GRP}">, negation> {};
 #else
-struct NEG : instruction<assembly<"neg $rd, $rs">, negation> {};
+struct NEG : instruction<assembly<"neg $rd, ${rs:GPR}">, negation> {};
 #endif
 
 struct tiny : target<NEG> {};

@@ -48,15 +48,17 @@ enum class stage {
     rules,
     nesting,
     flag_inference,
+    declarations,
     flag_verification,
     scheduling,
     names,
-    declarations,
     meanings,
+    features,
     immediates,
     memory,
     clobbers,
     fields,
+    collisions,
     chains,
     conflicts,
     coverage,
@@ -81,7 +83,9 @@ constexpr stage prerequisite_of(stage which) {
     case stage::immediates:
     case stage::memory:
     case stage::clobbers:
+    case stage::features:
     case stage::fields:
+    case stage::collisions:
     case stage::names: return stage::instructions;
     case stage::chains:
     case stage::conflicts:
@@ -116,6 +120,8 @@ constexpr finding_list run_stage() {
         found = check_each_instruction<Target, check_declaration>();
     } else if constexpr (Stage == stage::meanings) {
         found = check_each_instruction<Target, check_meanings, 32>();
+    } else if constexpr (Stage == stage::features) {
+        found = check_each_rule<Target, check_features>();
     } else if constexpr (Stage == stage::immediates) {
         found = ranges::check_all_immediates<Target>();
     } else if constexpr (Stage == stage::memory) {
@@ -124,6 +130,8 @@ constexpr finding_list run_stage() {
         found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
     } else if constexpr (Stage == stage::fields) {
         found = encodings::check_all_fields<Target>();
+    } else if constexpr (Stage == stage::collisions) {
+        found = encodings::check_collisions<Target>();
     } else if constexpr (Stage == stage::chains) {
         found = check_chains(rule_index_of<Target>);
     } else if constexpr (Stage == stage::conflicts) {

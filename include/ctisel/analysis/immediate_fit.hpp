@@ -68,8 +68,24 @@ constexpr bool plainly_fits(const term& value, const operand_model& wanted) {
            value.operand->multiple % wanted.multiple == 0;
 }
 
+/// What an expression can be, going by its immediates' bounds alone.
+constexpr value_range bounds_of(const rule_model& rule, const term& expression) {
+    if (expression.kind == word::lit) return exactly(expression.first);
+    if (expression.kind == word::imm) {
+        const pattern_node& node =
+            rule.nodes[rule.captures[rule.find_capture(expression.name)].node];
+        return range_of(*node.source->operand, node.type->bits);
+    }
+    value_range operands[3]{};
+    for (std::size_t i = 0; i < expression.children.size; ++i)
+        operands[i] = bounds_of(rule, *expression.children.items[i]);
+    return apply_to_ranges(expression.operation->id, operands[0], operands[1], operands[2]);
+}
+
 /// Most rules are settled by comparing bounds.
 constexpr bool needs_search(const rule_model& rule) {
+    constexpr int most_computed = 3; // A whole batch shares one step limit.
+    int computed = 0;
     bool is_needed = rule.conditions.size != 0;
     for (std::size_t i = 0; i < rule.captures.size; ++i) {
         const capture& bound = rule.captures.items[i];
@@ -80,9 +96,12 @@ constexpr bool needs_search(const rule_model& rule) {
             guards.has_predicates || bound.occurrences != 1 ||
             (!admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty());
     }
-    for_each_given_immediate(rule,
-                             [&](const instruction_model&, const operand_model& wanted,
-                                 const term& value) { is_needed |= !plainly_fits(value, wanted); });
+    for_each_given_immediate(
+        rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
+            if (is_needed || plainly_fits(value, wanted)) return;
+            is_needed = wanted.has_predicates || ++computed > most_computed ||
+                        !is_within(bounds_of(rule, value), wanted);
+        });
     return is_needed;
 }
 

@@ -24,6 +24,12 @@ constexpr operand_model accepting(std::int64_t lowest, std::int64_t highest) {
     return bounds;
 }
 
+/// Its `one_of`s and `where`s aside.
+constexpr bool is_within(const value_range& value, const operand_model& wanted) {
+    return value.lowest >= wanted.lowest && value.highest <= wanted.highest &&
+           value.lowest % wanted.multiple == 0 && value.stride % raw(wanted.multiple) == 0;
+}
+
 /// Whether two expressions are the same, once each `self` is replaced by the term given for it.
 constexpr bool are_alike(const term& a, const term& self_a, const term& b, const term& self_b) {
     if (a.kind == word::self) return are_alike(self_a, no_term, b, self_b);
@@ -160,9 +166,7 @@ private:
     constexpr bool fits(value_range value, const box& in) {
         if (is_nonzero_ && value.lowest == 0) value = clamp(value, 1, INT64_MAX);
         if (value.is_empty()) return true;
-        if (value.lowest < wanted_.lowest || value.highest > wanted_.highest ||
-            value.lowest % wanted_.multiple != 0 || value.stride % raw(wanted_.multiple) != 0)
-            return false;
+        if (!is_within(value, wanted_)) return false;
         for (std::size_t i = 0; wanted_.has_predicates && i < wanted_.attributes.size; ++i) {
             const term& guard = *wanted_.attributes[i];
             if (guard.kind == word::one_of && !includes(guard, value)) return false;

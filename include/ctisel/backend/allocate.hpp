@@ -3,13 +3,18 @@
 
 #include <ctisel/backend/allocator.hpp>
 #include <ctisel/backend/convention_of.hpp>
+#include <ctisel/diagnostics/verify.hpp>
 
 namespace ctisel {
 
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
 template <class Target, class Code, class Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
-    return allocate(tables<Target>, convention_of<Target>, code, function, out, memory);
+    if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
+        return allocate(tables<Target>, convention_of<Target>, code, function, out, memory);
+    } else {
+        return {};
+    }
 }
 
 } // namespace ctisel

@@ -22,7 +22,7 @@ struct numbered_names {};
 template <class Target, class Code, std::invocable<std::string_view> Write,
           class Names = numbered_names>
 constexpr bool print(const Code& code, Write&& write, const Names& names = {}) {
-    if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
+    if constexpr (detail::verdict<Target, detail::stage::declarations>::accepts()) {
         detail::report_assembly<detail::spelled_name<detail::find_invalid_assembly<Target>()>>();
         return detail::assembly_printer(detail::assembly_lists<Target>::tables, write, names)
             .print(code);
