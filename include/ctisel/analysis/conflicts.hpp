@@ -9,6 +9,7 @@
 #include <ctisel/analysis/contest/contest.hpp>
 #include <ctisel/analysis/contest/instalments.hpp>
 #include <ctisel/analysis/findings.hpp>
+#include <utility>
 
 namespace ctisel::detail {
 
@@ -102,16 +103,22 @@ public:
 
     /// Checks declarations, from the rule at `next`, until the work of one instalment is spent.
     constexpr instalment<finding_list> run(std::size_t next) {
-        while (next < rules_.size && work_ < work_for_instalment) {
+        for (std::size_t spent = 0; next < rules_.size && spent < work_for_instalment;) {
             const std::size_t first = next++;
             while (next < rules_.size && rules_.items[next]->alternative != 0) ++next;
-            work_limit_ = work_ + 2 * max_search_work;
-            if (!report_tie(first, next)) report_if_hidden(first, next);
+            work_ = withheld_from_ties;
+            const bool ties = report_tie(first, next);
+            spent += std::exchange(work_, 0) - withheld_from_ties;
+            if (!ties) report_if_hidden(first, next);
+            spent += std::exchange(work_, 0);
         }
         return {out_.found, next < rules_.size ? next : not_found};
     }
 
 private:
+    /// Both questions may run out of work, and must still fit one evaluation together.
+    static constexpr std::size_t withheld_from_ties = max_search_work / 4 * 3;
+
     /// Blames the later of the two. Either may waive it.
     constexpr bool report_tie(std::size_t first, std::size_t last) {
         for (std::size_t order = first; order < last; ++order) {
@@ -137,7 +144,7 @@ private:
         if (group.last - group.first == 1 || has_guard_hook(rule)) return not_found;
         std::size_t found = not_found;
         const auto visit = [&](std::size_t order) {
-            if (order >= end || found != not_found || work_ > work_limit_) return;
+            if (order >= end || found != not_found || work_ > max_search_work) return;
             const rule_model& other = *rules_.items[order];
             ++work_;
             if (other.cost.bytes == rule.cost.bytes && other.cost.cycles == rule.cost.cycles &&
@@ -160,7 +167,7 @@ private:
     constexpr void report_if_hidden(std::size_t first, std::size_t last) {
         finding hidden = rules_.items[first]->blame(tag::shadowed_rule);
         for (std::size_t order = first; order < last; ++order) {
-            if (work_ > work_limit_) return;
+            if (work_ > max_search_work) return;
             const rule_model& rule = *rules_.items[order];
             work_ += rule.nodes.size;
             contest judge(index_, rule, order, work_);
@@ -185,8 +192,7 @@ private:
     const rule_index& index_;
     list<const rule_model*> rules_;
     reporter out_;
-    std::size_t work_ = 0;
-    std::size_t work_limit_ = 0; ///< For the declaration at hand.
+    std::size_t work_ = 0; ///< On the question at hand.
 };
 
 constexpr bool is_waived_throughout(const target_members& members, tag kind) {

@@ -133,6 +133,7 @@ private:
         for (std::size_t i = node; i < node + rule_.nodes.items[node].extent; ++i) {
             if (!has_payload(rule_.nodes.items[i])) continue;
             const std::int64_t value = at_->values[variable_of(rule_, i)];
+            ++work_;
             index_.for_each_within(group.first, group.last, value, value, visit);
             has_values = true;
         }

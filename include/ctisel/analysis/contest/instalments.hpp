@@ -8,7 +8,7 @@
 namespace ctisel::detail {
 
 /// In the units of `max_search_work`.
-inline constexpr std::size_t work_for_instalment = 4096;
+inline constexpr std::size_t work_for_instalment = 1536;
 
 template <class Result>
 struct instalment {

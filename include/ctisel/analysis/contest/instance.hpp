@@ -79,8 +79,8 @@ enum class search_result : std::uint8_t { none, found, unknown };
 
 /// Work is counted in units of roughly fifty steps of constant evaluation.
 inline constexpr std::size_t work_for_instance = 4;
-/// A search gives up after this, which is a few hundred instances.
-inline constexpr std::size_t max_search_work = 4096;
+/// Searches give up once their counter passes this, which is some hundreds of instances.
+inline constexpr std::size_t max_search_work = 5120;
 
 /// `Judge::rejects(instance&)` adds to `work` whatever it spends.
 template <class Judge>
@@ -88,8 +88,7 @@ class instance_search {
 public:
     constexpr instance_search(const feature_model& features, instance& at, Judge& judge,
                               std::size_t& work)
-        : features_(features), at_(at), judge_(judge), work_(work),
-          work_limit_(work + max_search_work) {}
+        : features_(features), at_(at), judge_(judge), work_(work) {}
 
     /// Leaves the instance at the one that it found, or gave up on.
     constexpr search_result run(feature_condition allowed) {
@@ -130,7 +129,7 @@ private:
             ((at_.features & condition.lacks) != 0 || !features_.is_consistent(at_.features)))
             return search_result::none;
         work_ += work_for_instance;
-        if (work_ > work_limit_) return search_result::unknown;
+        if (work_ > max_search_work) return search_result::unknown;
 
         at_.lacked = at_.missed = 0;
         at_.is_exact = at_.is_vague = false;
@@ -151,7 +150,6 @@ private:
     instance& at_;
     Judge& judge_;
     std::size_t& work_;
-    std::size_t work_limit_;
     feature_condition allowed_{};
 };
 

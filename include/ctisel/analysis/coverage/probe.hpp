@@ -52,9 +52,11 @@ public:
     /// Looks among the supported feature sets that meet a condition.
     constexpr bool finds_hole(feature_condition within = {}) {
         const feature_model& features = index_.target.features;
-        contest judge(index_, rule_, not_found, work_);
-        result_ = instance_search(features, at_, judge, work_)
+        std::size_t work = 0;
+        contest judge(index_, rule_, not_found, work);
+        result_ = instance_search(features, at_, judge, work)
                       .run({features.enabled | within.needs, features.disabled | within.lacks});
+        work_ += work;
         reached_ = judge.reached_slots();
         return result_ != search_result::none;
     }
