@@ -78,14 +78,15 @@ template <class Target>
 inline constexpr finding_list broken_rules_of =
     check_each<Target, every_rule_of<Target>, check_rule>();
 
-constexpr rule_pointers without_broken(const rule_pointers& rules, const finding_list& broken) {
-    if (broken.size == 0) return rules;
-    rule_pointers sound{};
+template <class Pointers>
+constexpr Pointers without_broken(const Pointers& declarations, const finding_list& broken) {
+    if (broken.size == 0) return declarations;
+    Pointers sound{};
     if (broken.overflowed) return sound;
     keyed_list<bool, max_findings> names{};
     for (const finding& each : broken) names.add(each.subject.hash, true);
-    for (const rule_model* rule : rules)
-        if (names.find(rule->name.hash) == not_found) sound.push(rule);
+    for (const auto* each : declarations)
+        if (names.find(each->name.hash) == not_found) sound.push(each);
     return sound;
 }
 

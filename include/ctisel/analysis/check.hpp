@@ -10,6 +10,7 @@
 #include <ctisel/analysis/declarations.hpp>
 #include <ctisel/analysis/encoding/collisions.hpp>
 #include <ctisel/analysis/encoding/fields.hpp>
+#include <ctisel/analysis/encoding/shape.hpp>
 #include <ctisel/analysis/flags.hpp>
 #include <ctisel/analysis/immediate_fit.hpp>
 #include <ctisel/analysis/memory_use.hpp>
@@ -49,6 +50,7 @@ enum class stage {
     nesting,
     flag_inference,
     declarations,
+    encoding_shapes,
     flag_verification,
     scheduling,
     names,
@@ -84,6 +86,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::memory:
     case stage::clobbers:
     case stage::features:
+    case stage::encoding_shapes:
     case stage::fields:
     case stage::collisions:
     case stage::names: return stage::instructions;
@@ -128,6 +131,8 @@ constexpr finding_list run_stage() {
         found = check_each_rule<Target, check_memory_in<Target>, 32>();
     } else if constexpr (Stage == stage::clobbers) {
         found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
+    } else if constexpr (Stage == stage::encoding_shapes) {
+        found = encodings::misshapen_of<Target>;
     } else if constexpr (Stage == stage::fields) {
         found = encodings::check_all_fields<Target>();
     } else if constexpr (Stage == stage::collisions) {

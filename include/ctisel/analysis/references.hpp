@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/analysis/findings.hpp>
+#include <ctisel/analysis/syntax.hpp>
 
 namespace ctisel::detail {
 
@@ -29,10 +30,35 @@ constexpr void check_register_in_class(reporter& out, const declaration_model& o
         out.insist(owner.blame(tag::unknown_register, name, holder.name));
 }
 
+/// The first term in a guard that is not arithmetic on `self`, or else `no_term`.
+constexpr const term& find_fault_in_guard(const term& expression) {
+    if (expression.kind == word::lit || expression.kind == word::self) return no_term;
+    if (expression.kind != word::operation || expression.children.size == 0 ||
+        immediate_arity(expression.operation->id) != expression.children.size)
+        return expression;
+    for (const term* operand : expression.children)
+        if (const term& fault = find_fault_in_guard(*operand); fault.kind != word::foreign)
+            return fault;
+    return no_term;
+}
+
+constexpr const term& find_fault_in_guards(const operand_model& immediate) {
+    for (const term* guard : immediate.attributes)
+        if (guard->kind == word::where)
+            if (const term& fault = find_fault_in_guard(*guard->children[0]);
+                fault.kind != word::foreign)
+                return fault;
+    return no_term;
+}
+
 constexpr void check_instruction(reporter& out, const instruction_model& instruction) {
     if (instruction.problem.tag != tag::none) return out.insist(instruction.problem);
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
+        if (operand.has_predicates)
+            if (const term& fault = find_fault_in_guards(operand); fault.kind != word::foreign)
+                out.insist(instruction.blame(tag::misplaced_attribute, describe(fault),
+                                             text_of<"a guard">));
         if (operand.fixed.size != 0)
             check_register_in_class(out, instruction, operand.fixed, *operand.holder);
     }

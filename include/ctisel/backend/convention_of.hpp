@@ -117,7 +117,8 @@ template <class Instruction>
 void report_recipe_operands() {
     static_assert(sizeof(Instruction) == 0,
                   "ctisel[recipe-operands]: a recipe's emit does not match Instruction; give every "
-                  "operand in order, outputs first, with a nested emit for each form");
+                  "operand in order, outputs first, with a nested emit for each form, "
+                  "computing only with add, sub, neg, bit_and, shl and ashr");
 }
 template <class Instruction>
 void report_recipe_flags() {

@@ -23,7 +23,7 @@ namespace ctisel {
 template <class Target, class Code>
 encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
                arena memory, std::span<std::uint32_t> block_offsets = {}) {
-    if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
+    if constexpr (detail::verdict<Target, detail::stage::encoding_shapes>::accepts()) {
         return detail::code_layout<Code>(code, detail::instruction_writers<Target>, bytes,
                                          relocations)
             .run(memory, block_offsets);

@@ -113,8 +113,10 @@ constexpr bool mistake<Tag, Says...>::accepts() {
         "ctisel[missing-early-clobber]: the output is written before an input's last read; mark it early_clobber, or write it last");
     static_assert(is_not<Tag, tag::missing_feature>,
         "ctisel[missing-feature]: the rule emits what its features do not allow; add the needs or lacks to the rule");
+    static_assert(is_not<Tag, tag::invalid_encoding>,
+        "ctisel[invalid-encoding]: the encoding is malformed; see docs/encoding.md");
     static_assert(is_not<Tag, tag::field_overlap>,
-        "ctisel[field-overlap]: a field overlaps another or leaves its unit; correct its bits");
+        "ctisel[field-overlap]: a field overlaps another; correct its bits");
     static_assert(is_not<Tag, tag::field_gap>,
         "ctisel[field-gap]: no field covers a bit of the unit; add one");
     static_assert(is_not<Tag, tag::field_overflow>,

@@ -65,7 +65,8 @@ constexpr std::string_view sentence_for(tag kind) {
     case missing_early_clobber: return "{0} is written before the last read of {1}; mark it early_clobber, or write it last";
     case missing_feature: return "it emits {0}{@}, which {1} {2}; add {1}<{2}> to the rule";
 
-    case field_overlap: return "the field at bits {a} to {b} overlaps another or leaves its unit; correct its bits";
+    case invalid_encoding: return "its encoding has {0}[ {1}]; see docs/encoding.md";
+    case field_overlap: return "the field at bits {a} to {b} overlaps another; correct its bits";
     case field_gap: return "no field covers bit {a} of a unit of {b} bits; add one";
     case field_overflow: return "a field of {b} bits cannot hold {a}[, which comes from {0}]; widen the field or narrow the operand";
     case operand_not_encoded: return "its encoding does not tell {a} from {b} in {0}; add a field for the other bits, or narrow the operand";

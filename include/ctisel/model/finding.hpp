@@ -63,6 +63,7 @@ enum class tag : std::uint8_t {
     missing_early_clobber,
     missing_feature,
 
+    invalid_encoding,
     field_overlap,
     field_gap,
     field_overflow,
@@ -158,6 +159,7 @@ inline constexpr std::string_view slugs[] = {
     "missing-early-clobber",
     "missing-feature",
 
+    "invalid-encoding",
     "field-overlap",
     "field-gap",
     "field-overflow",

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <ctisel/analysis/encoding/bit_pattern.hpp>
 #include <ctisel/analysis/encoding/sample.hpp>
+#include <ctisel/analysis/encoding/shape.hpp>
 #include <utility>
 
 namespace ctisel::detail::encodings {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/analysis/encoding/parts.hpp>
+#include <ctisel/analysis/encoding/shape.hpp>
 
 namespace ctisel::detail::encodings {
 
@@ -58,12 +58,10 @@ private:
         std::uint64_t covered = 0;
         bool is_sound = true;
         for_each_attribute(unit, [&](const term& field) {
-            if (!is_field(field)) return;
             const field_span place(field);
             const term& value = *field.children.items[0];
             if (value.kind != word::lit) note_bits(value, all_bits);
-            if (place.high < place.low || place.high >= unit.second || place.high > 63 ||
-                (covered & place.mask()) != 0) {
+            if ((covered & place.mask()) != 0) {
                 is_sound = false;
                 return report(tag::field_overlap, place.high, place.low);
             }
@@ -77,13 +75,8 @@ private:
     /// Notes which bits of each operand can reach the bits `mask` of a value.
     constexpr void note_bits(const term& value, std::uint64_t mask) {
         if (operand_words.has(value.kind)) {
-            const std::size_t position = owner_.find_operand(value.name);
-            if (position != not_found) {
-                encoded_[position] |= mask;
-            } else if (!value.name.empty()) { // The guards of a `checked` have no name.
-                out_.report(*owner_.syntax,
-                            owner_.blame(tag::unknown_operand, value.name, text_of<"encoding">));
-            }
+            // The guards of a `checked` have no name.
+            if (!value.name.empty()) encoded_[owner_.find_operand(value.name)] |= mask;
             return;
         }
         const operation_id id =

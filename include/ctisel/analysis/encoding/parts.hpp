@@ -82,7 +82,7 @@ template <class Target>
 inline constexpr class_numbers class_numbers_of = find_class_numbers(model_of<Target>);
 
 template <class Target>
-inline constexpr instruction_pointers encoded_of = [] {
+inline constexpr instruction_pointers with_encoding_of = [] {
     instruction_pointers encoded{};
     for (const instruction_model* each : instructions_and_forms_of<Target>)
         if (each->encoding->kind == word::encoding) encoded.push(each);

@@ -43,11 +43,6 @@ constexpr const term& first_symbol(const term& within) {
     return no_term;
 }
 
-constexpr bool depends_on_addresses(const term& part) {
-    return mentions(part, word::label) || count_parts(part, encoding_word::here) != 0 ||
-           count_parts(part, encoding_word::next_instruction) != 0;
-}
-
 template <class Target, const operand_model*... Operands>
 class part_writer {
 public:
@@ -106,10 +101,6 @@ public:
             return use_piece<Leaf, true>(std::make_index_sequence<Leaf->children.size - 1>());
         } else {
             constexpr std::size_t position = position_of<Leaf>();
-            static_assert(kind_at(position) != operand_kind::form &&
-                              kind_at(position) != operand_kind::symbol,
-                          "ctisel[invalid-encoding]: Leaf has no number here; use piece_of for a "
-                          "form, and put a symbol directly in a field");
             return values_[position];
         }
     }
@@ -178,9 +169,6 @@ private:
 
     template <const term* Unit, std::size_t... Field>
     constexpr void write_unit(std::index_sequence<Field...> /*fields*/) {
-        static_assert(fields_of<Unit>.is_valid,
-                      "ctisel[invalid-encoding]: Unit is not 1 to 8 whole bytes of fields; keep "
-                      "each field within it, high bit first");
         constexpr auto size = static_cast<std::size_t>(Unit->second / 8);
         if constexpr (fields_of<Unit>.relocated.size != 0) {
             const operand& symbol = own_[position_of<&first_symbol(*Unit)>()];
@@ -192,8 +180,6 @@ private:
 
     template <const term* Part, std::size_t... Alternative>
     constexpr void write_first_fit(std::index_sequence<Alternative...> /*alternatives*/) {
-        static_assert(!depends_on_addresses(*Part),
-                      "ctisel[invalid-encoding]: a first_fit depends on addresses; use relaxed");
         const encoding_state::mark start = state_.position();
         const bool fitted_before = state_.fits;
         static_cast<void>(
@@ -223,10 +209,6 @@ private:
     template <const term* Use, bool IsValue, std::size_t... Argument>
     constexpr std::int64_t use_piece(std::index_sequence<Argument...> /*arguments*/) {
         constexpr std::size_t position = position_of<Use->children[0]>();
-        static_assert(kind_at(position) == operand_kind::form &&
-                          sizeof...(Argument) <= max_piece_arguments,
-                      "ctisel[invalid-encoding]: Use needs an operand of a nonterminal and at most "
-                      "three arguments");
         using table =
             piece_table<Target, Use->children[0]->operand->holder, Use->name.hash, IsValue>;
         const operand& form = own_[position];
@@ -308,9 +290,6 @@ inline constexpr piece_arguments no_piece_arguments{};
 template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
 constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
-        static_assert(
-            count_parts(*Instruction->encoding, encoding_word::relaxed) <= 1,
-            "ctisel[invalid-encoding]: Instruction has several relaxed parts; merge them");
         writer_of<Target, Instruction> writer(state, no_piece_arguments);
         if (writer.read_operands(0)) writer.template write<Instruction->encoding>();
     } else {

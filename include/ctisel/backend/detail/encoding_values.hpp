@@ -22,12 +22,6 @@ constexpr bool mentions(const term& within, word kind) {
     return found;
 }
 
-constexpr std::size_t count_parts(const term& within, encoding_word which) {
-    std::size_t count = is_part(within, which) ? 1 : 0;
-    for (const term* child : within.children) count += count_parts(*child, which);
-    return count;
-}
-
 template <const term* Parent>
 using child_indices = std::make_index_sequence<Parent->children.size>;
 
@@ -40,8 +34,6 @@ struct guarded_value {
 
     template <const term* Leaf>
     constexpr std::int64_t leaf() const {
-        static_assert(Leaf->kind == word::self,
-                      "ctisel[invalid-encoding]: a guard mentions more than its value; use self");
         return self;
     }
 };
@@ -101,9 +93,6 @@ constexpr std::int64_t apply_operation(std::int64_t a, std::int64_t b = 0, std::
 
 template <const term* Value, class Leaves, std::size_t... Child>
 constexpr std::int64_t operation_value(Leaves& leaves, std::index_sequence<Child...> /*children*/) {
-    static_assert(immediate_arity(Value->operation->id) == sizeof...(Child),
-                  "ctisel[invalid-encoding]: Value is no integer operation with its operands; see "
-                  "docs/encoding.md for those that encodings may use");
     return apply_operation<Value->operation->id>(encoding_value<Value->children[Child]>(leaves)...);
 }
 
@@ -147,18 +136,12 @@ struct unit_fields {
     bounded_list<const term*, 64> known;     ///< Those that the encoder fills in.
     bounded_list<const term*, 64> relocated; ///< Those that depend on a symbol.
     std::uint64_t relocated_mask;
-    bool is_valid;
 };
 
 constexpr unit_fields gather_fields(const term& unit) {
     unit_fields fields{};
-    const auto bits = static_cast<unsigned>(unit.second);
-    fields.is_valid = bits % 8 == 0 && bits >= 8 && bits <= 64;
     for_each_attribute(unit, [&](const term& field) {
         const field_place place = place_of(field);
-        fields.is_valid &= (is_part(field, encoding_word::field) || place.is_signed) &&
-                           place.low < bits && place.width - 1 < bits - place.low;
-        if (!fields.is_valid) return;
         const bool is_relocated = mentions(field, word::symbol);
         (is_relocated ? fields.relocated : fields.known).push(&field);
         if (is_relocated) fields.relocated_mask |= place.mask();
@@ -190,9 +173,6 @@ struct relocation_leaves {
         } else if constexpr (is_part(*Leaf, encoding_word::here)) {
             return addresses.here;
         } else {
-            static_assert(is_part(*Leaf, encoding_word::next_instruction),
-                          "ctisel[invalid-encoding]: a field mixes a symbol with Leaf; besides the "
-                          "symbol it may use only literals, here and next_instruction");
             return addresses.next_instruction;
         }
     }

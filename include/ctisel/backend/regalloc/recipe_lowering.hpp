@@ -58,11 +58,11 @@ using children_of_kind = mp::mp_copy_if_q<flattened<children<Word>>, has_kind<Ki
 
 template <class Expression>
 struct arithmetic {
+    using leaf = parts<Expression>;
+    static constexpr bool is_valid =
+        leaf::kind == word::lit || (leaf::kind == word::arg && leaf::first < 2);
+
     static constexpr std::int64_t of(std::int64_t first, std::int64_t second) {
-        using leaf = parts<Expression>;
-        static_assert(leaf::kind == word::lit || (leaf::kind == word::arg && leaf::first < 2),
-                      "ctisel[recipe-operand]: a recipe cannot compute Expression; use arg<0>, "
-                      "arg<1>, lit, op::add, sub, neg, bit_and, shl and ashr");
         if (leaf::kind == word::lit) return leaf::first;
         return leaf::first == 0 ? first : second;
     }
@@ -70,6 +70,8 @@ struct arithmetic {
 
 template <class Left, class Right, auto Combine>
 struct combined {
+    static constexpr bool is_valid = arithmetic<Left>::is_valid && arithmetic<Right>::is_valid;
+
     static constexpr std::int64_t of(std::int64_t first, std::int64_t second) {
         return Combine(arithmetic<Left>::of(first, second), arithmetic<Right>::of(first, second));
     }
@@ -132,7 +134,7 @@ struct step_builder {
             fits = fits && given::first < 2;
             it.number = given::first == 0 ? source::first_argument : source::second_argument;
         } else {
-            fits = fits && !is_register;
+            fits = fits && !is_register && arithmetic<Argument>::is_valid;
             it.number = source::computed;
             it.compute = &arithmetic<Argument>::of;
         }
