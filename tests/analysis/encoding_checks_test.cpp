@@ -44,6 +44,11 @@ struct STRANGER   : instruction<taking<r<>, coded<10, r<>>, coded<10, k<>>>> {};
 struct OPTIONAL   : instruction<taking<k<range<0, 99>>, only_if<op::slt<k<>, lit<8>>, coded<11, k<>>>, unit<8, field<7, 0, k<>>>>> {};
 struct SHORTEST   : instruction<taking<k<range<0, 99>>, first_fit<coded<12, k<>>, unit<16, field<15, 0, k<>>>>>> {};
 
+struct FLOATING   : instruction<taking<r<>, coded<13, op::fneg<r<>>>>> {};
+struct ODD_SIZE   : instruction<taking<r<>, unit<3, field<2, 0, r<>>>>> {};
+struct FAR_FIRST  : instruction<taking<label<"to">, first_fit<coded<14, label<"to">>>>> {};
+struct IF_SYMBOL  : instruction<taking<symbol<"s">, only_if<symbol<"s">, coded<15, lit<0>>>>> {};
+
 struct LOW_OP   : instruction<plain<16, r<LOW>>> {};
 struct TOP_OP   : instruction<plain<16, r<TOP>>> {};
 struct MID_OP   : instruction<plain<16, r<MID>>> {};
@@ -69,7 +74,7 @@ struct DIGIT_2 : instruction<with_digit<2>> {};
 struct COPIED  : instruction<with_digit<1>> {};
 
 struct faulty : target<small, large, TOO_HIGH, TOO_NARROW, BIG_CODE, OFFSET, BAD_OFFSET, SLICED, SCALED, UNALIGNED, ANY_SIGN, TRUNCATED,
-    STRANGER, OPTIONAL, SHORTEST, LOW_OP, TOP_OP, MID_OP, NONZERO, AT_ZERO, AT_FIVE, NICKNAME, PET_NAME, IF_SMALL, IF_LARGE,
+    FLOATING, ODD_SIZE, FAR_FIRST, IF_SYMBOL, STRANGER, OPTIONAL, SHORTEST, LOW_OP, TOP_OP, MID_OP, NONZERO, AT_ZERO, AT_FIVE, NICKNAME, PET_NAME, IF_SMALL, IF_LARGE,
     ALWAYS, NEGATIVE, AT_MINUS_3, AT_MINUS_1, direct, DIGIT_1, DIGIT_2, COPIED> {};
 // clang-format on
 
@@ -79,7 +84,7 @@ std::string said(std::string_view subject) { return said_of<faulty>(subject); }
 
 TEST_CASE("each value fits its field") {
     CHECK(said("TOO_HIGH") ==
-          "field-overlap: the field at bits 8 to 3 overlaps another or leaves its unit");
+          "invalid-encoding: its encoding has a field outside its unit, or with its low bit first");
     CHECK(said("TOO_NARROW") ==
           "field-overflow: a field of 2 bits cannot hold 7, which comes from r");
     CHECK(said("BIG_CODE") == "field-overflow: a field of 5 bits cannot hold 32");
@@ -87,6 +92,14 @@ TEST_CASE("each value fits its field") {
           "field-overflow: a field of 3 bits cannot hold -1, which comes from r");
     CHECK(said("STRANGER").starts_with("unknown-operand: k"));
     for (const char* name : {"OFFSET", "OPTIONAL", "SHORTEST"}) CHECK(said(name).empty());
+}
+
+TEST_CASE("an encoding is made of the right words") {
+    const std::string has = "invalid-encoding: its encoding has ";
+    CHECK(said("FLOATING") == has + "an operation that it cannot compute: fneg");
+    CHECK(said("ODD_SIZE") == has + "a unit that is not 1 to 8 whole bytes");
+    CHECK(said("FAR_FIRST").starts_with(has + "a first_fit"));
+    CHECK(said("IF_SYMBOL") == has + "a symbol outside a field");
 }
 
 TEST_CASE("slices lose no bit that an operand needs") {

@@ -36,6 +36,9 @@ struct misspelt : target<FIRST, SECOND> {};
 struct from_zero : rule<op::sub<lit<0>, rs>, emit<inner::X, rs>> {};
 struct repeating : target<inner::X, from_zero, from_zero> {};
 
+struct GUARDED : instruction<no_effects, operands<imm<"k", where<rs>>>> {};
+struct badly_guarded : target<GUARDED> {};
+
 struct FENCE : instruction<> {};
 struct lenient : target<FENCE, waive<"cannot-infer-may-load", "cannot-infer-may-store">> {};
 
@@ -69,6 +72,10 @@ TEST_CASE("every malformed declaration is found at once") {
     CHECK(said_of<misspelt>("SECOND") ==
           "unknown-tag: it waives nothing, but no check has that tag");
     CHECK(!ctisel::every_check_ran<misspelt>);
+}
+
+TEST_CASE("a guard is checked even where no pattern has it") {
+    CHECK(said_of<badly_guarded>("GUARDED") == "misplaced-attribute: rs cannot stand in a guard");
 }
 
 TEST_CASE("a rule is listed once") {

@@ -15,7 +15,7 @@ CASES = Path(__file__).resolve().parent
 ROOT = CASES.parents[1]
 MAX_LINES = 15
 MAX_BYTES = 1500
-FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
+FLAGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
          f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests'}"]
 
 INCLUDE_STACK = re.compile(r"^(In file included| +) from .*\n", re.MULTILINE)
@@ -65,6 +65,8 @@ def faults_of_error(error: str, expectations: list[str]) -> list[str]:
 def check(compiler: Compiler, case: Path) -> tuple[list[str], str]:
     """What is wrong with a case, and the compiler's output."""
     expectations = re.findall(r"^\s*// expect: *(\S.*?)\s*$", case.read_text(), re.MULTILINE)
+    if "-std=c++26" in compiler.command:
+        expectations += re.findall(r"^// in C\+\+26: *(.*)$", case.read_text(), re.MULTILINE)
     if not expectations:
         return ["no '// expect: TEXT' line"], ""
     corrected = compiler.run("-fsyntax-only", case)
@@ -104,6 +106,7 @@ def main() -> None:
     parser.add_argument("--compiler", action="append", help="default: g++ and clang++-19")
     parser.add_argument("-I", dest="includes", action="append", default=[], metavar="FOLDER",
                         help="where Boost is, if not among the system's headers")
+    parser.add_argument("--std", default="c++20", help="with c++26, messages are computed")
     parser.add_argument("--jobs", type=int, default=1, help="compilers to run at once")
     parser.add_argument("--show", action="store_true", help="print the errors of passing cases too")
     options = parser.parse_args()
@@ -111,7 +114,7 @@ def main() -> None:
     cases = options.cases or sorted(CASES.glob("*.cpp"))
     if not cases:
         sys.exit(f"there are no cases in {CASES}")
-    flags = FLAGS + [f"-idirafter{folder}" for folder in options.includes]
+    flags = [f"-std={options.std}", *FLAGS, *(f"-idirafter{path}" for path in options.includes)]
     results = [run_cases(Compiler((name, *flags)), cases, options.jobs, options.show)
                for name in options.compiler or ["g++", "clang++-19"]]
     sys.exit(0 if all(results) else 1)

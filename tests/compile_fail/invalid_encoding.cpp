@@ -1,0 +1,14 @@
+// expect: ctisel[invalid-encoding]
+// expect: NOP
+#include "prelude.hpp"
+
+#include <ctisel/backend/encode.hpp>
+
+#ifdef MISTAKE
+struct NOP : instruction<no_effects, encoding<field<7, 0, lit<0>>>> {};
+#else
+struct NOP : instruction<no_effects, encoding<unit<8, field<7, 0, lit<0>>>>> {};
+#endif
+
+struct tiny : target<NOP> {};
+auto* encode = &ctisel::encode<tiny, ctisel::instruction_list<8>>;
