@@ -23,3 +23,6 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(ctisel_dev INTERFACE
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${CTISEL_WERROR}>:-Werror>)
 endif()
+
+# For tools/prove.
+ctisel_add_proof(prove_x86_64 HEADER ctisel/targets/x86_64.hpp TARGET ctisel::x86_64::machine)

@@ -103,7 +103,7 @@ private:
         switch (given.kind) {
         case operand_kind::immediate: break;
         case operand_kind::label: value = given.id; break;
-        case operand_kind::symbol: value = world.first_symbol + given.id * world.spacing; break;
+        case operand_kind::symbol: value += world.first_symbol + given.id * world.spacing; break;
         case operand_kind::frame_slot: value += world.first_slot + given.id * world.spacing; break;
         case operand_kind::form: {
             is_malformed_ |=

@@ -15,6 +15,7 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE ctisel::ctisel)
+ctisel_add_proof(prove_chip HEADER chip.hpp TARGET chip ARGUMENTS --timeout 60)
 
 if(FROM_FOLDER OR FROM_URL)
   get_directory_property(targets DIRECTORY ${ctisel_SOURCE_DIR} BUILDSYSTEM_TARGETS)

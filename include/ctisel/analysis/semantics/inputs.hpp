@@ -1,16 +1,35 @@
 // Chooses the inputs that a claim is tried on: boundaries, the rule's own numbers, and random ones.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/analysis/semantics/formula.hpp>
 #include <ctisel/model/immediates.hpp>
 #include <initializer_list>
+#include <limits>
 
 namespace ctisel::detail::semantics {
 
 /// Inputs are chosen in a cycle of styles, so that even a few of them reach each kind of corner.
-enum class input_style : std::uint8_t { random, equal, edge, small, neighbour, mixed };
+enum class input_style : std::uint8_t { random, equal, edge, small, neighbour, own, mixed, corner };
+
+// clang-format off
+inline constexpr input_style style_cycle[] = {
+    input_style::random, input_style::equal,     input_style::small, input_style::own,
+    input_style::edge,   input_style::neighbour, input_style::mixed, input_style::equal,
+    input_style::own,    input_style::edge,      input_style::small};
+
+/// Pairs of operands that are too important to leave to chance. They take every other early round.
+inline constexpr std::size_t corner_count = 8;
+inline constexpr std::int64_t integer_corners[corner_count][2] = {
+    {0, 0}, {INT64_MIN, -1}, {-1, 1}, {1, 0}, {INT64_MIN, 1}, {INT64_MAX, -1}, {0, 1}, {-1, -1}};
+
+template <class Float, class Limits = std::numeric_limits<Float>>
+inline constexpr Float float_corners[corner_count][2] = {
+    {-0.0F, 0.0F}, {0.0F, -0.0F}, {Limits::quiet_NaN(), 1}, {1, Limits::quiet_NaN()},
+    {2.5F, 2.5F}, {-2.5F, 1}, {Limits::infinity(), Limits::infinity()}, {-0.25F, -0.0F}};
+// clang-format on
 
 class input_chooser {
 public:
@@ -19,7 +38,7 @@ public:
         constants_.push(0);
         for (std::size_t i = 2; i < terms.size; ++i)
             if (is_used[i] && terms.nodes[i].operation == operation_id::constant)
-                constants_.push(terms.nodes[i].value);
+                constant_bits_[constants_.push(terms.nodes[i].value)] = terms.nodes[i].bits;
         for (const variable& each : terms.variables)
             if (is_used[each.node])
                 (each.origin == origin::immediate ? immediates_ : others_).push(&each);
@@ -28,26 +47,52 @@ public:
 
     /// Sets the value of each variable that is used.
     constexpr void choose(std::uint64_t round, std::uint64_t* values) {
-        using enum input_style;
-        constexpr input_style cycle[] = {random, equal, edge,  small, edge,  neighbour,
-                                         mixed,  edge,  equal, mixed, small, mixed};
-        const input_style style = cycle[(round + round / 12) % 12];
+        const bool is_early = round < 2 * corner_count;
+        const input_style style =
+            is_early && round % 2 != 0
+                ? input_style::corner
+                : style_cycle[(is_early ? round / 2 : round - corner_count) % 11];
         has_latest_ = false;
         for (std::size_t i = 0; i < immediates_.size; ++i)
             set(*immediates_.items[i], immediate(i, round), values);
+        std::size_t position = 0;
         for (std::size_t i = 0; i < others_.size; ++i) {
-            const variable& each = *others_.items[i];
-            if (each.origin == origin::above_operand || each.origin == origin::unspecified) {
-                values[each.node] = next() >> (max_bits - terms_.nodes[each.node].bits);
+            const variable* each = others_.items[i];
+            if (each->origin == origin::above_operand || each->origin == origin::unspecified) {
+                values[each->node] = next() >> (max_bits - terms_.nodes[each->node].bits);
+            } else if (style == input_style::corner) {
+                set(*each, corner_value(*each, round / 2, position++ % 2), values);
             } else {
-                set(each,
-                    in_style(style == mixed ? static_cast<input_style>(next() % 5) : style, each),
+                const bool mixes = style == input_style::mixed;
+                set(*each, in_style(mixes ? static_cast<input_style>(next() % 6) : style, *each),
                     values);
             }
         }
     }
 
 private:
+    constexpr std::uint64_t corner_value(const variable& which, std::uint64_t pair,
+                                         std::size_t side) const {
+        const unsigned bits = terms_.nodes[which.node].bits;
+        if (which.is_float && bits == 32)
+            return std::bit_cast<std::uint32_t>(float_corners<float>[pair][side]);
+        if (which.is_float && bits == 64)
+            return std::bit_cast<std::uint64_t>(float_corners<double>[pair][side]);
+        const std::int64_t value = integer_corners[pair][side];
+        // The extremes shrink to the width, and the small values stay as they are.
+        return static_cast<std::uint64_t>(
+            value == INT64_MIN || value == INT64_MAX ? value >> (max_bits - bits) : value);
+    }
+
+    /// The formula's constants of this width, in turn.
+    constexpr std::uint64_t own_constant(unsigned bits) {
+        for (std::size_t tried = 0; tried < constants_.size; ++tried) {
+            const std::size_t at = turn_++ % constants_.size;
+            if (constant_bits_[at] == bits) return constants_.items[at];
+        }
+        return next();
+    }
+
     constexpr std::uint64_t next() {
         state_ += 0x9e3779b97f4a7c15U;
         const std::uint64_t scrambled = (state_ ^ state_ >> 31U) * 0xd6e8feb86659fd93U;
@@ -66,6 +111,7 @@ private:
         const std::uint64_t luck = next();
         const bool is_float = which.is_float && (bits == 32 || bits == 64);
         if (style == input_style::random) return luck;
+        if (style == input_style::own) return own_constant(bits);
         if (style == input_style::small)
             return is_float ? moderate_float(bits, luck) : luck % (bits + 2);
         if (style == input_style::edge || !has_latest_)
@@ -126,13 +172,12 @@ private:
         const std::size_t first = first_boundary_[index];
         const std::size_t count = first_boundary_[index + 1] - first;
         if (count != 0 && round < count) return boundaries_.items[first + round];
-        for (int attempt = 0; attempt < 2; ++attempt) {
-            const std::uint64_t value = attempt == 0 && round % 2 == 0
-                                            ? within_range(*which.guards)
-                                            : in_style(input_style::edge, which);
+        if (round % 2 == 0 || count == 0) {
+            const std::uint64_t value =
+                round % 4 == 0 ? within_range(*which.guards) : in_style(input_style::edge, which);
             if (is_admitted(which, value)) return value;
         }
-        return count == 0 ? next() : boundaries_.items[first + next() % count];
+        return count == 0 ? within_range(*which.guards) : boundaries_.items[first + next() % count];
     }
 
     constexpr std::uint64_t within_range(const operand_model& guards) {
@@ -179,6 +224,8 @@ private:
     std::uint64_t latest_ = 0;
     bool has_latest_ = false;
     bounded_list<std::uint64_t, 32> constants_{};
+    std::uint8_t constant_bits_[32]{};
+    std::size_t turn_ = 0;
     bounded_list<const variable*, max_variables> immediates_{};
     bounded_list<const variable*, max_variables> others_{};
     bounded_list<std::uint64_t, 256> boundaries_{};

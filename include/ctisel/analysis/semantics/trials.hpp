@@ -29,15 +29,16 @@ public:
                 values[i] = node.value;
             } else if (node.operation != operation_id::argument) {
                 (in_premise[i] ? premise_ : rest_).push(static_cast<node_id>(i));
+                has_floats_ |= is_float_operation(node.operation);
                 cost_ += is_float_operation(node.operation) ? 5 : 1;
             }
         }
     }
 
-    /// As many inputs as the compiler can afford: fewer for a large formula.
+    /// As many inputs as the compiler can afford. Floats have more corners, so they get more.
     constexpr std::uint64_t affordable_inputs() const {
-        const std::uint64_t count = 900 / cost_;
-        return count < 16 ? 16 : count > 48 ? 48 : count;
+        const std::uint64_t wanted = has_floats_ ? 40 : 20;
+        return wanted * cost_ <= 6000 ? wanted : 1 + 6000 / cost_;
     }
 
     constexpr void run(std::uint64_t wanted, std::uint64_t seed, rule_test& outcome) {
@@ -84,7 +85,8 @@ private:
     constexpr void evaluate(const node_list& nodes) {
         const formula_node* all = terms_.nodes;
         std::uint64_t* known = values;
-        for (const node_id at : nodes) {
+        for (std::size_t i = 0; i < nodes.size; ++i) {
+            const node_id at = nodes.items[i];
             const formula_node& node = all[at];
             known[at] = compute(node.operation, node.bits, node.from, known[node.a], known[node.b],
                                 known[node.c]) &
@@ -130,6 +132,7 @@ private:
     node_list rest_{};
     std::uint64_t cost_ = 4; ///< Of one input, in integer operations. Choosing it costs some too.
     std::uint64_t simplifying_cost_ = 0;
+    bool has_floats_ = false;
 };
 
 /// What is known of a rule before any input is tried.

@@ -1,0 +1,210 @@
+#include "semantics/wrong_rules.hpp"
+#include "support/catch.hpp"
+#include <algorithm>
+#include <ctisel/semantics.hpp>
+#include <map>
+#include <sstream>
+#include <string>
+#include <vector>
+
+static_assert(ctisel::verify_semantics<wide::machine>());
+static_assert(ctisel::verify_semantics<paired::machine>());
+
+namespace {
+
+using namespace ctisel;
+using verdicts = std::map<std::string, std::string>;
+
+std::string unqualified(const text& name) {
+    return std::string(name.view().substr(name.view().rfind(':') + 1));
+}
+
+/// What differs in each wrong rule.
+verdicts mistakes() {
+    return {{"NEG", "result"},
+            {"swapped", "result"},
+            {"one_past", "immediate"},
+            {"loses_sign", "upper bits"},
+            {"free_zext", "result"},
+            {"breaks_promise", "upper bits"},
+            {"widened_load", "bytes loaded"},
+            {"widened_store", "bytes stored"},
+            {"misplaced_store", "store address"},
+            {"loses_trap", "trap"},
+            {"ignores_nan", "result"},
+            {"ignores_zero_sign", "result"},
+            {"inclusive_branch", "branch taken"},
+            {"drops_select", "result"},
+            {"drops_carry", "result"},
+            {"destroys_carry", "result"},
+            {"swapped_loads", "result"},
+            {"distant_load", "extra load"},
+            {"swapped_stores", "stored value"}};
+}
+
+std::map<std::string, rule_test> test_faulty_targets(const test_options& options) {
+    std::map<std::string, rule_test> tests;
+    const auto keep = [&](const rule_test& test) { tests[unqualified(test.rule)] = test; };
+    const std::size_t failures =
+        test_rules<wide::faulty>(options, keep) + test_rules<paired::faulty>(options, keep);
+    CHECK(failures == mistakes().size() + 1); // One meaning is ill-typed.
+    return tests;
+}
+
+struct command {
+    int status;
+    std::string output;
+};
+
+template <class Target>
+command run(std::vector<const char*> words) {
+    words.insert(words.begin(), "prove");
+    std::ostringstream out;
+    const int status = prove_command<Target>(static_cast<int>(words.size()), words.data(), out);
+    return {status, out.str()};
+}
+
+bool has(const std::string& whole, const std::string& part) {
+    return whole.find(part) != std::string::npos;
+}
+
+} // namespace
+
+TEST_CASE("the compiler's inputs find each mistake, and more inputs find no other") {
+    for (const std::uint64_t inputs : {0U, 2000U}) {
+        verdicts found;
+        for (const auto& [name, test] : test_faulty_targets({.inputs = inputs}))
+            if (!test.difference.what.empty()) found[name] = test.difference.what.view();
+        CHECK(found == mistakes());
+    }
+}
+
+TEST_CASE("a counterexample is as simple as it can be") {
+    auto tests = test_faulty_targets({.inputs = 0});
+    CHECK(describe(tests["one_past"].difference).view() ==
+          "with c=0xfffffffffffff800 the immediate (k) is 0x800, which is not allowed");
+    CHECK(describe(tests["ignores_zero_sign"].difference).view() ==
+          "with a=0x8000000000000000 the result should be 0 but is 0x8000000000000000");
+    CHECK(describe(tests["loses_trap"].difference).view() ==
+          "with b=0 the trap should be 1 but is 0");
+}
+
+TEST_CASE("a rule that cannot be tested says why") {
+    auto tests = test_faulty_targets({.inputs = 100});
+    CHECK(tests["hooked"].obstacle == obstacle::hook);
+    CHECK(tests["excused"].obstacle == obstacle::waived);
+    CHECK(tests["never_applies"].obstacle == obstacle::no_input);
+    CHECK(tests["uses_mistyped"].obstacle == obstacle::ill_typed);
+    CHECK(tests["uses_mystery"].obstacle == obstacle::no_meaning);
+    CHECK(tests["uses_opaque"].culprit == "OPAQUE");
+    CHECK(tests["add_pairs"].inputs_tried == 100);
+    CHECK(tests["ADDW"].is_identity);
+}
+
+TEST_CASE("z3 proves the right rules and refutes the wrong ones") {
+    const solver z3;
+    REQUIRE(z3.works());
+    verdicts expected = mistakes();
+    expected["never_applies"] = "vacuous";
+    expected["uses_mistyped"] = "widths";
+    std::size_t unchecked = 0;
+    const auto check = [&](const rule_proof& proof) {
+        const std::string name = unqualified(proof.rule);
+        INFO(name << ": " << proof.reason);
+        if (proof.status == proof_status::unchecked) {
+            ++unchecked;
+        } else if (expected.contains(name)) {
+            CHECK(proof.status == proof_status::refuted);
+            CHECK(has(proof.reason, expected[name]));
+            expected.erase(name);
+        } else {
+            CHECK(proof.status == proof_status::proved);
+        }
+    };
+    prove_rules<wide::faulty>(z3, check);
+    prove_rules<paired::faulty>(z3, check);
+    CHECK(expected.empty());
+    CHECK(unchecked == 4);
+}
+
+TEST_CASE("the command ends with its counts, and fails on a refutation") {
+    const command good = run<paired::faulty>({"--rule", "_pair"});
+    CHECK(good.status == 0);
+    CHECK(good.output.ends_with("3 proved, 0 refuted, 0 timed out, 0 unchecked\n"));
+
+    const command bad = run<paired::faulty>({"--rule", "carry"});
+    CHECK(bad.status == 1);
+    CHECK(has(bad.output, "wrong_rules.hpp:"));
+    CHECK(bad.output.ends_with("0 proved, 2 refuted, 0 timed out, 0 unchecked\n"));
+
+    CHECK(run<paired::faulty>({"--test", "50", "--rule", "carry"}).status == 1);
+    CHECK(run<paired::faulty>({"--test", "50", "--rule", "_pair"}).output ==
+          "3 passed, 0 failed, 0 unchecked, on 150 inputs\n");
+}
+
+TEST_CASE("the command rejects bad options and a missing solver") {
+    using words = std::vector<const char*>;
+    for (const words& options :
+         {words{"--timeout"}, words{"--timeout", "0"}, words{"--test", "1x"}, words{"--fast", "1"},
+          words{"--rule", "no such rule"}, words{"--z3", "./no such 'solver'"}})
+        CHECK(run<paired::faulty>(options).status == 2);
+}
+
+TEST_CASE("the exported SMT-LIB stands alone") {
+    const solver z3;
+    CHECK(z3.run(run<paired::faulty>({"--smt-lib", "--rule", "add_pairs"}).output) ==
+          "sat\nunsat\n");
+    CHECK(z3.run(run<paired::faulty>({"--smt-lib", "--rule", "drops_carry"}).output) ==
+          "sat\nsat\n");
+}
+
+TEST_CASE("z3 and the evaluator give each operation the same value") {
+    using namespace ctisel::detail::semantics;
+    using enum operation_id;
+    const std::uint64_t samples[] = {0, 5, ~std::uint64_t{0}, 0xc00400004b000001,
+                                     0x43d1234580000000};
+    std::string script;
+    std::string answers;
+    for (auto id = add; id <= float_to_uint; id = operation_id{static_cast<unsigned>(id) + 1}) {
+        if (id >= sdivrem && id <= trapping_urem) continue;
+        const bool compares = (id >= eq && id <= uge) || (id >= feq && id <= funordered);
+        for (const unsigned from : {32U, 64U}) {
+            const bool widens = id == sext || id == zext || id == fpromote;
+            const bool narrows = id == trunc || id == fdemote;
+            if ((widens && from == 64) || (narrows && from == 32)) continue;
+            const unsigned bits = compares ? 1 : widens || narrows ? 96 - from : from;
+            formula terms;
+            std::vector<std::uint64_t> values(max_nodes);
+            std::vector<std::pair<node_id, node_id>> results;
+            const auto given = [&](std::uint64_t value) {
+                const node_id made = terms.anything({}, from);
+                values[made] = value & low_mask(from);
+                return made;
+            };
+            for (std::size_t i = 0; i < 5; ++i) {
+                const node_id a = given(samples[i]);
+                const node_id b = given(samples[(2 * i + 1) % 5]);
+                results.emplace_back(value_of(terms, id, bits, a, b),
+                                     domain_of(terms, id, bits, a, b));
+            }
+            for (std::size_t i = 0; i < terms.size; ++i)
+                if (terms.nodes[i].operation != argument)
+                    values[i] = terms.evaluate(i, values.data());
+            const auto equation = [&](node_id node) {
+                return "(= n" + std::to_string(node) + " (_ bv" + std::to_string(values[node]) +
+                       " " + std::to_string(terms.bits(node)) + "))";
+            };
+            bool is_used[max_nodes];
+            std::fill(std::begin(is_used), std::end(is_used), true);
+            script += smt_writer(terms).definitions(is_used);
+            for (const variable& each : terms.variables)
+                script += "(assert " + equation(each.node) + ")";
+            script += "(assert (not (and";
+            for (const auto& [value, domain] : results)
+                script += equation(domain) + (values[domain] != 0 ? equation(value) : "");
+            script += ")))(check-sat)(reset)\n";
+            answers += "unsat\n";
+        }
+    }
+    CHECK(solver("z3", 120).run(script) == answers);
+}
