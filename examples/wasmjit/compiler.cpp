@@ -93,6 +93,12 @@ const target_description& find_target(std::string_view name) {
     throw std::invalid_argument("no target for " + wanted + "; there is " + known);
 }
 
+void check_processor(const compile_options& options) {
+    statistics unused;
+    if (!options.cpu.empty())
+        find_target(options.target).make_generator({options.goal, unused, nullptr, options.cpu});
+}
+
 compiled_module compile(byte_span bytes, const compile_options& options) {
     const stopwatch whole;
     const target_description& target = find_target(options.target);
@@ -100,7 +106,8 @@ compiled_module compile(byte_span bytes, const compile_options& options) {
     result.module = decode_module(bytes);
     result.runs_here = target.is_host;
 
-    const auto generator = target.make_generator({options.goal, result.counts, options.assembly});
+    const auto generator =
+        target.make_generator({options.goal, result.counts, options.assembly, options.cpu});
     target_traits traits = generator->traits();
     if (options.explicit_bounds_checks) traits.checks = bounds_checks::explicit_checks;
     result.checks = traits.checks;

@@ -11,11 +11,15 @@ const target_description& find_target(std::string_view name);
 
 struct compile_options {
     std::string target{};
+    std::string cpu{}; ///< If given, the processor to select and schedule for.
     objective goal = objective::speed;
     /// Even where the target could rely on guard pages.
     bool explicit_bounds_checks = false;
     std::string* assembly = nullptr; ///< If given, receives a listing.
 };
+
+/// Throws `std::invalid_argument` if the target lacks the processor.
+void check_processor(const compile_options& options);
 
 struct compiled_module {
     using entry_stub = void (*)(std::uint8_t* base, const void* function);

@@ -11,6 +11,7 @@ const std::string_view usage = R"(usage:
 
 options:
   --target x86-64           default: the host
+  --cpu zen3                select and schedule for this processor
   --objective speed|size    default: speed
   --explicit-bounds-checks  compare addresses with the memory's size, not using guard pages
   --repeat N                compile and run N times, each on a new instance
@@ -71,6 +72,8 @@ command_line parse_command_line(std::span<const std::string_view> words) {
             while (next != words.end()) operands.emplace_back(*next++);
         else if (word == "--target")
             line.options.target = find_target(argument()).name;
+        else if (word == "--cpu")
+            line.options.cpu = argument();
         else if (word == "--objective")
             line.options.goal =
                 is_second(word, argument(), "speed", "size") ? objective::size : objective::speed;
@@ -90,6 +93,7 @@ command_line parse_command_line(std::span<const std::string_view> words) {
             operands.push_back(word); // Negative numbers are among these.
     }
     read_operands(line, operands);
+    check_processor(line.options);
     if (mentions_output && line.action != command::compile) fail("--emit and -o are for compile");
     return line;
 }

@@ -58,11 +58,13 @@ struct generator_settings {
     objective goal{};
     statistics& counts;
     std::string* assembly = nullptr; ///< If given, receives a listing.
+    std::string_view cpu{};
 };
 
 struct target_description {
     std::string_view name;
     bool is_host = false;
+    /// Throws `std::invalid_argument` for an unknown processor.
     std::unique_ptr<code_generator> (*make_generator)(const generator_settings&) = nullptr;
 };
 

@@ -4,10 +4,12 @@
 #include "decode/limits.hpp"
 #include "stopwatch.hpp"
 #include "targets/code_generator.hpp"
+#include "targets/tuning.hpp"
 
 #include <ctisel/backend/allocate.hpp>
 #include <ctisel/backend/encode.hpp>
 #include <ctisel/backend/printer.hpp>
+#include <ctisel/backend/schedule.hpp>
 #include <ctisel/ctisel.hpp>
 
 namespace wasmjit {
@@ -50,7 +52,9 @@ public:
     }
 
     std::size_t add_function(const ir_graph& ir, const function_shape& shape) override {
-        const std::uint32_t labels = allocate(shape, select(ir));
+        const std::uint32_t registers = select(ir);
+        if (tuning_ != nullptr) schedule(registers);
+        const std::uint32_t labels = allocate(shape, registers);
         if (settings_.assembly != nullptr) print(shape.symbol);
         return encode(labels);
     }
@@ -97,14 +101,30 @@ private:
         const auto cells = cells_.at_least(ir.size());
         selected_.clear();
         const stopwatch selecting;
-        const ctisel::selection result = ctisel::select<target, ctisel::matcher::fast>(
-            ir, selected_, cells,
-            {.goal = wants_speed() ? ctisel::objective::speed : ctisel::objective::size,
-             .features = features_});
+        const ctisel::selection result =
+            ctisel::select<target, ctisel::matcher::fast, ctisel::processor_costs>(
+                ir, selected_, cells,
+                {.goal = wants_speed() ? ctisel::objective::speed : ctisel::objective::size,
+                 .features = features_,
+                 .cycles = tuning_ != nullptr ? tuning_->rule_cycles : cycle_table{}});
         settings_.counts.select_ns += selecting.elapsed_ns();
         if (!result) fail("selection", describe(result.error));
         settings_.counts.instructions += selected_.size();
         return result.register_count;
+    }
+
+    /// Loads may pass each other, since all that can fail give the same trap.
+    void schedule(std::uint32_t registers) {
+        const ctisel::schedule_options options{.register_count = registers,
+                                               .reserved =
+                                                   ctisel::register_set::of(Machine::base_register),
+                                               .reorders_loads = true};
+        const ctisel::arena memory(memory_.at_least(24 * std::size_t{registers} + (64 << 10)));
+        scheduled_.clear();
+        const ctisel::scheduled result = ctisel::schedule(ctisel::tables<target>, tuning_->model,
+                                                          selected_, options, scheduled_, memory);
+        if (!result) fail("scheduling", describe(result.error));
+        std::swap(selected_, scheduled_);
     }
 
     /// Returns the number of labels.
@@ -167,10 +187,15 @@ private:
         const auto write = [&](std::string_view piece) { text += piece; };
         if (!ctisel::print<target>(allocated_, write, listing_names{symbol}))
             fail("printing", "malformed instruction");
+        if (tuning_ != nullptr)
+            text += list_estimates(
+                ctisel::tables<target>, tuning_->model, allocated_,
+                [&](std::uint32_t label) { return listing_names{symbol}.label(label); });
     }
 
     generator_settings settings_;
     ctisel::feature_set features_ = Machine::features();
+    const tuning* tuning_ = find_tuning(Machine::processors, settings_.cpu);
 
     // Reused from one function to the next.
     scratch_buffer<ctisel::scratch_cell<target, ir_graph>> cells_;
@@ -179,6 +204,7 @@ private:
     scratch_buffer<ctisel::relocation> relocations_;
     std::vector<std::uint8_t> classes_;
     machine_code selected_;
+    machine_code scheduled_;
     machine_code allocated_;
 
     std::vector<std::byte> code_;

@@ -1,6 +1,6 @@
 #include "targets/pipeline.hpp"
 
-#include <ctisel/targets/x86_64.hpp>
+#include <ctisel/targets/x86_64/zen3.hpp>
 
 namespace wasmjit {
 namespace {
@@ -43,6 +43,10 @@ struct x86_64_machine {
     static constexpr std::size_t best_alignment = 16;
     static constexpr std::byte padding{0xcc};
     static constexpr std::string_view assembly_preamble = ".intel_syntax noprefix\n";
+
+    static constexpr std::array processors{
+        tuning{ctisel::processor_of<modelled_machine, zen3>,
+               ctisel::rule_cycles<machine, zen3, modelled_machine>}};
 
     static ctisel::feature_set features() { return host_features(); }
 

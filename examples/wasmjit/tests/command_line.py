@@ -106,7 +106,8 @@ class Compile(Case):
 
     def test_misuse(self) -> None:
         for words in ("", "jump x", "run x", "compile", "compile x y", "compile x --emit elf",
-                      "compile x --objective", "compile x --repeat 0", "compile x --repeat -1",
+                      "compile x --objective", "compile x --cpu z80",
+                      "compile x --repeat 0", "compile x --repeat -1",
                       "compile x --target vax", "compile x --quick", "script x -o y"):
             self.assert_complains(wasmjit(*words.split()), "--help", status=2)
         self.assertIn("wasmjit script S.json", wasmjit("--help").stdout)

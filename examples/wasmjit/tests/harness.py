@@ -9,6 +9,7 @@ from pathlib import Path
 CONFIGURATIONS = [
     ["--objective", "speed"],
     ["--objective", "size"],
+    ["--objective", "speed", "--cpu", "zen3"],
     ["--objective", "speed", "--explicit-bounds-checks"],
     ["--objective", "size", "--explicit-bounds-checks"],
 ]
