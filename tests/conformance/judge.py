@@ -72,8 +72,14 @@ def verdicts(cases: Sequence[Path]) -> list[Json]:
 
     def judge(batch: Sequence[Path]) -> list[Json]:
         headers = {f"case_{n}": import_case(case, [], f"case_{n}") for n, case in enumerate(batch)}
-        return compile_and_run({name: re.sub(r"static_assert\(ctisel::verify.*", "", text)
-                                for name, text in headers.items()})
+        try:
+            return compile_and_run({name: re.sub(r"static_assert\(ctisel::verify.*", "", text)
+                                    for name, text in headers.items()})
+        except NoVerdict as failure:  # Halve the batch, to find which case is at fault.
+            if half := len(batch) // 2:
+                return judge(batch[:half]) + judge(batch[half:])
+            errors = re.findall(r"error: .*", str(failure)) or [str(failure)]
+            return [{"error": f"no verdict: {errors[0]}"}]
 
     batches = [cases[i:i + TARGETS_IN_A_UNIT] for i in range(0, len(cases), TARGETS_IN_A_UNIT)]
     with ThreadPoolExecutor(JOBS) as pool:

@@ -3,6 +3,7 @@
 
 import argparse
 import collections
+import os
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,14 @@ def random_target(seed: int) -> str:
     return "\n".join([*strictness, 'include "common.td"', *body, ""])
 
 
+def hide_other_targets_intrinsics(scratch: Path) -> None:
+    """Reading them takes most of llvm-tblgen's time, and it looks in the current folder first."""
+    (scratch / "llvm/IR").mkdir(parents=True)
+    for each in Path("/usr/lib/llvm-19/include/llvm/IR").glob("Intrinsics?*.td"):
+        (scratch / "llvm/IR" / each.name).touch()
+    os.chdir(scratch)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", type=int, nargs="*", help="just these seeds")
@@ -32,7 +41,8 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the .td files here")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = options.keep or Path(scratch)
+        folder = (options.keep or Path(scratch)).resolve()
+        hide_other_targets_intrinsics(Path(scratch))
         folder.mkdir(parents=True, exist_ok=True)
         seeds = options.seeds or range(options.first, options.first + options.count)
         cases = [folder / f"seed_{seed}.td" for seed in seeds]
@@ -41,7 +51,8 @@ def main() -> int:
         with ThreadPoolExecutor(JOBS) as pool:
             expected = list(pool.map(oracle.verdict, cases))
         outcomes = collections.Counter(each.get("error", "accepted") for each in expected)
-        print(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
+        print(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()),
+              flush=True)
         return 0 if compare(cases, expected) else 1
 
 

@@ -22,6 +22,7 @@ class Section(enum.Enum):
     INSTRUCTIONS = "Instructions"
     RULES = "Rules, in TableGen's order"
     MODELS = "Scheduling models"
+    PROCESSORS = "Processors"
     TARGET = "The target"
 
 

@@ -69,6 +69,8 @@ class Instructions:
         if base is not None:
             place = record.places[0] if record.is_anonymous and record.places else ""
             spell = partial(term, base.head, *base.arguments)
+            while self._context.records.by_name.get(name, record) is not record:
+                name += "_"
             self.rules.append(self._header.declare(Section.RULES, name, spell, place))
 
     def _base(self, record: Record) -> Template:

@@ -112,5 +112,5 @@ class Models:
             else:
                 self._header.omit(name, "processors without a SchedMachineModel")
                 continue
-            yield self._header.declare(Section.MODELS, name,
+            yield self._header.declare(Section.PROCESSORS, name,
                                        partial(term, "sched::processor", spelled))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from . import operands
@@ -58,10 +58,10 @@ def received(tree: Tree, lists: OperandLists,
         yield tree, by
     elif isinstance(tree.head, Record) and tree.head in lists:
         for operand, given in pair_up(tree, lists[tree.head]):
-            takers: Sequence[Operand | None] = (
-                operand.parts if operand and len(given) > 1 else [operand])
-            for taker, each in zip(takers, given):
-                yield from received(each, lists, taker)
+            for position, each in enumerate(given):
+                is_part = operand and len(given) > 1 and position < len(operand.parts)
+                yield from received(each, lists,
+                                    operand.parts[position] if operand and is_part else operand)
     else:
         is_same = tree.operator in ("COPY", "COPY_TO_REGCLASS")
         for child in tree.children:

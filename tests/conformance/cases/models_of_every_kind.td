@@ -3,7 +3,7 @@ include "common.td"
 
 def M : Model;
 def one : Cpu<M>;
-def two : Cpu<M>;
+def : ProcessorModel<"M", M, []>;
 def none : Cpu<NoSchedModel>;
 def P : Cond;
 let SchedModel = M in {
