@@ -48,12 +48,12 @@ enum class stage {
     instructions,
     rules,
     nesting,
+    names, // Before the flags, as in TableGen.
     flag_inference,
     declarations,
     encoding_shapes,
     flag_verification,
     scheduling,
-    names,
     meanings,
     features,
     immediates,
@@ -93,6 +93,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::chains:
     case stage::conflicts:
     case stage::coverage:
+    case stage::flag_inference:
     case stage::flag_verification: return stage::nesting;
     default: return step_from(which, -1);
     }

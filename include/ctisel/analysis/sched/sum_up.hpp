@@ -75,7 +75,7 @@ private:
             default: return;
             }
         });
-        if (added.result == writes_.size) writes_.push({});
+        if (added.result >= writes_.size) writes_.push({});
         write_timing& result = writes_.items[writes_.size - 1];
         result.writer = writer_number(*added.write); // A sequence forwards as its last write.
         increase(result.latency, given.latency * added.times);
