@@ -1,6 +1,6 @@
 #include "targets/pipeline.hpp"
 
-#include <ctisel/targets/x86_64/zen3.hpp>
+#include <ctisel/targets/x86_64_processors.hpp>
 
 namespace wasmjit {
 namespace {

@@ -46,6 +46,7 @@ public:
         raise(retired_, at.finished);
         for (std::size_t i = 0; i < entries_for(timing); ++i)
             freed_[entered_++ % freed_.size()] = retired_;
+        if (!freed_.empty()) entered_ %= freed_.size();
         write_outputs(at.started, instruction, timing, state);
         return at;
     }
@@ -118,7 +119,7 @@ private:
     std::span<value> units_;
     std::span<value> flags_;
     std::span<value> registers_;
-    std::uint64_t entered_ = 0;
+    std::size_t entered_ = 0;
     std::uint64_t retired_ = 0;
     std::uint64_t latest_start_ = 0;
 };

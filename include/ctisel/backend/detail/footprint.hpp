@@ -25,7 +25,7 @@ inline bool is_describable(const machine_tables& machine, opcode code,
             return false;
         if (each.is_register() && each.register_class >= machine.classes.size()) return false;
         if (each.kind == operand_kind::physical_register &&
-            std::size_t{each.id} + machine.classes[each.register_class].span > max_register_units)
+            std::uint64_t{each.id} + machine.classes[each.register_class].span > max_register_units)
             return false;
     }
     return true;

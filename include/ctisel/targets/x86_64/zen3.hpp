@@ -109,16 +109,17 @@ template <class Write>
 using with_float_memory = group<chained<FloatOperand, Write>, sched::on<"a", AfterFloatLoad>>;
 
 /// An address unit adds two terms. A third, or a scaled index, takes a second step.
+template <class Target>
 struct is_long_sum {
     constexpr bool operator()(opcode /*code*/, std::span<const operand> operands) const {
         if (operands.size() < 2) return false;
         const std::uint32_t form = operands[1].id;
-        if (form == form_id_of<machine, at_base_index>) return operands.back().value != 1;
-        return form == form_id_of<machine, at_base_index_disp> ||
-               form == form_id_of<machine, at_index_disp>;
+        if (form == form_id_of<Target, at_base_index>) return operands.back().value != 1;
+        return form == form_id_of<Target, at_base_index_disp> ||
+               form == form_id_of<Target, at_index_disp>;
     }
 };
-struct IsLongSum : sched::predicate<sched::test<is_long_sum>> {};
+struct IsLongSum : sched::predicate<sched::test<is_long_sum<machine>>> {};
 struct Sum : sched::write_variant<sched::when<IsLongSum, LongSum>, sched::otherwise<ShortSum>> {};
 
 template <class Timing, fixed_string... Names>
@@ -182,8 +183,5 @@ using float_timings = group<
 struct zen3 : sched::processor<sched::issue_width<6>, sched::buffer<256>, sched::complete,
                                zen::groups, zen::writes, zen::integer_timings, zen::float_timings> {
 };
-
-/// It has the opcodes of `machine`, so its processors serve for code selected with that.
-struct modelled_machine : target<extends<machine>, zen3> {};
 
 } // namespace ctisel::x86_64

@@ -1,0 +1,12 @@
+// x86-64 with its scheduling models. See docs/scheduling.md.
+#pragma once
+
+#include <ctisel/targets/x86_64.hpp>
+#include <ctisel/targets/x86_64/zen3.hpp>
+
+namespace ctisel::x86_64 {
+
+/// It has the opcodes of `machine`, so its processors serve for code selected with that.
+struct modelled_machine : target<extends<machine>, zen3> {};
+
+} // namespace ctisel::x86_64
