@@ -78,6 +78,21 @@ TEST_CASE("a guard is checked even where no pattern has it") {
     CHECK(said_of<badly_guarded>("GUARDED") == "misplaced-attribute: rs cannot stand in a guard");
 }
 
+TEST_CASE("an adaptor is told which member it lacks") {
+    struct empty {};
+    struct untyped : ctisel::dag<4> {
+        static int type(node /*of*/) { return 0; }
+    };
+    struct uncounted : ctisel::dag<4> {
+        static void node_count() {}
+    };
+    using ctisel::detail::missing_member;
+    CHECK(missing_member<empty>().view() == "a member type named node");
+    CHECK(missing_member<untyped>().view() == "type(node) const, giving type_id");
+    CHECK(missing_member<uncounted>().view().starts_with("node_count()"));
+    CHECK(missing_member<ctisel::dag<4>>().empty());
+}
+
 TEST_CASE("a rule is listed once") {
     CHECK(said_of<repeating>("from_zero").starts_with("duplicate-name"));
 }

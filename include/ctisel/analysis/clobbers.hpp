@@ -210,7 +210,7 @@ private:
 
     constexpr void read_capture(std::size_t index, const text& reader) {
         const state_set needed = use_of_capture(index).reads;
-        for (std::size_t i = writers_.size; i-- > 0 && writers_[i].capture != index;)
+        for (std::size_t i = writers_.size - 1; writers_[i].capture != index; --i)
             report(writers_[i], writers_[i].use.writes() & needed, reader);
     }
 

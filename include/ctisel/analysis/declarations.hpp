@@ -13,7 +13,8 @@ namespace ctisel::detail {
 constexpr void check_assembly(reporter& out, const instruction_model& instruction) {
     const text& source = instruction.assembly->name;
     for (std::size_t i = 0; i + 1 < source.size; ++i) {
-        if (source.data[i] != '$' || source.data[++i] == '$') continue;
+        if (source.data[i] != '$') continue;
+        ++i; // This also steps over the second half of a `$$`.
         const std::size_t start = source.data[i] == '{' ? i + 1 : i;
         std::size_t end = start;
         while (end < source.size && is_word_character(source.data[end])) ++end;

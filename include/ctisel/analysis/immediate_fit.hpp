@@ -32,13 +32,12 @@ constexpr fit_result search_rule(const rule_model& rule, const term& value,
     return search.run(value, wanted);
 }
 
-constexpr const term& first_immediate(const term& expression) {
-    if (expression.kind == word::imm) return expression;
+constexpr text first_immediate(const term& expression) {
+    if (expression.kind == word::imm) return expression.name;
     if (expression.kind == word::operation)
         for (const term* operand : expression.children)
-            if (const term& found = first_immediate(*operand); found.kind == word::imm)
-                return found;
-    return no_term;
+            if (const text found = first_immediate(*operand); !found.empty()) return found;
+    return {};
 }
 
 /// Calls `visit(instruction, wanted, value)` for each immediate that the rule gives, hooks aside.
@@ -120,7 +119,7 @@ constexpr void check_guards_admit(reporter& out, const rule_model& rule) {
     if (rule.conditions.size != 0 &&
         search_rule(rule, *rule.conditions[0], nothing, budget).fit == fit::always)
         out.report(*rule.syntax,
-                   rule.blame(tag::empty_guard, first_immediate(*rule.conditions[0]).name));
+                   rule.blame(tag::empty_guard, first_immediate(*rule.conditions[0])));
 }
 
 constexpr finding_list check_immediates(const target_model& target, const rule_model& rule) {
@@ -135,7 +134,7 @@ constexpr finding_list check_immediates(const target_model& target, const rule_m
         const tag kind =
             found.fit == fit::fails ? tag::immediate_overflow : tag::immediate_unproven;
         out.report(*rule.syntax,
-                   rule.blame(kind, wanted.name, instruction.name, first_immediate(value).name)
+                   rule.blame(kind, wanted.name, instruction.name, first_immediate(value))
                        .with(instruction.where)
                        .showing(found.value, found.source));
     });

@@ -30,25 +30,23 @@ constexpr void check_register_in_class(reporter& out, const declaration_model& o
         out.insist(owner.blame(tag::unknown_register, name, holder.name));
 }
 
-/// The first term in a guard that is not arithmetic on `self`, or else `no_term`.
-constexpr const term& find_fault_in_guard(const term& expression) {
-    if (expression.kind == word::lit || expression.kind == word::self) return no_term;
+/// Names the first term in a guard that is not arithmetic on `self`; empty if there is none.
+constexpr text find_fault_in_guard(const term& expression) {
+    if (expression.kind == word::lit || expression.kind == word::self) return {};
     if (expression.kind != word::operation || expression.children.size == 0 ||
         immediate_arity(expression.operation->id) != expression.children.size)
-        return expression;
+        return describe(expression);
     for (const term* operand : expression.children)
-        if (const term& fault = find_fault_in_guard(*operand); fault.kind != word::foreign)
-            return fault;
-    return no_term;
+        if (const text fault = find_fault_in_guard(*operand); !fault.empty()) return fault;
+    return {};
 }
 
-constexpr const term& find_fault_in_guards(const operand_model& immediate) {
+constexpr text find_fault_in_guards(const operand_model& immediate) {
+    text fault{};
     for (const term* guard : immediate.attributes)
-        if (guard->kind == word::where)
-            if (const term& fault = find_fault_in_guard(*guard->children[0]);
-                fault.kind != word::foreign)
-                return fault;
-    return no_term;
+        if (guard->kind == word::where && fault.empty())
+            fault = find_fault_in_guard(*guard->children[0]);
+    return fault;
 }
 
 constexpr void check_instruction(reporter& out, const instruction_model& instruction) {
@@ -56,9 +54,8 @@ constexpr void check_instruction(reporter& out, const instruction_model& instruc
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         if (operand.has_predicates)
-            if (const term& fault = find_fault_in_guards(operand); fault.kind != word::foreign)
-                out.insist(instruction.blame(tag::misplaced_attribute, describe(fault),
-                                             text_of<"a guard">));
+            if (const text fault = find_fault_in_guards(operand); !fault.empty())
+                out.insist(instruction.blame(tag::misplaced_attribute, fault, text_of<"a guard">));
         if (operand.fixed.size != 0)
             check_register_in_class(out, instruction, operand.fixed, *operand.holder);
     }

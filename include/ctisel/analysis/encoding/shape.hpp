@@ -116,7 +116,7 @@ private:
             return on_position;
         if (!is(value, encoding_word::checked))
             return fail(text_of<"no value where one is needed">);
-        if (find_fault_in_guards(*value.children.items[1]->operand).kind != word::foreign)
+        if (!find_fault_in_guards(*value.children.items[1]->operand).empty())
             return fail(text_of<"a guard that is not arithmetic on self">);
         return read_value(*value.children.items[0]);
     }
