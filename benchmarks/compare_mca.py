@@ -69,7 +69,7 @@ def main() -> None:
 
     theirs = dict(zip(chosen, mca_cycles(arguments.mca, arguments.mca_cpu, list(chosen))))
     errors = {block: 100 * (chosen[block] / theirs[block] - 1) for block in chosen}
-    sizes = sorted(map(abs, errors.values()))
+    sizes = sorted(abs(each) for each in errors.values())
     print(f"{len(chosen)} blocks of {min(map(len, chosen))} to {max(map(len, chosen))} "
           f"instructions, {ROUNDS} rounds each")
     print(f"absolute error: mean {statistics.mean(sizes):.1f}%, median "

@@ -20,8 +20,8 @@ class pipeline_simulation {
 public:
     pipeline_simulation(const machine_tables& machine, const processor_model& processor,
                         std::size_t register_count, arena& memory)
-        : machine_(machine), processor_(processor), resources_(processor, horizon, memory),
-          slots_{processor.issue_width}, freed_(memory.take<std::uint64_t>(processor.buffer)),
+        : machine_(machine), resources_(processor, horizon, memory), slots_{processor.issue_width},
+          freed_(memory.take<std::uint64_t>(processor.buffer)),
           units_(memory.take<value>(max_register_units)), flags_(memory.take<value>(32)),
           registers_(memory.take<value>(register_count)) {}
 
@@ -112,7 +112,6 @@ private:
     }
 
     const machine_tables& machine_;
-    const processor_model& processor_;
     reservations resources_;
     issue_slots slots_;
     std::span<std::uint64_t> freed_; ///< Empty for a processor that runs in order.

@@ -104,7 +104,7 @@ private:
 
     constexpr void relate() {
         for (std::size_t i = 0; i < table_.resources.size; ++i) read_links(table_.resources[i]);
-        for (std::uint16_t i = 0; i < table_.resources.size; ++i) {
+        for (unsigned i = 0; i < table_.resources.size; ++i) {
             add_supers(table_.resources[i]);
             add_groups(i);
             for (std::size_t other = 0; other < i; ++other)
@@ -140,7 +140,7 @@ private:
         }
     }
 
-    constexpr void add_groups(std::uint16_t number) {
+    constexpr void add_groups(unsigned number) {
         resource_model& resource = table_.resources[number];
         const resource_set own =
             resource.members.empty() ? resource_set::of(number) : resource.members;

@@ -41,7 +41,7 @@ private:
 
     /// What holds the attributes of a write or a read on this model.
     constexpr const term& description_of(const term& access) {
-        if (describes_itself(access)) return access;
+        if (describes_itself(access)) return *access.definition;
         const std::size_t found = context_.index.descriptions.find(access.name.hash);
         if (found != not_found) return *context_.index.descriptions.items[found];
         if (!is_given(find_sched(access, sched_word::optional)))
