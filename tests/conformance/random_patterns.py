@@ -135,7 +135,8 @@ class PatternWriter:
                 bound.append((f"$z{len(bound)}", "complex"))
             else:
                 given.append(self.leaf(wanted, bound, position == 1 and node.result is not None))
-        if self.slips("extra operand"):
+        # The oracle has no name for a wrong count on an intrinsic.
+        if node.name != "int_toy_it" and self.slips("extra operand"):
             given.append(given[0] if given[0][0] != "(" else "(i32 1)")
         text = f"({node.name} {', '.join(given)})"
         is_open = node.name not in UNTYPED and (
