@@ -122,7 +122,8 @@ constexpr bool has_lower_id(const own_operation& a, const own_operation& b) { re
 constexpr operation_index index_operations(const target_catalog& catalog) {
     operation_index index{};
     for (std::uint16_t& number : index.standard) number = unknown_number;
-    for (std::uint16_t number = 0; number < catalog.operations.size; ++number) {
+    for (std::size_t i = 0; i < catalog.operations.size; ++i) {
+        const auto number = static_cast<std::uint16_t>(i);
         const operation_id id = catalog.operations.items[number]->id;
         if (static_cast<std::size_t>(id) < standard_operation_count) {
             index.standard[static_cast<std::size_t>(id)] = number;
@@ -250,8 +251,8 @@ struct matcher_tables {
     static constexpr std::uint16_t number_of(type_id id) {
         if (static_cast<std::size_t>(id) < standard_type_count)
             return static_cast<std::uint16_t>(id);
-        for (std::uint16_t number = standard_type_count; number < types.size(); ++number)
-            if (types[number].id == id) return number;
+        for (std::size_t number = standard_type_count; number < types.size(); ++number)
+            if (types[number].id == id) return static_cast<std::uint16_t>(number);
         return unknown_number;
     }
 };

@@ -130,9 +130,9 @@ private:
 
         const std::uint8_t node = push(at, absent);
         std::size_t rest = at.alternative;
-        for (std::uint8_t i = 0; i < operands.size; ++i) {
+        for (std::size_t i = 0; i < operands.size; ++i) {
             const std::size_t choices = rest == 0 ? 1 : count_alternatives(*operands[i], at.scope);
-            add({*operands.items[i], at.scope, rest % choices, node, i});
+            add({*operands.items[i], at.scope, rest % choices, node, static_cast<std::uint8_t>(i)});
             rest /= choices;
         }
         rule_.nodes.items[node].extent = static_cast<std::uint8_t>(rule_.nodes.size - node);

@@ -37,6 +37,7 @@ inline constexpr auto register_numbers = [] {
 }();
 
 constexpr const term& first_symbol(const term& within) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): terms have static storage.
     if (within.kind == word::symbol) return within;
     for (const term* child : within.children)
         if (mentions(*child, word::symbol)) return first_symbol(*child);
