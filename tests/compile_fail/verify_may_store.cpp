@@ -6,9 +6,9 @@
 struct SW : instruction<operands<rs, rt>, no_effects, may_store<>> {};
 
 #ifdef MISTAKE
-struct store_word : rule<op::store<rs, rt>, emit<NEG, rs>> {};
+struct store_word : rule<op::store<rs, rs>, emit<NEG, rs>> {};
 #else
-struct store_word : rule<op::store<rs, rt>, emit<SW, rs, rt>> {};
+struct store_word : rule<op::store<rs, rs>, emit<SW, rs, rs>> {};
 #endif
 
 struct tiny : target<NEG, SW, store_word> {};

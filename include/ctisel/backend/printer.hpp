@@ -63,7 +63,8 @@ private:
 template <class Target, std::size_t Capacity = 1024, class Code, class Names = numbered_names>
 constexpr assembly_text<Capacity> assembly_of(const Code& code, const Names& names = {}) {
     assembly_text<Capacity> text;
-    print<Target>(code, text, names);
+    if constexpr (detail::verdict<Target, detail::stage::declarations>::accepts())
+        print<Target>(code, text, names);
     return text;
 }
 
