@@ -31,8 +31,9 @@ struct prove_options {
 
 template <class Number>
 bool parse_positive(std::string_view digits, Number& number) {
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number);
+    const char* start = digits.data();
+    const char* end = start + digits.size();
+    const auto [stop, error] = std::from_chars(start, end, number);
     return error == std::errc{} && stop == end && number != 0;
 }
 
@@ -81,11 +82,12 @@ int run_proofs(const prove_options& options, std::size_t total, std::ostream& ou
         ++counts[status];
         if (proof.status != proof_status::proved) {
             mention(out, proof) << titles[status] << (proof.reason.empty() ? "" : ": ")
-                                << proof.reason << std::endl;
+                                << proof.reason << '\n';
         } else if (proof.is_identity) {
             ++identities;
         }
-        if (++done % 50 == 0) out << '[' << done << '/' << total << ']' << std::endl;
+        if (++done % 50 == 0) out << '[' << done << '/' << total << "]\n";
+        out.flush();
     };
     prove_rules<Target>(z3, note, options.filter);
     out << "both sides are the same formula in " << identities << " of those proved\n"

@@ -59,9 +59,9 @@ public:
         run(made, within, 0);
         if (is_malformed_) return {step_end::malformed};
 
-        std::vector<node_id> outputs;
+        std::vector<node_id> outputs(instruction.output_count);
         for (std::size_t i = 0; i < instruction.output_count; ++i)
-            outputs.push_back(made.state.read(within.operands[i], max_bits));
+            outputs[i] = made.state.read(within.operands[i], max_bits);
         std::vector<std::pair<register_unit, node_id>> named;
         for (const auto& [unit, held] : made.state.registers)
             named.emplace_back(unit, held.serial == 0 ? made.terms.anything({}, max_bits)

@@ -82,8 +82,7 @@ private:
 
     /// A form is read when its user runs, and so sees the flags of that moment.
     constexpr content run_step(std::size_t index) {
-        const instruction_model& instruction =
-            facts_.current(*rule_.steps.items[index].instruction);
+        const instruction_model& instruction = facts_.emitted_by(rule_.steps.items[index]);
         const list<argument> arguments = rule_.arguments_of(rule_.steps.items[index]);
         frame within{instruction, facts_.pattern_of(instruction)};
         for (const argument& given : arguments)
@@ -111,7 +110,9 @@ private:
     constexpr bool flags_are_read_after(std::size_t index) const {
         for (std::size_t i = 0; i < rule_.steps.size; ++i) {
             const instruction_model& other = *rule_.steps.items[i].instruction;
-            if ((i > index || other.is_form) && reads_flags(*other.syntax)) return true;
+            if ((i > index || other.is_form) &&
+                reads_flags(*facts_.emitted_by(rule_.steps.items[i]).syntax))
+                return true;
         }
         return false;
     }

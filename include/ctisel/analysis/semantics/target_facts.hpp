@@ -21,10 +21,11 @@ struct target_facts {
     bool waives_check = false;
 
     /// The target's own version of what an inherited rule emits.
-    constexpr const instruction_model& current(const instruction_model& emitted) const {
-        const std::size_t number = target.number_of(emitted);
-        if (number == not_found) return emitted;
-        return *(emitted.is_form ? target.members.forms[number] : target.instructions[number]);
+    constexpr const instruction_model& emitted_by(const step& at) const {
+        const std::size_t number = target.number_of(*at.instruction);
+        if (number == not_found) return *at.instruction;
+        return *(at.instruction->is_form ? target.members.forms[number]
+                                         : target.instructions[number]);
     }
 
     /// `no_pattern` if it has none.
