@@ -70,7 +70,8 @@ struct ORR : instruction<assembly<"orr $rd, $rs, $op2">, pattern<set<rd, op::bit
 struct NEG : instruction<assembly<"neg ${rd:H}">, pattern<set<out<"rd", X, tied_to<"rs">>, op::neg<rs>>>, encoding<unit<8, field<7, 0, rd>>>> {};
 struct SUB : instruction<pattern<set<rd, op::sub<rs, rt>>>> {};
 
-struct machine : target<X, H, ADDI, LI, BEQ, CALL, TABLE, PAD, plain, lsl, ORR, NEG, SUB> {};
+/// NEG and TABLE are bare register numbers, to keep the expected bytes plain.
+struct machine : target<X, H, ADDI, LI, BEQ, CALL, TABLE, PAD, plain, lsl, ORR, NEG, SUB, waive<"duplicate-encoding">> {};
 // clang-format on
 
 using ctisel::operand;

@@ -199,7 +199,7 @@ inline constexpr auto rows_of = [] {
 /// Instructions with alike operands, or alike implicit ones, share one entry.
 template <std::size_t Rows>
 struct shared_rows {
-    bounded_list<instruction_traits, generic_opcode_count + Rows> traits;
+    bounded_list<instruction_traits, generic_opcode_count + Rows + 1> traits;
     bounded_list<operand_constraint, (Rows < 256 ? Rows + 1 : 256) * max_instruction_operands>
         constraints;
     keyed_list<implicit_operands, Rows + 1> implicit;
@@ -262,19 +262,21 @@ struct machine_data {
     static_assert(!rows.constraints.overflowed,
                   "ctisel[limit-exceeded]: the target's distinct operand lists have over 4096 "
                   "operands; split the target");
-    static constexpr auto traits = trim<rows.traits.size>(rows.traits.items);
+    /// A spare row keeps GCC from warning about the unreachable reads of a target with no forms.
+    static constexpr auto traits = trim<rows.traits.size + 1>(rows.traits.items);
     static constexpr auto constraints = trim<rows.constraints.size>(rows.constraints.items);
     static constexpr auto implicit = trim<rows.implicit.size>(rows.implicit.items);
     static constexpr auto classes =
         trim<catalog_of<Target>.classes.size>(registers_of<Target>.classes);
 
     static constexpr std::size_t opcode_count = generic_opcode_count + opcodes_of<Target>.size;
-    static constexpr machine_tables tables{std::span(traits).first(opcode_count),
-                                           std::span(traits).subspan(opcode_count),
-                                           constraints,
-                                           implicit,
-                                           classes,
-                                           registers_of<Target>.reserved};
+    static constexpr machine_tables tables{
+        std::span(traits).first(opcode_count),
+        std::span(traits).subspan(opcode_count, rows.traits.size - opcode_count),
+        constraints,
+        implicit,
+        classes,
+        registers_of<Target>.reserved};
 };
 
 } // namespace ctisel::detail

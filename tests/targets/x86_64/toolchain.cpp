@@ -50,8 +50,8 @@ const ctisel::instruction_info& info_of(ctisel::opcode code) {
 } // namespace
 
 const ctisel::machine_tables& tables() { return ctisel::tables<machine>; }
-std::string name_of(ctisel::opcode code) { return std::string(info_of(code).name); }
-unsigned declared_bytes(ctisel::opcode code) { return info_of(code).bytes; }
+std::string name_of(ctisel::opcode of) { return std::string(info_of(of).name); }
+unsigned declared_bytes(ctisel::opcode of) { return info_of(of).bytes; }
 
 ctisel::feature_set all_features() {
     return ctisel::features_of<machine, x86::SSE41, x86::POPCNT, x86::LZCNT, x86::BMI1, x86::BMI2>;

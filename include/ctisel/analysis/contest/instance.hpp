@@ -40,9 +40,9 @@ struct instance {
     template <class NodeOf>
     constexpr bool meets(const term& condition, const NodeOf& node_of) {
         return evaluate_immediate(condition, [&](const term& named) {
-                   const std::size_t variable = variable_of(rule, node_of(named.name));
-                   pin(variable);
-                   return values[variable];
+                   const std::size_t consulted = variable_of(rule, node_of(named.name));
+                   pin(consulted);
+                   return values[consulted];
                }) != 0;
     }
 
