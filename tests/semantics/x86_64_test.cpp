@@ -139,7 +139,9 @@ std::size_t compare_with_processor(std::size_t trials) {
         const detail::instruction_model& instruction = *native::model.instructions[number];
         INFO(instruction.name.view());
         if (can_run(instruction)) {
-            CHECK(difference_between(number, number, trials) == "");
+            const std::string difference = difference_between(number, number, trials);
+            INFO(difference);
+            CHECK(difference.empty());
             ++count;
         } else {
             WARN("this processor lacks a feature");
@@ -165,8 +167,8 @@ TEST_CASE("the processor exposes a meaning that is wrong") {
     };
     CHECK(complaint("ADDSDrr", "SUBSDrr").find("register") != std::string::npos);
     CHECK(complaint("CMP32rr", "TEST32rr").find("flags") != std::string::npos);
-    CHECK(complaint("AND64mr", "OR64mr") != "");
-    CHECK(complaint("NOT64r", "NEG64r") != "");
+    CHECK_FALSE(complaint("AND64mr", "OR64mr").empty());
+    CHECK_FALSE(complaint("NOT64r", "NEG64r").empty());
     CHECK(complaint("RET", "UD2").find("control") != std::string::npos);
 }
 
