@@ -85,7 +85,7 @@ private:
         case word::flag: return {&standard_types[static_cast<int>(type_id::i1)], at.name.hash};
         case word::reg: return {no_type, at.name.hash};
         case word::lit:
-            return {at.children.size == 0 ? no_type : at.children.items[0]->type,
+            return {operands_of(at).size == at.children.size ? no_type : at.children.items[0]->type,
                     static_cast<std::uint64_t>(at.first)};
         case word::arg:
             if (static_cast<std::size_t>(at.first) < arguments.size)

@@ -56,7 +56,10 @@ struct width_finder {
         switch (expression.kind) {
         case word::flag: return 1;
         case word::reg: return state.facts.bits_of_register(expression.name);
-        case word::lit: return children.size == 0 ? 0 : bits_of(*children.items[0]->type);
+        case word::lit:
+            return children.size == 0 || children.items[0]->kind != word::value_type
+                       ? 0
+                       : bits_of(*children.items[0]->type);
         case word::either: return of(*children.items[0], names);
         case word::arg: return of_argument(static_cast<std::size_t>(expression.first), names);
         case word::fragment:
