@@ -26,13 +26,15 @@ template <id Id, class From, class To, class... Attributes>
 using conversion = standard_operation<Id, results<To>, takes<From>, Attributes...>;
 
 template <id Id>
-using division = standard_operation<Id, results<any_integer, any_integer>, takes<any_integer, any_integer>>;
+using division =
+    standard_operation<Id, results<any_integer, any_integer>, takes<any_integer, any_integer>>;
 
 template <id Id, unsigned Bits>
 using extending_load = conversion<Id, any_pointer, any_integer, memory_width<Bits>, may_load<>>;
 
 template <id Id, unsigned Bits>
-using truncating_store = standard_operation<Id, takes<any_pointer, any_integer>, memory_width<Bits>, may_store<>>;
+using truncating_store =
+    standard_operation<Id, takes<any_pointer, any_integer>, memory_width<Bits>, may_store<>>;
 
 } // namespace ctisel::detail::shapes
 

@@ -10,7 +10,13 @@ namespace ctisel {
 enum class type_id : std::uint16_t { none, label, i1, i8, i16, i32, i64, f32, f64 };
 
 /// The families of types that an operation's signature can ask for.
-enum class type_kind : std::uint8_t { boolean = 1, integer = 2, floating = 4, opaque = 8, label = 16 };
+enum class type_kind : std::uint8_t {
+    boolean = 1,
+    integer = 2,
+    floating = 4,
+    opaque = 8,
+    label = 16
+};
 
 namespace detail {
 
@@ -56,9 +62,8 @@ struct any_float : type_variable<type_kind::floating> {};
 struct any_number : type_variable<type_kind::integer, type_kind::floating> {};
 struct other_number : type_variable<type_kind::integer, type_kind::floating> {};
 struct any_pointer : type_variable<type_kind::integer> {};
-struct any_type
-    : type_variable<type_kind::boolean, type_kind::integer, type_kind::floating, type_kind::opaque> {
-};
+struct any_type : type_variable<type_kind::boolean, type_kind::integer, type_kind::floating,
+                                type_kind::opaque> {};
 
 } // namespace dsl
 } // namespace ctisel

@@ -50,7 +50,10 @@ constexpr bool add_if_new(List& known, std::uint64_t key, const Declaration& dec
     const std::size_t position = known.add(key, &declared);
     if (position != count && known.items[position]->where.line != declared.where.line &&
         !known.overflowed && !problem)
-        problem = {tag::duplicate_name, declared.name, declared.where, {known[position]->name},
+        problem = {tag::duplicate_name,
+                   declared.name,
+                   declared.where,
+                   {known[position]->name},
                    known[position]->where};
     return position == count;
 }

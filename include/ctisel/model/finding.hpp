@@ -206,7 +206,7 @@ struct finding {
     ctisel::tag tag;
     text subject; ///< The declaration at fault.
     location where;
-    text details[3]; ///< The other names involved; their meaning depends on the tag.
+    text details[3];          ///< The other names involved; their meaning depends on the tag.
     location other{};         ///< Where a second culprit stands, if there is one.
     std::int64_t values[2]{}; ///< Counts, widths or a counterexample, likewise by the tag.
 
