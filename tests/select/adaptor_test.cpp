@@ -17,6 +17,8 @@ template <class...>
 struct splat : operation<results<v4>, takes<i32>> {};
 template <class...>
 struct sum_lanes : operation<results<i32>, takes<v4>> {};
+template <class...>
+struct any_zero : operation<results<i1>, takes<i32>, variadic> {};
 
 // clang-format off
 struct GPR : register_class<holds<i32>, registers<"r0", "r1">> {};
@@ -32,6 +34,20 @@ struct SPLAT : instruction<assembly<"splat $d, $a">,     pattern<set<out<"d", VE
 struct HSUM  : instruction<assembly<"hsum $d, $v">,      pattern<set<d, sum_lanes<in<"v", VEC>>>>> {};
 struct RET   : instruction<operands<variable_operands>, assembly<"ret">, pattern<op::ret<>>> {};
 struct machine : target<instructions<LI, LD, ADD, ADDM, SPLAT, HSUM, RET>> {};
+
+struct BOOL : register_class<holds<i1>, registers<"r0", "r1">> {};
+struct ZERO : flag<> {};
+struct condition : nonterminal<holds<i1>> {};
+using cc = in<"cc", condition>;
+using truth = in<"truth", BOOL>;
+struct if_zero : form<condition, assembly<"z">, meaning<ZERO>> {};
+struct ANY  : instruction<operands<a, variable_operands>, assembly<"any $a">, meaning<set<ZERO, any_zero<a>>>> {};
+struct TEST : instruction<assembly<"test $truth">,    meaning<set<ZERO, truth>>> {};
+struct SET  : instruction<assembly<"set$cc $d">,      pattern<set<out<"d", BOOL>, cc>>> {};
+struct SEL  : instruction<assembly<"sel$cc $d, $a, $b">, pattern<set<d, op::select<cc, a, b>>>> {};
+struct test_all     : rule<any_zero<a>, emit<ANY, a>, emit<if_zero>> {};
+struct test_boolean : rule<truth, emit<TEST, truth>, emit<if_zero>> {};
+struct with_conditions : target<forms<if_zero>, instructions<ANY, TEST, SET, SEL>, rules<test_all, test_boolean>> {};
 // clang-format on
 
 struct expression {
@@ -70,6 +86,24 @@ struct ordered_tree : tree {
     node node_at(std::size_t position) const { return &expressions[position]; }
 };
 
+/// Every operand names the result `wanted_result` of its node.
+struct numbering_tree : ordered_tree {
+    struct value {
+        node owner;
+        std::size_t number;
+    };
+
+    std::size_t wanted_result = 0;
+
+    value operand(node of, std::size_t position) const {
+        return {of->children[position], wanted_result};
+    }
+    static std::size_t result_count(node /*of*/) { return 1; }
+    static type_id result_type(node of, std::size_t /*position*/) { return of->type; }
+    static node definition(value of) { return of.owner; }
+    static std::size_t result_number(value of) { return of.number; }
+};
+
 struct counting_sink {
     std::size_t instructions = 0;
     std::vector<std::uint32_t> results;
@@ -102,6 +136,24 @@ TEST_CASE("users add their own operations and types") {
                                {ir.add(operation_id::constant, {}, 3)}, 0, ctisel::type_id_of<v4>);
     ir.wanted = {ir.add(ctisel::operation_id_of<sum_lanes>, {lanes})};
     REQUIRE(selected<machine>(ir) == "li %0, 3; splat %1, %0; hsum %2, %1");
+}
+
+TEST_CASE("a variadic operation that gives a condition keeps all of its operands") {
+    test_dag ir;
+    const auto first = ir.argument<i32>(0);
+    const auto second = ir.argument<i32>(1);
+    ir.keep(ir.make<op::select>(ir.make<any_zero>(first, second), first, second));
+    REQUIRE(selected<with_conditions>(ir) == "any %0 <- %1; setz %2; test %2; selz %3, %0, %1");
+}
+
+TEST_CASE("a result that its node does not have is malformed") {
+    numbering_tree ir;
+    const auto* eight = ir.add(operation_id::constant, {}, 8);
+    ir.add(operation_id::constant, {}, 9);
+    ir.wanted = {ir.add(operation_id::load, {eight})};
+    REQUIRE(selected<machine>(ir) == "li %0, 8; ld %1, [%0]");
+    ir.wanted_result = 1;
+    REQUIRE(selected<machine>(ir) == describe(select_error::malformed_ir));
 }
 
 TEST_CASE("a sink needs one function, and may ask where the roots are") {

@@ -61,15 +61,21 @@ struct root_table {
     bool chains_can_outrank;
 };
 
+/// Only a node's own rule passes on its variadic operands and results, so no user may absorb it.
+constexpr bool can_be_absorbed(unsigned properties) {
+    return (properties & (takes_any_operands | gives_any_results | terminates)) == 0;
+}
+
 constexpr void note_rule(root_table& table, const target_model& target, const filed_rule& filed) {
     const rule_model& rule = *filed.rule;
-    if (produces_form(rule))
-        table.roots[filed.root].yields_forms = table.roots[filed.root].is_foldable = true;
+    if (produces_form(rule)) {
+        root_traits& root = table.roots[filed.root];
+        root.yields_forms = true;
+        root.is_foldable = can_be_absorbed(root.properties);
+    }
     for (std::size_t i = 1; i < rule.nodes.size; ++i) {
         const term& source = *rule.nodes.items[i].source;
-        if (source.kind == word::operation &&
-            (source.operation->properties &
-             (takes_any_operands | gives_any_results | terminates)) == 0)
+        if (source.kind == word::operation && can_be_absorbed(source.operation->properties))
             table.roots[target.catalog.number_of(source.operation->id)].is_foldable = true;
     }
     table.chains_can_outrank |= rule.is_chain() ? rule.priority > 0 : rule.priority < 0;

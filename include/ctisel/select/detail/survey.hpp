@@ -153,7 +153,7 @@ private:
 
     constexpr bool add_operand(node at, std::size_t position, const root_traits& traits) {
         const std::size_t index = work_.operand_index(at, position);
-        if (index >= work_.size) return false;
+        if (index >= work_.size || !work_.is_a_result(at, position)) return false;
         state& used = work_.cells[index];
         if (!used.has(pending) || used.place == place_ || used.type == 0) return false;
         used.add_use();
@@ -199,7 +199,7 @@ private:
         if (tables::types[type].for_phis == absent)
             return work_.fail(select_error::cannot_select, phi);
         for (std::size_t i = 0; i < count; ++i) {
-            if (work_.operand_index(phi, i) >= work_.size)
+            if (work_.operand_index(phi, i) >= work_.size || !work_.is_a_result(phi, i))
                 return work_.fail(select_error::malformed_ir, phi);
             state& used = work_.operand_state(phi, i);
             if (!used.has(pending) ||

@@ -67,6 +67,17 @@ struct workspace {
             return ir.index(ir.operand(of, position));
         }
     }
+    /// False if an operand names a result that its node lacks, and so another node's cell.
+    constexpr bool is_a_result([[maybe_unused]] node of,
+                               [[maybe_unused]] std::size_t position) const {
+        if constexpr (multi_result_ir<Ir> &&
+                      !requires { ir.value_index(ir.operand(of, position)); }) {
+            const std::size_t number = ir.result_number(ir.operand(of, position));
+            return number < result_count(operand_node(of, position));
+        } else {
+            return true;
+        }
+    }
     constexpr state& operand_state(node of, std::size_t position) const {
         return cells[operand_index(of, position)];
     }
