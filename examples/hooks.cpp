@@ -2,7 +2,7 @@
 // `boost::hana::map`. Here they multiply by constants on a machine that has no multiplier.
 #include <bit>
 #include <cstdint>
-#include <ctisel/backend/printer.hpp>
+#include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
 #include <iostream>
 

@@ -1,5 +1,5 @@
 // A tiny RISC-like target, and the code that it selects for `*(p + 8) - 5`.
-#include <ctisel/backend/printer.hpp>
+#include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
 #include <iostream>
 

@@ -1,5 +1,5 @@
 // One statement, `a = b + c`, on three machines. The same IR gets three different covers.
-#include <ctisel/backend/printer.hpp>
+#include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
 #include <iostream>
 #include <string_view>

@@ -4811,7 +4811,7 @@ struct finding {
     ctisel::tag tag;
     text subject; ///< The declaration at fault.
     location where;
-    text details[3]; ///< The other names involved; their meaning depends on the tag.
+    text details[3];          ///< The other names involved; their meaning depends on the tag.
     location other{};         ///< Where a second culprit stands, if there is one.
     std::int64_t values[2]{}; ///< Counts, widths or a counterexample, likewise by the tag.
 
@@ -5043,7 +5043,13 @@ namespace ctisel {
 enum class type_id : std::uint16_t { none, label, i1, i8, i16, i32, i64, f32, f64 };
 
 /// The families of types that an operation's signature can ask for.
-enum class type_kind : std::uint8_t { boolean = 1, integer = 2, floating = 4, opaque = 8, label = 16 };
+enum class type_kind : std::uint8_t {
+    boolean = 1,
+    integer = 2,
+    floating = 4,
+    opaque = 8,
+    label = 16
+};
 
 namespace detail {
 
@@ -5089,9 +5095,8 @@ struct any_float : type_variable<type_kind::floating> {};
 struct any_number : type_variable<type_kind::integer, type_kind::floating> {};
 struct other_number : type_variable<type_kind::integer, type_kind::floating> {};
 struct any_pointer : type_variable<type_kind::integer> {};
-struct any_type
-    : type_variable<type_kind::boolean, type_kind::integer, type_kind::floating, type_kind::opaque> {
-};
+struct any_type : type_variable<type_kind::boolean, type_kind::integer, type_kind::floating,
+                                type_kind::opaque> {};
 
 } // namespace dsl
 } // namespace ctisel
@@ -5120,13 +5125,15 @@ template <id Id, class From, class To, class... Attributes>
 using conversion = standard_operation<Id, results<To>, takes<From>, Attributes...>;
 
 template <id Id>
-using division = standard_operation<Id, results<any_integer, any_integer>, takes<any_integer, any_integer>>;
+using division =
+    standard_operation<Id, results<any_integer, any_integer>, takes<any_integer, any_integer>>;
 
 template <id Id, unsigned Bits>
 using extending_load = conversion<Id, any_pointer, any_integer, memory_width<Bits>, may_load<>>;
 
 template <id Id, unsigned Bits>
-using truncating_store = standard_operation<Id, takes<any_pointer, any_integer>, memory_width<Bits>, may_store<>>;
+using truncating_store =
+    standard_operation<Id, takes<any_pointer, any_integer>, memory_width<Bits>, may_store<>>;
 
 } // namespace ctisel::detail::shapes
 
@@ -7957,7 +7964,10 @@ constexpr bool add_if_new(List& known, std::uint64_t key, const Declaration& dec
     const std::size_t position = known.add(key, &declared);
     if (position != count && known.items[position]->where.line != declared.where.line &&
         !known.overflowed && !problem)
-        problem = {tag::duplicate_name, declared.name, declared.where, {known[position]->name},
+        problem = {tag::duplicate_name,
+                   declared.name,
+                   declared.where,
+                   {known[position]->name},
                    known[position]->where};
     return position == count;
 }
@@ -9743,9 +9753,9 @@ struct instance {
     template <class NodeOf>
     constexpr bool meets(const term& condition, const NodeOf& node_of) {
         return evaluate_immediate(condition, [&](const term& named) {
-                   const std::size_t variable = variable_of(rule, node_of(named.name));
-                   pin(variable);
-                   return values[variable];
+                   const std::size_t consulted = variable_of(rule, node_of(named.name));
+                   pin(consulted);
+                   return values[consulted];
                }) != 0;
     }
 
@@ -13462,7 +13472,7 @@ private:
         case word::flag: return {&standard_types[static_cast<int>(type_id::i1)], at.name.hash};
         case word::reg: return {no_type, at.name.hash};
         case word::lit:
-            return {at.children.size == 0 ? no_type : at.children.items[0]->type,
+            return {operands_of(at).size == at.children.size ? no_type : at.children.items[0]->type,
                     static_cast<std::uint64_t>(at.first)};
         case word::arg:
             if (static_cast<std::size_t>(at.first) < arguments.size)
@@ -15427,7 +15437,7 @@ inline constexpr auto rows_of = [] {
 /// Instructions with alike operands, or alike implicit ones, share one entry.
 template <std::size_t Rows>
 struct shared_rows {
-    bounded_list<instruction_traits, generic_opcode_count + Rows> traits;
+    bounded_list<instruction_traits, generic_opcode_count + Rows + 1> traits;
     bounded_list<operand_constraint, (Rows < 256 ? Rows + 1 : 256) * max_instruction_operands>
         constraints;
     keyed_list<implicit_operands, Rows + 1> implicit;
@@ -15490,19 +15500,21 @@ struct machine_data {
     static_assert(!rows.constraints.overflowed,
                   "ctisel[limit-exceeded]: the target's distinct operand lists have over 4096 "
                   "operands; split the target");
-    static constexpr auto traits = trim<rows.traits.size>(rows.traits.items);
+    /// A spare row keeps GCC from warning about the unreachable reads of a target with no forms.
+    static constexpr auto traits = trim<rows.traits.size + 1>(rows.traits.items);
     static constexpr auto constraints = trim<rows.constraints.size>(rows.constraints.items);
     static constexpr auto implicit = trim<rows.implicit.size>(rows.implicit.items);
     static constexpr auto classes =
         trim<catalog_of<Target>.classes.size>(registers_of<Target>.classes);
 
     static constexpr std::size_t opcode_count = generic_opcode_count + opcodes_of<Target>.size;
-    static constexpr machine_tables tables{std::span(traits).first(opcode_count),
-                                           std::span(traits).subspan(opcode_count),
-                                           constraints,
-                                           implicit,
-                                           classes,
-                                           registers_of<Target>.reserved};
+    static constexpr machine_tables tables{
+        std::span(traits).first(opcode_count),
+        std::span(traits).subspan(opcode_count, rows.traits.size - opcode_count),
+        constraints,
+        implicit,
+        classes,
+        registers_of<Target>.reserved};
 };
 
 } // namespace ctisel::detail
@@ -17324,15 +17336,21 @@ struct root_table {
     bool chains_can_outrank;
 };
 
+/// Only a node's own rule passes on its variadic operands and results, so no user may absorb it.
+constexpr bool can_be_absorbed(unsigned properties) {
+    return (properties & (takes_any_operands | gives_any_results | terminates)) == 0;
+}
+
 constexpr void note_rule(root_table& table, const target_model& target, const filed_rule& filed) {
     const rule_model& rule = *filed.rule;
-    if (produces_form(rule))
-        table.roots[filed.root].yields_forms = table.roots[filed.root].is_foldable = true;
+    if (produces_form(rule)) {
+        root_traits& root = table.roots[filed.root];
+        root.yields_forms = true;
+        root.is_foldable = can_be_absorbed(root.properties);
+    }
     for (std::size_t i = 1; i < rule.nodes.size; ++i) {
         const term& source = *rule.nodes.items[i].source;
-        if (source.kind == word::operation &&
-            (source.operation->properties &
-             (takes_any_operands | gives_any_results | terminates)) == 0)
+        if (source.kind == word::operation && can_be_absorbed(source.operation->properties))
             table.roots[target.catalog.number_of(source.operation->id)].is_foldable = true;
     }
     table.chains_can_outrank |= rule.is_chain() ? rule.priority > 0 : rule.priority < 0;
@@ -17660,6 +17678,17 @@ struct workspace {
                    ir.result_number(ir.operand(of, position));
         } else {
             return ir.index(ir.operand(of, position));
+        }
+    }
+    /// False if an operand names a result that its node lacks, and so another node's cell.
+    constexpr bool is_a_result([[maybe_unused]] node of,
+                               [[maybe_unused]] std::size_t position) const {
+        if constexpr (multi_result_ir<Ir> &&
+                      !requires { ir.value_index(ir.operand(of, position)); }) {
+            const std::size_t number = ir.result_number(ir.operand(of, position));
+            return number < result_count(operand_node(of, position));
+        } else {
+            return true;
         }
     }
     constexpr state& operand_state(node of, std::size_t position) const {
@@ -19029,7 +19058,7 @@ private:
 
     constexpr bool add_operand(node at, std::size_t position, const root_traits& traits) {
         const std::size_t index = work_.operand_index(at, position);
-        if (index >= work_.size) return false;
+        if (index >= work_.size || !work_.is_a_result(at, position)) return false;
         state& used = work_.cells[index];
         if (!used.has(pending) || used.place == place_ || used.type == 0) return false;
         used.add_use();
@@ -19075,7 +19104,7 @@ private:
         if (tables::types[type].for_phis == absent)
             return work_.fail(select_error::cannot_select, phi);
         for (std::size_t i = 0; i < count; ++i) {
-            if (work_.operand_index(phi, i) >= work_.size)
+            if (work_.operand_index(phi, i) >= work_.size || !work_.is_a_result(phi, i))
                 return work_.fail(select_error::malformed_ir, phi);
             state& used = work_.operand_state(phi, i);
             if (!used.has(pending) ||
@@ -26397,7 +26426,10 @@ struct width_finder {
         switch (expression.kind) {
         case word::flag: return 1;
         case word::reg: return state.facts.bits_of_register(expression.name);
-        case word::lit: return children.size == 0 ? 0 : bits_of(*children.items[0]->type);
+        case word::lit:
+            return children.size == 0 || children.items[0]->kind != word::value_type
+                       ? 0
+                       : bits_of(*children.items[0]->type);
         case word::either: return of(*children.items[0], names);
         case word::arg: return of_argument(static_cast<std::size_t>(expression.first), names);
         case word::fragment:
@@ -28234,8 +28266,10 @@ private:
         const string self = name(position);
         const string sort = indexed("BitVec", node.bits);
         const string declared = list_of("declare-const", {self, sort});
-        if (node.operation == argument)
-            return declared + " ; " + string(terms_.variables[node.value].name.view()) + "\n";
+        if (node.operation == argument) {
+            const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
+            return declared + " ; " + string(variable.name.view()) + "\n";
+        }
         const string real = float_expression(node);
         if (real.empty()) return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
         // The standard has no function from a float to its bits, so they are described instead.

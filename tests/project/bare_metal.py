@@ -7,6 +7,7 @@ from project import BOOST_INCLUDE_DIR, FLAGS, INCLUDE, ROOT, UMBRELLAS, ProjectT
 
 COMPILER = ["arm-none-eabi-g++", "-mcpu=cortex-m3", "-mthumb"]
 BARE = ["-Os", "-ffreestanding", "-fno-exceptions", "-fno-rtti"]
+HOSTED = {"ctisel/inspect.hpp", "ctisel/semantics.hpp"}
 # The compiler expects these of every environment.
 MEMORY_FUNCTIONS = {"memcmp", "memcpy", "memmove", "memset"}
 
@@ -28,7 +29,7 @@ class BareMetal(ProjectTest):
         return self.symbols("--undefined-only", "linked.o") - MEMORY_FUNCTIONS
 
     def test_run_time_headers_compile(self) -> None:
-        unit = self.unit_including(name for name in UMBRELLAS if name != "ctisel/inspect.hpp")
+        unit = self.unit_including(name for name in UMBRELLAS if name not in HOSTED)
         self.assertEqual(self.needs_of(unit), set())
 
     def test_programs_need_no_library(self) -> None:

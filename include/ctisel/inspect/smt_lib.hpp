@@ -58,8 +58,10 @@ private:
         const string self = name(position);
         const string sort = indexed("BitVec", node.bits);
         const string declared = list_of("declare-const", {self, sort});
-        if (node.operation == argument)
-            return declared + " ; " + string(terms_.variables[node.value].name.view()) + "\n";
+        if (node.operation == argument) {
+            const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
+            return declared + " ; " + string(variable.name.view()) + "\n";
+        }
         const string real = float_expression(node);
         if (real.empty()) return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
         // The standard has no function from a float to its bits, so they are described instead.
