@@ -9,5 +9,6 @@
 #include <ctisel/select/dag.hpp>
 #include <ctisel/select/info.hpp>
 #include <ctisel/select/instruction_list.hpp>
+#include <ctisel/select/rule_info.hpp>
 #include <ctisel/select/select.hpp>
 #include <ctisel/select/sink.hpp>

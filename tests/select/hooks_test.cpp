@@ -79,3 +79,25 @@ TEMPLATE_TEST_CASE("hooks", "", ctisel::matcher::compact, ctisel::matcher::fast)
         REQUIRE(listing_of<machine>(code) == "copy %2, %1; out [%0 + 4], %2");
     }
 }
+
+TEMPLATE_TEST_CASE("a sink can learn which rules cover which nodes", "", ctisel::matcher::compact,
+                   ctisel::matcher::fast) {
+    struct : test_list {
+        std::string heard;
+
+        void rule_applied(const ctisel::applied_rule& applied) {
+            const ctisel::rule_info& rule = ctisel::rule_infos<machine>[applied.rule];
+            heard.append(std::to_string(applied.node)).append(" ").append(rule.goal);
+            heard.append(" ").append(std::to_string(applied.cost)).append("; ");
+            names.push_back(rule.name);
+        }
+        std::vector<std::string_view> names;
+    } code;
+    test_dag ir;
+    const auto base = ir.constant<i32>(100);
+    ir.keep(ir.make<op::load, i32>(ir.make<op::add>(base, ir.constant<i32>(4))));
+
+    REQUIRE(ctisel::select<machine, TestType>(ir, code).cost == 2);
+    REQUIRE(code.heard == "0 GPR 1; 3 GPR 1; 2 address 0; ");
+    REQUIRE(code.names == std::vector<std::string_view>{"LI", "LD", "based"});
+}

@@ -1,6 +1,7 @@
 // Where selected instructions go.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <ctisel/model/machine.hpp>
 #include <span>
@@ -28,5 +29,17 @@ template <class Sink, class Node>
 concept root_sink = sink<Sink> && requires(Sink& sink, Node root, operand holder) {
     sink.root_value(root, holder);
 };
+
+struct applied_rule {
+    std::size_t node;   ///< The index of the node at the root of its pattern.
+    std::uint16_t rule; ///< Its place in `rule_infos<Target>`.
+    std::int32_t cost;  ///< Its own, under the objective. These add up to the selection's.
+};
+
+/// Learns of each rule in the cover, before the rule emits anything. The rules that make its forms
+/// follow it.
+template <class Sink>
+concept rule_sink =
+    sink<Sink> && requires(Sink& sink, applied_rule applied) { sink.rule_applied(applied); };
 
 } // namespace ctisel

@@ -39,6 +39,9 @@ public:
                          (takes_any_operands | gives_any_results)) != 0) {
         at_.start(root, root_state);
         at_.enter_all(header_);
+        if constexpr (rule_sink<decltype(emitter.out.sink)>)
+            emitter.out.sink.rule_applied(applied_rule{emitter.work.ir.index(root), rule,
+                                                       emitter.work.cost_of_rule(rule, header_)});
     }
 
     /// Calls `deliver(position, goal, produced)` for each result. If an instruction writes the
