@@ -105,7 +105,8 @@ TEST_CASE("guards that are written alike are compared over any range") {
 }
 
 TEST_CASE("a rule that matches nothing can never win") {
-    CHECK(verdict<ADD_never>() == "shadowed-rule ADD_never [its own guards]");
+    CHECK(verdict<ADD_never>() ==
+          "empty-guard ADD_never [k]; shadowed-rule ADD_never [its own guards]");
 }
 
 TEST_CASE("a rule stands while one of its alternatives can win") {

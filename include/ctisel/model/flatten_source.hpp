@@ -45,7 +45,7 @@ constexpr std::size_t count_alternatives(const term& pattern, const fragment_sco
         for (const term* body : pattern.definition->children)
             count += count_alternatives(*body, inner);
     } else if (pattern.kind == word::either) {
-        for (const term* choice : pattern.children) count += count_alternatives(*choice, scope);
+        for (const term* each : pattern.children) count += count_alternatives(*each, scope);
     } else {
         count = 1;
         if (pattern.kind == word::operation)
@@ -149,9 +149,9 @@ private:
     constexpr void add_one_of(list<const term*> choices, const fragment_scope& scope,
                               const piece& at) {
         std::size_t rest = at.alternative;
-        for (const term* choice : choices) {
-            const std::size_t count = count_alternatives(*choice, scope);
-            if (rest < count) return add({*choice, scope, rest, at.parent, at.position});
+        for (const term* each : choices) {
+            const std::size_t count = count_alternatives(*each, scope);
+            if (rest < count) return add({*each, scope, rest, at.parent, at.position});
             rest -= count;
         }
     }
