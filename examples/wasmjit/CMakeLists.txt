@@ -9,12 +9,20 @@ add_library(wasmjit_library STATIC
   cli/command_line.cpp cli/files.cpp cli/json.cpp cli/script.cpp cli/values.cpp
   decode/body.cpp decode/module.cpp decode/opcodes.cpp decode/reader.cpp
   runtime/instance.cpp runtime/mapping.cpp runtime/traps.cpp
-  targets/x86_64.cpp
   translate/control.cpp translate/ir_builder.cpp translate/linear_memory.cpp
   translate/local_flow.cpp translate/locals.cpp translate/numeric.cpp
   translate/operand_stack.cpp translate/operators.cpp translate/stubs.cpp)
 target_include_directories(wasmjit_library PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(wasmjit_library PUBLIC ctisel::dev Threads::Threads)
+
+set(WASMJIT_TARGETS x86_64 aarch64 rv32 rv64 CACHE STRING "The targets to build into wasmjit")
+foreach(target IN LISTS WASMJIT_TARGETS)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/targets/${target}.cpp)
+    target_sources(wasmjit_library PRIVATE targets/${target}.cpp)
+    string(APPEND descriptions "&${target}_target,")
+  endif()
+endforeach()
+set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS "WASMJIT_TARGETS=${descriptions}")
 
 add_executable(wasmjit cli/main.cpp)
 target_link_libraries(wasmjit PRIVATE wasmjit_library)

@@ -85,9 +85,10 @@ private:
 
 const target_description& find_target(std::string_view name) {
     std::string known;
-    for (const target_description* each : {&x86_64_target}) {
-        if (name.empty() ? each->is_host : name == each->name) return *each;
-        known.append(known.empty() ? "" : ", ").append(each->name);
+    for (const target_description* each : {WASMJIT_TARGETS}) {
+        if (name.empty() ? each->isa == host_architecture : name == target_name(each->isa))
+            return *each;
+        known.append(known.empty() ? "" : ", ").append(target_name(each->isa));
     }
     const std::string wanted = name.empty() ? "this host" : '"' + std::string(name) + '"';
     throw std::invalid_argument("no target for " + wanted + "; there is " + known);
@@ -104,7 +105,7 @@ compiled_module compile(byte_span bytes, const compile_options& options) {
     const target_description& target = find_target(options.target);
     compiled_module result;
     result.module = decode_module(bytes);
-    result.runs_here = target.is_host;
+    result.runs_here = target.isa == host_architecture;
 
     const auto generator =
         target.make_generator({options.goal, result.counts, options.assembly, options.cpu});

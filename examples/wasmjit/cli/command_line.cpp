@@ -71,7 +71,7 @@ command_line parse_command_line(std::span<const std::string_view> words) {
         if (word == "--")
             while (next != words.end()) operands.emplace_back(*next++);
         else if (word == "--target")
-            line.options.target = find_target(argument()).name;
+            line.options.target = target_name(find_target(argument()).isa);
         else if (word == "--cpu")
             line.options.cpu = argument();
         else if (word == "--objective")

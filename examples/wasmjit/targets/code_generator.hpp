@@ -2,6 +2,7 @@
 // lives in a translation unit of its own, behind this interface.
 #pragma once
 
+#include "targets/architecture.hpp"
 #include "translate/ir.hpp"
 
 #include <memory>
@@ -30,11 +31,13 @@ struct statistics {
 };
 
 struct function_shape {
-    /// A module's functions are the symbols from 0, and its entry stubs follow them.
+    /// A module's functions are the symbols from 0. Its stubs follow them, and library routines
+    /// come last.
     std::uint32_t symbol = 0;
     type_span parameters;
     std::uint32_t slot_bytes = 0; ///< Of frame slot 0.
     bool is_entry = false;        ///< See `build_entry`.
+    std::string_view routine{};   ///< The name, if it is a library routine.
 };
 
 /// Generates the code of one module.
@@ -46,6 +49,8 @@ public:
     /// Selects, allocates and encodes a function, and returns its offset in the module's code.
     /// Throws `generation_error`.
     virtual std::size_t add_function(const ir_graph& ir, const function_shape& shape) = 0;
+    /// The library routines that the code so far calls. Add them last, in this order.
+    virtual std::span<const std::string_view> routines() const = 0;
     /// Resolves the calls, given each symbol's offset, and returns the module's code.
     virtual byte_span link(std::span<const std::size_t> offsets) = 0;
 };
@@ -62,12 +67,12 @@ struct generator_settings {
 };
 
 struct target_description {
-    std::string_view name;
-    bool is_host = false;
+    architecture isa{};
     /// Throws `std::invalid_argument` for an unknown processor.
     std::unique_ptr<code_generator> (*make_generator)(const generator_settings&) = nullptr;
 };
 
-extern const target_description x86_64_target;
+// Each is defined only if WASMJIT_TARGETS lists it.
+extern const target_description x86_64_target, aarch64_target, rv32_target, rv64_target;
 
 } // namespace wasmjit

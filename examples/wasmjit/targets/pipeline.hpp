@@ -4,6 +4,7 @@
 #include "decode/limits.hpp"
 #include "stopwatch.hpp"
 #include "targets/code_generator.hpp"
+#include "targets/entry_convention.hpp"
 #include "targets/tuning.hpp"
 
 #include <ctisel/backend/allocate.hpp>
@@ -45,8 +46,8 @@ public:
     }
 
     target_traits traits() const override {
-        const bool has_room = Machine::pointer == type_id::i64;
-        return {Machine::pointer,
+        const bool has_room = pointer_bytes(Machine::isa) == 8;
+        return {has_room ? type_id::i64 : type_id::i32,
                 has_room ? bounds_checks::guard_pages : bounds_checks::explicit_checks,
                 Machine::base_register};
     }
@@ -55,21 +56,26 @@ public:
         const std::uint32_t registers = select(ir);
         if (tuning_ != nullptr) schedule(registers);
         const std::uint32_t labels = allocate(shape, registers);
-        if (settings_.assembly != nullptr) print(shape.symbol);
+        if (settings_.assembly != nullptr) print(shape);
         return encode(labels);
     }
+
+    std::span<const std::string_view> routines() const override { return routines_; }
 
     byte_span link(std::span<const std::size_t> offsets) override {
         // References are relative, so the code can run at any address.
         for (const auto& [function, reference] : references_)
             if (!ctisel::apply_relocation(reference, std::span(code_).subspan(function), function,
-                                          offsets[reference.symbol]))
+                                          offset_of(reference.symbol, offsets)))
                 throw generation_error("a call cannot reach its callee");
         return {reinterpret_cast<const std::uint8_t*>(code_.data()), code_.size()};
     }
 
 private:
     using target = typename Machine::target;
+    /// The fast form takes longer to build, which is only worth it for the host.
+    static constexpr bool is_host = Machine::isa == host_architecture;
+    using matcher = std::conditional_t<is_host, ctisel::matcher::fast, ctisel::matcher::compact>;
     using machine_code = ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>>;
 
     struct placed_reference {
@@ -82,6 +88,7 @@ private:
         std::uint32_t function = 0;
 
         static std::string symbol(std::uint32_t id) {
+            if (!routine_name(id).empty()) return std::string(routine_name(id));
             return std::string("f") += std::to_string(id);
         }
         std::string label(std::uint32_t id) const {
@@ -94,6 +101,20 @@ private:
                                ")");
     }
 
+    /// Empty unless the symbol is a library routine that the target's rules call.
+    static std::string_view routine_name(std::uint32_t symbol) {
+        if constexpr (requires { Machine::routine_name(symbol); })
+            return Machine::routine_name(symbol);
+        else
+            return {};
+    }
+
+    std::size_t offset_of(std::uint32_t symbol, std::span<const std::size_t> offsets) const {
+        if (routine_name(symbol).empty()) return offsets[symbol];
+        return *(offsets.end() -
+                 (routines_.end() - std::ranges::find(routines_, routine_name(symbol))));
+    }
+
     bool wants_speed() const { return settings_.goal == objective::speed; }
 
     /// Returns the number of virtual registers.
@@ -101,12 +122,11 @@ private:
         const auto cells = cells_.at_least(ir.size());
         selected_.clear();
         const stopwatch selecting;
-        const ctisel::selection result =
-            ctisel::select<target, ctisel::matcher::fast, ctisel::processor_costs>(
-                ir, selected_, cells,
-                {.goal = wants_speed() ? ctisel::objective::speed : ctisel::objective::size,
-                 .features = features_,
-                 .cycles = tuning_ != nullptr ? tuning_->rule_cycles : cycle_table{}});
+        const ctisel::selection result = ctisel::select<target, matcher, ctisel::processor_costs>(
+            ir, selected_, cells,
+            {.goal = wants_speed() ? ctisel::objective::speed : ctisel::objective::size,
+             .features = features_,
+             .cycles = tuning_ != nullptr ? tuning_->rule_cycles : cycle_table{}});
         settings_.counts.select_ns += selecting.elapsed_ns();
         if (!result) fail("selection", describe(result.error));
         settings_.counts.instructions += selected_.size();
@@ -136,7 +156,7 @@ private:
                                        .parameters = classes_,
                                        .slots = {&slot, shape.slot_bytes == 0 ? 0U : 1U}};
         if (shape.is_entry)
-            function.callees = &ctisel::convention_of<target, typename Machine::entering>;
+            function.callees = &entering_.tables();
         else
             function.reserved = ctisel::register_set::of(Machine::base_register);
 
@@ -172,8 +192,12 @@ private:
         const std::size_t start = (code_.size() + alignment() - 1) / alignment() * alignment();
         code_.resize(start, Machine::padding);
         code_.insert(code_.end(), bytes.data(), bytes.data() + result.size);
-        for (const ctisel::relocation& each : references.first(result.relocation_count))
+        for (const ctisel::relocation& each : references.first(result.relocation_count)) {
             references_.push_back({start, each});
+            const std::string_view routine = routine_name(each.symbol);
+            if (!routine.empty() && std::ranges::count(routines_, routine) == 0)
+                routines_.push_back(routine);
+        }
         return start;
     }
 
@@ -181,9 +205,12 @@ private:
         return wants_speed() ? Machine::best_alignment : Machine::least_alignment;
     }
 
-    void print(std::uint32_t symbol) {
+    void print(const function_shape& shape) {
+        const std::uint32_t symbol = shape.symbol;
         std::string& text = *settings_.assembly;
-        text.append("\n").append(listing_names::symbol(symbol)).append(":\n");
+        text.append("\n")
+            .append(shape.routine.empty() ? listing_names::symbol(symbol) : shape.routine)
+            .append(":\n");
         const auto write = [&](std::string_view piece) { text += piece; };
         if (!ctisel::print<target>(allocated_, write, listing_names{symbol}))
             fail("printing", "malformed instruction");
@@ -196,6 +223,7 @@ private:
     generator_settings settings_;
     ctisel::feature_set features_ = Machine::features();
     const tuning* tuning_ = find_tuning(Machine::processors, settings_.cpu);
+    entry_convention entering_{ctisel::convention_of<target>, Machine::base_register};
 
     // Reused from one function to the next.
     scratch_buffer<ctisel::scratch_cell<target, ir_graph>> cells_;
@@ -209,11 +237,15 @@ private:
 
     std::vector<std::byte> code_;
     std::vector<placed_reference> references_;
+    std::vector<std::string_view> routines_;
 };
 
 template <class Machine>
-std::unique_ptr<code_generator> make_pipeline(const generator_settings& settings) {
-    return std::make_unique<pipeline<Machine>>(settings);
+constexpr target_description describe_target() {
+    return {Machine::isa,
+            [](const generator_settings& settings) -> std::unique_ptr<code_generator> {
+                return std::make_unique<pipeline<Machine>>(settings);
+            }};
 }
 
 } // namespace wasmjit

@@ -8,8 +8,6 @@ namespace {
 using namespace ctisel::x86_64;
 
 #ifdef __x86_64__
-constexpr bool is_host = true;
-
 ctisel::feature_set host_features() {
     ctisel::feature_set found;
     if (__builtin_cpu_supports("sse4.1")) found |= ctisel::features_of<machine, SSE41>;
@@ -20,24 +18,15 @@ ctisel::feature_set host_features() {
     return found;
 }
 #else
-constexpr bool is_host = false;
-
 ctisel::feature_set host_features() { return {}; }
 #endif
 
 struct x86_64_machine {
     using target = machine;
 
-    static constexpr type_id pointer = type_id::i64;
+    static constexpr architecture isa = architecture::x86_64;
     /// The host's convention must preserve it.
     static constexpr ctisel::register_unit base_register = ctisel::unit_of<machine, "r15">;
-    /// System V, with the base register before the other arguments.
-    struct entering
-        : convention<
-              arguments_in<GR64, "r15", "rdi", "rsi", "rdx", "rcx", "r8", "r9">,
-              arguments_in<FR64, "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7">,
-              results_in<GR64, "rax">, results_in<FR64, "xmm0">,
-              callee_saved<GR64, "rbx", "rbp", "r12", "r13", "r14">, stack_word<8>> {};
 
     static constexpr std::size_t least_alignment = 1;
     static constexpr std::size_t best_alignment = 16;
@@ -62,6 +51,6 @@ struct x86_64_machine {
 
 } // namespace
 
-const target_description x86_64_target{"x86-64", is_host, make_pipeline<x86_64_machine>};
+const target_description x86_64_target = describe_target<x86_64_machine>();
 
 } // namespace wasmjit

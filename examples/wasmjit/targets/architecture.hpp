@@ -1,0 +1,29 @@
+// The instruction sets that wasmjit knows, whether or not this build can generate code for them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace wasmjit {
+
+enum class architecture : std::uint8_t { x86_64, aarch64, rv32, rv64 };
+
+inline constexpr std::optional<architecture> host_architecture{
+#if defined(__x86_64__)
+    architecture::x86_64
+#elif defined(__aarch64__)
+    architecture::aarch64
+#elif defined(__riscv) && __riscv_xlen == 64
+    architecture::rv64
+#endif
+};
+
+constexpr std::string_view target_name(architecture isa) {
+    constexpr std::string_view names[] = {"x86-64", "aarch64", "rv32", "rv64"};
+    return names[static_cast<std::uint8_t>(isa)];
+}
+
+constexpr unsigned pointer_bytes(architecture isa) { return isa == architecture::rv32 ? 4 : 8; }
+
+} // namespace wasmjit
