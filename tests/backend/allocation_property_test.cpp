@@ -13,7 +13,7 @@ namespace {
 
 using namespace toy;
 
-constexpr std::array<shape, 5> shapes{{
+constexpr std::array<shape, 7> shapes{{
     {.integers = 3, .reals = 2, .callee_saved = 0, .argument_registers = 1},
     {.integers = 4,
      .reals = 2,
@@ -27,6 +27,13 @@ constexpr std::array<shape, 5> shapes{{
      .callee_saved = 6,
      .argument_registers = 6,
      .has_link_register = true},
+    {.integers = 6, .reals = 2, .callee_saved = 1, .argument_registers = 3, .is_like_riscv = true},
+    {.integers = 12,
+     .reals = 4,
+     .callee_saved = 5,
+     .argument_registers = 4,
+     .has_link_register = true,
+     .is_like_riscv = true},
 }};
 
 std::string complaint(const machine& on, const function& source, const code& output) {
@@ -94,7 +101,7 @@ function busy_loop() {
 
 } // namespace
 
-TEST_CASE("small random functions are allocated correctly") { check_random_functions(300, 5, 5); }
+TEST_CASE("small random functions are allocated correctly") { check_random_functions(220, 5, 5); }
 
 TEST_CASE("random functions with tangled control flow are allocated correctly") {
     check_random_functions(20, 30, 8);
@@ -136,7 +143,7 @@ TEST_CASE("damaged input gives an error or a result, never a crash") {
                         switch (pick(8)) {
                         case 0: id = static_cast<opcode>(pick(instruction_count + 2)); break;
                         case 1: victim.kind = static_cast<operand_kind>(pick(7)); break;
-                        case 2: victim.register_class = pick(7); break;
+                        case 2: victim.register_class = pick(8); break;
                         case 3: victim.is_output = !victim.is_output; break;
                         case 4:
                             victim.id = pick(2) == 0 ? pick(source.register_count + 2) : ~0U;

@@ -54,6 +54,7 @@ private:
         return std::array{wide, wide, wide, narrow, low, joined, real}[below(7)];
     }
     std::uint8_t call_class() { return std::array{wide, wide, narrow, real}[below(4)]; }
+    std::uint8_t argument_class() { return below(8) == 0 ? std::uint8_t{long_real} : call_class(); }
 
     void draw_graph(unsigned count) {
         blocks_.resize(count);
@@ -145,7 +146,12 @@ private:
         std::vector<operand> operands{input(wide)};
         for (unsigned i = below(4) == 0 ? below(6) : 1; i-- > 0;)
             operands.push_back(result(call_class()));
-        for (unsigned i = below(8); i-- > 0;) operands.push_back(input(call_class()));
+        for (unsigned i = below(8); i-- > 0;) {
+            operands.push_back(input(argument_class()));
+            if (operands.back().register_class != wide || below(3) != 0) continue;
+            operands.back().value = low_half_of_pair;
+            operands.push_back(input(wide));
+        }
         add_line(call, operands);
     }
 
@@ -181,10 +187,14 @@ private:
         }
         if (&it == blocks_.data()) {
             for (unsigned i = below(9); i-- > 0;) {
-                made_.parameters.push_back(call_class());
-                for (unsigned uses = std::array{0U, 1U, 1U, 1U, 1U, 2U}[below(6)]; uses-- > 0;)
-                    add_line(argument, {result(made_.parameters.back()),
-                                        number(std::ssize(made_.parameters) - 1)});
+                const std::uint8_t of = argument_class();
+                const bool is_pair = of == wide && below(3) == 0;
+                made_.parameters.push_back(is_pair ? as_pair | of : of);
+                for (unsigned uses = std::array{0U, 1U, 1U, 1U, 1U, 2U}[below(6)]; uses-- > 0;) {
+                    operand position = number(std::ssize(made_.parameters) - 1);
+                    position.id = is_pair ? below(2) : 0;
+                    add_line(argument, {result(of), position});
+                }
             }
         } else {
             for (unsigned i = below(1 + below(14)); i-- > 0;) {
@@ -198,7 +208,7 @@ private:
     }
 
     void add_one_of_each_class() {
-        for (const unsigned id : {constant, zero, real_constant, join}) add_declared(id);
+        for (const unsigned id : {constant, zero, real_constant, join, lengthen}) add_declared(id);
         add_line(copy, {result(low), input(wide)});
     }
 

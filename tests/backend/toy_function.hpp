@@ -65,12 +65,14 @@ inline allocated allocate(const machine& on, const function& it, std::size_t byt
 inline std::string name_of(opcode id) {
     static const std::vector<std::string> names = [] {
         std::istringstream words(
-            "phi copy implicit_def argument move move32 - move128 fmove spill spill32 - spill128 "
-            "fspill reload reload32 - reload128 freload push pop grow shrink probe jump branch "
+            "phi copy implicit_def argument move move32 - move128 fmove fmove128 spill spill32 - "
+            "spill128 "
+            "fspill fspill128 reload reload32 - reload128 freload freload128 push pop grow shrink "
+            "probe jump branch branch_unless "
             "count_down jump_table trap call ret compare choose name_register read_named store "
             "constant zero real_constant slot_address add subtract sum narrow_sum sum_of_three "
             "load widen shift divide early early_in_place two_results destroy low_only join "
-            "joined_add split real_add to_real from_real");
+            "joined_add split real_add to_real from_real lengthen shorten library_call millicode");
         std::vector<std::string> all;
         for (std::string word; words >> word;) all.push_back(word);
         return all;

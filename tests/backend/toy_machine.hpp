@@ -10,19 +10,20 @@ namespace toy {
 using namespace ctisel;
 using code = basic_instruction_list<growing_storage<std::vector>>;
 
-/// `narrow` is the low half of `wide`, `low` the first two of those, and `joined` two `wide`s.
-enum register_class : std::uint8_t { wide, narrow, low, joined, real };
+/// `narrow` is the low half of `wide`, `low` the first two of those, `joined` two `wide`s, and
+/// `long_real` two `real`s.
+enum register_class : std::uint8_t { wide, narrow, low, joined, real, long_real };
 
 // clang-format off
 enum instruction : std::uint16_t {
     phi, copy, implicit_def, argument,
-    move, spill = move + 5, reload = spill + 5, push = reload + 5, pop, grow, shrink, probe,
-    jump, branch, count_down, jump_table, trap, call, ret,
+    move, spill = move + 6, reload = spill + 6, push = reload + 6, pop, grow, shrink, probe,
+    jump, branch, branch_unless, count_down, jump_table, trap, call, ret,
     compare, choose, name_register, read_named, store,
     constant, zero, real_constant, slot_address,
     first_ordinary, add = first_ordinary, subtract, sum, narrow_sum, sum_of_three, load, widen,
     shift, divide, early, early_in_place, two_results, destroy, low_only, join, joined_add, split,
-    real_add, to_real, from_real,
+    real_add, to_real, from_real, lengthen, shorten, library_call, millicode,
     instruction_count,
 };
 // clang-format on
@@ -33,6 +34,7 @@ struct shape {
     unsigned callee_saved = 3;
     unsigned argument_registers = 3;
     bool has_link_register = false; ///< Then it has no push, and calls leave the stack alone.
+    bool is_like_riscv = false; ///< Reals overflow into integers, and registers have preferences.
 };
 
 inline constexpr register_unit pinned = 20;
@@ -81,8 +83,8 @@ private:
         register_set reals;
         for (unsigned i = 0; i < size.reals; ++i) reals |= register_set::of(first_real + i);
         if (!size.has_link_register) integers -= register_set::of(link);
-        classes_ = {
-            {integers, 1, 64}, {integers, 1, 32}, {{3, 0}, 1, 32}, {even, 2, 128}, {reals, 1, 64}};
+        classes_ = {{integers, 1, 64}, {integers, 1, 32}, {{3, 0}, 1, 32},
+                    {even, 2, 128},    {reals, 1, 64},    {register_set::of(first_real), 2, 128}};
     }
 
     instruction_traits describe(std::vector<constraint> operands,
@@ -115,7 +117,7 @@ private:
         const implicit_operands sets_flag{{}, {}, 0, 1};
         const implicit_operands reads_flag{{}, {}, 1, 0};
         forms_ = {describe({in(wide), number}, {})};
-        for (std::uint8_t of = 0; of <= real; ++of) {
+        for (std::uint8_t of = 0; of <= long_real; ++of) {
             declare(move + of, {out(of), in(of)});
             declare(spill + of, {in(of), address}).may_store = true;
             declare(reload + of, {out(of), address}).may_load = true;
@@ -128,11 +130,12 @@ private:
 
         declare(jump, {label});
         declare(branch, {label}, reads_flag).falls_through = true;
+        declare(branch_unless, {label}, reads_flag).falls_through = true;
         declare(count_down, {in_place(wide), in(wide), label}).falls_through = true;
         declare(jump_table, {in(wide)}).is_variadic = true;
         declare(trap, {}).has_side_effects = true;
         declare(ret, {}).is_return = true;
-        for (const unsigned id : {jump, branch, count_down, jump_table, trap, ret})
+        for (const unsigned id : {jump, branch, branch_unless, count_down, jump_table, trap, ret})
             traits_[id].is_terminator = true;
         declare(call, {in(wide)}, sets_flag).is_call = true;
         traits_[call].is_variadic = traits_[ret].is_variadic = true;
@@ -153,7 +156,7 @@ private:
                                        const implicit_operands& sets_flag) {
         declare(add, {in_place(wide), in(wide), in(wide)}, sets_flag).is_commutable = true;
         declare(subtract, {in_place(wide), in(wide), in(wide)}, sets_flag);
-        declare(sum, {out(wide), in(wide), in(wide)});
+        declare(sum, {out(wide), in(wide), in(wide)}).is_commutable = true;
         declare(narrow_sum, {out(narrow), in(narrow), in(narrow)});
         declare(sum_of_three, {out(wide), in(wide), in(wide), in(wide)});
         declare(load, {out(wide), address}).may_load = true;
@@ -171,6 +174,12 @@ private:
         declare(real_add, {in_place(real), in(real), in(real)}).is_commutable = true;
         declare(to_real, {out(real), in(wide)});
         declare(from_real, {out(wide), in(real)});
+        declare(lengthen, {out(long_real), in(wide)});
+        declare(shorten, {out(wide), in(long_real)});
+        declare(library_call, {out(wide, 0), out(wide, 1), in(wide, 1), in(wide, 2)}, sets_flag)
+            .is_call = true;
+        declare(millicode, {out(wide, 0), in(wide, 0)},
+                {{}, size.has_link_register ? register_set::of(link) : register_set{}});
     }
 
     register_sequence sequence(std::uint8_t of, unsigned first, unsigned count) {
@@ -202,7 +211,7 @@ private:
     }
 
     void declare_convention() {
-        for (const std::uint8_t of : {wide, narrow, joined, real}) {
+        for (const std::uint8_t of : {wide, narrow, joined, real, long_real}) {
             add_recipe(recipe_kind::copy, of, move + of);
             add_recipe(recipe_kind::spill, of, spill + of);
             add_recipe(recipe_kind::reload, of, reload + of);
@@ -231,7 +240,16 @@ private:
                       results_,
                       saved_,
                       recipes_};
+        convention.pair_alignment = 16;
+        convention.opposites = opposites;
+        if (!size.is_like_riscv) return;
+        convention.overflows = overflows;
+        convention.preferred = {0b110'1010, 0};
+        convention.prefers_in_place = true;
     }
+
+    static constexpr opposite_branches opposites[] = {{branch, branch_unless}};
+    static constexpr argument_overflow overflows[] = {{real, wide}};
 
     std::vector<instruction_traits> traits_ = std::vector<instruction_traits>(instruction_count);
     std::vector<instruction_traits> forms_;

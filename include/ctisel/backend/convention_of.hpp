@@ -54,6 +54,17 @@ struct lowered_role<Target, Role, mp::mp_list<Registers...>> {
                                                 units};
 };
 
+template <class Target, class One, class Other>
+constexpr opposite_branches lower_opposites(mp::mp_list<One, Other> /*pair*/) {
+    if constexpr (parts<One>::kind == word::form) {
+        return {static_cast<std::uint16_t>(form_id_of<Target, One>),
+                static_cast<std::uint16_t>(form_id_of<Target, Other>), true};
+    } else {
+        return {static_cast<std::uint16_t>(opcode_of<Target, One>),
+                static_cast<std::uint16_t>(opcode_of<Target, Other>), false};
+    }
+}
+
 template <class Target, class Convention>
 struct lowered {
     template <fixed_string Name>
@@ -82,6 +93,25 @@ struct lowered {
         return std::array<recipe, sizeof...(Recipes)>{lowered_recipe<Target, Recipes>::value...};
     }(words_named<Convention, "recipe">{});
 
+    static constexpr auto overflows = []<class... Words>(mp::mp_list<Words...>) {
+        return std::array<argument_overflow, sizeof...(Words)>{
+            argument_overflow{class_id_of<Target, mp::mp_first<children<Words>>>,
+                              class_id_of<Target, mp::mp_second<children<Words>>>}...};
+    }(words_named<Convention, "overflows_into">{});
+
+    static constexpr auto opposites = []<class... Words>(mp::mp_list<Words...>) {
+        return std::array<opposite_branches, sizeof...(Words)>{
+            lower_opposites<Target>(children<Words>{})...};
+    }(words_named<Convention, "opposites">{});
+
+    static constexpr register_set preferred() {
+        register_set units;
+        for (const register_sequence& each : sequences<register_role::preferred>) {
+            for (const register_unit unit : each.units) units |= register_set::of(unit);
+        }
+        return units;
+    }
+
     static constexpr register_unit stack_pointer() {
         using given = words_named<Convention, "stack_pointer">;
         if constexpr (mp::mp_empty<given>::value) {
@@ -94,8 +124,10 @@ struct lowered {
     static constexpr convention_tables make() {
         constexpr std::uint32_t alignment = number<"stack_alignment">(1);
         constexpr std::uint32_t stack_word = number<"stack_word">(1);
-        static_assert(std::has_single_bit(alignment) && std::has_single_bit(stack_word),
-                      "ctisel[convention-alignment]: a stack_alignment or stack_word of Convention "
+        constexpr std::uint32_t pair_alignment = number<"pair_alignment">(1);
+        static_assert(std::has_single_bit(alignment) && std::has_single_bit(stack_word) &&
+                          std::has_single_bit(pair_alignment),
+                      "ctisel[convention-alignment]: an alignment or the stack_word of Convention "
                       "is not a power of two; correct it");
         register_unit link = absent;
         for (const register_sequence& each : sequences<register_role::link>) link = each.units[0];
@@ -108,7 +140,12 @@ struct lowered {
                 sequences<register_role::argument>,
                 sequences<register_role::result>,
                 sequences<register_role::callee_saved, register_role::link>,
-                recipes};
+                recipes,
+                pair_alignment,
+                overflows,
+                opposites,
+                preferred(),
+                number<"prefers_in_place">(0) != 0};
     }
 };
 

@@ -33,12 +33,26 @@ struct recipe {
     /// The offsets or sizes that it serves.
     std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
     std::int64_t highest = std::numeric_limits<std::int64_t>::max();
+    opcode replaced{}; ///< For `reach_slot`.
 };
 
 /// Registers with one role, in order.
 struct register_sequence {
     std::uint8_t register_class = absent;
     std::span<const register_unit> units{};
+};
+
+/// Arguments that find no register of one class go in those of another.
+struct argument_overflow {
+    std::uint8_t register_class = absent;
+    std::uint8_t carrier = absent;
+};
+
+/// Two opcodes, or two forms.
+struct opposite_branches {
+    std::uint16_t one = 0;
+    std::uint16_t other = 0;
+    bool are_forms = false;
 };
 
 struct convention_tables {
@@ -52,6 +66,11 @@ struct convention_tables {
     std::span<const register_sequence> results{};
     std::span<const register_sequence> saved{};
     std::span<const recipe> recipes{};
+    std::uint32_t pair_alignment = 1;
+    std::span<const argument_overflow> overflows{};
+    std::span<const opposite_branches> opposites{};
+    register_set preferred{};
+    bool prefers_in_place = false;
 };
 
 } // namespace ctisel

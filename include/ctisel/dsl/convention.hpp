@@ -17,13 +17,14 @@ enum class recipe_kind : std::uint8_t {
     grow_stack,
     shrink_stack,
     probe_stack,
+    reach_slot,
 };
 
 } // namespace ctisel
 
 namespace ctisel::detail {
 
-enum class register_role : std::uint8_t { argument, result, callee_saved, link };
+enum class register_role : std::uint8_t { argument, result, callee_saved, link, preferred };
 
 template <fixed_string Name, auto Number, class... Children>
 using convention_word =
@@ -57,6 +58,10 @@ using stack_alignment = detail::convention_word<"stack_alignment", Bytes>;
 template <unsigned Bytes>
 using stack_word = detail::convention_word<"stack_word", Bytes>;
 
+/// A pair that goes on the stack whole starts at a multiple of this. Default: 1.
+template <unsigned Bytes>
+using pair_alignment = detail::convention_word<"pair_alignment", Bytes>;
+
 /// What a call instruction pushes. Default: 0.
 template <unsigned Bytes>
 using return_address_bytes = detail::convention_word<"return_address_bytes", Bytes>;
@@ -72,6 +77,11 @@ using arguments_in = detail::role_word<detail::register_role::argument, Class, N
 template <class Class, fixed_string... Names>
 using results_in = detail::role_word<detail::register_role::result, Class, Names...>;
 
+/// An argument that finds none of `Class`'s registers takes one or two of `Carrier`'s, as its size
+/// demands. If only one is left, the high half goes on the stack.
+template <class Class, class Carrier>
+using overflows_into = detail::convention_word<"overflows_into", 0, Class, Carrier>;
+
 /// A call leaves these alone, and may change every other register that is not reserved.
 template <class Class, fixed_string... Names>
 using callee_saved = detail::role_word<detail::register_role::callee_saved, Class, Names...>;
@@ -79,6 +89,18 @@ using callee_saved = detail::role_word<detail::register_role::callee_saved, Clas
 /// Holds the return address. It is never allocated, and a function that calls saves it.
 template <class Class, fixed_string Name>
 using link_register = detail::role_word<detail::register_role::link, Class, Name>;
+
+/// These go before other registers that cost the same, as those with short encodings should.
+template <class Class, fixed_string... Names>
+using prefers = detail::role_word<detail::register_role::preferred, Class, Names...>;
+
+/// A result would like the register of its first input, as two-address short forms demand.
+using prefers_in_place = detail::convention_word<"prefers_in_place", 1>;
+
+/// Two branches with like operands, or two forms of a condition, of which exactly one is taken.
+/// A branch over a jump then becomes one branch.
+template <class One, class Other>
+using opposites = detail::convention_word<"opposites", 0, One, Other>;
 
 // A recipe is a list of `emit`s. Unlike a rule's, each gives every declared operand, outputs
 // first: an `arg`, a `reg`, a `lit`, a nested `emit` of a form, or an expression over those made of
@@ -117,5 +139,10 @@ using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>
 /// Touches the memory at the stack pointer, which holds nothing yet.
 template <class... Steps>
 using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
+
+/// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
+/// is its first register operand and `arg<1>` the offset.
+template <class Instruction, class... Steps>
+using to_reach_slot = detail::recipe_word<recipe_kind::reach_slot, Instruction, Steps...>;
 
 } // namespace ctisel::dsl

@@ -203,6 +203,8 @@ private:
             kind = rule_.captures.items[given.index].operand->kind;
         if (given.kind == argument_kind::expression || given.kind == argument_kind::computed)
             kind = word::imm;
+        // A rule names a library routine by its number.
+        if (given.source->kind == word::lit && wanted.kind == word::symbol) kind = word::symbol;
         const bool is_register =
             given.kind == argument_kind::reg || (holder.is_register_class && !holder.is_pair());
         if (kind == wanted.kind &&

@@ -42,6 +42,9 @@ struct operand {
     friend constexpr bool operator==(const operand&, const operand&) = default;
 };
 
+/// The `value` of a call's or a return's variadic register whose high half is the next operand.
+inline constexpr std::int64_t low_half_of_pair = 1;
+
 /// What an allocator must know about one declared operand.
 struct operand_constraint {
     operand_kind kind = operand_kind::immediate; ///< Any register is a `virtual_register` here.

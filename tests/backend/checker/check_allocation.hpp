@@ -70,13 +70,17 @@ private:
         const std::vector<instruction_view>& code = output_[position].instructions;
         machine_state state = states_.at(label);
         std::size_t at = 0;
-        for (const instruction_view& step : source_.blocks.at(label).steps) {
+        std::vector<instruction_view> steps = source_.blocks.at(label).steps;
+        std::array<std::vector<operand>, 2> swapped;
+        for (const instruction_view& step : steps) {
             if (const auto target = jump_target(step)) {
                 const std::uint32_t next = run_to_exit(state, position, at);
                 return follow_edge(std::move(state), label, next, *target);
             }
             while (at < code.size() && run_added(state, code[at])) ++at;
             require(at < code.size(), "an instruction is missing");
+            if (&step + 2 == steps.data() + steps.size() && jump_target(steps.back()))
+                swap_if_inverted(steps[steps.size() - 2], steps.back(), code[at], swapped);
             machine_.run_original(state, step, code[at]);
             std::set<std::pair<std::uint32_t, std::uint32_t>> edges;
             for (std::size_t i = 0; i < code[at].operands.size(); ++i) {
@@ -87,6 +91,37 @@ private:
             ++at;
         }
         require(at == code.size(), "code follows a terminator");
+    }
+
+    bool are_opposite(std::uint32_t a, std::uint32_t b, bool as_forms) const {
+        return std::ranges::any_of(convention_.opposites, [&](const opposite_branches& each) {
+            return each.are_forms == as_forms &&
+                   ((each.one == a && each.other == b) || (each.one == b && each.other == a));
+        });
+    }
+
+    /// If `written` tests the opposite of `branch`, then that must trade targets with the jump.
+    void swap_if_inverted(instruction_view& branch, instruction_view& jump,
+                          const instruction_view& written,
+                          std::array<std::vector<operand>, 2>& operands) const {
+        operands[0].assign(branch.operands.begin(), branch.operands.end());
+        operands[1].assign(jump.operands.begin(), jump.operands.end());
+        if (written.operands.size() != operands[0].size()) return;
+        bool is_inverted = are_opposite(static_cast<std::uint32_t>(branch.code),
+                                        static_cast<std::uint32_t>(written.code), false);
+        const opcode code = is_inverted ? written.code : branch.code;
+        for (std::size_t i = 0; i < operands[0].size(); ++i) {
+            operand& each = operands[0][i];
+            if (each.kind == operand_kind::label) std::swap(each.id, operands[1][0].id);
+            if (each.kind != operand_kind::form ||
+                !are_opposite(each.id, written.operands[i].id, true))
+                continue;
+            each.id = written.operands[i].id;
+            is_inverted = !is_inverted;
+        }
+        if (!is_inverted) return;
+        branch = {code, operands[0]};
+        jump.operands = operands[1];
     }
 
     void follow_edge(machine_state state, std::optional<std::uint32_t> from, std::uint32_t taken,

@@ -55,13 +55,16 @@ struct machine_state {
     std::int64_t lowest_touched = 0;
     std::uint32_t spoilt_flags = 0;
 
+    bool holds_part(const place& where, value_id value, unsigned part, unsigned bits) const {
+        return undefined.contains(value) || std::ranges::any_of(facts, [&](const fact& each) {
+                   return each.value == value && each.part == part &&
+                          each.where.starts_with(where) && each.bits >= bits;
+               });
+    }
+
     bool holds(const place& where, value_id value, unsigned bits) const {
-        for (unsigned part = 0; part < where.parts && !undefined.contains(value); ++part) {
-            const auto fits = [&](const fact& each) {
-                return each.value == value && each.part == part &&
-                       each.where.starts_with(where.part(part)) && each.bits >= bits / where.parts;
-            };
-            if (std::ranges::none_of(facts, fits)) return false;
+        for (unsigned part = 0; part < where.parts; ++part) {
+            if (!holds_part(where.part(part), value, part, bits / where.parts)) return false;
         }
         return true;
     }

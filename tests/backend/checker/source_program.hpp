@@ -43,6 +43,7 @@ struct recipe_use {
 inline std::optional<recipe_use> match_recipe(const convention_tables& convention,
                                               const instruction_view& it) {
     for (const recipe& each : convention.recipes) {
+        if (each.kind == recipe_kind::reach_slot) continue;
         if (each.steps.size() != 1 || each.steps[0].code != it.code) continue;
         recipe_use use{each.kind, each.register_class};
         const auto fits = [&](const recipe_operand& wanted, const operand& given) {
@@ -73,9 +74,10 @@ public:
           aliases_(info.register_count), bits_(info.register_count) {
         for (value_id id = 0; id < register_count_; ++id) aliases_[id] = id;
         for (const std::uint8_t each : info.parameters) {
-            first_words_.push_back(parameter_classes.size());
-            parameter_classes.insert(parameter_classes.end(), each >= as_pair ? 2 : 1,
-                                     each % as_pair);
+            first_words_.push_back(parameter_words.size());
+            operand word{operand_kind::virtual_register, static_cast<std::uint8_t>(each % as_pair)};
+            parameter_words.insert(parameter_words.end(), each >= as_pair ? 2 : 1, word);
+            if (each >= as_pair) parameter_words[first_words_.back()].value = low_half_of_pair;
         }
         for (const block& each : input) {
             for (const instruction_view& it : each.instructions)
@@ -88,7 +90,7 @@ public:
     std::set<value_id> undefined;
     /// Copies that the source asks for by name, perhaps for their effect on the upper bits.
     std::set<opcode> copy_opcodes;
-    std::vector<std::uint8_t> parameter_classes; ///< With two for a pair.
+    std::vector<operand> parameter_words; ///< With two for a pair.
 
     /// Values beyond the virtual registers.
     value_id initial_contents(unsigned unit) const { return register_count_ + unit; }

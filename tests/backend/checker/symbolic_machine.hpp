@@ -22,11 +22,10 @@ public:
                 state.learn({false, unit}, source_.initial_contents(unit), 1024);
         }
         std::int64_t offset = 0;
-        const std::vector<std::uint8_t>& classes = source_.parameter_classes;
-        const auto places =
-            pass(convention_.arguments, classes, convention_.return_address_bytes, offset);
-        for (std::size_t i = 0; i < places.size(); ++i)
-            state.learn(places[i], source_.parameter(i), bits(classes[i]));
+        const auto words = passed(source_.parameter_words, false, convention_.arguments,
+                                  convention_.overflows, convention_.return_address_bytes, offset);
+        for (std::size_t i = 0; i < words.size(); ++i)
+            receive(state, words[i], source_.parameter(i));
         parameter_bytes_ = offset;
         return state;
     }
@@ -92,6 +91,9 @@ public:
         });
         if (traits.is_return) check_return(state, source.operands.subspan(constraints.size()));
         if (traits.is_call) run_call(state, source.operands.subspan(constraints.size()));
+        if (convention_.link_register != absent &&
+            implicit.defs.contains(convention_.link_register))
+            state.destroy({false, convention_.link_register});
         for_each_unit(implicit.defs - reserved_, [&](unsigned unit) {
             state.destroy({false, unit});
             state.define({false, unit}, source_.named_contents(unit), 0);
@@ -174,6 +176,11 @@ private:
                             info_.slots[each.id].alignment ==
                         0,
                     "a frame slot is misaligned");
+            for (const recipe& far_slot : convention_.recipes) {
+                require(far_slot.kind != recipe_kind::reach_slot || far_slot.replaced != it.code ||
+                            each.value < far_slot.lowest || each.value > far_slot.highest,
+                        "a frame slot is out of its instruction's reach");
+            }
             require(slots_.emplace(each.id, slot).first->second == slot, "a frame slot has moved");
         }
     }
@@ -242,43 +249,77 @@ private:
         return true;
     }
 
-    std::vector<place> pass(std::span<const register_sequence> sequences,
-                            std::span<const std::uint8_t> classes, std::int64_t area,
-                            std::int64_t& offset) const {
-        std::vector<place> places;
-        std::map<const register_sequence*, std::size_t> used;
-        for (const std::uint8_t of : classes) {
-            const auto bank = std::ranges::find_if(sequences, [&](const register_sequence& each) {
-                return !(machine_.classes[each.register_class].units & machine_.classes[of].units)
-                            .empty();
-            });
-            if (bank != sequences.end() && used[&*bank] < bank->units.size()) {
-                places.push_back(in_register(bank->units[used[&*bank]++], of));
-                continue;
-            }
-            const std::int64_t size = std::max<std::int64_t>(bytes(of), convention_.stack_word);
-            while (offset % std::min<std::int64_t>(size, convention_.stack_alignment) != 0)
-                ++offset;
-            places.push_back({true, area + offset, bytes(of), span(of)});
-            offset += size;
-        }
-        return places;
-    }
+    /// Where an argument or a result is passed: a place for each of its parts.
+    struct passed_value {
+        operand subject;
+        std::vector<place> parts;
+    };
 
-    /// Pairs the inputs or the outputs among `operands` with the places that they are passed in.
-    std::vector<std::pair<operand, place>> passed(std::span<const operand> operands, bool outputs,
-                                                  std::span<const register_sequence> sequences,
-                                                  std::int64_t area, std::int64_t& offset) const {
-        std::vector<std::pair<operand, place>> pairs;
-        std::vector<std::uint8_t> classes;
+    /// Places the inputs or the outputs among `operands`.
+    std::vector<passed_value> passed(std::span<const operand> operands, bool outputs,
+                                     std::span<const register_sequence> sequences,
+                                     std::span<const argument_overflow> overflows,
+                                     std::int64_t area, std::int64_t& offset) const {
+        std::map<const register_sequence*, std::size_t> used;
+        const auto share_registers = [&](std::uint8_t a, std::uint8_t b) {
+            return !(machine_.classes[a].units & machine_.classes[b].units).empty();
+        };
+        const auto next_register = [&](std::uint8_t of) -> std::optional<place> {
+            for (const register_sequence& bank : sequences) {
+                if (share_registers(bank.register_class, of) && used[&bank] < bank.units.size())
+                    return in_register(bank.units[used[&bank]++], of);
+            }
+            return std::nullopt;
+        };
+        const auto next_word = [&](std::uint8_t of, std::int64_t alignment) {
+            const std::int64_t size = std::max<std::int64_t>(bytes(of), convention_.stack_word);
+            alignment =
+                std::min<std::int64_t>(std::max(size, alignment), convention_.stack_alignment);
+            while (offset % alignment != 0) ++offset;
+            offset += size;
+            return place{true, area + offset - size, bytes(of), span(of)};
+        };
+
+        std::vector<passed_value> all;
         for (const operand& each : operands) {
             if (each.is_output != outputs) continue;
-            pairs.emplace_back(each, place{});
-            classes.push_back(each.register_class);
+            const std::uint8_t of = each.register_class;
+            std::vector<place>& parts = all.emplace_back(passed_value{each, {}}).parts;
+            std::optional<place> whole = next_register(of);
+            for (const argument_overflow& rule : overflows) {
+                if (whole || !share_registers(rule.register_class, of)) continue;
+                const std::optional<place> low = next_register(rule.carrier);
+                if (low) parts.push_back(*low);
+                if (!low || bytes(of) <= bytes(rule.carrier)) continue;
+                const std::optional<place> high = next_register(rule.carrier);
+                parts.push_back(high ? *high : next_word(rule.carrier, 1));
+            }
+            if (!parts.empty()) continue;
+            if (!whole)
+                whole =
+                    next_word(of, each.value == low_half_of_pair ? convention_.pair_alignment : 1);
+            for (unsigned part = 0; part < whole->parts; ++part) parts.push_back(whole->part(part));
         }
-        const std::vector<place> places = pass(sequences, classes, area, offset);
-        for (std::size_t i = 0; i < places.size(); ++i) pairs[i].second = places[i];
-        return pairs;
+        return all;
+    }
+
+    bool is_in_place(const machine_state& state, const passed_value& it) const {
+        const auto [value, width] = source_.value_of(it.subject);
+        const auto count = static_cast<unsigned>(it.parts.size());
+        for (unsigned part = 0; part < count; ++part) {
+            if (!state.holds_part(it.parts[part], value, part, width / count)) return false;
+        }
+        return true;
+    }
+
+    void receive(machine_state& state, const passed_value& it, value_id value) const {
+        std::erase_if(state.facts, [&](const fact& each) { return each.value == value; });
+        const auto count = static_cast<unsigned>(it.parts.size());
+        for (unsigned part = 0; part < count; ++part) {
+            state.destroy(it.parts[part]);
+            state.facts.push_back(
+                {value, part, it.parts[part], bits(it.subject.register_class) / count});
+        }
     }
 
     void run_call(machine_state& state, std::span<const operand> operands) {
@@ -288,10 +329,11 @@ private:
                 "the stack is misaligned at a call");
         touch(state, state.stack_pointer - convention_.return_address_bytes);
         std::int64_t offset = 0;
-        for (const auto& [input, where] :
-             passed(operands, false, callees_.arguments, state.stack_pointer, offset))
-            require(holds(state, where, input), "an argument is not in its place");
-        const auto results = passed(operands, true, callees_.results, state.stack_pointer, offset);
+        for (const passed_value& each : passed(operands, false, callees_.arguments,
+                                               callees_.overflows, state.stack_pointer, offset))
+            require(is_in_place(state, each), "an argument is not in its place");
+        const auto results =
+            passed(operands, true, callees_.results, {}, state.stack_pointer, offset);
         require(state.stack_pointer + offset <= 0, "a call's stack area is outside the frame");
         state.destroy({true, state.stack_pointer - far, far + offset});
         if (offset != 0) spills_.insert({true, state.stack_pointer, offset});
@@ -301,18 +343,15 @@ private:
                    (unit == convention_.link_register ||
                     !(reserved_.contains(unit) || is_saved(callees_, unit)));
         });
-        for (const auto& [output, where] : results) {
-            state.destroy(where);
-            state.define(where, output.id, bits(output.register_class));
-        }
+        for (const passed_value& each : results) receive(state, each, each.subject.id);
     }
 
     void check_return(const machine_state& state, std::span<const operand> operands) const {
         require(state.stack_pointer == 0, "the stack pointer is not restored");
         std::int64_t offset = parameter_bytes_;
-        for (const auto& [input, where] :
-             passed(operands, false, convention_.results, convention_.return_address_bytes, offset))
-            require(holds(state, where, input), "a result is not in its place");
+        for (const passed_value& each : passed(operands, false, convention_.results, {},
+                                               convention_.return_address_bytes, offset))
+            require(is_in_place(state, each), "a result is not in its place");
         for (const register_sequence& each : convention_.saved) {
             for (const register_unit unit : each.units) {
                 require(state.holds({false, unit}, source_.initial_contents(unit),

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <ctisel/backend/regalloc/instruction_writer.hpp>
 #include <span>
+#include <utility>
 
 namespace ctisel::detail::regalloc {
 
@@ -17,6 +18,7 @@ public:
         : f_(f), out_(out), writer_(f, layout, out) {}
 
     void write_function() {
+        if (!f_.machine.convention.opposites.empty()) invert_branches();
         label_stubs();
         // The prologue belongs to the first block, unless something jumps there.
         const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
@@ -39,16 +41,40 @@ public:
     }
 
 private:
+    bool has_edits(const edge& it) const {
+        bool found = false;
+        for (const edit& move : slice(f_.edits.room, it.edits)) found |= writer_.is_needed(move);
+        return found;
+    }
+
+    /// A block that ends in a branch and a real jump swaps them, if that saves a jump or a stub.
+    void invert_branches() {
+        std::uint32_t following = none;
+        for (auto id = static_cast<std::uint32_t>(f_.blocks.size()); --id > 0;) {
+            const block& it = f_.blocks[id];
+            if (!it.is_reachable()) continue;
+            const std::uint32_t next = std::exchange(following, id);
+            if (it.edges.size() < 2) continue;
+            const edge& jumped = f_.edges[it.edges.end - 1];
+            edge& branched = f_.edges[it.edges.end - 2];
+            const bool has_one_label =
+                it.edges.size() == 2 ||
+                f_.edges[it.edges.end - 3].instruction != branched.instruction;
+            branched.is_inverted = f_.instructions[jumped.instruction].is_jump && has_one_label &&
+                                   branched.instruction + 1 == jumped.instruction &&
+                                   jumped.to != next && !has_edits(jumped) &&
+                                   (branched.to == next || has_edits(branched)) &&
+                                   writer_.has_opposite(f_.instructions[branched.instruction]);
+        }
+    }
+
     void label_stubs() {
         for (edge& each : f_.edges) {
-            if (each.edits.size() == 0 || each.instruction == none ||
+            if (each.edits.size() == 0 || each.instruction == none || each.is_inverted ||
                 f_.instructions[each.instruction].is_jump) {
                 continue;
             }
-            bool has_edits = false;
-            for (const edit& move : slice(f_.edits.room, each.edits))
-                has_edits |= writer_.is_needed(move);
-            if (has_edits) each.stub_label = f_.result.label_count++;
+            if (has_edits(each)) each.stub_label = f_.result.label_count++;
         }
     }
 
@@ -84,6 +110,10 @@ private:
     void write_stub(edge& it) {
         it.has_written_stub = true;
         begin(it.stub_label);
+        jump_along(it);
+    }
+
+    void jump_along(const edge& it) {
         write_edits(it.edits);
         pending_jump_ = f_.blocks[it.to].label;
     }
@@ -108,11 +138,13 @@ private:
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
             if (each.is_constant) continue;
             for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
-            if (each.is_jump) {
-                const edge& taken = f_.edges[f_.operand_links[each.first_operand]];
-                write_edits(taken.edits);
-                pending_jump_ = each.first->id;
-                return;
+            if (each.is_jump) return jump_along(f_.edges[f_.operand_links[each.first_operand]]);
+            if (each.is_terminator && it.edges.size() >= 2) {
+                const edge& branched = f_.edges[it.edges.end - 2];
+                if (branched.is_inverted && &each == &f_.instructions[branched.instruction]) {
+                    writer_.write_opposite(each, f_.blocks[f_.edges[it.edges.end - 1].to].label);
+                    return jump_along(branched);
+                }
             }
             if (f_.traits_of(each).is_return) writer_.write_epilogue();
             if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);

@@ -29,8 +29,15 @@ public:
         is_call_ = f_.traits_of(it).is_call;
         destroyed_ = constraints_.named().overwritten;
 
+        register_set carriers;
+        for (const relayed_argument& each : constraints_.relayed()) {
+            carriers |= register_set::of(each.place.unit);
+            if (each.place.high_unit != absent) carriers |= register_set::of(each.place.high_unit);
+        }
+        destroyed_ |= carriers;
+
         pass_uses(f_, registers_, it);
-        if (!solver_.solve(it, needs, pinned_before, destroyed_ | pinned_after)) {
+        if (!solver_.solve(it, needs, pinned_before | carriers, destroyed_ | pinned_after)) {
             f_.fail(allocation_error::impossible_constraints, at);
             return;
         }
@@ -41,6 +48,7 @@ public:
         rescue_survivors(pinned_before | pinned_after);
         moves_.resolve((registers_.occupied() - arriving_) | pinned_before,
                        registers_.current->frequency);
+        for (const relayed_argument& each : constraints_.relayed()) load_carriers(each);
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
         f_.written |= destroyed_;
@@ -67,6 +75,18 @@ private:
             moves_.add(needs[i].stack, each.register_class, registers_.find(each),
                        registers_.class_of(each));
         }
+    }
+
+    void load_carriers(const relayed_argument& argument) {
+        const passing_order::place& to = argument.place;
+        const location low = location::of(to.unit);
+        if (to.has_high_half) {
+            const location high = to.high_unit != absent ? location::of(to.high_unit) : low;
+            add_high_half_edit(f_, high, *argument.staging, to.carrier);
+            if (high == low)
+                add_edit(f_, {location::outgoing, to.offset}, low, to.carrier, to.carrier);
+        }
+        add_edit(f_, low, *argument.staging, to.carrier, to.carrier);
     }
 
     void release_dead_inputs(const instruction& it) {

@@ -20,15 +20,24 @@ struct named_registers {
     register_set overwritten;
 };
 
+/// An argument that travels in another class's registers. It gets there through `staging`.
+struct relayed_argument {
+    passing_order::place place;
+    location* staging = nullptr;
+};
+
 class constraint_reader {
 public:
     explicit constraint_reader(function& f)
-        : f_(f), needs_(f.memory.take_uninitialised<operand_needs>(f.most_operands)) {}
+        : f_(f), needs_(f.memory.take_uninitialised<operand_needs>(f.most_operands)),
+          relayed_{f.memory.take_uninitialised<relayed_argument>(
+              smaller(f.most_operands, max_register_units))} {}
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
     std::span<const operand_needs> read(const instruction& it) {
         const instruction_traits& traits = f_.traits_of(it);
         named_ = {};
+        relayed_.size = 0;
         for (operand_needs& each : needs_.first(it.operand_count)) each = {};
         // A copy is allocated as an instruction that works in place, and then left out.
         if (it.code == opcode::copy) {
@@ -54,6 +63,7 @@ public:
     }
 
     const named_registers& named() const { return named_; }
+    std::span<const relayed_argument> relayed() const { return relayed_.all(); }
 
 private:
     void add_declared(const instruction_traits& traits, std::uint32_t first) {
@@ -66,18 +76,29 @@ private:
     }
 
     void add_call(const instruction& it, std::uint32_t declared) {
-        passing_order arguments(f_.machine, f_.machine.callees.arguments, 0);
+        passing_order arguments(f_.machine, f_.machine.callees.arguments, 0,
+                                f_.machine.callees.overflows);
         pass(it, declared, false, arguments, location::outgoing);
         passing_order results(f_.machine, f_.machine.callees.results, arguments.stack_bytes());
         pass(it, declared, true, results, location::outgoing);
-        f_.outgoing_bytes = larger(f_.outgoing_bytes, results.stack_bytes());
+        std::uint32_t bytes = results.stack_bytes();
+        for (const relayed_argument& each : relayed()) {
+            *each.staging = {location::outgoing, round_up(bytes, f_.machine.widest_bytes)};
+            bytes = each.staging->index() + f_.machine.widest_bytes;
+        }
+        f_.outgoing_bytes = larger(f_.outgoing_bytes, bytes);
     }
 
     void pass(const instruction& it, std::uint32_t first, bool outputs, passing_order& order,
               location::kinds area) {
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             if (!it.first[i].is_register() || it.first[i].is_output != outputs) continue;
-            const passing_order::place place = order.next(it.first[i].register_class);
+            const passing_order::place place =
+                order.next(it.first[i].register_class, it.first[i].value == low_half_of_pair);
+            if (place.carrier != absent) {
+                relayed_.push({place, &needs_[i].stack});
+                continue;
+            }
             needs_[i].fixed = place.unit;
             if (place.unit == absent) needs_[i].stack = {area, place.offset};
         }
@@ -101,6 +122,7 @@ private:
 
     function& f_;
     std::span<operand_needs> needs_;
+    bounded_list<relayed_argument> relayed_;
     named_registers named_;
 };
 

@@ -133,7 +133,7 @@ private:
     /// Returns how many bytes are pushed.
     std::uint32_t save_registers(bounded_list<saved_register>& saved) {
         register_set changed = f_.written & f_.machine.must_save;
-        if (makes_calls() && convention_.link_register != absent)
+        if ((makes_calls() || f_.loses_link) && convention_.link_register != absent)
             changed |= register_set::of(convention_.link_register);
         std::uint32_t pushed = 0;
         for (const register_sequence& each : convention_.saved) {

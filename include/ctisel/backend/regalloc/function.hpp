@@ -45,6 +45,7 @@ struct edit {
     /// The value that this puts in its home. The edit is moot if that is `stored_at_definition`.
     std::uint32_t spilled = none;
     std::uint8_t mover = absent;
+    std::uint8_t displacement = 0; ///< Within the side that is memory.
 };
 
 /// The indices from `first` up to `end`.
@@ -70,6 +71,7 @@ struct instruction {
     std::uint8_t tied_input = absent; ///< The operand that the first result replaces.
     std::uint32_t inputs = 0;         ///< A bit for each virtual input, unless it is constrained.
     bool is_terminator : 1 = false;
+    bool has_slot : 1 = false;
     bool is_jump : 1 = false;        ///< A terminator that does nothing but go to its one label.
     bool has_result : 1 = false;     ///< Its first operand is a virtual register that it writes.
     bool is_constrained : 1 = false; ///< More than classes and one tie restrict its registers.
@@ -116,6 +118,7 @@ struct edge {
     bool is_back = false;
     bool has_written_stub = false;
     bool needs_no_edits = false;
+    bool is_inverted = false; ///< Its branch and the jump that follows trade targets.
 };
 
 struct block {
@@ -219,6 +222,7 @@ struct function {
     bounded_list<edit> edits;
     std::uint32_t parameter_bytes = 0;
     std::uint32_t outgoing_bytes = 0;
+    bool loses_link = false; ///< Something other than a call overwrites the link register.
 
     /// Keeps the first error. It returns false, so that a pass can return it.
     bool fail(allocation_error error, std::uint32_t at = 0) {

@@ -12,17 +12,20 @@ struct instruction_shape {
     std::uint32_t flags_written = 0;
     bool is_pure = true; ///< Its result depends on nothing that changes, and it has no effect.
     bool is_constrained = false;
+    bool loses_link = false;
 
     void add(const machine_view& machine, const instruction_traits& traits) {
         const implicit_operands& implicit = machine.tables.implicit_of(traits);
         flags_read |= implicit.flags_read;
         flags_written |= implicit.flags_written;
         if (traits.may_load || traits.may_store || traits.has_side_effects || traits.may_trap ||
-            traits.is_terminator)
+            traits.is_terminator || traits.is_call)
             is_pure = false;
         if (!traits.has_constraints) return;
         is_pure = false;
         is_constrained |= !machine.reserved.includes(implicit.uses | implicit.defs);
+        const register_unit link = machine.convention.link_register;
+        loses_link |= link != absent && implicit.defs.contains(link);
         for (const operand_constraint& each : machine.tables.operands(traits))
             is_constrained |= each.fixed != absent;
     }

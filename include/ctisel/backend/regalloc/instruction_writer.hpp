@@ -16,6 +16,7 @@ public:
         : f_(f), frame_(layout), out_(out) {}
 
     void write(const instruction& it) {
+        if (it.has_slot && write_far_slot(it)) return;
         const std::uint32_t count = it.is_constrained ? kept_operands(it) : it.operand_count;
         const std::uint32_t buffered = smaller(count, max_recipe_operands);
         const operand* given = it.first;
@@ -34,6 +35,17 @@ public:
         for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
     }
 
+    /// Whether `write_opposite` can deal with a branch.
+    bool has_opposite(const instruction& it) {
+        return it.operand_count <= max_recipe_operands && prepare_opposite(it, 0) != opcode::phi;
+    }
+
+    /// Writes the branch that goes to `label` just when `it` is not taken.
+    void write_opposite(const instruction& it, std::uint32_t label) {
+        const opcode code = prepare_opposite(it, label);
+        out_.emit(code, std::span<const operand>(buffer_.data(), it.operand_count));
+    }
+
     bool is_needed(const edit& it) const {
         return it.spilled == none || !f_.values[it.spilled].stored_at_definition;
     }
@@ -45,9 +57,11 @@ public:
             f_.operand_units[source.first_operand] = it.to.unit();
             if (source.code != opcode::implicit_def) write(source);
         } else if (!it.from.is_register()) {
-            follow(recipe_kind::reload, it.mover, it.to.unit(), offset_of(it.from));
+            follow(recipe_kind::reload, it.mover, it.to.unit(),
+                   offset_of(it.from) + it.displacement);
         } else if (!it.to.is_register()) {
-            follow(recipe_kind::spill, it.mover, it.from.unit(), offset_of(it.to));
+            follow(recipe_kind::spill, it.mover, it.from.unit(),
+                   offset_of(it.to) + it.displacement);
         } else {
             follow(recipe_kind::copy, it.mover, it.to.unit(), it.from.unit());
         }
@@ -84,6 +98,49 @@ public:
     }
 
 private:
+    std::uint32_t opposite_of(std::uint32_t number, bool is_form) const {
+        for (const opposite_branches& each : f_.machine.convention.opposites) {
+            if (each.are_forms == is_form && (each.one == number || each.other == number))
+                return each.one == number ? each.other : each.one;
+        }
+        return none;
+    }
+
+    /// Puts the operands in the buffer. Returns the opcode, or `phi` if there is no opposite.
+    opcode prepare_opposite(const instruction& it, std::uint32_t label) {
+        std::uint32_t code = opposite_of(static_cast<std::uint32_t>(it.code), false);
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            operand& each = buffer_[i] = rewritten(it, i);
+            if (each.kind == operand_kind::label) each.id = label;
+            if (each.kind != operand_kind::form || code != none) continue;
+            if (const std::uint32_t form = opposite_of(each.id, true); form != none) {
+                each.id = form;
+                code = static_cast<std::uint32_t>(it.code);
+            }
+        }
+        return code == none ? opcode::phi : static_cast<opcode>(code);
+    }
+
+    /// False if no recipe replaces the instruction at its slot's offset.
+    bool write_far_slot(const instruction& it) {
+        std::int64_t offset = 0;
+        std::int64_t unit = 0;
+        for (std::uint32_t i = it.operand_count; i-- > 0;) {
+            const operand each = rewritten(it, i);
+            if (each.kind == operand_kind::frame_slot) offset = each.value;
+            if (each.is_register()) unit = each.id;
+        }
+        for (const recipe& each : f_.machine.convention.recipes) {
+            if (each.kind != recipe_kind::reach_slot || each.replaced != it.code ||
+                offset < each.lowest || offset > each.highest) {
+                continue;
+            }
+            follow(each, unit, offset);
+            return true;
+        }
+        return false;
+    }
+
     /// The convention has dealt with the variadic operands of a call or a return.
     std::uint32_t kept_operands(const instruction& it) const {
         const instruction_traits& traits = f_.traits_of(it);
@@ -123,7 +180,11 @@ private:
             f_.fail(allocation_error::missing_recipe);
             return;
         }
-        for (const recipe_step& step : found->steps) {
+        follow(*found, first, second);
+    }
+
+    void follow(const recipe& chosen, std::int64_t first, std::int64_t second) {
+        for (const recipe_step& step : chosen.steps) {
             std::size_t count = 0;
             for (const recipe_operand& each : step.operands)
                 buffer_[count++] = filled_in(each, first, second);

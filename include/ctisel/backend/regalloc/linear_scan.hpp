@@ -73,6 +73,8 @@ private:
             f_.fail(allocation_error::malformed_instruction, at);
         } else if (place.unit == absent) {
             argument.home = {location::incoming, place.offset};
+        } else if (place.carrier != absent) {
+            receive_relayed(argument, place);
         } else if (own.allocatable.contains(place.unit) &&
                    !registers_.occupied().contains(place.unit)) {
             unit = place.unit;
@@ -85,6 +87,21 @@ private:
                      passed_in);
         }
         it.edits_end = f_.edits.size;
+    }
+
+    /// Puts together, in its home, an argument that came in another class's registers.
+    void receive_relayed(value& argument, const passing_order::place& from) {
+        move_in(f_, argument, add_slot(f_, absent));
+        const location low = location::of(from.unit);
+        add_edit(f_, argument.home, low, from.carrier, from.carrier);
+        if (from.high_unit != absent) {
+            add_high_half_edit(f_, argument.home, location::of(from.high_unit), from.carrier);
+        } else if (from.has_high_half) {
+            // No other register is known to be free, and the argument may be asked for again.
+            add_edit(f_, low, {location::incoming, from.offset}, from.carrier, from.carrier);
+            add_high_half_edit(f_, argument.home, low, from.carrier);
+            add_edit(f_, low, argument.home, from.carrier, from.carrier);
+        }
     }
 
     /// Nearly every instruction has only single registers, and at most one result and one tie.
@@ -103,9 +120,24 @@ private:
         });
         if (it.has_result) {
             const value& result = f_.values[it.first->id];
-            define_result(it, take_register(f_.class_of(result).allocatable, result));
+            const register_set allowed = f_.class_of(result).allocatable;
+            define_result(it, f_.machine.convention.prefers_in_place && (it.inputs & 2U) != 0
+                                  ? take_input_register(it, allowed, result)
+                                  : take_register(allowed, result));
         }
         return true;
+    }
+
+    /// As `take_register`, but if possible the one that the first input has just left.
+    register_unit take_input_register(const instruction& it, register_set allowed,
+                                      const value& result) {
+        register_unit* units = f_.operand_units.data() + it.first_operand;
+        const bool commutes = commuted_input(it, 1) != nullptr;
+        const register_set inputs =
+            register_set::of(units[1]) | register_set::of(units[commutes ? 2 : 1]);
+        const register_unit unit = take_register(allowed, result, inputs);
+        if (commutes && unit == units[2]) std::swap(units[1], units[2]);
+        return unit;
     }
 
     /// Leaves a tied input that is not in a register alone: it can go straight to the result's.
@@ -223,9 +255,9 @@ private:
     }
 
     /// A free one of `allowed`, which is not empty. A value is spilled if need be.
-    register_unit take_register(register_set allowed, const value& it) {
+    register_unit take_register(register_set allowed, const value& it, register_set handy = {}) {
         const register_set free = allowed - registers_.occupied();
-        if (!free.empty()) return registers_.choose(free, it);
+        if (!free.empty()) return registers_.choose(free, it, handy);
         const register_unit unit = registers_.cheapest_to_free(allowed, 1);
         const std::uint32_t id = registers_.holder(unit);
         value& victim = f_.values[id];

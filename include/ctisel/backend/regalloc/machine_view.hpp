@@ -143,14 +143,43 @@ public:
     struct place {
         register_unit unit = absent; ///< Absent for a place on the stack.
         std::uint8_t register_class = absent;
+        /// For a value that has overflowed into another class: that class, and the register for
+        /// the high half. If that is needed and absent, the half is at `offset`.
+        std::uint8_t carrier = absent;
+        register_unit high_unit = absent;
+        bool has_high_half = false;
         std::uint32_t offset = 0;
     };
 
     passing_order(const machine_view& machine, std::span<const register_sequence> sequences,
-                  std::uint32_t stack_start)
-        : machine_(machine), sequences_(sequences), stack_bytes_(stack_start) {}
+                  std::uint32_t stack_start, std::span<const argument_overflow> overflows = {})
+        : machine_(machine), sequences_(sequences), overflows_(overflows),
+          stack_bytes_(stack_start) {}
 
-    place next(std::uint8_t register_class) {
+    place next(std::uint8_t register_class, bool starts_pair = false) {
+        place found{take_register(register_class), register_class};
+        if (found.unit != absent) return found;
+        const class_view& wanted = machine_.classes[register_class];
+        for (const argument_overflow& each : overflows_) {
+            if ((machine_.classes[each.register_class].units & wanted.units).empty()) continue;
+            found.unit = take_register(each.carrier);
+            if (found.unit == absent) break;
+            found.carrier = each.carrier;
+            found.has_high_half = wanted.bytes > machine_.classes[each.carrier].bytes;
+            if (found.has_high_half) found.high_unit = take_register(each.carrier);
+            if (found.has_high_half && found.high_unit == absent)
+                found.offset = take_stack(each.carrier, 1);
+            return found;
+        }
+        found.offset =
+            take_stack(register_class, starts_pair ? machine_.convention.pair_alignment : 1);
+        return found;
+    }
+
+    std::uint32_t stack_bytes() const { return stack_bytes_; }
+
+private:
+    register_unit take_register(std::uint8_t register_class) {
         const class_view& wanted = machine_.classes[register_class];
         for (const register_sequence& each : sequences_) {
             if ((machine_.classes[each.register_class].units & wanted.movable).empty()) continue;
@@ -158,22 +187,25 @@ public:
             for (const register_unit unit : each.units) {
                 if (!open.contains(unit)) continue;
                 taken_ |= cover(unit, wanted.span);
-                return {unit, register_class, 0};
+                return unit;
             }
         }
-        const std::uint32_t size = larger(wanted.bytes, machine_.convention.stack_word);
-        const std::uint32_t offset =
-            round_up(stack_bytes_, smaller(size, machine_.convention.stack_alignment));
-        // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
-        stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
-        return {absent, register_class, offset};
+        return absent;
     }
 
-    std::uint32_t stack_bytes() const { return stack_bytes_; }
+    std::uint32_t take_stack(std::uint8_t register_class, std::uint32_t alignment) {
+        const class_view& wanted = machine_.classes[register_class];
+        const std::uint32_t size = larger(wanted.bytes, machine_.convention.stack_word);
+        const std::uint32_t offset = round_up(
+            stack_bytes_, smaller(larger(size, alignment), machine_.convention.stack_alignment));
+        // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
+        stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
+        return offset;
+    }
 
-private:
     const machine_view& machine_;
     std::span<const register_sequence> sequences_;
+    std::span<const argument_overflow> overflows_;
     register_set taken_;
     std::uint32_t stack_bytes_;
 };

@@ -73,13 +73,14 @@ bool read_instructions(function& f, const Code& code) {
 
 /// Each parameter has two places, of which only a pair uses the second.
 inline bool place_parameters(function& f, std::span<passing_order::place> places) {
-    passing_order order(f.machine, f.machine.convention.arguments, 0);
+    passing_order order(f.machine, f.machine.convention.arguments, 0,
+                        f.machine.convention.overflows);
     for (std::size_t position = 0; position < f.info.parameters.size(); ++position) {
         const std::uint8_t given = f.info.parameters[position];
         const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
         if (register_class >= f.machine.classes.size())
             return f.fail(allocation_error::malformed_instruction);
-        places[2 * position] = order.next(register_class);
+        places[2 * position] = order.next(register_class, given != register_class);
         places[2 * position + 1] =
             given != register_class ? order.next(register_class) : passing_order::place{};
     }

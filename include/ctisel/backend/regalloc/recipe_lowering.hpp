@@ -165,7 +165,8 @@ template <class Target, class Recipe, class... Emits>
 struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
     static constexpr auto kind = static_cast<recipe_kind>(parts<Recipe>::first);
     template <class Emit>
-    using step = lowered_step<Target, Emit, (kind <= recipe_kind::reload)>;
+    using step = lowered_step<Target, Emit,
+                              (kind <= recipe_kind::reload || kind == recipe_kind::reach_slot)>;
     using misfits = mp::mp_append<typename step<Emits>::misfit...>;
     using spoilers = mp::mp_append<typename step<Emits>::spoiler...>;
 
@@ -175,6 +176,8 @@ struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
         recipe made{kind, absent, steps};
         if constexpr (kind <= recipe_kind::pop)
             made.register_class = class_id_of<Target, mp::mp_front<children<Recipe>>>;
+        if constexpr (kind == recipe_kind::reach_slot)
+            made.replaced = opcode_of<Target, mp::mp_front<children<Recipe>>>;
         using ranges = children_of_kind<Recipe, word::range>;
         if constexpr (!mp::mp_empty<ranges>::value) {
             made.lowest = parts<mp::mp_front<ranges>>::first;

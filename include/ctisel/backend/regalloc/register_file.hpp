@@ -97,7 +97,7 @@ public:
     }
 
     /// The best of `free`, which is not empty, for a value that is about to get a register.
-    register_unit choose(register_set free, const value& it) const {
+    register_unit choose(register_set free, const value& it, register_set handy = {}) const {
         if (const register_unit shared = leader_register(it);
             shared != absent && free.contains(shared)) {
             return shared;
@@ -111,9 +111,10 @@ public:
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
         free = preferring(free, free - costly);
         free = preferring(free, free - loop_carried);
+        free = preferring(free, handy);
         free = preferring(free, free - f_.machine.survives_calls);
         if (it.end > position + 2) free = preferring(free, free - f_.demanded);
-        return free.first();
+        return preferring(free, f_.machine.convention.preferred).first();
     }
 
     /// Where the phi that a value flows into is, or is expected to be.

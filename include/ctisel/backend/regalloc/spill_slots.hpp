@@ -57,4 +57,12 @@ inline void add_edit(function& f, location to, location from, std::uint8_t own, 
     f.edits.push({to, from, spilled, moved->mover});
 }
 
+/// Appends a spill or a reload of the second word of a place in memory.
+inline void add_high_half_edit(function& f, location to, location from, std::uint8_t word_class) {
+    add_edit(f, to, from, word_class, word_class);
+    if (!f.edits.overflowed)
+        f.edits[f.edits.size - 1].displacement =
+            static_cast<std::uint8_t>(f.machine.classes[word_class].bytes);
+}
+
 } // namespace ctisel::detail::regalloc

@@ -83,6 +83,7 @@ private:
         instruction_shape shape;
         shape.add(f_.machine, traits);
         if (!visit_operands(it, shape)) return false;
+        f_.loses_link |= shape.loses_link;
 
         const bool feeds_flags = (live_flags_ & shape.flags_written) != 0;
         live_flags_ = (live_flags_ & ~shape.flags_written) | shape.flags_read;
@@ -117,6 +118,9 @@ private:
             value& result = f_.values[it.first->id];
             it.is_constant = shape.flags_written == 0 || !result.is_used_amid_flags;
             if (it.is_constant) result.home = {location::constant, at_};
+        } else if (f_.machine.convention.prefers_in_place && it.has_result && it.inputs != 0 &&
+                   it.first[1].register_class == it.first->register_class) {
+            pass_hints(*it.first, it.first[1]);
         }
         return true;
     }
@@ -150,8 +154,11 @@ private:
         return true;
     }
 
-    bool visit_other(const instruction& it, const operand& each, instruction_shape& shape) const {
-        if (each.kind == operand_kind::frame_slot) return each.id < f_.info.slots.size();
+    bool visit_other(instruction& it, const operand& each, instruction_shape& shape) const {
+        if (each.kind == operand_kind::frame_slot) {
+            it.has_slot = true;
+            return each.id < f_.info.slots.size();
+        }
         if (each.kind == operand_kind::label) return it.is_terminator;
         if (each.kind != operand_kind::form) return true;
         if (each.id >= f_.machine.tables.forms.size()) return false;
