@@ -17,6 +17,5 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/wasmjit/CMakeLists.txt)
-  add_subdirectory(wasmjit)
-endif()
+add_subdirectory(llvm_ir)
+add_subdirectory(wasmjit)

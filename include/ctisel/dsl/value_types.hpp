@@ -7,7 +7,13 @@
 namespace ctisel {
 
 /// Identifies a value type in an IR. Users' own types have further values: see `type_id_of`.
-enum class type_id : std::uint16_t { none, label, i1, i8, i16, i32, i64, f32, f64 };
+enum class type_id : std::uint16_t {
+    // clang-format off
+    none, label, i1, i8, i16, i32, i64, f32, f64,
+    // clang-format on
+    /// What an adaptor answers for a type that has no counterpart here.
+    unknown = 0x7fff,
+};
 
 /// The families of types that an operation's signature can ask for.
 enum class type_kind : std::uint8_t {
