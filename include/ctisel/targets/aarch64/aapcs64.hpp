@@ -1,0 +1,59 @@
+// The standard calling convention, and the code that the register allocator adds on AArch64.
+#pragma once
+
+#include <ctisel/dsl/convention.hpp>
+#include <ctisel/targets/aarch64/control.hpp>
+#include <ctisel/targets/aarch64/floats.hpp>
+#include <ctisel/targets/aarch64/memory.hpp>
+
+namespace ctisel::aarch64 {
+
+using scratch = reg<"x16">;
+
+template <class Value>
+using low_twelve = op::bit_and<Value, lit<0xFFF>>;
+template <class Value>
+using high_twelve = op::bit_and<Value, lit<~0xFFF>>;
+
+template <class W>
+using near_slot = emit<at_offset<size_of<W>>, stack_top, arg<1>>;
+template <class W>
+using far_slot = emit<at_offset<size_of<W>>, scratch, low_twelve<arg<1>>>;
+using go_far = emit<ADDSUBri<ADD, w64, 12>, scratch, stack_top, high_twelve<arg<1>>>;
+
+// clang-format off
+template <class W, class Copy, class Class = typename W::or_zero, class Near = range<0, (4095 << size_of<W>)>>
+using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
+                         to_spill<Class, Near, emit<STR<W>, near_slot<W>, arg<0>>>,
+                         to_spill<Class, go_far, emit<STR<W>, far_slot<W>, arg<0>>>,
+                         to_reload<Class, Near, emit<LDR<W>, arg<0>, near_slot<W>>>,
+                         to_reload<Class, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
+
+template <template <class...> class Recipe, class Row>
+using adjusted_with = group<Recipe<range<0, 4095>, emit<ADDSUBsp<Row, 0>, arg<0>>>,
+                            Recipe<emit<ADDSUBsp<Row, 12>, high_twelve<arg<0>>>, emit<ADDSUBsp<Row, 0>, low_twelve<arg<0>>>>>;
+
+using opposite_branches = group<
+    opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>, opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
+    opposites<CBZ<w32>, CBNZ<w32>>, opposites<CBZ<w64>, CBNZ<w64>>, opposites<TBZ, TBNZ>>;
+
+/// What any convention on AArch64 needs.
+using stack_and_moves = group<
+    stack_pointer<"sp">, stack_alignment<16>, stack_word<8>, link_register<GPR64, "x30">, stack_guard_bytes<4096>,
+    moved_with<w64, MOVrr<w64>>, moved_with<w32, MOVrr<w32>>, moved_with<fp64, FMOVrr<fp64>>, moved_with<fp32, FMOVrr<fp32>>,
+    to_copy<GPR64_SP, emit<ADDSUBri<ADD, w64>, arg<0>, arg<1>, lit<0>>>,
+    to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, emit<ADDSUBri<ADD, w64>, arg<0>, scratch, low_twelve<arg<1>>>>,
+    to_jump<emit<B, arg<0>>>, opposite_branches,
+    adjusted_with<to_grow_stack, SUB>, adjusted_with<to_shrink_stack, ADD>,
+    to_probe_stack<emit<STR<w64>, emit<at_base<3>, stack_top>, reg<"xzr">>>>;
+
+struct aapcs64 : convention<stack_and_moves,
+    arguments_in<GPR64, "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7">,
+    arguments_in<FPR64, "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7">,
+    results_in<GPR64, "x0", "x1">,
+    results_in<FPR64, "d0", "d1", "d2", "d3">,
+    callee_saved<GPR64, "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29">,
+    callee_saved<FPR64, "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15">> {};
+// clang-format on
+
+} // namespace ctisel::aarch64

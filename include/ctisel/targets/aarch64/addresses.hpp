@@ -1,0 +1,72 @@
+// The addressing modes. Offsets are scaled, so each size of access has its own.
+#pragma once
+
+#include <ctisel/targets/aarch64/operands.hpp>
+
+namespace ctisel::aarch64 {
+
+/// `Size` is the manual's field of that name: the logarithm of the bytes accessed.
+template <int Size>
+struct address : nonterminal<name<"address", decimal<8 << Size>>, holds<i64>> {};
+
+template <int Size>
+using mem = in<"m", address<Size>>;
+
+using base = in<"base", GPR64_SP>;
+using wide_index = in<"index", GPR64>;
+using narrow_index = in<"index", GPR32>;
+
+template <int Size>
+using scaled_offset = imm<"offset", i64, range<0, (4095 << Size)>, multiple_of<1 << Size>>;
+using negative_offset = imm<"offset", i64, range<-256, -1>>;
+template <int Size>
+using unaligned_offset =
+    imm<"offset", i64, range<1, 255>, where<op::bit_and<self, lit<(1 << Size) - 1>>>>;
+
+// clang-format off
+/// The instruction passes its V bit, its opc field and its register.
+template <int Size, fixed_string Name, fixed_string Assembly, class Address, fixed_string Kind, class... Offset>
+using addressing_mode = form<address<Size>, name<Name, decimal<8 << Size>>, assembly<Assembly>, pattern<Address>,
+    encoding<piece<"word", layout<bits<2, lit<Size>>, binary<"111">, bits<1, arg<0>>, binary<Kind>, bits<2, arg<1>>,
+                                  Offset..., base, arg<2>>>>>;
+
+template <int Size>
+struct at_base : addressing_mode<Size, "at_base", "[$base]", base, "01", bits<12, lit<0>>> {};
+
+template <int Size, class K = scaled_offset<Size>>
+struct at_offset : addressing_mode<Size, "at_offset", "[$base, #$offset]", op::add<base, K>, "01", bits<12, op::lshr<K, lit<Size>>>> {};
+
+/// Assemblers make an LDUR or a STUR of these.
+template <int Size, fixed_string Name, class K>
+using unscaled = addressing_mode<Size, Name, "[$base, #$offset]", op::add<base, K>, "00", binary<"0">, signed_bits_of<9, K>, binary<"00">>;
+
+template <int Size> struct at_negative  : unscaled<Size, "at_negative",  negative_offset> {};
+template <int Size> struct at_unaligned : unscaled<Size, "at_unaligned", unaligned_offset<Size>> {};
+
+template <int Size, fixed_string Name, fixed_string Extend, fixed_string OptionAndS, class Index, class Offset>
+using indexed = addressing_mode<Size, Name, joined<"[$base, $index", Extend, "]">, op::add<base, Offset>, "00",
+    binary<"1">, Index, binary<OptionAndS>, binary<"10">>;
+
+template <int Size, fixed_string Name, fixed_string Extend, fixed_string OptionAndS, class Index, class Offset>
+using scaled = indexed<Size, Name, joined<Extend, " #", decimal<Size>>, OptionAndS, Index, lsl<Offset, lit<Size>>>;
+
+template <int Size> struct at_uxtw         : indexed<Size, "at_uxtw",         ", uxtw", "0100", narrow_index, op::zext<i64, narrow_index>> {};
+template <int Size> struct at_scaled_uxtw  : scaled <Size, "at_scaled_uxtw",  ", uxtw", "0101", narrow_index, op::zext<i64, narrow_index>> {};
+template <int Size> struct at_index        : indexed<Size, "at_index",        "",       "0110", wide_index,   wide_index> {};
+template <int Size> struct at_scaled_index : scaled <Size, "at_scaled_index", ", lsl",  "0111", wide_index,   wide_index> {};
+template <int Size> struct at_sxtw         : indexed<Size, "at_sxtw",         ", sxtw", "1100", narrow_index, op::sext<i64, narrow_index>> {};
+template <int Size> struct at_scaled_sxtw  : scaled <Size, "at_scaled_sxtw",  ", sxtw", "1101", narrow_index, op::sext<i64, narrow_index>> {};
+// clang-format on
+
+template <int Size>
+using modes_of_any_size = group<at_base<Size>, at_offset<Size>, at_negative<Size>, at_uxtw<Size>,
+                                at_index<Size>, at_sxtw<Size>>;
+
+template <int Size>
+using modes_above_a_byte = group<modes_of_any_size<Size>, at_unaligned<Size>, at_scaled_uxtw<Size>,
+                                 at_scaled_index<Size>, at_scaled_sxtw<Size>>;
+
+using addresses = group<modes_of_any_size<0>, modes_above_a_byte<1>, modes_above_a_byte<2>,
+                        modes_above_a_byte<3>>;
+
+} // namespace ctisel::aarch64

@@ -1,0 +1,75 @@
+// Addition and subtraction.
+#pragma once
+
+#include <ctisel/targets/aarch64/second_operands.hpp>
+
+namespace ctisel::aarch64 {
+
+// The code is the manual's op and S. The last two only set the flags; see conditions.hpp.
+struct ADD : row<"ADD", "add", "00", op::add> {};
+struct SUB : row<"SUB", "sub", "10", op::sub> {};
+struct CMN : row<"CMN", "cmn", "01", op::add> {};
+struct CMP : row<"CMP", "cmp", "11", op::sub> {};
+
+/// Twelve bits, which may be shifted left by twelve.
+template <class W, int Shift = 0>
+using imm12 =
+    imm<"k", type_of<W>, range<Shift == 0 ? 0 : 4096, (4095 << Shift)>, multiple_of<1 << Shift>>;
+template <class W, int Shift = 0>
+using negative_imm12 =
+    imm<"k", type_of<W>, range<-(4095 << Shift), -(1 << Shift)>, multiple_of<1 << Shift>>;
+
+template <class W>
+using rn_or_sp = in<"rn", typename W::or_stack>;
+
+// clang-format off
+template <class Row, class W, int Shift, class Rn, class Rd>
+using add_immediate = layout<sf<W>, code_of<Row>, binary<"100010">, bits<1, lit<Shift / 12>>,
+    bits<12, op::lshr<imm12<W, Shift>, lit<Shift>>>, Rn, Rd>;
+
+template <class Row, class W, class Rn, class Rd>
+using add_shifted = layout<sf<W>, code_of<Row>, binary<"01011">, from<2, shifted<W>, "kind">, binary<"0">,
+    from<5, shifted<W>, "rm">, from<6, shifted<W>, "amount">, Rn, Rd>;
+
+template <class Row, class W, int Shift = 0>
+struct ADDSUBri : instruction<name<Row::title, W::suffix, "ri", decimal<Shift>>, assembly<Row::mnemonic, " $rd, $rn, #$k">,
+    pattern<set<rd<W>, result_of<Row, rn_or_sp<W>, imm12<W, Shift>>>>,
+    encoding<add_immediate<Row, W, Shift, rn_or_sp<W>, rd<W>>>> {};
+
+template <class Row, class W>
+struct ADDSUBrs : instruction<name<Row::title, W::suffix, "rs">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
+    pattern<set<rd<W>, result_of<Row, rn<W>, shifted<W>>>>, encoding<add_shifted<Row, W, rn<W>, rd<W>>>> {};
+
+template <class Row, class W>
+struct ADDSUBrx : instruction<name<Row::title, W::suffix, "rx">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
+    pattern<set<rd<W>, result_of<Row, rn<W>, extended<W>>>>, priority<-1>,
+    encoded_as<sf<W>, code_of<Row>, binary<"01011001">, from<5, extended<W>, "rm">, from<3, extended<W>, "kind">,
+               from<3, extended<W>, "amount">, rn<W>, rd<W>>> {};
+
+template <class W>
+struct NEG : instruction<name<"NEG", W::suffix>, assembly<"neg $rd, $op2">,
+    pattern<set<rd<W>, negated<shifted<W>>>>, encoding<add_shifted<SUB, W, zr, rd<W>>>> {};
+
+using stack_top = reg<"sp">;
+
+template <class Row, int Shift>
+struct ADDSUBsp : instruction<name<Row::title, "sp", decimal<Shift>>, alias_of<ADDSUBri<Row, w64, Shift>>, assembly<Row::mnemonic, " sp, sp, #$k">,
+    meaning<set<stack_top, result_of<Row, stack_top, imm12<w64, Shift>>>>,
+    encoding<add_immediate<Row, w64, Shift, zr, zr>>> {};
+
+template <class Row, class Opposite, class W, int Shift, class K = negative_imm12<W, Shift>>
+struct by_opposite : rule<result_of<Row, rn<W>, K>, emit<ADDSUBri<Opposite, W, Shift>, rn<W>, op::neg<K>>> {};
+// clang-format on
+
+template <class Row, class Opposite, class W>
+using addsub_forms =
+    group<ADDSUBri<Row, W>, ADDSUBri<Row, W, 12>, ADDSUBrs<Row, W>, ADDSUBrx<Row, W>,
+          by_opposite<Row, Opposite, W, 0>, by_opposite<Row, Opposite, W, 12>>;
+
+template <class W>
+using arithmetic_at = group<addsub_forms<ADD, SUB, W>, addsub_forms<SUB, ADD, W>, NEG<W>>;
+
+using arithmetic = group<arithmetic_at<w32>, arithmetic_at<w64>, ADDSUBsp<ADD, 0>,
+                         ADDSUBsp<ADD, 12>, ADDSUBsp<SUB, 0>, ADDSUBsp<SUB, 12>>;
+
+} // namespace ctisel::aarch64

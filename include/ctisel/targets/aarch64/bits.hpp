@@ -1,0 +1,77 @@
+// Shifts by a register, rotations, and counting and reversing bits.
+#pragma once
+
+#include <ctisel/targets/aarch64/arithmetic.hpp>
+#include <ctisel/targets/aarch64/bit_fields.hpp>
+
+namespace ctisel::aarch64 {
+
+template <class Value, int Distance, auto Mask>
+using swap_neighbours = op::bit_or<op::shl<op::bit_and<Value, lit<Mask>>, lit<Distance>>,
+                                   op::bit_and<op::lshr<Value, lit<Distance>>, lit<Mask>>>;
+
+// clang-format off
+template <class...> struct swap_nibbles : fragment<swap_neighbours<arg<0>, 4, 0x0F0F0F0F0F0F0F0F>> {};
+template <class...> struct swap_pairs   : fragment<swap_neighbours<arg<0>, 2, 0x3333333333333333>> {};
+template <class...> struct swap_bits    : fragment<swap_neighbours<arg<0>, 1, 0x5555555555555555>> {};
+
+template <class Row, class W>
+using two_sources = layout<sf<W>, binary<"0011010110">, rm<W>, code_of<Row>, rn<W>, rd<W>>;
+
+struct LSLV : row<"LSLV", "lsl", "001000", op::masked_shl> {};
+struct LSRV : row<"LSRV", "lsr", "001001", op::masked_lshr> {};
+struct ASRV : row<"ASRV", "asr", "001010", op::masked_ashr> {};
+struct RORV : row<"RORV", "ror", "001011", op::rotr> {};
+
+template <class Row, class W>
+struct SHIFTrr : instruction<name<Row::title, W::suffix>, assembly<Row::mnemonic, " $rd, $rn, $rm">,
+    pattern<set<rd<W>, result_of<Row, rn<W>, rm<W>>>>, encoding<two_sources<Row, W>>> {};
+
+template <class W, class Low>
+using extract = encoded_as<sf<W>, binary<"00100111">, sf<W>, binary<"0">, Low, bits<6, shift_amount<W>>, rn<W>, rd<W>>;
+
+template <class W>
+struct EXTR : instruction<name<"EXTR", W::suffix>, assembly<"extr $rd, $rn, $rm, #$amount">,
+    operands<rd<W>, rn<W>, rm<W>, shift_amount<W>>,
+    meaning<set<rd<W>, op::bit_or<op::shl<rn<W>, to_amount<W>>, op::lshr<rm<W>, shift_amount<W>>>>>, extract<W, rm<W>>> {};
+
+template <class W>
+struct RORri : instruction<name<"ROR", W::suffix, "ri">, assembly<"ror $rd, $rn, #$amount">, alias_of<EXTR<W>>,
+    pattern<set<rd<W>, op::rotr<rn<W>, shift_amount<W>>>>, extract<W, rn<W>>> {};
+
+template <fixed_string Name, fixed_string Mnemonic, int Opcode, class W, class Statement>
+using one_source = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $rn">, Statement,
+    encoded_as<sf<W>, binary<"101101011000000">, bits<6, lit<Opcode>>, rn<W>, rd<W>>>;
+
+template <class W>
+struct RBIT : one_source<"RBIT", "rbit", 0, W, meaning<set<rd<W>, swap_bits<swap_pairs<swap_nibbles<op::byte_swap<rn<W>>>>>>>> {};
+template <class W> struct REV : one_source<"REV", "rev", W::width == 64 ? 3 : 2, W, pattern<set<rd<W>, op::byte_swap<rn<W>>>>> {};
+template <class W> struct CLZ : one_source<"CLZ", "clz", 4, W, pattern<set<rd<W>, op::clz<rn<W>>>>> {};
+
+/// A masking shift is also the plain one, which leaves larger counts undefined.
+template <template <class...> class Plain, class Row, class W>
+struct plain_shift : rule<Plain<rn<W>, rm<W>>, emit<SHIFTrr<Row, W>, rn<W>, rm<W>>> {};
+
+template <class W>
+struct rotate_left : rule<op::rotl<rn<W>, rm<W>>, emit<SHIFTrr<RORV, W>, rn<W>, emit<NEG<W>, emit<unshifted<W>, rm<W>>>>> {};
+template <class W>
+struct rotate_left_by_constant : rule<op::rotl<rn<W>, shift_amount<W>>, emit<RORri<W>, rn<W>, to_amount<W>>> {};
+
+template <class W, class Up = shift_amount<W, "up">>
+struct funnel_shift : rule<op::bit_or<lsl<rn<W>, Up>, lsr<rm<W>, shift_amount<W>>>, where<op::eq<Up, to_amount<W>>>,
+    emit<EXTR<W>, rn<W>, rm<W>, shift_amount<W>>> {};
+
+template <class W>
+struct count_trailing : rule<op::ctz<rn<W>>, emit<CLZ<W>, emit<RBIT<W>, rn<W>>>> {};
+// clang-format on
+
+template <class W>
+using bits_at =
+    group<SHIFTrr<LSLV, W>, SHIFTrr<LSRV, W>, SHIFTrr<ASRV, W>, SHIFTrr<RORV, W>, EXTR<W>, RORri<W>,
+          RBIT<W>, REV<W>, CLZ<W>, plain_shift<op::shl, LSLV, W>, plain_shift<op::lshr, LSRV, W>,
+          plain_shift<op::ashr, ASRV, W>, rotate_left<W>, rotate_left_by_constant<W>,
+          funnel_shift<W>, count_trailing<W>>;
+
+using bit_manipulation = group<bits_at<w32>, bits_at<w64>>;
+
+} // namespace ctisel::aarch64

@@ -1,0 +1,108 @@
+// Conditions. A rule for one emits the comparison, and gives the code that tests its outcome.
+#pragma once
+
+#include <ctisel/targets/aarch64/arithmetic.hpp>
+#include <ctisel/targets/aarch64/logic.hpp>
+
+namespace ctisel::aarch64 {
+
+template <fixed_string Suffix, int Code, class Holds>
+using condition_code =
+    form<condition, assembly<Suffix>, meaning<Holds>, encoding<piece<"code", lit<Code>>>>;
+
+using cond = bits<4, piece_of<cc, "code">>;
+using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
+
+template <class Value>
+using is_negative = op::slt<Value, lit<0>>;
+
+template <class Result, class Carry, class Overflow>
+using flags_of = meaning<set<NF, is_negative<Result>>, set<ZF, op::eq<Result, lit<0>>>,
+                         set<CF, Carry>, set<VF, Overflow>>;
+
+/// Whether the sum has the sign of neither term.
+template <class A, class B, class Sum>
+using overflows = is_negative<op::bit_and<op::bit_xor<A, Sum>, op::bit_xor<B, Sum>>>;
+
+template <class A, class B, class Sum = op::add<A, B>>
+using sum_flags = flags_of<Sum, op::ult<Sum, A>, overflows<A, B, Sum>>;
+template <class A, class B, class Difference = op::sub<A, B>>
+using difference_flags = flags_of<Difference, op::uge<A, B>, overflows<Difference, B, A>>;
+template <class A, class B>
+using logic_flags = flags_of<op::bit_and<A, B>, lit<0, i1>, lit<0, i1>>;
+
+// clang-format off
+struct EQ : condition_code<"eq", 0b0000, ZF> {};
+struct NE : condition_code<"ne", 0b0001, op::bit_not<ZF>> {};
+struct HS : condition_code<"hs", 0b0010, CF> {};
+struct LO : condition_code<"lo", 0b0011, op::bit_not<CF>> {};
+struct MI : condition_code<"mi", 0b0100, NF> {};
+struct PL : condition_code<"pl", 0b0101, op::bit_not<NF>> {};
+struct VS : condition_code<"vs", 0b0110, VF> {};
+struct VC : condition_code<"vc", 0b0111, op::bit_not<VF>> {};
+struct HI : condition_code<"hi", 0b1000, op::bit_and<CF, op::bit_not<ZF>>> {};
+struct LS : condition_code<"ls", 0b1001, op::bit_or<op::bit_not<CF>, ZF>> {};
+struct GE : condition_code<"ge", 0b1010, op::eq<NF, VF>> {};
+struct LT : condition_code<"lt", 0b1011, op::ne<NF, VF>> {};
+struct GT : condition_code<"gt", 0b1100, op::bit_and<op::bit_not<ZF>, op::eq<NF, VF>>> {};
+struct LE : condition_code<"le", 0b1101, op::bit_or<ZF, op::ne<NF, VF>>> {};
+
+template <class Row, class W, fixed_string Kind, fixed_string Text, class Second, class Flags, class Layout>
+using comparison = instruction<name<Row::title, W::suffix, Kind>, assembly<Row::mnemonic, " $rn, ", Text>,
+    operands<rn<W>, Second>, Flags, encoding<Layout>>;
+
+template <class W> struct CMPri : comparison<CMP, W, "ri", "#$k",  imm12<W>,   difference_flags<rn<W>, imm12<W>>,   add_immediate<CMP, W, 0, rn<W>, zr>> {};
+template <class W> struct CMNri : comparison<CMN, W, "ri", "#$k",  imm12<W>,   sum_flags<rn<W>, imm12<W>>,          add_immediate<CMN, W, 0, rn<W>, zr>> {};
+template <class W> struct CMPrs : comparison<CMP, W, "rs", "$op2", shifted<W>, difference_flags<rn<W>, shifted<W>>, add_shifted<CMP, W, rn<W>, zr>> {};
+template <class W> struct TSTri : comparison<TST, W, "ri", "#$k",  bitmask<W>, logic_flags<rn<W>, bitmask<W>>,      logical_immediate<TST, W, rn<W>, zr>> {};
+template <class W> struct TSTrs : comparison<TST, W, "rs", "$op2", shifted<W>, logic_flags<rn<W>, shifted<W>>,      logical_shifted<TST, W, "0", rn<W>, zr>> {};
+
+template <class W, fixed_string Op, fixed_string Op2, class Rm, class Cond, class Rn>
+using conditional_select = encoded_as<sf<W>, binary<Op>, binary<"011010100">, Rm, Cond, binary<Op2>, Rn, rd<W>>;
+
+template <fixed_string Name, fixed_string Mnemonic, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
+using selection = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $rn, $rm, $cc">,
+    pattern<set<rd<W>, op::select<cc, zero_or<"rn", W>, Otherwise>>>, conditional_select<W, Op, Op2, Rm, cond, zero_or<"rn", W>>>;
+
+template <class W> struct CSEL  : selection<"CSEL",  "csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
+template <class W> struct CSINC : selection<"CSINC", "csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
+template <class W> struct CSINV : selection<"CSINV", "csinv", "1", "00", W, rm<W>, inverted<rm<W>>> {};
+template <class W> struct CSNEG : selection<"CSNEG", "csneg", "1", "01", W, rm<W>, negated<rm<W>>> {};
+
+struct CSET : instruction<assembly<"cset $rd, $cc">,
+    meaning<set<rd<w32>, op::zext<cc>>>, conditional_select<w32, "0", "01", zr, inverted_cond, zr>> {};
+
+template <class W>
+struct CSETM : instruction<name<"CSETM", W::suffix>, assembly<"csetm $rd, $cc">,
+    pattern<set<rd<W>, op::sext<cc>>>, conditional_select<W, "1", "00", zr, inverted_cond, zr>> {};
+// clang-format on
+
+template <class Source, class Comparison, class Code>
+struct tested : rule<Source, Comparison, emit<Code>> {};
+
+template <template <class...> class Predicate, class Code, class W>
+using comparisons =
+    rules<tested<Predicate<rn<W>, shifted<W>>, emit<CMPrs<W>, rn<W>, shifted<W>>, Code>,
+          tested<Predicate<rn<W>, imm12<W>>, emit<CMPri<W>, rn<W>, imm12<W>>, Code>,
+          tested<Predicate<rn<W>, negative_imm12<W>>,
+                 emit<CMNri<W>, rn<W>, op::neg<negative_imm12<W>>>, Code>>;
+
+template <template <class...> class Predicate, class Code, class W>
+using equalities = rules<comparisons<Predicate, Code, W>,
+                         tested<Predicate<op::bit_and<rn<W>, shifted<W>>, lit<0>>,
+                                emit<TSTrs<W>, rn<W>, shifted<W>>, Code>,
+                         tested<Predicate<op::bit_and<rn<W>, bitmask<W>>, lit<0>>,
+                                emit<TSTri<W>, rn<W>, bitmask<W>>, Code>>;
+
+template <class W>
+using conditions_at =
+    group<CMPri<W>, CMNri<W>, CMPrs<W>, TSTri<W>, TSTrs<W>, CSEL<W>, CSINC<W>, CSINV<W>, CSNEG<W>,
+          CSETM<W>, equalities<op::eq, EQ, W>, equalities<op::ne, NE, W>,
+          comparisons<op::slt, LT, W>, comparisons<op::sle, LE, W>, comparisons<op::sgt, GT, W>,
+          comparisons<op::sge, GE, W>, comparisons<op::ult, LO, W>, comparisons<op::ule, LS, W>,
+          comparisons<op::ugt, HI, W>, comparisons<op::uge, HS, W>>;
+
+using conditions = group<EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, CSET,
+                         conditions_at<w32>, conditions_at<w64>>;
+
+} // namespace ctisel::aarch64

@@ -1,0 +1,130 @@
+// Integer constants, and the addresses of symbols and frame slots.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/targets/aarch64/arithmetic.hpp>
+#include <ctisel/targets/aarch64/logic.hpp>
+
+namespace ctisel::aarch64 {
+
+template <class W>
+using imm16 = imm<"k", type_of<W>, unsigned_bits<16>>;
+template <class W>
+using halfword_shift = imm<"shift", type_of<W>, range<0, W::width - 16>, multiple_of<16>>;
+template <class W>
+using in_place = op::shl<imm16<W>, halfword_shift<W>>;
+
+// clang-format off
+template <class W, fixed_string Opc, class Halfword = imm16<W>, class Shift = halfword_shift<W>>
+using move_wide = encoded_as<sf<W>, binary<Opc>, binary<"100101">, bits<2, op::lshr<Shift, lit<4>>>, bits<16, Halfword>, rd<W>>;
+
+template <class W>
+struct MOVN : instruction<name<"MOVN", W::suffix>, assembly<"movn $rd, #$k, lsl #$shift">,
+    meaning<set<rd<W>, op::bit_not<in_place<W>>>>, move_wide<W, "00">> {};
+
+template <class W>
+struct MOVZ : instruction<name<"MOVZ", W::suffix>, assembly<"movz $rd, #$k, lsl #$shift">,
+    meaning<set<rd<W>, in_place<W>>>, move_wide<W, "10">> {};
+
+template <class W>
+struct MOVK : instruction<name<"MOVK", W::suffix>, assembly<"movk $rd, #$k, lsl #$shift">,
+    operands<rd_tied<W>, kept<W>, imm16<W>, halfword_shift<W>>,
+    meaning<set<rd<W>, op::bit_or<op::bit_and<kept<W>, op::rotl<lit<~0xFFFF>, halfword_shift<W>>>, in_place<W>>>>,
+    move_wide<W, "11">> {};
+
+// The manual's three MOVs of an immediate. The priorities choose as an assembler would.
+template <class W>
+struct MOVZi : instruction<name<"MOVZ", W::suffix, "i">, assembly<"mov $rd, #$k">, alias_of<MOVZ<W>>, priority<4>,
+    pattern<set<rd<W>, imm16<W>>>, move_wide<W, "10", imm16<W>, lit<0>>> {};
+
+template <class W, class K = imm<"k", type_of<W>, range<-65535, -1>>>
+struct MOVNi : instruction<name<"MOVN", W::suffix, "i">, assembly<"mov $rd, #$k">, alias_of<MOVN<W>>, priority<4>,
+    pattern<set<rd<W>, K>>, move_wide<W, "00", op::bit_not<K>, lit<0>>> {};
+
+template <class W>
+struct MOVmask : instruction<name<"MOV", W::suffix, "mask">, assembly<"orr $rd, ", W::zero, ", #$k">, priority<1>,
+    pattern<set<rd<W>, bitmask<W>>>, encoding<logical_immediate<ORR, W, zr, rd<W>>>> {};
+
+using global = symbol<"symbol", i64>;
+using page_distance = checked<op::sub<op::ashr<global, lit<12>>, op::ashr<here, lit<12>>>, signed_bits<21>>;
+
+struct ADRP_ADD : instruction<pseudo, assembly<"adrp $rd, $symbol\nadd $rd, $rd, :lo12:$symbol">, bytes<8>, cycles<2>,
+    pattern<set<rd<w64>, global>>,
+    encoding<layout<binary<"1">, bits<2, slice<page_distance, 1, 0>>, binary<"10000">, bits<19, slice<page_distance, 20, 2>>, rd<w64>>,
+             layout<binary<"1001000100">, bits<12, slice<global, 11, 0>>, rd<w64>, rd<w64>>>> {};
+
+using frame_slot = slot<"slot", i64>;
+
+struct ADDslot : instruction<assembly<"add $rd, sp, #$slot">, pattern<set<rd<w64>, frame_slot>>, alias_of<ADDSUBri<ADD, w64>>,
+    encoded_as<binary<"1001000100">, bits<12, frame_slot>, zr, rd<w64>>> {};
+// clang-format on
+
+/// The sixteen bits from `Shift` up.
+template <class Value, class Shift>
+using halfword = op::bit_and<op::lshr<Value, Shift>, lit<0xFFFF>>;
+
+/// Puts the halfwords of a constant at these shifts into what `Start` gives.
+template <class W, class Value, class Start, int... Shifts>
+struct insert_halfwords {
+    using type = Start;
+};
+template <class W, class Value, class Start, int Shift, int... Rest>
+struct insert_halfwords<W, Value, Start, Shift, Rest...>
+    : insert_halfwords<W, Value, emit<MOVK<W>, Start, halfword<Value, lit<Shift>>, lit<Shift>>,
+                       Rest...> {};
+
+/// The other halfwords are zeros, or ones.
+template <class W, class Value, int First, int... Rest>
+using over_zeros =
+    typename insert_halfwords<W, Value, emit<MOVZ<W>, halfword<Value, lit<First>>, lit<First>>,
+                              Rest...>::type;
+template <class W, class Value, int... Rest>
+using over_ones =
+    typename insert_halfwords<W, Value, emit<MOVN<W>, halfword<op::bit_not<Value>, lit<0>>, lit<0>>,
+                              Rest...>::type;
+
+/// A constant with zeros in these bits.
+template <class W, std::uint64_t Mask>
+using without =
+    imm<"k", type_of<W>, where<op::eq<op::bit_and<self, lit<std::int64_t(Mask)>>, lit<0>>>>;
+
+template <class Value>
+using lowest_halfword_shift = op::bit_and<op::ctz<Value>, lit<48>>;
+template <class Value>
+using has_one_halfword = op::ult<op::lshr<Value, lowest_halfword_shift<Value>>, lit<0x10000>>;
+
+// clang-format off
+template <class W>
+struct zero_register : rule<lit<0, type_of<W>>, yield<typename W::or_zero, reg<W::zero>>> {};
+
+template <class K = without<w32, 0xFFFF>>
+struct upper_halfword : rule<K, priority<3>, over_zeros<w32, K, 16>> {};
+
+template <class K = imm<"k", i64, where<has_one_halfword<self>>>, class Shift = lowest_halfword_shift<K>>
+struct one_halfword : rule<K, priority<3>, emit<MOVZ<w64>, halfword<K, Shift>, Shift>> {};
+
+template <class K = imm<"k", i64, where<has_one_halfword<op::bit_not<self>>>>, class Shift = lowest_halfword_shift<op::bit_not<K>>>
+struct one_inverted_halfword : rule<K, priority<2>, emit<MOVN<w64>, halfword<op::bit_not<K>, Shift>, Shift>> {};
+
+template <class W, class K, int First, int... Rest>
+struct halfwords : rule<K, over_zeros<W, K, First, Rest...>> {};
+
+template <class K = imm<"k", i64, range<-0x100000000, -1>>>
+struct negative_halfwords : rule<K, over_ones<w64, K, 16>> {};
+
+template <class K = without<w64, 0xFFFFFFFF>>
+struct upper_halfwords : rule<K, priority<-1>, over_zeros<w64, K, 32, 48>> {};
+// clang-format on
+
+template <class W>
+using constants_at =
+    group<MOVN<W>, MOVZ<W>, MOVK<W>, MOVZi<W>, MOVNi<W>, MOVmask<W>, zero_register<W>>;
+
+using constants = group<constants_at<w32>, constants_at<w64>, ADRP_ADD, ADDslot, upper_halfword<>,
+                        one_halfword<>, one_inverted_halfword<>, negative_halfwords<>,
+                        upper_halfwords<>, halfwords<w32, any_constant<w32>, 0, 16>,
+                        halfwords<w64, imm<"k", i64, unsigned_bits<32>>, 0, 16>,
+                        halfwords<w64, imm<"k", i64, unsigned_bits<48>>, 0, 16, 32>,
+                        halfwords<w64, any_constant<w64>, 0, 16, 32, 48>>;
+
+} // namespace ctisel::aarch64

@@ -1,0 +1,27 @@
+// Every instruction, form and rule, and the operations that they cover.
+#pragma once
+
+#include <ctisel/targets/aarch64/addresses.hpp>
+#include <ctisel/targets/aarch64/arithmetic.hpp>
+#include <ctisel/targets/aarch64/bit_fields.hpp>
+#include <ctisel/targets/aarch64/bits.hpp>
+#include <ctisel/targets/aarch64/booleans.hpp>
+#include <ctisel/targets/aarch64/conditions.hpp>
+#include <ctisel/targets/aarch64/constants.hpp>
+#include <ctisel/targets/aarch64/control.hpp>
+#include <ctisel/targets/aarch64/floats.hpp>
+#include <ctisel/targets/aarch64/logic.hpp>
+#include <ctisel/targets/aarch64/memory.hpp>
+#include <ctisel/targets/aarch64/multiplication.hpp>
+#include <ctisel/targets/aarch64/population_count.hpp>
+#include <ctisel/targets/standard_coverage.hpp>
+
+namespace ctisel::aarch64 {
+
+/// The target without a calling convention.
+struct instruction_set
+    : target<register_classes, second_operands, addresses, arithmetic, logic, constants, bit_fields,
+             bit_manipulation, multiplication, memory, conditions, booleans, control_flow, floats,
+             population_count, standard_coverage<i64>> {};
+
+} // namespace ctisel::aarch64

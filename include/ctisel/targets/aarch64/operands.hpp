@@ -1,0 +1,121 @@
+// Operand sizes, and the operands that instruction families share.
+#pragma once
+
+#include <ctisel/targets/aarch64/layout.hpp>
+#include <ctisel/targets/aarch64/registers.hpp>
+
+namespace ctisel::aarch64 {
+
+template <unsigned Bits, class Type, class Read, class Written = Read>
+struct operand_size {
+    using type = Type;
+    using read = Read;
+    using written = Written;
+    static constexpr int width = Bits;
+    static constexpr int top = Bits - 1;
+    static constexpr auto suffix = decimal<Bits>;
+    static constexpr bool is_float = false;
+};
+
+struct w32 : operand_size<32, i32, GPR32, GPR32Z> {
+    using or_zero = GPR32_ZR;
+    using or_stack = GPR32;
+    static constexpr fixed_string zero = "wzr";
+};
+struct w64 : operand_size<64, i64, GPR64> {
+    using or_zero = GPR64_ZR;
+    using or_stack = GPR64_SP;
+    static constexpr fixed_string zero = "xzr";
+};
+
+/// A precision is an operand size too; `Integer` is the one of the same width.
+template <fixed_string Letter, class Type, class Class, class Integer>
+struct precision : operand_size<Integer::width, Type, Class> {
+    using integer = Integer;
+    using or_zero = Class;
+    static constexpr auto suffix = Letter;
+    static constexpr bool is_float = true;
+};
+
+struct fp32 : precision<"S", f32, FPR32, w32> {};
+struct fp64 : precision<"D", f64, FPR64, w64> {};
+
+template <class F>
+using integer_of = typename F::integer;
+template <class W>
+using type_of = typename W::type;
+
+/// The manual's bit for the operand size.
+template <class W>
+using sf = bits<1, lit<W::width == 64>>;
+
+template <class W>
+using rd = out<"rd", typename W::written>;
+template <class W>
+using rn = in<"rn", typename W::read>;
+template <class W>
+using rm = in<"rm", typename W::read>;
+template <class W>
+using ra = in<"ra", typename W::read>;
+
+/// An instruction that keeps some bits of its destination reads them as `kept`.
+template <class W>
+using kept = in<"kept", typename W::read>;
+template <class W>
+using rd_tied = out<"rd", typename W::written, tied_to<"kept">>;
+
+/// An input that may be the zero register.
+template <fixed_string Name, class W>
+using zero_or = in<Name, typename W::or_zero>;
+
+/// Register 31, where an instruction always has it.
+using zr = binary<"11111">;
+
+using zeroed32 = in<"rn", GPR32Z>;
+using truth = in<"p", BOOL>;
+using cc = in<"cc", condition>;
+
+template <class W>
+using any_constant = imm<"k", type_of<W>>;
+
+template <class W, fixed_string Name = "amount">
+using shift_amount = imm<Name, type_of<W>, range<1, W::top>>;
+
+// The plain and the masking shifts agree on every amount that an immediate may have.
+template <class Value, class Amount>
+using lsl = either<op::shl<Value, Amount>, op::masked_shl<Value, Amount>>;
+template <class Value, class Amount>
+using lsr = either<op::lshr<Value, Amount>, op::masked_lshr<Value, Amount>>;
+template <class Value, class Amount>
+using asr = either<op::ashr<Value, Amount>, op::masked_ashr<Value, Amount>>;
+
+template <class Value>
+using inverted = either<op::bit_not<Value>, op::bit_xor<Value, lit<-1>>>;
+template <class Value>
+using negated = either<op::neg<Value>, op::sub<lit<0>, Value>>;
+
+template <class W, int Least = 2>
+using power_of_two = imm<"k", type_of<W>, range<Least, (std::int64_t{1} << (W::width - 2))>,
+                         where<op::eq<op::popcount<self>, lit<1>>>>;
+
+/// The register that a 32-bit instruction writes also holds its result at 64 bits.
+template <class W, class Value>
+using widened = yield<typename W::written, Value>;
+
+/// A row of one of the manual's tables: a mnemonic, the bits that choose it, and what it does.
+template <fixed_string Name, fixed_string Mnemonic, fixed_string Code,
+          template <class...> class Operation>
+struct row {
+    static constexpr auto title = Name;
+    static constexpr auto mnemonic = Mnemonic;
+    using code = binary<Code>;
+    template <class... Operands>
+    using result = Operation<Operands...>;
+};
+
+template <class Row, class... Operands>
+using result_of = typename Row::template result<Operands...>;
+template <class Row>
+using code_of = typename Row::code;
+
+} // namespace ctisel::aarch64

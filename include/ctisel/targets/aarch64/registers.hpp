@@ -1,0 +1,62 @@
+// Registers and flags.
+#pragma once
+
+#include <ctisel/dsl.hpp>
+#include <ctisel/dsl/hardwired.hpp>
+#include <utility>
+
+namespace ctisel::aarch64 {
+
+using namespace dsl;
+
+namespace internal {
+template <fixed_string Letter, fixed_string... Last>
+struct bank {
+    template <unsigned... Number>
+    static auto of(std::integer_sequence<unsigned, Number...> /*numbers*/)
+        -> registers<joined<Letter, decimal<Number>>..., Last...>;
+};
+} // namespace internal
+
+/// Registers 0 to 30, and whatever the number 31 stands for.
+template <fixed_string Letter, fixed_string... Last>
+using bank =
+    decltype(internal::bank<Letter, Last...>::of(std::make_integer_sequence<unsigned, 31>()));
+
+// clang-format off
+// Register 31 is zero to some operands, the stack pointer to others, and closed to the rest.
+struct GPR64_ZR : register_class<holds<i64>, bank<"x", "xzr">, reserved<"xzr">> {};
+struct GPR32_ZR : register_class<holds<i32>, parts_of<GPR64_ZR>, bank<"w", "wzr">> {};
+struct GPR64_SP : register_class<holds<i64>, bank<"x", "sp">, reserved<"sp">> {};
+
+/// x16 reaches far into a frame, and x18 belongs to the platform.
+struct GPR64 : register_class<holds<i64>, parts_of<GPR64_ZR>, bank<"x">, reserved<"x16", "x18">, default_class> {};
+/// What 32-bit instructions read, and what crosses calls: the upper half may be anything.
+struct GPR32 : register_class<holds<i32>, parts_of<GPR64>, bank<"w">, call_class> {};
+/// What 32-bit instructions write: the upper half is zero.
+struct GPR32Z : register_class<holds<zero_extended<i32>>, parts_of<GPR64>, bank<"w">, default_class> {};
+/// A truth value that is not in the flags: the whole register is 0 or 1.
+struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GPR64>, bank<"w">> {};
+
+struct FPR64 : register_class<holds<f64>, bank<"d", "d31">> {};
+struct FPR32 : register_class<holds<f32>, parts_of<FPR64>, bank<"s", "s31">> {};
+
+// These two only serve to count bits.
+struct VPR64 : register_class<holds<i64>, parts_of<FPR64>, bank<"v", "v31">> {};
+struct FPR8  : register_class<holds<zero_extended<i8>>, parts_of<FPR64>, bank<"b", "b31">> {};
+// clang-format on
+
+struct NF : flag<> {};
+struct ZF : flag<> {};
+struct CF : flag<> {};
+struct VF : flag<> {};
+
+using clobbers_flags = clobbers<NF, ZF, CF, VF>;
+
+/// A truth value in the flags; see conditions.hpp.
+struct condition : nonterminal<holds<i1>> {};
+
+using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, GPR32_ZR, FPR64,
+                               FPR32, FPR8, VPR64, hardwired<"xzr", 0>>;
+
+} // namespace ctisel::aarch64
