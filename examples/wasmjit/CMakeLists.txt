@@ -8,8 +8,10 @@ add_library(wasmjit_library STATIC
   compiler.cpp
   cli/command_line.cpp cli/files.cpp cli/json.cpp cli/script.cpp cli/values.cpp
   decode/body.cpp decode/module.cpp decode/opcodes.cpp decode/reader.cpp
-  runtime/instance.cpp runtime/mapping.cpp runtime/traps.cpp
-  translate/control.cpp translate/ir_builder.cpp translate/linear_memory.cpp
+  emulation/elf_file.cpp emulation/emulated_executor.cpp emulation/emulator.cpp emulation/guest.cpp
+  emulation/guest_program.cpp emulation/guest_routines.cpp emulation/platform.cpp
+  runtime/instance.cpp runtime/mapping.cpp runtime/native_executor.cpp runtime/traps.cpp
+  translate/control.cpp translate/ir_builder.cpp translate/library.cpp translate/linear_memory.cpp
   translate/local_flow.cpp translate/locals.cpp translate/numeric.cpp
   translate/operand_stack.cpp translate/operators.cpp translate/stubs.cpp)
 target_include_directories(wasmjit_library PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

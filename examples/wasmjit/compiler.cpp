@@ -1,6 +1,7 @@
 #include "compiler.hpp"
 
 #include "stopwatch.hpp"
+#include "translate/library.hpp"
 #include "translate/stubs.hpp"
 #include "translate/translator.hpp"
 
@@ -41,6 +42,15 @@ public:
         for (const auto& [name, exported] : module_.exports)
             if (exported.kind == external_kind::function) compile_entry(exported.index);
         if (module_.start) compile_entry(*module_.start);
+    }
+
+    void compile_library() {
+        // The list grows if one routine calls another.
+        for (std::size_t done = 0; done < generator_.routines().size(); ++done) {
+            const std::string_view name = generator_.routines()[done];
+            const std::vector<type_id> parameters = build_library_routine(ir_, name);
+            generate({.symbol = next_symbol(), .parameters = parameters, .routine = name}, 0);
+        }
     }
 
     /// The pages are filled while they are writable, and only then made executable.
@@ -96,8 +106,9 @@ const target_description& find_target(std::string_view name) {
 
 void check_processor(const compile_options& options) {
     statistics unused;
-    if (!options.cpu.empty())
-        find_target(options.target).make_generator({options.goal, unused, nullptr, options.cpu});
+    if (!options.cpu.empty() || !options.features.empty())
+        find_target(options.target)
+            .make_generator({options.goal, unused, nullptr, options.cpu, options.features});
 }
 
 compiled_module compile(byte_span bytes, const compile_options& options) {
@@ -105,18 +116,22 @@ compiled_module compile(byte_span bytes, const compile_options& options) {
     const target_description& target = find_target(options.target);
     compiled_module result;
     result.module = decode_module(bytes);
-    result.runs_here = target.isa == host_architecture;
+    result.isa = target.isa;
+    result.is_safe = !options.omits_bounds_checks;
+    result.is_emulated = options.is_emulated || target.isa != host_architecture;
 
-    const auto generator =
-        target.make_generator({options.goal, result.counts, options.assembly, options.cpu});
+    const auto generator = target.make_generator(
+        {options.goal, result.counts, options.assembly, options.cpu, options.features});
     target_traits traits = generator->traits();
     if (options.explicit_bounds_checks) traits.checks = bounds_checks::explicit_checks;
+    if (options.omits_bounds_checks) traits.checks = bounds_checks::guard_pages;
     result.checks = traits.checks;
 
     module_compiler compiler(result, *generator, traits);
     compiler.compile_imports();
     compiler.compile_bodies();
     compiler.compile_entries();
+    compiler.compile_library();
     compiler.install();
     result.counts.compile_ns = whole.elapsed_ns();
     return result;

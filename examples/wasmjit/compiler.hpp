@@ -11,22 +11,26 @@ const target_description& find_target(std::string_view name);
 
 struct compile_options {
     std::string target{};
-    std::string cpu{}; ///< If given, the processor to select and schedule for.
+    std::string cpu{};      ///< If given, the processor to select and schedule for.
+    std::string features{}; ///< Extensions to use, with commas between.
     objective goal = objective::speed;
     /// Even where the target could rely on guard pages.
     bool explicit_bounds_checks = false;
+    /// For measuring code. It cannot be run.
+    bool omits_bounds_checks = false;
+    bool is_emulated = false;        ///< Even if the host could run the code.
     std::string* assembly = nullptr; ///< If given, receives a listing.
 };
 
-/// Throws `std::invalid_argument` if the target lacks the processor.
+/// Throws `std::invalid_argument` if the target lacks the processor or a feature.
 void check_processor(const compile_options& options);
 
 struct compiled_module {
-    using entry_stub = void (*)(std::uint8_t* base, const void* function);
-
     wasm_module module;
     bounds_checks checks{};
-    bool runs_here = false;
+    architecture isa{};
+    bool is_safe = false; ///< No bounds check was left out.
+    bool is_emulated = false;
     statistics counts;
     mapping pages;
     std::vector<std::size_t> offsets; ///< Of each symbol.
@@ -34,12 +38,9 @@ struct compiled_module {
     std::map<std::uint32_t, std::uint32_t> entries;
 
     byte_span code() const { return {pages.data(), static_cast<std::size_t>(counts.code_bytes)}; }
-    const void* function_address(std::uint32_t function) const {
-        return pages.data() + offsets[function];
-    }
-    entry_stub entry_for(std::uint32_t function) const {
-        const std::uint32_t symbol = entries.at(module.functions[function]);
-        return reinterpret_cast<entry_stub>(pages.data() + offsets[symbol]);
+    const void* address_of(std::uint32_t symbol) const { return pages.data() + offsets[symbol]; }
+    std::uint32_t entry_for(std::uint32_t function) const {
+        return entries.at(module.functions[function]);
     }
 };
 

@@ -10,10 +10,13 @@ const std::string_view usage = R"(usage:
   wasmjit script S.json                                run a script from wast2json
 
 options:
-  --target x86-64           default: the host
-  --cpu zen3                select and schedule for this processor
+  --target NAME             x86-64, aarch64, rv32 or rv64; default: the host
+  --cpu NAME                select and schedule for this processor
+  --features NAME,...       use these extensions too
   --objective speed|size    default: speed
   --explicit-bounds-checks  compare addresses with the memory's size, not using guard pages
+  --no-bounds-checks        for compile: leave the checks out, to see what they cost
+  --emulate                 run under qemu-user, as the other targets do, even on the host's
   --repeat N                compile and run N times, each on a new instance
   --stats                   print counts and the fastest times on stderr, as a line of JSON
 )";
@@ -59,14 +62,14 @@ void read_operands(command_line& line, const std::vector<std::string>& operands)
 command_line parse_command_line(std::span<const std::string_view> words) {
     command_line line;
     std::vector<std::string> operands;
-    bool mentions_output = false;
+    std::string for_compile;
     for (auto next = words.begin(); next != words.end();) {
         const std::string word(*next++);
         const auto argument = [&] {
             if (next == words.end()) fail(word + " needs a value");
             return std::string(*next++);
         };
-        mentions_output |= word == "--emit" || word == "-o";
+        if (word == "--emit" || word == "-o" || word == "--no-bounds-checks") for_compile = word;
         if (word == "--help" || word == "-h") return {};
         if (word == "--")
             while (next != words.end()) operands.emplace_back(*next++);
@@ -74,6 +77,12 @@ command_line parse_command_line(std::span<const std::string_view> words) {
             line.options.target = target_name(find_target(argument()).isa);
         else if (word == "--cpu")
             line.options.cpu = argument();
+        else if (word == "--features")
+            line.options.features = argument();
+        else if (word == "--emulate")
+            line.options.is_emulated = true;
+        else if (word == "--no-bounds-checks")
+            line.options.omits_bounds_checks = true;
         else if (word == "--objective")
             line.options.goal =
                 is_second(word, argument(), "speed", "size") ? objective::size : objective::speed;
@@ -94,7 +103,8 @@ command_line parse_command_line(std::span<const std::string_view> words) {
     }
     read_operands(line, operands);
     check_processor(line.options);
-    if (mentions_output && line.action != command::compile) fail("--emit and -o are for compile");
+    if (!for_compile.empty() && line.action != command::compile)
+        fail(for_compile + " is for compile");
     return line;
 }
 

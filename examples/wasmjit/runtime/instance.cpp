@@ -2,7 +2,6 @@
 
 #include "runtime/traps.hpp"
 
-#include <cstring>
 #include <system_error>
 
 namespace wasmjit {
@@ -12,8 +11,6 @@ namespace {
 constexpr std::uint64_t reachable_bytes = (std::uint64_t{2} << 32) + page_bytes;
 /// With 32-bit pointers, a memory may take a quarter of the address space.
 constexpr std::uint32_t pages_in_32_bits = 16'384;
-
-std::uint64_t address_of(const auto* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
 bool fits(std::uint32_t start, std::uint64_t size, std::uint64_t room) {
     return start + size <= room;
@@ -29,7 +26,7 @@ std::string describe(type_span types) {
 
 instance::instance(const compiled_module& code, std::span<const host_function> host)
     : code_(code), module_(code.module), layout_(code.module) {
-    if (!code.runs_here) throw std::invalid_argument("this host cannot run code for that target");
+    if (!code.is_safe) throw std::invalid_argument("code without bounds checks cannot run");
     link(host);
     lay_out_context();
     apply_segments();
@@ -55,20 +52,18 @@ void instance::link(std::span<const host_function> host) {
 void instance::lay_out_context() {
     // All the room that the memory can ever need is reserved now, so that its base never moves.
     const size_range pages = module_.memory.value_or(size_range{});
-    most_pages_ = sizeof(void*) < 8 ? std::min(pages.maximum, pages_in_32_bits) : pages.maximum;
-    if (module_.memory && code_.checks == bounds_checks::guard_pages)
-        guarded_bytes_ = reachable_bytes;
-    const std::size_t context_bytes = mapping::round_to_pages(layout_.size());
-    address_space_ =
-        mapping(context_bytes + std::max(guarded_bytes_, std::uint64_t{most_pages_} * page_bytes));
-    address_space_.allow(0, context_bytes, page_access::read_write);
-    base_ = address_space_.data() + context_bytes;
+    const bool is_narrow = pointer_bytes(code_.isa) < 8;
+    most_pages_ = is_narrow ? std::min(pages.maximum, pages_in_32_bits) : pages.maximum;
+    const bool is_guarded = module_.memory && code_.checks == bounds_checks::guard_pages;
+    const executor_setup setup{
+        .code = code_,
+        .context_bytes = (layout_.size() / page_bytes + 1) * page_bytes,
+        .memory_bytes = is_guarded ? reachable_bytes : std::uint64_t{most_pages_} * page_bytes,
+        .grow_memory = [this](std::uint32_t added) { return grow_memory(added); },
+        .call_import = [this](std::uint32_t function) { call_import(function); }};
+    executor_ = code_.is_emulated ? make_emulated_executor(setup) : make_native_executor(setup);
+    base_ = executor_->base();
 
-    slot(offset_of(field::instance)) = address_of(this);
-    slot(offset_of(field::memory_grow)) = reinterpret_cast<std::uintptr_t>(&grow_memory);
-    slot(offset_of(field::memory_copy)) = reinterpret_cast<std::uintptr_t>(&copy_memory);
-    slot(offset_of(field::memory_fill)) = reinterpret_cast<std::uintptr_t>(&fill_memory);
-    slot(offset_of(field::call_import)) = reinterpret_cast<std::uintptr_t>(&call_import);
     for (std::uint32_t i = 0; i < module_.globals.size(); ++i)
         slot(layout_.global(i)) = module_.globals[i].value.value();
     if (!add_pages(pages.minimum)) throw std::runtime_error("no room for the module's memory");
@@ -80,7 +75,7 @@ void instance::apply_segments() {
         if (!fits(index, segment.functions.size(), module_.table->minimum))
             throw trap(trap_kind::table_access);
         for (const std::uint32_t function : segment.functions) {
-            slot(layout_.table_code(index)) = address_of(code_.function_address(function));
+            slot(layout_.table_code(index)) = executor_->address_of(function);
             slot(layout_.table_type(index++)) = module_.functions[function] + 1;
         }
     }
@@ -115,9 +110,7 @@ typed_value instance::global(std::string_view name) const {
 value_list instance::call(std::uint32_t function, const value_list& arguments) {
     const signature& type = module_.signature_of(function);
     write_exchange(arguments, type.parameters, "arguments");
-    const generated_call entered{code_.entry_for(function), base_, code_.function_address(function),
-                                 guarded_bytes_};
-    on_guarded_stack([&] { run_generated(entered); });
+    executor_->call(function);
     return read_exchange(type.results);
 }
 
@@ -144,8 +137,7 @@ bool instance::add_pages(std::uint32_t pages) {
     if (pages > most_pages_ - old_bytes / page_bytes) return false;
     const std::size_t added = std::size_t{pages} * page_bytes;
     try {
-        address_space_.allow(static_cast<std::size_t>(base_ - address_space_.data()) + old_bytes,
-                             added, page_access::read_write);
+        executor_->allow(old_bytes, added);
     } catch (const std::system_error&) {
         return false;
     }
@@ -153,37 +145,15 @@ bool instance::add_pages(std::uint32_t pages) {
     return true;
 }
 
-instance& instance::owner_of(std::uint8_t* base) {
-    return **reinterpret_cast<instance**>(base + offset_of(field::instance));
+std::int32_t instance::grow_memory(std::uint32_t pages) {
+    const auto old_pages = static_cast<std::int32_t>(memory().size() / page_bytes);
+    return add_pages(pages) ? old_pages : -1;
 }
 
-std::int32_t instance::grow_memory(std::uint8_t* base, std::uint32_t pages) {
-    require_host_stack();
-    instance& self = owner_of(base);
-    const auto old_pages = static_cast<std::int32_t>(self.memory().size() / page_bytes);
-    return self.add_pages(pages) ? old_pages : -1;
-}
-
-void instance::copy_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t from,
-                           std::uint32_t size) {
-    if (!fits(std::max(to, from), size, owner_of(base).memory().size()))
-        raise_trap(trap_kind::memory_access);
-    std::memmove(base + to, base + from, size);
-}
-
-void instance::fill_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t byte,
-                           std::uint32_t size) {
-    if (!fits(to, size, owner_of(base).memory().size())) raise_trap(trap_kind::memory_access);
-    std::memset(base + to, static_cast<std::uint8_t>(byte), size);
-}
-
-void instance::call_import(std::uint8_t* base, std::uint32_t function) {
-    run_host_code([&] {
-        instance& self = owner_of(base);
-        const host_function& called = self.imports_[function];
-        self.write_exchange(called.run(self, self.read_exchange(called.type.parameters)),
-                            called.type.results, "results of a host function");
-    });
+void instance::call_import(std::uint32_t function) {
+    const host_function& called = imports_[function];
+    write_exchange(called.run(*this, read_exchange(called.type.parameters)), called.type.results,
+                   "results of a host function");
 }
 
 } // namespace wasmjit

@@ -1,9 +1,7 @@
 // A compiled module with a memory, a table and globals of its own.
 #pragma once
 
-#include "compiler.hpp"
-
-#include <functional>
+#include "runtime/executor.hpp"
 
 namespace wasmjit {
 
@@ -33,7 +31,8 @@ class link_error : public module_error {
 
 class instance {
 public:
-    /// Runs the start function. `code` must outlive the instance. Throws `link_error` or `trap`.
+    /// Runs the start function. `code` must outlive the instance. Throws `link_error` or `trap`,
+    /// and `std::system_error` if the code needs an emulator that is missing.
     instance(const compiled_module& code, std::span<const host_function> host);
     instance(const instance&) = delete;
     instance& operator=(const instance&) = delete;
@@ -63,22 +62,16 @@ private:
     value_list read_exchange(type_span types) const;
     void write_exchange(const value_list& values, type_span types, std::string_view what);
 
-    // What generated code calls: see `field`.
-    static instance& owner_of(std::uint8_t* base);
-    static std::int32_t grow_memory(std::uint8_t* base, std::uint32_t pages);
-    static void copy_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t from,
-                            std::uint32_t size);
-    static void fill_memory(std::uint8_t* base, std::uint32_t to, std::uint32_t byte,
-                            std::uint32_t size);
-    static void call_import(std::uint8_t* base, std::uint32_t function);
+    // What generated code asks for.
+    std::int32_t grow_memory(std::uint32_t pages);
+    void call_import(std::uint32_t function);
 
     const compiled_module& code_;
     const wasm_module& module_;
     context_layout layout_;
     std::vector<host_function> imports_;
-    mapping address_space_;
+    std::unique_ptr<executor> executor_;
     std::uint8_t* base_ = nullptr;
-    std::uint64_t guarded_bytes_ = 0;
     std::uint32_t most_pages_ = 0;
 };
 

@@ -27,6 +27,14 @@ mapping::mapping(std::uint64_t size) {
     pages_ = {static_cast<std::uint8_t*>(pages), unmapper{bytes}};
 }
 
+mapping mapping::of_file(int file, std::uint64_t offset, std::uint64_t size) {
+    mapping made(size);
+    if (mmap(made.data(), made.size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
+             static_cast<off_t>(offset)) == MAP_FAILED)
+        fail("share", size);
+    return made;
+}
+
 std::size_t mapping::round_to_pages(std::size_t size) {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     return (size + page - 1) / page * page;

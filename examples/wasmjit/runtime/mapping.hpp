@@ -15,6 +15,9 @@ public:
     /// Reserves whole pages, all inaccessible. Throws `std::system_error`.
     explicit mapping(std::uint64_t size);
 
+    /// Maps part of a file, shared and writable.
+    static mapping of_file(int file, std::uint64_t offset, std::uint64_t size);
+
     static std::size_t round_to_pages(std::size_t size);
 
     std::uint8_t* data() const { return pages_.get(); }

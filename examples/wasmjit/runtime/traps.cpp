@@ -1,6 +1,5 @@
 #include "runtime/traps.hpp"
 
-#include "decode/limits.hpp"
 #include "runtime/mapping.hpp"
 
 #include <cerrno>
@@ -17,8 +16,6 @@ namespace {
 
 constexpr std::size_t host_stack_bytes = 256 << 10;
 constexpr std::size_t signal_stack_bytes = 256 << 10;
-/// Beyond the largest frame there is room for the arguments that it passes.
-constexpr std::size_t guard_bytes = limits::frame_bytes + (1 << 20);
 
 const char* message_of(trap_kind kind) {
     switch (kind) {
@@ -59,7 +56,7 @@ trap_kind explain_signal(int number, const void* address) {
     const generated_call& call = *running->call;
     if (number == SIGILL || number == SIGTRAP)
         return static_cast<trap_kind>(std::exchange(call.base[offset_of(field::trap)], 0));
-    if (lies_in(address, stack_guard, guard_bytes)) return trap_kind::stack_exhausted;
+    if (lies_in(address, stack_guard, stack_guard_bytes)) return trap_kind::stack_exhausted;
     if (lies_in(address, call.base, call.guarded_bytes)) return trap_kind::memory_access;
     return trap_kind::none;
 }
@@ -91,7 +88,7 @@ void install_handlers() {
 /// The mapping holds the guard region, the stack, and then the stack for signal handlers.
 struct guarded_thread {
     const std::function<void()>& work;
-    mapping memory{guard_bytes + stack_bytes + signal_stack_bytes};
+    mapping memory{stack_guard_bytes + stack_bytes + signal_stack_bytes};
     std::exception_ptr failure{};
 
     static void* run(void* argument) {
@@ -99,7 +96,7 @@ struct guarded_thread {
         stack_guard = self.memory.data();
         stack_t ours{};
         stack_t previous{};
-        ours.ss_sp = self.memory.data() + guard_bytes + stack_bytes;
+        ours.ss_sp = self.memory.data() + stack_guard_bytes + stack_bytes;
         ours.ss_size = signal_stack_bytes;
         try {
             if (sigaltstack(&ours, &previous) != 0)
@@ -127,12 +124,14 @@ void on_guarded_stack(const std::function<void()>& work) {
     if (stack_guard != nullptr) return work();
     install_handlers();
     guarded_thread state{work};
-    state.memory.allow(guard_bytes, stack_bytes + signal_stack_bytes, page_access::read_write);
+    state.memory.allow(stack_guard_bytes, stack_bytes + signal_stack_bytes,
+                       page_access::read_write);
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_t thread{};
-    int error = pthread_attr_setstack(&attributes, state.memory.data() + guard_bytes, stack_bytes);
+    int error =
+        pthread_attr_setstack(&attributes, state.memory.data() + stack_guard_bytes, stack_bytes);
     if (error == 0) error = pthread_create(&thread, &attributes, guarded_thread::run, &state);
     pthread_attr_destroy(&attributes);
     if (error != 0)
@@ -157,7 +156,7 @@ void raise_trap(trap_kind kind) {
 }
 
 void require_host_stack() {
-    if (lies_in(__builtin_frame_address(0), stack_guard, guard_bytes + host_stack_bytes))
+    if (lies_in(__builtin_frame_address(0), stack_guard, stack_guard_bytes + host_stack_bytes))
         raise_trap(trap_kind::stack_exhausted);
 }
 

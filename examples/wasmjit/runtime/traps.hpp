@@ -1,6 +1,7 @@
 // Runs generated code so that whatever goes wrong in it becomes an exception.
 #pragma once
 
+#include "decode/limits.hpp"
 #include "runtime/context.hpp"
 
 #include <functional>
@@ -17,18 +18,22 @@ public:
 };
 
 inline constexpr std::size_t stack_bytes = 16 << 20;
+/// Beyond the largest frame there is room for the arguments that it passes.
+inline constexpr std::size_t stack_guard_bytes = limits::frame_bytes + (1 << 20);
 
 /// Runs `work` on a stack with a guard region larger than any frame, so that generated code needs
 /// no stack checks. That takes a thread, unless the caller is on such a stack already: wrap a run
 /// of many short calls in this.
 void on_guarded_stack(const std::function<void()>& work);
 
+using entry_stub = void (*)(std::uint8_t* base, const void* function);
+
 struct generated_call {
-    void (*entry)(std::uint8_t* base, const void* function) = nullptr;
+    entry_stub entry = nullptr;
     std::uint8_t* base = nullptr;
     const void* function = nullptr;
-    std::uint64_t guarded_bytes =
-        0; ///< A fault this far above the base is an access out of bounds.
+    /// A fault this far above the base is an access out of bounds.
+    std::uint64_t guarded_bytes = 0;
 };
 
 /// Must be on the guarded stack. Throws `trap`, or what a host function threw.

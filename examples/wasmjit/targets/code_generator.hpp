@@ -64,11 +64,12 @@ struct generator_settings {
     statistics& counts;
     std::string* assembly = nullptr; ///< If given, receives a listing.
     std::string_view cpu{};
+    std::string_view features{};
 };
 
 struct target_description {
     architecture isa{};
-    /// Throws `std::invalid_argument` for an unknown processor.
+    /// Throws `std::invalid_argument` for an unknown processor or feature.
     std::unique_ptr<code_generator> (*make_generator)(const generator_settings&) = nullptr;
 };
 

@@ -101,6 +101,13 @@ private:
                                ")");
     }
 
+    static std::span<const extension> extensions() {
+        if constexpr (requires { Machine::extensions; })
+            return Machine::extensions;
+        else
+            return {};
+    }
+
     /// Empty unless the symbol is a library routine that the target's rules call.
     static std::string_view routine_name(std::uint32_t symbol) {
         if constexpr (requires { Machine::routine_name(symbol); })
@@ -221,7 +228,8 @@ private:
     }
 
     generator_settings settings_;
-    ctisel::feature_set features_ = Machine::features();
+    ctisel::feature_set features_ =
+        Machine::features() | find_extensions(extensions(), settings_.features);
     const tuning* tuning_ = find_tuning(Machine::processors, settings_.cpu);
     entry_convention entering_{ctisel::convention_of<target>, Machine::base_register};
 

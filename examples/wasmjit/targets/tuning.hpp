@@ -1,4 +1,4 @@
-// What `--cpu` chooses.
+// What `--cpu` and `--features` choose.
 #pragma once
 
 #include <ctisel/backend/estimate.hpp>
@@ -25,6 +25,26 @@ inline const tuning* find_tuning(std::span<const tuning> processors, std::string
     }
     throw std::invalid_argument("the target has no processor \"" + std::string(name) +
                                 "\"; there is " + (known.empty() ? "none" : known));
+}
+
+struct extension {
+    std::string_view name;
+    ctisel::feature_set features;
+};
+
+/// `names` has commas between them. Throws `std::invalid_argument`.
+inline ctisel::feature_set find_extensions(std::span<const extension> known,
+                                           std::string_view names) {
+    if (names.empty()) return {};
+    const std::string_view name = names.substr(0, names.find(','));
+    names.remove_prefix(std::min(name.size() + 1, names.size()));
+    std::string listed;
+    for (const extension& each : known) {
+        if (each.name == name) return each.features | find_extensions(known, names);
+        listed.append(listed.empty() ? "" : ", ").append(each.name);
+    }
+    throw std::invalid_argument("the target has no feature \"" + std::string(name) +
+                                "\"; there is " + (listed.empty() ? "none" : listed));
 }
 
 /// A comment for each block of allocated code, with the cycles that it takes as a loop.

@@ -78,7 +78,7 @@ TEST_CASE("a host function's mistakes come out as exceptions") {
 
 TEST_CASE("no page is both writable and executable") {
     const program loaded("(memory 1) (func (export \"f\"))", {});
-    const auto code = reinterpret_cast<std::uintptr_t>(loaded.code.function_address(0));
+    const auto code = reinterpret_cast<std::uintptr_t>(loaded.code.address_of(0));
     std::ifstream maps("/proc/self/maps");
     std::string of_code;
     std::uintptr_t start = 0;
