@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctisel/backend/estimate.hpp>
+#include <ctisel/model/features.hpp>
 #include <stdexcept>
 #include <string>
 #include <vector>

@@ -1,24 +1,32 @@
-"""What wasmjit's tests share. The variable WASMJIT names the program under test."""
+"""What wasmjit's tests share.
+
+The variable WASMJIT holds the command under test, and WASMJIT_TARGET may name its target.
+"""
 
 import os
+import platform
+import shlex
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-CONFIGURATIONS = [
-    ["--objective", "speed"],
-    ["--objective", "size"],
-    ["--objective", "speed", "--cpu", "zen3"],
-    ["--objective", "speed", "--explicit-bounds-checks"],
-    ["--objective", "size", "--explicit-bounds-checks"],
-]
+HOST = {"x86_64": "x86-64", "riscv64": "rv64"}.get(platform.machine(), platform.machine())
+TARGET = os.environ.get("WASMJIT_TARGET", HOST)
+FURTHER_OPTIONS = {
+    "x86-64": ["--cpu zen3", "--explicit-bounds-checks", "--objective size --explicit-bounds-checks"],
+    "aarch64": ["--explicit-bounds-checks"],
+    "rv32": ["--features zba,zbb"],
+    "rv64": ["--features zba,zbb"],
+}
+CONFIGURATIONS = [each.split()
+                  for each in ["--objective speed", "--objective size", *FURTHER_OPTIONS[TARGET]]]
 Outcome = subprocess.CompletedProcess[str]
 
 
 def wasmjit(*arguments: str | Path) -> Outcome:
-    return subprocess.run([os.environ["WASMJIT"], *arguments], capture_output=True,
-                          encoding="utf-8", errors="replace", check=False)
+    return subprocess.run([*shlex.split(os.environ["WASMJIT"]), "--target", TARGET, *arguments],
+                          capture_output=True, encoding="utf-8", errors="replace", check=False)
 
 
 def assemble(text: str, *options: str) -> bytes:
