@@ -5,28 +5,64 @@ if(NOT Python3_FOUND OR NOT CTISEL_WAT2WASM)
   return()
 endif()
 
-function(add_wasmjit_test name script)
-  add_test(NAME wasmjit.${name}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
-  set_property(TEST wasmjit.${name} PROPERTY ENVIRONMENT WASMJIT=$<TARGET_FILE:wasmjit>)
-endfunction()
-
-add_wasmjit_test(command_line command_line.py)
-add_wasmjit_test(extremes extremes.py)
-add_wasmjit_test(random_programs random_programs.py)
-add_wasmjit_test(scripts run_scripts.py ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
-if(CTISEL_WASM_SPEC_DIR)
-  add_wasmjit_test(spec run_scripts.py ${CTISEL_WASM_SPEC_DIR} --expect
-    assert_return=20314 assert_trap=473 assert_exhaustion=15)
-endif()
-if(CTISEL_WORKLOADS_DIR)
-  add_wasmjit_test(workloads run_scripts.py ${CTISEL_WORKLOADS_DIR} --expect
-    module=14 assert_return=14)
-endif()
-
 if(TARGET test_support)
   add_executable(wasmjit_tests assemble.cpp runtime_test.cpp text_test.cpp translator_test.cpp)
   target_link_libraries(wasmjit_tests PRIVATE wasmjit_library test_support)
   target_compile_definitions(wasmjit_tests PRIVATE WAT2WASM="${CTISEL_WAT2WASM}")
-  add_test(NAME wasmjit.unit COMMAND wasmjit_tests --warn NoAssertions)
 endif()
+
+# add_wasmjit_test(NAME COMMAND... [NEEDS PROGRAM...]) tests `target`, under `emulator` if that is
+# set. The test is disabled if a program is missing.
+function(add_wasmjit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" NEEDS)
+  set(name wasmjit.${name}.${target})
+  add_test(NAME ${name} COMMAND ${test_UNPARSED_ARGUMENTS} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT WASMJIT=$<TARGET_FILE:wasmjit> WASMJIT_TARGET=${target})
+  foreach(program IN LISTS emulator test_NEEDS)
+    find_program(CTISEL_PROGRAM_${program} ${program})
+    if(NOT CTISEL_PROGRAM_${program})
+      set_property(TEST ${name} PROPERTY DISABLED TRUE)
+    endif()
+  endforeach()
+endfunction()
+
+set(python Python3::Interpreter -B)
+foreach(file IN LISTS WASMJIT_TARGETS)
+  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../targets/${file}.cpp)
+    continue()
+  endif()
+  string(REPLACE _ - target ${file})
+  string(REPLACE rv riscv processor ${file})
+  set(emulator qemu-${processor})
+
+  add_wasmjit_test(emulation ${python} emulation.py)
+  if(TARGET wasmjit_tests)
+    add_wasmjit_test(emulated_runtime ${CMAKE_COMMAND} -E env WASMJIT_EMULATE=1
+      $<TARGET_FILE:wasmjit_tests> [runtime] --warn NoAssertions)
+  endif()
+
+  if(processor STREQUAL CMAKE_SYSTEM_PROCESSOR)
+    unset(emulator)
+    add_wasmjit_test(command_line ${python} command_line.py)
+    if(TARGET wasmjit_tests)
+      add_wasmjit_test(unit wasmjit_tests --warn NoAssertions)
+    endif()
+  endif()
+
+  add_wasmjit_test(extremes ${python} extremes.py)
+  add_wasmjit_test(random_programs ${python} random_programs.py)
+  add_wasmjit_test(wide_arithmetic ${python} wide_arithmetic.py)
+  add_wasmjit_test(scripts ${python} run_scripts.py scripts)
+  if(CTISEL_WASM_SPEC_DIR)
+    add_wasmjit_test(spec ${python} run_scripts.py ${CTISEL_WASM_SPEC_DIR} --expect
+      assert_return=20314 assert_trap=473 assert_exhaustion=15)
+  endif()
+  if(CTISEL_WORKLOADS_DIR)
+    add_wasmjit_test(workloads ${python} run_scripts.py ${CTISEL_WORKLOADS_DIR} --expect
+      module=14 assert_return=14)
+  endif()
+  add_wasmjit_test(csmith ${python} ${PROJECT_SOURCE_DIR}/tools/csmith --count 6 --jobs 1
+    --targets ${target} --wasmjit $<TARGET_FILE:wasmjit> --cache ${PROJECT_BINARY_DIR}/csmith
+    NEEDS csmith clang-19 wasm-ld-19 node)
+  set_property(TEST wasmjit.csmith.${target} PROPERTY RESOURCE_LOCK csmith_cache)
+endforeach()

@@ -5,7 +5,7 @@ import random
 import unittest
 from pathlib import Path
 
-from harness import Case, Outcome, assemble, wasmjit
+from harness import TARGET, Case, Outcome, assemble, wasmjit
 
 SAMPLE = assemble(Path(__file__).with_name("sample.wat").read_text())
 DEMO = assemble((Path(__file__).parents[1] / "demo.wat").read_text())
@@ -50,7 +50,7 @@ class Run(Case):
             self.assert_complains(wasmjit("run", module, "f"), r"import env\.x.* at offset \d+")
 
     def test_repeats_start_afresh(self) -> None:
-        outcome = self.run_sample("count", "--repeat", "3", "--stats", "--target", "x86-64")
+        outcome = self.run_sample("count", "--repeat", "3", "--stats")
         self.assertEqual(outcome.stdout, "1\n")
         self.assertEqual(outcome.stderr.count("\n"), 1)
         statistics = json.loads(outcome.stderr)
@@ -68,6 +68,12 @@ class Compile(Case):
         self.assertEqual(statistics["operators"], 20)
         self.assertEqual(statistics["code_bytes"], output.stat().st_size)
 
+    def test_bounds_checks_can_be_left_out(self) -> None:
+        def listing(*options: str) -> str:
+            return wasmjit("compile", self.file(SAMPLE), "--explicit-bounds-checks", *options).stdout
+        self.assertLess(len(listing("--no-bounds-checks")), len(listing()))
+
+    @unittest.skipUnless(TARGET == "x86-64", "the others have no such instruction")
     def test_assembly_shows_a_folded_read_modify_write(self) -> None:
         listing = wasmjit("compile", self.file(SAMPLE)).stdout
         self.assertRegex(listing, r"xor dword ptr \[r15.*\], 77")
@@ -107,6 +113,7 @@ class Compile(Case):
     def test_misuse(self) -> None:
         for words in ("", "jump x", "run x", "compile", "compile x y", "compile x --emit elf",
                       "compile x --objective", "compile x --cpu z80",
+                      "compile x --features wings", "run x f --no-bounds-checks",
                       "compile x --repeat 0", "compile x --repeat -1",
                       "compile x --target vax", "compile x --quick", "script x -o y"):
             self.assert_complains(wasmjit(*words.split()), "--help", status=2)

@@ -13,8 +13,10 @@ from pathlib import Path
 
 HOST = {"x86_64": "x86-64", "riscv64": "rv64"}.get(platform.machine(), platform.machine())
 TARGET = os.environ.get("WASMJIT_TARGET", HOST)
+COMMAND = [*shlex.split(os.environ["WASMJIT"]), "--target", TARGET]
 FURTHER_OPTIONS = {
-    "x86-64": ["--cpu zen3", "--explicit-bounds-checks", "--objective size --explicit-bounds-checks"],
+    "x86-64": ["--cpu zen3", "--explicit-bounds-checks",
+               "--explicit-bounds-checks --objective size"],
     "aarch64": ["--explicit-bounds-checks"],
     "rv32": ["--features zba,zbb"],
     "rv64": ["--features zba,zbb"],
@@ -25,8 +27,8 @@ Outcome = subprocess.CompletedProcess[str]
 
 
 def wasmjit(*arguments: str | Path) -> Outcome:
-    return subprocess.run([*shlex.split(os.environ["WASMJIT"]), "--target", TARGET, *arguments],
-                          capture_output=True, encoding="utf-8", errors="replace", check=False)
+    return subprocess.run([*COMMAND, *arguments], capture_output=True,
+                          encoding="utf-8", errors="replace", check=False)
 
 
 def assemble(text: str, *options: str) -> bytes:
