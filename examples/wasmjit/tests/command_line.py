@@ -69,9 +69,9 @@ class Compile(Case):
         self.assertEqual(statistics["code_bytes"], output.stat().st_size)
 
     def test_bounds_checks_can_be_left_out(self) -> None:
-        def listing(*options: str) -> str:
-            return wasmjit("compile", self.file(SAMPLE), "--explicit-bounds-checks", *options).stdout
-        self.assertLess(len(listing("--no-bounds-checks")), len(listing()))
+        checked, bare = (wasmjit("compile", self.file(SAMPLE), "--explicit-bounds-checks", *more)
+                         for more in ([], ["--no-bounds-checks"]))
+        self.assertTrue(0 < len(bare.stdout) < len(checked.stdout))
 
     @unittest.skipUnless(TARGET == "x86-64", "the others have no such instruction")
     def test_assembly_shows_a_folded_read_modify_write(self) -> None:

@@ -23,7 +23,8 @@ MODULE = assemble("""
 
 class Emulation(Case):
     def test_repeats_start_afresh(self) -> None:
-        outcome = wasmjit("run", self.file(MODULE), "count", "--emulate", "--repeat", "9", "--stats")
+        outcome = wasmjit("run", self.file(MODULE), "count", "--emulate", "--stats",
+                          "--repeat", "9")
         self.assertEqual(outcome.stdout, "1\n")
         self.assertRegex(outcome.stderr, r'"run_ns": [1-9]')
 
