@@ -5,6 +5,10 @@ else()
   message(NOTICE "Catch2 was not found (Debian: catch2), so the unit tests are skipped")
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_subdirectory(fuzz)
+endif()
+
 # A test that lacks one of the programs it NEEDS is disabled, which ctest's summary then reports.
 function(add_script_test name script)
   cmake_parse_arguments(PARSE_ARGV 2 test "" "" "ARGUMENTS;NEEDS")
