@@ -23,6 +23,7 @@ enum class encoding_word : std::uint8_t {
     here,
     next_instruction,
     each_label,
+    each_entry,
 };
 
 template <encoding_word Which, fixed_string Name, unsigned Number, class... Children>
@@ -85,6 +86,8 @@ using next_instruction = detail::encoding_part<detail::encoding_word::next_instr
 template <class... Parts>
 using label_table = detail::encoding_part<detail::encoding_word::label_table, "", 0, Parts...>;
 using each_label = detail::encoding_part<detail::encoding_word::each_label, "", 0>;
+/// The address of that label's entry in the table.
+using each_entry = detail::encoding_part<detail::encoding_word::each_entry, "", 0>;
 
 /// What a form contributes to its instruction: either one value, or parts.
 template <fixed_string Name, class... ValueOrParts>

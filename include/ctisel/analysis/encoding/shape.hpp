@@ -112,6 +112,7 @@ private:
         if (value.kind == word::arg && value.first < 3) return on_operand;
         if (is(value, encoding_word::piece_of)) return read_piece_of(value);
         if (is(value, encoding_word::each_label)) return on_label;
+        if (is(value, encoding_word::each_entry)) return on_position;
         if (is(value, encoding_word::here) || is(value, encoding_word::next_instruction))
             return on_position;
         if (!is(value, encoding_word::checked))

@@ -94,6 +94,8 @@ public:
             return state_.address_of_label(own_[position_of<Leaf>()].id);
         } else if constexpr (is_part(*Leaf, encoding_word::each_label)) {
             return state_.address_of_label(state_.table_label);
+        } else if constexpr (is_part(*Leaf, encoding_word::each_entry)) {
+            return state_.address_within(state_.site.code_size + state_.table_entry);
         } else if constexpr (is_part(*Leaf, encoding_word::here)) {
             return state_.address_within(0);
         } else if constexpr (is_part(*Leaf, encoding_word::next_instruction)) {
@@ -202,6 +204,7 @@ private:
         for (const operand& each : state_.operands.subspan(sizeof...(Operands))) {
             if (each.kind != operand_kind::label) continue;
             state_.table_label = each.id;
+            state_.table_entry = static_cast<std::uint32_t>(state_.size - start);
             write_each<Part, 0>(child_indices<Part>());
         }
         state_.table_size = state_.size - start;

@@ -42,6 +42,7 @@ struct encoding_state {
     address_site site{};
     std::size_t table_size = 0;
     std::uint32_t table_label = 0;
+    std::uint32_t table_entry = 0; ///< That label's offset within the table.
     encode_error error = encode_error::none;
     bool fits = true;
     bool uses_addresses = false;

@@ -1,0 +1,31 @@
+// RV32 and RV64 with their standard calling conventions. See docs/riscv.md.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/backend/allocation.hpp>
+#include <ctisel/ctisel.hpp>
+#include <ctisel/targets/riscv/convention.hpp>
+#include <ctisel/targets/riscv/instruction_set.hpp>
+
+namespace ctisel::riscv {
+
+struct rv32imc : isa<32, M, C> {};
+struct rv32gc : isa<32, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
+struct rv64gc : isa<64, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
+
+/// `machine<rv32imc>`, or `machine` of an `isa` of your own.
+template <class X>
+struct machine : target<extends<instruction_set<X>>, standard_calls<X>> {};
+
+/// What `function_info::parameters` needs for an argument of this type.
+template <class X, class Type>
+inline constexpr std::uint8_t parameter_class = [] {
+    using W = kind_holding<X, Type>;
+    if constexpr (is_pair<W>) {
+        return as_pair | class_id_of<machine<X>, GPR<X>>;
+    } else {
+        return class_id_of<machine<X>, class_of<W>>;
+    }
+}();
+
+} // namespace ctisel::riscv

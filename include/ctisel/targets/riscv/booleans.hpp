@@ -1,0 +1,37 @@
+// Truth values in registers.
+#pragma once
+
+#include <ctisel/targets/riscv/control.hpp>
+#include <ctisel/targets/riscv/memory.hpp>
+
+namespace ctisel::riscv {
+
+// clang-format off
+template <class X, class Value> using lowest_bit = emit<ANDI<X>, Value, lit<1>>;
+
+/// In memory, a truth value is the lowest bit of a byte.
+template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
+
+template <class W, class X = isa_of<W>> struct zext_truth : rule<op::zext<type_of<W>, truth<X>>, unsigned_result<W, truth<X>>> {};
+template <class W, class X = isa_of<W>> struct sext_truth : rule<op::sext<type_of<W>, truth<X>>, signed_result<W, SUB<X>, zero, truth<X>>> {};
+
+template <class W, class X = isa_of<W>>
+using truth_conversions = rules<zext_truth<W>, sext_truth<W>, decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, lowest<W, rs1<W>>>>>;
+
+template <class X, class P = truth<X>, class Q = truth2<X>>
+using booleans = rules<
+    tested<P,                        is_nonzero<X, P>>,
+    tested<op::bit_not<P>,           is_zero<X, P>>,
+    decided<X, imm<"k", i1>,         li<X, imm<"k", i1>>>,
+    decided<X, op::bit_not<P>,       flipped<X, P>>,
+    decided<X, op::bit_and<P, Q>,    emit<AND<X>, P, Q>>,
+    decided<X, op::bit_or<P, Q>,     emit<OR<X>, P, Q>>,
+    decided<X, op::bit_xor<P, Q>,    emit<XOR<X>, P, Q>>,
+    decided<X, op::ne<P, Q>,         emit<XOR<X>, P, Q>>,
+    decided<X, op::eq<P, Q>,         flipped<X, emit<XOR<X>, P, Q>>>,
+    decided<X, op::select<cc, P, Q>, emit<SELECT<X>, cc, P, Q>>,
+    decided<X, op::load<i1, mem<X>>, lowest_bit<X, emit<LBU<X>, mem<X>>>>,
+    store_truth<X>, truth_conversions<X>, truth_conversions<other_int<X>>>;
+// clang-format on
+
+} // namespace ctisel::riscv

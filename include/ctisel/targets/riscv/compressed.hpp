@@ -1,0 +1,129 @@
+// The C extension. It adds no instructions here, only shorter encodings of the others, which the
+// encoder takes whenever the registers and immediates fit, as an assembler does.
+#pragma once
+
+#include <ctisel/targets/riscv/formats.hpp>
+
+namespace ctisel::riscv {
+
+template <class X, class Full, class... Compressed>
+using shortest = std::conditional_t<has<X, C> && sizeof...(Compressed) != 0,
+                                    first_fit<Compressed..., Full>, Full>;
+
+/// Selection cannot know the registers, so an instruction that may be compressed counts 3 bytes.
+template <class X, class Full, class... Compressed>
+using encoded_as = group<encoding<shortest<X, Full, Compressed...>>,
+                         bytes<has<X, C> && sizeof...(Compressed) != 0 ? 3 : 4>>;
+
+/// The size of an instruction that is always compressed if it can be.
+template <class X>
+inline constexpr unsigned least_size = has<X, C> ? 2 : 4;
+
+/// A format of one quadrant. It fits only if the condition holds.
+template <unsigned Funct3, unsigned Quadrant, class Condition, class... Fields>
+using c_type = unit<16, field<1, 0, op::select<Condition, lit<Quadrant>, lit<-1>>>,
+                    field<15, 13, lit<Funct3>>, Fields...>;
+
+/// Three bits name x8 to x15.
+template <unsigned At, class Register>
+using popular = field<At, At - 2, op::sub<Register, lit<8>>>;
+
+// clang-format off
+using always = lit<1>;
+template <class Value>          using nonzero = op::ne<Value, lit<0>>;
+template <class A, class B>     using both    = op::bit_and<A, B>;
+template <class Rd, class Rs>   using updates = both<op::eq<Rd, Rs>, nonzero<Rd>>;
+template <class Imm>            using six_bits  = group<signed_field<12, 12, op::ashr<Imm, lit<5>>>, bits_at<6, Imm, 4, 0>>;
+template <class Count>          using six_count = group<bits_at<12, Count, 5>, bits_at<6, Count, 4, 0>>;
+template <class Imm, unsigned Step, unsigned Count> using scaled = checked<Imm, range<0, Step * (Count - 1)>, multiple_of<Step>>;
+
+// Register and immediate.
+template <class Rd, class Rs, class K> using c_addi  = c_type<0b000, 1, both<updates<Rd, Rs>, nonzero<K>>,  field<11, 7, Rd>, six_bits<K>>;
+template <class Rd, class Rs, class K> using c_addiw = c_type<0b001, 1, updates<Rd, Rs>,                    field<11, 7, Rd>, six_bits<K>>;
+template <class Rd, class Rs, class K> using c_li    = c_type<0b010, 1, both<op::eq<Rs, x0>, nonzero<Rd>>,  field<11, 7, Rd>, six_bits<K>>;
+template <class Rd, class Rs, class K> using c_slli  = c_type<0b000, 2, both<updates<Rd, Rs>, nonzero<K>>,  field<11, 7, Rd>, six_count<K>>;
+template <class Rd, class Rs, class K> using c_srli  = c_type<0b100, 1, both<op::eq<Rd, Rs>, nonzero<K>>,   field<11, 10, lit<0>>, popular<9, Rd>, six_count<K>>;
+template <class Rd, class Rs, class K> using c_srai  = c_type<0b100, 1, both<op::eq<Rd, Rs>, nonzero<K>>,   field<11, 10, lit<1>>, popular<9, Rd>, six_count<K>>;
+template <class Rd, class Rs, class K> using c_andi  = c_type<0b100, 1, op::eq<Rd, Rs>,                     field<11, 10, lit<2>>, popular<9, Rd>, six_bits<K>>;
+
+template <class Rd, class Rs, class K>
+using c_addi_zero = c_type<0b100, 2, both<op::eq<K, lit<0>>, both<nonzero<Rd>, nonzero<Rs>>>,
+    field<12, 12, lit<0>>, field<11, 7, Rd>, field<6, 2, Rs>>;
+
+template <class Rd, class Rs, class K>
+using c_addi4spn = c_type<0b000, 0, both<op::eq<Rs, x2>, nonzero<K>>,
+    bits_at<12, scaled<K, 4, 256>, 5, 4>, bits_at<10, K, 9, 6>, bits_at<6, K, 2>, bits_at<5, K, 3>, popular<4, Rd>>;
+
+template <class Rd, class Rs, class K>
+using c_addi16sp = c_type<0b011, 1, both<both<op::eq<Rd, x2>, op::eq<Rs, x2>>, nonzero<K>>,
+    bits_at<12, checked<K, signed_bits<10>, multiple_of<16>>, 9>, field<11, 7, x2>,
+    bits_at<6, K, 4>, bits_at<5, K, 6>, bits_at<4, K, 8, 7>, bits_at<2, K, 5>>;
+
+template <class Rd, class K>
+using c_lui = c_type<0b011, 1, both<nonzero<op::bit_and<Rd, lit<~2>>>, nonzero<K>>,
+    field<11, 7, Rd>, six_bits<op::ashr<op::shl<K, lit<44>>, lit<44>>>>;
+
+// Two registers.
+template <class Rd, class Rs1, class Rs2>
+using c_mv  = c_type<0b100, 2, both<op::eq<Rs1, x0>, both<nonzero<Rd>, nonzero<Rs2>>>, field<12, 12, lit<0>>, field<11, 7, Rd>, field<6, 2, Rs2>>;
+template <class Rd, class Rs1, class Rs2>
+using c_add = c_type<0b100, 2, both<updates<Rd, Rs1>, nonzero<Rs2>>,                   field<12, 12, lit<1>>, field<11, 7, Rd>, field<6, 2, Rs2>>;
+
+template <unsigned Wide, unsigned Funct2, class Rd, class Rs1, class Rs2>
+using ca_type = c_type<0b100, 1, op::eq<Rd, Rs1>, field<12, 10, lit<4 * Wide + 3>>, popular<9, Rd>, field<6, 5, lit<Funct2>>, popular<4, Rs2>>;
+
+template <class Rd, class Rs1, class Rs2> using c_sub  = ca_type<0, 0b00, Rd, Rs1, Rs2>;
+template <class Rd, class Rs1, class Rs2> using c_xor  = ca_type<0, 0b01, Rd, Rs1, Rs2>;
+template <class Rd, class Rs1, class Rs2> using c_or   = ca_type<0, 0b10, Rd, Rs1, Rs2>;
+template <class Rd, class Rs1, class Rs2> using c_and  = ca_type<0, 0b11, Rd, Rs1, Rs2>;
+template <class Rd, class Rs1, class Rs2> using c_subw = ca_type<1, 0b00, Rd, Rs1, Rs2>;
+template <class Rd, class Rs1, class Rs2> using c_addw = ca_type<1, 0b01, Rd, Rs1, Rs2>;
+
+// Loads and stores of 4 or 8 bytes. `Top` is the highest bit of an offset within the access.
+template <unsigned Funct3, unsigned Bytes, class Register, class Base, class K>
+using cl_type = c_type<Funct3, 0, always, bits_at<12, scaled<K, Bytes, 32>, 5, 3>, popular<9, Base>,
+    bits_at<6, K, Bytes == 4 ? 2 : 7>, bits_at<5, K, 6>, popular<4, Register>>;
+
+template <unsigned Funct3, unsigned Bytes, class Rd, class Base, class K, class Allowed, unsigned Top = Bytes / 4>
+using c_load_sp = c_type<Funct3, 2, both<op::eq<Base, x2>, Allowed>, bits_at<12, scaled<K, Bytes, 64>, 5>, field<11, 7, Rd>,
+    bits_at<6, K, 4, Top + 1>, bits_at<2 + Top, K, 6 + Top, 6>>;
+
+template <unsigned Funct3, unsigned Bytes, class Rs2, class Base, class K, unsigned Top = Bytes / 4>
+using c_store_sp = c_type<Funct3, 2, op::eq<Base, x2>, bits_at<12, scaled<K, Bytes, 64>, 5, Top + 1>,
+    bits_at<7 + Top, K, 6 + Top, 6>, field<6, 2, Rs2>>;
+
+// Control transfers.
+template <class Offset>
+using c_j = c_type<0b101, 1, always, bits_at<12, even_offset<Offset, 12>, 11>, bits_at<11, Offset, 4>, bits_at<10, Offset, 9, 8>,
+    bits_at<8, Offset, 10>, bits_at<7, Offset, 6>, bits_at<6, Offset, 7>, bits_at<5, Offset, 3, 1>, bits_at<2, Offset, 5>>;
+
+template <unsigned Links, class Rs>
+using c_jalr = c_type<0b100, 2, nonzero<Rs>, field<12, 12, lit<Links>>, field<11, 7, Rs>, field<6, 2, x0>>;
+
+/// c.beqz and c.bnez: only the first two branch codes fit in bit 13.
+template <class Offset, class Rs2, class Rs1, class Code>
+using c_branch = unit<16, field<1, 0, op::select<Rs2, lit<-1>, lit<1>>>, field<15, 14, lit<0b11>>, field<13, 13, Code>,
+    bits_at<12, even_offset<Offset, 9>, 8>, bits_at<11, Offset, 4, 3>, popular<9, Rs1>,
+    bits_at<6, Offset, 7, 6>, bits_at<4, Offset, 2, 1>, bits_at<2, Offset, 5>>;
+
+using c_unimp = unit<16, field<15, 0, lit<0>>>;
+// clang-format on
+
+/// The compressed forms of one instruction. Each takes its destination and its two sources.
+template <template <class, class, class> class... Forms>
+struct compress {
+    template <class X, class Full, class Rd, class A, class B>
+    using apply = encoded_as<X, Full, Forms<Rd, A, B>...>;
+};
+
+template <template <class, class, class> class... Forms>
+struct compress_either_way {
+    template <class X, class Full, class Rd, class A, class B>
+    using apply = encoded_as<X, Full, Forms<Rd, A, B>..., Forms<Rd, B, A>...>;
+};
+
+/// For an instruction and its W variant.
+template <class W, class Whole, class Narrow = compress<>>
+using by_width = std::conditional_t<is_narrow<W>, Narrow, Whole>;
+
+} // namespace ctisel::riscv

@@ -1,0 +1,64 @@
+// Comparisons: as the condition of a branch, and as a truth value in a register.
+#pragma once
+
+#include <ctisel/targets/riscv/arithmetic.hpp>
+
+namespace ctisel::riscv {
+
+template <class X, fixed_string Suffix, unsigned Funct3, template <class...> class Predicate>
+using branch_code =
+    form<condition, name<"if_", Suffix>, assembly<Suffix, " $rs1, $rs2">,
+         meaning<Predicate<rs1<X>, rs2<X>>>,
+         encoding<piece<"code", lit<Funct3>>, piece<"rs1", rs1<X>>, piece<"rs2", rs2<X>>>>;
+
+// clang-format off
+template <class X> struct if_eq  : branch_code<X, "eq",  0b000, op::eq> {};
+template <class X> struct if_ne  : branch_code<X, "ne",  0b001, op::ne> {};
+template <class X> struct if_lt  : branch_code<X, "lt",  0b100, op::slt> {};
+template <class X> struct if_ge  : branch_code<X, "ge",  0b101, op::sge> {};
+template <class X> struct if_ltu : branch_code<X, "ltu", 0b110, op::ult> {};
+template <class X> struct if_geu : branch_code<X, "geu", 0b111, op::uge> {};
+
+template <class X, class Value> using is_zero    = emit<if_eq<X>, Value, zero>;
+template <class X, class Value> using is_nonzero = emit<if_ne<X>, Value, zero>;
+template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
+// clang-format on
+
+template <class Source, class Condition>
+struct tested : rule<Source, Condition> {};
+
+template <class X, class Source, class Value>
+struct decided : rule<Source, as_truth<X, Value>> {};
+
+/// A strict ordering and its opposite, with the operands in the order that the machine has.
+template <class X, class Less, class NotLess, template <class> class IfLess,
+          template <class> class IfNotLess, template <class> class Set, class A, class B>
+using ordering =
+    rules<tested<Less, emit<IfLess<X>, A, B>>, tested<NotLess, emit<IfNotLess<X>, A, B>>,
+          decided<X, Less, emit<Set<X>, A, B>>,
+          decided<X, NotLess, flipped<X, emit<Set<X>, A, B>>>>;
+
+/// `Difference` is zero just when the operands are equal.
+template <class X, class A, class B, class Difference>
+using equality = rules<decided<X, op::eq<A, B>, seqz<X, Difference>>,
+                       decided<X, op::ne<A, B>, snez<X, Difference>>>;
+
+/// Sign extension keeps both orders, so narrow values are compared as whole registers.
+template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class K = imm12<W>>
+using comparisons_of =
+    rules<tested<op::eq<A, B>, emit<if_eq<X>, A, B>>, tested<op::ne<A, B>, emit<if_ne<X>, A, B>>,
+          ordering<X, op::slt<A, B>, op::sge<A, B>, if_lt, if_ge, SLT, A, B>,
+          ordering<X, op::sgt<A, B>, op::sle<A, B>, if_lt, if_ge, SLT, B, A>,
+          ordering<X, op::ult<A, B>, op::uge<A, B>, if_ltu, if_geu, SLTU, A, B>,
+          ordering<X, op::ugt<A, B>, op::ule<A, B>, if_ltu, if_geu, SLTU, B, A>,
+          tested<op::sgt<A, lit<-1>>, emit<if_ge<X>, A, zero>>,
+          tested<op::slt<A, lit<1>>, emit<if_ge<X>, zero, A>>,
+          decided<X, op::slt<A, K>, emit<SLTI<X>, A, K>>,
+          decided<X, op::ult<A, K>, emit<SLTIU<X>, A, K>>, equality<X, A, lit<0>, A>,
+          equality<X, A, K, emit<XORI<X>, A, K>>, equality<X, A, B, emit<XOR<X>, A, B>>>;
+
+template <class X>
+using conditions = group<if_eq<X>, if_ne<X>, if_lt<X>, if_ge<X>, if_ltu<X>, if_geu<X>,
+                         comparisons_of<X>, on_rv64<X, comparisons_of<narrow<X>>>>;
+
+} // namespace ctisel::riscv

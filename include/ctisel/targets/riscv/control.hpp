@@ -1,0 +1,123 @@
+// Jumps, branches, calls and traps, and the selection of a value by a branch over a move.
+#pragma once
+
+#include <ctisel/targets/riscv/conditions.hpp>
+#include <ctisel/targets/riscv/constants.hpp>
+
+namespace ctisel::riscv {
+
+using destination = label<"to">;
+/// From the part of an instruction that starts at this byte.
+template <unsigned Start = 0>
+using distance = op::sub<destination, op::add<here, lit<Start>>>;
+
+// clang-format off
+using code_field = piece_of<cc, "code">;
+using opposite_code = op::bit_xor<code_field, lit<1>>;
+
+template <class Offset, class Code = code_field> using long_branch  = b_type<Offset, piece_of<cc, "rs2">, piece_of<cc, "rs1">, Code>;
+template <class Offset, class Code = code_field> using short_branch = c_branch<Offset, piece_of<cc, "rs2">, piece_of<cc, "rs1">, Code>;
+
+template <class X, unsigned Start> using far_jump = pc_relative<X, distance<Start>, x31, x0, major::jalr>;
+template <class X, class Short, class... Longer> using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
+
+template <class X>
+struct J : instruction<spelled<"$to", "j">, bytes<least_size<X>>, pattern<op::jump<destination>>,
+    encoding<reaching<X, c_j<distance<>>, j_type<distance<>, x0>, far_jump<X, 0>>>> {};
+
+using branch_over_jump     = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
+using c_branch_over_jump   = group<short_branch<lit<6>, opposite_code>, j_type<distance<2>, x0>>;
+template <class X>
+using branch_over_far_jump = group<long_branch<lit<12>, opposite_code>, far_jump<X, 4>>;
+
+template <class X>
+struct BRANCH : instruction<name<"BRANCH">, assembly<"b$cc, $to">, pattern<op::branch<cc, destination>>,
+    encoding<std::conditional_t<has<X, C>,
+        relaxed<short_branch<distance<>>, long_branch<distance<>>, c_branch_over_jump, branch_over_jump, branch_over_far_jump<X>>,
+        relaxed<long_branch<distance<>>, branch_over_jump, branch_over_far_jump<X>>>>> {};
+
+template <class X> using table_entry = out<"entry", GPR<X>, early_clobber>;
+
+/// The table holds jumps, which unlike offsets need no more alignment than the code around them.
+template <class X>
+struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>,
+    operands<table_entry<X>, rs1<X>, variable_operands>, pattern<op::jump_table<rs1<X>>>, clobbers<scratch>,
+    assembly<".option push\n"
+             ".option norvc\n"
+             "slli $entry, $rs1, 2\n"
+             "auipc t6, 0\n"
+             "add t6, t6, $entry\n"
+             "jr 12(t6)$(\nj $*$)\n"
+             ".option pop">,
+    encoding<shift_type<0, lit<2>, rs1<X>, 0b001, table_entry<X>, major::op_imm>,
+             u_type<lit<0>, x31, major::auipc>,
+             r_type<0, table_entry<X>, x31, 0b000, x31, major::op>,
+             i_type<lit<12>, x31, 0, x0, major::jalr>,
+             label_table<j_type<op::sub<each_label, each_entry>, x0>>>> {};
+
+template <class X, class Callee> using call_bytes = pc_relative<X, op::sub<Callee, here>, x1, x1, major::jalr>;
+
+/// The convention says which registers a call changes.
+template <class Callee, class... Attributes>
+using call_through = instruction<operands<Callee, variable_operands>, pattern<op::call<Callee>>, Attributes...>;
+
+template <class X>
+struct CALL : call_through<global<X>, pseudo, spelled<"$symbol", "call">, bytes<8>, cycles<2>, lacks<near_calls>,
+    encoding<call_bytes<X, global<X>>>> {};
+
+/// The distance is not known when the size is chosen, so this is never c.jal.
+template <class X>
+struct JAL : call_through<global<X>, spelled<"$symbol", "jal">, needs<near_calls>,
+    encoding<j_type<op::sub<global<X>, here>, x1>>> {};
+
+template <class X>
+struct JALR : call_through<rs1<X>, spelled<"$rs1", "jalr">, cycles<2>,
+    encoded_as<X, i_type<lit<0>, rs1<X>, 0, x1, major::jalr>, c_jalr<1, rs1<X>>>> {};
+
+template <class X>
+struct RET : instruction<name<"RET">, assembly<"ret">, operands<variable_operands>, bytes<least_size<X>>, pattern<op::ret<>>,
+    encoding<std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>>> {};
+
+/// Without C it is a write to the read-only cycle counter.
+template <class X>
+using unimp_bytes = std::conditional_t<has<X, C>, c_unimp, i_type<lit<-0x400>, x0, 0b001, x0, major::system>>;
+
+template <class X>
+struct UNIMP : instruction<name<"UNIMP">, assembly<"unimp">, bytes<least_size<X>>, pattern<op::trap<>>, encoding<unimp_bytes<X>>> {};
+
+/// Traps where a division by the register would.
+template <class X>
+struct TRAP_IF_ZERO : instruction<pseudo, name<"TRAP_IF_ZERO">, assembly<"bnez $rs1, 1f\nunimp\n1:">, bytes<4 + least_size<X>>,
+    meaning<op::trapping_udiv<rs1<X>, rs1<X>>>,
+    encoding<shortest<X, b_type<lit<4 + least_size<X>>, x0, rs1<X>, lit<1>>, c_branch<lit<4>, x0, rs1<X>, lit<1>>>, unimp_bytes<X>>> {};
+
+template <class W> using chosen = out<"rd", class_of<W>, tied_to<"rs1">>;
+
+/// Keeps `rs1` if the condition holds. `Move` copies `rs2` in `Size` bytes.
+template <class W, fixed_string Name, fixed_string Mnemonic, unsigned Size, class Move>
+using select_instruction = instruction<pseudo, name<Name>, assembly<"b$cc, 1f\n", Mnemonic, " $rd, $rs2\n1:">, bytes<4 + Size>, cycles<2>,
+    pattern<set<chosen<W>, op::select<cc, rs1<W>, rs2<W>>>>,
+    encoding<shortest<isa_of<W>, long_branch<lit<4 + Size>>, short_branch<lit<2 + Size>>>, Move>>;
+
+template <class X>
+struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, std::conditional_t<has<X, C>,
+    first_fit<c_li<rd<X>, rs2<X>, lit<0>>, c_mv<rd<X>, x0, rs2<X>>>, i_type<lit<0>, rs2<X>, 0, rd<X>, major::op_imm>>> {};
+
+template <class W, class A = full1<W>, class B = full2<W>, class Select = SELECT<isa_of<W>>>
+struct select_between : rule<op::select<cc, A, B>, std::conditional_t<is_pair<W>,
+    as<W, emit<Select, cc, low<A>, low<B>>, emit<Select, cc, high<A>, high<B>>>,
+    as<W, emit<Select, cc, A, B>>>> {};
+
+template <class X, class Value> using zero_extended_word = emit<SRLI<X>, emit<SLLI<X>, Value, lit<32>>, lit<32>>;
+
+template <class X, class Index = rs1<other_int<X>>>
+struct narrow_jump_table : rule<op::jump_table<Index>, emit<JUMP_TABLE<X>, zero_extended_word<X, Index>>> {};
+// clang-format on
+
+template <class X>
+using control_flow =
+    group<J<X>, BRANCH<X>, JUMP_TABLE<X>, without<X, near_calls, CALL<X>>,
+          with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
+          select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>>;
+
+} // namespace ctisel::riscv

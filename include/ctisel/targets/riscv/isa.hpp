@@ -1,0 +1,68 @@
+// The extensions, and a configuration of them. Everything else is a template on one, called `X`.
+#pragma once
+
+#include <ctisel/dsl.hpp>
+#include <type_traits>
+
+namespace ctisel::riscv {
+
+using namespace dsl;
+
+struct M : feature<> {};
+struct F : feature<> {};
+struct D : feature<implies<F>> {};
+struct C : feature<> {};
+struct Zba : feature<> {};
+struct Zbb : feature<> {};
+
+/// Calls a library for the float types that have no registers. Without it they are not legal.
+struct soft_float : feature<> {};
+/// Every callee lies within 1 MiB, so a call is one `jal`.
+struct near_calls : feature<> {};
+
+/// A feature that is chosen for each call of `select`.
+template <class Feature>
+struct optional {};
+
+/// `struct rv32imc : isa<32, M, C> {};` The target has nothing for a feature that is not listed.
+template <unsigned Xlen, class... Features>
+struct isa {
+    static constexpr unsigned xlen = Xlen;
+
+    template <class Feature>
+    static constexpr bool lists = (std::is_same_v<Feature, Features> || ...);
+
+    static_assert(Xlen == 32 || Xlen == 64, "ctisel[feature-conflict]: XLEN is 32 or 64");
+    static_assert(lists<F> || !lists<D>, "ctisel[feature-conflict]: D needs F; list both");
+    static_assert(!lists<optional<F>> && !lists<optional<D>> && !lists<optional<C>> &&
+                      !lists<optional<soft_float>>,
+                  "ctisel[feature-conflict]: F, D, C and soft_float decide register classes and "
+                  "encodings, so they cannot be optional; declare two configurations");
+};
+
+template <class X, class Feature>
+inline constexpr bool has = X::template lists<Feature>;
+template <class X, class Feature>
+inline constexpr bool may_have = has<X, Feature> || has<X, optional<Feature>>;
+
+/// Members that are left out are never instantiated, and so cost no build time.
+template <bool Condition, class... Members>
+using provided = std::conditional_t<Condition, group<Members...>, group<>>;
+
+template <class X, class Feature, class... Members>
+using with = provided<may_have<X, Feature>, Members...>;
+template <class X, class Feature, class... Members>
+using without = provided<!has<X, Feature>, Members...>;
+template <class X, class... Members>
+using on_rv32 = provided<X::xlen == 32, Members...>;
+template <class X, class... Members>
+using on_rv64 = provided<X::xlen == 64, Members...>;
+
+template <class X, class... Feature>
+using settled = group<group<provided<has<X, Feature>, enables<Feature>>,
+                            provided<!may_have<X, Feature>, disables<Feature>>>...>;
+
+template <class X>
+using features = settled<X, M, F, D, C, Zba, Zbb, soft_float, near_calls>;
+
+} // namespace ctisel::riscv

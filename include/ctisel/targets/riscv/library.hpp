@@ -1,0 +1,125 @@
+// A call of a library routine is an instruction with fixed registers, and a meaning like any other.
+#pragma once
+
+#include <boost/mp11/list.hpp>
+#include <ctisel/targets/riscv/control.hpp>
+#include <ctisel/targets/riscv/routines.hpp>
+
+namespace ctisel::riscv {
+
+template <class... Members>
+using list_of = boost::mp11::mp_list<Members...>;
+template <template <class...> class Word, class... Lists>
+using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
+
+/// How a value of one kind is passed as the argument at a position, or as the result.
+template <class W, unsigned Position = 0, bool = is_pair<W>>
+struct passed {
+    static constexpr auto place = [] {
+        if constexpr (kind<W>::is_in_fpr) {
+            return joined<"fa", decimal<Position>>;
+        } else {
+            return joined<"a", decimal<Position>>;
+        }
+    }();
+    using value = in<place, class_of<W>, fixed<place>>;
+    using inputs = list_of<value>;
+
+    using output = out<"rd", class_of<W>, fixed<place>>;
+    using outputs = list_of<output>;
+    template <class Value>
+    using returns = meaning<set<output, Value>>;
+
+    template <class Operand>
+    using parts = list_of<Operand>;
+    template <fixed_string Name>
+    using names = into<Name>;
+    template <fixed_string Name>
+    using held = list_of<class_of<W>, temp<Name>>;
+};
+
+template <class W, unsigned Position>
+struct passed<W, Position, true> {
+    using X = isa_of<W>;
+    static constexpr bool is_float = std::is_same_v<type_of<W>, f64>;
+    using lower = typename passed<X, 2 * Position>::value;
+    using upper = typename passed<X, 2 * Position + 1>::value;
+    using bits = op::bit_or<op::zext<i64, lower>, op::shl<op::zext<i64, upper>, lit<32>>>;
+    using value = std::conditional_t<is_float, op::bitcast<f64, bits>, bits>;
+    using inputs = list_of<lower, upper>;
+
+    using low_output = out<"low", GPR<X>, fixed<"a0">>;
+    using high_output = out<"high", GPR<X>, fixed<"a1">>;
+    using outputs = list_of<low_output, high_output>;
+    template <class Value,
+              class Bits = std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>
+    using returns = meaning<set<low_output, op::trunc<i32, Bits>>,
+                            set<high_output, op::trunc<i32, op::lshr<Bits, lit<32>>>>>;
+
+    template <class Operand>
+    using parts = list_of<low<Operand>, high<Operand>>;
+    template <fixed_string Name>
+    using names = into<Name, joined<Name, ".high">>;
+    template <fixed_string Name>
+    using held = list_of<class_of<W>, temp<Name>, temp<joined<Name, ".high">>>;
+};
+
+// clang-format off
+template <class W, class Operand>     using parts_of_value = typename passed<W>::template parts<Operand>;
+template <class W, fixed_string Name> using held_in        = typename passed<W>::template held<Name>;
+template <class W, unsigned Position> using argument_value = typename passed<W, Position>::value;
+// clang-format on
+
+template <class X, fixed_string Name, class Operands, class Meaning>
+using routine_call =
+    instruction<pseudo, name<"CALL", Name>, assembly<"call ", Name>, Operands, Meaning, is_call,
+                no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
+
+/// Takes `Count` arguments of the kind `From`.
+template <fixed_string Name, template <class...> class Operation, class To, class From,
+          unsigned Count>
+struct ROUTINE
+    : routine_call<
+          isa_of<To>, Name,
+          spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
+                 typename passed<From>::inputs,
+                 std::conditional_t<Count == 2, typename passed<From, 1>::inputs, list_of<>>>,
+          typename passed<To>::template returns<std::conditional_t<
+              Count == 2, Operation<type_of<To>, argument_value<From, 0>, argument_value<From, 1>>,
+              Operation<type_of<To>, argument_value<From, 0>>>>> {};
+
+template <fixed_string Name, template <class...> class Operation, class To, class From = To,
+          unsigned Count = 2>
+struct routine {
+    using result = To;
+    using argument = From;
+    using callee = ROUTINE<Name, Operation, To, From, Count>;
+    using source = std::conditional_t<Count == 2, Operation<type_of<To>, full1<From>, full2<From>>,
+                                      Operation<type_of<To>, full1<From>>>;
+
+    template <fixed_string Result, class... Registers>
+    using on_registers = emit<callee, typename passed<To>::template names<Result>,
+                              lit<routine_symbol<Name>>, Registers...>;
+
+    template <fixed_string Result, class A = full1<From>, class B = full2<From>>
+    using call = spread<emit, list_of<callee, typename passed<To>::template names<Result>>,
+                        list_of<lit<routine_symbol<Name>>>, parts_of_value<From, A>,
+                        std::conditional_t<Count == 2, parts_of_value<From, B>, list_of<>>>;
+};
+
+template <class Routine, class... Attributes>
+struct by_calling
+    : rule<typename Routine::source, typename Routine::template call<"result">,
+           spread<yield, held_in<typename Routine::result, "result">>, Attributes...> {};
+
+/// The instruction, and the rule that selects it for its operation.
+template <class Routine, class... Attributes>
+using library_call = group<typename Routine::callee, by_calling<Routine, Attributes...>>;
+
+/// The letters by which libgcc's names tell integers' widths.
+template <class W>
+inline constexpr fixed_string<3> int_mode = bits_of<W> == 32 ? "si" : "di";
+template <class W>
+inline constexpr fixed_string<3> float_mode = bits_of<W> == 32 ? "sf" : "df";
+
+} // namespace ctisel::riscv

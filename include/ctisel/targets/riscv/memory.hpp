@@ -1,0 +1,128 @@
+// Addresses, loads and stores.
+#pragma once
+
+#include <ctisel/targets/riscv/constants.hpp>
+
+namespace ctisel::riscv {
+
+// clang-format off
+template <class X> using base       = in<"base", GPR<X>>;
+template <class X> using offset     = imm<"offset", word<X>, signed_bits<12>>;
+template <class X> using far_offset = imm<"offset", word<X>, range<INT32_MIN, 0x7FFFF7FF>>;
+
+template <class X>
+struct at_offset : form<address<X>, name<"at_offset">, assembly<"$offset($base)">, pattern<op::add<base<X>, offset<X>>>,
+    encoding<piece<"base", base<X>>, piece<"offset", offset<X>>>> {};
+
+template <class X, class Base, class Offset = lit<0>> using at = emit<at_offset<X>, Base, Offset>;
+
+template <class X> struct at_base : rule<base<X>, at<X, base<X>>> {};
+
+template <class X, class K = far_offset<X>>
+struct at_far_offset : rule<op::add<base<X>, K>, at<X, emit<ADD<X>, emit<LUI<X>, hi20<K>>, base<X>>, lo12<K>>> {};
+
+template <class X> using base_field   = piece_of<mem<X>, "base">;
+template <class X> using offset_field = piece_of<mem<X>, "offset">;
+
+/// `Short` is the funct3 of the compressed forms, or 0 if there are none.
+template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Load, unsigned Short = 0,
+          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>,
+          class Full = i_type<K, Base, Funct3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>
+using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, pattern<set<rd<W>, Load<mem<X>>>>,
+    std::conditional_t<Short == 0, encoded_as<X, Full>,
+        encoded_as<X, Full, cl_type<Short, Funct3 == 2 ? 4 : 8, rd<W>, Base, K>,
+                   c_load_sp<Short, Funct3 == 2 ? 4 : 8, rd<W>, Base, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>>>;
+
+template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Store, unsigned Short = 0,
+          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>,
+          class Full = s_type<K, rs2<W>, Base, Funct3, kind<W>::is_in_fpr ? major::store_fp : major::store>>
+using store_instruction = instruction<spelled<"$rs2, $m", Mnemonic>, pattern<Store<mem<X>, rs2<W>>>,
+    std::conditional_t<Short == 0, encoded_as<X, Full>,
+        encoded_as<X, Full, cl_type<Short, Funct3 == 2 ? 4 : 8, rs2<W>, Base, K>,
+                   c_store_sp<Short, Funct3 == 2 ? 4 : 8, rs2<W>, Base, K>>>>;
+
+template <class X> struct LB  : load_instruction<X, "lb",  0b000, op::sload8> {};
+template <class X> struct LH  : load_instruction<X, "lh",  0b001, op::sload16> {};
+template <class X> struct LW  : std::conditional_t<X::xlen == 32,
+                                load_instruction<X, "lw",  0b010, op::load,    0b010>,
+                                load_instruction<X, "lw",  0b010, op::sload32, 0b010>> {};
+template <class X> struct LD  : load_instruction<X, "ld",  0b011, op::load,    0b011> {};
+template <class X> struct LBU : load_instruction<X, "lbu", 0b100, op::zload8> {};
+template <class X> struct LHU : load_instruction<X, "lhu", 0b101, op::zload16> {};
+template <class X> struct LWU : load_instruction<X, "lwu", 0b110, op::zload32> {};
+
+template <class X> struct SB : store_instruction<X, "sb", 0b000, op::store8> {};
+template <class X> struct SH : store_instruction<X, "sh", 0b001, op::store16> {};
+template <class X> struct SW : std::conditional_t<X::xlen == 32,
+                               store_instruction<X, "sw", 0b010, op::store,   0b110>,
+                               store_instruction<X, "sw", 0b010, op::store32, 0b110>> {};
+template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   0b111> {};
+
+template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bits_of<W> == 32, LW<X>, LD<X>>;
+template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
+
+/// The result of an instruction, which has extended it to a whole register, as a `W`.
+template <class W, class Instruction, class... Arguments>
+using signed_result = std::conditional_t<is_pair<W>,
+    as<W, let<"low", Instruction, Arguments...>, sign_of<isa_of<W>, temp<"low">>>,
+    as<W, emit<Instruction, Arguments...>>>;
+template <class W, class Value>
+using unsigned_result = std::conditional_t<is_pair<W>, as<W, Value, zero>, as<W, Value>>;
+
+template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
+struct signed_load : rule<Load<type_of<W>, mem<X>>, signed_result<W, Instruction<X>, mem<X>>> {};
+
+template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
+struct unsigned_load : rule<Load<type_of<W>, mem<X>>, unsigned_result<W, emit<Instruction<X>, mem<X>>>> {};
+
+template <class W, template <class...> class Store, template <class> class Instruction, class X = isa_of<W>>
+struct partial_store : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, lowest<W, rs2<W>>>> {};
+
+template <class W, class X = isa_of<W>> struct whole_load  : rule<op::load<type_of<W>, mem<X>>, as<W, emit<load_for<W>, mem<X>>>> {};
+template <class W, class X = isa_of<W>> struct whole_store : rule<op::store<mem<X>, rs2<W>>,    emit<store_for<W>, mem<X>, rs2<W>>> {};
+
+// A pair takes two accesses, and the second offset must fit too.
+template <class X> using pair_offset = imm<"offset", word<X>, range<-2048, 2043>>;
+template <class X, class K> using next_word = at<X, base<X>, op::add<K, lit<4>>>;
+
+template <class W, class K, class X = isa_of<W>>
+using store_halves = group<emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>>;
+
+template <class W, class Address, class K, class X = isa_of<W>>
+struct pair_load : rule<op::load<type_of<W>, Address>, as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
+
+template <class W, class Address, class K>
+struct pair_store : rule<op::store<Address, rs2<W>>, store_halves<W, K>> {};
+
+template <class W, class X = isa_of<W>> using advanced = emit<ADDI<X>, base<X>, lit<bits_of<W> / 8>>;
+
+template <class W, class Load = load_for<W>, class X = isa_of<W>>
+struct load_and_advance : rule<op::load_post_increment<type_of<W>, base<X>>, std::conditional_t<is_pair<W>,
+    as<W, emit<LW<X>, at<X, base<X>>>, emit<LW<X>, next_word<X, lit<0>>>, advanced<W>>,
+    as<W, emit<Load, at<X, base<X>>>, advanced<W>>>> {};
+
+template <class W, class Store = store_for<W>, class X = isa_of<W>>
+struct store_and_advance : rule<op::store_post_increment<base<X>, rs2<W>>,
+    std::conditional_t<is_pair<W>, store_halves<W, lit<0>>, emit<Store, at<X, base<X>>, rs2<W>>>, advanced<W>> {};
+// clang-format on
+
+/// For the kinds of value that live in integer registers without being one.
+template <class W, class X = isa_of<W>, class K = pair_offset<X>>
+using accesses_of = rules<
+    std::conditional_t<is_pair<W>,
+                       rules<pair_load<W, base<X>, lit<0>>, pair_load<W, op::add<base<X>, K>, K>,
+                             pair_store<W, base<X>, lit<0>>, pair_store<W, op::add<base<X>, K>, K>>,
+                       rules<whole_load<W>, whole_store<W>>>,
+    load_and_advance<W>, store_and_advance<W>>;
+
+template <class X, class W = other_int<X>>
+using memory =
+    group<at_offset<X>, at_base<X>, at_far_offset<X>, LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>,
+          SH<X>, SW<X>, on_rv64<X, LD<X>, LWU<X>, SD<X>>, load_and_advance<X>, store_and_advance<X>,
+          accesses_of<W>, signed_load<W, op::sload8, LB>, signed_load<W, op::sload16, LH>,
+          unsigned_load<W, op::zload8, LBU>, unsigned_load<W, op::zload16, LHU>,
+          partial_store<W, op::store8, SB>, partial_store<W, op::store16, SH>,
+          on_rv32<X, signed_load<W, op::sload32, LW>, unsigned_load<W, op::zload32, LW>,
+                  partial_store<W, op::store32, SW>>>;
+
+} // namespace ctisel::riscv

@@ -1,0 +1,120 @@
+// The kinds of value, called `W`, and the operands that instruction families share.
+//
+// A configuration stands for its whole registers, so `ADD<X>` is add and `ADD<narrow<X>>` is addw.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/targets/riscv/registers.hpp>
+
+namespace ctisel::riscv {
+
+template <class X>
+struct narrow; ///< An `i32` on RV64.
+template <class X>
+struct wide; ///< An `i64` on RV32.
+template <class X>
+struct float32;
+template <class X>
+struct float64;
+
+template <class X>
+using int32 = std::conditional_t<X::xlen == 32, X, narrow<X>>;
+template <class X>
+using int64 = std::conditional_t<X::xlen == 32, wide<X>, X>;
+/// The integer that is not a whole register.
+template <class X>
+using other_int = std::conditional_t<X::xlen == 32, wide<X>, narrow<X>>;
+
+template <class X, class Type>
+using kind_holding = std::conditional_t<
+    std::is_same_v<Type, f32>, float32<X>,
+    std::conditional_t<std::is_same_v<Type, f64>, float64<X>,
+                       std::conditional_t<std::is_same_v<Type, i64>, int64<X>, int32<X>>>>;
+
+template <class X, class Type, unsigned Bits, class Read, class Written = Read>
+struct value_kind {
+    using base = X;
+    using type = Type;
+    using read = Read;
+    using written = Written;
+    static constexpr unsigned bits = Bits;
+    static constexpr bool is_in_fpr = std::is_same_v<Read, FPR32> || std::is_same_v<Read, FPR64>;
+    static constexpr bool is_pair = Bits > X::xlen && !is_in_fpr;
+};
+
+template <class X>
+struct kind : value_kind<X, word<X>, X::xlen, GPR<X>> {
+    static constexpr fixed_string suffix = "";
+};
+template <class X>
+struct kind<narrow<X>> : value_kind<X, i32, 32, GPR32<X>, GPR32S<X>> {
+    static constexpr fixed_string suffix = "w";
+};
+template <class X>
+struct kind<wide<X>> : value_kind<X, i64, 64, PAIR<X>> {};
+
+template <class X>
+struct kind<float32<X>> : value_kind<X, f32, 32, std::conditional_t<has<X, F>, FPR32, SOFT32<X>>> {
+    using integer = int32<X>;
+    static constexpr fixed_string suffix = ".s";
+};
+template <class X>
+struct kind<float64<X>>
+    : value_kind<X, f64, 64,
+                 std::conditional_t<has<X, D>, FPR64,
+                                    std::conditional_t<X::xlen == 32, SOFT_PAIR<X>, SOFT64<X>>>> {
+    using integer = int64<X>;
+    static constexpr fixed_string suffix = ".d";
+};
+
+// clang-format off
+template <class W> using isa_of     = typename kind<W>::base;
+template <class W> using type_of    = typename kind<W>::type;
+template <class W> using class_of   = typename kind<W>::written;
+template <class W> using integer_of = typename kind<W>::integer;
+template <class W> inline constexpr unsigned bits_of = kind<W>::bits;
+template <class W> inline constexpr bool is_pair     = kind<W>::is_pair;
+template <class W> inline constexpr bool is_narrow   = bits_of<W> < isa_of<W>::xlen;
+
+template <class W> using rd  = out<"rd", class_of<W>>;
+template <class W> using rs1 = in<"rs1", typename kind<W>::read>;
+template <class W> using rs2 = in<"rs2", typename kind<W>::read>;
+/// For instructions that read all of the register, and so need a narrow value extended.
+template <class W> using full1 = in<"rs1", class_of<W>>;
+template <class W> using full2 = in<"rs2", class_of<W>>;
+
+template <class W, class... Guards> using constant = imm<"k", type_of<W>, Guards...>;
+template <class W> using imm12   = constant<W, signed_bits<12>>;
+template <class W> using shamt   = constant<W, range<0, bits_of<W> - 1>>;
+template <class W> using top_bit = lit<bits_of<W> - 1>;
+
+template <class X> using mem     = in<"m", address<X>>;
+template <class X> using truth   = in<"p", BOOL<X>>;
+template <class X> using truth2  = in<"q", BOOL<X>>;
+template <class X> using verdict = out<"rd", BOOL<X>>;
+// clang-format on
+
+using cc = in<"cc", condition>;
+
+/// The result is in this register, or in these two.
+template <class W, class... Registers>
+using as = yield<class_of<W>, Registers...>;
+template <class X, class Register>
+using as_truth = yield<BOOL<X>, Register>;
+
+/// `let<"x", ADD<X>, a, b>` names a result `temp<"x">`. It may stand inside another `emit`.
+template <fixed_string Name, class Instruction, class... Arguments>
+using let = emit<Instruction, into<Name>, Arguments...>;
+
+/// The register that holds an operand's lowest bits.
+template <class W, class Operand>
+using lowest = std::conditional_t<is_pair<W>, low<Operand>, Operand>;
+
+// The plain shifts agree with the masked ones wherever they are defined.
+// clang-format off
+template <class...> struct any_shl  : fragment<op::masked_shl<arg<0>, arg<1>>,  op::shl<arg<0>, arg<1>>> {};
+template <class...> struct any_lshr : fragment<op::masked_lshr<arg<0>, arg<1>>, op::lshr<arg<0>, arg<1>>> {};
+template <class...> struct any_ashr : fragment<op::masked_ashr<arg<0>, arg<1>>, op::ashr<arg<0>, arg<1>>> {};
+// clang-format on
+
+} // namespace ctisel::riscv

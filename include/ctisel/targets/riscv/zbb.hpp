@@ -1,0 +1,83 @@
+// Zbb: basic bit manipulation.
+#pragma once
+
+#include <ctisel/targets/riscv/memory.hpp>
+
+namespace ctisel::riscv {
+
+template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3,
+          template <class...> class Operation, class... Attributes>
+using zbb_binary = r_instruction<W, Mnemonic, Funct7, Funct3, on_registers<W, Operation>,
+                                 compress<>, needs<Zbb>, Attributes...>;
+
+template <class W, fixed_string Mnemonic, unsigned Funct12, unsigned Funct3,
+          template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>>
+using zbb_unary = instruction<spelled<"$rd, $rs1", Mnemonic, kind<W>::suffix>, needs<Zbb>,
+                              pattern<set<rd<W>, Operation<rs1<W>>>>,
+                              encoding<i_type<lit<Funct12>, rs1<W>, Funct3, rd<W>, Opcode>>>;
+
+// clang-format off
+template <class...> struct and_not : fragment<op::bit_and<arg<0>, op::bit_not<arg<1>>>> {};
+template <class...> struct or_not  : fragment<op::bit_or<arg<0>, op::bit_not<arg<1>>>> {};
+template <class...> struct xor_not : fragment<op::bit_not<op::bit_xor<arg<0>, arg<1>>>> {};
+template <class...> struct low16   : fragment<op::bit_and<arg<0>, lit<0xFFFF>>> {};
+
+template <template <class...> class Before, template <class...> class After>
+using extreme = fragment<op::select<Before<arg<0>, arg<1>>, arg<0>, arg<1>>, op::select<After<arg<0>, arg<1>>, arg<1>, arg<0>>>;
+
+template <class...> struct signed_min   : extreme<op::slt, op::sgt> {};
+template <class...> struct signed_max   : extreme<op::sgt, op::slt> {};
+template <class...> struct unsigned_min : extreme<op::ult, op::ugt> {};
+template <class...> struct unsigned_max : extreme<op::ugt, op::ult> {};
+
+/// Both match where the two operands are one value.
+using unless_min = priority<-1>;
+
+template <class X> struct ANDN : zbb_binary<X, "andn", 0x20, 0b111, and_not> {};
+template <class X> struct ORN  : zbb_binary<X, "orn",  0x20, 0b110, or_not> {};
+template <class X> struct XNOR : zbb_binary<X, "xnor", 0x20, 0b100, xor_not> {};
+template <class X> struct MIN  : zbb_binary<X, "min",  0x05, 0b100, signed_min> {};
+template <class X> struct MINU : zbb_binary<X, "minu", 0x05, 0b101, unsigned_min> {};
+template <class X> struct MAX  : zbb_binary<X, "max",  0x05, 0b110, signed_max,   unless_min> {};
+template <class X> struct MAXU : zbb_binary<X, "maxu", 0x05, 0b111, unsigned_max, unless_min> {};
+template <class W> struct ROL  : zbb_binary<W, "rol",  0x30, 0b001, op::rotl> {};
+template <class W> struct ROR  : zbb_binary<W, "ror",  0x30, 0b101, op::rotr> {};
+
+template <class W> struct RORI : shift_instruction<W, "rori", 0x18, 0b101, op::rotr, compress<>, needs<Zbb>> {};
+
+template <class W> struct CLZ    : zbb_unary<W, "clz",    0x600, 0b001, op::clz> {};
+template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz> {};
+template <class W> struct CPOP   : zbb_unary<W, "cpop",   0x602, 0b001, op::popcount> {};
+template <class X> struct SEXT_B : zbb_unary<X, "sext.b", 0x604, 0b001, op::sext8> {};
+template <class X> struct SEXT_H : zbb_unary<X, "sext.h", 0x605, 0b001, op::sext16> {};
+template <class X> struct ZEXT_H : zbb_unary<X, "zext.h", 0x080, 0b100, low16, major::op_for<int32<X>>> {};
+template <class X> struct REV8   : zbb_unary<X, "rev8",   X::xlen == 32 ? 0x698 : 0x6B8, 0b101, op::byte_swap> {};
+
+template <class W>
+struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>, emit<RORI<W>, rs1<W>, op::bit_and<op::neg<shamt<W>>, top_bit<W>>>> {};
+
+template <class X, template <class...> class Operation, template <class> class Instruction, class... Attributes>
+struct narrow_binary : rule<Operation<full1<narrow<X>>, full2<narrow<X>>>, needs<Zbb>, Attributes...,
+                            as<narrow<X>, emit<Instruction<X>, full1<narrow<X>>, full2<narrow<X>>>>> {};
+
+template <class X, template <class...> class Operation, template <class> class Instruction, class A = rs1<narrow<X>>>
+struct narrow_unary : rule<Operation<A>, needs<Zbb>, as<narrow<X>, emit<Instruction<X>, A>>> {};
+
+template <class X, class A = rs1<narrow<X>>>
+struct narrow_byte_swap : rule<op::byte_swap<A>, needs<Zbb>, as<narrow<X>, emit<SRAI<X>, emit<REV8<X>, A>, lit<32>>>> {};
+
+template <class X>
+using narrow_zbb_rules = rules<narrow_byte_swap<X>,
+    narrow_binary<X, and_not, ANDN>,      narrow_binary<X, or_not, ORN>,       narrow_binary<X, xor_not, XNOR>,
+    narrow_binary<X, signed_min, MIN>,    narrow_binary<X, signed_max, MAX, unless_min>,
+    narrow_binary<X, unsigned_min, MINU>, narrow_binary<X, unsigned_max, MAXU, unless_min>,
+    narrow_unary<X, op::sext8, SEXT_B>,   narrow_unary<X, op::sext16, SEXT_H>, narrow_unary<X, low16, ZEXT_H>>;
+// clang-format on
+
+template <class X>
+using zbb = group<ANDN<X>, ORN<X>, XNOR<X>, MIN<X>, MINU<X>, MAX<X>, MAXU<X>, SEXT_B<X>, SEXT_H<X>,
+                  ZEXT_H<X>, REV8<X>,
+                  at_each_width<X, ROL, ROR, RORI, CLZ, CTZ, CPOP, rotate_left_by_constant>,
+                  on_rv64<X, narrow_zbb_rules<X>>>;
+
+} // namespace ctisel::riscv
