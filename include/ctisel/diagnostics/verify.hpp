@@ -92,8 +92,9 @@ using verdict_on = decltype(judge<Found>());
 template <class Target, stage Stage>
 inline constexpr finding first_finding = stage_findings<Target, Stage>[0];
 
+/// Not by way of `verdict_on`: GCC 16 cannot pass a dependent reference from alias to alias.
 template <class Target, stage Last = last_stage>
-using verdict = verdict_on<first_finding<Target, first_failing_stage<Target, Last>()>>;
+using verdict = decltype(judge<first_finding<Target, first_failing_stage<Target, Last>()>>());
 
 } // namespace detail
 
