@@ -66,7 +66,9 @@ void instance::lay_out_context() {
 
     for (std::uint32_t i = 0; i < module_.globals.size(); ++i)
         slot(layout_.global(i)) = module_.globals[i].value.value();
-    if (!add_pages(pages.minimum)) throw std::runtime_error("no room for the module's memory");
+    if (!add_pages(pages.minimum))
+        throw std::runtime_error("no room for a memory of " + std::to_string(pages.minimum) +
+                                 " pages (the limit is " + std::to_string(most_pages_) + ")");
 }
 
 void instance::apply_segments() {

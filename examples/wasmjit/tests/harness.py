@@ -13,6 +13,7 @@ from pathlib import Path
 
 HOST = {"x86_64": "x86-64", "riscv64": "rv64"}.get(platform.machine(), platform.machine())
 TARGET = os.environ.get("WASMJIT_TARGET", HOST)
+POINTER_BITS = 32 if TARGET == "rv32" else 64
 COMMAND = [*shlex.split(os.environ["WASMJIT"]), "--target", TARGET]
 FURTHER_OPTIONS = {
     "x86-64": ["--cpu zen3", "--explicit-bounds-checks",

@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import CONFIGURATIONS, wasmjit
+from harness import CONFIGURATIONS, POINTER_BITS, wasmjit
 
 
 def convert(source: Path, folder: Path) -> Path:
@@ -42,7 +42,9 @@ def main() -> int:
 
     totals: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as converted:
-        scripts = [convert(each, Path(converted)) for each in arguments.folder.glob("*.wast")]
+        scripts = [convert(each, Path(converted))
+                   for pattern in ("*.wast", f"{POINTER_BITS}_bit/*.wast")
+                   for each in arguments.folder.glob(pattern)]
         scripts += arguments.folder.glob("*.json")
         failures = sum(not check(script, totals) for script in sorted(scripts))
     counts = [f"{kind}={count}" for kind, count in sorted(totals.items())]

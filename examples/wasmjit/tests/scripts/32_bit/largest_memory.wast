@@ -1,0 +1,16 @@
+;; A memory may take 1 GiB. All of it can be reached, and no sum wraps around into it.
+(module
+  (memory 16383)
+  (func (export "grow") (result i32) (memory.grow (i32.const 1)))
+  (func (export "last") (param i32) (result i32)
+    (i32.store8 offset=0x3fffffff (local.get 0) (i32.const 7))
+    (i32.load8_u (i32.const 0x3fffffff)))
+  (func (export "fill") (param i32 i32) (memory.fill (local.get 0) (i32.const 1) (local.get 1))))
+(assert_trap (invoke "last" (i32.const 0)) "out of bounds memory access")
+(assert_return (invoke "grow") (i32.const 16383))
+(assert_return (invoke "grow") (i32.const -1))
+(assert_return (invoke "last" (i32.const 0)) (i32.const 7))
+(assert_trap (invoke "last" (i32.const 1)) "out of bounds memory access")
+(assert_trap (invoke "last" (i32.const 0xc0000001)) "out of bounds memory access")
+(assert_trap (invoke "fill" (i32.const -1) (i32.const 2)) "out of bounds memory access")
+(assert_trap (invoke "fill" (i32.const 2) (i32.const -1)) "out of bounds memory access")
