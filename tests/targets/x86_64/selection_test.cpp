@@ -1,5 +1,6 @@
 // What typical DAGs select to.
 #include "support/catch.hpp"
+#include "targets/common/random_operands.hpp"
 #include "toolchain.hpp"
 
 #include <ctisel/ctisel.hpp>
@@ -133,10 +134,9 @@ TEST_CASE("a load is not widened into a bitwise operation on floats") {
           "movss %1, dword ptr [%0]; mov %2, 2147483647; movd %3, %2; andps %4, %1 <- %3");
 }
 
-ctisel::opcode opcode_named(const std::string& name) {
-    auto number = static_cast<std::uint16_t>(ctisel::generic_opcode_count);
-    while (name_of(ctisel::opcode{number}) != name) ++number;
-    return ctisel::opcode{number};
+ctisel::opcode opcode_named(std::string_view name) {
+    const auto& instructions = harness::subjects().front().facts.target.instructions;
+    return harness::opcode_at(instructions.find(ctisel::detail::make_text(name).hash));
 }
 
 /// The size of a jump over that many bytes of returns.

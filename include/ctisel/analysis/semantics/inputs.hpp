@@ -172,6 +172,8 @@ private:
         const std::size_t first = first_boundary_[index];
         const std::size_t count = first_boundary_[index + 1] - first;
         if (count != 0 && round < count) return boundaries_.items[first + round];
+        // A rule may ask for two masks that complement each other.
+        if (round % 8 == 6 && has_latest_ && is_admitted(which, ~latest_)) return ~latest_;
         if (round % 2 == 0 || count == 0) {
             const std::uint64_t value =
                 round % 4 == 0 ? within_range(*which.guards) : in_style(input_style::edge, which);

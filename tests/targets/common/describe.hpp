@@ -1,0 +1,67 @@
+// Instantiates a target for the shared cases. Include it in one unit only.
+#pragma once
+
+#include "targets/common/subject.hpp"
+#include <ctisel/analysis/semantics/target_facts.hpp>
+#include <ctisel/backend.hpp>
+#include <ctisel/ctisel.hpp>
+#include <stdexcept>
+
+namespace harness {
+
+template <class Target>
+selected_code select_with(const graph& ir, const ctisel::select_options& options) {
+    std::vector<ctisel::scratch_cell<Target, graph>> scratch(ir.size());
+    selected_code list;
+    list.outcome = ctisel::select<Target>(ir, list, std::span(scratch), options);
+    return list;
+}
+
+template <class Target>
+binary encode_with(const code& list) {
+    binary out{{},
+               std::vector<std::byte>(64 * list.size()),
+               std::vector<ctisel::relocation>(2 * list.size()),
+               std::vector<std::uint32_t>(list.blocks().size())};
+    std::vector<std::byte> memory(64 * list.size() + 1024);
+    out.outcome = ctisel::encode<Target>(list, out.bytes, out.relocations, ctisel::arena(memory),
+                                         out.block_offsets);
+    out.bytes.resize(out.outcome.size);
+    out.relocations.resize(out.outcome.relocation_count);
+    return out;
+}
+
+struct prefixed_labels {
+    std::string prefix;
+
+    std::string label(std::uint32_t id) const { return prefix + std::to_string(id); }
+};
+
+template <class Target>
+std::string print_with(const code& list, const std::string& label_prefix) {
+    std::string text;
+    const auto write = [&](std::string_view piece) { text += piece; };
+    if (!ctisel::print<Target>(list, write, prefixed_labels{label_prefix}))
+        throw std::runtime_error("malformed instructions: " + text);
+    return text;
+}
+
+template <class Target>
+subject describe(std::string_view name, const architecture& isa,
+                 std::string_view assembler_options = {}) {
+    std::vector<rule_name> rules;
+    rules.reserve(ctisel::rule_infos<Target>.size());
+    for (const ctisel::rule_info& each : ctisel::rule_infos<Target>)
+        rules.push_back({each.name, each.alternative});
+    return {name,
+            isa,
+            assembler_options,
+            ctisel::detail::semantics::facts_of<Target>,
+            ctisel::tables<Target>,
+            rules,
+            select_with<Target>,
+            encode_with<Target>,
+            print_with<Target>};
+}
+
+} // namespace harness

@@ -1,0 +1,26 @@
+# add_shared_target_cases(NAME EMULATOR...) links the shared cases into the program NAME_tests.
+# Those that need other programs become tests of their own, disabled where one is missing.
+include_guard(GLOBAL)
+
+add_library(shared_target_cases OBJECT ${CMAKE_CURRENT_LIST_DIR}/cases.cpp)
+target_link_libraries(shared_target_cases PUBLIC test_support)
+target_compile_definitions(shared_target_cases PRIVATE
+  PROBE_SOURCE="${CMAKE_CURRENT_LIST_DIR}/probe.c")
+
+function(add_tagged_cases name tag)
+  add_test(NAME unit.${name}.${tag} COMMAND ${name}_tests --warn NoAssertions [${tag}])
+  foreach(program IN LISTS ARGN)
+    find_program(CTISEL_PATH_OF_${program} ${program})
+    if(NOT CTISEL_PATH_OF_${program})
+      message(STATUS "No ${program}: unit.${name}.${tag} is disabled")
+      set_tests_properties(unit.${name}.${tag} PROPERTIES DISABLED ON)
+    endif()
+  endforeach()
+endfunction()
+
+function(add_shared_target_cases name)
+  target_link_libraries(${name}_tests PRIVATE shared_target_cases)
+  add_tagged_cases(${name} assembler llvm-mc-19 llvm-objdump-19 ld.lld-19)
+  add_tagged_cases(${name} processor clang-19 ld.lld-19 ${ARGN})
+  add_tagged_cases(${name} solver z3)
+endfunction()

@@ -1,0 +1,54 @@
+// Builds probe.c for an architecture, and runs it on this machine or under qemu-user.
+#pragma once
+
+#include "targets/common/architectures.hpp"
+#include "targets/common/work_folder.hpp"
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+namespace harness {
+
+inline constexpr std::uint64_t code_address = 0x20000000;
+inline constexpr std::uint64_t data_address = 0x20001000;
+
+struct processor_state {
+    std::array<std::uint64_t, 32> general{}; ///< In the order of their numbers.
+    std::array<std::uint64_t, 32> floats{};  ///< The low 64 bits.
+    std::uint64_t stack_pointer = 0;
+    std::uint64_t flags = 0;
+    std::uint64_t next_instruction = 0;
+    std::uint64_t signal = 0;
+    std::array<std::byte, 256> code{};
+    std::array<std::uint64_t, 12> data{};
+};
+
+/// Whether this machine has every instruction of the architecture's target.
+inline bool runs_natively(const architecture& isa) {
+#if defined(__x86_64__)
+    return isa.triple == "x86_64" && __builtin_cpu_supports("bmi2");
+#elif defined(__aarch64__)
+    return isa.triple == "aarch64";
+#else
+    return isa.triple.empty();
+#endif
+}
+
+/// The state in which each start ends.
+inline std::vector<processor_state> run_on_processor(const architecture& isa,
+                                                     std::vector<processor_state> states) {
+    const std::size_t size = states.size() * sizeof(processor_state);
+    const work_folder folder;
+    folder.run("clang-19 --target=" + std::string(isa.triple) +
+               "-linux-gnu -O1 -ffreestanding -fno-pic -nostdlib -static --ld-path=ld.lld-19"
+               " -Wl,--no-relax '" PROBE_SOURCE "' -o probe");
+    folder.write("starts", {reinterpret_cast<const char*>(states.data()), size});
+    folder.run(std::string(runs_natively(isa) ? "" : isa.emulator) + " ./probe < starts > ends");
+    const std::string ends = folder.read("ends");
+    if (ends.size() != size) throw std::runtime_error("the probe stopped early");
+    std::memcpy(states.data(), ends.data(), size);
+    return states;
+}
+
+} // namespace harness

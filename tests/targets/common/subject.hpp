@@ -1,0 +1,63 @@
+// A target behind plain functions, so that one unit instantiates it for all of its tests.
+#pragma once
+
+#include "targets/common/architectures.hpp"
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/backend/encoded.hpp>
+#include <ctisel/backend/relocation.hpp>
+#include <ctisel/select/dag.hpp>
+#include <ctisel/select/instruction_list.hpp>
+#include <ctisel/select/selection.hpp>
+#include <ctisel/select/sink.hpp>
+#include <string>
+#include <vector>
+
+namespace ctisel::detail::semantics {
+struct target_facts;
+}
+
+namespace harness {
+
+using graph = ctisel::basic_dag<ctisel::growing_storage<std::vector>>;
+using code = ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>>;
+
+struct selected_code : code {
+    ctisel::selection outcome;
+    std::vector<std::size_t> applied; ///< Positions in `subject::rules`.
+
+    void rule_applied(const ctisel::applied_rule& use) { applied.push_back(use.rule); }
+};
+
+struct binary {
+    ctisel::encoded outcome;
+    std::vector<std::byte> bytes;
+    std::vector<ctisel::relocation> relocations;
+    std::vector<std::uint32_t> block_offsets;
+};
+
+struct rule_name {
+    std::string_view name;
+    unsigned alternative;
+
+    friend auto operator<=>(const rule_name&, const rule_name&) = default;
+};
+
+/// Made by `describe<Target>`.
+struct subject {
+    std::string_view name;
+    const architecture& isa;
+    std::string_view assembler_options; ///< For llvm-mc, besides the triple.
+    const ctisel::detail::semantics::target_facts& facts;
+    const ctisel::machine_tables& tables;
+    std::vector<rule_name> rules;
+    selected_code (*select)(const graph& ir, const ctisel::select_options& options);
+    binary (*encode)(const code& list);
+    /// Labels get the prefix. Throws if an instruction is malformed.
+    std::string (*print)(const code& list, const std::string& label_prefix);
+};
+
+/// Each test program defines this: the targets that the shared cases run on.
+const std::vector<subject>& subjects();
+
+} // namespace harness
