@@ -31,3 +31,8 @@ endif()
 
 # For tools/prove.
 ctisel_add_proof(prove_x86_64 HEADER ctisel/targets/x86_64.hpp TARGET ctisel::x86_64::machine)
+ctisel_add_proof(prove_aarch64 HEADER ctisel/targets/aarch64.hpp TARGET ctisel::aarch64::machine)
+foreach(xlen 32 64)
+  ctisel_add_proof(prove_rv${xlen} HEADER ctisel/targets/riscv.hpp
+    TARGET ctisel::riscv::machine<ctisel::riscv::rv${xlen}gc>)
+endforeach()
