@@ -26,7 +26,14 @@ public:
         for (unsigned id = 0; id < block_count; ++id)
             layout.insert(is_shuffled && id > 0 ? layout.begin() + 1 + below(id) : layout.end(),
                           id);
-        for (const unsigned id : layout) write(blocks_[id]);
+        for (std::size_t at = 0; at < layout.size(); ++at) {
+            block& it = blocks_[layout[at]];
+            const line& last = it.lines.back();
+            if (at + 1 < layout.size() && last.id == jump &&
+                last.operands[0].id == blocks_[layout[at + 1]].label && below(2) == 0)
+                it.lines.pop_back();
+            write(it);
+        }
         made_.body.begin_block(trap_label);
         made_.emit(trap);
         return std::move(made_);

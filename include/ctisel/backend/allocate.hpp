@@ -8,10 +8,13 @@
 namespace ctisel {
 
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
+/// This one is faster and smaller, since the compiler knows the machine.
 template <class Target, class Code, class Sink>
+    requires block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
-        return allocate(tables<Target>, convention_of<Target>, code, function, out, memory);
+        using machine = detail::regalloc::known_machine<tables<Target>, convention_of<Target>>;
+        return detail::regalloc::allocate_for(machine{}, code, function, out, memory);
     } else {
         return {};
     }

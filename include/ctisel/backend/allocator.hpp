@@ -4,7 +4,6 @@
 #include <ctisel/backend/allocation.hpp>
 #include <ctisel/backend/arena.hpp>
 #include <ctisel/backend/convention_tables.hpp>
-#include <ctisel/backend/regalloc/block_writer.hpp>
 #include <ctisel/backend/regalloc/passes.hpp>
 #include <ctisel/select/instruction_list.hpp>
 #include <ctisel/select/sink.hpp>
@@ -26,16 +25,8 @@ template <class Code, class Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {
     namespace passes = detail::regalloc;
-    passes::function f(machine, convention, function, memory);
-    passes::frame layout;
-    if (passes::read_instructions(f, code) && passes::plan_allocation(f, code.blocks(), layout)) {
-        passes::block_writer<Sink>(f, layout, out).write_function();
-        if constexpr (requires { out.overflowed(); }) {
-            if (out.overflowed()) f.fail(allocation_error::sink_overflow);
-        }
-    }
-    if (!f.result) f.result.instruction = passes::position_in_input(code, f.result.instruction);
-    return f.result;
+    return passes::allocate_for(passes::given_machine(machine, convention, memory), code, function,
+                                out, memory);
 }
 
 } // namespace ctisel

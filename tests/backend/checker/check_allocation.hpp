@@ -90,6 +90,10 @@ private:
             for (const auto& [taken, meant] : edges) follow_edge(state, label, taken, meant);
             ++at;
         }
+        if (const auto meant = source_.blocks.at(label).falls_into) {
+            const std::uint32_t next = run_to_exit(state, position, at);
+            return follow_edge(std::move(state), label, next, *meant);
+        }
         require(at == code.size(), "code follows a terminator");
     }
 

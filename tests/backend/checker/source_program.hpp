@@ -66,6 +66,7 @@ public:
     struct source_block {
         std::vector<instruction_view> phis;
         std::vector<instruction_view> steps; ///< What has to appear in the output, in order.
+        std::optional<std::uint32_t> falls_into;
     };
 
     source_program(const machine_tables& machine, const convention_tables& convention,
@@ -82,6 +83,8 @@ public:
         for (const block& each : input) {
             for (const instruction_view& it : each.instructions)
                 read(convention, it, blocks[each.label]);
+            if (&each != &input.back() && !ends_itself(each))
+                blocks[each.label].falls_into = (&each + 1)->label;
         }
     }
 
@@ -130,6 +133,12 @@ public:
     }
 
 private:
+    bool ends_itself(const block& it) const {
+        if (it.instructions.empty()) return false;
+        const instruction_traits& last = machine_[it.instructions.back().code];
+        return last.is_terminator && !last.falls_through;
+    }
+
     value_id id_of(const operand& it) const {
         return it.kind == operand_kind::virtual_register ? it.id : initial_contents(it.id);
     }

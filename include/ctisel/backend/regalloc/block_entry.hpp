@@ -8,18 +8,24 @@
 
 namespace ctisel::detail::regalloc {
 
+template <class Machine>
 class block_entry {
-public:
-    block_entry(function& f, register_file& registers, const liveness& live)
-        : f_(f), registers_(registers), live_(live) {}
+    using unit_set = typename Machine::unit_set;
 
-    void enter(block& it) {
+public:
+    block_entry(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live,
+                std::span<unit_set> room)
+        : f_(f), registers_(registers), live_(live), loop_carried_(room) {}
+
+    void enter(std::uint32_t id) {
+        block& it = f_.blocks[id];
+        loop_carried_[id] = {};
         block_ = &it;
         registers_.current = &it;
         registers_.position = it.start;
         registers_.block_end = it.end();
         const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
-        registers_.loop_carried = around == none ? register_set{} : f_.blocks[around].loop_carried;
+        registers_.loop_carried = around == none ? unit_set{} : loop_carried_[around];
         if (!it.receives_values()) {
             registers_.restore({});
             it.registers = registers_.snapshot();
@@ -32,13 +38,13 @@ public:
         registers_.drop_dead();
         if (it.incoming_count == 1 && it.phi_count == 0) {
             it.registers = main_->registers;
-            main_->needs_no_edits = true;
+            main_->needs_resolving = false;
             return;
         }
-        const register_set inherited = registers_.residents();
+        const unit_set inherited = registers_.residents();
         drop_what_others_lack();
         if (it.phi_count == 0 && !it.is_header()) {
-            main_->needs_no_edits = registers_.residents() == inherited;
+            main_->needs_resolving = registers_.residents() != inherited;
             it.registers = registers_.snapshot();
             return;
         }
@@ -69,9 +75,9 @@ private:
         const operand& input = *f_.phi_inputs[main_->first_phi_input + phi];
         return input.kind == operand_kind::virtual_register ? &f_.values[input.id] : nullptr;
     }
-    register_set free_for(const value& it) const {
-        const class_view& own = f_.class_of(it);
-        return own.allocatable - overlapping(registers_.occupied(), own.span);
+    unit_set free_for(const value& it) const {
+        const auto& own = f_.class_of(it);
+        return own.allocatable - registers_.occupied().overlapped_by(own.span);
     }
 
     edge* likeliest_edge() const {
@@ -94,8 +100,8 @@ private:
     /// A value that other edges would have to load stays only if that is likely to pay.
     void drop_what_others_lack() {
         if (block_->incoming_count == 1 || registers_.residents().empty()) return;
-        for (register_set rest = registers_.residents(); !rest.empty();)
-            weight_present_[pop_first(rest)] = 0;
+        for (unit_set rest = registers_.residents(); !rest.empty();)
+            weight_present_[rest.pop_first()] = 0;
         std::uint32_t others = 0;
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& each = f_.edges[e];
@@ -106,8 +112,8 @@ private:
                     weight_present_[f_.values[held.id].unit] += each.weight + 1;
             }
         }
-        for (register_set rest = registers_.residents(); !rest.empty();) {
-            const register_unit unit = pop_first(rest);
+        for (unit_set rest = registers_.residents(); !rest.empty();) {
+            const register_unit unit = rest.pop_first();
             value& it = f_.values[registers_.holder(unit)];
             const std::uint32_t lacking = others - weight_present_[unit];
             if (lacking != 0 && !is_worth_loading(it, lacking, main_->weight + others))
@@ -119,8 +125,7 @@ private:
         const bool is_used_here = it.next_use <= block_->end();
         if (!is_used_here && (2 * lacking > total || (it.is_constant() && block_->loop == none)))
             return false;
-        if (block_->loop != none && register_file::ignores(f_.blocks[block_->loop], it))
-            return false;
+        if (block_->loop != none && loop_ignores(f_.blocks[block_->loop], it)) return false;
         return f_.machine.survives_calls.contains(it.unit) || !meets_call_before_use(it);
     }
 
@@ -174,7 +179,7 @@ private:
     }
 
     /// The registers in which a value can go round the loop undisturbed, most of the time.
-    register_set lasting_for(const value& it) const {
+    unit_set lasting_for(const value& it) const {
         const std::uint32_t until =
             smaller(it.end, block_->loop_end) + (it.definition < block_->start ? 1 : 0);
         return f_.calls_between(block_->start, until) > block_->frequency / 2
@@ -185,8 +190,8 @@ private:
     /// Gives registers to what the loop uses, in order of first use, so that no edge back to the
     /// header has to load it.
     void prepare_loop() {
-        for (register_set rest = registers_.residents(); !rest.empty();) {
-            value& it = f_.values[registers_.holder(pop_first(rest))];
+        for (unit_set rest = registers_.residents(); !rest.empty();) {
+            value& it = f_.values[registers_.holder(rest.pop_first())];
             if (!lasting_for(it).contains(it.unit)) registers_.release(it);
         }
         inherit_registers([&](const value& it) { return lasting_for(it); });
@@ -210,7 +215,7 @@ private:
 
     void preload_inputs(const instruction& user) {
         // A call has to move its arguments anyway.
-        if (f_.traits_of(user).is_call) return;
+        if (user.has(makes_call)) return;
         for (const operand& each : user.operands()) {
             if (each.kind != operand_kind::virtual_register) continue;
             const value& it = f_.values[each.id];
@@ -224,8 +229,8 @@ private:
     void preload(std::uint32_t id) {
         const value& it = f_.values[id];
         const bool is_phi = it.definition == block_->start;
-        register_set lasting = lasting_for(it) & f_.class_of(it).allocatable;
-        register_set free = free_for(it) & lasting;
+        unit_set lasting = lasting_for(it) & f_.class_of(it).allocatable;
+        unit_set free = free_for(it) & lasting;
         if (free.empty() && release_unused(lasting)) free = free_for(it) & lasting;
         if (free.empty() && is_phi && !meets_call_before_use(it)) free = free_for(it);
         if (!free.empty())
@@ -239,10 +244,10 @@ private:
         return false;
     }
 
-    bool release_unused(register_set among) {
+    bool release_unused(unit_set among) {
         for (among &= registers_.residents(); !among.empty();) {
-            value& it = f_.values[registers_.holder(pop_first(among))];
-            if (!register_file::ignores(*block_, it)) continue;
+            value& it = f_.values[registers_.holder(among.pop_first())];
+            if (!loop_ignores(*block_, it)) continue;
             registers_.release(it);
             return true;
         }
@@ -256,22 +261,23 @@ private:
             it.preferred = it.unit;
             if (it.unit == absent) continue;
             f_.written |= registers_.units_of(it);
-            if (block_->is_header()) block_->loop_carried |= registers_.units_of(it);
+            if (block_->is_header()) loop_carried_[block_->loop] |= registers_.units_of(it);
             if (it.leader != none && f_.values[it.leader].preferred == absent &&
                 f_.values[it.leader].definition > block_->start) {
                 f_.values[it.leader].preferred = it.unit;
             }
         }
-        if (block_->is_header()) registers_.loop_carried = block_->loop_carried;
+        if (block_->is_header()) registers_.loop_carried = loop_carried_[block_->loop];
     }
 
-    function& f_;
-    register_file& registers_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
     const liveness& live_;
+    std::span<unit_set> loop_carried_; ///< By header: the registers of its phis.
     block* block_ = nullptr;
     index_range last_exit_{none, none};
     edge* main_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
-    std::array<std::uint32_t, max_register_units> weight_present_{};
+    std::array<std::uint32_t, unit_set::capacity> weight_present_{};
 };
 
 } // namespace ctisel::detail::regalloc

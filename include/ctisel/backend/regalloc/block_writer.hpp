@@ -11,10 +11,10 @@
 
 namespace ctisel::detail::regalloc {
 
-template <class Sink>
+template <class Machine, class Sink>
 class block_writer {
 public:
-    block_writer(function& f, const frame& layout, Sink& out)
+    block_writer(function_on<Machine>& f, const frame& layout, Sink& out)
         : f_(f), out_(out), writer_(f, layout, out) {}
 
     void write_function() {
@@ -25,11 +25,8 @@ public:
         out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
         writer_.write_prologue();
         write_body(f_.blocks[0]);
-        write_edits(f_.edges[0].edits);
-        if (is_entry_reentered) {
-            pending_jump_ = f_.blocks[1].label;
-            open_block(f_.blocks[1]);
-        }
+        if (is_entry_reentered) open_block(f_.blocks[1]);
+        pending_jump_ = none;
         write_body(f_.blocks[1]);
         for (const block& each : f_.blocks.subspan(2)) {
             if (!each.is_reachable()) continue;
@@ -41,6 +38,10 @@ public:
     }
 
 private:
+    bool is_jump(const edge& it) const {
+        return f_.instructions[it.instruction].kind == treatment::jump;
+    }
+
     bool has_edits(const edge& it) const {
         bool found = false;
         for (const edit& move : slice(f_.edits.room, it.edits)) found |= writer_.is_needed(move);
@@ -60,7 +61,7 @@ private:
             const bool has_one_label =
                 it.edges.size() == 2 ||
                 f_.edges[it.edges.end - 3].instruction != branched.instruction;
-            branched.is_inverted = f_.instructions[jumped.instruction].is_jump && has_one_label &&
+            branched.is_inverted = is_jump(jumped) && has_one_label &&
                                    branched.instruction + 1 == jumped.instruction &&
                                    jumped.to != next && !has_edits(jumped) &&
                                    (branched.to == next || has_edits(branched)) &&
@@ -70,8 +71,7 @@ private:
 
     void label_stubs() {
         for (edge& each : f_.edges) {
-            if (each.edits.size() == 0 || each.instruction == none || each.is_inverted ||
-                f_.instructions[each.instruction].is_jump) {
+            if (each.edits.size() == 0 || each.is_inverted || is_jump(each)) {
                 continue;
             }
             if (has_edits(each)) each.stub_label = f_.result.label_count++;
@@ -136,24 +136,25 @@ private:
     void write_body(const block& it) {
         std::uint32_t next_edit = it.first_edit;
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
-            if (each.is_constant) continue;
+            if (each.kind == treatment::constant) continue;
             for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
-            if (each.is_jump) return jump_along(f_.edges[f_.operand_links[each.first_operand]]);
-            if (each.is_terminator && it.edges.size() >= 2) {
+            if (each.kind == treatment::jump) return jump_along(f_.edges[it.edges.end - 1]);
+            if (each.has(may_leave) && it.edges.size() >= 2) {
                 const edge& branched = f_.edges[it.edges.end - 2];
                 if (branched.is_inverted && &each == &f_.instructions[branched.instruction]) {
                     writer_.write_opposite(each, f_.blocks[f_.edges[it.edges.end - 1].to].label);
                     return jump_along(branched);
                 }
             }
-            if (f_.traits_of(each).is_return) writer_.write_epilogue();
+            if (each.has(passes_values) && !each.has(makes_call)) writer_.write_epilogue();
             if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);
             store_results(each);
         }
     }
 
     void store_results(const instruction& it) {
-        const std::uint32_t count = it.is_constrained ? it.operand_count : (it.has_result ? 1 : 0);
+        const std::uint32_t count =
+            it.kind >= treatment::register_call ? it.operand_count : (it.has_result ? 1 : 0);
         for (std::uint32_t i = 0; i < count; ++i) {
             if (!it.first[i].is_output || it.first[i].kind != operand_kind::virtual_register)
                 continue;
@@ -165,9 +166,9 @@ private:
         }
     }
 
-    function& f_;
+    function_on<Machine>& f_;
     Sink& out_;
-    instruction_writer<Sink> writer_;
+    instruction_writer<Machine, Sink> writer_;
     std::uint32_t pending_jump_ = none; ///< Held back until it is known what comes next.
     std::uint32_t next_stub_ = 0;
 };

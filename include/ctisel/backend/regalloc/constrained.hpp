@@ -15,39 +15,42 @@
 
 namespace ctisel::detail::regalloc {
 
+template <class Machine>
 class constrained_allocator {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    constrained_allocator(function& f, register_file& registers, constraint_reader& constraints,
-                          parallel_move& moves, operand_solver& solver)
+    constrained_allocator(function_on<Machine>& f, register_file<Machine>& registers,
+                          constraint_reader<Machine>& constraints, parallel_move<Machine>& moves,
+                          operand_solver<Machine>& solver)
         : f_(f), registers_(registers), constraints_(constraints), moves_(moves), solver_(solver) {}
 
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
         const std::span<const operand_needs> needs = constraints_.read(it);
-        const register_set pinned_before = f_.pinned.empty() ? register_set{} : f_.pinned[at];
-        const register_set pinned_after = f_.pinned.empty() ? register_set{} : f_.pinned[at + 1];
-        is_call_ = f_.traits_of(it).is_call;
-        destroyed_ = constraints_.named().overwritten;
+        const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
+        const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
+        is_call_ = it.has(makes_call);
+        moves_.begin(registers_.current->frequency);
+        destroyed_ = constraints_.overwritten();
 
-        register_set carriers;
+        unit_set carriers;
         for (const relayed_argument& each : constraints_.relayed()) {
-            carriers |= register_set::of(each.place.unit);
-            if (each.place.high_unit != absent) carriers |= register_set::of(each.place.high_unit);
+            carriers |= unit_set::of(each.place.unit);
+            if (each.place.high_unit != absent) carriers |= unit_set::of(each.place.high_unit);
         }
         destroyed_ |= carriers;
 
         pass_uses(f_, registers_, it);
         if (!solver_.solve(it, needs, pinned_before | carriers, destroyed_ | pinned_after)) {
-            f_.fail(allocation_error::impossible_constraints, at);
+            f_.fail(allocation_error::impossible_constraints, it.source);
             return;
         }
         if (is_call_) destroyed_ |= f_.machine.allocatable - f_.machine.survives_calls;
 
+        placed_ = solver_.placements();
         move_inputs(it, needs);
-        release_dead_inputs(it);
-        rescue_survivors(pinned_before | pinned_after);
-        moves_.resolve((registers_.occupied() - arriving_) | pinned_before,
-                       registers_.current->frequency);
+        make_way(it, pinned_before, pinned_after);
         for (const relayed_argument& each : constraints_.relayed()) load_carriers(each);
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
@@ -55,19 +58,48 @@ public:
         define_outputs(it, needs, pinned_after);
     }
 
+    /// The short way, for a call or a return whose operands have their units already. False if one
+    /// turns out to be part of a joined register.
+    bool try_register_call(instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (each.kind == operand_kind::virtual_register &&
+                f_.class_of(f_.values[each.id]).span != 1)
+                return false;
+        }
+        is_call_ = it.has(makes_call);
+        moves_.begin(registers_.current->frequency);
+        destroyed_ = is_call_ ? f_.machine.allocatable - f_.machine.survives_calls : unit_set{};
+        filled_ = arriving_ = {};
+        placed_ = {};
+        const register_unit* units = f_.operand_units.data() + it.first_operand;
+        const std::uint32_t first = f_.declared_count(it);
+        for (std::uint32_t i = first; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.is_output) {
+                destroyed_ |= unit_set::of(units[i]);
+                continue;
+            }
+            fill(units[i], 1, each.register_class, registers_.find(each), each);
+            if (each.kind == operand_kind::virtual_register)
+                pass_use(f_, registers_, f_.values[each.id], it.first_operand + i);
+        }
+        make_way(it, {}, {});
+        f_.written |= destroyed_;
+        for (std::uint32_t i = first; i < it.operand_count; ++i) {
+            if (it.first[i].is_output) define_in(f_, registers_, it.first[i].id, units[i]);
+        }
+        return true;
+    }
+
 private:
     void move_inputs(const instruction& it, std::span<const operand_needs> needs) {
         filled_ = {};
         arriving_ = {};
-        for (const placement& each : solver_.placements()) {
-            const register_set units = cover(each.unit, each.span);
+        for (const placement<Machine>& each : placed_) {
+            const unit_set units = unit_set::of(each.unit, each.span);
             if (each.output != none) destroyed_ |= units;
             if (each.input == none || filled_.contains(each.unit)) continue;
-            filled_ |= units;
-            if (each.source != location::of(each.unit)) arriving_ |= units;
-            const operand& input = it.first[each.input];
-            const std::uint8_t own = registers_.class_of(input);
-            moves_.add(location::of(each.unit), each.carrier, each.source, own);
+            fill(each.unit, each.span, each.carrier, each.source, it.first[each.input]);
         }
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
@@ -77,8 +109,24 @@ private:
         }
     }
 
+    void fill(register_unit unit, typename Machine::span_type span, std::uint8_t carrier,
+              location source, const operand& input) {
+        filled_ |= unit_set::of(unit, span);
+        if (source != location::of(unit)) arriving_ |= unit_set::of(unit, span);
+        moves_.add(location::of(unit), carrier, source, registers_.class_of(input));
+    }
+
+    /// Performs the moves of the inputs, and of the values that are in the way.
+    void make_way(const instruction& it, unit_set pinned_before, unit_set pinned_after) {
+        release_dead_inputs(it);
+        rescue_survivors(pinned_before | pinned_after);
+        moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
+        for (const resident& each : std::span(rescued_).first(rescued_count_))
+            registers_.place(each.id, each.unit, each.is_dirty);
+    }
+
     void load_carriers(const relayed_argument& argument) {
-        const passing_order::place& to = argument.place;
+        const passing_place& to = argument.place;
         const location low = location::of(to.unit);
         if (to.has_high_half) {
             const location high = to.high_unit != absent ? location::of(to.high_unit) : low;
@@ -99,18 +147,18 @@ private:
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
     /// are needed soonest first.
-    void rescue_survivors(register_set pinned) {
-        const register_set lost = destroyed_ | arriving_;
-        register_set threatened;
-        for (register_set rest = registers_.occupied() & lost; !rest.empty();)
-            threatened |= register_set::of(f_.values[registers_.holder(pop_first(rest))].unit);
-        register_set unusable = lost | filled_ | pinned | registers_.occupied();
+    void rescue_survivors(unit_set pinned) {
+        const unit_set lost = destroyed_ | arriving_;
+        unit_set threatened;
+        for (unit_set rest = registers_.occupied() & lost; !rest.empty();)
+            threatened |= unit_set::of(f_.values[registers_.holder(rest.pop_first())].unit);
+        unit_set unusable = lost | filled_ | pinned | registers_.occupied();
         rescued_count_ = 0;
 
         while (!threatened.empty()) {
             const bool has_room = !unusable.includes(f_.machine.allocatable);
             const register_unit from = has_room ? soonest(threatened) : threatened.first();
-            threatened -= register_set::of(from);
+            threatened -= unit_set::of(from);
             const std::uint32_t id = registers_.holder(from);
             value& it = f_.values[id];
             const bool is_dirty = registers_.is_dirty(it);
@@ -122,7 +170,7 @@ private:
                                it.register_class);
             }
             if (to != absent) {
-                unusable |= cover(to, f_.class_of(it).span);
+                unusable |= unit_set::of(to, f_.class_of(it).span);
                 registers_.release(it);
                 rescued_[rescued_count_++] = {id, to, is_dirty};
             } else if (registers_.evict(id)) {
@@ -132,11 +180,11 @@ private:
         }
     }
 
-    register_unit soonest(register_set candidates) const {
+    register_unit soonest(unit_set candidates) const {
         register_unit best = candidates.first();
         std::uint32_t nearest = none;
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             const std::uint32_t distance = registers_.distance(f_.values[registers_.holder(unit)]);
             if (distance < nearest) {
                 nearest = distance;
@@ -146,37 +194,35 @@ private:
         return best;
     }
 
-    bool can_stay(const value& it, const placement& at) const {
-        const class_view& own = f_.class_of(it);
+    bool can_stay(const value& it, const placement<Machine>& at) const {
+        const auto& own = f_.class_of(it);
         return at.span == own.span && own.allocatable.contains(at.unit) &&
                f_.machine.classes[at.carrier].span == own.span &&
-               (cover(at.unit, at.span) & destroyed_).empty();
+               (unit_set::of(at.unit, at.span) & destroyed_).empty();
     }
 
     register_unit copy_that_survives(const value& it) const {
-        for (const placement& each : solver_.placements()) {
+        for (const placement<Machine>& each : placed_) {
             if (each.source == location::of(it.unit) && can_stay(it, each)) return each.unit;
         }
         return absent;
     }
 
-    register_unit refuge_for(const value& it, register_set unusable) const {
+    register_unit refuge_for(const value& it, unit_set unusable) const {
         if (it.is_constant() || registers_.loop_that_ignores(it) != nullptr) return absent;
         // Outside loops a reload where it is needed is no dearer than a copy here.
         if (is_call_ && !registers_.is_dirty(it) && registers_.current->loop == none) return absent;
         if (f_.calls_between(registers_.position, it.end) < entry_frequency / 2 &&
             registers_.current->frequency < entry_frequency) {
-            unusable |= f_.machine.must_save - f_.written;
+            unusable |= f_.costly();
         }
-        const class_view& own = f_.class_of(it);
-        const register_set free = own.allocatable - overlapping(unusable, own.span);
+        const auto& own = f_.class_of(it);
+        const unit_set free = own.allocatable - unusable.overlapped_by(own.span);
         return free.empty() ? absent : registers_.choose(free, it);
     }
 
     void keep_loaded_inputs(const instruction& it) {
-        for (const resident& each : std::span(rescued_).first(rescued_count_))
-            registers_.place(each.id, each.unit, each.is_dirty);
-        for (const placement& each : solver_.placements()) {
+        for (const placement<Machine>& each : placed_) {
             if (each.input == none || each.source.is_register()) continue;
             const std::uint32_t id = it.first[each.input].id;
             const value& loaded = f_.values[id];
@@ -187,8 +233,8 @@ private:
     }
 
     void define_outputs(const instruction& it, std::span<const operand_needs> needs,
-                        register_set pinned) {
-        for (const placement& each : solver_.placements()) {
+                        unit_set pinned) {
+        for (const placement<Machine>& each : placed_) {
             if (each.output == none) continue;
             define_in(f_, registers_, it.first[each.output].id, each.unit);
         }
@@ -206,20 +252,21 @@ private:
             moves_.add(home_of(f_, result), each.register_class, needs[i].stack,
                        each.register_class);
         }
-        moves_.resolve(registers_.occupied() | pinned, registers_.current->frequency);
+        moves_.resolve(registers_.occupied() | pinned);
     }
 
-    function& f_;
-    register_file& registers_;
-    constraint_reader& constraints_;
-    parallel_move& moves_;
-    operand_solver& solver_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    constraint_reader<Machine>& constraints_;
+    parallel_move<Machine>& moves_;
+    operand_solver<Machine>& solver_;
 
+    std::span<const placement<Machine>> placed_;
     bool is_call_ = false;
-    register_set destroyed_; ///< By the instruction itself.
-    register_set filled_;    ///< With its inputs.
-    register_set arriving_;  ///< Those of `filled_` that have to be written first.
-    std::array<resident, max_register_units> rescued_;
+    unit_set destroyed_; ///< By the instruction itself.
+    unit_set filled_;    ///< With its inputs.
+    unit_set arriving_;  ///< Those of `filled_` that have to be written first.
+    std::array<resident, unit_set::capacity> rescued_;
     std::uint32_t rescued_count_ = 0;
 };
 

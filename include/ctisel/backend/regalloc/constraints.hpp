@@ -14,29 +14,26 @@ struct operand_needs {
     bool early_clobber = false;
 };
 
-/// What an instruction does to unreserved registers other than through virtual ones.
-struct named_registers {
-    register_set read;
-    register_set overwritten;
-};
-
 /// An argument that travels in another class's registers. It gets there through `staging`.
 struct relayed_argument {
-    passing_order::place place;
+    passing_place place;
     location* staging = nullptr;
 };
 
+template <class Machine>
 class constraint_reader {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    explicit constraint_reader(function& f)
-        : f_(f), needs_(f.memory.take_uninitialised<operand_needs>(f.most_operands)),
-          relayed_{f.memory.take_uninitialised<relayed_argument>(
-              smaller(f.most_operands, max_register_units))} {}
+    explicit constraint_reader(function_on<Machine>& f)
+        : f_(f), needs_(f.memory.template take_uninitialised<operand_needs>(f.most_operands)),
+          relayed_{f.memory.template take_uninitialised<relayed_argument>(
+              Machine::may_overflow ? smaller(f.most_operands, unit_set::capacity) : 0)} {}
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
     std::span<const operand_needs> read(const instruction& it) {
         const instruction_traits& traits = f_.traits_of(it);
-        named_ = {};
+        read_ = overwritten_ = {};
         relayed_.size = 0;
         for (operand_needs& each : needs_.first(it.operand_count)) each = {};
         // A copy is allocated as an instruction that works in place, and then left out.
@@ -62,14 +59,19 @@ public:
         return needs_.first(it.operand_count);
     }
 
-    const named_registers& named() const { return named_; }
-    std::span<const relayed_argument> relayed() const { return relayed_.all(); }
+    /// What the instruction does to unreserved registers other than through virtual ones.
+    unit_set read_by_name() const { return read_; }
+    unit_set overwritten() const { return overwritten_; }
+    std::span<const relayed_argument> relayed() const {
+        if (!Machine::may_overflow) return {};
+        return relayed_.all();
+    }
 
 private:
     void add_declared(const instruction_traits& traits, std::uint32_t first) {
         const implicit_operands& implicit = f_.machine.tables.implicit_of(traits);
-        named_.read |= implicit.uses;
-        named_.overwritten |= implicit.defs;
+        read_ |= unit_set(implicit.uses);
+        overwritten_ |= unit_set(implicit.defs);
         for (const operand_constraint& each : f_.machine.tables.operands(traits)) {
             needs_[first++] = {{}, each.tied_to, each.fixed, each.early_clobber};
         }
@@ -89,13 +91,13 @@ private:
         f_.outgoing_bytes = larger(f_.outgoing_bytes, bytes);
     }
 
-    void pass(const instruction& it, std::uint32_t first, bool outputs, passing_order& order,
-              location::kinds area) {
+    void pass(const instruction& it, std::uint32_t first, bool outputs,
+              passing_order<Machine>& order, location::kinds area) {
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             if (!it.first[i].is_register() || it.first[i].is_output != outputs) continue;
-            const passing_order::place place =
+            const passing_place place =
                 order.next(it.first[i].register_class, it.first[i].value == low_half_of_pair);
-            if (place.carrier != absent) {
+            if (Machine::may_overflow && place.carrier != absent) {
                 relayed_.push({place, &needs_[i].stack});
                 continue;
             }
@@ -105,25 +107,26 @@ private:
     }
 
     void add_physical(const instruction& it) {
-        register_set supplied;
-        register_set read;
+        unit_set supplied;
+        unit_set read;
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
             if (!each.is_register()) continue;
-            const unsigned span = f_.machine.classes[each.register_class].span;
+            const auto span = f_.machine.classes[each.register_class].span;
             if (needs_[i].fixed != absent && !each.is_output)
-                supplied |= cover(needs_[i].fixed, span);
+                supplied |= unit_set::of(needs_[i].fixed, span);
             if (each.kind == operand_kind::physical_register)
-                (each.is_output ? named_.overwritten : read) |= cover(each.id, span);
+                (each.is_output ? overwritten_ : read) |= unit_set::of(each.id, span);
         }
-        named_.read = ((named_.read - supplied) | read) - f_.machine.reserved;
-        named_.overwritten -= f_.machine.reserved;
+        read_ = ((read_ - supplied) | read) - f_.machine.reserved;
+        overwritten_ -= f_.machine.reserved;
     }
 
-    function& f_;
+    function_on<Machine>& f_;
     std::span<operand_needs> needs_;
     bounded_list<relayed_argument> relayed_;
-    named_registers named_;
+    unit_set read_;
+    unit_set overwritten_;
 };
 
 } // namespace ctisel::detail::regalloc

@@ -7,13 +7,16 @@
 
 namespace ctisel::detail::regalloc {
 
-inline void pass_use(function& f, const register_file& registers, value& used,
-                     std::uint32_t operand_index) {
+template <class Machine>
+void pass_use(function_on<Machine>& f, const register_file<Machine>& registers, value& used,
+              std::uint32_t operand_index) {
     used.next_use = f.operand_links[operand_index];
     used.last_use = registers.position;
 }
 
-inline void pass_uses(function& f, const register_file& registers, const instruction& it) {
+template <class Machine>
+void pass_uses(function_on<Machine>& f, const register_file<Machine>& registers,
+               const instruction& it) {
     for (std::uint32_t i = 0; i < it.operand_count; ++i) {
         if (it.first[i].kind == operand_kind::virtual_register && !it.first[i].is_output)
             pass_use(f, registers, f.values[it.first[i].id], it.first_operand + i);
@@ -22,8 +25,9 @@ inline void pass_uses(function& f, const register_file& registers, const instruc
 
 /// In SSA two values interfere only if one is live where the other is defined. So a value can move
 /// into a slot if none of the slot's earlier users is live now.
-inline bool try_sharing(function& f, const register_file& registers, std::uint32_t id,
-                        location home) {
+template <class Machine>
+bool try_sharing(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
+                 location home) {
     constexpr unsigned most_checks = 12;
     value& it = f.values[id];
     if (home.kind() != location::in_slot) return false;
@@ -49,8 +53,9 @@ inline bool try_sharing(function& f, const register_file& registers, std::uint32
 /// Gives a phi, or a value that flows into one, the home of its relatives where it can, so that
 /// an edge need not move it from one slot to another. Until a phi is defined, its `home` is the
 /// one that it should try.
-inline void share_home(function& f, const register_file& registers, std::uint32_t id,
-                       location of_input = {}) {
+template <class Machine>
+void share_home(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
+                location of_input = {}) {
     value& it = f.values[id];
     value* leader = it.leader == none ? nullptr : &f.values[it.leader];
     const bool is_shared = try_sharing(f, registers, id, it.home) ||
@@ -72,9 +77,11 @@ inline void share_home(function& f, const register_file& registers, std::uint32_
 }
 
 /// Records that a value has just been written to a register.
-inline void define_in(function& f, register_file& registers, std::uint32_t id, register_unit unit) {
+template <class Machine>
+void define_in(function_on<Machine>& f, register_file<Machine>& registers, std::uint32_t id,
+               register_unit unit) {
     value& it = f.values[id];
-    f.written |= cover(unit, f.class_of(it).span);
+    f.written |= f.units_at(unit, it);
     if (registers.is_dead(it)) return;
     registers.place(id, unit, true);
     if (it.leader == none) return;

@@ -8,36 +8,40 @@
 
 namespace ctisel::detail::regalloc {
 
+template <class Machine>
 class edge_resolver {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    edge_resolver(function& f, register_file& registers, const liveness& live, parallel_move& moves)
+    edge_resolver(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live,
+                  parallel_move<Machine>& moves)
         : f_(f), registers_(registers), live_(live), moves_(moves) {}
 
     void resolve(edge& it) {
         const block& target = f_.blocks[it.to];
-        if (it.needs_no_edits || !target.receives_values()) return;
         registers_.restore(it.registers);
         it.edits.first = f_.edits.size;
         settled_ = {};
-        const register_set still_dirty = move_live_values(target);
+        moves_.begin(it.weight);
+        const unit_set still_dirty = move_live_values(target);
         store_live_values(target, registers_.dirty_residents() - still_dirty);
         for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
             move_phi(f_.instructions[target.instructions.first + phi],
                      *f_.phi_inputs[it.first_phi_input + phi]);
         }
-        moves_.resolve(settled_, it.weight);
+        moves_.resolve(settled_);
         it.edits.end = f_.edits.size;
     }
 
 private:
     /// Returns the present registers of the values that the target does not expect at home.
-    register_set move_live_values(const block& target) {
-        register_set still_dirty;
+    unit_set move_live_values(const block& target) {
+        unit_set still_dirty;
         for (const resident& wanted : registers_.entries(target.registers)) {
             if (wanted.id == none) continue;
             value& it = f_.values[wanted.id];
             if (it.definition == target.start) continue;
-            if (wanted.is_dirty && it.unit != absent) still_dirty |= register_set::of(it.unit);
+            if (wanted.is_dirty && it.unit != absent) still_dirty |= unit_set::of(it.unit);
             if (it.unit == wanted.unit) {
                 settled_ |= registers_.units_of(it);
                 continue;
@@ -48,9 +52,9 @@ private:
         return still_dirty;
     }
 
-    void store_live_values(const block& target, register_set candidates) {
+    void store_live_values(const block& target, unit_set candidates) {
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             value& it = f_.values[registers_.holder(unit)];
             if (it.stored_at_definition || !live_.is_live_in(it, target)) continue;
             moves_.add(home_of(f_, it), it.register_class, location::of(unit), it.register_class,
@@ -79,11 +83,11 @@ private:
                    spilled);
     }
 
-    function& f_;
-    register_file& registers_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
     const liveness& live_;
-    parallel_move& moves_;
-    register_set settled_; ///< These already hold what the target wants.
+    parallel_move<Machine>& moves_;
+    unit_set settled_; ///< These already hold what the target wants.
 };
 
 } // namespace ctisel::detail::regalloc

@@ -1,7 +1,6 @@
-// Finds a function's blocks and edges, and what each edge gives to each phi.
+// Reads a function's instructions, and finds its blocks, its edges and what each gives to each phi.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <ctisel/backend/regalloc/function.hpp>
 #include <ctisel/select/instruction_list.hpp>
@@ -9,25 +8,56 @@
 
 namespace ctisel::detail::regalloc {
 
+/// Positions, and distances of a few times as much, have to fit a `location`'s index.
+inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
+
 class flow_graph_builder {
 public:
     explicit flow_graph_builder(function& f) : f_(f) {}
 
-    bool find_edges(std::span<const block_start> starts) {
+    /// The first block's arguments move to a block before it. So they arrive once, even if a loop
+    /// leads back there, and before anything has overwritten their registers.
+    template <class Code>
+    bool read(const Code& code, const auto& opcodes) {
         // Code from an IR without control flow is one block.
         static constexpr block_start only_block[1]{};
+        std::span<const block_start> starts = code.blocks();
         if (starts.empty()) starts = only_block;
+        if (starts[0].first != 0) return malformed(0);
+        if (code.size() + starts.size() > most_operands_in_all)
+            return f_.fail(allocation_error::malformed_instruction);
 
-        f_.blocks = f_.memory.take<block>(starts.size() + 1);
-        f_.edges = f_.memory.take_uninitialised<edge>(f_.edge_limit);
-        buckets_ = f_.memory.take<std::uint32_t>(std::bit_ceil(2 * starts.size()));
+        const auto size = static_cast<std::uint32_t>(code.size());
+        f_.blocks = f_.memory.take_uninitialised<block>(starts.size() + 1);
+        f_.instructions = f_.memory.take_uninitialised<instruction>(size + f_.blocks.size());
+        if (!f_.has_memory()) return false;
+        for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
+            const std::uint32_t given = id == 0 ? 0 : id - 1;
+            const std::uint32_t end = given + 1 < starts.size() ? starts[given + 1].first : size;
+            if (starts[given].first > end || end > size) return malformed(starts[given].first);
+            if (!read_block(id, starts[given], end, code, opcodes)) return false;
+        }
+        f_.instructions = f_.instructions.first(instruction_count_);
+        if (f_.instructions.back().falls_into_next()) return malformed(size - (size != 0 ? 1 : 0));
+        f_.operand_links = f_.memory.take_uninitialised<std::uint32_t>(f_.operand_count);
+        f_.operand_units = f_.memory.take_uninitialised<register_unit>(f_.operand_count);
+        return f_.has_memory();
+    }
+
+    bool find_edges() {
+        std::size_t bucket_count = 4;
+        while (bucket_count < 2 * f_.blocks.size()) bucket_count *= 2;
+        f_.edges = f_.memory.take_uninitialised<edge>(edge_limit_);
+        buckets_ = f_.memory.take<std::uint32_t>(bucket_count);
         latest_edge_to_ = f_.memory.take<std::uint32_t>(f_.blocks.size());
-        if (!f_.has_memory() || !cut_blocks(starts)) return false;
-
-        f_.edges[edge_count_++] = {.from = 0, .to = 1, .registers = {}, .edits = {}};
-        f_.blocks[0].edges = {0, 1};
-        for (std::uint32_t id = 1; id < f_.blocks.size(); ++id) {
-            if (!read_block(id)) return false;
+        if (!f_.has_memory() || !index_labels()) return false;
+        for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
+            block& it = f_.blocks[id];
+            it.edges.first = edge_count_;
+            for (std::uint32_t at = it.first_exit; at < it.instructions.end; ++at) {
+                if (f_.instructions[at].has(may_leave) && !add_edges(id, at)) return false;
+            }
+            it.edges.end = edge_count_;
         }
         f_.edges = f_.edges.first(edge_count_);
         return true;
@@ -35,6 +65,7 @@ public:
 
     /// Needs the incoming edges, which ordering the blocks lists.
     bool find_phi_inputs() {
+        if (phi_operand_count_ == 0) return true;
         f_.phi_inputs = f_.memory.take<const operand*>(phi_operand_count_ / 2);
         const std::span<row> rows = f_.memory.take<row>(f_.blocks.size());
         if (!f_.has_memory()) return false;
@@ -51,8 +82,62 @@ private:
         std::uint32_t first = 0;
     };
 
-    bool malformed(std::uint32_t at) {
-        return f_.fail(allocation_error::malformed_control_flow, at);
+    bool malformed(std::uint32_t source) {
+        return f_.fail(allocation_error::malformed_control_flow, source);
+    }
+    bool malformed_at(std::uint32_t at) { return malformed(f_.instructions[at].source); }
+
+    template <class Code>
+    bool read_block(std::uint32_t id, block_start start, std::uint32_t end, const Code& code,
+                    const auto& opcodes) {
+        instruction* const first = f_.instructions.data() + instruction_count_;
+        instruction* next = first;
+        std::uint32_t operand_count = f_.operand_count;
+        std::uint32_t phi_count = 0;
+        std::uint32_t first_exit = none;
+        unsigned shapes = 0;
+        for (std::uint32_t source = start.first; source < end; ++source) {
+            const auto [given, operands] = code[source];
+            if (id <= 1 && (given == opcode::argument) != (id == 0)) continue;
+            if (static_cast<std::size_t>(given) >= opcodes.size() ||
+                operands.size() > most_operands_in_all - operand_count) {
+                return f_.fail(allocation_error::malformed_instruction, source);
+            }
+            if ((shapes & ends_block) != 0) return malformed(source - 1);
+            const auto count = static_cast<std::uint32_t>(operands.size());
+            const std::uint16_t shape = opcodes[static_cast<std::size_t>(given)].shape;
+            *next = {operands.data(), count, operand_count, source, 0, given, shape};
+            operand_count += count;
+            f_.most_operands = larger(f_.most_operands, count);
+            shapes |= shape;
+            if (given == opcode::phi) {
+                if (next != first + phi_count++) return malformed(source);
+                phi_operand_count_ += count;
+            } else if ((shape & may_leave) != 0) {
+                first_exit = smaller(first_exit, static_cast<std::uint32_t>(next - first));
+                edge_limit_ += count;
+                if ((shape & only_leaves) != 0 && count == 1 &&
+                    operands[0].kind == operand_kind::label)
+                    next->kind = treatment::jump;
+            }
+            ++next;
+        }
+        if ((shapes & ends_block) == 0) {
+            *next++ = instruction::fall_through(end);
+            ++edge_limit_;
+        }
+        const auto size = static_cast<std::uint32_t>(next - first);
+        f_.blocks[id] = {.label = start.label,
+                         .instructions = {instruction_count_, instruction_count_ + size},
+                         .first_exit = instruction_count_ + smaller(first_exit, size - 1),
+                         .phi_count = phi_count,
+                         .has_call = (shapes & makes_call) != 0,
+                         .returns =
+                             (next[-1].shape & (passes_values | makes_call)) == passes_values};
+        instruction_count_ += size;
+        f_.operand_count = operand_count;
+        f_.most_operands = larger(f_.most_operands, phi_count);
+        return true;
     }
 
     /// The bucket that holds the label's block, or else 0: the prologue has no label.
@@ -64,64 +149,31 @@ private:
         }
     }
 
-    bool cut_blocks(std::span<const block_start> starts) {
-        const auto size = static_cast<std::uint32_t>(f_.instructions.size());
-        if (starts[0].first != 0) return malformed(0);
+    bool index_labels() {
         for (std::uint32_t id = 1; id < f_.blocks.size(); ++id) {
-            const block_start& start = starts[id - 1];
-            const std::uint32_t end = id < starts.size() ? starts[id].first : size;
-            std::uint32_t& bucket = bucket_of(start.label);
+            const block& it = f_.blocks[id];
+            std::uint32_t& bucket = bucket_of(it.label);
             // Labels must leave room for new ones: at most one for each edge and the prologue.
-            if (start.first >= end || end > size || bucket != 0 ||
-                start.label >= none - 1 - f_.edge_limit) {
-                return malformed(start.first);
-            }
+            if (bucket != 0 || it.label >= none - 1 - edge_limit_)
+                return malformed_at(it.instructions.first);
             bucket = id;
-            f_.blocks[id].label = start.label;
-            f_.blocks[id].instructions = {start.first, end};
-            f_.result.label_count = larger(f_.result.label_count, start.label + 1);
+            f_.result.label_count = larger(f_.result.label_count, it.label + 1);
         }
-        // Arguments arrive once, even if a loop leads back to the first block.
-        index_range& entry = f_.blocks[1].instructions;
-        while (entry.first + 1 < entry.end && f_.instructions[entry.first].code == opcode::argument)
-            ++entry.first;
-        f_.blocks[0].instructions = {0, entry.first};
-        return true;
-    }
-
-    bool read_block(std::uint32_t id) {
-        block& it = f_.blocks[id];
-        it.edges.first = edge_count_;
-        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
-            const instruction& each = f_.instructions[at];
-            const instruction_traits& traits = f_.traits_of(each);
-            const bool ends_block = traits.is_terminator && !traits.falls_through;
-            if (ends_block != (at + 1 == it.instructions.end)) return malformed(at);
-            if (each.code == opcode::phi) {
-                if (at != it.instructions.first + it.phi_count++) return malformed(at);
-                phi_operand_count_ += each.operand_count;
-            }
-            it.has_call |= traits.is_call;
-            it.returns |= traits.is_return;
-            if (traits.is_terminator && !add_edges(id, at)) return false;
-        }
-        it.edges.end = edge_count_;
-        f_.most_operands = larger(f_.most_operands, it.phi_count);
         return true;
     }
 
     /// One edge for each distinct label, however often a jump table repeats it.
     bool add_edges(std::uint32_t from, std::uint32_t at) {
         const instruction& it = f_.instructions[at];
+        if (it.falls_into_next()) f_.edges[edge_count_++] = {from, from + 1, at};
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             if (it.first[i].kind != operand_kind::label) continue;
             const std::uint32_t to = bucket_of(it.first[i].id);
-            if (to == 0) return malformed(at);
+            if (to == 0) return malformed(it.source);
             std::uint32_t& latest = latest_edge_to_[to];
             if (f_.edges[latest].instruction != at) {
                 latest = edge_count_++;
-                f_.edges[latest] = {
-                    .from = from, .to = to, .instruction = at, .registers = {}, .edits = {}};
+                f_.edges[latest] = {from, to, at};
             }
             f_.operand_links[it.first_operand + i] = latest;
         }
@@ -136,16 +188,16 @@ private:
             if (source.target != id) {
                 source = {id, input_count_};
                 input_count_ += it.phi_count;
-                if (input_count_ > f_.phi_inputs.size()) return malformed(it.instructions.first);
+                if (input_count_ > f_.phi_inputs.size()) return malformed_at(it.instructions.first);
             }
             f_.edges[e].first_phi_input = source.first;
         }
         for (std::uint32_t phi = 0; phi < it.phi_count; ++phi) {
-            if (!read_phi(id, phi, rows)) return malformed(it.instructions.first + phi);
+            if (!read_phi(id, phi, rows)) return malformed_at(it.instructions.first + phi);
         }
         for (std::uint32_t input = first_input; input < input_count_; ++input) {
             if (f_.phi_inputs[input] == nullptr)
-                return malformed(it.instructions.first + (input - first_input) % it.phi_count);
+                return malformed_at(it.instructions.first + (input - first_input) % it.phi_count);
         }
         return true;
     }
@@ -173,6 +225,8 @@ private:
     function& f_;
     std::span<std::uint32_t> buckets_;
     std::span<std::uint32_t> latest_edge_to_;
+    std::uint32_t instruction_count_ = 0;
+    std::uint32_t edge_limit_ = 0;
     std::uint32_t edge_count_ = 0;
     std::uint32_t phi_operand_count_ = 0;
     std::uint32_t input_count_ = 0;

@@ -13,8 +13,9 @@
 namespace ctisel::detail::regalloc {
 
 /// The first recipe of a kind that serves the class and the offset or size.
-inline const recipe* find_recipe(const machine_view& machine, recipe_kind kind,
-                                 std::uint8_t register_class, std::int64_t amount = 0) {
+template <class Machine>
+const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind,
+                          std::uint8_t register_class, std::int64_t amount = 0) {
     const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
     const std::size_t first =
         is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)] : 0;
@@ -40,15 +41,19 @@ struct frame {
     std::uint32_t incoming_offset = 0;
 };
 
+template <class Machine>
 class frame_builder {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    explicit frame_builder(function& f)
+    explicit frame_builder(function_on<Machine>& f)
         : f_(f), convention_(f.machine.convention), size_(f.outgoing_bytes) {}
 
     bool lay_out(frame& result) {
-        result.slot_offsets = f_.memory.take_uninitialised<std::uint32_t>(f_.info.slots.size());
+        result.slot_offsets =
+            f_.memory.template take_uninitialised<std::uint32_t>(f_.info.slots.size());
         bounded_list<saved_register> saved{
-            f_.memory.take_uninitialised<saved_register>(max_register_units)};
+            f_.memory.template take_uninitialised<saved_register>(unit_set::capacity)};
         if (!f_.has_memory() || !place_spill_slots()) return false;
         for (std::size_t id = 0; id < f_.info.slots.size(); ++id) {
             const frame_slot_shape& shape = f_.info.slots[id];
@@ -98,14 +103,14 @@ private:
         for (std::uint32_t id = 0; id < f_.slots.size; ++id) {
             spill_slot& slot = f_.slots[id];
             if (!slot.is_used) continue;
-            if (timeline.empty()) timeline = f_.memory.take<events>(f_.position_count);
+            if (timeline.empty()) timeline = f_.memory.template take<events>(f_.position_count);
             if (!f_.has_memory()) return false;
             slot.next = std::exchange(timeline[slot.start].starting, id);
         }
-        std::array<std::uint32_t, 33> finished; // By the logarithm of the size.
+        std::array<std::uint32_t, 16> finished; // By the logarithm of the size.
         finished.fill(none);
         const auto finished_like = [&](const spill_slot& slot) -> std::uint32_t& {
-            return finished[static_cast<unsigned>(std::countr_zero(bytes_of(slot)))];
+            return finished[lowest_bit(bytes_of(slot))];
         };
         for (events& now : timeline) {
             while (now.starting != none) {
@@ -132,17 +137,17 @@ private:
 
     /// Returns how many bytes are pushed.
     std::uint32_t save_registers(bounded_list<saved_register>& saved) {
-        register_set changed = f_.written & f_.machine.must_save;
+        unit_set changed = f_.written & f_.machine.must_save;
         if ((makes_calls() || f_.loses_link) && convention_.link_register != absent)
-            changed |= register_set::of(convention_.link_register);
+            changed |= unit_set::of(convention_.link_register);
         std::uint32_t pushed = 0;
         for (const register_sequence& each : convention_.saved) {
-            const class_view& saved_as = f_.machine.classes[each.register_class];
+            const auto& saved_as = f_.machine.classes[each.register_class];
             for (const register_unit unit : each.units) {
-                const register_set units = cover(unit, saved_as.span);
+                const unit_set units = unit_set::of(unit, saved_as.span);
                 if ((changed & units).empty()) continue;
                 changed -= units;
-                f_.result.saved |= units;
+                f_.result.saved |= units.widened();
                 if (find_recipe(f_.machine, recipe_kind::push, saved_as.mover) != nullptr) {
                     pushed += saved_as.bytes;
                     saved.push({none, unit, saved_as.mover});
@@ -154,7 +159,7 @@ private:
         return pushed;
     }
 
-    function& f_;
+    function_on<Machine>& f_;
     const convention_tables& convention_;
     std::uint32_t size_;
 };

@@ -62,21 +62,40 @@ constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
     return all.subspan(part.first, part.size());
 }
 
+/// How the scan deals with an instruction.
+enum class treatment : std::uint8_t {
+    plain,    ///< Classes alone restrict its registers, and only the first can be a result.
+    in_place, ///< The same, but the result is tied to an input.
+    constant, ///< Emitted where its result is needed, and not where it stands.
+    jump,     ///< It does nothing but follow its block's last edge.
+    argument,
+    register_call, ///< A call or a return that passes all its values in registers.
+    constrained,
+};
+
 struct instruction {
     const operand* first = nullptr;
     std::uint32_t operand_count = 0;
     std::uint32_t first_operand = 0; ///< Its index in the arrays that describe every operand.
+    std::uint32_t source = 0;        ///< Its position in the input.
     std::uint32_t edits_end = 0;     ///< The edits before it follow the previous instruction's.
     opcode code{};
-    std::uint8_t tied_input = absent; ///< The operand that the first result replaces.
-    std::uint32_t inputs = 0;         ///< A bit for each virtual input, unless it is constrained.
-    bool is_terminator : 1 = false;
-    bool has_slot : 1 = false;
-    bool is_jump : 1 = false;        ///< A terminator that does nothing but go to its one label.
-    bool has_result : 1 = false;     ///< Its first operand is a virtual register that it writes.
-    bool is_constrained : 1 = false; ///< More than classes and one tie restrict its registers.
-    bool is_constant : 1 = false; ///< Emitted where its result is needed, and not where it stands.
+    std::uint16_t shape = 0;
+    std::uint16_t inputs = 0; ///< A bit for each virtual input, if it is plain or in place.
+    treatment kind = treatment::plain;
+    std::uint8_t tied_input : 7 = 0;
+    bool has_result : 1 = false; ///< Its first operand is a virtual register that it writes.
 
+    /// Stands for the jump that a block leaves out.
+    static instruction fall_through(std::uint32_t source) {
+        return {.source = source,
+                .code = opcode::implicit_def,
+                .shape = may_leave | ends_block,
+                .kind = treatment::jump};
+    }
+    bool falls_into_next() const { return kind == treatment::jump && operand_count == 0; }
+
+    bool has(unsigned any_of) const { return (shape & any_of) != 0; }
     std::span<const operand> operands() const { return {first, operand_count}; }
 };
 
@@ -89,6 +108,7 @@ struct value {
     std::uint32_t phi_use = 0;     ///< The position of the last edge that takes it to a phi.
     std::uint32_t liveness = none; ///< Its bit, if it lives across an edge.
     std::uint32_t leader = none;   ///< A phi that it flows into and would like to share with.
+    std::uint32_t use_rank = none; ///< While uses are being found: the block of the nearest.
     std::uint32_t link = none; ///< First to the blocks that use it, then along its slot's users.
     location home;             ///< Where it is when it is live and in no register.
     /// Storing it once at its definition, less storing it wherever it loses its register.
@@ -98,9 +118,9 @@ struct value {
     register_unit hint = absent;      ///< Where an instruction will want it.
     register_unit preferred = absent; ///< For a phi: where the values that follow it should go.
     std::uint8_t store_count = 0;
-    bool is_used_amid_flags : 1 = false;
-    bool is_defined_by_branch : 1 = false; ///< Nothing can be put after its definition.
-    bool stored_at_definition : 1 = false;
+    bool is_used_amid_flags = false;
+    bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
+    bool stored_at_definition = false;
 
     bool is_constant() const { return home.kind() == location::constant; }
 };
@@ -108,23 +128,24 @@ struct value {
 struct edge {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
-    std::uint32_t instruction = none; ///< None for the edge out of the prologue.
+    std::uint32_t instruction = 0;
     std::uint32_t next_incoming = none;
     std::uint32_t weight = 0;
     std::uint32_t first_phi_input = 0;
-    index_range registers; ///< What they hold as control leaves.
-    index_range edits;
+    index_range registers{}; ///< What they hold as control leaves.
+    index_range edits{};
     std::uint32_t stub_label = none; ///< Of the block that holds its edits, if they need one.
     bool is_back = false;
     bool has_written_stub = false;
-    bool needs_no_edits = false;
-    bool is_inverted = false; ///< Its branch and the jump that follows trade targets.
+    bool needs_resolving = false; ///< Its ends may disagree about where values are.
+    bool is_inverted = false;     ///< Its branch and the jump that follows trade targets.
 };
 
 struct block {
     std::uint32_t label = 0;
-    index_range instructions;
-    index_range edges;
+    index_range instructions{};
+    std::uint32_t first_exit = 0; ///< No earlier instruction has an edge.
+    index_range edges{};
     std::uint32_t first_incoming = none; ///< Only edges from reachable blocks are listed.
     std::uint32_t incoming_count = 0;
     std::uint32_t phi_count = 0;
@@ -134,8 +155,7 @@ struct block {
     std::uint32_t outer_loop = none; ///< For a header: the next loop out.
     std::uint32_t loop_end = 0;      ///< For a header: the last position in its loop.
     std::uint32_t frequency = 0;
-    index_range registers;     ///< What they hold on entry.
-    register_set loop_carried; ///< For a header: the registers of its phis.
+    index_range registers{}; ///< What they hold on entry.
     std::uint32_t first_edit = 0;
     bool has_call = false;
     bool returns = false;
@@ -185,20 +205,18 @@ struct bounded_list {
 /// How often the function's entry runs. Frequencies are estimates relative to it.
 inline constexpr std::uint32_t entry_frequency = 1U << 10U;
 
+/// The part that is the same on every machine.
 struct function {
-    function(const machine_tables& tables, const convention_tables& convention,
-             const function_info& described, arena& working_memory)
-        : memory(working_memory), info(described), machine(tables, convention, described, memory) {}
+    function(const function_info& described, arena& working_memory)
+        : memory(working_memory), info(described) {}
 
     arena& memory;
     const function_info& info;
-    machine_view machine;
     allocation result;
 
     std::span<instruction> instructions;
     std::uint32_t operand_count = 0;
     std::uint32_t most_operands = 0; ///< Of one instruction, or phis of one block.
-    std::uint32_t edge_limit = 1;
     /// For each operand: a register's next use after this one, or a label's edge.
     std::span<std::uint32_t> operand_links;
     std::span<register_unit> operand_units;
@@ -212,11 +230,6 @@ struct function {
     std::span<value> values;
     /// The summed frequency of the calls before each position. Empty if there are none.
     std::span<std::uint32_t> calls_before;
-    /// For each instruction, the unreserved registers that are read by name at or after it.
-    /// Empty if there are none.
-    std::span<register_set> pinned;
-    register_set demanded; ///< Registers that instructions other than calls insist on.
-    register_set written;
 
     bounded_list<spill_slot> slots;
     bounded_list<edit> edits;
@@ -225,24 +238,47 @@ struct function {
     bool loses_link = false; ///< Something other than a call overwrites the link register.
 
     /// Keeps the first error. It returns false, so that a pass can return it.
-    bool fail(allocation_error error, std::uint32_t at = 0) {
+    bool fail(allocation_error error, std::uint32_t source = 0) {
         if (result) {
             result.error = error;
-            result.instruction = at;
+            result.instruction = source;
         }
         return false;
     }
     bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
 
-    const instruction_traits& traits_of(const instruction& of) const {
-        return machine.tables[of.code];
-    }
-    const class_view& class_of(const value& of) const { return machine.classes[of.register_class]; }
-
     /// The summed frequency of the calls at positions from `first` up to `end`.
     std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {
         return calls_before.empty() || end <= first ? 0 : calls_before[end] - calls_before[first];
     }
+};
+
+template <class Machine>
+struct function_on : function {
+    using unit_set = typename Machine::unit_set;
+
+    function_on(const Machine& target, const function_info& described, arena& working_memory)
+        : function(described, working_memory), machine(target, described) {}
+
+    machine_view<Machine> machine;
+    /// For each instruction, the unreserved registers that are read by name at or after it.
+    /// Empty if there are none.
+    std::span<unit_set> pinned;
+    unit_set demanded; ///< Registers that instructions other than calls insist on.
+    unit_set written;
+
+    const instruction_traits& traits_of(const instruction& of) const {
+        return machine.tables[of.code];
+    }
+    std::uint32_t declared_count(const instruction& of) const {
+        return machine.opcodes[static_cast<std::size_t>(of.code)].operand_count;
+    }
+    const auto& class_of(const value& of) const { return machine.classes[of.register_class]; }
+    unit_set units_at(register_unit unit, const value& of) const {
+        return unit_set::of(unit, class_of(of).span);
+    }
+    /// The registers that cost a save and a restore on their first use.
+    unit_set costly() const { return machine.must_save - written; }
 };
 
 } // namespace ctisel::detail::regalloc

@@ -9,30 +9,25 @@
 
 namespace ctisel::detail::regalloc {
 
-template <class Sink>
+template <class Machine, class Sink>
 class instruction_writer {
 public:
-    instruction_writer(function& f, const frame& layout, Sink& out)
+    instruction_writer(function_on<Machine>& f, const frame& layout, Sink& out)
         : f_(f), frame_(layout), out_(out) {}
 
     void write(const instruction& it) {
-        if (it.has_slot && write_far_slot(it)) return;
-        const std::uint32_t count = it.is_constrained ? kept_operands(it) : it.operand_count;
-        const std::uint32_t buffered = smaller(count, max_recipe_operands);
+        if (it.has(has_slot | may_leave) || it.kind >= treatment::register_call)
+            return write_unusual(it);
         const operand* given = it.first;
         const register_unit* units = f_.operand_units.data() + it.first_operand;
-        for (std::uint32_t i = 0; i < buffered; ++i) {
+        const std::uint32_t count = it.operand_count;
+        for (std::uint32_t i = 0; i < count; ++i) {
             buffer_[i] = given[i];
-            if (given[i].kind == operand_kind::virtual_register) {
-                buffer_[i].kind = operand_kind::physical_register;
-                buffer_[i].id = units[i];
-            } else if (given[i].kind != operand_kind::immediate &&
-                       given[i].kind != operand_kind::form) {
-                buffer_[i] = rewritten(it, i);
-            }
+            if (given[i].kind != operand_kind::virtual_register) continue;
+            buffer_[i].kind = operand_kind::physical_register;
+            buffer_[i].id = units[i];
         }
-        out_.emit(it.code, std::span<const operand>(buffer_.data(), buffered));
-        for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
+        emit(it.code, count);
     }
 
     /// Whether `write_opposite` can deal with a branch.
@@ -43,7 +38,7 @@ public:
     /// Writes the branch that goes to `label` just when `it` is not taken.
     void write_opposite(const instruction& it, std::uint32_t label) {
         const opcode code = prepare_opposite(it, label);
-        out_.emit(code, std::span<const operand>(buffer_.data(), it.operand_count));
+        emit(code, it.operand_count);
     }
 
     bool is_needed(const edit& it) const {
@@ -98,6 +93,19 @@ public:
     }
 
 private:
+    void emit(opcode code, std::size_t count) {
+        out_.emit(code, std::span<const operand>(buffer_.data(), count));
+    }
+
+    void write_unusual(const instruction& it) {
+        if (it.has(has_slot) && write_far_slot(it)) return;
+        const std::uint32_t count = it.has(passes_values) ? kept_operands(it) : it.operand_count;
+        const std::uint32_t buffered = smaller(count, max_recipe_operands);
+        for (std::uint32_t i = 0; i < buffered; ++i) buffer_[i] = rewritten(it, i);
+        emit(it.code, buffered);
+        for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
+    }
+
     std::uint32_t opposite_of(std::uint32_t number, bool is_form) const {
         for (const opposite_branches& each : f_.machine.convention.opposites) {
             if (each.are_forms == is_form && (each.one == number || each.other == number))
@@ -143,12 +151,10 @@ private:
 
     /// The convention has dealt with the variadic operands of a call or a return.
     std::uint32_t kept_operands(const instruction& it) const {
-        const instruction_traits& traits = f_.traits_of(it);
-        if (!traits.is_call && !traits.is_return) return it.operand_count;
-        std::uint32_t count = traits.operand_count;
+        std::uint32_t count = f_.declared_count(it);
         for (std::uint32_t i = 0; i < smaller(count, it.operand_count); ++i) {
             if (it.first[i].kind == operand_kind::form)
-                count += f_.machine.tables.forms[it.first[i].id].operand_count;
+                count += f_.machine.forms[it.first[i].id].operand_count;
         }
         return smaller(count, it.operand_count);
     }
@@ -156,7 +162,7 @@ private:
     operand rewritten(const instruction& it, std::uint32_t index) const {
         operand result = it.first[index];
         if (result.kind == operand_kind::virtual_register ||
-            (result.kind == operand_kind::physical_register && it.is_constrained)) {
+            (result.kind == operand_kind::physical_register && it.kind == treatment::constrained)) {
             result.kind = operand_kind::physical_register;
             result.id = f_.operand_units[it.first_operand + index];
         } else if (result.kind == operand_kind::label) {
@@ -188,7 +194,7 @@ private:
             std::size_t count = 0;
             for (const recipe_operand& each : step.operands)
                 buffer_[count++] = filled_in(each, first, second);
-            out_.emit(step.code, std::span<const operand>(buffer_.data(), count));
+            emit(step.code, count);
         }
     }
 
@@ -206,7 +212,7 @@ private:
         return result;
     }
 
-    function& f_;
+    function_on<Machine>& f_;
     const frame& frame_;
     Sink& out_;
     std::array<operand, max_recipe_operands> buffer_;

@@ -4,7 +4,6 @@
 // its next use. So live ranges split wherever they have to, and their holes are free for others.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <ctisel/backend/regalloc/block_entry.hpp>
 #include <ctisel/backend/regalloc/constrained.hpp>
@@ -15,70 +14,80 @@
 
 namespace ctisel::detail::regalloc {
 
+template <class Machine>
 class linear_scan {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    linear_scan(function& f, register_file& registers, const liveness& live,
-                constrained_allocator& constrained,
-                std::span<const passing_order::place> parameters)
-        : f_(f), registers_(registers), entry_(f, registers, live), constrained_(constrained),
+    linear_scan(function_on<Machine>& f, register_file<Machine>& registers,
+                block_entry<Machine>& entry, constrained_allocator<Machine>& constrained,
+                std::span<const passing_place> parameters)
+        : f_(f), registers_(registers), entry_(entry), constrained_(constrained),
           parameters_(parameters) {}
 
-    bool scan(block& it) {
+    bool scan(std::uint32_t id) {
+        block& it = f_.blocks[id];
         it.first_edit = f_.edits.size;
-        entry_.enter(it);
+        entry_.enter(id);
+        index_range snapshot = no_snapshot;
         std::uint32_t next_edge = it.edges.first;
-        bool has_snapshot = false;
-        index_range snapshot;
-        const auto leave_along = [&](edge& leaving) {
-            if (!f_.blocks[leaving.to].receives_values()) return;
-            if (!std::exchange(has_snapshot, true)) snapshot = registers_.snapshot();
-            leaving.registers = snapshot;
-        };
-
+        registers_.position += it.phi_count;
         for (std::uint32_t at = it.instructions.first + it.phi_count; at < it.instructions.end;
              ++at) {
             instruction& each = f_.instructions[at];
-            registers_.position = it.position_of(at);
-            if (each.code == opcode::argument) {
-                receive_argument(at);
-            } else if (each.is_constant || (!each.is_constrained && try_plain(each))) {
-                each.edits_end = f_.edits.size;
-            } else {
-                constrained_.allocate(at);
+            ++registers_.position;
+            if (each.kind != treatment::jump) snapshot = no_snapshot;
+            if (!allocate(each, at)) return false;
+            if (!each.has(may_leave)) continue;
+            for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
+                edge& leaving = f_.edges[next_edge];
+                if (!f_.blocks[leaving.to].receives_values()) continue;
+                if (snapshot == no_snapshot) snapshot = registers_.snapshot();
+                leaving.registers = snapshot;
+                leaving.needs_resolving = true;
             }
-            if (!f_.result) {
-                f_.result.instruction = at;
-                return false;
-            }
-            has_snapshot = has_snapshot && each.is_jump;
-            for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge)
-                leave_along(f_.edges[next_edge]);
         }
-        if (it.rank == 0) leave_along(f_.edges[0]);
-        entry_.note_exit(has_snapshot ? snapshot : index_range{none, none});
+        entry_.note_exit(snapshot);
         return true;
     }
 
 private:
-    void receive_argument(std::uint32_t at) {
-        instruction& it = f_.instructions[at];
+    static constexpr index_range no_snapshot{none, none};
+
+    bool allocate(instruction& it, std::uint32_t at) {
+        bool is_done = true;
+        switch (it.kind) {
+        case treatment::plain: is_done = try_plain(it); break;
+        case treatment::in_place: is_done = try_in_place(it); break;
+        case treatment::argument: receive_argument(it); break;
+        case treatment::register_call: is_done = constrained_.try_register_call(it); break;
+        case treatment::constrained: is_done = false; break;
+        default: break;
+        }
+        it.edits_end = f_.edits.size;
+        if (!is_done) constrained_.allocate(at);
+        if (!f_.result) f_.result.instruction = it.source;
+        return static_cast<bool>(f_.result);
+    }
+
+    void receive_argument(const instruction& it) {
         const auto position = static_cast<std::size_t>(it.first[1].value);
-        const passing_order::place place = parameters_[2 * position + it.first[1].id];
+        const passing_place place = parameters_[2 * position + it.first[1].id];
         const std::uint8_t passed_in = place.register_class;
         value& argument = f_.values[it.first->id];
-        const class_view& own = f_.class_of(argument);
+        const auto& own = f_.class_of(argument);
         register_unit& unit = f_.operand_units[it.first_operand];
         unit = absent;
         if (passed_in == absent || (f_.machine.classes[passed_in].movable & own.units).empty()) {
-            f_.fail(allocation_error::malformed_instruction, at);
+            f_.fail(allocation_error::malformed_instruction);
         } else if (place.unit == absent) {
             argument.home = {location::incoming, place.offset};
-        } else if (place.carrier != absent) {
+        } else if (Machine::may_overflow && place.carrier != absent) {
             receive_relayed(argument, place);
         } else if (own.allocatable.contains(place.unit) &&
                    !registers_.occupied().contains(place.unit)) {
             unit = place.unit;
-            const register_set written = f_.written;
+            const unit_set written = f_.written;
             define_in(f_, registers_, it.first->id, unit);
             f_.written = written;
         } else {
@@ -86,11 +95,10 @@ private:
             add_edit(f_, home_of(f_, argument), location::of(place.unit), argument.register_class,
                      passed_in);
         }
-        it.edits_end = f_.edits.size;
     }
 
     /// Puts together, in its home, an argument that came in another class's registers.
-    void receive_relayed(value& argument, const passing_order::place& from) {
+    void receive_relayed(value& argument, const passing_place& from) {
         move_in(f_, argument, add_slot(f_, absent));
         const location low = location::of(from.unit);
         add_edit(f_, argument.home, low, from.carrier, from.carrier);
@@ -104,14 +112,11 @@ private:
         }
     }
 
-    /// Nearly every instruction has only single registers, and at most one result and one tie.
-    /// False if it needs the general treatment after all; the inputs loaded so far stay loaded.
+    /// False if the instruction needs the general treatment after all; the inputs loaded so far
+    /// stay loaded.
     bool try_plain(const instruction& it) {
-        const std::uint8_t tied = it.tied_input;
-        register_set inputs;
-        if (!load_inputs(it, tied, inputs)) return false;
-        if (tied != absent) return try_in_place(it, tied, inputs);
-
+        unit_set inputs;
+        if (!load_inputs(it, absent, inputs)) return false;
         if (it.has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
             return false;
         for_each_input(it, [&](std::uint32_t i, value& used) {
@@ -120,7 +125,7 @@ private:
         });
         if (it.has_result) {
             const value& result = f_.values[it.first->id];
-            const register_set allowed = f_.class_of(result).allocatable;
+            const unit_set allowed = f_.class_of(result).allocatable;
             define_result(it, f_.machine.convention.prefers_in_place && (it.inputs & 2U) != 0
                                   ? take_input_register(it, allowed, result)
                                   : take_register(allowed, result));
@@ -129,30 +134,29 @@ private:
     }
 
     /// As `take_register`, but if possible the one that the first input has just left.
-    register_unit take_input_register(const instruction& it, register_set allowed,
+    register_unit take_input_register(const instruction& it, unit_set allowed,
                                       const value& result) {
         register_unit* units = f_.operand_units.data() + it.first_operand;
         const bool commutes = commuted_input(it, 1) != nullptr;
-        const register_set inputs =
-            register_set::of(units[1]) | register_set::of(units[commutes ? 2 : 1]);
+        const unit_set inputs = unit_set::of(units[1]) | unit_set::of(units[commutes ? 2 : 1]);
         const register_unit unit = take_register(allowed, result, inputs);
         if (commutes && unit == units[2]) std::swap(units[1], units[2]);
         return unit;
     }
 
     /// Leaves a tied input that is not in a register alone: it can go straight to the result's.
-    bool load_inputs(const instruction& it, std::uint8_t tied, register_set& inputs) {
+    bool load_inputs(const instruction& it, std::uint8_t tied, unit_set& inputs) {
         register_unit* units = f_.operand_units.data() + it.first_operand;
         bool is_complete = true;
         bool is_plain = true;
         for_each_input(it, [&](std::uint32_t i, const value& used) {
             units[i] = used.unit;
-            if (f_.machine.has_joined_registers) is_plain &= f_.class_of(used).span == 1;
+            is_plain &= f_.class_of(used).span == 1;
             if (used.unit == absent) {
                 is_complete &= i == tied;
                 return;
             }
-            const register_set held = register_set::of(used.unit);
+            const unit_set held = unit_set::of(used.unit);
             is_plain &= f_.machine.classes[it.first[i].register_class].units.includes(held);
             inputs |= held;
         });
@@ -167,34 +171,36 @@ private:
 
     void for_each_input(const instruction& it, auto visit) {
         for (std::uint32_t rest = it.inputs; rest != 0; rest &= rest - 1) {
-            const auto index = static_cast<std::uint32_t>(std::countr_zero(rest));
+            const auto index = lowest_bit(rest);
             visit(index, f_.values[it.first[index].id]);
         }
     }
 
-    bool load(const operand& input, register_set& inputs) {
+    bool load(const operand& input, unit_set& inputs) {
         value& it = f_.values[input.id];
-        const register_set allowed =
+        const unit_set allowed =
             f_.class_of(it).allocatable & f_.machine.classes[input.register_class].units;
         if (it.unit != absent) return allowed.contains(it.unit);
         if ((allowed - inputs).empty()) return false;
         const register_unit unit = take_register(allowed - inputs, it);
         add_edit(f_, location::of(unit), home_of(f_, it), it.register_class, it.register_class);
         registers_.place(input.id, unit, false);
-        inputs |= register_set::of(unit);
+        inputs |= unit_set::of(unit);
         return true;
     }
 
-    bool try_in_place(const instruction& it, std::uint32_t tied, register_set inputs) {
+    bool try_in_place(const instruction& it) {
+        const std::uint8_t tied = it.tied_input;
+        unit_set inputs;
+        if (!load_inputs(it, tied, inputs)) return false;
         register_unit* units = f_.operand_units.data() + it.first_operand;
         const value& result = f_.values[it.first->id];
         value* source = &f_.values[it.first[tied].id];
         units[tied] = source->unit;
-        const register_set suitable = f_.class_of(result).allocatable &
-                                      f_.machine.classes[it.first[tied].register_class].units;
+        const unit_set suitable = f_.class_of(result).allocatable &
+                                  f_.machine.classes[it.first[tied].register_class].units;
         const auto open_to = [&](const value& reused) {
-            const register_set own =
-                reused.unit == absent ? register_set{} : register_set::of(reused.unit);
+            const unit_set own = reused.unit == absent ? unit_set{} : unit_set::of(reused.unit);
             return (suitable & f_.class_of(reused).units) - (inputs - own);
         };
         if (open_to(*source).empty()) return false;
@@ -242,9 +248,9 @@ private:
         return unit == (shared != absent ? shared : it.hint);
     }
 
-    void release_dead(register_set inputs) {
+    void release_dead(unit_set inputs) {
         for (inputs &= registers_.residents(); !inputs.empty();) {
-            value& it = f_.values[registers_.holder(pop_first(inputs))];
+            value& it = f_.values[registers_.holder(inputs.pop_first())];
             if (registers_.is_dead(it)) registers_.release(it);
         }
     }
@@ -255,8 +261,8 @@ private:
     }
 
     /// A free one of `allowed`, which is not empty. A value is spilled if need be.
-    register_unit take_register(register_set allowed, const value& it, register_set handy = {}) {
-        const register_set free = allowed - registers_.occupied();
+    register_unit take_register(unit_set allowed, const value& it, unit_set handy = {}) {
+        const unit_set free = allowed - registers_.occupied();
         if (!free.empty()) return registers_.choose(free, it, handy);
         const register_unit unit = registers_.cheapest_to_free(allowed, 1);
         const std::uint32_t id = registers_.holder(unit);
@@ -270,11 +276,11 @@ private:
         return unit;
     }
 
-    function& f_;
-    register_file& registers_;
-    block_entry entry_;
-    constrained_allocator& constrained_;
-    std::span<const passing_order::place> parameters_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    block_entry<Machine>& entry_;
+    constrained_allocator<Machine>& constrained_;
+    std::span<const passing_place> parameters_;
 };
 
 } // namespace ctisel::detail::regalloc

@@ -1,10 +1,9 @@
 // Which values are live into and out of each block.
 //
-// Values are solved 64 at a time, and each batch keeps words only for the stretch of blocks in
+// Values are solved a word at a time, and each batch keeps words only for the stretch of blocks in
 // which one of its values is live. Neighbouring definitions mostly live in the same few blocks.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <ctisel/backend/regalloc/function.hpp>
 #include <span>
@@ -26,16 +25,19 @@ struct crossing_value {
 };
 
 class liveness {
+    using word = std::size_t;
+    static constexpr unsigned word_bits = 8 * sizeof(word);
+
 public:
     explicit liveness(function& f) : f_(f) {}
 
     /// `crossing` is indexed by `value::liveness`, and goes from the last definition to the first.
     bool solve(std::span<const crossing_value> crossing, std::span<const block_use> uses) {
-        batches_ = f_.memory.take<batch>((crossing.size() + 63) / 64);
+        batches_ = f_.memory.take<batch>((crossing.size() + word_bits - 1) / word_bits);
         work_ = f_.memory.take<block_work>(crossing.empty() ? 0 : f_.order.size());
         for (std::size_t id = 0; id < batches_.size() && f_.has_memory(); ++id) {
-            const auto rest = crossing.subspan(64 * id);
-            const auto members = rest.first(rest.size() < 64 ? rest.size() : 64);
+            const auto rest = crossing.subspan(word_bits * id);
+            const auto members = rest.first(rest.size() < word_bits ? rest.size() : word_bits);
             seed(members, uses);
             if (!propagate(members)) return false;
             keep(batches_[id], members);
@@ -48,8 +50,8 @@ public:
 
 private:
     struct words {
-        std::uint64_t in = 0;
-        std::uint64_t out = 0;
+        word in = 0;
+        word out = 0;
     };
     struct batch {
         std::span<words> blocks;
@@ -57,23 +59,23 @@ private:
     };
     struct block_work {
         words live;
-        std::uint64_t defined = 0;
+        word defined = 0;
         std::uint32_t next_pending = none;
         bool is_pending = false; ///< Its predecessors have not seen all of `live.in`.
     };
 
-    bool test(const value& it, const block& at, std::uint64_t words::* side) const {
+    bool test(const value& it, const block& at, word words::* side) const {
         if (it.liveness == none) return false;
-        const batch& home = batches_[it.liveness / 64];
+        const batch& home = batches_[it.liveness / word_bits];
         const std::uint32_t index = at.rank - home.first_rank;
         return index < home.blocks.size() &&
-               ((home.blocks[index].*side >> (it.liveness % 64)) & 1U) != 0;
+               ((home.blocks[index].*side >> (it.liveness % word_bits)) & 1U) != 0;
     }
 
     void seed(std::span<const crossing_value> members, std::span<const block_use> uses) {
         first_rank_ = members.back().rank;
         last_rank_ = members.front().rank;
-        std::uint64_t bit = 1;
+        word bit = 1;
         for (const crossing_value& each : members) {
             work_[each.rank].defined |= bit;
             for (std::uint32_t u = each.first_use; u != none; u = uses[u].next) {
@@ -106,15 +108,16 @@ private:
 
     bool pass_to_predecessors(const block& it, std::span<const crossing_value> members,
                               std::uint32_t sweep, std::uint32_t& pending) {
-        const std::uint64_t live = work_[it.rank].live.in;
+        const word live = work_[it.rank].live.in;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& incoming = f_.edges[e];
             const std::uint32_t rank = f_.blocks[incoming.from].rank;
             block_work& source = work_[rank];
-            const std::uint64_t passing = live & ~source.defined & ~source.live.in;
+            const word passing = live & ~source.defined & ~source.live.in;
             if ((passing != 0 && rank <= first_rank_) ||
                 !are_defined_before(incoming, live & source.defined, members)) {
-                return f_.fail(allocation_error::not_ssa, it.instructions.first);
+                return f_.fail(allocation_error::not_ssa,
+                               f_.instructions[it.instructions.first].source);
             }
             source.live.out |= live;
             source.live.in |= passing;
@@ -130,16 +133,16 @@ private:
     }
 
     /// An edge may leave from the middle of the block that defines a value.
-    bool are_defined_before(const edge& leaving, std::uint64_t bits,
+    bool are_defined_before(const edge& leaving, word bits,
                             std::span<const crossing_value> members) const {
-        if (bits == 0 || leaving.instruction == none) return true;
-        const value& latest = f_.values[members[static_cast<unsigned>(std::countr_zero(bits))].id];
+        if (bits == 0) return true;
+        const value& latest = f_.values[members[lowest_bit(bits)].id];
         return latest.definition <= f_.blocks[leaving.from].position_of(leaving.instruction);
     }
 
     void keep(batch& kept, std::span<const crossing_value> members) {
         kept = {f_.memory.take_uninitialised<words>(last_rank_ + 1 - first_rank_), first_rank_};
-        std::uint64_t ended = 0;
+        word ended = 0;
         for (auto index = static_cast<std::uint32_t>(kept.blocks.size()); index-- > 0;) {
             const words live = work_[first_rank_ + index].live;
             work_[first_rank_ + index] = {};
@@ -147,8 +150,8 @@ private:
             if ((live.in | live.out) == 0) continue;
             block& it = f_.blocks[f_.order[first_rank_ + index]];
             it.has_live_in |= live.in != 0;
-            for (std::uint64_t last = live.out & ~ended; last != 0; last &= last - 1) {
-                value& each = f_.values[members[static_cast<unsigned>(std::countr_zero(last))].id];
+            for (word last = live.out & ~ended; last != 0; last &= last - 1) {
+                value& each = f_.values[members[lowest_bit(last)].id];
                 each.end = larger(each.end, it.end());
             }
             ended |= live.out;

@@ -12,30 +12,37 @@
 namespace ctisel::detail::regalloc {
 
 /// A register for an input, an output, or both if they are tied.
+template <class Machine>
 struct placement {
-    register_set allowed;
-    register_set tried;
-    register_set inputs_before; ///< What earlier placements have taken.
-    register_set outputs_before;
+    using unit_set = typename Machine::unit_set;
+
+    unit_set allowed;
+    unit_set tried;
+    unit_set inputs_before; ///< What earlier placements have taken.
+    unit_set outputs_before;
     std::uint32_t input = none;
     std::uint32_t output = none;
     std::uint32_t priority = 0; ///< The lowest chooses first.
     location source;
     std::uint8_t carrier = absent; ///< The class that the input is brought here in.
-    std::uint8_t span = 1;
+    [[no_unique_address]] typename Machine::span_type span = 1;
     register_unit unit = absent;
     bool is_early = false;
 };
 
+template <class Machine>
 class operand_solver {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    operand_solver(function& f, std::span<placement> room, register_file& registers)
+    operand_solver(function_on<Machine>& f, std::span<placement<Machine>> room,
+                   register_file<Machine>& registers)
         : f_(f), registers_(registers), placements_{room} {}
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.
-    bool solve(const instruction& it, std::span<const operand_needs> needs, register_set busy,
-               register_set lost) {
+    bool solve(const instruction& it, std::span<const operand_needs> needs, unit_set busy,
+               unit_set lost) {
         it_ = &it;
         lost_ = lost;
         dying_ = {};
@@ -44,14 +51,14 @@ public:
             if (it.first[i].is_register() && !describe(i, needs)) return false;
         }
         if (placements_.overflowed || !search(busy)) return false;
-        for (const placement& each : placements()) {
+        for (const placement<Machine>& each : placements()) {
             if (each.input != none) f_.operand_units[it.first_operand + each.input] = each.unit;
             if (each.output != none) f_.operand_units[it.first_operand + each.output] = each.unit;
         }
         return true;
     }
 
-    std::span<const placement> placements() const { return placements_.all(); }
+    std::span<const placement<Machine>> placements() const { return placements_.all(); }
 
 private:
     static constexpr unsigned most_retries = 4096;
@@ -72,7 +79,7 @@ private:
         if (own.stack.kind() != location::nowhere || (given.is_output && own.tied_to != absent))
             return true;
 
-        placement added;
+        placement<Machine> added;
         added.allowed = f_.machine.classes[given.register_class].allocatable;
         added.span = f_.machine.classes[given.register_class].span;
         register_unit fixed = own.fixed;
@@ -93,9 +100,10 @@ private:
             add_input(added, index);
         }
         if (fixed != absent) {
-            if (!may_be_reserved && !(cover(fixed, added.span) & f_.machine.reserved).empty())
+            if (!may_be_reserved &&
+                !(unit_set::of(fixed, added.span) & f_.machine.reserved).empty())
                 return false;
-            added.allowed = register_set::of(fixed);
+            added.allowed = unit_set::of(fixed);
         } else {
             restrict_choice(added);
         }
@@ -103,8 +111,9 @@ private:
         return true;
     }
 
-    void add_tied_output(placement& added, std::uint32_t index, const operand_needs& needs) const {
-        const class_view& result = f_.machine.classes[it_->first[index].register_class];
+    void add_tied_output(placement<Machine>& added, std::uint32_t index,
+                         const operand_needs& needs) const {
+        const auto& result = f_.machine.classes[it_->first[index].register_class];
         added.output = index;
         added.is_early = needs.early_clobber;
         if (it_->code == opcode::copy) added.allowed = result.allocatable;
@@ -112,14 +121,14 @@ private:
         added.span = static_cast<std::uint8_t>(larger(added.span, result.span));
     }
 
-    void add_input(placement& added, std::uint32_t index) {
+    void add_input(placement<Machine>& added, std::uint32_t index) {
         const operand& given = it_->first[index];
         added.input = index;
         added.source = registers_.find(given);
         added.carrier = given.register_class;
         if (!is_virtual(index)) return;
         const value& used = f_.values[given.id];
-        const class_view& own = f_.class_of(used);
+        const auto& own = f_.class_of(used);
         // A joined register is read whole, even for one of its parts.
         if (own.span > f_.machine.classes[added.carrier].span) {
             added.carrier = used.register_class;
@@ -129,17 +138,17 @@ private:
         if (used.unit != absent && registers_.is_dead(used)) dying_ |= registers_.units_of(used);
     }
 
-    void restrict_choice(placement& added) const {
-        if (added.output != none) added.allowed -= overlapping(lost_, added.span);
+    void restrict_choice(placement<Machine>& added) const {
+        if (added.output != none) added.allowed -= lost_.overlapped_by(added.span);
         // The epilogue has restored these by the time that a return reads its operands.
-        if (f_.traits_of(*it_).is_return)
-            added.allowed -= overlapping(f_.machine.must_save, added.span);
+        if (it_->has(passes_values) && !it_->has(makes_call))
+            added.allowed -= f_.machine.must_save.overlapped_by(added.span);
         const bool is_settled = added.source.is_register() && added.output == none;
-        added.priority = (static_cast<std::uint32_t>(added.allowed.size()) * 4 / added.span) * 4 +
+        added.priority = (added.allowed.size() * 4 / added.span) * 4 +
                          (is_settled ? 1 : (added.input != none ? 2 : 3));
     }
 
-    void insert(const placement& added) {
+    void insert(const placement<Machine>& added) {
         placements_.push(added);
         std::uint32_t at = placements_.size - 1;
         if (placements_.overflowed || at == 0 || placements_[at - 1].priority <= added.priority)
@@ -149,14 +158,14 @@ private:
         placements_[at] = added;
     }
 
-    bool search(register_set inputs) {
-        register_set outputs;
+    bool search(unit_set inputs) {
+        unit_set outputs;
         unsigned retries = 0;
         for (std::uint32_t at = 0; at < placements_.size;) {
-            placement& it = placements_[at];
+            placement<Machine>& it = placements_[at];
             it.inputs_before = inputs;
             it.outputs_before = outputs;
-            const register_set open = candidates(at) - it.tried;
+            const unit_set open = candidates(at) - it.tried;
             if (open.empty()) {
                 it.tried = {};
                 if (at == 0 || ++retries > most_retries) return false;
@@ -165,31 +174,31 @@ private:
                 continue;
             }
             it.unit = it.priority == 0 ? open.first() : pick(it, open);
-            it.tried |= register_set::of(it.unit);
-            if (it.input != none || it.is_early) inputs |= cover(it.unit, it.span);
-            if (it.output != none) outputs |= cover(it.unit, it.span);
+            it.tried |= unit_set::of(it.unit);
+            if (it.input != none || it.is_early) inputs |= unit_set::of(it.unit, it.span);
+            if (it.output != none) outputs |= unit_set::of(it.unit, it.span);
             ++at;
         }
         return true;
     }
 
-    register_set candidates(std::uint32_t at) const {
-        const placement& it = placements_[at];
-        register_set open = it.allowed;
-        if (it.output != none) open -= overlapping(it.outputs_before, it.span);
+    unit_set candidates(std::uint32_t at) const {
+        const placement<Machine>& it = placements_[at];
+        unit_set open = it.allowed;
+        if (it.output != none) open -= it.outputs_before.overlapped_by(it.span);
         if (it.input == none && !it.is_early) return open;
-        const register_set taken = open & overlapping(it.inputs_before, it.span);
+        const unit_set taken = open & it.inputs_before.overlapped_by(it.span);
         if (taken.empty() || it.is_early) return open - taken;
         open -= taken;
         // Two inputs that are the same value can share.
-        for (const placement& earlier : placements_.room.first(at)) {
+        for (const placement<Machine>& earlier : placements_.room.first(at)) {
             if (earlier.source == it.source && earlier.span == it.span && !earlier.is_early)
-                open |= taken & register_set::of(earlier.unit);
+                open |= taken & unit_set::of(earlier.unit);
         }
         return open;
     }
 
-    register_unit pick(const placement& it, register_set open) const {
+    register_unit pick(const placement<Machine>& it, unit_set open) const {
         const value* subject = nullptr;
         if (it.output != none) {
             subject = &f_.values[it_->first[it.output].id];
@@ -198,25 +207,25 @@ private:
         } else {
             subject = &f_.values[it_->first[it.input].id];
         }
-        register_set unavailable = registers_.occupied();
+        unit_set unavailable = registers_.occupied();
         if (it.input == none && !it.is_early) {
             unavailable -= dying_;
         } else if (it.source.is_register() && (open & dying_).contains(it.source.unit())) {
             return it.source.unit();
         }
         if (it.input != none && is_virtual(it.input))
-            open = preferring(open, f_.class_of(f_.values[it_->first[it.input].id]).units);
-        const register_set free = open - overlapping(unavailable, it.span);
+            open = open.preferring(f_.class_of(f_.values[it_->first[it.input].id]).units);
+        const unit_set free = open - unavailable.overlapped_by(it.span);
         return free.empty() ? registers_.cheapest_to_free(open, it.span)
                             : registers_.choose(free, *subject);
     }
 
-    function& f_;
-    register_file& registers_;
-    bounded_list<placement> placements_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    bounded_list<placement<Machine>> placements_;
     const instruction* it_ = nullptr;
-    register_set lost_;
-    register_set dying_;
+    unit_set lost_;
+    unit_set dying_;
 };
 
 } // namespace ctisel::detail::regalloc

@@ -9,12 +9,16 @@
 
 namespace ctisel::detail::regalloc {
 
+template <class Machine>
 class parallel_move {
+    using unit_set = typename Machine::unit_set;
+    using span_type = typename Machine::span_type;
+
 public:
-    explicit parallel_move(function& f)
-        : f_(f),
-          moves_{f.memory.take_uninitialised<move>(f.most_operands + 2 * max_register_units)},
-          scratch_{f.memory.take_uninitialised<std::uint32_t>(moves_.room.size() + 1)} {
+    explicit parallel_move(function_on<Machine>& f)
+        : f_(f), moves_{f.memory.template take_uninitialised<move>(f.most_operands +
+                                                                   2 * unit_set::capacity)},
+          scratch_{f.memory.template take_uninitialised<std::uint32_t>(moves_.room.size() + 1)} {
         writers_.fill(none);
     }
 
@@ -23,34 +27,36 @@ public:
     void add(location to, std::uint8_t to_class, location from, std::uint8_t from_class,
              std::uint32_t spilled = none) {
         if (to == from && (to.is_register() || mover(to_class) == mover(from_class))) {
-            if (to.is_register()) kept_ |= cover(to.unit(), span(to_class));
+            if (to.is_register()) kept_ |= unit_set::of(to.unit(), span(to_class));
             return;
         }
         // A register that is copied into part of a wider one, or the reverse, moves as that part.
         if (from.is_register() && span(to_class) < span(from_class)) from_class = to_class;
+        // Nothing else can read a live value's own home, or what a callee is about to receive.
+        if (from.is_register() && (spilled != none || to.kind() == location::outgoing))
+            return store_now(to, to_class, from, spilled);
+        if (from.is_register()) read_ |= unit_set::of(from.unit(), span(from_class));
+        if (to.is_register()) awaited_ |= unit_set::of(to.unit(), wider_span(to_class, from_class));
+        is_tangled_ = is_tangled_ || !to.is_register() ||
+                      !(from.is_register() || can_load(from, from_class).contains(to.unit()));
         moves_.push({to, from, spilled, none, to_class, from_class, false});
     }
 
+    /// How often the moves that are added next will run.
+    void begin(std::uint32_t frequency) { frequency_ = frequency; }
+
     /// `kept` are the registers that must survive besides those that are written.
-    void resolve(register_set kept, std::uint32_t frequency) {
-        kept_ |= kept;
-        frequency_ = frequency;
-        for (std::uint32_t id = 0; id < moves_.size; ++id) announce(id);
-        // Stores go first, while the registers that will be loaded can still serve as temporaries.
-        for (const bool stores : {false, true}) {
-            for (std::uint32_t id = moves_.size; id-- > 0;) {
-                if (moves_[id].to.is_register() != stores) release_if_ready(id);
-            }
+    void resolve(unit_set kept) {
+        if (is_tangled_ || !(read_ & awaited_).empty()) {
+            kept_ |= kept;
+            untangle();
+        } else {
+            for (const move& each : moves_.all())
+                add_edit(f_, each.to, each.from, each.from_class, each.to_class);
         }
-        for (std::uint32_t id = 0; id < moves_.size; ++id) {
-            perform_ready();
-            // Whatever is left waits in a cycle.
-            if (!moves_[id].is_released && is_readable_in_cycle(moves_[id].from)) park(moves_[id]);
-        }
-        perform_ready();
         moves_.size = 0;
-        kept_ = {};
-        awaited_ = {};
+        kept_ = read_ = awaited_ = {};
+        is_tangled_ = false;
     }
 
 private:
@@ -64,18 +70,40 @@ private:
         bool is_released = false;
     };
 
-    unsigned span(std::uint8_t register_class) const {
+    void store_now(location to, std::uint8_t to_class, location from, std::uint32_t spilled) {
+        add_edit(f_, to, from, to_class, to_class, spilled);
+        if (spilled != none) charge_store(f_.values[spilled], frequency_);
+    }
+
+    void untangle() {
+        for (std::uint32_t id = 0; id < moves_.size; ++id) announce(id);
+        // Stores go first, while the registers that will be loaded can still serve as temporaries.
+        for (const bool stores : {false, true}) {
+            for (std::uint32_t id = moves_.size; id-- > 0;) {
+                if (moves_[id].to.is_register() != stores) release_if_ready(id);
+            }
+        }
+        for (std::uint32_t id = 0; id < moves_.size; ++id) {
+            perform_ready();
+            // Whatever is left waits in a cycle.
+            if (!moves_[id].is_released && is_readable_in_cycle(moves_[id].from)) park(moves_[id]);
+        }
+        perform_ready();
+    }
+
+    span_type span(std::uint8_t register_class) const {
         return f_.machine.classes[register_class].span;
     }
     std::uint8_t mover(std::uint8_t register_class) const {
         return f_.machine.classes[register_class].mover;
     }
-    unsigned written_span(const move& it) const {
-        return larger(span(it.to_class), span(it.from_class));
+    span_type wider_span(std::uint8_t a, std::uint8_t b) const {
+        return span(a) < span(b) ? span(b) : span(a);
     }
+    span_type written_span(const move& it) const { return wider_span(it.to_class, it.from_class); }
 
     /// Calls `visit(readers, writer)` for each part of a place that can be both read and written.
-    void for_each_part(location place, unsigned units, auto visit) {
+    void for_each_part(location place, span_type units, auto visit) {
         if (place.kind() == location::in_slot) {
             visit(f_.slots[place.index()].readers, f_.slots[place.index()].writer);
         } else if (place.is_register()) {
@@ -89,7 +117,6 @@ private:
         start_reading(it);
         for_each_part(it.to, written_span(it),
                       [&](std::uint32_t&, std::uint32_t& writer) { writer = id; });
-        if (it.to.is_register()) awaited_ |= cover(it.to.unit(), written_span(it));
     }
 
     void start_reading(const move& it) {
@@ -121,7 +148,7 @@ private:
             ready_ = it.next_ready;
             transfer(it.to, it.to_class, it.from, it.from_class, it.spilled);
             if (it.spilled != none) charge_store(f_.values[it.spilled], frequency_);
-            if (it.to.is_register()) kept_ |= cover(it.to.unit(), written_span(it));
+            if (it.to.is_register()) kept_ |= unit_set::of(it.to.unit(), written_span(it));
             for_each_part(it.to, written_span(it),
                           [](std::uint32_t&, std::uint32_t& writer) { writer = none; });
             stop_reading(it);
@@ -138,10 +165,10 @@ private:
 
     /// Lets a move read its value from a spare place, so that its source can be overwritten.
     void park(move& it) {
-        const register_set spare = unread(f_.machine.classes[it.from_class].allocatable -
-                                              overlapping(kept_ | awaited_, span(it.from_class)) -
-                                              overlapping(costly(), span(it.from_class)),
-                                          span(it.from_class));
+        const unit_set spare = unread(f_.machine.classes[it.from_class].allocatable -
+                                          (kept_ | awaited_).overlapped_by(span(it.from_class)) -
+                                          f_.costly().overlapped_by(span(it.from_class)),
+                                      span(it.from_class));
         const move before = it;
         if (spare.empty()) {
             ++parked_;
@@ -154,15 +181,13 @@ private:
         stop_reading(before);
     }
 
-    register_set costly() const { return f_.machine.must_save - f_.written; }
-
-    register_set unread(register_set candidates, unsigned units) {
-        register_set found;
+    unit_set unread(unit_set candidates, span_type units) {
+        unit_set found;
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             bool is_read = false;
             for (unsigned part = unit; part < unit + units; ++part) is_read |= readers_[part] != 0;
-            if (!is_read) found |= register_set::of(unit);
+            if (!is_read) found |= unit_set::of(unit);
         }
         return found;
     }
@@ -190,23 +215,23 @@ private:
         }
     }
 
-    register_set can_load(location from, std::uint8_t register_class) const {
-        const class_view& view = f_.machine.classes[register_class];
+    unit_set can_load(location from, std::uint8_t register_class) const {
+        const auto& view = f_.machine.classes[register_class];
         return from.kind() == location::constant ? view.units : view.movable;
     }
 
     void transfer_through_register(location to, std::uint8_t to_class, location from,
                                    std::uint8_t from_class) {
-        const unsigned units = larger(span(to_class), span(from_class));
-        const register_set able =
+        const span_type units = wider_span(to_class, from_class);
+        const unit_set able =
             f_.machine.classes[from_class].allocatable & f_.machine.classes[to_class].movable;
         if (able.empty()) {
             f_.fail(allocation_error::impossible_constraints);
             return;
         }
-        const register_set spare = unread(able - overlapping(kept_, units), units);
-        const location temporary = location::of(
-            spare.empty() ? able.first() : preferring(spare, spare - costly()).first());
+        const unit_set spare = unread(able - kept_.overlapped_by(units), units);
+        const location temporary =
+            location::of(spare.empty() ? able.first() : spare.avoiding(f_.costly()).first());
         const std::uint8_t whole = spare.empty() ? widest_class(temporary.unit(), units) : absent;
         if (spare.empty()) add_edit(f_, scratch(0), temporary, whole, whole);
         add_edit(f_, temporary, from, from_class, from_class);
@@ -215,10 +240,10 @@ private:
     }
 
     /// The class that saves all of a register, whatever it holds.
-    std::uint8_t widest_class(register_unit unit, unsigned units) const {
+    std::uint8_t widest_class(register_unit unit, span_type units) const {
         std::uint8_t widest = absent;
         for (std::size_t id = 0; id < f_.machine.classes.size(); ++id) {
-            const class_view& each = f_.machine.classes[id];
+            const auto& each = f_.machine.classes[id];
             if (each.span == units && each.movable.contains(unit) &&
                 (widest == absent || each.bytes > f_.machine.classes[widest].bytes)) {
                 widest = static_cast<std::uint8_t>(id);
@@ -227,13 +252,15 @@ private:
         return widest;
     }
 
-    function& f_;
+    function_on<Machine>& f_;
     bounded_list<move> moves_;
     bounded_list<std::uint32_t> scratch_;
-    std::array<std::uint32_t, max_register_units> readers_{};
-    std::array<std::uint32_t, max_register_units> writers_{};
-    register_set kept_;
-    register_set awaited_; ///< Every register that a move writes.
+    std::array<std::uint32_t, unit_set::capacity> readers_{};
+    std::array<std::uint32_t, unit_set::capacity> writers_{};
+    unit_set kept_;
+    unit_set awaited_; ///< Every register that a move writes.
+    unit_set read_;
+    bool is_tangled_ = false; ///< Some move goes to memory, or by way of a temporary.
     std::uint32_t ready_ = none;
     std::uint32_t parked_ = 0;
     std::uint32_t scratch_in_use_ = 0;

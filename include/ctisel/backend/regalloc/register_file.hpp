@@ -19,42 +19,50 @@ struct resident {
     bool is_dirty = false;
 };
 
+/// Whether the value lives through the loop unused.
+inline bool loop_ignores(const block& loop, const value& it) {
+    return it.definition < loop.start && it.last_use < loop.start && it.next_use > loop.loop_end &&
+           (it.phi_use < loop.start || it.phi_use > loop.loop_end);
+}
+
+template <class Machine>
 class register_file {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    register_file(function& f, const liveness& live, std::span<resident> snapshot_room)
+    register_file(function_on<Machine>& f, const liveness& live, std::span<resident> snapshot_room)
         : f_(f), live_(live), snapshots_{snapshot_room} {}
 
     const block* current = nullptr;
     std::uint32_t block_end = 0;
     std::uint32_t position = 0;
     /// Best left to the phis of the current loop, which want them again at its end.
-    register_set loop_carried;
+    unit_set loop_carried;
 
-    register_set occupied() const { return occupied_; }
+    unit_set occupied() const { return occupied_; }
     /// The first unit of each value.
-    register_set residents() const { return residents_; }
-    register_set dirty_residents() const { return residents_ & dirty_; }
+    unit_set residents() const { return residents_; }
+    unit_set dirty_residents() const { return residents_ & dirty_; }
     std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
     bool is_dirty(const value& it) const { return it.unit != absent && dirty_.contains(it.unit); }
-    register_set units_of(const value& it) const { return cover(it.unit, f_.class_of(it).span); }
+    unit_set units_of(const value& it) const { return f_.units_at(it.unit, it); }
 
     void place(std::uint32_t id, register_unit unit, bool is_dirty) {
         value& it = f_.values[id];
         it.unit = unit;
-        const register_set first = register_set::of(unit);
+        const unit_set first = unit_set::of(unit);
         holders_[unit] = id;
         occupied_ |= first;
         residents_ |= first;
         dirty_ = is_dirty ? dirty_ | first : dirty_ - first;
-        if (!f_.machine.has_joined_registers) return;
         for (unsigned next = unit + 1U; next < unit + f_.class_of(it).span; ++next) {
             holders_[next] = id;
-            occupied_ |= register_set::of(next);
+            occupied_ |= unit_set::of(next);
         }
     }
 
     void release(value& it) {
-        occupied_ -= f_.machine.has_joined_registers ? units_of(it) : register_set::of(it.unit);
+        occupied_ -= units_of(it);
         residents_ &= occupied_;
         it.unit = absent;
     }
@@ -97,24 +105,24 @@ public:
     }
 
     /// The best of `free`, which is not empty, for a value that is about to get a register.
-    register_unit choose(register_set free, const value& it, register_set handy = {}) const {
+    register_unit choose(unit_set free, const value& it, unit_set handy = {}) const {
         if (const register_unit shared = leader_register(it);
             shared != absent && free.contains(shared)) {
             return shared;
         }
-        const register_set costly = f_.machine.must_save - f_.written;
+        const unit_set costly = f_.costly();
         const std::uint32_t calls = it.is_constant() ? 0 : f_.calls_between(position + 1, it.end);
         if (calls != 0) {
-            const register_set safe = free & f_.machine.survives_calls;
-            free = preferring(free, calls >= entry_frequency / 2 ? safe : safe - costly);
+            const unit_set safe = free & f_.machine.survives_calls;
+            free = free.preferring(calls >= entry_frequency / 2 ? safe : safe - costly);
         }
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
-        free = preferring(free, free - costly);
-        free = preferring(free, free - loop_carried);
-        free = preferring(free, handy);
-        free = preferring(free, free - f_.machine.survives_calls);
-        if (it.end > position + 2) free = preferring(free, free - f_.demanded);
-        return preferring(free, f_.machine.convention.preferred).first();
+        free = free.avoiding(costly);
+        free = free.avoiding(loop_carried);
+        free = free.preferring(handy);
+        free = free.avoiding(f_.machine.survives_calls);
+        if (it.end > position + 2) free = free.avoiding(f_.demanded);
+        return free.preferring(unit_set(f_.machine.convention.preferred)).first();
     }
 
     /// Where the phi that a value flows into is, or is expected to be.
@@ -127,11 +135,11 @@ public:
     }
 
     /// The one of `candidates`, which is not empty, whose holders are needed last.
-    register_unit cheapest_to_free(register_set candidates, unsigned span) const {
+    register_unit cheapest_to_free(unit_set candidates, typename Machine::span_type span) const {
         register_unit best = absent;
         std::uint32_t furthest = 0;
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             std::uint32_t nearest = none;
             for (unsigned part = unit; part < unit + span; ++part) {
                 if (occupied_.contains(part))
@@ -168,26 +176,26 @@ public:
         std::uint32_t around = it.is_defined_by_branch ? none : current->loop;
         for (unsigned depth = 0; around != none && depth < deepest_search; ++depth) {
             const block& loop = f_.blocks[around];
-            if (!ignores(loop, it)) break;
+            if (!loop_ignores(loop, it)) break;
             outermost = &loop;
             around = loop.outer_loop;
         }
         return outermost;
     }
 
-    static bool ignores(const block& loop, const value& it) {
-        return it.definition < loop.start && it.last_use < loop.start &&
-               it.next_use > loop.loop_end &&
-               (it.phi_use < loop.start || it.phi_use > loop.loop_end);
-    }
-
     index_range snapshot() {
         const std::uint32_t first = snapshots_.size;
-        for (register_set rest = residents_; !rest.empty();) {
-            const register_unit unit = pop_first(rest);
-            snapshots_.push({holders_[unit], unit, dirty_.contains(unit)});
+        if (snapshots_.room.size() - first < unit_set::capacity) {
+            snapshots_.overflowed = true;
+            return {};
         }
-        return {first, snapshots_.size};
+        std::uint32_t end = first;
+        const unit_set dirty = dirty_;
+        for (unit_set rest = residents_; !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            snapshots_[end++] = {holders_[unit], unit, dirty.contains(unit)};
+        }
+        return {first, snapshots_.size = end};
     }
 
     std::span<const resident> entries(index_range snapshot) const {
@@ -195,8 +203,10 @@ public:
     }
 
     void restore(index_range snapshot) {
-        while (!residents_.empty()) f_.values[holders_[pop_first(residents_)]].unit = absent;
-        occupied_ = {};
+        value* const values = f_.values.data();
+        for (unit_set rest = residents_; !rest.empty();)
+            values[holders_[rest.pop_first()]].unit = absent;
+        occupied_ = residents_ = {};
         for (const resident& each : entries(snapshot)) {
             if (each.id != none) place(each.id, each.unit, each.is_dirty);
         }
@@ -204,8 +214,8 @@ public:
 
     /// Releases whatever is not live into the current block.
     void drop_dead() {
-        for (register_set rest = residents_; !rest.empty();) {
-            value& it = f_.values[holders_[pop_first(rest)]];
+        for (unit_set rest = residents_; !rest.empty();) {
+            value& it = f_.values[holders_[rest.pop_first()]];
             if (!live_.is_live_in(it, *current)) release(it);
         }
     }
@@ -215,13 +225,13 @@ public:
 private:
     static constexpr unsigned deepest_search = 16;
 
-    function& f_;
+    function_on<Machine>& f_;
     const liveness& live_;
     bounded_list<resident> snapshots_;
-    std::array<std::uint32_t, max_register_units> holders_{};
-    register_set occupied_;
-    register_set residents_;
-    register_set dirty_;
+    std::array<std::uint32_t, unit_set::capacity> holders_{};
+    unit_set occupied_;
+    unit_set residents_;
+    unit_set dirty_;
 };
 
 } // namespace ctisel::detail::regalloc

@@ -19,7 +19,8 @@ inline void move_in(function& f, value& it, std::uint32_t slot) {
 }
 
 /// Most values never need a home, so they get one when it is first asked for.
-inline location home_of(function& f, value& it) {
+template <class Machine>
+location home_of(function_on<Machine>& f, value& it) {
     if (it.home.kind() == location::nowhere) move_in(f, it, add_slot(f, f.class_of(it).mover));
     return it.home;
 }
@@ -28,7 +29,10 @@ inline void use_location(function& f, location used) {
     if (used.kind() == location::in_slot) f.slots[used.index()].is_used = true;
 }
 
-inline void use_home(function& f, value& it) { use_location(f, home_of(f, it)); }
+template <class Machine>
+void use_home(function_on<Machine>& f, value& it) {
+    use_location(f, home_of(f, it));
+}
 
 /// Accounts for a store of `it` that runs with the given frequency. Once such stores cost as much
 /// as one at the definition would, or merely become many, that one replaces them all.
@@ -40,16 +44,18 @@ inline void charge_store(value& it, std::uint32_t frequency) {
 }
 
 /// Appends an edit in the class `own`, or in `wider` if only that one has the registers.
-inline void add_edit(function& f, location to, location from, std::uint8_t own, std::uint8_t wider,
-                     std::uint32_t spilled = none) {
-    register_set units;
+template <class Machine>
+void add_edit(function_on<Machine>& f, location to, location from, std::uint8_t own,
+              std::uint8_t wider, std::uint32_t spilled = none) {
+    using unit_set = typename Machine::unit_set;
+    unit_set units;
     if (to.is_register()) {
-        units |= register_set::of(to.unit());
-        f.written |= cover(to.unit(), f.machine.classes[own].span);
+        units |= unit_set::of(to.unit());
+        f.written |= unit_set::of(to.unit(), f.machine.classes[own].span);
     }
-    if (from.is_register()) units |= register_set::of(from.unit());
+    if (from.is_register()) units |= unit_set::of(from.unit());
     const bool is_copy = to.is_register() && from.is_register();
-    const class_view* moved = &f.machine.classes[own];
+    const auto* moved = &f.machine.classes[own];
     if (is_copy && !moved->movable.includes(units)) moved = &f.machine.classes[wider];
     if (!moved->movable.includes(units)) f.fail(allocation_error::missing_recipe);
     use_location(f, to);
@@ -58,7 +64,9 @@ inline void add_edit(function& f, location to, location from, std::uint8_t own, 
 }
 
 /// Appends a spill or a reload of the second word of a place in memory.
-inline void add_high_half_edit(function& f, location to, location from, std::uint8_t word_class) {
+template <class Machine>
+void add_high_half_edit(function_on<Machine>& f, location to, location from,
+                        std::uint8_t word_class) {
     add_edit(f, to, from, word_class, word_class);
     if (!f.edits.overflowed)
         f.edits[f.edits.size - 1].displacement =
