@@ -25,6 +25,7 @@ condition condition::operator!() const {
 void ir_builder::begin_function() {
     graph_.clear();
     trap_blocks_ = {};
+    pending_jump_ = no_block;
     begin_block(0);
     base_ = graph_.leaf(machine_register, target_.pointer, target_.base_register);
     zero_ = constant(type_id::i32, 0);
@@ -39,6 +40,7 @@ void ir_builder::end_function() {
                       constant(type_id::i32, static_cast<std::int64_t>(kind)));
         make(operation_id::trap, type_id::none);
     }
+    flush_jump();
 }
 
 value ir_builder::as_integer(const condition& test) {
@@ -52,12 +54,19 @@ value ir_builder::select(const condition& test, value if_true, value if_false) {
 }
 
 void ir_builder::begin_block(std::uint32_t block) {
+    // A block without a node is not in the IR at all, so nothing could branch to it.
+    const bool can_fall = graph_.size() != first_node_ || is_only_fallen_into_;
+    if (pending_jump_ != block || !can_fall) flush_jump();
+    pending_jump_ = no_block;
     graph_.begin_block(block_ = block);
+    first_node_ = graph_.size();
+    is_only_fallen_into_ = false;
     forget_constants();
 }
 
-void ir_builder::jump(std::uint32_t block) {
-    make(operation_id::jump, type_id::none, label(block));
+void ir_builder::flush_jump() {
+    if (pending_jump_ != no_block) make(operation_id::jump, type_id::none, label(pending_jump_));
+    pending_jump_ = no_block;
 }
 
 void ir_builder::branch(const condition& test, std::uint32_t taken) {
@@ -66,6 +75,7 @@ void ir_builder::branch(const condition& test, std::uint32_t taken) {
     make(operation_id::branch, type_id::none, holds, label(test.negated ? next : taken));
     jump(test.negated ? taken : next);
     begin_block(next);
+    is_only_fallen_into_ = !test.negated;
 }
 
 void ir_builder::trap_if(const condition& test, trap_kind kind) {

@@ -76,7 +76,8 @@ public:
     }
     std::uint32_t current_block() const { return block_; }
     void begin_block(std::uint32_t block);
-    void jump(std::uint32_t block);
+    /// Ends the block. It falls through if `block` is the next to begin.
+    void jump(std::uint32_t block) { pending_jump_ = block; }
     /// Goes to `taken` or else on to a new block.
     void branch(const condition& test, std::uint32_t taken);
     void trap(trap_kind kind) { jump(trap_block(kind)); }
@@ -111,6 +112,9 @@ public:
     }
 
 private:
+    static constexpr std::uint32_t no_block = UINT32_MAX;
+
+    void flush_jump();
     /// The i1 of a comparison, leaving `negated` to the caller.
     value compare(const condition& test) {
         return make(test.comparison, type_id::i1, test.left, test.right);
@@ -121,6 +125,9 @@ private:
     context_layout layout_;
     ir_graph graph_;
     std::uint32_t block_ = 0;
+    std::uint32_t pending_jump_ = no_block;
+    std::size_t first_node_ = 0; ///< Of the block.
+    bool is_only_fallen_into_ = false;
     std::size_t nearby_ = 0; ///< The first node since the latest call or start of a block.
     std::array<std::uint32_t, trap_kind_count> trap_blocks_{}; ///< 0 until needed.
     std::vector<value> operands_;

@@ -10,6 +10,7 @@ namespace ctisel {
 
 struct convention_tables;
 
+/// Memory that the client wants in the frame.
 struct frame_slot_shape {
     std::uint32_t size = 0;
     std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
@@ -18,6 +19,7 @@ struct frame_slot_shape {
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
 inline constexpr std::uint8_t as_pair = 0x80;
 
+/// What the allocator needs to know besides the instructions.
 struct function_info {
     /// The number of virtual registers: `selection::register_count`.
     std::uint32_t register_count = 0;
@@ -32,13 +34,15 @@ struct function_info {
     const convention_tables* callees = nullptr;
 };
 
+/// A larger frame is `unsupported_frame`.
 inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
 
+/// Why an allocation failed.
 enum class allocation_error : std::uint8_t {
     none,
     out_of_memory,         ///< The arena is too small. A retry with more may succeed.
     malformed_instruction, ///< An unknown opcode, class, slot or argument, or ill-fitting operands.
-    malformed_control_flow, ///< An unknown or repeated label, no terminator, or an incomplete phi.
+    malformed_control_flow, ///< An unknown or repeated label, no end, or an incomplete phi.
     not_ssa,                ///< A register is written twice, or read where it may be unwritten.
     impossible_constraints, ///< No choice of the allowed registers satisfies an instruction.
     missing_recipe,         ///< The convention does not say how to do something that is needed.
@@ -46,6 +50,7 @@ enum class allocation_error : std::uint8_t {
     sink_overflow,
 };
 
+/// The error in a few words.
 constexpr std::string_view describe(allocation_error error) {
     switch (error) {
     case allocation_error::none: return "no error";
@@ -61,6 +66,7 @@ constexpr std::string_view describe(allocation_error error) {
     return "unknown error";
 }
 
+/// The outcome of `allocate`; true on success.
 struct allocation {
     allocation_error error = allocation_error::none;
     /// The position in the input of the instruction at fault, where there is one.

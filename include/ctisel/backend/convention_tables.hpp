@@ -7,7 +7,7 @@
 #include <limits>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::detail {
 
 /// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
 /// of anything else.
@@ -55,6 +55,11 @@ struct opposite_branches {
     bool are_forms = false;
 };
 
+} // namespace ctisel::detail
+
+namespace ctisel {
+
+/// What `convention_of` gives. Pass it on whole: its members may change in any release.
 struct convention_tables {
     register_unit stack_pointer = absent;
     register_unit link_register = absent; ///< Also listed in `saved`.
@@ -62,13 +67,13 @@ struct convention_tables {
     std::uint32_t stack_word = 1;
     std::uint32_t return_address_bytes = 0;
     std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
-    std::span<const register_sequence> arguments{};
-    std::span<const register_sequence> results{};
-    std::span<const register_sequence> saved{};
-    std::span<const recipe> recipes{};
+    std::span<const detail::register_sequence> arguments{};
+    std::span<const detail::register_sequence> results{};
+    std::span<const detail::register_sequence> saved{};
+    std::span<const detail::recipe> recipes{};
     std::uint32_t pair_alignment = 1;
-    std::span<const argument_overflow> overflows{};
-    std::span<const opposite_branches> opposites{};
+    std::span<const detail::argument_overflow> overflows{};
+    std::span<const detail::opposite_branches> opposites{};
     register_set preferred{};
     bool prefers_in_place = false;
 };

@@ -7,8 +7,10 @@
 
 namespace ctisel {
 
+/// Longer code is `code_too_large`.
 inline constexpr std::size_t max_code_bytes = 0x7fffffff;
 
+/// Why encoding failed.
 enum class encode_error : std::uint8_t {
     none,
     buffer_too_small,     ///< `size` says how much is needed.
@@ -22,6 +24,7 @@ enum class encode_error : std::uint8_t {
     code_too_large, ///< Beyond `max_code_bytes`.
 };
 
+/// The error in a few words.
 constexpr std::string_view describe(encode_error error) {
     switch (error) {
     case encode_error::none: return "no error";
@@ -38,6 +41,7 @@ constexpr std::string_view describe(encode_error error) {
     return "unknown error";
 }
 
+/// The outcome of `encode`; true on success.
 struct encoded {
     encode_error error = encode_error::none;
     /// The position in the input of the instruction at fault, where there is one.

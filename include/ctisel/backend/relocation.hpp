@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::detail {
 
 /// The addresses that a unit's fields may be computed from.
 struct relocation_addresses {
@@ -13,6 +13,10 @@ struct relocation_addresses {
     std::int64_t here = 0;
     std::int64_t next_instruction = 0;
 };
+
+} // namespace ctisel::detail
+
+namespace ctisel {
 
 /// One unit of an encoding whose fields depend on a symbol. They are zero until it is applied.
 struct relocation {
@@ -24,7 +28,7 @@ struct relocation {
     std::uint32_t instruction_end = 0;
     std::uint32_t size = 0; ///< Of the unit, in bytes.
     /// Replaces those fields in the unit. False if a value does not fit.
-    bool (*patch)(std::uint64_t& unit, const relocation_addresses& addresses) = nullptr;
+    bool (*patch)(std::uint64_t& unit, const detail::relocation_addresses& addresses) = nullptr;
 };
 
 /// Fills in one reference. `code` starts with what `encode` wrote, and will run at `code_address`.
@@ -40,7 +44,7 @@ struct relocation {
     std::uint64_t unit = 0;
     for (std::size_t i = 0; i < bytes.size(); ++i)
         unit |= static_cast<std::uint64_t>(bytes[i]) << (8 * i);
-    const relocation_addresses addresses{
+    const detail::relocation_addresses addresses{
         static_cast<std::int64_t>(symbol_address + static_cast<std::uint64_t>(reference.addend)),
         static_cast<std::int64_t>(code_address + reference.instruction_start),
         static_cast<std::int64_t>(code_address + reference.instruction_end)};

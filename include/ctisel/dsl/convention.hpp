@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel {
+namespace ctisel::detail {
 
 /// The jobs that the allocator needs instructions for.
 enum class recipe_kind : std::uint8_t {
@@ -19,10 +19,6 @@ enum class recipe_kind : std::uint8_t {
     probe_stack,
     reach_slot,
 };
-
-} // namespace ctisel
-
-namespace ctisel::detail {
 
 enum class register_role : std::uint8_t { argument, result, callee_saved, link, preferred };
 
@@ -112,37 +108,37 @@ using opposites = detail::convention_word<"opposites", 0, One, Other>;
 
 /// `arg<0>` is the destination and `arg<1>` the source.
 template <class Class, class... Steps>
-using to_copy = detail::recipe_word<recipe_kind::copy, Class, Steps...>;
+using to_copy = detail::recipe_word<detail::recipe_kind::copy, Class, Steps...>;
 
 /// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
 template <class Class, class... Steps>
-using to_spill = detail::recipe_word<recipe_kind::spill, Class, Steps...>;
+using to_spill = detail::recipe_word<detail::recipe_kind::spill, Class, Steps...>;
 template <class Class, class... Steps>
-using to_reload = detail::recipe_word<recipe_kind::reload, Class, Steps...>;
+using to_reload = detail::recipe_word<detail::recipe_kind::reload, Class, Steps...>;
 
 /// Optional, for callee-saved registers, which are otherwise spilled. `arg<0>` is the register.
 template <class Class, class... Steps>
-using to_push = detail::recipe_word<recipe_kind::push, Class, Steps...>;
+using to_push = detail::recipe_word<detail::recipe_kind::push, Class, Steps...>;
 template <class Class, class... Steps>
-using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
+using to_pop = detail::recipe_word<detail::recipe_kind::pop, Class, Steps...>;
 
 /// `arg<0>` is the label.
 template <class... Steps>
-using to_jump = detail::recipe_word<recipe_kind::jump, Steps...>;
+using to_jump = detail::recipe_word<detail::recipe_kind::jump, Steps...>;
 
 /// `arg<0>` is a positive number of bytes.
 template <class... Steps>
-using to_grow_stack = detail::recipe_word<recipe_kind::grow_stack, Steps...>;
+using to_grow_stack = detail::recipe_word<detail::recipe_kind::grow_stack, Steps...>;
 template <class... Steps>
-using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>;
+using to_shrink_stack = detail::recipe_word<detail::recipe_kind::shrink_stack, Steps...>;
 
 /// Touches the memory at the stack pointer, which holds nothing yet.
 template <class... Steps>
-using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
+using to_probe_stack = detail::recipe_word<detail::recipe_kind::probe_stack, Steps...>;
 
 /// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
 /// is its first register operand and `arg<1>` the offset.
 template <class Instruction, class... Steps>
-using to_reach_slot = detail::recipe_word<recipe_kind::reach_slot, Instruction, Steps...>;
+using to_reach_slot = detail::recipe_word<detail::recipe_kind::reach_slot, Instruction, Steps...>;
 
 } // namespace ctisel::dsl
