@@ -63,8 +63,8 @@ int main() {
     ir.keep(sum);
 
     ctisel::instruction_list<> selected;
-    const ctisel::selection selection = ctisel::select<tiny, ctisel::processor_costs>(
-        ir, selected, {.cycles = ctisel::rule_cycles<tiny, little>});
+    const ctisel::selection selection =
+        ctisel::select<tiny>(ir, selected, {.cycles = ctisel::rule_cycles<tiny, little>});
 
     static std::byte bytes[64 << 10];
     const ctisel::arena memory(bytes);

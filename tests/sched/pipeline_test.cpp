@@ -212,28 +212,23 @@ TEST_CASE("a timeline shows waiting and work") {
                   "====#  4\n");
 }
 
-template <class... Options>
 constexpr ctisel::selection select_triple(const ctisel::select_options& options) {
     ctisel::dag<8> ir;
     const auto x = ir.argument<i32>(0);
     ir.keep(ir.make<op::mul>(x, ir.constant<i32>(3)));
     ctisel::instruction_list<8> out;
-    return ctisel::select<bare, Options...>(ir, out, options);
+    return ctisel::select<bare>(ir, out, options);
 }
 
 TEST_CASE("the speed objective takes its costs from the chosen processor") {
-    using ctisel::processor_costs;
     constexpr auto slow = ctisel::rule_cycles<bare, scalar, chip>;
     constexpr auto fast = ctisel::rule_cycles<bare, fast_multiplier, chip>;
     // LI and MUL, against two ADDs and the cycle that their rule adds.
-    static_assert(select_triple<processor_costs>({.cycles = slow}).cost == 3);
-    CHECK(select_triple<processor_costs>({.cycles = fast}).cost == 2);
-    CHECK(select_triple<processor_costs>({}).cost == 2);
-    CHECK(select_triple<processor_costs>({.goal = ctisel::objective::size, .cycles = slow}).cost ==
-          1);
-    CHECK(select_triple<processor_costs>({.cycles = slow.first(1)}).error ==
-          ctisel::select_error::invalid_cycles);
-    CHECK(select_triple<>({.cycles = slow}).error == ctisel::select_error::invalid_cycles);
+    static_assert(select_triple({.cycles = slow}).cost == 3);
+    CHECK(select_triple({.cycles = fast}).cost == 2);
+    CHECK(select_triple({}).cost == 2);
+    CHECK(select_triple({.goal = ctisel::objective::size, .cycles = slow}).cost == 1);
+    CHECK(select_triple({.cycles = slow.first(1)}).error == ctisel::select_error::invalid_cycles);
 }
 
 } // namespace

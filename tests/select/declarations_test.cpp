@@ -114,7 +114,7 @@ TEST_CASE("a phi of pairs is two phis") {
         ir.set_operand(phi, 3, ir.make<op::add>(phi, start));
     };
     STATIC_REQUIRE(selects(build, "phi %2, .L0, %0, .L1, %4\nphi %3, .L0, %1, .L1, %5\n"
-                                  "add %6, %2, %0\nadc %7, %3, %1\ncopy %4, %6\ncopy %5, %7\n"));
+                                  "add %4, %2, %0\nadc %5, %3, %1\n"));
 }
 
 TEST_CASE("operations may have several results") {

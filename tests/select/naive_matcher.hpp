@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/ctisel.hpp>
+#include <type_traits>
 
 namespace naive {
 
@@ -41,9 +42,10 @@ private:
             return false;
         if (source.kind == word::in) return matches_leaf(wanted, own);
         if (work_.ir.operation(at) != matched_operation(source)) return false;
-        if (index != 0 && own.has(opaque) && !(rule_.folds_volatile && own.has(only_volatile)))
+        if (index != 0 && own.folding.shape == no_shape &&
+            !(rule_.folds_volatile && own.has(is_volatile) && own.effect != no_effect))
             return false;
-        if (index != 0) cost -= own.saving;
+        if (index != 0) cost -= own.folding.saving;
         if (source.kind != word::operation)
             return matches_payload(wanted, sign_extend(work_.ir.constant(at), wanted.type->bits));
 
@@ -83,44 +85,40 @@ private:
     std::int64_t payloads_[max_pattern_nodes]{};
 };
 
-struct matcher {
+struct matcher : ctisel::matcher::compact {
     template <class Tables, class Match>
-    static void run(std::size_t root, Match& match) {
+    static void try_rules(Match& match, std::size_t /*operation*/, std::size_t /*type*/) {
         const target_model& target = model_of<typename Tables::target>;
         const matcher_plan& plan = plan_of<typename Tables::target>;
-        const bool wants_chains = root >= Tables::first_chain_root;
-        for (std::size_t id = 0; id < plan.variants.size; ++id) {
-            const variant& tried = plan.variants[id];
-            if (wants_chains != (tried.is_conversion || tried.rule->is_chain())) continue;
-            rule_header header{};
-            std::int32_t cost = 0;
-            std::size_t from = tried.from_goal;
-            if (tried.is_conversion) {
-                header.goal = tried.to_goal;
-                header.bytes = header.cycles =
-                    target.between_goals(tried.from_goal, tried.to_goal) == conversion::copy ? 1
-                                                                                             : 0;
-            } else {
-                const rule_model& rule = *tried.rule;
-                attempt trial(target, tried, match.where());
-                if (!trial.matches_root(match.where().nodes[0], *match.where().states[0])) continue;
-                cost = trial.cost;
-                header.goal = rule.results.size == 1
-                                  ? target.goal_of(*rule.results[0].holder, *rule.results[0].type)
-                                  : 0;
-                header.bytes = static_cast<std::int32_t>(rule.cost.bytes);
-                header.cycles = static_cast<std::int32_t>(rule.cost.cycles);
-                if (wants_chains)
-                    from = target.goal_of(*rule.captures[0].operand->holder, *rule.nodes[0].type);
-            }
-            if (wants_chains) {
-                const goal& start = target.goals.goals[from];
-                if (start.type != match.tree_type() || match.best[start.slot] == Match::unmatched)
-                    continue;
-                cost = cost_of(match.best[start.slot]);
-            }
-            match.offer(static_cast<rule_id>(id), header, cost);
+        for (std::size_t id = 0; id < plan.first_chain; ++id) {
+            const rule_model& rule = *plan.variants[id].rule;
+            attempt trial(target, plan.variants[id], match.at);
+            if (!trial.matches_root(match.at.nodes[0], match.at.root_state)) continue;
+            const std::size_t slot = rule.results.size == 1 ? result_goal(target, rule).slot : 0;
+            match.offer(static_cast<rule_id>(id), slot, 0, trial.cost);
         }
+    }
+
+    template <class Tables, class Round>
+    static void try_chains(Round& round, std::size_t type) {
+        const target_model& target = model_of<typename Tables::target>;
+        const matcher_plan& plan = plan_of<typename Tables::target>;
+        for (std::size_t id = plan.first_chain; id < plan.variants.size; ++id) {
+            const variant& tried = plan.variants[id];
+            const goal& from = source_of_chain(target, tried);
+            const goal& to = tried.is_conversion ? target.goals.goals[tried.to_goal]
+                                                 : result_goal(target, *tried.rule);
+            const site<std::remove_cvref_t<decltype(round.work)>> at(round.work, round.root,
+                                                                     round.own);
+            if (from.type == type &&
+                (tried.is_conversion ||
+                 attempt(target, tried, at).matches_root(round.root, round.own)))
+                round.offer(static_cast<rule_id>(id), from.slot, to.slot);
+        }
+    }
+
+    static const goal& result_goal(const target_model& target, const rule_model& rule) {
+        return target.goals.goals[target.goal_of(*rule.results[0].holder, *rule.results[0].type)];
     }
 };
 

@@ -12,8 +12,8 @@ ctisel::selection select(const test_dag& ir, test_list& code, const ctisel::sele
     if (form == matcher::fast)
         return select_into<machine, ctisel::matcher::fast>(ir, code, options);
     std::vector<ctisel::scratch_cell<machine, test_dag>> scratch(ir.size());
-    return ctisel::detail::run_selection<machine, naive::matcher, false>(
-        ir, code, std::span(scratch), options);
+    return ctisel::detail::run_selection<machine, naive::matcher>(ir, code, std::span(scratch),
+                                                                  options);
 }
 
 std::string listing(const test_list& code) { return listing_of<machine>(code); }

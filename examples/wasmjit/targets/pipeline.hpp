@@ -129,7 +129,7 @@ private:
         const auto cells = cells_.at_least(ir.size());
         selected_.clear();
         const stopwatch selecting;
-        const ctisel::selection result = ctisel::select<target, matcher, ctisel::processor_costs>(
+        const ctisel::selection result = ctisel::select<target, matcher>(
             ir, selected_, cells,
             {.goal = wants_speed() ? ctisel::objective::speed : ctisel::objective::size,
              .features = features_,

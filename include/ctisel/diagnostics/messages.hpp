@@ -50,7 +50,7 @@ constexpr bool mistake<Tag, Says...>::accepts() {
     static_assert(is_not<Tag, tag::invalid_sink>,
         "ctisel[invalid-sink]: the sink cannot receive instructions; add emit(opcode, std::span<const operand>)");
     static_assert(is_not<Tag, tag::invalid_option>,
-        "ctisel[invalid-option]: select takes matcher::compact, matcher::fast, verified_elsewhere, processor_costs; remove the rest");
+        "ctisel[invalid-option]: select takes matcher::compact, matcher::fast, verified_elsewhere; remove the rest");
     static_assert(is_not<Tag, tag::type_contradiction>,
         "ctisel[type-contradiction]: the operand cannot have both types; change its class or the operation");
     static_assert(is_not<Tag, tag::type_ambiguous>,

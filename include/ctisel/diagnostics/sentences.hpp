@@ -30,7 +30,7 @@ constexpr std::string_view sentence_for(tag kind) {
     case feature_conflict: return "it enables {0}, which is excluded or needs a disabled feature; drop one of them";
     case invalid_adaptor: return "the IR adaptor lacks {0}; add it";
     case invalid_sink: return "the sink lacks {0}; add it";
-    case invalid_option: return "this is not an option of select; use matcher::compact, matcher::fast, verified_elsewhere or processor_costs";
+    case invalid_option: return "this is not an option of select; use matcher::compact, matcher::fast or verified_elsewhere";
 
     case type_contradiction: return "{0} cannot be both {1} and {2}; change its class or the operation";
     case type_ambiguous: return "nothing settles the type of {0}; state it, as in op::load<i32, p>";

@@ -1,7 +1,8 @@
 // The frozen form of the decision trees and of the rules at their leaves.
 //
-// Rules are numbered so that the lower number wins a tie, and are stored in chunks. A chunk holds
-// a two-byte offset for each of its rules, their records, and then its trees.
+// Rules are numbered so that the lower number wins a tie, and are stored in chunks. A chunk starts
+// with two offsets for each of its rules: that of its pattern, which says what it covers, and that
+// of its program, which emits its result. Rules share the patterns and programs that are alike.
 //
 // A tree is a sequence of tests. A test that passes goes on into its subtree, which follows it, and
 // one that fails skips it. So one forward pass reaches every rule that matches.
@@ -22,6 +23,13 @@ inline constexpr rule_id no_rule = 0xffff;
 /// Marks a value that its node gives with no rule for it: an argument, or one of several results.
 inline constexpr rule_id given_rule = 0xfffe;
 
+/// An operation together with a type, so that one comparison tests both.
+using shape_id = std::uint16_t;
+inline constexpr shape_id no_shape = 0xffff;
+constexpr shape_id make_shape(std::size_t operation, std::size_t type, std::size_t type_count) {
+    return static_cast<shape_id>(operation * type_count + type);
+}
+
 /// One operand of the node at a position.
 using edge = std::uint8_t;
 constexpr edge make_edge(std::size_t position, std::size_t operand) {
@@ -31,123 +39,148 @@ constexpr std::size_t position_of(edge of) { return of >> 3U; }
 constexpr std::size_t operand_of(edge of) { return of & 7U; }
 /// The leaf of a chain rule is the root itself.
 inline constexpr edge root_edge = 0xff;
-inline constexpr std::size_t max_positions = 31;
+
+/// Numbers that are too wide for the byte-code, which gives their index.
+struct number_pair {
+    std::uint64_t first;
+    std::uint64_t second;
+};
+
+struct chunk_view {
+    const std::uint8_t* code;
+    const number_pair* numbers;
+};
+
+[[gnu::always_inline]] constexpr std::size_t two_bytes_at(const std::uint8_t* at) {
+    return static_cast<std::uint16_t>(at[0] | at[1] << 8U);
+}
 
 class byte_reader {
 public:
     constexpr explicit byte_reader(const std::uint8_t* start) : at_(start) {}
 
     constexpr const std::uint8_t* where() const { return at_; }
-    constexpr void skip(std::size_t count) { at_ += count; }
-    constexpr std::uint8_t byte() { return *at_++; }
-    constexpr std::size_t two_bytes() {
-        at_ += 2;
-        return std::size_t{at_[-2]} | std::size_t{at_[-1]} << 8U;
-    }
+    [[gnu::always_inline]] constexpr std::uint8_t byte() { return *at_++; }
     /// Seven bits a byte, low ones first.
-    constexpr std::uint64_t number() {
-        std::uint64_t value = *at_++;
+    constexpr std::size_t number() {
+        std::size_t value = *at_++;
         if (value < 0x80) return value;
-        value &= 0x7fU;
-        for (unsigned shift = 7;; shift += 7) {
-            value |= std::uint64_t{*at_ & 0x7fU} << shift;
-            if (*at_++ < 0x80) return value;
-        }
+        value += (std::size_t{*at_} - 1) << 7U;
+        if (*at_++ < 0x80) return value;
+        return value + ((std::size_t{*at_++} - 1) << 14U);
     }
-    constexpr std::size_t index() { return static_cast<std::size_t>(number()); }
 
 private:
     const std::uint8_t* at_;
 };
 
-/// Puts the sign in the lowest bit, so that small negative numbers stay short.
-constexpr std::uint64_t fold_sign(std::int64_t value) {
-    return static_cast<std::uint64_t>(value) << 1U ^ static_cast<std::uint64_t>(value >> 63);
-}
-constexpr std::int64_t unfold_sign(std::uint64_t folded) {
-    return static_cast<std::int64_t>(folded >> 1U ^ (0 - (folded & 1U)));
-}
+// Trees.
 
+/// A test starts with its kind and a position.
 enum class test_kind : std::uint8_t {
-    accept,         ///< Rule `a` of the chunk matches; its last position is `position`.
-    enter,          ///< The operand at edge `a` may be folded; it becomes `position`.
-    enter_volatile, ///< Likewise, even if it is volatile.
-    multiple,       ///< The constant at `position` is a multiple of `a`.
-    expression,     ///< The expression at offset `a` is not zero.
-    hook,           ///< The guards of the hook call at offset `a` hold.
-    improved,       ///< The root's slot `a` became cheaper since this was last asked.
-    result_type,    ///< The root's result number `position` has type `a`.
-    arity,          ///< The variadic root has `position` results and `a` operands.
-    // These have a second argument.
-    is,       ///< The node at `position` has operation `a` and type `b`.
-    range,    ///< The constant at `position` is at least `a` and at most `b`, signs folded.
-    same,     ///< Edges `a` and `b` lead to the same value.
-    features, ///< All of `a` are present, and none of `b`.
+    accept,         ///< In place of a position, a rule of the chunk that matches.
+    leave,          ///< Ends a case of the `enter` at this position; at 0, the tree.
+    enter,          ///< Then an edge, and a count of cases: see `case_table`.
+    enter_volatile, ///< Likewise, and the operand may be volatile.
+    // The rest are guards: see `guard`.
+    range,   ///< The constant is at least `first` of number pair `argument`, by at most `second`.
+    aligned, ///< The constant has no bit of `first` of number pair `argument`.
+    expression,  ///< The expression at offset `argument` is not zero.
+    hook,        ///< The guards of the hook call at offset `argument` hold.
+    result_type, ///< The root's result number `position` has type `argument`.
+    arity,       ///< The variadic root has `position` results and `argument` operands.
+    same,        ///< The edges `position` and `argument` lead to the same value.
+    features,    ///< Of number pair `argument`, all of `first` are present and none of `second`.
 };
 
-constexpr bool has_second_argument(test_kind kind) { return kind >= test_kind::is; }
+/// The length of an `accept` or a `leave`.
+inline constexpr std::size_t short_test_size = 2;
 
-struct test {
-    test_kind kind;
-    std::uint8_t position;
-    std::uint64_t a;
-    std::uint64_t b;
-    std::size_t subtree_size;
+struct guard {
+    static constexpr std::size_t size = 6;
+    const std::uint8_t* at;
+
+    constexpr test_kind kind() const { return static_cast<test_kind>(at[0]); }
+    constexpr std::size_t position() const { return at[1]; }
+    constexpr std::size_t argument() const { return two_bytes_at(at + 2); }
+    /// The offset at which its subtree ends.
+    constexpr std::size_t end() const { return two_bytes_at(at + 4); }
 };
 
-[[gnu::always_inline]] constexpr test read_test(byte_reader& code) {
-    test read{static_cast<test_kind>(code.byte()), code.byte(), code.number(), 0, 0};
-    if (has_second_argument(read.kind)) read.b = code.number();
-    if (read.kind != test_kind::accept) read.subtree_size = code.two_bytes();
-    return read;
-}
+/// If the operand at the edge may be folded and has the shape of a case, it becomes the position,
+/// and that case's subtree runs. The subtrees follow the table, each closed by a `leave`.
+struct case_table {
+    const std::uint8_t* at;
 
-/// How a record starts. It goes on with its results (a count, then for each a goal and one
-/// argument, or two for a pair) and its steps.
-struct rule_header {
-    std::uint8_t goal; ///< The statement goal, unless the rule has exactly one result.
-    std::int8_t priority;
-    std::int32_t bytes;
-    std::int32_t cycles;
-    std::size_t leaf_count;
+    constexpr bool takes_volatile() const { return test_kind{at[0]} == test_kind::enter_volatile; }
+    constexpr std::size_t position() const { return at[1]; }
+    constexpr edge operand() const { return at[2]; }
+    constexpr std::size_t count() const { return at[3]; }
+    constexpr std::size_t shape(std::size_t number) const {
+        return two_bytes_at(at + 6 + 4 * number);
+    }
+    /// Offsets. Each subtree ends where the next begins, and the last at `begin(count())`.
+    constexpr std::size_t begin(std::size_t number) const {
+        return two_bytes_at(at + 4 + 4 * number);
+    }
+    constexpr std::size_t end() const { return begin(count()); }
+};
+
+// Patterns.
+
+struct leaf {
+    detail::edge edge;
+    std::uint8_t goal;
+};
+
+struct pattern_view {
+    /// Byte 1 holds the count of leaves, and above it that of their repeats.
+    static constexpr unsigned repeat_shift = 5;
+    static constexpr unsigned max_repeats = 7;
+    /// Byte 2 holds the count of positions after the root, and this bit.
+    static constexpr unsigned effects_bit = 0x80;
+    const std::uint8_t* at;
+
+    /// The statement goal, unless the rule has exactly one result.
+    constexpr std::uint8_t goal() const { return at[0]; }
+    constexpr std::size_t leaf_count() const { return at[1] % (1U << repeat_shift); }
     /// With the repeats of leaves that are forms. Each use of a shared node earns a share of its
     /// saving, so a read-modify-write must claim both of its address's.
-    std::size_t priced_count;
-    const std::uint8_t* leaves; ///< An edge and a goal for each.
-    std::size_t entered_count;
-    const std::uint8_t* entered; ///< The edge of each position after the root.
+    constexpr std::size_t priced_count() const { return leaf_count() + (at[1] >> repeat_shift); }
+    constexpr std::size_t entered_count() const { return at[2] % effects_bit; }
+    /// Whether a node that it absorbs might otherwise be emitted for its effect.
+    constexpr bool absorbs_effects() const { return at[2] >= effects_bit; }
+    constexpr leaf leaf_at(std::size_t number) const {
+        return {at[3 + 2 * number], at[4 + 2 * number]};
+    }
+    /// The edge of each position after the root.
+    constexpr const edge* entered() const { return at + 3 + 2 * priced_count(); }
+    /// For a chain rule, a count of guards and the guards. For a rule with the statement goal, the
+    /// goal of each result.
+    constexpr const std::uint8_t* rest() const { return entered() + entered_count(); }
 };
 
-constexpr byte_reader record_at(const std::uint8_t* chunk, std::size_t rule) {
-    return byte_reader(chunk + byte_reader(chunk + 2 * rule).two_bytes());
+constexpr pattern_view pattern_in(const chunk_view& chunk, std::size_t rule) {
+    return {chunk.code + two_bytes_at(chunk.code + 4 * rule)};
 }
 
-/// One byte holds the count of leaves, and above it that of their repeats.
-inline constexpr unsigned repeat_shift = 5;
-inline constexpr unsigned max_repeats = 7;
+// Programs.
 
-[[gnu::always_inline]] constexpr rule_header read_header(byte_reader& record) {
-    rule_header header{};
-    header.goal = record.byte();
-    header.priority = static_cast<std::int8_t>(record.byte());
-    header.bytes = static_cast<std::int32_t>(record.number());
-    header.cycles = static_cast<std::int32_t>(record.number());
-    const std::size_t counts = record.byte();
-    header.leaf_count = counts % (1U << repeat_shift);
-    header.priced_count = header.leaf_count + (counts >> repeat_shift);
-    header.leaves = record.where();
-    record.skip(2 * header.priced_count);
-    header.entered_count = record.byte();
-    header.entered = record.where();
-    record.skip(header.entered_count);
-    return header;
+constexpr const std::uint8_t* program_in(const chunk_view& chunk, std::size_t rule) {
+    return chunk.code + two_bytes_at(chunk.code + 4 * rule + 2);
 }
 
-/// A step is a number. Each value that it produces becomes the next local.
+/// A program is the local that becomes its one result (else `absent`), then that of the high half
+/// if the result is a pair, and then steps. A step is a number. Each value that it produces becomes
+/// the next local.
 enum step_code : std::uint8_t {
     last_step,
-    copy_step,  ///< Then the classes to and from, and an argument.
-    hook_step,  ///< Then the offset of a hook call.
+    give_step,      ///< Then an argument, which is the one result. It ends the program too.
+    result_step,    ///< Then a result's position, a slot of it, and an argument.
+    copy_step,      ///< Then the classes to and from, and an argument.
+    leaf_form_step, ///< Then a leaf, whose form is made now, directly before its first user.
+    extras_step,    ///< Passes the root's variadic results and operands to the latest instruction.
+    hook_step,      ///< Then the offset of a hook call. The leaves' forms are the locals before it.
     first_emit, ///< From here on: twice an opcode, or twice a form plus one. Then its arguments.
 };
 inline constexpr std::size_t max_locals = 128;
@@ -162,11 +195,19 @@ enum class source_code : std::uint8_t {
     expression, ///< The index is its offset.
     computed,   ///< The index is a hook call's offset; which `compute` it is follows.
 };
+constexpr std::size_t make_argument(source_code source, std::size_t index) {
+    return index << 3U | static_cast<unsigned>(source);
+}
+constexpr source_code source_in(std::size_t argument) {
+    return static_cast<source_code>(argument & 7U);
+}
+constexpr std::size_t index_in(std::size_t argument) { return argument >> 3U; }
 
 /// An expression is in postfix order. Any higher code is `first_operator` plus an `operation_id`.
 enum expression_code : std::uint8_t {
     last_token,
-    number_token,  ///< Then the number, sign folded.
+    small_token,   ///< Then a signed byte.
+    number_token,  ///< Then the index of a number pair, whose first it is.
     payload_token, ///< Then a position.
     first_operator,
 };

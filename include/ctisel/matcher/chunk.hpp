@@ -1,24 +1,20 @@
-// Builds one chunk: its rules' records, and trees in which rules share their common tests.
+// Builds one chunk: its rules' patterns and programs, and trees in which rules share their common
+// tests.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/matcher/plan.hpp>
-#include <ctisel/matcher/write_record.hpp>
+#include <ctisel/matcher/write_program.hpp>
 #include <ctisel/matcher/write_tests.hpp>
 
 namespace ctisel::detail {
 
-/// Where a tree's tests lie in its chunk.
-struct tree_span {
-    std::uint16_t begin;
-    std::uint16_t end;
-};
-
 struct chunk {
     byte_writer code;
-    std::size_t first_tree;
-    bounded_list<tree_span, rules_per_chunk> trees;
+    bounded_list<std::uint16_t, rules_per_chunk> trees; ///< Their offsets.
+    std::size_t most_positions;
+    std::size_t most_locals;
     bool overflowed;
 };
 
@@ -35,29 +31,35 @@ public:
         const std::size_t count = plan.variants.size - first < rules_per_chunk
                                       ? plan.variants.size - first
                                       : rules_per_chunk;
-        for (std::size_t i = 0; i < count; ++i) out_.reserve();
-        for (std::size_t i = 0; i < count; ++i) add_variant(plan.variants.items[first + i], i);
+        out_.size = 4 * count;
+        for (std::size_t i = 0; i < count; ++i) {
+            const variant& added = plan.variants.items[first + i];
+            added.is_conversion ? add_conversion(added, i) : add_rule(added, i);
+        }
 
-        built_.first_tree = find_tree(plan, first);
-        for (std::size_t tree = built_.first_tree;
+        for (std::size_t tree = find_tree(plan, first);
              tree < plan.trees.size && plan.trees.items[tree].first < first + count &&
              !tests_.overflowed;
              ++tree) {
-            const std::size_t begin = out_.size;
+            built_.trees.push(static_cast<std::uint16_t>(out_.size));
             write_branches(plan.trees.items[tree].first - first,
                            plan.trees.items[tree].last - first);
-            built_.trees.push(
-                {static_cast<std::uint16_t>(begin), static_cast<std::uint16_t>(out_.size)});
+            write_head(test_kind::leave, 0);
         }
-        built_.overflowed |= tests_.overflowed || out_.size >= byte_writer::capacity;
+        built_.overflowed |= tests_.overflowed || out_.overflowed();
     }
 
 private:
+    /// The first tree that starts at or after a variant.
     static constexpr std::size_t find_tree(const matcher_plan& plan, std::size_t first_variant) {
         std::size_t low = 0;
-        for (std::size_t high = plan.trees.size; high - low > 1;) {
+        for (std::size_t high = plan.trees.size; low < high;) {
             const std::size_t middle = (low + high) / 2;
-            (plan.trees.items[middle].first <= first_variant ? low : high) = middle;
+            if (plan.trees.items[middle].first < first_variant) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
         return low;
     }
@@ -71,49 +73,112 @@ private:
         return number;
     }
 
-    constexpr void add_variant(const variant& added, std::size_t number) {
-        next_test_[number] = tests_.size;
-        if (added.is_conversion) {
-            out_.fill(2 * number, write_conversion(target_, out_, added.from_goal, added.to_goal));
-            tests_.add(test_kind::improved, 0, target_.goals.goals[added.from_goal].slot);
-            return tests_.add(test_kind::accept, 0, number);
-        }
+    /// A free one never runs its program.
+    constexpr void add_conversion(const variant& added, std::size_t number) {
+        const std::size_t start = out_.size;
+        write_conversion_pattern(out_, added.from_goal, added.to_goal);
+        out_.fill(4 * number, out_.share(start));
+        out_.fill(4 * number + 2, write_copy_program(out_, target_.goals.goals[added.from_goal],
+                                                     target_.goals.goals[added.to_goal]));
+    }
+
+    constexpr void add_rule(const variant& added, std::size_t number) {
         const rule_model& rule = *added.rule;
         const pattern_layout layout = lay_out(rule, added.swapped);
         const std::size_t hook_call =
             rule.has_hooks ? layout.write_hook_call(out_, hooked_number(rule)) : 0;
+        next_test_[number] = tests_.size;
         test_writer(target_, layout, out_, tests_).write();
         if (rule.has_hooks) tests_.add(test_kind::hook, 0, hook_call);
-        tests_.add(test_kind::accept, layout.position_count - 1, number);
 
-        record_writer record(target_, layout, out_, hook_call);
-        out_.fill(2 * number, record.write());
-        built_.overflowed |= record.overflowed();
+        const std::size_t start = out_.size;
+        pattern_writer{target_, layout, out_}.write();
+        if (rule.is_chain()) {
+            out_.byte(tests_.size - next_test_[number]);
+            for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
+                write_guard(tests_.items[i]);
+        }
+        out_.fill(4 * number, out_.share(start));
+        tests_.add(test_kind::accept, number);
+
+        program_writer program(target_, layout, out_, hook_call);
+        out_.fill(4 * number + 2, program.write());
+        built_.overflowed |= program.overflowed();
+        if (built_.most_positions < layout.position_count)
+            built_.most_positions = layout.position_count;
+        if (built_.most_locals < program.local_count()) built_.most_locals = program.local_count();
+    }
+
+    constexpr void write_head(test_kind kind, std::size_t position) {
+        out_.byte(static_cast<unsigned>(kind));
+        out_.byte(position);
+    }
+
+    /// Returns where its end is to be filled in.
+    constexpr std::size_t write_guard(const planned_test& test) {
+        write_head(test.kind, test.position);
+        out_.two_bytes(test.argument);
+        return out_.two_bytes();
+    }
+
+    /// Moves together the rules in `next_test_[first..last)` whose next test agrees with that of
+    /// the first in a field. Returns where they end.
+    template <auto Field>
+    constexpr std::size_t gather(std::size_t first, std::size_t last) {
+        const auto wanted = tests_.items[next_test_[first]].*Field;
+        std::size_t end = first + 1;
+        for (std::size_t other = end; other < last; ++other) {
+            const std::size_t test = next_test_[other];
+            if (tests_.items[test].*Field != wanted) continue;
+            next_test_[other] = next_test_[end];
+            next_test_[end++] = test;
+        }
+        return end;
     }
 
     /// `next_test_[first..last)` are rules that have passed the same tests so far. Those whose
-    /// next test is the same too move together, and become its subtree.
+    /// next test is the same too become its subtree.
     constexpr void write_branches(std::size_t first, std::size_t last) {
-        while (first < last) {
-            const keyed_test& shared = tests_.items[next_test_[first]++];
-            std::size_t end = first + 1;
-            for (std::size_t other = end; other < last; ++other) {
-                if (tests_.items[next_test_[other]].key != shared.key) continue;
-                const std::size_t advanced = next_test_[other] + 1;
-                next_test_[other] = next_test_[end];
-                next_test_[end++] = advanced;
+        for (std::size_t end = first; first < last; first = end) {
+            const planned_test& shared = tests_.items[next_test_[first]];
+            if (shared.kind == test_kind::accept) {
+                write_head(shared.kind, shared.position);
+                end = first + 1;
+                continue;
             }
-            out_.byte(static_cast<unsigned>(shared.kind));
-            out_.byte(shared.position);
-            out_.number(shared.a);
-            if (has_second_argument(shared.kind)) out_.number(shared.b);
-            if (shared.kind != test_kind::accept) {
-                const std::size_t size_field = out_.reserve();
-                write_branches(first, end);
-                out_.fill(size_field, out_.size - size_field - 2);
+            end = gather<&planned_test::key>(first, last);
+            if (shared.shape != no_shape) {
+                write_cases(shared, first, end);
+            } else {
+                const std::size_t end_field = write_guard(shared);
+                write_subtree(first, end);
+                out_.fill(end_field, out_.size);
             }
-            first = end;
         }
+    }
+
+    constexpr void write_subtree(std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i < last; ++i) ++next_test_[i];
+        write_branches(first, last);
+    }
+
+    constexpr void write_cases(const planned_test& enter, std::size_t first, std::size_t last) {
+        write_head(enter.kind, enter.position);
+        out_.byte(enter.argument);
+        const std::size_t table = out_.size + 1;
+        std::uint8_t ends[rules_per_chunk]{};
+        std::size_t count = 0;
+        for (std::size_t next = first; next < last; next = ends[count++])
+            ends[count] = static_cast<std::uint8_t>(gather<&planned_test::shape>(next, last));
+        out_.byte(count);
+        out_.size += 4 * count + 2;
+        for (std::size_t i = 0; i < count; first = ends[i++]) {
+            out_.fill(table + 4 * i, out_.size);
+            out_.fill(table + 4 * i + 2, tests_.items[next_test_[first]].shape);
+            write_subtree(first, ends[i]);
+            write_head(test_kind::leave, enter.position);
+        }
+        out_.fill(table + 4 * count, out_.size);
     }
 
     const target_model& target_;

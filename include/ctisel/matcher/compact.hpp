@@ -9,38 +9,75 @@ namespace ctisel::matcher {
 
 /// The default: the smallest program and the quickest build.
 struct compact {
-    /// Offers `match` every rule of a root that fits its node.
+    /// Whether rules are reduced and emitted by code of their own.
+    static constexpr bool is_expanded = false;
+
+    template <class Labeller>
+    static constexpr void label(typename Labeller::workspace& work, typename Labeller::node at,
+                                typename Labeller::state& own) {
+        Labeller::label_any(work, at, own);
+    }
+
+    /// Offers `match` every rule of an operation and a type that fits its node.
     template <class Tables, class Match>
-    static constexpr void run(std::size_t root, Match& match) {
-        for (std::size_t i = Tables::roots[root].first_tree; i < Tables::roots[root + 1].first_tree;
-             ++i) {
+    static constexpr void try_rules(Match& match, std::size_t operation, std::size_t type) {
+        for (std::size_t i = Tables::operations[operation].first_tree;
+             i < Tables::operations[operation + 1].first_tree; ++i) {
             const auto& tree = Tables::trees[i];
-            if (tree.type != match.tree_type()) continue;
-            const std::uint8_t* chunk = Tables::chunks[tree.chunk];
-            detail::byte_reader code(chunk + tree.span.begin);
-            while (code.where() != chunk + tree.span.end) {
-                const detail::test next = detail::read_test(code);
-                if (next.kind == detail::test_kind::accept) {
-                    offer(match, chunk, tree.chunk, next);
-                } else if (!match.passes(next, chunk)) {
-                    code.skip(next.subtree_size);
+            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
+        }
+    }
+
+    /// Offers `round` each chain rule of a type.
+    template <class Tables, class Round>
+    static constexpr void try_chains(Round& round, std::size_t type) {
+        for (detail::rule_id rule = Tables::types[type].first_chain;
+             rule != Tables::types[type].end_of_chains; ++rule)
+            round.try_chain(rule);
+    }
+
+private:
+    template <class Tables, class Match>
+    static constexpr void walk(Match& match, std::size_t chunk_number, std::size_t offset) {
+        using detail::test_kind;
+        const detail::chunk_view chunk = Tables::chunks[chunk_number];
+        std::size_t resume_at[Tables::summary.most_positions];
+        for (const std::uint8_t* test = chunk.code + offset;;) {
+            const test_kind kind{test[0]};
+            if (kind == test_kind::accept) {
+                offer<Tables>(match, chunk_number * detail::rules_per_chunk + test[1],
+                              detail::pattern_in(chunk, test[1]));
+                test += detail::short_test_size;
+            } else if (kind == test_kind::leave) {
+                if (test[1] == 0) return;
+                test = chunk.code + resume_at[test[1]];
+            } else if (kind <= test_kind::enter_volatile) {
+                const detail::case_table cases{test};
+                const std::size_t shape = match.shape_at(cases.operand(), cases.takes_volatile());
+                std::size_t found = 0;
+                while (found != cases.count() && cases.shape(found) != shape) ++found;
+                if (found != cases.count()) {
+                    resume_at[cases.position()] = cases.end();
+                    match.enter(cases.position(), cases.operand());
                 }
+                test = chunk.code + cases.begin(found);
+            } else {
+                const detail::guard guard{test};
+                test = match.passes(guard, chunk) ? test + detail::guard::size
+                                                  : chunk.code + guard.end();
             }
         }
     }
 
-private:
-    template <class Match>
-    static constexpr void offer(Match& match, const std::uint8_t* chunk, std::size_t chunk_number,
-                                const detail::test& accept) {
-        detail::byte_reader record = detail::record_at(chunk, static_cast<std::size_t>(accept.a));
-        const detail::rule_header header = detail::read_header(record);
+    template <class Tables, class Match>
+    static constexpr void offer(Match& match, std::size_t rule, detail::pattern_view pattern) {
         std::int32_t leaves_cost = 0;
-        for (std::size_t i = 0; i < header.priced_count; ++i)
-            if (!match.add_leaf(leaves_cost, header.leaves[2 * i], header.leaves[2 * i + 1]))
-                return;
-        match.offer(static_cast<detail::rule_id>(chunk_number * detail::rules_per_chunk + accept.a),
-                    header, leaves_cost);
+        for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
+            const detail::leaf next = pattern.leaf_at(i);
+            if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
+        }
+        match.offer(static_cast<detail::rule_id>(rule), Tables::goals[pattern.goal()].slot,
+                    pattern.entered_count(), leaves_cost);
     }
 };
 

@@ -46,15 +46,13 @@ struct pattern_layout {
              ++i)
             write_tokens(out, *expression.children.items[i], self);
         if (expression.kind == word::operation) {
-            out.byte(first_operator + static_cast<unsigned>(expression.operation->id));
+            out.apply(expression.operation->id);
         } else if (expression.kind == word::lit) {
-            out.byte(number_token);
-            out.number(fold_sign(expression.first));
+            out.literal(expression.first);
         } else {
-            out.byte(payload_token);
-            out.byte(expression.kind == word::self
-                         ? self
-                         : position_of_capture(rule->find_capture(expression.name)));
+            out.payload(expression.kind == word::self
+                            ? self
+                            : position_of_capture(rule->find_capture(expression.name)));
         }
     }
 
@@ -63,8 +61,7 @@ struct pattern_layout {
                                            std::size_t self = 0) const {
         const std::size_t start = out.size;
         write_tokens(out, expression, self);
-        out.byte(last_token);
-        return start;
+        return out.end_expression(start);
     }
 
     /// Returns the call's offset.

@@ -10,6 +10,7 @@
 namespace ctisel::detail {
 
 inline constexpr std::size_t max_variants = 32768;
+inline constexpr std::size_t max_trees = max_rules + max_variants / rules_per_chunk;
 /// Chain rules are filed as if each type had an operation of its own, after the real ones.
 inline constexpr std::size_t max_roots = max_operations + max_types;
 
@@ -69,6 +70,9 @@ struct variant {
     std::uint8_t to_goal;
 };
 
+/// A copy between classes is often coalesced away, so it counts as little as anything can.
+inline constexpr std::uint16_t copy_cost = 1;
+
 /// The variants of one tree. They have the same root and type, and lie in one chunk.
 struct planned_tree {
     std::size_t root;
@@ -79,8 +83,8 @@ struct planned_tree {
 
 struct matcher_plan {
     bounded_list<variant, max_variants> variants; ///< By `rule_id`.
-    bounded_list<planned_tree, max_rules + max_variants / rules_per_chunk> trees;
-    std::size_t first_chain;
+    bounded_list<planned_tree, max_trees> trees;
+    std::size_t first_chain; ///< Chain rules come last, by type, and are in no tree.
 
     constexpr std::size_t chunk_count() const {
         return (variants.size + rules_per_chunk - 1) / rules_per_chunk;
@@ -112,12 +116,12 @@ constexpr matcher_plan plan_matcher(const target_model& target, const filed_rule
     plan.first_chain = plan.variants.size;
     for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
         while (next < ranked.size && ranked.items[next].type == type)
-            plan.add(ranked.items[next++]);
+            plan.variants.push({ranked.items[next++].rule, 0, false, 0, 0});
         const type_goals& own = target.goals.types[type];
         for (std::uint8_t from = own.first; from < own.first + own.count; ++from)
             for (std::uint8_t to = own.first; to < own.first + own.count; ++to)
                 if (target.between_goals(from, to) != conversion::impossible)
-                    plan.add(first_chain_root + type, type, {nullptr, 0, true, from, to});
+                    plan.variants.push({nullptr, 0, true, from, to});
     }
     return plan;
 }

@@ -1,10 +1,10 @@
-// Costs by `rule_id`, for a selector that is given them at run time.
+// Costs by `rule_id`. One selector serves every objective and processor, by reading their tables.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/matcher/chunk.hpp>
+#include <ctisel/matcher/plan.hpp>
 #include <initializer_list>
 #include <utility>
 

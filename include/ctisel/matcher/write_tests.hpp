@@ -8,20 +8,19 @@
 
 namespace ctisel::detail {
 
-/// Rules share a test if its keys are equal.
-struct keyed_test {
+struct planned_test {
     test_kind kind;
     std::size_t position;
-    std::uint64_t a;
-    std::uint64_t b;
-    std::uint64_t key;
+    std::size_t argument; ///< The edge, for an `enter`.
+    shape_id shape;       ///< Of its case, for an `enter`.
+    std::size_t key;      ///< Rules share a test if its keys are equal.
 };
 
-struct test_list : bounded_list<keyed_test, rules_per_chunk * 128> {
-    constexpr void add(test_kind kind, std::size_t position, std::uint64_t a, std::uint64_t b = 0) {
-        // Mixed on its own first: small numbers that are only xored together collide.
-        const std::uint64_t place = mix(0, position << 8U | static_cast<unsigned>(kind));
-        push({kind, position, a, b, mix(mix(place, a), b)});
+struct test_list : bounded_list<planned_test, rules_per_chunk * 128> {
+    constexpr void add(test_kind kind, std::size_t position, std::size_t argument = 0,
+                       shape_id shape = no_shape) {
+        push({kind, position, argument, shape,
+              argument << 16U | position << 8U | static_cast<unsigned>(kind)});
     }
 };
 
@@ -33,11 +32,6 @@ public:
 
     constexpr void write() {
         const pattern_node& root = rule_.nodes.items[0];
-        if (root.source->kind == word::in)
-            tests_.add(
-                test_kind::improved, 0,
-                target_.goals.goals[target_.goal_of(*root.source->operand->holder, *root.type)]
-                    .slot);
         for (std::size_t position = 1; position < layout_.position_count; ++position)
             add_structure(position);
         if (root.source->kind == word::operation) add_root_tests(*root.source->operation);
@@ -54,10 +48,9 @@ private:
     constexpr void add_structure(std::size_t position) {
         const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
         tests_.add(rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter, position,
-                   layout_.edges[layout_.nodes[position]]);
-        tests_.add(test_kind::is, position,
-                   target_.catalog.number_of(matched_operation(*node.source)),
-                   target_.catalog.number_of(*node.type));
+                   layout_.edges[layout_.nodes[position]],
+                   make_shape(target_.catalog.number_of(matched_operation(*node.source)),
+                              target_.catalog.number_of(*node.type), target_.catalog.types.size));
     }
 
     /// With no variadic instruction to take them, further operands and results would be lost.
@@ -74,18 +67,15 @@ private:
     constexpr void add_guards(std::size_t position) {
         const term& source = *rule_.nodes.items[layout_.nodes[position]].source;
         if (source.kind == word::lit) {
-            const std::uint64_t value = fold_sign(
-                sign_extend(source.first, rule_.nodes[layout_.nodes[position]].type->bits));
-            tests_.add(test_kind::range, position, value, value);
+            const std::int64_t value =
+                sign_extend(source.first, rule_.nodes[layout_.nodes[position]].type->bits);
+            add_range(position, value, value);
         }
         if (source.kind != word::imm) return;
         const operand_model& immediate = *source.operand;
         if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
-            tests_.add(test_kind::range, position, fold_sign(immediate.lowest),
-                       fold_sign(immediate.highest));
-        if (immediate.multiple != 1)
-            tests_.add(test_kind::multiple, position,
-                       static_cast<std::uint64_t>(immediate.multiple));
+            add_range(position, immediate.lowest, immediate.highest);
+        if (immediate.multiple != 1) add_multiple(position, immediate.multiple);
         if (!immediate.has_predicates) return;
         for (const term* guard : immediate.attributes) {
             if (guard->kind == word::where)
@@ -94,24 +84,34 @@ private:
         }
     }
 
-    constexpr void write_payload(std::size_t position) {
-        out_.byte(payload_token);
-        out_.byte(position);
+    constexpr void add_range(std::size_t position, std::int64_t lowest, std::int64_t highest) {
+        const auto first = static_cast<std::uint64_t>(lowest);
+        tests_.add(test_kind::range, position,
+                   out_.index_of({first, static_cast<std::uint64_t>(highest) - first}));
     }
-    constexpr void write_operator(operation_id operation) {
-        out_.byte(first_operator + static_cast<unsigned>(operation));
+
+    constexpr void add_multiple(std::size_t position, std::int64_t factor) {
+        const auto low_bits = static_cast<std::uint64_t>(factor) - 1;
+        if (((low_bits + 1) & low_bits) == 0)
+            return tests_.add(test_kind::aligned, position, out_.index_of({low_bits, 0}));
+        const std::size_t start = out_.size;
+        out_.payload(position);
+        out_.literal(factor);
+        out_.apply(operation_id::srem);
+        out_.literal(0);
+        out_.apply(operation_id::eq);
+        add_expression(out_.end_expression(start));
     }
 
     constexpr void add_membership(const term& set, std::size_t position) {
         const std::size_t start = out_.size;
         for (std::size_t i = 0; i < set.children.size; ++i) {
-            write_payload(position);
+            out_.payload(position);
             layout_.write_tokens(out_, *set.children[i], position);
-            write_operator(operation_id::eq);
-            if (i != 0) write_operator(operation_id::bit_or);
+            out_.apply(operation_id::eq);
+            if (i != 0) out_.apply(operation_id::bit_or);
         }
-        out_.byte(last_token);
-        add_expression(start);
+        add_expression(out_.end_expression(start));
     }
 
     /// A repeated leaf must be the same value; a repeated constant need only be equal.
@@ -119,13 +119,12 @@ private:
         const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
         if (first == node) return;
         if (rule_.nodes[node].source->kind == word::in)
-            return tests_.add(test_kind::same, 0, layout_.edges[first], layout_.edges[node]);
+            return tests_.add(test_kind::same, layout_.edges[first], layout_.edges[node]);
         const std::size_t start = out_.size;
-        write_payload(layout_.positions[first]);
-        write_payload(layout_.positions[node]);
-        write_operator(operation_id::eq);
-        out_.byte(last_token);
-        add_expression(start);
+        out_.payload(layout_.positions[first]);
+        out_.payload(layout_.positions[node]);
+        out_.apply(operation_id::eq);
+        add_expression(out_.end_expression(start));
     }
 
     /// What is fixed at compile time needs no test.
@@ -133,15 +132,11 @@ private:
         const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
         const std::uint64_t needs = condition.needs & ~target_.features.enabled;
         const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
-        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, needs, lacks);
+        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, out_.index_of({needs, lacks}));
     }
 
-    /// Takes the expression just written, keyed by its bytes so that equal ones are shared.
-    constexpr void add_expression(std::size_t start) {
-        std::uint64_t key = 0;
-        for (std::size_t at = start; at < out_.size; ++at)
-            key = mix(key, out_.bytes[at % byte_writer::capacity]);
-        tests_.push({test_kind::expression, 0, start, 0, key});
+    constexpr void add_expression(std::size_t offset) {
+        tests_.add(test_kind::expression, 0, offset);
     }
 
     const target_model& target_;

@@ -59,21 +59,21 @@ public:
 
     /// The general forms, for operations and types that are known only at run time.
     constexpr value leaf(operation_id operation, type_id type, std::int64_t payload) {
-        return push({operation, type, access_mode::plain, 0, block_, 0, payload});
+        return push({operation, type, access_mode::plain, 0, 0, block_, 0, payload});
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
         const auto first = static_cast<std::int64_t>(operands_.size());
         for (const value each : operands) overflowed_ |= !operands_.try_push(each);
         const auto count = static_cast<std::uint32_t>(operands.size());
-        return push({operation, type, access, 0, block_, count, first});
+        return push({operation, type, access, 0, 0, block_, count, first});
     }
     /// Gives the latest node one more result. Returns that result.
     constexpr value add_result(type_id type) {
         if (overflowed_) return nowhere;
         const value owner = definition(static_cast<value>(size() - 1));
         const std::uint32_t number = ++entry_at(owner).further_results;
-        return push({further_result, type, access_mode::plain, 0, block_, 0, number});
+        return push({further_result, type, access_mode::plain, 0, number, block_, 0, 0});
     }
 
     /// A node's result at a position.
@@ -143,9 +143,7 @@ public:
     constexpr node definition(value of) const {
         return static_cast<node>(index(of) - result_number(of));
     }
-    constexpr std::size_t result_number(value of) const {
-        return operation(of) == further_result ? static_cast<std::size_t>(constant(of)) : 0;
-    }
+    constexpr std::size_t result_number(value of) const { return entry_at(of).result_number; }
 
     constexpr std::size_t node_count() const { return size(); }
     /// A node with several results is at as many consecutive positions.
@@ -161,6 +159,7 @@ private:
         type_id type{};
         access_mode access{};
         std::uint32_t further_results = 0;
+        std::uint32_t result_number = 0;
         std::uint32_t block = 0;
         std::uint32_t operand_count = 0;
         std::int64_t payload = 0; ///< Of a leaf; otherwise where the operands start.

@@ -54,21 +54,22 @@ public:
                       "one for each input");
         if constexpr (model.is_form) {
             constexpr std::uint32_t form = form_id_of<Target, Instruction>;
-            const std::size_t place = out_.reserve_form(form);
-            fill(Output::machine.forms[form], place + 1, arguments...);
-            return operand(out_[place]);
+            const auto inputs = convert_all(Output::machine.forms[form], arguments...);
+            const std::size_t place = out_.add_form(form, count);
+            for (std::size_t i = 0; i != count; ++i) out_.operands_of_form(place)[i] = inputs[i];
+            return operand(out_.form_at(place));
         } else {
             constexpr opcode code = opcode_of<Target, Instruction>;
-            const std::size_t first = out_.reserve(count);
-            fill(Output::machine[code], first, arguments...);
+            const auto inputs = convert_all(Output::machine[code], arguments...);
             std::array<operand, outputs> results{};
+            operand* next = out_.operands();
             for (std::size_t i = 0; i != outputs; ++i) {
-                out_[first + i] = detail::register_operand(
+                *next++ = results[i] = detail::register_operand(
                     out_.next_register++,
                     Output::machine.operands(Output::machine[code])[i].register_class, true);
-                results[i] = out_[first + i];
             }
-            out_.emit(code, first, count, true);
+            for (const operand& input : inputs) *next++ = input;
+            out_.emit_gathered(code, count, outputs);
             if constexpr (outputs == 1) {
                 return results[0];
             } else {
@@ -108,13 +109,11 @@ private:
         return {wanted.kind, absent, false, static_cast<std::uint32_t>(number)};
     }
 
-    constexpr void fill(const instruction_traits& traits, std::size_t first, auto... arguments) {
-        [[maybe_unused]] std::size_t position = traits.output_count;
-        [[maybe_unused]] const auto place = [&](auto argument) {
-            const operand converted = convert(argument, Output::machine.operands(traits)[position]);
-            out_[first + position++] = converted;
-        };
-        (place(arguments), ...);
+    /// It may emit copies, so the instruction's operands are gathered only afterwards.
+    constexpr auto convert_all(const instruction_traits& traits, auto... arguments) {
+        [[maybe_unused]] const operand_constraint* wanted =
+            Output::machine.operands(traits).data() + traits.output_count;
+        return std::array<operand, sizeof...(arguments)>{convert(arguments, *wanted++)...};
     }
 
     Output& out_;

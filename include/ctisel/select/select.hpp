@@ -58,7 +58,7 @@ constexpr const std::uint16_t* cost_table_for(const select_options& options) {
                                   : options.cycles.data();
 }
 
-template <class Target, class Form, bool HasCostTable, class Ir, class Sink>
+template <class Target, class Form, class Ir, class Sink>
 constexpr selection run_selection(const Ir& ir, Sink& sink,
                                   std::span<scratch_cell<Target, Ir>> scratch,
                                   const select_options& options) {
@@ -69,25 +69,22 @@ constexpr selection run_selection(const Ir& ir, Sink& sink,
     std::uint64_t features = options.features.bits;
     if (!complete_features<Target>(features)) return {select_error::invalid_features};
     constexpr std::size_t rule_count = plan_of<Target>.variants.size;
-    if (!options.cycles.empty() && (!HasCostTable || options.cycles.size() != rule_count))
+    if (!options.cycles.empty() && options.cycles.size() != rule_count)
         return {select_error::invalid_cycles};
 
-    using work_type = workspace<matcher_tables<Target>, Ir, HasCostTable>;
-    work_type work{ir, scratch.data(), ir.size(), options.goal, features};
-    if constexpr (HasCostTable) work.costs = cost_table_for<Target>(options);
-    if (!survey<work_type>(work, variadic_sink<Sink>).run()) return work.outcome;
-    labeller<work_type, Form> labels(work);
-    labels.run();
-    if (reducer<work_type, Form>(work, labels).run())
-        emitter<work_type, Sink>(work, sink, options.first_register).run();
+    using work_type = workspace<matcher_tables<Target>, Ir>;
+    work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
+    if (survey<work_type>::run(work, variadic_sink<Sink>) && labeller<work_type, Form>::run(work) &&
+        reducer<work_type, Form>(work).run())
+        emitter<work_type, Sink, Form>(work, sink, options.first_register).run();
     return work.outcome;
 }
 
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`,
-/// `verified_elsewhere` and `processor_costs`, in any order.
+/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`, and
+/// `verified_elsewhere`, in any order.
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink,
                            std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
@@ -95,8 +92,7 @@ constexpr selection select(const Ir& ir, Sink& sink,
     if constexpr (detail::select_verdict<Target, Ir, Sink, Options...>::accepts()) {
         using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
                                         matcher::fast, matcher::compact>;
-        constexpr bool has_cost_table = (std::is_same_v<Options, processor_costs> || ...);
-        return detail::run_selection<Target, form, has_cost_table>(ir, sink, scratch, options);
+        return detail::run_selection<Target, form>(ir, sink, scratch, options);
     } else {
         return {};
     }

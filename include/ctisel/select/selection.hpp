@@ -20,7 +20,7 @@ struct select_options {
     feature_set features{};
     /// Virtual registers count from here, so that several selections can share one function.
     std::uint32_t first_register = 0;
-    /// A processor's `rule_cycles`, in place of the declared ones. It needs `processor_costs`.
+    /// A processor's `rule_cycles`, in place of the declared ones.
     std::span<const std::uint16_t> cycles{};
 };
 
@@ -50,8 +50,7 @@ constexpr std::string_view describe(select_error error) {
     case select_error::scratch_too_small:
         return "the scratch memory has fewer cells than the IR has indices";
     case select_error::invalid_features: return "the target rules out this set of features";
-    case select_error::invalid_cycles:
-        return "the cycles are another target's, or select lacks the option processor_costs";
+    case select_error::invalid_cycles: return "the cycles are another target's";
     case select_error::ir_overflowed: return "the IR ran out of room while it was built";
     case select_error::sink_cannot_extend:
         return "the node is variadic, but the sink has no extend()";

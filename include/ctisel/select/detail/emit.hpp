@@ -1,21 +1,21 @@
 // The last pass, in program order: emits each node's demanded goals in the node's own place.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/select/detail/run_record.hpp>
+#include <ctisel/select/detail/expanded_programs.hpp>
+#include <ctisel/select/detail/label.hpp>
+#include <ctisel/select/detail/run_program.hpp>
 
 namespace ctisel::detail {
 
-template <class Workspace, class Sink>
+template <class Workspace, class Sink, class Form>
 class emitter {
+public:
+    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
-
-public:
-    using workspace_type = Workspace;
 
     Workspace& work;
     output<typename tables::target, Sink> out;
@@ -26,62 +26,55 @@ public:
     constexpr void run() {
         const bool is_complete = work.for_each_node([this](node next, std::size_t place) {
             state& own = work.state_of(next);
-            const bool is_one_value = tables::roots[own.operation].is_one_value;
-            if (first_phi_ != not_found && ends_phis(next, own, is_one_value)) convert_phis(place);
-            announce_block(next);
-            if (!is_one_value) {
-                emit_whole(next, own);
-            } else if (own.demanded != 0 && own.operation == phi_leaf) {
-                if (first_phi_ == not_found) first_phi_ = place;
-                emit_given(next, own, promise(own));
-            } else if (own.demanded != 0) {
-                emit_registers(next, own);
+            if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
+            if (first_phi_ != not_found && (own.operation != phi_leaf || own.has(starts_block)))
+                convert_phis(place);
+            if (own.has(starts_block)) announce_block(next);
+            if ((own.marks & (has_one_rule | awaited)) == has_one_rule) {
+                emit_by_one_rule(next, own);
+            } else {
+                emit_any(next, own, place);
             }
-            if (place + 1 == work.order_size && first_phi_ != not_found) convert_phis(place + 1);
-            if constexpr (requires { out.sink.overflowed(); }) {
-                if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, next);
-            }
-            return !out.overflowed || work.fail(select_error::too_many_operands, next);
+            return has_room(next);
         });
         if (!is_complete) return;
+        if (first_phi_ != not_found) convert_phis(work.order_size);
         if constexpr (root_sink<Sink, node>) report_roots();
+        if (work.order_size != 0 && !has_room(work.node_at(work.order_size - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
         work.outcome.register_count = out.next_register;
     }
 
-    /// Emits one register goal of the current value, unless that has been done.
-    constexpr void materialise(std::size_t slot) {
-        if (((done_ >> slot) & 1U) != 0) return;
-        done_ |= 1U << slot;
-        state& own = *current_;
-        const rule_id rule = rule_of(own.slots[slot]);
-        if (const std::uint8_t alias = tables::alias_of(rule); alias != absent) {
-            materialise(alias);
-            return own.hold(slot, own.held(alias));
+    /// Runs a rule's program. Returns its one result: a register, or a form's place.
+    constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
+        if constexpr (rule_sink<Sink>)
+            out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
+        if constexpr (Form::is_expanded) {
+            const auto& expanded = expanded_programs<emitter>[rule];
+            return expanded.run(*this, root, own, asked, expanded.members);
+        } else {
+            return program_run<emitter>::interpret(*this, root, own, asked, rule);
         }
-        // The register that a chain starts from comes first, not amid the chain's instructions.
-        if (rule >= tables::first_chain && rule != given_rule) {
-            const std::size_t origin = converted_from<tables>(own, rule);
-            if (origin != not_found) materialise(origin);
-        }
-        const std::uint32_t wanted =
-            own.has(awaited) && slot == phi_goal(own).slot ? own.place : no_register;
-        if (rule == given_rule) return emit_given(current_node_, own, wanted);
-        record_run<emitter>(*this, rule, current_node_, own, true)
-            .run(wanted, result_receiver{work, current_node_, &own});
+    }
+
+    /// Returns the form's place.
+    constexpr std::uint32_t make_leaf_form(const site<Workspace>& at, edge to_leaf,
+                                           std::size_t slot, request asked) {
+        state& found = at.leaf_state(to_leaf);
+        const bool is_own = asked.is_for_itself && to_leaf == root_edge;
+        return apply(found.form_rule(slot, is_own), at.leaf_node(to_leaf), found,
+                     {no_register, is_own});
     }
 
     /// Gives the latest instruction its node's variadic results and operands.
-    constexpr void emit_extras(node at) {
-        const root_traits& traits = tables::roots[work.state_of(at).operation];
+    [[gnu::noinline]] constexpr void emit_extras(node at) {
+        const operation_traits& traits = tables::operations[work.state_of(at).operation];
         for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const goal& held = tables::goals[tables::types[result.type].for_calls];
-            for (std::size_t half = 0; half < width_of(held); ++half) {
+            for (std::size_t half = 0; half < width_of(held); ++half)
                 result.hold(held.slot + half, out.next_register++);
-                out.extend(
-                    register_operand(result.held(held.slot + half), held.register_class, true));
-            }
+            extend_by(result, held, true);
         }
         for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
             const state& used = work.operand_state(at, i);
@@ -89,9 +82,7 @@ public:
                 out.extend(label_at(at, i));
                 continue;
             }
-            const goal& held = tables::goals[tables::types[used.type].for_calls];
-            for (std::size_t half = 0; half < width_of(held); ++half)
-                out.extend(register_operand(used.held(held.slot + half), held.register_class));
+            extend_by(used, tables::goals[tables::types[used.type].for_calls], false);
         }
     }
 
@@ -102,25 +93,26 @@ private:
     static constexpr const goal& phi_goal(const state& of) {
         return tables::goals[tables::types[of.type].for_phis];
     }
-    struct result_receiver {
-        Workspace& work;
-        node root;
-        state* first;
 
-        constexpr void operator()(std::size_t position, const goal& held, produced value) const {
-            state& result = position == 0 ? *first : work.state_of(root, position);
-            result.hold(held.slot, value.value);
-            if (held.kind == goal_kind::register_pair) result.hold(held.slot + 1, value.high);
+    constexpr void extend_by(const state& value, const goal& held, bool is_output) {
+        for (std::size_t half = 0; half < width_of(held); ++half) {
+            operand extra =
+                register_operand(value.held(held.slot + half), held.register_class, is_output);
+            if (half + 1 != width_of(held)) extra.value = low_half_of_pair;
+            out.extend(extra);
         }
-    };
+    }
+
+    constexpr bool has_room(node at) {
+        if constexpr (requires { out.sink.overflowed(); }) {
+            if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, at);
+        }
+        return !out.overflowed || work.fail(select_error::too_many_operands, at);
+    }
 
     constexpr void announce_block([[maybe_unused]] node at) {
-        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
-            if (has_block_ && work.block_of(at) == block_) return;
-            has_block_ = true;
-            block_ = work.block_of(at);
-            out.sink.begin_block(block_);
-        }
+        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>)
+            out.sink.begin_block(work.block_of(at));
     }
 
     constexpr operand label_at(node user, std::size_t position) const {
@@ -128,67 +120,96 @@ private:
                 static_cast<std::uint32_t>(work.ir.constant(work.operand_node(user, position)))};
     }
 
-    constexpr bool ends_phis(node next, const state& own, bool is_one_value) const {
-        return !is_one_value || (own.demanded != 0 && own.operation != phi_leaf) ||
-               work.block_of(next) != work.block_of(work.node_at(first_phi_));
+    /// The rule fills its own slot. Any other that is demanded is the lowest, and takes the same.
+    constexpr void emit_by_one_rule(node at, state& own) {
+        out.release_forms();
+        const std::uint32_t value = apply(own.rule, at, own, {});
+        own.hold(first_slot(own.demanded | 1U << (tables::slot_count - 1)), value);
+        own.clear(pending);
+    }
+
+    constexpr void emit_any(node at, state& own, std::size_t place) {
+        if (!tables::operations[own.operation].is_one_value) {
+            if (own.has(must_emit)) emit_whole(at, own);
+        } else if (own.demanded != 0 && own.operation == phi_leaf) {
+            if (first_phi_ == not_found) first_phi_ = place;
+            emit_given(at, own, promise(own));
+        } else if (own.demanded != 0) {
+            emit_registers(at, own, 0);
+        }
     }
 
     /// Phis stay together at the top of their block, so their other goals wait until here.
     constexpr void convert_phis(std::size_t end) {
         for (std::size_t place = first_phi_; place < end; ++place) {
-            state& own = work.state_of(work.node_at(place));
-            if (own.demanded != 0) emit_registers(work.node_at(place), own, 1U << own.given_slot);
+            const node at = work.node_at(place);
+            state& own = work.state_of(at);
+            if (own.demanded != 0 && own.operation == phi_leaf)
+                emit_registers(at, own, 1U << phi_goal(own).slot);
         }
         first_phi_ = not_found;
     }
 
     constexpr void emit_whole(node at, state& own) {
-        if (!own.has(must_emit)) return;
-        out.release_all();
-        record_run<emitter>(*this, own.rule, at, own, true)
-            .run(no_register, result_receiver{work, at, &own});
+        out.release_forms();
+        apply(own.rule, at, own, {});
         for (std::size_t i = 0; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
-            emit_registers(at, result, 1U << result.given_slot);
+            const std::uint8_t given =
+                tables::goal_of_result(own.operation, own.rule, i, result.type);
+            emit_registers(at, result, 1U << tables::goals[given].slot);
         }
     }
 
-    constexpr void emit_registers(node at, state& own, std::uint32_t done = 0) {
-        current_node_ = at;
-        current_ = &own;
-        done_ = done;
-        for_each_slot(own.demanded, [this](std::size_t slot) {
-            out.release_all();
-            materialise(slot);
-        });
+    /// Emits one register goal of a value, unless that is among the slots `done`.
+    constexpr void materialise(node at, state& own, std::size_t slot, std::uint32_t& done) {
+        if (has_slot(done, slot)) return;
+        done |= 1U << slot;
+        const rule_id rule = rule_of(own.slots[slot]);
+        // The register that a chain starts from comes first, not amid the chain's instructions.
+        const std::size_t origin = converted_from<tables>(own, rule);
+        if (origin != not_found) materialise(at, own, origin, done);
+        if (tables::chain_of(rule).is_free) return own.hold(slot, own.held(origin));
+
+        const std::uint32_t wanted =
+            own.has(awaited) && slot == phi_goal(own).slot ? own.promised : no_register;
+        if (rule == given_rule) return emit_given(at, own, wanted);
+        out.release_forms();
+        apply(rule, at, own, {wanted});
+    }
+
+    constexpr void emit_registers(node at, state& own, std::uint32_t done) {
+        for_each_slot(own.demanded & ~done,
+                      [&](std::size_t slot) { materialise(at, own, slot, done); });
         own.clear(pending);
         if (!own.has(awaited)) return;
         const goal& held = phi_goal(own);
-        for (std::uint32_t half = 0; half < width_of(held); ++half)
-            if (own.held(held.slot + half) != own.place + half)
-                out.copy(own.place + half, held.register_class,
-                         register_operand(own.held(held.slot + half), held.register_class));
+        for (std::uint32_t half = 0; half < width_of(held); ++half) {
+            const std::uint32_t made = own.held(held.slot + half);
+            if (made == own.promised + half) continue;
+            // Later users read the copy, so that the original dies here and the two can coalesce.
+            own.hold(held.slot + half, out.copy(own.promised + half, held.register_class,
+                                                register_operand(made, held.register_class)));
+        }
     }
 
     /// For an argument, a reserved register, an undefined value or a phi.
     constexpr void emit_given(node at, state& own, std::uint32_t wanted) {
-        const type_traits& type = tables::types[own.type];
-        const goal& held =
-            tables::goals[own.operation == argument_leaf ? type.for_calls : type.for_phis];
+        const goal& held = tables::goals[tables::goal_of_given(own.operation, own.type)];
         if (own.operation == machine_register_leaf)
             return own.hold(held.slot,
                             static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
         for (std::uint32_t half = 0; half < width_of(held); ++half) {
             own.hold(held.slot + half, wanted == no_register ? out.next_register++ : wanted + half);
-            const operand result =
+            out.operands()[0] =
                 register_operand(own.held(held.slot + half), held.register_class, true);
             if (own.operation == argument_leaf) {
-                const operand operands[] = {
-                    result, {operand_kind::immediate, absent, false, half, work.ir.constant(at)}};
-                out.emit(opcode::argument, operands);
+                out.operands()[1] = {operand_kind::immediate, absent, false, half,
+                                     work.ir.constant(at)};
+                out.emit_gathered(opcode::argument, 2, 2);
             } else {
-                out.emit(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def,
-                         {&result, 1});
+                out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1,
+                                  1);
                 if (own.operation == phi_leaf) emit_incoming(at, held, half);
             }
         }
@@ -198,10 +219,10 @@ private:
     constexpr std::uint32_t promise(state& later) {
         if (!later.has(awaited)) {
             later.set(awaited);
-            later.place = out.next_register;
+            later.promised = out.next_register;
             out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
         }
-        return later.place;
+        return later.promised;
     }
 
     constexpr void emit_incoming(node at, const goal& held, std::uint32_t half) {
@@ -229,12 +250,7 @@ private:
         }
     }
 
-    node current_node_{};
-    state* current_ = nullptr;
-    std::uint32_t done_ = 0;
     std::size_t first_phi_ = not_found; ///< The place of the first that is not yet converted.
-    std::uint32_t block_ = 0;
-    bool has_block_ = false;
 };
 
 } // namespace ctisel::detail

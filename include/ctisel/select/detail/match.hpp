@@ -1,10 +1,11 @@
-// Finds the cheapest rule for each goal of one node. Both forms of the matcher drive this class,
-// so they cannot disagree on what a test or a cost means.
+// Holds rules against one node. Both forms of the matcher drive these classes, so they cannot
+// disagree on what a test or a cost means.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/select/detail/node_state.hpp>
+#include <ctisel/matcher/expression.hpp>
+#include <ctisel/select/detail/choices.hpp>
 #include <ctisel/select/detail/run_hooks.hpp>
 #include <ctisel/select/detail/site.hpp>
 
@@ -13,159 +14,151 @@ namespace ctisel::detail {
 /// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
 /// what its leaves cost beyond their cheapest registers, less what the absorbed nodes save. That
 /// orders matches as their total costs do, and stays small however deep the tree is.
-template <class Workspace, class Form>
+template <class Workspace>
 class match {
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
 public:
-    static constexpr choice unmatched = INT64_MAX;
+    site<Workspace> at;
+    choices<tables::slot_count> found;
 
-    choice best[tables::slot_count]{};
-
-    constexpr explicit match(const Workspace& work) : at_(work) {}
-
-    [[gnu::always_inline]] constexpr void start(node root, state& root_state,
-                                                std::uint8_t tree_type) {
-        at_.start(root, root_state);
-        tree_type_ = tree_type;
-        for (choice& each : best) each = unmatched;
-        improved_ = 0;
-        open_ = ~0U;
+    // NOLINTNEXTLINE(*-member-init): a position's saving is written as it is entered.
+    constexpr match(const Workspace& work, node root, state& own) : at(work, root, own) {
+        saved_[0] = 0;
     }
 
-    constexpr void seed(std::size_t slot, choice known) {
-        best[slot] = known;
-        improved_ |= 1U << slot;
+    constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
+        const state& used = at.operand_state(operand);
+        if (takes_volatile && used.has(is_volatile) && used.effect != no_effect)
+            return tables::shape_of(used.operation, used.type);
+        return used.folding.shape;
     }
 
-    constexpr void try_rules() { Form::template run<tables>(at_.states[0]->operation, *this); }
-
-    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
-    [[gnu::always_inline]] constexpr void try_chains(std::uint32_t open = ~0U) {
-        open_ = open;
-        while ((improved_ & tables::types[tree_type_].chain_sources) != 0) {
-            fresh_ = improved_;
-            improved_ = 0;
-            Form::template run<tables>(tables::first_chain_root + tree_type_, *this);
-        }
+    constexpr void enter(std::size_t position, edge operand) {
+        saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
+        at.enter(position, operand);
     }
-
-    // The rest is for the matcher's forms.
-
-    constexpr const site<Workspace>& where() const { return at_; }
-    constexpr std::uint8_t tree_type() const { return tree_type_; }
 
     template <test_kind Kind>
-    [[gnu::always_inline]] constexpr bool passes(std::size_t position, std::uint64_t a,
-                                                 std::uint64_t b, const std::uint8_t* chunk) {
-        const Workspace& work = at_.work;
-        if constexpr (Kind == test_kind::enter || Kind == test_kind::enter_volatile) {
-            const state& entered = at_.state_at(static_cast<edge>(a));
-            if (entered.has(opaque) && (Kind == test_kind::enter || !entered.has(only_volatile)))
-                return false;
-            at_.enter(position, static_cast<edge>(a));
-            saved_[position] = saved_[position - 1] + entered.saving;
-            return true;
-        } else if constexpr (Kind == test_kind::is) {
-            return at_.states[position]->operation == a && at_.states[position]->type == b;
-        } else if constexpr (Kind == test_kind::range) {
-            return at_.payload(position) >= unfold_sign(a) &&
-                   at_.payload(position) <= unfold_sign(b);
-        } else if constexpr (Kind == test_kind::multiple) {
-            return at_.payload(position) % static_cast<std::int64_t>(a) == 0;
+    constexpr bool passes(std::size_t position, std::size_t argument,
+                          const chunk_view& chunk) const {
+        const Workspace& work = at.work;
+        if constexpr (Kind == test_kind::range) {
+            const auto [lowest, span] = chunk.numbers[argument];
+            return static_cast<std::uint64_t>(at.constant(position)) - lowest <= span;
+        } else if constexpr (Kind == test_kind::aligned) {
+            return (static_cast<std::uint64_t>(at.constant(position)) &
+                    chunk.numbers[argument].first) == 0;
         } else if constexpr (Kind == test_kind::expression) {
-            return at_.evaluate(chunk + a) != 0;
+            return evaluate<tables>(at, chunk, argument) != 0;
         } else if constexpr (Kind == test_kind::same) {
-            return &at_.state_at(static_cast<edge>(a)) == &at_.state_at(static_cast<edge>(b));
+            return &at.operand_state(static_cast<edge>(position)) ==
+                   &at.operand_state(static_cast<edge>(argument));
         } else if constexpr (Kind == test_kind::features) {
-            return feature_condition{a, b}.holds(work.features);
-        } else if constexpr (Kind == test_kind::improved) {
-            return ((fresh_ >> a) & 1U) != 0;
+            const auto [needs, lacks] = chunk.numbers[argument];
+            return feature_condition{needs, lacks}.holds(work.features);
         } else if constexpr (Kind == test_kind::result_type) {
-            return work.state_of(at_.nodes[0], position).type == a;
+            return work.state_of(at.nodes[0], position).type == argument;
         } else if constexpr (Kind == test_kind::arity) {
-            return work.result_count(at_.nodes[0]) == position &&
-                   work.ir.operand_count(at_.nodes[0]) == a;
+            return work.result_count(at.nodes[0]) == position &&
+                   work.ir.operand_count(at.nodes[0]) == argument;
         } else {
-            return run_guard_hooks(at_, chunk + a);
+            return run_guard_hooks(at, chunk.code + argument);
         }
     }
 
-    [[gnu::always_inline]] constexpr bool passes(const test& next, const std::uint8_t* chunk) {
+    constexpr bool passes(guard test, const chunk_view& chunk) const {
         using enum test_kind;
-        // clang-format off
-        switch (next.kind) {
-        case enter:          return passes<enter>(next.position, next.a, next.b, chunk);
-        case enter_volatile: return passes<enter_volatile>(next.position, next.a, next.b, chunk);
-        case multiple:       return passes<multiple>(next.position, next.a, next.b, chunk);
-        case expression:     return passes<expression>(next.position, next.a, next.b, chunk);
-        case improved:       return passes<improved>(next.position, next.a, next.b, chunk);
-        case result_type:    return passes<result_type>(next.position, next.a, next.b, chunk);
-        case arity:          return passes<arity>(next.position, next.a, next.b, chunk);
-        case is:             return passes<is>(next.position, next.a, next.b, chunk);
-        case range:          return passes<range>(next.position, next.a, next.b, chunk);
-        case same:           return passes<same>(next.position, next.a, next.b, chunk);
-        case features:       return passes<features>(next.position, next.a, next.b, chunk);
-        default:             return passes<hook>(next.position, next.a, next.b, chunk);
+        const std::size_t position = test.position();
+        const std::size_t argument = test.argument();
+        if (test.kind() == range) return passes<range>(position, argument, chunk);
+        switch (test.kind()) {
+        case aligned: return passes<aligned>(position, argument, chunk);
+        case expression: return passes<expression>(position, argument, chunk);
+        case result_type: return passes<result_type>(position, argument, chunk);
+        case arity: return passes<arity>(position, argument, chunk);
+        case same: return passes<same>(position, argument, chunk);
+        case features: return passes<features>(position, argument, chunk);
+        default: return passes<hook>(position, argument, chunk);
         }
-        // clang-format on
     }
 
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
-    [[gnu::always_inline]] constexpr bool add_leaf(std::int32_t& cost, edge at,
-                                                   std::uint8_t goal_number) const {
-        const goal& wanted = tables::goals[goal_number];
-        if (at == root_edge) {
-            cost += cost_of(best[wanted.slot]);
-            return true;
-        }
-        const state& leaf = at_.state_at(at);
-        if (leaf.type != wanted.type || leaf.slots[wanted.slot] == no_choice) return false;
-        cost += cost_of(leaf.slots[wanted.slot]);
+    constexpr bool add_leaf(std::int32_t& cost, edge operand, goal wanted) const {
+        const state& used = at.operand_state(operand);
+        if (used.type != wanted.type || used.slots[wanted.slot] == no_choice) return false;
+        cost += cost_of(used.slots[wanted.slot]);
         return true;
     }
 
-    [[gnu::always_inline]] constexpr void offer(rule_id rule, const rule_header& header,
-                                                std::int32_t leaves_cost) {
-        const std::size_t slot = tables::goals[header.goal].slot;
-        const std::int32_t own_cost = at_.work.cost_of_rule(rule, header);
-        const choice offered = make_choice(
-            own_cost + leaves_cost - (header.entered_count == 0 ? 0 : saved_[header.entered_count]),
-            rule);
-        if (rule < tables::first_chain) {
-            best[slot] = offered < best[slot] ? offered : best[slot];
-            improved_ |= 1U << slot;
-        } else if (((open_ >> slot) & 1U) != 0) {
-            offer_chain(slot, offered, own_cost, header.priority);
+    constexpr void offer(rule_id rule, std::size_t slot, std::size_t last_position,
+                         std::int32_t leaves_cost) {
+        found.offer(slot,
+                    make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
+    }
+
+private:
+    std::int32_t saved_[tables::summary.most_positions]; ///< By all positions up to each.
+};
+
+/// One pass over the chain rules of a node's type.
+template <class Workspace>
+struct chain_round {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    node root;
+    state& own;
+    choices<tables::slot_count>& found;
+    std::uint32_t fresh;        ///< The slots that rules start from.
+    std::uint32_t open;         ///< Those that may change.
+    std::uint32_t improved = 0; ///< Those that became cheaper.
+
+    constexpr void try_chain(rule_id rule) {
+        const chain_traits& chain = tables::chains[rule - tables::first_chain];
+        if (!has_slot(fresh, chain.from)) return;
+        if (!chain.is_guarded || guards_hold(work, root, own, rule))
+            offer(rule, chain.from, chain.to);
+    }
+
+    /// A free chain rule never wins a tie: two of them could then derive each other.
+    constexpr void offer(rule_id rule, std::size_t from, std::size_t to) {
+        if (found.best[from] == unmatched || !has_slot(open, to)) return;
+        const std::int32_t own_cost = work.costs[rule];
+        const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
+        choice& held = found.best[to];
+        if ((offered >> 16U) < (held >> 16U)) {
+            held = offered;
+            improved |= 1U << to;
+        } else if ((offered >> 16U) == (held >> 16U) && own_cost != 0 &&
+                   wins_tie(rule, rule_of(held))) {
+            held = offered;
         }
     }
 
 private:
-    /// A free chain rule never wins a tie: two of them could then derive each other.
-    [[gnu::always_inline]] constexpr void offer_chain(std::size_t slot, choice offered,
-                                                      std::int32_t own_cost, int priority) {
-        if ((offered >> 16U) < (best[slot] >> 16U)) return seed(slot, offered);
-        if ((offered >> 16U) > (best[slot] >> 16U) || own_cost == 0 ||
-            rule_of(best[slot]) == given_rule)
-            return;
-        if constexpr (tables::chains_can_outrank) {
-            const rule_header holder = tables::header_of(rule_of(best[slot]));
-            if (priority != holder.priority) {
-                if (priority > holder.priority) best[slot] = offered;
-                return;
-            }
+    static constexpr bool wins_tie(rule_id chain, rule_id holder) {
+        if (holder == given_rule) return false;
+        if constexpr (!tables::priorities.empty()) {
+            if (tables::priorities[chain] != tables::priorities[holder])
+                return tables::priorities[chain] > tables::priorities[holder];
         }
-        if (offered < best[slot]) best[slot] = offered;
+        return chain < holder;
     }
 
-    site<Workspace> at_;
-    std::int32_t saved_[max_positions]{}; ///< By all positions up to each.
-    std::uint32_t improved_ = 0;          ///< Slots that the chain rules have yet to start from.
-    std::uint32_t fresh_ = 0;             ///< Those that they start from in this round.
-    std::uint32_t open_ = 0;
-    std::uint8_t tree_type_ = 0;
+    [[gnu::noinline]] static constexpr bool guards_hold(const Workspace& work, node root,
+                                                        state& own, rule_id rule) {
+        const match<Workspace> guarded(work, root, own);
+        const std::uint8_t* count = tables::pattern_of(rule).rest();
+        for (std::size_t i = 0; i != *count; ++i)
+            if (!guarded.passes(guard{count + 1 + i * guard::size}, tables::chunk_with(rule)))
+                return false;
+        return true;
+    }
 };
 
 } // namespace ctisel::detail

@@ -35,32 +35,45 @@ public:
     constexpr output(Sink& to, std::uint32_t first_register)
         : sink(to), next_register(first_register) {}
 
-    /// Operands wait in a pool, since making one may emit other instructions first. A form stays
-    /// there, with its own operands after it, until its node is done.
-    constexpr std::size_t reserve(std::size_t count) {
-        if (count > pool_size - used_) {
+    /// An instruction's declared operands are gathered here, once its forms have been made.
+    constexpr operand* operands() { return flat_; }
+
+    /// A form stays in a pool, with its own operands after it, until its node is done.
+    constexpr const operand& form_at(std::size_t place) const { return pool_[place]; }
+    constexpr operand* operands_of_form(std::size_t place) { return pool_ + place + 1; }
+    constexpr void release_forms() { used_ = 0; }
+
+    /// Returns the form's place.
+    constexpr std::uint32_t add_form(std::uint32_t form, std::size_t operand_count) {
+        if (operand_count + 1 > pool_size - used_) [[unlikely]] {
             overflowed = true;
             used_ = 0;
         }
-        used_ += count;
-        return used_ - count;
-    }
-    constexpr operand& operator[](std::size_t place) { return pool_[place]; }
-    constexpr void release_all() { used_ = 0; }
-
-    /// Reserves a form and its operands. Returns the form's place.
-    constexpr std::size_t reserve_form(std::uint32_t form) {
-        const std::size_t place = reserve(machine.forms[form].operand_count + std::size_t{1});
+        const std::size_t place = used_;
+        used_ += operand_count + 1;
         pool_[place] = {operand_kind::form, absent, false, form,
                         static_cast<std::int64_t>(place + 1)};
-        return place;
+        return static_cast<std::uint32_t>(place);
     }
 
-    /// Emits the instruction whose declared operands were reserved at `first`.
-    constexpr void emit(opcode code, std::size_t first, std::size_t count, bool has_forms) {
-        if (used_ == first + count) used_ = first;
-        if (has_forms) return emit_with_forms(code, first, count);
-        emit(code, {pool_ + first, count});
+    /// Emits the gathered operands, and those of their forms. None before `first_form` is one.
+    [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
+                                                   std::size_t first_form) {
+        for (std::size_t i = first_form; i < count && !overflowed; ++i) {
+            if (flat_[i].kind != operand_kind::form) continue;
+            const operand* own = pool_ + flat_[i].value;
+            const std::size_t own_count = machine.forms[flat_[i].id].operand_count;
+            overflowed = own_count > flat_size - count;
+            flat_[i].value = static_cast<std::int64_t>(count);
+            for (std::size_t j = 0; j < own_count && !overflowed; ++j) flat_[count++] = own[j];
+        }
+        emit(code, {flat_, count});
+    }
+
+    /// With no form and a known count, the sink's copying needs no loop.
+    template <std::size_t Count>
+    [[gnu::noinline, gnu::flatten]] constexpr void emit_gathered(opcode code) {
+        emit(code, {flat_, Count});
     }
 
     constexpr void emit(opcode code, std::span<const operand> operands) {
@@ -76,27 +89,15 @@ public:
     }
 
     constexpr std::uint32_t copy(std::uint32_t to, std::uint8_t to_class, const operand& from) {
-        const operand operands[] = {register_operand(to, to_class, true), from};
-        emit(opcode::copy, operands);
+        flat_[0] = register_operand(to, to_class, true);
+        flat_[1] = from;
+        emit_gathered(opcode::copy, 2, 2);
         return to;
     }
 
 private:
     static constexpr std::size_t pool_size = 128;
     static constexpr std::size_t flat_size = 48;
-
-    constexpr void emit_with_forms(opcode code, std::size_t first, std::size_t count) {
-        for (std::size_t i = 0; i < count; ++i) flat_[i] = pool_[first + i];
-        for (std::size_t i = 0; i < count && !overflowed; ++i) {
-            if (flat_[i].kind != operand_kind::form) continue;
-            const operand* own = pool_ + flat_[i].value;
-            const std::size_t own_count = machine.forms[flat_[i].id].operand_count;
-            overflowed = own_count > flat_size - count;
-            flat_[i].value = static_cast<std::int64_t>(count);
-            for (std::size_t j = 0; j < own_count && !overflowed; ++j) flat_[count++] = own[j];
-        }
-        emit(code, {flat_, count});
-    }
 
     operand pool_[pool_size];
     operand flat_[flat_size];

@@ -2,87 +2,132 @@
 // selected shows here, before anything is emitted.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/select/detail/expanded_patterns.hpp>
 #include <ctisel/select/detail/label.hpp>
 
 namespace ctisel::detail {
 
 template <class Workspace, class Form>
 class reducer {
+public:
+    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
-public:
-    constexpr reducer(Workspace& work, labeller<Workspace, Form>& labels)
-        : work_(work), labels_(labels) {}
+    Workspace& work;
+
+    constexpr explicit reducer(Workspace& within) : work(within) {}
 
     constexpr bool run() {
-        for (const node root : work_.ir.roots())
-            for (std::size_t i = 0; i < work_.result_count(root); ++i)
-                if (!demand_cheapest(work_.state_of(root, i))) return give_up(root);
+        for (const node root : work.ir.roots())
+            for (std::size_t i = 0; i < work.result_count(root); ++i)
+                if (!demand_cheapest(work.state_of(root, i))) return give_up(root);
         const bool succeeded =
-            work_.template for_each_node<true>([this](node next, std::size_t /*place*/) {
-                state& own = work_.state_of(next);
-                const root_traits& traits = tables::roots[own.operation];
-                return (traits.is_one_value ? reduce_value(next, own, traits)
-                                            : reduce_whole(next, own, traits)) ||
+            work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
+                state& own = work.state_of(next);
+                if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
+                return (own.has(is_irregular) ? reduce_irregular(next, own)
+                                              : reduce_value(next, own)) ||
                        give_up(next);
             });
-        if (succeeded) work_.outcome.cost = cost_;
+        if (succeeded) work.outcome.cost = cost_;
         return succeeded;
     }
 
+    /// Recurses only as deep as the target's nonterminals nest.
+    constexpr void reduce_leaf(const site<Workspace>& at, edge to_leaf, goal wanted,
+                               bool for_itself) {
+        state& found = at.leaf_state(to_leaf);
+        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
+        const bool is_own = for_itself && to_leaf == root_edge;
+        const rule_id rule = found.form_rule(wanted.slot, is_own);
+        found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
+        apply(rule, at.leaf_node(to_leaf), found, is_own);
+    }
+
 private:
-    constexpr bool demand_cheapest(state& of) const {
+    constexpr void apply(rule_id rule, node root, state& own, bool for_itself) {
+        cost_ += work.costs[rule];
+        if constexpr (Form::is_expanded) {
+            expanded_patterns<reducer>[rule](*this, root, own, for_itself);
+        } else {
+            const pattern_view pattern = tables::pattern_of(rule);
+            site<Workspace> at(work, root, own);
+            at.enter_all(pattern);
+            for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+                work.state_of(at.nodes[i]).clear(must_emit);
+            for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
+                const leaf next = pattern.leaf_at(i);
+                reduce_leaf(at, next.edge, tables::goals[next.goal], for_itself);
+            }
+        }
+    }
+
+    static constexpr bool demand_cheapest(state& of) {
         std::size_t cheapest = not_found;
+        std::int32_t least = no_choice;
         for_each_slot(tables::types[of.type].register_slots, [&](std::size_t slot) {
-            if (of.slots[slot] != no_choice &&
-                (cheapest == not_found || of.slots[slot] < of.slots[cheapest]))
-                cheapest = slot;
+            if (of.slots[slot] >= least) return;
+            least = of.slots[slot];
+            cheapest = slot;
         });
         if (cheapest != not_found) of.demand(cheapest);
         return cheapest != not_found;
     }
 
-    constexpr bool reduce_value(node at, state& own, const root_traits& traits) {
-        if (own.demanded == 0) {
-            if (!own.has(must_emit)) return true;
-            if (!demand_cheapest(own)) return false;
-        }
-        if (own.conflicts != 0 && (own.demanded & (own.demanded - 1)) != 0 &&
-            !compute_once(at, own))
-            return false;
-        return reduce_registers(at, own) && ((traits.properties & takes_any_operands) == 0 ||
-                                             traits.is_given || demand_extra_operands(at, traits));
+    /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
+    constexpr bool reduce_value(node at, state& own) {
+        if (own.demanded == 0 && !demand_cheapest(own)) return false;
+        const std::size_t slot = first_slot(own.demanded);
+        const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
+        const std::size_t home = chain.is_free ? chain.from : slot;
+        const rule_id rule = rule_of(own.slots[home]);
+        if (rule >= tables::first_chain || (own.demanded & ~(1U << slot | 1U << home)) != 0)
+            return (!own.has(has_effect) || compute_once(at, own)) && reduce_registers(at, own);
+        own.rule = rule;
+        own.set(has_one_rule);
+        apply(rule, at, own, true);
+        return true;
     }
 
-    constexpr bool reduce_whole(node at, state& own, const root_traits& traits) {
-        if (own.type == 0) own.set(must_emit);
-        for (std::size_t i = 0; own.type != 0 && i < work_.result_count(at); ++i) {
-            state& result = work_.state_of(at, i);
+    constexpr bool reduce_irregular(node at, state& own) {
+        const operation_traits& traits = tables::operations[own.operation];
+        if (traits.is_one_value) {
+            if (own.demanded == 0 && !own.has(must_emit)) return true;
+            if (!reduce_value(at, own)) return false;
+        } else {
+            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
+            if (!own.has(must_emit)) return true;
+            if (own.rule == no_rule) return false;
+            own.set(own.type == 0 ? has_one_rule : 0);
+            apply(own.rule, at, own, true);
+        }
+        return !traits.takes_any || demand_extra_operands(at, traits);
+    }
+
+    constexpr bool reduce_results(node at, state& own, const operation_traits& traits) {
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
             if (i >= traits.result_count && tables::types[result.type].for_calls == absent)
                 return false;
             if (result.demanded != 0) own.set(must_emit);
             if (!reduce_registers(at, result)) return false;
         }
-        if (!own.has(must_emit)) return true;
-        if (own.rule == no_rule) return false;
-        apply(own.rule, at, own, true);
-        return demand_extra_operands(at, traits);
+        return true;
     }
 
     /// A chain rule demands another goal of the same node, so this runs until none is left.
     constexpr bool reduce_registers(node at, state& own) {
         for (std::uint32_t done = 0; done != own.demanded;) {
-            const auto slot = static_cast<std::size_t>(std::countr_zero(own.demanded & ~done));
+            const std::size_t slot = first_slot(own.demanded & ~done);
             done |= 1U << slot;
             if (own.slots[slot] == no_choice) return false;
             const rule_id rule = rule_of(own.slots[slot]);
-            if (tables::alias_of(rule) != absent) {
-                own.demand(tables::alias_of(rule));
+            if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
+                own.demand(chain.from);
             } else if (rule != given_rule) {
                 apply(rule, at, own, true);
             }
@@ -90,31 +135,9 @@ private:
         return true;
     }
 
-    /// Recurses only as deep as the target's nonterminals nest.
-    constexpr void apply(rule_id rule, node root, state& root_state, bool for_itself) {
-        const rule_header header = tables::header_of(rule);
-        cost_ += static_cast<std::uint64_t>(work_.cost_of_rule(rule, header));
-        if (!for_itself && rule < tables::first_chain) root_state.clear(must_emit);
-        site<Workspace> at(work_);
-        at.start(root, root_state);
-        at.enter_all(header);
-        for (std::size_t i = 1; i <= header.entered_count; ++i) at.states[i]->clear(must_emit);
-        for (std::size_t i = 0; i < header.leaf_count; ++i) {
-            const edge to_leaf = header.leaves[2 * i];
-            const goal& wanted = tables::goals[header.leaves[2 * i + 1]];
-            state& leaf = at.state_at(to_leaf);
-            if (wanted.kind == goal_kind::form) {
-                const bool is_own = for_itself && to_leaf == root_edge;
-                apply(form_rule(leaf, wanted.slot, is_own), at.node_at(to_leaf), leaf, is_own);
-            } else {
-                leaf.demand(wanted.slot);
-            }
-        }
-    }
-
-    constexpr bool demand_extra_operands(node at, const root_traits& traits) {
-        for (std::size_t i = traits.operand_count; i < work_.ir.operand_count(at); ++i) {
-            state& used = work_.operand_state(at, i);
+    constexpr bool demand_extra_operands(node at, const operation_traits& traits) {
+        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+            state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) continue;
             if (tables::types[used.type].for_calls == absent) return false;
             used.demand(tables::goals[tables::types[used.type].for_calls].slot);
@@ -135,12 +158,12 @@ private:
         std::uint32_t origins = 0;
         for_each_slot(own.demanded,
                       [&](std::size_t slot) { origins |= 1U << origin_of(own, slot); });
-        bool is_settled = std::has_single_bit(origins);
-        for_each_slot(origins, [&](std::size_t home) {
-            is_settled = is_settled ||
-                         (own.slots[home] != no_choice && labels_.derive_from_one(at, own, home));
-        });
-        return is_settled;
+        if ((origins & (origins - 1)) == 0) return true;
+        for (std::size_t home = 0; home < tables::slot_count; ++home)
+            if (has_slot(origins, home) && own.slots[home] != no_choice &&
+                labeller<Workspace, Form>::derive_from_one(work, at, own, home))
+                return true;
+        return false;
     }
 
     constexpr bool is_unmatched(const state& of) const {
@@ -150,25 +173,21 @@ private:
     }
 
     /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
-    constexpr bool give_up(node at) {
-        for (std::size_t i = 0; i < work_.ir.operand_count(at);) {
-            const std::uint16_t operation = work_.state_of(at).operation;
-            const bool has_rules =
-                tables::roots[operation].first_tree != tables::roots[operation + 1U].first_tree;
-            if (!has_rules || operation == phi_leaf) break;
-            const state& used = work_.operand_state(at, i);
+    [[gnu::cold]] constexpr bool give_up(node at) {
+        for (std::size_t i = 0; i < work.ir.operand_count(at);) {
+            const std::uint16_t operation = work.state_of(at).operation;
+            if (!tables::has_rules(operation) || operation == phi_leaf) break;
+            const state& used = work.operand_state(at, i);
             if (used.operation != label_leaf && is_unmatched(used)) {
-                at = work_.operand_node(at, i);
+                at = work.operand_node(at, i);
                 i = 0;
             } else {
                 ++i;
             }
         }
-        return work_.fail(select_error::cannot_select, at);
+        return work.fail(select_error::cannot_select, at);
     }
 
-    Workspace& work_;
-    labeller<Workspace, Form>& labels_;
     std::uint64_t cost_ = 0;
 };
 

@@ -17,9 +17,6 @@ namespace ctisel {
 /// this one runs only the checks that the matcher depends on.
 struct verified_elsewhere {};
 
-/// As an option of `select`: it reads costs from a table, so `select_options::cycles` may be given.
-struct processor_costs {};
-
 namespace detail {
 
 template <class Result, class Wanted>
@@ -64,7 +61,7 @@ constexpr text missing_member() {
 template <class Option>
 inline constexpr bool is_select_option =
     std::is_same_v<Option, matcher::compact> || std::is_same_v<Option, matcher::fast> ||
-    std::is_same_v<Option, verified_elsewhere> || std::is_same_v<Option, processor_costs>;
+    std::is_same_v<Option, verified_elsewhere>;
 
 template <class Ir, class Sink, class... Options>
 inline constexpr finding call_finding = []() -> finding {

@@ -71,7 +71,7 @@ constexpr auto make_captures(const Site& at, const std::uint8_t* places,
 template <class Tables, class Visit>
 constexpr auto with_hooked_rule(const std::uint8_t* call, Visit visit) {
     byte_reader code(call);
-    const std::size_t number = code.index();
+    const std::size_t number = code.number();
     return mp::mp_with_index<mp::mp_size<typename Tables::hooked>>(number, [&](auto index) {
         return visit(mp::mp_at_c<typename Tables::hooked, index>(), code.where());
     });
@@ -79,8 +79,8 @@ constexpr auto with_hooked_rule(const std::uint8_t* call, Visit visit) {
 
 template <class Rule, class Hook, class Site>
 constexpr auto call_pure_hook(const Site& at, const std::uint8_t* places) {
-    const auto captures =
-        make_captures<Rule>(at, places, [&](auto capture) { return at.node_at(places[capture]); });
+    const auto captures = make_captures<Rule>(
+        at, places, [&](auto capture) { return at.leaf_node(places[capture]); });
     if constexpr (std::is_invocable_v<Hook, decltype(captures), decltype(at.work.ir)>) {
         return Hook{}(captures, at.work.ir);
     } else {
@@ -132,28 +132,43 @@ constexpr std::size_t leaf_number_of(const rule_model& rule, std::size_t capture
     return number;
 }
 
+/// A hooked rule makes its leaves' forms first, in order, so they are its first locals.
+constexpr std::size_t form_number_of(const rule_model& rule, std::size_t capture) {
+    std::size_t number = 0;
+    for (std::size_t i = 0; i < capture; ++i) {
+        const operand_model& earlier = *rule.captures[i].operand;
+        number += earlier.kind == word::in && !earlier.is_register() ? 1U : 0U;
+    }
+    return number;
+}
+
 template <class Rule, class Run, class Output>
 constexpr auto operand_of_capture(Run& run, Output& out, auto capture) {
     constexpr const class_model& holder = *Rule::model.captures[capture].operand->holder;
-    constexpr std::size_t leaf = leaf_number_of(Rule::model, capture);
-    const std::uint8_t register_class = run.goal_of_leaf(leaf).register_class;
+    constexpr std::size_t number = leaf_number_of(Rule::model, capture);
+    const std::uint8_t register_class = run.goal_of_leaf(number).register_class;
+    const auto half = [&](source_code source) {
+        return register_operand(run.held(make_argument(source, number)), register_class);
+    };
     if constexpr (!holder.is_register_class) {
-        return operand(out[run.leaf(leaf)]);
+        constexpr std::size_t local = form_number_of(Rule::model, capture);
+        return operand(out.form_at(run.held(make_argument(source_code::local, local))));
     } else if constexpr (holder.is_pair()) {
-        return std::array{register_operand(run.leaf(leaf), register_class),
-                          register_operand(run.leaf(leaf, true), register_class)};
+        return std::array{half(source_code::leaf), half(source_code::leaf_high)};
     } else {
-        return register_operand(run.leaf(leaf), register_class);
+        return half(source_code::leaf);
     }
 }
 
-template <class Produced, class Run, class Output>
-constexpr Produced run_emit_hook(Run& run, Output& out, const std::uint8_t* call,
-                                 std::uint8_t goal_number) {
+/// Gives a register, or the two halves of a pair.
+template <class Run, class Output>
+constexpr std::array<std::uint32_t, 2>
+run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal_number) {
     using tables = typename std::remove_cvref_t<decltype(run.where().work)>::tables;
     return with_hooked_rule<tables>(
         call,
-        [&]<class Rule>(Rule /*rule*/, [[maybe_unused]] const std::uint8_t* places) -> Produced {
+        [&]<class Rule>(Rule /*rule*/, [[maybe_unused]] const std::uint8_t* places)
+            -> std::array<std::uint32_t, 2> {
             if constexpr (Rule::model.emits_with_hook) {
                 using hook_type =
                     mp::mp_front<hooks_in<typename Rule::declaration, word::emit_hook>>;

@@ -14,8 +14,9 @@ constexpr bool find_order(Workspace& work) {
     std::size_t depth = 0;
     const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
         if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
-        std::uint32_t& visits = work.state_of(next).place;
-        if (visits++ != 0) return true; // A cycle is left for the survey to reject.
+        // A cycle is left for the survey to reject.
+        if (work.state_of(next).place() != 0) return true;
+        work.state_of(next).set_place(1);
         work.cells[depth].on_stack = next;
         work.cells[depth++].next_operand = 0;
         return true;
@@ -43,186 +44,163 @@ class survey {
     static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
 
 public:
-    constexpr survey(Workspace& work, bool sink_extends)
-        : work_(work), sink_extends_(sink_extends) {}
-
-    constexpr bool run() {
-        for (std::size_t i = 0; i < work_.size; ++i) static_cast<state&>(work_.cells[i]) = {};
+    static constexpr bool run(Workspace& work, bool sink_extends) {
+        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
         if constexpr (is_ordered) {
-            work_.order_size = work_.ir.node_count();
-        } else if (!find_order(work_)) {
+            work.order_size = work.ir.node_count();
+        } else if (!find_order(work)) {
             return false;
         }
-        if (!work_.for_each_node([this](node next, std::size_t /*place*/) { return visit(next); }))
+        survey pass(work, sink_extends);
+        if (!work.for_each_node([&pass](node next, std::size_t place) {
+                return pass.visit(next, static_cast<std::uint32_t>(place));
+            }))
             return false;
-        for (std::size_t place = 0; phis_left_ != 0; ++place) {
-            const node next = work_.node_at(place);
-            if (work_.state_of(next).operation != phi_leaf) continue;
-            if (!visit_phi(next)) return false;
-            --phis_left_;
-        }
-        for (const node root : work_.ir.roots()) {
-            if (work_.ir.index(root) >= work_.size || !work_.state_of(root).has(pending))
-                return work_.fail(select_error::malformed_ir, root);
-            work_.state_of(root).add_use();
+        for (const node root : work.ir.roots()) {
+            if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
+                return work.fail(select_error::malformed_ir, root);
+            work.state_of(root).add_use();
         }
         return true;
     }
 
 private:
-    [[gnu::always_inline]] constexpr bool visit(node at) {
+    constexpr survey(Workspace& work, bool sink_extends)
+        : work_(work), sink_extends_(sink_extends) {}
+
+    [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
         if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
-        if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        const root_traits& traits = tables::roots[operation];
-        ++place_;
+        const std::size_t results = work_.result_count(at);
+        const std::uint16_t type = results == 0 ? 0 : tables::number_of(work_.result_type(at, 0));
+        if (operation == unknown_number || type == unknown_number)
+            return work_.fail(select_error::unknown_operation, at);
+        const operation_traits& traits = tables::operations[operation];
+        state& own = work_.state_of(at);
+        if (own.has(pending) || (type == 0) != (results == 0))
+            return work_.fail(select_error::malformed_ir, at);
+
+        unsigned marks = type == 0 ? pending | must_emit | is_irregular : pending;
         if (work_.block_of(at) != block_) {
             block_ = work_.block_of(at);
-            block_start_ = last_barrier_ = last_hazard_ = place_++;
+            marks |= starts_block;
+            last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
         }
-        if (!(traits.is_one_value && work_.result_count(at) == 1
-                  ? add_result(at, 0, operation)
-                  : add_results(at, operation, traits)))
-            return false;
-        if (operation == machine_register_leaf && traits.is_given && !is_register_of_its_class(at))
-            return work_.fail(select_error::malformed_ir, at);
 
         const std::size_t count = work_.ir.operand_count(at);
-        if (count != traits.operand_count ||
-            (traits.properties & (takes_any_operands | gives_any_results)) != 0) {
-            if (count < traits.operand_count ||
-                (count > traits.operand_count && (traits.properties & takes_any_operands) == 0))
-                return work_.fail(select_error::malformed_ir, at);
-            const bool has_extras =
-                count > traits.operand_count || work_.result_count(at) > traits.result_count;
-            if (has_extras && !sink_extends_)
-                return work_.fail(select_error::sink_cannot_extend, at);
-            if (operation == phi_leaf) return ++phis_left_ != 0;
+        for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
+            if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
+        if (traits.effect != no_effect) marks |= add_effect(at, own, traits, place);
+
+        // Only now, so that a node cannot be its own operand.
+        own.operation = operation;
+        own.type = static_cast<small>(type);
+        own.marks = static_cast<small>(marks);
+        own.set_place(place);
+        return (!traits.is_unusual && count == traits.operand_count &&
+                results == traits.result_count) ||
+               visit_unusual(work_, at, sink_extends_);
+    }
+
+    [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
+        if (!work_.is_a_result(at, position)) return false;
+        state& used = work_.operand_state(at, position);
+        // It has no type if it is a statement, or has not come yet.
+        if (used.type == 0) return false;
+        used.add_use();
+        const std::uint32_t place = used.place();
+        used.uses.crossing = is_ordered ? static_cast<small>(unsigned{place < last_load_} +
+                                                             unsigned{place < last_trap_} +
+                                                             unsigned{place < last_barrier_} +
+                                                             unsigned{place < block_start_})
+                                        : small{barrier_effect};
+        return true;
+    }
+
+    /// Returns the node's marks.
+    [[gnu::always_inline]] constexpr unsigned
+    add_effect(node at, state& own, const operation_traits& traits, std::uint32_t place) {
+        const access_mode access =
+            traits.accesses_memory ? work_.access_of(at) : access_mode::plain;
+        const unsigned of_access = access == access_mode::is_volatile ? barrier_effect
+                                   : access == access_mode::trapping  ? trap_effect
+                                                                      : no_effect;
+        const unsigned effect = traits.effect > of_access ? unsigned{traits.effect} : of_access;
+        own.effect = static_cast<small>(effect);
+        last_load_ = place;
+        last_trap_ = effect >= trap_effect ? place : last_trap_;
+        last_barrier_ = effect >= barrier_effect ? place : last_barrier_;
+        return (effect >= trap_effect ? unsigned{must_emit} : 0) |
+               (access == access_mode::is_volatile ? unsigned{is_volatile} : 0);
+    }
+
+    [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
+                                                          bool sink_extends) {
+        state& own = work.state_of(at);
+        const operation_traits& traits = tables::operations[own.operation];
+        const std::size_t results = work.result_count(at);
+        const std::size_t count = work.ir.operand_count(at);
+        if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
+            results > work.size - work.ir.index(at) || count < traits.operand_count ||
+            (count > traits.operand_count && !traits.takes_any) ||
+            (own.operation == machine_register_leaf && traits.is_given &&
+             !is_register_of_its_class(work, at)))
+            return work.fail(select_error::malformed_ir, at);
+        if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
+            return work.fail(select_error::sink_cannot_extend, at);
+        if (own.operation == phi_leaf) return visit_phi(work, at, own);
+
+        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
+        // A rule may skip the operand that is not chosen, which would lose its trap.
+        for (std::size_t i = 1; traits.chooses && i < count; ++i) {
+            small& crossing = work.operand_state(at, i).uses.crossing;
+            if (crossing < trap_effect) crossing = trap_effect;
         }
-        for (std::size_t i = 0; i < count; ++i)
-            if (!add_operand(at, i, traits)) return work_.fail(select_error::malformed_ir, at);
-        if ((traits.properties & (memory_flags | traps | terminates | calls)) != 0)
-            add_effects(at, traits.properties);
+        for (std::size_t i = 1; i < results; ++i) {
+            const std::uint16_t type = tables::number_of(work.result_type(at, i));
+            if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
+            state& result = work.state_of(at, i);
+            if (type == 0 || result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            result.operation = own.operation;
+            result.type = static_cast<small>(type);
+            result.marks = pending;
+        }
         return true;
     }
 
-    constexpr bool add_results(node at, std::uint16_t operation, const root_traits& traits) {
-        const std::size_t count = work_.result_count(at);
-        const bool fits = (traits.properties & gives_any_results) != 0
-                              ? count >= traits.result_count
-                              : count == traits.result_count;
-        if (!fits || count > work_.size - work_.ir.index(at))
-            return work_.fail(select_error::malformed_ir, at);
-        if (count == 0) return add_state(at, 0, operation, 0);
-        for (std::size_t result = 0; result < count; ++result)
-            if (!add_result(at, result, operation)) return false;
-        return true;
-    }
-
-    [[gnu::always_inline]] constexpr bool add_result(node at, std::size_t result,
-                                                     std::uint16_t operation) {
-        const std::uint16_t type = tables::number_of(work_.result_type(at, result));
-        if (type == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        return type == 0 ? work_.fail(select_error::malformed_ir, at)
-                         : add_state(at, result, operation, type);
-    }
-
-    [[gnu::always_inline]] constexpr bool add_state(node at, std::size_t result,
-                                                    std::uint16_t operation, std::uint16_t type) {
-        state& added = work_.state_of(at, result);
-        if (added.has(pending)) return work_.fail(select_error::malformed_ir, at);
-        added.operation = operation;
-        added.type = static_cast<small>(type);
-        added.place = place_;
-        added.marks = pending;
-        return true;
-    }
-
-    constexpr bool is_register_of_its_class(node at) const {
-        const std::uint8_t home = tables::types[work_.state_of(at).type].for_phis;
-        const auto unit = static_cast<std::uint64_t>(work_.ir.constant(at));
+    static constexpr bool is_register_of_its_class(const Workspace& work, node at) {
+        const std::uint8_t home = tables::types[work.state_of(at).type].for_phis;
+        const auto unit = static_cast<std::uint64_t>(work.ir.constant(at));
         return home != absent && tables::goals[home].kind == goal_kind::one_register &&
                unit < max_register_units &&
                machine_data<typename tables::target>::classes[tables::goals[home].register_class]
                    .units.contains(static_cast<unsigned>(unit));
     }
 
-    static constexpr unsigned since(const state& used, std::uint32_t place, unsigned hazard) {
-        return used.place < place ? hazard : 0;
-    }
-
-    constexpr bool add_operand(node at, std::size_t position, const root_traits& traits) {
-        const std::size_t index = work_.operand_index(at, position);
-        if (index >= work_.size || !work_.is_a_result(at, position)) return false;
-        state& used = work_.cells[index];
-        if (!used.has(pending) || used.place == place_ || used.type == 0) return false;
-        used.add_use();
-        unsigned crossed = 0;
-        if (used.place < last_hazard_)
-            crossed = since(used, last_load_, load_hazard) | since(used, last_trap_, trap_hazard) |
-                      since(used, last_barrier_, barrier_hazard) |
-                      since(used, block_start_, block_hazard);
-        if (!is_ordered) crossed |= any_hazard;
-        // A rule may skip the operand that is not chosen, which would lose its trap.
-        if ((traits.properties & chooses) != 0 && position != 0) crossed |= trap_hazard;
-        if (crossed != 0) used.crossed = (used.crossed | crossed) & 0xfU;
-        return true;
-    }
-
-    constexpr void add_effects(node at, unsigned properties) {
-        state& own = work_.state_of(at);
-        last_hazard_ = place_;
-        const access_mode access =
-            (properties & (loads | stores)) != 0 ? work_.access_of(at) : access_mode::plain;
-        if ((properties & loads) != 0) {
-            own.conflicts = barrier_hazard;
-            last_load_ = place_;
-        }
-        if ((properties & traps) != 0 || access == access_mode::trapping) {
-            own.conflicts = barrier_hazard | trap_hazard;
-            own.set(must_emit);
-            last_trap_ = place_;
-        }
-        if ((properties & (stores | side_effects | terminates | calls)) != 0 ||
-            access == access_mode::is_volatile) {
-            own.conflicts = any_hazard;
-            own.set(access == access_mode::is_volatile ? must_emit | is_volatile : must_emit);
-            last_barrier_ = place_;
-        }
-    }
-
-    /// A phi's operands may come later in the order, so they wait until every node is known.
-    constexpr bool visit_phi(node phi) {
-        const std::size_t count = work_.ir.operand_count(phi);
-        const std::uint8_t type = work_.state_of(phi).type;
-        if (count == 0 || count % 2 != 0) return work_.fail(select_error::malformed_ir, phi);
-        if (tables::types[type].for_phis == absent)
-            return work_.fail(select_error::cannot_select, phi);
+    /// Its operands may come later in the order, so the labeller checks what they are.
+    static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
+        const std::size_t count = work.ir.operand_count(phi);
+        const std::uint8_t home = tables::types[own.type].for_phis;
+        if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
+        if (home == absent) return work.fail(select_error::cannot_select, phi);
         for (std::size_t i = 0; i < count; ++i) {
-            if (work_.operand_index(phi, i) >= work_.size || !work_.is_a_result(phi, i))
-                return work_.fail(select_error::malformed_ir, phi);
-            state& used = work_.operand_state(phi, i);
-            if (!used.has(pending) ||
-                (i % 2 == 0 ? used.operation != label_leaf : used.type != type))
-                return work_.fail(select_error::malformed_ir, phi);
+            if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
             if (i % 2 == 0) continue;
+            state& used = work.operand_state(phi, i);
             used.add_use();
-            used.demand(tables::goals[tables::types[type].for_phis].slot);
+            used.demand(tables::goals[home].slot);
         }
         return true;
     }
 
     Workspace& work_;
     bool sink_extends_;
-    std::size_t phis_left_ = 0;
-    std::uint32_t block_ = 0;
-    // Places in the order. A node has crossed whatever has a later place than its own.
-    std::uint32_t place_ = 0;
-    std::uint32_t block_start_ = 0;
+    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
+    // The latest places with at least each effect. A node has crossed those after its own.
     std::uint32_t last_load_ = 0;
     std::uint32_t last_trap_ = 0;
     std::uint32_t last_barrier_ = 0;
-    std::uint32_t last_hazard_ = 0; ///< The latest of the four above.
+    std::uint32_t block_start_ = 0;
 };
 
 } // namespace ctisel::detail

@@ -16,7 +16,7 @@ template <std::size_t Slots, class Ir>
 using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
                                     unordered_node_state<Slots, typename Ir::node>>;
 
-template <class Tables, class Ir, bool HasCostTable>
+template <class Tables, class Ir>
 struct workspace {
     using tables = Tables;
     using ir_type = Ir;
@@ -26,14 +26,13 @@ struct workspace {
     const Ir& ir;
     cell_for<Tables::slot_count, Ir>* cells;
     std::size_t size;
-    objective goal;
     std::uint64_t features;
-    const std::uint16_t* costs = nullptr; ///< By `rule_id`, if `HasCostTable`.
+    const std::uint16_t* costs; ///< By `rule_id`.
     std::size_t order_size = 0;
     selection outcome{};
 
     /// Always false, so that a pass can return it.
-    constexpr bool fail(select_error error, node at) {
+    [[gnu::cold]] constexpr bool fail(select_error error, node at) {
         if (outcome) outcome = {error, ir.index(at)};
         return false;
     }
@@ -67,9 +66,9 @@ struct workspace {
             return ir.index(ir.operand(of, position));
         }
     }
-    /// False if an operand names a result that its node lacks, and so another node's cell.
-    constexpr bool is_a_result([[maybe_unused]] node of,
-                               [[maybe_unused]] std::size_t position) const {
+    /// False if an operand has no cell, or names a result that its node lacks, and so another's.
+    constexpr bool is_a_result(node of, std::size_t position) const {
+        if (operand_index(of, position) >= size) return false;
         if constexpr (multi_result_ir<Ir> &&
                       !requires { ir.value_index(ir.operand(of, position)); }) {
             const std::size_t number = ir.result_number(ir.operand(of, position));
@@ -110,11 +109,6 @@ struct workspace {
         } else {
             return access_mode::plain;
         }
-    }
-
-    constexpr std::int32_t cost_of_rule(rule_id rule, const rule_header& header) const {
-        if constexpr (HasCostTable) return costs[rule];
-        return goal == objective::size ? header.bytes : header.cycles;
     }
 
     /// Visits each node once with its place, in order or backwards, until `visit` returns false.

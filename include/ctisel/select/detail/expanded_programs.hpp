@@ -1,0 +1,167 @@
+// The fast form's emitter: templates expand each kind of program into a function.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/detail/decoded_program.hpp>
+#include <ctisel/select/detail/run_program.hpp>
+#include <utility>
+
+namespace ctisel::detail {
+
+// NOLINTBEGIN(*-member-init): as in `program_run`.
+template <class Emitter, std::size_t Rule>
+class expanded_program {
+    using tables = typename Emitter::tables;
+    using node = typename Emitter::node;
+    using state = typename Emitter::state;
+    using site_type = site<typename Emitter::workspace>;
+    static constexpr decoded_program program = decode_program<tables>(Rule);
+
+public:
+    [[gnu::flatten]] static constexpr std::uint32_t run(Emitter& emitter, node root, state& own,
+                                                        request asked, std::uint64_t members) {
+        site_type at(emitter.work, root, own);
+        enter_all<tables, Rule>(
+            at, std::make_index_sequence<tables::pattern_of(Rule).entered_count()>());
+        std::uint32_t locals[program.local_count + 1];
+        return run_from<0>(emitter, at, locals, asked, members);
+    }
+
+private:
+    template <std::size_t Step>
+    [[gnu::always_inline]] static constexpr std::uint32_t
+    run_from([[maybe_unused]] Emitter& emitter, [[maybe_unused]] const site_type& at,
+             [[maybe_unused]] std::uint32_t* locals, [[maybe_unused]] request asked,
+             [[maybe_unused]] std::uint64_t members) {
+        constexpr decoded_step step = program.steps.items[Step];
+        constexpr decoded_argument first = program.arguments.items[step.first_argument];
+        if constexpr (step.code == last_step) {
+            return 0;
+        } else if constexpr (step.code == give_step) {
+            const std::uint32_t value = held<first>(at, locals);
+            if constexpr (!step.is_form) at.root_state.hold(step.member, value);
+            return value;
+        } else {
+            if constexpr (step.code == result_step) {
+                at.root_state.hold(step.member, held<first>(at, locals));
+            } else if constexpr (step.code == leaf_form_step) {
+                locals[step.first_local] =
+                    emitter.make_leaf_form(at, first.edge, first.index, asked);
+            } else if constexpr (step.code == extras_step) {
+                emitter.emit_extras(at.nodes[0]);
+            } else {
+                const auto member = static_cast<std::uint16_t>(
+                    step.passed_as < passed_members ? members >> (16 * step.passed_as % 64)
+                                                    : step.member);
+                emit_member<step>(emitter.out, at, locals, asked, member,
+                                  std::make_index_sequence<step.argument_count>());
+            }
+            return run_from<Step + 1>(emitter, at, locals, asked, members);
+        }
+    }
+
+    template <decoded_step Step, std::size_t... Operand>
+    [[gnu::always_inline]] static constexpr void
+    emit_member(auto& out, [[maybe_unused]] const site_type& at, std::uint32_t* locals,
+                request asked, std::uint16_t member, std::index_sequence<Operand...> /*operands*/) {
+        constexpr std::size_t count = sizeof...(Operand);
+        constexpr const decoded_argument* arguments = program.arguments.items + Step.first_argument;
+        for (std::size_t local = Step.first_local; local != Step.first_local + Step.output_count;
+             ++local)
+            locals[local] = register_for(local, constant<program.result>, asked, out.next_register);
+        [[maybe_unused]] operand* made = out.operands();
+        if constexpr (Step.is_form)
+            made = out.operands_of_form(locals[Step.first_local] = out.add_form(member, count));
+        ((made[Operand] =
+              make_operand<arguments[Operand], (Operand < Step.output_count)>(out, at, locals)),
+         ...);
+        if constexpr (!Step.is_form) {
+            constexpr std::size_t first_form = find_form(arguments, count);
+            if constexpr (first_form == count) {
+                out.template emit_gathered<count>(opcode{member});
+            } else {
+                out.emit_gathered(opcode{member}, count, first_form);
+            }
+        }
+    }
+
+    static constexpr std::size_t find_form(const decoded_argument* arguments, std::size_t count) {
+        std::size_t position = 0;
+        while (position != count && arguments[position].kind != operand_kind::form) ++position;
+        return position;
+    }
+
+    template <decoded_argument Argument, bool IsOutput>
+    [[gnu::always_inline]] static constexpr operand
+    make_operand([[maybe_unused]] const auto& out, [[maybe_unused]] const site_type& at,
+                 [[maybe_unused]] const std::uint32_t* locals) {
+        if constexpr (IsOutput) {
+            return {operand_kind::virtual_register, Argument.register_class, true,
+                    locals[Argument.index]};
+        } else if constexpr (Argument.kind == operand_kind::virtual_register) {
+            return register_operand(held<Argument>(at, locals), Argument.register_class);
+        } else if constexpr (Argument.kind == operand_kind::form) {
+            return out.form_at(locals[Argument.index]);
+        } else if constexpr (Argument.source == source_code::expression) {
+            return number_operand(
+                Argument.kind,
+                expanded_expression<tables, Rule / rules_per_chunk, Argument.index>::evaluate(at));
+        } else {
+            return number_operand(Argument.kind, at.payload(Argument.index));
+        }
+    }
+
+    template <decoded_argument Argument>
+    [[gnu::always_inline]] static constexpr std::uint32_t
+    held([[maybe_unused]] const site_type& at, [[maybe_unused]] const std::uint32_t* locals) {
+        if constexpr (Argument.source == source_code::local) {
+            return locals[Argument.index];
+        } else if constexpr (Argument.source == source_code::unit) {
+            return static_cast<std::uint32_t>(Argument.index) | physical_bit;
+        } else {
+            return at.leaf_state(Argument.edge).held(Argument.index);
+        }
+    }
+};
+// NOLINTEND(*-member-init)
+
+template <class Emitter>
+struct program_expander {
+    using tables = typename Emitter::tables;
+    using function = std::uint32_t (*)(Emitter&, typename Emitter::node, typename Emitter::state&,
+                                       request, std::uint64_t);
+    static constexpr const auto& groups = groups_of<tables, &program_likeness<tables>>;
+
+    struct entry {
+        function run;
+        std::uint64_t members;
+    };
+
+    template <std::size_t Group>
+    static constexpr function function_for() {
+        if constexpr (groups.firsts.keys[Group] == 0) {
+            return &program_run<Emitter>::interpret;
+        } else {
+            return &expanded_program<Emitter, groups.firsts.items[Group]>::run;
+        }
+    }
+
+    template <std::size_t... Group>
+    static constexpr auto list(std::index_sequence<Group...> /*groups*/) {
+        const function by_group[] = {function_for<Group>()..., nullptr};
+        std::array<entry, tables::rule_count> by_rule{};
+        for (std::size_t rule = 0; rule != by_rule.size(); ++rule)
+            by_rule[rule] = {by_group[groups.group_of[rule]], groups.members_of[rule]};
+        return by_rule;
+    }
+    static constexpr auto list() { return list(std::make_index_sequence<groups.firsts.size>()); }
+};
+
+/// By `rule_id`.
+template <class Emitter>
+inline constexpr std::array<typename program_expander<Emitter>::entry, Emitter::tables::rule_count>
+    expanded_programs = program_expander<Emitter>::list();
+
+} // namespace ctisel::detail
