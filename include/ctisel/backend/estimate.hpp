@@ -37,6 +37,9 @@ public:
 
         at.started = at.dispatched;
         wait_for_inputs(at.started, instruction, timing, state);
+        const bool keeps_order = timing.write(0).retires_in_order;
+        if (keeps_order && finished_in_order_ > timing.latency())
+            raise(at.started, finished_in_order_ - timing.latency());
         while (!resources_.fits(timing, at.started)) ++at.started;
         resources_.reserve(timing, at.started);
         slots_.take(freed_.empty() ? at.started : at.dispatched, timing.micro_ops);
@@ -44,6 +47,7 @@ public:
 
         at.finished = at.started + timing.latency();
         raise(retired_, at.finished);
+        if (keeps_order) finished_in_order_ = at.finished;
         for (std::size_t i = 0; i < entries_for(timing); ++i)
             freed_[entered_++ % freed_.size()] = retired_;
         if (!freed_.empty()) entered_ %= freed_.size();
@@ -120,6 +124,7 @@ private:
     std::span<value> registers_;
     std::size_t entered_ = 0;
     std::uint64_t retired_ = 0;
+    std::uint64_t finished_in_order_ = 0;
     std::uint64_t latest_start_ = 0;
 };
 

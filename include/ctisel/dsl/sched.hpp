@@ -44,6 +44,7 @@ enum class sched_word : std::uint8_t {
     acquire_at,
     latency,
     micro_ops,
+    retires_in_order,
     unsupported,
     advance,
     valid_writes,
@@ -146,7 +147,7 @@ using of_kind = detail::sched_list<sched_word::of_kind, Kind>;
 template <class... Attributes>
 using write = detail::sched_declaration<sched_word::write, Attributes...>;
 
-/// `WriteRes`. Takes the write, and the six attributes below.
+/// `WriteRes`. Takes the write, and the seven attributes below.
 template <class... WriteAndAttributes>
 using write_res = detail::sched_list<sched_word::write_res, WriteAndAttributes...>;
 
@@ -167,6 +168,8 @@ using latency = detail::sched_number<sched_word::latency, Cycles>;
 /// `NumMicroOps`. Default: 1.
 template <std::uint16_t Count>
 using micro_ops = detail::sched_number<sched_word::micro_ops, Count>;
+/// `RetireOOO = 0`: the instruction waits to start until it cannot finish before the last such one.
+using retires_in_order = detail::sched_list<sched_word::retires_in_order>;
 /// `Unsupported`, of a write or a read: the instruction is left undescribed.
 using unsupported = detail::sched_list<sched_word::unsupported>;
 

@@ -33,6 +33,7 @@ struct resource_use {
 struct write_timing {
     std::uint16_t latency;
     std::uint16_t writer; ///< A position in `processor_model::writers`, or `any_writer`.
+    bool retires_in_order = false;
 };
 
 struct operand_advance {

@@ -42,7 +42,8 @@ inline constexpr sched_set accesses = writes | reads;
 inline constexpr sched_set variants{write_variant, read_variant};
 inline constexpr sched_set alternatives{when, otherwise};
 inline constexpr sched_set resources{resource, resource_group, resource_kind};
-inline constexpr sched_set costs{uses, release_at, acquire_at, latency, micro_ops, unsupported};
+inline constexpr sched_set costs{uses,      release_at,       acquire_at, latency,
+                                 micro_ops, retires_in_order, unsupported};
 inline constexpr sched_set advances{advance, valid_writes, unsupported};
 inline constexpr sched_set descriptions = costs | advances;
 inline constexpr sched_set tests{same_register, immediate_in, has_form, test};
@@ -98,6 +99,7 @@ constexpr sched_production sched_production_of(sched_word kind) {
     case acquire_at: return {"acquire_at", {number}};
     case latency: return {"latency"};
     case micro_ops: return {"micro_ops"};
+    case retires_in_order: return {"retires_in_order"};
     case unsupported: return {"unsupported"};
     case advance: return {"advance"};
     case valid_writes: return {"valid_writes", sets::writes};

@@ -19,8 +19,8 @@ struct class_draft {
     constexpr std::uint64_t hash() const {
         std::uint64_t sum = mix(mix(1, static_cast<std::uint64_t>(status)), micro_ops);
         for (const write_timing& each : writes)
-            sum = mix(sum,
-                      std::uint64_t{1} << 48U | std::uint64_t{each.latency} << 16U | each.writer);
+            sum = mix(sum, std::uint64_t{1} << 48U | std::uint64_t{each.retires_in_order} << 32U |
+                               std::uint64_t{each.latency} << 16U | each.writer);
         for (const resource_use& each : uses)
             sum = mix(sum, std::uint64_t{2} << 48U | std::uint64_t{each.resource} << 32U |
                                std::uint64_t{each.acquire} << 16U | each.release);

@@ -57,6 +57,7 @@ private:
     struct write_attributes {
         std::int64_t latency = 1;
         std::int64_t micro_ops = 1;
+        bool retires_in_order = false;
         const term* uses = &no_term;
         list<const term*> release{};
         list<const term*> acquire{};
@@ -68,6 +69,7 @@ private:
             switch (sched_kind(attribute)) {
             case sched_word::latency: given.latency = attribute.second; return;
             case sched_word::micro_ops: given.micro_ops = attribute.second; return;
+            case sched_word::retires_in_order: given.retires_in_order = true; return;
             case sched_word::uses: given.uses = &attribute; return;
             case sched_word::release_at: given.release = attribute.children; return;
             case sched_word::acquire_at: given.acquire = attribute.children; return;
@@ -78,6 +80,7 @@ private:
         if (added.result >= writes_.size) writes_.push({});
         write_timing& result = writes_.items[writes_.size - 1];
         result.writer = writer_number(*added.write); // A sequence forwards as its last write.
+        result.retires_in_order |= given.retires_in_order;
         increase(result.latency, given.latency * added.times);
         increase(micro_ops_, given.micro_ops * added.times);
         add_resources(added, given);

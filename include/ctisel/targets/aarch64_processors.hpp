@@ -1,0 +1,12 @@
+// AArch64 with its scheduling models. See docs/scheduling.md.
+#pragma once
+
+#include <ctisel/targets/aarch64.hpp>
+#include <ctisel/targets/aarch64/cortex_a55.hpp>
+
+namespace ctisel::aarch64 {
+
+/// It has the opcodes of `machine`, so its processors serve for code selected with that.
+struct modelled_machine : target<extends<machine>, cortex_a55> {};
+
+} // namespace ctisel::aarch64
