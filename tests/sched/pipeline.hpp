@@ -65,10 +65,14 @@ using timings =
 struct scalar : sched::processor<timings<4>> {};
 struct fast_multiplier : sched::processor<timings<1>> {};
 struct wide : sched::processor<sched::issue_width<4>, sched::buffer<8>, timings<4>> {};
+struct orderly
+    : sched::processor<sched::write_res<WAlu, sched::retires_in_order>, sched::write_res<WLoad>,
+                       sched::write_res<WMul, sched::latency<4>, sched::retires_in_order>,
+                       sched::write_res<WDiv>, sched::read_advance<RLate>> {};
 
 struct bare : target<based, if_zero, LI, ADD, MUL, ADC, CMP, CSEL, DIV, PEEK, LD, ADDM, ST, FENCE,
                      CALL, BR, RET, triple> {};
-struct chip : target<extends<bare>, scalar, fast_multiplier, wide> {};
+struct chip : target<extends<bare>, scalar, fast_multiplier, wide, orderly> {};
 
 using code = ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>>;
 using ctisel::operand;

@@ -195,6 +195,18 @@ TEST_CASE("an estimate is bounded by latency, resources, width and the buffer") 
     CHECK(cycles_for_100(id<ADDM>, {r2, written_as<based>(3), physical(3), physical(2)}) == 300);
 }
 
+TEST_CASE("a write that retires in order waits for the last such one, and no other does") {
+    const operand r2 = physical(2, true);
+    code given;
+    add<MUL>(given, {r2, physical(3), physical(3)});
+    add<LD>(given, {physical(4, true), written_as<based>(2), physical(3)});
+    add<LI>(given, {physical(5, true), number(1)});
+    ctisel::instruction_cycles trace[3];
+    REQUIRE(estimate<orderly>(given, {.trace = trace}));
+    CHECK(trace[1].started == 1);
+    CHECK(trace[2].started == 3);
+}
+
 TEST_CASE("a timeline shows waiting and work") {
     const code given = sum_of_loads(2);
     ctisel::instruction_cycles trace[5];

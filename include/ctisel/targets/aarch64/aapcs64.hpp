@@ -10,11 +10,6 @@ namespace ctisel::aarch64 {
 
 using scratch = reg<"x16">;
 
-template <class Value>
-using low_twelve = op::bit_and<Value, lit<0xFFF>>;
-template <class Value>
-using high_twelve = op::bit_and<Value, lit<~0xFFF>>;
-
 template <class W>
 using near_slot = emit<at_offset<size_of<W>>, stack_top, arg<1>>;
 template <class W>

@@ -1,7 +1,7 @@
 // The addressing modes. Offsets are scaled, so each size of access has its own.
 #pragma once
 
-#include <ctisel/targets/aarch64/operands.hpp>
+#include <ctisel/targets/aarch64/arithmetic.hpp>
 
 namespace ctisel::aarch64 {
 
@@ -56,11 +56,15 @@ template <int Size> struct at_index        : indexed<Size, "at_index",        ""
 template <int Size> struct at_scaled_index : scaled <Size, "at_scaled_index", ", lsl",  "0111", wide_index,   wide_index> {};
 template <int Size> struct at_sxtw         : indexed<Size, "at_sxtw",         ", sxtw", "1100", narrow_index, op::sext<i64, narrow_index>> {};
 template <int Size> struct at_scaled_sxtw  : scaled <Size, "at_scaled_sxtw",  ", sxtw", "1101", narrow_index, op::sext<i64, narrow_index>> {};
+
+template <int Size, class K = imm24<w64, multiple_of<1 << Size>>>
+struct at_far_offset : rule<op::add<base, K>,
+    emit<at_offset<Size>, emit<ADDSUBri<ADD, w64, 12>, base, high_twelve<K>>, low_twelve<K, 1 << Size>>> {};
 // clang-format on
 
 template <int Size>
 using modes_of_any_size = group<at_base<Size>, at_offset<Size>, at_negative<Size>, at_uxtw<Size>,
-                                at_index<Size>, at_sxtw<Size>>;
+                                at_index<Size>, at_sxtw<Size>, at_far_offset<Size>>;
 
 template <int Size>
 using modes_above_a_byte = group<modes_of_any_size<Size>, at_unaligned<Size>, at_scaled_uxtw<Size>,

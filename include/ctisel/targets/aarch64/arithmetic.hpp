@@ -19,6 +19,15 @@ template <class W, int Shift = 0>
 using negative_imm12 =
     imm<"k", type_of<W>, range<-(4095 << Shift), -(1 << Shift)>, multiple_of<1 << Shift>>;
 
+/// What takes two moves, but only two immediates.
+template <class W, class... Guards>
+using imm24 = imm<"k", type_of<W>, range<0x10000, 0xFFFFFF>, Guards...>;
+
+template <class Value, int Alignment = 1>
+using low_twelve = op::bit_and<Value, lit<0x1000 - Alignment>>;
+template <class Value>
+using high_twelve = op::bit_and<Value, lit<~0xFFF>>;
+
 template <class W>
 using rn_or_sp = in<"rn", typename W::or_stack>;
 
@@ -59,6 +68,10 @@ struct ADDSUBsp : instruction<name<Row::title, "sp", decimal<Shift>>, alias_of<A
 
 template <class Row, class Opposite, class W, int Shift, class K = negative_imm12<W, Shift>>
 struct by_opposite : rule<result_of<Row, rn<W>, K>, emit<ADDSUBri<Opposite, W, Shift>, rn<W>, op::neg<K>>> {};
+
+template <class W, class K = imm24<W>>
+struct add_in_two_steps : rule<op::add<rn<W>, K>,
+    emit<ADDSUBri<ADD, W>, emit<ADDSUBri<ADD, W, 12>, rn<W>, high_twelve<K>>, low_twelve<K>>> {};
 // clang-format on
 
 template <class Row, class Opposite, class W>
@@ -67,7 +80,8 @@ using addsub_forms =
           by_opposite<Row, Opposite, W, 0>, by_opposite<Row, Opposite, W, 12>>;
 
 template <class W>
-using arithmetic_at = group<addsub_forms<ADD, SUB, W>, addsub_forms<SUB, ADD, W>, NEG<W>>;
+using arithmetic_at =
+    group<addsub_forms<ADD, SUB, W>, addsub_forms<SUB, ADD, W>, NEG<W>, add_in_two_steps<W>>;
 
 using arithmetic = group<arithmetic_at<w32>, arithmetic_at<w64>, ADDSUBsp<ADD, 0>,
                          ADDSUBsp<ADD, 12>, ADDSUBsp<SUB, 0>, ADDSUBsp<SUB, 12>>;

@@ -3,6 +3,7 @@
 
 #include <ctisel/targets/aarch64/arithmetic.hpp>
 #include <ctisel/targets/aarch64/bit_fields.hpp>
+#include <ctisel/targets/shared/byte_swaps.hpp>
 
 namespace ctisel::aarch64 {
 
@@ -72,6 +73,6 @@ using bits_at =
           plain_shift<op::ashr, ASRV, W>, rotate_left<W>, rotate_left_by_constant<W>,
           funnel_shift<W>, count_trailing<W>>;
 
-using bit_manipulation = group<bits_at<w32>, bits_at<w64>>;
+using bit_manipulation = group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<rn<w32>, REV<w32>>>;
 
 } // namespace ctisel::aarch64

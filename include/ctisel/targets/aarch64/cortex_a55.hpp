@@ -46,9 +46,8 @@ struct DivideDouble  : loose_work<FloatDivider, 22, 19> {};
 struct Root          : loose_work<FloatDivider, 22, 29> {};
 
 // When an operand is needed. Only the integer units forward their results.
-struct Late     : sched::read<sched::advance<2>, sched::valid_writes<Simple, Multiply, Divide>> {};
-struct Soon     : sched::read<sched::advance<1>, sched::valid_writes<Simple, Multiply, Divide>> {};
-struct Indexing : sched::read<sched::advance<1>> {};
+struct Late : sched::read<sched::advance<2>, sched::valid_writes<Simple, Multiply, Divide>> {};
+struct Soon : sched::read<sched::advance<1>, sched::valid_writes<Simple, Multiply, Divide>> {};
 
 struct IsUnshifted : sched::predicate<sched::has_form<"op2", unshifted<w32>, unshifted<w64>>> {};
 struct Second : sched::read_variant<sched::when<IsUnshifted, Late>, sched::otherwise<Soon>> {};
@@ -59,7 +58,6 @@ using has_no_index = sched::has_form<"m", at_base<Size>..., at_offset<Size>..., 
 
 struct HasNoIndex : sched::predicate<has_no_index<0, 1, 2, 3>> {};
 struct AnyLoad : sched::write_variant<sched::when<HasNoIndex, Load>, sched::otherwise<IndexedLoad>> {};
-struct Address : sched::read_variant<sched::when<HasNoIndex, sched::read_default>, sched::otherwise<Indexing>> {};
 
 template <class... Writes>
 struct chained : sched::sequence<Writes...> {};
@@ -81,8 +79,8 @@ using integer_timings = group<
     takes<group<Divide, Soon, Soon>,    "[SU]DIV..$">,
     takes<chained<Branch, Divide>,      "UDIV_CHECKED">,
     takes<chained<Simple, Simple, Simple, Branch, Divide>, "SDIV_CHECKED">,
-    takes<group<AnyLoad, Address>,      "LDR[A-Z]*[0-9]*$">,
-    takes<group<Store, on<"m", Address>>, "STR[A-Z]*[0-9]*$">,
+    takes<AnyLoad,                      "LDR[A-Z]*[0-9]*$">,
+    takes<Store,                        "STR[A-Z]*[0-9]*$">,
     takes<group<Load, WriteBack>,       "LDR.*post">,
     takes<chained<Store, WriteBack>,    "STR.*post">,
     takes<Branch,                       "B(cc|L|LR)?$", "[CT]BN?Z", "RET", "UDF">,
@@ -101,7 +99,7 @@ using float_timings = group<
 using writes =
     group<Simple, Extract, Multiply, Divide, Branch, Load, IndexedLoad, Store, WriteBack,
           FloatSimple, FloatQuick, SumOfLanes, FloatMultiply, DivideSingle, DivideDouble, Root>;
-using reads = group<Late, Soon, Indexing>;
+using reads = group<Late, Soon>;
 
 } // namespace a55
 

@@ -14,7 +14,7 @@
 #include <ctisel/targets/aarch64/memory.hpp>
 #include <ctisel/targets/aarch64/multiplication.hpp>
 #include <ctisel/targets/aarch64/population_count.hpp>
-#include <ctisel/targets/standard_coverage.hpp>
+#include <ctisel/targets/shared/coverage.hpp>
 
 namespace ctisel::aarch64 {
 
@@ -22,6 +22,6 @@ namespace ctisel::aarch64 {
 struct instruction_set
     : target<register_classes, second_operands, addresses, arithmetic, logic, constants, bit_fields,
              bit_manipulation, multiplication, memory, conditions, booleans, control_flow, floats,
-             population_count, standard_coverage<i64>> {};
+             population_count, bundled::standard_coverage<i64>> {};
 
 } // namespace ctisel::aarch64

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/targets/shared/byte_swaps.hpp>
 #include <ctisel/targets/x86_64/conditions.hpp>
 #include <ctisel/targets/x86_64/multiplication.hpp>
 
@@ -60,22 +61,6 @@ template <class W>
 struct and_with_inverted : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>, needs<BMI1>,
                                 emit<ANDNrr<W>, ra<W>, rb<W>>> {};
 
-// How compilers spell a byte swap for machines that have none.
-template <class Value, int Count>
-using turned_right = either<op::rotr<Value, lit<Count>>, op::rotl<Value, lit<32 - Count>>>;
-template <class Value>
-using even_bytes = op::bit_and<Value, lit<0x00FF00FF>>;
-
-struct swap_by_rotations
-    : rule<op::bit_or<turned_right<even_bytes<ra<w32>>, 8>, even_bytes<turned_right<ra<w32>, 24>>>,
-           emit<BSWAPr<w32>, ra<w32>>> {};
-
-template <template <class...> class Up, template <class...> class Down, class X = ra<w32>>
-struct swap_by_shifts
-    : rule<op::bit_or<op::bit_or<Up<X, lit<24>>, Up<op::bit_and<X, lit<0xFF00>>, lit<8>>>,
-                      op::bit_or<op::bit_and<Down<X, lit<8>>, lit<0xFF00>>, Down<X, lit<24>>>>,
-           emit<BSWAPr<w32>, X>> {};
-
 /// The position that the scan finds, or `IfZero`.
 template <class Scan, class W, int IfZero>
 using scanned = group<emit<MOV32ri, into<"none">, lit<IfZero>>, emit<Scan, into<"found">, ra<W>>,
@@ -113,7 +98,7 @@ using bits_at = group<LZCNTrr<W>, TZCNTrr<W>, POPCNTrr<W>, BSFrr<W>, BSRrr<W>, B
                       BLSRrr<W>, and_with_inverted<W>, count_trailing_by_scan<W>,
                       count_leading_by_scan<W>, count_ones_in_parallel<W>>;
 
-using bit_manipulation = group<bits_at<w32>, bits_at<w64>, swap_by_rotations,
-                               swap_by_shifts<op::masked_shl, op::masked_lshr>>;
+using bit_manipulation =
+    group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<ra<w32>, BSWAPr<w32>>>;
 
 } // namespace ctisel::x86_64

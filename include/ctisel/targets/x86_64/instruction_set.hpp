@@ -1,7 +1,7 @@
 // Every instruction, form and rule, and the operations that they cover.
 #pragma once
 
-#include <ctisel/targets/standard_coverage.hpp>
+#include <ctisel/targets/shared/coverage.hpp>
 #include <ctisel/targets/x86_64/addresses.hpp>
 #include <ctisel/targets/x86_64/arithmetic.hpp>
 #include <ctisel/targets/x86_64/bits.hpp>
@@ -17,8 +17,8 @@
 namespace ctisel::x86_64 {
 
 /// The target without a calling convention.
-struct instruction_set
-    : target<register_classes, addresses, moves, arithmetic, shifts, multiplication, conditions,
-             booleans, bit_manipulation, control_flow, sse, floats, standard_coverage<i64>> {};
+struct instruction_set : target<register_classes, addresses, moves, arithmetic, shifts,
+                                multiplication, conditions, booleans, bit_manipulation,
+                                control_flow, sse, floats, bundled::standard_coverage<i64>> {};
 
 } // namespace ctisel::x86_64

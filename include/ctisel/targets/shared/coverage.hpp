@@ -3,7 +3,9 @@
 
 #include <ctisel/dsl.hpp>
 
-namespace ctisel::dsl {
+namespace ctisel::bundled {
+
+using namespace dsl;
 
 // clang-format off
 /// An attribute of a target: every standard operation is legal on `i1`, `i32`, `i64`, `f32` and `f64`.
@@ -30,4 +32,4 @@ using standard_coverage = group<
         op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>>;
 // clang-format on
 
-} // namespace ctisel::dsl
+} // namespace ctisel::bundled
