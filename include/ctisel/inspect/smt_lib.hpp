@@ -62,6 +62,8 @@ private:
             const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
             return declared + " ; " + string(variable.name.view()) + "\n";
         }
+        if (const string rest = remainder_by_quotient(node); !rest.empty())
+            return list_of("define-fun", {self, "()", sort, rest}) + "\n";
         const string real = float_expression(node);
         if (real.empty()) return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
         // The standard has no function from a float to its bits, so they are described instead.
@@ -71,6 +73,19 @@ private:
         return declared + "\n" + list_of("assert", {list_of("=", {read, real})}) + "\n" +
                list_of("assert", {list_of("=>", {list_of("fp.isNaN", {read}), is_canonical})}) +
                "\n";
+    }
+
+    /// Empty unless it is a remainder whose quotient occurs too. That a = qb + r holds for all
+    /// operands, but a solver does not find it out in time.
+    string remainder_by_quotient(const formula_node& node) const {
+        if (node.operation != urem && node.operation != srem) return {};
+        const operation_id division = node.operation == urem ? udiv : sdiv;
+        for (std::size_t i = 0; i < terms_.size; ++i)
+            if (const formula_node& other = terms_.nodes[i];
+                other.operation == division && other.a == node.a && other.b == node.b)
+                return list_of("bvsub",
+                               {name(node.a), list_of("bvmul", {expression(other), name(node.b)})});
+        return {};
     }
 
     /// Empty unless the result is a float.
