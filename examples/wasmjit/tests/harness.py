@@ -3,6 +3,7 @@
 The variable WASMJIT holds the command under test, and WASMJIT_TARGET may name its target.
 """
 
+import json
 import os
 import platform
 import shlex
@@ -18,18 +19,35 @@ COMMAND = [*shlex.split(os.environ["WASMJIT"]), "--target", TARGET]
 FURTHER_OPTIONS = {
     "x86-64": ["--cpu zen3", "--explicit-bounds-checks",
                "--explicit-bounds-checks --objective size"],
-    "aarch64": ["--explicit-bounds-checks"],
+    "aarch64": ["--cpu cortex_a55 --explicit-bounds-checks"],
     "rv32": ["--features zba,zbb"],
     "rv64": ["--features zba,zbb"],
 }
 CONFIGURATIONS = [each.split()
                   for each in ["--objective speed", "--objective size", *FURTHER_OPTIONS[TARGET]]]
+Command = dict[str, object]  # Of a script.
 Outcome = subprocess.CompletedProcess[str]
 
 
 def wasmjit(*arguments: str | Path) -> Outcome:
     return subprocess.run([*COMMAND, *arguments], capture_output=True,
                           encoding="utf-8", errors="replace", check=False)
+
+
+def passes_everywhere(commands: list[Command]) -> bool:
+    """Runs them in each configuration. They make one script, since an emulator is slow to start."""
+    skipped = sum(each.get("module_type") == "text" for each in commands)
+    summary = f"{len(commands) - skipped} passed, 0 failed, {skipped} skipped"
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder) / "script.json"
+        script.write_text(json.dumps({"commands": commands}, ensure_ascii=False), encoding="utf-8")
+        for options in CONFIGURATIONS:
+            outcome = wasmjit("script", script, *options)
+            if outcome.returncode != 0 or outcome.stdout.splitlines()[-1:] != [summary]:
+                print(*options, f"exited with {outcome.returncode}; wanted {summary}")
+                print(*(outcome.stdout + outcome.stderr).splitlines()[-20:], sep="\n")
+                return False
+    return True
 
 
 def assemble(text: str, *options: str) -> bytes:

@@ -4,7 +4,6 @@ They are heavy in what the specification's tests are light in: many live locals 
 many branches, and loads, stores and calls in between.
 """
 
-import json
 import random
 import re
 import subprocess
@@ -12,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import CONFIGURATIONS, assemble, wasmjit
+from harness import Command, assemble, passes_everywhere
 
 INTEGERS = ["i32", "i64"]
 TYPES = INTEGERS + ["i32", "f32", "f64"]
@@ -172,32 +171,25 @@ def program(seed: int) -> str:
     return "\n".join(["(memory 1)", *helpers, *functions])
 
 
-def agrees(seed: int, folder: Path) -> bool:
-    module = folder / "module.wasm"
+def commands_for(seed: int, folder: Path) -> list[Command]:
+    module = folder / f"{seed}.wasm"
     module.write_bytes(assemble(program(seed)))
     interpreted = subprocess.check_output(["wasm-interp", module, "--run-all-exports"], text=True)
     results = re.findall(r"(f\d+)\(\) => i64:(\d+)", interpreted)
     assert len(results) == FUNCTIONS, interpreted
-    commands = [{"type": "assert_return", "expected": [{"type": "i64", "value": value}],
-                 "action": {"type": "invoke", "field": name, "args": []}}
-                for name, value in results]
-    script = folder / "script.json"
-    script.write_text(
-        json.dumps({"commands": [{"type": "module", "filename": module.name}, *commands]}))
-    for options in CONFIGURATIONS:
-        outcome = wasmjit("script", script, *options)
-        if outcome.returncode != 0:
-            print(f"seed {seed}", *options, f"exited with {outcome.returncode}:",
-                  (outcome.stdout + outcome.stderr).partition("\n")[0])
-            return False
-    return True
+    line = f"of seed {seed}"
+    return [{"type": "module", "line": line, "filename": str(module)},
+            *({"type": "assert_return", "line": line, "expected": [{"type": "i64", "value": value}],
+               "action": {"type": "invoke", "field": name, "args": []}}
+              for name, value in results)]
 
 
 def main(first_seed: int = 0, count: int = 30) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        failures = sum(not agrees(first_seed + i, Path(folder)) for i in range(count))
-    print(f"{failures} of {count} programs disagreed")
-    return 1 if failures else 0
+        agreed = passes_everywhere([each for seed in range(first_seed, first_seed + count)
+                                    for each in commands_for(seed, Path(folder))])
+    print(f"{'all' if agreed else 'not all'} of {count} programs agreed")
+    return 0 if agreed else 1
 
 
 if __name__ == "__main__":

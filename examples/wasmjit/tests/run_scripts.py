@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import CONFIGURATIONS, POINTER_BITS, wasmjit
+from harness import POINTER_BITS, Command, passes_everywhere
 
 
 def convert(source: Path, folder: Path) -> Path:
@@ -20,18 +20,13 @@ def convert(source: Path, folder: Path) -> Path:
     return script
 
 
-def check(script: Path, totals: Counter[str]) -> bool:
-    commands = json.loads(script.read_bytes())["commands"]
-    kinds = [each["type"] for each in commands if each.get("module_type") != "text"]
-    totals.update(kinds)
-    summary = f"{len(kinds)} passed, 0 failed, {len(commands) - len(kinds)} skipped"
-    for options in CONFIGURATIONS:
-        outcome = wasmjit("script", script, *options)
-        if outcome.returncode != 0 or outcome.stdout.splitlines()[-1:] != [summary]:
-            print(script.name, *options, f"exited with {outcome.returncode}; wanted {summary}")
-            print(*(outcome.stdout + outcome.stderr).splitlines()[-10:], sep="\n")
-            return False
-    return True
+def commands_of(script: Path) -> list[Command]:
+    commands: list[Command] = json.loads(script.read_bytes())["commands"]
+    for each in commands:
+        each["line"] = f"{each['line']} of {script.stem}"
+        if "filename" in each:
+            each["filename"] = str(script.resolve().parent / str(each["filename"]))
+    return commands
 
 
 def main() -> int:
@@ -40,19 +35,20 @@ def main() -> int:
     parser.add_argument("--expect", nargs="*", default=[], metavar="COMMAND=COUNT")
     arguments = parser.parse_args()
 
-    totals: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as converted:
         scripts = [convert(each, Path(converted))
                    for pattern in ("*.wast", f"{POINTER_BITS}_bit/*.wast")
                    for each in arguments.folder.glob(pattern)]
         scripts += arguments.folder.glob("*.json")
-        failures = sum(not check(script, totals) for script in sorted(scripts))
+        commands = [each for script in sorted(scripts) for each in commands_of(script)]
+        passed = passes_everywhere(commands)
+    totals = Counter(str(each["type"]) for each in commands if each.get("module_type") != "text")
     counts = [f"{kind}={count}" for kind, count in sorted(totals.items())]
-    print(f"{failures} of {len(scripts)} scripts failed; they hold", *counts)
+    print(f"{len(scripts)} scripts {'passed' if passed else 'failed'}; they hold", *counts)
     missing = set(arguments.expect) - set(counts)
     if missing:
         print("expected", *missing)
-    return 1 if failures or missing or not scripts else 0
+    return 1 if not passed or missing or not scripts else 0
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """Seeded operands for what a 32-bit target does in library routines, against exact arithmetic."""
 
-import json
 import random
 import struct
 import unittest
 from collections.abc import Iterator
 
-from harness import Case, assemble, wasmjit
+from harness import Case, Command, assemble, passes_everywhere
 
 Value = tuple[str, int]  # A type, and the bits.
 Claim = tuple[str, list[Value], Value]  # An operator, its operands and its result.
@@ -62,13 +61,11 @@ class WideArithmetic(Case):
         generator = random.Random(1)
         made = [each for sign in "su" * 300 for each in claims(generator, sign)]
         module = self.file(assemble("\n".join(sorted({function(*each) for each in made}))))
-        commands = [{"type": "module", "filename": module.name},
-                    *({"type": "assert_return", "expected": described(result),
-                       "action": {"type": "invoke", "field": name, "args": described(*operands)}}
-                      for name, operands, result in made)]
-        script = self.file(json.dumps({"commands": commands}).encode(), "script.json")
-        self.assert_prints(wasmjit("script", script),
-                           f"{len(commands)} passed, 0 failed, 0 skipped\n")
+        commands: list[Command] = [{"type": "module", "filename": str(module)}]
+        commands += [{"type": "assert_return", "expected": described(result),
+                      "action": {"type": "invoke", "field": name, "args": described(*operands)}}
+                     for name, operands, result in made]
+        self.assertTrue(passes_everywhere(commands))
 
 
 if __name__ == "__main__":
