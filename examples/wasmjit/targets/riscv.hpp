@@ -3,7 +3,7 @@
 
 #include "targets/pipeline.hpp"
 
-#include <ctisel/targets/riscv.hpp>
+#include <ctisel/targets/riscv_processors.hpp>
 
 namespace wasmjit {
 
@@ -11,7 +11,7 @@ namespace rv = ctisel::riscv;
 
 template <class X>
 struct riscv_machine {
-    using target = rv::machine<X>;
+    using target = rv::modelled_machine<X>;
 
     static constexpr architecture isa = X::xlen == 32 ? architecture::rv32 : architecture::rv64;
     /// Not one of the registers that compressed instructions need.
@@ -22,7 +22,8 @@ struct riscv_machine {
     static constexpr std::byte padding{0};
     static constexpr std::string_view assembly_preamble{};
 
-    static constexpr std::array<tuning, 0> processors{};
+    static constexpr std::array processors{tuning{ctisel::processor_of<target, rv::sifive7<X>>,
+                                                  ctisel::rule_cycles<target, rv::sifive7<X>>}};
 
     static constexpr std::array extensions{
         extension{"zba", ctisel::features_of<target, rv::Zba>},
@@ -35,10 +36,10 @@ struct riscv_machine {
 
     static std::uint8_t class_of(type_id type) {
         switch (type) {
-        case type_id::i32: return rv::parameter_class<X, rv::i32>;
-        case type_id::i64: return rv::parameter_class<X, rv::i64>;
-        case type_id::f32: return rv::parameter_class<X, rv::f32>;
-        default: return rv::parameter_class<X, rv::f64>;
+        case type_id::i32: return rv::parameter_class<X, rv::i32, target>;
+        case type_id::i64: return rv::parameter_class<X, rv::i64, target>;
+        case type_id::f32: return rv::parameter_class<X, rv::f32, target>;
+        default: return rv::parameter_class<X, rv::f64, target>;
         }
     }
 };

@@ -18,13 +18,13 @@ template <class X>
 struct machine : target<extends<instruction_set<X>>, standard_calls<X>> {};
 
 /// What `function_info::parameters` needs for an argument of this type.
-template <class X, class Type>
+template <class X, class Type, class Target = machine<X>>
 inline constexpr std::uint8_t parameter_class = [] {
     using W = kind_holding<X, Type>;
     if constexpr (is_pair<W>) {
-        return as_pair | class_id_of<machine<X>, GPR<X>>;
+        return as_pair | class_id_of<Target, GPR<X>>;
     } else {
-        return class_id_of<machine<X>, class_of<W>>;
+        return class_id_of<Target, class_of<W>>;
     }
 }();
 

@@ -1,0 +1,14 @@
+// RISC-V with its scheduling model. See docs/riscv.md.
+#pragma once
+
+#include <ctisel/targets/riscv.hpp>
+#include <ctisel/targets/riscv/sifive7.hpp>
+
+namespace ctisel::riscv {
+
+/// It has the opcodes and classes of `machine`, so its processor serves for code selected with
+/// that.
+template <class X>
+struct modelled_machine : target<extends<machine<X>>, sifive7<X>> {};
+
+} // namespace ctisel::riscv
