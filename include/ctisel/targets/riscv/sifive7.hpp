@@ -19,10 +19,12 @@ struct Pipes : sched::resource_group<PipeA, PipeB> {};
 struct Divider : sched::resource<> {};
 struct FloatDivider : sched::resource<> {};
 
+template <class... Attributes>
+using write = sched::write<sched::retires_in_order, Attributes...>;
 template <class Pipe, unsigned Latency>
-using work = sched::write<uses<Pipe>, latency<Latency>>;
+using work = write<uses<Pipe>, latency<Latency>>;
 template <class Unit, unsigned Latency>
-using iterative = sched::write<uses<PipeB, Unit>, latency<Latency>, release_at<1, Latency - 1>>;
+using iterative = write<uses<PipeB, Unit>, latency<Latency>, release_at<1, Latency - 1>>;
 
 // clang-format off
 struct Simple       : work<Pipes, 3> {};
@@ -41,9 +43,9 @@ struct DivideSingle : iterative<FloatDivider, 27> {};
 struct DivideDouble : iterative<FloatDivider, 56> {};
 
 // Pseudos of several instructions.
-struct TwoSteps     : sched::write<uses<Pipes>, release_at<2>, micro_ops<2>, latency<4>> {};
-struct SkippedMove  : sched::write<uses<PipeB, Pipes>, release_at<1, 2>, micro_ops<2>, latency<3>> {};
-struct ThroughStack : sched::write<uses<PipeA>, release_at<5>, micro_ops<5>, latency<7>> {};
+struct TwoSteps     : write<uses<Pipes>, release_at<2>, micro_ops<2>, latency<4>> {};
+struct SkippedMove  : write<uses<PipeB, Pipes>, release_at<1, 2>, micro_ops<2>, latency<3>> {};
+struct ThroughStack : write<uses<PipeA>, release_at<5>, micro_ops<5>, latency<7>> {};
 struct Routine      : work<PipeB, 40> {};
 // clang-format on
 
