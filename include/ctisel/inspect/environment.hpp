@@ -13,18 +13,22 @@ namespace ctisel {
 struct reference_memory {
     std::map<std::uint64_t, std::uint8_t> written;
 
-    std::uint64_t load(std::uint64_t address, unsigned bytes) const {
+    /// An access that runs past the highest address of its width goes on at zero.
+    std::uint64_t load(std::uint64_t address, unsigned bytes, unsigned address_bits = 64) const {
         std::uint64_t value = 0;
         for (unsigned i = bytes; i-- > 0;) {
-            const auto found = written.find(address + i);
-            value = value << 8U |
-                    (found != written.end() ? found->second : detail::mix(1, address + i) >> 56U);
+            const std::uint64_t at = (address + i) & detail::semantics::low_mask(address_bits);
+            const auto found = written.find(at);
+            value =
+                value << 8U | (found != written.end() ? found->second : detail::mix(1, at) >> 56U);
         }
         return value;
     }
-    void store(std::uint64_t address, unsigned bytes, std::uint64_t value) {
+    void store(std::uint64_t address, unsigned bytes, std::uint64_t value,
+               unsigned address_bits = 64) {
         for (unsigned i = 0; i < bytes; ++i)
-            written[address + i] = static_cast<std::uint8_t>(value >> 8 * i);
+            written[(address + i) & detail::semantics::low_mask(address_bits)] =
+                static_cast<std::uint8_t>(value >> 8 * i);
     }
     friend bool operator==(const reference_memory&, const reference_memory&) = default;
 };
@@ -101,17 +105,25 @@ struct concrete_step {
         }
         if (values[effects.trapped] != 0) return;
         for (const access& store : effects.writes)
-            world.memory.store(values[store.address], store.bytes, values[store.value]);
+            world.memory.store(values[store.address], store.bytes, values[store.value],
+                               store.address_bits);
     }
 
 private:
+    unsigned address_bits(std::uint64_t address) const {
+        for (const access& read : effects.reads)
+            if (read.address == address) return read.address_bits;
+        return max_bits;
+    }
+
     std::uint64_t look_up(const variable& which, environment& world, std::uint32_t flags) const {
         switch (which.origin) {
         case origin::flag: return flags >> which.key;
         case origin::machine_register:
             return world.registers[static_cast<register_unit>(which.key)];
         case origin::memory:
-            return world.memory.load(values[which.key], terms.bits(which.node) / 8);
+            return world.memory.load(values[which.key], terms.bits(which.node) / 8,
+                                     address_bits(which.key));
         default: return junk_from(world, which.node);
         }
     }

@@ -73,8 +73,11 @@ private:
     bool add_sample(const std::string& name, opcode instruction, std::vector<operand> operands) {
         std::uint32_t distance = 0;
         bool goes_back = false;
+        const instruction_traits& traits = tested_.tables[instruction];
+        const bool calls_routine = traits.is_call && !traits.is_variadic;
         for (operand& each : operands) {
-            if (each.kind == operand_kind::symbol && random_.one_in(2))
+            if (each.kind == operand_kind::symbol && calls_routine) each.id = 0;
+            if (each.kind == operand_kind::symbol && !traits.is_call && random_.one_in(2))
                 each.value = 4 * std::int64_t{random_.below(1000)};
             if (each.kind != operand_kind::label) continue;
             distance = random_.below(std::size_t{1} << random_.below(10));
@@ -102,7 +105,13 @@ private:
         samples_.push_back({name, tested_.print(list, ".L" + std::to_string(start) + "_"), start,
                             start + encoded.block_offsets[1], ours_.size(),
                             has_table(tested_.tables[instruction])});
+        if (calls_routine) routines_.insert(last_word(samples_.back().text));
         return true;
+    }
+
+    static std::string last_word(const std::string& line) {
+        const std::size_t start = line.rfind(' ') + 1;
+        return line.substr(start, line.find('\n', start) - start);
     }
 
     std::string assembler() const {
@@ -118,6 +127,7 @@ private:
             "SECTIONS { .text " + std::to_string(code_address) + " : { *(.text) } }\n";
         for (std::size_t i = 0; i < std::size(symbols); ++i)
             script += "sym" + std::to_string(i) + " = " + std::to_string(symbols[i]) + ";\n";
+        for (const std::string& name : routines_) script += name + " = sym0;\n";
         const work_folder folder;
         folder.write("text.s", source);
         folder.write("script", script);
@@ -177,6 +187,7 @@ private:
     opcode trap_;
     luck random_{1};
     std::vector<sample> samples_;
+    std::set<std::string> routines_; ///< Called by name. They all lie at the first symbol.
     std::string ours_;
 };
 

@@ -115,6 +115,15 @@ private:
                !tested_.tables.reserved.contains(static_cast<register_unit>(input.id));
     }
 
+    bool is_sign_extended(std::size_t holder) const {
+        return tested_.facts.target.catalog.classes[holder]->holds[0].upper == upper_bits::sign;
+    }
+    /// A pseudo that names the stack pointer and stores nothing may use the stack as scratch.
+    bool borrows_stack() const {
+        return !traits_.may_store &&
+               tested_.tables.implicit_of(traits_).uses.contains(registers_.stack_pointer);
+    }
+
     void choose_state(luck& random) {
         for (const register_unit unit : registers_.units)
             registers_.in(start, unit) = random.value() & registers_.mask(unit);
@@ -126,6 +135,10 @@ private:
             if (tested_.isa.boxes_floats && each.is_register() && registers_.is_float(each.id) &&
                 tested_.tables.classes[each.register_class].bits == 32)
                 registers_.in(start, each.id) |= ~semantics::low_mask(32);
+        for (const operand& each : operands_)
+            if (can_set(each) && is_sign_extended(each.register_class))
+                registers_.in(start, each.id) = static_cast<std::uint64_t>(
+                    sign_extend(static_cast<std::int64_t>(registers_.in(start, each.id)), 32));
         if (traits_.is_return && registers_.link != absent)
             registers_.in(start, registers_.link) = landing;
         if (traits_.is_variadic && !operands_.empty() && can_set(operands_[traits_.output_count]))
@@ -238,6 +251,7 @@ private:
         words.push_back(0);
         registers_.for_each_flag(
             [&](std::size_t, unsigned bit) { words.back() |= state.flags & 1U << bit; });
+        if (borrows_stack()) std::fill_n(state.data.begin(), (middle - data_address) / 8, 0);
         if (!uses_stack) words.insert(words.end(), state.data.begin(), state.data.end());
         return words;
     }

@@ -49,7 +49,8 @@ std::string encode_across(const configuration& tested, bool is_conditional, std:
             encoded.bytes.size() - length};
 }
 
-std::string assemble_across(const configuration& tested, const std::string& text, std::int64_t gap) {
+std::string assemble_across(const configuration& tested, const std::string& text,
+                            std::int64_t gap) {
     const auto length = static_cast<std::size_t>(std::abs(gap));
     const std::string space = ".zero " + std::to_string(length) + '\n';
     const harness::work_folder folder;
@@ -72,7 +73,8 @@ TEST_CASE("each jump and branch is the shortest that reaches", "[.assembler]") {
     std::vector<reach> reaches{{false, -megabyte, "j to"},
                                {false, megabyte, "jump to, t6"},
                                {true, -megabyte - 4, far_branch}};
-    for (const std::int64_t gap : {-2052, -2048, 2044, 2048}) reaches.push_back({false, gap, "j to"});
+    for (const std::int64_t gap : {-2052, -2048, 2044, 2048})
+        reaches.push_back({false, gap, "j to"});
     for (const std::int64_t gap : {-4100, -4096, -260, -256, 252, 256, 4088, 4092})
         reaches.push_back({true, gap, "beqz a0, to"});
 

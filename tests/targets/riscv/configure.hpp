@@ -29,10 +29,12 @@ harness::code compile_with(const harness::graph& ir, std::span<const ctisel::typ
     const ctisel::frame_slot_shape slot{slot_bytes, 8};
     std::vector<std::byte> memory(512 * selected.size() + 16384);
     harness::code allocated;
-    const ctisel::allocation outcome = ctisel::allocate<rv::machine<X>>(
-        static_cast<const harness::code&>(selected),
-        {.register_count = selected.outcome.register_count, .parameters = classes, .slots = {&slot, 1}},
-        allocated, ctisel::arena(memory));
+    const ctisel::allocation outcome =
+        ctisel::allocate<rv::machine<X>>(static_cast<const harness::code&>(selected),
+                                         {.register_count = selected.outcome.register_count,
+                                          .parameters = classes,
+                                          .slots = {&slot, 1}},
+                                         allocated, ctisel::arena(memory));
     if (!outcome) throw std::runtime_error(std::string(describe(outcome.error)));
     return allocated;
 }

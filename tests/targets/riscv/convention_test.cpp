@@ -79,9 +79,9 @@ struct program {
         const std::uint32_t slot_bytes = 8U << random() % 13;
         const harness::code code = tested.compile(relay(tested, types), types, slot_bytes);
         REQUIRE(tested.subject.encode(code).outcome);
-        assembly += ".globl relay" + suffix + "\nrelay" + suffix + ":\n" +
-                    replaced(tested.subject.print(code, ".L" + suffix + "_"), "sym0",
-                             "callee" + suffix);
+        assembly +=
+            ".globl relay" + suffix + "\nrelay" + suffix + ":\n" +
+            replaced(tested.subject.print(code, ".L" + suffix + "_"), "sym0", "callee" + suffix);
     }
 
     /// It exits with the number of the first case that fails.

@@ -56,7 +56,7 @@ TEST_CASE("RV64 extends a truncated value only for a user that reads all of it")
     }
     SECTION("a comparison") {
         ir.keep(ir.make<op::slt>(low, other));
-        CHECK(ir.text(rv64()) == "addiw %2, %0, 0; slt %3, %2, %1");
+        CHECK(ir.text(rv64()) == "addiw %1, %0, 0; slt %3, %1, %2");
     }
 }
 

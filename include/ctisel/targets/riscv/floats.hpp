@@ -93,19 +93,20 @@ template <class T>
 struct FSELECT : select_instruction<T, capitals<joined<"select", kind<T>::suffix>>, joined<"fmv", kind<T>::suffix>, 4,
                                     float_type<T, 0x04, rs2<T>, rs2<T>, 0b000, rd<T>>> {};
 
-// On RV32 the bits of a double pass through the stack.
+// On RV32 the bits of a double pass through the stack, so they cannot be those of its pointer.
+template <class Register> using not_sp = checked<Register, where<op::ne<self, x2>>>;
 template <class X, int Bytes> using sp_bytes = shortest<X, i_type<lit<Bytes>, x2, 0, x2, major::op_imm>, c_addi<x2, x2, lit<Bytes>>>;
 template <class X, class Rs, int At> using sw_bytes = shortest<X, s_type<lit<At>, Rs, x2, 0b010, major::store>, c_store_sp<0b110, 4, Rs, x2, lit<At>>>;
 template <class X, class Rd, int At> using lw_bytes = shortest<X, i_type<lit<At>, x2, 0b010, Rd, major::load>, c_load_sp<0b010, 4, Rd, x2, lit<At>, nonzero<Rd>>>;
 
 template <class X, fixed_string Name, fixed_string Accesses, class Meaning, class... Bytes>
 using through_stack = instruction<pseudo, name<Name>, assembly<"addi sp, sp, -16\n", Accesses, "\naddi sp, sp, 16">, Meaning,
-    bytes<5 * least_size<X>>, cycles<6>, encoding<sp_bytes<X, -16>, Bytes..., sp_bytes<X, 16>>>;
+    implicit_uses<sp>, bytes<5 * least_size<X>>, cycles<6>, encoding<sp_bytes<X, -16>, Bytes..., sp_bytes<X, 16>>>;
 
 template <class X, class Rd = rd<float64<X>>>
 struct JOIN_DOUBLE : through_stack<X, "JOIN_DOUBLE", "sw $rs1, 0(sp)\nsw $rs2, 4(sp)\nfld $rd, 0(sp)",
     meaning<set<Rd, op::bitcast<f64, op::bit_or<op::zext<i64, rs1<X>>, op::shl<op::zext<i64, rs2<X>>, lit<32>>>>>>,
-    sw_bytes<X, rs1<X>, 0>, sw_bytes<X, rs2<X>, 4>,
+    sw_bytes<X, not_sp<rs1<X>>, 0>, sw_bytes<X, not_sp<rs2<X>>, 4>,
     shortest<X, i_type<lit<0>, x2, 0b011, Rd, major::load_fp>, c_load_sp<0b001, 8, Rd, x2, lit<0>, always>>> {};
 
 template <class X, class Rs = rs1<float64<X>>, class Low = out<"low", GPR<X>>, class High = out<"high", GPR<X>>>

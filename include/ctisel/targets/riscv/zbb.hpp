@@ -11,10 +11,11 @@ using zbb_binary = r_instruction<W, Mnemonic, Funct7, Funct3, on_registers<W, Op
                                  compress<>, needs<Zbb>, Attributes...>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct12, unsigned Funct3,
-          template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>>
+          template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>,
+          class Rs = rs1<W>>
 using zbb_unary = instruction<spelled<"$rd, $rs1", Mnemonic, kind<W>::suffix>, needs<Zbb>,
-                              pattern<set<rd<W>, Operation<rs1<W>>>>,
-                              encoding<i_type<lit<Funct12>, rs1<W>, Funct3, rd<W>, Opcode>>>;
+                              pattern<set<rd<W>, Operation<Rs>>>,
+                              encoding<i_type<lit<Funct12>, Rs, Funct3, rd<W>, Opcode>>>;
 
 // clang-format off
 template <class...> struct and_not : fragment<op::bit_and<arg<0>, op::bit_not<arg<1>>>> {};
@@ -46,12 +47,14 @@ template <class W> struct ROR  : zbb_binary<W, "ror",  0x30, 0b101, op::rotr> {}
 template <class W> struct RORI : shift_instruction<W, "rori", 0x18, 0b101, op::rotr, compress<>, needs<Zbb>> {};
 
 template <class W> struct CLZ    : zbb_unary<W, "clz",    0x600, 0b001, op::clz> {};
-template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz> {};
 template <class W> struct CPOP   : zbb_unary<W, "cpop",   0x602, 0b001, op::popcount> {};
 template <class X> struct SEXT_B : zbb_unary<X, "sext.b", 0x604, 0b001, op::sext8> {};
 template <class X> struct SEXT_H : zbb_unary<X, "sext.h", 0x605, 0b001, op::sext16> {};
 template <class X> struct ZEXT_H : zbb_unary<X, "zext.h", 0x080, 0b100, low16, major::op_for<int32<X>>> {};
 template <class X> struct REV8   : zbb_unary<X, "rev8",   X::xlen == 32 ? 0x698 : 0x6B8, 0b101, op::byte_swap> {};
+
+/// In QEMU 7.2, ctzw of zero goes on counting in the upper half, so that must be zero too.
+template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz, major::op_imm_for<W>, full1<W>> {};
 
 template <class W>
 struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>, emit<RORI<W>, rs1<W>, op::bit_and<op::neg<shamt<W>>, top_bit<W>>>> {};
