@@ -49,7 +49,8 @@ public:
         const bool has_room = pointer_bytes(Machine::isa) == 8;
         return {has_room ? type_id::i64 : type_id::i32,
                 has_room ? bounds_checks::guard_pages : bounds_checks::explicit_checks,
-                Machine::base_register};
+                Machine::base_register,
+                Machine::isa != architecture::rv32 && Machine::isa != architecture::rv64};
     }
 
     std::size_t add_function(const ir_graph& ir, const function_shape& shape) override {

@@ -20,8 +20,8 @@ FURTHER_OPTIONS = {
     "x86-64": ["--cpu zen3", "--explicit-bounds-checks",
                "--explicit-bounds-checks --objective size"],
     "aarch64": ["--cpu cortex_a55 --explicit-bounds-checks"],
-    "rv32": ["--features zba,zbb"],
-    "rv64": ["--features zba,zbb"],
+    "rv32": ["--features zba,zbb --cpu sifive7"],
+    "rv64": ["--features zba,zbb --cpu sifive7"],
 }
 CONFIGURATIONS = [each.split()
                   for each in ["--objective speed", "--objective size", *FURTHER_OPTIONS[TARGET]]]

@@ -17,6 +17,7 @@ struct target_traits {
     type_id pointer{};
     bounds_checks checks{};
     std::int64_t base_register = 0; ///< The unit of the register that holds the memory's base.
+    bool adds_index = true;         ///< An access can add two registers by itself.
 };
 
 } // namespace wasmjit

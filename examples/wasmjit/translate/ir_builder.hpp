@@ -54,6 +54,8 @@ public:
         if (ir_graph::index(node) >= nearby_ || !is_constant(node) || node == zero_) return node;
         return constant_like(node, graph_.constant(node));
     }
+    /// Whether no call or start of a block has come since the node.
+    bool is_nearby(value node) const { return ir_graph::index(node) >= nearby_; }
     /// Makes `use` copy every constant so far.
     void forget_constants() { nearby_ = graph_.size(); }
 

@@ -31,11 +31,11 @@ value linear_memory::size_in_pages() {
     return pointer == type_id::i32 ? pages : ir_.make(operation_id::trunc, type_id::i32, pages);
 }
 
-value linear_memory::widen(value index) {
-    widened_index& known = widened_[ir_graph::index(index) % widened_.size()];
+linear_memory::known_index& linear_memory::recall(value index) {
+    known_index& known = indices_[ir_graph::index(index) % indices_.size()];
     if (known.index != index || known.block != ir_.current_block())
-        known = {index, ir_.widen(index), ir_.current_block()};
-    return known.wide;
+        known = {index, ir_.widen(index), ir_.base(), 0, ir_.current_block()};
+    return known;
 }
 
 linear_memory::place linear_memory::place_of(const operator_info& info, value index,
@@ -51,9 +51,13 @@ linear_memory::place linear_memory::place_of(const operator_info& info, value in
 
 value linear_memory::checked_address(const place& at) {
     if (ir_.target().checks == bounds_checks::explicit_checks) check_bounds(at);
-    value address = ir_.base();
-    if (at.has_index) address = ir_.binary(add, address, widen(at.index));
-    return ir_.displace(address, static_cast<std::int64_t>(at.offset));
+    const auto offset = static_cast<std::int64_t>(at.offset);
+    if (!at.has_index) return ir_.displace(ir_.base(), offset);
+    // Where the sum takes an instruction it is shared, but it is not worth keeping across a call.
+    known_index& known = recall(at.index);
+    if (ir_.target().adds_index || known.address == ir_.base() || !ir_.is_nearby(known.address))
+        known.address = ir_.binary(add, ir_.base(), known.wide);
+    return ir_.displace(known.address, offset);
 }
 
 // Index plus offset could wrap in 32 bits, so the offset is taken off the size instead.
@@ -61,14 +65,16 @@ void linear_memory::check_bounds(const place& at) {
     const type_id pointer = ir_.target().pointer;
     std::uint64_t end = at.offset + at.bytes;
     if (pointer == type_id::i32) end = std::min<std::uint64_t>(end, UINT32_MAX);
-    if (!at.has_index && end <= least_bytes_) return;
+    if (end <= (at.has_index ? recall(at.index).checked_end : least_bytes_)) return;
 
     const value size = ir_.load_context(pointer, offset_of(field::memory_bytes));
     const value needed = ir_.pointer_constant(static_cast<std::int64_t>(end));
     if (end > least_bytes_) ir_.trap_if({ult, size, needed}, trap_kind::memory_access);
     if (!at.has_index) return;
     const value last_index = ir_.binary(sub, size, needed);
-    ir_.trap_if({ugt, widen(at.index), last_index}, trap_kind::memory_access);
+    known_index& known = recall(at.index);
+    ir_.trap_if({ugt, known.wide, last_index}, trap_kind::memory_access);
+    known.checked_end = end;
 }
 
 } // namespace wasmjit

@@ -14,7 +14,7 @@ public:
 
     void begin_function() {
         recent_ = {};
-        widened_ = {};
+        indices_ = {};
     }
 
     value load(const operator_info& info, value index, std::uint32_t offset);
@@ -37,13 +37,16 @@ private:
         value address{};
     };
 
-    struct widened_index {
+    /// What a block has already worked out for an index.
+    struct known_index {
         value index{};
         value wide{};
+        value address{};               ///< With the base added; the base alone until it is needed.
+        std::uint64_t checked_end = 0; ///< So many bytes from the index on are in bounds.
         std::uint32_t block = UINT32_MAX;
     };
 
-    value widen(value index);
+    known_index& recall(value index);
     place place_of(const operator_info& info, value index, std::uint32_t offset);
     value checked_address(const place& at);
     void check_bounds(const place& at);
@@ -51,7 +54,7 @@ private:
     ir_builder& ir_;
     std::uint64_t least_bytes_; ///< Memory never shrinks.
     std::array<recent_load, 2> recent_{};
-    std::array<widened_index, 16> widened_{}; ///< A cache, by the index's node.
+    std::array<known_index, 16> indices_{}; ///< A cache, by the index's node.
 };
 
 } // namespace wasmjit

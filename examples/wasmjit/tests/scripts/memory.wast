@@ -45,3 +45,15 @@
 
 (assert_trap (module (memory 1) (data (i32.const -1) "ab")) "out of bounds memory access")
 (assert_trap (module (table 1 funcref) (func) (elem (i32.const 1) 0)) "out of bounds table access")
+
+;; One check covers a later access at the same index only as far as it reached itself.
+(module
+  (memory 1)
+  (func (export "further") (param i32) (result i32)
+    (i32.add (i32.load8_u offset=3 (local.get 0)) (i32.load offset=1 (local.get 0))))
+  (func (export "nearer") (param i32) (result i32)
+    (i32.add (i32.load offset=1 (local.get 0)) (i32.load8_u offset=3 (local.get 0)))))
+(assert_return (invoke "further" (i32.const 65531)) (i32.const 0))
+(assert_trap (invoke "further" (i32.const 65532)) "out of bounds memory access")
+(assert_return (invoke "nearer" (i32.const 65531)) (i32.const 0))
+(assert_trap (invoke "nearer" (i32.const 65532)) "out of bounds memory access")

@@ -100,10 +100,10 @@ using c_j = c_type<0b101, 1, always, bits_at<12, even_offset<Offset, 12>, 11>, b
 template <unsigned Links, class Rs>
 using c_jalr = c_type<0b100, 2, nonzero<Rs>, field<12, 12, lit<Links>>, field<11, 7, Rs>, field<6, 2, x0>>;
 
-/// c.beqz and c.bnez: only the first two branch codes fit in bit 13.
+/// c.beqz and c.bnez. Either register may be zero, and only the first two codes fit in bit 13.
 template <class Offset, class Rs2, class Rs1, class Code>
-using c_branch = unit<16, field<1, 0, op::select<Rs2, lit<-1>, lit<1>>>, field<15, 14, lit<0b11>>, field<13, 13, Code>,
-    bits_at<12, even_offset<Offset, 9>, 8>, bits_at<11, Offset, 4, 3>, popular<9, Rs1>,
+using c_branch = unit<16, field<1, 0, op::select<op::mul<Rs1, Rs2>, lit<-1>, lit<1>>>, field<15, 14, lit<0b11>>, field<13, 13, Code>,
+    bits_at<12, even_offset<Offset, 9>, 8>, bits_at<11, Offset, 4, 3>, popular<9, op::bit_or<Rs1, Rs2>>,
     bits_at<6, Offset, 7, 6>, bits_at<4, Offset, 2, 1>, bits_at<2, Offset, 5>>;
 
 using c_unimp = unit<16, field<15, 0, lit<0>>>;

@@ -38,8 +38,7 @@ struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, bytes<8>, cycle
 
 template <class X>
 struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, pattern<set<rd<X>, frame_slot<X>>>,
-    encoding<shortest<X, i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>,
-                      c_addi4spn<rd<X>, x2, frame_slot<X>>, c_addi_zero<rd<X>, x2, frame_slot<X>>>>> {};
+    addi_forms::apply<X, i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>, rd<X>, x2, frame_slot<X>>> {};
 
 template <class W, class Value> using li = emit<LI<isa_of<W>>, Value>;
 template <class Value> using lower_word  = op::sext32<Value>;

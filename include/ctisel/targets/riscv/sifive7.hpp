@@ -70,7 +70,7 @@ using integer_timings = group<Pipes, Simple, Complex, Branch, Load, Store, TwoSt
     takes<Load,              "L[BHWD]U?$">,
     takes<group<Store, sched::on<"rs2", Late>>, "S[BHWD]$">,
     takes<late<Branch>,      "BRANCH", "TRAP_IF_ZERO">,
-    takes<Branch,            "J", "RET", "UNIMP">,
+    takes<Branch,            "J$", "JAL", "JUMP", "RET", "UNIMP">,
     takes<late<SkippedMove>, "SELECT$">,
     without<X, near_calls, takes<Branch, "CALL$">>,
     provided<X::xlen == 32 || !has<X, M> || (has<X, soft_float> && !has<X, D>), takes<Routine, "CALL.">>,
