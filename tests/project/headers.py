@@ -19,6 +19,10 @@ class Headers(ProjectTest):
         (self.folder / "main.cpp").write_text("int main() {}\n")
         self.compile("main.cpp", "first.o", "second.o")
 
+    def test_inspection_costs_nothing_unless_used(self) -> None:
+        self.compile("-I", INCLUDE, "-O1", "-c", self.unit_including(["ctisel/inspect.hpp"]))
+        self.assertEqual(self.execute("nm", "unit.o"), "")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,0 +1,9 @@
+// Looking inside a target and a selection. It needs a hosted standard library.
+#pragma once
+
+#include <ctisel/inspect/cover_graph.hpp>
+#include <ctisel/inspect/dump.hpp>
+#include <ctisel/inspect/explain_node.hpp>
+#include <ctisel/inspect/reflect.hpp>
+#include <ctisel/inspect/tree_graph.hpp>
+#include <ctisel/sched.hpp>
