@@ -42,7 +42,7 @@ std::size_t mapping::round_to_pages(std::size_t size) {
 
 void mapping::allow(std::size_t offset, std::size_t size, page_access access) {
     const int flags = PROT_READ | (access == page_access::read_write ? PROT_WRITE : PROT_EXEC);
-    if (mprotect(data() + offset, size, flags) != 0) fail("map", size);
+    if (size != 0 && mprotect(data() + offset, size, flags) != 0) fail("map", size);
 }
 
 void mapping::unmapper::operator()(std::uint8_t* pages) const { munmap(pages, size); }
