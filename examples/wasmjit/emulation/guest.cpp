@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <map>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 namespace wasmjit {
 namespace {
@@ -15,11 +16,15 @@ constexpr int anonymous = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 constexpr std::uint64_t signal_set_bytes = 8;
 /// Sizes are rounded up to this, so that a spare range is likely to fit.
 constexpr std::uint64_t granule = 1 << 20;
-constexpr off_t beyond_any_address = off_t{1} << 56;
+constexpr std::uint64_t beyond_any_address = std::uint64_t{1} << 56;
 
 } // namespace
 
 guest::guest(architecture isa) : emulator(isa) {
+    // The file is sparse, but exceeding a limit would still be a fatal signal.
+    if (rlimit size{}; getrlimit(RLIMIT_FSIZE, &size) == 0 && size.rlim_cur < beyond_any_address)
+        throw std::system_error(std::make_error_code(std::errc::file_too_large),
+                                "emulation needs `ulimit -f unlimited`");
     succeeded(ftruncate(shared_file(), beyond_any_address), "share memory with the emulator");
     system_call(system().calls.sigaltstack, "catch signals", {guest_layout::signal_stack});
     for (const unsigned number : std::array<unsigned, 4>{SIGSEGV, SIGBUS, SIGILL, SIGTRAP})

@@ -41,6 +41,11 @@ class Emulation(Case):
             self.assert_complains(wasmjit("run", self.file(MODULE), "count", "--emulate"),
                                   r"qemu-\w+ ended with status 3")
 
+    def test_a_limit_on_files(self) -> None:
+        limited = ["sh", "-c", 'ulimit -f 1000; exec "$@"', "sh", *COMMAND]
+        with patch("harness.COMMAND", limited):
+            self.assert_complains(wasmjit("run", self.file(MODULE), "count", "--emulate"), "ulimit")
+
     def test_the_emulator_ends_with_wasmjit(self) -> None:
         with subprocess.Popen([*COMMAND, "run", self.file(MODULE), "hang", "--emulate"],
                               stdout=subprocess.PIPE) as running:
