@@ -11,7 +11,8 @@ using type_id::i32, type_id::none;
 constexpr std::int64_t subject = guest_layout::message + offsetof(guest_message, subject);
 
 constexpr std::int64_t word(std::int64_t position) {
-    return guest_layout::message + offsetof(guest_message, words) + 8 * position;
+    constexpr std::int64_t first = guest_layout::message + offsetof(guest_message, words);
+    return first + 8 * position;
 }
 
 value read(ir_builder& ir, std::int64_t address) {

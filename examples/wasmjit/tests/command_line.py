@@ -69,8 +69,9 @@ class Compile(Case):
         self.assertEqual(statistics["code_bytes"], output.stat().st_size)
 
     def test_bounds_checks_can_be_left_out(self) -> None:
-        checked, bare = (wasmjit("compile", self.file(SAMPLE), "--explicit-bounds-checks", *more)
-                         for more in ([], ["--no-bounds-checks"]))
+        checked = wasmjit("compile", self.file(SAMPLE), "--explicit-bounds-checks")
+        bare = wasmjit("compile", self.file(SAMPLE), "--explicit-bounds-checks",
+                       "--no-bounds-checks")
         self.assertTrue(0 < len(bare.stdout) < len(checked.stdout))
 
     @unittest.skipUnless(TARGET == "x86-64", "the others have no such instruction")

@@ -178,10 +178,12 @@ def commands_for(seed: int, folder: Path) -> list[Command]:
     results = re.findall(r"(f\d+)\(\) => i64:(\d+)", interpreted)
     assert len(results) == FUNCTIONS, interpreted
     line = f"of seed {seed}"
-    return [{"type": "module", "line": line, "filename": str(module)},
-            *({"type": "assert_return", "line": line, "expected": [{"type": "i64", "value": value}],
-               "action": {"type": "invoke", "field": name, "args": []}}
-              for name, value in results)]
+    commands: list[Command] = [{"type": "module", "line": line, "filename": str(module)}]
+    for name, value in results:
+        commands.append({"type": "assert_return", "line": line,
+                         "action": {"type": "invoke", "field": name, "args": []},
+                         "expected": [{"type": "i64", "value": value}]})
+    return commands
 
 
 def main(first_seed: int = 0, count: int = 30) -> int:
