@@ -208,3 +208,10 @@ TEST_CASE("z3 and the evaluator give each operation the same value") {
     }
     CHECK(solver("z3", 120).run(script) == answers);
 }
+
+TEST_CASE("the prover shows a family member's name without its DSL words") {
+    using ctisel::detail::semantics::short_name;
+    CHECK(short_name("halve<my::op::udiv, ctisel::detail::syntax<a::in, b<3>>, my::wide>") ==
+          "halve<udiv,_,wide>");
+    CHECK(short_name("2 plain words") == "2 plain words");
+}

@@ -57,10 +57,25 @@ inline std::optional<prove_options> parse_options(int count, const char* const* 
     return options;
 }
 
+/// A family member's name without scopes, and with `_` for each DSL word among its arguments.
+inline std::string short_name(std::string_view spelling) {
+    if (spelling.find('<') == std::string_view::npos) return std::string(spelling);
+    constexpr std::string_view dsl_word = "syntax<";
+    const auto plain = normalise<8192>(spelling);
+    std::string name(plain.items, plain.size);
+    for (std::size_t start = 0; (start = name.find(dsl_word, start)) != std::string::npos;) {
+        std::size_t end = start + dsl_word.size();
+        for (int depth = 1; depth != 0 && end < name.size(); ++end)
+            depth += name[end] == '<' ? 1 : name[end] == '>' ? -1 : 0;
+        name.replace(start, end - start, "_");
+    }
+    return name;
+}
+
 /// Starts a line about a `rule_test` or a `rule_proof`.
 inline std::ostream& mention(std::ostream& out, const auto& outcome) {
     if (outcome.where.line != 0) out << outcome.where.file << ':' << outcome.where.line << ": ";
-    out << outcome.rule.view();
+    out << short_name(outcome.rule.view());
     if (outcome.alternative != 0) out << " (alternative " << outcome.alternative + 1 << ')';
     return out << ": ";
 }

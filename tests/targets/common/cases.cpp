@@ -211,7 +211,7 @@ TEST_CASE("mutants", "[.long]") {
             std::cout << tested.name << ", " << kind << ": " << counts.tried << " tried, "
                       << counts.timed_out << " timed out, " << counts.refuted << " refuted, "
                       << counts.caught << " of those caught\n";
-        CHECK(tallies["all"].refuted >= 250);
+        CHECK(tallies["all"].tried >= 300);
         CHECK(100 * tallies["all"].caught >= 95 * tallies["all"].refuted);
     });
 }

@@ -26,6 +26,7 @@ using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
 
 template <template <class...> class Recipe, class Row>
 using adjusted_with = group<Recipe<range<0, 4095>, emit<ADDSUBsp<Row, 0>, arg<0>>>,
+                            Recipe<range<4096, 4096>, emit<ADDSUBsp<Row, 12>, arg<0>>>,
                             Recipe<emit<ADDSUBsp<Row, 12>, high_twelve<arg<0>>>, emit<ADDSUBsp<Row, 0>, low_twelve<arg<0>>>>>;
 
 using opposite_branches = group<
