@@ -120,8 +120,8 @@ compiled_module compile(byte_span bytes, const compile_options& options) {
     result.is_safe = !options.omits_bounds_checks;
     result.is_emulated = options.is_emulated || target.isa != host_architecture;
 
-    const auto generator = target.make_generator(
-        {options.goal, result.counts, options.assembly, options.cpu, options.features});
+    const auto generator = target.make_generator({options.goal, result.counts, options.assembly,
+                                                  options.cpu, options.features, options.effort});
     target_traits traits = generator->traits();
     if (options.explicit_bounds_checks) traits.checks = bounds_checks::explicit_checks;
     if (options.omits_bounds_checks) traits.checks = bounds_checks::guard_pages;

@@ -14,6 +14,7 @@ struct compile_options {
     std::string cpu{};      ///< If given, the processor to select and schedule for.
     std::string features{}; ///< Extensions to use, with commas between.
     objective goal = objective::speed;
+    allocation_effort effort = allocation_effort::by_objective;
     /// Even where the target could rely on guard pages.
     bool explicit_bounds_checks = false;
     /// For measuring code. It cannot be run.

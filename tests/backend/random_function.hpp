@@ -11,7 +11,9 @@ namespace toy {
 
 class function_generator {
 public:
-    function_generator(const machine& on, unsigned seed) : machine_(on), random_(seed) {}
+    /// A modest function uses nothing that the quick allocator refuses.
+    function_generator(const machine& on, unsigned seed, bool is_modest = false)
+        : machine_(on), random_(seed), is_modest_(is_modest) {}
 
     function generate(unsigned block_count, unsigned block_length) {
         draw_graph(block_count);
@@ -26,6 +28,7 @@ public:
         for (unsigned id = 0; id < block_count; ++id)
             layout.insert(is_shuffled && id > 0 ? layout.begin() + 1 + below(id) : layout.end(),
                           id);
+        if (is_modest_) layout = reached_in_order(layout);
         for (std::size_t at = 0; at < layout.size(); ++at) {
             block& it = blocks_[layout[at]];
             const line& last = it.lines.back();
@@ -58,10 +61,12 @@ private:
 
     unsigned below(std::size_t limit) { return static_cast<unsigned>(random_() % limit); }
     std::uint8_t any_class() {
-        return std::array{wide, wide, wide, narrow, low, joined, real}[below(7)];
+        return std::array{wide, wide, wide, narrow, low, real, joined}[below(is_modest_ ? 6 : 7)];
     }
     std::uint8_t call_class() { return std::array{wide, wide, narrow, real}[below(4)]; }
-    std::uint8_t argument_class() { return below(8) == 0 ? std::uint8_t{long_real} : call_class(); }
+    std::uint8_t argument_class() {
+        return below(8) == 0 && !is_modest_ ? std::uint8_t{long_real} : call_class();
+    }
 
     void draw_graph(unsigned count) {
         blocks_.resize(count);
@@ -70,7 +75,9 @@ private:
             const unsigned fan = id + 1 == count ? 0 : std::array{0U, 1U, 1U, 1U, 2U, 2U,
                                                                   2U, 2U, 2U, 3U, 5U}[below(11)];
             for (unsigned i = 0; i < fan; ++i) {
-                const unsigned to = i == 0 && below(4) != 0 ? id + 1 : below(count);
+                const unsigned to = i == 0 && below(4) != 0
+                                        ? id + 1
+                                        : (is_modest_ ? 1 + below(count - 1) : below(count));
                 blocks_[id].successors.push_back(to);
                 blocks_[to].predecessors.push_back(id);
             }
@@ -102,6 +109,25 @@ private:
         return order;
     }
 
+    /// Keeps to `wanted` as far as it can, but puts each block after one that leads there.
+    std::vector<unsigned> reached_in_order(std::vector<unsigned> wanted) const {
+        std::vector<unsigned> layout;
+        const auto is_reached = [&](unsigned id) {
+            return std::ranges::any_of(blocks_[id].predecessors,
+                                       [&](unsigned from) {
+                                           return blocks_[from].dominators[0] &&
+                                                  std::ranges::count(layout, from) != 0;
+                                       }) ||
+                   !blocks_[id].dominators[0] || id == 0;
+        };
+        while (!wanted.empty()) {
+            const auto next = std::ranges::find_if(wanted, is_reached);
+            layout.push_back(*next);
+            wanted.erase(next);
+        }
+        return layout;
+    }
+
     operand result(std::uint8_t of) {
         results_.push_back(made_.fresh(of));
         return written(results_.back());
@@ -130,6 +156,9 @@ private:
     operand input(std::uint8_t of) { return pick(*current_, of); }
 
     void add_declared(unsigned id) {
+        const std::array immodest{name_register, read_named, join,   joined_add,
+                                  split,         lengthen,   shorten};
+        if (is_modest_ && std::ranges::count(immodest, id) != 0) return;
         const auto declared = machine_.tables.operands(machine_.tables[static_cast<opcode>(id)]);
         std::vector<operand> operands;
         for (const operand_constraint& each : declared) {
@@ -231,7 +260,7 @@ private:
             labels.insert(labels.begin(), input(wide));
             return add_line(jump_table, labels);
         }
-        if (labels.size() == 2 && below(5) == 0) {
+        if (labels.size() == 2 && !is_modest_ && below(5) == 0) {
             add_line(count_down, {result(wide), input(wide), labels[1]});
         } else {
             for (std::size_t i = 1; i < labels.size(); ++i) {
@@ -259,6 +288,7 @@ private:
 
     const machine& machine_;
     std::mt19937 random_;
+    bool is_modest_;
     unsigned reach_ = 0;
     function made_;
     std::vector<block> blocks_;

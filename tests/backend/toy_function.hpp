@@ -53,12 +53,13 @@ struct allocated {
     code body;
 };
 
-inline allocated allocate(const machine& on, const function& it, std::size_t bytes = 1U << 22U) {
+template <class Allocator = allocator::thorough>
+allocated allocate(const machine& on, const function& it, std::size_t bytes = 1U << 22U) {
     static std::vector<std::byte> memory;
     if (memory.size() < bytes) memory.resize(bytes);
     allocated out;
-    out.result = ctisel::allocate(on.tables, on.convention, it.body, it.info(), out.body,
-                                  arena(std::span(memory).first(bytes)));
+    out.result = ctisel::allocate<Allocator>(on.tables, on.convention, it.body, it.info(), out.body,
+                                             arena(std::span(memory).first(bytes)));
     return out;
 }
 

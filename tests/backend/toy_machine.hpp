@@ -205,13 +205,14 @@ private:
             operand given{declared.kind, declared.register_class, declared.is_output};
             if (given.is_register()) given.kind = operand_kind::physical_register;
             if (given.kind != operand_kind::form) {
-                operands.push_back(
-                    {given, i == 0 ? source::first_argument : source::second_argument});
+                operands.push_back({given.kind, given.register_class, given.is_output,
+                                    i == 0 ? source::first_argument : source::second_argument});
                 continue;
             }
-            operands.push_back({{operand_kind::form, absent, false, 0, 2}});
-            operands.push_back({{operand_kind::physical_register, wide, false, stack_pointer}});
-            operands.push_back({{}, source::second_argument});
+            operands.push_back({operand_kind::form, absent, false, source::shape, 0, 2});
+            operands.push_back(
+                {operand_kind::physical_register, wide, false, source::shape, stack_pointer});
+            operands.push_back({.number = source::second_argument});
         }
         steps_.push_back({static_cast<opcode>(id), operands});
         recipes_.push_back({kind, of, {&steps_.back(), 1}});

@@ -14,6 +14,7 @@ options:
   --cpu NAME                select and schedule for this processor
   --features NAME,...       use these extensions too
   --objective speed|size    default: speed
+  --allocator NAME          quick (the default for speed) or thorough (the default for size)
   --explicit-bounds-checks  compare addresses with the memory's size, not using guard pages
   --no-bounds-checks        for compile: leave the checks out, to see what they cost
   --emulate                 run under qemu-user, as the other targets do, even on the host's
@@ -86,6 +87,10 @@ command_line parse_command_line(std::span<const std::string_view> words) {
         else if (word == "--objective")
             line.options.goal =
                 is_second(word, argument(), "speed", "size") ? objective::size : objective::speed;
+        else if (word == "--allocator")
+            line.options.effort = is_second(word, argument(), "quick", "thorough")
+                                      ? allocation_effort::thorough
+                                      : allocation_effort::quick;
         else if (word == "--explicit-bounds-checks")
             line.options.explicit_bounds_checks = true;
         else if (word == "--repeat")

@@ -11,6 +11,8 @@
 namespace wasmjit {
 
 enum class objective : std::uint8_t { speed, size };
+/// Which register allocator to use. By the objective: the quick one for speed.
+enum class allocation_effort : std::uint8_t { by_objective, quick, thorough };
 
 struct statistics {
     std::uint64_t operators = 0;    ///< Of WebAssembly.
@@ -65,6 +67,7 @@ struct generator_settings {
     std::string* assembly = nullptr; ///< If given, receives a listing.
     std::string_view cpu{};
     std::string_view features{};
+    allocation_effort effort{};
 };
 
 struct target_description {

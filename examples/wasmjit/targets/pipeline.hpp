@@ -123,6 +123,11 @@ private:
                  (routines_.end() - std::ranges::find(routines_, routine_name(symbol))));
     }
 
+    bool is_quick() const {
+        return settings_.effort == allocation_effort::by_objective
+                   ? wants_speed()
+                   : settings_.effort == allocation_effort::quick;
+    }
     bool wants_speed() const { return settings_.goal == objective::speed; }
 
     /// Returns the number of virtual registers.
@@ -171,8 +176,11 @@ private:
         for (std::size_t wanted = 256 * selected_.size() + (16 << 10);;) {
             const std::span<std::byte> memory = memory_.at_least(wanted);
             allocated_.clear();
+            const ctisel::arena room(memory);
             const ctisel::allocation result =
-                ctisel::allocate<target>(selected_, function, allocated_, ctisel::arena(memory));
+                is_quick() ? ctisel::allocate<target, ctisel::allocator::quick>(selected_, function,
+                                                                                allocated_, room)
+                           : ctisel::allocate<target>(selected_, function, allocated_, room);
             if (result) return result.label_count;
             if (result.error == ctisel::allocation_error::unsupported_frame)
                 throw generation_error("too large a frame (the limit is " +

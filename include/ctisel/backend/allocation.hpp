@@ -10,6 +10,14 @@ namespace ctisel {
 
 struct convention_tables;
 
+/// The two ways to allocate registers.
+namespace allocator {
+/// Makes the better code, and takes any function. The default.
+struct thorough {};
+/// Takes less than half the time and code space, and a few kinds of function fewer.
+struct quick {};
+} // namespace allocator
+
 /// Memory that the client wants in the frame.
 struct frame_slot_shape {
     std::uint32_t size = 0;
@@ -48,6 +56,7 @@ enum class allocation_error : std::uint8_t {
     missing_recipe,         ///< The convention does not say how to do something that is needed.
     unsupported_frame,      ///< Beyond `max_frame_bytes`, or more aligned than the stack.
     sink_overflow,
+    unsupported_code, ///< It takes `allocator::thorough`.
 };
 
 /// The error in a few words.
@@ -62,6 +71,7 @@ constexpr std::string_view describe(allocation_error error) {
     case allocation_error::missing_recipe: return "the convention lacks a recipe";
     case allocation_error::unsupported_frame: return "the frame is too large or too aligned";
     case allocation_error::sink_overflow: return "the sink is full";
+    case allocation_error::unsupported_code: return "the code is beyond the quick allocator";
     }
     return "unknown error";
 }

@@ -4,7 +4,7 @@
 #include <ctisel/backend/allocation.hpp>
 #include <ctisel/backend/arena.hpp>
 #include <ctisel/backend/convention_tables.hpp>
-#include <ctisel/backend/regalloc/passes.hpp>
+#include <ctisel/backend/regalloc/choice.hpp>
 #include <ctisel/select/instruction_list.hpp>
 #include <ctisel/select/sink.hpp>
 
@@ -20,13 +20,13 @@ namespace ctisel {
 ///
 /// Only `missing_recipe` and `sink_overflow` can arise after something has been emitted. The arena
 /// is passed by value, so all of it is free again afterwards.
-template <class Code, class Sink>
-    requires block_sink<Sink> && variadic_sink<Sink>
+template <class Allocator = allocator::thorough, class Code, class Sink>
+    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {
     namespace passes = detail::regalloc;
-    return passes::allocate_for(passes::given_machine(machine, convention, memory), code, function,
-                                out, memory);
+    return passes::allocate_for<Allocator>(passes::given_machine(machine, convention, memory), code,
+                                           function, out, memory);
 }
 
 } // namespace ctisel

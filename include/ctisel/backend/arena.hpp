@@ -26,23 +26,18 @@ public:
     /// As `take`, for elements that are assigned before they are read. It touches no memory.
     template <class Element>
     std::span<Element> take_uninitialised(std::size_t count) {
-        const std::span<Element> room = rest<Element>();
-        if (count > room.size()) {
-            exhausted_ = true;
-            return {};
-        }
-        if (count != 0) free_ = free_.subspan(padding<Element>() + count * stride<Element>);
-        return room.first(count);
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
     }
 
     /// All that is left, without taking it. An array of unknown length can grow here, and then be
     /// kept with `take_uninitialised`.
     template <class Element>
     std::span<Element> rest() const {
-        static_assert(std::is_trivially_copyable_v<Element>, "an arena runs no destructors");
-        if (padding<Element>() >= free_.size()) return {};
-        const std::span<std::byte> aligned = free_.subspan(padding<Element>());
-        return {reinterpret_cast<Element*>(aligned.data()), aligned.size() / stride<Element>};
+        const std::size_t skipped = padding(alignof(Element));
+        if (skipped >= free_.size()) return {};
+        return {reinterpret_cast<Element*>(free_.data() + skipped),
+                (free_.size() - skipped) / stride<Element>};
     }
 
     /// True once a request has not fitted, so that several can be checked together.
@@ -51,11 +46,23 @@ public:
 
 private:
     template <class Element>
+        requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
     static constexpr std::size_t stride = sizeof(Element[1]);
 
-    template <class Element>
-    std::size_t padding() const {
-        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) % alignof(Element);
+    std::size_t padding(std::size_t alignment) const {
+        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
+    }
+
+    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
+        const std::size_t skipped = padding(alignment);
+        if (count == 0) return nullptr;
+        if (skipped > free_.size() || count > (free_.size() - skipped) / size) {
+            exhausted_ = true;
+            return nullptr;
+        }
+        std::byte* const start = free_.data() + skipped;
+        free_ = free_.subspan(skipped + count * size);
+        return start;
     }
 
     std::span<std::byte> free_;

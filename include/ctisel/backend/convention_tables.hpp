@@ -14,9 +14,23 @@ namespace ctisel::detail {
 struct recipe_operand {
     enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
 
-    operand shape{};
+    operand_kind kind = operand_kind::immediate;
+    std::uint8_t register_class = absent;
+    bool is_output = false;
     source number = source::shape;
+    std::uint16_t id = 0;       ///< Of a named register, or of a form.
+    std::uint16_t position = 0; ///< Of a form's operands.
     std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
+
+    constexpr operand filled_in(std::uint32_t first, std::uint32_t second) const {
+        if (number == source::shape) return {kind, register_class, is_output, id, position};
+        if (number == source::computed)
+            return {kind, register_class, is_output, 0, compute(first, second)};
+        const std::uint32_t given = number == source::first_argument ? first : second;
+        if (kind == operand_kind::physical_register || kind == operand_kind::label)
+            return {kind, register_class, is_output, given, 0};
+        return {kind, register_class, is_output, 0, given};
+    }
 };
 
 inline constexpr unsigned max_recipe_operands = 12;
@@ -31,9 +45,13 @@ struct recipe {
     std::uint8_t register_class = absent;
     std::span<const recipe_step> steps{};
     /// The offsets or sizes that it serves.
-    std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
-    std::int64_t highest = std::numeric_limits<std::int64_t>::max();
+    std::uint32_t lowest = 0;
+    std::uint32_t highest = std::numeric_limits<std::uint32_t>::max();
     opcode replaced{}; ///< For `reach_slot`.
+
+    constexpr bool serves(std::uint32_t amount) const {
+        return amount >= lowest && amount <= highest;
+    }
 };
 
 /// Registers with one role, in order.

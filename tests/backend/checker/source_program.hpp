@@ -54,13 +54,13 @@ inline std::optional<recipe_use> match_recipe(const convention_tables& conventio
         recipe_use use{each.kind, each.register_class};
         const auto fits = [&](const recipe_operand& wanted, const operand& given) {
             using source = recipe_operand::source;
-            if (wanted.number == source::shape) return wanted.shape == given;
+            if (wanted.number == source::shape) return wanted.filled_in(0, 0) == given;
             if (wanted.number == source::computed) return given.value == wanted.compute(0, 0);
             const bool is_id = given.is_register() || given.kind == operand_kind::label;
             use.arguments[wanted.number == source::first_argument ? 0 : 1] =
                 is_id ? given.id : given.value;
-            return given.kind == wanted.shape.kind ||
-                   (given.is_register() && wanted.shape.is_register());
+            return given.kind == wanted.kind ||
+                   (given.is_register() && wanted.filled_in(0, 0).is_register());
         };
         if (std::ranges::equal(each.steps[0].operands, it.operands, fits)) return use;
     }

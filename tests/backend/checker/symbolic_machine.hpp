@@ -178,7 +178,7 @@ private:
                     "a frame slot is misaligned");
             for (const recipe& far_slot : convention_.recipes) {
                 require(far_slot.kind != recipe_kind::reach_slot || far_slot.replaced != it.code ||
-                            each.value < far_slot.lowest || each.value > far_slot.highest,
+                            !far_slot.serves(static_cast<std::uint32_t>(each.value)),
                         "a frame slot is out of its instruction's reach");
             }
             require(slots_.emplace(each.id, slot).first->second == slot, "a frame slot has moved");

@@ -3,25 +3,21 @@
 // registers.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
+#include <ctisel/backend/regalloc/machine_view.hpp>
 #include <span>
-#include <utility>
 
 namespace ctisel::detail::regalloc {
 
 /// The first recipe of a kind that serves the class and the offset or size.
 template <class Machine>
 const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind,
-                          std::uint8_t register_class, std::int64_t amount = 0) {
+                          std::uint8_t register_class, std::uint32_t amount = 0) {
     const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
     const std::size_t first =
         is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)] : 0;
     for (const recipe& each : machine.convention.recipes.subspan(first)) {
-        if (each.kind == kind && each.register_class == register_class && amount >= each.lowest &&
-            amount <= each.highest) {
+        if (each.kind == kind && each.register_class == register_class && each.serves(amount)) {
             return &each;
         }
     }
@@ -41,25 +37,35 @@ struct frame {
     std::uint32_t incoming_offset = 0;
 };
 
+/// What allocating registers has found out.
+template <class Machine>
+struct frame_needs {
+    std::uint32_t bytes = 0; ///< For calls and spills.
+    std::uint32_t parameter_bytes = 0;
+    typename Machine::unit_set written{};
+    bool makes_calls = false;
+    bool loses_link = false; ///< Something other than a call overwrites the link register.
+};
+
 template <class Machine>
 class frame_builder {
     using unit_set = typename Machine::unit_set;
 
 public:
-    explicit frame_builder(function_on<Machine>& f)
-        : f_(f), convention_(f.machine.convention), size_(f.outgoing_bytes) {}
+    frame_builder(const machine_view<Machine>& machine, const frame_needs<Machine>& needs,
+                  allocation& outcome)
+        : machine_(machine), needs_(needs), outcome_(outcome), size_(needs.bytes) {}
 
-    bool lay_out(frame& result) {
-        result.slot_offsets =
-            f_.memory.template take_uninitialised<std::uint32_t>(f_.info.slots.size());
+    bool lay_out(frame& result, std::span<const frame_slot_shape> slots, arena& memory) {
+        result.slot_offsets = memory.take_uninitialised<std::uint32_t>(slots.size());
         bounded_list<saved_register> saved{
-            f_.memory.template take_uninitialised<saved_register>(unit_set::capacity)};
-        if (!f_.has_memory() || !place_spill_slots()) return false;
-        for (std::size_t id = 0; id < f_.info.slots.size(); ++id) {
-            const frame_slot_shape& shape = f_.info.slots[id];
-            if (!std::has_single_bit(shape.alignment) ||
-                shape.alignment > convention_.stack_alignment) {
-                return f_.fail(allocation_error::unsupported_frame);
+            memory.take_uninitialised<saved_register>(unit_set::capacity)};
+        if (memory.exhausted()) return fail(allocation_error::out_of_memory);
+        for (std::size_t id = 0; id < slots.size(); ++id) {
+            const frame_slot_shape& shape = slots[id];
+            if (shape.alignment == 0 || (shape.alignment & (shape.alignment - 1)) != 0 ||
+                shape.alignment > machine_.convention.stack_alignment) {
+                return fail(allocation_error::unsupported_frame);
             }
             result.slot_offsets[id] = reserve(shape.size, shape.alignment);
         }
@@ -67,88 +73,44 @@ public:
         result.saved = saved.all();
 
         // A function that uses no stack memory and calls nothing need not align the stack.
-        const std::uint32_t above = pushed + convention_.return_address_bytes;
-        if (size_ != 0 || makes_calls())
-            result.grown_bytes = round_up(size_ + above, convention_.stack_alignment) - above;
+        const std::uint32_t above = pushed + machine_.convention.return_address_bytes;
+        if (size_ != 0 || needs_.makes_calls)
+            result.grown_bytes =
+                round_up(size_ + above, machine_.convention.stack_alignment) - above;
         result.incoming_offset = result.grown_bytes + above;
-        f_.result.frame_bytes = result.grown_bytes + pushed;
-        return larger(f_.result.frame_bytes, f_.parameter_bytes) <= max_frame_bytes ||
-               f_.fail(allocation_error::unsupported_frame);
+        outcome_.frame_bytes = result.grown_bytes + pushed;
+        return larger(outcome_.frame_bytes, needs_.parameter_bytes) <= max_frame_bytes ||
+               fail(allocation_error::unsupported_frame);
     }
 
 private:
-    /// The slots whose lifetimes start and end at one position.
-    struct events {
-        std::uint32_t starting = none;
-        std::uint32_t ending = none;
-    };
-
-    bool makes_calls() const { return !f_.calls_before.empty(); }
+    bool fail(allocation_error error) {
+        outcome_.error = error;
+        return false;
+    }
 
     std::uint32_t reserve(std::uint32_t bytes, std::uint32_t alignment) {
         const std::uint32_t offset =
-            round_up(size_, smaller(alignment, convention_.stack_alignment));
+            round_up(size_, smaller(alignment, machine_.convention.stack_alignment));
         size_ = smaller(saturating_sum(offset, bytes), 2 * max_frame_bytes);
         return offset;
     }
 
-    std::uint32_t bytes_of(const spill_slot& slot) const {
-        return slot.mover == absent ? f_.machine.widest_bytes
-                                    : f_.machine.classes[slot.mover].bytes;
-    }
-
-    /// A linear scan of its own: a slot takes the memory of a finished one of the same size.
-    bool place_spill_slots() {
-        std::span<events> timeline;
-        for (std::uint32_t id = 0; id < f_.slots.size; ++id) {
-            spill_slot& slot = f_.slots[id];
-            if (!slot.is_used) continue;
-            if (timeline.empty()) timeline = f_.memory.template take<events>(f_.position_count);
-            if (!f_.has_memory()) return false;
-            slot.next = std::exchange(timeline[slot.start].starting, id);
-        }
-        std::array<std::uint32_t, 16> finished; // By the logarithm of the size.
-        finished.fill(none);
-        const auto finished_like = [&](const spill_slot& slot) -> std::uint32_t& {
-            return finished[lowest_bit(bytes_of(slot))];
-        };
-        for (events& now : timeline) {
-            while (now.starting != none) {
-                const std::uint32_t id = now.starting;
-                spill_slot& slot = f_.slots[id];
-                now.starting = slot.next;
-                std::uint32_t& reusable = finished_like(slot);
-                if (reusable == none) {
-                    slot.offset = reserve(bytes_of(slot), bytes_of(slot));
-                } else {
-                    slot.offset = f_.slots[reusable].offset;
-                    reusable = f_.slots[reusable].next;
-                }
-                slot.next = std::exchange(timeline[slot.end].ending, id);
-            }
-            while (now.ending != none) {
-                const std::uint32_t id = now.ending;
-                now.ending = std::exchange(f_.slots[id].next,
-                                           std::exchange(finished_like(f_.slots[id]), id));
-            }
-        }
-        return true;
-    }
-
     /// Returns how many bytes are pushed.
     std::uint32_t save_registers(bounded_list<saved_register>& saved) {
-        unit_set changed = f_.written & f_.machine.must_save;
-        if ((makes_calls() || f_.loses_link) && convention_.link_register != absent)
-            changed |= unit_set::of(convention_.link_register);
+        unit_set changed = needs_.written & machine_.must_save;
+        if ((needs_.makes_calls || needs_.loses_link) &&
+            machine_.convention.link_register != absent)
+            changed |= unit_set::of(machine_.convention.link_register);
         std::uint32_t pushed = 0;
-        for (const register_sequence& each : convention_.saved) {
-            const auto& saved_as = f_.machine.classes[each.register_class];
+        for (const register_sequence& each : machine_.convention.saved) {
+            const auto& saved_as = machine_.classes[each.register_class];
             for (const register_unit unit : each.units) {
                 const unit_set units = unit_set::of(unit, saved_as.span);
                 if ((changed & units).empty()) continue;
                 changed -= units;
-                f_.result.saved |= units.widened();
-                if (find_recipe(f_.machine, recipe_kind::push, saved_as.mover) != nullptr) {
+                outcome_.saved |= units.widened();
+                if (find_recipe(machine_, recipe_kind::push, saved_as.mover) != nullptr) {
                     pushed += saved_as.bytes;
                     saved.push({none, unit, saved_as.mover});
                 } else {
@@ -159,8 +121,9 @@ private:
         return pushed;
     }
 
-    function_on<Machine>& f_;
-    const convention_tables& convention_;
+    const machine_view<Machine>& machine_;
+    const frame_needs<Machine>& needs_;
+    allocation& outcome_;
     std::uint32_t size_;
 };
 

@@ -23,9 +23,10 @@ enum shape_bit : std::uint16_t {
     ends_block = 1U << 5U,
     only_leaves = 1U << 6U, ///< It ends a block and has no other effect.
     makes_call = 1U << 7U,
+    commutes = 1U << 8U,
     // These depend on the operands as well.
-    is_wide = 1U << 8U, ///< It has a second result, or very many operands.
-    has_slot = 1U << 9U,
+    is_wide = 1U << 9U, ///< It has a second result, or very many operands.
+    has_slot = 1U << 10U,
 };
 
 template <class FlagSet>
@@ -89,7 +90,8 @@ constexpr opcode_view<FlagSet> digest(const instruction_traits& it, const machin
         bit(convention.link_register != absent && implicit.defs.contains(convention.link_register),
             loses_link) |
         bit(it.is_terminator, may_leave) | bit(is_final, ends_block) |
-        bit(is_final && !it.has_side_effects, only_leaves) | bit(it.is_call, makes_call);
+        bit(is_final && !it.has_side_effects, only_leaves) | bit(it.is_call, makes_call) |
+        bit(it.is_commutable && it.output_count == 1, commutes);
     return {static_cast<std::uint16_t>(shape), it.operand_count,
             it.output_count != 0 && !declared.empty() ? declared[0].tied_to : absent,
             static_cast<FlagSet>(implicit.flags_read),
@@ -97,11 +99,14 @@ constexpr opcode_view<FlagSet> digest(const instruction_traits& it, const machin
 }
 
 template <class FlagSet>
-constexpr void digest_opcodes(std::span<opcode_view<FlagSet>> views,
-                              std::span<const instruction_traits> traits,
+constexpr void digest_opcodes(std::span<opcode_view<FlagSet>> views, bool are_opcodes,
                               const machine_tables& tables, const convention_tables& convention) {
+    const std::span<const instruction_traits> traits =
+        are_opcodes ? tables.instructions : tables.forms;
     for (std::size_t id = 0; id < views.size(); ++id)
         views[id] = digest<FlagSet>(traits[id], tables, convention);
+    // A copy is allocated as an instruction that works in place, and then left out.
+    if (are_opcodes && !views.empty()) views[static_cast<std::size_t>(opcode::copy)].tied_input = 1;
 }
 
 /// The narrowest class with a copy that is wide enough for `wanted` and has all its registers.
@@ -161,8 +166,8 @@ struct given_machine {
           classes(memory.take<class_view<unit_set, span_type>>(target.classes.size())),
           widest_bytes(digest_classes(classes, target, own)),
           target_reserved(always_reserved(target, own)), saved(saved_by<unit_set>(own, target)) {
-        digest_opcodes(opcodes, target.instructions, target, own);
-        digest_opcodes(forms, target.forms, target, own);
+        digest_opcodes(opcodes, true, target, own);
+        digest_opcodes(forms, false, target, own);
     }
 
     const machine_tables& tables;
@@ -208,9 +213,9 @@ public:
 
 private:
     template <std::size_t Count>
-    static constexpr auto opcode_views(std::span<const instruction_traits> traits) {
+    static constexpr auto opcode_views(bool are_opcodes) {
         std::array<opcode_view<flag_set>, Count> views{};
-        digest_opcodes<flag_set>(views, traits, Tables, Convention);
+        digest_opcodes<flag_set>(views, are_opcodes, Tables, Convention);
         return views;
     }
     struct class_views {
@@ -222,8 +227,8 @@ private:
 public:
     static constexpr const machine_tables& tables = Tables;
     static constexpr const convention_tables& convention = Convention;
-    static constexpr auto opcodes = opcode_views<Tables.instructions.size()>(Tables.instructions);
-    static constexpr auto forms = opcode_views<Tables.forms.size()>(Tables.forms);
+    static constexpr auto opcodes = opcode_views<Tables.instructions.size()>(true);
+    static constexpr auto forms = opcode_views<Tables.forms.size()>(false);
     std::remove_const_t<decltype(digested.all)> classes = digested.all;
     static constexpr std::uint32_t widest_bytes = digested.widest_bytes;
     static constexpr unit_set target_reserved{always_reserved(Tables, Convention)};

@@ -1,4 +1,4 @@
-// A machine as one function may use it, and the places of arguments and results.
+// A machine as one function may use it.
 #pragma once
 
 #include <cstdint>
@@ -36,86 +36,19 @@ struct machine_view : Machine {
     unit_set allocatable; ///< Every unit of every class.
 };
 
-struct passing_place {
-    register_unit unit = absent; ///< Absent for a place on the stack.
-    std::uint8_t register_class = absent;
-    /// For a value that has overflowed into another class: that class, and the register for the
-    /// high half. If that is needed and absent, the half is at `offset`.
-    std::uint8_t carrier = absent;
-    register_unit high_unit = absent;
-    bool has_high_half = false;
-    std::uint32_t offset = 0;
-};
-
-/// Deals out the places of a list of arguments or results.
+/// How many operands an instruction keeps: all but the values that a call or a return passes.
 template <class Machine>
-class passing_order {
-    using unit_set = typename Machine::unit_set;
-
-public:
-    passing_order(const machine_view<Machine>& machine,
-                  std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
-                  std::span<const argument_overflow> overflows = {})
-        : machine_(machine), sequences_(sequences), overflows_(overflows),
-          stack_bytes_(stack_start) {}
-
-    passing_place next(std::uint8_t register_class, bool starts_pair = false) {
-        passing_place found{take_register(register_class), register_class};
-        if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
-        found.offset =
-            take_stack(register_class, starts_pair ? machine_.convention.pair_alignment : 1);
-        return found;
+std::uint32_t own_operand_count(const machine_view<Machine>& machine, opcode code,
+                                std::span<const operand> operands) {
+    const auto given = static_cast<std::uint32_t>(operands.size());
+    const auto& view = machine.opcodes[static_cast<std::size_t>(code)];
+    if ((view.shape & passes_values) == 0) return given;
+    std::uint32_t count = view.operand_count;
+    for (std::uint32_t i = 0; i < smaller(count, given); ++i) {
+        if (operands[i].kind == operand_kind::form)
+            count += machine.forms[operands[i].id].operand_count;
     }
-
-    /// Absent if none is left.
-    register_unit take_register(std::uint8_t register_class) {
-        const auto& wanted = machine_.classes[register_class];
-        const unit_set open = wanted.movable - taken_.overlapped_by(wanted.span);
-        for (const register_sequence& each : sequences_) {
-            if ((machine_.classes[each.register_class].units & open).empty()) continue;
-            for (const register_unit unit : each.units) {
-                if (!open.contains(unit)) continue;
-                taken_ |= unit_set::of(unit, wanted.span);
-                return unit;
-            }
-        }
-        return absent;
-    }
-
-    std::uint32_t stack_bytes() const { return stack_bytes_; }
-
-private:
-    bool overflow(passing_place& found) {
-        const auto& wanted = machine_.classes[found.register_class];
-        for (const argument_overflow& each : overflows_) {
-            if ((machine_.classes[each.register_class].units & wanted.units).empty()) continue;
-            found.unit = take_register(each.carrier);
-            if (found.unit == absent) break;
-            found.carrier = each.carrier;
-            found.has_high_half = wanted.bytes > machine_.classes[each.carrier].bytes;
-            if (found.has_high_half) found.high_unit = take_register(each.carrier);
-            if (found.has_high_half && found.high_unit == absent)
-                found.offset = take_stack(each.carrier, 1);
-            return true;
-        }
-        return false;
-    }
-
-    std::uint32_t take_stack(std::uint8_t register_class, std::uint32_t alignment) {
-        const convention_tables& own = machine_.convention;
-        const std::uint32_t size = larger(machine_.classes[register_class].bytes, own.stack_word);
-        const std::uint32_t offset =
-            round_up(stack_bytes_, smaller(larger(size, alignment), own.stack_alignment));
-        // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
-        stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
-        return offset;
-    }
-
-    const machine_view<Machine>& machine_;
-    std::span<const register_sequence> sequences_;
-    std::span<const argument_overflow> overflows_;
-    unit_set taken_;
-    std::uint32_t stack_bytes_;
-};
+    return smaller(count, given);
+}
 
 } // namespace ctisel::detail::regalloc

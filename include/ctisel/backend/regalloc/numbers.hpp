@@ -1,7 +1,8 @@
-// Small arithmetic on the allocator's indices.
+// The allocators' indices, and small arithmetic on them.
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 namespace ctisel::detail::regalloc {
 
@@ -30,5 +31,37 @@ lowest_bit(Word bits) {
         return static_cast<unsigned>(__builtin_ctzll(bits));
     }
 }
+
+/// The indices from `first` up to `end`.
+struct index_range {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+
+    constexpr std::uint32_t size() const { return end - first; }
+    friend constexpr bool operator==(index_range, index_range) = default;
+};
+
+template <class Element>
+constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
+    return all.subspan(part.first, part.size());
+}
+
+/// An array that grows within room that was set aside.
+template <class Element>
+struct bounded_list {
+    std::span<Element> room;
+    std::uint32_t size = 0;
+    bool overflowed = false;
+
+    void push(const Element& element) {
+        if (size < room.size()) {
+            room[size++] = element;
+        } else {
+            overflowed = true;
+        }
+    }
+    Element& operator[](std::uint32_t index) const { return room[index]; }
+    std::span<Element> all() const { return room.first(size); }
+};
 
 } // namespace ctisel::detail::regalloc

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <ctisel/backend/convention_tables.hpp>
 #include <ctisel/ctisel.hpp>
-#include <limits>
 #include <string_view>
 #include <type_traits>
 
@@ -120,16 +119,17 @@ struct step_builder {
         using source = recipe_operand::source;
         using given = parts<Argument>;
         const bool is_register = declared.kind == operand_kind::virtual_register;
-        it.shape = {is_register ? operand_kind::physical_register : declared.kind,
-                    declared.register_class, declared.is_output};
+        it = {is_register ? operand_kind::physical_register : declared.kind,
+              declared.register_class, declared.is_output};
         fits = fits && (given::kind == word::emit) == (declared.kind == operand_kind::form);
         if constexpr (given::kind == word::emit) {
-            it.shape.id = form_id_of<Target, mp::mp_front<children<Argument>>>;
-            it.shape.value = static_cast<std::int64_t>(count);
-            add(tables<Target>.forms[it.shape.id], mp::mp_pop_front<children<Argument>>{});
+            it.id =
+                static_cast<std::uint16_t>(form_id_of<Target, mp::mp_front<children<Argument>>>);
+            it.position = static_cast<std::uint16_t>(count);
+            add(tables<Target>.forms[it.id], mp::mp_pop_front<children<Argument>>{});
         } else if constexpr (given::kind == word::reg) {
             fits = fits && is_register;
-            it.shape.id = unit_of<Target, given::name>;
+            it.id = unit_of<Target, given::name>;
         } else if constexpr (given::kind == word::arg) {
             fits = fits && given::first < 2;
             it.number = given::first == 0 ? source::first_argument : source::second_argument;
@@ -151,13 +151,19 @@ struct lowered_step {
             builder.add(tables<Target>[code], mp::mp_pop_front<children<Emit>> {});
         return builder;
     }();
-    static constexpr recipe_step value{code, {built.operands.data(), built.count}};
+    static constexpr auto operands = trim<built.count>(built.operands.data());
+    static constexpr recipe_step value{code, operands};
 
     /// Each lists the instruction if it has that fault.
     using culprit = mp::mp_take_c<children<Emit>, 1>;
     using misfit = mp::mp_if_c<built.fits, mp::mp_list<>, culprit>;
     using spoiler = mp::mp_if_c<MustKeepFlags && built.flags_written != 0, culprit, mp::mp_list<>>;
 };
+
+/// No offset or size is negative, or anywhere near the upper limit.
+constexpr std::uint32_t clamped(std::int64_t bound) {
+    return static_cast<std::uint32_t>(bound < 0 ? 0 : (bound > UINT32_MAX ? UINT32_MAX : bound));
+}
 
 template <class Target, class Recipe, class Emits = children_of_kind<Recipe, word::emit>>
 struct lowered_recipe;
@@ -180,8 +186,8 @@ struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
             made.replaced = opcode_of<Target, mp::mp_front<children<Recipe>>>;
         using ranges = children_of_kind<Recipe, word::range>;
         if constexpr (!mp::mp_empty<ranges>::value) {
-            made.lowest = parts<mp::mp_front<ranges>>::first;
-            made.highest = parts<mp::mp_front<ranges>>::second;
+            made.lowest = clamped(parts<mp::mp_front<ranges>>::first);
+            made.highest = clamped(parts<mp::mp_front<ranges>>::second);
         }
         return made;
     }();

@@ -2,16 +2,18 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
+#include <ctisel/backend/regalloc/machine_view.hpp>
+#include <span>
 
 namespace ctisel::detail::regalloc {
 
 template <class Machine>
-bool is_valid_register(const function_on<Machine>& f, const operand& it) {
-    if (it.register_class >= f.machine.classes.size()) return false;
+bool is_valid_register(const machine_view<Machine>& machine, const operand& it,
+                       std::uint32_t register_count) {
+    if (it.register_class >= machine.classes.size()) return false;
     return it.kind == operand_kind::virtual_register
-               ? it.id < f.values.size()
-               : it.id <= Machine::unit_set::capacity - f.machine.classes[it.register_class].span;
+               ? it.id < register_count
+               : it.id <= Machine::unit_set::capacity - machine.classes[it.register_class].span;
 }
 
 /// Whether the operands from `given` on have registers just where they are declared.
@@ -26,29 +28,16 @@ inline bool matches(const operand* given, std::span<const operand_constraint> de
     return true;
 }
 
-/// The full comparison, for constrained instructions. The others rely on less.
-template <class Machine>
-bool matches_declaration(const function_on<Machine>& f, const instruction& it) {
-    if (it.code == opcode::copy) return true;
-    const machine_tables& tables = f.machine.tables;
-    for (const operand& each : it.operands()) {
-        if (each.kind == operand_kind::form &&
-            !matches(it.first + each.value, tables.operands(tables.forms[each.id])))
-            return false;
-    }
-    return matches(it.first, tables.operands(tables[it.code]));
-}
-
 /// For a copy, an `implicit_def` or an argument.
-inline bool is_valid_generic(const function& f, const instruction& it, bool is_in_prologue) {
-    if (it.operand_count != (it.code == opcode::implicit_def ? 1 : 2) || !it.first->is_output)
-        return false;
-    if (it.code == opcode::copy)
-        return it.first[0].is_register() && it.first[1].is_register() && !it.first[1].is_output;
-    if (it.first->kind != operand_kind::virtual_register) return false;
-    return it.code == opcode::implicit_def ||
-           (is_in_prologue && it.first[1].kind == operand_kind::immediate && it.first[1].id < 2 &&
-            static_cast<std::uint64_t>(it.first[1].value) < f.info.parameters.size());
+inline bool is_valid_generic(opcode code, std::span<const operand> given, const function_info& info,
+                             bool takes_arguments) {
+    if (given.size() != (code == opcode::implicit_def ? 1 : 2) || !given[0].is_output) return false;
+    if (code == opcode::copy)
+        return given[0].is_register() && given[1].is_register() && !given[1].is_output;
+    if (given[0].kind != operand_kind::virtual_register) return false;
+    return code == opcode::implicit_def ||
+           (takes_arguments && given[1].kind == operand_kind::immediate && given[1].id < 2 &&
+            static_cast<std::uint64_t>(given[1].value) < info.parameters.size());
 }
 
 } // namespace ctisel::detail::regalloc

@@ -1,35 +1,18 @@
-// Runs the allocator's passes.
+// Runs the thorough allocator's passes.
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/block_order.hpp>
-#include <ctisel/backend/regalloc/block_writer.hpp>
-#include <ctisel/backend/regalloc/edge_moves.hpp>
-#include <ctisel/backend/regalloc/flow_graph.hpp>
 #include <ctisel/backend/regalloc/frame.hpp>
-#include <ctisel/backend/regalloc/linear_scan.hpp>
-#include <ctisel/backend/regalloc/uses.hpp>
+#include <ctisel/backend/regalloc/thorough/block_order.hpp>
+#include <ctisel/backend/regalloc/thorough/block_writer.hpp>
+#include <ctisel/backend/regalloc/thorough/edge_moves.hpp>
+#include <ctisel/backend/regalloc/thorough/flow_graph.hpp>
+#include <ctisel/backend/regalloc/thorough/linear_scan.hpp>
+#include <ctisel/backend/regalloc/thorough/spill_layout.hpp>
+#include <ctisel/backend/regalloc/thorough/uses.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
-
-/// Each parameter has two places, of which only a pair uses the second.
-template <class Machine>
-bool place_parameters(function_on<Machine>& f, std::span<passing_place> places) {
-    passing_order order(f.machine, f.machine.convention.arguments, 0,
-                        f.machine.convention.overflows);
-    for (std::size_t position = 0; position < f.info.parameters.size(); ++position) {
-        const std::uint8_t given = f.info.parameters[position];
-        const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
-        if (register_class >= f.machine.classes.size())
-            return f.fail(allocation_error::malformed_instruction);
-        const bool is_pair = given != register_class;
-        places[2 * position] = order.next(register_class, is_pair);
-        places[2 * position + 1] = is_pair ? order.next(register_class) : passing_place{};
-    }
-    f.parameter_bytes = order.stack_bytes();
-    return true;
-}
+namespace ctisel::detail::regalloc::thorough {
 
 template <class Machine>
 bool assign_registers(function_on<Machine>& f, const liveness& live,
@@ -76,27 +59,29 @@ bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph, frame& 
     constraint_reader constraints(f);
     liveness live(f);
     const auto parameters = memory.take_uninitialised<passing_place>(2 * f.info.parameters.size());
-    return f.has_memory() && place_parameters(f, parameters) &&
-           use_finder(f, constraints).run(live) &&
-           assign_registers(f, live, constraints, parameters) && frame_builder(f).lay_out(layout);
+    if (!f.has_memory()) return false;
+    if (!place_parameters(f.machine, f.info.parameters, parameters, f.parameter_bytes))
+        return f.fail(allocation_error::malformed_instruction);
+    if (!use_finder(f, constraints).run(live) ||
+        !assign_registers(f, live, constraints, parameters))
+        return false;
+    spill_layout spills(f);
+    if (!spills.run()) return false;
+    const frame_needs<Machine> needs{spills.bytes(), f.parameter_bytes, f.written,
+                                     !f.calls_before.empty(), f.loses_link};
+    return frame_builder(f.machine, needs, f.result).lay_out(layout, f.info.slots, memory);
 }
 
 template <class Machine, class Code, class Sink>
-allocation allocate_for(const Machine& machine, const Code& code, const function_info& info,
-                        Sink& out, arena& memory) {
-    if (memory.exhausted()) return {allocation_error::out_of_memory};
-    if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
-        return {allocation_error::missing_recipe};
+allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
+                    arena& memory) {
     function_on<Machine> f(machine, info, memory);
     flow_graph_builder graph(f);
     frame layout;
     if (graph.read(code, machine.opcodes) && plan_allocation(f, graph, layout)) {
         block_writer(f, layout, out).write_function();
-        if constexpr (requires { out.overflowed(); }) {
-            if (out.overflowed()) f.fail(allocation_error::sink_overflow);
-        }
     }
     return f.result;
 }
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

@@ -5,38 +5,10 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/machine_view.hpp>
+#include <ctisel/backend/regalloc/passing.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
-
-/// Somewhere that a value can be read from.
-class location {
-public:
-    enum kinds : std::uint8_t {
-        nowhere,
-        in_register, ///< The index is a unit.
-        in_slot,     ///< The index is a `spill_slot`.
-        incoming,    ///< The index is an offset among this function's stack arguments.
-        outgoing,    ///< The same, for a call that this function makes.
-        constant,    ///< The index is an instruction, which can be repeated anywhere.
-    };
-    static constexpr unsigned index_bits = 28;
-
-    constexpr location() = default;
-    constexpr location(kinds kind, std::uint32_t index)
-        : bits_((std::uint32_t{kind} << index_bits) | index) {}
-    static constexpr location of(register_unit unit) { return {in_register, unit}; }
-
-    constexpr kinds kind() const { return static_cast<kinds>(bits_ >> index_bits); }
-    constexpr std::uint32_t index() const { return bits_ & ((1U << index_bits) - 1); }
-    constexpr register_unit unit() const { return static_cast<register_unit>(bits_); }
-    constexpr bool is_register() const { return kind() == in_register; }
-    friend constexpr bool operator==(location, location) = default;
-
-private:
-    std::uint32_t bits_ = 0;
-};
+namespace ctisel::detail::regalloc::thorough {
 
 /// A copy, spill, reload or repeated constant to add to the code. One side is a register.
 struct edit {
@@ -47,20 +19,6 @@ struct edit {
     std::uint8_t mover = absent;
     std::uint8_t displacement = 0; ///< Within the side that is memory.
 };
-
-/// The indices from `first` up to `end`.
-struct index_range {
-    std::uint32_t first = 0;
-    std::uint32_t end = 0;
-
-    constexpr std::uint32_t size() const { return end - first; }
-    friend constexpr bool operator==(index_range, index_range) = default;
-};
-
-template <class Element>
-constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
-    return all.subspan(part.first, part.size());
-}
 
 /// How the scan deals with an instruction.
 enum class treatment : std::uint8_t {
@@ -184,24 +142,6 @@ struct spill_slot {
     bool is_used = false;
 };
 
-/// An array that grows within room that was set aside.
-template <class Element>
-struct bounded_list {
-    std::span<Element> room;
-    std::uint32_t size = 0;
-    bool overflowed = false;
-
-    void push(const Element& element) {
-        if (size < room.size()) {
-            room[size++] = element;
-        } else {
-            overflowed = true;
-        }
-    }
-    Element& operator[](std::uint32_t index) const { return room[index]; }
-    std::span<Element> all() const { return room.first(size); }
-};
-
 /// How often the function's entry runs. Frequencies are estimates relative to it.
 inline constexpr std::uint32_t entry_frequency = 1U << 10U;
 
@@ -281,4 +221,4 @@ struct function_on : function {
     unit_set costly() const { return machine.must_save - written; }
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

@@ -5,17 +5,17 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/instruction_writer.hpp>
+#include <ctisel/backend/regalloc/thorough/instruction_writer.hpp>
 #include <span>
 #include <utility>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 template <class Machine, class Sink>
 class block_writer {
 public:
     block_writer(function_on<Machine>& f, const frame& layout, Sink& out)
-        : f_(f), out_(out), writer_(f, layout, out) {}
+        : f_(f), out_(f.machine, layout, f.result, out), writer_(f, layout, out_) {}
 
     void write_function() {
         if (!f_.machine.convention.opposites.empty()) invert_branches();
@@ -23,10 +23,10 @@ public:
         // The prologue belongs to the first block, unless something jumps there.
         const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
         out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
-        writer_.write_prologue();
+        out_.write_prologue();
         write_body(f_.blocks[0]);
         if (is_entry_reentered) open_block(f_.blocks[1]);
-        pending_jump_ = none;
+        out_.pending_jump = none;
         write_body(f_.blocks[1]);
         for (const block& each : f_.blocks.subspan(2)) {
             if (!each.is_reachable()) continue;
@@ -34,7 +34,7 @@ public:
             write_body(each);
         }
         write_waiting_stubs(static_cast<std::uint32_t>(f_.edges.size()), nullptr);
-        flush_jump();
+        out_.flush_jump();
     }
 
 private:
@@ -79,11 +79,11 @@ private:
     }
 
     void open_block(const block& it) {
-        const bool falls_in = pending_jump_ == it.label;
+        const bool falls_in = out_.pending_jump == it.label;
         edge* leading = leading_stub(it, falls_in);
         if (!falls_in || leading != nullptr) write_waiting_stubs(it.edges.first, leading);
         if (leading != nullptr) write_stub(*leading);
-        begin(it.label);
+        out_.begin_block(it.label);
     }
 
     /// The stub to fall into a block. On a back edge that saves a jump in each iteration, which is
@@ -109,24 +109,13 @@ private:
 
     void write_stub(edge& it) {
         it.has_written_stub = true;
-        begin(it.stub_label);
+        out_.begin_block(it.stub_label);
         jump_along(it);
     }
 
     void jump_along(const edge& it) {
         write_edits(it.edits);
-        pending_jump_ = f_.blocks[it.to].label;
-    }
-
-    void begin(std::uint32_t label) {
-        if (pending_jump_ == label) pending_jump_ = none;
-        flush_jump();
-        out_.begin_block(label);
-    }
-
-    void flush_jump() {
-        if (pending_jump_ != none) writer_.write_jump(pending_jump_);
-        pending_jump_ = none;
+        out_.pending_jump = f_.blocks[it.to].label;
     }
 
     void write_edits(index_range edits) {
@@ -146,7 +135,7 @@ private:
                     return jump_along(branched);
                 }
             }
-            if (each.has(passes_values) && !each.has(makes_call)) writer_.write_epilogue();
+            if (each.has(passes_values) && !each.has(makes_call)) out_.write_epilogue();
             if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);
             store_results(each);
         }
@@ -167,10 +156,9 @@ private:
     }
 
     function_on<Machine>& f_;
-    Sink& out_;
+    recipe_writer<Machine, Sink> out_;
     instruction_writer<Machine, Sink> writer_;
-    std::uint32_t pending_jump_ = none; ///< Held back until it is known what comes next.
     std::uint32_t next_stub_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
+#include <ctisel/backend/regalloc/thorough/function.hpp>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 /// When there is no room this gives an existing slot; the overflow ends the allocation later.
 inline std::uint32_t add_slot(function& f, std::uint8_t mover) {
@@ -63,14 +63,13 @@ void add_edit(function_on<Machine>& f, location to, location from, std::uint8_t 
     f.edits.push({to, from, spilled, moved->mover});
 }
 
-/// Appends a spill or a reload of the second word of a place in memory.
+/// For `send_relayed` and `receive_relayed`.
 template <class Machine>
-void add_high_half_edit(function_on<Machine>& f, location to, location from,
-                        std::uint8_t word_class) {
-    add_edit(f, to, from, word_class, word_class);
-    if (!f.edits.overflowed)
-        f.edits[f.edits.size - 1].displacement =
-            static_cast<std::uint8_t>(f.machine.classes[word_class].bytes);
+auto relay_edits(function_on<Machine>& f) {
+    return [&f](location to, location from, std::uint8_t carrier, std::uint8_t displacement) {
+        add_edit(f, to, from, carrier, carrier);
+        if (!f.edits.overflowed) f.edits[f.edits.size - 1].displacement = displacement;
+    };
 }
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

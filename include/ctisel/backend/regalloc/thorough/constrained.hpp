@@ -6,14 +6,14 @@
 
 #include <array>
 #include <cstdint>
-#include <ctisel/backend/regalloc/constraints.hpp>
-#include <ctisel/backend/regalloc/definitions.hpp>
-#include <ctisel/backend/regalloc/operand_solver.hpp>
-#include <ctisel/backend/regalloc/parallel_move.hpp>
-#include <ctisel/backend/regalloc/register_file.hpp>
+#include <ctisel/backend/regalloc/thorough/constraints.hpp>
+#include <ctisel/backend/regalloc/thorough/definitions.hpp>
+#include <ctisel/backend/regalloc/thorough/operand_solver.hpp>
+#include <ctisel/backend/regalloc/thorough/parallel_move.hpp>
+#include <ctisel/backend/regalloc/thorough/register_file.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 template <class Machine>
 class constrained_allocator {
@@ -35,10 +35,8 @@ public:
         destroyed_ = constraints_.overwritten();
 
         unit_set carriers;
-        for (const relayed_argument& each : constraints_.relayed()) {
-            carriers |= unit_set::of(each.place.unit);
-            if (each.place.high_unit != absent) carriers |= unit_set::of(each.place.high_unit);
-        }
+        for (const relayed_argument& each : constraints_.relayed())
+            carriers |= each.place.units<unit_set>();
         destroyed_ |= carriers;
 
         pass_uses(f_, registers_, it);
@@ -51,7 +49,8 @@ public:
         placed_ = solver_.placements();
         move_inputs(it, needs);
         make_way(it, pinned_before, pinned_after);
-        for (const relayed_argument& each : constraints_.relayed()) load_carriers(each);
+        for (const relayed_argument& each : constraints_.relayed())
+            send_relayed(*each.staging, each.place, relay_edits(f_));
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
         f_.written |= destroyed_;
@@ -123,18 +122,6 @@ private:
         moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
         for (const resident& each : std::span(rescued_).first(rescued_count_))
             registers_.place(each.id, each.unit, each.is_dirty);
-    }
-
-    void load_carriers(const relayed_argument& argument) {
-        const passing_place& to = argument.place;
-        const location low = location::of(to.unit);
-        if (to.has_high_half) {
-            const location high = to.high_unit != absent ? location::of(to.high_unit) : low;
-            add_high_half_edit(f_, high, *argument.staging, to.carrier);
-            if (high == low)
-                add_edit(f_, {location::outgoing, to.offset}, low, to.carrier, to.carrier);
-        }
-        add_edit(f_, low, *argument.staging, to.carrier, to.carrier);
     }
 
     void release_dead_inputs(const instruction& it) {
@@ -270,4 +257,4 @@ private:
     std::uint32_t rescued_count_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

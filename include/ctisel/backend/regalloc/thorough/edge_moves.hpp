@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/parallel_move.hpp>
-#include <ctisel/backend/regalloc/register_file.hpp>
+#include <ctisel/backend/regalloc/thorough/parallel_move.hpp>
+#include <ctisel/backend/regalloc/thorough/register_file.hpp>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 template <class Machine>
 class edge_resolver {
@@ -90,4 +90,4 @@ private:
     unit_set settled_; ///< These already hold what the target wants.
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

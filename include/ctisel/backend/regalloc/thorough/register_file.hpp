@@ -5,12 +5,12 @@
 
 #include <array>
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
-#include <ctisel/backend/regalloc/liveness.hpp>
-#include <ctisel/backend/regalloc/spill_slots.hpp>
+#include <ctisel/backend/regalloc/thorough/function.hpp>
+#include <ctisel/backend/regalloc/thorough/liveness.hpp>
+#include <ctisel/backend/regalloc/thorough/spill_slots.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 /// An entry in a snapshot of the registers.
 struct resident {
@@ -234,4 +234,4 @@ private:
     unit_set dirty_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

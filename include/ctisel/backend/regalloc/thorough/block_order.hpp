@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
+#include <ctisel/backend/regalloc/thorough/function.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 class block_order {
 public:
@@ -155,4 +155,4 @@ private:
     std::span<visit> visits_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

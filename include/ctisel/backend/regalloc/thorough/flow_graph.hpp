@@ -2,14 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
+#include <ctisel/backend/regalloc/thorough/function.hpp>
 #include <ctisel/select/instruction_list.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
-
-/// Positions, and distances of a few times as much, have to fit a `location`'s index.
-inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
+namespace ctisel::detail::regalloc::thorough {
 
 class flow_graph_builder {
 public:
@@ -232,4 +229,4 @@ private:
     std::uint32_t input_count_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

@@ -3,10 +3,10 @@
 
 #include <array>
 #include <cstdint>
-#include <ctisel/backend/regalloc/definitions.hpp>
-#include <ctisel/backend/regalloc/register_file.hpp>
+#include <ctisel/backend/regalloc/thorough/definitions.hpp>
+#include <ctisel/backend/regalloc/thorough/register_file.hpp>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 template <class Machine>
 class block_entry {
@@ -280,4 +280,4 @@ private:
     std::array<std::uint32_t, unit_set::capacity> weight_present_{};
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

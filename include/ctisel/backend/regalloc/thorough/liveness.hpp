@@ -5,10 +5,10 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
+#include <ctisel/backend/regalloc/thorough/function.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 /// An entry in a value's list of the blocks that use it.
 struct block_use {
@@ -165,4 +165,4 @@ private:
     std::uint32_t last_rank_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

@@ -5,14 +5,14 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/block_entry.hpp>
-#include <ctisel/backend/regalloc/constrained.hpp>
-#include <ctisel/backend/regalloc/definitions.hpp>
-#include <ctisel/backend/regalloc/register_file.hpp>
+#include <ctisel/backend/regalloc/thorough/block_entry.hpp>
+#include <ctisel/backend/regalloc/thorough/constrained.hpp>
+#include <ctisel/backend/regalloc/thorough/definitions.hpp>
+#include <ctisel/backend/regalloc/thorough/register_file.hpp>
 #include <span>
 #include <utility>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 template <class Machine>
 class linear_scan {
@@ -83,7 +83,8 @@ private:
         } else if (place.unit == absent) {
             argument.home = {location::incoming, place.offset};
         } else if (Machine::may_overflow && place.carrier != absent) {
-            receive_relayed(argument, place);
+            move_in(f_, argument, add_slot(f_, absent));
+            receive_relayed(argument.home, place, relay_edits(f_));
         } else if (own.allocatable.contains(place.unit) &&
                    !registers_.occupied().contains(place.unit)) {
             unit = place.unit;
@@ -94,21 +95,6 @@ private:
             // Any other register may hold an argument that is still to come.
             add_edit(f_, home_of(f_, argument), location::of(place.unit), argument.register_class,
                      passed_in);
-        }
-    }
-
-    /// Puts together, in its home, an argument that came in another class's registers.
-    void receive_relayed(value& argument, const passing_place& from) {
-        move_in(f_, argument, add_slot(f_, absent));
-        const location low = location::of(from.unit);
-        add_edit(f_, argument.home, low, from.carrier, from.carrier);
-        if (from.high_unit != absent) {
-            add_high_half_edit(f_, argument.home, location::of(from.high_unit), from.carrier);
-        } else if (from.has_high_half) {
-            // No other register is known to be free, and the argument may be asked for again.
-            add_edit(f_, low, {location::incoming, from.offset}, from.carrier, from.carrier);
-            add_high_half_edit(f_, argument.home, low, from.carrier);
-            add_edit(f_, low, argument.home, from.carrier, from.carrier);
         }
     }
 
@@ -283,4 +269,4 @@ private:
     std::span<const passing_place> parameters_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

@@ -4,13 +4,26 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/constraints.hpp>
-#include <ctisel/backend/regalloc/function.hpp>
-#include <ctisel/backend/regalloc/liveness.hpp>
+#include <ctisel/backend/regalloc/thorough/constraints.hpp>
+#include <ctisel/backend/regalloc/thorough/function.hpp>
+#include <ctisel/backend/regalloc/thorough/liveness.hpp>
 #include <ctisel/backend/regalloc/validity.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
+
+/// The full comparison, for constrained instructions. The others rely on less.
+template <class Machine>
+bool matches_declaration(const function_on<Machine>& f, const instruction& it) {
+    if (it.code == opcode::copy) return true;
+    const machine_tables& tables = f.machine.tables;
+    for (const operand& each : it.operands()) {
+        if (each.kind == operand_kind::form &&
+            !matches(it.first + each.value, tables.operands(tables.forms[each.id])))
+            return false;
+    }
+    return matches(it.first, tables.operands(tables[it.code]));
+}
 
 template <class Machine>
 class use_finder {
@@ -48,6 +61,9 @@ private:
     static constexpr unsigned most_plain_operands = max_recipe_operands;
 
     bool malformed() { return f_.fail(allocation_error::malformed_instruction, current_->source); }
+    bool is_valid(const operand& it) const {
+        return is_valid_register(f_.machine, it, f_.info.register_count);
+    }
     bool not_ssa() { return f_.fail(allocation_error::not_ssa, current_->source); }
 
     bool visit_block(const block& it) {
@@ -75,7 +91,7 @@ private:
         const block& target = f_.blocks[leaving.to];
         for (std::uint32_t i = 0; i < target.phi_count; ++i) {
             const operand& input = *f_.phi_inputs[leaving.first_phi_input + i];
-            if (!is_valid_register(f_, input)) return malformed();
+            if (!is_valid(input)) return malformed();
             if (input.kind == operand_kind::physical_register) {
                 if (!f_.machine.reserved.contains(input.id)) return malformed();
                 continue;
@@ -100,13 +116,13 @@ private:
 
     bool visit_phi(instruction& it, const block& within) {
         it.has_result = true;
-        return is_valid_register(f_, *it.first) ? define(*it.first, within.start) : malformed();
+        return is_valid(*it.first) ? define(*it.first, within.start) : malformed();
     }
 
     bool visit_instruction(instruction& it, std::uint32_t at) {
         const auto& view = f_.machine.opcodes[static_cast<std::size_t>(it.code)];
         const bool is_generic = static_cast<unsigned>(it.code) < generic_opcode_count;
-        if (is_generic ? !is_valid_generic(f_, it, rank_ == 0)
+        if (is_generic ? !is_valid_generic(it.code, it.operands(), f_.info, rank_ == 0)
                        : it.operand_count < view.operand_count)
             return malformed();
         summary all{view.shape, view.flags_read, view.flags_written};
@@ -122,7 +138,7 @@ private:
         live_flags_ = (live_flags_ & ~all.flags_written) | all.flags_read;
         if (live_flags_ != 0) note_uses_amid_flags(it);
 
-        const std::uint8_t tied = it.code == opcode::copy ? std::uint8_t{1} : view.tied_input;
+        const std::uint8_t tied = view.tied_input;
         if (tied != absent && (!it.has_result || ((it.inputs >> (tied % 16U)) & 1U) == 0))
             all.shape |= is_irregular;
         if (!pinned_.empty()) all.shape |= is_irregular;
@@ -160,7 +176,7 @@ private:
                     return malformed();
                 continue;
             }
-            if (!is_valid_register(f_, each)) return malformed();
+            if (!is_valid(each)) return malformed();
             if (f_.machine.classes[each.register_class].span != 1) all.shape |= is_irregular;
             if (each.kind == operand_kind::physical_register) {
                 if (each.is_output || !f_.machine.reserved.contains(each.id))
@@ -349,4 +365,4 @@ private:
     unit_set pinned_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

@@ -5,11 +5,11 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/regalloc/constraints.hpp>
-#include <ctisel/backend/regalloc/register_file.hpp>
+#include <ctisel/backend/regalloc/thorough/constraints.hpp>
+#include <ctisel/backend/regalloc/thorough/register_file.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 /// A register for an input, an output, or both if they are tied.
 template <class Machine>
@@ -228,4 +228,4 @@ private:
     unit_set dying_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

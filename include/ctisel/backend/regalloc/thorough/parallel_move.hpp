@@ -3,11 +3,11 @@
 
 #include <array>
 #include <cstdint>
-#include <ctisel/backend/regalloc/function.hpp>
-#include <ctisel/backend/regalloc/spill_slots.hpp>
+#include <ctisel/backend/regalloc/thorough/function.hpp>
+#include <ctisel/backend/regalloc/thorough/spill_slots.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::detail::regalloc::thorough {
 
 template <class Machine>
 class parallel_move {
@@ -267,4 +267,4 @@ private:
     std::uint32_t frequency_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::detail::regalloc::thorough

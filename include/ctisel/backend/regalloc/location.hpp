@@ -1,0 +1,43 @@
+// Where a value can be.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/register_set.hpp>
+
+namespace ctisel::detail::regalloc {
+
+/// Somewhere that a value can be read from.
+class location {
+public:
+    enum kinds : std::uint8_t {
+        nowhere,
+        in_register, ///< The index is a unit.
+        in_slot,     ///< The index is a spill slot.
+        incoming,    ///< The index is an offset among this function's stack arguments.
+        outgoing,    ///< The same, for a call that this function makes.
+        constant,    ///< The index is an instruction, which can be repeated anywhere.
+        home_of,     ///< The index is a value, which may never get a home.
+        label,
+    };
+    static constexpr unsigned index_bits = 28;
+
+    constexpr location() = default;
+    constexpr location(kinds kind, std::uint32_t index)
+        : bits_((std::uint32_t{kind} << index_bits) | index) {}
+    static constexpr location of(register_unit unit) { return {in_register, unit}; }
+
+    constexpr kinds kind() const { return static_cast<kinds>(bits_ >> index_bits); }
+    constexpr std::uint32_t index() const { return bits_ & ((1U << index_bits) - 1); }
+    constexpr register_unit unit() const { return static_cast<register_unit>(bits_); }
+    constexpr bool is_register() const { return kind() == in_register; }
+    friend constexpr bool operator==(location, location) = default;
+
+private:
+    std::uint32_t bits_ = 0;
+};
+
+/// Positions, and distances of a few times as much, have to fit a `location`'s index.
+inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
+
+} // namespace ctisel::detail::regalloc
