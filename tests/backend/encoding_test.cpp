@@ -4,6 +4,7 @@
 
 #include <ctisel/backend/encode.hpp>
 #include <random>
+#include <tuple>
 
 namespace encoded_machine {
 namespace {
@@ -26,6 +27,23 @@ struct output : ctisel::encoded {
         std::vector<std::byte> memory(given.memory);
         static_cast<encoded&>(*this) =
             ctisel::encode<machine>(list, buffer, references, ctisel::arena(memory), blocks);
+        require_same_from_compact_form(list, memory);
+    }
+
+    void require_same_from_compact_form(const code& list, std::span<std::byte> memory) const {
+        std::vector<std::byte> own(buffer.size());
+        std::vector<ctisel::relocation> own_references(references.size());
+        const ctisel::encoded other = ctisel::encode<machine, ctisel::encoder::compact>(
+            list, own, own_references, ctisel::arena(memory));
+        REQUIRE(std::tuple(other.error, other.instruction, other.size, other.relocation_count) ==
+                std::tuple(error, instruction, size, relocation_count));
+        if (!other) return;
+        std::vector<std::byte> expected(buffer.data(), buffer.data() + size);
+        for (std::size_t i = 0; i < relocation_count; ++i) {
+            REQUIRE(ctisel::apply_relocation(own_references[i], own, 0x1000, 0x23458) ==
+                    ctisel::apply_relocation(references[i], expected, 0x1000, 0x23458));
+        }
+        REQUIRE(std::equal(expected.begin(), expected.end(), own.begin()));
     }
 
     std::uint32_t word(std::size_t offset, std::size_t width = 4) const {

@@ -11,25 +11,39 @@ namespace {
 
 } // namespace
 
+/// Nine operators in ten are among these, and few tests predict better than a jump table.
+[[gnu::always_inline]] inline void body_decoder::read_immediates(instruction& next) {
+    const opcode code = next.code;
+    if (code >= opcode::local_get && code <= opcode::local_tee)
+        next.index = in_.index("local", body_.locals.size());
+    else if (code == opcode::i32_const)
+        read_constant(next, type_id::i32);
+    else if (code >= opcode::first_load && code <= opcode::last_store)
+        read_memory_access(next);
+    else if (code < opcode::first_numeric || code > opcode::last_numeric)
+        read_rarer_immediates(next);
+}
+
 const function_body& body_decoder::decode(std::uint32_t function) {
     const signature& type = module_.signature_of(function);
     in_ = module_.bodies[function - module_.imported_functions];
     read_locals(type.parameters);
-    body_.instructions.clear();
-    body_.instructions.reserve(in_.remaining());
     body_.labels.assign(1, {.parameters = {}, .results = type.results});
     body_.table_depths.clear();
     body_.branch_count = 0;
-    open_.assign(1, {opcode::block});
+    open_.assign(1, {opcode::block, 0, 0, 0});
 
-    while (!open_.empty()) {
+    // Each takes at least a byte.
+    instruction* const first = instructions_.at_least(in_.remaining()).data();
+    instruction* next = first;
+    for (bool is_open = true; is_open; ++next) {
         const std::uint32_t offset = in_.offset();
         const auto code = static_cast<opcode>(in_.byte());
-        instruction& next = body_.instructions.emplace_back();
-        next.code = code;
-        next.offset = offset;
-        if (code < opcode::first_numeric || code > opcode::last_numeric) read_immediates(next);
+        *next = {code, offset, 0, 0};
+        read_immediates(*next);
+        is_open = code != opcode::end || !open_.empty();
     }
+    body_.instructions = {first, next};
     if (!in_.at_end()) refuse("operators after the end of the function", in_.offset());
     return body_;
 }
@@ -50,7 +64,13 @@ void body_decoder::read_locals(type_span parameters) {
         refuse_excess("locals in a module", limits::module_locals, start);
 }
 
-inline void body_decoder::read_immediates(instruction& next) {
+inline void body_decoder::read_constant(instruction& next, type_id type) {
+    const std::uint64_t bits = read_constant_bits(in_, type);
+    next.index = static_cast<std::uint32_t>(bits);
+    next.extra = static_cast<std::uint32_t>(bits >> 32);
+}
+
+void body_decoder::read_rarer_immediates(instruction& next) {
     switch (next.code) {
     case opcode::unreachable:
     case opcode::function_return: ++body_.branch_count; return;
@@ -79,27 +99,15 @@ inline void body_decoder::read_immediates(instruction& next) {
         read_zero_flag();
         if (!module_.table) refuse("unknown table 0", next.offset);
         return;
-    case opcode::local_get:
-    case opcode::local_set:
-    case opcode::local_tee: next.index = in_.index("local", body_.locals.size()); return;
     case opcode::global_get:
     case opcode::global_set: next.index = in_.index("global", module_.globals.size()); return;
     case opcode::memory_size:
     case opcode::memory_grow: read_zero_flag(); return require_memory(next);
-    case opcode::i32_const:
     case opcode::i64_const:
     case opcode::f32_const:
-    case opcode::f64_const: {
-        const std::uint64_t bits = read_constant_bits(in_, constant_type(next.code));
-        next.index = static_cast<std::uint32_t>(bits);
-        next.extra = static_cast<std::uint32_t>(bits >> 32);
-        return;
-    }
+    case opcode::f64_const: return read_constant(next, constant_type(next.code));
     case opcode::prefix: return read_prefixed(next);
-    default:
-        if (next.code < opcode::first_load || next.code > opcode::last_store)
-            refuse_opcode("", static_cast<std::uint32_t>(next.code), next.offset);
-        return read_memory_access(next);
+    default: refuse_opcode("", static_cast<std::uint32_t>(next.code), next.offset);
     }
 }
 

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "decode/opcodes.hpp"
+#include "scratch_buffer.hpp"
 
 namespace wasmjit {
 
 struct instruction {
-    opcode code{};
-    std::uint32_t offset = 0;
+    opcode code;
+    std::uint32_t offset;
     /// | Operator                   | `index`                               | `extra`      |
     /// | block, loop, if, else, end | its label                             |              |
     /// | br, br_if                  | the depth                             |              |
@@ -16,8 +17,8 @@ struct instruction {
     /// | load, store                | the address's offset                  |              |
     /// | constant                   | the low half                          | the high one |
     /// | any other                  | the local, global, function or type   |              |
-    std::uint32_t index = 0;
-    std::uint32_t extra = 0;
+    std::uint32_t index;
+    std::uint32_t extra;
 
     std::int64_t constant() const {
         return static_cast<std::int64_t>(std::uint64_t{extra} << 32 | index);
@@ -37,7 +38,7 @@ struct label_info {
 
 struct function_body {
     std::vector<type_id> locals; ///< With the parameters.
-    std::vector<instruction> instructions;
+    std::span<const instruction> instructions;
     std::vector<label_info> labels;
     std::vector<std::uint32_t> table_depths;
     std::size_t branch_count = 0; ///< With returns, traps and each entry of a `br_table`.
@@ -59,8 +60,10 @@ public:
 private:
     void read_locals(type_span parameters);
     void read_immediates(instruction& next);
+    void read_rarer_immediates(instruction& next);
+    inline void read_constant(instruction& next, type_id type);
     void read_prefixed(instruction& next);
-    void read_memory_access(instruction& next);
+    inline void read_memory_access(instruction& next);
     void read_branch_table(instruction& next);
     void open_label(instruction& next);
     label_info read_block_type();
@@ -70,6 +73,7 @@ private:
     const wasm_module& module_;
     reader in_;
     function_body body_;
+    scratch_buffer<instruction> instructions_;
     std::vector<instruction> open_; ///< What began each enclosing construct.
     std::size_t module_locals_ = 0;
 };

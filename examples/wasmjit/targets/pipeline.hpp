@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decode/limits.hpp"
+#include "scratch_buffer.hpp"
 #include "stopwatch.hpp"
 #include "targets/code_generator.hpp"
 #include "targets/entry_convention.hpp"
@@ -17,25 +18,6 @@ namespace wasmjit {
 
 static_assert(ctisel::max_frame_bytes <= limits::frame_bytes,
               "a frame could skip the guard region");
-
-/// Memory to lend to the library. Growing it loses its contents.
-template <class Element>
-class scratch_buffer {
-public:
-    std::span<Element> at_least(std::size_t size) {
-        if (size > size_) {
-            elements_.reset();
-            size_ = 0;
-            elements_ = std::make_unique_for_overwrite<Element[]>(2 * size);
-            size_ = 2 * size;
-        }
-        return {elements_.get(), size_};
-    }
-
-private:
-    std::unique_ptr<Element[]> elements_;
-    std::size_t size_ = 0;
-};
 
 /// `Machine` names a ctisel `target`, and gives the few facts that `x86_64.cpp` shows.
 template <class Machine>

@@ -34,17 +34,21 @@ void local_flow::walk_backward(const function_body& body) {
     live_now_.assign(words_, 0);
     open_.clear();
     loop_ = 0;
-    for (std::size_t position = body.instructions.size(); position-- > 0;) {
-        const instruction& each = body.instructions[position];
+    word* const live = live_now_.data();
+    word* assigned = assigned_.data();
+    for (auto next = body.instructions.rbegin(); next != body.instructions.rend(); ++next) {
+        const instruction& each = *next;
         if (each.code > opcode::local_tee) continue;
-        const word bit = word{1} << (each.index % 64);
+        if (each.code >= opcode::local_get) {
+            // Without a branch, since reads and writes follow no pattern.
+            const word bit = word{1} << (each.index % 64);
+            const word written = each.code == opcode::local_get ? 0 : bit;
+            live[each.index / 64] = (live[each.index / 64] | bit) ^ written;
+            assigned[each.index / 64] |= written;
+            continue;
+        }
+        if (each.code > opcode::function_return) continue;
         switch (each.code) {
-        case opcode::local_get: live_now_[each.index / 64] |= bit; break;
-        case opcode::local_set:
-        case opcode::local_tee:
-            live_now_[each.index / 64] &= ~bit;
-            assigned_in(open_.back())[each.index / 64] |= bit;
-            break;
         case opcode::end: enter_from_end(each.index, body.labels[each.index].is_loop); break;
         case opcode::if_else:
             facts_[each.index + 1].edges = 1;
@@ -64,6 +68,7 @@ void local_flow::walk_backward(const function_body& body) {
         case opcode::function_return: std::ranges::fill(live_now_, 0); break;
         default: break;
         }
+        assigned = assigned_in(open_.back()).data();
     }
 }
 

@@ -175,13 +175,13 @@ void translator::push_results(value first, type_span types) {
     push_all(types);
 }
 
-void translator::pop_all(type_span types) {
+void translator::pop_some(type_span types) {
     count_passed(types.size());
     passed_.resize(types.size());
     for (std::size_t i = types.size(); i-- > 0;) passed_[i] = pop(types[i]);
 }
 
-void translator::push_all(type_span types) {
+void translator::push_some(type_span types) {
     count_passed(types.size());
     for (std::size_t i = 0; i < types.size(); ++i) stack_.push(types[i], passed_[i]);
 }

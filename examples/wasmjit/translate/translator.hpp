@@ -66,8 +66,12 @@ private:
                                                   : ir_.is_nonzero(top.contents.left);
     }
     /// These move several values between the stack and `passed_`.
-    void pop_all(type_span types);
-    void push_all(type_span types);
+    void pop_all(type_span types) { types.empty() ? passed_.clear() : pop_some(types); }
+    void push_all(type_span types) {
+        if (!types.empty()) push_some(types);
+    }
+    void pop_some(type_span types);
+    void push_some(type_span types);
     void count_passed(std::size_t values);
 
     const wasm_module& module_;

@@ -14,12 +14,12 @@ namespace ctisel::detail {
 /// by the next, needs more than this many; the remaining branches then take their longest form.
 inline constexpr unsigned max_relaxation_rounds = 16;
 
-template <class Code>
+/// `Writers::write(number, state)` writes one instruction.
+template <class Writers, class Code>
 class code_layout {
 public:
-    code_layout(const Code& code, std::span<const instruction_writer> writers,
-                std::span<std::byte> bytes, std::span<relocation> relocations)
-        : code_(code), writers_(writers), bytes_(bytes), relocations_(relocations) {}
+    code_layout(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations)
+        : code_(code), bytes_(bytes), relocations_(relocations) {}
 
     encoded run(arena& memory, std::span<std::uint32_t> block_offsets) {
         if (declare_labels(memory) && write_first_pass() && relax() && has_room()) {
@@ -65,8 +65,8 @@ private:
         const auto [code, operands] = code_[instruction];
         const std::size_t number = static_cast<std::size_t>(code) - generic_opcode_count;
         state_.operands = operands;
-        if (number < writers_.size()) {
-            writers_[number](state_);
+        if (number < Writers::count) {
+            Writers::write(number, state_);
         } else {
             state_.fail(encode_error::no_encoding);
         }
@@ -239,7 +239,6 @@ private:
     }
 
     const Code& code_;
-    std::span<const instruction_writer> writers_;
     std::span<std::byte> bytes_;
     std::span<relocation> relocations_;
 

@@ -307,9 +307,13 @@ constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
         &write_instruction<Target, opcodes_of<Target>[Number]>...};
 }
 
-/// By opcode, less the generic ones.
 template <class Target>
-inline constexpr auto instruction_writers =
-    list_writers<Target>(std::make_index_sequence<opcodes_of<Target>.size>());
+struct expanded_writers {
+    static constexpr std::size_t count = opcodes_of<Target>.size;
+    /// By opcode, less the generic ones.
+    static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
+
+    static void write(std::size_t number, encoding_state& state) { functions[number](state); }
+};
 
 } // namespace ctisel::detail

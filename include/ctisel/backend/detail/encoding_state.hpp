@@ -71,6 +71,10 @@ struct encoding_state {
         size = at + Size;
     }
 
+    constexpr void put(std::uint64_t bits, std::size_t count) {
+        for (; count != 0; --count, bits >>= 8U) put<1>(bits);
+    }
+
     constexpr void add_relocation(const operand& symbol, std::uint32_t unit_size,
                                   decltype(relocation::patch) patch) {
         if (relocation_count < relocations.size())
