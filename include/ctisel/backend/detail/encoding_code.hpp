@@ -104,8 +104,8 @@ private:
     }
     constexpr offset share(offset at, std::same_as<offset> auto... last_children) {
         (put_child(last_children), ...);
-        const std::size_t number = known_.add(mix(0, key_), at);
-        const offset first = known_.items[number];
+        const std::size_t position = known_.add(mix(0, key_), at);
+        const offset first = known_.items[position];
         if (first != at) chunk_.bytes.size = at;
         return first;
     }
@@ -180,7 +180,7 @@ private:
         const offset at = start();
         put(lowest);
         put(end > lowest ? end - lowest : 0);
-        for (unsigned unit = lowest; unit < end; ++unit) put_child(by_unit[unit]);
+        for (unsigned each = lowest; each < end; ++each) put_child(by_unit[each]);
         const offset shared = share(at);
         known_.add(key, shared);
         return shared;
