@@ -58,9 +58,19 @@ def listing_of(command: list[str], processor: Processor) -> Listing:
                     if not any(re.match(processor.guessed_at, each) for each in body)}, estimates)
 
 
+def spelled_out(line: str) -> str:
+    """llvm-mca leaves out of its region a RISC-V `li` that becomes a `lui` or two instructions."""
+    constant = re.fullmatch(r"li (\w+), (-?\d+)", line)
+    if constant is None or -2048 <= int(constant[2]) < 2048:
+        return line
+    register, value = constant.groups()
+    rest = f"\naddi {register}, {register}, %lo({value})" if int(value) % 4096 != 0 else ""
+    return f"lui {register}, %hi({value}){rest}"
+
+
 def mca_cycles(tool: str, processor: Processor, blocks: list[Block], rounds: int) -> list[int]:
-    regions = "".join("# LLVM-MCA-BEGIN\n" + "\n".join(each) + "\n# LLVM-MCA-END\n"
-                      for each in blocks)
+    regions = "".join("# LLVM-MCA-BEGIN\n" + "\n".join(map(spelled_out, each))
+                      + "\n# LLVM-MCA-END\n" for each in blocks)
     report = subprocess.run(
         [tool, *processor.mca_options, f"-iterations={rounds}", "-all-views=false",
          "-summary-view"], input=processor.preamble + regions, capture_output=True, text=True)

@@ -2,8 +2,10 @@
 // llvm-mca 19 reports for sifive-u74.
 #pragma once
 
+#include <cstdint>
 #include <ctisel/sched.hpp>
 #include <ctisel/targets/riscv/isa.hpp>
+#include <span>
 
 namespace ctisel::riscv {
 namespace series7 {
@@ -53,8 +55,17 @@ struct Routine      : work<PipeB, 40> {};
 struct Late : sched::read<sched::advance<2>,
                           sched::valid_writes<Simple, Complex, Load, TwoSteps, SkippedMove>> {};
 
-struct IsSmall : sched::predicate<sched::immediate_in<"k", -2048, 2047>> {};
-struct Constant : sched::write_variant<sched::when<IsSmall, Simple>, sched::otherwise<TwoSteps>> {};
+/// Whether `li` is one addi or one lui.
+struct is_one_step {
+    constexpr bool operator()(opcode /*code*/, std::span<const operand> operands) const {
+        if (operands.size() < 2) return false;
+        const std::int64_t value = operands[1].value;
+        return (value >= -2048 && value < 2048) || value % 4096 == 0;
+    }
+};
+struct IsOneStep : sched::predicate<sched::test<is_one_step>> {};
+struct Constant : sched::write_variant<sched::when<IsOneStep, Simple>, sched::otherwise<TwoSteps>> {
+};
 
 template <class Timing, fixed_string... Names>
 using takes = sched::instruction_timing<sched::timing<Timing>, sched::matching<Names...>>;
