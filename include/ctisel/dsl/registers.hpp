@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel {
+namespace ctisel::detail {
 
 /// What a register holds above a narrower value.
 enum class upper_bits : std::uint8_t { unspecified, zeros, sign };
 
-} // namespace ctisel
+} // namespace ctisel::detail
 
 namespace ctisel::dsl {
 
@@ -31,9 +31,11 @@ using holds = detail::list_word<detail::word::holds, Types...>;
 
 /// Inside `holds`: the rest of the register is zeros, or copies of the sign.
 template <class... Type>
-using zero_extended = detail::number_word<detail::word::extended, upper_bits::zeros, 0, Type...>;
+using zero_extended =
+    detail::number_word<detail::word::extended, detail::upper_bits::zeros, 0, Type...>;
 template <class... Type>
-using sign_extended = detail::number_word<detail::word::extended, upper_bits::sign, 0, Type...>;
+using sign_extended =
+    detail::number_word<detail::word::extended, detail::upper_bits::sign, 0, Type...>;
 
 /// Names as the assembler spells them.
 template <fixed_string... Names>

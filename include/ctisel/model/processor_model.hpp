@@ -195,6 +195,7 @@ struct processor_model {
     constexpr std::size_t class_count() const { return tables.classes.size(); }
 
     constexpr instruction_timing timing_of_class(std::size_t number) const {
+        if (number >= class_count()) return {};
         const detail::timing_class& found = tables.classes[number];
         return {found.status, found.micro_ops,
                 tables.writes.subspan(found.first_write, found.write_count),

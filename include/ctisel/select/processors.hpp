@@ -82,18 +82,32 @@ inline constexpr processor_model processor_of = detail::checked_processor<Target
 template <class Target>
 inline constexpr std::span<const processor_model> processors = detail::processor_list<Target>;
 
+namespace detail {
+
+template <class Target, class Processor, class Instruction>
+constexpr instruction_timing checked_timing() {
+    if constexpr (model_verdict<Target>::accepts()) {
+        return processor_of<Target, Processor>.timing_if(
+            opcode_of<Target, Instruction>, [](std::size_t /*predicate*/) { return false; });
+    } else {
+        return {};
+    }
+}
+
+} // namespace detail
+
 /// An instruction's timing where no test of its operands holds.
 template <class Target, class Processor, class Instruction>
-inline constexpr instruction_timing timing_of = processor_of<Target, Processor>.timing_if(
-    opcode_of<Target, Instruction>, [](std::size_t /*predicate*/) { return false; });
+inline constexpr instruction_timing timing_of =
+    detail::checked_timing<Target, Processor, Instruction>();
 
 /// The cycles from the start of `Writer` until `Reader` can start, if its `Input` is that `Output`.
 template <class Target, class Processor, class Writer, fixed_string Output, class Reader,
           fixed_string Input>
 inline constexpr unsigned latency_between =
-    operand_latency(timing_of<Target, Processor, Writer>.write(
+    operand_latency(detail::checked_timing<Target, Processor, Writer>().write(
                         detail::timed_position<Writer, Output, detail::word::out>()),
-                    timing_of<Target, Processor, Reader>,
+                    detail::checked_timing<Target, Processor, Reader>(),
                     detail::timed_position<Reader, Input, detail::word::in>());
 
 } // namespace ctisel

@@ -56,12 +56,21 @@ struct cycles_by_model {
     }
 };
 
+template <class Target, class Processor, class Modelled>
+constexpr std::span<const std::uint16_t> checked_rule_cycles() {
+    if constexpr (model_verdict<Modelled>::accepts()) {
+        return rule_costs_of<Target, cycles_by_model<Modelled, Processor>>;
+    } else {
+        return {};
+    }
+}
+
 } // namespace detail
 
 /// For `select_options::cycles`. `Modelled` may be a target that extends `Target` by the processor.
 /// A variant counts as where none of its predicates holds, since no operand is known yet.
 template <class Target, class Processor, class Modelled = Target>
 inline constexpr std::span<const std::uint16_t> rule_cycles =
-    detail::rule_costs_of<Target, detail::cycles_by_model<Modelled, Processor>>;
+    detail::checked_rule_cycles<Target, Processor, Modelled>();
 
 } // namespace ctisel

@@ -1,0 +1,8 @@
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+foreach(program IN LISTS programs)
+  string(REGEX REPLACE "/(.*)[.]cpp" ".\\1" name compatibility.${program})
+  add_executable(${name} ${program})
+  target_link_libraries(${name} PRIVATE ctisel::dev)
+  target_compile_options(${name} PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
