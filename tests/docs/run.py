@@ -121,7 +121,8 @@ def main():
             check_program(blocks_of(page))
     if framed:
         includes = "\n".join(INCLUDE.findall(framed))
-        require_compiles(f"{includes}\n{INCLUDE.sub('', framed)}", "-fsyntax-only")
+        prelude = (FRAMES / "prelude.in").read_text()
+        require_compiles(f"{includes}\n{prelude}{INCLUDE.sub('', framed)}", "-fsyntax-only")
     print(f"The blocks of {len(pages)} pages compile.")
 
 
