@@ -44,9 +44,9 @@ struct Double       : work<PipeB, 7> {};
 struct DivideSingle : iterative<FloatDivider, 27> {};
 struct DivideDouble : iterative<FloatDivider, 56> {};
 
-// Pseudos of several instructions.
-struct TwoSteps     : write<uses<Pipes>, release_at<2>, micro_ops<2>, latency<4>> {};
-struct SkippedMove  : write<uses<PipeB, Pipes>, release_at<1, 2>, micro_ops<2>, latency<3>> {};
+// Pseudos. One of two instructions issues as its first, and the second follows a cycle later.
+struct TwoSteps     : write<uses<Pipes>, release_at<2>, latency<4>> {};
+struct SkippedMove  : work<PipeB, 4> {};
 struct ThroughStack : write<uses<PipeA>, release_at<5>, micro_ops<5>, latency<7>> {};
 struct Routine      : work<PipeB, 40> {};
 // clang-format on
