@@ -23,7 +23,8 @@ public:
         link = unit_named(tested.isa.link_register);
         first_general_ = unit_named(tested.isa.first_general);
         first_float_ = unit_named(tested.isa.first_float);
-        for (register_unit unit = 0; unit < tested.facts.target.registers.unit_count; ++unit) {
+        const auto count = static_cast<register_unit>(tested.facts.target.registers.unit_count);
+        for (register_unit unit = 0; unit < count; ++unit) {
             if (tested.facts.hardwiring(unit).kind == word::extension)
                 hardwired |= register_set::of(unit);
             else
@@ -159,16 +160,17 @@ private:
         };
         const std::uint64_t gap = miss();
         if (gap == 0) return true;
-        for (auto each = operands_.rbegin(); each != operands_.rend(); ++each) {
-            if (each->kind == operand_kind::frame_slot) {
-                each->value = sign_extend(each->value + static_cast<std::int64_t>(gap), 32);
+        for (std::size_t i = operands_.size(); i-- > 0;) {
+            operand& each = operands_[i];
+            if (each.kind == operand_kind::frame_slot) {
+                each.value = sign_extend(each.value + static_cast<std::int64_t>(gap), 32);
                 return miss() == 0;
             }
-            if (!can_set(*each)) continue;
-            std::uint64_t& value = registers_.in(start, each->id);
+            if (!can_set(each)) continue;
+            std::uint64_t& value = registers_.in(start, each.id);
             const std::uint64_t before = value;
             for (const unsigned scale : {1U, 2U, 4U, 8U}) {
-                value = (before + gap / scale) & registers_.mask(each->id);
+                value = (before + gap / scale) & registers_.mask(each.id);
                 if (gap % scale == 0 && miss() == 0) return true;
             }
             value = before;

@@ -56,6 +56,7 @@ public:
             if (instruction.operands[input]->fixed.empty()) operands_[input].id = operands_[i].id;
             operands_[i].id = operands_[input].id;
         }
+        // NOLINTNEXTLINE(modernize-loop-convert): forms add operands as it goes.
         for (std::size_t i = 0; i < operands_.size(); ++i) {
             if (operands_[i].kind != operand_kind::form) continue;
             operands_[i].value = static_cast<std::int64_t>(operands_.size());
