@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <ctisel/diagnostics/verify.hpp>
 #include <ctisel/inspect/detail/spelling.hpp>
+#include <ctisel/matcher/decoded_test.hpp>
 #include <ctisel/matcher/tables.hpp>
 #include <ostream>
 #include <string>
@@ -25,7 +26,7 @@ public:
     void add_tree(std::size_t root, chunk_view chunk, std::size_t number, std::size_t offset) {
         chunk_ = chunk;
         first_rule_ = number * rules_per_chunk;
-        add_tests(root, "", offset, not_found);
+        add_tests(root, "", offset);
     }
 
 private:
@@ -35,38 +36,29 @@ private:
     }
 
     /// All tests under one parent run, one after the other.
-    void add_tests(std::size_t parent, const std::string& on, std::size_t at, std::size_t end) {
+    void add_tests(std::size_t parent, const std::string& on, std::size_t subtree) {
         const auto child = [&](const std::string& label, std::string_view style) {
             const std::size_t added = add_node(label, style);
             out_ << "  t" << parent << " -> t" << added << " [label=" << in_quotes(on) << "];\n";
             return added;
         };
-        while (at != end && test_kind{chunk_.code[at]} != test_kind::leave) {
-            const std::uint8_t* test = chunk_.code + at;
-            if (test_kind{test[0]} == test_kind::accept) {
-                child(spell(plan_.variants[first_rule_ + test[1]].rule->name),
+        const std::size_t types = target_.catalog.types.size;
+        std::size_t entered = 0;
+        for (const decoded_test& test : level_at(chunk_.code, subtree)) {
+            if (test.kind == test_kind::accept) {
+                child(spell(plan_.variants[first_rule_ + test.argument].rule->name),
                       "shape=box, style=\"rounded,filled\", fillcolor=\"#e4eefa\"");
-                at += short_test_size;
-            } else if (test_kind{test[0]} <= test_kind::enter_volatile) {
-                const case_table cases{test};
-                const std::string entered =
-                    spell_position(cases.position()) + " = " + spell_edge(cases.operand());
-                add_cases(child(entered, "shape=ellipse"), cases);
-                at = cases.end();
+            } else if (test.shape == no_shape) {
+                add_tests(child(spell_guard(test), "shape=plain"), "", test.subtree);
             } else {
-                const guard condition{test};
-                add_tests(child(spell_guard(condition), "shape=plain"), "", at + guard::size,
-                          condition.end());
-                at = condition.end();
+                if (test.kind != test_kind::or_else)
+                    entered =
+                        child(spell_position(test.position) + " = " + spell_edge(test.argument),
+                              "shape=ellipse");
+                add_tests(entered, spell_shape(test.shape / types, test.shape % types),
+                          test.subtree);
             }
         }
-    }
-
-    void add_cases(std::size_t parent, case_table cases) {
-        const std::size_t types = target_.catalog.types.size;
-        for (std::size_t i = 0; i < cases.count(); ++i)
-            add_tests(parent, spell_shape(cases.shape(i) / types, cases.shape(i) % types),
-                      cases.begin(i), cases.begin(i + 1));
     }
 
     std::string spell_shape(std::size_t operation, std::size_t type) const {
@@ -82,26 +74,23 @@ private:
 
     std::string spell_guard(guard test) const {
         using std::to_string;
-        const std::string node = spell_position(test.position());
-        switch (test.kind()) {
+        const std::string node = spell_position(test.position);
+        switch (test.kind) {
         case test_kind::range: {
-            const auto [lowest, span] = chunk_.numbers[test.argument()];
+            const auto [lowest, span] = chunk_.numbers[test.argument];
             return node + " in " + to_string(static_cast<std::int64_t>(lowest)) + ".." +
                    to_string(static_cast<std::int64_t>(lowest + span));
         }
         case test_kind::aligned:
-            return node + " is a multiple of " +
-                   to_string(chunk_.numbers[test.argument()].first + 1);
+            return node + " is a multiple of " + to_string(chunk_.numbers[test.argument].first + 1);
         case test_kind::result_type:
-            return "result " + to_string(test.position()) + " is " +
-                   spell(target_.catalog.types[test.argument()]->name);
+            return "result " + to_string(test.position) + " is " +
+                   spell(target_.catalog.types[test.argument]->name);
         case test_kind::arity:
-            return to_string(test.position()) + " results, " + to_string(test.argument()) +
-                   " operands";
-        case test_kind::same:
-            return spell_edge(test.position()) + " is " + spell_edge(test.argument());
+            return to_string(test.position) + " results, " + to_string(test.argument) + " operands";
+        case test_kind::same: return spell_edge(test.position) + " is " + spell_edge(test.argument);
         case test_kind::features: {
-            const auto [needs, lacks] = chunk_.numbers[test.argument()];
+            const auto [needs, lacks] = chunk_.numbers[test.argument];
             return spell_condition(target_.catalog, {needs, lacks});
         }
         case test_kind::expression: return "an expression holds";

@@ -9,6 +9,11 @@
 
 namespace ctisel::detail {
 
+struct size_field {
+    std::size_t at;
+    std::size_t width;
+};
+
 struct byte_writer {
     /// Offsets within a chunk take two bytes. Past this size, writing wraps and the chunk is void.
     static constexpr std::size_t capacity = 0x10000;
@@ -40,6 +45,19 @@ struct byte_writer {
     constexpr void fill(std::size_t at, std::size_t value) {
         bytes[at % capacity] = static_cast<std::uint8_t>(value);
         bytes[(at + 1) % capacity] = static_cast<std::uint8_t>(value >> 8U);
+    }
+
+    /// Leaves room for the size of what follows, which is at most `bound`.
+    constexpr size_field begin_sized(std::size_t bound) {
+        const size_field field{size, bound < 0x80 ? 1U : bound < 0x4000 ? 2U : 3U};
+        size += field.width;
+        return field;
+    }
+    constexpr void end_sized(size_field field) {
+        std::size_t rest = size - field.at - field.width;
+        for (std::size_t i = 0; i != field.width; ++i, rest >>= 7U)
+            bytes[(field.at + i) % capacity] =
+                static_cast<std::uint8_t>(i + 1 == field.width ? rest : rest | 0x80U);
     }
 
     constexpr std::size_t index_of(number_pair pair) {

@@ -61,10 +61,16 @@ public:
 
     constexpr const std::uint8_t* where() const { return at_; }
     [[gnu::always_inline]] constexpr std::uint8_t byte() { return *at_++; }
+    constexpr void skip(std::size_t count) { at_ += count; }
+    constexpr std::size_t two_bytes() {
+        at_ += 2;
+        return two_bytes_at(at_ - 2);
+    }
     /// Seven bits a byte, low ones first.
     constexpr std::size_t number() {
         std::size_t value = *at_++;
-        if (value < 0x80) return value;
+        if (value < 0x80) [[likely]]
+            return value;
         value += (std::size_t{*at_} - 1) << 7U;
         if (*at_++ < 0x80) return value;
         return value + ((std::size_t{*at_++} - 1) << 14U);
@@ -76,55 +82,50 @@ private:
 
 // Trees.
 
-/// A test starts with its kind and a position.
+/// A tree is the size of its tests, and those. Each test but `accept` ends with the size of its
+/// subtree. A test's first byte is its kind, plus a position or a rule for those that leave room.
 enum class test_kind : std::uint8_t {
-    accept,         ///< In place of a position, a rule of the chunk that matches.
-    leave,          ///< Ends a case of the `enter` at this position; at 0, the tree.
-    enter,          ///< Then an edge, and a count of cases: see `case_table`.
-    enter_volatile, ///< Likewise, and the operand may be volatile.
-    // The rest are guards: see `guard`.
-    range,   ///< The constant is at least `first` of number pair `argument`, by at most `second`.
-    aligned, ///< The constant has no bit of `first` of number pair `argument`.
-    expression,  ///< The expression at offset `argument` is not zero.
-    hook,        ///< The guards of the hook call at offset `argument` hold.
-    result_type, ///< The root's result number `position` has type `argument`.
-    arity,       ///< The variadic root has `position` results and `argument` operands.
-    same,        ///< The edges `position` and `argument` lead to the same value.
-    features,    ///< Of number pair `argument`, all of `first` are present and none of `second`.
+    /// An edge, and a shape in two bytes. The operand there must be foldable and have the shape. It
+    /// becomes the position.
+    enter = 0x00,
+    /// A shape. It is a further case of the `enter` before it, so at most one of them passes.
+    or_else = 0x20,
+    /// The index of a number pair. The constant is at least its first, by at most its second.
+    range = 0x40,
+    // These have a byte for a position, and then a number as their argument.
+    aligned = 0x60, ///< The constant has no bit of the first of a number pair.
+    expression,     ///< The expression at an offset is not zero.
+    hook,           ///< The guards of the hook call at an offset hold.
+    result_type,    ///< The root's result number `position` has a type.
+    arity,          ///< The variadic root has `position` results, and a count of operands.
+    same,           ///< `position` is an edge, and another leads to the same value.
+    features,       ///< Of a number pair, all of the first are present and none of the second.
+    enter_volatile, ///< Not a guard: it stands before an `enter` whose operand may be volatile.
+    /// Plus a rule of the chunk, which matches.
+    accept = 0x80,
 };
 
-/// The length of an `accept` or a `leave`.
-inline constexpr std::size_t short_test_size = 2;
+inline constexpr unsigned position_mask = 0x1f;
+
+constexpr bool is_at_least(std::uint8_t first_byte, test_kind kind) {
+    return first_byte >= static_cast<std::uint8_t>(kind);
+}
+constexpr std::uint8_t first_byte_of(test_kind kind, std::size_t plus) {
+    return static_cast<std::uint8_t>(static_cast<std::size_t>(kind) + plus);
+}
 
 struct guard {
-    static constexpr std::size_t size = 6;
-    const std::uint8_t* at;
-
-    constexpr test_kind kind() const { return static_cast<test_kind>(at[0]); }
-    constexpr std::size_t position() const { return at[1]; }
-    constexpr std::size_t argument() const { return two_bytes_at(at + 2); }
-    /// The offset at which its subtree ends.
-    constexpr std::size_t end() const { return two_bytes_at(at + 4); }
+    test_kind kind;
+    std::size_t position;
+    std::size_t argument;
 };
 
-/// If the operand at the edge may be folded and has the shape of a case, it becomes the position,
-/// and that case's subtree runs. The subtrees follow the table, each closed by a `leave`.
-struct case_table {
-    const std::uint8_t* at;
-
-    constexpr bool takes_volatile() const { return test_kind{at[0]} == test_kind::enter_volatile; }
-    constexpr std::size_t position() const { return at[1]; }
-    constexpr edge operand() const { return at[2]; }
-    constexpr std::size_t count() const { return at[3]; }
-    constexpr std::size_t shape(std::size_t number) const {
-        return two_bytes_at(at + 6 + 4 * number);
-    }
-    /// Offsets. Each subtree ends where the next begins, and the last at `begin(count())`.
-    constexpr std::size_t begin(std::size_t number) const {
-        return two_bytes_at(at + 4 + 4 * number);
-    }
-    constexpr std::size_t end() const { return begin(count()); }
-};
+/// Reads on from the first byte of a `range` or a later kind, up to its subtree's size.
+constexpr guard read_guard(std::uint8_t first_byte, byte_reader& code) {
+    if (!is_at_least(first_byte, test_kind::aligned))
+        return {test_kind::range, first_byte & position_mask, code.number()};
+    return {test_kind{first_byte}, code.byte(), code.number()};
+}
 
 // Patterns.
 
@@ -150,13 +151,14 @@ struct pattern_view {
     constexpr std::size_t entered_count() const { return at[2] % effects_bit; }
     /// Whether a node that it absorbs might otherwise be emitted for its effect.
     constexpr bool absorbs_effects() const { return at[2] >= effects_bit; }
+    constexpr int priority() const { return static_cast<std::int8_t>(at[3]); }
     constexpr leaf leaf_at(std::size_t number) const {
-        return {at[3 + 2 * number], at[4 + 2 * number]};
+        return {at[4 + 2 * number], at[5 + 2 * number]};
     }
     /// The edge of each position after the root.
-    constexpr const edge* entered() const { return at + 3 + 2 * priced_count(); }
-    /// For a chain rule, a count of guards and the guards. For a rule with the statement goal, the
-    /// goal of each result.
+    constexpr const edge* entered() const { return at + 4 + 2 * priced_count(); }
+    /// For a chain rule, a count of guards and the guards, with no sizes. For a rule with the
+    /// statement goal, the goal of each result.
     constexpr const std::uint8_t* rest() const { return entered() + entered_count(); }
 };
 
@@ -175,12 +177,13 @@ constexpr const std::uint8_t* program_in(const chunk_view& chunk, std::size_t ru
 /// the next local.
 enum step_code : std::uint8_t {
     last_step,
-    give_step,      ///< Then an argument, which is the one result. It ends the program too.
-    result_step,    ///< Then a result's position, a slot of it, and an argument.
-    copy_step,      ///< Then the classes to and from, and an argument.
-    leaf_form_step, ///< Then a leaf, whose form is made now, directly before its first user.
-    extras_step,    ///< Passes the root's variadic results and operands to the latest instruction.
-    hook_step,      ///< Then the offset of a hook call. The leaves' forms are the locals before it.
+    give_step,       ///< Then an argument, which is the one result. It ends the program too.
+    give_local_step, ///< Likewise, of the local that the program starts by naming.
+    result_step,     ///< Then a result's position, a slot of it, and an argument.
+    copy_step,       ///< Then the classes to and from, and an argument.
+    leaf_form_step,  ///< Then a leaf, whose form is made now, directly before its first user.
+    extras_step,     ///< Passes the root's variadic results and operands to the latest instruction.
+    hook_step,  ///< Then the offset of a hook call. The leaves' forms are the locals before it.
     first_emit, ///< From here on: twice an opcode, or twice a form plus one. Then its arguments.
 };
 inline constexpr std::size_t max_locals = 128;

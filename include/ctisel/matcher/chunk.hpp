@@ -42,9 +42,8 @@ public:
              !tests_.overflowed;
              ++tree) {
             built_.trees.push(static_cast<std::uint16_t>(out_.size));
-            write_branches(plan.trees.items[tree].first - first,
-                           plan.trees.items[tree].last - first);
-            write_head(test_kind::leave, 0);
+            write_subtree(plan.trees.items[tree].first - first, plan.trees.items[tree].last - first,
+                          0);
         }
         built_.overflowed |= tests_.overflowed || out_.overflowed();
     }
@@ -99,6 +98,8 @@ private:
                 write_guard(tests_.items[i]);
         }
         out_.fill(4 * number, out_.share(start));
+        for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
+            tests_.items[i].left = tests_.size - i;
         tests_.add(test_kind::accept, number);
 
         program_writer program(target_, layout, out_, hook_call);
@@ -109,16 +110,14 @@ private:
         if (built_.most_locals < program.local_count()) built_.most_locals = program.local_count();
     }
 
-    constexpr void write_head(test_kind kind, std::size_t position) {
-        out_.byte(static_cast<unsigned>(kind));
-        out_.byte(position);
-    }
-
-    /// Returns where its end is to be filled in.
-    constexpr std::size_t write_guard(const planned_test& test) {
-        write_head(test.kind, test.position);
-        out_.two_bytes(test.argument);
-        return out_.two_bytes();
+    constexpr void write_guard(const planned_test& test) {
+        if (test.kind == test_kind::range) {
+            out_.byte(first_byte_of(test.kind, test.position));
+        } else {
+            out_.byte(first_byte_of(test.kind, 0));
+            out_.byte(test.position);
+        }
+        out_.number(test.argument);
     }
 
     /// Moves together the rules in `next_test_[first..last)` whose next test agrees with that of
@@ -136,13 +135,19 @@ private:
         return end;
     }
 
-    /// `next_test_[first..last)` are rules that have passed the same tests so far. Those whose
-    /// next test is the same too become its subtree.
-    constexpr void write_branches(std::size_t first, std::size_t last) {
+    /// `next_test_[first..last)` are rules that have passed the same tests so far, and now `passed`
+    /// more. Those whose next test is the same too become its subtree.
+    constexpr void write_subtree(std::size_t first, std::size_t last, std::size_t passed = 1) {
+        std::size_t bound = 0;
+        for (std::size_t i = first; i < last; ++i) {
+            next_test_[i] += passed;
+            bound += longest_test * tests_.items[next_test_[i]].left + 1;
+        }
+        const size_field size = out_.begin_sized(bound);
         for (std::size_t end = first; first < last; first = end) {
             const planned_test& shared = tests_.items[next_test_[first]];
             if (shared.kind == test_kind::accept) {
-                write_head(shared.kind, shared.position);
+                out_.byte(first_byte_of(shared.kind, shared.position));
                 end = first + 1;
                 continue;
             }
@@ -150,36 +155,27 @@ private:
             if (shared.shape != no_shape) {
                 write_cases(shared, first, end);
             } else {
-                const std::size_t end_field = write_guard(shared);
+                write_guard(shared);
                 write_subtree(first, end);
-                out_.fill(end_field, out_.size);
             }
         }
-    }
-
-    constexpr void write_subtree(std::size_t first, std::size_t last) {
-        for (std::size_t i = first; i < last; ++i) ++next_test_[i];
-        write_branches(first, last);
+        out_.end_sized(size);
     }
 
     constexpr void write_cases(const planned_test& enter, std::size_t first, std::size_t last) {
-        write_head(enter.kind, enter.position);
+        if (enter.kind == test_kind::enter_volatile) out_.byte(first_byte_of(enter.kind, 0));
+        out_.byte(first_byte_of(test_kind::enter, enter.position));
         out_.byte(enter.argument);
-        const std::size_t table = out_.size + 1;
-        std::uint8_t ends[rules_per_chunk]{};
-        std::size_t count = 0;
-        for (std::size_t next = first; next < last; next = ends[count++])
-            ends[count] = static_cast<std::uint8_t>(gather<&planned_test::shape>(next, last));
-        out_.byte(count);
-        out_.size += 4 * count + 2;
-        for (std::size_t i = 0; i < count; first = ends[i++]) {
-            out_.fill(table + 4 * i, out_.size);
-            out_.fill(table + 4 * i + 2, tests_.items[next_test_[first]].shape);
-            write_subtree(first, ends[i]);
-            write_head(test_kind::leave, enter.position);
+        while (first < last) {
+            const std::size_t end = gather<&planned_test::shape>(first, last);
+            out_.two_bytes(tests_.items[next_test_[first]].shape);
+            write_subtree(first, end);
+            first = end;
+            if (first < last) out_.byte(first_byte_of(test_kind::or_else, enter.position));
         }
-        out_.fill(table + 4 * count, out_.size);
     }
+
+    static constexpr std::size_t longest_test = 8;
 
     const target_model& target_;
     hooked_rules hooked_;

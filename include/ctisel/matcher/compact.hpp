@@ -36,36 +36,49 @@ struct compact {
             round.try_chain(rule);
     }
 
-private:
+    /// Runs a tree or a subtree, given the offset of its size.
     template <class Tables, class Match>
     static constexpr void walk(Match& match, std::size_t chunk_number, std::size_t offset) {
         using detail::test_kind;
         const detail::chunk_view chunk = Tables::chunks[chunk_number];
-        std::size_t resume_at[Tables::summary.most_positions];
-        for (const std::uint8_t* test = chunk.code + offset;;) {
-            const test_kind kind{test[0]};
-            if (kind == test_kind::accept) {
-                offer<Tables>(match, chunk_number * detail::rules_per_chunk + test[1],
-                              detail::pattern_in(chunk, test[1]));
-                test += detail::short_test_size;
-            } else if (kind == test_kind::leave) {
-                if (test[1] == 0) return;
-                test = chunk.code + resume_at[test[1]];
-            } else if (kind <= test_kind::enter_volatile) {
-                const detail::case_table cases{test};
-                const std::size_t shape = match.shape_at(cases.operand(), cases.takes_volatile());
-                std::size_t found = 0;
-                while (found != cases.count() && cases.shape(found) != shape) ++found;
-                if (found != cases.count()) {
-                    resume_at[cases.position()] = cases.end();
-                    match.enter(cases.position(), cases.operand());
-                }
-                test = chunk.code + cases.begin(found);
+        detail::byte_reader code(chunk.code + offset);
+        const std::size_t size = code.number();
+        for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+            const std::uint8_t first = code.byte();
+            if (is_at_least(first, test_kind::accept)) {
+                const std::size_t rule = first % detail::rules_per_chunk;
+                offer<Tables>(match, chunk_number * detail::rules_per_chunk + rule,
+                              pattern_in(chunk, rule));
+            } else if (!is_at_least(first, test_kind::or_else) ||
+                       test_kind{first} == test_kind::enter_volatile) {
+                run_cases(match, first, code, end);
             } else {
-                const detail::guard guard{test};
-                test = match.passes(guard, chunk) ? test + detail::guard::size
-                                                  : chunk.code + guard.end();
+                // An `or_else` is reached only after an earlier case has passed.
+                const bool is_guard = is_at_least(first, test_kind::range);
+                if (!is_guard) code.two_bytes();
+                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
+                const std::size_t subtree = code.number();
+                if (!passes) code.skip(subtree);
             }
+        }
+    }
+
+private:
+    /// Leaves `code` in the subtree of the case that passes, or else after the last.
+    template <class Match>
+    static constexpr void run_cases(Match& match, std::uint8_t first, detail::byte_reader& code,
+                                    const std::uint8_t* end) {
+        const bool takes_volatile = first > detail::position_mask;
+        const std::size_t position = takes_volatile ? code.byte() : first;
+        const detail::edge operand = code.byte();
+        for (const std::size_t shape = match.shape_at(operand, takes_volatile);; code.skip(1)) {
+            const bool passes = code.two_bytes() == shape;
+            const std::size_t subtree = code.number();
+            if (passes) return match.enter(position, operand);
+            code.skip(subtree);
+            if (code.where() == end ||
+                *code.where() != first_byte_of(detail::test_kind::or_else, position))
+                return;
         }
     }
 

@@ -6,8 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/matcher/compact.hpp>
+#include <ctisel/matcher/decoded_test.hpp>
 #include <ctisel/matcher/expression.hpp>
-#include <ctisel/matcher/plan.hpp>
+#include <ctisel/matcher/traits.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -20,59 +21,62 @@ using known = std::integral_constant<std::size_t, Value>;
 template <auto Value>
 inline constexpr auto constant = Value;
 
-/// Where the tests at one level of a tree start.
-struct sibling_offsets {
-    std::size_t offsets[rules_per_chunk];
-    std::size_t count;
-};
+/// Patterns that look into more nodes are rare, and have many ways to commute. So they are left to
+/// the interpreter.
+inline constexpr std::size_t most_expanded_positions = 5;
 
-/// They end at `end` or at a `leave`, whichever is first.
-constexpr sibling_offsets find_siblings(const std::uint8_t* code, std::size_t at, std::size_t end) {
-    sibling_offsets found{};
-    while (at != end && test_kind{code[at]} != test_kind::leave) {
-        found.offsets[found.count++] = at;
-        const test_kind kind{code[at]};
-        at = kind == test_kind::accept           ? at + short_test_size
-             : kind <= test_kind::enter_volatile ? case_table{code + at}.end()
-                                                 : guard{code + at}.end();
-    }
-    return found;
+template <class Tables, class Match>
+[[gnu::noinline]] constexpr void interpret(Match& match, std::size_t chunk, std::size_t subtree) {
+    matcher::compact::walk<Tables>(match, chunk, subtree);
 }
 
-template <class Tables, class Match, std::size_t Chunk>
-struct expanded_tests {
-    static constexpr const chunk_view& chunk = Tables::chunks[Chunk];
+template <class Tables, std::size_t Chunk, std::size_t Subtree>
+inline constexpr test_level level_of = level_at(Tables::chunks[Chunk].code, Subtree);
 
-    template <std::size_t Begin, std::size_t End = 0>
-    static constexpr sibling_offsets siblings = find_siblings(chunk.code, Begin, End);
+/// Runs the subtree whose size is at an offset. GCC optimises every function here before it inlines
+/// it, so each further layer of calls would lengthen the build.
+template <class Tables, std::size_t Chunk, std::size_t Subtree,
+          class = std::make_index_sequence<level_of<Tables, Chunk, Subtree>.size>>
+struct expanded_tests;
 
-    template <std::size_t Begin, std::size_t End = 0>
-    using level = std::make_index_sequence<siblings<Begin, End>.count>;
-
-    template <std::size_t Begin, std::size_t End = 0, std::size_t... Sibling>
-    [[gnu::always_inline]] static constexpr void run(Match& match,
-                                                     std::index_sequence<Sibling...> /*level*/) {
-        (run_test<siblings<Begin, End>.offsets[Sibling]>(match), ...);
+template <class Tables, std::size_t Chunk, std::size_t Subtree, std::size_t... Test>
+struct expanded_tests<Tables, Chunk, Subtree, std::index_sequence<Test...>> {
+    template <class Match>
+    [[gnu::always_inline]] static constexpr void run(Match& match) {
+        std::size_t shape = no_shape;
+        (run_test<Test>(match, shape), ...);
     }
 
 private:
-    template <std::size_t Offset>
-    [[gnu::always_inline]] static constexpr void run_test(Match& match) {
-        constexpr const std::uint8_t* test = chunk.code + Offset;
-        if constexpr (test_kind{test[0]} == test_kind::accept) {
-            offer<test[1]>(match,
-                           std::make_index_sequence<pattern_in(chunk, test[1]).priced_count()>());
-        } else if constexpr (test_kind{test[0]} <= test_kind::enter_volatile) {
-            run_cases<Offset>(match, std::make_index_sequence<case_table{test}.count()>());
+    static constexpr const chunk_view& chunk = Tables::chunks[Chunk];
+
+    /// `shape` is that of the latest `enter`, until one of its cases has passed.
+    template <std::size_t Number, class Match>
+    [[gnu::always_inline]] static constexpr void run_test(Match& match,
+                                                          [[maybe_unused]] std::size_t& shape) {
+        constexpr decoded_test test = level_of<Tables, Chunk, Subtree>.items[Number];
+        if constexpr (test.kind == test_kind::accept) {
+            offer<test.argument>(
+                match, std::make_index_sequence<pattern_in(chunk, test.argument).priced_count()>());
+        } else if constexpr (test.shape == no_shape) {
+            if (passes<test.kind, test.position, test.argument>(match))
+                expanded_tests<Tables, Chunk, test.subtree>::run(match);
         } else {
-            constexpr std::size_t begin = Offset + guard::size;
-            constexpr std::size_t end = guard{test}.end();
-            if (passes<guard{test}.kind(), guard{test}.position(), guard{test}.argument()>(match))
-                run<begin, end>(match, level<begin, end>());
+            constexpr auto operand = static_cast<edge>(test.argument);
+            if constexpr (test.kind != test_kind::or_else)
+                shape = match.shape_at(operand, test.kind == test_kind::enter_volatile);
+            if (shape != test.shape) return;
+            shape = no_shape;
+            match.enter(test.position, operand);
+            if constexpr (test.position <= most_expanded_positions) {
+                expanded_tests<Tables, Chunk, test.subtree>::run(match);
+            } else {
+                interpret<Tables>(match, Chunk, test.subtree);
+            }
         }
     }
 
-    template <test_kind Kind, std::size_t Position, std::size_t Argument>
+    template <test_kind Kind, std::size_t Position, std::size_t Argument, class Match>
     [[gnu::always_inline]] static constexpr bool passes(Match& match) {
         if constexpr (Kind == test_kind::expression) {
             return expanded_expression<Tables, Chunk, Argument>::evaluate(match.at) != 0;
@@ -81,20 +85,7 @@ private:
         }
     }
 
-    template <std::size_t Offset, std::size_t... Case>
-    [[gnu::always_inline]] static constexpr void run_cases(Match& match,
-                                                           std::index_sequence<Case...> /*cases*/) {
-        constexpr case_table cases{chunk.code + Offset};
-        constexpr edge operand = cases.operand();
-        constexpr bool takes_volatile = cases.takes_volatile();
-        const std::size_t shape = match.shape_at(operand, takes_volatile);
-        static_cast<void>(((shape == constant<cases.shape(Case)> &&
-                            (match.enter(constant<cases.position()>, operand),
-                             run<cases.begin(Case)>(match, level<cases.begin(Case)>()), true)) ||
-                           ...));
-    }
-
-    template <std::size_t Rule, std::size_t... Leaf>
+    template <std::size_t Rule, class Match, std::size_t... Leaf>
     [[gnu::always_inline]] static constexpr void offer(Match& match,
                                                        std::index_sequence<Leaf...> /*leaves*/) {
         constexpr pattern_view pattern = pattern_in(chunk, Rule);
@@ -117,24 +108,54 @@ struct expanded_labellers {
     using state = typename Labeller::state;
     using function = void (*)(workspace&, node, state&);
 
+    static constexpr std::uint32_t slots_offered(std::size_t operation, std::size_t type) {
+        std::uint32_t slots = 0;
+        for (std::size_t i = tables::operations[operation].first_tree;
+             i != tables::operations[operation + 1].first_tree; ++i) {
+            const planned_tree& tree = plan_of<typename tables::target>.trees.items[i];
+            for (std::size_t rule = tree.first; tree.type == type && rule != tree.last; ++rule)
+                slots |= 1U << tables::goals[tables::pattern_of(rule).goal()].slot;
+        }
+        return slots;
+    }
+
     template <std::size_t Operation, std::size_t Type>
     [[gnu::flatten]] static constexpr void label(workspace& work, node at, state& own) {
-        if constexpr (tables::operations[Operation].is_one_value) {
-            Labeller::label_value(work, at, own, known<Operation>(), known<Type>());
+        if constexpr (tables::operations[Operation].is_given) {
+            Labeller::label_arrival(work, at, own, known<Operation>(), known<Type>());
+        } else if constexpr (tables::operations[Operation].is_one_value) {
+            Labeller::label_value(work, at, own, known<Operation>(), known<Type>(),
+                                  known<slots_offered(Operation, Type)>());
         } else {
             Labeller::label_whole(work, at, own, known<Operation>(), known<Type>());
         }
     }
 
-    template <std::size_t... Tree>
-    static constexpr auto list(std::index_sequence<Tree...> /*trees*/) {
+    /// For the shapes of the leaves, which come first, as far as they have no trees.
+    template <std::size_t Shape>
+    static constexpr function for_leaf() {
+        constexpr std::size_t operation = Shape / tables::type_count;
+        constexpr std::size_t type = Shape % tables::type_count;
+        if constexpr (tables::operations[operation].is_given &&
+                      tables::types[type].for_phis != absent) {
+            return &label<operation, type>;
+        } else {
+            const bool is_target = operation == label_leaf && !tables::has_rules(label_leaf);
+            return is_target ? &Labeller::label_target : &Labeller::label_any;
+        }
+    }
+
+    template <std::size_t... Tree, std::size_t... Leaf>
+    static constexpr auto list(std::index_sequence<Tree...> /*trees*/,
+                               std::index_sequence<Leaf...> /*leaves*/) {
+        const function by_leaf[] = {for_leaf<Leaf>()...};
         constexpr const auto& planned = plan_of<typename tables::target>.trees;
         const function by_tree[] = {&label<planned.items[Tree].root, planned.items[Tree].type>...,
                                     nullptr};
         std::array<function, tables::operation_count * tables::type_count> by_shape{};
         function* entries = by_shape.data();
         for (std::size_t i = 0; i != tables::operation_count * tables::type_count; ++i)
-            entries[i] = &Labeller::label_any;
+            entries[i] = i < sizeof...(Leaf) ? by_leaf[i] : &Labeller::label_any;
         for (std::size_t tree = 0; tree != planned.size; ++tree) {
             const std::size_t operation = planned.items[tree].root;
             if (tables::operations[operation].is_given) continue;
@@ -150,7 +171,8 @@ struct expanded_labellers {
 
 template <class Labeller>
 inline constexpr auto labellers_by_shape = expanded_labellers<Labeller>::list(
-    std::make_index_sequence<Labeller::workspace::tables::trees.size()>());
+    std::make_index_sequence<Labeller::workspace::tables::trees.size()>(),
+    std::make_index_sequence<(phi_leaf + 1) * Labeller::workspace::tables::type_count>());
 
 } // namespace ctisel::detail
 
@@ -209,10 +231,8 @@ private:
     template <class Tables, std::size_t Type, std::size_t Number, class Match>
     [[gnu::always_inline]] static constexpr void run_tree([[maybe_unused]] Match& match) {
         constexpr auto tree = Tables::trees[Number];
-        if constexpr (tree.type == Type) {
-            using tests = detail::expanded_tests<Tables, Match, tree.chunk>;
-            tests::template run<tree.offset>(match, typename tests::template level<tree.offset>());
-        }
+        if constexpr (tree.type == Type)
+            detail::expanded_tests<Tables, tree.chunk, tree.offset>::run(match);
     }
 
     template <std::size_t First, class Round, std::size_t... Next>

@@ -89,22 +89,20 @@ constexpr auto list_chains(const chunk_view* chunks) {
             source_of_chain(target, chain).slot, target.goals.goals[pattern.goal()].slot,
             chain.is_conversion &&
                 target.between_goals(chain.from_goal, chain.to_goal) == conversion::free,
-            *pattern.rest() != 0};
+            *pattern.rest() != 0, false};
+    }
+    for (std::size_t type = 0; type != target.catalog.types.size; ++type) {
+        const type_traits& own = traits_table_of<Target>.types[type];
+        std::uint32_t next_slots[max_slots]{};
+        for (std::size_t id = own.first_chain; id != own.end_of_chains; ++id)
+            next_slots[chains[id - plan.first_chain].from] |= 1U
+                                                              << chains[id - plan.first_chain].to;
+        for (std::size_t id = own.first_chain; id != own.end_of_chains; ++id) {
+            chain_traits& chain = chains[id - plan.first_chain];
+            chain.leads_on = (next_slots[chain.to] & ~(1U << chain.from)) != 0;
+        }
     }
     return chains;
-}
-
-/// Empty unless they can decide a tie with a chain rule.
-template <class Target>
-constexpr auto list_priorities() {
-    constexpr const matcher_plan& plan = plan_of<Target>;
-    constexpr std::size_t count =
-        traits_table_of<Target>.chains_can_outrank ? plan.variants.size : 0;
-    std::array<std::int8_t, count> priorities{};
-    std::int8_t* next = priorities.data();
-    for (const variant& each : list<variant>{plan.variants.items, count})
-        *next++ = static_cast<std::int8_t>(each.is_conversion ? INT8_MIN : each.rule->priority);
-    return priorities;
 }
 
 template <class Target>
@@ -117,6 +115,7 @@ struct matcher_tables {
     static constexpr std::size_t type_count = catalog_of<Target>.types.size;
     static constexpr std::size_t rule_count = plan_of<Target>.variants.size;
     static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
+    static constexpr bool chains_can_outrank = traits_table_of<Target>.chains_can_outrank;
     static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
 
     using chunk_sequence = std::make_index_sequence<plan_of<Target>.chunk_count()>;
@@ -124,7 +123,11 @@ struct matcher_tables {
     static constexpr auto chunks = list_chunks<Target>(chunk_sequence());
     static constexpr auto trees = trim<summary.trees.size>(summary.trees.items);
     static constexpr auto chains = list_chains<Target>(chunks.data());
-    static constexpr auto priorities = list_priorities<Target>();
+    static constexpr bool has_guarded_chains = [] {
+        for (const chain_traits& each : chains)
+            if (each.is_guarded) return true;
+        return false;
+    }();
     static constexpr auto operations =
         trim<operation_count + 1>(traits_table_of<Target>.operations);
     static constexpr auto types = trim<type_count>(traits_table_of<Target>.types);

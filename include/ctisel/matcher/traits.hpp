@@ -54,8 +54,7 @@ struct operation_traits {
     bool gives_any : 1;
     bool accesses_memory : 1;
     bool chooses : 1;
-    /// The survey has more to do than for most: it is variadic, chooses, has several results, or
-    /// is a reserved register.
+    /// The survey has more to do than for most: it is variadic, chooses, or has several results.
     bool is_unusual : 1;
 };
 
@@ -66,7 +65,6 @@ struct tree_traits {
 };
 
 struct type_traits : type_goals {
-    std::uint32_t chain_sources; ///< The slots that some chain rule starts from.
     rule_id first_chain;
     rule_id end_of_chains;
     type_id id;
@@ -84,7 +82,8 @@ struct chain_traits {
     std::uint8_t from; ///< Slots.
     std::uint8_t to;
     bool is_free; ///< It passes its register on as it is.
-    bool is_guarded;
+    bool is_guarded : 1;
+    bool leads_on : 1; ///< Some chain rule goes on from its result, other than straight back.
 };
 
 struct own_operation {
@@ -135,8 +134,8 @@ constexpr void describe_operation(operation_traits& traits, const operation_mode
     traits.is_one_value = operation.result_count == 1 && !traits.gives_any;
     traits.accesses_memory = (properties & (loads | stores)) != 0;
     traits.chooses = (properties & chooses) != 0;
-    traits.is_unusual = traits.takes_any || traits.gives_any || traits.chooses ||
-                        operation.result_count > 1 || number == machine_register_leaf;
+    traits.is_unusual =
+        traits.takes_any || traits.gives_any || traits.chooses || operation.result_count > 1;
 }
 
 constexpr const goal& source_of_chain(const target_model& target, const variant& chain) {
@@ -163,15 +162,14 @@ constexpr traits_table describe_target(const target_model& target, const filed_r
         const unsigned bits = target.catalog.types[type]->bits;
         const std::uint64_t sign_bit = std::uint64_t{1} << (bits == 0 || bits > 64 ? 63 : bits - 1);
         table.types[type] = {
-            target.goals.types[type], 0, 0, 0, target.catalog.types[type]->id, 2 * sign_bit - 1,
+            target.goals.types[type], 0, 0, target.catalog.types[type]->id, 2 * sign_bit - 1,
             bits == 1 ? 0 : sign_bit};
     }
     for (std::size_t id = plan.first_chain; id < plan.variants.size; ++id) {
         const goal& from = source_of_chain(target, plan.variants[id]);
         type_traits& type = table.types[from.type];
-        if (type.chain_sources == 0) type.first_chain = static_cast<rule_id>(id);
+        if (type.first_chain == type.end_of_chains) type.first_chain = static_cast<rule_id>(id);
         type.end_of_chains = static_cast<rule_id>(id + 1);
-        type.chain_sources |= 1U << from.slot;
     }
     return table;
 }

@@ -14,9 +14,9 @@ constexpr bool has_one_result(const rule_model& rule) {
            (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
 }
 
-/// One leaf, which is the root; no further position; no guard.
+/// One leaf, which is the root; no further position; the lowest priority; no guard.
 constexpr void write_conversion_pattern(byte_writer& out, std::uint8_t from, std::uint8_t to) {
-    const std::uint8_t bytes[] = {to, 1, 0, root_edge, from, 0};
+    const std::uint8_t bytes[] = {to, 1, 0, 0x80, root_edge, from, 0};
     for (const std::uint8_t each : bytes) out.byte(each);
 }
 
@@ -31,6 +31,7 @@ struct pattern_writer {
         const bool gives_one = has_one_result(rule);
         out.byte(gives_one ? goal_of(rule.results.items[0]) : statement_goal);
         const std::size_t counts = out.two_bytes();
+        out.byte(static_cast<std::uint64_t>(rule.priority));
         const std::size_t leaves = write_leaves(rule);
         const std::size_t repeats = write_repeats(rule);
         std::size_t entered = layout.position_count - 1;

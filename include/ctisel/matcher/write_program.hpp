@@ -16,8 +16,7 @@ constexpr std::size_t write_copy_program(byte_writer& out, const goal& from, con
     out.number(to.register_class);
     out.number(from.register_class);
     out.number(make_argument(source_code::leaf, 0));
-    out.byte(give_step);
-    out.number(make_argument(source_code::local, 0));
+    out.byte(give_local_step);
     return out.share(start);
 }
 
@@ -109,11 +108,15 @@ private:
                                          : code_in_class(result.high, wanted);
             if (is_pair) plan_result(i, slot + 1, high);
             if (gives_one) {
-                if (source_in(value) == source_code::local) result_locals_[0] = index_in(value);
                 if (source_in(high) == source_code::local && high != value)
                     result_locals_[1] = index_in(high);
-                program_.push(give_step);
-                program_.push(value);
+                if (source_in(value) == source_code::local) {
+                    result_locals_[0] = index_in(value);
+                    program_.push(give_local_step);
+                } else {
+                    program_.push(give_step);
+                    program_.push(value);
+                }
                 return;
             }
             plan_result(i, slot, value);

@@ -14,6 +14,7 @@ struct planned_test {
     std::size_t argument; ///< The edge, for an `enter`.
     shape_id shape;       ///< Of its case, for an `enter`.
     std::size_t key;      ///< Rules share a test if its keys are equal.
+    std::size_t left = 0; ///< Its rule's tests from here on, before the `accept`.
 };
 
 struct test_list : bounded_list<planned_test, rules_per_chunk * 128> {

@@ -64,13 +64,13 @@ public:
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
         const auto first = static_cast<std::int64_t>(operands_.size());
-        for (const value each : operands) overflowed_ |= !operands_.try_push(each);
+        for (const value each : operands) note(operands_.try_push(each));
         const auto count = static_cast<std::uint32_t>(operands.size());
         return push({operation, type, access, 0, 0, block_, count, first});
     }
     /// Gives the latest node one more result. Returns that result.
     constexpr value add_result(type_id type) {
-        if (overflowed_) return nowhere;
+        if (overflowed()) return nowhere;
         const value owner = definition(static_cast<value>(size() - 1));
         const std::uint32_t number = ++entry_at(owner).further_results;
         return push({further_result, type, access_mode::plain, 0, number, block_, 0, 0});
@@ -83,22 +83,22 @@ public:
 
     /// For a phi's operands that come later in the order.
     constexpr void set_operand(node of, std::size_t position, value operand) {
-        if (!overflowed_) operands_.data()[first_operand(of) + position] = operand;
+        if (!overflowed()) operands_.data()[first_operand(of) + position] = operand;
     }
     /// For a phi whose predecessors were not all known when it was added.
     constexpr void set_operands(node of, std::span<const value> operands) {
-        if (overflowed_) return;
+        if (overflowed()) return;
         entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
         entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
-        for (const value each : operands) overflowed_ |= !operands_.try_push(each);
+        for (const value each : operands) note(operands_.try_push(each));
     }
     constexpr value set_access(node of, access_mode access) {
-        if (!overflowed_) entry_at(of).access = access;
+        if (!overflowed()) entry_at(of).access = access;
         return of;
     }
     /// Asks for the node's results in registers even if no node uses them.
     constexpr value keep(node root) {
-        overflowed_ |= !roots_.try_push(root);
+        note(roots_.try_push(root));
         return root;
     }
 
@@ -108,7 +108,7 @@ public:
     constexpr std::uint32_t block_count() const { return block_count_; }
 
     /// True once something did not fit. The DAG is then incomplete, and `select` refuses it.
-    constexpr bool overflowed() const { return overflowed_; }
+    constexpr bool overflowed() const { return Storage::can_overflow && overflowed_; }
 
     /// Empties the DAG and keeps its memory.
     constexpr void clear() {
@@ -174,11 +174,13 @@ private:
         return static_cast<std::size_t>(entry_at(of).payload);
     }
 
+    constexpr void note([[maybe_unused]] bool fitted) {
+        if constexpr (Storage::can_overflow) overflowed_ |= !fitted;
+    }
+
     constexpr value push(const entry& added) {
-        if (overflowed_ || !entries_.try_push(added)) {
-            overflowed_ = true;
-            return nowhere;
-        }
+        note(!overflowed() && entries_.try_push(added));
+        if (overflowed()) return nowhere;
         return static_cast<value>(size() - 1);
     }
 

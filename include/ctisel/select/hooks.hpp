@@ -68,8 +68,12 @@ public:
                     out_.next_register++,
                     Output::machine.operands(Output::machine[code])[i].register_class, true);
             }
-            for (const operand& input : inputs) *next++ = input;
-            out_.emit_gathered(code, count, outputs);
+            std::uint32_t forms = 0;
+            for (std::size_t i = outputs; i != count; ++i) {
+                *next = inputs[i - outputs];
+                forms |= next++->kind == operand_kind::form ? 1U << i : 0U;
+            }
+            out_.emit_gathered(code, count, forms);
             if constexpr (outputs == 1) {
                 return results[0];
             } else {

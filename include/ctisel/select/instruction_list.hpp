@@ -25,7 +25,7 @@ class basic_instruction_list {
 public:
     constexpr void emit(opcode code, std::span<const operand> operands) {
         keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
-        overflowed_ = overflowed_ || !operands_.try_append(operands);
+        if (overflowed() || !operands_.try_append(operands)) note_overflow();
     }
     constexpr void extend(const operand& extra) { keep(operands_, extra); }
     constexpr void begin_block(std::uint32_t label) {
@@ -43,7 +43,7 @@ public:
     }
 
     /// True once something did not fit. The list is then incomplete, and `select` reports it.
-    constexpr bool overflowed() const { return overflowed_; }
+    constexpr bool overflowed() const { return Storage::can_overflow && overflowed_; }
 
     /// Empties the list and keeps its memory.
     constexpr void clear() {
@@ -60,7 +60,10 @@ private:
     };
 
     constexpr void keep(auto& array, const auto& element) {
-        if (overflowed_ || !array.try_push(element)) overflowed_ = true;
+        if (overflowed() || !array.try_push(element)) note_overflow();
+    }
+    constexpr void note_overflow() {
+        if constexpr (Storage::can_overflow) overflowed_ = true;
     }
 
     typename Storage::template array<entry> instructions_;

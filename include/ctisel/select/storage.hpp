@@ -11,6 +11,7 @@ namespace ctisel {
 template <std::size_t Capacity>
 struct fixed_storage {
     static constexpr std::size_t capacity = Capacity;
+    static constexpr bool can_overflow = true;
 
     template <class Element, std::size_t PerItem = 1>
     class array {
@@ -40,6 +41,8 @@ struct fixed_storage {
 /// Arrays that grow, in a container of the caller's choice: `growing_storage<std::vector>`.
 template <template <class...> class Vector>
 struct growing_storage {
+    static constexpr bool can_overflow = false;
+
     /// It keeps its own size, so that adding an element is a comparison and a store.
     template <class Element, std::size_t PerItem = 1>
     class array {
@@ -47,17 +50,25 @@ struct growing_storage {
         array() = default;
         array(const array&) = default;
         constexpr array(array&& other) noexcept
-            : room_(std::move(other.room_)), size_(std::exchange(other.size_, 0)) {}
+            : room_(std::move(other.room_)), size_(std::exchange(other.size_, 0)),
+              limit_(std::exchange(other.limit_, 0)) {}
         constexpr array& operator=(array other) noexcept {
             room_.swap(other.room_);
             size_ = other.size_;
+            limit_ = other.limit_;
             return *this;
         }
         ~array() = default;
 
-        constexpr bool try_push(const Element& element) { return try_append({&element, 1}); }
+        /// By value, so that the element need not pass through memory.
+        constexpr bool try_push(Element element) {
+            if (size_ == limit_) [[unlikely]]
+                grow(1);
+            room_.data()[size_++] = element;
+            return true;
+        }
         constexpr bool try_append(std::span<const Element> more) {
-            if (more.size() > room_.size() - size_) [[unlikely]]
+            if (more.size() > limit_ - size_) [[unlikely]]
                 return grow_and_append(more);
             Element* end = room_.data() + size_;
             size_ += more.size();
@@ -71,9 +82,9 @@ struct growing_storage {
 
     private:
         /// The room grows in small steps within its capacity, so that unused pages stay untouched.
-        /// `more` may lie in the old room, which therefore goes last.
-        [[gnu::noinline]] constexpr bool grow_and_append(std::span<const Element> more) {
-            const std::size_t wanted = size_ + more.size() + step;
+        /// Returns the old room if it has moved, since what is to be added may lie there.
+        [[gnu::noinline]] constexpr Vector<Element> move_room(std::size_t more) {
+            const std::size_t wanted = size_ + more + step;
             Vector<Element> old;
             if (wanted > room_.capacity()) {
                 old.swap(room_);
@@ -81,6 +92,12 @@ struct growing_storage {
                 room_.assign(old.begin(), old.end());
             }
             room_.resize(wanted);
+            limit_ = wanted;
+            return old;
+        }
+        [[gnu::noinline]] constexpr void grow(std::size_t more) { move_room(more); }
+        [[gnu::noinline]] constexpr bool grow_and_append(std::span<const Element> more) {
+            const Vector<Element> old = move_room(more.size());
             for (const Element& element : more) room_[size_++] = element;
             return true;
         }
@@ -88,6 +105,7 @@ struct growing_storage {
         static constexpr std::size_t step = 128;
         Vector<Element> room_;
         std::size_t size_ = 0;
+        std::size_t limit_ = 0; ///< The room's size.
     };
 };
 

@@ -10,7 +10,10 @@
 namespace ctisel::detail {
 
 constexpr std::int32_t limited(std::int32_t cost, std::int32_t limit = max_relative_cost) {
-    return cost > limit ? limit : (cost < -limit ? -limit : cost);
+    if (static_cast<std::uint32_t>(cost + limit) > static_cast<std::uint32_t>(2 * limit))
+        [[unlikely]]
+        return cost < 0 ? -limit : limit;
+    return cost;
 }
 
 /// Like a slot's, but wider if that is free, so that its cost need not be limited.

@@ -40,7 +40,8 @@ struct decoded_program : likeness {
     bounded_list<decoded_argument, 256> arguments;
     result_locals result;
     std::size_t local_count;
-    /// False if it is long, has hooks, or has several results. Those are rare enough to interpret.
+    /// False if it is long or deep, has hooks, or has several results. Those are rare enough to
+    /// interpret.
     bool is_expandable;
 };
 
@@ -57,8 +58,8 @@ public:
         program_.key = key_of_positions(pattern_);
         program_.result = read_result_locals<Tables>(code_, pattern_);
         note(std::size_t{program_.result.low} << 8U | program_.result.high);
-        program_.is_expandable = true;
-        while (decode_step(code_.number()) && program_.is_expandable) {
+        program_.is_expandable = pattern_.entered_count() <= most_expanded_positions;
+        while (decode_step(code_.number())) {
         }
         program_.is_expandable &= !program_.steps.overflowed && !program_.arguments.overflowed;
     }
@@ -72,14 +73,10 @@ private:
 
     /// False after the last.
     constexpr bool decode_step(std::size_t code) {
-        decoded_step step{code < first_emit && code != copy_step ? code : std::size_t{first_emit},
-                          false,
-                          0,
-                          passed_members,
-                          program_.local_count,
-                          0,
-                          program_.arguments.size,
-                          0};
+        decoded_step step{
+            code, false, 0, passed_members, program_.local_count, 0, program_.arguments.size, 0};
+        if (code >= first_emit || code == copy_step) step.code = first_emit;
+        if (code == give_local_step) step.code = give_step;
         note(0x100 + step.code);
         if (code >= first_emit) {
             decode_member(step, (code - first_emit) / 2, (code - first_emit) % 2 != 0);
@@ -91,21 +88,24 @@ private:
             add_argument(make_argument(source_code::leaf, code_.number()), operand_kind::form,
                          absent);
             ++program_.local_count;
-        } else if (code == give_step) {
+        } else if (step.code == give_step) {
             const goal& given = Tables::goals[pattern_.goal()];
             step.is_form = note(given.kind == goal_kind::form ? 1 : 0) != 0;
             step.member = step.is_form ? 0 : note(given.slot);
-            add_input(operand_kind::virtual_register, absent);
+            add_argument(code == give_step ? code_.number()
+                                           : make_argument(source_code::local, program_.result.low),
+                         operand_kind::virtual_register, absent);
         } else if (code == result_step) {
             program_.is_expandable &= code_.number() == 0;
             step.member = note(code_.number());
             add_input(operand_kind::virtual_register, absent);
         } else if (code == hook_step) {
+            code_.number();
             program_.is_expandable = false;
         }
         step.argument_count = program_.arguments.size - step.first_argument;
         program_.steps.push(step);
-        return code != last_step && code != give_step;
+        return step.code != last_step && step.code != give_step;
     }
 
     constexpr void decode_member(decoded_step& step, std::size_t member, bool is_form) {

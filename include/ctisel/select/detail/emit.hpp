@@ -61,9 +61,9 @@ public:
     constexpr std::uint32_t make_leaf_form(const site<Workspace>& at, edge to_leaf,
                                            std::size_t slot, request asked) {
         state& found = at.leaf_state(to_leaf);
-        const bool is_own = asked.is_for_itself && to_leaf == root_edge;
+        const bool is_own = asked != for_a_user && to_leaf == root_edge;
         return apply(found.form_rule(slot, is_own), at.leaf_node(to_leaf), found,
-                     {no_register, is_own});
+                     is_own ? for_itself : for_a_user);
     }
 
     /// Gives the latest instruction its node's variadic results and operands.
@@ -120,39 +120,47 @@ private:
                 static_cast<std::uint32_t>(work.ir.constant(work.operand_node(user, position)))};
     }
 
-    /// The rule fills its own slot. Any other that is demanded is the lowest, and takes the same.
     constexpr void emit_by_one_rule(node at, state& own) {
         out.release_forms();
-        const std::uint32_t value = apply(own.rule, at, own, {});
-        own.hold(first_slot(own.demanded | 1U << (tables::slot_count - 1)), value);
+        finish(own, apply(own.rule, at, own, for_itself));
+    }
+
+    /// The value is in its own slot. Any other that is demanded is the lowest, and takes the same.
+    static constexpr void finish(state& own, std::uint32_t value) {
+        own.hold(first_slot<tables::slot_count>(own.demanded | 1U << (tables::slot_count - 1)),
+                 value);
         own.clear(pending);
     }
 
     constexpr void emit_any(node at, state& own, std::size_t place) {
         if (!tables::operations[own.operation].is_one_value) {
             if (own.has(must_emit)) emit_whole(at, own);
-        } else if (own.demanded != 0 && own.operation == phi_leaf) {
-            if (first_phi_ == not_found) first_phi_ = place;
-            emit_given(at, own, promise(own));
-        } else if (own.demanded != 0) {
-            emit_registers(at, own, 0);
+            return;
         }
+        if (own.demanded == 0) return;
+        const bool is_phi = own.operation == phi_leaf;
+        const bool is_lone = own.rule == given_rule && (is_phi || !own.has(awaited));
+        if (!is_phi && !is_lone) return emit_registers(at, own, 0);
+        const std::uint32_t value =
+            emit_given(at, own, is_phi ? request{promise(own)} : for_itself);
+        if (is_lone) return finish(own, value);
+        if (first_phi_ == not_found) first_phi_ = place;
     }
 
     /// Phis stay together at the top of their block, so their other goals wait until here.
-    constexpr void convert_phis(std::size_t end) {
+    [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
         for (std::size_t place = first_phi_; place < end; ++place) {
             const node at = work.node_at(place);
             state& own = work.state_of(at);
-            if (own.demanded != 0 && own.operation == phi_leaf)
+            if (own.demanded != 0 && own.operation == phi_leaf && own.has(pending))
                 emit_registers(at, own, 1U << phi_goal(own).slot);
         }
         first_phi_ = not_found;
     }
 
-    constexpr void emit_whole(node at, state& own) {
+    [[gnu::noinline]] constexpr void emit_whole(node at, state& own) {
         out.release_forms();
-        apply(own.rule, at, own, {});
+        apply(own.rule, at, own, for_itself);
         for (std::size_t i = 0; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const std::uint8_t given =
@@ -171,16 +179,15 @@ private:
         if (origin != not_found) materialise(at, own, origin, done);
         if (tables::chain_of(rule).is_free) return own.hold(slot, own.held(origin));
 
-        const std::uint32_t wanted =
-            own.has(awaited) && slot == phi_goal(own).slot ? own.promised : no_register;
-        if (rule == given_rule) return emit_given(at, own, wanted);
+        const request wanted =
+            own.has(awaited) && slot == phi_goal(own).slot ? request{own.promised} : for_itself;
         out.release_forms();
-        apply(rule, at, own, {wanted});
+        rule == given_rule ? emit_given(at, own, wanted) : apply(rule, at, own, wanted);
     }
 
-    constexpr void emit_registers(node at, state& own, std::uint32_t done) {
-        for_each_slot(own.demanded & ~done,
-                      [&](std::size_t slot) { materialise(at, own, slot, done); });
+    [[gnu::noinline]] constexpr void emit_registers(node at, state& own, std::uint32_t done) {
+        while ((own.demanded & ~done) != 0)
+            materialise(at, own, first_slot<tables::slot_count>(own.demanded & ~done), done);
         own.clear(pending);
         if (!own.has(awaited)) return;
         const goal& held = phi_goal(own);
@@ -193,25 +200,30 @@ private:
         }
     }
 
-    /// For an argument, a reserved register, an undefined value or a phi.
-    constexpr void emit_given(node at, state& own, std::uint32_t wanted) {
+    /// For an argument, a reserved register, an undefined value or a phi. Returns its register.
+    constexpr std::uint32_t emit_given(node at, state& own, request wanted) {
         const goal& held = tables::goals[tables::goal_of_given(own.operation, own.type)];
-        if (own.operation == machine_register_leaf)
-            return own.hold(held.slot,
-                            static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
-        for (std::uint32_t half = 0; half < width_of(held); ++half) {
-            own.hold(held.slot + half, wanted == no_register ? out.next_register++ : wanted + half);
-            out.operands()[0] =
-                register_operand(own.held(held.slot + half), held.register_class, true);
-            if (own.operation == argument_leaf) {
-                out.operands()[1] = {operand_kind::immediate, absent, false, half,
-                                     work.ir.constant(at)};
-                out.emit_gathered(opcode::argument, 2, 2);
-            } else {
-                out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1,
-                                  1);
-                if (own.operation == phi_leaf) emit_incoming(at, held, half);
-            }
+        if (own.operation == machine_register_leaf) {
+            own.hold(held.slot, static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
+        } else {
+            for (std::uint32_t half = 0; half < width_of(held); ++half)
+                define(at, own, held, half,
+                       wanted == for_itself ? out.next_register++ : wanted + half);
+        }
+        return own.held(held.slot);
+    }
+
+    [[gnu::noinline]] constexpr void define(node at, state& own, const goal& held,
+                                            std::uint32_t half, std::uint32_t result) {
+        own.hold(held.slot + half, result);
+        out.operands()[0] = output_operand(result, held.register_class);
+        if (own.operation == argument_leaf) {
+            out.operands()[1] = {operand_kind::immediate, absent, false, half,
+                                 work.ir.constant(at)};
+            out.emit_gathered(opcode::argument, 2);
+        } else {
+            out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1);
+            if (own.operation == phi_leaf) emit_incoming(at, held, half);
         }
     }
 

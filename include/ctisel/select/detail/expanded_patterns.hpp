@@ -46,16 +46,16 @@ struct pattern_expander {
 
     template <std::size_t Rule>
     [[gnu::flatten]] static constexpr void reduce(Reducer& reducer, node root, state& own,
-                                                  bool for_itself) {
+                                                  bool is_for_itself) {
         constexpr pattern_view pattern = tables::pattern_of(Rule);
-        visit<Rule>(reducer, root, own, for_itself,
+        visit<Rule>(reducer, root, own, is_for_itself,
                     std::make_index_sequence<pattern.entered_count()>(),
                     std::make_index_sequence<pattern.leaf_count()>());
     }
 
     template <std::size_t Rule, std::size_t... Entered, std::size_t... Leaf>
     [[gnu::always_inline]] static constexpr void
-    visit(Reducer& reducer, node root, state& own, [[maybe_unused]] bool for_itself,
+    visit(Reducer& reducer, node root, state& own, [[maybe_unused]] bool is_for_itself,
           std::index_sequence<Entered...> entered, std::index_sequence<Leaf...> /*leaves*/) {
         constexpr pattern_view pattern = tables::pattern_of(Rule);
         site<typename Reducer::workspace> at(reducer.work, root, own);
@@ -63,7 +63,7 @@ struct pattern_expander {
         if constexpr (pattern.absorbs_effects())
             (reducer.work.state_of(at.nodes[Entered + 1]).clear(must_emit), ...);
         (reducer.reduce_leaf(at, constant<pattern.leaf_at(Leaf).edge>,
-                             constant<tables::goals[pattern.leaf_at(Leaf).goal]>, for_itself),
+                             constant<tables::goals[pattern.leaf_at(Leaf).goal]>, is_for_itself),
          ...);
     }
 

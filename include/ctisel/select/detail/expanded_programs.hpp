@@ -10,87 +10,90 @@
 
 namespace ctisel::detail {
 
+template <class Tables, std::size_t Rule>
+inline constexpr decoded_program decoded_program_of = decode_program<Tables>(Rule);
+
+/// The steps are all but the last.
+template <class Emitter, std::size_t Rule,
+          class = std::make_index_sequence<
+              decoded_program_of<typename Emitter::tables, Rule>.steps.size - 1>>
+class expanded_program;
+
 // NOLINTBEGIN(*-member-init): as in `program_run`.
-template <class Emitter, std::size_t Rule>
-class expanded_program {
+template <class Emitter, std::size_t Rule, std::size_t... Step>
+class expanded_program<Emitter, Rule, std::index_sequence<Step...>> {
     using tables = typename Emitter::tables;
     using node = typename Emitter::node;
     using state = typename Emitter::state;
     using site_type = site<typename Emitter::workspace>;
-    static constexpr decoded_program program = decode_program<tables>(Rule);
+    static constexpr const decoded_program& program = decoded_program_of<tables, Rule>;
 
 public:
     [[gnu::flatten]] static constexpr std::uint32_t run(Emitter& emitter, node root, state& own,
-                                                        request asked, std::uint64_t members) {
+                                                        [[maybe_unused]] request asked,
+                                                        [[maybe_unused]] std::uint64_t members) {
         site_type at(emitter.work, root, own);
         enter_all<tables, Rule>(
             at, std::make_index_sequence<tables::pattern_of(Rule).entered_count()>());
-        std::uint32_t locals[program.local_count + 1];
-        return run_from<0>(emitter, at, locals, asked, members);
-    }
-
-private:
-    template <std::size_t Step>
-    [[gnu::always_inline]] static constexpr std::uint32_t
-    run_from([[maybe_unused]] Emitter& emitter, [[maybe_unused]] const site_type& at,
-             [[maybe_unused]] std::uint32_t* locals, [[maybe_unused]] request asked,
-             [[maybe_unused]] std::uint64_t members) {
-        constexpr decoded_step step = program.steps.items[Step];
-        constexpr decoded_argument first = program.arguments.items[step.first_argument];
-        if constexpr (step.code == last_step) {
-            return 0;
-        } else if constexpr (step.code == give_step) {
-            const std::uint32_t value = held<first>(at, locals);
-            if constexpr (!step.is_form) at.root_state.hold(step.member, value);
+        [[maybe_unused]] std::uint32_t locals[program.local_count + 1];
+        (run_step<Step>(emitter, at, locals, asked, members), ...);
+        constexpr decoded_step last = program.steps.items[sizeof...(Step)];
+        if constexpr (last.code == give_step) {
+            const std::uint32_t value =
+                held<program.arguments.items[last.first_argument]>(at, locals);
+            if constexpr (!last.is_form) own.hold(last.member, value);
             return value;
         } else {
-            if constexpr (step.code == result_step) {
-                at.root_state.hold(step.member, held<first>(at, locals));
-            } else if constexpr (step.code == leaf_form_step) {
-                locals[step.first_local] =
-                    emitter.make_leaf_form(at, first.edge, first.index, asked);
-            } else if constexpr (step.code == extras_step) {
-                emitter.emit_extras(at.nodes[0]);
-            } else {
-                const auto member = static_cast<std::uint16_t>(
-                    step.passed_as < passed_members ? members >> (16 * step.passed_as % 64)
-                                                    : step.member);
-                emit_member<step>(emitter.out, at, locals, asked, member,
-                                  std::make_index_sequence<step.argument_count>());
-            }
-            return run_from<Step + 1>(emitter, at, locals, asked, members);
+            return 0;
         }
     }
 
-    template <decoded_step Step, std::size_t... Operand>
+private:
+    template <std::size_t Number>
+    [[gnu::always_inline]] static constexpr void
+    run_step([[maybe_unused]] Emitter& emitter, const site_type& at,
+             [[maybe_unused]] std::uint32_t* locals, [[maybe_unused]] request asked,
+             [[maybe_unused]] std::uint64_t members) {
+        constexpr decoded_step step = program.steps.items[Number];
+        constexpr decoded_argument first = program.arguments.items[step.first_argument];
+        if constexpr (step.code == result_step) {
+            at.root_state.hold(step.member, held<first>(at, locals));
+        } else if constexpr (step.code == leaf_form_step) {
+            locals[step.first_local] = emitter.make_leaf_form(at, first.edge, first.index, asked);
+        } else if constexpr (step.code == extras_step) {
+            emitter.emit_extras(at.nodes[0]);
+        } else {
+            const auto member = static_cast<std::uint16_t>(
+                step.passed_as < passed_members ? members >> (16 * step.passed_as % 64)
+                                                : step.member);
+            emit_member<step>(emitter.out, at, locals, asked, member,
+                              std::make_index_sequence<step.argument_count>());
+        }
+    }
+
+    template <decoded_step Of, std::size_t... Operand>
     [[gnu::always_inline]] static constexpr void
     emit_member(auto& out, [[maybe_unused]] const site_type& at, std::uint32_t* locals,
                 request asked, std::uint16_t member, std::index_sequence<Operand...> /*operands*/) {
         constexpr std::size_t count = sizeof...(Operand);
-        constexpr const decoded_argument* arguments = program.arguments.items + Step.first_argument;
-        for (std::size_t local = Step.first_local; local != Step.first_local + Step.output_count;
-             ++local)
+        constexpr const decoded_argument* arguments = program.arguments.items + Of.first_argument;
+        for (std::size_t local = Of.first_local; local != Of.first_local + Of.output_count; ++local)
             locals[local] = register_for(local, constant<program.result>, asked, out.next_register);
         [[maybe_unused]] operand* made = out.operands();
-        if constexpr (Step.is_form)
-            made = out.operands_of_form(locals[Step.first_local] = out.add_form(member, count));
+        if constexpr (Of.is_form)
+            made = out.operands_of_form(locals[Of.first_local] = out.add_form(member, count));
         ((made[Operand] =
-              make_operand<arguments[Operand], (Operand < Step.output_count)>(out, at, locals)),
+              make_operand<arguments[Operand], (Operand < Of.output_count)>(out, at, locals)),
          ...);
-        if constexpr (!Step.is_form) {
-            constexpr std::size_t first_form = find_form(arguments, count);
-            if constexpr (first_form == count) {
+        if constexpr (!Of.is_form) {
+            constexpr std::uint32_t forms =
+                ((arguments[Operand].kind == operand_kind::form ? 1U << Operand : 0U) | ... | 0U);
+            if constexpr (forms == 0) {
                 out.template emit_gathered<count>(opcode{member});
             } else {
-                out.emit_gathered(opcode{member}, count, first_form);
+                out.emit_gathered(opcode{member}, count, forms);
             }
         }
-    }
-
-    static constexpr std::size_t find_form(const decoded_argument* arguments, std::size_t count) {
-        std::size_t position = 0;
-        while (position != count && arguments[position].kind != operand_kind::form) ++position;
-        return position;
     }
 
     template <decoded_argument Argument, bool IsOutput>
@@ -98,8 +101,7 @@ private:
     make_operand([[maybe_unused]] const auto& out, [[maybe_unused]] const site_type& at,
                  [[maybe_unused]] const std::uint32_t* locals) {
         if constexpr (IsOutput) {
-            return {operand_kind::virtual_register, Argument.register_class, true,
-                    locals[Argument.index]};
+            return output_operand(locals[Argument.index], Argument.register_class);
         } else if constexpr (Argument.kind == operand_kind::virtual_register) {
             return register_operand(held<Argument>(at, locals), Argument.register_class);
         } else if constexpr (Argument.kind == operand_kind::form) {

@@ -36,21 +36,36 @@ public:
         const std::size_t operation = own.operation;
         const operation_traits& traits = tables::operations[operation];
         if (operation == label_leaf && !tables::has_rules(label_leaf)) {
-            own.folding = {tables::shape_of(label_leaf, own.type), 0};
-            for (std::int32_t& slot : own.slots) slot = no_choice;
+            label_target(work, at, own);
         } else if (traits.is_given) {
-            if (operation == phi_leaf) check_phi(work, at, own);
-            label_given(work, at, own, tables::goal_of_given(operation, own.type));
+            label_arrival(work, at, own, operation, std::size_t{own.type});
         } else if (traits.is_one_value) {
-            label_value(work, at, own, operation, std::size_t{own.type});
+            label_value(work, at, own, operation, std::size_t{own.type}, ~0U);
         } else {
             label_whole(work, at, own, operation,
                         std::size_t{traits.result_count == 0 ? 0U : own.type});
         }
     }
 
+    /// For a label that is only ever a branch's target.
+    static constexpr void label_target(Workspace& /*work*/, node /*at*/, state& own) {
+        own.folding = {tables::shape_of(label_leaf, own.type), 0};
+        for (std::int32_t& slot : own.slots) slot = no_choice;
+    }
+
+    /// For an argument, a reserved register, an undefined value or a phi.
+    static constexpr void label_arrival(Workspace& work, node at, state& own, auto operation,
+                                        auto type) {
+        const std::uint8_t home = tables::goal_of_given(operation, type);
+        if ((operation == phi_leaf && !is_sound_phi(work, at, own)) ||
+            (operation == machine_register_leaf && !is_register_of(home, work.ir.constant(at))))
+            work.fail(select_error::malformed_ir, at);
+        label_given(work, at, own, home, type);
+    }
+
+    /// The operation's rules give only the slots `offered`.
     static constexpr void label_value(Workspace& work, node at, state& own, auto operation,
-                                      auto type) {
+                                      auto type, [[maybe_unused]] auto offered) {
         const operation_traits& traits = tables::operations[operation];
         match<Workspace> rules(work, at, own);
         Form::template try_rules<tables>(rules, operation, type);
@@ -63,7 +78,8 @@ public:
         if constexpr (std::is_integral_v<decltype(type)>) {
             settle(work, at, own, rules.found, traits, type);
         } else {
-            settle_apart(work, at, own, rules.found, traits, type);
+            // A copy, so that the match itself can stay in registers.
+            settle_apart(work, at, own, node_choices(rules.found), traits, type, offered);
         }
     }
 
@@ -94,11 +110,17 @@ private:
     /// Until nothing gets cheaper. Only the `open` slots may change.
     static constexpr void apply_chains(const Workspace& work, node at, state& own,
                                        node_choices& found, auto type, std::uint32_t open = ~0U) {
-        for (std::uint32_t fresh = ~0U; (fresh & tables::types[type].chain_sources) != 0;) {
-            chain_round<Workspace> round{work, at, own, found, fresh, open};
-            Form::template try_chains<tables>(round, type);
-            fresh = round.improved;
-        }
+        // The first round stands apart, since the fast form knows which slots it can skip.
+        std::uint32_t fresh = run_round(work, at, own, found, type, ~0U, open);
+        while (fresh != 0) fresh = run_round(work, at, own, found, type, fresh, open);
+    }
+
+    static constexpr std::uint32_t run_round(const Workspace& work, node at, state& own,
+                                             node_choices& found, auto type, std::uint32_t fresh,
+                                             std::uint32_t open) {
+        chain_round<Workspace> round{work, at, own, found, fresh, open};
+        Form::template try_chains<tables>(round, type);
+        return round.improved;
     }
 
     static constexpr void store(state& own, const node_choices& found, std::int32_t base,
@@ -125,16 +147,9 @@ private:
         const std::int32_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
         store(own, found, base, type);
 
-        // A node with an effect must not be repeated, so to share it is as bad as any barrier.
-        const usage uses = own.uses;
-        const unsigned least = uses.count > 1 ? barrier_effect : no_effect;
-        const bool is_hidden =
-            own.effect + (uses.crossing > least ? uses.crossing : least) >= traits.fold_limit;
-        own.set(own.effect != no_effect ? has_effect : 0);
-        own.effect = is_hidden ? small{no_effect} : own.effect;
-        const bool is_opaque = is_hidden || own.has(is_volatile);
-
-        const std::int32_t unsaved = uses.count > 1 && !is_opaque && cheapest != unmatched
+        const bool is_opaque = own.effect == no_effect ? own.uses.crossing >= traits.fold_limit
+                                                       : judge_effect(own, traits);
+        const std::int32_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
                                          ? kept_by_sharing(own, work.costs[rule_of(cheapest)])
                                          : 0;
         own.folding = {is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
@@ -143,11 +158,24 @@ private:
             relabel_forms_for_users(work, at, own, unsaved, type_number);
     }
 
-    /// One copy serves every operation of a known type.
+    /// One copy serves every operation whose type and slots are known to be the same.
     [[gnu::noinline, gnu::flatten]] static constexpr void
-    settle_apart(Workspace& work, node at, state& own, node_choices found,
-                 const operation_traits& traits, auto type) {
+    settle_apart(Workspace& work, node at, state& own, const node_choices& matched,
+                 const operation_traits& traits, auto type, auto offered) {
+        node_choices found;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(offered, slot)) found.best[slot] = matched.best[slot];
         settle(work, at, own, found, traits, type);
+    }
+
+    /// Returns whether the node is opaque. A volatile one keeps its effect, for the rules that may
+    /// absorb it all the same.
+    static constexpr bool judge_effect(state& own, const operation_traits& traits) {
+        own.set(has_effect);
+        if (own.uses.count <= 1 && own.effect + own.uses.crossing < traits.fold_limit)
+            return own.has(is_volatile);
+        own.effect = no_effect;
+        return true;
     }
 
     /// A shared node goes only if every user absorbs it, so each is credited with just its share.
@@ -159,8 +187,10 @@ private:
 
     /// The node's own register may come through a form that absorbs it, as with x86's LEA. Its
     /// users may not have that form, or only at a price.
-    static constexpr void relabel_forms_for_users(const Workspace& work, node at, state& own,
-                                                  std::int32_t surcharge, auto type_number) {
+    [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
+                                                                    state& own,
+                                                                    std::int32_t surcharge,
+                                                                    auto type_number) {
         const type_traits& type = tables::types[type_number];
         node_choices found;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
@@ -180,12 +210,12 @@ private:
 
     /// For a value that arrives in a register of a known goal.
     static constexpr void label_given(Workspace& work, node at, state& own,
-                                      std::uint8_t goal_number) {
+                                      std::uint8_t goal_number, auto type) {
         node_choices found;
         if (goal_number != absent)
             found.best[tables::goals[goal_number].slot] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found, std::size_t{own.type});
-        store(own, found, 0, tables::types[own.type]);
+        apply_chains(work, at, own, found, type);
+        store(own, found, 0, tables::types[type]);
         own.folding = {no_shape, 0};
         own.effect = no_effect;
     }
@@ -194,17 +224,25 @@ private:
         for (std::size_t i = 0; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             label_given(work, at, result,
-                        tables::goal_of_result(own.operation, own.rule, i, result.type));
+                        tables::goal_of_result(own.operation, own.rule, i, result.type),
+                        std::size_t{result.type});
         }
     }
 
     /// A phi's operands may come later in the order, so the survey could not finish with them.
-    static constexpr void check_phi(Workspace& work, node phi, const state& own) {
-        for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2) {
-            const state& from = work.operand_state(phi, i);
-            if (from.operation != label_leaf || work.operand_state(phi, i + 1).type != own.type)
-                work.fail(select_error::malformed_ir, phi);
-        }
+    static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
+        for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
+            if (work.operand_state(phi, i).operation != label_leaf ||
+                work.operand_state(phi, i + 1).type != own.type)
+                return false;
+        return true;
+    }
+
+    static constexpr bool is_register_of(std::uint8_t home, std::int64_t unit) {
+        return home != absent && tables::goals[home].kind == goal_kind::one_register &&
+               static_cast<std::uint64_t>(unit) < max_register_units &&
+               machine_data<typename tables::target>::classes[tables::goals[home].register_class]
+                   .units.contains(static_cast<unsigned>(unit));
     }
 };
 

@@ -71,10 +71,9 @@ public:
 
     constexpr bool passes(guard test, const chunk_view& chunk) const {
         using enum test_kind;
-        const std::size_t position = test.position();
-        const std::size_t argument = test.argument();
-        if (test.kind() == range) return passes<range>(position, argument, chunk);
-        switch (test.kind()) {
+        const auto [kind, position, argument] = test;
+        if (kind == range) return passes<range>(position, argument, chunk);
+        switch (kind) {
         case aligned: return passes<aligned>(position, argument, chunk);
         case expression: return passes<expression>(position, argument, chunk);
         case result_type: return passes<result_type>(position, argument, chunk);
@@ -116,25 +115,25 @@ struct chain_round {
     choices<tables::slot_count>& found;
     std::uint32_t fresh;        ///< The slots that rules start from.
     std::uint32_t open;         ///< Those that may change.
-    std::uint32_t improved = 0; ///< Those that became cheaper.
+    std::uint32_t improved = 0; ///< Those that the next round must start from.
 
     constexpr void try_chain(rule_id rule) {
         const chain_traits& chain = tables::chains[rule - tables::first_chain];
         if (!has_slot(fresh, chain.from)) return;
-        if (!chain.is_guarded || guards_hold(work, root, own, rule))
-            offer(rule, chain.from, chain.to);
+        if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
+            offer(rule, chain.from, chain.to, chain.leads_on);
     }
 
     /// A free chain rule never wins a tie: two of them could then derive each other.
-    constexpr void offer(rule_id rule, std::size_t from, std::size_t to) {
+    constexpr void offer(rule_id rule, std::size_t from, std::size_t to, bool leads_on = true) {
         if (found.best[from] == unmatched || !has_slot(open, to)) return;
         const std::int32_t own_cost = work.costs[rule];
         const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
         choice& held = found.best[to];
-        if ((offered >> 16U) < (held >> 16U)) {
+        if (held == unmatched || cost_of(offered) < cost_of(held)) {
             held = offered;
-            improved |= 1U << to;
-        } else if ((offered >> 16U) == (held >> 16U) && own_cost != 0 &&
+            improved |= (leads_on ? 1U : 0U) << to;
+        } else if (cost_of(offered) == cost_of(held) && own_cost != 0 &&
                    wins_tie(rule, rule_of(held))) {
             held = offered;
         }
@@ -143,9 +142,10 @@ struct chain_round {
 private:
     static constexpr bool wins_tie(rule_id chain, rule_id holder) {
         if (holder == given_rule) return false;
-        if constexpr (!tables::priorities.empty()) {
-            if (tables::priorities[chain] != tables::priorities[holder])
-                return tables::priorities[chain] > tables::priorities[holder];
+        if constexpr (tables::chains_can_outrank) {
+            const int lead =
+                tables::pattern_of(chain).priority() - tables::pattern_of(holder).priority();
+            if (lead != 0) return lead > 0;
         }
         return chain < holder;
     }
@@ -153,9 +153,9 @@ private:
     [[gnu::noinline]] static constexpr bool guards_hold(const Workspace& work, node root,
                                                         state& own, rule_id rule) {
         const match<Workspace> guarded(work, root, own);
-        const std::uint8_t* count = tables::pattern_of(rule).rest();
-        for (std::size_t i = 0; i != *count; ++i)
-            if (!guarded.passes(guard{count + 1 + i * guard::size}, tables::chunk_with(rule)))
+        byte_reader code(tables::pattern_of(rule).rest());
+        for (std::size_t left = code.byte(); left != 0; --left)
+            if (!guarded.passes(read_guard(code.byte(), code), tables::chunk_with(rule)))
                 return false;
         return true;
     }

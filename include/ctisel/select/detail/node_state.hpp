@@ -1,6 +1,7 @@
 // What the selector remembers about each value.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -57,7 +58,7 @@ struct node_state {
     small marks;
     slot_mask demanded; ///< The register slots that some user needs.
     small effect;       ///< Once it is labelled: what a user takes on by absorbing it.
-    rule_id rule;       ///< If it `has_one_rule`, or has no result or several.
+    rule_id rule;       ///< If it `has_one_rule` or no result or several; or a lone `given_rule`.
     /// Each pass has no more need of the one before.
     union {
         usage uses;
@@ -81,8 +82,8 @@ struct node_state {
     constexpr void set_place(std::uint32_t place) { hold(0, place); }
 
     /// The rule that makes a form of it, for itself or for a user.
-    constexpr rule_id form_rule(std::size_t slot, bool for_itself) const {
-        return rule_of(held(slot + (for_itself ? 1 : 0)));
+    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
+        return rule_of(held(slot + (is_for_itself ? 1 : 0)));
     }
 
     constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
@@ -105,13 +106,11 @@ struct unordered_node_state : node_state<Slots> {
 };
 
 /// The lowest slot of a set that is not empty.
+template <std::size_t Slots>
 constexpr std::size_t first_slot(std::uint32_t slots) {
-    return static_cast<std::size_t>(__builtin_ctz(slots));
-}
-
-template <class Visit>
-constexpr void for_each_slot(std::uint32_t slots, Visit visit) {
-    for (; slots != 0; slots &= slots - 1) visit(first_slot(slots));
+    // Small processors have no instruction that counts zeros.
+    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
+    return static_cast<std::size_t>(std::countr_zero(slots));
 }
 
 constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {

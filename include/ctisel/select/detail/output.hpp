@@ -1,6 +1,7 @@
 // Assembles operands into instructions for the sink.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/analysis/machine_tables.hpp>
@@ -15,6 +16,10 @@ constexpr operand register_operand(std::uint32_t held, std::uint8_t register_cla
     return {(held & physical_bit) != 0 ? operand_kind::physical_register
                                        : operand_kind::virtual_register,
             register_class, is_output, held & ~physical_bit};
+}
+
+constexpr operand output_operand(std::uint32_t fresh, std::uint8_t register_class) {
+    return {operand_kind::virtual_register, register_class, true, fresh};
 }
 
 constexpr std::uint32_t held_by(const operand& in_register) {
@@ -56,16 +61,17 @@ public:
         return static_cast<std::uint32_t>(place);
     }
 
-    /// Emits the gathered operands, and those of their forms. None before `first_form` is one.
+    /// Emits the gathered operands, followed by those of the forms among them. `forms` has a bit
+    /// for each position that holds one.
     [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
-                                                   std::size_t first_form) {
-        for (std::size_t i = first_form; i < count && !overflowed; ++i) {
-            if (flat_[i].kind != operand_kind::form) continue;
-            const operand* own = pool_ + flat_[i].value;
-            const std::size_t own_count = machine.forms[flat_[i].id].operand_count;
-            overflowed = own_count > flat_size - count;
-            flat_[i].value = static_cast<std::int64_t>(count);
-            for (std::size_t j = 0; j < own_count && !overflowed; ++j) flat_[count++] = own[j];
+                                                   [[maybe_unused]] std::uint32_t forms = 0) {
+        if constexpr (!machine.forms.empty()) {
+            for (; forms != 0; forms &= forms - 1)
+                count = unfold(flat_[std::countr_zero(forms)], count);
+        }
+        if constexpr (has_nested_forms()) {
+            for (std::size_t i = machine[code].operand_count; i < count; ++i)
+                if (flat_[i].kind == operand_kind::form) count = unfold(flat_[i], count);
         }
         emit(code, {flat_, count});
     }
@@ -89,15 +95,33 @@ public:
     }
 
     constexpr std::uint32_t copy(std::uint32_t to, std::uint8_t to_class, const operand& from) {
-        flat_[0] = register_operand(to, to_class, true);
+        flat_[0] = output_operand(to, to_class);
         flat_[1] = from;
-        emit_gathered(opcode::copy, 2, 2);
+        emit_gathered(opcode::copy, 2);
         return to;
     }
 
 private:
     static constexpr std::size_t pool_size = 128;
     static constexpr std::size_t flat_size = 48;
+
+    static constexpr bool has_nested_forms() {
+        for (const instruction_traits& form : machine.forms)
+            for (const operand_constraint& each : machine.operands(form))
+                if (each.kind == operand_kind::form) return true;
+        return false;
+    }
+
+    /// Appends a form's operands to the `count` that are gathered. Returns the new count.
+    constexpr std::size_t unfold(operand& form, std::size_t count) {
+        const operand* own = pool_ + form.value;
+        const std::size_t end = count + machine.forms[form.id].operand_count;
+        overflowed |= end > flat_size;
+        if (overflowed) return count;
+        form.value = static_cast<std::int64_t>(count);
+        for (operand* next = flat_ + count; next != flat_ + end; ++next) *next = *own++;
+        return end;
+    }
 
     operand pool_[pool_size];
     operand flat_[flat_size];

@@ -39,20 +39,20 @@ public:
 
     /// Recurses only as deep as the target's nonterminals nest.
     constexpr void reduce_leaf(const site<Workspace>& at, edge to_leaf, goal wanted,
-                               bool for_itself) {
+                               bool is_for_itself) {
         state& found = at.leaf_state(to_leaf);
         if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
-        const bool is_own = for_itself && to_leaf == root_edge;
+        const bool is_own = is_for_itself && to_leaf == root_edge;
         const rule_id rule = found.form_rule(wanted.slot, is_own);
         found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
         apply(rule, at.leaf_node(to_leaf), found, is_own);
     }
 
 private:
-    constexpr void apply(rule_id rule, node root, state& own, bool for_itself) {
+    constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
         cost_ += work.costs[rule];
         if constexpr (Form::is_expanded) {
-            expanded_patterns<reducer>[rule](*this, root, own, for_itself);
+            expanded_patterns<reducer>[rule](*this, root, own, is_for_itself);
         } else {
             const pattern_view pattern = tables::pattern_of(rule);
             site<Workspace> at(work, root, own);
@@ -61,7 +61,7 @@ private:
                 work.state_of(at.nodes[i]).clear(must_emit);
             for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
                 const leaf next = pattern.leaf_at(i);
-                reduce_leaf(at, next.edge, tables::goals[next.goal], for_itself);
+                reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
             }
         }
     }
@@ -69,11 +69,12 @@ private:
     static constexpr bool demand_cheapest(state& of) {
         std::size_t cheapest = not_found;
         std::int32_t least = no_choice;
-        for_each_slot(tables::types[of.type].register_slots, [&](std::size_t slot) {
-            if (of.slots[slot] >= least) return;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            if (!has_slot(tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
+                continue;
             least = of.slots[slot];
             cheapest = slot;
-        });
+        }
         if (cheapest != not_found) of.demand(cheapest);
         return cheapest != not_found;
     }
@@ -81,16 +82,22 @@ private:
     /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
     constexpr bool reduce_value(node at, state& own) {
         if (own.demanded == 0 && !demand_cheapest(own)) return false;
-        const std::size_t slot = first_slot(own.demanded);
+        const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
         const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
         const std::size_t home = chain.is_free ? chain.from : slot;
         const rule_id rule = rule_of(own.slots[home]);
-        if (rule >= tables::first_chain || (own.demanded & ~(1U << slot | 1U << home)) != 0)
-            return (!own.has(has_effect) || compute_once(at, own)) && reduce_registers(at, own);
+        if ((rule >= tables::first_chain && rule != given_rule) ||
+            (own.demanded & ~(1U << slot | 1U << home)) != 0)
+            return reduce_by_several(at, own);
         own.rule = rule;
+        if (rule == given_rule) return true;
         own.set(has_one_rule);
         apply(rule, at, own, true);
         return true;
+    }
+
+    [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
+        return (!own.has(has_effect) || compute_once(at, own)) && reduce_registers(at, own);
     }
 
     constexpr bool reduce_irregular(node at, state& own) {
@@ -122,7 +129,7 @@ private:
     /// A chain rule demands another goal of the same node, so this runs until none is left.
     constexpr bool reduce_registers(node at, state& own) {
         for (std::uint32_t done = 0; done != own.demanded;) {
-            const std::size_t slot = first_slot(own.demanded & ~done);
+            const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
             done |= 1U << slot;
             if (own.slots[slot] == no_choice) return false;
             const rule_id rule = rule_of(own.slots[slot]);
@@ -156,8 +163,8 @@ private:
     /// An effect must not run once for each class that its value is needed in.
     constexpr bool compute_once(node at, state& own) {
         std::uint32_t origins = 0;
-        for_each_slot(own.demanded,
-                      [&](std::size_t slot) { origins |= 1U << origin_of(own, slot); });
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
         if ((origins & (origins - 1)) == 0) return true;
         for (std::size_t home = 0; home < tables::slot_count; ++home)
             if (has_slot(origins, home) && own.slots[home] != no_choice &&

@@ -10,14 +10,11 @@
 
 namespace ctisel::detail {
 
-inline constexpr std::uint32_t no_register = ~physical_bit;
-
-struct request {
-    /// If an instruction writes the rule's one result, it writes this register; a high half, the
-    /// next.
-    std::uint32_t wanted = no_register;
-    /// False where a user has the root folded into it.
-    bool is_for_itself = true;
+/// What a rule is run for. Any other value is the register that its one result is wanted in, if an
+/// instruction writes that; a high half is wanted in the next.
+enum request : std::uint32_t {
+    for_itself = physical_bit,
+    for_a_user, ///< The root is folded into it.
 };
 
 /// The locals that become the halves of a rule's one result; else `absent`.
@@ -36,9 +33,9 @@ constexpr result_locals read_result_locals(byte_reader& program, pattern_view pa
 /// The register for an instruction's output.
 constexpr std::uint32_t register_for(std::size_t local, result_locals result, request asked,
                                      std::uint32_t& next_register) {
-    if (asked.wanted == no_register || (local != result.low && local != result.high))
+    if (asked >= for_itself || (local != result.low && local != result.high))
         return next_register++;
-    return local == result.low ? asked.wanted : asked.wanted + 1;
+    return local == result.low ? asked : asked + 1;
 }
 
 /// For an immediate, symbol, frame slot or label.
@@ -92,8 +89,9 @@ private:
             const std::size_t step = code_.number();
             if (step >= first_emit) {
                 emit_member((step - first_emit) / 2, (step - first_emit) % 2 != 0);
-            } else if (step == give_step) {
-                const std::uint32_t value = held(code_.number());
+            } else if (step == give_local_step || step == give_step) {
+                const std::uint32_t value =
+                    step == give_step ? held(code_.number()) : locals_[result_.low];
                 const goal& given = tables::goals[pattern_.goal()];
                 if (given.kind != goal_kind::form) at_.root_state.hold(given.slot, value);
                 return value;
@@ -156,22 +154,22 @@ private:
             const auto form = static_cast<std::uint32_t>(member);
             made = out.operands_of_form(add_local(out.add_form(form, traits.operand_count)));
         }
-        std::size_t first_form = traits.operand_count;
+        std::uint32_t forms = 0;
         for (std::size_t i = traits.output_count; i < traits.operand_count; ++i) {
             const std::size_t argument = code_.number();
             if (wanted[i].kind == operand_kind::virtual_register) {
                 made[i] = register_operand(held(argument), wanted[i].register_class);
             } else if (wanted[i].kind == operand_kind::form) {
                 made[i] = out.form_at(locals_[index_in(argument)]);
-                first_form = traits.output_count;
+                forms |= 1U << i;
             } else {
                 made[i] = number_operand(wanted[i].kind, number(argument));
             }
         }
         if (is_form) return;
         for (std::size_t i = 0; i < traits.output_count; ++i)
-            made[i] = register_operand(new_register(), wanted[i].register_class, true);
-        out.emit_gathered(static_cast<opcode>(member), traits.operand_count, first_form);
+            made[i] = output_operand(new_register(), wanted[i].register_class);
+        out.emit_gathered(static_cast<opcode>(member), traits.operand_count, forms);
     }
 
     Emitter& emitter_;

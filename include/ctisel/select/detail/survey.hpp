@@ -44,7 +44,7 @@ class survey {
     static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
 
 public:
-    static constexpr bool run(Workspace& work, bool sink_extends) {
+    [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
         for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
         if constexpr (is_ordered) {
             work.order_size = work.ir.node_count();
@@ -71,35 +71,41 @@ private:
     [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
         if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
-        const std::size_t results = work_.result_count(at);
-        const std::uint16_t type = results == 0 ? 0 : tables::number_of(work_.result_type(at, 0));
-        if (operation == unknown_number || type == unknown_number)
-            return work_.fail(select_error::unknown_operation, at);
-        const operation_traits& traits = tables::operations[operation];
+        if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
         state& own = work_.state_of(at);
-        if (own.has(pending) || (type == 0) != (results == 0))
-            return work_.fail(select_error::malformed_ir, at);
-
-        unsigned marks = type == 0 ? pending | must_emit | is_irregular : pending;
-        if (work_.block_of(at) != block_) {
+        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        own.operation = operation;
+        own.marks = pending;
+        own.set_place(place);
+        if (work_.block_of(at) != block_) [[unlikely]] {
             block_ = work_.block_of(at);
-            marks |= starts_block;
+            own.set(starts_block);
             last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
         }
 
         const std::size_t count = work_.ir.operand_count(at);
         for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
             if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
-        if (traits.effect != no_effect) marks |= add_effect(at, own, traits, place);
+        const operation_traits& traits = tables::operations[operation];
+        if (traits.effect != no_effect) add_effect(at, own, traits, place);
 
-        // Only now, so that a node cannot be its own operand.
-        own.operation = operation;
-        own.type = static_cast<small>(type);
-        own.marks = static_cast<small>(marks);
-        own.set_place(place);
-        return (!traits.is_unusual && count == traits.operand_count &&
-                results == traits.result_count) ||
+        // Its type comes last, so that it cannot be its own operand.
+        const std::size_t results = work_.result_count(at);
+        if (results == 0) {
+            own.set(must_emit | is_irregular);
+        } else if (!add_type(work_, at, 0)) {
+            return false;
+        }
+        return (count == traits.operand_count && results == traits.result_count &&
+                !traits.is_unusual) ||
                visit_unusual(work_, at, sink_extends_);
+    }
+
+    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
+        const std::uint16_t type = tables::number_of(work.result_type(at, result));
+        if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
+        work.state_of(at, result).type = static_cast<small>(type);
+        return type != 0 || work.fail(select_error::malformed_ir, at);
     }
 
     [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
@@ -117,21 +123,22 @@ private:
         return true;
     }
 
-    /// Returns the node's marks.
-    [[gnu::always_inline]] constexpr unsigned
+    [[gnu::always_inline]] constexpr void
     add_effect(node at, state& own, const operation_traits& traits, std::uint32_t place) {
         const access_mode access =
             traits.accesses_memory ? work_.access_of(at) : access_mode::plain;
-        const unsigned of_access = access == access_mode::is_volatile ? barrier_effect
-                                   : access == access_mode::trapping  ? trap_effect
-                                                                      : no_effect;
-        const unsigned effect = traits.effect > of_access ? unsigned{traits.effect} : of_access;
-        own.effect = static_cast<small>(effect);
+        small effect = traits.effect;
+        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
+        if (access == access_mode::is_volatile) {
+            effect = barrier_effect;
+            own.set(is_volatile);
+        }
+        own.effect = effect;
         last_load_ = place;
-        last_trap_ = effect >= trap_effect ? place : last_trap_;
-        last_barrier_ = effect >= barrier_effect ? place : last_barrier_;
-        return (effect >= trap_effect ? unsigned{must_emit} : 0) |
-               (access == access_mode::is_volatile ? unsigned{is_volatile} : 0);
+        if (effect < trap_effect) return;
+        own.set(must_emit);
+        last_trap_ = place;
+        if (effect == barrier_effect) last_barrier_ = place;
     }
 
     [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
@@ -142,9 +149,7 @@ private:
         const std::size_t count = work.ir.operand_count(at);
         if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
             results > work.size - work.ir.index(at) || count < traits.operand_count ||
-            (count > traits.operand_count && !traits.takes_any) ||
-            (own.operation == machine_register_leaf && traits.is_given &&
-             !is_register_of_its_class(work, at)))
+            (count > traits.operand_count && !traits.takes_any))
             return work.fail(select_error::malformed_ir, at);
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);
@@ -157,24 +162,13 @@ private:
             if (crossing < trap_effect) crossing = trap_effect;
         }
         for (std::size_t i = 1; i < results; ++i) {
-            const std::uint16_t type = tables::number_of(work.result_type(at, i));
-            if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
             state& result = work.state_of(at, i);
-            if (type == 0 || result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (!add_type(work, at, i)) return false;
             result.operation = own.operation;
-            result.type = static_cast<small>(type);
             result.marks = pending;
         }
         return true;
-    }
-
-    static constexpr bool is_register_of_its_class(const Workspace& work, node at) {
-        const std::uint8_t home = tables::types[work.state_of(at).type].for_phis;
-        const auto unit = static_cast<std::uint64_t>(work.ir.constant(at));
-        return home != absent && tables::goals[home].kind == goal_kind::one_register &&
-               unit < max_register_units &&
-               machine_data<typename tables::target>::classes[tables::goals[home].register_class]
-                   .units.contains(static_cast<unsigned>(unit));
     }
 
     /// Its operands may come later in the order, so the labeller checks what they are.
