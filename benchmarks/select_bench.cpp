@@ -1,100 +1,158 @@
-// Times both forms of the x86-64 matcher on the IR of real programs: select_bench MODULE.wasm...
-// The forms take turns on each function, and each keeps its fastest round.
+// Times both forms of the matcher: on wasmjit's IR, and on trees beside iburg and a `switch`.
+//
+//     select_bench FOLDER MODULE.wasm...
+//
+// iburg's files go into FOLDER. Every selector labels, reduces and emits into the same kind of
+// sink. They take turns on the whole input, and each keeps its fastest time for every graph.
+#include "selection/iburg_peer.hpp"
 #include "stopwatch.hpp"
-#include "translate/translator.hpp"
 
 #include <algorithm>
 #include <cstdio>
-#include <ctisel/ctisel.hpp>
-#include <ctisel/targets/x86_64.hpp>
-#include <filesystem>
-#include <fstream>
-#include <iterator>
+#include <numeric>
 #include <stdexcept>
-#include <vector>
 
 namespace {
 
-using ctisel::x86_64::machine;
-using wasmjit::ir_graph;
+using namespace bench;
 
-constexpr int rounds = 5;
+constexpr int rounds = 7;
+constexpr std::size_t random_nodes = 200'000;
 
-template <class Form>
-class timed_form {
-public:
-    std::uint64_t total_ns = 0;
-    std::uint64_t total_cost = 0;
-
-    void run(const ir_graph& ir) {
-        scratch_.resize(std::max(scratch_.size(), ir.size()));
-        code_.clear();
-        const wasmjit::stopwatch watch;
-        last_ = ctisel::select<machine, Form>(ir, code_, scratch_);
-        fastest_ns_ = std::min(fastest_ns_, watch.elapsed_ns());
-        if (!last_) throw std::runtime_error(std::string(describe(last_.error)));
-    }
-
-    void finish_function() {
-        total_ns += std::exchange(fastest_ns_, UINT64_MAX);
-        total_cost += last_.cost;
-    }
-
-private:
-    std::vector<ctisel::scratch_cell<machine, ir_graph>> scratch_;
-    ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>> code_;
-    ctisel::selection last_;
-    std::uint64_t fastest_ns_ = UINT64_MAX;
+struct contestant {
+    /// Selects the graph with a number, and returns the cost.
+    std::function<std::uint64_t(std::size_t, machine_code&)> select;
+    std::uint64_t cost = 0;
+    double ns_per_node = 0;
 };
 
-void measure(const std::filesystem::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw std::runtime_error("cannot read it");
-    const std::vector<std::uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
-    const wasmjit::wasm_module module = wasmjit::decode_module(bytes);
-    wasmjit::ir_builder ir({ctisel::type_id::i64, wasmjit::bounds_checks::guard_pages,
-                            ctisel::unit_of<machine, "r15">},
-                           wasmjit::context_layout(module));
-    wasmjit::body_decoder decoder(module);
-    wasmjit::translator translator(module, ir);
+contestant enter(const decltype(subject::fast)& selector, const forest& input) {
+    return {[&](std::size_t number, machine_code& code) {
+        const ctisel::selection result = selector(input[number], code);
+        if (!result) throw std::runtime_error(std::string(describe(result.error)));
+        return result.cost;
+    }};
+}
 
-    timed_form<ctisel::matcher::compact> compact;
-    timed_form<ctisel::matcher::fast> fast;
-    std::size_t nodes = 0;
-    for (std::uint32_t function = module.imported_functions; function < module.functions.size();
-         ++function) {
-        translator.translate(decoder.decode(function), module.signature_of(function));
-        nodes += ir.graph().size();
-        for (int round = 0; round < rounds; ++round) {
-            compact.run(ir.graph());
-            fast.run(ir.graph());
+void race(const forest& input, const std::vector<contestant*>& field) {
+    machine_code code;
+    std::vector fastest(field.size(), std::vector(input.size(), UINT64_MAX));
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t lane = 0; lane < field.size(); ++lane) {
+            field[lane]->cost = 0;
+            for (std::size_t number = 0; number < input.size(); ++number) {
+                code.clear();
+                const wasmjit::stopwatch watch;
+                field[lane]->cost += field[lane]->select(number, code);
+                fastest[lane][number] = std::min(fastest[lane][number], watch.elapsed_ns());
+            }
         }
-        compact.finish_function();
-        fast.finish_function();
     }
-    if (compact.total_cost != fast.total_cost) throw std::runtime_error("the forms disagree");
+    for (std::size_t lane = 0; lane < field.size(); ++lane)
+        field[lane]->ns_per_node =
+            std::accumulate(fastest[lane].begin(), fastest[lane].end(), 0.0) /
+            static_cast<double>(node_count(input));
+}
 
-    const auto per_node = [&](std::uint64_t ns) {
-        return static_cast<double>(ns) / static_cast<double>(nodes);
-    };
-    std::printf("%-16s %8zu %16.1f %13.1f %13.2f\n", path.stem().c_str(), nodes,
-                per_node(compact.total_ns), per_node(fast.total_ns),
-                per_node(compact.total_ns) / per_node(fast.total_ns));
+void require_equal_cost(const contestant& one, const contestant& other, const std::string& who) {
+    if (one.cost != other.cost)
+        throw std::runtime_error(who + " disagree: their covers cost " + std::to_string(one.cost) +
+                                 " and " + std::to_string(other.cost));
+}
+
+void time_functions(const subject& target, const std::string& name, const forest& functions) {
+    contestant compact = enter(target.compact, functions);
+    contestant fast = enter(target.fast, functions);
+    race(functions, {&compact, &fast});
+    require_equal_cost(compact, fast, "the forms");
+    std::printf("| %s | %zu | %.1f | %.1f |\n", name.c_str(), node_count(functions),
+                compact.ns_per_node, fast.ns_per_node);
+}
+
+struct tree_race {
+    const subject& target;
+    iburg_grammar& grammar;
+    iburg::entry_point peer; ///< Null without iburg.
+    bool has_switch;
+
+    void run(const char* kind, const forest& trees) const {
+        const std::vector<iburg_trees> converted = convert(grammar, trees);
+        std::vector<std::byte> states(iburg::state_bytes *
+                                      std::ranges::max(trees, {}, &graph::size).size());
+        contestant compact = enter(target.compact, trees);
+        contestant fast = enter(target.fast, trees);
+        contestant generated{[&](std::size_t number, machine_code& code) {
+            return peer(converted[number].roots, states.data(), code);
+        }};
+        contestant by_switch{[&](std::size_t number, machine_code& code) {
+            return select_by_switch(trees[number], code);
+        }};
+        std::vector field{&compact, &fast};
+        if (peer != nullptr) field.push_back(&generated);
+        if (has_switch) field.push_back(&by_switch);
+        race(trees, field);
+
+        require_equal_cost(compact, fast, "the forms");
+        if (peer != nullptr) require_equal_cost(fast, generated, "ctisel and iburg");
+        std::printf("| %s | %zu | %s | %zu | %.1f | %.1f |", std::string(target.name).c_str(),
+                    grammar.rule_count(), kind, node_count(trees), compact.ns_per_node,
+                    fast.ns_per_node);
+        if (peer != nullptr) {
+            std::printf(" %.1f | %.2f | %.2f |", generated.ns_per_node,
+                        generated.ns_per_node / compact.ns_per_node,
+                        generated.ns_per_node / fast.ns_per_node);
+        } else {
+            std::printf(" | | |");
+        }
+        if (has_switch) {
+            std::printf(" %.1f | %.3f |\n", by_switch.ns_per_node,
+                        static_cast<double>(by_switch.cost) / static_cast<double>(fast.cost));
+        } else {
+            std::printf(" | |\n");
+        }
+    }
+};
+
+void time_trees(const subject& target, const forest& functions, const std::filesystem::path& stem,
+                bool has_switch) {
+    const forest random = grow_random_trees(target, random_nodes);
+    const forest real = cut_into_trees(target, functions);
+    iburg_grammar grammar(target, {&random, &real});
+    const tree_race contest{target, grammar, has_iburg() ? build_peer(grammar, stem) : nullptr,
+                            has_switch};
+    contest.run("random", random);
+    if (!real.empty()) contest.run("workloads", real);
+}
+
+void run(const std::filesystem::path& folder, std::span<char* const> modules) {
+    const subject x86_64 = x86_64_subject();
+    forest functions;
+    std::puts(
+        "| Functions for x86-64 | Nodes | Compact ns/node | Fast ns/node |\n|---|---|---|---|");
+    for (const std::filesystem::path path : modules) {
+        const forest more = translate_module(path);
+        if (!more.empty()) time_functions(x86_64, path.stem(), more);
+        functions.insert(functions.end(), more.begin(), more.end());
+    }
+
+    if (!has_iburg()) std::puts("\nThere is no iburg on PATH, so its columns are skipped.");
+    std::puts(
+        "\n| Grammar | Rules | Trees | Nodes | Compact ns/node | Fast ns/node | iburg ns/node "
+        "| iburg / compact | iburg / fast | switch ns/node | switch's cost / optimum |\n"
+        "|---|---|---|---|---|---|---|---|---|---|---|");
+    std::filesystem::create_directories(folder);
+    time_trees(small_risc_subject(), functions, folder / "small_risc", true);
+    time_trees(x86_64, functions, folder / "x86_64", false);
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    std::printf("Scratch memory: %zu bytes a node\n",
-                sizeof(ctisel::scratch_cell<machine, ir_graph>));
-    std::printf("%-16s %8s %16s %13s %13s\n", "workload", "nodes", "compact ns/node",
-                "fast ns/node", "compact/fast");
-    for (int i = 1; i < argc; ++i) {
-        try {
-            measure(argv[i]);
-        } catch (const std::exception& error) {
-            std::fprintf(stderr, "%s: %s\n", argv[i], error.what());
-            return 1;
-        }
+    try {
+        if (argc < 3) throw std::runtime_error("usage: select_bench FOLDER MODULE.wasm...");
+        run(std::filesystem::absolute(argv[1]), {argv + 2, argv + argc});
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "select_bench: %s\n", error.what());
+        return 1;
     }
 }
