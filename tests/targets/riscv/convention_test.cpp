@@ -39,6 +39,8 @@ harness::graph relay(const configuration& tested, const std::vector<type_id>& ty
     return ir;
 }
 
+std::string concatenated(const auto&... parts) { return (std::string() + ... + parts); }
+
 std::string replaced(std::string text, std::string_view old, const std::string& with) {
     for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
         text.replace(at, old.size(), with);
@@ -66,9 +68,9 @@ struct program {
             const char* comma = i == 0 ? "" : ", ";
             types.push_back(type.id);
             own += comma + type.name;
-            reversed = type.name + " " + name + comma + reversed;
-            values += comma + ("CAST(" + type.name + ", " + bits + ")");
-            checks += "CHECK(CAST(" + type.bits + ", " + name + ") == " + bits + ");\n";
+            reversed.insert(0, concatenated(type.name, " ", name, comma));
+            values += concatenated(comma, "CAST(", type.name, ", ", bits, ")");
+            checks += concatenated("CHECK(CAST(", type.bits, ", ", name, ") == ", bits, ");\n");
         }
         declarations += first->name + " relay" + suffix + "(" + own + ");\n" + first->name +
                         " callee" + suffix + "(" + reversed + ") {\n" + checks +

@@ -1,17 +1,17 @@
-// rv32gc and rv64gc with M made optional too, which gives them every rule of rv32imc and more.
+// The configurations under test.
 #include "targets/riscv/configure.hpp"
 
 namespace riscv_test {
-namespace {
 
 using namespace ctisel::riscv;
 
+#ifndef RISCV_VARIANTS
+
+// rv32gc and rv64gc with M made optional too, which gives them every rule of rv32imc and more.
 template <unsigned Xlen>
 using general = isa<Xlen, optional<M>, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>>;
 struct rv32 : general<32> {};
 struct rv64 : general<64> {};
-
-} // namespace
 
 const std::vector<configuration>& configurations() {
     constexpr std::string_view options = "-mattr=+m,+f,+d,+c,+zba,+zbb,-relax";
@@ -21,4 +21,30 @@ const std::vector<configuration>& configurations() {
     return all;
 }
 
+#else
+
+// Without C, and with floats in integer registers.
+struct rv32i : isa<32, soft_float> {};
+struct rv32imf : isa<32, M, F, soft_float> {};
+struct rv64im : isa<64, M, soft_float> {};
+
+const std::vector<configuration>& configurations() {
+    static const std::vector all{
+        configure<rv32i>("rv32i", "-mattr=-relax", "-march=rv32i -mabi=ilp32"),
+        configure<rv32imf>("rv32imf", "-mattr=+m,+f,-relax", "-march=rv32imf -mabi=ilp32f"),
+        configure<rv64im>("rv64im", "-mattr=+m,-relax", "-march=rv64im -mabi=lp64")};
+    return all;
+}
+
+#endif
+
 } // namespace riscv_test
+
+const std::vector<harness::subject>& harness::subjects() {
+    static const std::vector all = [] {
+        std::vector<subject> list;
+        for (const auto& each : riscv_test::configurations()) list.push_back(each.subject);
+        return list;
+    }();
+    return all;
+}

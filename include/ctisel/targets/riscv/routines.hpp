@@ -1,15 +1,15 @@
 // The library routines that rules may call, under the names of libgcc, compiler-rt and libm.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <ctisel/dsl/fixed_string.hpp>
-#include <iterator>
 #include <string_view>
 
 namespace ctisel::riscv {
 
 // clang-format off
-inline constexpr std::string_view routine_names[] = {
+inline constexpr auto routine_names = std::to_array<std::string_view>({
     "__mulsi3", "__muldi3", "__multi3",
     "__divsi3", "__udivsi3", "__modsi3", "__umodsi3", "__divdi3", "__udivdi3", "__moddi3", "__umoddi3",
     "__floatsisf", "__floatunsisf", "__floatdisf", "__floatundisf", "__fixsfsi", "__fixunssfsi", "__fixsfdi", "__fixunssfdi",
@@ -17,7 +17,7 @@ inline constexpr std::string_view routine_names[] = {
     "__addsf3", "__subsf3", "__mulsf3", "__divsf3", "__eqsf2", "__ltsf2", "__lesf2", "__unordsf2", "__extendsfdf2",
     "__adddf3", "__subdf3", "__muldf3", "__divdf3", "__eqdf2", "__ltdf2", "__ledf2", "__unorddf2", "__truncdfsf2",
     "sqrtf", "floorf", "ceilf", "truncf", "rintf", "fminimumf", "fmaximumf",
-    "sqrt",  "floor",  "ceil",  "trunc",  "rint",  "fminimum",  "fmaximum"};
+    "sqrt",  "floor",  "ceil",  "trunc",  "rint",  "fminimum",  "fmaximum"});
 // clang-format on
 
 /// Routines are the symbols from here on, in the order above. A client's own must be lower.
@@ -26,7 +26,7 @@ inline constexpr std::uint32_t first_routine = 0x7FFF0000;
 /// Empty for a symbol that is not a routine.
 constexpr std::string_view routine_name(std::uint32_t symbol) {
     const std::uint32_t position = symbol - first_routine;
-    return position < std::size(routine_names) ? routine_names[position] : std::string_view();
+    return position < routine_names.size() ? routine_names[position] : std::string_view();
 }
 
 template <fixed_string Name>
