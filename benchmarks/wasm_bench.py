@@ -50,11 +50,11 @@ def fastest(samples: list[Figures]) -> Figures:
     return {key: min(sample[key] for sample in samples) for key in samples[0]}
 
 
-def measure(wasmjit: Path, module: Path, objective: str, rounds: int) -> Row:
+def measure(wasmjit: Path, module: Path, options: list[str], rounds: int) -> Row:
     repeats = str(REPEATS.get(module.stem, HASH_REPEATS))
     ours, liftoff, turbofan = [], [], []
     for _ in range(rounds):
-        ours.append(figures(wasmjit, "run", module, "run", repeats, "--objective", objective,
+        ours.append(figures(wasmjit, "run", module, "run", repeats, *options,
                             "--repeat", "5", "--stats"))
         liftoff.append(figures("sh", V8, "liftoff", module, "1"))
         if module.stem not in ONLY_COMPILED:
@@ -79,6 +79,8 @@ def main() -> None:
     parser.add_argument("workloads", type=Path, help="the output of workloads/make.py")
     parser.add_argument("names", nargs="*", help="which workloads (default: all)")
     parser.add_argument("--objective", choices=("speed", "size"), default="speed")
+    parser.add_argument("--allocator", choices=("quick", "thorough"),
+                        help="default: the one that wasmjit takes for the objective")
     parser.add_argument("--rounds", type=int, default=1, help="each is the fastest of five")
     arguments = parser.parse_args()
     modules = [arguments.workloads / f"{name}.wasm" for name in arguments.names]
@@ -88,10 +90,11 @@ def main() -> None:
 
     print("workload         operators code bytes select ns/node compile ms Liftoff ms  ratio"
           "   run ms TurboFan ms  ratio")
+    options = ["--objective", arguments.objective]
+    options += ["--allocator", arguments.allocator] if arguments.allocator else []
     rows = []
     for module in modules:
-        rows.append(
-            measure(arguments.wasmjit.resolve(), module, arguments.objective, arguments.rounds))
+        rows.append(measure(arguments.wasmjit.resolve(), module, options, arguments.rounds))
         print(format_row(rows[-1]), flush=True)
 
     if large := [row.compile_ratio() for row in rows if row.name in LARGE]:

@@ -4,6 +4,7 @@
 #include "support/catch.hpp"
 
 #include <array>
+#include <cstdlib>
 #include <random>
 #include <set>
 #include <string>
@@ -40,6 +41,12 @@ std::string complaint(const machine& on, const function& source, const code& out
     return checker::check_allocation(on.tables, on.convention, source.info(), source.body, output);
 }
 
+/// CTISEL_EFFORT=20 tries twenty times as many functions.
+unsigned effort() {
+    const char* const given = std::getenv("CTISEL_EFFORT");
+    return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : 1;
+}
+
 template <class Allocator>
 constexpr bool is_quick = std::is_same_v<Allocator, allocator::quick>;
 
@@ -49,7 +56,7 @@ void check_random_functions(unsigned count, unsigned most_blocks, unsigned block
         // The quick allocator keeps an instruction's operands further apart than it has to.
         if (is_quick<Allocator> && size.integers < 5) continue;
         const machine on(size);
-        for (unsigned seed = 0; seed < count; ++seed) {
+        for (unsigned seed = 0; seed < count * effort(); ++seed) {
             const function source =
                 function_generator(on, seed * 16 + size.integers, is_quick<Allocator>)
                     .generate(most_blocks - seed % most_blocks, block_length);
@@ -121,6 +128,72 @@ TEMPLATE_TEST_CASE("random functions with tangled control flow are allocated cor
 TEMPLATE_TEST_CASE("long random blocks are allocated correctly", "", allocator::thorough,
                    allocator::quick) {
     check_random_functions<TestType>(10, 2, 300);
+}
+
+TEST_CASE("allocation is still correct once liveness is only approximate") {
+    namespace passes = detail::regalloc;
+    std::vector<std::byte> bytes(1U << 22U);
+    for (unsigned seed = 0; seed < 150 * effort(); ++seed) {
+        const machine on(shapes[seed % shapes.size()]);
+        const function source = function_generator(on, seed).generate(3 + seed % 10, 4);
+        arena memory(bytes);
+        const passes::given_machine digested(on.tables, on.convention, memory);
+        code out;
+        CAPTURE(seed);
+        REQUIRE(passes::thorough::allocate(digested, source.body, source.info(), out, memory, 0));
+        REQUIRE(complaint(on, source, out) == "");
+    }
+}
+
+TEST_CASE("the quick allocator refuses what is beyond it") {
+    const machine on(shapes[3]);
+    const auto outcome = [&](auto write) {
+        function f;
+        f.body.begin_block(0);
+        write(f, f.parameter());
+        const allocated out = allocate<allocator::quick>(on, f);
+        CHECK((out.result ? complaint(on, f, out.body) : text_of(out.body)) == "");
+        return out.result.error;
+    };
+    constexpr allocation_error refused = allocation_error::unsupported_code;
+    CHECK(outcome([](function& f, operand x) {
+              f.emit(ret, {f.define(split, {f.define(join, {x, x}, toy::joined)})});
+          }) == refused);
+    CHECK(outcome([](function& f, operand x) {
+              f.emit(name_register, {x});
+              f.emit(ret, {f.define(read_named, {x})});
+          }) == refused);
+    CHECK(outcome([](function& f, operand) { f.emit(jump, {label(0)}); }) == refused);
+    CHECK(outcome([](function& f, operand x) {
+              f.emit(jump, {label(2)});
+              f.body.begin_block(1);
+              f.emit(ret, {x});
+              f.body.begin_block(2);
+              f.emit(jump, {label(1)});
+          }) == refused);
+    CHECK(outcome([](function& f, operand x) {
+              const operand left = f.define(count_down, {x, label(1)});
+              f.body.begin_block(1);
+              f.emit(ret, {left});
+          }) == refused);
+    // Phis in memory that rotate, and a block that is empty.
+    CHECK(outcome([](function& f, operand x) {
+              std::vector<operand> ring(20);
+              std::vector<operand> starts;
+              for (operand& each : ring) {
+                  each = f.fresh();
+                  starts.push_back(f.define(sum, {x, x}));
+              }
+              f.body.begin_block(1);
+              for (std::size_t i = 0; i < ring.size(); ++i)
+                  f.emit(phi, {written(ring[i]), label(0), starts[i], label(1),
+                               ring[(i + 1) % ring.size()]});
+              f.emit(compare, {ring[0], x});
+              f.emit(branch, {label(1)});
+              f.body.begin_block(2);
+              f.body.begin_block(3);
+              f.emit(ret, {ring[7]});
+          }) == allocation_error::none);
 }
 
 TEMPLATE_TEST_CASE("any arena either suffices or is reported before anything is emitted", "",

@@ -14,7 +14,7 @@ struct convention_tables;
 namespace allocator {
 /// Makes the better code, and takes any function. The default.
 struct thorough {};
-/// Takes less than half the time and code space, and a few kinds of function fewer.
+/// Faster and half the size, but it refuses a few kinds of function.
 struct quick {};
 } // namespace allocator
 

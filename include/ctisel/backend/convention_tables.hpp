@@ -33,6 +33,7 @@ struct recipe_operand {
     }
 };
 
+inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
 inline constexpr unsigned max_recipe_operands = 12;
 
 struct recipe_step {

@@ -101,7 +101,7 @@ static_assert([] { using enum ctisel::schedule_error;
     return all_differ({none, out_of_memory, malformed_instruction, not_ssa, foreign_processor, sink_overflow}); }());
 static_assert([] { using enum ctisel::allocation_error;
     return all_differ({none, out_of_memory, malformed_instruction, malformed_control_flow, not_ssa, impossible_constraints,
-                       missing_recipe, unsupported_frame, sink_overflow}); }());
+                       missing_recipe, unsupported_frame, sink_overflow, unsupported_code}); }());
 static_assert([] { using enum ctisel::encode_error;
     return all_differ({none, buffer_too_small, too_many_relocations, out_of_memory, no_encoding, malformed_operands, out_of_range,
                        unknown_label, repeated_label, code_too_large}); }());
@@ -201,6 +201,9 @@ void place(const listing& code, std::uint32_t registers, listing& allocated) {
     listing unused;
     const ctisel::allocation starved =
         ctisel::allocate(ctisel::tables<chip>, standard, code, function, unused, ctisel::arena({}));
+    listing quickly;
+    expect(bool(ctisel::allocate<chip, ctisel::allocator::quick>(code, function, quickly, ctisel::arena(memory))));
+    expect(!ctisel::allocate<chip, ctisel::allocator::thorough>(code, function, unused, ctisel::arena({})));
     expect(starved.error == ctisel::allocation_error::out_of_memory &&
            !describe(starved.error).empty());
 }
@@ -217,6 +220,8 @@ void print_and_encode(const listing& code) {
     std::uint32_t block_offsets[1];
     const ctisel::encoded out =
         ctisel::encode<chip>(code, machine_code, references, ctisel::arena(memory), block_offsets);
+    expect(ctisel::encode<chip, ctisel::encoder::fast>(code, machine_code, references, ctisel::arena(memory)).size ==
+           ctisel::encode<chip, ctisel::encoder::compact>(code, machine_code, references, ctisel::arena(memory)).size);
     expect(out && out.instruction == 0 && !describe(out.error).empty() &&
            out.relocation_count == 1);
     expect(out.size == 4 * code.size() + 4 && out.size < ctisel::max_code_bytes);

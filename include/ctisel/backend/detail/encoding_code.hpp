@@ -27,7 +27,8 @@ enum class encoding_node : std::uint8_t {
     each_entry,
     checked, ///< The value, and a guard on `self`.
     field,   ///< Its lowest bit, its width with `signed_width`, and the value.
-    piece,   ///< An operand's position, a list of arguments, and its choices.
+    slice, ///< The same for a field that takes some bits of a value, and then the lowest of those.
+    piece, ///< An operand's position, a list of arguments, and its choices.
     // Parts.
     unit,     ///< A size, and a list of values to combine.
     relocate, ///< An operand's position, a size, the number of a patch, and the unit.
@@ -282,6 +283,27 @@ private:
         return key;
     }
 
+    static constexpr bool is_operation_with_literal(const term& it, operation_id id) {
+        return it.kind == word::operation && it.operation->id == id &&
+               it.children[1]->kind == word::lit;
+    }
+
+    constexpr offset placed(const term& contents, field_place place) {
+        if (!place.is_signed && is_operation_with_literal(contents, operation_id::bit_and) &&
+            contents.children[1]->first == static_cast<std::int64_t>(place.mask() >> place.low) &&
+            is_operation_with_literal(*contents.children[0], operation_id::lshr)) {
+            const term& shifted = *contents.children[0];
+            const offset whole = value(*shifted.children[0]);
+            const offset at = start(slice, place.low, place.width);
+            put_child(whole);
+            put(static_cast<std::uint64_t>(shifted.children[1]->first) % 64);
+            return share(at);
+        }
+        const offset inner = value(contents);
+        return share(start(field, place.low, place.width | (place.is_signed ? signed_width : 0)),
+                     inner);
+    }
+
     constexpr offset whole_unit(const term& it) {
         const std::int64_t size = it.second / 8;
         children fields{};
@@ -296,10 +318,7 @@ private:
             } else if (has_symbol() && mentions(each, word::symbol)) {
                 patch_key = mix(patch_key, fingerprint(each));
             } else {
-                const offset inner = value(contents);
-                fields.push(share(
-                    start(field, place.low, place.width | (place.is_signed ? signed_width : 0)),
-                    inner));
+                fields.push(placed(contents, place));
             }
         });
         if (fixed_bits != 0) fields.push(constant(static_cast<std::int64_t>(fixed_bits)));

@@ -95,7 +95,8 @@ private:
         case each_label: return state_.address_of_label(state_.table_label);
         case each_entry: return state_.address_within(state_.site.code_size + state_.table_entry);
         case checked: return guarded(run(node + 1), node + 3);
-        case field: return run_field(node);
+        case field:
+        case slice: return run_field(node);
         case piece: return run_piece(node);
         default: break;
         }
@@ -117,10 +118,13 @@ private:
 
     std::int64_t run_field(const std::uint8_t* node) {
         const field_place place{node[1], node[2] & ~signed_width, node[2] >= signed_width};
-        const std::int64_t value = run(node + 3);
-        state_.require(place.fits(value));
-        return static_cast<std::int64_t>((static_cast<std::uint64_t>(value) << place.low) &
-                                         place.mask());
+        auto bits = static_cast<std::uint64_t>(run(node + 3));
+        if (kind_at(node) == encoding_node::slice) {
+            bits >>= node[5];
+        } else {
+            state_.require(place.fits(static_cast<std::int64_t>(bits)));
+        }
+        return static_cast<std::int64_t>((bits << place.low) & place.mask());
     }
 
     std::int64_t run_piece(const std::uint8_t* node) {
@@ -222,7 +226,11 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
             .run_body(program.bodies[number % instructions_per_encoding_chunk], 0);
     }
 
-    static std::size_t arity(operation_id id) { return immediate_arity(id); }
+    static std::size_t arity(operation_id id) {
+        return [id]<std::size_t... Used>(std::index_sequence<Used...>) {
+            return (is<Used, 1>(id) || ...) ? 1U : ((is<Used, 3>(id) || ...) ? 3U : 2U);
+        }(std::make_index_sequence<used.size>());
+    }
     static std::int64_t apply(operation_id id, const std::int64_t* operands) {
         return apply_used(id, operands, std::make_index_sequence<used.size>());
     }
@@ -236,6 +244,13 @@ private:
         }
         return all;
     }();
+
+    template <std::size_t Used, unsigned Arity>
+    static bool is(operation_id id) {
+        constexpr operation_id operation = used[Used];
+        constexpr bool has_arity = immediate_arity(operation) == Arity;
+        return has_arity && id == operation;
+    }
 
     template <std::size_t... Used>
     [[gnu::flatten]] static std::int64_t apply_used([[maybe_unused]] operation_id id,

@@ -15,7 +15,8 @@ const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind
                           std::uint8_t register_class, std::uint32_t amount = 0) {
     const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
     const std::size_t first =
-        is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)] : 0;
+        is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)]
+                   : machine.first_recipes[static_cast<unsigned>(kind)];
     for (const recipe& each : machine.convention.recipes.subspan(first)) {
         if (each.kind == kind && each.register_class == register_class && each.serves(amount)) {
             return &each;
@@ -110,7 +111,8 @@ private:
                 if ((changed & units).empty()) continue;
                 changed -= units;
                 outcome_.saved |= units.widened();
-                if (find_recipe(machine_, recipe_kind::push, saved_as.mover) != nullptr) {
+                if (Machine::may_push &&
+                    find_recipe(machine_, recipe_kind::push, saved_as.mover) != nullptr) {
                     pushed += saved_as.bytes;
                     saved.push({none, unit, saved_as.mover});
                 } else {

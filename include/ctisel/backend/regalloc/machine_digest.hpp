@@ -29,13 +29,19 @@ enum shape_bit : std::uint16_t {
     has_slot = 1U << 10U,
 };
 
+/// The flags of a machine that has none.
+struct no_flags {
+    constexpr no_flags(std::uint32_t /*flags*/) {}
+    constexpr operator std::uint32_t() const { return 0; }
+};
+
 template <class FlagSet>
 struct opcode_view {
     std::uint16_t shape = 0;
     std::uint8_t operand_count = 0;
     std::uint8_t tied_input = absent; ///< The operand that the first result replaces.
-    FlagSet flags_read = 0;
-    FlagSet flags_written = 0;
+    [[no_unique_address]] FlagSet flags_read = 0;
+    [[no_unique_address]] FlagSet flags_written = 0;
 };
 
 template <class UnitSet, class Span>
@@ -152,12 +158,23 @@ constexpr std::uint32_t digest_classes(std::span<class_view<UnitSet, Span>> view
     return widest;
 }
 
+/// For each kind, where the search for a recipe starts.
+constexpr std::array<std::uint16_t, recipe_kind_count>
+first_recipes_of(const convention_tables& convention) {
+    std::array<std::uint16_t, recipe_kind_count> first{};
+    first.fill(static_cast<std::uint16_t>(convention.recipes.size()));
+    for (std::size_t at = convention.recipes.size(); at-- > 0;)
+        first[static_cast<unsigned>(convention.recipes[at].kind)] = static_cast<std::uint16_t>(at);
+    return first;
+}
+
 /// For tables that are known only at run time. It is ready for any machine.
 struct given_machine {
     using unit_set = basic_unit_set<max_register_units>;
     using flag_set = std::uint32_t;
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
+    static constexpr bool may_push = true;
 
     given_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
@@ -178,13 +195,14 @@ struct given_machine {
     std::uint32_t widest_bytes;
     unit_set target_reserved;
     unit_set saved;
+    std::array<std::uint16_t, recipe_kind_count> first_recipes = first_recipes_of(convention);
 };
 
 /// What a machine can do without.
 struct machine_needs {
     unsigned unit_capacity = 32;
     bool joins_registers = false;
-    bool has_many_flags = false;
+    std::uint32_t flags = 0;
 
     constexpr explicit machine_needs(const machine_tables& tables) {
         register_set units;
@@ -196,7 +214,7 @@ struct machine_needs {
         if ((units.low >> 32U) != 0) unit_capacity = 64;
         if (units.high != 0) unit_capacity = max_register_units;
         for (const implicit_operands& each : tables.implicit)
-            has_many_flags = has_many_flags || (each.flags_read | each.flags_written) > 0xffffU;
+            flags |= each.flags_read | each.flags_written;
     }
 };
 
@@ -207,9 +225,14 @@ class known_machine {
 
 public:
     using unit_set = basic_unit_set<needs.unit_capacity>;
-    using flag_set = std::conditional_t<needs.has_many_flags, std::uint32_t, std::uint16_t>;
+    using flag_set = std::conditional_t<
+        needs.flags == 0, no_flags,
+        std::conditional_t<(needs.flags > UINT16_MAX), std::uint32_t, std::uint16_t>>;
     using span_type = std::conditional_t<needs.joins_registers, std::uint8_t, single_span>;
     static constexpr bool may_overflow = !Convention.overflows.empty();
+    static constexpr bool may_push =
+        first_recipes_of(Convention)[static_cast<unsigned>(recipe_kind::push)] !=
+        Convention.recipes.size();
 
 private:
     template <std::size_t Count>
@@ -232,6 +255,7 @@ public:
     std::remove_const_t<decltype(digested.all)> classes = digested.all;
     static constexpr std::uint32_t widest_bytes = digested.widest_bytes;
     static constexpr unit_set target_reserved{always_reserved(Tables, Convention)};
+    static constexpr auto first_recipes = first_recipes_of(Convention);
     static constexpr unit_set saved = saved_by<unit_set>(Convention, Tables);
 };
 

@@ -75,7 +75,8 @@ public:
 
     void write_prologue() {
         for (const saved_register& each : frame_.saved) {
-            if (each.offset == none) follow(recipe_kind::push, each.mover, each.unit);
+            if (Machine::may_push && each.offset == none)
+                follow(recipe_kind::push, each.mover, each.unit);
         }
         std::uint32_t rest = frame_.grown_bytes;
         const std::uint32_t guard = machine_.convention.stack_guard_bytes;
@@ -92,7 +93,8 @@ public:
         if (frame_.grown_bytes != 0) follow(recipe_kind::shrink_stack, absent, frame_.grown_bytes);
         for (std::size_t i = frame_.saved.size(); i-- > 0;) {
             const saved_register& each = frame_.saved[i];
-            if (each.offset == none) follow(recipe_kind::pop, each.mover, each.unit);
+            if (Machine::may_push && each.offset == none)
+                follow(recipe_kind::pop, each.mover, each.unit);
         }
     }
 

@@ -99,14 +99,17 @@ private:
         if (!target.is_reached) {
             if (id <= block_) f_.fail(allocation_error::unsupported_code);
             settle(target, first_input);
+            if (target.phi_count == 0) return;
         }
         if (target.phi_count != 0) give_to_phis(target, first_input);
         for (const resident& each : slice(residents_.room, target.registers)) {
-            if (f_.values[each.id].definition != target.start)
+            const value& it = f_.values[each.id];
+            const bool is_in_place = it.unit == each.unit && registers_.spoiled.empty();
+            if (!is_in_place && it.definition != target.start)
                 registers_.want(each.unit,
                                 {operand_kind::virtual_register, absent, false, each.id});
         }
-        registers_.fill({});
+        if (!registers_.wanted.empty()) registers_.fill({});
         registers_.spoiled = {};
         if (target.phi_count != 0 && id <= block_) restore_homes(target, first_input);
     }

@@ -32,11 +32,12 @@ struct value {
 };
 
 enum class treatment : std::uint8_t {
-    plain,     ///< Classes and one tie restrict its registers, and only the first is a result.
-    branch,    ///< The same, with labels.
-    irregular, ///< Anything else.
+    plain,  ///< Classes and one tie restrict its registers, and only the first is a result.
+    branch, ///< The same, for a terminator.
     jump,
     unwritten, ///< An argument, or a constant, which is emitted where it is needed.
+    irregular, ///< Anything else.
+    irregular_branch,
 };
 
 /// What the first pass notes about an instruction.

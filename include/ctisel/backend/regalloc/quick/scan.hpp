@@ -82,12 +82,12 @@ private:
             links_ = f_.links + noted.first_link;
             if (noted.kind == treatment::jump)
                 return edges_.leave_for(f_.block_of_label[given[0].id]);
-            if (noted.kind == treatment::irregular) {
+            if (noted.kind >= treatment::irregular) {
                 allocate_irregular(code, given);
             } else {
                 allocate_plain(code, given, noted.inputs);
             }
-            if (noted.kind == treatment::plain) continue;
+            if (noted.kind == treatment::plain || noted.kind == treatment::irregular) continue;
             for (std::size_t i = 0; i < given.size(); ++i) {
                 if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
             }

@@ -11,7 +11,7 @@ namespace ctisel::detail::regalloc::quick {
 
 template <class Machine, class Code>
 class use_finder {
-    using unit_set = typename Machine::unit_set;
+    using flag_set = typename Machine::flag_set;
 
 public:
     use_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
@@ -39,8 +39,8 @@ private:
     /// What an instruction and its forms do together.
     struct summary {
         unsigned shape;
-        std::uint32_t flags_read;
-        std::uint32_t flags_written;
+        [[no_unique_address]] flag_set flags_read;
+        [[no_unique_address]] flag_set flags_written;
     };
 
     bool malformed() { return f_.fail(allocation_error::malformed_instruction); }
@@ -102,7 +102,7 @@ private:
         return f_.blocks[id].last_in_loop;
     }
 
-    bool visit_instruction(std::uint32_t at, block& within) {
+    [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, block& within) {
         const auto [code, operands] = code_[at];
         if (static_cast<std::size_t>(code) >= f_.machine.opcodes.size()) return malformed();
         const auto& view = f_.machine.opcodes[static_cast<std::size_t>(code)];
@@ -123,7 +123,7 @@ private:
         if (!visit_operands(operands, noted, all)) return false;
 
         const bool feeds_flags = (live_flags_ & all.flags_written) != 0;
-        live_flags_ = (live_flags_ & ~all.flags_written) | all.flags_read;
+        live_flags_ = static_cast<flag_set>((live_flags_ & ~all.flags_written) | all.flags_read);
         if (live_flags_ != 0) note_uses_amid_flags(operands);
 
         if ((all.shape & (is_irregular | is_wide | passes_values | loses_link)) != 0)
@@ -153,7 +153,8 @@ private:
         return true;
     }
 
-    bool visit_operands(std::span<const operand> operands, step& noted, summary& all) {
+    [[gnu::always_inline]] bool visit_operands(std::span<const operand> operands, step& noted,
+                                               summary& all) {
         std::uint32_t* const links = f_.links + link_count_;
         const auto count = static_cast<std::uint32_t>(operands.size());
         link_count_ += count;
@@ -162,6 +163,7 @@ private:
         for (std::uint32_t i = count; i-- > 0;) {
             const operand& each = operands[i];
             links[i] = each.id;
+            if (each.kind == operand_kind::immediate && !each.is_output) continue;
             if (!each.is_register()) {
                 if (each.is_output || !visit_other(each, count, noted, all)) return malformed();
             } else if (!is_supported(each)) {
@@ -193,13 +195,15 @@ private:
                unsupported();
     }
 
-    bool visit_other(const operand& it, std::uint32_t count, step& noted, summary& all) {
+    [[gnu::always_inline]] bool visit_other(const operand& it, std::uint32_t count, step& noted,
+                                            summary& all) {
         if (it.kind == operand_kind::form) {
             if (it.id >= f_.machine.forms.size()) return false;
             const auto& form = f_.machine.forms[it.id];
             if ((form.shape & is_irregular) != 0) return unsupported();
-            all = {all.shape | form.shape, all.flags_read | form.flags_read,
-                   all.flags_written | form.flags_written};
+            all.shape |= form.shape;
+            all.flags_read = static_cast<flag_set>(all.flags_read | form.flags_read);
+            all.flags_written = static_cast<flag_set>(all.flags_written | form.flags_written);
             const auto first = static_cast<std::uint64_t>(it.value);
             return first <= count && form.operand_count <= count - first;
         }
@@ -239,7 +243,7 @@ private:
 
     bool visit_irregular(opcode code, std::span<const operand> operands, step& noted,
                          unsigned shape) {
-        noted.kind = treatment::irregular;
+        noted.kind = (shape & may_leave) != 0 ? treatment::irregular_branch : treatment::irregular;
         const machine_tables& tables = f_.machine.tables;
         if (!matches(operands.data(), tables.operands(tables[code]))) return malformed();
         f_.needs.loses_link |= (shape & loses_link) != 0;
@@ -295,7 +299,7 @@ private:
     std::uint32_t block_ = 0;
     std::uint32_t position_ = 0;
     std::uint32_t next_call_ = none;
-    std::uint32_t live_flags_ = 0;
+    [[no_unique_address]] flag_set live_flags_ = 0;
 };
 
 } // namespace ctisel::detail::regalloc::quick

@@ -43,8 +43,8 @@ private:
             std::uint32_t* const links = f_.links + f_.steps[at].first_link;
             if (kind == treatment::jump) {
                 out_.pending_jump = operands[0].id;
-            } else if (kind == treatment::irregular) {
-                write_irregular(code, operands, links);
+            } else if (kind >= treatment::irregular) {
+                write_irregular(code, operands, f_.steps[at].has_slot, links);
             } else {
                 if (code != opcode::copy) write(code, operands, links, f_.steps[at].has_slot);
                 if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
@@ -53,8 +53,9 @@ private:
         if (next_position_ <= it.exit()) write_edits(it.exit());
     }
 
-    static operand rewritten(operand it, std::uint32_t link) {
-        if (it.kind == operand_kind::virtual_register) it.kind = operand_kind::physical_register;
+    static operand& rewrite(operand& it, std::uint32_t link) {
+        it.kind =
+            it.kind == operand_kind::virtual_register ? operand_kind::physical_register : it.kind;
         it.id = link;
         return it;
     }
@@ -62,19 +63,20 @@ private:
     void write(opcode code, std::span<const operand> operands, const std::uint32_t* links,
                bool has_slot) {
         for (std::size_t i = 0; i < operands.size(); ++i)
-            out_.buffer[i] = rewritten(operands[i], links[i]);
+            rewrite(out_.buffer[i] = operands[i], links[i]);
         if (has_slot) return out_.emit_with_slots(code, operands.size());
         out_.emit(code, operands.size());
     }
 
-    void write_irregular(opcode code, std::span<const operand> operands,
+    void write_irregular(opcode code, std::span<const operand> operands, bool has_slot,
                          const std::uint32_t* links) {
         const unsigned shape = f_.machine.opcodes[static_cast<std::size_t>(code)].shape;
         if ((shape & (passes_values | makes_call)) == passes_values) out_.write_epilogue();
         const std::uint32_t own = own_operand_count(f_.machine, code, operands);
         const std::uint32_t buffered = smaller(own, max_recipe_operands);
-        write(code, operands.first(buffered), links, true);
-        for (std::size_t i = buffered; i < own; ++i) out_.extend(rewritten(operands[i], links[i]));
+        write(code, operands.first(buffered), links, has_slot);
+        for (std::size_t i = buffered; i < own; ++i)
+            out_.extend(rewrite(out_.buffer[0] = operands[i], links[i]));
         for (std::size_t i = 0; i < operands.size(); ++i) {
             if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
         }

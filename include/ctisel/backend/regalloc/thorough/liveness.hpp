@@ -2,6 +2,8 @@
 //
 // Values are solved a word at a time, and each batch keeps words only for the stretch of blocks in
 // which one of its values is live. Neighbouring definitions mostly live in the same few blocks.
+// Thousands of values across thousands of blocks would still take quadratic time. So there is a
+// budget, beyond which a value simply counts as live from its definition to its `end`.
 #pragma once
 
 #include <cstdint>
@@ -24,12 +26,15 @@ struct crossing_value {
     std::uint32_t first_use = none;
 };
 
+inline constexpr std::uint32_t usual_liveness_budget = 2;
+
 class liveness {
     using word = std::size_t;
     static constexpr unsigned word_bits = 8 * sizeof(word);
 
 public:
-    explicit liveness(function& f) : f_(f) {}
+    liveness(function& f, std::uint32_t words_per_position)
+        : f_(f), budget_(std::size_t{words_per_position} * f.position_count) {}
 
     /// `crossing` is indexed by `value::liveness`, and goes from the last definition to the first.
     bool solve(std::span<const crossing_value> crossing, std::span<const block_use> uses) {
@@ -38,9 +43,15 @@ public:
         for (std::size_t id = 0; id < batches_.size() && f_.has_memory(); ++id) {
             const auto rest = crossing.subspan(word_bits * id);
             const auto members = rest.first(rest.size() < word_bits ? rest.size() : word_bits);
+            if (words_kept_ >= budget_) {
+                exact_count_ = static_cast<std::uint32_t>(word_bits * id);
+                approximate(rest, uses);
+                break;
+            }
             seed(members, uses);
             if (!propagate(members)) return false;
             keep(batches_[id], members);
+            words_kept_ += batches_[id].blocks.size();
         }
         return f_.has_memory();
     }
@@ -65,11 +76,32 @@ private:
     };
 
     bool test(const value& it, const block& at, word words::* side) const {
-        if (it.liveness == none) return false;
+        if (it.liveness >= exact_count_) {
+            if (it.liveness == none) return false;
+            return side == &words::in ? it.definition < at.start && at.start <= it.end
+                                      : it.definition <= at.end() && at.end() <= it.end;
+        }
         const batch& home = batches_[it.liveness / word_bits];
         const std::uint32_t index = at.rank - home.first_rank;
         return index < home.blocks.size() &&
                ((home.blocks[index].*side >> (it.liveness % word_bits)) & 1U) != 0;
+    }
+
+    /// Lets each value last to the end of the outermost loop around its last use.
+    void approximate(std::span<const crossing_value> members, std::span<const block_use> uses) {
+        const auto reach = f_.memory.take_uninitialised<std::uint32_t>(f_.order.size());
+        std::uint32_t furthest = 0;
+        for (std::size_t rank = 0; rank < reach.size(); ++rank) {
+            block& it = f_.blocks[f_.order[rank]];
+            it.has_live_in = rank != 0;
+            reach[rank] = furthest = larger(furthest, larger(it.end(), it.loop_end));
+        }
+        if (reach.empty()) return;
+        for (const crossing_value& each : members) {
+            value& it = f_.values[each.id];
+            for (std::uint32_t u = each.first_use; u != none; u = uses[u].next)
+                it.end = larger(it.end, reach[uses[u].rank]);
+        }
     }
 
     void seed(std::span<const crossing_value> members, std::span<const block_use> uses) {
@@ -159,6 +191,9 @@ private:
     }
 
     function& f_;
+    std::size_t budget_;
+    std::size_t words_kept_ = 0;
+    std::uint32_t exact_count_ = none; ///< Values with a lower `liveness` have their bits.
     std::span<batch> batches_;
     std::span<block_work> work_;
     std::uint32_t first_rank_ = 0;

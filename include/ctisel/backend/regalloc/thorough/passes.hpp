@@ -53,11 +53,12 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
 
 /// Everything but writing the result.
 template <class Machine>
-bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph, frame& layout) {
+bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph, frame& layout,
+                     std::uint32_t liveness_budget) {
     if (!graph.find_edges() || !block_order(f).run() || !graph.find_phi_inputs()) return false;
     arena& memory = f.memory;
     constraint_reader constraints(f);
-    liveness live(f);
+    liveness live(f, liveness_budget);
     const auto parameters = memory.take_uninitialised<passing_place>(2 * f.info.parameters.size());
     if (!f.has_memory()) return false;
     if (!place_parameters(f.machine, f.info.parameters, parameters, f.parameter_bytes))
@@ -74,11 +75,11 @@ bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph, frame& 
 
 template <class Machine, class Code, class Sink>
 allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
-                    arena& memory) {
+                    arena& memory, std::uint32_t liveness_budget = usual_liveness_budget) {
     function_on<Machine> f(machine, info, memory);
     flow_graph_builder graph(f);
     frame layout;
-    if (graph.read(code, machine.opcodes) && plan_allocation(f, graph, layout)) {
+    if (graph.read(code, machine.opcodes) && plan_allocation(f, graph, layout, liveness_budget)) {
         block_writer(f, layout, out).write_function();
     }
     return f.result;

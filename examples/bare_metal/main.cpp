@@ -1,0 +1,68 @@
+// Compiles the expression on its command line to RV32IMC, and runs it for a few values of x and y.
+#include "board.hpp"
+#include "code_generator.hpp"
+#include "parser.hpp"
+
+namespace bare_metal {
+namespace {
+
+alignas(4) std::byte code[256];
+alignas(8) std::byte memory[8 << 10];
+
+void print_number(std::int32_t number) {
+    if (number < 0) print("-");
+    auto rest = static_cast<std::uint32_t>(number);
+    if (number < 0) rest = 0 - rest;
+    char digits[10];
+    std::size_t first = sizeof(digits);
+    do digits[--first] = static_cast<char>('0' + rest % 10);
+    while ((rest /= 10) != 0);
+    print({digits + first, sizeof(digits) - first});
+}
+
+void print_line(auto... pieces) {
+    const auto print_piece = [](auto piece) {
+        if constexpr (std::is_integral_v<decltype(piece)>) {
+            print_number(static_cast<std::int32_t>(piece));
+        } else {
+            print(piece);
+        }
+    };
+    (print_piece(pieces), ...);
+    print("\n");
+}
+
+int fail(std::string_view stage, std::string_view cause) {
+    print_line("error: ", stage, ": ", cause);
+    return 1;
+}
+
+} // namespace
+
+int run() {
+    char line[384];
+    std::string_view text = read_command_line(line);
+    while (!text.empty() && text.front() != ' ') text.remove_prefix(1);
+    if (text.empty()) return fail("usage", "give one short expression over x and y");
+
+    graph ir;
+    if (parser reader(text, ir); !reader.parse())
+        return fail("cannot parse", reader.rest().empty() ? "the end" : reader.rest());
+
+    const std::uint8_t parameters[] = {word_parameter, word_parameter};
+    const generated made =
+        generate(ir, {.parameters = parameters}, ctisel::objective::size, code, {}, memory);
+    if (!made.selection) return fail("selection", describe(made.selection.error));
+    if (!made.allocation) return fail("allocation", describe(made.allocation.error));
+    if (!made.encoding) return fail("encoding", describe(made.encoding.error));
+    synchronise_code();
+
+    const auto function = reinterpret_cast<std::int32_t (*)(std::int32_t, std::int32_t)>(code);
+    for (const std::int32_t x : {7, -1000})
+        for (const std::int32_t y : {3, 12345})
+            print_line("f(", x, ", ", y, ") = ", function(x, y));
+    print_line(made.encoding.size, " bytes of code; ", stack_bytes_used(), " bytes of stack used");
+    return 0;
+}
+
+} // namespace bare_metal
