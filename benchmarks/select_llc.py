@@ -60,7 +60,8 @@ def llc_ns(name: str, folder: Path) -> float:
 
 
 def compile_command(wasmjit: Path, name: str) -> list[str]:
-    return [str(wasmjit), "compile", f"{name}.wasm", "--target", "x86-64", "--stats"]
+    return [str(wasmjit), "compile", f"{name}.wasm", "--target", "x86-64", "--stats",
+            "--emit", "code", "-o", "code"]
 
 
 def count_instructions(command: list[str], function: str, folder: Path) -> int:
