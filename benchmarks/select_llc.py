@@ -4,7 +4,8 @@
 Clang compiles each of csmith's programs at -O2 twice: to LLVM IR for x86-64, which llc-19 compiles,
 and to WebAssembly, which wasmjit compiles for x86-64. LLVM's time is its "Instruction Selection"
 timer, which covers matching alone, without building, combining, legalising or scheduling the DAG.
-wasmjit's is all of `ctisel::select`. Each is the least of several runs.
+wasmjit's is all of `ctisel::select`: cold, in a new process like llc's, and warm, as the best of
+several compilations in one. Each is the least of several runs.
 
 -time-passes slows what it measures, so --callgrind counts the instructions of both as well.
 """
@@ -85,17 +86,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         programs = make_programs(options.count, folder)
-        theirs = ours = nodes = 0.0
+        theirs = cold = warm = nodes = 0.0
         for name in programs:
+            command = compile_command(wasmjit, name)
             theirs += min(llc_ns(name, folder) for _ in range(ROUNDS))
-            runs = [json.loads(run(*compile_command(wasmjit, name), folder=folder))
-                    for _ in range(ROUNDS)]
-            ours += min(each["select_ns"] for each in runs)
-            nodes += runs[0]["nodes"]
+            cold += min(json.loads(run(*command, folder=folder))["select_ns"]
+                        for _ in range(ROUNDS))
+            repeated = json.loads(run(*command, "--repeat", str(ROUNDS), folder=folder))
+            warm += repeated["select_ns"]
+            nodes += repeated["nodes"]
         size = sum(programs.values())
         print(f"{len(programs)} programs: {size} LLVM IR instructions, {nodes:.0f} wasmjit nodes\n"
-              f"ns an IR instruction: llc-19 {theirs / size:.0f}, wasmjit {ours / size:.1f}; "
-              f"ratio {theirs / ours:.1f}", flush=True)
+              f"llc-19: {theirs / size:.0f} ns an IR instruction")
+        for title, ours in (("cold", cold), ("warm", warm)):
+            print(f"wasmjit, {title}: {ours / size:.0f} ns; ratio {theirs / ours:.1f}", flush=True)
 
         for name in list(programs)[:options.callgrind]:
             peer = count_instructions([*LLC, f"{name}.ll"], "*DoInstructionSelection*", folder)

@@ -153,7 +153,7 @@ struct run_time_target {
     model::target_catalog catalog = model::make_catalog(members);
     model::register_file registers = model::make_register_file(catalog);
     model::feature_model features = model::make_feature_model(members, catalog);
-    model::goal_table goals = model::make_goal_table(catalog);
+    model::goal_table goals = model::make_goal_table(members, catalog);
     model::target_model whole{members, opcodes, catalog, registers, features, goals};
     model::shape_groups groups = model::group_by_shape(members);
     model::range_trees trees = model::plant_range_trees(groups);

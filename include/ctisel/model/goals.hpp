@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/catalog.hpp>
+#include <ctisel/model/members.hpp>
 #include <ctisel/model/register_file.hpp>
 
 namespace ctisel::detail {
@@ -16,7 +17,7 @@ enum class goal_kind : std::uint8_t {
     statement,
     one_register,
     register_pair, ///< Takes the next slot too, for its high half.
-    form,          ///< Takes the next slot too, for the node's own use of it.
+    form, ///< Takes the next slot too if a chain rule starts from it, for the node's own use.
 };
 
 struct goal {
@@ -32,7 +33,8 @@ inline constexpr std::uint8_t statement_goal = 0;
 struct type_goals {
     std::uint32_t register_slots;
     std::uint32_t form_slots;
-    std::uint8_t first; ///< A type's goals are consecutive.
+    std::uint32_t own_form_slots; ///< The second slots of forms.
+    std::uint8_t first;           ///< A type's goals are consecutive.
     std::uint8_t count;
     std::uint8_t for_phis; ///< These two are `absent` if no register holds the type.
     std::uint8_t for_calls;
@@ -46,10 +48,10 @@ struct goal_table : declaration_model {
     std::size_t slot_count;
 };
 
-constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog,
-                                 std::size_t type) {
+constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog, std::size_t type,
+                                 const bool* starts_chain) {
     type_goals& own = table.types[type];
-    own = {0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent};
+    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent};
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& holder = *catalog.classes[id];
@@ -57,7 +59,8 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         const goal_kind kind = !holder.is_register_class ? goal_kind::form
                                : holder.is_pair()        ? goal_kind::register_pair
                                                          : goal_kind::one_register;
-        const std::size_t width = kind == goal_kind::one_register ? 1 : 2;
+        const bool has_own_form = kind == goal_kind::form && starts_chain[id];
+        const std::size_t width = has_own_form || kind == goal_kind::register_pair ? 2 : 1;
         if (slot + width > max_slots)
             return table.fail(tag::limit_exceeded, text_of<"32 classes of a type">,
                               catalog.types[type]->name);
@@ -68,6 +71,7 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         table.holders[number] = &holder;
         table.numbers[id][type] = number;
         (holder.is_register_class ? own.register_slots : own.form_slots) |= 1U << slot;
+        if (has_own_form) own.own_form_slots |= 2U << slot;
         if (holder.is_register_class && (own.for_phis == absent || holder.is_default))
             own.for_phis = number;
         if (holder.is_for_calls) own.for_calls = number;
@@ -78,16 +82,23 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
     if (slot > table.slot_count) table.slot_count = slot;
 }
 
-constexpr goal_table make_goal_table(const target_catalog& catalog) {
+constexpr goal_table make_goal_table(const target_members& members, const target_catalog& catalog) {
+    bool starts_chain[max_classes]{};
+    for (const rule_model* rule : members.rules) {
+        if (rule->nodes.size != 1 || !rule->is_chain()) continue;
+        const std::size_t from = catalog.number_of(*rule->nodes.items[0].source->operand->holder);
+        if (from != not_found) starts_chain[from] = true;
+    }
+
     goal_table table{};
     table.name = catalog.name;
     table.where = catalog.where;
     table.goals.push({0, 0, goal_kind::statement, absent});
     table.holders[statement_goal] = &no_class;
-    table.types[0] = {0, 0, statement_goal, 1, absent, absent};
+    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent};
     table.slot_count = 1;
     for (std::size_t type = 1; type < catalog.types.size; ++type)
-        add_goals_of_type(table, catalog, type);
+        add_goals_of_type(table, catalog, type, starts_chain);
     if (table.goals.overflowed)
         table.fail(tag::limit_exceeded, text_of<"254 pairs of class and type">);
     return table;

@@ -84,7 +84,7 @@ inline constexpr feature_model feature_model_of =
     make_feature_model(members_of<Target>, catalog_of<Target>);
 
 template <class Target>
-inline constexpr goal_table goals_of = make_goal_table(catalog_of<Target>);
+inline constexpr goal_table goals_of = make_goal_table(members_of<Target>, catalog_of<Target>);
 
 template <class Target>
 inline constexpr target_model model_of{members_of<Target>,       opcodes_of<Target>,

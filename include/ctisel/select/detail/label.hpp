@@ -129,7 +129,7 @@ private:
             if (has_slot(type.register_slots | type.form_slots, slot)) {
                 own.slots[slot] = stored(found.best[slot], base);
             } else {
-                const bool follows_form = slot != 0 && has_slot(type.form_slots, slot - 1);
+                const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
                 own.slots[slot] = follows_form ? own.slots[slot - 1] : no_choice;
             }
         }

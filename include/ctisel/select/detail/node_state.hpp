@@ -66,8 +66,8 @@ struct node_state {
         std::uint32_t promised; ///< The register, if it is `awaited`.
     };
     /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
-    /// A form has a second, for the node's own use. Emission replaces a register goal's choice by
-    /// the register.
+    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
+    /// by the register.
     std::int32_t slots[Slots];
 
     /// The register that emission left in a slot. A pair's high half is in the next.
