@@ -32,7 +32,8 @@ public:
         return {has_room ? type_id::i64 : type_id::i32,
                 has_room ? bounds_checks::guard_pages : bounds_checks::explicit_checks,
                 Machine::base_register,
-                Machine::isa != architecture::rv32 && Machine::isa != architecture::rv64};
+                Machine::isa != architecture::rv32 && Machine::isa != architecture::rv64,
+                Machine::isa == architecture::x86_64};
     }
 
     std::size_t add_function(const ir_graph& ir, const function_shape& shape) override {

@@ -38,6 +38,14 @@ linear_memory::known_index& linear_memory::recall(value index) {
     return known;
 }
 
+// It never gets a register, so one node can serve the whole function.
+value linear_memory::offset_constant(std::int64_t offset) {
+    value& known = offsets_[static_cast<std::size_t>(offset ^ (offset >> 2)) % offsets_.size()];
+    if (known == value{} || ir_.graph().constant(known) != offset)
+        known = ir_.pointer_constant(offset);
+    return known;
+}
+
 linear_memory::place linear_memory::place_of(const operator_info& info, value index,
                                              std::uint32_t offset) {
     place at{.offset = offset, .block = ir_.current_block(), .bytes = 1U << info.log2_bytes};
@@ -53,6 +61,9 @@ value linear_memory::checked_address(const place& at) {
     if (ir_.target().checks == bounds_checks::explicit_checks) check_bounds(at);
     const auto offset = static_cast<std::int64_t>(at.offset);
     if (!at.has_index) return ir_.displace(ir_.base(), offset);
+    if (ir_.target().selects_linear_address && offset <= INT32_MAX)
+        return ir_.graph().add(ctisel::operation_id_of<linear_address>, type_id::i64,
+                               std::array{ir_.base(), at.index, offset_constant(offset)});
     // Where the sum takes an instruction it is shared, but it is not worth keeping across a call.
     known_index& known = recall(at.index);
     if (ir_.target().adds_index || known.address == ir_.base() || !ir_.is_nearby(known.address))

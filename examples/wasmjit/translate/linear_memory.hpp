@@ -15,6 +15,7 @@ public:
     void begin_function() {
         recent_ = {};
         indices_ = {};
+        offsets_ = {};
     }
 
     value load(const operator_info& info, value index, std::uint32_t offset);
@@ -47,6 +48,7 @@ private:
     };
 
     known_index& recall(value index);
+    value offset_constant(std::int64_t offset);
     place place_of(const operator_info& info, value index, std::uint32_t offset);
     value checked_address(const place& at);
     void check_bounds(const place& at);
@@ -55,6 +57,7 @@ private:
     std::uint64_t least_bytes_; ///< Memory never shrinks.
     std::array<recent_load, 2> recent_{};
     std::array<known_index, 16> indices_{}; ///< A cache, by the index's node.
+    std::array<value, 128> offsets_{};      ///< A cache of constants. The first node is not one.
 };
 
 } // namespace wasmjit
