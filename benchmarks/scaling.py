@@ -91,7 +91,10 @@ def module(code: bytes, local_count: int) -> bytes:
 def measure(command: list[str], counts_instructions: bool) -> tuple[int, int]:
     """The cost, in nanoseconds or instructions, and the peak of resident memory in KB."""
     def output(*words: str) -> str:
-        done = subprocess.run(words, capture_output=True, text=True, check=False)
+        try:
+            done = subprocess.run(words, capture_output=True, text=True, check=False)
+        except FileNotFoundError:
+            sys.exit(f"{words[0]} is not installed")
         if done.returncode != 0:
             sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
         return done.stderr
@@ -109,6 +112,7 @@ def main() -> None:
     parser.add_argument("--instructions", action="store_true",
                         help="count instructions with callgrind, which noise cannot disturb")
     parser.add_argument("--allocators", nargs="+", default=["quick", "thorough"])
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
     arguments = parser.parse_args()
 
     unit = "M instr." if arguments.instructions else "ms"
@@ -123,7 +127,8 @@ def main() -> None:
 
         for allocator in arguments.allocators:
             base_cost, base_memory = cost_of(b"", 0, allocator)
-            for name, (size, body) in SHAPES.items():
+            for name in arguments.shapes:
+                size, body = SHAPES[name]
                 has_locals = "values" in name or "both" in name
                 figures = [cost_of(body(n), n if has_locals else 0, allocator)
                            for n in (size, 10 * size)]

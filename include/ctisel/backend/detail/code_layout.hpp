@@ -62,9 +62,10 @@ private:
     }
 
     void write(std::size_t instruction) {
-        const auto [code, operands] = code_[instruction];
-        const std::size_t number = static_cast<std::size_t>(code) - generic_opcode_count;
-        state_.operands = operands;
+        const auto given = code_[instruction];
+        const std::size_t number = static_cast<std::size_t>(given.code) - generic_opcode_count;
+        // Copied whole, GCC stores the span's halves and loads them as one, which stalls.
+        state_.operands = {given.operands.data(), given.operands.size()};
         if (number < Writers::count) {
             Writers::write(number, state_);
         } else {
