@@ -122,8 +122,9 @@ def main() -> None:
         def cost_of(code: bytes, size: int, allocator: str) -> tuple[int, int]:
             file = Path(folder) / "shape.wasm"
             file.write_bytes(module(code, size + 2))
-            return measure([str(arguments.wasmjit.resolve()), "compile", str(file), "--emit", "code",
-                            "-o", "/dev/null", "--allocator", allocator], arguments.instructions)
+            command = [str(arguments.wasmjit.resolve()), "compile", str(file), "--emit", "code",
+                       "-o", "/dev/null", "--allocator", allocator]
+            return measure(command, arguments.instructions)
 
         for allocator in arguments.allocators:
             base_cost, base_memory = cost_of(b"", 0, allocator)

@@ -49,8 +49,7 @@ private:
     }
     bool accept(std::string_view token) {
         skip_spaces();
-        if (rest_.size() < token.size() || std::string_view(rest_.data(), token.size()) != token)
-            return false;
+        if (!rest_.starts_with(token)) return false;
         rest_.remove_prefix(token.size());
         return true;
     }

@@ -177,23 +177,24 @@ TEST_CASE("the quick allocator refuses what is beyond it") {
               f.emit(ret, {left});
           }) == refused);
     // Phis in memory that rotate, and a block that is empty.
-    CHECK(outcome([](function& f, operand x) {
-              std::vector<operand> ring(20);
-              std::vector<operand> starts;
-              for (operand& each : ring) {
-                  each = f.fresh();
-                  starts.push_back(f.define(sum, {x, x}));
-              }
-              f.body.begin_block(1);
-              for (std::size_t i = 0; i < ring.size(); ++i)
-                  f.emit(phi, {written(ring[i]), label(0), starts[i], label(1),
-                               ring[(i + 1) % ring.size()]});
-              f.emit(compare, {ring[0], x});
-              f.emit(branch, {label(1)});
-              f.body.begin_block(2);
-              f.body.begin_block(3);
-              f.emit(ret, {ring[7]});
-          }) == allocation_error::none);
+    const auto rotation = [](function& f, operand x) {
+        std::vector<operand> ring(20);
+        std::vector<operand> starts;
+        for (operand& each : ring) {
+            each = f.fresh();
+            starts.push_back(f.define(sum, {x, x}));
+        }
+        f.body.begin_block(1);
+        for (std::size_t i = 0; i < ring.size(); ++i)
+            f.emit(phi,
+                   {written(ring[i]), label(0), starts[i], label(1), ring[(i + 1) % ring.size()]});
+        f.emit(compare, {ring[0], x});
+        f.emit(branch, {label(1)});
+        f.body.begin_block(2);
+        f.body.begin_block(3);
+        f.emit(ret, {ring[7]});
+    };
+    CHECK(outcome(rotation) == allocation_error::none);
 }
 
 TEMPLATE_TEST_CASE("any arena either suffices or is reported before anything is emitted", "",

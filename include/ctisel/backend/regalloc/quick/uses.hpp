@@ -64,7 +64,8 @@ private:
         }
         for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first;) {
             --position_;
-            if (!visit_instruction(f_.instruction = at, it)) return false;
+            f_.instruction = at;
+            if (!visit_instruction(at, it)) return false;
         }
         position_ = it.start;
         for (std::uint32_t at = it.instructions.first - it.phi_count; at < it.instructions.first;
