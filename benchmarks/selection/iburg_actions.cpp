@@ -73,18 +73,16 @@ private:
     }
 
     void write_member(const decoded_step& step) {
-        const std::size_t member = step.passed_as < passed_members
-                                       ? (program_.members >> 16 * step.passed_as) & 0xffffU
-                                       : step.member;
         for (std::size_t i = 0; i < step.output_count; ++i)
             out_ << "auto l" << step.first_local + i << " = next_register++; ";
         if (!step.is_form) {
-            out_ << "emit(*out, " << member;
+            out_ << "emit(*out, " << step.member;
         } else if (step.first_local == program_.result.low) {
             made_local_ = step.first_local;
-            out_ << "form& l" << made_local_ << " = *made; made->make(" << member;
+            out_ << "form& l" << made_local_ << " = *made; made->make(" << step.member;
         } else {
-            out_ << "form l" << step.first_local << "; l" << step.first_local << ".make(" << member;
+            out_ << "form l" << step.first_local << "; l" << step.first_local << ".make("
+                 << step.member;
         }
         for (std::size_t i = 0; i < step.argument_count; ++i)
             write_operand(program_.arguments[step.first_argument + i], i < step.output_count);

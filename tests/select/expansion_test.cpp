@@ -99,7 +99,7 @@ TEMPLATE_TEST_CASE("unusual rules", "", ctisel::matcher::compact, ctisel::matche
         REQUIRE(code_for(ir.make<op::neg>(ir.make<op::clz>(x))) ==
                 "vclz %1, %0; spill %2, %1; neg %3, %2");
     }
-    SECTION("programs that differ in their first and in their last instructions") {
+    SECTION("programs that are too long to expand") {
         REQUIRE(code_for(ir.make<op::popcount>(ir.make<op::ctz>(x))) ==
                 "not %1, %0; neg %2, %1; not %3, %2; neg %4, %3; not %5, %4; neg %6, %5; "
                 "neg %7, %6; not %8, %7; not %9, %8; neg %10, %9; neg %11, %10; not %12, %11");

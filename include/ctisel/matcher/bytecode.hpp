@@ -114,6 +114,11 @@ constexpr std::uint8_t first_byte_of(test_kind kind, std::size_t plus) {
     return static_cast<std::uint8_t>(static_cast<std::size_t>(kind) + plus);
 }
 
+/// For sets of the kinds from `aligned` on.
+constexpr std::uint32_t bit_of(test_kind kind) {
+    return 1U << (static_cast<unsigned>(kind) & position_mask);
+}
+
 struct guard {
     test_kind kind;
     std::size_t position;

@@ -15,6 +15,7 @@ struct chunk {
     bounded_list<std::uint16_t, rules_per_chunk> trees; ///< Their offsets.
     std::size_t most_positions;
     std::size_t most_locals;
+    std::uint32_t guard_kinds; ///< See `bit_of`.
     bool overflowed;
 };
 
@@ -114,6 +115,7 @@ private:
         if (test.kind == test_kind::range) {
             out_.byte(first_byte_of(test.kind, test.position));
         } else {
+            built_.guard_kinds |= bit_of(test.kind);
             out_.byte(first_byte_of(test.kind, 0));
             out_.byte(test.position);
         }

@@ -45,7 +45,7 @@ struct chunk_summary {
     bounded_list<operation_id, standard_operation_count> operators;
     std::size_t most_positions = 1;
     std::size_t most_locals = 1;
-    std::size_t bytes;
+    std::uint32_t guard_kinds;
 };
 
 constexpr chunk_summary summarise(const matcher_plan& plan,
@@ -58,7 +58,7 @@ constexpr chunk_summary summarise(const matcher_plan& plan,
                 {number, static_cast<std::uint8_t>(plan.trees.items[all.trees.size].type), offset});
         if (all.most_positions < each->most_positions) all.most_positions = each->most_positions;
         if (all.most_locals < each->most_locals) all.most_locals = each->most_locals;
-        all.bytes += each->code.size + each->code.numbers.size * sizeof(number_pair);
+        all.guard_kinds |= each->guard_kinds;
         ++number;
     }
     for (std::size_t id = 0; id < standard_operation_count; ++id) {
@@ -117,6 +117,12 @@ struct matcher_tables {
     static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
     static constexpr bool chains_can_outrank = traits_table_of<Target>.chains_can_outrank;
     static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
+
+    static constexpr bool has_several_classes_of_a_type = [] {
+        for (const type_goals& type : goals_of<Target>.types)
+            if ((type.register_slots & (type.register_slots - 1)) != 0) return true;
+        return false;
+    }();
 
     using chunk_sequence = std::make_index_sequence<plan_of<Target>.chunk_count()>;
     static constexpr const chunk_summary& summary = summary_of<Target, chunk_sequence>;

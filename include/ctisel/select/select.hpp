@@ -42,6 +42,13 @@ constexpr bool complete_features(std::uint64_t& features) {
     constexpr std::uint64_t enabled = model.enabled;
     constexpr std::uint64_t disabled = model.disabled;
 
+    // Where the target fixes every feature, nothing is left to work out.
+    constexpr std::uint64_t least = model.with_implied(enabled);
+    if constexpr ((least | disabled) == known && model.is_possible({enabled, disabled})) {
+        features |= least;
+        return features == least;
+    }
+
     std::uint64_t forbidden = disabled | ~known;
     features |= enabled;
     for (std::size_t i = 0; i != implied.size(); ++i)

@@ -23,17 +23,17 @@ struct decoded_argument {
 struct decoded_step {
     std::size_t code; ///< `first_emit`, for every instruction and form.
     bool is_form;
-    std::size_t member;    ///< An opcode, a form, or the slot that a result goes to.
-    std::size_t passed_as; ///< Its place among the passed members, if it is one.
+    std::size_t member; ///< An opcode, a form, or the slot that a result goes to.
+    std::size_t number; ///< Among the instructions and forms.
     std::size_t first_local;
     std::size_t output_count;
     std::size_t first_argument; ///< Outputs have one too, for their class.
     std::size_t argument_count;
 };
 
-/// Programs that differ only in their first few opcodes and forms share a function, which is passed
-/// those, 16 bits each.
-inline constexpr std::size_t passed_members = 4;
+/// Programs that differ only in their opcodes and forms share a function. It is passed those as its
+/// `members`, 16 bits each.
+inline constexpr std::size_t most_members = 4;
 
 struct decoded_program : likeness {
     bounded_list<decoded_step, 64> steps;
@@ -74,14 +74,14 @@ private:
     /// False after the last.
     constexpr bool decode_step(std::size_t code) {
         decoded_step step{
-            code, false, 0, passed_members, program_.local_count, 0, program_.arguments.size, 0};
+            code, false, 0, member_count_, program_.local_count, 0, program_.arguments.size, 0};
         if (code >= first_emit || code == copy_step) step.code = first_emit;
         if (code == give_local_step) step.code = give_step;
         note(0x100 + step.code);
         if (code >= first_emit) {
             decode_member(step, (code - first_emit) / 2, (code - first_emit) % 2 != 0);
         } else if (code == copy_step) {
-            step.member = note(static_cast<std::size_t>(opcode::copy));
+            pass_member(step, static_cast<std::size_t>(opcode::copy), false);
             add_output(step, static_cast<std::uint8_t>(code_.number()));
             add_input(operand_kind::virtual_register, static_cast<std::uint8_t>(code_.number()));
         } else if (code == leaf_form_step) {
@@ -108,14 +108,16 @@ private:
         return step.code != last_step && step.code != give_step;
     }
 
+    constexpr void pass_member(decoded_step& step, std::size_t member, bool is_form) {
+        note(is_form ? 0x201 : 0x200);
+        step.is_form = is_form;
+        step.member = member;
+        program_.is_expandable &= member_count_ < most_members;
+        program_.members |= std::uint64_t{member} << 16 * (member_count_++ % most_members);
+    }
+
     constexpr void decode_member(decoded_step& step, std::size_t member, bool is_form) {
-        step.is_form = note(is_form ? 0x201 : 0x200) == 0x201;
-        if (passed_ < passed_members) {
-            program_.members |= std::uint64_t{member} << 16 * passed_;
-            step.passed_as = passed_++;
-        } else {
-            step.member = note(member);
-        }
+        pass_member(step, member, is_form);
         const instruction_traits& traits =
             machine::traits[is_form ? machine::opcode_count + member : member];
         for (const operand_constraint& wanted : machine::tables.operands(traits))
@@ -166,7 +168,7 @@ private:
     pattern_view pattern_;
     byte_reader code_;
     decoded_program& program_;
-    std::size_t passed_ = 0;
+    std::size_t member_count_ = 0;
 };
 
 template <class Tables>

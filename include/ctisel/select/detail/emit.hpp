@@ -79,7 +79,7 @@ public:
         for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
             const state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) {
-                out.extend(label_at(at, i));
+                extend_by_label(at, i);
                 continue;
             }
             extend_by(used, tables::goals[tables::types[used.type].for_calls], false);
@@ -92,6 +92,11 @@ private:
     }
     static constexpr const goal& phi_goal(const state& of) {
         return tables::goals[tables::types[of.type].for_phis];
+    }
+
+    [[gnu::noinline]] constexpr void extend_by_label(node user, std::size_t position) {
+        out.extend(number_operand(operand_kind::label,
+                                  work.ir.constant(work.operand_node(user, position))));
     }
 
     constexpr void extend_by(const state& value, const goal& held, bool is_output) {
@@ -113,11 +118,6 @@ private:
     constexpr void announce_block([[maybe_unused]] node at) {
         if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>)
             out.sink.begin_block(work.block_of(at));
-    }
-
-    constexpr operand label_at(node user, std::size_t position) const {
-        return {operand_kind::label, absent, false,
-                static_cast<std::uint32_t>(work.ir.constant(work.operand_node(user, position)))};
     }
 
     constexpr void emit_by_one_rule(node at, state& own) {
@@ -240,7 +240,7 @@ private:
     constexpr void emit_incoming(node at, const goal& held, std::uint32_t half) {
         for (std::size_t i = 0; i < work.ir.operand_count(at); i += 2) {
             state& incoming = work.operand_state(at, i + 1);
-            out.extend(label_at(at, i));
+            extend_by_label(at, i);
             out.extend(register_operand(incoming.has(pending) ? promise(incoming) + half
                                                               : incoming.held(held.slot + half),
                                         held.register_class));

@@ -63,9 +63,7 @@ private:
         } else if constexpr (step.code == extras_step) {
             emitter.emit_extras(at.nodes[0]);
         } else {
-            const auto member = static_cast<std::uint16_t>(
-                step.passed_as < passed_members ? members >> (16 * step.passed_as % 64)
-                                                : step.member);
+            const auto member = static_cast<std::uint16_t>(members >> 16 * step.number);
             emit_member<step>(emitter.out, at, locals, asked, member,
                               std::make_index_sequence<step.argument_count>());
         }

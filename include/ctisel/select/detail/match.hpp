@@ -71,17 +71,11 @@ public:
 
     constexpr bool passes(guard test, const chunk_view& chunk) const {
         using enum test_kind;
-        const auto [kind, position, argument] = test;
-        if (kind == range) return passes<range>(position, argument, chunk);
-        switch (kind) {
-        case aligned: return passes<aligned>(position, argument, chunk);
-        case expression: return passes<expression>(position, argument, chunk);
-        case result_type: return passes<result_type>(position, argument, chunk);
-        case arity: return passes<arity>(position, argument, chunk);
-        case same: return passes<same>(position, argument, chunk);
-        case features: return passes<features>(position, argument, chunk);
-        default: return passes<hook>(position, argument, chunk);
-        }
+        if (test.kind == range) return passes<range>(test.position, test.argument, chunk);
+        return passes_as<expression>(test, chunk) || passes_as<aligned>(test, chunk) ||
+               passes_as<same>(test, chunk) || passes_as<features>(test, chunk) ||
+               passes_as<arity>(test, chunk) || passes_as<result_type>(test, chunk) ||
+               passes_as<hook>(test, chunk);
     }
 
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
@@ -99,6 +93,17 @@ public:
     }
 
 private:
+    /// Has no code for a kind that the target never uses.
+    template <test_kind Kind>
+    constexpr bool passes_as([[maybe_unused]] guard test,
+                             [[maybe_unused]] const chunk_view& chunk) const {
+        if constexpr ((tables::summary.guard_kinds & bit_of(Kind)) == 0) {
+            return false;
+        } else {
+            return test.kind == Kind && passes<Kind>(test.position, test.argument, chunk);
+        }
+    }
+
     std::int32_t saved_[tables::summary.most_positions]; ///< By all positions up to each.
 };
 

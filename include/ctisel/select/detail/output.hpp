@@ -1,7 +1,6 @@
 // Assembles operands into instructions for the sink.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/analysis/machine_tables.hpp>
@@ -66,8 +65,8 @@ public:
     [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
                                                    [[maybe_unused]] std::uint32_t forms = 0) {
         if constexpr (!machine.forms.empty()) {
-            for (; forms != 0; forms &= forms - 1)
-                count = unfold(flat_[std::countr_zero(forms)], count);
+            for (operand* next = flat_; forms != 0; ++next, forms >>= 1U)
+                if ((forms & 1U) != 0) count = unfold(*next, count);
         }
         if constexpr (has_nested_forms()) {
             for (std::size_t i = machine[code].operand_count; i < count; ++i)

@@ -97,7 +97,10 @@ private:
     }
 
     [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
-        return (!own.has(has_effect) || compute_once(at, own)) && reduce_registers(at, own);
+        if constexpr (tables::has_several_classes_of_a_type) {
+            if (own.has(has_effect) && !compute_once(at, own)) return false;
+        }
+        return reduce_registers(at, own);
     }
 
     constexpr bool reduce_irregular(node at, state& own) {

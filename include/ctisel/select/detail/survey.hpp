@@ -75,7 +75,7 @@ private:
         state& own = work_.state_of(at);
         if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
         own.operation = operation;
-        own.marks = pending;
+        own.set(pending);
         own.set_place(place);
         if (work_.block_of(at) != block_) [[unlikely]] {
             block_ = work_.block_of(at);
