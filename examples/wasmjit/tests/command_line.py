@@ -115,6 +115,7 @@ class Compile(Case):
         for words in ("", "jump x", "run x", "compile", "compile x y", "compile x --emit elf",
                       "compile x --objective", "compile x --cpu z80",
                       "compile x --features wings", "run x f --no-bounds-checks",
+                      "compile x --allocator idle",
                       "compile x --repeat 0", "compile x --repeat -1",
                       "compile x --target vax", "compile x --quick", "script x -o y"):
             self.assert_complains(wasmjit(*words.split()), "--help", status=2)

@@ -17,11 +17,11 @@ TARGET = os.environ.get("WASMJIT_TARGET", HOST)
 POINTER_BITS = 32 if TARGET == "rv32" else 64
 COMMAND = [*shlex.split(os.environ["WASMJIT"]), "--target", TARGET]
 FURTHER_OPTIONS = {
-    "x86-64": ["--cpu zen3", "--explicit-bounds-checks",
+    "x86-64": ["--cpu zen3 --allocator thorough", "--explicit-bounds-checks",
                "--explicit-bounds-checks --objective size"],
     "aarch64": ["--cpu cortex_a55 --explicit-bounds-checks"],
     "rv32": ["--features zba,zbb --cpu sifive7"],
-    "rv64": ["--features zba,zbb --cpu sifive7"],
+    "rv64": ["--features zba,zbb --cpu sifive7 --allocator thorough"],
 }
 CONFIGURATIONS = [each.split()
                   for each in ["--objective speed", "--objective size", *FURTHER_OPTIONS[TARGET]]]
