@@ -1,5 +1,6 @@
 // Holds rules against one node. Both forms of the matcher drive these classes, so they cannot
-// disagree on what a test or a cost means.
+// disagree on what a test or a cost means. Inlining is forced, since the fast form depends on it,
+// and in a large unit GCC stops of its own accord.
 #pragma once
 
 #include <cstddef>
@@ -29,21 +30,21 @@ public:
         saved_[0] = 0;
     }
 
-    constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
+    [[gnu::always_inline]] constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
         const state& used = at.operand_state(operand);
         if (takes_volatile && used.has(is_volatile) && used.effect != no_effect)
             return tables::shape_of(used.operation, used.type);
         return used.folding.shape;
     }
 
-    constexpr void enter(std::size_t position, edge operand) {
+    [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
         saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
         at.enter(position, operand);
     }
 
     template <test_kind Kind>
-    constexpr bool passes(std::size_t position, std::size_t argument,
-                          const chunk_view& chunk) const {
+    [[gnu::always_inline]] constexpr bool passes(std::size_t position, std::size_t argument,
+                                                 const chunk_view& chunk) const {
         const Workspace& work = at.work;
         if constexpr (Kind == test_kind::range) {
             const auto [lowest, span] = chunk.numbers[argument];
@@ -79,15 +80,16 @@ public:
     }
 
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
-    constexpr bool add_leaf(std::int32_t& cost, edge operand, goal wanted) const {
+    [[gnu::always_inline]] constexpr bool add_leaf(std::int32_t& cost, edge operand,
+                                                   goal wanted) const {
         const state& used = at.operand_state(operand);
         if (used.type != wanted.type || used.slots[wanted.slot] == no_choice) return false;
         cost += cost_of(used.slots[wanted.slot]);
         return true;
     }
 
-    constexpr void offer(rule_id rule, std::size_t slot, std::size_t last_position,
-                         std::int32_t leaves_cost) {
+    [[gnu::always_inline]] constexpr void
+    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves_cost) {
         found.offer(slot,
                     make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
     }
@@ -122,7 +124,7 @@ struct chain_round {
     std::uint32_t open;         ///< Those that may change.
     std::uint32_t improved = 0; ///< Those that the next round must start from.
 
-    constexpr void try_chain(rule_id rule) {
+    [[gnu::always_inline]] constexpr void try_chain(rule_id rule) {
         const chain_traits& chain = tables::chains[rule - tables::first_chain];
         if (!has_slot(fresh, chain.from)) return;
         if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
@@ -130,7 +132,8 @@ struct chain_round {
     }
 
     /// A free chain rule never wins a tie: two of them could then derive each other.
-    constexpr void offer(rule_id rule, std::size_t from, std::size_t to, bool leads_on = true) {
+    [[gnu::always_inline]] constexpr void offer(rule_id rule, std::size_t from, std::size_t to,
+                                                bool leads_on = true) {
         if (found.best[from] == unmatched || !has_slot(open, to)) return;
         const std::int32_t own_cost = work.costs[rule];
         const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);

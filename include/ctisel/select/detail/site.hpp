@@ -46,7 +46,7 @@ struct site {
     }
 
     /// A constant is read at its type's width, whatever the IR keeps above that.
-    constexpr std::int64_t constant(std::size_t position) const {
+    [[gnu::always_inline]] constexpr std::int64_t constant(std::size_t position) const {
         return tables::types[work.state_of(nodes[position]).type].extend(
             work.ir.constant(nodes[position]));
     }
