@@ -211,7 +211,8 @@ TEST_CASE("z3 and the evaluator give each operation the same value") {
 
 TEST_CASE("the prover shows a family member's name without its DSL words") {
     using ctisel::detail::semantics::short_name;
-    CHECK(short_name("halve<my::op::udiv, ctisel::detail::syntax<a::in, b<3>>, my::wide>") ==
+    CHECK(short_name(
+              "halve<my::op::udiv, ctisel::detail::syntax<fixed_string<1>{{}}, b<3>>, my::wide>") ==
           "halve<udiv,_,wide>");
     CHECK(short_name("2 plain words") == "2 plain words");
 }

@@ -61,15 +61,15 @@ inline std::optional<prove_options> parse_options(int count, const char* const* 
 inline std::string short_name(std::string_view spelling) {
     if (spelling.find('<') == std::string_view::npos) return std::string(spelling);
     constexpr std::string_view dsl_word = "syntax<";
-    const auto plain = normalise<8192>(spelling);
-    std::string name(plain.items, plain.size);
+    std::string name(spelling);
     for (std::size_t start = 0; (start = name.find(dsl_word, start)) != std::string::npos;) {
         std::size_t end = start + dsl_word.size();
         for (int depth = 1; depth != 0 && end < name.size(); ++end)
             depth += name[end] == '<' ? 1 : name[end] == '>' ? -1 : 0;
         name.replace(start, end - start, "_");
     }
-    return name;
+    const auto plain = normalise<200>(name);
+    return {plain.items, plain.size};
 }
 
 /// Starts a line about a `rule_test` or a `rule_proof`.
