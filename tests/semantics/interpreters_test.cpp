@@ -103,6 +103,20 @@ TEST_CASE("traps, domains and missing arguments end a run") {
     CHECK(interpret_code<backwards>(selected<backwards>(trapping), {}).end == run_end::malformed);
 }
 
+TEST_CASE("a select hides a shift outside its domain, but not a division") {
+    const auto end_of = [](operation_id operation, std::uint64_t right) {
+        dag<> ir;
+        const auto a = ir.argument<i32>(0);
+        const auto passed_over =
+            ir.add(operation, type_id::i32, std::array{a, ir.argument<i32>(1)});
+        ir.make<op::ret>(ir.make<op::select>(ir.make<op::eq>(a, a), a, passed_over));
+        return interpret_ir<paired::machine>(ir, given(1, right)).end;
+    };
+    CHECK(end_of(operation_id::lshr, 64) == run_end::finished);
+    CHECK(end_of(operation_id::udiv, 1) == run_end::finished);
+    CHECK(end_of(operation_id::udiv, 0) == run_end::out_of_domain);
+}
+
 TEST_CASE("pairs cross arguments, carries, memory and results") {
     dag<> ir;
     const auto x = ir.argument<i64>(0);

@@ -71,6 +71,7 @@ template <class...> struct smul_high : binary<id::smul_high, any_integer, commut
 template <class...> struct umul_high : binary<id::umul_high, any_integer, commutative> {};
 
 // Division truncates. The domain excludes a zero divisor and, if signed, the minimum by -1.
+// Outside it a division may trap, even if its result is not used.
 template <class...> struct sdiv : binary<id::sdiv, any_integer> {};
 template <class...> struct udiv : binary<id::udiv, any_integer> {};
 template <class...> struct srem : binary<id::srem, any_integer> {};

@@ -183,8 +183,8 @@ private:
         for (std::size_t i = 0; i < result_count(at); ++i)
             cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
                                          is_undefined};
-        const bool may_trap =
-            id >= operation_id::trapping_sdiv && id <= operation_id::trapping_urem;
+        // Any division may trap outside its domain, as x86's does, even if nothing uses it.
+        const bool may_trap = id >= operation_id::sdiv && id <= operation_id::trapping_urem;
         if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
             end_ = run_end::out_of_domain;
         } else if (step.values[effects.trapped] != 0) {

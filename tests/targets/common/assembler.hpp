@@ -14,8 +14,8 @@ class assembler_comparison {
 public:
     std::set<std::uint32_t> forms_seen;
 
-    assembler_comparison(const subject& tested, std::size_t count_for_each)
-        : tested_(tested), trap_(trap_of(tested)) {
+    assembler_comparison(const subject& tested, std::size_t count_for_each, std::uint64_t seed)
+        : tested_(tested), trap_(trap_of(tested)), random_(seed) {
         operand_source source(
             tested, random_,
             {.label_count = 2, .symbol_count = std::size(symbols), .tries_misfits = true});
@@ -185,7 +185,7 @@ private:
 
     const subject& tested_;
     opcode trap_;
-    luck random_{1};
+    luck random_;
     std::vector<sample> samples_;
     std::set<std::string> routines_; ///< Called by name. They all lie at the first symbol.
     std::string ours_;

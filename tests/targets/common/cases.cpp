@@ -30,11 +30,14 @@ void check_none(const std::vector<std::string>& faults) {
 }
 
 void compare_with_assembler(const subject& tested, std::size_t count_for_each) {
-    const assembler_comparison comparison(tested, count_for_each);
-    CHECK(comparison.forms_seen.size() == tested.tables.forms.size());
-    check_none(comparison.differences());
+    constexpr std::size_t at_once = 40; // More would put the symbols beyond a short call's reach.
+    for (std::size_t done = 0; done < count_for_each; done += at_once) {
+        const assembler_comparison comparison(tested, at_once, done + 1);
+        CHECK(comparison.forms_seen.size() == tested.tables.forms.size());
+        check_none(comparison.differences());
+    }
     std::cout << tested.name << ": " << tested.facts.target.instructions.size << " instructions, "
-              << comparison.sample_count() << " samples assembled\n";
+              << count_for_each << " samples of each assembled\n";
 }
 
 /// All but the calls of library routines, whose meaning is that of the routine.
@@ -125,7 +128,7 @@ TEST_CASE("LLVM's assembler makes the encoder's bytes of every instruction", "[.
 
 TEST_CASE("LLVM's assembler exposes wrong bytes", "[.assembler]") {
     for_each_subject([](const subject& tested) {
-        assembler_comparison comparison(tested, 1);
+        assembler_comparison comparison(tested, 1, 1);
         comparison.corrupt();
         CHECK(comparison.differences().size() == comparison.sample_count());
     });

@@ -58,6 +58,12 @@ private:
         for (int run = 0; run < 3; ++run) compare(function, list);
     }
 
+    static bool computes_floats(const graph& ir) {
+        for (std::size_t i = 0; i < ir.size(); ++i)
+            if (semantics::is_float_operation(ir.operation(ir.node_at(i)))) return true;
+        return false;
+    }
+
     void compare(const test_function& function, const selected_code& list) {
         environment world{.result_types = function.results, .junk = 0};
         for (const type_id type : function.parameters)
@@ -72,7 +78,8 @@ private:
         if (expected.end == run_end::unsupported || expected.end == run_end::out_of_domain ||
             (expected.end != run_end::malformed && !expected.is_matched_by(by_ir())))
             return;
-        world.junk = random_.bits();
+        // Noise would give a NaN a third payload, to which the IR might be sensitive after all.
+        world.junk = computes_floats(function.ir) ? random_.below(2) : random_.bits();
         const run_result actual =
             semantics::code_interpreter<code>(tested_.facts, list, world).run();
         ++compared_runs;
