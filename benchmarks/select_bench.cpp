@@ -54,17 +54,21 @@ void race(const forest& input, const std::vector<contestant*>& field) {
             static_cast<double>(node_count(input));
 }
 
-void require_equal_cost(const contestant& one, const contestant& other, const std::string& who) {
-    if (one.cost != other.cost)
-        throw std::runtime_error(who + " disagree: their covers cost " + std::to_string(one.cost) +
-                                 " and " + std::to_string(other.cost));
+void require_same_code(const subject& target, const graph& ir) {
+    machine_code one;
+    machine_code other;
+    bool is_same = target.compact(ir, one) && target.fast(ir, other) && one.size() == other.size();
+    for (std::size_t i = 0; is_same && i < one.size(); ++i)
+        is_same =
+            one[i].code == other[i].code && std::ranges::equal(one[i].operands, other[i].operands);
+    if (!is_same) throw std::runtime_error("the forms select different code");
 }
 
 void time_functions(const subject& target, const std::string& name, const forest& functions) {
     contestant compact = enter(target.compact, functions);
     contestant fast = enter(target.fast, functions);
     race(functions, {&compact, &fast});
-    require_equal_cost(compact, fast, "the forms");
+    for (const graph& function : functions) require_same_code(target, function);
     std::printf("| %s | %zu | %.1f | %.1f |\n", name.c_str(), node_count(functions),
                 compact.ns_per_node, fast.ns_per_node);
 }
@@ -92,8 +96,10 @@ struct tree_race {
         if (has_switch) field.push_back(&by_switch);
         race(trees, field);
 
-        require_equal_cost(compact, fast, "the forms");
-        if (peer != nullptr) require_equal_cost(fast, generated, "ctisel and iburg");
+        for (const graph& each : trees) require_same_code(target, each);
+        if (peer != nullptr && generated.cost != fast.cost)
+            throw std::runtime_error("iburg's covers cost " + std::to_string(generated.cost) +
+                                     ", and ours " + std::to_string(fast.cost));
         std::printf("| %s | %zu | %s | %zu | %.1f | %.1f |", std::string(target.name).c_str(),
                     grammar.rule_count(), kind, node_count(trees), compact.ns_per_node,
                     fast.ns_per_node);

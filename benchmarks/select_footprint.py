@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Measures what selecting with a bundled target costs: tables, code, scratch memory and build time.
 
-Sizes are those of an object file's symbols. A rule is one alternative of a declared rule or pattern;
-a variant is one way to commute it. The instruction tables, which allocators read too, stand apart.
+Sizes are those of an object file's symbols. A rule is one alternative of a declared rule or
+pattern; a variant is one way to commute it. The instruction tables, which allocators read too,
+stand apart.
 """
 
 import argparse
@@ -88,7 +89,8 @@ def build(command: list[str], target: str, form: str, folder: Path) -> Build:
     source, binary = folder / "unit.cpp", folder / "unit.o"
     header, machine = TARGETS[target]
     source.write_text(UNIT.format(header=header, machine=machine, form=form))
-    with subprocess.Popen([*command, "-std=c++20", f"-I{INCLUDE}", source, "-o", binary]) as process:
+    arguments = [*command, "-std=c++20", f"-I{INCLUDE}", str(source), "-o", str(binary)]
+    with subprocess.Popen(arguments) as process:
         _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode != 0:
         sys.exit(f"{command[0]} failed on {target}")
@@ -132,7 +134,8 @@ def report_builds(compiler: str, targets: list[str], forms: list[str], folder: P
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=["code", "builds"], default=["code", "builds"])
+    parser.add_argument("--parts", nargs="+", choices=["code", "builds"],
+                        default=["code", "builds"])
     parser.add_argument("--targets", nargs="+", choices=TARGETS, default=list(TARGETS))
     parser.add_argument("--forms", nargs="+", choices=["compact", "fast"],
                         default=["compact", "fast"])
