@@ -47,17 +47,19 @@ public:
         for (std::size_t i = 0; i < samples_.size(); ++i) {
             const bool read_alike =
                 !samples_[i].has_table && !our_texts[i].empty() && our_texts[i] == their_texts[i];
-            if (our_bytes[i] != their_bytes[i] && !read_alike)
-                found.push_back(samples_[i].name + ": " + samples_[i].text.substr(0, 200) +
-                                "  ours   " + our_texts[i].substr(0, 120) + "\n  theirs " +
-                                their_texts[i].substr(0, 120));
+            if (our_bytes[i] == their_bytes[i] || read_alike) continue;
+            const auto agreed = static_cast<std::size_t>(
+                std::ranges::mismatch(our_texts[i], their_texts[i]).in1 - our_texts[i].begin());
+            const std::size_t from = agreed < 60 ? 0 : agreed / 3 * 3 - 12;
+            found.push_back(samples_[i].title + "  ours   " + our_texts[i].substr(from, 70) +
+                            "\n  theirs " + their_texts[i].substr(from, 70));
         }
         return found;
     }
 
 private:
     struct sample {
-        std::string name;
+        std::string title;
         std::string text;
         std::size_t start;
         std::size_t instruction_end;
@@ -102,7 +104,11 @@ private:
             if (each.kind == operand_kind::form) forms_seen.insert(each.id);
         ours_.append(reinterpret_cast<const char*>(encoded.bytes.data()), encoded.bytes.size());
         ours_.resize((ours_.size() + 23) / 8 * 8, padding);
-        samples_.push_back({name, tested_.print(list, ".L" + std::to_string(start) + "_"), start,
+        code alone;
+        alone.emit(instruction, operands);
+        const std::string title =
+            name + " across " + std::to_string(distance) + ": " + tested_.print(alone, ".L");
+        samples_.push_back({title, tested_.print(list, ".L" + std::to_string(start) + "_"), start,
                             start + encoded.block_offsets[1], ours_.size(),
                             has_table(tested_.tables[instruction])});
         if (calls_routine) routines_.insert(last_word(samples_.back().text));

@@ -37,8 +37,10 @@ template <class Imm>            using six_bits  = group<signed_field<12, 12, op:
 template <class Count>          using six_count = group<bits_at<12, Count, 5>, bits_at<6, Count, 4, 0>>;
 template <class Imm, unsigned Step, unsigned Count> using scaled = checked<Imm, range<0, Step * (Count - 1)>, multiple_of<Step>>;
 
+template <class Rd, class Rs, class K> using adds_or_is_nop = both<op::eq<Rd, Rs>, op::eq<nonzero<Rd>, nonzero<K>>>;
+
 // Register and immediate.
-template <class Rd, class Rs, class K> using c_addi  = c_type<0b000, 1, both<updates<Rd, Rs>, nonzero<K>>,  field<11, 7, Rd>, six_bits<K>>;
+template <class Rd, class Rs, class K> using c_addi  = c_type<0b000, 1, adds_or_is_nop<Rd, Rs, K>,          field<11, 7, Rd>, six_bits<K>>;
 template <class Rd, class Rs, class K> using c_addiw = c_type<0b001, 1, updates<Rd, Rs>,                    field<11, 7, Rd>, six_bits<K>>;
 template <class Rd, class Rs, class K> using c_li    = c_type<0b010, 1, both<op::eq<Rs, x0>, nonzero<Rd>>,  field<11, 7, Rd>, six_bits<K>>;
 template <class Rd, class Rs, class K> using c_slli  = c_type<0b000, 2, both<updates<Rd, Rs>, nonzero<K>>,  field<11, 7, Rd>, six_count<K>>;

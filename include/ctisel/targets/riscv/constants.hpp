@@ -12,10 +12,10 @@ template <class X> using global     = symbol<"symbol", word<X>>;
 template <class X> using frame_slot = slot<"slot", word<X>>;
 
 template <class X, class Rd, class K>           using lui_bytes  = shortest<X, u_type<K, Rd, major::lui>, c_lui<Rd, K>>;
-template <class X, class Rd, class K>           using li_bytes   = shortest<X, i_type<K, x0, 0, Rd, major::op_imm>, c_li<Rd, x0, K>>;
+template <class X, class Rd, class K>           using li_bytes   = shortest<X, i_type<K, x0, 0, Rd, major::op_imm>, c_li<Rd, x0, K>, c_addi<Rd, x0, K>>;
 template <class X, class Rd, class K>           using slli_bytes = shortest<X, shift_type<0, K, Rd, 1, Rd, major::op_imm>, c_slli<Rd, Rd, K>>;
 template <class X, class Rd, class K>           using add32_bytes = shortest<X, i_type<K, Rd, 0, Rd, major::op_imm_for<int32<X>>>,
-                                                                            std::conditional_t<X::xlen == 32, c_addi<Rd, Rd, K>, c_addiw<Rd, Rd, K>>>;
+                                                                            std::conditional_t<X::xlen == 32, first_fit<c_addi<Rd, Rd, K>, c_addi16sp<Rd, Rd, K>>, c_addiw<Rd, Rd, K>>>;
 
 template <class X, class Shifted = op::shl<imm20, lit<12>>>
 struct LUI : instruction<spelled<"$rd, $k", "lui">,
