@@ -5,11 +5,19 @@
 
 namespace ctisel::riscv {
 
+/// As an assembler does, an equality with zero on the left is turned round so that it compresses.
+template <class X, unsigned Funct3, class Plain, class Turned>
+using compared = std::conditional_t<
+    has<X, C> && (Funct3 < 2),
+    op::select<both<op::eq<rs1<X>, x0>, op::eq<op::lshr<rs2<X>, lit<3>>, lit<1>>>, Turned, Plain>,
+    Plain>;
+
 template <class X, fixed_string Suffix, unsigned Funct3, template <class...> class Predicate>
 using branch_code =
     form<condition, name<"if_", Suffix>, assembly<Suffix, " $rs1, $rs2">,
          meaning<Predicate<rs1<X>, rs2<X>>>,
-         encoding<piece<"code", lit<Funct3>>, piece<"rs1", rs1<X>>, piece<"rs2", rs2<X>>>>;
+         encoding<piece<"code", lit<Funct3>>, piece<"rs1", compared<X, Funct3, rs1<X>, rs2<X>>>,
+                  piece<"rs2", compared<X, Funct3, rs2<X>, rs1<X>>>>>;
 
 // clang-format off
 template <class X> struct if_eq  : branch_code<X, "eq",  0b000, op::eq> {};
