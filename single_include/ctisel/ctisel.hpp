@@ -8,7 +8,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The smallest piece of register that can be allocated. A register and its low parts share one
 /// unit; a register that `joins` two others covers both of theirs, which are consecutive.
@@ -54,7 +54,7 @@ struct register_set {
     friend constexpr bool operator==(register_set, register_set) = default;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/allocation.hpp
 // What the register allocator is told about a function, and what it reports.
@@ -63,10 +63,19 @@ struct register_set {
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 struct convention_tables;
 
+/// The two ways to allocate registers.
+namespace allocator {
+/// Makes the better code, and takes any function. The default.
+struct thorough {};
+/// Faster and half the size, but it refuses a few kinds of function.
+struct quick {};
+} // namespace allocator
+
+/// Memory that the client wants in the frame.
 struct frame_slot_shape {
     std::uint32_t size = 0;
     std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
@@ -75,6 +84,7 @@ struct frame_slot_shape {
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
 inline constexpr std::uint8_t as_pair = 0x80;
 
+/// What the allocator needs to know besides the instructions.
 struct function_info {
     /// The number of virtual registers: `selection::register_count`.
     std::uint32_t register_count = 0;
@@ -89,20 +99,24 @@ struct function_info {
     const convention_tables* callees = nullptr;
 };
 
+/// A larger frame is `unsupported_frame`.
 inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
 
+/// Why an allocation failed.
 enum class allocation_error : std::uint8_t {
     none,
     out_of_memory,         ///< The arena is too small. A retry with more may succeed.
     malformed_instruction, ///< An unknown opcode, class, slot or argument, or ill-fitting operands.
-    malformed_control_flow, ///< An unknown or repeated label, no terminator, or an incomplete phi.
+    malformed_control_flow, ///< An unknown or repeated label, no end, or an incomplete phi.
     not_ssa,                ///< A register is written twice, or read where it may be unwritten.
     impossible_constraints, ///< No choice of the allowed registers satisfies an instruction.
     missing_recipe,         ///< The convention does not say how to do something that is needed.
     unsupported_frame,      ///< Beyond `max_frame_bytes`, or more aligned than the stack.
     sink_overflow,
+    unsupported_code, ///< It takes `allocator::thorough`.
 };
 
+/// The error in a few words.
 constexpr std::string_view describe(allocation_error error) {
     switch (error) {
     case allocation_error::none: return "no error";
@@ -114,10 +128,12 @@ constexpr std::string_view describe(allocation_error error) {
     case allocation_error::missing_recipe: return "the convention lacks a recipe";
     case allocation_error::unsupported_frame: return "the frame is too large or too aligned";
     case allocation_error::sink_overflow: return "the sink is full";
+    case allocation_error::unsupported_code: return "the code is beyond the quick allocator";
     }
     return "unknown error";
 }
 
+/// The outcome of `allocate`; true on success.
 struct allocation {
     allocation_error error = allocation_error::none;
     /// The position in the input of the instruction at fault, where there is one.
@@ -132,7 +148,7 @@ struct allocation {
     constexpr explicit operator bool() const { return error == allocation_error::none; }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/arena.hpp
 // Working memory for the back end, carved from bytes that the caller owns.
@@ -143,7 +159,7 @@ struct allocation {
 #include <span>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
 /// hands out is free again once the copy is gone.
@@ -162,23 +178,18 @@ public:
     /// As `take`, for elements that are assigned before they are read. It touches no memory.
     template <class Element>
     std::span<Element> take_uninitialised(std::size_t count) {
-        const std::span<Element> room = rest<Element>();
-        if (count > room.size()) {
-            exhausted_ = true;
-            return {};
-        }
-        if (count != 0) free_ = free_.subspan(padding<Element>() + count * stride<Element>);
-        return room.first(count);
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
     }
 
     /// All that is left, without taking it. An array of unknown length can grow here, and then be
     /// kept with `take_uninitialised`.
     template <class Element>
     std::span<Element> rest() const {
-        static_assert(std::is_trivially_copyable_v<Element>, "an arena runs no destructors");
-        if (padding<Element>() >= free_.size()) return {};
-        const std::span<std::byte> aligned = free_.subspan(padding<Element>());
-        return {reinterpret_cast<Element*>(aligned.data()), aligned.size() / stride<Element>};
+        const std::size_t skipped = padding(alignof(Element));
+        if (skipped >= free_.size()) return {};
+        return {reinterpret_cast<Element*>(free_.data() + skipped),
+                (free_.size() - skipped) / stride<Element>};
     }
 
     /// True once a request has not fitted, so that several can be checked together.
@@ -187,18 +198,30 @@ public:
 
 private:
     template <class Element>
+        requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
     static constexpr std::size_t stride = sizeof(Element[1]);
 
-    template <class Element>
-    std::size_t padding() const {
-        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) % alignof(Element);
+    std::size_t padding(std::size_t alignment) const {
+        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
+    }
+
+    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
+        const std::size_t skipped = padding(alignment);
+        if (count == 0) return nullptr;
+        if (skipped > free_.size() || count > (free_.size() - skipped) / size) {
+            exhausted_ = true;
+            return nullptr;
+        }
+        std::byte* const start = free_.data() + skipped;
+        free_ = free_.subspan(skipped + count * size);
+        return start;
     }
 
     std::span<std::byte> free_;
     bool exhausted_ = false;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/dsl/fixed_string.hpp
 // Strings as template arguments.
@@ -206,7 +229,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// A string literal as a template argument. Families take one to build names and assembly.
 template <std::size_t Size>
@@ -247,14 +270,14 @@ inline constexpr auto decimal = [] {
     }
 }();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/dsl/detail/syntax.hpp
 // The one shape that every DSL word has, so that the model can lower them all alike.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 enum class word : std::uint8_t {
     foreign, // A type that is not part of the DSL.
@@ -400,14 +423,14 @@ struct declaration : Syntax {
         : ctisel_file(file), ctisel_line(line) {}
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/dsl/convention.hpp
 // Calling conventions, and the recipes for the code that a register allocator adds.
 
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1::detail {
 
 /// The jobs that the allocator needs instructions for.
 enum class recipe_kind : std::uint8_t {
@@ -420,13 +443,10 @@ enum class recipe_kind : std::uint8_t {
     grow_stack,
     shrink_stack,
     probe_stack,
+    reach_slot,
 };
 
-} // namespace ctisel
-
-namespace ctisel::detail {
-
-enum class register_role : std::uint8_t { argument, result, callee_saved, link };
+enum class register_role : std::uint8_t { argument, result, callee_saved, link, preferred };
 
 template <fixed_string Name, auto Number, class... Children>
 using convention_word =
@@ -438,9 +458,9 @@ using role_word = convention_word<"role", Role, Class, text_word<word::reg, Name
 template <recipe_kind Kind, class... Parts>
 using recipe_word = convention_word<"recipe", Kind, Parts...>;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// An attribute of a target, made of the words below and `group`s of them. It replaces the
 /// convention of a target that is extended.
@@ -460,6 +480,10 @@ using stack_alignment = detail::convention_word<"stack_alignment", Bytes>;
 template <unsigned Bytes>
 using stack_word = detail::convention_word<"stack_word", Bytes>;
 
+/// A pair that goes on the stack whole starts at a multiple of this. Default: 1.
+template <unsigned Bytes>
+using pair_alignment = detail::convention_word<"pair_alignment", Bytes>;
+
 /// What a call instruction pushes. Default: 0.
 template <unsigned Bytes>
 using return_address_bytes = detail::convention_word<"return_address_bytes", Bytes>;
@@ -475,6 +499,11 @@ using arguments_in = detail::role_word<detail::register_role::argument, Class, N
 template <class Class, fixed_string... Names>
 using results_in = detail::role_word<detail::register_role::result, Class, Names...>;
 
+/// An argument that finds none of `Class`'s registers takes one or two of `Carrier`'s, as its size
+/// demands. If only one is left, the high half goes on the stack.
+template <class Class, class Carrier>
+using overflows_into = detail::convention_word<"overflows_into", 0, Class, Carrier>;
+
 /// A call leaves these alone, and may change every other register that is not reserved.
 template <class Class, fixed_string... Names>
 using callee_saved = detail::role_word<detail::register_role::callee_saved, Class, Names...>;
@@ -482,6 +511,18 @@ using callee_saved = detail::role_word<detail::register_role::callee_saved, Clas
 /// Holds the return address. It is never allocated, and a function that calls saves it.
 template <class Class, fixed_string Name>
 using link_register = detail::role_word<detail::register_role::link, Class, Name>;
+
+/// These go before other registers that cost the same, as those with short encodings should.
+template <class Class, fixed_string... Names>
+using prefers = detail::role_word<detail::register_role::preferred, Class, Names...>;
+
+/// A result would like the register of its first input, as two-address short forms demand.
+using prefers_in_place = detail::convention_word<"prefers_in_place", 1>;
+
+/// Two branches with like operands, or two forms of a condition, of which exactly one is taken.
+/// A branch over a jump then becomes one branch.
+template <class One, class Other>
+using opposites = detail::convention_word<"opposites", 0, One, Other>;
 
 // A recipe is a list of `emit`s. Unlike a rule's, each gives every declared operand, outputs
 // first: an `arg`, a `reg`, a `lit`, a nested `emit` of a form, or an expression over those made of
@@ -493,35 +534,40 @@ using link_register = detail::role_word<detail::register_role::link, Class, Name
 
 /// `arg<0>` is the destination and `arg<1>` the source.
 template <class Class, class... Steps>
-using to_copy = detail::recipe_word<recipe_kind::copy, Class, Steps...>;
+using to_copy = detail::recipe_word<detail::recipe_kind::copy, Class, Steps...>;
 
 /// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
 template <class Class, class... Steps>
-using to_spill = detail::recipe_word<recipe_kind::spill, Class, Steps...>;
+using to_spill = detail::recipe_word<detail::recipe_kind::spill, Class, Steps...>;
 template <class Class, class... Steps>
-using to_reload = detail::recipe_word<recipe_kind::reload, Class, Steps...>;
+using to_reload = detail::recipe_word<detail::recipe_kind::reload, Class, Steps...>;
 
 /// Optional, for callee-saved registers, which are otherwise spilled. `arg<0>` is the register.
 template <class Class, class... Steps>
-using to_push = detail::recipe_word<recipe_kind::push, Class, Steps...>;
+using to_push = detail::recipe_word<detail::recipe_kind::push, Class, Steps...>;
 template <class Class, class... Steps>
-using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
+using to_pop = detail::recipe_word<detail::recipe_kind::pop, Class, Steps...>;
 
 /// `arg<0>` is the label.
 template <class... Steps>
-using to_jump = detail::recipe_word<recipe_kind::jump, Steps...>;
+using to_jump = detail::recipe_word<detail::recipe_kind::jump, Steps...>;
 
 /// `arg<0>` is a positive number of bytes.
 template <class... Steps>
-using to_grow_stack = detail::recipe_word<recipe_kind::grow_stack, Steps...>;
+using to_grow_stack = detail::recipe_word<detail::recipe_kind::grow_stack, Steps...>;
 template <class... Steps>
-using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>;
+using to_shrink_stack = detail::recipe_word<detail::recipe_kind::shrink_stack, Steps...>;
 
 /// Touches the memory at the stack pointer, which holds nothing yet.
 template <class... Steps>
-using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
+using to_probe_stack = detail::recipe_word<detail::recipe_kind::probe_stack, Steps...>;
 
-} // namespace ctisel::dsl
+/// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
+/// is its first register operand and `arg<1>` the offset.
+template <class Instruction, class... Steps>
+using to_reach_slot = detail::recipe_word<detail::recipe_kind::reach_slot, Instruction, Steps...>;
+
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/model/machine.hpp
 // Selected code as plain data: what a sink receives, and the tables that describe it.
@@ -529,7 +575,7 @@ using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The generic opcodes. A target's pseudos follow them, then its other instructions, each by name.
 enum class opcode : std::uint16_t {
@@ -565,6 +611,9 @@ struct operand {
     constexpr bool is_register() const { return kind <= operand_kind::physical_register; }
     friend constexpr bool operator==(const operand&, const operand&) = default;
 };
+
+/// The `value` of a call's or a return's variadic register whose high half is the next operand.
+inline constexpr std::int64_t low_half_of_pair = 1;
 
 /// What an allocator must know about one declared operand.
 struct operand_constraint {
@@ -636,7 +685,7 @@ struct machine_tables {
     }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/convention_tables.hpp
 // A calling convention and its recipes as plain data: see `ctisel::convention_of`.
@@ -645,18 +694,33 @@ struct machine_tables {
 #include <limits>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1::detail {
 
 /// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
 /// of anything else.
 struct recipe_operand {
     enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
 
-    operand shape{};
+    operand_kind kind = operand_kind::immediate;
+    std::uint8_t register_class = absent;
+    bool is_output = false;
     source number = source::shape;
+    std::uint16_t id = 0;       ///< Of a named register, or of a form.
+    std::uint16_t position = 0; ///< Of a form's operands.
     std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
+
+    constexpr operand filled_in(std::uint32_t first, std::uint32_t second) const {
+        if (number == source::shape) return {kind, register_class, is_output, id, position};
+        if (number == source::computed)
+            return {kind, register_class, is_output, 0, compute(first, second)};
+        const std::uint32_t given = number == source::first_argument ? first : second;
+        if (kind == operand_kind::physical_register || kind == operand_kind::label)
+            return {kind, register_class, is_output, given, 0};
+        return {kind, register_class, is_output, 0, given};
+    }
 };
 
+inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
 inline constexpr unsigned max_recipe_operands = 12;
 
 struct recipe_step {
@@ -669,9 +733,31 @@ struct recipe {
     std::uint8_t register_class = absent;
     std::span<const recipe_step> steps{};
     /// The offsets or sizes that it serves.
-    std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
-    std::int64_t highest = std::numeric_limits<std::int64_t>::max();
+    std::uint32_t lowest = 0;
+    std::uint32_t highest = std::numeric_limits<std::uint32_t>::max();
+    opcode replaced{}; ///< For `reach_slot`.
+
+    constexpr bool serves(std::uint32_t amount) const {
+        return amount >= lowest && amount <= highest;
+    }
 };
+
+/// Arguments that find no register of one class go in those of another.
+struct argument_overflow {
+    std::uint8_t register_class = absent;
+    std::uint8_t carrier = absent;
+};
+
+/// Two opcodes, or two forms.
+struct opposite_branches {
+    std::uint16_t one = 0;
+    std::uint16_t other = 0;
+    bool are_forms = false;
+};
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1 {
 
 /// Registers with one role, in order.
 struct register_sequence {
@@ -679,6 +765,8 @@ struct register_sequence {
     std::span<const register_unit> units{};
 };
 
+/// What `convention_of` gives. A copy may be given other `arguments`, `results` and `saved`
+/// registers, as a JIT's entry stub needs. The other members may change in any release.
 struct convention_tables {
     register_unit stack_pointer = absent;
     register_unit link_register = absent; ///< Also listed in `saved`.
@@ -689,20 +777,23 @@ struct convention_tables {
     std::span<const register_sequence> arguments{};
     std::span<const register_sequence> results{};
     std::span<const register_sequence> saved{};
-    std::span<const recipe> recipes{};
+    std::span<const detail::recipe> recipes{};
+    std::uint32_t pair_alignment = 1;
+    std::span<const detail::argument_overflow> overflows{};
+    std::span<const detail::opposite_branches> opposites{};
+    register_set preferred{};
+    bool prefers_in_place = false;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
-// ---- ctisel/backend/regalloc/machine_view.hpp
-// The target's tables and its convention, digested for one function.
+// ---- ctisel/backend/regalloc/numbers.hpp
+// The allocators' indices, and small arithmetic on them.
 
-#include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 inline constexpr std::uint32_t none = 0xffff'ffff;
 
@@ -716,172 +807,654 @@ constexpr std::uint32_t round_up(std::uint32_t size, std::uint32_t alignment) {
     return (size + alignment - 1) & (0 - alignment);
 }
 
-/// The units of the register that starts at `unit`.
-constexpr register_set cover(unsigned unit, unsigned span) {
-    register_set units = register_set::of(unit);
-    for (unsigned next = 1; next < span; ++next) units |= register_set::of(unit + next);
+/// The position of the lowest set bit; there must be one.
+template <class Word>
+#if defined(__OPTIMIZE_SIZE__) && defined(__riscv) && !defined(__riscv_zbb)
+[[gnu::noinline]] // Without an instruction for it, each copy is a table look-up of 30 bytes.
+#endif
+constexpr unsigned
+lowest_bit(Word bits) {
+    if constexpr (sizeof(Word) <= sizeof(unsigned)) {
+        return static_cast<unsigned>(__builtin_ctz(bits));
+    } else {
+        return static_cast<unsigned>(__builtin_ctzll(bits));
+    }
+}
+
+/// The indices from `first` up to `end`.
+struct index_range {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+
+    constexpr std::uint32_t size() const { return end - first; }
+    friend constexpr bool operator==(index_range, index_range) = default;
+};
+
+template <class Element>
+constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
+    return all.subspan(part.first, part.size());
+}
+
+/// An array that grows within room that was set aside.
+template <class Element>
+struct bounded_list {
+    std::span<Element> room;
+    std::uint32_t size = 0;
+    bool overflowed = false;
+
+    void push(const Element& element) {
+        if (size < room.size()) {
+            room[size++] = element;
+        } else {
+            overflowed = true;
+        }
+    }
+    Element& operator[](std::uint32_t index) const { return room[index]; }
+    std::span<Element> all() const { return room.first(size); }
+};
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/unit_set.hpp
+// Sets of register units that are no wider than a machine needs.
+
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+/// Two words that shift and mask as one.
+struct double_word {
+    constexpr double_word(std::uint64_t low_word = 0, std::uint64_t high_word = 0)
+        : low(low_word), high(high_word) {}
+
+    std::uint64_t low;
+    std::uint64_t high;
+
+    friend constexpr double_word operator|(double_word a, double_word b) {
+        return {a.low | b.low, a.high | b.high};
+    }
+    friend constexpr double_word operator&(double_word a, double_word b) {
+        return {a.low & b.low, a.high & b.high};
+    }
+    friend constexpr double_word operator~(double_word a) { return {~a.low, ~a.high}; }
+    friend constexpr bool operator==(double_word, double_word) = default;
+};
+
+/// As `register_set`, for units below `Capacity`, which is 32, 64 or 128.
+template <unsigned Capacity>
+class basic_unit_set {
+    static constexpr bool is_double = Capacity > 64;
+    using word =
+        std::conditional_t<is_double, double_word,
+                           std::conditional_t<Capacity == 64, std::uint64_t, std::uint32_t>>;
+
+public:
+    static constexpr unsigned capacity = Capacity;
+
+    constexpr basic_unit_set() = default;
+    /// Units beyond the capacity are dropped.
+    constexpr explicit basic_unit_set(const register_set& all) {
+        if constexpr (is_double) {
+            bits_ = {all.low, all.high};
+        } else {
+            bits_ = static_cast<word>(all.low);
+        }
+    }
+    constexpr register_set widened() const {
+        const double_word all = bits_;
+        return {all.low, all.high};
+    }
+
+    static constexpr basic_unit_set of(unsigned unit) {
+        if constexpr (is_double) {
+            return basic_unit_set(register_set::of(unit));
+        } else {
+            return from(word{1} << (unit % Capacity));
+        }
+    }
+    /// The units of the register that starts at `unit`.
+    static constexpr basic_unit_set of(unsigned unit, auto span) {
+        basic_unit_set units = of(unit);
+        for (unsigned next = 1; next < span; ++next) units |= of(unit + next);
+        return units;
+    }
+
+    constexpr bool empty() const { return bits_ == word{}; }
+    constexpr bool contains(unsigned unit) const { return !(*this & of(unit)).empty(); }
+    constexpr bool includes(basic_unit_set other) const { return (other - *this).empty(); }
+    constexpr unsigned size() const {
+        unsigned count = 0;
+        for (basic_unit_set rest = *this; !rest.empty(); rest.drop_first()) ++count;
+        return count;
+    }
+
+    /// The set must not be empty.
+    constexpr register_unit first() const {
+        if constexpr (is_double) {
+            return widened().first();
+        } else {
+            return static_cast<register_unit>(lowest_bit(bits_));
+        }
+    }
+    constexpr register_unit pop_first() {
+        const register_unit unit = first();
+        drop_first();
+        return unit;
+    }
+
+    /// Where a register of `span` units would have to start to overlap this set.
+    constexpr basic_unit_set overlapped_by(auto span) const {
+        word bits = bits_;
+        for (unsigned next = 1; next < span; ++next) {
+            if constexpr (is_double) {
+                bits = bits | word{(bits.low >> 1U) | (bits.high << 63U), bits.high >> 1U};
+            } else {
+                bits |= bits >> 1U;
+            }
+        }
+        return from(bits);
+    }
+
+    /// The wanted ones, or all of them if none is wanted.
+    constexpr basic_unit_set preferring(basic_unit_set wanted) const {
+        return (*this & wanted).empty() ? *this : *this & wanted;
+    }
+    constexpr basic_unit_set avoiding(basic_unit_set unwanted) const {
+        return preferring(from(~unwanted.bits_));
+    }
+
+    friend constexpr basic_unit_set operator|(basic_unit_set a, basic_unit_set b) {
+        return from(a.bits_ | b.bits_);
+    }
+    friend constexpr basic_unit_set operator&(basic_unit_set a, basic_unit_set b) {
+        return from(a.bits_ & b.bits_);
+    }
+    friend constexpr basic_unit_set operator-(basic_unit_set a, basic_unit_set b) {
+        return from(a.bits_ & ~b.bits_);
+    }
+    constexpr basic_unit_set& operator|=(basic_unit_set other) { return *this = *this | other; }
+    constexpr basic_unit_set& operator&=(basic_unit_set other) { return *this = *this & other; }
+    constexpr basic_unit_set& operator-=(basic_unit_set other) { return *this = *this - other; }
+    friend constexpr bool operator==(basic_unit_set, basic_unit_set) = default;
+
+private:
+    static constexpr basic_unit_set from(word bits) {
+        basic_unit_set made;
+        made.bits_ = bits;
+        return made;
+    }
+    constexpr void drop_first() {
+        if constexpr (is_double) {
+            std::uint64_t& part = bits_.low != 0 ? bits_.low : bits_.high;
+            part &= part - 1;
+        } else {
+            bits_ &= bits_ - 1;
+        }
+    }
+
+    word bits_{};
+};
+
+/// The span of every register on a machine that joins none. Loops over it vanish.
+struct single_span {
+    constexpr single_span(unsigned /*span*/ = 1) {}
+    constexpr operator unsigned() const { return 1; }
+};
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/machine_digest.hpp
+// What the allocator derives from a target's tables and convention before it sees any function.
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+/// What matters about an instruction or a form; one bit each, so that several can be summed.
+enum shape_bit : std::uint16_t {
+    varies = 1U << 0U,       ///< It has an effect, or its result depends on something that changes.
+    is_irregular = 1U << 1U, ///< More than classes and one tie restrict its registers.
+    passes_values = 1U << 2U, ///< It is a call or a return.
+    loses_link = 1U << 3U,
+    may_leave = 1U << 4U, ///< It is a terminator.
+    ends_block = 1U << 5U,
+    only_leaves = 1U << 6U, ///< It ends a block and has no other effect.
+    makes_call = 1U << 7U,
+    commutes = 1U << 8U,
+    // These depend on the operands as well.
+    is_wide = 1U << 9U, ///< It has a second result, or very many operands.
+    has_slot = 1U << 10U,
+};
+
+/// The flags of a machine that has none.
+struct no_flags {
+    constexpr no_flags(std::uint32_t /*flags*/) {}
+    constexpr operator std::uint32_t() const { return 0; }
+};
+
+template <class FlagSet>
+struct opcode_view {
+    std::uint16_t shape = 0;
+    std::uint8_t operand_count = 0;
+    std::uint8_t tied_input = absent; ///< The operand that the first result replaces.
+    [[no_unique_address]] FlagSet flags_read = 0;
+    [[no_unique_address]] FlagSet flags_written = 0;
+};
+
+template <class UnitSet, class Span>
+struct class_view {
+    UnitSet units;
+    UnitSet allocatable;
+    UnitSet movable; ///< The units of `mover`.
+    std::uint16_t bytes = 0;
+    /// For a mover: where the search for its copy, spill and reload starts among the recipes.
+    std::array<std::uint16_t, 3> first_recipe{};
+    std::uint8_t mover = absent; ///< The class whose recipes copy, spill and reload this one.
+    [[no_unique_address]] Span span = 1;
+};
+
+constexpr register_set always_reserved(const machine_tables& tables,
+                                       const convention_tables& convention) {
+    register_set units = tables.reserved;
+    for (const register_unit each : {convention.stack_pointer, convention.link_register})
+        if (each != absent) units |= register_set::of(each);
     return units;
 }
 
-/// Where a register of `span` units would have to start to overlap `units`.
-constexpr register_set overlapping(register_set units, unsigned span) {
-    for (; span > 1; --span) units |= {(units.low >> 1U) | (units.high << 63U), units.high >> 1U};
+template <class UnitSet>
+constexpr UnitSet saved_by(const convention_tables& convention, const machine_tables& tables) {
+    UnitSet units;
+    for (const register_sequence& each : convention.saved) {
+        for (const register_unit unit : each.units)
+            units |= UnitSet::of(unit, tables.classes[each.register_class].span);
+    }
     return units;
 }
 
-/// Removes the lowest unit of a set that is not empty.
-constexpr register_unit pop_first(register_set& units) {
-    const register_unit first = units.first();
-    std::uint64_t& word = units.low != 0 ? units.low : units.high;
-    word &= word - 1;
+template <class FlagSet>
+constexpr opcode_view<FlagSet> digest(const instruction_traits& it, const machine_tables& tables,
+                                      const convention_tables& convention) {
+    const implicit_operands& implicit = tables.implicit_of(it);
+    const std::span<const operand_constraint> declared = tables.operands(it);
+    bool irregular = !always_reserved(tables, convention).includes(implicit.uses | implicit.defs);
+    for (const operand_constraint& each : declared) {
+        // A call's or a return's own registers compete with those of the values that it passes.
+        irregular = irregular || each.fixed != absent || each.early_clobber ||
+                    ((it.is_call || it.is_return) && (each.kind == operand_kind::virtual_register ||
+                                                      each.kind == operand_kind::form));
+    }
+    const bool is_final = it.is_terminator && !it.falls_through;
+    const auto bit = [](bool holds, shape_bit which) { return holds ? unsigned{which} : 0U; };
+    const unsigned shape =
+        bit(it.may_load || it.may_store || it.has_side_effects || it.may_trap || it.is_terminator ||
+                it.is_call || it.has_constraints,
+            varies) |
+        bit(irregular, is_irregular) | bit(it.is_call || it.is_return, passes_values) |
+        bit(convention.link_register != absent && implicit.defs.contains(convention.link_register),
+            loses_link) |
+        bit(it.is_terminator, may_leave) | bit(is_final, ends_block) |
+        bit(is_final && !it.has_side_effects, only_leaves) | bit(it.is_call, makes_call) |
+        bit(it.is_commutable && it.output_count == 1, commutes);
+    return {static_cast<std::uint16_t>(shape), it.operand_count,
+            it.output_count != 0 && !declared.empty() ? declared[0].tied_to : absent,
+            static_cast<FlagSet>(implicit.flags_read),
+            static_cast<FlagSet>(implicit.flags_written)};
+}
+
+template <class FlagSet>
+constexpr void digest_opcodes(std::span<opcode_view<FlagSet>> views, bool are_opcodes,
+                              const machine_tables& tables, const convention_tables& convention) {
+    const std::span<const instruction_traits> traits =
+        are_opcodes ? tables.instructions : tables.forms;
+    for (std::size_t id = 0; id < views.size(); ++id)
+        views[id] = digest<FlagSet>(traits[id], tables, convention);
+    // A copy is allocated as an instruction that works in place, and then left out.
+    if (are_opcodes && !views.empty()) views[static_cast<std::size_t>(opcode::copy)].tied_input = 1;
+}
+
+/// The narrowest class with a copy that is wide enough for `wanted` and has all its registers.
+constexpr std::uint8_t mover_of(const register_class_traits& wanted, const machine_tables& tables,
+                                const convention_tables& convention) {
+    std::uint8_t best = absent;
+    for (const recipe& each : convention.recipes) {
+        if (each.kind != recipe_kind::copy) continue;
+        const register_class_traits& offered = tables.classes[each.register_class];
+        if (offered.bits >= wanted.bits && offered.span == wanted.span &&
+            offered.units.includes(wanted.units) &&
+            (best == absent || offered.bits < tables.classes[best].bits)) {
+            best = each.register_class;
+        }
+    }
+    return best;
+}
+
+/// Fills in all but what is allocatable. Returns the size of the widest class.
+template <class UnitSet, class Span>
+constexpr std::uint32_t digest_classes(std::span<class_view<UnitSet, Span>> views,
+                                       const machine_tables& tables,
+                                       const convention_tables& convention) {
+    std::uint32_t widest = 1;
+    for (std::size_t id = 0; id < views.size(); ++id) {
+        const register_class_traits& traits = tables.classes[id];
+        class_view<UnitSet, Span>& view = views[id];
+        view.units = UnitSet(traits.units);
+        view.span = traits.span;
+        view.mover = mover_of(traits, tables, convention);
+        const register_class_traits& mover =
+            view.mover == absent ? traits : tables.classes[view.mover];
+        view.movable = UnitSet(mover.units);
+        view.bytes = static_cast<std::uint16_t>(std::bit_ceil((mover.bits + 7U) / 8U));
+        widest = larger(widest, view.bytes);
+        for (std::size_t at = convention.recipes.size(); at-- > 0;) {
+            const recipe& each = convention.recipes[at];
+            if (each.kind <= recipe_kind::reload && each.register_class == id)
+                view.first_recipe[static_cast<unsigned>(each.kind)] =
+                    static_cast<std::uint16_t>(at);
+        }
+    }
+    return widest;
+}
+
+/// For each kind, where the search for a recipe starts.
+constexpr std::array<std::uint16_t, recipe_kind_count>
+first_recipes_of(const convention_tables& convention) {
+    std::array<std::uint16_t, recipe_kind_count> first{};
+    first.fill(static_cast<std::uint16_t>(convention.recipes.size()));
+    for (std::size_t at = convention.recipes.size(); at-- > 0;)
+        first[static_cast<unsigned>(convention.recipes[at].kind)] = static_cast<std::uint16_t>(at);
     return first;
 }
 
-/// The wanted ones among `units`, or all of them if none is wanted.
-constexpr register_set preferring(register_set units, register_set wanted) {
-    return (units & wanted).empty() ? units : units & wanted;
-}
+/// For tables that are known only at run time. It is ready for any machine.
+struct given_machine {
+    using unit_set = basic_unit_set<max_register_units>;
+    using flag_set = std::uint32_t;
+    using span_type = std::uint8_t;
+    static constexpr bool may_overflow = true;
+    static constexpr bool may_push = true;
 
-struct class_view {
-    register_set units;
-    register_set allocatable;
-    register_set movable; ///< The units of `mover`.
-    std::uint32_t bytes = 0;
-    /// For a mover: where the search for its copy, spill and reload starts among the recipes.
-    std::array<std::uint16_t, 3> first_recipe{};
-    std::uint8_t span = 1;
-    std::uint8_t mover = absent; ///< The class whose recipes copy, spill and reload this one.
-};
-
-struct machine_view {
-    machine_view(const machine_tables& target, const convention_tables& own,
-                 const function_info& function, arena& memory)
+    given_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
-          callees(function.callees != nullptr ? *function.callees : own),
-          reserved(target.reserved | function.reserved),
-          classes(memory.take<class_view>(target.classes.size())) {
-        if (own.stack_pointer != absent) reserved |= register_set::of(own.stack_pointer);
-        if (own.link_register != absent) reserved |= register_set::of(own.link_register);
-        must_save = saved_by(own) - reserved;
-        survives_calls = saved_by(callees) - reserved;
-        if (classes.empty()) return;
-        for (std::size_t id = own.recipes.size(); id-- > 0;) {
-            const recipe& each = own.recipes[id];
-            if (each.kind <= recipe_kind::reload)
-                classes[each.register_class].first_recipe[static_cast<unsigned>(each.kind)] =
-                    static_cast<std::uint16_t>(id);
-            if (each.kind == recipe_kind::copy) offer_mover(each.register_class);
-        }
-        for (std::size_t id = 0; id < classes.size(); ++id) describe_class(id);
+          opcodes(memory.take<opcode_view<flag_set>>(target.instructions.size())),
+          forms(memory.take<opcode_view<flag_set>>(target.forms.size())),
+          classes(memory.take<class_view<unit_set, span_type>>(target.classes.size())),
+          widest_bytes(digest_classes(classes, target, own)),
+          target_reserved(always_reserved(target, own)), saved(saved_by<unit_set>(own, target)) {
+        digest_opcodes(opcodes, true, target, own);
+        digest_opcodes(forms, false, target, own);
     }
 
     const machine_tables& tables;
     const convention_tables& convention;
-    const convention_tables& callees;
-    register_set reserved;
-    register_set must_save;
-    register_set survives_calls;
-    register_set allocatable; ///< Every unit of every class.
-    std::span<class_view> classes;
-    std::uint32_t widest_bytes = 1;
-    bool has_joined_registers = false;
+    std::span<opcode_view<flag_set>> opcodes;
+    std::span<opcode_view<flag_set>> forms;
+    std::span<class_view<unit_set, span_type>> classes;
+    std::uint32_t widest_bytes;
+    unit_set target_reserved;
+    unit_set saved;
+    std::array<std::uint16_t, recipe_kind_count> first_recipes = first_recipes_of(convention);
+};
 
-private:
-    register_set saved_by(const convention_tables& by) const {
+/// What a machine can do without.
+struct machine_needs {
+    unsigned unit_capacity = 32;
+    bool joins_registers = false;
+    std::uint32_t flags = 0;
+
+    constexpr explicit machine_needs(const machine_tables& tables) {
         register_set units;
-        for (const register_sequence& each : by.saved) {
-            for (const register_unit unit : each.units)
-                units |= cover(unit, tables.classes[each.register_class].span);
+        for (const register_class_traits& each : tables.classes) {
+            joins_registers = joins_registers || each.span > 1;
+            for (unsigned unit = 0; unit < max_register_units; ++unit)
+                if (each.units.contains(unit)) units |= register_set::of(unit + each.span - 1);
         }
-        return units;
-    }
-
-    void describe_class(std::size_t id) {
-        const register_class_traits& traits = tables.classes[id];
-        class_view& view = classes[id];
-        view.units = traits.units;
-        view.span = traits.span;
-        has_joined_registers |= traits.span > 1;
-        view.allocatable = traits.units - overlapping(reserved, traits.span);
-
-        const register_class_traits& mover =
-            view.mover == absent ? traits : tables.classes[view.mover];
-        view.movable = mover.units;
-        view.bytes = std::bit_ceil((mover.bits + 7U) / 8U);
-        widest_bytes = larger(widest_bytes, view.bytes);
-        allocatable |= view.allocatable;
-        for (register_set rest = view.allocatable; view.span > 1 && !rest.empty();)
-            allocatable |= cover(pop_first(rest), view.span);
-    }
-
-    /// Each class keeps the narrowest mover that suits it.
-    void offer_mover(std::uint8_t mover) {
-        const register_class_traits& offered = tables.classes[mover];
-        for (std::size_t id = 0; id < classes.size(); ++id) {
-            const register_class_traits& wanted = tables.classes[id];
-            std::uint8_t& best = classes[id].mover;
-            if (offered.bits >= wanted.bits && offered.span == wanted.span &&
-                offered.units.includes(wanted.units) &&
-                (best == absent || offered.bits <= tables.classes[best].bits)) {
-                best = mover;
-            }
-        }
+        if ((units.low >> 32U) != 0) unit_capacity = 64;
+        if (units.high != 0) unit_capacity = max_register_units;
+        for (const implicit_operands& each : tables.implicit)
+            flags |= each.flags_read | each.flags_written;
     }
 };
 
-/// Deals out the places of a list of arguments or results.
-class passing_order {
+/// The same, worked out by the compiler, which also drops the code that the machine never needs.
+template <const machine_tables& Tables, const convention_tables& Convention>
+class known_machine {
+    static constexpr machine_needs needs{Tables};
+
 public:
-    struct place {
-        register_unit unit = absent; ///< Absent for a place on the stack.
-        std::uint8_t register_class = absent;
-        std::uint32_t offset = 0;
-    };
-
-    passing_order(const machine_view& machine, std::span<const register_sequence> sequences,
-                  std::uint32_t stack_start)
-        : machine_(machine), sequences_(sequences), stack_bytes_(stack_start) {}
-
-    place next(std::uint8_t register_class) {
-        const class_view& wanted = machine_.classes[register_class];
-        for (const register_sequence& each : sequences_) {
-            if ((machine_.classes[each.register_class].units & wanted.movable).empty()) continue;
-            const register_set open = wanted.movable - overlapping(taken_, wanted.span);
-            for (const register_unit unit : each.units) {
-                if (!open.contains(unit)) continue;
-                taken_ |= cover(unit, wanted.span);
-                return {unit, register_class, 0};
-            }
-        }
-        const std::uint32_t size = larger(wanted.bytes, machine_.convention.stack_word);
-        const std::uint32_t offset =
-            round_up(stack_bytes_, smaller(size, machine_.convention.stack_alignment));
-        // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
-        stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
-        return {absent, register_class, offset};
-    }
-
-    std::uint32_t stack_bytes() const { return stack_bytes_; }
+    using unit_set = basic_unit_set<needs.unit_capacity>;
+    using flag_set = std::conditional_t<
+        needs.flags == 0, no_flags,
+        std::conditional_t<(needs.flags > UINT16_MAX), std::uint32_t, std::uint16_t>>;
+    using span_type = std::conditional_t<needs.joins_registers, std::uint8_t, single_span>;
+    static constexpr bool may_overflow = !Convention.overflows.empty();
+    static constexpr bool may_push =
+        first_recipes_of(Convention)[static_cast<unsigned>(recipe_kind::push)] !=
+        Convention.recipes.size();
 
 private:
-    const machine_view& machine_;
-    std::span<const register_sequence> sequences_;
-    register_set taken_;
-    std::uint32_t stack_bytes_;
+    template <std::size_t Count>
+    static constexpr auto opcode_views(bool are_opcodes) {
+        std::array<opcode_view<flag_set>, Count> views{};
+        digest_opcodes<flag_set>(views, are_opcodes, Tables, Convention);
+        return views;
+    }
+    struct class_views {
+        std::array<class_view<unit_set, span_type>, Tables.classes.size()> all{};
+        std::uint32_t widest_bytes = digest_classes<unit_set, span_type>(all, Tables, Convention);
+    };
+    static constexpr class_views digested = [] { return class_views{}; }();
+
+public:
+    static constexpr const machine_tables& tables = Tables;
+    static constexpr const convention_tables& convention = Convention;
+    static constexpr auto opcodes = opcode_views<Tables.instructions.size()>(true);
+    static constexpr auto forms = opcode_views<Tables.forms.size()>(false);
+    std::remove_const_t<decltype(digested.all)> classes = digested.all;
+    static constexpr std::uint32_t widest_bytes = digested.widest_bytes;
+    static constexpr unit_set target_reserved{always_reserved(Tables, Convention)};
+    static constexpr auto first_recipes = first_recipes_of(Convention);
+    static constexpr unit_set saved = saved_by<unit_set>(Convention, Tables);
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc
 
-// ---- ctisel/backend/regalloc/function.hpp
-// The data that the allocator's passes share.
-//
-// Blocks are scanned in an order in which only back edges go backwards. A position counts along
-// that order: one for each block's entry, where its phis take effect, and one for each instruction.
+// ---- ctisel/backend/regalloc/machine_view.hpp
+// A machine as one function may use it.
 
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
+
+/// `Machine` is a `known_machine` or a `given_machine`.
+template <class Machine>
+struct machine_view : Machine {
+    using unit_set = typename Machine::unit_set;
+
+    machine_view(const Machine& machine, const function_info& function)
+        : Machine(machine),
+          callees(function.callees != nullptr ? *function.callees : machine.convention),
+          reserved(machine.target_reserved | unit_set(function.reserved)),
+          must_save(machine.saved - reserved),
+          survives_calls(function.callees != nullptr
+                             ? saved_by<unit_set>(callees, machine.tables) - reserved
+                             : must_save) {
+        for (auto& each : this->classes) {
+            each.allocatable = each.units - reserved.overlapped_by(each.span);
+            allocatable |= each.allocatable;
+            for (unit_set rest = each.allocatable; each.span > 1 && !rest.empty();)
+                allocatable |= unit_set::of(rest.pop_first(), each.span);
+        }
+    }
+
+    const convention_tables& callees;
+    unit_set reserved;
+    unit_set must_save;
+    unit_set survives_calls;
+    unit_set allocatable; ///< Every unit of every class.
+};
+
+/// How many operands an instruction keeps: all but the values that a call or a return passes.
+template <class Machine>
+std::uint32_t own_operand_count(const machine_view<Machine>& machine, opcode code,
+                                std::span<const operand> operands) {
+    const auto given = static_cast<std::uint32_t>(operands.size());
+    const auto& view = machine.opcodes[static_cast<std::size_t>(code)];
+    if ((view.shape & passes_values) == 0) return given;
+    std::uint32_t count = view.operand_count;
+    for (std::uint32_t i = 0; i < smaller(count, given); ++i) {
+        if (operands[i].kind == operand_kind::form)
+            count += machine.forms[operands[i].id].operand_count;
+    }
+    return smaller(count, given);
+}
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/frame.hpp
+// Lays out a function's frame. From the stack pointer upwards it holds: the stack arguments and
+// results of calls, spill slots, the client's slots, spilled and then pushed callee-saved
+// registers.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+/// The first recipe of a kind that serves the class and the offset or size.
+template <class Machine>
+const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind,
+                          std::uint8_t register_class, std::uint32_t amount = 0) {
+    const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
+    const std::size_t first =
+        is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)]
+                   : machine.first_recipes[static_cast<unsigned>(kind)];
+    for (const recipe& each : machine.convention.recipes.subspan(first)) {
+        if (each.kind == kind && each.register_class == register_class && each.serves(amount)) {
+            return &each;
+        }
+    }
+    return nullptr;
+}
+
+struct saved_register {
+    std::uint32_t offset = none; ///< None if it is pushed.
+    register_unit unit = absent;
+    std::uint8_t mover = absent;
+};
+
+struct frame {
+    std::span<std::uint32_t> slot_offsets; ///< Of the client's slots.
+    std::span<saved_register> saved;
+    std::uint32_t grown_bytes = 0; ///< What the stack grows by after the pushes.
+    std::uint32_t incoming_offset = 0;
+};
+
+/// What allocating registers has found out.
+template <class Machine>
+struct frame_needs {
+    std::uint32_t bytes = 0; ///< For calls and spills.
+    std::uint32_t parameter_bytes = 0;
+    typename Machine::unit_set written{};
+    bool makes_calls = false;
+    bool loses_link = false; ///< Something other than a call overwrites the link register.
+};
+
+template <class Machine>
+class frame_builder {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    frame_builder(const machine_view<Machine>& machine, const frame_needs<Machine>& needs,
+                  allocation& outcome)
+        : machine_(machine), needs_(needs), outcome_(outcome), size_(needs.bytes) {}
+
+    bool lay_out(frame& result, std::span<const frame_slot_shape> slots, arena& memory) {
+        result.slot_offsets = memory.take_uninitialised<std::uint32_t>(slots.size());
+        bounded_list<saved_register> saved{
+            memory.take_uninitialised<saved_register>(unit_set::capacity)};
+        if (memory.exhausted()) return fail(allocation_error::out_of_memory);
+        for (std::size_t id = 0; id < slots.size(); ++id) {
+            const frame_slot_shape& shape = slots[id];
+            if (shape.alignment == 0 || (shape.alignment & (shape.alignment - 1)) != 0 ||
+                shape.alignment > machine_.convention.stack_alignment) {
+                return fail(allocation_error::unsupported_frame);
+            }
+            result.slot_offsets[id] = reserve(shape.size, shape.alignment);
+        }
+        const std::uint32_t pushed = save_registers(saved);
+        result.saved = saved.all();
+
+        // A function that uses no stack memory and calls nothing need not align the stack.
+        const std::uint32_t above = pushed + machine_.convention.return_address_bytes;
+        if (size_ != 0 || needs_.makes_calls)
+            result.grown_bytes =
+                round_up(size_ + above, machine_.convention.stack_alignment) - above;
+        result.incoming_offset = result.grown_bytes + above;
+        outcome_.frame_bytes = result.grown_bytes + pushed;
+        return larger(outcome_.frame_bytes, needs_.parameter_bytes) <= max_frame_bytes ||
+               fail(allocation_error::unsupported_frame);
+    }
+
+private:
+    bool fail(allocation_error error) {
+        outcome_.error = error;
+        return false;
+    }
+
+    std::uint32_t reserve(std::uint32_t bytes, std::uint32_t alignment) {
+        const std::uint32_t offset =
+            round_up(size_, smaller(alignment, machine_.convention.stack_alignment));
+        size_ = smaller(saturating_sum(offset, bytes), 2 * max_frame_bytes);
+        return offset;
+    }
+
+    /// Returns how many bytes are pushed.
+    std::uint32_t save_registers(bounded_list<saved_register>& saved) {
+        unit_set changed = needs_.written & machine_.must_save;
+        if ((needs_.makes_calls || needs_.loses_link) &&
+            machine_.convention.link_register != absent)
+            changed |= unit_set::of(machine_.convention.link_register);
+        std::uint32_t pushed = 0;
+        for (const register_sequence& each : machine_.convention.saved) {
+            const auto& saved_as = machine_.classes[each.register_class];
+            for (const register_unit unit : each.units) {
+                const unit_set units = unit_set::of(unit, saved_as.span);
+                if ((changed & units).empty()) continue;
+                changed -= units;
+                outcome_.saved |= units.widened();
+                if (Machine::may_push &&
+                    find_recipe(machine_, recipe_kind::push, saved_as.mover) != nullptr) {
+                    pushed += saved_as.bytes;
+                    saved.push({none, unit, saved_as.mover});
+                } else {
+                    saved.push({reserve(saved_as.bytes, saved_as.bytes), unit, saved_as.mover});
+                }
+            }
+        }
+        return pushed;
+    }
+
+    const machine_view<Machine>& machine_;
+    const frame_needs<Machine>& needs_;
+    allocation& outcome_;
+    std::uint32_t size_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/location.hpp
+// Where a value can be.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc {
 
 /// Somewhere that a value can be read from.
 class location {
@@ -889,10 +1462,12 @@ public:
     enum kinds : std::uint8_t {
         nowhere,
         in_register, ///< The index is a unit.
-        in_slot,     ///< The index is a `spill_slot`.
+        in_slot,     ///< The index is a spill slot.
         incoming,    ///< The index is an offset among this function's stack arguments.
         outgoing,    ///< The same, for a call that this function makes.
         constant,    ///< The index is an instruction, which can be repeated anywhere.
+        home_of,     ///< The index is a value, which may never get a home.
+        label,
     };
     static constexpr unsigned index_bits = 28;
 
@@ -911,6 +1486,2026 @@ private:
     std::uint32_t bits_ = 0;
 };
 
+/// Positions, and distances of a few times as much, have to fit a `location`'s index.
+inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/passing.hpp
+// The places of arguments and results.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+struct passing_place {
+    register_unit unit = absent; ///< Absent for a place on the stack.
+    std::uint8_t register_class = absent;
+    /// For a value that has overflowed into another class: that class, and the register for the
+    /// high half. If that is needed and absent, the half is at `offset`.
+    std::uint8_t carrier = absent;
+    register_unit high_unit = absent;
+    std::uint8_t high_displacement = 0; ///< Zero if one register holds it all.
+    std::uint32_t offset = 0;
+
+    template <class UnitSet>
+    UnitSet units() const {
+        return UnitSet::of(unit) | UnitSet::of(high_unit != absent ? high_unit : unit);
+    }
+};
+
+/// Deals out the places of a list of arguments or results.
+template <class Machine>
+class passing_order {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    passing_order(const machine_view<Machine>& machine,
+                  std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
+                  std::span<const argument_overflow> overflows = {})
+        : machine_(machine), sequences_(sequences), overflows_(overflows),
+          stack_bytes_(stack_start) {}
+
+    /// For the inputs of a call or a return, by its shape.
+    static passing_order for_inputs(const machine_view<Machine>& machine, unsigned shape,
+                                    std::uint32_t parameter_bytes) {
+        if ((shape & makes_call) == 0)
+            return {machine, machine.convention.results, parameter_bytes};
+        return {machine, machine.callees.arguments, 0, machine.callees.overflows};
+    }
+
+    passing_place next(std::uint8_t register_class, bool starts_pair = false) {
+        passing_place found{take_register(register_class), register_class};
+        if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
+        found.offset =
+            take_stack(register_class, starts_pair ? machine_.convention.pair_alignment : 1);
+        return found;
+    }
+
+    /// Absent if none is left.
+    register_unit take_register(std::uint8_t register_class) {
+        const auto& wanted = machine_.classes[register_class];
+        const unit_set open = wanted.movable - taken_.overlapped_by(wanted.span);
+        for (const register_sequence& each : sequences_) {
+            if ((machine_.classes[each.register_class].units & open).empty()) continue;
+            for (const register_unit unit : each.units) {
+                if (!open.contains(unit)) continue;
+                taken_ |= unit_set::of(unit, wanted.span);
+                return unit;
+            }
+        }
+        return absent;
+    }
+
+    std::uint32_t stack_bytes() const { return stack_bytes_; }
+
+private:
+    bool overflow(passing_place& found) {
+        const auto& wanted = machine_.classes[found.register_class];
+        for (const argument_overflow& each : overflows_) {
+            if ((machine_.classes[each.register_class].units & wanted.units).empty()) continue;
+            found.unit = take_register(each.carrier);
+            if (found.unit == absent) break;
+            found.carrier = each.carrier;
+            const std::uint16_t word_bytes = machine_.classes[each.carrier].bytes;
+            if (wanted.bytes <= word_bytes) return true;
+            found.high_displacement = static_cast<std::uint8_t>(word_bytes);
+            found.high_unit = take_register(each.carrier);
+            if (found.high_unit == absent) found.offset = take_stack(each.carrier, 1);
+            return true;
+        }
+        return false;
+    }
+
+    std::uint32_t take_stack(std::uint8_t register_class, std::uint32_t alignment) {
+        const convention_tables& own = machine_.convention;
+        const std::uint32_t size = larger(machine_.classes[register_class].bytes, own.stack_word);
+        const std::uint32_t offset =
+            round_up(stack_bytes_, smaller(larger(size, alignment), own.stack_alignment));
+        // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
+        stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
+        return offset;
+    }
+
+    const machine_view<Machine>& machine_;
+    std::span<const register_sequence> sequences_;
+    std::span<const argument_overflow> overflows_;
+    unit_set taken_;
+    std::uint32_t stack_bytes_;
+};
+
+/// Each parameter has two places, of which only a pair uses the second. False for an unknown class.
+template <class Machine>
+bool place_parameters(const machine_view<Machine>& machine,
+                      std::span<const std::uint8_t> parameters, std::span<passing_place> places,
+                      std::uint32_t& stack_bytes) {
+    passing_order order(machine, machine.convention.arguments, 0, machine.convention.overflows);
+    passing_place* next = places.data();
+    for (const std::uint8_t given : parameters) {
+        const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
+        if (register_class >= machine.classes.size()) return false;
+        const bool is_pair = given != register_class;
+        *next++ = order.next(register_class, is_pair);
+        *next++ = is_pair ? order.next(register_class) : passing_place{};
+    }
+    stack_bytes = order.stack_bytes();
+    return true;
+}
+
+/// Gets an argument from memory into another class's registers, by calls of
+/// `move(to, from, class, displacement within the memory)`.
+void send_relayed(location memory, const passing_place& to, auto move) {
+    const location low = location::of(to.unit);
+    if (to.high_displacement != 0) {
+        const location high = to.high_unit != absent ? location::of(to.high_unit) : low;
+        move(high, memory, to.carrier, to.high_displacement);
+        if (high == low) move({location::outgoing, to.offset}, low, to.carrier, 0);
+    }
+    move(low, memory, to.carrier, 0);
+}
+
+/// The reverse.
+void receive_relayed(location memory, const passing_place& from, auto move) {
+    const location low = location::of(from.unit);
+    move(memory, low, from.carrier, 0);
+    if (from.high_unit != absent) {
+        move(memory, location::of(from.high_unit), from.carrier, from.high_displacement);
+    } else if (from.high_displacement != 0) {
+        // No other register is known to be free, and the argument may be asked for again.
+        move(low, {location::incoming, from.offset}, from.carrier, 0);
+        move(memory, low, from.carrier, from.high_displacement);
+        move(low, memory, from.carrier, 0);
+    }
+}
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/quick/function.hpp
+// The data that the quick allocator's three passes share.
+//
+// Positions count along the code as it is laid out: one for each block's entry, where its phis take
+// effect, one for each instruction, and one for each block's exit.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+/// A virtual register. It counts as live all the way from its definition to its `end`.
+struct value {
+    std::uint32_t definition = 0; ///< Zero until the first pass has met it.
+    std::uint32_t end = 0;        ///< Zero if it is never used.
+    std::uint32_t last_block = 0; ///< That of its last use.
+    std::uint32_t next_use = none;
+    std::uint32_t leader = none; ///< A phi that it flows into.
+    /// Where it can be fetched from. If it gets a slot, it is stored there at its definition.
+    location home;
+    location own_home; ///< Set while an edge lets a copy stand in for `home`.
+    std::uint8_t register_class = 0;
+    register_unit unit = absent;
+    register_unit hint = absent; ///< Where it is wanted. For a phi, in time, where it arrives.
+    bool crosses_call = false;
+    bool is_used_amid_flags = false;
+    bool is_undefined = false;
+
+    bool is_constant() const { return home.kind() == location::constant; }
+};
+
+enum class treatment : std::uint8_t {
+    plain,  ///< Classes and one tie restrict its registers, and only the first is a result.
+    branch, ///< The same, for a terminator.
+    jump,
+    unwritten, ///< An argument, or a constant, which is emitted where it is needed.
+    irregular, ///< Anything else.
+    irregular_branch,
+};
+
+/// What the first pass notes about an instruction.
+struct step {
+    std::uint32_t first_link;
+    std::uint16_t inputs; ///< A bit for each virtual input, unless it is irregular.
+    treatment kind;
+    bool has_slot;
+};
+
+/// What a phi takes from one predecessor.
+struct phi_input {
+    const operand* input;
+    std::uint32_t phi;
+    std::uint32_t target; ///< The phi's block.
+    std::uint32_t next;   ///< From the same predecessor; later, to the same block as well.
+};
+
+struct block {
+    std::uint32_t label = 0;
+    index_range instructions{}; ///< Without the phis.
+    std::uint32_t start = 0;
+    std::uint32_t phi_count = 0;
+    std::uint32_t outgoing = none; ///< The list of what it gives to phis.
+    std::uint32_t incoming = none; ///< The list of what its phis take from `incoming_from`.
+    std::uint32_t incoming_from = none;
+    std::uint32_t edge_count = 0;    ///< Of those that lead here.
+    std::uint32_t last_in_loop = 0;  ///< For a loop's header: a block.
+    std::uint32_t enclosing = none;  ///< The header of some loop around it.
+    std::uint32_t next_call = none;  ///< The first position of one from here on.
+    index_range registers{};         ///< What they hold on entry.
+    std::uint32_t latest_branch = 0; ///< The position of the last to come here, and its label.
+    std::uint32_t latest_label = 0;
+    bool is_reached = false;
+    bool falls_through = false;
+
+    std::uint32_t position_of(std::uint32_t instruction) const {
+        return start + 1 + instruction - instructions.first;
+    }
+    std::uint32_t exit() const { return position_of(instructions.end); }
+};
+
+/// A copy, spill, reload or repeated constant. One from a label to a label starts a stub: a block
+/// for the edits on a branch's edge.
+struct edit {
+    std::uint32_t position; ///< It goes before this.
+    location to;
+    location from;
+    std::uint8_t mover;
+    std::uint8_t displacement; ///< Within the side that is memory.
+    bool is_in_stub;
+};
+
+template <class Machine>
+struct function {
+    function(const Machine& target, const function_info& described)
+        : info(described), machine(target, described) {}
+
+    allocation result;
+    const function_info& info;
+    std::uint32_t instruction = 0; ///< The one that a pass is at.
+
+    value* values = nullptr;
+    block* blocks = nullptr;
+    std::uint32_t block_count = 0;
+    std::uint32_t* block_of_label = nullptr;
+    step* steps = nullptr;
+    /// For each operand, in the end, its new `id`. For a virtual input, at first, the next use.
+    std::uint32_t* links = nullptr;
+    phi_input* phi_inputs = nullptr;
+    bounded_list<edit> edits;
+
+    std::uint32_t outgoing_bytes = 0;
+    frame_needs<Machine> needs;
+    machine_view<Machine> machine;
+
+    /// Keeps the first error. It returns false, so that a pass can return it.
+    bool fail(allocation_error error) {
+        if (result) {
+            result.error = error;
+            result.instruction = instruction;
+        }
+        return false;
+    }
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/select/storage.hpp
+// Where the ready-made containers keep their elements.
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1 {
+
+/// Room for `Capacity` elements in each array, inside the container itself.
+template <std::size_t Capacity>
+struct fixed_storage {
+    static constexpr std::size_t capacity = Capacity;
+    static constexpr bool can_overflow = true;
+
+    template <class Element, std::size_t PerItem = 1>
+    class array {
+    public:
+        /// False, and no change, if there is no room.
+        constexpr bool try_push(const Element& element) {
+            if (size_ == Capacity * PerItem) return false;
+            elements_[size_++] = element;
+            return true;
+        }
+        constexpr bool try_append(std::span<const Element> more) {
+            if (more.size() > Capacity * PerItem - size_) return false;
+            for (const Element& element : more) elements_[size_++] = element;
+            return true;
+        }
+        constexpr void clear() { size_ = 0; }
+        constexpr std::size_t size() const { return size_; }
+        constexpr Element* data() { return elements_; }
+        constexpr const Element* data() const { return elements_; }
+
+    private:
+        Element elements_[Capacity * PerItem]{};
+        std::size_t size_ = 0;
+    };
+};
+
+/// Arrays that grow, in a container of the caller's choice: `growing_storage<std::vector>`.
+template <template <class...> class Vector>
+struct growing_storage {
+    static constexpr bool can_overflow = false;
+
+    /// It keeps its own size, so that adding an element is a comparison and a store.
+    template <class Element, std::size_t PerItem = 1>
+    class array {
+    public:
+        array() = default;
+        array(const array&) = default;
+        constexpr array(array&& other) noexcept
+            : room_(std::move(other.room_)), size_(std::exchange(other.size_, 0)),
+              limit_(std::exchange(other.limit_, 0)) {}
+        constexpr array& operator=(array other) noexcept {
+            room_.swap(other.room_);
+            size_ = other.size_;
+            limit_ = other.limit_;
+            return *this;
+        }
+        ~array() = default;
+
+        /// By value, so that the element need not pass through memory.
+        constexpr bool try_push(Element element) {
+            if (size_ == limit_) [[unlikely]]
+                grow(1);
+            room_.data()[size_++] = element;
+            return true;
+        }
+        constexpr bool try_append(std::span<const Element> more) {
+            if (more.size() > limit_ - size_) [[unlikely]]
+                return grow_and_append(more);
+            Element* end = room_.data() + size_;
+            size_ += more.size();
+            for (const Element& element : more) *end++ = element;
+            return true;
+        }
+        constexpr void clear() { size_ = 0; }
+        constexpr std::size_t size() const { return size_; }
+        constexpr Element* data() { return room_.data(); }
+        constexpr const Element* data() const { return room_.data(); }
+
+    private:
+        /// The room grows in small steps within its capacity, so that unused pages stay untouched.
+        /// Returns the old room if it has moved, since what is to be added may lie there.
+        [[gnu::noinline]] constexpr Vector<Element> move_room(std::size_t more) {
+            const std::size_t wanted = size_ + more + step;
+            Vector<Element> old;
+            if (wanted > room_.capacity()) {
+                old.swap(room_);
+                room_.reserve(2 * wanted);
+                room_.assign(old.begin(), old.end());
+            }
+            room_.resize(wanted);
+            limit_ = wanted;
+            return old;
+        }
+        [[gnu::noinline]] constexpr void grow(std::size_t more) { move_room(more); }
+        [[gnu::noinline]] constexpr bool grow_and_append(std::span<const Element> more) {
+            const Vector<Element> old = move_room(more.size());
+            for (const Element& element : more) room_[size_++] = element;
+            return true;
+        }
+
+        static constexpr std::size_t step = 128;
+        Vector<Element> room_;
+        std::size_t size_ = 0;
+        std::size_t limit_ = 0; ///< The room's size.
+    };
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/select/instruction_list.hpp
+// A ready-made sink that keeps what it receives.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+struct instruction_view {
+    opcode code{};
+    std::span<const operand> operands;
+};
+
+/// A block's label, and the position of its first instruction.
+struct block_start {
+    std::uint32_t label = 0;
+    std::uint32_t first = 0;
+};
+
+template <class Storage>
+class basic_instruction_list {
+public:
+    constexpr void emit(opcode code, std::span<const operand> operands) {
+        keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
+        if (overflowed() || !operands_.try_append(operands)) note_overflow();
+    }
+    constexpr void extend(const operand& extra) { keep(operands_, extra); }
+    constexpr void begin_block(std::uint32_t label) {
+        keep(blocks_, block_start{label, static_cast<std::uint32_t>(size())});
+    }
+
+    constexpr std::size_t size() const { return instructions_.size(); }
+    constexpr instruction_view operator[](std::size_t position) const {
+        const entry* at = instructions_.data() + position;
+        const std::size_t end = position + 1 < size() ? at[1].first_operand : operands_.size();
+        return {at->code, {operands_.data() + at->first_operand, end - at->first_operand}};
+    }
+    constexpr std::span<const block_start> blocks() const {
+        return {blocks_.data(), blocks_.size()};
+    }
+
+    /// True once something did not fit. The list is then incomplete, and `select` reports it.
+    constexpr bool overflowed() const { return Storage::can_overflow && overflowed_; }
+
+    /// Empties the list and keeps its memory.
+    constexpr void clear() {
+        instructions_.clear();
+        operands_.clear();
+        blocks_.clear();
+        overflowed_ = false;
+    }
+
+private:
+    struct entry {
+        opcode code{};
+        std::uint32_t first_operand = 0;
+    };
+
+    constexpr void keep(auto& array, const auto& element) {
+        if (overflowed() || !array.try_push(element)) note_overflow();
+    }
+    constexpr void note_overflow() {
+        if constexpr (Storage::can_overflow) overflowed_ = true;
+    }
+
+    typename Storage::template array<entry> instructions_;
+    typename Storage::template array<operand, 4> operands_;
+    typename Storage::template array<block_start> blocks_;
+    bool overflowed_ = false;
+};
+
+/// Holds `Capacity` instructions, with four operands each on average, and uses no heap.
+template <std::size_t Capacity = 64>
+using instruction_list = basic_instruction_list<fixed_storage<Capacity>>;
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/backend/regalloc/quick/blocks.hpp
+// Finds the blocks, and lists with each one what it gives to phis.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code>
+class block_finder {
+public:
+    block_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
+
+    bool run(arena& memory) {
+        // Code from an IR without control flow is one block.
+        static constexpr block_start only_block[1]{};
+        std::span<const block_start> starts = code_.blocks();
+        if (starts.empty()) starts = only_block;
+        std::uint32_t highest = 0;
+        for (const block_start& each : starts) highest = larger(highest, each.label);
+        if (highest >= most_operands_in_all || code_.size() + starts.size() >= most_operands_in_all)
+            return f_.fail(allocation_error::unsupported_code);
+
+        f_.result.label_count = highest + 1;
+        f_.block_count = static_cast<std::uint32_t>(starts.size());
+        f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
+        f_.blocks = memory.take_uninitialised<block>(starts.size()).data();
+        f_.values = memory.take<value>(f_.info.register_count).data();
+        f_.steps = memory.take_uninitialised<step>(code_.size()).data();
+        if (memory.exhausted()) return f_.fail(allocation_error::out_of_memory);
+        for (std::uint32_t label = 0; label <= highest; ++label) f_.block_of_label[label] = none;
+        if (!cut_blocks(starts)) return false;
+
+        inputs_.room = memory.rest<phi_input>();
+        for (std::uint32_t id = 0; id < f_.block_count; ++id) {
+            if (!read_phis(id)) return f_.fail(allocation_error::malformed_control_flow);
+        }
+        f_.phi_inputs = memory.take_uninitialised<phi_input>(inputs_.size).data();
+        return f_.result.error == allocation_error::none;
+    }
+
+private:
+    bool cut_blocks(std::span<const block_start> starts) {
+        auto end = static_cast<std::uint32_t>(code_.size());
+        for (std::uint32_t id = f_.block_count; id-- > 0;) {
+            const auto [label, first] = starts[id];
+            f_.instruction = first;
+            if (first > end || (id == 0 && first != 0) || f_.block_of_label[label] != none)
+                return f_.fail(allocation_error::malformed_control_flow);
+            f_.block_of_label[label] = id;
+            f_.blocks[id] = {
+                .label = label, .instructions = {first, end}, .start = first + 2 * id + 1};
+            end = first;
+        }
+        return true;
+    }
+
+    bool read_phis(std::uint32_t id) {
+        block& it = f_.blocks[id];
+        for (; it.instructions.size() != 0; ++it.instructions.first, ++it.phi_count) {
+            const auto [code, operands] = code_[f_.instruction = it.instructions.first];
+            if (code != opcode::phi) break;
+            if (id == 0 || operands.size() % 2 == 0 || !operands[0].is_output ||
+                operands[0].kind != operand_kind::virtual_register) {
+                return false;
+            }
+            for (std::size_t i = 1; i < operands.size(); i += 2) {
+                if (!list_input(operands[0].id, id, operands[i], operands[i + 1])) return false;
+            }
+        }
+        return true;
+    }
+
+    bool list_input(std::uint32_t phi, std::uint32_t target, const operand& label,
+                    const operand& input) {
+        if (label.kind != operand_kind::label || !input.is_register()) return false;
+        // An input from a block that does not exist is never taken.
+        if (label.id >= f_.result.label_count || f_.block_of_label[label.id] == none) return true;
+        std::uint32_t& latest = f_.blocks[f_.block_of_label[label.id]].outgoing;
+        if (latest != none && inputs_[latest].phi == phi)
+            return inputs_[latest].input->kind == input.kind &&
+                   inputs_[latest].input->id == input.id;
+        inputs_.push({&input, phi, target, latest});
+        if (inputs_.overflowed) return f_.fail(allocation_error::out_of_memory);
+        latest = inputs_.size - 1;
+        return true;
+    }
+
+    function<Machine>& f_;
+    const Code& code_;
+    bounded_list<phi_input> inputs_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/backend/regalloc/quick/register_file.hpp
+// What each register holds, and the edits that move values about.
+//
+// Any value can be fetched from its home, since it is stored there at its definition if that ever
+// happens. So a register can be taken away at any time, for nothing.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+// A unit's entries are written before they are read.
+// NOLINTBEGIN(*-member-init)
+template <class Machine>
+class register_file {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    register_file(function<Machine>& f, std::span<std::uint32_t> slot_room)
+        : f_(f), slot_ends_{slot_room} {}
+
+    std::uint32_t position = 0;
+    bool is_in_stub = false;
+    unit_set occupied;
+    /// Overwritten by edits so far, though the values have not been told: an edge does not change
+    /// what the path beside it finds.
+    unit_set spoiled;
+
+    std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
+    std::uint32_t slot_count() const { return slot_ends_.size; }
+    bool overflowed() const { return slot_ends_.overflowed || f_.edits.overflowed; }
+
+    void place(std::uint32_t id, register_unit unit) {
+        f_.values[id].unit = unit;
+        holders_[unit] = id;
+        occupied |= unit_set::of(unit);
+    }
+
+    void release(unit_set units) {
+        units &= occupied;
+        occupied -= units;
+        while (!units.empty()) f_.values[holders_[units.pop_first()]].unit = absent;
+    }
+
+    /// The best of `free`, which is not empty. `handy` ones cost the least to encode or to fill.
+    register_unit choose(unit_set free, const value& it, unit_set handy = {}) const {
+        const register_unit shared = it.leader != none ? f_.values[it.leader].hint : absent;
+        if (shared != absent && free.contains(shared)) return shared;
+        if (it.crosses_call) free = free.preferring(f_.machine.survives_calls);
+        if (it.hint != absent && free.contains(it.hint)) return it.hint;
+        free = free.avoiding(costly()).preferring(handy).avoiding(f_.machine.survives_calls);
+        return free.preferring(unit_set(f_.machine.convention.preferred)).first();
+    }
+
+    /// Frees one of `allowed`, if need be by evicting the value that is needed last.
+    register_unit take(unit_set allowed, const value& it, unit_set handy = {}) {
+        const unit_set free = allowed - occupied;
+        const register_unit unit = free.empty() ? evict(allowed) : choose(free, it, handy);
+        f_.needs.written |= unit_set::of(unit);
+        return unit;
+    }
+
+    /// A slot that is free between two positions. Only a few are tried, in turn.
+    location take_slot(std::uint32_t first, std::uint32_t last) {
+        for (std::uint32_t tries = smaller(slot_ends_.size, 8); tries != 0; --tries) {
+            if (++next_slot_ >= slot_ends_.size) next_slot_ = 0;
+            if (slot_ends_[next_slot_] >= first) continue;
+            slot_ends_[next_slot_] = last;
+            return {location::in_slot, next_slot_};
+        }
+        slot_ends_.push(last);
+        return {location::in_slot, slot_ends_.size - 1};
+    }
+
+    location home_of(value& it) {
+        if (it.home.kind() == location::nowhere) it.home = take_slot(it.definition, it.end);
+        return it.home;
+    }
+
+    /// Nowhere, for a value that does not matter.
+    location find(const operand& input) {
+        if (input.kind == operand_kind::physical_register) return {location::in_register, input.id};
+        value& it = f_.values[input.id];
+        if (it.unit != absent && !spoiled.contains(it.unit)) return location::of(it.unit);
+        return it.is_undefined ? location{} : home_of(it);
+    }
+
+    /// The class that an input is moved in.
+    std::uint8_t class_of(const operand& input) const {
+        return input.kind == operand_kind::physical_register ? input.register_class
+                                                             : f_.values[input.id].register_class;
+    }
+
+    void add_edit(location to, location from, std::uint8_t register_class,
+                  std::uint8_t displacement = 0) {
+        if (to == from || from.kind() == location::nowhere) return;
+        const auto& moved = f_.machine.classes[register_class];
+        const unit_set able = from.kind() == location::constant ? moved.units : moved.movable;
+        if (to.is_register()) {
+            f_.needs.written |= unit_set::of(to.unit());
+            if (!able.contains(to.unit())) f_.fail(allocation_error::unsupported_code);
+        }
+        f_.edits.push({position, to, from, moved.mover, displacement, is_in_stub});
+    }
+
+    /// Writes an input to memory, in the class given. It may spoil a register.
+    void store(location to, std::uint8_t to_class, const operand& input) {
+        location from = find(input);
+        if (from.kind() == location::nowhere) return;
+        if (!from.is_register()) {
+            const unit_set able = f_.machine.classes[class_of(input)].allocatable;
+            if (able.empty())
+                return static_cast<void>(f_.fail(allocation_error::impossible_constraints));
+            const register_unit unit = able.avoiding(occupied - spoiled).avoiding(costly()).first();
+            spoiled |= unit_set::of(unit);
+            add_edit(location::of(unit), from, class_of(input));
+            from = location::of(unit);
+        }
+        add_edit(to, from, to_class);
+    }
+
+    /// Asks `fill` to put an input in a register.
+    void want(register_unit unit, const operand& input) {
+        wanted |= unit_set::of(unit);
+        wishes_[unit] = input;
+    }
+    unit_set wanted;
+
+    /// Grants every wish at once. It keeps `busy` registers, and spoils those that it writes.
+    void fill(unit_set busy) {
+        unit_set pending;
+        busy |= wanted | occupied;
+        while (!wanted.empty()) {
+            const register_unit unit = wanted.pop_first();
+            sources_[unit] = find(wishes_[unit]);
+            if (sources_[unit] != location::of(unit)) pending |= unit_set::of(unit);
+        }
+        spoiled |= pending;
+        while (!pending.empty()) {
+            unit_set ready = pending;
+            for (unit_set rest = pending; !rest.empty();) {
+                const location source = sources_[rest.pop_first()];
+                if (source.is_register()) ready -= unit_set::of(source.unit());
+            }
+            if (ready.empty()) busy |= break_cycle(pending.first(), busy);
+            for (pending -= ready; !ready.empty();) {
+                const register_unit unit = ready.pop_first();
+                add_edit(location::of(unit), sources_[unit], class_of(wishes_[unit]));
+            }
+        }
+    }
+
+private:
+    /// The registers that cost a save and a restore on their first use.
+    unit_set costly() const { return f_.machine.must_save - f_.needs.written; }
+
+    register_unit evict(unit_set allowed) {
+        if (allowed.empty()) f_.fail(allocation_error::impossible_constraints);
+        register_unit victim = 0;
+        std::uint32_t furthest = 0;
+        while (!allowed.empty()) {
+            const register_unit unit = allowed.pop_first();
+            const value& it = f_.values[holders_[unit]];
+            // Giving up a value that has a home already is about half as dear.
+            const std::uint32_t steps = (smaller(it.next_use, it.end) - position)
+                                        << (it.home.kind() != location::nowhere ? 1U : 0U);
+            if (steps < furthest) continue;
+            furthest = steps;
+            victim = unit;
+        }
+        release(unit_set::of(victim));
+        return victim;
+    }
+
+    /// Lets one wish be granted from a spare register, which it returns, or else from its home.
+    unit_set break_cycle(register_unit unit, unit_set busy) {
+        value& it = f_.values[wishes_[unit].id];
+        const unit_set spare = f_.machine.classes[it.register_class].allocatable - busy - costly();
+        if (spare.empty()) {
+            sources_[unit] = it.is_undefined ? location{} : home_of(it);
+            return {};
+        }
+        add_edit(location::of(spare.first()), sources_[unit], it.register_class);
+        sources_[unit] = location::of(spare.first());
+        return unit_set::of(spare.first());
+    }
+
+    function<Machine>& f_;
+    bounded_list<std::uint32_t> slot_ends_; ///< The last position at which each is in use.
+    std::uint32_t next_slot_ = 0;
+    std::uint32_t holders_[unit_set::capacity];
+    location sources_[unit_set::capacity];
+    operand wishes_[unit_set::capacity];
+};
+// NOLINTEND(*-member-init)
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/backend/regalloc/quick/edges.hpp
+// The first edge to reach a block decides what the registers hold there. The others fall in line.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+/// A value in a register at the start of a block.
+struct resident {
+    std::uint32_t id;
+    register_unit unit;
+};
+
+template <class Machine>
+class edge_follower {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    edge_follower(function<Machine>& f, register_file<Machine>& registers, std::span<resident> room)
+        : f_(f), registers_(registers), residents_{room} {}
+
+    bool overflowed() const { return residents_.overflowed; }
+
+    void enter(std::uint32_t id) {
+        block& it = f_.blocks[block_ = id];
+        registers_.position = it.start;
+        if (id != inheritor_) {
+            registers_.release(registers_.occupied);
+            for (const resident& each : slice(residents_.room, it.registers)) arrive(each, it);
+        } else {
+            for (unit_set rest = registers_.occupied; !rest.empty();) {
+                const register_unit unit = rest.pop_first();
+                if (f_.values[registers_.holder(unit)].end < it.start)
+                    registers_.release(unit_set::of(unit));
+            }
+        }
+        // Sorts what the block gives to phis by their blocks.
+        for (std::uint32_t at = it.outgoing; at != none;) {
+            phi_input& each = f_.phi_inputs[at];
+            block& target = f_.blocks[each.target];
+            const std::uint32_t next = each.next;
+            each.next = target.incoming_from == id ? target.incoming : none;
+            target.incoming_from = id;
+            target.incoming = at;
+            at = next;
+        }
+    }
+
+    /// For a jump, or the end of a block that falls through.
+    void leave_for(std::uint32_t id) {
+        block& target = f_.blocks[id];
+        if (id != block_ + 1 || target.edge_count != 1 || target.phi_count != 0) return follow(id);
+        target.is_reached = true;
+        inheritor_ = id;
+    }
+
+    /// Returns the label to branch to instead, which is a stub's if the edge needs edits.
+    std::uint32_t branch_to(std::uint32_t label) {
+        const std::uint32_t id = f_.block_of_label[label];
+        block& target = f_.blocks[id];
+        if (target.latest_branch == registers_.position) return target.latest_label;
+        const std::uint32_t first = f_.edits.size;
+        const std::uint32_t stub = f_.result.label_count;
+        f_.edits.push({registers_.position,
+                       {location::label, stub},
+                       {location::label, label},
+                       absent,
+                       0,
+                       true});
+        registers_.is_in_stub = true;
+        follow(id);
+        registers_.is_in_stub = false;
+        if (f_.edits.size > first + 1) {
+            label = f_.result.label_count++;
+        } else {
+            f_.edits.size = first;
+        }
+        target.latest_branch = registers_.position;
+        return target.latest_label = label;
+    }
+
+private:
+    /// A longer loop is likely to need the registers of the values that it does not use.
+    static constexpr std::uint32_t short_loop = 32;
+
+    void arrive(const resident& it, const block& at) {
+        registers_.place(it.id, it.unit);
+        const value& held = f_.values[it.id];
+        if (held.definition == at.start)
+            registers_.add_edit({location::home_of, it.id}, location::of(it.unit),
+                                held.register_class);
+    }
+
+    void follow(std::uint32_t id) {
+        block& target = f_.blocks[id];
+        const std::uint32_t first_input = target.incoming_from == block_ ? target.incoming : none;
+        if (!target.is_reached) {
+            if (id <= block_) f_.fail(allocation_error::unsupported_code);
+            settle(target, first_input);
+            if (target.phi_count == 0) return;
+        }
+        if (target.phi_count != 0) give_to_phis(target, first_input);
+        for (const resident& each : slice(residents_.room, target.registers)) {
+            const value& it = f_.values[each.id];
+            const bool is_in_place = it.unit == each.unit && registers_.spoiled.empty();
+            if (!is_in_place && it.definition != target.start)
+                registers_.want(each.unit,
+                                {operand_kind::virtual_register, absent, false, each.id});
+        }
+        if (!registers_.wanted.empty()) registers_.fill({});
+        registers_.spoiled = {};
+        if (target.phi_count != 0 && id <= block_) restore_homes(target, first_input);
+    }
+
+    /// The registers that are worth keeping as they are.
+    unit_set worth_keeping(const block& target) const {
+        const bool is_header = target.last_in_loop != 0;
+        const std::uint32_t until =
+            is_header ? f_.blocks[target.last_in_loop].exit() : target.start;
+        const bool is_join = target.edge_count > 1;
+        unit_set kept = registers_.occupied;
+        if (is_join && block_ + 1 < f_.block_count && f_.blocks[block_ + 1].next_call < until)
+            kept &= f_.machine.survives_calls;
+        for (unit_set rest = kept; !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            const value& it = f_.values[registers_.holder(unit)];
+            const bool is_idle = is_header
+                                     ? it.next_use > until && until - target.start > short_loop
+                                     : is_join && it.is_constant();
+            if (it.end < target.start || is_idle) kept -= unit_set::of(unit);
+        }
+        return kept;
+    }
+
+    /// Decides what the registers hold at the start of a block.
+    void settle(block& target, std::uint32_t first_input) {
+        target.is_reached = true;
+        target.registers.first = residents_.size;
+        const unit_set kept = worth_keeping(target);
+        unit_set taken;
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
+            const phi_input& each = f_.phi_inputs[at];
+            value& phi = f_.values[each.phi];
+            if (phi.end == 0) continue;
+            const unit_set free = f_.machine.classes[phi.register_class].allocatable - taken;
+            if (free.empty()) {
+                const std::uint32_t last = larger(phi.end, f_.blocks[target.last_in_loop].exit());
+                phi.home = registers_.take_slot(registers_.position, last);
+                phi.hint = absent;
+                continue;
+            }
+            const bool is_virtual = each.input->kind == operand_kind::virtual_register;
+            const register_unit given = is_virtual ? f_.values[each.input->id].unit : absent;
+            if (given != absent && !kept.contains(given)) phi.hint = given;
+            phi.hint = registers_.choose(free.avoiding(kept), phi, {});
+            taken |= unit_set::of(phi.hint);
+            residents_.push({each.phi, phi.hint});
+        }
+        f_.needs.written |= taken;
+        for (unit_set rest = kept - taken; !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            residents_.push({registers_.holder(unit), unit});
+        }
+        target.registers.end = residents_.size;
+    }
+
+    /// An input that is itself one of the block's phis in memory, which the edge overwrites.
+    value* endangered(const phi_input& it, const block& target) const {
+        if (it.input->kind != operand_kind::virtual_register || it.input->id == it.phi)
+            return nullptr;
+        value& input = f_.values[it.input->id];
+        return input.definition == target.start && input.hint == absent ? &input : nullptr;
+    }
+
+    void give_to_phis(const block& target, std::uint32_t first_input) {
+        std::uint32_t count = 0;
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next, ++count) {
+            phi_input& each = f_.phi_inputs[at];
+            if (each.input->kind == operand_kind::virtual_register &&
+                f_.values[each.input->id].definition > registers_.position)
+                f_.fail(allocation_error::not_ssa);
+            // For the rest of the edge, a copy serves as its home.
+            value* input = endangered(each, target);
+            if (input == nullptr || input->own_home.kind() != location::nowhere) continue;
+            const location copy = registers_.take_slot(registers_.position, registers_.position);
+            registers_.store(copy, input->register_class, *each.input);
+            input->own_home = input->home;
+            input->home = copy;
+        }
+        if (count != target.phi_count) f_.fail(allocation_error::malformed_control_flow);
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
+            const phi_input& each = f_.phi_inputs[at];
+            const value& phi = f_.values[each.phi];
+            if (phi.end == 0) continue;
+            if (phi.hint != absent) {
+                registers_.want(phi.hint, *each.input);
+            } else if (each.input->kind != operand_kind::virtual_register ||
+                       each.input->id != each.phi) {
+                registers_.store(phi.own_home.kind() != location::nowhere ? phi.own_home : phi.home,
+                                 phi.register_class, *each.input);
+            }
+        }
+    }
+
+    void restore_homes(const block& target, std::uint32_t first_input) {
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
+            value* input = endangered(f_.phi_inputs[at], target);
+            if (input == nullptr || input->own_home.kind() == location::nowhere) continue;
+            input->home = input->own_home;
+            input->own_home = {};
+        }
+    }
+
+    function<Machine>& f_;
+    register_file<Machine>& registers_;
+    bounded_list<resident> residents_;
+    std::uint32_t block_ = 0;
+    std::uint32_t inheritor_ = 0; ///< The block that takes the registers just as they are.
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/backend/regalloc/quick/scan.hpp
+// The second pass, forwards: it gives each operand a register.
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code>
+class scanner {
+    using unit_set = typename Machine::unit_set;
+    using operands = std::span<const operand>;
+
+public:
+    scanner(function<Machine>& f, const Code& code, register_file<Machine>& registers,
+            edge_follower<Machine>& edges)
+        : f_(f), code_(code), registers_(registers), edges_(edges) {}
+
+    void run(std::span<const passing_place> parameters) {
+        f_.blocks[0].is_reached = true;
+        registers_.position = f_.blocks[0].start;
+        for (std::uint32_t at = 0; at < f_.blocks[0].instructions.end; ++at) {
+            const auto [code, given] = code_[f_.instruction = at];
+            if (code == opcode::argument)
+                receive(given[0].id,
+                        parameters[2 * static_cast<std::size_t>(given[1].value) + given[1].id]);
+        }
+        for (std::uint32_t id = 0; id < f_.block_count && f_.result; ++id) {
+            if (f_.blocks[id].is_reached) scan_block(id);
+        }
+    }
+
+private:
+    static bool is_virtual(const operand& it) { return it.kind == operand_kind::virtual_register; }
+    unit_set allowed_for(const value& it) const {
+        return f_.machine.classes[it.register_class].allocatable;
+    }
+    /// The registers that suit an input, and that its value can be brought to.
+    unit_set open_to(const operand& input) const {
+        const auto& moved = f_.machine.classes[registers_.class_of(input)];
+        const bool is_remade = is_virtual(input) && f_.values[input.id].is_constant();
+        return (is_remade ? moved.units : moved.movable) &
+               f_.machine.classes[input.register_class].allocatable;
+    }
+    bool dies(const value& it) const { return it.end <= registers_.position; }
+
+    void receive(std::uint32_t id, const passing_place& from) {
+        value& it = f_.values[id];
+        if (from.register_class == absent || (f_.machine.classes[from.register_class].movable &
+                                              f_.machine.classes[it.register_class].units)
+                                                 .empty()) {
+            f_.fail(allocation_error::malformed_instruction);
+        } else if (from.unit == absent) {
+            it.home = {location::incoming, from.offset};
+        } else if (Machine::may_overflow && from.carrier != absent) {
+            if (it.end != 0) receive_relayed(registers_.home_of(it), from, relay());
+        } else {
+            registers_.add_edit({location::home_of, id}, location::of(from.unit),
+                                it.register_class);
+            if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from.unit))
+                registers_.place(id, from.unit);
+        }
+    }
+
+    auto relay() {
+        return [this](location to, location from, std::uint8_t carrier, std::uint8_t displacement) {
+            registers_.add_edit(to, from, carrier, displacement);
+        };
+    }
+
+    void scan_block(std::uint32_t id) {
+        const block& it = f_.blocks[id];
+        edges_.enter(id);
+        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+            ++registers_.position;
+            const step noted = f_.steps[at];
+            if (noted.kind == treatment::unwritten) continue;
+            const auto [code, given] = code_[f_.instruction = at];
+            links_ = f_.links + noted.first_link;
+            if (noted.kind == treatment::jump)
+                return edges_.leave_for(f_.block_of_label[given[0].id]);
+            if (noted.kind >= treatment::irregular) {
+                allocate_irregular(code, given);
+            } else {
+                allocate_plain(code, given, noted.inputs);
+            }
+            if (noted.kind == treatment::plain || noted.kind == treatment::irregular) continue;
+            for (std::size_t i = 0; i < given.size(); ++i) {
+                if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
+            }
+        }
+        ++registers_.position;
+        if (it.falls_through) edges_.leave_for(id + 1);
+    }
+
+    void allocate_plain(opcode code, operands given, std::uint32_t inputs) {
+        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(code)];
+        read_ = dying_ = {};
+        if (view.tied_input != absent) inputs &= ~(1U << (view.tied_input % 16U));
+        for (; inputs != 0; inputs &= inputs - 1) load(given, lowest_bit(inputs), {});
+        if (view.tied_input != absent) {
+            if ((view.shape & commutes) == 0 || !try_commuting(given, view.tied_input))
+                tie(given, 0, view.tied_input, {});
+            registers_.occupied -= dying_;
+            return define(given[0], static_cast<register_unit>(links_[0]));
+        }
+        registers_.occupied -= dying_;
+        if (given.empty() || !given[0].is_output) return;
+        const value& result = f_.values[given[0].id];
+        const register_unit unit =
+            registers_.take(allowed_for(result), result,
+                            f_.machine.convention.prefers_in_place ? dying_ : unit_set{});
+        links_[0] = unit;
+        define(given[0], unit);
+    }
+
+    /// Gets a virtual input into a register that is not `blocked`.
+    void load(operands given, std::size_t index, unit_set blocked) {
+        const operand& input = given[index];
+        value& it = f_.values[input.id];
+        const unit_set allowed = f_.machine.classes[input.register_class].units - blocked;
+        if (it.unit == absent || !allowed.contains(it.unit)) fetch(input, blocked);
+        it.next_use = larger(it.next_use, links_[index]);
+        links_[index] = it.unit;
+        read_ |= unit_set::of(it.unit);
+        if (dies(it)) dying_ |= unit_set::of(it.unit);
+    }
+
+    void fetch(const operand& input, unit_set blocked) {
+        value& it = f_.values[input.id];
+        const location from = registers_.find(input);
+        if (it.unit != absent) registers_.release(unit_set::of(it.unit));
+        const register_unit unit = registers_.take(open_to(input) - blocked - read_, it);
+        registers_.add_edit(location::of(unit), from, it.register_class);
+        registers_.place(input.id, unit);
+    }
+
+    /// Lets the result replace the other input, if that dies and the tied one would need a copy.
+    bool try_commuting(operands given, std::size_t tied) {
+        const std::size_t other = 3 - tied;
+        if (tied > 2 || !is_virtual(given[tied]) || !is_virtual(given[other])) return false;
+        const value& source = f_.values[given[tied].id];
+        if (source.unit == absent || dies(source) ||
+            !f_.machine.classes[given[other].register_class].units.contains(source.unit) ||
+            !(dying_ & allowed_for(f_.values[given[0].id])).contains(links_[other])) {
+            return false;
+        }
+        load(given, tied, {});
+        std::swap(links_[1], links_[2]);
+        links_[0] = links_[tied];
+        return true;
+    }
+
+    /// Finds one register for an output and an input, and gets the input there.
+    void tie(operands given, std::size_t output, std::size_t index, unit_set blocked) {
+        const operand& input = given[index];
+        const value& result = f_.values[given[output].id];
+        const std::uint8_t moved = registers_.class_of(input);
+        const unit_set allowed = (allowed_for(result) & open_to(input)) - blocked;
+        const location from = registers_.find(input);
+        register_unit unit = absent;
+        if (is_virtual(input)) {
+            value& it = f_.values[input.id];
+            it.next_use = larger(it.next_use, links_[index]);
+            if (it.unit != absent && dies(it)) {
+                dying_ |= unit_set::of(it.unit);
+                if (allowed.contains(it.unit)) unit = it.unit;
+            }
+        }
+        if (unit == absent) unit = registers_.take(allowed - read_, result);
+        registers_.add_edit(location::of(unit), from, moved);
+        f_.needs.written |= unit_set::of(unit);
+        read_ |= unit_set::of(unit);
+        links_[output] = links_[index] = unit;
+    }
+
+    void define(const operand& output, register_unit unit) {
+        if (f_.values[output.id].end != 0) registers_.place(output.id, unit);
+    }
+
+    /// Operands that have a choice keep clear of every register that the instruction insists on.
+    void allocate_irregular(opcode code, operands given) {
+        const machine_tables& tables = f_.machine.tables;
+        const std::span<const operand_constraint> declared = tables.operands(tables[code]);
+        const implicit_operands& implicit = tables.implicit_of(tables[code]);
+        const unsigned shape = f_.machine.opcodes[static_cast<std::size_t>(code)].shape;
+        const std::size_t own = own_operand_count(f_.machine, code, given);
+        read_ = dying_ = carriers_ = {};
+
+        passing_order order =
+            passing_order<Machine>::for_inputs(f_.machine, shape, f_.needs.parameter_bytes);
+        pass_inputs(given, own, order,
+                    (shape & makes_call) != 0 ? location::outgoing : location::incoming);
+        unit_set lost = unit_set(implicit.defs) - f_.machine.reserved;
+        unit_set fixed = carriers_;
+        for (std::size_t i = 0; i < declared.size(); ++i) {
+            const register_unit unit = fixed_unit(declared, i);
+            if (unit == absent) continue;
+            fixed |= unit_set::of(unit);
+            if (declared[i].is_output) {
+                lost |= unit_set::of(unit);
+            } else {
+                want(unit, given[i], i);
+            }
+            links_[i] = unit;
+        }
+        fixed |= registers_.wanted;
+        if (!(fixed & f_.machine.reserved).empty())
+            f_.fail(allocation_error::impossible_constraints);
+        if (!(registers_.wanted | f_.machine.reserved).includes(unit_set(implicit.uses)))
+            f_.fail(allocation_error::unsupported_code);
+        unit_set blocked = fixed | lost;
+        // The epilogue has restored these by the time that a return reads its operands.
+        if ((shape & (passes_values | makes_call)) == passes_values)
+            blocked |= f_.machine.must_save;
+
+        load_free_inputs(given.first(own), declared, blocked);
+        registers_.fill(read_);
+        if (Machine::may_overflow) load_carriers();
+        if ((shape & makes_call) != 0) lost |= f_.machine.allocatable - f_.machine.survives_calls;
+        f_.needs.written |= lost;
+        for (const operand& each : given) {
+            if (!is_virtual(each) || each.is_output) continue;
+            const value& it = f_.values[each.id];
+            if (it.unit != absent && dies(it)) lost |= unit_set::of(it.unit);
+        }
+        registers_.release(lost | dying_ | std::exchange(registers_.spoiled, {}));
+        define_outputs(given.first(own), declared, blocked);
+        if ((shape & makes_call) != 0) receive_results(given, own, order.stack_bytes());
+    }
+
+    static register_unit fixed_unit(std::span<const operand_constraint> declared,
+                                    std::size_t index) {
+        if (index >= declared.size()) return absent;
+        const operand_constraint& own = declared[index];
+        return own.fixed == absent && own.tied_to != absent ? declared[own.tied_to].fixed
+                                                            : own.fixed;
+    }
+
+    void want(register_unit unit, const operand& input, std::size_t index) {
+        registers_.want(unit, input);
+        pass_use(input, index);
+    }
+    void pass_use(const operand& input, std::size_t index) {
+        if (!is_virtual(input)) return;
+        std::uint32_t& next = f_.values[input.id].next_use;
+        next = larger(next, links_[index]);
+    }
+
+    void pass_inputs(operands given, std::size_t first, passing_order<Machine>& order,
+                     location::kinds area) {
+        for (std::size_t i = first; i < given.size(); ++i) {
+            const operand& each = given[i];
+            if (each.is_output) continue;
+            pass_use(each, i);
+            const passing_place place =
+                order.next(each.register_class, each.value == low_half_of_pair);
+            if (place.unit == absent) {
+                registers_.store({area, place.offset}, each.register_class, each);
+            } else if (Machine::may_overflow && place.carrier != absent) {
+                const location staging =
+                    registers_.take_slot(registers_.position, registers_.position);
+                registers_.store(staging, each.register_class, each);
+                relayed_[place.unit] = {place, staging};
+                carriers_ |= place.units<unit_set>();
+                relayed_units_ |= unit_set::of(place.unit);
+            } else {
+                registers_.want(place.unit, each);
+            }
+        }
+        registers_.release(std::exchange(registers_.spoiled, {}));
+    }
+
+    void load_carriers() {
+        while (!relayed_units_.empty()) {
+            const auto& [place, staging] = relayed_[relayed_units_.pop_first()];
+            send_relayed(staging, place, relay());
+        }
+        registers_.spoiled |= carriers_;
+    }
+
+    void load_free_inputs(operands given, std::span<const operand_constraint> declared,
+                          unit_set blocked) {
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            const bool is_tied = i < declared.size() && declared[i].tied_to != absent;
+            if (is_virtual(given[i]) && !given[i].is_output && !is_tied &&
+                fixed_unit(declared, i) == absent)
+                load(given, i, blocked);
+        }
+        for (std::size_t i = 0; i < declared.size() && declared[i].is_output; ++i) {
+            if (declared[i].tied_to != absent && fixed_unit(declared, i) == absent)
+                tie(given, i, declared[i].tied_to, blocked | read_);
+        }
+    }
+
+    void define_outputs(operands given, std::span<const operand_constraint> declared,
+                        unit_set blocked) {
+        for (std::size_t i = 0; i < declared.size(); ++i) {
+            if (declared[i].is_output && declared[i].tied_to != absent)
+                blocked |= unit_set::of(links_[i]);
+        }
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            if (!given[i].is_output) continue;
+            const operand_constraint own = i < declared.size() ? declared[i] : operand_constraint{};
+            if (own.fixed == absent && own.tied_to == absent) {
+                const value& result = f_.values[given[i].id];
+                links_[i] = registers_.take(allowed_for(result) - blocked -
+                                                (own.early_clobber ? read_ : unit_set{}),
+                                            result);
+                blocked |= unit_set::of(links_[i]);
+            }
+            define(given[i], static_cast<register_unit>(links_[i]));
+        }
+    }
+
+    void receive_results(operands given, std::size_t first, std::uint32_t argument_bytes) {
+        passing_order order(f_.machine, f_.machine.callees.results, argument_bytes);
+        ++registers_.position;
+        for (std::size_t i = first; i < given.size(); ++i) {
+            if (!given[i].is_output) continue;
+            const passing_place place = order.next(given[i].register_class);
+            links_[i] = place.unit;
+            value& it = f_.values[given[i].id];
+            if (place.unit != absent) {
+                registers_.release(unit_set::of(place.unit));
+                f_.needs.written |= unit_set::of(place.unit);
+                if (allowed_for(it).contains(place.unit)) define(given[i], place.unit);
+            } else if (it.end != 0) {
+                // It must leave before the next call overwrites it.
+                it.home = {location::outgoing, place.offset};
+                const location slot = registers_.take_slot(it.definition, it.end);
+                registers_.store(slot, it.register_class, given[i]);
+                it.home = slot;
+            }
+        }
+        --registers_.position;
+        registers_.release(std::exchange(registers_.spoiled, {}));
+        f_.outgoing_bytes = larger(f_.outgoing_bytes, order.stack_bytes());
+    }
+
+    struct relayed_argument {
+        passing_place place;
+        location staging;
+    };
+
+    function<Machine>& f_;
+    const Code& code_;
+    register_file<Machine>& registers_;
+    edge_follower<Machine>& edges_;
+
+    // Of the current instruction.
+    std::uint32_t* links_ = nullptr;
+    unit_set read_;
+    unit_set dying_;
+    unit_set carriers_;
+    unit_set relayed_units_;
+    relayed_argument relayed_[Machine::may_overflow ? unit_set::capacity : 1];
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/backend/regalloc/validity.hpp
+// Checks an instruction's operands against the tables.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+template <class Machine>
+bool is_valid_register(const machine_view<Machine>& machine, const operand& it,
+                       std::uint32_t register_count) {
+    if (it.register_class >= machine.classes.size()) return false;
+    return it.kind == operand_kind::virtual_register
+               ? it.id < register_count
+               : it.id <= Machine::unit_set::capacity - machine.classes[it.register_class].span;
+}
+
+/// Whether the operands from `given` on have registers just where they are declared.
+inline bool matches(const operand* given, std::span<const operand_constraint> declared) {
+    for (const operand_constraint& each : declared) {
+        if (given->is_register() != (each.kind == operand_kind::virtual_register) ||
+            given->is_output != each.is_output) {
+            return false;
+        }
+        ++given;
+    }
+    return true;
+}
+
+/// For a copy, an `implicit_def` or an argument.
+inline bool is_valid_generic(opcode code, std::span<const operand> given, const function_info& info,
+                             bool takes_arguments) {
+    if (given.size() != (code == opcode::implicit_def ? 1 : 2) || !given[0].is_output) return false;
+    if (code == opcode::copy)
+        return given[0].is_register() && given[1].is_register() && !given[1].is_output;
+    if (given[0].kind != operand_kind::virtual_register) return false;
+    return code == opcode::implicit_def ||
+           (takes_arguments && given[1].kind == operand_kind::immediate && given[1].id < 2 &&
+            static_cast<std::uint64_t>(given[1].value) < info.parameters.size());
+}
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/quick/uses.hpp
+// The first pass, backwards: it validates the operands, finds the loops and where each value ends,
+// chains each value's uses, and passes hints from where a value is wanted to where it is made.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code>
+class use_finder {
+    using flag_set = typename Machine::flag_set;
+
+public:
+    use_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
+
+    bool run(arena& memory) {
+        const std::span<std::uint32_t> room = memory.rest<std::uint32_t>();
+        f_.links = room.data();
+        link_limit_ = room.size() < most_operands_in_all ? room.size() : most_operands_in_all;
+        for (block_ = f_.block_count; block_-- > 0;) {
+            if (!visit_block(f_.blocks[block_])) return false;
+        }
+        memory.take_uninitialised<std::uint32_t>(link_count_);
+        if (undefined_ == 0) return true;
+        for (const value& each : std::span(f_.values, f_.info.register_count)) {
+            const block& user = f_.blocks[each.last_block];
+            if (each.definition == 0 && each.end != 0)
+                f_.instruction = user.instructions.first +
+                                 larger(smaller(each.end, user.exit() - 1), user.start + 1) -
+                                 user.start - 1;
+        }
+        return f_.fail(allocation_error::not_ssa);
+    }
+
+private:
+    /// What an instruction and its forms do together.
+    struct summary {
+        unsigned shape;
+        [[no_unique_address]] flag_set flags_read;
+        [[no_unique_address]] flag_set flags_written;
+    };
+
+    bool malformed() { return f_.fail(allocation_error::malformed_instruction); }
+    bool misshapen() { return f_.fail(allocation_error::malformed_control_flow); }
+    bool unsupported() { return f_.fail(allocation_error::unsupported_code); }
+
+    bool visit_block(block& it) {
+        position_ = it.exit();
+        live_flags_ = 0;
+        it.falls_through = true;
+        for (std::uint32_t at = it.outgoing; at != none; at = f_.phi_inputs[at].next) {
+            const phi_input& each = f_.phi_inputs[at];
+            f_.instruction = f_.blocks[each.target].instructions.first - 1;
+            if (!is_supported(*each.input)) return false;
+            if (each.input->kind != operand_kind::virtual_register) continue;
+            value& used = f_.values[each.input->id];
+            if (!use(used)) return false;
+            // Going round a loop matters more than leaving it.
+            if (each.phi < f_.info.register_count && (used.leader == none || each.target <= block_))
+                used.leader = each.phi;
+        }
+        for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first;) {
+            --position_;
+            f_.instruction = at;
+            if (!visit_instruction(at, it)) return false;
+        }
+        position_ = it.start;
+        for (std::uint32_t at = it.instructions.first - it.phi_count; at < it.instructions.first;
+             ++at) {
+            const operand& phi = code_[f_.instruction = at].operands[0];
+            if (!is_supported(phi) || !define(phi)) return false;
+        }
+        it.next_call = next_call_;
+        close_loop(it);
+        if (!it.falls_through) return true;
+        if (block_ + 1 == f_.block_count) {
+            f_.instruction = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
+            return misshapen();
+        }
+        ++f_.blocks[block_ + 1].edge_count;
+        return true;
+    }
+
+    /// A loop is the stretch from a header to its last back edge, widened until loops nest.
+    void close_loop(block& header) {
+        for (std::uint32_t id = block_ + 1; id <= header.last_in_loop; ++id) {
+            f_.blocks[id].enclosing = block_;
+            id = larger(id, f_.blocks[id].last_in_loop);
+            header.last_in_loop = larger(header.last_in_loop, id);
+        }
+    }
+
+    /// The last block of the outermost loop around a block, among those that have been passed.
+    std::uint32_t end_of_loops_around(std::uint32_t id) {
+        while (f_.blocks[id].enclosing != none) {
+            std::uint32_t& outer = f_.blocks[id].enclosing;
+            if (f_.blocks[outer].enclosing != none) outer = f_.blocks[outer].enclosing;
+            id = outer;
+        }
+        return f_.blocks[id].last_in_loop;
+    }
+
+    [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, block& within) {
+        const auto [code, operands] = code_[at];
+        if (static_cast<std::size_t>(code) >= f_.machine.opcodes.size()) return malformed();
+        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(code)];
+        if (operands.size() > link_limit_ - link_count_)
+            return f_.fail(allocation_error::out_of_memory);
+        if (operands.size() < view.operand_count) return malformed();
+        if (static_cast<unsigned>(code) < generic_opcode_count) {
+            if (code == opcode::phi) return misshapen();
+            if (!is_valid_generic(code, operands, f_.info, block_ == 0)) return malformed();
+        }
+        if ((view.shape & ends_block) != 0) {
+            if (at + 1 != within.instructions.end) return misshapen();
+            within.falls_through = false;
+        }
+        step& noted = f_.steps[at];
+        noted = {link_count_, 0, treatment::plain, false};
+        summary all{view.shape, view.flags_read, view.flags_written};
+        if (!visit_operands(operands, noted, all)) return false;
+
+        const bool feeds_flags = (live_flags_ & all.flags_written) != 0;
+        live_flags_ = static_cast<flag_set>((live_flags_ & ~all.flags_written) | all.flags_read);
+        if (live_flags_ != 0) note_uses_amid_flags(operands);
+
+        if ((all.shape & (is_irregular | is_wide | passes_values | loses_link)) != 0)
+            return visit_irregular(code, operands, noted, all.shape);
+        const bool has_result = !operands.empty() && operands[0].is_output;
+        if ((all.shape & may_leave) != 0) {
+            const bool is_jump = (all.shape & only_leaves) != 0 && operands.size() == 1 &&
+                                 operands[0].kind == operand_kind::label;
+            noted.kind = is_jump ? treatment::jump : treatment::branch;
+        }
+        if (view.tied_input != absent) {
+            if (!has_result || !operands[view.tied_input].is_register()) return malformed();
+            pass_hints(operands[0], operands[view.tied_input]);
+        } else if (code == opcode::argument) {
+            noted.kind = treatment::unwritten;
+            f_.values[operands[0].id].definition = within.start;
+        } else if (has_result && noted.inputs == 0 && (all.shape & varies) == 0 &&
+                   all.flags_read == 0 && !feeds_flags) {
+            // A constant is repeated just before its uses, where it must not spoil a flag.
+            value& result = f_.values[operands[0].id];
+            if (all.flags_written != 0 && result.is_used_amid_flags) return true;
+            noted.kind = treatment::unwritten;
+            result.is_undefined = code == opcode::implicit_def;
+            if (!result.is_undefined) result.home = {location::constant, at};
+            result.crosses_call = false;
+        }
+        return true;
+    }
+
+    [[gnu::always_inline]] bool visit_operands(std::span<const operand> operands, step& noted,
+                                               summary& all) {
+        std::uint32_t* const links = f_.links + link_count_;
+        const auto count = static_cast<std::uint32_t>(operands.size());
+        link_count_ += count;
+        if (count > max_recipe_operands) all.shape |= is_wide;
+        unsigned inputs = 0;
+        for (std::uint32_t i = count; i-- > 0;) {
+            const operand& each = operands[i];
+            links[i] = each.id;
+            if (each.kind == operand_kind::immediate && !each.is_output) continue;
+            if (!each.is_register()) {
+                if (each.is_output || !visit_other(each, count, noted, all)) return malformed();
+            } else if (!is_supported(each)) {
+                return false;
+            } else if (each.is_output) {
+                if (i != 0) all.shape |= is_wide;
+                // Nothing can store the result of a branch.
+                if ((all.shape & may_leave) != 0 && f_.values[each.id].end != 0)
+                    return unsupported();
+                if (!define(each)) return false;
+            } else if (each.kind == operand_kind::virtual_register) {
+                value& used = f_.values[each.id];
+                inputs |= 1U << (i % 16);
+                links[i] = used.next_use;
+                used.next_use = position_;
+                if (!use(used)) return false;
+            }
+        }
+        noted.inputs = static_cast<std::uint16_t>(inputs);
+        return true;
+    }
+
+    /// The only registers that may be named are reserved ones that are read.
+    bool is_supported(const operand& it) {
+        if (!is_valid_register(f_.machine, it, f_.info.register_count)) return malformed();
+        return (f_.machine.classes[it.register_class].span == 1 &&
+                (it.kind == operand_kind::virtual_register ||
+                 (!it.is_output && f_.machine.reserved.contains(it.id)))) ||
+               unsupported();
+    }
+
+    [[gnu::always_inline]] bool visit_other(const operand& it, std::uint32_t count, step& noted,
+                                            summary& all) {
+        if (it.kind == operand_kind::form) {
+            if (it.id >= f_.machine.forms.size()) return false;
+            const auto& form = f_.machine.forms[it.id];
+            if ((form.shape & is_irregular) != 0) return unsupported();
+            all.shape |= form.shape;
+            all.flags_read = static_cast<flag_set>(all.flags_read | form.flags_read);
+            all.flags_written = static_cast<flag_set>(all.flags_written | form.flags_written);
+            const auto first = static_cast<std::uint64_t>(it.value);
+            return first <= count && form.operand_count <= count - first;
+        }
+        if (it.kind == operand_kind::label) return (all.shape & may_leave) != 0 && add_edge(it.id);
+        if (it.kind != operand_kind::frame_slot) return true;
+        noted.has_slot = true;
+        return it.id < f_.info.slots.size();
+    }
+
+    bool add_edge(std::uint32_t label) {
+        const std::uint32_t id = label < f_.result.label_count ? f_.block_of_label[label] : none;
+        if (id == none) return misshapen();
+        if (id == 0) return unsupported();
+        block& target = f_.blocks[id];
+        ++target.edge_count;
+        if (id <= block_) target.last_in_loop = larger(target.last_in_loop, block_);
+        return true;
+    }
+
+    void note_uses_amid_flags(std::span<const operand> operands) {
+        for (const operand& each : operands) {
+            if (each.kind == operand_kind::virtual_register && !each.is_output)
+                f_.values[each.id].is_used_amid_flags = true;
+        }
+    }
+
+    /// An input that dies here can be wherever the result that replaces it is wanted.
+    void pass_hints(const operand& output, const operand& input) {
+        if (input.kind != operand_kind::virtual_register) return;
+        value& source = f_.values[input.id];
+        const value& result = f_.values[output.id];
+        if (source.end != position_) return;
+        source.hint = result.hint;
+        source.leader = result.leader;
+        source.crosses_call = result.crosses_call;
+    }
+
+    bool visit_irregular(opcode code, std::span<const operand> operands, step& noted,
+                         unsigned shape) {
+        noted.kind = (shape & may_leave) != 0 ? treatment::irregular_branch : treatment::irregular;
+        const machine_tables& tables = f_.machine.tables;
+        if (!matches(operands.data(), tables.operands(tables[code]))) return malformed();
+        f_.needs.loses_link |= (shape & loses_link) != 0;
+        if ((shape & passes_values) == 0) return true;
+        if ((shape & makes_call) != 0) {
+            next_call_ = position_;
+            f_.needs.makes_calls = true;
+        }
+        passing_order order = passing_order<Machine>::for_inputs(f_.machine, shape, 0);
+        for (std::size_t i = own_operand_count(f_.machine, code, operands); i < operands.size();
+             ++i) {
+            const operand& each = operands[i];
+            if (!each.is_register() || (each.is_output && (shape & makes_call) == 0))
+                return malformed();
+            if (each.is_output) continue;
+            const register_unit unit = order.take_register(each.register_class);
+            if (each.kind == operand_kind::virtual_register) f_.values[each.id].hint = unit;
+        }
+        return true;
+    }
+
+    /// Definitions come before their uses, so this pass must meet them after.
+    bool use(value& it) {
+        if (it.definition != 0) return f_.fail(allocation_error::not_ssa);
+        if (it.end != 0) return true;
+        it.end = position_;
+        it.last_block = block_;
+        ++undefined_;
+        return true;
+    }
+
+    bool define(const operand& output) {
+        value& it = f_.values[output.id];
+        if (it.definition != 0 || it.next_use == position_)
+            return f_.fail(allocation_error::not_ssa);
+        it.definition = position_;
+        it.register_class = output.register_class;
+        if (it.end == 0) return true;
+        --undefined_;
+        if (it.last_block != block_) {
+            const std::uint32_t last = end_of_loops_around(it.last_block);
+            if (last != 0) it.end = f_.blocks[last].exit();
+        }
+        it.crosses_call |= it.end > next_call_;
+        return true;
+    }
+
+    function<Machine>& f_;
+    const Code& code_;
+    std::size_t link_limit_ = 0;
+    std::uint32_t link_count_ = 0;
+    std::uint32_t undefined_ = 0;
+    std::uint32_t block_ = 0;
+    std::uint32_t position_ = 0;
+    std::uint32_t next_call_ = none;
+    [[no_unique_address]] flag_set live_flags_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/backend/regalloc/recipe_writer.hpp
+// Sends instructions to the sink, and follows recipes for moves, jumps, prologues and epilogues.
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+template <class Machine, class Sink>
+class recipe_writer {
+public:
+    recipe_writer(const machine_view<Machine>& machine, const frame& layout, allocation& result,
+                  Sink& out)
+        : machine_(machine), frame_(layout), result_(result), out_(out) {}
+
+    /// A label. The jump is held back until it is known what comes next.
+    std::uint32_t pending_jump = none;
+    /// For the operands of the next instruction.
+    std::array<operand, max_recipe_operands> buffer;
+
+    void begin_block(std::uint32_t label) {
+        if (pending_jump == label) pending_jump = none;
+        flush_jump();
+        out_.begin_block(label);
+    }
+    void flush_jump() {
+        if (pending_jump != none) follow(recipe_kind::jump, absent, pending_jump);
+        pending_jump = none;
+    }
+
+    void emit(opcode code, std::size_t count) {
+        out_.emit(code, std::span<const operand>(buffer.data(), count));
+    }
+    void extend(const operand& extra) { out_.extend(with_offset(extra)); }
+
+    /// As `emit`, but it fills in a frame slot's offset, and follows a recipe if that is too far.
+    void emit_with_slots(opcode code, std::size_t count) {
+        std::uint32_t offset = none;
+        std::uint32_t unit = 0;
+        for (std::size_t i = count; i-- > 0;) {
+            buffer[i] = with_offset(buffer[i]);
+            if (buffer[i].kind == operand_kind::frame_slot)
+                offset = static_cast<std::uint32_t>(buffer[i].value);
+            if (buffer[i].is_register()) unit = buffer[i].id;
+        }
+        if (offset != none) {
+            for (const recipe& each : machine_.convention.recipes) {
+                if (each.kind == recipe_kind::reach_slot && each.replaced == code &&
+                    each.serves(offset))
+                    return follow(each, unit, offset);
+            }
+        }
+        emit(code, count);
+    }
+
+    /// One side is a register. `offset` is that of the other, if it is memory.
+    void move(location to, location from, std::uint8_t mover, std::uint32_t offset) {
+        if (!from.is_register()) return follow(recipe_kind::reload, mover, to.unit(), offset);
+        if (!to.is_register()) return follow(recipe_kind::spill, mover, from.unit(), offset);
+        follow(recipe_kind::copy, mover, to.unit(), from.unit());
+    }
+
+    void follow(recipe_kind kind, std::uint8_t mover, std::uint32_t first,
+                std::uint32_t second = 0) {
+        const bool is_sized = kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
+        if (const recipe* found = find_recipe(machine_, kind, mover, is_sized ? first : second)) {
+            follow(*found, first, second);
+        } else {
+            result_.error = allocation_error::missing_recipe;
+        }
+    }
+
+    void write_prologue() {
+        for (const saved_register& each : frame_.saved) {
+            if (Machine::may_push && each.offset == none)
+                follow(recipe_kind::push, each.mover, each.unit);
+        }
+        std::uint32_t rest = frame_.grown_bytes;
+        const std::uint32_t guard = machine_.convention.stack_guard_bytes;
+        for (; guard != 0 && rest >= guard; rest -= guard) {
+            follow(recipe_kind::grow_stack, absent, guard);
+            follow(recipe_kind::probe_stack, absent, 0);
+        }
+        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        move_saved(recipe_kind::spill);
+    }
+
+    void write_epilogue() {
+        move_saved(recipe_kind::reload);
+        if (frame_.grown_bytes != 0) follow(recipe_kind::shrink_stack, absent, frame_.grown_bytes);
+        for (std::size_t i = frame_.saved.size(); i-- > 0;) {
+            const saved_register& each = frame_.saved[i];
+            if (Machine::may_push && each.offset == none)
+                follow(recipe_kind::pop, each.mover, each.unit);
+        }
+    }
+
+private:
+    operand with_offset(operand it) const {
+        if (it.kind == operand_kind::frame_slot) it.value = frame_.slot_offsets[it.id];
+        return it;
+    }
+
+    void move_saved(recipe_kind kind) {
+        for (const saved_register& each : frame_.saved) {
+            if (each.offset != none) follow(kind, each.mover, each.unit, each.offset);
+        }
+    }
+
+    void follow(const recipe& chosen, std::uint32_t first, std::uint32_t second) {
+        for (const recipe_step& step : chosen.steps) {
+            operand* next = buffer.data();
+            for (const recipe_operand& each : step.operands)
+                *next++ = each.filled_in(first, second);
+            emit(step.code, step.operands.size());
+        }
+    }
+
+    const machine_view<Machine>& machine_;
+    const frame& frame_;
+    allocation& result_;
+    Sink& out_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/backend/regalloc/quick/writer.hpp
+// The third pass: it sends the instructions and the edits to the sink. Stubs wait for a place that
+// control does not fall through.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code, class Sink>
+class writer {
+public:
+    writer(function<Machine>& f, const Code& code, const frame& layout, Sink& out)
+        : f_(f), code_(code), frame_(layout), out_(f.machine, layout, f.result, out),
+          next_edit_(f.edits.room.data()), next_stub_(next_edit_),
+          edits_end_(next_edit_ + f.edits.size) {}
+
+    void write_function() {
+        bool falls_in = true;
+        for (const block& each : std::span(f_.blocks, f_.block_count)) {
+            if (!each.is_reached) continue;
+            if (!falls_in && out_.pending_jump != each.label) write_stubs();
+            out_.begin_block(each.label);
+            if (&each == f_.blocks) out_.write_prologue();
+            write_block(each);
+            falls_in = each.falls_through;
+        }
+        write_stubs();
+        out_.flush_jump();
+    }
+
+private:
+    void write_block(const block& it) {
+        std::uint32_t position = it.start;
+        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+            ++position;
+            const treatment kind = f_.steps[at].kind;
+            if (kind == treatment::unwritten) continue;
+            if (next_position_ <= position) write_edits(position);
+            const auto [code, operands] = code_[at];
+            std::uint32_t* const links = f_.links + f_.steps[at].first_link;
+            if (kind == treatment::jump) {
+                out_.pending_jump = operands[0].id;
+            } else if (kind >= treatment::irregular) {
+                write_irregular(code, operands, f_.steps[at].has_slot, links);
+            } else {
+                if (code != opcode::copy) write(code, operands, links, f_.steps[at].has_slot);
+                if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
+            }
+        }
+        if (next_position_ <= it.exit()) write_edits(it.exit());
+    }
+
+    static operand& rewrite(operand& it, std::uint32_t link) {
+        it.kind =
+            it.kind == operand_kind::virtual_register ? operand_kind::physical_register : it.kind;
+        it.id = link;
+        return it;
+    }
+
+    void write(opcode code, std::span<const operand> operands, const std::uint32_t* links,
+               bool has_slot) {
+        for (std::size_t i = 0; i < operands.size(); ++i)
+            rewrite(out_.buffer[i] = operands[i], links[i]);
+        if (has_slot) return out_.emit_with_slots(code, operands.size());
+        out_.emit(code, operands.size());
+    }
+
+    void write_irregular(opcode code, std::span<const operand> operands, bool has_slot,
+                         const std::uint32_t* links) {
+        const unsigned shape = f_.machine.opcodes[static_cast<std::size_t>(code)].shape;
+        if ((shape & (passes_values | makes_call)) == passes_values) out_.write_epilogue();
+        const std::uint32_t own = own_operand_count(f_.machine, code, operands);
+        const std::uint32_t buffered = smaller(own, max_recipe_operands);
+        write(code, operands.first(buffered), links, has_slot);
+        for (std::size_t i = buffered; i < own; ++i)
+            out_.extend(rewrite(out_.buffer[0] = operands[i], links[i]));
+        for (std::size_t i = 0; i < operands.size(); ++i) {
+            if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
+        }
+    }
+
+    void store_result(const operand& output, std::uint32_t unit) {
+        const value& it = f_.values[output.id];
+        if (it.home.kind() == location::in_slot)
+            out_.follow(recipe_kind::spill, f_.machine.classes[it.register_class].mover, unit,
+                        offset_of(it.home));
+    }
+
+    void write_edits(std::uint32_t position) {
+        for (; next_edit_ != edits_end_ && next_edit_->position <= position; ++next_edit_) {
+            if (!next_edit_->is_in_stub) write(*next_edit_);
+        }
+        next_position_ = next_edit_ != edits_end_ ? next_edit_->position : none;
+    }
+
+    void write_stubs() {
+        for (; next_stub_ != next_edit_; ++next_stub_) {
+            if (!next_stub_->is_in_stub) continue;
+            if (next_stub_->to.kind() != location::label) {
+                write(*next_stub_);
+                continue;
+            }
+            out_.begin_block(next_stub_->to.index());
+            out_.pending_jump = next_stub_->from.index();
+        }
+    }
+
+    void write(const edit& it) {
+        if (it.from.kind() == location::constant) {
+            const step& noted = f_.steps[it.from.index()];
+            const auto [code, operands] = code_[it.from.index()];
+            f_.links[noted.first_link] = it.to.unit();
+            return write(code, operands, f_.links + noted.first_link, noted.has_slot);
+        }
+        location to = it.to;
+        if (to.kind() == location::home_of) to = f_.values[to.index()].home;
+        if (to.kind() == location::nowhere) return;
+        out_.move(to, it.from, it.mover,
+                  offset_of(to.is_register() ? it.from : to) + it.displacement);
+    }
+
+    std::uint32_t offset_of(location place) const {
+        if (place.kind() == location::in_slot)
+            return f_.outgoing_bytes + place.index() * f_.machine.widest_bytes;
+        return place.index() + (place.kind() == location::incoming ? frame_.incoming_offset : 0);
+    }
+
+    function<Machine>& f_;
+    const Code& code_;
+    const frame& frame_;
+    recipe_writer<Machine, Sink> out_;
+    const edit* next_edit_;
+    const edit* next_stub_;
+    const edit* edits_end_;
+    std::uint32_t next_position_ = 0; ///< No edit that is still to come is earlier.
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/backend/regalloc/quick/passes.hpp
+// Runs the quick allocator's passes.
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code>
+bool assign_registers(function<Machine>& f, const Code& code, arena& memory) {
+    const auto parameters = memory.take_uninitialised<passing_place>(2 * f.info.parameters.size());
+    if (memory.exhausted()) return f.fail(allocation_error::out_of_memory);
+    if (!place_parameters(f.machine, f.info.parameters, parameters, f.needs.parameter_bytes))
+        return f.fail(allocation_error::malformed_instruction);
+
+    // None of these can be counted in advance, so they share what is left.
+    arena rest = memory;
+    const std::size_t eighth = rest.bytes_left() / 8;
+    f.edits.room = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
+    register_file registers(f,
+                            rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t)));
+    edge_follower edges(f, registers, rest.rest<resident>());
+    scanner(f, code, registers, edges).run(parameters);
+    memory.take_uninitialised<edit>(f.edits.size);
+    if (registers.overflowed() || edges.overflowed()) f.result = {allocation_error::out_of_memory};
+
+    const std::uint32_t slot_bytes = f.machine.widest_bytes;
+    f.outgoing_bytes = round_up(f.outgoing_bytes, slot_bytes);
+    f.needs.bytes = f.outgoing_bytes +
+                    slot_bytes * smaller(registers.slot_count(), max_frame_bytes / slot_bytes + 1);
+    return static_cast<bool>(f.result);
+}
+
+template <class Machine, class Code, class Sink>
+allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
+                    arena& memory) {
+    function<Machine> f(machine, info);
+    frame layout;
+    if (block_finder(f, code).run(memory) && use_finder(f, code).run(memory) &&
+        assign_registers(f, code, memory) &&
+        frame_builder(f.machine, f.needs, f.result).lay_out(layout, info.slots, memory)) {
+        writer(f, code, layout, out).write_function();
+    }
+    return f.result;
+}
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/backend/regalloc/thorough/function.hpp
+// The data that the allocator's passes share.
+//
+// Blocks are scanned in an order in which only back edges go backwards. A position counts along
+// that order: one for each block's entry, where its phis take effect, and one for each instruction.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
 /// A copy, spill, reload or repeated constant to add to the code. One side is a register.
 struct edit {
     location to;
@@ -918,36 +3513,43 @@ struct edit {
     /// The value that this puts in its home. The edit is moot if that is `stored_at_definition`.
     std::uint32_t spilled = none;
     std::uint8_t mover = absent;
+    std::uint8_t displacement = 0; ///< Within the side that is memory.
 };
 
-/// The indices from `first` up to `end`.
-struct index_range {
-    std::uint32_t first = 0;
-    std::uint32_t end = 0;
-
-    constexpr std::uint32_t size() const { return end - first; }
-    friend constexpr bool operator==(index_range, index_range) = default;
+/// How the scan deals with an instruction.
+enum class treatment : std::uint8_t {
+    plain,    ///< Classes alone restrict its registers, and only the first can be a result.
+    in_place, ///< The same, but the result is tied to an input.
+    constant, ///< Emitted where its result is needed, and not where it stands.
+    jump,     ///< It does nothing but follow its block's last edge.
+    argument,
+    register_call, ///< A call or a return that passes all its values in registers.
+    constrained,
 };
-
-template <class Element>
-constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
-    return all.subspan(part.first, part.size());
-}
 
 struct instruction {
     const operand* first = nullptr;
     std::uint32_t operand_count = 0;
     std::uint32_t first_operand = 0; ///< Its index in the arrays that describe every operand.
+    std::uint32_t source = 0;        ///< Its position in the input.
     std::uint32_t edits_end = 0;     ///< The edits before it follow the previous instruction's.
     opcode code{};
-    std::uint8_t tied_input = absent; ///< The operand that the first result replaces.
-    std::uint32_t inputs = 0;         ///< A bit for each virtual input, unless it is constrained.
-    bool is_terminator : 1 = false;
-    bool is_jump : 1 = false;        ///< A terminator that does nothing but go to its one label.
-    bool has_result : 1 = false;     ///< Its first operand is a virtual register that it writes.
-    bool is_constrained : 1 = false; ///< More than classes and one tie restrict its registers.
-    bool is_constant : 1 = false; ///< Emitted where its result is needed, and not where it stands.
+    std::uint16_t shape = 0;
+    std::uint16_t inputs = 0; ///< A bit for each virtual input, if it is plain or in place.
+    treatment kind = treatment::plain;
+    std::uint8_t tied_input : 7 = 0;
+    bool has_result : 1 = false; ///< Its first operand is a virtual register that it writes.
 
+    /// Stands for the jump that a block leaves out.
+    static instruction fall_through(std::uint32_t source) {
+        return {.source = source,
+                .code = opcode::implicit_def,
+                .shape = may_leave | ends_block,
+                .kind = treatment::jump};
+    }
+    bool falls_into_next() const { return kind == treatment::jump && operand_count == 0; }
+
+    bool has(unsigned any_of) const { return (shape & any_of) != 0; }
     std::span<const operand> operands() const { return {first, operand_count}; }
 };
 
@@ -960,6 +3562,7 @@ struct value {
     std::uint32_t phi_use = 0;     ///< The position of the last edge that takes it to a phi.
     std::uint32_t liveness = none; ///< Its bit, if it lives across an edge.
     std::uint32_t leader = none;   ///< A phi that it flows into and would like to share with.
+    std::uint32_t use_rank = none; ///< While uses are being found: the block of the nearest.
     std::uint32_t link = none; ///< First to the blocks that use it, then along its slot's users.
     location home;             ///< Where it is when it is live and in no register.
     /// Storing it once at its definition, less storing it wherever it loses its register.
@@ -969,9 +3572,9 @@ struct value {
     register_unit hint = absent;      ///< Where an instruction will want it.
     register_unit preferred = absent; ///< For a phi: where the values that follow it should go.
     std::uint8_t store_count = 0;
-    bool is_used_amid_flags : 1 = false;
-    bool is_defined_by_branch : 1 = false; ///< Nothing can be put after its definition.
-    bool stored_at_definition : 1 = false;
+    bool is_used_amid_flags = false;
+    bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
+    bool stored_at_definition = false;
 
     bool is_constant() const { return home.kind() == location::constant; }
 };
@@ -979,22 +3582,24 @@ struct value {
 struct edge {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
-    std::uint32_t instruction = none; ///< None for the edge out of the prologue.
+    std::uint32_t instruction = 0;
     std::uint32_t next_incoming = none;
     std::uint32_t weight = 0;
     std::uint32_t first_phi_input = 0;
-    index_range registers; ///< What they hold as control leaves.
-    index_range edits;
+    index_range registers{}; ///< What they hold as control leaves.
+    index_range edits{};
     std::uint32_t stub_label = none; ///< Of the block that holds its edits, if they need one.
     bool is_back = false;
     bool has_written_stub = false;
-    bool needs_no_edits = false;
+    bool needs_resolving = false; ///< Its ends may disagree about where values are.
+    bool is_inverted = false;     ///< Its branch and the jump that follows trade targets.
 };
 
 struct block {
     std::uint32_t label = 0;
-    index_range instructions;
-    index_range edges;
+    index_range instructions{};
+    std::uint32_t first_exit = 0; ///< No earlier instruction has an edge.
+    index_range edges{};
     std::uint32_t first_incoming = none; ///< Only edges from reachable blocks are listed.
     std::uint32_t incoming_count = 0;
     std::uint32_t phi_count = 0;
@@ -1004,8 +3609,7 @@ struct block {
     std::uint32_t outer_loop = none; ///< For a header: the next loop out.
     std::uint32_t loop_end = 0;      ///< For a header: the last position in its loop.
     std::uint32_t frequency = 0;
-    index_range registers;     ///< What they hold on entry.
-    register_set loop_carried; ///< For a header: the registers of its phis.
+    index_range registers{}; ///< What they hold on entry.
     std::uint32_t first_edit = 0;
     bool has_call = false;
     bool returns = false;
@@ -1034,41 +3638,21 @@ struct spill_slot {
     bool is_used = false;
 };
 
-/// An array that grows within room that was set aside.
-template <class Element>
-struct bounded_list {
-    std::span<Element> room;
-    std::uint32_t size = 0;
-    bool overflowed = false;
-
-    void push(const Element& element) {
-        if (size < room.size()) {
-            room[size++] = element;
-        } else {
-            overflowed = true;
-        }
-    }
-    Element& operator[](std::uint32_t index) const { return room[index]; }
-    std::span<Element> all() const { return room.first(size); }
-};
-
 /// How often the function's entry runs. Frequencies are estimates relative to it.
 inline constexpr std::uint32_t entry_frequency = 1U << 10U;
 
+/// The part that is the same on every machine.
 struct function {
-    function(const machine_tables& tables, const convention_tables& convention,
-             const function_info& described, arena& working_memory)
-        : memory(working_memory), info(described), machine(tables, convention, described, memory) {}
+    function(const function_info& described, arena& working_memory)
+        : memory(working_memory), info(described) {}
 
     arena& memory;
     const function_info& info;
-    machine_view machine;
     allocation result;
 
     std::span<instruction> instructions;
     std::uint32_t operand_count = 0;
     std::uint32_t most_operands = 0; ///< Of one instruction, or phis of one block.
-    std::uint32_t edge_limit = 1;
     /// For each operand: a register's next use after this one, or a label's edge.
     std::span<std::uint32_t> operand_links;
     std::span<register_unit> operand_units;
@@ -1082,31 +3666,22 @@ struct function {
     std::span<value> values;
     /// The summed frequency of the calls before each position. Empty if there are none.
     std::span<std::uint32_t> calls_before;
-    /// For each instruction, the unreserved registers that are read by name at or after it.
-    /// Empty if there are none.
-    std::span<register_set> pinned;
-    register_set demanded; ///< Registers that instructions other than calls insist on.
-    register_set written;
 
     bounded_list<spill_slot> slots;
     bounded_list<edit> edits;
     std::uint32_t parameter_bytes = 0;
     std::uint32_t outgoing_bytes = 0;
+    bool loses_link = false; ///< Something other than a call overwrites the link register.
 
     /// Keeps the first error. It returns false, so that a pass can return it.
-    bool fail(allocation_error error, std::uint32_t at = 0) {
+    bool fail(allocation_error error, std::uint32_t source = 0) {
         if (result) {
             result.error = error;
-            result.instruction = at;
+            result.instruction = source;
         }
         return false;
     }
     bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
-
-    const instruction_traits& traits_of(const instruction& of) const {
-        return machine.tables[of.code];
-    }
-    const class_view& class_of(const value& of) const { return machine.classes[of.register_class]; }
 
     /// The summed frequency of the calls at positions from `first` up to `end`.
     std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {
@@ -1114,473 +3689,43 @@ struct function {
     }
 };
 
-} // namespace ctisel::detail::regalloc
+template <class Machine>
+struct function_on : function {
+    using unit_set = typename Machine::unit_set;
 
-// ---- ctisel/backend/regalloc/frame.hpp
-// Lays out a function's frame. From the stack pointer upwards it holds: the stack arguments and
-// results of calls, spill slots, the client's slots, spilled and then pushed callee-saved
-// registers.
+    function_on(const Machine& target, const function_info& described, arena& working_memory)
+        : function(described, working_memory), machine(target, described) {}
 
-#include <array>
-#include <bit>
-#include <cstdint>
-#include <span>
-#include <utility>
+    machine_view<Machine> machine;
+    /// For each instruction, the unreserved registers that are read by name at or after it.
+    /// Empty if there are none.
+    std::span<unit_set> pinned;
+    unit_set demanded; ///< Registers that instructions other than calls insist on.
+    unit_set written;
 
-namespace ctisel::detail::regalloc {
-
-/// The first recipe of a kind that serves the class and the offset or size.
-inline const recipe* find_recipe(const machine_view& machine, recipe_kind kind,
-                                 std::uint8_t register_class, std::int64_t amount = 0) {
-    const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
-    const std::size_t first =
-        is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)] : 0;
-    for (const recipe& each : machine.convention.recipes.subspan(first)) {
-        if (each.kind == kind && each.register_class == register_class && amount >= each.lowest &&
-            amount <= each.highest) {
-            return &each;
-        }
+    const instruction_traits& traits_of(const instruction& of) const {
+        return machine.tables[of.code];
     }
-    return nullptr;
-}
-
-struct saved_register {
-    std::uint32_t offset = none; ///< None if it is pushed.
-    register_unit unit = absent;
-    std::uint8_t mover = absent;
+    std::uint32_t declared_count(const instruction& of) const {
+        return machine.opcodes[static_cast<std::size_t>(of.code)].operand_count;
+    }
+    const auto& class_of(const value& of) const { return machine.classes[of.register_class]; }
+    unit_set units_at(register_unit unit, const value& of) const {
+        return unit_set::of(unit, class_of(of).span);
+    }
+    /// The registers that cost a save and a restore on their first use.
+    unit_set costly() const { return machine.must_save - written; }
 };
 
-struct frame {
-    std::span<std::uint32_t> slot_offsets; ///< Of the client's slots.
-    std::span<saved_register> saved;
-    std::uint32_t grown_bytes = 0; ///< What the stack grows by after the pushes.
-    std::uint32_t incoming_offset = 0;
-};
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-class frame_builder {
-public:
-    explicit frame_builder(function& f)
-        : f_(f), convention_(f.machine.convention), size_(f.outgoing_bytes) {}
-
-    bool lay_out(frame& result) {
-        result.slot_offsets = f_.memory.take_uninitialised<std::uint32_t>(f_.info.slots.size());
-        bounded_list<saved_register> saved{
-            f_.memory.take_uninitialised<saved_register>(max_register_units)};
-        if (!f_.has_memory() || !place_spill_slots()) return false;
-        for (std::size_t id = 0; id < f_.info.slots.size(); ++id) {
-            const frame_slot_shape& shape = f_.info.slots[id];
-            if (!std::has_single_bit(shape.alignment) ||
-                shape.alignment > convention_.stack_alignment) {
-                return f_.fail(allocation_error::unsupported_frame);
-            }
-            result.slot_offsets[id] = reserve(shape.size, shape.alignment);
-        }
-        const std::uint32_t pushed = save_registers(saved);
-        result.saved = saved.all();
-
-        // A function that uses no stack memory and calls nothing need not align the stack.
-        const std::uint32_t above = pushed + convention_.return_address_bytes;
-        if (size_ != 0 || makes_calls())
-            result.grown_bytes = round_up(size_ + above, convention_.stack_alignment) - above;
-        result.incoming_offset = result.grown_bytes + above;
-        f_.result.frame_bytes = result.grown_bytes + pushed;
-        return larger(f_.result.frame_bytes, f_.parameter_bytes) <= max_frame_bytes ||
-               f_.fail(allocation_error::unsupported_frame);
-    }
-
-private:
-    /// The slots whose lifetimes start and end at one position.
-    struct events {
-        std::uint32_t starting = none;
-        std::uint32_t ending = none;
-    };
-
-    bool makes_calls() const { return !f_.calls_before.empty(); }
-
-    std::uint32_t reserve(std::uint32_t bytes, std::uint32_t alignment) {
-        const std::uint32_t offset =
-            round_up(size_, smaller(alignment, convention_.stack_alignment));
-        size_ = smaller(saturating_sum(offset, bytes), 2 * max_frame_bytes);
-        return offset;
-    }
-
-    std::uint32_t bytes_of(const spill_slot& slot) const {
-        return slot.mover == absent ? f_.machine.widest_bytes
-                                    : f_.machine.classes[slot.mover].bytes;
-    }
-
-    /// A linear scan of its own: a slot takes the memory of a finished one of the same size.
-    bool place_spill_slots() {
-        std::span<events> timeline;
-        for (std::uint32_t id = 0; id < f_.slots.size; ++id) {
-            spill_slot& slot = f_.slots[id];
-            if (!slot.is_used) continue;
-            if (timeline.empty()) timeline = f_.memory.take<events>(f_.position_count);
-            if (!f_.has_memory()) return false;
-            slot.next = std::exchange(timeline[slot.start].starting, id);
-        }
-        std::array<std::uint32_t, 33> finished; // By the logarithm of the size.
-        finished.fill(none);
-        const auto finished_like = [&](const spill_slot& slot) -> std::uint32_t& {
-            return finished[static_cast<unsigned>(std::countr_zero(bytes_of(slot)))];
-        };
-        for (events& now : timeline) {
-            while (now.starting != none) {
-                const std::uint32_t id = now.starting;
-                spill_slot& slot = f_.slots[id];
-                now.starting = slot.next;
-                std::uint32_t& reusable = finished_like(slot);
-                if (reusable == none) {
-                    slot.offset = reserve(bytes_of(slot), bytes_of(slot));
-                } else {
-                    slot.offset = f_.slots[reusable].offset;
-                    reusable = f_.slots[reusable].next;
-                }
-                slot.next = std::exchange(timeline[slot.end].ending, id);
-            }
-            while (now.ending != none) {
-                const std::uint32_t id = now.ending;
-                now.ending = std::exchange(f_.slots[id].next,
-                                           std::exchange(finished_like(f_.slots[id]), id));
-            }
-        }
-        return true;
-    }
-
-    /// Returns how many bytes are pushed.
-    std::uint32_t save_registers(bounded_list<saved_register>& saved) {
-        register_set changed = f_.written & f_.machine.must_save;
-        if (makes_calls() && convention_.link_register != absent)
-            changed |= register_set::of(convention_.link_register);
-        std::uint32_t pushed = 0;
-        for (const register_sequence& each : convention_.saved) {
-            const class_view& saved_as = f_.machine.classes[each.register_class];
-            for (const register_unit unit : each.units) {
-                const register_set units = cover(unit, saved_as.span);
-                if ((changed & units).empty()) continue;
-                changed -= units;
-                f_.result.saved |= units;
-                if (find_recipe(f_.machine, recipe_kind::push, saved_as.mover) != nullptr) {
-                    pushed += saved_as.bytes;
-                    saved.push({none, unit, saved_as.mover});
-                } else {
-                    saved.push({reserve(saved_as.bytes, saved_as.bytes), unit, saved_as.mover});
-                }
-            }
-        }
-        return pushed;
-    }
-
-    function& f_;
-    const convention_tables& convention_;
-    std::uint32_t size_;
-};
-
-} // namespace ctisel::detail::regalloc
-
-// ---- ctisel/backend/regalloc/instruction_writer.hpp
-// Sends instructions, edits, prologues and epilogues to the sink.
-
-#include <array>
-#include <cstdint>
-#include <span>
-
-namespace ctisel::detail::regalloc {
-
-template <class Sink>
-class instruction_writer {
-public:
-    instruction_writer(function& f, const frame& layout, Sink& out)
-        : f_(f), frame_(layout), out_(out) {}
-
-    void write(const instruction& it) {
-        const std::uint32_t count = it.is_constrained ? kept_operands(it) : it.operand_count;
-        const std::uint32_t buffered = smaller(count, max_recipe_operands);
-        const operand* given = it.first;
-        const register_unit* units = f_.operand_units.data() + it.first_operand;
-        for (std::uint32_t i = 0; i < buffered; ++i) {
-            buffer_[i] = given[i];
-            if (given[i].kind == operand_kind::virtual_register) {
-                buffer_[i].kind = operand_kind::physical_register;
-                buffer_[i].id = units[i];
-            } else if (given[i].kind != operand_kind::immediate &&
-                       given[i].kind != operand_kind::form) {
-                buffer_[i] = rewritten(it, i);
-            }
-        }
-        out_.emit(it.code, std::span<const operand>(buffer_.data(), buffered));
-        for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
-    }
-
-    bool is_needed(const edit& it) const {
-        return it.spilled == none || !f_.values[it.spilled].stored_at_definition;
-    }
-
-    void write(const edit& it) {
-        if (!is_needed(it)) return;
-        if (it.from.kind() == location::constant) {
-            const instruction& source = f_.instructions[it.from.index()];
-            f_.operand_units[source.first_operand] = it.to.unit();
-            if (source.code != opcode::implicit_def) write(source);
-        } else if (!it.from.is_register()) {
-            follow(recipe_kind::reload, it.mover, it.to.unit(), offset_of(it.from));
-        } else if (!it.to.is_register()) {
-            follow(recipe_kind::spill, it.mover, it.from.unit(), offset_of(it.to));
-        } else {
-            follow(recipe_kind::copy, it.mover, it.to.unit(), it.from.unit());
-        }
-    }
-
-    void write_jump(std::uint32_t label) { follow(recipe_kind::jump, absent, label); }
-
-    void write_prologue() {
-        for (const saved_register& each : frame_.saved) {
-            if (each.offset == none) follow(recipe_kind::push, each.mover, each.unit);
-        }
-        std::uint32_t rest = frame_.grown_bytes;
-        const std::uint32_t guard = f_.machine.convention.stack_guard_bytes;
-        for (; guard != 0 && rest >= guard; rest -= guard) {
-            follow(recipe_kind::grow_stack, absent, guard);
-            follow(recipe_kind::probe_stack, absent, 0);
-        }
-        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
-        for (const saved_register& each : frame_.saved) {
-            if (each.offset != none) follow(recipe_kind::spill, each.mover, each.unit, each.offset);
-        }
-    }
-
-    void write_epilogue() {
-        for (const saved_register& each : frame_.saved) {
-            if (each.offset != none)
-                follow(recipe_kind::reload, each.mover, each.unit, each.offset);
-        }
-        if (frame_.grown_bytes != 0) follow(recipe_kind::shrink_stack, absent, frame_.grown_bytes);
-        for (std::size_t i = frame_.saved.size(); i-- > 0;) {
-            const saved_register& each = frame_.saved[i];
-            if (each.offset == none) follow(recipe_kind::pop, each.mover, each.unit);
-        }
-    }
-
-private:
-    /// The convention has dealt with the variadic operands of a call or a return.
-    std::uint32_t kept_operands(const instruction& it) const {
-        const instruction_traits& traits = f_.traits_of(it);
-        if (!traits.is_call && !traits.is_return) return it.operand_count;
-        std::uint32_t count = traits.operand_count;
-        for (std::uint32_t i = 0; i < smaller(count, it.operand_count); ++i) {
-            if (it.first[i].kind == operand_kind::form)
-                count += f_.machine.tables.forms[it.first[i].id].operand_count;
-        }
-        return smaller(count, it.operand_count);
-    }
-
-    operand rewritten(const instruction& it, std::uint32_t index) const {
-        operand result = it.first[index];
-        if (result.kind == operand_kind::virtual_register ||
-            (result.kind == operand_kind::physical_register && it.is_constrained)) {
-            result.kind = operand_kind::physical_register;
-            result.id = f_.operand_units[it.first_operand + index];
-        } else if (result.kind == operand_kind::label) {
-            const edge& taken = f_.edges[f_.operand_links[it.first_operand + index]];
-            if (taken.stub_label != none) result.id = taken.stub_label;
-        } else if (result.kind == operand_kind::frame_slot) {
-            result.value = frame_.slot_offsets[result.id];
-        }
-        return result;
-    }
-
-    std::uint32_t offset_of(location place) const {
-        if (place.kind() == location::in_slot) return f_.slots[place.index()].offset;
-        return place.index() + (place.kind() == location::incoming ? frame_.incoming_offset : 0);
-    }
-
-    void follow(recipe_kind kind, std::uint8_t mover, std::int64_t first, std::int64_t second = 0) {
-        const recipe* found =
-            find_recipe(f_.machine, kind, mover, mover == absent ? first : second);
-        if (found == nullptr) {
-            f_.fail(allocation_error::missing_recipe);
-            return;
-        }
-        for (const recipe_step& step : found->steps) {
-            std::size_t count = 0;
-            for (const recipe_operand& each : step.operands)
-                buffer_[count++] = filled_in(each, first, second);
-            out_.emit(step.code, std::span<const operand>(buffer_.data(), count));
-        }
-    }
-
-    static operand filled_in(const recipe_operand& it, std::int64_t first, std::int64_t second) {
-        using source = recipe_operand::source;
-        operand result = it.shape;
-        if (it.number == source::shape) return result;
-        std::int64_t number = it.number == source::first_argument ? first : second;
-        if (it.number == source::computed) number = it.compute(first, second);
-        if (result.is_register() || result.kind == operand_kind::label) {
-            result.id = static_cast<std::uint32_t>(number);
-        } else {
-            result.value = number;
-        }
-        return result;
-    }
-
-    function& f_;
-    const frame& frame_;
-    Sink& out_;
-    std::array<operand, max_recipe_operands> buffer_;
-};
-
-} // namespace ctisel::detail::regalloc
-
-// ---- ctisel/backend/regalloc/block_writer.hpp
-// Writes the allocated blocks in their original order, and finds places for the edits on edges.
-//
-// The edits of a plain jump go just before it. Any other edge with edits gets a block of its own,
-// a stub, which goes where control does not fall through: if possible just before its target.
-
-#include <cstdint>
-#include <span>
-
-namespace ctisel::detail::regalloc {
-
-template <class Sink>
-class block_writer {
-public:
-    block_writer(function& f, const frame& layout, Sink& out)
-        : f_(f), out_(out), writer_(f, layout, out) {}
-
-    void write_function() {
-        label_stubs();
-        // The prologue belongs to the first block, unless something jumps there.
-        const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
-        out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
-        writer_.write_prologue();
-        write_body(f_.blocks[0]);
-        write_edits(f_.edges[0].edits);
-        if (is_entry_reentered) {
-            pending_jump_ = f_.blocks[1].label;
-            open_block(f_.blocks[1]);
-        }
-        write_body(f_.blocks[1]);
-        for (const block& each : f_.blocks.subspan(2)) {
-            if (!each.is_reachable()) continue;
-            open_block(each);
-            write_body(each);
-        }
-        write_waiting_stubs(static_cast<std::uint32_t>(f_.edges.size()), nullptr);
-        flush_jump();
-    }
-
-private:
-    void label_stubs() {
-        for (edge& each : f_.edges) {
-            if (each.edits.size() == 0 || each.instruction == none ||
-                f_.instructions[each.instruction].is_jump) {
-                continue;
-            }
-            bool has_edits = false;
-            for (const edit& move : slice(f_.edits.room, each.edits))
-                has_edits |= writer_.is_needed(move);
-            if (has_edits) each.stub_label = f_.result.label_count++;
-        }
-    }
-
-    void open_block(const block& it) {
-        const bool falls_in = pending_jump_ == it.label;
-        edge* leading = leading_stub(it, falls_in);
-        if (!falls_in || leading != nullptr) write_waiting_stubs(it.edges.first, leading);
-        if (leading != nullptr) write_stub(*leading);
-        begin(it.label);
-    }
-
-    /// The stub to fall into a block. On a back edge that saves a jump in each iteration, which is
-    /// worth a jump on the way into the loop.
-    edge* leading_stub(const block& it, bool falls_in) const {
-        edge* best = nullptr;
-        for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
-            edge& each = f_.edges[e];
-            if (each.stub_label == none || each.has_written_stub) continue;
-            if (falls_in && !(each.is_back && each.weight > it.frequency / 8)) continue;
-            if (best == nullptr || each.weight > best->weight) best = &each;
-        }
-        return best;
-    }
-
-    void write_waiting_stubs(std::uint32_t edges_end, const edge* except) {
-        for (; next_stub_ < edges_end; ++next_stub_) {
-            edge& each = f_.edges[next_stub_];
-            if (each.stub_label != none && !each.has_written_stub && &each != except)
-                write_stub(each);
-        }
-    }
-
-    void write_stub(edge& it) {
-        it.has_written_stub = true;
-        begin(it.stub_label);
-        write_edits(it.edits);
-        pending_jump_ = f_.blocks[it.to].label;
-    }
-
-    void begin(std::uint32_t label) {
-        if (pending_jump_ == label) pending_jump_ = none;
-        flush_jump();
-        out_.begin_block(label);
-    }
-
-    void flush_jump() {
-        if (pending_jump_ != none) writer_.write_jump(pending_jump_);
-        pending_jump_ = none;
-    }
-
-    void write_edits(index_range edits) {
-        for (const edit& each : slice(f_.edits.room, edits)) writer_.write(each);
-    }
-
-    void write_body(const block& it) {
-        std::uint32_t next_edit = it.first_edit;
-        for (const instruction& each : slice(f_.instructions, it.instructions)) {
-            if (each.is_constant) continue;
-            for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
-            if (each.is_jump) {
-                const edge& taken = f_.edges[f_.operand_links[each.first_operand]];
-                write_edits(taken.edits);
-                pending_jump_ = each.first->id;
-                return;
-            }
-            if (f_.traits_of(each).is_return) writer_.write_epilogue();
-            if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);
-            store_results(each);
-        }
-    }
-
-    void store_results(const instruction& it) {
-        const std::uint32_t count = it.is_constrained ? it.operand_count : (it.has_result ? 1 : 0);
-        for (std::uint32_t i = 0; i < count; ++i) {
-            if (!it.first[i].is_output || it.first[i].kind != operand_kind::virtual_register)
-                continue;
-            const value& result = f_.values[it.first[i].id];
-            const register_unit unit = f_.operand_units[it.first_operand + i];
-            if (result.stored_at_definition && unit != absent)
-                writer_.write(
-                    edit{result.home, location::of(unit), none, f_.class_of(result).mover});
-        }
-    }
-
-    function& f_;
-    Sink& out_;
-    instruction_writer<Sink> writer_;
-    std::uint32_t pending_jump_ = none; ///< Held back until it is known what comes next.
-    std::uint32_t next_stub_ = 0;
-};
-
-} // namespace ctisel::detail::regalloc
-
-// ---- ctisel/backend/regalloc/block_order.hpp
+// ---- ctisel/backend/regalloc/thorough/block_order.hpp
 // Orders the blocks for the scan, finds the loops and estimates how often each block runs.
 
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 class block_order {
 public:
@@ -1730,14 +3875,292 @@ private:
     std::span<visit> visits_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/spill_slots.hpp
+// ---- ctisel/backend/regalloc/thorough/instruction_writer.hpp
+// Rewrites instructions for their registers, and turns edits into instructions.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine, class Sink>
+class instruction_writer {
+public:
+    instruction_writer(function_on<Machine>& f, const frame& layout,
+                       recipe_writer<Machine, Sink>& out)
+        : f_(f), frame_(layout), out_(out) {}
+
+    void write(const instruction& it) {
+        if (it.has(has_slot | may_leave) || it.kind >= treatment::register_call)
+            return write_unusual(it);
+        const operand* given = it.first;
+        const register_unit* units = f_.operand_units.data() + it.first_operand;
+        const std::uint32_t count = it.operand_count;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            out_.buffer[i] = given[i];
+            if (given[i].kind != operand_kind::virtual_register) continue;
+            out_.buffer[i].kind = operand_kind::physical_register;
+            out_.buffer[i].id = units[i];
+        }
+        out_.emit(it.code, count);
+    }
+
+    /// Whether `write_opposite` can deal with a branch.
+    bool has_opposite(const instruction& it) {
+        return it.operand_count <= max_recipe_operands && prepare_opposite(it, 0) != opcode::phi;
+    }
+
+    /// Writes the branch that goes to `label` just when `it` is not taken.
+    void write_opposite(const instruction& it, std::uint32_t label) {
+        const opcode code = prepare_opposite(it, label);
+        out_.emit_with_slots(code, it.operand_count);
+    }
+
+    bool is_needed(const edit& it) const {
+        return it.spilled == none || !f_.values[it.spilled].stored_at_definition;
+    }
+
+    void write(const edit& it) {
+        if (!is_needed(it)) return;
+        if (it.from.kind() == location::constant) {
+            const instruction& source = f_.instructions[it.from.index()];
+            f_.operand_units[source.first_operand] = it.to.unit();
+            if (source.code != opcode::implicit_def) write(source);
+        } else {
+            const location memory = it.to.is_register() ? it.from : it.to;
+            out_.move(it.to, it.from, it.mover, offset_of(memory) + it.displacement);
+        }
+    }
+
+private:
+    void write_unusual(const instruction& it) {
+        const std::uint32_t count = own_operand_count(f_.machine, it.code, it.operands());
+        const std::uint32_t buffered = smaller(count, max_recipe_operands);
+        for (std::uint32_t i = 0; i < buffered; ++i) out_.buffer[i] = rewritten(it, i);
+        out_.emit_with_slots(it.code, buffered);
+        for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
+    }
+
+    std::uint32_t opposite_of(std::uint32_t number, bool is_form) const {
+        for (const opposite_branches& each : f_.machine.convention.opposites) {
+            if (each.are_forms == is_form && (each.one == number || each.other == number))
+                return each.one == number ? each.other : each.one;
+        }
+        return none;
+    }
+
+    /// Puts the operands in the buffer. Returns the opcode, or `phi` if there is no opposite.
+    opcode prepare_opposite(const instruction& it, std::uint32_t label) {
+        std::uint32_t code = opposite_of(static_cast<std::uint32_t>(it.code), false);
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            operand& each = out_.buffer[i] = rewritten(it, i);
+            if (each.kind == operand_kind::label) each.id = label;
+            if (each.kind != operand_kind::form || code != none) continue;
+            if (const std::uint32_t form = opposite_of(each.id, true); form != none) {
+                each.id = form;
+                code = static_cast<std::uint32_t>(it.code);
+            }
+        }
+        return code == none ? opcode::phi : static_cast<opcode>(code);
+    }
+
+    operand rewritten(const instruction& it, std::uint32_t index) const {
+        operand result = it.first[index];
+        if (result.kind == operand_kind::virtual_register ||
+            (result.kind == operand_kind::physical_register && it.kind == treatment::constrained)) {
+            result.kind = operand_kind::physical_register;
+            result.id = f_.operand_units[it.first_operand + index];
+        } else if (result.kind == operand_kind::label) {
+            const edge& taken = f_.edges[f_.operand_links[it.first_operand + index]];
+            if (taken.stub_label != none) result.id = taken.stub_label;
+        }
+        return result;
+    }
+
+    std::uint32_t offset_of(location place) const {
+        if (place.kind() == location::in_slot) return f_.slots[place.index()].offset;
+        return place.index() + (place.kind() == location::incoming ? frame_.incoming_offset : 0);
+    }
+
+    function_on<Machine>& f_;
+    const frame& frame_;
+    recipe_writer<Machine, Sink>& out_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
+// ---- ctisel/backend/regalloc/thorough/block_writer.hpp
+// Writes the allocated blocks in their original order, and finds places for the edits on edges.
+//
+// The edits of a plain jump go just before it. Any other edge with edits gets a block of its own,
+// a stub, which goes where control does not fall through: if possible just before its target.
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine, class Sink>
+class block_writer {
+public:
+    block_writer(function_on<Machine>& f, const frame& layout, Sink& out)
+        : f_(f), out_(f.machine, layout, f.result, out), writer_(f, layout, out_) {}
+
+    void write_function() {
+        if (!f_.machine.convention.opposites.empty()) invert_branches();
+        label_stubs();
+        // The prologue belongs to the first block, unless something jumps there.
+        const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
+        out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
+        out_.write_prologue();
+        write_body(f_.blocks[0]);
+        if (is_entry_reentered) open_block(f_.blocks[1]);
+        out_.pending_jump = none;
+        write_body(f_.blocks[1]);
+        for (const block& each : f_.blocks.subspan(2)) {
+            if (!each.is_reachable()) continue;
+            open_block(each);
+            write_body(each);
+        }
+        write_waiting_stubs(static_cast<std::uint32_t>(f_.edges.size()), nullptr);
+        out_.flush_jump();
+    }
+
+private:
+    bool is_jump(const edge& it) const {
+        return f_.instructions[it.instruction].kind == treatment::jump;
+    }
+
+    bool has_edits(const edge& it) const {
+        bool found = false;
+        for (const edit& move : slice(f_.edits.room, it.edits)) found |= writer_.is_needed(move);
+        return found;
+    }
+
+    /// A block that ends in a branch and a real jump swaps them, if that saves a jump or a stub.
+    void invert_branches() {
+        std::uint32_t following = none;
+        for (auto id = static_cast<std::uint32_t>(f_.blocks.size()); --id > 0;) {
+            const block& it = f_.blocks[id];
+            if (!it.is_reachable()) continue;
+            const std::uint32_t next = std::exchange(following, id);
+            if (it.edges.size() < 2) continue;
+            const edge& jumped = f_.edges[it.edges.end - 1];
+            edge& branched = f_.edges[it.edges.end - 2];
+            const bool has_one_label =
+                it.edges.size() == 2 ||
+                f_.edges[it.edges.end - 3].instruction != branched.instruction;
+            branched.is_inverted = is_jump(jumped) && has_one_label &&
+                                   branched.instruction + 1 == jumped.instruction &&
+                                   jumped.to != next && !has_edits(jumped) &&
+                                   (branched.to == next || has_edits(branched)) &&
+                                   writer_.has_opposite(f_.instructions[branched.instruction]);
+        }
+    }
+
+    void label_stubs() {
+        for (edge& each : f_.edges) {
+            if (each.edits.size() == 0 || each.is_inverted || is_jump(each)) {
+                continue;
+            }
+            if (has_edits(each)) each.stub_label = f_.result.label_count++;
+        }
+    }
+
+    void open_block(const block& it) {
+        const bool falls_in = out_.pending_jump == it.label;
+        edge* leading = leading_stub(it, falls_in);
+        if (!falls_in || leading != nullptr) write_waiting_stubs(it.edges.first, leading);
+        if (leading != nullptr) write_stub(*leading);
+        out_.begin_block(it.label);
+    }
+
+    /// The stub to fall into a block. On a back edge that saves a jump in each iteration, which is
+    /// worth a jump on the way into the loop.
+    edge* leading_stub(const block& it, bool falls_in) const {
+        edge* best = nullptr;
+        for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            edge& each = f_.edges[e];
+            if (each.stub_label == none || each.has_written_stub) continue;
+            if (falls_in && !(each.is_back && each.weight > it.frequency / 8)) continue;
+            if (best == nullptr || each.weight > best->weight) best = &each;
+        }
+        return best;
+    }
+
+    void write_waiting_stubs(std::uint32_t edges_end, const edge* except) {
+        for (; next_stub_ < edges_end; ++next_stub_) {
+            edge& each = f_.edges[next_stub_];
+            if (each.stub_label != none && !each.has_written_stub && &each != except)
+                write_stub(each);
+        }
+    }
+
+    void write_stub(edge& it) {
+        it.has_written_stub = true;
+        out_.begin_block(it.stub_label);
+        jump_along(it);
+    }
+
+    void jump_along(const edge& it) {
+        write_edits(it.edits);
+        out_.pending_jump = f_.blocks[it.to].label;
+    }
+
+    void write_edits(index_range edits) {
+        for (const edit& each : slice(f_.edits.room, edits)) writer_.write(each);
+    }
+
+    void write_body(const block& it) {
+        std::uint32_t next_edit = it.first_edit;
+        for (const instruction& each : slice(f_.instructions, it.instructions)) {
+            if (each.kind == treatment::constant) continue;
+            for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
+            if (each.kind == treatment::jump) return jump_along(f_.edges[it.edges.end - 1]);
+            if (each.has(may_leave) && it.edges.size() >= 2) {
+                const edge& branched = f_.edges[it.edges.end - 2];
+                if (branched.is_inverted && &each == &f_.instructions[branched.instruction]) {
+                    writer_.write_opposite(each, f_.blocks[f_.edges[it.edges.end - 1].to].label);
+                    return jump_along(branched);
+                }
+            }
+            if (each.has(passes_values) && !each.has(makes_call)) out_.write_epilogue();
+            if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);
+            store_results(each);
+        }
+    }
+
+    void store_results(const instruction& it) {
+        const std::uint32_t count =
+            it.kind >= treatment::register_call ? it.operand_count : (it.has_result ? 1 : 0);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            if (!it.first[i].is_output || it.first[i].kind != operand_kind::virtual_register)
+                continue;
+            const value& result = f_.values[it.first[i].id];
+            const register_unit unit = f_.operand_units[it.first_operand + i];
+            if (result.stored_at_definition && unit != absent)
+                writer_.write(
+                    edit{result.home, location::of(unit), none, f_.class_of(result).mover});
+        }
+    }
+
+    function_on<Machine>& f_;
+    recipe_writer<Machine, Sink> out_;
+    instruction_writer<Machine, Sink> writer_;
+    std::uint32_t next_stub_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
+// ---- ctisel/backend/regalloc/thorough/spill_slots.hpp
 // Gives values their homes on the stack, and records the edits that move values about.
 
 #include <cstdint>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// When there is no room this gives an existing slot; the overflow ends the allocation later.
 inline std::uint32_t add_slot(function& f, std::uint8_t mover) {
@@ -1752,7 +4175,8 @@ inline void move_in(function& f, value& it, std::uint32_t slot) {
 }
 
 /// Most values never need a home, so they get one when it is first asked for.
-inline location home_of(function& f, value& it) {
+template <class Machine>
+location home_of(function_on<Machine>& f, value& it) {
     if (it.home.kind() == location::nowhere) move_in(f, it, add_slot(f, f.class_of(it).mover));
     return it.home;
 }
@@ -1761,7 +4185,10 @@ inline void use_location(function& f, location used) {
     if (used.kind() == location::in_slot) f.slots[used.index()].is_used = true;
 }
 
-inline void use_home(function& f, value& it) { use_location(f, home_of(f, it)); }
+template <class Machine>
+void use_home(function_on<Machine>& f, value& it) {
+    use_location(f, home_of(f, it));
+}
 
 /// Accounts for a store of `it` that runs with the given frequency. Once such stores cost as much
 /// as one at the definition would, or merely become many, that one replaces them all.
@@ -1773,16 +4200,18 @@ inline void charge_store(value& it, std::uint32_t frequency) {
 }
 
 /// Appends an edit in the class `own`, or in `wider` if only that one has the registers.
-inline void add_edit(function& f, location to, location from, std::uint8_t own, std::uint8_t wider,
-                     std::uint32_t spilled = none) {
-    register_set units;
+template <class Machine>
+void add_edit(function_on<Machine>& f, location to, location from, std::uint8_t own,
+              std::uint8_t wider, std::uint32_t spilled = none) {
+    using unit_set = typename Machine::unit_set;
+    unit_set units;
     if (to.is_register()) {
-        units |= register_set::of(to.unit());
-        f.written |= cover(to.unit(), f.machine.classes[own].span);
+        units |= unit_set::of(to.unit());
+        f.written |= unit_set::of(to.unit(), f.machine.classes[own].span);
     }
-    if (from.is_register()) units |= register_set::of(from.unit());
+    if (from.is_register()) units |= unit_set::of(from.unit());
     const bool is_copy = to.is_register() && from.is_register();
-    const class_view* moved = &f.machine.classes[own];
+    const auto* moved = &f.machine.classes[own];
     if (is_copy && !moved->movable.includes(units)) moved = &f.machine.classes[wider];
     if (!moved->movable.includes(units)) f.fail(allocation_error::missing_recipe);
     use_location(f, to);
@@ -1790,23 +4219,36 @@ inline void add_edit(function& f, location to, location from, std::uint8_t own, 
     f.edits.push({to, from, spilled, moved->mover});
 }
 
-} // namespace ctisel::detail::regalloc
+/// For `send_relayed` and `receive_relayed`.
+template <class Machine>
+auto relay_edits(function_on<Machine>& f) {
+    return [&f](location to, location from, std::uint8_t carrier, std::uint8_t displacement) {
+        add_edit(f, to, from, carrier, carrier);
+        if (!f.edits.overflowed) f.edits[f.edits.size - 1].displacement = displacement;
+    };
+}
 
-// ---- ctisel/backend/regalloc/parallel_move.hpp
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
+// ---- ctisel/backend/regalloc/thorough/parallel_move.hpp
 // Turns moves that happen all at once into a sequence of edits, in linear time.
 
 #include <array>
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
+template <class Machine>
 class parallel_move {
+    using unit_set = typename Machine::unit_set;
+    using span_type = typename Machine::span_type;
+
 public:
-    explicit parallel_move(function& f)
-        : f_(f),
-          moves_{f.memory.take_uninitialised<move>(f.most_operands + 2 * max_register_units)},
-          scratch_{f.memory.take_uninitialised<std::uint32_t>(moves_.room.size() + 1)} {
+    explicit parallel_move(function_on<Machine>& f)
+        : f_(f), moves_{f.memory.template take_uninitialised<move>(f.most_operands +
+                                                                   2 * unit_set::capacity)},
+          scratch_{f.memory.template take_uninitialised<std::uint32_t>(moves_.room.size() + 1)} {
         writers_.fill(none);
     }
 
@@ -1815,34 +4257,36 @@ public:
     void add(location to, std::uint8_t to_class, location from, std::uint8_t from_class,
              std::uint32_t spilled = none) {
         if (to == from && (to.is_register() || mover(to_class) == mover(from_class))) {
-            if (to.is_register()) kept_ |= cover(to.unit(), span(to_class));
+            if (to.is_register()) kept_ |= unit_set::of(to.unit(), span(to_class));
             return;
         }
         // A register that is copied into part of a wider one, or the reverse, moves as that part.
         if (from.is_register() && span(to_class) < span(from_class)) from_class = to_class;
+        // Nothing else can read a live value's own home, or what a callee is about to receive.
+        if (from.is_register() && (spilled != none || to.kind() == location::outgoing))
+            return store_now(to, to_class, from, spilled);
+        if (from.is_register()) read_ |= unit_set::of(from.unit(), span(from_class));
+        if (to.is_register()) awaited_ |= unit_set::of(to.unit(), wider_span(to_class, from_class));
+        is_tangled_ = is_tangled_ || !to.is_register() ||
+                      !(from.is_register() || can_load(from, from_class).contains(to.unit()));
         moves_.push({to, from, spilled, none, to_class, from_class, false});
     }
 
+    /// How often the moves that are added next will run.
+    void begin(std::uint32_t frequency) { frequency_ = frequency; }
+
     /// `kept` are the registers that must survive besides those that are written.
-    void resolve(register_set kept, std::uint32_t frequency) {
-        kept_ |= kept;
-        frequency_ = frequency;
-        for (std::uint32_t id = 0; id < moves_.size; ++id) announce(id);
-        // Stores go first, while the registers that will be loaded can still serve as temporaries.
-        for (const bool stores : {false, true}) {
-            for (std::uint32_t id = moves_.size; id-- > 0;) {
-                if (moves_[id].to.is_register() != stores) release_if_ready(id);
-            }
+    void resolve(unit_set kept) {
+        if (is_tangled_ || !(read_ & awaited_).empty()) {
+            kept_ |= kept;
+            untangle();
+        } else {
+            for (const move& each : moves_.all())
+                add_edit(f_, each.to, each.from, each.from_class, each.to_class);
         }
-        for (std::uint32_t id = 0; id < moves_.size; ++id) {
-            perform_ready();
-            // Whatever is left waits in a cycle.
-            if (!moves_[id].is_released && is_readable_in_cycle(moves_[id].from)) park(moves_[id]);
-        }
-        perform_ready();
         moves_.size = 0;
-        kept_ = {};
-        awaited_ = {};
+        kept_ = read_ = awaited_ = {};
+        is_tangled_ = false;
     }
 
 private:
@@ -1856,18 +4300,40 @@ private:
         bool is_released = false;
     };
 
-    unsigned span(std::uint8_t register_class) const {
+    void store_now(location to, std::uint8_t to_class, location from, std::uint32_t spilled) {
+        add_edit(f_, to, from, to_class, to_class, spilled);
+        if (spilled != none) charge_store(f_.values[spilled], frequency_);
+    }
+
+    void untangle() {
+        for (std::uint32_t id = 0; id < moves_.size; ++id) announce(id);
+        // Stores go first, while the registers that will be loaded can still serve as temporaries.
+        for (const bool stores : {false, true}) {
+            for (std::uint32_t id = moves_.size; id-- > 0;) {
+                if (moves_[id].to.is_register() != stores) release_if_ready(id);
+            }
+        }
+        for (std::uint32_t id = 0; id < moves_.size; ++id) {
+            perform_ready();
+            // Whatever is left waits in a cycle.
+            if (!moves_[id].is_released && is_readable_in_cycle(moves_[id].from)) park(moves_[id]);
+        }
+        perform_ready();
+    }
+
+    span_type span(std::uint8_t register_class) const {
         return f_.machine.classes[register_class].span;
     }
     std::uint8_t mover(std::uint8_t register_class) const {
         return f_.machine.classes[register_class].mover;
     }
-    unsigned written_span(const move& it) const {
-        return larger(span(it.to_class), span(it.from_class));
+    span_type wider_span(std::uint8_t a, std::uint8_t b) const {
+        return span(a) < span(b) ? span(b) : span(a);
     }
+    span_type written_span(const move& it) const { return wider_span(it.to_class, it.from_class); }
 
     /// Calls `visit(readers, writer)` for each part of a place that can be both read and written.
-    void for_each_part(location place, unsigned units, auto visit) {
+    void for_each_part(location place, span_type units, auto visit) {
         if (place.kind() == location::in_slot) {
             visit(f_.slots[place.index()].readers, f_.slots[place.index()].writer);
         } else if (place.is_register()) {
@@ -1881,7 +4347,6 @@ private:
         start_reading(it);
         for_each_part(it.to, written_span(it),
                       [&](std::uint32_t&, std::uint32_t& writer) { writer = id; });
-        if (it.to.is_register()) awaited_ |= cover(it.to.unit(), written_span(it));
     }
 
     void start_reading(const move& it) {
@@ -1913,7 +4378,7 @@ private:
             ready_ = it.next_ready;
             transfer(it.to, it.to_class, it.from, it.from_class, it.spilled);
             if (it.spilled != none) charge_store(f_.values[it.spilled], frequency_);
-            if (it.to.is_register()) kept_ |= cover(it.to.unit(), written_span(it));
+            if (it.to.is_register()) kept_ |= unit_set::of(it.to.unit(), written_span(it));
             for_each_part(it.to, written_span(it),
                           [](std::uint32_t&, std::uint32_t& writer) { writer = none; });
             stop_reading(it);
@@ -1930,10 +4395,10 @@ private:
 
     /// Lets a move read its value from a spare place, so that its source can be overwritten.
     void park(move& it) {
-        const register_set spare = unread(f_.machine.classes[it.from_class].allocatable -
-                                              overlapping(kept_ | awaited_, span(it.from_class)) -
-                                              overlapping(costly(), span(it.from_class)),
-                                          span(it.from_class));
+        const unit_set spare = unread(f_.machine.classes[it.from_class].allocatable -
+                                          (kept_ | awaited_).overlapped_by(span(it.from_class)) -
+                                          f_.costly().overlapped_by(span(it.from_class)),
+                                      span(it.from_class));
         const move before = it;
         if (spare.empty()) {
             ++parked_;
@@ -1946,15 +4411,13 @@ private:
         stop_reading(before);
     }
 
-    register_set costly() const { return f_.machine.must_save - f_.written; }
-
-    register_set unread(register_set candidates, unsigned units) {
-        register_set found;
+    unit_set unread(unit_set candidates, span_type units) {
+        unit_set found;
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             bool is_read = false;
             for (unsigned part = unit; part < unit + units; ++part) is_read |= readers_[part] != 0;
-            if (!is_read) found |= register_set::of(unit);
+            if (!is_read) found |= unit_set::of(unit);
         }
         return found;
     }
@@ -1982,23 +4445,23 @@ private:
         }
     }
 
-    register_set can_load(location from, std::uint8_t register_class) const {
-        const class_view& view = f_.machine.classes[register_class];
+    unit_set can_load(location from, std::uint8_t register_class) const {
+        const auto& view = f_.machine.classes[register_class];
         return from.kind() == location::constant ? view.units : view.movable;
     }
 
     void transfer_through_register(location to, std::uint8_t to_class, location from,
                                    std::uint8_t from_class) {
-        const unsigned units = larger(span(to_class), span(from_class));
-        const register_set able =
+        const span_type units = wider_span(to_class, from_class);
+        const unit_set able =
             f_.machine.classes[from_class].allocatable & f_.machine.classes[to_class].movable;
         if (able.empty()) {
             f_.fail(allocation_error::impossible_constraints);
             return;
         }
-        const register_set spare = unread(able - overlapping(kept_, units), units);
-        const location temporary = location::of(
-            spare.empty() ? able.first() : preferring(spare, spare - costly()).first());
+        const unit_set spare = unread(able - kept_.overlapped_by(units), units);
+        const location temporary =
+            location::of(spare.empty() ? able.first() : spare.avoiding(f_.costly()).first());
         const std::uint8_t whole = spare.empty() ? widest_class(temporary.unit(), units) : absent;
         if (spare.empty()) add_edit(f_, scratch(0), temporary, whole, whole);
         add_edit(f_, temporary, from, from_class, from_class);
@@ -2007,10 +4470,10 @@ private:
     }
 
     /// The class that saves all of a register, whatever it holds.
-    std::uint8_t widest_class(register_unit unit, unsigned units) const {
+    std::uint8_t widest_class(register_unit unit, span_type units) const {
         std::uint8_t widest = absent;
         for (std::size_t id = 0; id < f_.machine.classes.size(); ++id) {
-            const class_view& each = f_.machine.classes[id];
+            const auto& each = f_.machine.classes[id];
             if (each.span == units && each.movable.contains(unit) &&
                 (widest == absent || each.bytes > f_.machine.classes[widest].bytes)) {
                 widest = static_cast<std::uint8_t>(id);
@@ -2019,32 +4482,35 @@ private:
         return widest;
     }
 
-    function& f_;
+    function_on<Machine>& f_;
     bounded_list<move> moves_;
     bounded_list<std::uint32_t> scratch_;
-    std::array<std::uint32_t, max_register_units> readers_{};
-    std::array<std::uint32_t, max_register_units> writers_{};
-    register_set kept_;
-    register_set awaited_; ///< Every register that a move writes.
+    std::array<std::uint32_t, unit_set::capacity> readers_{};
+    std::array<std::uint32_t, unit_set::capacity> writers_{};
+    unit_set kept_;
+    unit_set awaited_; ///< Every register that a move writes.
+    unit_set read_;
+    bool is_tangled_ = false; ///< Some move goes to memory, or by way of a temporary.
     std::uint32_t ready_ = none;
     std::uint32_t parked_ = 0;
     std::uint32_t scratch_in_use_ = 0;
     std::uint32_t frequency_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/liveness.hpp
+// ---- ctisel/backend/regalloc/thorough/liveness.hpp
 // Which values are live into and out of each block.
 //
-// Values are solved 64 at a time, and each batch keeps words only for the stretch of blocks in
+// Values are solved a word at a time, and each batch keeps words only for the stretch of blocks in
 // which one of its values is live. Neighbouring definitions mostly live in the same few blocks.
+// Thousands of values across thousands of blocks would still take quadratic time. So there is a
+// budget, beyond which a value simply counts as live from its definition to its `end`.
 
-#include <bit>
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// An entry in a value's list of the blocks that use it.
 struct block_use {
@@ -2060,20 +4526,32 @@ struct crossing_value {
     std::uint32_t first_use = none;
 };
 
+inline constexpr std::uint32_t usual_liveness_budget = 2;
+
 class liveness {
+    using word = std::size_t;
+    static constexpr unsigned word_bits = 8 * sizeof(word);
+
 public:
-    explicit liveness(function& f) : f_(f) {}
+    liveness(function& f, std::uint32_t words_per_position)
+        : f_(f), budget_(std::size_t{words_per_position} * f.position_count) {}
 
     /// `crossing` is indexed by `value::liveness`, and goes from the last definition to the first.
     bool solve(std::span<const crossing_value> crossing, std::span<const block_use> uses) {
-        batches_ = f_.memory.take<batch>((crossing.size() + 63) / 64);
+        batches_ = f_.memory.take<batch>((crossing.size() + word_bits - 1) / word_bits);
         work_ = f_.memory.take<block_work>(crossing.empty() ? 0 : f_.order.size());
         for (std::size_t id = 0; id < batches_.size() && f_.has_memory(); ++id) {
-            const auto rest = crossing.subspan(64 * id);
-            const auto members = rest.first(rest.size() < 64 ? rest.size() : 64);
+            const auto rest = crossing.subspan(word_bits * id);
+            const auto members = rest.first(rest.size() < word_bits ? rest.size() : word_bits);
+            if (words_kept_ >= budget_) {
+                exact_count_ = static_cast<std::uint32_t>(word_bits * id);
+                approximate(rest, uses);
+                break;
+            }
             seed(members, uses);
             if (!propagate(members)) return false;
             keep(batches_[id], members);
+            words_kept_ += batches_[id].blocks.size();
         }
         return f_.has_memory();
     }
@@ -2083,8 +4561,8 @@ public:
 
 private:
     struct words {
-        std::uint64_t in = 0;
-        std::uint64_t out = 0;
+        word in = 0;
+        word out = 0;
     };
     struct batch {
         std::span<words> blocks;
@@ -2092,23 +4570,44 @@ private:
     };
     struct block_work {
         words live;
-        std::uint64_t defined = 0;
+        word defined = 0;
         std::uint32_t next_pending = none;
         bool is_pending = false; ///< Its predecessors have not seen all of `live.in`.
     };
 
-    bool test(const value& it, const block& at, std::uint64_t words::* side) const {
-        if (it.liveness == none) return false;
-        const batch& home = batches_[it.liveness / 64];
+    bool test(const value& it, const block& at, word words::* side) const {
+        if (it.liveness >= exact_count_) {
+            if (it.liveness == none) return false;
+            return side == &words::in ? it.definition < at.start && at.start <= it.end
+                                      : it.definition <= at.end() && at.end() <= it.end;
+        }
+        const batch& home = batches_[it.liveness / word_bits];
         const std::uint32_t index = at.rank - home.first_rank;
         return index < home.blocks.size() &&
-               ((home.blocks[index].*side >> (it.liveness % 64)) & 1U) != 0;
+               ((home.blocks[index].*side >> (it.liveness % word_bits)) & 1U) != 0;
+    }
+
+    /// Lets each value last to the end of the outermost loop around its last use.
+    void approximate(std::span<const crossing_value> members, std::span<const block_use> uses) {
+        const auto reach = f_.memory.take_uninitialised<std::uint32_t>(f_.order.size());
+        std::uint32_t furthest = 0;
+        for (std::size_t rank = 0; rank < reach.size(); ++rank) {
+            block& it = f_.blocks[f_.order[rank]];
+            it.has_live_in = rank != 0;
+            reach[rank] = furthest = larger(furthest, larger(it.end(), it.loop_end));
+        }
+        if (reach.empty()) return;
+        for (const crossing_value& each : members) {
+            value& it = f_.values[each.id];
+            for (std::uint32_t u = each.first_use; u != none; u = uses[u].next)
+                it.end = larger(it.end, reach[uses[u].rank]);
+        }
     }
 
     void seed(std::span<const crossing_value> members, std::span<const block_use> uses) {
         first_rank_ = members.back().rank;
         last_rank_ = members.front().rank;
-        std::uint64_t bit = 1;
+        word bit = 1;
         for (const crossing_value& each : members) {
             work_[each.rank].defined |= bit;
             for (std::uint32_t u = each.first_use; u != none; u = uses[u].next) {
@@ -2141,15 +4640,16 @@ private:
 
     bool pass_to_predecessors(const block& it, std::span<const crossing_value> members,
                               std::uint32_t sweep, std::uint32_t& pending) {
-        const std::uint64_t live = work_[it.rank].live.in;
+        const word live = work_[it.rank].live.in;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& incoming = f_.edges[e];
             const std::uint32_t rank = f_.blocks[incoming.from].rank;
             block_work& source = work_[rank];
-            const std::uint64_t passing = live & ~source.defined & ~source.live.in;
+            const word passing = live & ~source.defined & ~source.live.in;
             if ((passing != 0 && rank <= first_rank_) ||
                 !are_defined_before(incoming, live & source.defined, members)) {
-                return f_.fail(allocation_error::not_ssa, it.instructions.first);
+                return f_.fail(allocation_error::not_ssa,
+                               f_.instructions[it.instructions.first].source);
             }
             source.live.out |= live;
             source.live.in |= passing;
@@ -2165,16 +4665,16 @@ private:
     }
 
     /// An edge may leave from the middle of the block that defines a value.
-    bool are_defined_before(const edge& leaving, std::uint64_t bits,
+    bool are_defined_before(const edge& leaving, word bits,
                             std::span<const crossing_value> members) const {
-        if (bits == 0 || leaving.instruction == none) return true;
-        const value& latest = f_.values[members[static_cast<unsigned>(std::countr_zero(bits))].id];
+        if (bits == 0) return true;
+        const value& latest = f_.values[members[lowest_bit(bits)].id];
         return latest.definition <= f_.blocks[leaving.from].position_of(leaving.instruction);
     }
 
     void keep(batch& kept, std::span<const crossing_value> members) {
         kept = {f_.memory.take_uninitialised<words>(last_rank_ + 1 - first_rank_), first_rank_};
-        std::uint64_t ended = 0;
+        word ended = 0;
         for (auto index = static_cast<std::uint32_t>(kept.blocks.size()); index-- > 0;) {
             const words live = work_[first_rank_ + index].live;
             work_[first_rank_ + index] = {};
@@ -2182,8 +4682,8 @@ private:
             if ((live.in | live.out) == 0) continue;
             block& it = f_.blocks[f_.order[first_rank_ + index]];
             it.has_live_in |= live.in != 0;
-            for (std::uint64_t last = live.out & ~ended; last != 0; last &= last - 1) {
-                value& each = f_.values[members[static_cast<unsigned>(std::countr_zero(last))].id];
+            for (word last = live.out & ~ended; last != 0; last &= last - 1) {
+                value& each = f_.values[members[lowest_bit(last)].id];
                 each.end = larger(each.end, it.end());
             }
             ended |= live.out;
@@ -2191,15 +4691,18 @@ private:
     }
 
     function& f_;
+    std::size_t budget_;
+    std::size_t words_kept_ = 0;
+    std::uint32_t exact_count_ = none; ///< Values with a lower `liveness` have their bits.
     std::span<batch> batches_;
     std::span<block_work> work_;
     std::uint32_t first_rank_ = 0;
     std::uint32_t last_rank_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/register_file.hpp
+// ---- ctisel/backend/regalloc/thorough/register_file.hpp
 // What each register holds at the scan's position, and which register to take or give up next.
 //
 // A live value is in one register or none. Unless it is there and dirty, it is also in its home.
@@ -2208,7 +4711,7 @@ private:
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// An entry in a snapshot of the registers.
 struct resident {
@@ -2217,42 +4720,50 @@ struct resident {
     bool is_dirty = false;
 };
 
+/// Whether the value lives through the loop unused.
+inline bool loop_ignores(const block& loop, const value& it) {
+    return it.definition < loop.start && it.last_use < loop.start && it.next_use > loop.loop_end &&
+           (it.phi_use < loop.start || it.phi_use > loop.loop_end);
+}
+
+template <class Machine>
 class register_file {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    register_file(function& f, const liveness& live, std::span<resident> snapshot_room)
+    register_file(function_on<Machine>& f, const liveness& live, std::span<resident> snapshot_room)
         : f_(f), live_(live), snapshots_{snapshot_room} {}
 
     const block* current = nullptr;
     std::uint32_t block_end = 0;
     std::uint32_t position = 0;
     /// Best left to the phis of the current loop, which want them again at its end.
-    register_set loop_carried;
+    unit_set loop_carried;
 
-    register_set occupied() const { return occupied_; }
+    unit_set occupied() const { return occupied_; }
     /// The first unit of each value.
-    register_set residents() const { return residents_; }
-    register_set dirty_residents() const { return residents_ & dirty_; }
+    unit_set residents() const { return residents_; }
+    unit_set dirty_residents() const { return residents_ & dirty_; }
     std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
     bool is_dirty(const value& it) const { return it.unit != absent && dirty_.contains(it.unit); }
-    register_set units_of(const value& it) const { return cover(it.unit, f_.class_of(it).span); }
+    unit_set units_of(const value& it) const { return f_.units_at(it.unit, it); }
 
     void place(std::uint32_t id, register_unit unit, bool is_dirty) {
         value& it = f_.values[id];
         it.unit = unit;
-        const register_set first = register_set::of(unit);
+        const unit_set first = unit_set::of(unit);
         holders_[unit] = id;
         occupied_ |= first;
         residents_ |= first;
         dirty_ = is_dirty ? dirty_ | first : dirty_ - first;
-        if (!f_.machine.has_joined_registers) return;
         for (unsigned next = unit + 1U; next < unit + f_.class_of(it).span; ++next) {
             holders_[next] = id;
-            occupied_ |= register_set::of(next);
+            occupied_ |= unit_set::of(next);
         }
     }
 
     void release(value& it) {
-        occupied_ -= f_.machine.has_joined_registers ? units_of(it) : register_set::of(it.unit);
+        occupied_ -= units_of(it);
         residents_ &= occupied_;
         it.unit = absent;
     }
@@ -2295,23 +4806,24 @@ public:
     }
 
     /// The best of `free`, which is not empty, for a value that is about to get a register.
-    register_unit choose(register_set free, const value& it) const {
+    register_unit choose(unit_set free, const value& it, unit_set handy = {}) const {
         if (const register_unit shared = leader_register(it);
             shared != absent && free.contains(shared)) {
             return shared;
         }
-        const register_set costly = f_.machine.must_save - f_.written;
+        const unit_set costly = f_.costly();
         const std::uint32_t calls = it.is_constant() ? 0 : f_.calls_between(position + 1, it.end);
         if (calls != 0) {
-            const register_set safe = free & f_.machine.survives_calls;
-            free = preferring(free, calls >= entry_frequency / 2 ? safe : safe - costly);
+            const unit_set safe = free & f_.machine.survives_calls;
+            free = free.preferring(calls >= entry_frequency / 2 ? safe : safe - costly);
         }
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
-        free = preferring(free, free - costly);
-        free = preferring(free, free - loop_carried);
-        free = preferring(free, free - f_.machine.survives_calls);
-        if (it.end > position + 2) free = preferring(free, free - f_.demanded);
-        return free.first();
+        free = free.avoiding(costly);
+        free = free.avoiding(loop_carried);
+        free = free.preferring(handy);
+        free = free.avoiding(f_.machine.survives_calls);
+        if (it.end > position + 2) free = free.avoiding(f_.demanded);
+        return free.preferring(unit_set(f_.machine.convention.preferred)).first();
     }
 
     /// Where the phi that a value flows into is, or is expected to be.
@@ -2324,11 +4836,11 @@ public:
     }
 
     /// The one of `candidates`, which is not empty, whose holders are needed last.
-    register_unit cheapest_to_free(register_set candidates, unsigned span) const {
+    register_unit cheapest_to_free(unit_set candidates, typename Machine::span_type span) const {
         register_unit best = absent;
         std::uint32_t furthest = 0;
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             std::uint32_t nearest = none;
             for (unsigned part = unit; part < unit + span; ++part) {
                 if (occupied_.contains(part))
@@ -2365,26 +4877,26 @@ public:
         std::uint32_t around = it.is_defined_by_branch ? none : current->loop;
         for (unsigned depth = 0; around != none && depth < deepest_search; ++depth) {
             const block& loop = f_.blocks[around];
-            if (!ignores(loop, it)) break;
+            if (!loop_ignores(loop, it)) break;
             outermost = &loop;
             around = loop.outer_loop;
         }
         return outermost;
     }
 
-    static bool ignores(const block& loop, const value& it) {
-        return it.definition < loop.start && it.last_use < loop.start &&
-               it.next_use > loop.loop_end &&
-               (it.phi_use < loop.start || it.phi_use > loop.loop_end);
-    }
-
     index_range snapshot() {
         const std::uint32_t first = snapshots_.size;
-        for (register_set rest = residents_; !rest.empty();) {
-            const register_unit unit = pop_first(rest);
-            snapshots_.push({holders_[unit], unit, dirty_.contains(unit)});
+        if (snapshots_.room.size() - first < unit_set::capacity) {
+            snapshots_.overflowed = true;
+            return {};
         }
-        return {first, snapshots_.size};
+        std::uint32_t end = first;
+        const unit_set dirty = dirty_;
+        for (unit_set rest = residents_; !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            snapshots_[end++] = {holders_[unit], unit, dirty.contains(unit)};
+        }
+        return {first, snapshots_.size = end};
     }
 
     std::span<const resident> entries(index_range snapshot) const {
@@ -2392,8 +4904,10 @@ public:
     }
 
     void restore(index_range snapshot) {
-        while (!residents_.empty()) f_.values[holders_[pop_first(residents_)]].unit = absent;
-        occupied_ = {};
+        value* const values = f_.values.data();
+        for (unit_set rest = residents_; !rest.empty();)
+            values[holders_[rest.pop_first()]].unit = absent;
+        occupied_ = residents_ = {};
         for (const resident& each : entries(snapshot)) {
             if (each.id != none) place(each.id, each.unit, each.is_dirty);
         }
@@ -2401,8 +4915,8 @@ public:
 
     /// Releases whatever is not live into the current block.
     void drop_dead() {
-        for (register_set rest = residents_; !rest.empty();) {
-            value& it = f_.values[holders_[pop_first(rest)]];
+        for (unit_set rest = residents_; !rest.empty();) {
+            value& it = f_.values[holders_[rest.pop_first()]];
             if (!live_.is_live_in(it, *current)) release(it);
         }
     }
@@ -2412,55 +4926,59 @@ public:
 private:
     static constexpr unsigned deepest_search = 16;
 
-    function& f_;
+    function_on<Machine>& f_;
     const liveness& live_;
     bounded_list<resident> snapshots_;
-    std::array<std::uint32_t, max_register_units> holders_{};
-    register_set occupied_;
-    register_set residents_;
-    register_set dirty_;
+    std::array<std::uint32_t, unit_set::capacity> holders_{};
+    unit_set occupied_;
+    unit_set residents_;
+    unit_set dirty_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/edge_moves.hpp
+// ---- ctisel/backend/regalloc/thorough/edge_moves.hpp
 // Finds the edits that take each edge from the registers that it has to those that its target
 // wants.
 
 #include <cstdint>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
+template <class Machine>
 class edge_resolver {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    edge_resolver(function& f, register_file& registers, const liveness& live, parallel_move& moves)
+    edge_resolver(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live,
+                  parallel_move<Machine>& moves)
         : f_(f), registers_(registers), live_(live), moves_(moves) {}
 
     void resolve(edge& it) {
         const block& target = f_.blocks[it.to];
-        if (it.needs_no_edits || !target.receives_values()) return;
         registers_.restore(it.registers);
         it.edits.first = f_.edits.size;
         settled_ = {};
-        const register_set still_dirty = move_live_values(target);
+        moves_.begin(it.weight);
+        const unit_set still_dirty = move_live_values(target);
         store_live_values(target, registers_.dirty_residents() - still_dirty);
         for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
             move_phi(f_.instructions[target.instructions.first + phi],
                      *f_.phi_inputs[it.first_phi_input + phi]);
         }
-        moves_.resolve(settled_, it.weight);
+        moves_.resolve(settled_);
         it.edits.end = f_.edits.size;
     }
 
 private:
     /// Returns the present registers of the values that the target does not expect at home.
-    register_set move_live_values(const block& target) {
-        register_set still_dirty;
+    unit_set move_live_values(const block& target) {
+        unit_set still_dirty;
         for (const resident& wanted : registers_.entries(target.registers)) {
             if (wanted.id == none) continue;
             value& it = f_.values[wanted.id];
             if (it.definition == target.start) continue;
-            if (wanted.is_dirty && it.unit != absent) still_dirty |= register_set::of(it.unit);
+            if (wanted.is_dirty && it.unit != absent) still_dirty |= unit_set::of(it.unit);
             if (it.unit == wanted.unit) {
                 settled_ |= registers_.units_of(it);
                 continue;
@@ -2471,9 +4989,9 @@ private:
         return still_dirty;
     }
 
-    void store_live_values(const block& target, register_set candidates) {
+    void store_live_values(const block& target, unit_set candidates) {
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             value& it = f_.values[registers_.holder(unit)];
             if (it.stored_at_definition || !live_.is_live_in(it, target)) continue;
             moves_.add(home_of(f_, it), it.register_class, location::of(unit), it.register_class,
@@ -2502,213 +5020,70 @@ private:
                    spilled);
     }
 
-    function& f_;
-    register_file& registers_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
     const liveness& live_;
-    parallel_move& moves_;
-    register_set settled_; ///< These already hold what the target wants.
+    parallel_move<Machine>& moves_;
+    unit_set settled_; ///< These already hold what the target wants.
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/select/storage.hpp
-// Where the ready-made containers keep their elements.
+// ---- ctisel/backend/regalloc/thorough/flow_graph.hpp
+// Reads a function's instructions, and finds its blocks, its edges and what each gives to each phi.
 
-#include <cstddef>
-#include <span>
-#include <utility>
-
-namespace ctisel {
-
-/// Room for `Capacity` elements in each array, inside the container itself.
-template <std::size_t Capacity>
-struct fixed_storage {
-    static constexpr std::size_t capacity = Capacity;
-
-    template <class Element, std::size_t PerItem = 1>
-    class array {
-    public:
-        /// False, and no change, if there is no room.
-        constexpr bool try_push(const Element& element) {
-            if (size_ == Capacity * PerItem) return false;
-            elements_[size_++] = element;
-            return true;
-        }
-        constexpr bool try_append(std::span<const Element> more) {
-            if (more.size() > Capacity * PerItem - size_) return false;
-            for (const Element& element : more) elements_[size_++] = element;
-            return true;
-        }
-        constexpr void clear() { size_ = 0; }
-        constexpr std::size_t size() const { return size_; }
-        constexpr Element* data() { return elements_; }
-        constexpr const Element* data() const { return elements_; }
-
-    private:
-        Element elements_[Capacity * PerItem]{};
-        std::size_t size_ = 0;
-    };
-};
-
-/// Arrays that grow, in a container of the caller's choice: `growing_storage<std::vector>`.
-template <template <class...> class Vector>
-struct growing_storage {
-    /// It keeps its own size, so that adding an element is a comparison and a store.
-    template <class Element, std::size_t PerItem = 1>
-    class array {
-    public:
-        array() = default;
-        array(const array&) = default;
-        constexpr array(array&& other) noexcept
-            : room_(std::move(other.room_)), size_(std::exchange(other.size_, 0)) {}
-        constexpr array& operator=(array other) noexcept {
-            room_.swap(other.room_);
-            size_ = other.size_;
-            return *this;
-        }
-        ~array() = default;
-
-        constexpr bool try_push(const Element& element) { return try_append({&element, 1}); }
-        constexpr bool try_append(std::span<const Element> more) {
-            if (more.size() > room_.size() - size_) [[unlikely]]
-                return grow_and_append(more);
-            Element* end = room_.data() + size_;
-            size_ += more.size();
-            for (const Element& element : more) *end++ = element;
-            return true;
-        }
-        constexpr void clear() { size_ = 0; }
-        constexpr std::size_t size() const { return size_; }
-        constexpr Element* data() { return room_.data(); }
-        constexpr const Element* data() const { return room_.data(); }
-
-    private:
-        /// The room grows in small steps within its capacity, so that unused pages stay untouched.
-        /// `more` may lie in the old room, which therefore goes last.
-        [[gnu::noinline]] constexpr bool grow_and_append(std::span<const Element> more) {
-            const std::size_t wanted = size_ + more.size() + step;
-            Vector<Element> old;
-            if (wanted > room_.capacity()) {
-                old.swap(room_);
-                room_.reserve(2 * wanted);
-                room_.assign(old.begin(), old.end());
-            }
-            room_.resize(wanted);
-            for (const Element& element : more) room_[size_++] = element;
-            return true;
-        }
-
-        static constexpr std::size_t step = 128;
-        Vector<Element> room_;
-        std::size_t size_ = 0;
-    };
-};
-
-} // namespace ctisel
-
-// ---- ctisel/select/instruction_list.hpp
-// A ready-made sink that keeps what it receives.
-
-#include <cstddef>
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
-
-struct instruction_view {
-    opcode code{};
-    std::span<const operand> operands;
-};
-
-/// A block's label, and the position of its first instruction.
-struct block_start {
-    std::uint32_t label = 0;
-    std::uint32_t first = 0;
-};
-
-template <class Storage>
-class basic_instruction_list {
-public:
-    constexpr void emit(opcode code, std::span<const operand> operands) {
-        keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
-        overflowed_ = overflowed_ || !operands_.try_append(operands);
-    }
-    constexpr void extend(const operand& extra) { keep(operands_, extra); }
-    constexpr void begin_block(std::uint32_t label) {
-        keep(blocks_, block_start{label, static_cast<std::uint32_t>(size())});
-    }
-
-    constexpr std::size_t size() const { return instructions_.size(); }
-    constexpr instruction_view operator[](std::size_t position) const {
-        const entry* at = instructions_.data() + position;
-        const std::size_t end = position + 1 < size() ? at[1].first_operand : operands_.size();
-        return {at->code, {operands_.data() + at->first_operand, end - at->first_operand}};
-    }
-    constexpr std::span<const block_start> blocks() const {
-        return {blocks_.data(), blocks_.size()};
-    }
-
-    /// True once something did not fit. The list is then incomplete, and `select` reports it.
-    constexpr bool overflowed() const { return overflowed_; }
-
-    /// Empties the list and keeps its memory.
-    constexpr void clear() {
-        instructions_.clear();
-        operands_.clear();
-        blocks_.clear();
-        overflowed_ = false;
-    }
-
-private:
-    struct entry {
-        opcode code{};
-        std::uint32_t first_operand = 0;
-    };
-
-    constexpr void keep(auto& array, const auto& element) {
-        if (overflowed_ || !array.try_push(element)) overflowed_ = true;
-    }
-
-    typename Storage::template array<entry> instructions_;
-    typename Storage::template array<operand, 4> operands_;
-    typename Storage::template array<block_start> blocks_;
-    bool overflowed_ = false;
-};
-
-/// Holds `Capacity` instructions, with four operands each on average, and uses no heap.
-template <std::size_t Capacity = 64>
-using instruction_list = basic_instruction_list<fixed_storage<Capacity>>;
-
-} // namespace ctisel
-
-// ---- ctisel/backend/regalloc/flow_graph.hpp
-// Finds a function's blocks and edges, and what each edge gives to each phi.
-
-#include <bit>
-#include <cstdint>
-#include <span>
-
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 class flow_graph_builder {
 public:
     explicit flow_graph_builder(function& f) : f_(f) {}
 
-    bool find_edges(std::span<const block_start> starts) {
+    /// The first block's arguments move to a block before it. So they arrive once, even if a loop
+    /// leads back there, and before anything has overwritten their registers.
+    template <class Code>
+    bool read(const Code& code, const auto& opcodes) {
         // Code from an IR without control flow is one block.
         static constexpr block_start only_block[1]{};
+        std::span<const block_start> starts = code.blocks();
         if (starts.empty()) starts = only_block;
+        if (starts[0].first != 0) return malformed(0);
+        if (code.size() + starts.size() > most_operands_in_all)
+            return f_.fail(allocation_error::malformed_instruction);
 
-        f_.blocks = f_.memory.take<block>(starts.size() + 1);
-        f_.edges = f_.memory.take_uninitialised<edge>(f_.edge_limit);
-        buckets_ = f_.memory.take<std::uint32_t>(std::bit_ceil(2 * starts.size()));
+        const auto size = static_cast<std::uint32_t>(code.size());
+        f_.blocks = f_.memory.take_uninitialised<block>(starts.size() + 1);
+        f_.instructions = f_.memory.take_uninitialised<instruction>(size + f_.blocks.size());
+        if (!f_.has_memory()) return false;
+        for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
+            const std::uint32_t given = id == 0 ? 0 : id - 1;
+            const std::uint32_t end = given + 1 < starts.size() ? starts[given + 1].first : size;
+            if (starts[given].first > end || end > size) return malformed(starts[given].first);
+            if (!read_block(id, starts[given], end, code, opcodes)) return false;
+        }
+        f_.instructions = f_.instructions.first(instruction_count_);
+        if (f_.instructions.back().falls_into_next()) return malformed(size - (size != 0 ? 1 : 0));
+        f_.operand_links = f_.memory.take_uninitialised<std::uint32_t>(f_.operand_count);
+        f_.operand_units = f_.memory.take_uninitialised<register_unit>(f_.operand_count);
+        return f_.has_memory();
+    }
+
+    bool find_edges() {
+        std::size_t bucket_count = 4;
+        while (bucket_count < 2 * f_.blocks.size()) bucket_count *= 2;
+        f_.edges = f_.memory.take_uninitialised<edge>(edge_limit_);
+        buckets_ = f_.memory.take<std::uint32_t>(bucket_count);
         latest_edge_to_ = f_.memory.take<std::uint32_t>(f_.blocks.size());
-        if (!f_.has_memory() || !cut_blocks(starts)) return false;
-
-        f_.edges[edge_count_++] = {.from = 0, .to = 1, .registers = {}, .edits = {}};
-        f_.blocks[0].edges = {0, 1};
-        for (std::uint32_t id = 1; id < f_.blocks.size(); ++id) {
-            if (!read_block(id)) return false;
+        if (!f_.has_memory() || !index_labels()) return false;
+        for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
+            block& it = f_.blocks[id];
+            it.edges.first = edge_count_;
+            for (std::uint32_t at = it.first_exit; at < it.instructions.end; ++at) {
+                if (f_.instructions[at].has(may_leave) && !add_edges(id, at)) return false;
+            }
+            it.edges.end = edge_count_;
         }
         f_.edges = f_.edges.first(edge_count_);
         return true;
@@ -2716,6 +5091,7 @@ public:
 
     /// Needs the incoming edges, which ordering the blocks lists.
     bool find_phi_inputs() {
+        if (phi_operand_count_ == 0) return true;
         f_.phi_inputs = f_.memory.take<const operand*>(phi_operand_count_ / 2);
         const std::span<row> rows = f_.memory.take<row>(f_.blocks.size());
         if (!f_.has_memory()) return false;
@@ -2732,8 +5108,62 @@ private:
         std::uint32_t first = 0;
     };
 
-    bool malformed(std::uint32_t at) {
-        return f_.fail(allocation_error::malformed_control_flow, at);
+    bool malformed(std::uint32_t source) {
+        return f_.fail(allocation_error::malformed_control_flow, source);
+    }
+    bool malformed_at(std::uint32_t at) { return malformed(f_.instructions[at].source); }
+
+    template <class Code>
+    bool read_block(std::uint32_t id, block_start start, std::uint32_t end, const Code& code,
+                    const auto& opcodes) {
+        instruction* const first = f_.instructions.data() + instruction_count_;
+        instruction* next = first;
+        std::uint32_t operand_count = f_.operand_count;
+        std::uint32_t phi_count = 0;
+        std::uint32_t first_exit = none;
+        unsigned shapes = 0;
+        for (std::uint32_t source = start.first; source < end; ++source) {
+            const auto [given, operands] = code[source];
+            if (id <= 1 && (given == opcode::argument) != (id == 0)) continue;
+            if (static_cast<std::size_t>(given) >= opcodes.size() ||
+                operands.size() > most_operands_in_all - operand_count) {
+                return f_.fail(allocation_error::malformed_instruction, source);
+            }
+            if ((shapes & ends_block) != 0) return malformed(source - 1);
+            const auto count = static_cast<std::uint32_t>(operands.size());
+            const std::uint16_t shape = opcodes[static_cast<std::size_t>(given)].shape;
+            *next = {operands.data(), count, operand_count, source, 0, given, shape};
+            operand_count += count;
+            f_.most_operands = larger(f_.most_operands, count);
+            shapes |= shape;
+            if (given == opcode::phi) {
+                if (next != first + phi_count++) return malformed(source);
+                phi_operand_count_ += count;
+            } else if ((shape & may_leave) != 0) {
+                first_exit = smaller(first_exit, static_cast<std::uint32_t>(next - first));
+                edge_limit_ += count;
+                if ((shape & only_leaves) != 0 && count == 1 &&
+                    operands[0].kind == operand_kind::label)
+                    next->kind = treatment::jump;
+            }
+            ++next;
+        }
+        if ((shapes & ends_block) == 0) {
+            *next++ = instruction::fall_through(end);
+            ++edge_limit_;
+        }
+        const auto size = static_cast<std::uint32_t>(next - first);
+        f_.blocks[id] = {.label = start.label,
+                         .instructions = {instruction_count_, instruction_count_ + size},
+                         .first_exit = instruction_count_ + smaller(first_exit, size - 1),
+                         .phi_count = phi_count,
+                         .has_call = (shapes & makes_call) != 0,
+                         .returns =
+                             (next[-1].shape & (passes_values | makes_call)) == passes_values};
+        instruction_count_ += size;
+        f_.operand_count = operand_count;
+        f_.most_operands = larger(f_.most_operands, phi_count);
+        return true;
     }
 
     /// The bucket that holds the label's block, or else 0: the prologue has no label.
@@ -2745,64 +5175,31 @@ private:
         }
     }
 
-    bool cut_blocks(std::span<const block_start> starts) {
-        const auto size = static_cast<std::uint32_t>(f_.instructions.size());
-        if (starts[0].first != 0) return malformed(0);
+    bool index_labels() {
         for (std::uint32_t id = 1; id < f_.blocks.size(); ++id) {
-            const block_start& start = starts[id - 1];
-            const std::uint32_t end = id < starts.size() ? starts[id].first : size;
-            std::uint32_t& bucket = bucket_of(start.label);
+            const block& it = f_.blocks[id];
+            std::uint32_t& bucket = bucket_of(it.label);
             // Labels must leave room for new ones: at most one for each edge and the prologue.
-            if (start.first >= end || end > size || bucket != 0 ||
-                start.label >= none - 1 - f_.edge_limit) {
-                return malformed(start.first);
-            }
+            if (bucket != 0 || it.label >= none - 1 - edge_limit_)
+                return malformed_at(it.instructions.first);
             bucket = id;
-            f_.blocks[id].label = start.label;
-            f_.blocks[id].instructions = {start.first, end};
-            f_.result.label_count = larger(f_.result.label_count, start.label + 1);
+            f_.result.label_count = larger(f_.result.label_count, it.label + 1);
         }
-        // Arguments arrive once, even if a loop leads back to the first block.
-        index_range& entry = f_.blocks[1].instructions;
-        while (entry.first + 1 < entry.end && f_.instructions[entry.first].code == opcode::argument)
-            ++entry.first;
-        f_.blocks[0].instructions = {0, entry.first};
-        return true;
-    }
-
-    bool read_block(std::uint32_t id) {
-        block& it = f_.blocks[id];
-        it.edges.first = edge_count_;
-        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
-            const instruction& each = f_.instructions[at];
-            const instruction_traits& traits = f_.traits_of(each);
-            const bool ends_block = traits.is_terminator && !traits.falls_through;
-            if (ends_block != (at + 1 == it.instructions.end)) return malformed(at);
-            if (each.code == opcode::phi) {
-                if (at != it.instructions.first + it.phi_count++) return malformed(at);
-                phi_operand_count_ += each.operand_count;
-            }
-            it.has_call |= traits.is_call;
-            it.returns |= traits.is_return;
-            if (traits.is_terminator && !add_edges(id, at)) return false;
-        }
-        it.edges.end = edge_count_;
-        f_.most_operands = larger(f_.most_operands, it.phi_count);
         return true;
     }
 
     /// One edge for each distinct label, however often a jump table repeats it.
     bool add_edges(std::uint32_t from, std::uint32_t at) {
         const instruction& it = f_.instructions[at];
+        if (it.falls_into_next()) f_.edges[edge_count_++] = {from, from + 1, at};
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             if (it.first[i].kind != operand_kind::label) continue;
             const std::uint32_t to = bucket_of(it.first[i].id);
-            if (to == 0) return malformed(at);
+            if (to == 0) return malformed(it.source);
             std::uint32_t& latest = latest_edge_to_[to];
             if (f_.edges[latest].instruction != at) {
                 latest = edge_count_++;
-                f_.edges[latest] = {
-                    .from = from, .to = to, .instruction = at, .registers = {}, .edits = {}};
+                f_.edges[latest] = {from, to, at};
             }
             f_.operand_links[it.first_operand + i] = latest;
         }
@@ -2817,16 +5214,16 @@ private:
             if (source.target != id) {
                 source = {id, input_count_};
                 input_count_ += it.phi_count;
-                if (input_count_ > f_.phi_inputs.size()) return malformed(it.instructions.first);
+                if (input_count_ > f_.phi_inputs.size()) return malformed_at(it.instructions.first);
             }
             f_.edges[e].first_phi_input = source.first;
         }
         for (std::uint32_t phi = 0; phi < it.phi_count; ++phi) {
-            if (!read_phi(id, phi, rows)) return malformed(it.instructions.first + phi);
+            if (!read_phi(id, phi, rows)) return malformed_at(it.instructions.first + phi);
         }
         for (std::uint32_t input = first_input; input < input_count_; ++input) {
             if (f_.phi_inputs[input] == nullptr)
-                return malformed(it.instructions.first + (input - first_input) % it.phi_count);
+                return malformed_at(it.instructions.first + (input - first_input) % it.phi_count);
         }
         return true;
     }
@@ -2854,27 +5251,32 @@ private:
     function& f_;
     std::span<std::uint32_t> buckets_;
     std::span<std::uint32_t> latest_edge_to_;
+    std::uint32_t instruction_count_ = 0;
+    std::uint32_t edge_limit_ = 0;
     std::uint32_t edge_count_ = 0;
     std::uint32_t phi_operand_count_ = 0;
     std::uint32_t input_count_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/definitions.hpp
+// ---- ctisel/backend/regalloc/thorough/definitions.hpp
 // What happens when the scan passes a value's uses or its definition.
 
 #include <cstdint>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
-inline void pass_use(function& f, const register_file& registers, value& used,
-                     std::uint32_t operand_index) {
+template <class Machine>
+void pass_use(function_on<Machine>& f, const register_file<Machine>& registers, value& used,
+              std::uint32_t operand_index) {
     used.next_use = f.operand_links[operand_index];
     used.last_use = registers.position;
 }
 
-inline void pass_uses(function& f, const register_file& registers, const instruction& it) {
+template <class Machine>
+void pass_uses(function_on<Machine>& f, const register_file<Machine>& registers,
+               const instruction& it) {
     for (std::uint32_t i = 0; i < it.operand_count; ++i) {
         if (it.first[i].kind == operand_kind::virtual_register && !it.first[i].is_output)
             pass_use(f, registers, f.values[it.first[i].id], it.first_operand + i);
@@ -2883,8 +5285,9 @@ inline void pass_uses(function& f, const register_file& registers, const instruc
 
 /// In SSA two values interfere only if one is live where the other is defined. So a value can move
 /// into a slot if none of the slot's earlier users is live now.
-inline bool try_sharing(function& f, const register_file& registers, std::uint32_t id,
-                        location home) {
+template <class Machine>
+bool try_sharing(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
+                 location home) {
     constexpr unsigned most_checks = 12;
     value& it = f.values[id];
     if (home.kind() != location::in_slot) return false;
@@ -2910,8 +5313,9 @@ inline bool try_sharing(function& f, const register_file& registers, std::uint32
 /// Gives a phi, or a value that flows into one, the home of its relatives where it can, so that
 /// an edge need not move it from one slot to another. Until a phi is defined, its `home` is the
 /// one that it should try.
-inline void share_home(function& f, const register_file& registers, std::uint32_t id,
-                       location of_input = {}) {
+template <class Machine>
+void share_home(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
+                location of_input = {}) {
     value& it = f.values[id];
     value* leader = it.leader == none ? nullptr : &f.values[it.leader];
     const bool is_shared = try_sharing(f, registers, id, it.home) ||
@@ -2933,9 +5337,11 @@ inline void share_home(function& f, const register_file& registers, std::uint32_
 }
 
 /// Records that a value has just been written to a register.
-inline void define_in(function& f, register_file& registers, std::uint32_t id, register_unit unit) {
+template <class Machine>
+void define_in(function_on<Machine>& f, register_file<Machine>& registers, std::uint32_t id,
+               register_unit unit) {
     value& it = f.values[id];
-    f.written |= cover(unit, f.class_of(it).span);
+    f.written |= f.units_at(unit, it);
     if (registers.is_dead(it)) return;
     registers.place(id, unit, true);
     if (it.leader == none) return;
@@ -2943,28 +5349,34 @@ inline void define_in(function& f, register_file& registers, std::uint32_t id, r
     if (f.values[it.leader].preferred == absent) f.values[it.leader].preferred = unit;
 }
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/block_entry.hpp
+// ---- ctisel/backend/regalloc/thorough/block_entry.hpp
 // Decides what the registers hold as a block begins. The edges are made to agree afterwards.
 
 #include <array>
 #include <cstdint>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
+template <class Machine>
 class block_entry {
-public:
-    block_entry(function& f, register_file& registers, const liveness& live)
-        : f_(f), registers_(registers), live_(live) {}
+    using unit_set = typename Machine::unit_set;
 
-    void enter(block& it) {
+public:
+    block_entry(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live,
+                std::span<unit_set> room)
+        : f_(f), registers_(registers), live_(live), loop_carried_(room) {}
+
+    void enter(std::uint32_t id) {
+        block& it = f_.blocks[id];
+        loop_carried_[id] = {};
         block_ = &it;
         registers_.current = &it;
         registers_.position = it.start;
         registers_.block_end = it.end();
         const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
-        registers_.loop_carried = around == none ? register_set{} : f_.blocks[around].loop_carried;
+        registers_.loop_carried = around == none ? unit_set{} : loop_carried_[around];
         if (!it.receives_values()) {
             registers_.restore({});
             it.registers = registers_.snapshot();
@@ -2977,13 +5389,13 @@ public:
         registers_.drop_dead();
         if (it.incoming_count == 1 && it.phi_count == 0) {
             it.registers = main_->registers;
-            main_->needs_no_edits = true;
+            main_->needs_resolving = false;
             return;
         }
-        const register_set inherited = registers_.residents();
+        const unit_set inherited = registers_.residents();
         drop_what_others_lack();
         if (it.phi_count == 0 && !it.is_header()) {
-            main_->needs_no_edits = registers_.residents() == inherited;
+            main_->needs_resolving = registers_.residents() != inherited;
             it.registers = registers_.snapshot();
             return;
         }
@@ -3014,9 +5426,9 @@ private:
         const operand& input = *f_.phi_inputs[main_->first_phi_input + phi];
         return input.kind == operand_kind::virtual_register ? &f_.values[input.id] : nullptr;
     }
-    register_set free_for(const value& it) const {
-        const class_view& own = f_.class_of(it);
-        return own.allocatable - overlapping(registers_.occupied(), own.span);
+    unit_set free_for(const value& it) const {
+        const auto& own = f_.class_of(it);
+        return own.allocatable - registers_.occupied().overlapped_by(own.span);
     }
 
     edge* likeliest_edge() const {
@@ -3039,8 +5451,8 @@ private:
     /// A value that other edges would have to load stays only if that is likely to pay.
     void drop_what_others_lack() {
         if (block_->incoming_count == 1 || registers_.residents().empty()) return;
-        for (register_set rest = registers_.residents(); !rest.empty();)
-            weight_present_[pop_first(rest)] = 0;
+        for (unit_set rest = registers_.residents(); !rest.empty();)
+            weight_present_[rest.pop_first()] = 0;
         std::uint32_t others = 0;
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& each = f_.edges[e];
@@ -3051,8 +5463,8 @@ private:
                     weight_present_[f_.values[held.id].unit] += each.weight + 1;
             }
         }
-        for (register_set rest = registers_.residents(); !rest.empty();) {
-            const register_unit unit = pop_first(rest);
+        for (unit_set rest = registers_.residents(); !rest.empty();) {
+            const register_unit unit = rest.pop_first();
             value& it = f_.values[registers_.holder(unit)];
             const std::uint32_t lacking = others - weight_present_[unit];
             if (lacking != 0 && !is_worth_loading(it, lacking, main_->weight + others))
@@ -3064,8 +5476,7 @@ private:
         const bool is_used_here = it.next_use <= block_->end();
         if (!is_used_here && (2 * lacking > total || (it.is_constant() && block_->loop == none)))
             return false;
-        if (block_->loop != none && register_file::ignores(f_.blocks[block_->loop], it))
-            return false;
+        if (block_->loop != none && loop_ignores(f_.blocks[block_->loop], it)) return false;
         return f_.machine.survives_calls.contains(it.unit) || !meets_call_before_use(it);
     }
 
@@ -3119,7 +5530,7 @@ private:
     }
 
     /// The registers in which a value can go round the loop undisturbed, most of the time.
-    register_set lasting_for(const value& it) const {
+    unit_set lasting_for(const value& it) const {
         const std::uint32_t until =
             smaller(it.end, block_->loop_end) + (it.definition < block_->start ? 1 : 0);
         return f_.calls_between(block_->start, until) > block_->frequency / 2
@@ -3130,8 +5541,8 @@ private:
     /// Gives registers to what the loop uses, in order of first use, so that no edge back to the
     /// header has to load it.
     void prepare_loop() {
-        for (register_set rest = registers_.residents(); !rest.empty();) {
-            value& it = f_.values[registers_.holder(pop_first(rest))];
+        for (unit_set rest = registers_.residents(); !rest.empty();) {
+            value& it = f_.values[registers_.holder(rest.pop_first())];
             if (!lasting_for(it).contains(it.unit)) registers_.release(it);
         }
         inherit_registers([&](const value& it) { return lasting_for(it); });
@@ -3155,7 +5566,7 @@ private:
 
     void preload_inputs(const instruction& user) {
         // A call has to move its arguments anyway.
-        if (f_.traits_of(user).is_call) return;
+        if (user.has(makes_call)) return;
         for (const operand& each : user.operands()) {
             if (each.kind != operand_kind::virtual_register) continue;
             const value& it = f_.values[each.id];
@@ -3169,8 +5580,8 @@ private:
     void preload(std::uint32_t id) {
         const value& it = f_.values[id];
         const bool is_phi = it.definition == block_->start;
-        register_set lasting = lasting_for(it) & f_.class_of(it).allocatable;
-        register_set free = free_for(it) & lasting;
+        unit_set lasting = lasting_for(it) & f_.class_of(it).allocatable;
+        unit_set free = free_for(it) & lasting;
         if (free.empty() && release_unused(lasting)) free = free_for(it) & lasting;
         if (free.empty() && is_phi && !meets_call_before_use(it)) free = free_for(it);
         if (!free.empty())
@@ -3184,10 +5595,10 @@ private:
         return false;
     }
 
-    bool release_unused(register_set among) {
+    bool release_unused(unit_set among) {
         for (among &= registers_.residents(); !among.empty();) {
-            value& it = f_.values[registers_.holder(pop_first(among))];
-            if (!register_file::ignores(*block_, it)) continue;
+            value& it = f_.values[registers_.holder(among.pop_first())];
+            if (!loop_ignores(*block_, it)) continue;
             registers_.release(it);
             return true;
         }
@@ -3201,33 +5612,34 @@ private:
             it.preferred = it.unit;
             if (it.unit == absent) continue;
             f_.written |= registers_.units_of(it);
-            if (block_->is_header()) block_->loop_carried |= registers_.units_of(it);
+            if (block_->is_header()) loop_carried_[block_->loop] |= registers_.units_of(it);
             if (it.leader != none && f_.values[it.leader].preferred == absent &&
                 f_.values[it.leader].definition > block_->start) {
                 f_.values[it.leader].preferred = it.unit;
             }
         }
-        if (block_->is_header()) registers_.loop_carried = block_->loop_carried;
+        if (block_->is_header()) registers_.loop_carried = loop_carried_[block_->loop];
     }
 
-    function& f_;
-    register_file& registers_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
     const liveness& live_;
+    std::span<unit_set> loop_carried_; ///< By header: the registers of its phis.
     block* block_ = nullptr;
     index_range last_exit_{none, none};
     edge* main_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
-    std::array<std::uint32_t, max_register_units> weight_present_{};
+    std::array<std::uint32_t, unit_set::capacity> weight_present_{};
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/constraints.hpp
+// ---- ctisel/backend/regalloc/thorough/constraints.hpp
 // Gathers what an instruction, its forms and the calling convention demand of each operand.
 
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 struct operand_needs {
     location stack; ///< Set for an argument or a result that is passed in memory.
@@ -3236,21 +5648,27 @@ struct operand_needs {
     bool early_clobber = false;
 };
 
-/// What an instruction does to unreserved registers other than through virtual ones.
-struct named_registers {
-    register_set read;
-    register_set overwritten;
+/// An argument that travels in another class's registers. It gets there through `staging`.
+struct relayed_argument {
+    passing_place place;
+    location* staging = nullptr;
 };
 
+template <class Machine>
 class constraint_reader {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    explicit constraint_reader(function& f)
-        : f_(f), needs_(f.memory.take_uninitialised<operand_needs>(f.most_operands)) {}
+    explicit constraint_reader(function_on<Machine>& f)
+        : f_(f), needs_(f.memory.template take_uninitialised<operand_needs>(f.most_operands)),
+          relayed_{f.memory.template take_uninitialised<relayed_argument>(
+              Machine::may_overflow ? smaller(f.most_operands, unit_set::capacity) : 0)} {}
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
     std::span<const operand_needs> read(const instruction& it) {
         const instruction_traits& traits = f_.traits_of(it);
-        named_ = {};
+        read_ = overwritten_ = {};
+        relayed_.size = 0;
         for (operand_needs& each : needs_.first(it.operand_count)) each = {};
         // A copy is allocated as an instruction that works in place, and then left out.
         if (it.code == opcode::copy) {
@@ -3275,60 +5693,79 @@ public:
         return needs_.first(it.operand_count);
     }
 
-    const named_registers& named() const { return named_; }
+    /// What the instruction does to unreserved registers other than through virtual ones.
+    unit_set read_by_name() const { return read_; }
+    unit_set overwritten() const { return overwritten_; }
+    std::span<const relayed_argument> relayed() const {
+        if (!Machine::may_overflow) return {};
+        return relayed_.all();
+    }
 
 private:
     void add_declared(const instruction_traits& traits, std::uint32_t first) {
         const implicit_operands& implicit = f_.machine.tables.implicit_of(traits);
-        named_.read |= implicit.uses;
-        named_.overwritten |= implicit.defs;
+        read_ |= unit_set(implicit.uses);
+        overwritten_ |= unit_set(implicit.defs);
         for (const operand_constraint& each : f_.machine.tables.operands(traits)) {
             needs_[first++] = {{}, each.tied_to, each.fixed, each.early_clobber};
         }
     }
 
     void add_call(const instruction& it, std::uint32_t declared) {
-        passing_order arguments(f_.machine, f_.machine.callees.arguments, 0);
+        passing_order arguments(f_.machine, f_.machine.callees.arguments, 0,
+                                f_.machine.callees.overflows);
         pass(it, declared, false, arguments, location::outgoing);
         passing_order results(f_.machine, f_.machine.callees.results, arguments.stack_bytes());
         pass(it, declared, true, results, location::outgoing);
-        f_.outgoing_bytes = larger(f_.outgoing_bytes, results.stack_bytes());
+        std::uint32_t bytes = results.stack_bytes();
+        for (const relayed_argument& each : relayed()) {
+            *each.staging = {location::outgoing, round_up(bytes, f_.machine.widest_bytes)};
+            bytes = each.staging->index() + f_.machine.widest_bytes;
+        }
+        f_.outgoing_bytes = larger(f_.outgoing_bytes, bytes);
     }
 
-    void pass(const instruction& it, std::uint32_t first, bool outputs, passing_order& order,
-              location::kinds area) {
+    void pass(const instruction& it, std::uint32_t first, bool outputs,
+              passing_order<Machine>& order, location::kinds area) {
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             if (!it.first[i].is_register() || it.first[i].is_output != outputs) continue;
-            const passing_order::place place = order.next(it.first[i].register_class);
+            const passing_place place =
+                order.next(it.first[i].register_class, it.first[i].value == low_half_of_pair);
+            if (Machine::may_overflow && place.carrier != absent) {
+                relayed_.push({place, &needs_[i].stack});
+                continue;
+            }
             needs_[i].fixed = place.unit;
             if (place.unit == absent) needs_[i].stack = {area, place.offset};
         }
     }
 
     void add_physical(const instruction& it) {
-        register_set supplied;
-        register_set read;
+        unit_set supplied;
+        unit_set read;
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
             if (!each.is_register()) continue;
-            const unsigned span = f_.machine.classes[each.register_class].span;
+            const auto span = f_.machine.classes[each.register_class].span;
             if (needs_[i].fixed != absent && !each.is_output)
-                supplied |= cover(needs_[i].fixed, span);
+                supplied |= unit_set::of(needs_[i].fixed, span);
             if (each.kind == operand_kind::physical_register)
-                (each.is_output ? named_.overwritten : read) |= cover(each.id, span);
+                (each.is_output ? overwritten_ : read) |= unit_set::of(each.id, span);
         }
-        named_.read = ((named_.read - supplied) | read) - f_.machine.reserved;
-        named_.overwritten -= f_.machine.reserved;
+        read_ = ((read_ - supplied) | read) - f_.machine.reserved;
+        overwritten_ -= f_.machine.reserved;
     }
 
-    function& f_;
+    function_on<Machine>& f_;
     std::span<operand_needs> needs_;
-    named_registers named_;
+    bounded_list<relayed_argument> relayed_;
+    unit_set read_;
+    unit_set overwritten_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/operand_solver.hpp
+// ---- ctisel/backend/regalloc/thorough/operand_solver.hpp
 // Chooses registers for the operands of one constrained instruction.
 //
 // The most restricted operands choose first, which nearly always works. Where classes overlap
@@ -3337,33 +5774,40 @@ private:
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// A register for an input, an output, or both if they are tied.
+template <class Machine>
 struct placement {
-    register_set allowed;
-    register_set tried;
-    register_set inputs_before; ///< What earlier placements have taken.
-    register_set outputs_before;
+    using unit_set = typename Machine::unit_set;
+
+    unit_set allowed;
+    unit_set tried;
+    unit_set inputs_before; ///< What earlier placements have taken.
+    unit_set outputs_before;
     std::uint32_t input = none;
     std::uint32_t output = none;
     std::uint32_t priority = 0; ///< The lowest chooses first.
     location source;
     std::uint8_t carrier = absent; ///< The class that the input is brought here in.
-    std::uint8_t span = 1;
+    [[no_unique_address]] typename Machine::span_type span = 1;
     register_unit unit = absent;
     bool is_early = false;
 };
 
+template <class Machine>
 class operand_solver {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    operand_solver(function& f, std::span<placement> room, register_file& registers)
+    operand_solver(function_on<Machine>& f, std::span<placement<Machine>> room,
+                   register_file<Machine>& registers)
         : f_(f), registers_(registers), placements_{room} {}
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.
-    bool solve(const instruction& it, std::span<const operand_needs> needs, register_set busy,
-               register_set lost) {
+    bool solve(const instruction& it, std::span<const operand_needs> needs, unit_set busy,
+               unit_set lost) {
         it_ = &it;
         lost_ = lost;
         dying_ = {};
@@ -3372,14 +5816,14 @@ public:
             if (it.first[i].is_register() && !describe(i, needs)) return false;
         }
         if (placements_.overflowed || !search(busy)) return false;
-        for (const placement& each : placements()) {
+        for (const placement<Machine>& each : placements()) {
             if (each.input != none) f_.operand_units[it.first_operand + each.input] = each.unit;
             if (each.output != none) f_.operand_units[it.first_operand + each.output] = each.unit;
         }
         return true;
     }
 
-    std::span<const placement> placements() const { return placements_.all(); }
+    std::span<const placement<Machine>> placements() const { return placements_.all(); }
 
 private:
     static constexpr unsigned most_retries = 4096;
@@ -3400,7 +5844,7 @@ private:
         if (own.stack.kind() != location::nowhere || (given.is_output && own.tied_to != absent))
             return true;
 
-        placement added;
+        placement<Machine> added;
         added.allowed = f_.machine.classes[given.register_class].allocatable;
         added.span = f_.machine.classes[given.register_class].span;
         register_unit fixed = own.fixed;
@@ -3421,9 +5865,10 @@ private:
             add_input(added, index);
         }
         if (fixed != absent) {
-            if (!may_be_reserved && !(cover(fixed, added.span) & f_.machine.reserved).empty())
+            if (!may_be_reserved &&
+                !(unit_set::of(fixed, added.span) & f_.machine.reserved).empty())
                 return false;
-            added.allowed = register_set::of(fixed);
+            added.allowed = unit_set::of(fixed);
         } else {
             restrict_choice(added);
         }
@@ -3431,8 +5876,9 @@ private:
         return true;
     }
 
-    void add_tied_output(placement& added, std::uint32_t index, const operand_needs& needs) const {
-        const class_view& result = f_.machine.classes[it_->first[index].register_class];
+    void add_tied_output(placement<Machine>& added, std::uint32_t index,
+                         const operand_needs& needs) const {
+        const auto& result = f_.machine.classes[it_->first[index].register_class];
         added.output = index;
         added.is_early = needs.early_clobber;
         if (it_->code == opcode::copy) added.allowed = result.allocatable;
@@ -3440,14 +5886,14 @@ private:
         added.span = static_cast<std::uint8_t>(larger(added.span, result.span));
     }
 
-    void add_input(placement& added, std::uint32_t index) {
+    void add_input(placement<Machine>& added, std::uint32_t index) {
         const operand& given = it_->first[index];
         added.input = index;
         added.source = registers_.find(given);
         added.carrier = given.register_class;
         if (!is_virtual(index)) return;
         const value& used = f_.values[given.id];
-        const class_view& own = f_.class_of(used);
+        const auto& own = f_.class_of(used);
         // A joined register is read whole, even for one of its parts.
         if (own.span > f_.machine.classes[added.carrier].span) {
             added.carrier = used.register_class;
@@ -3457,17 +5903,17 @@ private:
         if (used.unit != absent && registers_.is_dead(used)) dying_ |= registers_.units_of(used);
     }
 
-    void restrict_choice(placement& added) const {
-        if (added.output != none) added.allowed -= overlapping(lost_, added.span);
+    void restrict_choice(placement<Machine>& added) const {
+        if (added.output != none) added.allowed -= lost_.overlapped_by(added.span);
         // The epilogue has restored these by the time that a return reads its operands.
-        if (f_.traits_of(*it_).is_return)
-            added.allowed -= overlapping(f_.machine.must_save, added.span);
+        if (it_->has(passes_values) && !it_->has(makes_call))
+            added.allowed -= f_.machine.must_save.overlapped_by(added.span);
         const bool is_settled = added.source.is_register() && added.output == none;
-        added.priority = (static_cast<std::uint32_t>(added.allowed.size()) * 4 / added.span) * 4 +
+        added.priority = (added.allowed.size() * 4 / added.span) * 4 +
                          (is_settled ? 1 : (added.input != none ? 2 : 3));
     }
 
-    void insert(const placement& added) {
+    void insert(const placement<Machine>& added) {
         placements_.push(added);
         std::uint32_t at = placements_.size - 1;
         if (placements_.overflowed || at == 0 || placements_[at - 1].priority <= added.priority)
@@ -3477,14 +5923,14 @@ private:
         placements_[at] = added;
     }
 
-    bool search(register_set inputs) {
-        register_set outputs;
+    bool search(unit_set inputs) {
+        unit_set outputs;
         unsigned retries = 0;
         for (std::uint32_t at = 0; at < placements_.size;) {
-            placement& it = placements_[at];
+            placement<Machine>& it = placements_[at];
             it.inputs_before = inputs;
             it.outputs_before = outputs;
-            const register_set open = candidates(at) - it.tried;
+            const unit_set open = candidates(at) - it.tried;
             if (open.empty()) {
                 it.tried = {};
                 if (at == 0 || ++retries > most_retries) return false;
@@ -3493,31 +5939,31 @@ private:
                 continue;
             }
             it.unit = it.priority == 0 ? open.first() : pick(it, open);
-            it.tried |= register_set::of(it.unit);
-            if (it.input != none || it.is_early) inputs |= cover(it.unit, it.span);
-            if (it.output != none) outputs |= cover(it.unit, it.span);
+            it.tried |= unit_set::of(it.unit);
+            if (it.input != none || it.is_early) inputs |= unit_set::of(it.unit, it.span);
+            if (it.output != none) outputs |= unit_set::of(it.unit, it.span);
             ++at;
         }
         return true;
     }
 
-    register_set candidates(std::uint32_t at) const {
-        const placement& it = placements_[at];
-        register_set open = it.allowed;
-        if (it.output != none) open -= overlapping(it.outputs_before, it.span);
+    unit_set candidates(std::uint32_t at) const {
+        const placement<Machine>& it = placements_[at];
+        unit_set open = it.allowed;
+        if (it.output != none) open -= it.outputs_before.overlapped_by(it.span);
         if (it.input == none && !it.is_early) return open;
-        const register_set taken = open & overlapping(it.inputs_before, it.span);
+        const unit_set taken = open & it.inputs_before.overlapped_by(it.span);
         if (taken.empty() || it.is_early) return open - taken;
         open -= taken;
         // Two inputs that are the same value can share.
-        for (const placement& earlier : placements_.room.first(at)) {
+        for (const placement<Machine>& earlier : placements_.room.first(at)) {
             if (earlier.source == it.source && earlier.span == it.span && !earlier.is_early)
-                open |= taken & register_set::of(earlier.unit);
+                open |= taken & unit_set::of(earlier.unit);
         }
         return open;
     }
 
-    register_unit pick(const placement& it, register_set open) const {
+    register_unit pick(const placement<Machine>& it, unit_set open) const {
         const value* subject = nullptr;
         if (it.output != none) {
             subject = &f_.values[it_->first[it.output].id];
@@ -3526,30 +5972,30 @@ private:
         } else {
             subject = &f_.values[it_->first[it.input].id];
         }
-        register_set unavailable = registers_.occupied();
+        unit_set unavailable = registers_.occupied();
         if (it.input == none && !it.is_early) {
             unavailable -= dying_;
         } else if (it.source.is_register() && (open & dying_).contains(it.source.unit())) {
             return it.source.unit();
         }
         if (it.input != none && is_virtual(it.input))
-            open = preferring(open, f_.class_of(f_.values[it_->first[it.input].id]).units);
-        const register_set free = open - overlapping(unavailable, it.span);
+            open = open.preferring(f_.class_of(f_.values[it_->first[it.input].id]).units);
+        const unit_set free = open - unavailable.overlapped_by(it.span);
         return free.empty() ? registers_.cheapest_to_free(open, it.span)
                             : registers_.choose(free, *subject);
     }
 
-    function& f_;
-    register_file& registers_;
-    bounded_list<placement> placements_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    bounded_list<placement<Machine>> placements_;
     const instruction* it_ = nullptr;
-    register_set lost_;
-    register_set dying_;
+    unit_set lost_;
+    unit_set dying_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/constrained.hpp
+// ---- ctisel/backend/regalloc/thorough/constrained.hpp
 // Allocates any instruction: calls, fixed and named registers, early clobbers, joined registers.
 //
 // It first decides where every operand goes, then where the values in the way go, and gets there
@@ -3559,53 +6005,92 @@ private:
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
+template <class Machine>
 class constrained_allocator {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    constrained_allocator(function& f, register_file& registers, constraint_reader& constraints,
-                          parallel_move& moves, operand_solver& solver)
+    constrained_allocator(function_on<Machine>& f, register_file<Machine>& registers,
+                          constraint_reader<Machine>& constraints, parallel_move<Machine>& moves,
+                          operand_solver<Machine>& solver)
         : f_(f), registers_(registers), constraints_(constraints), moves_(moves), solver_(solver) {}
 
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
         const std::span<const operand_needs> needs = constraints_.read(it);
-        const register_set pinned_before = f_.pinned.empty() ? register_set{} : f_.pinned[at];
-        const register_set pinned_after = f_.pinned.empty() ? register_set{} : f_.pinned[at + 1];
-        is_call_ = f_.traits_of(it).is_call;
-        destroyed_ = constraints_.named().overwritten;
+        const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
+        const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
+        is_call_ = it.has(makes_call);
+        moves_.begin(registers_.current->frequency);
+        destroyed_ = constraints_.overwritten();
+
+        unit_set carriers;
+        for (const relayed_argument& each : constraints_.relayed())
+            carriers |= each.place.units<unit_set>();
+        destroyed_ |= carriers;
 
         pass_uses(f_, registers_, it);
-        if (!solver_.solve(it, needs, pinned_before, destroyed_ | pinned_after)) {
-            f_.fail(allocation_error::impossible_constraints, at);
+        if (!solver_.solve(it, needs, pinned_before | carriers, destroyed_ | pinned_after)) {
+            f_.fail(allocation_error::impossible_constraints, it.source);
             return;
         }
         if (is_call_) destroyed_ |= f_.machine.allocatable - f_.machine.survives_calls;
 
+        placed_ = solver_.placements();
         move_inputs(it, needs);
-        release_dead_inputs(it);
-        rescue_survivors(pinned_before | pinned_after);
-        moves_.resolve((registers_.occupied() - arriving_) | pinned_before,
-                       registers_.current->frequency);
+        make_way(it, pinned_before, pinned_after);
+        for (const relayed_argument& each : constraints_.relayed())
+            send_relayed(*each.staging, each.place, relay_edits(f_));
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
         f_.written |= destroyed_;
         define_outputs(it, needs, pinned_after);
     }
 
+    /// The short way, for a call or a return whose operands have their units already. False if one
+    /// turns out to be part of a joined register.
+    bool try_register_call(instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (each.kind == operand_kind::virtual_register &&
+                f_.class_of(f_.values[each.id]).span != 1)
+                return false;
+        }
+        is_call_ = it.has(makes_call);
+        moves_.begin(registers_.current->frequency);
+        destroyed_ = is_call_ ? f_.machine.allocatable - f_.machine.survives_calls : unit_set{};
+        filled_ = arriving_ = {};
+        placed_ = {};
+        const register_unit* units = f_.operand_units.data() + it.first_operand;
+        const std::uint32_t first = f_.declared_count(it);
+        for (std::uint32_t i = first; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.is_output) {
+                destroyed_ |= unit_set::of(units[i]);
+                continue;
+            }
+            fill(units[i], 1, each.register_class, registers_.find(each), each);
+            if (each.kind == operand_kind::virtual_register)
+                pass_use(f_, registers_, f_.values[each.id], it.first_operand + i);
+        }
+        make_way(it, {}, {});
+        f_.written |= destroyed_;
+        for (std::uint32_t i = first; i < it.operand_count; ++i) {
+            if (it.first[i].is_output) define_in(f_, registers_, it.first[i].id, units[i]);
+        }
+        return true;
+    }
+
 private:
     void move_inputs(const instruction& it, std::span<const operand_needs> needs) {
         filled_ = {};
         arriving_ = {};
-        for (const placement& each : solver_.placements()) {
-            const register_set units = cover(each.unit, each.span);
+        for (const placement<Machine>& each : placed_) {
+            const unit_set units = unit_set::of(each.unit, each.span);
             if (each.output != none) destroyed_ |= units;
             if (each.input == none || filled_.contains(each.unit)) continue;
-            filled_ |= units;
-            if (each.source != location::of(each.unit)) arriving_ |= units;
-            const operand& input = it.first[each.input];
-            const std::uint8_t own = registers_.class_of(input);
-            moves_.add(location::of(each.unit), each.carrier, each.source, own);
+            fill(each.unit, each.span, each.carrier, each.source, it.first[each.input]);
         }
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
@@ -3613,6 +6098,22 @@ private:
             moves_.add(needs[i].stack, each.register_class, registers_.find(each),
                        registers_.class_of(each));
         }
+    }
+
+    void fill(register_unit unit, typename Machine::span_type span, std::uint8_t carrier,
+              location source, const operand& input) {
+        filled_ |= unit_set::of(unit, span);
+        if (source != location::of(unit)) arriving_ |= unit_set::of(unit, span);
+        moves_.add(location::of(unit), carrier, source, registers_.class_of(input));
+    }
+
+    /// Performs the moves of the inputs, and of the values that are in the way.
+    void make_way(const instruction& it, unit_set pinned_before, unit_set pinned_after) {
+        release_dead_inputs(it);
+        rescue_survivors(pinned_before | pinned_after);
+        moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
+        for (const resident& each : std::span(rescued_).first(rescued_count_))
+            registers_.place(each.id, each.unit, each.is_dirty);
     }
 
     void release_dead_inputs(const instruction& it) {
@@ -3625,18 +6126,18 @@ private:
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
     /// are needed soonest first.
-    void rescue_survivors(register_set pinned) {
-        const register_set lost = destroyed_ | arriving_;
-        register_set threatened;
-        for (register_set rest = registers_.occupied() & lost; !rest.empty();)
-            threatened |= register_set::of(f_.values[registers_.holder(pop_first(rest))].unit);
-        register_set unusable = lost | filled_ | pinned | registers_.occupied();
+    void rescue_survivors(unit_set pinned) {
+        const unit_set lost = destroyed_ | arriving_;
+        unit_set threatened;
+        for (unit_set rest = registers_.occupied() & lost; !rest.empty();)
+            threatened |= unit_set::of(f_.values[registers_.holder(rest.pop_first())].unit);
+        unit_set unusable = lost | filled_ | pinned | registers_.occupied();
         rescued_count_ = 0;
 
         while (!threatened.empty()) {
             const bool has_room = !unusable.includes(f_.machine.allocatable);
             const register_unit from = has_room ? soonest(threatened) : threatened.first();
-            threatened -= register_set::of(from);
+            threatened -= unit_set::of(from);
             const std::uint32_t id = registers_.holder(from);
             value& it = f_.values[id];
             const bool is_dirty = registers_.is_dirty(it);
@@ -3648,7 +6149,7 @@ private:
                                it.register_class);
             }
             if (to != absent) {
-                unusable |= cover(to, f_.class_of(it).span);
+                unusable |= unit_set::of(to, f_.class_of(it).span);
                 registers_.release(it);
                 rescued_[rescued_count_++] = {id, to, is_dirty};
             } else if (registers_.evict(id)) {
@@ -3658,11 +6159,11 @@ private:
         }
     }
 
-    register_unit soonest(register_set candidates) const {
+    register_unit soonest(unit_set candidates) const {
         register_unit best = candidates.first();
         std::uint32_t nearest = none;
         while (!candidates.empty()) {
-            const register_unit unit = pop_first(candidates);
+            const register_unit unit = candidates.pop_first();
             const std::uint32_t distance = registers_.distance(f_.values[registers_.holder(unit)]);
             if (distance < nearest) {
                 nearest = distance;
@@ -3672,37 +6173,35 @@ private:
         return best;
     }
 
-    bool can_stay(const value& it, const placement& at) const {
-        const class_view& own = f_.class_of(it);
+    bool can_stay(const value& it, const placement<Machine>& at) const {
+        const auto& own = f_.class_of(it);
         return at.span == own.span && own.allocatable.contains(at.unit) &&
                f_.machine.classes[at.carrier].span == own.span &&
-               (cover(at.unit, at.span) & destroyed_).empty();
+               (unit_set::of(at.unit, at.span) & destroyed_).empty();
     }
 
     register_unit copy_that_survives(const value& it) const {
-        for (const placement& each : solver_.placements()) {
+        for (const placement<Machine>& each : placed_) {
             if (each.source == location::of(it.unit) && can_stay(it, each)) return each.unit;
         }
         return absent;
     }
 
-    register_unit refuge_for(const value& it, register_set unusable) const {
+    register_unit refuge_for(const value& it, unit_set unusable) const {
         if (it.is_constant() || registers_.loop_that_ignores(it) != nullptr) return absent;
         // Outside loops a reload where it is needed is no dearer than a copy here.
         if (is_call_ && !registers_.is_dirty(it) && registers_.current->loop == none) return absent;
         if (f_.calls_between(registers_.position, it.end) < entry_frequency / 2 &&
             registers_.current->frequency < entry_frequency) {
-            unusable |= f_.machine.must_save - f_.written;
+            unusable |= f_.costly();
         }
-        const class_view& own = f_.class_of(it);
-        const register_set free = own.allocatable - overlapping(unusable, own.span);
+        const auto& own = f_.class_of(it);
+        const unit_set free = own.allocatable - unusable.overlapped_by(own.span);
         return free.empty() ? absent : registers_.choose(free, it);
     }
 
     void keep_loaded_inputs(const instruction& it) {
-        for (const resident& each : std::span(rescued_).first(rescued_count_))
-            registers_.place(each.id, each.unit, each.is_dirty);
-        for (const placement& each : solver_.placements()) {
+        for (const placement<Machine>& each : placed_) {
             if (each.input == none || each.source.is_register()) continue;
             const std::uint32_t id = it.first[each.input].id;
             const value& loaded = f_.values[id];
@@ -3713,8 +6212,8 @@ private:
     }
 
     void define_outputs(const instruction& it, std::span<const operand_needs> needs,
-                        register_set pinned) {
-        for (const placement& each : solver_.placements()) {
+                        unit_set pinned) {
+        for (const placement<Machine>& each : placed_) {
             if (each.output == none) continue;
             define_in(f_, registers_, it.first[each.output].id, each.unit);
         }
@@ -3732,100 +6231,113 @@ private:
             moves_.add(home_of(f_, result), each.register_class, needs[i].stack,
                        each.register_class);
         }
-        moves_.resolve(registers_.occupied() | pinned, registers_.current->frequency);
+        moves_.resolve(registers_.occupied() | pinned);
     }
 
-    function& f_;
-    register_file& registers_;
-    constraint_reader& constraints_;
-    parallel_move& moves_;
-    operand_solver& solver_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    constraint_reader<Machine>& constraints_;
+    parallel_move<Machine>& moves_;
+    operand_solver<Machine>& solver_;
 
+    std::span<const placement<Machine>> placed_;
     bool is_call_ = false;
-    register_set destroyed_; ///< By the instruction itself.
-    register_set filled_;    ///< With its inputs.
-    register_set arriving_;  ///< Those of `filled_` that have to be written first.
-    std::array<resident, max_register_units> rescued_;
+    unit_set destroyed_; ///< By the instruction itself.
+    unit_set filled_;    ///< With its inputs.
+    unit_set arriving_;  ///< Those of `filled_` that have to be written first.
+    std::array<resident, unit_set::capacity> rescued_;
     std::uint32_t rescued_count_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/linear_scan.hpp
+// ---- ctisel/backend/regalloc/thorough/linear_scan.hpp
 // The scan: one pass forwards that gives each operand a register.
 //
 // A value keeps its register until it dies or another needs it more, and gets a second chance at
 // its next use. So live ranges split wherever they have to, and their holes are free for others.
 
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <utility>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
+template <class Machine>
 class linear_scan {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    linear_scan(function& f, register_file& registers, const liveness& live,
-                constrained_allocator& constrained,
-                std::span<const passing_order::place> parameters)
-        : f_(f), registers_(registers), entry_(f, registers, live), constrained_(constrained),
+    linear_scan(function_on<Machine>& f, register_file<Machine>& registers,
+                block_entry<Machine>& entry, constrained_allocator<Machine>& constrained,
+                std::span<const passing_place> parameters)
+        : f_(f), registers_(registers), entry_(entry), constrained_(constrained),
           parameters_(parameters) {}
 
-    bool scan(block& it) {
+    bool scan(std::uint32_t id) {
+        block& it = f_.blocks[id];
         it.first_edit = f_.edits.size;
-        entry_.enter(it);
+        entry_.enter(id);
+        index_range snapshot = no_snapshot;
         std::uint32_t next_edge = it.edges.first;
-        bool has_snapshot = false;
-        index_range snapshot;
-        const auto leave_along = [&](edge& leaving) {
-            if (!f_.blocks[leaving.to].receives_values()) return;
-            if (!std::exchange(has_snapshot, true)) snapshot = registers_.snapshot();
-            leaving.registers = snapshot;
-        };
-
+        registers_.position += it.phi_count;
         for (std::uint32_t at = it.instructions.first + it.phi_count; at < it.instructions.end;
              ++at) {
             instruction& each = f_.instructions[at];
-            registers_.position = it.position_of(at);
-            if (each.code == opcode::argument) {
-                receive_argument(at);
-            } else if (each.is_constant || (!each.is_constrained && try_plain(each))) {
-                each.edits_end = f_.edits.size;
-            } else {
-                constrained_.allocate(at);
+            ++registers_.position;
+            if (each.kind != treatment::jump) snapshot = no_snapshot;
+            if (!allocate(each, at)) return false;
+            if (!each.has(may_leave)) continue;
+            for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
+                edge& leaving = f_.edges[next_edge];
+                if (!f_.blocks[leaving.to].receives_values()) continue;
+                if (snapshot == no_snapshot) snapshot = registers_.snapshot();
+                leaving.registers = snapshot;
+                leaving.needs_resolving = true;
             }
-            if (!f_.result) {
-                f_.result.instruction = at;
-                return false;
-            }
-            has_snapshot = has_snapshot && each.is_jump;
-            for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge)
-                leave_along(f_.edges[next_edge]);
         }
-        if (it.rank == 0) leave_along(f_.edges[0]);
-        entry_.note_exit(has_snapshot ? snapshot : index_range{none, none});
+        entry_.note_exit(snapshot);
         return true;
     }
 
 private:
-    void receive_argument(std::uint32_t at) {
-        instruction& it = f_.instructions[at];
+    static constexpr index_range no_snapshot{none, none};
+
+    bool allocate(instruction& it, std::uint32_t at) {
+        bool is_done = true;
+        switch (it.kind) {
+        case treatment::plain: is_done = try_plain(it); break;
+        case treatment::in_place: is_done = try_in_place(it); break;
+        case treatment::argument: receive_argument(it); break;
+        case treatment::register_call: is_done = constrained_.try_register_call(it); break;
+        case treatment::constrained: is_done = false; break;
+        default: break;
+        }
+        it.edits_end = f_.edits.size;
+        if (!is_done) constrained_.allocate(at);
+        if (!f_.result) f_.result.instruction = it.source;
+        return static_cast<bool>(f_.result);
+    }
+
+    void receive_argument(const instruction& it) {
         const auto position = static_cast<std::size_t>(it.first[1].value);
-        const passing_order::place place = parameters_[2 * position + it.first[1].id];
+        const passing_place place = parameters_[2 * position + it.first[1].id];
         const std::uint8_t passed_in = place.register_class;
         value& argument = f_.values[it.first->id];
-        const class_view& own = f_.class_of(argument);
+        const auto& own = f_.class_of(argument);
         register_unit& unit = f_.operand_units[it.first_operand];
         unit = absent;
         if (passed_in == absent || (f_.machine.classes[passed_in].movable & own.units).empty()) {
-            f_.fail(allocation_error::malformed_instruction, at);
+            f_.fail(allocation_error::malformed_instruction);
         } else if (place.unit == absent) {
             argument.home = {location::incoming, place.offset};
+        } else if (Machine::may_overflow && place.carrier != absent) {
+            move_in(f_, argument, add_slot(f_, absent));
+            receive_relayed(argument.home, place, relay_edits(f_));
         } else if (own.allocatable.contains(place.unit) &&
                    !registers_.occupied().contains(place.unit)) {
             unit = place.unit;
-            const register_set written = f_.written;
+            const unit_set written = f_.written;
             define_in(f_, registers_, it.first->id, unit);
             f_.written = written;
         } else {
@@ -3833,17 +6345,13 @@ private:
             add_edit(f_, home_of(f_, argument), location::of(place.unit), argument.register_class,
                      passed_in);
         }
-        it.edits_end = f_.edits.size;
     }
 
-    /// Nearly every instruction has only single registers, and at most one result and one tie.
-    /// False if it needs the general treatment after all; the inputs loaded so far stay loaded.
+    /// False if the instruction needs the general treatment after all; the inputs loaded so far
+    /// stay loaded.
     bool try_plain(const instruction& it) {
-        const std::uint8_t tied = it.tied_input;
-        register_set inputs;
-        if (!load_inputs(it, tied, inputs)) return false;
-        if (tied != absent) return try_in_place(it, tied, inputs);
-
+        unit_set inputs;
+        if (!load_inputs(it, absent, inputs)) return false;
         if (it.has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
             return false;
         for_each_input(it, [&](std::uint32_t i, value& used) {
@@ -3852,24 +6360,38 @@ private:
         });
         if (it.has_result) {
             const value& result = f_.values[it.first->id];
-            define_result(it, take_register(f_.class_of(result).allocatable, result));
+            const unit_set allowed = f_.class_of(result).allocatable;
+            define_result(it, f_.machine.convention.prefers_in_place && (it.inputs & 2U) != 0
+                                  ? take_input_register(it, allowed, result)
+                                  : take_register(allowed, result));
         }
         return true;
     }
 
+    /// As `take_register`, but if possible the one that the first input has just left.
+    register_unit take_input_register(const instruction& it, unit_set allowed,
+                                      const value& result) {
+        register_unit* units = f_.operand_units.data() + it.first_operand;
+        const bool commutes = commuted_input(it, 1) != nullptr;
+        const unit_set inputs = unit_set::of(units[1]) | unit_set::of(units[commutes ? 2 : 1]);
+        const register_unit unit = take_register(allowed, result, inputs);
+        if (commutes && unit == units[2]) std::swap(units[1], units[2]);
+        return unit;
+    }
+
     /// Leaves a tied input that is not in a register alone: it can go straight to the result's.
-    bool load_inputs(const instruction& it, std::uint8_t tied, register_set& inputs) {
+    bool load_inputs(const instruction& it, std::uint8_t tied, unit_set& inputs) {
         register_unit* units = f_.operand_units.data() + it.first_operand;
         bool is_complete = true;
         bool is_plain = true;
         for_each_input(it, [&](std::uint32_t i, const value& used) {
             units[i] = used.unit;
-            if (f_.machine.has_joined_registers) is_plain &= f_.class_of(used).span == 1;
+            is_plain &= f_.class_of(used).span == 1;
             if (used.unit == absent) {
                 is_complete &= i == tied;
                 return;
             }
-            const register_set held = register_set::of(used.unit);
+            const unit_set held = unit_set::of(used.unit);
             is_plain &= f_.machine.classes[it.first[i].register_class].units.includes(held);
             inputs |= held;
         });
@@ -3884,34 +6406,36 @@ private:
 
     void for_each_input(const instruction& it, auto visit) {
         for (std::uint32_t rest = it.inputs; rest != 0; rest &= rest - 1) {
-            const auto index = static_cast<std::uint32_t>(std::countr_zero(rest));
+            const auto index = lowest_bit(rest);
             visit(index, f_.values[it.first[index].id]);
         }
     }
 
-    bool load(const operand& input, register_set& inputs) {
+    bool load(const operand& input, unit_set& inputs) {
         value& it = f_.values[input.id];
-        const register_set allowed =
+        const unit_set allowed =
             f_.class_of(it).allocatable & f_.machine.classes[input.register_class].units;
         if (it.unit != absent) return allowed.contains(it.unit);
         if ((allowed - inputs).empty()) return false;
         const register_unit unit = take_register(allowed - inputs, it);
         add_edit(f_, location::of(unit), home_of(f_, it), it.register_class, it.register_class);
         registers_.place(input.id, unit, false);
-        inputs |= register_set::of(unit);
+        inputs |= unit_set::of(unit);
         return true;
     }
 
-    bool try_in_place(const instruction& it, std::uint32_t tied, register_set inputs) {
+    bool try_in_place(const instruction& it) {
+        const std::uint8_t tied = it.tied_input;
+        unit_set inputs;
+        if (!load_inputs(it, tied, inputs)) return false;
         register_unit* units = f_.operand_units.data() + it.first_operand;
         const value& result = f_.values[it.first->id];
         value* source = &f_.values[it.first[tied].id];
         units[tied] = source->unit;
-        const register_set suitable = f_.class_of(result).allocatable &
-                                      f_.machine.classes[it.first[tied].register_class].units;
+        const unit_set suitable = f_.class_of(result).allocatable &
+                                  f_.machine.classes[it.first[tied].register_class].units;
         const auto open_to = [&](const value& reused) {
-            const register_set own =
-                reused.unit == absent ? register_set{} : register_set::of(reused.unit);
+            const unit_set own = reused.unit == absent ? unit_set{} : unit_set::of(reused.unit);
             return (suitable & f_.class_of(reused).units) - (inputs - own);
         };
         if (open_to(*source).empty()) return false;
@@ -3959,9 +6483,9 @@ private:
         return unit == (shared != absent ? shared : it.hint);
     }
 
-    void release_dead(register_set inputs) {
+    void release_dead(unit_set inputs) {
         for (inputs &= registers_.residents(); !inputs.empty();) {
-            value& it = f_.values[registers_.holder(pop_first(inputs))];
+            value& it = f_.values[registers_.holder(inputs.pop_first())];
             if (registers_.is_dead(it)) registers_.release(it);
         }
     }
@@ -3972,9 +6496,9 @@ private:
     }
 
     /// A free one of `allowed`, which is not empty. A value is spilled if need be.
-    register_unit take_register(register_set allowed, const value& it) {
-        const register_set free = allowed - registers_.occupied();
-        if (!free.empty()) return registers_.choose(free, it);
+    register_unit take_register(unit_set allowed, const value& it, unit_set handy = {}) {
+        const unit_set free = allowed - registers_.occupied();
+        if (!free.empty()) return registers_.choose(free, it, handy);
         const register_unit unit = registers_.cheapest_to_free(allowed, 1);
         const std::uint32_t id = registers_.holder(unit);
         value& victim = f_.values[id];
@@ -3987,156 +6511,193 @@ private:
         return unit;
     }
 
-    function& f_;
-    register_file& registers_;
-    block_entry entry_;
-    constrained_allocator& constrained_;
-    std::span<const passing_order::place> parameters_;
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    block_entry<Machine>& entry_;
+    constrained_allocator<Machine>& constrained_;
+    std::span<const passing_place> parameters_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/instruction_shape.hpp
-// Checks an instruction's operands against the tables, and sums up what matters about it.
+// ---- ctisel/backend/regalloc/thorough/spill_layout.hpp
+// Gives each spill slot its offset.
 
+#include <array>
 #include <cstdint>
+#include <span>
+#include <utility>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
-/// What an instruction and its forms do together.
-struct instruction_shape {
-    std::uint32_t flags_read = 0;
-    std::uint32_t flags_written = 0;
-    bool is_pure = true; ///< Its result depends on nothing that changes, and it has no effect.
-    bool is_constrained = false;
+template <class Machine>
+class spill_layout {
+public:
+    explicit spill_layout(function_on<Machine>& f) : f_(f), size_(f.outgoing_bytes) {}
 
-    void add(const machine_view& machine, const instruction_traits& traits) {
-        const implicit_operands& implicit = machine.tables.implicit_of(traits);
-        flags_read |= implicit.flags_read;
-        flags_written |= implicit.flags_written;
-        if (traits.may_load || traits.may_store || traits.has_side_effects || traits.may_trap ||
-            traits.is_terminator)
-            is_pure = false;
-        if (!traits.has_constraints) return;
-        is_pure = false;
-        is_constrained |= !machine.reserved.includes(implicit.uses | implicit.defs);
-        for (const operand_constraint& each : machine.tables.operands(traits))
-            is_constrained |= each.fixed != absent;
+    /// With the area for calls below the slots.
+    std::uint32_t bytes() const { return size_; }
+
+    /// A linear scan of its own: a slot takes the memory of a finished one of the same size.
+    bool run() {
+        std::span<events> timeline;
+        for (std::uint32_t id = 0; id < f_.slots.size; ++id) {
+            spill_slot& slot = f_.slots[id];
+            if (!slot.is_used) continue;
+            if (timeline.empty()) timeline = f_.memory.template take<events>(f_.position_count);
+            if (!f_.has_memory()) return false;
+            slot.next = std::exchange(timeline[slot.start].starting, id);
+        }
+        std::array<std::uint32_t, 16> finished; // By the logarithm of the size.
+        finished.fill(none);
+        const auto finished_like = [&](const spill_slot& slot) -> std::uint32_t& {
+            return finished[lowest_bit(bytes_of(slot))];
+        };
+        for (events& now : timeline) {
+            while (now.starting != none) {
+                const std::uint32_t id = now.starting;
+                spill_slot& slot = f_.slots[id];
+                now.starting = slot.next;
+                std::uint32_t& reusable = finished_like(slot);
+                if (reusable == none) {
+                    slot.offset = reserve(bytes_of(slot));
+                } else {
+                    slot.offset = f_.slots[reusable].offset;
+                    reusable = f_.slots[reusable].next;
+                }
+                slot.next = std::exchange(timeline[slot.end].ending, id);
+            }
+            while (now.ending != none) {
+                const std::uint32_t id = now.ending;
+                now.ending = std::exchange(f_.slots[id].next,
+                                           std::exchange(finished_like(f_.slots[id]), id));
+            }
+        }
+        return true;
     }
+
+private:
+    /// The slots whose lifetimes start and end at one position.
+    struct events {
+        std::uint32_t starting = none;
+        std::uint32_t ending = none;
+    };
+
+    std::uint32_t bytes_of(const spill_slot& slot) const {
+        return slot.mover == absent ? f_.machine.widest_bytes
+                                    : f_.machine.classes[slot.mover].bytes;
+    }
+
+    std::uint32_t reserve(std::uint32_t bytes) {
+        const std::uint32_t offset =
+            round_up(size_, smaller(bytes, f_.machine.convention.stack_alignment));
+        size_ = smaller(offset + bytes, 2 * max_frame_bytes);
+        return offset;
+    }
+
+    function_on<Machine>& f_;
+    std::uint32_t size_;
 };
 
-inline bool is_valid_register(const function& f, const operand& it) {
-    if (it.register_class >= f.machine.classes.size()) return false;
-    return it.kind == operand_kind::virtual_register
-               ? it.id < f.values.size()
-               : it.id <= max_register_units - f.machine.classes[it.register_class].span;
-}
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-/// Whether the instruction has as many operands from `first` on as `traits` declares.
-inline bool has_room_for(const instruction& it, const instruction_traits& traits,
-                         std::uint64_t first) {
-    return first <= it.operand_count && traits.operand_count <= it.operand_count - first;
-}
-
-/// Whether the operands from `first` on have registers just where `traits` declares them.
-inline bool matches(const function& f, const instruction& it, const instruction_traits& traits,
-                    std::int64_t first) {
-    const operand* given = it.first + first;
-    for (const operand_constraint& declared : f.machine.tables.operands(traits)) {
-        if (given->is_register() != (declared.kind == operand_kind::virtual_register) ||
-            given->is_output != declared.is_output) {
-            return false;
-        }
-        ++given;
-    }
-    return true;
-}
-
-/// The full comparison, for constrained instructions. The others rely on less.
-inline bool matches_declaration(const function& f, const instruction& it) {
-    if (it.code == opcode::copy) return true;
-    for (const operand& each : it.operands()) {
-        if (each.kind == operand_kind::form &&
-            !matches(f, it, f.machine.tables.forms[each.id], each.value))
-            return false;
-    }
-    return matches(f, it, f.traits_of(it), 0);
-}
-
-inline bool has_its_operands(const function& f, const instruction& it, const block& within) {
-    const auto is_result = [&] {
-        return it.first->kind == operand_kind::virtual_register && it.first->is_output;
-    };
-    switch (it.code) {
-    case opcode::copy:
-        return it.operand_count == 2 && it.first[0].is_register() && it.first[0].is_output &&
-               it.first[1].is_register() && !it.first[1].is_output;
-    case opcode::implicit_def: return it.operand_count == 1 && is_result();
-    case opcode::argument:
-        return within.rank == 0 && it.operand_count == 2 && is_result() &&
-               it.first[1].kind == operand_kind::immediate && it.first[1].id < 2 &&
-               static_cast<std::uint64_t>(it.first[1].value) < f.info.parameters.size();
-    default: return has_room_for(it, f.traits_of(it), 0);
-    }
-}
-
-} // namespace ctisel::detail::regalloc
-
-// ---- ctisel/backend/regalloc/uses.hpp
-// One pass backwards over the code: it validates the operands, chains each value's uses, finds the
-// constants, and passes hints from where a value is wanted to where it is made.
+// ---- ctisel/backend/regalloc/thorough/uses.hpp
+// One pass backwards over the code: it validates the operands, decides how each instruction is
+// treated, chains each value's uses, and passes hints from where a value is wanted to where it is
+// made.
 
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
+/// The full comparison, for constrained instructions. The others rely on less.
+template <class Machine>
+bool matches_declaration(const function_on<Machine>& f, const instruction& it) {
+    if (it.code == opcode::copy) return true;
+    const machine_tables& tables = f.machine.tables;
+    for (const operand& each : it.operands()) {
+        if (each.kind == operand_kind::form &&
+            !matches(it.first + each.value, tables.operands(tables.forms[each.id])))
+            return false;
+    }
+    return matches(it.first, tables.operands(tables[it.code]));
+}
+
+template <class Machine>
 class use_finder {
+    using unit_set = typename Machine::unit_set;
+
 public:
-    use_finder(function& f, constraint_reader& constraints) : f_(f), constraints_(constraints) {}
+    use_finder(function_on<Machine>& f, constraint_reader<Machine>& constraints)
+        : f_(f), constraints_(constraints) {}
 
     bool run(liveness& live) {
-        f_.values = f_.memory.take<value>(f_.info.register_count);
-        uses_.room = f_.memory.take_uninitialised<block_use>(f_.operand_count);
-        crossing_.room = f_.memory.take_uninitialised<crossing_value>(f_.info.register_count);
+        arena& memory = f_.memory;
+        f_.values = memory.take<value>(f_.info.register_count);
+        uses_ = memory.take_uninitialised<block_use>(f_.operand_count + f_.phi_inputs.size());
+        crossing_ = memory.take_uninitialised<crossing_value>(f_.info.register_count);
         if (!f_.has_memory()) return false;
         for (std::size_t rank = f_.order.size(); rank-- > 0;) {
             if (!visit_block(f_.blocks[f_.order[rank]])) return false;
         }
         if (undefined_ != 0) return f_.fail(allocation_error::not_ssa, first_undefined_use());
-        sum_calls();
-        return live.solve(crossing_.all(), uses_.all());
+        std::uint32_t sum = 0;
+        for (std::uint32_t& each : f_.calls_before) each = sum += each;
+        return live.solve(crossing_.first(crossing_count_), uses_);
     }
 
 private:
-    bool malformed() { return f_.fail(allocation_error::malformed_instruction, at_); }
+    /// What an instruction and its forms do together.
+    struct summary {
+        unsigned shape;
+        std::uint32_t flags_read;
+        std::uint32_t flags_written;
+    };
+
+    /// A value's `use_rank` once its definition has been passed.
+    static constexpr std::uint32_t defined = none - 1;
+    static constexpr unsigned most_plain_operands = max_recipe_operands;
+
+    bool malformed() { return f_.fail(allocation_error::malformed_instruction, current_->source); }
+    bool is_valid(const operand& it) const {
+        return is_valid_register(f_.machine, it, f_.info.register_count);
+    }
+    bool not_ssa() { return f_.fail(allocation_error::not_ssa, current_->source); }
 
     bool visit_block(const block& it) {
-        block_ = &it;
+        rank_ = it.rank;
+        frequency_ = it.frequency;
         live_flags_ = 0;
+        position_ = it.end();
         std::uint32_t next_edge = it.edges.end;
-        for (at_ = it.instructions.end; at_-- > it.instructions.first;) {
-            position_ = it.position_of(at_);
-            for (; next_edge > it.edges.first && f_.edges[next_edge - 1].instruction == at_;
-                 --next_edge) {
-                if (!visit_phi_inputs(f_.edges[next_edge - 1])) return false;
+        for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first; --position_) {
+            instruction& each = *(current_ = &f_.instructions[at]);
+            if (each.has(may_leave)) {
+                for (; next_edge > it.edges.first && f_.edges[next_edge - 1].instruction == at;
+                     --next_edge) {
+                    if (!visit_phi_inputs(f_.edges[next_edge - 1])) return false;
+                }
+                if (each.kind == treatment::jump) continue;
             }
-            if (!visit_instruction(f_.instructions[at_])) return false;
+            if (!(each.code == opcode::phi ? visit_phi(each, it) : visit_instruction(each, at)))
+                return false;
         }
-        return pinned_.empty() || f_.fail(allocation_error::not_ssa, it.instructions.first);
+        return pinned_.empty() || not_ssa();
     }
 
     bool visit_phi_inputs(const edge& leaving) {
         const block& target = f_.blocks[leaving.to];
         for (std::uint32_t i = 0; i < target.phi_count; ++i) {
             const operand& input = *f_.phi_inputs[leaving.first_phi_input + i];
-            if (!is_valid_register(f_, input)) return malformed();
+            if (!is_valid(input)) return malformed();
             if (input.kind == operand_kind::physical_register) {
                 if (!f_.machine.reserved.contains(input.id)) return malformed();
                 continue;
             }
             value& it = f_.values[input.id];
-            if (!note_use(it, true)) return false;
+            if (!note_use(it)) return false;
+            if (it.link == none || uses_[it.link].rank != rank_) list_use(it, rank_, true);
             it.phi_use = larger(it.phi_use, position_);
             // A chain of merges shares the leader at its end, so that every path agrees.
             const std::uint32_t phi = f_.instructions[target.instructions.first + i].first->id;
@@ -4152,92 +6713,102 @@ private:
         if (f_.values[id].leader == none && leader != id) f_.values[id].leader = leader;
     }
 
-    bool visit_instruction(instruction& it) {
-        if (it.code == opcode::phi) {
-            position_ = block_->start;
-            it.has_result = true;
-            return is_valid_register(f_, *it.first) ? define(*it.first) : malformed();
-        }
-        if (!has_its_operands(f_, it, *block_)) return malformed();
-        const instruction_traits& traits = f_.traits_of(it);
-        instruction_shape shape;
-        shape.add(f_.machine, traits);
-        if (!visit_operands(it, shape)) return false;
+    bool visit_phi(instruction& it, const block& within) {
+        it.has_result = true;
+        return is_valid(*it.first) ? define(*it.first, within.start) : malformed();
+    }
 
-        const bool feeds_flags = (live_flags_ & shape.flags_written) != 0;
-        live_flags_ = (live_flags_ & ~shape.flags_written) | shape.flags_read;
+    bool visit_instruction(instruction& it, std::uint32_t at) {
+        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(it.code)];
+        const bool is_generic = static_cast<unsigned>(it.code) < generic_opcode_count;
+        if (is_generic ? !is_valid_generic(it.code, it.operands(), f_.info, rank_ == 0)
+                       : it.operand_count < view.operand_count)
+            return malformed();
+        summary all{view.shape, view.flags_read, view.flags_written};
+        if (it.operand_count > most_plain_operands) all.shape |= is_wide;
+        if (!visit_operands(it, all)) return false;
+
+        if (it.code == opcode::argument) {
+            it.kind = treatment::argument;
+            return true;
+        }
+
+        const bool feeds_flags = (live_flags_ & all.flags_written) != 0;
+        live_flags_ = (live_flags_ & ~all.flags_written) | all.flags_read;
         if (live_flags_ != 0) note_uses_amid_flags(it);
 
-        if (it.code == opcode::copy) {
-            it.tied_input = 1;
-        } else if (traits.output_count != 0 &&
-                   static_cast<unsigned>(it.code) >= generic_opcode_count) {
-            const operand_constraint& first =
-                f_.machine.tables.constraints[traits.first_constraint];
-            it.tied_input = first.tied_to;
-            shape.is_constrained |= first.early_clobber;
-        }
-        it.has_result = it.operand_count != 0 && it.first->is_output &&
-                        it.first->kind == operand_kind::virtual_register;
-        if (it.tied_input != absent) {
-            const operand& input = it.first[it.tied_input];
-            shape.is_constrained |=
-                !it.has_result || input.kind != operand_kind::virtual_register || input.is_output;
-        }
-        it.is_constrained =
-            shape.is_constrained || traits.is_call || traits.is_return || !pinned_.empty();
-        if (it.is_constrained)
-            return matches_declaration(f_, it) ? visit_constraints(it) : malformed();
+        const std::uint8_t tied = view.tied_input;
+        if (tied != absent && (!it.has_result || ((it.inputs >> (tied % 16U)) & 1U) == 0))
+            all.shape |= is_irregular;
+        if (!pinned_.empty()) all.shape |= is_irregular;
+        it.shape = static_cast<std::uint16_t>(all.shape);
+        if (it.has(is_irregular | is_wide | passes_values | loses_link))
+            return visit_constraints(it, at);
 
-        if (it.tied_input != absent) {
-            pass_hints(*it.first, it.first[it.tied_input]);
-        } else if (it.has_result && shape.is_pure && shape.flags_read == 0 && !feeds_flags &&
-                   it.code != opcode::argument) {
+        if (tied != absent) {
+            it.kind = treatment::in_place;
+            it.tied_input = tied % 16U;
+            pass_hints(*it.first, it.first[tied]);
+        } else if (it.has_result && it.inputs == 0 && !it.has(varies) && all.flags_read == 0 &&
+                   !feeds_flags) {
             // A constant is repeated just before its uses, where it must not spoil a flag.
             value& result = f_.values[it.first->id];
-            it.is_constant = shape.flags_written == 0 || !result.is_used_amid_flags;
-            if (it.is_constant) result.home = {location::constant, at_};
+            if (all.flags_written != 0 && result.is_used_amid_flags) return true;
+            it.kind = treatment::constant;
+            result.home = {location::constant, at};
+        } else if (f_.machine.convention.prefers_in_place && it.has_result &&
+                   (it.inputs & 2U) != 0 &&
+                   it.first[1].register_class == it.first->register_class) {
+            pass_hints(*it.first, it.first[1]);
         }
         return true;
     }
 
     /// Backwards, so that a value's last operand here is the one that links to a later use.
-    bool visit_operands(instruction& it, instruction_shape& shape) {
+    bool visit_operands(instruction& it, summary& all) {
+        std::uint32_t* const links = f_.operand_links.data() + it.first_operand;
+        unsigned inputs = 0;
         for (std::uint32_t i = it.operand_count; i-- > 0;) {
             const operand& each = it.first[i];
             if (!each.is_register()) {
-                if (each.kind != operand_kind::immediate && !visit_other(it, each, shape))
+                if (each.kind != operand_kind::immediate && !visit_other(it, each, all))
                     return malformed();
                 continue;
             }
-            if (!is_valid_register(f_, each)) return malformed();
-            shape.is_constrained |= f_.machine.classes[each.register_class].span != 1;
+            if (!is_valid(each)) return malformed();
+            if (f_.machine.classes[each.register_class].span != 1) all.shape |= is_irregular;
             if (each.kind == operand_kind::physical_register) {
-                shape.is_constrained |= each.is_output || !f_.machine.reserved.contains(each.id);
-            } else if (each.is_output) {
-                shape.is_constrained |= i != 0;
-                if (!define(each)) return false;
-            } else {
-                shape.is_pure = false;
-                shape.is_constrained |= i >= 32;
-                it.inputs |= 1U << (i % 32);
+                if (each.is_output || !f_.machine.reserved.contains(each.id))
+                    all.shape |= is_irregular;
+            } else if (!each.is_output) {
+                inputs |= 1U << (i % 16);
                 value& used = f_.values[each.id];
-                f_.operand_links[it.first_operand + i] = used.next_use;
+                links[i] = used.next_use;
                 used.next_use = position_;
-                if (!note_use(used, false)) return false;
+                if (!note_use(used)) return false;
+            } else {
+                if (i == 0) it.has_result = true;
+                if (i != 0) all.shape |= is_wide;
+                if (!define(each, position_)) return false;
             }
         }
+        it.inputs = static_cast<std::uint16_t>(inputs);
         return true;
     }
 
-    bool visit_other(const instruction& it, const operand& each, instruction_shape& shape) const {
-        if (each.kind == operand_kind::frame_slot) return each.id < f_.info.slots.size();
-        if (each.kind == operand_kind::label) return it.is_terminator;
-        if (each.kind != operand_kind::form) return true;
-        if (each.id >= f_.machine.tables.forms.size()) return false;
-        const instruction_traits& form = f_.machine.tables.forms[each.id];
-        shape.add(f_.machine, form);
-        return has_room_for(it, form, static_cast<std::uint64_t>(each.value));
+    bool visit_other(const instruction& it, const operand& each, summary& all) const {
+        if (each.kind == operand_kind::form) {
+            if (each.id >= f_.machine.forms.size()) return false;
+            const auto& form = f_.machine.forms[each.id];
+            all = {all.shape | form.shape, all.flags_read | form.flags_read,
+                   all.flags_written | form.flags_written};
+            const auto first = static_cast<std::uint64_t>(each.value);
+            return first <= it.operand_count && form.operand_count <= it.operand_count - first;
+        }
+        if (each.kind == operand_kind::label) return it.has(may_leave);
+        if (each.kind != operand_kind::frame_slot) return true;
+        all.shape |= has_slot;
+        return each.id < f_.info.slots.size();
     }
 
     void note_uses_amid_flags(const instruction& it) {
@@ -4249,212 +6820,175 @@ private:
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
     void pass_hints(const operand& output, const operand& input) {
-        if (output.kind != operand_kind::virtual_register ||
-            input.kind != operand_kind::virtual_register) {
-            return;
-        }
         value& source = f_.values[input.id];
         if (source.end != position_) return;
         source.hint = f_.values[output.id].hint;
         follow(input.id, f_.values[output.id].leader);
     }
 
-    bool visit_constraints(const instruction& it) {
+    bool visit_constraints(instruction& it, std::uint32_t at) {
+        f_.loses_link |= it.has(loses_link);
+        if (it.has(makes_call) && !note_call()) return false;
+        if (it.has(passes_values) && !it.has(is_irregular) && pass_in_registers(it)) {
+            it.kind = treatment::register_call;
+            return true;
+        }
+        it.kind = treatment::constrained;
+        if (!matches_declaration(f_, it)) return malformed();
+
         const std::span<const operand_needs> needs = constraints_.read(it);
-        register_set fixed;
-        register_set written = constraints_.named().overwritten;
+        unit_set fixed;
+        unit_set written = constraints_.overwritten();
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
-            if (each.is_output && needs[i].tied_to != absent)
+            if (each.kind != operand_kind::virtual_register) continue;
+            if (each.is_output && needs[i].tied_to != absent &&
+                it.first[needs[i].tied_to].kind == operand_kind::virtual_register)
                 pass_hints(each, it.first[needs[i].tied_to]);
-            if (each.kind != operand_kind::virtual_register || needs[i].fixed == absent) continue;
-            const register_set units =
-                cover(needs[i].fixed, f_.machine.classes[each.register_class].span);
+            if (needs[i].fixed == absent) continue;
+            const unit_set units =
+                unit_set::of(needs[i].fixed, f_.machine.classes[each.register_class].span);
             fixed |= units;
             if (each.is_output) written |= units;
             f_.values[each.id].hint = needs[i].fixed;
         }
-        const instruction_traits& traits = f_.traits_of(it);
-        if (!traits.is_call && !traits.is_return) f_.demanded |= fixed | written;
-        if (traits.is_call && !note_call()) return false;
+        if (!it.has(passes_values)) f_.demanded |= fixed | written;
 
-        pinned_ = (pinned_ - written) | constraints_.named().read;
+        pinned_ = (pinned_ - written) | constraints_.read_by_name();
         if (pinned_.empty()) return true;
-        if (f_.pinned.empty()) f_.pinned = f_.memory.take<register_set>(f_.instructions.size() + 1);
+        arena& memory = f_.memory;
+        if (f_.pinned.empty()) f_.pinned = memory.take<unit_set>(f_.instructions.size() + 1);
         if (!f_.has_memory()) return false;
-        f_.pinned[at_] = pinned_;
+        f_.pinned[at] = pinned_;
+        return true;
+    }
+
+    /// True if every value of a call or a return finds a register, which it then has as its unit.
+    bool pass_in_registers(const instruction& it) {
+        const bool is_call = it.has(makes_call);
+        const convention_tables& callees = f_.machine.callees;
+        passing_order inputs(f_.machine,
+                             is_call ? callees.arguments : f_.machine.convention.results);
+        passing_order outputs(f_.machine, callees.results);
+        const std::uint32_t declared = f_.declared_count(it);
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.is_register() != (i >= declared) || each.kind == operand_kind::form ||
+                (each.is_output && (!is_call || i < declared)))
+                return false;
+            if (i < declared) continue;
+            const register_unit unit =
+                (each.is_output ? outputs : inputs).take_register(each.register_class);
+            if (unit == absent || f_.machine.reserved.contains(unit)) return false;
+            f_.operand_units[it.first_operand + i] = unit;
+            if (each.kind != operand_kind::virtual_register) continue;
+            f_.values[each.id].hint = unit;
+        }
         return true;
     }
 
     bool note_call() {
+        arena& memory = f_.memory;
         if (f_.calls_before.empty())
-            f_.calls_before = f_.memory.take<std::uint32_t>(f_.position_count + 1);
+            f_.calls_before = memory.take<std::uint32_t>(f_.position_count + 1);
         if (!f_.has_memory()) return false;
-        f_.calls_before[position_ + 1] = block_->frequency;
+        f_.calls_before[position_ + 1] = frequency_;
         return true;
     }
 
-    void sum_calls() {
-        std::uint32_t sum = 0;
-        for (std::uint32_t& each : f_.calls_before) each = sum += each;
-    }
-
-    /// Definitions come before their uses, so this pass must meet them after.
-    bool note_use(value& it, bool is_on_edge) {
-        if (it.definition != none) return f_.fail(allocation_error::not_ssa, at_);
-        if (it.link == none) {
+    /// A block that uses a value is listed only once the value turns up in another.
+    bool note_use(value& it) {
+        if (it.use_rank == rank_) return true;
+        // Definitions come before their uses, so this pass must meet them after.
+        if (it.use_rank == defined) return not_ssa();
+        if (it.use_rank == none) {
             it.end = position_;
             ++undefined_;
+        } else {
+            list_use(it, it.use_rank, false);
         }
-        if (it.link == none || uses_[it.link].rank != block_->rank) {
-            uses_.push({block_->rank, it.link, false});
-            it.link = uses_.size - 1;
-        }
-        uses_[it.link].is_on_edge |= is_on_edge;
+        it.use_rank = rank_;
         return true;
     }
 
-    bool define(const operand& output) {
+    void list_use(value& it, std::uint32_t rank, bool is_on_edge) {
+        uses_[use_count_] = {rank, it.link, is_on_edge};
+        it.link = use_count_++;
+    }
+
+    bool define(const operand& output, std::uint32_t position) {
         value& it = f_.values[output.id];
-        if (it.definition != none || it.next_use == position_)
-            return f_.fail(allocation_error::not_ssa, at_);
-        it.definition = position_;
-        it.end = larger(it.end, position_);
-        it.register_class = output.register_class;
-        it.store_balance = static_cast<std::int32_t>(block_->frequency);
-        it.is_defined_by_branch = f_.instructions[at_].is_terminator;
-        if (it.link == none) return true;
-        --undefined_;
-        const block_use& nearest = uses_[it.link];
-        if (nearest.rank != block_->rank || nearest.next != none || nearest.is_on_edge) {
-            it.liveness = crossing_.size;
-            crossing_.push({output.id, block_->rank, it.link});
+        if (it.use_rank == defined || it.next_use == position) return not_ssa();
+        if (it.use_rank == none) {
+            it.end = position;
+        } else {
+            --undefined_;
+            if (it.use_rank != rank_) list_use(it, it.use_rank, false);
         }
+        it.use_rank = defined;
+        it.definition = position;
+        it.register_class = output.register_class;
+        it.store_balance = static_cast<std::int32_t>(frequency_);
+        it.is_defined_by_branch = current_->has(may_leave);
+        if (it.link == none) return true;
+        it.liveness = crossing_count_;
+        crossing_[crossing_count_++] = {output.id, rank_, it.link};
         return true;
     }
 
     std::uint32_t first_undefined_use() const {
-        for (std::uint32_t at = 0; at < f_.instructions.size(); ++at) {
-            for (const operand& each : f_.instructions[at].operands()) {
+        for (const instruction& it : f_.instructions) {
+            for (const operand& each : it.operands()) {
                 if (each.kind == operand_kind::virtual_register && each.id < f_.values.size() &&
-                    f_.values[each.id].link != none && f_.values[each.id].definition == none) {
-                    return at;
+                    f_.values[each.id].use_rank < defined) {
+                    return it.source;
                 }
             }
         }
         return 0;
     }
 
-    function& f_;
-    constraint_reader& constraints_;
-    bounded_list<block_use> uses_;
-    bounded_list<crossing_value> crossing_;
+    function_on<Machine>& f_;
+    constraint_reader<Machine>& constraints_;
+    std::span<block_use> uses_;
+    std::span<crossing_value> crossing_;
+    std::uint32_t use_count_ = 0;
+    std::uint32_t crossing_count_ = 0;
     std::uint32_t undefined_ = 0;
 
-    const block* block_ = nullptr;
-    std::uint32_t at_ = 0;
+    instruction* current_ = nullptr;
+    std::uint32_t rank_ = 0;
+    std::uint32_t frequency_ = 0;
     std::uint32_t position_ = 0;
-
     std::uint32_t live_flags_ = 0;
-
-    register_set pinned_;
+    unit_set pinned_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/backend/regalloc/passes.hpp
-// Runs the allocator's passes, up to the point where only writing the result is left.
+// ---- ctisel/backend/regalloc/thorough/passes.hpp
+// Runs the thorough allocator's passes.
 
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
-/// Positions, and distances of a few times as much, have to fit a `location`'s index.
-inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
-
-/// Calls `visit(position in the input, position in the allocator's copy)` for each instruction. The
-/// copy has the first block's arguments in front, where nothing has overwritten their registers.
-template <class Code>
-bool for_each_instruction(const Code& code, auto visit) {
-    const auto size = static_cast<std::uint32_t>(code.size());
-    const std::uint32_t entry_end =
-        code.blocks().size() > 1 ? smaller(code.blocks()[1].first, size) : size;
-    std::uint32_t left = 0;
-    for (std::uint32_t at = 0; at < entry_end; ++at)
-        left += code[at].code == opcode::argument ? 1U : 0U;
-    std::uint32_t hoisted = 0;
-    for (std::uint32_t at = 0; at < size; ++at) {
-        const bool is_hoisted = left != 0 && code[at].code == opcode::argument;
-        if (!visit(at, is_hoisted ? hoisted++ : at + left)) return false;
-        if (is_hoisted) --left;
-    }
-    return true;
-}
-
-template <class Code>
-std::uint32_t position_in_input(const Code& code, std::uint32_t position) {
-    std::uint32_t found = position;
-    for_each_instruction(code, [&](std::uint32_t given, std::uint32_t at) {
-        if (at == position) found = given;
-        return at != position;
-    });
-    return found;
-}
-
-template <class Code>
-bool read_instructions(function& f, const Code& code) {
-    f.instructions = f.memory.take_uninitialised<instruction>(code.size());
-    const auto read = [&](std::uint32_t given, std::uint32_t at) {
-        const instruction_view each = code[given];
-        if (static_cast<std::size_t>(each.code) >= f.machine.tables.instructions.size() ||
-            each.operands.size() + f.operand_count + at > most_operands_in_all) {
-            return f.fail(allocation_error::malformed_instruction, at);
-        }
-        const auto count = static_cast<std::uint32_t>(each.operands.size());
-        f.instructions[at] = {each.operands.data(), count, f.operand_count, 0, each.code};
-        f.operand_count += count;
-        f.most_operands = larger(f.most_operands, count);
-        if (const instruction_traits& traits = f.machine.tables[each.code]; traits.is_terminator) {
-            f.edge_limit += count;
-            f.instructions[at].is_terminator = true;
-            f.instructions[at].is_jump = !traits.falls_through && !traits.has_side_effects &&
-                                         count == 1 && each.operands[0].kind == operand_kind::label;
-        }
-        return true;
-    };
-    if (!f.has_memory() || !for_each_instruction(code, read)) return false;
-    f.operand_links = f.memory.take_uninitialised<std::uint32_t>(f.operand_count);
-    f.operand_units = f.memory.take_uninitialised<register_unit>(f.operand_count);
-    return f.has_memory();
-}
-
-/// Each parameter has two places, of which only a pair uses the second.
-inline bool place_parameters(function& f, std::span<passing_order::place> places) {
-    passing_order order(f.machine, f.machine.convention.arguments, 0);
-    for (std::size_t position = 0; position < f.info.parameters.size(); ++position) {
-        const std::uint8_t given = f.info.parameters[position];
-        const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
-        if (register_class >= f.machine.classes.size())
-            return f.fail(allocation_error::malformed_instruction);
-        places[2 * position] = order.next(register_class);
-        places[2 * position + 1] =
-            given != register_class ? order.next(register_class) : passing_order::place{};
-    }
-    f.parameter_bytes = order.stack_bytes();
-    return true;
-}
-
-inline bool assign_registers(function& f, const liveness& live, constraint_reader& constraints,
-                             std::span<const passing_order::place> parameters) {
+template <class Machine>
+bool assign_registers(function_on<Machine>& f, const liveness& live,
+                      constraint_reader<Machine>& constraints,
+                      std::span<const passing_place> parameters) {
+    constexpr unsigned units = Machine::unit_set::capacity;
+    arena& memory = f.memory;
     parallel_move moves(f);
     const auto placements =
-        f.memory.take_uninitialised<placement>(smaller(f.most_operands, 2 * max_register_units));
-    f.slots.room = f.memory.take_uninitialised<spill_slot>(f.values.size() + max_register_units);
+        memory.take_uninitialised<placement<Machine>>(smaller(f.most_operands, 2 * units));
+    f.slots.room = memory.take_uninitialised<spill_slot>(f.values.size() + units);
+    const auto carried = memory.take_uninitialised<typename Machine::unit_set>(f.blocks.size());
     if (!f.has_memory()) return false;
 
     // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
-    arena rest = f.memory;
+    arena rest = memory;
     f.edits.room = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
     register_file registers(f, live, rest.rest<resident>());
     const auto has_room = [&] {
@@ -4464,41 +6998,94 @@ inline bool assign_registers(function& f, const liveness& live, constraint_reade
 
     operand_solver solver(f, placements, registers);
     constrained_allocator constrained(f, registers, constraints, moves, solver);
-    linear_scan scan(f, registers, live, constrained, parameters);
+    block_entry entry(f, registers, live, carried);
+    linear_scan scan(f, registers, entry, constrained, parameters);
     for (const std::uint32_t id : f.order) {
-        if (!scan.scan(f.blocks[id]) || !has_room()) return false;
+        if (!scan.scan(id) || !has_room()) return false;
     }
     edge_resolver resolver(f, registers, live, moves);
     for (edge& each : f.edges) {
-        if (f.blocks[each.from].is_reachable()) resolver.resolve(each);
+        if (each.needs_resolving) resolver.resolve(each);
     }
-    f.memory.take_uninitialised<edit>(f.edits.size);
+    memory.take_uninitialised<edit>(f.edits.size);
     return has_room() && f.result;
 }
 
-inline bool plan_allocation(function& f, std::span<const block_start> starts, frame& layout) {
-    flow_graph_builder graph(f);
-    if (!graph.find_edges(starts) || !block_order(f).run() || !graph.find_phi_inputs())
-        return false;
-
+/// Everything but writing the result.
+template <class Machine>
+bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph, frame& layout,
+                     std::uint32_t liveness_budget) {
+    if (!graph.find_edges() || !block_order(f).run() || !graph.find_phi_inputs()) return false;
+    arena& memory = f.memory;
     constraint_reader constraints(f);
-    liveness live(f);
-    const auto parameters =
-        f.memory.take_uninitialised<passing_order::place>(2 * f.info.parameters.size());
-    return f.has_memory() && place_parameters(f, parameters) &&
-           use_finder(f, constraints).run(live) &&
-           assign_registers(f, live, constraints, parameters) && frame_builder(f).lay_out(layout);
+    liveness live(f, liveness_budget);
+    const auto parameters = memory.take_uninitialised<passing_place>(2 * f.info.parameters.size());
+    if (!f.has_memory()) return false;
+    if (!place_parameters(f.machine, f.info.parameters, parameters, f.parameter_bytes))
+        return f.fail(allocation_error::malformed_instruction);
+    if (!use_finder(f, constraints).run(live) ||
+        !assign_registers(f, live, constraints, parameters))
+        return false;
+    spill_layout spills(f);
+    if (!spills.run()) return false;
+    const frame_needs<Machine> needs{spills.bytes(), f.parameter_bytes, f.written,
+                                     !f.calls_before.empty(), f.loses_link};
+    return frame_builder(f.machine, needs, f.result).lay_out(layout, f.info.slots, memory);
 }
 
-} // namespace ctisel::detail::regalloc
+template <class Machine, class Code, class Sink>
+allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
+                    arena& memory, std::uint32_t liveness_budget = usual_liveness_budget) {
+    function_on<Machine> f(machine, info, memory);
+    flow_graph_builder graph(f);
+    frame layout;
+    if (graph.read(code, machine.opcodes) && plan_allocation(f, graph, layout, liveness_budget)) {
+        block_writer(f, layout, out).write_function();
+    }
+    return f.result;
+}
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
+// ---- ctisel/backend/regalloc/choice.hpp
+// Runs one allocator or the other.
+
+#include <type_traits>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+template <class Allocator>
+concept is_allocator =
+    std::is_same_v<Allocator, allocator::thorough> || std::is_same_v<Allocator, allocator::quick>;
+
+template <class Allocator, class Machine, class Code, class Sink>
+allocation allocate_for(const Machine& machine, const Code& code, const function_info& info,
+                        Sink& out, arena& memory) {
+    if (memory.exhausted()) return {allocation_error::out_of_memory};
+    if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
+        return {allocation_error::missing_recipe};
+    allocation result;
+    if constexpr (std::is_same_v<Allocator, allocator::quick>) {
+        result = quick::allocate(machine, code, info, out, memory);
+    } else {
+        result = thorough::allocate(machine, code, info, out, memory);
+    }
+    if constexpr (requires { out.overflowed(); }) {
+        if (result && out.overflowed()) result.error = allocation_error::sink_overflow;
+    }
+    return result;
+}
+
+} // namespace ctisel::inline v1::detail::regalloc
 
 // ---- ctisel/select/sink.hpp
 // Where selected instructions go.
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Receives instructions in order. The span is valid during the call only.
 template <class Sink>
@@ -4522,12 +7109,24 @@ concept root_sink = sink<Sink> && requires(Sink& sink, Node root, operand holder
     sink.root_value(root, holder);
 };
 
-} // namespace ctisel
+struct applied_rule {
+    std::size_t node;   ///< The index of the node at the root of its pattern.
+    std::uint16_t rule; ///< Its place in `rule_infos<Target>`.
+    std::int32_t cost;  ///< Its own, under the objective. These add up to the selection's.
+};
+
+/// Learns of each rule in the cover, before the rule emits anything. The rules that make its forms
+/// follow it.
+template <class Sink>
+concept rule_sink =
+    sink<Sink> && requires(Sink& sink, applied_rule applied) { sink.rule_applied(applied); };
+
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/allocator.hpp
 // Register allocation, calls and frames, driven by tables that need not come from the DSL.
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Allocates the registers of `code`, one selected function in an instruction list, and sends the
 /// result to `out`: the target's own instructions on physical registers, with a prologue and
@@ -4539,24 +7138,16 @@ namespace ctisel {
 ///
 /// Only `missing_recipe` and `sink_overflow` can arise after something has been emitted. The arena
 /// is passed by value, so all of it is free again afterwards.
-template <class Code, class Sink>
-    requires block_sink<Sink> && variadic_sink<Sink>
+template <class Allocator = allocator::thorough, class Code, class Sink>
+    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {
     namespace passes = detail::regalloc;
-    passes::function f(machine, convention, function, memory);
-    passes::frame layout;
-    if (passes::read_instructions(f, code) && passes::plan_allocation(f, code.blocks(), layout)) {
-        passes::block_writer<Sink>(f, layout, out).write_function();
-        if constexpr (requires { out.overflowed(); }) {
-            if (out.overflowed()) f.fail(allocation_error::sink_overflow);
-        }
-    }
-    if (!f.result) f.result.instruction = passes::position_in_input(code, f.result.instruction);
-    return f.result;
+    return passes::allocate_for<Allocator>(passes::given_machine(machine, convention, memory), code,
+                                           function, out, memory);
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/model/text.hpp
 // Names and source locations as constexpr values.
@@ -4565,7 +7156,7 @@ allocation allocate(const machine_tables& machine, const convention_tables& conv
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Where a declaration stands in the user's source.
 struct location {
@@ -4602,7 +7193,7 @@ template <fixed_string String>
 inline constexpr text text_of = make_text(String.chars, String.size());
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/model/finding.hpp
 // A mistake in a target, as a value.
@@ -4611,7 +7202,7 @@ inline constexpr text text_of = make_text(String.chars, String.size());
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The kind of a finding. Its `slug` is stable, and is what `waive` takes.
 enum class tag : std::uint8_t {
@@ -4853,14 +7444,14 @@ struct declaration_model {
 };
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/dsl/attributes.hpp
 // Attributes that several kinds of declaration take.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What an operation, a nonterminal or an instruction may do; one bit each.
 enum property : std::uint16_t {
@@ -4883,9 +7474,9 @@ enum property : std::uint16_t {
 template <unsigned Which, unsigned Values = Which>
 using property_word = number_word<word::property, Which, Values>;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 using ctisel::decimal;
 using ctisel::fixed_string;
@@ -4935,18 +7526,18 @@ using is_call = detail::property_word<detail::calls>;
 using is_return = detail::property_word<detail::returns | detail::terminates>;
 using is_bitcast = detail::property_word<detail::casts_bits>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl/operation.hpp
 // How operations and intrinsics are declared.
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 enum class width_relation : std::uint8_t { unrelated, wider, narrower, same };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// An operation is a variadic template, so that a pattern can apply it to operands:
 ///
@@ -4991,14 +7582,14 @@ enum class memory_level : std::uint16_t {
 template <memory_level Level, class... Attributes>
 using intrinsic = operation<detail::property_word<static_cast<unsigned>(Level)>, Attributes...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl/operation_id.hpp
 // How an IR names its operations.
 
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The standard operations, as `dsl/operations.hpp` defines them. Users' own operations have
 /// further values: see `operation_id_of`.
@@ -5030,17 +7621,23 @@ enum class operation_id : std::uint32_t {
     // clang-format on
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/dsl/value_types.hpp
 // The types of IR values.
 
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Identifies a value type in an IR. Users' own types have further values: see `type_id_of`.
-enum class type_id : std::uint16_t { none, label, i1, i8, i16, i32, i64, f32, f64 };
+enum class type_id : std::uint16_t {
+    // clang-format off
+    none, label, i1, i8, i16, i32, i64, f32, f64,
+    // clang-format on
+    /// What an adaptor answers for a type that has no counterpart here.
+    unknown = 0x7fff,
+};
 
 /// The families of types that an operation's signature can ask for.
 enum class type_kind : std::uint8_t {
@@ -5099,12 +7696,12 @@ struct any_type : type_variable<type_kind::boolean, type_kind::integer, type_kin
                                 type_kind::opaque> {};
 
 } // namespace dsl
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/dsl/operations.hpp
 // The standard operations. A rule must agree with one only on its stated domain.
 
-namespace ctisel::detail::shapes {
+namespace ctisel::inline v1::detail::shapes {
 
 using namespace dsl;
 using id = operation_id;
@@ -5135,9 +7732,9 @@ template <id Id, unsigned Bits>
 using truncating_store =
     standard_operation<Id, takes<any_pointer, any_integer>, memory_width<Bits>, may_store<>>;
 
-} // namespace ctisel::detail::shapes
+} // namespace ctisel::inline v1::detail::shapes
 
-namespace ctisel::dsl::op {
+namespace ctisel::inline v1::dsl::op {
 
 using namespace detail::shapes;
 
@@ -5170,6 +7767,7 @@ template <class...> struct smul_high : binary<id::smul_high, any_integer, commut
 template <class...> struct umul_high : binary<id::umul_high, any_integer, commutative> {};
 
 // Division truncates. The domain excludes a zero divisor and, if signed, the minimum by -1.
+// Outside it a division may trap, even if its result is not used.
 template <class...> struct sdiv : binary<id::sdiv, any_integer> {};
 template <class...> struct udiv : binary<id::udiv, any_integer> {};
 template <class...> struct srem : binary<id::srem, any_integer> {};
@@ -5316,7 +7914,7 @@ template <class...> struct trap : standard_operation<id::trap, terminator, has_s
 
 // clang-format on
 
-} // namespace ctisel::dsl::op
+} // namespace ctisel::inline v1::dsl::op
 
 // ---- ctisel/model/containers.hpp
 // Containers for constant evaluation. They are plain arrays because the standard ones cost several
@@ -5325,7 +7923,7 @@ template <class...> struct trap : standard_operation<id::trap, terminator, has_s
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t not_found = SIZE_MAX;
 
@@ -5421,14 +8019,14 @@ constexpr void merge_sort(Element* items, Element* spare, std::size_t count, Bef
     merge<Element>({spare, half}, {items + half, count - half}, items, before);
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/term.hpp
 // The syntax tree that every DSL type lowers to. From here on, values do the work.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct class_model;
 struct instruction_model;
@@ -5499,7 +8097,7 @@ constexpr const term& find_attribute(const term& owner, word kind) {
     return no_term;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/grammar.hpp
 // Which DSL words may stand inside which. Lowering relies on this, and skips malformed terms.
@@ -5508,7 +8106,7 @@ constexpr const term& find_attribute(const term& owner, word kind) {
 #include <cstdint>
 #include <initializer_list>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct word_set {
     std::uint64_t bits[2];
@@ -5733,21 +8331,21 @@ constexpr term make_term(word kind, const production& rules, text name, std::int
     return made;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/dsl/registers.hpp
 // Register classes, nonterminals and flags.
 
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1::detail {
 
 /// What a register holds above a narrower value.
 enum class upper_bits : std::uint8_t { unspecified, zeros, sign };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// `struct GPR : register_class<holds<i32>, registers<"a0", "a1">> {};`
 /// Classes that list the same name share that register.
@@ -5767,9 +8365,11 @@ using holds = detail::list_word<detail::word::holds, Types...>;
 
 /// Inside `holds`: the rest of the register is zeros, or copies of the sign.
 template <class... Type>
-using zero_extended = detail::number_word<detail::word::extended, upper_bits::zeros, 0, Type...>;
+using zero_extended =
+    detail::number_word<detail::word::extended, detail::upper_bits::zeros, 0, Type...>;
 template <class... Type>
-using sign_extended = detail::number_word<detail::word::extended, upper_bits::sign, 0, Type...>;
+using sign_extended =
+    detail::number_word<detail::word::extended, detail::upper_bits::sign, 0, Type...>;
 
 /// Names as the assembler spells them.
 template <fixed_string... Names>
@@ -5810,14 +8410,14 @@ using flag = detail::declaration<detail::list_word<detail::word::flag, Attribute
 template <fixed_string Name>
 using reg = detail::text_word<detail::word::reg, Name>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/model/operation.hpp
 // Value types and operations, lowered.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr unsigned standard_type_count = static_cast<unsigned>(type_id::f64) + 1;
 inline constexpr unsigned standard_operation_count = static_cast<unsigned>(operation_id::trap) + 1;
@@ -5921,14 +8521,14 @@ constexpr operation_model lower_operation(const term& syntax, text name, locatio
     return operation;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/operand.hpp
 // Register classes, nonterminals and operands, lowered.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct held_type {
     const type_model* type;
@@ -6061,14 +8661,14 @@ constexpr operand_model lower_operand(word kind, const text& name, list<const te
     return operand;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/instruction.hpp
 // Instructions and forms, lowered.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr unsigned max_instruction_operands = 16;
 inline constexpr std::int64_t max_cost = 4000;
@@ -6211,7 +8811,7 @@ constexpr instruction_model lower_instruction(const term& syntax, text name, loc
     return instruction;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/integer_operations.hpp
 // What the integer operations give on immediates, in guards, transforms and encodings.
@@ -6219,7 +8819,7 @@ constexpr instruction_model lower_instruction(const term& syntax, text name, loc
 #include <bit>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The low `bits` of a value, sign-extended. One bit is a boolean, and gives 0 or 1.
 constexpr std::int64_t sign_extend(std::int64_t value, unsigned bits) {
@@ -6292,7 +8892,7 @@ constexpr std::int64_t apply_to_immediates(operation_id operation, std::int64_t 
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/rule.hpp
 // A rule, lowered: one alternative of its source as a flat tree, and its result as flat steps.
@@ -6300,7 +8900,7 @@ constexpr std::int64_t apply_to_immediates(operation_id operation, std::int64_t 
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr unsigned max_pattern_nodes = 31;
 inline constexpr unsigned max_steps = 48;
@@ -6414,7 +9014,7 @@ constexpr operation_id matched_operation(const term& source) {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/flatten_result.hpp
 // Turns a rule's `emit`s and `yield`, or an instruction's own pattern, into steps and results.
@@ -6422,7 +9022,7 @@ constexpr operation_id matched_operation(const term& source) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The evaluator's stack holds an expression of this depth.
 inline constexpr unsigned max_expression_depth = 12;
@@ -6618,6 +9218,8 @@ private:
             kind = rule_.captures.items[given.index].operand->kind;
         if (given.kind == argument_kind::expression || given.kind == argument_kind::computed)
             kind = word::imm;
+        // A rule names a library routine by its number.
+        if (given.source->kind == word::lit && wanted.kind == word::symbol) kind = word::symbol;
         const bool is_register =
             given.kind == argument_kind::reg || (holder.is_register_class && !holder.is_pair());
         if (kind == wanted.kind &&
@@ -6690,7 +9292,7 @@ private:
     bounded_list<temporary, 2 * max_steps> temporaries_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/flatten_source.hpp
 // Turns one alternative of a source pattern into a rule's nodes, inlining fragments.
@@ -6698,7 +9300,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What a fragment's `arg`s stand for, and the scope that those terms were written in.
 struct fragment_scope {
@@ -6737,7 +9339,7 @@ constexpr std::size_t count_alternatives(const term& pattern, const fragment_sco
         for (const term* body : pattern.definition->children)
             count += count_alternatives(*body, inner);
     } else if (pattern.kind == word::either) {
-        for (const term* choice : pattern.children) count += count_alternatives(*choice, scope);
+        for (const term* each : pattern.children) count += count_alternatives(*each, scope);
     } else {
         count = 1;
         if (pattern.kind == word::operation)
@@ -6841,9 +9443,9 @@ private:
     constexpr void add_one_of(list<const term*> choices, const fragment_scope& scope,
                               const piece& at) {
         std::size_t rest = at.alternative;
-        for (const term* choice : choices) {
-            const std::size_t count = count_alternatives(*choice, scope);
-            if (rest < count) return add({*choice, scope, rest, at.parent, at.position});
+        for (const term* each : choices) {
+            const std::size_t count = count_alternatives(*each, scope);
+            if (rest < count) return add({*each, scope, rest, at.parent, at.position});
             rest -= count;
         }
     }
@@ -6876,21 +9478,21 @@ private:
     stated_types& stated_;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/dsl/tablegen.hpp
 // Words for targets that come from TableGen, so that they are judged as llvm-tblgen judges them.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The `first` of a `word::tablegen`.
 enum class tablegen_word : std::uint8_t { checks_only, typing, borrowed, no_inference };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl::tablegen {
+namespace ctisel::inline v1::dsl::tablegen {
 
 /// On a target: waives every check that llvm-tblgen lacks, including those of later releases.
 using checks_only = detail::number_word<detail::word::tablegen, detail::tablegen_word::checks_only>;
@@ -6912,12 +9514,12 @@ using borrowed = detail::number_word<detail::word::tablegen, detail::tablegen_wo
 using no_inference =
     detail::number_word<detail::word::tablegen, detail::tablegen_word::no_inference>;
 
-} // namespace ctisel::dsl::tablegen
+} // namespace ctisel::inline v1::dsl::tablegen
 
 // ---- ctisel/model/tablegen.hpp
 // What the words of dsl/tablegen.hpp change.
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool is_tablegen_word(const term& attribute, tablegen_word which) {
     return attribute.kind == word::tablegen && attribute.first == static_cast<int>(which);
@@ -6985,7 +9587,7 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
     });
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/infer_types.hpp
 // Gives every node of a rule one type, from signatures, classes and what the rule emits.
@@ -6994,7 +9596,7 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Each node has a variable, and so has each further result of the root. Variables that must be
 /// equal are merged, and each keeps the set of types that it may still be.
@@ -7268,7 +9870,7 @@ private:
     bool has_width_relations_ = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/shape.hpp
 // How specific a rule's pattern is, and where commuting it makes a difference.
@@ -7277,7 +9879,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr int max_swappable_nodes = 6;
 
@@ -7383,7 +9985,7 @@ constexpr bool outranks(const rule_model& a, const rule_model& b) {
                                         : a.feature_count > b.feature_count;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/lower_rule.hpp
 // Lowers a rule, or an instruction's own pattern, one alternative at a time.
@@ -7391,7 +9993,7 @@ constexpr bool outranks(const rule_model& a, const rule_model& b) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The expression that a rule, an instruction or a form matches; `no_term` if there is none.
 constexpr const term& source_of(const term& syntax) {
@@ -7499,7 +10101,7 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     return rule;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/type_name.hpp
 // The name of a C++ type, unqualified and the same on every compiler.
@@ -7507,7 +10109,7 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
 #include <cstddef>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Type>
 constexpr auto function_signature() {
@@ -7584,7 +10186,7 @@ constexpr text portable_name() {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/lower.hpp
 // From DSL types to terms. Every type is lowered once, in a constant evaluation of its own, which
@@ -7595,7 +10197,7 @@ constexpr text portable_name() {
 #include <type_traits>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Type>
 constexpr term lower();
@@ -7789,14 +10391,14 @@ template <template <class...> class Applied, class First, class... Rest>
 inline constexpr term term_of<Applied<First, Rest...>> =
     apply(term_of<Applied<>>, {children_of<First, Rest...>, 1 + sizeof...(Rest)});
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/members.hpp
 // A target's members in flat lists, with groups opened and `extends` and `removes` applied.
 
 #include <cstddef>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What is known to build within the compilers' default limits: see benchmarks/build_cost.py.
 inline constexpr std::size_t max_instructions = 5120;
@@ -7913,7 +10515,7 @@ constexpr opcode_table number_instructions(const instruction_order& order) {
     return table;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/catalog.hpp
 // Numbers the classes, types, operations, features and flags that a target's members lead to.
@@ -7921,7 +10523,7 @@ constexpr opcode_table number_instructions(const instruction_order& order) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_classes = 128;
 inline constexpr std::size_t max_types = 32;
@@ -8082,7 +10684,7 @@ constexpr target_catalog make_catalog(const target_members& members) {
     return catalog;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/features.hpp
 // Features as bit masks, with what they imply and exclude.
@@ -8090,7 +10692,7 @@ constexpr target_catalog make_catalog(const target_members& members) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Some of one target's features: see `features_of`.
 struct feature_set {
@@ -8207,7 +10809,7 @@ constexpr feature_model make_feature_model(const target_members& members,
 }
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/model/register_file.hpp
 // Gives every register its unit and its number in encodings.
@@ -8215,7 +10817,7 @@ constexpr feature_model make_feature_model(const target_members& members,
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct register_model {
     text name;
@@ -8363,7 +10965,7 @@ constexpr register_file make_register_file(const target_catalog& catalog) {
     return file;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/goals.hpp
 // A goal is a class together with one of its types: what a node can be reduced to. A node only
@@ -8372,7 +10974,7 @@ constexpr register_file make_register_file(const target_catalog& catalog) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_slots = 32;
 inline constexpr std::size_t max_goals = 254;
@@ -8381,7 +10983,7 @@ enum class goal_kind : std::uint8_t {
     statement,
     one_register,
     register_pair, ///< Takes the next slot too, for its high half.
-    form,          ///< Takes the next slot too, for the node's own use of it.
+    form, ///< Takes the next slot too if a chain rule starts from it, for the node's own use.
 };
 
 struct goal {
@@ -8397,7 +10999,8 @@ inline constexpr std::uint8_t statement_goal = 0;
 struct type_goals {
     std::uint32_t register_slots;
     std::uint32_t form_slots;
-    std::uint8_t first; ///< A type's goals are consecutive.
+    std::uint32_t own_form_slots; ///< The second slots of forms.
+    std::uint8_t first;           ///< A type's goals are consecutive.
     std::uint8_t count;
     std::uint8_t for_phis; ///< These two are `absent` if no register holds the type.
     std::uint8_t for_calls;
@@ -8411,10 +11014,10 @@ struct goal_table : declaration_model {
     std::size_t slot_count;
 };
 
-constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog,
-                                 std::size_t type) {
+constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog, std::size_t type,
+                                 const bool* starts_chain) {
     type_goals& own = table.types[type];
-    own = {0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent};
+    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent};
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& holder = *catalog.classes[id];
@@ -8422,7 +11025,8 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         const goal_kind kind = !holder.is_register_class ? goal_kind::form
                                : holder.is_pair()        ? goal_kind::register_pair
                                                          : goal_kind::one_register;
-        const std::size_t width = kind == goal_kind::one_register ? 1 : 2;
+        const bool has_own_form = kind == goal_kind::form && starts_chain[id];
+        const std::size_t width = has_own_form || kind == goal_kind::register_pair ? 2 : 1;
         if (slot + width > max_slots)
             return table.fail(tag::limit_exceeded, text_of<"32 classes of a type">,
                               catalog.types[type]->name);
@@ -8433,6 +11037,7 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         table.holders[number] = &holder;
         table.numbers[id][type] = number;
         (holder.is_register_class ? own.register_slots : own.form_slots) |= 1U << slot;
+        if (has_own_form) own.own_form_slots |= 2U << slot;
         if (holder.is_register_class && (own.for_phis == absent || holder.is_default))
             own.for_phis = number;
         if (holder.is_for_calls) own.for_calls = number;
@@ -8443,22 +11048,29 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
     if (slot > table.slot_count) table.slot_count = slot;
 }
 
-constexpr goal_table make_goal_table(const target_catalog& catalog) {
+constexpr goal_table make_goal_table(const target_members& members, const target_catalog& catalog) {
+    bool starts_chain[max_classes]{};
+    for (const rule_model* rule : members.rules) {
+        if (rule->nodes.size != 1 || !rule->is_chain()) continue;
+        const std::size_t from = catalog.number_of(*rule->nodes.items[0].source->operand->holder);
+        if (from != not_found) starts_chain[from] = true;
+    }
+
     goal_table table{};
     table.name = catalog.name;
     table.where = catalog.where;
     table.goals.push({0, 0, goal_kind::statement, absent});
     table.holders[statement_goal] = &no_class;
-    table.types[0] = {0, 0, statement_goal, 1, absent, absent};
+    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent};
     table.slot_count = 1;
     for (std::size_t type = 1; type < catalog.types.size; ++type)
-        add_goals_of_type(table, catalog, type);
+        add_goals_of_type(table, catalog, type, starts_chain);
     if (table.goals.overflowed)
         table.fail(tag::limit_exceeded, text_of<"254 pairs of class and type">);
     return table;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/target.hpp
 // A whole target, lowered. Each part is a plain function's result, evaluated on its own.
@@ -8466,7 +11078,7 @@ constexpr goal_table make_goal_table(const target_catalog& catalog) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// How a value gets from one register goal to another of its type, with no rule for it.
 enum class conversion : std::uint8_t { impossible, free, copy };
@@ -8540,21 +11152,21 @@ inline constexpr feature_model feature_model_of =
     make_feature_model(members_of<Target>, catalog_of<Target>);
 
 template <class Target>
-inline constexpr goal_table goals_of = make_goal_table(catalog_of<Target>);
+inline constexpr goal_table goals_of = make_goal_table(members_of<Target>, catalog_of<Target>);
 
 template <class Target>
 inline constexpr target_model model_of{members_of<Target>,       opcodes_of<Target>,
                                        catalog_of<Target>,       registers_of<Target>,
                                        feature_model_of<Target>, goals_of<Target>};
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/findings.hpp
 // Collects what the checks find, less what is waived.
 
 #include <cstddef>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_findings = 64;
 using finding_list = bounded_list<finding, max_findings>;
@@ -8611,12 +11223,12 @@ private:
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/syntax.hpp
 // Traces a malformed target down to the word that is out of place.
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr text describe(const term& what) {
     return what.name.empty() || what.kind == word::assembly
@@ -8703,7 +11315,7 @@ constexpr finding_list check_syntax(const term& target) {
     return found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/references.hpp
 // Checks that lowering went well, and that all that a member mentions exists in the target.
@@ -8711,7 +11323,7 @@ constexpr finding_list check_syntax(const term& target) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr void check_register_names(reporter& out, const declaration_model& owner,
                                     const term& within) {
@@ -8872,7 +11484,7 @@ constexpr finding_list check_rule_names(const target_model& target, list<const r
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/batches.hpp
 // Runs a check on a target's declarations in batches, each within the compilers' step limits.
@@ -8881,7 +11493,7 @@ constexpr finding_list check_rule_names(const target_model& target, list<const r
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr finding_list join(std::initializer_list<const finding_list*> parts) {
     finding_list all{};
@@ -8974,14 +11586,14 @@ constexpr finding_list check_each_rule() {
     return check_each<Target, sound_rules_of<Target>, Check, Size>();
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/immediates.hpp
 // Evaluates guards and transforms straight from their terms.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// `value_of(term)` supplies the leaves other than literals.
 template <class ValueOf>
@@ -9012,7 +11624,7 @@ constexpr bool admits(const operand_model& immediate, std::int64_t value) {
     return true;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/contest/value_set.hpp
 // The values that a constant in a pattern may have.
@@ -9020,7 +11632,7 @@ constexpr bool admits(const operand_model& immediate, std::int64_t value) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Whether a node stands for a number: a constant, or a symbol's, slot's or label's payload.
 constexpr bool has_payload(const pattern_node& node) {
@@ -9114,7 +11726,7 @@ constexpr bool has_no_gaps_for(const value_set& outer, const value_set& inner) {
     return true;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/contest/rule_index.hpp
 // Finds the rules that may match a pattern without looking at the others, so that comparing all
@@ -9123,7 +11735,7 @@ constexpr bool has_no_gaps_for(const value_set& outer, const value_set& inner) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct indexed_rule {
     std::size_t order;   ///< Its position among the target's rules.
@@ -9290,7 +11902,7 @@ template <class Target>
 inline constexpr rule_index rule_index_of{model_of<Target>, shape_groups_of<Target>,
                                           range_trees_of<Target>, chain_links_of<Target>};
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/chains.hpp
 // Checks on how goals derive from one another: free cycles, and nonterminals with no source.
@@ -9298,7 +11910,7 @@ inline constexpr rule_index rule_index_of{model_of<Target>, shape_groups_of<Targ
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Looks for a way back from a free chain rule's result to its operand, through earlier ones.
 class free_cycle_search {
@@ -9415,7 +12027,7 @@ constexpr finding_list check_chains(const rule_index& index) {
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/clobbers.hpp
 // Checks that nothing in a rule's result overwrites a flag or register that is still needed.
@@ -9426,7 +12038,7 @@ constexpr finding_list check_chains(const rule_index& index) {
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail::clobbering {
+namespace ctisel::inline v1::detail::clobbering {
 
 /// Flags and physical registers.
 struct state_set {
@@ -9711,7 +12323,7 @@ constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
     check_sequence(out, nonterminal_uses_of<Target>, rule);
 }
 
-} // namespace ctisel::detail::clobbering
+} // namespace ctisel::inline v1::detail::clobbering
 
 // ---- ctisel/analysis/contest/instance.hpp
 // A rule's pattern with its constants and the features filled in, and a search among those.
@@ -9723,7 +12335,7 @@ constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The first node that must have the same value.
 constexpr std::size_t variable_of(const rule_model& rule, std::size_t node) {
@@ -9866,7 +12478,7 @@ private:
     feature_condition allowed_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/contest/overlay.hpp
 // Matches one rule against another's pattern, as the selector would match it against the IR.
@@ -9874,7 +12486,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool has_guard_hook(const rule_model& rule) {
     return rule.has_hooks &&
@@ -10043,7 +12655,7 @@ private:
     bool is_done_ = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/contest/contest.hpp
 // Decides whether the other rules beat one rule on an instance of its own pattern. It labels the
@@ -10053,7 +12665,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The shapes of all patterns that can match at each node of one: each operand is either cut off
 /// as a leaf, or followed further.
@@ -10292,7 +12904,7 @@ private:
     const declaration_model* root_makers_[max_slots]{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/contest/instalments.hpp
 // Runs a check whose cost cannot be foreseen in several constant evaluations, each of which stops
@@ -10300,7 +12912,7 @@ private:
 
 #include <cstddef>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// In the units of `max_search_work`.
 inline constexpr std::size_t work_for_instalment = 1536;
@@ -10340,7 +12952,7 @@ constexpr void for_each_instalment(const Visit& visit) {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/conflicts.hpp
 // Finds rules that can never win, and rules that tie.
@@ -10352,7 +12964,7 @@ constexpr void for_each_instalment(const Visit& visit) {
 #include <cstdint>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr feature_condition condition_of(const target_model& target, const rule_model& rule) {
     return rule.feature_count == 0 ? feature_condition{}
@@ -10559,7 +13171,7 @@ constexpr finding_list check_conflicts() {
     return found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/coverage/signatures.hpp
 // The typed operations that a target's `legal` attributes stand for.
@@ -10567,7 +13179,7 @@ constexpr finding_list check_conflicts() {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct signature {
     const operation_model* operation;
@@ -10670,7 +13282,7 @@ private:
     list<const term*> takes_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/coverage/hole.hpp
 // A DAG that cannot be selected, as text.
@@ -10679,7 +13291,7 @@ private:
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct phrase : bounded_list<char, 128> {
     constexpr phrase& operator<<(std::string_view part) {
@@ -10744,7 +13356,7 @@ constexpr void report_holes(reporter& out, const hole_list& holes) {
     out.found.overflowed |= holes.overflowed && out.found.size != 0;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/coverage/probe.hpp
 // Asks whether something can always be selected, by making up a rule for it that is dearer than
@@ -10753,7 +13365,7 @@ constexpr void report_holes(reporter& out, const hole_list& holes) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr instruction_model any_variadic_instruction = [] {
     instruction_model variadic{};
@@ -10855,7 +13467,7 @@ private:
     std::uint32_t reached_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/coverage/detours.hpp
 // Holes that extra rules open. The selector takes a node's cheapest rule before it knows all that
@@ -10864,7 +13476,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class detour_check {
 public:
@@ -11043,7 +13655,7 @@ constexpr hole_list find_detour_holes(const rule_index& index) {
     return holes;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/coverage.hpp
 // Proves that every well-typed DAG of a target's legal operations can be selected.
@@ -11055,7 +13667,7 @@ constexpr hole_list find_detour_holes(const rule_index& index) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_signatures_of_operation = 256;
 
@@ -11219,7 +13831,7 @@ constexpr finding_list check_coverage() {
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/value_range.hpp
 // Arithmetic on sets of integers. Each result includes every value that can really occur.
@@ -11227,7 +13839,7 @@ constexpr finding_list check_coverage() {
 #include <bit>
 #include <cstdint>
 
-namespace ctisel::detail::ranges {
+namespace ctisel::inline v1::detail::ranges {
 
 /// `lowest`, `lowest + stride`, and so on up to `highest`, which is one of them.
 struct value_range {
@@ -11458,22 +14070,22 @@ constexpr value_range apply_to_ranges(operation_id operation, const value_range&
     }
 }
 
-} // namespace ctisel::detail::ranges
+} // namespace ctisel::inline v1::detail::ranges
 
 // ---- ctisel/dsl/operands.hpp
 // Named operands. They declare an instruction's operands and are the leaves of patterns.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr std::int64_t all_ones(unsigned bits) {
     return bits >= 63 ? INT64_MAX : (std::int64_t{1} << bits) - 1;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// A value in a register class or a nonterminal: `in<"rs", GPR>`. Where the class holds several
 /// types, an attribute may pick one.
@@ -11536,7 +14148,7 @@ template <class... Expression>
 using where = detail::list_word<detail::word::where, Expression...>;
 using self = detail::list_word<detail::word::self>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/analysis/value_search.hpp
 // Proves that an expression over guarded immediates always fits an operand, or finds values for
@@ -11546,7 +14158,7 @@ using self = detail::list_word<detail::word::self>;
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::ranges {
+namespace ctisel::inline v1::detail::ranges {
 
 inline constexpr std::size_t max_unknowns = 6;
 /// The work that one constant evaluation may spend, counted in terms.
@@ -11806,7 +14418,7 @@ constexpr value_range range_of(const operand_model& immediate, unsigned bits) {
                  of_type.lowest, of_type.highest);
 }
 
-} // namespace ctisel::detail::ranges
+} // namespace ctisel::inline v1::detail::ranges
 
 // ---- ctisel/analysis/declarations.hpp
 // Checks on one instruction's assembly and register constraints, and on one rule's features.
@@ -11815,7 +14427,7 @@ constexpr value_range range_of(const operand_model& immediate, unsigned bits) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The printer judges the rest of the template.
 constexpr void check_assembly(reporter& out, const instruction_model& instruction) {
@@ -11913,14 +14525,14 @@ constexpr void check_features(reporter& out, const rule_model& rule) {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/dsl/encoding.hpp
 // How instructions and forms become bytes.
 
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The `first` of a `word::encoding_part`.
 enum class encoding_word : std::uint8_t {
@@ -11937,6 +14549,7 @@ enum class encoding_word : std::uint8_t {
     here,
     next_instruction,
     each_label,
+    each_entry,
 };
 
 template <encoding_word Which, fixed_string Name, unsigned Number, class... Children>
@@ -11945,9 +14558,9 @@ using encoding_part =
 
 constexpr unsigned place(unsigned high, unsigned low) { return high << 16U | low; }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// The parts, one after the other; `group`s of them are opened. A form's encoding lists `piece`s.
 ///
@@ -11999,6 +14612,8 @@ using next_instruction = detail::encoding_part<detail::encoding_word::next_instr
 template <class... Parts>
 using label_table = detail::encoding_part<detail::encoding_word::label_table, "", 0, Parts...>;
 using each_label = detail::encoding_part<detail::encoding_word::each_label, "", 0>;
+/// The address of that label's entry in the table.
+using each_entry = detail::encoding_part<detail::encoding_word::each_entry, "", 0>;
 
 /// What a form contributes to its instruction: either one value, or parts.
 template <fixed_string Name, class... ValueOrParts>
@@ -12009,7 +14624,7 @@ template <class Operand, fixed_string Name, class... Arguments>
 using piece_of =
     detail::encoding_part<detail::encoding_word::piece_of, Name, 0, Operand, Arguments...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/analysis/encoding/parts.hpp
 // What the checks on encodings share.
@@ -12017,7 +14632,7 @@ using piece_of =
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 using ranges::low_mask;
 using ranges::raw;
@@ -12101,7 +14716,7 @@ inline constexpr instruction_pointers with_encoding_of = [] {
 /// An encoding is a large tree, so few make a batch.
 inline constexpr std::size_t encodings_in_batch = 16;
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings
 
 // ---- ctisel/analysis/encoding/bit_pattern.hpp
 // An encoding of fixed length as a pattern of bits, and the search for bytes that match two.
@@ -12110,7 +14725,7 @@ inline constexpr std::size_t encodings_in_batch = 16;
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 struct known_bits {
     std::uint64_t mask = 0;
@@ -12326,7 +14941,7 @@ private:
     bounded_list<unknown, 2 * max_instruction_operands> unknowns_{};
 };
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings
 
 // ---- ctisel/analysis/encoding/sample.hpp
 // Encodes an instruction once, with its least registers, its smallest immediates and the first
@@ -12335,7 +14950,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 struct sample {
     std::uint64_t hash = 0; ///< Of the bytes.
@@ -12458,7 +15073,7 @@ private:
     unsigned depth_ = 0;
 };
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings
 
 // ---- ctisel/analysis/encoding/shape.hpp
 // Checks that an encoding is made of the right words, which the encoder and later checks rely on.
@@ -12466,7 +15081,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 class shape_check {
 public:
@@ -12573,6 +15188,7 @@ private:
         if (value.kind == word::arg && value.first < 3) return on_operand;
         if (is(value, encoding_word::piece_of)) return read_piece_of(value);
         if (is(value, encoding_word::each_label)) return on_label;
+        if (is(value, encoding_word::each_entry)) return on_position;
         if (is(value, encoding_word::here) || is(value, encoding_word::next_instruction))
             return on_position;
         if (!is(value, encoding_word::checked))
@@ -12608,7 +15224,7 @@ template <class Target>
 inline constexpr instruction_pointers encoded_of =
     without_broken(with_encoding_of<Target>, misshapen_of<Target>);
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings
 
 // ---- ctisel/analysis/encoding/collisions.hpp
 // Finds two instructions that can have the same bytes. Hashing sorts them into small groups, first
@@ -12618,7 +15234,7 @@ inline constexpr instruction_pointers encoded_of =
 #include <cstdint>
 #include <utility>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 struct signature {
     std::uint64_t sample = 0; ///< Zero if there is none.
@@ -12769,7 +15385,7 @@ constexpr finding_list check_collisions() {
     }(batches_for<encoded_of<Target>.size, encodings_in_batch>());
 }
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings
 
 // ---- ctisel/analysis/encoding/fields.hpp
 // Checks one encoding: its fields tile each unit, hold their values, and lose no operand's bits.
@@ -12778,7 +15394,7 @@ constexpr finding_list check_collisions() {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 class field_check {
 public:
@@ -12973,7 +15589,7 @@ constexpr finding_list check_all_fields() {
     return check_each<Target, encoded_of<Target>, check_fields<Target>, encodings_in_batch>();
 }
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings
 
 // ---- ctisel/analysis/flags.hpp
 // Infers mayLoad, mayStore and hasSideEffects, by the rules of LLVM's TableGen.
@@ -12981,7 +15597,7 @@ constexpr finding_list check_all_fields() {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Where the flags that an instruction does not declare came from.
 enum class flag_origin : std::uint8_t { declared, pattern, meaning, rule, guessed };
@@ -13212,7 +15828,7 @@ template <class Target>
 inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>);
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/analysis/immediate_fit.hpp
 // Checks that some constant passes a rule's guards, and that each fits wherever the rule puts it.
@@ -13221,7 +15837,7 @@ inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>);
 #include <cstdint>
 #include <utility>
 
-namespace ctisel::detail::ranges {
+namespace ctisel::inline v1::detail::ranges {
 
 constexpr void add_unknowns(value_search& search, const rule_model& rule, const term& expression) {
     if (expression.kind == word::operation)
@@ -13384,7 +16000,7 @@ constexpr finding_list check_all_immediates() {
     }(batches_for<sound_rules_of<Target>.size>());
 }
 
-} // namespace ctisel::detail::ranges
+} // namespace ctisel::inline v1::detail::ranges
 
 // ---- ctisel/analysis/statements.hpp
 // Reads an instruction's statements: checks their names, operand counts and types, and lists the
@@ -13393,7 +16009,7 @@ constexpr finding_list check_all_immediates() {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct memory_access {
     bool is_store;
@@ -13571,7 +16187,7 @@ constexpr void check_meanings(reporter& out, const instruction_model& instructio
     if (reader.problem) out.report(*instruction.syntax, reader.problem);
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/memory_use.hpp
 // Checks that a rule's result accesses memory as often, and as widely, as its source.
@@ -13579,7 +16195,7 @@ constexpr void check_meanings(reporter& out, const instruction_model& instructio
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::uint32_t touches_memory = loads | stores;
 
@@ -13788,7 +16404,7 @@ constexpr void check_memory_in(reporter& out, const rule_model& rule) {
     check_memory(out, memory_classes_of<Target>, rule);
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/nonterminals.hpp
 // A nonterminal is expanded anew inside each user, so its nesting must be bounded by the target
@@ -13796,7 +16412,7 @@ constexpr void check_memory_in(reporter& out, const rule_model& rule) {
 
 #include <cstddef>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool produces_form(const rule_model& rule) {
     return rule.results.size == 1 && !rule.results.items[0].holder->is_register_class;
@@ -13826,7 +16442,7 @@ constexpr finding_list check_nonterminal_nesting(const target_model& target) {
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/check.hpp
 // Runs every check on a target, in stages.
@@ -13835,7 +16451,7 @@ constexpr finding_list check_nonterminal_nesting(const target_model& target) {
 #include <span>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 template <class Target>
@@ -14023,7 +16639,7 @@ inline constexpr bool findings_are_cut = detail::all_findings_of<Target>.found.o
 template <class Target>
 inline constexpr bool every_check_ran = !detail::all_findings_of<Target>.skipped_a_stage;
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/analysis/unchecked.hpp
 // Lists the rules that the checks cannot see into.
@@ -14031,7 +16647,7 @@ inline constexpr bool every_check_ran = !detail::all_findings_of<Target>.skipped
 #include <array>
 #include <cstddef>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// A rule, instruction or form with a `when`, `compute` or `emit_with` hook.
 struct unchecked_rule {
@@ -14064,14 +16680,14 @@ inline constexpr auto unchecked_rules = [] {
     return rules;
 }();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/diagnostics/sentences.hpp
 // What each finding says, in words.
 
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What is wrong, then a semicolon and what to do. `{0}` to `{2}` are the finding's details, `{a}`
 /// and `{b}` its values, and `{@}` the second culprit's place. What stands in square brackets is
@@ -14097,7 +16713,7 @@ constexpr std::string_view sentence_for(tag kind) {
     case feature_conflict: return "it enables {0}, which is excluded or needs a disabled feature; drop one of them";
     case invalid_adaptor: return "the IR adaptor lacks {0}; add it";
     case invalid_sink: return "the sink lacks {0}; add it";
-    case invalid_option: return "this is not an option of select; use matcher::compact, matcher::fast, verified_elsewhere or processor_costs";
+    case invalid_option: return "this is not an option of select; use matcher::compact, matcher::fast or verified_elsewhere";
 
     case type_contradiction: return "{0} cannot be both {1} and {2}; change its class or the operation";
     case type_ambiguous: return "nothing settles the type of {0}; state it, as in op::load<i32, p>";
@@ -14174,7 +16790,7 @@ constexpr std::string_view sentence_for(tag kind) {
     // clang-format on
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/diagnostics/explain.hpp
 // Findings as whole sentences, at compile time or at run time.
@@ -14183,7 +16799,7 @@ constexpr std::string_view sentence_for(tag kind) {
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The words of one finding. What does not fit is dropped.
 class explanation {
@@ -14308,12 +16924,12 @@ constexpr std::size_t print_findings(Stream& out) {
     return findings<Target>.size();
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/diagnostics/messages.hpp
 // One compile error for each tag.
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A plain comparison would make Clang add three lines about its operands.
 template <tag Tag, tag Other>
@@ -14359,7 +16975,7 @@ constexpr bool mistake<Tag, Says...>::accepts() {
     static_assert(is_not<Tag, tag::invalid_sink>,
         "ctisel[invalid-sink]: the sink cannot receive instructions; add emit(opcode, std::span<const operand>)");
     static_assert(is_not<Tag, tag::invalid_option>,
-        "ctisel[invalid-option]: select takes matcher::compact, matcher::fast, verified_elsewhere, processor_costs; remove the rest");
+        "ctisel[invalid-option]: select takes matcher::compact, matcher::fast, verified_elsewhere; remove the rest");
     static_assert(is_not<Tag, tag::type_contradiction>,
         "ctisel[type-contradiction]: the operand cannot have both types; change its class or the operation");
     static_assert(is_not<Tag, tag::type_ambiguous>,
@@ -14494,7 +17110,7 @@ constexpr bool mistake<Tag, Says...>::accepts() {
     return false;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/diagnostics/verify.hpp
 // Turns a target's first finding into one compile error.
@@ -14504,7 +17120,7 @@ constexpr bool mistake<Tag, Says...>::accepts() {
 #include <type_traits>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 struct no_mistake {
@@ -14587,8 +17203,9 @@ using verdict_on = decltype(judge<Found>());
 template <class Target, stage Stage>
 inline constexpr finding first_finding = stage_findings<Target, Stage>[0];
 
+/// Not by way of `verdict_on`: GCC 16 cannot pass a dependent reference from alias to alias.
 template <class Target, stage Last = last_stage>
-using verdict = verdict_on<first_finding<Target, first_failing_stage<Target, Last>()>>;
+using verdict = decltype(judge<first_finding<Target, first_failing_stage<Target, Last>()>>());
 
 } // namespace detail
 
@@ -14600,12 +17217,12 @@ constexpr bool verify() {
     return true;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/dsl/features.hpp
 // Optional parts of an instruction set.
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 template <class... Attributes>
 using feature = detail::declaration<detail::list_word<detail::word::feature, Attributes...>>;
@@ -14628,26 +17245,26 @@ using enables = detail::list_word<detail::word::enables, Features...>;
 template <class... Features>
 using disables = detail::list_word<detail::word::disables, Features...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl/hardwired.hpp
 // Registers whose value never changes.
 
 #include <cstdint>
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// An attribute of a target, for the checks of meanings: `hardwired<"zero", 0>`.
 template <fixed_string Register, std::int64_t Value>
 using hardwired = detail::syntax<detail::word::extension, fixed_string("hardwired"), 0, Value,
                                  detail::text_word<detail::word::reg, Register>>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl/instruction.hpp
 // Instructions, and the forms of their complex operands.
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 template <class... Attributes>
 using instruction =
@@ -14698,12 +17315,12 @@ using alias_of = detail::list_word<detail::word::alias_of, Original...>;
 /// Not one instruction of the machine. Pseudos are numbered before the others.
 using pseudo = detail::list_word<detail::word::pseudo>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl/patterns.hpp
 // What patterns are made of, besides operations and operands.
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// `set<rd, value>`; with several results, `set<quotient, remainder, value>`.
 template <class... OutputsThenValue>
@@ -14724,20 +17341,20 @@ using fragment = detail::declaration<detail::list_word<detail::word::fragment, B
 template <unsigned Position>
 using arg = detail::number_word<detail::word::arg, Position>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl/rule.hpp
 // Rules: a source pattern, and what to emit for it.
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Keeps a user's function object out of the lowering, which only takes DSL words.
 template <class Function>
 struct hook;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// The source pattern comes first. The `emit`s run in the order written, and the last one gives
 /// the result unless a `yield` does. A source that is a lone `in` makes a chain rule.
@@ -14783,12 +17400,12 @@ using compute = detail::text_word<detail::word::compute_hook, Name, detail::hook
 template <class Hook, class... Attributes>
 using emit_with = detail::list_word<detail::word::emit_hook, detail::hook<Hook>, Attributes...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl/target.hpp
 // Targets, and the groups that they are assembled from.
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// Register classes, types, operations and features need no listing: the members lead to them.
 template <class... Attributes>
@@ -14834,7 +17451,7 @@ using types = detail::list_word<detail::word::types, Types...>;
 /// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
 using guess_flags = detail::list_word<detail::word::guess_flags>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/dsl.hpp
 // Everything needed to declare a target.
@@ -14845,7 +17462,7 @@ using guess_flags = detail::list_word<detail::word::guess_flags>;
 #include <cstddef>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 template <template <class...> class Operation>
 inline constexpr operation_id operation_id_of = detail::operation_model_of<Operation<>>.id;
@@ -14898,7 +17515,7 @@ constexpr result_typings typings_of() {
 }
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/model/numbers.hpp
 // The numbers that a target gives to its declarations.
@@ -14906,7 +17523,7 @@ constexpr result_typings typings_of() {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// `Wanted` is a parameter so that the error names it.
@@ -14953,7 +17570,7 @@ template <class Target, class... Features>
 inline constexpr feature_set features_of{detail::feature_model_of<Target>.with_implied(
     (std::uint64_t{0} | ... | (std::uint64_t{1} << detail::feature_number<Target, Features>)))};
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/select/adaptor.hpp
 // How the selector reads an IR in place. Only `ir_adaptor` is required; each further concept
@@ -14963,7 +17580,7 @@ inline constexpr feature_set features_of{detail::feature_model_of<Target>.with_i
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// `Ir::node` is a handle that is cheap to copy.
 template <class Ir>
@@ -15027,7 +17644,7 @@ concept access_mode_ir = ir_adaptor<Ir> && requires(const Ir& ir, typename Ir::n
     { ir.access(node) } -> std::same_as<access_mode>;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/select/dag.hpp
 // A ready-made IR with a builder. It satisfies every adaptor concept.
@@ -15037,7 +17654,7 @@ concept access_mode_ir = ir_adaptor<Ir> && requires(const Ir& ir, typename Ir::n
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// A node of a `basic_dag`, standing for its first result.
 enum class dag_value : std::uint32_t {};
@@ -15086,21 +17703,21 @@ public:
 
     /// The general forms, for operations and types that are known only at run time.
     constexpr value leaf(operation_id operation, type_id type, std::int64_t payload) {
-        return push({operation, type, access_mode::plain, 0, block_, 0, payload});
+        return push({operation, type, access_mode::plain, 0, 0, block_, 0, payload});
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
         const auto first = static_cast<std::int64_t>(operands_.size());
-        for (const value each : operands) overflowed_ |= !operands_.try_push(each);
+        for (const value each : operands) note(operands_.try_push(each));
         const auto count = static_cast<std::uint32_t>(operands.size());
-        return push({operation, type, access, 0, block_, count, first});
+        return push({operation, type, access, 0, 0, block_, count, first});
     }
     /// Gives the latest node one more result. Returns that result.
     constexpr value add_result(type_id type) {
-        if (overflowed_) return nowhere;
+        if (overflowed()) return nowhere;
         const value owner = definition(static_cast<value>(size() - 1));
         const std::uint32_t number = ++entry_at(owner).further_results;
-        return push({further_result, type, access_mode::plain, 0, block_, 0, number});
+        return push({further_result, type, access_mode::plain, 0, number, block_, 0, 0});
     }
 
     /// A node's result at a position.
@@ -15110,22 +17727,22 @@ public:
 
     /// For a phi's operands that come later in the order.
     constexpr void set_operand(node of, std::size_t position, value operand) {
-        if (!overflowed_) operands_.data()[first_operand(of) + position] = operand;
+        if (!overflowed()) operands_.data()[first_operand(of) + position] = operand;
     }
     /// For a phi whose predecessors were not all known when it was added.
     constexpr void set_operands(node of, std::span<const value> operands) {
-        if (overflowed_) return;
+        if (overflowed()) return;
         entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
         entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
-        for (const value each : operands) overflowed_ |= !operands_.try_push(each);
+        for (const value each : operands) note(operands_.try_push(each));
     }
     constexpr value set_access(node of, access_mode access) {
-        if (!overflowed_) entry_at(of).access = access;
+        if (!overflowed()) entry_at(of).access = access;
         return of;
     }
     /// Asks for the node's results in registers even if no node uses them.
     constexpr value keep(node root) {
-        overflowed_ |= !roots_.try_push(root);
+        note(roots_.try_push(root));
         return root;
     }
 
@@ -15135,7 +17752,7 @@ public:
     constexpr std::uint32_t block_count() const { return block_count_; }
 
     /// True once something did not fit. The DAG is then incomplete, and `select` refuses it.
-    constexpr bool overflowed() const { return overflowed_; }
+    constexpr bool overflowed() const { return Storage::can_overflow && overflowed_; }
 
     /// Empties the DAG and keeps its memory.
     constexpr void clear() {
@@ -15170,9 +17787,7 @@ public:
     constexpr node definition(value of) const {
         return static_cast<node>(index(of) - result_number(of));
     }
-    constexpr std::size_t result_number(value of) const {
-        return operation(of) == further_result ? static_cast<std::size_t>(constant(of)) : 0;
-    }
+    constexpr std::size_t result_number(value of) const { return entry_at(of).result_number; }
 
     constexpr std::size_t node_count() const { return size(); }
     /// A node with several results is at as many consecutive positions.
@@ -15188,6 +17803,7 @@ private:
         type_id type{};
         access_mode access{};
         std::uint32_t further_results = 0;
+        std::uint32_t result_number = 0;
         std::uint32_t block = 0;
         std::uint32_t operand_count = 0;
         std::int64_t payload = 0; ///< Of a leaf; otherwise where the operands start.
@@ -15202,11 +17818,13 @@ private:
         return static_cast<std::size_t>(entry_at(of).payload);
     }
 
+    constexpr void note([[maybe_unused]] bool fitted) {
+        if constexpr (Storage::can_overflow) overflowed_ |= !fitted;
+    }
+
     constexpr value push(const entry& added) {
-        if (overflowed_ || !entries_.try_push(added)) {
-            overflowed_ = true;
-            return nowhere;
-        }
+        note(!overflowed() && entries_.try_push(added));
+        if (overflowed()) return nowhere;
         return static_cast<value>(size() - 1);
     }
 
@@ -15237,7 +17855,7 @@ private:
 template <std::size_t Capacity = 64>
 using dag = basic_dag<fixed_storage<Capacity>>;
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/analysis/machine_tables.hpp
 // Builds the compact tables that describe a target's instructions at run time.
@@ -15247,7 +17865,7 @@ using dag = basic_dag<fixed_storage<Capacity>>;
 #include <cstdint>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr operand_kind kind_of(const operand_model& operand) {
     switch (operand.kind) {
@@ -15517,7 +18135,7 @@ struct machine_data {
         registers_of<Target>.reserved};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/info.hpp
 // What users can ask about a target's instructions.
@@ -15526,7 +18144,7 @@ struct machine_data {
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 struct instruction_info : instruction_traits {
     std::string_view name;
@@ -15584,13 +18202,14 @@ constexpr instruction_info info_of(opcode code) {
 template <class Target, class Instruction>
 inline constexpr instruction_info info = info_of<Target>(opcode_of<Target, Instruction>);
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/matcher/bytecode.hpp
 // The frozen form of the decision trees and of the rules at their leaves.
 //
-// Rules are numbered so that the lower number wins a tie, and are stored in chunks. A chunk holds
-// a two-byte offset for each of its rules, their records, and then its trees.
+// Rules are numbered so that the lower number wins a tie, and are stored in chunks. A chunk starts
+// with two offsets for each of its rules: that of its pattern, which says what it covers, and that
+// of its program, which emits its result. Rules share the patterns and programs that are alike.
 //
 // A tree is a sequence of tests. A test that passes goes on into its subtree, which follows it, and
 // one that fails skips it. So one forward pass reaches every rule that matches.
@@ -15601,13 +18220,20 @@ inline constexpr instruction_info info = info_of<Target>(opcode_of<Target, Instr
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 using rule_id = std::uint16_t;
 inline constexpr unsigned rules_per_chunk = 128;
 inline constexpr rule_id no_rule = 0xffff;
 /// Marks a value that its node gives with no rule for it: an argument, or one of several results.
 inline constexpr rule_id given_rule = 0xfffe;
+
+/// An operation together with a type, so that one comparison tests both.
+using shape_id = std::uint16_t;
+inline constexpr shape_id no_shape = 0xffff;
+constexpr shape_id make_shape(std::size_t operation, std::size_t type, std::size_t type_count) {
+    return static_cast<shape_id>(operation * type_count + type);
+}
 
 /// One operand of the node at a position.
 using edge = std::uint8_t;
@@ -15618,123 +18244,156 @@ constexpr std::size_t position_of(edge of) { return of >> 3U; }
 constexpr std::size_t operand_of(edge of) { return of & 7U; }
 /// The leaf of a chain rule is the root itself.
 inline constexpr edge root_edge = 0xff;
-inline constexpr std::size_t max_positions = 31;
+
+/// Numbers that are too wide for the byte-code, which gives their index.
+struct number_pair {
+    std::uint64_t first;
+    std::uint64_t second;
+};
+
+struct chunk_view {
+    const std::uint8_t* code;
+    const number_pair* numbers;
+};
+
+[[gnu::always_inline]] constexpr std::size_t two_bytes_at(const std::uint8_t* at) {
+    return static_cast<std::uint16_t>(at[0] | at[1] << 8U);
+}
 
 class byte_reader {
 public:
     constexpr explicit byte_reader(const std::uint8_t* start) : at_(start) {}
 
     constexpr const std::uint8_t* where() const { return at_; }
+    [[gnu::always_inline]] constexpr std::uint8_t byte() { return *at_++; }
     constexpr void skip(std::size_t count) { at_ += count; }
-    constexpr std::uint8_t byte() { return *at_++; }
     constexpr std::size_t two_bytes() {
         at_ += 2;
-        return std::size_t{at_[-2]} | std::size_t{at_[-1]} << 8U;
+        return two_bytes_at(at_ - 2);
     }
     /// Seven bits a byte, low ones first.
-    constexpr std::uint64_t number() {
-        std::uint64_t value = *at_++;
-        if (value < 0x80) return value;
-        value &= 0x7fU;
-        for (unsigned shift = 7;; shift += 7) {
-            value |= std::uint64_t{*at_ & 0x7fU} << shift;
-            if (*at_++ < 0x80) return value;
-        }
+    constexpr std::size_t number() {
+        std::size_t value = *at_++;
+        if (value < 0x80) [[likely]]
+            return value;
+        value += (std::size_t{*at_} - 1) << 7U;
+        if (*at_++ < 0x80) return value;
+        return value + ((std::size_t{*at_++} - 1) << 14U);
     }
-    constexpr std::size_t index() { return static_cast<std::size_t>(number()); }
 
 private:
     const std::uint8_t* at_;
 };
 
-/// Puts the sign in the lowest bit, so that small negative numbers stay short.
-constexpr std::uint64_t fold_sign(std::int64_t value) {
-    return static_cast<std::uint64_t>(value) << 1U ^ static_cast<std::uint64_t>(value >> 63);
-}
-constexpr std::int64_t unfold_sign(std::uint64_t folded) {
-    return static_cast<std::int64_t>(folded >> 1U ^ (0 - (folded & 1U)));
-}
+// Trees.
 
+/// A tree is the size of its tests, and those. Each test but `accept` ends with the size of its
+/// subtree. A test's first byte is its kind, plus a position or a rule for those that leave room.
 enum class test_kind : std::uint8_t {
-    accept,         ///< Rule `a` of the chunk matches; its last position is `position`.
-    enter,          ///< The operand at edge `a` may be folded; it becomes `position`.
-    enter_volatile, ///< Likewise, even if it is volatile.
-    multiple,       ///< The constant at `position` is a multiple of `a`.
-    expression,     ///< The expression at offset `a` is not zero.
-    hook,           ///< The guards of the hook call at offset `a` hold.
-    improved,       ///< The root's slot `a` became cheaper since this was last asked.
-    result_type,    ///< The root's result number `position` has type `a`.
-    arity,          ///< The variadic root has `position` results and `a` operands.
-    // These have a second argument.
-    is,       ///< The node at `position` has operation `a` and type `b`.
-    range,    ///< The constant at `position` is at least `a` and at most `b`, signs folded.
-    same,     ///< Edges `a` and `b` lead to the same value.
-    features, ///< All of `a` are present, and none of `b`.
+    /// An edge, and a shape in two bytes. The operand there must be foldable and have the shape. It
+    /// becomes the position.
+    enter = 0x00,
+    /// A shape. It is a further case of the `enter` before it, so at most one of them passes.
+    or_else = 0x20,
+    /// The index of a number pair. The constant is at least its first, by at most its second.
+    range = 0x40,
+    // These have a byte for a position, and then a number as their argument.
+    aligned = 0x60, ///< The constant has no bit of the first of a number pair.
+    expression,     ///< The expression at an offset is not zero.
+    hook,           ///< The guards of the hook call at an offset hold.
+    result_type,    ///< The root's result number `position` has a type.
+    arity,          ///< The variadic root has `position` results, and a count of operands.
+    same,           ///< `position` is an edge, and another leads to the same value.
+    features,       ///< Of a number pair, all of the first are present and none of the second.
+    enter_volatile, ///< Not a guard: it stands before an `enter` whose operand may be volatile.
+    /// Plus a rule of the chunk, which matches.
+    accept = 0x80,
 };
 
-constexpr bool has_second_argument(test_kind kind) { return kind >= test_kind::is; }
+inline constexpr unsigned position_mask = 0x1f;
 
-struct test {
-    test_kind kind;
-    std::uint8_t position;
-    std::uint64_t a;
-    std::uint64_t b;
-    std::size_t subtree_size;
-};
-
-[[gnu::always_inline]] constexpr test read_test(byte_reader& code) {
-    test read{static_cast<test_kind>(code.byte()), code.byte(), code.number(), 0, 0};
-    if (has_second_argument(read.kind)) read.b = code.number();
-    if (read.kind != test_kind::accept) read.subtree_size = code.two_bytes();
-    return read;
+constexpr bool is_at_least(std::uint8_t first_byte, test_kind kind) {
+    return first_byte >= static_cast<std::uint8_t>(kind);
+}
+constexpr std::uint8_t first_byte_of(test_kind kind, std::size_t plus) {
+    return static_cast<std::uint8_t>(static_cast<std::size_t>(kind) + plus);
 }
 
-/// How a record starts. It goes on with its results (a count, then for each a goal and one
-/// argument, or two for a pair) and its steps.
-struct rule_header {
-    std::uint8_t goal; ///< The statement goal, unless the rule has exactly one result.
-    std::int8_t priority;
-    std::int32_t bytes;
-    std::int32_t cycles;
-    std::size_t leaf_count;
+/// For sets of the kinds from `aligned` on.
+constexpr std::uint32_t bit_of(test_kind kind) {
+    return 1U << (static_cast<unsigned>(kind) & position_mask);
+}
+
+struct guard {
+    test_kind kind;
+    std::size_t position;
+    std::size_t argument;
+};
+
+/// Reads on from the first byte of a `range` or a later kind, up to its subtree's size.
+constexpr guard read_guard(std::uint8_t first_byte, byte_reader& code) {
+    if (!is_at_least(first_byte, test_kind::aligned))
+        return {test_kind::range, first_byte & position_mask, code.number()};
+    return {test_kind{first_byte}, code.byte(), code.number()};
+}
+
+// Patterns.
+
+struct leaf {
+    detail::edge edge;
+    std::uint8_t goal;
+};
+
+struct pattern_view {
+    /// Byte 1 holds the count of leaves, and above it that of their repeats.
+    static constexpr unsigned repeat_shift = 5;
+    static constexpr unsigned max_repeats = 7;
+    /// Byte 2 holds the count of positions after the root, and this bit.
+    static constexpr unsigned effects_bit = 0x80;
+    const std::uint8_t* at;
+
+    /// The statement goal, unless the rule has exactly one result.
+    constexpr std::uint8_t goal() const { return at[0]; }
+    constexpr std::size_t leaf_count() const { return at[1] % (1U << repeat_shift); }
     /// With the repeats of leaves that are forms. Each use of a shared node earns a share of its
     /// saving, so a read-modify-write must claim both of its address's.
-    std::size_t priced_count;
-    const std::uint8_t* leaves; ///< An edge and a goal for each.
-    std::size_t entered_count;
-    const std::uint8_t* entered; ///< The edge of each position after the root.
+    constexpr std::size_t priced_count() const { return leaf_count() + (at[1] >> repeat_shift); }
+    constexpr std::size_t entered_count() const { return at[2] % effects_bit; }
+    /// Whether a node that it absorbs might otherwise be emitted for its effect.
+    constexpr bool absorbs_effects() const { return at[2] >= effects_bit; }
+    constexpr int priority() const { return static_cast<std::int8_t>(at[3]); }
+    constexpr leaf leaf_at(std::size_t number) const {
+        return {at[4 + 2 * number], at[5 + 2 * number]};
+    }
+    /// The edge of each position after the root.
+    constexpr const edge* entered() const { return at + 4 + 2 * priced_count(); }
+    /// For a chain rule, a count of guards and the guards, with no sizes. For a rule with the
+    /// statement goal, the goal of each result.
+    constexpr const std::uint8_t* rest() const { return entered() + entered_count(); }
 };
 
-constexpr byte_reader record_at(const std::uint8_t* chunk, std::size_t rule) {
-    return byte_reader(chunk + byte_reader(chunk + 2 * rule).two_bytes());
+constexpr pattern_view pattern_in(const chunk_view& chunk, std::size_t rule) {
+    return {chunk.code + two_bytes_at(chunk.code + 4 * rule)};
 }
 
-/// One byte holds the count of leaves, and above it that of their repeats.
-inline constexpr unsigned repeat_shift = 5;
-inline constexpr unsigned max_repeats = 7;
+// Programs.
 
-[[gnu::always_inline]] constexpr rule_header read_header(byte_reader& record) {
-    rule_header header{};
-    header.goal = record.byte();
-    header.priority = static_cast<std::int8_t>(record.byte());
-    header.bytes = static_cast<std::int32_t>(record.number());
-    header.cycles = static_cast<std::int32_t>(record.number());
-    const std::size_t counts = record.byte();
-    header.leaf_count = counts % (1U << repeat_shift);
-    header.priced_count = header.leaf_count + (counts >> repeat_shift);
-    header.leaves = record.where();
-    record.skip(2 * header.priced_count);
-    header.entered_count = record.byte();
-    header.entered = record.where();
-    record.skip(header.entered_count);
-    return header;
+constexpr const std::uint8_t* program_in(const chunk_view& chunk, std::size_t rule) {
+    return chunk.code + two_bytes_at(chunk.code + 4 * rule + 2);
 }
 
-/// A step is a number. Each value that it produces becomes the next local.
+/// A program is the local that becomes its one result (else `absent`), then that of the high half
+/// if the result is a pair, and then steps. A step is a number. Each value that it produces becomes
+/// the next local.
 enum step_code : std::uint8_t {
     last_step,
-    copy_step,  ///< Then the classes to and from, and an argument.
-    hook_step,  ///< Then the offset of a hook call.
+    give_step,       ///< Then an argument, which is the one result. It ends the program too.
+    give_local_step, ///< Likewise, of the local that the program starts by naming.
+    result_step,     ///< Then a result's position, a slot of it, and an argument.
+    copy_step,       ///< Then the classes to and from, and an argument.
+    leaf_form_step,  ///< Then a leaf, whose form is made now, directly before its first user.
+    extras_step,     ///< Passes the root's variadic results and operands to the latest instruction.
+    hook_step,  ///< Then the offset of a hook call. The leaves' forms are the locals before it.
     first_emit, ///< From here on: twice an opcode, or twice a form plus one. Then its arguments.
 };
 inline constexpr std::size_t max_locals = 128;
@@ -15749,11 +18408,19 @@ enum class source_code : std::uint8_t {
     expression, ///< The index is its offset.
     computed,   ///< The index is a hook call's offset; which `compute` it is follows.
 };
+constexpr std::size_t make_argument(source_code source, std::size_t index) {
+    return index << 3U | static_cast<unsigned>(source);
+}
+constexpr source_code source_in(std::size_t argument) {
+    return static_cast<source_code>(argument & 7U);
+}
+constexpr std::size_t index_in(std::size_t argument) { return argument >> 3U; }
 
 /// An expression is in postfix order. Any higher code is `first_operator` plus an `operation_id`.
 enum expression_code : std::uint8_t {
     last_token,
-    number_token,  ///< Then the number, sign folded.
+    small_token,   ///< Then a signed byte.
+    number_token,  ///< Then the index of a number pair, whose first it is.
     payload_token, ///< Then a position.
     first_operator,
 };
@@ -15761,176 +18428,7 @@ enum expression_code : std::uint8_t {
 // A hook call is the hooked rule's number, then a byte for each capture: an edge for a leaf, or
 // else a position.
 
-} // namespace ctisel::detail
-
-// ---- ctisel/matcher/compact.hpp
-// The compact form: a small interpreter walks the trees' byte-code.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::matcher {
-
-/// The default: the smallest program and the quickest build.
-struct compact {
-    /// Offers `match` every rule of a root that fits its node.
-    template <class Tables, class Match>
-    static constexpr void run(std::size_t root, Match& match) {
-        for (std::size_t i = Tables::roots[root].first_tree; i < Tables::roots[root + 1].first_tree;
-             ++i) {
-            const auto& tree = Tables::trees[i];
-            if (tree.type != match.tree_type()) continue;
-            const std::uint8_t* chunk = Tables::chunks[tree.chunk];
-            detail::byte_reader code(chunk + tree.span.begin);
-            while (code.where() != chunk + tree.span.end) {
-                const detail::test next = detail::read_test(code);
-                if (next.kind == detail::test_kind::accept) {
-                    offer(match, chunk, tree.chunk, next);
-                } else if (!match.passes(next, chunk)) {
-                    code.skip(next.subtree_size);
-                }
-            }
-        }
-    }
-
-private:
-    template <class Match>
-    static constexpr void offer(Match& match, const std::uint8_t* chunk, std::size_t chunk_number,
-                                const detail::test& accept) {
-        detail::byte_reader record = detail::record_at(chunk, static_cast<std::size_t>(accept.a));
-        const detail::rule_header header = detail::read_header(record);
-        std::int32_t leaves_cost = 0;
-        for (std::size_t i = 0; i < header.priced_count; ++i)
-            if (!match.add_leaf(leaves_cost, header.leaves[2 * i], header.leaves[2 * i + 1]))
-                return;
-        match.offer(static_cast<detail::rule_id>(chunk_number * detail::rules_per_chunk + accept.a),
-                    header, leaves_cost);
-    }
-};
-
-} // namespace ctisel::matcher
-
-// ---- ctisel/matcher/fast.hpp
-// The fast form: templates expand the same byte-code into straight-line tests. Each test reaches
-// `Match` as a constant, so the optimiser keeps only its own case.
-
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::detail {
-
-/// Where the tests at one level of a tree start.
-struct sibling_offsets {
-    std::size_t offsets[rules_per_chunk];
-    std::size_t count;
-};
-
-constexpr sibling_offsets find_siblings(const std::uint8_t* chunk, std::size_t begin,
-                                        std::size_t end) {
-    sibling_offsets found{};
-    for (byte_reader code(chunk + begin); code.where() != chunk + end;) {
-        found.offsets[found.count++] = static_cast<std::size_t>(code.where() - chunk);
-        code.skip(read_test(code).subtree_size);
-    }
-    return found;
-}
-
-struct located_test : test {
-    std::size_t subtree; ///< Its offset.
-};
-
-constexpr located_test test_at(const std::uint8_t* chunk, std::size_t offset) {
-    byte_reader code(chunk + offset);
-    const test found = read_test(code);
-    return {found, static_cast<std::size_t>(code.where() - chunk)};
-}
-
-template <class Tables, class Match>
-struct expanded_trees {
-    template <std::size_t Root>
-    static constexpr void run_root(Match& match) {
-        constexpr std::size_t first = Tables::roots[Root].first_tree;
-        run_trees<first>(match,
-                         std::make_index_sequence<Tables::roots[Root + 1].first_tree - first>());
-    }
-
-    template <std::size_t First, std::size_t... Next>
-    [[gnu::always_inline]] static constexpr void run_trees([[maybe_unused]] Match& match,
-                                                           std::index_sequence<Next...> /*trees*/) {
-        (run_tree<First + Next>(match), ...);
-    }
-
-    template <std::size_t Number>
-    [[gnu::always_inline]] static constexpr void run_tree(Match& match) {
-        constexpr auto tree = Tables::trees[Number];
-        if (match.tree_type() == tree.type)
-            run_level<tree.chunk, tree.span.begin, tree.span.end>(
-                match, level_of<tree.chunk, tree.span.begin, tree.span.end>());
-    }
-
-    template <std::size_t Chunk, std::size_t Begin, std::size_t End>
-    static constexpr sibling_offsets siblings = find_siblings(Tables::chunks[Chunk], Begin, End);
-
-    template <std::size_t Chunk, std::size_t Begin, std::size_t End>
-    using level_of = std::make_index_sequence<siblings<Chunk, Begin, End>.count>;
-
-    template <std::size_t Chunk, std::size_t Begin, std::size_t End, std::size_t... Sibling>
-    [[gnu::always_inline]] static constexpr void
-    run_level(Match& match, std::index_sequence<Sibling...> /*level*/) {
-        (run_test<Chunk, siblings<Chunk, Begin, End>.offsets[Sibling]>(match), ...);
-    }
-
-    template <std::size_t Chunk, std::size_t Offset>
-    [[gnu::always_inline]] static constexpr void run_test(Match& match) {
-        constexpr located_test at = test_at(Tables::chunks[Chunk], Offset);
-        if constexpr (at.kind == test_kind::accept) {
-            constexpr auto rule = static_cast<rule_id>(Chunk * rules_per_chunk + at.a);
-            offer<rule>(match, std::make_index_sequence<header<rule>.priced_count>());
-        } else if (match.template passes<at.kind>(at.position, at.a, at.b, Tables::chunks[Chunk])) {
-            constexpr std::size_t end = at.subtree + at.subtree_size;
-            run_level<Chunk, at.subtree, end>(match, level_of<Chunk, at.subtree, end>());
-        }
-    }
-
-    template <rule_id Rule>
-    static constexpr rule_header header = Tables::header_of(Rule);
-
-    template <rule_id Rule, std::size_t... Leaf>
-    [[gnu::always_inline]] static constexpr void offer(Match& match,
-                                                       std::index_sequence<Leaf...> /*leaves*/) {
-        std::int32_t leaves_cost = 0;
-        if ((match.add_leaf(leaves_cost, header<Rule>.leaves[2 * Leaf],
-                            header<Rule>.leaves[2 * Leaf + 1]) &&
-             ...))
-            match.offer(Rule, header<Rule>, leaves_cost);
-    }
-
-    template <class Roots>
-    struct dispatch;
-
-    template <std::size_t... Root>
-    struct dispatch<std::index_sequence<Root...>> {
-        static constexpr void (*functions[sizeof...(Root)])(Match&) = {&run_root<Root>...};
-    };
-};
-
-} // namespace ctisel::detail
-
-namespace ctisel::matcher {
-
-/// Selects the same code as `compact`, sooner, at the price of a larger program and a longer
-/// build. Use it in one translation unit.
-struct fast {
-    template <class Tables, class Match>
-    static constexpr void run(std::size_t root, Match& match) {
-        using trees = detail::expanded_trees<Tables, Match>;
-        trees::template dispatch<std::make_index_sequence<Tables::root_count>>::functions[root](
-            match);
-    }
-};
-
-} // namespace ctisel::matcher
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/matcher/plan.hpp
 // Decides each rule's number, and cuts the rules into trees and chunks.
@@ -15938,9 +18436,10 @@ struct fast {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_variants = 32768;
+inline constexpr std::size_t max_trees = max_rules + max_variants / rules_per_chunk;
 /// Chain rules are filed as if each type had an operation of its own, after the real ones.
 inline constexpr std::size_t max_roots = max_operations + max_types;
 
@@ -16000,6 +18499,9 @@ struct variant {
     std::uint8_t to_goal;
 };
 
+/// A copy between classes is often coalesced away, so it counts as little as anything can.
+inline constexpr std::uint16_t copy_cost = 1;
+
 /// The variants of one tree. They have the same root and type, and lie in one chunk.
 struct planned_tree {
     std::size_t root;
@@ -16010,8 +18512,8 @@ struct planned_tree {
 
 struct matcher_plan {
     bounded_list<variant, max_variants> variants; ///< By `rule_id`.
-    bounded_list<planned_tree, max_rules + max_variants / rules_per_chunk> trees;
-    std::size_t first_chain;
+    bounded_list<planned_tree, max_trees> trees;
+    std::size_t first_chain; ///< Chain rules come last, by type, and are in no tree.
 
     constexpr std::size_t chunk_count() const {
         return (variants.size + rules_per_chunk - 1) / rules_per_chunk;
@@ -16043,12 +18545,12 @@ constexpr matcher_plan plan_matcher(const target_model& target, const filed_rule
     plan.first_chain = plan.variants.size;
     for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
         while (next < ranked.size && ranked.items[next].type == type)
-            plan.add(ranked.items[next++]);
+            plan.variants.push({ranked.items[next++].rule, 0, false, 0, 0});
         const type_goals& own = target.goals.types[type];
         for (std::uint8_t from = own.first; from < own.first + own.count; ++from)
             for (std::uint8_t to = own.first; to < own.first + own.count; ++to)
                 if (target.between_goals(from, to) != conversion::impossible)
-                    plan.add(first_chain_root + type, type, {nullptr, 0, true, from, to});
+                    plan.variants.push({nullptr, 0, true, from, to});
     }
     return plan;
 }
@@ -16062,615 +18564,774 @@ inline constexpr filed_rules ranked_rules_of = rank_rules(filed_rules_of<Target>
 template <class Target>
 inline constexpr matcher_plan plan_of = plan_matcher(model_of<Target>, ranked_rules_of<Target>);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-// ---- ctisel/matcher/byte_writer.hpp
-// Writes what `byte_reader` reads.
+// ---- ctisel/select/rule_info.hpp
+// Names the rules that a `rule_sink` hears of.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+struct rule_info {
+    /// Of the rule, or of the instruction or form whose pattern it is. Each way to commute a rule,
+    /// and each alternative of it, has a number of its own and the same name.
+    std::string_view name;
+    location where{};
+    /// The class or nonterminal of its first result; empty for a statement.
+    std::string_view goal;
+    std::uint8_t alternative = 0;
+    /// A conversion between register classes, which the target did not have to declare.
+    bool is_copy = false;
+};
+
+namespace detail {
+
+constexpr rule_info describe_variant(const target_model& target, const variant& described) {
+    if (described.is_conversion)
+        return {"copy", {}, target.goals.holders[described.to_goal]->name.view(), 0, true};
+    const rule_model& rule = *described.rule;
+    return {rule.name.view(), rule.where,
+            rule.results.size == 0 ? "" : rule.results.items[0].holder->name.view(),
+            rule.alternative};
+}
+
+template <class Target>
+constexpr auto describe_variants() {
+    std::array<rule_info, plan_of<Target>.variants.size> infos{};
+    rule_info* next = infos.data();
+    for (const variant& each : plan_of<Target>.variants)
+        *next++ = describe_variant(model_of<Target>, each);
+    return infos;
+}
+
+} // namespace detail
+
+/// An array, by `applied_rule::rule`.
+template <class Target>
+inline constexpr auto rule_infos = detail::describe_variants<Target>();
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/matcher/compact.hpp
+// The compact form: a small interpreter walks the trees' byte-code.
 
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::matcher {
 
-struct byte_writer {
-    /// Offsets within a chunk take two bytes. Past this size, writing wraps and the chunk is void.
-    static constexpr std::size_t capacity = 0x10000;
+/// The default: the smallest program and the quickest build.
+struct compact {
+    /// Whether rules are reduced and emitted by code of their own.
+    static constexpr bool is_expanded = false;
 
-    std::uint8_t bytes[capacity];
-    std::size_t size;
+    template <class Labeller>
+    static constexpr void label(typename Labeller::workspace& work, typename Labeller::node at,
+                                typename Labeller::state& own) {
+        Labeller::label_any(work, at, own);
+    }
 
-    constexpr void byte(std::uint64_t value) {
-        bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
+    /// Offers `match` every rule of an operation and a type that fits its node.
+    template <class Tables, class Match>
+    static constexpr void try_rules(Match& match, std::size_t operation, std::size_t type) {
+        for (std::size_t i = Tables::operations[operation].first_tree;
+             i < Tables::operations[operation + 1].first_tree; ++i) {
+            const auto& tree = Tables::trees[i];
+            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
+        }
     }
-    constexpr void number(std::uint64_t value) {
-        for (; value >= 0x80; value >>= 7U) byte(value | 0x80U);
-        bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
+
+    /// Offers `round` each chain rule of a type.
+    template <class Tables, class Round>
+    static constexpr void try_chains(Round& round, std::size_t type) {
+        for (detail::rule_id rule = Tables::types[type].first_chain;
+             rule != Tables::types[type].end_of_chains; ++rule)
+            round.try_chain(rule);
     }
-    /// Leaves room for two bytes that are known only later, and returns where.
-    constexpr std::size_t reserve() {
-        byte(0);
-        byte(0);
-        return size - 2;
+
+    /// Runs a tree or a subtree, given the offset of its size.
+    template <class Tables, class Match>
+    static constexpr void walk(Match& match, std::size_t chunk_number, std::size_t offset) {
+        using detail::test_kind;
+        const detail::chunk_view chunk = Tables::chunks[chunk_number];
+        detail::byte_reader code(chunk.code + offset);
+        const std::size_t size = code.number();
+        for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+            const std::uint8_t first = code.byte();
+            if (is_at_least(first, test_kind::accept)) {
+                const std::size_t rule = first % detail::rules_per_chunk;
+                offer<Tables>(match, chunk_number * detail::rules_per_chunk + rule,
+                              pattern_in(chunk, rule));
+            } else if (!is_at_least(first, test_kind::or_else) ||
+                       test_kind{first} == test_kind::enter_volatile) {
+                run_cases(match, first, code, end);
+            } else {
+                // An `or_else` is reached only after an earlier case has passed.
+                const bool is_guard = is_at_least(first, test_kind::range);
+                if (!is_guard) code.two_bytes();
+                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
+                const std::size_t subtree = code.number();
+                if (!passes) code.skip(subtree);
+            }
+        }
     }
-    constexpr void fill(std::size_t at, std::size_t value) {
-        bytes[at % capacity] = static_cast<std::uint8_t>(value);
-        bytes[(at + 1) % capacity] = static_cast<std::uint8_t>(value >> 8U);
+
+private:
+    /// Leaves `code` in the subtree of the case that passes, or else after the last.
+    template <class Match>
+    static constexpr void run_cases(Match& match, std::uint8_t first, detail::byte_reader& code,
+                                    const std::uint8_t* end) {
+        const bool takes_volatile = first > detail::position_mask;
+        const std::size_t position = takes_volatile ? code.byte() : first;
+        const detail::edge operand = code.byte();
+        for (const std::size_t shape = match.shape_at(operand, takes_volatile);; code.skip(1)) {
+            const bool passes = code.two_bytes() == shape;
+            const std::size_t subtree = code.number();
+            if (passes) return match.enter(position, operand);
+            code.skip(subtree);
+            if (code.where() == end ||
+                *code.where() != first_byte_of(detail::test_kind::or_else, position))
+                return;
+        }
+    }
+
+    template <class Tables, class Match>
+    static constexpr void offer(Match& match, std::size_t rule, detail::pattern_view pattern) {
+        std::int32_t leaves_cost = 0;
+        for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
+            const detail::leaf next = pattern.leaf_at(i);
+            if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
+        }
+        match.offer(static_cast<detail::rule_id>(rule), Tables::goals[pattern.goal()].slot,
+                    pattern.entered_count(), leaves_cost);
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::matcher
 
-// ---- ctisel/matcher/layout.hpp
-// Where each node of a commuted pattern lies in the IR.
+// ---- ctisel/matcher/decoded_test.hpp
+// A tree's tests, decoded for the fast form to expand.
 
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
-struct pattern_layout {
-    const rule_model* rule;
-    edge edges[max_pattern_nodes];             ///< By node.
-    std::uint8_t positions[max_pattern_nodes]; ///< By node, for those that are no leaves.
-    std::uint8_t nodes[max_pattern_nodes];     ///< By position.
-    std::size_t position_count;
+/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
+struct decoded_test : guard {
+    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
+    std::size_t subtree; ///< The offset of its size.
+};
 
-    /// Positions follow the IR's operand order, so that commuted patterns share their tests.
-    constexpr void place(std::size_t node, edge reached_by, std::uint32_t swapped) {
-        const pattern_node& at = rule->nodes.items[node];
-        edges[node] = reached_by;
-        if (at.source->kind == word::in && node != 0) return;
-        const std::size_t position = position_count++;
-        positions[node] = static_cast<std::uint8_t>(position);
-        nodes[position] = static_cast<std::uint8_t>(node);
-
-        std::size_t child = node + 1;
-        std::size_t operand = 0;
-        if (((swapped >> node) & 1U) != 0) {
-            const std::size_t second = child + rule->nodes.items[child].extent;
-            place(second, make_edge(position, operand++), swapped);
-            place(child, make_edge(position, operand++), swapped);
-            child = second + rule->nodes.items[second].extent;
-        }
-        for (; child < node + at.extent; child += rule->nodes.items[child].extent)
-            place(child, make_edge(position, operand++), swapped);
+/// Leaves `code` after the test's subtree.
+constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
+    const std::uint8_t first = code.byte();
+    if (is_at_least(first, test_kind::accept))
+        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
+    decoded_test test{};
+    if (test_kind{first} == test_kind::enter_volatile) {
+        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0};
+    } else if (is_at_least(first, test_kind::range)) {
+        test = {read_guard(first, code), no_shape, 0};
+    } else if (is_at_least(first, test_kind::or_else)) {
+        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
+    } else {
+        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
     }
+    test.subtree = static_cast<std::size_t>(code.where() - chunk);
+    code.skip(code.number());
+    return test;
+}
 
-    constexpr std::uint8_t position_of_capture(std::size_t capture) const {
-        return positions[rule->captures.items[capture].node];
+/// The tests at the top of a subtree. Each `enter` is followed by its further cases.
+using test_level = bounded_list<decoded_test, rules_per_chunk>;
+
+constexpr test_level level_at(const std::uint8_t* chunk, std::size_t subtree) {
+    test_level level{};
+    byte_reader code(chunk + subtree);
+    const std::size_t size = code.number();
+    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+        decoded_test test = read_test(chunk, code);
+        if (test.kind == test_kind::or_else) test.argument = level.items[level.size - 1].argument;
+        level.push(test);
     }
+    return level;
+}
 
-    /// Writes an expression over the rule's immediates, without its end. `self` is a position.
-    constexpr void write_tokens(byte_writer& out, const term& expression, std::size_t self) const {
-        for (std::size_t i = 0; expression.kind == word::operation && i < expression.children.size;
-             ++i)
-            write_tokens(out, *expression.children.items[i], self);
-        if (expression.kind == word::operation) {
-            out.byte(first_operator + static_cast<unsigned>(expression.operation->id));
-        } else if (expression.kind == word::lit) {
-            out.byte(number_token);
-            out.number(fold_sign(expression.first));
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/expression.hpp
+// Evaluates the expressions of guards and immediates, by interpreting or by expanding them.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t expression_stack_size = 2 * max_expression_depth + 4;
+
+/// Replaces the operands below `top` by the result. Returns the new top.
+template <operation_id Operator>
+[[gnu::flatten]] constexpr std::int64_t* apply_operator(std::int64_t* top) {
+    constexpr unsigned arity = immediate_arity(Operator);
+    std::int64_t* operands = top - arity;
+    operands[0] = apply_to_immediates(Operator, operands[0], arity > 1 ? operands[1] : 0,
+                                      arity > 2 ? operands[2] : 0);
+    return operands + 1;
+}
+
+/// Has code for only the operators that the target uses.
+template <class Tables, std::size_t... Used>
+constexpr std::int64_t* apply_operator([[maybe_unused]] operation_id wanted, std::int64_t* top,
+                                       std::index_sequence<Used...> /*operators*/) {
+    constexpr const auto& used = Tables::summary.operators;
+    static_cast<void>(((wanted == std::integral_constant<operation_id, used.items[Used]>() &&
+                        (top = apply_operator<used.items[Used]>(top), true)) ||
+                       ...));
+    return top;
+}
+
+/// Reads what follows a `small_token` or a `number_token`.
+constexpr std::int64_t read_literal(std::uint8_t token, byte_reader& code,
+                                    const chunk_view& chunk) {
+    return token == small_token ? static_cast<std::int8_t>(code.byte())
+                                : static_cast<std::int64_t>(chunk.numbers[code.number()].first);
+}
+
+/// `at.payload(position)` supplies the pattern's constants.
+template <class Tables, class Site>
+[[gnu::noinline]] constexpr std::int64_t evaluate(const Site& at, const chunk_view& chunk,
+                                                  std::size_t offset) {
+    std::int64_t stack[expression_stack_size];
+    std::int64_t* top = stack;
+    byte_reader code(chunk.code + offset);
+    for (std::uint8_t token = code.byte(); token != last_token; token = code.byte()) {
+        if (token < first_operator) {
+            *top++ =
+                token == payload_token ? at.payload(code.byte()) : read_literal(token, code, chunk);
         } else {
-            out.byte(payload_token);
-            out.byte(expression.kind == word::self
-                         ? self
-                         : position_of_capture(rule->find_capture(expression.name)));
+            top =
+                apply_operator<Tables>(static_cast<operation_id>(token - first_operator), top,
+                                       std::make_index_sequence<Tables::summary.operators.size>());
         }
     }
-
-    /// Returns the expression's offset.
-    constexpr std::size_t write_expression(byte_writer& out, const term& expression,
-                                           std::size_t self = 0) const {
-        const std::size_t start = out.size;
-        write_tokens(out, expression, self);
-        out.byte(last_token);
-        return start;
-    }
-
-    /// Returns the call's offset.
-    constexpr std::size_t write_hook_call(byte_writer& out, std::size_t hooked_number) const {
-        const std::size_t start = out.size;
-        out.number(hooked_number);
-        for (const capture& bound : rule->captures)
-            out.byte(bound.operand->kind == word::in ? edges[bound.node] : positions[bound.node]);
-        return start;
-    }
-};
-
-constexpr pattern_layout lay_out(const rule_model& rule, std::uint32_t swapped) {
-    pattern_layout layout{};
-    layout.rule = &rule;
-    layout.place(0, root_edge, swapped);
-    return layout;
+    return top == stack ? 0 : stack[0];
 }
 
-} // namespace ctisel::detail
+struct decoded_token {
+    std::uint8_t code;
+    std::int64_t value; ///< A literal, or a payload's position.
+    std::size_t next;   ///< An offset.
+};
 
-// ---- ctisel/matcher/write_record.hpp
-// Writes a rule's record: its cost, its leaves, and the program that emits its result.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::detail {
-
-/// A copy between classes is often coalesced away, so it counts as little as anything can.
-inline constexpr std::uint64_t copy_cost = 1;
-
-constexpr std::uint64_t argument_code(source_code source, std::size_t index) {
-    return index << 3U | static_cast<unsigned>(source);
+constexpr decoded_token token_at(const chunk_view& chunk, std::size_t offset) {
+    byte_reader code(chunk.code + offset);
+    const std::uint8_t token = code.byte();
+    std::int64_t value = 0;
+    if (token == payload_token) value = code.byte();
+    if (token == small_token || token == number_token) value = read_literal(token, code, chunk);
+    return {token, value, static_cast<std::size_t>(code.where() - chunk.code)};
 }
 
-/// The record of a conversion that needs no rule. Returns its offset.
-constexpr std::size_t write_conversion(const target_model& target, byte_writer& out,
-                                       std::uint8_t from, std::uint8_t to) {
-    const std::size_t start = out.size;
-    const bool copies = target.between_goals(from, to) == conversion::copy;
-    const std::uint64_t cost = copies ? copy_cost : 0;
-    const std::uint64_t lowest_priority = 0x80;
-    const std::uint64_t header[] = {to, lowest_priority, cost, cost, 1, root_edge, from, 0};
-    for (const std::uint64_t each : header) out.byte(each);
-    out.byte(1);
-    out.byte(to);
-    out.byte(argument_code(copies ? source_code::local : source_code::leaf, 0));
-    if (copies) {
-        out.byte(copy_step);
-        out.byte(target.goals.goals[to].register_class);
-        out.byte(target.goals.goals[from].register_class);
-        out.byte(argument_code(source_code::leaf, 0));
-    }
-    out.byte(last_step);
-    return start;
-}
-
-class record_writer {
-public:
-    constexpr record_writer(const target_model& target, const pattern_layout& layout,
-                            byte_writer& out, std::size_t hook_call)
-        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), hook_call_(hook_call) {}
-
-    /// Returns the record's offset. Its expressions lie before it.
-    constexpr std::size_t write() {
-        std::size_t leaf_count = 0;
-        for (std::size_t i = 0; i < rule_.captures.size; ++i)
-            if (rule_.captures.items[i].operand->kind == word::in)
-                leaf_of_capture_[i] = leaf_count++;
-        for (std::size_t i = 0; i < rule_.steps.size; ++i) plan_step(i);
-        if (rule_.emits_with_hook) {
-            program_.push(hook_step);
-            program_.push(hook_call_);
+template <class Tables, std::size_t Chunk, std::size_t Offset>
+struct expanded_expression {
+    /// A long one would near the compilers' limits on nested templates.
+    template <class Site>
+    [[gnu::always_inline]] static constexpr std::int64_t evaluate(const Site& at) {
+        if constexpr (length() > 64) {
+            return detail::evaluate<Tables>(at, Tables::chunks[Chunk], Offset);
+        } else {
+            std::int64_t stack[expression_stack_size];
+            return run<Offset>(at, stack);
         }
-        bounded_list<std::uint64_t, 2 * max_results> values{};
-        for (const rule_result& result : rule_.results) {
-            const bool is_pair = result.holder->is_pair();
-            const class_model& wanted = is_pair ? *result.holder->parent : *result.holder;
-            values.push(code_in_class(result.value, wanted));
-            if (is_pair)
-                values.push(rule_.emits_with_hook ? argument_code(source_code::local, 1)
-                                                  : code_in_class(result.high, wanted));
-        }
-
-        const std::size_t start = out_.size;
-        write_header(leaf_count);
-        out_.byte(rule_.results.size);
-        const std::uint64_t* value = values.items;
-        for (const rule_result& result : rule_.results) {
-            out_.byte(target_.goal_of(*result.holder, *result.type));
-            out_.number(*value++);
-            if (result.holder->is_pair()) out_.number(*value++);
-        }
-        for (const std::uint64_t each : program_) out_.number(each);
-        out_.byte(last_step);
-        return start;
-    }
-
-    constexpr bool overflowed() const { return program_.overflowed || local_count_ > max_locals; }
-
-private:
-    constexpr void write_header(std::size_t leaf_count) {
-        const rule_result& result = rule_.results.items[0];
-        const term& root = *rule_.nodes.items[0].source;
-        const bool gives_one =
-            rule_.results.size == 1 &&
-            (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
-        out_.byte(gives_one ? target_.goal_of(*result.holder, *result.type) : statement_goal);
-        out_.byte(static_cast<std::uint64_t>(rule_.priority));
-        out_.number(static_cast<std::uint64_t>(rule_.cost.bytes));
-        out_.number(static_cast<std::uint64_t>(rule_.cost.cycles));
-        const std::size_t counts = out_.size % byte_writer::capacity;
-        out_.byte(leaf_count);
-        for (const capture& bound : rule_.captures)
-            if (bound.operand->kind == word::in) write_leaf(bound);
-        std::size_t repeats = 0;
-        for (const capture& bound : rule_.captures) {
-            if (bound.occurrences == 1 || bound.operand->kind != word::in ||
-                bound.operand->is_register())
-                continue;
-            for (std::size_t i = 1; i < bound.occurrences && repeats < max_repeats; ++i, ++repeats)
-                write_leaf(bound);
-        }
-        out_.bytes[counts] |= static_cast<std::uint8_t>(repeats << repeat_shift);
-        out_.byte(layout_.position_count - 1);
-        for (std::size_t position = 1; position < layout_.position_count; ++position)
-            out_.byte(layout_.edges[layout_.nodes[position]]);
-    }
-
-    constexpr void write_leaf(const capture& bound) {
-        out_.byte(layout_.edges[bound.node]);
-        out_.byte(target_.goal_of(*bound.operand->holder, *rule_.nodes.items[bound.node].type));
-    }
-
-    constexpr void plan_step(std::size_t number) {
-        const instruction_model& instruction = *rule_.steps.items[number].instruction;
-        const list<argument> arguments = rule_.arguments_of(rule_.steps.items[number]);
-        std::uint64_t codes[max_instruction_operands]{};
-        for (std::size_t i = 0; i < arguments.size; ++i)
-            codes[i] =
-                code_in_class(arguments.items[i],
-                              *instruction.operands.items[instruction.output_count + i]->holder);
-
-        const std::size_t member = target_.number_of(instruction);
-        program_.push(first_emit +
-                      (instruction.is_form ? 2 * member + 1 : 2 * (member + generic_opcode_count)));
-        for (std::size_t i = 0; i < arguments.size; ++i) {
-            program_.push(codes[i]);
-            if (arguments.items[i].kind == argument_kind::computed)
-                program_.push(arguments.items[i].index);
-        }
-        first_local_[number] = local_count_;
-        local_count_ += instruction.is_form ? 1 : instruction.output_count;
-    }
-
-    /// Adds a copy first, if the argument's register may be one that the wanted class lacks.
-    constexpr std::uint64_t code_in_class(const argument& given, const class_model& wanted) {
-        const std::uint64_t code = code_of(given);
-        if (!wanted.is_register_class || given.kind == argument_kind::hooked) return code;
-        const class_model& holder = rule_.class_of(given);
-        if (holder.name.hash == wanted.name.hash) return code;
-        const std::size_t to = target_.catalog.number_of(wanted);
-        const bool fits = given.kind == argument_kind::reg
-                              ? target_.registers.classes[to].units.contains(
-                                    target_.registers.named(given.source->name).unit)
-                              : target_.registers.serves_as(target_.catalog.number_of(holder), to);
-        if (fits) return code;
-        program_.push(copy_step);
-        program_.push(to);
-        program_.push(given.kind == argument_kind::reg ? class_with(given.source->name)
-                                                       : target_.catalog.number_of(holder));
-        program_.push(code);
-        return argument_code(source_code::local, local_count_++);
-    }
-
-    constexpr std::size_t class_with(const text& name) const {
-        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id)
-            for (const term* member : target_.catalog.classes[id]->registers)
-                if (member->name == name) return id;
-        return not_found;
-    }
-
-    constexpr std::uint64_t code_of(const argument& given) {
-        switch (given.kind) {
-        case argument_kind::capture:
-            if (rule_.captures.items[given.index].operand->kind != word::in)
-                return argument_code(source_code::payload,
-                                     layout_.position_of_capture(given.index));
-            return argument_code(given.part == high_half ? source_code::leaf_high
-                                                         : source_code::leaf,
-                                 leaf_of_capture_[given.index]);
-        case argument_kind::output:
-            return argument_code(source_code::local, first_local_[given.index] + given.part);
-        case argument_kind::reg:
-            return argument_code(source_code::unit,
-                                 target_.registers.named(given.source->name).unit);
-        case argument_kind::expression:
-            return argument_code(source_code::expression,
-                                 layout_.write_expression(out_, *given.source));
-        case argument_kind::computed: return argument_code(source_code::computed, hook_call_);
-        case argument_kind::hooked: break;
-        }
-        return argument_code(source_code::local, 0);
-    }
-
-    const target_model& target_;
-    const rule_model& rule_;
-    const pattern_layout& layout_;
-    byte_writer& out_;
-    std::size_t hook_call_;
-    std::size_t leaf_of_capture_[max_pattern_nodes]{};
-    std::size_t first_local_[max_steps]{};
-    std::size_t local_count_ = 0;
-    bounded_list<std::uint64_t, 1024> program_{};
-};
-
-} // namespace ctisel::detail
-
-// ---- ctisel/matcher/write_tests.hpp
-// Turns a pattern into the tests that lead to it, cheap and selective ones first.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::detail {
-
-/// Rules share a test if its keys are equal.
-struct keyed_test {
-    test_kind kind;
-    std::size_t position;
-    std::uint64_t a;
-    std::uint64_t b;
-    std::uint64_t key;
-};
-
-struct test_list : bounded_list<keyed_test, rules_per_chunk * 128> {
-    constexpr void add(test_kind kind, std::size_t position, std::uint64_t a, std::uint64_t b = 0) {
-        // Mixed on its own first: small numbers that are only xored together collide.
-        const std::uint64_t place = mix(0, position << 8U | static_cast<unsigned>(kind));
-        push({kind, position, a, b, mix(mix(place, a), b)});
-    }
-};
-
-class test_writer {
-public:
-    constexpr test_writer(const target_model& target, const pattern_layout& layout,
-                          byte_writer& out, test_list& tests)
-        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), tests_(tests) {}
-
-    constexpr void write() {
-        const pattern_node& root = rule_.nodes.items[0];
-        if (root.source->kind == word::in)
-            tests_.add(
-                test_kind::improved, 0,
-                target_.goals.goals[target_.goal_of(*root.source->operand->holder, *root.type)]
-                    .slot);
-        for (std::size_t position = 1; position < layout_.position_count; ++position)
-            add_structure(position);
-        if (root.source->kind == word::operation) add_root_tests(*root.source->operation);
-        for (std::size_t position = 0; position < layout_.position_count; ++position)
-            add_guards(position);
-        for (std::size_t node = 1; node < rule_.nodes.size; ++node)
-            if (rule_.nodes.items[node].capture != absent) add_repeat(node);
-        if (rule_.feature_count != 0) add_features();
-        for (const term* condition : rule_.conditions)
-            add_expression(layout_.write_expression(out_, *condition));
     }
 
 private:
-    constexpr void add_structure(std::size_t position) {
-        const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
-        tests_.add(rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter, position,
-                   layout_.edges[layout_.nodes[position]]);
-        tests_.add(test_kind::is, position,
-                   target_.catalog.number_of(matched_operation(*node.source)),
-                   target_.catalog.number_of(*node.type));
+    static constexpr std::size_t length() {
+        std::size_t count = 0;
+        for (decoded_token token = token_at(Tables::chunks[Chunk], Offset);
+             token.code != last_token; token = token_at(Tables::chunks[Chunk], token.next))
+            ++count;
+        return count;
     }
 
-    /// With no variadic instruction to take them, further operands and results would be lost.
-    constexpr void add_root_tests(const operation_model& operation) {
-        for (std::size_t i = 1; i < rule_.results.size; ++i)
-            tests_.add(test_kind::result_type, i,
-                       target_.catalog.number_of(*rule_.results[i].type));
-        if ((operation.properties & (takes_any_operands | gives_any_results)) == 0) return;
-        for (const step& each : rule_.steps)
-            if (each.instruction->is_variadic) return;
-        tests_.add(test_kind::arity, operation.result_count, operation.operand_count);
-    }
-
-    constexpr void add_guards(std::size_t position) {
-        const term& source = *rule_.nodes.items[layout_.nodes[position]].source;
-        if (source.kind == word::lit) {
-            const std::uint64_t value = fold_sign(
-                sign_extend(source.first, rule_.nodes[layout_.nodes[position]].type->bits));
-            tests_.add(test_kind::range, position, value, value);
-        }
-        if (source.kind != word::imm) return;
-        const operand_model& immediate = *source.operand;
-        if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
-            tests_.add(test_kind::range, position, fold_sign(immediate.lowest),
-                       fold_sign(immediate.highest));
-        if (immediate.multiple != 1)
-            tests_.add(test_kind::multiple, position,
-                       static_cast<std::uint64_t>(immediate.multiple));
-        if (!immediate.has_predicates) return;
-        for (const term* guard : immediate.attributes) {
-            if (guard->kind == word::where)
-                add_expression(layout_.write_expression(out_, *guard->children[0], position));
-            if (guard->kind == word::one_of) add_membership(*guard, position);
-        }
-    }
-
-    constexpr void write_payload(std::size_t position) {
-        out_.byte(payload_token);
-        out_.byte(position);
-    }
-    constexpr void write_operator(operation_id operation) {
-        out_.byte(first_operator + static_cast<unsigned>(operation));
-    }
-
-    constexpr void add_membership(const term& set, std::size_t position) {
-        const std::size_t start = out_.size;
-        for (std::size_t i = 0; i < set.children.size; ++i) {
-            write_payload(position);
-            layout_.write_tokens(out_, *set.children[i], position);
-            write_operator(operation_id::eq);
-            if (i != 0) write_operator(operation_id::bit_or);
-        }
-        out_.byte(last_token);
-        add_expression(start);
-    }
-
-    /// A repeated leaf must be the same value; a repeated constant need only be equal.
-    constexpr void add_repeat(std::size_t node) {
-        const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
-        if (first == node) return;
-        if (rule_.nodes[node].source->kind == word::in)
-            return tests_.add(test_kind::same, 0, layout_.edges[first], layout_.edges[node]);
-        const std::size_t start = out_.size;
-        write_payload(layout_.positions[first]);
-        write_payload(layout_.positions[node]);
-        write_operator(operation_id::eq);
-        out_.byte(last_token);
-        add_expression(start);
-    }
-
-    /// What is fixed at compile time needs no test.
-    constexpr void add_features() {
-        const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
-        const std::uint64_t needs = condition.needs & ~target_.features.enabled;
-        const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
-        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, needs, lacks);
-    }
-
-    /// Takes the expression just written, keyed by its bytes so that equal ones are shared.
-    constexpr void add_expression(std::size_t start) {
-        std::uint64_t key = 0;
-        for (std::size_t at = start; at < out_.size; ++at)
-            key = mix(key, out_.bytes[at % byte_writer::capacity]);
-        tests_.push({test_kind::expression, 0, start, 0, key});
-    }
-
-    const target_model& target_;
-    const rule_model& rule_;
-    const pattern_layout& layout_;
-    byte_writer& out_;
-    test_list& tests_;
-};
-
-} // namespace ctisel::detail
-
-// ---- ctisel/matcher/chunk.hpp
-// Builds one chunk: its rules' records, and trees in which rules share their common tests.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::detail {
-
-/// Where a tree's tests lie in its chunk.
-struct tree_span {
-    std::uint16_t begin;
-    std::uint16_t end;
-};
-
-struct chunk {
-    byte_writer code;
-    std::size_t first_tree;
-    bounded_list<tree_span, rules_per_chunk> trees;
-    bool overflowed;
-};
-
-/// Hooks are C++ types, so byte-code refers to a hooked rule by its place in this list.
-using hooked_rules = list<const rule_model*>;
-
-class chunk_builder {
-public:
-    constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built)
-        : target_(target), hooked_(hooked), built_(built), out_(built.code) {}
-
-    constexpr void build(const matcher_plan& plan, std::size_t number) {
-        const std::size_t first = number * rules_per_chunk;
-        const std::size_t count = plan.variants.size - first < rules_per_chunk
-                                      ? plan.variants.size - first
-                                      : rules_per_chunk;
-        for (std::size_t i = 0; i < count; ++i) out_.reserve();
-        for (std::size_t i = 0; i < count; ++i) add_variant(plan.variants.items[first + i], i);
-
-        built_.first_tree = find_tree(plan, first);
-        for (std::size_t tree = built_.first_tree;
-             tree < plan.trees.size && plan.trees.items[tree].first < first + count &&
-             !tests_.overflowed;
-             ++tree) {
-            const std::size_t begin = out_.size;
-            write_branches(plan.trees.items[tree].first - first,
-                           plan.trees.items[tree].last - first);
-            built_.trees.push(
-                {static_cast<std::uint16_t>(begin), static_cast<std::uint16_t>(out_.size)});
-        }
-        built_.overflowed |= tests_.overflowed || out_.size >= byte_writer::capacity;
-    }
-
-private:
-    static constexpr std::size_t find_tree(const matcher_plan& plan, std::size_t first_variant) {
-        std::size_t low = 0;
-        for (std::size_t high = plan.trees.size; high - low > 1;) {
-            const std::size_t middle = (low + high) / 2;
-            (plan.trees.items[middle].first <= first_variant ? low : high) = middle;
-        }
-        return low;
-    }
-
-    constexpr std::size_t hooked_number(const rule_model& rule) const {
-        std::size_t number = 0;
-        while (hooked_[number]->name != rule.name ||
-               hooked_[number]->where.line != rule.where.line ||
-               hooked_[number]->alternative != rule.alternative)
-            ++number;
-        return number;
-    }
-
-    constexpr void add_variant(const variant& added, std::size_t number) {
-        next_test_[number] = tests_.size;
-        if (added.is_conversion) {
-            out_.fill(2 * number, write_conversion(target_, out_, added.from_goal, added.to_goal));
-            tests_.add(test_kind::improved, 0, target_.goals.goals[added.from_goal].slot);
-            return tests_.add(test_kind::accept, 0, number);
-        }
-        const rule_model& rule = *added.rule;
-        const pattern_layout layout = lay_out(rule, added.swapped);
-        const std::size_t hook_call =
-            rule.has_hooks ? layout.write_hook_call(out_, hooked_number(rule)) : 0;
-        test_writer(target_, layout, out_, tests_).write();
-        if (rule.has_hooks) tests_.add(test_kind::hook, 0, hook_call);
-        tests_.add(test_kind::accept, layout.position_count - 1, number);
-
-        record_writer record(target_, layout, out_, hook_call);
-        out_.fill(2 * number, record.write());
-        built_.overflowed |= record.overflowed();
-    }
-
-    /// `next_test_[first..last)` are rules that have passed the same tests so far. Those whose
-    /// next test is the same too move together, and become its subtree.
-    constexpr void write_branches(std::size_t first, std::size_t last) {
-        while (first < last) {
-            const keyed_test& shared = tests_.items[next_test_[first]++];
-            std::size_t end = first + 1;
-            for (std::size_t other = end; other < last; ++other) {
-                if (tests_.items[next_test_[other]].key != shared.key) continue;
-                const std::size_t advanced = next_test_[other] + 1;
-                next_test_[other] = next_test_[end];
-                next_test_[end++] = advanced;
+    template <std::size_t From, class Site>
+    [[gnu::always_inline]] static constexpr std::int64_t run(const Site& at, std::int64_t* top) {
+        constexpr decoded_token token = token_at(Tables::chunks[Chunk], From);
+        if constexpr (token.code == last_token) {
+            return top[-1];
+        } else if constexpr (token.code >= first_operator) {
+            constexpr auto operation = static_cast<operation_id>(token.code - first_operator);
+            return run<token.next>(at, apply_operator<operation>(top));
+        } else {
+            if constexpr (token.code == payload_token) {
+                *top = at.payload(static_cast<std::size_t>(token.value));
+            } else {
+                *top = token.value;
             }
-            out_.byte(static_cast<unsigned>(shared.kind));
-            out_.byte(shared.position);
-            out_.number(shared.a);
-            if (has_second_argument(shared.kind)) out_.number(shared.b);
-            if (shared.kind != test_kind::accept) {
-                const std::size_t size_field = out_.reserve();
-                write_branches(first, end);
-                out_.fill(size_field, out_.size - size_field - 2);
+            return run<token.next>(at, top + 1);
+        }
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/traits.hpp
+// What the selector must know about each operation and type of a target.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The numbers of `leaf_operations`, which are the same in every target.
+enum leaf_number : std::uint8_t {
+    constant_leaf,
+    symbol_leaf,
+    frame_slot_leaf,
+    label_leaf,
+    argument_leaf,
+    machine_register_leaf,
+    undefined_leaf,
+    phi_leaf,
+};
+inline constexpr std::uint16_t unknown_number = 0xffff;
+
+/// Each kind of effect conflicts with more than the one before.
+enum effect : std::uint8_t {
+    no_effect,
+    load_effect,
+    trap_effect,
+    barrier_effect, ///< A store, call, side effect, terminator or volatile access.
+};
+
+constexpr effect effect_of(unsigned properties) {
+    if ((properties & (stores | side_effects | terminates | calls)) != 0) return barrier_effect;
+    if ((properties & traps) != 0) return trap_effect;
+    return (properties & loads) != 0 ? load_effect : no_effect;
+}
+
+/// What lies between a node and its user is the strongest effect there, or else a block's edge.
+/// Effects conflict if they add up to this, and so does anything with an edge.
+inline constexpr std::uint8_t block_edge = barrier_effect + 1;
+
+struct operation_traits {
+    std::uint16_t first_tree; ///< Its trees end where the next operation's start.
+    std::uint8_t operand_count;
+    std::uint8_t result_count;
+    detail::effect effect;
+    /// It may be folded if its effect and what it crosses add up to less: 0 if no rule absorbs it,
+    /// and more than `block_edge` for a leaf, which has no operands whose lives would lengthen.
+    std::uint8_t fold_limit;
+    bool yields_forms : 1; ///< Some rule makes a nonterminal of it.
+    bool is_given : 1;     ///< It has no rules, and the selector supplies its value.
+    bool is_one_value : 1; ///< It has exactly one result, as opposed to none or several.
+    bool takes_any : 1;
+    bool gives_any : 1;
+    bool accesses_memory : 1;
+    bool chooses : 1;
+    /// The survey has more to do than for most: it is variadic, chooses, or has several results.
+    bool is_unusual : 1;
+};
+
+struct tree_traits {
+    std::uint8_t chunk;
+    std::uint8_t type;
+    std::uint16_t offset;
+};
+
+struct type_traits : type_goals {
+    rule_id first_chain;
+    rule_id end_of_chains;
+    type_id id;
+    std::uint64_t value_mask;
+    std::uint64_t sign_bit;
+
+    /// `sign_extend`, without its branches.
+    constexpr std::int64_t extend(std::int64_t bits) const {
+        const std::uint64_t low = static_cast<std::uint64_t>(bits) & value_mask;
+        return static_cast<std::int64_t>((low ^ sign_bit) - sign_bit);
+    }
+};
+
+struct chain_traits {
+    std::uint8_t from; ///< Slots.
+    std::uint8_t to;
+    bool is_free; ///< It passes its register on as it is.
+    bool is_guarded : 1;
+    bool leads_on : 1; ///< Some chain rule goes on from its result, other than straight back.
+};
+
+struct own_operation {
+    operation_id id;
+    std::uint16_t number;
+};
+
+struct traits_table {
+    operation_traits operations[max_operations + 1];
+    type_traits types[max_types];
+    /// Whether a chain rule can ever beat another rule of equal cost by its priority.
+    bool chains_can_outrank;
+};
+
+/// Only a node's own rule passes on its variadic operands and results, so no user may absorb it.
+constexpr void note_absorbed(traits_table& table, const target_model& target, std::size_t number) {
+    const unsigned properties = target.catalog.operations.items[number]->properties;
+    if (number > label_leaf &&
+        (properties & (takes_any_operands | gives_any_results | terminates)) == 0)
+        table.operations[number].fold_limit = block_edge;
+}
+
+constexpr void note_rule(traits_table& table, const target_model& target, const filed_rule& filed) {
+    const rule_model& rule = *filed.rule;
+    if (!rule.is_chain() && produces_form(rule)) {
+        table.operations[filed.root].yields_forms = true;
+        note_absorbed(table, target, filed.root);
+    }
+    for (std::size_t i = 1; i < rule.nodes.size; ++i) {
+        const term& source = *rule.nodes.items[i].source;
+        if (source.kind == word::operation)
+            note_absorbed(table, target, target.catalog.number_of(source.operation->id));
+    }
+    table.chains_can_outrank |= rule.is_chain() ? rule.priority > 0 : rule.priority < 0;
+}
+
+constexpr void describe_operation(operation_traits& traits, const operation_model& operation,
+                                  std::size_t number, bool has_rules) {
+    const unsigned properties = operation.properties;
+    traits.operand_count = operation.operand_count;
+    traits.result_count = operation.result_count;
+    traits.effect = effect_of(properties);
+    traits.fold_limit = number <= label_leaf ? block_edge + 1 : 0;
+    traits.is_given =
+        number == phi_leaf || (number >= argument_leaf && number < phi_leaf && !has_rules);
+    traits.takes_any = (properties & takes_any_operands) != 0;
+    traits.gives_any = (properties & gives_any_results) != 0;
+    traits.is_one_value = operation.result_count == 1 && !traits.gives_any;
+    traits.accesses_memory = (properties & (loads | stores)) != 0;
+    traits.chooses = (properties & chooses) != 0;
+    traits.is_unusual =
+        traits.takes_any || traits.gives_any || traits.chooses || operation.result_count > 1;
+}
+
+constexpr const goal& source_of_chain(const target_model& target, const variant& chain) {
+    return target.goals
+        .goals[chain.is_conversion ? chain.from_goal
+                                   : target.goal_of(*chain.rule->captures[0].operand->holder,
+                                                    *chain.rule->nodes[0].type)];
+}
+
+constexpr traits_table describe_target(const target_model& target, const filed_rules& rules,
+                                       const matcher_plan& plan) {
+    traits_table table{};
+    const std::size_t operation_count = target.catalog.operations.size;
+    for (std::size_t number = 0, tree = 0; number < operation_count; ++number) {
+        const std::size_t first_tree = tree;
+        while (tree < plan.trees.size && plan.trees.items[tree].root == number) ++tree;
+        table.operations[number + 1].first_tree = static_cast<std::uint16_t>(tree);
+        describe_operation(table.operations[number], *target.catalog.operations.items[number],
+                           number, tree != first_tree);
+    }
+    for (const filed_rule& filed : rules) note_rule(table, target, filed);
+
+    for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
+        const unsigned bits = target.catalog.types[type]->bits;
+        const std::uint64_t sign_bit = std::uint64_t{1} << (bits == 0 || bits > 64 ? 63 : bits - 1);
+        table.types[type] = {
+            target.goals.types[type], 0, 0, target.catalog.types[type]->id, 2 * sign_bit - 1,
+            bits == 1 ? 0 : sign_bit};
+    }
+    for (std::size_t id = plan.first_chain; id < plan.variants.size; ++id) {
+        const goal& from = source_of_chain(target, plan.variants[id]);
+        type_traits& type = table.types[from.type];
+        if (type.first_chain == type.end_of_chains) type.first_chain = static_cast<rule_id>(id);
+        type.end_of_chains = static_cast<rule_id>(id + 1);
+    }
+    return table;
+}
+
+struct operation_index {
+    std::uint16_t standard[standard_operation_count];
+    bounded_list<own_operation, max_operations> own; ///< Sorted by id.
+};
+
+constexpr bool has_lower_id(const own_operation& a, const own_operation& b) { return a.id < b.id; }
+
+constexpr operation_index index_operations(const target_catalog& catalog) {
+    operation_index index{};
+    for (std::uint16_t& number : index.standard) number = unknown_number;
+    for (std::size_t i = 0; i < catalog.operations.size; ++i) {
+        const auto number = static_cast<std::uint16_t>(i);
+        const operation_id id = catalog.operations.items[number]->id;
+        if (static_cast<std::size_t>(id) < standard_operation_count) {
+            index.standard[static_cast<std::size_t>(id)] = number;
+        } else {
+            index.own.items[index.own.size++] = {id, number};
+        }
+    }
+    own_operation spare[max_operations]{};
+    merge_sort(index.own.items, spare, index.own.size, has_lower_id);
+    return index;
+}
+
+template <class Target>
+inline constexpr traits_table traits_table_of =
+    describe_target(model_of<Target>, ranked_rules_of<Target>, plan_of<Target>);
+
+template <class Target>
+inline constexpr operation_index operation_index_of = index_operations(catalog_of<Target>);
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/fast.hpp
+// The fast form: templates expand the same byte-code into a function for each operation and type.
+// Each test reaches `Match` as a constant, so the optimiser keeps only its own case.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <std::size_t Value>
+using known = std::integral_constant<std::size_t, Value>;
+
+/// Has the compiler work a value out, so that the optimiser need not.
+template <auto Value>
+inline constexpr auto constant = Value;
+
+/// Patterns that look into more nodes are rare, and have many ways to commute. So they are left to
+/// the interpreter.
+inline constexpr std::size_t most_expanded_positions = 5;
+
+template <class Tables, class Match>
+[[gnu::noinline]] constexpr void interpret(Match& match, std::size_t chunk, std::size_t subtree) {
+    matcher::compact::walk<Tables>(match, chunk, subtree);
+}
+
+template <class Tables, std::size_t Chunk, std::size_t Subtree>
+inline constexpr test_level level_of = level_at(Tables::chunks[Chunk].code, Subtree);
+
+/// Runs the subtree whose size is at an offset. GCC optimises every function here before it inlines
+/// it, so each further layer of calls would lengthen the build.
+template <class Tables, std::size_t Chunk, std::size_t Subtree,
+          class = std::make_index_sequence<level_of<Tables, Chunk, Subtree>.size>>
+struct expanded_tests;
+
+template <class Tables, std::size_t Chunk, std::size_t Subtree, std::size_t... Test>
+struct expanded_tests<Tables, Chunk, Subtree, std::index_sequence<Test...>> {
+    template <class Match>
+    [[gnu::always_inline]] static constexpr void run(Match& match) {
+        std::size_t shape = no_shape;
+        (run_test<Test>(match, shape), ...);
+    }
+
+private:
+    static constexpr const chunk_view& chunk = Tables::chunks[Chunk];
+
+    /// `shape` is that of the latest `enter`, until one of its cases has passed.
+    template <std::size_t Number, class Match>
+    [[gnu::always_inline]] static constexpr void run_test(Match& match,
+                                                          [[maybe_unused]] std::size_t& shape) {
+        constexpr decoded_test test = level_of<Tables, Chunk, Subtree>.items[Number];
+        if constexpr (test.kind == test_kind::accept) {
+            offer<test.argument>(
+                match, std::make_index_sequence<pattern_in(chunk, test.argument).priced_count()>());
+        } else if constexpr (test.shape == no_shape) {
+            if (passes<test.kind, test.position, test.argument>(match))
+                expanded_tests<Tables, Chunk, test.subtree>::run(match);
+        } else {
+            constexpr auto operand = static_cast<edge>(test.argument);
+            if constexpr (test.kind != test_kind::or_else)
+                shape = match.shape_at(operand, test.kind == test_kind::enter_volatile);
+            if (shape != test.shape) return;
+            shape = no_shape;
+            match.enter(test.position, operand);
+            if constexpr (test.position <= most_expanded_positions) {
+                expanded_tests<Tables, Chunk, test.subtree>::run(match);
+            } else {
+                interpret<Tables>(match, Chunk, test.subtree);
             }
-            first = end;
         }
     }
 
-    const target_model& target_;
-    hooked_rules hooked_;
-    chunk& built_;
-    byte_writer& out_;
-    test_list tests_{};
-    std::size_t next_test_[rules_per_chunk]{};
+    template <test_kind Kind, std::size_t Position, std::size_t Argument, class Match>
+    [[gnu::always_inline]] static constexpr bool passes(Match& match) {
+        if constexpr (Kind == test_kind::expression) {
+            return expanded_expression<Tables, Chunk, Argument>::evaluate(match.at) != 0;
+        } else {
+            return match.template passes<Kind>(Position, Argument, chunk);
+        }
+    }
+
+    template <std::size_t Rule, class Match, std::size_t... Leaf>
+    [[gnu::always_inline]] static constexpr void offer(Match& match,
+                                                       std::index_sequence<Leaf...> /*leaves*/) {
+        constexpr pattern_view pattern = pattern_in(chunk, Rule);
+        std::int32_t leaves_cost = 0;
+        if ((match.add_leaf(leaves_cost, constant<pattern.leaf_at(Leaf).edge>,
+                            constant<Tables::goals[pattern.leaf_at(Leaf).goal]>) &&
+             ...))
+            match.offer(Chunk * rules_per_chunk + Rule,
+                        constant<Tables::goals[pattern.goal()].slot>,
+                        constant<pattern.entered_count()>, leaves_cost);
+    }
 };
 
-constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan,
-                            hooked_rules hooked, std::size_t number) {
-    chunk built{};
-    chunk_builder(target, hooked, built).build(plan, number);
-    return built;
-}
+/// For each shape, the function that labels its nodes.
+template <class Labeller>
+struct expanded_labellers {
+    using workspace = typename Labeller::workspace;
+    using tables = typename workspace::tables;
+    using node = typename Labeller::node;
+    using state = typename Labeller::state;
+    using function = void (*)(workspace&, node, state&);
 
-} // namespace ctisel::detail
+    static constexpr std::uint32_t slots_offered(std::size_t operation, std::size_t type) {
+        std::uint32_t slots = 0;
+        for (std::size_t i = tables::operations[operation].first_tree;
+             i != tables::operations[operation + 1].first_tree; ++i) {
+            const planned_tree& tree = plan_of<typename tables::target>.trees.items[i];
+            for (std::size_t rule = tree.first; tree.type == type && rule != tree.last; ++rule)
+                slots |= 1U << tables::goals[tables::pattern_of(rule).goal()].slot;
+        }
+        return slots;
+    }
+
+    template <std::size_t Operation, std::size_t Type>
+    [[gnu::flatten]] static constexpr void label(workspace& work, node at, state& own) {
+        if constexpr (tables::operations[Operation].is_given) {
+            Labeller::label_arrival(work, at, own, known<Operation>(), known<Type>());
+        } else if constexpr (tables::operations[Operation].is_one_value) {
+            Labeller::label_value(work, at, own, known<Operation>(), known<Type>(),
+                                  known<slots_offered(Operation, Type)>());
+        } else {
+            Labeller::label_whole(work, at, own, known<Operation>(), known<Type>());
+        }
+    }
+
+    /// For the shapes of the leaves, which come first, as far as they have no trees.
+    template <std::size_t Shape>
+    static constexpr function for_leaf() {
+        constexpr std::size_t operation = Shape / tables::type_count;
+        constexpr std::size_t type = Shape % tables::type_count;
+        if constexpr (tables::operations[operation].is_given &&
+                      tables::types[type].for_phis != absent) {
+            return &label<operation, type>;
+        } else {
+            const bool is_target = operation == label_leaf && !tables::has_rules(label_leaf);
+            return is_target ? &Labeller::label_target : &Labeller::label_any;
+        }
+    }
+
+    template <std::size_t... Tree, std::size_t... Leaf>
+    static constexpr auto list(std::index_sequence<Tree...> /*trees*/,
+                               std::index_sequence<Leaf...> /*leaves*/) {
+        const function by_leaf[] = {for_leaf<Leaf>()...};
+        constexpr const auto& planned = plan_of<typename tables::target>.trees;
+        const function by_tree[] = {&label<planned.items[Tree].root, planned.items[Tree].type>...,
+                                    nullptr};
+        std::array<function, tables::operation_count * tables::type_count> by_shape{};
+        function* entries = by_shape.data();
+        for (std::size_t i = 0; i != tables::operation_count * tables::type_count; ++i)
+            entries[i] = i < sizeof...(Leaf) ? by_leaf[i] : &Labeller::label_any;
+        for (std::size_t tree = 0; tree != planned.size; ++tree) {
+            const std::size_t operation = planned.items[tree].root;
+            if (tables::operations[operation].is_given) continue;
+            // With no declared result, as for a call, the node's type has no bearing.
+            const std::size_t count =
+                tables::operations[operation].result_count == 0 ? tables::type_count : 1;
+            for (std::size_t i = 0; i != count; ++i)
+                entries[tables::shape_of(operation, planned.items[tree].type + i)] = by_tree[tree];
+        }
+        return by_shape;
+    }
+};
+
+template <class Labeller>
+inline constexpr auto labellers_by_shape = expanded_labellers<Labeller>::list(
+    std::make_index_sequence<Labeller::workspace::tables::trees.size()>(),
+    std::make_index_sequence<(phi_leaf + 1) * Labeller::workspace::tables::type_count>());
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1::matcher {
+
+/// Selects the same code as `compact`, sooner, at the price of a larger program and a longer
+/// build. Use it in one translation unit.
+struct fast {
+    static constexpr bool is_expanded = true;
+
+    template <class Labeller>
+    static constexpr void label(typename Labeller::workspace& work, typename Labeller::node at,
+                                typename Labeller::state& own) {
+        const std::size_t shape = Labeller::workspace::tables::shape_of(own.operation, own.type);
+        detail::labellers_by_shape<Labeller>[shape](work, at, own);
+    }
+
+    template <class Tables, class Match, std::size_t Operation, std::size_t Type>
+    [[gnu::always_inline]] static constexpr void
+    try_rules(Match& match, detail::known<Operation> /*operation*/, detail::known<Type> /*type*/) {
+        constexpr std::size_t first = Tables::operations[Operation].first_tree;
+        constexpr std::size_t count = Tables::operations[Operation + 1].first_tree - first;
+        run_trees<Tables, Type, first>(match, std::make_index_sequence<count>());
+    }
+    /// A shape that has no function has no rules.
+    template <class Tables, class Match>
+    static constexpr void try_rules(Match& /*match*/, std::size_t /*operation*/,
+                                    std::size_t /*type*/) {}
+
+    template <class Tables, class Round, std::size_t Type>
+    [[gnu::always_inline]] static constexpr void try_chains(Round& round,
+                                                            detail::known<Type> /*type*/) {
+        constexpr std::size_t first = Tables::types[Type].first_chain;
+        constexpr std::size_t count = Tables::types[Type].end_of_chains - first;
+        if constexpr (count > most_expanded_chains) {
+            compact::try_chains<Tables>(round, Type);
+        } else {
+            run_chains<first>(round, std::make_index_sequence<count>());
+        }
+    }
+    template <class Tables, class Round>
+    static constexpr void try_chains(Round& round, std::size_t type) {
+        compact::try_chains<Tables>(round, type);
+    }
+
+private:
+    /// Conversions grow as the square of a type's classes.
+    static constexpr std::size_t most_expanded_chains = 64;
+
+    template <class Tables, std::size_t Type, std::size_t First, class Match, std::size_t... Next>
+    [[gnu::always_inline]] static constexpr void run_trees(Match& match,
+                                                           std::index_sequence<Next...> /*trees*/) {
+        (run_tree<Tables, Type, First + Next>(match), ...);
+    }
+
+    template <class Tables, std::size_t Type, std::size_t Number, class Match>
+    [[gnu::always_inline]] static constexpr void run_tree([[maybe_unused]] Match& match) {
+        constexpr auto tree = Tables::trees[Number];
+        if constexpr (tree.type == Type)
+            detail::expanded_tests<Tables, tree.chunk, tree.offset>::run(match);
+    }
+
+    template <std::size_t First, class Round, std::size_t... Next>
+    [[gnu::always_inline]] static constexpr void
+    run_chains([[maybe_unused]] Round& round, std::index_sequence<Next...> /*chains*/) {
+        (round.try_chain(First + Next), ...);
+    }
+};
+
+} // namespace ctisel::inline v1::matcher
 
 // ---- ctisel/matcher/rule_costs.hpp
-// Costs by `rule_id`, for a selector that is given them at run time.
+// Costs by `rule_id`. One selector serves every objective and processor, by reading their tables.
 
 #include <array>
 #include <cstddef>
@@ -16678,7 +19339,7 @@ constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct declared_bytes {
     static constexpr std::int64_t of(const rule_model& rule) { return rule.cost.bytes; }
@@ -16725,98 +19386,895 @@ template <class Target, class Price>
 inline constexpr auto rule_costs_of =
     join_costs<Target, Price>(std::make_index_sequence<plan_of<Target>.chunk_count()>());
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/detail/node_state.hpp
-// What the selector remembers about each value.
+// ---- ctisel/select/detail/alike_rules.hpp
+// The fast form expands one function for each group of rules that are alike in some respect.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// Rules with equal keys share a function. `members` is what it must be told of each.
+struct likeness {
+    std::uint64_t key;
+    std::uint64_t members;
+};
+
+using chunk_likenesses = bounded_list<likeness, rules_per_chunk>;
+
+/// A chunk at a time, to stay within the compilers' limits on one evaluation.
+template <class Tables, auto Describe, std::size_t Chunk>
+inline constexpr chunk_likenesses likenesses_of = [] {
+    chunk_likenesses all{};
+    for (std::size_t rule = Chunk * rules_per_chunk;
+         rule < Tables::rule_count && all.size < rules_per_chunk; ++rule)
+        all.push(Describe(rule));
+    return all;
+}();
+
+template <std::size_t RuleCount>
+struct rule_groups {
+    keyed_list<rule_id, RuleCount + 1> firsts; ///< The first rule of each group.
+    std::uint16_t group_of[RuleCount + 1];
+    std::uint64_t members_of[RuleCount + 1];
+};
+
+template <class Tables, auto Describe, std::size_t... Chunk>
+constexpr auto group_rules(std::index_sequence<Chunk...> /*chunks*/) {
+    rule_groups<Tables::rule_count> groups{};
+    rule_id rule = 0;
+    for (const chunk_likenesses* chunk : std::initializer_list<const chunk_likenesses*>{
+             &likenesses_of<Tables, Describe, Chunk>...}) {
+        for (const likeness& each : *chunk) {
+            groups.group_of[rule] = static_cast<std::uint16_t>(groups.firsts.add(each.key, rule));
+            groups.members_of[rule++] = each.members;
+        }
+    }
+    return groups;
+}
+
+/// `Describe(rule)` gives a `likeness`.
+template <class Tables, auto Describe>
+inline constexpr auto groups_of = group_rules<Tables, Describe>(typename Tables::chunk_sequence());
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/byte_writer.hpp
+// Writes a chunk's bytes and numbers.
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
-/// What may lie between a node and its user, and so stop it from being folded into that user.
-enum hazard : std::uint8_t {
-    load_hazard = 1U << 0U,
-    trap_hazard = 1U << 1U,
-    barrier_hazard = 1U << 2U, ///< A store, call, side effect, terminator or volatile access.
-    block_hazard = 1U << 3U,
-    any_hazard = load_hazard | trap_hazard | barrier_hazard,
+struct size_field {
+    std::size_t at;
+    std::size_t width;
 };
 
-enum mark : std::uint8_t {
-    pending = 1U << 0U,   ///< Surveyed, and not yet emitted.
-    awaited = 1U << 1U,   ///< A phi needs it from before its own place.
-    must_emit = 1U << 2U, ///< Even if unused. Cleared if a user absorbs it.
-    is_volatile = 1U << 3U,
-    opaque = 1U << 4U,        ///< Users see only the registers that it is in.
-    only_volatile = 1U << 5U, ///< It is opaque for no other reason than being volatile.
-    has_own_forms = 1U << 6U, ///< Its own rules use other forms than its users do.
-};
+struct byte_writer {
+    /// Offsets within a chunk take two bytes. Past this size, writing wraps and the chunk is void.
+    static constexpr std::size_t capacity = 0x10000;
 
-/// A cost and the rule that has it, ordered by cost and then by rule.
-using choice = std::int64_t;
-constexpr choice make_choice(std::int64_t cost, rule_id rule) { return cost * 0x10000 + rule; }
-constexpr std::int32_t cost_of(choice of) { return static_cast<std::int32_t>(of >> 16U); }
-constexpr rule_id rule_of(choice of) { return static_cast<rule_id>(of); }
-/// Stored costs are relative, and stay within this of zero.
-inline constexpr std::int32_t max_relative_cost = 0x3fff;
-inline constexpr std::int32_t no_choice = INT32_MAX;
+    std::uint8_t bytes[capacity];
+    std::size_t size;
+    keyed_list<number_pair, 4096> numbers;
+    keyed_list<std::size_t, 4096> shared_runs;
+    /// The selector has code for only those that some expression uses.
+    bool uses_operator[standard_operation_count];
 
-/// A register as a slot holds it once emitted: a virtual one, or this bit and a unit.
-inline constexpr std::uint32_t physical_bit = 1U << 31U;
-
-/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
-/// to read every pointer of the IR again.
-using small = char8_t;
-
-template <std::size_t Slots>
-struct node_state {
-    using slot_mask = std::conditional_t<Slots <= 8, small, std::uint32_t>;
-
-    std::uint16_t operation;
-    small type;
-    small uses;          ///< Stops counting at 255.
-    small crossed : 4;   ///< The hazards between it and its users.
-    small conflicts : 4; ///< Those that it, or what may be folded into it, must not cross.
-    small given_slot;    ///< Where a value arrives that has no rule of its own.
-    small marks;
-    slot_mask demanded;  ///< The register slots that some user needs.
-    std::int16_t saving; ///< What a rule saves by absorbing it.
-    rule_id rule;        ///< For a node with no result or several.
-    /// Its place in the order. From emission on, the register that a phi was promised.
-    std::uint32_t place;
-    /// A `choice` for each goal of its type, whose cost is relative to that of its cheapest
-    /// register. Emission replaces a register goal's choice by the register.
-    std::int32_t slots[Slots];
-
-    /// The register that emission left in a slot. A pair's high half is in the next.
-    constexpr std::uint32_t held(std::size_t slot) const {
-        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
-    }
-    constexpr void hold(std::size_t slot, std::uint32_t value) {
-        slots[Slots == 1 ? 0 : slot] = static_cast<std::int32_t>(value);
+    constexpr bool overflowed() const {
+        return size >= capacity || numbers.overflowed || shared_runs.overflowed;
     }
 
-    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
-    constexpr void set(unsigned mark) { marks = static_cast<small>(marks | mark); }
-    constexpr void clear(unsigned mark) { marks = static_cast<small>(marks & ~mark); }
-    constexpr void demand(std::size_t slot) {
-        demanded = static_cast<slot_mask>(demanded | 1U << slot);
+    constexpr void byte(std::uint64_t value) {
+        bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
     }
-    constexpr void add_use() { uses = static_cast<small>(uses + (uses != 255 ? 1 : 0)); }
+    constexpr void number(std::size_t value) {
+        for (; value >= 0x80; value >>= 7U) byte(value | 0x80U);
+        bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
+    }
+    /// Returns where, so that `fill` can put in a value that is known only later.
+    constexpr std::size_t two_bytes(std::size_t value = 0) {
+        fill(size, value);
+        size += 2;
+        return size - 2;
+    }
+    constexpr void fill(std::size_t at, std::size_t value) {
+        bytes[at % capacity] = static_cast<std::uint8_t>(value);
+        bytes[(at + 1) % capacity] = static_cast<std::uint8_t>(value >> 8U);
+    }
+
+    /// Leaves room for the size of what follows, which is at most `bound`.
+    constexpr size_field begin_sized(std::size_t bound) {
+        const size_field field{size, bound < 0x80 ? 1U : bound < 0x4000 ? 2U : 3U};
+        size += field.width;
+        return field;
+    }
+    constexpr void end_sized(size_field field) {
+        std::size_t rest = size - field.at - field.width;
+        for (std::size_t i = 0; i != field.width; ++i, rest >>= 7U)
+            bytes[(field.at + i) % capacity] =
+                static_cast<std::uint8_t>(i + 1 == field.width ? rest : rest | 0x80U);
+    }
+
+    constexpr std::size_t index_of(number_pair pair) {
+        return numbers.add(mix(mix(0, pair.first), pair.second), pair);
+    }
+
+    /// Takes back what was written since `start` if the chunk has it already. Returns its offset.
+    constexpr std::size_t share(std::size_t start) {
+        std::uint64_t key = 0xcbf29ce484222325U;
+        for (std::size_t at = start; at < size; ++at)
+            key = (key ^ bytes[at % capacity]) * 0x100000001b3U;
+        // Apart, since GCC 12 would read the array as it was before the call.
+        const std::size_t number = shared_runs.add(key, start);
+        const std::size_t offset = shared_runs.items[number];
+        if (offset != start && size < capacity) size = start;
+        return offset;
+    }
+
+    // The tokens of expressions.
+
+    constexpr void literal(std::int64_t value) {
+        const auto bits = static_cast<std::uint64_t>(value);
+        if (value >= INT8_MIN && value <= INT8_MAX) {
+            byte(small_token);
+            byte(bits);
+        } else {
+            byte(number_token);
+            number(index_of({bits, 0}));
+        }
+    }
+    constexpr void payload(std::size_t position) {
+        byte(payload_token);
+        byte(position);
+    }
+    constexpr void apply(operation_id operation) {
+        uses_operator[static_cast<std::size_t>(operation)] = true;
+        byte(first_operator + static_cast<unsigned>(operation));
+    }
+    /// Returns the expression's offset.
+    constexpr std::size_t end_expression(std::size_t start) {
+        byte(last_token);
+        return share(start);
+    }
 };
 
-/// An IR without an order of its own also needs room for one, and for the walk that finds it.
-template <std::size_t Slots, class Node>
-struct unordered_node_state : node_state<Slots> {
-    Node in_order;
-    Node on_stack;
-    std::size_t next_operand;
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/layout.hpp
+// Where each node of a commuted pattern lies in the IR.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct pattern_layout {
+    const rule_model* rule;
+    edge edges[max_pattern_nodes];             ///< By node.
+    std::uint8_t positions[max_pattern_nodes]; ///< By node, for those that are no leaves.
+    std::uint8_t nodes[max_pattern_nodes];     ///< By position.
+    std::size_t position_count;
+
+    /// Positions follow the IR's operand order, so that commuted patterns share their tests.
+    constexpr void place(std::size_t node, edge reached_by, std::uint32_t swapped) {
+        const pattern_node& at = rule->nodes.items[node];
+        edges[node] = reached_by;
+        if (at.source->kind == word::in && node != 0) return;
+        const std::size_t position = position_count++;
+        positions[node] = static_cast<std::uint8_t>(position);
+        nodes[position] = static_cast<std::uint8_t>(node);
+
+        std::size_t child = node + 1;
+        std::size_t operand = 0;
+        if (((swapped >> node) & 1U) != 0) {
+            const std::size_t second = child + rule->nodes.items[child].extent;
+            place(second, make_edge(position, operand++), swapped);
+            place(child, make_edge(position, operand++), swapped);
+            child = second + rule->nodes.items[second].extent;
+        }
+        for (; child < node + at.extent; child += rule->nodes.items[child].extent)
+            place(child, make_edge(position, operand++), swapped);
+    }
+
+    constexpr std::uint8_t position_of_capture(std::size_t capture) const {
+        return positions[rule->captures.items[capture].node];
+    }
+
+    /// Writes an expression over the rule's immediates, without its end. `self` is a position.
+    constexpr void write_tokens(byte_writer& out, const term& expression, std::size_t self) const {
+        for (std::size_t i = 0; expression.kind == word::operation && i < expression.children.size;
+             ++i)
+            write_tokens(out, *expression.children.items[i], self);
+        if (expression.kind == word::operation) {
+            out.apply(expression.operation->id);
+        } else if (expression.kind == word::lit) {
+            out.literal(expression.first);
+        } else {
+            out.payload(expression.kind == word::self
+                            ? self
+                            : position_of_capture(rule->find_capture(expression.name)));
+        }
+    }
+
+    /// Returns the expression's offset.
+    constexpr std::size_t write_expression(byte_writer& out, const term& expression,
+                                           std::size_t self = 0) const {
+        const std::size_t start = out.size;
+        write_tokens(out, expression, self);
+        return out.end_expression(start);
+    }
+
+    /// Returns the call's offset.
+    constexpr std::size_t write_hook_call(byte_writer& out, std::size_t hooked_number) const {
+        const std::size_t start = out.size;
+        out.number(hooked_number);
+        for (const capture& bound : rule->captures)
+            out.byte(bound.operand->kind == word::in ? edges[bound.node] : positions[bound.node]);
+        return start;
+    }
 };
 
-} // namespace ctisel::detail
+constexpr pattern_layout lay_out(const rule_model& rule, std::uint32_t swapped) {
+    pattern_layout layout{};
+    layout.rule = &rule;
+    layout.place(0, root_edge, swapped);
+    return layout;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/write_pattern.hpp
+// Writes what a rule covers, as `pattern_view` reads it.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+constexpr bool has_one_result(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return rule.results.size == 1 &&
+           (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
+}
+
+/// One leaf, which is the root; no further position; the lowest priority; no guard.
+constexpr void write_conversion_pattern(byte_writer& out, std::uint8_t from, std::uint8_t to) {
+    const std::uint8_t bytes[] = {to, 1, 0, 0x80, root_edge, from, 0};
+    for (const std::uint8_t each : bytes) out.byte(each);
+}
+
+struct pattern_writer {
+    const target_model& target;
+    const pattern_layout& layout;
+    byte_writer& out;
+
+    /// All but a chain rule's guards.
+    constexpr void write() const {
+        const rule_model& rule = *layout.rule;
+        const bool gives_one = has_one_result(rule);
+        out.byte(gives_one ? goal_of(rule.results.items[0]) : statement_goal);
+        const std::size_t counts = out.two_bytes();
+        out.byte(static_cast<std::uint64_t>(rule.priority));
+        const std::size_t leaves = write_leaves(rule);
+        const std::size_t repeats = write_repeats(rule);
+        std::size_t entered = layout.position_count - 1;
+        for (std::size_t position = 1; position < layout.position_count; ++position) {
+            const std::size_t node = layout.nodes[position];
+            out.byte(layout.edges[node]);
+            const term& source = *rule.nodes.items[node].source;
+            if (source.kind == word::operation &&
+                (source.operation->properties & (memory_flags | traps | calls)) != 0)
+                entered |= pattern_view::effects_bit;
+        }
+        out.fill(counts, leaves | repeats << pattern_view::repeat_shift | entered << 8U);
+        if (gives_one) return;
+        for (const rule_result& result : rule.results) out.byte(goal_of(result));
+    }
+
+    constexpr std::uint8_t goal_of(const rule_result& result) const {
+        return target.goal_of(*result.holder, *result.type);
+    }
+
+    constexpr std::size_t write_leaves(const rule_model& rule) const {
+        std::size_t count = 0;
+        for (const capture& bound : rule.captures) {
+            if (bound.operand->kind != word::in) continue;
+            write_leaf(bound);
+            ++count;
+        }
+        return count;
+    }
+
+    constexpr std::size_t write_repeats(const rule_model& rule) const {
+        std::size_t count = 0;
+        for (const capture& bound : rule.captures) {
+            if (bound.occurrences == 1 || bound.operand->kind != word::in ||
+                bound.operand->is_register())
+                continue;
+            for (std::size_t i = 1; i < bound.occurrences && count < pattern_view::max_repeats;
+                 ++i, ++count)
+                write_leaf(bound);
+        }
+        return count;
+    }
+
+    constexpr void write_leaf(const capture& bound) const {
+        out.byte(layout.edges[bound.node]);
+        out.byte(
+            target.goal_of(*bound.operand->holder, *layout.rule->nodes.items[bound.node].type));
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/write_program.hpp
+// Writes the program that emits a rule's result.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// For a conversion between classes that takes a copy. Returns its offset.
+constexpr std::size_t write_copy_program(byte_writer& out, const goal& from, const goal& to) {
+    const std::size_t start = out.size;
+    out.byte(0);
+    out.byte(copy_step);
+    out.number(to.register_class);
+    out.number(from.register_class);
+    out.number(make_argument(source_code::leaf, 0));
+    out.byte(give_local_step);
+    return out.share(start);
+}
+
+class program_writer {
+public:
+    constexpr program_writer(const target_model& target, const pattern_layout& layout,
+                             byte_writer& out, std::size_t hook_call)
+        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), hook_call_(hook_call),
+          awaits_extras_(has_variadic_root(rule_)) {}
+
+    /// Returns the program's offset.
+    constexpr std::size_t write() {
+        for (std::size_t i = 0, leaves = 0; i < rule_.captures.size; ++i)
+            if (rule_.captures.items[i].operand->kind == word::in) leaf_of_capture_[i] = leaves++;
+        for (std::size_t i = 0; i < rule_.steps.size; ++i) plan_step(i);
+        if (rule_.emits_with_hook) plan_hook();
+        plan_results();
+
+        const std::size_t start = out_.size;
+        out_.byte(result_locals_[0]);
+        if (has_one_result(rule_) && rule_.results.items[0].holder->is_pair())
+            out_.byte(result_locals_[1]);
+        for (const std::size_t each : program_) out_.number(each);
+        return out_.share(start);
+    }
+
+    constexpr std::size_t local_count() const { return local_count_; }
+    constexpr bool overflowed() const { return program_.overflowed || local_count_ > max_locals; }
+
+private:
+    static constexpr bool has_variadic_root(const rule_model& rule) {
+        const term& root = *rule.nodes.items[0].source;
+        return root.kind == word::operation &&
+               (root.operation->properties & (takes_any_operands | gives_any_results)) != 0;
+    }
+
+    constexpr void plan_step(std::size_t number) {
+        const instruction_model& instruction = *rule_.steps.items[number].instruction;
+        const list<argument> arguments = rule_.arguments_of(rule_.steps.items[number]);
+        std::size_t codes[max_instruction_operands]{};
+        for (std::size_t i = 0; i < arguments.size; ++i)
+            codes[i] =
+                code_in_class(arguments.items[i],
+                              *instruction.operands.items[instruction.output_count + i]->holder);
+        // Forms come after the copies, since a form may set the flags that its user reads.
+        for (std::size_t i = 0; i < arguments.size; ++i)
+            if (is_leaf_form(arguments.items[i])) codes[i] = form_of(arguments.items[i].index);
+
+        const std::size_t member = target_.number_of(instruction);
+        program_.push(first_emit +
+                      (instruction.is_form ? 2 * member + 1 : 2 * (member + generic_opcode_count)));
+        for (std::size_t i = 0; i < arguments.size; ++i) {
+            program_.push(codes[i]);
+            if (arguments.items[i].kind == argument_kind::computed)
+                program_.push(arguments.items[i].index);
+        }
+        first_local_[number] = local_count_;
+        local_count_ += instruction.is_form ? 1 : instruction.output_count;
+        if (instruction.is_variadic && awaits_extras_) {
+            awaits_extras_ = false;
+            program_.push(extras_step);
+        }
+    }
+
+    /// A hook gives two locals, in case its result is a pair.
+    constexpr void plan_hook() {
+        for (std::size_t i = 0; i < rule_.captures.size; ++i)
+            if (is_form(rule_.captures.items[i])) form_of(i);
+        program_.push(hook_step);
+        program_.push(hook_call_);
+        hooked_local_ = local_count_;
+        local_count_ += 2;
+    }
+
+    constexpr void plan_results() {
+        const bool gives_one = has_one_result(rule_);
+        for (std::size_t i = 0; i < rule_.results.size; ++i) {
+            const rule_result& result = rule_.results.items[i];
+            const bool is_pair = result.holder->is_pair();
+            const class_model& wanted = is_pair ? *result.holder->parent : *result.holder;
+            const std::size_t slot =
+                target_.goals.goals.items[target_.goal_of(*result.holder, *result.type)].slot;
+            const std::size_t value = is_leaf_form(result.value)
+                                          ? form_of(result.value.index)
+                                          : code_in_class(result.value, wanted);
+            const std::size_t high = !is_pair ? value
+                                     : rule_.emits_with_hook
+                                         ? make_argument(source_code::local, hooked_local_ + 1)
+                                         : code_in_class(result.high, wanted);
+            if (is_pair) plan_result(i, slot + 1, high);
+            if (gives_one) {
+                if (source_in(high) == source_code::local && high != value)
+                    result_locals_[1] = index_in(high);
+                if (source_in(value) == source_code::local) {
+                    result_locals_[0] = index_in(value);
+                    program_.push(give_local_step);
+                } else {
+                    program_.push(give_step);
+                    program_.push(value);
+                }
+                return;
+            }
+            plan_result(i, slot, value);
+        }
+        program_.push(last_step);
+    }
+
+    constexpr void plan_result(std::size_t position, std::size_t slot, std::size_t value) {
+        program_.push(result_step);
+        program_.push(position);
+        program_.push(slot);
+        program_.push(value);
+    }
+
+    static constexpr bool is_form(const capture& bound) {
+        return bound.operand->kind == word::in && !bound.operand->holder->is_register_class;
+    }
+    constexpr bool is_leaf_form(const argument& given) const {
+        return given.kind == argument_kind::capture && is_form(rule_.captures.items[given.index]);
+    }
+
+    /// Makes a leaf's form, unless an earlier step has.
+    constexpr std::size_t form_of(std::size_t capture) {
+        if (((made_forms_ >> capture) & 1U) == 0) {
+            made_forms_ |= 1U << capture;
+            form_local_[capture] = local_count_++;
+            program_.push(leaf_form_step);
+            program_.push(leaf_of_capture_[capture]);
+        }
+        return make_argument(source_code::local, form_local_[capture]);
+    }
+
+    /// Adds a copy first, if the argument's register may be one that the wanted class lacks.
+    constexpr std::size_t code_in_class(const argument& given, const class_model& wanted) {
+        const std::size_t code = code_of(given);
+        if (!wanted.is_register_class || given.kind == argument_kind::hooked) return code;
+        const class_model& holder = rule_.class_of(given);
+        if (holder.name.hash == wanted.name.hash) return code;
+        const std::size_t to = target_.catalog.number_of(wanted);
+        const bool fits = given.kind == argument_kind::reg
+                              ? target_.registers.classes[to].units.contains(
+                                    target_.registers.named(given.source->name).unit)
+                              : target_.registers.serves_as(target_.catalog.number_of(holder), to);
+        if (fits) return code;
+        program_.push(copy_step);
+        program_.push(to);
+        program_.push(given.kind == argument_kind::reg ? class_with(given.source->name)
+                                                       : target_.catalog.number_of(holder));
+        program_.push(code);
+        return make_argument(source_code::local, local_count_++);
+    }
+
+    constexpr std::size_t class_with(const text& name) const {
+        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id)
+            for (const term* member : target_.catalog.classes[id]->registers)
+                if (member->name == name) return id;
+        return not_found;
+    }
+
+    constexpr std::size_t code_of(const argument& given) {
+        switch (given.kind) {
+        case argument_kind::capture:
+            if (rule_.captures.items[given.index].operand->kind != word::in)
+                return make_argument(source_code::payload,
+                                     layout_.position_of_capture(given.index));
+            return make_argument(given.part == high_half ? source_code::leaf_high
+                                                         : source_code::leaf,
+                                 leaf_of_capture_[given.index]);
+        case argument_kind::output:
+            return make_argument(source_code::local, first_local_[given.index] + given.part);
+        case argument_kind::reg:
+            return make_argument(source_code::unit,
+                                 target_.registers.named(given.source->name).unit);
+        case argument_kind::expression:
+            return make_argument(source_code::expression,
+                                 layout_.write_expression(out_, *given.source));
+        case argument_kind::computed: return make_argument(source_code::computed, hook_call_);
+        case argument_kind::hooked: break;
+        }
+        return make_argument(source_code::local, hooked_local_);
+    }
+
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    std::size_t hook_call_;
+    bool awaits_extras_;
+    std::size_t leaf_of_capture_[max_pattern_nodes]{};
+    std::size_t form_local_[max_pattern_nodes]{};
+    std::uint32_t made_forms_ = 0;
+    std::size_t hooked_local_ = 0;
+    std::size_t result_locals_[2]{absent, absent};
+    std::size_t first_local_[max_steps]{};
+    std::size_t local_count_ = 0;
+    bounded_list<std::size_t, 1024> program_{};
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/write_tests.hpp
+// Turns a pattern into the tests that lead to it, cheap and selective ones first.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct planned_test {
+    test_kind kind;
+    std::size_t position;
+    std::size_t argument; ///< The edge, for an `enter`.
+    shape_id shape;       ///< Of its case, for an `enter`.
+    std::size_t key;      ///< Rules share a test if its keys are equal.
+    std::size_t left = 0; ///< Its rule's tests from here on, before the `accept`.
+};
+
+struct test_list : bounded_list<planned_test, rules_per_chunk * 128> {
+    constexpr void add(test_kind kind, std::size_t position, std::size_t argument = 0,
+                       shape_id shape = no_shape) {
+        push({kind, position, argument, shape,
+              argument << 16U | position << 8U | static_cast<unsigned>(kind)});
+    }
+};
+
+class test_writer {
+public:
+    constexpr test_writer(const target_model& target, const pattern_layout& layout,
+                          byte_writer& out, test_list& tests)
+        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), tests_(tests) {}
+
+    constexpr void write() {
+        const pattern_node& root = rule_.nodes.items[0];
+        for (std::size_t position = 1; position < layout_.position_count; ++position)
+            add_structure(position);
+        if (root.source->kind == word::operation) add_root_tests(*root.source->operation);
+        for (std::size_t position = 0; position < layout_.position_count; ++position)
+            add_guards(position);
+        for (std::size_t node = 1; node < rule_.nodes.size; ++node)
+            if (rule_.nodes.items[node].capture != absent) add_repeat(node);
+        if (rule_.feature_count != 0) add_features();
+        for (const term* condition : rule_.conditions)
+            add_expression(layout_.write_expression(out_, *condition));
+    }
+
+private:
+    constexpr void add_structure(std::size_t position) {
+        const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
+        tests_.add(rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter, position,
+                   layout_.edges[layout_.nodes[position]],
+                   make_shape(target_.catalog.number_of(matched_operation(*node.source)),
+                              target_.catalog.number_of(*node.type), target_.catalog.types.size));
+    }
+
+    /// With no variadic instruction to take them, further operands and results would be lost.
+    constexpr void add_root_tests(const operation_model& operation) {
+        for (std::size_t i = 1; i < rule_.results.size; ++i)
+            tests_.add(test_kind::result_type, i,
+                       target_.catalog.number_of(*rule_.results[i].type));
+        if ((operation.properties & (takes_any_operands | gives_any_results)) == 0) return;
+        for (const step& each : rule_.steps)
+            if (each.instruction->is_variadic) return;
+        tests_.add(test_kind::arity, operation.result_count, operation.operand_count);
+    }
+
+    constexpr void add_guards(std::size_t position) {
+        const term& source = *rule_.nodes.items[layout_.nodes[position]].source;
+        if (source.kind == word::lit) {
+            const std::int64_t value =
+                sign_extend(source.first, rule_.nodes[layout_.nodes[position]].type->bits);
+            add_range(position, value, value);
+        }
+        if (source.kind != word::imm) return;
+        const operand_model& immediate = *source.operand;
+        if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
+            add_range(position, immediate.lowest, immediate.highest);
+        if (immediate.multiple != 1) add_multiple(position, immediate.multiple);
+        if (!immediate.has_predicates) return;
+        for (const term* guard : immediate.attributes) {
+            if (guard->kind == word::where)
+                add_expression(layout_.write_expression(out_, *guard->children[0], position));
+            if (guard->kind == word::one_of) add_membership(*guard, position);
+        }
+    }
+
+    constexpr void add_range(std::size_t position, std::int64_t lowest, std::int64_t highest) {
+        const auto first = static_cast<std::uint64_t>(lowest);
+        tests_.add(test_kind::range, position,
+                   out_.index_of({first, static_cast<std::uint64_t>(highest) - first}));
+    }
+
+    constexpr void add_multiple(std::size_t position, std::int64_t factor) {
+        const auto low_bits = static_cast<std::uint64_t>(factor) - 1;
+        if (((low_bits + 1) & low_bits) == 0)
+            return tests_.add(test_kind::aligned, position, out_.index_of({low_bits, 0}));
+        const std::size_t start = out_.size;
+        out_.payload(position);
+        out_.literal(factor);
+        out_.apply(operation_id::srem);
+        out_.literal(0);
+        out_.apply(operation_id::eq);
+        add_expression(out_.end_expression(start));
+    }
+
+    constexpr void add_membership(const term& set, std::size_t position) {
+        const std::size_t start = out_.size;
+        for (std::size_t i = 0; i < set.children.size; ++i) {
+            out_.payload(position);
+            layout_.write_tokens(out_, *set.children[i], position);
+            out_.apply(operation_id::eq);
+            if (i != 0) out_.apply(operation_id::bit_or);
+        }
+        add_expression(out_.end_expression(start));
+    }
+
+    /// A repeated leaf must be the same value; a repeated constant need only be equal.
+    constexpr void add_repeat(std::size_t node) {
+        const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
+        if (first == node) return;
+        if (rule_.nodes[node].source->kind == word::in)
+            return tests_.add(test_kind::same, layout_.edges[first], layout_.edges[node]);
+        const std::size_t start = out_.size;
+        out_.payload(layout_.positions[first]);
+        out_.payload(layout_.positions[node]);
+        out_.apply(operation_id::eq);
+        add_expression(out_.end_expression(start));
+    }
+
+    /// What is fixed at compile time needs no test.
+    constexpr void add_features() {
+        const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
+        const std::uint64_t needs = condition.needs & ~target_.features.enabled;
+        const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
+        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, out_.index_of({needs, lacks}));
+    }
+
+    constexpr void add_expression(std::size_t offset) {
+        tests_.add(test_kind::expression, 0, offset);
+    }
+
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    test_list& tests_;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/chunk.hpp
+// Builds one chunk: its rules' patterns and programs, and trees in which rules share their common
+// tests.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct chunk {
+    byte_writer code;
+    bounded_list<std::uint16_t, rules_per_chunk> trees; ///< Their offsets.
+    std::size_t most_positions;
+    std::size_t most_locals;
+    std::uint32_t guard_kinds; ///< See `bit_of`.
+    bool overflowed;
+};
+
+/// Hooks are C++ types, so byte-code refers to a hooked rule by its place in this list.
+using hooked_rules = list<const rule_model*>;
+
+class chunk_builder {
+public:
+    constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built)
+        : target_(target), hooked_(hooked), built_(built), out_(built.code) {}
+
+    constexpr void build(const matcher_plan& plan, std::size_t number) {
+        const std::size_t first = number * rules_per_chunk;
+        const std::size_t count = plan.variants.size - first < rules_per_chunk
+                                      ? plan.variants.size - first
+                                      : rules_per_chunk;
+        out_.size = 4 * count;
+        for (std::size_t i = 0; i < count; ++i) {
+            const variant& added = plan.variants.items[first + i];
+            added.is_conversion ? add_conversion(added, i) : add_rule(added, i);
+        }
+
+        for (std::size_t tree = find_tree(plan, first);
+             tree < plan.trees.size && plan.trees.items[tree].first < first + count &&
+             !tests_.overflowed;
+             ++tree) {
+            built_.trees.push(static_cast<std::uint16_t>(out_.size));
+            write_subtree(plan.trees.items[tree].first - first, plan.trees.items[tree].last - first,
+                          0);
+        }
+        built_.overflowed |= tests_.overflowed || out_.overflowed();
+    }
+
+private:
+    /// The first tree that starts at or after a variant.
+    static constexpr std::size_t find_tree(const matcher_plan& plan, std::size_t first_variant) {
+        std::size_t low = 0;
+        for (std::size_t high = plan.trees.size; low < high;) {
+            const std::size_t middle = (low + high) / 2;
+            if (plan.trees.items[middle].first < first_variant) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    constexpr std::size_t hooked_number(const rule_model& rule) const {
+        std::size_t number = 0;
+        while (hooked_[number]->name != rule.name ||
+               hooked_[number]->where.line != rule.where.line ||
+               hooked_[number]->alternative != rule.alternative)
+            ++number;
+        return number;
+    }
+
+    /// A free one never runs its program.
+    constexpr void add_conversion(const variant& added, std::size_t number) {
+        const std::size_t start = out_.size;
+        write_conversion_pattern(out_, added.from_goal, added.to_goal);
+        out_.fill(4 * number, out_.share(start));
+        out_.fill(4 * number + 2, write_copy_program(out_, target_.goals.goals[added.from_goal],
+                                                     target_.goals.goals[added.to_goal]));
+    }
+
+    constexpr void add_rule(const variant& added, std::size_t number) {
+        const rule_model& rule = *added.rule;
+        const pattern_layout layout = lay_out(rule, added.swapped);
+        const std::size_t hook_call =
+            rule.has_hooks ? layout.write_hook_call(out_, hooked_number(rule)) : 0;
+        next_test_[number] = tests_.size;
+        test_writer(target_, layout, out_, tests_).write();
+        if (rule.has_hooks) tests_.add(test_kind::hook, 0, hook_call);
+
+        const std::size_t start = out_.size;
+        pattern_writer{target_, layout, out_}.write();
+        if (rule.is_chain()) {
+            out_.byte(tests_.size - next_test_[number]);
+            for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
+                write_guard(tests_.items[i]);
+        }
+        out_.fill(4 * number, out_.share(start));
+        for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
+            tests_.items[i].left = tests_.size - i;
+        tests_.add(test_kind::accept, number);
+
+        program_writer program(target_, layout, out_, hook_call);
+        out_.fill(4 * number + 2, program.write());
+        built_.overflowed |= program.overflowed();
+        if (built_.most_positions < layout.position_count)
+            built_.most_positions = layout.position_count;
+        if (built_.most_locals < program.local_count()) built_.most_locals = program.local_count();
+    }
+
+    constexpr void write_guard(const planned_test& test) {
+        if (test.kind == test_kind::range) {
+            out_.byte(first_byte_of(test.kind, test.position));
+        } else {
+            built_.guard_kinds |= bit_of(test.kind);
+            out_.byte(first_byte_of(test.kind, 0));
+            out_.byte(test.position);
+        }
+        out_.number(test.argument);
+    }
+
+    /// Moves together the rules in `next_test_[first..last)` whose next test agrees with that of
+    /// the first in a field. Returns where they end.
+    template <auto Field>
+    constexpr std::size_t gather(std::size_t first, std::size_t last) {
+        const auto wanted = tests_.items[next_test_[first]].*Field;
+        std::size_t end = first + 1;
+        for (std::size_t other = end; other < last; ++other) {
+            const std::size_t test = next_test_[other];
+            if (tests_.items[test].*Field != wanted) continue;
+            next_test_[other] = next_test_[end];
+            next_test_[end++] = test;
+        }
+        return end;
+    }
+
+    /// `next_test_[first..last)` are rules that have passed the same tests so far, and now `passed`
+    /// more. Those whose next test is the same too become its subtree.
+    constexpr void write_subtree(std::size_t first, std::size_t last, std::size_t passed = 1) {
+        std::size_t bound = 0;
+        for (std::size_t i = first; i < last; ++i) {
+            next_test_[i] += passed;
+            bound += longest_test * tests_.items[next_test_[i]].left + 1;
+        }
+        const size_field size = out_.begin_sized(bound);
+        for (std::size_t end = first; first < last; first = end) {
+            const planned_test& shared = tests_.items[next_test_[first]];
+            if (shared.kind == test_kind::accept) {
+                out_.byte(first_byte_of(shared.kind, shared.position));
+                end = first + 1;
+                continue;
+            }
+            end = gather<&planned_test::key>(first, last);
+            if (shared.shape != no_shape) {
+                write_cases(shared, first, end);
+            } else {
+                write_guard(shared);
+                write_subtree(first, end);
+            }
+        }
+        out_.end_sized(size);
+    }
+
+    constexpr void write_cases(const planned_test& enter, std::size_t first, std::size_t last) {
+        if (enter.kind == test_kind::enter_volatile) out_.byte(first_byte_of(enter.kind, 0));
+        out_.byte(first_byte_of(test_kind::enter, enter.position));
+        out_.byte(enter.argument);
+        while (first < last) {
+            const std::size_t end = gather<&planned_test::shape>(first, last);
+            out_.two_bytes(tests_.items[next_test_[first]].shape);
+            write_subtree(first, end);
+            first = end;
+            if (first < last) out_.byte(first_byte_of(test_kind::or_else, enter.position));
+        }
+    }
+
+    static constexpr std::size_t longest_test = 8;
+
+    const target_model& target_;
+    hooked_rules hooked_;
+    chunk& built_;
+    byte_writer& out_;
+    test_list tests_{};
+    std::size_t next_test_[rules_per_chunk]{};
+};
+
+constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan,
+                            hooked_rules hooked, std::size_t number) {
+    chunk built{};
+    chunk_builder(target, hooked, built).build(plan, number);
+    return built;
+}
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/matcher/hooked_rules.hpp
 // Finds the rules of a target that have C++ hooks. Only these are still needed as types.
@@ -16826,7 +20284,7 @@ struct unordered_node_state : node_state<Slots> {
 #include <cstddef>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 namespace mp = boost::mp11;
 
@@ -16870,7 +20328,671 @@ template <class First, class... Rest>
 inline constexpr list<const rule_model*> hooked_models<mp::mp_list<First, Rest...>>{
     hooked_model_array<First, Rest...>, 1 + sizeof...(Rest)};
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/matcher/tables.hpp
+// All that the selector reads at run time. Nothing of the model reaches the program but this.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Target, std::size_t Number>
+inline constexpr chunk chunk_of =
+    build_chunk(model_of<Target>, plan_of<Target>, hooked_models<hooked_in<Target>>, Number);
+
+template <class Target, std::size_t Number>
+inline constexpr auto chunk_bytes =
+    trim<chunk_of<Target, Number>.code.size % byte_writer::capacity>(
+        chunk_of<Target, Number>.code.bytes);
+
+template <class Target, std::size_t Number>
+inline constexpr auto chunk_numbers =
+    trim<chunk_of<Target, Number>.code.numbers.size>(chunk_of<Target, Number>.code.numbers.items);
+
+template <class Target, std::size_t... Number>
+constexpr auto list_chunks(std::index_sequence<Number...> /*chunks*/) {
+    static_assert(!plan_of<Target>.variants.overflowed &&
+                      !(chunk_of<Target, Number>.overflowed || ...),
+                  "ctisel[limit-exceeded]: over 32768 commuted rules, or 128 neighbours average "
+                  "over 512 bytes; simplify the largest rules");
+    static_assert(catalog_of<Target>.operations.size * catalog_of<Target>.types.size < no_shape,
+                  "ctisel[limit-exceeded]: the operations times the types are over 65534; split "
+                  "the target");
+    return std::array<chunk_view, sizeof...(Number)>{
+        chunk_view{chunk_bytes<Target, Number>.data(), chunk_numbers<Target, Number>.data()}...};
+}
+
+/// What the chunks have between them.
+struct chunk_summary {
+    bounded_list<tree_traits, max_trees> trees;
+    bounded_list<operation_id, standard_operation_count> operators;
+    std::size_t most_positions = 1;
+    std::size_t most_locals = 1;
+    std::uint32_t guard_kinds;
+};
+
+constexpr chunk_summary summarise(const matcher_plan& plan,
+                                  std::initializer_list<const chunk*> chunks) {
+    chunk_summary all{};
+    std::uint8_t number = 0;
+    for (const chunk* each : chunks) {
+        for (const std::uint16_t offset : each->trees)
+            all.trees.push(
+                {number, static_cast<std::uint8_t>(plan.trees.items[all.trees.size].type), offset});
+        if (all.most_positions < each->most_positions) all.most_positions = each->most_positions;
+        if (all.most_locals < each->most_locals) all.most_locals = each->most_locals;
+        all.guard_kinds |= each->guard_kinds;
+        ++number;
+    }
+    for (std::size_t id = 0; id < standard_operation_count; ++id) {
+        bool is_used = false;
+        for (const chunk* each : chunks) is_used |= each->code.uses_operator[id];
+        if (is_used) all.operators.push(static_cast<operation_id>(id));
+    }
+    return all;
+}
+
+template <class Target, class Numbers>
+inline constexpr chunk_summary summary_of{};
+
+template <class Target, std::size_t... Number>
+inline constexpr chunk_summary summary_of<Target, std::index_sequence<Number...>> =
+    summarise(plan_of<Target>, {&chunk_of<Target, Number>...});
+
+/// A last entry stands for every rule that is no chain rule.
+template <class Target>
+constexpr auto list_chains(const chunk_view* chunks) {
+    constexpr const matcher_plan& plan = plan_of<Target>;
+    constexpr const target_model& target = model_of<Target>;
+    std::array<chain_traits, plan.variants.size - plan.first_chain + 1> chains{};
+    for (std::size_t id = plan.first_chain; id != plan.variants.size; ++id) {
+        const variant& chain = plan.variants[id];
+        const pattern_view pattern = pattern_in(chunks[id / rules_per_chunk], id % rules_per_chunk);
+        chains[id - plan.first_chain] = {
+            source_of_chain(target, chain).slot, target.goals.goals[pattern.goal()].slot,
+            chain.is_conversion &&
+                target.between_goals(chain.from_goal, chain.to_goal) == conversion::free,
+            *pattern.rest() != 0, false};
+    }
+    for (std::size_t type = 0; type != target.catalog.types.size; ++type) {
+        const type_traits& own = traits_table_of<Target>.types[type];
+        std::uint32_t next_slots[max_slots]{};
+        for (std::size_t id = own.first_chain; id != own.end_of_chains; ++id)
+            next_slots[chains[id - plan.first_chain].from] |= 1U
+                                                              << chains[id - plan.first_chain].to;
+        for (std::size_t id = own.first_chain; id != own.end_of_chains; ++id) {
+            chain_traits& chain = chains[id - plan.first_chain];
+            chain.leads_on = (next_slots[chain.to] & ~(1U << chain.from)) != 0;
+        }
+    }
+    return chains;
+}
+
+template <class Target>
+struct matcher_tables {
+    using target = Target;
+    using hooked = hooked_in<Target>;
+
+    static constexpr std::size_t slot_count = goals_of<Target>.slot_count;
+    static constexpr std::size_t operation_count = catalog_of<Target>.operations.size;
+    static constexpr std::size_t type_count = catalog_of<Target>.types.size;
+    static constexpr std::size_t rule_count = plan_of<Target>.variants.size;
+    static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
+    static constexpr bool chains_can_outrank = traits_table_of<Target>.chains_can_outrank;
+    static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
+
+    static constexpr bool has_several_classes_of_a_type = [] {
+        for (const type_goals& type : goals_of<Target>.types)
+            if ((type.register_slots & (type.register_slots - 1)) != 0) return true;
+        return false;
+    }();
+
+    using chunk_sequence = std::make_index_sequence<plan_of<Target>.chunk_count()>;
+    static constexpr const chunk_summary& summary = summary_of<Target, chunk_sequence>;
+    static constexpr auto chunks = list_chunks<Target>(chunk_sequence());
+    static constexpr auto trees = trim<summary.trees.size>(summary.trees.items);
+    static constexpr auto chains = list_chains<Target>(chunks.data());
+    static constexpr bool has_guarded_chains = [] {
+        for (const chain_traits& each : chains)
+            if (each.is_guarded) return true;
+        return false;
+    }();
+    static constexpr auto operations =
+        trim<operation_count + 1>(traits_table_of<Target>.operations);
+    static constexpr auto types = trim<type_count>(traits_table_of<Target>.types);
+    static constexpr auto goals = trim<goals_of<Target>.goals.size>(goals_of<Target>.goals.items);
+    static constexpr auto standard_operations =
+        trim<standard_operation_count>(operation_index_of<Target>.standard);
+    static constexpr auto own_operations =
+        trim<operation_index_of<Target>.own.size>(operation_index_of<Target>.own.items);
+
+    static constexpr const chunk_view& chunk_with(std::size_t rule) {
+        return chunks[rule / rules_per_chunk];
+    }
+    static constexpr pattern_view pattern_of(std::size_t rule) {
+        return pattern_in(chunk_with(rule), rule % rules_per_chunk);
+    }
+    static constexpr const std::uint8_t* program_of(std::size_t rule) {
+        return program_in(chunk_with(rule), rule % rules_per_chunk);
+    }
+    /// Takes any `rule_id`, even `no_rule`.
+    static constexpr const chain_traits& chain_of(std::size_t rule) {
+        const std::size_t chain = rule - first_chain;
+        return chains[chain < chains.size() - 1 ? chain : chains.size() - 1];
+    }
+    static constexpr shape_id shape_of(std::size_t operation, std::size_t type) {
+        return make_shape(operation, type, type_count);
+    }
+    /// Where an argument, a reserved register, an undefined value or a phi arrives.
+    static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
+        return operation == argument_leaf ? types[type].for_calls : types[type].for_phis;
+    }
+    /// Where a result arrives of a node that has no result or several, or is variadic in them.
+    static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,
+                                                 std::size_t result, std::size_t type) {
+        if (result >= operations[operation].result_count) return types[type].for_calls;
+        return rule == no_rule ? absent : pattern_of(rule).rest()[result];
+    }
+    static constexpr bool has_rules(std::size_t operation) {
+        return operations[operation].first_tree != operations[operation + 1].first_tree;
+    }
+
+    /// These two give `unknown_number` for what the target does not mention.
+    static constexpr std::uint16_t number_of(operation_id id) {
+        if (static_cast<std::size_t>(id) < standard_operation_count)
+            return standard_operations[static_cast<std::size_t>(id)];
+        for (std::size_t low = 0, high = own_operations.size(); low < high;) {
+            const std::size_t middle = (low + high) / 2;
+            if (own_operations[middle].id == id) return own_operations[middle].number;
+            if (own_operations[middle].id < id) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return unknown_number;
+    }
+    static constexpr std::uint16_t number_of(type_id id) {
+        if (static_cast<std::size_t>(id) < standard_type_count)
+            return static_cast<std::uint16_t>(id);
+        for (std::size_t number = standard_type_count; number < types.size(); ++number)
+            if (types[number].id == id) return static_cast<std::uint16_t>(number);
+        return unknown_number;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/detail/node_state.hpp
+// What the selector remembers about each value.
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+enum mark : std::uint8_t {
+    pending = 1U << 0U,   ///< Surveyed, and not yet emitted.
+    awaited = 1U << 1U,   ///< A phi needs it from before its own place.
+    must_emit = 1U << 2U, ///< Even if unused. Cleared if a user absorbs it.
+    is_volatile = 1U << 3U,
+    has_effect = 1U << 4U, ///< Its own, or that of an operand which it may absorb.
+    starts_block = 1U << 5U,
+    is_irregular = 1U << 6U, ///< It is variadic, or has other than one result.
+    has_one_rule = 1U << 7U, ///< To emit it is to run `rule`.
+};
+
+/// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
+constexpr std::int32_t cost_of(std::integral auto choice) {
+    return static_cast<std::int32_t>(choice >> 16U);
+}
+constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
+/// Stored costs are relative, and stay within this of zero.
+inline constexpr std::int32_t max_relative_cost = 0x3fff;
+inline constexpr std::int32_t no_choice = INT32_MAX;
+
+/// A register as a slot holds it once emitted: a virtual one, or this bit and a unit.
+inline constexpr std::uint32_t physical_bit = 1U << 31U;
+
+/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
+/// to read every pointer of the IR again.
+using small = char8_t;
+
+/// What the survey finds out about a value's users.
+struct usage {
+    small count;    ///< Stops at 255.
+    small crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
+};
+
+/// What the labeller tells a value's users.
+struct foldability {
+    shape_id shape;      ///< `no_shape` if they see only the registers that it is in.
+    std::int16_t saving; ///< What a rule saves by absorbing it.
+};
+
+template <std::size_t Slots>
+struct node_state {
+    using slot_mask = std::conditional_t<Slots <= 8, small, std::uint32_t>;
+
+    std::uint16_t operation;
+    small type;
+    small marks;
+    slot_mask demanded; ///< The register slots that some user needs.
+    small effect;       ///< Once it is labelled: what a user takes on by absorbing it.
+    rule_id rule;       ///< If it `has_one_rule` or no result or several; or a lone `given_rule`.
+    /// Each pass has no more need of the one before.
+    union {
+        usage uses;
+        foldability folding;
+        std::uint32_t promised; ///< The register, if it is `awaited`.
+    };
+    /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
+    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
+    /// by the register.
+    std::int32_t slots[Slots];
+
+    /// The register that emission left in a slot. A pair's high half is in the next.
+    constexpr std::uint32_t held(std::size_t slot) const {
+        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
+    }
+    constexpr void hold(std::size_t slot, std::uint32_t value) {
+        slots[Slots == 1 ? 0 : slot] = static_cast<std::int32_t>(value);
+    }
+    /// Until it is labelled, the first slot has its place in the order.
+    constexpr std::uint32_t place() const { return held(0); }
+    constexpr void set_place(std::uint32_t place) { hold(0, place); }
+
+    /// The rule that makes a form of it, for itself or for a user.
+    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
+        return rule_of(held(slot + (is_for_itself ? 1 : 0)));
+    }
+
+    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
+    constexpr void set(unsigned mark) { marks = static_cast<small>(marks | mark); }
+    constexpr void clear(unsigned mark) { marks = static_cast<small>(marks & ~mark); }
+    constexpr void demand(std::size_t slot) {
+        demanded = static_cast<slot_mask>(demanded | 1U << slot);
+    }
+    constexpr void add_use() {
+        uses.count = static_cast<small>(uses.count + (uses.count != 255 ? 1 : 0));
+    }
+};
+
+/// An IR without an order of its own also needs room for one, and for the walk that finds it.
+template <std::size_t Slots, class Node>
+struct unordered_node_state : node_state<Slots> {
+    Node in_order;
+    Node on_stack;
+    std::size_t next_operand;
+};
+
+/// The lowest slot of a set that is not empty.
+template <std::size_t Slots>
+constexpr std::size_t first_slot(std::uint32_t slots) {
+    // Small processors have no instruction that counts zeros.
+    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
+    return static_cast<std::size_t>(std::countr_zero(slots));
+}
+
+constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
+    return ((slots >> slot) & 1U) != 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/selection.hpp
+// What a selection takes and gives.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+enum class objective : std::uint8_t {
+    speed, ///< The fewest cycles.
+    size,  ///< The fewest bytes.
+};
+
+struct select_options {
+    objective goal = objective::speed;
+    /// Beyond those that the target enables.
+    feature_set features{};
+    /// Virtual registers count from here, so that several selections can share one function.
+    std::uint32_t first_register = 0;
+    /// A processor's `rule_cycles`, in place of the declared ones.
+    std::span<const std::uint16_t> cycles{};
+};
+
+enum class select_error : std::uint8_t {
+    none,
+    cannot_select,
+    unknown_operation,
+    malformed_ir,
+    scratch_too_small,
+    invalid_features,
+    invalid_cycles,
+    ir_overflowed,
+    sink_cannot_extend,
+    /// These two alone arise after something was emitted.
+    sink_overflowed,
+    too_many_operands,
+};
+
+constexpr std::string_view describe(select_error error) {
+    switch (error) {
+    case select_error::none: return "no error";
+    case select_error::cannot_select: return "no rule covers the node";
+    case select_error::unknown_operation:
+        return "the target knows nothing of the node's operation or type";
+    case select_error::malformed_ir:
+        return "the node has wrong operands, results or index, or is out of order";
+    case select_error::scratch_too_small:
+        return "the scratch memory has fewer cells than the IR has indices";
+    case select_error::invalid_features: return "the target rules out this set of features";
+    case select_error::invalid_cycles: return "the cycles are another target's";
+    case select_error::ir_overflowed: return "the IR ran out of room while it was built";
+    case select_error::sink_cannot_extend:
+        return "the node is variadic, but the sink has no extend()";
+    case select_error::sink_overflowed: return "the sink ran out of room";
+    case select_error::too_many_operands:
+        return "the node's forms have more operands than the selector can hold";
+    }
+    return "unknown error";
+}
+
+struct selection {
+    select_error error = select_error::none;
+    std::size_t node = 0;              ///< The index of the node that the error is about.
+    std::uint64_t cost = 0;            ///< Of the rules used, under the objective.
+    std::size_t instruction_count = 0; ///< Emitted, generic ones included.
+    std::uint32_t register_count = 0;  ///< Every virtual register is below this.
+
+    constexpr explicit operator bool() const { return error == select_error::none; }
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/select/detail/workspace.hpp
+// One selection's view of the IR and of its scratch memory. It fills in for the optional adaptor
+// concepts, so that the passes need not ask which an IR has.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+template <std::size_t Slots, class Ir>
+using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
+                                    unordered_node_state<Slots, typename Ir::node>>;
+
+template <class Tables, class Ir>
+struct workspace {
+    using tables = Tables;
+    using ir_type = Ir;
+    using node = typename Ir::node;
+    using state = node_state<Tables::slot_count>;
+
+    const Ir& ir;
+    cell_for<Tables::slot_count, Ir>* cells;
+    std::size_t size;
+    std::uint64_t features;
+    const std::uint16_t* costs; ///< By `rule_id`.
+    std::size_t order_size = 0;
+    selection outcome{};
+
+    /// Always false, so that a pass can return it.
+    [[gnu::cold]] constexpr bool fail(select_error error, node at) {
+        if (outcome) outcome = {error, ir.index(at)};
+        return false;
+    }
+
+    constexpr node node_at(std::size_t place) const {
+        if constexpr (ordered_ir<Ir>) {
+            return ir.node_at(place);
+        } else {
+            return cells[place].in_order;
+        }
+    }
+
+    constexpr state& state_of(node of, std::size_t result = 0) const {
+        return cells[ir.index(of) + result];
+    }
+
+    constexpr node operand_node(node of, std::size_t position) const {
+        if constexpr (multi_result_ir<Ir>) {
+            return ir.definition(ir.operand(of, position));
+        } else {
+            return ir.operand(of, position);
+        }
+    }
+    constexpr std::size_t operand_index(node of, std::size_t position) const {
+        if constexpr (requires { ir.value_index(ir.operand(of, position)); }) {
+            return ir.value_index(ir.operand(of, position));
+        } else if constexpr (multi_result_ir<Ir>) {
+            return ir.index(operand_node(of, position)) +
+                   ir.result_number(ir.operand(of, position));
+        } else {
+            return ir.index(ir.operand(of, position));
+        }
+    }
+    /// False if an operand has no cell, or names a result that its node lacks, and so another's.
+    constexpr bool is_a_result(node of, std::size_t position) const {
+        if (operand_index(of, position) >= size) return false;
+        if constexpr (multi_result_ir<Ir> &&
+                      !requires { ir.value_index(ir.operand(of, position)); }) {
+            const std::size_t number = ir.result_number(ir.operand(of, position));
+            return number < result_count(operand_node(of, position));
+        } else {
+            return true;
+        }
+    }
+    constexpr state& operand_state(node of, std::size_t position) const {
+        return cells[operand_index(of, position)];
+    }
+
+    constexpr std::size_t result_count(node of) const {
+        if constexpr (multi_result_ir<Ir>) {
+            return ir.result_count(of);
+        } else {
+            return ir.type(of) == type_id::none ? 0 : 1;
+        }
+    }
+    constexpr type_id result_type(node of, [[maybe_unused]] std::size_t result) const {
+        if constexpr (multi_result_ir<Ir>) {
+            return ir.result_type(of, result);
+        } else {
+            return ir.type(of);
+        }
+    }
+
+    constexpr std::uint32_t block_of([[maybe_unused]] node of) const {
+        if constexpr (control_flow_ir<Ir>) {
+            return ir.block(of);
+        } else {
+            return 0;
+        }
+    }
+    constexpr access_mode access_of([[maybe_unused]] node of) const {
+        if constexpr (access_mode_ir<Ir>) {
+            return ir.access(of);
+        } else {
+            return access_mode::plain;
+        }
+    }
+
+    /// Visits each node once with its place, in order or backwards, until `visit` returns false.
+    template <bool Backwards = false, class Visit>
+    [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
+        std::size_t previous = not_found;
+        for (std::size_t done = 0, count = order_size; done < count; ++done) {
+            const std::size_t place = Backwards ? count - 1 - done : done;
+            const node next = node_at(place);
+            const std::size_t index = ir.index(next);
+            if (multi_result_ir<Ir> && index == previous) continue;
+            previous = index;
+            if (!visit(next, place)) return false;
+        }
+        return true;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/detail/site.hpp
+// The nodes that one pattern covers, by position.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+// Positions are written before they are read; clearing them would cost more than most matches.
+// NOLINTBEGIN(*-member-init)
+template <class Workspace>
+struct site {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    state& root_state; ///< Of one of the root's results.
+    node nodes[tables::summary.most_positions];
+
+    constexpr site(const Workspace& within, node root, state& of_root)
+        : work(within), root_state(of_root) {
+        nodes[0] = root;
+    }
+
+    constexpr state& operand_state(edge at) const {
+        return work.operand_state(nodes[position_of(at)], operand_of(at));
+    }
+    constexpr node operand_node(edge at) const {
+        return work.operand_node(nodes[position_of(at)], operand_of(at));
+    }
+    constexpr state& leaf_state(edge at) const {
+        return at == root_edge ? root_state : operand_state(at);
+    }
+    constexpr node leaf_node(edge at) const {
+        return at == root_edge ? nodes[0] : operand_node(at);
+    }
+
+    constexpr void enter(std::size_t position, edge at) { nodes[position] = operand_node(at); }
+    constexpr void enter_all(pattern_view pattern) {
+        const edge* entered = pattern.entered();
+        for (std::size_t i = 0, count = pattern.entered_count(); i < count; ++i)
+            enter(i + 1, entered[i]);
+    }
+
+    /// A constant is read at its type's width, whatever the IR keeps above that.
+    [[gnu::always_inline]] constexpr std::int64_t constant(std::size_t position) const {
+        return tables::types[work.state_of(nodes[position]).type].extend(
+            work.ir.constant(nodes[position]));
+    }
+    constexpr std::int64_t payload(std::size_t position) const {
+        return work.state_of(nodes[position]).operation == constant_leaf
+                   ? constant(position)
+                   : work.ir.constant(nodes[position]);
+    }
+};
+// NOLINTEND(*-member-init)
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/detail/expanded_patterns.hpp
+// The fast form's reducer: templates expand each kind of pattern into a function.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+constexpr std::uint64_t key_of_positions(pattern_view pattern) {
+    std::uint64_t key = 0;
+    for (std::size_t i = 0; i < pattern.entered_count(); ++i) key = mix(key, pattern.entered()[i]);
+    return key;
+}
+
+template <class Tables>
+constexpr likeness pattern_likeness(std::size_t rule) {
+    const pattern_view pattern = Tables::pattern_of(rule);
+    std::uint64_t key = mix(key_of_positions(pattern), pattern.absorbs_effects() ? 0x100 : 0x200);
+    for (std::size_t i = 0; i < pattern.leaf_count(); ++i) {
+        const leaf next = pattern.leaf_at(i);
+        const goal& wanted = Tables::goals[next.goal];
+        key = mix(key, (wanted.kind == goal_kind::form ? 0x10000U : 0) |
+                           unsigned{wanted.slot} << 8U | next.edge);
+    }
+    return {key, 0};
+}
+
+template <class Tables, std::size_t Rule, class Site, std::size_t... Entered>
+[[gnu::always_inline]] constexpr void enter_all([[maybe_unused]] Site& at,
+                                                std::index_sequence<Entered...> /*positions*/) {
+    (at.enter(Entered + 1, constant<Tables::pattern_of(Rule).entered()[Entered]>), ...);
+}
+
+template <class Reducer>
+struct pattern_expander {
+    using tables = typename Reducer::tables;
+    using node = typename Reducer::node;
+    using state = typename Reducer::state;
+    using function = void (*)(Reducer&, node, state&, bool);
+    static constexpr const auto& groups = groups_of<tables, &pattern_likeness<tables>>;
+
+    template <std::size_t Rule>
+    [[gnu::flatten]] static constexpr void reduce(Reducer& reducer, node root, state& own,
+                                                  bool is_for_itself) {
+        constexpr pattern_view pattern = tables::pattern_of(Rule);
+        visit<Rule>(reducer, root, own, is_for_itself,
+                    std::make_index_sequence<pattern.entered_count()>(),
+                    std::make_index_sequence<pattern.leaf_count()>());
+    }
+
+    template <std::size_t Rule, std::size_t... Entered, std::size_t... Leaf>
+    [[gnu::always_inline]] static constexpr void
+    visit(Reducer& reducer, node root, state& own, [[maybe_unused]] bool is_for_itself,
+          std::index_sequence<Entered...> entered, std::index_sequence<Leaf...> /*leaves*/) {
+        constexpr pattern_view pattern = tables::pattern_of(Rule);
+        site<typename Reducer::workspace> at(reducer.work, root, own);
+        enter_all<tables, Rule>(at, entered);
+        if constexpr (pattern.absorbs_effects())
+            (reducer.work.state_of(at.nodes[Entered + 1]).clear(must_emit), ...);
+        (reducer.reduce_leaf(at, constant<pattern.leaf_at(Leaf).edge>,
+                             constant<tables::goals[pattern.leaf_at(Leaf).goal]>, is_for_itself),
+         ...);
+    }
+
+    template <std::size_t... Group>
+    static constexpr auto list(std::index_sequence<Group...> /*groups*/) {
+        const function by_group[] = {&reduce<groups.firsts.items[Group]>..., nullptr};
+        std::array<function, tables::rule_count> by_rule{};
+        for (std::size_t rule = 0; rule != by_rule.size(); ++rule)
+            by_rule[rule] = by_group[groups.group_of[rule]];
+        return by_rule;
+    }
+    static constexpr auto list() { return list(std::make_index_sequence<groups.firsts.size>()); }
+};
+
+/// By `rule_id`.
+template <class Reducer>
+inline constexpr std::array<typename pattern_expander<Reducer>::function,
+                            Reducer::tables::rule_count>
+    expanded_patterns = pattern_expander<Reducer>::list();
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/detail/output.hpp
 // Assembles operands into instructions for the sink.
@@ -16879,13 +21001,17 @@ inline constexpr list<const rule_model*> hooked_models<mp::mp_list<First, Rest..
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr operand register_operand(std::uint32_t held, std::uint8_t register_class,
                                    bool is_output = false) {
     return {(held & physical_bit) != 0 ? operand_kind::physical_register
                                        : operand_kind::virtual_register,
             register_class, is_output, held & ~physical_bit};
+}
+
+constexpr operand output_operand(std::uint32_t fresh, std::uint8_t register_class) {
+    return {operand_kind::virtual_register, register_class, true, fresh};
 }
 
 constexpr std::uint32_t held_by(const operand& in_register) {
@@ -16906,32 +21032,46 @@ public:
     constexpr output(Sink& to, std::uint32_t first_register)
         : sink(to), next_register(first_register) {}
 
-    /// Operands wait in a pool, since making one may emit other instructions first. A form stays
-    /// there, with its own operands after it, until its node is done.
-    constexpr std::size_t reserve(std::size_t count) {
-        if (count > pool_size - used_) {
+    /// An instruction's declared operands are gathered here, once its forms have been made.
+    constexpr operand* operands() { return flat_; }
+
+    /// A form stays in a pool, with its own operands after it, until its node is done.
+    constexpr const operand& form_at(std::size_t place) const { return pool_[place]; }
+    constexpr operand* operands_of_form(std::size_t place) { return pool_ + place + 1; }
+    constexpr void release_forms() { used_ = 0; }
+
+    /// Returns the form's place.
+    constexpr std::uint32_t add_form(std::uint32_t form, std::size_t operand_count) {
+        if (operand_count + 1 > pool_size - used_) [[unlikely]] {
             overflowed = true;
             used_ = 0;
         }
-        used_ += count;
-        return used_ - count;
-    }
-    constexpr operand& operator[](std::size_t place) { return pool_[place]; }
-    constexpr void release_all() { used_ = 0; }
-
-    /// Reserves a form and its operands. Returns the form's place.
-    constexpr std::size_t reserve_form(std::uint32_t form) {
-        const std::size_t place = reserve(machine.forms[form].operand_count + std::size_t{1});
+        const std::size_t place = used_;
+        used_ += operand_count + 1;
         pool_[place] = {operand_kind::form, absent, false, form,
                         static_cast<std::int64_t>(place + 1)};
-        return place;
+        return static_cast<std::uint32_t>(place);
     }
 
-    /// Emits the instruction whose declared operands were reserved at `first`.
-    constexpr void emit(opcode code, std::size_t first, std::size_t count, bool has_forms) {
-        if (used_ == first + count) used_ = first;
-        if (has_forms) return emit_with_forms(code, first, count);
-        emit(code, {pool_ + first, count});
+    /// Emits the gathered operands, followed by those of the forms among them. `forms` has a bit
+    /// for each position that holds one.
+    [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
+                                                   [[maybe_unused]] std::uint32_t forms = 0) {
+        if constexpr (!machine.forms.empty()) {
+            for (operand* next = flat_; forms != 0; ++next, forms >>= 1U)
+                if ((forms & 1U) != 0) count = unfold(*next, count);
+        }
+        if constexpr (has_nested_forms()) {
+            for (std::size_t i = machine[code].operand_count; i < count; ++i)
+                if (flat_[i].kind == operand_kind::form) count = unfold(flat_[i], count);
+        }
+        emit(code, {flat_, count});
+    }
+
+    /// With no form and a known count, the sink's copying needs no loop.
+    template <std::size_t Count>
+    [[gnu::noinline, gnu::flatten]] constexpr void emit_gathered(opcode code) {
+        emit(code, {flat_, Count});
     }
 
     constexpr void emit(opcode code, std::span<const operand> operands) {
@@ -16947,8 +21087,9 @@ public:
     }
 
     constexpr std::uint32_t copy(std::uint32_t to, std::uint8_t to_class, const operand& from) {
-        const operand operands[] = {register_operand(to, to_class, true), from};
-        emit(opcode::copy, operands);
+        flat_[0] = output_operand(to, to_class);
+        flat_[1] = from;
+        emit_gathered(opcode::copy, 2);
         return to;
     }
 
@@ -16956,17 +21097,22 @@ private:
     static constexpr std::size_t pool_size = 128;
     static constexpr std::size_t flat_size = 48;
 
-    constexpr void emit_with_forms(opcode code, std::size_t first, std::size_t count) {
-        for (std::size_t i = 0; i < count; ++i) flat_[i] = pool_[first + i];
-        for (std::size_t i = 0; i < count && !overflowed; ++i) {
-            if (flat_[i].kind != operand_kind::form) continue;
-            const operand* own = pool_ + flat_[i].value;
-            const std::size_t own_count = machine.forms[flat_[i].id].operand_count;
-            overflowed = own_count > flat_size - count;
-            flat_[i].value = static_cast<std::int64_t>(count);
-            for (std::size_t j = 0; j < own_count && !overflowed; ++j) flat_[count++] = own[j];
-        }
-        emit(code, {flat_, count});
+    static constexpr bool has_nested_forms() {
+        for (const instruction_traits& form : machine.forms)
+            for (const operand_constraint& each : machine.operands(form))
+                if (each.kind == operand_kind::form) return true;
+        return false;
+    }
+
+    /// Appends a form's operands to the `count` that are gathered. Returns the new count.
+    constexpr std::size_t unfold(operand& form, std::size_t count) {
+        const operand* own = pool_ + form.value;
+        const std::size_t end = count + machine.forms[form.id].operand_count;
+        overflowed |= end > flat_size;
+        if (overflowed) return count;
+        form.value = static_cast<std::int64_t>(count);
+        for (operand* next = flat_ + count; next != flat_ + end; ++next) *next = *own++;
+        return end;
     }
 
     operand pool_[pool_size];
@@ -16974,7 +21120,7 @@ private:
     std::size_t used_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/hooks.hpp
 // What a C++ hook works with: the keys of its captures, and the emitter of `emit_with`.
@@ -16985,7 +21131,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 template <fixed_string Name>
@@ -17030,21 +21176,26 @@ public:
                       "one for each input");
         if constexpr (model.is_form) {
             constexpr std::uint32_t form = form_id_of<Target, Instruction>;
-            const std::size_t place = out_.reserve_form(form);
-            fill(Output::machine.forms[form], place + 1, arguments...);
-            return operand(out_[place]);
+            const auto inputs = convert_all(Output::machine.forms[form], arguments...);
+            const std::size_t place = out_.add_form(form, count);
+            for (std::size_t i = 0; i != count; ++i) out_.operands_of_form(place)[i] = inputs[i];
+            return operand(out_.form_at(place));
         } else {
             constexpr opcode code = opcode_of<Target, Instruction>;
-            const std::size_t first = out_.reserve(count);
-            fill(Output::machine[code], first, arguments...);
+            const auto inputs = convert_all(Output::machine[code], arguments...);
             std::array<operand, outputs> results{};
+            operand* next = out_.operands();
             for (std::size_t i = 0; i != outputs; ++i) {
-                out_[first + i] = detail::register_operand(
+                *next++ = results[i] = detail::register_operand(
                     out_.next_register++,
                     Output::machine.operands(Output::machine[code])[i].register_class, true);
-                results[i] = out_[first + i];
             }
-            out_.emit(code, first, count, true);
+            std::uint32_t forms = 0;
+            for (std::size_t i = outputs; i != count; ++i) {
+                *next = inputs[i - outputs];
+                forms |= next++->kind == operand_kind::form ? 1U << i : 0U;
+            }
+            out_.emit_gathered(code, count, forms);
             if constexpr (outputs == 1) {
                 return results[0];
             } else {
@@ -17084,19 +21235,17 @@ private:
         return {wanted.kind, absent, false, static_cast<std::uint32_t>(number)};
     }
 
-    constexpr void fill(const instruction_traits& traits, std::size_t first, auto... arguments) {
-        [[maybe_unused]] std::size_t position = traits.output_count;
-        [[maybe_unused]] const auto place = [&](auto argument) {
-            const operand converted = convert(argument, Output::machine.operands(traits)[position]);
-            out_[first + position++] = converted;
-        };
-        (place(arguments), ...);
+    /// It may emit copies, so the instruction's operands are gathered only afterwards.
+    constexpr auto convert_all(const instruction_traits& traits, auto... arguments) {
+        [[maybe_unused]] const operand_constraint* wanted =
+            Output::machine.operands(traits).data() + traits.output_count;
+        return std::array<operand, sizeof...(arguments)>{convert(arguments, *wanted++)...};
     }
 
     Output& out_;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/select/detail/run_hooks.hpp
 // Calls a rule's C++ hooks with its captures. A `hana::map` is slow to compile, so one is built
@@ -17112,7 +21261,7 @@ private:
 #include <type_traits>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Attribute, word Kind>
 constexpr auto find_hooks();
@@ -17168,7 +21317,7 @@ constexpr auto make_captures(const Site& at, const std::uint8_t* places,
 template <class Tables, class Visit>
 constexpr auto with_hooked_rule(const std::uint8_t* call, Visit visit) {
     byte_reader code(call);
-    const std::size_t number = code.index();
+    const std::size_t number = code.number();
     return mp::mp_with_index<mp::mp_size<typename Tables::hooked>>(number, [&](auto index) {
         return visit(mp::mp_at_c<typename Tables::hooked, index>(), code.where());
     });
@@ -17176,8 +21325,8 @@ constexpr auto with_hooked_rule(const std::uint8_t* call, Visit visit) {
 
 template <class Rule, class Hook, class Site>
 constexpr auto call_pure_hook(const Site& at, const std::uint8_t* places) {
-    const auto captures =
-        make_captures<Rule>(at, places, [&](auto capture) { return at.node_at(places[capture]); });
+    const auto captures = make_captures<Rule>(
+        at, places, [&](auto capture) { return at.leaf_node(places[capture]); });
     if constexpr (std::is_invocable_v<Hook, decltype(captures), decltype(at.work.ir)>) {
         return Hook{}(captures, at.work.ir);
     } else {
@@ -17229,28 +21378,43 @@ constexpr std::size_t leaf_number_of(const rule_model& rule, std::size_t capture
     return number;
 }
 
+/// A hooked rule makes its leaves' forms first, in order, so they are its first locals.
+constexpr std::size_t form_number_of(const rule_model& rule, std::size_t capture) {
+    std::size_t number = 0;
+    for (std::size_t i = 0; i < capture; ++i) {
+        const operand_model& earlier = *rule.captures[i].operand;
+        number += earlier.kind == word::in && !earlier.is_register() ? 1U : 0U;
+    }
+    return number;
+}
+
 template <class Rule, class Run, class Output>
 constexpr auto operand_of_capture(Run& run, Output& out, auto capture) {
     constexpr const class_model& holder = *Rule::model.captures[capture].operand->holder;
-    constexpr std::size_t leaf = leaf_number_of(Rule::model, capture);
-    const std::uint8_t register_class = run.goal_of_leaf(leaf).register_class;
+    constexpr std::size_t number = leaf_number_of(Rule::model, capture);
+    const std::uint8_t register_class = run.goal_of_leaf(number).register_class;
+    const auto half = [&](source_code source) {
+        return register_operand(run.held(make_argument(source, number)), register_class);
+    };
     if constexpr (!holder.is_register_class) {
-        return operand(out[run.leaf(leaf)]);
+        constexpr std::size_t local = form_number_of(Rule::model, capture);
+        return operand(out.form_at(run.held(make_argument(source_code::local, local))));
     } else if constexpr (holder.is_pair()) {
-        return std::array{register_operand(run.leaf(leaf), register_class),
-                          register_operand(run.leaf(leaf, true), register_class)};
+        return std::array{half(source_code::leaf), half(source_code::leaf_high)};
     } else {
-        return register_operand(run.leaf(leaf), register_class);
+        return half(source_code::leaf);
     }
 }
 
-template <class Produced, class Run, class Output>
-constexpr Produced run_emit_hook(Run& run, Output& out, const std::uint8_t* call,
-                                 std::uint8_t goal_number) {
+/// Gives a register, or the two halves of a pair.
+template <class Run, class Output>
+constexpr std::array<std::uint32_t, 2>
+run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal_number) {
     using tables = typename std::remove_cvref_t<decltype(run.where().work)>::tables;
     return with_hooked_rule<tables>(
         call,
-        [&]<class Rule>(Rule /*rule*/, [[maybe_unused]] const std::uint8_t* places) -> Produced {
+        [&]<class Rule>(Rule /*rule*/, [[maybe_unused]] const std::uint8_t* places)
+            -> std::array<std::uint32_t, 2> {
             if constexpr (Rule::model.emits_with_hook) {
                 using hook_type =
                     mp::mp_front<hooks_in<typename Rule::declaration, word::emit_hook>>;
@@ -17275,1150 +21439,1035 @@ constexpr Produced run_emit_hook(Run& run, Output& out, const std::uint8_t* call
         });
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-// ---- ctisel/matcher/tables.hpp
-// All that the selector reads at run time. Nothing of the model reaches the program but this.
+// ---- ctisel/select/detail/run_program.hpp
+// Interprets a rule's program, which emits its result.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// What a rule is run for. Any other value is the register that its one result is wanted in, if an
+/// instruction writes that; a high half is wanted in the next.
+enum request : std::uint32_t {
+    for_itself = physical_bit,
+    for_a_user, ///< The root is folded into it.
+};
+
+/// The locals that become the halves of a rule's one result; else `absent`.
+struct result_locals {
+    std::uint8_t low;
+    std::uint8_t high;
+};
+
+template <class Tables>
+constexpr result_locals read_result_locals(byte_reader& program, pattern_view pattern) {
+    const std::uint8_t low = program.byte();
+    const bool is_pair = Tables::goals[pattern.goal()].kind == goal_kind::register_pair;
+    return {low, is_pair ? program.byte() : absent};
+}
+
+/// The register for an instruction's output.
+constexpr std::uint32_t register_for(std::size_t local, result_locals result, request asked,
+                                     std::uint32_t& next_register) {
+    if (asked >= for_itself || (local != result.low && local != result.high))
+        return next_register++;
+    return local == result.low ? asked : asked + 1;
+}
+
+/// For an immediate, symbol, frame slot or label.
+constexpr operand number_operand(operand_kind kind, std::int64_t number) {
+    if (kind == operand_kind::immediate) return {kind, absent, false, 0, number};
+    return {kind, absent, false, static_cast<std::uint32_t>(number)};
+}
+
+// Locals are written before they are read; clearing them would cost more than most rules.
+// NOLINTBEGIN(*-member-init)
+template <class Emitter>
+class program_run {
+    using tables = typename Emitter::tables;
+    using node = typename Emitter::node;
+    using state = typename Emitter::state;
+    using machine = machine_data<typename tables::target>;
+
+public:
+    /// The rule is as wide as the `members` of an expanded program, which this can stand in for.
+    static constexpr std::uint32_t interpret(Emitter& emitter, node root, state& own, request asked,
+                                             std::uint64_t rule) {
+        return program_run(emitter, root, own, asked, static_cast<std::size_t>(rule)).run();
+    }
+
+    // For hooks too.
+
+    constexpr const auto& where() const { return at_; }
+    constexpr const goal& goal_of_leaf(std::size_t number) const {
+        return tables::goals[pattern_.leaf_at(number).goal];
+    }
+    /// The register or the form's place that an argument names.
+    constexpr std::uint32_t held(std::size_t argument) const {
+        const std::size_t index = index_in(argument);
+        const source_code source = source_in(argument);
+        if (source == source_code::local) return locals_[index];
+        if (source == source_code::unit) return static_cast<std::uint32_t>(index) | physical_bit;
+        return at_.leaf_state(pattern_.leaf_at(index).edge)
+            .held(goal_of_leaf(index).slot + (source == source_code::leaf_high ? 1U : 0U));
+    }
+
+private:
+    constexpr program_run(Emitter& emitter, node root, state& own, request asked, std::size_t rule)
+        : emitter_(emitter), at_(emitter.work, root, own), chunk_(tables::chunk_with(rule)),
+          pattern_(tables::pattern_of(rule)), code_(tables::program_of(rule)), asked_(asked),
+          result_(read_result_locals<tables>(code_, pattern_)) {
+        at_.enter_all(pattern_);
+    }
+
+    constexpr std::uint32_t run() {
+        for (;;) {
+            const std::size_t step = code_.number();
+            if (step >= first_emit) {
+                emit_member((step - first_emit) / 2, (step - first_emit) % 2 != 0);
+            } else if (step == give_local_step || step == give_step) {
+                const std::uint32_t value =
+                    step == give_step ? held(code_.number()) : locals_[result_.low];
+                const goal& given = tables::goals[pattern_.goal()];
+                if (given.kind != goal_kind::form) at_.root_state.hold(given.slot, value);
+                return value;
+            } else if (step == last_step) {
+                return 0;
+            } else {
+                run_other(step);
+            }
+        }
+    }
+
+    constexpr void run_other(std::size_t step) {
+        if (step == extras_step) return emitter_.emit_extras(at_.nodes[0]);
+        const std::size_t first = code_.number();
+        if (step == leaf_form_step) {
+            add_local(emitter_.make_leaf_form(at_, pattern_.leaf_at(first).edge,
+                                              goal_of_leaf(first).slot, asked_));
+        } else if (step == hook_step) {
+            if constexpr (tables::has_hooks) {
+                for (const std::uint32_t half :
+                     run_emit_hook(*this, emitter_.out, chunk_.code + first, pattern_.goal()))
+                    add_local(half);
+            }
+        } else {
+            const auto second = static_cast<std::uint8_t>(code_.number());
+            const std::uint32_t value = held(code_.number());
+            if (step == copy_step) {
+                emitter_.out.copy(new_register(), static_cast<std::uint8_t>(first),
+                                  register_operand(value, second));
+            } else {
+                (first == 0 ? at_.root_state : at_.work.state_of(at_.nodes[0], first))
+                    .hold(second, value);
+            }
+        }
+    }
+
+    constexpr std::uint32_t add_local(std::uint32_t value) {
+        return locals_[local_count_++] = value;
+    }
+    constexpr std::uint32_t new_register() {
+        return add_local(register_for(local_count_, result_, asked_, emitter_.out.next_register));
+    }
+
+    constexpr std::int64_t number(std::size_t argument) {
+        const std::size_t index = index_in(argument);
+        if (source_in(argument) == source_code::payload) return at_.payload(index);
+        if (!tables::has_hooks || source_in(argument) == source_code::expression)
+            return evaluate<tables>(at_, chunk_, index);
+        return run_compute_hook(at_, chunk_.code + index, code_.number());
+    }
+
+    /// An instruction or a form.
+    constexpr void emit_member(std::size_t member, bool is_form) {
+        auto& out = emitter_.out;
+        const instruction_traits traits =
+            machine::traits[is_form ? machine::opcode_count + member : member];
+        const operand_constraint* wanted = machine::constraints.data() + traits.first_constraint;
+        operand* made = out.operands();
+        if (is_form) {
+            const auto form = static_cast<std::uint32_t>(member);
+            made = out.operands_of_form(add_local(out.add_form(form, traits.operand_count)));
+        }
+        std::uint32_t forms = 0;
+        for (std::size_t i = traits.output_count; i < traits.operand_count; ++i) {
+            const std::size_t argument = code_.number();
+            if (wanted[i].kind == operand_kind::virtual_register) {
+                made[i] = register_operand(held(argument), wanted[i].register_class);
+            } else if (wanted[i].kind == operand_kind::form) {
+                made[i] = out.form_at(locals_[index_in(argument)]);
+                forms |= 1U << i;
+            } else {
+                made[i] = number_operand(wanted[i].kind, number(argument));
+            }
+        }
+        if (is_form) return;
+        for (std::size_t i = 0; i < traits.output_count; ++i)
+            made[i] = output_operand(new_register(), wanted[i].register_class);
+        out.emit_gathered(static_cast<opcode>(member), traits.operand_count, forms);
+    }
+
+    Emitter& emitter_;
+    site<typename Emitter::workspace> at_;
+    const chunk_view& chunk_;
+    pattern_view pattern_;
+    byte_reader code_;
+    request asked_;
+    result_locals result_;
+    std::size_t local_count_ = 0;
+    std::uint32_t locals_[tables::summary.most_locals];
+};
+// NOLINTEND(*-member-init)
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/detail/decoded_program.hpp
+// A rule's program, decoded for the fast form to expand.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct decoded_argument {
+    source_code source;
+    /// For a leaf, its slot.
+    std::size_t index;
+    detail::edge edge;
+    operand_kind kind;
+    std::uint8_t register_class;
+};
+
+/// A copy is an instruction like any other here, and the other steps have one argument at most.
+struct decoded_step {
+    std::size_t code; ///< `first_emit`, for every instruction and form.
+    bool is_form;
+    std::size_t member; ///< An opcode, a form, or the slot that a result goes to.
+    std::size_t number; ///< Among the instructions and forms.
+    std::size_t first_local;
+    std::size_t output_count;
+    std::size_t first_argument; ///< Outputs have one too, for their class.
+    std::size_t argument_count;
+};
+
+/// Programs that differ only in their opcodes and forms share a function. It is passed those as its
+/// `members`, 16 bits each.
+inline constexpr std::size_t most_members = 4;
+
+struct decoded_program : likeness {
+    bounded_list<decoded_step, 64> steps;
+    bounded_list<decoded_argument, 256> arguments;
+    result_locals result;
+    std::size_t local_count;
+    /// False if it is long or deep, has hooks, or has several results. Those are rare enough to
+    /// interpret.
+    bool is_expandable;
+};
+
+template <class Tables>
+class program_decoder {
+    using machine = machine_data<typename Tables::target>;
+
+public:
+    constexpr program_decoder(std::size_t rule, decoded_program& into)
+        : chunk_(Tables::chunk_with(rule)), pattern_(Tables::pattern_of(rule)),
+          code_(Tables::program_of(rule)), program_(into) {}
+
+    constexpr void decode() {
+        program_.key = key_of_positions(pattern_);
+        program_.result = read_result_locals<Tables>(code_, pattern_);
+        note(std::size_t{program_.result.low} << 8U | program_.result.high);
+        program_.is_expandable = pattern_.entered_count() <= most_expanded_positions;
+        while (decode_step(code_.number())) {
+        }
+        program_.is_expandable &= !program_.steps.overflowed && !program_.arguments.overflowed;
+    }
+
+private:
+    /// For whatever the expanded function depends on.
+    constexpr std::size_t note(std::size_t value) {
+        program_.key = mix(program_.key, value);
+        return value;
+    }
+
+    /// False after the last.
+    constexpr bool decode_step(std::size_t code) {
+        decoded_step step{
+            code, false, 0, member_count_, program_.local_count, 0, program_.arguments.size, 0};
+        if (code >= first_emit || code == copy_step) step.code = first_emit;
+        if (code == give_local_step) step.code = give_step;
+        note(0x100 + step.code);
+        if (code >= first_emit) {
+            decode_member(step, (code - first_emit) / 2, (code - first_emit) % 2 != 0);
+        } else if (code == copy_step) {
+            pass_member(step, static_cast<std::size_t>(opcode::copy), false);
+            add_output(step, static_cast<std::uint8_t>(code_.number()));
+            add_input(operand_kind::virtual_register, static_cast<std::uint8_t>(code_.number()));
+        } else if (code == leaf_form_step) {
+            add_argument(make_argument(source_code::leaf, code_.number()), operand_kind::form,
+                         absent);
+            ++program_.local_count;
+        } else if (step.code == give_step) {
+            const goal& given = Tables::goals[pattern_.goal()];
+            step.is_form = note(given.kind == goal_kind::form ? 1 : 0) != 0;
+            step.member = step.is_form ? 0 : note(given.slot);
+            add_argument(code == give_step ? code_.number()
+                                           : make_argument(source_code::local, program_.result.low),
+                         operand_kind::virtual_register, absent);
+        } else if (code == result_step) {
+            program_.is_expandable &= code_.number() == 0;
+            step.member = note(code_.number());
+            add_input(operand_kind::virtual_register, absent);
+        } else if (code == hook_step) {
+            code_.number();
+            program_.is_expandable = false;
+        }
+        step.argument_count = program_.arguments.size - step.first_argument;
+        program_.steps.push(step);
+        return step.code != last_step && step.code != give_step;
+    }
+
+    constexpr void pass_member(decoded_step& step, std::size_t member, bool is_form) {
+        note(is_form ? 0x201 : 0x200);
+        step.is_form = is_form;
+        step.member = member;
+        program_.is_expandable &= member_count_ < most_members;
+        program_.members |= std::uint64_t{member} << 16 * (member_count_++ % most_members);
+    }
+
+    constexpr void decode_member(decoded_step& step, std::size_t member, bool is_form) {
+        pass_member(step, member, is_form);
+        const instruction_traits& traits =
+            machine::traits[is_form ? machine::opcode_count + member : member];
+        for (const operand_constraint& wanted : machine::tables.operands(traits))
+            wanted.is_output ? add_output(step, wanted.register_class)
+                             : add_input(wanted.kind, wanted.register_class);
+        if (is_form) ++program_.local_count;
+    }
+
+    constexpr void add_output(decoded_step& step, std::uint8_t register_class) {
+        note(0x300);
+        ++step.output_count;
+        add_argument(make_argument(source_code::local, program_.local_count++),
+                     operand_kind::virtual_register, register_class);
+    }
+    constexpr void add_input(operand_kind kind, std::uint8_t register_class) {
+        add_argument(code_.number(), kind, register_class);
+    }
+
+    constexpr void add_argument(std::size_t code, operand_kind kind, std::uint8_t register_class) {
+        decoded_argument added{source_in(code), index_in(code), 0, kind, register_class};
+        if (added.source == source_code::leaf || added.source == source_code::leaf_high) {
+            const leaf found = pattern_.leaf_at(added.index);
+            added.index =
+                Tables::goals[found.goal].slot + (added.source == source_code::leaf ? 0U : 1U);
+            added.source = source_code::leaf;
+            added.edge = found.edge;
+        }
+        if (added.source == source_code::computed) {
+            code_.number();
+            program_.is_expandable = false;
+        }
+        note(static_cast<std::size_t>(added.source) | static_cast<std::size_t>(kind) << 4U |
+             std::size_t{register_class} << 8U | std::size_t{added.edge} << 16U);
+        added.source == source_code::expression ? note_expression(added.index)
+                                                : void(note(added.index));
+        program_.arguments.push(added);
+    }
+
+    constexpr void note_expression(std::size_t offset) {
+        for (decoded_token token{first_operator, 0, offset}; token.code != last_token;) {
+            token = token_at(chunk_, token.next);
+            program_.key =
+                mix(mix(program_.key, token.code), static_cast<std::uint64_t>(token.value));
+        }
+    }
+
+    const chunk_view& chunk_;
+    pattern_view pattern_;
+    byte_reader code_;
+    decoded_program& program_;
+    std::size_t member_count_ = 0;
+};
+
+template <class Tables>
+constexpr decoded_program decode_program(std::size_t rule) {
+    decoded_program program{};
+    program_decoder<Tables>(rule, program).decode();
+    return program;
+}
+
+/// Those that are left to the interpreter are all alike, and it is passed their numbers.
+template <class Tables>
+constexpr likeness program_likeness(std::size_t rule) {
+    const decoded_program program = decode_program<Tables>(rule);
+    return program.is_expandable ? likeness{program.key, program.members} : likeness{0, rule};
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/detail/expanded_programs.hpp
+// The fast form's emitter: templates expand each kind of program into a function.
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
-/// The numbers of `leaf_operations`, which are the same in every target.
-enum leaf_number : std::uint8_t {
-    constant_leaf,
-    symbol_leaf,
-    frame_slot_leaf,
-    label_leaf,
-    argument_leaf,
-    machine_register_leaf,
-    undefined_leaf,
-    phi_leaf,
-};
-inline constexpr std::uint16_t unknown_number = 0xffff;
+template <class Tables, std::size_t Rule>
+inline constexpr decoded_program decoded_program_of = decode_program<Tables>(Rule);
 
-/// Describes an operation, or the chain rules of a type.
-struct root_traits {
-    std::uint16_t first_tree; ///< Its trees end where the next root's start.
-    std::uint16_t properties;
-    std::uint8_t operand_count;
-    std::uint8_t result_count;
-    bool is_foldable : 1;  ///< Some rule can absorb it into a user.
-    bool yields_forms : 1; ///< Some rule makes a nonterminal of it.
-    bool is_given : 1;     ///< It has no rules, and the selector supplies its value.
-    bool is_one_value : 1; ///< It has exactly one result, as opposed to none or several.
-};
+/// The steps are all but the last.
+template <class Emitter, std::size_t Rule,
+          class = std::make_index_sequence<
+              decoded_program_of<typename Emitter::tables, Rule>.steps.size - 1>>
+class expanded_program;
 
-struct tree_traits {
-    std::uint8_t chunk;
-    std::uint8_t type;
-    tree_span span;
-};
+// NOLINTBEGIN(*-member-init): as in `program_run`.
+template <class Emitter, std::size_t Rule, std::size_t... Step>
+class expanded_program<Emitter, Rule, std::index_sequence<Step...>> {
+    using tables = typename Emitter::tables;
+    using node = typename Emitter::node;
+    using state = typename Emitter::state;
+    using site_type = site<typename Emitter::workspace>;
+    static constexpr const decoded_program& program = decoded_program_of<tables, Rule>;
 
-struct type_traits : type_goals {
-    std::uint32_t chain_sources; ///< The slots that some chain rule starts from.
-    type_id id;
-    std::uint16_t bits;
-};
-
-struct own_operation {
-    operation_id id;
-    std::uint16_t number;
-};
-
-struct root_table {
-    root_traits roots[max_roots + 1];
-    type_traits types[max_types];
-    /// Whether a chain rule can ever beat another rule of equal cost by its priority.
-    bool chains_can_outrank;
-};
-
-/// Only a node's own rule passes on its variadic operands and results, so no user may absorb it.
-constexpr bool can_be_absorbed(unsigned properties) {
-    return (properties & (takes_any_operands | gives_any_results | terminates)) == 0;
-}
-
-constexpr void note_rule(root_table& table, const target_model& target, const filed_rule& filed) {
-    const rule_model& rule = *filed.rule;
-    if (produces_form(rule)) {
-        root_traits& root = table.roots[filed.root];
-        root.yields_forms = true;
-        root.is_foldable = can_be_absorbed(root.properties);
-    }
-    for (std::size_t i = 1; i < rule.nodes.size; ++i) {
-        const term& source = *rule.nodes.items[i].source;
-        if (source.kind == word::operation && can_be_absorbed(source.operation->properties))
-            table.roots[target.catalog.number_of(source.operation->id)].is_foldable = true;
-    }
-    table.chains_can_outrank |= rule.is_chain() ? rule.priority > 0 : rule.priority < 0;
-}
-
-constexpr root_table describe_roots(const target_model& target, const filed_rules& rules,
-                                    const matcher_plan& plan) {
-    root_table table{};
-    const std::size_t operation_count = target.catalog.operations.size;
-    for (std::size_t root = 0, tree = 0; root <= operation_count + target.catalog.types.size;
-         ++root) {
-        root_traits& traits = table.roots[root];
-        traits.first_tree = static_cast<std::uint16_t>(tree);
-        while (tree < plan.trees.size && plan.trees.items[tree].root == root) ++tree;
-        if (root >= operation_count) continue;
-        const operation_model& operation = *target.catalog.operations.items[root];
-        traits.properties = operation.properties;
-        traits.operand_count = operation.operand_count;
-        traits.result_count = operation.result_count;
-        traits.is_foldable = root <= label_leaf;
-        traits.is_given = root >= argument_leaf && root <= phi_leaf &&
-                          (root == phi_leaf || tree == traits.first_tree);
-        traits.is_one_value =
-            operation.result_count == 1 && (operation.properties & gives_any_results) == 0;
-    }
-    for (const filed_rule& filed : rules) note_rule(table, target, filed);
-
-    for (std::size_t type = 0; type < target.catalog.types.size; ++type)
-        table.types[type] = {target.goals.types[type], 0, target.catalog.types[type]->id,
-                             target.catalog.types[type]->bits};
-    for (std::size_t id = plan.first_chain; id < plan.variants.size; ++id) {
-        const variant& chain = plan.variants[id];
-        const goal& from =
-            target.goals.goals[chain.is_conversion
-                                   ? chain.from_goal
-                                   : target.goal_of(*chain.rule->captures[0].operand->holder,
-                                                    *chain.rule->nodes[0].type)];
-        table.types[from.type].chain_sources |= 1U << from.slot;
-    }
-    return table;
-}
-
-struct operation_index {
-    std::uint16_t standard[standard_operation_count];
-    bounded_list<own_operation, max_operations> own; ///< Sorted by id.
-};
-
-constexpr bool has_lower_id(const own_operation& a, const own_operation& b) { return a.id < b.id; }
-
-constexpr operation_index index_operations(const target_catalog& catalog) {
-    operation_index index{};
-    for (std::uint16_t& number : index.standard) number = unknown_number;
-    for (std::size_t i = 0; i < catalog.operations.size; ++i) {
-        const auto number = static_cast<std::uint16_t>(i);
-        const operation_id id = catalog.operations.items[number]->id;
-        if (static_cast<std::size_t>(id) < standard_operation_count) {
-            index.standard[static_cast<std::size_t>(id)] = number;
-        } else {
-            index.own.items[index.own.size++] = {id, number};
-        }
-    }
-    own_operation spare[max_operations]{};
-    merge_sort(index.own.items, spare, index.own.size, has_lower_id);
-    return index;
-}
-
-template <class Target>
-inline constexpr root_table root_table_of =
-    describe_roots(model_of<Target>, ranked_rules_of<Target>, plan_of<Target>);
-
-template <class Target>
-inline constexpr operation_index operation_index_of = index_operations(catalog_of<Target>);
-
-template <class Target, std::size_t Number>
-inline constexpr chunk chunk_of =
-    build_chunk(model_of<Target>, plan_of<Target>, hooked_models<hooked_in<Target>>, Number);
-
-template <class Target, std::size_t Number>
-inline constexpr auto chunk_bytes =
-    trim<chunk_of<Target, Number>.code.size % byte_writer::capacity>(
-        chunk_of<Target, Number>.code.bytes);
-
-template <class Target, std::size_t... Number>
-constexpr auto list_chunks(std::index_sequence<Number...> /*chunks*/) {
-    static_assert(!plan_of<Target>.variants.overflowed &&
-                      !(chunk_of<Target, Number>.overflowed || ...),
-                  "ctisel[limit-exceeded]: over 32768 commuted rules, or 128 neighbours average "
-                  "over 512 bytes; simplify the largest rules");
-    return std::array<const std::uint8_t*, sizeof...(Number)>{
-        chunk_bytes<Target, Number>.data()...};
-}
-
-template <class Target, std::size_t... Number>
-constexpr auto list_trees(std::index_sequence<Number...> /*chunks*/) {
-    std::array<tree_traits, plan_of<Target>.trees.size> trees{};
-    std::size_t tree = 0;
-    [[maybe_unused]] const auto add = [&](const chunk& built, std::size_t number) {
-        for (const tree_span& span : built.trees) {
-            trees[tree] = {static_cast<std::uint8_t>(number),
-                           static_cast<std::uint8_t>(plan_of<Target>.trees.items[tree].type), span};
-            ++tree;
-        }
-    };
-    (add(chunk_of<Target, Number>, Number), ...);
-    return trees;
-}
-
-/// For each chain rule, the slot whose register it passes on for free; else `absent`.
-template <class Target>
-constexpr auto list_aliases() {
-    constexpr const matcher_plan& plan = plan_of<Target>;
-    std::array<std::uint8_t, plan.variants.size - plan.first_chain> aliases{};
-    for (std::size_t i = 0; i != aliases.size(); ++i) {
-        const variant& chain = plan.variants[plan.first_chain + i];
-        const bool is_free =
-            chain.is_conversion &&
-            model_of<Target>.between_goals(chain.from_goal, chain.to_goal) == conversion::free;
-        aliases[i] = is_free ? goals_of<Target>.goals[chain.from_goal].slot : absent;
-    }
-    return aliases;
-}
-
-template <class Target>
-struct matcher_tables {
-    using target = Target;
-    using hooked = hooked_in<Target>;
-    using chunk_numbers = std::make_index_sequence<plan_of<Target>.chunk_count()>;
-
-    static constexpr std::size_t slot_count = goals_of<Target>.slot_count;
-    static constexpr std::size_t first_chain_root = catalog_of<Target>.operations.size;
-    static constexpr std::size_t root_count = first_chain_root + catalog_of<Target>.types.size;
-    static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
-    static constexpr bool chains_can_outrank = root_table_of<Target>.chains_can_outrank;
-    static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
-
-    static constexpr auto chunks = list_chunks<Target>(chunk_numbers());
-    static constexpr auto trees = list_trees<Target>(chunk_numbers());
-    static constexpr auto aliases = list_aliases<Target>();
-    static constexpr auto roots = trim<root_count + 1>(root_table_of<Target>.roots);
-    static constexpr auto types = trim<catalog_of<Target>.types.size>(root_table_of<Target>.types);
-    static constexpr auto goals = trim<goals_of<Target>.goals.size>(goals_of<Target>.goals.items);
-    static constexpr auto standard_operations =
-        trim<standard_operation_count>(operation_index_of<Target>.standard);
-    static constexpr auto own_operations =
-        trim<operation_index_of<Target>.own.size>(operation_index_of<Target>.own.items);
-
-    static constexpr const std::uint8_t* chunk_with(rule_id rule) {
-        return chunks[rule / rules_per_chunk];
-    }
-    static constexpr byte_reader record_of(rule_id rule) {
-        return record_at(chunk_with(rule), rule % rules_per_chunk);
-    }
-    static constexpr rule_header header_of(rule_id rule) {
-        byte_reader record = record_of(rule);
-        return read_header(record);
-    }
-
-    /// Free conversions are so common that they bypass their records.
-    static constexpr std::uint8_t alias_of(rule_id rule) {
-        const std::size_t chain = rule - first_chain;
-        return chain < aliases.size() ? aliases[chain] : absent;
-    }
-
-    /// These two give `unknown_number` for what the target does not mention.
-    static constexpr std::uint16_t number_of(operation_id id) {
-        if (static_cast<std::size_t>(id) < standard_operation_count)
-            return standard_operations[static_cast<std::size_t>(id)];
-        for (std::size_t low = 0, high = own_operations.size(); low < high;) {
-            const std::size_t middle = (low + high) / 2;
-            if (own_operations[middle].id == id) return own_operations[middle].number;
-            if (own_operations[middle].id < id) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return unknown_number;
-    }
-    static constexpr std::uint16_t number_of(type_id id) {
-        if (static_cast<std::size_t>(id) < standard_type_count)
-            return static_cast<std::uint16_t>(id);
-        for (std::size_t number = standard_type_count; number < types.size(); ++number)
-            if (types[number].id == id) return static_cast<std::uint16_t>(number);
-        return unknown_number;
-    }
-};
-
-} // namespace ctisel::detail
-
-// ---- ctisel/select/selection.hpp
-// What a selection takes and gives.
-
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-
-namespace ctisel {
-
-enum class objective : std::uint8_t {
-    speed, ///< The fewest cycles.
-    size,  ///< The fewest bytes.
-};
-
-struct select_options {
-    objective goal = objective::speed;
-    /// Beyond those that the target enables.
-    feature_set features{};
-    /// Virtual registers count from here, so that several selections can share one function.
-    std::uint32_t first_register = 0;
-    /// A processor's `rule_cycles`, in place of the declared ones. It needs `processor_costs`.
-    std::span<const std::uint16_t> cycles{};
-};
-
-enum class select_error : std::uint8_t {
-    none,
-    cannot_select,
-    unknown_operation,
-    malformed_ir,
-    scratch_too_small,
-    invalid_features,
-    invalid_cycles,
-    ir_overflowed,
-    sink_cannot_extend,
-    /// These two alone arise after something was emitted.
-    sink_overflowed,
-    too_many_operands,
-};
-
-constexpr std::string_view describe(select_error error) {
-    switch (error) {
-    case select_error::none: return "no error";
-    case select_error::cannot_select: return "no rule covers the node";
-    case select_error::unknown_operation:
-        return "the target knows nothing of the node's operation or type";
-    case select_error::malformed_ir:
-        return "the node has wrong operands, results or index, or is out of order";
-    case select_error::scratch_too_small:
-        return "the scratch memory has fewer cells than the IR has indices";
-    case select_error::invalid_features: return "the target rules out this set of features";
-    case select_error::invalid_cycles:
-        return "the cycles are another target's, or select lacks the option processor_costs";
-    case select_error::ir_overflowed: return "the IR ran out of room while it was built";
-    case select_error::sink_cannot_extend:
-        return "the node is variadic, but the sink has no extend()";
-    case select_error::sink_overflowed: return "the sink ran out of room";
-    case select_error::too_many_operands:
-        return "the node's forms have more operands than the selector can hold";
-    }
-    return "unknown error";
-}
-
-struct selection {
-    select_error error = select_error::none;
-    std::size_t node = 0;              ///< The index of the node that the error is about.
-    std::uint64_t cost = 0;            ///< Of the rules used, under the objective.
-    std::size_t instruction_count = 0; ///< Emitted, generic ones included.
-    std::uint32_t register_count = 0;  ///< Every virtual register is below this.
-
-    constexpr explicit operator bool() const { return error == select_error::none; }
-};
-
-} // namespace ctisel
-
-// ---- ctisel/select/detail/workspace.hpp
-// One selection's view of the IR and of its scratch memory. It fills in for the optional adaptor
-// concepts, so that the passes need not ask which an IR has.
-
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-namespace ctisel::detail {
-
-template <std::size_t Slots, class Ir>
-using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
-                                    unordered_node_state<Slots, typename Ir::node>>;
-
-template <class Tables, class Ir, bool HasCostTable>
-struct workspace {
-    using tables = Tables;
-    using ir_type = Ir;
-    using node = typename Ir::node;
-    using state = node_state<Tables::slot_count>;
-
-    const Ir& ir;
-    cell_for<Tables::slot_count, Ir>* cells;
-    std::size_t size;
-    objective goal;
-    std::uint64_t features;
-    const std::uint16_t* costs = nullptr; ///< By `rule_id`, if `HasCostTable`.
-    std::size_t order_size = 0;
-    selection outcome{};
-
-    /// Always false, so that a pass can return it.
-    constexpr bool fail(select_error error, node at) {
-        if (outcome) outcome = {error, ir.index(at)};
-        return false;
-    }
-
-    constexpr node node_at(std::size_t place) const {
-        if constexpr (ordered_ir<Ir>) {
-            return ir.node_at(place);
-        } else {
-            return cells[place].in_order;
-        }
-    }
-
-    constexpr state& state_of(node of, std::size_t result = 0) const {
-        return cells[ir.index(of) + result];
-    }
-
-    constexpr node operand_node(node of, std::size_t position) const {
-        if constexpr (multi_result_ir<Ir>) {
-            return ir.definition(ir.operand(of, position));
-        } else {
-            return ir.operand(of, position);
-        }
-    }
-    constexpr std::size_t operand_index(node of, std::size_t position) const {
-        if constexpr (requires { ir.value_index(ir.operand(of, position)); }) {
-            return ir.value_index(ir.operand(of, position));
-        } else if constexpr (multi_result_ir<Ir>) {
-            return ir.index(operand_node(of, position)) +
-                   ir.result_number(ir.operand(of, position));
-        } else {
-            return ir.index(ir.operand(of, position));
-        }
-    }
-    /// False if an operand names a result that its node lacks, and so another node's cell.
-    constexpr bool is_a_result([[maybe_unused]] node of,
-                               [[maybe_unused]] std::size_t position) const {
-        if constexpr (multi_result_ir<Ir> &&
-                      !requires { ir.value_index(ir.operand(of, position)); }) {
-            const std::size_t number = ir.result_number(ir.operand(of, position));
-            return number < result_count(operand_node(of, position));
-        } else {
-            return true;
-        }
-    }
-    constexpr state& operand_state(node of, std::size_t position) const {
-        return cells[operand_index(of, position)];
-    }
-
-    constexpr std::size_t result_count(node of) const {
-        if constexpr (multi_result_ir<Ir>) {
-            return ir.result_count(of);
-        } else {
-            return ir.type(of) == type_id::none ? 0 : 1;
-        }
-    }
-    constexpr type_id result_type(node of, [[maybe_unused]] std::size_t result) const {
-        if constexpr (multi_result_ir<Ir>) {
-            return ir.result_type(of, result);
-        } else {
-            return ir.type(of);
-        }
-    }
-
-    constexpr std::uint32_t block_of([[maybe_unused]] node of) const {
-        if constexpr (control_flow_ir<Ir>) {
-            return ir.block(of);
+public:
+    [[gnu::flatten]] static constexpr std::uint32_t run(Emitter& emitter, node root, state& own,
+                                                        [[maybe_unused]] request asked,
+                                                        [[maybe_unused]] std::uint64_t members) {
+        site_type at(emitter.work, root, own);
+        enter_all<tables, Rule>(
+            at, std::make_index_sequence<tables::pattern_of(Rule).entered_count()>());
+        [[maybe_unused]] std::uint32_t locals[program.local_count + 1];
+        (run_step<Step>(emitter, at, locals, asked, members), ...);
+        constexpr decoded_step last = program.steps.items[sizeof...(Step)];
+        if constexpr (last.code == give_step) {
+            const std::uint32_t value =
+                held<program.arguments.items[last.first_argument]>(at, locals);
+            if constexpr (!last.is_form) own.hold(last.member, value);
+            return value;
         } else {
             return 0;
         }
     }
-    constexpr access_mode access_of([[maybe_unused]] node of) const {
-        if constexpr (access_mode_ir<Ir>) {
-            return ir.access(of);
+
+private:
+    template <std::size_t Number>
+    [[gnu::always_inline]] static constexpr void
+    run_step([[maybe_unused]] Emitter& emitter, const site_type& at,
+             [[maybe_unused]] std::uint32_t* locals, [[maybe_unused]] request asked,
+             [[maybe_unused]] std::uint64_t members) {
+        constexpr decoded_step step = program.steps.items[Number];
+        constexpr decoded_argument first = program.arguments.items[step.first_argument];
+        if constexpr (step.code == result_step) {
+            at.root_state.hold(step.member, held<first>(at, locals));
+        } else if constexpr (step.code == leaf_form_step) {
+            locals[step.first_local] = emitter.make_leaf_form(at, first.edge, first.index, asked);
+        } else if constexpr (step.code == extras_step) {
+            emitter.emit_extras(at.nodes[0]);
         } else {
-            return access_mode::plain;
+            const auto member = static_cast<std::uint16_t>(members >> 16 * step.number);
+            emit_member<step>(emitter.out, at, locals, asked, member,
+                              std::make_index_sequence<step.argument_count>());
         }
     }
 
-    constexpr std::int32_t cost_of_rule(rule_id rule, const rule_header& header) const {
-        if constexpr (HasCostTable) return costs[rule];
-        return goal == objective::size ? header.bytes : header.cycles;
-    }
-
-    /// Visits each node once with its place, in order or backwards, until `visit` returns false.
-    template <bool Backwards = false, class Visit>
-    [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
-        std::size_t previous = not_found;
-        for (std::size_t done = 0, count = order_size; done < count; ++done) {
-            const std::size_t place = Backwards ? count - 1 - done : done;
-            const node next = node_at(place);
-            const std::size_t index = ir.index(next);
-            if (multi_result_ir<Ir> && index == previous) continue;
-            previous = index;
-            if (!visit(next, place)) return false;
-        }
-        return true;
-    }
-};
-
-} // namespace ctisel::detail
-
-// ---- ctisel/select/detail/site.hpp
-// The nodes that one pattern covers, by position.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::detail {
-
-// Positions are written before they are read; clearing them would cost more than most matches.
-// NOLINTBEGIN(*-member-init)
-template <class Workspace>
-struct site {
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-
-    const Workspace& work;
-    node nodes[max_positions];
-    state* states[max_positions];
-
-    constexpr explicit site(const Workspace& within) : work(within) {}
-
-    /// `root_state` is that of one of the root's results.
-    constexpr void start(node root, state& root_state) {
-        nodes[0] = root;
-        states[0] = &root_state;
-    }
-
-    [[gnu::always_inline]] constexpr state& state_at(edge at) const {
-        return at == root_edge ? *states[0]
-                               : work.operand_state(nodes[position_of(at)], operand_of(at));
-    }
-    [[gnu::always_inline]] constexpr node node_at(edge at) const {
-        return at == root_edge ? nodes[0]
-                               : work.operand_node(nodes[position_of(at)], operand_of(at));
-    }
-
-    [[gnu::always_inline]] constexpr void enter(std::size_t position, edge at) {
-        states[position] = &state_at(at);
-        nodes[position] = node_at(at);
-    }
-    [[gnu::always_inline]] constexpr void enter_all(const rule_header& header) {
-        for (std::size_t i = 0; i < header.entered_count; ++i) enter(i + 1, header.entered[i]);
-    }
-
-    /// A constant is read at its type's width, whatever the IR keeps above that.
-    [[gnu::always_inline]] constexpr std::int64_t payload(std::size_t position) const {
-        const std::int64_t bits = work.ir.constant(nodes[position]);
-        if (states[position]->operation != constant_leaf) return bits;
-        return sign_extend(bits, Workspace::tables::types[states[position]->type].bits);
-    }
-
-    constexpr std::int64_t evaluate(const std::uint8_t* expression) const {
-        std::int64_t stack[2 * max_expression_depth + 4];
-        std::size_t depth = 0;
-        byte_reader code(expression);
-        for (std::uint8_t token = code.byte(); token != last_token; token = code.byte()) {
-            if (token < first_operator) {
-                stack[depth++] =
-                    token == number_token ? unfold_sign(code.number()) : payload(code.byte());
-                continue;
+    template <decoded_step Of, std::size_t... Operand>
+    [[gnu::always_inline]] static constexpr void
+    emit_member(auto& out, [[maybe_unused]] const site_type& at, std::uint32_t* locals,
+                request asked, std::uint16_t member, std::index_sequence<Operand...> /*operands*/) {
+        constexpr std::size_t count = sizeof...(Operand);
+        constexpr const decoded_argument* arguments = program.arguments.items + Of.first_argument;
+        for (std::size_t local = Of.first_local; local != Of.first_local + Of.output_count; ++local)
+            locals[local] = register_for(local, constant<program.result>, asked, out.next_register);
+        [[maybe_unused]] operand* made = out.operands();
+        if constexpr (Of.is_form)
+            made = out.operands_of_form(locals[Of.first_local] = out.add_form(member, count));
+        ((made[Operand] =
+              make_operand<arguments[Operand], (Operand < Of.output_count)>(out, at, locals)),
+         ...);
+        if constexpr (!Of.is_form) {
+            constexpr std::uint32_t forms =
+                ((arguments[Operand].kind == operand_kind::form ? 1U << Operand : 0U) | ... | 0U);
+            if constexpr (forms == 0) {
+                out.template emit_gathered<count>(opcode{member});
+            } else {
+                out.emit_gathered(opcode{member}, count, forms);
             }
-            const auto operation = static_cast<operation_id>(token - first_operator);
-            const unsigned arity = immediate_arity(operation);
-            depth -= arity;
-            const std::int64_t* operands = stack + depth;
-            const std::int64_t value = apply_to_immediates(
-                operation, operands[0], arity > 1 ? operands[1] : 0, arity > 2 ? operands[2] : 0);
-            stack[depth++] = value;
         }
-        return depth == 0 ? 0 : stack[0];
+    }
+
+    template <decoded_argument Argument, bool IsOutput>
+    [[gnu::always_inline]] static constexpr operand
+    make_operand([[maybe_unused]] const auto& out, [[maybe_unused]] const site_type& at,
+                 [[maybe_unused]] const std::uint32_t* locals) {
+        if constexpr (IsOutput) {
+            return output_operand(locals[Argument.index], Argument.register_class);
+        } else if constexpr (Argument.kind == operand_kind::virtual_register) {
+            return register_operand(held<Argument>(at, locals), Argument.register_class);
+        } else if constexpr (Argument.kind == operand_kind::form) {
+            return out.form_at(locals[Argument.index]);
+        } else if constexpr (Argument.source == source_code::expression) {
+            return number_operand(
+                Argument.kind,
+                expanded_expression<tables, Rule / rules_per_chunk, Argument.index>::evaluate(at));
+        } else {
+            return number_operand(Argument.kind, at.payload(Argument.index));
+        }
+    }
+
+    template <decoded_argument Argument>
+    [[gnu::always_inline]] static constexpr std::uint32_t
+    held([[maybe_unused]] const site_type& at, [[maybe_unused]] const std::uint32_t* locals) {
+        if constexpr (Argument.source == source_code::local) {
+            return locals[Argument.index];
+        } else if constexpr (Argument.source == source_code::unit) {
+            return static_cast<std::uint32_t>(Argument.index) | physical_bit;
+        } else {
+            return at.leaf_state(Argument.edge).held(Argument.index);
+        }
     }
 };
 // NOLINTEND(*-member-init)
 
-} // namespace ctisel::detail
+template <class Emitter>
+struct program_expander {
+    using tables = typename Emitter::tables;
+    using function = std::uint32_t (*)(Emitter&, typename Emitter::node, typename Emitter::state&,
+                                       request, std::uint64_t);
+    static constexpr const auto& groups = groups_of<tables, &program_likeness<tables>>;
+
+    struct entry {
+        function run;
+        std::uint64_t members;
+    };
+
+    template <std::size_t Group>
+    static constexpr function function_for() {
+        if constexpr (groups.firsts.keys[Group] == 0) {
+            return &program_run<Emitter>::interpret;
+        } else {
+            return &expanded_program<Emitter, groups.firsts.items[Group]>::run;
+        }
+    }
+
+    template <std::size_t... Group>
+    static constexpr auto list(std::index_sequence<Group...> /*groups*/) {
+        const function by_group[] = {function_for<Group>()..., nullptr};
+        std::array<entry, tables::rule_count> by_rule{};
+        for (std::size_t rule = 0; rule != by_rule.size(); ++rule)
+            by_rule[rule] = {by_group[groups.group_of[rule]], groups.members_of[rule]};
+        return by_rule;
+    }
+    static constexpr auto list() { return list(std::make_index_sequence<groups.firsts.size>()); }
+};
+
+/// By `rule_id`.
+template <class Emitter>
+inline constexpr std::array<typename program_expander<Emitter>::entry, Emitter::tables::rule_count>
+    expanded_programs = program_expander<Emitter>::list();
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/detail/choices.hpp
+// The cheapest known rule for each goal of one node, and the chain rules that improve on them.
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+constexpr std::int32_t limited(std::int32_t cost, std::int32_t limit = max_relative_cost) {
+    if (static_cast<std::uint32_t>(cost + limit) > static_cast<std::uint32_t>(2 * limit))
+        [[unlikely]]
+        return cost < 0 ? -limit : limit;
+    return cost;
+}
+
+/// Like a slot's, but wider if that is free, so that its cost need not be limited.
+using choice = std::conditional_t<sizeof(std::size_t) >= 8, std::int64_t, std::int32_t>;
+inline constexpr choice unmatched = std::numeric_limits<choice>::max();
+
+constexpr choice make_choice(std::int32_t cost, rule_id rule) {
+    if constexpr (sizeof(choice) < 8) cost = limited(cost, 2 * max_relative_cost);
+    return choice{cost} * 0x10000 + rule;
+}
+
+/// As a slot keeps it, relative to a base cost.
+constexpr std::int32_t stored(choice found, std::int32_t base = 0) {
+    if (found == unmatched) return no_choice;
+    return limited(cost_of(found) - base) * 0x10000 + rule_of(found);
+}
+
+template <std::size_t Slots>
+struct choices {
+    choice best[Slots];
+
+    constexpr choices() {
+        for (choice& each : best) each = unmatched;
+    }
+
+    constexpr void offer(std::size_t slot, choice offered) {
+        best[slot] = offered < best[slot] ? offered : best[slot];
+    }
+};
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/detail/match.hpp
-// Finds the cheapest rule for each goal of one node. Both forms of the matcher drive this class,
-// so they cannot disagree on what a test or a cost means.
+// Holds rules against one node. Both forms of the matcher drive these classes, so they cannot
+// disagree on what a test or a cost means. Inlining is forced, since the fast form depends on it,
+// and in a large unit GCC stops of its own accord.
 
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
 /// what its leaves cost beyond their cheapest registers, less what the absorbed nodes save. That
 /// orders matches as their total costs do, and stays small however deep the tree is.
-template <class Workspace, class Form>
+template <class Workspace>
 class match {
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
 public:
-    static constexpr choice unmatched = INT64_MAX;
+    site<Workspace> at;
+    choices<tables::slot_count> found;
 
-    choice best[tables::slot_count]{};
-
-    constexpr explicit match(const Workspace& work) : at_(work) {}
-
-    [[gnu::always_inline]] constexpr void start(node root, state& root_state,
-                                                std::uint8_t tree_type) {
-        at_.start(root, root_state);
-        tree_type_ = tree_type;
-        for (choice& each : best) each = unmatched;
-        improved_ = 0;
-        open_ = ~0U;
+    // NOLINTNEXTLINE(*-member-init): a position's saving is written as it is entered.
+    constexpr match(const Workspace& work, node root, state& own) : at(work, root, own) {
+        saved_[0] = 0;
     }
 
-    constexpr void seed(std::size_t slot, choice known) {
-        best[slot] = known;
-        improved_ |= 1U << slot;
+    [[gnu::always_inline]] constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
+        const state& used = at.operand_state(operand);
+        if (takes_volatile && used.has(is_volatile) && used.effect != no_effect)
+            return tables::shape_of(used.operation, used.type);
+        return used.folding.shape;
     }
 
-    constexpr void try_rules() { Form::template run<tables>(at_.states[0]->operation, *this); }
-
-    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
-    [[gnu::always_inline]] constexpr void try_chains(std::uint32_t open = ~0U) {
-        open_ = open;
-        while ((improved_ & tables::types[tree_type_].chain_sources) != 0) {
-            fresh_ = improved_;
-            improved_ = 0;
-            Form::template run<tables>(tables::first_chain_root + tree_type_, *this);
-        }
+    [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
+        saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
+        at.enter(position, operand);
     }
-
-    // The rest is for the matcher's forms.
-
-    constexpr const site<Workspace>& where() const { return at_; }
-    constexpr std::uint8_t tree_type() const { return tree_type_; }
 
     template <test_kind Kind>
-    [[gnu::always_inline]] constexpr bool passes(std::size_t position, std::uint64_t a,
-                                                 std::uint64_t b, const std::uint8_t* chunk) {
-        const Workspace& work = at_.work;
-        if constexpr (Kind == test_kind::enter || Kind == test_kind::enter_volatile) {
-            const state& entered = at_.state_at(static_cast<edge>(a));
-            if (entered.has(opaque) && (Kind == test_kind::enter || !entered.has(only_volatile)))
-                return false;
-            at_.enter(position, static_cast<edge>(a));
-            saved_[position] = saved_[position - 1] + entered.saving;
-            return true;
-        } else if constexpr (Kind == test_kind::is) {
-            return at_.states[position]->operation == a && at_.states[position]->type == b;
-        } else if constexpr (Kind == test_kind::range) {
-            return at_.payload(position) >= unfold_sign(a) &&
-                   at_.payload(position) <= unfold_sign(b);
-        } else if constexpr (Kind == test_kind::multiple) {
-            return at_.payload(position) % static_cast<std::int64_t>(a) == 0;
+    [[gnu::always_inline]] constexpr bool passes(std::size_t position, std::size_t argument,
+                                                 const chunk_view& chunk) const {
+        const Workspace& work = at.work;
+        if constexpr (Kind == test_kind::range) {
+            const auto [lowest, span] = chunk.numbers[argument];
+            return static_cast<std::uint64_t>(at.constant(position)) - lowest <= span;
+        } else if constexpr (Kind == test_kind::aligned) {
+            return (static_cast<std::uint64_t>(at.constant(position)) &
+                    chunk.numbers[argument].first) == 0;
         } else if constexpr (Kind == test_kind::expression) {
-            return at_.evaluate(chunk + a) != 0;
+            return evaluate<tables>(at, chunk, argument) != 0;
         } else if constexpr (Kind == test_kind::same) {
-            return &at_.state_at(static_cast<edge>(a)) == &at_.state_at(static_cast<edge>(b));
+            return &at.operand_state(static_cast<edge>(position)) ==
+                   &at.operand_state(static_cast<edge>(argument));
         } else if constexpr (Kind == test_kind::features) {
-            return feature_condition{a, b}.holds(work.features);
-        } else if constexpr (Kind == test_kind::improved) {
-            return ((fresh_ >> a) & 1U) != 0;
+            const auto [needs, lacks] = chunk.numbers[argument];
+            return feature_condition{needs, lacks}.holds(work.features);
         } else if constexpr (Kind == test_kind::result_type) {
-            return work.state_of(at_.nodes[0], position).type == a;
+            return work.state_of(at.nodes[0], position).type == argument;
         } else if constexpr (Kind == test_kind::arity) {
-            return work.result_count(at_.nodes[0]) == position &&
-                   work.ir.operand_count(at_.nodes[0]) == a;
+            return work.result_count(at.nodes[0]) == position &&
+                   work.ir.operand_count(at.nodes[0]) == argument;
         } else {
-            return run_guard_hooks(at_, chunk + a);
+            return run_guard_hooks(at, chunk.code + argument);
         }
     }
 
-    [[gnu::always_inline]] constexpr bool passes(const test& next, const std::uint8_t* chunk) {
+    constexpr bool passes(guard test, const chunk_view& chunk) const {
         using enum test_kind;
-        // clang-format off
-        switch (next.kind) {
-        case enter:          return passes<enter>(next.position, next.a, next.b, chunk);
-        case enter_volatile: return passes<enter_volatile>(next.position, next.a, next.b, chunk);
-        case multiple:       return passes<multiple>(next.position, next.a, next.b, chunk);
-        case expression:     return passes<expression>(next.position, next.a, next.b, chunk);
-        case improved:       return passes<improved>(next.position, next.a, next.b, chunk);
-        case result_type:    return passes<result_type>(next.position, next.a, next.b, chunk);
-        case arity:          return passes<arity>(next.position, next.a, next.b, chunk);
-        case is:             return passes<is>(next.position, next.a, next.b, chunk);
-        case range:          return passes<range>(next.position, next.a, next.b, chunk);
-        case same:           return passes<same>(next.position, next.a, next.b, chunk);
-        case features:       return passes<features>(next.position, next.a, next.b, chunk);
-        default:             return passes<hook>(next.position, next.a, next.b, chunk);
-        }
-        // clang-format on
+        if (test.kind == range) return passes<range>(test.position, test.argument, chunk);
+        return passes_as<expression>(test, chunk) || passes_as<aligned>(test, chunk) ||
+               passes_as<same>(test, chunk) || passes_as<features>(test, chunk) ||
+               passes_as<arity>(test, chunk) || passes_as<result_type>(test, chunk) ||
+               passes_as<hook>(test, chunk);
     }
 
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
-    [[gnu::always_inline]] constexpr bool add_leaf(std::int32_t& cost, edge at,
-                                                   std::uint8_t goal_number) const {
-        const goal& wanted = tables::goals[goal_number];
-        if (at == root_edge) {
-            cost += cost_of(best[wanted.slot]);
-            return true;
-        }
-        const state& leaf = at_.state_at(at);
-        if (leaf.type != wanted.type || leaf.slots[wanted.slot] == no_choice) return false;
-        cost += cost_of(leaf.slots[wanted.slot]);
+    [[gnu::always_inline]] constexpr bool add_leaf(std::int32_t& cost, edge operand,
+                                                   goal wanted) const {
+        const state& used = at.operand_state(operand);
+        if (used.type != wanted.type || used.slots[wanted.slot] == no_choice) return false;
+        cost += cost_of(used.slots[wanted.slot]);
         return true;
     }
 
-    [[gnu::always_inline]] constexpr void offer(rule_id rule, const rule_header& header,
-                                                std::int32_t leaves_cost) {
-        const std::size_t slot = tables::goals[header.goal].slot;
-        const std::int32_t own_cost = at_.work.cost_of_rule(rule, header);
-        const choice offered = make_choice(
-            own_cost + leaves_cost - (header.entered_count == 0 ? 0 : saved_[header.entered_count]),
-            rule);
-        if (rule < tables::first_chain) {
-            best[slot] = offered < best[slot] ? offered : best[slot];
-            improved_ |= 1U << slot;
-        } else if (((open_ >> slot) & 1U) != 0) {
-            offer_chain(slot, offered, own_cost, header.priority);
+    [[gnu::always_inline]] constexpr void
+    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves_cost) {
+        found.offer(slot,
+                    make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
+    }
+
+private:
+    /// Has no code for a kind that the target never uses.
+    template <test_kind Kind>
+    constexpr bool passes_as([[maybe_unused]] guard test,
+                             [[maybe_unused]] const chunk_view& chunk) const {
+        if constexpr ((tables::summary.guard_kinds & bit_of(Kind)) == 0) {
+            return false;
+        } else {
+            return test.kind == Kind && passes<Kind>(test.position, test.argument, chunk);
+        }
+    }
+
+    std::int32_t saved_[tables::summary.most_positions]; ///< By all positions up to each.
+};
+
+/// One pass over the chain rules of a node's type.
+template <class Workspace>
+struct chain_round {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    node root;
+    state& own;
+    choices<tables::slot_count>& found;
+    std::uint32_t fresh;        ///< The slots that rules start from.
+    std::uint32_t open;         ///< Those that may change.
+    std::uint32_t improved = 0; ///< Those that the next round must start from.
+
+    [[gnu::always_inline]] constexpr void try_chain(rule_id rule) {
+        const chain_traits& chain = tables::chains[rule - tables::first_chain];
+        if (!has_slot(fresh, chain.from)) return;
+        if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
+            offer(rule, chain.from, chain.to, chain.leads_on);
+    }
+
+    /// A free chain rule never wins a tie: two of them could then derive each other.
+    [[gnu::always_inline]] constexpr void offer(rule_id rule, std::size_t from, std::size_t to,
+                                                bool leads_on = true) {
+        if (found.best[from] == unmatched || !has_slot(open, to)) return;
+        const std::int32_t own_cost = work.costs[rule];
+        const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
+        choice& held = found.best[to];
+        if (held == unmatched || cost_of(offered) < cost_of(held)) {
+            held = offered;
+            improved |= (leads_on ? 1U : 0U) << to;
+        } else if (cost_of(offered) == cost_of(held) && own_cost != 0 &&
+                   wins_tie(rule, rule_of(held))) {
+            held = offered;
         }
     }
 
 private:
-    /// A free chain rule never wins a tie: two of them could then derive each other.
-    [[gnu::always_inline]] constexpr void offer_chain(std::size_t slot, choice offered,
-                                                      std::int32_t own_cost, int priority) {
-        if ((offered >> 16U) < (best[slot] >> 16U)) return seed(slot, offered);
-        if ((offered >> 16U) > (best[slot] >> 16U) || own_cost == 0 ||
-            rule_of(best[slot]) == given_rule)
-            return;
+    static constexpr bool wins_tie(rule_id chain, rule_id holder) {
+        if (holder == given_rule) return false;
         if constexpr (tables::chains_can_outrank) {
-            const rule_header holder = tables::header_of(rule_of(best[slot]));
-            if (priority != holder.priority) {
-                if (priority > holder.priority) best[slot] = offered;
-                return;
-            }
+            const int lead =
+                tables::pattern_of(chain).priority() - tables::pattern_of(holder).priority();
+            if (lead != 0) return lead > 0;
         }
-        if (offered < best[slot]) best[slot] = offered;
+        return chain < holder;
     }
 
-    site<Workspace> at_;
-    std::int32_t saved_[max_positions]{}; ///< By all positions up to each.
-    std::uint32_t improved_ = 0;          ///< Slots that the chain rules have yet to start from.
-    std::uint32_t fresh_ = 0;             ///< Those that they start from in this round.
-    std::uint32_t open_ = 0;
-    std::uint8_t tree_type_ = 0;
+    [[gnu::noinline]] static constexpr bool guards_hold(const Workspace& work, node root,
+                                                        state& own, rule_id rule) {
+        const match<Workspace> guarded(work, root, own);
+        byte_reader code(tables::pattern_of(rule).rest());
+        for (std::size_t left = code.byte(); left != 0; --left)
+            if (!guarded.passes(read_guard(code.byte(), code), tables::chunk_with(rule)))
+                return false;
+        return true;
+    }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/detail/label.hpp
 // The second pass, operands first: decides what may be folded, and finds each node's choices.
 //
 // Folding is safe because of one rule. A node that has an effect, or into which one may be folded,
-// is opaque unless it has a single use with no conflicting hazard on the way. Every effect thus
-// lies on one unshared path to a node that is emitted once, in its own place.
+// is hidden from its users unless it has a single use with no conflicting effect on the way. Every
+// effect thus lies on one unshared path to a node that is emitted once, in its own place.
+//
+// An `operation` or `type` whose C++ type is deduced is a number, or else a constant that the fast
+// form knows.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
-namespace ctisel::detail {
-
-/// Visits the number of each bit that is set.
-template <class Visit>
-constexpr void for_each_slot(std::uint32_t slots, Visit visit) {
-    for (; slots != 0; slots &= slots - 1) visit(static_cast<std::size_t>(std::countr_zero(slots)));
-}
+namespace ctisel::inline v1::detail {
 
 template <class Workspace, class Form>
 class labeller {
+public:
+    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
-    static constexpr choice unmatched = match<Workspace, Form>::unmatched;
+    using node_choices = choices<tables::slot_count>;
 
-public:
-    constexpr explicit labeller(Workspace& work) : work_(work), match_(work) {}
-
-    constexpr void run() {
-        work_.for_each_node([this](node next, std::size_t /*place*/) {
-            state& own = work_.state_of(next);
-            const root_traits& traits = tables::roots[own.operation];
-            if (own.operation == label_leaf &&
-                traits.first_tree == tables::roots[label_leaf + 1].first_tree) {
-                for (std::int32_t& slot : own.slots) slot = no_choice;
-            } else if (traits.is_given) {
-                const type_traits& type = tables::types[own.type];
-                label_given(next, own,
-                            own.operation == argument_leaf ? type.for_calls : type.for_phis);
-            } else if (traits.is_one_value) {
-                label_value(next, own, traits);
-            } else {
-                label_whole(next, own, traits);
-            }
+    static constexpr bool run(Workspace& work) {
+        work.for_each_node([&work](node next, std::size_t /*place*/) {
+            Form::template label<labeller>(work, next, work.state_of(next));
             return true;
         });
+        return static_cast<bool>(work.outcome);
+    }
+
+    static constexpr void label_any(Workspace& work, node at, state& own) {
+        const std::size_t operation = own.operation;
+        const operation_traits& traits = tables::operations[operation];
+        if (operation == label_leaf && !tables::has_rules(label_leaf)) {
+            label_target(work, at, own);
+        } else if (traits.is_given) {
+            label_arrival(work, at, own, operation, std::size_t{own.type});
+        } else if (traits.is_one_value) {
+            label_value(work, at, own, operation, std::size_t{own.type}, ~0U);
+        } else {
+            label_whole(work, at, own, operation,
+                        std::size_t{traits.result_count == 0 ? 0U : own.type});
+        }
+    }
+
+    /// For a label that is only ever a branch's target.
+    static constexpr void label_target(Workspace& /*work*/, node /*at*/, state& own) {
+        own.folding = {tables::shape_of(label_leaf, own.type), 0};
+        for (std::int32_t& slot : own.slots) slot = no_choice;
+    }
+
+    /// For an argument, a reserved register, an undefined value or a phi.
+    static constexpr void label_arrival(Workspace& work, node at, state& own, auto operation,
+                                        auto type) {
+        const std::uint8_t home = tables::goal_of_given(operation, type);
+        if ((operation == phi_leaf && !is_sound_phi(work, at, own)) ||
+            (operation == machine_register_leaf && !is_register_of(home, work.ir.constant(at))))
+            work.fail(select_error::malformed_ir, at);
+        label_given(work, at, own, home, type);
+    }
+
+    /// The operation's rules give only the slots `offered`.
+    static constexpr void label_value(Workspace& work, node at, state& own, auto operation,
+                                      auto type, [[maybe_unused]] auto offered) {
+        const operation_traits& traits = tables::operations[operation];
+        match<Workspace> rules(work, at, own);
+        Form::template try_rules<tables>(rules, operation, type);
+        small effect = own.effect;
+        for (std::size_t i = 0; i < traits.operand_count; ++i) {
+            const small absorbed = work.operand_state(at, i).effect;
+            effect = absorbed > effect ? absorbed : effect;
+        }
+        own.effect = effect;
+        if constexpr (std::is_integral_v<decltype(type)>) {
+            settle(work, at, own, rules.found, traits, type);
+        } else {
+            // A copy, so that the match itself can stay in registers.
+            settle_apart(work, at, own, node_choices(rules.found), traits, type, offered);
+        }
+    }
+
+    /// For a node with no result or several: one rule covers it as a whole.
+    static constexpr void label_whole(Workspace& work, node at, state& own, auto operation,
+                                      auto type) {
+        match<Workspace> rules(work, at, own);
+        Form::template try_rules<tables>(rules, operation, type);
+        static_assert(rule_of(unmatched) == no_rule);
+        own.rule = rule_of(rules.found.best[0]);
+        if (own.type != 0) label_results(work, at, own);
     }
 
     /// Makes a node's demanded registers derive from one of them, so that it is computed once.
-    constexpr bool derive_from_one(node at, state& own, std::size_t home) {
-        const std::uint32_t registers = tables::types[own.type].register_slots;
-        match_.start(at, own, own.type);
-        match_.seed(home, make_choice(0, given_rule));
-        match_.try_chains(registers & ~(1U << home));
-        bool reaches_all = true;
-        for_each_slot(own.demanded,
-                      [&](std::size_t slot) { reaches_all &= match_.best[slot] != unmatched; });
-        if (!reaches_all) return false;
-        for_each_slot(registers & ~(1U << home),
-                      [&](std::size_t slot) { own.slots[slot] = stored(match_.best[slot], 0); });
+    static constexpr bool derive_from_one(Workspace& work, node at, state& own, std::size_t home) {
+        const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << home);
+        node_choices found;
+        found.best[home] = make_choice(0, given_rule);
+        apply_chains(work, at, own, found, std::size_t{own.type}, others);
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(others, slot)) own.slots[slot] = stored(found.best[slot]);
         return true;
     }
 
 private:
-    static constexpr std::int32_t limited(std::int32_t cost) {
-        return cost > max_relative_cost ? max_relative_cost
-                                        : (cost < -max_relative_cost ? -max_relative_cost : cost);
-    }
-    static constexpr std::int32_t stored(choice found, std::int32_t base) {
-        if (found == unmatched) return no_choice;
-        return static_cast<std::int32_t>(
-            make_choice(limited(cost_of(found) - base), rule_of(found)));
+    /// Until nothing gets cheaper. Only the `open` slots may change.
+    static constexpr void apply_chains(const Workspace& work, node at, state& own,
+                                       node_choices& found, auto type, std::uint32_t open = ~0U) {
+        // The first round stands apart, since the fast form knows which slots it can skip.
+        std::uint32_t fresh = run_round(work, at, own, found, type, ~0U, open);
+        while (fresh != 0) fresh = run_round(work, at, own, found, type, fresh, open);
     }
 
-    /// For a value that arrives in a register of a known goal.
-    constexpr void label_given(node at, state& own, std::uint8_t goal_number) {
-        own.set(opaque);
-        match_.start(at, own, own.type);
-        if (goal_number != absent) {
-            own.given_slot = tables::goals[goal_number].slot;
-            match_.seed(own.given_slot, make_choice(0, given_rule));
-        }
-        match_.try_chains();
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            own.slots[slot] = stored(match_.best[slot], 0);
+    static constexpr std::uint32_t run_round(const Workspace& work, node at, state& own,
+                                             node_choices& found, auto type, std::uint32_t fresh,
+                                             std::uint32_t open) {
+        chain_round<Workspace> round{work, at, own, found, fresh, open};
+        Form::template try_chains<tables>(round, type);
+        return round.improved;
     }
 
-    /// For a node with no result or several: one rule covers it as a whole.
-    constexpr void label_whole(node at, state& own, const root_traits& traits) {
-        match_.start(at, own, traits.result_count == 0 ? 0 : own.type);
-        match_.try_rules();
-        own.rule = match_.best[0] == unmatched ? no_rule : rule_of(match_.best[0]);
-        if (own.type == 0) return;
-
-        std::uint8_t goals[max_results]{absent, absent, absent, absent};
-        if (own.rule != no_rule) {
-            byte_reader record = tables::record_of(own.rule);
-            read_header(record);
-            for (std::size_t i = 0, count = record.byte(); i < count; ++i) {
-                goals[i] = record.byte();
-                record.number();
-                if (tables::goals[goals[i]].kind == goal_kind::register_pair) record.number();
+    static constexpr void store(state& own, const node_choices& found, std::int32_t base,
+                                const type_traits& type) {
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            if (has_slot(type.register_slots | type.form_slots, slot)) {
+                own.slots[slot] = stored(found.best[slot], base);
+            } else {
+                const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
+                own.slots[slot] = follows_form ? own.slots[slot - 1] : no_choice;
             }
         }
-        for (std::size_t i = 0; i < work_.result_count(at); ++i) {
-            state& result = work_.state_of(at, i);
-            label_given(at, result,
-                        i < traits.result_count ? goals[i] : tables::types[result.type].for_calls);
-        }
     }
 
-    constexpr void label_value(node at, state& own, const root_traits& traits) {
-        judge_folding(at, own, traits);
-        const type_traits& type = tables::types[own.type];
-        match_.start(at, own, own.type);
-        match_.try_rules();
-        match_.try_chains();
-
+    /// All that follows the matching of a node with one result.
+    static constexpr void settle(Workspace& work, node at, state& own, node_choices& found,
+                                 const operation_traits& traits, auto type_number) {
+        const type_traits& type = tables::types[type_number];
+        apply_chains(work, at, own, found, type_number);
         choice cheapest = unmatched;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (((type.register_slots >> slot) & 1U) != 0 && match_.best[slot] < cheapest)
-                cheapest = match_.best[slot];
+            if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
+                cheapest = found.best[slot];
         const std::int32_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            own.slots[slot] = stored(match_.best[slot], base);
+        store(own, found, base, type);
 
-        const std::int32_t unsaved = own.uses > 1 && cheapest != unmatched && !own.has(opaque)
-                                         ? kept_by_sharing(own, rule_of(cheapest))
+        const bool is_opaque = own.effect == no_effect ? own.uses.crossing >= traits.fold_limit
+                                                       : judge_effect(own, traits);
+        const std::int32_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
+                                         ? kept_by_sharing(own, work.costs[rule_of(cheapest)])
                                          : 0;
-        own.saving = static_cast<std::int16_t>(limited(base - unsaved));
-        if (traits.yields_forms && (own.has(opaque) || unsaved != 0))
-            relabel_forms_for_users(at, own, unsaved);
+        own.folding = {is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
+                       static_cast<std::int16_t>(limited(base - unsaved))};
+        if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
+            relabel_forms_for_users(work, at, own, unsaved, type_number);
     }
 
-    constexpr void judge_folding(node at, state& own, const root_traits& traits) {
-        for (std::size_t i = 0; i < traits.operand_count; ++i) {
-            const state& used = work_.operand_state(at, i);
-            if (!used.has(opaque) || used.has(only_volatile))
-                own.conflicts = (own.conflicts | used.conflicts) & 0xfU;
-        }
-        // Folding across blocks would lengthen the operands' lives; a leaf has no operands.
-        const bool is_far = (own.crossed & block_hazard) != 0 && own.operation > label_leaf;
-        const bool is_pinned =
-            own.conflicts != 0 && (own.uses > 1 || (own.crossed & own.conflicts) != 0);
-        if (!traits.is_foldable || is_far || is_pinned) {
-            own.set(opaque);
-        } else if (own.has(is_volatile)) {
-            own.set(opaque | only_volatile);
-        }
+    /// One copy serves every operation whose type and slots are known to be the same.
+    [[gnu::noinline, gnu::flatten]] static constexpr void
+    settle_apart(Workspace& work, node at, state& own, const node_choices& matched,
+                 const operation_traits& traits, auto type, auto offered) {
+        node_choices found;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(offered, slot)) found.best[slot] = matched.best[slot];
+        settle(work, at, own, found, traits, type);
+    }
+
+    /// Returns whether the node is opaque. A volatile one keeps its effect, for the rules that may
+    /// absorb it all the same.
+    static constexpr bool judge_effect(state& own, const operation_traits& traits) {
+        own.set(has_effect);
+        if (own.uses.count <= 1 && own.effect + own.uses.crossing < traits.fold_limit)
+            return own.has(is_volatile);
+        own.effect = no_effect;
+        return true;
     }
 
     /// A shared node goes only if every user absorbs it, so each is credited with just its share.
     /// If a phi needs it anyway, absorbing it must be strictly cheaper than using its register.
-    constexpr std::int32_t kept_by_sharing(const state& own, rule_id rule) const {
-        const std::int32_t cost = work_.cost_of_rule(rule, tables::header_of(rule));
+    static constexpr std::int32_t kept_by_sharing(const state& own, std::int32_t cost) {
         if (own.demanded != 0) return own.operation <= label_leaf ? cost : cost + 1;
-        return cost - (cost + own.uses - 1) / own.uses;
+        return cost - (cost + own.uses.count - 1) / own.uses.count;
     }
 
     /// The node's own register may come through a form that absorbs it, as with x86's LEA. Its
-    /// users may not have that form, or only at a price, so the next slot keeps it for the node.
-    constexpr void relabel_forms_for_users(node at, state& own, std::int32_t surcharge) {
-        const type_traits& type = tables::types[own.type];
-        own.set(has_own_forms);
-        match_.start(at, own, own.type);
-        for_each_slot(type.register_slots, [&](std::size_t slot) {
-            if (own.slots[slot] != no_choice) match_.seed(slot, own.slots[slot]);
-        });
-        for_each_slot(type.form_slots, [&](std::size_t slot) {
-            const std::int32_t found = own.slots[slot];
-            own.slots[(slot + 1) % tables::slot_count] = found;
-            if (!own.has(opaque) && found != no_choice && rule_of(found) < tables::first_chain)
-                match_.seed(slot, found + make_choice(surcharge, 0));
-        });
-        match_.try_chains(type.form_slots);
-        for_each_slot(type.form_slots,
-                      [&](std::size_t slot) { own.slots[slot] = stored(match_.best[slot], 0); });
+    /// users may not have that form, or only at a price.
+    [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
+                                                                    state& own,
+                                                                    std::int32_t surcharge,
+                                                                    auto type_number) {
+        const type_traits& type = tables::types[type_number];
+        node_choices found;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            const std::int32_t before = own.slots[slot];
+            if (before == no_choice) continue;
+            if (has_slot(type.register_slots, slot)) {
+                found.best[slot] = before;
+            } else if (has_slot(type.form_slots, slot) && own.folding.shape != no_shape &&
+                       rule_of(before) < tables::first_chain) {
+                found.best[slot] = before + make_choice(surcharge, 0);
+            }
+        }
+        apply_chains(work, at, own, found, type_number, type.form_slots);
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(type.form_slots, slot)) own.slots[slot] = stored(found.best[slot]);
     }
 
-    Workspace& work_;
-    match<Workspace, Form> match_;
-};
+    /// For a value that arrives in a register of a known goal.
+    static constexpr void label_given(Workspace& work, node at, state& own,
+                                      std::uint8_t goal_number, auto type) {
+        node_choices found;
+        if (goal_number != absent)
+            found.best[tables::goals[goal_number].slot] = make_choice(0, given_rule);
+        apply_chains(work, at, own, found, type);
+        store(own, found, 0, tables::types[type]);
+        own.folding = {no_shape, 0};
+        own.effect = no_effect;
+    }
 
-/// The rule that makes a form of a node, for the node itself or for a user.
-template <class State>
-constexpr rule_id form_rule(const State& of, std::size_t slot, bool for_itself) {
-    return rule_of(of.slots[(for_itself && of.has(has_own_forms) ? slot + 1 : slot) %
-                            std::extent_v<decltype(of.slots)>]);
-}
+    [[gnu::noinline]] static constexpr void label_results(Workspace& work, node at, state& own) {
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            label_given(work, at, result,
+                        tables::goal_of_result(own.operation, own.rule, i, result.type),
+                        std::size_t{result.type});
+        }
+    }
+
+    /// A phi's operands may come later in the order, so the survey could not finish with them.
+    static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
+        for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
+            if (work.operand_state(phi, i).operation != label_leaf ||
+                work.operand_state(phi, i + 1).type != own.type)
+                return false;
+        return true;
+    }
+
+    static constexpr bool is_register_of(std::uint8_t home, std::int64_t unit) {
+        return home != absent && tables::goals[home].kind == goal_kind::one_register &&
+               static_cast<std::uint64_t>(unit) < max_register_units &&
+               machine_data<typename tables::target>::classes[tables::goals[home].register_class]
+                   .units.contains(static_cast<unsigned>(unit));
+    }
+};
 
 /// The slot of the register that a node's chain rule starts from, perhaps by way of forms; else
 /// `not_found`.
 template <class Tables, class State>
 constexpr std::size_t converted_from(const State& own, rule_id rule) {
     while (rule >= Tables::first_chain && rule < given_rule) {
-        const goal& from = Tables::goals[Tables::header_of(rule).leaves[1]];
-        if (from.kind != goal_kind::form) return from.slot;
-        rule = form_rule(own, from.slot, true);
+        const std::size_t from = Tables::chain_of(rule).from;
+        if (has_slot(Tables::types[own.type].register_slots, from)) return from;
+        rule = own.form_rule(from, true);
     }
     return not_found;
 }
 
-} // namespace ctisel::detail
-
-// ---- ctisel/select/detail/run_record.hpp
-// Runs the program in a rule's record, which emits its result.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::detail {
-
-inline constexpr std::uint32_t no_register = ~physical_bit;
-
-/// A register, the two halves of a pair, or a form's place in the pool.
-struct produced {
-    std::uint32_t value;
-    std::uint32_t high;
-};
-
-// Locals are written before they are read; clearing them would cost more than most rules.
-// NOLINTBEGIN(*-member-init)
-template <class Emitter>
-class record_run {
-    using workspace_type = typename Emitter::workspace_type;
-    using tables = typename workspace_type::tables;
-    using node = typename workspace_type::node;
-    using state = typename workspace_type::state;
-    static constexpr const machine_tables& machine = machine_data<typename tables::target>::tables;
-
-public:
-    /// `for_itself` is false where a user has the root folded into it.
-    constexpr record_run(Emitter& emitter, rule_id rule, node root, state& root_state,
-                         bool for_itself)
-        : emitter_(emitter), at_(emitter.work), chunk_(tables::chunk_with(rule)),
-          code_(tables::record_of(rule)), header_(read_header(code_)), for_itself_(for_itself),
-          takes_extras_(for_itself && rule < tables::first_chain &&
-                        (tables::roots[root_state.operation].properties &
-                         (takes_any_operands | gives_any_results)) != 0) {
-        at_.start(root, root_state);
-        at_.enter_all(header_);
-    }
-
-    /// Calls `deliver(position, goal, produced)` for each result. If an instruction writes the
-    /// first result, and `wanted` is a register, it writes that one.
-    template <class Deliver>
-    constexpr void run(std::uint32_t wanted, Deliver deliver) {
-        const std::size_t result_count = code_.byte();
-        byte_reader results = code_;
-        for (std::size_t i = 0; i < result_count; ++i) {
-            const bool is_pair = tables::goals[code_.byte()].kind == goal_kind::register_pair;
-            const std::size_t first = code_.index();
-            if (is_pair) code_.number();
-            if (i == 0 && !is_pair && wanted != no_register &&
-                source_in(first) == source_code::local)
-                wanted_local_ = first >> 3U;
-        }
-        wanted_ = wanted;
-        for (std::size_t next = code_.index(); next != last_step; next = code_.index())
-            run_step(next);
-        for (std::size_t i = 0; i < result_count; ++i) {
-            const goal& given = tables::goals[results.byte()];
-            const std::uint32_t value = held(results.index());
-            deliver(i, given,
-                    produced{value, given.kind == goal_kind::register_pair ? held(results.index())
-                                                                           : value});
-        }
-    }
-
-    constexpr const site<workspace_type>& where() const { return at_; }
-
-    /// A form is made on first use, so that what it emits comes directly before its user.
-    constexpr std::uint32_t leaf(std::size_t number, bool high = false) {
-        const edge to_leaf = header_.leaves[2 * number];
-        const goal& wanted = tables::goals[header_.leaves[2 * number + 1]];
-        const state& found = at_.state_at(to_leaf);
-        if (wanted.kind != goal_kind::form) return found.held(wanted.slot + (high ? 1U : 0U));
-        const bool is_own = for_itself_ && to_leaf == root_edge;
-        if (((made_forms_ >> number) & 1U) == 0)
-            make_leaf_form(number, form_rule(found, wanted.slot, is_own), is_own);
-        return forms_[number];
-    }
-    constexpr const goal& goal_of_leaf(std::size_t number) const {
-        return tables::goals[header_.leaves[2 * number + 1]];
-    }
-
-private:
-    struct form_receiver {
-        std::uint32_t& place;
-        constexpr void operator()(std::size_t /*position*/, const goal& /*goal*/,
-                                  produced form) const {
-            place = form.value;
-        }
-    };
-
-    static constexpr source_code source_in(std::size_t argument) {
-        return static_cast<source_code>(argument & 7U);
-    }
-
-    [[gnu::noinline]] constexpr void make_leaf_form(std::size_t number, rule_id rule, bool is_own) {
-        const edge to_leaf = header_.leaves[2 * number];
-        made_forms_ |= 1U << number;
-        record_run(emitter_, rule, at_.node_at(to_leaf), at_.state_at(to_leaf), is_own)
-            .run(no_register, form_receiver{forms_[number]});
-    }
-
-    constexpr std::uint32_t new_local() {
-        const std::uint32_t made =
-            local_count_ == wanted_local_ ? wanted_ : emitter_.out.next_register++;
-        return locals_[local_count_++] = made;
-    }
-
-    /// The register or the form's place that an argument names.
-    constexpr std::uint32_t held(std::size_t argument) {
-        const std::size_t index = argument >> 3U;
-        switch (source_in(argument)) {
-        case source_code::local: return locals_[index];
-        case source_code::unit: return static_cast<std::uint32_t>(index) | physical_bit;
-        default: return leaf(index, source_in(argument) == source_code::leaf_high);
-        }
-    }
-
-    constexpr std::int64_t number(std::size_t argument) {
-        const std::size_t index = argument >> 3U;
-        if (source_in(argument) == source_code::payload) return at_.payload(index);
-        if (source_in(argument) == source_code::expression) return at_.evaluate(chunk_ + index);
-        return run_compute_hook(at_, chunk_ + index, code_.index());
-    }
-
-    constexpr operand next_operand(const operand_constraint& wanted) {
-        const std::size_t argument = code_.index();
-        switch (wanted.kind) {
-        case operand_kind::virtual_register:
-            return register_operand(held(argument), wanted.register_class);
-        case operand_kind::form: return emitter_.out[held(argument)];
-        case operand_kind::immediate: return {wanted.kind, absent, false, 0, number(argument)};
-        default: return {wanted.kind, absent, false, static_cast<std::uint32_t>(number(argument))};
-        }
-    }
-
-    constexpr void run_step(std::size_t code) {
-        auto& out = emitter_.out;
-        if (code >= first_emit) {
-            const std::size_t member = (code - first_emit) / 2;
-            return (code - first_emit) % 2 == 0 ? emit_instruction(static_cast<opcode>(member))
-                                                : make_form(static_cast<std::uint32_t>(member));
-        }
-        if (code == copy_step) {
-            const auto to_class = static_cast<std::uint8_t>(code_.index());
-            const auto from_class = static_cast<std::uint8_t>(code_.index());
-            const operand from = register_operand(held(code_.index()), from_class);
-            out.copy(new_local(), to_class, from);
-        } else if constexpr (tables::has_hooks) {
-            const produced made =
-                run_emit_hook<produced>(*this, out, chunk_ + code_.index(), header_.goal);
-            locals_[local_count_++] = made.value;
-            locals_[local_count_++] = made.high;
-        }
-    }
-
-    constexpr void make_form(std::uint32_t form) {
-        const std::size_t place = emitter_.out.reserve_form(form);
-        std::size_t next = place;
-        for (const operand_constraint& wanted : machine.operands(machine.forms[form])) {
-            const operand made = next_operand(wanted);
-            emitter_.out[++next] = made;
-        }
-        locals_[local_count_++] = static_cast<std::uint32_t>(place);
-    }
-
-    constexpr void emit_instruction(opcode code) {
-        auto& out = emitter_.out;
-        const instruction_traits& traits = machine[code];
-        const operand_constraint* wanted = machine.constraints.data() + traits.first_constraint;
-        const std::size_t first = out.reserve(traits.operand_count);
-        bool has_forms = false;
-        for (std::size_t i = traits.output_count; i < traits.operand_count; ++i) {
-            const operand made = next_operand(wanted[i]);
-            has_forms |= made.kind == operand_kind::form;
-            out[first + i] = made;
-        }
-        for (std::size_t i = 0; i < traits.output_count; ++i)
-            out[first + i] = register_operand(new_local(), wanted[i].register_class, true);
-        out.emit(code, first, traits.operand_count, has_forms);
-        if (traits.is_variadic && takes_extras_) {
-            takes_extras_ = false;
-            emitter_.emit_extras(at_.nodes[0]);
-        }
-    }
-
-    Emitter& emitter_;
-    site<workspace_type> at_;
-    const std::uint8_t* chunk_;
-    byte_reader code_;
-    rule_header header_;
-    bool for_itself_;
-    bool takes_extras_;
-    std::uint32_t wanted_ = no_register;
-    std::size_t wanted_local_ = not_found;
-    std::uint32_t made_forms_ = 0;
-    std::size_t local_count_ = 0;
-    std::uint32_t forms_[max_pattern_nodes];
-    std::uint32_t locals_[max_locals];
-};
-// NOLINTEND(*-member-init)
-
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/detail/emit.hpp
 // The last pass, in program order: emits each node's demanded goals in the node's own place.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Sink>
+template <class Workspace, class Sink, class Form>
 class emitter {
+public:
+    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
-
-public:
-    using workspace_type = Workspace;
 
     Workspace& work;
     output<typename tables::target, Sink> out;
@@ -18429,72 +22478,63 @@ public:
     constexpr void run() {
         const bool is_complete = work.for_each_node([this](node next, std::size_t place) {
             state& own = work.state_of(next);
-            const bool is_one_value = tables::roots[own.operation].is_one_value;
-            if (first_phi_ != not_found && ends_phis(next, own, is_one_value)) convert_phis(place);
-            announce_block(next);
-            if (!is_one_value) {
-                emit_whole(next, own);
-            } else if (own.demanded != 0 && own.operation == phi_leaf) {
-                if (first_phi_ == not_found) first_phi_ = place;
-                emit_given(next, own, promise(own));
-            } else if (own.demanded != 0) {
-                emit_registers(next, own);
+            if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
+            if (first_phi_ != not_found && (own.operation != phi_leaf || own.has(starts_block)))
+                convert_phis(place);
+            if (own.has(starts_block)) announce_block(next);
+            if ((own.marks & (has_one_rule | awaited)) == has_one_rule) {
+                emit_by_one_rule(next, own);
+            } else {
+                emit_any(next, own, place);
             }
-            if (place + 1 == work.order_size && first_phi_ != not_found) convert_phis(place + 1);
-            if constexpr (requires { out.sink.overflowed(); }) {
-                if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, next);
-            }
-            return !out.overflowed || work.fail(select_error::too_many_operands, next);
+            return has_room(next);
         });
         if (!is_complete) return;
+        if (first_phi_ != not_found) convert_phis(work.order_size);
         if constexpr (root_sink<Sink, node>) report_roots();
+        if (work.order_size != 0 && !has_room(work.node_at(work.order_size - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
         work.outcome.register_count = out.next_register;
     }
 
-    /// Emits one register goal of the current value, unless that has been done.
-    constexpr void materialise(std::size_t slot) {
-        if (((done_ >> slot) & 1U) != 0) return;
-        done_ |= 1U << slot;
-        state& own = *current_;
-        const rule_id rule = rule_of(own.slots[slot]);
-        if (const std::uint8_t alias = tables::alias_of(rule); alias != absent) {
-            materialise(alias);
-            return own.hold(slot, own.held(alias));
+    /// Runs a rule's program. Returns its one result: a register, or a form's place.
+    constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
+        if constexpr (rule_sink<Sink>)
+            out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
+        if constexpr (Form::is_expanded) {
+            const auto& expanded = expanded_programs<emitter>[rule];
+            return expanded.run(*this, root, own, asked, expanded.members);
+        } else {
+            return program_run<emitter>::interpret(*this, root, own, asked, rule);
         }
-        // The register that a chain starts from comes first, not amid the chain's instructions.
-        if (rule >= tables::first_chain && rule != given_rule) {
-            const std::size_t origin = converted_from<tables>(own, rule);
-            if (origin != not_found) materialise(origin);
-        }
-        const std::uint32_t wanted =
-            own.has(awaited) && slot == phi_goal(own).slot ? own.place : no_register;
-        if (rule == given_rule) return emit_given(current_node_, own, wanted);
-        record_run<emitter>(*this, rule, current_node_, own, true)
-            .run(wanted, result_receiver{work, current_node_, &own});
+    }
+
+    /// Returns the form's place.
+    constexpr std::uint32_t make_leaf_form(const site<Workspace>& at, edge to_leaf,
+                                           std::size_t slot, request asked) {
+        state& found = at.leaf_state(to_leaf);
+        const bool is_own = asked != for_a_user && to_leaf == root_edge;
+        return apply(found.form_rule(slot, is_own), at.leaf_node(to_leaf), found,
+                     is_own ? for_itself : for_a_user);
     }
 
     /// Gives the latest instruction its node's variadic results and operands.
-    constexpr void emit_extras(node at) {
-        const root_traits& traits = tables::roots[work.state_of(at).operation];
+    [[gnu::noinline]] constexpr void emit_extras(node at) {
+        const operation_traits& traits = tables::operations[work.state_of(at).operation];
         for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const goal& held = tables::goals[tables::types[result.type].for_calls];
-            for (std::size_t half = 0; half < width_of(held); ++half) {
+            for (std::size_t half = 0; half < width_of(held); ++half)
                 result.hold(held.slot + half, out.next_register++);
-                out.extend(
-                    register_operand(result.held(held.slot + half), held.register_class, true));
-            }
+            extend_by(result, held, true);
         }
         for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
             const state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) {
-                out.extend(label_at(at, i));
+                extend_by_label(at, i);
                 continue;
             }
-            const goal& held = tables::goals[tables::types[used.type].for_calls];
-            for (std::size_t half = 0; half < width_of(held); ++half)
-                out.extend(register_operand(used.held(held.slot + half), held.register_class));
+            extend_by(used, tables::goals[tables::types[used.type].for_calls], false);
         }
     }
 
@@ -18505,95 +22545,137 @@ private:
     static constexpr const goal& phi_goal(const state& of) {
         return tables::goals[tables::types[of.type].for_phis];
     }
-    struct result_receiver {
-        Workspace& work;
-        node root;
-        state* first;
 
-        constexpr void operator()(std::size_t position, const goal& held, produced value) const {
-            state& result = position == 0 ? *first : work.state_of(root, position);
-            result.hold(held.slot, value.value);
-            if (held.kind == goal_kind::register_pair) result.hold(held.slot + 1, value.high);
+    [[gnu::noinline]] constexpr void extend_by_label(node user, std::size_t position) {
+        out.extend(number_operand(operand_kind::label,
+                                  work.ir.constant(work.operand_node(user, position))));
+    }
+
+    constexpr void extend_by(const state& value, const goal& held, bool is_output) {
+        for (std::size_t half = 0; half < width_of(held); ++half) {
+            operand extra =
+                register_operand(value.held(held.slot + half), held.register_class, is_output);
+            if (half + 1 != width_of(held)) extra.value = low_half_of_pair;
+            out.extend(extra);
         }
-    };
+    }
+
+    constexpr bool has_room(node at) {
+        if constexpr (requires { out.sink.overflowed(); }) {
+            if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, at);
+        }
+        return !out.overflowed || work.fail(select_error::too_many_operands, at);
+    }
 
     constexpr void announce_block([[maybe_unused]] node at) {
-        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
-            if (has_block_ && work.block_of(at) == block_) return;
-            has_block_ = true;
-            block_ = work.block_of(at);
-            out.sink.begin_block(block_);
+        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>)
+            out.sink.begin_block(work.block_of(at));
+    }
+
+    constexpr void emit_by_one_rule(node at, state& own) {
+        out.release_forms();
+        finish(own, apply(own.rule, at, own, for_itself));
+    }
+
+    /// The value is in its own slot. Any other that is demanded is the lowest, and takes the same.
+    static constexpr void finish(state& own, std::uint32_t value) {
+        own.hold(first_slot<tables::slot_count>(own.demanded | 1U << (tables::slot_count - 1)),
+                 value);
+        own.clear(pending);
+    }
+
+    constexpr void emit_any(node at, state& own, std::size_t place) {
+        if (!tables::operations[own.operation].is_one_value) {
+            if (own.has(must_emit)) emit_whole(at, own);
+            return;
         }
-    }
-
-    constexpr operand label_at(node user, std::size_t position) const {
-        return {operand_kind::label, absent, false,
-                static_cast<std::uint32_t>(work.ir.constant(work.operand_node(user, position)))};
-    }
-
-    constexpr bool ends_phis(node next, const state& own, bool is_one_value) const {
-        return !is_one_value || (own.demanded != 0 && own.operation != phi_leaf) ||
-               work.block_of(next) != work.block_of(work.node_at(first_phi_));
+        if (own.demanded == 0) return;
+        const bool is_phi = own.operation == phi_leaf;
+        const bool is_lone = own.rule == given_rule && (is_phi || !own.has(awaited));
+        if (!is_phi && !is_lone) return emit_registers(at, own, 0);
+        const std::uint32_t value =
+            emit_given(at, own, is_phi ? request{promise(own)} : for_itself);
+        if (is_lone) return finish(own, value);
+        if (first_phi_ == not_found) first_phi_ = place;
     }
 
     /// Phis stay together at the top of their block, so their other goals wait until here.
-    constexpr void convert_phis(std::size_t end) {
+    [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
         for (std::size_t place = first_phi_; place < end; ++place) {
-            state& own = work.state_of(work.node_at(place));
-            if (own.demanded != 0) emit_registers(work.node_at(place), own, 1U << own.given_slot);
+            const node at = work.node_at(place);
+            state& own = work.state_of(at);
+            if (own.demanded != 0 && own.operation == phi_leaf && own.has(pending))
+                emit_registers(at, own, 1U << phi_goal(own).slot);
         }
         first_phi_ = not_found;
     }
 
-    constexpr void emit_whole(node at, state& own) {
-        if (!own.has(must_emit)) return;
-        out.release_all();
-        record_run<emitter>(*this, own.rule, at, own, true)
-            .run(no_register, result_receiver{work, at, &own});
+    [[gnu::noinline]] constexpr void emit_whole(node at, state& own) {
+        out.release_forms();
+        apply(own.rule, at, own, for_itself);
         for (std::size_t i = 0; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
-            emit_registers(at, result, 1U << result.given_slot);
+            const std::uint8_t given =
+                tables::goal_of_result(own.operation, own.rule, i, result.type);
+            emit_registers(at, result, 1U << tables::goals[given].slot);
         }
     }
 
-    constexpr void emit_registers(node at, state& own, std::uint32_t done = 0) {
-        current_node_ = at;
-        current_ = &own;
-        done_ = done;
-        for_each_slot(own.demanded, [this](std::size_t slot) {
-            out.release_all();
-            materialise(slot);
-        });
+    /// Emits one register goal of a value, unless that is among the slots `done`.
+    constexpr void materialise(node at, state& own, std::size_t slot, std::uint32_t& done) {
+        if (has_slot(done, slot)) return;
+        done |= 1U << slot;
+        const rule_id rule = rule_of(own.slots[slot]);
+        // The register that a chain starts from comes first, not amid the chain's instructions.
+        const std::size_t origin = converted_from<tables>(own, rule);
+        if (origin != not_found) materialise(at, own, origin, done);
+        if (tables::chain_of(rule).is_free) return own.hold(slot, own.held(origin));
+
+        const request wanted =
+            own.has(awaited) && slot == phi_goal(own).slot ? request{own.promised} : for_itself;
+        out.release_forms();
+        rule == given_rule ? emit_given(at, own, wanted) : apply(rule, at, own, wanted);
+    }
+
+    [[gnu::noinline]] constexpr void emit_registers(node at, state& own, std::uint32_t done) {
+        while ((own.demanded & ~done) != 0)
+            materialise(at, own, first_slot<tables::slot_count>(own.demanded & ~done), done);
         own.clear(pending);
         if (!own.has(awaited)) return;
         const goal& held = phi_goal(own);
-        for (std::uint32_t half = 0; half < width_of(held); ++half)
-            if (own.held(held.slot + half) != own.place + half)
-                out.copy(own.place + half, held.register_class,
-                         register_operand(own.held(held.slot + half), held.register_class));
+        for (std::uint32_t half = 0; half < width_of(held); ++half) {
+            const std::uint32_t made = own.held(held.slot + half);
+            if (made == own.promised + half) continue;
+            // Later users read the copy, so that the original dies here and the two can coalesce.
+            own.hold(held.slot + half, out.copy(own.promised + half, held.register_class,
+                                                register_operand(made, held.register_class)));
+        }
     }
 
-    /// For an argument, a reserved register, an undefined value or a phi.
-    constexpr void emit_given(node at, state& own, std::uint32_t wanted) {
-        const type_traits& type = tables::types[own.type];
-        const goal& held =
-            tables::goals[own.operation == argument_leaf ? type.for_calls : type.for_phis];
-        if (own.operation == machine_register_leaf)
-            return own.hold(held.slot,
-                            static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
-        for (std::uint32_t half = 0; half < width_of(held); ++half) {
-            own.hold(held.slot + half, wanted == no_register ? out.next_register++ : wanted + half);
-            const operand result =
-                register_operand(own.held(held.slot + half), held.register_class, true);
-            if (own.operation == argument_leaf) {
-                const operand operands[] = {
-                    result, {operand_kind::immediate, absent, false, half, work.ir.constant(at)}};
-                out.emit(opcode::argument, operands);
-            } else {
-                out.emit(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def,
-                         {&result, 1});
-                if (own.operation == phi_leaf) emit_incoming(at, held, half);
-            }
+    /// For an argument, a reserved register, an undefined value or a phi. Returns its register.
+    constexpr std::uint32_t emit_given(node at, state& own, request wanted) {
+        const goal& held = tables::goals[tables::goal_of_given(own.operation, own.type)];
+        if (own.operation == machine_register_leaf) {
+            own.hold(held.slot, static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
+        } else {
+            for (std::uint32_t half = 0; half < width_of(held); ++half)
+                define(at, own, held, half,
+                       wanted == for_itself ? out.next_register++ : wanted + half);
+        }
+        return own.held(held.slot);
+    }
+
+    [[gnu::noinline]] constexpr void define(node at, state& own, const goal& held,
+                                            std::uint32_t half, std::uint32_t result) {
+        own.hold(held.slot + half, result);
+        out.operands()[0] = output_operand(result, held.register_class);
+        if (own.operation == argument_leaf) {
+            out.operands()[1] = {operand_kind::immediate, absent, false, half,
+                                 work.ir.constant(at)};
+            out.emit_gathered(opcode::argument, 2);
+        } else {
+            out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1);
+            if (own.operation == phi_leaf) emit_incoming(at, held, half);
         }
     }
 
@@ -18601,16 +22683,16 @@ private:
     constexpr std::uint32_t promise(state& later) {
         if (!later.has(awaited)) {
             later.set(awaited);
-            later.place = out.next_register;
+            later.promised = out.next_register;
             out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
         }
-        return later.place;
+        return later.promised;
     }
 
     constexpr void emit_incoming(node at, const goal& held, std::uint32_t half) {
         for (std::size_t i = 0; i < work.ir.operand_count(at); i += 2) {
             state& incoming = work.operand_state(at, i + 1);
-            out.extend(label_at(at, i));
+            extend_by_label(at, i);
             out.extend(register_operand(incoming.has(pending) ? promise(incoming) + half
                                                               : incoming.held(held.slot + half),
                                         held.register_class));
@@ -18632,100 +22714,149 @@ private:
         }
     }
 
-    node current_node_{};
-    state* current_ = nullptr;
-    std::uint32_t done_ = 0;
     std::size_t first_phi_ = not_found; ///< The place of the first that is not yet converted.
-    std::uint32_t block_ = 0;
-    bool has_block_ = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/detail/reduce.hpp
 // The third pass, users first: settles which goals of which nodes are needed. Whatever cannot be
 // selected shows here, before anything is emitted.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Workspace, class Form>
 class reducer {
+public:
+    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
-public:
-    constexpr reducer(Workspace& work, labeller<Workspace, Form>& labels)
-        : work_(work), labels_(labels) {}
+    Workspace& work;
+
+    constexpr explicit reducer(Workspace& within) : work(within) {}
 
     constexpr bool run() {
-        for (const node root : work_.ir.roots())
-            for (std::size_t i = 0; i < work_.result_count(root); ++i)
-                if (!demand_cheapest(work_.state_of(root, i))) return give_up(root);
+        for (const node root : work.ir.roots())
+            for (std::size_t i = 0; i < work.result_count(root); ++i)
+                if (!demand_cheapest(work.state_of(root, i))) return give_up(root);
         const bool succeeded =
-            work_.template for_each_node<true>([this](node next, std::size_t /*place*/) {
-                state& own = work_.state_of(next);
-                const root_traits& traits = tables::roots[own.operation];
-                return (traits.is_one_value ? reduce_value(next, own, traits)
-                                            : reduce_whole(next, own, traits)) ||
+            work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
+                state& own = work.state_of(next);
+                if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
+                return (own.has(is_irregular) ? reduce_irregular(next, own)
+                                              : reduce_value(next, own)) ||
                        give_up(next);
             });
-        if (succeeded) work_.outcome.cost = cost_;
+        if (succeeded) work.outcome.cost = cost_;
         return succeeded;
     }
 
+    /// Recurses only as deep as the target's nonterminals nest.
+    constexpr void reduce_leaf(const site<Workspace>& at, edge to_leaf, goal wanted,
+                               bool is_for_itself) {
+        state& found = at.leaf_state(to_leaf);
+        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
+        const bool is_own = is_for_itself && to_leaf == root_edge;
+        const rule_id rule = found.form_rule(wanted.slot, is_own);
+        found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
+        apply(rule, at.leaf_node(to_leaf), found, is_own);
+    }
+
 private:
-    constexpr bool demand_cheapest(state& of) const {
+    constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
+        cost_ += work.costs[rule];
+        if constexpr (Form::is_expanded) {
+            expanded_patterns<reducer>[rule](*this, root, own, is_for_itself);
+        } else {
+            const pattern_view pattern = tables::pattern_of(rule);
+            site<Workspace> at(work, root, own);
+            at.enter_all(pattern);
+            for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+                work.state_of(at.nodes[i]).clear(must_emit);
+            for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
+                const leaf next = pattern.leaf_at(i);
+                reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
+            }
+        }
+    }
+
+    static constexpr bool demand_cheapest(state& of) {
         std::size_t cheapest = not_found;
-        for_each_slot(tables::types[of.type].register_slots, [&](std::size_t slot) {
-            if (of.slots[slot] != no_choice &&
-                (cheapest == not_found || of.slots[slot] < of.slots[cheapest]))
-                cheapest = slot;
-        });
+        std::int32_t least = no_choice;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            if (!has_slot(tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
+                continue;
+            least = of.slots[slot];
+            cheapest = slot;
+        }
         if (cheapest != not_found) of.demand(cheapest);
         return cheapest != not_found;
     }
 
-    constexpr bool reduce_value(node at, state& own, const root_traits& traits) {
-        if (own.demanded == 0) {
-            if (!own.has(must_emit)) return true;
-            if (!demand_cheapest(own)) return false;
-        }
-        if (own.conflicts != 0 && (own.demanded & (own.demanded - 1)) != 0 &&
-            !compute_once(at, own))
-            return false;
-        return reduce_registers(at, own) && ((traits.properties & takes_any_operands) == 0 ||
-                                             traits.is_given || demand_extra_operands(at, traits));
+    /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
+    constexpr bool reduce_value(node at, state& own) {
+        if (own.demanded == 0 && !demand_cheapest(own)) return false;
+        const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
+        const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
+        const std::size_t home = chain.is_free ? chain.from : slot;
+        const rule_id rule = rule_of(own.slots[home]);
+        if ((rule >= tables::first_chain && rule != given_rule) ||
+            (own.demanded & ~(1U << slot | 1U << home)) != 0)
+            return reduce_by_several(at, own);
+        own.rule = rule;
+        if (rule == given_rule) return true;
+        own.set(has_one_rule);
+        apply(rule, at, own, true);
+        return true;
     }
 
-    constexpr bool reduce_whole(node at, state& own, const root_traits& traits) {
-        if (own.type == 0) own.set(must_emit);
-        for (std::size_t i = 0; own.type != 0 && i < work_.result_count(at); ++i) {
-            state& result = work_.state_of(at, i);
+    [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
+        if constexpr (tables::has_several_classes_of_a_type) {
+            if (own.has(has_effect) && !compute_once(at, own)) return false;
+        }
+        return reduce_registers(at, own);
+    }
+
+    constexpr bool reduce_irregular(node at, state& own) {
+        const operation_traits& traits = tables::operations[own.operation];
+        if (traits.is_one_value) {
+            if (own.demanded == 0 && !own.has(must_emit)) return true;
+            if (!reduce_value(at, own)) return false;
+        } else {
+            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
+            if (!own.has(must_emit)) return true;
+            if (own.rule == no_rule) return false;
+            own.set(own.type == 0 ? has_one_rule : 0);
+            apply(own.rule, at, own, true);
+        }
+        return !traits.takes_any || demand_extra_operands(at, traits);
+    }
+
+    constexpr bool reduce_results(node at, state& own, const operation_traits& traits) {
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
             if (i >= traits.result_count && tables::types[result.type].for_calls == absent)
                 return false;
             if (result.demanded != 0) own.set(must_emit);
             if (!reduce_registers(at, result)) return false;
         }
-        if (!own.has(must_emit)) return true;
-        if (own.rule == no_rule) return false;
-        apply(own.rule, at, own, true);
-        return demand_extra_operands(at, traits);
+        return true;
     }
 
     /// A chain rule demands another goal of the same node, so this runs until none is left.
     constexpr bool reduce_registers(node at, state& own) {
         for (std::uint32_t done = 0; done != own.demanded;) {
-            const auto slot = static_cast<std::size_t>(std::countr_zero(own.demanded & ~done));
+            const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
             done |= 1U << slot;
             if (own.slots[slot] == no_choice) return false;
             const rule_id rule = rule_of(own.slots[slot]);
-            if (tables::alias_of(rule) != absent) {
-                own.demand(tables::alias_of(rule));
+            if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
+                own.demand(chain.from);
             } else if (rule != given_rule) {
                 apply(rule, at, own, true);
             }
@@ -18733,31 +22864,9 @@ private:
         return true;
     }
 
-    /// Recurses only as deep as the target's nonterminals nest.
-    constexpr void apply(rule_id rule, node root, state& root_state, bool for_itself) {
-        const rule_header header = tables::header_of(rule);
-        cost_ += static_cast<std::uint64_t>(work_.cost_of_rule(rule, header));
-        if (!for_itself && rule < tables::first_chain) root_state.clear(must_emit);
-        site<Workspace> at(work_);
-        at.start(root, root_state);
-        at.enter_all(header);
-        for (std::size_t i = 1; i <= header.entered_count; ++i) at.states[i]->clear(must_emit);
-        for (std::size_t i = 0; i < header.leaf_count; ++i) {
-            const edge to_leaf = header.leaves[2 * i];
-            const goal& wanted = tables::goals[header.leaves[2 * i + 1]];
-            state& leaf = at.state_at(to_leaf);
-            if (wanted.kind == goal_kind::form) {
-                const bool is_own = for_itself && to_leaf == root_edge;
-                apply(form_rule(leaf, wanted.slot, is_own), at.node_at(to_leaf), leaf, is_own);
-            } else {
-                leaf.demand(wanted.slot);
-            }
-        }
-    }
-
-    constexpr bool demand_extra_operands(node at, const root_traits& traits) {
-        for (std::size_t i = traits.operand_count; i < work_.ir.operand_count(at); ++i) {
-            state& used = work_.operand_state(at, i);
+    constexpr bool demand_extra_operands(node at, const operation_traits& traits) {
+        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+            state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) continue;
             if (tables::types[used.type].for_calls == absent) return false;
             used.demand(tables::goals[tables::types[used.type].for_calls].slot);
@@ -18776,14 +22885,14 @@ private:
     /// An effect must not run once for each class that its value is needed in.
     constexpr bool compute_once(node at, state& own) {
         std::uint32_t origins = 0;
-        for_each_slot(own.demanded,
-                      [&](std::size_t slot) { origins |= 1U << origin_of(own, slot); });
-        bool is_settled = std::has_single_bit(origins);
-        for_each_slot(origins, [&](std::size_t home) {
-            is_settled = is_settled ||
-                         (own.slots[home] != no_choice && labels_.derive_from_one(at, own, home));
-        });
-        return is_settled;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
+        if ((origins & (origins - 1)) == 0) return true;
+        for (std::size_t home = 0; home < tables::slot_count; ++home)
+            if (has_slot(origins, home) && own.slots[home] != no_choice &&
+                labeller<Workspace, Form>::derive_from_one(work, at, own, home))
+                return true;
+        return false;
     }
 
     constexpr bool is_unmatched(const state& of) const {
@@ -18793,29 +22902,25 @@ private:
     }
 
     /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
-    constexpr bool give_up(node at) {
-        for (std::size_t i = 0; i < work_.ir.operand_count(at);) {
-            const std::uint16_t operation = work_.state_of(at).operation;
-            const bool has_rules =
-                tables::roots[operation].first_tree != tables::roots[operation + 1U].first_tree;
-            if (!has_rules || operation == phi_leaf) break;
-            const state& used = work_.operand_state(at, i);
+    [[gnu::cold]] constexpr bool give_up(node at) {
+        for (std::size_t i = 0; i < work.ir.operand_count(at);) {
+            const std::uint16_t operation = work.state_of(at).operation;
+            if (!tables::has_rules(operation) || operation == phi_leaf) break;
+            const state& used = work.operand_state(at, i);
             if (used.operation != label_leaf && is_unmatched(used)) {
-                at = work_.operand_node(at, i);
+                at = work.operand_node(at, i);
                 i = 0;
             } else {
                 ++i;
             }
         }
-        return work_.fail(select_error::cannot_select, at);
+        return work.fail(select_error::cannot_select, at);
     }
 
-    Workspace& work_;
-    labeller<Workspace, Form>& labels_;
     std::uint64_t cost_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/detail/requirements.hpp
 // Finds what is wrong with a call of `select`, down to the member that an adaptor lacks.
@@ -18825,14 +22930,11 @@ private:
 #include <cstdint>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// As an option of `select`: another translation unit has `static_assert(verify<Target>())`, so
 /// this one runs only the checks that the matcher depends on.
 struct verified_elsewhere {};
-
-/// As an option of `select`: it reads costs from a table, so `select_options::cycles` may be given.
-struct processor_costs {};
 
 namespace detail {
 
@@ -18878,7 +22980,7 @@ constexpr text missing_member() {
 template <class Option>
 inline constexpr bool is_select_option =
     std::is_same_v<Option, matcher::compact> || std::is_same_v<Option, matcher::fast> ||
-    std::is_same_v<Option, verified_elsewhere> || std::is_same_v<Option, processor_costs>;
+    std::is_same_v<Option, verified_elsewhere>;
 
 template <class Ir, class Sink, class... Options>
 inline constexpr finding call_finding = []() -> finding {
@@ -18902,7 +23004,7 @@ using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag
                                           verdict<Target, stages_of_select<Options...>>>;
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/select/detail/survey.hpp
 // The first pass: checks the IR's form, counts uses, and notes what lies between each node and
@@ -18911,7 +23013,7 @@ using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Gives an IR that has none an order: each root after its operands, from left to right.
 template <class Workspace>
@@ -18919,8 +23021,9 @@ constexpr bool find_order(Workspace& work) {
     std::size_t depth = 0;
     const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
         if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
-        std::uint32_t& visits = work.state_of(next).place;
-        if (visits++ != 0) return true; // A cycle is left for the survey to reject.
+        // A cycle is left for the survey to reject.
+        if (work.state_of(next).place() != 0) return true;
+        work.state_of(next).set_place(1);
         work.cells[depth].on_stack = next;
         work.cells[depth++].next_operand = 0;
         return true;
@@ -18948,189 +23051,160 @@ class survey {
     static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
 
 public:
-    constexpr survey(Workspace& work, bool sink_extends)
-        : work_(work), sink_extends_(sink_extends) {}
-
-    constexpr bool run() {
-        for (std::size_t i = 0; i < work_.size; ++i) static_cast<state&>(work_.cells[i]) = {};
+    [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
+        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
         if constexpr (is_ordered) {
-            work_.order_size = work_.ir.node_count();
-        } else if (!find_order(work_)) {
+            work.order_size = work.ir.node_count();
+        } else if (!find_order(work)) {
             return false;
         }
-        if (!work_.for_each_node([this](node next, std::size_t /*place*/) { return visit(next); }))
+        survey pass(work, sink_extends);
+        if (!work.for_each_node([&pass](node next, std::size_t place) {
+                return pass.visit(next, static_cast<std::uint32_t>(place));
+            }))
             return false;
-        for (std::size_t place = 0; phis_left_ != 0; ++place) {
-            const node next = work_.node_at(place);
-            if (work_.state_of(next).operation != phi_leaf) continue;
-            if (!visit_phi(next)) return false;
-            --phis_left_;
-        }
-        for (const node root : work_.ir.roots()) {
-            if (work_.ir.index(root) >= work_.size || !work_.state_of(root).has(pending))
-                return work_.fail(select_error::malformed_ir, root);
-            work_.state_of(root).add_use();
+        for (const node root : work.ir.roots()) {
+            if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
+                return work.fail(select_error::malformed_ir, root);
+            work.state_of(root).add_use();
         }
         return true;
     }
 
 private:
-    [[gnu::always_inline]] constexpr bool visit(node at) {
+    constexpr survey(Workspace& work, bool sink_extends)
+        : work_(work), sink_extends_(sink_extends) {}
+
+    [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
         if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
         if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        const root_traits& traits = tables::roots[operation];
-        ++place_;
-        if (work_.block_of(at) != block_) {
+        state& own = work_.state_of(at);
+        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        own.operation = operation;
+        own.set(pending);
+        own.set_place(place);
+        if (work_.block_of(at) != block_) [[unlikely]] {
             block_ = work_.block_of(at);
-            block_start_ = last_barrier_ = last_hazard_ = place_++;
+            own.set(starts_block);
+            last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
         }
-        if (!(traits.is_one_value && work_.result_count(at) == 1
-                  ? add_result(at, 0, operation)
-                  : add_results(at, operation, traits)))
-            return false;
-        if (operation == machine_register_leaf && traits.is_given && !is_register_of_its_class(at))
-            return work_.fail(select_error::malformed_ir, at);
 
         const std::size_t count = work_.ir.operand_count(at);
-        if (count != traits.operand_count ||
-            (traits.properties & (takes_any_operands | gives_any_results)) != 0) {
-            if (count < traits.operand_count ||
-                (count > traits.operand_count && (traits.properties & takes_any_operands) == 0))
-                return work_.fail(select_error::malformed_ir, at);
-            const bool has_extras =
-                count > traits.operand_count || work_.result_count(at) > traits.result_count;
-            if (has_extras && !sink_extends_)
-                return work_.fail(select_error::sink_cannot_extend, at);
-            if (operation == phi_leaf) return ++phis_left_ != 0;
+        for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
+            if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
+        const operation_traits& traits = tables::operations[operation];
+        if (traits.effect != no_effect) add_effect(at, own, traits, place);
+
+        // Its type comes last, so that it cannot be its own operand.
+        const std::size_t results = work_.result_count(at);
+        if (results == 0) {
+            own.set(must_emit | is_irregular);
+        } else if (!add_type(work_, at, 0)) {
+            return false;
         }
-        for (std::size_t i = 0; i < count; ++i)
-            if (!add_operand(at, i, traits)) return work_.fail(select_error::malformed_ir, at);
-        if ((traits.properties & (memory_flags | traps | terminates | calls)) != 0)
-            add_effects(at, traits.properties);
-        return true;
+        return (count == traits.operand_count && results == traits.result_count &&
+                !traits.is_unusual) ||
+               visit_unusual(work_, at, sink_extends_);
     }
 
-    constexpr bool add_results(node at, std::uint16_t operation, const root_traits& traits) {
-        const std::size_t count = work_.result_count(at);
-        const bool fits = (traits.properties & gives_any_results) != 0
-                              ? count >= traits.result_count
-                              : count == traits.result_count;
-        if (!fits || count > work_.size - work_.ir.index(at))
-            return work_.fail(select_error::malformed_ir, at);
-        if (count == 0) return add_state(at, 0, operation, 0);
-        for (std::size_t result = 0; result < count; ++result)
-            if (!add_result(at, result, operation)) return false;
-        return true;
+    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
+        const std::uint16_t type = tables::number_of(work.result_type(at, result));
+        if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
+        work.state_of(at, result).type = static_cast<small>(type);
+        return type != 0 || work.fail(select_error::malformed_ir, at);
     }
 
-    [[gnu::always_inline]] constexpr bool add_result(node at, std::size_t result,
-                                                     std::uint16_t operation) {
-        const std::uint16_t type = tables::number_of(work_.result_type(at, result));
-        if (type == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        return type == 0 ? work_.fail(select_error::malformed_ir, at)
-                         : add_state(at, result, operation, type);
-    }
-
-    [[gnu::always_inline]] constexpr bool add_state(node at, std::size_t result,
-                                                    std::uint16_t operation, std::uint16_t type) {
-        state& added = work_.state_of(at, result);
-        if (added.has(pending)) return work_.fail(select_error::malformed_ir, at);
-        added.operation = operation;
-        added.type = static_cast<small>(type);
-        added.place = place_;
-        added.marks = pending;
-        return true;
-    }
-
-    constexpr bool is_register_of_its_class(node at) const {
-        const std::uint8_t home = tables::types[work_.state_of(at).type].for_phis;
-        const auto unit = static_cast<std::uint64_t>(work_.ir.constant(at));
-        return home != absent && tables::goals[home].kind == goal_kind::one_register &&
-               unit < max_register_units &&
-               machine_data<typename tables::target>::classes[tables::goals[home].register_class]
-                   .units.contains(static_cast<unsigned>(unit));
-    }
-
-    static constexpr unsigned since(const state& used, std::uint32_t place, unsigned hazard) {
-        return used.place < place ? hazard : 0;
-    }
-
-    constexpr bool add_operand(node at, std::size_t position, const root_traits& traits) {
-        const std::size_t index = work_.operand_index(at, position);
-        if (index >= work_.size || !work_.is_a_result(at, position)) return false;
-        state& used = work_.cells[index];
-        if (!used.has(pending) || used.place == place_ || used.type == 0) return false;
+    [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
+        if (!work_.is_a_result(at, position)) return false;
+        state& used = work_.operand_state(at, position);
+        // It has no type if it is a statement, or has not come yet.
+        if (used.type == 0) return false;
         used.add_use();
-        unsigned crossed = 0;
-        if (used.place < last_hazard_)
-            crossed = since(used, last_load_, load_hazard) | since(used, last_trap_, trap_hazard) |
-                      since(used, last_barrier_, barrier_hazard) |
-                      since(used, block_start_, block_hazard);
-        if (!is_ordered) crossed |= any_hazard;
-        // A rule may skip the operand that is not chosen, which would lose its trap.
-        if ((traits.properties & chooses) != 0 && position != 0) crossed |= trap_hazard;
-        if (crossed != 0) used.crossed = (used.crossed | crossed) & 0xfU;
+        const std::uint32_t place = used.place();
+        used.uses.crossing = is_ordered ? static_cast<small>(unsigned{place < last_load_} +
+                                                             unsigned{place < last_trap_} +
+                                                             unsigned{place < last_barrier_} +
+                                                             unsigned{place < block_start_})
+                                        : small{barrier_effect};
         return true;
     }
 
-    constexpr void add_effects(node at, unsigned properties) {
-        state& own = work_.state_of(at);
-        last_hazard_ = place_;
+    [[gnu::always_inline]] constexpr void
+    add_effect(node at, state& own, const operation_traits& traits, std::uint32_t place) {
         const access_mode access =
-            (properties & (loads | stores)) != 0 ? work_.access_of(at) : access_mode::plain;
-        if ((properties & loads) != 0) {
-            own.conflicts = barrier_hazard;
-            last_load_ = place_;
+            traits.accesses_memory ? work_.access_of(at) : access_mode::plain;
+        small effect = traits.effect;
+        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
+        if (access == access_mode::is_volatile) {
+            effect = barrier_effect;
+            own.set(is_volatile);
         }
-        if ((properties & traps) != 0 || access == access_mode::trapping) {
-            own.conflicts = barrier_hazard | trap_hazard;
-            own.set(must_emit);
-            last_trap_ = place_;
-        }
-        if ((properties & (stores | side_effects | terminates | calls)) != 0 ||
-            access == access_mode::is_volatile) {
-            own.conflicts = any_hazard;
-            own.set(access == access_mode::is_volatile ? must_emit | is_volatile : must_emit);
-            last_barrier_ = place_;
-        }
+        own.effect = effect;
+        last_load_ = place;
+        if (effect < trap_effect) return;
+        own.set(must_emit);
+        last_trap_ = place;
+        if (effect == barrier_effect) last_barrier_ = place;
     }
 
-    /// A phi's operands may come later in the order, so they wait until every node is known.
-    constexpr bool visit_phi(node phi) {
-        const std::size_t count = work_.ir.operand_count(phi);
-        const std::uint8_t type = work_.state_of(phi).type;
-        if (count == 0 || count % 2 != 0) return work_.fail(select_error::malformed_ir, phi);
-        if (tables::types[type].for_phis == absent)
-            return work_.fail(select_error::cannot_select, phi);
+    [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
+                                                          bool sink_extends) {
+        state& own = work.state_of(at);
+        const operation_traits& traits = tables::operations[own.operation];
+        const std::size_t results = work.result_count(at);
+        const std::size_t count = work.ir.operand_count(at);
+        if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
+            results > work.size - work.ir.index(at) || count < traits.operand_count ||
+            (count > traits.operand_count && !traits.takes_any))
+            return work.fail(select_error::malformed_ir, at);
+        if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
+            return work.fail(select_error::sink_cannot_extend, at);
+        if (own.operation == phi_leaf) return visit_phi(work, at, own);
+
+        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
+        // A rule may skip the operand that is not chosen, which would lose its trap.
+        for (std::size_t i = 1; traits.chooses && i < count; ++i) {
+            small& crossing = work.operand_state(at, i).uses.crossing;
+            if (crossing < trap_effect) crossing = trap_effect;
+        }
+        for (std::size_t i = 1; i < results; ++i) {
+            state& result = work.state_of(at, i);
+            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (!add_type(work, at, i)) return false;
+            result.operation = own.operation;
+            result.marks = pending;
+        }
+        return true;
+    }
+
+    /// Its operands may come later in the order, so the labeller checks what they are.
+    static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
+        const std::size_t count = work.ir.operand_count(phi);
+        const std::uint8_t home = tables::types[own.type].for_phis;
+        if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
+        if (home == absent) return work.fail(select_error::cannot_select, phi);
         for (std::size_t i = 0; i < count; ++i) {
-            if (work_.operand_index(phi, i) >= work_.size || !work_.is_a_result(phi, i))
-                return work_.fail(select_error::malformed_ir, phi);
-            state& used = work_.operand_state(phi, i);
-            if (!used.has(pending) ||
-                (i % 2 == 0 ? used.operation != label_leaf : used.type != type))
-                return work_.fail(select_error::malformed_ir, phi);
+            if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
             if (i % 2 == 0) continue;
+            state& used = work.operand_state(phi, i);
             used.add_use();
-            used.demand(tables::goals[tables::types[type].for_phis].slot);
+            used.demand(tables::goals[home].slot);
         }
         return true;
     }
 
     Workspace& work_;
     bool sink_extends_;
-    std::size_t phis_left_ = 0;
-    std::uint32_t block_ = 0;
-    // Places in the order. A node has crossed whatever has a later place than its own.
-    std::uint32_t place_ = 0;
-    std::uint32_t block_start_ = 0;
+    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
+    // The latest places with at least each effect. A node has crossed those after its own.
     std::uint32_t last_load_ = 0;
     std::uint32_t last_trap_ = 0;
     std::uint32_t last_barrier_ = 0;
-    std::uint32_t last_hazard_ = 0; ///< The latest of the four above.
+    std::uint32_t block_start_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/select.hpp
 // Selects instructions for an IR.
@@ -19140,7 +23214,7 @@ private:
 #include <span>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
@@ -19167,6 +23241,13 @@ constexpr bool complete_features(std::uint64_t& features) {
     constexpr std::uint64_t enabled = model.enabled;
     constexpr std::uint64_t disabled = model.disabled;
 
+    // Where the target fixes every feature, nothing is left to work out.
+    constexpr std::uint64_t least = model.with_implied(enabled);
+    if constexpr ((least | disabled) == known && model.is_possible({enabled, disabled})) {
+        features |= least;
+        return features == least;
+    }
+
     std::uint64_t forbidden = disabled | ~known;
     features |= enabled;
     for (std::size_t i = 0; i != implied.size(); ++i)
@@ -19183,7 +23264,7 @@ constexpr const std::uint16_t* cost_table_for(const select_options& options) {
                                   : options.cycles.data();
 }
 
-template <class Target, class Form, bool HasCostTable, class Ir, class Sink>
+template <class Target, class Form, class Ir, class Sink>
 constexpr selection run_selection(const Ir& ir, Sink& sink,
                                   std::span<scratch_cell<Target, Ir>> scratch,
                                   const select_options& options) {
@@ -19194,25 +23275,22 @@ constexpr selection run_selection(const Ir& ir, Sink& sink,
     std::uint64_t features = options.features.bits;
     if (!complete_features<Target>(features)) return {select_error::invalid_features};
     constexpr std::size_t rule_count = plan_of<Target>.variants.size;
-    if (!options.cycles.empty() && (!HasCostTable || options.cycles.size() != rule_count))
+    if (!options.cycles.empty() && options.cycles.size() != rule_count)
         return {select_error::invalid_cycles};
 
-    using work_type = workspace<matcher_tables<Target>, Ir, HasCostTable>;
-    work_type work{ir, scratch.data(), ir.size(), options.goal, features};
-    if constexpr (HasCostTable) work.costs = cost_table_for<Target>(options);
-    if (!survey<work_type>(work, variadic_sink<Sink>).run()) return work.outcome;
-    labeller<work_type, Form> labels(work);
-    labels.run();
-    if (reducer<work_type, Form>(work, labels).run())
-        emitter<work_type, Sink>(work, sink, options.first_register).run();
+    using work_type = workspace<matcher_tables<Target>, Ir>;
+    work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
+    if (survey<work_type>::run(work, variadic_sink<Sink>) && labeller<work_type, Form>::run(work) &&
+        reducer<work_type, Form>(work).run())
+        emitter<work_type, Sink, Form>(work, sink, options.first_register).run();
     return work.outcome;
 }
 
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`,
-/// `verified_elsewhere` and `processor_costs`, in any order.
+/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`, and
+/// `verified_elsewhere`, in any order.
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink,
                            std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
@@ -19220,8 +23298,7 @@ constexpr selection select(const Ir& ir, Sink& sink,
     if constexpr (detail::select_verdict<Target, Ir, Sink, Options...>::accepts()) {
         using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
                                         matcher::fast, matcher::compact>;
-        constexpr bool has_cost_table = (std::is_same_v<Options, processor_costs> || ...);
-        return detail::run_selection<Target, form, has_cost_table>(ir, sink, scratch, options);
+        return detail::run_selection<Target, form>(ir, sink, scratch, options);
     } else {
         return {};
     }
@@ -19238,7 +23315,7 @@ constexpr selection select(const Ir& ir, Sink& sink, const select_options& optio
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/ctisel.hpp
 // Declaring a target, verifying it, and selecting with it.
@@ -19251,11 +23328,10 @@ constexpr selection select(const Ir& ir, Sink& sink, const select_options& optio
 #include <boost/mp11/list.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <string_view>
 #include <type_traits>
 
-namespace ctisel::detail::conventions {
+namespace ctisel::inline v1::detail::conventions {
 
 namespace mp = boost::mp11;
 
@@ -19363,16 +23439,17 @@ struct step_builder {
         using source = recipe_operand::source;
         using given = parts<Argument>;
         const bool is_register = declared.kind == operand_kind::virtual_register;
-        it.shape = {is_register ? operand_kind::physical_register : declared.kind,
-                    declared.register_class, declared.is_output};
+        it = {is_register ? operand_kind::physical_register : declared.kind,
+              declared.register_class, declared.is_output};
         fits = fits && (given::kind == word::emit) == (declared.kind == operand_kind::form);
         if constexpr (given::kind == word::emit) {
-            it.shape.id = form_id_of<Target, mp::mp_front<children<Argument>>>;
-            it.shape.value = static_cast<std::int64_t>(count);
-            add(tables<Target>.forms[it.shape.id], mp::mp_pop_front<children<Argument>>{});
+            it.id =
+                static_cast<std::uint16_t>(form_id_of<Target, mp::mp_front<children<Argument>>>);
+            it.position = static_cast<std::uint16_t>(count);
+            add(tables<Target>.forms[it.id], mp::mp_pop_front<children<Argument>>{});
         } else if constexpr (given::kind == word::reg) {
             fits = fits && is_register;
-            it.shape.id = unit_of<Target, given::name>;
+            it.id = unit_of<Target, given::name>;
         } else if constexpr (given::kind == word::arg) {
             fits = fits && given::first < 2;
             it.number = given::first == 0 ? source::first_argument : source::second_argument;
@@ -19394,7 +23471,8 @@ struct lowered_step {
             builder.add(tables<Target>[code], mp::mp_pop_front<children<Emit>> {});
         return builder;
     }();
-    static constexpr recipe_step value{code, {built.operands.data(), built.count}};
+    static constexpr auto operands = trim<built.count>(built.operands.data());
+    static constexpr recipe_step value{code, operands};
 
     /// Each lists the instruction if it has that fault.
     using culprit = mp::mp_take_c<children<Emit>, 1>;
@@ -19402,13 +23480,19 @@ struct lowered_step {
     using spoiler = mp::mp_if_c<MustKeepFlags && built.flags_written != 0, culprit, mp::mp_list<>>;
 };
 
+/// No offset or size is negative, or anywhere near the upper limit.
+constexpr std::uint32_t clamped(std::int64_t bound) {
+    return static_cast<std::uint32_t>(bound < 0 ? 0 : (bound > UINT32_MAX ? UINT32_MAX : bound));
+}
+
 template <class Target, class Recipe, class Emits = children_of_kind<Recipe, word::emit>>
 struct lowered_recipe;
 template <class Target, class Recipe, class... Emits>
 struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
     static constexpr auto kind = static_cast<recipe_kind>(parts<Recipe>::first);
     template <class Emit>
-    using step = lowered_step<Target, Emit, (kind <= recipe_kind::reload)>;
+    using step = lowered_step<Target, Emit,
+                              (kind <= recipe_kind::reload || kind == recipe_kind::reach_slot)>;
     using misfits = mp::mp_append<typename step<Emits>::misfit...>;
     using spoilers = mp::mp_append<typename step<Emits>::spoiler...>;
 
@@ -19418,16 +23502,18 @@ struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
         recipe made{kind, absent, steps};
         if constexpr (kind <= recipe_kind::pop)
             made.register_class = class_id_of<Target, mp::mp_front<children<Recipe>>>;
+        if constexpr (kind == recipe_kind::reach_slot)
+            made.replaced = opcode_of<Target, mp::mp_front<children<Recipe>>>;
         using ranges = children_of_kind<Recipe, word::range>;
         if constexpr (!mp::mp_empty<ranges>::value) {
-            made.lowest = parts<mp::mp_front<ranges>>::first;
-            made.highest = parts<mp::mp_front<ranges>>::second;
+            made.lowest = clamped(parts<mp::mp_front<ranges>>::first);
+            made.highest = clamped(parts<mp::mp_front<ranges>>::second);
         }
         return made;
     }();
 };
 
-} // namespace ctisel::detail::conventions
+} // namespace ctisel::inline v1::detail::conventions
 
 // ---- ctisel/backend/convention_of.hpp
 // Lowers a declared convention to `convention_tables`.
@@ -19440,7 +23526,7 @@ struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
 #include <cstdint>
 #include <type_traits>
 
-namespace ctisel::detail::conventions {
+namespace ctisel::inline v1::detail::conventions {
 
 template <fixed_string Name>
 struct is_named {
@@ -19482,6 +23568,17 @@ struct lowered_role<Target, Role, mp::mp_list<Registers...>> {
                                                 units};
 };
 
+template <class Target, class One, class Other>
+constexpr opposite_branches lower_opposites(mp::mp_list<One, Other> /*pair*/) {
+    if constexpr (parts<One>::kind == word::form) {
+        return {static_cast<std::uint16_t>(form_id_of<Target, One>),
+                static_cast<std::uint16_t>(form_id_of<Target, Other>), true};
+    } else {
+        return {static_cast<std::uint16_t>(opcode_of<Target, One>),
+                static_cast<std::uint16_t>(opcode_of<Target, Other>), false};
+    }
+}
+
 template <class Target, class Convention>
 struct lowered {
     template <fixed_string Name>
@@ -19510,6 +23607,25 @@ struct lowered {
         return std::array<recipe, sizeof...(Recipes)>{lowered_recipe<Target, Recipes>::value...};
     }(words_named<Convention, "recipe">{});
 
+    static constexpr auto overflows = []<class... Words>(mp::mp_list<Words...>) {
+        return std::array<argument_overflow, sizeof...(Words)>{
+            argument_overflow{class_id_of<Target, mp::mp_first<children<Words>>>,
+                              class_id_of<Target, mp::mp_second<children<Words>>>}...};
+    }(words_named<Convention, "overflows_into">{});
+
+    static constexpr auto opposites = []<class... Words>(mp::mp_list<Words...>) {
+        return std::array<opposite_branches, sizeof...(Words)>{
+            lower_opposites<Target>(children<Words>{})...};
+    }(words_named<Convention, "opposites">{});
+
+    static constexpr register_set preferred() {
+        register_set units;
+        for (const register_sequence& each : sequences<register_role::preferred>) {
+            for (const register_unit unit : each.units) units |= register_set::of(unit);
+        }
+        return units;
+    }
+
     static constexpr register_unit stack_pointer() {
         using given = words_named<Convention, "stack_pointer">;
         if constexpr (mp::mp_empty<given>::value) {
@@ -19522,8 +23638,10 @@ struct lowered {
     static constexpr convention_tables make() {
         constexpr std::uint32_t alignment = number<"stack_alignment">(1);
         constexpr std::uint32_t stack_word = number<"stack_word">(1);
-        static_assert(std::has_single_bit(alignment) && std::has_single_bit(stack_word),
-                      "ctisel[convention-alignment]: a stack_alignment or stack_word of Convention "
+        constexpr std::uint32_t pair_alignment = number<"pair_alignment">(1);
+        static_assert(std::has_single_bit(alignment) && std::has_single_bit(stack_word) &&
+                          std::has_single_bit(pair_alignment),
+                      "ctisel[convention-alignment]: an alignment or the stack_word of Convention "
                       "is not a power of two; correct it");
         register_unit link = absent;
         for (const register_sequence& each : sequences<register_role::link>) link = each.units[0];
@@ -19536,7 +23654,12 @@ struct lowered {
                 sequences<register_role::argument>,
                 sequences<register_role::result>,
                 sequences<register_role::callee_saved, register_role::link>,
-                recipes};
+                recipes,
+                pair_alignment,
+                overflows,
+                opposites,
+                preferred(),
+                number<"prefers_in_place">(0) != 0};
     }
 };
 
@@ -19574,9 +23697,9 @@ constexpr convention_tables checked() {
     return lowered<Target, Convention>::make();
 }
 
-} // namespace ctisel::detail::conventions
+} // namespace ctisel::inline v1::detail::conventions
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The tables of the target's convention, or of another one for the same target.
 template <class Target,
@@ -19584,24 +23707,27 @@ template <class Target,
 inline constexpr convention_tables convention_of =
     detail::conventions::checked<Target, Convention>();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/allocate.hpp
 // Register allocation for a declared target.
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
-template <class Target, class Code, class Sink>
+/// This one is faster and smaller, since the compiler knows the machine.
+template <class Target, class Allocator = allocator::thorough, class Code, class Sink>
+    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
-        return allocate(tables<Target>, convention_of<Target>, code, function, out, memory);
+        using machine = detail::regalloc::known_machine<tables<Target>, convention_of<Target>>;
+        return detail::regalloc::allocate_for<Allocator>(machine{}, code, function, out, memory);
     } else {
         return {};
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/encoded.hpp
 // What the encoder reports.
@@ -19610,10 +23736,12 @@ allocation allocate(const Code& code, const function_info& function, Sink& out, 
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
+/// Longer code is `code_too_large`.
 inline constexpr std::size_t max_code_bytes = 0x7fffffff;
 
+/// Why encoding failed.
 enum class encode_error : std::uint8_t {
     none,
     buffer_too_small,     ///< `size` says how much is needed.
@@ -19627,6 +23755,7 @@ enum class encode_error : std::uint8_t {
     code_too_large, ///< Beyond `max_code_bytes`.
 };
 
+/// The error in a few words.
 constexpr std::string_view describe(encode_error error) {
     switch (error) {
     case encode_error::none: return "no error";
@@ -19643,6 +23772,7 @@ constexpr std::string_view describe(encode_error error) {
     return "unknown error";
 }
 
+/// The outcome of `encode`; true on success.
 struct encoded {
     encode_error error = encode_error::none;
     /// The position in the input of the instruction at fault, where there is one.
@@ -19653,7 +23783,7 @@ struct encoded {
     constexpr explicit operator bool() const { return error == encode_error::none; }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/relocation.hpp
 // References to symbols in encoded code, and how to fill them in.
@@ -19662,7 +23792,7 @@ struct encoded {
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1::detail {
 
 /// The addresses that a unit's fields may be computed from.
 struct relocation_addresses {
@@ -19670,6 +23800,10 @@ struct relocation_addresses {
     std::int64_t here = 0;
     std::int64_t next_instruction = 0;
 };
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1 {
 
 /// One unit of an encoding whose fields depend on a symbol. They are zero until it is applied.
 struct relocation {
@@ -19681,7 +23815,7 @@ struct relocation {
     std::uint32_t instruction_end = 0;
     std::uint32_t size = 0; ///< Of the unit, in bytes.
     /// Replaces those fields in the unit. False if a value does not fit.
-    bool (*patch)(std::uint64_t& unit, const relocation_addresses& addresses) = nullptr;
+    bool (*patch)(std::uint64_t& unit, const detail::relocation_addresses& addresses) = nullptr;
 };
 
 /// Fills in one reference. `code` starts with what `encode` wrote, and will run at `code_address`.
@@ -19697,7 +23831,7 @@ struct relocation {
     std::uint64_t unit = 0;
     for (std::size_t i = 0; i < bytes.size(); ++i)
         unit |= static_cast<std::uint64_t>(bytes[i]) << (8 * i);
-    const relocation_addresses addresses{
+    const detail::relocation_addresses addresses{
         static_cast<std::int64_t>(symbol_address + static_cast<std::uint64_t>(reference.addend)),
         static_cast<std::int64_t>(code_address + reference.instruction_start),
         static_cast<std::int64_t>(code_address + reference.instruction_end)};
@@ -19707,7 +23841,7 @@ struct relocation {
     return true;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/detail/encoding_state.hpp
 // What the function for one instruction reads and writes.
@@ -19717,7 +23851,7 @@ struct relocation {
 #include <span>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::uint32_t no_address = UINT32_MAX;
 
@@ -19750,6 +23884,7 @@ struct encoding_state {
     address_site site{};
     std::size_t table_size = 0;
     std::uint32_t table_label = 0;
+    std::uint32_t table_entry = 0; ///< That label's offset within the table.
     encode_error error = encode_error::none;
     bool fits = true;
     bool uses_addresses = false;
@@ -19776,6 +23911,10 @@ struct encoding_state {
         if (at + Size <= code.size()) [[likely]]
             store(code.data() + at, bits, std::make_index_sequence<Size>());
         size = at + Size;
+    }
+
+    constexpr void put(std::uint64_t bits, std::size_t count) {
+        for (; count != 0; --count, bits >>= 8U) put<1>(bits);
     }
 
     constexpr void add_relocation(const operand& symbol, std::uint32_t unit_size,
@@ -19808,7 +23947,7 @@ private:
 
 using instruction_writer = void (*)(encoding_state&);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/detail/code_layout.hpp
 // Lays out one function's bytes. A first pass writes every instruction with branches at their
@@ -19818,18 +23957,18 @@ using instruction_writer = void (*)(encoding_state&);
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Each round of relaxation is linear. Only a contrived chain of branches, each pushed out of reach
 /// by the next, needs more than this many; the remaining branches then take their longest form.
 inline constexpr unsigned max_relaxation_rounds = 16;
 
-template <class Code>
+/// `Writers::write(number, state)` writes one instruction.
+template <class Writers, class Code>
 class code_layout {
 public:
-    code_layout(const Code& code, std::span<const instruction_writer> writers,
-                std::span<std::byte> bytes, std::span<relocation> relocations)
-        : code_(code), writers_(writers), bytes_(bytes), relocations_(relocations) {}
+    code_layout(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations)
+        : code_(code), bytes_(bytes), relocations_(relocations) {}
 
     encoded run(arena& memory, std::span<std::uint32_t> block_offsets) {
         if (declare_labels(memory) && write_first_pass() && relax() && has_room()) {
@@ -19872,11 +24011,12 @@ private:
     }
 
     void write(std::size_t instruction) {
-        const auto [code, operands] = code_[instruction];
-        const std::size_t number = static_cast<std::size_t>(code) - generic_opcode_count;
-        state_.operands = operands;
-        if (number < writers_.size()) {
-            writers_[number](state_);
+        const auto given = code_[instruction];
+        const std::size_t number = static_cast<std::size_t>(given.code) - generic_opcode_count;
+        // Copied whole, GCC stores the span's halves and loads them as one, which stalls.
+        state_.operands = {given.operands.data(), given.operands.size()};
+        if (number < Writers::count) {
+            Writers::write(number, state_);
         } else {
             state_.fail(encode_error::no_encoding);
         }
@@ -20049,7 +24189,6 @@ private:
     }
 
     const Code& code_;
-    std::span<const instruction_writer> writers_;
     std::span<std::byte> bytes_;
     std::span<relocation> relocations_;
 
@@ -20063,7 +24202,7 @@ private:
     encoded result_;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/detail/encoding_values.hpp
 // Expands the values and fields of an encoding into code.
@@ -20072,7 +24211,7 @@ private:
 #include <cstdint>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool is_part(const term& part, encoding_word which) {
     return part.kind == word::encoding_part && part.first == static_cast<std::int64_t>(which);
@@ -20250,14 +24389,14 @@ constexpr bool patch_unit(std::uint64_t& unit, const relocation_addresses& addre
     return leaves.fits;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/detail/spelled_name.hpp
 // Clang's errors do not show which model a pointer argument refers to, so they carry its name.
 
 #include <cstddef>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <const instruction_model* Named>
 inline constexpr auto spelled_name = [] {
@@ -20266,7 +24405,7 @@ inline constexpr auto spelled_name = [] {
     return name;
 }();
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/detail/encoding_parts.hpp
 // Expands each instruction's encoding into a function. Parts are instantiated per operand list, not
@@ -20277,7 +24416,7 @@ inline constexpr auto spelled_name = [] {
 #include <cstdint>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_piece_arguments = 3;
 using piece_arguments = std::array<std::int64_t, max_piece_arguments>;
@@ -20359,6 +24498,8 @@ public:
             return state_.address_of_label(own_[position_of<Leaf>()].id);
         } else if constexpr (is_part(*Leaf, encoding_word::each_label)) {
             return state_.address_of_label(state_.table_label);
+        } else if constexpr (is_part(*Leaf, encoding_word::each_entry)) {
+            return state_.address_within(state_.site.code_size + state_.table_entry);
         } else if constexpr (is_part(*Leaf, encoding_word::here)) {
             return state_.address_within(0);
         } else if constexpr (is_part(*Leaf, encoding_word::next_instruction)) {
@@ -20467,6 +24608,7 @@ private:
         for (const operand& each : state_.operands.subspan(sizeof...(Operands))) {
             if (each.kind != operand_kind::label) continue;
             state_.table_label = each.id;
+            state_.table_entry = static_cast<std::uint32_t>(state_.size - start);
             write_each<Part, 0>(child_indices<Part>());
         }
         state_.table_size = state_.size - start;
@@ -20569,12 +24711,666 @@ constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
         &write_instruction<Target, opcodes_of<Target>[Number]>...};
 }
 
-/// By opcode, less the generic ones.
 template <class Target>
-inline constexpr auto instruction_writers =
-    list_writers<Target>(std::make_index_sequence<opcodes_of<Target>.size>());
+struct expanded_writers {
+    static constexpr std::size_t count = opcodes_of<Target>.size;
+    /// By opcode, less the generic ones.
+    static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
 
-} // namespace ctisel::detail
+    static void write(std::size_t number, encoding_state& state) { functions[number](state); }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/backend/detail/encoding_code.hpp
+// The byte-code of the compact encoder, and how encodings become it.
+//
+// A node is a kind and a few bytes. It names its children by two-byte offsets, so that equal nodes
+// exist once: most of a family's fields and checks are shared.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// With what follows each. A list is a count and that many children.
+enum class encoding_node : std::uint8_t {
+    // Values.
+    literal,         ///< A width, and that many bytes, signed.
+    register_number, ///< An operand's position, and its class's `numbers`.
+    number,          ///< An operand's position.
+    label,           ///< An operand's position.
+    argument,        ///< Its position.
+    self,
+    here,
+    next_instruction,
+    each_label,
+    each_entry,
+    checked, ///< The value, and a guard on `self`.
+    field,   ///< Its lowest bit, its width with `signed_width`, and the value.
+    slice, ///< The same for a field that takes some bits of a value, and then the lowest of those.
+    piece, ///< An operand's position, a list of arguments, and its choices.
+    // Parts.
+    unit,     ///< A size, and a list of values to combine.
+    relocate, ///< An operand's position, a size, the number of a patch, and the unit.
+    only_if,  ///< The condition, and a part.
+    sequence, ///< A list, as are the next two.
+    first_fit,
+    relaxed,
+    label_table, ///< The position of the first variadic operand, and a part.
+    no_encoding,
+    // Checks. An instruction or a piece is a `body`.
+    body,           ///< A list of a check for each operand, and the part or value.
+    is_register,    ///< The position of a tie or `absent`, and the `numbers` of those allowed.
+    is_of_kind,     ///< An `operand_kind`.
+    is_immediate,   ///< A guard on `self`.
+    first_operation ///< Plus an `operation_id`. Its operands follow.
+};
+static_assert(static_cast<unsigned>(encoding_node::first_operation) + standard_operation_count <=
+              256);
+
+inline constexpr unsigned signed_width = 0x80;
+/// One constant evaluation has to do for this many instructions.
+inline constexpr std::size_t instructions_per_encoding_chunk = 64;
+
+struct encoding_chunk {
+    bounded_list<std::uint8_t, 0xffff> bytes;
+    bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
+    keyed_list<const term*, 255> relocated_units;
+    bool uses_operation[standard_operation_count];
+    bool is_too_large;
+};
+
+class encoding_compiler {
+public:
+    constexpr encoding_compiler(const target_model& target, encoding_chunk& chunk)
+        : target_(target), chunk_(chunk) {}
+
+    constexpr void add(const instruction_model& instruction) {
+        const bool has_encoding = instruction.encoding->kind == word::encoding;
+        chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
+                                        : share(start(encoding_node::no_encoding)));
+        chunk_.is_too_large |=
+            chunk_.bytes.overflowed || chunk_.relocated_units.overflowed || known_.overflowed;
+    }
+
+private:
+    using offset = std::uint16_t;
+    using children = bounded_list<offset, 255>;
+    using enum encoding_node;
+
+    // A node is written after its children, and taken back if it exists already.
+
+    constexpr void put(std::uint64_t byte) {
+        chunk_.bytes.push(static_cast<std::uint8_t>(byte));
+        key_ = (key_ ^ (byte & 0xffU)) * 0x100000001b3U;
+    }
+    constexpr void put_child(offset child) {
+        put(child);
+        put(child >> 8U);
+    }
+    constexpr void put_list(const children& all) {
+        chunk_.is_too_large |= all.overflowed;
+        put(all.size);
+        for (const offset each : all) put_child(each);
+    }
+    constexpr offset start() {
+        key_ = 0xcbf29ce484222325U;
+        return static_cast<offset>(chunk_.bytes.size);
+    }
+    constexpr offset start(encoding_node kind, auto... bytes) {
+        const offset at = start();
+        put(static_cast<std::uint64_t>(kind));
+        (put(static_cast<std::uint64_t>(bytes)), ...);
+        return at;
+    }
+    constexpr offset share(offset at, std::same_as<offset> auto... last_children) {
+        (put_child(last_children), ...);
+        const std::size_t position = known_.add(mix(0, key_), at);
+        const offset first = known_.items[position];
+        if (first != at) chunk_.bytes.size = at;
+        return first;
+    }
+    constexpr offset with_list(offset at, const children& all) {
+        put_list(all);
+        return share(at);
+    }
+
+    constexpr offset constant(std::int64_t value) {
+        unsigned width = 1;
+        while (sign_extend(value, 8 * width) != value) ++width;
+        const offset at = start(literal, width);
+        for (unsigned i = 0; i < width; ++i) put(static_cast<std::uint64_t>(value) >> (8 * i));
+        return share(at);
+    }
+
+    constexpr offset start_operation(operation_id id) {
+        chunk_.uses_operation[static_cast<std::size_t>(id)] = true;
+        return start(static_cast<encoding_node>(static_cast<unsigned>(first_operation) +
+                                                static_cast<unsigned>(id)));
+    }
+    constexpr offset apply(operation_id id, offset left, offset right) {
+        return share(start_operation(id), left, right);
+    }
+
+    /// An expression in `self` that is not zero if the immediate admits it.
+    constexpr offset guard(const operand_model& immediate) {
+        using id = operation_id;
+        const offset subject = share(start(self));
+        const offset always = constant(1);
+        offset all = always;
+        const auto demand = [&](offset test) {
+            all = all == always ? test : apply(id::bit_and, all, test);
+        };
+        if (immediate.lowest != INT64_MIN)
+            demand(apply(id::sle, constant(immediate.lowest), subject));
+        if (immediate.highest != INT64_MAX)
+            demand(apply(id::sle, subject, constant(immediate.highest)));
+        if (const std::int64_t factor = immediate.multiple; factor != 1) {
+            const offset rest = (factor & (factor - 1)) == 0
+                                    ? apply(id::bit_and, subject, constant(factor - 1))
+                                    : apply(id::srem, subject, constant(factor));
+            demand(apply(id::eq, rest, constant(0)));
+        }
+        for (const term* each : immediate.attributes) {
+            if (each->kind == word::where)
+                demand(apply(id::ne, value(*each->children[0]), constant(0)));
+            if (each->kind != word::one_of) continue;
+            offset any = constant(0);
+            for (const term* member : each->children)
+                any = apply(id::bit_or, any, apply(id::eq, subject, constant(member->first)));
+            demand(any);
+        }
+        return all;
+    }
+
+    /// The lowest unit, a count, and for each unit its number plus one, or zero, in two bytes.
+    constexpr offset numbers(const operand_model& of) {
+        const std::uint64_t key = mix(of.holder->name.hash, of.fixed.hash);
+        if (const std::size_t found = known_.find(key); found != not_found)
+            return known_.items[found];
+        offset by_unit[max_register_units]{};
+        unsigned lowest = max_register_units;
+        unsigned end = 0;
+        for (const term* name : of.holder->registers) {
+            const register_model& each = target_.registers.named(name->name);
+            if (!of.fixed.empty() && each.unit != target_.registers.named(of.fixed).unit) continue;
+            by_unit[each.unit] = static_cast<offset>(each.number + 1);
+            if (each.unit < lowest) lowest = each.unit;
+            if (each.unit >= end) end = each.unit + 1U;
+        }
+        const offset at = start();
+        put(lowest);
+        put(end > lowest ? end - lowest : 0);
+        for (unsigned each = lowest; each < end; ++each) put_child(by_unit[each]);
+        const offset shared = share(at);
+        known_.add(key, shared);
+        return shared;
+    }
+
+    constexpr offset check(const operand_model& declared) {
+        const operand_kind kind = kind_of(declared);
+        if (kind == operand_kind::immediate) {
+            const offset test = guard(declared);
+            return share(start(is_immediate), test);
+        }
+        if (kind != operand_kind::virtual_register) return share(start(is_of_kind, kind));
+        const offset allowed = numbers(declared);
+        const std::size_t tie =
+            declared.tied_to.empty() ? absent : owner_->find_operand(declared.tied_to);
+        return share(start(is_register, tie), allowed);
+    }
+
+    constexpr offset checked_body(const instruction_model& owner, const term& contents,
+                                  bool is_value) {
+        const instruction_model* const outer = owner_;
+        owner_ = &owner;
+        children checks{};
+        for (const operand_model* each : owner.operands) checks.push(check(*each));
+        const offset inner = is_value ? value(*contents.children[0]) : part(contents);
+        owner_ = outer;
+        const offset at = start(encoding_node::body);
+        put_list(checks);
+        return share(at, inner);
+    }
+
+    /// Its choices are pairs of a form's number and a body.
+    constexpr offset use_piece(const term& use, bool is_value) {
+        children arguments{};
+        for (std::size_t i = 1; i < use.children.size; ++i) arguments.push(value(*use.children[i]));
+        const text& nonterminal = use.children[0]->operand->holder->name;
+        const std::uint64_t key = mix(mix(nonterminal.hash, use.name.hash), is_value ? 2 : 1);
+        if (known_.find(key) == not_found) {
+            children choices{};
+            for (std::size_t id = 0; id < target_.members.forms.size; ++id) {
+                const instruction_model& form = *target_.members.forms[id];
+                if (form.produces->name != nonterminal) continue;
+                const term& found = *find_piece(form, use.name.hash);
+                choices.push(static_cast<offset>(id));
+                choices.push(found.kind == word::encoding_part ? checked_body(form, found, is_value)
+                                                               : share(start(no_encoding)));
+            }
+            known_.add(key, with_list(start(), choices));
+        }
+        const offset choices = known_.items[known_.find(key) % known_capacity];
+        const offset at = start(piece, owner_->find_operand(use.children[0]->name));
+        put_list(arguments);
+        return share(at, choices);
+    }
+
+    constexpr offset value(const term& it) {
+        if (it.kind == word::lit) return constant(it.first);
+        if (it.kind == word::arg) return share(start(argument, it.first));
+        if (it.kind == word::self) return share(start(self));
+        if (it.kind == word::operation) {
+            offset operands[3]{};
+            for (std::size_t i = 0; i < it.children.size; ++i)
+                operands[i] = value(*it.children.items[i]);
+            const offset at = start_operation(it.operation->id);
+            for (std::size_t i = 0; i < it.children.size; ++i) put_child(operands[i]);
+            return share(at);
+        }
+        if (it.kind == word::encoding_part) return special_value(it);
+        const std::size_t position = owner_->find_operand(it.name);
+        const operand_model& declared = *owner_->operands[position];
+        if (!declared.is_register())
+            return share(start(it.kind == word::label ? label : number, position));
+        const offset table = numbers(declared);
+        return share(start(register_number, position), table);
+    }
+
+    constexpr offset special_value(const term& it) {
+        switch (static_cast<encoding_word>(it.first)) {
+        case encoding_word::here: return share(start(here));
+        case encoding_word::next_instruction: return share(start(next_instruction));
+        case encoding_word::each_label: return share(start(each_label));
+        case encoding_word::each_entry: return share(start(each_entry));
+        case encoding_word::piece_of: return use_piece(it, true);
+        default: break;
+        }
+        const offset subject = value(*it.children[0]);
+        const offset test = guard(*it.children[1]->operand);
+        return share(start(checked), subject, test);
+    }
+
+    /// A hash of what a term says, which tells whether two units can share a patch.
+    static constexpr std::uint64_t fingerprint(const term& it) {
+        std::uint64_t key = mix(mix(mix(it.name.hash, static_cast<std::uint64_t>(it.kind)),
+                                    static_cast<std::uint64_t>(it.first)),
+                                static_cast<std::uint64_t>(it.second));
+        if (it.kind == word::operation)
+            key = mix(key, static_cast<std::uint64_t>(it.operation->id));
+        for (const term* child : it.children) key = mix(key, fingerprint(*child));
+        return key;
+    }
+
+    static constexpr bool is_operation_with_literal(const term& it, operation_id id) {
+        return it.kind == word::operation && it.operation->id == id &&
+               it.children[1]->kind == word::lit;
+    }
+
+    constexpr offset placed(const term& contents, field_place place) {
+        if (!place.is_signed && is_operation_with_literal(contents, operation_id::bit_and) &&
+            contents.children[1]->first == static_cast<std::int64_t>(place.mask() >> place.low) &&
+            is_operation_with_literal(*contents.children[0], operation_id::lshr)) {
+            const term& shifted = *contents.children[0];
+            const offset whole = value(*shifted.children[0]);
+            const offset at = start(slice, place.low, place.width);
+            put_child(whole);
+            put(static_cast<std::uint64_t>(shifted.children[1]->first) % 64);
+            return share(at);
+        }
+        const offset inner = value(contents);
+        return share(start(field, place.low, place.width | (place.is_signed ? signed_width : 0)),
+                     inner);
+    }
+
+    constexpr offset whole_unit(const term& it) {
+        const std::int64_t size = it.second / 8;
+        children fields{};
+        std::uint64_t fixed_bits = 0;
+        std::uint64_t patch_key = 0;
+        for_each_attribute(it, [&](const term& each) {
+            const field_place place = place_of(each);
+            const term& contents = *each.children[0];
+            if (contents.kind == word::lit && place.fits(contents.first)) {
+                fixed_bits |=
+                    (static_cast<std::uint64_t>(contents.first) << place.low) & place.mask();
+            } else if (has_symbol() && mentions(each, word::symbol)) {
+                patch_key = mix(patch_key, fingerprint(each));
+            } else {
+                fields.push(placed(contents, place));
+            }
+        });
+        if (fixed_bits != 0) fields.push(constant(static_cast<std::int64_t>(fixed_bits)));
+        const offset bits = with_list(start(unit, size), fields);
+        if (patch_key == 0) return bits;
+        const std::size_t patch = chunk_.relocated_units.add(patch_key, &it);
+        return share(start(relocate, owner_->find_operand(first_symbol(it).name), size, patch),
+                     bits);
+    }
+
+    constexpr bool has_symbol() const {
+        for (const operand_model* each : owner_->operands)
+            if (each->kind == word::symbol) return true;
+        return false;
+    }
+
+    constexpr offset parts(encoding_node kind, const term& parent, std::size_t first = 0) {
+        children all{};
+        for (std::size_t i = first; i < parent.children.size; ++i)
+            all.push(part(*parent.children.items[i]));
+        return kind == sequence && all.size == 1 ? all[0] : with_list(start(kind), all);
+    }
+
+    constexpr offset part(const term& it) {
+        if (it.kind != word::encoding_part) return parts(sequence, it);
+        switch (static_cast<encoding_word>(it.first)) {
+        case encoding_word::unit: return whole_unit(it);
+        case encoding_word::first_fit: return parts(first_fit, it);
+        case encoding_word::relaxed: return parts(relaxed, it);
+        case encoding_word::piece_of: return use_piece(it, false);
+        case encoding_word::only_if: {
+            const offset condition = value(*it.children[0]);
+            const offset rest = parts(sequence, it, 1);
+            return share(start(only_if), condition, rest);
+        }
+        case encoding_word::label_table: {
+            const offset entry = parts(sequence, it);
+            return share(start(label_table, owner_->operands.size), entry);
+        }
+        default: return parts(sequence, it);
+        }
+    }
+
+    static constexpr std::size_t known_capacity = 4096;
+
+    const target_model& target_;
+    encoding_chunk& chunk_;
+    const instruction_model* owner_ = &no_instruction;
+    std::uint64_t key_ = 0;
+    keyed_list<offset, known_capacity> known_{};
+};
+
+template <class Target, std::size_t Chunk>
+inline constexpr encoding_chunk encoding_chunk_of = [] {
+    encoding_chunk chunk{};
+    encoding_compiler compiler(model_of<Target>, chunk);
+    for (std::size_t number = Chunk * instructions_per_encoding_chunk;
+         number < opcodes_of<Target>.size && chunk.bodies.size < instructions_per_encoding_chunk;
+         ++number)
+        compiler.add(*opcodes_of<Target>[number]);
+    return chunk;
+}();
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/backend/detail/encoding_interpreter.hpp
+// Runs the compact encoder's byte-code. It recurses only as deeply as an encoding nests.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+struct encoding_program {
+    const std::uint8_t* bytes;
+    const std::uint16_t* bodies;
+    const decltype(relocation::patch)* patches;
+};
+
+/// `Operations::apply(id, operands)` has code for those operations that the target uses.
+template <class Operations>
+class encoding_interpreter {
+public:
+    encoding_interpreter(encoding_state& state, const encoding_program& program)
+        : state_(state), program_(program) {}
+
+    /// Runs an instruction's or a piece's body on the operands from position `first` on.
+    std::int64_t run_body(std::size_t node, std::size_t first) {
+        const std::uint8_t* at = program_.bytes + node;
+        if (kind_at(at) == encoding_node::no_encoding) return fail(encode_error::no_encoding);
+        const std::size_t count = at[1];
+        if (first > state_.operands.size() || state_.operands.size() - first < count)
+            return fail(encode_error::malformed_operands);
+        own_ = state_.operands.data() + first;
+        at += 2;
+        for (std::size_t i = 0; i < count; ++i, at += 2) {
+            if (!passes(child(at), own_[i])) return fail(encode_error::malformed_operands);
+        }
+        return run(at);
+    }
+
+private:
+    static encoding_node kind_at(const std::uint8_t* node) {
+        return static_cast<encoding_node>(*node);
+    }
+    static std::size_t two_bytes(const std::uint8_t* at) {
+        return at[0] | std::size_t{at[1]} << 8U;
+    }
+    const std::uint8_t* child(const std::uint8_t* link) const {
+        return program_.bytes + two_bytes(link);
+    }
+
+    std::int64_t fail(encode_error error) {
+        state_.fail(error);
+        return 0;
+    }
+
+    /// Plus one; zero if the table lacks the unit.
+    std::size_t number_of(std::uint32_t unit, const std::uint8_t* link) const {
+        const std::uint8_t* table = child(link);
+        const std::uint32_t index = unit - table[0];
+        return index < table[1] ? two_bytes(table + 2 + 2 * std::size_t{index}) : 0;
+    }
+
+    std::int64_t guarded(std::int64_t value, const std::uint8_t* guard) {
+        self_ = value;
+        state_.require(run(guard) != 0);
+        return value;
+    }
+
+    bool passes(const std::uint8_t* check, const operand& given) {
+        if (kind_at(check) == encoding_node::is_register)
+            return given.kind == operand_kind::physical_register &&
+                   number_of(given.id, check + 2) != 0 &&
+                   (check[1] == absent || own_[check[1]].id == given.id);
+        if (kind_at(check) == encoding_node::is_of_kind)
+            return given.kind == static_cast<operand_kind>(check[1]);
+        guarded(given.value, check + 1);
+        return given.kind == operand_kind::immediate;
+    }
+
+    /// Returns a value, or writes a part.
+    std::int64_t run(const std::uint8_t* link) {
+        using enum encoding_node;
+        const std::uint8_t* const node = child(link);
+        switch (kind_at(node)) {
+        case literal: return read_literal(node + 2, node[1]);
+        case register_number:
+            return static_cast<std::uint32_t>(number_of(own_[node[1]].id, node + 2) - 1);
+        case number: return own_[node[1]].value;
+        case label: return state_.address_of_label(own_[node[1]].id);
+        case argument: return arguments_[node[1]];
+        case self: return self_;
+        case here: return state_.address_within(0);
+        case next_instruction: return state_.address_within(state_.site.code_size);
+        case each_label: return state_.address_of_label(state_.table_label);
+        case each_entry: return state_.address_within(state_.site.code_size + state_.table_entry);
+        case checked: return guarded(run(node + 1), node + 3);
+        case field:
+        case slice: return run_field(node);
+        case piece: return run_piece(node);
+        default: break;
+        }
+        if (kind_at(node) < first_operation) {
+            write(node);
+            return 0;
+        }
+        const auto id = static_cast<operation_id>(*node - static_cast<unsigned>(first_operation));
+        std::int64_t operands[3]{};
+        for (std::size_t i = 0; i < Operations::arity(id); ++i) operands[i] = run(node + 1 + 2 * i);
+        return Operations::apply(id, operands);
+    }
+
+    static std::int64_t read_literal(const std::uint8_t* bytes, std::size_t width) {
+        std::int64_t value = static_cast<std::int8_t>(bytes[--width]); // NOLINT(*-char-misuse)
+        while (width != 0) value = value * 256 + bytes[--width];
+        return value;
+    }
+
+    std::int64_t run_field(const std::uint8_t* node) {
+        const field_place place{node[1], node[2] & ~signed_width, node[2] >= signed_width};
+        auto bits = static_cast<std::uint64_t>(run(node + 3));
+        if (kind_at(node) == encoding_node::slice) {
+            bits >>= node[5];
+        } else {
+            state_.require(place.fits(static_cast<std::int64_t>(bits)));
+        }
+        return static_cast<std::int64_t>((bits << place.low) & place.mask());
+    }
+
+    std::int64_t run_piece(const std::uint8_t* node) {
+        const operand& form = own_[node[1]];
+        encoding_interpreter inner(state_, program_);
+        const std::uint8_t* at = node + 3;
+        for (std::size_t i = 0; i < node[2]; ++i, at += 2) inner.arguments_[i] = run(at);
+        const std::uint8_t* const choices = child(at);
+        for (at = choices + 1; at < choices + 2 * std::size_t{*choices}; at += 4) {
+            if (two_bytes(at) == form.id)
+                return inner.run_body(two_bytes(at + 2), static_cast<std::size_t>(form.value));
+        }
+        return fail(encode_error::malformed_operands);
+    }
+
+    void write(const std::uint8_t* node) {
+        using enum encoding_node;
+        switch (kind_at(node)) {
+        case unit: {
+            std::int64_t bits = 0;
+            for (std::size_t i = 0; i < node[2]; ++i) bits |= run(node + 3 + 2 * i);
+            return state_.put(static_cast<std::uint64_t>(bits), node[1]);
+        }
+        case relocate:
+            state_.add_relocation(own_[node[1]], node[2], program_.patches[node[3]]);
+            run(node + 4);
+            return;
+        case only_if:
+            if (run(node + 1) != 0) run(node + 3);
+            return;
+        case first_fit: return write_first_fit(node);
+        case relaxed:
+            state_.uses_addresses = true;
+            state_.site.last_alternative = static_cast<std::uint8_t>(node[1] - 1);
+            if (state_.site.alternative < node[1])
+                run(node + 2 + 2 * std::size_t{state_.site.alternative});
+            return;
+        case label_table: return write_label_table(node);
+        default:
+            for (std::size_t i = 0; i < node[1]; ++i) run(node + 2 + 2 * i);
+        }
+    }
+
+    void write_first_fit(const std::uint8_t* node) {
+        const encoding_state::mark start = state_.position();
+        const bool fitted_before = state_.fits;
+        for (std::size_t i = 0; i < node[1] && (i == 0 || !state_.fits); ++i) {
+            state_.go_back(start);
+            run(node + 2 + 2 * i);
+        }
+        state_.require(fitted_before);
+    }
+
+    void write_label_table(const std::uint8_t* node) {
+        const std::size_t start = state_.size;
+        for (const operand& each : state_.operands.subspan(node[1])) {
+            if (each.kind != operand_kind::label) continue;
+            state_.table_label = each.id;
+            state_.table_entry = static_cast<std::uint32_t>(state_.size - start);
+            run(node + 2);
+        }
+        state_.table_size = state_.size - start;
+    }
+
+    encoding_state& state_;
+    const encoding_program& program_;
+    const operand* own_ = nullptr;
+    std::int64_t self_ = 0;
+    piece_arguments arguments_{};
+};
+
+/// What reaches the program of one chunk.
+template <class Target, std::size_t Chunk>
+struct frozen_encoding_chunk {
+    static constexpr const encoding_chunk& built = encoding_chunk_of<Target, Chunk>;
+    static_assert(!built.is_too_large, "ctisel[limit-exceeded]: these encodings are too large for "
+                                       "encoder::compact; use encoder::fast");
+    static constexpr auto bytes = trim<built.bytes.size>(built.bytes.items);
+    static constexpr auto bodies = trim<built.bodies.size>(built.bodies.items);
+    static constexpr auto patches = []<std::size_t... Unit>(std::index_sequence<Unit...>) {
+        return std::array<decltype(relocation::patch), sizeof...(Unit)>{
+            &patch_unit<built.relocated_units[Unit]>...};
+    }(std::make_index_sequence<built.relocated_units.size>());
+    static constexpr encoding_program program{bytes.data(), bodies.data(), patches.data()};
+};
+
+template <class Target, class Chunks = std::make_index_sequence<
+                            opcodes_of<Target>.size / instructions_per_encoding_chunk + 1>>
+struct interpreted_writers;
+template <class Target, std::size_t... Chunk>
+struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
+    static constexpr std::size_t count = opcodes_of<Target>.size;
+
+    static void write(std::size_t number, encoding_state& state) {
+        static constexpr encoding_program programs[] = {
+            frozen_encoding_chunk<Target, Chunk>::program...};
+        const encoding_program& program = programs[number / instructions_per_encoding_chunk];
+        encoding_interpreter<interpreted_writers>(state, program)
+            .run_body(program.bodies[number % instructions_per_encoding_chunk], 0);
+    }
+
+    static std::size_t arity(operation_id id) {
+        return [id]<std::size_t... Used>(std::index_sequence<Used...>) {
+            return (is<Used, 1>(id) || ...) ? 1U : ((is<Used, 3>(id) || ...) ? 3U : 2U);
+        }(std::make_index_sequence<used.size>());
+    }
+    static std::int64_t apply(operation_id id, const std::int64_t* operands) {
+        return apply_used(id, operands, std::make_index_sequence<used.size>());
+    }
+
+private:
+    static constexpr auto used = [] {
+        bounded_list<operation_id, standard_operation_count> all{};
+        for (std::size_t id = 0; id < standard_operation_count; ++id) {
+            if ((encoding_chunk_of<Target, Chunk>.uses_operation[id] || ...))
+                all.push(static_cast<operation_id>(id));
+        }
+        return all;
+    }();
+
+    template <std::size_t Used, unsigned Arity>
+    static bool is(operation_id id) {
+        constexpr operation_id operation = used[Used];
+        constexpr bool has_arity = immediate_arity(operation) == Arity;
+        return has_arity && id == operation;
+    }
+
+    template <std::size_t... Used>
+    [[gnu::flatten]] static std::int64_t apply_used([[maybe_unused]] operation_id id,
+                                                    [[maybe_unused]] const std::int64_t* operands,
+                                                    std::index_sequence<Used...> /*operations*/) {
+        std::int64_t result = 0;
+        static_cast<void>((
+            (id == std::integral_constant<operation_id, used[Used]>() &&
+             (result = apply_operation<used[Used]>(operands[0], operands[1], operands[2]), true)) ||
+            ...));
+        return result;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/encode.hpp
 // The binary encoder: from allocated instructions to bytes.
@@ -20582,8 +25378,17 @@ inline constexpr auto instruction_writers =
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
+
+/// The two forms of an encoder. They give the same bytes.
+namespace encoder {
+/// Templates expand each encoding into code. The default.
+struct fast {};
+/// An interpreter reads the encodings as byte-code: several times smaller, and slower.
+struct compact {};
+} // namespace encoder
 
 /// Encodes `code`, a list like `instruction_list`, at the start of `bytes`. Labels are resolved,
 /// with each branch as short as it can be. References to symbols go to `relocations`, for
@@ -20592,19 +25397,22 @@ namespace ctisel {
 ///
 /// The arena needs 4 bytes for each label number up to the highest, 8 for each block and 28 for
 /// each instruction that uses a label. After an error the buffers hold nothing of use.
-template <class Target, class Code>
+template <class Target, class Form = encoder::fast, class Code>
+    requires std::is_same_v<Form, encoder::fast> || std::is_same_v<Form, encoder::compact>
 encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
                arena memory, std::span<std::uint32_t> block_offsets = {}) {
     if constexpr (detail::verdict<Target, detail::stage::encoding_shapes>::accepts()) {
-        return detail::code_layout<Code>(code, detail::instruction_writers<Target>, bytes,
-                                         relocations)
+        using writers = std::conditional_t<std::is_same_v<Form, encoder::compact>,
+                                           detail::interpreted_writers<Target>,
+                                           detail::expanded_writers<Target>>;
+        return detail::code_layout<writers, Code>(code, bytes, relocations)
             .run(memory, block_offsets);
     } else {
         return {};
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/detail/footprint.hpp
 // What one instruction reads, writes and does, with its forms counted in.
@@ -20613,7 +25421,7 @@ encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocatio
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The position among an instruction's reads of something that no `sched::read` can stand for.
 inline constexpr std::size_t implicit_use = 0xff;
@@ -20706,7 +25514,7 @@ void for_each_timed_input(const machine_tables& machine, opcode code,
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/processor_model.hpp
 // A processor's scheduling model as plain tables, and the questions that they answer.
@@ -20716,7 +25524,7 @@ void for_each_timed_input(const machine_tables& machine, opcode code,
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 inline constexpr std::uint16_t no_resource = UINT16_MAX;
 /// In a `write_timing`: no read advance asks for it. In an `operand_advance`: from any write.
@@ -20742,6 +25550,7 @@ struct resource_use {
 struct write_timing {
     std::uint16_t latency;
     std::uint16_t writer; ///< A position in `processor_model::writers`, or `any_writer`.
+    bool retires_in_order = false;
 };
 
 struct operand_advance {
@@ -20903,6 +25712,7 @@ struct processor_model {
     constexpr std::size_t class_count() const { return tables.classes.size(); }
 
     constexpr instruction_timing timing_of_class(std::size_t number) const {
+        if (number >= class_count()) return {};
         const detail::timing_class& found = tables.classes[number];
         return {found.status, found.micro_ops,
                 tables.writes.subspan(found.first_write, found.write_count),
@@ -20944,7 +25754,7 @@ struct processor_model {
     }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/detail/reservations.hpp
 // How many units of each resource are taken in each of the coming cycles.
@@ -20953,7 +25763,7 @@ struct processor_model {
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A ring of rows, one for each cycle. What lies `horizon` cycles before a reservation is
 /// forgotten.
@@ -21019,7 +25829,7 @@ struct issue_slots {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/scheduling.hpp
 // What the scheduler and the cycle estimate are told, and what they report.
@@ -21029,7 +25839,7 @@ struct issue_slots {
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 enum class schedule_error : std::uint8_t {
     none,
@@ -21104,7 +25914,7 @@ constexpr bool describes(const processor_model& processor, const machine_tables&
 }
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/estimate.hpp
 // How many cycles a block takes on a processor, with every load a hit and no branch taken.
@@ -21115,7 +25925,7 @@ constexpr bool describes(const processor_model& processor, const machine_tables&
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// Instructions enter in order, as the issue width and the buffer allow. Each then starts in the
@@ -21141,6 +25951,9 @@ public:
 
         at.started = at.dispatched;
         wait_for_inputs(at.started, instruction, timing, state);
+        const bool keeps_order = timing.write(0).retires_in_order;
+        if (keeps_order && finished_in_order_ > timing.latency())
+            raise(at.started, finished_in_order_ - timing.latency());
         while (!resources_.fits(timing, at.started)) ++at.started;
         resources_.reserve(timing, at.started);
         slots_.take(freed_.empty() ? at.started : at.dispatched, timing.micro_ops);
@@ -21148,6 +25961,7 @@ public:
 
         at.finished = at.started + timing.latency();
         raise(retired_, at.finished);
+        if (keeps_order) finished_in_order_ = at.finished;
         for (std::size_t i = 0; i < entries_for(timing); ++i)
             freed_[entered_++ % freed_.size()] = retired_;
         if (!freed_.empty()) entered_ %= freed_.size();
@@ -21224,6 +26038,7 @@ private:
     std::span<value> registers_;
     std::size_t entered_ = 0;
     std::uint64_t retired_ = 0;
+    std::uint64_t finished_in_order_ = 0;
     std::uint64_t latest_start_ = 0;
 };
 
@@ -21293,7 +26108,7 @@ void print_timeline(std::span<const instruction_cycles> trace, Write&& write, Na
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/detail/assembly_tables.hpp
 // Assembly templates and register names in the compact form that the printer reads.
@@ -21305,7 +26120,7 @@ void print_timeline(std::span<const instruction_cycles> trace, Write&& write, Na
 #include <string_view>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What the `$` sequences of a template become.
 enum assembly_mark : char {
@@ -21491,7 +26306,7 @@ constexpr void report_assembly() {
                   "$operand, ${operand:Class} or $$");
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/detail/assembly_printer.hpp
 // Fills in assembly templates.
@@ -21501,7 +26316,7 @@ constexpr void report_assembly() {
 #include <span>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::string_view generic_opcode_names[generic_opcode_count] = {
     "phi", "copy", "implicit_def", "argument"};
@@ -21694,7 +26509,7 @@ private:
     bool is_sound_ = true;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/printer.hpp
 // The assembly printer, for code before and after register allocation.
@@ -21704,7 +26519,7 @@ private:
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Symbols print as `sym0` and labels as `.L0`. To change either, pass an object with
 /// `symbol(id)` or `label(id)`, which returns something that converts to a `std::string_view`.
@@ -21762,7 +26577,7 @@ constexpr assembly_text<Capacity> assembly_of(const Code& code, const Names& nam
     return text;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend/detail/dependences.hpp
 // What must come before what, within a run of instructions that may be reordered.
@@ -21772,7 +26587,7 @@ constexpr assembly_text<Capacity> assembly_of(const Code& code, const Names& nam
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A region is at most this long, so that a set of its instructions is one word, and so that the
 /// time for a block grows linearly with its length.
@@ -21959,7 +26774,7 @@ private:
     std::uint32_t touched_flags_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/detail/register_pressure.hpp
 // Counts the registers in use as a block's instructions are taken one by one.
@@ -21968,7 +26783,7 @@ private:
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A value counts from its definition, or from the start of a block that reads it, until its last
 /// use in the function's layout. Classes that share registers draw on one pool.
@@ -22080,7 +26895,7 @@ private:
     std::uint32_t block_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/detail/list_scheduler.hpp
 // Orders one region from the top down, cycle by cycle.
@@ -22089,7 +26904,7 @@ private:
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class list_scheduler {
 public:
@@ -22214,7 +27029,7 @@ private:
     std::uint8_t order_[region_size]{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/backend/schedule.hpp
 // Reorders selected code for a processor, before its registers are allocated.
@@ -22223,7 +27038,7 @@ private:
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 template <class Code, class Sink>
@@ -22343,284 +27158,435 @@ scheduled schedule(const machine_tables& machine, const processor_model& process
     return memory.exhausted() ? scheduled{schedule_error::out_of_memory} : scheduler.run();
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/backend.hpp
 // The optional back end: what turns selected instructions into machine code.
 
-// ---- ctisel/dsl/sched.hpp
-// Scheduling models. Include <ctisel/sched.hpp>, which also checks and resolves them.
+// ---- ctisel/inspect/detail/ir_nodes.hpp
+// Walks a user's IR, and records how it is covered.
 
-#include <cstdint>
+#include <cstddef>
+#include <map>
+#include <span>
+#include <vector>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail::inspection {
 
-/// The sub-kinds of `word::extension` that scheduling uses.
-enum class sched_word : std::uint8_t {
-    none,
+template <class Ir>
+typename Ir::node operand_node(const Ir& ir, typename Ir::node user, std::size_t position) {
+    if constexpr (multi_result_ir<Ir>) {
+        return ir.definition(ir.operand(user, position));
+    } else {
+        return ir.operand(user, position);
+    }
+}
 
-    // Named declarations.
-    processor,
-    model,
-    resource,
-    resource_group,
-    resource_kind,
-    write,
-    read,
-    sequence,
-    write_variant,
-    read_variant,
-    predicate,
-    itinerary,
+/// The node at each index. The selector must have accepted the IR's form.
+template <class Ir>
+std::map<std::size_t, typename Ir::node> nodes_of(const Ir& ir) {
+    std::vector<typename Ir::node> waiting;
+    if constexpr (ordered_ir<Ir>) {
+        for (std::size_t i = 0; i < ir.node_count(); ++i) waiting.push_back(ir.node_at(i));
+    } else {
+        for (const typename Ir::node root : ir.roots()) waiting.push_back(root);
+    }
+    std::map<std::size_t, typename Ir::node> nodes;
+    while (!waiting.empty()) {
+        const typename Ir::node next = waiting.back();
+        waiting.pop_back();
+        if (!nodes.emplace(ir.index(next), next).second) continue;
+        for (std::size_t i = 0; i < ir.operand_count(next); ++i)
+            waiting.push_back(operand_node(ir, next, i));
+        if constexpr (multi_result_ir<Ir>)
+            for (std::size_t i = 1; i < ir.result_count(next); ++i)
+                nodes.emplace(ir.index(next) + i, next);
+    }
+    return nodes;
+}
 
-    // Members of a model.
-    write_res,
-    read_advance,
-    alias,
-    instruction_timing,
-    itinerary_timing,
-    issue_width,
-    buffer,
-    complete,
-    unsupported_features,
+/// A sink that keeps the rules, and drops the instructions.
+struct rule_recorder {
+    std::vector<applied_rule> applied;
 
-    // Attributes of the above.
-    units,
-    super,
-    of_kind,
-    uses,
-    release_at,
-    acquire_at,
-    latency,
-    micro_ops,
-    unsupported,
-    advance,
-    valid_writes,
-    optional,
-    repeat,
-    variadic,
-    when,
-    otherwise,
-    same_register,
-    immediate_in,
-    has_form,
-    test,
-    number,
-
-    // What instructions are given.
-    timing,
-    on,
-    no_timing,
-    matching,
-    copy,
+    void emit(opcode /*code*/, std::span<const operand> /*operands*/) {}
+    void extend(const operand& /*extra*/) {}
+    void rule_applied(const applied_rule& rule) { applied.push_back(rule); }
 };
 
-/// The sub-kind is kept negated, which sets these words apart from the other extensions.
-template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
-using sched_syntax =
-    syntax<word::extension, Text, -static_cast<std::int64_t>(Kind), Number, Children...>;
+} // namespace ctisel::inline v1::detail::inspection
 
-template <sched_word Kind, class... Children>
-using sched_list = sched_syntax<Kind, "", 0, Children...>;
+// ---- ctisel/inspect/detail/spelling.hpp
+// Spells patterns and results for people to read.
 
-template <sched_word Kind, std::int64_t Number>
-using sched_number = sched_syntax<Kind, "", Number>;
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
 
-template <sched_word Kind, class... Attributes>
-using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
+namespace ctisel::inline v1::detail::inspection {
 
-template <class Function>
-struct sched_hook;
+inline std::string spell(const text& name) { return std::string(name.view()); }
 
-} // namespace ctisel::detail
+inline void append(std::string& whole, std::string_view separator, std::string_view part) {
+    if (!whole.empty() && !part.empty()) whole += separator;
+    whole += part;
+}
 
-/// Each comment starts with the TableGen construct that the word stands for. Attributes come in
-/// any order and may be gathered in `group`s. A declaration may take `name<...>` and `waive<...>`.
-/// Where TableGen sets `SchedModel = M` on a record, `M` lists the declaration among its members.
-namespace ctisel::dsl::sched {
+inline std::string spell_place(const location& where) {
+    if (where.line == 0) return "";
+    const std::string_view path = where.file;
+    return std::string(path.substr(path.find_last_of("/\\") + 1)) + ':' +
+           std::to_string(where.line);
+}
 
-using detail::sched_word;
+inline std::string spell_expression(const term& expression) {
+    if (expression.kind == word::lit) return std::to_string(expression.first);
+    if (expression.kind == word::self) return "self";
+    if (expression.kind != word::operation) return spell(expression.name);
+    std::string operands;
+    for (const term* child : expression.children) append(operands, ", ", spell_expression(*child));
+    return spell(expression.name) + '(' + operands + ')';
+}
 
-/// `SchedMachineModel`. Its members are `issue_width`, `buffer`, `complete` and
-/// `unsupported_features`; resources and their groups; `write_res`, `read_advance`, `alias`,
-/// `instruction_timing` and `itinerary_timing`; and the writes, reads and variants that it owns.
-/// A target that lists a model with members must list a processor that uses it.
-template <class... Members>
-using model = detail::sched_declaration<sched_word::model, Members...>;
+inline std::string spell_guards(const operand_model& immediate) {
+    std::string guards;
+    if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
+        guards = std::to_string(immediate.lowest) + ".." + std::to_string(immediate.highest);
+    if (immediate.multiple != 1)
+        append(guards, ", ", "multiple of " + std::to_string(immediate.multiple));
+    for (const term* guard : immediate.attributes) {
+        if (guard->kind != word::one_of && guard->kind != word::where) continue;
+        std::string values;
+        for (const term* child : guard->children) append(values, "|", spell_expression(*child));
+        append(guards, ", ", values);
+    }
+    return guards;
+}
 
-/// `ProcessorModel`, listed in a target. It takes one `model`, or else a model's members.
-template <class... ModelOrMembers>
-using processor = detail::sched_declaration<sched_word::processor, ModelOrMembers...>;
+/// `a:GPR`, `k:imm[0..31]` or `to:label`.
+inline std::string spell_operand(const operand_model& operand) {
+    const std::string name = spell(operand.name) + ':';
+    switch (operand.kind) {
+    case word::symbol: return name + "symbol";
+    case word::slot: return name + "slot";
+    case word::label: return name + "label";
+    case word::imm: {
+        const std::string guards = spell_guards(operand);
+        return name + (guards.empty() ? "imm" : "imm[" + guards + ']');
+    }
+    default: return name + spell(operand.holder->name);
+    }
+}
 
-/// `IssueWidth`: micro-ops in a cycle. Default: 1.
-template <std::uint16_t MicroOps>
-using issue_width = detail::sched_number<sched_word::issue_width, MicroOps>;
+inline std::string spell_typed(const operation_model& operation, const type_model& type) {
+    return spell(operation.name) + (type.id > type_id::label ? '.' + spell(type.name) : "");
+}
 
-/// A model's `MicroOpBufferSize` (default 0: in order), or a resource's `BufferSize` (default -1).
-template <std::int16_t Entries>
-using buffer = detail::sched_number<sched_word::buffer, Entries>;
+/// The pattern node that stands for an IR node's operand, with some operations commuted.
+constexpr std::size_t operand_in_pattern(const rule_model& rule, std::uint32_t swapped,
+                                         std::size_t parent, std::size_t position) {
+    if (((swapped >> parent) & 1U) != 0 && position < 2) position = 1 - position;
+    std::size_t child = parent + 1;
+    for (; position != 0; --position) child += rule.nodes[child].extent;
+    return child;
+}
 
-/// `CompleteModel = 1`: every instruction, and `copy`, must be described. Off by default.
-using complete = detail::sched_list<sched_word::complete>;
+inline std::string spell_source(const rule_model& rule, std::uint32_t swapped = 0,
+                                std::size_t index = 0) {
+    const pattern_node& node = rule.nodes[index];
+    if (node.source->kind == word::lit) return std::to_string(node.source->first);
+    if (node.source->kind != word::operation) return spell_operand(*node.source->operand);
+    std::string operands;
+    for (std::size_t i = 0; i < node.source->operation->operand_count; ++i)
+        append(operands, ", ",
+               spell_source(rule, swapped, operand_in_pattern(rule, swapped, index, i)));
+    return spell_typed(*node.source->operation, *node.type) + '(' + operands + ')';
+}
 
-/// `UnsupportedFeatures`: a complete model may skip instructions that `needs` one of these.
-template <class... Features>
-using unsupported_features = detail::sched_list<sched_word::unsupported_features, Features...>;
+/// The outputs of a rule's steps are `%0`, `%1`, ...; a step's second output is `%0.1`.
+inline std::string spell_argument(const rule_model& rule, const argument& given) {
+    switch (given.kind) {
+    case argument_kind::capture: {
+        const std::string name = spell(rule.captures[given.index].operand->name);
+        if (given.part == whole_value) return name;
+        return (given.part == low_half ? "low(" : "high(") + name + ')';
+    }
+    case argument_kind::output:
+        return '%' + std::to_string(given.index) +
+               (given.part == 0 ? "" : '.' + std::to_string(given.part));
+    case argument_kind::reg:
+    case argument_kind::expression: return spell_expression(*given.source);
+    default: return "hook";
+    }
+}
 
-/// `ProcResource`, or with `of_kind`, `ProcResourceUnits`. Takes `units`, `buffer` and `super`.
-template <class... Attributes>
-using resource = detail::sched_declaration<sched_word::resource, Attributes...>;
+inline std::string spell_step(const rule_model& rule, const step& emitted) {
+    std::string arguments;
+    for (const argument& each : rule.arguments_of(emitted))
+        append(arguments, ", ", spell_argument(rule, each));
+    return spell(emitted.instruction->name) + '(' + arguments + ')';
+}
 
-/// `ProcResGroup`. Takes its resources, and `buffer`.
-template <class... ResourcesAndAttributes>
-using resource_group =
-    detail::sched_declaration<sched_word::resource_group, ResourcesAndAttributes...>;
+inline std::string spell_features(const target_catalog& catalog, std::uint64_t features) {
+    std::string names;
+    for (std::size_t i = 0; i < catalog.features.size; ++i)
+        if (((features >> i) & 1U) != 0) append(names, ", ", catalog.features[i]->name.view());
+    return names;
+}
 
-/// `ProcResourceKind`: stands for whichever resource of a model is `of_kind` this.
-template <class... Attributes>
-using resource_kind = detail::sched_declaration<sched_word::resource_kind, Attributes...>;
+inline std::string spell_condition(const target_catalog& catalog, feature_condition condition) {
+    std::string words;
+    if (condition.needs != 0) words = "needs " + spell_features(catalog, condition.needs);
+    if (condition.lacks != 0)
+        append(words, "; ", "not with " + spell_features(catalog, condition.lacks));
+    return words;
+}
 
-/// `NumUnits`. Default: 1.
-template <std::uint8_t Count>
-using units = detail::sched_number<sched_word::units, Count>;
-/// `Super`: using the resource also uses this one.
-template <class Resource>
-using super = detail::sched_list<sched_word::super, Resource>;
-/// `Kind`.
-template <class Kind>
-using of_kind = detail::sched_list<sched_word::of_kind, Kind>;
+/// An IR node, as in `add.i32` or `constant.i32 8`.
+template <class Ir>
+std::string spell_node(const target_catalog& catalog, const Ir& ir, typename Ir::node node) {
+    const operation_id id = ir.operation(node);
+    const std::size_t operation = catalog.number_of(id);
+    std::string spelled =
+        operation == not_found ? "unknown" : spell(catalog.operations[operation]->name);
+    const std::size_t type = catalog.types.find(static_cast<std::uint64_t>(ir.type(node)));
+    if (ir.type(node) > type_id::label)
+        spelled += '.' + (type == not_found ? "unknown" : spell(catalog.types[type]->name));
+    if (id >= operation_id::constant && id <= operation_id::machine_register)
+        spelled += ' ' + std::to_string(ir.constant(node));
+    return spelled;
+}
 
-/// `SchedWrite`. With any attribute of a `write_res` (`uses<>` will do) it is a `SchedWriteRes`,
-/// which some model must list.
-template <class... Attributes>
-using write = detail::sched_declaration<sched_word::write, Attributes...>;
+/// A string in the syntax that JSON and Graphviz share.
+inline std::string in_quotes(std::string_view plain) {
+    std::string result = "\"";
+    for (const char letter : plain) {
+        if (letter == '"' || letter == '\\') result += '\\';
+        if (letter == '\n') {
+            result += "\\n";
+        } else {
+            result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+        }
+    }
+    return result + '"';
+}
 
-/// `WriteRes`. Takes the write, and the six attributes below.
-template <class... WriteAndAttributes>
-using write_res = detail::sched_list<sched_word::write_res, WriteAndAttributes...>;
+} // namespace ctisel::inline v1::detail::inspection
 
-/// `ProcResources`: resources, groups and kinds.
-template <class... Resources>
-using uses = detail::sched_list<sched_word::uses, Resources...>;
-/// `ReleaseAtCycles`: none, or one for each of `uses`. Default: 1.
-template <std::uint16_t... Cycles>
-using release_at =
-    detail::sched_list<sched_word::release_at, detail::sched_number<sched_word::number, Cycles>...>;
-/// `AcquireAtCycles`, likewise. Default: 0.
-template <std::uint16_t... Cycles>
-using acquire_at =
-    detail::sched_list<sched_word::acquire_at, detail::sched_number<sched_word::number, Cycles>...>;
-/// `Latency`. Default: 1.
-template <std::uint16_t Cycles>
-using latency = detail::sched_number<sched_word::latency, Cycles>;
-/// `NumMicroOps`. Default: 1.
-template <std::uint16_t Count>
-using micro_ops = detail::sched_number<sched_word::micro_ops, Count>;
-/// `Unsupported`, of a write or a read: the instruction is left undescribed.
-using unsupported = detail::sched_list<sched_word::unsupported>;
+// ---- ctisel/inspect/cover_graph.hpp
+// A DAG and the rules that cover it, for Graphviz.
 
-/// `SchedRead`. With any attribute of a `read_advance` it is a `SchedReadAdvance`.
-template <class... Attributes>
-using read = detail::sched_declaration<sched_word::read, Attributes...>;
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <ostream>
+#include <set>
+#include <string>
+#include <vector>
 
-/// `ReadDefault`: takes a position, and needs no `read_advance`.
-struct read_default : read<detail::sched_list<sched_word::optional>> {};
+namespace ctisel::inline v1 {
+namespace detail::inspection {
 
-/// `ReadAdvance`. Takes the read, `advance`, `valid_writes` and `unsupported`.
-template <class... ReadAndAttributes>
-using read_advance = detail::sched_list<sched_word::read_advance, ReadAndAttributes...>;
+/// Each node whose value is computed in its own right heads a box, which also holds the nodes that
+/// its rules absorb. A node that several boxes absorb is drawn in each.
+template <class Ir>
+class cover_drawing {
+    using node = typename Ir::node;
 
-/// `Cycles`: the operand is needed this much later than the instruction starts. Default: 0.
-template <std::int16_t Cycles>
-using advance = detail::sched_number<sched_word::advance, Cycles>;
-/// `ValidWrites`: the advance holds only for values from these. Default: from any.
-template <class... Writes>
-using valid_writes = detail::sched_list<sched_word::valid_writes, Writes...>;
+public:
+    cover_drawing(const target_model& target, const matcher_plan& plan, const Ir& ir)
+        : target_(target), plan_(plan), ir_(ir), nodes_(nodes_of(ir)) {}
 
-/// `WriteSequence`: one result that takes the sum of the writes. May take `repeat`.
-template <class... WritesAndAttributes>
-using sequence = detail::sched_declaration<sched_word::sequence, WritesAndAttributes...>;
-/// `Repeat`. Default: 1.
-template <std::uint16_t Times>
-using repeat = detail::sched_number<sched_word::repeat, Times>;
+    /// Takes the rules in the order that a sink hears of them: those of forms follow their user's.
+    void add(const applied_rule& applied) {
+        const variant& used = plan_.variants[applied.rule];
+        const bool is_form = !used.is_conversion && produces_form(*used.rule);
+        if (!is_form) current_ = applied.node;
+        box& own = boxes_[current_];
+        append(own.caption, "\n",
+               (used.is_conversion ? "copy" : spell(used.rule->name)) +
+                   (applied.cost == 0 ? "" : " (" + std::to_string(applied.cost) + ')'));
+        if (used.is_conversion || used.rule->is_chain()) {
+            if (!is_form) own.members.insert(applied.node);
+        } else {
+            absorb(own, used, 0, nodes_.at(applied.node));
+        }
+    }
 
-/// `SchedAlias`. In a model it holds for that model; in a target, for all.
-template <class Match, class Replacement>
-using alias = detail::sched_list<sched_word::alias, Match, Replacement>;
+    void write(std::ostream& out) {
+        out << "digraph cover {\n"
+               "  graph [rankdir=BT, fontname=Helvetica, fontsize=11, labeljust=l];\n"
+               "  node [shape=box, style=\"rounded,filled\", fillcolor=white, fontname=Helvetica,"
+               " fontsize=11, height=0.3];\n";
+        for (const auto& [head, drawn] : boxes_) {
+            out << "  subgraph cluster_" << head << " {\n    label=" << in_quotes(drawn.caption)
+                << "; style=\"rounded,filled\"; color=\"#7a9cc6\"; fillcolor=\"#e4eefa\";\n";
+            for (const std::size_t member : drawn.members) write_node(out << "  ", head, member);
+            out << "  }\n";
+        }
+        for (const auto& [head, drawn] : boxes_)
+            for (const std::size_t member : drawn.members) write_edges(out, head, member);
+        out << "}\n";
+    }
 
-/// `SchedWriteVariant` and `SchedReadVariant`: the first `when` or `otherwise` that holds is taken.
-/// One that no model lists holds for all. May take `variadic`.
-template <class... Alternatives>
-using write_variant = detail::sched_declaration<sched_word::write_variant, Alternatives...>;
-template <class... Alternatives>
-using read_variant = detail::sched_declaration<sched_word::read_variant, Alternatives...>;
+private:
+    struct box {
+        std::string caption;
+        std::set<std::size_t> members;
+    };
 
-/// `SchedVar`: a predicate, and the writes or reads that it selects.
-template <class Predicate, class... Selected>
-using when = detail::sched_list<sched_word::when, Predicate, Selected...>;
-/// `SchedVar<NoSchedPred, ...>`.
-template <class... Selected>
-using otherwise = detail::sched_list<sched_word::otherwise, Selected...>;
-/// `Variadic = 1`: each selected write is a result of its own, and not part of one sequence.
-using variadic = detail::sched_list<sched_word::variadic>;
+    void absorb(box& into, const variant& used, std::size_t index, node at) {
+        const term& source = *used.rule->nodes[index].source;
+        if (source.kind == word::in) return;
+        into.members.insert(ir_.index(at));
+        if (source.kind != word::operation) return;
+        for (std::size_t i = 0; i < source.operation->operand_count; ++i)
+            absorb(into, used, operand_in_pattern(*used.rule, used.swapped, index, i),
+                   operand_node(ir_, at, i));
+    }
 
-/// `SchedPredicate`. Takes one of the four tests below; with none it never holds. A test of an
-/// operand that the instruction lacks is an error.
-template <class... Test>
-using predicate = detail::sched_declaration<sched_word::predicate, Test...>;
+    static std::string name_of(std::size_t head, std::size_t member) {
+        return 'n' + std::to_string(head) + '_' + std::to_string(member);
+    }
 
-/// `CheckSameRegOperand`.
-template <fixed_string First, fixed_string Second>
-using same_register =
-    detail::sched_list<sched_word::same_register, detail::text_word<detail::word::string, First>,
-                       detail::text_word<detail::word::string, Second>>;
-/// `CheckImmOperand`, for a range with both ends included.
-template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
-using immediate_in = detail::sched_syntax<sched_word::immediate_in, Operand, 0,
-                                          detail::sched_number<sched_word::number, Lowest>,
-                                          detail::sched_number<sched_word::number, Highest>>;
-/// The operand is written in one of these forms.
-template <fixed_string Operand, class... Forms>
-using has_form = detail::sched_syntax<sched_word::has_form, Operand, 0, Forms...>;
-/// A predicate's C++ text: `Hook{}(opcode, std::span<const operand>)` gives a `bool`.
-template <class Hook>
-using test = detail::sched_list<sched_word::test, detail::sched_hook<Hook>>;
+    void write_node(std::ostream& out, std::size_t head, std::size_t member) const {
+        out << "  " << name_of(head, member)
+            << " [label=" << in_quotes(spell_node(target_.catalog, ir_, nodes_.at(member)))
+            << "];\n";
+    }
 
-/// `SchedRW`, an attribute of an instruction. Writes go to the outputs in order, and reads to the
-/// inputs that are registers or forms, unless `on` names the operands.
-template <class... WritesAndReads>
-using timing = detail::sched_list<sched_word::timing, WritesAndReads...>;
+    /// Nodes that no rule covers, such as arguments and phis, are drawn once something uses them.
+    void write_edges(std::ostream& out, std::size_t head, std::size_t member) {
+        for (std::vector<std::size_t> waiting{member}; !waiting.empty(); head = not_found) {
+            const std::size_t user = waiting.back();
+            waiting.pop_back();
+            for (std::size_t i = 0; i < ir_.operand_count(nodes_.at(user)); ++i) {
+                const std::size_t used = ir_.index(operand_node(ir_, nodes_.at(user), i));
+                const bool is_inside = head != not_found && boxes_[head].members.contains(used);
+                out << "  " << name_of(is_inside ? head : used, used) << " -> "
+                    << name_of(head == not_found ? user : head, user) << ";\n";
+                if (is_inside || boxes_.contains(used) || !bare_.insert(used).second) continue;
+                write_node(out, used, used);
+                waiting.push_back(used);
+            }
+        }
+    }
 
-/// Binds a write to an output, or a read to an input. Once one output is named, all must be;
-/// writes without a name then follow them, and reads without a name take the inputs left over.
-template <fixed_string Operand, class WriteOrRead>
-using on = detail::sched_syntax<sched_word::on, Operand, 0, WriteOrRead>;
+    const target_model& target_;
+    const matcher_plan& plan_;
+    const Ir& ir_;
+    std::map<std::size_t, node> nodes_;
+    std::map<std::size_t, box> boxes_;
+    std::set<std::size_t> bare_;
+    std::size_t current_ = 0;
+};
 
-/// `hasNoSchedulingInfo`, an attribute of an instruction.
-using no_timing = detail::sched_list<sched_word::no_timing>;
+} // namespace detail::inspection
 
-/// `InstrItinClass`. As an attribute of an instruction it is its `Itinerary`.
-template <class... Attributes>
-using itinerary = detail::sched_declaration<sched_word::itinerary, Attributes...>;
+/// Selects, and draws the IR with a box around the nodes that each instruction or sequence covers.
+/// On an error, it writes nothing.
+template <class Target, class Ir>
+selection write_cover_graph(std::ostream& out, const Ir& ir, const select_options& options = {}) {
+    detail::inspection::rule_recorder cover;
+    std::vector<scratch_cell<Target, Ir>> scratch(ir.size());
+    const selection result = select<Target>(ir, cover, scratch, options);
+    if constexpr (detail::is_valid<Target, detail::essential_stages>) {
+        if (!result) return result;
+        detail::inspection::cover_drawing drawing(detail::model_of<Target>, detail::plan_of<Target>,
+                                                  ir);
+        for (const applied_rule& each : cover.applied) drawing.add(each);
+        drawing.write(out);
+    }
+    return result;
+}
 
-/// `InstRW`: one `timing`, and whom it is for: instructions, `copy` and `matching`.
-template <class... TimingAndInstructions>
-using instruction_timing =
-    detail::sched_list<sched_word::instruction_timing, TimingAndInstructions...>;
+} // namespace ctisel::inline v1
 
-/// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
-template <fixed_string... Patterns>
-using matching =
-    detail::sched_list<sched_word::matching, detail::text_word<detail::word::string, Patterns>...>;
+// ---- ctisel/inspect/detail/outline.hpp
+// A tree of named values, which prints as indented text or as JSON.
 
-/// The generic `COPY` instruction, which is also its name for `matching`.
-using copy = detail::sched_list<sched_word::copy>;
+#include <concepts>
+#include <cstddef>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-/// `ItinRW`: one `timing`, and the itineraries that it is for.
-template <class... TimingAndItineraries>
-using itinerary_timing = detail::sched_list<sched_word::itinerary_timing, TimingAndItineraries...>;
+namespace ctisel::inline v1::detail::inspection {
 
-} // namespace ctisel::dsl::sched
+class outline {
+public:
+    static outline record() { return {shape::record, ""}; }
+    static outline sequence() { return {shape::sequence, ""}; }
+
+    outline(std::string_view string) : outline(shape::string, string) {}
+    outline(const std::string& string) : outline(shape::string, string) {}
+    outline(const text& string) : outline(shape::string, string.view()) {}
+    outline(std::integral auto number) : outline(shape::number, std::to_string(number)) {}
+
+    /// Adds an element to a sequence.
+    void push(outline element) { parts_.push_back(std::move(element)); }
+
+    /// Adds a field to a record, unless the value is empty.
+    outline& with(std::string_view name, outline value) {
+        value.name_ = name;
+        if (!value.scalar_.empty() || !value.parts_.empty()) push(std::move(value));
+        return *this;
+    }
+
+    void write_json(std::ostream& out) const {
+        if (!name_.empty()) out << in_quotes(name_) << ": ";
+        if (is_scalar()) {
+            out << (shape_ == shape::string ? in_quotes(scalar_) : scalar_);
+            return;
+        }
+        out << (shape_ == shape::record ? '{' : '[');
+        for (const outline& part : parts_) {
+            if (&part != parts_.data()) out << (part.shape_ == shape::record ? ",\n" : ", ");
+            part.write_json(out);
+        }
+        out << (shape_ == shape::record ? '}' : ']');
+    }
+
+    /// A record in a sequence is headed by its first field's value.
+    void write_text(std::ostream& out, std::size_t indent = 0) const {
+        for (const outline& part : parts_) {
+            const bool is_heading = name_.empty() && indent != 0 && &part == parts_.data();
+            if (is_heading) {
+                out << std::string(indent - 2, ' ') << part.scalar_ << '\n';
+            } else if (part.name_.empty()) {
+                part.write_text(out, indent + 2);
+            } else if (part.is_scalar() || part.parts_[0].is_scalar()) {
+                out << std::string(indent, ' ') << part.name_ << ": " << part.on_one_line() << '\n';
+            } else {
+                out << std::string(indent, ' ') << part.name_ << ":\n";
+                part.write_text(out, indent + 2);
+            }
+        }
+    }
+
+private:
+    enum class shape : std::uint8_t { string, number, sequence, record };
+
+    outline(shape kind, std::string_view scalar) : shape_(kind), scalar_(scalar) {}
+
+    bool is_scalar() const { return shape_ == shape::string || shape_ == shape::number; }
+
+    std::string on_one_line() const {
+        std::string line = scalar_;
+        for (const outline& part : parts_) append(line, ", ", part.scalar_);
+        return line;
+    }
+
+    shape shape_;
+    std::string name_;
+    std::string scalar_;
+    std::vector<outline> parts_;
+};
+
+} // namespace ctisel::inline v1::detail::inspection
 
 // ---- ctisel/analysis/sched/class_pool.hpp
 // Scheduling classes and the decisions that lead to them, each kept once.
@@ -22628,7 +27594,7 @@ using itinerary_timing = detail::sched_list<sched_word::itinerary_timing, Timing
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A class that is not in a pool yet.
 struct class_draft {
@@ -22641,8 +27607,8 @@ struct class_draft {
     constexpr std::uint64_t hash() const {
         std::uint64_t sum = mix(mix(1, static_cast<std::uint64_t>(status)), micro_ops);
         for (const write_timing& each : writes)
-            sum = mix(sum,
-                      std::uint64_t{1} << 48U | std::uint64_t{each.latency} << 16U | each.writer);
+            sum = mix(sum, std::uint64_t{1} << 48U | std::uint64_t{each.retires_in_order} << 32U |
+                               std::uint64_t{each.latency} << 16U | each.writer);
         for (const resource_use& each : uses)
             sum = mix(sum, std::uint64_t{2} << 48U | std::uint64_t{each.resource} << 32U |
                                std::uint64_t{each.acquire} << 16U | each.release);
@@ -22734,7 +27700,285 @@ struct class_pool {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/dsl/sched.hpp
+// Scheduling models. Include <ctisel/sched.hpp>, which also checks and resolves them.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The sub-kinds of `word::extension` that scheduling uses.
+enum class sched_word : std::uint8_t {
+    none,
+
+    // Named declarations.
+    processor,
+    model,
+    resource,
+    resource_group,
+    resource_kind,
+    write,
+    read,
+    sequence,
+    write_variant,
+    read_variant,
+    predicate,
+    itinerary,
+
+    // Members of a model.
+    write_res,
+    read_advance,
+    alias,
+    instruction_timing,
+    itinerary_timing,
+    issue_width,
+    buffer,
+    complete,
+    unsupported_features,
+
+    // Attributes of the above.
+    units,
+    super,
+    of_kind,
+    uses,
+    release_at,
+    acquire_at,
+    latency,
+    micro_ops,
+    retires_in_order,
+    unsupported,
+    advance,
+    valid_writes,
+    optional,
+    repeat,
+    variadic,
+    when,
+    otherwise,
+    same_register,
+    immediate_in,
+    has_form,
+    test,
+    number,
+
+    // What instructions are given.
+    timing,
+    on,
+    no_timing,
+    matching,
+    copy,
+};
+
+/// The sub-kind is kept negated, which sets these words apart from the other extensions.
+template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
+using sched_syntax =
+    syntax<word::extension, Text, -static_cast<std::int64_t>(Kind), Number, Children...>;
+
+template <sched_word Kind, class... Children>
+using sched_list = sched_syntax<Kind, "", 0, Children...>;
+
+template <sched_word Kind, std::int64_t Number>
+using sched_number = sched_syntax<Kind, "", Number>;
+
+template <sched_word Kind, class... Attributes>
+using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
+
+template <class Function>
+struct sched_hook;
+
+} // namespace ctisel::inline v1::detail
+
+/// Each comment starts with the TableGen construct that the word stands for. Attributes come in
+/// any order and may be gathered in `group`s. A declaration may take `name<...>` and `waive<...>`.
+/// Where TableGen sets `SchedModel = M` on a record, `M` lists the declaration among its members.
+namespace ctisel::inline v1::dsl::sched {
+
+/// `SchedMachineModel`. Its members are `issue_width`, `buffer`, `complete` and
+/// `unsupported_features`; resources and their groups; `write_res`, `read_advance`, `alias`,
+/// `instruction_timing` and `itinerary_timing`; and the writes, reads and variants that it owns.
+/// A target that lists a model with members must list a processor that uses it.
+template <class... Members>
+using model = detail::sched_declaration<detail::sched_word::model, Members...>;
+
+/// `ProcessorModel`, listed in a target. It takes one `model`, or else a model's members.
+template <class... ModelOrMembers>
+using processor = detail::sched_declaration<detail::sched_word::processor, ModelOrMembers...>;
+
+/// `IssueWidth`: micro-ops in a cycle. Default: 1.
+template <std::uint16_t MicroOps>
+using issue_width = detail::sched_number<detail::sched_word::issue_width, MicroOps>;
+
+/// A model's `MicroOpBufferSize` (default 0: in order), or a resource's `BufferSize` (default -1).
+template <std::int16_t Entries>
+using buffer = detail::sched_number<detail::sched_word::buffer, Entries>;
+
+/// `CompleteModel = 1`: every instruction, and `copy`, must be described. Off by default.
+using complete = detail::sched_list<detail::sched_word::complete>;
+
+/// `UnsupportedFeatures`: a complete model may skip instructions that `needs` one of these.
+template <class... Features>
+using unsupported_features =
+    detail::sched_list<detail::sched_word::unsupported_features, Features...>;
+
+/// `ProcResource`, or with `of_kind`, `ProcResourceUnits`. Takes `units`, `buffer` and `super`.
+template <class... Attributes>
+using resource = detail::sched_declaration<detail::sched_word::resource, Attributes...>;
+
+/// `ProcResGroup`. Takes its resources, and `buffer`.
+template <class... ResourcesAndAttributes>
+using resource_group =
+    detail::sched_declaration<detail::sched_word::resource_group, ResourcesAndAttributes...>;
+
+/// `ProcResourceKind`: stands for whichever resource of a model is `of_kind` this.
+template <class... Attributes>
+using resource_kind = detail::sched_declaration<detail::sched_word::resource_kind, Attributes...>;
+
+/// `NumUnits`. Default: 1.
+template <std::uint8_t Count>
+using units = detail::sched_number<detail::sched_word::units, Count>;
+/// `Super`: using the resource also uses this one.
+template <class Resource>
+using super = detail::sched_list<detail::sched_word::super, Resource>;
+/// `Kind`.
+template <class Kind>
+using of_kind = detail::sched_list<detail::sched_word::of_kind, Kind>;
+
+/// `SchedWrite`. With any attribute of a `write_res` (`uses<>` will do) it is a `SchedWriteRes`,
+/// which some model must list.
+template <class... Attributes>
+using write = detail::sched_declaration<detail::sched_word::write, Attributes...>;
+
+/// `WriteRes`. Takes the write, and the seven attributes below.
+template <class... WriteAndAttributes>
+using write_res = detail::sched_list<detail::sched_word::write_res, WriteAndAttributes...>;
+
+/// `ProcResources`: resources, groups and kinds.
+template <class... Resources>
+using uses = detail::sched_list<detail::sched_word::uses, Resources...>;
+/// `ReleaseAtCycles`: none, or one for each of `uses`. Default: 1.
+template <std::uint16_t... Cycles>
+using release_at = detail::sched_list<detail::sched_word::release_at,
+                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
+/// `AcquireAtCycles`, likewise. Default: 0.
+template <std::uint16_t... Cycles>
+using acquire_at = detail::sched_list<detail::sched_word::acquire_at,
+                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
+/// `Latency`. Default: 1.
+template <std::uint16_t Cycles>
+using latency = detail::sched_number<detail::sched_word::latency, Cycles>;
+/// `NumMicroOps`. Default: 1.
+template <std::uint16_t Count>
+using micro_ops = detail::sched_number<detail::sched_word::micro_ops, Count>;
+/// `RetireOOO = 0`: the instruction waits to start until it cannot finish before the last such one.
+using retires_in_order = detail::sched_list<detail::sched_word::retires_in_order>;
+/// `Unsupported`, of a write or a read: the instruction is left undescribed.
+using unsupported = detail::sched_list<detail::sched_word::unsupported>;
+
+/// `SchedRead`. With any attribute of a `read_advance` it is a `SchedReadAdvance`.
+template <class... Attributes>
+using read = detail::sched_declaration<detail::sched_word::read, Attributes...>;
+
+/// `ReadDefault`: takes a position, and needs no `read_advance`.
+struct read_default : read<detail::sched_list<detail::sched_word::optional>> {};
+
+/// `ReadAdvance`. Takes the read, `advance`, `valid_writes` and `unsupported`.
+template <class... ReadAndAttributes>
+using read_advance = detail::sched_list<detail::sched_word::read_advance, ReadAndAttributes...>;
+
+/// `Cycles`: the operand is needed this much later than the instruction starts. Default: 0.
+template <std::int16_t Cycles>
+using advance = detail::sched_number<detail::sched_word::advance, Cycles>;
+/// `ValidWrites`: the advance holds only for values from these. Default: from any.
+template <class... Writes>
+using valid_writes = detail::sched_list<detail::sched_word::valid_writes, Writes...>;
+
+/// `WriteSequence`: one result that takes the sum of the writes. May take `repeat`.
+template <class... WritesAndAttributes>
+using sequence = detail::sched_declaration<detail::sched_word::sequence, WritesAndAttributes...>;
+/// `Repeat`. Default: 1.
+template <std::uint16_t Times>
+using repeat = detail::sched_number<detail::sched_word::repeat, Times>;
+
+/// `SchedAlias`. In a model it holds for that model; in a target, for all.
+template <class Match, class Replacement>
+using alias = detail::sched_list<detail::sched_word::alias, Match, Replacement>;
+
+/// `SchedWriteVariant` and `SchedReadVariant`: the first `when` or `otherwise` that holds is taken.
+/// One that no model lists holds for all. May take `variadic`.
+template <class... Alternatives>
+using write_variant = detail::sched_declaration<detail::sched_word::write_variant, Alternatives...>;
+template <class... Alternatives>
+using read_variant = detail::sched_declaration<detail::sched_word::read_variant, Alternatives...>;
+
+/// `SchedVar`: a predicate, and the writes or reads that it selects.
+template <class Predicate, class... Selected>
+using when = detail::sched_list<detail::sched_word::when, Predicate, Selected...>;
+/// `SchedVar<NoSchedPred, ...>`.
+template <class... Selected>
+using otherwise = detail::sched_list<detail::sched_word::otherwise, Selected...>;
+/// `Variadic = 1`: each selected write is a result of its own, and not part of one sequence.
+using variadic = detail::sched_list<detail::sched_word::variadic>;
+
+/// `SchedPredicate`. Takes one of the four tests below; with none it never holds. A test of an
+/// operand that the instruction lacks is an error.
+template <class... Test>
+using predicate = detail::sched_declaration<detail::sched_word::predicate, Test...>;
+
+/// `CheckSameRegOperand`.
+template <fixed_string First, fixed_string Second>
+using same_register = detail::sched_list<detail::sched_word::same_register,
+                                         detail::text_word<detail::word::string, First>,
+                                         detail::text_word<detail::word::string, Second>>;
+/// `CheckImmOperand`, for a range with both ends included.
+template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
+using immediate_in =
+    detail::sched_syntax<detail::sched_word::immediate_in, Operand, 0,
+                         detail::sched_number<detail::sched_word::number, Lowest>,
+                         detail::sched_number<detail::sched_word::number, Highest>>;
+/// The operand is written in one of these forms.
+template <fixed_string Operand, class... Forms>
+using has_form = detail::sched_syntax<detail::sched_word::has_form, Operand, 0, Forms...>;
+/// A predicate's C++ text: `Hook{}(opcode, std::span<const operand>)` gives a `bool`.
+template <class Hook>
+using test = detail::sched_list<detail::sched_word::test, detail::sched_hook<Hook>>;
+
+/// `SchedRW`, an attribute of an instruction. Writes go to the outputs in order, and reads to the
+/// inputs that are registers or forms, unless `on` names the operands.
+template <class... WritesAndReads>
+using timing = detail::sched_list<detail::sched_word::timing, WritesAndReads...>;
+
+/// Binds a write to an output, or a read to an input. Once one output is named, all must be;
+/// writes without a name then follow them, and reads without a name take the inputs left over.
+template <fixed_string Operand, class WriteOrRead>
+using on = detail::sched_syntax<detail::sched_word::on, Operand, 0, WriteOrRead>;
+
+/// `hasNoSchedulingInfo`, an attribute of an instruction.
+using no_timing = detail::sched_list<detail::sched_word::no_timing>;
+
+/// `InstrItinClass`. As an attribute of an instruction it is its `Itinerary`.
+template <class... Attributes>
+using itinerary = detail::sched_declaration<detail::sched_word::itinerary, Attributes...>;
+
+/// `InstRW`: one `timing`, and whom it is for: instructions, `copy` and `matching`.
+template <class... TimingAndInstructions>
+using instruction_timing =
+    detail::sched_list<detail::sched_word::instruction_timing, TimingAndInstructions...>;
+
+/// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
+template <fixed_string... Patterns>
+using matching = detail::sched_list<detail::sched_word::matching,
+                                    detail::text_word<detail::word::string, Patterns>...>;
+
+/// The generic `COPY` instruction, which is also its name for `matching`.
+using copy = detail::sched_list<detail::sched_word::copy>;
+
+/// `ItinRW`: one `timing`, and the itineraries that it is for.
+template <class... TimingAndItineraries>
+using itinerary_timing =
+    detail::sched_list<detail::sched_word::itinerary_timing, TimingAndItineraries...>;
+
+} // namespace ctisel::inline v1::dsl::sched
 
 // ---- ctisel/model/sched_grammar.hpp
 // Scheduling words as terms, and which may stand inside which.
@@ -22743,7 +27987,7 @@ struct class_pool {
 #include <cstdint>
 #include <initializer_list>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A bit of `term::summary`: a scheduling word within is out of place.
 inline constexpr std::uint32_t has_sched_slip = 1U << 31U;
@@ -22777,7 +28021,8 @@ inline constexpr sched_set accesses = writes | reads;
 inline constexpr sched_set variants{write_variant, read_variant};
 inline constexpr sched_set alternatives{when, otherwise};
 inline constexpr sched_set resources{resource, resource_group, resource_kind};
-inline constexpr sched_set costs{uses, release_at, acquire_at, latency, micro_ops, unsupported};
+inline constexpr sched_set costs{uses,      release_at,       acquire_at, latency,
+                                 micro_ops, retires_in_order, unsupported};
 inline constexpr sched_set advances{advance, valid_writes, unsupported};
 inline constexpr sched_set descriptions = costs | advances;
 inline constexpr sched_set tests{same_register, immediate_in, has_form, test};
@@ -22833,6 +28078,7 @@ constexpr sched_production sched_production_of(sched_word kind) {
     case acquire_at: return {"acquire_at", {number}};
     case latency: return {"latency"};
     case micro_ops: return {"micro_ops"};
+    case retires_in_order: return {"retires_in_order"};
     case unsupported: return {"unsupported"};
     case advance: return {"advance"};
     case valid_writes: return {"valid_writes", sets::writes};
@@ -22980,14 +28226,14 @@ inline constexpr term term_of<sched_hook<Function>> = [] {
     return hook;
 }();
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/survey.hpp
 // What all of a target's scheduling models share: who owns what, and what is used at all.
 
 #include <cstddef>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_models = 64;
 inline constexpr std::size_t max_accesses = 16384; ///< Writes and reads.
@@ -23223,7 +28469,7 @@ template <class Target>
 inline constexpr sched_usage sched_usage_of =
     survey_usage(model_of<Target>, sched_roster_of<Target>);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/model_index.hpp
 // One model's members, found by what they are about.
@@ -23231,7 +28477,7 @@ inline constexpr sched_usage sched_usage_of =
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_overrides = 8192;
 
@@ -23362,7 +28608,7 @@ template <class Target, std::size_t Model>
 inline constexpr model_index model_index_of =
     index_model(model_of<Target>, sched_roster_of<Target>, Model);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/name_pattern.hpp
 // POSIX extended regular expressions, matched against the start of a name. All the positions that
@@ -23372,7 +28618,7 @@ inline constexpr model_index model_index_of =
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class name_pattern {
 public:
@@ -23551,7 +28797,7 @@ private:
     bool is_valid_ = true;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/overrides.hpp
 // Which `instruction_timing` of a model covers each opcode.
@@ -23561,7 +28807,7 @@ private:
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_opcodes = max_instructions + generic_opcode_count;
 inline constexpr auto copy_opcode = static_cast<std::uint16_t>(opcode::copy);
@@ -23665,7 +28911,7 @@ template <class Target, std::size_t Model>
 inline constexpr override_table override_table_of = assign_overrides<Target, Model>(
     std::make_index_sequence<model_index_of<Target, Model>.patterns.size>());
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/name_order.hpp
 // Sorts declarations by name, with numbers compared as numbers: P9 before P10.
@@ -23673,7 +28919,7 @@ inline constexpr override_table override_table_of = assign_overrides<Target, Mod
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A name's first characters with each number's length put before it, so that most comparisons
 /// take one step.
@@ -23726,7 +28972,7 @@ constexpr bounded_list<const term*, Capacity + 1> in_name_order(list<name_key> k
     return sorted;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/resources.hpp
 // A model's resources: those that it lists, and the units that its writes lead to.
@@ -23734,7 +28980,7 @@ constexpr bounded_list<const term*, Capacity + 1> in_name_order(list<name_key> k
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 using resource_set = register_set;
 inline constexpr std::size_t max_resources = max_register_units;
@@ -23904,7 +29150,7 @@ template <class Target, std::size_t Model>
 inline constexpr resource_table resource_table_of =
     collect_resources(model_of<Target>, sched_roster_of<Target>, Model);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/expand.hpp
 // From a `timing` to the plain writes and reads that it means for one instruction on one model.
@@ -23912,7 +29158,7 @@ inline constexpr resource_table resource_table_of =
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct model_context {
     const target_model& target;
@@ -24141,7 +29387,7 @@ private:
     bool is_stopped_ = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/sum_up.hpp
 // Adds up plain writes and reads into one scheduling class.
@@ -24149,7 +29395,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class class_sum {
 public:
@@ -24200,6 +29446,7 @@ private:
     struct write_attributes {
         std::int64_t latency = 1;
         std::int64_t micro_ops = 1;
+        bool retires_in_order = false;
         const term* uses = &no_term;
         list<const term*> release{};
         list<const term*> acquire{};
@@ -24211,6 +29458,7 @@ private:
             switch (sched_kind(attribute)) {
             case sched_word::latency: given.latency = attribute.second; return;
             case sched_word::micro_ops: given.micro_ops = attribute.second; return;
+            case sched_word::retires_in_order: given.retires_in_order = true; return;
             case sched_word::uses: given.uses = &attribute; return;
             case sched_word::release_at: given.release = attribute.children; return;
             case sched_word::acquire_at: given.acquire = attribute.children; return;
@@ -24221,6 +29469,7 @@ private:
         if (added.result >= writes_.size) writes_.push({});
         write_timing& result = writes_.items[writes_.size - 1];
         result.writer = writer_number(*added.write); // A sequence forwards as its last write.
+        result.retires_in_order |= given.retires_in_order;
         increase(result.latency, given.latency * added.times);
         increase(micro_ops_, given.micro_ops * added.times);
         add_resources(added, given);
@@ -24292,7 +29541,7 @@ private:
     bounded_list<operand_advance, 255> advances_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/resolve.hpp
 // Gives each opcode its scheduling class on one model, or a tree of decisions between classes.
@@ -24300,7 +29549,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Opcodes are resolved in batches, each within the compilers' step limits.
 inline constexpr std::size_t opcodes_per_batch = 32;
@@ -24496,7 +29745,7 @@ template <class Target>
 using opcode_batches = std::make_index_sequence<
     (opcodes_of<Target>.size + generic_opcode_count + opcodes_per_batch - 1) / opcodes_per_batch>;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/check.hpp
 // The findings of all of a target's scheduling models.
@@ -24505,7 +29754,7 @@ using opcode_batches = std::make_index_sequence<
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A mistake often causes others, so they are listed as llvm-tblgen would meet them.
 constexpr unsigned phase_of(tag kind) {
@@ -24571,7 +29820,7 @@ struct scheduling_check {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/analysis/sched/tables.hpp
 // Trims a resolved model to the arrays that reach the program.
@@ -24582,7 +29831,7 @@ struct scheduling_check {
 #include <string_view>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 using model_pool = class_pool<16384>;
 
@@ -24686,7 +29935,7 @@ struct processor_data {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/processors.hpp
 // What users can ask about a target's processors.
@@ -24696,7 +29945,7 @@ struct processor_data {
 #include <span>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// A model depends on the instructions alone, so asking about it checks no rule.
@@ -24769,21 +30018,789 @@ inline constexpr processor_model processor_of = detail::checked_processor<Target
 template <class Target>
 inline constexpr std::span<const processor_model> processors = detail::processor_list<Target>;
 
+namespace detail {
+
+template <class Target, class Processor, class Instruction>
+constexpr instruction_timing checked_timing() {
+    if constexpr (model_verdict<Target>::accepts()) {
+        return processor_of<Target, Processor>.timing_if(
+            opcode_of<Target, Instruction>, [](std::size_t /*predicate*/) { return false; });
+    } else {
+        return {};
+    }
+}
+
+} // namespace detail
+
 /// An instruction's timing where no test of its operands holds.
 template <class Target, class Processor, class Instruction>
-inline constexpr instruction_timing timing_of = processor_of<Target, Processor>.timing_if(
-    opcode_of<Target, Instruction>, [](std::size_t /*predicate*/) { return false; });
+inline constexpr instruction_timing timing_of =
+    detail::checked_timing<Target, Processor, Instruction>();
 
 /// The cycles from the start of `Writer` until `Reader` can start, if its `Input` is that `Output`.
 template <class Target, class Processor, class Writer, fixed_string Output, class Reader,
           fixed_string Input>
 inline constexpr unsigned latency_between =
-    operand_latency(timing_of<Target, Processor, Writer>.write(
+    operand_latency(detail::checked_timing<Target, Processor, Writer>().write(
                         detail::timed_position<Writer, Output, detail::word::out>()),
-                    timing_of<Target, Processor, Reader>,
+                    detail::checked_timing<Target, Processor, Reader>(),
                     detail::timed_position<Reader, Input, detail::word::in>());
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/dump.hpp
+// Everything that a target declares or infers, as text or JSON.
+
+#include <cstddef>
+#include <cstdint>
+#include <ostream>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1 {
+namespace detail::inspection {
+
+template <class Range, class Describe>
+outline each_of(const Range& range, Describe describe_one) {
+    outline listed = outline::sequence();
+    for (const auto& element : range) listed.push(describe_one(element));
+    return listed;
+}
+
+inline outline outline_class(const class_model* holder) {
+    return outline::record()
+        .with("name", holder->name)
+        .with("holds", each_of(holder->holds, [](held_type held) { return held.type->name; }))
+        .with("registers", each_of(holder->registers, [](const term* each) { return each->name; }))
+        .with("pairs_of", holder->is_pair() ? holder->parent->name : text{});
+}
+
+inline std::string spell_constrained(const operand_model* operand) {
+    std::string spelled = (operand->kind == word::out ? "out " : "") + spell_operand(*operand);
+    if (!operand->tied_to.empty()) spelled += " tied to " + spell(operand->tied_to);
+    if (!operand->fixed.empty()) spelled += " fixed in " + spell(operand->fixed);
+    return operand->early_clobber ? spelled + " early clobber" : spelled;
+}
+
+inline outline outline_declaration(const instruction_model* declared) {
+    return outline::record()
+        .with("name", declared->name)
+        .with("declared_at", spell_place(declared->where))
+        .with("nonterminal", declared->produces->name)
+        .with("operands", each_of(declared->operands, spell_constrained))
+        .with("assembly", declared->assembly->name)
+        .with("bytes", declared->cost.bytes)
+        .with("cycles", declared->cost.cycles);
+}
+
+inline outline outline_flags(const instruction_traits& of) {
+    const std::pair<bool, std::string_view> flags[] = {
+        {bool{of.may_load}, "may_load"},
+        {bool{of.may_store}, "may_store"},
+        {bool{of.has_side_effects}, "has_side_effects"},
+        {bool{of.may_trap}, "may_trap"},
+        {bool{of.is_bitcast}, "is_bitcast"},
+        {bool{of.is_variadic}, "is_variadic"},
+        {bool{of.is_pseudo}, "is_pseudo"},
+        {bool{of.is_terminator}, "is_terminator"},
+        {bool{of.is_call}, "is_call"},
+        {bool{of.is_return}, "is_return"}};
+    outline set = outline::sequence();
+    for (const auto& [is_set, name] : flags)
+        if (is_set) set.push(name);
+    return set;
+}
+
+inline outline outline_instruction(const instruction_model* declared,
+                                   const instruction_info& info) {
+    constexpr std::string_view origins[] = {"declaration", "pattern", "meaning", "rule", "guess"};
+    return outline_declaration(declared)
+        .with("opcode", static_cast<unsigned>(info.opcode))
+        .with("flags", outline_flags(info))
+        .with("flags_from", origins[static_cast<std::size_t>(info.flags_from)])
+        .with("flags_rule", info.flags_from == flag_origin::rule ? info.flags_source : "");
+}
+
+inline outline outline_rule(const target_catalog& catalog, const rule_model& rule) {
+    const feature_condition condition = condition_of(catalog, *rule.syntax);
+    return outline::record()
+        .with("name", rule.name)
+        .with("declared_at", spell_place(rule.where))
+        .with("source", spell_source(rule))
+        .with("where",
+              each_of(rule.conditions, [](const term* each) { return spell_expression(*each); }))
+        .with("emits",
+              each_of(rule.steps, [&](const step& each) { return spell_step(rule, each); }))
+        .with("gives",
+              each_of(rule.results, [](const rule_result& each) { return each.holder->name; }))
+        .with("needs", spell_features(catalog, condition.needs))
+        .with("lacks", spell_features(catalog, condition.lacks))
+        .with("bytes", rule.cost.bytes)
+        .with("cycles", rule.cost.cycles)
+        .with("priority", rule.priority);
+}
+
+inline outline outline_timing(const processor_model& processor, const instruction_info& info) {
+    const instruction_timing timing = processor.timing(info.opcode);
+    outline timed = outline::record().with("name", info.name);
+    if (timing.status != timing_status::described) return timed;
+    const auto held = [&](const resource_use& use) {
+        return outline::record()
+            .with("name", processor.resources[use.resource].name)
+            .with("acquire", use.acquire)
+            .with("release", use.release);
+    };
+    const auto early = [&](const operand_advance& advance) {
+        return outline::record()
+            .with("use", advance.use)
+            .with("cycles", advance.cycles)
+            .with("after", advance.writer == any_writer ? "" : processor.writers[advance.writer]);
+    };
+    return timed.with("micro_ops", timing.micro_ops)
+        .with("latencies", each_of(timing.writes, [](write_timing each) { return each.latency; }))
+        .with("resources", each_of(timing.resources, held))
+        .with("advances", each_of(timing.advances, early));
+}
+
+inline outline outline_processor(const processor_model& processor,
+                                 std::span<const instruction_info> instructions) {
+    const auto name_at = [&](std::uint16_t at) { return processor.resources[at].name; };
+    const auto resource = [&](const processor_resource& each) {
+        return outline::record()
+            .with("name", each.name)
+            .with("units", each.units)
+            .with("buffer", each.buffer)
+            .with("super", each.super == no_resource ? "" : name_at(each.super))
+            .with("members", each_of(each.members, name_at));
+    };
+    const auto timing = [&](const instruction_info& info) {
+        return outline_timing(processor, info);
+    };
+    return outline::record()
+        .with("name", processor.name)
+        .with("issue_width", processor.issue_width)
+        .with("buffer", processor.buffer)
+        .with("resources", each_of(processor.resources, resource))
+        .with("timings", each_of(instructions, timing));
+}
+
+inline outline outline_model(const target_model& target, instruction_info (*info_for)(opcode),
+                             std::span<const processor_model> cores) {
+    std::vector<instruction_info> infos;
+    const auto instruction = [&](const instruction_model* each) {
+        infos.push_back(info_for(static_cast<opcode>(generic_opcode_count + infos.size())));
+        return outline_instruction(each, infos.back());
+    };
+    const auto rule = [&](const rule_model* each) { return outline_rule(target.catalog, *each); };
+    const auto core = [&](const processor_model& each) { return outline_processor(each, infos); };
+    return outline::record()
+        .with("target", target.members.name)
+        .with("classes", each_of(target.catalog.classes, outline_class))
+        .with("forms", each_of(target.members.forms, outline_declaration))
+        .with("instructions", each_of(target.instructions, instruction))
+        .with("rules", each_of(target.members.rules, rule))
+        .with("processors", each_of(cores, core));
+}
+
+template <class Target>
+outline outline_target() {
+    if constexpr (verdict<Target, essential_stages>::accepts()) {
+        return outline_model(model_of<Target>, info_of<Target>, processors<Target>);
+    } else {
+        return outline::record();
+    }
+}
+
+} // namespace detail::inspection
+
+/// Writes the target's classes, forms, instructions with their inferred flags, rules and
+/// scheduling tables.
+template <class Target>
+void write_text(std::ostream& out) {
+    detail::inspection::outline_target<Target>().write_text(out);
+}
+
+/// The same as one JSON object. Empty fields are left out.
+template <class Target>
+void write_json(std::ostream& out) {
+    detail::inspection::outline_target<Target>().write_json(out);
+    out << '\n';
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/detail/mismatch.hpp
+// Says why a rule does not match a labelled node. The decision trees only say that it does not.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace ctisel::inline v1::detail::inspection {
+
+template <class Workspace>
+class mismatch {
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+public:
+    std::string reason;
+    /// Grows with what fitted. Of a rule's commuted variants, the closest tells the most.
+    std::size_t progress = 0;
+
+    mismatch(const target_model& target, const variant& tried, const Workspace& work, node root)
+        : target_(target), rule_(*tried.rule), swapped_(tried.swapped), work_(work) {
+        if (rule_.is_chain() || fits_operands(0, root)) judge_guards();
+    }
+
+private:
+    bool refuse(std::string why) {
+        reason = std::move(why);
+        return false;
+    }
+
+    bool fits_operands(std::size_t index, node at) {
+        const pattern_node& wanted = rule_.nodes[index];
+        if (wanted.source->kind != word::operation) return fits_payload(wanted, at);
+        for (std::size_t i = 0; i < wanted.source->operation->operand_count; ++i)
+            if (!fits(operand_in_pattern(rule_, swapped_, index, i), work_.operand_node(at, i),
+                      work_.operand_state(at, i)))
+                return false;
+        return true;
+    }
+
+    bool fits(std::size_t index, node at, const state& own) {
+        const pattern_node& wanted = rule_.nodes[index];
+        const bool is_leaf = wanted.source->kind == word::in;
+        const std::string found = spell_node(target_.catalog, work_.ir, at);
+        if (own.type != target_.catalog.number_of(*wanted.type) ||
+            (!is_leaf && work_.ir.operation(at) != matched_operation(*wanted.source)))
+            return refuse("wants " + spell_source(rule_, swapped_, index) + " where there is " +
+                          found);
+        progress += is_leaf ? 1 : max_pattern_nodes;
+        if (is_leaf) return fits_leaf(wanted, found, own);
+        if (own.folding.shape == no_shape &&
+            !(rule_.folds_volatile && own.has(is_volatile) && own.effect != no_effect))
+            return refuse(found + " cannot be folded: " + obstacle_to_folding(own));
+        return fits_operands(index, at);
+    }
+
+    static std::string obstacle_to_folding(const state& own) {
+        if (own.has(is_volatile)) return "it is volatile";
+        if (!own.has(has_effect)) return "it lies in another block";
+        if (!ordered_ir<typename Workspace::ir_type>)
+            return "it has an effect, and the IR has no order";
+        return "it has an effect, and is shared or another effect or a block's edge lies between";
+    }
+
+    bool fits_leaf(const pattern_node& wanted, const std::string& found, const state& own) {
+        const operand_model& operand = *wanted.source->operand;
+        if (bound_[wanted.capture] != nullptr && bound_[wanted.capture] != &own)
+            return refuse(spell(operand.name) + " would be two different values");
+        bound_[wanted.capture] = &own;
+        const goal& needed = target_.goals.goals[target_.goal_of(*operand.holder, *wanted.type)];
+        return own.slots[needed.slot] != no_choice ||
+               refuse("no rule makes " + spell(operand.holder->name) + " of " + found);
+    }
+
+    bool fits_payload(const pattern_node& wanted, node at) {
+        const term& source = *wanted.source;
+        const std::int64_t value = sign_extend(work_.ir.constant(at), wanted.type->bits);
+        const bool is_literal = source.kind == word::lit;
+        if (!is_literal) payloads_[wanted.capture] = value;
+        if (is_literal ? value == source.first : admits(*source.operand, value)) return true;
+        return refuse(std::to_string(value) + " is not " +
+                      (is_literal ? spell_expression(source) : spell_operand(*source.operand)));
+    }
+
+    void judge_guards() {
+        ++progress;
+        const auto value_of = [&](const term& leaf) {
+            return payloads_[rule_.find_capture(leaf.name)];
+        };
+        for (const term* condition : rule_.conditions)
+            if (reason.empty() && evaluate_immediate(*condition, value_of) == 0)
+                reason = spell_expression(*condition) + " does not hold";
+        const auto [needs, lacks] = condition_of(target_.catalog, *rule_.syntax);
+        if (reason.empty())
+            reason =
+                spell_condition(target_.catalog, {needs & ~work_.features, lacks & work_.features});
+        if (reason.empty())
+            reason = rule_.has_hooks ? "its hook refuses"
+                                     : "the node has other results or operands than the pattern";
+    }
+
+    const target_model& target_;
+    const rule_model& rule_;
+    std::uint32_t swapped_;
+    const Workspace& work_;
+    const state* bound_[max_pattern_nodes]{};
+    std::int64_t payloads_[max_pattern_nodes]{};
+};
+
+} // namespace ctisel::inline v1::detail::inspection
+
+// ---- ctisel/inspect/explain_node.hpp
+// Which rules match a node, what each costs, and why the others fail or lose.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace ctisel::inline v1 {
+
+enum class rule_outcome : std::uint8_t {
+    used,   ///< It is in the cover.
+    unused, ///< It is the best for its goal, but nothing needs the node as that.
+    lost,
+    failed, ///< It does not match.
+};
+
+struct rule_verdict {
+    rule_info rule;
+    std::string pattern;
+    rule_outcome outcome = rule_outcome::failed;
+    std::int32_t cost = 0; ///< Its own.
+    /// What rules compete on: its own cost, plus what its operands cost beyond their cheapest
+    /// registers, less what it saves by absorbing them. Zero if it failed.
+    std::int32_t net_cost = 0;
+    std::string reason; ///< Why it lost or failed.
+};
+
+struct node_explanation {
+    selection result; ///< Of the whole IR. Nodes are explained even after `cannot_select`.
+    std::string node;
+    /// Every rule for the node's operation and type, and the chain rules that apply, best first.
+    std::vector<rule_verdict> rules;
+};
+
+inline std::ostream& operator<<(std::ostream& out, const node_explanation& explained) {
+    constexpr std::string_view outcomes[] = {"used  ", "unused", "lost  ", "failed"};
+    out << explained.node << '\n';
+    if (!explained.result)
+        out << "  node " << explained.result.node << ": " << describe(explained.result.error)
+            << '\n';
+    for (const rule_verdict& each : explained.rules) {
+        out << "  " << outcomes[static_cast<std::size_t>(each.outcome)] << ' ' << each.rule.name
+            << ": " << each.pattern << (each.rule.goal.empty() ? "" : " -> ") << each.rule.goal;
+        if (each.outcome != rule_outcome::failed)
+            out << ", cost " << each.cost << ", net " << each.net_cost;
+        out << (each.reason.empty() ? "" : "; ") << each.reason << '\n';
+    }
+    return out;
+}
+
+namespace detail::inspection {
+
+/// Runs the real decision tree again, and keeps every offer and not only the best.
+template <class Workspace>
+struct recording_match : match<Workspace> {
+    using match<Workspace>::match;
+
+    std::map<rule_id, std::pair<std::size_t, choice>> offers; ///< The slot and the choice.
+
+    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves) {
+        const choice best_before = std::exchange(this->found.best[slot], unmatched);
+        match<Workspace>::offer(rule, slot, last_position, leaves);
+        offers[rule] = {slot, this->found.best[slot]};
+        this->found.offer(slot, best_before);
+    }
+};
+
+template <class Workspace>
+class node_judge {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    static constexpr const target_model& target = model_of<typename tables::target>;
+    static constexpr const matcher_plan& plan = plan_of<typename tables::target>;
+
+public:
+    /// The workspace must be labelled, and not yet reduced.
+    node_judge(const Workspace& work, node at, std::span<const applied_rule> cover)
+        : work_(work), at_(at), own_(work.state_of(at)), cover_(cover), match_(work, at, own_) {}
+
+    std::vector<rule_verdict> run() {
+        const operation_traits& traits = tables::operations[own_.operation];
+        const std::size_t type = traits.result_count == 0 ? 0U : own_.type;
+        matcher::compact::try_rules<tables>(match_, own_.operation, type);
+        if (traits.is_one_value && !traits.is_given) {
+            value_ = match_.found;
+        } else if (own_.type != 0) {
+            const std::uint8_t home =
+                traits.is_given ? tables::goal_of_given(own_.operation, own_.type)
+                                : tables::goal_of_result(own_.operation, own_.rule, 0, own_.type);
+            if (home != absent) value_.offer(tables::goals[home].slot, make_choice(0, given_rule));
+        }
+        offer_chains();
+
+        for (const planned_tree& tree : plan.trees)
+            if (tree.root == own_.operation && tree.type == type)
+                for (std::size_t id = tree.first; id < tree.last; ++id) judge(rule_id(id));
+        for (const auto& offer : match_.offers)
+            if (offer.first >= tables::first_chain) judge(offer.first);
+        return best_first();
+    }
+
+private:
+    struct ranked_verdict {
+        rule_verdict verdict;
+        std::size_t progress = 0;
+        rule_id id = 0;
+
+        auto rank() const { return std::tuple(verdict.outcome, verdict.net_cost, ~progress, id); }
+    };
+
+    void offer_chains() {
+        for (std::uint32_t fresh = ~0U; fresh != 0;) {
+            chain_round<Workspace> round{work_, at_, own_, value_, fresh, ~0U};
+            matcher::compact::try_chains<tables>(round, own_.type);
+            fresh = round.improved;
+        }
+        const type_traits& type = tables::types[own_.type];
+        for (rule_id id = type.first_chain; id != type.end_of_chains; ++id) {
+            const chain_traits& chain = tables::chain_of(id);
+            choices<tables::slot_count> alone;
+            alone.best[chain.from] = value_.best[chain.from];
+            chain_round<Workspace>{work_, at_, own_, alone, ~0U, ~0U}.try_chain(id);
+            if (!chain.is_free && chain.from != chain.to && alone.best[chain.to] != unmatched)
+                match_.offers[id] = {chain.to, alone.best[chain.to]};
+        }
+    }
+
+    /// A rule's commuted variants share one verdict: the best.
+    void judge(rule_id id) {
+        const variant& tried = plan.variants[id];
+        ranked_verdict next{{describe_variant(target, tried), spell_variant(tried),
+                             rule_outcome::failed, work_.costs[id], 0, ""},
+                            0,
+                            id};
+        if (const auto offer = match_.offers.find(id); offer != match_.offers.end()) {
+            next.verdict.net_cost = cost_of(offer->second.second);
+            const bool gives_value =
+                id >= tables::first_chain || tables::operations[own_.operation].is_one_value;
+            compare(next.verdict, id,
+                    (gives_value ? value_ : match_.found).best[offer->second.first]);
+        } else {
+            const mismatch<Workspace> why(target, tried, work_, at_);
+            next.verdict.reason = why.reason;
+            next.progress = why.progress;
+        }
+        if (tried.swapped == 0) {
+            verdicts_.push_back(next);
+        } else if (next.rank() < verdicts_.back().rank()) {
+            verdicts_.back() = next;
+        }
+    }
+
+    void compare(rule_verdict& verdict, rule_id id, choice best) const {
+        const auto is_this = [&](const applied_rule& each) {
+            return each.rule == id && each.node == work_.ir.index(at_);
+        };
+        if (std::ranges::any_of(cover_, is_this)) {
+            verdict.outcome = rule_outcome::used;
+        } else if (rule_of(best) == id) {
+            verdict.outcome = rule_outcome::unused;
+        } else {
+            verdict.outcome = rule_outcome::lost;
+            verdict.reason = reason_for_loss(id, verdict.net_cost - cost_of(best), rule_of(best));
+        }
+    }
+
+    static std::string reason_for_loss(rule_id loser, std::int32_t excess, rule_id winner) {
+        if (winner == given_rule) return "the value is there already";
+        const variant& won = plan.variants[winner];
+        const variant& lost = plan.variants[loser];
+        const std::string name(describe_variant(target, won).name);
+        if (excess != 0) return name + " is cheaper by " + std::to_string(excess);
+        if (!won.is_conversion && !lost.is_conversion && won.rule->priority > lost.rule->priority)
+            return name + " has a higher priority";
+        if (loser >= tables::first_chain) return "a chain rule loses a tie, here to " + name;
+        return name + (outranks(*won.rule, *lost.rule) ? " is more specific" : " comes first");
+    }
+
+    static std::string spell_variant(const variant& tried) {
+        return tried.is_conversion ? spell(target.goals.holders[tried.from_goal]->name)
+                                   : spell_source(*tried.rule, tried.swapped);
+    }
+
+    std::vector<rule_verdict> best_first() {
+        std::ranges::sort(verdicts_, {}, &ranked_verdict::rank);
+        std::vector<rule_verdict> sorted;
+        for (const ranked_verdict& each : verdicts_) sorted.push_back(each.verdict);
+        return sorted;
+    }
+
+    const Workspace& work_;
+    node at_;
+    typename Workspace::state& own_;
+    std::span<const applied_rule> cover_;
+    recording_match<Workspace> match_;
+    choices<tables::slot_count> value_; ///< For the node's first result, with chain rules.
+    std::vector<ranked_verdict> verdicts_;
+};
+
+} // namespace detail::inspection
+
+/// Selects, and tells what became of each rule at one node. A node that the selector does not
+/// reach has no rules, and nor has any node of an IR that it refuses as a whole.
+template <class Target, class Ir>
+node_explanation explain_node(const Ir& ir, typename Ir::node node,
+                              const select_options& options = {}) {
+    using namespace detail;
+    inspection::rule_recorder cover;
+    std::vector<scratch_cell<Target, Ir>> scratch(ir.size());
+    node_explanation explained{select<Target>(ir, cover, scratch, options), "no such node", {}};
+    if constexpr (is_valid<Target, essential_stages>) {
+        if (ir.index(node) >= ir.size()) return explained;
+        explained.node = inspection::spell_node(catalog_of<Target>, ir, node);
+        if (!explained.result && explained.result.error != select_error::cannot_select)
+            return explained;
+
+        using work_type = workspace<matcher_tables<Target>, Ir>;
+        std::uint64_t features = options.features.bits;
+        complete_features<Target>(features);
+        work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
+        if (survey<work_type>::run(work, true) &&
+            labeller<work_type, matcher::compact>::run(work) && work.state_of(node).has(pending))
+            explained.rules = inspection::node_judge(work, node, cover.applied).run();
+    }
+    return explained;
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/reflect.hpp
+// A target's declarations as Boost.Hana tuples of types, for users' own metaprograms.
+
+#include <boost/hana/tuple.hpp>
+#include <boost/hana/type.hpp>
+#include <boost/mp11/algorithm.hpp>
+#include <boost/mp11/bind.hpp>
+#include <boost/mp11/list.hpp>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+namespace detail::inspection {
+
+namespace mp = boost::mp11;
+
+template <class Member>
+constexpr auto open_groups();
+
+template <class Member>
+using opened = decltype(open_groups<Member>());
+
+template <class Owner>
+using attributes_of = mp::mp_flatten<mp::mp_transform<opened, typename traits_of<Owner>::children>>;
+
+template <class Member>
+constexpr auto open_groups() {
+    if constexpr (declares<Member, word::group>) {
+        return attributes_of<Member>();
+    } else {
+        return mp::mp_list<Member>();
+    }
+}
+
+template <word Kind, sched_word SchedKind = sched_word::none>
+struct has_kind {
+    template <class Member>
+    using fn = std::bool_constant<term_of<Member>.kind == Kind &&
+                                  sched_kind(term_of<Member>) == SchedKind>;
+};
+
+/// What the target's attributes of one kind list.
+template <class Target, word Kind>
+using listed_in = mp::mp_flatten<
+    mp::mp_transform<attributes_of, mp::mp_copy_if_q<attributes_of<Target>, has_kind<Kind>>>>;
+
+template <class Target>
+constexpr auto collect_members();
+
+template <class Target>
+using all_members = decltype(collect_members<Target>());
+
+template <class Target>
+constexpr auto collect_members() {
+    using inherited =
+        mp::mp_flatten<mp::mp_transform<all_members, listed_in<Target, word::extends>>>;
+    using is_removed = mp::mp_bind_front<mp::mp_contains, listed_in<Target, word::removes>>;
+    return mp::mp_append<mp::mp_remove_if_q<inherited, is_removed>, attributes_of<Target>>();
+}
+
+template <class... Members>
+constexpr auto as_hana_types(mp::mp_list<Members...> /*members*/) {
+    return boost::hana::tuple_t<Members...>;
+}
+
+template <class Target, class Kind>
+constexpr auto member_types() {
+    return as_hana_types(mp::mp_copy_if_q<all_members<Target>, Kind>());
+}
+
+} // namespace detail::inspection
+
+/// Each is a `boost::hana::tuple` of `boost::hana::type`s, in declaration order with inherited
+/// members first. `info`, `opcode_of`, `processor_of` and `timing_of` take the types.
+template <class Target>
+inline constexpr auto instruction_types =
+    detail::inspection::member_types<Target,
+                                     detail::inspection::has_kind<detail::word::instruction>>();
+
+template <class Target>
+inline constexpr auto form_types =
+    detail::inspection::member_types<Target, detail::inspection::has_kind<detail::word::form>>();
+
+template <class Target>
+inline constexpr auto rule_types =
+    detail::inspection::member_types<Target, detail::inspection::has_kind<detail::word::rule>>();
+
+template <class Target>
+inline constexpr auto processor_types = detail::inspection::member_types<
+    Target, detail::inspection::has_kind<detail::word::extension, detail::sched_word::processor>>();
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/tree_graph.hpp
+// The matcher's decision trees, for Graphviz.
+
+#include <cstddef>
+#include <cstdint>
+#include <ostream>
+#include <string>
+
+namespace ctisel::inline v1 {
+namespace detail::inspection {
+
+/// Reads the byte-code that the selector runs. `n0` is the root, and `n1.0` is an operand of `n1`.
+class tree_drawing {
+public:
+    tree_drawing(std::ostream& out, const target_model& target, const matcher_plan& plan)
+        : out_(out), target_(target), plan_(plan) {}
+
+    std::size_t add_root(std::size_t operation, std::size_t type) {
+        return add_node("n0: " + spell_shape(operation, type), "shape=box, style=bold");
+    }
+
+    void add_tree(std::size_t root, chunk_view chunk, std::size_t number, std::size_t offset) {
+        chunk_ = chunk;
+        first_rule_ = number * rules_per_chunk;
+        add_tests(root, "", offset);
+    }
+
+private:
+    std::size_t add_node(const std::string& label, std::string_view style) {
+        out_ << "  t" << count_ << " [label=" << in_quotes(label) << ", " << style << "];\n";
+        return count_++;
+    }
+
+    /// All tests under one parent run, one after the other.
+    void add_tests(std::size_t parent, const std::string& on, std::size_t subtree) {
+        const auto child = [&](const std::string& label, std::string_view style) {
+            const std::size_t added = add_node(label, style);
+            out_ << "  t" << parent << " -> t" << added << " [label=" << in_quotes(on) << "];\n";
+            return added;
+        };
+        const std::size_t types = target_.catalog.types.size;
+        std::size_t entered = 0;
+        for (const decoded_test& test : level_at(chunk_.code, subtree)) {
+            if (test.kind == test_kind::accept) {
+                child(spell(plan_.variants[first_rule_ + test.argument].rule->name),
+                      "shape=box, style=\"rounded,filled\", fillcolor=\"#e4eefa\"");
+            } else if (test.shape == no_shape) {
+                add_tests(child(spell_guard(test), "shape=plain"), "", test.subtree);
+            } else {
+                if (test.kind != test_kind::or_else)
+                    entered =
+                        child(spell_position(test.position) + " = " + spell_edge(test.argument),
+                              "shape=ellipse");
+                add_tests(entered, spell_shape(test.shape / types, test.shape % types),
+                          test.subtree);
+            }
+        }
+    }
+
+    std::string spell_shape(std::size_t operation, std::size_t type) const {
+        return spell_typed(*target_.catalog.operations[operation], *target_.catalog.types[type]);
+    }
+    static std::string spell_position(std::size_t position) {
+        return 'n' + std::to_string(position);
+    }
+    static std::string spell_edge(std::size_t at) {
+        const auto packed = static_cast<edge>(at);
+        return spell_position(position_of(packed)) + '.' + std::to_string(operand_of(packed));
+    }
+
+    std::string spell_guard(guard test) const {
+        using std::to_string;
+        const std::string node = spell_position(test.position);
+        switch (test.kind) {
+        case test_kind::range: {
+            const auto [lowest, span] = chunk_.numbers[test.argument];
+            return node + " in " + to_string(static_cast<std::int64_t>(lowest)) + ".." +
+                   to_string(static_cast<std::int64_t>(lowest + span));
+        }
+        case test_kind::aligned:
+            return node + " is a multiple of " + to_string(chunk_.numbers[test.argument].first + 1);
+        case test_kind::result_type:
+            return "result " + to_string(test.position) + " is " +
+                   spell(target_.catalog.types[test.argument]->name);
+        case test_kind::arity:
+            return to_string(test.position) + " results, " + to_string(test.argument) + " operands";
+        case test_kind::same: return spell_edge(test.position) + " is " + spell_edge(test.argument);
+        case test_kind::features: {
+            const auto [needs, lacks] = chunk_.numbers[test.argument];
+            return spell_condition(target_.catalog, {needs, lacks});
+        }
+        case test_kind::expression: return "an expression holds";
+        default: return "a hook agrees";
+        }
+    }
+
+    std::ostream& out_;
+    const target_model& target_;
+    const matcher_plan& plan_;
+    chunk_view chunk_{};
+    std::size_t first_rule_ = 0;
+    std::size_t count_ = 0;
+};
+
+} // namespace detail::inspection
+
+/// Draws the decision trees of one operation, or by default of all. Chain rules are in no tree.
+template <class Target>
+void write_tree_graph(std::ostream& out, operation_id only = operation_id::unknown) {
+    if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
+        using matcher = detail::matcher_tables<Target>;
+        out << "digraph trees {\n  graph [rankdir=LR];\n  node [fontname=Helvetica];\n"
+               "  edge [fontname=Helvetica, fontsize=11];\n";
+        detail::inspection::tree_drawing drawing(out, detail::model_of<Target>,
+                                                 detail::plan_of<Target>);
+        for (std::size_t operation = 0; operation < matcher::operation_count; ++operation) {
+            if (only != operation_id::unknown && matcher::number_of(only) != operation) continue;
+            const std::size_t first = matcher::operations[operation].first_tree;
+            std::size_t root = 0;
+            for (std::size_t i = first; i < matcher::operations[operation + 1].first_tree; ++i) {
+                const auto& tree = matcher::trees[i];
+                if (i == first || tree.type != matcher::trees[i - 1].type)
+                    root = drawing.add_root(operation, tree.type);
+                drawing.add_tree(root, matcher::chunks[tree.chunk], tree.chunk, tree.offset);
+            }
+        }
+        out << "}\n";
+    }
+}
+
+} // namespace ctisel::inline v1
 
 // ---- ctisel/select/rule_cycles.hpp
 // What each rule costs on a processor, for the speed objective.
@@ -24793,7 +30810,7 @@ inline constexpr unsigned latency_between =
 #include <cstdint>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// Its latency, or its share of the processor if that is more. Nothing is free, so that no cycle
@@ -24841,25 +30858,37 @@ struct cycles_by_model {
     }
 };
 
+template <class Target, class Processor, class Modelled>
+constexpr std::span<const std::uint16_t> checked_rule_cycles() {
+    if constexpr (model_verdict<Modelled>::accepts()) {
+        return rule_costs_of<Target, cycles_by_model<Modelled, Processor>>;
+    } else {
+        return {};
+    }
+}
+
 } // namespace detail
 
 /// For `select_options::cycles`. `Modelled` may be a target that extends `Target` by the processor.
 /// A variant counts as where none of its predicates holds, since no operand is known yet.
 template <class Target, class Processor, class Modelled = Target>
 inline constexpr std::span<const std::uint16_t> rule_cycles =
-    detail::rule_costs_of<Target, detail::cycles_by_model<Modelled, Processor>>;
+    detail::checked_rule_cycles<Target, Processor, Modelled>();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/sched.hpp
 // Scheduling models: declaring them, and asking them questions.
+
+// ---- ctisel/inspect.hpp
+// Looking inside a target and a selection. It needs a hosted standard library.
 
 // ---- ctisel/analysis/semantics/bits.hpp
 // Integers of any width up to 64, held in the low bits of a word with zeros above.
 
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 inline constexpr unsigned max_bits = 64;
 
@@ -24881,7 +30910,7 @@ constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
     return (a >> 32U) * (b >> 32U) + (first >> 32U) + (second >> 32U);
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/soft_float.hpp
 // IEEE 754 arithmetic on bit patterns, since constant evaluation refuses NaNs and overflow.
@@ -24889,7 +30918,7 @@ constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
 #include <bit>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 enum class rounding : std::uint8_t { down, up, to_zero, nearest_even };
 
@@ -25068,7 +31097,7 @@ inline constexpr float_format binary64(64, 52);
 
 constexpr const float_format& format_of(unsigned bits) { return bits == 32 ? binary32 : binary64; }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/primitives.hpp
 // The few total operations that formulas are made of. `behaviour` builds the others from them.
@@ -25076,7 +31105,7 @@ constexpr const float_format& format_of(unsigned bits) { return bits == 32 ? bin
 #include <bit>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr bool is_float_operation(operation_id operation) {
     return operation >= operation_id::fadd && operation <= operation_id::float_to_uint;
@@ -25163,7 +31192,7 @@ constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned 
     }
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/formula.hpp
 // A flat graph of bit-level expressions, which can be evaluated or printed for a solver.
@@ -25172,7 +31201,7 @@ constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned 
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Why a rule could not be checked, or code could not be interpreted.
 enum class obstacle : std::uint8_t {
@@ -25383,7 +31412,7 @@ private:
 };
 
 } // namespace detail::semantics
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/analysis/semantics/rule_test.hpp
 // The outcome of trying one rule on many inputs.
@@ -25391,7 +31420,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// One input of a counterexample. Values are bits, with zeros above their width.
 struct test_input {
@@ -25424,7 +31453,7 @@ struct rule_test {
     }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/analysis/semantics/report.hpp
 // A counterexample in words.
@@ -25432,7 +31461,7 @@ struct rule_test {
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Text that needs no heap.
 class test_report {
@@ -25471,7 +31500,7 @@ constexpr test_report describe(const counterexample& found) {
     return words << " is " << found.actual << ", which is not allowed";
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/analysis/semantics/memory.hpp
 // Loads and stores as formulas. Memory is little-endian.
@@ -25479,7 +31508,7 @@ constexpr test_report describe(const counterexample& found) {
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 struct access {
     node_id address; ///< Extended to 64 bits.
@@ -25546,7 +31575,7 @@ private:
     access_list known_{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/pure_operations.hpp
 // The standard operations that only compute a value, in terms of the primitives.
@@ -25554,7 +31583,7 @@ private:
 #include <bit>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr node_id modulo_width(formula& terms, node_id count) {
     const unsigned bits = terms.bits(count);
@@ -25712,7 +31741,7 @@ constexpr node_id domain_of(formula& terms, operation_id operation, unsigned bit
     }
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/behaviour.hpp
 // What a sequence of standard operations does: values, accesses, traps and changes of control.
@@ -25720,7 +31749,7 @@ constexpr node_id domain_of(formula& terms, operation_id operation, unsigned bit
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 inline constexpr unsigned label_bits = 32;
 
@@ -25881,12 +31910,12 @@ private:
     std::size_t visible_writes_ = 0;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/obligations.hpp
 // What must hold for a rule to be right.
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 struct obligation {
     text what;
@@ -25942,7 +31971,7 @@ private:
     bounded_list<node_id, 32> assumed_{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/compare_effects.hpp
 // A rule's result must trap, access memory and branch as its source does.
@@ -25951,7 +31980,7 @@ private:
 #include <cstdint>
 #include <initializer_list>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class effect_comparison {
 public:
@@ -26066,7 +32095,7 @@ private:
     node_id completes_;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/guards.hpp
 // Guards and transforms on immediates as formulas: the symbolic twin of `model/immediates.hpp`.
@@ -26074,7 +32103,7 @@ private:
 #include <bit>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr node_id immediate(formula& terms, std::int64_t value) {
     return terms.number(static_cast<std::uint64_t>(value), max_bits);
@@ -26150,7 +32179,7 @@ constexpr node_id passes_guards(formula& terms, const operand_model& operand, no
     return passes;
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/target_facts.hpp
 // What reading meanings needs to know of a target, gathered once.
@@ -26158,7 +32187,7 @@ constexpr node_id passes_guards(formula& terms, const operand_model& operand, no
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 inline constexpr rule_model no_pattern{};
 
@@ -26246,7 +32275,7 @@ constexpr target_facts gather_facts(const target_model& target) {
 template <class Target>
 inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/machine_state.hpp
 // Registers and flags as formulas.
@@ -26254,7 +32283,7 @@ inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// What a register or another operand holds: a value, and what lies above it.
 struct content {
@@ -26369,14 +32398,14 @@ private:
     std::uint16_t serials_ = 0;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/widths.hpp
 // Meanings are written without types. This finds the widths that their terms imply.
 
 #include <cstddef>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// An instruction or a form, with what its operands hold.
 struct frame {
@@ -26471,7 +32500,7 @@ private:
     }
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/expressions.hpp
 // Turns patterns and the terms of meanings into formulas.
@@ -26479,7 +32508,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class expression_reader {
 public:
@@ -26646,14 +32675,14 @@ private:
     width_finder widths_;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/execute.hpp
 // Runs one instruction or form on formulas, by its pattern and its meanings.
 
 #include <cstddef>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class execution {
 public:
@@ -26829,7 +32858,7 @@ private:
     content stands_for_{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/claim.hpp
 // A rule as one formula: under its premise, every obligation holds.
@@ -26837,7 +32866,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr bool reads_flags(const term& within) {
     if ((within.summary & has_machine_state) == 0 || within.kind == word::clobbers) return false;
@@ -27042,7 +33071,7 @@ struct claim {
     }
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/inputs.hpp
 // Chooses the inputs that a claim is tried on: boundaries, the rule's own numbers, and random ones.
@@ -27053,7 +33082,7 @@ struct claim {
 #include <initializer_list>
 #include <limits>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// Inputs are chosen in a cycle of styles, so that even a few of them reach each kind of corner.
 enum class input_style : std::uint8_t { random, equal, edge, small, neighbour, own, mixed, corner };
@@ -27216,6 +33245,8 @@ private:
         const std::size_t first = first_boundary_[index];
         const std::size_t count = first_boundary_[index + 1] - first;
         if (count != 0 && round < count) return boundaries_.items[first + round];
+        // A rule may ask for two masks that complement each other.
+        if (round % 8 == 6 && has_latest_ && is_admitted(which, ~latest_)) return ~latest_;
         if (round % 2 == 0 || count == 0) {
             const std::uint64_t value =
                 round % 4 == 0 ? within_range(*which.guards) : in_style(input_style::edge, which);
@@ -27276,7 +33307,7 @@ private:
     std::size_t first_boundary_[max_variables + 1]{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/analysis/semantics/trials.hpp
 // Tries a claim on inputs, in constant evaluation or at run time.
@@ -27284,7 +33315,7 @@ private:
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class trials {
 public:
@@ -27437,7 +33468,7 @@ constexpr rule_test test_rule(const target_facts& facts, const rule_model& rule,
     return outcome;
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/diagnostics/verify_semantics.hpp
 // Tests every rule of a target against the meanings of what it emits.
@@ -27446,7 +33477,7 @@ constexpr rule_test test_rule(const target_facts& facts, const rule_model& rule,
 #include <cstdint>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 /// Each rule has a constant evaluation of its own, so no target is too large for the step limits.
@@ -27524,7 +33555,7 @@ constexpr std::size_t test_rules(const test_options& options, Visit visit) {
     return failures;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/inspect/environment.hpp
 // What the reference interpreters start from, and what they report.
@@ -27534,24 +33565,28 @@ constexpr std::size_t test_rules(const test_options& options, Visit visit) {
 #include <map>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Every address is valid. A byte that was never written holds noise that its address decides.
 struct reference_memory {
     std::map<std::uint64_t, std::uint8_t> written;
 
-    std::uint64_t load(std::uint64_t address, unsigned bytes) const {
+    /// An access that runs past the highest address of its width goes on at zero.
+    std::uint64_t load(std::uint64_t address, unsigned bytes, unsigned address_bits = 64) const {
         std::uint64_t value = 0;
         for (unsigned i = bytes; i-- > 0;) {
-            const auto found = written.find(address + i);
-            value = value << 8U |
-                    (found != written.end() ? found->second : detail::mix(1, address + i) >> 56U);
+            const std::uint64_t at = (address + i) & detail::semantics::low_mask(address_bits);
+            const auto found = written.find(at);
+            value =
+                value << 8U | (found != written.end() ? found->second : detail::mix(1, at) >> 56U);
         }
         return value;
     }
-    void store(std::uint64_t address, unsigned bytes, std::uint64_t value) {
+    void store(std::uint64_t address, unsigned bytes, std::uint64_t value,
+               unsigned address_bits = 64) {
         for (unsigned i = 0; i < bytes; ++i)
-            written[address + i] = static_cast<std::uint8_t>(value >> 8 * i);
+            written[(address + i) & detail::semantics::low_mask(address_bits)] =
+                static_cast<std::uint8_t>(value >> 8 * i);
     }
     friend bool operator==(const reference_memory&, const reference_memory&) = default;
 };
@@ -27628,24 +33663,32 @@ struct concrete_step {
         }
         if (values[effects.trapped] != 0) return;
         for (const access& store : effects.writes)
-            world.memory.store(values[store.address], store.bytes, values[store.value]);
+            world.memory.store(values[store.address], store.bytes, values[store.value],
+                               store.address_bits);
     }
 
 private:
+    unsigned address_bits(std::uint64_t address) const {
+        for (const access& read : effects.reads)
+            if (read.address == address) return read.address_bits;
+        return max_bits;
+    }
+
     std::uint64_t look_up(const variable& which, environment& world, std::uint32_t flags) const {
         switch (which.origin) {
         case origin::flag: return flags >> which.key;
         case origin::machine_register:
             return world.registers[static_cast<register_unit>(which.key)];
         case origin::memory:
-            return world.memory.load(values[which.key], terms.bits(which.node) / 8);
+            return world.memory.load(values[which.key], terms.bits(which.node) / 8,
+                                     address_bits(which.key));
         default: return junk_from(world, which.node);
         }
     }
 };
 
 } // namespace detail::semantics
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/inspect/reference_processor.hpp
 // A processor made of nothing but a target's meanings.
@@ -27658,7 +33701,7 @@ private:
 #include <utility>
 #include <vector>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 enum class step_end : std::uint8_t {
     went_on,
@@ -27802,7 +33845,7 @@ private:
     bool is_malformed_ = false;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/inspect/interpret_code.hpp
 // The reference interpreter for selected code, before its registers are allocated.
@@ -27814,7 +33857,7 @@ private:
 #include <utility>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 template <class Code>
@@ -27966,7 +34009,7 @@ run_result interpret_code(const Code& code, const environment& world) {
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/inspect/interpret_ir.hpp
 // The reference interpreter for an IR, such as `ctisel::dag`.
@@ -27978,7 +34021,7 @@ run_result interpret_code(const Code& code, const environment& world) {
 #include <utility>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 /// As much of a standard operation's model as `behaviour` reads.
@@ -28150,8 +34193,8 @@ private:
         for (std::size_t i = 0; i < result_count(at); ++i)
             cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
                                          is_undefined};
-        const bool may_trap =
-            id >= operation_id::trapping_sdiv && id <= operation_id::trapping_urem;
+        // Any division may trap outside its domain, as x86's does, even if nothing uses it.
+        const bool may_trap = id >= operation_id::sdiv && id <= operation_id::trapping_urem;
         if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
             end_ = run_end::out_of_domain;
         } else if (step.values[effects.trapped] != 0) {
@@ -28205,7 +34248,7 @@ run_result interpret_ir(const Ir& ir, const environment& world) {
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/inspect/smt_lib.hpp
 // A rule as two SMT-LIB problems: that it can apply, and that it can be wrong.
@@ -28216,7 +34259,7 @@ run_result interpret_ir(const Ir& ir, const environment& world) {
 #include <initializer_list>
 #include <string>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// Every node is a bit-vector, a truth value being one bit wide, and floats are their bits.
 class smt_writer {
@@ -28270,6 +34313,8 @@ private:
             const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
             return declared + " ; " + string(variable.name.view()) + "\n";
         }
+        if (const string rest = remainder_by_quotient(node); !rest.empty())
+            return list_of("define-fun", {self, "()", sort, rest}) + "\n";
         const string real = float_expression(node);
         if (real.empty()) return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
         // The standard has no function from a float to its bits, so they are described instead.
@@ -28279,6 +34324,19 @@ private:
         return declared + "\n" + list_of("assert", {list_of("=", {read, real})}) + "\n" +
                list_of("assert", {list_of("=>", {list_of("fp.isNaN", {read}), is_canonical})}) +
                "\n";
+    }
+
+    /// Empty unless it is a remainder whose quotient occurs too. That a = qb + r holds for all
+    /// operands, but a solver does not find it out in time.
+    string remainder_by_quotient(const formula_node& node) const {
+        if (node.operation != urem && node.operation != srem) return {};
+        const operation_id division = node.operation == urem ? udiv : sdiv;
+        for (std::size_t i = 0; i < terms_.size; ++i)
+            if (const formula_node& other = terms_.nodes[i];
+                other.operation == division && other.a == node.a && other.b == node.b)
+                return list_of("bvsub",
+                               {name(node.a), list_of("bvmul", {expression(other), name(node.b)})});
+        return {};
     }
 
     /// Empty unless the result is a float.
@@ -28418,7 +34476,7 @@ inline std::string refutation_script(const claim& made) {
            is_true(made.demands.premise) + ")\n(assert (not " + all_hold + ")))\n(check-sat)\n";
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/inspect/solver.hpp
 // Runs z3 on a script.
@@ -28432,7 +34490,7 @@ inline std::string refutation_script(const claim& made) {
 #include <system_error>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 class solver {
 public:
@@ -28483,7 +34541,7 @@ private:
     std::filesystem::path folder_;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/inspect/prove.hpp
 // Proves a target's rules with z3.
@@ -28496,7 +34554,7 @@ private:
 #include <string_view>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 enum class proof_status : std::uint8_t { proved, refuted, timed_out, unchecked, solver_failed };
 
@@ -28606,7 +34664,7 @@ void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/inspect/prove_command.hpp
 // The command line of the programs that `ctisel_add_proof` makes.
@@ -28619,7 +34677,7 @@ void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
 #include <string>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 inline constexpr std::string_view prove_usage =
@@ -28666,10 +34724,25 @@ inline std::optional<prove_options> parse_options(int count, const char* const* 
     return options;
 }
 
+/// A family member's name without scopes, and with `_` for each DSL word among its arguments.
+inline std::string short_name(std::string_view spelling) {
+    if (spelling.find('<') == std::string_view::npos) return std::string(spelling);
+    constexpr std::string_view dsl_word = "syntax<";
+    std::string name(spelling);
+    for (std::size_t start = 0; (start = name.find(dsl_word, start)) != std::string::npos;) {
+        std::size_t end = start + dsl_word.size();
+        for (int depth = 1; depth != 0 && end < name.size(); ++end)
+            depth += name[end] == '<' ? 1 : name[end] == '>' ? -1 : 0;
+        name.replace(start, end - start, "_");
+    }
+    const auto plain = normalise<200>(name);
+    return {plain.items, plain.size};
+}
+
 /// Starts a line about a `rule_test` or a `rule_proof`.
 inline std::ostream& mention(std::ostream& out, const auto& outcome) {
     if (outcome.where.line != 0) out << outcome.where.file << ':' << outcome.where.line << ": ";
-    out << outcome.rule.view();
+    out << short_name(outcome.rule.view());
     if (outcome.alternative != 0) out << " (alternative " << outcome.alternative + 1 << ')';
     return out << ": ";
 }
@@ -28753,7 +34826,72 @@ int prove_command(int argc, const char* const* argv, std::ostream& out = std::co
     return 0;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1
 
 // ---- ctisel/semantics.hpp
 // Checks of what rules compute: tests in the compiler or at run time, proofs, and interpreters.
+
+// ---- ctisel/targets/shared/byte_swaps.hpp
+// How compilers spell a 32-bit byte swap for machines that have none, such as WebAssembly.
+
+namespace ctisel::inline v1::bundled {
+
+using namespace dsl;
+
+template <class Value, int Count>
+using turned_right = either<op::rotr<Value, lit<Count>>, op::rotl<Value, lit<32 - Count>>>;
+template <class Value>
+using even_bytes = op::bit_and<Value, lit<0x00FF00FF>>;
+
+template <class X, class Swap>
+struct swap_by_rotations
+    : rule<op::bit_or<turned_right<even_bytes<X>, 8>, even_bytes<turned_right<X, 24>>>,
+           emit<Swap, X>> {};
+
+template <class X, class Swap>
+struct swap_by_shifts
+    : rule<op::bit_or<op::bit_or<op::masked_shl<X, lit<24>>,
+                                 op::masked_shl<op::bit_and<X, lit<0xFF00>>, lit<8>>>,
+                      op::bit_or<op::bit_and<op::masked_lshr<X, lit<8>>, lit<0xFF00>>,
+                                 op::masked_lshr<X, lit<24>>>>,
+           emit<Swap, X>> {};
+
+/// `X` is an `i32` operand, and `Swap` the instruction.
+template <class X, class Swap>
+using byte_swaps = rules<swap_by_rotations<X, Swap>, swap_by_shifts<X, Swap>>;
+
+} // namespace ctisel::inline v1::bundled
+
+// ---- ctisel/targets/shared/coverage.hpp
+// What each bundled target promises to select.
+
+namespace ctisel::inline v1::bundled {
+
+using namespace dsl;
+
+// clang-format off
+/// An attribute of a target: every standard operation is legal on `i1`, `i32`, `i64`, `f32` and `f64`.
+template <class Pointer>
+using standard_coverage = group<
+    legal<types<i1, i32, i64, f32, f64>, operations<
+        op::constant, op::add, op::sub, op::mul, op::neg, op::smul_high, op::umul_high,
+        op::sdiv, op::udiv, op::srem, op::urem, op::sdivrem, op::udivrem,
+        op::trapping_sdiv, op::trapping_udiv, op::trapping_srem, op::trapping_urem,
+        op::bit_and, op::bit_or, op::bit_xor, op::bit_not,
+        op::shl, op::lshr, op::ashr, op::masked_shl, op::masked_lshr, op::masked_ashr, op::rotl, op::rotr,
+        op::clz, op::ctz, op::popcount, op::byte_swap,
+        op::sext, op::zext, op::trunc, op::sext8, op::sext16, op::sext32,
+        op::eq, op::ne, op::slt, op::sle, op::sgt, op::sge, op::ult, op::ule, op::ugt, op::uge,
+        op::fadd, op::fsub, op::fmul, op::fdiv, op::fsqrt, op::fneg, op::fabs, op::fcopysign,
+        op::fmin, op::fmax, op::ffloor, op::fceil, op::ftrunc, op::fnearest,
+        op::feq, op::fne, op::flt, op::fle, op::fgt, op::fge, op::funordered,
+        op::fpromote, op::fdemote, op::sint_to_float, op::uint_to_float, op::float_to_sint, op::float_to_uint,
+        op::bitcast, op::select, op::jump, op::branch, op::jump_table, op::ret, op::trap>>,
+    legal<types<Pointer>, operations<op::symbol, op::frame_slot, op::call>>,
+    legal<takes<Pointer>, types<i1, i32, i64, f32, f64>, operations<op::load, op::store>>,
+    legal<takes<Pointer>, types<i32, i64, f32, f64>, operations<
+        op::sload8, op::zload8, op::sload16, op::zload16, op::sload32, op::zload32,
+        op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>>;
+// clang-format on
+
+} // namespace ctisel::inline v1::bundled

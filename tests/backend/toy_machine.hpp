@@ -8,13 +8,13 @@
 namespace toy {
 
 using namespace ctisel;
+using register_sequence;
 using detail::argument_overflow;
 using detail::opposite_branches;
 using detail::recipe;
 using detail::recipe_kind;
 using detail::recipe_operand;
 using detail::recipe_step;
-using detail::register_sequence;
 using code = basic_instruction_list<growing_storage<std::vector>>;
 
 /// `narrow` is the low half of `wide`, `low` the first two of those, `joined` two `wide`s, and

@@ -63,6 +63,11 @@ class Layers(unittest.TestCase):
                           for header in HEADERS if is_in("targets", header)
                           if (match := private.search((INCLUDE / header).read_text()))])
 
+    def test_everything_is_in_the_versioned_namespace(self) -> None:
+        unversioned = re.compile(r"^namespace ctisel(?!::inline v1\b).*", re.MULTILINE)
+        self.assert_none([f"{header} has {match[0]}" for header in HEADERS
+                          if (match := unversioned.search((INCLUDE / header).read_text()))])
+
     def test_every_header_is_under_an_umbrella(self) -> None:
         reached = list(UMBRELLAS)
         for header in reached:

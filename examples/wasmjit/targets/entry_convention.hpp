@@ -26,7 +26,7 @@ public:
     const ctisel::convention_tables& tables() const { return tables_; }
 
 private:
-    std::vector<ctisel::detail::register_sequence> arguments_; ///< Those of integers come first.
+    std::vector<ctisel::register_sequence> arguments_; ///< Those of integers come first.
     std::vector<ctisel::register_unit> integers_;
     ctisel::convention_tables tables_;
 };

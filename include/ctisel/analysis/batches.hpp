@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr finding_list join(std::initializer_list<const finding_list*> parts) {
     finding_list all{};
@@ -100,4 +100,4 @@ constexpr finding_list check_each_rule() {
     return check_each<Target, sound_rules_of<Target>, Check, Size>();
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

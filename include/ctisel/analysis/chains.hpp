@@ -6,7 +6,7 @@
 #include <ctisel/analysis/contest/rule_index.hpp>
 #include <ctisel/analysis/findings.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Looks for a way back from a free chain rule's result to its operand, through earlier ones.
 class free_cycle_search {
@@ -123,4 +123,4 @@ constexpr finding_list check_chains(const rule_index& index) {
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -20,7 +20,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 template <class Target>
@@ -208,4 +208,4 @@ inline constexpr bool findings_are_cut = detail::all_findings_of<Target>.found.o
 template <class Target>
 inline constexpr bool every_check_ran = !detail::all_findings_of<Target>.skipped_a_stage;
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail::clobbering {
+namespace ctisel::inline v1::detail::clobbering {
 
 /// Flags and physical registers.
 struct state_set {
@@ -293,4 +293,4 @@ constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
     check_sequence(out, nonterminal_uses_of<Target>, rule);
 }
 
-} // namespace ctisel::detail::clobbering
+} // namespace ctisel::inline v1::detail::clobbering

@@ -11,7 +11,7 @@
 #include <ctisel/analysis/findings.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr feature_condition condition_of(const target_model& target, const rule_model& rule) {
     return rule.feature_count == 0 ? feature_condition{}
@@ -218,4 +218,4 @@ constexpr finding_list check_conflicts() {
     return found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

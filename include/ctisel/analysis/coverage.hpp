@@ -11,7 +11,7 @@
 #include <ctisel/analysis/coverage/detours.hpp>
 #include <ctisel/analysis/coverage/probe.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_signatures_of_operation = 256;
 
@@ -175,4 +175,4 @@ constexpr finding_list check_coverage() {
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

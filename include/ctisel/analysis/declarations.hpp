@@ -7,7 +7,7 @@
 #include <ctisel/analysis/findings.hpp>
 #include <ctisel/analysis/value_search.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The printer judges the rest of the template.
 constexpr void check_assembly(reporter& out, const instruction_model& instruction) {
@@ -105,4 +105,4 @@ constexpr void check_features(reporter& out, const rule_model& rule) {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <ctisel/model/finding.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_findings = 64;
 using finding_list = bounded_list<finding, max_findings>;
@@ -62,4 +62,4 @@ private:
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

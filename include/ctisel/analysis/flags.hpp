@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/findings.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Where the flags that an instruction does not declare came from.
 enum class flag_origin : std::uint8_t { declared, pattern, meaning, rule, guessed };
@@ -236,4 +236,4 @@ template <class Target>
 inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>);
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1

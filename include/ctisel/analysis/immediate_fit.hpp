@@ -7,7 +7,7 @@
 #include <ctisel/analysis/value_search.hpp>
 #include <utility>
 
-namespace ctisel::detail::ranges {
+namespace ctisel::inline v1::detail::ranges {
 
 constexpr void add_unknowns(value_search& search, const rule_model& rule, const term& expression) {
     if (expression.kind == word::operation)
@@ -170,4 +170,4 @@ constexpr finding_list check_all_immediates() {
     }(batches_for<sound_rules_of<Target>.size>());
 }
 
-} // namespace ctisel::detail::ranges
+} // namespace ctisel::inline v1::detail::ranges

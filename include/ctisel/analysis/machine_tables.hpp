@@ -9,7 +9,7 @@
 #include <ctisel/model/target.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr operand_kind kind_of(const operand_model& operand) {
     switch (operand.kind) {
@@ -279,4 +279,4 @@ struct machine_data {
         registers_of<Target>.reserved};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

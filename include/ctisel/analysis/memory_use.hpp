@@ -6,7 +6,7 @@
 #include <ctisel/analysis/findings.hpp>
 #include <ctisel/analysis/statements.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::uint32_t touches_memory = loads | stores;
 
@@ -215,4 +215,4 @@ constexpr void check_memory_in(reporter& out, const rule_model& rule) {
     check_memory(out, memory_classes_of<Target>, rule);
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

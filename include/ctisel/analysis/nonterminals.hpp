@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <ctisel/analysis/findings.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool produces_form(const rule_model& rule) {
     return rule.results.size == 1 && !rule.results.items[0].holder->is_register_class;
@@ -35,4 +35,4 @@ constexpr finding_list check_nonterminal_nesting(const target_model& target) {
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

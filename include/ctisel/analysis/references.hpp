@@ -6,7 +6,7 @@
 #include <ctisel/analysis/findings.hpp>
 #include <ctisel/analysis/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr void check_register_names(reporter& out, const declaration_model& owner,
                                     const term& within) {
@@ -167,4 +167,4 @@ constexpr finding_list check_rule_names(const target_model& target, list<const r
     return out.found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

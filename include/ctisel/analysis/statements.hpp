@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/analysis/findings.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct memory_access {
     bool is_store;
@@ -184,4 +184,4 @@ constexpr void check_meanings(reporter& out, const instruction_model& instructio
     if (reader.problem) out.report(*instruction.syntax, reader.problem);
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

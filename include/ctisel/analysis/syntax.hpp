@@ -4,7 +4,7 @@
 #include <ctisel/analysis/findings.hpp>
 #include <ctisel/model/grammar.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr text describe(const term& what) {
     return what.name.empty() || what.kind == word::assembly
@@ -91,4 +91,4 @@ constexpr finding_list check_syntax(const term& target) {
     return found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// A rule, instruction or form with a `when`, `compute` or `emit_with` hook.
 struct unchecked_rule {
@@ -38,4 +38,4 @@ inline constexpr auto unchecked_rules = [] {
     return rules;
 }();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/model/integer_operations.hpp>
 
-namespace ctisel::detail::ranges {
+namespace ctisel::inline v1::detail::ranges {
 
 /// `lowest`, `lowest + stride`, and so on up to `highest`, which is one of them.
 struct value_range {
@@ -236,4 +236,4 @@ constexpr value_range apply_to_ranges(operation_id operation, const value_range&
     }
 }
 
-} // namespace ctisel::detail::ranges
+} // namespace ctisel::inline v1::detail::ranges

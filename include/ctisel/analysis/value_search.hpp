@@ -10,7 +10,7 @@
 #include <ctisel/dsl/operations.hpp>
 #include <ctisel/model/lower.hpp>
 
-namespace ctisel::detail::ranges {
+namespace ctisel::inline v1::detail::ranges {
 
 inline constexpr std::size_t max_unknowns = 6;
 /// The work that one constant evaluation may spend, counted in terms.
@@ -270,4 +270,4 @@ constexpr value_range range_of(const operand_model& immediate, unsigned bits) {
                  of_type.lowest, of_type.highest);
 }
 
-} // namespace ctisel::detail::ranges
+} // namespace ctisel::inline v1::detail::ranges

@@ -5,7 +5,7 @@
 #include <ctisel/backend/convention_of.hpp>
 #include <ctisel/diagnostics/verify.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
 /// This one is faster and smaller, since the compiler knows the machine.
@@ -20,4 +20,4 @@ allocation allocate(const Code& code, const function_info& function, Sink& out, 
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 struct convention_tables;
 
@@ -91,4 +91,4 @@ struct allocation {
     constexpr explicit operator bool() const { return error == allocation_error::none; }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

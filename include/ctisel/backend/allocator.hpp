@@ -8,7 +8,7 @@
 #include <ctisel/select/instruction_list.hpp>
 #include <ctisel/select/sink.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Allocates the registers of `code`, one selected function in an instruction list, and sends the
 /// result to `out`: the target's own instructions on physical registers, with a prologue and
@@ -29,4 +29,4 @@ allocation allocate(const machine_tables& machine, const convention_tables& conv
                                            function, out, memory);
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -7,7 +7,7 @@
 #include <span>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
 /// hands out is free again once the copy is gone.
@@ -69,4 +69,4 @@ private:
     bool exhausted_ = false;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

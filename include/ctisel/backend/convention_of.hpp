@@ -12,7 +12,7 @@
 #include <ctisel/dsl/convention.hpp>
 #include <type_traits>
 
-namespace ctisel::detail::conventions {
+namespace ctisel::inline v1::detail::conventions {
 
 template <fixed_string Name>
 struct is_named {
@@ -183,9 +183,9 @@ constexpr convention_tables checked() {
     return lowered<Target, Convention>::make();
 }
 
-} // namespace ctisel::detail::conventions
+} // namespace ctisel::inline v1::detail::conventions
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The tables of the target's convention, or of another one for the same target.
 template <class Target,
@@ -193,4 +193,4 @@ template <class Target,
 inline constexpr convention_tables convention_of =
     detail::conventions::checked<Target, Convention>();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

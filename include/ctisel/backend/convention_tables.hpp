@@ -7,7 +7,7 @@
 #include <limits>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
 /// of anything else.
@@ -55,12 +55,6 @@ struct recipe {
     }
 };
 
-/// Registers with one role, in order.
-struct register_sequence {
-    std::uint8_t register_class = absent;
-    std::span<const register_unit> units{};
-};
-
 /// Arguments that find no register of one class go in those of another.
 struct argument_overflow {
     std::uint8_t register_class = absent;
@@ -74,11 +68,18 @@ struct opposite_branches {
     bool are_forms = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
-/// What `convention_of` gives. Pass it on whole: its members may change in any release.
+/// Registers with one role, in order.
+struct register_sequence {
+    std::uint8_t register_class = absent;
+    std::span<const register_unit> units{};
+};
+
+/// What `convention_of` gives. A copy may be given other `arguments`, `results` and `saved`
+/// registers, as a JIT's entry stub needs. The other members may change in any release.
 struct convention_tables {
     register_unit stack_pointer = absent;
     register_unit link_register = absent; ///< Also listed in `saved`.
@@ -86,9 +87,9 @@ struct convention_tables {
     std::uint32_t stack_word = 1;
     std::uint32_t return_address_bytes = 0;
     std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
-    std::span<const detail::register_sequence> arguments{};
-    std::span<const detail::register_sequence> results{};
-    std::span<const detail::register_sequence> saved{};
+    std::span<const register_sequence> arguments{};
+    std::span<const register_sequence> results{};
+    std::span<const register_sequence> saved{};
     std::span<const detail::recipe> recipes{};
     std::uint32_t pair_alignment = 1;
     std::span<const detail::argument_overflow> overflows{};
@@ -97,4 +98,4 @@ struct convention_tables {
     bool prefers_in_place = false;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

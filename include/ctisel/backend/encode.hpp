@@ -13,7 +13,7 @@
 #include <span>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The two forms of an encoder. They give the same bytes.
 namespace encoder {
@@ -45,4 +45,4 @@ encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocatio
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Longer code is `code_too_large`.
 inline constexpr std::size_t max_code_bytes = 0x7fffffff;
@@ -52,4 +52,4 @@ struct encoded {
     constexpr explicit operator bool() const { return error == encode_error::none; }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

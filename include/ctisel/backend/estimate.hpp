@@ -11,7 +11,7 @@
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// Instructions enter in order, as the issue width and the buffer allow. Each then starts in the
@@ -194,4 +194,4 @@ void print_timeline(std::span<const instruction_cycles> trace, Write&& write, Na
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -10,7 +10,7 @@
 #include <ctisel/diagnostics/verify.hpp>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Symbols print as `sym0` and labels as `.L0`. To change either, pass an object with
 /// `symbol(id)` or `label(id)`, which returns something that converts to a `std::string_view`.
@@ -68,4 +68,4 @@ constexpr assembly_text<Capacity> assembly_of(const Code& code, const Names& nam
     return text;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

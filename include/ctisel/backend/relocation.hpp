@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The addresses that a unit's fields may be computed from.
 struct relocation_addresses {
@@ -14,9 +14,9 @@ struct relocation_addresses {
     std::int64_t next_instruction = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// One unit of an encoding whose fields depend on a symbol. They are zero until it is applied.
 struct relocation {
@@ -54,4 +54,4 @@ struct relocation {
     return true;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -9,7 +9,7 @@
 #include <ctisel/select/sink.hpp>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 template <class Code, class Sink>
@@ -129,4 +129,4 @@ scheduled schedule(const machine_tables& machine, const processor_model& process
     return memory.exhausted() ? scheduled{schedule_error::out_of_memory} : scheduler.run();
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

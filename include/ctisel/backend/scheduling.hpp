@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 enum class schedule_error : std::uint8_t {
     none,
@@ -82,4 +82,4 @@ constexpr bool describes(const processor_model& processor, const machine_tables&
 }
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1

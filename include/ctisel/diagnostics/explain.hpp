@@ -8,7 +8,7 @@
 #include <ctisel/diagnostics/sentences.hpp>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The words of one finding. What does not fit is dropped.
 class explanation {
@@ -133,4 +133,4 @@ constexpr std::size_t print_findings(Stream& out) {
     return findings<Target>.size();
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

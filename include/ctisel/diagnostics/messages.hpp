@@ -4,7 +4,7 @@
 #include <ctisel/dsl/fixed_string.hpp>
 #include <ctisel/model/finding.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A plain comparison would make Clang add three lines about its operands.
 template <tag Tag, tag Other>
@@ -185,4 +185,4 @@ constexpr bool mistake<Tag, Says...>::accepts() {
     return false;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

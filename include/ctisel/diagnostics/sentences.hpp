@@ -4,7 +4,7 @@
 #include <ctisel/model/finding.hpp>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What is wrong, then a semicolon and what to do. `{0}` to `{2}` are the finding's details, `{a}`
 /// and `{b}` its values, and `{@}` the second culprit's place. What stands in square brackets is
@@ -107,4 +107,4 @@ constexpr std::string_view sentence_for(tag kind) {
     // clang-format on
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 struct no_mistake {
@@ -106,4 +106,4 @@ constexpr bool verify() {
     return true;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

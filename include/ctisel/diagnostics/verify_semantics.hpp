@@ -8,7 +8,7 @@
 #include <ctisel/diagnostics/verify.hpp>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 /// Each rule has a constant evaluation of its own, so no target is too large for the step limits.
@@ -86,4 +86,4 @@ constexpr std::size_t test_rules(const test_options& options, Visit visit) {
     return failures;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

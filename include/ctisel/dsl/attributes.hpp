@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What an operation, a nonterminal or an instruction may do; one bit each.
 enum property : std::uint16_t {
@@ -27,9 +27,9 @@ enum property : std::uint16_t {
 template <unsigned Which, unsigned Values = Which>
 using property_word = number_word<word::property, Which, Values>;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 using ctisel::decimal;
 using ctisel::fixed_string;
@@ -79,4 +79,4 @@ using is_call = detail::property_word<detail::calls>;
 using is_return = detail::property_word<detail::returns | detail::terminates>;
 using is_bitcast = detail::property_word<detail::casts_bits>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

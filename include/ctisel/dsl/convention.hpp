@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The jobs that the allocator needs instructions for.
 enum class recipe_kind : std::uint8_t {
@@ -32,9 +32,9 @@ using role_word = convention_word<"role", Role, Class, text_word<word::reg, Name
 template <recipe_kind Kind, class... Parts>
 using recipe_word = convention_word<"recipe", Kind, Parts...>;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// An attribute of a target, made of the words below and `group`s of them. It replaces the
 /// convention of a target that is extended.
@@ -141,4 +141,4 @@ using to_probe_stack = detail::recipe_word<detail::recipe_kind::probe_stack, Ste
 template <class Instruction, class... Steps>
 using to_reach_slot = detail::recipe_word<detail::recipe_kind::reach_slot, Instruction, Steps...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -6,7 +6,7 @@
 #include <ctisel/dsl/operands.hpp>
 #include <ctisel/dsl/operations.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The `first` of a `word::encoding_part`.
 enum class encoding_word : std::uint8_t {
@@ -32,9 +32,9 @@ using encoding_part =
 
 constexpr unsigned place(unsigned high, unsigned low) { return high << 16U | low; }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// The parts, one after the other; `group`s of them are opened. A form's encoding lists `piece`s.
 ///
@@ -98,4 +98,4 @@ template <class Operand, fixed_string Name, class... Arguments>
 using piece_of =
     detail::encoding_part<detail::encoding_word::piece_of, Name, 0, Operand, Arguments...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -3,7 +3,7 @@
 
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 template <class... Attributes>
 using feature = detail::declaration<detail::list_word<detail::word::feature, Attributes...>>;
@@ -26,4 +26,4 @@ using enables = detail::list_word<detail::word::enables, Features...>;
 template <class... Features>
 using disables = detail::list_word<detail::word::disables, Features...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// A string literal as a template argument. Families take one to build names and assembly.
 template <std::size_t Size>
@@ -45,4 +45,4 @@ inline constexpr auto decimal = [] {
     }
 }();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// An attribute of a target, for the checks of meanings: `hardwired<"zero", 0>`.
 template <fixed_string Register, std::int64_t Value>
 using hardwired = detail::syntax<detail::word::extension, fixed_string("hardwired"), 0, Value,
                                  detail::text_word<detail::word::reg, Register>>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -3,7 +3,7 @@
 
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 template <class... Attributes>
 using instruction =
@@ -54,4 +54,4 @@ using alias_of = detail::list_word<detail::word::alias_of, Original...>;
 /// Not one instruction of the machine. Pseudos are numbered before the others.
 using pseudo = detail::list_word<detail::word::pseudo>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

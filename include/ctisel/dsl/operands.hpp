@@ -4,15 +4,15 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr std::int64_t all_ones(unsigned bits) {
     return bits >= 63 ? INT64_MAX : (std::int64_t{1} << bits) - 1;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// A value in a register class or a nonterminal: `in<"rs", GPR>`. Where the class holds several
 /// types, an attribute may pick one.
@@ -75,4 +75,4 @@ template <class... Expression>
 using where = detail::list_word<detail::word::where, Expression...>;
 using self = detail::list_word<detail::word::self>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

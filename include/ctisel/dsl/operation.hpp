@@ -4,13 +4,13 @@
 #include <ctisel/dsl/attributes.hpp>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 enum class width_relation : std::uint8_t { unrelated, wider, narrower, same };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// An operation is a variadic template, so that a pattern can apply it to operands:
 ///
@@ -55,4 +55,4 @@ enum class memory_level : std::uint16_t {
 template <memory_level Level, class... Attributes>
 using intrinsic = operation<detail::property_word<static_cast<unsigned>(Level)>, Attributes...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The standard operations, as `dsl/operations.hpp` defines them. Users' own operations have
 /// further values: see `operation_id_of`.
@@ -35,4 +35,4 @@ enum class operation_id : std::uint32_t {
     // clang-format on
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -5,7 +5,7 @@
 #include <ctisel/dsl/operation_id.hpp>
 #include <ctisel/dsl/value_types.hpp>
 
-namespace ctisel::detail::shapes {
+namespace ctisel::inline v1::detail::shapes {
 
 using namespace dsl;
 using id = operation_id;
@@ -36,9 +36,9 @@ template <id Id, unsigned Bits>
 using truncating_store =
     standard_operation<Id, takes<any_pointer, any_integer>, memory_width<Bits>, may_store<>>;
 
-} // namespace ctisel::detail::shapes
+} // namespace ctisel::inline v1::detail::shapes
 
-namespace ctisel::dsl::op {
+namespace ctisel::inline v1::dsl::op {
 
 using namespace detail::shapes;
 
@@ -218,4 +218,4 @@ template <class...> struct trap : standard_operation<id::trap, terminator, has_s
 
 // clang-format on
 
-} // namespace ctisel::dsl::op
+} // namespace ctisel::inline v1::dsl::op

@@ -3,7 +3,7 @@
 
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// `set<rd, value>`; with several results, `set<quotient, remainder, value>`.
 template <class... OutputsThenValue>
@@ -24,4 +24,4 @@ using fragment = detail::declaration<detail::list_word<detail::word::fragment, B
 template <unsigned Position>
 using arg = detail::number_word<detail::word::arg, Position>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -4,14 +4,14 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What a register holds above a narrower value.
 enum class upper_bits : std::uint8_t { unspecified, zeros, sign };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// `struct GPR : register_class<holds<i32>, registers<"a0", "a1">> {};`
 /// Classes that list the same name share that register.
@@ -76,4 +76,4 @@ using flag = detail::declaration<detail::list_word<detail::word::flag, Attribute
 template <fixed_string Name>
 using reg = detail::text_word<detail::word::reg, Name>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -3,15 +3,15 @@
 
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Keeps a user's function object out of the lowering, which only takes DSL words.
 template <class Function>
 struct hook;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// The source pattern comes first. The `emit`s run in the order written, and the last one gives
 /// the result unless a `yield` does. A source that is a lone `in` makes a chain rule.
@@ -57,4 +57,4 @@ using compute = detail::text_word<detail::word::compute_hook, Name, detail::hook
 template <class Hook, class... Attributes>
 using emit_with = detail::list_word<detail::word::emit_hook, detail::hook<Hook>, Attributes...>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The sub-kinds of `word::extension` that scheduling uses.
 enum class sched_word : std::uint8_t {
@@ -84,12 +84,12 @@ using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
 template <class Function>
 struct sched_hook;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
 /// Each comment starts with the TableGen construct that the word stands for. Attributes come in
 /// any order and may be gathered in `group`s. A declaration may take `name<...>` and `waive<...>`.
 /// Where TableGen sets `SchedModel = M` on a record, `M` lists the declaration among its members.
-namespace ctisel::dsl::sched {
+namespace ctisel::inline v1::dsl::sched {
 
 /// `SchedMachineModel`. Its members are `issue_width`, `buffer`, `complete` and
 /// `unsupported_features`; resources and their groups; `write_res`, `read_advance`, `alias`,
@@ -275,4 +275,4 @@ template <class... TimingAndItineraries>
 using itinerary_timing =
     detail::sched_list<detail::sched_word::itinerary_timing, TimingAndItineraries...>;
 
-} // namespace ctisel::dsl::sched
+} // namespace ctisel::inline v1::dsl::sched

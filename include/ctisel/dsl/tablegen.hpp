@@ -4,14 +4,14 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The `first` of a `word::tablegen`.
 enum class tablegen_word : std::uint8_t { checks_only, typing, borrowed, no_inference };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::dsl::tablegen {
+namespace ctisel::inline v1::dsl::tablegen {
 
 /// On a target: waives every check that llvm-tblgen lacks, including those of later releases.
 using checks_only = detail::number_word<detail::word::tablegen, detail::tablegen_word::checks_only>;
@@ -33,4 +33,4 @@ using borrowed = detail::number_word<detail::word::tablegen, detail::tablegen_wo
 using no_inference =
     detail::number_word<detail::word::tablegen, detail::tablegen_word::no_inference>;
 
-} // namespace ctisel::dsl::tablegen
+} // namespace ctisel::inline v1::dsl::tablegen

@@ -3,7 +3,7 @@
 
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel::dsl {
+namespace ctisel::inline v1::dsl {
 
 /// Register classes, types, operations and features need no listing: the members lead to them.
 template <class... Attributes>
@@ -49,4 +49,4 @@ using types = detail::list_word<detail::word::types, Types...>;
 /// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
 using guess_flags = detail::list_word<detail::word::guess_flags>;
 
-} // namespace ctisel::dsl
+} // namespace ctisel::inline v1::dsl

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/dsl/detail/syntax.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Identifies a value type in an IR. Users' own types have further values: see `type_id_of`.
 enum class type_id : std::uint16_t {
@@ -72,4 +72,4 @@ struct any_type : type_variable<type_kind::boolean, type_kind::integer, type_kin
                                 type_kind::opaque> {};
 
 } // namespace dsl
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::inspection {
 
 /// Each node whose value is computed in its own right heads a box, which also holds the nodes that
@@ -130,4 +130,4 @@ selection write_cover_graph(std::ostream& out, const Ir& ir, const select_option
     return result;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

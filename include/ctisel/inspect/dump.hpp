@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::inspection {
 
 template <class Range, class Describe>
@@ -183,4 +183,4 @@ void write_json(std::ostream& out) {
     out << '\n';
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -7,7 +7,7 @@
 #include <map>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Every address is valid. A byte that was never written holds noise that its address decides.
 struct reference_memory {
@@ -130,4 +130,4 @@ private:
 };
 
 } // namespace detail::semantics
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -15,7 +15,7 @@
 #include <tuple>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 enum class rule_outcome : std::uint8_t {
     used,   ///< It is in the cover.
@@ -235,4 +235,4 @@ node_explanation explain_node(const Ir& ir, typename Ir::node node,
     return explained;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 template <class Code>
@@ -163,4 +163,4 @@ run_result interpret_code(const Code& code, const environment& world) {
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 /// As much of a standard operation's model as `behaviour` reads.
@@ -238,4 +238,4 @@ run_result interpret_ir(const Ir& ir, const environment& world) {
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

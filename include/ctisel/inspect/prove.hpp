@@ -12,7 +12,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 enum class proof_status : std::uint8_t { proved, refuted, timed_out, unchecked, solver_failed };
 
@@ -122,4 +122,4 @@ void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

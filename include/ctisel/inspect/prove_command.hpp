@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::semantics {
 
 inline constexpr std::string_view prove_usage =
@@ -159,4 +159,4 @@ int prove_command(int argc, const char* const* argv, std::ostream& out = std::co
     return 0;
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

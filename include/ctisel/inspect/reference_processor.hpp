@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 enum class step_end : std::uint8_t {
     went_on,
@@ -155,4 +155,4 @@ private:
     bool is_malformed_ = false;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

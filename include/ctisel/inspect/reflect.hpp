@@ -10,7 +10,7 @@
 #include <ctisel/model/sched_grammar.hpp>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::inspection {
 
 namespace mp = boost::mp11;
@@ -90,4 +90,4 @@ template <class Target>
 inline constexpr auto processor_types = detail::inspection::member_types<
     Target, detail::inspection::has_kind<detail::word::extension, detail::sched_word::processor>>();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

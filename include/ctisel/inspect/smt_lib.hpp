@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <string>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// Every node is a bit-vector, a truth value being one bit wide, and floats are their bits.
 class smt_writer {
@@ -225,4 +225,4 @@ inline std::string refutation_script(const claim& made) {
            is_true(made.demands.premise) + ")\n(assert (not " + all_hold + ")))\n(check-sat)\n";
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

@@ -10,7 +10,7 @@
 #include <system_error>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 class solver {
 public:
@@ -61,4 +61,4 @@ private:
     std::filesystem::path folder_;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

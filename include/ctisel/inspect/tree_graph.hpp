@@ -10,7 +10,7 @@
 #include <ostream>
 #include <string>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail::inspection {
 
 /// Reads the byte-code that the selector runs. `n0` is the root, and `n1.0` is an operand of `n1`.
@@ -132,4 +132,4 @@ void write_tree_graph(std::ostream& out, operation_id only = operation_id::unkno
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -7,7 +7,7 @@
 #include <ctisel/model/containers.hpp>
 #include <ctisel/model/operation.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct size_field {
     std::size_t at;
@@ -103,4 +103,4 @@ struct byte_writer {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

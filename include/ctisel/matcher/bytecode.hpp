@@ -15,7 +15,7 @@
 #include <cstdint>
 #include <ctisel/dsl/operation_id.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 using rule_id = std::uint16_t;
 inline constexpr unsigned rules_per_chunk = 128;
@@ -223,4 +223,4 @@ enum expression_code : std::uint8_t {
 // A hook call is the hooked rule's number, then a byte for each capture: an edge for a leaf, or
 // else a position.
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

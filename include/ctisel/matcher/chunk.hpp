@@ -8,7 +8,7 @@
 #include <ctisel/matcher/write_program.hpp>
 #include <ctisel/matcher/write_tests.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct chunk {
     byte_writer code;
@@ -194,4 +194,4 @@ constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan
     return built;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/matcher/bytecode.hpp>
 
-namespace ctisel::matcher {
+namespace ctisel::inline v1::matcher {
 
 /// The default: the smallest program and the quickest build.
 struct compact {
@@ -94,4 +94,4 @@ private:
     }
 };
 
-} // namespace ctisel::matcher
+} // namespace ctisel::inline v1::matcher

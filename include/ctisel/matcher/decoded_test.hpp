@@ -6,7 +6,7 @@
 #include <ctisel/matcher/bytecode.hpp>
 #include <ctisel/model/containers.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
 struct decoded_test : guard {
@@ -49,4 +49,4 @@ constexpr test_level level_at(const std::uint8_t* chunk, std::size_t subtree) {
     return level;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

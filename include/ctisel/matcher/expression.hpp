@@ -8,7 +8,7 @@
 #include <ctisel/model/integer_operations.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t expression_stack_size = 2 * max_expression_depth + 4;
 
@@ -116,4 +116,4 @@ private:
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <std::size_t Value>
 using known = std::integral_constant<std::size_t, Value>;
@@ -174,9 +174,9 @@ inline constexpr auto labellers_by_shape = expanded_labellers<Labeller>::list(
     std::make_index_sequence<Labeller::workspace::tables::trees.size()>(),
     std::make_index_sequence<(phi_leaf + 1) * Labeller::workspace::tables::type_count>());
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail
 
-namespace ctisel::matcher {
+namespace ctisel::inline v1::matcher {
 
 /// Selects the same code as `compact`, sooner, at the price of a larger program and a longer
 /// build. Use it in one translation unit.
@@ -242,4 +242,4 @@ private:
     }
 };
 
-} // namespace ctisel::matcher
+} // namespace ctisel::inline v1::matcher

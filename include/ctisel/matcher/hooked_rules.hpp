@@ -7,7 +7,7 @@
 #include <ctisel/model/lower.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 namespace mp = boost::mp11;
 
@@ -51,4 +51,4 @@ template <class First, class... Rest>
 inline constexpr list<const rule_model*> hooked_models<mp::mp_list<First, Rest...>>{
     hooked_model_array<First, Rest...>, 1 + sizeof...(Rest)};
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/matcher/byte_writer.hpp>
 #include <ctisel/model/rule.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct pattern_layout {
     const rule_model* rule;
@@ -81,4 +81,4 @@ constexpr pattern_layout lay_out(const rule_model& rule, std::uint32_t swapped) 
     return layout;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

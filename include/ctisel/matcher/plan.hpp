@@ -7,7 +7,7 @@
 #include <ctisel/model/shape.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_variants = 32768;
 inline constexpr std::size_t max_trees = max_rules + max_variants / rules_per_chunk;
@@ -135,4 +135,4 @@ inline constexpr filed_rules ranked_rules_of = rank_rules(filed_rules_of<Target>
 template <class Target>
 inline constexpr matcher_plan plan_of = plan_matcher(model_of<Target>, ranked_rules_of<Target>);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct declared_bytes {
     static constexpr std::int64_t of(const rule_model& rule) { return rule.cost.bytes; }
@@ -55,4 +55,4 @@ template <class Target, class Price>
 inline constexpr auto rule_costs_of =
     join_costs<Target, Price>(std::make_index_sequence<plan_of<Target>.chunk_count()>());
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

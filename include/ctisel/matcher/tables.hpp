@@ -11,7 +11,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Target, std::size_t Number>
 inline constexpr chunk chunk_of =
@@ -198,4 +198,4 @@ struct matcher_tables {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

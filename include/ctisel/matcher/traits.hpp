@@ -6,7 +6,7 @@
 #include <ctisel/analysis/nonterminals.hpp>
 #include <ctisel/matcher/plan.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The numbers of `leaf_operations`, which are the same in every target.
 enum leaf_number : std::uint8_t {
@@ -205,4 +205,4 @@ inline constexpr traits_table traits_table_of =
 template <class Target>
 inline constexpr operation_index operation_index_of = index_operations(catalog_of<Target>);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/matcher/layout.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool has_one_result(const rule_model& rule) {
     const term& root = *rule.nodes.items[0].source;
@@ -82,4 +82,4 @@ struct pattern_writer {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

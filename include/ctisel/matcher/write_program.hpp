@@ -6,7 +6,7 @@
 #include <ctisel/matcher/write_pattern.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// For a conversion between classes that takes a copy. Returns its offset.
 constexpr std::size_t write_copy_program(byte_writer& out, const goal& from, const goal& to) {
@@ -215,4 +215,4 @@ private:
     bounded_list<std::size_t, 1024> program_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

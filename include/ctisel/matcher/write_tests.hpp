@@ -6,7 +6,7 @@
 #include <ctisel/matcher/layout.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct planned_test {
     test_kind kind;
@@ -147,4 +147,4 @@ private:
     test_list& tests_;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

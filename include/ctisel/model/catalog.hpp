@@ -7,7 +7,7 @@
 #include <ctisel/model/lower.hpp>
 #include <ctisel/model/members.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_classes = 128;
 inline constexpr std::size_t max_types = 32;
@@ -168,4 +168,4 @@ constexpr target_catalog make_catalog(const target_members& members) {
     return catalog;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

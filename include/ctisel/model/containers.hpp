@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t not_found = SIZE_MAX;
 
@@ -101,4 +101,4 @@ constexpr void merge_sort(Element* items, Element* spare, std::size_t count, Bef
     merge<Element>({spare, half}, {items + half, count - half}, items, before);
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/model/catalog.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Some of one target's features: see `features_of`.
 struct feature_set {
@@ -122,4 +122,4 @@ constexpr feature_model make_feature_model(const target_members& members,
 }
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -6,7 +6,7 @@
 #include <ctisel/model/text.hpp>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The kind of a finding. Its `slug` is stable, and is what `waive` takes.
 enum class tag : std::uint8_t {
@@ -248,4 +248,4 @@ struct declaration_model {
 };
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -7,7 +7,7 @@
 #include <ctisel/model/integer_operations.hpp>
 #include <ctisel/model/rule.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The evaluator's stack holds an expression of this depth.
 inline constexpr unsigned max_expression_depth = 12;
@@ -277,4 +277,4 @@ private:
     bounded_list<temporary, 2 * max_steps> temporaries_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

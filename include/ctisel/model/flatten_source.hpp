@@ -6,7 +6,7 @@
 #include <ctisel/model/grammar.hpp>
 #include <ctisel/model/rule.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What a fragment's `arg`s stand for, and the scope that those terms were written in.
 struct fragment_scope {
@@ -184,4 +184,4 @@ private:
     stated_types& stated_;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

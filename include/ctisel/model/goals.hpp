@@ -8,7 +8,7 @@
 #include <ctisel/model/members.hpp>
 #include <ctisel/model/register_file.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_slots = 32;
 inline constexpr std::size_t max_goals = 254;
@@ -104,4 +104,4 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     return table;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

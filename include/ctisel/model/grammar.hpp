@@ -8,7 +8,7 @@
 #include <ctisel/model/term.hpp>
 #include <initializer_list>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct word_set {
     std::uint64_t bits[2];
@@ -233,4 +233,4 @@ constexpr term make_term(word kind, const production& rules, text name, std::int
     return made;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

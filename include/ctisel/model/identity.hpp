@@ -5,7 +5,7 @@
 #include <ctisel/model/lower.hpp>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 template <template <class...> class Operation>
 inline constexpr operation_id operation_id_of = detail::operation_model_of<Operation<>>.id;
@@ -58,4 +58,4 @@ constexpr result_typings typings_of() {
 }
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -6,7 +6,7 @@
 #include <ctisel/model/operand.hpp>
 #include <ctisel/model/term.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// `value_of(term)` supplies the leaves other than literals.
 template <class ValueOf>
@@ -37,4 +37,4 @@ constexpr bool admits(const operand_model& immediate, std::int64_t value) {
     return true;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

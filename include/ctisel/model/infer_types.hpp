@@ -8,7 +8,7 @@
 #include <ctisel/model/rule.hpp>
 #include <ctisel/model/tablegen.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Each node has a variable, and so has each further result of the root. Variables that must be
 /// equal are merged, and each keeps the set of types that it may still be.
@@ -282,4 +282,4 @@ private:
     bool has_width_relations_ = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

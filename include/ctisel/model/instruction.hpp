@@ -7,7 +7,7 @@
 #include <ctisel/model/operand.hpp>
 #include <ctisel/model/term.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr unsigned max_instruction_operands = 16;
 inline constexpr std::int64_t max_cost = 4000;
@@ -150,4 +150,4 @@ constexpr instruction_model lower_instruction(const term& syntax, text name, loc
     return instruction;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

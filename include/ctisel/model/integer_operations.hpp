@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/dsl/operation_id.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The low `bits` of a value, sign-extended. One bit is a boolean, and gives 0 or 1.
 constexpr std::int64_t sign_extend(std::int64_t value, unsigned bits) {
@@ -78,4 +78,4 @@ constexpr std::int64_t apply_to_immediates(operation_id operation, std::int64_t 
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

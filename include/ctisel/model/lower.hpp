@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Type>
 constexpr term lower();
@@ -205,4 +205,4 @@ template <template <class...> class Applied, class First, class... Rest>
 inline constexpr term term_of<Applied<First, Rest...>> =
     apply(term_of<Applied<>>, {children_of<First, Rest...>, 1 + sizeof...(Rest)});
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -10,7 +10,7 @@
 #include <ctisel/model/shape.hpp>
 #include <ctisel/model/tablegen.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The expression that a rule, an instruction or a form matches; `no_term` if there is none.
 constexpr const term& source_of(const term& syntax) {
@@ -118,4 +118,4 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     return rule;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

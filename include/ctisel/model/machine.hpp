@@ -5,7 +5,7 @@
 #include <ctisel/model/register_set.hpp>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The generic opcodes. A target's pseudos follow them, then its other instructions, each by name.
 enum class opcode : std::uint16_t {
@@ -115,4 +115,4 @@ struct machine_tables {
     }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

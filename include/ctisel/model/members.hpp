@@ -6,7 +6,7 @@
 #include <ctisel/model/machine.hpp>
 #include <ctisel/model/rule.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What is known to build within the compilers' default limits: see benchmarks/build_cost.py.
 inline constexpr std::size_t max_instructions = 5120;
@@ -123,4 +123,4 @@ constexpr opcode_table number_instructions(const instruction_order& order) {
     return table;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// `Wanted` is a parameter so that the error names it.
@@ -52,4 +52,4 @@ template <class Target, class... Features>
 inline constexpr feature_set features_of{detail::feature_model_of<Target>.with_implied(
     (std::uint64_t{0} | ... | (std::uint64_t{1} << detail::feature_number<Target, Features>)))};
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

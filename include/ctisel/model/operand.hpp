@@ -7,7 +7,7 @@
 #include <ctisel/model/operation.hpp>
 #include <ctisel/model/term.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct held_type {
     const type_model* type;
@@ -140,4 +140,4 @@ constexpr operand_model lower_operand(word kind, const text& name, list<const te
     return operand;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <ctisel/model/finding.hpp>
 #include <ctisel/model/term.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr unsigned standard_type_count = static_cast<unsigned>(type_id::f64) + 1;
 inline constexpr unsigned standard_operation_count = static_cast<unsigned>(operation_id::trap) + 1;
@@ -112,4 +112,4 @@ constexpr operation_model lower_operation(const term& syntax, text name, locatio
     return operation;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

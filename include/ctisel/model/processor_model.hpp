@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 inline constexpr std::uint16_t no_resource = UINT16_MAX;
 /// In a `write_timing`: no read advance asks for it. In an `operand_advance`: from any write.
@@ -237,4 +237,4 @@ struct processor_model {
     }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -6,7 +6,7 @@
 #include <ctisel/model/catalog.hpp>
 #include <ctisel/model/machine.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct register_model {
     text name;
@@ -154,4 +154,4 @@ constexpr register_file make_register_file(const target_catalog& catalog) {
     return file;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

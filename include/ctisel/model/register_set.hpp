@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// The smallest piece of register that can be allocated. A register and its low parts share one
 /// unit; a register that `joins` two others covers both of theirs, which are consecutive.
@@ -50,4 +50,4 @@ struct register_set {
     friend constexpr bool operator==(register_set, register_set) = default;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -9,7 +9,7 @@
 #include <ctisel/model/operand.hpp>
 #include <ctisel/model/term.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr unsigned max_pattern_nodes = 31;
 inline constexpr unsigned max_steps = 48;
@@ -123,4 +123,4 @@ constexpr operation_id matched_operation(const term& source) {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

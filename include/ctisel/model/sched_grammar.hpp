@@ -8,7 +8,7 @@
 #include <ctisel/model/processor_model.hpp>
 #include <initializer_list>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A bit of `term::summary`: a scheduling word within is out of place.
 inline constexpr std::uint32_t has_sched_slip = 1U << 31U;
@@ -247,4 +247,4 @@ inline constexpr term term_of<sched_hook<Function>> = [] {
     return hook;
 }();
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/model/rule.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr int max_swappable_nodes = 6;
 
@@ -112,4 +112,4 @@ constexpr bool outranks(const rule_model& a, const rule_model& b) {
                                         : a.feature_count > b.feature_count;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

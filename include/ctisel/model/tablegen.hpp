@@ -4,7 +4,7 @@
 #include <ctisel/dsl/tablegen.hpp>
 #include <ctisel/model/instruction.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool is_tablegen_word(const term& attribute, tablegen_word which) {
     return attribute.kind == word::tablegen && attribute.first == static_cast<int>(which);
@@ -72,4 +72,4 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
     });
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

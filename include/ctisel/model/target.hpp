@@ -10,7 +10,7 @@
 #include <ctisel/model/members.hpp>
 #include <ctisel/model/register_file.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// How a value gets from one register goal to another of its type, with no rule for it.
 enum class conversion : std::uint8_t { impossible, free, copy };
@@ -91,4 +91,4 @@ inline constexpr target_model model_of{members_of<Target>,       opcodes_of<Targ
                                        catalog_of<Target>,       registers_of<Target>,
                                        feature_model_of<Target>, goals_of<Target>};
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/model/containers.hpp>
 #include <ctisel/model/text.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct class_model;
 struct instruction_model;
@@ -77,4 +77,4 @@ constexpr const term& find_attribute(const term& owner, word kind) {
     return no_term;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

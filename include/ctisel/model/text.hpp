@@ -6,7 +6,7 @@
 #include <ctisel/dsl/fixed_string.hpp>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Where a declaration stands in the user's source.
 struct location {
@@ -43,4 +43,4 @@ template <fixed_string String>
 inline constexpr text text_of = make_text(String.chars, String.size());
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1

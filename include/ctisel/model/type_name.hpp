@@ -6,7 +6,7 @@
 #include <ctisel/model/text.hpp>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Type>
 constexpr auto function_signature() {
@@ -83,4 +83,4 @@ constexpr text portable_name() {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

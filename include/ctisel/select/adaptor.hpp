@@ -8,7 +8,7 @@
 #include <ctisel/dsl/operation_id.hpp>
 #include <ctisel/dsl/value_types.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// `Ir::node` is a handle that is cheap to copy.
 template <class Ir>
@@ -72,4 +72,4 @@ concept access_mode_ir = ir_adaptor<Ir> && requires(const Ir& ir, typename Ir::n
     { ir.access(node) } -> std::same_as<access_mode>;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -10,7 +10,7 @@
 #include <ctisel/select/storage.hpp>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// A node of a `basic_dag`, standing for its first result.
 enum class dag_value : std::uint32_t {};
@@ -211,4 +211,4 @@ private:
 template <std::size_t Capacity = 64>
 using dag = basic_dag<fixed_storage<Capacity>>;
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -9,7 +9,7 @@
 #include <ctisel/model/numbers.hpp>
 #include <ctisel/select/detail/output.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 template <fixed_string Name>
@@ -123,4 +123,4 @@ private:
     Output& out_;
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 struct instruction_info : instruction_traits {
     std::string_view name;
@@ -66,4 +66,4 @@ constexpr instruction_info info_of(opcode code) {
 template <class Target, class Instruction>
 inline constexpr instruction_info info = info_of<Target>(opcode_of<Target, Instruction>);
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -7,7 +7,7 @@
 #include <ctisel/select/storage.hpp>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 struct instruction_view {
     opcode code{};
@@ -76,4 +76,4 @@ private:
 template <std::size_t Capacity = 64>
 using instruction_list = basic_instruction_list<fixed_storage<Capacity>>;
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// A model depends on the instructions alone, so asking about it checks no rule.
@@ -110,4 +110,4 @@ inline constexpr unsigned latency_between =
                     detail::checked_timing<Target, Processor, Reader>(),
                     detail::timed_position<Reader, Input, detail::word::in>());
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -8,7 +8,7 @@
 #include <ctisel/select/processors.hpp>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 namespace detail {
 
 /// Its latency, or its share of the processor if that is more. Nothing is free, so that no cycle
@@ -73,4 +73,4 @@ template <class Target, class Processor, class Modelled = Target>
 inline constexpr std::span<const std::uint16_t> rule_cycles =
     detail::checked_rule_cycles<Target, Processor, Modelled>();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -7,7 +7,7 @@
 #include <ctisel/matcher/plan.hpp>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 struct rule_info {
     /// Of the rule, or of the instruction or form whose pattern it is. Each way to commute a rule,
@@ -47,4 +47,4 @@ constexpr auto describe_variants() {
 template <class Target>
 inline constexpr auto rule_infos = detail::describe_variants<Target>();
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -15,7 +15,7 @@
 #include <span>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
@@ -116,4 +116,4 @@ constexpr selection select(const Ir& ir, Sink& sink, const select_options& optio
     }
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

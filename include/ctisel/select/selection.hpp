@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 enum class objective : std::uint8_t {
     speed, ///< The fewest cycles.
@@ -71,4 +71,4 @@ struct selection {
     constexpr explicit operator bool() const { return error == select_error::none; }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -6,7 +6,7 @@
 #include <ctisel/model/machine.hpp>
 #include <span>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Receives instructions in order. The span is valid during the call only.
 template <class Sink>
@@ -42,4 +42,4 @@ template <class Sink>
 concept rule_sink =
     sink<Sink> && requires(Sink& sink, applied_rule applied) { sink.rule_applied(applied); };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

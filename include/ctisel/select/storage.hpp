@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Room for `Capacity` elements in each array, inside the container itself.
 template <std::size_t Capacity>
@@ -109,4 +109,4 @@ struct growing_storage {
     };
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -4,8 +4,8 @@
 #include <ctisel/targets/aarch64/aapcs64.hpp>
 #include <ctisel/targets/aarch64/instruction_set.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 struct machine : target<extends<instruction_set>, aapcs64> {};
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

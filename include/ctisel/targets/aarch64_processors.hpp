@@ -4,9 +4,9 @@
 #include <ctisel/targets/aarch64.hpp>
 #include <ctisel/targets/aarch64/cortex_a55.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 /// It has the opcodes of `machine`, so its processors serve for code selected with that.
 struct modelled_machine : target<extends<machine>, cortex_a55> {};
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -7,7 +7,7 @@
 #include <ctisel/targets/riscv/convention.hpp>
 #include <ctisel/targets/riscv/instruction_set.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 struct rv32imc : isa<32, M, C> {};
 struct rv32gc : isa<32, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
@@ -28,4 +28,4 @@ inline constexpr std::uint8_t parameter_class = [] {
     }
 }();
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

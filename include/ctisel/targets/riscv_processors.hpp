@@ -4,11 +4,11 @@
 #include <ctisel/targets/riscv.hpp>
 #include <ctisel/targets/riscv/sifive7.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 /// It has the opcodes and classes of `machine`, so its processor serves for code selected with
 /// that.
 template <class X>
 struct modelled_machine : target<extends<machine<X>>, sifive7<X>> {};
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,8 +4,8 @@
 #include <ctisel/targets/x86_64/instruction_set.hpp>
 #include <ctisel/targets/x86_64/system_v.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 struct machine : target<extends<instruction_set>, system_v> {};
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -4,9 +4,9 @@
 #include <ctisel/targets/x86_64.hpp>
 #include <ctisel/targets/x86_64/zen3.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 /// It has the opcodes of `machine`, so its processors serve for code selected with that.
 struct modelled_machine : target<extends<machine>, zen3> {};
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

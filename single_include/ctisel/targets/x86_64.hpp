@@ -7,7 +7,7 @@
 // ---- ctisel/targets/x86_64/registers.hpp
 // Registers, flags and optional features.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using namespace dsl;
 
@@ -62,12 +62,12 @@ struct condition : nonterminal<holds<i1>> {};
 
 using register_classes = group<GR64, GR32, GR32Z, BOOL, GR16, GR8, FR32, FR64>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/operands.hpp
 // Operand sizes, and the operands that instruction families share.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <unsigned Bits, class Type, class Read, class Written, fixed_string Pointer>
 struct operand_size {
@@ -134,14 +134,14 @@ using immediate = imm<"k", type_of<W>, signed_bits<I::bits>>;
 template <class Value, class Count>
 using shifted_left = either<op::shl<Value, Count>, op::masked_shl<Value, Count>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/formats.hpp
 // The instruction formats: prefixes, REX, VEX and ModR/M.
 
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class Value>
 using octet = unit<8, field<7, 0, Value>>;
@@ -216,14 +216,14 @@ using relative = signed_unit<Bits, op::sub<Destination, next_instruction>>;
 template <bool Applies, class Original>
 using alias_if = std::conditional_t<Applies, alias_of<Original>, group<>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/addresses.hpp
 // The addressing modes, and LEA. A form costs the bytes that follow the ModR/M byte.
 
 #include <cstdint>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using base_register = in<"base", GR64>;
 using index_register = in<"index", GR64>;
@@ -359,12 +359,12 @@ using addresses =
           sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
               emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/flags.hpp
 // What arithmetic leaves in the flags. AF is not modelled, since nothing here reads it.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class...>
 struct is_negative : fragment<op::slt<arg<0>, lit<0>>> {};
@@ -408,7 +408,7 @@ using difference_flags = meaning<result_flags<op::sub<A, B>>, set<CF, op::ult<A,
 template <class Overflow>
 using product_flags = meaning<set<CF, Overflow>, set<OF, Overflow>, clobbers<PF, ZF, SF>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/moves.hpp
 // Integer copies, constants, loads, stores and changes of width.
@@ -416,7 +416,7 @@ using product_flags = meaning<set<CF, Overflow>, set<OF, Overflow>, clobbers<PF,
 #include <cstdint>
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 // clang-format off
 template <class W>
@@ -561,14 +561,14 @@ using moves = group<MOV32r0, MOV32ri, wide_zero, wide_unsigned, MOV64ri32, MOV64
                     sext_loaded, sext32_wide, sext32_narrow, wide_zload8, wide_zload16,
                     wide_zload32, narrow_load32, keep_low_half>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/arithmetic.hpp
 // Addition, subtraction and the bitwise operations, with their memory and immediate forms.
 
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 /// `Digit` is the row of the opcode map, and the "/digit" of the immediate forms.
 template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
@@ -677,12 +677,12 @@ using arithmetic_at =
 using arithmetic = group<arithmetic_at<w32>, arithmetic_at<w64>, mask_low_half, byte_updates<ADD>,
                          byte_updates<OR>, byte_updates<AND>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/conditions.hpp
 // Conditions. A rule for one emits the comparison, and gives the code that tests its outcome.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <fixed_string Suffix, unsigned Code, class Holds>
 using condition_code =
@@ -808,12 +808,12 @@ using conditions =
     group<CC_B, CC_AE, CC_E, CC_NE, CC_BE, CC_A, CC_S, CC_P, CC_NP, CC_L, CC_GE, CC_LE, CC_G, SETCC,
           CMPmi<w8, ib>, TESTri<w8, ib>, TESTmi<w8, ib>, conditions_at<w32>, conditions_at<w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/shifts.hpp
 // Shifts and rotations: by an immediate, by CL, and BMI2's forms that leave their operand alone.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class W>
 using shift_count = imm<"k", type_of<W>, range<1, W::bits - 1>>;
@@ -944,12 +944,12 @@ using shifts_at = group<rotation_forms<ROL, W>, rotation_forms<ROR, W>,
 
 using shifts = group<shifts_at<w32>, shifts_at<w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/multiplication.hpp
 // Multiplication and division.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class W, class A, class B>
 using signed_product_flags =
@@ -1041,14 +1041,14 @@ using multiplication_at =
 
 using multiplication = group<multiplication_at<w32>, multiplication_at<w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/bits.hpp
 // Counting and rearranging bits, with sequences for processors that lack the instructions.
 
 #include <cstdint>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class W>
 using is_zero = op::eq<ra<W>, lit<0>>;
@@ -1103,22 +1103,6 @@ template <class W>
 struct and_with_inverted : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>, needs<BMI1>,
                                 emit<ANDNrr<W>, ra<W>, rb<W>>> {};
 
-// How compilers spell a byte swap for machines that have none.
-template <class Value, int Count>
-using turned_right = either<op::rotr<Value, lit<Count>>, op::rotl<Value, lit<32 - Count>>>;
-template <class Value>
-using even_bytes = op::bit_and<Value, lit<0x00FF00FF>>;
-
-struct swap_by_rotations
-    : rule<op::bit_or<turned_right<even_bytes<ra<w32>>, 8>, even_bytes<turned_right<ra<w32>, 24>>>,
-           emit<BSWAPr<w32>, ra<w32>>> {};
-
-template <template <class...> class Up, template <class...> class Down, class X = ra<w32>>
-struct swap_by_shifts
-    : rule<op::bit_or<op::bit_or<Up<X, lit<24>>, Up<op::bit_and<X, lit<0xFF00>>, lit<8>>>,
-                      op::bit_or<op::bit_and<Down<X, lit<8>>, lit<0xFF00>>, Down<X, lit<24>>>>,
-           emit<BSWAPr<w32>, X>> {};
-
 /// The position that the scan finds, or `IfZero`.
 template <class Scan, class W, int IfZero>
 using scanned = group<emit<MOV32ri, into<"none">, lit<IfZero>>, emit<Scan, into<"found">, ra<W>>,
@@ -1156,15 +1140,15 @@ using bits_at = group<LZCNTrr<W>, TZCNTrr<W>, POPCNTrr<W>, BSFrr<W>, BSRrr<W>, B
                       BLSRrr<W>, and_with_inverted<W>, count_trailing_by_scan<W>,
                       count_leading_by_scan<W>, count_ones_in_parallel<W>>;
 
-using bit_manipulation = group<bits_at<w32>, bits_at<w64>, swap_by_rotations,
-                               swap_by_shifts<op::masked_shl, op::masked_lshr>>;
+using bit_manipulation =
+    group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<ra<w32>, BSWAPr<w32>>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/booleans.hpp
 // Truth values in registers, and the ways between those and the flags.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using truth = in<"p", BOOL>;
 using other_truth = in<"q", BOOL>;
@@ -1205,12 +1189,12 @@ using booleans = rules<truth_from_flags, flags_from_truth, constant_truth, negat
                        compare_truths<op::ne, CC_NE>, family<truth_from_integer, w32, w64>,
                        family<zext_truth, w32, w64>, family<sext_truth, w32, w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/control.hpp
 // Branches, calls and traps.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using destination = label<"to">;
 
@@ -1264,7 +1248,7 @@ struct UD2 : instruction<assembly<"ud2">, bytes<2>, pattern<op::trap<>>, encodin
 
 using control_flow = group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, CALLm, RET, UD2>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/sse.hpp
 // The scalar SSE instructions. Only the low lane of a register has a meaning.
@@ -1272,7 +1256,7 @@ using control_flow = group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, 
 #include <cstdint>
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 /// A precision is an operand size too; `integer` is the one of the same width.
 struct ss : operand_size<32, f32, FR32, FR32, "dword"> {
@@ -1463,14 +1447,14 @@ using sse_at =
 
 using sse = group<sse_at<ss>, sse_at<sd>, CVTSS2SDrr, CVTSD2SSrr>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/floats.hpp
 // The float operations that take several instructions. None of the sequences branches.
 
 #include <cstdint>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 // Steps of the sequences. `Arguments` may start with an `into`.
 template <class Row, class F, class... Arguments>
@@ -1610,49 +1594,24 @@ using floats_at =
 using floats = rules<constant_single, constant_double, store_constant_single, store_constant_double,
                      floats_at<ss>, floats_at<sd>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/instruction_set.hpp
 // Every instruction, form and rule, and the operations that they cover.
 
-namespace ctisel::x86_64 {
-
-// clang-format off
-using value_operations = legal<types<i1, i32, i64, f32, f64>, operations<
-    op::constant, op::add, op::sub, op::mul, op::neg, op::smul_high, op::umul_high,
-    op::sdiv, op::udiv, op::srem, op::urem, op::sdivrem, op::udivrem,
-    op::trapping_sdiv, op::trapping_udiv, op::trapping_srem, op::trapping_urem,
-    op::bit_and, op::bit_or, op::bit_xor, op::bit_not,
-    op::shl, op::lshr, op::ashr, op::masked_shl, op::masked_lshr, op::masked_ashr, op::rotl, op::rotr,
-    op::clz, op::ctz, op::popcount, op::byte_swap,
-    op::sext, op::zext, op::trunc, op::sext8, op::sext16, op::sext32,
-    op::eq, op::ne, op::slt, op::sle, op::sgt, op::sge, op::ult, op::ule, op::ugt, op::uge,
-    op::fadd, op::fsub, op::fmul, op::fdiv, op::fsqrt, op::fneg, op::fabs, op::fcopysign,
-    op::fmin, op::fmax, op::ffloor, op::fceil, op::ftrunc, op::fnearest,
-    op::feq, op::fne, op::flt, op::fle, op::fgt, op::fge, op::funordered,
-    op::fpromote, op::fdemote, op::sint_to_float, op::uint_to_float, op::float_to_sint, op::float_to_uint,
-    op::bitcast, op::select, op::jump, op::branch, op::jump_table, op::ret, op::trap>>;
-
-/// Pointers are `i64`.
-using pointer_operations = group<
-    legal<types<i64>, operations<op::symbol, op::frame_slot, op::call>>,
-    legal<takes<i64>, types<i1, i32, i64, f32, f64>, operations<op::load, op::store>>,
-    legal<takes<i64>, types<i32, i64, f32, f64>, operations<
-        op::sload8, op::zload8, op::sload16, op::zload16, op::sload32, op::zload32,
-        op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>>;
-// clang-format on
+namespace ctisel::inline v1::x86_64 {
 
 /// The target without a calling convention.
 struct instruction_set : target<register_classes, addresses, moves, arithmetic, shifts,
                                 multiplication, conditions, booleans, bit_manipulation,
-                                control_flow, sse, floats, value_operations, pointer_operations> {};
+                                control_flow, sse, floats, bundled::standard_coverage<i64>> {};
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/system_v.hpp
 // The System V calling convention, and the code that the register allocator adds on x86-64.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using on_stack = emit<at_base_disp, stack_top, arg<1>>;
 
@@ -1689,13 +1648,13 @@ struct system_v : convention<stack_and_moves, stack_alignment<16>,
     callee_saved<GR64, "rbx", "rbp", "r12", "r13", "r14", "r15">> {};
 // clang-format on
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64.hpp
 // x86-64 with scalar SSE and the System V calling convention. See docs/x86_64.md.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 struct machine : target<extends<instruction_set>, system_v> {};
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -9,7 +9,7 @@
 // ---- ctisel/targets/x86_64/zen3.hpp
 // AMD Zen 3. The figures are those that llvm-mca 19 reports for znver3.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 namespace zen {
 
 using sched::latency;
@@ -189,14 +189,14 @@ struct zen3 : sched::processor<sched::issue_width<6>, sched::buffer<256>, sched:
                                zen::groups, zen::writes, zen::integer_timings, zen::float_timings> {
 };
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64_processors.hpp
 // x86-64 with its scheduling models. See docs/scheduling.md.
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 /// It has the opcodes of `machine`, so its processors serve for code selected with that.
 struct modelled_machine : target<extends<machine>, zen3> {};
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

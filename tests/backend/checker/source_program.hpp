@@ -13,12 +13,12 @@
 namespace checker {
 
 using namespace ctisel;
+using register_sequence;
 using detail::argument_overflow;
 using detail::opposite_branches;
 using detail::recipe;
 using detail::recipe_kind;
 using detail::recipe_operand;
-using detail::register_sequence;
 
 struct block {
     std::uint32_t label = 0;

@@ -198,12 +198,20 @@ void place(const listing& code, std::uint32_t registers, listing& allocated) {
     expect(placed && placed.frame_bytes >= 8 && placed.frame_bytes < ctisel::max_frame_bytes);
     expect(placed.label_count >= 1 && placed.saved.size() <= 2 && placed.instruction == 0);
 
+    ctisel::convention_tables changed = standard;
+    const ctisel::register_sequence integers = changed.arguments[0];
+    expect(integers.register_class == ctisel::class_id_of<chip, GPR> && integers.units.size() == 3);
+    changed.results = changed.arguments;
+    changed.saved = {};
+
     listing unused;
     const ctisel::allocation starved =
-        ctisel::allocate(ctisel::tables<chip>, standard, code, function, unused, ctisel::arena({}));
+        ctisel::allocate(ctisel::tables<chip>, changed, code, function, unused, ctisel::arena({}));
     listing quickly;
-    expect(bool(ctisel::allocate<chip, ctisel::allocator::quick>(code, function, quickly, ctisel::arena(memory))));
-    expect(!ctisel::allocate<chip, ctisel::allocator::thorough>(code, function, unused, ctisel::arena({})));
+    expect(bool(ctisel::allocate<chip, ctisel::allocator::quick>(code, function, quickly,
+                                                                 ctisel::arena(memory))));
+    expect(!ctisel::allocate<chip, ctisel::allocator::thorough>(code, function, unused,
+                                                                ctisel::arena({})));
     expect(starved.error == ctisel::allocation_error::out_of_memory &&
            !describe(starved.error).empty());
 }
@@ -220,8 +228,11 @@ void print_and_encode(const listing& code) {
     std::uint32_t block_offsets[1];
     const ctisel::encoded out =
         ctisel::encode<chip>(code, machine_code, references, ctisel::arena(memory), block_offsets);
-    expect(ctisel::encode<chip, ctisel::encoder::fast>(code, machine_code, references, ctisel::arena(memory)).size ==
-           ctisel::encode<chip, ctisel::encoder::compact>(code, machine_code, references, ctisel::arena(memory)).size);
+    expect(ctisel::encode<chip, ctisel::encoder::fast>(code, machine_code, references,
+                                                       ctisel::arena(memory))
+               .size == ctisel::encode<chip, ctisel::encoder::compact>(
+                            code, machine_code, references, ctisel::arena(memory))
+                            .size);
     expect(out && out.instruction == 0 && !describe(out.error).empty() &&
            out.relocation_count == 1);
     expect(out.size == 4 * code.size() + 4 && out.size < ctisel::max_code_bytes);

@@ -65,7 +65,7 @@ static_assert(ctisel::multi_result_ir<graph> && ctisel::access_mode_ir<graph>);
 static_assert(ctisel::sink<listing> && ctisel::variadic_sink<listing> &&
               ctisel::block_sink<listing>);
 static_assert(ctisel::root_sink<own_sink, graph::node> && ctisel::rule_sink<own_sink>);
-static_assert(ctisel::verify_semantics<chip>());
+static_assert(ctisel::v1::verify_semantics<chip>());
 static_assert(ctisel::instruction_types<wrong> == boost::hana::tuple_t<ADD>);
 static_assert(ctisel::rule_types<wrong> == boost::hana::tuple_t<tripling>);
 static_assert(ctisel::form_types<chip> == boost::hana::tuple_t<at_base>);

@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 struct target_facts;
 }
 

@@ -8,7 +8,7 @@
 #include <ctisel/analysis/contest/overlay.hpp>
 #include <ctisel/analysis/contest/rule_index.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The shapes of all patterns that can match at each node of one: each operand is either cut off
 /// as a leaf, or followed further.
@@ -247,4 +247,4 @@ private:
     const declaration_model* root_makers_[max_slots]{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

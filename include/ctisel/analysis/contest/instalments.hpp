@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <ctisel/model/containers.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// In the units of `max_search_work`.
 inline constexpr std::size_t work_for_instalment = 1536;
@@ -45,4 +45,4 @@ constexpr void for_each_instalment(const Visit& visit) {
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

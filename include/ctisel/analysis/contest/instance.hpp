@@ -10,7 +10,7 @@
 #include <ctisel/analysis/contest/value_set.hpp>
 #include <ctisel/model/features.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The first node that must have the same value.
 constexpr std::size_t variable_of(const rule_model& rule, std::size_t node) {
@@ -153,4 +153,4 @@ private:
     feature_condition allowed_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/contest/instance.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool has_guard_hook(const rule_model& rule) {
     return rule.has_hooks &&
@@ -174,4 +174,4 @@ private:
     bool is_done_ = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <ctisel/model/shape.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct indexed_rule {
     std::size_t order;   ///< Its position among the target's rules.
@@ -175,4 +175,4 @@ template <class Target>
 inline constexpr rule_index rule_index_of{model_of<Target>, shape_groups_of<Target>,
                                           range_trees_of<Target>, chain_links_of<Target>};
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/model/immediates.hpp>
 #include <ctisel/model/rule.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Whether a node stands for a number: a constant, or a symbol's, slot's or label's payload.
 constexpr bool has_payload(const pattern_node& node) {
@@ -100,4 +100,4 @@ constexpr bool has_no_gaps_for(const value_set& outer, const value_set& inner) {
     return true;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/analysis/coverage/probe.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class detour_check {
 public:
@@ -185,4 +185,4 @@ constexpr hole_list find_detour_holes(const rule_index& index) {
     return holes;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

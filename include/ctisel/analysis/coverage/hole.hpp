@@ -7,7 +7,7 @@
 #include <ctisel/analysis/findings.hpp>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct phrase : bounded_list<char, 128> {
     constexpr phrase& operator<<(std::string_view part) {
@@ -72,4 +72,4 @@ constexpr void report_holes(reporter& out, const hole_list& holes) {
     out.found.overflowed |= holes.overflowed && out.found.size != 0;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

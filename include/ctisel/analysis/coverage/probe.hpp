@@ -7,7 +7,7 @@
 #include <ctisel/analysis/contest/contest.hpp>
 #include <ctisel/analysis/coverage/hole.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr instruction_model any_variadic_instruction = [] {
     instruction_model variadic{};
@@ -109,4 +109,4 @@ private:
     std::uint32_t reached_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

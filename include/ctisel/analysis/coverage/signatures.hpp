@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct signature {
     const operation_model* operation;
@@ -108,4 +108,4 @@ private:
     list<const term*> takes_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

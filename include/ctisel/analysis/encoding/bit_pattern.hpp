@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/analysis/encoding/parts.hpp>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 struct known_bits {
     std::uint64_t mask = 0;
@@ -222,4 +222,4 @@ private:
     bounded_list<unknown, 2 * max_instruction_operands> unknowns_{};
 };
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings

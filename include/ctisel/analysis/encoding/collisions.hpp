@@ -9,7 +9,7 @@
 #include <ctisel/analysis/encoding/shape.hpp>
 #include <utility>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 struct signature {
     std::uint64_t sample = 0; ///< Zero if there is none.
@@ -160,4 +160,4 @@ constexpr finding_list check_collisions() {
     }(batches_for<encoded_of<Target>.size, encodings_in_batch>());
 }
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings

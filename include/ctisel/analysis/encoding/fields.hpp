@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/analysis/encoding/shape.hpp>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 class field_check {
 public:
@@ -201,4 +201,4 @@ constexpr finding_list check_all_fields() {
     return check_each<Target, encoded_of<Target>, check_fields<Target>, encodings_in_batch>();
 }
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings

@@ -8,7 +8,7 @@
 #include <ctisel/dsl/encoding.hpp>
 #include <ctisel/model/immediates.hpp>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 using ranges::low_mask;
 using ranges::raw;
@@ -92,4 +92,4 @@ inline constexpr instruction_pointers with_encoding_of = [] {
 /// An encoding is a large tree, so few make a batch.
 inline constexpr std::size_t encodings_in_batch = 16;
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings

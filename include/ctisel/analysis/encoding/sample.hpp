@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/analysis/encoding/parts.hpp>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 struct sample {
     std::uint64_t hash = 0; ///< Of the bytes.
@@ -129,4 +129,4 @@ private:
     unsigned depth_ = 0;
 };
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/encoding/parts.hpp>
 
-namespace ctisel::detail::encodings {
+namespace ctisel::inline v1::detail::encodings {
 
 class shape_check {
 public:
@@ -148,4 +148,4 @@ template <class Target>
 inline constexpr instruction_pointers encoded_of =
     without_broken(with_encoding_of<Target>, misshapen_of<Target>);
 
-} // namespace ctisel::detail::encodings
+} // namespace ctisel::inline v1::detail::encodings

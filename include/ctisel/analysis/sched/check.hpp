@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A mistake often causes others, so they are listed as llvm-tblgen would meet them.
 constexpr unsigned phase_of(tag kind) {
@@ -73,4 +73,4 @@ struct scheduling_check {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/analysis/findings.hpp>
 #include <ctisel/model/processor_model.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A class that is not in a pool yet.
 struct class_draft {
@@ -112,4 +112,4 @@ struct class_pool {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/analysis/sched/overrides.hpp>
 #include <ctisel/analysis/sched/resources.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct model_context {
     const target_model& target;
@@ -235,4 +235,4 @@ private:
     bool is_stopped_ = false;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/sched/survey.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_overrides = 8192;
 
@@ -136,4 +136,4 @@ template <class Target, std::size_t Model>
 inline constexpr model_index model_index_of =
     index_model(model_of<Target>, sched_roster_of<Target>, Model);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/model/term.hpp>
 #include <ctisel/model/type_name.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A name's first characters with each number's length put before it, so that most comparisons
 /// take one step.
@@ -59,4 +59,4 @@ constexpr bounded_list<const term*, Capacity + 1> in_name_order(list<name_key> k
     return sorted;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -9,7 +9,7 @@
 #include <ctisel/model/type_name.hpp>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class name_pattern {
 public:
@@ -188,4 +188,4 @@ private:
     bool is_valid_ = true;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_opcodes = max_instructions + generic_opcode_count;
 inline constexpr auto copy_opcode = static_cast<std::uint16_t>(opcode::copy);
@@ -112,4 +112,4 @@ template <class Target, std::size_t Model>
 inline constexpr override_table override_table_of = assign_overrides<Target, Model>(
     std::make_index_sequence<model_index_of<Target, Model>.patterns.size>());
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/sched/sum_up.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Opcodes are resolved in batches, each within the compilers' step limits.
 inline constexpr std::size_t opcodes_per_batch = 32;
@@ -201,4 +201,4 @@ template <class Target>
 using opcode_batches = std::make_index_sequence<
     (opcodes_of<Target>.size + generic_opcode_count + opcodes_per_batch - 1) / opcodes_per_batch>;
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

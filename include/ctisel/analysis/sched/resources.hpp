@@ -6,7 +6,7 @@
 #include <ctisel/analysis/sched/model_index.hpp>
 #include <ctisel/analysis/sched/name_order.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 using resource_set = register_set;
 inline constexpr std::size_t max_resources = max_register_units;
@@ -176,4 +176,4 @@ template <class Target, std::size_t Model>
 inline constexpr resource_table resource_table_of =
     collect_resources(model_of<Target>, sched_roster_of<Target>, Model);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

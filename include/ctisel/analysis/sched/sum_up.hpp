@@ -6,7 +6,7 @@
 #include <ctisel/analysis/sched/class_pool.hpp>
 #include <ctisel/analysis/sched/expand.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class class_sum {
 public:
@@ -152,4 +152,4 @@ private:
     bounded_list<operand_advance, 255> advances_{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

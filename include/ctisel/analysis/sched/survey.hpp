@@ -6,7 +6,7 @@
 #include <ctisel/analysis/syntax.hpp>
 #include <ctisel/model/sched_grammar.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_models = 64;
 inline constexpr std::size_t max_accesses = 16384; ///< Writes and reads.
@@ -242,4 +242,4 @@ template <class Target>
 inline constexpr sched_usage sched_usage_of =
     survey_usage(model_of<Target>, sched_roster_of<Target>);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

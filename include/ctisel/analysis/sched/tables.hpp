@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 using model_pool = class_pool<16384>;
 
@@ -113,4 +113,4 @@ struct processor_data {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

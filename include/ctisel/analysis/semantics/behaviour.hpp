@@ -7,7 +7,7 @@
 #include <ctisel/analysis/semantics/pure_operations.hpp>
 #include <ctisel/model/operation.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 inline constexpr unsigned label_bits = 32;
 
@@ -168,4 +168,4 @@ private:
     std::size_t visible_writes_ = 0;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 inline constexpr unsigned max_bits = 64;
 
@@ -25,4 +25,4 @@ constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
     return (a >> 32U) * (b >> 32U) + (first >> 32U) + (second >> 32U);
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

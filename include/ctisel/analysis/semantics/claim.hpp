@@ -7,7 +7,7 @@
 #include <ctisel/analysis/semantics/compare_effects.hpp>
 #include <ctisel/analysis/semantics/execute.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr bool reads_flags(const term& within) {
     if ((within.summary & has_machine_state) == 0 || within.kind == word::clobbers) return false;
@@ -212,4 +212,4 @@ struct claim {
     }
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

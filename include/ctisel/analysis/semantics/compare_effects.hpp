@@ -7,7 +7,7 @@
 #include <ctisel/analysis/semantics/obligations.hpp>
 #include <initializer_list>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class effect_comparison {
 public:
@@ -122,4 +122,4 @@ private:
     node_id completes_;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

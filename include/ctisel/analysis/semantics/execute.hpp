@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <ctisel/analysis/semantics/expressions.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class execution {
 public:
@@ -180,4 +180,4 @@ private:
     content stands_for_{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

@@ -7,7 +7,7 @@
 #include <ctisel/analysis/semantics/obligations.hpp>
 #include <ctisel/analysis/semantics/widths.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class expression_reader {
 public:
@@ -174,4 +174,4 @@ private:
     width_finder widths_;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

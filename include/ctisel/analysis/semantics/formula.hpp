@@ -8,7 +8,7 @@
 #include <ctisel/model/term.hpp>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Why a rule could not be checked, or code could not be interpreted.
 enum class obstacle : std::uint8_t {
@@ -219,4 +219,4 @@ private:
 };
 
 } // namespace detail::semantics
-} // namespace ctisel
+} // namespace ctisel::inline v1

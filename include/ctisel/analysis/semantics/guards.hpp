@@ -7,7 +7,7 @@
 #include <ctisel/model/integer_operations.hpp>
 #include <ctisel/model/operand.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr node_id immediate(formula& terms, std::int64_t value) {
     return terms.number(static_cast<std::uint64_t>(value), max_bits);
@@ -83,4 +83,4 @@ constexpr node_id passes_guards(formula& terms, const operand_model& operand, no
     return passes;
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

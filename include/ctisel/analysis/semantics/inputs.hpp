@@ -9,7 +9,7 @@
 #include <initializer_list>
 #include <limits>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// Inputs are chosen in a cycle of styles, so that even a few of them reach each kind of corner.
 enum class input_style : std::uint8_t { random, equal, edge, small, neighbour, own, mixed, corner };
@@ -234,4 +234,4 @@ private:
     std::size_t first_boundary_[max_variables + 1]{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

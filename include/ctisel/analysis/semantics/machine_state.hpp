@@ -6,7 +6,7 @@
 #include <ctisel/analysis/semantics/formula.hpp>
 #include <ctisel/analysis/semantics/target_facts.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// What a register or another operand holds: a value, and what lies above it.
 struct content {
@@ -121,4 +121,4 @@ private:
     std::uint16_t serials_ = 0;
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

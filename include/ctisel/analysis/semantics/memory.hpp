@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/semantics/formula.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 struct access {
     node_id address; ///< Extended to 64 bits.
@@ -72,4 +72,4 @@ private:
     access_list known_{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

@@ -3,7 +3,7 @@
 
 #include <ctisel/analysis/semantics/formula.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 struct obligation {
     text what;
@@ -59,4 +59,4 @@ private:
     bounded_list<node_id, 32> assumed_{};
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

@@ -7,7 +7,7 @@
 #include <ctisel/analysis/semantics/soft_float.hpp>
 #include <ctisel/dsl/operation_id.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr bool is_float_operation(operation_id operation) {
     return operation >= operation_id::fadd && operation <= operation_id::float_to_uint;
@@ -94,4 +94,4 @@ constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned 
     }
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

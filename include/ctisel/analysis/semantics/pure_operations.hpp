@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/semantics/formula.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 constexpr node_id modulo_width(formula& terms, node_id count) {
     const unsigned bits = terms.bits(count);
@@ -163,4 +163,4 @@ constexpr node_id domain_of(formula& terms, operation_id operation, unsigned bit
     }
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

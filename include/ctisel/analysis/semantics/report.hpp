@@ -5,7 +5,7 @@
 #include <ctisel/analysis/semantics/rule_test.hpp>
 #include <string_view>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// Text that needs no heap.
 class test_report {
@@ -44,4 +44,4 @@ constexpr test_report describe(const counterexample& found) {
     return words << " is " << found.actual << ", which is not allowed";
 }
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/semantics/formula.hpp>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// One input of a counterexample. Values are bits, with zeros above their width.
 struct test_input {
@@ -38,4 +38,4 @@ struct rule_test {
     }
 };
 
-} // namespace ctisel
+} // namespace ctisel::inline v1

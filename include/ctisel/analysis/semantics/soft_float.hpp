@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/analysis/semantics/bits.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 enum class rounding : std::uint8_t { down, up, to_zero, nearest_even };
 
@@ -184,4 +184,4 @@ inline constexpr float_format binary64(64, 52);
 
 constexpr const float_format& format_of(unsigned bits) { return bits == 32 ? binary32 : binary64; }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

@@ -7,7 +7,7 @@
 #include <ctisel/analysis/semantics/bits.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 inline constexpr rule_model no_pattern{};
 
@@ -95,4 +95,4 @@ constexpr target_facts gather_facts(const target_model& target) {
 template <class Target>
 inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

@@ -7,7 +7,7 @@
 #include <ctisel/analysis/semantics/inputs.hpp>
 #include <ctisel/analysis/semantics/rule_test.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 class trials {
 public:
@@ -160,4 +160,4 @@ constexpr rule_test test_rule(const target_facts& facts, const rule_model& rule,
     return outcome;
 }
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

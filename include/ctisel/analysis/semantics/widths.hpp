@@ -6,7 +6,7 @@
 #include <ctisel/analysis/semantics/machine_state.hpp>
 #include <ctisel/model/flatten_source.hpp>
 
-namespace ctisel::detail::semantics {
+namespace ctisel::inline v1::detail::semantics {
 
 /// An instruction or a form, with what its operands hold.
 struct frame {
@@ -101,4 +101,4 @@ private:
     }
 };
 
-} // namespace ctisel::detail::semantics
+} // namespace ctisel::inline v1::detail::semantics

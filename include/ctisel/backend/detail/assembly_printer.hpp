@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::string_view generic_opcode_names[generic_opcode_count] = {
     "phi", "copy", "implicit_def", "argument"};
@@ -201,4 +201,4 @@ private:
     bool is_sound_ = true;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What the `$` sequences of a template become.
 enum assembly_mark : char {
@@ -196,4 +196,4 @@ constexpr void report_assembly() {
                   "$operand, ${operand:Class} or $$");
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

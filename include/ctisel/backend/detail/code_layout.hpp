@@ -8,7 +8,7 @@
 #include <ctisel/backend/detail/encoding_state.hpp>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Each round of relaxation is linear. Only a contrived chain of branches, each pushed out of reach
 /// by the next, needs more than this many; the remaining branches then take their longest form.
@@ -253,4 +253,4 @@ private:
     encoded result_;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

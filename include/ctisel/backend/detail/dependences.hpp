@@ -9,7 +9,7 @@
 #include <ctisel/model/processor_model.hpp>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A region is at most this long, so that a set of its instructions is one word, and so that the
 /// time for a block grows linearly with its length.
@@ -196,4 +196,4 @@ private:
     std::uint32_t touched_flags_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -10,7 +10,7 @@
 #include <ctisel/backend/detail/encoding_parts.hpp>
 #include <ctisel/model/target.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// With what follows each. A list is a count and that many children.
 enum class encoding_node : std::uint8_t {
@@ -382,4 +382,4 @@ inline constexpr encoding_chunk encoding_chunk_of = [] {
     return chunk;
 }();
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

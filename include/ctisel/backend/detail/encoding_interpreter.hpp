@@ -8,7 +8,7 @@
 #include <ctisel/backend/detail/encoding_state.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct encoding_program {
     const std::uint8_t* bytes;
@@ -265,4 +265,4 @@ private:
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -12,7 +12,7 @@
 #include <ctisel/model/target.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_piece_arguments = 3;
 using piece_arguments = std::array<std::int64_t, max_piece_arguments>;
@@ -316,4 +316,4 @@ struct expanded_writers {
     static void write(std::size_t number, encoding_state& state) { functions[number](state); }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 inline constexpr std::uint32_t no_address = UINT32_MAX;
 
@@ -105,4 +105,4 @@ private:
 
 using instruction_writer = void (*)(encoding_state&);
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -10,7 +10,7 @@
 #include <ctisel/model/term.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr bool is_part(const term& part, encoding_word which) {
     return part.kind == word::encoding_part && part.first == static_cast<std::int64_t>(which);
@@ -188,4 +188,4 @@ constexpr bool patch_unit(std::uint64_t& unit, const relocation_addresses& addre
     return leaves.fits;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/model/machine.hpp>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// The position among an instruction's reads of something that no `sched::read` can stand for.
 inline constexpr std::size_t implicit_use = 0xff;
@@ -99,4 +99,4 @@ void for_each_timed_input(const machine_tables& machine, opcode code,
     }
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <ctisel/backend/detail/reservations.hpp>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 class list_scheduler {
 public:
@@ -133,4 +133,4 @@ private:
     std::uint8_t order_[region_size]{};
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -7,7 +7,7 @@
 #include <ctisel/backend/detail/footprint.hpp>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A value counts from its definition, or from the start of a block that reads it, until its last
 /// use in the function's layout. Classes that share registers draw on one pool.
@@ -119,4 +119,4 @@ private:
     std::uint32_t block_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

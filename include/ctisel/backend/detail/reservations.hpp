@@ -7,7 +7,7 @@
 #include <ctisel/model/processor_model.hpp>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A ring of rows, one for each cycle. What lies `horizon` cycles before a reservation is
 /// forgotten.
@@ -73,4 +73,4 @@ struct issue_slots {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <ctisel/dsl/fixed_string.hpp>
 #include <ctisel/model/instruction.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <const instruction_model* Named>
 inline constexpr auto spelled_name = [] {
@@ -14,4 +14,4 @@ inline constexpr auto spelled_name = [] {
     return name;
 }();
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

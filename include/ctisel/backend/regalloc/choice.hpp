@@ -5,7 +5,7 @@
 #include <ctisel/backend/regalloc/thorough/passes.hpp>
 #include <type_traits>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 template <class Allocator>
 concept is_allocator =
@@ -29,4 +29,4 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
     return result;
 }
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

@@ -7,7 +7,7 @@
 #include <ctisel/backend/regalloc/machine_view.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 /// The first recipe of a kind that serves the class and the offset or size.
 template <class Machine>
@@ -129,4 +129,4 @@ private:
     std::uint32_t size_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/model/register_set.hpp>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 /// Somewhere that a value can be read from.
 class location {
@@ -40,4 +40,4 @@ private:
 /// Positions, and distances of a few times as much, have to fit a `location`'s index.
 inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

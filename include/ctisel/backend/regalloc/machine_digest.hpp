@@ -11,7 +11,7 @@
 #include <span>
 #include <type_traits>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 /// What matters about an instruction or a form; one bit each, so that several can be summed.
 enum shape_bit : std::uint16_t {
@@ -259,4 +259,4 @@ public:
     static constexpr unit_set saved = saved_by<unit_set>(Convention, Tables);
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

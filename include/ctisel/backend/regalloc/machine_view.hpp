@@ -6,7 +6,7 @@
 #include <ctisel/backend/regalloc/machine_digest.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 /// `Machine` is a `known_machine` or a `given_machine`.
 template <class Machine>
@@ -51,4 +51,4 @@ std::uint32_t own_operand_count(const machine_view<Machine>& machine, opcode cod
     return smaller(count, given);
 }
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

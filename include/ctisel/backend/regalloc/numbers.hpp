@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 inline constexpr std::uint32_t none = 0xffff'ffff;
 
@@ -64,4 +64,4 @@ struct bounded_list {
     std::span<Element> all() const { return room.first(size); }
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

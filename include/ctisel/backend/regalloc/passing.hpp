@@ -6,7 +6,7 @@
 #include <ctisel/backend/regalloc/machine_view.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 struct passing_place {
     register_unit unit = absent; ///< Absent for a place on the stack.
@@ -148,4 +148,4 @@ void receive_relayed(location memory, const passing_place& from, auto move) {
     }
 }
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace ctisel::detail::conventions {
+namespace ctisel::inline v1::detail::conventions {
 
 namespace mp = boost::mp11;
 
@@ -193,4 +193,4 @@ struct lowered_recipe<Target, Recipe, mp::mp_list<Emits...>> {
     }();
 };
 
-} // namespace ctisel::detail::conventions
+} // namespace ctisel::inline v1::detail::conventions

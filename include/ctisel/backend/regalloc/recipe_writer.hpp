@@ -7,7 +7,7 @@
 #include <ctisel/backend/regalloc/location.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 template <class Machine, class Sink>
 class recipe_writer {
@@ -125,4 +125,4 @@ private:
     Sink& out_;
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

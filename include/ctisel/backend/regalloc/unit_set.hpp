@@ -6,7 +6,7 @@
 #include <ctisel/model/register_set.hpp>
 #include <type_traits>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 /// Two words that shift and mask as one.
 struct double_word {
@@ -147,4 +147,4 @@ struct single_span {
     constexpr operator unsigned() const { return 1; }
 };
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

@@ -5,7 +5,7 @@
 #include <ctisel/backend/regalloc/machine_view.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc {
+namespace ctisel::inline v1::detail::regalloc {
 
 template <class Machine>
 bool is_valid_register(const machine_view<Machine>& machine, const operand& it,
@@ -40,4 +40,4 @@ inline bool is_valid_generic(opcode code, std::span<const operand> given, const 
             static_cast<std::uint64_t>(given[1].value) < info.parameters.size());
 }
 
-} // namespace ctisel::detail::regalloc
+} // namespace ctisel::inline v1::detail::regalloc

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/dsl/fixed_string.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 enum class word : std::uint8_t {
     foreign, // A type that is not part of the DSL.
@@ -150,4 +150,4 @@ struct declaration : Syntax {
         : ctisel_file(file), ctisel_line(line) {}
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

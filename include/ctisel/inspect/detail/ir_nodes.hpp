@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace ctisel::detail::inspection {
+namespace ctisel::inline v1::detail::inspection {
 
 template <class Ir>
 typename Ir::node operand_node(const Ir& ir, typename Ir::node user, std::size_t position) {
@@ -51,4 +51,4 @@ struct rule_recorder {
     void rule_applied(const applied_rule& rule) { applied.push_back(rule); }
 };
 
-} // namespace ctisel::detail::inspection
+} // namespace ctisel::inline v1::detail::inspection

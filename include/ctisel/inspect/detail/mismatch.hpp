@@ -9,7 +9,7 @@
 #include <ctisel/select/detail/node_state.hpp>
 #include <string>
 
-namespace ctisel::detail::inspection {
+namespace ctisel::inline v1::detail::inspection {
 
 template <class Workspace>
 class mismatch {
@@ -111,4 +111,4 @@ private:
     std::int64_t payloads_[max_pattern_nodes]{};
 };
 
-} // namespace ctisel::detail::inspection
+} // namespace ctisel::inline v1::detail::inspection

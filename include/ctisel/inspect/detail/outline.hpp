@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace ctisel::detail::inspection {
+namespace ctisel::inline v1::detail::inspection {
 
 class outline {
 public:
@@ -82,4 +82,4 @@ private:
     std::vector<outline> parts_;
 };
 
-} // namespace ctisel::detail::inspection
+} // namespace ctisel::inline v1::detail::inspection

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace ctisel::detail::inspection {
+namespace ctisel::inline v1::detail::inspection {
 
 inline std::string spell(const text& name) { return std::string(name.view()); }
 
@@ -155,4 +155,4 @@ inline std::string in_quotes(std::string_view plain) {
     return result + '"';
 }
 
-} // namespace ctisel::detail::inspection
+} // namespace ctisel::inline v1::detail::inspection

@@ -9,7 +9,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Rules with equal keys share a function. `members` is what it must be told of each.
 struct likeness {
@@ -54,4 +54,4 @@ constexpr auto group_rules(std::index_sequence<Chunk...> /*chunks*/) {
 template <class Tables, auto Describe>
 inline constexpr auto groups_of = group_rules<Tables, Describe>(typename Tables::chunk_sequence());
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr std::int32_t limited(std::int32_t cost, std::int32_t limit = max_relative_cost) {
     if (static_cast<std::uint32_t>(cost + limit) > static_cast<std::uint32_t>(2 * limit))
@@ -44,4 +44,4 @@ struct choices {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <ctisel/select/detail/expanded_patterns.hpp>
 #include <ctisel/select/detail/run_program.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 struct decoded_argument {
     source_code source;
@@ -185,4 +185,4 @@ constexpr likeness program_likeness(std::size_t rule) {
     return program.is_expandable ? likeness{program.key, program.members} : likeness{0, rule};
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

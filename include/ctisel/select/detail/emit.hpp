@@ -7,7 +7,7 @@
 #include <ctisel/select/detail/label.hpp>
 #include <ctisel/select/detail/run_program.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Workspace, class Sink, class Form>
 class emitter {
@@ -265,4 +265,4 @@ private:
     std::size_t first_phi_ = not_found; ///< The place of the first that is not yet converted.
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -9,7 +9,7 @@
 #include <ctisel/select/detail/site.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr std::uint64_t key_of_positions(pattern_view pattern) {
     std::uint64_t key = 0;
@@ -84,4 +84,4 @@ inline constexpr std::array<typename pattern_expander<Reducer>::function,
                             Reducer::tables::rule_count>
     expanded_patterns = pattern_expander<Reducer>::list();
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

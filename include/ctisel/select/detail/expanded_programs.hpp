@@ -8,7 +8,7 @@
 #include <ctisel/select/detail/run_program.hpp>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Tables, std::size_t Rule>
 inline constexpr decoded_program decoded_program_of = decode_program<Tables>(Rule);
@@ -164,4 +164,4 @@ template <class Emitter>
 inline constexpr std::array<typename program_expander<Emitter>::entry, Emitter::tables::rule_count>
     expanded_programs = program_expander<Emitter>::list();
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

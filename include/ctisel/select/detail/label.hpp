@@ -13,7 +13,7 @@
 #include <ctisel/select/detail/match.hpp>
 #include <type_traits>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Workspace, class Form>
 class labeller {
@@ -258,4 +258,4 @@ constexpr std::size_t converted_from(const State& own, rule_id rule) {
     return not_found;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -10,7 +10,7 @@
 #include <ctisel/select/detail/run_hooks.hpp>
 #include <ctisel/select/detail/site.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
 /// what its leaves cost beyond their cheapest registers, less what the absorbed nodes save. That
@@ -169,4 +169,4 @@ private:
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <ctisel/matcher/bytecode.hpp>
 #include <type_traits>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 enum mark : std::uint8_t {
     pending = 1U << 0U,   ///< Surveyed, and not yet emitted.
@@ -117,4 +117,4 @@ constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
     return ((slots >> slot) & 1U) != 0;
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -8,7 +8,7 @@
 #include <ctisel/select/sink.hpp>
 #include <span>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 constexpr operand register_operand(std::uint32_t held, std::uint8_t register_class,
                                    bool is_output = false) {
@@ -127,4 +127,4 @@ private:
     std::size_t used_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -7,7 +7,7 @@
 #include <ctisel/select/detail/expanded_patterns.hpp>
 #include <ctisel/select/detail/label.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Workspace, class Form>
 class reducer {
@@ -201,4 +201,4 @@ private:
     std::uint64_t cost_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -11,7 +11,7 @@
 #include <ctisel/select/sink.hpp>
 #include <type_traits>
 
-namespace ctisel {
+namespace ctisel::inline v1 {
 
 /// As an option of `select`: another translation unit has `static_assert(verify<Target>())`, so
 /// this one runs only the checks that the matcher depends on.
@@ -85,4 +85,4 @@ using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag
                                           verdict<Target, stages_of_select<Options...>>>;
 
 } // namespace detail
-} // namespace ctisel
+} // namespace ctisel::inline v1

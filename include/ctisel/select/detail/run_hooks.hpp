@@ -15,7 +15,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <class Attribute, word Kind>
 constexpr auto find_hooks();
@@ -193,4 +193,4 @@ run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal
         });
 }
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

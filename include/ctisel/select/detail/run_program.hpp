@@ -8,7 +8,7 @@
 #include <ctisel/select/detail/run_hooks.hpp>
 #include <ctisel/select/detail/site.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// What a rule is run for. Any other value is the register that its one result is wanted in, if an
 /// instruction writes that; a high half is wanted in the next.
@@ -184,4 +184,4 @@ private:
 };
 // NOLINTEND(*-member-init)
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -6,7 +6,7 @@
 #include <ctisel/matcher/bytecode.hpp>
 #include <ctisel/select/detail/workspace.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 // Positions are written before they are read; clearing them would cost more than most matches.
 // NOLINTBEGIN(*-member-init)
@@ -58,4 +58,4 @@ struct site {
 };
 // NOLINTEND(*-member-init)
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

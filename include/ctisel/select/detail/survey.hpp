@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/select/detail/workspace.hpp>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 /// Gives an IR that has none an order: each root after its operands, from left to right.
 template <class Workspace>
@@ -197,4 +197,4 @@ private:
     std::uint32_t block_start_ = 0;
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

@@ -10,7 +10,7 @@
 #include <ctisel/select/selection.hpp>
 #include <type_traits>
 
-namespace ctisel::detail {
+namespace ctisel::inline v1::detail {
 
 template <std::size_t Slots, class Ir>
 using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
@@ -127,4 +127,4 @@ struct workspace {
     }
 };
 
-} // namespace ctisel::detail
+} // namespace ctisel::inline v1::detail

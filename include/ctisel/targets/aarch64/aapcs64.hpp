@@ -6,7 +6,7 @@
 #include <ctisel/targets/aarch64/floats.hpp>
 #include <ctisel/targets/aarch64/memory.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 using scratch = reg<"x16">;
 
@@ -52,4 +52,4 @@ struct aapcs64 : convention<stack_and_moves,
     callee_saved<FPR64, "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15">> {};
 // clang-format on
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/aarch64/arithmetic.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 /// `Size` is the manual's field of that name: the logarithm of the bytes accessed.
 template <int Size>
@@ -73,4 +73,4 @@ using modes_above_a_byte = group<modes_of_any_size<Size>, at_unaligned<Size>, at
 using addresses = group<modes_of_any_size<0>, modes_above_a_byte<1>, modes_above_a_byte<2>,
                         modes_above_a_byte<3>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

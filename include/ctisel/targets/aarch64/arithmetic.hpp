@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/aarch64/second_operands.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 // The code is the manual's op and S. The last two only set the flags; see conditions.hpp.
 struct ADD : row<"ADD", "add", "00", op::add> {};
@@ -86,4 +86,4 @@ using arithmetic_at =
 using arithmetic = group<arithmetic_at<w32>, arithmetic_at<w64>, ADDSUBsp<ADD, 0>,
                          ADDSUBsp<ADD, 12>, ADDSUBsp<SUB, 0>, ADDSUBsp<SUB, 12>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

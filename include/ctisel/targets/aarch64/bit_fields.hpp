@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/targets/aarch64/logic.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <class W>
 using immr = imm<"immr", type_of<W>, range<0, W::top>>;
@@ -117,4 +117,4 @@ using bit_fields = group<bit_fields_at<w32>, bit_fields_at<w64>, SXTW, clear_upp
                          zext_for_free, trunc_for_free, sext32_wide, sext32_narrow,
                          extend_and_shift<op::zext, UBFM>, extend_and_shift<op::sext, SBFM>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -5,7 +5,7 @@
 #include <ctisel/targets/aarch64/bit_fields.hpp>
 #include <ctisel/targets/shared/byte_swaps.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <class Value, int Distance, auto Mask>
 using swap_neighbours = op::bit_or<op::shl<op::bit_and<Value, lit<Mask>>, lit<Distance>>,
@@ -75,4 +75,4 @@ using bits_at =
 
 using bit_manipulation = group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<rn<w32>, REV<w32>>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

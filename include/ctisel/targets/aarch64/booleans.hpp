@@ -5,7 +5,7 @@
 #include <ctisel/targets/aarch64/constants.hpp>
 #include <ctisel/targets/aarch64/memory.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 using other_truth = in<"q", BOOL>;
 using second_truth = emit<unshifted<w32>, other_truth>;
@@ -45,4 +45,4 @@ using booleans =
           compare_truths<op::eq, EQ>, compare_truths<op::ne, NE>,
           family<truth_from_integer, w32, w64>, family<zext_truth, w32, w64>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -4,7 +4,7 @@
 #include <ctisel/targets/aarch64/arithmetic.hpp>
 #include <ctisel/targets/aarch64/logic.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <fixed_string Suffix, int Code, class Holds>
 using condition_code =
@@ -105,4 +105,4 @@ using conditions_at =
 using conditions = group<EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, CSET,
                          conditions_at<w32>, conditions_at<w64>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

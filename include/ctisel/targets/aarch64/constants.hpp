@@ -5,7 +5,7 @@
 #include <ctisel/targets/aarch64/arithmetic.hpp>
 #include <ctisel/targets/aarch64/logic.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <class W>
 using imm16 = imm<"k", type_of<W>, unsigned_bits<16>>;
@@ -127,4 +127,4 @@ using constants = group<constants_at<w32>, constants_at<w64>, ADRP_ADD, ADDslot,
                         halfwords<w64, imm<"k", i64, unsigned_bits<48>>, 0, 16, 32>,
                         halfwords<w64, any_constant<w64>, 0, 16, 32, 48>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

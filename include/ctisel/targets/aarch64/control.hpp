@@ -6,7 +6,7 @@
 #include <ctisel/targets/aarch64/constants.hpp>
 #include <ctisel/targets/aarch64/multiplication.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 using destination = label<"to">;
 using link = reg<"x30">;
@@ -101,4 +101,4 @@ using branches_at =
 using control_flow = group<B, Bcc, TBZ, TBNZ, branches_at<w32>, branches_at<w64>, branch_on_truth,
                            branch_on_falsehood, BR_TABLE, narrow_jump_table, BL, BLR, RET, UDF>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

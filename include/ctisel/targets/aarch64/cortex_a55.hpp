@@ -5,7 +5,7 @@
 #include <ctisel/sched.hpp>
 #include <ctisel/targets/aarch64.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 namespace a55 {
 
 using sched::on;
@@ -106,4 +106,4 @@ using reads = group<Late, Soon>;
 struct cortex_a55 : sched::processor<sched::issue_width<2>, sched::complete, a55::writes,
                                      a55::reads, a55::integer_timings, a55::float_timings> {};
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -5,7 +5,7 @@
 #include <ctisel/targets/aarch64/conditions.hpp>
 #include <ctisel/targets/aarch64/constants.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 /// Bits 31 to 21 of every instruction here. `W` is the size of its integer operand, if it has one.
 template <class F, class W = w32>
@@ -115,4 +115,4 @@ using floats = group<floats_at<fp32>, floats_at<fp64>, FUNARY<FCVTS, fp64, fp32>
                      float_constant<fp64, without<fp64, 0xFFFFFFFF>, 32, 48>,
                      float_constant<fp64, any_constant<fp64>, 0, 16, 32, 48>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

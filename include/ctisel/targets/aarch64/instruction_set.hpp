@@ -16,7 +16,7 @@
 #include <ctisel/targets/aarch64/population_count.hpp>
 #include <ctisel/targets/shared/coverage.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 /// The target without a calling convention.
 struct instruction_set
@@ -24,4 +24,4 @@ struct instruction_set
              bit_manipulation, multiplication, memory, conditions, booleans, control_flow, floats,
              population_count, bundled::standard_coverage<i64>> {};
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -5,7 +5,7 @@
 #include <ctisel/dsl.hpp>
 #include <utility>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 using namespace dsl;
 
@@ -68,4 +68,4 @@ using layout = decltype(internal::layout<Fields...>::of(std::index_sequence_for<
 template <class... Fields>
 using encoded_as = encoding<layout<Fields...>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -4,7 +4,7 @@
 #include <ctisel/targets/aarch64/second_operands.hpp>
 #include <type_traits>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 /// A logical immediate repeats an element of 2 to 64 bits, which is one rotated run of ones.
 template <class W, class Value>
@@ -77,4 +77,4 @@ using logic_at =
 
 using logic = group<logic_at<w32>, logic_at<w64>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

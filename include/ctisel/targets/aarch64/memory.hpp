@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/aarch64/addresses.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <class W>
 inline constexpr int size_of = W::width == 64 ? 3 : 2;
@@ -77,4 +77,4 @@ using memory = group<integer_transfers<w32>, integer_transfers<w64>, transfers<f
                      transfers<fp64>, LDRB, LDRH, LDRSW, STRB, STRH, wide_zload8, wide_zload16,
                      wide_zload32, narrow_load32, sext_loaded, wide_store8, wide_store16>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/aarch64/bits.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <class W>
 using product = op::mul<rn<W>, rm<W>>;
@@ -86,4 +86,4 @@ using multiplication = group<multiplication_at<w32>, multiplication_at<w64>, SMA
                              UMADDL, UMULL, UMULH, narrow_high_product<op::smul_high, SMULL>,
                              narrow_high_product<op::umul_high, UMULL>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

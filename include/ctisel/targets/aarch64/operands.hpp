@@ -4,7 +4,7 @@
 #include <ctisel/targets/aarch64/layout.hpp>
 #include <ctisel/targets/aarch64/registers.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <unsigned Bits, class Type, class Read, class Written = Read>
 struct operand_size {
@@ -118,4 +118,4 @@ using result_of = typename Row::template result<Operands...>;
 template <class Row>
 using code_of = typename Row::code;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

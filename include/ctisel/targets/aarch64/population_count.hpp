@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/aarch64/floats.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 using vn = in<"rn", VPR64>;
 using vd = out<"rd", VPR64>;
@@ -35,4 +35,4 @@ struct count_ones : rule<op::popcount<Value>, widened<W, to_bits<fp32, emit<ADDV
 
 using population_count = group<CNT, ADDV, count_ones<w32, zeroed32>, count_ones<w64, rn<w64>>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

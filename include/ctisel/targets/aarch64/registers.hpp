@@ -5,7 +5,7 @@
 #include <ctisel/dsl/hardwired.hpp>
 #include <utility>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 using namespace dsl;
 
@@ -59,4 +59,4 @@ struct condition : nonterminal<holds<i1>> {};
 using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, GPR32_ZR, FPR64,
                                FPR32, FPR8, VPR64, hardwired<"xzr", 0>>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

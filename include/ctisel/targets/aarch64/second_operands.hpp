@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/aarch64/operands.hpp>
 
-namespace ctisel::aarch64 {
+namespace ctisel::inline v1::aarch64 {
 
 template <class W>
 struct shifted_register : nonterminal<name<"shifted", W::suffix>, holds<type_of<W>>> {};
@@ -62,4 +62,4 @@ using second_operands_at = group<unshifted<W>, by_lsl<W>, by_lsr<W>, by_asr<W>, 
 using second_operands = group<second_operands_at<w32>, second_operands_at<w64>, by_uxtw, by_sxtw,
                               by_scaled_uxtw, by_scaled_sxtw>;
 
-} // namespace ctisel::aarch64
+} // namespace ctisel::inline v1::aarch64

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/compressed.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, class Statement,
           class Short = compress<>, class... Attributes>
@@ -98,4 +98,4 @@ using arithmetic =
           bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
           bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/pairs.hpp>
 #include <ctisel/targets/riscv/zbb.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 /// Combines the value `From` with itself shifted, and names that `To`.
 template <fixed_string To, class Combine, class Shift, class From, unsigned Count>
@@ -124,4 +124,4 @@ using bit_sequences = rules<without<X, Zbb, without_zbb<X>, on_rv64<X, without_z
                                     on_rv32<X, pair_bits<X, by_masks<X>>>>,
                             with<X, Zbb, on_rv32<X, pair_bits<X, by_zbb<X>>>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/control.hpp>
 #include <ctisel/targets/riscv/memory.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class X, class Value> using lowest_bit = emit<ANDI<X>, Value, lit<1>>;
@@ -34,4 +34,4 @@ using booleans = rules<
     store_truth<X>, truth_conversions<X>, truth_conversions<other_int<X>>>;
 // clang-format on
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 
 #include <ctisel/targets/riscv/formats.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class X, class Full, class... Compressed>
 using shortest = std::conditional_t<has<X, C> && sizeof...(Compressed) != 0,
@@ -128,4 +128,4 @@ struct compress_either_way {
 template <class W, class Whole, class Narrow = compress<>>
 using by_width = std::conditional_t<is_narrow<W>, Narrow, Whole>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

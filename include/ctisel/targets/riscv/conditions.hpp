@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/arithmetic.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 /// As an assembler does, an equality with zero on the left is turned round so that it compresses.
 template <class X, unsigned Funct3, class Plain, class Turned>
@@ -69,4 +69,4 @@ template <class X>
 using conditions = group<if_eq<X>, if_ne<X>, if_lt<X>, if_ge<X>, if_ltu<X>, if_geu<X>,
                          comparisons_of<X>, on_rv64<X, comparisons_of<narrow<X>>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/arithmetic.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 using imm20 = imm<"k", i32, unsigned_bits<20>>;
@@ -93,4 +93,4 @@ template <class X>
 using constants =
     group<LUI<X>, LI<X>, LLA<X>, ADDI_SLOT<X>, constants_of<X>, constants_of<other_int<X>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/conditions.hpp>
 #include <ctisel/targets/riscv/constants.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 using destination = label<"to">;
 /// From the part of an instruction that starts at this byte.
@@ -120,4 +120,4 @@ using control_flow =
           with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
           select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

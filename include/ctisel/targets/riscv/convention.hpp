@@ -4,7 +4,7 @@
 #include <ctisel/dsl/convention.hpp>
 #include <ctisel/targets/riscv/floats.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class X, class Offset> using above_stack = group<emit<LI<X>, scratch, Offset>, emit<ADD<X>, scratch, scratch, sp>>;
@@ -52,4 +52,4 @@ struct standard_calls : convention<stack_and_moves<X>, stack_alignment<16>, pair
     with<X, F, float_roles<X>>> {};
 // clang-format on
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

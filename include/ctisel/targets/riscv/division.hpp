@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/multiplication.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class W> struct DIV  : m_instruction<W, "div",  0b100, op::sdiv, bits_of<W> + 2> {};
@@ -68,4 +68,4 @@ using division = group<
     without<X, M, library_division<X, lacks<M>>, on_rv64<X, library_division<narrow<X>, lacks<M>>>>,
     on_rv32<X, library_division<wide<X>, group<>>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/control.hpp>
 #include <ctisel/targets/riscv/memory.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 /// Shifts the low `Bits` to the top, and back with their sign.
 template <class W, template <class...> class Extend, unsigned Bits, class... Attributes>
@@ -59,4 +59,4 @@ using extensions =
           converted<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
           on_rv64<X, rv64_conversions<X>>, on_rv32<X, rv32_conversions<X>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/floats.hpp>
 #include <ctisel/targets/riscv/library.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class Source, class... Result>
 struct float_rule : rule<Source, Result...> {};
@@ -93,4 +93,4 @@ template <class X>
 using d_extension = group<hard_float<float64<X>, FLD<X>, FSD<X>>, FCVT_S_D<X>, FCVT_D_S<X>,
                           double_constants<X>, on_rv32<X, pair_bitcasts<X>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/control.hpp>
 #include <ctisel/targets/riscv/memory.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 namespace rounding {
 inline constexpr unsigned to_nearest = 0b000, to_zero = 0b001, dynamic = 0b111;
@@ -128,4 +128,4 @@ using float_instructions =
           std::conditional_t<(bits_of<T> > X::xlen), group<JOIN_DOUBLE<X>, SPLIT_DOUBLE<X>>,
                              group<FMV_TO_X<T>, FMV_FROM_X<T>>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

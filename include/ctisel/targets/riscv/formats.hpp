@@ -4,7 +4,7 @@
 #include <ctisel/dsl/encoding.hpp>
 #include <ctisel/targets/riscv/operands.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 /// The manual's opcode map.
 namespace major {
@@ -91,4 +91,4 @@ inline constexpr auto capitals = [] {
 template <fixed_string Operands, fixed_string... Mnemonic>
 using spelled = group<name<capitals<joined<Mnemonic...>>>, assembly<Mnemonic..., " ", Operands>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -9,7 +9,7 @@
 #include <ctisel/targets/riscv/soft_float.hpp>
 #include <ctisel/targets/riscv/zba.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class X, class Types>
@@ -63,4 +63,4 @@ struct instruction_set
              with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, legal_operations<X>> {
 };
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/dsl.hpp>
 #include <type_traits>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 using namespace dsl;
 
@@ -65,4 +65,4 @@ using settled = group<group<provided<has<X, Feature>, enables<Feature>>,
 template <class X>
 using features = settled<X, M, F, D, C, Zba, Zbb, soft_float, near_calls>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -5,7 +5,7 @@
 #include <ctisel/targets/riscv/control.hpp>
 #include <ctisel/targets/riscv/routines.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class... Members>
 using list_of = boost::mp11::mp_list<Members...>;
@@ -122,4 +122,4 @@ inline constexpr fixed_string<3> int_mode = bits_of<W> == 32 ? "si" : "di";
 template <class W>
 inline constexpr fixed_string<3> float_mode = bits_of<W> == 32 ? "sf" : "df";
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

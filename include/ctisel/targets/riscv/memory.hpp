@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/constants.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class X> using base       = in<"base", GPR<X>>;
@@ -125,4 +125,4 @@ using memory =
           on_rv32<X, signed_load<W, op::sload32, LW>, unsigned_load<W, op::zload32, LW>,
                   partial_store<W, op::store32, SW>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

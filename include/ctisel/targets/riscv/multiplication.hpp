@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/library.hpp>
 #include <ctisel/targets/riscv/pairs.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Operation,
           unsigned Cycles>
@@ -121,4 +121,4 @@ using multiplication =
                on_rv32<X, pair_products<X>>>,
           without<X, M, library_multiplication<X>, upper_products<X, by_library<X>>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/targets/riscv/registers.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class X>
 struct narrow; ///< An `i32` on RV64.
@@ -117,4 +117,4 @@ template <class...> struct any_lshr : fragment<op::masked_lshr<arg<0>, arg<1>>, 
 template <class...> struct any_ashr : fragment<op::masked_ashr<arg<0>, arg<1>>, op::ashr<arg<0>, arg<1>>> {};
 // clang-format on
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/pairs.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class X> using below_32 = constant<wide<X>, range<1, 31>>;
@@ -70,4 +70,4 @@ using pair_shifts = rules<pair_shifts_by_constants<X>, shift_pair_left<X>,
     rotate_pair<X, op::rotr, funnel_right<X, High, Low>, funnel_right<X, Low, High>>>;
 // clang-format on
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/control.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class X, class Source, class Low, class High, class... Attributes>
 struct paired : rule<Source, Attributes..., as<wide<X>, Low, High>> {};
@@ -57,4 +57,4 @@ using pair_comparisons = rules<
     pair_equality<X, A, lit<0>, emit<OR<X>, low<A>, high<A>>>>;
 // clang-format on
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -4,7 +4,7 @@
 #include <ctisel/dsl/hardwired.hpp>
 #include <ctisel/targets/riscv/isa.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 using x_registers = registers<
@@ -60,4 +60,4 @@ struct address : nonterminal<name<"address">, holds<word<X>>> {};
 /// Two registers and how a branch compares them; see conditions.hpp.
 struct condition : nonterminal<holds<i1>> {};
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

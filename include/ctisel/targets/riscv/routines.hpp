@@ -6,7 +6,7 @@
 #include <ctisel/dsl/fixed_string.hpp>
 #include <string_view>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 inline constexpr auto routine_names = std::to_array<std::string_view>({
@@ -36,4 +36,4 @@ inline constexpr std::uint32_t routine_symbol = [] {
     return first_routine + position;
 }();
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -7,7 +7,7 @@
 #include <ctisel/targets/riscv/isa.hpp>
 #include <span>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 namespace series7 {
 
 using sched::latency;
@@ -110,4 +110,4 @@ struct sifive7
     : sched::processor<name<"sifive7">, sched::issue_width<2>, sched::complete,
                        series7::integer_timings<X>, with<X, F, series7::float_timings<X>>> {};
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

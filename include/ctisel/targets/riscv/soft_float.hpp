@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/float_sequences.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 // The comparison routines promise only how their result compares with zero.
@@ -81,4 +81,4 @@ using soft_floats = group<without<X, F, soft<float32<X>>>, without<X, D, soft<fl
     library_call<routine<"__truncdfsf2",  op::fdemote,  float32<X>, float64<X>, 1>>>>;
 // clang-format on
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/arithmetic.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class X> using unsigned_word = op::zext<i64, rs1<narrow<X>>>;
@@ -44,4 +44,4 @@ template <class X>
 using zba = group<shift_adds<X, 1>, shift_adds<X, 2>, shift_adds<X, 3>,
                   on_rv64<X, ADD_UW<X>, SLLI_UW<X>, zext_by_adding<X>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/riscv/memory.hpp>
 
-namespace ctisel::riscv {
+namespace ctisel::inline v1::riscv {
 
 template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3,
           template <class...> class Operation, class... Attributes>
@@ -83,4 +83,4 @@ using zbb = group<ANDN<X>, ORN<X>, XNOR<X>, MIN<X>, MINU<X>, MAX<X>, MAXU<X>, SE
                   at_each_width<X, ROL, ROR, RORI, CLZ, CTZ, CPOP, rotate_left_by_constant>,
                   on_rv64<X, narrow_zbb_rules<X>>>;
 
-} // namespace ctisel::riscv
+} // namespace ctisel::inline v1::riscv

@@ -3,7 +3,7 @@
 
 #include <ctisel/dsl.hpp>
 
-namespace ctisel::bundled {
+namespace ctisel::inline v1::bundled {
 
 using namespace dsl;
 
@@ -29,4 +29,4 @@ struct swap_by_shifts
 template <class X, class Swap>
 using byte_swaps = rules<swap_by_rotations<X, Swap>, swap_by_shifts<X, Swap>>;
 
-} // namespace ctisel::bundled
+} // namespace ctisel::inline v1::bundled

@@ -3,7 +3,7 @@
 
 #include <ctisel/dsl.hpp>
 
-namespace ctisel::bundled {
+namespace ctisel::inline v1::bundled {
 
 using namespace dsl;
 
@@ -32,4 +32,4 @@ using standard_coverage = group<
         op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>>;
 // clang-format on
 
-} // namespace ctisel::bundled
+} // namespace ctisel::inline v1::bundled

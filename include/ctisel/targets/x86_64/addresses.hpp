@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/targets/x86_64/formats.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using base_register = in<"base", GR64>;
 using index_register = in<"index", GR64>;
@@ -140,4 +140,4 @@ using addresses =
           sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
               emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

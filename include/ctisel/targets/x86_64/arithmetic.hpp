@@ -4,7 +4,7 @@
 #include <ctisel/targets/x86_64/moves.hpp>
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 /// `Digit` is the row of the opcode map, and the "/digit" of the immediate forms.
 template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
@@ -113,4 +113,4 @@ using arithmetic_at =
 using arithmetic = group<arithmetic_at<w32>, arithmetic_at<w64>, mask_low_half, byte_updates<ADD>,
                          byte_updates<OR>, byte_updates<AND>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -6,7 +6,7 @@
 #include <ctisel/targets/x86_64/conditions.hpp>
 #include <ctisel/targets/x86_64/multiplication.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class W>
 using is_zero = op::eq<ra<W>, lit<0>>;
@@ -101,4 +101,4 @@ using bits_at = group<LZCNTrr<W>, TZCNTrr<W>, POPCNTrr<W>, BSFrr<W>, BSRrr<W>, B
 using bit_manipulation =
     group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<ra<w32>, BSWAPr<w32>>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/x86_64/conditions.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using truth = in<"p", BOOL>;
 using other_truth = in<"q", BOOL>;
@@ -44,4 +44,4 @@ using booleans = rules<truth_from_flags, flags_from_truth, constant_truth, negat
                        compare_truths<op::ne, CC_NE>, family<truth_from_integer, w32, w64>,
                        family<zext_truth, w32, w64>, family<sext_truth, w32, w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

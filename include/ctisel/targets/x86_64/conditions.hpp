@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/x86_64/arithmetic.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <fixed_string Suffix, unsigned Code, class Holds>
 using condition_code =
@@ -129,4 +129,4 @@ using conditions =
     group<CC_B, CC_AE, CC_E, CC_NE, CC_BE, CC_A, CC_S, CC_P, CC_NP, CC_L, CC_GE, CC_LE, CC_G, SETCC,
           CMPmi<w8, ib>, TESTri<w8, ib>, TESTmi<w8, ib>, conditions_at<w32>, conditions_at<w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/x86_64/conditions.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using destination = label<"to">;
 
@@ -57,4 +57,4 @@ struct UD2 : instruction<assembly<"ud2">, bytes<2>, pattern<op::trap<>>, encodin
 
 using control_flow = group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, CALLm, RET, UD2>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

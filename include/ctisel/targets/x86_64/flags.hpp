@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/x86_64/registers.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class...>
 struct is_negative : fragment<op::slt<arg<0>, lit<0>>> {};
@@ -47,4 +47,4 @@ using difference_flags = meaning<result_flags<op::sub<A, B>>, set<CF, op::ult<A,
 template <class Overflow>
 using product_flags = meaning<set<CF, Overflow>, set<OF, Overflow>, clobbers<PF, ZF, SF>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

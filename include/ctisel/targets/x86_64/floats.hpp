@@ -6,7 +6,7 @@
 #include <ctisel/targets/x86_64/shifts.hpp>
 #include <ctisel/targets/x86_64/sse.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 // Steps of the sequences. `Arguments` may start with an `into`.
 template <class Row, class F, class... Arguments>
@@ -146,4 +146,4 @@ using floats_at =
 using floats = rules<constant_single, constant_double, store_constant_single, store_constant_double,
                      floats_at<ss>, floats_at<sd>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -4,7 +4,7 @@
 #include <ctisel/targets/x86_64/operands.hpp>
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class Value>
 using octet = unit<8, field<7, 0, Value>>;
@@ -79,4 +79,4 @@ using relative = signed_unit<Bits, op::sub<Destination, next_instruction>>;
 template <bool Applies, class Original>
 using alias_if = std::conditional_t<Applies, alias_of<Original>, group<>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -14,11 +14,11 @@
 #include <ctisel/targets/x86_64/shifts.hpp>
 #include <ctisel/targets/x86_64/sse.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 /// The target without a calling convention.
 struct instruction_set : target<register_classes, addresses, moves, arithmetic, shifts,
                                 multiplication, conditions, booleans, bit_manipulation,
                                 control_flow, sse, floats, bundled::standard_coverage<i64>> {};
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

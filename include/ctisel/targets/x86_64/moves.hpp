@@ -6,7 +6,7 @@
 #include <ctisel/targets/x86_64/flags.hpp>
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 // clang-format off
 template <class W>
@@ -151,4 +151,4 @@ using moves = group<MOV32r0, MOV32ri, wide_zero, wide_unsigned, MOV64ri32, MOV64
                     sext_loaded, sext32_wide, sext32_narrow, wide_zload8, wide_zload16,
                     wide_zload32, narrow_load32, keep_low_half>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/x86_64/shifts.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class W, class A, class B>
 using signed_product_flags =
@@ -95,4 +95,4 @@ using multiplication_at =
 
 using multiplication = group<multiplication_at<w32>, multiplication_at<w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/x86_64/registers.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <unsigned Bits, class Type, class Read, class Written, fixed_string Pointer>
 struct operand_size {
@@ -70,4 +70,4 @@ using immediate = imm<"k", type_of<W>, signed_bits<I::bits>>;
 template <class Value, class Count>
 using shifted_left = either<op::shl<Value, Count>, op::masked_shl<Value, Count>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -3,7 +3,7 @@
 
 #include <ctisel/dsl.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using namespace dsl;
 
@@ -58,4 +58,4 @@ struct condition : nonterminal<holds<i1>> {};
 
 using register_classes = group<GR64, GR32, GR32Z, BOOL, GR16, GR8, FR32, FR64>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

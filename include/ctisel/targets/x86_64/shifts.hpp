@@ -3,7 +3,7 @@
 
 #include <ctisel/targets/x86_64/moves.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 template <class W>
 using shift_count = imm<"k", type_of<W>, range<1, W::bits - 1>>;
@@ -134,4 +134,4 @@ using shifts_at = group<rotation_forms<ROL, W>, rotation_forms<ROR, W>,
 
 using shifts = group<shifts_at<w32>, shifts_at<w64>>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

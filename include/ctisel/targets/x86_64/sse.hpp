@@ -5,7 +5,7 @@
 #include <ctisel/targets/x86_64/moves.hpp>
 #include <type_traits>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 /// A precision is an operand size too; `integer` is the one of the same width.
 struct ss : operand_size<32, f32, FR32, FR32, "dword"> {
@@ -196,4 +196,4 @@ using sse_at =
 
 using sse = group<sse_at<ss>, sse_at<sd>, CVTSS2SDrr, CVTSD2SSrr>;
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -7,7 +7,7 @@
 #include <ctisel/targets/x86_64/moves.hpp>
 #include <ctisel/targets/x86_64/sse.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 
 using on_stack = emit<at_base_disp, stack_top, arg<1>>;
 
@@ -44,4 +44,4 @@ struct system_v : convention<stack_and_moves, stack_alignment<16>,
     callee_saved<GR64, "rbx", "rbp", "r12", "r13", "r14", "r15">> {};
 // clang-format on
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -4,7 +4,7 @@
 #include <ctisel/sched.hpp>
 #include <ctisel/targets/x86_64.hpp>
 
-namespace ctisel::x86_64 {
+namespace ctisel::inline v1::x86_64 {
 namespace zen {
 
 using sched::latency;
@@ -184,4 +184,4 @@ struct zen3 : sched::processor<sched::issue_width<6>, sched::buffer<256>, sched:
                                zen::groups, zen::writes, zen::integer_timings, zen::float_timings> {
 };
 
-} // namespace ctisel::x86_64
+} // namespace ctisel::inline v1::x86_64

@@ -6,7 +6,7 @@
 #include <ctisel/select/instruction_list.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
 class block_finder {
@@ -93,4 +93,4 @@ private:
     bounded_list<phi_input> inputs_;
 };
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

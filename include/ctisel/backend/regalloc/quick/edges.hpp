@@ -5,7 +5,7 @@
 #include <ctisel/backend/regalloc/quick/register_file.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 /// A value in a register at the start of a block.
 struct resident {
@@ -220,4 +220,4 @@ private:
     std::uint32_t inheritor_ = 0; ///< The block that takes the registers just as they are.
 };
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

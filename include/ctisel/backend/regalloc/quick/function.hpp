@@ -9,7 +9,7 @@
 #include <ctisel/backend/regalloc/location.hpp>
 #include <ctisel/backend/regalloc/passing.hpp>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 /// A virtual register. It counts as live all the way from its definition to its `end`.
 struct value {
@@ -124,4 +124,4 @@ struct function {
     }
 };
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

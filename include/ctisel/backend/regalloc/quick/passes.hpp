@@ -6,7 +6,7 @@
 #include <ctisel/backend/regalloc/quick/uses.hpp>
 #include <ctisel/backend/regalloc/quick/writer.hpp>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
 bool assign_registers(function<Machine>& f, const Code& code, arena& memory) {
@@ -46,4 +46,4 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
     return f.result;
 }
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

@@ -8,7 +8,7 @@
 #include <ctisel/backend/regalloc/quick/function.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 // A unit's entries are written before they are read.
 // NOLINTBEGIN(*-member-init)
@@ -195,4 +195,4 @@ private:
 };
 // NOLINTEND(*-member-init)
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

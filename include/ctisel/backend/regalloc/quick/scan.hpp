@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
 class scanner {
@@ -360,4 +360,4 @@ private:
     relayed_argument relayed_[Machine::may_overflow ? unit_set::capacity : 1];
 };
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

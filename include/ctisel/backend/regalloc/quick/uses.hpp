@@ -7,7 +7,7 @@
 #include <ctisel/backend/regalloc/validity.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
 class use_finder {
@@ -303,4 +303,4 @@ private:
     [[no_unique_address]] flag_set live_flags_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

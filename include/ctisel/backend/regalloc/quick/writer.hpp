@@ -7,7 +7,7 @@
 #include <ctisel/backend/regalloc/recipe_writer.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::quick {
+namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code, class Sink>
 class writer {
@@ -138,4 +138,4 @@ private:
     std::uint32_t next_position_ = 0; ///< No edit that is still to come is earlier.
 };
 
-} // namespace ctisel::detail::regalloc::quick
+} // namespace ctisel::inline v1::detail::regalloc::quick

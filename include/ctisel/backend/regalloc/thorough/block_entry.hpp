@@ -6,7 +6,7 @@
 #include <ctisel/backend/regalloc/thorough/definitions.hpp>
 #include <ctisel/backend/regalloc/thorough/register_file.hpp>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 class block_entry {
@@ -280,4 +280,4 @@ private:
     std::array<std::uint32_t, unit_set::capacity> weight_present_{};
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -5,7 +5,7 @@
 #include <ctisel/backend/regalloc/thorough/function.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 class block_order {
 public:
@@ -155,4 +155,4 @@ private:
     std::span<visit> visits_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

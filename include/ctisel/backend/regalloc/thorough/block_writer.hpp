@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine, class Sink>
 class block_writer {
@@ -161,4 +161,4 @@ private:
     std::uint32_t next_stub_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -13,7 +13,7 @@
 #include <ctisel/backend/regalloc/thorough/register_file.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 class constrained_allocator {
@@ -257,4 +257,4 @@ private:
     std::uint32_t rescued_count_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

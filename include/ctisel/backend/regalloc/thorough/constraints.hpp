@@ -5,7 +5,7 @@
 #include <ctisel/backend/regalloc/thorough/function.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 struct operand_needs {
     location stack; ///< Set for an argument or a result that is passed in memory.
@@ -129,4 +129,4 @@ private:
     unit_set overwritten_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -5,7 +5,7 @@
 #include <ctisel/backend/regalloc/thorough/register_file.hpp>
 #include <ctisel/backend/regalloc/thorough/spill_slots.hpp>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 void pass_use(function_on<Machine>& f, const register_file<Machine>& registers, value& used,
@@ -89,4 +89,4 @@ void define_in(function_on<Machine>& f, register_file<Machine>& registers, std::
     if (f.values[it.leader].preferred == absent) f.values[it.leader].preferred = unit;
 }
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

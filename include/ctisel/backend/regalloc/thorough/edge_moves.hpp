@@ -6,7 +6,7 @@
 #include <ctisel/backend/regalloc/thorough/parallel_move.hpp>
 #include <ctisel/backend/regalloc/thorough/register_file.hpp>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 class edge_resolver {
@@ -90,4 +90,4 @@ private:
     unit_set settled_; ///< These already hold what the target wants.
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -6,7 +6,7 @@
 #include <ctisel/select/instruction_list.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 class flow_graph_builder {
 public:
@@ -229,4 +229,4 @@ private:
     std::uint32_t input_count_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

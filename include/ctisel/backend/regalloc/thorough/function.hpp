@@ -8,7 +8,7 @@
 #include <ctisel/backend/regalloc/passing.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// A copy, spill, reload or repeated constant to add to the code. One side is a register.
 struct edit {
@@ -221,4 +221,4 @@ struct function_on : function {
     unit_set costly() const { return machine.must_save - written; }
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

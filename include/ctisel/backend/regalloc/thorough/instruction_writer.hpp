@@ -6,7 +6,7 @@
 #include <ctisel/backend/regalloc/thorough/function.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine, class Sink>
 class instruction_writer {
@@ -112,4 +112,4 @@ private:
     recipe_writer<Machine, Sink>& out_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

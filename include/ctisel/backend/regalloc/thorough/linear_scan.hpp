@@ -12,7 +12,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 class linear_scan {
@@ -269,4 +269,4 @@ private:
     std::span<const passing_place> parameters_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -10,7 +10,7 @@
 #include <ctisel/backend/regalloc/thorough/function.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// An entry in a value's list of the blocks that use it.
 struct block_use {
@@ -200,4 +200,4 @@ private:
     std::uint32_t last_rank_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -9,7 +9,7 @@
 #include <ctisel/backend/regalloc/thorough/register_file.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// A register for an input, an output, or both if they are tied.
 template <class Machine>
@@ -228,4 +228,4 @@ private:
     unit_set dying_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

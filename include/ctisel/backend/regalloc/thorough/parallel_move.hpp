@@ -7,7 +7,7 @@
 #include <ctisel/backend/regalloc/thorough/spill_slots.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 class parallel_move {
@@ -267,4 +267,4 @@ private:
     std::uint32_t frequency_ = 0;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -12,7 +12,7 @@
 #include <ctisel/backend/regalloc/thorough/uses.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 bool assign_registers(function_on<Machine>& f, const liveness& live,
@@ -85,4 +85,4 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
     return f.result;
 }
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -10,7 +10,7 @@
 #include <ctisel/backend/regalloc/thorough/spill_slots.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// An entry in a snapshot of the registers.
 struct resident {
@@ -234,4 +234,4 @@ private:
     unit_set dirty_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

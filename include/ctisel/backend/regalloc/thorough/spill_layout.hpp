@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 class spill_layout {
@@ -78,4 +78,4 @@ private:
     std::uint32_t size_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <ctisel/backend/regalloc/thorough/function.hpp>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// When there is no room this gives an existing slot; the overflow ends the allocation later.
 inline std::uint32_t add_slot(function& f, std::uint8_t mover) {
@@ -72,4 +72,4 @@ auto relay_edits(function_on<Machine>& f) {
     };
 }
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough

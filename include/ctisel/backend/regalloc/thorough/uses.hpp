@@ -10,7 +10,7 @@
 #include <ctisel/backend/regalloc/validity.hpp>
 #include <span>
 
-namespace ctisel::detail::regalloc::thorough {
+namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// The full comparison, for constrained instructions. The others rely on less.
 template <class Machine>
@@ -365,4 +365,4 @@ private:
     unit_set pinned_;
 };
 
-} // namespace ctisel::detail::regalloc::thorough
+} // namespace ctisel::inline v1::detail::regalloc::thorough
