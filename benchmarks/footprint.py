@@ -18,7 +18,7 @@ from build import compile_units, run, section_sizes  # noqa: E402
 PARTS = {
     "allocator": r"alloc|convention|recipe",
     "encoder": r"encod|code_layout|interpreted_writers|patch_unit",
-    "selector": r"ctisel::(detail|matcher)|run_selector",
+    "selector": r"ctisel::v1::(detail|matcher)|run_selector",
     "lists, arena, driver": r"ctisel|bare_metal",
     "compiler's routines": r"^(mem|__)",
 }

@@ -11,4 +11,5 @@ struct NOP : instruction<no_effects, encoding<unit<8, field<7, 0, lit<0>>>>> {};
 #endif
 
 struct tiny : target<NOP> {};
-auto* encode = &ctisel::encode<tiny, ctisel::instruction_list<8>>;
+const ctisel::encoded nothing =
+    ctisel::encode<tiny>(ctisel::instruction_list<8>(), {}, {}, ctisel::arena({}));
