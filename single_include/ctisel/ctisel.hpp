@@ -2539,8 +2539,8 @@ private:
     }
 
     auto relay() {
-        return [this](location to, location from, std::uint8_t carrier, std::uint8_t displacement) {
-            registers_.add_edit(to, from, carrier, displacement);
+        return [this](location into, location out_of, std::uint8_t carrier, std::uint8_t displacement) {
+            registers_.add_edit(into, out_of, carrier, displacement);
         };
     }
 
@@ -4222,8 +4222,8 @@ void add_edit(function_on<Machine>& f, location to, location from, std::uint8_t 
 /// For `send_relayed` and `receive_relayed`.
 template <class Machine>
 auto relay_edits(function_on<Machine>& f) {
-    return [&f](location to, location from, std::uint8_t carrier, std::uint8_t displacement) {
-        add_edit(f, to, from, carrier, carrier);
+    return [&f](location into, location out_of, std::uint8_t carrier, std::uint8_t displacement) {
+        add_edit(f, into, out_of, carrier, carrier);
         if (!f.edits.overflowed) f.edits[f.edits.size - 1].displacement = displacement;
     };
 }
@@ -21029,8 +21029,8 @@ public:
     std::size_t instruction_count = 0;
     bool overflowed = false;
 
-    constexpr output(Sink& to, std::uint32_t first_register)
-        : sink(to), next_register(first_register) {}
+    constexpr output(Sink& receiver, std::uint32_t first_register)
+        : sink(receiver), next_register(first_register) {}
 
     /// An instruction's declared operands are gathered here, once its forms have been made.
     constexpr operand* operands() { return flat_; }

@@ -245,7 +245,7 @@ void print_and_encode(const listing& code) {
 }
 
 void carve() {
-    ctisel::arena room(std::span(memory).first(8));
+    ctisel::arena room(std::span<std::byte>(memory, 8));
     expect(room.take<char>(2)[1] == 0 && room.take_uninitialised<char>(2).size() == 2);
     expect(room.rest<char>().size() == 4 && room.bytes_left() == 4 && !room.exhausted());
 }

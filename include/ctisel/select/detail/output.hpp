@@ -36,8 +36,8 @@ public:
     std::size_t instruction_count = 0;
     bool overflowed = false;
 
-    constexpr output(Sink& to, std::uint32_t first_register)
-        : sink(to), next_register(first_register) {}
+    constexpr output(Sink& receiver, std::uint32_t first_register)
+        : sink(receiver), next_register(first_register) {}
 
     /// An instruction's declared operands are gathered here, once its forms have been made.
     constexpr operand* operands() { return flat_; }

@@ -66,8 +66,8 @@ void add_edit(function_on<Machine>& f, location to, location from, std::uint8_t 
 /// For `send_relayed` and `receive_relayed`.
 template <class Machine>
 auto relay_edits(function_on<Machine>& f) {
-    return [&f](location to, location from, std::uint8_t carrier, std::uint8_t displacement) {
-        add_edit(f, to, from, carrier, carrier);
+    return [&f](location into, location out_of, std::uint8_t carrier, std::uint8_t displacement) {
+        add_edit(f, into, out_of, carrier, carrier);
         if (!f.edits.overflowed) f.edits[f.edits.size - 1].displacement = displacement;
     };
 }
