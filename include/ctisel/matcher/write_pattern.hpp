@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/analysis/flags.hpp>
 #include <ctisel/matcher/layout.hpp>
 #include <ctisel/model/target.hpp>
 

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <ctisel/inspect/detail/spelling.hpp>
 #include <ctisel/matcher/plan.hpp>
+#include <ctisel/matcher/traits.hpp>
 #include <ctisel/model/immediates.hpp>
+#include <ctisel/select/adaptor.hpp>
 #include <ctisel/select/detail/node_state.hpp>
 #include <string>
 

@@ -66,7 +66,8 @@ private:
     }
 
     auto relay() {
-        return [this](location into, location out_of, std::uint8_t carrier, std::uint8_t displacement) {
+        return [this](location into, location out_of, std::uint8_t carrier,
+                      std::uint8_t displacement) {
             registers_.add_edit(into, out_of, carrier, displacement);
         };
     }
