@@ -13,28 +13,28 @@ PLAIN = ["-ffp-contract=off", "-Xclang", "-disable-lifetime-markers", "-fno-buil
 
 
 class LlvmIr(unittest.TestCase):
-    def setUp(self):
+    def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def output_of(self, *command):
+    def output_of(self, *command: str | Path) -> str:
         result = subprocess.run(command, cwd=self.folder, text=True, capture_output=True)
         self.assertEqual(result.returncode, 0, result.stderr)
         return result.stdout
 
-    def result_with(self, functions):
+    def result_with(self, functions: str | Path) -> str:
         self.output_of("clang-19", HERE / "driver.c", functions, "-o", "program")
         return self.output_of("./program")
 
-    def refusal_of(self, text):
+    def refusal_of(self, text: str) -> str:
         (self.folder / "bad.ll").write_text(text)
         result = subprocess.run([LLVM_IR, "bad.ll"], cwd=self.folder, text=True,
                                 capture_output=True)
         self.assertEqual(result.returncode, 1)
         return result.stderr
 
-    def test_results_agree_with_clang(self):
+    def test_results_agree_with_clang(self) -> None:
         expected = self.result_with(HERE / "functions.c")
         self.output_of("clang-19", *PLAIN, "-O0", "-Xclang", "-disable-O0-optnone", "-S",
                        "-emit-llvm", HERE / "functions.c", "-o", "plain.ll")
@@ -44,14 +44,14 @@ class LlvmIr(unittest.TestCase):
                 (self.folder / "ours.s").write_text(self.output_of(LLVM_IR, "passed.ll"))
                 self.assertEqual(self.result_with("ours.s"), expected)
 
-    def test_what_it_cannot_select_is_named(self):
+    def test_what_it_cannot_select_is_named(self) -> None:
         for body in ["%x = frem double 1.0, 2.0", "%x = load i8, ptr %p",
                      "%x = load atomic i32, ptr %p seq_cst, align 4"]:
             with self.subTest(body):
                 self.assertIn("%x = ", self.refusal_of(
                     f"define void @f(ptr %p) {{\n{body}\nret void\n}}"))
 
-    def test_bad_text_is_refused(self):
+    def test_bad_text_is_refused(self) -> None:
         self.assertIn("bad.ll:1", self.refusal_of("define nonsense"))
 
 

@@ -91,7 +91,7 @@ inline std::string spell_source(const rule_model& rule, std::uint32_t swapped = 
 inline std::string spell_argument(const rule_model& rule, const argument& given) {
     switch (given.kind) {
     case argument_kind::capture: {
-        const std::string name = spell(rule.captures[given.index].operand->name);
+        std::string name = spell(rule.captures[given.index].operand->name);
         if (given.part == whole_value) return name;
         return (given.part == low_half ? "low(" : "high(") + name + ')';
     }
