@@ -113,7 +113,7 @@ private:
     }
 
     static std::string payload_of(std::size_t position) {
-        return std::string("p") + std::to_string(position) + "->payload";
+        return (std::string("p") += std::to_string(position)) + "->payload";
     }
 
     std::string expression_at(std::size_t offset) const {
