@@ -6,10 +6,6 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ctisel::dev Catch2::Catch2)
 # Tests take far longer to compile than to run, whatever the build type.
 target_compile_options(test_support PUBLIC -O0 -UNDEBUG)
-# Catch2 uses __COUNTER__, which Clang 22 counts as an extension.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
-  target_compile_options(test_support PUBLIC -Wno-c2y-extensions)
-endif()
 
 add_custom_target(unit_tests)
 

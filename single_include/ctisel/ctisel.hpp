@@ -2949,7 +2949,8 @@ private:
         position_ = it.start;
         for (std::uint32_t at = it.instructions.first - it.phi_count; at < it.instructions.first;
              ++at) {
-            const operand& phi = code_[f_.instruction = at].operands[0];
+            f_.instruction = at;
+            const operand phi = code_[at].operands[0];
             if (!is_supported(phi) || !define(phi)) return false;
         }
         it.next_call = next_call_;
@@ -9711,7 +9712,7 @@ private:
     constexpr text example_of(type_set types) const {
         const type_set known =
             types & ((type_set{1} << (standard_type_count + own_types_.size)) - 1);
-        return type_at(known == 0 ? 0 : static_cast<std::size_t>(std::bit_width(known) - 1U)).name;
+        return type_at(known == 0 ? 0 : static_cast<std::size_t>(std::bit_width(known)) - 1).name;
     }
 
     constexpr void restrict(std::size_t index, type_set allowed) {

@@ -154,6 +154,8 @@ TEST_CASE("only a slot beyond its instruction's reach takes the recipe") {
     ctisel::dag<> ir;
     const auto first = ir.frame_slot<i32>(0);
     ir.make<op::ret>(ir.make<op::add>(first, ir.frame_slot<i32>(1)));
-    CHECK_THAT(compile(ir, true), Catch::Contains("SLOT a0 0; LUI at 1; ADD at at sp; "
-                                                  "ADDI a1 at -2048; ADD a0 a0 a1; "));
+    const std::string code = compile(ir, true);
+    CAPTURE(code);
+    CHECK(code.find("SLOT a0 0; LUI at 1; ADD at at sp; ADDI a1 at -2048; ADD a0 a0 a1; ") !=
+          std::string::npos);
 }

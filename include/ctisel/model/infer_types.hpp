@@ -122,7 +122,7 @@ private:
     constexpr text example_of(type_set types) const {
         const type_set known =
             types & ((type_set{1} << (standard_type_count + own_types_.size)) - 1);
-        return type_at(known == 0 ? 0 : static_cast<std::size_t>(std::bit_width(known) - 1U)).name;
+        return type_at(known == 0 ? 0 : static_cast<std::size_t>(std::bit_width(known)) - 1).name;
     }
 
     constexpr void restrict(std::size_t index, type_set allowed) {

@@ -153,7 +153,7 @@ TEST_CASE("the processor exposes a meaning that belongs to another instruction",
         REQUIRE(swapped.size() >= 10);
         // A few instructions differ only on rare inputs, or not at all.
         const auto unexposed =
-            std::ranges::count(compare_with_processor(tested, swapped, 16, 0), "");
+            std::ranges::count(compare_with_processor(tested, swapped, 16, 0), std::string());
         CHECK(10 * unexposed <= std::ssize(swapped));
     });
 }

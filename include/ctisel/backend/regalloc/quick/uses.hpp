@@ -70,7 +70,8 @@ private:
         position_ = it.start;
         for (std::uint32_t at = it.instructions.first - it.phi_count; at < it.instructions.first;
              ++at) {
-            const operand& phi = code_[f_.instruction = at].operands[0];
+            f_.instruction = at;
+            const operand phi = code_[at].operands[0];
             if (!is_supported(phi) || !define(phi)) return false;
         }
         it.next_call = next_call_;
