@@ -488,7 +488,8 @@ using pair_alignment = detail::convention_word<"pair_alignment", Bytes>;
 template <unsigned Bytes>
 using return_address_bytes = detail::convention_word<"return_address_bytes", Bytes>;
 
-/// A frame of this size or more grows in steps, each followed by `to_probe_stack`.
+/// The size of the guard below the stack. Frames are probed with `to_probe_stack`, so that no chain
+/// of calls can step over it.
 template <unsigned Bytes>
 using stack_guard_bytes = detail::convention_word<"stack_guard_bytes", Bytes>;
 
@@ -1353,6 +1354,7 @@ struct frame {
     std::span<saved_register> saved;
     std::uint32_t grown_bytes = 0; ///< What the stack grows by after the pushes.
     std::uint32_t incoming_offset = 0;
+    bool makes_calls = false;
 };
 
 /// What allocating registers has found out.
@@ -1395,6 +1397,7 @@ public:
         if (size_ != 0 || needs_.makes_calls)
             result.grown_bytes =
                 round_up(size_ + above, machine_.convention.stack_alignment) - above;
+        result.makes_calls = needs_.makes_calls;
         result.incoming_offset = result.grown_bytes + above;
         outcome_.frame_bytes = result.grown_bytes + pushed;
         return larger(outcome_.frame_bytes, needs_.parameter_bytes) <= max_frame_bytes ||
@@ -1535,7 +1538,12 @@ public:
         return {machine, machine.callees.arguments, 0, machine.callees.overflows};
     }
 
-    passing_place next(std::uint8_t register_class, bool starts_pair = false) {
+    /// For an input or a result of a call, or an input of a return.
+    passing_place next(const operand& passed) {
+        return next(passed.register_class, passed.value == low_half_of_pair);
+    }
+
+    passing_place next(std::uint8_t register_class, bool starts_pair) {
         passing_place found{take_register(register_class), register_class};
         if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
         found.offset =
@@ -1607,7 +1615,7 @@ bool place_parameters(const machine_view<Machine>& machine,
         if (register_class >= machine.classes.size()) return false;
         const bool is_pair = given != register_class;
         *next++ = order.next(register_class, is_pair);
-        *next++ = is_pair ? order.next(register_class) : passing_place{};
+        *next++ = is_pair ? order.next(register_class, false) : passing_place{};
     }
     stack_bytes = order.stack_bytes();
     return true;
@@ -2730,8 +2738,7 @@ private:
             const operand& each = given[i];
             if (each.is_output) continue;
             pass_use(each, i);
-            const passing_place place =
-                order.next(each.register_class, each.value == low_half_of_pair);
+            const passing_place place = order.next(each);
             if (place.unit == absent) {
                 registers_.store({area, place.offset}, each.register_class, each);
             } else if (Machine::may_overflow && place.carrier != absent) {
@@ -2795,7 +2802,7 @@ private:
         ++registers_.position;
         for (std::size_t i = first; i < given.size(); ++i) {
             if (!given[i].is_output) continue;
-            const passing_place place = order.next(given[i].register_class);
+            const passing_place place = order.next(given[i]);
             links_[i] = place.unit;
             value& it = f_.values[given[i].id];
             if (place.unit != absent) {
@@ -3191,6 +3198,7 @@ private:
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc {
 
@@ -3263,13 +3271,7 @@ public:
             if (Machine::may_push && each.offset == none)
                 follow(recipe_kind::push, each.mover, each.unit);
         }
-        std::uint32_t rest = frame_.grown_bytes;
-        const std::uint32_t guard = machine_.convention.stack_guard_bytes;
-        for (; guard != 0 && rest >= guard; rest -= guard) {
-            follow(recipe_kind::grow_stack, absent, guard);
-            follow(recipe_kind::probe_stack, absent, 0);
-        }
-        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        grow_stack();
         move_saved(recipe_kind::spill);
     }
 
@@ -3287,6 +3289,30 @@ private:
     operand with_offset(operand it) const {
         if (it.kind == operand_kind::frame_slot) it.value = frame_.slot_offsets[it.id];
         return it;
+    }
+
+    /// No two successive accesses to the stack may be more than the guard's size apart, even across
+    /// calls. A call that pushes its return address touches the stack by itself. Where calls do
+    /// not, a caller leaves at most `allowance` bytes untouched, and a callee assumes that it did.
+    void grow_stack() {
+        const convention_tables& convention = machine_.convention;
+        const std::uint32_t guard = convention.stack_guard_bytes;
+        const bool calls_touch = convention.return_address_bytes != 0;
+        const std::uint32_t allowance =
+            calls_touch ? 0 : guard / 4 & ~(convention.stack_alignment - 1);
+        std::uint32_t untouched = allowance;
+        std::uint32_t rest = frame_.grown_bytes;
+        while (guard != 0 && untouched + rest >= guard) {
+            const std::uint32_t step = guard - std::exchange(untouched, 0);
+            follow(recipe_kind::grow_stack, absent, step);
+            follow(recipe_kind::probe_stack, absent, 0);
+            rest -= step;
+        }
+        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        if (guard == 0 || calls_touch || !frame_.makes_calls) return;
+        untouched += rest;
+        for (const saved_register& each : frame_.saved) untouched = smaller(untouched, each.offset);
+        if (untouched > allowance) follow(recipe_kind::probe_stack, absent, 0);
     }
 
     void move_saved(recipe_kind kind) {
@@ -5731,8 +5757,7 @@ private:
               passing_order<Machine>& order, location::kinds area) {
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             if (!it.first[i].is_register() || it.first[i].is_output != outputs) continue;
-            const passing_place place =
-                order.next(it.first[i].register_class, it.first[i].value == low_half_of_pair);
+            const passing_place place = order.next(it.first[i]);
             if (Machine::may_overflow && place.carrier != absent) {
                 relayed_.push({place, &needs_[i].stack});
                 continue;
@@ -11006,6 +11031,9 @@ struct type_goals {
     std::uint8_t count;
     std::uint8_t for_phis; ///< These two are `absent` if no register holds the type.
     std::uint8_t for_calls;
+    /// For a value whose upper bits are unknown. It is `absent` if every class that could take the
+    /// value promises what they are.
+    std::uint8_t for_unknown_bits;
 };
 
 struct goal_table : declaration_model {
@@ -11016,10 +11044,30 @@ struct goal_table : declaration_model {
     std::size_t slot_count;
 };
 
+/// Where phis promise their upper bits, it takes a class that does not, and that rules convert
+/// from.
+constexpr std::uint8_t goal_for_unknown_bits(const goal_table& table, const target_catalog& catalog,
+                                             std::size_t type, const bool* starts_chain) {
+    const type_goals& own = table.types[type];
+    const auto promises_nothing = [&](const class_model& holder) {
+        return holder.holds[holder.find(catalog.types[type]->id)].upper == upper_bits::unspecified;
+    };
+    if (own.for_phis == absent || promises_nothing(*table.holders[own.for_phis]))
+        return own.for_phis;
+    for (std::uint8_t number = own.first; number != own.first + own.count; ++number) {
+        const class_model& holder = *table.holders[number];
+        if (holder.is_register_class && promises_nothing(holder) &&
+            holder.whole == table.holders[own.for_phis]->whole &&
+            starts_chain[catalog.number_of(holder)])
+            return number;
+    }
+    return absent;
+}
+
 constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog, std::size_t type,
                                  const bool* starts_chain) {
     type_goals& own = table.types[type];
-    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent};
+    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent};
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& holder = *catalog.classes[id];
@@ -11047,6 +11095,8 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         slot += width;
     }
     if (own.for_calls == absent) own.for_calls = own.for_phis;
+    if (!table.goals.overflowed)
+        own.for_unknown_bits = goal_for_unknown_bits(table, catalog, type, starts_chain);
     if (slot > table.slot_count) table.slot_count = slot;
 }
 
@@ -11063,7 +11113,7 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     table.where = catalog.where;
     table.goals.push({0, 0, goal_kind::statement, absent});
     table.holders[statement_goal] = &no_class;
-    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent};
+    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent, absent};
     table.slot_count = 1;
     for (std::size_t type = 1; type < catalog.types.size; ++type)
         add_goals_of_type(table, catalog, type, starts_chain);
@@ -18937,7 +18987,8 @@ struct operation_traits {
     bool gives_any : 1;
     bool accesses_memory : 1;
     bool chooses : 1;
-    /// The survey has more to do than for most: it is variadic, chooses, or has several results.
+    /// The survey has more to do than for most: it is variadic or undefined, chooses, or has
+    /// several results.
     bool is_unusual : 1;
 };
 
@@ -19017,8 +19068,8 @@ constexpr void describe_operation(operation_traits& traits, const operation_mode
     traits.is_one_value = operation.result_count == 1 && !traits.gives_any;
     traits.accesses_memory = (properties & (loads | stores)) != 0;
     traits.chooses = (properties & chooses) != 0;
-    traits.is_unusual =
-        traits.takes_any || traits.gives_any || traits.chooses || operation.result_count > 1;
+    traits.is_unusual = traits.takes_any || traits.gives_any || traits.chooses ||
+                        operation.result_count > 1 || number == undefined_leaf;
 }
 
 constexpr const goal& source_of_chain(const target_model& target, const variant& chain) {
@@ -20454,6 +20505,15 @@ struct matcher_tables {
         return false;
     }();
 
+    /// Whether some phi's class says what the upper bits of its registers are.
+    static constexpr bool promises_upper_bits = [] {
+        for (std::size_t type = 0; type < type_count; ++type) {
+            const type_goals& own = goals_of<Target>.types[type];
+            if (own.for_unknown_bits != own.for_phis) return true;
+        }
+        return false;
+    }();
+
     using chunk_sequence = std::make_index_sequence<plan_of<Target>.chunk_count()>;
     static constexpr const chunk_summary& summary = summary_of<Target, chunk_sequence>;
     static constexpr auto chunks = list_chunks<Target>(chunk_sequence());
@@ -20492,7 +20552,10 @@ struct matcher_tables {
     }
     /// Where an argument, a reserved register, an undefined value or a phi arrives.
     static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
-        return operation == argument_leaf ? types[type].for_calls : types[type].for_phis;
+        const type_goals& own = types[type];
+        if (operation == argument_leaf) return own.for_calls;
+        return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
+                                                                       : own.for_unknown_bits;
     }
     /// Where a result arrives of a node that has no result or several, or is variadic in them.
     static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,
@@ -20896,8 +20959,12 @@ struct site {
             enter(i + 1, entered[i]);
     }
 
-    /// A constant is read at its type's width, whatever the IR keeps above that.
+    /// A constant is read at its type's width, whatever the IR keeps above that. An undefined value
+    /// that is selected as a constant is zero.
     [[gnu::always_inline]] constexpr std::int64_t constant(std::size_t position) const {
+        if constexpr (tables::promises_upper_bits) {
+            if (work.ir.operation(nodes[position]) == operation_id::undefined) return 0;
+        }
         return tables::types[work.state_of(nodes[position]).type].extend(
             work.ir.constant(nodes[position]));
     }
@@ -23163,6 +23230,11 @@ private:
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);
         if (own.operation == phi_leaf) return visit_phi(work, at, own);
+        if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
+            // What a register happens to hold would break its class's promise, and zero cannot.
+            const type_traits& type = tables::types[own.type];
+            if (type.for_unknown_bits != type.for_phis) own.operation = constant_leaf;
+        }
 
         if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
         // A rule may skip the operand that is not chosen, which would lose its trap.

@@ -219,6 +219,21 @@ TEST_CASE("a large frame is probed step by step") {
     CHECK(count(checked_text(machine(), f), "grow 256\n  probe") == 3);
 }
 
+TEST_CASE("without a pushed return address, a caller leaves little of its frame untouched") {
+    const auto text = [](std::uint32_t bytes, bool makes_call) {
+        function f = started();
+        f.slots = {{bytes, 16}};
+        if (makes_call) f.emit(call, {f.parameter()});
+        f.emit(ret);
+        return checked_text(machine({.has_link_register = true}), f);
+    };
+    CHECK(count(text(guard_bytes / 4, true), "probe") == 0);
+    CHECK(count(text(guard_bytes / 2, true), "probe") == 1);
+    CHECK(count(text(guard_bytes / 2, false), "probe") == 0);
+    CHECK(count(text(guard_bytes, false), "grow 192\n  probe") == 1);
+    for (std::uint32_t bytes = 16; bytes < 3 * guard_bytes; bytes += 16) text(bytes, true);
+}
+
 TEST_CASE("thousands of blocks with thousands of live values take little memory") {
     constexpr std::uint32_t size = 4000;
     function f = started();

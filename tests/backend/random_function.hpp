@@ -180,8 +180,12 @@ private:
 
     void add_call() {
         std::vector<operand> operands{input(wide)};
-        for (unsigned i = below(4) == 0 ? below(6) : 1; i-- > 0;)
+        for (unsigned i = below(4) == 0 ? below(6) : 1; i-- > 0;) {
             operands.push_back(result(call_class()));
+            if (operands.back().register_class != wide || below(3) != 0) continue;
+            operands.back().value = low_half_of_pair;
+            operands.push_back(result(wide));
+        }
         for (unsigned i = below(8); i-- > 0;) {
             operands.push_back(input(argument_class()));
             if (operands.back().register_class != wide || below(3) != 0) continue;

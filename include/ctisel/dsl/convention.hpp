@@ -62,7 +62,8 @@ using pair_alignment = detail::convention_word<"pair_alignment", Bytes>;
 template <unsigned Bytes>
 using return_address_bytes = detail::convention_word<"return_address_bytes", Bytes>;
 
-/// A frame of this size or more grows in steps, each followed by `to_probe_stack`.
+/// The size of the guard below the stack. Frames are probed with `to_probe_stack`, so that no chain
+/// of calls can step over it.
 template <unsigned Bytes>
 using stack_guard_bytes = detail::convention_word<"stack_guard_bytes", Bytes>;
 

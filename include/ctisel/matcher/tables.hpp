@@ -124,6 +124,15 @@ struct matcher_tables {
         return false;
     }();
 
+    /// Whether some phi's class says what the upper bits of its registers are.
+    static constexpr bool promises_upper_bits = [] {
+        for (std::size_t type = 0; type < type_count; ++type) {
+            const type_goals& own = goals_of<Target>.types[type];
+            if (own.for_unknown_bits != own.for_phis) return true;
+        }
+        return false;
+    }();
+
     using chunk_sequence = std::make_index_sequence<plan_of<Target>.chunk_count()>;
     static constexpr const chunk_summary& summary = summary_of<Target, chunk_sequence>;
     static constexpr auto chunks = list_chunks<Target>(chunk_sequence());
@@ -162,7 +171,10 @@ struct matcher_tables {
     }
     /// Where an argument, a reserved register, an undefined value or a phi arrives.
     static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
-        return operation == argument_leaf ? types[type].for_calls : types[type].for_phis;
+        const type_goals& own = types[type];
+        if (operation == argument_leaf) return own.for_calls;
+        return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
+                                                                       : own.for_unknown_bits;
     }
     /// Where a result arrives of a node that has no result or several, or is variadic in them.
     static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,

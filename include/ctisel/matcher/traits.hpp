@@ -54,7 +54,8 @@ struct operation_traits {
     bool gives_any : 1;
     bool accesses_memory : 1;
     bool chooses : 1;
-    /// The survey has more to do than for most: it is variadic, chooses, or has several results.
+    /// The survey has more to do than for most: it is variadic or undefined, chooses, or has
+    /// several results.
     bool is_unusual : 1;
 };
 
@@ -134,8 +135,8 @@ constexpr void describe_operation(operation_traits& traits, const operation_mode
     traits.is_one_value = operation.result_count == 1 && !traits.gives_any;
     traits.accesses_memory = (properties & (loads | stores)) != 0;
     traits.chooses = (properties & chooses) != 0;
-    traits.is_unusual =
-        traits.takes_any || traits.gives_any || traits.chooses || operation.result_count > 1;
+    traits.is_unusual = traits.takes_any || traits.gives_any || traits.chooses ||
+                        operation.result_count > 1 || number == undefined_leaf;
 }
 
 constexpr const goal& source_of_chain(const target_model& target, const variant& chain) {

@@ -38,6 +38,9 @@ struct type_goals {
     std::uint8_t count;
     std::uint8_t for_phis; ///< These two are `absent` if no register holds the type.
     std::uint8_t for_calls;
+    /// For a value whose upper bits are unknown. It is `absent` if every class that could take the
+    /// value promises what they are.
+    std::uint8_t for_unknown_bits;
 };
 
 struct goal_table : declaration_model {
@@ -48,10 +51,30 @@ struct goal_table : declaration_model {
     std::size_t slot_count;
 };
 
+/// Where phis promise their upper bits, it takes a class that does not, and that rules convert
+/// from.
+constexpr std::uint8_t goal_for_unknown_bits(const goal_table& table, const target_catalog& catalog,
+                                             std::size_t type, const bool* starts_chain) {
+    const type_goals& own = table.types[type];
+    const auto promises_nothing = [&](const class_model& holder) {
+        return holder.holds[holder.find(catalog.types[type]->id)].upper == upper_bits::unspecified;
+    };
+    if (own.for_phis == absent || promises_nothing(*table.holders[own.for_phis]))
+        return own.for_phis;
+    for (std::uint8_t number = own.first; number != own.first + own.count; ++number) {
+        const class_model& holder = *table.holders[number];
+        if (holder.is_register_class && promises_nothing(holder) &&
+            holder.whole == table.holders[own.for_phis]->whole &&
+            starts_chain[catalog.number_of(holder)])
+            return number;
+    }
+    return absent;
+}
+
 constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog, std::size_t type,
                                  const bool* starts_chain) {
     type_goals& own = table.types[type];
-    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent};
+    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent};
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& holder = *catalog.classes[id];
@@ -79,6 +102,8 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         slot += width;
     }
     if (own.for_calls == absent) own.for_calls = own.for_phis;
+    if (!table.goals.overflowed)
+        own.for_unknown_bits = goal_for_unknown_bits(table, catalog, type, starts_chain);
     if (slot > table.slot_count) table.slot_count = slot;
 }
 
@@ -95,7 +120,7 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     table.where = catalog.where;
     table.goals.push({0, 0, goal_kind::statement, absent});
     table.holders[statement_goal] = &no_class;
-    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent};
+    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent, absent};
     table.slot_count = 1;
     for (std::size_t type = 1; type < catalog.types.size; ++type)
         add_goals_of_type(table, catalog, type, starts_chain);

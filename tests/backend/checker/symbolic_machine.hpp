@@ -17,6 +17,7 @@ public:
 
     machine_state entry_state() {
         machine_state state{{}, source_.undefined};
+        state.lowest_touched = probe_allowance();
         for (unsigned unit = 0; unit < max_register_units; ++unit) {
             if (reserved_.contains(unit) || is_saved(convention_, unit))
                 state.learn({false, unit}, source_.initial_contents(unit), 1024);
@@ -147,6 +148,11 @@ private:
                     "a reserved register is written");
         }
         return it;
+    }
+
+    /// What a caller may leave untouched above the stack pointer.
+    std::int64_t probe_allowance() const {
+        return convention_.return_address_bytes != 0 ? 0 : convention_.stack_guard_bytes / 4;
     }
 
     void touch(machine_state& state, std::int64_t address) const {
@@ -327,7 +333,11 @@ private:
                         convention_.stack_alignment ==
                     0,
                 "the stack is misaligned at a call");
-        touch(state, state.stack_pointer - convention_.return_address_bytes);
+        if (convention_.return_address_bytes != 0)
+            touch(state, state.stack_pointer - convention_.return_address_bytes);
+        require(convention_.stack_guard_bytes == 0 ||
+                    state.lowest_touched - state.stack_pointer <= probe_allowance(),
+                "a callee could skip the stack's guard");
         std::int64_t offset = 0;
         for (const passed_value& each : passed(operands, false, callees_.arguments,
                                                callees_.overflows, state.stack_pointer, offset))

@@ -35,6 +35,33 @@ private:
 
 objective each_goal() { return GENERATE(objective::speed, objective::size); }
 
+TEST_CASE("an undefined value keeps the promise of its class") {
+    const auto widened = [](ctisel::type_id type) {
+        example ir;
+        ir.keep(ir.make<op::zext, i64>(ir.leaf(ctisel::operation_id::undefined, type, 77)));
+        return ir.text();
+    };
+    const auto zero = [](ctisel::type_id type) {
+        example ir;
+        ir.keep(ir.make<op::zext, i64>(ir.leaf(ctisel::operation_id::constant, type, 0)));
+        return ir.text();
+    };
+    for (const ctisel::type_id type : {ctisel::type_id::i1, ctisel::type_id::i32})
+        CHECK(widened(type) == zero(type));
+
+    example whole;
+    whole.keep(whole.leaf(ctisel::operation_id::undefined, ctisel::type_id::i64, 0));
+    CHECK(whole.text() == "implicit_def %0");
+}
+
+TEST_CASE("the upper half of a reserved register is not taken to be zero") {
+    constexpr std::int64_t r15 = 15;
+    example ir;
+    ir.keep(ir.make<op::zext, i64>(
+        ir.leaf(ctisel::operation_id::machine_register, ctisel::type_id::i32, r15)));
+    CHECK(ir.text() == "mov %0, r15d");
+}
+
 TEST_CASE("a whole address folds into a load, and the load into its user") {
     example ir;
     const auto base = ir.a64();

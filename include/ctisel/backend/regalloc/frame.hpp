@@ -36,6 +36,7 @@ struct frame {
     std::span<saved_register> saved;
     std::uint32_t grown_bytes = 0; ///< What the stack grows by after the pushes.
     std::uint32_t incoming_offset = 0;
+    bool makes_calls = false;
 };
 
 /// What allocating registers has found out.
@@ -78,6 +79,7 @@ public:
         if (size_ != 0 || needs_.makes_calls)
             result.grown_bytes =
                 round_up(size_ + above, machine_.convention.stack_alignment) - above;
+        result.makes_calls = needs_.makes_calls;
         result.incoming_offset = result.grown_bytes + above;
         outcome_.frame_bytes = result.grown_bytes + pushed;
         return larger(outcome_.frame_bytes, needs_.parameter_bytes) <= max_frame_bytes ||

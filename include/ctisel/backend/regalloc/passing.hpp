@@ -44,7 +44,12 @@ public:
         return {machine, machine.callees.arguments, 0, machine.callees.overflows};
     }
 
-    passing_place next(std::uint8_t register_class, bool starts_pair = false) {
+    /// For an input or a result of a call, or an input of a return.
+    passing_place next(const operand& passed) {
+        return next(passed.register_class, passed.value == low_half_of_pair);
+    }
+
+    passing_place next(std::uint8_t register_class, bool starts_pair) {
         passing_place found{take_register(register_class), register_class};
         if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
         found.offset =
@@ -116,7 +121,7 @@ bool place_parameters(const machine_view<Machine>& machine,
         if (register_class >= machine.classes.size()) return false;
         const bool is_pair = given != register_class;
         *next++ = order.next(register_class, is_pair);
-        *next++ = is_pair ? order.next(register_class) : passing_place{};
+        *next++ = is_pair ? order.next(register_class, false) : passing_place{};
     }
     stack_bytes = order.stack_bytes();
     return true;

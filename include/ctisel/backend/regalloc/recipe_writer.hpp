@@ -6,6 +6,7 @@
 #include <ctisel/backend/regalloc/frame.hpp>
 #include <ctisel/backend/regalloc/location.hpp>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc {
 
@@ -78,13 +79,7 @@ public:
             if (Machine::may_push && each.offset == none)
                 follow(recipe_kind::push, each.mover, each.unit);
         }
-        std::uint32_t rest = frame_.grown_bytes;
-        const std::uint32_t guard = machine_.convention.stack_guard_bytes;
-        for (; guard != 0 && rest >= guard; rest -= guard) {
-            follow(recipe_kind::grow_stack, absent, guard);
-            follow(recipe_kind::probe_stack, absent, 0);
-        }
-        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        grow_stack();
         move_saved(recipe_kind::spill);
     }
 
@@ -102,6 +97,30 @@ private:
     operand with_offset(operand it) const {
         if (it.kind == operand_kind::frame_slot) it.value = frame_.slot_offsets[it.id];
         return it;
+    }
+
+    /// No two successive accesses to the stack may be more than the guard's size apart, even across
+    /// calls. A call that pushes its return address touches the stack by itself. Where calls do
+    /// not, a caller leaves at most `allowance` bytes untouched, and a callee assumes that it did.
+    void grow_stack() {
+        const convention_tables& convention = machine_.convention;
+        const std::uint32_t guard = convention.stack_guard_bytes;
+        const bool calls_touch = convention.return_address_bytes != 0;
+        const std::uint32_t allowance =
+            calls_touch ? 0 : guard / 4 & ~(convention.stack_alignment - 1);
+        std::uint32_t untouched = allowance;
+        std::uint32_t rest = frame_.grown_bytes;
+        while (guard != 0 && untouched + rest >= guard) {
+            const std::uint32_t step = guard - std::exchange(untouched, 0);
+            follow(recipe_kind::grow_stack, absent, step);
+            follow(recipe_kind::probe_stack, absent, 0);
+            rest -= step;
+        }
+        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        if (guard == 0 || calls_touch || !frame_.makes_calls) return;
+        untouched += rest;
+        for (const saved_register& each : frame_.saved) untouched = smaller(untouched, each.offset);
+        if (untouched > allowance) follow(recipe_kind::probe_stack, absent, 0);
     }
 
     void move_saved(recipe_kind kind) {

@@ -45,8 +45,12 @@ struct site {
             enter(i + 1, entered[i]);
     }
 
-    /// A constant is read at its type's width, whatever the IR keeps above that.
+    /// A constant is read at its type's width, whatever the IR keeps above that. An undefined value
+    /// that is selected as a constant is zero.
     [[gnu::always_inline]] constexpr std::int64_t constant(std::size_t position) const {
+        if constexpr (tables::promises_upper_bits) {
+            if (work.ir.operation(nodes[position]) == operation_id::undefined) return 0;
+        }
         return tables::types[work.state_of(nodes[position]).type].extend(
             work.ir.constant(nodes[position]));
     }

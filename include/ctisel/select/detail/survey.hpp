@@ -154,6 +154,11 @@ private:
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);
         if (own.operation == phi_leaf) return visit_phi(work, at, own);
+        if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
+            // What a register happens to hold would break its class's promise, and zero cannot.
+            const type_traits& type = tables::types[own.type];
+            if (type.for_unknown_bits != type.for_phis) own.operation = constant_leaf;
+        }
 
         if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
         // A rule may skip the operand that is not chosen, which would lose its trap.

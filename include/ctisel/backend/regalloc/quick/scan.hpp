@@ -257,8 +257,7 @@ private:
             const operand& each = given[i];
             if (each.is_output) continue;
             pass_use(each, i);
-            const passing_place place =
-                order.next(each.register_class, each.value == low_half_of_pair);
+            const passing_place place = order.next(each);
             if (place.unit == absent) {
                 registers_.store({area, place.offset}, each.register_class, each);
             } else if (Machine::may_overflow && place.carrier != absent) {
@@ -322,7 +321,7 @@ private:
         ++registers_.position;
         for (std::size_t i = first; i < given.size(); ++i) {
             if (!given[i].is_output) continue;
-            const passing_place place = order.next(given[i].register_class);
+            const passing_place place = order.next(given[i]);
             links_[i] = place.unit;
             value& it = f_.values[given[i].id];
             if (place.unit != absent) {

@@ -95,8 +95,7 @@ private:
               passing_order<Machine>& order, location::kinds area) {
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             if (!it.first[i].is_register() || it.first[i].is_output != outputs) continue;
-            const passing_place place =
-                order.next(it.first[i].register_class, it.first[i].value == low_half_of_pair);
+            const passing_place place = order.next(it.first[i]);
             if (Machine::may_overflow && place.carrier != absent) {
                 relayed_.push({place, &needs_[i].stack});
                 continue;
