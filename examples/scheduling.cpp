@@ -1,7 +1,6 @@
 // Describes a small core, schedules a block for it, and prints the timelines before and after.
 #include <cstdio>
-#include <ctisel/backend/estimate.hpp>
-#include <ctisel/backend/schedule.hpp>
+#include <ctisel/backend.hpp>
 #include <ctisel/sched.hpp>
 
 using namespace ctisel::dsl;

@@ -1,11 +1,11 @@
 # One program, FOLDER_tests, for each folder that holds a *_test.cpp.
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support_sources})
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC ctisel::dev Catch2::Catch2)
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(test_harness STATIC ${harness_sources})
+target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_harness PUBLIC ctisel::dev Catch2::Catch2)
 # Tests take far longer to compile than to run, whatever the build type.
-target_compile_options(test_support PUBLIC -O0 -UNDEBUG)
+target_compile_options(test_harness PUBLIC -O0 -UNDEBUG)
 
 add_custom_target(unit_tests)
 
@@ -17,7 +17,7 @@ foreach(folder IN LISTS folders)
   string(REPLACE / _ name ${folder})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name}_tests ${sources})
-  target_link_libraries(${name}_tests PRIVATE test_support)
+  target_link_libraries(${name}_tests PRIVATE test_harness)
   add_dependencies(unit_tests ${name}_tests)
   add_test(NAME unit.${name} COMMAND ${name}_tests --warn NoAssertions)
   include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/settings.cmake OPTIONAL)

@@ -98,7 +98,7 @@ int iburg_grammar::terminal_of(operation_id operation, type_id type, std::int64_
     for (const auto& [rule, node] : guards_) {
         const type_model& wanted = *rule->nodes[node].type;
         passed.push_back(wanted.id == type &&
-                         admits(*rule, node, sign_extend(payload, wanted.bits)));
+                         admits(*rule, node, canonical_constant(payload, wanted.bits)));
     }
     return known = number_of(passed);
 }

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/code/instruction_list.hpp>
 #include <ctisel/model/integer_operations.hpp>
-#include <ctisel/select/instruction_list.hpp>
 #include <span>
 #include <vector>
 

@@ -45,7 +45,7 @@ bool is_constant(const pattern_node& node) {
 bool admits(const rule_model& rule, std::size_t node, std::int64_t value) {
     const term& source = *rule.nodes[node].source;
     if (source.kind == word::lit)
-        return value == sign_extend(source.first, rule.nodes[node].type->bits);
+        return value == canonical_constant(source.value, rule.nodes[node].type->bits);
     const auto holds = [value](const term* condition) {
         return evaluate_immediate(*condition, [value](const term&) { return value; }) != 0;
     };
@@ -58,8 +58,8 @@ std::vector<std::int64_t> admitted_samples(const rule_model& rule, std::size_t n
     std::vector<std::int64_t> samples{
         0,  1,  2,   3,   4,    5,    8,     9,     16,      31,
         -1, -8, 100, 255, 1000, 4096, 65535, -5000, 1 << 20, INT64_MAX / 3};
-    samples.push_back(source.kind == word::lit ? source.first : source.operand->lowest);
-    for (std::int64_t& each : samples) each = sign_extend(each, rule.nodes[node].type->bits);
+    samples.push_back(source.kind == word::lit ? source.value : source.operand->lowest);
+    for (std::int64_t& each : samples) each = canonical_constant(each, rule.nodes[node].type->bits);
     std::erase_if(samples, [&](std::int64_t value) { return !admits(rule, node, value); });
     return samples;
 }

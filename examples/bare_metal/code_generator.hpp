@@ -1,11 +1,8 @@
 // Select, allocate and encode for RV32IMC: all that the image takes from ctisel.
 #pragma once
 
-#include <ctisel/backend/allocation.hpp>
-#include <ctisel/backend/encoded.hpp>
-#include <ctisel/backend/relocation.hpp>
-#include <ctisel/select/dag.hpp>
-#include <ctisel/select/selection.hpp>
+#include <ctisel/code.hpp>
+#include <ctisel/ir.hpp>
 #include <span>
 
 namespace bare_metal {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/select/adaptor.hpp>
+#include <ctisel/ir.hpp>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/PointerIntPair.h>
 #include <llvm/IR/Instructions.h>

@@ -1,9 +1,10 @@
 // The optional back end: what turns selected instructions into machine code.
 #pragma once
 
-#include <ctisel/backend/allocate.hpp>
-#include <ctisel/backend/arena.hpp>
-#include <ctisel/backend/encode.hpp>
-#include <ctisel/backend/estimate.hpp>
-#include <ctisel/backend/printer.hpp>
-#include <ctisel/backend/schedule.hpp>
+#include <ctisel/convention.hpp>
+#include <ctisel/emit/encode.hpp>
+#include <ctisel/emit/printer.hpp>
+#include <ctisel/regalloc/allocate.hpp>
+#include <ctisel/sched/estimate.hpp>
+#include <ctisel/sched/schedule.hpp>
+#include <ctisel/support/arena.hpp>

@@ -1,14 +1,14 @@
 // Declaring a target, verifying it, and selecting with it.
 #pragma once
 
-#include <ctisel/diagnostics/verify.hpp>
+#include <ctisel/check/instruction_info.hpp>
+#include <ctisel/check/verify.hpp>
+#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/code/sink.hpp>
 #include <ctisel/dsl.hpp>
+#include <ctisel/ir/dag.hpp>
 #include <ctisel/model/identity.hpp>
 #include <ctisel/model/immediates.hpp>
 #include <ctisel/model/numbers.hpp>
-#include <ctisel/select/dag.hpp>
-#include <ctisel/select/info.hpp>
-#include <ctisel/select/instruction_list.hpp>
 #include <ctisel/select/rule_info.hpp>
 #include <ctisel/select/select.hpp>
-#include <ctisel/select/sink.hpp>

@@ -3,5 +3,5 @@
 
 #include <ctisel/ctisel.hpp>
 #include <ctisel/dsl/sched.hpp>
-#include <ctisel/select/processors.hpp>
-#include <ctisel/select/rule_cycles.hpp>
+#include <ctisel/sched/processors.hpp>
+#include <ctisel/sched/rule_cycles.hpp>

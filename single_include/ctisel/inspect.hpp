@@ -3,3 +3,1186 @@
 #pragma once
 
 #include <ctisel/ctisel.hpp>
+
+// ---- ctisel/inspect/ir_nodes.hpp
+// Walks a user's IR, and records how it is covered.
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <vector>
+
+namespace ctisel::inline v1::detail::inspection {
+
+template <class Ir>
+typename Ir::node operand_node(const Ir& ir, typename Ir::node user, std::size_t position) {
+    if constexpr (multi_result_ir<Ir>) {
+        return ir.definition(ir.operand(user, position));
+    } else {
+        return ir.operand(user, position);
+    }
+}
+
+/// The node at each index. The selector must have accepted the IR's form.
+template <class Ir>
+std::map<std::size_t, typename Ir::node> nodes_of(const Ir& ir) {
+    std::vector<typename Ir::node> waiting;
+    if constexpr (ordered_ir<Ir>) {
+        for (std::size_t i = 0; i < ir.node_count(); ++i) waiting.push_back(ir.node_at(i));
+    } else {
+        for (const typename Ir::node root : ir.roots()) waiting.push_back(root);
+    }
+    std::map<std::size_t, typename Ir::node> nodes;
+    while (!waiting.empty()) {
+        const typename Ir::node next = waiting.back();
+        waiting.pop_back();
+        if (!nodes.emplace(ir.index(next), next).second) continue;
+        for (std::size_t i = 0; i < ir.operand_count(next); ++i)
+            waiting.push_back(operand_node(ir, next, i));
+        if constexpr (multi_result_ir<Ir>)
+            for (std::size_t i = 1; i < ir.result_count(next); ++i)
+                nodes.emplace(ir.index(next) + i, next);
+    }
+    return nodes;
+}
+
+/// A sink that keeps the rules, and drops the instructions.
+struct rule_recorder {
+    std::vector<applied_rule> applied;
+
+    void emit(opcode /*code*/, std::span<const operand> /*operands*/) {}
+    void extend(const operand& /*extra*/) {}
+    void rule_applied(const applied_rule& rule) { applied.push_back(rule); }
+};
+
+} // namespace ctisel::inline v1::detail::inspection
+
+// ---- ctisel/inspect/spelling.hpp
+// Spells patterns and results for people to read.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ctisel::inline v1::detail::inspection {
+
+inline std::string spell(const text& name) { return std::string(name.view()); }
+
+inline void append(std::string& whole, std::string_view separator, std::string_view part) {
+    if (!whole.empty() && !part.empty()) whole += separator;
+    whole += part;
+}
+
+inline std::string spell_place(const location& where) {
+    if (where.line == 0) return "";
+    const std::string_view path = where.file;
+    return std::string(path.substr(path.find_last_of("/\\") + 1)) + ':' +
+           std::to_string(where.line);
+}
+
+inline std::string spell_expression(const term& expression) {
+    if (expression.kind == word::lit) return std::to_string(expression.value);
+    if (expression.kind == word::self) return "self";
+    if (expression.kind != word::operation) return spell(expression.name);
+    std::string operands;
+    for (const term* child : expression.children) append(operands, ", ", spell_expression(*child));
+    return spell(expression.name) + '(' + operands + ')';
+}
+
+inline std::string spell_guards(const operand_model& immediate) {
+    std::string guards;
+    if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
+        guards = std::to_string(immediate.lowest) + ".." + std::to_string(immediate.highest);
+    if (immediate.multiple != 1)
+        append(guards, ", ", "multiple of " + std::to_string(immediate.multiple));
+    for (const term* guard : immediate.attributes) {
+        if (guard->kind != word::one_of && guard->kind != word::where) continue;
+        std::string values;
+        for (const term* child : guard->children) append(values, "|", spell_expression(*child));
+        append(guards, ", ", values);
+    }
+    return guards;
+}
+
+/// `a:GPR`, `k:imm[0..31]` or `to:label`.
+inline std::string spell_operand(const operand_model& operand) {
+    const std::string name = spell(operand.name) + ':';
+    switch (operand.kind) {
+    case word::symbol: return name + "symbol";
+    case word::slot: return name + "slot";
+    case word::label: return name + "label";
+    case word::imm: {
+        const std::string guards = spell_guards(operand);
+        return name + (guards.empty() ? "imm" : "imm[" + guards + ']');
+    }
+    default: return name + spell(operand.holder->name);
+    }
+}
+
+inline std::string spell_typed(const operation_model& operation, const type_model& type) {
+    return spell(operation.name) + (type.id > type_id::label ? '.' + spell(type.name) : "");
+}
+
+/// The pattern node that stands for an IR node's operand, with some operations commuted.
+constexpr std::size_t operand_in_pattern(const rule_model& rule, std::uint32_t swapped,
+                                         std::size_t parent, std::size_t position) {
+    if (((swapped >> parent) & 1U) != 0 && position < 2) position = 1 - position;
+    std::size_t child = parent + 1;
+    for (; position != 0; --position) child += rule.nodes[child].extent;
+    return child;
+}
+
+inline std::string spell_source(const rule_model& rule, std::uint32_t swapped = 0,
+                                std::size_t index = 0) {
+    const pattern_node& node = rule.nodes[index];
+    if (node.source->kind == word::lit) return std::to_string(node.source->value);
+    if (node.source->kind != word::operation) return spell_operand(*node.source->operand);
+    std::string operands;
+    for (std::size_t i = 0; i < node.source->operation->operand_count; ++i)
+        append(operands, ", ",
+               spell_source(rule, swapped, operand_in_pattern(rule, swapped, index, i)));
+    return spell_typed(*node.source->operation, *node.type) + '(' + operands + ')';
+}
+
+/// The outputs of a rule's steps are `%0`, `%1`, ...; a step's second output is `%0.1`.
+inline std::string spell_argument(const rule_model& rule, const argument& given) {
+    switch (given.kind) {
+    case argument_kind::capture: {
+        std::string name = spell(rule.captures[given.index].operand->name);
+        if (given.part == whole_value) return name;
+        return (given.part == low_half ? "low(" : "high(") + name + ')';
+    }
+    case argument_kind::output:
+        return '%' + std::to_string(given.index) +
+               (given.part == 0 ? "" : '.' + std::to_string(given.part));
+    case argument_kind::reg:
+    case argument_kind::expression: return spell_expression(*given.source);
+    default: return "hook";
+    }
+}
+
+inline std::string spell_step(const rule_model& rule, const step& emitted) {
+    std::string arguments;
+    for (const argument& each : rule.arguments_of(emitted))
+        append(arguments, ", ", spell_argument(rule, each));
+    return spell(emitted.instruction->name) + '(' + arguments + ')';
+}
+
+inline std::string spell_features(const target_catalog& catalog, std::uint64_t features) {
+    std::string names;
+    for (std::size_t i = 0; i < catalog.features.size; ++i)
+        if (((features >> i) & 1U) != 0) append(names, ", ", catalog.features[i]->name.view());
+    return names;
+}
+
+inline std::string spell_condition(const target_catalog& catalog, feature_condition condition) {
+    std::string words;
+    if (condition.needs != 0) words = "needs " + spell_features(catalog, condition.needs);
+    if (condition.lacks != 0)
+        append(words, "; ", "not with " + spell_features(catalog, condition.lacks));
+    return words;
+}
+
+/// An IR node, as in `add.i32` or `constant.i32 8`.
+template <class Ir>
+std::string spell_node(const target_catalog& catalog, const Ir& ir, typename Ir::node node) {
+    const operation_id id = ir.operation(node);
+    const std::size_t operation = catalog.number_of(id);
+    std::string spelled =
+        operation == not_found ? "unknown" : spell(catalog.operations[operation]->name);
+    const std::size_t type = catalog.types.find(static_cast<std::uint64_t>(ir.type(node)));
+    if (ir.type(node) > type_id::label)
+        spelled += '.' + (type == not_found ? "unknown" : spell(catalog.types[type]->name));
+    if (id >= operation_id::constant && id <= operation_id::machine_register)
+        spelled += ' ' + std::to_string(ir.constant(node));
+    return spelled;
+}
+
+/// A string in the syntax that JSON and Graphviz share.
+inline std::string in_quotes(std::string_view plain) {
+    std::string result = "\"";
+    for (const char letter : plain) {
+        if (letter == '"' || letter == '\\') result += '\\';
+        if (letter == '\n') {
+            result += "\\n";
+        } else {
+            result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+        }
+    }
+    return result + '"';
+}
+
+} // namespace ctisel::inline v1::detail::inspection
+
+// ---- ctisel/inspect/cover_graph.hpp
+// A DAG and the rules that cover it, for Graphviz.
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <ostream>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace ctisel::inline v1 {
+namespace detail::inspection {
+
+/// Each node whose value is computed in its own right heads a box, which also holds the nodes that
+/// its rules absorb. A node that several boxes absorb is drawn in each.
+template <class Ir>
+class cover_drawing {
+    using node = typename Ir::node;
+
+public:
+    cover_drawing(const target_model& target, const matcher_plan& plan, const Ir& ir)
+        : target_(target), plan_(plan), ir_(ir), nodes_(nodes_of(ir)) {}
+
+    /// Takes the rules in the order that a sink hears of them: those of forms follow their user's.
+    void add(const applied_rule& applied) {
+        const variant& used = plan_.variants[applied.rule];
+        const bool is_form = !used.is_conversion && produces_form(*used.rule);
+        if (!is_form) current_ = applied.node;
+        box& own = boxes_[current_];
+        append(own.caption, "\n",
+               (used.is_conversion ? "copy" : spell(used.rule->name)) +
+                   (applied.cost == 0 ? "" : " (" + std::to_string(applied.cost) + ')'));
+        if (used.is_conversion || used.rule->is_chain()) {
+            if (!is_form) own.members.insert(applied.node);
+        } else {
+            absorb(own, used, 0, nodes_.at(applied.node));
+        }
+    }
+
+    void write(std::ostream& out) {
+        out << "digraph cover {\n"
+               "  graph [rankdir=BT, fontname=Helvetica, fontsize=11, labeljust=l];\n"
+               "  node [shape=box, style=\"rounded,filled\", fillcolor=white, fontname=Helvetica,"
+               " fontsize=11, height=0.3];\n";
+        for (const auto& [head, drawn] : boxes_) {
+            out << "  subgraph cluster_" << head << " {\n    label=" << in_quotes(drawn.caption)
+                << "; style=\"rounded,filled\"; color=\"#7a9cc6\"; fillcolor=\"#e4eefa\";\n";
+            for (const std::size_t member : drawn.members) write_node(out << "  ", head, member);
+            out << "  }\n";
+        }
+        for (const auto& [head, drawn] : boxes_)
+            for (const std::size_t member : drawn.members) write_edges(out, head, member);
+        out << "}\n";
+    }
+
+private:
+    struct box {
+        std::string caption;
+        std::set<std::size_t> members;
+    };
+
+    void absorb(box& into, const variant& used, std::size_t index, node at) {
+        const term& source = *used.rule->nodes[index].source;
+        if (source.kind == word::in) return;
+        into.members.insert(ir_.index(at));
+        if (source.kind != word::operation) return;
+        for (std::size_t i = 0; i < source.operation->operand_count; ++i)
+            absorb(into, used, operand_in_pattern(*used.rule, used.swapped, index, i),
+                   operand_node(ir_, at, i));
+    }
+
+    static std::string name_of(std::size_t head, std::size_t member) {
+        return 'n' + std::to_string(head) + '_' + std::to_string(member);
+    }
+
+    void write_node(std::ostream& out, std::size_t head, std::size_t member) const {
+        out << "  " << name_of(head, member)
+            << " [label=" << in_quotes(spell_node(target_.catalog, ir_, nodes_.at(member)))
+            << "];\n";
+    }
+
+    /// Nodes that no rule covers, such as arguments and phis, are drawn once something uses them.
+    void write_edges(std::ostream& out, std::size_t head, std::size_t member) {
+        for (std::vector<std::size_t> waiting{member}; !waiting.empty(); head = not_found) {
+            const std::size_t user = waiting.back();
+            waiting.pop_back();
+            for (std::size_t i = 0; i < ir_.operand_count(nodes_.at(user)); ++i) {
+                const std::size_t used = ir_.index(operand_node(ir_, nodes_.at(user), i));
+                const bool is_inside = head != not_found && boxes_[head].members.contains(used);
+                out << "  " << name_of(is_inside ? head : used, used) << " -> "
+                    << name_of(head == not_found ? user : head, user) << ";\n";
+                if (is_inside || boxes_.contains(used) || !bare_.insert(used).second) continue;
+                write_node(out, used, used);
+                waiting.push_back(used);
+            }
+        }
+    }
+
+    const target_model& target_;
+    const matcher_plan& plan_;
+    const Ir& ir_;
+    std::map<std::size_t, node> nodes_;
+    std::map<std::size_t, box> boxes_;
+    std::set<std::size_t> bare_;
+    std::size_t current_ = 0;
+};
+
+} // namespace detail::inspection
+
+/// Selects, and draws the IR with a box around the nodes that each instruction or sequence covers.
+/// On an error, it writes nothing.
+template <class Target, class Ir>
+selection write_cover_graph(std::ostream& out, const Ir& ir, const select_options& options = {}) {
+    detail::inspection::rule_recorder cover;
+    std::vector<scratch_cell<Target, Ir>> scratch(ir.size());
+    const selection result = select<Target>(ir, cover, scratch, options);
+    if constexpr (detail::is_valid<Target, detail::essential_stages>) {
+        if (!result) return result;
+        detail::inspection::cover_drawing drawing(detail::model_of<Target>, detail::plan_of<Target>,
+                                                  ir);
+        for (const applied_rule& each : cover.applied) drawing.add(each);
+        drawing.write(out);
+    }
+    return result;
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/outline.hpp
+// A tree of named values, which prints as indented text or as JSON.
+
+#include <concepts>
+#include <cstddef>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1::detail::inspection {
+
+class outline {
+public:
+    static outline record() { return {shape::record, ""}; }
+    static outline sequence() { return {shape::sequence, ""}; }
+
+    outline(std::string_view string) : outline(shape::string, string) {}
+    outline(const std::string& string) : outline(shape::string, string) {}
+    outline(const text& string) : outline(shape::string, string.view()) {}
+    outline(std::integral auto number) : outline(shape::number, std::to_string(number)) {}
+
+    /// Adds an element to a sequence.
+    void push(outline element) { parts_.push_back(std::move(element)); }
+
+    /// Adds a field to a record, unless the value is empty.
+    outline& with(std::string_view name, outline value) {
+        value.name_ = name;
+        if (!value.scalar_.empty() || !value.parts_.empty()) push(std::move(value));
+        return *this;
+    }
+
+    void write_json(std::ostream& out) const {
+        if (!name_.empty()) out << in_quotes(name_) << ": ";
+        if (is_scalar()) {
+            out << (shape_ == shape::string ? in_quotes(scalar_) : scalar_);
+            return;
+        }
+        out << (shape_ == shape::record ? '{' : '[');
+        for (const outline& part : parts_) {
+            if (&part != parts_.data()) out << (part.shape_ == shape::record ? ",\n" : ", ");
+            part.write_json(out);
+        }
+        out << (shape_ == shape::record ? '}' : ']');
+    }
+
+    /// A record in a sequence is headed by its first field's value.
+    void write_text(std::ostream& out, std::size_t indent = 0) const {
+        for (const outline& part : parts_) {
+            const bool is_heading = name_.empty() && indent != 0 && &part == parts_.data();
+            if (is_heading) {
+                out << std::string(indent - 2, ' ') << part.scalar_ << '\n';
+            } else if (part.name_.empty()) {
+                part.write_text(out, indent + 2);
+            } else if (part.is_scalar() || part.parts_[0].is_scalar()) {
+                out << std::string(indent, ' ') << part.name_ << ": " << part.on_one_line() << '\n';
+            } else {
+                out << std::string(indent, ' ') << part.name_ << ":\n";
+                part.write_text(out, indent + 2);
+            }
+        }
+    }
+
+private:
+    enum class shape : std::uint8_t { string, number, sequence, record };
+
+    outline(shape kind, std::string_view scalar) : shape_(kind), scalar_(scalar) {}
+
+    bool is_scalar() const { return shape_ == shape::string || shape_ == shape::number; }
+
+    std::string on_one_line() const {
+        std::string line = scalar_;
+        for (const outline& part : parts_) append(line, ", ", part.scalar_);
+        return line;
+    }
+
+    shape shape_;
+    std::string name_;
+    std::string scalar_;
+    std::vector<outline> parts_;
+};
+
+} // namespace ctisel::inline v1::detail::inspection
+
+// ---- ctisel/inspect/dump.hpp
+// Everything that a target declares or infers, as text or JSON.
+
+#include <cstddef>
+#include <cstdint>
+#include <ostream>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1 {
+namespace detail::inspection {
+
+template <class Range, class Describe>
+outline each_of(const Range& range, Describe describe_one) {
+    outline listed = outline::sequence();
+    for (const auto& element : range) listed.push(describe_one(element));
+    return listed;
+}
+
+inline outline outline_class(const class_model* holder) {
+    return outline::record()
+        .with("name", holder->name)
+        .with("holds", each_of(holder->holds, [](held_type held) { return held.type->name; }))
+        .with("registers", each_of(holder->registers, [](const term* each) { return each->name; }))
+        .with("pairs_of", holder->is_pair() ? holder->parent->name : text{});
+}
+
+inline std::string spell_constrained(const operand_model* operand) {
+    std::string spelled = (operand->kind == word::out ? "out " : "") + spell_operand(*operand);
+    if (!operand->tied_to.empty()) spelled += " tied to " + spell(operand->tied_to);
+    if (!operand->fixed.empty()) spelled += " fixed in " + spell(operand->fixed);
+    return operand->early_clobber ? spelled + " early clobber" : spelled;
+}
+
+inline outline outline_declaration(const instruction_model* declared) {
+    return outline::record()
+        .with("name", declared->name)
+        .with("declared_at", spell_place(declared->where))
+        .with("nonterminal", declared->produces->name)
+        .with("operands", each_of(declared->operands, spell_constrained))
+        .with("assembly", declared->assembly->name)
+        .with("bytes", declared->cost.bytes)
+        .with("cycles", declared->cost.cycles);
+}
+
+inline outline outline_flags(const instruction_traits& of) {
+    const std::pair<bool, std::string_view> flags[] = {
+        {bool{of.may_load}, "may_load"},
+        {bool{of.may_store}, "may_store"},
+        {bool{of.has_side_effects}, "has_side_effects"},
+        {bool{of.may_trap}, "may_trap"},
+        {bool{of.is_bitcast}, "is_bitcast"},
+        {bool{of.is_variadic}, "is_variadic"},
+        {bool{of.is_pseudo}, "is_pseudo"},
+        {bool{of.is_terminator}, "is_terminator"},
+        {bool{of.is_call}, "is_call"},
+        {bool{of.is_return}, "is_return"}};
+    outline set = outline::sequence();
+    for (const auto& [is_set, name] : flags)
+        if (is_set) set.push(name);
+    return set;
+}
+
+inline outline outline_instruction(const instruction_model* declared,
+                                   const instruction_info& info) {
+    constexpr std::string_view origins[] = {"declaration", "pattern", "meaning", "rule", "guess"};
+    return outline_declaration(declared)
+        .with("opcode", static_cast<unsigned>(info.opcode))
+        .with("flags", outline_flags(info))
+        .with("flags_from", origins[static_cast<std::size_t>(info.flags_from)])
+        .with("flags_rule", info.flags_from == flag_origin::rule ? info.flags_source : "");
+}
+
+inline outline outline_rule(const target_catalog& catalog, const rule_model& rule) {
+    const feature_condition condition = condition_of(catalog, *rule.syntax);
+    return outline::record()
+        .with("name", rule.name)
+        .with("declared_at", spell_place(rule.where))
+        .with("source", spell_source(rule))
+        .with("where",
+              each_of(rule.conditions, [](const term* each) { return spell_expression(*each); }))
+        .with("emits",
+              each_of(rule.steps, [&](const step& each) { return spell_step(rule, each); }))
+        .with("gives",
+              each_of(rule.results, [](const rule_result& each) { return each.holder->name; }))
+        .with("needs", spell_features(catalog, condition.needs))
+        .with("lacks", spell_features(catalog, condition.lacks))
+        .with("bytes", rule.cost.bytes)
+        .with("cycles", rule.cost.cycles)
+        .with("priority", rule.priority);
+}
+
+inline outline outline_timing(const processor_model& processor, const instruction_info& info) {
+    const instruction_timing timing = processor.timing(info.opcode);
+    outline timed = outline::record().with("name", info.name);
+    if (timing.status != timing_status::described) return timed;
+    const auto held = [&](const resource_use& use) {
+        return outline::record()
+            .with("name", processor.resources[use.resource].name)
+            .with("acquire", use.acquire)
+            .with("release", use.release);
+    };
+    const auto early = [&](const operand_advance& advance) {
+        return outline::record()
+            .with("use", advance.use)
+            .with("cycles", advance.cycles)
+            .with("after", advance.writer == any_writer ? "" : processor.writers[advance.writer]);
+    };
+    return timed.with("micro_ops", timing.micro_ops)
+        .with("latencies", each_of(timing.writes, [](write_timing each) { return each.latency; }))
+        .with("resources", each_of(timing.resources, held))
+        .with("advances", each_of(timing.advances, early));
+}
+
+inline outline outline_processor(const processor_model& processor,
+                                 std::span<const instruction_info> instructions) {
+    const auto name_at = [&](std::uint16_t at) { return processor.resources[at].name; };
+    const auto resource = [&](const processor_resource& each) {
+        return outline::record()
+            .with("name", each.name)
+            .with("units", each.units)
+            .with("buffer", each.buffer)
+            .with("super", each.super == no_resource ? "" : name_at(each.super))
+            .with("members", each_of(each.members, name_at));
+    };
+    const auto timing = [&](const instruction_info& info) {
+        return outline_timing(processor, info);
+    };
+    return outline::record()
+        .with("name", processor.name)
+        .with("issue_width", processor.issue_width)
+        .with("buffer", processor.buffer)
+        .with("resources", each_of(processor.resources, resource))
+        .with("timings", each_of(instructions, timing));
+}
+
+inline outline outline_model(const target_model& target, instruction_info (*info_for)(opcode),
+                             std::span<const processor_model> cores) {
+    std::vector<instruction_info> infos;
+    const auto instruction = [&](const instruction_model* each) {
+        infos.push_back(info_for(static_cast<opcode>(generic_opcode_count + infos.size())));
+        return outline_instruction(each, infos.back());
+    };
+    const auto rule = [&](const rule_model* each) { return outline_rule(target.catalog, *each); };
+    const auto core = [&](const processor_model& each) { return outline_processor(each, infos); };
+    return outline::record()
+        .with("target", target.members.name)
+        .with("classes", each_of(target.catalog.classes, outline_class))
+        .with("forms", each_of(target.members.forms, outline_declaration))
+        .with("instructions", each_of(target.instructions, instruction))
+        .with("rules", each_of(target.members.rules, rule))
+        .with("processors", each_of(cores, core));
+}
+
+template <class Target>
+outline outline_target() {
+    if constexpr (!verdict<Target, essential_stages>::diagnose()) {
+        return outline_model(model_of<Target>, info_of<Target>, processors<Target>);
+    } else {
+        return outline::record();
+    }
+}
+
+} // namespace detail::inspection
+
+/// Writes the target's classes, forms, instructions with their inferred flags, rules and
+/// scheduling tables.
+template <class Target>
+void write_text(std::ostream& out) {
+    detail::inspection::outline_target<Target>().write_text(out);
+}
+
+/// The same as one JSON object. Empty fields are left out.
+template <class Target>
+void write_json(std::ostream& out) {
+    detail::inspection::outline_target<Target>().write_json(out);
+    out << '\n';
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/mismatch.hpp
+// Says why a rule does not match a labelled node. The decision trees only say that it does not.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace ctisel::inline v1::detail::inspection {
+
+template <class Workspace>
+class mismatch {
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+public:
+    std::string reason;
+    /// Grows with what fitted. Of a rule's commuted variants, the closest tells the most.
+    std::size_t progress = 0;
+
+    mismatch(const target_model& target, const variant& tried, const Workspace& work, node root)
+        : target_(target), rule_(*tried.rule), swapped_(tried.swapped), work_(work) {
+        if (rule_.is_chain() || fits_operands(0, root)) judge_guards();
+    }
+
+private:
+    bool refuse(std::string why) {
+        reason = std::move(why);
+        return false;
+    }
+
+    bool fits_operands(std::size_t index, node at) {
+        const pattern_node& wanted = rule_.nodes[index];
+        if (wanted.source->kind != word::operation) return fits_payload(wanted, at);
+        for (std::size_t i = 0; i < wanted.source->operation->operand_count; ++i)
+            if (!fits(operand_in_pattern(rule_, swapped_, index, i), work_.operand_node(at, i),
+                      work_.operand_state(at, i)))
+                return false;
+        return true;
+    }
+
+    bool fits(std::size_t index, node at, const state& own) {
+        const pattern_node& wanted = rule_.nodes[index];
+        const bool is_leaf = wanted.source->kind == word::in;
+        const std::string found = spell_node(target_.catalog, work_.ir, at);
+        if (own.type != target_.catalog.number_of(*wanted.type) ||
+            (!is_leaf && work_.ir.operation(at) != matched_operation(*wanted.source)))
+            return refuse("wants " + spell_source(rule_, swapped_, index) + " where there is " +
+                          found);
+        progress += is_leaf ? 1 : max_pattern_nodes;
+        if (is_leaf) return fits_leaf(wanted, found, own);
+        if (own.folding.shape == no_shape &&
+            !(rule_.folds_volatile && own.has(is_volatile) && own.effect != no_effect))
+            return refuse(found + " cannot be folded: " + obstacle_to_folding(own));
+        return fits_operands(index, at);
+    }
+
+    static std::string obstacle_to_folding(const state& own) {
+        if (own.has(is_volatile)) return "it is volatile";
+        if (!own.has(has_effect)) return "it lies in another block";
+        if (!ordered_ir<typename Workspace::ir_type>)
+            return "it has an effect, and the IR has no order";
+        return "it has an effect, and is shared or another effect or a block's edge lies between";
+    }
+
+    bool fits_leaf(const pattern_node& wanted, const std::string& found, const state& own) {
+        const operand_model& operand = *wanted.source->operand;
+        if (bound_[wanted.capture] != nullptr && bound_[wanted.capture] != &own)
+            return refuse(spell(operand.name) + " would be two different values");
+        bound_[wanted.capture] = &own;
+        const goal& needed = target_.goals.goals[target_.goal_of(*operand.holder, *wanted.type)];
+        return own.slots[needed.slot] != no_choice ||
+               refuse("no rule makes " + spell(operand.holder->name) + " of " + found);
+    }
+
+    bool fits_payload(const pattern_node& wanted, node at) {
+        const term& source = *wanted.source;
+        const std::int64_t value = canonical_constant(work_.ir.constant(at), wanted.type->bits);
+        const bool is_literal = source.kind == word::lit;
+        if (!is_literal) payloads_[wanted.capture] = value;
+        if (is_literal ? value == source.value : admits(*source.operand, value)) return true;
+        return refuse(std::to_string(value) + " is not " +
+                      (is_literal ? spell_expression(source) : spell_operand(*source.operand)));
+    }
+
+    void judge_guards() {
+        ++progress;
+        const auto value_of = [&](const term& leaf) {
+            return payloads_[rule_.find_capture(leaf.name)];
+        };
+        for (const term* condition : rule_.conditions)
+            if (reason.empty() && evaluate_immediate(*condition, value_of) == 0)
+                reason = spell_expression(*condition) + " does not hold";
+        const auto [needs, lacks] = condition_of(target_.catalog, *rule_.syntax);
+        if (reason.empty())
+            reason =
+                spell_condition(target_.catalog, {needs & ~work_.features, lacks & work_.features});
+        if (reason.empty())
+            reason = rule_.has_hooks ? "its hook refuses"
+                                     : "the node has other results or operands than the pattern";
+    }
+
+    const target_model& target_;
+    const rule_model& rule_;
+    std::uint32_t swapped_;
+    const Workspace& work_;
+    const state* bound_[max_pattern_nodes]{};
+    std::int64_t payloads_[max_pattern_nodes]{};
+};
+
+} // namespace ctisel::inline v1::detail::inspection
+
+// ---- ctisel/inspect/explain_node.hpp
+// Which rules match a node, what each costs, and why the others fail or lose.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace ctisel::inline v1 {
+
+enum class rule_outcome : std::uint8_t {
+    used,   ///< It is in the cover.
+    unused, ///< It is the best for its goal, but nothing needs the node as that.
+    lost,
+    failed, ///< It does not match.
+};
+
+struct rule_verdict {
+    rule_info rule;
+    std::string pattern;
+    rule_outcome outcome = rule_outcome::failed;
+    std::int32_t cost = 0; ///< Its own.
+    /// What rules compete on: its own cost, plus what its operands cost beyond their cheapest
+    /// registers, less what it saves by absorbing them. Zero if it failed.
+    std::int32_t net_cost = 0;
+    std::string reason; ///< Why it lost or failed.
+};
+
+struct node_explanation {
+    selection result; ///< Of the whole IR. Nodes are explained even after `cannot_select`.
+    std::string node;
+    /// Every rule for the node's operation and type, and the chain rules that apply, best first.
+    std::vector<rule_verdict> rules;
+};
+
+inline std::ostream& operator<<(std::ostream& out, const node_explanation& explained) {
+    constexpr std::string_view outcomes[] = {"used  ", "unused", "lost  ", "failed"};
+    out << explained.node << '\n';
+    if (!explained.result)
+        out << "  node " << explained.result.node << ": " << describe(explained.result.error)
+            << '\n';
+    for (const rule_verdict& each : explained.rules) {
+        out << "  " << outcomes[static_cast<std::size_t>(each.outcome)] << ' ' << each.rule.name
+            << ": " << each.pattern << (each.rule.goal.empty() ? "" : " -> ") << each.rule.goal;
+        if (each.outcome != rule_outcome::failed)
+            out << ", cost " << each.cost << ", net " << each.net_cost;
+        out << (each.reason.empty() ? "" : "; ") << each.reason << '\n';
+    }
+    return out;
+}
+
+namespace detail::inspection {
+
+/// Runs the real decision tree again, and keeps every offer and not only the best.
+template <class Workspace>
+struct recording_match : match<Workspace> {
+    using match<Workspace>::match;
+
+    std::map<rule_id, std::pair<std::size_t, choice>> offers; ///< The slot and the choice.
+
+    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves) {
+        const choice best_before = std::exchange(this->found.best[slot], unmatched);
+        match<Workspace>::offer(rule, slot, last_position, leaves);
+        offers[rule] = {slot, this->found.best[slot]};
+        this->found.offer(slot, best_before);
+    }
+};
+
+template <class Workspace>
+class node_judge {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    static constexpr const target_model& target = model_of<typename tables::target>;
+    static constexpr const matcher_plan& plan = plan_of<typename tables::target>;
+
+public:
+    /// The workspace must be labelled, and not yet reduced.
+    node_judge(const Workspace& work, node at, std::span<const applied_rule> cover)
+        : work_(work), at_(at), own_(work.state_of(at)), cover_(cover), match_(work, at, own_) {}
+
+    std::vector<rule_verdict> run() {
+        const operation_traits& traits = tables::operations[own_.operation];
+        const std::size_t type = traits.result_count == 0 ? 0U : own_.type;
+        matcher::compact::try_rules<tables>(match_, own_.operation, type);
+        if (traits.is_one_value && !traits.is_given) {
+            value_ = match_.found;
+        } else if (own_.type != 0) {
+            const std::uint8_t home =
+                traits.is_given ? tables::goal_of_given(own_.operation, own_.type)
+                                : tables::goal_of_result(own_.operation, own_.rule, 0, own_.type);
+            if (home != absent) value_.offer(tables::goals[home].slot, make_choice(0, given_rule));
+        }
+        offer_chains();
+
+        for (const planned_tree& tree : plan.trees)
+            if (tree.root == own_.operation && tree.type == type)
+                for (std::size_t id = tree.first; id < tree.last; ++id) judge(rule_id(id));
+        for (const auto& offer : match_.offers)
+            if (offer.first >= tables::first_chain) judge(offer.first);
+        return best_first();
+    }
+
+private:
+    struct ranked_verdict {
+        rule_verdict verdict;
+        std::size_t progress = 0;
+        rule_id id = 0;
+
+        auto rank() const { return std::tuple(verdict.outcome, verdict.net_cost, ~progress, id); }
+    };
+
+    void offer_chains() {
+        for (std::uint32_t fresh = ~0U; fresh != 0;) {
+            chain_round<Workspace> round{work_, at_, own_, value_, fresh, ~0U};
+            matcher::compact::try_chains<tables>(round, own_.type);
+            fresh = round.improved;
+        }
+        const type_traits& type = tables::types[own_.type];
+        for (rule_id id = type.first_chain; id != type.end_of_chains; ++id) {
+            const chain_traits& chain = tables::chain_of(id);
+            choices<tables::slot_count> alone;
+            alone.best[chain.from] = value_.best[chain.from];
+            chain_round<Workspace>{work_, at_, own_, alone, ~0U, ~0U}.try_chain(id);
+            if (!chain.is_free && chain.from != chain.to && alone.best[chain.to] != unmatched)
+                match_.offers[id] = {chain.to, alone.best[chain.to]};
+        }
+    }
+
+    /// A rule's commuted variants share one verdict: the best.
+    void judge(rule_id id) {
+        const variant& tried = plan.variants[id];
+        ranked_verdict next{{describe_variant(target, tried), spell_variant(tried),
+                             rule_outcome::failed, work_.costs[id], 0, ""},
+                            0,
+                            id};
+        if (const auto offer = match_.offers.find(id); offer != match_.offers.end()) {
+            next.verdict.net_cost = cost_of(offer->second.second);
+            const bool gives_value =
+                id >= tables::first_chain || tables::operations[own_.operation].is_one_value;
+            compare(next.verdict, id,
+                    (gives_value ? value_ : match_.found).best[offer->second.first]);
+        } else {
+            const mismatch<Workspace> why(target, tried, work_, at_);
+            next.verdict.reason = why.reason;
+            next.progress = why.progress;
+        }
+        if (tried.swapped == 0) {
+            verdicts_.push_back(next);
+        } else if (next.rank() < verdicts_.back().rank()) {
+            verdicts_.back() = next;
+        }
+    }
+
+    void compare(rule_verdict& verdict, rule_id id, choice best) const {
+        const auto is_this = [&](const applied_rule& each) {
+            return each.rule == id && each.node == work_.ir.index(at_);
+        };
+        if (std::ranges::any_of(cover_, is_this)) {
+            verdict.outcome = rule_outcome::used;
+        } else if (rule_of(best) == id) {
+            verdict.outcome = rule_outcome::unused;
+        } else {
+            verdict.outcome = rule_outcome::lost;
+            verdict.reason = reason_for_loss(id, verdict.net_cost - cost_of(best), rule_of(best));
+        }
+    }
+
+    static std::string reason_for_loss(rule_id loser, std::int32_t excess, rule_id winner) {
+        if (winner == given_rule) return "the value is there already";
+        const variant& won = plan.variants[winner];
+        const variant& lost = plan.variants[loser];
+        const std::string name(describe_variant(target, won).name);
+        if (excess != 0) return name + " is cheaper by " + std::to_string(excess);
+        if (!won.is_conversion && !lost.is_conversion && won.rule->priority > lost.rule->priority)
+            return name + " has a higher priority";
+        if (loser >= tables::first_chain) return "a chain rule loses a tie, here to " + name;
+        return name + (outranks(*won.rule, *lost.rule) ? " is more specific" : " comes first");
+    }
+
+    static std::string spell_variant(const variant& tried) {
+        return tried.is_conversion ? spell(target.goals.holders[tried.from_goal]->name)
+                                   : spell_source(*tried.rule, tried.swapped);
+    }
+
+    std::vector<rule_verdict> best_first() {
+        std::ranges::sort(verdicts_, {}, &ranked_verdict::rank);
+        std::vector<rule_verdict> sorted;
+        for (const ranked_verdict& each : verdicts_) sorted.push_back(each.verdict);
+        return sorted;
+    }
+
+    const Workspace& work_;
+    node at_;
+    typename Workspace::state& own_;
+    std::span<const applied_rule> cover_;
+    recording_match<Workspace> match_;
+    choices<tables::slot_count> value_; ///< For the node's first result, with chain rules.
+    std::vector<ranked_verdict> verdicts_;
+};
+
+} // namespace detail::inspection
+
+/// Selects, and tells what became of each rule at one node. A node that the selector does not
+/// reach has no rules, and nor has any node of an IR that it refuses as a whole.
+template <class Target, class Ir>
+node_explanation explain_node(const Ir& ir, typename Ir::node node,
+                              const select_options& options = {}) {
+    using namespace detail;
+    inspection::rule_recorder cover;
+    std::vector<scratch_cell<Target, Ir>> scratch(ir.size());
+    node_explanation explained{select<Target>(ir, cover, scratch, options), "no such node", {}};
+    if constexpr (is_valid<Target, essential_stages>) {
+        if (ir.index(node) >= ir.size()) return explained;
+        explained.node = inspection::spell_node(catalog_of<Target>, ir, node);
+        if (!explained.result && explained.result.error != select_error::cannot_select)
+            return explained;
+
+        using work_type = workspace<matcher_tables<Target>, Ir>;
+        std::uint64_t features = options.features.bits;
+        complete_features<Target>(features);
+        work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
+        if (survey<work_type>::run(work, true) &&
+            labeller<work_type, matcher::compact>::run(work) && work.state_of(node).has(pending))
+            explained.rules = inspection::node_judge(work, node, cover.applied).run();
+    }
+    return explained;
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/reflect.hpp
+// A target's declarations as Boost.Hana tuples of types, for users' own metaprograms.
+
+#include <boost/hana/tuple.hpp>
+#include <boost/hana/type.hpp>
+#include <boost/mp11/algorithm.hpp>
+#include <boost/mp11/bind.hpp>
+#include <boost/mp11/list.hpp>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+namespace detail::inspection {
+
+namespace mp = boost::mp11;
+
+template <class Member>
+constexpr auto open_groups();
+
+template <class Member>
+using opened = decltype(open_groups<Member>());
+
+template <class Owner>
+using attributes_of = mp::mp_flatten<mp::mp_transform<opened, typename traits_of<Owner>::children>>;
+
+template <class Member>
+constexpr auto open_groups() {
+    if constexpr (declares<Member, word::group>) {
+        return attributes_of<Member>();
+    } else {
+        return mp::mp_list<Member>();
+    }
+}
+
+template <word Kind, sched_word SchedKind = sched_word::none>
+struct has_kind {
+    template <class Member>
+    using fn = std::bool_constant<term_of<Member>.kind == Kind &&
+                                  sched_kind(term_of<Member>) == SchedKind>;
+};
+
+/// What the target's attributes of one kind list.
+template <class Target, word Kind>
+using listed_in = mp::mp_flatten<
+    mp::mp_transform<attributes_of, mp::mp_copy_if_q<attributes_of<Target>, has_kind<Kind>>>>;
+
+template <class Target>
+constexpr auto collect_members();
+
+template <class Target>
+using all_members = decltype(collect_members<Target>());
+
+template <class Target>
+constexpr auto collect_members() {
+    using inherited =
+        mp::mp_flatten<mp::mp_transform<all_members, listed_in<Target, word::extends>>>;
+    using is_removed = mp::mp_bind_front<mp::mp_contains, listed_in<Target, word::removes>>;
+    return mp::mp_append<mp::mp_remove_if_q<inherited, is_removed>, attributes_of<Target>>();
+}
+
+template <class... Members>
+constexpr auto as_hana_types(mp::mp_list<Members...> /*members*/) {
+    return boost::hana::tuple_t<Members...>;
+}
+
+template <class Target, class Kind>
+constexpr auto member_types() {
+    return as_hana_types(mp::mp_copy_if_q<all_members<Target>, Kind>());
+}
+
+} // namespace detail::inspection
+
+/// Each is a `boost::hana::tuple` of `boost::hana::type`s, in declaration order with inherited
+/// members first. `info`, `opcode_of`, `processor_of` and `timing_of` take the types.
+template <class Target>
+inline constexpr auto instruction_types =
+    detail::inspection::member_types<Target,
+                                     detail::inspection::has_kind<detail::word::instruction>>();
+
+template <class Target>
+inline constexpr auto form_types =
+    detail::inspection::member_types<Target, detail::inspection::has_kind<detail::word::form>>();
+
+template <class Target>
+inline constexpr auto rule_types =
+    detail::inspection::member_types<Target, detail::inspection::has_kind<detail::word::rule>>();
+
+template <class Target>
+inline constexpr auto processor_types = detail::inspection::member_types<
+    Target,
+    detail::inspection::has_kind<detail::word::scheduling, detail::sched_word::processor>>();
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect/tree_graph.hpp
+// The matcher's decision trees, for Graphviz.
+
+#include <cstddef>
+#include <cstdint>
+#include <ostream>
+#include <string>
+
+namespace ctisel::inline v1 {
+namespace detail::inspection {
+
+/// Reads the byte-code that the selector runs. `n0` is the root, and `n1.0` is an operand of `n1`.
+class tree_drawing {
+public:
+    tree_drawing(std::ostream& out, const target_model& target, const matcher_plan& plan)
+        : out_(out), target_(target), plan_(plan) {}
+
+    std::size_t add_root(std::size_t operation, std::size_t type) {
+        return add_node("n0: " + spell_shape(operation, type), "shape=box, style=bold");
+    }
+
+    void add_tree(std::size_t root, chunk_view chunk, std::size_t number, std::size_t offset) {
+        chunk_ = chunk;
+        first_rule_ = number * rules_per_chunk;
+        add_tests(root, "", offset);
+    }
+
+private:
+    std::size_t add_node(const std::string& label, std::string_view style) {
+        out_ << "  t" << count_ << " [label=" << in_quotes(label) << ", " << style << "];\n";
+        return count_++;
+    }
+
+    /// All tests under one parent run, one after the other.
+    void add_tests(std::size_t parent, const std::string& on, std::size_t subtree) {
+        const auto child = [&](const std::string& label, std::string_view style) {
+            const std::size_t added = add_node(label, style);
+            out_ << "  t" << parent << " -> t" << added << " [label=" << in_quotes(on) << "];\n";
+            return added;
+        };
+        const std::size_t types = target_.catalog.types.size;
+        std::size_t entered = 0;
+        for (const decoded_test& test : level_at(chunk_.code, subtree)) {
+            if (test.kind == test_kind::accept) {
+                child(spell(plan_.variants[first_rule_ + test.argument].rule->name),
+                      "shape=box, style=\"rounded,filled\", fillcolor=\"#e4eefa\"");
+            } else if (test.shape == no_shape) {
+                add_tests(child(spell_guard(test), "shape=plain"), "", test.subtree);
+            } else {
+                if (test.kind != test_kind::or_else)
+                    entered =
+                        child(spell_position(test.position) + " = " + spell_edge(test.argument),
+                              "shape=ellipse");
+                add_tests(entered, spell_shape(test.shape / types, test.shape % types),
+                          test.subtree);
+            }
+        }
+    }
+
+    std::string spell_shape(std::size_t operation, std::size_t type) const {
+        return spell_typed(*target_.catalog.operations[operation], *target_.catalog.types[type]);
+    }
+    static std::string spell_position(std::size_t position) {
+        return 'n' + std::to_string(position);
+    }
+    static std::string spell_edge(std::size_t at) {
+        const auto packed = static_cast<edge>(at);
+        return spell_position(position_of(packed)) + '.' + std::to_string(operand_of(packed));
+    }
+
+    std::string spell_guard(guard test) const {
+        using std::to_string;
+        const std::string node = spell_position(test.position);
+        switch (test.kind) {
+        case test_kind::range: {
+            const auto [lowest, span] = chunk_.numbers[test.argument];
+            return node + " in " + to_string(static_cast<std::int64_t>(lowest)) + ".." +
+                   to_string(static_cast<std::int64_t>(lowest + span));
+        }
+        case test_kind::aligned:
+            return node + " is a multiple of " + to_string(chunk_.numbers[test.argument].first + 1);
+        case test_kind::result_type:
+            return "result " + to_string(test.position) + " is " +
+                   spell(target_.catalog.types[test.argument]->name);
+        case test_kind::arity:
+            return to_string(test.position) + " results, " + to_string(test.argument) + " operands";
+        case test_kind::same: return spell_edge(test.position) + " is " + spell_edge(test.argument);
+        case test_kind::features: {
+            const auto [needs, lacks] = chunk_.numbers[test.argument];
+            return spell_condition(target_.catalog, {needs, lacks});
+        }
+        case test_kind::expression: return "an expression holds";
+        default: return "a hook agrees";
+        }
+    }
+
+    std::ostream& out_;
+    const target_model& target_;
+    const matcher_plan& plan_;
+    chunk_view chunk_{};
+    std::size_t first_rule_ = 0;
+    std::size_t count_ = 0;
+};
+
+} // namespace detail::inspection
+
+/// Draws the decision trees of one operation, or by default of all. Chain rules are in no tree.
+template <class Target>
+void write_tree_graph(std::ostream& out, operation_id only = operation_id::unknown) {
+    if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
+        using matcher = detail::matcher_tables<Target>;
+        out << "digraph trees {\n  graph [rankdir=LR];\n  node [fontname=Helvetica];\n"
+               "  edge [fontname=Helvetica, fontsize=11];\n";
+        detail::inspection::tree_drawing drawing(out, detail::model_of<Target>,
+                                                 detail::plan_of<Target>);
+        for (std::size_t operation = 0; operation < matcher::operation_count; ++operation) {
+            if (only != operation_id::unknown && matcher::number_of(only) != operation) continue;
+            const std::size_t first = matcher::operations[operation].first_tree;
+            std::size_t root = 0;
+            for (std::size_t i = first; i < matcher::operations[operation + 1].first_tree; ++i) {
+                const auto& tree = matcher::trees[i];
+                if (i == first || tree.type != matcher::trees[i - 1].type)
+                    root = drawing.add_root(operation, tree.type);
+                drawing.add_tree(root, matcher::chunks[tree.chunk], tree.chunk, tree.offset);
+            }
+        }
+        out << "}\n";
+    }
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/inspect.hpp
+// Looking inside a target and a selection. It needs a hosted standard library.

@@ -3,3 +3,1277 @@
 #pragma once
 
 #include <ctisel/ctisel.hpp>
+
+// ---- ctisel/semantics/interpret/environment.hpp
+// What the reference interpreters start from, and what they report.
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace ctisel::inline v1 {
+
+/// Every address is valid. A byte that was never written holds noise that its address decides.
+struct reference_memory {
+    std::map<std::uint64_t, std::uint8_t> written;
+
+    /// An access that runs past the highest address of its width goes on at zero.
+    std::uint64_t load(std::uint64_t address, unsigned bytes, unsigned address_bits = 64) const {
+        std::uint64_t value = 0;
+        for (unsigned i = bytes; i-- > 0;) {
+            const std::uint64_t at = (address + i) & detail::low_mask(address_bits);
+            const auto found = written.find(at);
+            value =
+                value << 8U | (found != written.end() ? found->second : detail::mix(1, at) >> 56U);
+        }
+        return value;
+    }
+    void store(std::uint64_t address, unsigned bytes, std::uint64_t value,
+               unsigned address_bits = 64) {
+        for (unsigned i = 0; i < bytes; ++i)
+            written[(address + i) & detail::low_mask(address_bits)] =
+                static_cast<std::uint8_t>(value >> 8 * i);
+    }
+    friend bool operator==(const reference_memory&, const reference_memory&) = default;
+};
+
+struct typed_value {
+    type_id type;
+    std::uint64_t bits;
+};
+
+struct environment {
+    std::vector<typed_value> arguments{};
+    std::vector<type_id> result_types{}; ///< Selected code does not say what it returns.
+    reference_memory memory{};
+    std::map<register_unit, std::uint64_t> registers{}; ///< Those not listed start as zero.
+    std::uint64_t first_symbol = 0x40000000; ///< Symbols and frame slots lie `spacing` apart.
+    std::uint64_t first_slot = 0x60000000;
+    std::uint64_t spacing = 0x1000;
+    /// Decides all that is unspecified: with 0 it is zeros, with 1 ones, and otherwise noise.
+    std::uint64_t junk = 2;
+    std::size_t step_limit = 1000000;
+};
+
+enum class run_end : std::uint8_t {
+    finished, ///< It returned, or ran past its last instruction.
+    trapped,
+    out_of_domain, ///< The IR's behaviour is undefined for this input, so any code is right.
+    step_limit,
+    malformed,   ///< An argument, operand or label is missing.
+    unsupported, ///< A call, or something without a meaning.
+};
+
+struct run_result {
+    run_end end = run_end::finished;
+    std::vector<std::uint64_t> returned; ///< With zeros above each value's width.
+    reference_memory memory;
+    std::size_t position = 0; ///< Of the last node or instruction that ran.
+
+    /// Whether selected code did what its IR did. After a trap, only the trap counts.
+    bool is_matched_by(const run_result& code) const {
+        if (end == run_end::out_of_domain) return true;
+        if (end == run_end::trapped) return code.end == end;
+        return end == run_end::finished && code.end == end && code.returned == returned &&
+               code.memory == memory;
+    }
+};
+
+namespace detail::semantics {
+
+inline std::uint64_t junk_from(const environment& world, std::uint64_t salt) {
+    return world.junk <= 1 ? 0 - world.junk : mix(mix(world.junk, salt), salt);
+}
+
+/// One node or instruction as a formula on constants, and then its values.
+struct concrete_step {
+    formula terms;
+    initial_memory memory;
+    obligation_list demands{terms};
+    machine_state state;
+    behaviour effects;
+    std::vector<std::uint64_t> values;
+
+    concrete_step(const target_facts& facts, bool is_source)
+        : state(terms, facts), effects(terms, memory, is_source) {}
+
+    /// Works out every node, and performs the stores unless the step traps.
+    void evaluate(environment& world, std::uint32_t flags) {
+        values.assign(terms.size, 0);
+        for (std::size_t i = 0; i < terms.size; ++i) {
+            const formula_node& node = terms.nodes[i];
+            values[i] =
+                node.operation == operation_id::argument
+                    ? look_up(terms.variables[node.value], world, flags) & low_mask(node.bits)
+                    : terms.evaluate(i, values.data());
+        }
+        if (values[effects.trapped] != 0) return;
+        for (const access& store : effects.writes)
+            world.memory.store(values[store.address], store.bytes, values[store.value],
+                               store.address_bits);
+    }
+
+private:
+    unsigned address_bits(std::uint64_t address) const {
+        for (const access& read : effects.reads)
+            if (read.address == address) return read.address_bits;
+        return max_bits;
+    }
+
+    std::uint64_t look_up(const variable& which, environment& world, std::uint32_t flags) const {
+        switch (which.origin) {
+        case origin::flag: return flags >> which.key;
+        case origin::machine_register:
+            return world.registers[static_cast<register_unit>(which.key)];
+        case origin::memory:
+            return world.memory.load(values[which.key], terms.bits(which.node) / 8,
+                                     address_bits(which.key));
+        default: return junk_from(world, which.node);
+        }
+    }
+};
+
+} // namespace detail::semantics
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/interpret/reference_processor.hpp
+// A processor made of nothing but a target's meanings.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1::detail::semantics {
+
+enum class step_end : std::uint8_t {
+    went_on,
+    branched,
+    trapped,
+    called,
+    returned,
+    used_table,
+    malformed,
+    unsupported,
+};
+
+struct step_result {
+    step_end end;
+    std::uint64_t destination = 0; ///< A label, a callee's address, or an index into a jump table.
+    std::size_t first_extra = 0;   ///< Where a variadic instruction's further operands start.
+    std::vector<std::uint64_t> addresses{}; ///< Of its loads and stores.
+};
+
+class reference_processor {
+public:
+    environment world;
+    std::map<std::uint32_t, std::uint64_t> virtual_registers;
+    std::uint32_t flags = 0;
+
+    reference_processor(const target_facts& facts, environment start)
+        : world(std::move(start)), facts_(facts) {}
+
+    std::uint64_t& operator[](const operand& held) {
+        return held.kind == operand_kind::virtual_register
+                   ? virtual_registers[held.id]
+                   : world.registers[static_cast<register_unit>(held.id)];
+    }
+
+    /// Runs one of the target's own instructions.
+    step_result step(opcode code, std::span<const operand> operands) {
+        const std::size_t number = static_cast<std::size_t>(code) - generic_opcode_count;
+        if (number >= facts_.target.instructions.size) return {step_end::malformed};
+        const instruction_model& instruction = *facts_.target.instructions[number];
+        concrete_step made(facts_, false);
+        operands_ = operands;
+        operands_used_ = 0;
+        is_malformed_ = false;
+        frame within{instruction, facts_.pattern_of(instruction)};
+        run(made, within, 0);
+        if (is_malformed_) return {step_end::malformed};
+
+        std::vector<node_id> outputs(instruction.output_count);
+        for (std::size_t i = 0; i < instruction.output_count; ++i)
+            outputs[i] = made.state.read(within.operands[i], max_bits);
+        std::vector<std::pair<register_unit, node_id>> named;
+        for (const auto& [unit, held] : made.state.registers)
+            named.emplace_back(unit, held.serial == 0 ? made.terms.anything({}, max_bits)
+                                                      : made.state.read(held, max_bits));
+        if (made.terms.obstacle != obstacle::none) return {step_end::unsupported};
+
+        made.evaluate(world, flags);
+        for (const obligation& each : made.demands)
+            if (made.values[each.holds] == 0) return {step_end::malformed};
+        for (const auto& [unit, value] : named) world.registers[unit] = made.values[value];
+        for (std::size_t i = 0; i < outputs.size(); ++i)
+            (*this)[operands[i]] = made.values[outputs[i]];
+        for (const auto& [flag, value, is_stated] : made.state.flags) {
+            const std::uint64_t bit = is_stated ? made.values[value] : junk_from(world, flag) & 1U;
+            flags = (flags & ~(1U << flag)) | static_cast<std::uint32_t>(bit << flag);
+        }
+        return outcome(made);
+    }
+
+private:
+    content run(concrete_step& made, frame& within, std::size_t first) {
+        const instruction_model& instruction = within.instruction;
+        const std::size_t end = first + instruction.operands.size;
+        is_malformed_ |= end > operands_.size();
+        operands_used_ = std::max(operands_used_, end);
+        for (std::size_t i = 0; i < instruction.operands.size && !is_malformed_; ++i) {
+            const operand_model& declared = *instruction.operands[i];
+            is_malformed_ |= declared.is_register() != operands_[first + i].is_register();
+            if (i >= instruction.output_count)
+                within.operands[i] = input(made, first + i, declared.name);
+        }
+        if (is_malformed_) return {};
+        return execution(made.state, made.effects, made.demands, within, true).run();
+    }
+
+    content input(concrete_step& made, std::size_t position, const text& name) {
+        const operand& given = operands_[position];
+        auto value = static_cast<std::uint64_t>(given.value);
+        switch (given.kind) {
+        case operand_kind::immediate: break;
+        case operand_kind::label: value = given.id; break;
+        case operand_kind::symbol: value += world.first_symbol + given.id * world.spacing; break;
+        case operand_kind::frame_slot: value += world.first_slot + given.id * world.spacing; break;
+        case operand_kind::form: {
+            is_malformed_ |=
+                given.id >= facts_.target.members.forms.size || value > operands_.size();
+            if (is_malformed_) return {};
+            const instruction_model& form = *facts_.target.members.forms[given.id];
+            is_malformed_ |= form.operands.size != 0 && value <= position;
+            frame inner{form, facts_.pattern_of(form)};
+            return run(made, inner, value);
+        }
+        default: value = register_value(given);
+        }
+        return made.state.hold(made.terms.number(value, max_bits), {}, name);
+    }
+
+    std::uint64_t register_value(const operand& held) {
+        if (held.kind == operand_kind::physical_register) {
+            const term& wired = facts_.hardwiring(static_cast<register_unit>(held.id));
+            if (wired.kind == word::hardwired) return static_cast<std::uint64_t>(wired.value);
+        }
+        return (*this)[held];
+    }
+
+    step_result outcome(const concrete_step& made) const {
+        const behaviour& effects = made.effects;
+        step_result result{step_end::went_on, 0, operands_used_};
+        for (const access& read : effects.reads)
+            result.addresses.push_back(made.values[read.address]);
+        for (const access& store : effects.writes)
+            result.addresses.push_back(made.values[store.address]);
+        if (made.values[effects.trapped] != 0) {
+            result.end = step_end::trapped;
+        } else if (made.values[effects.branched] != 0) {
+            result.end = step_end::branched;
+            result.destination = made.values[effects.destination];
+        } else if (effects.transfers.size != 0) {
+            const operation_id kind = effects.transfers[0].operation->id;
+            result.end = kind == operation_id::call  ? step_end::called
+                         : kind == operation_id::ret ? step_end::returned
+                                                     : step_end::used_table;
+            result.destination = made.values[effects.transfers[0].operand];
+        }
+        return result;
+    }
+
+    const target_facts& facts_;
+    std::span<const operand> operands_;
+    std::size_t operands_used_ = 0;
+    bool is_malformed_ = false;
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/interpret/interpret_code.hpp
+// The reference interpreter for selected code, before its registers are allocated.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1 {
+namespace detail::semantics {
+
+template <class Code>
+class code_interpreter {
+public:
+    code_interpreter(const target_facts& facts, const Code& code, const environment& world)
+        : target_(facts.target), code_(code), cpu_(facts, world) {}
+
+    run_result run() {
+        for (std::size_t steps = 0; !end_ && next_ < code_.size(); ++steps) {
+            if (steps == cpu_.world.step_limit) end_ = run_end::step_limit;
+            result_.position = next_++;
+            if (!end_) run_instruction(code_[result_.position]);
+        }
+        result_.end = end_.value_or(run_end::finished);
+        result_.memory = std::move(cpu_.world.memory);
+        return std::move(result_);
+    }
+
+private:
+    /// How a value of some type crosses a call.
+    struct passing {
+        unsigned bits = 0;      ///< Zero if no register holds it.
+        unsigned half_bits = 0; ///< Zero unless it takes a pair.
+    };
+
+    passing passing_of(type_id type) const {
+        const std::size_t number = target_.catalog.types.find(static_cast<std::uint64_t>(type));
+        if (number == not_found || target_.goals.types[number].for_calls == absent) return {};
+        const goal& way = target_.goals.goals[target_.goals.types[number].for_calls];
+        const unsigned bits = target_.catalog.types[number]->bits;
+        const bool is_pair = way.kind == goal_kind::register_pair;
+        return {bits > max_bits ? 0 : bits,
+                is_pair ? target_.registers.classes[way.register_class].bits : 0U};
+    }
+
+    void run_instruction(const instruction_view& instruction) {
+        const std::span<const operand> operands = instruction.operands;
+        if (instruction.code > opcode::argument)
+            return follow(cpu_.step(instruction.code, operands), operands);
+        if (operands.size() < (instruction.code == opcode::implicit_def ? 1U : 2U)) {
+            end_ = run_end::malformed;
+        } else if (instruction.code == opcode::copy) {
+            cpu_[operands[0]] = std::uint64_t{cpu_[operands[1]]};
+        } else if (instruction.code == opcode::implicit_def) {
+            cpu_[operands[0]] = junk_from(cpu_.world, next_);
+        } else if (instruction.code == opcode::argument) {
+            receive(operands[0], operands[1]);
+        }
+    }
+
+    /// Above a narrow argument lies what its class promises, or else junk.
+    void receive(const operand& into, const operand& which) {
+        const auto position = static_cast<std::size_t>(which.value);
+        if (position >= cpu_.world.arguments.size() ||
+            into.register_class >= target_.catalog.classes.size) {
+            end_ = run_end::malformed;
+            return;
+        }
+        const auto [type, given] = cpu_.world.arguments[position];
+        const passing way = passing_of(type);
+        const class_model& holder = *target_.catalog.classes[into.register_class];
+        const std::size_t held = holder.find(type);
+        const upper_bits upper =
+            held == not_found ? upper_bits::unspecified : holder.holds[held].upper;
+        const unsigned bits = way.half_bits != 0 ? way.half_bits : way.bits;
+        const std::uint64_t value = given >> (which.id != 0 ? way.half_bits : 0) & low_mask(bits);
+        if (bits == 0) {
+            end_ = run_end::unsupported;
+        } else if (upper == upper_bits::sign) {
+            cpu_[into] = static_cast<std::uint64_t>(sign_extend(value, bits));
+        } else {
+            const std::uint64_t junk =
+                upper == upper_bits::zeros ? 0 : junk_from(cpu_.world, next_);
+            cpu_[into] = value | (junk & ~low_mask(bits));
+        }
+    }
+
+    void follow(const step_result& step, std::span<const operand> operands) {
+        const std::span<const operand> extra = operands.subspan(step.first_extra);
+        switch (step.end) {
+        case step_end::went_on: break;
+        case step_end::branched: return go_to(step.destination);
+        case step_end::returned: return give_back(extra);
+        case step_end::used_table:
+            if (step.destination < extra.size()) return go_to(extra[step.destination].id);
+            end_ = run_end::out_of_domain;
+            break;
+        case step_end::trapped: end_ = run_end::trapped; break;
+        case step_end::malformed: end_ = run_end::malformed; break;
+        default: end_ = run_end::unsupported;
+        }
+    }
+
+    void give_back(std::span<const operand> registers) {
+        std::size_t used = 0;
+        for (const type_id type : cpu_.world.result_types) {
+            const passing way = passing_of(type);
+            const std::size_t first = std::exchange(used, used + (way.half_bits != 0 ? 2 : 1));
+            if (used > registers.size()) break;
+            std::uint64_t value = cpu_[registers[first]];
+            if (way.half_bits != 0)
+                value = (value & low_mask(way.half_bits)) | cpu_[registers[first + 1]]
+                                                                << way.half_bits;
+            result_.returned.push_back(value & low_mask(way.bits));
+        }
+        end_ = used == registers.size() ? run_end::finished : run_end::malformed;
+    }
+
+    /// The block's phis all read before any of them writes.
+    void go_to(std::uint64_t label) {
+        std::uint32_t from = 0;
+        std::optional<std::size_t> start;
+        for (const block_start& block : code_.blocks()) {
+            if (block.first <= result_.position) from = block.label;
+            if (block.label == label) start = block.first;
+        }
+        if (!start) end_ = run_end::malformed;
+        std::vector<std::pair<operand, std::uint64_t>> arriving;
+        for (next_ = start.value_or(0);
+             !end_ && next_ < code_.size() && code_[next_].code == opcode::phi; ++next_) {
+            const std::span<const operand> operands = code_[next_].operands;
+            std::size_t edge = 1;
+            while (edge + 1 < operands.size() && operands[edge].id != from) edge += 2;
+            if (edge + 1 >= operands.size()) end_ = run_end::malformed;
+            if (!end_) arriving.emplace_back(operands[0], cpu_[operands[edge + 1]]);
+        }
+        for (const auto& [place, value] : arriving) cpu_[place] = value;
+    }
+
+    const target_model& target_;
+    const Code& code_;
+    reference_processor cpu_;
+    std::size_t next_ = 0;
+    std::optional<run_end> end_;
+    run_result result_;
+};
+
+} // namespace detail::semantics
+
+/// Runs what `select` sent to an `instruction_list`, by the meanings of its instructions.
+template <class Target, class Code>
+run_result interpret_code(const Code& code, const environment& world) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        return code_interpreter<Code>(facts_of<Target>, code, world).run();
+    } else {
+        return {};
+    }
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/interpret/interpret_ir.hpp
+// The reference interpreter for an IR, such as `ctisel::dag`.
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1 {
+namespace detail::semantics {
+
+/// As much of a standard operation's model as `behaviour` reads.
+inline operation_model standard_model(operation_id id, std::size_t result_count) {
+    using enum operation_id;
+    operation_model model{};
+    model.id = id;
+    model.result_count = static_cast<std::uint8_t>(result_count);
+    if (id == store || id == store_post_increment || (id >= store8 && id <= store32))
+        model.properties = stores;
+    if (id == sload8 || id == zload8 || id == store8) model.memory_bits = 8;
+    if (id == sload16 || id == zload16 || id == store16) model.memory_bits = 16;
+    if (id == sload32 || id == zload32 || id == store32) model.memory_bits = 32;
+    return model;
+}
+
+/// A use of one of the user's own operations, which leads to its meaning; or `no_term`.
+inline const term& find_use(const target_facts& facts, operation_id id) {
+    for (const rule_model* rule : facts.target.members.rules)
+        for (const pattern_node& node : rule->nodes)
+            if (node.source->kind == word::operation && node.source->operation->id == id)
+                return *node.source;
+    return no_term;
+}
+
+template <class Ir>
+class ir_interpreter {
+public:
+    ir_interpreter(const target_facts& facts, const Ir& ir, environment world)
+        : facts_(facts), ir_(ir), world_(std::move(world)), cells_(ir.size()) {
+        if constexpr (control_flow_ir<Ir>)
+            for (std::size_t i = 0; i < ir.node_count(); ++i)
+                starts_.emplace(ir.block(ir.node_at(i)), i);
+    }
+
+    run_result run() {
+        for (std::size_t steps = 0; !end_ && next_ < ir_.node_count(); ++steps) {
+            if (steps == world_.step_limit) end_ = run_end::step_limit;
+            result_.position = next_++;
+            const node at = ir_.node_at(result_.position);
+            const bool is_repeated = result_.position != 0 &&
+                                     ir_.index(ir_.node_at(result_.position - 1)) == ir_.index(at);
+            if (!end_ && !is_repeated) run_node(at);
+        }
+        result_.end = end_.value_or(run_end::finished);
+        result_.memory = std::move(world_.memory);
+        return std::move(result_);
+    }
+
+private:
+    using node = typename Ir::node;
+
+    /// A value outside its operation's domain does no harm until something depends on it.
+    struct cell {
+        std::uint64_t value = 0;
+        unsigned bits = 0; ///< Zero until it is computed.
+        bool is_undefined = false;
+    };
+
+    unsigned bits_of_result(node at, std::size_t position) const {
+        type_id type = ir_.type(at);
+        if constexpr (multi_result_ir<Ir>)
+            if (position != 0) type = ir_.result_type(at, position);
+        const std::size_t number =
+            facts_.target.catalog.types.find(static_cast<std::uint64_t>(type));
+        return number == not_found ? 0 : bits_of(*facts_.target.catalog.types[number]);
+    }
+
+    std::size_t result_count(node at) const {
+        if constexpr (multi_result_ir<Ir>) return ir_.result_count(at);
+        return ir_.type(at) == type_id::none ? 0 : 1;
+    }
+
+    /// Constants and labels may be used where they have not run, by a phi for one.
+    cell operand(node of, std::size_t position) {
+        if (position >= ir_.operand_count(of)) return malformed();
+        node source{};
+        std::size_t number = 0;
+        if constexpr (multi_result_ir<Ir>) {
+            source = ir_.definition(ir_.operand(of, position));
+            number = ir_.result_number(ir_.operand(of, position));
+        } else {
+            source = ir_.operand(of, position);
+        }
+        if (ir_.index(source) + number >= cells_.size()) return malformed();
+        if (ir_.operation(source) != operation_id::unknown &&
+            ir_.operation(source) < operation_id::phi)
+            return leaf(source);
+        const cell& known = cells_[ir_.index(source) + number];
+        return known.bits != 0 ? known : malformed();
+    }
+
+    cell malformed() {
+        end_ = run_end::malformed;
+        return {0, 1, false};
+    }
+
+    std::uint64_t needed(node of, std::size_t position) {
+        const cell given = operand(of, position);
+        if (given.is_undefined) end_ = run_end::out_of_domain;
+        return given.value;
+    }
+
+    cell leaf(node at) {
+        auto value = static_cast<std::uint64_t>(ir_.constant(at));
+        switch (ir_.operation(at)) {
+        case operation_id::symbol: value = world_.first_symbol + value * world_.spacing; break;
+        case operation_id::frame_slot: value = world_.first_slot + value * world_.spacing; break;
+        case operation_id::machine_register:
+            value = world_.registers[static_cast<register_unit>(value)];
+            break;
+        case operation_id::argument:
+            if (value >= world_.arguments.size()) return malformed();
+            value = world_.arguments[value].bits;
+            break;
+        default: break;
+        }
+        const unsigned bits = bits_of_result(at, 0);
+        return {value & low_mask(bits), bits, ir_.operation(at) == operation_id::undefined};
+    }
+
+    void run_node(node at) {
+        using enum operation_id;
+        const operation_id id = ir_.operation(at);
+        if constexpr (control_flow_ir<Ir>) block_ = ir_.block(at);
+        if (id == unknown || id == call) {
+            end_ = run_end::unsupported;
+        } else if (id == jump_table) {
+            const std::uint64_t index = needed(at, 0);
+            if (!end_ && index >= ir_.operand_count(at) - 1) end_ = run_end::out_of_domain;
+            if (!end_) go_to(needed(at, index + 1));
+        } else if (id == ret) {
+            end_ = run_end::finished;
+            for (std::size_t i = 0; i < ir_.operand_count(at); ++i)
+                result_.returned.push_back(needed(at, i));
+        } else if (id > phi) {
+            compute(at, id);
+        }
+    }
+
+    void compute(node at, operation_id id) {
+        const bool is_standard = static_cast<unsigned>(id) < standard_operation_count;
+        const operation_model standard = standard_model(id, result_count(at));
+        const term& own = is_standard ? no_term : find_use(facts_, id);
+        if ((!is_standard && own.kind != word::operation) || ir_.operand_count(at) > max_operands ||
+            result_count(at) > max_results) {
+            end_ = run_end::unsupported;
+            return;
+        }
+        concrete_step step(facts_, true);
+        application use{is_standard ? &standard : own.operation, {}, {}, false, {}};
+        bool is_undefined = false;
+        for (std::size_t i = 0; i < ir_.operand_count(at); ++i) {
+            const cell given = operand(at, i);
+            use.operands[i] = step.terms.number(given.value, given.bits);
+            if (id != operation_id::select || i != (use.operands[0] == yes ? 2 : 1))
+                is_undefined |= given.is_undefined;
+        }
+        for (std::size_t i = 0; i < result_count(at); ++i)
+            use.result_bits[i] = bits_of_result(at, i);
+        const frame outside{no_instruction, no_pattern};
+        expression_reader(step.state, step.effects, step.demands, outside).perform(own, use);
+        if (!end_ && step.terms.obstacle != obstacle::none) end_ = run_end::unsupported;
+        if (end_) return;
+
+        step.evaluate(world_, 0);
+        const behaviour& effects = step.effects;
+        is_undefined |= step.values[effects.in_domain] == 0;
+        for (std::size_t i = 0; i < result_count(at); ++i)
+            cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
+                                         is_undefined};
+        // Any division may trap outside its domain, as x86's does, even if nothing uses it.
+        const bool may_trap = id >= operation_id::sdiv && id <= operation_id::trapping_urem;
+        if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
+            end_ = run_end::out_of_domain;
+        } else if (step.values[effects.trapped] != 0) {
+            end_ = run_end::trapped;
+        } else if (step.values[effects.branched] != 0) {
+            go_to(step.values[effects.destination]);
+        }
+    }
+
+    /// The block's phis all read before any of them writes.
+    void go_to(std::uint64_t label) {
+        const auto start = starts_.find(label);
+        if (start == starts_.end()) return static_cast<void>(malformed());
+        next_ = start->second;
+        std::vector<std::pair<std::size_t, cell>> arriving;
+        if constexpr (control_flow_ir<Ir>) {
+            for (std::size_t i = next_; i < ir_.node_count() && ir_.block(ir_.node_at(i)) == label;
+                 ++i) {
+                const node at = ir_.node_at(i);
+                if (ir_.operation(at) != operation_id::phi) continue;
+                std::size_t edge = 0;
+                while (edge < ir_.operand_count(at) && operand(at, edge).value != block_) edge += 2;
+                arriving.emplace_back(ir_.index(at), operand(at, edge + 1));
+            }
+        }
+        for (const auto& [index, value] : arriving) cells_[index] = value;
+    }
+
+    const target_facts& facts_;
+    const Ir& ir_;
+    environment world_;
+    std::vector<cell> cells_;
+    std::map<std::uint64_t, std::size_t> starts_;
+    std::size_t next_ = 0;
+    std::uint64_t block_ = 0;
+    std::optional<run_end> end_;
+    run_result result_;
+};
+
+} // namespace detail::semantics
+
+/// Runs an IR by the meanings of its operations. The target only supplies the user's own
+/// operations and types.
+template <class Target, ordered_ir Ir>
+run_result interpret_ir(const Ir& ir, const environment& world) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        return ir_interpreter<Ir>(facts_of<Target>, ir, world).run();
+    } else {
+        return {};
+    }
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/prove/smt_lib.hpp
+// A rule as two SMT-LIB problems: that it can apply, and that it can be wrong.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+
+namespace ctisel::inline v1::detail::semantics {
+
+/// Every node is a bit-vector, a truth value being one bit wide, and floats are their bits.
+class smt_writer {
+public:
+    explicit smt_writer(const formula& terms) : terms_(terms) {}
+
+    static std::string name(std::size_t node) { return "n" + std::to_string(node); }
+
+    /// The logic, and a definition of each marked node.
+    std::string definitions(const bool* is_used) const {
+        std::string script;
+        bool has_floats = false;
+        for (std::size_t i = 0; i < terms_.size; ++i) {
+            if (!is_used[i]) continue;
+            has_floats |= is_float_operation(terms_.nodes[i].operation);
+            script += define(i);
+        }
+        return (has_floats ? "(set-logic QF_BVFP)\n" : "(set-logic QF_BV)\n") + script;
+    }
+
+private:
+    using string = std::string;
+    using enum operation_id;
+
+    static string list_of(string function, std::initializer_list<string> arguments) {
+        for (const string& argument : arguments) function += " " + argument;
+        return "(" + function + ")";
+    }
+    static string indexed(const string& function, unsigned index) {
+        return list_of("_", {function, std::to_string(index)});
+    }
+    static string number(std::uint64_t value, unsigned bits) {
+        return indexed("bv" + std::to_string(value), bits);
+    }
+    static string slice(const string& value, unsigned high, unsigned low) {
+        return list_of(list_of("_ extract", {std::to_string(high), std::to_string(low)}), {value});
+    }
+    static string truth(const string& condition) {
+        return list_of("ite", {condition, "#b1", "#b0"});
+    }
+    static string to_float(unsigned bits) {
+        return bits == 32 ? "(_ to_fp 8 24)" : "(_ to_fp 11 53)";
+    }
+
+    string define(std::size_t position) const {
+        const formula_node& node = terms_.nodes[position];
+        const string self = name(position);
+        const string sort = indexed("BitVec", node.bits);
+        const string declared = list_of("declare-const", {self, sort});
+        if (node.operation == argument) {
+            const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
+            return declared + " ; " + string(variable.name.view()) + "\n";
+        }
+        if (const string rest = remainder_by_quotient(node); !rest.empty())
+            return list_of("define-fun", {self, "()", sort, rest}) + "\n";
+        const string real = float_expression(node);
+        if (real.empty()) return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
+        // The standard has no function from a float to its bits, so they are described instead.
+        const string read = list_of(to_float(node.bits), {self});
+        const string is_canonical =
+            list_of("=", {self, number(format_of(node.bits).nan, node.bits)});
+        return declared + "\n" + list_of("assert", {list_of("=", {read, real})}) + "\n" +
+               list_of("assert", {list_of("=>", {list_of("fp.isNaN", {read}), is_canonical})}) +
+               "\n";
+    }
+
+    /// Empty unless it is a remainder whose quotient occurs too. That a = qb + r holds for all
+    /// operands, but a solver does not find it out in time.
+    string remainder_by_quotient(const formula_node& node) const {
+        if (node.operation != urem && node.operation != srem) return {};
+        const operation_id division = node.operation == urem ? udiv : sdiv;
+        for (std::size_t i = 0; i < terms_.size; ++i)
+            if (const formula_node& other = terms_.nodes[i];
+                other.operation == division && other.a == node.a && other.b == node.b)
+                return list_of("bvsub",
+                               {name(node.a), list_of("bvmul", {expression(other), name(node.b)})});
+        return {};
+    }
+
+    /// Empty unless the result is a float.
+    static string float_expression(const formula_node& node) {
+        const string a = list_of(to_float(node.from), {name(node.a)});
+        const string b = list_of(to_float(node.from), {name(node.b)});
+        switch (node.operation) {
+        case fadd: return list_of("fp.add RNE", {a, b});
+        case fsub: return list_of("fp.sub RNE", {a, b});
+        case fmul: return list_of("fp.mul RNE", {a, b});
+        case fdiv: return list_of("fp.div RNE", {a, b});
+        case fsqrt: return list_of("fp.sqrt RNE", {a});
+        case ffloor: return list_of("fp.roundToIntegral RTN", {a});
+        case fceil: return list_of("fp.roundToIntegral RTP", {a});
+        case ftrunc: return list_of("fp.roundToIntegral RTZ", {a});
+        case fnearest: return list_of("fp.roundToIntegral RNE", {a});
+        case fpromote:
+        case fdemote: return list_of(to_float(node.bits), {"RNE", a});
+        case sint_to_float: return list_of(to_float(node.bits), {"RNE", name(node.a)});
+        case uint_to_float:
+            return list_of(node.bits == 32 ? "(_ to_fp_unsigned 8 24)" : "(_ to_fp_unsigned 11 53)",
+                           {"RNE", name(node.a)});
+        default: return {};
+        }
+    }
+
+    static string expression(const formula_node& node) {
+        const string a = name(node.a);
+        const string b = name(node.b);
+        const string float_a = list_of(to_float(node.from), {a});
+        const string float_b = list_of(to_float(node.from), {b});
+        const unsigned bits = node.bits;
+        switch (node.operation) {
+        case constant: return number(node.value, bits);
+        case select: return list_of("ite", {list_of("=", {a, "#b1"}), b, name(node.c)});
+        case eq: return truth(list_of("=", {a, b}));
+        case slt: return truth(list_of("bvslt", {a, b}));
+        case ult: return truth(list_of("bvult", {a, b}));
+        case zext: return list_of(indexed("zero_extend", bits - node.from), {a});
+        case sext: return list_of(indexed("sign_extend", bits - node.from), {a});
+        case trunc: return slice(a, bits - 1, 0);
+        case umul_high:
+        case smul_high: {
+            const string widen =
+                indexed(node.operation == smul_high ? "sign_extend" : "zero_extend", bits);
+            return slice(list_of("bvmul", {list_of(widen, {a}), list_of(widen, {b})}), 2 * bits - 1,
+                         bits);
+        }
+        case clz:
+        case ctz: return zero_count(a, bits, node.operation == clz);
+        case popcount: return one_count(a, bits - 1, 0, bits);
+        case byte_swap: return swapped(a, bits);
+        case feq: return truth(list_of("fp.eq", {float_a, float_b}));
+        case flt: return truth(list_of("fp.lt", {float_a, float_b}));
+        case funordered:
+            return truth(
+                list_of("or", {list_of("fp.isNaN", {float_a}), list_of("fp.isNaN", {float_b})}));
+        case float_to_sint: return list_of(indexed("fp.to_sbv", bits), {"RTZ", float_a});
+        case float_to_uint: return list_of(indexed("fp.to_ubv", bits), {"RTZ", float_a});
+        default: return list_of(function_for(node.operation), {a, b});
+        }
+    }
+
+    static const char* function_for(operation_id operation) {
+        switch (operation) {
+        case add: return "bvadd";
+        case sub: return "bvsub";
+        case mul: return "bvmul";
+        case sdiv: return "bvsdiv";
+        case udiv: return "bvudiv";
+        case srem: return "bvsrem";
+        case urem: return "bvurem";
+        case bit_and: return "bvand";
+        case bit_or: return "bvor";
+        case bit_xor: return "bvxor";
+        case shl: return "bvshl";
+        case lshr: return "bvlshr";
+        case ashr: return "bvashr";
+        default: return "no-such-primitive";
+        }
+    }
+
+    static string zero_count(const string& value, unsigned bits, bool from_top) {
+        string count = number(bits, bits);
+        for (unsigned zeros = bits; zeros-- > 0;) {
+            const unsigned bit = from_top ? bits - 1 - zeros : zeros;
+            count = list_of(
+                "ite", {list_of("=", {slice(value, bit, bit), "#b1"}), number(zeros, bits), count});
+        }
+        return count;
+    }
+
+    /// A tree of narrow sums, which a solver finds far easier than one wide chain.
+    static string one_count(const string& value, unsigned high, unsigned low, unsigned bits) {
+        const auto needed = static_cast<unsigned>(std::bit_width(high - low + 1));
+        const unsigned middle = (high + low) / 2;
+        const string sum = high == low
+                               ? slice(value, low, low)
+                               : list_of("bvadd", {one_count(value, high, middle + 1, needed),
+                                                   one_count(value, middle, low, needed)});
+        return list_of(indexed("zero_extend", bits - needed), {sum});
+    }
+
+    static string swapped(const string& value, unsigned bits) {
+        string bytes = slice(value, 7, 0);
+        for (unsigned low = 8; low < bits; low += 8)
+            bytes = list_of("concat", {bytes, slice(value, low + 7, low)});
+        return bytes;
+    }
+
+    const formula& terms_;
+};
+
+inline std::string is_true(node_id node) { return "(= " + smt_writer::name(node) + " #b1)"; }
+
+/// Satisfiable unless the rule's preconditions contradict one another.
+inline std::string premise_script(const claim& made) {
+    bool is_used[max_nodes]{};
+    is_used[made.demands.premise] = true;
+    made.mark_operands(is_used);
+    return smt_writer(made.terms).definitions(is_used) + "(assert " +
+           is_true(made.demands.premise) + ")\n(check-sat)\n";
+}
+
+/// Unsatisfiable if the rule is right.
+inline std::string refutation_script(const claim& made) {
+    bool is_used[max_nodes]{};
+    is_used[made.demands.premise] = true;
+    std::string all_hold = "(and true true";
+    for (const obligation& each : made.demands) {
+        is_used[each.holds] = true;
+        all_hold += " " + is_true(each.holds);
+    }
+    for (const variable& each : made.terms.variables) is_used[each.node] = true;
+    made.mark_operands(is_used);
+    return smt_writer(made.terms).definitions(is_used) + "(assert " +
+           is_true(made.demands.premise) + ")\n(assert (not " + all_hold + ")))\n(check-sat)\n";
+}
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/prove/solver.hpp
+// Runs z3 on a script.
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <string>
+#include <system_error>
+#include <utility>
+
+namespace ctisel::inline v1 {
+
+class solver {
+public:
+    explicit solver(std::string program = "z3", unsigned seconds = 20)
+        : program_(std::move(program)), seconds_(seconds) {
+        std::random_device entropy;
+        std::error_code error;
+        while (!error && folder_.empty()) {
+            const auto place = std::filesystem::temp_directory_path(error) /
+                               ("ctisel-" + std::to_string(entropy()));
+            if (!error && std::filesystem::create_directory(place, error)) folder_ = place;
+        }
+    }
+    solver(const solver&) = delete;
+    solver& operator=(const solver&) = delete;
+    ~solver() {
+        std::error_code ignored;
+        std::filesystem::remove_all(folder_, ignored);
+    }
+
+    /// All that the solver prints, or the shell's complaint if it cannot be run.
+    std::string run(const std::string& script) const {
+        if (folder_.empty()) return "no temporary folder could be made";
+        const std::filesystem::path input = folder_ / "problem.smt2";
+        const std::filesystem::path output = folder_ / "answer.txt";
+        std::ofstream(input) << script;
+        const std::string command = quoted(program_) + " -T:" + std::to_string(seconds_) + " " +
+                                    quoted(input.string()) + " > " + quoted(output.string()) +
+                                    " 2>&1";
+        // NOLINTNEXTLINE(cert-env33-c, concurrency-mt-unsafe): the standard has no other way.
+        if (std::system(command.c_str()) == -1) return "no process could be started";
+        std::ostringstream answer;
+        answer << std::ifstream(output).rdbuf();
+        return answer.str();
+    }
+
+    bool works() const { return run("(check-sat)\n").starts_with("sat"); }
+
+private:
+    static std::string quoted(const std::string& word) {
+        std::string safe = "'";
+        for (const char c : word) safe += c == '\'' ? std::string("'\\''") : std::string(1, c);
+        return safe + "'";
+    }
+
+    std::string program_;
+    unsigned seconds_;
+    std::filesystem::path folder_;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/prove/prove.hpp
+// Proves a target's rules with z3.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ctisel::inline v1 {
+
+enum class proof_status : std::uint8_t { proved, refuted, timed_out, unchecked, solver_failed };
+
+struct rule_proof {
+    text rule;
+    location where;
+    unsigned alternative;
+    proof_status status;
+    bool is_identity;   ///< Both sides are the same formula.
+    std::string reason; ///< A counterexample, or why the rule is unchecked.
+};
+
+namespace detail::semantics {
+
+inline std::string obstacle_in(const claim& made) {
+    const std::string reason(describe(made.terms.obstacle));
+    const text& culprit = made.terms.culprit;
+    return culprit.empty() ? reason : reason + " (" + std::string(culprit.view()) + ")";
+}
+
+inline std::string request_for_values(const claim& made) {
+    std::string request;
+    for (const variable& each : made.terms.variables)
+        request += "(get-value (" + smt_writer::name(each.node) + "))\n";
+    return request;
+}
+
+/// Evaluates the solver's counterexample, which also checks the solver against the evaluator.
+inline counterexample replay(const claim& made, const std::string& answer) {
+    trials tries(made);
+    std::size_t at = 0;
+    for (const variable& each : made.terms.variables) {
+        at = answer.find('#', at);
+        if (at == std::string::npos || at + 2 >= answer.size()) return {};
+        const int base = answer[++at] == 'x' ? 16 : 2;
+        tries.values[each.node] = std::strtoull(&answer[at + 1], nullptr, base);
+    }
+    return tries.difference();
+}
+
+inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, const solver& z3) {
+    using enum proof_status;
+    const claim made(facts, rule);
+    const auto outcome = [&](proof_status status, std::string reason = {}) {
+        return rule_proof{
+            rule.name,        rule.where, rule.alternative, status, untried(rule, made).is_identity,
+            std::move(reason)};
+    };
+    const auto undecided = [&](const std::string& answer) {
+        const bool gave_up = answer.starts_with("timeout") || answer.starts_with("unknown");
+        return gave_up ? outcome(timed_out) : outcome(solver_failed, answer);
+    };
+    if (made.terms.obstacle != obstacle::none)
+        return outcome(made.terms.obstacle == obstacle::ill_typed ? refuted : unchecked,
+                       obstacle_in(made));
+
+    if (made.demands.premise != yes) {
+        const std::string applies = z3.run(premise_script(made));
+        if (applies.starts_with("unsat"))
+            return outcome(refuted,
+                           "no input meets its preconditions, so a proof would be vacuous");
+        if (!applies.starts_with("sat")) return undecided(applies);
+    }
+    if (made.demands.size == 0) return outcome(proved);
+
+    const std::string answer = z3.run(refutation_script(made) + request_for_values(made));
+    if (answer.starts_with("unsat")) return outcome(proved);
+    if (!answer.starts_with("sat")) return undecided(answer);
+    const counterexample found = replay(made, answer);
+    if (found.what.empty())
+        return outcome(solver_failed, "the evaluator does not confirm this answer: " + answer);
+    return outcome(refuted, std::string(describe(found).view()));
+}
+
+} // namespace detail::semantics
+
+/// Calls `visit(const rule_proof&)` for each rule, and each alternative of its pattern, whose name
+/// contains `filter`.
+template <class Target, class Visit>
+void prove_rules(const solver& z3, Visit visit, std::string_view filter = {}) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        for (const detail::rule_model* rule : detail::members_of<Target>.rules)
+            if (rule->name.view().find(filter) != std::string_view::npos)
+                visit(prove_rule(facts_of<Target>, *rule, z3));
+    }
+}
+
+/// Writes standard SMT-LIB, for any solver. Each rule gives two problems: the first must be `sat`,
+/// which shows that the rule can apply, and the second `unsat`, which shows that it is right.
+template <class Target>
+void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
+            if (rule->name.view().find(filter) == std::string_view::npos) continue;
+            const claim made(facts_of<Target>, *rule);
+            out << "; " << rule->name.view();
+            if (made.terms.obstacle != obstacle::none) {
+                out << " is unchecked: " << obstacle_in(made) << "\n\n";
+            } else {
+                out << "\n"
+                    << premise_script(made) << "(reset)\n"
+                    << refutation_script(made) << "(reset)\n\n";
+            }
+        }
+    }
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/prove/prove_command.hpp
+// The command line of the programs that `ctisel_add_proof` makes.
+
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <iostream>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+namespace detail::semantics {
+
+inline constexpr std::string_view prove_usage =
+    "options:\n"
+    "  --rule TEXT        only the rules whose names contain TEXT\n"
+    "  --timeout SECONDS  for each call of the solver (default 20)\n"
+    "  --z3 PROGRAM       the solver (default z3)\n"
+    "  --smt-lib          print the problems instead of solving them\n"
+    "  --test INPUTS      try that many inputs on each rule instead of proving it\n";
+
+struct prove_options {
+    std::string_view filter;
+    std::string_view z3 = "z3";
+    unsigned seconds = 20;
+    std::uint64_t inputs = 0;
+    bool prints = false;
+};
+
+template <class Number>
+bool parse_positive(std::string_view digits, Number& number) {
+    const char* start = digits.data();
+    const char* end = start + digits.size();
+    const auto [stop, error] = std::from_chars(start, end, number);
+    return error == std::errc{} && stop == end && number != 0;
+}
+
+inline std::optional<prove_options> parse_options(int count, const char* const* words) {
+    prove_options options;
+    for (int i = 1; i < count; ++i) {
+        const std::string_view option = words[i];
+        if (option == "--smt-lib") {
+            options.prints = true;
+        } else if (++i == count) {
+            return {};
+        } else if (option == "--rule") {
+            options.filter = words[i];
+        } else if (option == "--z3") {
+            options.z3 = words[i];
+        } else if (!(option == "--timeout" && parse_positive(words[i], options.seconds)) &&
+                   !(option == "--test" && parse_positive(words[i], options.inputs))) {
+            return {};
+        }
+    }
+    return options;
+}
+
+/// A family member's name without scopes, and with `_` for each DSL word among its arguments.
+inline std::string short_name(std::string_view spelling) {
+    if (spelling.find('<') == std::string_view::npos) return std::string(spelling);
+    constexpr std::string_view dsl_word = "syntax<";
+    std::string name(spelling);
+    for (std::size_t start = 0; (start = name.find(dsl_word, start)) != std::string::npos;) {
+        std::size_t end = start + dsl_word.size();
+        for (int depth = 1; depth != 0 && end < name.size(); ++end)
+            depth += name[end] == '<' ? 1 : name[end] == '>' ? -1 : 0;
+        name.replace(start, end - start, "_");
+    }
+    const auto plain = normalise<200>(name);
+    return {plain.items, plain.size};
+}
+
+/// Starts a line about a `rule_test` or a `rule_proof`.
+inline std::ostream& mention(std::ostream& out, const auto& outcome) {
+    if (outcome.where.line != 0) out << outcome.where.file << ':' << outcome.where.line << ": ";
+    out << short_name(outcome.rule.view());
+    if (outcome.alternative != 0) out << " (alternative " << outcome.alternative + 1 << ')';
+    return out << ": ";
+}
+
+template <class Target>
+int run_proofs(const prove_options& options, std::size_t total, std::ostream& out) {
+    const solver z3(std::string(options.z3), options.seconds);
+    if (!z3.works()) {
+        out << "cannot run " << options.z3 << "; install z3, or name it with --z3\n";
+        return 2;
+    }
+    constexpr std::string_view titles[] = {"proved", "refuted", "timed out", "unchecked",
+                                           "unchecked, since the solver failed"};
+    std::size_t counts[5]{};
+    std::size_t done = 0;
+    std::size_t identities = 0;
+    const auto note = [&](const rule_proof& proof) {
+        const auto status = static_cast<std::size_t>(proof.status);
+        ++counts[status];
+        if (proof.status != proof_status::proved) {
+            mention(out, proof) << titles[status] << (proof.reason.empty() ? "" : ": ")
+                                << proof.reason << '\n';
+        } else if (proof.is_identity) {
+            ++identities;
+        }
+        if (++done % 50 == 0) out << '[' << done << '/' << total << "]\n";
+        out.flush();
+    };
+    prove_rules<Target>(z3, note, options.filter);
+    out << "both sides are the same formula in " << identities << " of those proved\n"
+        << counts[0] << " proved, " << counts[1] << " refuted, " << counts[2] << " timed out, "
+        << counts[3] + counts[4] << " unchecked\n";
+    return counts[1] != 0 ? 1 : counts[4] != 0 ? 2 : 0;
+}
+
+template <class Target>
+int run_tests(const prove_options& options, std::ostream& out) {
+    std::size_t passed = 0;
+    std::size_t failed = 0;
+    std::size_t unchecked = 0;
+    std::uint64_t inputs = 0;
+    for (const rule_model* rule : members_of<Target>.rules) {
+        if (rule->name.view().find(options.filter) == std::string_view::npos) continue;
+        const rule_test test = test_rule(facts_of<Target>, *rule, options.inputs);
+        inputs += test.inputs_tried;
+        ++(test.failed() ? failed : test.obstacle != obstacle::none ? unchecked : passed);
+        if (test.obstacle != obstacle::none) {
+            mention(out, test) << describe(test.obstacle) << ' ' << test.culprit.view() << '\n';
+        } else if (test.failed()) {
+            mention(out, test) << describe(test.difference).view() << '\n';
+        }
+    }
+    out << passed << " passed, " << failed << " failed, " << unchecked << " unchecked, on "
+        << inputs << " inputs\n";
+    return failed != 0 ? 1 : 0;
+}
+
+} // namespace detail::semantics
+
+/// A whole `main`. Returns 1 if a rule is refuted, and 2 for a bad option or a failing solver.
+template <class Target>
+int prove_command(int argc, const char* const* argv, std::ostream& out = std::cout) {
+    using namespace detail::semantics;
+    const std::optional<prove_options> options = parse_options(argc, argv);
+    if (!options) {
+        out << prove_usage;
+        return 2;
+    }
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        std::size_t total = 0;
+        for (const detail::rule_model* rule : detail::members_of<Target>.rules)
+            if (rule->name.view().find(options->filter) != std::string_view::npos) ++total;
+        if (total == 0) {
+            out << "no rule's name contains \"" << options->filter << "\"\n";
+            return 2;
+        }
+        if (options->inputs != 0) return run_tests<Target>(*options, out);
+        if (!options->prints) return run_proofs<Target>(*options, total, out);
+        write_smt_lib<Target>(out, options->filter);
+    }
+    return 0;
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics.hpp
+// Checks of what rules compute: tests in the compiler or at run time, proofs, and interpreters.

@@ -1,7 +1,7 @@
 // expect: ctisel[ambiguous-rules]
 // expect: ADD_unsigned
 // expect: ADD_signed
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 struct ADD_signed : instruction<pattern<set<rd, op::add<ra, imm<"k", signed_bits<8>>>>>> {};
 using commuted = pattern<set<rd, op::add<imm<"k", unsigned_bits<8>>, ra>>>;

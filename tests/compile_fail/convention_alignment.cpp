@@ -2,7 +2,7 @@
 // expect: calls
 #include "prelude.hpp"
 
-#include <ctisel/backend/convention_of.hpp>
+#include <ctisel/convention.hpp>
 
 #ifdef MISTAKE
 struct calls : convention<stack_alignment<12>> {};

@@ -1,7 +1,7 @@
 // expect: ctisel[ill-typed-meaning]
 // expect: add_narrow
 #include <ctisel/ctisel.hpp>
-#include <ctisel/diagnostics/verify_semantics.hpp>
+#include <ctisel/verify_semantics.hpp>
 
 using namespace ctisel::dsl;
 

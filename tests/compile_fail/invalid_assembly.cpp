@@ -1,6 +1,6 @@
 // expect: ctisel[invalid-assembly]
 // expect: NEG
-#include <ctisel/backend/printer.hpp>
+#include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
 
 using namespace ctisel::dsl;

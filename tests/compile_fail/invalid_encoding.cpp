@@ -2,7 +2,7 @@
 // expect: NOP
 #include "prelude.hpp"
 
-#include <ctisel/backend/encode.hpp>
+#include <ctisel/backend.hpp>
 
 #ifdef MISTAKE
 struct NOP : instruction<no_effects, encoding<field<7, 0, lit<0>>>> {};

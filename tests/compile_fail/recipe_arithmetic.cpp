@@ -2,7 +2,7 @@
 // expect: ADDI
 #include "prelude.hpp"
 
-#include <ctisel/backend/convention_of.hpp>
+#include <ctisel/convention.hpp>
 
 #ifdef MISTAKE
 using amount = op::clz<arg<0>>;

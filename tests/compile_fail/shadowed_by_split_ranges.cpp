@@ -2,7 +2,7 @@
 // expect: ADD_long
 // expect: ADD_up
 // expect: ADD_down
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 template <int Lowest, int Highest>
 using adds = pattern<set<rd, op::add<ra, imm<"k", range<Lowest, Highest>>>>>;

@@ -2,7 +2,7 @@
 // expect: ctisel[shadowed-rule]
 // expect: MULW
 // expect: MUL_any
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 struct has_dsp : feature<> {};
 struct SEXT : instruction<pattern<set<rd, op::sext16<ra>>>> {};

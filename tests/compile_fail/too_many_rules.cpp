@@ -1,7 +1,7 @@
 // Listing one rule again and again reaches the limit without the cost of lowering that many.
 // expect: ctisel[limit-exceeded]
 // expect: 5120
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 #include <boost/mp11/algorithm.hpp>
 

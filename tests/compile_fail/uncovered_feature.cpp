@@ -2,7 +2,7 @@
 // expect: mul:i32(i32,
 // expect: without
 // expect: has_mul
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 struct has_mul : feature<> {};
 struct MUL : instruction<pattern<set<rd, op::mul<ra, rb>>>, needs<has_mul>> {};

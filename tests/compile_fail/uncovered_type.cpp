@@ -1,6 +1,6 @@
 // expect: ctisel[uncovered]
 // expect: rotl:i8(i8,
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 struct BYTE : register_class<holds<i8>, registers<"b0", "b1", "b2">, parts_of<GPR>> {};
 struct ROL : instruction<pattern<set<rd, op::rotl<ra, rb>>>> {};

@@ -1,7 +1,7 @@
 // expect: ctisel[unproduced-nonterminal]
 // expect: LOAD
 // expect: address
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 struct address : nonterminal<holds<i32>> {};
 struct indirect : form<address, pattern<ra>> {};

@@ -4,7 +4,7 @@
 // expect: i=0x40000000
 // expect: 0x100000000
 #include <ctisel/ctisel.hpp>
-#include <ctisel/diagnostics/verify_semantics.hpp>
+#include <ctisel/verify_semantics.hpp>
 
 using namespace ctisel::dsl;
 

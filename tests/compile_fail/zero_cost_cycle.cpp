@@ -1,7 +1,7 @@
 // expect: ctisel[zero-cost-cycle]
 // expect: FROM_ACC
 // expect: TO_ACC
-#include "analysis/small_core.hpp"
+#include "check/small_core.hpp"
 
 struct ACC : register_class<holds<i32>, registers<"acc">> {};
 struct TO_ACC : instruction<pattern<set<out<"d", ACC>, ra>>, cycles<0>> {};

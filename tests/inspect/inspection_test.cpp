@@ -1,7 +1,7 @@
 // What inspection says must be what the selector does.
+#include "harness/catch.hpp"
 #include "select/random_ir.hpp"
 #include "select/toy.hpp"
-#include "support/catch.hpp"
 
 #include <boost/hana/count_if.hpp>
 #include <boost/hana/equal.hpp>

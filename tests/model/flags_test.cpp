@@ -1,5 +1,5 @@
 // Where inferred flags come from. tests/conformance compares the rules themselves with TableGen's.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 
 #include <ctisel/ctisel.hpp>
 

@@ -1,5 +1,5 @@
 // What the tables tell an allocator, and how opcodes are numbered.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 
 #include <ctisel/ctisel.hpp>
 

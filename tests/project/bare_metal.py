@@ -3,11 +3,10 @@
 import unittest
 from pathlib import Path
 
-from project import BOOST_INCLUDE_DIR, FLAGS, INCLUDE, ROOT, UMBRELLAS, ProjectTest
+from project import BOOST_INCLUDE_DIR, FLAGS, HOSTED, INCLUDE, ROOT, UMBRELLAS, ProjectTest
 
 COMPILER = ["arm-none-eabi-g++", "-mcpu=cortex-m3", "-mthumb"]
 BARE = ["-Os", "-ffreestanding", "-fno-exceptions", "-fno-rtti"]
-HOSTED = {"ctisel/inspect.hpp", "ctisel/semantics.hpp"}
 # The compiler expects these of every environment.
 MEMORY_FUNCTIONS = {"memcmp", "memcpy", "memmove", "memset"}
 

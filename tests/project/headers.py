@@ -3,13 +3,15 @@
 import shutil
 import unittest
 
-from project import HEADERS, INCLUDE, UMBRELLAS, ProjectTest
+from project import HEADERS, INCLUDE, RELEASED, UMBRELLAS, ProjectTest
 
 
 class Headers(ProjectTest):
     def test_each_header_compiles_alone(self) -> None:
+        alone = [*UMBRELLAS, "ctisel/targets/x86_64/system_v.hpp"]
+        self.assertEqual([name for name in RELEASED if name not in HEADERS], [])
         for header in HEADERS:
-            if header in UMBRELLAS or not header.startswith("ctisel/targets/"):
+            if header in alone or not header.startswith("ctisel/targets/"):
                 with self.subTest(header):
                     self.compile("-I", INCLUDE, "-fsyntax-only", self.unit_including([header] * 2))
 

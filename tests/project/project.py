@@ -21,6 +21,11 @@ def headers(pattern: str) -> list[str]:
 
 HEADERS = headers("ctisel/**/*.hpp")
 UMBRELLAS = headers("ctisel/*.hpp") + headers("ctisel/targets/*.hpp")
+PUBLIC = headers("ctisel/*.hpp") + headers("ctisel/targets/**/*.hpp")
+HOSTED = ["ctisel/inspect.hpp", "ctisel/semantics.hpp"]
+# What the manual of release 0.1 names, or its examples include, outside the public paths.
+RELEASED = [f"ctisel/{line}" for line in
+            (ROOT / "tests/project/released_paths.txt").read_text().split()]
 
 
 class ProjectTest(unittest.TestCase):

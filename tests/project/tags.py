@@ -12,8 +12,10 @@ def found_in(paths: Iterable[Path], pattern: str) -> set[str]:
     return {tag for path in paths for tag in re.findall(pattern, path.read_text(), re.MULTILINE)}
 
 
-FINDING = INCLUDE / "ctisel/model/finding.hpp"
-SLUGS = re.findall(r'^    "([a-z-]+)",$', FINDING.read_text(), re.MULTILINE)
+TABLE = (INCLUDE / "ctisel/model/diagnostics.hpp").read_text()
+ROW = re.compile(r"""case (\w+):
+ +static_assert\(is_not<Raised, (\w+)>, "ctisel\[([a-z-]+)\]: (.*)"\);
+ +return \{"([a-z-]+)", ".*; (.*)"(?:, in_tablegen)?\};""")
 TAGS = found_in(INCLUDE.rglob("*.hpp"), r'"ctisel\[([a-z-]+)\]: ')
 
 
@@ -22,15 +24,14 @@ class Tags(unittest.TestCase):
         self.assertTrue(TAGS)
         self.assertEqual(sorted(TAGS - covered), [])
 
-    def test_slugs_follow_the_enumeration(self) -> None:
-        names = re.findall(r"^    ([a-z_]+),$", FINDING.read_text(), re.MULTILINE)
-        self.assertEqual([name.replace("_", "-") for name in names], SLUGS)
+    def test_every_tag_has_a_row(self) -> None:
+        names = re.findall(r"^    ([a-z_]+),$", TABLE, re.MULTILINE)
+        self.assertEqual(sorted(names), sorted(["none", *(row[0] for row in ROW.findall(TABLE))]))
 
-    def test_every_finding_has_its_own_error(self) -> None:
-        messages = (INCLUDE / "ctisel/diagnostics/messages.hpp").read_text()
-        pairs = re.findall(r'tag::(\w+)>?,\s*"ctisel\[([a-z-]+)\]', messages)
-        self.assertEqual(sorted(pairs),
-                         sorted((slug.replace("-", "_"), slug) for slug in SLUGS if slug != "none"))
+    def test_a_row_agrees_with_itself(self) -> None:
+        for name, asserted, asserted_slug, asserted_remedy, slug, remedy in ROW.findall(TABLE):
+            self.assertEqual((asserted, asserted_slug, asserted_remedy), (name, slug, remedy))
+            self.assertEqual(slug, name.replace("_", "-"))
 
     def test_every_tag_is_documented(self) -> None:
         self.assert_has_every_tag(

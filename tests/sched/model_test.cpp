@@ -1,5 +1,5 @@
+#include "harness/catch.hpp"
 #include "sched/models.hpp"
-#include "support/catch.hpp"
 
 #include <array>
 

@@ -1,6 +1,6 @@
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 
-#include <ctisel/analysis/sched/name_pattern.hpp>
+#include <ctisel/sched/model/name_pattern.hpp>
 #include <random>
 #include <regex.h>
 #include <string>

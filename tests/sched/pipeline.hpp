@@ -1,9 +1,9 @@
 // A small machine with every kind of dependence, and code for it written by hand.
 #pragma once
 
-#include <ctisel/backend/estimate.hpp>
-#include <ctisel/backend/schedule.hpp>
 #include <ctisel/sched.hpp>
+#include <ctisel/sched/estimate.hpp>
+#include <ctisel/sched/schedule.hpp>
 #include <vector>
 
 namespace pipeline {

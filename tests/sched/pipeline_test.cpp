@@ -1,5 +1,5 @@
+#include "harness/catch.hpp"
 #include "sched/order_checker.hpp"
-#include "support/catch.hpp"
 
 #include <random>
 

@@ -1,6 +1,6 @@
 // Selecting in place from a user's own IR, into a user's own sink.
+#include "harness/catch.hpp"
 #include "select/listing.hpp"
-#include "support/catch.hpp"
 
 #include <deque>
 #include <vector>

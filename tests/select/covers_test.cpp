@@ -1,6 +1,6 @@
 // Which rules win, on the toy machine.
+#include "harness/catch.hpp"
 #include "select/toy_selector.hpp"
-#include "support/catch.hpp"
 
 using namespace ctisel::dsl;
 using ctisel::dag_value;

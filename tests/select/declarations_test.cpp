@@ -1,9 +1,9 @@
 // What a real target needs to say, on a 16-bit machine. These select in constant evaluation, which
 // also rules out undefined behaviour on their paths.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 
-#include <ctisel/backend/printer.hpp>
 #include <ctisel/ctisel.hpp>
+#include <ctisel/emit/printer.hpp>
 
 using namespace ctisel::dsl;
 

@@ -1,6 +1,6 @@
 // Bad input gives an error value that names the node, and nothing is emitted.
+#include "harness/catch.hpp"
 #include "select/toy_selector.hpp"
-#include "support/catch.hpp"
 
 #include <iterator>
 #include <random>

@@ -62,7 +62,7 @@ struct exhaustive_search {
         if (source.kind == word::in)
             return cheapest(at, target.goal_of(*source.operand->holder, *wanted.type), passed);
         if (ir.operation(at) != matched_operation(source)) return impossible;
-        if (source.kind == word::lit) return ir.constant(at) == source.first ? 0 : impossible;
+        if (source.kind == word::lit) return ir.constant(at) == source.value ? 0 : impossible;
         if (source.kind != word::operation)
             return admits(*source.operand, ir.constant(at)) ? 0 : impossible;
 

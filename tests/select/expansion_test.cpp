@@ -1,6 +1,6 @@
 // Rules at the limits of the byte-code, and of what the fast form expands.
+#include "harness/catch.hpp"
 #include "select/listing.hpp"
-#include "support/catch.hpp"
 
 #include <string>
 #include <utility>

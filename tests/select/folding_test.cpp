@@ -1,6 +1,6 @@
 // Where an effect must not be folded. Several of these were miscompilations in other selectors.
+#include "harness/catch.hpp"
 #include "select/toy_selector.hpp"
-#include "support/catch.hpp"
 
 using namespace ctisel::dsl;
 using ctisel::access_mode;

@@ -1,6 +1,6 @@
 // C++ hooks, in both forms of the matcher.
+#include "harness/catch.hpp"
 #include "select/listing.hpp"
-#include "support/catch.hpp"
 
 #include <boost/hana/size.hpp>
 

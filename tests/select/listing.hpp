@@ -1,8 +1,8 @@
 // Selects, and gives the result as one line that a test can compare.
 #pragma once
 
-#include <ctisel/backend/printer.hpp>
 #include <ctisel/ctisel.hpp>
+#include <ctisel/emit/printer.hpp>
 #include <string>
 #include <vector>
 

@@ -47,7 +47,8 @@ private:
             return false;
         if (index != 0) cost -= own.folding.saving;
         if (source.kind != word::operation)
-            return matches_payload(wanted, sign_extend(work_.ir.constant(at), wanted.type->bits));
+            return matches_payload(wanted,
+                                   canonical_constant(work_.ir.constant(at), wanted.type->bits));
 
         const bool is_swapped = ((swapped_ >> index) & 1U) != 0;
         for (std::size_t i = 0, child = index + 1; i < source.operation->operand_count;
@@ -61,7 +62,7 @@ private:
     }
 
     bool matches_payload(const pattern_node& wanted, std::int64_t payload) {
-        if (wanted.source->kind == word::lit) return payload == wanted.source->first;
+        if (wanted.source->kind == word::lit) return payload == wanted.source->value;
         payloads_[wanted.capture] = payload;
         return admits(*wanted.source->operand, payload);
     }

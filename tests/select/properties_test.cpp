@@ -1,8 +1,8 @@
 // Seeded comparisons of the selector with slower, plainer ways to get the same answer.
+#include "harness/catch.hpp"
 #include "select/random_ir.hpp"
 #include "select/toy_interpreter.hpp"
 #include "select/toy_selector.hpp"
-#include "support/catch.hpp"
 
 using namespace ctisel::dsl;
 

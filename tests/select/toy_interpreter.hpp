@@ -43,8 +43,8 @@ struct world {
         case trapping_sdiv: operation = sdiv; break;
         default: break;
         }
-        return ctisel::detail::sign_extend(ctisel::detail::apply_to_immediates(operation, a, b, c),
-                                           32);
+        return ctisel::detail::canonical_constant(
+            ctisel::detail::apply_to_immediates(operation, a, b, c), 32);
     }
 };
 

@@ -1,5 +1,5 @@
+#include "harness/catch.hpp"
 #include "semantics/toy_targets.hpp"
-#include "support/catch.hpp"
 #include <ctisel/ctisel.hpp>
 #include <ctisel/semantics.hpp>
 #include <random>

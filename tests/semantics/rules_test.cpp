@@ -1,5 +1,5 @@
+#include "harness/catch.hpp"
 #include "semantics/wrong_rules.hpp"
-#include "support/catch.hpp"
 #include <algorithm>
 #include <ctisel/semantics.hpp>
 #include <map>

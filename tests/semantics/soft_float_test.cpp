@@ -1,8 +1,8 @@
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <ctisel/analysis/semantics/primitives.hpp>
+#include <ctisel/semantics/primitives.hpp>
 #include <limits>
 #include <random>
 #include <type_traits>
@@ -66,7 +66,7 @@ void compare_with_hardware() {
         expect(fnearest, a, 0, bits_of(std::nearbyint(x)));
         expect(width == 32 ? fpromote : fdemote, a, 0, bits_of(static_cast<other>(x)), 96 - width);
         expect(uint_to_float, a, 0, bits_of(static_cast<Float>(a)));
-        expect(sint_to_float, a, 0, bits_of(static_cast<Float>(as_signed(a, width))));
+        expect(sint_to_float, a, 0, bits_of(static_cast<Float>(sign_extend(a, width))));
         if (std::fabs(x) < 0x1p63)
             expect(float_to_sint, a, 0, static_cast<std::uint64_t>(static_cast<std::int64_t>(x)),
                    64);

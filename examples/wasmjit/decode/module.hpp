@@ -3,7 +3,7 @@
 
 #include "decode/reader.hpp"
 
-#include <ctisel/dsl/value_types.hpp>
+#include <ctisel/ir.hpp>
 #include <map>
 #include <optional>
 #include <vector>

@@ -4,7 +4,7 @@
 #include "decode/module.hpp"
 
 #include <array>
-#include <ctisel/dsl/operation_id.hpp>
+#include <ctisel/ir.hpp>
 
 namespace wasmjit {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <ctisel/backend/convention_tables.hpp>
+#include <ctisel/code.hpp>
 #include <vector>
 
 namespace wasmjit {

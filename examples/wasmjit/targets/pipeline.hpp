@@ -8,10 +8,7 @@
 #include "targets/entry_convention.hpp"
 #include "targets/tuning.hpp"
 
-#include <ctisel/backend/allocate.hpp>
-#include <ctisel/backend/encode.hpp>
-#include <ctisel/backend/printer.hpp>
-#include <ctisel/backend/schedule.hpp>
+#include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
 
 namespace wasmjit {

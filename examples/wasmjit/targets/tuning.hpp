@@ -1,8 +1,8 @@
 // What `--cpu` and `--features` choose.
 #pragma once
 
-#include <ctisel/backend/estimate.hpp>
-#include <ctisel/model/features.hpp>
+#include <ctisel/backend.hpp>
+#include <ctisel/code.hpp>
 #include <stdexcept>
 #include <string>
 #include <vector>

@@ -5,9 +5,9 @@ if(NOT Python3_FOUND OR NOT CTISEL_WAT2WASM)
   return()
 endif()
 
-if(TARGET test_support)
+if(TARGET test_harness)
   add_executable(wasmjit_tests assemble.cpp runtime_test.cpp text_test.cpp translator_test.cpp)
-  target_link_libraries(wasmjit_tests PRIVATE wasmjit_library test_support)
+  target_link_libraries(wasmjit_tests PRIVATE wasmjit_library test_harness)
   target_compile_definitions(wasmjit_tests PRIVATE WAT2WASM="${CTISEL_WAT2WASM}")
 endif()
 

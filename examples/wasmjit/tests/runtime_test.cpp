@@ -1,8 +1,8 @@
 // wasmjit as a library: host functions, traps and page protections.
 #include "assemble.hpp"
+#include "harness/catch.hpp"
 #include "runtime/instance.hpp"
 #include "runtime/traps.hpp"
-#include "support/catch.hpp"
 
 #include <bit>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // The small readers: LEB128, JSON and values.
 #include "cli/json.hpp"
 #include "cli/values.hpp"
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 
 using namespace wasmjit;
 using bytes = std::vector<std::uint8_t>;

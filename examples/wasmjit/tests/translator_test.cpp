@@ -1,6 +1,6 @@
 // The shape of the IR, on which the quality of the code depends.
 #include "assemble.hpp"
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "translate/translator.hpp"
 
 using namespace wasmjit;

@@ -3,7 +3,7 @@
 
 #include "runtime/context.hpp"
 
-#include <ctisel/select/dag.hpp>
+#include <ctisel/ir.hpp>
 #include <vector>
 
 namespace wasmjit {

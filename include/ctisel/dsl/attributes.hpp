@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -25,7 +25,7 @@ enum property : std::uint16_t {
 
 /// Sets the properties in `Which` to the bits of `Values`.
 template <unsigned Which, unsigned Values = Which>
-using property_word = number_word<word::property, Which, Values>;
+using property_word = family_word<word::property, Which, Values>;
 
 } // namespace ctisel::inline v1::detail
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -20,17 +20,35 @@ enum class recipe_kind : std::uint8_t {
     reach_slot,
 };
 
-enum class register_role : std::uint8_t { argument, result, callee_saved, link, preferred };
+/// The words of the kind `word::convention`.
+enum class convention_word : std::uint8_t {
+    whole,
+    stack_pointer,
+    stack_alignment,
+    stack_word,
+    pair_alignment,
+    return_address_bytes,
+    stack_guard_bytes,
+    arguments_in,
+    results_in,
+    overflows_into,
+    callee_saved,
+    link_register,
+    prefers,
+    prefers_in_place,
+    opposites,
+    recipe, ///< Its value is a `recipe_kind`.
+};
 
-template <fixed_string Name, auto Number, class... Children>
-using convention_word =
-    syntax<word::extension, Name, static_cast<std::int64_t>(Number), 0, Children...>;
+template <convention_word Which, std::int64_t Value, class... Children>
+using convention_part = family_word<word::convention, Which, Value, Children...>;
 
-template <register_role Role, class Class, fixed_string... Names>
-using role_word = convention_word<"role", Role, Class, text_word<word::reg, Names>...>;
+template <convention_word Which, class Class, fixed_string... Names>
+using role_word = convention_part<Which, 0, Class, text_word<word::reg, Names>...>;
 
 template <recipe_kind Kind, class... Parts>
-using recipe_word = convention_word<"recipe", Kind, Parts...>;
+using recipe_word =
+    convention_part<convention_word::recipe, static_cast<std::int64_t>(Kind), Parts...>;
 
 } // namespace ctisel::inline v1::detail
 
@@ -39,65 +57,69 @@ namespace ctisel::inline v1::dsl {
 /// An attribute of a target, made of the words below and `group`s of them. It replaces the
 /// convention of a target that is extended.
 template <class... Attributes>
-using convention = detail::declaration<detail::convention_word<"convention", 0, Attributes...>>;
+using convention = detail::declaration<
+    detail::convention_part<detail::convention_word::whole, 0, Attributes...>>;
 
 /// The stack grows downwards. Frame slots and spills are at offsets from this register.
 template <fixed_string Name>
-using stack_pointer =
-    detail::convention_word<"stack_pointer", 0, detail::text_word<detail::word::reg, Name>>;
+using stack_pointer = detail::convention_part<detail::convention_word::stack_pointer, 0,
+                                              detail::text_word<detail::word::reg, Name>>;
 
 /// The stack pointer is a multiple of this before every call. Default: 1.
 template <unsigned Bytes>
-using stack_alignment = detail::convention_word<"stack_alignment", Bytes>;
+using stack_alignment = detail::convention_part<detail::convention_word::stack_alignment, Bytes>;
 
 /// The least room that an argument or a result takes on the stack. Default: 1.
 template <unsigned Bytes>
-using stack_word = detail::convention_word<"stack_word", Bytes>;
+using stack_word = detail::convention_part<detail::convention_word::stack_word, Bytes>;
 
 /// A pair that goes on the stack whole starts at a multiple of this. Default: 1.
 template <unsigned Bytes>
-using pair_alignment = detail::convention_word<"pair_alignment", Bytes>;
+using pair_alignment = detail::convention_part<detail::convention_word::pair_alignment, Bytes>;
 
 /// What a call instruction pushes. Default: 0.
 template <unsigned Bytes>
-using return_address_bytes = detail::convention_word<"return_address_bytes", Bytes>;
+using return_address_bytes =
+    detail::convention_part<detail::convention_word::return_address_bytes, Bytes>;
 
 /// The size of the guard below the stack. Frames are probed with `to_probe_stack`, so that no chain
 /// of calls can step over it.
 template <unsigned Bytes>
-using stack_guard_bytes = detail::convention_word<"stack_guard_bytes", Bytes>;
+using stack_guard_bytes =
+    detail::convention_part<detail::convention_word::stack_guard_bytes, Bytes>;
 
 /// Values whose class shares registers with `Class` take these, in order. Further arguments go on
 /// the stack, the first one lowest, and further results go above those.
 template <class Class, fixed_string... Names>
-using arguments_in = detail::role_word<detail::register_role::argument, Class, Names...>;
+using arguments_in = detail::role_word<detail::convention_word::arguments_in, Class, Names...>;
 template <class Class, fixed_string... Names>
-using results_in = detail::role_word<detail::register_role::result, Class, Names...>;
+using results_in = detail::role_word<detail::convention_word::results_in, Class, Names...>;
 
 /// An argument that finds none of `Class`'s registers takes one or two of `Carrier`'s, as its size
 /// demands. If only one is left, the high half goes on the stack.
 template <class Class, class Carrier>
-using overflows_into = detail::convention_word<"overflows_into", 0, Class, Carrier>;
+using overflows_into =
+    detail::convention_part<detail::convention_word::overflows_into, 0, Class, Carrier>;
 
 /// A call leaves these alone, and may change every other register that is not reserved.
 template <class Class, fixed_string... Names>
-using callee_saved = detail::role_word<detail::register_role::callee_saved, Class, Names...>;
+using callee_saved = detail::role_word<detail::convention_word::callee_saved, Class, Names...>;
 
 /// Holds the return address. It is never allocated, and a function that calls saves it.
 template <class Class, fixed_string Name>
-using link_register = detail::role_word<detail::register_role::link, Class, Name>;
+using link_register = detail::role_word<detail::convention_word::link_register, Class, Name>;
 
 /// These go before other registers that cost the same, as those with short encodings should.
 template <class Class, fixed_string... Names>
-using prefers = detail::role_word<detail::register_role::preferred, Class, Names...>;
+using prefers = detail::role_word<detail::convention_word::prefers, Class, Names...>;
 
 /// A result would like the register of its first input, as two-address short forms demand.
-using prefers_in_place = detail::convention_word<"prefers_in_place", 1>;
+using prefers_in_place = detail::convention_part<detail::convention_word::prefers_in_place, 1>;
 
 /// Two branches with like operands, or two forms of a condition, of which exactly one is taken.
 /// A branch over a jump then becomes one branch.
 template <class One, class Other>
-using opposites = detail::convention_word<"opposites", 0, One, Other>;
+using opposites = detail::convention_part<detail::convention_word::opposites, 0, One, Other>;
 
 // A recipe is a list of `emit`s. Unlike a rule's, each gives every declared operand, outputs
 // first: an `arg`, a `reg`, a `lit`, a nested `emit` of a form, or an expression over those made of

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
 #include <ctisel/dsl/operands.hpp>
 #include <ctisel/dsl/operations.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 

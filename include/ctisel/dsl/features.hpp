@@ -1,7 +1,7 @@
 // Optional parts of an instruction set.
 #pragma once
 
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::dsl {
 

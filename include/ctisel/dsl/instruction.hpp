@@ -1,7 +1,7 @@
 // Instructions, and the forms of their complex operands.
 #pragma once
 
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::dsl {
 
@@ -37,7 +37,7 @@ using meaning = detail::list_word<detail::word::meaning, Statements...>;
 /// The meaning of a pseudo that stands for a sequence: each statement reads only inputs, and runs
 /// after the one before. An output that is set before an input's last read must be `early_clobber`.
 template <class... Statements>
-using in_order = detail::number_word<detail::word::meaning, 1, 0, Statements...>;
+using in_order = detail::family_word<detail::word::meaning, 1, 0, Statements...>;
 
 /// Flags and `reg`s that are read, beyond those that the meaning shows.
 template <class... FlagsAndRegisters>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -52,7 +52,7 @@ using fixed = detail::text_word<detail::word::fixed, Register>;
 
 /// Both ends are included.
 template <std::int64_t Lowest, std::int64_t Highest>
-using range = detail::number_word<detail::word::range, Lowest, Highest>;
+using range = detail::syntax<detail::word::range, detail::no_text, Highest, Lowest>;
 
 template <unsigned Bits>
 using signed_bits = range<-detail::all_ones(Bits - 1) - 1, detail::all_ones(Bits - 1)>;
@@ -64,7 +64,7 @@ using multiple_of = detail::number_word<detail::word::multiple_of, Factor>;
 
 /// A constant with exactly this value, and optionally a type or a `type_variable`, as for `imm`.
 template <auto Value, class... Type>
-using lit = detail::number_word<detail::word::lit, Value, 0, Type...>;
+using lit = detail::number_word<detail::word::lit, Value, Type...>;
 
 template <auto... Values>
 using one_of = detail::list_word<detail::word::one_of, lit<Values>...>;

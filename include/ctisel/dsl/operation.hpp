@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ctisel/dsl/attributes.hpp>
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -26,9 +26,9 @@ template <class... Types>
 using takes = detail::list_word<detail::word::takes, Types...>;
 
 /// How the first result's width relates to the first operand's.
-using widens = detail::number_word<detail::word::width_relation, detail::width_relation::wider>;
-using narrows = detail::number_word<detail::word::width_relation, detail::width_relation::narrower>;
-using keeps_width = detail::number_word<detail::word::width_relation, detail::width_relation::same>;
+using widens = detail::family_word<detail::word::width_relation, detail::width_relation::wider>;
+using narrows = detail::family_word<detail::word::width_relation, detail::width_relation::narrower>;
+using keeps_width = detail::family_word<detail::word::width_relation, detail::width_relation::same>;
 
 /// The bits that a load or store accesses, where that is less than its value's width.
 template <unsigned Bits>

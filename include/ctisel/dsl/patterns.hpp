@@ -1,7 +1,7 @@
 // What patterns are made of, besides operations and operands.
 #pragma once
 
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::dsl {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -32,10 +32,10 @@ using holds = detail::list_word<detail::word::holds, Types...>;
 /// Inside `holds`: the rest of the register is zeros, or copies of the sign.
 template <class... Type>
 using zero_extended =
-    detail::number_word<detail::word::extended, detail::upper_bits::zeros, 0, Type...>;
+    detail::family_word<detail::word::extended, detail::upper_bits::zeros, 0, Type...>;
 template <class... Type>
 using sign_extended =
-    detail::number_word<detail::word::extended, detail::upper_bits::sign, 0, Type...>;
+    detail::family_word<detail::word::extended, detail::upper_bits::sign, 0, Type...>;
 
 /// Names as the assembler spells them.
 template <fixed_string... Names>

@@ -1,7 +1,7 @@
 // Rules: a source pattern, and what to emit for it.
 #pragma once
 
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -31,9 +31,9 @@ using temp = detail::text_word<detail::word::temp, Name>;
 
 /// The halves of an operand whose class is `pairs_of` another.
 template <class... Pair>
-using low = detail::number_word<detail::word::half, 0, 0, Pair...>;
+using low = detail::family_word<detail::word::half, 0, 0, Pair...>;
 template <class... Pair>
-using high = detail::number_word<detail::word::half, 1, 0, Pair...>;
+using high = detail::family_word<detail::word::half, 1, 0, Pair...>;
 
 /// States the results. A register class before a value says that the value's register also holds
 /// the result in that class; a class of pairs takes two values, low then high.

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
 
-/// The sub-kinds of `word::extension` that scheduling uses.
+/// The words of the kind `word::scheduling`.
 enum class sched_word : std::uint8_t {
     none,
 
@@ -67,10 +67,9 @@ enum class sched_word : std::uint8_t {
     copy,
 };
 
-/// The sub-kind is kept negated, which sets these words apart from the other extensions.
 template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
 using sched_syntax =
-    syntax<word::extension, Text, -static_cast<std::int64_t>(Kind), Number, Children...>;
+    syntax<word::scheduling, Text, static_cast<std::int64_t>(Kind), Number, Children...>;
 
 template <sched_word Kind, class... Children>
 using sched_list = sched_syntax<Kind, "", 0, Children...>;

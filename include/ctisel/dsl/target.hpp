@@ -1,7 +1,7 @@
 // Targets, and the groups that they are assembled from.
 #pragma once
 
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::dsl {
 

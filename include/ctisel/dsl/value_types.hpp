@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
+#include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1 {
 
@@ -38,7 +38,7 @@ using ctisel::type_kind;
 /// `struct v4i32 : value_type<128> {};`
 template <unsigned Bits, type_kind Kind = type_kind::opaque, class... Attributes>
 using value_type =
-    detail::declaration<detail::number_word<detail::word::value_type, Bits, Kind, Attributes...>>;
+    detail::declaration<detail::family_word<detail::word::value_type, Kind, Bits, Attributes...>>;
 
 /// What comparisons give and branches take. It is not an integer: it has no arithmetic.
 struct i1 : value_type<1, type_kind::boolean, detail::standard<type_id::i1>> {};
@@ -54,12 +54,12 @@ struct label_type : value_type<0, type_kind::label, detail::standard<type_id::la
 /// Stands for one type of the given kinds, the same wherever it occurs in a signature.
 template <type_kind... Kinds>
 using type_variable = detail::declaration<
-    detail::number_word<detail::word::type_variable, (static_cast<unsigned>(Kinds) | ... | 0U)>>;
+    detail::family_word<detail::word::type_variable, (static_cast<unsigned>(Kinds) | ... | 0U)>>;
 
 /// Stands for one of the listed types.
 template <class... Types>
 using type_among =
-    detail::declaration<detail::number_word<detail::word::type_variable, 0, 0, Types...>>;
+    detail::declaration<detail::family_word<detail::word::type_variable, 0, 0, Types...>>;
 
 struct any_integer : type_variable<type_kind::integer> {};
 struct other_integer : type_variable<type_kind::integer> {};

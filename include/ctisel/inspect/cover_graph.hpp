@@ -3,11 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/inspect/detail/ir_nodes.hpp>
-#include <ctisel/inspect/detail/spelling.hpp>
+#include <ctisel/code/sink.hpp>
+#include <ctisel/inspect/ir_nodes.hpp>
+#include <ctisel/inspect/spelling.hpp>
 #include <ctisel/select/rule_info.hpp>
 #include <ctisel/select/select.hpp>
-#include <ctisel/select/sink.hpp>
 #include <map>
 #include <ostream>
 #include <set>

@@ -3,9 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/inspect/detail/outline.hpp>
-#include <ctisel/select/info.hpp>
-#include <ctisel/select/processors.hpp>
+#include <ctisel/check/instruction_info.hpp>
+#include <ctisel/inspect/outline.hpp>
+#include <ctisel/sched/processors.hpp>
 #include <ostream>
 #include <span>
 #include <string>
@@ -160,7 +160,7 @@ inline outline outline_model(const target_model& target, instruction_info (*info
 
 template <class Target>
 outline outline_target() {
-    if constexpr (verdict<Target, essential_stages>::accepts()) {
+    if constexpr (!verdict<Target, essential_stages>::diagnose()) {
         return outline_model(model_of<Target>, info_of<Target>, processors<Target>);
     } else {
         return outline::record();

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/inspect/detail/ir_nodes.hpp>
-#include <ctisel/inspect/detail/mismatch.hpp>
+#include <ctisel/inspect/ir_nodes.hpp>
+#include <ctisel/inspect/mismatch.hpp>
 #include <ctisel/select/rule_info.hpp>
 #include <ctisel/select/select.hpp>
 #include <map>

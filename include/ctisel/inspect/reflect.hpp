@@ -7,7 +7,7 @@
 #include <boost/mp11/bind.hpp>
 #include <boost/mp11/list.hpp>
 #include <ctisel/model/lower.hpp>
-#include <ctisel/model/sched_grammar.hpp>
+#include <ctisel/sched/model/grammar.hpp>
 #include <type_traits>
 
 namespace ctisel::inline v1 {
@@ -88,6 +88,7 @@ inline constexpr auto rule_types =
 
 template <class Target>
 inline constexpr auto processor_types = detail::inspection::member_types<
-    Target, detail::inspection::has_kind<detail::word::extension, detail::sched_word::processor>>();
+    Target,
+    detail::inspection::has_kind<detail::word::scheduling, detail::sched_word::processor>>();
 
 } // namespace ctisel::inline v1

@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/diagnostics/verify.hpp>
-#include <ctisel/inspect/detail/spelling.hpp>
-#include <ctisel/matcher/decoded_test.hpp>
-#include <ctisel/matcher/tables.hpp>
+#include <ctisel/check/verify.hpp>
+#include <ctisel/inspect/spelling.hpp>
+#include <ctisel/select/matcher/decoded_test.hpp>
+#include <ctisel/select/matcher/tables.hpp>
 #include <ostream>
 #include <string>
 
@@ -111,7 +111,7 @@ private:
 /// Draws the decision trees of one operation, or by default of all. Chain rules are in no tree.
 template <class Target>
 void write_tree_graph(std::ostream& out, operation_id only = operation_id::unknown) {
-    if constexpr (detail::verdict<Target, detail::essential_stages>::accepts()) {
+    if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
         using matcher = detail::matcher_tables<Target>;
         out << "digraph trees {\n  graph [rankdir=LR];\n  node [fontname=Helvetica];\n"
                "  edge [fontname=Helvetica, fontsize=11];\n";

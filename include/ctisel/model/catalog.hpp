@@ -111,7 +111,7 @@ public:
         if (attribute.kind == word::operation) add(*attribute.operation);
         if (attribute.kind == word::value_type) add(*attribute.type);
         if (attribute.kind == word::legal || attribute.kind == word::operations ||
-            attribute.kind == word::types || attribute.kind == word::extension ||
+            attribute.kind == word::types || attribute.kind == word::convention ||
             attribute.kind == word::results || attribute.kind == word::takes ||
             attribute.kind == word::group) {
             for (const term* child : attribute.children) add_attribute(*child);
@@ -151,13 +151,13 @@ constexpr target_catalog make_catalog(const target_members& members) {
     for (const type_model& type : standard_types) reader.add(type);
     for (const term* leaf : leaf_operations) reader.add(*leaf->operation);
     for (const term* attribute : members.attributes)
-        if (attribute->kind != word::extension) reader.add_attribute(*attribute);
+        if (attribute->kind != word::scheduling && attribute->kind != word::convention)
+            reader.add_attribute(*attribute);
     for (const instruction_model* instruction : members.instructions) reader.add(*instruction);
     for (const instruction_model* form : members.forms) reader.add(*form);
     for (const rule_model* rule : members.rules) reader.add(*rule);
     for (const term* attribute : members.attributes)
-        if (attribute->kind == word::extension && !is_sched_word(*attribute))
-            reader.add_attribute(*attribute);
+        if (attribute->kind == word::convention) reader.add_attribute(*attribute);
 
     if (catalog.classes.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 classes">);
     if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 value types">);

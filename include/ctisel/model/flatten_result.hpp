@@ -162,7 +162,7 @@ private:
         if (operand_words.has(value.kind)) return resolve_capture(value, whole_value);
         switch (value.kind) {
         case word::half:
-            return resolve_capture(*value.children[0], value.first == 0 ? low_half : high_half);
+            return resolve_capture(*value.children[0], value.which == 0 ? low_half : high_half);
         case word::reg: return {argument_kind::reg, 0, 0, &value};
         case word::emit: {
             const instruction_model& producer = *value.children.items[0]->instruction;
@@ -269,7 +269,7 @@ private:
             if (attribute->kind == word::register_class)
                 rule_.results.push({attribute->holder, no_type, returned, returned});
             if (attribute->kind == word::property)
-                rule_.hook_effects |= static_cast<std::uint16_t>(attribute->second);
+                rule_.hook_effects |= static_cast<std::uint16_t>(attribute->value);
         }
     }
 

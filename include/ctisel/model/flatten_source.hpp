@@ -25,7 +25,7 @@ constexpr list<const term*> operands_of(const term& applied) {
 
 /// The highest `arg` that a fragment's body uses, plus one.
 constexpr std::size_t parameter_count(const term& body) {
-    std::size_t count = body.kind == word::arg ? static_cast<std::size_t>(body.first) + 1 : 0;
+    std::size_t count = body.kind == word::arg ? static_cast<std::size_t>(body.value) + 1 : 0;
     for (const term* child : body.children) {
         const std::size_t below = parameter_count(*child);
         if (below > count) count = below;
@@ -36,7 +36,7 @@ constexpr std::size_t parameter_count(const term& body) {
 constexpr std::size_t count_alternatives(const term& pattern, const fragment_scope& scope) {
     std::size_t count = 0;
     if (pattern.kind == word::arg) {
-        const auto position = static_cast<std::size_t>(pattern.first);
+        const auto position = static_cast<std::size_t>(pattern.value);
         if (position >= scope.arguments.size) return 1;
         return count_alternatives(*scope.arguments[position], *scope.outer);
     }
@@ -157,7 +157,7 @@ private:
     }
 
     constexpr void add_argument(const piece& at) {
-        const auto position = static_cast<std::size_t>(at.pattern.first);
+        const auto position = static_cast<std::size_t>(at.pattern.value);
         if (position >= at.scope.arguments.size)
             return rule_.fail(tag::misplaced_attribute, text_of<"arg">, text_of<"a pattern">);
         add({*at.scope.arguments[position], *at.scope.outer, at.alternative, at.parent,

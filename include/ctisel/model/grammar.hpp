@@ -54,7 +54,8 @@ inline constexpr word_set single_words = words(
 constexpr production production_of(word kind) {
     using enum word;
     const word_set anything{{~std::uint64_t{0}, ~std::uint64_t{0}}};
-    const word_set named = words({name, waive, extension});
+    const word_set layered = words({scheduling, convention, hardwired});
+    const word_set named = layered | words({name, waive});
     const word_set matched = named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
     const word_set machine = matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
     const word_set argument = expression_words | words({emit, half});
@@ -84,7 +85,9 @@ constexpr production production_of(word kind) {
     case lacks: return {"lacks", words({feature})};
     case waive: return {"waive", words({string})};
     case property: return {"an effect"};
-    case extension: return {"an attribute of another layer", anything};
+    case scheduling: return {"a word of namespace sched", anything};
+    case convention: return {"a part of a convention", anything};
+    case hardwired: return {"hardwired", words({reg})};
     case standard: return {"standard"};
     case results: return {"results", words({value_type, type_variable})};
     case takes: return {"takes", words({value_type, type_variable})};
@@ -100,12 +103,12 @@ constexpr production production_of(word kind) {
     case pairs_of: return {"pairs_of", {}, a_class};
     case default_class: return {"default_class"};
     case call_class: return {"call_class"};
-    case in: return {"in", class_words | words({value_type, fixed, tablegen, extension}), {}, class_words};
-    case out: return {"out", a_class | words({value_type, fixed, tied_to, early_clobber, extension}), {}, a_class};
-    case imm: return {"imm", words({value_type, type_variable, range, multiple_of, one_of, where, tablegen, extension})};
-    case symbol: return {"symbol", words({value_type, tablegen, extension})};
-    case slot: return {"slot", words({value_type, tablegen, extension})};
-    case label: return {"label", words({extension})};
+    case in: return {"in", class_words | layered | words({value_type, fixed, tablegen}), {}, class_words};
+    case out: return {"out", a_class | layered | words({value_type, fixed, tied_to, early_clobber}), {}, a_class};
+    case imm: return {"imm", layered | words({value_type, type_variable, range, multiple_of, one_of, where, tablegen})};
+    case symbol: return {"symbol", layered | words({value_type, tablegen})};
+    case slot: return {"slot", layered | words({value_type, tablegen})};
+    case label: return {"label", layered};
     case variable_operands: return {"variable_operands"};
     case tied_to: return {"tied_to"};
     case early_clobber: return {"early_clobber"};
@@ -166,13 +169,13 @@ inline constexpr production application{
     expression_words | words({word::value_type, word::emit, word::half, word::encoding_part})};
 
 /// How a term's own children break its production, and which of them does.
-struct slip {
+struct syntax_error {
     tag kind;
     const term* culprit;
 };
 
-constexpr slip find_slip(const production& rules, const term& owner) {
-    slip found{tag::none, &no_term};
+constexpr syntax_error find_syntax_error(const production& rules, const term& owner) {
+    syntax_error found{tag::none, &no_term};
     bool is_leading = (rules.leading.bits[0] | rules.leading.bits[1]) != 0;
     bool is_needy = (rules.needed.bits[0] | rules.needed.bits[1]) != 0;
     word_set seen{};
@@ -183,7 +186,7 @@ constexpr slip find_slip(const production& rules, const term& owner) {
             found = {tag::misplaced_attribute, &child};
         } else if ((seen.bits[half] & single_words.bits[half] & bit) != 0) {
             found = {tag::duplicate_attribute, &child};
-        } else if (owner.kind == word::waive && !is_slug(child.name)) {
+        } else if (owner.kind == word::waive && !is_slug(child.name.view())) {
             found = {tag::unknown_tag, &child};
         }
         seen.bits[half] |= bit;
@@ -212,23 +215,19 @@ constexpr std::uint32_t own_summary(word kind) {
 inline constexpr word_set grouping_words =
     class_words |
     words({word::operation, word::instruction, word::form, word::rule, word::target, word::removes,
-           word::group, word::extension, word::encoding, word::encoding_part});
+           word::group, word::scheduling, word::convention, word::encoding, word::encoding_part});
 
-constexpr term make_term(word kind, const production& rules, text name, std::int64_t first,
-                         std::int64_t second, list<const term*> children) {
-    term made{};
-    made.kind = kind;
-    made.name = name;
-    made.first = first;
-    made.second = second;
-    made.children = children;
+constexpr term make_term(word kind, const production& rules, text name, std::int64_t which,
+                         std::int64_t value, list<const term*> children) {
+    term made = bare_term(kind, name, which, value, children);
     std::uint32_t summary = own_summary(kind);
     for (std::size_t i = 0; i < children.size; ++i) {
         summary |= children.items[i]->summary;
         if (children.items[i]->kind == word::group && !grouping_words.has(kind))
             summary |= malformed;
     }
-    if (kind != word::group && find_slip(rules, made).kind != tag::none) summary |= malformed;
+    if (kind != word::group && find_syntax_error(rules, made).kind != tag::none)
+        summary |= malformed;
     made.summary = summary;
     return made;
 }

@@ -11,7 +11,7 @@ namespace ctisel::inline v1::detail {
 /// `value_of(term)` supplies the leaves other than literals.
 template <class ValueOf>
 constexpr std::int64_t evaluate_immediate(const term& expression, const ValueOf& value_of) {
-    if (expression.kind == word::lit) return expression.first;
+    if (expression.kind == word::lit) return expression.value;
     if (expression.kind != word::operation) return value_of(expression);
     std::int64_t operands[3]{};
     for (std::size_t i = 0; i < expression.children.size; ++i)
@@ -27,7 +27,7 @@ constexpr bool admits(const operand_model& immediate, std::int64_t value) {
     for (const term* guard : immediate.attributes) {
         bool passes = guard->kind != word::one_of;
         if (guard->kind == word::one_of) {
-            for (const term* member : guard->children) passes |= member->first == value;
+            for (const term* member : guard->children) passes |= member->value == value;
         } else if (guard->kind == word::where) {
             passes = evaluate_immediate(*guard->children[0],
                                         [value](const term&) { return value; }) != 0;

@@ -100,7 +100,7 @@ private:
     /// For a place in a signature.
     constexpr type_set set_of(const term& place) const {
         if (place.kind == word::value_type) return set_of(*place.type);
-        type_set types = set_of_kinds(place.first);
+        type_set types = set_of_kinds(place.which);
         for (std::size_t i = 0; i < place.children.size; ++i)
             types |= set_of(*place.children[i]->type);
         return types;

@@ -132,8 +132,8 @@ constexpr instruction_model lower_instruction(const term& syntax, text name, loc
         case word::encoding: instruction.encoding = &attribute; break;
         case word::property: instruction.declared.apply(attribute); break;
         case word::pseudo: instruction.is_pseudo = true; break;
-        case word::bytes: instruction.cost.bytes = attribute.first; break;
-        case word::cycles: instruction.cost.cycles = attribute.first; break;
+        case word::bytes: instruction.cost.bytes = attribute.value; break;
+        case word::cycles: instruction.cost.cycles = attribute.value; break;
         case word::meaning:
             instruction.has_meaning = true;
             instruction.meaning_effects |=

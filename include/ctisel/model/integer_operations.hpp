@@ -4,15 +4,14 @@
 #include <bit>
 #include <cstdint>
 #include <ctisel/dsl/operation_id.hpp>
+#include <ctisel/support/bits.hpp>
 
 namespace ctisel::inline v1::detail {
 
-/// The low `bits` of a value, sign-extended. One bit is a boolean, and gives 0 or 1.
-constexpr std::int64_t sign_extend(std::int64_t value, unsigned bits) {
-    if (bits == 1) return value & 1;
-    if (bits == 0 || bits >= 64) return value;
-    return static_cast<std::int64_t>(static_cast<std::uint64_t>(value) << (64 - bits)) >>
-           (64 - bits);
+/// A constant of a type of this width as guards and operands see it: signed, except that a boolean
+/// is 0 or 1.
+constexpr std::int64_t canonical_constant(std::int64_t value, unsigned bits) {
+    return bits == 1 ? value & 1 : sign_extend(value, bits);
 }
 
 /// How many operands an operation takes in an expression over immediates; 0 if it has no place

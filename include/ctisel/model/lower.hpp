@@ -7,7 +7,7 @@
 #include <ctisel/model/grammar.hpp>
 #include <ctisel/model/instruction.hpp>
 #include <ctisel/model/lower_rule.hpp>
-#include <ctisel/model/type_name.hpp>
+#include <ctisel/support/type_name.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -26,8 +26,8 @@ inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};
 template <class Syntax>
 struct syntax_traits;
 
-template <word Kind, auto Text, std::int64_t First, std::int64_t Second, class... Children>
-struct syntax_traits<syntax<Kind, Text, First, Second, Children...>> {
+template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
+struct syntax_traits<syntax<Kind, Text, Which, Value, Children...>> {
     static constexpr word kind = Kind;
     using children = boost::mp11::mp_list<Children...>;
 };
@@ -40,10 +40,10 @@ inline constexpr operand_model operand_model_of =
 template <word Kind>
 inline constexpr bool is_operand_word = operand_words.has(Kind);
 
-template <word Kind, auto Text, std::int64_t First, std::int64_t Second, class... Children>
-inline constexpr term term_of<syntax<Kind, Text, First, Second, Children...>> =
-    make_term(Kind, production_for<Kind>, make_text(Text.chars, sizeof(Text.chars) - 1), First,
-              Second, {children_of<Children...>, sizeof...(Children)});
+template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
+inline constexpr term term_of<syntax<Kind, Text, Which, Value, Children...>> =
+    make_term(Kind, production_for<Kind>, make_text(Text.chars, sizeof(Text.chars) - 1), Which,
+              Value, {children_of<Children...>, sizeof...(Children)});
 
 constexpr term make_operand_term(const operand_model& operand, const production& rules) {
     term made = make_term(operand.kind, rules, operand.name, 0, 0, operand.attributes);
@@ -51,9 +51,9 @@ constexpr term make_operand_term(const operand_model& operand, const production&
     return made;
 }
 
-template <word Kind, auto Text, std::int64_t First, std::int64_t Second, class... Children>
+template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
     requires is_operand_word<Kind>
-inline constexpr term term_of<syntax<Kind, Text, First, Second, Children...>> =
+inline constexpr term term_of<syntax<Kind, Text, Which, Value, Children...>> =
     make_operand_term(operand_model_of<Kind, Text, Children...>, production_for<Kind>);
 
 template <class Type>

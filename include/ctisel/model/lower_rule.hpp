@@ -36,14 +36,14 @@ constexpr void read_rule_attributes(rule_model& rule) {
     }
     for_each_attribute(*rule.syntax, [&](const term& attribute) {
         switch (attribute.kind) {
-        case word::bytes: rule.cost.bytes = attribute.first; break;
-        case word::cycles: rule.cost.cycles = attribute.first; break;
-        case word::priority: rule.priority = attribute.first; break;
+        case word::bytes: rule.cost.bytes = attribute.value; break;
+        case word::cycles: rule.cost.cycles = attribute.value; break;
+        case word::priority: rule.priority = attribute.value; break;
         case word::needs:
         case word::lacks: rule.feature_count += attribute.children.size; break;
         case word::guard_hook:
             for (const term* effect : attribute.children)
-                rule.source_effects |= static_cast<std::uint16_t>(effect->second);
+                rule.source_effects |= static_cast<std::uint16_t>(effect->value);
             break;
         case word::folds_volatile: rule.folds_volatile = true; break;
         case word::where:

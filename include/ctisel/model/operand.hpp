@@ -65,7 +65,7 @@ constexpr class_model lower_class(const term& syntax, text name, location where)
                     holder.holds.push({held->type, upper_bits::unspecified});
                 } else {
                     holder.holds.push(
-                        {held->children[0]->type, static_cast<upper_bits>(held->first)});
+                        {held->children[0]->type, static_cast<upper_bits>(held->which)});
                 }
             }
             break;
@@ -74,7 +74,7 @@ constexpr class_model lower_class(const term& syntax, text name, location where)
         case word::reserved: holder.reserved = attribute.children; break;
         case word::default_class: holder.is_default = true; break;
         case word::call_class: holder.is_for_calls = true; break;
-        case word::property: holder.effects |= static_cast<std::uint16_t>(attribute.second); break;
+        case word::property: holder.effects |= static_cast<std::uint16_t>(attribute.value); break;
         case word::parts_of:
         case word::joins:
         case word::pairs_of:
@@ -126,11 +126,11 @@ constexpr operand_model lower_operand(word kind, const text& name, list<const te
         case word::fixed: operand.fixed = attribute->name; break;
         case word::early_clobber: operand.early_clobber = true; break;
         case word::range:
-            if (attribute->first > operand.lowest) operand.lowest = attribute->first;
-            if (attribute->second < operand.highest) operand.highest = attribute->second;
+            if (attribute->value > operand.lowest) operand.lowest = attribute->value;
+            if (attribute->highest < operand.highest) operand.highest = attribute->highest;
             break;
         case word::multiple_of:
-            operand.multiple = least_common_multiple(operand.multiple, attribute->first);
+            operand.multiple = least_common_multiple(operand.multiple, attribute->value);
             break;
         case word::one_of:
         case word::where: operand.has_predicates = true; break;

@@ -43,14 +43,14 @@ inline constexpr const type_model* no_type = &standard_types[0];
 template <class Id, class Number>
 constexpr Id identify(const term& syntax, const text& name) {
     const term& standard = find_attribute(syntax, word::standard);
-    if (standard.kind == word::standard) return static_cast<Id>(standard.first);
+    if (standard.kind == word::standard) return static_cast<Id>(standard.value);
     constexpr auto top_bit = static_cast<Number>(Number{1} << (8 * sizeof(Number) - 1));
     return static_cast<Id>(static_cast<Number>(mix(name.hash, 0) | top_bit));
 }
 
 constexpr type_model lower_type(const term& syntax, text name) {
     return {name, identify<type_id, std::uint16_t>(syntax, name),
-            static_cast<type_kind>(syntax.second), static_cast<std::uint16_t>(syntax.first)};
+            static_cast<type_kind>(syntax.which), static_cast<std::uint16_t>(syntax.value)};
 }
 
 /// Flags that are each true, false or unset.
@@ -59,8 +59,8 @@ struct declared_properties {
     std::uint16_t values;
 
     constexpr void apply(const term& property) {
-        stated = static_cast<std::uint16_t>(stated | property.first);
-        values = static_cast<std::uint16_t>((values & ~property.first) | property.second);
+        stated = static_cast<std::uint16_t>(stated | property.which);
+        values = static_cast<std::uint16_t>((values & ~property.which) | property.value);
     }
 };
 
@@ -106,9 +106,9 @@ constexpr operation_model lower_operation(const term& syntax, text name, locatio
     });
     operation.properties = declared.values;
     operation.width =
-        static_cast<width_relation>(find_attribute(syntax, word::width_relation).first);
+        static_cast<width_relation>(find_attribute(syntax, word::width_relation).which);
     operation.memory_bits =
-        static_cast<std::uint16_t>(find_attribute(syntax, word::memory_width).first);
+        static_cast<std::uint16_t>(find_attribute(syntax, word::memory_width).value);
     return operation;
 }
 

@@ -123,7 +123,7 @@ private:
         for (std::size_t i = 0; i < holder.registers.size && !file_.problem; ++i) {
             register_model added = describe(holder, i);
             if (holder.numbers.size != 0)
-                added.number = static_cast<std::uint16_t>(holder.numbers[i]->first);
+                added.number = static_cast<std::uint16_t>(holder.numbers[i]->value);
             const register_model& kept =
                 file_.registers[file_.registers.add(added.name.hash, added)];
             if (file_.registers.overflowed)

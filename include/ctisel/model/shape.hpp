@@ -15,7 +15,7 @@ constexpr bool match_alike(const rule_model& rule, const pattern_node& a, const 
     if (a.source->kind != b.source->kind || a.type->id != b.type->id) return false;
     if (a.source->kind == word::operation)
         return a.source->operation->id == b.source->operation->id;
-    if (a.source->kind == word::lit) return a.source->first == b.source->first;
+    if (a.source->kind == word::lit) return a.source->value == b.source->value;
     if (a.capture == b.capture) return true;
     const operand_model& x = *a.source->operand;
     const operand_model& y = *b.source->operand;

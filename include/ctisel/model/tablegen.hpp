@@ -7,7 +7,7 @@
 namespace ctisel::inline v1::detail {
 
 constexpr bool is_tablegen_word(const term& attribute, tablegen_word which) {
-    return attribute.kind == word::tablegen && attribute.first == static_cast<int>(which);
+    return attribute.kind == word::tablegen && attribute.which == static_cast<int>(which);
 }
 
 /// The owner's attribute of that sort, or `no_term`.
@@ -22,30 +22,6 @@ constexpr const term& find_tablegen_word(const term& owner, tablegen_word which)
 
 constexpr bool has_tablegen_word(const term& owner, tablegen_word which) {
     return find_tablegen_word(owner, which).kind == word::tablegen;
-}
-
-/// Whether llvm-tblgen 19 makes this check too.
-constexpr bool is_tablegen_check(tag kind) {
-    using enum tag;
-    switch (kind) {
-        // clang-format off
-    case type_contradiction: case type_ambiguous: case node_operand_count:
-    case fragment_operand_count: case instruction_operand_count: case result_operand_not_in_source:
-    case source_operand_dead: case operand_not_in_pattern: case operand_not_in_list:
-    case operand_class_mismatch: case result_not_instruction:
-    case conflict_has_side_effects: case conflict_may_store: case conflict_may_load:
-    case cannot_infer_has_side_effects: case cannot_infer_may_store: case cannot_infer_may_load:
-    case verify_has_side_effects: case verify_may_store: case verify_may_load:
-    case overlapping_instrw: case instregex_no_match: case duplicate_itinerary_class:
-    case multiple_aliases: case multiple_variants: case alias_of_alias: case alias_kind_mismatch:
-    case incomplete_model: case undefined_model: case missing_sched_model:
-    case no_resources_for_readwrite: case no_units_for_kind: case multiple_units_for_kind:
-    case overlapping_groups: case group_as_super: case release_cycles_length:
-    case acquire_after_release: case unused_valid_write:
-        return true;
-    // clang-format on
-    default: return false;
-    }
 }
 
 /// llvm-tblgen compares a pattern's names with the operand list before it reads the pattern: each

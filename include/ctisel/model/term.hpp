@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/detail/syntax.hpp>
-#include <ctisel/model/containers.hpp>
-#include <ctisel/model/text.hpp>
+#include <ctisel/dsl/syntax.hpp>
+#include <ctisel/support/containers.hpp>
+#include <ctisel/support/text.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -32,10 +32,13 @@ enum summary : std::uint32_t {
 /// GCC refuses that in constant evaluation once a sanitizer is on.
 struct term {
     word kind;
+    /// Which word of its kind it is, such as an `encoding_word`. For a property or a type variable,
+    /// it has a bit for each property that is stated or each kind of type that is taken.
+    std::uint16_t which;
     std::uint32_t summary;
-    text name; ///< A declaration's name, or a word's string argument.
-    std::int64_t first;
-    std::int64_t second;
+    text name;          ///< A declaration's name, or a word's string argument.
+    std::int64_t value; ///< A word's number, such as a literal's value or a range's lowest member.
+    std::int64_t highest; ///< A range's highest member.
     /// For an operation or a fragment, what it is applied to; otherwise the template's arguments.
     list<const term*> children;
     location where; ///< Of a named declaration.
@@ -51,8 +54,20 @@ struct term {
 
 inline constexpr term no_term{};
 
-/// See dsl/sched.hpp.
-constexpr bool is_sched_word(const term& of) { return of.kind == word::extension && of.first < 0; }
+constexpr term bare_term(word kind, const text& name, std::int64_t which, std::int64_t value,
+                         list<const term*> children) {
+    term made{};
+    made.kind = kind;
+    made.name = name;
+    made.value = value;
+    made.children = children;
+    if (kind == word::range) {
+        made.highest = which;
+    } else {
+        made.which = static_cast<std::uint16_t>(which);
+    }
+    return made;
+}
 
 /// Visits a term's children, and the members of groups among them in their place.
 template <class Visit>

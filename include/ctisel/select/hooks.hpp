@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/numbers.hpp>
-#include <ctisel/select/detail/output.hpp>
+#include <ctisel/select/output.hpp>
 
 namespace ctisel::inline v1 {
 namespace detail {

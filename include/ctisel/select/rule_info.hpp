@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/matcher/plan.hpp>
+#include <ctisel/select/matcher/plan.hpp>
 #include <string_view>
 
 namespace ctisel::inline v1 {

@@ -3,15 +3,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/diagnostics/verify.hpp>
-#include <ctisel/matcher/compact.hpp>
-#include <ctisel/matcher/fast.hpp>
-#include <ctisel/matcher/rule_costs.hpp>
-#include <ctisel/select/detail/emit.hpp>
-#include <ctisel/select/detail/reduce.hpp>
-#include <ctisel/select/detail/requirements.hpp>
-#include <ctisel/select/detail/survey.hpp>
+#include <ctisel/check/verify.hpp>
+#include <ctisel/select/emit.hpp>
+#include <ctisel/select/matcher/compact.hpp>
+#include <ctisel/select/matcher/fast.hpp>
+#include <ctisel/select/matcher/rule_costs.hpp>
+#include <ctisel/select/reduce.hpp>
+#include <ctisel/select/requirements.hpp>
 #include <ctisel/select/selection.hpp>
+#include <ctisel/select/use_analysis.hpp>
 #include <span>
 #include <type_traits>
 
@@ -96,7 +96,7 @@ template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink,
                            std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
                            const select_options& options = {}) {
-    if constexpr (detail::select_verdict<Target, Ir, Sink, Options...>::accepts()) {
+    if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
                                         matcher::fast, matcher::compact>;
         return detail::run_selection<Target, form>(ir, sink, scratch, options);
@@ -108,7 +108,7 @@ constexpr selection select(const Ir& ir, Sink& sink,
 /// For an IR of at most 256 indices, with the scratch memory on the stack.
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink, const select_options& options = {}) {
-    if constexpr (detail::select_verdict<Target, Ir, Sink, Options...>::accepts()) {
+    if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         scratch_cell<Target, Ir> scratch[detail::own_scratch_size<Ir>]{};
         return select<Target, Options...>(ir, sink, scratch, options);
     } else {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/backend/allocation.hpp>
+#include <ctisel/code.hpp>
 #include <ctisel/ctisel.hpp>
 #include <ctisel/targets/riscv/convention.hpp>
 #include <ctisel/targets/riscv/instruction_set.hpp>

@@ -1,7 +1,7 @@
 // For `tools/prove compile-time`. No rule here has the same formula on both sides, so the compiler
 // has to try inputs on every one.
 #include "../toy_targets.hpp"
-#include <ctisel/diagnostics/verify_semantics.hpp>
+#include <ctisel/semantics/verify_semantics.hpp>
 #include <utility>
 
 namespace wide {
@@ -18,7 +18,7 @@ struct large : target<ADD, ADDI, decltype(folds(std::make_integer_sequence<int, 
 
 } // namespace wide
 
-static_assert(ctisel::detail::semantics::structure_verdict<wide::large>::accepts());
+static_assert(!ctisel::detail::semantics::structure_verdict<wide::large>::diagnose());
 #ifdef CHECK
 static_assert(ctisel::verify_semantics<wide::large>());
 #endif

@@ -1,5 +1,5 @@
 // An assembler refuses a branch that does not reach, so the shared cases never see the far ones.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "targets/common/random_operands.hpp"
 
 namespace harness {

@@ -1,5 +1,5 @@
 // What typical DAGs select to.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "targets/common/subject.hpp"
 #include <algorithm>
 #include <bit>

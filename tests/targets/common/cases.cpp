@@ -1,11 +1,11 @@
 // The cases that every bundled target runs. Those tagged [.long] are the full runs behind
 // docs/semantics.md; see tools/prove.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "targets/common/assembler.hpp"
 #include "targets/common/instruction_trial.hpp"
 #include "targets/common/mutants.hpp"
 #include "targets/common/rule_firing.hpp"
-#include <ctisel/inspect/prove.hpp>
+#include <ctisel/semantics/prove/prove.hpp>
 #include <iostream>
 
 namespace harness {

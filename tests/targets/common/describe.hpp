@@ -2,9 +2,9 @@
 #pragma once
 
 #include "targets/common/subject.hpp"
-#include <ctisel/analysis/semantics/target_facts.hpp>
 #include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
+#include <ctisel/semantics/target_facts.hpp>
 #include <stdexcept>
 
 namespace harness {

@@ -3,7 +3,7 @@
 include_guard(GLOBAL)
 
 add_library(shared_target_cases OBJECT ${CMAKE_CURRENT_LIST_DIR}/cases.cpp)
-target_link_libraries(shared_target_cases PUBLIC test_support)
+target_link_libraries(shared_target_cases PUBLIC test_harness)
 target_compile_definitions(shared_target_cases PRIVATE
   PROBE_SOURCE="${CMAKE_CURRENT_LIST_DIR}/probe.c")
 

@@ -5,7 +5,7 @@
 #include "targets/common/random_operands.hpp"
 #include <algorithm>
 #include <csignal>
-#include <ctisel/inspect/reference_processor.hpp>
+#include <ctisel/semantics/interpret/reference_processor.hpp>
 #include <sstream>
 
 namespace harness {
@@ -34,7 +34,7 @@ public:
 
     bool is_float(std::uint32_t unit) const { return unit - first_float_ < tested_.isa.bank_size; }
     std::uint64_t mask(std::uint32_t unit) const {
-        return semantics::low_mask(is_float(unit) ? 64 : tested_.isa.register_bits);
+        return low_mask(is_float(unit) ? 64 : tested_.isa.register_bits);
     }
 
     auto& in(auto& state, std::uint32_t unit) const {
@@ -135,11 +135,11 @@ private:
         for (const operand& each : operands_)
             if (tested_.isa.boxes_floats && each.is_register() && registers_.is_float(each.id) &&
                 tested_.tables.classes[each.register_class].bits == 32)
-                registers_.in(start, each.id) |= ~semantics::low_mask(32);
+                registers_.in(start, each.id) |= ~low_mask(32);
         for (const operand& each : operands_)
             if (can_set(each) && is_sign_extended(each.register_class))
-                registers_.in(start, each.id) = static_cast<std::uint64_t>(
-                    sign_extend(static_cast<std::int64_t>(registers_.in(start, each.id)), 32));
+                registers_.in(start, each.id) = static_cast<std::uint64_t>(canonical_constant(
+                    static_cast<std::int64_t>(registers_.in(start, each.id)), 32));
         if (traits_.is_return && registers_.link != absent)
             registers_.in(start, registers_.link) = landing;
         if (traits_.is_variadic && !operands_.empty() && can_set(operands_[traits_.output_count]))
@@ -163,7 +163,7 @@ private:
         for (std::size_t i = operands_.size(); i-- > 0;) {
             operand& each = operands_[i];
             if (each.kind == operand_kind::frame_slot) {
-                each.value = sign_extend(each.value + static_cast<std::int64_t>(gap), 32);
+                each.value = canonical_constant(each.value + static_cast<std::int64_t>(gap), 32);
                 return miss() == 0;
             }
             if (!can_set(each)) continue;

@@ -3,8 +3,8 @@
 
 #include <bit>
 #include <cstdint>
-#include <ctisel/analysis/semantics/soft_float.hpp>
 #include <ctisel/model/immediates.hpp>
+#include <ctisel/semantics/soft_float.hpp>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -59,7 +59,8 @@ public:
         default: made = value();
         }
         if (one_in(3)) made = one_in(2) ? ~made : 0 - made;
-        return ctisel::detail::sign_extend(static_cast<std::int64_t>(made), one_in(4) ? 32 : 64);
+        return ctisel::detail::canonical_constant(static_cast<std::int64_t>(made),
+                                                  one_in(4) ? 32 : 64);
     }
 
     /// A constant of so many bits that passes the operand's guards.
@@ -70,7 +71,7 @@ public:
             std::int64_t made = number();
             if (one_in(4) && span != 0) made = static_cast<std::int64_t>(lowest + bits() % span);
             if (one_in(8)) made = one_in(2) ? guards.lowest : guards.highest;
-            made = ctisel::detail::sign_extend(made - made % guards.multiple, width);
+            made = ctisel::detail::canonical_constant(made - made % guards.multiple, width);
             if (admits(guards, made)) return made;
         }
         throw std::runtime_error("found no value for " + std::string(guards.name.view()));

@@ -1,7 +1,7 @@
 // Small changes to real rules. Models are plain values, so no mutant needs compiling.
 #pragma once
 
-#include <ctisel/analysis/semantics/target_facts.hpp>
+#include <ctisel/semantics/target_facts.hpp>
 #include <deque>
 #include <string_view>
 #include <utility>

@@ -3,8 +3,8 @@
 
 #include "targets/common/luck.hpp"
 #include "targets/common/subject.hpp"
-#include <ctisel/analysis/machine_tables.hpp>
-#include <ctisel/analysis/semantics/target_facts.hpp>
+#include <ctisel/model/machine_tables.hpp>
+#include <ctisel/semantics/target_facts.hpp>
 
 namespace harness {
 
@@ -87,7 +87,7 @@ private:
             made.value = choices_.tries_misfits && random_.one_in(3) ? random_.number()
                                                                      : random_.admitted(declared);
         } else if (made.kind == operand_kind::frame_slot) {
-            made.value = sign_extend(random_.number(), 32);
+            made.value = canonical_constant(random_.number(), 32);
         } else if (made.kind == operand_kind::label) {
             made.id = choices_.first_label + random_.below(choices_.label_count);
         } else {

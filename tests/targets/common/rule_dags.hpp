@@ -87,7 +87,7 @@ private:
             const std::int64_t shifted =
                 apply_to_immediates(operation_id::shl, values[random_.among(places)],
                                     random_.one_in(2) ? 0 : values[random_.among(places)], 0);
-            values[derived] = sign_extend(~shifted, width(derived));
+            values[derived] = canonical_constant(~shifted, width(derived));
             if (std::ranges::all_of(rule.conditions, holds)) break;
         }
         return values;
@@ -98,7 +98,7 @@ private:
         if (node.source->kind == word::operation) return build_operation(own, at);
         if (node.source->kind == word::lit)
             return function_.ir.leaf(operation_id::constant, node.type->id,
-                                     sign_extend(node.source->first, node.type->bits));
+                                     canonical_constant(node.source->value, node.type->bits));
         if (!own.captured.contains(node.capture))
             own.captured[node.capture] = build_leaf(own, node);
         return own.captured[node.capture];

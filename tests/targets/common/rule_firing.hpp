@@ -3,8 +3,8 @@
 #pragma once
 
 #include "targets/common/rule_dags.hpp"
-#include <ctisel/inspect/interpret_code.hpp>
-#include <ctisel/inspect/interpret_ir.hpp>
+#include <ctisel/semantics/interpret/interpret_code.hpp>
+#include <ctisel/semantics/interpret/interpret_ir.hpp>
 #include <sstream>
 
 namespace harness {

@@ -4,12 +4,12 @@
 #include "targets/common/architectures.hpp"
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/backend/encoded.hpp>
-#include <ctisel/backend/relocation.hpp>
-#include <ctisel/select/dag.hpp>
-#include <ctisel/select/instruction_list.hpp>
+#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/code/sink.hpp>
+#include <ctisel/emit/encoded.hpp>
+#include <ctisel/emit/relocation.hpp>
+#include <ctisel/ir/dag.hpp>
 #include <ctisel/select/selection.hpp>
-#include <ctisel/select/sink.hpp>
 #include <string>
 #include <vector>
 

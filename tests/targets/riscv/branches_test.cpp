@@ -1,5 +1,5 @@
 // Jumps and branches at the ends of each reach, against sequences written out for the assembler.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "targets/common/work_folder.hpp"
 #include "targets/riscv/configuration.hpp"
 

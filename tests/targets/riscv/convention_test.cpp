@@ -1,5 +1,5 @@
 // Calls between our code and Clang's, with random signatures and frames of every reach.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "targets/common/work_folder.hpp"
 #include "targets/riscv/configuration.hpp"
 #include <random>

@@ -1,5 +1,5 @@
 // What typical DAGs select to.
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "targets/riscv/configuration.hpp"
 #include <ctisel/targets/riscv/routines.hpp>
 #include <sstream>

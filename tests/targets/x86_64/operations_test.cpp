@@ -2,8 +2,8 @@
 // constants, and compares with C++.
 #if defined(__x86_64__) && defined(__linux__)
 
+#include "harness/catch.hpp"
 #include "native.hpp"
-#include "support/catch.hpp"
 
 #include <algorithm>
 #include <span>

@@ -1,8 +1,8 @@
 // Runs the operations that involve memory, several results or control flow.
 #if defined(__x86_64__) && defined(__linux__)
 
+#include "harness/catch.hpp"
 #include "native.hpp"
-#include "support/catch.hpp"
 
 #include <csignal>
 #include <sys/resource.h>

@@ -1,4 +1,4 @@
-#include "support/catch.hpp"
+#include "harness/catch.hpp"
 #include "targets/common/random_operands.hpp"
 #include <set>
 

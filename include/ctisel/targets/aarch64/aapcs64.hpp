@@ -1,7 +1,7 @@
 // The standard calling convention, and the code that the register allocator adds on AArch64.
 #pragma once
 
-#include <ctisel/dsl/convention.hpp>
+#include <ctisel/convention.hpp>
 #include <ctisel/targets/aarch64/control.hpp>
 #include <ctisel/targets/aarch64/floats.hpp>
 #include <ctisel/targets/aarch64/memory.hpp>

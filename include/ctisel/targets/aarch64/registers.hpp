@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ctisel/dsl.hpp>
-#include <ctisel/dsl/hardwired.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::aarch64 {

@@ -1,7 +1,7 @@
 // The standard calling conventions, ilp32 to lp64d, and the code that the register allocator adds.
 #pragma once
 
-#include <ctisel/dsl/convention.hpp>
+#include <ctisel/convention.hpp>
 #include <ctisel/targets/riscv/floats.hpp>
 
 namespace ctisel::inline v1::riscv {

@@ -1,7 +1,7 @@
 // The register classes.
 #pragma once
 
-#include <ctisel/dsl/hardwired.hpp>
+#include <ctisel/dsl.hpp>
 #include <ctisel/targets/riscv/isa.hpp>
 
 namespace ctisel::inline v1::riscv {

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <ctisel/dsl/fixed_string.hpp>
+#include <ctisel/dsl.hpp>
 #include <string_view>
 
 namespace ctisel::inline v1::riscv {

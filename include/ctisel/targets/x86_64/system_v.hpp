@@ -1,7 +1,7 @@
 // The System V calling convention, and the code that the register allocator adds on x86-64.
 #pragma once
 
-#include <ctisel/dsl/convention.hpp>
+#include <ctisel/convention.hpp>
 #include <ctisel/targets/x86_64/arithmetic.hpp>
 #include <ctisel/targets/x86_64/control.hpp>
 #include <ctisel/targets/x86_64/moves.hpp>

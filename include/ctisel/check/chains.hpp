@@ -1,0 +1,126 @@
+// Checks on how goals derive from one another: free cycles, and nonterminals with no source.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/conflicts/rule_index.hpp>
+#include <ctisel/model/findings.hpp>
+
+namespace ctisel::inline v1::detail {
+
+/// Looks for a way back from a free chain rule's result to its operand, through earlier ones.
+class free_cycle_search {
+public:
+    constexpr free_cycle_search(const feature_model& features, list<chain_link> links,
+                                const chain_link& closing, std::int64_t cost::* objective)
+        : features_(features), links_(links), closing_(closing), objective_(objective) {}
+
+    /// The `order` of the rule that arrives there; else `not_found`.
+    constexpr std::size_t run() const {
+        if (closing_.cost.*objective_ != 0 || !is_possible(closing_.condition)) return not_found;
+        if (closing_.from == closing_.to) return closing_.order;
+        return extend(1U << closing_.to, closing_.condition);
+    }
+
+private:
+    constexpr bool is_possible(feature_condition condition) const {
+        return (features_.with_implied(condition.needs) & condition.lacks) == 0 &&
+               features_.is_consistent(condition.needs);
+    }
+
+    /// Links that ask nothing new of the features are simply taken. Any other is a choice.
+    constexpr std::size_t extend(std::uint32_t reached, feature_condition assumed) const {
+        for (const bool may_choose : {false, true}) {
+            for (const chain_link& link : links_) {
+                if (link.order >= closing_.order || link.cost.*objective_ != 0 ||
+                    ((reached >> link.from) & ~(reached >> link.to) & 1U) == 0)
+                    continue;
+                const feature_condition both{assumed.needs | link.condition.needs,
+                                             assumed.lacks | link.condition.lacks};
+                const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
+                if (is_choice != may_choose || (is_choice && !is_possible(both))) continue;
+                const std::size_t found =
+                    link.to == closing_.from ? link.order : extend(reached | 1U << link.to, both);
+                if (found != not_found || !is_choice) return found;
+            }
+        }
+        return not_found;
+    }
+
+    const feature_model& features_;
+    list<chain_link> links_;
+    const chain_link& closing_;
+    std::int64_t cost::* objective_;
+};
+
+/// Blames the last rule of each cycle that is free under either objective.
+constexpr void check_free_cycles(reporter& out, const rule_index& index) {
+    for (const type_model* type : out.target.catalog.types) {
+        const list<chain_link> links = index.links_of(*type);
+        for (const chain_link& link : links) {
+            if (link.order == not_found) continue;
+            std::size_t other =
+                free_cycle_search(out.target.features, links, link, &cost::cycles).run();
+            if (other == not_found)
+                other = free_cycle_search(out.target.features, links, link, &cost::bytes).run();
+            if (other == not_found) continue;
+            const rule_model& rule = *out.target.members.rules[link.order];
+            const rule_model& partner = *out.target.members.rules[other];
+            out.report(*rule.syntax,
+                       rule.blame(tag::zero_cost_cycle, partner.name).with(partner.where));
+        }
+    }
+}
+
+/// A pattern's nonterminal needs a rule that gives it at that type. An instruction that is only
+/// emitted needs no more than a form to write there. Each is reported at its first use.
+constexpr void check_nonterminals_are_produced(reporter& out) {
+    const target_model& target = out.target;
+    bool has_nonterminals = false;
+    for (const class_model* holder : target.catalog.classes)
+        has_nonterminals |= !holder->is_register_class;
+    if (!has_nonterminals) return;
+
+    bool has_form[max_classes]{};
+    bool has_rule[max_goals]{};
+    for (const instruction_model* form : target.members.forms)
+        has_form[target.catalog.number_of(*form->produces)] = true;
+    for (const rule_model* rule : target.members.rules) {
+        const rule_result& result = rule->results.items[0];
+        if (rule->results.size == 1 && !result.holder->is_register_class)
+            has_rule[target.goal_of(*result.holder, *result.type)] = true;
+    }
+
+    for (const rule_model* rule : target.members.rules) {
+        for (std::size_t i = 0; i < rule->captures.size; ++i) {
+            const operand_model& operand = *rule->captures.items[i].operand;
+            if (operand.kind != word::in || operand.holder->is_register_class) continue;
+            const type_model& type = *rule->nodes.items[rule->captures.items[i].node].type;
+            bool& is_settled = has_rule[target.goal_of(*operand.holder, type)];
+            if (is_settled) continue;
+            const std::size_t count = out.found.size;
+            out.report(*rule->syntax,
+                       rule->blame(tag::unproduced_nonterminal, operand.holder->name, type.name));
+            is_settled = out.found.size != count;
+            has_form[target.catalog.number_of(*operand.holder)] = true;
+        }
+    }
+    for (const instruction_model* instruction : target.members.instructions) {
+        for (std::size_t i = instruction->output_count; i < instruction->operands.size; ++i) {
+            const operand_model& operand = *instruction->operands.items[i];
+            if (operand.kind == word::in && !operand.holder->is_register_class &&
+                !has_form[target.catalog.number_of(*operand.holder)])
+                out.report(*instruction->syntax,
+                           instruction->blame(tag::unproduced_nonterminal, operand.holder->name));
+        }
+    }
+}
+
+constexpr finding_list check_chains(const rule_index& index) {
+    reporter out{index.target};
+    check_nonterminals_are_produced(out);
+    check_free_cycles(out, index);
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,296 @@
+// Checks that nothing in a rule's result overwrites a flag or register that is still needed.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/batches.hpp>
+#include <initializer_list>
+#include <utility>
+
+namespace ctisel::inline v1::detail::clobbering {
+
+/// Flags and physical registers.
+struct state_set {
+    std::uint64_t low; ///< These two are as in `register_set`.
+    std::uint64_t high;
+    std::uint32_t flags;
+
+    static constexpr state_set of(const register_set& units) { return {units.low, units.high, 0}; }
+    constexpr bool empty() const { return (low | high | flags) == 0; }
+    friend constexpr state_set operator|(state_set a, state_set b) {
+        return {a.low | b.low, a.high | b.high, a.flags | b.flags};
+    }
+    friend constexpr state_set operator&(state_set a, state_set b) {
+        return {a.low & b.low, a.high & b.high, a.flags & b.flags};
+    }
+    friend constexpr state_set operator-(state_set a, state_set b) {
+        return {a.low & ~b.low, a.high & ~b.high, a.flags & ~b.flags};
+    }
+    constexpr void operator|=(state_set other) {
+        low |= other.low;
+        high |= other.high;
+        flags |= other.flags;
+    }
+};
+
+struct state_use {
+    state_set needs; ///< Read for a value that a meaning states.
+    state_set reads; ///< Those, and `implicit_uses`.
+    state_set sets;
+    state_set spoils;
+
+    constexpr state_set writes() const { return sets | spoils; }
+};
+
+/// Adds the flags and registers in a term to `role`, unless the term gives them another.
+constexpr void note(const target_model& target, state_use& use, const term& at, state_set& role) {
+    if (at.kind == word::flag) {
+        role.flags |= 1U << target.catalog.flags.find(at.name.hash);
+        return;
+    }
+    if (at.kind == word::reg) role |= state_set::of(target.registers.units_of(at.name));
+    if (at.kind == word::fragment)
+        for (const term* body : at.definition->children) note(target, use, *body, role);
+    state_set& inner = at.kind == word::clobbers        ? use.spoils
+                       : at.kind == word::implicit_uses ? use.reads
+                                                        : role;
+    for (std::size_t i = 0; i < at.children.size; ++i)
+        if ((at.children.items[i]->summary & has_machine_state) != 0)
+            note(target, use, *at.children.items[i],
+                 at.kind == word::set && i + 1 < at.children.size ? use.sets : inner);
+}
+
+constexpr state_use use_of(const target_model& target, const instruction_model& instruction) {
+    state_use use{};
+    if ((instruction.syntax->summary & has_machine_state) == 0) return use;
+    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
+        if (attribute.kind == word::meaning || attribute.kind == word::clobbers ||
+            attribute.kind == word::implicit_uses)
+            note(target, use, attribute, use.needs);
+    });
+    use.reads |= use.needs;
+    use.spoils = use.spoils - use.sets;
+    return use;
+}
+
+constexpr bool is_nonterminal(const operand_model& operand) {
+    return operand.kind == word::in && !operand.holder->is_register_class;
+}
+
+/// By class: what a nonterminal's forms read, and what its rules' instructions write before.
+struct nonterminal_uses {
+    state_use of[max_classes];
+    register_set contains[max_classes]; ///< As sets of class numbers.
+};
+
+constexpr nonterminal_uses find_own_uses(const target_model& target,
+                                         list<const rule_model*> rules) {
+    nonterminal_uses uses{};
+    for (const rule_model* rule : rules) {
+        if (rule->results.size != 1 || rule->results.items[0].holder->is_register_class) continue;
+        const std::size_t id = target.catalog.number_of(*rule->results.items[0].holder);
+        for (const step& each : rule->steps) {
+            const state_use own = use_of(target, *each.instruction);
+            if (each.instruction->is_form) uses.of[id].reads |= own.reads;
+            uses.of[id].sets |= own.writes();
+        }
+        for (const capture& bound : rule->captures)
+            if (is_nonterminal(*bound.operand))
+                uses.contains[id] |= register_set::of(
+                    static_cast<unsigned>(target.catalog.number_of(*bound.operand->holder)));
+    }
+    return uses;
+}
+
+/// Adds up the batches, and gives each nonterminal the uses of those inside it.
+constexpr nonterminal_uses combine(std::size_t class_count,
+                                   std::initializer_list<const nonterminal_uses*> batches) {
+    nonterminal_uses uses{};
+    const auto add = [&uses](std::size_t to, const nonterminal_uses& from, std::size_t id) {
+        uses.of[to].reads |= from.of[id].reads;
+        uses.of[to].sets |= from.of[id].sets;
+        uses.contains[to] |= from.contains[id];
+    };
+    for (const nonterminal_uses* batch : batches)
+        for (std::size_t id = 0; id < class_count; ++id) add(id, *batch, id);
+    for (unsigned inner = 0; inner < class_count; ++inner)
+        for (std::size_t outer = 0; outer < class_count; ++outer)
+            if (!uses.contains[outer].empty() && uses.contains[outer].contains(inner))
+                add(outer, uses, inner);
+    return uses;
+}
+
+/// Follows a result in the order that it is emitted.
+class sequence_check {
+public:
+    constexpr sequence_check(reporter& out, const nonterminal_uses& uses, const rule_model& rule)
+        : out_(out), uses_(uses), rule_(rule) {}
+
+    constexpr void run() {
+        for (std::size_t i = 0; i < rule_.steps.size; ++i) {
+            const step& each = rule_.steps.items[i];
+            for (const argument& given : rule_.arguments_of(each)) make_on_first_use(given);
+            if (!each.instruction->is_form) run_instruction(each);
+        }
+        for (const rule_result& result : rule_.results) {
+            make_on_first_use(result.value);
+            read_argument(result.value, text_of<"the result's user">);
+            if (result.holder->is_pair()) read_argument(result.high, text_of<"the result's user">);
+        }
+    }
+
+private:
+    /// An instruction, or all that is emitted for a nonterminal operand.
+    struct writer {
+        text name;
+        location where;
+        state_use use;
+        std::size_t capture;
+        bool has_no_other_purpose;
+        bool is_read;
+    };
+
+    constexpr const state_use& use_of_capture(std::size_t index) const {
+        return uses_.of[out_.target.catalog.number_of(*rule_.captures[index].operand->holder)];
+    }
+    constexpr bool is_made_here(const argument& given) const {
+        return given.kind == argument_kind::capture &&
+               is_nonterminal(*rule_.captures[given.index].operand);
+    }
+
+    constexpr void make_on_first_use(const argument& given) {
+        if (!is_made_here(given) || ((made_ >> given.index) & 1U) != 0) return;
+        made_ |= 1U << given.index;
+        const operand_model& operand = *rule_.captures[given.index].operand;
+        state_use use{};
+        use.spoils = use_of_capture(given.index).sets; // Of no use to any other reader.
+        writers_.push({operand.name, operand.holder->where, use, given.index, false, false});
+    }
+
+    constexpr void run_instruction(const step& of) {
+        const instruction_model& instruction = *of.instruction;
+        const list<argument> arguments = rule_.arguments_of(of);
+        state_use use = use_of(out_.target, instruction);
+        read(use, instruction.name);
+        for (const argument& given : arguments) read_argument(given, instruction.name);
+        for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+            const text& fixed = instruction.operands.items[i]->fixed;
+            if (fixed.empty()) continue;
+            const auto units = state_set::of(out_.target.registers.units_of(fixed));
+            if (i < instruction.output_count) {
+                use.sets |= units;
+            } else if (arguments[i - instruction.output_count].source->name != fixed) {
+                use.spoils |= units - use.sets;
+            }
+        }
+        const bool has_no_other_purpose =
+            instruction.output_count == 0 &&
+            ((instruction.declared.values | instruction.meaning_effects |
+              instruction.pattern->summary) &
+             (stores | side_effects | traps | terminates | calls)) == 0;
+        writers_.push(
+            {instruction.name, instruction.where, use, not_found, has_no_other_purpose, false});
+    }
+
+    /// A form reads its flags when the instruction that has it runs.
+    constexpr void read_argument(const argument& given, const text& reader) {
+        if (given.kind == argument_kind::reg) {
+            const auto units = state_set::of(out_.target.registers.units_of(given.source->name));
+            read({units, units, {}, {}}, reader);
+        } else if (is_made_here(given)) {
+            read_capture(given.index, reader);
+        } else if (given.kind == argument_kind::output &&
+                   rule_.steps[given.index].instruction->is_form) {
+            const step& form = rule_.steps[given.index];
+            read(use_of(out_.target, *form.instruction), reader);
+            for (const argument& inner : rule_.arguments_of(form)) read_argument(inner, reader);
+        }
+    }
+
+    constexpr void read_capture(std::size_t index, const text& reader) {
+        const state_set needed = use_of_capture(index).reads;
+        for (std::size_t i = writers_.size - 1; writers_[i].capture != index; --i)
+            report(writers_[i], writers_[i].use.writes() & needed, reader);
+    }
+
+    constexpr void read(const state_use& use, const text& reader) {
+        state_set sought = use.reads;
+        for (std::size_t i = writers_.size; i-- > 0 && !sought.empty();) {
+            writer& last = writers_[i];
+            const state_set found = last.use.writes() & sought;
+            if (found.empty()) continue;
+            last.is_read = true;
+            const state_set spoiled = found & last.use.spoils;
+            report(last, last.capture == not_found ? spoiled & use.needs : spoiled, reader);
+            for (std::size_t k = 0; k < i; ++k)
+                report(last, lost(writers_[k], found, spoiled), reader);
+            sought = sought - found;
+        }
+    }
+
+    /// What an earlier instruction wrote for a reader that now finds another's value instead.
+    static constexpr state_set lost(const writer& earlier, const state_set& found,
+                                    const state_set& spoiled) {
+        if (earlier.is_read) return {};
+        return earlier.has_no_other_purpose ? earlier.use.writes() & found
+                                            : earlier.use.sets & spoiled;
+    }
+
+    constexpr void report(const writer& culprit, const state_set& what, const text& reader) {
+        if (what.empty() || has_reported_) return;
+        has_reported_ = true;
+        out_.report(*rule_.syntax,
+                    rule_.blame(tag::clobbered_state, culprit.name, name_of(what), reader)
+                        .with(culprit.where));
+    }
+
+    constexpr text name_of(const state_set& what) const {
+        if (what.flags != 0)
+            return out_.target.catalog
+                .flags[static_cast<std::size_t>(std::countr_zero(what.flags))]
+                ->name;
+        for (const register_model& each : out_.target.registers.registers)
+            if (each.unit == register_set{what.low, what.high}.first()) return each.name;
+        return {};
+    }
+
+    reporter& out_;
+    const nonterminal_uses& uses_;
+    const rule_model& rule_;
+    bounded_list<writer, max_steps + max_pattern_nodes> writers_{};
+    std::uint32_t made_ = 0;
+    bool has_reported_ = false;
+};
+
+/// It takes two writers to lose a value, or one and a reader after it.
+constexpr void check_sequence(reporter& out, const nonterminal_uses& uses, const rule_model& rule) {
+    std::size_t parties = 0;
+    for (std::size_t i = 0; i < rule.captures.size; ++i) {
+        const operand_model& operand = *rule.captures.items[i].operand;
+        if (operand.kind != word::in || operand.holder->is_register_class) continue;
+        const state_use& use = uses.of[out.target.catalog.number_of(*operand.holder)];
+        if (!use.sets.empty() || !use.reads.empty()) ++parties;
+    }
+    if (rule.is_own_pattern ? parties > 1
+                            : parties + rule.steps.size > 1 ||
+                                  rule.results.items[0].value.kind == argument_kind::reg)
+        sequence_check(out, uses, rule).run();
+}
+
+template <class Target, std::size_t Batch>
+inline constexpr nonterminal_uses own_uses_in =
+    find_own_uses(model_of<Target>, batch_of(sound_rules_of<Target>.view(), Batch));
+
+template <class Target>
+inline constexpr nonterminal_uses nonterminal_uses_of =
+    []<std::size_t... Batch>(std::index_sequence<Batch...>) {
+        return combine(catalog_of<Target>.classes.size, {&own_uses_in<Target, Batch>...});
+    }(batches_for<sound_rules_of<Target>.size>());
+
+template <class Target>
+constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
+    check_sequence(out, nonterminal_uses_of<Target>, rule);
+}
+
+} // namespace ctisel::inline v1::detail::clobbering

@@ -1,0 +1,250 @@
+// Decides whether the other rules beat one rule on an instance of its own pattern. It labels the
+// pattern as the selector labels the IR, with each leaf given in its class at no cost. A real
+// operand is in the other classes at most as dearly, so a rule that loses here loses everywhere.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/conflicts/pattern_match.hpp>
+#include <ctisel/check/conflicts/rule_index.hpp>
+
+namespace ctisel::inline v1::detail {
+
+/// The shapes of all patterns that can match at each node of one: each operand is either cut off
+/// as a leaf, or followed further.
+class pattern_cuts {
+public:
+    /// Past this, further operands are only followed to their ends.
+    static constexpr std::size_t max_cuts = 64;
+
+    constexpr explicit pattern_cuts(const rule_model& rule) {
+        for (std::size_t node = rule.nodes.size; node-- > 0;) add(rule.nodes.items, node);
+    }
+
+    constexpr list<std::uint64_t> at(std::size_t node) const {
+        return {shapes_ + first_[node] + 1, count_[node] - 1};
+    }
+
+private:
+    /// A node's first shape is that of a leaf, and its last that of its whole subtree.
+    constexpr void add(const pattern_node* nodes, std::size_t node) {
+        first_[node] = size_;
+        shapes_[size_++] = leaf_shape(nodes[node]);
+        count_[node] = 1;
+        if (nodes[node].source->kind == word::in) return;
+        std::uint64_t* sums = shapes_ + size_;
+        std::size_t count = 1;
+        sums[0] = shape_seed(nodes[node]);
+        for (std::size_t child = node + 1; child < node + nodes[node].extent;
+             child += nodes[child].extent) {
+            const std::uint64_t weight = shape_weight(*nodes[node].source, nodes[child].position);
+            const std::size_t options = count * count_[child] > max_cuts ? 1 : count_[child];
+            const std::uint64_t* cuts = shapes_ + first_[child] + count_[child] - options;
+            for (std::size_t i = count * options; i-- > 0;)
+                sums[i] = sums[i % count] + weight * cuts[i / count];
+            count *= options;
+        }
+        for (std::size_t i = 0; i < count; ++i) sums[i] = mix(sums[i], 0);
+        size_ += count;
+        count_[node] += count;
+    }
+
+    std::uint64_t shapes_[max_pattern_nodes * (max_cuts + 1)]{};
+    std::size_t first_[max_pattern_nodes]{};
+    std::size_t count_[max_pattern_nodes]{};
+    std::size_t size_ = 0;
+};
+
+/// Rules with no result or several compete for the node as a whole, in slot 0.
+constexpr bool gives_one_value(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return rule.results.size == 1 &&
+           (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
+}
+
+/// What can beat a rule without being one.
+inline constexpr declaration_model plain_conversion{text_of<"a copy">, {}, {}};
+inline constexpr declaration_model own_operand{text_of<"its own operand">, {}, {}};
+
+class contest {
+public:
+    std::int64_t cost::* objective = &cost::cycles;
+    bounded_list<const declaration_model*, 3> winners{}; ///< The first that beat the rule.
+
+    /// `order` is the rule's position in the target. If it is `not_found`, the rule stands for
+    /// something that must be covered: rules with hooks then do not count.
+    constexpr contest(const rule_index& index, const rule_model& rule, std::size_t order,
+                      std::size_t& work)
+        : index_(index), rules_(index.target.members.rules.items), rule_(rule), order_(order),
+          work_(work), cuts_(rule) {}
+
+    constexpr bool rejects(instance& at) {
+        at_ = &at;
+        limit_ = rule_.cost.*objective;
+        labelled_ = 0;
+        is_beaten_ = false;
+        label(0);
+        return is_beaten_;
+    }
+
+    /// The slots that the other rules reached at the root, in the last instance.
+    constexpr std::uint32_t reached_slots() const { return reached_[0]; }
+
+private:
+    static constexpr std::int64_t unreachable = INT32_MAX;
+
+    constexpr std::size_t result_slot(const rule_model& rule) const {
+        const rule_result& result = rule.results.items[0];
+        return gives_one_value(rule) ? slot_of(index_.target, *result.holder, *result.type) : 0;
+    }
+    constexpr bool ranks_first(std::size_t rival) const {
+        return outranks(*rules_[rival], rule_) ||
+               (rival < order_ && !outranks(rule_, *rules_[rival]));
+    }
+    constexpr bool counts(std::size_t rival) const {
+        return !rules_[rival]->has_hooks ||
+               (order_ != not_found && !has_guard_hook(*rules_[rival]));
+    }
+
+    constexpr void label(std::size_t node) {
+        labelled_ |= 1U << node;
+        reached_[node] = 0;
+        const pattern_node& top = rule_.nodes.items[node];
+        if (top.source->kind == word::in) {
+            const std::size_t slot =
+                slot_of(index_.target, *top.source->operand->holder, *top.type);
+            offer(node, slot, 0, own_operand, true);
+        }
+        const list<std::uint64_t> cuts = cuts_.at(node);
+        for (std::size_t i = 0; i < cuts.size && !is_beaten_; ++i) {
+            const std::size_t shape = index_.groups.shapes.find(cuts.items[i]);
+            if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
+        }
+        if (reached_[node] != 0 && !is_beaten_ && (node != 0 || gives_one_value(rule_)))
+            follow_chains(node);
+    }
+
+    /// A rival's narrowest constant must lie over one of this pattern's.
+    constexpr void try_group(std::size_t node, const index_range& group) {
+        if (group.last - group.first == 1)
+            return try_rival(node, index_.groups.rules[group.first].order);
+        const auto visit = [this, node](std::size_t rival) { try_rival(node, rival); };
+        bool has_values = false;
+        for (std::size_t i = node; i < node + rule_.nodes.items[node].extent; ++i) {
+            if (!has_payload(rule_.nodes.items[i])) continue;
+            const std::int64_t value = at_->values[variable_of(rule_, i)];
+            ++work_;
+            index_.for_each_within(group.first, group.last, value, value, visit);
+            has_values = true;
+        }
+        if (!has_values) index_.for_each_within(group.first, group.last, 0, 0, visit);
+    }
+
+    constexpr void try_rival(std::size_t node, std::size_t order) {
+        const rule_model& rival = *rules_[order];
+        const std::int64_t own_cost = rival.cost.*objective;
+        if (order == order_ || is_beaten_ || own_cost > limit_) return;
+        ++work_;
+        const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
+        if ((node == 0 && own_cost == limit_ && !wins_ties) || !counts(order)) return;
+        // A volatile access is seen only in registers.
+        if (rule_.folds_volatile && may_be_volatile(rule_, node) &&
+            !rival.results[0].holder->is_register_class)
+            return;
+        for (overlay placed(rival, rule_, node); !is_beaten_ && placed.next();) {
+            work_ += 2;
+            if (!placed.matches(*at_) ||
+                (rival.feature_count != 0 &&
+                 !at_->has_features(condition_of(index_.target.catalog, *rival.syntax))))
+                continue;
+            std::int64_t total = own_cost;
+            for (std::size_t i = 0; i < rival.captures.size && total <= limit_; ++i) {
+                const capture& leaf = rival.captures.items[i];
+                if (leaf.operand->kind == word::in) total += cost_of_leaf(leaf, placed[leaf.node]);
+            }
+            if (total <= limit_) offer(node, result_slot(rival), total, rival, wins_ties);
+        }
+    }
+
+    constexpr std::int64_t cost_of_leaf(const capture& leaf, std::size_t node) {
+        const pattern_node& under = rule_.nodes.items[node];
+        if (under.source->kind == word::in) {
+            // The selector charges a repeated leaf's conversion once, but each of several leaves.
+            if (rule_.captures.items[under.capture].occurrences > leaf.occurrences &&
+                index_.target.goals.types[index_.target.catalog.number_of(*under.type)].count > 1)
+                return unreachable;
+            if (under.source->operand->holder->name.hash == leaf.operand->holder->name.hash)
+                return 0;
+        }
+        if (((labelled_ >> node) & 1U) == 0) label(node);
+        const std::size_t slot = slot_of(index_.target, *leaf.operand->holder, *under.type);
+        return ((reached_[node] >> slot) & 1U) != 0 ? costs_[node][slot] : unreachable;
+    }
+
+    constexpr void follow_chains(std::size_t node) {
+        const list<chain_link> links = index_.links_of(*rule_.nodes.items[node].type);
+        const std::uint32_t given = rule_.is_chain() ? reached_[node] : 0;
+        for (bool changed = links.size != 0; changed && !is_beaten_;) {
+            changed = false;
+            work_ += 1 + links.size / 4;
+            for (std::size_t i = 0; i < links.size && !is_beaten_; ++i) {
+                const chain_link& link = links.items[i];
+                if (((reached_[node] >> link.from) & 1U) == 0) continue;
+                const std::int64_t total = costs_[node][link.from] + link.cost.*objective;
+                if (total > limit_) continue;
+                if (link.order == not_found) {
+                    const bool is_leaf = node == 0 && ((given >> link.from) & 1U) != 0;
+                    changed |= offer(
+                        node, link.to, total,
+                        is_leaf || node != 0 ? plain_conversion : *root_makers_[link.from], false);
+                } else if (link.order != order_ && counts(link.order) &&
+                           at_->has_features(link.condition)) {
+                    changed |= offer(node, link.to, total, *rules_[link.order],
+                                     node == 0 && wins_chain_tie(link, given));
+                }
+            }
+        }
+    }
+
+    /// Chain rules from one goal are tried by rank. Otherwise it takes a cost and a priority.
+    constexpr bool wins_chain_tie(const chain_link& link, std::uint32_t given) const {
+        if (((given >> link.from) & 1U) != 0) return ranks_first(link.order);
+        return link.cost.*objective != 0 && rules_[link.order]->priority > rule_.priority;
+    }
+
+    /// Returns whether the slot got cheaper.
+    constexpr bool offer(std::size_t node, std::size_t slot, std::int64_t total,
+                         const declaration_model& by, bool wins_ties) {
+        if (node == 0 && (total < limit_ || wins_ties) && slot == result_slot(rule_)) {
+            is_beaten_ = true;
+            note_winner(by);
+        }
+        if (((reached_[node] >> slot) & 1U) != 0 && costs_[node][slot] <= total) return false;
+        reached_[node] |= 1U << slot;
+        costs_[node][slot] = total;
+        if (node == 0) root_makers_[slot] = &by;
+        return true;
+    }
+
+    constexpr void note_winner(const declaration_model& winner) {
+        for (std::size_t i = 0; i < winners.size; ++i)
+            if (winners.items[i]->name == winner.name) return;
+        if (winner.name != rule_.name) winners.push(&winner);
+    }
+
+    const rule_index& index_;
+    const rule_model* const* rules_;
+    const rule_model& rule_;
+    std::size_t order_;
+    std::size_t& work_;
+    pattern_cuts cuts_;
+    instance* at_ = nullptr;
+    std::int64_t limit_ = 0; ///< The rule's own cost: dearer covers are of no interest.
+    bool is_beaten_ = false;
+    std::uint32_t labelled_ = 0; ///< Nodes are labelled only once a rival needs them.
+    std::uint32_t reached_[max_pattern_nodes]{};
+    std::int64_t costs_[max_pattern_nodes][max_slots]{};
+    const declaration_model* root_makers_[max_slots]{};
+};
+
+} // namespace ctisel::inline v1::detail

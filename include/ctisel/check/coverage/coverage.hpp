@@ -1,0 +1,178 @@
+// Proves that every well-typed DAG of a target's legal operations can be selected.
+//
+// Any operand may be a phi, which is only in its type's default class, and any value may feed one.
+// So each signature needs a cover from default classes to the default class, and by induction that
+// is enough. Patterns of several operations never count: sharing or order may keep them apart.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/coverage/dead_ends.hpp>
+#include <ctisel/check/coverage/probe.hpp>
+#include <ctisel/check/resumable.hpp>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t max_signatures_of_operation = 256;
+
+class coverage_check {
+public:
+    constexpr coverage_check(const rule_index& index, hole_list& holes)
+        : index_(index), target_(index.target), holes_(holes) {}
+
+    /// Checks legal operations, counted from `next`, until the work of one instalment is spent.
+    /// Returns where to go on.
+    constexpr std::size_t run(std::size_t next) {
+        std::size_t start = 0;
+        for_each_legal_list(target_.members, [&](const term& legal, list<const term*> operations) {
+            for (; next >= start && next < start + operations.size && work_ < work_for_instalment;
+                 ++next)
+                check_operation(legal, *operations.items[next - start]);
+            start += operations.size;
+        });
+        for (std::size_t type = 0; type < target_.catalog.types.size; ++type)
+            if (((used_types_ >> type) & 1U) != 0) check_arrivals(type);
+        return next < start ? next : not_found;
+    }
+
+private:
+    constexpr void check_operation(const term& legal, const term& operation) {
+        const std::size_t work_limit = work_ + max_search_work;
+        const std::size_t known_holes = holes_.size;
+        std::size_t count = 0;
+        signature_source(legal, *operation.operation).for_each([&](const signature& typed) {
+            if (++count > max_signatures_of_operation) return false;
+            if (has_registers(typed) && !is_given(*typed.operation))
+                check_signature(typed, operation);
+            return work_ < work_limit || holes_.size == known_holes;
+        });
+        // Either would make the proof claim more than it has shown.
+        if (count != 0 && count <= max_signatures_of_operation) return;
+        hole found{};
+        found.dag << operation.name;
+        found.circumstances << (count == 0 ? "at the types in its legal, as none fits it"
+                                           : "at over 256 signatures; split its legal");
+        holes_.push(found);
+    }
+
+    constexpr bool has_registers(const signature& typed) {
+        for (std::size_t i = 0; i < typed.operation->signature.size; ++i) {
+            if (typed.types[i]->id == type_id::label) continue;
+            const std::size_t type = target_.catalog.number_of(*typed.types[i]);
+            if (type != not_found && target_.goals.types[type].for_phis != absent) {
+                used_types_ |= 1U << type;
+                continue;
+            }
+            hole found{};
+            found.dag << typed;
+            found.circumstances << "as no register class holds " << typed.types[i]->name;
+            holes_.push(found);
+            return false;
+        }
+        return true;
+    }
+
+    /// The selector supplies some leaves itself, unless the target has rules for them.
+    constexpr bool is_given(const operation_model& operation) const {
+        if (operation.id == operation_id::label || operation.id == operation_id::phi) return true;
+        if (operation.id < operation_id::argument || operation.id > operation_id::phi) return false;
+        for (const type_model* type : target_.catalog.types) {
+            const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
+            const pattern_node alone{&leaf, type, absent, 0, 1, absent};
+            const std::size_t shape = index_.groups.shapes.find(shape_of(&alone));
+            const index_range group =
+                shape == not_found ? index_range{} : index_.groups.shapes[shape];
+            for (std::size_t i = group.first; i < group.last; ++i) {
+                const rule_model& rule = *target_.members.rules[index_.groups.rules[i].order];
+                if (target_.features.is_possible(condition_of(target_.catalog, *rule.syntax)))
+                    return false;
+            }
+        }
+        return true;
+    }
+
+    constexpr void check_signature(const signature& typed, const term& operation) {
+        work_ += 3 * typed.operation->signature.size;
+        probe node(index_, work_);
+        node.pose(typed, operation);
+        if (!node.finds_hole()) return;
+        hole found{{}, node.circumstances()};
+        found.dag << (node.has_other_register() ? "phi(" : "") << typed;
+        if (typed.operation->id == operation_id::constant) found.dag << " " << node.constant();
+        found.dag << (node.has_other_register() ? ")" : "");
+        holes_.push(found);
+    }
+
+    /// Arguments and the results of calls arrive in the call class, and further operands leave in
+    /// it.
+    constexpr void check_arrivals(std::size_t type) {
+        const type_goals& own = target_.goals.types[type];
+        const type_model& held = *target_.catalog.types[type];
+        const term& argument = term_of<dsl::op::argument<>>;
+        if (!is_given(*argument.operation))
+            check_signature({argument.operation, {&held}}, argument);
+        if (own.for_calls == own.for_phis) return;
+        check_transfer(own.for_calls, own.for_phis, text_of<"phi">, argument.name);
+        const term* variadic = &no_term;
+        for_each_legal_list(target_.members, [&](const term&, list<const term*> operations) {
+            for (const term* each : operations)
+                if (each->operation->has(takes_any_operands) &&
+                    each->operation->id != operation_id::phi)
+                    variadic = each;
+        });
+        if (variadic->kind == word::operation)
+            check_transfer(own.for_phis, own.for_calls, variadic->name, text_of<"phi">);
+    }
+
+    constexpr void check_transfer(std::size_t from, std::size_t to, const text& user,
+                                  const text& source) {
+        probe transfer(index_, work_);
+        transfer.pose(from, to);
+        if (!transfer.finds_hole()) return;
+        hole found{{}, transfer.circumstances()};
+        found.dag << user << "(" << source << ":"
+                  << target_.catalog.types[target_.goals.goals[from].type]->name << ")";
+        holes_.push(found);
+    }
+
+    const rule_index& index_;
+    const target_model& target_;
+    hole_list& holes_;
+    std::size_t work_ = 0;
+    std::uint32_t used_types_ = 0;
+};
+
+constexpr instalment<hole_list> find_holes(const rule_index& index, std::size_t first) {
+    instalment<hole_list> part{};
+    part.next = coverage_check(index, part.result).run(first);
+    return part;
+}
+
+template <class Target>
+struct holes_in {
+    static constexpr auto run(std::size_t first) {
+        return find_holes(rule_index_of<Target>, first);
+    }
+};
+
+template <class Target>
+inline constexpr hole_list detour_holes_of = find_detour_holes(rule_index_of<Target>);
+
+constexpr bool declares_legal(const target_members& members) {
+    for (const term* attribute : members.attributes)
+        if (attribute->kind == word::legal) return true;
+    return false;
+}
+
+template <class Target>
+constexpr finding_list check_coverage() {
+    reporter out{model_of<Target>};
+    if constexpr (declares_legal(members_of<Target>)) {
+        for_each_instalment<holes_in<Target>>(
+            [&out](const hole_list& holes) { report_holes(out, holes); });
+        report_holes(out, detour_holes_of<Target>);
+    }
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail

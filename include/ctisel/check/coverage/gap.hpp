@@ -1,0 +1,57 @@
+// A DAG that cannot be selected, as text.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/coverage/signatures.hpp>
+#include <ctisel/model/findings.hpp>
+#include <ctisel/support/text_buffer.hpp>
+#include <string_view>
+
+namespace ctisel::inline v1::detail {
+
+using phrase = text_buffer<128>;
+
+/// As in `rotl:i8(i8, i8)`.
+constexpr phrase& operator<<(phrase& out, const signature& typed) {
+    const operation_model& operation = *typed.operation;
+    out << operation.name;
+    for (std::size_t i = 0; i < operation.result_count; ++i) out << ":" << typed.types[i]->name;
+    for (std::size_t i = 0; i < operation.operand_count; ++i)
+        out << (i == 0 ? "(" : ", ") << typed.operand(i).name;
+    if (operation.has(takes_any_operands))
+        return out << (operation.operand_count == 0 ? "(...)" : ", ...)");
+    return out << (operation.operand_count == 0 ? "" : ")");
+}
+
+/// As in `with A, B`.
+constexpr void name_features(phrase& out, const target_catalog& catalog, std::string_view lead,
+                             std::uint64_t features) {
+    if (features != 0 && out.size() != 0) out << " and ";
+    for (std::size_t i = 0; i < catalog.features.size; ++i) {
+        if (((features >> i) & 1U) == 0) continue;
+        out << lead << catalog.features[i]->name;
+        lead = ", ";
+    }
+}
+
+struct hole {
+    phrase dag;
+    phrase circumstances; ///< The features, or what else it takes.
+};
+
+using hole_list = bounded_list<hole, max_findings>;
+
+/// The findings refer to the holes' text.
+constexpr void report_holes(reporter& out, const hole_list& holes) {
+    for (const hole& each : holes) {
+        const finding found = out.target.members.blame(tag::uncovered, make_text(each.dag.view()),
+                                                       make_text(each.circumstances.view()));
+        bool is_new = true;
+        for (const finding& known : out.found) is_new &= !says_the_same(known, found);
+        if (is_new) out.report(no_term, found);
+    }
+    out.found.overflowed |= holes.overflowed && out.found.size != 0;
+}
+
+} // namespace ctisel::inline v1::detail

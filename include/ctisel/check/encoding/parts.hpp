@@ -1,0 +1,91 @@
+// What the checks on encodings share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/batches.hpp>
+#include <ctisel/check/value_search.hpp>
+#include <ctisel/dsl/encoding.hpp>
+#include <ctisel/model/immediates.hpp>
+
+namespace ctisel::inline v1::detail::encodings {
+
+constexpr bool is(const term& at, encoding_word which) {
+    return at.kind == word::encoding_part && at.which == static_cast<std::int64_t>(which);
+}
+
+constexpr bool is_field(const term& at) {
+    return at.kind == word::encoding_part &&
+           (at.which == static_cast<std::int64_t>(encoding_word::field) ||
+            at.which == static_cast<std::int64_t>(encoding_word::signed_field));
+}
+
+/// Where a field lies in its unit.
+struct field_span {
+    std::int64_t high;
+    std::int64_t low;
+    bool is_signed;
+
+    constexpr explicit field_span(const term& field)
+        : high(field.value >> 16), low(field.value & 0xffff),
+          is_signed(field.which == static_cast<std::int64_t>(encoding_word::signed_field)) {}
+
+    constexpr std::int64_t width() const { return high - low + 1; }
+    constexpr std::uint64_t mask() const { return ~std::uint64_t{0} >> (63 - high + low) << low; }
+    constexpr std::uint64_t holding(std::int64_t value) const { return raw(value) << low & mask(); }
+    constexpr bool takes(std::int64_t lowest, std::int64_t highest) const {
+        const std::int64_t top = high - low;
+        return top == 63 || (is_signed ? lowest >> top >= -1 && highest >> top <= 0
+                                       : lowest >= 0 && highest >> top <= 1);
+    }
+};
+
+/// Whether an operation is applied to as many operands as `evaluate_immediate` reads.
+constexpr bool is_arithmetic(const term& at) {
+    return at.kind == word::operation && at.children.size != 0 &&
+           immediate_arity(at.operation->id) == at.children.size;
+}
+
+constexpr std::int64_t number_in_encodings(const target_model& target, const text& name) {
+    return target.registers.named(name).number;
+}
+
+/// By class: the least and the greatest of its registers' numbers.
+struct class_numbers {
+    ranges::value_range of[max_classes];
+
+    constexpr ranges::value_range range_of(const target_model& target,
+                                           const operand_model& operand) const {
+        if (operand.kind == word::imm) return ranges::range_of(operand, operand.type->bits);
+        return operand.fixed.empty() ? of[target.catalog.number_of(*operand.holder)]
+                                     : ranges::exactly(number_in_encodings(target, operand.fixed));
+    }
+};
+
+constexpr class_numbers find_class_numbers(const target_model& target) {
+    class_numbers numbers{};
+    for (std::size_t id = 0; id < target.catalog.classes.size; ++id) {
+        const list<const term*> names = target.catalog.classes[id]->registers;
+        for (std::size_t i = 0; i < names.size; ++i) {
+            const auto own = ranges::exactly(number_in_encodings(target, names[i]->name));
+            numbers.of[id] = i == 0 ? own : unite(numbers.of[id], own);
+        }
+    }
+    return numbers;
+}
+
+template <class Target>
+inline constexpr class_numbers class_numbers_of = find_class_numbers(model_of<Target>);
+
+template <class Target>
+inline constexpr instruction_pointers with_encoding_of = [] {
+    instruction_pointers encoded{};
+    for (const instruction_model* each : instructions_and_forms_of<Target>)
+        if (each->encoding->kind == word::encoding) encoded.push(each);
+    return encoded;
+}();
+
+/// An encoding is a large tree, so few make a batch.
+inline constexpr std::size_t encodings_in_batch = 16;
+
+} // namespace ctisel::inline v1::detail::encodings

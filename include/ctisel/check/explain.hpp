@@ -1,0 +1,111 @@
+// Findings as whole sentences, at compile time or at run time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/stages.hpp>
+#include <ctisel/check/unchecked.hpp>
+#include <ctisel/support/text_buffer.hpp>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// The words of one finding. What does not fit is dropped.
+struct explanation : detail::text_buffer<768> {};
+
+namespace detail {
+
+/// The file's base name and the line, in parentheses.
+constexpr void add_place(explanation& to, const location& place) {
+    if (place.line == 0) return;
+    std::size_t start = 0;
+    for (std::size_t i = 0; place.file[i] != '\0'; ++i)
+        if (place.file[i] == '/' || place.file[i] == '\\') start = i + 1;
+    to << " (" << place.file + start << ":" << place.line << ")";
+}
+
+/// A member of a family of rules is named by all of its template arguments, which can run to pages.
+constexpr void add_name(explanation& to, std::string_view name) {
+    constexpr std::size_t longest = 100;
+    bool has_arguments = false;
+    for (const char letter : name.substr(0, longest)) has_arguments |= letter == '<';
+    to << (has_arguments ? name.substr(0, longest) : name);
+    if (has_arguments && name.size() > longest) to << "...";
+}
+
+constexpr bool starts_with_slot(std::string_view format) {
+    return format.size() >= 3 && format[0] == '{' && format[2] == '}';
+}
+
+/// Whether the bracket that `format` starts with mentions an empty detail.
+constexpr bool lacks_detail(std::string_view format, const finding& mistake) {
+    for (; format[0] != ']'; format.remove_prefix(1))
+        if (starts_with_slot(format) && is_digit(format[1]) &&
+            mistake.details[format[1] - '0'].empty())
+            return true;
+    return false;
+}
+
+constexpr void add_slot(explanation& to, char slot, const finding& mistake) {
+    if (slot == '@') {
+        add_place(to, mistake.other);
+    } else if (is_digit(slot)) {
+        add_name(to, mistake.details[slot - '0'].view());
+    } else {
+        to << mistake.values[slot - 'a'];
+    }
+}
+
+/// The subject, its place, and `format` filled in as `diagnostic::sentence` describes.
+constexpr void add_sentence(explanation& to, std::string_view format, const finding& mistake) {
+    add_name(to, mistake.subject.view());
+    add_place(to, mistake.where);
+    to << ": ";
+    for (; !format.empty(); format.remove_prefix(1)) {
+        if (starts_with_slot(format)) {
+            add_slot(to, format[1], mistake);
+            format.remove_prefix(2);
+        } else if (format[0] == '[' && lacks_detail(format, mistake)) {
+            while (format[0] != ']') format.remove_prefix(1);
+        } else if (format[0] != '[' && format[0] != ']') {
+            to << format.substr(0, 1);
+        }
+    }
+}
+
+/// Without the tag and the remedy.
+constexpr explanation explain_briefly(const finding& mistake) {
+    const std::string_view format = diagnostic_for(mistake.tag).sentence;
+    explanation words;
+    add_sentence(words, format.substr(0, format.rfind(';')), mistake);
+    return words;
+}
+
+} // namespace detail
+
+/// `ctisel[tag]: NAME (file:line): what is wrong; what to do`
+constexpr explanation explain(const finding& mistake) {
+    explanation words;
+    words << "ctisel[" << slug(mistake.tag) << "]: ";
+    detail::add_sentence(words, detail::diagnostic_for(mistake.tag).sentence, mistake);
+    return words;
+}
+
+/// Writes a line for each finding and for each rule with hooks to anything that takes a
+/// `std::string_view` with `<<`. Returns the number of findings. It compiles for a wrong target.
+template <class Target, class Stream>
+constexpr std::size_t print_findings(Stream& out) {
+    using line = std::string_view;
+    for (const finding& each : findings<Target>) out << explain(each).view() << line("\n");
+    if (findings_are_cut<Target>) out << line("There are more findings than the list holds.\n");
+    if (!every_check_ran<Target>) out << line("Some checks wait until these are corrected.\n");
+    for (const unchecked_rule& each : unchecked_rules<Target>) {
+        explanation words;
+        detail::add_sentence(words, "what its hooks do is unchecked",
+                             {tag::none, each.name, each.where, {}});
+        out << words.view() << line("\n");
+    }
+    return findings<Target>.size();
+}
+
+} // namespace ctisel::inline v1

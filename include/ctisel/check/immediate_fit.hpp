@@ -1,0 +1,173 @@
+// Checks that some constant passes a rule's guards, and that each fits wherever the rule puts it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/batches.hpp>
+#include <ctisel/check/value_search.hpp>
+#include <utility>
+
+namespace ctisel::inline v1::detail::ranges {
+
+constexpr void add_unknowns(value_search& search, const rule_model& rule, const term& expression) {
+    if (expression.kind == word::operation)
+        for (const term* operand : expression.children) add_unknowns(search, rule, *operand);
+    if (expression.kind != word::imm || search.position_of(expression.name) != not_found) return;
+    const std::size_t index = rule.find_capture(expression.name);
+    const pattern_node& first = rule.nodes[rule.captures[index].node];
+    search.add_unknown(expression.name, range_of(*first.source->operand, first.type->bits));
+    for (const pattern_node& node : rule.nodes)
+        if (node.capture == index) search.assume_guards(*node.source->operand, *node.source);
+}
+
+/// Whether `value` fits for all that the rule accepts.
+constexpr fit_result search_rule(const rule_model& rule, const term& value,
+                                 const operand_model& wanted, int& budget) {
+    value_search search(budget);
+    add_unknowns(search, rule, value);
+    for (const term* condition : rule.conditions) {
+        add_unknowns(search, rule, *condition);
+        search.assume(*condition);
+    }
+    return search.run(value, wanted);
+}
+
+constexpr text first_immediate(const term& expression) {
+    if (expression.kind == word::imm) return expression.name;
+    if (expression.kind == word::operation)
+        for (const term* operand : expression.children)
+            if (const text found = first_immediate(*operand); !found.empty()) return found;
+    return {};
+}
+
+/// Calls `visit(instruction, wanted, value)` for each immediate that the rule gives, hooks aside.
+template <class Visit>
+constexpr void for_each_given_immediate(const rule_model& rule, Visit visit) {
+    for (std::size_t s = 0; s < rule.steps.size; ++s) {
+        const instruction_model& instruction = *rule.steps.items[s].instruction;
+        const argument* given = rule.arguments.items + rule.steps.items[s].first_argument;
+        for (std::size_t i = instruction.output_count; i < instruction.operands.size;
+             ++i, ++given) {
+            const operand_model& wanted = *instruction.operands.items[i];
+            if (wanted.kind != word::imm || given->kind == argument_kind::computed) continue;
+            visit(instruction, wanted,
+                  given->kind == argument_kind::capture
+                      ? *rule.nodes.items[rule.captures.items[given->index].node].source
+                      : *given->source);
+        }
+    }
+}
+
+constexpr bool plainly_fits(const term& value, const operand_model& wanted) {
+    if (wanted.has_predicates || value.kind == word::operation) return false;
+    if (value.kind == word::lit)
+        return value.value >= wanted.lowest && value.value <= wanted.highest &&
+               value.value % wanted.multiple == 0;
+    return value.operand->lowest >= wanted.lowest && value.operand->highest <= wanted.highest &&
+           value.operand->multiple % wanted.multiple == 0;
+}
+
+/// What an expression can be, going by its immediates' bounds alone.
+constexpr value_range bounds_of(const rule_model& rule, const term& expression) {
+    if (expression.kind == word::lit) return exactly(expression.value);
+    if (expression.kind == word::imm) {
+        const pattern_node& node =
+            rule.nodes[rule.captures[rule.find_capture(expression.name)].node];
+        return range_of(*node.source->operand, node.type->bits);
+    }
+    value_range operands[3]{};
+    for (std::size_t i = 0; i < expression.children.size; ++i)
+        operands[i] = bounds_of(rule, *expression.children.items[i]);
+    return apply_to_ranges(expression.operation->id, operands[0], operands[1], operands[2]);
+}
+
+/// Most rules are settled by comparing bounds.
+constexpr bool needs_search(const rule_model& rule) {
+    constexpr int most_computed = 3; // A whole batch shares one step limit.
+    int computed = 0;
+    bool is_needed = rule.conditions.size != 0;
+    for (std::size_t i = 0; i < rule.captures.size; ++i) {
+        const capture& bound = rule.captures.items[i];
+        const operand_model& guards = *bound.operand;
+        if (guards.kind != word::imm) continue;
+        const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
+        is_needed |=
+            guards.has_predicates || bound.occurrences != 1 ||
+            (!admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty());
+    }
+    for_each_given_immediate(
+        rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
+            if (is_needed || plainly_fits(value, wanted)) return;
+            is_needed = wanted.has_predicates || ++computed > most_computed ||
+                        !is_within(bounds_of(rule, value), wanted);
+        });
+    return is_needed;
+}
+
+/// Where nothing at all would fit, "always fits" means that the guards admit nothing.
+constexpr void check_guards_admit(reporter& out, const rule_model& rule) {
+    int budget = search_budget / 3;
+    const operand_model nothing = accepting(1, 0);
+    for (const capture& bound : rule.captures) {
+        const term& source = *rule.nodes[bound.node].source;
+        if (source.kind != word::imm) continue;
+        value_search alone(budget);
+        add_unknowns(alone, rule, source);
+        if (alone.run(source, nothing).fit == fit::always)
+            return out.report(*rule.syntax, rule.blame(tag::empty_guard, source.name));
+    }
+    if (rule.conditions.size != 0 &&
+        search_rule(rule, *rule.conditions[0], nothing, budget).fit == fit::always)
+        out.report(*rule.syntax,
+                   rule.blame(tag::empty_guard, first_immediate(*rule.conditions[0])));
+}
+
+constexpr finding_list check_immediates(const target_model& target, const rule_model& rule) {
+    reporter out{target};
+    check_guards_admit(out, rule);
+    int budget = search_budget;
+    for_each_given_immediate(rule, [&](const instruction_model& instruction,
+                                       const operand_model& wanted, const term& value) {
+        if (plainly_fits(value, wanted)) return;
+        const fit_result found = search_rule(rule, value, wanted, budget);
+        if (found.fit == fit::always) return;
+        const tag kind =
+            found.fit == fit::fails ? tag::immediate_overflow : tag::immediate_unproven;
+        out.report(*rule.syntax,
+                   rule.blame(kind, wanted.name, instruction.name, first_immediate(value))
+                       .with(instruction.where)
+                       .showing(found.value, found.source));
+    });
+    return out.found;
+}
+
+template <class Target, std::size_t Batch>
+inline constexpr auto rules_to_search = [] {
+    bounded_list<const rule_model*, batch_size> chosen{};
+    for (const rule_model* rule : batch_of(sound_rules_of<Target>.view(), Batch))
+        if (needs_search(*rule)) chosen.push(rule);
+    return chosen;
+}();
+
+/// A search can take most of the steps that compilers allow, so each has an evaluation of its own.
+template <class Target, std::size_t Batch, std::size_t Position>
+inline constexpr finding_list searched_rule =
+    check_immediates(model_of<Target>, *rules_to_search<Target, Batch>[Position]);
+
+template <class Target, std::size_t Batch, std::size_t... Position>
+constexpr finding_list search_batch(std::index_sequence<Position...> /*positions*/) {
+    return join({&searched_rule<Target, Batch, Position>...});
+}
+
+template <class Target, std::size_t Batch>
+inline constexpr finding_list searched_batch =
+    search_batch<Target, Batch>(std::make_index_sequence<rules_to_search<Target, Batch>.size>());
+
+template <class Target>
+constexpr finding_list check_all_immediates() {
+    return []<std::size_t... Batch>(std::index_sequence<Batch...>) {
+        return join({&searched_batch<Target, Batch>...});
+    }(batches_for<sound_rules_of<Target>.size>());
+}
+
+} // namespace ctisel::inline v1::detail::ranges

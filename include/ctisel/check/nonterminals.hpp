@@ -1,0 +1,38 @@
+// A nonterminal is expanded anew inside each user, so its nesting must be bounded by the target
+// and not by the input: that keeps selection linear and its stack small.
+#pragma once
+
+#include <cstddef>
+#include <ctisel/model/findings.hpp>
+
+namespace ctisel::inline v1::detail {
+
+constexpr bool produces_form(const rule_model& rule) {
+    return rule.results.size == 1 && !rule.results.items[0].holder->is_register_class;
+}
+
+/// Reports a rule that makes a nonterminal part of itself.
+constexpr finding_list check_nonterminal_nesting(const target_model& target) {
+    reporter out{target};
+    register_set contains[max_classes]{}; // Used as sets of class numbers, and kept transitive.
+    for (const rule_model* rule : target.members.rules) {
+        if (!produces_form(*rule)) continue;
+        const auto outer =
+            static_cast<unsigned>(target.catalog.number_of(*rule->results[0].holder));
+        for (const capture& bound : rule->captures) {
+            if (bound.operand->kind != word::in || bound.operand->is_register()) continue;
+            const auto inner =
+                static_cast<unsigned>(target.catalog.number_of(*bound.operand->holder));
+            if (inner == outer || contains[inner].contains(outer)) {
+                out.insist(rule->blame(tag::recursive_nonterminal, rule->results[0].holder->name));
+            } else if (!contains[outer].contains(inner)) {
+                for (unsigned each = 0; each < target.catalog.classes.size; ++each)
+                    if (each == outer || contains[each].contains(outer))
+                        contains[each] |= contains[inner] | register_set::of(inner);
+            }
+        }
+    }
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,211 @@
+// Runs every check on a target, in stages.
+#pragma once
+
+#include <cstddef>
+#include <ctisel/check/batches.hpp>
+#include <ctisel/check/chains.hpp>
+#include <ctisel/check/clobbers.hpp>
+#include <ctisel/check/conflicts/conflicts.hpp>
+#include <ctisel/check/coverage/coverage.hpp>
+#include <ctisel/check/declarations.hpp>
+#include <ctisel/check/encoding/collisions.hpp>
+#include <ctisel/check/encoding/fields.hpp>
+#include <ctisel/check/encoding/shape.hpp>
+#include <ctisel/check/immediate_fit.hpp>
+#include <ctisel/check/memory_use.hpp>
+#include <ctisel/check/nonterminals.hpp>
+#include <ctisel/check/references.hpp>
+#include <ctisel/check/syntax.hpp>
+#include <ctisel/model/flags.hpp>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Target>
+struct rule_flags {
+    static constexpr const target_members& members = members_of<Target>;
+    static constexpr finding_list run(list<const rule_model*> rules) {
+        return verify_flags(model_of<Target>, flags_of<Target>, rules);
+    }
+};
+
+/// Defined by <ctisel/sched.hpp>, so that a target without a model does not even parse it.
+template <class Target>
+struct scheduling_check;
+
+constexpr bool has_scheduling(const target_members& members) {
+    for (const term* attribute : members.attributes)
+        if (attribute->kind == word::scheduling) return true;
+    return false;
+}
+
+/// In the order in which their findings become errors.
+enum class stage {
+    syntax,
+    tables,
+    instructions,
+    rules,
+    nesting,
+    names, // Before the flags, as in TableGen.
+    flag_inference,
+    declarations,
+    encoding_shapes,
+    flag_verification,
+    scheduling,
+    meanings,
+    features,
+    immediates,
+    memory,
+    clobbers,
+    fields,
+    collisions,
+    chains,
+    conflicts,
+    coverage,
+    done
+};
+
+constexpr stage step_from(stage from, int distance) {
+    return static_cast<stage>(static_cast<int>(from) + distance);
+}
+
+/// No matcher or table can be built unless the stages up to this one pass.
+inline constexpr stage essential_stages = stage::flag_inference;
+inline constexpr stage last_stage = step_from(stage::done, -1);
+
+/// A stage runs if this one and all before it have passed.
+constexpr stage prerequisite_of(stage which) {
+    switch (which) {
+    case stage::rules: return stage::tables;
+    case stage::scheduling:
+    case stage::declarations:
+    case stage::meanings:
+    case stage::immediates:
+    case stage::memory:
+    case stage::clobbers:
+    case stage::features:
+    case stage::encoding_shapes:
+    case stage::fields:
+    case stage::collisions:
+    case stage::names: return stage::instructions;
+    case stage::chains:
+    case stage::conflicts:
+    case stage::coverage:
+    case stage::flag_inference:
+    case stage::flag_verification: return stage::nesting;
+    default: return step_from(which, -1);
+    }
+}
+
+template <class Target, stage Stage>
+constexpr finding_list run_stage() {
+    finding_list found{};
+    if constexpr (Stage == stage::syntax) {
+        found = check_syntax(term_of<Target>);
+    } else if constexpr (Stage == stage::tables) {
+        found = check_tables(model_of<Target>);
+    } else if constexpr (Stage == stage::instructions) {
+        found = check_each_instruction<Target, check_instruction>();
+    } else if constexpr (Stage == stage::rules) {
+        found = broken_rules_of<Target>;
+    } else if constexpr (Stage == stage::nesting) {
+        found = check_nonterminal_nesting(model_of<Target>);
+    } else if constexpr (Stage == stage::flag_inference) {
+        found = flags_of<Target>.findings;
+    } else if constexpr (Stage == stage::flag_verification) {
+        found = run_in_batches<rule_flags<Target>>(batches_of<Target>());
+    } else if constexpr (Stage == stage::scheduling) {
+        if constexpr (has_scheduling(members_of<Target>)) found = scheduling_check<Target>::run();
+    } else if constexpr (Stage == stage::names) {
+        found = check_rule_names(model_of<Target>, sound_rules_of<Target>.view());
+    } else if constexpr (Stage == stage::declarations) {
+        found = check_each_instruction<Target, check_declaration>();
+    } else if constexpr (Stage == stage::meanings) {
+        found = check_each_instruction<Target, check_meanings, 32>();
+    } else if constexpr (Stage == stage::features) {
+        found = check_each_rule<Target, check_features>();
+    } else if constexpr (Stage == stage::immediates) {
+        found = ranges::check_all_immediates<Target>();
+    } else if constexpr (Stage == stage::memory) {
+        found = check_each_rule<Target, check_memory_in<Target>, 32>();
+    } else if constexpr (Stage == stage::clobbers) {
+        found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
+    } else if constexpr (Stage == stage::encoding_shapes) {
+        found = encodings::misshapen_of<Target>;
+    } else if constexpr (Stage == stage::fields) {
+        found = encodings::check_all_fields<Target>();
+    } else if constexpr (Stage == stage::collisions) {
+        found = encodings::check_collisions<Target>();
+    } else if constexpr (Stage == stage::chains) {
+        found = check_chains(rule_index_of<Target>);
+    } else if constexpr (Stage == stage::conflicts) {
+        found = check_conflicts<Target>();
+    } else if constexpr (Stage == stage::coverage) {
+        found = check_coverage<Target>();
+    }
+    return found;
+}
+
+template <class Target, stage Stage>
+inline constexpr finding_list stage_findings = run_stage<Target, Stage>();
+
+/// `Last` if none before it fails. No stage runs after the one returned.
+template <class Target, stage Last = last_stage, stage Stage = stage::syntax>
+constexpr stage first_failing_stage() {
+    if constexpr (Stage == Last || stage_findings<Target, Stage>.size != 0) {
+        return Stage;
+    } else {
+        return first_failing_stage<Target, Last, step_from(Stage, 1)>();
+    }
+}
+
+template <class Target, stage Last = last_stage>
+inline constexpr bool is_valid =
+    stage_findings<Target, first_failing_stage<Target, Last>()>.size == 0;
+
+template <class Target, stage Stage>
+inline constexpr bool can_run = is_valid<Target, prerequisite_of(Stage)>;
+
+template <class Target>
+inline constexpr bool can_run<Target, stage::syntax> = true;
+
+struct all_findings {
+    bounded_list<finding, 4 * max_findings> found;
+    bool skipped_a_stage;
+};
+
+template <class Target, stage Stage = stage::syntax>
+constexpr void gather_findings(all_findings& all) {
+    if constexpr (can_run<Target, Stage>) {
+        append(all.found, stage_findings<Target, Stage>);
+    } else {
+        all.skipped_a_stage = true;
+    }
+    if constexpr (Stage != last_stage) gather_findings<Target, step_from(Stage, 1)>(all);
+}
+
+template <class Target>
+inline constexpr all_findings all_findings_of = [] {
+    all_findings all{};
+    gather_findings<Target>(all);
+    return all;
+}();
+
+} // namespace detail
+
+/// What is wrong with a target, as values; empty if nothing is. Using it is never an error.
+template <class Target>
+inline constexpr std::span<const finding> findings{detail::all_findings_of<Target>.found.items,
+                                                   detail::all_findings_of<Target>.found.size};
+
+/// Whether there were more findings than `findings` holds: 64 of a stage, or 256 in all.
+template <class Target>
+inline constexpr bool findings_are_cut = detail::all_findings_of<Target>.found.overflowed;
+
+/// False if a finding kept later checks from running.
+template <class Target>
+inline constexpr bool every_check_ran = !detail::all_findings_of<Target>.skipped_a_stage;
+
+} // namespace ctisel::inline v1

@@ -1,0 +1,12 @@
+// Machine code as plain data, with the options and results of the passes that make it. A unit that
+// only passes these along needs none of the passes, and is quick to compile.
+#pragma once
+
+#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/code/sink.hpp>
+#include <ctisel/emit/encoded.hpp>
+#include <ctisel/emit/relocation.hpp>
+#include <ctisel/model/convention_tables.hpp>
+#include <ctisel/regalloc/allocation.hpp>
+#include <ctisel/sched/scheduling.hpp>
+#include <ctisel/select/selection.hpp>

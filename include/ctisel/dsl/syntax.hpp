@@ -1,0 +1,163 @@
+// The one shape that every DSL word has, so that the model can lower them all alike.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/support/fixed_string.hpp>
+
+namespace ctisel::inline v1::detail {
+
+enum class word : std::uint8_t {
+    foreign, // A type that is not part of the DSL.
+    string,
+
+    // Named declarations.
+    value_type,
+    type_variable,
+    operation,
+    fragment,
+    register_class,
+    nonterminal,
+    flag,
+    feature,
+    instruction,
+    form,
+    rule,
+    target,
+
+    // Attributes of several declarations.
+    name,
+    bytes,
+    cycles,
+    priority,
+    needs,
+    lacks,
+    waive,
+    property,
+
+    // Words of the optional layers, which the core only keeps.
+    scheduling, // Which one is a `sched_word`.
+    convention, // Which one is a `convention_word`.
+    hardwired,
+
+    // Operations.
+    standard,
+    results,
+    takes,
+    width_relation,
+    memory_width,
+
+    // Register classes.
+    holds,
+    extended,
+    registers,
+    numbered,
+    reserved,
+    parts_of,
+    joins,
+    pairs_of,
+    default_class,
+    call_class,
+
+    // Operands and their guards.
+    in,
+    out,
+    imm,
+    symbol,
+    slot,
+    label,
+    variable_operands,
+    tied_to,
+    early_clobber,
+    fixed,
+    range,
+    multiple_of,
+    one_of,
+    where,
+    self,
+
+    // Patterns.
+    lit,
+    set,
+    either,
+    arg,
+    reg,
+
+    // Instructions.
+    operands,
+    assembly,
+    pattern,
+    meaning,
+    encoding,
+    implicit_uses,
+    clobbers,
+    pseudo,
+    alias_of,
+
+    // Encodings.
+    encoding_part, // Which one is an `encoding_word`.
+
+    // Rules.
+    emit,
+    into,
+    temp,
+    half,
+    yield,
+    folds_volatile,
+    guard_hook,
+    compute_hook,
+    emit_hook,
+
+    // Features and targets.
+    implies,
+    excludes,
+    group,
+    extends,
+    removes,
+    enables,
+    disables,
+    legal,
+    operations,
+    types,
+    guess_flags,
+    tablegen, // Which one is a `tablegen_word`.
+};
+
+/// `Which` and `Value` become the members of `term` that have those names. A range has its highest
+/// member in the place of `Which`.
+///
+/// `Text` is a `fixed_string`. Saying so would make GCC deduce its size anew at every mention.
+template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
+struct syntax {
+    using ctisel_syntax = syntax;
+};
+
+inline constexpr fixed_string<1> no_text;
+
+template <word Kind, class... Children>
+using list_word = syntax<Kind, no_text, 0, 0, Children...>;
+
+template <word Kind, fixed_string Text, class... Children>
+using text_word = syntax<Kind, Text, 0, 0, Children...>;
+
+template <word Kind, auto Value, class... Children>
+using number_word = syntax<Kind, no_text, 0, static_cast<std::int64_t>(Value), Children...>;
+
+/// One of a family of words that share a kind.
+template <word Kind, auto Which, std::int64_t Value = 0, class... Children>
+using family_word = syntax<Kind, no_text, static_cast<std::int64_t>(Which), Value, Children...>;
+
+template <word Kind, fixed_string... Strings>
+using strings_word = list_word<Kind, text_word<word::string, Strings>...>;
+
+/// Base of whatever users derive a named struct from. The derived struct's implicit constructor
+/// evaluates the default arguments, so they give the user's own file and line.
+template <class Syntax>
+struct declaration : Syntax {
+    const char* ctisel_file;
+    int ctisel_line;
+
+    constexpr explicit declaration(const char* file = __builtin_FILE(), int line = __builtin_LINE())
+        : ctisel_file(file), ctisel_line(line) {}
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,204 @@
+// Fills in assembly templates.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/emit/assembly_tables.hpp>
+#include <ctisel/model/machine.hpp>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::string_view generic_opcode_names[generic_opcode_count] = {
+    "phi", "copy", "implicit_def", "argument"};
+
+/// No target nests its forms deeper, so this only stops a malformed list.
+inline constexpr unsigned max_form_depth = 32;
+
+template <class Write, class Names>
+class assembly_printer {
+public:
+    constexpr assembly_printer(const assembly_tables& tables, Write& write, const Names& names)
+        : tables_(tables), write_(write), names_(names) {}
+
+    template <class Code>
+    constexpr bool print(const Code& code) {
+        const auto blocks = code.blocks();
+        bool shows_entry = blocks.empty() || blocks[0].first != 0;
+        for (std::size_t i = 0; i < code.size(); ++i) {
+            for (const operand& each : code[i].operands) {
+                is_allocated_ &= each.kind != operand_kind::virtual_register;
+                shows_entry =
+                    shows_entry || (each.kind == operand_kind::label && each.id == blocks[0].label);
+            }
+        }
+
+        std::size_t block = shows_entry ? 0 : 1;
+        for (std::size_t i = 0; i <= code.size(); ++i) {
+            for (; block < blocks.size() && blocks[block].first <= i; ++block) {
+                print_label(blocks[block].label);
+                put(":\n");
+            }
+            if (i < code.size()) print_instruction(code[i].code, code[i].operands);
+        }
+        return is_sound_;
+    }
+
+private:
+    constexpr void put(std::string_view text) { write_(text); }
+
+    constexpr void refuse() {
+        put("?");
+        is_sound_ = false;
+    }
+
+    constexpr void print_number(std::int64_t number) {
+        char digits[20]{};
+        std::size_t first = sizeof digits;
+        auto rest = static_cast<std::uint64_t>(number);
+        if (number < 0) rest = 0 - rest;
+        do {
+            digits[--first] = static_cast<char>('0' + rest % 10);
+            rest /= 10;
+        } while (rest != 0);
+        if (number < 0) digits[--first] = '-';
+        put({digits + first, sizeof digits - first});
+    }
+
+    constexpr void print_numbered(std::string_view prefix, std::uint32_t id) {
+        put(prefix);
+        print_number(id);
+    }
+
+    constexpr void print_label(std::uint32_t id) {
+        if constexpr (requires { names_.label(id); }) {
+            put(names_.label(id));
+        } else {
+            print_numbered(".L", id);
+        }
+    }
+
+    constexpr void print_symbol(const operand& symbol) {
+        if constexpr (requires { names_.symbol(symbol.id); }) {
+            put(names_.symbol(symbol.id));
+        } else {
+            print_numbered("sym", symbol.id);
+        }
+        if (symbol.value > 0) put("+");
+        if (symbol.value != 0) print_number(symbol.value);
+    }
+
+    constexpr void print_register(std::uint32_t unit, std::size_t holder) {
+        if (holder >= tables_.registers.size() || unit >= tables_.registers[holder].size() ||
+            tables_.registers[holder][unit].empty())
+            return refuse();
+        put(tables_.registers[holder][unit]);
+    }
+
+    constexpr void print_form(const operand& form, unsigned depth) {
+        if (form.id >= tables_.forms.size() || depth == max_form_depth ||
+            static_cast<std::uint64_t>(form.value) > operands_.size())
+            return refuse();
+        const assembly_template& shape = tables_.forms[form.id];
+        const auto first = static_cast<std::size_t>(form.value);
+        if (first + shape.operand_count > first_variadic_)
+            first_variadic_ = first + shape.operand_count;
+        print_template(shape.text, first, depth + 1);
+    }
+
+    constexpr void print_operand(std::size_t position, std::size_t holder, unsigned depth) {
+        if (position >= operands_.size()) return refuse();
+        const operand& shown = operands_[position];
+        switch (shown.kind) {
+        case operand_kind::virtual_register: return print_numbered("%", shown.id);
+        case operand_kind::physical_register: return print_register(shown.id, holder);
+        case operand_kind::immediate: return print_number(shown.value);
+        case operand_kind::symbol: return print_symbol(shown);
+        case operand_kind::frame_slot:
+            return is_allocated_ ? print_number(shown.value) : print_numbered("slot", shown.id);
+        case operand_kind::label: return print_label(shown.id);
+        case operand_kind::form: return print_form(shown, depth);
+        }
+        refuse();
+    }
+
+    constexpr void print_as_given(std::size_t position) {
+        print_operand(position, operands_[position].register_class, 0);
+    }
+
+    constexpr void print_template(std::string_view text, std::size_t first, unsigned depth) {
+        std::size_t plain = 0;
+        std::size_t repeat_start = 0;
+        std::size_t repeated = 0;
+        bool is_muted = false; // Within a repeated stretch for which there is no operand.
+        for (std::size_t at = 0; at < text.size();) {
+            const char mark = text[at++];
+            if (mark < operand_mark || mark > repeat_end_mark) continue;
+            if (!is_muted && at - 1 != plain) put(text.substr(plain, at - 1 - plain));
+            if (mark == operand_mark) {
+                if (!is_muted)
+                    print_operand(first + static_cast<unsigned char>(text[at]),
+                                  static_cast<unsigned char>(text[at + 1]), depth);
+                at += 2;
+            } else if (mark == repeat_mark) {
+                repeat_start = at;
+                repeated = first_variadic_;
+                is_muted = repeated >= operands_.size();
+            } else if (mark == repeated_operand_mark) {
+                if (!is_muted) print_operand(repeated, operands_[repeated].register_class, depth);
+            } else {
+                if (++repeated < operands_.size()) at = repeat_start;
+                is_muted = false;
+            }
+            plain = at;
+        }
+        if (plain != text.size()) put(text.substr(plain));
+    }
+
+    /// Lists the variadic operands, and the virtual registers that the template leaves out.
+    constexpr void print_unshown(const assembly_template& shape, bool outputs) {
+        std::string_view separator = outputs ? " -> " : " <- ";
+        for (std::size_t i = 0; i < operands_.size(); ++i) {
+            const bool is_unshown = i < shape.operand_count
+                                        ? operands_[i].kind == operand_kind::virtual_register &&
+                                              ((shape.shown_operands >> i) & 1U) == 0
+                                        : i >= first_variadic_ && !shape.repeats;
+            if (!is_unshown || operands_[i].is_output != outputs) continue;
+            put(separator);
+            print_as_given(i);
+            separator = ", ";
+        }
+    }
+
+    constexpr void print_instruction(opcode code, std::span<const operand> operands) {
+        operands_ = operands;
+        const auto number = static_cast<std::size_t>(code);
+        if (number < generic_opcode_count) {
+            put(generic_opcode_names[number]);
+            for (std::size_t i = 0; i < operands.size(); ++i) {
+                put(i == 0 ? " " : ", ");
+                print_as_given(i);
+            }
+        } else if (number - generic_opcode_count < tables_.instructions.size()) {
+            const assembly_template& shape = tables_.instructions[number - generic_opcode_count];
+            first_variadic_ = shape.operand_count;
+            print_template(shape.text, 0, 0);
+            print_unshown(shape, false);
+            print_unshown(shape, true);
+        } else {
+            refuse();
+        }
+        put("\n");
+    }
+
+    const assembly_tables& tables_;
+    Write& write_;
+    const Names& names_;
+    std::span<const operand> operands_;
+    std::size_t first_variadic_ = 0; ///< Moves past each form's operands as the form is printed.
+    bool is_allocated_ = true;
+    bool is_sound_ = true;
+};
+
+} // namespace ctisel::inline v1::detail

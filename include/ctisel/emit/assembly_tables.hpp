@@ -1,0 +1,199 @@
+// Assembly templates and register names in the compact form that the printer reads.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/machine_tables.hpp>
+#include <ctisel/model/target.hpp>
+#include <span>
+#include <string_view>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// What the `$` sequences of a template become.
+enum assembly_mark : char {
+    operand_mark = 1, ///< Then the operand's position, and the class to name a register in.
+    repeat_mark,
+    repeated_operand_mark,
+    repeat_end_mark,
+};
+
+inline constexpr std::size_t max_assembly_size = 1024;
+
+struct parsed_assembly {
+    bounded_list<char, max_assembly_size> text;
+    std::uint32_t shown_operands;
+    bool repeats;
+    bool is_valid;
+};
+
+class assembly_parser {
+public:
+    constexpr assembly_parser(const target_catalog& catalog, const instruction_model& owner)
+        : catalog_(catalog), owner_(owner), rest_(owner.assembly->name.view()) {}
+
+    constexpr parsed_assembly run() {
+        out_.is_valid = true;
+        if (owner_.assembly->kind != word::assembly) list_operands();
+        while (!rest_.empty()) {
+            const char next = take();
+            if (next == '$') {
+                parse_sequence();
+            } else {
+                out_.text.push(next);
+                out_.is_valid &= next < operand_mark || next > repeat_end_mark;
+            }
+        }
+        out_.is_valid &= !out_.text.overflowed && !is_repeating_;
+        return out_;
+    }
+
+private:
+    constexpr char take() {
+        const char next = rest_.front();
+        rest_.remove_prefix(1);
+        return next;
+    }
+
+    constexpr bool skip(char wanted) {
+        return !rest_.empty() && rest_.front() == wanted && take() == wanted;
+    }
+
+    constexpr text take_name() {
+        const std::string_view start = rest_;
+        const auto is_letter = [](char c) {
+            return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') ||
+                   (c >= 'A' && c <= 'Z');
+        };
+        while (!rest_.empty() && is_letter(rest_.front())) take();
+        return make_text(start.data(), start.size() - rest_.size());
+    }
+
+    constexpr void parse_sequence() {
+        if (skip('$')) {
+            out_.text.push('$');
+        } else if (skip('(')) {
+            out_.is_valid &= !std::exchange(is_repeating_, true);
+            out_.repeats = true;
+            out_.text.push(repeat_mark);
+        } else if (skip('*')) {
+            out_.is_valid &= is_repeating_;
+            out_.text.push(repeated_operand_mark);
+        } else if (skip(')')) {
+            out_.is_valid &= std::exchange(is_repeating_, false);
+            out_.text.push(repeat_end_mark);
+        } else {
+            const bool has_braces = skip('{');
+            const std::size_t position = owner_.find_operand(take_name());
+            const text holder = has_braces && skip(':') ? take_name() : text{};
+            out_.is_valid &= position != not_found && (!has_braces || skip('}'));
+            if (out_.is_valid) add_operand(position, holder);
+        }
+    }
+
+    constexpr void add_operand(std::size_t position, text holder) {
+        const operand_model& declared = *owner_.operands[position];
+        if (holder.empty() && declared.is_register()) holder = declared.holder->name;
+        const std::size_t class_id = holder.empty() ? 0 : catalog_.classes.find(holder.hash);
+        out_.is_valid &= class_id != not_found;
+        out_.shown_operands |= 1U << position;
+        out_.text.push(operand_mark);
+        out_.text.push(static_cast<char>(position));
+        out_.text.push(static_cast<char>(class_id));
+    }
+
+    /// Without a template: the name, then the operands.
+    constexpr void list_operands() {
+        for (const char letter : owner_.name.view()) out_.text.push(letter);
+        for (std::size_t i = 0; i < owner_.operands.size; ++i) {
+            if (i != 0) out_.text.push(',');
+            out_.text.push(' ');
+            add_operand(i, {});
+        }
+    }
+
+    const target_catalog& catalog_;
+    const instruction_model& owner_;
+    std::string_view rest_;
+    parsed_assembly out_{};
+    bool is_repeating_ = false;
+};
+
+struct assembly_template {
+    std::string_view text;
+    std::uint32_t shown_operands = 0;
+    std::uint8_t operand_count = 0;
+    bool repeats = false;
+    bool is_valid = false;
+};
+
+template <class Target, const instruction_model* Owner>
+struct assembly_data {
+    static constexpr parsed_assembly parsed = assembly_parser(catalog_of<Target>, *Owner).run();
+    static constexpr auto text = trim<parsed.text.size>(parsed.text.items);
+
+    static constexpr assembly_template view() {
+        return {{text.data(), text.size()},
+                parsed.shown_operands,
+                static_cast<std::uint8_t>(Owner->operands.size),
+                parsed.repeats,
+                parsed.is_valid};
+    }
+};
+
+/// One class's register names by unit; empty for a unit that it lacks.
+template <class Target, const class_model* Holder>
+inline constexpr auto register_names = [] {
+    std::array<std::string_view, registers_of<Target>.unit_count> names{};
+    for (std::string_view& name : names) name = "";
+    for (const term* name : Holder->registers)
+        names[registers_of<Target>.named(name->name).unit] = name->name.view();
+    return names;
+}();
+
+struct assembly_tables {
+    std::span<const assembly_template> instructions; ///< By opcode, less the generic ones.
+    std::span<const assembly_template> forms;
+    std::span<const std::span<const std::string_view>> registers; ///< By class, then by unit.
+};
+
+template <class Target, class Instructions = std::make_index_sequence<opcodes_of<Target>.size>,
+          class Forms = std::make_index_sequence<members_of<Target>.forms.size>,
+          class Classes = std::make_index_sequence<catalog_of<Target>.classes.size>>
+struct assembly_lists;
+
+template <class Target, std::size_t... Instruction, std::size_t... Form, std::size_t... Class>
+struct assembly_lists<Target, std::index_sequence<Instruction...>, std::index_sequence<Form...>,
+                      std::index_sequence<Class...>> {
+    static constexpr std::array<assembly_template, sizeof...(Instruction)> instructions{
+        assembly_data<Target, opcodes_of<Target>[Instruction]>::view()...};
+    static constexpr std::array<assembly_template, sizeof...(Form)> forms{
+        assembly_data<Target, members_of<Target>.forms[Form]>::view()...};
+    static constexpr std::array<std::span<const std::string_view>, sizeof...(Class)> registers{
+        std::span<const std::string_view>(
+            register_names<Target, catalog_of<Target>.classes[Class]>)...};
+    static constexpr assembly_tables tables{instructions, forms, registers};
+};
+
+/// The first instruction or form whose template is malformed; else `no_instruction`.
+template <class Target>
+constexpr const instruction_model* find_invalid_assembly() {
+    const assembly_tables& tables = assembly_lists<Target>::tables;
+    for (std::size_t i = 0; i < tables.instructions.size(); ++i)
+        if (!tables.instructions[i].is_valid) return opcodes_of<Target>[i];
+    for (std::size_t i = 0; i < tables.forms.size(); ++i)
+        if (!tables.forms[i].is_valid) return members_of<Target>.forms[i];
+    return &no_instruction;
+}
+
+template <auto Owner>
+constexpr void report_assembly() {
+    constexpr bool is_valid = Owner.size() == 0;
+    static_assert(is_valid,
+                  "ctisel[invalid-assembly]: Owner's assembly has a stray $, or is too long; write "
+                  "$operand, ${operand:Class} or $$");
+}
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,323 @@
+// Expands each instruction's encoding into a function. Parts are instantiated per operand list, not
+// per instruction, so a family shares all that its members have in common.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/emit/encoding_state.hpp>
+#include <ctisel/emit/encoding_values.hpp>
+#include <ctisel/emit/spelled_name.hpp>
+#include <ctisel/model/machine_tables.hpp>
+#include <ctisel/model/target.hpp>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t max_piece_arguments = 3;
+using piece_arguments = std::array<std::int64_t, max_piece_arguments>;
+
+/// Writes a piece, or returns its value. The form's operands start at position `first`.
+using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, const piece_arguments&);
+
+/// By form number. Forms of other nonterminals report malformed operands.
+template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
+struct piece_table;
+
+/// Each unit's number as a register of the class, or -1.
+template <class Target, const class_model* Holder>
+inline constexpr auto register_numbers = [] {
+    std::array<std::int16_t, max_register_units> numbers{};
+    for (std::int16_t& number : numbers) number = -1;
+    for (const term* name : Holder->registers) {
+        const register_model& each = registers_of<Target>.named(name->name);
+        numbers[each.unit] = static_cast<std::int16_t>(each.number);
+    }
+    return numbers;
+}();
+
+constexpr const term& first_symbol(const term& within) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): terms have static storage.
+    if (within.kind == word::symbol) return within;
+    for (const term* child : within.children)
+        if (mentions(*child, word::symbol)) return first_symbol(*child);
+    return no_term;
+}
+
+template <class Target, const operand_model*... Operands>
+class part_writer {
+public:
+    constexpr part_writer(encoding_state& state, const piece_arguments& arguments)
+        : state_(state), arguments_(arguments) {}
+
+    /// Checks the operands from position `first` on, and keeps their values.
+    constexpr bool read_operands(std::size_t first) {
+        const std::size_t count = state_.operands.size();
+        if (first > count || count - first < sizeof...(Operands))
+            return state_.fail(encode_error::malformed_operands);
+        own_ = state_.operands.data() + first;
+        [[maybe_unused]] std::size_t position = 0;
+        return (read_operand<Operands>(position++) && ...);
+    }
+
+    template <const term* Part>
+    constexpr void write() {
+        if constexpr (is_part(*Part, encoding_word::unit)) {
+            write_unit<Part>(std::make_index_sequence<fields_of<Part>.known.size>());
+        } else if constexpr (is_part(*Part, encoding_word::only_if)) {
+            if (expand_immediate<Part->children[0]>(*this) != 0)
+                write_each<Part, 1>(std::make_index_sequence<Part->children.size - 1>());
+        } else if constexpr (is_part(*Part, encoding_word::first_fit)) {
+            write_first_fit<Part>(child_indices<Part>());
+        } else if constexpr (is_part(*Part, encoding_word::relaxed)) {
+            write_relaxed<Part>(child_indices<Part>());
+        } else if constexpr (is_part(*Part, encoding_word::label_table)) {
+            write_label_table<Part>();
+        } else if constexpr (is_part(*Part, encoding_word::piece_of)) {
+            use_piece<Part, false>(std::make_index_sequence<Part->children.size - 1>());
+        } else {
+            static_assert(Part->kind == word::group || Part->kind == word::encoding ||
+                              is_part(*Part, encoding_word::piece),
+                          "ctisel[invalid-encoding]: Part makes no bytes; put values in fields, "
+                          "and fields in a unit");
+            write_each<Part, 0>(child_indices<Part>());
+        }
+    }
+
+    constexpr void require(bool fits) { state_.require(fits); }
+
+    template <const term* Leaf>
+    constexpr std::int64_t leaf() {
+        if constexpr (Leaf->kind == word::arg) {
+            return std::get<static_cast<std::size_t>(Leaf->value)>(arguments_);
+        } else if constexpr (Leaf->kind == word::label) {
+            return state_.address_of_label(own_[position_of<Leaf>()].id);
+        } else if constexpr (is_part(*Leaf, encoding_word::checked)) {
+            const std::int64_t value = expand_immediate<Leaf->children[0]>(*this);
+            require(passes_guards<Leaf->children[1]->operand>(value));
+            return value;
+        } else if constexpr (is_part(*Leaf, encoding_word::each_label)) {
+            return state_.address_of_label(state_.table_label);
+        } else if constexpr (is_part(*Leaf, encoding_word::each_entry)) {
+            return state_.address_within(state_.site.code_size + state_.table_entry);
+        } else if constexpr (is_part(*Leaf, encoding_word::here)) {
+            return state_.address_within(0);
+        } else if constexpr (is_part(*Leaf, encoding_word::next_instruction)) {
+            return state_.address_within(state_.site.code_size);
+        } else if constexpr (is_part(*Leaf, encoding_word::piece_of)) {
+            return use_piece<Leaf, true>(std::make_index_sequence<Leaf->children.size - 1>());
+        } else {
+            constexpr std::size_t position = position_of<Leaf>();
+            return values_[position];
+        }
+    }
+
+private:
+    static constexpr operand_kind kind_at(std::size_t position) {
+        constexpr operand_kind kinds[] = {kind_of(*Operands)..., operand_kind::immediate};
+        return kinds[position];
+    }
+
+    template <const term* Operand>
+    static constexpr std::size_t position_of() {
+        constexpr std::size_t found = [] {
+            std::size_t position = 0;
+            static_cast<void>(((Operands->name == Operand->name || (++position, false)) || ...));
+            return position;
+        }();
+        static_assert(found < sizeof...(Operands),
+                      "ctisel[invalid-encoding]: Operand is not one of the instruction's operands; "
+                      "list it, or use another");
+        return found;
+    }
+
+    template <const operand_model* Declared>
+    constexpr bool read_operand(std::size_t position) {
+        constexpr operand_kind kind = kind_of(*Declared);
+        const operand& given = own_[position];
+        if constexpr (kind == operand_kind::virtual_register) {
+            if (given.kind != operand_kind::physical_register || !is_allowed<Declared>(given.id))
+                return state_.fail(encode_error::malformed_operands);
+            values_[position] = register_numbers<Target, Declared->holder>[given.id];
+        } else {
+            if (given.kind != kind) return state_.fail(encode_error::malformed_operands);
+            values_[position] = given.value;
+            if constexpr (kind == operand_kind::immediate)
+                require(passes_guards<Declared>(given.value));
+        }
+        return true;
+    }
+
+    /// Bytes name neither a fixed register nor a tied input, so a wrong one would go unnoticed.
+    template <const operand_model* Declared>
+    constexpr bool is_allowed(std::uint32_t unit) const {
+        if constexpr (!Declared->tied_to.empty()) {
+            constexpr std::size_t input = [] {
+                std::size_t position = 0;
+                static_cast<void>(
+                    ((Operands->name == Declared->tied_to || (++position, false)) || ...));
+                return position;
+            }();
+            if (own_[input].id != unit) return false;
+        }
+        if constexpr (Declared->fixed.empty()) {
+            return unit < max_register_units &&
+                   register_numbers<Target, Declared->holder>[unit] >= 0;
+        } else {
+            constexpr register_unit fixed = registers_of<Target>.named(Declared->fixed).unit;
+            return unit == fixed;
+        }
+    }
+
+    template <const term* Parent, std::size_t First, std::size_t... Child>
+    constexpr void write_each(std::index_sequence<Child...> /*children*/) {
+        (write<Parent->children[First + Child]>(), ...);
+    }
+
+    template <const term* Unit, std::size_t... Field>
+    constexpr void write_unit(std::index_sequence<Field...> /*fields*/) {
+        constexpr auto size = static_cast<std::size_t>(Unit->value / 8);
+        if constexpr (fields_of<Unit>.relocated.size != 0) {
+            const operand& symbol = own_[position_of<&first_symbol(*Unit)>()];
+            state_.add_relocation(symbol, size, &patch_unit<Unit>);
+        }
+        state_.put<size>(
+            (std::uint64_t{0} | ... | field_bits<fields_of<Unit>.known[Field]>(*this)));
+    }
+
+    template <const term* Part, std::size_t... Alternative>
+    constexpr void write_first_fit(std::index_sequence<Alternative...> /*alternatives*/) {
+        const encoding_state::mark start = state_.position();
+        const bool fitted_before = state_.fits;
+        static_cast<void>(
+            ((state_.go_back(start), write<Part->children[Alternative]>(), state_.fits) || ...));
+        require(fitted_before);
+    }
+
+    template <const term* Part, std::size_t... Alternative>
+    constexpr void write_relaxed(std::index_sequence<Alternative...> /*alternatives*/) {
+        state_.uses_addresses = true;
+        state_.site.last_alternative = sizeof...(Alternative) - 1;
+        const std::size_t chosen = state_.site.alternative;
+        ((chosen == Alternative ? write<Part->children[Alternative]>() : void()), ...);
+    }
+
+    template <const term* Part>
+    constexpr void write_label_table() {
+        const std::size_t start = state_.size;
+        for (const operand& each : state_.operands.subspan(sizeof...(Operands))) {
+            if (each.kind != operand_kind::label) continue;
+            state_.table_label = each.id;
+            state_.table_entry = static_cast<std::uint32_t>(state_.size - start);
+            write_each<Part, 0>(child_indices<Part>());
+        }
+        state_.table_size = state_.size - start;
+    }
+
+    template <const term* Use, bool IsValue, std::size_t... Argument>
+    constexpr std::int64_t use_piece(std::index_sequence<Argument...> /*arguments*/) {
+        constexpr std::size_t position = position_of<Use->children[0]>();
+        using table =
+            piece_table<Target, Use->children[0]->operand->holder, Use->name.hash, IsValue>;
+        const operand& form = own_[position];
+        if (form.id >= table::functions.size()) {
+            state_.fail(encode_error::malformed_operands);
+            return 0;
+        }
+        return table::functions[form.id](state_, static_cast<std::size_t>(form.value),
+                                         {expand_immediate<Use->children[Argument + 1]>(*this)...});
+    }
+
+    encoding_state& state_;
+    const piece_arguments& arguments_;
+    const operand* own_ = nullptr;
+    std::int64_t values_[sizeof...(Operands) + 1]{};
+};
+
+template <class Target, const instruction_model* Owner, std::size_t... Position>
+auto writer_for(std::index_sequence<Position...>)
+    -> part_writer<Target, Owner->operands[Position]...>;
+
+template <class Target, const instruction_model* Owner>
+using writer_of =
+    decltype(writer_for<Target, Owner>(std::make_index_sequence<Owner->operands.size>()));
+
+constexpr const term* find_piece(const instruction_model& form, std::uint64_t name) {
+    const term* found = &no_term;
+    for_each_attribute(*form.encoding, [&](const term& part) {
+        if (is_part(part, encoding_word::piece) && part.name.hash == name) found = &part;
+    });
+    return found;
+}
+
+template <class Writer, const term* Piece, bool IsValue>
+constexpr std::int64_t run_piece(encoding_state& state, std::size_t first,
+                                 const piece_arguments& arguments) {
+    Writer writer(state, arguments);
+    if (!writer.read_operands(first)) return 0;
+    if constexpr (IsValue) {
+        return expand_immediate<Piece->children[0]>(writer);
+    } else {
+        writer.template write<Piece>();
+        return 0;
+    }
+}
+
+template <encode_error Error>
+constexpr std::int64_t refuse_piece(encoding_state& state, std::size_t /*first*/,
+                                    const piece_arguments& /*arguments*/) {
+    state.fail(Error);
+    return 0;
+}
+
+template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
+struct piece_table {
+    template <const instruction_model* Form>
+    static constexpr piece_function function_for() {
+        if constexpr (Form->produces->name != Nonterminal->name) {
+            return &refuse_piece<encode_error::malformed_operands>;
+        } else if constexpr (find_piece(*Form, Name)->kind != word::encoding_part) {
+            return &refuse_piece<encode_error::no_encoding>;
+        } else {
+            return &run_piece<writer_of<Target, Form>, find_piece(*Form, Name), IsValue>;
+        }
+    }
+
+    template <std::size_t... Form>
+    static constexpr auto list_functions(std::index_sequence<Form...> /*forms*/) {
+        return std::array<piece_function, sizeof...(Form)>{
+            function_for<members_of<Target>.forms[Form]>()...};
+    }
+
+    static constexpr auto functions =
+        list_functions(std::make_index_sequence<members_of<Target>.forms.size>());
+};
+
+inline constexpr piece_arguments no_piece_arguments{};
+
+template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
+constexpr void write_instruction(encoding_state& state) {
+    if constexpr (Instruction->encoding->kind == word::encoding) {
+        writer_of<Target, Instruction> writer(state, no_piece_arguments);
+        if (writer.read_operands(0)) writer.template write<Instruction->encoding>();
+    } else {
+        state.fail(encode_error::no_encoding);
+    }
+}
+
+template <class Target, std::size_t... Number>
+constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
+    return std::array<instruction_writer, sizeof...(Number)>{
+        &write_instruction<Target, opcodes_of<Target>[Number]>...};
+}
+
+template <class Target>
+struct expanded_writers {
+    static constexpr std::size_t count = opcodes_of<Target>.size;
+    /// By opcode, less the generic ones.
+    static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
+
+    static void write(std::size_t number, encoding_state& state) { functions[number](state); }
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,75 @@
+// How the selector reads an IR in place. Only `ir_adaptor` is required; each further concept
+// unlocks something.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/dsl/operation_id.hpp>
+#include <ctisel/dsl/value_types.hpp>
+
+namespace ctisel::inline v1 {
+
+/// `Ir::node` is a handle that is cheap to copy.
+template <class Ir>
+concept ir_adaptor = requires(const Ir& ir, typename Ir::node node, std::size_t position) {
+    /// Every index is below this.
+    { ir.size() } -> std::convertible_to<std::size_t>;
+    /// Unique and dense. A node with several results owns that many consecutive indices.
+    { ir.index(node) } -> std::convertible_to<std::size_t>;
+    /// A range of the nodes to select, in order: statements, and values wanted in a register.
+    ir.roots();
+    { ir.operation(node) } -> std::same_as<operation_id>;
+    /// The first result's type, or `type_id::none`.
+    { ir.type(node) } -> std::same_as<type_id>;
+    { ir.operand_count(node) } -> std::convertible_to<std::size_t>;
+    /// The node that gives the operand, unless the IR is a `multi_result_ir`.
+    ir.operand(node, position);
+    /// The payload of a leaf: a constant's bits, or the number of a symbol, slot, label, argument
+    /// or register.
+    { ir.constant(node) } -> std::convertible_to<std::int64_t>;
+};
+
+/// Nodes may have several results, so `operand` gives an `Ir::value` that says which. An IR
+/// that knows a value's own index outright can save time with `value_index(value)`.
+template <class Ir>
+concept multi_result_ir =
+    ir_adaptor<Ir> &&
+    requires(const Ir& ir, typename Ir::node node, typename Ir::value value, std::size_t position) {
+        { ir.result_count(node) } -> std::convertible_to<std::size_t>;
+        { ir.result_type(node, position) } -> std::same_as<type_id>;
+        { ir.definition(value) } -> std::convertible_to<typename Ir::node>;
+        { ir.result_number(value) } -> std::convertible_to<std::size_t>;
+    };
+
+/// The IR lists all of its nodes in program order, operands before their users except for a
+/// phi's. Nodes with effects are then selected whether or not a root leads to them, and since
+/// every use can be counted and placed, they may be folded. In a `multi_result_ir`, a node may
+/// fill several consecutive positions.
+template <class Ir>
+concept ordered_ir = ir_adaptor<Ir> && requires(const Ir& ir, std::size_t position) {
+    { ir.node_count() } -> std::convertible_to<std::size_t>;
+    { ir.node_at(position) } -> std::convertible_to<typename Ir::node>;
+};
+
+/// Nodes lie in blocks, each of them one run of the order, numbered as labels number them.
+template <class Ir>
+concept control_flow_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::node node) {
+    { ir.block(node) } -> std::convertible_to<std::uint32_t>;
+};
+
+enum class access_mode : std::uint8_t {
+    plain,
+    /// May trap: it is emitted even if unused, and in order with other traps.
+    trapping,
+    /// Like a side effect, and folded only by rules that say `folds_volatile`.
+    is_volatile,
+};
+
+/// The IR says more about its loads and stores. Without this, all are plain.
+template <class Ir>
+concept access_mode_ir = ir_adaptor<Ir> && requires(const Ir& ir, typename Ir::node node) {
+    { ir.access(node) } -> std::same_as<access_mode>;
+};
+
+} // namespace ctisel::inline v1

@@ -1,0 +1,214 @@
+// A ready-made IR with a builder. It satisfies every adaptor concept.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/dsl/operations.hpp>
+#include <ctisel/ir/adaptor.hpp>
+#include <ctisel/model/identity.hpp>
+#include <ctisel/support/storage.hpp>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// A node of a `basic_dag`, standing for its first result.
+enum class dag_value : std::uint32_t {};
+
+/// Nodes are in program order as they are added. A node with several results is followed by one
+/// entry for each further result.
+template <class Storage>
+class basic_dag : public Storage {
+public:
+    using node = dag_value;
+    using value = dag_value;
+
+    // Building.
+
+    /// `make<op::add>(a, b)`. The type is the one that the signature gives for these operands.
+    template <template <class...> class Operation>
+    constexpr value make(std::same_as<value> auto... operands) {
+        return make_typed<Operation, void>(operands...);
+    }
+
+    /// `make<op::load, i32>(p)`, for when the operands do not settle the (first) result's type.
+    template <template <class...> class Operation, class Type>
+    constexpr value make(std::same_as<value> auto... operands) {
+        return make_typed<Operation, Type>(operands...);
+    }
+
+    template <class Type>
+    constexpr value constant(std::int64_t bits) {
+        return leaf(operation_id::constant, type_id_of<Type>, bits);
+    }
+    template <class Type>
+    constexpr value argument(std::uint32_t position) {
+        return leaf(operation_id::argument, type_id_of<Type>, position);
+    }
+    template <class Pointer>
+    constexpr value symbol(std::uint32_t number) {
+        return leaf(operation_id::symbol, type_id_of<Pointer>, number);
+    }
+    template <class Pointer>
+    constexpr value frame_slot(std::uint32_t number) {
+        return leaf(operation_id::frame_slot, type_id_of<Pointer>, number);
+    }
+    constexpr value label(std::uint32_t block) {
+        return leaf(operation_id::label, type_id::label, block);
+    }
+
+    /// The general forms, for operations and types that are known only at run time.
+    constexpr value leaf(operation_id operation, type_id type, std::int64_t payload) {
+        return push({operation, type, access_mode::plain, 0, 0, block_, 0, payload});
+    }
+    constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
+                        access_mode access = access_mode::plain) {
+        const auto first = static_cast<std::int64_t>(operands_.size());
+        for (const value each : operands) note(operands_.try_push(each));
+        const auto count = static_cast<std::uint32_t>(operands.size());
+        return push({operation, type, access, 0, 0, block_, count, first});
+    }
+    /// Gives the latest node one more result. Returns that result.
+    constexpr value add_result(type_id type) {
+        if (overflowed()) return nowhere;
+        const value owner = definition(static_cast<value>(size() - 1));
+        const std::uint32_t number = ++entry_at(owner).further_results;
+        return push({further_result, type, access_mode::plain, 0, number, block_, 0, 0});
+    }
+
+    /// A node's result at a position.
+    static constexpr value result(node of, std::uint32_t position) {
+        return static_cast<value>(static_cast<std::uint32_t>(of) + position);
+    }
+
+    /// For a phi's operands that come later in the order.
+    constexpr void set_operand(node of, std::size_t position, value operand) {
+        if (!overflowed()) operands_.data()[first_operand(of) + position] = operand;
+    }
+    /// For a phi whose predecessors were not all known when it was added.
+    constexpr void set_operands(node of, std::span<const value> operands) {
+        if (overflowed()) return;
+        entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
+        entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
+        for (const value each : operands) note(operands_.try_push(each));
+    }
+    constexpr value set_access(node of, access_mode access) {
+        if (!overflowed()) entry_at(of).access = access;
+        return of;
+    }
+    /// Asks for the node's results in registers even if no node uses them.
+    constexpr value keep(node root) {
+        note(roots_.try_push(root));
+        return root;
+    }
+
+    /// Block 0 is open at the start. Numbers may be handed out before their blocks begin.
+    constexpr std::uint32_t new_block() { return block_count_++; }
+    constexpr void begin_block(std::uint32_t block) { block_ = block; }
+    constexpr std::uint32_t block_count() const { return block_count_; }
+
+    /// True once something did not fit. The DAG is then incomplete, and `select` refuses it.
+    constexpr bool overflowed() const { return Storage::can_overflow && overflowed_; }
+
+    /// Empties the DAG and keeps its memory.
+    constexpr void clear() {
+        entries_.clear();
+        operands_.clear();
+        roots_.clear();
+        block_ = 0;
+        block_count_ = 1;
+        overflowed_ = false;
+    }
+
+    // Reading: see `ir/adaptor.hpp`.
+
+    constexpr std::size_t size() const { return entries_.size(); }
+    static constexpr std::size_t index(node of) { return static_cast<std::size_t>(of); }
+    constexpr std::span<const node> roots() const { return {roots_.data(), roots_.size()}; }
+    constexpr operation_id operation(node of) const { return entry_at(of).operation; }
+    constexpr type_id type(node of) const { return entry_at(of).type; }
+    constexpr std::size_t operand_count(node of) const { return entry_at(of).operand_count; }
+    constexpr value operand(node of, std::size_t position) const {
+        return operands_.data()[first_operand(of) + position];
+    }
+    constexpr std::int64_t constant(node of) const { return entry_at(of).payload; }
+
+    constexpr std::size_t result_count(node of) const {
+        return type(of) == type_id::none ? 0 : entry_at(of).further_results + std::size_t{1};
+    }
+    constexpr type_id result_type(node of, std::size_t position) const {
+        return entries_.data()[index(of) + position].type;
+    }
+    static constexpr std::size_t value_index(value of) { return index(of); }
+    constexpr node definition(value of) const {
+        return static_cast<node>(index(of) - result_number(of));
+    }
+    constexpr std::size_t result_number(value of) const { return entry_at(of).result_number; }
+
+    constexpr std::size_t node_count() const { return size(); }
+    /// A node with several results is at as many consecutive positions.
+    constexpr node node_at(std::size_t position) const {
+        return definition(static_cast<value>(position));
+    }
+    constexpr std::uint32_t block(node of) const { return entry_at(of).block; }
+    constexpr access_mode access(node of) const { return entry_at(of).access; }
+
+private:
+    struct entry {
+        operation_id operation{};
+        type_id type{};
+        access_mode access{};
+        std::uint32_t further_results = 0;
+        std::uint32_t result_number = 0;
+        std::uint32_t block = 0;
+        std::uint32_t operand_count = 0;
+        std::int64_t payload = 0; ///< Of a leaf; otherwise where the operands start.
+    };
+
+    static constexpr auto further_result = static_cast<operation_id>(0x7fffffff);
+    static constexpr auto nowhere = static_cast<value>(0x7fffffff);
+
+    constexpr entry& entry_at(node of) { return entries_.data()[index(of)]; }
+    constexpr const entry& entry_at(node of) const { return entries_.data()[index(of)]; }
+    constexpr std::size_t first_operand(node of) const {
+        return static_cast<std::size_t>(entry_at(of).payload);
+    }
+
+    constexpr void note([[maybe_unused]] bool fitted) {
+        if constexpr (Storage::can_overflow) overflowed_ |= !fitted;
+    }
+
+    constexpr value push(const entry& added) {
+        note(!overflowed() && entries_.try_push(added));
+        if (overflowed()) return nowhere;
+        return static_cast<value>(size() - 1);
+    }
+
+    template <template <class...> class Operation, class Type>
+    constexpr value make_typed(std::same_as<value> auto... operands) {
+        const value list[] = {operands..., nowhere};
+        const auto type_of_result = [&](detail::result_typing typing) {
+            if (typing.like_operand >= sizeof...(operands)) return typing.type;
+            const value model = list[typing.like_operand];
+            return index(model) < size() ? type(model) : type_id::none;
+        };
+        constexpr detail::result_typings results = detail::typings_of<Operation, Type>();
+        const value made = add(operation_id_of<Operation>, type_of_result(results.each[0]),
+                               {list, sizeof...(operands)});
+        for (unsigned i = 1; i < results.count; ++i) add_result(type_of_result(results.each[i]));
+        return made;
+    }
+
+    typename Storage::template array<entry> entries_;
+    typename Storage::template array<value, 3> operands_;
+    typename Storage::template array<node> roots_;
+    std::uint32_t block_ = 0;
+    std::uint32_t block_count_ = 1;
+    bool overflowed_ = false;
+};
+
+/// Holds `Capacity` nodes and uses no heap.
+template <std::size_t Capacity = 64>
+using dag = basic_dag<fixed_storage<Capacity>>;
+
+} // namespace ctisel::inline v1

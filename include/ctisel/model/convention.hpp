@@ -1,0 +1,264 @@
+// A calling convention and its recipes, lowered from their terms to flat lists.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/convention_tables.hpp>
+#include <ctisel/model/integer_operations.hpp>
+#include <ctisel/model/target.hpp>
+
+namespace ctisel::inline v1::detail {
+
+/// An entry of a table, with the place of the elements that its span is going to refer to.
+template <class Entry>
+struct with_elements {
+    Entry entry;
+    std::size_t first;
+    std::size_t count;
+};
+
+struct convention_model : declaration_model {
+    convention_tables settings; ///< Its spans are empty.
+    /// Those for arguments, then those for results, then those that are saved.
+    bounded_list<with_elements<register_sequence>, 4 * max_classes> sequences;
+    std::size_t first_result;
+    std::size_t first_saved;
+    bounded_list<register_unit, 2048> units;
+    bounded_list<argument_overflow, max_classes> overflows;
+    bounded_list<opposite_branches, 1024> opposites;
+    bounded_list<with_elements<recipe>, 1024> recipes;
+    bounded_list<with_elements<recipe_step>, 2048> steps;
+    bounded_list<recipe_operand, 8192> operands; ///< The `id` of a computed one is its expression.
+    bounded_list<const term*, 4096> expressions;
+};
+
+constexpr bool is_convention_word(const term& at, convention_word which) {
+    return at.kind == word::convention && at.which == static_cast<std::uint16_t>(which);
+}
+
+/// The target's own convention, or else the first that it inherits, or else `no_term`.
+constexpr const term& find_convention(const term& target) {
+    const term* own = &no_term;
+    const term* inherited = &no_term;
+    for_each_attribute(target, [&](const term& attribute) {
+        if (own->kind == word::foreign &&
+            is_convention_word(attribute, convention_word::whole))
+            own = &attribute;
+        if (attribute.kind != word::extends) return;
+        for (const term* base : attribute.children)
+            if (inherited->kind == word::foreign) inherited = &find_convention(*base);
+    });
+    return own->kind == word::foreign ? *inherited : *own;
+}
+
+/// Whether a recipe can compute an operand in this way from its two arguments.
+constexpr bool is_recipe_arithmetic(const term& expression) {
+    using enum operation_id;
+    if (expression.kind == word::arg) return expression.value < 2;
+    if (expression.kind != word::operation) return expression.kind == word::lit;
+    const operation_id id = expression.operation->id;
+    bool is_valid =
+        (id == add || id == sub || id == neg || id == bit_and || id == shl || id == ashr) &&
+        expression.children.size == immediate_arity(id);
+    for (const term* child : expression.children)
+        is_valid = is_valid && is_recipe_arithmetic(*child);
+    return is_valid;
+}
+
+class convention_lowering {
+public:
+    constexpr convention_lowering(convention_model& model, const target_model& target,
+                                  const machine_tables& machine)
+        : model_(model), target_(target), machine_(machine) {}
+
+    constexpr void run(const term& convention) {
+        using enum convention_word;
+        add_sequences(convention, arguments_in, arguments_in);
+        model_.first_result = model_.sequences.size;
+        add_sequences(convention, results_in, results_in);
+        model_.first_saved = model_.sequences.size;
+        add_sequences(convention, callee_saved, link_register);
+        for_each_attribute(convention, [&](const term& part) {
+            if (part.kind == word::convention) add_part(part);
+        });
+        require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
+        require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
+        require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
+        if (model_.sequences.overflowed || model_.units.overflowed || model_.overflows.overflowed ||
+            model_.opposites.overflowed)
+            model_.fail(tag::limit_exceeded, text_of<"2048 registers and 1024 opposites">);
+        if (model_.recipes.overflowed || model_.steps.overflowed || model_.operands.overflowed ||
+            model_.expressions.overflowed)
+            model_.fail(tag::limit_exceeded, text_of<"1024 recipes with 2048 steps">);
+    }
+
+private:
+    constexpr void require_power_of_two(std::uint32_t bytes, const text& setting) {
+        if (!std::has_single_bit(bytes) && !model_.problem)
+            model_.problem = model_.blame(tag::convention_alignment, setting).showing(bytes);
+    }
+
+    /// The number that the target gives to a member. If it has none, that is a mistake.
+    constexpr std::size_t require(std::size_t number, const term& member) {
+        if (number == not_found) model_.fail(tag::not_in_target, member.name);
+        return number == not_found ? 0 : number;
+    }
+    constexpr std::uint8_t class_id(const term& named) {
+        return static_cast<std::uint8_t>(require(
+            class_words.has(named.kind) ? target_.catalog.number_of(*named.holder) : not_found,
+            named));
+    }
+    constexpr register_unit unit(const term& named) {
+        const auto& registers = target_.registers.registers;
+        return registers[require(registers.find(named.name.hash), named)].unit;
+    }
+    /// An instruction's opcode, or a form's number.
+    constexpr std::uint16_t code(const term& named) {
+        const bool is_form = named.kind == word::form;
+        const std::size_t number = require(is_form || named.kind == word::instruction
+                                               ? target_.number_of(*named.instruction)
+                                               : not_found,
+                                           named);
+        return static_cast<std::uint16_t>(is_form ? number : generic_opcode_count + number);
+    }
+
+    constexpr void add_sequences(const term& convention, convention_word one,
+                                 convention_word other) {
+        for_each_attribute(convention, [&](const term& role) {
+            if (!is_convention_word(role, one) && !is_convention_word(role, other)) return;
+            model_.sequences.push(
+                {{class_id(*role.children[0])}, model_.units.size, role.children.size - 1});
+            for (std::size_t i = 1; i < role.children.size; ++i)
+                model_.units.push(unit(*role.children[i]));
+        });
+    }
+
+    /// Where a setting is given twice, the last one counts.
+    constexpr void add_part(const term& part) {
+        using enum convention_word;
+        convention_tables& settings = model_.settings;
+        const list<const term*> given = part.children;
+        const auto bytes = static_cast<std::uint32_t>(part.value);
+        switch (static_cast<convention_word>(part.which)) {
+        case stack_pointer: settings.stack_pointer = unit(*given[0]); break;
+        case link_register: settings.link_register = unit(*given[1]); break;
+        case stack_alignment: settings.stack_alignment = bytes; break;
+        case stack_word: settings.stack_word = bytes; break;
+        case pair_alignment: settings.pair_alignment = bytes; break;
+        case return_address_bytes: settings.return_address_bytes = bytes; break;
+        case stack_guard_bytes: settings.stack_guard_bytes = bytes; break;
+        case prefers_in_place: settings.prefers_in_place = true; break;
+        case prefers:
+            for (std::size_t i = 1; i < given.size; ++i)
+                settings.preferred |= register_set::of(unit(*given[i]));
+            break;
+        case overflows_into:
+            model_.overflows.push({class_id(*given[0]), class_id(*given[1])});
+            break;
+        case opposites:
+            model_.opposites.push({code(*given[0]), code(*given[1]), given[0]->kind == word::form});
+            break;
+        case convention_word::recipe: add_recipe(part); break;
+        default: break;
+        }
+    }
+
+    /// No offset or size is negative, or anywhere near the upper limit.
+    static constexpr std::uint32_t clamped(std::int64_t bound) {
+        return static_cast<std::uint32_t>(bound < 0 ? 0
+                                                    : (bound > UINT32_MAX ? UINT32_MAX : bound));
+    }
+
+    constexpr void add_recipe(const term& syntax) {
+        recipe made{static_cast<recipe_kind>(syntax.value)};
+        if (is_for_a_class(made.kind)) made.register_class = class_id(*syntax.children[0]);
+        if (made.kind == recipe_kind::reach_slot) made.replaced = opcode{code(*syntax.children[0])};
+        if (const term& range = find_attribute(syntax, word::range); range.kind == word::range) {
+            made.lowest = clamped(range.value);
+            made.highest = clamped(range.highest);
+        }
+        const std::size_t first = model_.steps.size;
+        for_each_attribute(syntax, [&](const term& step) {
+            if (step.kind == word::emit) add_step(step, must_keep_flags(made.kind));
+        });
+        model_.recipes.push({made, first, model_.steps.size - first});
+    }
+
+    constexpr void add_step(const term& emit, bool keeps_flags) {
+        const term& instruction = emit.children.size != 0 ? *emit.children[0] : emit;
+        const opcode emitted{code(instruction)};
+        first_operand_ = model_.operands.size;
+        changes_flags_ = false;
+        const bool fits = instruction.kind == word::instruction && !model_.problem &&
+                          add_operands(emit, machine_[emitted]);
+        if (!model_.problem && (!fits || (keeps_flags && changes_flags_)))
+            model_.problem =
+                model_.blame(fits ? tag::recipe_flags : tag::recipe_operands, instruction.name)
+                    .with(instruction.where);
+        model_.steps.push({{emitted}, first_operand_, model_.operands.size - first_operand_});
+    }
+
+    /// Adds the declared operands, and then those of their forms. False if they do not match.
+    constexpr bool add_operands(const term& emit, const instruction_traits& traits) {
+        changes_flags_ |= machine_.implicit_of(traits).flags_written != 0;
+        const std::size_t first = model_.operands.size;
+        for (std::size_t i = 0; i < traits.operand_count; ++i) model_.operands.push({});
+        bool fits = emit.children.size == traits.operand_count + 1U &&
+                    model_.operands.size - first_operand_ <= max_recipe_operands;
+        for (std::size_t i = 0;
+             fits && first + i < model_.operands.size && i < traits.operand_count; ++i)
+            fits = fill(model_.operands[first + i], *emit.children[i + 1],
+                        machine_.operands(traits)[i]);
+        return fits;
+    }
+
+    constexpr bool fill(recipe_operand& it, const term& given, const operand_constraint& declared) {
+        using source = recipe_operand::source;
+        const bool is_register = declared.kind == operand_kind::virtual_register;
+        it = {is_register ? operand_kind::physical_register : declared.kind,
+              declared.register_class, declared.is_output};
+        if (declared.kind == operand_kind::form) {
+            if (given.kind != word::emit || given.children.size == 0 ||
+                given.children[0]->kind != word::form)
+                return false;
+            it.id = code(*given.children[0]);
+            it.position = static_cast<std::uint16_t>(model_.operands.size - first_operand_);
+            return !model_.problem && add_operands(given, machine_.forms[it.id]);
+        }
+        if (given.kind == word::reg) {
+            it.id = unit(given);
+            return is_register;
+        }
+        if (given.kind == word::arg) {
+            it.number = given.value == 0 ? source::first_argument : source::second_argument;
+            return given.value < 2;
+        }
+        it.number = source::computed;
+        it.id = static_cast<std::uint16_t>(model_.expressions.push(&given));
+        return !is_register && is_recipe_arithmetic(given);
+    }
+
+    convention_model& model_;
+    const target_model& target_;
+    const machine_tables& machine_;
+    // Of the step that is being added.
+    std::size_t first_operand_ = 0;
+    bool changes_flags_ = false;
+};
+
+/// `convention` is `no_term` if the target has none.
+constexpr convention_model lower_convention(const term& convention, const target_model& target,
+                                            const machine_tables& machine) {
+    convention_model model{};
+    model.name = convention.name;
+    model.where = convention.where;
+    if (convention.kind == word::convention) {
+        convention_lowering(model, target, machine).run(convention);
+    } else {
+        model.problem = target.members.blame(tag::no_convention);
+    }
+    return model;
+}
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,113 @@
+// A calling convention and its recipes as plain data: see `ctisel::convention_of`.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/dsl/convention.hpp>
+#include <ctisel/model/machine.hpp>
+#include <limits>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
+/// of anything else.
+struct recipe_operand {
+    enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
+
+    operand_kind kind = operand_kind::immediate;
+    std::uint8_t register_class = absent;
+    bool is_output = false;
+    source number = source::shape;
+    std::uint16_t id = 0;       ///< Of a named register, or of a form.
+    std::uint16_t position = 0; ///< Of a form's operands.
+    std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
+
+    constexpr operand filled_in(std::uint32_t first, std::uint32_t second) const {
+        if (number == source::shape) return {kind, register_class, is_output, id, position};
+        if (number == source::computed)
+            return {kind, register_class, is_output, 0, compute(first, second)};
+        const std::uint32_t given = number == source::first_argument ? first : second;
+        if (kind == operand_kind::physical_register || kind == operand_kind::label)
+            return {kind, register_class, is_output, given, 0};
+        return {kind, register_class, is_output, 0, given};
+    }
+};
+
+inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
+inline constexpr unsigned max_recipe_operands = 12;
+
+/// Whether a recipe's first argument is the class of the registers that it moves.
+constexpr bool is_for_a_class(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
+}
+
+/// Whether the allocator may put a recipe between a comparison and what reads its flags.
+constexpr bool must_keep_flags(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == copy || kind == spill || kind == reload || kind == reach_slot;
+}
+
+struct recipe_step {
+    opcode code{};
+    std::span<const recipe_operand> operands{};
+};
+
+struct recipe {
+    recipe_kind kind{};
+    std::uint8_t register_class = absent;
+    std::span<const recipe_step> steps{};
+    /// The offsets or sizes that it serves.
+    std::uint32_t lowest = 0;
+    std::uint32_t highest = std::numeric_limits<std::uint32_t>::max();
+    opcode replaced{}; ///< For `reach_slot`.
+
+    constexpr bool serves(std::uint32_t amount) const {
+        return amount >= lowest && amount <= highest;
+    }
+};
+
+/// Arguments that find no register of one class go in those of another.
+struct argument_overflow {
+    std::uint8_t register_class = absent;
+    std::uint8_t carrier = absent;
+};
+
+/// Two opcodes, or two forms.
+struct opposite_branches {
+    std::uint16_t one = 0;
+    std::uint16_t other = 0;
+    bool are_forms = false;
+};
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1 {
+
+/// Registers with one role, in order.
+struct register_sequence {
+    std::uint8_t register_class = absent;
+    std::span<const register_unit> units{};
+};
+
+/// What `convention_of` gives. A copy may be given other `arguments`, `results` and `saved`
+/// registers, as a JIT's entry stub needs. The other members may change in any release.
+struct convention_tables {
+    register_unit stack_pointer = absent;
+    register_unit link_register = absent; ///< Also listed in `saved`.
+    std::uint32_t stack_alignment = 1;
+    std::uint32_t stack_word = 1;
+    std::uint32_t return_address_bytes = 0;
+    std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
+    std::span<const register_sequence> arguments{};
+    std::span<const register_sequence> results{};
+    std::span<const register_sequence> saved{};
+    std::span<const detail::recipe> recipes{};
+    std::uint32_t pair_alignment = 1;
+    std::span<const detail::argument_overflow> overflows{};
+    std::span<const detail::opposite_branches> opposites{};
+    register_set preferred{};
+    bool prefers_in_place = false;
+};
+
+} // namespace ctisel::inline v1

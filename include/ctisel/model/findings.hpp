@@ -1,0 +1,66 @@
+// Collects what the checks find, less what is waived.
+#pragma once
+
+#include <cstddef>
+#include <ctisel/model/finding.hpp>
+#include <ctisel/model/target.hpp>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t max_findings = 64;
+using finding_list = bounded_list<finding, max_findings>;
+
+template <std::size_t Capacity>
+constexpr void append(bounded_list<finding, Capacity>& to, const finding_list& more) {
+    for (const finding& each : more) to.push(each);
+    to.overflowed |= more.overflowed;
+}
+
+constexpr bool waives(const term& attribute, tag kind) {
+    if (attribute.kind == word::tablegen)
+        return is_tablegen_word(attribute, tablegen_word::checks_only) &&
+               !diagnostic_for(kind).is_tablegen_check;
+    if (attribute.kind != word::waive) return false;
+    for (const term* waived : attribute.children)
+        if (waived->name == slug(kind)) return true;
+    return false;
+}
+
+constexpr bool says_the_same(const finding& a, const finding& b) {
+    return a.tag == b.tag && a.subject == b.subject && a.where.line == b.where.line &&
+           a.details[0] == b.details[0] && a.details[1] == b.details[1] &&
+           a.details[2] == b.details[2] && a.values[0] == b.values[0] && a.values[1] == b.values[1];
+}
+
+/// A check's view of its output.
+struct reporter {
+    const target_model& target;
+    finding_list found{};
+
+    /// For a mistake that leaves the model unusable, which no waiver can excuse.
+    constexpr void insist(const finding& mistake) {
+        if (mistake.tag != tag::none) add(mistake);
+    }
+
+    /// By the declaration, whose attributes `syntax` holds, or by the target.
+    constexpr bool is_waived(const term& syntax, tag kind) const {
+        bool found_waiver = false;
+        for_each_attribute(syntax,
+                           [&](const term& attribute) { found_waiver |= waives(attribute, kind); });
+        for (const term* attribute : target.members.attributes)
+            found_waiver |= waives(*attribute, kind);
+        return found_waiver;
+    }
+
+    constexpr void report(const term& syntax, const finding& mistake) {
+        if (!is_waived(syntax, mistake.tag)) add(mistake);
+    }
+
+private:
+    /// The alternatives of one pattern tend to repeat a mistake.
+    constexpr void add(const finding& mistake) {
+        if (found.size == 0 || !says_the_same(found[found.size - 1], mistake)) found.push(mistake);
+    }
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,239 @@
+// Infers mayLoad, mayStore and hasSideEffects, by the rules of LLVM's TableGen.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/findings.hpp>
+
+namespace ctisel::inline v1 {
+
+/// Where the flags that an instruction does not declare came from.
+enum class flag_origin : std::uint8_t { declared, pattern, meaning, rule, guessed };
+
+namespace detail {
+
+inline constexpr std::uint16_t memory_flags = loads | stores | side_effects;
+inline constexpr std::uint16_t control_flags = traps | terminates | falls_through | calls | returns;
+
+/// The three flags in the order that TableGen reports them, with their tags.
+struct checked_flag {
+    property bit;
+    tag conflict;
+    tag cannot_infer;
+    tag verify;
+};
+inline constexpr checked_flag checked_flags[] = {
+    {side_effects, tag::conflict_has_side_effects, tag::cannot_infer_has_side_effects,
+     tag::verify_has_side_effects},
+    {stores, tag::conflict_may_store, tag::cannot_infer_may_store, tag::verify_may_store},
+    {loads, tag::conflict_may_load, tag::cannot_infer_may_load, tag::verify_may_load},
+};
+
+struct instruction_flags {
+    std::uint16_t properties;
+    flag_origin origin;
+    const declaration_model* source; ///< The rule that they came from; else the instruction.
+};
+
+struct inferred_flags {
+    instruction_flags instructions[max_instructions]; ///< In the order of `opcode_table`.
+    std::uint16_t forms[max_forms];
+    std::uint16_t classes[max_classes]; ///< What an operand of each nonterminal may do.
+    bool nonterminals_have_effects;
+    finding_list findings;
+};
+
+/// What the operations and the complex operands in a rule's source may do.
+constexpr std::uint16_t source_effects(const target_model& target, const inferred_flags& flags,
+                                       const rule_model& rule) {
+    std::uint16_t effects = rule.source_effects;
+    if (!flags.nonterminals_have_effects) return effects;
+    for (const capture& bound : rule.captures)
+        if (bound.operand->kind == word::in)
+            effects |= flags.classes[target.catalog.number_of(*bound.operand->holder)];
+    return effects;
+}
+
+/// The step of a result that is exactly one instruction, forms aside; else `not_found`.
+constexpr std::size_t sole_instruction(const rule_model& rule) {
+    std::size_t found = not_found;
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        if (rule.steps.items[i].instruction->is_form) continue;
+        if (found != not_found) return not_found;
+        found = i;
+    }
+    return found;
+}
+
+/// A bitcast of a register, and nothing more.
+constexpr bool is_plain_bitcast(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return rule.nodes.size == 2 && root.kind == word::operation &&
+           (root.operation->id == operation_id::bitcast || root.operation->has(casts_bits)) &&
+           rule.nodes[1].source->kind == word::in;
+}
+
+class flag_inference {
+public:
+    constexpr flag_inference(const target_model& target, inferred_flags& flags)
+        : target_(target), flags_(flags), out_{target} {}
+
+    constexpr void run() {
+        infer_for_forms();
+        for (std::size_t i = 0; i < target_.instructions.size; ++i) {
+            const instruction_model& instruction = *target_.instructions.items[i];
+            flags_.instructions[i] = {instruction.declared.values, flag_origin::declared,
+                                      &instruction};
+            if (instruction.has_meaning && instruction.pattern->kind != word::pattern)
+                infer(i, instruction, instruction.meaning_effects | operand_effects(instruction),
+                      flag_origin::meaning);
+        }
+        for (const rule_model* rule : target_.members.rules)
+            if (rule->is_own_pattern) infer_from(*rule);
+        for (const rule_model* rule : target_.members.rules)
+            if (!rule->is_own_pattern) infer_from(*rule);
+        settle_unset();
+        flags_.findings = out_.found;
+    }
+
+private:
+    constexpr std::uint16_t operand_effects(const instruction_model& instruction) const {
+        std::uint16_t effects = 0;
+        if (!flags_.nonterminals_have_effects) return effects;
+        for (const operand_model* operand : instruction.operands)
+            if (operand->kind == word::in)
+                effects |= flags_.classes[target_.catalog.number_of(*operand->holder)];
+        return effects;
+    }
+
+    /// Forms nest, so this repeats until nothing changes.
+    constexpr void infer_for_forms() {
+        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id)
+            add_to_class(id, target_.catalog.classes[id]->effects);
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (std::size_t id = 0; id < target_.members.forms.size; ++id) {
+                const instruction_model& form = *target_.members.forms[id];
+                flags_.forms[id] =
+                    static_cast<std::uint16_t>((form.pattern->summary | form.meaning_effects |
+                                                form.declared.values | operand_effects(form)) &
+                                               (memory_flags | traps));
+                changed |=
+                    add_to_class(target_.catalog.number_of(*form.produces), flags_.forms[id]);
+            }
+        }
+    }
+
+    constexpr bool add_to_class(std::size_t id, std::uint16_t effects) {
+        const bool is_new = (effects & ~flags_.classes[id]) != 0;
+        flags_.classes[id] |= effects;
+        flags_.nonterminals_have_effects |= is_new;
+        return is_new;
+    }
+
+    constexpr void infer_from(const rule_model& rule) {
+        const std::size_t step = sole_instruction(rule);
+        if (step == not_found || has_tablegen_word(*rule.syntax, tablegen_word::no_inference))
+            return;
+        const instruction_model& instruction = *rule.steps.items[step].instruction;
+        const std::size_t number = target_.instructions.find(instruction.name.hash);
+        if (flags_.instructions[number].origin != flag_origin::declared) return;
+        std::uint16_t effects = source_effects(target_, flags_, rule);
+        if (rule.is_own_pattern) {
+            effects |= instruction.meaning_effects;
+            if ((effects & memory_flags) == 0 && is_plain_bitcast(rule))
+                flags_.instructions[number].properties |= casts_bits;
+        }
+        infer(number, rule, effects,
+              rule.is_own_pattern ? flag_origin::pattern : flag_origin::rule);
+    }
+
+    /// A declared store must equal the source's. The other two may be true beyond it.
+    constexpr void infer(std::size_t number, const declaration_model& source, unsigned effects,
+                         flag_origin origin) {
+        const instruction_model& instruction = *target_.instructions.items[number];
+        const declared_properties declared = instruction.declared;
+        const unsigned conflicts =
+            declared.stated & (declared.values ^ effects) & (effects | stores);
+        if ((conflicts & memory_flags) != 0) {
+            for (const checked_flag& flag : checked_flags)
+                if ((conflicts & flag.bit) != 0)
+                    out_.report(
+                        *instruction.syntax,
+                        source.blame(flag.conflict, instruction.name).with(instruction.where));
+        }
+        instruction_flags& flags = flags_.instructions[number];
+        flags.properties |= static_cast<std::uint16_t>(effects & (memory_flags | control_flags));
+        // With all three declared nothing is inferred, and so every later rule is checked too.
+        if ((declared.stated & memory_flags) == memory_flags) return;
+        flags.origin = origin;
+        flags.source = &source;
+    }
+
+    constexpr void settle_unset() {
+        bool guesses = false;
+        for (const term* attribute : target_.members.attributes)
+            guesses |= attribute->kind == word::guess_flags;
+        for (std::size_t i = 0; i < target_.instructions.size; ++i) {
+            instruction_flags& flags = flags_.instructions[i];
+            const instruction_model& instruction = *target_.instructions.items[i];
+            const unsigned unset = memory_flags & ~unsigned{instruction.declared.stated};
+            if (flags.origin != flag_origin::declared || unset == 0) continue;
+            flags.origin = flag_origin::guessed;
+            flags.properties |= static_cast<std::uint16_t>(unset & side_effects);
+            for (const checked_flag& flag : checked_flags)
+                if (!guesses && (unset & flag.bit) != 0)
+                    out_.report(*instruction.syntax, instruction.blame(flag.cannot_infer));
+        }
+    }
+
+    const target_model& target_;
+    inferred_flags& flags_;
+    reporter out_;
+};
+
+constexpr inferred_flags infer_flags(const target_model& target) {
+    inferred_flags flags{};
+    flag_inference(target, flags).run();
+    return flags;
+}
+
+/// Each effect of a rule's source must be on some instruction of its result.
+constexpr void verify_flags(reporter& out, const inferred_flags& flags, const rule_model& rule) {
+    unsigned wanted = source_effects(out.target, flags, rule) & memory_flags;
+    if ((wanted & stores) != 0) wanted &= ~unsigned{loads};
+    if ((wanted & side_effects) != 0) wanted &= ~unsigned{stores};
+    if (wanted == 0) return;
+
+    unsigned present = rule.hook_effects;
+    std::size_t blamed = not_found;
+    for (const step& each : rule.steps) {
+        const std::size_t number = out.target.number_of(*each.instruction);
+        if (!each.instruction->is_form) blamed = number;
+        present |=
+            each.instruction->is_form ? flags.forms[number] : flags.instructions[number].properties;
+    }
+    if (blamed == not_found && !rule.emits_with_hook) return;
+    for (const checked_flag& flag : checked_flags) {
+        if ((wanted & ~present & flag.bit) == 0) continue;
+        out.report(*rule.syntax,
+                   blamed == not_found
+                       ? rule.blame(flag.verify, text_of<"emit_with">)
+                       : rule.blame(flag.verify, out.target.instructions[blamed]->name,
+                                    flags.instructions[blamed].source->name)
+                             .with(out.target.instructions[blamed]->where));
+    }
+}
+
+constexpr finding_list verify_flags(const target_model& target, const inferred_flags& flags,
+                                    list<const rule_model*> rules) {
+    reporter out{target};
+    for (const rule_model* rule : rules) verify_flags(out, flags, *rule);
+    return out.found;
+}
+
+template <class Target>
+inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>);
+
+} // namespace detail
+} // namespace ctisel::inline v1

@@ -1,0 +1,273 @@
+// Builds the compact tables that describe a target's instructions at run time.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/flags.hpp>
+#include <ctisel/model/machine.hpp>
+#include <ctisel/model/target.hpp>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+constexpr operand_kind kind_of(const operand_model& operand) {
+    switch (operand.kind) {
+    case word::imm: return operand_kind::immediate;
+    case word::symbol: return operand_kind::symbol;
+    case word::slot: return operand_kind::frame_slot;
+    case word::label: return operand_kind::label;
+    default: return operand.is_register() ? operand_kind::virtual_register : operand_kind::form;
+    }
+}
+
+constexpr operand_constraint constraint_of(const target_model& target,
+                                           const instruction_model& instruction,
+                                           std::size_t position) {
+    const operand_model& operand = *instruction.operands[position];
+    operand_constraint constraint{kind_of(operand), absent, operand.kind == word::out,
+                                  operand.early_clobber};
+    if (!operand.is_register()) return constraint;
+    constraint.register_class =
+        static_cast<std::uint8_t>(target.catalog.number_of(*operand.holder));
+    if (!operand.fixed.empty()) constraint.fixed = target.registers.named(operand.fixed).unit;
+    if (!operand.tied_to.empty())
+        constraint.tied_to = static_cast<std::uint8_t>(instruction.find_operand(operand.tied_to));
+    for (std::size_t output = 0; output < instruction.output_count; ++output)
+        if (instruction.operands[output]->tied_to == operand.name)
+            constraint.tied_to = static_cast<std::uint8_t>(output);
+    return constraint;
+}
+
+/// Notes the flags and registers in a meaning, an `implicit_uses` or a `clobbers`.
+constexpr void note_state(const target_model& target, implicit_operands& implicit, const term& at,
+                          bool is_written) {
+    if (at.kind == word::flag) {
+        (is_written ? implicit.flags_written : implicit.flags_read) |=
+            1U << target.catalog.flags.find(at.name.hash);
+    } else if (at.kind == word::reg) {
+        (is_written ? implicit.defs : implicit.uses) |= target.registers.units_of(at.name);
+    } else if (at.kind == word::fragment) {
+        for (const term* body : at.definition->children) note_state(target, implicit, *body, false);
+    }
+    for (std::size_t i = 0; i < at.children.size; ++i) {
+        if ((at.children.items[i]->summary & has_machine_state) == 0) continue;
+        const bool writes =
+            at.kind == word::clobbers || (at.kind == word::set && i + 1 < at.children.size);
+        note_state(target, implicit, *at.children.items[i], writes);
+    }
+}
+
+/// An instruction also reads whatever a form of one of its operands may read.
+constexpr implicit_operands implicit_operands_of(const target_model& target,
+                                                 const instruction_model& instruction,
+                                                 const implicit_operands* of_classes) {
+    implicit_operands implicit;
+    if ((instruction.syntax->summary & has_machine_state) != 0) {
+        for_each_attribute(*instruction.syntax, [&](const term& attribute) {
+            if (attribute.kind == word::meaning || attribute.kind == word::clobbers ||
+                attribute.kind == word::implicit_uses)
+                note_state(target, implicit, attribute, false);
+        });
+    }
+    for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
+        const operand_model& operand = *instruction.operands.items[i];
+        if (operand.kind != word::in || operand.holder->is_register_class) continue;
+        const implicit_operands& through = of_classes[target.catalog.number_of(*operand.holder)];
+        implicit.uses |= through.uses;
+        implicit.flags_read |= through.flags_read;
+    }
+    return implicit;
+}
+
+struct nonterminal_state {
+    implicit_operands of_classes[max_classes];
+};
+
+constexpr nonterminal_state state_read_by_forms(const target_model& target) {
+    nonterminal_state state{};
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const instruction_model* form : target.members.forms) {
+            const implicit_operands own = implicit_operands_of(target, *form, state.of_classes);
+            implicit_operands& all = state.of_classes[target.catalog.number_of(*form->produces)];
+            changed |= !all.uses.includes(own.uses) || (own.flags_read & ~all.flags_read) != 0;
+            all.uses |= own.uses;
+            all.flags_read |= own.flags_read;
+        }
+    }
+    return state;
+}
+
+/// Declared so, or its pattern is a commutative operation on its first two inputs alone.
+constexpr bool is_commutable(const instruction_model& instruction) {
+    const std::size_t first = instruction.output_count;
+    if (instruction.operands.size < first + 2) return false;
+    const operand_model& a = *instruction.operands.items[first];
+    const operand_model& b = *instruction.operands.items[first + 1];
+    if (!a.is_register() || a.holder->name != b.holder->name || !a.fixed.empty() ||
+        !b.fixed.empty())
+        return false;
+    if ((instruction.declared.values & commutes) != 0) return true;
+    const term& source = source_of(*instruction.syntax);
+    if (source.kind != word::operation || !source.operation->has(commutes)) return false;
+    const list<const term*> operands = operands_of(source);
+    return operands.size == 2 && operands[0]->kind == word::in && operands[1]->kind == word::in &&
+           (operands[0]->name == a.name
+                ? operands[1]->name == b.name
+                : operands[0]->name == b.name && operands[1]->name == a.name);
+}
+
+constexpr instruction_traits traits_from(const instruction_model& instruction,
+                                         unsigned properties) {
+    return {.may_load = (properties & loads) != 0,
+            .may_store = (properties & stores) != 0,
+            .has_side_effects = (properties & side_effects) != 0,
+            .may_trap = (properties & traps) != 0,
+            .is_bitcast = (properties & casts_bits) != 0,
+            .is_variadic = instruction.is_variadic,
+            .is_pseudo = instruction.is_pseudo,
+            .is_terminator = (properties & terminates) != 0,
+            .falls_through = (properties & falls_through) != 0,
+            .is_call = (properties & calls) != 0,
+            .is_return = (properties & returns) != 0,
+            .is_commutable = is_commutable(instruction),
+            .output_count = static_cast<std::uint8_t>(instruction.output_count),
+            .operand_count = static_cast<std::uint8_t>(instruction.operands.size)};
+}
+
+/// One instruction's row before rows share their lists.
+struct instruction_row {
+    instruction_traits traits;
+    implicit_operands implicit;
+    const instruction_model* instruction;
+    std::uint64_t operands_hash;
+    std::uint64_t implicit_hash;
+};
+
+/// The target's instructions, then its forms.
+constexpr instruction_row make_row(const target_model& target, const inferred_flags& flags,
+                                   const nonterminal_state& state, std::size_t number) {
+    const std::size_t count = target.instructions.size;
+    const instruction_model& instruction =
+        *(number < count ? target.instructions.items[number]
+                         : target.members.forms.items[number - count]);
+    instruction_row row{
+        traits_from(instruction, number < count ? flags.instructions[number].properties
+                                                : flags.forms[number - count]),
+        implicit_operands_of(target, instruction, state.of_classes), &instruction, 0, 0};
+    const implicit_operands& implicit = row.implicit;
+    bool is_constrained =
+        (implicit.uses.low | implicit.uses.high | implicit.defs.low | implicit.defs.high) != 0;
+    if (is_constrained)
+        row.implicit_hash =
+            mix(mix(mix(mix(0, implicit.uses.low), implicit.uses.high), implicit.defs.low),
+                implicit.defs.high);
+    row.implicit_hash ^= std::uint64_t{implicit.flags_read} << 32U | implicit.flags_written;
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const operand_model& operand = *instruction.operands.items[i];
+        is_constrained |= operand.fixed.size + operand.tied_to.size != 0;
+        const std::size_t tie =
+            operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
+        row.operands_hash =
+            mix(row.operands_hash, operand.holder->name.hash + 3 * operand.fixed.hash +
+                                       (tie << 9U | (operand.early_clobber ? 256U : 0U) |
+                                        static_cast<unsigned>(operand.kind)));
+    }
+    row.traits.has_constraints = is_constrained;
+    return row;
+}
+
+inline constexpr std::size_t rows_per_batch = 256;
+
+template <class Target>
+inline constexpr nonterminal_state nonterminal_state_of = state_read_by_forms(model_of<Target>);
+
+template <class Target>
+inline constexpr std::size_t row_count = opcodes_of<Target>.size + members_of<Target>.forms.size;
+
+template <class Target, std::size_t Batch>
+inline constexpr auto rows_of = [] {
+    bounded_list<instruction_row, rows_per_batch> rows{};
+    for (std::size_t number = Batch * rows_per_batch;
+         number < row_count<Target> && rows.size < rows_per_batch; ++number)
+        rows.push(
+            make_row(model_of<Target>, flags_of<Target>, nonterminal_state_of<Target>, number));
+    return rows;
+}();
+
+/// Instructions with alike operands, or alike implicit ones, share one entry.
+template <std::size_t Rows>
+struct shared_rows {
+    bounded_list<instruction_traits, generic_opcode_count + Rows + 1> traits;
+    bounded_list<operand_constraint, (Rows < 256 ? Rows + 1 : 256) * max_instruction_operands>
+        constraints;
+    keyed_list<implicit_operands, Rows + 1> implicit;
+    keyed_list<std::size_t, Rows + 1> operand_lists;
+
+    constexpr void add_generic() {
+        implicit.add(0, {});
+        constexpr operand_kind any_register = operand_kind::virtual_register;
+        for (const operand_constraint each : {operand_constraint{any_register, absent, true},
+                                              {any_register},
+                                              {any_register, absent, true},
+                                              {}})
+            constraints.push(each);
+        traits.push(
+            {.is_variadic = true, .is_pseudo = true, .output_count = 1, .operand_count = 1});
+        traits.push({.is_pseudo = true, .output_count = 1, .operand_count = 2});
+        traits.push({.is_pseudo = true, .output_count = 1, .operand_count = 1});
+        traits.push(
+            {.is_pseudo = true, .output_count = 1, .operand_count = 2, .first_constraint = 2});
+    }
+
+    constexpr void add(const target_model& target, const instruction_row& row) {
+        const std::size_t known_lists = operand_lists.size;
+        const std::size_t list = operand_lists.add(row.operands_hash, constraints.size);
+        for (std::size_t i = 0; list == known_lists && i < row.traits.operand_count; ++i)
+            constraints.push(constraint_of(target, *row.instruction, i));
+        instruction_traits& added = traits.items[traits.push(row.traits)];
+        added.first_constraint = static_cast<std::uint16_t>(operand_lists.items[list]);
+        added.implicit_index =
+            static_cast<std::uint16_t>(implicit.add(row.implicit_hash, row.implicit));
+    }
+};
+
+template <class Target, std::size_t... Batch>
+constexpr auto share_rows(std::index_sequence<Batch...> /*batches*/) {
+    shared_rows<row_count<Target>> shared{};
+    shared.add_generic();
+    for (const list<instruction_row> rows :
+         {list<instruction_row>{}, rows_of<Target, Batch>.view()...})
+        for (const instruction_row& row : rows) shared.add(model_of<Target>, row);
+    return shared;
+}
+
+template <class Target>
+inline constexpr auto shared_rows_of = share_rows<Target>(
+    std::make_index_sequence<(row_count<Target> + rows_per_batch - 1) / rows_per_batch>());
+
+template <class Target>
+struct machine_data {
+    static constexpr const auto& rows = shared_rows_of<Target>;
+    static_assert(!rows.constraints.overflowed,
+                  "ctisel[limit-exceeded]: the target's distinct operand lists have over 4096 "
+                  "operands; split the target");
+    /// A spare row keeps GCC from warning about the unreachable reads of a target with no forms.
+    static constexpr auto traits = trim<rows.traits.size + 1>(rows.traits.items);
+    static constexpr auto constraints = trim<rows.constraints.size>(rows.constraints.items);
+    static constexpr auto implicit = trim<rows.implicit.size>(rows.implicit.items);
+    static constexpr auto classes =
+        trim<catalog_of<Target>.classes.size>(registers_of<Target>.classes);
+
+    static constexpr std::size_t opcode_count = generic_opcode_count + opcodes_of<Target>.size;
+    static constexpr machine_tables tables{
+        std::span(traits).first(opcode_count),
+        std::span(traits).subspan(opcode_count, rows.traits.size - opcode_count),
+        constraints,
+        implicit,
+        classes,
+        registers_of<Target>.reserved};
+};
+
+} // namespace ctisel::inline v1::detail

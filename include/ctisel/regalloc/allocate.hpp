@@ -1,0 +1,23 @@
+// Register allocation for a declared target.
+#pragma once
+
+#include <ctisel/check/convention_of.hpp>
+#include <ctisel/check/verify.hpp>
+#include <ctisel/regalloc/allocator.hpp>
+
+namespace ctisel::inline v1 {
+
+/// Allocates with the target's tables and convention: see the overload that takes them as values.
+/// This one is faster and smaller, since the compiler knows the machine.
+template <class Target, class Allocator = allocator::thorough, class Code, class Sink>
+    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
+allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
+    if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
+        using machine = detail::regalloc::known_machine<tables<Target>, convention_of<Target>>;
+        return detail::regalloc::allocate_for<Allocator>(machine{}, code, function, out, memory);
+    } else {
+        return {};
+    }
+}
+
+} // namespace ctisel::inline v1

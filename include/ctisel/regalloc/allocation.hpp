@@ -1,0 +1,94 @@
+// What the register allocator is told about a function, and what it reports.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/model/register_set.hpp>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+struct convention_tables;
+
+/// The two ways to allocate registers.
+namespace allocator {
+/// Makes the better code, and takes any function. The default.
+struct thorough {};
+/// Faster and half the size, but it refuses a few kinds of function.
+struct quick {};
+} // namespace allocator
+
+/// Memory that the client wants in the frame.
+struct frame_slot_shape {
+    std::uint32_t size = 0;
+    std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
+};
+
+/// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
+inline constexpr std::uint8_t as_pair = 0x80;
+
+/// What the allocator needs to know besides the instructions.
+struct function_info {
+    /// The number of virtual registers: `selection::register_count`.
+    std::uint32_t register_count = 0;
+    /// The register class of each argument, used or not; for a pair, `as_pair | halves`.
+    std::span<const std::uint8_t> parameters{};
+    /// Indexed by the `id` of frame-slot operands.
+    std::span<const frame_slot_shape> slots{};
+    /// Neither allocated nor saved, like those that the target reserves.
+    register_set reserved{};
+    /// Where this function's calls put arguments and results, and what they preserve, if that
+    /// differs from the function's own convention.
+    const convention_tables* callees = nullptr;
+};
+
+/// A larger frame is `unsupported_frame`.
+inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
+
+/// Why an allocation failed.
+enum class allocation_error : std::uint8_t {
+    none,
+    out_of_memory,         ///< The arena is too small. A retry with more may succeed.
+    malformed_instruction, ///< An unknown opcode, class, slot or argument, or ill-fitting operands.
+    malformed_control_flow, ///< An unknown or repeated label, no end, or an incomplete phi.
+    not_ssa,                ///< A register is written twice, or read where it may be unwritten.
+    impossible_constraints, ///< No choice of the allowed registers satisfies an instruction.
+    missing_recipe,         ///< The convention does not say how to do something that is needed.
+    unsupported_frame,      ///< Beyond `max_frame_bytes`, or more aligned than the stack.
+    sink_overflow,
+    unsupported_code, ///< It takes `allocator::thorough`.
+};
+
+/// The error in a few words.
+constexpr std::string_view describe(allocation_error error) {
+    switch (error) {
+    case allocation_error::none: return "no error";
+    case allocation_error::out_of_memory: return "the arena is too small";
+    case allocation_error::malformed_instruction: return "malformed instruction";
+    case allocation_error::malformed_control_flow: return "malformed control flow";
+    case allocation_error::not_ssa: return "a register is written twice or read unwritten";
+    case allocation_error::impossible_constraints: return "impossible register constraints";
+    case allocation_error::missing_recipe: return "the convention lacks a recipe";
+    case allocation_error::unsupported_frame: return "the frame is too large or too aligned";
+    case allocation_error::sink_overflow: return "the sink is full";
+    case allocation_error::unsupported_code: return "the code is beyond the quick allocator";
+    }
+    return "unknown error";
+}
+
+/// The outcome of `allocate`; true on success.
+struct allocation {
+    allocation_error error = allocation_error::none;
+    /// The position in the input of the instruction at fault, where there is one.
+    std::uint32_t instruction = 0;
+    /// How far the prologue moves the stack pointer, saved registers included.
+    std::uint32_t frame_bytes = 0;
+    /// Every label of the output is below this. New blocks are numbered after the input's.
+    std::uint32_t label_count = 0;
+    /// The callee-saved registers that the prologue saves, with the link register.
+    register_set saved{};
+
+    constexpr explicit operator bool() const { return error == allocation_error::none; }
+};
+
+} // namespace ctisel::inline v1

@@ -1,0 +1,156 @@
+// The places of arguments and results.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/location.hpp>
+#include <ctisel/regalloc/machine_view.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+struct passing_place {
+    register_unit unit = absent; ///< Absent for a place on the stack.
+    std::uint8_t register_class = absent;
+    /// For a value that has overflowed into another class: that class, and the register for the
+    /// high half. If that is needed and absent, the half is at `offset`.
+    std::uint8_t carrier = absent;
+    register_unit high_unit = absent;
+    std::uint8_t high_displacement = 0; ///< Zero if one register holds it all.
+    std::uint32_t offset = 0;
+
+    template <class UnitSet>
+    UnitSet units() const {
+        return UnitSet::of(unit) | UnitSet::of(high_unit != absent ? high_unit : unit);
+    }
+};
+
+/// Deals out the places of a list of arguments or results.
+template <class Machine>
+class passing_order {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    passing_order(const machine_view<Machine>& machine,
+                  std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
+                  std::span<const argument_overflow> overflows = {})
+        : machine_(machine), sequences_(sequences), overflows_(overflows),
+          stack_bytes_(stack_start) {}
+
+    /// For the inputs of a call or a return, by its shape.
+    static passing_order for_inputs(const machine_view<Machine>& machine, unsigned shape,
+                                    std::uint32_t parameter_bytes) {
+        if ((shape & makes_call) == 0)
+            return {machine, machine.convention.results, parameter_bytes};
+        return {machine, machine.callees.arguments, 0, machine.callees.overflows};
+    }
+
+    /// For an input or a result of a call, or an input of a return.
+    passing_place next(const operand& passed) {
+        return next(passed.register_class, passed.value == low_half_of_pair);
+    }
+
+    passing_place next(std::uint8_t register_class, bool starts_pair) {
+        passing_place found{take_register(register_class), register_class};
+        if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
+        found.offset =
+            take_stack(register_class, starts_pair ? machine_.convention.pair_alignment : 1);
+        return found;
+    }
+
+    /// Absent if none is left.
+    register_unit take_register(std::uint8_t register_class) {
+        const auto& wanted = machine_.classes[register_class];
+        const unit_set open = wanted.movable - taken_.overlapped_by(wanted.span);
+        for (const register_sequence& each : sequences_) {
+            if ((machine_.classes[each.register_class].units & open).empty()) continue;
+            for (const register_unit unit : each.units) {
+                if (!open.contains(unit)) continue;
+                taken_ |= unit_set::of(unit, wanted.span);
+                return unit;
+            }
+        }
+        return absent;
+    }
+
+    std::uint32_t stack_bytes() const { return stack_bytes_; }
+
+private:
+    bool overflow(passing_place& found) {
+        const auto& wanted = machine_.classes[found.register_class];
+        for (const argument_overflow& each : overflows_) {
+            if ((machine_.classes[each.register_class].units & wanted.units).empty()) continue;
+            found.unit = take_register(each.carrier);
+            if (found.unit == absent) break;
+            found.carrier = each.carrier;
+            const std::uint16_t word_bytes = machine_.classes[each.carrier].bytes;
+            if (wanted.bytes <= word_bytes) return true;
+            found.high_displacement = static_cast<std::uint8_t>(word_bytes);
+            found.high_unit = take_register(each.carrier);
+            if (found.high_unit == absent) found.offset = take_stack(each.carrier, 1);
+            return true;
+        }
+        return false;
+    }
+
+    std::uint32_t take_stack(std::uint8_t register_class, std::uint32_t alignment) {
+        const convention_tables& own = machine_.convention;
+        const std::uint32_t size = larger(machine_.classes[register_class].bytes, own.stack_word);
+        const std::uint32_t offset =
+            round_up(stack_bytes_, smaller(larger(size, alignment), own.stack_alignment));
+        // Stopping at the limit keeps offsets from wrapping; the frame is refused later.
+        stack_bytes_ = smaller(offset + size, max_frame_bytes + 1);
+        return offset;
+    }
+
+    const machine_view<Machine>& machine_;
+    std::span<const register_sequence> sequences_;
+    std::span<const argument_overflow> overflows_;
+    unit_set taken_;
+    std::uint32_t stack_bytes_;
+};
+
+/// Each parameter has two places, of which only a pair uses the second. False for an unknown class.
+template <class Machine>
+bool place_parameters(const machine_view<Machine>& machine,
+                      std::span<const std::uint8_t> parameters, std::span<passing_place> places,
+                      std::uint32_t& stack_bytes) {
+    passing_order order(machine, machine.convention.arguments, 0, machine.convention.overflows);
+    passing_place* next = places.data();
+    for (const std::uint8_t given : parameters) {
+        const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
+        if (register_class >= machine.classes.size()) return false;
+        const bool is_pair = given != register_class;
+        *next++ = order.next(register_class, is_pair);
+        *next++ = is_pair ? order.next(register_class, false) : passing_place{};
+    }
+    stack_bytes = order.stack_bytes();
+    return true;
+}
+
+/// Gets an argument from memory into another class's registers, by calls of
+/// `move(to, from, class, displacement within the memory)`.
+void send_relayed(location memory, const passing_place& to, auto move) {
+    const location low = location::of(to.unit);
+    if (to.high_displacement != 0) {
+        const location high = to.high_unit != absent ? location::of(to.high_unit) : low;
+        move(high, memory, to.carrier, to.high_displacement);
+        if (high == low) move({location::outgoing, to.offset}, low, to.carrier, 0);
+    }
+    move(low, memory, to.carrier, 0);
+}
+
+/// The reverse.
+void receive_relayed(location memory, const passing_place& from, auto move) {
+    const location low = location::of(from.unit);
+    move(memory, low, from.carrier, 0);
+    if (from.high_unit != absent) {
+        move(memory, location::of(from.high_unit), from.carrier, from.high_displacement);
+    } else if (from.high_displacement != 0) {
+        // No other register is known to be free, and the argument may be asked for again.
+        move(low, {location::incoming, from.offset}, from.carrier, 0);
+        move(memory, low, from.carrier, from.high_displacement);
+        move(low, memory, from.carrier, 0);
+    }
+}
+
+} // namespace ctisel::inline v1::detail::regalloc

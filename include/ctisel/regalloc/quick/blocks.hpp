@@ -1,0 +1,96 @@
+// Finds the blocks, and lists with each one what it gives to phis.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/regalloc/quick/function.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code>
+class block_finder {
+public:
+    block_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
+
+    bool run(arena& memory) {
+        // Code from an IR without control flow is one block.
+        static constexpr block_start only_block[1]{};
+        std::span<const block_start> starts = code_.blocks();
+        if (starts.empty()) starts = only_block;
+        std::uint32_t highest = 0;
+        for (const block_start& each : starts) highest = larger(highest, each.label);
+        if (highest >= most_operands_in_all || code_.size() + starts.size() >= most_operands_in_all)
+            return f_.fail(allocation_error::unsupported_code);
+
+        f_.result.label_count = highest + 1;
+        f_.block_count = static_cast<std::uint32_t>(starts.size());
+        f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
+        f_.blocks = memory.take_uninitialised<block>(starts.size()).data();
+        f_.values = memory.take<value>(f_.info.register_count).data();
+        f_.steps = memory.take_uninitialised<step>(code_.size()).data();
+        if (memory.exhausted()) return f_.fail(allocation_error::out_of_memory);
+        for (std::uint32_t label = 0; label <= highest; ++label) f_.block_of_label[label] = none;
+        if (!cut_blocks(starts)) return false;
+
+        inputs_.room = memory.rest<phi_input>();
+        for (std::uint32_t id = 0; id < f_.block_count; ++id) {
+            if (!read_phis(id)) return f_.fail(allocation_error::malformed_control_flow);
+        }
+        f_.phi_inputs = memory.take_uninitialised<phi_input>(inputs_.size).data();
+        return f_.result.error == allocation_error::none;
+    }
+
+private:
+    bool cut_blocks(std::span<const block_start> starts) {
+        auto end = static_cast<std::uint32_t>(code_.size());
+        for (std::uint32_t id = f_.block_count; id-- > 0;) {
+            const auto [label, first] = starts[id];
+            f_.instruction = first;
+            if (first > end || (id == 0 && first != 0) || f_.block_of_label[label] != none)
+                return f_.fail(allocation_error::malformed_control_flow);
+            f_.block_of_label[label] = id;
+            f_.blocks[id] = {
+                .label = label, .instructions = {first, end}, .start = first + 2 * id + 1};
+            end = first;
+        }
+        return true;
+    }
+
+    bool read_phis(std::uint32_t id) {
+        block& it = f_.blocks[id];
+        for (; it.instructions.size() != 0; ++it.instructions.first, ++it.phi_count) {
+            const auto [code, operands] = code_[f_.instruction = it.instructions.first];
+            if (code != opcode::phi) break;
+            if (id == 0 || operands.size() % 2 == 0 || !operands[0].is_output ||
+                operands[0].kind != operand_kind::virtual_register) {
+                return false;
+            }
+            for (std::size_t i = 1; i < operands.size(); i += 2) {
+                if (!list_input(operands[0].id, id, operands[i], operands[i + 1])) return false;
+            }
+        }
+        return true;
+    }
+
+    bool list_input(std::uint32_t phi, std::uint32_t target, const operand& label,
+                    const operand& input) {
+        if (label.kind != operand_kind::label || !input.is_register()) return false;
+        // An input from a block that does not exist is never taken.
+        if (label.id >= f_.result.label_count || f_.block_of_label[label.id] == none) return true;
+        std::uint32_t& latest = f_.blocks[f_.block_of_label[label.id]].outgoing;
+        if (latest != none && inputs_[latest].phi == phi)
+            return inputs_[latest].input->kind == input.kind &&
+                   inputs_[latest].input->id == input.id;
+        inputs_.push({&input, phi, target, latest});
+        if (inputs_.overflowed) return f_.fail(allocation_error::out_of_memory);
+        latest = inputs_.size - 1;
+        return true;
+    }
+
+    function<Machine>& f_;
+    const Code& code_;
+    bounded_list<phi_input> inputs_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick

@@ -1,0 +1,223 @@
+// The first edge to reach a block decides what the registers hold there. The others fall in line.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/quick/register_file.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+/// A value in a register at the start of a block.
+struct resident {
+    std::uint32_t id;
+    register_unit unit;
+};
+
+template <class Machine>
+class edge_follower {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    edge_follower(function<Machine>& f, register_file<Machine>& registers, std::span<resident> room)
+        : f_(f), registers_(registers), residents_{room} {}
+
+    bool overflowed() const { return residents_.overflowed; }
+
+    void enter(std::uint32_t id) {
+        block& it = f_.blocks[block_ = id];
+        registers_.position = it.start;
+        if (id != inheritor_) {
+            registers_.release(registers_.occupied);
+            for (const resident& each : slice(residents_.room, it.registers)) arrive(each, it);
+        } else {
+            for (unit_set rest = registers_.occupied; !rest.empty();) {
+                const register_unit unit = rest.pop_first();
+                if (f_.values[registers_.holder(unit)].end < it.start)
+                    registers_.release(unit_set::of(unit));
+            }
+        }
+        // Sorts what the block gives to phis by their blocks.
+        for (std::uint32_t at = it.outgoing; at != none;) {
+            phi_input& each = f_.phi_inputs[at];
+            block& target = f_.blocks[each.target];
+            const std::uint32_t next = each.next;
+            each.next = target.incoming_from == id ? target.incoming : none;
+            target.incoming_from = id;
+            target.incoming = at;
+            at = next;
+        }
+    }
+
+    /// For a jump, or the end of a block that falls through.
+    void leave_for(std::uint32_t id) {
+        block& target = f_.blocks[id];
+        if (id != block_ + 1 || target.edge_count != 1 || target.phi_count != 0) return follow(id);
+        target.is_reached = true;
+        inheritor_ = id;
+    }
+
+    /// Returns the label to branch to instead, which is a stub's if the edge needs edits.
+    std::uint32_t branch_to(std::uint32_t label) {
+        const std::uint32_t id = f_.block_of_label[label];
+        block& target = f_.blocks[id];
+        if (target.latest_branch == registers_.position) return target.latest_label;
+        const std::uint32_t first = f_.edits.size;
+        const std::uint32_t stub = f_.result.label_count;
+        f_.edits.push({registers_.position,
+                       {location::label, stub},
+                       {location::label, label},
+                       absent,
+                       0,
+                       true});
+        registers_.is_in_stub = true;
+        follow(id);
+        registers_.is_in_stub = false;
+        if (f_.edits.size > first + 1) {
+            label = f_.result.label_count++;
+        } else {
+            f_.edits.size = first;
+        }
+        target.latest_branch = registers_.position;
+        return target.latest_label = label;
+    }
+
+private:
+    /// A longer loop is likely to need the registers of the values that it does not use.
+    static constexpr std::uint32_t short_loop = 32;
+
+    void arrive(const resident& it, const block& at) {
+        registers_.place(it.id, it.unit);
+        const value& held = f_.values[it.id];
+        if (held.definition == at.start)
+            registers_.add_edit({location::home_of, it.id}, location::of(it.unit),
+                                held.register_class);
+    }
+
+    void follow(std::uint32_t id) {
+        block& target = f_.blocks[id];
+        const std::uint32_t first_input = target.incoming_from == block_ ? target.incoming : none;
+        if (!target.is_reached) {
+            if (id <= block_) f_.fail(allocation_error::unsupported_code);
+            settle(target, first_input);
+            if (target.phi_count == 0) return;
+        }
+        if (target.phi_count != 0) give_to_phis(target, first_input);
+        for (const resident& each : slice(residents_.room, target.registers)) {
+            const value& it = f_.values[each.id];
+            const bool is_in_place = it.unit == each.unit && registers_.spoiled.empty();
+            if (!is_in_place && it.definition != target.start)
+                registers_.want(each.unit,
+                                {operand_kind::virtual_register, absent, false, each.id});
+        }
+        if (!registers_.wanted.empty()) registers_.fill({});
+        registers_.spoiled = {};
+        if (target.phi_count != 0 && id <= block_) restore_homes(target, first_input);
+    }
+
+    /// The registers that are worth keeping as they are.
+    unit_set worth_keeping(const block& target) const {
+        const bool is_header = target.last_in_loop != 0;
+        const std::uint32_t until =
+            is_header ? f_.blocks[target.last_in_loop].exit() : target.start;
+        const bool is_join = target.edge_count > 1;
+        unit_set kept = registers_.occupied;
+        if (is_join && block_ + 1 < f_.block_count && f_.blocks[block_ + 1].next_call < until)
+            kept &= f_.machine.survives_calls;
+        for (unit_set rest = kept; !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            const value& it = f_.values[registers_.holder(unit)];
+            const bool is_idle = is_header
+                                     ? it.next_use > until && until - target.start > short_loop
+                                     : is_join && it.is_constant();
+            if (it.end < target.start || is_idle) kept -= unit_set::of(unit);
+        }
+        return kept;
+    }
+
+    /// Decides what the registers hold at the start of a block.
+    void settle(block& target, std::uint32_t first_input) {
+        target.is_reached = true;
+        target.registers.first = residents_.size;
+        const unit_set kept = worth_keeping(target);
+        unit_set taken;
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
+            const phi_input& each = f_.phi_inputs[at];
+            value& phi = f_.values[each.phi];
+            if (phi.end == 0) continue;
+            const unit_set free = f_.machine.classes[phi.register_class].allocatable - taken;
+            if (free.empty()) {
+                const std::uint32_t last = larger(phi.end, f_.blocks[target.last_in_loop].exit());
+                phi.home = registers_.take_slot(registers_.position, last);
+                phi.hint = absent;
+                continue;
+            }
+            const bool is_virtual = each.input->kind == operand_kind::virtual_register;
+            const register_unit given = is_virtual ? f_.values[each.input->id].unit : absent;
+            if (given != absent && !kept.contains(given)) phi.hint = given;
+            phi.hint = registers_.choose(free.avoiding(kept), phi, {});
+            taken |= unit_set::of(phi.hint);
+            residents_.push({each.phi, phi.hint});
+        }
+        f_.needs.written |= taken;
+        for (unit_set rest = kept - taken; !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            residents_.push({registers_.holder(unit), unit});
+        }
+        target.registers.end = residents_.size;
+    }
+
+    /// An input that is itself one of the block's phis in memory, which the edge overwrites.
+    value* endangered(const phi_input& it, const block& target) const {
+        if (it.input->kind != operand_kind::virtual_register || it.input->id == it.phi)
+            return nullptr;
+        value& input = f_.values[it.input->id];
+        return input.definition == target.start && input.hint == absent ? &input : nullptr;
+    }
+
+    void give_to_phis(const block& target, std::uint32_t first_input) {
+        std::uint32_t count = 0;
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next, ++count) {
+            phi_input& each = f_.phi_inputs[at];
+            if (each.input->kind == operand_kind::virtual_register &&
+                f_.values[each.input->id].definition > registers_.position)
+                f_.fail(allocation_error::not_ssa);
+            // For the rest of the edge, a copy serves as its home.
+            value* input = endangered(each, target);
+            if (input == nullptr || input->own_home.kind() != location::nowhere) continue;
+            const location copy = registers_.take_slot(registers_.position, registers_.position);
+            registers_.store(copy, input->register_class, *each.input);
+            input->own_home = input->home;
+            input->home = copy;
+        }
+        if (count != target.phi_count) f_.fail(allocation_error::malformed_control_flow);
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
+            const phi_input& each = f_.phi_inputs[at];
+            const value& phi = f_.values[each.phi];
+            if (phi.end == 0) continue;
+            if (phi.hint != absent) {
+                registers_.want(phi.hint, *each.input);
+            } else if (each.input->kind != operand_kind::virtual_register ||
+                       each.input->id != each.phi) {
+                registers_.store(phi.own_home.kind() != location::nowhere ? phi.own_home : phi.home,
+                                 phi.register_class, *each.input);
+            }
+        }
+    }
+
+    void restore_homes(const block& target, std::uint32_t first_input) {
+        for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
+            value* input = endangered(f_.phi_inputs[at], target);
+            if (input == nullptr || input->own_home.kind() == location::nowhere) continue;
+            input->home = input->own_home;
+            input->own_home = {};
+        }
+    }
+
+    function<Machine>& f_;
+    register_file<Machine>& registers_;
+    bounded_list<resident> residents_;
+    std::uint32_t block_ = 0;
+    std::uint32_t inheritor_ = 0; ///< The block that takes the registers just as they are.
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick

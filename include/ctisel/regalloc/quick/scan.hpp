@@ -1,0 +1,363 @@
+// The second pass, forwards: it gives each operand a register.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/quick/edges.hpp>
+#include <ctisel/regalloc/quick/register_file.hpp>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code>
+class scanner {
+    using unit_set = typename Machine::unit_set;
+    using operands = std::span<const operand>;
+
+public:
+    scanner(function<Machine>& f, const Code& code, register_file<Machine>& registers,
+            edge_follower<Machine>& edges)
+        : f_(f), code_(code), registers_(registers), edges_(edges) {}
+
+    void run(std::span<const passing_place> parameters) {
+        f_.blocks[0].is_reached = true;
+        registers_.position = f_.blocks[0].start;
+        for (std::uint32_t at = 0; at < f_.blocks[0].instructions.end; ++at) {
+            const auto [code, given] = code_[f_.instruction = at];
+            if (code == opcode::argument)
+                receive(given[0].id,
+                        parameters[2 * static_cast<std::size_t>(given[1].value) + given[1].id]);
+        }
+        for (std::uint32_t id = 0; id < f_.block_count && f_.result; ++id) {
+            if (f_.blocks[id].is_reached) scan_block(id);
+        }
+    }
+
+private:
+    static bool is_virtual(const operand& it) { return it.kind == operand_kind::virtual_register; }
+    unit_set allowed_for(const value& it) const {
+        return f_.machine.classes[it.register_class].allocatable;
+    }
+    /// The registers that suit an input, and that its value can be brought to.
+    unit_set open_to(const operand& input) const {
+        const auto& moved = f_.machine.classes[registers_.class_of(input)];
+        const bool is_remade = is_virtual(input) && f_.values[input.id].is_constant();
+        return (is_remade ? moved.units : moved.movable) &
+               f_.machine.classes[input.register_class].allocatable;
+    }
+    bool dies(const value& it) const { return it.end <= registers_.position; }
+
+    void receive(std::uint32_t id, const passing_place& from) {
+        value& it = f_.values[id];
+        if (from.register_class == absent || (f_.machine.classes[from.register_class].movable &
+                                              f_.machine.classes[it.register_class].units)
+                                                 .empty()) {
+            f_.fail(allocation_error::malformed_instruction);
+        } else if (from.unit == absent) {
+            it.home = {location::incoming, from.offset};
+        } else if (Machine::may_overflow && from.carrier != absent) {
+            if (it.end != 0) receive_relayed(registers_.home_of(it), from, relay());
+        } else {
+            registers_.add_edit({location::home_of, id}, location::of(from.unit),
+                                it.register_class);
+            if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from.unit))
+                registers_.place(id, from.unit);
+        }
+    }
+
+    auto relay() {
+        return [this](location into, location out_of, std::uint8_t carrier,
+                      std::uint8_t displacement) {
+            registers_.add_edit(into, out_of, carrier, displacement);
+        };
+    }
+
+    void scan_block(std::uint32_t id) {
+        const block& it = f_.blocks[id];
+        edges_.enter(id);
+        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+            ++registers_.position;
+            const step noted = f_.steps[at];
+            if (noted.kind == treatment::unwritten) continue;
+            const auto [code, given] = code_[f_.instruction = at];
+            links_ = f_.links + noted.first_link;
+            if (noted.kind == treatment::jump)
+                return edges_.leave_for(f_.block_of_label[given[0].id]);
+            if (noted.kind >= treatment::irregular) {
+                allocate_irregular(code, given);
+            } else {
+                allocate_plain(code, given, noted.inputs);
+            }
+            if (noted.kind == treatment::plain || noted.kind == treatment::irregular) continue;
+            for (std::size_t i = 0; i < given.size(); ++i) {
+                if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
+            }
+        }
+        ++registers_.position;
+        if (it.falls_through) edges_.leave_for(id + 1);
+    }
+
+    void allocate_plain(opcode code, operands given, std::uint32_t inputs) {
+        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(code)];
+        read_ = dying_ = {};
+        if (view.tied_input != absent) inputs &= ~(1U << (view.tied_input % 16U));
+        for (; inputs != 0; inputs &= inputs - 1) load(given, lowest_bit(inputs), {});
+        if (view.tied_input != absent) {
+            if ((view.shape & commutes) == 0 || !try_commuting(given, view.tied_input))
+                tie(given, 0, view.tied_input, {});
+            registers_.occupied -= dying_;
+            return define(given[0], static_cast<register_unit>(links_[0]));
+        }
+        registers_.occupied -= dying_;
+        if (given.empty() || !given[0].is_output) return;
+        const value& result = f_.values[given[0].id];
+        const register_unit unit =
+            registers_.take(allowed_for(result), result,
+                            f_.machine.convention.prefers_in_place ? dying_ : unit_set{});
+        links_[0] = unit;
+        define(given[0], unit);
+    }
+
+    /// Gets a virtual input into a register that is not `blocked`.
+    void load(operands given, std::size_t index, unit_set blocked) {
+        const operand& input = given[index];
+        value& it = f_.values[input.id];
+        const unit_set allowed = f_.machine.classes[input.register_class].units - blocked;
+        if (it.unit == absent || !allowed.contains(it.unit)) fetch(input, blocked);
+        it.next_use = larger(it.next_use, links_[index]);
+        links_[index] = it.unit;
+        read_ |= unit_set::of(it.unit);
+        if (dies(it)) dying_ |= unit_set::of(it.unit);
+    }
+
+    void fetch(const operand& input, unit_set blocked) {
+        value& it = f_.values[input.id];
+        const location from = registers_.find(input);
+        if (it.unit != absent) registers_.release(unit_set::of(it.unit));
+        const register_unit unit = registers_.take(open_to(input) - blocked - read_, it);
+        registers_.add_edit(location::of(unit), from, it.register_class);
+        registers_.place(input.id, unit);
+    }
+
+    /// Lets the result replace the other input, if that dies and the tied one would need a copy.
+    bool try_commuting(operands given, std::size_t tied) {
+        const std::size_t other = 3 - tied;
+        if (tied > 2 || !is_virtual(given[tied]) || !is_virtual(given[other])) return false;
+        const value& source = f_.values[given[tied].id];
+        if (source.unit == absent || dies(source) ||
+            !f_.machine.classes[given[other].register_class].units.contains(source.unit) ||
+            !(dying_ & allowed_for(f_.values[given[0].id])).contains(links_[other])) {
+            return false;
+        }
+        load(given, tied, {});
+        std::swap(links_[1], links_[2]);
+        links_[0] = links_[tied];
+        return true;
+    }
+
+    /// Finds one register for an output and an input, and gets the input there.
+    void tie(operands given, std::size_t output, std::size_t index, unit_set blocked) {
+        const operand& input = given[index];
+        const value& result = f_.values[given[output].id];
+        const std::uint8_t moved = registers_.class_of(input);
+        const unit_set allowed = (allowed_for(result) & open_to(input)) - blocked;
+        const location from = registers_.find(input);
+        register_unit unit = absent;
+        if (is_virtual(input)) {
+            value& it = f_.values[input.id];
+            it.next_use = larger(it.next_use, links_[index]);
+            if (it.unit != absent && dies(it)) {
+                dying_ |= unit_set::of(it.unit);
+                if (allowed.contains(it.unit)) unit = it.unit;
+            }
+        }
+        if (unit == absent) unit = registers_.take(allowed - read_, result);
+        registers_.add_edit(location::of(unit), from, moved);
+        f_.needs.written |= unit_set::of(unit);
+        read_ |= unit_set::of(unit);
+        links_[output] = links_[index] = unit;
+    }
+
+    void define(const operand& output, register_unit unit) {
+        if (f_.values[output.id].end != 0) registers_.place(output.id, unit);
+    }
+
+    /// Operands that have a choice keep clear of every register that the instruction insists on.
+    void allocate_irregular(opcode code, operands given) {
+        const machine_tables& tables = f_.machine.tables;
+        const std::span<const operand_constraint> declared = tables.operands(tables[code]);
+        const implicit_operands& implicit = tables.implicit_of(tables[code]);
+        const unsigned shape = f_.machine.opcodes[static_cast<std::size_t>(code)].shape;
+        const std::size_t own = own_operand_count(f_.machine, code, given);
+        read_ = dying_ = carriers_ = {};
+
+        passing_order order =
+            passing_order<Machine>::for_inputs(f_.machine, shape, f_.needs.parameter_bytes);
+        pass_inputs(given, own, order,
+                    (shape & makes_call) != 0 ? location::outgoing : location::incoming);
+        unit_set lost = unit_set(implicit.defs) - f_.machine.reserved;
+        unit_set fixed = carriers_;
+        for (std::size_t i = 0; i < declared.size(); ++i) {
+            const register_unit unit = fixed_unit(declared, i);
+            if (unit == absent) continue;
+            fixed |= unit_set::of(unit);
+            if (declared[i].is_output) {
+                lost |= unit_set::of(unit);
+            } else {
+                want(unit, given[i], i);
+            }
+            links_[i] = unit;
+        }
+        fixed |= registers_.wanted;
+        if (!(fixed & f_.machine.reserved).empty())
+            f_.fail(allocation_error::impossible_constraints);
+        if (!(registers_.wanted | f_.machine.reserved).includes(unit_set(implicit.uses)))
+            f_.fail(allocation_error::unsupported_code);
+        unit_set blocked = fixed | lost;
+        // The epilogue has restored these by the time that a return reads its operands.
+        if ((shape & (passes_values | makes_call)) == passes_values)
+            blocked |= f_.machine.must_save;
+
+        load_free_inputs(given.first(own), declared, blocked);
+        registers_.fill(read_);
+        if (Machine::may_overflow) load_carriers();
+        if ((shape & makes_call) != 0) lost |= f_.machine.allocatable - f_.machine.survives_calls;
+        f_.needs.written |= lost;
+        for (const operand& each : given) {
+            if (!is_virtual(each) || each.is_output) continue;
+            const value& it = f_.values[each.id];
+            if (it.unit != absent && dies(it)) lost |= unit_set::of(it.unit);
+        }
+        registers_.release(lost | dying_ | std::exchange(registers_.spoiled, {}));
+        define_outputs(given.first(own), declared, blocked);
+        if ((shape & makes_call) != 0) receive_results(given, own, order.stack_bytes());
+    }
+
+    static register_unit fixed_unit(std::span<const operand_constraint> declared,
+                                    std::size_t index) {
+        if (index >= declared.size()) return absent;
+        const operand_constraint& own = declared[index];
+        return own.fixed == absent && own.tied_to != absent ? declared[own.tied_to].fixed
+                                                            : own.fixed;
+    }
+
+    void want(register_unit unit, const operand& input, std::size_t index) {
+        registers_.want(unit, input);
+        pass_use(input, index);
+    }
+    void pass_use(const operand& input, std::size_t index) {
+        if (!is_virtual(input)) return;
+        std::uint32_t& next = f_.values[input.id].next_use;
+        next = larger(next, links_[index]);
+    }
+
+    void pass_inputs(operands given, std::size_t first, passing_order<Machine>& order,
+                     location::kinds area) {
+        for (std::size_t i = first; i < given.size(); ++i) {
+            const operand& each = given[i];
+            if (each.is_output) continue;
+            pass_use(each, i);
+            const passing_place place = order.next(each);
+            if (place.unit == absent) {
+                registers_.store({area, place.offset}, each.register_class, each);
+            } else if (Machine::may_overflow && place.carrier != absent) {
+                const location staging =
+                    registers_.take_slot(registers_.position, registers_.position);
+                registers_.store(staging, each.register_class, each);
+                relayed_[place.unit] = {place, staging};
+                carriers_ |= place.units<unit_set>();
+                relayed_units_ |= unit_set::of(place.unit);
+            } else {
+                registers_.want(place.unit, each);
+            }
+        }
+        registers_.release(std::exchange(registers_.spoiled, {}));
+    }
+
+    void load_carriers() {
+        while (!relayed_units_.empty()) {
+            const auto& [place, staging] = relayed_[relayed_units_.pop_first()];
+            send_relayed(staging, place, relay());
+        }
+        registers_.spoiled |= carriers_;
+    }
+
+    void load_free_inputs(operands given, std::span<const operand_constraint> declared,
+                          unit_set blocked) {
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            const bool is_tied = i < declared.size() && declared[i].tied_to != absent;
+            if (is_virtual(given[i]) && !given[i].is_output && !is_tied &&
+                fixed_unit(declared, i) == absent)
+                load(given, i, blocked);
+        }
+        for (std::size_t i = 0; i < declared.size() && declared[i].is_output; ++i) {
+            if (declared[i].tied_to != absent && fixed_unit(declared, i) == absent)
+                tie(given, i, declared[i].tied_to, blocked | read_);
+        }
+    }
+
+    void define_outputs(operands given, std::span<const operand_constraint> declared,
+                        unit_set blocked) {
+        for (std::size_t i = 0; i < declared.size(); ++i) {
+            if (declared[i].is_output && declared[i].tied_to != absent)
+                blocked |= unit_set::of(links_[i]);
+        }
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            if (!given[i].is_output) continue;
+            const operand_constraint own = i < declared.size() ? declared[i] : operand_constraint{};
+            if (own.fixed == absent && own.tied_to == absent) {
+                const value& result = f_.values[given[i].id];
+                links_[i] = registers_.take(allowed_for(result) - blocked -
+                                                (own.early_clobber ? read_ : unit_set{}),
+                                            result);
+                blocked |= unit_set::of(links_[i]);
+            }
+            define(given[i], static_cast<register_unit>(links_[i]));
+        }
+    }
+
+    void receive_results(operands given, std::size_t first, std::uint32_t argument_bytes) {
+        passing_order order(f_.machine, f_.machine.callees.results, argument_bytes);
+        ++registers_.position;
+        for (std::size_t i = first; i < given.size(); ++i) {
+            if (!given[i].is_output) continue;
+            const passing_place place = order.next(given[i]);
+            links_[i] = place.unit;
+            value& it = f_.values[given[i].id];
+            if (place.unit != absent) {
+                registers_.release(unit_set::of(place.unit));
+                f_.needs.written |= unit_set::of(place.unit);
+                if (allowed_for(it).contains(place.unit)) define(given[i], place.unit);
+            } else if (it.end != 0) {
+                // It must leave before the next call overwrites it.
+                it.home = {location::outgoing, place.offset};
+                const location slot = registers_.take_slot(it.definition, it.end);
+                registers_.store(slot, it.register_class, given[i]);
+                it.home = slot;
+            }
+        }
+        --registers_.position;
+        registers_.release(std::exchange(registers_.spoiled, {}));
+        f_.outgoing_bytes = larger(f_.outgoing_bytes, order.stack_bytes());
+    }
+
+    struct relayed_argument {
+        passing_place place;
+        location staging;
+    };
+
+    function<Machine>& f_;
+    const Code& code_;
+    register_file<Machine>& registers_;
+    edge_follower<Machine>& edges_;
+
+    // Of the current instruction.
+    std::uint32_t* links_ = nullptr;
+    unit_set read_;
+    unit_set dying_;
+    unit_set carriers_;
+    unit_set relayed_units_;
+    relayed_argument relayed_[Machine::may_overflow ? unit_set::capacity : 1];
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick

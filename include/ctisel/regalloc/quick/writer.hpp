@@ -1,0 +1,141 @@
+// The third pass: it sends the instructions and the edits to the sink. Stubs wait for a place that
+// control does not fall through.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/quick/function.hpp>
+#include <ctisel/regalloc/recipe_writer.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code, class Sink>
+class writer {
+public:
+    writer(function<Machine>& f, const Code& code, const frame& layout, Sink& out)
+        : f_(f), code_(code), frame_(layout), out_(f.machine, layout, f.result, out),
+          next_edit_(f.edits.room.data()), next_stub_(next_edit_),
+          edits_end_(next_edit_ + f.edits.size) {}
+
+    void write_function() {
+        bool falls_in = true;
+        for (const block& each : std::span(f_.blocks, f_.block_count)) {
+            if (!each.is_reached) continue;
+            if (!falls_in && out_.pending_jump != each.label) write_stubs();
+            out_.begin_block(each.label);
+            if (&each == f_.blocks) out_.write_prologue();
+            write_block(each);
+            falls_in = each.falls_through;
+        }
+        write_stubs();
+        out_.flush_jump();
+    }
+
+private:
+    void write_block(const block& it) {
+        std::uint32_t position = it.start;
+        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+            ++position;
+            const treatment kind = f_.steps[at].kind;
+            if (kind == treatment::unwritten) continue;
+            if (next_position_ <= position) write_edits(position);
+            const auto [code, operands] = code_[at];
+            std::uint32_t* const links = f_.links + f_.steps[at].first_link;
+            if (kind == treatment::jump) {
+                out_.pending_jump = operands[0].id;
+            } else if (kind >= treatment::irregular) {
+                write_irregular(code, operands, f_.steps[at].has_slot, links);
+            } else {
+                if (code != opcode::copy) write(code, operands, links, f_.steps[at].has_slot);
+                if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
+            }
+        }
+        if (next_position_ <= it.exit()) write_edits(it.exit());
+    }
+
+    static operand& rewrite(operand& it, std::uint32_t link) {
+        it.kind =
+            it.kind == operand_kind::virtual_register ? operand_kind::physical_register : it.kind;
+        it.id = link;
+        return it;
+    }
+
+    void write(opcode code, std::span<const operand> operands, const std::uint32_t* links,
+               bool has_slot) {
+        for (std::size_t i = 0; i < operands.size(); ++i)
+            rewrite(out_.buffer[i] = operands[i], links[i]);
+        if (has_slot) return out_.emit_with_slots(code, operands.size());
+        out_.emit(code, operands.size());
+    }
+
+    void write_irregular(opcode code, std::span<const operand> operands, bool has_slot,
+                         const std::uint32_t* links) {
+        const unsigned shape = f_.machine.opcodes[static_cast<std::size_t>(code)].shape;
+        if ((shape & (passes_values | makes_call)) == passes_values) out_.write_epilogue();
+        const std::uint32_t own = own_operand_count(f_.machine, code, operands);
+        const std::uint32_t buffered = smaller(own, max_recipe_operands);
+        write(code, operands.first(buffered), links, has_slot);
+        for (std::size_t i = buffered; i < own; ++i)
+            out_.extend(rewrite(out_.buffer[0] = operands[i], links[i]));
+        for (std::size_t i = 0; i < operands.size(); ++i) {
+            if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
+        }
+    }
+
+    void store_result(const operand& output, std::uint32_t unit) {
+        const value& it = f_.values[output.id];
+        if (it.home.kind() == location::in_slot)
+            out_.follow(recipe_kind::spill, f_.machine.classes[it.register_class].mover, unit,
+                        offset_of(it.home));
+    }
+
+    void write_edits(std::uint32_t position) {
+        for (; next_edit_ != edits_end_ && next_edit_->position <= position; ++next_edit_) {
+            if (!next_edit_->is_in_stub) write(*next_edit_);
+        }
+        next_position_ = next_edit_ != edits_end_ ? next_edit_->position : none;
+    }
+
+    void write_stubs() {
+        for (; next_stub_ != next_edit_; ++next_stub_) {
+            if (!next_stub_->is_in_stub) continue;
+            if (next_stub_->to.kind() != location::label) {
+                write(*next_stub_);
+                continue;
+            }
+            out_.begin_block(next_stub_->to.index());
+            out_.pending_jump = next_stub_->from.index();
+        }
+    }
+
+    void write(const edit& it) {
+        if (it.from.kind() == location::constant) {
+            const step& noted = f_.steps[it.from.index()];
+            const auto [code, operands] = code_[it.from.index()];
+            f_.links[noted.first_link] = it.to.unit();
+            return write(code, operands, f_.links + noted.first_link, noted.has_slot);
+        }
+        location to = it.to;
+        if (to.kind() == location::home_of) to = f_.values[to.index()].home;
+        if (to.kind() == location::nowhere) return;
+        out_.move(to, it.from, it.mover,
+                  offset_of(to.is_register() ? it.from : to) + it.displacement);
+    }
+
+    std::uint32_t offset_of(location place) const {
+        if (place.kind() == location::in_slot)
+            return f_.outgoing_bytes + place.index() * f_.machine.widest_bytes;
+        return place.index() + (place.kind() == location::incoming ? frame_.incoming_offset : 0);
+    }
+
+    function<Machine>& f_;
+    const Code& code_;
+    const frame& frame_;
+    recipe_writer<Machine, Sink> out_;
+    const edit* next_edit_;
+    const edit* next_stub_;
+    const edit* edits_end_;
+    std::uint32_t next_position_ = 0; ///< No edit that is still to come is earlier.
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick

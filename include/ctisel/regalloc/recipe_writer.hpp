@@ -1,0 +1,147 @@
+// Sends instructions to the sink, and follows recipes for moves, jumps, prologues and epilogues.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <ctisel/regalloc/frame.hpp>
+#include <ctisel/regalloc/location.hpp>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+template <class Machine, class Sink>
+class recipe_writer {
+public:
+    recipe_writer(const machine_view<Machine>& machine, const frame& layout, allocation& result,
+                  Sink& out)
+        : machine_(machine), frame_(layout), result_(result), out_(out) {}
+
+    /// A label. The jump is held back until it is known what comes next.
+    std::uint32_t pending_jump = none;
+    /// For the operands of the next instruction.
+    std::array<operand, max_recipe_operands> buffer;
+
+    void begin_block(std::uint32_t label) {
+        if (pending_jump == label) pending_jump = none;
+        flush_jump();
+        out_.begin_block(label);
+    }
+    void flush_jump() {
+        if (pending_jump != none) follow(recipe_kind::jump, absent, pending_jump);
+        pending_jump = none;
+    }
+
+    void emit(opcode code, std::size_t count) {
+        out_.emit(code, std::span<const operand>(buffer.data(), count));
+    }
+    void extend(const operand& extra) { out_.extend(with_offset(extra)); }
+
+    /// As `emit`, but it fills in a frame slot's offset, and follows a recipe if that is too far.
+    void emit_with_slots(opcode code, std::size_t count) {
+        std::uint32_t offset = none;
+        std::uint32_t unit = 0;
+        for (std::size_t i = count; i-- > 0;) {
+            buffer[i] = with_offset(buffer[i]);
+            if (buffer[i].kind == operand_kind::frame_slot)
+                offset = static_cast<std::uint32_t>(buffer[i].value);
+            if (buffer[i].is_register()) unit = buffer[i].id;
+        }
+        if (offset != none) {
+            for (const recipe& each : machine_.convention.recipes) {
+                if (each.kind == recipe_kind::reach_slot && each.replaced == code &&
+                    each.serves(offset))
+                    return follow(each, unit, offset);
+            }
+        }
+        emit(code, count);
+    }
+
+    /// One side is a register. `offset` is that of the other, if it is memory.
+    void move(location to, location from, std::uint8_t mover, std::uint32_t offset) {
+        if (!from.is_register()) return follow(recipe_kind::reload, mover, to.unit(), offset);
+        if (!to.is_register()) return follow(recipe_kind::spill, mover, from.unit(), offset);
+        follow(recipe_kind::copy, mover, to.unit(), from.unit());
+    }
+
+    void follow(recipe_kind kind, std::uint8_t mover, std::uint32_t first,
+                std::uint32_t second = 0) {
+        const bool is_sized = kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
+        if (const recipe* found = find_recipe(machine_, kind, mover, is_sized ? first : second)) {
+            follow(*found, first, second);
+        } else {
+            result_.error = allocation_error::missing_recipe;
+        }
+    }
+
+    void write_prologue() {
+        for (const saved_register& each : frame_.saved) {
+            if (Machine::may_push && each.offset == none)
+                follow(recipe_kind::push, each.mover, each.unit);
+        }
+        grow_stack();
+        move_saved(recipe_kind::spill);
+    }
+
+    void write_epilogue() {
+        move_saved(recipe_kind::reload);
+        if (frame_.grown_bytes != 0) follow(recipe_kind::shrink_stack, absent, frame_.grown_bytes);
+        for (std::size_t i = frame_.saved.size(); i-- > 0;) {
+            const saved_register& each = frame_.saved[i];
+            if (Machine::may_push && each.offset == none)
+                follow(recipe_kind::pop, each.mover, each.unit);
+        }
+    }
+
+private:
+    operand with_offset(operand it) const {
+        if (it.kind == operand_kind::frame_slot) it.value = frame_.slot_offsets[it.id];
+        return it;
+    }
+
+    /// No two successive accesses to the stack may be more than the guard's size apart, even across
+    /// calls. A call that pushes its return address touches the stack by itself. Where calls do
+    /// not, a caller leaves at most `allowance` bytes untouched, and a callee assumes that it did.
+    void grow_stack() {
+        const convention_tables& convention = machine_.convention;
+        const std::uint32_t guard = convention.stack_guard_bytes;
+        const bool calls_touch = convention.return_address_bytes != 0;
+        const std::uint32_t allowance =
+            calls_touch ? 0 : guard / 4 & ~(convention.stack_alignment - 1);
+        std::uint32_t untouched = allowance;
+        std::uint32_t rest = frame_.grown_bytes;
+        while (guard != 0 && untouched + rest >= guard) {
+            const std::uint32_t step = guard - std::exchange(untouched, 0);
+            follow(recipe_kind::grow_stack, absent, step);
+            follow(recipe_kind::probe_stack, absent, 0);
+            rest -= step;
+        }
+        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        if (guard == 0 || calls_touch || !frame_.makes_calls) return;
+        untouched += rest;
+        for (const saved_register& each : frame_.saved) untouched = smaller(untouched, each.offset);
+        if (untouched > allowance) follow(recipe_kind::probe_stack, absent, 0);
+    }
+
+    void move_saved(recipe_kind kind) {
+        for (const saved_register& each : frame_.saved) {
+            if (each.offset != none) follow(kind, each.mover, each.unit, each.offset);
+        }
+    }
+
+    void follow(const recipe& chosen, std::uint32_t first, std::uint32_t second) {
+        for (const recipe_step& step : chosen.steps) {
+            operand* next = buffer.data();
+            for (const recipe_operand& each : step.operands)
+                *next++ = each.filled_in(first, second);
+            emit(step.code, step.operands.size());
+        }
+    }
+
+    const machine_view<Machine>& machine_;
+    const frame& frame_;
+    allocation& result_;
+    Sink& out_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc

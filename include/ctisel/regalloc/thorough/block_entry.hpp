@@ -1,0 +1,283 @@
+// Decides what the registers hold as a block begins. The edges are made to agree afterwards.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <ctisel/regalloc/thorough/definitions.hpp>
+#include <ctisel/regalloc/thorough/register_file.hpp>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine>
+class block_entry {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    block_entry(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live,
+                std::span<unit_set> room)
+        : f_(f), registers_(registers), live_(live), loop_carried_(room) {}
+
+    void enter(std::uint32_t id) {
+        block& it = f_.blocks[id];
+        loop_carried_[id] = {};
+        block_ = &it;
+        registers_.current = &it;
+        registers_.position = it.start;
+        registers_.block_end = it.end();
+        const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
+        registers_.loop_carried = around == none ? unit_set{} : loop_carried_[around];
+        if (!it.receives_values()) {
+            registers_.restore({});
+            it.registers = registers_.snapshot();
+            return;
+        }
+
+        main_ = likeliest_edge();
+        if (main_->registers != last_exit_) registers_.restore(main_->registers);
+        look_up_phi_inputs();
+        registers_.drop_dead();
+        if (it.incoming_count == 1 && it.phi_count == 0) {
+            it.registers = main_->registers;
+            main_->needs_resolving = false;
+            return;
+        }
+        const unit_set inherited = registers_.residents();
+        drop_what_others_lack();
+        if (it.phi_count == 0 && !it.is_header()) {
+            main_->needs_resolving = registers_.residents() != inherited;
+            it.registers = registers_.snapshot();
+            return;
+        }
+        find_phi_homes();
+        if (it.is_header()) {
+            prepare_loop();
+        } else {
+            place_merged_phis();
+        }
+        settle_phis();
+        it.registers = registers_.snapshot();
+    }
+
+    /// The snapshot that equals the registers as the last block left them, if there is one.
+    void note_exit(index_range snapshot) { last_exit_ = snapshot; }
+
+private:
+    /// How many of a loop's instructions are searched for values to load ahead of it.
+    static constexpr unsigned loop_preview = 128;
+
+    std::uint32_t phi_id(std::uint32_t phi) const {
+        return f_.instructions[block_->instructions.first + phi].first->id;
+    }
+    register_unit& phi_unit(std::uint32_t phi) const {
+        return f_.operand_units[f_.instructions[block_->instructions.first + phi].first_operand];
+    }
+    const value* phi_input(std::uint32_t phi) const {
+        const operand& input = *f_.phi_inputs[main_->first_phi_input + phi];
+        return input.kind == operand_kind::virtual_register ? &f_.values[input.id] : nullptr;
+    }
+    unit_set free_for(const value& it) const {
+        const auto& own = f_.class_of(it);
+        return own.allocatable - registers_.occupied().overlapped_by(own.span);
+    }
+
+    edge* likeliest_edge() const {
+        edge* best = nullptr;
+        for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            edge& each = f_.edges[e];
+            if (!each.is_back && (best == nullptr || each.weight > best->weight)) best = &each;
+        }
+        return best;
+    }
+
+    /// Until the phis are settled, each one's unit is that of its input on the main edge.
+    void look_up_phi_inputs() {
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value* input = phi_input(phi);
+            phi_unit(phi) = input != nullptr ? input->unit : absent;
+        }
+    }
+
+    /// A value that other edges would have to load stays only if that is likely to pay.
+    void drop_what_others_lack() {
+        if (block_->incoming_count == 1 || registers_.residents().empty()) return;
+        for (unit_set rest = registers_.residents(); !rest.empty();)
+            weight_present_[rest.pop_first()] = 0;
+        std::uint32_t others = 0;
+        for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            const edge& each = f_.edges[e];
+            if (each.is_back || &each == main_) continue;
+            others += each.weight + 1;
+            for (const resident& held : registers_.entries(each.registers)) {
+                if (held.id != none && f_.values[held.id].unit != absent)
+                    weight_present_[f_.values[held.id].unit] += each.weight + 1;
+            }
+        }
+        for (unit_set rest = registers_.residents(); !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            value& it = f_.values[registers_.holder(unit)];
+            const std::uint32_t lacking = others - weight_present_[unit];
+            if (lacking != 0 && !is_worth_loading(it, lacking, main_->weight + others))
+                registers_.release(it);
+        }
+    }
+
+    bool is_worth_loading(const value& it, std::uint32_t lacking, std::uint32_t total) const {
+        const bool is_used_here = it.next_use <= block_->end();
+        if (!is_used_here && (2 * lacking > total || (it.is_constant() && block_->loop == none)))
+            return false;
+        if (block_->loop != none && loop_ignores(f_.blocks[block_->loop], it)) return false;
+        return f_.machine.survives_calls.contains(it.unit) || !meets_call_before_use(it);
+    }
+
+    bool meets_call_before_use(const value& it) const {
+        const std::uint32_t until = smaller(it.next_use, it.end);
+        return f_.calls_between(block_->start, until) > block_->frequency / 2;
+    }
+
+    /// Edges write a phi's home, so its slot must last from the first of them to the last.
+    void find_phi_homes() {
+        index_range edges{block_->start, block_->start};
+        for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            const block& source = f_.blocks[f_.edges[e].from];
+            edges = {smaller(edges.first, source.start + 1), larger(edges.end, source.end())};
+        }
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            if (registers_.is_dead(it)) continue;
+            const value* input = phi_input(phi);
+            share_home(f_, registers_, phi_id(phi), input != nullptr ? input->home : location{});
+            spill_slot& slot = f_.slots[it.home.index()];
+            slot.start = smaller(slot.start, edges.first);
+            slot.end = larger(slot.end, edges.end);
+        }
+    }
+
+    /// Leaves each phi where its input is, if that register is among `suitable(phi)`.
+    void inherit_registers(auto suitable) {
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            const register_unit unit = phi_unit(phi);
+            if (unit != absent && !registers_.is_dead(it) &&
+                (free_for(it) & suitable(it)).contains(unit)) {
+                registers_.place(phi_id(phi), unit, true);
+            }
+        }
+    }
+
+    void place_merged_phis() {
+        inherit_registers([&](const value&) { return f_.machine.allocatable; });
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            if (it.unit != absent || registers_.is_dead(it) || free_for(it).empty()) continue;
+            const value* input = phi_input(phi);
+            const bool rests_at_home =
+                input != nullptr && phi_unit(phi) == absent && input->home == it.home;
+            if (rests_at_home && (it.next_use > block_->end() || meets_call_before_use(it)))
+                continue;
+            registers_.place(phi_id(phi), registers_.choose(free_for(it), it), true);
+        }
+    }
+
+    /// The registers in which a value can go round the loop undisturbed, most of the time.
+    unit_set lasting_for(const value& it) const {
+        const std::uint32_t until =
+            smaller(it.end, block_->loop_end) + (it.definition < block_->start ? 1 : 0);
+        return f_.calls_between(block_->start, until) > block_->frequency / 2
+                   ? f_.machine.survives_calls
+                   : f_.machine.allocatable;
+    }
+
+    /// Gives registers to what the loop uses, in order of first use, so that no edge back to the
+    /// header has to load it.
+    void prepare_loop() {
+        for (unit_set rest = registers_.residents(); !rest.empty();) {
+            value& it = f_.values[registers_.holder(rest.pop_first())];
+            if (!lasting_for(it).contains(it.unit)) registers_.release(it);
+        }
+        inherit_registers([&](const value& it) { return lasting_for(it); });
+
+        unsigned budget = loop_preview;
+        for (std::uint32_t rank = block_->rank; rank < f_.order.size() && budget != 0; ++rank) {
+            const block& each = f_.blocks[f_.order[rank]];
+            if (each.start > block_->loop_end) break;
+            const std::uint32_t first = each.instructions.first + each.phi_count;
+            const std::uint32_t count = smaller(budget, each.instructions.end - first);
+            budget -= count;
+            if (each.frequency < block_->frequency / 8) continue;
+            for (const instruction& user : f_.instructions.subspan(first, count))
+                preload_inputs(user);
+        }
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            const value& it = f_.values[phi_id(phi)];
+            if (it.unit == absent && it.next_use <= block_->loop_end) preload(phi_id(phi));
+        }
+    }
+
+    void preload_inputs(const instruction& user) {
+        // A call has to move its arguments anyway.
+        if (user.has(makes_call)) return;
+        for (const operand& each : user.operands()) {
+            if (each.kind != operand_kind::virtual_register) continue;
+            const value& it = f_.values[each.id];
+            if (it.unit == absent && it.definition <= block_->start &&
+                (it.definition == block_->start || live_.is_live_in(it, *block_))) {
+                preload(each.id);
+            }
+        }
+    }
+
+    void preload(std::uint32_t id) {
+        const value& it = f_.values[id];
+        const bool is_phi = it.definition == block_->start;
+        unit_set lasting = lasting_for(it) & f_.class_of(it).allocatable;
+        unit_set free = free_for(it) & lasting;
+        if (free.empty() && release_unused(lasting)) free = free_for(it) & lasting;
+        if (free.empty() && is_phi && !meets_call_before_use(it)) free = free_for(it);
+        if (!free.empty())
+            registers_.place(id, registers_.choose(free, it), is_phi || arrives_dirty(id));
+    }
+
+    bool arrives_dirty(std::uint32_t id) const {
+        for (const resident& each : registers_.entries(main_->registers)) {
+            if (each.id == id) return each.is_dirty;
+        }
+        return false;
+    }
+
+    bool release_unused(unit_set among) {
+        for (among &= registers_.residents(); !among.empty();) {
+            value& it = f_.values[registers_.holder(among.pop_first())];
+            if (!loop_ignores(*block_, it)) continue;
+            registers_.release(it);
+            return true;
+        }
+        return false;
+    }
+
+    void settle_phis() {
+        for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
+            value& it = f_.values[phi_id(phi)];
+            phi_unit(phi) = it.unit;
+            it.preferred = it.unit;
+            if (it.unit == absent) continue;
+            f_.written |= registers_.units_of(it);
+            if (block_->is_header()) loop_carried_[block_->loop] |= registers_.units_of(it);
+            if (it.leader != none && f_.values[it.leader].preferred == absent &&
+                f_.values[it.leader].definition > block_->start) {
+                f_.values[it.leader].preferred = it.unit;
+            }
+        }
+        if (block_->is_header()) registers_.loop_carried = loop_carried_[block_->loop];
+    }
+
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    const liveness& live_;
+    std::span<unit_set> loop_carried_; ///< By header: the registers of its phis.
+    block* block_ = nullptr;
+    index_range last_exit_{none, none};
+    edge* main_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
+    std::array<std::uint32_t, unit_set::capacity> weight_present_{};
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

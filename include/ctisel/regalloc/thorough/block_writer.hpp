@@ -1,0 +1,164 @@
+// Writes the allocated blocks in their original order, and finds places for the edits on edges.
+//
+// The edits of a plain jump go just before it. Any other edge with edits gets a block of its own,
+// a stub, which goes where control does not fall through: if possible just before its target.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/thorough/instruction_writer.hpp>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine, class Sink>
+class block_writer {
+public:
+    block_writer(function_on<Machine>& f, const frame& layout, Sink& out)
+        : f_(f), out_(f.machine, layout, f.result, out), writer_(f, layout, out_) {}
+
+    void write_function() {
+        if (!f_.machine.convention.opposites.empty()) invert_branches();
+        label_stubs();
+        // The prologue belongs to the first block, unless something jumps there.
+        const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
+        out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
+        out_.write_prologue();
+        write_body(f_.blocks[0]);
+        if (is_entry_reentered) open_block(f_.blocks[1]);
+        out_.pending_jump = none;
+        write_body(f_.blocks[1]);
+        for (const block& each : f_.blocks.subspan(2)) {
+            if (!each.is_reachable()) continue;
+            open_block(each);
+            write_body(each);
+        }
+        write_waiting_stubs(static_cast<std::uint32_t>(f_.edges.size()), nullptr);
+        out_.flush_jump();
+    }
+
+private:
+    bool is_jump(const edge& it) const {
+        return f_.instructions[it.instruction].kind == treatment::jump;
+    }
+
+    bool has_edits(const edge& it) const {
+        bool found = false;
+        for (const edit& move : slice(f_.edits.room, it.edits)) found |= writer_.is_needed(move);
+        return found;
+    }
+
+    /// A block that ends in a branch and a real jump swaps them, if that saves a jump or a stub.
+    void invert_branches() {
+        std::uint32_t following = none;
+        for (auto id = static_cast<std::uint32_t>(f_.blocks.size()); --id > 0;) {
+            const block& it = f_.blocks[id];
+            if (!it.is_reachable()) continue;
+            const std::uint32_t next = std::exchange(following, id);
+            if (it.edges.size() < 2) continue;
+            const edge& jumped = f_.edges[it.edges.end - 1];
+            edge& branched = f_.edges[it.edges.end - 2];
+            const bool has_one_label =
+                it.edges.size() == 2 ||
+                f_.edges[it.edges.end - 3].instruction != branched.instruction;
+            branched.is_inverted = is_jump(jumped) && has_one_label &&
+                                   branched.instruction + 1 == jumped.instruction &&
+                                   jumped.to != next && !has_edits(jumped) &&
+                                   (branched.to == next || has_edits(branched)) &&
+                                   writer_.has_opposite(f_.instructions[branched.instruction]);
+        }
+    }
+
+    void label_stubs() {
+        for (edge& each : f_.edges) {
+            if (each.edits.size() == 0 || each.is_inverted || is_jump(each)) {
+                continue;
+            }
+            if (has_edits(each)) each.stub_label = f_.result.label_count++;
+        }
+    }
+
+    void open_block(const block& it) {
+        const bool falls_in = out_.pending_jump == it.label;
+        edge* leading = leading_stub(it, falls_in);
+        if (!falls_in || leading != nullptr) write_waiting_stubs(it.edges.first, leading);
+        if (leading != nullptr) write_stub(*leading);
+        out_.begin_block(it.label);
+    }
+
+    /// The stub to fall into a block. On a back edge that saves a jump in each iteration, which is
+    /// worth a jump on the way into the loop.
+    edge* leading_stub(const block& it, bool falls_in) const {
+        edge* best = nullptr;
+        for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
+            edge& each = f_.edges[e];
+            if (each.stub_label == none || each.has_written_stub) continue;
+            if (falls_in && !(each.is_back && each.weight > it.frequency / 8)) continue;
+            if (best == nullptr || each.weight > best->weight) best = &each;
+        }
+        return best;
+    }
+
+    void write_waiting_stubs(std::uint32_t edges_end, const edge* except) {
+        for (; next_stub_ < edges_end; ++next_stub_) {
+            edge& each = f_.edges[next_stub_];
+            if (each.stub_label != none && !each.has_written_stub && &each != except)
+                write_stub(each);
+        }
+    }
+
+    void write_stub(edge& it) {
+        it.has_written_stub = true;
+        out_.begin_block(it.stub_label);
+        jump_along(it);
+    }
+
+    void jump_along(const edge& it) {
+        write_edits(it.edits);
+        out_.pending_jump = f_.blocks[it.to].label;
+    }
+
+    void write_edits(index_range edits) {
+        for (const edit& each : slice(f_.edits.room, edits)) writer_.write(each);
+    }
+
+    void write_body(const block& it) {
+        std::uint32_t next_edit = it.first_edit;
+        for (const instruction& each : slice(f_.instructions, it.instructions)) {
+            if (each.kind == treatment::constant) continue;
+            for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
+            if (each.kind == treatment::jump) return jump_along(f_.edges[it.edges.end - 1]);
+            if (each.has(may_leave) && it.edges.size() >= 2) {
+                const edge& branched = f_.edges[it.edges.end - 2];
+                if (branched.is_inverted && &each == &f_.instructions[branched.instruction]) {
+                    writer_.write_opposite(each, f_.blocks[f_.edges[it.edges.end - 1].to].label);
+                    return jump_along(branched);
+                }
+            }
+            if (each.has(passes_values) && !each.has(makes_call)) out_.write_epilogue();
+            if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);
+            store_results(each);
+        }
+    }
+
+    void store_results(const instruction& it) {
+        const std::uint32_t count =
+            it.kind >= treatment::register_call ? it.operand_count : (it.has_result ? 1 : 0);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            if (!it.first[i].is_output || it.first[i].kind != operand_kind::virtual_register)
+                continue;
+            const value& result = f_.values[it.first[i].id];
+            const register_unit unit = f_.operand_units[it.first_operand + i];
+            if (result.stored_at_definition && unit != absent)
+                writer_.write(
+                    edit{result.home, location::of(unit), none, f_.class_of(result).mover});
+        }
+    }
+
+    function_on<Machine>& f_;
+    recipe_writer<Machine, Sink> out_;
+    instruction_writer<Machine, Sink> writer_;
+    std::uint32_t next_stub_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -1,0 +1,260 @@
+// Allocates any instruction: calls, fixed and named registers, early clobbers, joined registers.
+//
+// It first decides where every operand goes, then where the values in the way go, and gets there
+// with one parallel move.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <ctisel/regalloc/thorough/constraints.hpp>
+#include <ctisel/regalloc/thorough/definitions.hpp>
+#include <ctisel/regalloc/thorough/operand_solver.hpp>
+#include <ctisel/regalloc/thorough/parallel_move.hpp>
+#include <ctisel/regalloc/thorough/register_file.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine>
+class constrained_allocator {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    constrained_allocator(function_on<Machine>& f, register_file<Machine>& registers,
+                          constraint_reader<Machine>& constraints, parallel_move<Machine>& moves,
+                          operand_solver<Machine>& solver)
+        : f_(f), registers_(registers), constraints_(constraints), moves_(moves), solver_(solver) {}
+
+    void allocate(std::uint32_t at) {
+        instruction& it = f_.instructions[at];
+        const std::span<const operand_needs> needs = constraints_.read(it);
+        const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
+        const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
+        is_call_ = it.has(makes_call);
+        moves_.begin(registers_.current->frequency);
+        destroyed_ = constraints_.overwritten();
+
+        unit_set carriers;
+        for (const relayed_argument& each : constraints_.relayed())
+            carriers |= each.place.units<unit_set>();
+        destroyed_ |= carriers;
+
+        pass_uses(f_, registers_, it);
+        if (!solver_.solve(it, needs, pinned_before | carriers, destroyed_ | pinned_after)) {
+            f_.fail(allocation_error::impossible_constraints, it.source);
+            return;
+        }
+        if (is_call_) destroyed_ |= f_.machine.allocatable - f_.machine.survives_calls;
+
+        placed_ = solver_.placements();
+        move_inputs(it, needs);
+        make_way(it, pinned_before, pinned_after);
+        for (const relayed_argument& each : constraints_.relayed())
+            send_relayed(*each.staging, each.place, relay_edits(f_));
+        keep_loaded_inputs(it);
+        it.edits_end = f_.edits.size;
+        f_.written |= destroyed_;
+        define_outputs(it, needs, pinned_after);
+    }
+
+    /// The short way, for a call or a return whose operands have their units already. False if one
+    /// turns out to be part of a joined register.
+    bool try_register_call(instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (each.kind == operand_kind::virtual_register &&
+                f_.class_of(f_.values[each.id]).span != 1)
+                return false;
+        }
+        is_call_ = it.has(makes_call);
+        moves_.begin(registers_.current->frequency);
+        destroyed_ = is_call_ ? f_.machine.allocatable - f_.machine.survives_calls : unit_set{};
+        filled_ = arriving_ = {};
+        placed_ = {};
+        const register_unit* units = f_.operand_units.data() + it.first_operand;
+        const std::uint32_t first = f_.declared_count(it);
+        for (std::uint32_t i = first; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.is_output) {
+                destroyed_ |= unit_set::of(units[i]);
+                continue;
+            }
+            fill(units[i], 1, each.register_class, registers_.find(each), each);
+            if (each.kind == operand_kind::virtual_register)
+                pass_use(f_, registers_, f_.values[each.id], it.first_operand + i);
+        }
+        make_way(it, {}, {});
+        f_.written |= destroyed_;
+        for (std::uint32_t i = first; i < it.operand_count; ++i) {
+            if (it.first[i].is_output) define_in(f_, registers_, it.first[i].id, units[i]);
+        }
+        return true;
+    }
+
+private:
+    void move_inputs(const instruction& it, std::span<const operand_needs> needs) {
+        filled_ = {};
+        arriving_ = {};
+        for (const placement<Machine>& each : placed_) {
+            const unit_set units = unit_set::of(each.unit, each.span);
+            if (each.output != none) destroyed_ |= units;
+            if (each.input == none || filled_.contains(each.unit)) continue;
+            fill(each.unit, each.span, each.carrier, each.source, it.first[each.input]);
+        }
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (needs[i].stack.kind() == location::nowhere || each.is_output) continue;
+            moves_.add(needs[i].stack, each.register_class, registers_.find(each),
+                       registers_.class_of(each));
+        }
+    }
+
+    void fill(register_unit unit, typename Machine::span_type span, std::uint8_t carrier,
+              location source, const operand& input) {
+        filled_ |= unit_set::of(unit, span);
+        if (source != location::of(unit)) arriving_ |= unit_set::of(unit, span);
+        moves_.add(location::of(unit), carrier, source, registers_.class_of(input));
+    }
+
+    /// Performs the moves of the inputs, and of the values that are in the way.
+    void make_way(const instruction& it, unit_set pinned_before, unit_set pinned_after) {
+        release_dead_inputs(it);
+        rescue_survivors(pinned_before | pinned_after);
+        moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
+        for (const resident& each : std::span(rescued_).first(rescued_count_))
+            registers_.place(each.id, each.unit, each.is_dirty);
+    }
+
+    void release_dead_inputs(const instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (each.kind != operand_kind::virtual_register || each.is_output) continue;
+            value& used = f_.values[each.id];
+            if (used.unit != absent && registers_.is_dead(used)) registers_.release(used);
+        }
+    }
+
+    /// Moves or spills the live values whose registers are about to be overwritten, those that
+    /// are needed soonest first.
+    void rescue_survivors(unit_set pinned) {
+        const unit_set lost = destroyed_ | arriving_;
+        unit_set threatened;
+        for (unit_set rest = registers_.occupied() & lost; !rest.empty();)
+            threatened |= unit_set::of(f_.values[registers_.holder(rest.pop_first())].unit);
+        unit_set unusable = lost | filled_ | pinned | registers_.occupied();
+        rescued_count_ = 0;
+
+        while (!threatened.empty()) {
+            const bool has_room = !unusable.includes(f_.machine.allocatable);
+            const register_unit from = has_room ? soonest(threatened) : threatened.first();
+            threatened -= unit_set::of(from);
+            const std::uint32_t id = registers_.holder(from);
+            value& it = f_.values[id];
+            const bool is_dirty = registers_.is_dirty(it);
+            register_unit to = copy_that_survives(it);
+            if (to == absent && has_room) {
+                to = refuge_for(it, unusable);
+                if (to != absent)
+                    moves_.add(location::of(to), it.register_class, location::of(from),
+                               it.register_class);
+            }
+            if (to != absent) {
+                unusable |= unit_set::of(to, f_.class_of(it).span);
+                registers_.release(it);
+                rescued_[rescued_count_++] = {id, to, is_dirty};
+            } else if (registers_.evict(id)) {
+                moves_.add(home_of(f_, it), it.register_class, location::of(from),
+                           it.register_class, id);
+            }
+        }
+    }
+
+    register_unit soonest(unit_set candidates) const {
+        register_unit best = candidates.first();
+        std::uint32_t nearest = none;
+        while (!candidates.empty()) {
+            const register_unit unit = candidates.pop_first();
+            const std::uint32_t distance = registers_.distance(f_.values[registers_.holder(unit)]);
+            if (distance < nearest) {
+                nearest = distance;
+                best = unit;
+            }
+        }
+        return best;
+    }
+
+    bool can_stay(const value& it, const placement<Machine>& at) const {
+        const auto& own = f_.class_of(it);
+        return at.span == own.span && own.allocatable.contains(at.unit) &&
+               f_.machine.classes[at.carrier].span == own.span &&
+               (unit_set::of(at.unit, at.span) & destroyed_).empty();
+    }
+
+    register_unit copy_that_survives(const value& it) const {
+        for (const placement<Machine>& each : placed_) {
+            if (each.source == location::of(it.unit) && can_stay(it, each)) return each.unit;
+        }
+        return absent;
+    }
+
+    register_unit refuge_for(const value& it, unit_set unusable) const {
+        if (it.is_constant() || registers_.loop_that_ignores(it) != nullptr) return absent;
+        // Outside loops a reload where it is needed is no dearer than a copy here.
+        if (is_call_ && !registers_.is_dirty(it) && registers_.current->loop == none) return absent;
+        if (f_.calls_between(registers_.position, it.end) < entry_frequency / 2 &&
+            registers_.current->frequency < entry_frequency) {
+            unusable |= f_.costly();
+        }
+        const auto& own = f_.class_of(it);
+        const unit_set free = own.allocatable - unusable.overlapped_by(own.span);
+        return free.empty() ? absent : registers_.choose(free, it);
+    }
+
+    void keep_loaded_inputs(const instruction& it) {
+        for (const placement<Machine>& each : placed_) {
+            if (each.input == none || each.source.is_register()) continue;
+            const std::uint32_t id = it.first[each.input].id;
+            const value& loaded = f_.values[id];
+            if (loaded.unit == absent && !registers_.occupied().contains(each.unit) &&
+                !registers_.is_dead(loaded) && can_stay(loaded, each))
+                registers_.place(id, each.unit, false);
+        }
+    }
+
+    void define_outputs(const instruction& it, std::span<const operand_needs> needs,
+                        unit_set pinned) {
+        for (const placement<Machine>& each : placed_) {
+            if (each.output == none) continue;
+            define_in(f_, registers_, it.first[each.output].id, each.unit);
+        }
+        if (!is_call_) return;
+        // Results in memory must leave before the next call overwrites them.
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (needs[i].stack.kind() == location::nowhere || !each.is_output ||
+                each.kind != operand_kind::virtual_register) {
+                continue;
+            }
+            f_.operand_units[it.first_operand + i] = absent;
+            value& result = f_.values[each.id];
+            if (registers_.is_dead(result)) continue;
+            moves_.add(home_of(f_, result), each.register_class, needs[i].stack,
+                       each.register_class);
+        }
+        moves_.resolve(registers_.occupied() | pinned);
+    }
+
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    constraint_reader<Machine>& constraints_;
+    parallel_move<Machine>& moves_;
+    operand_solver<Machine>& solver_;
+
+    std::span<const placement<Machine>> placed_;
+    bool is_call_ = false;
+    unit_set destroyed_; ///< By the instruction itself.
+    unit_set filled_;    ///< With its inputs.
+    unit_set arriving_;  ///< Those of `filled_` that have to be written first.
+    std::array<resident, unit_set::capacity> rescued_;
+    std::uint32_t rescued_count_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -1,0 +1,224 @@
+// The data that the allocator's passes share.
+//
+// Blocks are scanned in an order in which only back edges go backwards. A position counts along
+// that order: one for each block's entry, where its phis take effect, and one for each instruction.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/passing.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+/// A copy, spill, reload or repeated constant to add to the code. One side is a register.
+struct edit {
+    location to;
+    location from;
+    /// The value that this puts in its home. The edit is moot if that is `stored_at_definition`.
+    std::uint32_t spilled = none;
+    std::uint8_t mover = absent;
+    std::uint8_t displacement = 0; ///< Within the side that is memory.
+};
+
+/// How the scan deals with an instruction.
+enum class treatment : std::uint8_t {
+    plain,    ///< Classes alone restrict its registers, and only the first can be a result.
+    in_place, ///< The same, but the result is tied to an input.
+    constant, ///< Emitted where its result is needed, and not where it stands.
+    jump,     ///< It does nothing but follow its block's last edge.
+    argument,
+    register_call, ///< A call or a return that passes all its values in registers.
+    constrained,
+};
+
+struct instruction {
+    const operand* first = nullptr;
+    std::uint32_t operand_count = 0;
+    std::uint32_t first_operand = 0; ///< Its index in the arrays that describe every operand.
+    std::uint32_t source = 0;        ///< Its position in the input.
+    std::uint32_t edits_end = 0;     ///< The edits before it follow the previous instruction's.
+    opcode code{};
+    std::uint16_t shape = 0;
+    std::uint16_t inputs = 0; ///< A bit for each virtual input, if it is plain or in place.
+    treatment kind = treatment::plain;
+    std::uint8_t tied_input : 7 = 0;
+    bool has_result : 1 = false; ///< Its first operand is a virtual register that it writes.
+
+    /// Stands for the jump that a block leaves out.
+    static instruction fall_through(std::uint32_t source) {
+        return {.source = source,
+                .code = opcode::implicit_def,
+                .shape = may_leave | ends_block,
+                .kind = treatment::jump};
+    }
+    bool falls_into_next() const { return kind == treatment::jump && operand_count == 0; }
+
+    bool has(unsigned any_of) const { return (shape & any_of) != 0; }
+    std::span<const operand> operands() const { return {first, operand_count}; }
+};
+
+/// A virtual register.
+struct value {
+    std::uint32_t definition = none;
+    std::uint32_t end = 0;         ///< It is dead after this position.
+    std::uint32_t next_use = none; ///< Advances with the scan. Phis do not count as uses.
+    std::uint32_t last_use = 0;
+    std::uint32_t phi_use = 0;     ///< The position of the last edge that takes it to a phi.
+    std::uint32_t liveness = none; ///< Its bit, if it lives across an edge.
+    std::uint32_t leader = none;   ///< A phi that it flows into and would like to share with.
+    std::uint32_t use_rank = none; ///< While uses are being found: the block of the nearest.
+    std::uint32_t link = none; ///< First to the blocks that use it, then along its slot's users.
+    location home;             ///< Where it is when it is live and in no register.
+    /// Storing it once at its definition, less storing it wherever it loses its register.
+    std::int32_t store_balance = 0;
+    std::uint8_t register_class = absent;
+    register_unit unit = absent;
+    register_unit hint = absent;      ///< Where an instruction will want it.
+    register_unit preferred = absent; ///< For a phi: where the values that follow it should go.
+    std::uint8_t store_count = 0;
+    bool is_used_amid_flags = false;
+    bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
+    bool stored_at_definition = false;
+
+    bool is_constant() const { return home.kind() == location::constant; }
+};
+
+struct edge {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    std::uint32_t instruction = 0;
+    std::uint32_t next_incoming = none;
+    std::uint32_t weight = 0;
+    std::uint32_t first_phi_input = 0;
+    index_range registers{}; ///< What they hold as control leaves.
+    index_range edits{};
+    std::uint32_t stub_label = none; ///< Of the block that holds its edits, if they need one.
+    bool is_back = false;
+    bool has_written_stub = false;
+    bool needs_resolving = false; ///< Its ends may disagree about where values are.
+    bool is_inverted = false;     ///< Its branch and the jump that follows trade targets.
+};
+
+struct block {
+    std::uint32_t label = 0;
+    index_range instructions{};
+    std::uint32_t first_exit = 0; ///< No earlier instruction has an edge.
+    index_range edges{};
+    std::uint32_t first_incoming = none; ///< Only edges from reachable blocks are listed.
+    std::uint32_t incoming_count = 0;
+    std::uint32_t phi_count = 0;
+    std::uint32_t rank = none; ///< Its place in the scan; none if it is unreachable.
+    std::uint32_t start = 0;
+    std::uint32_t loop = none;       ///< The header of the innermost loop around it, maybe itself.
+    std::uint32_t outer_loop = none; ///< For a header: the next loop out.
+    std::uint32_t loop_end = 0;      ///< For a header: the last position in its loop.
+    std::uint32_t frequency = 0;
+    index_range registers{}; ///< What they hold on entry.
+    std::uint32_t first_edit = 0;
+    bool has_call = false;
+    bool returns = false;
+    bool has_live_in = false;
+
+    bool is_reachable() const { return rank != none; }
+    bool is_header() const { return loop_end != 0; }
+    bool receives_values() const { return has_live_in || phi_count != 0; }
+    std::uint32_t end() const { return start + instructions.size(); }
+    std::uint32_t position_of(std::uint32_t instruction) const {
+        return start + 1 + instruction - instructions.first;
+    }
+};
+
+/// Stack memory for values that are never live together.
+struct spill_slot {
+    std::uint32_t start = none;
+    std::uint32_t end = 0;
+    std::uint32_t first_user = none;
+    std::uint32_t readers = 0; ///< With `writer`, the state of a parallel move.
+    std::uint32_t writer = none;
+    std::uint32_t next = none; ///< Links slots while the frame is laid out.
+    std::uint32_t offset = 0;
+    std::uint8_t mover = absent; ///< Absent for a scratch slot, which fits every class.
+    bool is_shared = false;      ///< Its users are listed, so that others may join them.
+    bool is_used = false;
+};
+
+/// How often the function's entry runs. Frequencies are estimates relative to it.
+inline constexpr std::uint32_t entry_frequency = 1U << 10U;
+
+/// The part that is the same on every machine.
+struct function {
+    function(const function_info& described, arena& working_memory)
+        : memory(working_memory), info(described) {}
+
+    arena& memory;
+    const function_info& info;
+    allocation result;
+
+    std::span<instruction> instructions;
+    std::uint32_t operand_count = 0;
+    std::uint32_t most_operands = 0; ///< Of one instruction, or phis of one block.
+    /// For each operand: a register's next use after this one, or a label's edge.
+    std::span<std::uint32_t> operand_links;
+    std::span<register_unit> operand_units;
+
+    std::span<block> blocks;        ///< In layout order, after one for the prologue and arguments.
+    std::span<std::uint32_t> order; ///< The reachable ones, by rank.
+    std::span<edge> edges;
+    std::span<const operand*> phi_inputs; ///< For each edge, one for each phi of its target.
+    std::uint32_t position_count = 0;
+
+    std::span<value> values;
+    /// The summed frequency of the calls before each position. Empty if there are none.
+    std::span<std::uint32_t> calls_before;
+
+    bounded_list<spill_slot> slots;
+    bounded_list<edit> edits;
+    std::uint32_t parameter_bytes = 0;
+    std::uint32_t outgoing_bytes = 0;
+    bool loses_link = false; ///< Something other than a call overwrites the link register.
+
+    /// Keeps the first error. It returns false, so that a pass can return it.
+    bool fail(allocation_error error, std::uint32_t source = 0) {
+        if (result) {
+            result.error = error;
+            result.instruction = source;
+        }
+        return false;
+    }
+    bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
+
+    /// The summed frequency of the calls at positions from `first` up to `end`.
+    std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {
+        return calls_before.empty() || end <= first ? 0 : calls_before[end] - calls_before[first];
+    }
+};
+
+template <class Machine>
+struct function_on : function {
+    using unit_set = typename Machine::unit_set;
+
+    function_on(const Machine& target, const function_info& described, arena& working_memory)
+        : function(described, working_memory), machine(target, described) {}
+
+    machine_view<Machine> machine;
+    /// For each instruction, the unreserved registers that are read by name at or after it.
+    /// Empty if there are none.
+    std::span<unit_set> pinned;
+    unit_set demanded; ///< Registers that instructions other than calls insist on.
+    unit_set written;
+
+    const instruction_traits& traits_of(const instruction& of) const {
+        return machine.tables[of.code];
+    }
+    std::uint32_t declared_count(const instruction& of) const {
+        return machine.opcodes[static_cast<std::size_t>(of.code)].operand_count;
+    }
+    const auto& class_of(const value& of) const { return machine.classes[of.register_class]; }
+    unit_set units_at(register_unit unit, const value& of) const {
+        return unit_set::of(unit, class_of(of).span);
+    }
+    /// The registers that cost a save and a restore on their first use.
+    unit_set costly() const { return machine.must_save - written; }
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

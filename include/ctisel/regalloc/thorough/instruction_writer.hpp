@@ -1,0 +1,115 @@
+// Rewrites instructions for their registers, and turns edits into instructions.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/recipe_writer.hpp>
+#include <ctisel/regalloc/thorough/function.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine, class Sink>
+class instruction_writer {
+public:
+    instruction_writer(function_on<Machine>& f, const frame& layout,
+                       recipe_writer<Machine, Sink>& out)
+        : f_(f), frame_(layout), out_(out) {}
+
+    void write(const instruction& it) {
+        if (it.has(has_slot | may_leave) || it.kind >= treatment::register_call)
+            return write_unusual(it);
+        const operand* given = it.first;
+        const register_unit* units = f_.operand_units.data() + it.first_operand;
+        const std::uint32_t count = it.operand_count;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            out_.buffer[i] = given[i];
+            if (given[i].kind != operand_kind::virtual_register) continue;
+            out_.buffer[i].kind = operand_kind::physical_register;
+            out_.buffer[i].id = units[i];
+        }
+        out_.emit(it.code, count);
+    }
+
+    /// Whether `write_opposite` can deal with a branch.
+    bool has_opposite(const instruction& it) {
+        return it.operand_count <= max_recipe_operands && prepare_opposite(it, 0) != opcode::phi;
+    }
+
+    /// Writes the branch that goes to `label` just when `it` is not taken.
+    void write_opposite(const instruction& it, std::uint32_t label) {
+        const opcode code = prepare_opposite(it, label);
+        out_.emit_with_slots(code, it.operand_count);
+    }
+
+    bool is_needed(const edit& it) const {
+        return it.spilled == none || !f_.values[it.spilled].stored_at_definition;
+    }
+
+    void write(const edit& it) {
+        if (!is_needed(it)) return;
+        if (it.from.kind() == location::constant) {
+            const instruction& source = f_.instructions[it.from.index()];
+            f_.operand_units[source.first_operand] = it.to.unit();
+            if (source.code != opcode::implicit_def) write(source);
+        } else {
+            const location memory = it.to.is_register() ? it.from : it.to;
+            out_.move(it.to, it.from, it.mover, offset_of(memory) + it.displacement);
+        }
+    }
+
+private:
+    void write_unusual(const instruction& it) {
+        const std::uint32_t count = own_operand_count(f_.machine, it.code, it.operands());
+        const std::uint32_t buffered = smaller(count, max_recipe_operands);
+        for (std::uint32_t i = 0; i < buffered; ++i) out_.buffer[i] = rewritten(it, i);
+        out_.emit_with_slots(it.code, buffered);
+        for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
+    }
+
+    std::uint32_t opposite_of(std::uint32_t number, bool is_form) const {
+        for (const opposite_branches& each : f_.machine.convention.opposites) {
+            if (each.are_forms == is_form && (each.one == number || each.other == number))
+                return each.one == number ? each.other : each.one;
+        }
+        return none;
+    }
+
+    /// Puts the operands in the buffer. Returns the opcode, or `phi` if there is no opposite.
+    opcode prepare_opposite(const instruction& it, std::uint32_t label) {
+        std::uint32_t code = opposite_of(static_cast<std::uint32_t>(it.code), false);
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            operand& each = out_.buffer[i] = rewritten(it, i);
+            if (each.kind == operand_kind::label) each.id = label;
+            if (each.kind != operand_kind::form || code != none) continue;
+            if (const std::uint32_t form = opposite_of(each.id, true); form != none) {
+                each.id = form;
+                code = static_cast<std::uint32_t>(it.code);
+            }
+        }
+        return code == none ? opcode::phi : static_cast<opcode>(code);
+    }
+
+    operand rewritten(const instruction& it, std::uint32_t index) const {
+        operand result = it.first[index];
+        if (result.kind == operand_kind::virtual_register ||
+            (result.kind == operand_kind::physical_register && it.kind == treatment::constrained)) {
+            result.kind = operand_kind::physical_register;
+            result.id = f_.operand_units[it.first_operand + index];
+        } else if (result.kind == operand_kind::label) {
+            const edge& taken = f_.edges[f_.operand_links[it.first_operand + index]];
+            if (taken.stub_label != none) result.id = taken.stub_label;
+        }
+        return result;
+    }
+
+    std::uint32_t offset_of(location place) const {
+        if (place.kind() == location::in_slot) return f_.slots[place.index()].offset;
+        return place.index() + (place.kind() == location::incoming ? frame_.incoming_offset : 0);
+    }
+
+    function_on<Machine>& f_;
+    const frame& frame_;
+    recipe_writer<Machine, Sink>& out_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

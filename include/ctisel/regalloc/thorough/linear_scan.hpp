@@ -1,0 +1,272 @@
+// The scan: one pass forwards that gives each operand a register.
+//
+// A value keeps its register until it dies or another needs it more, and gets a second chance at
+// its next use. So live ranges split wherever they have to, and their holes are free for others.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/thorough/block_entry.hpp>
+#include <ctisel/regalloc/thorough/constrained.hpp>
+#include <ctisel/regalloc/thorough/definitions.hpp>
+#include <ctisel/regalloc/thorough/register_file.hpp>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine>
+class linear_scan {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    linear_scan(function_on<Machine>& f, register_file<Machine>& registers,
+                block_entry<Machine>& entry, constrained_allocator<Machine>& constrained,
+                std::span<const passing_place> parameters)
+        : f_(f), registers_(registers), entry_(entry), constrained_(constrained),
+          parameters_(parameters) {}
+
+    bool scan(std::uint32_t id) {
+        block& it = f_.blocks[id];
+        it.first_edit = f_.edits.size;
+        entry_.enter(id);
+        index_range snapshot = no_snapshot;
+        std::uint32_t next_edge = it.edges.first;
+        registers_.position += it.phi_count;
+        for (std::uint32_t at = it.instructions.first + it.phi_count; at < it.instructions.end;
+             ++at) {
+            instruction& each = f_.instructions[at];
+            ++registers_.position;
+            if (each.kind != treatment::jump) snapshot = no_snapshot;
+            if (!allocate(each, at)) return false;
+            if (!each.has(may_leave)) continue;
+            for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
+                edge& leaving = f_.edges[next_edge];
+                if (!f_.blocks[leaving.to].receives_values()) continue;
+                if (snapshot == no_snapshot) snapshot = registers_.snapshot();
+                leaving.registers = snapshot;
+                leaving.needs_resolving = true;
+            }
+        }
+        entry_.note_exit(snapshot);
+        return true;
+    }
+
+private:
+    static constexpr index_range no_snapshot{none, none};
+
+    bool allocate(instruction& it, std::uint32_t at) {
+        bool is_done = true;
+        switch (it.kind) {
+        case treatment::plain: is_done = try_plain(it); break;
+        case treatment::in_place: is_done = try_in_place(it); break;
+        case treatment::argument: receive_argument(it); break;
+        case treatment::register_call: is_done = constrained_.try_register_call(it); break;
+        case treatment::constrained: is_done = false; break;
+        default: break;
+        }
+        it.edits_end = f_.edits.size;
+        if (!is_done) constrained_.allocate(at);
+        if (!f_.result) f_.result.instruction = it.source;
+        return static_cast<bool>(f_.result);
+    }
+
+    void receive_argument(const instruction& it) {
+        const auto position = static_cast<std::size_t>(it.first[1].value);
+        const passing_place place = parameters_[2 * position + it.first[1].id];
+        const std::uint8_t passed_in = place.register_class;
+        value& argument = f_.values[it.first->id];
+        const auto& own = f_.class_of(argument);
+        register_unit& unit = f_.operand_units[it.first_operand];
+        unit = absent;
+        if (passed_in == absent || (f_.machine.classes[passed_in].movable & own.units).empty()) {
+            f_.fail(allocation_error::malformed_instruction);
+        } else if (place.unit == absent) {
+            argument.home = {location::incoming, place.offset};
+        } else if (Machine::may_overflow && place.carrier != absent) {
+            move_in(f_, argument, add_slot(f_, absent));
+            receive_relayed(argument.home, place, relay_edits(f_));
+        } else if (own.allocatable.contains(place.unit) &&
+                   !registers_.occupied().contains(place.unit)) {
+            unit = place.unit;
+            const unit_set written = f_.written;
+            define_in(f_, registers_, it.first->id, unit);
+            f_.written = written;
+        } else {
+            // Any other register may hold an argument that is still to come.
+            add_edit(f_, home_of(f_, argument), location::of(place.unit), argument.register_class,
+                     passed_in);
+        }
+    }
+
+    /// False if the instruction needs the general treatment after all; the inputs loaded so far
+    /// stay loaded.
+    bool try_plain(const instruction& it) {
+        unit_set inputs;
+        if (!load_inputs(it, absent, inputs)) return false;
+        if (it.has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
+            return false;
+        for_each_input(it, [&](std::uint32_t i, value& used) {
+            pass_use(f_, registers_, used, it.first_operand + i);
+            if (registers_.is_dead(used)) registers_.release(used);
+        });
+        if (it.has_result) {
+            const value& result = f_.values[it.first->id];
+            const unit_set allowed = f_.class_of(result).allocatable;
+            define_result(it, f_.machine.convention.prefers_in_place && (it.inputs & 2U) != 0
+                                  ? take_input_register(it, allowed, result)
+                                  : take_register(allowed, result));
+        }
+        return true;
+    }
+
+    /// As `take_register`, but if possible the one that the first input has just left.
+    register_unit take_input_register(const instruction& it, unit_set allowed,
+                                      const value& result) {
+        register_unit* units = f_.operand_units.data() + it.first_operand;
+        const bool commutes = commuted_input(it, 1) != nullptr;
+        const unit_set inputs = unit_set::of(units[1]) | unit_set::of(units[commutes ? 2 : 1]);
+        const register_unit unit = take_register(allowed, result, inputs);
+        if (commutes && unit == units[2]) std::swap(units[1], units[2]);
+        return unit;
+    }
+
+    /// Leaves a tied input that is not in a register alone: it can go straight to the result's.
+    bool load_inputs(const instruction& it, std::uint8_t tied, unit_set& inputs) {
+        register_unit* units = f_.operand_units.data() + it.first_operand;
+        bool is_complete = true;
+        bool is_plain = true;
+        for_each_input(it, [&](std::uint32_t i, const value& used) {
+            units[i] = used.unit;
+            is_plain &= f_.class_of(used).span == 1;
+            if (used.unit == absent) {
+                is_complete &= i == tied;
+                return;
+            }
+            const unit_set held = unit_set::of(used.unit);
+            is_plain &= f_.machine.classes[it.first[i].register_class].units.includes(held);
+            inputs |= held;
+        });
+        if (is_complete || !is_plain) return is_plain;
+        for_each_input(it, [&](std::uint32_t i, const value& used) {
+            if (units[i] != absent || i == tied) return;
+            is_plain = is_plain && load(it.first[i], inputs);
+            units[i] = used.unit;
+        });
+        return is_plain;
+    }
+
+    void for_each_input(const instruction& it, auto visit) {
+        for (std::uint32_t rest = it.inputs; rest != 0; rest &= rest - 1) {
+            const auto index = lowest_bit(rest);
+            visit(index, f_.values[it.first[index].id]);
+        }
+    }
+
+    bool load(const operand& input, unit_set& inputs) {
+        value& it = f_.values[input.id];
+        const unit_set allowed =
+            f_.class_of(it).allocatable & f_.machine.classes[input.register_class].units;
+        if (it.unit != absent) return allowed.contains(it.unit);
+        if ((allowed - inputs).empty()) return false;
+        const register_unit unit = take_register(allowed - inputs, it);
+        add_edit(f_, location::of(unit), home_of(f_, it), it.register_class, it.register_class);
+        registers_.place(input.id, unit, false);
+        inputs |= unit_set::of(unit);
+        return true;
+    }
+
+    bool try_in_place(const instruction& it) {
+        const std::uint8_t tied = it.tied_input;
+        unit_set inputs;
+        if (!load_inputs(it, tied, inputs)) return false;
+        register_unit* units = f_.operand_units.data() + it.first_operand;
+        const value& result = f_.values[it.first->id];
+        value* source = &f_.values[it.first[tied].id];
+        units[tied] = source->unit;
+        const unit_set suitable = f_.class_of(result).allocatable &
+                                  f_.machine.classes[it.first[tied].register_class].units;
+        const auto open_to = [&](const value& reused) {
+            const unit_set own = reused.unit == absent ? unit_set{} : unit_set::of(reused.unit);
+            return (suitable & f_.class_of(reused).units) - (inputs - own);
+        };
+        if (open_to(*source).empty()) return false;
+        for_each_input(it, [&](std::uint32_t i, value& used) {
+            pass_use(f_, registers_, used, it.first_operand + i);
+        });
+
+        const auto can_reuse = [&](const value& input) {
+            return input.unit != absent && suitable.contains(input.unit) &&
+                   registers_.is_dead(input);
+        };
+        bool is_reused = can_reuse(*source);
+        if (value* other = commuted_input(it, tied);
+            other != nullptr && source->unit != absent &&
+            (!is_reused || is_wanted_in(result, other->unit)) && can_reuse(*other)) {
+            std::swap(units[1], units[2]);
+            source = other;
+            is_reused = true;
+        }
+        if (!is_reused) {
+            const location from = registers_.find(*source);
+            units[tied] = take_register(open_to(*source), result);
+            if (location::of(units[tied]) != from) {
+                add_edit(f_, location::of(units[tied]), from, source->register_class,
+                         source->register_class);
+            }
+        }
+        release_dead(inputs);
+        define_result(it, units[tied]);
+        return true;
+    }
+
+    /// The input that may trade places with the tied one.
+    value* commuted_input(const instruction& it, std::uint32_t tied) const {
+        if (!f_.traits_of(it).is_commutable || tied > 2 || it.operand_count < 3) return nullptr;
+        const operand& other = it.first[3 - tied];
+        return other.kind == operand_kind::virtual_register &&
+                       other.register_class == it.first[tied].register_class
+                   ? &f_.values[other.id]
+                   : nullptr;
+    }
+
+    bool is_wanted_in(const value& it, register_unit unit) const {
+        const register_unit shared = registers_.leader_register(it);
+        return unit == (shared != absent ? shared : it.hint);
+    }
+
+    void release_dead(unit_set inputs) {
+        for (inputs &= registers_.residents(); !inputs.empty();) {
+            value& it = f_.values[registers_.holder(inputs.pop_first())];
+            if (registers_.is_dead(it)) registers_.release(it);
+        }
+    }
+
+    void define_result(const instruction& it, register_unit unit) {
+        f_.operand_units[it.first_operand] = unit;
+        define_in(f_, registers_, it.first->id, unit);
+    }
+
+    /// A free one of `allowed`, which is not empty. A value is spilled if need be.
+    register_unit take_register(unit_set allowed, const value& it, unit_set handy = {}) {
+        const unit_set free = allowed - registers_.occupied();
+        if (!free.empty()) return registers_.choose(free, it, handy);
+        const register_unit unit = registers_.cheapest_to_free(allowed, 1);
+        const std::uint32_t id = registers_.holder(unit);
+        value& victim = f_.values[id];
+        const location from = location::of(victim.unit);
+        if (registers_.evict(id) && !victim.stored_at_definition) {
+            add_edit(f_, home_of(f_, victim), from, victim.register_class, victim.register_class,
+                     id);
+            charge_store(victim, registers_.current->frequency);
+        }
+        return unit;
+    }
+
+    function_on<Machine>& f_;
+    register_file<Machine>& registers_;
+    block_entry<Machine>& entry_;
+    constrained_allocator<Machine>& constrained_;
+    std::span<const passing_place> parameters_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

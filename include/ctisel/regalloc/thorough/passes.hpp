@@ -1,0 +1,88 @@
+// Runs the thorough allocator's passes.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/frame.hpp>
+#include <ctisel/regalloc/thorough/block_order.hpp>
+#include <ctisel/regalloc/thorough/block_writer.hpp>
+#include <ctisel/regalloc/thorough/edge_moves.hpp>
+#include <ctisel/regalloc/thorough/flow_graph.hpp>
+#include <ctisel/regalloc/thorough/linear_scan.hpp>
+#include <ctisel/regalloc/thorough/spill_layout.hpp>
+#include <ctisel/regalloc/thorough/uses.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine>
+bool assign_registers(function_on<Machine>& f, const liveness& live,
+                      constraint_reader<Machine>& constraints,
+                      std::span<const passing_place> parameters) {
+    constexpr unsigned units = Machine::unit_set::capacity;
+    arena& memory = f.memory;
+    parallel_move moves(f);
+    const auto placements =
+        memory.take_uninitialised<placement<Machine>>(smaller(f.most_operands, 2 * units));
+    f.slots.room = memory.take_uninitialised<spill_slot>(f.values.size() + units);
+    const auto carried = memory.take_uninitialised<typename Machine::unit_set>(f.blocks.size());
+    if (!f.has_memory()) return false;
+
+    // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
+    arena rest = memory;
+    f.edits.room = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
+    register_file registers(f, live, rest.rest<resident>());
+    const auto has_room = [&] {
+        return !(f.edits.overflowed || f.slots.overflowed || registers.overflowed()) ||
+               f.fail(allocation_error::out_of_memory);
+    };
+
+    operand_solver solver(f, placements, registers);
+    constrained_allocator constrained(f, registers, constraints, moves, solver);
+    block_entry entry(f, registers, live, carried);
+    linear_scan scan(f, registers, entry, constrained, parameters);
+    for (const std::uint32_t id : f.order) {
+        if (!scan.scan(id) || !has_room()) return false;
+    }
+    edge_resolver resolver(f, registers, live, moves);
+    for (edge& each : f.edges) {
+        if (each.needs_resolving) resolver.resolve(each);
+    }
+    memory.take_uninitialised<edit>(f.edits.size);
+    return has_room() && f.result;
+}
+
+/// Everything but writing the result.
+template <class Machine>
+bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph, frame& layout,
+                     std::uint32_t liveness_budget) {
+    if (!graph.find_edges() || !block_order(f).run() || !graph.find_phi_inputs()) return false;
+    arena& memory = f.memory;
+    constraint_reader constraints(f);
+    liveness live(f, liveness_budget);
+    const auto parameters = memory.take_uninitialised<passing_place>(2 * f.info.parameters.size());
+    if (!f.has_memory()) return false;
+    if (!place_parameters(f.machine, f.info.parameters, parameters, f.parameter_bytes))
+        return f.fail(allocation_error::malformed_instruction);
+    if (!use_finder(f, constraints).run(live) ||
+        !assign_registers(f, live, constraints, parameters))
+        return false;
+    spill_layout spills(f);
+    if (!spills.run()) return false;
+    const frame_needs<Machine> needs{spills.bytes(), f.parameter_bytes, f.written,
+                                     !f.calls_before.empty(), f.loses_link};
+    return frame_builder(f.machine, needs, f.result).lay_out(layout, f.info.slots, memory);
+}
+
+template <class Machine, class Code, class Sink>
+allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
+                    arena& memory, std::uint32_t liveness_budget = usual_liveness_budget) {
+    function_on<Machine> f(machine, info, memory);
+    flow_graph_builder graph(f);
+    frame layout;
+    if (graph.read(code, machine.opcodes) && plan_allocation(f, graph, layout, liveness_budget)) {
+        block_writer(f, layout, out).write_function();
+    }
+    return f.result;
+}
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -1,0 +1,237 @@
+// What each register holds at the scan's position, and which register to take or give up next.
+//
+// A live value is in one register or none. Unless it is there and dirty, it is also in its home.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <ctisel/regalloc/thorough/function.hpp>
+#include <ctisel/regalloc/thorough/liveness.hpp>
+#include <ctisel/regalloc/thorough/spill_slots.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+/// An entry in a snapshot of the registers.
+struct resident {
+    std::uint32_t id = none; ///< None once the entry has been withdrawn.
+    register_unit unit = absent;
+    bool is_dirty = false;
+};
+
+/// Whether the value lives through the loop unused.
+inline bool loop_ignores(const block& loop, const value& it) {
+    return it.definition < loop.start && it.last_use < loop.start && it.next_use > loop.loop_end &&
+           (it.phi_use < loop.start || it.phi_use > loop.loop_end);
+}
+
+template <class Machine>
+class register_file {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    register_file(function_on<Machine>& f, const liveness& live, std::span<resident> snapshot_room)
+        : f_(f), live_(live), snapshots_{snapshot_room} {}
+
+    const block* current = nullptr;
+    std::uint32_t block_end = 0;
+    std::uint32_t position = 0;
+    /// Best left to the phis of the current loop, which want them again at its end.
+    unit_set loop_carried;
+
+    unit_set occupied() const { return occupied_; }
+    /// The first unit of each value.
+    unit_set residents() const { return residents_; }
+    unit_set dirty_residents() const { return residents_ & dirty_; }
+    std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
+    bool is_dirty(const value& it) const { return it.unit != absent && dirty_.contains(it.unit); }
+    unit_set units_of(const value& it) const { return f_.units_at(it.unit, it); }
+
+    void place(std::uint32_t id, register_unit unit, bool is_dirty) {
+        value& it = f_.values[id];
+        it.unit = unit;
+        const unit_set first = unit_set::of(unit);
+        holders_[unit] = id;
+        occupied_ |= first;
+        residents_ |= first;
+        dirty_ = is_dirty ? dirty_ | first : dirty_ - first;
+        for (unsigned next = unit + 1U; next < unit + f_.class_of(it).span; ++next) {
+            holders_[next] = id;
+            occupied_ |= unit_set::of(next);
+        }
+    }
+
+    void release(value& it) {
+        occupied_ -= units_of(it);
+        residents_ &= occupied_;
+        it.unit = absent;
+    }
+
+    /// Whether the uses that the scan has passed were the value's last ones on every path.
+    bool is_dead(const value& it) const {
+        return it.next_use > block_end && !live_.is_live_out(it, *current);
+    }
+
+    location find(value& it) { return it.unit != absent ? location::of(it.unit) : home_of(f_, it); }
+    location find(const operand& input) {
+        return input.kind == operand_kind::physical_register
+                   ? location{location::in_register, input.id}
+                   : find(f_.values[input.id]);
+    }
+    /// The class that an input is moved in.
+    std::uint8_t class_of(const operand& input) const {
+        return input.kind == operand_kind::physical_register ? input.register_class
+                                                             : f_.values[input.id].register_class;
+    }
+
+    /// Takes a value out of its register. True if the caller has to store it.
+    bool evict(std::uint32_t id) {
+        value& it = f_.values[id];
+        const bool was_dirty = is_dirty(it);
+        release(it);
+        if (const block* loop = loop_that_ignores(it)) {
+            // It would be reloaded at each back edge only to be lost again. So pretend that it
+            // was never in a register during the loop.
+            for (resident& each : snapshots_.all().subspan(loop->registers.first)) {
+                if (each.id == id) each.id = none;
+            }
+            if (was_dirty) {
+                it.stored_at_definition = true;
+                use_home(f_, it);
+            }
+            return false;
+        }
+        return was_dirty;
+    }
+
+    /// The best of `free`, which is not empty, for a value that is about to get a register.
+    register_unit choose(unit_set free, const value& it, unit_set handy = {}) const {
+        if (const register_unit shared = leader_register(it);
+            shared != absent && free.contains(shared)) {
+            return shared;
+        }
+        const unit_set costly = f_.costly();
+        const std::uint32_t calls = it.is_constant() ? 0 : f_.calls_between(position + 1, it.end);
+        if (calls != 0) {
+            const unit_set safe = free & f_.machine.survives_calls;
+            free = free.preferring(calls >= entry_frequency / 2 ? safe : safe - costly);
+        }
+        if (it.hint != absent && free.contains(it.hint)) return it.hint;
+        free = free.avoiding(costly);
+        free = free.avoiding(loop_carried);
+        free = free.preferring(handy);
+        free = free.avoiding(f_.machine.survives_calls);
+        if (it.end > position + 2) free = free.avoiding(f_.demanded);
+        return free.preferring(unit_set(f_.machine.convention.preferred)).first();
+    }
+
+    /// Where the phi that a value flows into is, or is expected to be.
+    register_unit leader_register(const value& it) const {
+        if (it.preferred != absent || it.leader == none) return it.preferred;
+        const value& leader = f_.values[it.leader];
+        return leader.preferred != absent || leader.leader == none
+                   ? leader.preferred
+                   : f_.values[leader.leader].preferred;
+    }
+
+    /// The one of `candidates`, which is not empty, whose holders are needed last.
+    register_unit cheapest_to_free(unit_set candidates, typename Machine::span_type span) const {
+        register_unit best = absent;
+        std::uint32_t furthest = 0;
+        while (!candidates.empty()) {
+            const register_unit unit = candidates.pop_first();
+            std::uint32_t nearest = none;
+            for (unsigned part = unit; part < unit + span; ++part) {
+                if (occupied_.contains(part))
+                    nearest = smaller(nearest, distance(f_.values[holders_[part]]));
+            }
+            if (nearest >= furthest) {
+                furthest = nearest;
+                best = unit;
+            }
+        }
+        return best;
+    }
+
+    /// How long a value can do without a register, in instructions.
+    std::uint32_t distance(const value& it) const {
+        const std::uint32_t use =
+            it.phi_use >= position ? smaller(it.next_use, it.phi_use + 1) : it.next_use;
+        std::uint32_t steps = smaller(use, f_.position_count) - position;
+        if (current->loop != none) {
+            const block& loop = f_.blocks[current->loop];
+            if (use > loop.loop_end + 1) {
+                const bool comes_round = it.last_use > loop.start && it.definition < loop.start;
+                steps = comes_round ? loop.loop_end - position + it.last_use - loop.start
+                                    : steps + f_.position_count;
+            }
+        }
+        // Giving up a value that needs no store is about half as dear.
+        return is_dirty(it) && !it.stored_at_definition ? steps : 2 * steps;
+    }
+
+    /// The outermost loop around the scan that the value lives through unused.
+    const block* loop_that_ignores(const value& it) const {
+        const block* outermost = nullptr;
+        std::uint32_t around = it.is_defined_by_branch ? none : current->loop;
+        for (unsigned depth = 0; around != none && depth < deepest_search; ++depth) {
+            const block& loop = f_.blocks[around];
+            if (!loop_ignores(loop, it)) break;
+            outermost = &loop;
+            around = loop.outer_loop;
+        }
+        return outermost;
+    }
+
+    index_range snapshot() {
+        const std::uint32_t first = snapshots_.size;
+        if (snapshots_.room.size() - first < unit_set::capacity) {
+            snapshots_.overflowed = true;
+            return {};
+        }
+        std::uint32_t end = first;
+        const unit_set dirty = dirty_;
+        for (unit_set rest = residents_; !rest.empty();) {
+            const register_unit unit = rest.pop_first();
+            snapshots_[end++] = {holders_[unit], unit, dirty.contains(unit)};
+        }
+        return {first, snapshots_.size = end};
+    }
+
+    std::span<const resident> entries(index_range snapshot) const {
+        return slice(snapshots_.room, snapshot);
+    }
+
+    void restore(index_range snapshot) {
+        value* const values = f_.values.data();
+        for (unit_set rest = residents_; !rest.empty();)
+            values[holders_[rest.pop_first()]].unit = absent;
+        occupied_ = residents_ = {};
+        for (const resident& each : entries(snapshot)) {
+            if (each.id != none) place(each.id, each.unit, each.is_dirty);
+        }
+    }
+
+    /// Releases whatever is not live into the current block.
+    void drop_dead() {
+        for (unit_set rest = residents_; !rest.empty();) {
+            value& it = f_.values[holders_[rest.pop_first()]];
+            if (!live_.is_live_in(it, *current)) release(it);
+        }
+    }
+
+    bool overflowed() const { return snapshots_.overflowed; }
+
+private:
+    static constexpr unsigned deepest_search = 16;
+
+    function_on<Machine>& f_;
+    const liveness& live_;
+    bounded_list<resident> snapshots_;
+    std::array<std::uint32_t, unit_set::capacity> holders_{};
+    unit_set occupied_;
+    unit_set residents_;
+    unit_set dirty_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

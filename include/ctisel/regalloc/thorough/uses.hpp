@@ -1,0 +1,368 @@
+// One pass backwards over the code: it validates the operands, decides how each instruction is
+// treated, chains each value's uses, and passes hints from where a value is wanted to where it is
+// made.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/regalloc/thorough/constraints.hpp>
+#include <ctisel/regalloc/thorough/function.hpp>
+#include <ctisel/regalloc/thorough/liveness.hpp>
+#include <ctisel/regalloc/validity.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+/// The full comparison, for constrained instructions. The others rely on less.
+template <class Machine>
+bool matches_declaration(const function_on<Machine>& f, const instruction& it) {
+    if (it.code == opcode::copy) return true;
+    const machine_tables& tables = f.machine.tables;
+    for (const operand& each : it.operands()) {
+        if (each.kind == operand_kind::form &&
+            !matches(it.first + each.value, tables.operands(tables.forms[each.id])))
+            return false;
+    }
+    return matches(it.first, tables.operands(tables[it.code]));
+}
+
+template <class Machine>
+class use_finder {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    use_finder(function_on<Machine>& f, constraint_reader<Machine>& constraints)
+        : f_(f), constraints_(constraints) {}
+
+    bool run(liveness& live) {
+        arena& memory = f_.memory;
+        f_.values = memory.take<value>(f_.info.register_count);
+        uses_ = memory.take_uninitialised<block_use>(f_.operand_count + f_.phi_inputs.size());
+        crossing_ = memory.take_uninitialised<crossing_value>(f_.info.register_count);
+        if (!f_.has_memory()) return false;
+        for (std::size_t rank = f_.order.size(); rank-- > 0;) {
+            if (!visit_block(f_.blocks[f_.order[rank]])) return false;
+        }
+        if (undefined_ != 0) return f_.fail(allocation_error::not_ssa, first_undefined_use());
+        std::uint32_t sum = 0;
+        for (std::uint32_t& each : f_.calls_before) each = sum += each;
+        return live.solve(crossing_.first(crossing_count_), uses_);
+    }
+
+private:
+    /// What an instruction and its forms do together.
+    struct summary {
+        unsigned shape;
+        std::uint32_t flags_read;
+        std::uint32_t flags_written;
+    };
+
+    /// A value's `use_rank` once its definition has been passed.
+    static constexpr std::uint32_t defined = none - 1;
+    static constexpr unsigned most_plain_operands = max_recipe_operands;
+
+    bool malformed() { return f_.fail(allocation_error::malformed_instruction, current_->source); }
+    bool is_valid(const operand& it) const {
+        return is_valid_register(f_.machine, it, f_.info.register_count);
+    }
+    bool not_ssa() { return f_.fail(allocation_error::not_ssa, current_->source); }
+
+    bool visit_block(const block& it) {
+        rank_ = it.rank;
+        frequency_ = it.frequency;
+        live_flags_ = 0;
+        position_ = it.end();
+        std::uint32_t next_edge = it.edges.end;
+        for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first; --position_) {
+            instruction& each = *(current_ = &f_.instructions[at]);
+            if (each.has(may_leave)) {
+                for (; next_edge > it.edges.first && f_.edges[next_edge - 1].instruction == at;
+                     --next_edge) {
+                    if (!visit_phi_inputs(f_.edges[next_edge - 1])) return false;
+                }
+                if (each.kind == treatment::jump) continue;
+            }
+            if (!(each.code == opcode::phi ? visit_phi(each, it) : visit_instruction(each, at)))
+                return false;
+        }
+        return pinned_.empty() || not_ssa();
+    }
+
+    bool visit_phi_inputs(const edge& leaving) {
+        const block& target = f_.blocks[leaving.to];
+        for (std::uint32_t i = 0; i < target.phi_count; ++i) {
+            const operand& input = *f_.phi_inputs[leaving.first_phi_input + i];
+            if (!is_valid(input)) return malformed();
+            if (input.kind == operand_kind::physical_register) {
+                if (!f_.machine.reserved.contains(input.id)) return malformed();
+                continue;
+            }
+            value& it = f_.values[input.id];
+            if (!note_use(it)) return false;
+            if (it.link == none || uses_[it.link].rank != rank_) list_use(it, rank_, true);
+            it.phi_use = larger(it.phi_use, position_);
+            // A chain of merges shares the leader at its end, so that every path agrees.
+            const std::uint32_t phi = f_.instructions[target.instructions.first + i].first->id;
+            const std::uint32_t further = target.is_header() ? none : f_.values[phi].leader;
+            // Going round a loop matters more than leaving it.
+            if (leaving.is_back && phi != input.id) it.leader = none;
+            follow(input.id, further != none ? further : phi);
+        }
+        return true;
+    }
+
+    void follow(std::uint32_t id, std::uint32_t leader) {
+        if (f_.values[id].leader == none && leader != id) f_.values[id].leader = leader;
+    }
+
+    bool visit_phi(instruction& it, const block& within) {
+        it.has_result = true;
+        return is_valid(*it.first) ? define(*it.first, within.start) : malformed();
+    }
+
+    bool visit_instruction(instruction& it, std::uint32_t at) {
+        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(it.code)];
+        const bool is_generic = static_cast<unsigned>(it.code) < generic_opcode_count;
+        if (is_generic ? !is_valid_generic(it.code, it.operands(), f_.info, rank_ == 0)
+                       : it.operand_count < view.operand_count)
+            return malformed();
+        summary all{view.shape, view.flags_read, view.flags_written};
+        if (it.operand_count > most_plain_operands) all.shape |= is_wide;
+        if (!visit_operands(it, all)) return false;
+
+        if (it.code == opcode::argument) {
+            it.kind = treatment::argument;
+            return true;
+        }
+
+        const bool feeds_flags = (live_flags_ & all.flags_written) != 0;
+        live_flags_ = (live_flags_ & ~all.flags_written) | all.flags_read;
+        if (live_flags_ != 0) note_uses_amid_flags(it);
+
+        const std::uint8_t tied = view.tied_input;
+        if (tied != absent && (!it.has_result || ((it.inputs >> (tied % 16U)) & 1U) == 0))
+            all.shape |= is_irregular;
+        if (!pinned_.empty()) all.shape |= is_irregular;
+        it.shape = static_cast<std::uint16_t>(all.shape);
+        if (it.has(is_irregular | is_wide | passes_values | loses_link))
+            return visit_constraints(it, at);
+
+        if (tied != absent) {
+            it.kind = treatment::in_place;
+            it.tied_input = tied % 16U;
+            pass_hints(*it.first, it.first[tied]);
+        } else if (it.has_result && it.inputs == 0 && !it.has(varies) && all.flags_read == 0 &&
+                   !feeds_flags) {
+            // A constant is repeated just before its uses, where it must not spoil a flag.
+            value& result = f_.values[it.first->id];
+            if (all.flags_written != 0 && result.is_used_amid_flags) return true;
+            it.kind = treatment::constant;
+            result.home = {location::constant, at};
+        } else if (f_.machine.convention.prefers_in_place && it.has_result &&
+                   (it.inputs & 2U) != 0 &&
+                   it.first[1].register_class == it.first->register_class) {
+            pass_hints(*it.first, it.first[1]);
+        }
+        return true;
+    }
+
+    /// Backwards, so that a value's last operand here is the one that links to a later use.
+    bool visit_operands(instruction& it, summary& all) {
+        std::uint32_t* const links = f_.operand_links.data() + it.first_operand;
+        unsigned inputs = 0;
+        for (std::uint32_t i = it.operand_count; i-- > 0;) {
+            const operand& each = it.first[i];
+            if (!each.is_register()) {
+                if (each.kind != operand_kind::immediate && !visit_other(it, each, all))
+                    return malformed();
+                continue;
+            }
+            if (!is_valid(each)) return malformed();
+            if (f_.machine.classes[each.register_class].span != 1) all.shape |= is_irregular;
+            if (each.kind == operand_kind::physical_register) {
+                if (each.is_output || !f_.machine.reserved.contains(each.id))
+                    all.shape |= is_irregular;
+            } else if (!each.is_output) {
+                inputs |= 1U << (i % 16);
+                value& used = f_.values[each.id];
+                links[i] = used.next_use;
+                used.next_use = position_;
+                if (!note_use(used)) return false;
+            } else {
+                if (i == 0) it.has_result = true;
+                if (i != 0) all.shape |= is_wide;
+                if (!define(each, position_)) return false;
+            }
+        }
+        it.inputs = static_cast<std::uint16_t>(inputs);
+        return true;
+    }
+
+    bool visit_other(const instruction& it, const operand& each, summary& all) const {
+        if (each.kind == operand_kind::form) {
+            if (each.id >= f_.machine.forms.size()) return false;
+            const auto& form = f_.machine.forms[each.id];
+            all = {all.shape | form.shape, all.flags_read | form.flags_read,
+                   all.flags_written | form.flags_written};
+            const auto first = static_cast<std::uint64_t>(each.value);
+            return first <= it.operand_count && form.operand_count <= it.operand_count - first;
+        }
+        if (each.kind == operand_kind::label) return it.has(may_leave);
+        if (each.kind != operand_kind::frame_slot) return true;
+        all.shape |= has_slot;
+        return each.id < f_.info.slots.size();
+    }
+
+    void note_uses_amid_flags(const instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (each.kind == operand_kind::virtual_register && !each.is_output)
+                f_.values[each.id].is_used_amid_flags = true;
+        }
+    }
+
+    /// An input that dies here can be wherever the result that replaces it is wanted.
+    void pass_hints(const operand& output, const operand& input) {
+        value& source = f_.values[input.id];
+        if (source.end != position_) return;
+        source.hint = f_.values[output.id].hint;
+        follow(input.id, f_.values[output.id].leader);
+    }
+
+    bool visit_constraints(instruction& it, std::uint32_t at) {
+        f_.loses_link |= it.has(loses_link);
+        if (it.has(makes_call) && !note_call()) return false;
+        if (it.has(passes_values) && !it.has(is_irregular) && pass_in_registers(it)) {
+            it.kind = treatment::register_call;
+            return true;
+        }
+        it.kind = treatment::constrained;
+        if (!matches_declaration(f_, it)) return malformed();
+
+        const std::span<const operand_needs> needs = constraints_.read(it);
+        unit_set fixed;
+        unit_set written = constraints_.overwritten();
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.kind != operand_kind::virtual_register) continue;
+            if (each.is_output && needs[i].tied_to != absent &&
+                it.first[needs[i].tied_to].kind == operand_kind::virtual_register)
+                pass_hints(each, it.first[needs[i].tied_to]);
+            if (needs[i].fixed == absent) continue;
+            const unit_set units =
+                unit_set::of(needs[i].fixed, f_.machine.classes[each.register_class].span);
+            fixed |= units;
+            if (each.is_output) written |= units;
+            f_.values[each.id].hint = needs[i].fixed;
+        }
+        if (!it.has(passes_values)) f_.demanded |= fixed | written;
+
+        pinned_ = (pinned_ - written) | constraints_.read_by_name();
+        if (pinned_.empty()) return true;
+        arena& memory = f_.memory;
+        if (f_.pinned.empty()) f_.pinned = memory.take<unit_set>(f_.instructions.size() + 1);
+        if (!f_.has_memory()) return false;
+        f_.pinned[at] = pinned_;
+        return true;
+    }
+
+    /// True if every value of a call or a return finds a register, which it then has as its unit.
+    bool pass_in_registers(const instruction& it) {
+        const bool is_call = it.has(makes_call);
+        const convention_tables& callees = f_.machine.callees;
+        passing_order inputs(f_.machine,
+                             is_call ? callees.arguments : f_.machine.convention.results);
+        passing_order outputs(f_.machine, callees.results);
+        const std::uint32_t declared = f_.declared_count(it);
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.is_register() != (i >= declared) || each.kind == operand_kind::form ||
+                (each.is_output && (!is_call || i < declared)))
+                return false;
+            if (i < declared) continue;
+            const register_unit unit =
+                (each.is_output ? outputs : inputs).take_register(each.register_class);
+            if (unit == absent || f_.machine.reserved.contains(unit)) return false;
+            f_.operand_units[it.first_operand + i] = unit;
+            if (each.kind != operand_kind::virtual_register) continue;
+            f_.values[each.id].hint = unit;
+        }
+        return true;
+    }
+
+    bool note_call() {
+        arena& memory = f_.memory;
+        if (f_.calls_before.empty())
+            f_.calls_before = memory.take<std::uint32_t>(f_.position_count + 1);
+        if (!f_.has_memory()) return false;
+        f_.calls_before[position_ + 1] = frequency_;
+        return true;
+    }
+
+    /// A block that uses a value is listed only once the value turns up in another.
+    bool note_use(value& it) {
+        if (it.use_rank == rank_) return true;
+        // Definitions come before their uses, so this pass must meet them after.
+        if (it.use_rank == defined) return not_ssa();
+        if (it.use_rank == none) {
+            it.end = position_;
+            ++undefined_;
+        } else {
+            list_use(it, it.use_rank, false);
+        }
+        it.use_rank = rank_;
+        return true;
+    }
+
+    void list_use(value& it, std::uint32_t rank, bool is_on_edge) {
+        uses_[use_count_] = {rank, it.link, is_on_edge};
+        it.link = use_count_++;
+    }
+
+    bool define(const operand& output, std::uint32_t position) {
+        value& it = f_.values[output.id];
+        if (it.use_rank == defined || it.next_use == position) return not_ssa();
+        if (it.use_rank == none) {
+            it.end = position;
+        } else {
+            --undefined_;
+            if (it.use_rank != rank_) list_use(it, it.use_rank, false);
+        }
+        it.use_rank = defined;
+        it.definition = position;
+        it.register_class = output.register_class;
+        it.store_balance = static_cast<std::int32_t>(frequency_);
+        it.is_defined_by_branch = current_->has(may_leave);
+        if (it.link == none) return true;
+        it.liveness = crossing_count_;
+        crossing_[crossing_count_++] = {output.id, rank_, it.link};
+        return true;
+    }
+
+    std::uint32_t first_undefined_use() const {
+        for (const instruction& it : f_.instructions) {
+            for (const operand& each : it.operands()) {
+                if (each.kind == operand_kind::virtual_register && each.id < f_.values.size() &&
+                    f_.values[each.id].use_rank < defined) {
+                    return it.source;
+                }
+            }
+        }
+        return 0;
+    }
+
+    function_on<Machine>& f_;
+    constraint_reader<Machine>& constraints_;
+    std::span<block_use> uses_;
+    std::span<crossing_value> crossing_;
+    std::uint32_t use_count_ = 0;
+    std::uint32_t crossing_count_ = 0;
+    std::uint32_t undefined_ = 0;
+
+    instruction* current_ = nullptr;
+    std::uint32_t rank_ = 0;
+    std::uint32_t frequency_ = 0;
+    std::uint32_t position_ = 0;
+    std::uint32_t live_flags_ = 0;
+    unit_set pinned_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough

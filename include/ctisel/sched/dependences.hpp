@@ -1,0 +1,199 @@
+// What must come before what, within a run of instructions that may be reordered.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/sched/defs_and_uses.hpp>
+#include <ctisel/sched/processor_model.hpp>
+#include <ctisel/support/arena.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// A region is at most this long, so that a set of its instructions is one word, and so that the
+/// time for a block grows linearly with its length.
+inline constexpr std::size_t region_size = 64;
+using region_set = std::uint64_t;
+
+constexpr region_set only(std::size_t member) { return region_set{1} << member; }
+
+template <class Visit>
+void for_each_member(region_set members, Visit visit) {
+    for (; members != 0; members &= members - 1)
+        visit(static_cast<std::size_t>(std::countr_zero(members)));
+}
+
+struct region_node {
+    opcode code;
+    std::span<const operand> operands;
+    instruction_timing timing;
+    region_set before;
+    region_set after;
+    std::uint16_t delay_from[region_size]; ///< Valid for the members of `before`.
+};
+
+class dependences {
+public:
+    dependences(const machine_tables& machine, const processor_model& processor,
+                bool reorders_loads, std::uint32_t register_count, arena& memory)
+        : machine_(machine), processor_(processor), reorders_loads_(reorders_loads),
+          nodes_(memory.take_uninitialised<region_node>(region_size)),
+          definitions_(memory.take<definition>(register_count)),
+          units_(memory.take<accesses>(max_register_units)), flags_(memory.take<accesses>(32)) {}
+
+    std::span<const region_node> nodes() const { return nodes_.first(size_); }
+
+    void add(opcode code, std::span<const operand> operands) {
+        const std::size_t at = size_++;
+        region_node& node = nodes_[at];
+        node.code = code;
+        node.operands = operands;
+        node.timing = processor_.timing(code, operands);
+        node.before = node.after = 0;
+        const footprint touched(machine_, code, operands);
+        add_values(at);
+        add_effects(at, touched);
+        note_state(at, touched.implicit);
+    }
+
+    /// `dead_flags` are overwritten after the region before anything reads them.
+    void finish(std::uint32_t dead_flags) {
+        for_each_unit_of(touched_units_,
+                         [&](unsigned unit) { order_accesses(units_[unit], true); });
+        for_each_member(touched_flags_, [&](std::size_t flag) {
+            order_accesses(flags_[flag], ((dead_flags >> flag) & 1U) == 0);
+        });
+    }
+
+    void clear() {
+        ++region_;
+        size_ = 0;
+        last_ordered_ = loads_since_ = 0;
+        touched_units_ = {};
+        touched_flags_ = 0;
+    }
+
+private:
+    struct definition {
+        std::uint32_t region;
+        std::uint8_t node;
+        std::uint8_t write;
+    };
+    struct accesses {
+        region_set readers;
+        region_set writers;
+    };
+
+    void link(std::size_t from, std::size_t to, unsigned delay) {
+        if (from == to) return;
+        region_node& later = nodes_[to];
+        if ((later.before & only(from)) == 0 || later.delay_from[from] < delay)
+            later.delay_from[from] =
+                static_cast<std::uint16_t>(delay < UINT16_MAX ? delay : UINT16_MAX);
+        later.before |= only(from);
+        nodes_[from].after |= only(to);
+    }
+    void link_all(region_set from, std::size_t to) {
+        for_each_member(from, [&](std::size_t each) { link(each, to, 0); });
+    }
+
+    void add_values(std::size_t at) {
+        const region_node& node = nodes_[at];
+        for_each_timed_input(
+            machine_, node.code, node.operands, [&](const operand& input, std::size_t use) {
+                if (input.kind != operand_kind::virtual_register) return;
+                const definition& from = definitions_[input.id];
+                if (from.region == region_)
+                    link(from.node, at,
+                         operand_latency(nodes_[from.node].timing.write(from.write), node.timing,
+                                         use));
+            });
+        std::uint8_t write = 0;
+        for (const operand& each : node.operands) {
+            if (!each.is_output) continue;
+            if (each.kind == operand_kind::virtual_register)
+                definitions_[each.id] = {region_, static_cast<std::uint8_t>(at), write};
+            ++write;
+        }
+    }
+
+    /// A load can fault, so it keeps its place among traps as well as among stores.
+    void add_effects(std::size_t at, const footprint& touched) {
+        if (!touched.loads && !touched.is_ordered) return;
+        link_all(last_ordered_, at);
+        if (touched.is_ordered || !reorders_loads_) {
+            link_all(loads_since_, at);
+            last_ordered_ = only(at);
+            loads_since_ = 0;
+        } else {
+            loads_since_ |= only(at);
+        }
+    }
+
+    /// The allocator will put a fixed operand in its register, which counts as a write.
+    void note_state(std::size_t at, implicit_operands state) {
+        const region_node& node = nodes_[at];
+        for (const operand& each : node.operands)
+            if (each.kind == operand_kind::physical_register)
+                (each.is_output ? state.defs : state.uses) |=
+                    units_of(machine_, each.id, each.register_class);
+        if (machine_[node.code].has_constraints)
+            for (const operand_constraint& each : machine_.operands(machine_[node.code]))
+                if (each.fixed != absent)
+                    state.defs |= units_of(machine_, each.fixed, each.register_class);
+
+        for_each_unit_of(state.uses, [&](unsigned unit) { units_[unit].readers |= only(at); });
+        for_each_unit_of(state.defs, [&](unsigned unit) { units_[unit].writers |= only(at); });
+        for_each_member(state.flags_read,
+                        [&](std::size_t flag) { flags_[flag].readers |= only(at); });
+        for_each_member(state.flags_written,
+                        [&](std::size_t flag) { flags_[flag].writers |= only(at); });
+        touched_units_ |= state.uses | state.defs;
+        touched_flags_ |= state.flags_read | state.flags_written;
+    }
+
+    /// Writes that nothing reads may swap places, or little could move where most instructions set
+    /// the flags. They only stay out from between another write and its readers.
+    void order_accesses(accesses& place, bool is_live_after) {
+        const region_set all = place.readers | place.writers;
+        region_set source = 0;
+        region_set readers = 0;
+        region_set unread = 0;
+        for_each_member(all, [&](std::size_t at) {
+            if ((place.readers & only(at)) != 0) {
+                for_each_member(source, [&](std::size_t from) {
+                    link(from, at, nodes_[from].timing.latency());
+                });
+                readers |= only(at);
+            }
+            if ((place.writers & only(at)) == 0) return;
+            link_all(source | readers, at);
+            const region_set later = all & ~(only(at) | (only(at) - 1));
+            if (later == 0 ? !is_live_after : (later & (0 - later) & place.readers) == 0) {
+                unread |= only(at);
+                return;
+            }
+            link_all(unread, at);
+            source = only(at);
+            readers = unread = 0;
+        });
+        place = {};
+    }
+
+    const machine_tables& machine_;
+    const processor_model& processor_;
+    bool reorders_loads_;
+    std::span<region_node> nodes_;
+    std::span<definition> definitions_;
+    std::span<accesses> units_;
+    std::span<accesses> flags_;
+    std::size_t size_ = 0;
+    std::uint32_t region_ = 1;
+    region_set last_ordered_ = 0;
+    region_set loads_since_ = 0;
+    register_set touched_units_;
+    std::uint32_t touched_flags_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,136 @@
+// Orders one region from the top down, cycle by cycle.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/sched/dependences.hpp>
+#include <ctisel/sched/register_pressure.hpp>
+#include <ctisel/sched/reservations.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+class list_scheduler {
+public:
+    list_scheduler(const processor_model& processor, register_pressure& pressure, arena& memory)
+        : pressure_(pressure), resources_(processor, 128, memory), slots_{processor.issue_width} {}
+
+    /// The nodes' numbers in their new order, which the pressure has taken. An order that would
+    /// overdraw the registers by more than the given one does is dropped.
+    std::span<const std::uint8_t> run(std::span<const region_node> nodes) {
+        nodes_ = nodes;
+        const int given_excess = take_in_given_order();
+        give_back();
+        measure_heights();
+        if (choose_order() > given_excess) {
+            give_back();
+            take_in_given_order();
+        }
+        return {order_, nodes_.size()};
+    }
+
+private:
+    /// The allocator needs some registers for ties, fixed operands and values that pass through.
+    static constexpr int spare_registers = 2;
+
+    /// These two return the greatest excess on the way.
+    int take_in_given_order() {
+        int worst = 0;
+        for (std::size_t i = 0; i < nodes_.size(); ++i) take(i, i, worst);
+        return worst;
+    }
+
+    int choose_order() {
+        region_set waiting = 0;
+        region_set ready = 0;
+        for (std::size_t i = 0; i < nodes_.size(); ++i) {
+            earliest_[i] = 0;
+            waiting |= only(i);
+            if (nodes_[i].before == 0) ready |= only(i);
+        }
+        int worst = 0;
+        for (std::size_t place = 0; place < nodes_.size(); ++place) {
+            const std::size_t next = pick(ready);
+            const std::uint64_t start = start_of(next);
+            slots_.take(start, nodes_[next].timing.micro_ops);
+            resources_.reserve(nodes_[next].timing, start);
+            take(next, place, worst);
+            waiting &= ~only(next);
+            ready &= ~only(next);
+            for_each_member(nodes_[next].after, [&](std::size_t user) {
+                const std::uint64_t arrival = start + nodes_[user].delay_from[next];
+                if (arrival > earliest_[user]) earliest_[user] = arrival;
+                if ((nodes_[user].before & waiting) == 0) ready |= only(user);
+            });
+        }
+        return worst;
+    }
+
+    void take(std::size_t node, std::size_t place, int& worst) {
+        order_[place] = static_cast<std::uint8_t>(node);
+        pressure_.take(nodes_[node].code, nodes_[node].operands);
+        if (const int excess = pressure_.excess(); excess > worst) worst = excess;
+    }
+
+    void give_back() {
+        for (std::size_t i = nodes_.size(); i-- > 0;)
+            pressure_.give_back(nodes_[order_[i]].operands);
+    }
+
+    /// The cycles from each node's start to the region's end, by the longest path.
+    void measure_heights() {
+        for (std::size_t i = nodes_.size(); i-- > 0;) {
+            heights_[i] = nodes_[i].timing.latency();
+            for_each_member(nodes_[i].after, [&](std::size_t user) {
+                const unsigned through = heights_[user] + nodes_[user].delay_from[i];
+                if (through > heights_[i]) heights_[i] = through;
+            });
+        }
+    }
+
+    std::uint64_t start_of(std::size_t node) const {
+        const std::uint64_t slot = slots_.first_for(nodes_[node].timing.micro_ops);
+        return earliest_[node] > slot ? earliest_[node] : slot;
+    }
+
+    /// Whatever can start first, and among those the longest path. While registers are short, only
+    /// the oldest instruction may ask for more.
+    std::size_t pick(region_set ready) {
+        const auto oldest = static_cast<std::size_t>(std::countr_zero(ready));
+        while (true) {
+            std::size_t best = oldest;
+            for_each_member(ready, [&](std::size_t node) {
+                if (start_of(node) != start_of(best) ? start_of(node) < start_of(best)
+                                                     : heights_[node] > heights_[best])
+                    best = node;
+            });
+            if (best != oldest && adds_to_shortage(nodes_[best])) {
+                ready &= ~only(best);
+            } else if (resources_.fits(nodes_[best].timing, start_of(best))) {
+                return best;
+            } else {
+                do {
+                    earliest_[best] = start_of(best) + 1;
+                } while (!resources_.fits(nodes_[best].timing, earliest_[best]));
+            }
+        }
+    }
+
+    bool adds_to_shortage(const region_node& node) {
+        const int before = pressure_.excess(spare_registers);
+        pressure_.take(node.code, node.operands);
+        const int after = pressure_.excess(spare_registers);
+        pressure_.give_back(node.operands);
+        return after > before;
+    }
+
+    register_pressure& pressure_;
+    reservations resources_;
+    issue_slots slots_;
+    std::span<const region_node> nodes_;
+    unsigned heights_[region_size]{};
+    std::uint64_t earliest_[region_size]{};
+    std::uint8_t order_[region_size]{};
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,57 @@
+// The fast form expands one function for each group of rules that are alike in some respect.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/matcher/bytecode.hpp>
+#include <ctisel/support/containers.hpp>
+#include <initializer_list>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// Rules with equal keys share a function. `members` is what it must be told of each.
+struct likeness {
+    std::uint64_t key;
+    std::uint64_t members;
+};
+
+using chunk_likenesses = bounded_list<likeness, rules_per_chunk>;
+
+/// A chunk at a time, to stay within the compilers' limits on one evaluation.
+template <class Tables, auto Describe, std::size_t Chunk>
+inline constexpr chunk_likenesses likenesses_of = [] {
+    chunk_likenesses all{};
+    for (std::size_t rule = Chunk * rules_per_chunk;
+         rule < Tables::rule_count && all.size < rules_per_chunk; ++rule)
+        all.push(Describe(rule));
+    return all;
+}();
+
+template <std::size_t RuleCount>
+struct rule_groups {
+    keyed_list<rule_id, RuleCount + 1> firsts; ///< The first rule of each group.
+    std::uint16_t group_of[RuleCount + 1];
+    std::uint64_t members_of[RuleCount + 1];
+};
+
+template <class Tables, auto Describe, std::size_t... Chunk>
+constexpr auto group_rules(std::index_sequence<Chunk...> /*chunks*/) {
+    rule_groups<Tables::rule_count> groups{};
+    rule_id rule = 0;
+    for (const chunk_likenesses* chunk : std::initializer_list<const chunk_likenesses*>{
+             &likenesses_of<Tables, Describe, Chunk>...}) {
+        for (const likeness& each : *chunk) {
+            groups.group_of[rule] = static_cast<std::uint16_t>(groups.firsts.add(each.key, rule));
+            groups.members_of[rule++] = each.members;
+        }
+    }
+    return groups;
+}
+
+/// `Describe(rule)` gives a `likeness`.
+template <class Tables, auto Describe>
+inline constexpr auto groups_of = group_rules<Tables, Describe>(typename Tables::chunk_sequence());
+
+} // namespace ctisel::inline v1::detail

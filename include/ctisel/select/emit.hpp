@@ -1,0 +1,268 @@
+// The last pass, in program order: emits each node's demanded goals in the node's own place.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/expanded_programs.hpp>
+#include <ctisel/select/label.hpp>
+#include <ctisel/select/run_program.hpp>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Sink, class Form>
+class emitter {
+public:
+    using workspace = Workspace;
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    Workspace& work;
+    output<typename tables::target, Sink> out;
+
+    constexpr emitter(Workspace& within, Sink& sink, std::uint32_t first_register)
+        : work(within), out(sink, first_register) {}
+
+    constexpr void run() {
+        const bool is_complete = work.for_each_node([this](node next, std::size_t place) {
+            state& own = work.state_of(next);
+            if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
+            if (first_phi_ != not_found && (own.operation != phi_leaf || own.has(starts_block)))
+                convert_phis(place);
+            if (own.has(starts_block)) announce_block(next);
+            if ((own.marks & (has_one_rule | awaited)) == has_one_rule) {
+                emit_by_one_rule(next, own);
+            } else {
+                emit_any(next, own, place);
+            }
+            return has_room(next);
+        });
+        if (!is_complete) return;
+        if (first_phi_ != not_found) convert_phis(work.order_size);
+        if constexpr (root_sink<Sink, node>) report_roots();
+        if (work.order_size != 0 && !has_room(work.node_at(work.order_size - 1))) return;
+        work.outcome.instruction_count = out.instruction_count;
+        work.outcome.register_count = out.next_register;
+    }
+
+    /// Runs a rule's program. Returns its one result: a register, or a form's place.
+    constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
+        if constexpr (rule_sink<Sink>)
+            out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
+        if constexpr (Form::is_expanded) {
+            const auto& expanded = expanded_programs<emitter>[rule];
+            return expanded.run(*this, root, own, asked, expanded.members);
+        } else {
+            return program_run<emitter>::interpret(*this, root, own, asked, rule);
+        }
+    }
+
+    /// Returns the form's place.
+    constexpr std::uint32_t make_leaf_form(const site<Workspace>& at, edge to_leaf,
+                                           std::size_t slot, request asked) {
+        state& found = at.leaf_state(to_leaf);
+        const bool is_own = asked != for_a_user && to_leaf == root_edge;
+        return apply(found.form_rule(slot, is_own), at.leaf_node(to_leaf), found,
+                     is_own ? for_itself : for_a_user);
+    }
+
+    /// Gives the latest instruction its node's variadic results and operands.
+    [[gnu::noinline]] constexpr void emit_extras(node at) {
+        const operation_traits& traits = tables::operations[work.state_of(at).operation];
+        for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            const goal& held = tables::goals[tables::types[result.type].for_calls];
+            for (std::size_t half = 0; half < width_of(held); ++half)
+                result.hold(held.slot + half, out.next_register++);
+            extend_by(result, held, true);
+        }
+        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+            const state& used = work.operand_state(at, i);
+            if (used.operation == label_leaf) {
+                extend_by_label(at, i);
+                continue;
+            }
+            extend_by(used, tables::goals[tables::types[used.type].for_calls], false);
+        }
+    }
+
+private:
+    static constexpr std::size_t width_of(const goal& held) {
+        return held.kind == goal_kind::register_pair ? 2 : 1;
+    }
+    static constexpr const goal& phi_goal(const state& of) {
+        return tables::goals[tables::types[of.type].for_phis];
+    }
+
+    [[gnu::noinline]] constexpr void extend_by_label(node user, std::size_t position) {
+        out.extend(number_operand(operand_kind::label,
+                                  work.ir.constant(work.operand_node(user, position))));
+    }
+
+    constexpr void extend_by(const state& value, const goal& held, bool is_output) {
+        for (std::size_t half = 0; half < width_of(held); ++half) {
+            operand extra =
+                register_operand(value.held(held.slot + half), held.register_class, is_output);
+            if (half + 1 != width_of(held)) extra.value = low_half_of_pair;
+            out.extend(extra);
+        }
+    }
+
+    constexpr bool has_room(node at) {
+        if constexpr (requires { out.sink.overflowed(); }) {
+            if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, at);
+        }
+        return !out.overflowed || work.fail(select_error::too_many_operands, at);
+    }
+
+    constexpr void announce_block([[maybe_unused]] node at) {
+        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>)
+            out.sink.begin_block(work.block_of(at));
+    }
+
+    constexpr void emit_by_one_rule(node at, state& own) {
+        out.release_forms();
+        finish(own, apply(own.rule, at, own, for_itself));
+    }
+
+    /// The value is in its own slot. Any other that is demanded is the lowest, and takes the same.
+    static constexpr void finish(state& own, std::uint32_t value) {
+        own.hold(first_slot<tables::slot_count>(own.demanded | 1U << (tables::slot_count - 1)),
+                 value);
+        own.clear(pending);
+    }
+
+    constexpr void emit_any(node at, state& own, std::size_t place) {
+        if (!tables::operations[own.operation].is_one_value) {
+            if (own.has(must_emit)) emit_whole(at, own);
+            return;
+        }
+        if (own.demanded == 0) return;
+        const bool is_phi = own.operation == phi_leaf;
+        const bool is_lone = own.rule == given_rule && (is_phi || !own.has(awaited));
+        if (!is_phi && !is_lone) return emit_registers(at, own, 0);
+        const std::uint32_t value =
+            emit_given(at, own, is_phi ? request{promise(own)} : for_itself);
+        if (is_lone) return finish(own, value);
+        if (first_phi_ == not_found) first_phi_ = place;
+    }
+
+    /// Phis stay together at the top of their block, so their other goals wait until here.
+    [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
+        for (std::size_t place = first_phi_; place < end; ++place) {
+            const node at = work.node_at(place);
+            state& own = work.state_of(at);
+            if (own.demanded != 0 && own.operation == phi_leaf && own.has(pending))
+                emit_registers(at, own, 1U << phi_goal(own).slot);
+        }
+        first_phi_ = not_found;
+    }
+
+    [[gnu::noinline]] constexpr void emit_whole(node at, state& own) {
+        out.release_forms();
+        apply(own.rule, at, own, for_itself);
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            const std::uint8_t given =
+                tables::goal_of_result(own.operation, own.rule, i, result.type);
+            emit_registers(at, result, 1U << tables::goals[given].slot);
+        }
+    }
+
+    /// Emits one register goal of a value, unless that is among the slots `done`.
+    constexpr void materialise(node at, state& own, std::size_t slot, std::uint32_t& done) {
+        if (has_slot(done, slot)) return;
+        done |= 1U << slot;
+        const rule_id rule = rule_of(own.slots[slot]);
+        // The register that a chain starts from comes first, not amid the chain's instructions.
+        const std::size_t origin = converted_from<tables>(own, rule);
+        if (origin != not_found) materialise(at, own, origin, done);
+        if (tables::chain_of(rule).is_free) return own.hold(slot, own.held(origin));
+
+        const request wanted =
+            own.has(awaited) && slot == phi_goal(own).slot ? request{own.promised} : for_itself;
+        out.release_forms();
+        rule == given_rule ? emit_given(at, own, wanted) : apply(rule, at, own, wanted);
+    }
+
+    [[gnu::noinline]] constexpr void emit_registers(node at, state& own, std::uint32_t done) {
+        while ((own.demanded & ~done) != 0)
+            materialise(at, own, first_slot<tables::slot_count>(own.demanded & ~done), done);
+        own.clear(pending);
+        if (!own.has(awaited)) return;
+        const goal& held = phi_goal(own);
+        for (std::uint32_t half = 0; half < width_of(held); ++half) {
+            const std::uint32_t made = own.held(held.slot + half);
+            if (made == own.promised + half) continue;
+            // Later users read the copy, so that the original dies here and the two can coalesce.
+            own.hold(held.slot + half, out.copy(own.promised + half, held.register_class,
+                                                register_operand(made, held.register_class)));
+        }
+    }
+
+    /// For an argument, a reserved register, an undefined value or a phi. Returns its register.
+    constexpr std::uint32_t emit_given(node at, state& own, request wanted) {
+        const goal& held = tables::goals[tables::goal_of_given(own.operation, own.type)];
+        if (own.operation == machine_register_leaf) {
+            own.hold(held.slot, static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
+        } else {
+            for (std::uint32_t half = 0; half < width_of(held); ++half)
+                define(at, own, held, half,
+                       wanted == for_itself ? out.next_register++ : wanted + half);
+        }
+        return own.held(held.slot);
+    }
+
+    [[gnu::noinline]] constexpr void define(node at, state& own, const goal& held,
+                                            std::uint32_t half, std::uint32_t result) {
+        own.hold(held.slot + half, result);
+        out.operands()[0] = output_operand(result, held.register_class);
+        if (own.operation == argument_leaf) {
+            out.operands()[1] = {operand_kind::immediate, absent, false, half,
+                                 work.ir.constant(at)};
+            out.emit_gathered(opcode::argument, 2);
+        } else {
+            out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1);
+            if (own.operation == phi_leaf) emit_incoming(at, held, half);
+        }
+    }
+
+    /// Reserves the register that a value is going to be in, for a phi that comes before it.
+    constexpr std::uint32_t promise(state& later) {
+        if (!later.has(awaited)) {
+            later.set(awaited);
+            later.promised = out.next_register;
+            out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
+        }
+        return later.promised;
+    }
+
+    constexpr void emit_incoming(node at, const goal& held, std::uint32_t half) {
+        for (std::size_t i = 0; i < work.ir.operand_count(at); i += 2) {
+            state& incoming = work.operand_state(at, i + 1);
+            extend_by_label(at, i);
+            out.extend(register_operand(incoming.has(pending) ? promise(incoming) + half
+                                                              : incoming.held(held.slot + half),
+                                        held.register_class));
+        }
+    }
+
+    constexpr void report_roots() {
+        for (const node root : work.ir.roots()) {
+            for (std::size_t i = 0; i < work.result_count(root); ++i) {
+                const state& result = work.state_of(root, i);
+                const goal* held = &phi_goal(result);
+                for (std::size_t next = tables::types[result.type].first;
+                     ((result.demanded >> held->slot) & 1U) == 0; ++next)
+                    held = &tables::goals[next];
+                for (std::size_t half = 0; half < width_of(*held); ++half)
+                    out.sink.root_value(root, register_operand(result.held(held->slot + half),
+                                                               held->register_class));
+            }
+        }
+    }
+
+    std::size_t first_phi_ = not_found; ///< The place of the first that is not yet converted.
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,172 @@
+// Holds rules against one node. Both forms of the matcher drive these classes, so they cannot
+// disagree on what a test or a cost means. Inlining is forced, since the fast form depends on it,
+// and in a large unit GCC stops of its own accord.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/choices.hpp>
+#include <ctisel/select/matcher/expression.hpp>
+#include <ctisel/select/run_hooks.hpp>
+#include <ctisel/select/site.hpp>
+
+namespace ctisel::inline v1::detail {
+
+/// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
+/// what its leaves cost beyond their cheapest registers, less what the absorbed nodes save. That
+/// orders matches as their total costs do, and stays small however deep the tree is.
+template <class Workspace>
+class match {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+public:
+    site<Workspace> at;
+    choices<tables::slot_count> found;
+
+    // NOLINTNEXTLINE(*-member-init): a position's saving is written as it is entered.
+    constexpr match(const Workspace& work, node root, state& own) : at(work, root, own) {
+        saved_[0] = 0;
+    }
+
+    [[gnu::always_inline]] constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
+        const state& used = at.operand_state(operand);
+        if (takes_volatile && used.has(is_volatile) && used.effect != no_effect)
+            return tables::shape_of(used.operation, used.type);
+        return used.folding.shape;
+    }
+
+    [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
+        saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
+        at.enter(position, operand);
+    }
+
+    template <test_kind Kind>
+    [[gnu::always_inline]] constexpr bool passes(std::size_t position, std::size_t argument,
+                                                 const chunk_view& chunk) const {
+        const Workspace& work = at.work;
+        if constexpr (Kind == test_kind::range) {
+            const auto [lowest, span] = chunk.numbers[argument];
+            return static_cast<std::uint64_t>(at.constant(position)) - lowest <= span;
+        } else if constexpr (Kind == test_kind::aligned) {
+            return (static_cast<std::uint64_t>(at.constant(position)) &
+                    chunk.numbers[argument].first) == 0;
+        } else if constexpr (Kind == test_kind::expression) {
+            return evaluate<tables>(at, chunk, argument) != 0;
+        } else if constexpr (Kind == test_kind::same) {
+            return &at.operand_state(static_cast<edge>(position)) ==
+                   &at.operand_state(static_cast<edge>(argument));
+        } else if constexpr (Kind == test_kind::features) {
+            const auto [needs, lacks] = chunk.numbers[argument];
+            return feature_condition{needs, lacks}.holds(work.features);
+        } else if constexpr (Kind == test_kind::result_type) {
+            return work.state_of(at.nodes[0], position).type == argument;
+        } else if constexpr (Kind == test_kind::arity) {
+            return work.result_count(at.nodes[0]) == position &&
+                   work.ir.operand_count(at.nodes[0]) == argument;
+        } else {
+            return run_guard_hooks(at, chunk.code + argument);
+        }
+    }
+
+    constexpr bool passes(guard test, const chunk_view& chunk) const {
+        using enum test_kind;
+        if (test.kind == range) return passes<range>(test.position, test.argument, chunk);
+        return passes_as<expression>(test, chunk) || passes_as<aligned>(test, chunk) ||
+               passes_as<same>(test, chunk) || passes_as<features>(test, chunk) ||
+               passes_as<arity>(test, chunk) || passes_as<result_type>(test, chunk) ||
+               passes_as<hook>(test, chunk);
+    }
+
+    /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
+    [[gnu::always_inline]] constexpr bool add_leaf(std::int32_t& cost, edge operand,
+                                                   goal wanted) const {
+        const state& used = at.operand_state(operand);
+        if (used.type != wanted.type || used.slots[wanted.slot] == no_choice) return false;
+        cost += cost_of(used.slots[wanted.slot]);
+        return true;
+    }
+
+    [[gnu::always_inline]] constexpr void
+    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves_cost) {
+        found.offer(slot,
+                    make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
+    }
+
+private:
+    /// Has no code for a kind that the target never uses.
+    template <test_kind Kind>
+    constexpr bool passes_as([[maybe_unused]] guard test,
+                             [[maybe_unused]] const chunk_view& chunk) const {
+        if constexpr ((tables::summary.guard_kinds & bit_of(Kind)) == 0) {
+            return false;
+        } else {
+            return test.kind == Kind && passes<Kind>(test.position, test.argument, chunk);
+        }
+    }
+
+    std::int32_t saved_[tables::summary.most_positions]; ///< By all positions up to each.
+};
+
+/// One pass over the chain rules of a node's type.
+template <class Workspace>
+struct chain_round {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    node root;
+    state& own;
+    choices<tables::slot_count>& found;
+    std::uint32_t fresh;        ///< The slots that rules start from.
+    std::uint32_t open;         ///< Those that may change.
+    std::uint32_t improved = 0; ///< Those that the next round must start from.
+
+    [[gnu::always_inline]] constexpr void try_chain(rule_id rule) {
+        const chain_traits& chain = tables::chains[rule - tables::first_chain];
+        if (!has_slot(fresh, chain.from)) return;
+        if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
+            offer(rule, chain.from, chain.to, chain.leads_on);
+    }
+
+    /// A free chain rule never wins a tie: two of them could then derive each other.
+    [[gnu::always_inline]] constexpr void offer(rule_id rule, std::size_t from, std::size_t to,
+                                                bool leads_on = true) {
+        if (found.best[from] == unmatched || !has_slot(open, to)) return;
+        const std::int32_t own_cost = work.costs[rule];
+        const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
+        choice& held = found.best[to];
+        if (held == unmatched || cost_of(offered) < cost_of(held)) {
+            held = offered;
+            improved |= (leads_on ? 1U : 0U) << to;
+        } else if (cost_of(offered) == cost_of(held) && own_cost != 0 &&
+                   wins_tie(rule, rule_of(held))) {
+            held = offered;
+        }
+    }
+
+private:
+    static constexpr bool wins_tie(rule_id chain, rule_id holder) {
+        if (holder == given_rule) return false;
+        if constexpr (tables::chains_can_outrank) {
+            const int lead =
+                tables::pattern_of(chain).priority() - tables::pattern_of(holder).priority();
+            if (lead != 0) return lead > 0;
+        }
+        return chain < holder;
+    }
+
+    [[gnu::noinline]] static constexpr bool guards_hold(const Workspace& work, node root,
+                                                        state& own, rule_id rule) {
+        const match<Workspace> guarded(work, root, own);
+        byte_reader code(tables::pattern_of(rule).rest());
+        for (std::size_t left = code.byte(); left != 0; --left)
+            if (!guarded.passes(read_guard(code.byte(), code), tables::chunk_with(rule)))
+                return false;
+        return true;
+    }
+};
+
+} // namespace ctisel::inline v1::detail

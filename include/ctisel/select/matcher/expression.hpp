@@ -1,0 +1,119 @@
+// Evaluates the expressions of guards and immediates, by interpreting or by expanding them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/flatten_result.hpp>
+#include <ctisel/model/integer_operations.hpp>
+#include <ctisel/select/matcher/bytecode.hpp>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t expression_stack_size = 2 * max_expression_depth + 4;
+
+/// Replaces the operands below `top` by the result. Returns the new top.
+template <operation_id Operator>
+[[gnu::flatten]] constexpr std::int64_t* apply_operator(std::int64_t* top) {
+    constexpr unsigned arity = immediate_arity(Operator);
+    std::int64_t* operands = top - arity;
+    operands[0] = apply_to_immediates(Operator, operands[0], arity > 1 ? operands[1] : 0,
+                                      arity > 2 ? operands[2] : 0);
+    return operands + 1;
+}
+
+/// Has code for only the operators that the target uses.
+template <class Tables, std::size_t... Used>
+constexpr std::int64_t* apply_operator([[maybe_unused]] operation_id wanted, std::int64_t* top,
+                                       std::index_sequence<Used...> /*operators*/) {
+    constexpr const auto& used = Tables::summary.operators;
+    static_cast<void>(((wanted == std::integral_constant<operation_id, used.items[Used]>() &&
+                        (top = apply_operator<used.items[Used]>(top), true)) ||
+                       ...));
+    return top;
+}
+
+/// Reads what follows a `small_token` or a `number_token`.
+constexpr std::int64_t read_literal(std::uint8_t token, byte_reader& code,
+                                    const chunk_view& chunk) {
+    return token == small_token ? static_cast<std::int8_t>(code.byte())
+                                : static_cast<std::int64_t>(chunk.numbers[code.number()].first);
+}
+
+/// `at.payload(position)` supplies the pattern's constants.
+template <class Tables, class Site>
+[[gnu::noinline]] constexpr std::int64_t evaluate(const Site& at, const chunk_view& chunk,
+                                                  std::size_t offset) {
+    std::int64_t stack[expression_stack_size];
+    std::int64_t* top = stack;
+    byte_reader code(chunk.code + offset);
+    for (std::uint8_t token = code.byte(); token != last_token; token = code.byte()) {
+        if (token < first_operator) {
+            *top++ =
+                token == payload_token ? at.payload(code.byte()) : read_literal(token, code, chunk);
+        } else {
+            top =
+                apply_operator<Tables>(static_cast<operation_id>(token - first_operator), top,
+                                       std::make_index_sequence<Tables::summary.operators.size>());
+        }
+    }
+    return top == stack ? 0 : stack[0];
+}
+
+struct decoded_token {
+    std::uint8_t code;
+    std::int64_t value; ///< A literal, or a payload's position.
+    std::size_t next;   ///< An offset.
+};
+
+constexpr decoded_token token_at(const chunk_view& chunk, std::size_t offset) {
+    byte_reader code(chunk.code + offset);
+    const std::uint8_t token = code.byte();
+    std::int64_t value = 0;
+    if (token == payload_token) value = code.byte();
+    if (token == small_token || token == number_token) value = read_literal(token, code, chunk);
+    return {token, value, static_cast<std::size_t>(code.where() - chunk.code)};
+}
+
+template <class Tables, std::size_t Chunk, std::size_t Offset>
+struct expanded_expression {
+    /// A long one would near the compilers' limits on nested templates.
+    template <class Site>
+    [[gnu::always_inline]] static constexpr std::int64_t evaluate(const Site& at) {
+        if constexpr (length() > 64) {
+            return detail::evaluate<Tables>(at, Tables::chunks[Chunk], Offset);
+        } else {
+            std::int64_t stack[expression_stack_size];
+            return run<Offset>(at, stack);
+        }
+    }
+
+private:
+    static constexpr std::size_t length() {
+        std::size_t count = 0;
+        for (decoded_token token = token_at(Tables::chunks[Chunk], Offset);
+             token.code != last_token; token = token_at(Tables::chunks[Chunk], token.next))
+            ++count;
+        return count;
+    }
+
+    template <std::size_t From, class Site>
+    [[gnu::always_inline]] static constexpr std::int64_t run(const Site& at, std::int64_t* top) {
+        constexpr decoded_token token = token_at(Tables::chunks[Chunk], From);
+        if constexpr (token.code == last_token) {
+            return top[-1];
+        } else if constexpr (token.code >= first_operator) {
+            constexpr auto operation = static_cast<operation_id>(token.code - first_operator);
+            return run<token.next>(at, apply_operator<operation>(top));
+        } else {
+            if constexpr (token.code == payload_token) {
+                *top = at.payload(static_cast<std::size_t>(token.value));
+            } else {
+                *top = token.value;
+            }
+            return run<token.next>(at, top + 1);
+        }
+    }
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,86 @@
+// Writes what a rule covers, as `pattern_view` reads it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/flags.hpp>
+#include <ctisel/model/target.hpp>
+#include <ctisel/select/matcher/layout.hpp>
+
+namespace ctisel::inline v1::detail {
+
+constexpr bool has_one_result(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return rule.results.size == 1 &&
+           (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
+}
+
+/// One leaf, which is the root; no further position; the lowest priority; no guard.
+constexpr void write_conversion_pattern(byte_writer& out, std::uint8_t from, std::uint8_t to) {
+    const std::uint8_t bytes[] = {to, 1, 0, 0x80, root_edge, from, 0};
+    for (const std::uint8_t each : bytes) out.byte(each);
+}
+
+struct pattern_writer {
+    const target_model& target;
+    const pattern_layout& layout;
+    byte_writer& out;
+
+    /// All but a chain rule's guards.
+    constexpr void write() const {
+        const rule_model& rule = *layout.rule;
+        const bool gives_one = has_one_result(rule);
+        out.byte(gives_one ? goal_of(rule.results.items[0]) : statement_goal);
+        const std::size_t counts = out.two_bytes();
+        out.byte(static_cast<std::uint64_t>(rule.priority));
+        const std::size_t leaves = write_leaves(rule);
+        const std::size_t repeats = write_repeats(rule);
+        std::size_t entered = layout.position_count - 1;
+        for (std::size_t position = 1; position < layout.position_count; ++position) {
+            const std::size_t node = layout.nodes[position];
+            out.byte(layout.edges[node]);
+            const term& source = *rule.nodes.items[node].source;
+            if (source.kind == word::operation &&
+                (source.operation->properties & (memory_flags | traps | calls)) != 0)
+                entered |= pattern_view::effects_bit;
+        }
+        out.fill(counts, leaves | repeats << pattern_view::repeat_shift | entered << 8U);
+        if (gives_one) return;
+        for (const rule_result& result : rule.results) out.byte(goal_of(result));
+    }
+
+    constexpr std::uint8_t goal_of(const rule_result& result) const {
+        return target.goal_of(*result.holder, *result.type);
+    }
+
+    constexpr std::size_t write_leaves(const rule_model& rule) const {
+        std::size_t count = 0;
+        for (const capture& bound : rule.captures) {
+            if (bound.operand->kind != word::in) continue;
+            write_leaf(bound);
+            ++count;
+        }
+        return count;
+    }
+
+    constexpr std::size_t write_repeats(const rule_model& rule) const {
+        std::size_t count = 0;
+        for (const capture& bound : rule.captures) {
+            if (bound.occurrences == 1 || bound.operand->kind != word::in ||
+                bound.operand->is_register())
+                continue;
+            for (std::size_t i = 1; i < bound.occurrences && count < pattern_view::max_repeats;
+                 ++i, ++count)
+                write_leaf(bound);
+        }
+        return count;
+    }
+
+    constexpr void write_leaf(const capture& bound) const {
+        out.byte(layout.edges[bound.node]);
+        out.byte(
+            target.goal_of(*bound.operand->holder, *layout.rule->nodes.items[bound.node].type));
+    }
+};
+
+} // namespace ctisel::inline v1::detail

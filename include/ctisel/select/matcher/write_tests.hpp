@@ -1,0 +1,150 @@
+// Turns a pattern into the tests that lead to it, cheap and selective ones first.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/target.hpp>
+#include <ctisel/select/matcher/layout.hpp>
+
+namespace ctisel::inline v1::detail {
+
+struct planned_test {
+    test_kind kind;
+    std::size_t position;
+    std::size_t argument; ///< The edge, for an `enter`.
+    shape_id shape;       ///< Of its case, for an `enter`.
+    std::size_t key;      ///< Rules share a test if its keys are equal.
+    std::size_t left = 0; ///< Its rule's tests from here on, before the `accept`.
+};
+
+struct test_list : bounded_list<planned_test, rules_per_chunk * 128> {
+    constexpr void add(test_kind kind, std::size_t position, std::size_t argument = 0,
+                       shape_id shape = no_shape) {
+        push({kind, position, argument, shape,
+              argument << 16U | position << 8U | static_cast<unsigned>(kind)});
+    }
+};
+
+class test_writer {
+public:
+    constexpr test_writer(const target_model& target, const pattern_layout& layout,
+                          byte_writer& out, test_list& tests)
+        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), tests_(tests) {}
+
+    constexpr void write() {
+        const pattern_node& root = rule_.nodes.items[0];
+        for (std::size_t position = 1; position < layout_.position_count; ++position)
+            add_structure(position);
+        if (root.source->kind == word::operation) add_root_tests(*root.source->operation);
+        for (std::size_t position = 0; position < layout_.position_count; ++position)
+            add_guards(position);
+        for (std::size_t node = 1; node < rule_.nodes.size; ++node)
+            if (rule_.nodes.items[node].capture != absent) add_repeat(node);
+        if (rule_.feature_count != 0) add_features();
+        for (const term* condition : rule_.conditions)
+            add_expression(layout_.write_expression(out_, *condition));
+    }
+
+private:
+    constexpr void add_structure(std::size_t position) {
+        const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
+        tests_.add(rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter, position,
+                   layout_.edges[layout_.nodes[position]],
+                   make_shape(target_.catalog.number_of(matched_operation(*node.source)),
+                              target_.catalog.number_of(*node.type), target_.catalog.types.size));
+    }
+
+    /// With no variadic instruction to take them, further operands and results would be lost.
+    constexpr void add_root_tests(const operation_model& operation) {
+        for (std::size_t i = 1; i < rule_.results.size; ++i)
+            tests_.add(test_kind::result_type, i,
+                       target_.catalog.number_of(*rule_.results[i].type));
+        if ((operation.properties & (takes_any_operands | gives_any_results)) == 0) return;
+        for (const step& each : rule_.steps)
+            if (each.instruction->is_variadic) return;
+        tests_.add(test_kind::arity, operation.result_count, operation.operand_count);
+    }
+
+    constexpr void add_guards(std::size_t position) {
+        const term& source = *rule_.nodes.items[layout_.nodes[position]].source;
+        if (source.kind == word::lit) {
+            const std::int64_t value =
+                canonical_constant(source.value, rule_.nodes[layout_.nodes[position]].type->bits);
+            add_range(position, value, value);
+        }
+        if (source.kind != word::imm) return;
+        const operand_model& immediate = *source.operand;
+        if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
+            add_range(position, immediate.lowest, immediate.highest);
+        if (immediate.multiple != 1) add_multiple(position, immediate.multiple);
+        if (!immediate.has_predicates) return;
+        for (const term* guard : immediate.attributes) {
+            if (guard->kind == word::where)
+                add_expression(layout_.write_expression(out_, *guard->children[0], position));
+            if (guard->kind == word::one_of) add_membership(*guard, position);
+        }
+    }
+
+    constexpr void add_range(std::size_t position, std::int64_t lowest, std::int64_t highest) {
+        const auto first = static_cast<std::uint64_t>(lowest);
+        tests_.add(test_kind::range, position,
+                   out_.index_of({first, static_cast<std::uint64_t>(highest) - first}));
+    }
+
+    constexpr void add_multiple(std::size_t position, std::int64_t factor) {
+        const auto low_bits = static_cast<std::uint64_t>(factor) - 1;
+        if (((low_bits + 1) & low_bits) == 0)
+            return tests_.add(test_kind::aligned, position, out_.index_of({low_bits, 0}));
+        const std::size_t start = out_.size;
+        out_.payload(position);
+        out_.literal(factor);
+        out_.apply(operation_id::srem);
+        out_.literal(0);
+        out_.apply(operation_id::eq);
+        add_expression(out_.end_expression(start));
+    }
+
+    constexpr void add_membership(const term& set, std::size_t position) {
+        const std::size_t start = out_.size;
+        for (std::size_t i = 0; i < set.children.size; ++i) {
+            out_.payload(position);
+            layout_.write_tokens(out_, *set.children[i], position);
+            out_.apply(operation_id::eq);
+            if (i != 0) out_.apply(operation_id::bit_or);
+        }
+        add_expression(out_.end_expression(start));
+    }
+
+    /// A repeated leaf must be the same value; a repeated constant need only be equal.
+    constexpr void add_repeat(std::size_t node) {
+        const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
+        if (first == node) return;
+        if (rule_.nodes[node].source->kind == word::in)
+            return tests_.add(test_kind::same, layout_.edges[first], layout_.edges[node]);
+        const std::size_t start = out_.size;
+        out_.payload(layout_.positions[first]);
+        out_.payload(layout_.positions[node]);
+        out_.apply(operation_id::eq);
+        add_expression(out_.end_expression(start));
+    }
+
+    /// What is fixed at compile time needs no test.
+    constexpr void add_features() {
+        const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
+        const std::uint64_t needs = condition.needs & ~target_.features.enabled;
+        const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
+        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, out_.index_of({needs, lacks}));
+    }
+
+    constexpr void add_expression(std::size_t offset) {
+        tests_.add(test_kind::expression, 0, offset);
+    }
+
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    test_list& tests_;
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,130 @@
+// Assembles operands into instructions for the sink.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/code/sink.hpp>
+#include <ctisel/model/machine_tables.hpp>
+#include <ctisel/select/node_state.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+constexpr operand register_operand(std::uint32_t held, std::uint8_t register_class,
+                                   bool is_output = false) {
+    return {(held & physical_bit) != 0 ? operand_kind::physical_register
+                                       : operand_kind::virtual_register,
+            register_class, is_output, held & ~physical_bit};
+}
+
+constexpr operand output_operand(std::uint32_t fresh, std::uint8_t register_class) {
+    return {operand_kind::virtual_register, register_class, true, fresh};
+}
+
+constexpr std::uint32_t held_by(const operand& in_register) {
+    return in_register.kind == operand_kind::physical_register ? in_register.id | physical_bit
+                                                               : in_register.id;
+}
+
+template <class Target, class Sink>
+class output {
+public:
+    static constexpr const machine_tables& machine = machine_data<Target>::tables;
+
+    Sink& sink;
+    std::uint32_t next_register;
+    std::size_t instruction_count = 0;
+    bool overflowed = false;
+
+    constexpr output(Sink& receiver, std::uint32_t first_register)
+        : sink(receiver), next_register(first_register) {}
+
+    /// An instruction's declared operands are gathered here, once its forms have been made.
+    constexpr operand* operands() { return flat_; }
+
+    /// A form stays in a pool, with its own operands after it, until its node is done.
+    constexpr const operand& form_at(std::size_t place) const { return pool_[place]; }
+    constexpr operand* operands_of_form(std::size_t place) { return pool_ + place + 1; }
+    constexpr void release_forms() { used_ = 0; }
+
+    /// Returns the form's place.
+    constexpr std::uint32_t add_form(std::uint32_t form, std::size_t operand_count) {
+        if (operand_count + 1 > pool_size - used_) [[unlikely]] {
+            overflowed = true;
+            used_ = 0;
+        }
+        const std::size_t place = used_;
+        used_ += operand_count + 1;
+        pool_[place] = {operand_kind::form, absent, false, form,
+                        static_cast<std::int64_t>(place + 1)};
+        return static_cast<std::uint32_t>(place);
+    }
+
+    /// Emits the gathered operands, followed by those of the forms among them. `forms` has a bit
+    /// for each position that holds one.
+    [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
+                                                   [[maybe_unused]] std::uint32_t forms = 0) {
+        if constexpr (!machine.forms.empty()) {
+            for (operand* next = flat_; forms != 0; ++next, forms >>= 1U)
+                if ((forms & 1U) != 0) count = unfold(*next, count);
+        }
+        if constexpr (has_nested_forms()) {
+            for (std::size_t i = machine[code].operand_count; i < count; ++i)
+                if (flat_[i].kind == operand_kind::form) count = unfold(flat_[i], count);
+        }
+        emit(code, {flat_, count});
+    }
+
+    /// With no form and a known count, the sink's copying needs no loop.
+    template <std::size_t Count>
+    [[gnu::noinline, gnu::flatten]] constexpr void emit_gathered(opcode code) {
+        emit(code, {flat_, Count});
+    }
+
+    constexpr void emit(opcode code, std::span<const operand> operands) {
+        if (overflowed) return;
+        ++instruction_count;
+        sink.emit(code, operands);
+    }
+
+    constexpr void extend([[maybe_unused]] const operand& extra) {
+        if constexpr (variadic_sink<Sink>) {
+            if (!overflowed) sink.extend(extra);
+        }
+    }
+
+    constexpr std::uint32_t copy(std::uint32_t to, std::uint8_t to_class, const operand& from) {
+        flat_[0] = output_operand(to, to_class);
+        flat_[1] = from;
+        emit_gathered(opcode::copy, 2);
+        return to;
+    }
+
+private:
+    static constexpr std::size_t pool_size = 128;
+    static constexpr std::size_t flat_size = 48;
+
+    static constexpr bool has_nested_forms() {
+        for (const instruction_traits& form : machine.forms)
+            for (const operand_constraint& each : machine.operands(form))
+                if (each.kind == operand_kind::form) return true;
+        return false;
+    }
+
+    /// Appends a form's operands to the `count` that are gathered. Returns the new count.
+    constexpr std::size_t unfold(operand& form, std::size_t count) {
+        const operand* own = pool_ + form.value;
+        const std::size_t end = count + machine.forms[form.id].operand_count;
+        overflowed |= end > flat_size;
+        if (overflowed) return count;
+        form.value = static_cast<std::int64_t>(count);
+        for (operand* next = flat_ + count; next != flat_ + end; ++next) *next = *own++;
+        return end;
+    }
+
+    operand pool_[pool_size];
+    operand flat_[flat_size];
+    std::size_t used_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,204 @@
+// The third pass, users first: settles which goals of which nodes are needed. Whatever cannot be
+// selected shows here, before anything is emitted.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/expanded_patterns.hpp>
+#include <ctisel/select/label.hpp>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Form>
+class reducer {
+public:
+    using workspace = Workspace;
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    Workspace& work;
+
+    constexpr explicit reducer(Workspace& within) : work(within) {}
+
+    constexpr bool run() {
+        for (const node root : work.ir.roots())
+            for (std::size_t i = 0; i < work.result_count(root); ++i)
+                if (!demand_cheapest(work.state_of(root, i))) return give_up(root);
+        const bool succeeded =
+            work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
+                state& own = work.state_of(next);
+                if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
+                return (own.has(is_irregular) ? reduce_irregular(next, own)
+                                              : reduce_value(next, own)) ||
+                       give_up(next);
+            });
+        if (succeeded) work.outcome.cost = cost_;
+        return succeeded;
+    }
+
+    /// Recurses only as deep as the target's nonterminals nest.
+    constexpr void reduce_leaf(const site<Workspace>& at, edge to_leaf, goal wanted,
+                               bool is_for_itself) {
+        state& found = at.leaf_state(to_leaf);
+        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
+        const bool is_own = is_for_itself && to_leaf == root_edge;
+        const rule_id rule = found.form_rule(wanted.slot, is_own);
+        found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
+        apply(rule, at.leaf_node(to_leaf), found, is_own);
+    }
+
+private:
+    constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
+        cost_ += work.costs[rule];
+        if constexpr (Form::is_expanded) {
+            expanded_patterns<reducer>[rule](*this, root, own, is_for_itself);
+        } else {
+            const pattern_view pattern = tables::pattern_of(rule);
+            site<Workspace> at(work, root, own);
+            at.enter_all(pattern);
+            for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+                work.state_of(at.nodes[i]).clear(must_emit);
+            for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
+                const leaf next = pattern.leaf_at(i);
+                reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
+            }
+        }
+    }
+
+    static constexpr bool demand_cheapest(state& of) {
+        std::size_t cheapest = not_found;
+        std::int32_t least = no_choice;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            if (!has_slot(tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
+                continue;
+            least = of.slots[slot];
+            cheapest = slot;
+        }
+        if (cheapest != not_found) of.demand(cheapest);
+        return cheapest != not_found;
+    }
+
+    /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
+    constexpr bool reduce_value(node at, state& own) {
+        if (own.demanded == 0 && !demand_cheapest(own)) return false;
+        const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
+        const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
+        const std::size_t home = chain.is_free ? chain.from : slot;
+        const rule_id rule = rule_of(own.slots[home]);
+        if ((rule >= tables::first_chain && rule != given_rule) ||
+            (own.demanded & ~(1U << slot | 1U << home)) != 0)
+            return reduce_by_several(at, own);
+        own.rule = rule;
+        if (rule == given_rule) return true;
+        own.set(has_one_rule);
+        apply(rule, at, own, true);
+        return true;
+    }
+
+    [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
+        if constexpr (tables::has_several_classes_of_a_type) {
+            if (own.has(has_effect) && !compute_once(at, own)) return false;
+        }
+        return reduce_registers(at, own);
+    }
+
+    constexpr bool reduce_irregular(node at, state& own) {
+        const operation_traits& traits = tables::operations[own.operation];
+        if (traits.is_one_value) {
+            if (own.demanded == 0 && !own.has(must_emit)) return true;
+            if (!reduce_value(at, own)) return false;
+        } else {
+            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
+            if (!own.has(must_emit)) return true;
+            if (own.rule == no_rule) return false;
+            own.set(own.type == 0 ? has_one_rule : 0);
+            apply(own.rule, at, own, true);
+        }
+        return !traits.takes_any || demand_extra_operands(at, traits);
+    }
+
+    constexpr bool reduce_results(node at, state& own, const operation_traits& traits) {
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            if (i >= traits.result_count && tables::types[result.type].for_calls == absent)
+                return false;
+            if (result.demanded != 0) own.set(must_emit);
+            if (!reduce_registers(at, result)) return false;
+        }
+        return true;
+    }
+
+    /// A chain rule demands another goal of the same node, so this runs until none is left.
+    constexpr bool reduce_registers(node at, state& own) {
+        for (std::uint32_t done = 0; done != own.demanded;) {
+            const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
+            done |= 1U << slot;
+            if (own.slots[slot] == no_choice) return false;
+            const rule_id rule = rule_of(own.slots[slot]);
+            if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
+                own.demand(chain.from);
+            } else if (rule != given_rule) {
+                apply(rule, at, own, true);
+            }
+        }
+        return true;
+    }
+
+    constexpr bool demand_extra_operands(node at, const operation_traits& traits) {
+        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+            state& used = work.operand_state(at, i);
+            if (used.operation == label_leaf) continue;
+            if (tables::types[used.type].for_calls == absent) return false;
+            used.demand(tables::goals[tables::types[used.type].for_calls].slot);
+        }
+        return true;
+    }
+
+    /// The register that a demanded one is converted from; itself if it is not.
+    static constexpr std::size_t origin_of(const state& own, std::size_t slot) {
+        for (std::size_t from = slot; from != not_found;
+             from = converted_from<tables>(own, rule_of(own.slots[slot])))
+            slot = from;
+        return slot;
+    }
+
+    /// An effect must not run once for each class that its value is needed in.
+    constexpr bool compute_once(node at, state& own) {
+        std::uint32_t origins = 0;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
+        if ((origins & (origins - 1)) == 0) return true;
+        for (std::size_t home = 0; home < tables::slot_count; ++home)
+            if (has_slot(origins, home) && own.slots[home] != no_choice &&
+                labeller<Workspace, Form>::derive_from_one(work, at, own, home))
+                return true;
+        return false;
+    }
+
+    constexpr bool is_unmatched(const state& of) const {
+        for (const std::int32_t slot : of.slots)
+            if (slot != no_choice) return false;
+        return true;
+    }
+
+    /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
+    [[gnu::cold]] constexpr bool give_up(node at) {
+        for (std::size_t i = 0; i < work.ir.operand_count(at);) {
+            const std::uint16_t operation = work.state_of(at).operation;
+            if (!tables::has_rules(operation) || operation == phi_leaf) break;
+            const state& used = work.operand_state(at, i);
+            if (used.operation != label_leaf && is_unmatched(used)) {
+                at = work.operand_node(at, i);
+                i = 0;
+            } else {
+                ++i;
+            }
+        }
+        return work.fail(select_error::cannot_select, at);
+    }
+
+    std::uint64_t cost_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail

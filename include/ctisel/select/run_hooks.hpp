@@ -1,0 +1,196 @@
+// Calls a rule's C++ hooks with its captures. A `hana::map` is slow to compile, so one is built
+// only for rules that have hooks.
+#pragma once
+
+#include <array>
+#include <boost/hana/at_key.hpp>
+#include <boost/hana/map.hpp>
+#include <boost/hana/pair.hpp>
+#include <boost/mp11/algorithm.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/hooks.hpp>
+#include <ctisel/select/matcher/bytecode.hpp>
+#include <ctisel/select/matcher/hooked_rules.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Attribute, word Kind>
+constexpr auto find_hooks();
+
+template <word Kind>
+struct hooks_of_kind {
+    template <class Attribute>
+    using fn = decltype(find_hooks<Attribute, Kind>());
+};
+
+/// The function types of a declaration's hooks of one kind, as an `mp_list`.
+template <class Owner, word Kind>
+using hooks_in =
+    mp::mp_flatten<mp::mp_transform_q<hooks_of_kind<Kind>, typename traits_of<Owner>::children>>;
+
+template <class Attribute, word Kind>
+constexpr auto find_hooks() {
+    if constexpr (term_of<Attribute>.kind == Kind) {
+        return mp::mp_rename<mp::mp_front<typename traits_of<Attribute>::children>, mp::mp_list>();
+    } else if constexpr (term_of<Attribute>.kind == word::group) {
+        return hooks_in<Attribute, Kind>();
+    } else {
+        return mp::mp_list<>();
+    }
+}
+
+template <class Rule, std::size_t Capture>
+inline constexpr auto capture_key = [] {
+    constexpr text name = Rule::model.captures[Capture].operand->name;
+    fixed_string<name.size + 1> spelling;
+    for (std::size_t i = 0; i < name.size; ++i) spelling.chars[i] = name.data[i];
+    return spelling;
+}();
+
+/// `value_of_leaf(capture)` supplies the captures that are `in`s; it gets an integral constant.
+template <class Rule, class Site, class ValueOfLeaf>
+constexpr auto make_captures(const Site& at, const std::uint8_t* places,
+                             ValueOfLeaf value_of_leaf) {
+    const auto value_of = [&](auto capture) {
+        if constexpr (Rule::model.captures[capture].operand->kind == word::in) {
+            return value_of_leaf(capture);
+        } else {
+            return at.payload(places[capture]);
+        }
+    };
+    return [&]<std::size_t... Capture>(std::index_sequence<Capture...> /*captures*/) {
+        return boost::hana::make_map(boost::hana::make_pair(key<capture_key<Rule, Capture>>,
+                                                            value_of(mp::mp_size_t<Capture>()))...);
+    }(std::make_index_sequence<Rule::model.captures.size>());
+}
+
+/// Calls `visit(hooked_rule, places)` for the rule that a hook call names.
+template <class Tables, class Visit>
+constexpr auto with_hooked_rule(const std::uint8_t* call, Visit visit) {
+    byte_reader code(call);
+    const std::size_t number = code.number();
+    return mp::mp_with_index<mp::mp_size<typename Tables::hooked>>(number, [&](auto index) {
+        return visit(mp::mp_at_c<typename Tables::hooked, index>(), code.where());
+    });
+}
+
+template <class Rule, class Hook, class Site>
+constexpr auto call_pure_hook(const Site& at, const std::uint8_t* places) {
+    const auto captures = make_captures<Rule>(
+        at, places, [&](auto capture) { return at.leaf_node(places[capture]); });
+    if constexpr (std::is_invocable_v<Hook, decltype(captures), decltype(at.work.ir)>) {
+        return Hook{}(captures, at.work.ir);
+    } else {
+        return Hook{}(captures);
+    }
+}
+
+template <template <class> class Site, class Workspace>
+constexpr bool run_guard_hooks([[maybe_unused]] const Site<Workspace>& at,
+                               [[maybe_unused]] const std::uint8_t* call) {
+    if constexpr (Workspace::tables::has_hooks) {
+        return with_hooked_rule<typename Workspace::tables>(
+            call, [&]<class Rule>(Rule /*rule*/, const std::uint8_t* places) {
+                return [&]<class... Hook>(mp::mp_list<Hook...> /*hooks*/) {
+                    return (static_cast<bool>(call_pure_hook<Rule, Hook>(at, places)) && ...);
+                }(hooks_in<typename Rule::declaration, word::guard_hook>());
+            });
+    } else {
+        return false;
+    }
+}
+
+template <template <class> class Site, class Workspace>
+constexpr std::int64_t run_compute_hook([[maybe_unused]] const Site<Workspace>& at,
+                                        [[maybe_unused]] const std::uint8_t* call,
+                                        [[maybe_unused]] std::size_t which) {
+    std::int64_t value = 0;
+    if constexpr (Workspace::tables::has_hooks) {
+        with_hooked_rule<typename Workspace::tables>(
+            call, [&]<class Rule>(Rule /*rule*/, const std::uint8_t* places) {
+                std::size_t number = 0;
+                using hooks = hooks_in<typename Rule::declaration, word::compute_hook>;
+                mp::mp_for_each<mp::mp_transform<mp::mp_identity, hooks>>(
+                    [&]<class Hook>(mp::mp_identity<Hook> /*hook*/) {
+                        if (number++ == which)
+                            value =
+                                static_cast<std::int64_t>(call_pure_hook<Rule, Hook>(at, places));
+                    });
+            });
+    }
+    return value;
+}
+
+/// Leaves are the captures that are `in`s, in order.
+constexpr std::size_t leaf_number_of(const rule_model& rule, std::size_t capture) {
+    std::size_t number = 0;
+    for (std::size_t i = 0; i < capture; ++i)
+        number += rule.captures[i].operand->kind == word::in ? 1U : 0U;
+    return number;
+}
+
+/// A hooked rule makes its leaves' forms first, in order, so they are its first locals.
+constexpr std::size_t form_number_of(const rule_model& rule, std::size_t capture) {
+    std::size_t number = 0;
+    for (std::size_t i = 0; i < capture; ++i) {
+        const operand_model& earlier = *rule.captures[i].operand;
+        number += earlier.kind == word::in && !earlier.is_register() ? 1U : 0U;
+    }
+    return number;
+}
+
+template <class Rule, class Run, class Output>
+constexpr auto operand_of_capture(Run& run, Output& out, auto capture) {
+    constexpr const class_model& holder = *Rule::model.captures[capture].operand->holder;
+    constexpr std::size_t number = leaf_number_of(Rule::model, capture);
+    const std::uint8_t register_class = run.goal_of_leaf(number).register_class;
+    const auto half = [&](source_code source) {
+        return register_operand(run.held(make_argument(source, number)), register_class);
+    };
+    if constexpr (!holder.is_register_class) {
+        constexpr std::size_t local = form_number_of(Rule::model, capture);
+        return operand(out.form_at(run.held(make_argument(source_code::local, local))));
+    } else if constexpr (holder.is_pair()) {
+        return std::array{half(source_code::leaf), half(source_code::leaf_high)};
+    } else {
+        return half(source_code::leaf);
+    }
+}
+
+/// Gives a register, or the two halves of a pair.
+template <class Run, class Output>
+constexpr std::array<std::uint32_t, 2>
+run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal_number) {
+    using tables = typename std::remove_cvref_t<decltype(run.where().work)>::tables;
+    return with_hooked_rule<tables>(
+        call,
+        [&]<class Rule>(Rule /*rule*/, [[maybe_unused]] const std::uint8_t* places)
+            -> std::array<std::uint32_t, 2> {
+            if constexpr (Rule::model.emits_with_hook) {
+                using hook_type =
+                    mp::mp_front<hooks_in<typename Rule::declaration, word::emit_hook>>;
+                const auto captures = make_captures<Rule>(run.where(), places, [&](auto capture) {
+                    return operand_of_capture<Rule>(run, out, capture);
+                });
+                hook_emitter<typename tables::target, Output> emitter(out);
+                const auto held = [&](const operand& value) {
+                    return held_by(
+                        emitter.in_class(value, tables::goals[goal_number].register_class));
+                };
+                if constexpr (Rule::model.results.size == 0) {
+                    hook_type{}(captures, emitter);
+                } else if constexpr (Rule::model.results[0].holder->is_pair()) {
+                    const std::array<operand, 2> halves = hook_type{}(captures, emitter);
+                    return {held(halves[0]), held(halves[1])};
+                } else {
+                    return {held(hook_type{}(captures, emitter)), 0};
+                }
+            }
+            return {};
+        });
+}
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,65 @@
+// The nodes that one pattern covers, by position.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/matcher/bytecode.hpp>
+#include <ctisel/select/workspace.hpp>
+
+namespace ctisel::inline v1::detail {
+
+// Positions are written before they are read; clearing them would cost more than most matches.
+// NOLINTBEGIN(*-member-init)
+template <class Workspace>
+struct site {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    state& root_state; ///< Of one of the root's results.
+    node nodes[tables::summary.most_positions];
+
+    constexpr site(const Workspace& within, node root, state& of_root)
+        : work(within), root_state(of_root) {
+        nodes[0] = root;
+    }
+
+    constexpr state& operand_state(edge at) const {
+        return work.operand_state(nodes[position_of(at)], operand_of(at));
+    }
+    constexpr node operand_node(edge at) const {
+        return work.operand_node(nodes[position_of(at)], operand_of(at));
+    }
+    constexpr state& leaf_state(edge at) const {
+        return at == root_edge ? root_state : operand_state(at);
+    }
+    constexpr node leaf_node(edge at) const {
+        return at == root_edge ? nodes[0] : operand_node(at);
+    }
+
+    constexpr void enter(std::size_t position, edge at) { nodes[position] = operand_node(at); }
+    constexpr void enter_all(pattern_view pattern) {
+        const edge* entered = pattern.entered();
+        for (std::size_t i = 0, count = pattern.entered_count(); i < count; ++i)
+            enter(i + 1, entered[i]);
+    }
+
+    /// A constant is read at its type's width, whatever the IR keeps above that. An undefined value
+    /// that is selected as a constant is zero.
+    [[gnu::always_inline]] constexpr std::int64_t constant(std::size_t position) const {
+        if constexpr (tables::promises_upper_bits) {
+            if (work.ir.operation(nodes[position]) == operation_id::undefined) return 0;
+        }
+        return tables::types[work.state_of(nodes[position]).type].extend(
+            work.ir.constant(nodes[position]));
+    }
+    constexpr std::int64_t payload(std::size_t position) const {
+        return work.state_of(nodes[position]).operation == constant_leaf
+                   ? constant(position)
+                   : work.ir.constant(nodes[position]);
+    }
+};
+// NOLINTEND(*-member-init)
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,205 @@
+// The first pass: checks the IR's form, counts uses, and notes what lies between each node and
+// its users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/select/workspace.hpp>
+
+namespace ctisel::inline v1::detail {
+
+/// Gives an IR that has none an order: each root after its operands, from left to right.
+template <class Workspace>
+constexpr bool find_order(Workspace& work) {
+    std::size_t depth = 0;
+    const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
+        if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
+        // A cycle is left for the survey to reject.
+        if (work.state_of(next).place() != 0) return true;
+        work.state_of(next).set_place(1);
+        work.cells[depth].on_stack = next;
+        work.cells[depth++].next_operand = 0;
+        return true;
+    };
+    for (const typename Workspace::node root : work.ir.roots()) {
+        if (!visit(root, root)) return false;
+        while (depth != 0) {
+            auto& top = work.cells[depth - 1];
+            if (top.next_operand == work.ir.operand_count(top.on_stack)) {
+                work.cells[work.order_size++].in_order = top.on_stack;
+                --depth;
+            } else if (!visit(work.operand_node(top.on_stack, top.next_operand++), top.on_stack)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+template <class Workspace>
+class survey {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+    static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
+
+public:
+    [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
+        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
+        if constexpr (is_ordered) {
+            work.order_size = work.ir.node_count();
+        } else if (!find_order(work)) {
+            return false;
+        }
+        survey pass(work, sink_extends);
+        if (!work.for_each_node([&pass](node next, std::size_t place) {
+                return pass.visit(next, static_cast<std::uint32_t>(place));
+            }))
+            return false;
+        for (const node root : work.ir.roots()) {
+            if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
+                return work.fail(select_error::malformed_ir, root);
+            work.state_of(root).add_use();
+        }
+        return true;
+    }
+
+private:
+    constexpr survey(Workspace& work, bool sink_extends)
+        : work_(work), sink_extends_(sink_extends) {}
+
+    [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
+        if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
+        const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
+        if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
+        state& own = work_.state_of(at);
+        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        own.operation = operation;
+        own.set(pending);
+        own.set_place(place);
+        if (work_.block_of(at) != block_) [[unlikely]] {
+            block_ = work_.block_of(at);
+            own.set(starts_block);
+            last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
+        }
+
+        const std::size_t count = work_.ir.operand_count(at);
+        for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
+            if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
+        const operation_traits& traits = tables::operations[operation];
+        if (traits.effect != no_effect) add_effect(at, own, traits, place);
+
+        // Its type comes last, so that it cannot be its own operand.
+        const std::size_t results = work_.result_count(at);
+        if (results == 0) {
+            own.set(must_emit | is_irregular);
+        } else if (!add_type(work_, at, 0)) {
+            return false;
+        }
+        return (count == traits.operand_count && results == traits.result_count &&
+                !traits.is_unusual) ||
+               visit_unusual(work_, at, sink_extends_);
+    }
+
+    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
+        const std::uint16_t type = tables::number_of(work.result_type(at, result));
+        if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
+        work.state_of(at, result).type = static_cast<small>(type);
+        return type != 0 || work.fail(select_error::malformed_ir, at);
+    }
+
+    [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
+        if (!work_.is_a_result(at, position)) return false;
+        state& used = work_.operand_state(at, position);
+        // It has no type if it is a statement, or has not come yet.
+        if (used.type == 0) return false;
+        used.add_use();
+        const std::uint32_t place = used.place();
+        used.uses.crossing = is_ordered ? static_cast<small>(unsigned{place < last_load_} +
+                                                             unsigned{place < last_trap_} +
+                                                             unsigned{place < last_barrier_} +
+                                                             unsigned{place < block_start_})
+                                        : small{barrier_effect};
+        return true;
+    }
+
+    [[gnu::always_inline]] constexpr void
+    add_effect(node at, state& own, const operation_traits& traits, std::uint32_t place) {
+        const access_mode access =
+            traits.accesses_memory ? work_.access_of(at) : access_mode::plain;
+        small effect = traits.effect;
+        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
+        if (access == access_mode::is_volatile) {
+            effect = barrier_effect;
+            own.set(is_volatile);
+        }
+        own.effect = effect;
+        last_load_ = place;
+        if (effect < trap_effect) return;
+        own.set(must_emit);
+        last_trap_ = place;
+        if (effect == barrier_effect) last_barrier_ = place;
+    }
+
+    [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
+                                                          bool sink_extends) {
+        state& own = work.state_of(at);
+        const operation_traits& traits = tables::operations[own.operation];
+        const std::size_t results = work.result_count(at);
+        const std::size_t count = work.ir.operand_count(at);
+        if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
+            results > work.size - work.ir.index(at) || count < traits.operand_count ||
+            (count > traits.operand_count && !traits.takes_any))
+            return work.fail(select_error::malformed_ir, at);
+        if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
+            return work.fail(select_error::sink_cannot_extend, at);
+        if (own.operation == phi_leaf) return visit_phi(work, at, own);
+        if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
+            // What a register happens to hold would break its class's promise, and zero cannot.
+            const type_traits& type = tables::types[own.type];
+            if (type.for_unknown_bits != type.for_phis) own.operation = constant_leaf;
+        }
+
+        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
+        // A rule may skip the operand that is not chosen, which would lose its trap.
+        for (std::size_t i = 1; traits.chooses && i < count; ++i) {
+            small& crossing = work.operand_state(at, i).uses.crossing;
+            if (crossing < trap_effect) crossing = trap_effect;
+        }
+        for (std::size_t i = 1; i < results; ++i) {
+            state& result = work.state_of(at, i);
+            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (!add_type(work, at, i)) return false;
+            result.operation = own.operation;
+            result.marks = pending;
+        }
+        return true;
+    }
+
+    /// Its operands may come later in the order, so the labeller checks what they are.
+    static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
+        const std::size_t count = work.ir.operand_count(phi);
+        const std::uint8_t home = tables::types[own.type].for_phis;
+        if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
+        if (home == absent) return work.fail(select_error::cannot_select, phi);
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
+            if (i % 2 == 0) continue;
+            state& used = work.operand_state(phi, i);
+            used.add_use();
+            used.demand(tables::goals[home].slot);
+        }
+        return true;
+    }
+
+    Workspace& work_;
+    bool sink_extends_;
+    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
+    // The latest places with at least each effect. A node has crossed those after its own.
+    std::uint32_t last_load_ = 0;
+    std::uint32_t last_trap_ = 0;
+    std::uint32_t last_barrier_ = 0;
+    std::uint32_t block_start_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail

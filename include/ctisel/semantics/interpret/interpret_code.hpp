@@ -1,0 +1,166 @@
+// The reference interpreter for selected code, before its registers are allocated.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/semantics/interpret/reference_processor.hpp>
+#include <ctisel/semantics/verify_semantics.hpp>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1 {
+namespace detail::semantics {
+
+template <class Code>
+class code_interpreter {
+public:
+    code_interpreter(const target_facts& facts, const Code& code, const environment& world)
+        : target_(facts.target), code_(code), cpu_(facts, world) {}
+
+    run_result run() {
+        for (std::size_t steps = 0; !end_ && next_ < code_.size(); ++steps) {
+            if (steps == cpu_.world.step_limit) end_ = run_end::step_limit;
+            result_.position = next_++;
+            if (!end_) run_instruction(code_[result_.position]);
+        }
+        result_.end = end_.value_or(run_end::finished);
+        result_.memory = std::move(cpu_.world.memory);
+        return std::move(result_);
+    }
+
+private:
+    /// How a value of some type crosses a call.
+    struct passing {
+        unsigned bits = 0;      ///< Zero if no register holds it.
+        unsigned half_bits = 0; ///< Zero unless it takes a pair.
+    };
+
+    passing passing_of(type_id type) const {
+        const std::size_t number = target_.catalog.types.find(static_cast<std::uint64_t>(type));
+        if (number == not_found || target_.goals.types[number].for_calls == absent) return {};
+        const goal& way = target_.goals.goals[target_.goals.types[number].for_calls];
+        const unsigned bits = target_.catalog.types[number]->bits;
+        const bool is_pair = way.kind == goal_kind::register_pair;
+        return {bits > max_bits ? 0 : bits,
+                is_pair ? target_.registers.classes[way.register_class].bits : 0U};
+    }
+
+    void run_instruction(const instruction_view& instruction) {
+        const std::span<const operand> operands = instruction.operands;
+        if (instruction.code > opcode::argument)
+            return follow(cpu_.step(instruction.code, operands), operands);
+        if (operands.size() < (instruction.code == opcode::implicit_def ? 1U : 2U)) {
+            end_ = run_end::malformed;
+        } else if (instruction.code == opcode::copy) {
+            cpu_[operands[0]] = std::uint64_t{cpu_[operands[1]]};
+        } else if (instruction.code == opcode::implicit_def) {
+            cpu_[operands[0]] = junk_from(cpu_.world, next_);
+        } else if (instruction.code == opcode::argument) {
+            receive(operands[0], operands[1]);
+        }
+    }
+
+    /// Above a narrow argument lies what its class promises, or else junk.
+    void receive(const operand& into, const operand& which) {
+        const auto position = static_cast<std::size_t>(which.value);
+        if (position >= cpu_.world.arguments.size() ||
+            into.register_class >= target_.catalog.classes.size) {
+            end_ = run_end::malformed;
+            return;
+        }
+        const auto [type, given] = cpu_.world.arguments[position];
+        const passing way = passing_of(type);
+        const class_model& holder = *target_.catalog.classes[into.register_class];
+        const std::size_t held = holder.find(type);
+        const upper_bits upper =
+            held == not_found ? upper_bits::unspecified : holder.holds[held].upper;
+        const unsigned bits = way.half_bits != 0 ? way.half_bits : way.bits;
+        const std::uint64_t value = given >> (which.id != 0 ? way.half_bits : 0) & low_mask(bits);
+        if (bits == 0) {
+            end_ = run_end::unsupported;
+        } else if (upper == upper_bits::sign) {
+            cpu_[into] = static_cast<std::uint64_t>(sign_extend(value, bits));
+        } else {
+            const std::uint64_t junk =
+                upper == upper_bits::zeros ? 0 : junk_from(cpu_.world, next_);
+            cpu_[into] = value | (junk & ~low_mask(bits));
+        }
+    }
+
+    void follow(const step_result& step, std::span<const operand> operands) {
+        const std::span<const operand> extra = operands.subspan(step.first_extra);
+        switch (step.end) {
+        case step_end::went_on: break;
+        case step_end::branched: return go_to(step.destination);
+        case step_end::returned: return give_back(extra);
+        case step_end::used_table:
+            if (step.destination < extra.size()) return go_to(extra[step.destination].id);
+            end_ = run_end::out_of_domain;
+            break;
+        case step_end::trapped: end_ = run_end::trapped; break;
+        case step_end::malformed: end_ = run_end::malformed; break;
+        default: end_ = run_end::unsupported;
+        }
+    }
+
+    void give_back(std::span<const operand> registers) {
+        std::size_t used = 0;
+        for (const type_id type : cpu_.world.result_types) {
+            const passing way = passing_of(type);
+            const std::size_t first = std::exchange(used, used + (way.half_bits != 0 ? 2 : 1));
+            if (used > registers.size()) break;
+            std::uint64_t value = cpu_[registers[first]];
+            if (way.half_bits != 0)
+                value = (value & low_mask(way.half_bits)) | cpu_[registers[first + 1]]
+                                                                << way.half_bits;
+            result_.returned.push_back(value & low_mask(way.bits));
+        }
+        end_ = used == registers.size() ? run_end::finished : run_end::malformed;
+    }
+
+    /// The block's phis all read before any of them writes.
+    void go_to(std::uint64_t label) {
+        std::uint32_t from = 0;
+        std::optional<std::size_t> start;
+        for (const block_start& block : code_.blocks()) {
+            if (block.first <= result_.position) from = block.label;
+            if (block.label == label) start = block.first;
+        }
+        if (!start) end_ = run_end::malformed;
+        std::vector<std::pair<operand, std::uint64_t>> arriving;
+        for (next_ = start.value_or(0);
+             !end_ && next_ < code_.size() && code_[next_].code == opcode::phi; ++next_) {
+            const std::span<const operand> operands = code_[next_].operands;
+            std::size_t edge = 1;
+            while (edge + 1 < operands.size() && operands[edge].id != from) edge += 2;
+            if (edge + 1 >= operands.size()) end_ = run_end::malformed;
+            if (!end_) arriving.emplace_back(operands[0], cpu_[operands[edge + 1]]);
+        }
+        for (const auto& [place, value] : arriving) cpu_[place] = value;
+    }
+
+    const target_model& target_;
+    const Code& code_;
+    reference_processor cpu_;
+    std::size_t next_ = 0;
+    std::optional<run_end> end_;
+    run_result result_;
+};
+
+} // namespace detail::semantics
+
+/// Runs what `select` sent to an `instruction_list`, by the meanings of its instructions.
+template <class Target, class Code>
+run_result interpret_code(const Code& code, const environment& world) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        return code_interpreter<Code>(facts_of<Target>, code, world).run();
+    } else {
+        return {};
+    }
+}
+
+} // namespace ctisel::inline v1

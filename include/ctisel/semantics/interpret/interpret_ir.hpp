@@ -1,0 +1,241 @@
+// The reference interpreter for an IR, such as `ctisel::dag`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/ir/adaptor.hpp>
+#include <ctisel/semantics/interpret/environment.hpp>
+#include <ctisel/semantics/verify_semantics.hpp>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1 {
+namespace detail::semantics {
+
+/// As much of a standard operation's model as `behaviour` reads.
+inline operation_model standard_model(operation_id id, std::size_t result_count) {
+    using enum operation_id;
+    operation_model model{};
+    model.id = id;
+    model.result_count = static_cast<std::uint8_t>(result_count);
+    if (id == store || id == store_post_increment || (id >= store8 && id <= store32))
+        model.properties = stores;
+    if (id == sload8 || id == zload8 || id == store8) model.memory_bits = 8;
+    if (id == sload16 || id == zload16 || id == store16) model.memory_bits = 16;
+    if (id == sload32 || id == zload32 || id == store32) model.memory_bits = 32;
+    return model;
+}
+
+/// A use of one of the user's own operations, which leads to its meaning; or `no_term`.
+inline const term& find_use(const target_facts& facts, operation_id id) {
+    for (const rule_model* rule : facts.target.members.rules)
+        for (const pattern_node& node : rule->nodes)
+            if (node.source->kind == word::operation && node.source->operation->id == id)
+                return *node.source;
+    return no_term;
+}
+
+template <class Ir>
+class ir_interpreter {
+public:
+    ir_interpreter(const target_facts& facts, const Ir& ir, environment world)
+        : facts_(facts), ir_(ir), world_(std::move(world)), cells_(ir.size()) {
+        if constexpr (control_flow_ir<Ir>)
+            for (std::size_t i = 0; i < ir.node_count(); ++i)
+                starts_.emplace(ir.block(ir.node_at(i)), i);
+    }
+
+    run_result run() {
+        for (std::size_t steps = 0; !end_ && next_ < ir_.node_count(); ++steps) {
+            if (steps == world_.step_limit) end_ = run_end::step_limit;
+            result_.position = next_++;
+            const node at = ir_.node_at(result_.position);
+            const bool is_repeated = result_.position != 0 &&
+                                     ir_.index(ir_.node_at(result_.position - 1)) == ir_.index(at);
+            if (!end_ && !is_repeated) run_node(at);
+        }
+        result_.end = end_.value_or(run_end::finished);
+        result_.memory = std::move(world_.memory);
+        return std::move(result_);
+    }
+
+private:
+    using node = typename Ir::node;
+
+    /// A value outside its operation's domain does no harm until something depends on it.
+    struct cell {
+        std::uint64_t value = 0;
+        unsigned bits = 0; ///< Zero until it is computed.
+        bool is_undefined = false;
+    };
+
+    unsigned bits_of_result(node at, std::size_t position) const {
+        type_id type = ir_.type(at);
+        if constexpr (multi_result_ir<Ir>)
+            if (position != 0) type = ir_.result_type(at, position);
+        const std::size_t number =
+            facts_.target.catalog.types.find(static_cast<std::uint64_t>(type));
+        return number == not_found ? 0 : bits_of(*facts_.target.catalog.types[number]);
+    }
+
+    std::size_t result_count(node at) const {
+        if constexpr (multi_result_ir<Ir>) return ir_.result_count(at);
+        return ir_.type(at) == type_id::none ? 0 : 1;
+    }
+
+    /// Constants and labels may be used where they have not run, by a phi for one.
+    cell operand(node of, std::size_t position) {
+        if (position >= ir_.operand_count(of)) return malformed();
+        node source{};
+        std::size_t number = 0;
+        if constexpr (multi_result_ir<Ir>) {
+            source = ir_.definition(ir_.operand(of, position));
+            number = ir_.result_number(ir_.operand(of, position));
+        } else {
+            source = ir_.operand(of, position);
+        }
+        if (ir_.index(source) + number >= cells_.size()) return malformed();
+        if (ir_.operation(source) != operation_id::unknown &&
+            ir_.operation(source) < operation_id::phi)
+            return leaf(source);
+        const cell& known = cells_[ir_.index(source) + number];
+        return known.bits != 0 ? known : malformed();
+    }
+
+    cell malformed() {
+        end_ = run_end::malformed;
+        return {0, 1, false};
+    }
+
+    std::uint64_t needed(node of, std::size_t position) {
+        const cell given = operand(of, position);
+        if (given.is_undefined) end_ = run_end::out_of_domain;
+        return given.value;
+    }
+
+    cell leaf(node at) {
+        auto value = static_cast<std::uint64_t>(ir_.constant(at));
+        switch (ir_.operation(at)) {
+        case operation_id::symbol: value = world_.first_symbol + value * world_.spacing; break;
+        case operation_id::frame_slot: value = world_.first_slot + value * world_.spacing; break;
+        case operation_id::machine_register:
+            value = world_.registers[static_cast<register_unit>(value)];
+            break;
+        case operation_id::argument:
+            if (value >= world_.arguments.size()) return malformed();
+            value = world_.arguments[value].bits;
+            break;
+        default: break;
+        }
+        const unsigned bits = bits_of_result(at, 0);
+        return {value & low_mask(bits), bits, ir_.operation(at) == operation_id::undefined};
+    }
+
+    void run_node(node at) {
+        using enum operation_id;
+        const operation_id id = ir_.operation(at);
+        if constexpr (control_flow_ir<Ir>) block_ = ir_.block(at);
+        if (id == unknown || id == call) {
+            end_ = run_end::unsupported;
+        } else if (id == jump_table) {
+            const std::uint64_t index = needed(at, 0);
+            if (!end_ && index >= ir_.operand_count(at) - 1) end_ = run_end::out_of_domain;
+            if (!end_) go_to(needed(at, index + 1));
+        } else if (id == ret) {
+            end_ = run_end::finished;
+            for (std::size_t i = 0; i < ir_.operand_count(at); ++i)
+                result_.returned.push_back(needed(at, i));
+        } else if (id > phi) {
+            compute(at, id);
+        }
+    }
+
+    void compute(node at, operation_id id) {
+        const bool is_standard = static_cast<unsigned>(id) < standard_operation_count;
+        const operation_model standard = standard_model(id, result_count(at));
+        const term& own = is_standard ? no_term : find_use(facts_, id);
+        if ((!is_standard && own.kind != word::operation) || ir_.operand_count(at) > max_operands ||
+            result_count(at) > max_results) {
+            end_ = run_end::unsupported;
+            return;
+        }
+        concrete_step step(facts_, true);
+        application use{is_standard ? &standard : own.operation, {}, {}, false, {}};
+        bool is_undefined = false;
+        for (std::size_t i = 0; i < ir_.operand_count(at); ++i) {
+            const cell given = operand(at, i);
+            use.operands[i] = step.terms.number(given.value, given.bits);
+            if (id != operation_id::select || i != (use.operands[0] == yes ? 2 : 1))
+                is_undefined |= given.is_undefined;
+        }
+        for (std::size_t i = 0; i < result_count(at); ++i)
+            use.result_bits[i] = bits_of_result(at, i);
+        const frame outside{no_instruction, no_pattern};
+        expression_reader(step.state, step.effects, step.demands, outside).perform(own, use);
+        if (!end_ && step.terms.obstacle != obstacle::none) end_ = run_end::unsupported;
+        if (end_) return;
+
+        step.evaluate(world_, 0);
+        const behaviour& effects = step.effects;
+        is_undefined |= step.values[effects.in_domain] == 0;
+        for (std::size_t i = 0; i < result_count(at); ++i)
+            cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
+                                         is_undefined};
+        // Any division may trap outside its domain, as x86's does, even if nothing uses it.
+        const bool may_trap = id >= operation_id::sdiv && id <= operation_id::trapping_urem;
+        if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
+            end_ = run_end::out_of_domain;
+        } else if (step.values[effects.trapped] != 0) {
+            end_ = run_end::trapped;
+        } else if (step.values[effects.branched] != 0) {
+            go_to(step.values[effects.destination]);
+        }
+    }
+
+    /// The block's phis all read before any of them writes.
+    void go_to(std::uint64_t label) {
+        const auto start = starts_.find(label);
+        if (start == starts_.end()) return static_cast<void>(malformed());
+        next_ = start->second;
+        std::vector<std::pair<std::size_t, cell>> arriving;
+        if constexpr (control_flow_ir<Ir>) {
+            for (std::size_t i = next_; i < ir_.node_count() && ir_.block(ir_.node_at(i)) == label;
+                 ++i) {
+                const node at = ir_.node_at(i);
+                if (ir_.operation(at) != operation_id::phi) continue;
+                std::size_t edge = 0;
+                while (edge < ir_.operand_count(at) && operand(at, edge).value != block_) edge += 2;
+                arriving.emplace_back(ir_.index(at), operand(at, edge + 1));
+            }
+        }
+        for (const auto& [index, value] : arriving) cells_[index] = value;
+    }
+
+    const target_facts& facts_;
+    const Ir& ir_;
+    environment world_;
+    std::vector<cell> cells_;
+    std::map<std::uint64_t, std::size_t> starts_;
+    std::size_t next_ = 0;
+    std::uint64_t block_ = 0;
+    std::optional<run_end> end_;
+    run_result result_;
+};
+
+} // namespace detail::semantics
+
+/// Runs an IR by the meanings of its operations. The target only supplies the user's own
+/// operations and types.
+template <class Target, ordered_ir Ir>
+run_result interpret_ir(const Ir& ir, const environment& world) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        return ir_interpreter<Ir>(facts_of<Target>, ir, world).run();
+    } else {
+        return {};
+    }
+}
+
+} // namespace ctisel::inline v1

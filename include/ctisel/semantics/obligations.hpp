@@ -1,0 +1,62 @@
+// What must hold for a rule to be right.
+#pragma once
+
+#include <ctisel/semantics/formula.hpp>
+
+namespace ctisel::inline v1::detail::semantics {
+
+struct obligation {
+    text what;
+    text about; ///< The operand, where there is one.
+    node_id holds;
+    node_id expected; ///< These two only serve the report. They are equal for a bare condition.
+    node_id actual;
+};
+
+class obligation_list : public bounded_list<obligation, 96> {
+public:
+    node_id premise = yes;
+
+    constexpr explicit obligation_list(formula& terms) : bounded_list{}, terms_(terms) {}
+
+    constexpr void assume(node_id condition) {
+        if (condition == yes) return;
+        assumed_.push(condition);
+        premise = terms_.both(premise, condition);
+    }
+
+    constexpr void require(const obligation& wanted) {
+        if (wanted.holds == yes) return;
+        for (const node_id known : assumed_)
+            if (known == wanted.holds) return;
+        for (const obligation& known : *this)
+            if (known.holds == wanted.holds) return;
+        push(wanted);
+        if (overflowed) terms_.give_up(obstacle::too_large);
+    }
+
+    constexpr void require_equal(const text& what, node_id when, node_id expected, node_id actual,
+                                 const text& about = {}) {
+        if (expected == actual) return;
+        if (terms_.bits(expected) != terms_.bits(actual)) terms_.give_up(obstacle::ill_typed, what);
+        require(
+            {what, about, terms_.implies(when, terms_.equal(expected, actual)), expected, actual});
+    }
+
+    /// The same, but one NaN is as good as another where the operation leaves that open.
+    constexpr void require_value(const text& what, node_id when, node_id expected, node_id actual) {
+        if (expected != actual && terms_.nodes[expected].is_any_nan) {
+            const node_id are_nans =
+                terms_.both(terms_.make(operation_id::funordered, 1, expected, expected),
+                            terms_.make(operation_id::funordered, 1, actual, actual));
+            when = terms_.both(when, terms_.inverse(are_nans));
+        }
+        require_equal(what, when, expected, actual);
+    }
+
+private:
+    formula& terms_;
+    bounded_list<node_id, 32> assumed_{};
+};
+
+} // namespace ctisel::inline v1::detail::semantics

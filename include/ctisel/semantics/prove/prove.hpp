@@ -1,0 +1,125 @@
+// Proves a target's rules with z3.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <ctisel/semantics/prove/smt_lib.hpp>
+#include <ctisel/semantics/prove/solver.hpp>
+#include <ctisel/semantics/verify_semantics.hpp>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ctisel::inline v1 {
+
+enum class proof_status : std::uint8_t { proved, refuted, timed_out, unchecked, solver_failed };
+
+struct rule_proof {
+    text rule;
+    location where;
+    unsigned alternative;
+    proof_status status;
+    bool is_identity;   ///< Both sides are the same formula.
+    std::string reason; ///< A counterexample, or why the rule is unchecked.
+};
+
+namespace detail::semantics {
+
+inline std::string obstacle_in(const claim& made) {
+    const std::string reason(describe(made.terms.obstacle));
+    const text& culprit = made.terms.culprit;
+    return culprit.empty() ? reason : reason + " (" + std::string(culprit.view()) + ")";
+}
+
+inline std::string request_for_values(const claim& made) {
+    std::string request;
+    for (const variable& each : made.terms.variables)
+        request += "(get-value (" + smt_writer::name(each.node) + "))\n";
+    return request;
+}
+
+/// Evaluates the solver's counterexample, which also checks the solver against the evaluator.
+inline counterexample replay(const claim& made, const std::string& answer) {
+    trials tries(made);
+    std::size_t at = 0;
+    for (const variable& each : made.terms.variables) {
+        at = answer.find('#', at);
+        if (at == std::string::npos || at + 2 >= answer.size()) return {};
+        const int base = answer[++at] == 'x' ? 16 : 2;
+        tries.values[each.node] = std::strtoull(&answer[at + 1], nullptr, base);
+    }
+    return tries.difference();
+}
+
+inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, const solver& z3) {
+    using enum proof_status;
+    const claim made(facts, rule);
+    const auto outcome = [&](proof_status status, std::string reason = {}) {
+        return rule_proof{
+            rule.name,        rule.where, rule.alternative, status, untried(rule, made).is_identity,
+            std::move(reason)};
+    };
+    const auto undecided = [&](const std::string& answer) {
+        const bool gave_up = answer.starts_with("timeout") || answer.starts_with("unknown");
+        return gave_up ? outcome(timed_out) : outcome(solver_failed, answer);
+    };
+    if (made.terms.obstacle != obstacle::none)
+        return outcome(made.terms.obstacle == obstacle::ill_typed ? refuted : unchecked,
+                       obstacle_in(made));
+
+    if (made.demands.premise != yes) {
+        const std::string applies = z3.run(premise_script(made));
+        if (applies.starts_with("unsat"))
+            return outcome(refuted,
+                           "no input meets its preconditions, so a proof would be vacuous");
+        if (!applies.starts_with("sat")) return undecided(applies);
+    }
+    if (made.demands.size == 0) return outcome(proved);
+
+    const std::string answer = z3.run(refutation_script(made) + request_for_values(made));
+    if (answer.starts_with("unsat")) return outcome(proved);
+    if (!answer.starts_with("sat")) return undecided(answer);
+    const counterexample found = replay(made, answer);
+    if (found.what.empty())
+        return outcome(solver_failed, "the evaluator does not confirm this answer: " + answer);
+    return outcome(refuted, std::string(describe(found).view()));
+}
+
+} // namespace detail::semantics
+
+/// Calls `visit(const rule_proof&)` for each rule, and each alternative of its pattern, whose name
+/// contains `filter`.
+template <class Target, class Visit>
+void prove_rules(const solver& z3, Visit visit, std::string_view filter = {}) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        for (const detail::rule_model* rule : detail::members_of<Target>.rules)
+            if (rule->name.view().find(filter) != std::string_view::npos)
+                visit(prove_rule(facts_of<Target>, *rule, z3));
+    }
+}
+
+/// Writes standard SMT-LIB, for any solver. Each rule gives two problems: the first must be `sat`,
+/// which shows that the rule can apply, and the second `unsat`, which shows that it is right.
+template <class Target>
+void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
+    using namespace detail::semantics;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
+            if (rule->name.view().find(filter) == std::string_view::npos) continue;
+            const claim made(facts_of<Target>, *rule);
+            out << "; " << rule->name.view();
+            if (made.terms.obstacle != obstacle::none) {
+                out << " is unchecked: " << obstacle_in(made) << "\n\n";
+            } else {
+                out << "\n"
+                    << premise_script(made) << "(reset)\n"
+                    << refutation_script(made) << "(reset)\n\n";
+            }
+        }
+    }
+}
+
+} // namespace ctisel::inline v1

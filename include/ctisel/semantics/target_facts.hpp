@@ -1,0 +1,97 @@
+// What reading meanings needs to know of a target, gathered once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/findings.hpp>
+#include <ctisel/model/target.hpp>
+#include <ctisel/support/bits.hpp>
+
+namespace ctisel::inline v1::detail::semantics {
+
+inline constexpr rule_model no_pattern{};
+
+struct target_facts {
+    const target_model& target;
+    /// The position of an instruction's or a form's first pattern among the rules, plus one.
+    std::uint16_t instruction_patterns[max_instructions]{};
+    std::uint16_t form_patterns[max_forms]{};
+    std::uint8_t whole_bits[max_classes]{}; ///< Of the register that a class names a part of.
+    bool disturbs_flags[max_classes]{};     ///< Producing the nonterminal may write flags.
+    bool waives_check = false;
+
+    /// The target's own version of what an inherited rule emits.
+    constexpr const instruction_model& emitted_by(const step& at) const {
+        const std::size_t number = target.number_of(*at.instruction);
+        if (number == not_found) return *at.instruction;
+        return *(at.instruction->is_form ? target.members.forms[number]
+                                         : target.instructions[number]);
+    }
+
+    /// `no_pattern` if it has none.
+    constexpr const rule_model& pattern_of(const instruction_model& instruction) const {
+        const std::size_t number = target.number_of(instruction);
+        if (number == not_found) return no_pattern;
+        const unsigned place = (instruction.is_form ? form_patterns : instruction_patterns)[number];
+        return place == 0 ? no_pattern : *target.members.rules.items[place - 1];
+    }
+
+    /// The width of the first class that has a register of this name.
+    constexpr unsigned bits_of_register(const text& name) const {
+        for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
+            for (const term* member : target.catalog.classes[id]->registers)
+                if (member->name == name) return target.registers.classes[id].bits;
+        return 0;
+    }
+
+    /// The `hardwired` attribute for a register's unit, or `no_term`.
+    constexpr const term& hardwiring(register_unit unit) const {
+        for (const term* attribute : target.members.attributes) {
+            if (attribute->kind != word::hardwired) continue;
+            const text& name = attribute->children[0]->name;
+            if (target.registers.has(name) && target.registers.named(name).unit == unit)
+                return *attribute;
+        }
+        return no_term;
+    }
+};
+
+constexpr void measure_registers(target_facts& facts) {
+    const register_class_traits* classes = facts.target.registers.classes;
+    const std::size_t count = facts.target.catalog.classes.size;
+    for (std::size_t id = 0; id < count; ++id) {
+        unsigned bits = classes[id].bits;
+        for (std::size_t other = 0; other < count; ++other)
+            if (classes[other].bits > bits && classes[other].span == classes[id].span &&
+                !(classes[other].units & classes[id].units).empty())
+                bits = classes[other].bits;
+        facts.whole_bits[id] = static_cast<std::uint8_t>(bits < max_bits ? bits : max_bits);
+    }
+}
+
+constexpr target_facts gather_facts(const target_model& target) {
+    target_facts facts{target};
+    measure_registers(facts);
+    for (const term* attribute : target.members.attributes)
+        facts.waives_check |= waives(*attribute, tag::wrong_value);
+    for (std::size_t i = 0; i < target.members.rules.size; ++i) {
+        const rule_model& rule = *target.members.rules.items[i];
+        if (rule.is_own_pattern && rule.alternative == 0) {
+            const instruction_model& own = *rule.steps.items[0].instruction;
+            (own.is_form ? facts.form_patterns
+                         : facts.instruction_patterns)[target.number_of(own)] =
+                static_cast<std::uint16_t>(i + 1);
+        }
+        if (rule.results.size != 1 || rule.results.items[0].holder->is_register_class) continue;
+        for (const step& each : rule.steps)
+            if (!each.instruction->is_form &&
+                (each.instruction->syntax->summary & has_machine_state) != 0)
+                facts.disturbs_flags[target.catalog.number_of(*rule.results[0].holder)] = true;
+    }
+    return facts;
+}
+
+template <class Target>
+inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
+
+} // namespace ctisel::inline v1::detail::semantics

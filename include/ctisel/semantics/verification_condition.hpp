@@ -1,0 +1,215 @@
+// A rule as one formula: under its premise, every obligation holds.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/findings.hpp>
+#include <ctisel/semantics/compare_effects.hpp>
+#include <ctisel/semantics/execute.hpp>
+
+namespace ctisel::inline v1::detail::semantics {
+
+constexpr bool reads_flags(const term& within) {
+    if ((within.summary & has_machine_state) == 0 || within.kind == word::clobbers) return false;
+    if (within.kind == word::flag) return true;
+    if (within.kind == word::set) return reads_flags(*within.children[within.children.size - 1]);
+    if (within.kind == word::fragment && reads_flags(*within.definition)) return true;
+    for (const term* child : within.children)
+        if (reads_flags(*child)) return true;
+    return false;
+}
+
+/// A nonterminal in a source stands for any value of its type: the rules that produce it have
+/// claims of their own. So checking each rule alone covers every way of combining them.
+class claim_writer {
+public:
+    constexpr claim_writer(formula& terms, obligation_list& demands, const target_facts& facts,
+                           const rule_model& rule)
+        : terms_(terms), demands_(demands), facts_(facts), rule_(rule), state_(terms, facts),
+          source_(terms, memory_, true), result_(terms, memory_, false) {}
+
+    constexpr void write() {
+        node_id expected[max_results]{};
+        read_source(expected);
+        for (std::size_t i = 0; i < rule_.steps.size && terms_.obstacle == obstacle::none; ++i)
+            if (!rule_.steps.items[i].instruction->is_form) run_step(i);
+        if (terms_.obstacle != obstacle::none) return;
+        // A form that is the result may load, so it is read before the effects are compared.
+        content actual[max_results]{};
+        for (std::size_t i = 0; i < rule_.results.size; ++i) actual[i] = result_content(i);
+        effect_comparison(demands_, source_, result_).run();
+        for (std::size_t i = 0; i < rule_.results.size; ++i)
+            compare_result(rule_.results.items[i], expected[i], actual[i]);
+    }
+
+private:
+    constexpr void read_source(node_id* expected) {
+        for (std::size_t i = 0; i < rule_.captures.size; ++i) bind(i);
+        const frame outside{no_instruction, no_pattern};
+        expression_reader(state_, source_, demands_, outside)
+            .pattern(rule_, 0, expected, [&](const pattern_node& node) {
+                const node_id value = captures_[node.capture].value;
+                if (node.source->kind == word::imm)
+                    demands_.assume(passes_guards(terms_, *node.source->operand, value));
+                return terms_.resize(value, bits_of(*node.type));
+            });
+        for (const term* condition : rule_.conditions)
+            demands_.assume(is_nonzero(terms_, computed(*condition)));
+        demands_.assume(source_.in_domain);
+    }
+
+    constexpr void bind(std::size_t index) {
+        const operand_model& operand = *rule_.captures.items[index].operand;
+        const type_model& type = *rule_.nodes.items[rule_.captures.items[index].node].type;
+        const unsigned bits = bits_of(type);
+        if (bits > max_bits) terms_.give_up(obstacle::unsupported_type, type.name);
+        const bool is_immediate = operand.kind == word::imm;
+        node_id value = terms_.input({is_immediate ? origin::immediate : origin::operand,
+                                      operand.name, 0, type.kind == type_kind::floating, &operand},
+                                     bits);
+        if (is_immediate)
+            value =
+                terms_.resize(value, max_bits, bits == 1 ? operation_id::zext : operation_id::sext);
+        captures_[index] =
+            state_.hold(value, promise_of(*operand.holder, type, bits), operand.name);
+    }
+
+    constexpr node_id computed(const term& expression) {
+        return immediate_expression(terms_, expression, [&](const term& named) {
+            return captures_[rule_.find_capture(named.name)].value;
+        });
+    }
+
+    /// A form is read when its user runs, and so sees the flags of that moment.
+    constexpr content run_step(std::size_t index) {
+        const instruction_model& instruction = facts_.emitted_by(rule_.steps.items[index]);
+        const list<argument> arguments = rule_.arguments_of(rule_.steps.items[index]);
+        frame within{instruction, facts_.pattern_of(instruction)};
+        for (const argument& given : arguments)
+            if (given.kind == argument_kind::capture && disturbs_flags(given))
+                state_.clobber_all_flags();
+        for (std::size_t i = 0; i < arguments.size; ++i)
+            within.operands[instruction.output_count + i] = content_of(arguments.items[i]);
+
+        const content value =
+            execution(state_, result_, demands_, within, flags_are_read_after(index)).run();
+        first_output_[index] = static_cast<std::uint8_t>(outputs_.size);
+        for (std::size_t i = 0; i < instruction.output_count; ++i)
+            outputs_.push(within.operands[i]);
+        if (outputs_.overflowed) terms_.give_up(obstacle::too_large);
+        return value;
+    }
+
+    constexpr bool disturbs_flags(const argument& given) const {
+        const class_model& holder = *rule_.captures.items[given.index].operand->holder;
+        return !holder.is_register_class && !holder.name.empty() &&
+               facts_.disturbs_flags[facts_.target.catalog.number_of(holder)];
+    }
+
+    /// Errs towards yes. A form may be written before the step whose flags it reads.
+    constexpr bool flags_are_read_after(std::size_t index) const {
+        for (std::size_t i = 0; i < rule_.steps.size; ++i) {
+            const instruction_model& other = *rule_.steps.items[i].instruction;
+            if ((i > index || other.is_form) &&
+                reads_flags(*facts_.emitted_by(rule_.steps.items[i]).syntax))
+                return true;
+        }
+        return false;
+    }
+
+    constexpr content content_of(const argument& given) {
+        switch (given.kind) {
+        case argument_kind::capture:
+            return given.part == whole_value ? captures_[given.index] : half_of(given);
+        case argument_kind::output:
+            if (rule_.steps.items[given.index].instruction->is_form) return run_step(given.index);
+            if (terms_.obstacle != obstacle::none) return state_.hold(no, {}, rule_.name);
+            return outputs_[first_output_[given.index] + std::size_t{given.part}];
+        case argument_kind::reg: return state_.read_register(given.source->name);
+        default: return state_.hold(computed(*given.source), {}, text_of<"immediate">);
+        }
+    }
+
+    constexpr unsigned half_bits(const class_model& pair) const {
+        return facts_.target.registers.classes[facts_.target.catalog.number_of(*pair.parent)].bits;
+    }
+
+    constexpr content half_of(const argument& given) {
+        const content& whole = captures_[given.index];
+        const unsigned bits = half_bits(*rule_.captures[given.index].operand->holder);
+        node_id value = state_.read(whole, 2 * bits);
+        if (given.part == high_half)
+            value = terms_.apply(operation_id::lshr, value, terms_.number_like(value, bits));
+        return state_.hold(terms_.resize(value, bits), {}, *whole.name);
+    }
+
+    constexpr content result_content(std::size_t index) {
+        using enum operation_id;
+        const rule_result& result = rule_.results.items[index];
+        const content low = content_of(result.value);
+        if (!result.holder->is_pair()) return low;
+        const unsigned bits = half_bits(*result.holder);
+        const node_id high = terms_.resize(state_.read(content_of(result.high), bits), 2 * bits);
+        return state_.hold(terms_.apply(bit_or, terms_.resize(state_.read(low, bits), 2 * bits),
+                                        terms_.apply(shl, high, terms_.number_like(high, bits))),
+                           {}, *low.name);
+    }
+
+    constexpr void compare_result(const rule_result& result, node_id expected,
+                                  const content& actual) {
+        const unsigned bits = terms_.bits(expected);
+        const node_id completes = terms_.inverse(source_.trapped);
+        const node_id low = state_.read(actual, bits);
+        demands_.require_value(text_of<"result">, completes, expected, low);
+        const upper_bits upper = promise_of(*result.holder, *result.type, bits);
+        if (upper == upper_bits::unspecified) return;
+        const unsigned whole = facts_.whole_bits[facts_.target.catalog.number_of(*result.holder)];
+        demands_.require_equal(text_of<"upper bits">, completes,
+                               state_.read({low, upper, 0, actual.name}, whole),
+                               state_.read(actual, whole), result.holder->name);
+    }
+
+    formula& terms_;
+    obligation_list& demands_;
+    const target_facts& facts_;
+    const rule_model& rule_;
+    initial_memory memory_;
+    machine_state state_;
+    behaviour source_;
+    behaviour result_;
+    content captures_[max_pattern_nodes]{};
+    bounded_list<content, 2 * max_steps> outputs_{};
+    std::uint8_t first_output_[max_steps]{};
+};
+
+struct claim {
+    formula terms;
+    obligation_list demands{terms};
+
+    constexpr claim(const target_facts& facts, const rule_model& rule) {
+        bool is_waived = false;
+        for_each_attribute(*rule.syntax, [&](const term& attribute) {
+            is_waived |= waives(attribute, tag::wrong_value);
+        });
+        if (is_waived || facts.waives_check) {
+            terms.give_up(obstacle::waived);
+        } else if (rule.has_hooks) {
+            terms.give_up(obstacle::hook);
+        } else {
+            claim_writer(terms, demands, facts, rule).write();
+        }
+    }
+    claim(const claim&) = delete;
+    claim& operator=(const claim&) = delete;
+
+    /// Marks the nodes that the marked ones depend on.
+    constexpr void mark_operands(bool* marks) const {
+        for (std::size_t i = terms.size; i-- > 2;) {
+            if (!marks[i]) continue;
+            const formula_node& node = terms.nodes[i];
+            marks[node.a] = marks[node.b] = marks[node.c] = true;
+        }
+    }
+};
+
+} // namespace ctisel::inline v1::detail::semantics

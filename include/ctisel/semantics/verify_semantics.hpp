@@ -1,0 +1,89 @@
+// Tests every rule of a target against the meanings of what it emits.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/check/verify.hpp>
+#include <ctisel/semantics/report.hpp>
+#include <ctisel/semantics/trials.hpp>
+#include <utility>
+
+namespace ctisel::inline v1 {
+namespace detail::semantics {
+
+/// Each rule has a constant evaluation of its own, so no target is too large for the step limits.
+template <class Target, std::size_t Rule>
+inline constexpr bool rule_fails =
+    test_rule(facts_of<Target>, *members_of<Target>.rules.items[Rule]).failed();
+
+template <class Target, std::size_t... Rule>
+constexpr std::size_t first_failure(std::index_sequence<Rule...> /*rules*/) {
+    const bool fails[] = {rule_fails<Target, Rule>..., true};
+    std::size_t first = 0;
+    while (!fails[first]) ++first;
+    return first;
+}
+
+template <class Target, std::size_t Rule>
+inline constexpr rule_test failure_of =
+    test_rule(facts_of<Target>, *members_of<Target>.rules[Rule]);
+
+template <class Target, std::size_t Rule>
+inline constexpr test_report report_of = describe(failure_of<Target, Rule>.difference);
+
+template <class Target>
+constexpr finding first_wrong_rule() {
+    constexpr std::size_t count = members_of<Target>.rules.size;
+    constexpr std::size_t first = first_failure<Target>(std::make_index_sequence<count>());
+    if constexpr (first == count) {
+        return {};
+    } else {
+        const rule_model& rule = *members_of<Target>.rules[first];
+        const rule_test& failure = failure_of<Target, first>;
+        if (failure.obstacle == obstacle::ill_typed)
+            return rule.blame(tag::ill_typed_meaning, failure.culprit);
+        return rule.blame(tag::wrong_value, make_text(report_of<Target, first>.view()));
+    }
+}
+
+template <class Target>
+inline constexpr finding wrong_rule = first_wrong_rule<Target>();
+
+/// Meanings can be read once the target's structure is sound; the other checks may fail.
+template <class Target>
+using structure_verdict = verdict<Target, essential_stages>;
+
+} // namespace detail::semantics
+
+/// `static_assert(ctisel::verify_semantics<my_target>());` stops the build at the first rule that
+/// is seen to compute the wrong thing. This is testing, not proof.
+template <class Target>
+constexpr bool verify_semantics() {
+    if constexpr (!detail::semantics::structure_verdict<Target>::diagnose())
+        static_cast<void>(detail::verdict_on<detail::semantics::wrong_rule<Target>>::diagnose());
+    return true;
+}
+
+struct test_options {
+    std::uint64_t inputs = 100000; ///< For each rule. Zero means the ones that the compiler tries.
+    std::uint64_t seed = 0;
+};
+
+/// The same test at run time. Calls `visit(const rule_test&)` for each rule and each alternative of
+/// its pattern, and returns how many of those failed.
+template <class Target, class Visit>
+constexpr std::size_t test_rules(const test_options& options, Visit visit) {
+    using namespace detail::semantics;
+    std::size_t failures = 0;
+    if constexpr (!structure_verdict<Target>::diagnose()) {
+        for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
+            const rule_test outcome =
+                test_rule(facts_of<Target>, *rule, options.inputs, options.seed);
+            if (outcome.failed()) ++failures;
+            visit(outcome);
+        }
+    }
+    return failures;
+}
+
+} // namespace ctisel::inline v1

@@ -1,0 +1,37 @@
+// Integers of any width up to 64, held in the low bits of a word.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr unsigned max_bits = 64;
+
+constexpr std::uint64_t raw(std::int64_t value) { return static_cast<std::uint64_t>(value); }
+constexpr std::int64_t signed_of(std::uint64_t bits) { return static_cast<std::int64_t>(bits); }
+constexpr std::uint64_t magnitude(std::int64_t value) {
+    return value < 0 ? 0 - raw(value) : raw(value);
+}
+
+constexpr std::uint64_t low_mask(std::uint64_t bits) {
+    return bits >= max_bits ? ~std::uint64_t{0} : (std::uint64_t{1} << bits) - 1;
+}
+
+constexpr std::uint64_t top_bit(unsigned bits) { return std::uint64_t{1} << (bits - 1); }
+
+/// The low `bits` of a value, read as a signed number. A width of zero stands for all of them.
+constexpr std::int64_t sign_extend(std::integral auto value, unsigned bits) {
+    const unsigned unused = bits == 0 || bits >= max_bits ? 0 : max_bits - bits;
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(value) << unused) >> unused;
+}
+
+/// The upper half of the 128-bit product.
+constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
+    constexpr std::uint64_t half = 0xffffffffU;
+    const std::uint64_t first = (a >> 32U) * (b & half) + ((a & half) * (b & half) >> 32U);
+    const std::uint64_t second = (a & half) * (b >> 32U) + (first & half);
+    return (a >> 32U) * (b >> 32U) + (first >> 32U) + (second >> 32U);
+}
+
+} // namespace ctisel::inline v1::detail

@@ -1,0 +1,114 @@
+// Containers for constant evaluation. They are plain arrays because the standard ones cost several
+// times the steps, and because compilers leave an array's untouched zeros unexpanded.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t not_found = SIZE_MAX;
+
+template <class Element>
+struct list {
+    const Element* items;
+    std::size_t size;
+
+    constexpr const Element& operator[](std::size_t position) const { return items[position]; }
+    constexpr const Element* begin() const { return items; }
+    constexpr const Element* end() const { return items + size; }
+};
+
+/// Elements beyond the capacity are dropped and noted, so that a caller checks once, at the end.
+template <class Element, std::size_t Capacity>
+struct bounded_list {
+    Element items[Capacity];
+    std::size_t size;
+    bool overflowed;
+
+    /// Returns the element's position; after an overflow, the last one's.
+    constexpr std::size_t push(const Element& element) {
+        if (size == Capacity) {
+            overflowed = true;
+        } else {
+            items[size++] = element;
+        }
+        return size - 1;
+    }
+    constexpr Element& operator[](std::size_t position) { return items[position]; }
+    constexpr const Element& operator[](std::size_t position) const { return items[position]; }
+    constexpr const Element* begin() const { return items; }
+    constexpr const Element* end() const { return items + size; }
+    constexpr list<Element> view() const { return {items, size}; }
+};
+
+/// A list without duplicates, whose elements are found by a hash in constant time.
+template <class Element, std::size_t Capacity>
+struct keyed_list : bounded_list<Element, Capacity> {
+    std::uint64_t keys[Capacity];
+    std::uint16_t buckets[2 * Capacity]; ///< A position plus one; zero is empty.
+
+    constexpr std::size_t find(std::uint64_t key) const {
+        return std::size_t{buckets[bucket_of(key)]} - 1;
+    }
+
+    /// Adds the element unless its key is known. Returns its position either way.
+    constexpr std::size_t add(std::uint64_t key, const Element& element) {
+        std::uint16_t& bucket = buckets[bucket_of(key)];
+        if (bucket != 0) return bucket - 1U;
+        const std::size_t position = this->push(element);
+        if (this->overflowed) return position;
+        keys[position] = key;
+        bucket = static_cast<std::uint16_t>(position + 1);
+        return position;
+    }
+
+private:
+    constexpr std::size_t bucket_of(std::uint64_t key) const {
+        auto at = static_cast<std::size_t>(key % (2 * Capacity));
+        while (buckets[at] != 0 && keys[buckets[at] - 1] != key) at = (at + 1) % (2 * Capacity);
+        return at;
+    }
+};
+
+/// The first elements of an oversized array. Only such copies reach the program.
+template <std::size_t Count, class Element>
+constexpr std::array<Element, Count> trim(const Element* elements) {
+    std::array<Element, Count> trimmed{};
+    Element* out = trimmed.data();
+    for (std::size_t i = 0; i < Count; ++i) out[i] = elements[i];
+    return trimmed;
+}
+
+/// Folds one more value into a running hash. The hash is scrambled first, so that small seeds and
+/// small values cannot cancel.
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+    const std::uint64_t product = ((hash + 1) * 0xd6e8feb86659fd93U + value) * 0x9e3779b97f4a7c15U;
+    return product ^ (product >> 29U);
+}
+
+/// Merges two sorted runs. On a tie the left one goes first.
+template <class Element, class Before>
+constexpr void merge(list<Element> left, list<Element> right, Element* out, Before before) {
+    std::size_t l = 0;
+    std::size_t r = 0;
+    while (l < left.size && r < right.size)
+        *out++ = before(right.items[r], left.items[l]) ? right.items[r++] : left.items[l++];
+    while (l < left.size) *out++ = left.items[l++];
+    while (r < right.size) *out++ = right.items[r++];
+}
+
+/// A stable sort. `spare` has room for `count` elements.
+template <class Element, class Before>
+constexpr void merge_sort(Element* items, Element* spare, std::size_t count, Before before) {
+    if (count < 2) return;
+    const std::size_t half = count / 2;
+    merge_sort(items, spare, half, before);
+    merge_sort(items + half, spare, count - half, before);
+    if (!before(items[half], items[half - 1])) return;
+    for (std::size_t i = 0; i < half; ++i) spare[i] = items[i];
+    merge<Element>({spare, half}, {items + half, count - half}, items, before);
+}
+
+} // namespace ctisel::inline v1::detail

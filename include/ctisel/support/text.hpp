@@ -1,0 +1,46 @@
+// Names and source locations as constexpr values.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/support/fixed_string.hpp>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// Where a declaration stands in the user's source.
+struct location {
+    const char* file;
+    int line; ///< Zero if unknown, and `file` is then not to be read.
+};
+
+/// A string with its hash. Equal hashes count as equal strings, so comparing takes one step.
+struct text {
+    const char* data;
+    std::size_t size;
+    std::uint64_t hash;
+
+    constexpr bool empty() const { return size == 0; }
+    constexpr std::string_view view() const { return {size == 0 ? "" : data, size}; }
+    friend constexpr bool operator==(const text& a, const text& b) { return a.hash == b.hash; }
+    friend constexpr bool operator==(const text& a, std::string_view b) { return a.view() == b; }
+};
+
+namespace detail {
+
+constexpr text make_text(const char* data, std::size_t size) {
+    std::uint64_t hash = size == 0 ? 0 : 0xcbf29ce484222325U;
+    for (std::size_t i = 0; i < size; ++i)
+        hash = (hash ^ static_cast<unsigned char>(data[i])) * 0x100000001b3U;
+    return {data, size, hash};
+}
+
+constexpr text make_text(std::string_view string) {
+    return make_text(string.data(), string.size());
+}
+
+template <fixed_string String>
+inline constexpr text text_of = make_text(String.chars, String.size());
+
+} // namespace detail
+} // namespace ctisel::inline v1

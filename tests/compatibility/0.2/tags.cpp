@@ -1,0 +1,15 @@
+// The tags and public headers that came after release 0.1.
+#include <ctisel/code.hpp>
+#include <ctisel/convention.hpp>
+#include <ctisel/ir.hpp>
+#include <ctisel/verify_semantics.hpp>
+
+using enum ctisel::tag;
+
+static_assert(slug(not_in_target) == "not-in-target");
+static_assert(slug(no_convention) == "no-convention");
+static_assert(slug(convention_alignment) == "convention-alignment");
+static_assert(slug(recipe_operands) == "recipe-operands");
+static_assert(slug(recipe_flags) == "recipe-flags");
+
+int main() {}
