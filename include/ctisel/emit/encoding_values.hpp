@@ -62,7 +62,7 @@ inline constexpr unit_fields fields_of = gather_fields(*Unit);
 template <const term* Field, class Leaves>
 constexpr std::uint64_t field_bits(Leaves& leaves) {
     constexpr field_place place = place_of(*Field);
-    const std::int64_t value = encoding_value<Field->children[0]>(leaves);
+    const std::int64_t value = expand_immediate<Field->children[0]>(leaves);
     leaves.require(place.fits(value));
     return (static_cast<std::uint64_t>(value) << place.low) & place.mask();
 }
