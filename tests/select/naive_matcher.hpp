@@ -11,15 +11,15 @@ namespace naive {
 
 using namespace ctisel::detail;
 
-template <class Site>
+template <class Nodes>
 class attempt {
-    using node = typename Site::node;
-    using state = typename Site::state;
+    using node = typename Nodes::node;
+    using state = typename Nodes::state;
 
 public:
     std::int32_t cost = 0;
 
-    attempt(const target_model& target, const variant& tried, const Site& at)
+    attempt(const target_model& target, const variant& tried, const Nodes& at)
         : target_(target), rule_(*tried.rule), swapped_(tried.swapped), work_(at.work) {}
 
     bool matches_root(node root, const state& own) {
@@ -81,7 +81,7 @@ private:
     const target_model& target_;
     const rule_model& rule_;
     std::uint32_t swapped_;
-    decltype(Site::work) work_;
+    decltype(Nodes::work) work_;
     const state* bound_[max_pattern_nodes]{};
     std::int64_t payloads_[max_pattern_nodes]{};
 };
@@ -109,8 +109,8 @@ struct matcher : ctisel::matcher::compact {
             const goal& from = source_of_chain(target, tried);
             const goal& to = tried.is_conversion ? target.goals.goals[tried.to_goal]
                                                  : result_goal(target, *tried.rule);
-            const site<std::remove_cvref_t<decltype(round.work)>> at(round.work, round.root,
-                                                                     round.own);
+            const matched_nodes<std::remove_cvref_t<decltype(round.work)>> at(
+                round.work, round.root, round.own);
             if (from.type == type &&
                 (tried.is_conversion ||
                  attempt(target, tried, at).matches_root(round.root, round.own)))

@@ -1,4 +1,4 @@
-// A DAG and the rules that cover it, for Graphviz.
+// Draws a DAG and the rules that cover it, for Graphviz.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Everything that a target declares or infers, as text or JSON.
+// Writes everything that a target declares or infers, as text or JSON.
 #pragma once
 
 #include <cstddef>

@@ -28,7 +28,7 @@ struct rule_verdict {
     rule_info rule;
     std::string pattern;
     rule_outcome outcome = rule_outcome::failed;
-    std::int32_t cost = 0; ///< Its own.
+    std::int32_t cost = 0; ///< The rule's own cost.
     /// What rules compete on: its own cost, plus what its operands cost beyond their cheapest
     /// registers, less what it saves by absorbing them. Zero if it failed.
     std::int32_t net_cost = 0;
@@ -36,7 +36,7 @@ struct rule_verdict {
 };
 
 struct node_explanation {
-    selection result; ///< Of the whole IR. Nodes are explained even after `cannot_select`.
+    selection result; ///< For the whole IR. Nodes are explained even after `cannot_select`.
     std::string node;
     /// Every rule for the node's operation and type, and the chain rules that apply, best first.
     std::vector<rule_verdict> rules;
@@ -76,7 +76,7 @@ struct recording_match : match<Workspace> {
 };
 
 template <class Workspace>
-class node_judge {
+class node_explainer {
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     static constexpr const target_model& target = model_of<typename tables::target>;
@@ -84,7 +84,7 @@ class node_judge {
 
 public:
     /// The workspace must be labelled, and not yet reduced.
-    node_judge(const Workspace& work, node at, std::span<const applied_rule> cover)
+    node_explainer(const Workspace& work, node at, std::span<const applied_rule> cover)
         : work_(work), at_(at), own_(work.state_of(at)), cover_(cover), match_(work, at, own_) {}
 
     std::vector<rule_verdict> run() {
@@ -94,18 +94,19 @@ public:
         if (traits.is_one_value && !traits.is_given) {
             value_ = match_.found;
         } else if (own_.type != 0) {
-            const std::uint8_t home =
+            const std::uint8_t given =
                 traits.is_given ? tables::goal_of_given(own_.operation, own_.type)
                                 : tables::goal_of_result(own_.operation, own_.rule, 0, own_.type);
-            if (home != absent) value_.offer(tables::goals[home].slot, make_choice(0, given_rule));
+            if (given != absent)
+                value_.offer(tables::goals[given].slot, make_choice(0, given_rule));
         }
         offer_chains();
 
         for (const planned_tree& tree : plan.trees)
             if (tree.root == own_.operation && tree.type == type)
-                for (std::size_t id = tree.first; id < tree.last; ++id) judge(rule_id(id));
+                for (std::size_t id = tree.first; id < tree.last; ++id) add_verdict(rule_id(id));
         for (const auto& offer : match_.offers)
-            if (offer.first >= tables::first_chain) judge(offer.first);
+            if (offer.first >= tables::first_chain) add_verdict(offer.first);
         return best_first();
     }
 
@@ -136,7 +137,7 @@ private:
     }
 
     /// A rule's commuted variants share one verdict: the best.
-    void judge(rule_id id) {
+    void add_verdict(rule_id id) {
         const variant& tried = plan.variants[id];
         ranked_verdict next{{describe_variant(target, tried), spell_variant(tried),
                              rule_outcome::failed, work_.costs[id], 0, ""},
@@ -228,9 +229,9 @@ node_explanation explain_node(const Ir& ir, typename Ir::node node,
         std::uint64_t features = options.features.bits;
         complete_features<Target>(features);
         work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
-        if (survey<work_type>::run(work, true) &&
+        if (use_analysis<work_type>::run(work, true) &&
             labeller<work_type, matcher::compact>::run(work) && work.state_of(node).has(pending))
-            explained.rules = inspection::node_judge(work, node, cover.applied).run();
+            explained.rules = inspection::node_explainer(work, node, cover.applied).run();
     }
     return explained;
 }

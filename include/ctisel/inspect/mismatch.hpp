@@ -20,12 +20,13 @@ class mismatch {
 
 public:
     std::string reason;
-    /// Grows with what fitted. Of a rule's commuted variants, the closest tells the most.
+    /// How much of the pattern matched. Of a rule's commuted variants, the one that got farthest
+    /// has the most useful reason.
     std::size_t progress = 0;
 
     mismatch(const target_model& target, const variant& tried, const Workspace& work, node root)
         : target_(target), rule_(*tried.rule), swapped_(tried.swapped), work_(work) {
-        if (rule_.is_chain() || fits_operands(0, root)) judge_guards();
+        if (rule_.is_chain() || fits_operands(0, root)) check_guards();
     }
 
 private:
@@ -88,7 +89,7 @@ private:
                       (is_literal ? spell_expression(source) : spell_operand(*source.operand)));
     }
 
-    void judge_guards() {
+    void check_guards() {
         ++progress;
         const auto value_of = [&](const term& leaf) {
             return payloads_[rule_.find_capture(leaf.name)];

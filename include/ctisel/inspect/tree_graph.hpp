@@ -1,4 +1,4 @@
-// The matcher's decision trees, for Graphviz.
+// Draws the matcher's decision trees, for Graphviz.
 #pragma once
 
 #include <cstddef>

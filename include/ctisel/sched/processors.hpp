@@ -27,11 +27,11 @@ using model_verdict = decltype(judge_models<Target>());
 
 template <class Target>
 constexpr std::size_t find_model(const term& declared) {
-    const sched_roster& roster = sched_roster_of<Target>;
+    const sched_declarations& declared = sched_declarations_of<Target>;
     if (sched_kind(declared) == sched_word::processor &&
-        roster.processors.find(declared.name.hash) == not_found)
+        declared.processors.find(declared.name.hash) == not_found)
         return not_found;
-    return roster.models.find(model_in(declared).name.hash);
+    return declared.models.find(model_in(declared).name.hash);
 }
 
 template <class Target, class Processor>
@@ -47,7 +47,7 @@ constexpr processor_model checked_processor() {
 template <class Target, std::size_t... Number>
 constexpr auto list_processors(std::index_sequence<Number...> /*numbers*/) {
     if constexpr (!model_verdict<Target>::diagnose()) {
-        constexpr const auto& declared = sched_roster_of<Target>.processors;
+        constexpr const auto& declared = sched_declarations_of<Target>.processors;
         return std::array<processor_model, sizeof...(Number)>{
             processor_data<Target, find_model<Target>(*declared[Number])>::named(
                 *declared[Number])...};
@@ -57,8 +57,8 @@ constexpr auto list_processors(std::index_sequence<Number...> /*numbers*/) {
 }
 
 template <class Target>
-inline constexpr auto processor_list =
-    list_processors<Target>(std::make_index_sequence<sched_roster_of<Target>.processors.size>());
+inline constexpr auto processor_list = list_processors<Target>(
+    std::make_index_sequence<sched_declarations_of<Target>.processors.size>());
 
 /// `Operand` is a parameter so that the error names it.
 template <class Instruction, fixed_string Operand, word Kind>

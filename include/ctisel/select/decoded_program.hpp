@@ -12,8 +12,7 @@ namespace ctisel::inline v1::detail {
 
 struct decoded_argument {
     source_code source;
-    /// For a leaf, its slot.
-    std::size_t index;
+    std::size_t index; ///< For a leaf, this is its slot.
     detail::edge edge;
     operand_kind kind;
     std::uint8_t register_class;
@@ -35,7 +34,7 @@ struct decoded_step {
 /// `members`, 16 bits each.
 inline constexpr std::size_t most_members = 4;
 
-struct decoded_program : likeness {
+struct decoded_program : code_shape {
     bounded_list<decoded_step, 64> steps;
     bounded_list<decoded_argument, 256> arguments;
     result_locals result;
@@ -65,13 +64,13 @@ public:
     }
 
 private:
-    /// For whatever the expanded function depends on.
+    /// Mixes into the key a value that the expanded function depends on.
     constexpr std::size_t note(std::size_t value) {
         program_.key = mix(program_.key, value);
         return value;
     }
 
-    /// False after the last.
+    /// Returns false after the last step.
     constexpr bool decode_step(std::size_t code) {
         decoded_step step{
             code, false, 0, member_count_, program_.local_count, 0, program_.arguments.size, 0};
@@ -178,11 +177,11 @@ constexpr decoded_program decode_program(std::size_t rule) {
     return program;
 }
 
-/// Those that are left to the interpreter are all alike, and it is passed their numbers.
+/// The programs that cannot be expanded form one group, whose function is the interpreter.
 template <class Tables>
-constexpr likeness program_likeness(std::size_t rule) {
+constexpr code_shape code_shape_of_program(std::size_t rule) {
     const decoded_program program = decode_program<Tables>(rule);
-    return program.is_expandable ? likeness{program.key, program.members} : likeness{0, rule};
+    return program.is_expandable ? code_shape{program.key, program.members} : code_shape{0, rule};
 }
 
 } // namespace ctisel::inline v1::detail

@@ -1,4 +1,7 @@
-// The last pass, in program order: emits each node's demanded goals in the node's own place.
+// Emission is the last pass. It walks in program order, and runs the programs of the rules that
+// give each node's demanded goals. A node is emitted in its own place, so effects keep their order
+// and every register is defined before it is used. The exception is a phi's operand that comes
+// later, whose register is reserved when the phi is emitted.
 #pragma once
 
 #include <cstddef>
@@ -30,7 +33,7 @@ public:
             if (first_phi_ != not_found && (own.operation != phi_leaf || own.has(starts_block)))
                 convert_phis(place);
             if (own.has(starts_block)) announce_block(next);
-            if ((own.marks & (has_one_rule | awaited)) == has_one_rule) {
+            if ((own.marks & (has_one_rule | forward_referenced)) == has_one_rule) {
                 emit_by_one_rule(next, own);
             } else {
                 emit_any(next, own, place);
@@ -58,7 +61,7 @@ public:
     }
 
     /// Returns the form's place.
-    constexpr std::uint32_t make_leaf_form(const site<Workspace>& at, edge to_leaf,
+    constexpr std::uint32_t make_leaf_form(const matched_nodes<Workspace>& at, edge to_leaf,
                                            std::size_t slot, request asked) {
         state& found = at.leaf_state(to_leaf);
         const bool is_own = asked != for_a_user && to_leaf == root_edge;
@@ -71,10 +74,10 @@ public:
         const operation_traits& traits = tables::operations[work.state_of(at).operation];
         for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
-            const goal& held = tables::goals[tables::types[result.type].for_calls];
-            for (std::size_t half = 0; half < width_of(held); ++half)
-                result.hold(held.slot + half, out.next_register++);
-            extend_by(result, held, true);
+            const goal& held_in = tables::goals[tables::types[result.type].for_calls];
+            for (std::size_t half = 0; half < width_of(held_in); ++half)
+                result.set_register(held_in.slot + half, out.next_register++);
+            extend_by(result, held_in, true);
         }
         for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
             const state& used = work.operand_state(at, i);
@@ -87,8 +90,8 @@ public:
     }
 
 private:
-    static constexpr std::size_t width_of(const goal& held) {
-        return held.kind == goal_kind::register_pair ? 2 : 1;
+    static constexpr std::size_t width_of(const goal& held_in) {
+        return held_in.kind == goal_kind::register_pair ? 2 : 1;
     }
     static constexpr const goal& phi_goal(const state& of) {
         return tables::goals[tables::types[of.type].for_phis];
@@ -99,11 +102,11 @@ private:
                                   work.ir.constant(work.operand_node(user, position))));
     }
 
-    constexpr void extend_by(const state& value, const goal& held, bool is_output) {
-        for (std::size_t half = 0; half < width_of(held); ++half) {
-            operand extra =
-                register_operand(value.held(held.slot + half), held.register_class, is_output);
-            if (half + 1 != width_of(held)) extra.value = low_half_of_pair;
+    constexpr void extend_by(const state& value, const goal& held_in, bool is_output) {
+        for (std::size_t half = 0; half < width_of(held_in); ++half) {
+            operand extra = register_operand(value.register_in(held_in.slot + half),
+                                             held_in.register_class, is_output);
+            if (half + 1 != width_of(held_in)) extra.value = low_half_of_pair;
             out.extend(extra);
         }
     }
@@ -125,10 +128,11 @@ private:
         finish(own, apply(own.rule, at, own, for_itself));
     }
 
-    /// The value is in its own slot. Any other that is demanded is the lowest, and takes the same.
+    /// The rule has filled its own slot. If a free chain rule leads from there to another demanded
+    /// slot, that is the lowest one, and it gets the same register.
     static constexpr void finish(state& own, std::uint32_t value) {
-        own.hold(first_slot<tables::slot_count>(own.demanded | 1U << (tables::slot_count - 1)),
-                 value);
+        own.set_register(
+            first_slot<tables::slot_count>(own.demanded | 1U << (tables::slot_count - 1)), value);
         own.clear(pending);
     }
 
@@ -139,10 +143,10 @@ private:
         }
         if (own.demanded == 0) return;
         const bool is_phi = own.operation == phi_leaf;
-        const bool is_lone = own.rule == given_rule && (is_phi || !own.has(awaited));
+        const bool is_lone = own.rule == given_rule && (is_phi || !own.has(forward_referenced));
         if (!is_phi && !is_lone) return emit_registers(at, own, 0);
         const std::uint32_t value =
-            emit_given(at, own, is_phi ? request{promise(own)} : for_itself);
+            emit_given(at, own, is_phi ? request{reserve_register(own)} : for_itself);
         if (is_lone) return finish(own, value);
         if (first_phi_ == not_found) first_phi_ = place;
     }
@@ -169,7 +173,7 @@ private:
         }
     }
 
-    /// Emits one register goal of a value, unless that is among the slots `done`.
+    /// Emits one register goal of a value, unless `done` has its slot already.
     constexpr void materialise(node at, state& own, std::size_t slot, std::uint32_t& done) {
         if (has_slot(done, slot)) return;
         done |= 1U << slot;
@@ -177,10 +181,11 @@ private:
         // The register that a chain starts from comes first, not amid the chain's instructions.
         const std::size_t origin = converted_from<tables>(own, rule);
         if (origin != not_found) materialise(at, own, origin, done);
-        if (tables::chain_of(rule).is_free) return own.hold(slot, own.held(origin));
+        if (tables::chain_of(rule).is_free) return own.set_register(slot, own.register_in(origin));
 
-        const request wanted =
-            own.has(awaited) && slot == phi_goal(own).slot ? request{own.promised} : for_itself;
+        const request wanted = own.has(forward_referenced) && slot == phi_goal(own).slot
+                                   ? request{own.reserved_register}
+                                   : for_itself;
         out.release_forms();
         rule == given_rule ? emit_given(at, own, wanted) : apply(rule, at, own, wanted);
     }
@@ -189,61 +194,64 @@ private:
         while ((own.demanded & ~done) != 0)
             materialise(at, own, first_slot<tables::slot_count>(own.demanded & ~done), done);
         own.clear(pending);
-        if (!own.has(awaited)) return;
-        const goal& held = phi_goal(own);
-        for (std::uint32_t half = 0; half < width_of(held); ++half) {
-            const std::uint32_t made = own.held(held.slot + half);
-            if (made == own.promised + half) continue;
+        if (!own.has(forward_referenced)) return;
+        const goal& held_in = phi_goal(own);
+        for (std::uint32_t half = 0; half < width_of(held_in); ++half) {
+            const std::uint32_t made = own.register_in(held_in.slot + half);
+            if (made == own.reserved_register + half) continue;
             // Later users read the copy, so that the original dies here and the two can coalesce.
-            own.hold(held.slot + half, out.copy(own.promised + half, held.register_class,
-                                                register_operand(made, held.register_class)));
+            own.set_register(held_in.slot + half,
+                             out.copy(own.reserved_register + half, held_in.register_class,
+                                      register_operand(made, held_in.register_class)));
         }
     }
 
     /// For an argument, a reserved register, an undefined value or a phi. Returns its register.
     constexpr std::uint32_t emit_given(node at, state& own, request wanted) {
-        const goal& held = tables::goals[tables::goal_of_given(own.operation, own.type)];
+        const goal& held_in = tables::goals[tables::goal_of_given(own.operation, own.type)];
         if (own.operation == machine_register_leaf) {
-            own.hold(held.slot, static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
+            own.set_register(held_in.slot,
+                             static_cast<std::uint32_t>(work.ir.constant(at)) | physical_bit);
         } else {
-            for (std::uint32_t half = 0; half < width_of(held); ++half)
-                define(at, own, held, half,
+            for (std::uint32_t half = 0; half < width_of(held_in); ++half)
+                define(at, own, held_in, half,
                        wanted == for_itself ? out.next_register++ : wanted + half);
         }
-        return own.held(held.slot);
+        return own.register_in(held_in.slot);
     }
 
-    [[gnu::noinline]] constexpr void define(node at, state& own, const goal& held,
+    [[gnu::noinline]] constexpr void define(node at, state& own, const goal& held_in,
                                             std::uint32_t half, std::uint32_t result) {
-        own.hold(held.slot + half, result);
-        out.operands()[0] = output_operand(result, held.register_class);
+        own.set_register(held_in.slot + half, result);
+        out.operands()[0] = output_operand(result, held_in.register_class);
         if (own.operation == argument_leaf) {
             out.operands()[1] = {operand_kind::immediate, absent, false, half,
                                  work.ir.constant(at)};
             out.emit_gathered(opcode::argument, 2);
         } else {
             out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1);
-            if (own.operation == phi_leaf) emit_incoming(at, held, half);
+            if (own.operation == phi_leaf) emit_incoming(at, held_in, half);
         }
     }
 
     /// Reserves the register that a value is going to be in, for a phi that comes before it.
-    constexpr std::uint32_t promise(state& later) {
-        if (!later.has(awaited)) {
-            later.set(awaited);
-            later.promised = out.next_register;
+    constexpr std::uint32_t reserve_register(state& later) {
+        if (!later.has(forward_referenced)) {
+            later.set(forward_referenced);
+            later.reserved_register = out.next_register;
             out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
         }
-        return later.promised;
+        return later.reserved_register;
     }
 
-    constexpr void emit_incoming(node at, const goal& held, std::uint32_t half) {
+    constexpr void emit_incoming(node at, const goal& held_in, std::uint32_t half) {
         for (std::size_t i = 0; i < work.ir.operand_count(at); i += 2) {
             state& incoming = work.operand_state(at, i + 1);
             extend_by_label(at, i);
-            out.extend(register_operand(incoming.has(pending) ? promise(incoming) + half
-                                                              : incoming.held(held.slot + half),
-                                        held.register_class));
+            out.extend(register_operand(incoming.has(pending)
+                                            ? reserve_register(incoming) + half
+                                            : incoming.register_in(held_in.slot + half),
+                                        held_in.register_class));
         }
     }
 
@@ -251,18 +259,19 @@ private:
         for (const node root : work.ir.roots()) {
             for (std::size_t i = 0; i < work.result_count(root); ++i) {
                 const state& result = work.state_of(root, i);
-                const goal* held = &phi_goal(result);
+                const goal* held_in = &phi_goal(result);
                 for (std::size_t next = tables::types[result.type].first;
-                     ((result.demanded >> held->slot) & 1U) == 0; ++next)
-                    held = &tables::goals[next];
-                for (std::size_t half = 0; half < width_of(*held); ++half)
-                    out.sink.root_value(root, register_operand(result.held(held->slot + half),
-                                                               held->register_class));
+                     ((result.demanded >> held_in->slot) & 1U) == 0; ++next)
+                    held_in = &tables::goals[next];
+                for (std::size_t half = 0; half < width_of(*held_in); ++half)
+                    out.sink.root_value(root,
+                                        register_operand(result.register_in(held_in->slot + half),
+                                                         held_in->register_class));
             }
         }
     }
 
-    std::size_t first_phi_ = not_found; ///< The place of the first that is not yet converted.
+    std::size_t first_phi_ = not_found; ///< The place of the first phi that is not yet converted.
 };
 
 } // namespace ctisel::inline v1::detail

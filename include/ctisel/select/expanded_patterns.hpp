@@ -1,12 +1,13 @@
-// The fast form's reducer: templates expand each kind of pattern into a function.
+// The fast form's reducer. Templates expand each shape of pattern into a function that visits its
+// leaves.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/select/alike_rules.hpp>
+#include <ctisel/select/matched_nodes.hpp>
 #include <ctisel/select/matcher/fast.hpp>
-#include <ctisel/select/site.hpp>
+#include <ctisel/select/rule_groups.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
@@ -18,7 +19,7 @@ constexpr std::uint64_t key_of_positions(pattern_view pattern) {
 }
 
 template <class Tables>
-constexpr likeness pattern_likeness(std::size_t rule) {
+constexpr code_shape code_shape_of_pattern(std::size_t rule) {
     const pattern_view pattern = Tables::pattern_of(rule);
     std::uint64_t key = mix(key_of_positions(pattern), pattern.absorbs_effects() ? 0x100 : 0x200);
     for (std::size_t i = 0; i < pattern.leaf_count(); ++i) {
@@ -30,8 +31,8 @@ constexpr likeness pattern_likeness(std::size_t rule) {
     return {key, 0};
 }
 
-template <class Tables, std::size_t Rule, class Site, std::size_t... Entered>
-[[gnu::always_inline]] constexpr void enter_all([[maybe_unused]] Site& at,
+template <class Tables, std::size_t Rule, class Nodes, std::size_t... Entered>
+[[gnu::always_inline]] constexpr void enter_all([[maybe_unused]] Nodes& at,
                                                 std::index_sequence<Entered...> /*positions*/) {
     (at.enter(Entered + 1, constant<Tables::pattern_of(Rule).entered()[Entered]>), ...);
 }
@@ -42,7 +43,7 @@ struct pattern_expander {
     using node = typename Reducer::node;
     using state = typename Reducer::state;
     using function = void (*)(Reducer&, node, state&, bool);
-    static constexpr const auto& groups = groups_of<tables, &pattern_likeness<tables>>;
+    static constexpr const auto& groups = groups_of<tables, &code_shape_of_pattern<tables>>;
 
     template <std::size_t Rule>
     [[gnu::flatten]] static constexpr void reduce(Reducer& reducer, node root, state& own,
@@ -58,7 +59,7 @@ struct pattern_expander {
     visit(Reducer& reducer, node root, state& own, [[maybe_unused]] bool is_for_itself,
           std::index_sequence<Entered...> entered, std::index_sequence<Leaf...> /*leaves*/) {
         constexpr pattern_view pattern = tables::pattern_of(Rule);
-        site<typename Reducer::workspace> at(reducer.work, root, own);
+        matched_nodes<typename Reducer::workspace> at(reducer.work, root, own);
         enter_all<tables, Rule>(at, entered);
         if constexpr (pattern.absorbs_effects())
             (reducer.work.state_of(at.nodes[Entered + 1]).clear(must_emit), ...);

@@ -1,4 +1,5 @@
-// The fast form's emitter: templates expand each kind of program into a function.
+// The fast form's emitter. It partially evaluates the interpreter of `run_program.hpp`: templates
+// expand each shape of program into a function of straight-line code.
 #pragma once
 
 #include <array>
@@ -13,7 +14,7 @@ namespace ctisel::inline v1::detail {
 template <class Tables, std::size_t Rule>
 inline constexpr decoded_program decoded_program_of = decode_program<Tables>(Rule);
 
-/// The steps are all but the last.
+/// The sequence numbers every step but the last, which gives the result.
 template <class Emitter, std::size_t Rule,
           class = std::make_index_sequence<
               decoded_program_of<typename Emitter::tables, Rule>.steps.size - 1>>
@@ -25,14 +26,14 @@ class expanded_program<Emitter, Rule, std::index_sequence<Step...>> {
     using tables = typename Emitter::tables;
     using node = typename Emitter::node;
     using state = typename Emitter::state;
-    using site_type = site<typename Emitter::workspace>;
+    using nodes_type = matched_nodes<typename Emitter::workspace>;
     static constexpr const decoded_program& program = decoded_program_of<tables, Rule>;
 
 public:
     [[gnu::flatten]] static constexpr std::uint32_t run(Emitter& emitter, node root, state& own,
                                                         [[maybe_unused]] request asked,
                                                         [[maybe_unused]] std::uint64_t members) {
-        site_type at(emitter.work, root, own);
+        nodes_type at(emitter.work, root, own);
         enter_all<tables, Rule>(
             at, std::make_index_sequence<tables::pattern_of(Rule).entered_count()>());
         [[maybe_unused]] std::uint32_t locals[program.local_count + 1];
@@ -40,8 +41,8 @@ public:
         constexpr decoded_step last = program.steps.items[sizeof...(Step)];
         if constexpr (last.code == give_step) {
             const std::uint32_t value =
-                held<program.arguments.items[last.first_argument]>(at, locals);
-            if constexpr (!last.is_form) own.hold(last.member, value);
+                argument_value<program.arguments.items[last.first_argument]>(at, locals);
+            if constexpr (!last.is_form) own.set_register(last.member, value);
             return value;
         } else {
             return 0;
@@ -51,13 +52,13 @@ public:
 private:
     template <std::size_t Number>
     [[gnu::always_inline]] static constexpr void
-    run_step([[maybe_unused]] Emitter& emitter, const site_type& at,
+    run_step([[maybe_unused]] Emitter& emitter, const nodes_type& at,
              [[maybe_unused]] std::uint32_t* locals, [[maybe_unused]] request asked,
              [[maybe_unused]] std::uint64_t members) {
         constexpr decoded_step step = program.steps.items[Number];
         constexpr decoded_argument first = program.arguments.items[step.first_argument];
         if constexpr (step.code == result_step) {
-            at.root_state.hold(step.member, held<first>(at, locals));
+            at.root_state.set_register(step.member, argument_value<first>(at, locals));
         } else if constexpr (step.code == leaf_form_step) {
             locals[step.first_local] = emitter.make_leaf_form(at, first.edge, first.index, asked);
         } else if constexpr (step.code == extras_step) {
@@ -71,7 +72,7 @@ private:
 
     template <decoded_step Of, std::size_t... Operand>
     [[gnu::always_inline]] static constexpr void
-    emit_member(auto& out, [[maybe_unused]] const site_type& at, std::uint32_t* locals,
+    emit_member(auto& out, [[maybe_unused]] const nodes_type& at, std::uint32_t* locals,
                 request asked, std::uint16_t member, std::index_sequence<Operand...> /*operands*/) {
         constexpr std::size_t count = sizeof...(Operand);
         constexpr const decoded_argument* arguments = program.arguments.items + Of.first_argument;
@@ -96,12 +97,12 @@ private:
 
     template <decoded_argument Argument, bool IsOutput>
     [[gnu::always_inline]] static constexpr operand
-    make_operand([[maybe_unused]] const auto& out, [[maybe_unused]] const site_type& at,
+    make_operand([[maybe_unused]] const auto& out, [[maybe_unused]] const nodes_type& at,
                  [[maybe_unused]] const std::uint32_t* locals) {
         if constexpr (IsOutput) {
             return output_operand(locals[Argument.index], Argument.register_class);
         } else if constexpr (Argument.kind == operand_kind::virtual_register) {
-            return register_operand(held<Argument>(at, locals), Argument.register_class);
+            return register_operand(argument_value<Argument>(at, locals), Argument.register_class);
         } else if constexpr (Argument.kind == operand_kind::form) {
             return out.form_at(locals[Argument.index]);
         } else if constexpr (Argument.source == source_code::expression) {
@@ -115,13 +116,14 @@ private:
 
     template <decoded_argument Argument>
     [[gnu::always_inline]] static constexpr std::uint32_t
-    held([[maybe_unused]] const site_type& at, [[maybe_unused]] const std::uint32_t* locals) {
+    argument_value([[maybe_unused]] const nodes_type& at,
+                   [[maybe_unused]] const std::uint32_t* locals) {
         if constexpr (Argument.source == source_code::local) {
             return locals[Argument.index];
         } else if constexpr (Argument.source == source_code::unit) {
             return static_cast<std::uint32_t>(Argument.index) | physical_bit;
         } else {
-            return at.leaf_state(Argument.edge).held(Argument.index);
+            return at.leaf_state(Argument.edge).register_in(Argument.index);
         }
     }
 };
@@ -132,7 +134,7 @@ struct program_expander {
     using tables = typename Emitter::tables;
     using function = std::uint32_t (*)(Emitter&, typename Emitter::node, typename Emitter::state&,
                                        request, std::uint64_t);
-    static constexpr const auto& groups = groups_of<tables, &program_likeness<tables>>;
+    static constexpr const auto& groups = groups_of<tables, &code_shape_of_program<tables>>;
 
     struct entry {
         function run;

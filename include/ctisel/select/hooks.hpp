@@ -97,8 +97,9 @@ public:
                 ? allowed.contains(value.id)
                 : allowed.includes(Output::machine.classes[value.register_class].units);
         value.is_output = false;
-        return detail::register_operand(
-            fits ? detail::held_by(value) : out_.copy(out_.next_register++, wanted, value), wanted);
+        return detail::register_operand(fits ? detail::packed_register(value)
+                                             : out_.copy(out_.next_register++, wanted, value),
+                                        wanted);
     }
 
 private:

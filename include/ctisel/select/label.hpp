@@ -1,11 +1,15 @@
-// The second pass, operands first: decides what may be folded, and finds each node's choices.
+// Labelling is the second pass, and the dynamic programming of a bottom-up rewrite system (BURS),
+// as in iburg. It visits operands before their users, finds the cheapest rule for each goal (a
+// nonterminal with a type), and closes those choices under the chain rules. On a tree, the cheapest
+// cover of a node is made of the cheapest covers of its leaves, so the result is optimal. On a DAG,
+// each user of a shared node is credited with an equal share of its cost, which is a heuristic.
 //
 // Folding is safe because of one rule. A node that has an effect, or into which one may be folded,
 // is hidden from its users unless it has a single use with no conflicting effect on the way. Every
 // effect thus lies on one unshared path to a node that is emitted once, in its own place.
 //
-// An `operation` or `type` whose C++ type is deduced is a number, or else a constant that the fast
-// form knows.
+// Where `operation` or `type` is `auto`, the compact form passes a number and the fast form an
+// integral constant.
 #pragma once
 
 #include <cstddef>
@@ -38,7 +42,7 @@ public:
         if (operation == label_leaf && !tables::has_rules(label_leaf)) {
             label_target(work, at, own);
         } else if (traits.is_given) {
-            label_arrival(work, at, own, operation, std::size_t{own.type});
+            label_predefined(work, at, own, operation, std::size_t{own.type});
         } else if (traits.is_one_value) {
             label_value(work, at, own, operation, std::size_t{own.type}, ~0U);
         } else {
@@ -54,32 +58,34 @@ public:
     }
 
     /// For an argument, a reserved register, an undefined value or a phi.
-    static constexpr void label_arrival(Workspace& work, node at, state& own, auto operation,
-                                        auto type) {
-        const std::uint8_t home = tables::goal_of_given(operation, type);
+    static constexpr void label_predefined(Workspace& work, node at, state& own, auto operation,
+                                           auto type) {
+        const std::uint8_t goal_number = tables::goal_of_given(operation, type);
         if ((operation == phi_leaf && !is_sound_phi(work, at, own)) ||
-            (operation == machine_register_leaf && !is_register_of(home, work.ir.constant(at))))
+            (operation == machine_register_leaf &&
+             !is_register_of(goal_number, work.ir.constant(at))))
             work.fail(select_error::malformed_ir, at);
-        label_given(work, at, own, home, type);
+        label_given(work, at, own, goal_number, type);
     }
 
-    /// The operation's rules give only the slots `offered`.
+    /// For a node with one result. `offered` has the slots that the operation's rules can give.
     static constexpr void label_value(Workspace& work, node at, state& own, auto operation,
                                       auto type, [[maybe_unused]] auto offered) {
         const operation_traits& traits = tables::operations[operation];
         match<Workspace> rules(work, at, own);
         Form::template try_rules<tables>(rules, operation, type);
-        small effect = own.effect;
+        state_byte effect = own.effect;
         for (std::size_t i = 0; i < traits.operand_count; ++i) {
-            const small absorbed = work.operand_state(at, i).effect;
-            effect = absorbed > effect ? absorbed : effect;
+            const state_byte folded = work.operand_state(at, i).effect;
+            effect = folded > effect ? folded : effect;
         }
         own.effect = effect;
         if constexpr (std::is_integral_v<decltype(type)>) {
-            settle(work, at, own, rules.found, traits, type);
+            finish_value(work, at, own, rules.found, traits, type);
         } else {
             // A copy, so that the match itself can stay in registers.
-            settle_apart(work, at, own, node_choices(rules.found), traits, type, offered);
+            finish_value_out_of_line(work, at, own, node_choices(rules.found), traits, type,
+                                     offered);
         }
     }
 
@@ -94,10 +100,11 @@ public:
     }
 
     /// Makes a node's demanded registers derive from one of them, so that it is computed once.
-    static constexpr bool derive_from_one(Workspace& work, node at, state& own, std::size_t home) {
-        const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << home);
+    static constexpr bool derive_from_one(Workspace& work, node at, state& own,
+                                          std::size_t source) {
+        const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << source);
         node_choices found;
-        found.best[home] = make_choice(0, given_rule);
+        found.best[source] = make_choice(0, given_rule);
         apply_chains(work, at, own, found, std::size_t{own.type}, others);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
@@ -107,7 +114,7 @@ public:
     }
 
 private:
-    /// Until nothing gets cheaper. Only the `open` slots may change.
+    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
     static constexpr void apply_chains(const Workspace& work, node at, state& own,
                                        node_choices& found, auto type, std::uint32_t open = ~0U) {
         // The first round stands apart, since the fast form knows which slots it can skip.
@@ -135,9 +142,10 @@ private:
         }
     }
 
-    /// All that follows the matching of a node with one result.
-    static constexpr void settle(Workspace& work, node at, state& own, node_choices& found,
-                                 const operation_traits& traits, auto type_number) {
+    /// Closes a value's choices under the chain rules, stores them, and tells its users what they
+    /// may fold.
+    static constexpr void finish_value(Workspace& work, node at, state& own, node_choices& found,
+                                       const operation_traits& traits, auto type_number) {
         const type_traits& type = tables::types[type_number];
         apply_chains(work, at, own, found, type_number);
         choice cheapest = unmatched;
@@ -148,29 +156,29 @@ private:
         store(own, found, base, type);
 
         const bool is_opaque = own.effect == no_effect ? own.uses.crossing >= traits.fold_limit
-                                                       : judge_effect(own, traits);
+                                                       : is_hidden_by_effect(own, traits);
         const std::int32_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
-                                         ? kept_by_sharing(own, work.costs[rule_of(cheapest)])
+                                         ? cost_not_saved(own, work.costs[rule_of(cheapest)])
                                          : 0;
         own.folding = {is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
-                       static_cast<std::int16_t>(limited(base - unsaved))};
+                       static_cast<std::int16_t>(clamp_cost(base - unsaved))};
         if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
             relabel_forms_for_users(work, at, own, unsaved, type_number);
     }
 
     /// One copy serves every operation whose type and slots are known to be the same.
     [[gnu::noinline, gnu::flatten]] static constexpr void
-    settle_apart(Workspace& work, node at, state& own, const node_choices& matched,
-                 const operation_traits& traits, auto type, auto offered) {
+    finish_value_out_of_line(Workspace& work, node at, state& own, const node_choices& matched,
+                             const operation_traits& traits, auto type, auto offered) {
         node_choices found;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(offered, slot)) found.best[slot] = matched.best[slot];
-        settle(work, at, own, found, traits, type);
+        finish_value(work, at, own, found, traits, type);
     }
 
     /// Returns whether the node is opaque. A volatile one keeps its effect, for the rules that may
-    /// absorb it all the same.
-    static constexpr bool judge_effect(state& own, const operation_traits& traits) {
+    /// fold it all the same.
+    static constexpr bool is_hidden_by_effect(state& own, const operation_traits& traits) {
         own.set(has_effect);
         if (own.uses.count <= 1 && own.effect + own.uses.crossing < traits.fold_limit)
             return own.has(is_volatile);
@@ -178,14 +186,14 @@ private:
         return true;
     }
 
-    /// A shared node goes only if every user absorbs it, so each is credited with just its share.
-    /// If a phi needs it anyway, absorbing it must be strictly cheaper than using its register.
-    static constexpr std::int32_t kept_by_sharing(const state& own, std::int32_t cost) {
+    /// A shared node disappears only if every user folds it, so each is credited with its share.
+    /// If a phi needs it anyway, folding it must be strictly cheaper than using its register.
+    static constexpr std::int32_t cost_not_saved(const state& own, std::int32_t cost) {
         if (own.demanded != 0) return own.operation <= label_leaf ? cost : cost + 1;
         return cost - (cost + own.uses.count - 1) / own.uses.count;
     }
 
-    /// The node's own register may come through a form that absorbs it, as with x86's LEA. Its
+    /// The node's own register may come through a form that folds it, as with x86's LEA. Its
     /// users may not have that form, or only at a price.
     [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
                                                                     state& own,
@@ -229,7 +237,7 @@ private:
         }
     }
 
-    /// A phi's operands may come later in the order, so the survey could not finish with them.
+    /// A phi's operands may come later in the order, so use analysis could not check them.
     static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
         for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
             if (work.operand_state(phi, i).operation != label_leaf ||
@@ -238,16 +246,18 @@ private:
         return true;
     }
 
-    static constexpr bool is_register_of(std::uint8_t home, std::int64_t unit) {
-        return home != absent && tables::goals[home].kind == goal_kind::one_register &&
+    static constexpr bool is_register_of(std::uint8_t goal_number, std::int64_t unit) {
+        return goal_number != absent &&
+               tables::goals[goal_number].kind == goal_kind::one_register &&
                static_cast<std::uint64_t>(unit) < max_register_units &&
-               machine_data<typename tables::target>::classes[tables::goals[home].register_class]
+               machine_data<
+                   typename tables::target>::classes[tables::goals[goal_number].register_class]
                    .units.contains(static_cast<unsigned>(unit));
     }
 };
 
-/// The slot of the register that a node's chain rule starts from, perhaps by way of forms; else
-/// `not_found`.
+/// Follows a chain rule back, through any forms, to the register slot that it starts from. Returns
+/// `not_found` if there is none.
 template <class Tables, class State>
 constexpr std::size_t converted_from(const State& own, rule_id rule) {
     while (rule >= Tables::first_chain && rule < given_rule) {

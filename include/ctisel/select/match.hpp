@@ -1,4 +1,4 @@
-// Holds rules against one node. Both forms of the matcher drive these classes, so they cannot
+// Matches rules against one node. Both forms of the matcher drive these classes, so they cannot
 // disagree on what a test or a cost means. Inlining is forced, since the fast form depends on it,
 // and in a large unit GCC stops of its own accord.
 #pragma once
@@ -6,14 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/choices.hpp>
+#include <ctisel/select/matched_nodes.hpp>
 #include <ctisel/select/matcher/expression.hpp>
 #include <ctisel/select/run_hooks.hpp>
-#include <ctisel/select/site.hpp>
 
 namespace ctisel::inline v1::detail {
 
 /// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
-/// what its leaves cost beyond their cheapest registers, less what the absorbed nodes save. That
+/// what its leaves cost beyond their cheapest registers, less what the folded nodes save. That
 /// orders matches as their total costs do, and stays small however deep the tree is.
 template <class Workspace>
 class match {
@@ -22,7 +22,7 @@ class match {
     using state = typename Workspace::state;
 
 public:
-    site<Workspace> at;
+    matched_nodes<Workspace> at;
     choices<tables::slot_count> found;
 
     // NOLINTNEXTLINE(*-member-init): a position's saving is written as it is entered.
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    std::int32_t saved_[tables::summary.most_positions]; ///< By all positions up to each.
+    std::int32_t saved_[tables::summary.most_positions]; ///< Summed up to each position.
 };
 
 /// One pass over the chain rules of a node's type.
@@ -120,9 +120,9 @@ struct chain_round {
     node root;
     state& own;
     choices<tables::slot_count>& found;
-    std::uint32_t fresh;        ///< The slots that rules start from.
-    std::uint32_t open;         ///< Those that may change.
-    std::uint32_t improved = 0; ///< Those that the next round must start from.
+    std::uint32_t fresh;        ///< The slots that changed since the last round.
+    std::uint32_t open;         ///< The slots that may change.
+    std::uint32_t improved = 0; ///< The slots that the next round must start from.
 
     [[gnu::always_inline]] constexpr void try_chain(rule_id rule) {
         const chain_traits& chain = tables::chains[rule - tables::first_chain];
@@ -137,25 +137,25 @@ struct chain_round {
         if (found.best[from] == unmatched || !has_slot(open, to)) return;
         const std::int32_t own_cost = work.costs[rule];
         const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
-        choice& held = found.best[to];
-        if (held == unmatched || cost_of(offered) < cost_of(held)) {
-            held = offered;
+        choice& best = found.best[to];
+        if (best == unmatched || cost_of(offered) < cost_of(best)) {
+            best = offered;
             improved |= (leads_on ? 1U : 0U) << to;
-        } else if (cost_of(offered) == cost_of(held) && own_cost != 0 &&
-                   wins_tie(rule, rule_of(held))) {
-            held = offered;
+        } else if (cost_of(offered) == cost_of(best) && own_cost != 0 &&
+                   wins_tie(rule, rule_of(best))) {
+            best = offered;
         }
     }
 
 private:
-    static constexpr bool wins_tie(rule_id chain, rule_id holder) {
-        if (holder == given_rule) return false;
+    static constexpr bool wins_tie(rule_id chain, rule_id current) {
+        if (current == given_rule) return false;
         if constexpr (tables::chains_can_outrank) {
             const int lead =
-                tables::pattern_of(chain).priority() - tables::pattern_of(holder).priority();
+                tables::pattern_of(chain).priority() - tables::pattern_of(current).priority();
             if (lead != 0) return lead > 0;
         }
-        return chain < holder;
+        return chain < current;
     }
 
     [[gnu::noinline]] static constexpr bool guards_hold(const Workspace& work, node root,

@@ -10,18 +10,18 @@
 
 namespace ctisel::inline v1::detail {
 
-constexpr operand register_operand(std::uint32_t held, std::uint8_t register_class,
+constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
                                    bool is_output = false) {
-    return {(held & physical_bit) != 0 ? operand_kind::physical_register
-                                       : operand_kind::virtual_register,
-            register_class, is_output, held & ~physical_bit};
+    return {(packed & physical_bit) != 0 ? operand_kind::physical_register
+                                         : operand_kind::virtual_register,
+            register_class, is_output, packed & ~physical_bit};
 }
 
 constexpr operand output_operand(std::uint32_t fresh, std::uint8_t register_class) {
     return {operand_kind::virtual_register, register_class, true, fresh};
 }
 
-constexpr std::uint32_t held_by(const operand& in_register) {
+constexpr std::uint32_t packed_register(const operand& in_register) {
     return in_register.kind == operand_kind::physical_register ? in_register.id | physical_bit
                                                                : in_register.id;
 }

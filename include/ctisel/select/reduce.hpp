@@ -1,5 +1,8 @@
-// The third pass, users first: settles which goals of which nodes are needed. Whatever cannot be
-// selected shows here, before anything is emitted.
+// Reduction is the third pass. It walks backwards from the roots, applies the rule that labelling
+// chose for each demanded goal, and demands the goals at that rule's leaves. Every user but a phi
+// comes before its operands in this walk, and use analysis has recorded what phis demand, so a
+// node's demands are complete when the walk reaches it. Whatever cannot be selected shows here,
+// before anything is emitted.
 #pragma once
 
 #include <cstddef>
@@ -24,21 +27,21 @@ public:
     constexpr bool run() {
         for (const node root : work.ir.roots())
             for (std::size_t i = 0; i < work.result_count(root); ++i)
-                if (!demand_cheapest(work.state_of(root, i))) return give_up(root);
+                if (!demand_cheapest(work.state_of(root, i))) return report_unselectable(root);
         const bool succeeded =
             work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
                 state& own = work.state_of(next);
                 if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
                 return (own.has(is_irregular) ? reduce_irregular(next, own)
                                               : reduce_value(next, own)) ||
-                       give_up(next);
+                       report_unselectable(next);
             });
         if (succeeded) work.outcome.cost = cost_;
         return succeeded;
     }
 
     /// Recurses only as deep as the target's nonterminals nest.
-    constexpr void reduce_leaf(const site<Workspace>& at, edge to_leaf, goal wanted,
+    constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
                                bool is_for_itself) {
         state& found = at.leaf_state(to_leaf);
         if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
@@ -55,7 +58,7 @@ private:
             expanded_patterns<reducer>[rule](*this, root, own, is_for_itself);
         } else {
             const pattern_view pattern = tables::pattern_of(rule);
-            site<Workspace> at(work, root, own);
+            matched_nodes<Workspace> at(work, root, own);
             at.enter_all(pattern);
             for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
                 work.state_of(at.nodes[i]).clear(must_emit);
@@ -84,10 +87,10 @@ private:
         if (own.demanded == 0 && !demand_cheapest(own)) return false;
         const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
         const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
-        const std::size_t home = chain.is_free ? chain.from : slot;
-        const rule_id rule = rule_of(own.slots[home]);
+        const std::size_t source = chain.is_free ? chain.from : slot;
+        const rule_id rule = rule_of(own.slots[source]);
         if ((rule >= tables::first_chain && rule != given_rule) ||
-            (own.demanded & ~(1U << slot | 1U << home)) != 0)
+            (own.demanded & ~(1U << slot | 1U << source)) != 0)
             return reduce_by_several(at, own);
         own.rule = rule;
         if (rule == given_rule) return true;
@@ -169,9 +172,9 @@ private:
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
         if ((origins & (origins - 1)) == 0) return true;
-        for (std::size_t home = 0; home < tables::slot_count; ++home)
-            if (has_slot(origins, home) && own.slots[home] != no_choice &&
-                labeller<Workspace, Form>::derive_from_one(work, at, own, home))
+        for (std::size_t source = 0; source < tables::slot_count; ++source)
+            if (has_slot(origins, source) && own.slots[source] != no_choice &&
+                labeller<Workspace, Form>::derive_from_one(work, at, own, source))
                 return true;
         return false;
     }
@@ -183,7 +186,7 @@ private:
     }
 
     /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
-    [[gnu::cold]] constexpr bool give_up(node at) {
+    [[gnu::cold]] constexpr bool report_unselectable(node at) {
         for (std::size_t i = 0; i < work.ir.operand_count(at);) {
             const std::uint16_t operation = work.state_of(at).operation;
             if (!tables::has_rules(operation) || operation == phi_leaf) break;

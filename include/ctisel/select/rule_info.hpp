@@ -10,8 +10,8 @@
 namespace ctisel::inline v1 {
 
 struct rule_info {
-    /// Of the rule, or of the instruction or form whose pattern it is. Each way to commute a rule,
-    /// and each alternative of it, has a number of its own and the same name.
+    /// The name of the rule, or of the instruction or form whose pattern it is. Each way to commute
+    /// a rule, and each alternative of it, has a number of its own and the same name.
     std::string_view name;
     location where{};
     /// The class or nonterminal of its first result; empty for a statement.

@@ -51,8 +51,8 @@ inline constexpr auto capture_key = [] {
 }();
 
 /// `value_of_leaf(capture)` supplies the captures that are `in`s; it gets an integral constant.
-template <class Rule, class Site, class ValueOfLeaf>
-constexpr auto make_captures(const Site& at, const std::uint8_t* places,
+template <class Rule, class Nodes, class ValueOfLeaf>
+constexpr auto make_captures(const Nodes& at, const std::uint8_t* places,
                              ValueOfLeaf value_of_leaf) {
     const auto value_of = [&](auto capture) {
         if constexpr (Rule::model.captures[capture].operand->kind == word::in) {
@@ -77,8 +77,8 @@ constexpr auto with_hooked_rule(const std::uint8_t* call, Visit visit) {
     });
 }
 
-template <class Rule, class Hook, class Site>
-constexpr auto call_pure_hook(const Site& at, const std::uint8_t* places) {
+template <class Rule, class Hook, class Nodes>
+constexpr auto call_pure_hook(const Nodes& at, const std::uint8_t* places) {
     const auto captures = make_captures<Rule>(
         at, places, [&](auto capture) { return at.leaf_node(places[capture]); });
     if constexpr (std::is_invocable_v<Hook, decltype(captures), decltype(at.work.ir)>) {
@@ -88,8 +88,8 @@ constexpr auto call_pure_hook(const Site& at, const std::uint8_t* places) {
     }
 }
 
-template <template <class> class Site, class Workspace>
-constexpr bool run_guard_hooks([[maybe_unused]] const Site<Workspace>& at,
+template <template <class> class Nodes, class Workspace>
+constexpr bool run_guard_hooks([[maybe_unused]] const Nodes<Workspace>& at,
                                [[maybe_unused]] const std::uint8_t* call) {
     if constexpr (Workspace::tables::has_hooks) {
         return with_hooked_rule<typename Workspace::tables>(
@@ -103,8 +103,8 @@ constexpr bool run_guard_hooks([[maybe_unused]] const Site<Workspace>& at,
     }
 }
 
-template <template <class> class Site, class Workspace>
-constexpr std::int64_t run_compute_hook([[maybe_unused]] const Site<Workspace>& at,
+template <template <class> class Nodes, class Workspace>
+constexpr std::int64_t run_compute_hook([[maybe_unused]] const Nodes<Workspace>& at,
                                         [[maybe_unused]] const std::uint8_t* call,
                                         [[maybe_unused]] std::size_t which) {
     std::int64_t value = 0;
@@ -148,11 +148,11 @@ constexpr auto operand_of_capture(Run& run, Output& out, auto capture) {
     constexpr std::size_t number = leaf_number_of(Rule::model, capture);
     const std::uint8_t register_class = run.goal_of_leaf(number).register_class;
     const auto half = [&](source_code source) {
-        return register_operand(run.held(make_argument(source, number)), register_class);
+        return register_operand(run.argument_value(make_argument(source, number)), register_class);
     };
     if constexpr (!holder.is_register_class) {
         constexpr std::size_t local = form_number_of(Rule::model, capture);
-        return operand(out.form_at(run.held(make_argument(source_code::local, local))));
+        return operand(out.form_at(run.argument_value(make_argument(source_code::local, local))));
     } else if constexpr (holder.is_pair()) {
         return std::array{half(source_code::leaf), half(source_code::leaf_high)};
     } else {
@@ -160,7 +160,7 @@ constexpr auto operand_of_capture(Run& run, Output& out, auto capture) {
     }
 }
 
-/// Gives a register, or the two halves of a pair.
+/// Returns the register that the hook's result is in, or the two halves of a pair.
 template <class Run, class Output>
 constexpr std::array<std::uint32_t, 2>
 run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal_number) {
@@ -176,17 +176,17 @@ run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal
                     return operand_of_capture<Rule>(run, out, capture);
                 });
                 hook_emitter<typename tables::target, Output> emitter(out);
-                const auto held = [&](const operand& value) {
-                    return held_by(
+                const auto pack = [&](const operand& value) {
+                    return packed_register(
                         emitter.in_class(value, tables::goals[goal_number].register_class));
                 };
                 if constexpr (Rule::model.results.size == 0) {
                     hook_type{}(captures, emitter);
                 } else if constexpr (Rule::model.results[0].holder->is_pair()) {
                     const std::array<operand, 2> halves = hook_type{}(captures, emitter);
-                    return {held(halves[0]), held(halves[1])};
+                    return {pack(halves[0]), pack(halves[1])};
                 } else {
-                    return {held(hook_type{}(captures, emitter)), 0};
+                    return {pack(hook_type{}(captures, emitter)), 0};
                 }
             }
             return {};

@@ -1,23 +1,24 @@
-// Interprets a rule's program, which emits its result.
+// Interprets a rule's program: the byte-code whose steps emit the rule's instructions in order.
+// Each output of an instruction and each form becomes a local, which later steps can name.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/select/matched_nodes.hpp>
 #include <ctisel/select/matcher/expression.hpp>
 #include <ctisel/select/output.hpp>
 #include <ctisel/select/run_hooks.hpp>
-#include <ctisel/select/site.hpp>
 
 namespace ctisel::inline v1::detail {
 
-/// What a rule is run for. Any other value is the register that its one result is wanted in, if an
-/// instruction writes that; a high half is wanted in the next.
+/// Why a rule is run. Any other value asks for the rule's one result in the virtual register of
+/// that number, and for a pair's high half in the next.
 enum request : std::uint32_t {
     for_itself = physical_bit,
-    for_a_user, ///< The root is folded into it.
+    for_a_user, ///< The rule makes a form, and a user of the root folds that.
 };
 
-/// The locals that become the halves of a rule's one result; else `absent`.
+/// The locals that become the halves of a rule's one result, or `absent` where none does.
 struct result_locals {
     std::uint8_t low;
     std::uint8_t high;
@@ -54,26 +55,27 @@ class program_run {
     using machine = machine_data<typename tables::target>;
 
 public:
-    /// The rule is as wide as the `members` of an expanded program, which this can stand in for.
+    /// `rule` has 64 bits so that this has the type of an expanded program, and can stand in for
+    /// one.
     static constexpr std::uint32_t interpret(Emitter& emitter, node root, state& own, request asked,
                                              std::uint64_t rule) {
         return program_run(emitter, root, own, asked, static_cast<std::size_t>(rule)).run();
     }
 
-    // For hooks too.
+    // Hooks use these too.
 
     constexpr const auto& where() const { return at_; }
     constexpr const goal& goal_of_leaf(std::size_t number) const {
         return tables::goals[pattern_.leaf_at(number).goal];
     }
     /// The register or the form's place that an argument names.
-    constexpr std::uint32_t held(std::size_t argument) const {
+    constexpr std::uint32_t argument_value(std::size_t argument) const {
         const std::size_t index = index_in(argument);
         const source_code source = source_in(argument);
         if (source == source_code::local) return locals_[index];
         if (source == source_code::unit) return static_cast<std::uint32_t>(index) | physical_bit;
         return at_.leaf_state(pattern_.leaf_at(index).edge)
-            .held(goal_of_leaf(index).slot + (source == source_code::leaf_high ? 1U : 0U));
+            .register_in(goal_of_leaf(index).slot + (source == source_code::leaf_high ? 1U : 0U));
     }
 
 private:
@@ -91,9 +93,9 @@ private:
                 emit_member((step - first_emit) / 2, (step - first_emit) % 2 != 0);
             } else if (step == give_local_step || step == give_step) {
                 const std::uint32_t value =
-                    step == give_step ? held(code_.number()) : locals_[result_.low];
+                    step == give_step ? argument_value(code_.number()) : locals_[result_.low];
                 const goal& given = tables::goals[pattern_.goal()];
-                if (given.kind != goal_kind::form) at_.root_state.hold(given.slot, value);
+                if (given.kind != goal_kind::form) at_.root_state.set_register(given.slot, value);
                 return value;
             } else if (step == last_step) {
                 return 0;
@@ -117,13 +119,13 @@ private:
             }
         } else {
             const auto second = static_cast<std::uint8_t>(code_.number());
-            const std::uint32_t value = held(code_.number());
+            const std::uint32_t value = argument_value(code_.number());
             if (step == copy_step) {
                 emitter_.out.copy(new_register(), static_cast<std::uint8_t>(first),
                                   register_operand(value, second));
             } else {
                 (first == 0 ? at_.root_state : at_.work.state_of(at_.nodes[0], first))
-                    .hold(second, value);
+                    .set_register(second, value);
             }
         }
     }
@@ -158,7 +160,7 @@ private:
         for (std::size_t i = traits.output_count; i < traits.operand_count; ++i) {
             const std::size_t argument = code_.number();
             if (wanted[i].kind == operand_kind::virtual_register) {
-                made[i] = register_operand(held(argument), wanted[i].register_class);
+                made[i] = register_operand(argument_value(argument), wanted[i].register_class);
             } else if (wanted[i].kind == operand_kind::form) {
                 made[i] = out.form_at(locals_[index_in(argument)]);
                 forms |= 1U << i;
@@ -173,7 +175,7 @@ private:
     }
 
     Emitter& emitter_;
-    site<typename Emitter::workspace> at_;
+    matched_nodes<typename Emitter::workspace> at_;
     const chunk_view& chunk_;
     pattern_view pattern_;
     byte_reader code_;

@@ -31,7 +31,7 @@ template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
 
-/// Adds what is enabled or implied. False if the target rules the result out.
+/// Adds the features that are enabled or implied. Returns false if the target rules the result out.
 template <class Target>
 constexpr bool complete_features(std::uint64_t& features) {
     constexpr const feature_model& model = feature_model_of<Target>;
@@ -81,8 +81,8 @@ constexpr selection run_selection(const Ir& ir, Sink& sink,
 
     using work_type = workspace<matcher_tables<Target>, Ir>;
     work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
-    if (survey<work_type>::run(work, variadic_sink<Sink>) && labeller<work_type, Form>::run(work) &&
-        reducer<work_type, Form>(work).run())
+    if (use_analysis<work_type>::run(work, variadic_sink<Sink>) &&
+        labeller<work_type, Form>::run(work) && reducer<work_type, Form>(work).run())
         emitter<work_type, Sink, Form>(work, sink, options.first_register).run();
     return work.outcome;
 }

@@ -16,7 +16,7 @@ enum class objective : std::uint8_t {
 
 struct select_options {
     objective goal = objective::speed;
-    /// Beyond those that the target enables.
+    /// Features to use besides those that the target enables.
     feature_set features{};
     /// Virtual registers count from here, so that several selections can share one function.
     std::uint32_t first_register = 0;
@@ -64,8 +64,8 @@ constexpr std::string_view describe(select_error error) {
 struct selection {
     select_error error = select_error::none;
     std::size_t node = 0;              ///< The index of the node that the error is about.
-    std::uint64_t cost = 0;            ///< Of the rules used, under the objective.
-    std::size_t instruction_count = 0; ///< Emitted, generic ones included.
+    std::uint64_t cost = 0;            ///< The total cost of the rules used, under the objective.
+    std::size_t instruction_count = 0; ///< How many were emitted, generic ones included.
     std::uint32_t register_count = 0;  ///< Every virtual register is below this.
 
     constexpr explicit operator bool() const { return error == select_error::none; }

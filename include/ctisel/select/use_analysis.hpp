@@ -1,5 +1,7 @@
-// The first pass: checks the IR's form, counts uses, and notes what lies between each node and
-// its users.
+// Use analysis is the first pass. One walk in program order checks that the IR is well formed,
+// counts each value's uses, and records the strongest effect between a value and its user. The walk
+// remembers where it last saw each kind of effect, so a value has crossed exactly those that came
+// after it. Only the last user is recorded, which is enough: it is the farthest away.
 #pragma once
 
 #include <cstddef>
@@ -8,13 +10,13 @@
 
 namespace ctisel::inline v1::detail {
 
-/// Gives an IR that has none an order: each root after its operands, from left to right.
+/// Orders an IR that has no order of its own: a post-order walk from each root, left to right.
 template <class Workspace>
 constexpr bool find_order(Workspace& work) {
     std::size_t depth = 0;
     const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
         if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
-        // A cycle is left for the survey to reject.
+        // A cycle is left for use analysis to reject.
         if (work.state_of(next).place() != 0) return true;
         work.state_of(next).set_place(1);
         work.cells[depth].on_stack = next;
@@ -37,7 +39,7 @@ constexpr bool find_order(Workspace& work) {
 }
 
 template <class Workspace>
-class survey {
+class use_analysis {
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
@@ -51,7 +53,7 @@ public:
         } else if (!find_order(work)) {
             return false;
         }
-        survey pass(work, sink_extends);
+        use_analysis pass(work, sink_extends);
         if (!work.for_each_node([&pass](node next, std::size_t place) {
                 return pass.visit(next, static_cast<std::uint32_t>(place));
             }))
@@ -65,7 +67,7 @@ public:
     }
 
 private:
-    constexpr survey(Workspace& work, bool sink_extends)
+    constexpr use_analysis(Workspace& work, bool sink_extends)
         : work_(work), sink_extends_(sink_extends) {}
 
     [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
@@ -104,7 +106,7 @@ private:
     static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
         const std::uint16_t type = tables::number_of(work.result_type(at, result));
         if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
-        work.state_of(at, result).type = static_cast<small>(type);
+        work.state_of(at, result).type = static_cast<state_byte>(type);
         return type != 0 || work.fail(select_error::malformed_ir, at);
     }
 
@@ -115,11 +117,11 @@ private:
         if (used.type == 0) return false;
         used.add_use();
         const std::uint32_t place = used.place();
-        used.uses.crossing = is_ordered ? static_cast<small>(unsigned{place < last_load_} +
-                                                             unsigned{place < last_trap_} +
-                                                             unsigned{place < last_barrier_} +
-                                                             unsigned{place < block_start_})
-                                        : small{barrier_effect};
+        used.uses.crossing = is_ordered ? static_cast<state_byte>(unsigned{place < last_load_} +
+                                                                  unsigned{place < last_trap_} +
+                                                                  unsigned{place < last_barrier_} +
+                                                                  unsigned{place < block_start_})
+                                        : state_byte{barrier_effect};
         return true;
     }
 
@@ -127,7 +129,7 @@ private:
     add_effect(node at, state& own, const operation_traits& traits, std::uint32_t place) {
         const access_mode access =
             traits.accesses_memory ? work_.access_of(at) : access_mode::plain;
-        small effect = traits.effect;
+        state_byte effect = traits.effect;
         if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
         if (access == access_mode::is_volatile) {
             effect = barrier_effect;
@@ -163,7 +165,7 @@ private:
         if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
         // A rule may skip the operand that is not chosen, which would lose its trap.
         for (std::size_t i = 1; traits.chooses && i < count; ++i) {
-            small& crossing = work.operand_state(at, i).uses.crossing;
+            state_byte& crossing = work.operand_state(at, i).uses.crossing;
             if (crossing < trap_effect) crossing = trap_effect;
         }
         for (std::size_t i = 1; i < results; ++i) {
@@ -179,15 +181,15 @@ private:
     /// Its operands may come later in the order, so the labeller checks what they are.
     static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
         const std::size_t count = work.ir.operand_count(phi);
-        const std::uint8_t home = tables::types[own.type].for_phis;
+        const std::uint8_t phi_goal = tables::types[own.type].for_phis;
         if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
-        if (home == absent) return work.fail(select_error::cannot_select, phi);
+        if (phi_goal == absent) return work.fail(select_error::cannot_select, phi);
         for (std::size_t i = 0; i < count; ++i) {
             if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
             if (i % 2 == 0) continue;
             state& used = work.operand_state(phi, i);
             used.add_use();
-            used.demand(tables::goals[home].slot);
+            used.demand(tables::goals[phi_goal].slot);
         }
         return true;
     }
@@ -195,7 +197,7 @@ private:
     Workspace& work_;
     bool sink_extends_;
     std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
-    // The latest places with at least each effect. A node has crossed those after its own.
+    // The place of the latest node that has each effect, or a stronger one.
     std::uint32_t last_load_ = 0;
     std::uint32_t last_trap_ = 0;
     std::uint32_t last_barrier_ = 0;

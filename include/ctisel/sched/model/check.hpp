@@ -1,4 +1,4 @@
-// The findings of all of a target's scheduling models.
+// Gathers the findings of all of a target's scheduling models.
 #pragma once
 
 #include <cstddef>
@@ -53,7 +53,7 @@ inline constexpr finding_list model_findings = check_model<Target, Model>(opcode
 
 template <class Target, std::size_t... Model>
 constexpr finding_list check_models(std::index_sequence<Model...> /*models*/) {
-    return join_by_phase({&sched_roster_of<Target>.findings, &sched_usage_of<Target>.findings,
+    return join_by_phase({&sched_declarations_of<Target>.findings, &sched_usage_of<Target>.findings,
                           &model_findings<Target, Model>...});
 }
 
@@ -68,7 +68,7 @@ struct scheduling_check {
             return sched_syntax_findings<Target>;
         } else {
             return check_models<Target>(
-                std::make_index_sequence<sched_roster_of<Target>.models.size>());
+                std::make_index_sequence<sched_declarations_of<Target>.models.size>());
         }
     }
 };

@@ -1,4 +1,5 @@
-// Scheduling classes and the decisions that lead to them, each kept once.
+// Interns scheduling classes, and the predicate decisions that lead to them, by a hash of their
+// contents. Instructions with the same timing thus share one entry.
 #pragma once
 
 #include <cstddef>

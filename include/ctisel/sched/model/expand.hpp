@@ -1,4 +1,5 @@
-// From a `timing` to the plain writes and reads that it means for one instruction on one model.
+// Expands an instruction's `timing` on one model into plain writes and reads, by following aliases,
+// sequences and variants as llvm-tblgen does.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,7 @@ namespace ctisel::inline v1::detail {
 
 struct model_context {
     const target_model& target;
-    const sched_roster& roster;
+    const sched_declarations& declared;
     const sched_usage& usage;
     const model_index& index;
     const resource_table& resources;
@@ -31,7 +32,7 @@ struct bound_timing {
     finding problem;
 };
 
-/// Reads count the inputs that are registers or forms.
+/// An operand's position among the reads, which count only the inputs that are registers or forms.
 constexpr std::size_t use_of_operand(const instruction_model& instruction, std::size_t position) {
     std::size_t use = 0;
     for (std::size_t i = instruction.output_count; i < position; ++i)
@@ -97,7 +98,7 @@ struct plain_write {
     std::size_t result;
 };
 
-/// Follows aliases, sequences and variants. It stops at the first predicate without an answer.
+/// It stops at the first predicate that has no assumed answer, and leaves that in `undecided`.
 class expansion {
 public:
     bounded_list<plain_write, 256> writes{};
@@ -114,12 +115,14 @@ public:
         for (const bound_access& entry : timing.writes) {
             const std::size_t before = result_count++;
             expand(*entry.access, 1, 0);
-            if (entry.is_named && result_count > before + 1) spreads(instruction, *entry.access);
+            if (entry.is_named && result_count > before + 1)
+                reject_several(instruction, *entry.access);
         }
         for (const bound_access& entry : timing.reads) {
             const std::size_t before = reads.size;
             expand(*entry.access, 1, 0);
-            if (entry.is_named && reads.size > before + 1) spreads(instruction, *entry.access);
+            if (entry.is_named && reads.size > before + 1)
+                reject_several(instruction, *entry.access);
         }
         if (timing.writes.overflowed || timing.reads.overflowed || writes.overflowed ||
             reads.overflowed || result_count > max_timed_operands)
@@ -137,14 +140,14 @@ private:
         fail(blame_term(*context_.index.model, kind, access.name));
     }
     /// Several entries in the place of one would shift the named ones after it.
-    constexpr void spreads(const instruction_model& instruction, const term& access) {
+    constexpr void reject_several(const instruction_model& instruction, const term& access) {
         fail(instruction.blame(tag::misplaced_attribute, access.name,
                                text_of<"on, as it selects several">));
     }
 
     constexpr bool is_active_variant(const term& access) const {
         return sched_sets::variants.has(access) &&
-               (context_.roster.owned.find(access.name.hash) == not_found ||
+               (context_.declared.owned.find(access.name.hash) == not_found ||
                 context_.index.listed.find(access.name.hash) != not_found);
     }
 
@@ -189,7 +192,8 @@ private:
         expand(other, times, depth + 1);
     }
 
-    /// Writes that are spread are results of their own, each after what the sequence held so far.
+    /// With `spread`, each write is a result of its own, and starts with a copy of what the
+    /// enclosing sequence has so far. That is how a variadic variant behaves.
     constexpr void expand_each(const term& owner, std::uint32_t times, unsigned depth,
                                bool spread) {
         const std::size_t shared_end = writes.size;

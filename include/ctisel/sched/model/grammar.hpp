@@ -149,7 +149,8 @@ constexpr std::int64_t sched_setting(const term& owner, sched_word kind, std::in
     return is_given(found) ? found.value : otherwise;
 }
 
-/// What the tables cannot say: a variant selects its own kind, and counts are positive.
+/// Checks what the productions cannot say: counts are positive, a write variant selects writes, and
+/// a read variant selects reads.
 constexpr syntax_error find_special_syntax_error(const term& owner, const term& child) {
     using enum sched_word;
     const sched_word kind = sched_kind(child);
@@ -201,7 +202,8 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
     return found;
 }
 
-/// The instructions and forms that a scheduling word names lend it none of their facts.
+/// Only errors pass up from the children. An instruction that a model names must not pass up its
+/// effects or its hooks.
 constexpr term make_sched_term(const sched_production& rules, text name, std::int64_t which,
                                std::int64_t value, list<const term*> children) {
     term made = bare_term(word::scheduling, name, which, value, children);

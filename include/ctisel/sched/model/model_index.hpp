@@ -1,9 +1,9 @@
-// One model's members, found by what they are about.
+// Indexes one model's members by the write, read or itinerary that each describes.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/sched/model/roster.hpp>
+#include <ctisel/sched/model/declarations.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -36,10 +36,10 @@ struct model_index {
     bool is_complete;
     term_set listed;       ///< Its own writes, reads and variants.
     term_set descriptions; ///< Each `write_res` and `read_advance`, by its subject.
-    bounded_list<const term*, max_accesses> writes; ///< Those that it describes.
+    bounded_list<const term*, max_accesses> writes; ///< The writes that it describes.
     bounded_list<const term*, max_accesses> reads;
     replacement_map aliases;
-    replacement_map itineraries; ///< To a `timing`.
+    replacement_map itineraries; ///< Maps each itinerary to its `timing`.
     bounded_list<const term*, max_overrides> overrides;
     bounded_list<name_pattern_use, max_overrides> patterns;
     keyed_list<bool, 64> unsupported_features;
@@ -51,8 +51,8 @@ public:
     constexpr model_indexer(const target_model& target, model_index& index)
         : index_(index), out_{target} {}
 
-    constexpr void run(const sched_roster& roster) {
-        for (const term* alias : roster.aliases) add(*alias);
+    constexpr void run(const sched_declarations& declared) {
+        for (const term* alias : declared.aliases) add(*alias);
         for_each_attribute(*index_.model, [&](const term& member) { add(member); });
         if (index_.descriptions.overflowed || index_.overrides.overflowed ||
             index_.patterns.overflowed || index_.itineraries.overflowed ||
@@ -124,16 +124,16 @@ private:
     reporter out_;
 };
 
-constexpr model_index index_model(const target_model& target, const sched_roster& roster,
+constexpr model_index index_model(const target_model& target, const sched_declarations& declared,
                                   std::size_t number) {
     model_index index{};
-    index.model = roster.models[number];
-    model_indexer(target, index).run(roster);
+    index.model = declared.models[number];
+    model_indexer(target, index).run(declared);
     return index;
 }
 
 template <class Target, std::size_t Model>
 inline constexpr model_index model_index_of =
-    index_model(model_of<Target>, sched_roster_of<Target>, Model);
+    index_model(model_of<Target>, sched_declarations_of<Target>, Model);
 
 } // namespace ctisel::inline v1::detail

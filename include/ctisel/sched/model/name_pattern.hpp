@@ -1,5 +1,5 @@
-// POSIX extended regular expressions, matched against the start of a name. All the positions that
-// a match can have reached move together, so nothing backtracks.
+// Matches POSIX extended regular expressions against the start of a name, as `instregex` does. Each
+// atom maps the set of positions reached so far to the next set, so nothing backtracks.
 #pragma once
 
 #include <cstddef>

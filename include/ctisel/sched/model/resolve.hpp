@@ -1,9 +1,10 @@
-// Gives each opcode its scheduling class on one model, or a tree of decisions between classes.
+// Gives each opcode its scheduling class on one model. Where expansion meets a predicate, it runs
+// again once for each answer, so the opcode gets a binary decision tree with classes as its leaves.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/sched/model/sum_up.hpp>
+#include <ctisel/sched/model/class_builder.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -44,8 +45,8 @@ public:
     }
 
 private:
-    /// An override beats the instruction's own timing, which beats its itinerary's. What is
-    /// overridden must still make sense on the model.
+    /// An override beats the instruction's own timing, which beats its itinerary's. An overridden
+    /// timing is still resolved, and then dropped, because llvm-tblgen reports its errors too.
     constexpr timing_node resolve(std::size_t code, const instruction_model& instruction) {
         const term& own = find_sched(*instruction.syntax, sched_word::timing);
         const term& mapped = itinerary_timing(instruction);
@@ -111,7 +112,7 @@ private:
         if (expanded.problem || pool_.classes.overflowed) return undescribed_class;
         if (expanded.is_unresolved) return unresolved_class;
         if (!is_given(*expanded.undecided)) {
-            class_sum sum(context_);
+            class_builder sum(context_);
             const class_draft draft = sum.run(expanded);
             out_.insist(sum.problem);
             return is_kept_ ? pool_.add(draft) : timing_node{undescribed_class};
@@ -188,7 +189,7 @@ constexpr batch_pool resolve_batch(const model_context& context, std::size_t bat
 
 template <class Target, std::size_t Model>
 inline constexpr model_context model_context_of{model_of<Target>,
-                                                sched_roster_of<Target>,
+                                                sched_declarations_of<Target>,
                                                 sched_usage_of<Target>,
                                                 model_index_of<Target, Model>,
                                                 resource_table_of<Target, Model>,

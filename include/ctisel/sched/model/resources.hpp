@@ -1,4 +1,4 @@
-// A model's resources: those that it lists, and the units that its writes lead to.
+// Collects a model's resources: those that it lists, and the units that its writes use.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ struct resource_model {
     resource_set members; ///< Empty unless it is a group.
     /// What using it also uses: its chain of supers, and the groups that contain all of it.
     resource_set implied;
-    finding problem; ///< An error as soon as a write uses it.
+    finding problem; ///< This is reported only if a write uses the resource.
 };
 
 struct resource_table {
@@ -38,13 +38,13 @@ public:
                                  resource_table& table)
         : model_(model), table_(table), out_{target} {}
 
-    constexpr void run(const sched_roster& roster) {
+    constexpr void run(const sched_declarations& declared) {
         for_each_attribute(model_, [&](const term& member) {
             if (!sched_sets::resources.has(member)) return;
             if (sched_kind(member) != sched_word::resource_kind) add_term(found_, member, out_);
         });
         follow(model_);
-        for (const term* alias : roster.aliases)
+        for (const term* alias : declared.aliases)
             if (!describes_itself(*alias->children[1])) follow(*alias);
         for (std::size_t i = 0; i < found_.size; ++i) follow(*found_[i]);
         if (found_.overflowed || wanted_.overflowed)
@@ -165,15 +165,15 @@ private:
     keyed_list<const term*, max_resources> ambiguous_{};
 };
 
-constexpr resource_table collect_resources(const target_model& target, const sched_roster& roster,
-                                           std::size_t number) {
+constexpr resource_table collect_resources(const target_model& target,
+                                           const sched_declarations& declared, std::size_t number) {
     resource_table table{};
-    resource_collector(target, *roster.models[number], table).run(roster);
+    resource_collector(target, *declared.models[number], table).run(declared);
     return table;
 }
 
 template <class Target, std::size_t Model>
 inline constexpr resource_table resource_table_of =
-    collect_resources(model_of<Target>, sched_roster_of<Target>, Model);
+    collect_resources(model_of<Target>, sched_declarations_of<Target>, Model);
 
 } // namespace ctisel::inline v1::detail

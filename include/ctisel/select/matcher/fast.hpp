@@ -122,7 +122,7 @@ struct expanded_labellers {
     template <std::size_t Operation, std::size_t Type>
     [[gnu::flatten]] static constexpr void label(workspace& work, node at, state& own) {
         if constexpr (tables::operations[Operation].is_given) {
-            Labeller::label_arrival(work, at, own, known<Operation>(), known<Type>());
+            Labeller::label_predefined(work, at, own, known<Operation>(), known<Type>());
         } else if constexpr (tables::operations[Operation].is_one_value) {
             Labeller::label_value(work, at, own, known<Operation>(), known<Type>(),
                                   known<slots_offered(Operation, Type)>());

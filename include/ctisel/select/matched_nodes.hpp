@@ -11,16 +11,16 @@ namespace ctisel::inline v1::detail {
 // Positions are written before they are read; clearing them would cost more than most matches.
 // NOLINTBEGIN(*-member-init)
 template <class Workspace>
-struct site {
+struct matched_nodes {
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
     const Workspace& work;
-    state& root_state; ///< Of one of the root's results.
+    state& root_state; ///< The state of one of the root's results.
     node nodes[tables::summary.most_positions];
 
-    constexpr site(const Workspace& within, node root, state& of_root)
+    constexpr matched_nodes(const Workspace& within, node root, state& of_root)
         : work(within), root_state(of_root) {
         nodes[0] = root;
     }

@@ -8,11 +8,11 @@
 
 namespace ctisel::inline v1::detail {
 
-class class_sum {
+class class_builder {
 public:
     finding problem{};
 
-    constexpr explicit class_sum(const model_context& context) : context_(context) {}
+    constexpr explicit class_builder(const model_context& context) : context_(context) {}
 
     /// The draft points into this object.
     constexpr class_draft run(const expansion& expanded) {
@@ -39,7 +39,7 @@ private:
         total = static_cast<std::uint16_t>(total + amount);
     }
 
-    /// What holds the attributes of a write or a read on this model.
+    /// Finds the declaration that gives a write's or a read's costs on this model.
     constexpr const term& description_of(const term& access) {
         if (describes_itself(access)) return *access.definition;
         const std::size_t found = context_.index.descriptions.find(access.name.hash);

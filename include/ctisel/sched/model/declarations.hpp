@@ -1,4 +1,5 @@
-// What all of a target's scheduling models share: who owns what, and what is used at all.
+// Collects what all of a target's scheduling models share: its processors and global aliases, the
+// writes and reads that some model owns, and those that an instruction can reach.
 #pragma once
 
 #include <cstddef>
@@ -28,7 +29,8 @@ constexpr text describe_sched(const term& what) {
                                 : make_text(sched_production_of(sched_kind(what)).spelling);
 }
 
-/// A `SchedWriteRes` or a `SchedReadAdvance`.
+/// Whether a write or read carries its own costs, as LLVM's `SchedWriteRes` and `SchedReadAdvance`
+/// do.
 constexpr bool describes_itself(const term& access) {
     return access.children.size != 0 && is_given(find_sched(access, sched_sets::descriptions));
 }
@@ -87,7 +89,7 @@ constexpr finding_list check_sched_syntax(const target_model& target, const term
 }
 
 /// The target's own scheduling attributes, and what its models list.
-struct sched_roster {
+struct sched_declarations {
     keyed_list<const term*, max_models> processors;
     keyed_list<const term*, max_models> models; ///< Those that a processor uses.
     bounded_list<const term*, 1024> aliases;    ///< Those that hold for all models.
@@ -100,18 +102,19 @@ constexpr const term& model_in(const term& processor) {
     return is_given(named) ? named : processor;
 }
 
-constexpr void check_unowned(const sched_roster& roster, const term& attribute, reporter& out) {
+constexpr void check_unowned(const sched_declarations& declared, const term& attribute,
+                             reporter& out) {
     const sched_word kind = sched_kind(attribute);
     const target_members& target = out.target.members;
     if (kind == sched_word::model) {
-        if (roster.models.find(attribute.name.hash) == not_found &&
+        if (declared.models.find(attribute.name.hash) == not_found &&
             is_given(find_sched(attribute, sched_sets::mappings | sched_sets::accesses |
                                                sched_sets::resources |
                                                sched_set{sched_word::alias})))
             out.report(attribute, blame_term(attribute, tag::undefined_model));
     } else if (sched_sets::mappings.has(attribute) ||
                (kind == sched_word::write && describes_itself(attribute) &&
-                roster.owned.find(attribute.name.hash) == not_found)) {
+                declared.owned.find(attribute.name.hash) == not_found)) {
         out.insist(target.blame(tag::missing_sched_model, describe_sched(attribute)));
     } else if (kind > sched_word::itinerary && kind != sched_word::alias) {
         out.insist(
@@ -119,27 +122,28 @@ constexpr void check_unowned(const sched_roster& roster, const term& attribute, 
     }
 }
 
-constexpr sched_roster make_sched_roster(const target_model& target) {
-    sched_roster roster{};
+constexpr sched_declarations collect_sched_declarations(const target_model& target) {
+    sched_declarations declared{};
     reporter out{target};
     for (const term* attribute : target.members.attributes) {
-        if (sched_kind(*attribute) == sched_word::alias) roster.aliases.push(attribute);
+        if (sched_kind(*attribute) == sched_word::alias) declared.aliases.push(attribute);
         if (sched_kind(*attribute) == sched_word::processor &&
-            add_term(roster.processors, *attribute, out))
-            add_term(roster.models, model_in(*attribute), out);
+            add_term(declared.processors, *attribute, out))
+            add_term(declared.models, model_in(*attribute), out);
     }
-    for (const term* model : roster.models)
+    for (const term* model : declared.models)
         for_each_attribute(*model, [&](const term& member) {
-            if (sched_sets::accesses.has(member)) add_term(roster.owned, member, out);
+            if (sched_sets::accesses.has(member)) add_term(declared.owned, member, out);
         });
-    for (const term* attribute : target.members.attributes) check_unowned(roster, *attribute, out);
-    if (roster.processors.overflowed)
+    for (const term* attribute : target.members.attributes)
+        check_unowned(declared, *attribute, out);
+    if (declared.processors.overflowed)
         out.insist(target.members.blame(tag::limit_exceeded, text_of<"64 processors">));
-    roster.findings = out.found;
-    return roster;
+    declared.findings = out.found;
+    return declared;
 }
 
-/// What the target's instructions, overrides and aliases lead to, on any model.
+/// The writes, reads and predicates that instructions, overrides and aliases reach on any model.
 struct sched_usage {
     term_set accesses;
     keyed_list<const term*, 1024> predicates;
@@ -147,23 +151,23 @@ struct sched_usage {
     finding_list findings;
 };
 
-class usage_surveyor {
+class usage_collector {
 public:
-    constexpr usage_surveyor(const target_model& target, const sched_roster& roster,
-                             sched_usage& usage)
-        : roster_(roster), usage_(usage), out_{target} {}
+    constexpr usage_collector(const target_model& target, const sched_declarations& declared,
+                              sched_usage& usage)
+        : declared_(declared), usage_(usage), out_{target} {}
 
     constexpr void run() {
         for (const instruction_model* each : out_.target.members.instructions)
             use_parts(find_sched(*each->syntax, sched_word::timing));
-        for (const term* alias : roster_.aliases) add_alias(*alias);
-        for (const term* model : roster_.models)
+        for (const term* alias : declared_.aliases) add_alias(*alias);
+        for (const term* model : declared_.models)
             for_each_attribute(*model, [&](const term& member) { add_member(member); });
         for (const term* alias : aliases_) check_alias(*alias);
         for (const term* writer : usage_.writers)
             if (usage_.accesses.find(writer->name.hash) == not_found)
                 out_.report(*writer, blame_term(*writer, tag::unused_valid_write));
-        if (usage_.accesses.overflowed || roster_.owned.overflowed || aliases_.overflowed ||
+        if (usage_.accesses.overflowed || declared_.owned.overflowed || aliases_.overflowed ||
             usage_.predicates.overflowed || usage_.writers.overflowed)
             out_.insist(out_.target.members.blame(
                 tag::limit_exceeded,
@@ -220,28 +224,30 @@ private:
         if (!add_term(usage_.accesses, access, out_) || access.children.size == 0) return;
         if (sched_kind(access) == sched_word::read) return add_writers(access);
         if (sched_kind(access) != sched_word::write) return use_parts(access);
-        if (describes_itself(access) && roster_.owned.find(access.name.hash) == not_found)
+        if (describes_itself(access) && declared_.owned.find(access.name.hash) == not_found)
             out_.insist(blame_term(access, tag::missing_sched_model, access.name));
     }
 
-    const sched_roster& roster_;
+    const sched_declarations& declared_;
     sched_usage& usage_;
     reporter out_;
     bounded_list<const term*, max_accesses> aliases_{};
     term_set matched_{};
 };
 
-constexpr sched_usage survey_usage(const target_model& target, const sched_roster& roster) {
+constexpr sched_usage collect_usage(const target_model& target,
+                                    const sched_declarations& declared) {
     sched_usage usage{};
-    usage_surveyor(target, roster, usage).run();
+    usage_collector(target, declared, usage).run();
     return usage;
 }
 
 template <class Target>
-inline constexpr sched_roster sched_roster_of = make_sched_roster(model_of<Target>);
+inline constexpr sched_declarations sched_declarations_of =
+    collect_sched_declarations(model_of<Target>);
 
 template <class Target>
 inline constexpr sched_usage sched_usage_of =
-    survey_usage(model_of<Target>, sched_roster_of<Target>);
+    collect_usage(model_of<Target>, sched_declarations_of<Target>);
 
 } // namespace ctisel::inline v1::detail

@@ -1,4 +1,5 @@
-// The fast form expands one function for each group of rules that are alike in some respect.
+// Groups the rules that would expand to the same code, so that the fast form has one function for
+// each group. A function for each rule would take minutes to compile.
 #pragma once
 
 #include <array>
@@ -11,18 +12,18 @@
 
 namespace ctisel::inline v1::detail {
 
-/// Rules with equal keys share a function. `members` is what it must be told of each.
-struct likeness {
+/// Rules with equal keys share a function. They differ only in `members`, which is passed to it.
+struct code_shape {
     std::uint64_t key;
     std::uint64_t members;
 };
 
-using chunk_likenesses = bounded_list<likeness, rules_per_chunk>;
+using chunk_shapes = bounded_list<code_shape, rules_per_chunk>;
 
-/// A chunk at a time, to stay within the compilers' limits on one evaluation.
+/// Each chunk is an evaluation of its own, to stay within the compilers' limits.
 template <class Tables, auto Describe, std::size_t Chunk>
-inline constexpr chunk_likenesses likenesses_of = [] {
-    chunk_likenesses all{};
+inline constexpr chunk_shapes code_shapes_of = [] {
+    chunk_shapes all{};
     for (std::size_t rule = Chunk * rules_per_chunk;
          rule < Tables::rule_count && all.size < rules_per_chunk; ++rule)
         all.push(Describe(rule));
@@ -40,9 +41,9 @@ template <class Tables, auto Describe, std::size_t... Chunk>
 constexpr auto group_rules(std::index_sequence<Chunk...> /*chunks*/) {
     rule_groups<Tables::rule_count> groups{};
     rule_id rule = 0;
-    for (const chunk_likenesses* chunk : std::initializer_list<const chunk_likenesses*>{
-             &likenesses_of<Tables, Describe, Chunk>...}) {
-        for (const likeness& each : *chunk) {
+    for (const chunk_shapes* chunk :
+         std::initializer_list<const chunk_shapes*>{&code_shapes_of<Tables, Describe, Chunk>...}) {
+        for (const code_shape& each : *chunk) {
             groups.group_of[rule] = static_cast<std::uint16_t>(groups.firsts.add(each.key, rule));
             groups.members_of[rule++] = each.members;
         }
@@ -50,7 +51,7 @@ constexpr auto group_rules(std::index_sequence<Chunk...> /*chunks*/) {
     return groups;
 }
 
-/// `Describe(rule)` gives a `likeness`.
+/// `Describe(rule)` gives a `code_shape`.
 template <class Tables, auto Describe>
 inline constexpr auto groups_of = group_rules<Tables, Describe>(typename Tables::chunk_sequence());
 
