@@ -27,11 +27,11 @@ using model_verdict = decltype(judge_models<Target>());
 
 template <class Target>
 constexpr std::size_t find_model(const term& declared) {
-    const sched_declarations& declared = sched_declarations_of<Target>;
+    const sched_declarations& all = sched_declarations_of<Target>;
     if (sched_kind(declared) == sched_word::processor &&
-        declared.processors.find(declared.name.hash) == not_found)
+        all.processors.find(declared.name.hash) == not_found)
         return not_found;
-    return declared.models.find(model_in(declared).name.hash);
+    return all.models.find(model_in(declared).name.hash);
 }
 
 template <class Target, class Processor>
