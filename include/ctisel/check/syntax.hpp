@@ -19,8 +19,8 @@ constexpr bool is_application(const term& what) {
 /// What is wrong with a term's own children, if anything.
 constexpr syntax_error own_syntax_error(const term& at) {
     for (const term* child : at.children) {
-        if (is_application(at) ? !application.rest.has(child->kind)
-                               : child->kind == word::group && !grouping_words.has(at.kind))
+        if (is_application(at) ? !application.rest.contains(child->kind)
+                               : child->kind == word::group && !grouping_words.contains(at.kind))
             return {tag::misplaced_attribute, child};
     }
     return is_application(at) ? syntax_error{tag::none, &no_term}
@@ -29,12 +29,9 @@ constexpr syntax_error own_syntax_error(const term& at) {
 
 /// A word that would supply what a production lacks.
 constexpr text example_of_needed(const production& rules, const term& at) {
-    const bool has_leading = (rules.leading.bits[0] | rules.leading.bits[1]) != 0;
+    const bool has_leading = !rules.leading.empty();
     const word_set wanted = has_leading && at.children.size == 0 ? rules.leading : rules.needed;
-    for (unsigned kind = 0; kind < 128; ++kind)
-        if (wanted.has(static_cast<word>(kind)))
-            return make_text(production_of(static_cast<word>(kind)).spelling);
-    return {};
+    return wanted.empty() ? text{} : make_text(production_of(wanted.first()).spelling);
 }
 
 constexpr finding blame_own_syntax_error(const term& at, const term& blamed) {

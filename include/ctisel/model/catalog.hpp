@@ -107,7 +107,7 @@ public:
     }
 
     constexpr void add_attribute(const term& attribute) {
-        if (class_words.has(attribute.kind)) add(*attribute.holder);
+        if (class_words.contains(attribute.kind)) add(*attribute.holder);
         if (attribute.kind == word::operation) add(*attribute.operation);
         if (attribute.kind == word::value_type) add(*attribute.type);
         if (attribute.kind == word::legal || attribute.kind == word::operations ||

@@ -42,8 +42,7 @@ constexpr const term& find_convention(const term& target) {
     const term* own = &no_term;
     const term* inherited = &no_term;
     for_each_attribute(target, [&](const term& attribute) {
-        if (own->kind == word::foreign &&
-            is_convention_word(attribute, convention_word::whole))
+        if (own->kind == word::foreign && is_convention_word(attribute, convention_word::whole))
             own = &attribute;
         if (attribute.kind != word::extends) return;
         for (const term* base : attribute.children)
@@ -106,7 +105,7 @@ private:
     }
     constexpr std::uint8_t class_id(const term& named) {
         return static_cast<std::uint8_t>(require(
-            class_words.has(named.kind) ? target_.catalog.number_of(*named.holder) : not_found,
+            class_words.contains(named.kind) ? target_.catalog.number_of(*named.holder) : not_found,
             named));
     }
     constexpr register_unit unit(const term& named) {

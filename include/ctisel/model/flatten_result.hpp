@@ -159,7 +159,7 @@ private:
     }
 
     constexpr argument resolve(const term& value) {
-        if (operand_words.has(value.kind)) return resolve_capture(value, whole_value);
+        if (operand_words.contains(value.kind)) return resolve_capture(value, whole_value);
         switch (value.kind) {
         case word::half:
             return resolve_capture(*value.children[0], value.which == 0 ? low_half : high_half);

@@ -6,29 +6,14 @@
 #include <ctisel/dsl/attributes.hpp>
 #include <ctisel/model/finding.hpp>
 #include <ctisel/model/term.hpp>
+#include <ctisel/support/bit_set.hpp>
 #include <initializer_list>
 
 namespace ctisel::inline v1::detail {
 
-struct word_set {
-    std::uint64_t bits[2];
+using word_set = bit_set<word, 128>;
 
-    constexpr bool has(word kind) const {
-        return ((bits[static_cast<unsigned>(kind) / 64] >> (static_cast<unsigned>(kind) % 64)) &
-                1U) != 0;
-    }
-    friend constexpr word_set operator|(word_set a, word_set b) {
-        return {{a.bits[0] | b.bits[0], a.bits[1] | b.bits[1]}};
-    }
-};
-
-constexpr word_set words(std::initializer_list<word> kinds) {
-    word_set set{};
-    for (const word kind : kinds)
-        set.bits[static_cast<unsigned>(kind) / 64] |= std::uint64_t{1}
-                                                      << (static_cast<unsigned>(kind) % 64);
-    return set;
-}
+constexpr word_set words(std::initializer_list<word> kinds) { return word_set::of_each(kinds); }
 
 struct production {
     const char* spelling;
@@ -53,7 +38,7 @@ inline constexpr word_set single_words = words(
 // clang-format off
 constexpr production production_of(word kind) {
     using enum word;
-    const word_set anything{{~std::uint64_t{0}, ~std::uint64_t{0}}};
+    const word_set anything{~std::uint64_t{0}, ~std::uint64_t{0}};
     const word_set layered = words({scheduling, convention, hardwired});
     const word_set named = layered | words({name, waive});
     const word_set matched = named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
@@ -176,21 +161,20 @@ struct syntax_error {
 
 constexpr syntax_error find_syntax_error(const production& rules, const term& owner) {
     syntax_error found{tag::none, &no_term};
-    bool is_leading = (rules.leading.bits[0] | rules.leading.bits[1]) != 0;
-    bool is_needy = (rules.needed.bits[0] | rules.needed.bits[1]) != 0;
+    bool is_leading = !rules.leading.empty();
+    bool is_needy = !rules.needed.empty();
     word_set seen{};
     for_each_attribute(owner, [&](const term& child) {
-        const auto half = static_cast<unsigned>(child.kind) / 64;
-        const std::uint64_t bit = std::uint64_t{1} << (static_cast<unsigned>(child.kind) % 64);
-        if (((is_leading ? rules.leading : rules.rest).bits[half] & bit) == 0) {
+        const bool is_single = single_words.contains(child.kind);
+        if (!(is_leading ? rules.leading : rules.rest).contains(child.kind)) {
             found = {tag::misplaced_attribute, &child};
-        } else if ((seen.bits[half] & single_words.bits[half] & bit) != 0) {
+        } else if (is_single && seen.contains(child.kind)) {
             found = {tag::duplicate_attribute, &child};
         } else if (owner.kind == word::waive && !is_slug(child.name.view())) {
             found = {tag::unknown_tag, &child};
         }
-        seen.bits[half] |= bit;
-        is_needy = is_needy && (is_leading || (rules.needed.bits[half] & bit) == 0);
+        if (is_single) seen |= word_set::of(child.kind);
+        is_needy = is_needy && (is_leading || !rules.needed.contains(child.kind));
         is_leading = false;
     });
     if (found.kind == tag::none && (is_leading || is_needy)) found.kind = tag::missing_attribute;
@@ -223,7 +207,7 @@ constexpr term make_term(word kind, const production& rules, text name, std::int
     std::uint32_t summary = own_summary(kind);
     for (std::size_t i = 0; i < children.size; ++i) {
         summary |= children.items[i]->summary;
-        if (children.items[i]->kind == word::group && !grouping_words.has(kind))
+        if (children.items[i]->kind == word::group && !grouping_words.contains(kind))
             summary |= malformed;
     }
     if (kind != word::group && find_syntax_error(rules, made).kind != tag::none)

@@ -47,7 +47,7 @@ inline constexpr instruction_model no_instruction{};
 /// Visits the named operands that a pattern or a meaning mentions.
 template <class Visit>
 constexpr void for_each_operand(const term& expression, Visit&& visit) {
-    if (operand_words.has(expression.kind)) return visit(*expression.operand);
+    if (operand_words.contains(expression.kind)) return visit(*expression.operand);
     if (expression.kind == word::fragment)
         for (const term* body : expression.definition->children) for_each_operand(*body, visit);
     for (std::size_t i = 0; i < expression.children.size; ++i)

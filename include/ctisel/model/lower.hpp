@@ -38,7 +38,7 @@ inline constexpr operand_model operand_model_of =
                   {children_of<Attributes...>, sizeof...(Attributes)});
 
 template <word Kind>
-inline constexpr bool is_operand_word = operand_words.has(Kind);
+inline constexpr bool is_operand_word = operand_words.contains(Kind);
 
 template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
 inline constexpr term term_of<syntax<Kind, Text, Which, Value, Children...>> =
@@ -195,7 +195,7 @@ constexpr term apply(const term& declared, list<const term*> arguments) {
     for (std::size_t i = 0; i < arguments.size; ++i)
         applied.summary |=
             arguments.items[i]->summary |
-            (application.rest.has(arguments.items[i]->kind) ? 0U : std::uint32_t{malformed});
+            (application.rest.contains(arguments.items[i]->kind) ? 0U : std::uint32_t{malformed});
     return applied;
 }
 

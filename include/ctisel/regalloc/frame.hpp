@@ -60,8 +60,8 @@ public:
 
     bool lay_out(frame& result, std::span<const frame_slot_shape> slots, arena& memory) {
         result.slot_offsets = memory.take_uninitialised<std::uint32_t>(slots.size());
-        bounded_list<saved_register> saved{
-            memory.take_uninitialised<saved_register>(unit_set::capacity)};
+        bounded_list<saved_register> saved =
+            list_in(memory.take_uninitialised<saved_register>(unit_set::capacity));
         if (memory.exhausted()) return fail(allocation_error::out_of_memory);
         for (std::size_t id = 0; id < slots.size(); ++id) {
             const frame_slot_shape& shape = slots[id];
@@ -112,7 +112,7 @@ private:
                 const unit_set units = unit_set::of(unit, saved_as.span);
                 if ((changed & units).empty()) continue;
                 changed -= units;
-                outcome_.saved |= units.widened();
+                outcome_.saved |= register_set(units);
                 if (Machine::may_push &&
                     find_recipe(machine_, recipe_kind::push, saved_as.mover) != nullptr) {
                     pushed += saved_as.bytes;

@@ -24,8 +24,9 @@ struct machine_view : Machine {
         for (auto& each : this->classes) {
             each.allocatable = each.units - reserved.overlapped_by(each.span);
             allocatable |= each.allocatable;
-            for (unit_set rest = each.allocatable; each.span > 1 && !rest.empty();)
-                allocatable |= unit_set::of(rest.pop_first(), each.span);
+            if (each.span == 1) continue;
+            for (const register_unit unit : each.allocatable)
+                allocatable |= unit_set::of(unit, each.span);
         }
     }
 

@@ -6,8 +6,9 @@
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/model/machine.hpp>
-#include <ctisel/regalloc/unit_set.hpp>
+#include <ctisel/regalloc/numbers.hpp>
 #include <ctisel/support/arena.hpp>
+#include <ctisel/support/containers.hpp>
 #include <span>
 #include <type_traits>
 
@@ -27,12 +28,6 @@ enum shape_bit : std::uint16_t {
     // These depend on the operands as well.
     is_wide = 1U << 9U, ///< It has a second result, or very many operands.
     has_slot = 1U << 10U,
-};
-
-/// The flags of a machine that has none.
-struct no_flags {
-    constexpr no_flags(std::uint32_t /*flags*/) {}
-    constexpr operator std::uint32_t() const { return 0; }
 };
 
 template <class FlagSet>
@@ -170,7 +165,7 @@ first_recipes_of(const convention_tables& convention) {
 
 /// For tables that are known only at run time. It is ready for any machine.
 struct given_machine {
-    using unit_set = basic_unit_set<max_register_units>;
+    using unit_set = register_set;
     using flag_set = std::uint32_t;
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
@@ -224,11 +219,11 @@ class known_machine {
     static constexpr machine_needs needs{Tables};
 
 public:
-    using unit_set = basic_unit_set<needs.unit_capacity>;
+    using unit_set = bit_set<register_unit, needs.unit_capacity>;
     using flag_set = std::conditional_t<
-        needs.flags == 0, no_flags,
+        needs.flags == 0, always<std::uint32_t{0}>,
         std::conditional_t<(needs.flags > UINT16_MAX), std::uint32_t, std::uint16_t>>;
-    using span_type = std::conditional_t<needs.joins_registers, std::uint8_t, single_span>;
+    using span_type = std::conditional_t<needs.joins_registers, std::uint8_t, always<1U>>;
     static constexpr bool may_overflow = !Convention.overflows.empty();
     static constexpr bool may_push =
         first_recipes_of(Convention)[static_cast<unsigned>(recipe_kind::push)] !=
@@ -254,7 +249,7 @@ public:
     static constexpr auto forms = opcode_views<Tables.forms.size()>(false);
     std::remove_const_t<decltype(digested.all)> classes = digested.all;
     static constexpr std::uint32_t widest_bytes = digested.widest_bytes;
-    static constexpr unit_set target_reserved{always_reserved(Tables, Convention)};
+    static constexpr unit_set target_reserved = unit_set(always_reserved(Tables, Convention));
     static constexpr auto first_recipes = first_recipes_of(Convention);
     static constexpr unit_set saved = saved_by<unit_set>(Convention, Tables);
 };

@@ -33,16 +33,11 @@ inline bool is_describable(const machine_tables& machine, opcode code,
 
 inline register_set units_of(const machine_tables& machine, unsigned first,
                              std::uint8_t register_class) {
-    register_set units;
-    for (unsigned i = 0; i < machine.classes[register_class].span; ++i)
-        units |= register_set::of(first + i);
-    return units;
+    return register_set::of(first, machine.classes[register_class].span);
 }
 
-template <class Visit>
-void for_each_unit_of(register_set units, Visit visit) {
-    for (; !units.empty(); units -= register_set::of(units.first())) visit(units.first());
-}
+/// Flags, numbered as in `implicit_operands`.
+using flag_set = bit_set<unsigned, 32>;
 
 struct footprint {
     implicit_operands implicit;

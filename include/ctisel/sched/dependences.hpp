@@ -1,7 +1,6 @@
 // What must come before what, within a run of instructions that may be reordered.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/sched/defs_and_uses.hpp>
@@ -14,14 +13,10 @@ namespace ctisel::inline v1::detail {
 /// A region is at most this long, so that a set of its instructions is one word, and so that the
 /// time for a block grows linearly with its length.
 inline constexpr std::size_t region_size = 64;
-using region_set = std::uint64_t;
+using region_set = bit_set<unsigned, region_size>;
 
-constexpr region_set only(std::size_t member) { return region_set{1} << member; }
-
-template <class Visit>
-void for_each_member(region_set members, Visit visit) {
-    for (; members != 0; members &= members - 1)
-        visit(static_cast<std::size_t>(std::countr_zero(members)));
+constexpr region_set only(std::size_t member) {
+    return region_set::of(static_cast<unsigned>(member));
 }
 
 struct region_node {
@@ -50,7 +45,7 @@ public:
         node.code = code;
         node.operands = operands;
         node.timing = processor_.timing(code, operands);
-        node.before = node.after = 0;
+        node.before = node.after = {};
         const footprint touched(machine_, code, operands);
         add_values(at);
         add_effects(at, touched);
@@ -59,19 +54,17 @@ public:
 
     /// `dead_flags` are overwritten after the region before anything reads them.
     void finish(std::uint32_t dead_flags) {
-        for_each_unit_of(touched_units_,
-                         [&](unsigned unit) { order_accesses(units_[unit], true); });
-        for_each_member(touched_flags_, [&](std::size_t flag) {
-            order_accesses(flags_[flag], ((dead_flags >> flag) & 1U) == 0);
-        });
+        for (const unsigned unit : touched_units_) order_accesses(units_[unit], true);
+        for (const unsigned flag : touched_flags_)
+            order_accesses(flags_[flag], !flag_set{dead_flags}.contains(flag));
     }
 
     void clear() {
         ++region_;
         size_ = 0;
-        last_ordered_ = loads_since_ = 0;
+        last_ordered_ = loads_since_ = {};
         touched_units_ = {};
-        touched_flags_ = 0;
+        touched_flags_ = {};
     }
 
 private:
@@ -88,14 +81,14 @@ private:
     void link(std::size_t from, std::size_t to, unsigned delay) {
         if (from == to) return;
         region_node& later = nodes_[to];
-        if ((later.before & only(from)) == 0 || later.delay_from[from] < delay)
+        if (!later.before.includes(only(from)) || later.delay_from[from] < delay)
             later.delay_from[from] =
                 static_cast<std::uint16_t>(delay < UINT16_MAX ? delay : UINT16_MAX);
         later.before |= only(from);
         nodes_[from].after |= only(to);
     }
     void link_all(region_set from, std::size_t to) {
-        for_each_member(from, [&](std::size_t each) { link(each, to, 0); });
+        for (const unsigned each : from) link(each, to, 0);
     }
 
     void add_values(std::size_t at) {
@@ -125,7 +118,7 @@ private:
         if (touched.is_ordered || !reorders_loads_) {
             link_all(loads_since_, at);
             last_ordered_ = only(at);
-            loads_since_ = 0;
+            loads_since_ = {};
         } else {
             loads_since_ |= only(at);
         }
@@ -143,41 +136,37 @@ private:
                 if (each.fixed != absent)
                     state.defs |= units_of(machine_, each.fixed, each.register_class);
 
-        for_each_unit_of(state.uses, [&](unsigned unit) { units_[unit].readers |= only(at); });
-        for_each_unit_of(state.defs, [&](unsigned unit) { units_[unit].writers |= only(at); });
-        for_each_member(state.flags_read,
-                        [&](std::size_t flag) { flags_[flag].readers |= only(at); });
-        for_each_member(state.flags_written,
-                        [&](std::size_t flag) { flags_[flag].writers |= only(at); });
+        for (const unsigned unit : state.uses) units_[unit].readers |= only(at);
+        for (const unsigned unit : state.defs) units_[unit].writers |= only(at);
+        for (const unsigned flag : flag_set{state.flags_read}) flags_[flag].readers |= only(at);
+        for (const unsigned flag : flag_set{state.flags_written}) flags_[flag].writers |= only(at);
         touched_units_ |= state.uses | state.defs;
-        touched_flags_ |= state.flags_read | state.flags_written;
+        touched_flags_ |= flag_set{state.flags_read | state.flags_written};
     }
 
     /// Writes that nothing reads may swap places, or little could move where most instructions set
     /// the flags. They only stay out from between another write and its readers.
     void order_accesses(accesses& place, bool is_live_after) {
-        const region_set all = place.readers | place.writers;
-        region_set source = 0;
-        region_set readers = 0;
-        region_set unread = 0;
-        for_each_member(all, [&](std::size_t at) {
-            if ((place.readers & only(at)) != 0) {
-                for_each_member(source, [&](std::size_t from) {
-                    link(from, at, nodes_[from].timing.latency());
-                });
+        region_set later = place.readers | place.writers;
+        region_set source;
+        region_set readers;
+        region_set unread;
+        for (const unsigned at : later) {
+            later -= only(at);
+            if (place.readers.contains(at)) {
+                for (const unsigned from : source) link(from, at, nodes_[from].timing.latency());
                 readers |= only(at);
             }
-            if ((place.writers & only(at)) == 0) return;
+            if (!place.writers.contains(at)) continue;
             link_all(source | readers, at);
-            const region_set later = all & ~(only(at) | (only(at) - 1));
-            if (later == 0 ? !is_live_after : (later & (0 - later) & place.readers) == 0) {
+            if (later.empty() ? !is_live_after : !place.readers.contains(later.first())) {
                 unread |= only(at);
-                return;
+                continue;
             }
             link_all(unread, at);
             source = only(at);
-            readers = unread = 0;
-        });
+            readers = unread = {};
+        }
         place = {};
     }
 
@@ -190,10 +179,10 @@ private:
     std::span<accesses> flags_;
     std::size_t size_ = 0;
     std::uint32_t region_ = 1;
-    region_set last_ordered_ = 0;
-    region_set loads_since_ = 0;
+    region_set last_ordered_;
+    region_set loads_since_;
     register_set touched_units_;
-    std::uint32_t touched_flags_ = 0;
+    flag_set touched_flags_;
 };
 
 } // namespace ctisel::inline v1::detail

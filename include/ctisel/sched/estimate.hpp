@@ -1,7 +1,6 @@
 // How many cycles a block takes on a processor, with every load a hit and no branch taken.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/code/instruction_list.hpp>
@@ -84,9 +83,8 @@ private:
     }
     template <class Visit>
     void for_each_value(register_set units, std::uint32_t flags, Visit visit) {
-        for_each_unit_of(units, [&](unsigned unit) { visit(units_[unit]); });
-        for (; flags != 0; flags &= flags - 1)
-            visit(flags_[static_cast<std::size_t>(std::countr_zero(flags))]);
+        for (const unsigned unit : units) visit(units_[unit]);
+        for (const unsigned flag : flag_set{flags}) visit(flags_[flag]);
     }
 
     void wait_for_inputs(std::uint64_t& start, const instruction_view& instruction,

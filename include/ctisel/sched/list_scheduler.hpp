@@ -41,12 +41,12 @@ private:
     }
 
     int choose_order() {
-        region_set waiting = 0;
-        region_set ready = 0;
+        region_set waiting;
+        region_set ready;
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
             earliest_[i] = 0;
             waiting |= only(i);
-            if (nodes_[i].before == 0) ready |= only(i);
+            if (nodes_[i].before.empty()) ready |= only(i);
         }
         int worst = 0;
         for (std::size_t place = 0; place < nodes_.size(); ++place) {
@@ -55,13 +55,13 @@ private:
             slots_.take(start, nodes_[next].timing.micro_ops);
             resources_.reserve(nodes_[next].timing, start);
             take(next, place, worst);
-            waiting &= ~only(next);
-            ready &= ~only(next);
-            for_each_member(nodes_[next].after, [&](std::size_t user) {
+            waiting -= only(next);
+            ready -= only(next);
+            for (const unsigned user : nodes_[next].after) {
                 const std::uint64_t arrival = start + nodes_[user].delay_from[next];
                 if (arrival > earliest_[user]) earliest_[user] = arrival;
-                if ((nodes_[user].before & waiting) == 0) ready |= only(user);
-            });
+                if ((nodes_[user].before & waiting).empty()) ready |= only(user);
+            }
         }
         return worst;
     }
@@ -81,10 +81,10 @@ private:
     void measure_heights() {
         for (std::size_t i = nodes_.size(); i-- > 0;) {
             heights_[i] = nodes_[i].timing.latency();
-            for_each_member(nodes_[i].after, [&](std::size_t user) {
+            for (const unsigned user : nodes_[i].after) {
                 const unsigned through = heights_[user] + nodes_[user].delay_from[i];
                 if (through > heights_[i]) heights_[i] = through;
-            });
+            }
         }
     }
 
@@ -96,16 +96,15 @@ private:
     /// Whatever can start first, and among those the longest path. While registers are short, only
     /// the oldest instruction may ask for more.
     std::size_t pick(region_set ready) {
-        const auto oldest = static_cast<std::size_t>(std::countr_zero(ready));
+        const std::size_t oldest = ready.first();
         while (true) {
             std::size_t best = oldest;
-            for_each_member(ready, [&](std::size_t node) {
+            for (const unsigned node : ready)
                 if (start_of(node) != start_of(best) ? start_of(node) < start_of(best)
                                                      : heights_[node] > heights_[best])
                     best = node;
-            });
             if (best != oldest && adds_to_shortage(nodes_[best])) {
-                ready &= ~only(best);
+                ready -= only(best);
             } else if (resources_.fits(nodes_[best].timing, start_of(best))) {
                 return best;
             } else {

@@ -22,9 +22,8 @@ public:
         std::size_t count = 0;
         for (std::size_t id = 0; id < classes_.size(); ++id) {
             register_set units;
-            for_each_unit_of(classes_[id].units, [&](unsigned first) {
+            for (const unsigned first : classes_[id].units)
                 units |= units_of(machine, first, static_cast<std::uint8_t>(id));
-            });
             std::size_t found = 0;
             while (found < count && (pools_[found].units & units).empty()) ++found;
             if (found == count) ++count;

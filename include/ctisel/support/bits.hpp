@@ -20,6 +20,20 @@ constexpr std::uint64_t low_mask(std::uint64_t bits) {
 
 constexpr std::uint64_t top_bit(unsigned bits) { return std::uint64_t{1} << (bits - 1); }
 
+/// The position of the lowest set bit. There must be one.
+template <class Word>
+#if defined(__OPTIMIZE_SIZE__) && defined(__riscv) && !defined(__riscv_zbb)
+[[gnu::noinline]] // Without an instruction for it, each copy is a table look-up of 30 bytes.
+#endif
+constexpr unsigned
+lowest_bit(Word bits) {
+    if constexpr (sizeof(Word) <= sizeof(unsigned)) {
+        return static_cast<unsigned>(__builtin_ctz(bits));
+    } else {
+        return static_cast<unsigned>(__builtin_ctzll(bits));
+    }
+}
+
 /// The low `bits` of a value, read as a signed number. A width of zero stands for all of them.
 constexpr std::int64_t sign_extend(std::integral auto value, unsigned bits) {
     const unsigned unused = bits == 0 || bits >= max_bits ? 0 : max_bits - bits;

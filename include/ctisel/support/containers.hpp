@@ -5,6 +5,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
@@ -20,16 +22,33 @@ struct list {
     constexpr const Element* end() const { return items + size; }
 };
 
+/// The indices from `first` up to, but not including, `end`.
+struct index_range {
+    std::uint32_t first;
+    std::uint32_t end;
+
+    constexpr std::uint32_t size() const { return end - first; }
+    friend constexpr bool operator==(index_range, index_range) = default;
+};
+
+template <class Element>
+constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
+    return all.subspan(part.first, part.size());
+}
+
 /// Elements beyond the capacity are dropped and noted, so that a caller checks once, at the end.
-template <class Element, std::size_t Capacity>
+/// Without a `Capacity`, the list grows in memory that it borrows: see `list_in`.
+template <class Element, std::size_t Capacity = std::dynamic_extent>
 struct bounded_list {
-    Element items[Capacity];
-    std::size_t size;
+    static constexpr bool borrows = Capacity == std::dynamic_extent;
+
+    std::conditional_t<borrows, std::span<Element>, Element[borrows ? 1 : Capacity]> items;
+    std::conditional_t<borrows, std::uint32_t, std::size_t> size;
     bool overflowed;
 
     /// Returns the element's position; after an overflow, the last one's.
-    constexpr std::size_t push(const Element& element) {
-        if (size == Capacity) {
+    constexpr decltype(size) push(const Element& element) {
+        if (size == (borrows ? std::size(items) : Capacity)) {
             overflowed = true;
         } else {
             items[size++] = element;
@@ -41,7 +60,13 @@ struct bounded_list {
     constexpr const Element* begin() const { return items; }
     constexpr const Element* end() const { return items + size; }
     constexpr list<Element> view() const { return {items, size}; }
+    constexpr auto all() const { return std::span(items).first(size); }
 };
+
+template <class Element>
+constexpr bounded_list<Element> list_in(std::span<Element> room) {
+    return {room, 0, false};
+}
 
 /// A list without duplicates, whose elements are found by a hash in constant time.
 template <class Element, std::size_t Capacity>

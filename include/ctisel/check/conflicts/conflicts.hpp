@@ -141,7 +141,7 @@ private:
     constexpr std::size_t find_tie(const rule_model& rule, std::size_t end) {
         const index_range& group =
             index_.groups.shapes.items[index_.groups.shapes.find(rule.shape)];
-        if (group.last - group.first == 1 || has_guard_hook(rule)) return not_found;
+        if (group.end - group.first == 1 || has_guard_hook(rule)) return not_found;
         std::size_t found = not_found;
         const auto visit = [&](std::size_t order) {
             if (order >= end || found != not_found || work_ > max_search_work) return;
@@ -156,10 +156,10 @@ private:
         for (std::size_t i = 0; i < rule.nodes.size; ++i) {
             if (!has_payload(rule.nodes.items[i])) continue;
             const value_set set = values_at(rule.nodes.items[i]);
-            index_.for_each_within(group.first, group.last, set.lowest, set.highest, visit);
+            index_.for_each_within(group.first, group.end, set.lowest, set.highest, visit);
             has_values = true;
         }
-        if (!has_values) index_.for_each_within(group.first, group.last, 0, 0, visit);
+        if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
         return found;
     }
 

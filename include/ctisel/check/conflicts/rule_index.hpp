@@ -16,11 +16,6 @@ struct indexed_rule {
     std::int64_t highest;
 };
 
-struct index_range {
-    std::size_t first;
-    std::size_t last;
-};
-
 /// The rules, with those of one shape next to each other.
 struct shape_groups {
     keyed_list<index_range, max_rules> shapes;
@@ -32,9 +27,9 @@ constexpr shape_groups group_by_shape(const target_members& members) {
     std::size_t group_of[max_rules]{};
     for (std::size_t i = 0; i < members.rules.size; ++i)
         ++groups.shapes.items[group_of[i] = groups.shapes.add(members.rules.items[i]->shape, {})]
-              .last;
-    for (std::size_t i = 0, start = 0; i < groups.shapes.size; ++i) {
-        const std::size_t count = groups.shapes.items[i].last;
+              .end;
+    for (std::uint32_t i = 0, start = 0; i < groups.shapes.size; ++i) {
+        const std::uint32_t count = groups.shapes.items[i].end;
         groups.shapes.items[i] = {start, start};
         start += count;
     }
@@ -43,7 +38,7 @@ constexpr shape_groups group_by_shape(const target_members& members) {
         const value_set key = rule.narrowest == absent
                                   ? value_set{INT64_MIN, INT64_MAX, 1, {}}
                                   : values_at(rule.nodes.items[rule.narrowest]);
-        groups.rules[groups.shapes.items[group_of[i]].last++] = {i, key.lowest, key.highest};
+        groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
     }
     return groups;
 }
@@ -70,13 +65,13 @@ constexpr range_trees plant_range_trees(const shape_groups& groups) {
     std::uint16_t spare[max_rules]{};
     const indexed_rule* rules = groups.rules;
     for (const index_range& group : groups.shapes) {
-        for (std::size_t i = group.first; i < group.last; ++i)
+        for (std::size_t i = group.first; i < group.end; ++i)
             trees.entries[i] = static_cast<std::uint16_t>(i);
-        merge_sort(trees.entries + group.first, spare, group.last - group.first,
+        merge_sort(trees.entries + group.first, spare, group.end - group.first,
                    [rules](std::uint16_t a, std::uint16_t b) {
                        return rules[a].lowest < rules[b].lowest;
                    });
-        note_highest(trees, groups, group.first, group.last);
+        note_highest(trees, groups, group.first, group.end);
     }
     return trees;
 }
@@ -104,10 +99,10 @@ constexpr chain_links link_goals(const target_model& target, const shape_groups&
     chain_links chains{};
     for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
         const type_model& held = *target.catalog.types[type];
-        chains.of_type[type].first = chains.links.size;
+        chains.of_type[type].first = static_cast<std::uint32_t>(chains.links.size);
         const std::size_t shape = groups.shapes.find(leaf_shape({&no_term, &held, 0, 0, 0, 0}));
         const index_range group = shape == not_found ? index_range{} : groups.shapes[shape];
-        for (std::size_t i = group.first; i < group.last; ++i) {
+        for (std::size_t i = group.first; i < group.end; ++i) {
             const rule_model& rule = *target.members.rules[groups.rules[i].order];
             chains.links.push({groups.rules[i].order,
                                slot_of(target, *rule.captures[0].operand->holder, held),
@@ -127,7 +122,7 @@ constexpr chain_links link_goals(const target_model& target, const shape_groups&
                                        {}});
             }
         }
-        chains.of_type[type].last = chains.links.size;
+        chains.of_type[type].end = static_cast<std::uint32_t>(chains.links.size);
     }
     return chains;
 }
@@ -140,7 +135,7 @@ struct rule_index {
 
     constexpr list<chain_link> links_of(const type_model& type) const {
         const index_range& range = chains.of_type[target.catalog.number_of(type)];
-        return {chains.links.items + range.first, range.last - range.first};
+        return {chains.links.items + range.first, range.end - range.first};
     }
 
     /// Visits the `order` of the rules in a group whose narrowest constant may lie in a range.

@@ -126,7 +126,7 @@ private:
 
     /// A rival's narrowest constant must lie over one of this pattern's.
     constexpr void try_group(std::size_t node, const index_range& group) {
-        if (group.last - group.first == 1)
+        if (group.end - group.first == 1)
             return try_rival(node, index_.groups.rules[group.first].order);
         const auto visit = [this, node](std::size_t rival) { try_rival(node, rival); };
         bool has_values = false;
@@ -134,10 +134,10 @@ private:
             if (!has_payload(rule_.nodes.items[i])) continue;
             const std::int64_t value = at_->values[variable_of(rule_, i)];
             ++work_;
-            index_.for_each_within(group.first, group.last, value, value, visit);
+            index_.for_each_within(group.first, group.end, value, value, visit);
             has_values = true;
         }
-        if (!has_values) index_.for_each_within(group.first, group.last, 0, 0, visit);
+        if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
     }
 
     constexpr void try_rival(std::size_t node, std::size_t order) {

@@ -82,7 +82,7 @@ private:
             const std::size_t shape = index_.groups.shapes.find(shape_of(&alone));
             const index_range group =
                 shape == not_found ? index_range{} : index_.groups.shapes[shape];
-            for (std::size_t i = group.first; i < group.last; ++i) {
+            for (std::size_t i = group.first; i < group.end; ++i) {
                 const rule_model& rule = *target_.members.rules[index_.groups.rules[i].order];
                 if (target_.features.is_possible(condition_of(target_.catalog, *rule.syntax)))
                     return false;

@@ -57,7 +57,7 @@ private:
             return addresses;
         if (is(value, encoding_word::checked))
             return sources_of(*value.children[0]) == addresses ? addresses : anything;
-        if (operand_words.has(value.kind)) {
+        if (operand_words.contains(value.kind)) {
             const std::size_t position = owner_.find_operand(value.name);
             return position == not_found ? anything : 1U << position;
         }

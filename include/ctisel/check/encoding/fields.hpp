@@ -42,7 +42,7 @@ private:
     /// An alternative with another after it is allowed not to fit.
     constexpr void visit(const term& part, bool must_fit) {
         if (is(part, encoding_word::unit)) return visit_unit(part, must_fit);
-        if (part.kind == word::operation || operand_words.has(part.kind) ||
+        if (part.kind == word::operation || operand_words.contains(part.kind) ||
             is(part, encoding_word::checked))
             return note_bits(part, all_bits);
         const bool is_conditional = is(part, encoding_word::only_if);
@@ -74,7 +74,7 @@ private:
 
     /// Notes which bits of each operand can reach the bits `mask` of a value.
     constexpr void note_bits(const term& value, std::uint64_t mask) {
-        if (operand_words.has(value.kind)) {
+        if (operand_words.contains(value.kind)) {
             // The guards of a `checked` have no name.
             if (!value.name.empty()) encoded_[owner_.find_operand(value.name)] |= mask;
             return;
@@ -104,7 +104,7 @@ private:
             return true;
         }
         const std::size_t position = owner_.find_operand(value.name);
-        if (!operand_words.has(value.kind) || position == not_found) return false;
+        if (!operand_words.contains(value.kind) || position == not_found) return false;
         const operand_model& listed = *owner_.operands[position];
         if (listed.kind != word::imm && !listed.is_register()) return false;
         if (search.position_of(value.name) != not_found) return true;

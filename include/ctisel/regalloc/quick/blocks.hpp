@@ -33,7 +33,7 @@ public:
         for (std::uint32_t label = 0; label <= highest; ++label) f_.block_of_label[label] = none;
         if (!cut_blocks(starts)) return false;
 
-        inputs_.room = memory.rest<phi_input>();
+        inputs_.items = memory.rest<phi_input>();
         for (std::uint32_t id = 0; id < f_.block_count; ++id) {
             if (!read_phis(id)) return f_.fail(allocation_error::malformed_control_flow);
         }
@@ -90,7 +90,7 @@ private:
 
     function<Machine>& f_;
     const Code& code_;
-    bounded_list<phi_input> inputs_;
+    bounded_list<phi_input> inputs_{};
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick

@@ -19,7 +19,7 @@ class edge_follower {
 
 public:
     edge_follower(function<Machine>& f, register_file<Machine>& registers, std::span<resident> room)
-        : f_(f), registers_(registers), residents_{room} {}
+        : f_(f), registers_(registers), residents_(list_in(room)) {}
 
     bool overflowed() const { return residents_.overflowed; }
 
@@ -28,10 +28,9 @@ public:
         registers_.position = it.start;
         if (id != inheritor_) {
             registers_.release(registers_.occupied);
-            for (const resident& each : slice(residents_.room, it.registers)) arrive(each, it);
+            for (const resident& each : slice(residents_.items, it.registers)) arrive(each, it);
         } else {
-            for (unit_set rest = registers_.occupied; !rest.empty();) {
-                const register_unit unit = rest.pop_first();
+            for (const register_unit unit : registers_.occupied) {
                 if (f_.values[registers_.holder(unit)].end < it.start)
                     registers_.release(unit_set::of(unit));
             }
@@ -102,7 +101,7 @@ private:
             if (target.phi_count == 0) return;
         }
         if (target.phi_count != 0) give_to_phis(target, first_input);
-        for (const resident& each : slice(residents_.room, target.registers)) {
+        for (const resident& each : slice(residents_.items, target.registers)) {
             const value& it = f_.values[each.id];
             const bool is_in_place = it.unit == each.unit && registers_.spoiled.empty();
             if (!is_in_place && it.definition != target.start)
@@ -123,8 +122,7 @@ private:
         unit_set kept = registers_.occupied;
         if (is_join && block_ + 1 < f_.block_count && f_.blocks[block_ + 1].next_call < until)
             kept &= f_.machine.survives_calls;
-        for (unit_set rest = kept; !rest.empty();) {
-            const register_unit unit = rest.pop_first();
+        for (const register_unit unit : kept) {
             const value& it = f_.values[registers_.holder(unit)];
             const bool is_idle = is_header
                                      ? it.next_use > until && until - target.start > short_loop
@@ -159,8 +157,7 @@ private:
             residents_.push({each.phi, phi.hint});
         }
         f_.needs.written |= taken;
-        for (unit_set rest = kept - taken; !rest.empty();) {
-            const register_unit unit = rest.pop_first();
+        for (const register_unit unit : kept - taken) {
             residents_.push({registers_.holder(unit), unit});
         }
         target.registers.end = residents_.size;

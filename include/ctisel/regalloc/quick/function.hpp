@@ -108,7 +108,7 @@ struct function {
     /// For each operand, in the end, its new `id`. For a virtual input, at first, the next use.
     std::uint32_t* links = nullptr;
     phi_input* phi_inputs = nullptr;
-    bounded_list<edit> edits;
+    bounded_list<edit> edits{};
 
     std::uint32_t outgoing_bytes = 0;
     frame_needs<Machine> needs;

@@ -18,7 +18,7 @@ bool assign_registers(function<Machine>& f, const Code& code, arena& memory) {
     // None of these can be counted in advance, so they share what is left.
     arena rest = memory;
     const std::size_t eighth = rest.bytes_left() / 8;
-    f.edits.room = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
+    f.edits.items = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
     register_file registers(f,
                             rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t)));
     edge_follower edges(f, registers, rest.rest<resident>());

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <ctisel/regalloc/quick/function.hpp>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -18,7 +19,7 @@ class register_file {
 
 public:
     register_file(function<Machine>& f, std::span<std::uint32_t> slot_room)
-        : f_(f), slot_ends_{slot_room} {}
+        : f_(f), slot_ends_(list_in(slot_room)) {}
 
     std::uint32_t position = 0;
     bool is_in_stub = false;
@@ -40,7 +41,7 @@ public:
     void release(unit_set units) {
         units &= occupied;
         occupied -= units;
-        while (!units.empty()) f_.values[holders_[units.pop_first()]].unit = absent;
+        for (const register_unit unit : units) f_.values[holders_[unit]].unit = absent;
     }
 
     /// The best of `free`, which is not empty. `handy` ones cost the least to encode or to fill.
@@ -131,23 +132,21 @@ public:
     void fill(unit_set busy) {
         unit_set pending;
         busy |= wanted | occupied;
-        while (!wanted.empty()) {
-            const register_unit unit = wanted.pop_first();
+        for (const register_unit unit : std::exchange(wanted, {})) {
             sources_[unit] = find(wishes_[unit]);
             if (sources_[unit] != location::of(unit)) pending |= unit_set::of(unit);
         }
         spoiled |= pending;
         while (!pending.empty()) {
             unit_set ready = pending;
-            for (unit_set rest = pending; !rest.empty();) {
-                const location source = sources_[rest.pop_first()];
+            for (const register_unit unit : pending) {
+                const location source = sources_[unit];
                 if (source.is_register()) ready -= unit_set::of(source.unit());
             }
             if (ready.empty()) busy |= break_cycle(pending.first(), busy);
-            for (pending -= ready; !ready.empty();) {
-                const register_unit unit = ready.pop_first();
+            pending -= ready;
+            for (const register_unit unit : ready)
                 add_edit(location::of(unit), sources_[unit], class_of(wishes_[unit]));
-            }
         }
     }
 
@@ -159,8 +158,7 @@ private:
         if (allowed.empty()) f_.fail(allocation_error::impossible_constraints);
         register_unit victim = 0;
         std::uint32_t furthest = 0;
-        while (!allowed.empty()) {
-            const register_unit unit = allowed.pop_first();
+        for (const register_unit unit : allowed) {
             const value& it = f_.values[holders_[unit]];
             // Giving up a value that has a home already is about half as dear.
             const std::uint32_t steps = (smaller(it.next_use, it.end) - position)

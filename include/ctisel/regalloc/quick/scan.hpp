@@ -275,10 +275,8 @@ private:
     }
 
     void load_carriers() {
-        while (!relayed_units_.empty()) {
-            const auto& [place, staging] = relayed_[relayed_units_.pop_first()];
-            send_relayed(staging, place, relay());
-        }
+        for (const register_unit unit : std::exchange(relayed_units_, {}))
+            send_relayed(relayed_[unit].staging, relayed_[unit].place, relay());
         registers_.spoiled |= carriers_;
     }
 

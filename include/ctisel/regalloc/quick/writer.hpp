@@ -14,7 +14,7 @@ class writer {
 public:
     writer(function<Machine>& f, const Code& code, const frame& layout, Sink& out)
         : f_(f), code_(code), frame_(layout), out_(f.machine, layout, f.result, out),
-          next_edit_(f.edits.room.data()), next_stub_(next_edit_),
+          next_edit_(f.edits.items.data()), next_stub_(next_edit_),
           edits_end_(next_edit_ + f.edits.size) {}
 
     void write_function() {

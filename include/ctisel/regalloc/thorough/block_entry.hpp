@@ -100,8 +100,7 @@ private:
     /// A value that other edges would have to load stays only if that is likely to pay.
     void drop_what_others_lack() {
         if (block_->incoming_count == 1 || registers_.residents().empty()) return;
-        for (unit_set rest = registers_.residents(); !rest.empty();)
-            weight_present_[rest.pop_first()] = 0;
+        for (const register_unit unit : registers_.residents()) weight_present_[unit] = 0;
         std::uint32_t others = 0;
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& each = f_.edges[e];
@@ -112,8 +111,7 @@ private:
                     weight_present_[f_.values[held.id].unit] += each.weight + 1;
             }
         }
-        for (unit_set rest = registers_.residents(); !rest.empty();) {
-            const register_unit unit = rest.pop_first();
+        for (const register_unit unit : registers_.residents()) {
             value& it = f_.values[registers_.holder(unit)];
             const std::uint32_t lacking = others - weight_present_[unit];
             if (lacking != 0 && !is_worth_loading(it, lacking, main_->weight + others))
@@ -190,8 +188,8 @@ private:
     /// Gives registers to what the loop uses, in order of first use, so that no edge back to the
     /// header has to load it.
     void prepare_loop() {
-        for (unit_set rest = registers_.residents(); !rest.empty();) {
-            value& it = f_.values[registers_.holder(rest.pop_first())];
+        for (const register_unit unit : registers_.residents()) {
+            value& it = f_.values[registers_.holder(unit)];
             if (!lasting_for(it).contains(it.unit)) registers_.release(it);
         }
         inherit_registers([&](const value& it) { return lasting_for(it); });
@@ -245,8 +243,8 @@ private:
     }
 
     bool release_unused(unit_set among) {
-        for (among &= registers_.residents(); !among.empty();) {
-            value& it = f_.values[registers_.holder(among.pop_first())];
+        for (const register_unit unit : among& registers_.residents()) {
+            value& it = f_.values[registers_.holder(unit)];
             if (!loop_ignores(*block_, it)) continue;
             registers_.release(it);
             return true;

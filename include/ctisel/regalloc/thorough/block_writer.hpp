@@ -44,7 +44,7 @@ private:
 
     bool has_edits(const edge& it) const {
         bool found = false;
-        for (const edit& move : slice(f_.edits.room, it.edits)) found |= writer_.is_needed(move);
+        for (const edit& move : slice(f_.edits.items, it.edits)) found |= writer_.is_needed(move);
         return found;
     }
 
@@ -119,7 +119,7 @@ private:
     }
 
     void write_edits(index_range edits) {
-        for (const edit& each : slice(f_.edits.room, edits)) writer_.write(each);
+        for (const edit& each : slice(f_.edits.items, edits)) writer_.write(each);
     }
 
     void write_body(const block& it) {

@@ -137,8 +137,8 @@ private:
     void rescue_survivors(unit_set pinned) {
         const unit_set lost = destroyed_ | arriving_;
         unit_set threatened;
-        for (unit_set rest = registers_.occupied() & lost; !rest.empty();)
-            threatened |= unit_set::of(f_.values[registers_.holder(rest.pop_first())].unit);
+        for (const register_unit unit : registers_.occupied() & lost)
+            threatened |= unit_set::of(f_.values[registers_.holder(unit)].unit);
         unit_set unusable = lost | filled_ | pinned | registers_.occupied();
         rescued_count_ = 0;
 
@@ -170,8 +170,7 @@ private:
     register_unit soonest(unit_set candidates) const {
         register_unit best = candidates.first();
         std::uint32_t nearest = none;
-        while (!candidates.empty()) {
-            const register_unit unit = candidates.pop_first();
+        for (const register_unit unit : candidates) {
             const std::uint32_t distance = registers_.distance(f_.values[registers_.holder(unit)]);
             if (distance < nearest) {
                 nearest = distance;

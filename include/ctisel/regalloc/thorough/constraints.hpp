@@ -27,8 +27,8 @@ class constraint_reader {
 public:
     explicit constraint_reader(function_on<Machine>& f)
         : f_(f), needs_(f.memory.template take_uninitialised<operand_needs>(f.most_operands)),
-          relayed_{f.memory.template take_uninitialised<relayed_argument>(
-              Machine::may_overflow ? smaller(f.most_operands, unit_set::capacity) : 0)} {}
+          relayed_(list_in(f.memory.template take_uninitialised<relayed_argument>(
+              Machine::may_overflow ? smaller(f.most_operands, unit_set::capacity) : 0))) {}
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
     std::span<const operand_needs> read(const instruction& it) {

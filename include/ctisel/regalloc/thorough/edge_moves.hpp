@@ -53,8 +53,7 @@ private:
     }
 
     void store_live_values(const block& target, unit_set candidates) {
-        while (!candidates.empty()) {
-            const register_unit unit = candidates.pop_first();
+        for (const register_unit unit : candidates) {
             value& it = f_.values[registers_.holder(unit)];
             if (it.stored_at_definition || !live_.is_live_in(it, target)) continue;
             moves_.add(home_of(f_, it), it.register_class, location::of(unit), it.register_class,

@@ -171,8 +171,8 @@ struct function {
     /// The summed frequency of the calls before each position. Empty if there are none.
     std::span<std::uint32_t> calls_before;
 
-    bounded_list<spill_slot> slots;
-    bounded_list<edit> edits;
+    bounded_list<spill_slot> slots{};
+    bounded_list<edit> edits{};
     std::uint32_t parameter_bytes = 0;
     std::uint32_t outgoing_bytes = 0;
     bool loses_link = false; ///< Something other than a call overwrites the link register.

@@ -235,8 +235,8 @@ private:
     }
 
     void release_dead(unit_set inputs) {
-        for (inputs &= registers_.residents(); !inputs.empty();) {
-            value& it = f_.values[registers_.holder(inputs.pop_first())];
+        for (const register_unit unit : inputs& registers_.residents()) {
+            value& it = f_.values[registers_.holder(unit)];
             if (registers_.is_dead(it)) registers_.release(it);
         }
     }

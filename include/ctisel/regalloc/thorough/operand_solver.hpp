@@ -37,7 +37,7 @@ class operand_solver {
 public:
     operand_solver(function_on<Machine>& f, std::span<placement<Machine>> room,
                    register_file<Machine>& registers)
-        : f_(f), registers_(registers), placements_{room} {}
+        : f_(f), registers_(registers), placements_(list_in(room)) {}
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.
@@ -144,7 +144,7 @@ private:
         if (it_->has(passes_values) && !it_->has(makes_call))
             added.allowed -= f_.machine.must_save.overlapped_by(added.span);
         const bool is_settled = added.source.is_register() && added.output == none;
-        added.priority = (added.allowed.size() * 4 / added.span) * 4 +
+        added.priority = (static_cast<unsigned>(added.allowed.size()) * 4 / added.span) * 4 +
                          (is_settled ? 1 : (added.input != none ? 2 : 3));
     }
 
@@ -191,7 +191,7 @@ private:
         if (taken.empty() || it.is_early) return open - taken;
         open -= taken;
         // Two inputs that are the same value can share.
-        for (const placement<Machine>& earlier : placements_.room.first(at)) {
+        for (const placement<Machine>& earlier : placements_.items.first(at)) {
             if (earlier.source == it.source && earlier.span == it.span && !earlier.is_early)
                 open |= taken & unit_set::of(earlier.unit);
         }

@@ -16,9 +16,10 @@ class parallel_move {
 
 public:
     explicit parallel_move(function_on<Machine>& f)
-        : f_(f), moves_{f.memory.template take_uninitialised<move>(f.most_operands +
-                                                                   2 * unit_set::capacity)},
-          scratch_{f.memory.template take_uninitialised<std::uint32_t>(moves_.room.size() + 1)} {
+        : f_(f), moves_(list_in(f.memory.template take_uninitialised<move>(
+                     f.most_operands + 2 * unit_set::capacity))),
+          scratch_(list_in(
+              f.memory.template take_uninitialised<std::uint32_t>(moves_.items.size() + 1))) {
         writers_.fill(none);
     }
 
@@ -183,8 +184,7 @@ private:
 
     unit_set unread(unit_set candidates, span_type units) {
         unit_set found;
-        while (!candidates.empty()) {
-            const register_unit unit = candidates.pop_first();
+        for (const register_unit unit : candidates) {
             bool is_read = false;
             for (unsigned part = unit; part < unit + units; ++part) is_read |= readers_[part] != 0;
             if (!is_read) found |= unit_set::of(unit);

@@ -23,13 +23,13 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     parallel_move moves(f);
     const auto placements =
         memory.take_uninitialised<placement<Machine>>(smaller(f.most_operands, 2 * units));
-    f.slots.room = memory.take_uninitialised<spill_slot>(f.values.size() + units);
+    f.slots.items = memory.take_uninitialised<spill_slot>(f.values.size() + units);
     const auto carried = memory.take_uninitialised<typename Machine::unit_set>(f.blocks.size());
     if (!f.has_memory()) return false;
 
     // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
     arena rest = memory;
-    f.edits.room = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
+    f.edits.items = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
     register_file registers(f, live, rest.rest<resident>());
     const auto has_room = [&] {
         return !(f.edits.overflowed || f.slots.overflowed || registers.overflowed()) ||

@@ -31,7 +31,7 @@ class register_file {
 
 public:
     register_file(function_on<Machine>& f, const liveness& live, std::span<resident> snapshot_room)
-        : f_(f), live_(live), snapshots_{snapshot_room} {}
+        : f_(f), live_(live), snapshots_(list_in(snapshot_room)) {}
 
     const block* current = nullptr;
     std::uint32_t block_end = 0;
@@ -138,8 +138,7 @@ public:
     register_unit cheapest_to_free(unit_set candidates, typename Machine::span_type span) const {
         register_unit best = absent;
         std::uint32_t furthest = 0;
-        while (!candidates.empty()) {
-            const register_unit unit = candidates.pop_first();
+        for (const register_unit unit : candidates) {
             std::uint32_t nearest = none;
             for (unsigned part = unit; part < unit + span; ++part) {
                 if (occupied_.contains(part))
@@ -185,27 +184,25 @@ public:
 
     index_range snapshot() {
         const std::uint32_t first = snapshots_.size;
-        if (snapshots_.room.size() - first < unit_set::capacity) {
+        if (snapshots_.items.size() - first < unit_set::capacity) {
             snapshots_.overflowed = true;
             return {};
         }
         std::uint32_t end = first;
         const unit_set dirty = dirty_;
-        for (unit_set rest = residents_; !rest.empty();) {
-            const register_unit unit = rest.pop_first();
+        for (const register_unit unit : residents_) {
             snapshots_[end++] = {holders_[unit], unit, dirty.contains(unit)};
         }
         return {first, snapshots_.size = end};
     }
 
     std::span<const resident> entries(index_range snapshot) const {
-        return slice(snapshots_.room, snapshot);
+        return slice(snapshots_.items, snapshot);
     }
 
     void restore(index_range snapshot) {
         value* const values = f_.values.data();
-        for (unit_set rest = residents_; !rest.empty();)
-            values[holders_[rest.pop_first()]].unit = absent;
+        for (const register_unit unit : residents_) values[holders_[unit]].unit = absent;
         occupied_ = residents_ = {};
         for (const resident& each : entries(snapshot)) {
             if (each.id != none) place(each.id, each.unit, each.is_dirty);
@@ -214,8 +211,8 @@ public:
 
     /// Releases whatever is not live into the current block.
     void drop_dead() {
-        for (unit_set rest = residents_; !rest.empty();) {
-            value& it = f_.values[holders_[rest.pop_first()]];
+        for (const register_unit unit : residents_) {
+            value& it = f_.values[holders_[unit]];
             if (!live_.is_live_in(it, *current)) release(it);
         }
     }

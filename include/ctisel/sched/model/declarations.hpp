@@ -63,15 +63,14 @@ constexpr finding trace_sched_syntax_error(const term& at, const term& owner) {
 
 /// The scheduling words among a declaration's attributes must be `allowed`, once each.
 constexpr void check_sched_attributes(const term& syntax, sched_set allowed, reporter& out) {
-    std::uint64_t seen = 0;
+    sched_set seen;
     for_each_attribute(syntax, [&](const term& attribute) {
         if (attribute.kind != word::scheduling) return;
-        const std::uint64_t bit = std::uint64_t{1} << attribute.which;
-        if ((allowed.bits & ~seen & bit) == 0)
+        if (!allowed.has(attribute) || seen.has(attribute))
             out.insist(blame_term(
-                syntax, (seen & bit) != 0 ? tag::duplicate_attribute : tag::misplaced_attribute,
+                syntax, seen.has(attribute) ? tag::duplicate_attribute : tag::misplaced_attribute,
                 describe_sched(attribute), make_text(production_of(syntax.kind).spelling)));
-        seen |= bit;
+        seen |= sched_set::of(sched_kind(attribute));
     });
 }
 

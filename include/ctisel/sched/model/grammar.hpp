@@ -17,19 +17,12 @@ constexpr sched_word sched_kind(const term& of) {
     return of.kind == word::scheduling ? static_cast<sched_word>(of.which) : sched_word::none;
 }
 
-struct sched_set {
-    std::uint64_t bits = 0;
+struct sched_set : bit_set<sched_word, 64> {
+    constexpr sched_set(bit_set kinds = {}) : bit_set(kinds) {}
+    constexpr sched_set(std::initializer_list<sched_word> kinds) : bit_set(of_each(kinds)) {}
 
-    constexpr sched_set() = default;
-    constexpr sched_set(std::initializer_list<sched_word> kinds) {
-        for (const sched_word kind : kinds) bits |= std::uint64_t{1} << static_cast<unsigned>(kind);
-    }
     constexpr bool has(const term& what) const {
-        return what.kind == word::scheduling && ((bits >> what.which) & 1U) != 0;
-    }
-    friend constexpr sched_set operator|(sched_set a, sched_set b) {
-        a.bits |= b.bits;
-        return a;
+        return what.kind == word::scheduling && contains(static_cast<sched_word>(what.which));
     }
 };
 
@@ -172,7 +165,7 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
     const bool is_declaration = kind <= sched_word::itinerary;
     const sched_set allowed = rules.allowed | rules.needed;
     syntax_error found{tag::none, &no_term};
-    std::uint64_t seen = 0;
+    sched_set seen;
     const term* last = &no_term;
     for_each_attribute(owner, [&](const term& child) {
         if (found.kind != tag::none) return;
@@ -182,19 +175,18 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
             if (child.kind != rules.core && !names) found = {tag::misplaced_attribute, &child};
             return;
         }
-        const std::uint64_t bit = std::uint64_t{1} << child.which;
-        const std::uint64_t exclusive =
-            rules.needs_just_one ? rules.needed.bits : sched_sets::tests.bits;
-        if ((seen & bit & sched_sets::single.bits) != 0 ||
-            ((bit & exclusive) != 0 && (seen & exclusive) != 0))
+        const sched_word own = sched_kind(child);
+        const sched_set& exclusive = rules.needs_just_one ? rules.needed : sched_sets::tests;
+        if ((seen.contains(own) && sched_sets::single.contains(own)) ||
+            (exclusive.contains(own) && !(seen & exclusive).empty()))
             found = {tag::duplicate_attribute, &child};
         else if (child.children.size == 0 || sched_sets::alternatives.has(child))
             found = find_special_syntax_error(owner, child);
         if (sched_sets::members.has(child)) last = &child;
-        seen |= bit;
+        seen |= sched_set::of(own);
     });
     if (found.kind != tag::none) return found;
-    if (rules.needed.bits != 0 && (seen & rules.needed.bits) == 0)
+    if (!rules.needed.empty() && (seen & rules.needed).empty())
         return {tag::missing_attribute, &no_term};
     if (kind == sched_word::processor && is_given(*last) &&
         is_given(find_sched(owner, sched_word::model)))
