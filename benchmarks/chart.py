@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draws docs/performance.svg from the first table of docs/performance.md.
 
-Each bar is the table's last column: the measured figure over its goal, on a logarithmic scale.
+Each bar is ctisel's time over a peer's, on a logarithmic scale. Of a range it shows the worst end.
 """
 
 import math
@@ -9,14 +9,15 @@ from html import escape
 from pathlib import Path
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
-WIDTH, ROW, GOAL_X, PER_DOUBLING = 760, 26, 470, 85
-MET, MISSED = "#3b7fc4", "#d9822b"
+WIDTH, ROW, EQUAL_X, PER_DOUBLING = 760, 26, 540, 70
+QUICKER, SLOWER = "#3b7fc4", "#d9822b"
 
 
 def read_rows() -> list[tuple[str, float]]:
-    table = PAGE.read_text().split("|---", 1)[1].split("\n\n", 1)[0]
-    cells = [line.strip("|").split("|") for line in table.splitlines()[1:]]
-    return [(row[0].strip(), float(row[-1])) for row in cells]
+    table = PAGE.read_text(encoding="utf-8").split("|---", 1)[1].split("\n\n", 1)[0]
+    rows = [[cell.strip() for cell in line.strip("|").split("|")]
+            for line in table.splitlines()[1:]]
+    return [(f"{job}, beside {peer}", float(ratio.split("–")[-1])) for job, peer, ratio in rows]
 
 
 def label(x: float, y: float, anchor: str, words: str) -> str:
@@ -25,12 +26,12 @@ def label(x: float, y: float, anchor: str, words: str) -> str:
 
 def bar(number: int, name: str, ratio: float) -> list[str]:
     top = ROW * (number + 1.3)
-    end = GOAL_X + PER_DOUBLING * math.log2(ratio)
-    is_met = ratio <= 1
+    end = EQUAL_X + PER_DOUBLING * math.log2(ratio)
+    is_quicker = ratio <= 1
     return [label(10, top + 13, "start", name),
-            f'<rect x="{min(end, GOAL_X):.0f}" y="{top:.0f}" width="{abs(end - GOAL_X):.0f}" '
-            f'height="17" fill="{MET if is_met else MISSED}"/>',
-            label(end + (-6 if is_met else 6), top + 13, "end" if is_met else "start",
+            f'<rect x="{min(end, EQUAL_X):.0f}" y="{top:.0f}" width="{abs(end - EQUAL_X):.0f}" '
+            f'height="17" fill="{QUICKER if is_quicker else SLOWER}"/>',
+            label(end + (-6 if is_quicker else 6), top + 13, "end" if is_quicker else "start",
                   f"{ratio:g}×")]
 
 
@@ -40,11 +41,11 @@ def main() -> None:
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
              'font-family="Helvetica, Arial, sans-serif" font-size="13">',
              '<rect width="100%" height="100%" fill="white"/>',
-             label(GOAL_X - 8, 20, "end", "within the goal"),
-             label(GOAL_X + 8, 20, "start", "beyond it (logarithmic scale)")]
+             label(EQUAL_X - 8, 20, "end", "quicker than the peer"),
+             label(EQUAL_X + 8, 20, "start", "slower (logarithmic scale)")]
     for number, (name, ratio) in enumerate(rows):
         parts += bar(number, name, ratio)
-    parts += [f'<path d="M{GOAL_X} 6V{height - 10}" stroke="black"/>', "</svg>", ""]
+    parts += [f'<path d="M{EQUAL_X} 6V{height - 10}" stroke="black"/>', "</svg>", ""]
     PAGE.with_suffix(".svg").write_text("\n".join(parts), encoding="utf-8")
 
 
