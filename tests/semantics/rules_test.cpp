@@ -178,7 +178,7 @@ TEST_CASE("z3 and the evaluator give each operation the same value") {
             std::vector<std::pair<node_id, node_id>> results;
             const auto given = [&](std::uint64_t value) {
                 const node_id made = terms.anything({}, from);
-                values[made] = value & low_mask(from);
+                values[made] = value & detail::low_mask(from);
                 return made;
             };
             for (std::size_t i = 0; i < 5; ++i) {

@@ -11,6 +11,7 @@
 namespace {
 
 using ctisel::operation_id;
+using ctisel::detail::sign_extend;
 using namespace ctisel::detail::semantics;
 
 template <class Float>

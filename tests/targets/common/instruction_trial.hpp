@@ -25,7 +25,7 @@ public:
         first_float_ = unit_named(tested.isa.first_float);
         const auto count = static_cast<register_unit>(tested.facts.target.registers.unit_count);
         for (register_unit unit = 0; unit < count; ++unit) {
-            if (tested.facts.hardwiring(unit).kind == word::extension)
+            if (tested.facts.hardwiring(unit).kind == word::hardwired)
                 hardwired |= register_set::of(unit);
             else
                 units.push_back(unit);

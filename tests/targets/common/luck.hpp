@@ -22,6 +22,7 @@ public:
 
     /// For a register: integer edges, float edges, a recent value, or noise.
     std::uint64_t value() {
+        using namespace ctisel::detail;
         using namespace ctisel::detail::semantics;
         const std::uint64_t noise = bits();
         const unsigned width = one_in(2) ? 32 : 64;

@@ -140,7 +140,7 @@ private:
 
     const term* shifted(const term& literal, int by) {
         term& changed = terms_.emplace_back(literal);
-        changed.first = static_cast<std::int64_t>(static_cast<std::uint64_t>(literal.first) +
+        changed.value = static_cast<std::int64_t>(static_cast<std::uint64_t>(literal.value) +
                                                   static_cast<std::uint64_t>(by));
         return &changed;
     }
