@@ -34,7 +34,7 @@ bool is_selectable(const subject& target, const graph& ir) {
 }
 
 bool is_repeatable(operation_id operation) {
-    return operation >= operation_id::constant && operation <= operation_id::label;
+    return ctisel::detail::row_of(operation).kind == ctisel::detail::operation_kind::constant;
 }
 
 class tree_cutter {
@@ -92,7 +92,10 @@ private:
         using enum operation_id;
         const operation_id operation = function.operation(node);
         if (operation == label) return true;
-        if ((operation >= argument && operation <= phi) || operation >= jump_table ||
+        const auto kind = ctisel::detail::row_of(operation).kind;
+        const bool is_branch = operation == jump || operation == branch;
+        if (kind == ctisel::detail::operation_kind::incoming ||
+            (kind == ctisel::detail::operation_kind::control && !is_branch) ||
             function.operand_count(node) > 2 || function.result_count(node) > 1)
             return false;
         std::vector signature{function.type(node)};

@@ -7,8 +7,8 @@
 #include <ctisel/code/sink.hpp>
 #include <ctisel/dsl.hpp>
 #include <ctisel/ir/dag.hpp>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/model/identity.hpp>
-#include <ctisel/model/immediates.hpp>
 #include <ctisel/model/numbers.hpp>
 #include <ctisel/select/rule_info.hpp>
 #include <ctisel/select/select.hpp>

@@ -3,7 +3,7 @@
 
 #include <ctisel/check/value_search.hpp>
 #include <ctisel/dsl.hpp>
-#include <ctisel/model/immediates.hpp>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/model/lower.hpp>
 #include <deque>
 #include <random>

@@ -41,7 +41,8 @@ struct world {
         case bit_not: return a ^ 1;
         case shl: b &= 31; break;
         case trapping_sdiv: operation = sdiv; break;
-        default: break;
+        default:
+            if (ctisel::detail::immediate_arity(operation) == 0) return 0;
         }
         return ctisel::detail::canonical_constant(
             ctisel::detail::apply_to_immediates(operation, a, b, c), 32);

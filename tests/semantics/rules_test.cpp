@@ -160,14 +160,20 @@ TEST_CASE("the exported SMT-LIB stands alone") {
 
 TEST_CASE("z3 and the evaluator give each operation the same value") {
     using namespace ctisel::detail::semantics;
+    using ctisel::detail::operation_kind, ctisel::detail::operation_row;
     using enum operation_id;
     const std::uint64_t samples[] = {0, 5, ~std::uint64_t{0}, 0xc00400004b000001,
                                      0x43d1234580000000};
     std::string script;
     std::string answers;
-    for (auto id = add; id <= float_to_uint; id = operation_id{static_cast<unsigned>(id) + 1}) {
-        if (id >= sdivrem && id <= trapping_urem) continue;
-        const bool compares = (id >= eq && id <= uge) || (id >= feq && id <= funordered);
+    for (const operation_row& row : ctisel::detail::operation_table::rows) {
+        const operation_id id = row.id;
+        // `behaviour` makes these of the other operations.
+        if (id == sdivrem || id == udivrem || id == select ||
+            (row.properties & ctisel::detail::traps) != 0)
+            continue;
+        if (row.kind != operation_kind::integer && row.kind != operation_kind::floating) continue;
+        const bool compares = row.has(operation_row::compares);
         for (const unsigned from : {32U, 64U}) {
             const bool widens = id == sext || id == zext || id == fpromote;
             const bool narrows = id == trunc || id == fdemote;

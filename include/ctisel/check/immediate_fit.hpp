@@ -21,8 +21,8 @@ constexpr void add_unknowns(value_search& search, const rule_model& rule, const 
 }
 
 /// Whether `value` fits for all that the rule accepts.
-constexpr fit_result search_rule(const rule_model& rule, const term& value,
-                                 const operand_model& wanted, int& budget) {
+constexpr fit_result search_rule(const rule_model& rule, const term& value, const guard_set& wanted,
+                                 int& budget) {
     value_search search(budget);
     add_unknowns(search, rule, value);
     for (const term* condition : rule.conditions) {
@@ -59,26 +59,19 @@ constexpr void for_each_given_immediate(const rule_model& rule, Visit visit) {
 }
 
 constexpr bool plainly_fits(const term& value, const operand_model& wanted) {
-    if (wanted.has_predicates || value.kind == word::operation) return false;
-    if (value.kind == word::lit)
-        return value.value >= wanted.lowest && value.value <= wanted.highest &&
-               value.value % wanted.multiple == 0;
+    if (!wanted.is_plain() || value.kind == word::operation) return false;
+    if (value.kind == word::lit) return admits(wanted, value.value);
     return value.operand->lowest >= wanted.lowest && value.operand->highest <= wanted.highest &&
            value.operand->multiple % wanted.multiple == 0;
 }
 
 /// What an expression can be, going by its immediates' bounds alone.
 constexpr value_range bounds_of(const rule_model& rule, const term& expression) {
-    if (expression.kind == word::lit) return exactly(expression.value);
-    if (expression.kind == word::imm) {
+    return fold(range_domain{}, expression, [&](const term& immediate) {
         const pattern_node& node =
-            rule.nodes[rule.captures[rule.find_capture(expression.name)].node];
+            rule.nodes[rule.captures[rule.find_capture(immediate.name)].node];
         return range_of(*node.source->operand, node.type->bits);
-    }
-    value_range operands[3]{};
-    for (std::size_t i = 0; i < expression.children.size; ++i)
-        operands[i] = bounds_of(rule, *expression.children.items[i]);
-    return apply_to_ranges(expression.operation->id, operands[0], operands[1], operands[2]);
+    });
 }
 
 /// Most rules are settled by comparing bounds.
@@ -92,13 +85,13 @@ constexpr bool needs_search(const rule_model& rule) {
         if (guards.kind != word::imm) continue;
         const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
         is_needed |=
-            guards.has_predicates || bound.occurrences != 1 ||
+            !guards.is_plain() || bound.occurrences != 1 ||
             (!admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty());
     }
     for_each_given_immediate(
         rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
             if (is_needed || plainly_fits(value, wanted)) return;
-            is_needed = wanted.has_predicates || ++computed > most_computed ||
+            is_needed = !wanted.is_plain() || ++computed > most_computed ||
                         !is_within(bounds_of(rule, value), wanted);
         });
     return is_needed;
@@ -107,7 +100,7 @@ constexpr bool needs_search(const rule_model& rule) {
 /// Where nothing at all would fit, "always fits" means that the guards admit nothing.
 constexpr void check_guards_admit(reporter& out, const rule_model& rule) {
     int budget = search_budget / 3;
-    const operand_model nothing = accepting(1, 0);
+    const guard_set nothing = accepting(1, 0);
     for (const capture& bound : rule.captures) {
         const term& source = *rule.nodes[bound.node].source;
         if (source.kind != word::imm) continue;

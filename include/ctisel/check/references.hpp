@@ -33,19 +33,17 @@ constexpr void check_register_in_class(reporter& out, const declaration_model& o
 /// Names the first term in a guard that is not arithmetic on `self`; empty if there is none.
 constexpr text find_fault_in_guard(const term& expression) {
     if (expression.kind == word::lit || expression.kind == word::self) return {};
-    if (expression.kind != word::operation || expression.children.size == 0 ||
-        immediate_arity(expression.operation->id) != expression.children.size)
-        return describe(expression);
+    if (!is_arithmetic(expression)) return describe(expression);
     for (const term* operand : expression.children)
         if (const text fault = find_fault_in_guard(*operand); !fault.empty()) return fault;
     return {};
 }
 
-constexpr text find_fault_in_guards(const operand_model& immediate) {
+constexpr text find_fault_in_guards(const guard_set& guards) {
     text fault{};
-    for (const term* guard : immediate.attributes)
-        if (guard->kind == word::where && fault.empty())
-            fault = find_fault_in_guard(*guard->children[0]);
+    guards.for_each_condition([&](const term& condition) {
+        if (fault.empty()) fault = find_fault_in_guard(condition);
+    });
     return fault;
 }
 
@@ -53,7 +51,7 @@ constexpr void check_instruction(reporter& out, const instruction_model& instruc
     if (instruction.problem.tag != tag::none) return out.insist(instruction.problem);
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (operand.has_predicates)
+        if (operand.kind == word::imm)
             if (const text fault = find_fault_in_guards(operand); !fault.empty())
                 out.insist(instruction.blame(tag::misplaced_attribute, fault, text_of<"a guard">));
         if (operand.fixed.size != 0)

@@ -17,10 +17,8 @@ using memory_accesses = bounded_list<memory_access, 32>;
 
 /// Calls and intrinsics touch memory too, but do not say how much.
 constexpr bool is_sized_access(const operation_model& operation) {
-    using enum operation_id;
     return (operation.properties & (loads | stores)) != 0 &&
-           (operation.memory_bits != 0 || operation.id == load || operation.id == store ||
-            operation.id == load_post_increment || operation.id == store_post_increment);
+           (operation.memory_bits != 0 || row_of(operation.id).kind == operation_kind::memory);
 }
 
 class statement_reader {

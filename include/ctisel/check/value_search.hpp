@@ -16,20 +16,6 @@ inline constexpr std::size_t max_unknowns = 6;
 /// The work that one constant evaluation may spend, counted in terms.
 inline constexpr int search_budget = 9000;
 
-/// An operand that takes what lies between two bounds.
-constexpr operand_model accepting(std::int64_t lowest, std::int64_t highest) {
-    operand_model bounds = lower_operand(word::imm, {}, {});
-    bounds.lowest = lowest;
-    bounds.highest = highest;
-    return bounds;
-}
-
-/// Its `one_of`s and `where`s aside.
-constexpr bool is_within(const value_range& value, const operand_model& wanted) {
-    return value.lowest >= wanted.lowest && value.highest <= wanted.highest &&
-           value.lowest % wanted.multiple == 0 && value.stride % raw(wanted.multiple) == 0;
-}
-
 /// Whether two expressions are the same, once each `self` is replaced by the term given for it.
 constexpr bool are_alike(const term& a, const term& self_a, const term& b, const term& self_b) {
     if (a.kind == word::self) return are_alike(self_a, no_term, b, self_b);
@@ -73,10 +59,9 @@ public:
         if (position_of(name) == not_found) start_.of[names_.push(name.hash)] = range;
     }
     /// `immediate` names an unknown.
-    constexpr void assume_guards(const operand_model& guards, const term& immediate) {
+    constexpr void assume_guards(const guard_set& guards, const term& immediate) {
         bool is_one_bit = false;
-        for (const term* guard : guards.attributes)
-            is_one_bit |= guard->kind == word::where && asks_for_one_bit(*guard->children[0]);
+        guards.for_each_condition([&](const term& each) { is_one_bit |= asks_for_one_bit(each); });
         guarded_.push({&guards, &immediate, position_of(immediate.name), is_one_bit});
     }
     constexpr void assume(const term& condition) { conditions_.push(&condition); }
@@ -87,16 +72,15 @@ public:
         return not_found;
     }
 
-    constexpr fit_result run(const term& value, const operand_model& wanted) {
+    constexpr fit_result run(const term& value, const guard_set& wanted) {
         if (names_.overflowed || guarded_.overflowed || conditions_.overflowed)
             return {fit::unknown, 0, 0};
         value_ = &value;
         wanted_ = wanted;
         for (const term* condition : conditions_) take_as_proved(*condition, no_term);
         for (const guarded& each : guarded_)
-            for (const term* guard : each.guards->attributes)
-                if (guard->kind == word::where)
-                    take_as_proved(*guard->children[0], *each.immediate);
+            each.guards->for_each_condition(
+                [&](const term& fact) { take_as_proved(fact, *each.immediate); });
         for (std::size_t i = 0; i < names_.size; ++i)
             if (start_.of[i].is_empty()) return result_;
         explore(start_);
@@ -108,7 +92,7 @@ private:
         value_range of[max_unknowns];
     };
     struct guarded {
-        const operand_model* guards;
+        const guard_set* guards;
         const term* immediate;
         std::size_t unknown;
         bool is_one_bit;
@@ -116,8 +100,8 @@ private:
 
     /// Ranges cannot show what follows from an assumption that states it outright.
     constexpr void take_as_proved(const term& fact, const term& self) {
-        for (std::size_t i = 0; i < wanted_.attributes.size && i < 64; ++i) {
-            const term& guard = *wanted_.attributes[i];
+        for (std::size_t i = 0; i < wanted_.predicates.size && i < 64; ++i) {
+            const term& guard = *wanted_.predicates[i];
             if (guard.kind == word::where && are_alike(*guard.children[0], *value_, fact, self))
                 proved_ |= std::uint64_t{1} << i;
         }
@@ -139,15 +123,26 @@ private:
             wanted_.lowest = INT64_MIN;
     }
 
+    /// Ranges, with each term charged to the budget.
+    struct charged_domain {
+        using value = value_range;
+        int& budget;
+        constexpr value literal(std::int64_t number) const {
+            --budget;
+            return exactly(number);
+        }
+        constexpr value apply(operation_id id, const value& a, const value& b,
+                              const value& c) const {
+            --budget;
+            return apply_to_ranges(id, a, b, c);
+        }
+    };
+
     constexpr value_range evaluate(const term& at, const box& in, const value_range& self) {
-        --budget_;
-        if (at.kind == word::lit) return {at.value, at.value, 0};
-        if (at.kind == word::self) return self;
-        if (at.kind != word::operation) return in.of[position_of(at.name)];
-        value_range operands[3]{};
-        for (std::size_t i = 0; i < at.children.size; ++i)
-            operands[i] = evaluate(*at.children.items[i], in, self);
-        return apply_to_ranges(at.operation->id, operands[0], operands[1], operands[2]);
+        return fold(charged_domain{budget_}, at, [&](const term& leaf) {
+            --budget_;
+            return leaf.kind == word::self ? self : in.of[position_of(leaf.name)];
+        });
     }
 
     /// The smallest range around those members of a `one_of` that lie in `within`.
@@ -168,8 +163,8 @@ private:
         if (is_nonzero_ && value.lowest == 0) value = clamp(value, 1, INT64_MAX);
         if (value.is_empty()) return true;
         if (!is_within(value, wanted_)) return false;
-        for (std::size_t i = 0; wanted_.has_predicates && i < wanted_.attributes.size; ++i) {
-            const term& guard = *wanted_.attributes[i];
+        for (std::size_t i = 0; i < wanted_.predicates.size; ++i) {
+            const term& guard = *wanted_.predicates[i];
             if (guard.kind == word::one_of && !includes(guard, value)) return false;
             if (guard.kind == word::where && (i >= 64 || ((proved_ >> i) & 1U) == 0) &&
                 is_nonzero(evaluate(*guard.children[0], in, value)).lowest == 0)
@@ -188,14 +183,14 @@ private:
     /// Shrinks a box towards the assumptions. False if they hold nowhere in it.
     constexpr bool narrow(box& in) {
         for (const guarded& each : guarded_) {
-            const operand_model& guards = *each.guards;
+            const guard_set& guards = *each.guards;
             value_range& range = in.of[each.unknown];
             range = clamp(range, guards.lowest, guards.highest);
             if (each.is_one_bit && range.lowest > 0) range = powers_of_two_in(range);
             if (range.is_empty() || (range.is_single() && range.lowest % guards.multiple != 0))
                 return false;
-            for (std::size_t i = 0; guards.has_predicates && i < guards.attributes.size; ++i) {
-                const term& guard = *guards.attributes.items[i];
+            for (std::size_t i = 0; i < guards.predicates.size; ++i) {
+                const term& guard = *guards.predicates.items[i];
                 if (guard.kind == word::one_of) range = members_in(guard, range);
                 if (range.is_empty() ||
                     (range.is_single() && range.lowest % guards.multiple != 0) ||
@@ -258,17 +253,10 @@ private:
     bounded_list<guarded, 32> guarded_{};
     bounded_list<const term*, 8> conditions_{};
     const term* value_ = &no_term;
-    operand_model wanted_{};
-    std::uint64_t proved_ = 0; ///< By position among the wanted operand's attributes.
+    guard_set wanted_{};
+    std::uint64_t proved_ = 0; ///< By position among the wanted predicates.
     bool is_nonzero_ = false;
     fit_result result_{};
 };
-
-/// What an immediate's range and alignment admit, of a type with so many bits (or zero).
-constexpr value_range range_of(const operand_model& immediate, unsigned bits) {
-    const value_range of_type = signed_range(bits);
-    return clamp(clamp(multiples_of(immediate.multiple), immediate.lowest, immediate.highest),
-                 of_type.lowest, of_type.highest);
-}
 
 } // namespace ctisel::inline v1::detail::ranges

@@ -5,8 +5,8 @@
 
 namespace ctisel::inline v1 {
 
-/// The standard operations, as `dsl/operations.hpp` defines them. Users' own operations have
-/// further values: see `operation_id_of`.
+/// The standard operations, as `dsl/operations.hpp` defines them. New ones are appended, so that
+/// the values stay the same. Users' own operations have further values: see `operation_id_of`.
 enum class operation_id : std::uint32_t {
     /// What an adaptor answers for a node that has no counterpart here.
     unknown,

@@ -1,4 +1,5 @@
-// The standard operations. A rule must agree with one only on its stated domain.
+// The words of the standard operations, with their signatures. Their other properties are in
+// `operation_table.hpp`. A rule must agree with an operation only on its stated domain.
 #pragma once
 
 #include <ctisel/dsl/operation.hpp>
@@ -13,14 +14,14 @@ using id = operation_id;
 template <id Id, class... Attributes>
 using standard_operation = operation<standard<Id>, Attributes...>;
 
-template <id Id, class Type, class... Attributes>
-using unary = standard_operation<Id, results<Type>, takes<Type>, Attributes...>;
+template <id Id, class Type>
+using unary = standard_operation<Id, results<Type>, takes<Type>>;
 
-template <id Id, class Type, class... Attributes>
-using binary = standard_operation<Id, results<Type>, takes<Type, Type>, Attributes...>;
+template <id Id, class Type>
+using binary = standard_operation<Id, results<Type>, takes<Type, Type>>;
 
-template <id Id, class Type, class... Attributes>
-using comparison = standard_operation<Id, results<i1>, takes<Type, Type>, Attributes...>;
+template <id Id, class Type>
+using comparison = standard_operation<Id, results<i1>, takes<Type, Type>>;
 
 template <id Id, class From, class To, class... Attributes>
 using conversion = standard_operation<Id, results<To>, takes<From>, Attributes...>;
@@ -29,12 +30,11 @@ template <id Id>
 using division =
     standard_operation<Id, results<any_integer, any_integer>, takes<any_integer, any_integer>>;
 
-template <id Id, unsigned Bits>
-using extending_load = conversion<Id, any_pointer, any_integer, memory_width<Bits>, may_load<>>;
+template <id Id>
+using extending_load = conversion<Id, any_pointer, any_integer>;
 
-template <id Id, unsigned Bits>
-using truncating_store =
-    standard_operation<Id, takes<any_pointer, any_integer>, memory_width<Bits>, may_store<>>;
+template <id Id>
+using truncating_store = standard_operation<Id, takes<any_pointer, any_integer>>;
 
 } // namespace ctisel::inline v1::detail::shapes
 
@@ -59,16 +59,16 @@ template <class...> struct machine_register
     : standard_operation<id::machine_register, results<any_type>> {};
 template <class...> struct undefined : standard_operation<id::undefined, results<any_type>> {};
 /// Operands come in pairs: a predecessor's label, then the value that arrives from it.
-template <class...> struct phi : standard_operation<id::phi, results<any_type>, variadic> {};
+template <class...> struct phi : standard_operation<id::phi, results<any_type>> {};
 
 // Integer arithmetic wraps.
-template <class...> struct add : binary<id::add, any_integer, commutative> {};
+template <class...> struct add : binary<id::add, any_integer> {};
 template <class...> struct sub : binary<id::sub, any_integer> {};
-template <class...> struct mul : binary<id::mul, any_integer, commutative> {};
+template <class...> struct mul : binary<id::mul, any_integer> {};
 template <class...> struct neg : unary<id::neg, any_integer> {};
 /// The upper half of the double-width product.
-template <class...> struct smul_high : binary<id::smul_high, any_integer, commutative> {};
-template <class...> struct umul_high : binary<id::umul_high, any_integer, commutative> {};
+template <class...> struct smul_high : binary<id::smul_high, any_integer> {};
+template <class...> struct umul_high : binary<id::umul_high, any_integer> {};
 
 // Division truncates. The domain excludes a zero divisor and, if signed, the minimum by -1.
 // Outside it a division may trap, even if its result is not used.
@@ -81,15 +81,15 @@ template <class...> struct sdivrem : division<id::sdivrem> {};
 template <class...> struct udivrem : division<id::udivrem> {};
 
 // These trap outside that domain instead.
-template <class...> struct trapping_sdiv : binary<id::trapping_sdiv, any_integer, may_trap> {};
-template <class...> struct trapping_udiv : binary<id::trapping_udiv, any_integer, may_trap> {};
-template <class...> struct trapping_srem : binary<id::trapping_srem, any_integer, may_trap> {};
-template <class...> struct trapping_urem : binary<id::trapping_urem, any_integer, may_trap> {};
+template <class...> struct trapping_sdiv : binary<id::trapping_sdiv, any_integer> {};
+template <class...> struct trapping_udiv : binary<id::trapping_udiv, any_integer> {};
+template <class...> struct trapping_srem : binary<id::trapping_srem, any_integer> {};
+template <class...> struct trapping_urem : binary<id::trapping_urem, any_integer> {};
 
 // Bitwise operations also take booleans.
-template <class...> struct bit_and : binary<id::bit_and, any_bits, commutative> {};
-template <class...> struct bit_or : binary<id::bit_or, any_bits, commutative> {};
-template <class...> struct bit_xor : binary<id::bit_xor, any_bits, commutative> {};
+template <class...> struct bit_and : binary<id::bit_and, any_bits> {};
+template <class...> struct bit_or : binary<id::bit_or, any_bits> {};
+template <class...> struct bit_xor : binary<id::bit_xor, any_bits> {};
 template <class...> struct bit_not : unary<id::bit_not, any_bits> {};
 
 // The domain of a shift is a count below the width.
@@ -121,8 +121,8 @@ template <class...> struct sext16 : unary<id::sext16, any_integer> {};
 template <class...> struct sext32 : unary<id::sext32, any_integer> {};
 
 // Integer comparisons.
-template <class...> struct eq : comparison<id::eq, any_bits, commutative> {};
-template <class...> struct ne : comparison<id::ne, any_bits, commutative> {};
+template <class...> struct eq : comparison<id::eq, any_bits> {};
+template <class...> struct ne : comparison<id::ne, any_bits> {};
 template <class...> struct slt : comparison<id::slt, any_integer> {};
 template <class...> struct sle : comparison<id::sle, any_integer> {};
 template <class...> struct sgt : comparison<id::sgt, any_integer> {};
@@ -134,9 +134,9 @@ template <class...> struct uge : comparison<id::uge, any_integer> {};
 
 // IEEE 754 arithmetic, rounding to nearest even. The sign and payload of a NaN result are
 // unspecified, except for fneg, fabs and fcopysign, which only touch the sign bit.
-template <class...> struct fadd : binary<id::fadd, any_float, commutative> {};
+template <class...> struct fadd : binary<id::fadd, any_float> {};
 template <class...> struct fsub : binary<id::fsub, any_float> {};
-template <class...> struct fmul : binary<id::fmul, any_float, commutative> {};
+template <class...> struct fmul : binary<id::fmul, any_float> {};
 template <class...> struct fdiv : binary<id::fdiv, any_float> {};
 template <class...> struct fsqrt : unary<id::fsqrt, any_float> {};
 template <class...> struct fneg : unary<id::fneg, any_float> {};
@@ -144,8 +144,8 @@ template <class...> struct fabs : unary<id::fabs, any_float> {};
 template <class...> struct fcopysign : binary<id::fcopysign, any_float> {};
 
 // A NaN operand gives NaN, and -0 is below +0.
-template <class...> struct fmin : binary<id::fmin, any_float, commutative> {};
-template <class...> struct fmax : binary<id::fmax, any_float, commutative> {};
+template <class...> struct fmin : binary<id::fmin, any_float> {};
+template <class...> struct fmax : binary<id::fmax, any_float> {};
 
 // Rounding to a whole number; fnearest breaks ties to even.
 template <class...> struct ffloor : unary<id::ffloor, any_float> {};
@@ -154,13 +154,13 @@ template <class...> struct ftrunc : unary<id::ftrunc, any_float> {};
 template <class...> struct fnearest : unary<id::fnearest, any_float> {};
 
 // With a NaN operand, fne and funordered are true and the others false.
-template <class...> struct feq : comparison<id::feq, any_float, commutative> {};
-template <class...> struct fne : comparison<id::fne, any_float, commutative> {};
+template <class...> struct feq : comparison<id::feq, any_float> {};
+template <class...> struct fne : comparison<id::fne, any_float> {};
 template <class...> struct flt : comparison<id::flt, any_float> {};
 template <class...> struct fle : comparison<id::fle, any_float> {};
 template <class...> struct fgt : comparison<id::fgt, any_float> {};
 template <class...> struct fge : comparison<id::fge, any_float> {};
-template <class...> struct funordered : comparison<id::funordered, any_float, commutative> {};
+template <class...> struct funordered : comparison<id::funordered, any_float> {};
 
 // Conversions. Those to integers truncate; their domain is the values that then fit.
 template <class...> struct fpromote : conversion<id::fpromote, f32, f64> {};
@@ -174,47 +174,41 @@ template <class...> struct bitcast
 
 // The second operand if the first is true, else the third.
 template <class...> struct select
-    : standard_operation<id::select, results<any_type>, takes<i1, any_type, any_type>,
-                         chooses_operand> {};
+    : standard_operation<id::select, results<any_type>, takes<i1, any_type, any_type>> {};
 
 // Memory. The address comes first, and need not be aligned.
-template <class...> struct load : conversion<id::load, any_pointer, any_type, may_load<>> {};
-template <class...> struct store
-    : standard_operation<id::store, takes<any_pointer, any_type>, may_store<>> {};
+template <class...> struct load : conversion<id::load, any_pointer, any_type> {};
+template <class...> struct store : standard_operation<id::store, takes<any_pointer, any_type>> {};
 
 // Loads that extend with the sign or with zeros, and stores that truncate.
-template <class...> struct sload8 : extending_load<id::sload8, 8> {};
-template <class...> struct zload8 : extending_load<id::zload8, 8> {};
-template <class...> struct sload16 : extending_load<id::sload16, 16> {};
-template <class...> struct zload16 : extending_load<id::zload16, 16> {};
-template <class...> struct sload32 : extending_load<id::sload32, 32> {};
-template <class...> struct zload32 : extending_load<id::zload32, 32> {};
-template <class...> struct store8 : truncating_store<id::store8, 8> {};
-template <class...> struct store16 : truncating_store<id::store16, 16> {};
-template <class...> struct store32 : truncating_store<id::store32, 32> {};
+template <class...> struct sload8 : extending_load<id::sload8> {};
+template <class...> struct zload8 : extending_load<id::zload8> {};
+template <class...> struct sload16 : extending_load<id::sload16> {};
+template <class...> struct zload16 : extending_load<id::zload16> {};
+template <class...> struct sload32 : extending_load<id::sload32> {};
+template <class...> struct zload32 : extending_load<id::zload32> {};
+template <class...> struct store8 : truncating_store<id::store8> {};
+template <class...> struct store16 : truncating_store<id::store16> {};
+template <class...> struct store32 : truncating_store<id::store32> {};
 
 // The last result is the address plus the bytes accessed.
 template <class...> struct load_post_increment
     : standard_operation<id::load_post_increment, results<any_type, any_pointer>,
-                         takes<any_pointer>, may_load<>> {};
+                         takes<any_pointer>> {};
 template <class...> struct store_post_increment
-    : standard_operation<id::store_post_increment, results<any_pointer>, takes<any_pointer,
-                         any_type>, may_store<>> {};
+    : standard_operation<id::store_post_increment, results<any_pointer>,
+                         takes<any_pointer, any_type>> {};
 
 // Control flow.
-template <class...> struct jump : standard_operation<id::jump, takes<label_type>, terminator> {};
+template <class...> struct jump : standard_operation<id::jump, takes<label_type>> {};
 /// Goes to the label if the condition is true, else on to the next node.
-template <class...> struct branch
-    : standard_operation<id::branch, takes<i1, label_type>, conditional_terminator> {};
+template <class...> struct branch : standard_operation<id::branch, takes<i1, label_type>> {};
 /// Labels follow an unsigned index; the domain is an index below their count.
-template <class...> struct jump_table
-    : standard_operation<id::jump_table, takes<any_integer>, variadic, terminator> {};
+template <class...> struct jump_table : standard_operation<id::jump_table, takes<any_integer>> {};
 /// The callee, then the arguments.
-template <class...> struct call
-    : standard_operation<id::call, takes<any_pointer>, variadic, variadic_results, is_call,
-                         may_load<>, may_store<>, has_side_effects<>> {};
-template <class...> struct ret : standard_operation<id::ret, variadic, is_return> {};
-template <class...> struct trap : standard_operation<id::trap, terminator, has_side_effects<>> {};
+template <class...> struct call : standard_operation<id::call, takes<any_pointer>> {};
+template <class...> struct ret : standard_operation<id::ret> {};
+template <class...> struct trap : standard_operation<id::trap> {};
 
 // clang-format on
 

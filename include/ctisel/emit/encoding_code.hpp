@@ -151,7 +151,7 @@ private:
                                     : apply(id::srem, subject, constant(factor));
             demand(apply(id::eq, rest, constant(0)));
         }
-        for (const term* each : immediate.attributes) {
+        for (const term* each : immediate.predicates) {
             if (each->kind == word::where)
                 demand(apply(id::ne, value(*each->children[0]), constant(0)));
             if (each->kind != word::one_of) continue;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ctisel/inspect/spelling.hpp>
 #include <ctisel/ir/adaptor.hpp>
-#include <ctisel/model/immediates.hpp>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/select/matcher/plan.hpp>
 #include <ctisel/select/matcher/traits.hpp>
 #include <ctisel/select/node_state.hpp>

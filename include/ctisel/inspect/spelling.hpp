@@ -38,7 +38,7 @@ inline std::string spell_guards(const operand_model& immediate) {
         guards = std::to_string(immediate.lowest) + ".." + std::to_string(immediate.highest);
     if (immediate.multiple != 1)
         append(guards, ", ", "multiple of " + std::to_string(immediate.multiple));
-    for (const term* guard : immediate.attributes) {
+    for (const term* guard : immediate.predicates) {
         if (guard->kind != word::one_of && guard->kind != word::where) continue;
         std::string values;
         for (const term* child : guard->children) append(values, "|", spell_expression(*child));
@@ -136,7 +136,7 @@ std::string spell_node(const target_catalog& catalog, const Ir& ir, typename Ir:
     const std::size_t type = catalog.types.find(static_cast<std::uint64_t>(ir.type(node)));
     if (ir.type(node) > type_id::label)
         spelled += '.' + (type == not_found ? "unknown" : spell(catalog.types[type]->name));
-    if (id >= operation_id::constant && id <= operation_id::machine_register)
+    if (row_of(id).has(operation_row::takes_payload))
         spelled += ' ' + std::to_string(ir.constant(node));
     return spelled;
 }

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
-#include <ctisel/model/integer_operations.hpp>
+#include <ctisel/model/expressions.hpp>
 #include <ctisel/model/target.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -53,13 +53,10 @@ constexpr const term& find_convention(const term& target) {
 
 /// Whether a recipe can compute an operand in this way from its two arguments.
 constexpr bool is_recipe_arithmetic(const term& expression) {
-    using enum operation_id;
     if (expression.kind == word::arg) return expression.value < 2;
     if (expression.kind != word::operation) return expression.kind == word::lit;
-    const operation_id id = expression.operation->id;
-    bool is_valid =
-        (id == add || id == sub || id == neg || id == bit_and || id == shl || id == ashr) &&
-        expression.children.size == immediate_arity(id);
+    bool is_valid = is_arithmetic(expression) &&
+                    row_of(expression.operation->id).has(operation_row::in_recipes);
     for (const term* child : expression.children)
         is_valid = is_valid && is_recipe_arithmetic(*child);
     return is_valid;

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/model/expressions.hpp>
 #include <ctisel/model/grammar.hpp>
-#include <ctisel/model/integer_operations.hpp>
 #include <ctisel/model/rule.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -32,11 +32,9 @@ constexpr void check_immediate_expression(rule_model& rule, const term& expressi
         rule.captures[index].is_used = true;
         return;
     }
-    const unsigned arity =
-        expression.kind == word::operation ? immediate_arity(expression.operation->id) : 0;
-    if (arity == 0) return rule.fail(tag::result_not_instruction, expression.name);
-    if (arity != expression.children.size)
-        return rule.fail(tag::node_operand_count, expression.name);
+    if (expression.kind != word::operation || expression.operation->immediate_arity == not_found)
+        return rule.fail(tag::result_not_instruction, expression.name);
+    if (!is_arithmetic(expression)) return rule.fail(tag::node_operand_count, expression.name);
     for (const term* operand : expression.children)
         check_immediate_expression(rule, *operand, in_guard, depth + 1);
 }

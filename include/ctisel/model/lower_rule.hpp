@@ -53,12 +53,10 @@ constexpr void read_rule_attributes(rule_model& rule) {
         default: break;
         }
     });
-    for (const pattern_node& node : rule.nodes) {
-        if (node.source->kind != word::imm || !node.source->operand->has_predicates) continue;
-        for (const term* guard : node.source->children)
-            if (guard->kind == word::where)
-                check_immediate_expression(rule, *guard->children[0], true);
-    }
+    for (const pattern_node& node : rule.nodes)
+        if (node.source->kind == word::imm)
+            node.source->operand->for_each_condition(
+                [&](const term& condition) { check_immediate_expression(rule, condition, true); });
 }
 
 constexpr void check_rule_limits(rule_model& rule) {

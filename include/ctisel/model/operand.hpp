@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <ctisel/dsl/registers.hpp>
 #include <ctisel/model/finding.hpp>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/model/operation.hpp>
 #include <ctisel/model/term.hpp>
 
@@ -90,7 +91,8 @@ constexpr class_model lower_class(const term& syntax, text name, location where)
     return holder;
 }
 
-struct operand_model {
+/// Only an immediate has guards that can fail.
+struct operand_model : guard_set {
     word kind;
     text name;
     const class_model* holder; ///< `no_class` unless it is an `in` or an `out`.
@@ -98,14 +100,10 @@ struct operand_model {
     text tied_to;
     text fixed;
     bool early_clobber;
-    /// An immediate's guards. Its `one_of` and `where` stay among the attributes.
-    std::int64_t lowest;
-    std::int64_t highest;
-    std::int64_t multiple;
-    bool has_predicates;
     list<const term*> attributes;
 
     constexpr bool is_register() const { return holder->is_register_class; }
+    constexpr bool is_nonterminal() const { return kind == word::in && !holder->is_register_class; }
 };
 
 constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
@@ -115,8 +113,8 @@ constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
 }
 
 constexpr operand_model lower_operand(word kind, const text& name, list<const term*> attributes) {
-    operand_model operand{kind,  name,      &no_class, no_type, {},    {},
-                          false, INT64_MIN, INT64_MAX, 1,       false, attributes};
+    operand_model operand{
+        {INT64_MIN, INT64_MAX, 1, {}}, kind, name, &no_class, no_type, {}, {}, false, attributes};
     for (const term* attribute : attributes) {
         switch (attribute->kind) {
         case word::register_class:
@@ -133,7 +131,7 @@ constexpr operand_model lower_operand(word kind, const text& name, list<const te
             operand.multiple = least_common_multiple(operand.multiple, attribute->value);
             break;
         case word::one_of:
-        case word::where: operand.has_predicates = true; break;
+        case word::where: operand.predicates = attributes; break;
         default: break;
         }
     }

@@ -2,16 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/dsl/operation.hpp>
-#include <ctisel/dsl/operation_id.hpp>
-#include <ctisel/dsl/value_types.hpp>
+#include <ctisel/dsl/operation_table.hpp>
 #include <ctisel/model/finding.hpp>
 #include <ctisel/model/term.hpp>
 
 namespace ctisel::inline v1::detail {
 
 inline constexpr unsigned standard_type_count = static_cast<unsigned>(type_id::f64) + 1;
-inline constexpr unsigned standard_operation_count = static_cast<unsigned>(operation_id::trap) + 1;
 inline constexpr unsigned max_operands = 8;
 inline constexpr unsigned max_results = 4;
 
@@ -75,6 +72,9 @@ struct operation_model : declaration_model {
     std::uint8_t same_as[max_results + max_operands];
     width_relation width;
     std::uint16_t memory_bits; ///< Zero where an access is as wide as its value.
+    /// Its number of operands in expressions over immediates, or `not_found` if it is not allowed
+    /// there.
+    std::size_t immediate_arity;
 
     constexpr bool has(property which) const { return (properties & which) != 0; }
 };
@@ -100,15 +100,17 @@ constexpr operation_model lower_operation(const term& syntax, text name, locatio
         while (operation.signature[first]->name != operation.signature[place]->name) ++first;
     }
 
-    declared_properties declared{};
+    const operation_row& row = row_of(operation.id);
+    declared_properties declared{0, row.properties};
     for_each_attribute(syntax, [&](const term& attribute) {
         if (attribute.kind == word::property) declared.apply(attribute);
     });
     operation.properties = declared.values;
     operation.width =
         static_cast<width_relation>(find_attribute(syntax, word::width_relation).which);
-    operation.memory_bits =
-        static_cast<std::uint16_t>(find_attribute(syntax, word::memory_width).value);
+    operation.memory_bits = static_cast<std::uint16_t>(
+        row.memory_bits | find_attribute(syntax, word::memory_width).value);
+    operation.immediate_arity = row.immediate_arity == 0 ? not_found : row.immediate_arity;
     return operation;
 }
 

@@ -24,8 +24,7 @@ constexpr bool match_alike(const rule_model& rule, const pattern_node& a, const 
                2 &&
            rule.conditions.size == 0 && !rule.has_hooks &&
            x.holder->name.hash == y.holder->name.hash && x.lowest == y.lowest &&
-           x.highest == y.highest && x.multiple == y.multiple && !x.has_predicates &&
-           !y.has_predicates;
+           x.highest == y.highest && x.multiple == y.multiple && x.is_plain() && y.is_plain();
 }
 
 constexpr bool is_symmetric(const rule_model& rule, std::size_t node) {
@@ -37,12 +36,12 @@ constexpr bool is_symmetric(const rule_model& rule, std::size_t node) {
 }
 
 /// About how many values an immediate admits. Each `where` is taken to halve them.
-constexpr double breadth_of(const operand_model& immediate) {
+constexpr double breadth_of(const guard_set& immediate) {
     double count =
         (static_cast<double>(immediate.highest) - static_cast<double>(immediate.lowest) + 1) /
         static_cast<double>(immediate.multiple);
-    if (!immediate.has_predicates) return count;
-    for (const term* guard : immediate.attributes) {
+    if (immediate.is_plain()) return count;
+    for (const term* guard : immediate.predicates) {
         const auto members = static_cast<double>(guard->children.size);
         if (guard->kind == word::one_of && members < count) count = members;
         if (guard->kind == word::where) count = count / 2 + 0.5;

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/model/integer_operations.hpp>
 #include <ctisel/support/bits.hpp>
 
@@ -27,10 +28,9 @@ constexpr value_range between(std::int64_t lowest, std::int64_t highest, std::ui
     return {lowest, highest, lowest == highest ? 0 : stride};
 }
 constexpr value_range signed_range(unsigned bits) {
-    return bits == 1 ? either_truth
-           : bits == 0 || bits >= 64
-               ? every_value
-               : between(-signed_of(low_mask(bits - 1)) - 1, signed_of(low_mask(bits - 1)));
+    if (bits == 0 || bits >= 64) return every_value;
+    const std::int64_t half = std::int64_t{1} << (bits - 1);
+    return bits == 1 ? either_truth : value_range{-half, half - 1, 1};
 }
 
 /// The members from `lowest` to `highest`.
@@ -47,6 +47,19 @@ constexpr value_range clamp(value_range of, std::int64_t lowest, std::int64_t hi
 
 constexpr value_range multiples_of(std::int64_t factor) {
     return {INT64_MIN / factor * factor, INT64_MAX / factor * factor, raw(factor)};
+}
+
+/// What the range and alignment of some guards admit, in a type of this width (or of any, if zero).
+constexpr value_range range_of(const guard_set& guards, unsigned bits) {
+    const value_range of_type = signed_range(bits);
+    return clamp(clamp(multiples_of(guards.multiple), guards.lowest, guards.highest),
+                 of_type.lowest, of_type.highest);
+}
+
+/// Whether every member has the range and alignment that the guards ask for.
+constexpr bool is_within(const value_range& value, const guard_set& wanted) {
+    return value.lowest >= wanted.lowest && value.highest <= wanted.highest &&
+           value.lowest % wanted.multiple == 0 && value.stride % raw(wanted.multiple) == 0;
 }
 
 constexpr std::uint64_t common_divisor(std::uint64_t a, std::uint64_t b) {
@@ -227,5 +240,12 @@ constexpr value_range apply_to_ranges(operation_id operation, const value_range&
     default: return apply_to_bits(operation, a, b);
     }
 }
+
+/// Lets `fold` evaluate an expression on ranges.
+struct range_domain {
+    using value = value_range;
+    static constexpr auto& literal = exactly;
+    static constexpr auto& apply = apply_to_ranges;
+};
 
 } // namespace ctisel::inline v1::detail::ranges

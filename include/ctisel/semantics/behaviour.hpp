@@ -57,29 +57,32 @@ public:
         const node_id b = use.operands[1];
         const unsigned bits = use.result_bits[0];
         node_id& result = use.results[0];
-        if (operation >= jump) return change_control(use);
-        if (operation >= load) return access_memory(use);
-        if (bits == 0 || bits > max_bits) {
-            terms.give_up(obstacle::unsupported_type, use.operation->name);
-        } else if (operation == undefined) {
+        const operation_kind kind = row_of(operation).kind;
+        if (kind == operation_kind::control) return change_control(use);
+        if (kind == operation_kind::memory) return access_memory(use);
+        if (bits == 0 || bits > max_bits)
+            return static_cast<void>(
+                terms.give_up(obstacle::unsupported_type, use.operation->name));
+        switch (operation) {
+        case undefined:
             result = terms.anything(use.operation->name, bits);
             in_domain = terms.both(in_domain, terms.inverse(matters));
-        } else if (operation < add) {
-            result = terms.input({origin::operand, use.operation->name, 0, use.gives_float}, bits);
-        } else if (operation == select) {
-            result = terms.choose(a, b, use.operands[2]);
-        } else if (operation == sdivrem || operation == udivrem) {
+            break;
+        case select: result = terms.choose(a, b, use.operands[2]); break;
+        case sdivrem:
+        case udivrem:
             result = partial(operation == sdivrem ? sdiv : udiv, bits, a, b);
             use.results[1] = partial(operation == sdivrem ? srem : urem, bits, a, b);
-        } else if (operation >= trapping_sdiv && operation <= trapping_urem) {
-            constexpr operation_id plain[] = {sdiv, udiv, srem, urem};
-            const operation_id division =
-                plain[static_cast<unsigned>(operation) - static_cast<unsigned>(trapping_sdiv)];
-            const node_id domain = domain_of(terms, division, bits, a, b);
-            trap_if(terms.inverse(domain));
-            result = within(domain, value_of(terms, division, bits, a, b));
-        } else {
-            result = partial(operation, bits, a, b);
+            break;
+        case trapping_sdiv: result = trapping(sdiv, bits, a, b); break;
+        case trapping_udiv: result = trapping(udiv, bits, a, b); break;
+        case trapping_srem: result = trapping(srem, bits, a, b); break;
+        case trapping_urem: result = trapping(urem, bits, a, b); break;
+        default:
+            result =
+                kind == operation_kind::constant || kind == operation_kind::incoming
+                    ? terms.input({origin::operand, use.operation->name, 0, use.gives_float}, bits)
+                    : partial(operation, bits, a, b);
         }
     }
 
@@ -104,6 +107,12 @@ private:
         return within(domain, value_of(terms, operation, bits, a, b));
     }
 
+    constexpr node_id trapping(operation_id operation, unsigned bits, node_id a, node_id b) {
+        const node_id domain = domain_of(terms, operation, bits, a, b);
+        trap_if(terms.inverse(domain));
+        return within(domain, value_of(terms, operation, bits, a, b));
+    }
+
     constexpr void trap_if(node_id condition) {
         trapped = terms.either(trapped, terms.both(terms.inverse(branched), condition));
     }
@@ -118,10 +127,14 @@ private:
         case operation_id::jump: return branch_if(yes, use.operands[0]);
         case operation_id::branch: return branch_if(use.operands[0], use.operands[1]);
         case operation_id::trap: return trap_if(yes);
-        default:
+        case operation_id::jump_table:
+        case operation_id::call:
+        case operation_id::ret:
             if (branched != no) terms.give_up(obstacle::effect_after_branch, use.operation->name);
             transfers.push({use.operation, use.operands[0]});
             if (transfers.overflowed) terms.give_up(obstacle::too_large);
+            break;
+        default: operation_has_no_meaning();
         }
     }
 
@@ -141,12 +154,11 @@ private:
             made.value = terms.resize(use.operands[1], 8 * made.bytes);
             writes.push(made);
         } else {
-            const bool is_signed =
-                operation.id == sload8 || operation.id == sload16 || operation.id == sload32;
+            const bool is_signed = row_of(operation.id).has(operation_row::extends_sign);
             use.results[0] = terms.resize(read(made, use.gives_float), use.result_bits[0],
                                           is_signed ? sext : zext);
         }
-        if (operation.id == load_post_increment || operation.id == store_post_increment)
+        if (row_of(operation.id).has(operation_row::increments))
             use.results[operation.result_count - 1] =
                 terms.apply(add, address, terms.number_like(address, made.bytes));
         if (reads.overflowed || writes.overflowed) terms.give_up(obstacle::too_large);
@@ -167,5 +179,39 @@ private:
     bool is_source_;
     std::size_t visible_writes_ = 0;
 };
+
+/// As much of a standard operation's model as `behaviour` reads.
+constexpr operation_model standard_model(operation_id id, std::size_t result_count) {
+    operation_model model{};
+    model.id = id;
+    model.result_count = static_cast<std::uint8_t>(result_count);
+    model.properties = row_of(id).properties;
+    model.memory_bits = row_of(id).memory_bits;
+    return model;
+}
+
+/// Turns every standard operation into a formula, and calls `visit` for each node that is
+/// a primitive. Assertions use it to find an operation whose meaning is incomplete.
+template <class Visit>
+constexpr bool visit_all_meanings(Visit visit) {
+    for (const operation_row& row : operation_table::rows) {
+        if (row.id == operation_id::unknown) continue;
+        if (row.immediate_arity != 0) apply_to_immediates(row.id, 0, 0, 0);
+        formula terms;
+        initial_memory memory;
+        const operation_model model = standard_model(row.id, 1);
+        application use{&model, {terms.anything({}, 32), terms.anything({}, 32)}, {32}, false, {}};
+        behaviour(terms, memory, true).perform(use);
+        for (std::size_t i = 0; i < terms.size; ++i)
+            if (terms.nodes[i].operation != operation_id::argument &&
+                terms.nodes[i].operation != operation_id::constant)
+                visit(terms.nodes[i]);
+    }
+    return true;
+}
+
+static_assert(visit_all_meanings([](const formula_node& node) {
+    compute(node.operation, node.bits, node.from, 0, 0, 0);
+}));
 
 } // namespace ctisel::inline v1::detail::semantics

@@ -60,7 +60,7 @@ private:
     }
 
     constexpr void check_condition(const term& condition) {
-        const node_id result = immediate_expression(terms_, condition, [&](const term& named) {
+        const node_id result = fold(formula_domain{terms_}, condition, [&](const term& named) {
             const std::size_t position = instruction_.find_operand(named.name);
             return position == not_found ? terms_.give_up(obstacle::ill_typed, named.name)
                                          : frame_.operands[position].value;

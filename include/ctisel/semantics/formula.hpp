@@ -71,14 +71,14 @@ enum class origin : std::uint8_t {
     unspecified,      ///< Whatever the machine likes.
 };
 
-inline constexpr operand_model no_operand{};
+inline constexpr guard_set no_guards = accepting(INT64_MIN, INT64_MAX);
 
 struct variable {
     semantics::origin origin;
     text name;
     std::size_t key = 0; ///< With the origin and the name, it identifies the variable.
     bool is_float = false;
-    const operand_model* guards = &no_operand; ///< Of an immediate.
+    const guard_set* guards = &no_guards; ///< Of an immediate.
     node_id node = no;
 };
 
@@ -137,8 +137,9 @@ public:
             return number(compute(operation, width, nodes[a].bits, nodes[a].value, nodes[b].value,
                                   nodes[c].value),
                           width);
-        return b < a && commutes(operation) ? intern(operation, width, b, a, c, 0)
-                                            : intern(operation, width, a, b, c, 0);
+        return b < a && (row_of(operation).properties & commutes) != 0
+                   ? intern(operation, width, b, a, c, 0)
+                   : intern(operation, width, a, b, c, 0);
     }
     /// For operations whose result is as wide as their first operand.
     constexpr node_id apply(operation_id operation, node_id a, node_id b = no) {
@@ -185,13 +186,6 @@ public:
     }
 
 private:
-    static constexpr bool commutes(operation_id operation) {
-        return operation == add || operation == mul || operation == bit_and ||
-               operation == bit_or || operation == bit_xor || operation == eq ||
-               operation == smul_high || operation == umul_high || operation == fadd ||
-               operation == fmul || operation == feq || operation == funordered;
-    }
-
     constexpr node_id intern(operation_id operation, unsigned width, node_id a, node_id b,
                              node_id c, std::uint64_t value) {
         for (node_id at = nodes[a].first_user; at != no; at = nodes[at].next_user) {

@@ -1,10 +1,9 @@
-// Guards and transforms on immediates as formulas: the symbolic twin of `model/immediates.hpp`.
+// Guards and expressions over immediates as formulas. They mean what they do in `model/guards.hpp`.
 #pragma once
 
 #include <bit>
 #include <cstdint>
-#include <ctisel/model/integer_operations.hpp>
-#include <ctisel/model/operand.hpp>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/semantics/pure_operations.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
@@ -19,39 +18,33 @@ constexpr node_id is_nonzero(formula& terms, node_id value) {
     return terms.inverse(terms.equal(value, immediate(terms, 0)));
 }
 
-/// `leaf(term)` supplies the 64-bit leaves other than literals.
-template <class Leaf>
-constexpr node_id immediate_expression(formula& terms, const term& expression, const Leaf& leaf) {
-    using enum operation_id;
-    if (expression.kind == word::lit) return immediate(terms, expression.value);
-    if (expression.kind != word::operation) return leaf(expression);
-    const operation_id operation = expression.operation->id;
-    if (immediate_arity(operation) != expression.children.size || expression.children.size == 0)
-        return terms.give_up(obstacle::ill_typed, expression.name);
-    node_id operands[3]{};
-    for (std::size_t i = 0; i < expression.children.size; ++i)
-        operands[i] = immediate_expression(terms, *expression.children.items[i], leaf);
-    const node_id a = operands[0];
-    const node_id b = operands[1];
-    switch (operation) {
-    case select: return terms.choose(is_nonzero(terms, a), b, operands[2]);
-    case shl:
-    case lshr:
-    case ashr: return terms.apply(operation, a, modulo_width(terms, b));
-    case sdiv:
-    case srem:
-        return terms.choose(is_nonzero(terms, b), terms.apply(operation, a, b),
-                            immediate(terms, 0));
-    default: {
-        const bool compares = operation >= eq && operation <= uge;
-        return terms.resize(integer_value(terms, operation, compares ? 1 : max_bits, a, b),
-                            max_bits);
+/// Lets `fold` turn an expression into a formula of 64 bits. As on numbers, every operator is
+/// total.
+struct formula_domain {
+    using value = node_id;
+    formula& terms;
+
+    constexpr node_id literal(std::int64_t number) const { return immediate(terms, number); }
+
+    constexpr node_id apply(operation_id operation, node_id a, node_id b, node_id c) const {
+        using enum operation_id;
+        switch (operation) {
+        case select: return terms.choose(is_nonzero(terms, a), b, c);
+        case shl:
+        case lshr:
+        case ashr: return terms.apply(operation, a, modulo_width(terms, b));
+        case sdiv:
+        case srem:
+            return terms.choose(is_nonzero(terms, b), terms.apply(operation, a, b), literal(0));
+        default: break;
+        }
+        const unsigned bits = row_of(operation).has(operation_row::compares) ? 1 : max_bits;
+        return terms.resize(integer_value(terms, operation, bits, a, b), max_bits);
     }
-    }
-}
+};
 
 /// Whether a 64-bit value passes all of an immediate operand's guards.
-constexpr node_id passes_guards(formula& terms, const operand_model& operand, node_id value) {
+constexpr node_id passes_guards(formula& terms, const guard_set& operand, node_id value) {
     using enum operation_id;
     node_id fails = no;
     if (operand.lowest != INT64_MIN)
@@ -66,8 +59,7 @@ constexpr node_id passes_guards(formula& terms, const operand_model& operand, no
         fails = terms.either(fails, is_nonzero(terms, rest));
     }
     node_id passes = terms.inverse(fails);
-    if (!operand.has_predicates) return passes;
-    for (const term* guard : operand.attributes) {
+    for (const term* guard : operand.predicates) {
         if (guard->kind == word::one_of) {
             node_id is_member = no;
             for (const term* member : guard->children)
@@ -75,8 +67,8 @@ constexpr node_id passes_guards(formula& terms, const operand_model& operand, no
                     terms.either(is_member, terms.equal(value, immediate(terms, member->value)));
             passes = terms.both(passes, is_member);
         } else if (guard->kind == word::where) {
-            const node_id result = immediate_expression(terms, *guard->children[0],
-                                                        [value](const term&) { return value; });
+            const node_id result = fold(formula_domain{terms}, *guard->children[0],
+                                        [value](const term&) { return value; });
             passes = terms.both(passes, is_nonzero(terms, result));
         }
     }

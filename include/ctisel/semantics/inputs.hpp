@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/model/immediates.hpp>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/semantics/formula.hpp>
 #include <initializer_list>
 #include <limits>
@@ -182,7 +182,7 @@ private:
         return count == 0 ? within_range(*which.guards) : boundaries_.items[first + next() % count];
     }
 
-    constexpr std::uint64_t within_range(const operand_model& guards) {
+    constexpr std::uint64_t within_range(const guard_set& guards) {
         const auto lowest = static_cast<std::uint64_t>(guards.lowest);
         const std::uint64_t span = static_cast<std::uint64_t>(guards.highest) - lowest + 1;
         const auto value = static_cast<std::int64_t>(span == 0 ? next() : lowest + next() % span);
@@ -196,7 +196,7 @@ private:
 
     constexpr void gather_boundaries(std::size_t index) {
         const variable& which = *immediates_.items[index];
-        const operand_model& guards = *which.guards;
+        const guard_set& guards = *which.guards;
         const unsigned bits = terms_.nodes[which.node].bits;
         const std::size_t first = boundaries_.size;
         const auto offer = [&](std::uint64_t value) {
@@ -206,15 +206,12 @@ private:
         };
         for (const std::int64_t end : {guards.highest, guards.lowest})
             offer(static_cast<std::uint64_t>(end - end % guards.multiple));
-        for (const term* guard : guards.attributes)
-            if (guard->kind == word::one_of)
-                for (const term* member : guard->children)
-                    offer(static_cast<std::uint64_t>(member->value));
+        guards.for_each_listed_value([&](std::int64_t value) { offer(raw(value)); });
         for (const std::uint64_t value : {top_bit(bits) - 1, 0 - top_bit(bits), std::uint64_t{0}})
             offer(value);
         for (std::size_t i = 1; i < constants_.size; ++i) offer(constants_.items[i]);
         // A predicate most often asks for one bit, or for a run of them.
-        for (unsigned bit = 0; guards.has_predicates && bit < bits; bit += 1 + bit / 3) {
+        for (unsigned bit = 0; !guards.is_plain() && bit < bits; bit += 1 + bit / 3) {
             offer(std::uint64_t{1} << bit);
             offer(low_mask(bit + 1));
         }

@@ -3,14 +3,14 @@
 
 #include <bit>
 #include <cstdint>
-#include <ctisel/dsl/operation_id.hpp>
+#include <ctisel/model/integer_operations.hpp>
 #include <ctisel/semantics/soft_float.hpp>
 #include <ctisel/support/bits.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
 
 constexpr bool is_float_operation(operation_id operation) {
-    return operation >= operation_id::fadd && operation <= operation_id::float_to_uint;
+    return row_of(operation).kind == operation_kind::floating;
 }
 
 constexpr std::uint64_t compute_float(operation_id operation, unsigned bits, unsigned from,
@@ -35,18 +35,14 @@ constexpr std::uint64_t compute_float(operation_id operation, unsigned bits, uns
     case sint_to_float:
         return format_of(bits).from_integer(static_cast<std::uint64_t>(sign_extend(a, from)), true);
     case uint_to_float: return format_of(bits).from_integer(a, false);
-    default: return format.truncate(a);
+    case float_to_sint:
+    case float_to_uint: return format.truncate(a);
+    default: operation_has_no_meaning();
     }
 }
 
 constexpr std::uint64_t upper_product(std::uint64_t a, std::uint64_t b, unsigned bits) {
     return high_product(a << (max_bits - bits), b);
-}
-
-constexpr std::uint64_t signed_division(operation_id operation, std::int64_t a, std::int64_t b) {
-    const bool wants_quotient = operation == operation_id::sdiv;
-    if (b == 0 || b == -1) return b == -1 && wants_quotient ? 0 - static_cast<std::uint64_t>(a) : 0;
-    return static_cast<std::uint64_t>(wants_quotient ? a / b : a % b);
 }
 
 constexpr std::uint64_t swap_bytes(std::uint64_t a, unsigned bits) {
@@ -85,7 +81,8 @@ constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned 
     case udiv: return b == 0 ? 0 : a / b;
     case urem: return b == 0 ? 0 : a % b;
     case sdiv:
-    case srem: return signed_division(operation, sign_extend(a, bits), sign_extend(b, bits));
+    case srem:
+        return raw(apply_to_immediates(operation, sign_extend(a, bits), sign_extend(b, bits), 0));
     case clz: return bits - static_cast<word>(std::bit_width(a));
     case ctz: return a == 0 ? bits : static_cast<word>(std::countr_zero(a));
     case popcount: return static_cast<word>(std::popcount(a));

@@ -75,7 +75,7 @@ private:
     }
 
     constexpr node_id computed(const term& expression) {
-        return immediate_expression(terms_, expression, [&](const term& named) {
+        return fold(formula_domain{terms_}, expression, [&](const term& named) {
             return captures_[rule_.find_capture(named.name)].value;
         });
     }

@@ -3,7 +3,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <ctisel/model/immediates.hpp>
+#include <ctisel/model/guards.hpp>
 #include <ctisel/semantics/soft_float.hpp>
 #include <random>
 #include <stdexcept>

@@ -155,7 +155,7 @@ private:
         bool has_values = false;
         for (std::size_t i = 0; i < rule.nodes.size; ++i) {
             if (!has_payload(rule.nodes.items[i])) continue;
-            const value_set set = values_at(rule.nodes.items[i]);
+            const guard_set set = guards_at(rule.nodes.items[i]);
             index_.for_each_within(group.first, group.end, set.lowest, set.highest, visit);
             has_values = true;
         }

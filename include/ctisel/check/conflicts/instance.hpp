@@ -7,8 +7,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/check/conflicts/constants.hpp>
 #include <ctisel/model/features.hpp>
-#include <ctisel/model/value_set.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -60,7 +60,7 @@ struct instance {
             const term& source = *rule.nodes.items[node].source;
             if (source.kind != word::imm) continue;
             const std::size_t variable = variable_of(rule, node);
-            if ((variable == node && !source.operand->has_predicates) ||
+            if ((variable == node && source.operand->is_plain()) ||
                 admits(*source.operand, values[variable]))
                 continue;
             pin(variable);
@@ -105,14 +105,14 @@ private:
                 variable_of(rule, node) != node))
             ++node;
         if (node == rule.nodes.size) return try_features(allowed_);
-        const value_set set = values_at(rule.nodes.items[node]);
+        const guard_set set = guards_at(rule.nodes.items[node]);
         const search_result result = sweep(node, set, 0, INT64_MAX);
         return result != search_result::none ? result : sweep(node, set, INT64_MIN, -1);
     }
 
-    constexpr search_result sweep(std::size_t node, const value_set& set, std::int64_t value,
+    constexpr search_result sweep(std::size_t node, const guard_set& set, std::int64_t value,
                                   std::int64_t last) {
-        for (; set.advance(value, last); value = at_.reach[node] + 1) {
+        for (; advance_within(set, value, last); value = at_.reach[node] + 1) {
             at_.values[node] = value;
             at_.reach[node] = last;
             const search_result result = sweep(node + 1);

@@ -76,7 +76,7 @@ public:
             const std::size_t variable = variable_of(subject_, nodes_[i]);
             const std::size_t first = variable_of(subject_, nodes_[variable_of(rival_, i)]);
             std::int64_t member = at.values[variable];
-            if (!values_at(node).advance(member, INT64_MAX)) return true;
+            if (!advance_within(guards_at(node), member, INT64_MAX)) return true;
             if (member != at.values[variable]) {
                 at.limit(variable, member - 1);
                 return true;
@@ -126,11 +126,11 @@ private:
 
     constexpr bool passes_guards(instance& at, const pattern_node& node, std::size_t under) const {
         const std::size_t variable = variable_of(subject_, under);
-        const value_set set = values_at(node);
+        const guard_set set = guards_at(node);
         if (at.values[variable] < set.lowest || at.values[variable] > set.highest) return false;
         at.limit(variable, set.highest);
-        if ((set.multiple == 1 && set.guards.size == 0) ||
-            has_no_gaps_for(set, values_at(subject_.nodes.items[variable])))
+        if ((set.multiple == 1 && set.is_plain()) ||
+            has_no_gaps_for(set, guards_at(subject_.nodes.items[variable])))
             return true;
         at.is_vague = true;
         if (!at.is_exact || !admits(*node.source->operand, at.values[variable])) return false;

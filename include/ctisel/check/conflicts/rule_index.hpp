@@ -4,9 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/check/conflicts/constants.hpp>
 #include <ctisel/model/shape.hpp>
 #include <ctisel/model/target.hpp>
-#include <ctisel/model/value_set.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -35,9 +35,9 @@ constexpr shape_groups group_by_shape(const target_members& members) {
     }
     for (std::size_t i = 0; i < members.rules.size; ++i) {
         const rule_model& rule = *members.rules.items[i];
-        const value_set key = rule.narrowest == absent
-                                  ? value_set{INT64_MIN, INT64_MAX, 1, {}}
-                                  : values_at(rule.nodes.items[rule.narrowest]);
+        const guard_set key = rule.narrowest == absent
+                                  ? accepting(INT64_MIN, INT64_MAX)
+                                  : guards_at(rule.nodes.items[rule.narrowest]);
         groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
     }
     return groups;

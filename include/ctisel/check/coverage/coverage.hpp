@@ -75,7 +75,7 @@ private:
     /// The selector supplies some leaves itself, unless the target has rules for them.
     constexpr bool is_given(const operation_model& operation) const {
         if (operation.id == operation_id::label || operation.id == operation_id::phi) return true;
-        if (operation.id < operation_id::argument || operation.id > operation_id::phi) return false;
+        if (row_of(operation.id).kind != operation_kind::incoming) return false;
         for (const type_model* type : target_.catalog.types) {
             const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
             const pattern_node alone{&leaf, type, absent, 0, 1, absent};

@@ -212,9 +212,7 @@ private:
         }
         add(operand.lowest);
         add(operand.highest);
-        for (const term* guard : operand.attributes)
-            if (guard->kind == word::one_of)
-                for (const term* member : guard->children) add(member->value);
+        operand.for_each_listed_value(add);
     }
 
     const target_model& target_;

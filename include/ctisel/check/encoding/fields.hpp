@@ -139,7 +139,7 @@ private:
         }
         const auto highest = signed_of(low_mask(raw(place.width()) - (place.is_signed ? 1 : 0)));
         const ranges::fit_result found =
-            search.run(value, ranges::accepting(place.is_signed ? -highest - 1 : 0, highest));
+            search.run(value, accepting(place.is_signed ? -highest - 1 : 0, highest));
         if (found.fit == ranges::fit::fails)
             report(tag::field_overflow, found.value, place.width(), source_);
     }

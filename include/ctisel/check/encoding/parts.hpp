@@ -6,7 +6,7 @@
 #include <ctisel/check/batches.hpp>
 #include <ctisel/check/value_search.hpp>
 #include <ctisel/dsl/encoding.hpp>
-#include <ctisel/model/immediates.hpp>
+#include <ctisel/model/guards.hpp>
 
 namespace ctisel::inline v1::detail::encodings {
 
@@ -39,12 +39,6 @@ struct field_span {
                                        : lowest >= 0 && highest >> top <= 1);
     }
 };
-
-/// Whether an operation is applied to as many operands as `evaluate_immediate` reads.
-constexpr bool is_arithmetic(const term& at) {
-    return at.kind == word::operation && at.children.size != 0 &&
-           immediate_arity(at.operation->id) == at.children.size;
-}
 
 constexpr std::int64_t number_in_encodings(const target_model& target, const text& name) {
     return target.registers.named(name).number;

@@ -63,13 +63,11 @@ private:
     }
 
     constexpr std::int64_t value_of(const term& value) {
-        if (value.kind == word::lit) return value.value;
-        if (value.kind == word::operation && value.children.size <= 3) {
-            std::int64_t operands[3]{};
-            for (std::size_t i = 0; i < value.children.size; ++i)
-                operands[i] = value_of(*value.children.items[i]);
-            return apply_to_immediates(value.operation->id, operands[0], operands[1], operands[2]);
-        }
+        return fold(number_domain{}, value,
+                    [this](const term& leaf) { return value_of_leaf(leaf); });
+    }
+
+    constexpr std::int64_t value_of_leaf(const term& value) {
         if (value.kind == word::arg) return value.value < 3 ? arguments_[value.value] : 0;
         if (value.kind == word::imm) return least_of(*value.operand);
         if (value.kind == word::in || value.kind == word::out) {
@@ -89,7 +87,7 @@ private:
         if (admits(immediate, 0)) return 0;
         for (const std::int64_t value : {immediate.multiple, immediate.lowest, immediate.highest})
             if (admits(immediate, value)) return value;
-        for (const term* guard : immediate.attributes)
+        for (const term* guard : immediate.predicates)
             if (guard->kind == word::one_of && admits(immediate, guard->children[0]->value))
                 return guard->children[0]->value;
         out_.is_valid = false;

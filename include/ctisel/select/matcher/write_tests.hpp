@@ -77,8 +77,7 @@ private:
         if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
             add_range(position, immediate.lowest, immediate.highest);
         if (immediate.multiple != 1) add_multiple(position, immediate.multiple);
-        if (!immediate.has_predicates) return;
-        for (const term* guard : immediate.attributes) {
+        for (const term* guard : immediate.predicates) {
             if (guard->kind == word::where)
                 add_expression(layout_.write_expression(out_, *guard->children[0], position));
             if (guard->kind == word::one_of) add_membership(*guard, position);

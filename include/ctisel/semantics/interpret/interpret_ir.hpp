@@ -14,20 +14,6 @@
 namespace ctisel::inline v1 {
 namespace detail::semantics {
 
-/// As much of a standard operation's model as `behaviour` reads.
-inline operation_model standard_model(operation_id id, std::size_t result_count) {
-    using enum operation_id;
-    operation_model model{};
-    model.id = id;
-    model.result_count = static_cast<std::uint8_t>(result_count);
-    if (id == store || id == store_post_increment || (id >= store8 && id <= store32))
-        model.properties = stores;
-    if (id == sload8 || id == zload8 || id == store8) model.memory_bits = 8;
-    if (id == sload16 || id == zload16 || id == store16) model.memory_bits = 16;
-    if (id == sload32 || id == zload32 || id == store32) model.memory_bits = 32;
-    return model;
-}
-
 /// A use of one of the user's own operations, which leads to its meaning; or `no_term`.
 inline const term& find_use(const target_facts& facts, operation_id id) {
     for (const rule_model* rule : facts.target.members.rules)
@@ -71,6 +57,10 @@ private:
         bool is_undefined = false;
     };
 
+    static bool is_leaf(operation_id id) {
+        return id == operation_id::undefined || row_of(id).has(operation_row::takes_payload);
+    }
+
     unsigned bits_of_result(node at, std::size_t position) const {
         type_id type = ir_.type(at);
         if constexpr (multi_result_ir<Ir>)
@@ -97,9 +87,7 @@ private:
             source = ir_.operand(of, position);
         }
         if (ir_.index(source) + number >= cells_.size()) return malformed();
-        if (ir_.operation(source) != operation_id::unknown &&
-            ir_.operation(source) < operation_id::phi)
-            return leaf(source);
+        if (is_leaf(ir_.operation(source))) return leaf(source);
         const cell& known = cells_[ir_.index(source) + number];
         return known.bits != 0 ? known : malformed();
     }
@@ -147,7 +135,7 @@ private:
             end_ = run_end::finished;
             for (std::size_t i = 0; i < ir_.operand_count(at); ++i)
                 result_.returned.push_back(needed(at, i));
-        } else if (id > phi) {
+        } else if (id != phi && !is_leaf(id)) {
             compute(at, id);
         }
     }
@@ -184,7 +172,7 @@ private:
             cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
                                          is_undefined};
         // Any division may trap outside its domain, as x86's does, even if nothing uses it.
-        const bool may_trap = id >= operation_id::sdiv && id <= operation_id::trapping_urem;
+        const bool may_trap = row_of(id).has(operation_row::divides);
         if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
             end_ = run_end::out_of_domain;
         } else if (step.values[effects.trapped] != 0) {

@@ -10,6 +10,52 @@
 
 namespace ctisel::inline v1::detail::semantics {
 
+/// The SMT-LIB function for a primitive. It is empty where `smt_writer` has to write more than
+/// that.
+constexpr const char* smt_function(operation_id primitive) {
+    using enum operation_id;
+    // clang-format off
+    switch (primitive) {
+    case add: return "bvadd";
+    case sub: return "bvsub";
+    case mul: return "bvmul";
+    case sdiv: return "bvsdiv";
+    case udiv: return "bvudiv";
+    case srem: return "bvsrem";
+    case urem: return "bvurem";
+    case bit_and: return "bvand";
+    case bit_or: return "bvor";
+    case bit_xor: return "bvxor";
+    case shl: return "bvshl";
+    case lshr: return "bvlshr";
+    case ashr: return "bvashr";
+    case eq: return "=";
+    case slt: return "bvslt";
+    case ult: return "bvult";
+    case zext: case umul_high: return "zero_extend";
+    case sext: case smul_high: return "sign_extend";
+    case feq: return "fp.eq";
+    case flt: return "fp.lt";
+    case fadd: return "fp.add RNE";
+    case fsub: return "fp.sub RNE";
+    case fmul: return "fp.mul RNE";
+    case fdiv: return "fp.div RNE";
+    case fsqrt: return "fp.sqrt RNE";
+    case ffloor: return "fp.roundToIntegral RTN";
+    case fceil: return "fp.roundToIntegral RTP";
+    case ftrunc: return "fp.roundToIntegral RTZ";
+    case fnearest: return "fp.roundToIntegral RNE";
+    case float_to_sint: return "fp.to_sbv";
+    case float_to_uint: return "fp.to_ubv";
+    case select: case trunc: case clz: case ctz: case popcount: case byte_swap: case funordered:
+    case fpromote: case fdemote: case sint_to_float: case uint_to_float: return "";
+    default: operation_has_no_meaning();
+    }
+    // clang-format on
+}
+
+static_assert(visit_all_meanings([](const formula_node& node) { smt_function(node.operation); }));
+
 /// Every node is a bit-vector, a truth value being one bit wide, and floats are their bits.
 class smt_writer {
 public:
@@ -64,13 +110,14 @@ private:
         }
         if (const string rest = remainder_by_quotient(node); !rest.empty())
             return list_of("define-fun", {self, "()", sort, rest}) + "\n";
-        const string real = float_expression(node);
-        if (real.empty()) return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
+        if (!gives_float(node.operation))
+            return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
         // The standard has no function from a float to its bits, so they are described instead.
         const string read = list_of(to_float(node.bits), {self});
         const string is_canonical =
             list_of("=", {self, number(format_of(node.bits).nan, node.bits)});
-        return declared + "\n" + list_of("assert", {list_of("=", {read, real})}) + "\n" +
+        return declared + "\n" + list_of("assert", {list_of("=", {read, float_expression(node)})}) +
+               "\n" +
                list_of("assert", {list_of("=>", {list_of("fp.isNaN", {read}), is_canonical})}) +
                "\n";
     }
@@ -88,28 +135,24 @@ private:
         return {};
     }
 
-    /// Empty unless the result is a float.
+    static bool gives_float(operation_id operation) {
+        return is_float_operation(operation) && !row_of(operation).has(operation_row::compares) &&
+               operation != float_to_sint && operation != float_to_uint;
+    }
+
     static string float_expression(const formula_node& node) {
         const string a = list_of(to_float(node.from), {name(node.a)});
-        const string b = list_of(to_float(node.from), {name(node.b)});
         switch (node.operation) {
-        case fadd: return list_of("fp.add RNE", {a, b});
-        case fsub: return list_of("fp.sub RNE", {a, b});
-        case fmul: return list_of("fp.mul RNE", {a, b});
-        case fdiv: return list_of("fp.div RNE", {a, b});
-        case fsqrt: return list_of("fp.sqrt RNE", {a});
-        case ffloor: return list_of("fp.roundToIntegral RTN", {a});
-        case fceil: return list_of("fp.roundToIntegral RTP", {a});
-        case ftrunc: return list_of("fp.roundToIntegral RTZ", {a});
-        case fnearest: return list_of("fp.roundToIntegral RNE", {a});
         case fpromote:
         case fdemote: return list_of(to_float(node.bits), {"RNE", a});
         case sint_to_float: return list_of(to_float(node.bits), {"RNE", name(node.a)});
         case uint_to_float:
             return list_of(node.bits == 32 ? "(_ to_fp_unsigned 8 24)" : "(_ to_fp_unsigned 11 53)",
                            {"RNE", name(node.a)});
-        default: return {};
+        default: break;
         }
+        const string b = node.b == no ? "" : " " + list_of(to_float(node.from), {name(node.b)});
+        return list_of(smt_function(node.operation), {a + b});
     }
 
     static string expression(const formula_node& node) {
@@ -118,19 +161,19 @@ private:
         const string float_a = list_of(to_float(node.from), {a});
         const string float_b = list_of(to_float(node.from), {b});
         const unsigned bits = node.bits;
+        if (node.operation == constant) return number(node.value, bits);
+        const string function = smt_function(node.operation);
         switch (node.operation) {
-        case constant: return number(node.value, bits);
         case select: return list_of("ite", {list_of("=", {a, "#b1"}), b, name(node.c)});
-        case eq: return truth(list_of("=", {a, b}));
-        case slt: return truth(list_of("bvslt", {a, b}));
-        case ult: return truth(list_of("bvult", {a, b}));
-        case zext: return list_of(indexed("zero_extend", bits - node.from), {a});
-        case sext: return list_of(indexed("sign_extend", bits - node.from), {a});
+        case eq:
+        case slt:
+        case ult: return truth(list_of(function, {a, b}));
+        case zext:
+        case sext: return list_of(indexed(function, bits - node.from), {a});
         case trunc: return slice(a, bits - 1, 0);
         case umul_high:
         case smul_high: {
-            const string widen =
-                indexed(node.operation == smul_high ? "sign_extend" : "zero_extend", bits);
+            const string widen = indexed(function, bits);
             return slice(list_of("bvmul", {list_of(widen, {a}), list_of(widen, {b})}), 2 * bits - 1,
                          bits);
         }
@@ -138,33 +181,14 @@ private:
         case ctz: return zero_count(a, bits, node.operation == clz);
         case popcount: return one_count(a, bits - 1, 0, bits);
         case byte_swap: return swapped(a, bits);
-        case feq: return truth(list_of("fp.eq", {float_a, float_b}));
-        case flt: return truth(list_of("fp.lt", {float_a, float_b}));
+        case feq:
+        case flt: return truth(list_of(function, {float_a, float_b}));
         case funordered:
             return truth(
                 list_of("or", {list_of("fp.isNaN", {float_a}), list_of("fp.isNaN", {float_b})}));
-        case float_to_sint: return list_of(indexed("fp.to_sbv", bits), {"RTZ", float_a});
-        case float_to_uint: return list_of(indexed("fp.to_ubv", bits), {"RTZ", float_a});
-        default: return list_of(function_for(node.operation), {a, b});
-        }
-    }
-
-    static const char* function_for(operation_id operation) {
-        switch (operation) {
-        case add: return "bvadd";
-        case sub: return "bvsub";
-        case mul: return "bvmul";
-        case sdiv: return "bvsdiv";
-        case udiv: return "bvudiv";
-        case srem: return "bvsrem";
-        case urem: return "bvurem";
-        case bit_and: return "bvand";
-        case bit_or: return "bvor";
-        case bit_xor: return "bvxor";
-        case shl: return "bvshl";
-        case lshr: return "bvlshr";
-        case ashr: return "bvashr";
-        default: return "no-such-primitive";
+        case float_to_sint:
+        case float_to_uint: return list_of(indexed(function, bits), {"RTZ", float_a});
+        default: return list_of(function, {a, b});
         }
     }
 
