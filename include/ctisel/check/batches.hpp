@@ -27,19 +27,6 @@ constexpr list<Element> batch_of(list<Element> all, std::size_t batch,
 template <std::size_t Count, std::size_t Size = batch_size>
 using batches_for = std::make_index_sequence<(Count + Size - 1) / Size>;
 
-template <class Target>
-using batches_of = batches_for<members_of<Target>.rules.size>;
-
-template <class Check, std::size_t Batch>
-inline constexpr finding_list batch_findings =
-    Check::run(batch_of(Check::members.rules.view(), Batch));
-
-/// For a check that takes a list of the rules among its `members`.
-template <class Check, std::size_t... Batch>
-constexpr finding_list run_in_batches(std::index_sequence<Batch...> /*batches*/) {
-    return join({&batch_findings<Check, Batch>...});
-}
-
 template <class Target, const auto& Declarations, auto Check, std::size_t Size, std::size_t Batch>
 inline constexpr finding_list findings_in_batch = [] {
     reporter out{model_of<Target>};

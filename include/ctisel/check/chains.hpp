@@ -87,14 +87,13 @@ constexpr void check_nonterminals_are_produced(reporter& out) {
         has_form[target.catalog.number_of(*form->produces)] = true;
     for (const rule_model* rule : target.members.rules) {
         const rule_result& result = rule->results.items[0];
-        if (rule->results.size == 1 && !result.holder->is_register_class)
-            has_rule[target.goal_of(*result.holder, *result.type)] = true;
+        if (produces_form(*rule)) has_rule[target.goal_of(*result.holder, *result.type)] = true;
     }
 
     for (const rule_model* rule : target.members.rules) {
         for (std::size_t i = 0; i < rule->captures.size; ++i) {
             const operand_model& operand = *rule->captures.items[i].operand;
-            if (operand.kind != word::in || operand.holder->is_register_class) continue;
+            if (!operand.is_nonterminal()) continue;
             const type_model& type = *rule->nodes.items[rule->captures.items[i].node].type;
             bool& is_settled = has_rule[target.goal_of(*operand.holder, type)];
             if (is_settled) continue;
@@ -108,8 +107,7 @@ constexpr void check_nonterminals_are_produced(reporter& out) {
     for (const instruction_model* instruction : target.members.instructions) {
         for (std::size_t i = instruction->output_count; i < instruction->operands.size; ++i) {
             const operand_model& operand = *instruction->operands.items[i];
-            if (operand.kind == word::in && !operand.holder->is_register_class &&
-                !has_form[target.catalog.number_of(*operand.holder)])
+            if (operand.is_nonterminal() && !has_form[target.catalog.number_of(*operand.holder)])
                 out.report(*instruction->syntax,
                            instruction->blame(tag::unproduced_nonterminal, operand.holder->name));
         }

@@ -5,78 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/batches.hpp>
+#include <ctisel/model/state_use.hpp>
 #include <initializer_list>
 #include <utility>
 
 namespace ctisel::inline v1::detail::clobbering {
-
-/// Flags and physical registers.
-struct state_set {
-    std::uint64_t low; ///< These two are as in `register_set`.
-    std::uint64_t high;
-    std::uint32_t flags;
-
-    static constexpr state_set of(const register_set& units) { return {units.low, units.high, 0}; }
-    constexpr bool empty() const { return (low | high | flags) == 0; }
-    friend constexpr state_set operator|(state_set a, state_set b) {
-        return {a.low | b.low, a.high | b.high, a.flags | b.flags};
-    }
-    friend constexpr state_set operator&(state_set a, state_set b) {
-        return {a.low & b.low, a.high & b.high, a.flags & b.flags};
-    }
-    friend constexpr state_set operator-(state_set a, state_set b) {
-        return {a.low & ~b.low, a.high & ~b.high, a.flags & ~b.flags};
-    }
-    constexpr void operator|=(state_set other) {
-        low |= other.low;
-        high |= other.high;
-        flags |= other.flags;
-    }
-};
-
-struct state_use {
-    state_set needs; ///< Read for a value that a meaning states.
-    state_set reads; ///< Those, and `implicit_uses`.
-    state_set sets;
-    state_set spoils;
-
-    constexpr state_set writes() const { return sets | spoils; }
-};
-
-/// Adds the flags and registers in a term to `role`, unless the term gives them another.
-constexpr void note(const target_model& target, state_use& use, const term& at, state_set& role) {
-    if (at.kind == word::flag) {
-        role.flags |= 1U << target.catalog.flags.find(at.name.hash);
-        return;
-    }
-    if (at.kind == word::reg) role |= state_set::of(target.registers.units_of(at.name));
-    if (at.kind == word::fragment)
-        for (const term* body : at.definition->children) note(target, use, *body, role);
-    state_set& inner = at.kind == word::clobbers        ? use.spoils
-                       : at.kind == word::implicit_uses ? use.reads
-                                                        : role;
-    for (std::size_t i = 0; i < at.children.size; ++i)
-        if ((at.children.items[i]->summary & has_machine_state) != 0)
-            note(target, use, *at.children.items[i],
-                 at.kind == word::set && i + 1 < at.children.size ? use.sets : inner);
-}
-
-constexpr state_use use_of(const target_model& target, const instruction_model& instruction) {
-    state_use use{};
-    if ((instruction.syntax->summary & has_machine_state) == 0) return use;
-    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
-        if (attribute.kind == word::meaning || attribute.kind == word::clobbers ||
-            attribute.kind == word::implicit_uses)
-            note(target, use, attribute, use.needs);
-    });
-    use.reads |= use.needs;
-    use.spoils = use.spoils - use.sets;
-    return use;
-}
-
-constexpr bool is_nonterminal(const operand_model& operand) {
-    return operand.kind == word::in && !operand.holder->is_register_class;
-}
 
 /// By class: what a nonterminal's forms read, and what its rules' instructions write before.
 struct nonterminal_uses {
@@ -88,15 +21,15 @@ constexpr nonterminal_uses find_own_uses(const target_model& target,
                                          list<const rule_model*> rules) {
     nonterminal_uses uses{};
     for (const rule_model* rule : rules) {
-        if (rule->results.size != 1 || rule->results.items[0].holder->is_register_class) continue;
+        if (!produces_form(*rule)) continue;
         const std::size_t id = target.catalog.number_of(*rule->results.items[0].holder);
         for (const step& each : rule->steps) {
-            const state_use own = use_of(target, *each.instruction);
+            const state_use own = state_use_of(target, *each.instruction);
             if (each.instruction->is_form) uses.of[id].reads |= own.reads;
             uses.of[id].sets |= own.writes();
         }
         for (const capture& bound : rule->captures)
-            if (is_nonterminal(*bound.operand))
+            if (bound.operand->is_nonterminal())
                 uses.contains[id] |= register_set::of(
                     static_cast<unsigned>(target.catalog.number_of(*bound.operand->holder)));
     }
@@ -156,7 +89,7 @@ private:
     }
     constexpr bool is_made_here(const argument& given) const {
         return given.kind == argument_kind::capture &&
-               is_nonterminal(*rule_.captures[given.index].operand);
+               rule_.captures[given.index].operand->is_nonterminal();
     }
 
     constexpr void make_on_first_use(const argument& given) {
@@ -171,7 +104,7 @@ private:
     constexpr void run_instruction(const step& of) {
         const instruction_model& instruction = *of.instruction;
         const list<argument> arguments = rule_.arguments_of(of);
-        state_use use = use_of(out_.target, instruction);
+        state_use use = state_use_of(out_.target, instruction);
         read(use, instruction.name);
         for (const argument& given : arguments) read_argument(given, instruction.name);
         for (std::size_t i = 0; i < instruction.operands.size; ++i) {
@@ -203,7 +136,7 @@ private:
         } else if (given.kind == argument_kind::output &&
                    rule_.steps[given.index].instruction->is_form) {
             const step& form = rule_.steps[given.index];
-            read(use_of(out_.target, *form.instruction), reader);
+            read(state_use_of(out_.target, *form.instruction), reader);
             for (const argument& inner : rule_.arguments_of(form)) read_argument(inner, reader);
         }
     }
@@ -268,7 +201,7 @@ constexpr void check_sequence(reporter& out, const nonterminal_uses& uses, const
     std::size_t parties = 0;
     for (std::size_t i = 0; i < rule.captures.size; ++i) {
         const operand_model& operand = *rule.captures.items[i].operand;
-        if (operand.kind != word::in || operand.holder->is_register_class) continue;
+        if (!operand.is_nonterminal()) continue;
         const state_use& use = uses.of[out.target.catalog.number_of(*operand.holder)];
         if (!use.sets.empty() || !use.reads.empty()) ++parties;
     }

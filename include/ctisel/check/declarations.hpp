@@ -86,9 +86,7 @@ constexpr void check_features(reporter& out, const rule_model& rule) {
     const target_model& target = out.target;
     if (rule.is_own_pattern || target.features.count == 0) return;
     for (const step& each : rule.steps) {
-        const std::size_t number = target.number_of(*each.instruction);
-        const instruction_model& emitted = *(
-            each.instruction->is_form ? target.members.forms[number] : target.instructions[number]);
+        const instruction_model& emitted = target.own_version_of(*each.instruction);
         const feature_condition wanted = condition_of(target.catalog, *emitted.syntax);
         for (std::uint64_t rest = wanted.needs | wanted.lacks; rest != 0; rest &= rest - 1) {
             const std::uint64_t bit = rest & (0 - rest);

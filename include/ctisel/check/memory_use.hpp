@@ -5,39 +5,13 @@
 #include <cstdint>
 #include <ctisel/check/statements.hpp>
 #include <ctisel/model/findings.hpp>
+#include <ctisel/model/flags.hpp>
 
 namespace ctisel::inline v1::detail {
 
 inline constexpr std::uint32_t touches_memory = loads | stores;
 
 constexpr unsigned rounded_to_bytes(unsigned bits) { return (bits + 7) / 8 * 8; }
-
-/// By class: whether an operand of it may stand for an access.
-struct memory_classes {
-    bool has[max_classes];
-    bool is_any;
-};
-
-constexpr memory_classes find_memory_classes(const target_model& target) {
-    memory_classes found{};
-    for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
-        found.is_any |= found.has[id] = (target.catalog.classes[id]->effects & touches_memory) != 0;
-    for (bool changed = true; changed;) { // Forms nest.
-        changed = false;
-        for (const instruction_model* form : target.members.forms) {
-            bool& has = found.has[target.catalog.number_of(*form->produces)];
-            if (has) continue;
-            has = ((form->pattern->summary | form->meaning_effects | form->declared.values) &
-                   touches_memory) != 0;
-            for (const operand_model* operand : form->operands)
-                has |= operand->kind == word::in &&
-                       found.has[target.catalog.number_of(*operand->holder)];
-            changed |= has;
-            found.is_any |= has;
-        }
-    }
-    return found;
-}
 
 /// Statements all read one state, so the same access in two of them happens once.
 constexpr memory_accesses accesses_of(const instruction_model& instruction) {
@@ -66,11 +40,12 @@ public:
     constexpr memory_comparison(reporter& out, const rule_model& rule) : out_(out), rule_(rule) {}
 
     /// An operand that stands for an access makes it once for each instruction that it reaches.
-    constexpr void compare_operands(const memory_classes& classes) {
+    constexpr void compare_operands(const form_effects& effects) {
         for (std::size_t i = 0; i < rule_.captures.size; ++i) {
             const operand_model& operand = *rule_.captures.items[i].operand;
-            if (operand.kind != word::in || operand.holder->is_register_class ||
-                !classes.has[out_.target.catalog.number_of(*operand.holder)])
+            if (!operand.is_nonterminal() ||
+                (effects.classes[out_.target.catalog.number_of(*operand.holder)] &
+                 touches_memory) == 0)
                 continue;
             if (const std::int64_t count = uses_of(argument_kind::capture, i); count != 1)
                 report(rule_.blame(tag::memory_count, text_of<"accesses">, operand.name)
@@ -192,7 +167,7 @@ private:
     side sides_[2]{};
 };
 
-constexpr void check_memory(reporter& out, const memory_classes& classes, const rule_model& rule) {
+constexpr void check_memory(reporter& out, const form_effects& of_forms, const rule_model& rule) {
     std::uint32_t effects = rule.is_own_pattern ? 0 : rule.source_effects;
     for (std::size_t i = 0; i < rule.steps.size; ++i) {
         const instruction_model& instruction = *rule.steps.items[i].instruction;
@@ -200,19 +175,16 @@ constexpr void check_memory(reporter& out, const memory_classes& classes, const 
         if (!rule.is_own_pattern) effects |= instruction.pattern->summary;
     }
     const bool has_accesses = (effects & touches_memory) != 0;
-    const bool has_operands = classes.is_any && !rule.is_own_pattern;
+    const bool has_operands = (of_forms.of_any_class & touches_memory) != 0 && !rule.is_own_pattern;
     if (rule.emits_with_hook || !(has_accesses || has_operands)) return;
     memory_comparison comparison(out, rule);
-    if (has_operands) comparison.compare_operands(classes);
+    if (has_operands) comparison.compare_operands(of_forms);
     if (has_accesses) comparison.compare_accesses();
 }
 
 template <class Target>
-inline constexpr memory_classes memory_classes_of = find_memory_classes(model_of<Target>);
-
-template <class Target>
 constexpr void check_memory_in(reporter& out, const rule_model& rule) {
-    check_memory(out, memory_classes_of<Target>, rule);
+    check_memory(out, form_effects_of<Target>, rule);
 }
 
 } // namespace ctisel::inline v1::detail

@@ -7,10 +7,6 @@
 
 namespace ctisel::inline v1::detail {
 
-constexpr bool produces_form(const rule_model& rule) {
-    return rule.results.size == 1 && !rule.results.items[0].holder->is_register_class;
-}
-
 /// Reports a rule that makes a nonterminal part of itself.
 constexpr finding_list check_nonterminal_nesting(const target_model& target) {
     reporter out{target};
@@ -20,7 +16,7 @@ constexpr finding_list check_nonterminal_nesting(const target_model& target) {
         const auto outer =
             static_cast<unsigned>(target.catalog.number_of(*rule->results[0].holder));
         for (const capture& bound : rule->captures) {
-            if (bound.operand->kind != word::in || bound.operand->is_register()) continue;
+            if (!bound.operand->is_nonterminal()) continue;
             const auto inner =
                 static_cast<unsigned>(target.catalog.number_of(*bound.operand->holder));
             if (inner == outer || contains[inner].contains(outer)) {

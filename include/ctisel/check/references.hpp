@@ -93,12 +93,9 @@ constexpr void check_class(reporter& out, const rule_model& rule, const argument
 constexpr void check_emitted(reporter& out, const rule_model& rule) {
     for (const step& each : rule.steps) {
         const instruction_model& named = *each.instruction;
-        const std::size_t number = out.target.number_of(named);
-        if (number == not_found)
-            return out.insist(rule.blame(tag::unknown_instruction, named.name).with(named.where));
-        const instruction_model& member =
-            *(named.is_form ? out.target.members.forms[number] : out.target.instructions[number]);
-        if (member.where.line != named.where.line && !has_same_operands(named, member))
+        const instruction_model& member = out.target.own_version_of(named);
+        if (out.target.number_of(named) == not_found ||
+            (member.where.line != named.where.line && !has_same_operands(named, member)))
             return out.insist(rule.blame(tag::unknown_instruction, named.name).with(named.where));
     }
     for (const step& each : rule.steps) {

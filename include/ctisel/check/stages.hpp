@@ -24,22 +24,13 @@ namespace ctisel::inline v1 {
 namespace detail {
 
 template <class Target>
-struct rule_flags {
-    static constexpr const target_members& members = members_of<Target>;
-    static constexpr finding_list run(list<const rule_model*> rules) {
-        return verify_flags(model_of<Target>, flags_of<Target>, rules);
-    }
-};
+constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
+    verify_flags(out, flags_of<Target>, rule);
+}
 
 /// Defined by <ctisel/sched.hpp>, so that a target without a model does not even parse it.
 template <class Target>
 struct scheduling_check;
-
-constexpr bool has_scheduling(const target_members& members) {
-    for (const term* attribute : members.attributes)
-        if (attribute->kind == word::scheduling) return true;
-    return false;
-}
 
 /// In the order in which their findings become errors.
 enum class stage {
@@ -115,9 +106,10 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::flag_verification) {
-        found = run_in_batches<rule_flags<Target>>(batches_of<Target>());
+        found = check_each_rule<Target, verify_flags_in<Target>>();
     } else if constexpr (Stage == stage::scheduling) {
-        if constexpr (has_scheduling(members_of<Target>)) found = scheduling_check<Target>::run();
+        if constexpr (members_of<Target>.has_attribute(word::scheduling))
+            found = scheduling_check<Target>::run();
     } else if constexpr (Stage == stage::names) {
         found = check_rule_names(model_of<Target>, sound_rules_of<Target>.view());
     } else if constexpr (Stage == stage::declarations) {

@@ -138,7 +138,9 @@ private:
             const value operand = value_of(*operands.items[i], arguments);
             const text& name = operands.items[i]->name;
             unify(places[operation.same_as[place]], operand, name);
-            check_kind(*operation.signature.items[place], *operand.type, name);
+            const term& wanted = *operation.signature.items[place];
+            if (operand.type->id != type_id::none && !allows(wanted, *operand.type))
+                fail(tag::type_contradiction, name, operand.type->name, wanted.name);
             identity = mix(identity, operand.identity);
             if (i == 0) address = operand.identity;
         }
@@ -158,16 +160,6 @@ private:
             if (bits == 0 && !is_store) result.unsized_load = position;
         }
         return result;
-    }
-
-    constexpr void check_kind(const term& wanted, const type_model& given, const text& name) {
-        if (given.id == type_id::none) return;
-        bool suits = wanted.kind == word::value_type
-                         ? wanted.type->id == given.id
-                         : (wanted.which & static_cast<std::int64_t>(given.kind)) != 0;
-        for (std::size_t i = 0; wanted.kind != word::value_type && i < wanted.children.size; ++i)
-            suits |= wanted.children.items[i]->type->id == given.id;
-        if (!suits) fail(tag::type_contradiction, name, given.name, wanted.name);
     }
 
     const instruction_model& owner_;

@@ -40,6 +40,13 @@ struct target_catalog : declaration_model {
     constexpr std::size_t number_of(operation_id id) const {
         return operations.find(static_cast<std::uint64_t>(id));
     }
+    /// The number of the first class that lists a register, or `not_found`.
+    constexpr std::size_t class_with(const text& register_name) const {
+        for (std::size_t id = 0; id < classes.size; ++id)
+            for (const term* member : classes[id]->registers)
+                if (member->name == register_name) return id;
+        return not_found;
+    }
 };
 
 /// Adds a declaration unless it is known. Two under one name would silently stand for each other.

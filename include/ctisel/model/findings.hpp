@@ -26,6 +26,19 @@ constexpr bool waives(const term& attribute, tag kind) {
     return false;
 }
 
+/// Whether a declaration, whose attributes `syntax` holds, waives a check for itself.
+constexpr bool waives_on(const term& syntax, tag kind) {
+    bool found = false;
+    for_each_attribute(syntax, [&](const term& attribute) { found |= waives(attribute, kind); });
+    return found;
+}
+
+constexpr bool waives_throughout(const target_members& target, tag kind) {
+    for (const term* attribute : target.attributes)
+        if (waives(*attribute, kind)) return true;
+    return false;
+}
+
 constexpr bool says_the_same(const finding& a, const finding& b) {
     return a.tag == b.tag && a.subject == b.subject && a.where.line == b.where.line &&
            a.details[0] == b.details[0] && a.details[1] == b.details[1] &&
@@ -42,14 +55,8 @@ struct reporter {
         if (mistake.tag != tag::none) add(mistake);
     }
 
-    /// By the declaration, whose attributes `syntax` holds, or by the target.
     constexpr bool is_waived(const term& syntax, tag kind) const {
-        bool found_waiver = false;
-        for_each_attribute(syntax,
-                           [&](const term& attribute) { found_waiver |= waives(attribute, kind); });
-        for (const term* attribute : target.members.attributes)
-            found_waiver |= waives(*attribute, kind);
-        return found_waiver;
+        return waives_on(syntax, kind) || waives_throughout(target.members, kind);
     }
 
     constexpr void report(const term& syntax, const finding& mistake) {

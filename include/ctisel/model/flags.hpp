@@ -35,11 +35,49 @@ struct instruction_flags {
     const declaration_model* source; ///< The rule that they came from; else the instruction.
 };
 
-struct inferred_flags {
-    instruction_flags instructions[max_instructions]; ///< In the order of `opcode_table`.
+/// What forms may do, and so what an operand of a nonterminal may do.
+struct form_effects {
     std::uint16_t forms[max_forms];
-    std::uint16_t classes[max_classes]; ///< What an operand of each nonterminal may do.
-    bool nonterminals_have_effects;
+    std::uint16_t classes[max_classes];
+    std::uint16_t of_any_class;
+
+    constexpr std::uint16_t of_operands(const target_model& target,
+                                        const instruction_model& instruction) const {
+        std::uint16_t effects = 0;
+        if (of_any_class == 0) return effects;
+        for (const operand_model* operand : instruction.operands)
+            if (operand->kind == word::in)
+                effects |= classes[target.catalog.number_of(*operand->holder)];
+        return effects;
+    }
+};
+
+/// Forms nest, so this repeats until nothing changes.
+constexpr form_effects infer_form_effects(const target_model& target) {
+    form_effects found{};
+    for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
+        found.of_any_class |= found.classes[id] = target.catalog.classes[id]->effects;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (std::size_t id = 0; id < target.members.forms.size; ++id) {
+            const instruction_model& form = *target.members.forms[id];
+            found.forms[id] = static_cast<std::uint16_t>(
+                (form.pattern->summary | form.meaning_effects | form.declared.values |
+                 found.of_operands(target, form)) &
+                (memory_flags | traps));
+            std::uint16_t& of_class = found.classes[target.catalog.number_of(*form.produces)];
+            changed |= (found.forms[id] & ~of_class) != 0;
+            found.of_any_class |= of_class |= found.forms[id];
+        }
+    }
+    return found;
+}
+
+template <class Target>
+inline constexpr form_effects form_effects_of = infer_form_effects(model_of<Target>);
+
+struct inferred_flags : form_effects {
+    instruction_flags instructions[max_instructions]; ///< In the order of `opcode_table`.
     finding_list findings;
 };
 
@@ -47,7 +85,7 @@ struct inferred_flags {
 constexpr std::uint16_t source_effects(const target_model& target, const inferred_flags& flags,
                                        const rule_model& rule) {
     std::uint16_t effects = rule.source_effects;
-    if (!flags.nonterminals_have_effects) return effects;
+    if (flags.of_any_class == 0) return effects;
     for (const capture& bound : rule.captures)
         if (bound.operand->kind == word::in)
             effects |= flags.classes[target.catalog.number_of(*bound.operand->holder)];
@@ -79,13 +117,13 @@ public:
         : target_(target), flags_(flags), out_{target} {}
 
     constexpr void run() {
-        infer_for_forms();
         for (std::size_t i = 0; i < target_.instructions.size; ++i) {
             const instruction_model& instruction = *target_.instructions.items[i];
             flags_.instructions[i] = {instruction.declared.values, flag_origin::declared,
                                       &instruction};
             if (instruction.has_meaning && instruction.pattern->kind != word::pattern)
-                infer(i, instruction, instruction.meaning_effects | operand_effects(instruction),
+                infer(i, instruction,
+                      instruction.meaning_effects | flags_.of_operands(target_, instruction),
                       flag_origin::meaning);
         }
         for (const rule_model* rule : target_.members.rules)
@@ -97,40 +135,6 @@ public:
     }
 
 private:
-    constexpr std::uint16_t operand_effects(const instruction_model& instruction) const {
-        std::uint16_t effects = 0;
-        if (!flags_.nonterminals_have_effects) return effects;
-        for (const operand_model* operand : instruction.operands)
-            if (operand->kind == word::in)
-                effects |= flags_.classes[target_.catalog.number_of(*operand->holder)];
-        return effects;
-    }
-
-    /// Forms nest, so this repeats until nothing changes.
-    constexpr void infer_for_forms() {
-        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id)
-            add_to_class(id, target_.catalog.classes[id]->effects);
-        for (bool changed = true; changed;) {
-            changed = false;
-            for (std::size_t id = 0; id < target_.members.forms.size; ++id) {
-                const instruction_model& form = *target_.members.forms[id];
-                flags_.forms[id] =
-                    static_cast<std::uint16_t>((form.pattern->summary | form.meaning_effects |
-                                                form.declared.values | operand_effects(form)) &
-                                               (memory_flags | traps));
-                changed |=
-                    add_to_class(target_.catalog.number_of(*form.produces), flags_.forms[id]);
-            }
-        }
-    }
-
-    constexpr bool add_to_class(std::size_t id, std::uint16_t effects) {
-        const bool is_new = (effects & ~flags_.classes[id]) != 0;
-        flags_.classes[id] |= effects;
-        flags_.nonterminals_have_effects |= is_new;
-        return is_new;
-    }
-
     constexpr void infer_from(const rule_model& rule) {
         const std::size_t step = sole_instruction(rule);
         if (step == not_found || has_tablegen_word(*rule.syntax, tablegen_word::no_inference))
@@ -171,9 +175,7 @@ private:
     }
 
     constexpr void settle_unset() {
-        bool guesses = false;
-        for (const term* attribute : target_.members.attributes)
-            guesses |= attribute->kind == word::guess_flags;
+        const bool guesses = target_.members.has_attribute(word::guess_flags);
         for (std::size_t i = 0; i < target_.instructions.size; ++i) {
             instruction_flags& flags = flags_.instructions[i];
             const instruction_model& instruction = *target_.instructions.items[i];
@@ -192,8 +194,8 @@ private:
     reporter out_;
 };
 
-constexpr inferred_flags infer_flags(const target_model& target) {
-    inferred_flags flags{};
+constexpr inferred_flags infer_flags(const target_model& target, const form_effects& of_forms) {
+    inferred_flags flags{of_forms, {}, {}};
     flag_inference(target, flags).run();
     return flags;
 }
@@ -225,15 +227,8 @@ constexpr void verify_flags(reporter& out, const inferred_flags& flags, const ru
     }
 }
 
-constexpr finding_list verify_flags(const target_model& target, const inferred_flags& flags,
-                                    list<const rule_model*> rules) {
-    reporter out{target};
-    for (const rule_model* rule : rules) verify_flags(out, flags, *rule);
-    return out.found;
-}
-
 template <class Target>
-inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>);
+inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>, form_effects_of<Target>);
 
 } // namespace detail
 } // namespace ctisel::inline v1

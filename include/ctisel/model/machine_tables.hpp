@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <ctisel/model/flags.hpp>
 #include <ctisel/model/machine.hpp>
+#include <ctisel/model/state_use.hpp>
 #include <ctisel/model/target.hpp>
 #include <utility>
 
@@ -39,40 +40,22 @@ constexpr operand_constraint constraint_of(const target_model& target,
     return constraint;
 }
 
-/// Notes the flags and registers in a meaning, an `implicit_uses` or a `clobbers`.
-constexpr void note_state(const target_model& target, implicit_operands& implicit, const term& at,
-                          bool is_written) {
-    if (at.kind == word::flag) {
-        (is_written ? implicit.flags_written : implicit.flags_read) |=
-            1U << target.catalog.flags.find(at.name.hash);
-    } else if (at.kind == word::reg) {
-        (is_written ? implicit.defs : implicit.uses) |= target.registers.units_of(at.name);
-    } else if (at.kind == word::fragment) {
-        for (const term* body : at.definition->children) note_state(target, implicit, *body, false);
-    }
-    for (std::size_t i = 0; i < at.children.size; ++i) {
-        if ((at.children.items[i]->summary & has_machine_state) == 0) continue;
-        const bool writes =
-            at.kind == word::clobbers || (at.kind == word::set && i + 1 < at.children.size);
-        note_state(target, implicit, *at.children.items[i], writes);
-    }
-}
-
 /// An instruction also reads whatever a form of one of its operands may read.
 constexpr implicit_operands implicit_operands_of(const target_model& target,
                                                  const instruction_model& instruction,
                                                  const implicit_operands* of_classes) {
     implicit_operands implicit;
     if ((instruction.syntax->summary & has_machine_state) != 0) {
-        for_each_attribute(*instruction.syntax, [&](const term& attribute) {
-            if (attribute.kind == word::meaning || attribute.kind == word::clobbers ||
-                attribute.kind == word::implicit_uses)
-                note_state(target, implicit, attribute, false);
-        });
+        const state_use use = state_use_of(target, instruction);
+        const state_set writes = use.writes();
+        implicit = {{use.reads.low, use.reads.high},
+                    {writes.low, writes.high},
+                    use.reads.flags,
+                    writes.flags};
     }
     for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (operand.kind != word::in || operand.holder->is_register_class) continue;
+        if (!operand.is_nonterminal()) continue;
         const implicit_operands& through = of_classes[target.catalog.number_of(*operand.holder)];
         implicit.uses |= through.uses;
         implicit.flags_read |= through.flags_read;

@@ -19,6 +19,12 @@ struct target_members : declaration_model {
     keyed_list<const instruction_model*, max_forms> forms;
     bounded_list<const rule_model*, max_rules> rules; ///< With the instructions' own patterns.
     bounded_list<const term*, 1024> attributes;       ///< All that is not one of the above.
+
+    constexpr bool has_attribute(word kind) const {
+        for (const term* attribute : attributes)
+            if (attribute->kind == kind) return true;
+        return false;
+    }
 };
 
 /// The `removes` of the targets that extend the one being read.

@@ -77,7 +77,18 @@ struct operation_model : declaration_model {
     std::size_t immediate_arity;
 
     constexpr bool has(property which) const { return (properties & which) != 0; }
+    constexpr bool is_variadic() const {
+        return (properties & (takes_any_operands | gives_any_results)) != 0;
+    }
 };
+
+/// Whether a place in a signature, which is a type or a type variable, allows a type.
+constexpr bool allows(const term& place, const type_model& type) {
+    if (place.kind == word::value_type) return place.type->id == type.id;
+    for (std::size_t i = 0; i < place.children.size; ++i)
+        if (place.children.items[i]->type->id == type.id) return true;
+    return (place.which & static_cast<std::int64_t>(type.kind)) != 0;
+}
 
 constexpr operation_model lower_operation(const term& syntax, text name, location where) {
     operation_model operation{};

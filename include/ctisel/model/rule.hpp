@@ -112,6 +112,24 @@ struct rule_model : declaration_model {
     }
 };
 
+/// False for a rule with no result or several, and for one whose node says how many it has.
+constexpr bool gives_one_value(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return rule.results.size == 1 &&
+           (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
+}
+
+constexpr bool produces_form(const rule_model& rule) {
+    return rule.results.size == 1 && !rule.results.items[0].holder->is_register_class;
+}
+
+/// Whether it matches a variadic node however many operands and results that has.
+constexpr bool emits_variadic(const rule_model& rule) {
+    for (std::size_t i = 0; i < rule.steps.size; ++i)
+        if (rule.steps.items[i].instruction->is_variadic) return true;
+    return false;
+}
+
 /// The operation that a node other than an `in` matches.
 constexpr operation_id matched_operation(const term& source) {
     switch (source.kind) {

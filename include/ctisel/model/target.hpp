@@ -29,6 +29,13 @@ struct target_model {
                                    : instructions.find(instruction.name.hash);
     }
 
+    /// An inherited rule emits the instruction that replaces the one that it names.
+    constexpr const instruction_model& own_version_of(const instruction_model& named) const {
+        const std::size_t number = number_of(named);
+        if (number == not_found) return named;
+        return *(named.is_form ? members.forms.items[number] : instructions.items[number]);
+    }
+
     constexpr std::uint8_t goal_of(const class_model& holder, const type_model& type) const {
         return goals.numbers[catalog.number_of(holder)][catalog.number_of(type)];
     }
@@ -57,6 +64,16 @@ struct target_model {
         return holder.holds[holder.find(catalog.types[goals.goals[goal].type]->id)].upper;
     }
 };
+
+constexpr feature_condition condition_of(const target_model& target, const rule_model& rule) {
+    return rule.feature_count == 0 ? feature_condition{}
+                                   : condition_of(target.catalog, *rule.syntax);
+}
+
+/// Whether the features that the target fixes leave a rule any chance to apply.
+constexpr bool can_apply(const target_model& target, const rule_model& rule) {
+    return rule.feature_count == 0 || target.features.is_possible(condition_of(target, rule));
+}
 
 /// False if the target, or anything that it leads to, is not made of the right words.
 template <class Target>

@@ -20,14 +20,6 @@ struct target_facts {
     bool disturbs_flags[max_classes]{};     ///< Producing the nonterminal may write flags.
     bool waives_check = false;
 
-    /// The target's own version of what an inherited rule emits.
-    constexpr const instruction_model& emitted_by(const step& at) const {
-        const std::size_t number = target.number_of(*at.instruction);
-        if (number == not_found) return *at.instruction;
-        return *(at.instruction->is_form ? target.members.forms[number]
-                                         : target.instructions[number]);
-    }
-
     /// `no_pattern` if it has none.
     constexpr const rule_model& pattern_of(const instruction_model& instruction) const {
         const std::size_t number = target.number_of(instruction);
@@ -38,10 +30,8 @@ struct target_facts {
 
     /// The width of the first class that has a register of this name.
     constexpr unsigned bits_of_register(const text& name) const {
-        for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
-            for (const term* member : target.catalog.classes[id]->registers)
-                if (member->name == name) return target.registers.classes[id].bits;
-        return 0;
+        const std::size_t id = target.catalog.class_with(name);
+        return id == not_found ? 0 : target.registers.classes[id].bits;
     }
 
     /// The `hardwired` attribute for a register's unit, or `no_term`.
@@ -72,8 +62,7 @@ constexpr void measure_registers(target_facts& facts) {
 constexpr target_facts gather_facts(const target_model& target) {
     target_facts facts{target};
     measure_registers(facts);
-    for (const term* attribute : target.members.attributes)
-        facts.waives_check |= waives(*attribute, tag::wrong_value);
+    facts.waives_check = waives_throughout(target.members, tag::wrong_value);
     for (std::size_t i = 0; i < target.members.rules.size; ++i) {
         const rule_model& rule = *target.members.rules.items[i];
         if (rule.is_own_pattern && rule.alternative == 0) {
@@ -82,7 +71,7 @@ constexpr target_facts gather_facts(const target_model& target) {
                          : facts.instruction_patterns)[target.number_of(own)] =
                 static_cast<std::uint16_t>(i + 1);
         }
-        if (rule.results.size != 1 || rule.results.items[0].holder->is_register_class) continue;
+        if (!produces_form(rule)) continue;
         for (const step& each : rule.steps)
             if (!each.instruction->is_form &&
                 (each.instruction->syntax->summary & has_machine_state) != 0)

@@ -82,7 +82,8 @@ private:
 
     /// A form is read when its user runs, and so sees the flags of that moment.
     constexpr content run_step(std::size_t index) {
-        const instruction_model& instruction = facts_.emitted_by(rule_.steps.items[index]);
+        const instruction_model& instruction =
+            facts_.target.own_version_of(*rule_.steps.items[index].instruction);
         const list<argument> arguments = rule_.arguments_of(rule_.steps.items[index]);
         frame within{instruction, facts_.pattern_of(instruction)};
         for (const argument& given : arguments)
@@ -111,7 +112,7 @@ private:
         for (std::size_t i = 0; i < rule_.steps.size; ++i) {
             const instruction_model& other = *rule_.steps.items[i].instruction;
             if ((i > index || other.is_form) &&
-                reads_flags(*facts_.emitted_by(rule_.steps.items[i]).syntax))
+                reads_flags(*facts_.target.own_version_of(other).syntax))
                 return true;
         }
         return false;
@@ -187,11 +188,7 @@ struct claim {
     obligation_list demands{terms};
 
     constexpr claim(const target_facts& facts, const rule_model& rule) {
-        bool is_waived = false;
-        for_each_attribute(*rule.syntax, [&](const term& attribute) {
-            is_waived |= waives(attribute, tag::wrong_value);
-        });
-        if (is_waived || facts.waives_check) {
+        if (facts.waives_check || waives_on(*rule.syntax, tag::wrong_value)) {
             terms.give_up(obstacle::waived);
         } else if (rule.has_hooks) {
             terms.give_up(obstacle::hook);

@@ -13,11 +13,6 @@
 
 namespace ctisel::inline v1::detail {
 
-constexpr feature_condition condition_of(const target_model& target, const rule_model& rule) {
-    return rule.feature_count == 0 ? feature_condition{}
-                                   : condition_of(target.catalog, *rule.syntax);
-}
-
 /// Compares the guards of two rules that have one shape.
 class rule_pair {
 public:
@@ -125,11 +120,7 @@ private:
             const rule_model& rule = *rules_.items[order];
             const std::size_t other = find_tie(rule, first);
             if (other == not_found) continue;
-            bool is_waived = false;
-            for_each_attribute(*rules_[other]->syntax, [&](const term& attribute) {
-                is_waived |= waives(attribute, tag::ambiguous_rules);
-            });
-            if (!is_waived)
+            if (!waives_on(*rules_[other]->syntax, tag::ambiguous_rules))
                 out_.report(*rule.syntax, rule.blame(tag::ambiguous_rules, rules_[other]->name)
                                               .with(rules_[other]->where));
             return true;
@@ -139,8 +130,7 @@ private:
 
     /// Looks among the rules before `end`.
     constexpr std::size_t find_tie(const rule_model& rule, std::size_t end) {
-        const index_range& group =
-            index_.groups.shapes.items[index_.groups.shapes.find(rule.shape)];
+        const index_range group = index_.groups.with_shape(rule.shape);
         if (group.end - group.first == 1 || has_guard_hook(rule)) return not_found;
         std::size_t found = not_found;
         const auto visit = [&](std::size_t order) {
@@ -195,12 +185,6 @@ private:
     std::size_t work_ = 0; ///< On the question at hand.
 };
 
-constexpr bool is_waived_throughout(const target_members& members, tag kind) {
-    for (const term* attribute : members.attributes)
-        if (waives(*attribute, kind)) return true;
-    return false;
-}
-
 template <class Target>
 struct conflicts_in {
     static constexpr auto run(std::size_t first) {
@@ -211,8 +195,8 @@ struct conflicts_in {
 template <class Target>
 constexpr finding_list check_conflicts() {
     finding_list found{};
-    if constexpr (!is_waived_throughout(members_of<Target>, tag::shadowed_rule) ||
-                  !is_waived_throughout(members_of<Target>, tag::ambiguous_rules))
+    if constexpr (!waives_throughout(members_of<Target>, tag::shadowed_rule) ||
+                  !waives_throughout(members_of<Target>, tag::ambiguous_rules))
         for_each_instalment<conflicts_in<Target>>(
             [&found](const finding_list& part) { append(found, part); });
     return found;

@@ -12,13 +12,6 @@ constexpr bool has_guard_hook(const rule_model& rule) {
            find_attribute(*rule.syntax, word::guard_hook).kind == word::guard_hook;
 }
 
-/// Whether it matches a variadic node however many operands and results that has.
-constexpr bool takes_extras(const rule_model& rule) {
-    for (std::size_t i = 0; i < rule.steps.size; ++i)
-        if (rule.steps.items[i].instruction->is_variadic) return true;
-    return false;
-}
-
 /// Whether the rule also matches where this inner node is a volatile access.
 constexpr bool may_be_volatile(const rule_model& rule, std::size_t node) {
     const term& source = *rule.nodes.items[node].source;
@@ -120,8 +113,8 @@ private:
         if (root.kind != word::operation) return true;
         for (std::size_t i = 1; i < rival_.results.size; ++i)
             if (rival_.results[i].type->id != subject_.results[i].type->id) return false;
-        return (root.operation->properties & (takes_any_operands | gives_any_results)) == 0 ||
-               takes_extras(rival_) || !takes_extras(subject_);
+        return !root.operation->is_variadic() || emits_variadic(rival_) ||
+               !emits_variadic(subject_);
     }
 
     constexpr bool passes_guards(instance& at, const pattern_node& node, std::size_t under) const {

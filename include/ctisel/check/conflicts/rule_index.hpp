@@ -20,6 +20,11 @@ struct indexed_rule {
 struct shape_groups {
     keyed_list<index_range, max_rules> shapes;
     indexed_rule rules[max_rules];
+
+    constexpr index_range with_shape(std::uint64_t shape) const {
+        const std::size_t number = shapes.find(shape);
+        return number == not_found ? index_range{} : shapes.items[number];
+    }
 };
 
 constexpr shape_groups group_by_shape(const target_members& members) {
@@ -100,8 +105,7 @@ constexpr chain_links link_goals(const target_model& target, const shape_groups&
     for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
         const type_model& held = *target.catalog.types[type];
         chains.of_type[type].first = static_cast<std::uint32_t>(chains.links.size);
-        const std::size_t shape = groups.shapes.find(leaf_shape({&no_term, &held, 0, 0, 0, 0}));
-        const index_range group = shape == not_found ? index_range{} : groups.shapes[shape];
+        const index_range group = groups.with_shape(leaf_shape({&no_term, &held, 0, 0, 0, 0}));
         for (std::size_t i = group.first; i < group.end; ++i) {
             const rule_model& rule = *target.members.rules[groups.rules[i].order];
             chains.links.push({groups.rules[i].order,

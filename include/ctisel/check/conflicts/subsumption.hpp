@@ -55,13 +55,6 @@ private:
     std::size_t size_ = 0;
 };
 
-/// Rules with no result or several compete for the node as a whole, in slot 0.
-constexpr bool gives_one_value(const rule_model& rule) {
-    const term& root = *rule.nodes.items[0].source;
-    return rule.results.size == 1 &&
-           (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
-}
-
 /// What can beat a rule without being one.
 inline constexpr declaration_model plain_conversion{text_of<"a copy">, {}, {}};
 inline constexpr declaration_model own_operand{text_of<"its own operand">, {}, {}};
@@ -93,6 +86,7 @@ public:
 private:
     static constexpr std::int64_t unreachable = INT32_MAX;
 
+    /// Rules with no result or several compete for the node as a whole, in slot 0.
     constexpr std::size_t result_slot(const rule_model& rule) const {
         const rule_result& result = rule.results.items[0];
         return gives_one_value(rule) ? slot_of(index_.target, *result.holder, *result.type) : 0;

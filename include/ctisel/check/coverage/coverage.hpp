@@ -79,14 +79,10 @@ private:
         for (const type_model* type : target_.catalog.types) {
             const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
             const pattern_node alone{&leaf, type, absent, 0, 1, absent};
-            const std::size_t shape = index_.groups.shapes.find(shape_of(&alone));
-            const index_range group =
-                shape == not_found ? index_range{} : index_.groups.shapes[shape];
-            for (std::size_t i = group.first; i < group.end; ++i) {
-                const rule_model& rule = *target_.members.rules[index_.groups.rules[i].order];
-                if (target_.features.is_possible(condition_of(target_.catalog, *rule.syntax)))
+            const index_range group = index_.groups.with_shape(shape_of(&alone));
+            for (std::size_t i = group.first; i < group.end; ++i)
+                if (can_apply(target_, *target_.members.rules[index_.groups.rules[i].order]))
                     return false;
-            }
         }
         return true;
     }
@@ -158,16 +154,10 @@ struct holes_in {
 template <class Target>
 inline constexpr hole_list detour_holes_of = find_detour_holes(rule_index_of<Target>);
 
-constexpr bool declares_legal(const target_members& members) {
-    for (const term* attribute : members.attributes)
-        if (attribute->kind == word::legal) return true;
-    return false;
-}
-
 template <class Target>
 constexpr finding_list check_coverage() {
     reporter out{model_of<Target>};
-    if constexpr (declares_legal(members_of<Target>)) {
+    if constexpr (members_of<Target>.has_attribute(word::legal)) {
         for_each_instalment<holes_in<Target>>(
             [&out](const hole_list& holes) { report_holes(out, holes); });
         report_holes(out, detour_holes_of<Target>);

@@ -35,8 +35,7 @@ private:
     constexpr bool is_usable(const rule_model& rule) const {
         const term& root = *rule.nodes.items[0].source;
         return root.kind == word::operation &&
-               is_legal_[target_.catalog.number_of(root.operation->id)] &&
-               target_.features.is_possible(condition_of(target_.catalog, *rule.syntax));
+               is_legal_[target_.catalog.number_of(root.operation->id)] && can_apply(target_, rule);
     }
 
     /// One rule covers a node with several results, whatever classes it leaves them in.
@@ -133,7 +132,7 @@ private:
     }
 
     static constexpr bool absorbs_effect(const rule_model& rule) {
-        if (rule.results.size == 1 && !rule.results[0].holder->is_register_class) return true;
+        if (produces_form(rule)) return true;
         for (std::size_t i = 1; i < rule.nodes.size; ++i) {
             const term& source = *rule.nodes[i].source;
             if (source.kind == word::operation && (source.operation->properties & effects) != 0)

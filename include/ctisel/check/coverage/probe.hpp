@@ -37,8 +37,7 @@ public:
             add_leaf(typed.operand(i), default_class_of(typed.operand(i)), 0, i);
         for (std::size_t i = 0; i < declared.result_count; ++i)
             rule_.results.push({&default_class_of(*typed.types[i]), typed.types[i], {}, {}});
-        if ((declared.properties & (takes_any_operands | gives_any_results)) != 0)
-            rule_.steps.push({&any_variadic_instruction, 0});
+        if (declared.is_variadic()) rule_.steps.push({&any_variadic_instruction, 0});
     }
 
     /// A value that is in one goal and is needed in another.

@@ -26,14 +26,6 @@ constexpr void for_each_legal_list(const target_members& members, const Visit& v
     }
 }
 
-/// Whether a place in an operation's declaration, a type or a variable, allows a type.
-constexpr bool allows(const term& place, const type_model& type) {
-    if (place.kind == word::value_type) return place.type->id == type.id;
-    for (std::size_t i = 0; i < place.children.size; ++i)
-        if (place.children.items[i]->type->id == type.id) return true;
-    return (place.which & static_cast<std::int64_t>(type.kind)) != 0;
-}
-
 constexpr bool has_fitting_widths(const signature& typed) {
     const operation_model& operation = *typed.operation;
     if (operation.memory_bits != 0 && operation.signature.size != 0) {

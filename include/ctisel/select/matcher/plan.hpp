@@ -27,9 +27,7 @@ constexpr filed_rules file_rules(const target_model& target) {
     filed_rules unsorted{};
     std::uint16_t starts[max_roots + 1]{};
     for (const rule_model* rule : target.members.rules) {
-        if (rule->feature_count != 0 &&
-            !target.features.is_possible(condition_of(target.catalog, *rule->syntax)))
-            continue;
+        if (!can_apply(target, *rule)) continue;
         const pattern_node& top = rule->nodes.items[0];
         const std::size_t type = target.catalog.number_of(*top.type);
         const std::size_t root = top.source->kind == word::in

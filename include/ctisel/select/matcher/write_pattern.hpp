@@ -9,12 +9,6 @@
 
 namespace ctisel::inline v1::detail {
 
-constexpr bool has_one_result(const rule_model& rule) {
-    const term& root = *rule.nodes.items[0].source;
-    return rule.results.size == 1 &&
-           (root.kind != word::operation || (root.operation->properties & gives_any_results) == 0);
-}
-
 /// One leaf, which is the root; no further position; the lowest priority; no guard.
 constexpr void write_conversion_pattern(byte_writer& out, std::uint8_t from, std::uint8_t to) {
     const std::uint8_t bytes[] = {to, 1, 0, 0x80, root_edge, from, 0};
@@ -29,7 +23,7 @@ struct pattern_writer {
     /// All but a chain rule's guards.
     constexpr void write() const {
         const rule_model& rule = *layout.rule;
-        const bool gives_one = has_one_result(rule);
+        const bool gives_one = gives_one_value(rule);
         out.byte(gives_one ? goal_of(rule.results.items[0]) : statement_goal);
         const std::size_t counts = out.two_bytes();
         out.byte(static_cast<std::uint64_t>(rule.priority));
@@ -66,9 +60,7 @@ struct pattern_writer {
     constexpr std::size_t write_repeats(const rule_model& rule) const {
         std::size_t count = 0;
         for (const capture& bound : rule.captures) {
-            if (bound.occurrences == 1 || bound.operand->kind != word::in ||
-                bound.operand->is_register())
-                continue;
+            if (bound.occurrences == 1 || !bound.operand->is_nonterminal()) continue;
             for (std::size_t i = 1; i < bound.occurrences && count < pattern_view::max_repeats;
                  ++i, ++count)
                 write_leaf(bound);

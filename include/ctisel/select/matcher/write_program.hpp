@@ -37,7 +37,7 @@ public:
 
         const std::size_t start = out_.size;
         out_.byte(result_locals_[0]);
-        if (has_one_result(rule_) && rule_.results.items[0].holder->is_pair())
+        if (gives_one_value(rule_) && rule_.results.items[0].holder->is_pair())
             out_.byte(result_locals_[1]);
         for (const std::size_t each : program_) out_.number(each);
         return out_.share(start);
@@ -49,8 +49,7 @@ public:
 private:
     static constexpr bool has_variadic_root(const rule_model& rule) {
         const term& root = *rule.nodes.items[0].source;
-        return root.kind == word::operation &&
-               (root.operation->properties & (takes_any_operands | gives_any_results)) != 0;
+        return root.kind == word::operation && root.operation->is_variadic();
     }
 
     constexpr void plan_step(std::size_t number) {
@@ -84,7 +83,7 @@ private:
     /// A hook gives two locals, in case its result is a pair.
     constexpr void plan_hook() {
         for (std::size_t i = 0; i < rule_.captures.size; ++i)
-            if (is_form(rule_.captures.items[i])) form_of(i);
+            if (rule_.captures.items[i].operand->is_nonterminal()) form_of(i);
         program_.push(hook_step);
         program_.push(hook_call_);
         hooked_local_ = local_count_;
@@ -92,7 +91,7 @@ private:
     }
 
     constexpr void plan_results() {
-        const bool gives_one = has_one_result(rule_);
+        const bool gives_one = gives_one_value(rule_);
         for (std::size_t i = 0; i < rule_.results.size; ++i) {
             const rule_result& result = rule_.results.items[i];
             const bool is_pair = result.holder->is_pair();
@@ -131,11 +130,9 @@ private:
         program_.push(value);
     }
 
-    static constexpr bool is_form(const capture& bound) {
-        return bound.operand->kind == word::in && !bound.operand->holder->is_register_class;
-    }
     constexpr bool is_leaf_form(const argument& given) const {
-        return given.kind == argument_kind::capture && is_form(rule_.captures.items[given.index]);
+        return given.kind == argument_kind::capture &&
+               rule_.captures.items[given.index].operand->is_nonterminal();
     }
 
     /// Makes a leaf's form, unless an earlier step has.
@@ -163,17 +160,11 @@ private:
         if (fits) return code;
         program_.push(copy_step);
         program_.push(to);
-        program_.push(given.kind == argument_kind::reg ? class_with(given.source->name)
-                                                       : target_.catalog.number_of(holder));
+        program_.push(given.kind == argument_kind::reg
+                          ? target_.catalog.class_with(given.source->name)
+                          : target_.catalog.number_of(holder));
         program_.push(code);
         return make_argument(source_code::local, local_count_++);
-    }
-
-    constexpr std::size_t class_with(const text& name) const {
-        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id)
-            for (const term* member : target_.catalog.classes[id]->registers)
-                if (member->name == name) return id;
-        return not_found;
     }
 
     constexpr std::size_t code_of(const argument& given) {

@@ -59,9 +59,7 @@ private:
         for (std::size_t i = 1; i < rule_.results.size; ++i)
             tests_.add(test_kind::result_type, i,
                        target_.catalog.number_of(*rule_.results[i].type));
-        if ((operation.properties & (takes_any_operands | gives_any_results)) == 0) return;
-        for (const step& each : rule_.steps)
-            if (each.instruction->is_variadic) return;
+        if (!operation.is_variadic() || emits_variadic(rule_)) return;
         tests_.add(test_kind::arity, operation.result_count, operation.operand_count);
     }
 
