@@ -151,7 +151,7 @@ struct RET : instruction<operands<variable_operands>, pattern<op::ret<>>> {};
 
 } // namespace
 
-TEST_CASE("a hole among constants is shown by the least one") {
+TEST_CASE("a gap among constants is shown by the least one") {
     CHECK(verdict<LI12, LUI, on_i32<op::constant>>() == "uncovered [constant:i32 2048]");
 }
 

@@ -1,4 +1,4 @@
-// More rules than Clang's 256 terms in a fold, one chunk of the matcher, or one instalment of the
+// More rules than Clang's 256 terms in a fold, one chunk of the matcher, or one evaluation of the
 // conflict check holds. benchmarks/build_cost.py goes on to the limit.
 #include "harness/catch.hpp"
 #include "select/listing.hpp"

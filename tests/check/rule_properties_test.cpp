@@ -40,18 +40,18 @@ model::finding_list conflicts_of(const run_time_target& target) {
     return found;
 }
 
-std::vector<model::hole> holes_of(const run_time_target& target) {
-    std::vector<model::hole> holes;
+std::vector<model::coverage_gap> gaps_of(const run_time_target& target) {
+    std::vector<model::coverage_gap> gaps;
     for (std::size_t next = 0; next != model::not_found;) {
-        const auto part = model::find_holes(target.index, next);
-        holes.insert(holes.end(), part.result.begin(), part.result.end());
+        const auto part = model::find_gaps(target.index, next);
+        gaps.insert(gaps.end(), part.result.begin(), part.result.end());
         next = part.next;
     }
-    return holes;
+    return gaps;
 }
 
-/// The DAG that a hole's text shows.
-value example_of(const model::hole& found) {
+/// The DAG that a gap's text shows.
+value example_of(const model::coverage_gap& found) {
     std::string shown(found.dag.view());
     if (shown.starts_with("phi(")) shown.erase(0, 4);
     if (shown.starts_with("constant:i8 "))
@@ -63,7 +63,7 @@ value example_of(const model::hole& found) {
             {value{}, {kind::leaf, 1, home, {}}}};
 }
 
-unsigned features_of(const model::hole& found) {
+unsigned features_of(const model::coverage_gap& found) {
     std::string shown(found.circumstances.view());
     shown.resize(std::min(shown.size(), shown.find("without")));
     unsigned features = 0;
@@ -138,19 +138,19 @@ TEST_CASE("rules are hidden, tie and form free cycles exactly when brute force s
     CHECK(cycle_count > seed_count() / 100);
 }
 
-TEST_CASE("a target has holes exactly where brute force finds them") {
+TEST_CASE("a target has gaps exactly where brute force finds them") {
     const std::vector<value> larger = all_trees(2, {3});
     std::size_t covered_count = 0;
     for (unsigned seed = 0; seed < seed_count(); ++seed) {
         CAPTURE(seed);
         std::vector<rule> rules = generator(seed).rules();
-        // Few random targets have no hole, so some get a second helping.
+        // Few random targets have no gap, so some get a second helping.
         for (unsigned more = 1; more <= seed % 4 * 2; ++more)
             for (const rule& each : generator(seed + more * 100'000).rules()) rules.push_back(each);
         const auto target = std::make_unique<run_time_target>(rules);
 
         std::set<kind> reported;
-        for (const model::hole& found : holes_of(*target)) {
+        for (const model::coverage_gap& found : gaps_of(*target)) {
             CAPTURE(found.dag.view(), found.circumstances.view());
             REQUIRE_FALSE(is_selectable(rules, example_of(found), features_of(found)));
             reported.insert(example_of(found).is);

@@ -156,7 +156,7 @@ struct run_time_target {
     model::goal_table goals = model::make_goal_table(members, catalog);
     model::target_model whole{members, opcodes, catalog, registers, features, goals};
     model::shape_groups groups = model::group_by_shape(members);
-    model::range_trees trees = model::plant_range_trees(groups);
+    model::interval_trees trees = model::build_interval_trees(groups);
     model::chain_links chains = model::link_goals(whole, groups);
     model::rule_index index{whole, groups, trees, chains};
 };

@@ -68,23 +68,24 @@ inline constexpr finding_list broken_rules_of =
 template <class Pointers>
 constexpr Pointers without_broken(const Pointers& declarations, const finding_list& broken) {
     if (broken.size == 0) return declarations;
-    Pointers sound{};
-    if (broken.overflowed) return sound;
+    Pointers valid{};
+    if (broken.overflowed) return valid;
     keyed_list<bool, max_findings> names{};
     for (const finding& each : broken) names.add(each.subject.hash, true);
     for (const auto* each : declarations)
-        if (names.find(each->name.hash) == not_found) sound.push(each);
-    return sound;
+        if (names.find(each->name.hash) == not_found) valid.push(each);
+    return valid;
 }
 
-/// Checks on single rules take these, so that one broken rule does not hide the others' mistakes.
+/// Checks on single rules see only the valid ones, so that one broken rule does not hide the
+/// mistakes of the others.
 template <class Target>
-inline constexpr rule_pointers sound_rules_of =
+inline constexpr rule_pointers valid_rules_of =
     without_broken(every_rule_of<Target>, broken_rules_of<Target>);
 
 template <class Target, auto Check, std::size_t Size = batch_size>
 constexpr finding_list check_each_rule() {
-    return check_each<Target, sound_rules_of<Target>, Check, Size>();
+    return check_each<Target, valid_rules_of<Target>, Check, Size>();
 }
 
 } // namespace ctisel::inline v1::detail

@@ -1,4 +1,5 @@
-// Checks on how goals derive from one another: free cycles, and nonterminals with no source.
+// Checks how goals derive from one another: no cycle of chain rules may be free, and every
+// nonterminal that is used must have a source.
 #pragma once
 
 #include <cstddef>
@@ -8,14 +9,15 @@
 
 namespace ctisel::inline v1::detail {
 
-/// Looks for a way back from a free chain rule's result to its operand, through earlier ones.
+/// Searches depth-first for a path from a free chain rule's result back to its operand, through
+/// free rules that were declared earlier. So each cycle is found from its last rule.
 class free_cycle_search {
 public:
     constexpr free_cycle_search(const feature_model& features, list<chain_link> links,
                                 const chain_link& closing, std::int64_t cost::* objective)
         : features_(features), links_(links), closing_(closing), objective_(objective) {}
 
-    /// The `order` of the rule that arrives there; else `not_found`.
+    /// Returns the `order` of the rule that ends the path, or `not_found`.
     constexpr std::size_t run() const {
         if (closing_.cost.*objective_ != 0 || !is_possible(closing_.condition)) return not_found;
         if (closing_.from == closing_.to) return closing_.order;
@@ -28,7 +30,8 @@ private:
                features_.is_consistent(condition.needs);
     }
 
-    /// Links that ask nothing new of the features are simply taken. Any other is a choice.
+    /// A link that needs no further feature is always taken. Any other is a choice, and is
+    /// backtracked over.
     constexpr std::size_t extend(std::uint32_t reached, feature_condition assumed) const {
         for (const bool may_choose : {false, true}) {
             for (const chain_link& link : links_) {
@@ -72,8 +75,8 @@ constexpr void check_free_cycles(reporter& out, const rule_index& index) {
     }
 }
 
-/// A pattern's nonterminal needs a rule that gives it at that type. An instruction that is only
-/// emitted needs no more than a form to write there. Each is reported at its first use.
+/// A nonterminal in a pattern needs a rule that gives it at that type. One in an instruction that
+/// is only emitted needs just a form. Each is reported at its first use.
 constexpr void check_nonterminals_are_produced(reporter& out) {
     const target_model& target = out.target;
     bool has_nonterminals = false;

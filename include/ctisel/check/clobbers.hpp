@@ -1,4 +1,7 @@
-// Checks that nothing in a rule's result overwrites a flag or register that is still needed.
+// Checks that nothing in a rule's result overwrites a flag or a register that is still needed. The
+// result is straight-line code, so the definition that reaches a read is the latest write before
+// it. That write is at fault if it only clobbers what is read, or if it hides an earlier write that
+// nothing has read and that has no other purpose.
 #pragma once
 
 #include <bit>
@@ -11,7 +14,7 @@
 
 namespace ctisel::inline v1::detail::clobbering {
 
-/// By class: what a nonterminal's forms read, and what its rules' instructions write before.
+/// For each nonterminal, what its forms read, and what the instructions that produce it write.
 struct nonterminal_uses {
     state_use of[max_classes];
     register_set contains[max_classes]; ///< As sets of class numbers.
@@ -97,7 +100,7 @@ private:
         made_ |= 1U << given.index;
         const operand_model& operand = *rule_.captures[given.index].operand;
         state_use use{};
-        use.spoils = use_of_capture(given.index).sets; // Of no use to any other reader.
+        use.clobbers = use_of_capture(given.index).sets; // No other operand may rely on them.
         writers_.push({operand.name, operand.holder->where, use, given.index, false, false});
     }
 
@@ -114,7 +117,7 @@ private:
             if (i < instruction.output_count) {
                 use.sets |= units;
             } else if (arguments[i - instruction.output_count].source->name != fixed) {
-                use.spoils |= units - use.sets;
+                use.clobbers |= units - use.sets;
             }
         }
         const bool has_no_other_purpose =
@@ -154,20 +157,20 @@ private:
             const state_set found = last.use.writes() & sought;
             if (found.empty()) continue;
             last.is_read = true;
-            const state_set spoiled = found & last.use.spoils;
-            report(last, last.capture == not_found ? spoiled & use.needs : spoiled, reader);
+            const state_set clobbered = found & last.use.clobbers;
+            report(last, last.capture == not_found ? clobbered & use.needs : clobbered, reader);
             for (std::size_t k = 0; k < i; ++k)
-                report(last, lost(writers_[k], found, spoiled), reader);
+                report(last, lost(writers_[k], found, clobbered), reader);
             sought = sought - found;
         }
     }
 
-    /// What an earlier instruction wrote for a reader that now finds another's value instead.
+    /// What an earlier instruction wrote in vain, because its reader finds a later value instead.
     static constexpr state_set lost(const writer& earlier, const state_set& found,
-                                    const state_set& spoiled) {
+                                    const state_set& clobbered) {
         if (earlier.is_read) return {};
         return earlier.has_no_other_purpose ? earlier.use.writes() & found
-                                            : earlier.use.sets & spoiled;
+                                            : earlier.use.sets & clobbered;
     }
 
     constexpr void report(const writer& culprit, const state_set& what, const text& reader) {
@@ -196,30 +199,31 @@ private:
     bool has_reported_ = false;
 };
 
-/// It takes two writers to lose a value, or one and a reader after it.
+/// Skips the rules that are too short to lose a value. That takes two writers, or a writer and a
+/// reader.
 constexpr void check_sequence(reporter& out, const nonterminal_uses& uses, const rule_model& rule) {
-    std::size_t parties = 0;
+    std::size_t participants = 0;
     for (std::size_t i = 0; i < rule.captures.size; ++i) {
         const operand_model& operand = *rule.captures.items[i].operand;
         if (!operand.is_nonterminal()) continue;
         const state_use& use = uses.of[out.target.catalog.number_of(*operand.holder)];
-        if (!use.sets.empty() || !use.reads.empty()) ++parties;
+        if (!use.sets.empty() || !use.reads.empty()) ++participants;
     }
-    if (rule.is_own_pattern ? parties > 1
-                            : parties + rule.steps.size > 1 ||
+    if (rule.is_own_pattern ? participants > 1
+                            : participants + rule.steps.size > 1 ||
                                   rule.results.items[0].value.kind == argument_kind::reg)
         sequence_check(out, uses, rule).run();
 }
 
 template <class Target, std::size_t Batch>
 inline constexpr nonterminal_uses own_uses_in =
-    find_own_uses(model_of<Target>, batch_of(sound_rules_of<Target>.view(), Batch));
+    find_own_uses(model_of<Target>, batch_of(valid_rules_of<Target>.view(), Batch));
 
 template <class Target>
 inline constexpr nonterminal_uses nonterminal_uses_of =
     []<std::size_t... Batch>(std::index_sequence<Batch...>) {
         return combine(catalog_of<Target>.classes.size, {&own_uses_in<Target, Batch>...});
-    }(batches_for<sound_rules_of<Target>.size>());
+    }(batches_for<valid_rules_of<Target>.size>());
 
 template <class Target>
 constexpr void check_sequence_in(reporter& out, const rule_model& rule) {

@@ -9,7 +9,7 @@
 
 namespace ctisel::inline v1::detail {
 
-/// The printer judges the rest of the template.
+/// Checks the operands' names in the assembly template. The printer checks the rest of it.
 constexpr void check_assembly(reporter& out, const instruction_model& instruction) {
     const text& source = instruction.assembly->name;
     for (std::size_t i = 0; i + 1 < source.size; ++i) {

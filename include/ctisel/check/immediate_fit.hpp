@@ -1,4 +1,5 @@
 // Checks that some constant passes a rule's guards, and that each fits wherever the rule puts it.
+// Comparing bounds decides most rules, and the rest go to `value_search`.
 #pragma once
 
 #include <cstddef>
@@ -74,7 +75,7 @@ constexpr value_range bounds_of(const rule_model& rule, const term& expression) 
     });
 }
 
-/// Most rules are settled by comparing bounds.
+/// False if comparing bounds shows that the rule is right.
 constexpr bool needs_search(const rule_model& rule) {
     constexpr int most_computed = 3; // A whole batch shares one step limit.
     int computed = 0;
@@ -97,7 +98,7 @@ constexpr bool needs_search(const rule_model& rule) {
     return is_needed;
 }
 
-/// Where nothing at all would fit, "always fits" means that the guards admit nothing.
+/// Asks whether the constants always fit an empty range. They can only if the guards admit nothing.
 constexpr void check_guards_admit(reporter& out, const rule_model& rule) {
     int budget = search_budget / 3;
     const guard_set nothing = accepting(1, 0);
@@ -137,7 +138,7 @@ constexpr finding_list check_immediates(const target_model& target, const rule_m
 template <class Target, std::size_t Batch>
 inline constexpr auto rules_to_search = [] {
     bounded_list<const rule_model*, batch_size> chosen{};
-    for (const rule_model* rule : batch_of(sound_rules_of<Target>.view(), Batch))
+    for (const rule_model* rule : batch_of(valid_rules_of<Target>.view(), Batch))
         if (needs_search(*rule)) chosen.push(rule);
     return chosen;
 }();
@@ -160,7 +161,7 @@ template <class Target>
 constexpr finding_list check_all_immediates() {
     return []<std::size_t... Batch>(std::index_sequence<Batch...>) {
         return join({&searched_batch<Target, Batch>...});
-    }(batches_for<sound_rules_of<Target>.size>());
+    }(batches_for<valid_rules_of<Target>.size>());
 }
 
 } // namespace ctisel::inline v1::detail::ranges

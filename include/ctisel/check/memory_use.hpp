@@ -1,4 +1,7 @@
-// Checks that a rule's result accesses memory as often, and as widely, as its source.
+// Checks that a rule's result accesses memory as often, and as widely, as its source. It compares
+// the widths of the loads on both sides as multisets, and likewise those of the stores. An access
+// of unknown width or number, such as a call's, is taken to fit. Addresses are left to
+// `semantics/`.
 #pragma once
 
 #include <cstddef>
@@ -23,14 +26,14 @@ constexpr memory_accesses accesses_of(const instruction_model& instruction) {
     });
     memory_accesses distinct{};
     for (const memory_access& each : reader.accesses) {
-        std::size_t twin = 0;
-        while (twin < distinct.size &&
-               (distinct[twin].is_store != each.is_store ||
-                distinct[twin].address != each.address ||
-                (distinct[twin].bits != each.bits && distinct[twin].bits * each.bits != 0)))
-            ++twin;
-        if (twin == distinct.size) distinct.push(each);
-        distinct[twin].bits |= each.bits;
+        std::size_t duplicate = 0;
+        while (duplicate < distinct.size && (distinct[duplicate].is_store != each.is_store ||
+                                             distinct[duplicate].address != each.address ||
+                                             (distinct[duplicate].bits != each.bits &&
+                                              distinct[duplicate].bits * each.bits != 0)))
+            ++duplicate;
+        if (duplicate == distinct.size) distinct.push(each);
+        distinct[duplicate].bits |= each.bits;
     }
     return distinct;
 }
@@ -65,7 +68,7 @@ private:
         unsigned bits;
         const instruction_model* by;
     };
-    /// The loads, or the stores.
+    /// What the source wants and the result makes, of either loads or stores.
     struct side {
         bounded_list<unsigned, max_pattern_nodes> wanted;
         bounded_list<made_access, 2 * max_steps> made;

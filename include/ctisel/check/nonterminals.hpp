@@ -1,5 +1,6 @@
-// A nonterminal is expanded anew inside each user, so its nesting must be bounded by the target
-// and not by the input: that keeps selection linear and its stack small.
+// Checks that no nonterminal is part of itself, by keeping the transitive closure of "contains". A
+// nonterminal is expanded anew inside each user, so its nesting must be bounded by the target and
+// not by the input. That keeps selection linear and its stack small.
 #pragma once
 
 #include <cstddef>

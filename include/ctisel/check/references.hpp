@@ -115,7 +115,7 @@ constexpr void check_emitted(reporter& out, const rule_model& rule) {
 }
 
 constexpr void check_rule(reporter& out, const rule_model& rule) {
-    for (const step& each : rule.steps) // Such a mistake is the instruction's, and told once.
+    for (const step& each : rule.steps) // The instruction's own mistake is reported only once.
         if (each.instruction->problem.tag != tag::none &&
             out.target.number_of(*each.instruction) != not_found)
             return;
@@ -134,14 +134,14 @@ constexpr finding_list check_tables(const target_model& target) {
     return out.found;
 }
 
-/// A hook may, but in TableGen only the result counts.
+/// A hook may read any capture. In TableGen, though, only a use in the result counts.
 constexpr bool may_read_any_capture(const rule_model& rule) {
     return rule.has_hooks &&
            (!has_tablegen_word(*rule.syntax, tablegen_word::typing) ||
             find_attribute(*rule.syntax, word::compute_hook).kind != word::foreign);
 }
 
-/// Finds two rules of one name, and names that a source binds in vain.
+/// Finds two rules of one name, and names that a source binds but nothing uses.
 constexpr finding_list check_rule_names(const target_model& target, list<const rule_model*> rules) {
     reporter out{target};
     keyed_list<const rule_model*, max_rules> seen{};

@@ -7,41 +7,39 @@
 
 namespace ctisel::inline v1::detail {
 
-/// In the units of `max_search_work`.
-inline constexpr std::size_t work_for_instalment = 1536;
+/// The work for one constant evaluation, in the units of `max_search_work`.
+inline constexpr std::size_t work_per_evaluation = 1536;
 
 template <class Result>
-struct instalment {
+struct partial_result {
     Result result;
-    std::size_t next; ///< `not_found` after the last.
+    std::size_t next; ///< It says where to resume, and is `not_found` at the end.
 };
 
 template <class Check, std::size_t First>
-inline constexpr auto instalment_of = Check::run(First);
+inline constexpr auto partial_result_of = Check::run(First);
 
-/// Where a check goes on after 2 to the `Levels` instalments. Taking
-/// them in halves keeps the templates' depth small.
+/// Where a check resumes after 2 to the power of `Levels` evaluations. Halving that number at each
+/// level keeps the depth of the templates logarithmic.
 template <class Check, std::size_t First, unsigned Levels>
-constexpr std::size_t end_of_instalments() {
+constexpr std::size_t resume_point() {
     if constexpr (First == not_found) {
         return not_found;
     } else if constexpr (Levels == 0) {
-        return instalment_of<Check, First>.next;
+        return partial_result_of<Check, First>.next;
     } else {
-        return end_of_instalments<Check, end_of_instalments<Check, First, Levels - 1>(),
-                                  Levels - 1>();
+        return resume_point<Check, resume_point<Check, First, Levels - 1>(), Levels - 1>();
     }
 }
 
-/// Visits the result of each instalment. A check has at most one for each rule or signature.
+/// Visits the result of each evaluation. A check needs at most one for each rule or signature.
 template <class Check, std::size_t First = 0, unsigned Levels = 16, class Visit>
-constexpr void for_each_instalment(const Visit& visit) {
+constexpr void for_each_partial_result(const Visit& visit) {
     if constexpr (First != not_found && Levels == 0) {
-        visit(instalment_of<Check, First>.result);
+        visit(partial_result_of<Check, First>.result);
     } else if constexpr (First != not_found) {
-        for_each_instalment<Check, First, Levels - 1>(visit);
-        for_each_instalment<Check, end_of_instalments<Check, First, Levels - 1>(), Levels - 1>(
-            visit);
+        for_each_partial_result<Check, First, Levels - 1>(visit);
+        for_each_partial_result<Check, resume_point<Check, First, Levels - 1>(), Levels - 1>(visit);
     }
 }
 

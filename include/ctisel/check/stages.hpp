@@ -1,4 +1,6 @@
-// Runs every check on a target, in stages.
+// Runs every check on a target, in stages. Each stage names one prerequisite, whose passing makes
+// the parts of the model that it reads valid. `verify` stops at the first stage that fails, and
+// `findings` runs all those whose prerequisites hold.
 #pragma once
 
 #include <cstddef>
@@ -32,7 +34,7 @@ constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
 template <class Target>
 struct scheduling_check;
 
-/// In the order in which their findings become errors.
+/// The stages are in the order in which their findings become errors.
 enum class stage {
     syntax,
     tables,
@@ -66,7 +68,7 @@ constexpr stage step_from(stage from, int distance) {
 inline constexpr stage essential_stages = stage::flag_inference;
 inline constexpr stage last_stage = step_from(stage::done, -1);
 
-/// A stage runs if this one and all before it have passed.
+/// A stage can run if its prerequisite and all stages before that have passed.
 constexpr stage prerequisite_of(stage which) {
     switch (which) {
     case stage::rules: return stage::tables;
@@ -111,7 +113,7 @@ constexpr finding_list run_stage() {
         if constexpr (members_of<Target>.has_attribute(word::scheduling))
             found = scheduling_check<Target>::run();
     } else if constexpr (Stage == stage::names) {
-        found = check_rule_names(model_of<Target>, sound_rules_of<Target>.view());
+        found = check_rule_names(model_of<Target>, valid_rules_of<Target>.view());
     } else if constexpr (Stage == stage::declarations) {
         found = check_each_instruction<Target, check_declaration>();
     } else if constexpr (Stage == stage::meanings) {
@@ -125,7 +127,7 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::clobbers) {
         found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
     } else if constexpr (Stage == stage::encoding_shapes) {
-        found = encodings::misshapen_of<Target>;
+        found = encodings::malformed_encodings_of<Target>;
     } else if constexpr (Stage == stage::fields) {
         found = encodings::check_all_fields<Target>();
     } else if constexpr (Stage == stage::collisions) {
@@ -143,7 +145,7 @@ constexpr finding_list run_stage() {
 template <class Target, stage Stage>
 inline constexpr finding_list stage_findings = run_stage<Target, Stage>();
 
-/// `Last` if none before it fails. No stage runs after the one returned.
+/// Returns `Last` if no stage before it fails. No stage after the returned one is run.
 template <class Target, stage Last = last_stage, stage Stage = stage::syntax>
 constexpr stage first_failing_stage() {
     if constexpr (Stage == Last || stage_findings<Target, Stage>.size != 0) {

@@ -1,5 +1,6 @@
-// Reads an instruction's statements: checks their names, operand counts and types, and lists the
-// memory that they access. Types flow upwards only, so one that nothing below settles is let be.
+// Checks the names, operand counts and types in an instruction's statements, and lists the memory
+// that they access. Types are inferred from the leaves upwards only. Where the operands do not
+// decide a type, it stays unknown and is not checked.
 #pragma once
 
 #include <cstddef>
@@ -43,7 +44,7 @@ private:
     struct value {
         const type_model* type = no_type;
         std::uint64_t identity = 0;
-        std::size_t unsized_load = not_found; ///< An access whose width is this value's.
+        std::size_t unsized_load = not_found; ///< This load takes its width from this value's type.
     };
 
     constexpr void fail(tag kind, text a = {}, text b = {}, text c = {}) {
@@ -128,7 +129,7 @@ private:
             fail(tag::node_operand_count, operation.name);
             return {};
         }
-        value places[max_results + max_operands]; // By the first place of each type variable.
+        value places[max_results + max_operands]; // A type variable uses its first place.
         if (operands.size != applied.children.size)
             places[0].type = applied.children.items[0]->type;
         std::uint64_t identity = operation.name.hash;

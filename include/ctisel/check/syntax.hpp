@@ -27,7 +27,7 @@ constexpr syntax_error own_syntax_error(const term& at) {
                               : find_syntax_error(production_of(at.kind), at);
 }
 
-/// A word that would supply what a production lacks.
+/// Names a word that would supply what a production needs and lacks.
 constexpr text example_of_needed(const production& rules, const term& at) {
     const bool has_leading = !rules.leading.empty();
     const word_set wanted = has_leading && at.children.size == 0 ? rules.leading : rules.needed;
@@ -47,7 +47,7 @@ constexpr finding blame_own_syntax_error(const term& at, const term& blamed) {
     return {kind, blamed.name, blamed.where, {describe(*found.culprit), place}};
 }
 
-/// A word that many declarations share is still one mistake.
+/// A wrong word that many declarations share is still only one mistake.
 constexpr void add_once(finding_list& found, const finding& mistake) {
     for (const finding& known : found)
         if (says_the_same(known, mistake)) return;

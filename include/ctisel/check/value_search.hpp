@@ -1,5 +1,10 @@
 // Proves that an expression over guarded immediates always fits an operand, or finds values for
-// which it does not. It halves the immediates' ranges until each part is settled.
+// which it does not. It is branch and prune on intervals. A box gives each immediate a range, and
+// is dropped if the assumptions hold nowhere in it or the expression's range fits. Otherwise its
+// corners are tried, and its widest range is halved.
+//
+// Ranges include every real value, so dropping a box loses no counterexample. Ranges are exact on
+// single values, so a corner that fails is a real one.
 #pragma once
 
 #include <bit>
@@ -36,7 +41,7 @@ constexpr bool asks_for_one_bit(const term& guard) {
                      term_of<op::eq<op::bit_and<self, op::sub<self, lit<1>>>, lit<0>>>, no_term);
 }
 
-/// Of positive values.
+/// The smallest range around the powers of two in a range of positive values.
 constexpr value_range powers_of_two_in(const value_range& within) {
     const std::uint64_t least = std::bit_ceil(raw(within.lowest));
     const std::uint64_t greatest = std::bit_floor(raw(within.highest));
@@ -47,8 +52,8 @@ enum class fit : std::uint8_t { always, fails, unknown };
 
 struct fit_result {
     ranges::fit fit;
-    std::int64_t value;  ///< What does not fit,
-    std::int64_t source; ///< and the first unknown's value that leads to it.
+    std::int64_t value;  ///< This is the value that does not fit.
+    std::int64_t source; ///< This value of the first unknown leads to it.
 };
 
 class value_search {
@@ -77,10 +82,10 @@ public:
             return {fit::unknown, 0, 0};
         value_ = &value;
         wanted_ = wanted;
-        for (const term* condition : conditions_) take_as_proved(*condition, no_term);
+        for (const term* condition : conditions_) use_assumption(*condition, no_term);
         for (const guarded& each : guarded_)
             each.guards->for_each_condition(
-                [&](const term& fact) { take_as_proved(fact, *each.immediate); });
+                [&](const term& fact) { use_assumption(fact, *each.immediate); });
         for (std::size_t i = 0; i < names_.size; ++i)
             if (start_.of[i].is_empty()) return result_;
         explore(start_);
@@ -98,8 +103,9 @@ private:
         bool is_one_bit;
     };
 
-    /// Ranges cannot show what follows from an assumption that states it outright.
-    constexpr void take_as_proved(const term& fact, const term& self) {
+    /// Notes the wanted guards that an assumption states outright. Ranges alone could not prove
+    /// them, since they lose the relations between values.
+    constexpr void use_assumption(const term& fact, const term& self) {
         for (std::size_t i = 0; i < wanted_.predicates.size && i < 64; ++i) {
             const term& guard = *wanted_.predicates[i];
             if (guard.kind == word::where && are_alike(*guard.children[0], *value_, fact, self))
@@ -109,7 +115,7 @@ private:
         if (fact.kind != word::operation || fact.children.size != 2) return;
         const operation_id relation = fact.operation->id;
         if (relation == operation_id::bit_and) // Neither side can be zero.
-            for (const term* part : fact.children) take_as_proved(*part, self);
+            for (const term* part : fact.children) use_assumption(*part, self);
         if (fact.children[1]->kind != word::lit ||
             !are_alike(*fact.children[0], self, *value_, no_term))
             return;

@@ -69,7 +69,7 @@ using mistake_for = decltype(spell_out<Found>(std::make_index_sequence<lines_for
 #endif
 
 template <const finding& Found>
-constexpr auto judge() {
+constexpr auto mistake_in() {
     if constexpr (Found.tag == tag::none) {
         return mistake<tag::none>{};
     } else {
@@ -81,15 +81,16 @@ constexpr auto judge() {
 /// Each template between the user's line and that call lengthens the error, so it belongs directly
 /// in the public functions.
 template <const finding& Found>
-using verdict_on = decltype(judge<Found>());
+using verdict_on = decltype(mistake_in<Found>());
 
-/// Keyed by the failing stage, so that a mistake gives one error however it is reached.
+/// It is keyed by the failing stage, so that a mistake gives one error however it is reached.
 template <class Target, stage Stage>
 inline constexpr finding first_finding = stage_findings<Target, Stage>[0];
 
-/// Not by way of `verdict_on`: GCC 16 cannot pass a dependent reference from alias to alias.
+/// This does not use `verdict_on`, since GCC 16 cannot pass a dependent reference from alias to
+/// alias.
 template <class Target, stage Last = last_stage>
-using verdict = decltype(judge<first_finding<Target, first_failing_stage<Target, Last>()>>());
+using verdict = decltype(mistake_in<first_finding<Target, first_failing_stage<Target, Last>()>>());
 
 } // namespace detail
 

@@ -67,7 +67,7 @@ using has_side_effects =
 /// Declares all three of the flags above false.
 using no_effects = detail::property_word<detail::loads | detail::stores | detail::side_effects, 0>;
 
-/// Emitted even when unused, and in order with other traps. It is not a side effect.
+/// It is emitted even when unused, and in order with other traps. A trap is not a side effect.
 using may_trap = detail::property_word<detail::traps>;
 /// The first two operands may be swapped.
 using commutative = detail::property_word<detail::commutes>;

@@ -57,8 +57,8 @@ namespace ctisel::inline v1::dsl {
 /// An attribute of a target, made of the words below and `group`s of them. It replaces the
 /// convention of a target that is extended.
 template <class... Attributes>
-using convention = detail::declaration<
-    detail::convention_part<detail::convention_word::whole, 0, Attributes...>>;
+using convention =
+    detail::declaration<detail::convention_part<detail::convention_word::whole, 0, Attributes...>>;
 
 /// The stack grows downwards. Frame slots and spills are at offsets from this register.
 template <fixed_string Name>
@@ -109,11 +109,12 @@ using callee_saved = detail::role_word<detail::convention_word::callee_saved, Cl
 template <class Class, fixed_string Name>
 using link_register = detail::role_word<detail::convention_word::link_register, Class, Name>;
 
-/// These go before other registers that cost the same, as those with short encodings should.
+/// The allocator tries these before others of the same cost. List those with short encodings.
 template <class Class, fixed_string... Names>
 using prefers = detail::role_word<detail::convention_word::prefers, Class, Names...>;
 
-/// A result would like the register of its first input, as two-address short forms demand.
+/// The allocator tries to give a result the register of its first input, which short two-address
+/// encodings need.
 using prefers_in_place = detail::convention_part<detail::convention_word::prefers_in_place, 1>;
 
 /// Two branches with like operands, or two forms of a condition, of which exactly one is taken.

@@ -8,18 +8,18 @@
 
 namespace ctisel::inline v1::detail {
 
-/// The `first` of a `word::encoding_part`.
+/// The words of the kind `word::encoding_part`.
 enum class encoding_word : std::uint8_t {
-    unit,         ///< `second` is its width in bits; the children are its fields.
-    field,        ///< `second` is its `place`; the child is its value.
-    signed_field, ///< Likewise.
+    unit,         ///< Its value is its width in bits, and the children are its fields.
+    field,        ///< Its value is its `place`, and the child is what it holds.
+    signed_field, ///< It is laid out as `field` is.
     only_if,
     first_fit,
     relaxed,
     label_table,
     piece,
     piece_of,
-    checked, ///< The value, then an `imm` with the guards.
+    checked, ///< Its children are the value and an `imm` with the guards.
     here,
     next_instruction,
     each_label,
@@ -93,7 +93,8 @@ using each_entry = detail::encoding_part<detail::encoding_word::each_entry, "", 
 template <fixed_string Name, class... ValueOrParts>
 using piece = detail::encoding_part<detail::encoding_word::piece, Name, 0, ValueOrParts...>;
 
-/// That piece of whichever form the operand has. In it, `arg<N>` stands for these values.
+/// The named piece of the form that the operand has. In the piece, `arg<N>` stands for these
+/// arguments.
 template <class Operand, fixed_string Name, class... Arguments>
 using piece_of =
     detail::encoding_part<detail::encoding_word::piece_of, Name, 0, Operand, Arguments...>;

@@ -43,7 +43,7 @@ using in_order = detail::family_word<detail::word::meaning, 1, 0, Statements...>
 template <class... FlagsAndRegisters>
 using implicit_uses = detail::list_word<detail::word::implicit_uses, FlagsAndRegisters...>;
 
-/// Flags and `reg`s that are left with no stated value.
+/// Flags and `reg`s that are overwritten with an unspecified value.
 template <class... FlagsAndRegisters>
 using clobbers = detail::list_word<detail::word::clobbers, FlagsAndRegisters...>;
 
@@ -51,7 +51,7 @@ using clobbers = detail::list_word<detail::word::clobbers, FlagsAndRegisters...>
 template <class... Original>
 using alias_of = detail::list_word<detail::word::alias_of, Original...>;
 
-/// Not one instruction of the machine. Pseudos are numbered before the others.
+/// Marks what is not a single machine instruction. Pseudos are numbered before the others.
 using pseudo = detail::list_word<detail::word::pseudo>;
 
 } // namespace ctisel::inline v1::dsl

@@ -122,10 +122,9 @@ enum class word : std::uint8_t {
     tablegen, // Which one is a `tablegen_word`.
 };
 
-/// `Which` and `Value` become the members of `term` that have those names. A range has its highest
-/// member in the place of `Which`.
-///
-/// `Text` is a `fixed_string`. Saying so would make GCC deduce its size anew at every mention.
+/// `Which` and `Value` become the members of `term` that have those names, except that a range
+/// keeps its highest member in `Which`. `Text` is a `fixed_string`, but declaring it so would make
+/// GCC deduce its size anew at every mention.
 template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
 struct syntax {
     using ctisel_syntax = syntax;

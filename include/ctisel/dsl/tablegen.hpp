@@ -6,7 +6,7 @@
 
 namespace ctisel::inline v1::detail {
 
-/// The `first` of a `word::tablegen`.
+/// The words of the kind `word::tablegen`.
 enum class tablegen_word : std::uint8_t { checks_only, typing, borrowed, no_inference };
 
 } // namespace ctisel::inline v1::detail

@@ -1,4 +1,4 @@
-// Numbers the classes, types, operations, features and flags that a target's members lead to.
+// Numbers the classes, types, operations, features and flags that a target's members mention.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +22,8 @@ inline constexpr const term* leaf_operations[] = {
     &term_of<dsl::op::argument<>>,   &term_of<dsl::op::machine_register<>>,
     &term_of<dsl::op::undefined<>>,  &term_of<dsl::op::phi<>>};
 
-/// A thing's number is its position here. The standard types come first, at their `type_id`s.
+/// Each declaration's number is its position here. The standard types come first, at their
+/// `type_id`s.
 struct target_catalog : declaration_model {
     keyed_list<const class_model*, max_classes> classes;
     keyed_list<const type_model*, max_types> types;
@@ -49,7 +50,8 @@ struct target_catalog : declaration_model {
     }
 };
 
-/// Adds a declaration unless it is known. Two under one name would silently stand for each other.
+/// Adds a declaration unless it is known. A second one of the same name is a mistake, since each
+/// would silently stand for the other.
 template <class List, class Declaration>
 constexpr bool add_if_new(List& known, std::uint64_t key, const Declaration& declared,
                           finding& problem) {
@@ -65,9 +67,9 @@ constexpr bool add_if_new(List& known, std::uint64_t key, const Declaration& dec
     return position == count;
 }
 
-class cataloguer {
+class catalog_builder {
 public:
-    constexpr explicit cataloguer(target_catalog& catalog) : catalog_(catalog) {}
+    constexpr explicit catalog_builder(target_catalog& catalog) : catalog_(catalog) {}
 
     constexpr void add(const type_model& type) {
         const type_model& known =
@@ -154,7 +156,7 @@ constexpr target_catalog make_catalog(const target_members& members) {
     target_catalog catalog{};
     catalog.name = members.name;
     catalog.where = members.where;
-    cataloguer reader(catalog);
+    catalog_builder reader(catalog);
     for (const type_model& type : standard_types) reader.add(type);
     for (const term* leaf : leaf_operations) reader.add(*leaf->operation);
     for (const term* attribute : members.attributes)

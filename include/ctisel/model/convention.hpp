@@ -10,7 +10,7 @@
 
 namespace ctisel::inline v1::detail {
 
-/// An entry of a table, with the place of the elements that its span is going to refer to.
+/// An entry of a table, with the part of another list that its span will refer to.
 template <class Entry>
 struct with_elements {
     Entry entry;
@@ -238,7 +238,7 @@ private:
     convention_model& model_;
     const target_model& target_;
     const machine_tables& machine_;
-    // Of the step that is being added.
+    // These describe the step that is being added.
     std::size_t first_operand_ = 0;
     bool changes_flags_ = false;
 };

@@ -33,10 +33,10 @@ struct feature_condition {
 
 struct feature_model : declaration_model {
     std::size_t count;
-    std::uint64_t implied[max_features];  ///< With the feature itself, and transitively.
+    std::uint64_t implied[max_features];  ///< This is reflexive and transitive.
     std::uint64_t excluded[max_features]; ///< As declared, in both directions.
-    std::uint64_t enabled;                ///< Known at compile time to be present,
-    std::uint64_t disabled;               ///< and to be absent.
+    std::uint64_t enabled;                ///< These are known at compile time to be present.
+    std::uint64_t disabled;               ///< These are known at compile time to be absent.
 
     constexpr std::uint64_t with_implied(std::uint64_t features) const {
         for (std::size_t i = 0; i < count; ++i)

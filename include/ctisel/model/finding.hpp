@@ -37,7 +37,7 @@ namespace detail {
 struct declaration_model {
     text name;
     location where;
-    finding problem; ///< The first mistake met while lowering. The rest is then not to be used.
+    finding problem; ///< This is the first mistake in it. If there is one, the rest is invalid.
 
     constexpr finding blame(tag kind, text a = {}, text b = {}, text c = {}) const {
         return {kind, name, where, {a, b, c}};

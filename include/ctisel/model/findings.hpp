@@ -1,4 +1,4 @@
-// Collects what the checks find, less what is waived.
+// Collects what the checks find, except for what is waived.
 #pragma once
 
 #include <cstddef>
@@ -45,12 +45,12 @@ constexpr bool says_the_same(const finding& a, const finding& b) {
            a.details[2] == b.details[2] && a.values[0] == b.values[0] && a.values[1] == b.values[1];
 }
 
-/// A check's view of its output.
+/// Receives the findings of one check.
 struct reporter {
     const target_model& target;
     finding_list found{};
 
-    /// For a mistake that leaves the model unusable, which no waiver can excuse.
+    /// Reports a mistake that leaves the model unusable, and so cannot be waived.
     constexpr void insist(const finding& mistake) {
         if (mistake.tag != tag::none) add(mistake);
     }

@@ -1,4 +1,7 @@
-// Infers mayLoad, mayStore and hasSideEffects, by the rules of LLVM's TableGen.
+// Infers mayLoad, mayStore and hasSideEffects by the rules of LLVM's TableGen. An instruction takes
+// the flags that it does not declare from the first source that describes it: its meaning if it has
+// no pattern, then its own pattern, then a rule that emits it alone. A second pass verifies that
+// each effect of every rule's source is on something that the rule emits, so no effect is lost.
 #pragma once
 
 #include <cstddef>
@@ -32,7 +35,8 @@ inline constexpr checked_flag checked_flags[] = {
 struct instruction_flags {
     std::uint16_t properties;
     flag_origin origin;
-    const declaration_model* source; ///< The rule that they came from; else the instruction.
+    /// It is the rule that they came from, or else the instruction.
+    const declaration_model* source;
 };
 
 /// What forms may do, and so what an operand of a nonterminal may do.
@@ -92,7 +96,8 @@ constexpr std::uint16_t source_effects(const target_model& target, const inferre
     return effects;
 }
 
-/// The step of a result that is exactly one instruction, forms aside; else `not_found`.
+/// The step of a result's only instruction, not counting forms. It is `not_found` if there is no
+/// such step.
 constexpr std::size_t sole_instruction(const rule_model& rule) {
     std::size_t found = not_found;
     for (std::size_t i = 0; i < rule.steps.size; ++i) {
@@ -130,7 +135,7 @@ public:
             if (rule->is_own_pattern) infer_from(*rule);
         for (const rule_model* rule : target_.members.rules)
             if (!rule->is_own_pattern) infer_from(*rule);
-        settle_unset();
+        guess_unset();
         flags_.findings = out_.found;
     }
 
@@ -152,7 +157,8 @@ private:
               rule.is_own_pattern ? flag_origin::pattern : flag_origin::rule);
     }
 
-    /// A declared store must equal the source's. The other two may be true beyond it.
+    /// A declared `may_store` must agree with the source. The other two flags may also be declared
+    /// true where the source lacks them.
     constexpr void infer(std::size_t number, const declaration_model& source, unsigned effects,
                          flag_origin origin) {
         const instruction_model& instruction = *target_.instructions.items[number];
@@ -174,7 +180,7 @@ private:
         flags.source = &source;
     }
 
-    constexpr void settle_unset() {
+    constexpr void guess_unset() {
         const bool guesses = target_.members.has_attribute(word::guess_flags);
         for (std::size_t i = 0; i < target_.instructions.size; ++i) {
             instruction_flags& flags = flags_.instructions[i];

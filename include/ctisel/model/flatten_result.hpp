@@ -1,4 +1,6 @@
-// Turns a rule's `emit`s and `yield`, or an instruction's own pattern, into steps and results.
+// Flattens a rule's `emit`s and `yield`, or an instruction's own pattern, into steps and results.
+// The walk is in post-order, so a nested `emit` becomes a step before its user, and every argument
+// refers to a captured operand or to an earlier step.
 #pragma once
 
 #include <cstddef>
@@ -9,10 +11,10 @@
 
 namespace ctisel::inline v1::detail {
 
-/// The evaluator's stack holds an expression of this depth.
+/// The selector's stack for expressions is sized for this depth.
 inline constexpr unsigned max_expression_depth = 12;
 
-/// How many values a rule must give. A call's come through its variadic instruction instead.
+/// How many values a rule must give. A call's results come from its variadic instruction instead.
 constexpr std::size_t source_result_count(const rule_model& rule) {
     const term& root = *rule.nodes.items[0].source;
     return root.kind == word::operation ? root.operation->result_count : 1;
@@ -192,7 +194,8 @@ private:
         return {argument_kind::capture, static_cast<std::uint8_t>(index), part, &operand};
     }
 
-    /// Whether two register classes can exchange values is known only once a target numbers them.
+    /// Checks only the kind of an argument. Whether two register classes can exchange values is
+    /// known only once a target has numbered them.
     constexpr void check_argument(const argument& given, const instruction_model& instruction,
                                   const operand_model& wanted) {
         const class_model& holder = rule_.class_of(given);

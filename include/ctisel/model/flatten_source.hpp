@@ -1,4 +1,9 @@
-// Turns one alternative of a source pattern into a rule's nodes, inlining fragments.
+// Flattens one alternative of a source pattern into a list of nodes in prefix order. Fragments are
+// inlined by substituting their arguments, each in the scope where it was written.
+//
+// The alternatives of `either`s and fragments are numbered in mixed radix: those of a choice add
+// up, and those of an operation's operands multiply. So each number picks a different pattern, and
+// the numbers below `count_alternatives` pick them all.
 #pragma once
 
 #include <cstddef>
@@ -75,7 +80,7 @@ public:
     }
 
 private:
-    /// A piece of pattern, which of its alternatives to take, and where it goes.
+    /// A part of a pattern, the alternative to take in it, and its place in the flat list.
     struct piece {
         const term& pattern;
         const fragment_scope& scope;

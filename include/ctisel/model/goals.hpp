@@ -1,5 +1,6 @@
-// A goal is a class together with one of its types: what a node can be reduced to. A node only
-// keeps costs for the goals of its own type, so goals of different types share slots.
+// A goal is a class together with one of its types, and is what a BURS grammar calls a nonterminal.
+// A node keeps a cost for each goal of its own type only. So the goals of a type are numbered from
+// zero, as slots, and goals of different types share slots.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +25,8 @@ struct goal {
     std::uint8_t type;
     std::uint8_t slot;
     goal_kind kind;
-    std::uint8_t register_class; ///< Of each half, for a pair; a nonterminal's own number.
+    /// For a pair it is the class of each half, and for a form the nonterminal.
+    std::uint8_t register_class;
 };
 
 /// Goal 0 is that of nodes without a result.
@@ -51,8 +53,8 @@ struct goal_table : declaration_model {
     std::size_t slot_count;
 };
 
-/// Where phis promise their upper bits, it takes a class that does not, and that rules convert
-/// from.
+/// The goal for a value whose upper bits are unknown. If the class for phis promises what those
+/// bits are, this needs another class that promises nothing, and from which a chain rule converts.
 constexpr std::uint8_t goal_for_unknown_bits(const goal_table& table, const target_catalog& catalog,
                                              std::size_t type, const bool* starts_chain) {
     const type_goals& own = table.types[type];

@@ -1,4 +1,5 @@
-// Which DSL words may stand inside which. Lowering relies on this, and skips malformed terms.
+// The grammar of the DSL, which says what words may stand inside which. A term that breaks it is
+// marked as malformed, and lowering skips it.
 #pragma once
 
 #include <cstddef>
@@ -153,7 +154,7 @@ inline constexpr production application{
     "a pattern",
     expression_words | words({word::value_type, word::emit, word::half, word::encoding_part})};
 
-/// How a term's own children break its production, and which of them does.
+/// How a term's children break its production, and which child is at fault.
 struct syntax_error {
     tag kind;
     const term* culprit;
@@ -195,7 +196,7 @@ constexpr std::uint32_t own_summary(word kind) {
     }
 }
 
-/// Words whose members may be gathered in groups: the others address their children by position.
+/// Words whose children may stand in groups. The others find their children by position.
 inline constexpr word_set grouping_words =
     class_words |
     words({word::operation, word::instruction, word::form, word::rule, word::target, word::removes,

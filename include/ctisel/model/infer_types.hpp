@@ -1,4 +1,10 @@
-// Gives every node of a rule one type, from signatures, classes and what the rule emits.
+// Infers the type of every node of a rule, by unification over finite sets of types. Each node has
+// a type variable, which starts with every type. Signatures, classes and the emitted instructions
+// remove types from the sets, and variables that must be equal are merged by union-find. Relations
+// of width are propagated until nothing changes.
+//
+// A type is removed only if no solution can have it. So an empty set proves a contradiction, and a
+// set with several types left means that the pattern is ambiguous.
 #pragma once
 
 #include <bit>
@@ -10,8 +16,7 @@
 
 namespace ctisel::inline v1::detail {
 
-/// Each node has a variable, and so has each further result of the root. Variables that must be
-/// equal are merged, and each keeps the set of types that it may still be.
+/// Each node has a type variable, and so has each further result of the root.
 class type_inference {
 public:
     constexpr explicit type_inference(rule_model& rule) : rule_(rule) {}
@@ -35,9 +40,9 @@ public:
         if (like_tablegen) check_against_result();
 
         for (std::size_t node = rule_.nodes.size; node-- > 0;)
-            if (has_value(node)) rule_.nodes.items[node].type = settle(node);
+            if (has_value(node)) rule_.nodes.items[node].type = resolve(node);
         for (std::size_t i = 0; i < rule_.results.size; ++i)
-            rule_.results.items[i].type = settle(result_variable(0, i));
+            rule_.results.items[i].type = resolve(result_variable(0, i));
     }
 
 private:
@@ -47,7 +52,7 @@ private:
 
     struct variable {
         type_set types;
-        std::size_t leader;
+        std::size_t representative;
     };
 
     constexpr void learn_types(const term& within) {
@@ -97,7 +102,7 @@ private:
                 types |= set_of(*own_types_[i]);
         return types;
     }
-    /// For a place in a signature.
+    /// The types that a place in a signature allows.
     constexpr type_set set_of(const term& place) const {
         if (place.kind == word::value_type) return set_of(*place.type);
         type_set types = set_of_kinds(place.which);
@@ -109,8 +114,8 @@ private:
     constexpr std::size_t result_variable(std::size_t node, std::size_t result) const {
         return result == 0 ? node : rule_.nodes.size + result;
     }
-    constexpr variable& leader_of(std::size_t index) {
-        while (variables_[index].leader != index) index = variables_[index].leader;
+    constexpr variable& find(std::size_t index) {
+        while (variables_[index].representative != index) index = variables_[index].representative;
         return variables_[index];
     }
 
@@ -126,17 +131,17 @@ private:
     }
 
     constexpr void restrict(std::size_t index, type_set allowed) {
-        variable& leader = leader_of(index);
-        if ((leader.types & allowed) == 0)
-            return rule_.fail(tag::type_contradiction, name_of(index), example_of(leader.types),
-                              example_of(allowed));
-        leader.types &= allowed;
+        variable& representative = find(index);
+        if ((representative.types & allowed) == 0)
+            return rule_.fail(tag::type_contradiction, name_of(index),
+                              example_of(representative.types), example_of(allowed));
+        representative.types &= allowed;
     }
     constexpr void merge(std::size_t index, std::size_t with) {
-        const variable& other = leader_of(with);
+        const variable& other = find(with);
         restrict(index, other.types);
-        const std::size_t leader = leader_of(index).leader;
-        variables_[other.leader].leader = leader;
+        const std::size_t representative = find(index).representative;
+        variables_[other.representative].representative = representative;
     }
 
     constexpr void constrain_node(std::size_t node) {
@@ -197,11 +202,12 @@ private:
         for (const step& each : rule_.steps) constrain_arguments(each);
     }
 
-    /// In TableGen a result's operands can contradict the source's types, but not settle them.
+    /// In TableGen, the operands of a result can contradict the source's types, but cannot decide
+    /// them.
     constexpr void check_against_result() {
         std::size_t open = not_found;
         for (std::size_t node = 0; node < rule_.nodes.size; ++node)
-            if (has_value(node) && !std::has_single_bit(leader_of(node).types)) open = node;
+            if (has_value(node) && !std::has_single_bit(find(node).types)) open = node;
         for (std::size_t node = 0; node < rule_.nodes.size; ++node)
             if (rule_.nodes[node].capture != absent)
                 restrict(node, set_of(*rule_.nodes[node].source->operand));
@@ -219,7 +225,7 @@ private:
         for (const term* type : find_tablegen_word(*rule_.syntax, tablegen_word::typing).children)
             legal |= set_of(*type->type);
         for (std::size_t i = 0; i < rule_.nodes.size + max_results; ++i)
-            if (!std::has_single_bit(leader_of(i).types)) restrict(i, legal);
+            if (!std::has_single_bit(find(i).types)) restrict(i, legal);
     }
 
     /// The members of `candidates` whose width stands in the relation to some member of `others`.
@@ -255,21 +261,21 @@ private:
                                             : forward == width_relation::wider
                                                 ? width_relation::narrower
                                                 : width_relation::wider;
-            const type_set result = leader_of(node).types;
-            const type_set operand = leader_of(node + 1).types;
+            const type_set result = find(node).types;
+            const type_set operand = find(node + 1).types;
             const type_set results_left = related(result, forward, operand);
             if (results_left == 0)
                 rule_.fail(tag::type_contradiction, source.name, example_of(result),
                            example_of(operand));
             restrict(node, results_left);
             restrict(node + 1, related(operand, backward, result));
-            changed |= leader_of(node).types != result || leader_of(node + 1).types != operand;
+            changed |= find(node).types != result || find(node + 1).types != operand;
         }
         return changed;
     }
 
-    constexpr const type_model* settle(std::size_t index) {
-        const type_set types = leader_of(index).types;
+    constexpr const type_model* resolve(std::size_t index) {
+        const type_set types = find(index).types;
         if ((types & (types - 1)) == 0)
             return &type_at(static_cast<std::size_t>(std::countr_zero(types)));
         rule_.fail(tag::type_ambiguous, name_of(index));

@@ -1,5 +1,6 @@
-// From DSL types to terms. Every type is lowered once, in a constant evaluation of its own, which
-// keeps each evaluation far below the compilers' step limits.
+// Lowers DSL types to terms. Each type is lowered once, into a variable template that points to
+// those of its children. So each has a constant evaluation of its own, which stays far below the
+// compilers' step limits, and a word that many declarations share costs nothing more.
 #pragma once
 
 #include <boost/mp11/list.hpp>
@@ -84,7 +85,7 @@ constexpr term name_declaration() {
                          object.ctisel_line);
     } else if constexpr (constexpr text spelling = unqualified(function_signature<Type>());
                          plain.kind == word::rule || !has_template_arguments(spelling)) {
-        // Nothing depends on a rule's name, so it need not be portable.
+        // No numbering depends on a rule's name, so compilers may spell it differently.
         return name_term(plain, spelling, object.ctisel_file, object.ctisel_line);
     } else {
         return name_term(plain, portable_name<Type>(), object.ctisel_file, object.ctisel_line);
@@ -162,7 +163,8 @@ constexpr term lower_declaration() {
     return lowered;
 }
 
-/// Targets have thousands of instructions and rules, so those take the fewest instantiations.
+/// Targets have thousands of instructions and rules, so those two are lowered here, with the fewest
+/// instantiations.
 template <class Type>
 constexpr term lower() {
     if constexpr (!requires { typename Type::ctisel_syntax; }) {

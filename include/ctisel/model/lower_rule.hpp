@@ -1,4 +1,6 @@
-// Lowers a rule, or an instruction's own pattern, one alternative at a time.
+// Lowers a rule, or an instruction's own pattern, one alternative at a time. It flattens the source
+// and the result, reads the attributes, infers the types and measures the pattern. The first
+// mistake ends the work, since each step relies on those before it.
 #pragma once
 
 #include <cstddef>

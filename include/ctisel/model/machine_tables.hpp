@@ -119,7 +119,7 @@ constexpr instruction_traits traits_from(const instruction_model& instruction,
             .operand_count = static_cast<std::uint8_t>(instruction.operands.size)};
 }
 
-/// One instruction's row before rows share their lists.
+/// One instruction's row, before equal lists of operands are merged.
 struct instruction_row {
     instruction_traits traits;
     implicit_operands implicit;
@@ -179,7 +179,7 @@ inline constexpr auto rows_of = [] {
     return rows;
 }();
 
-/// Instructions with alike operands, or alike implicit ones, share one entry.
+/// Instructions with equal operands, or equal implicit operands, share one entry.
 template <std::size_t Rows>
 struct shared_rows {
     bounded_list<instruction_traits, generic_opcode_count + Rows + 1> traits;

@@ -8,7 +8,8 @@
 
 namespace ctisel::inline v1::detail {
 
-/// What is known to build within the compilers' default limits: see benchmarks/build_cost.py.
+/// Targets of this size are known to build within the compilers' default limits: see
+/// benchmarks/build_cost.py.
 inline constexpr std::size_t max_instructions = 5120;
 inline constexpr std::size_t max_forms = 256;
 inline constexpr std::size_t max_rules = 5120;
@@ -17,8 +18,8 @@ inline constexpr std::size_t max_rules = 5120;
 struct target_members : declaration_model {
     bounded_list<const instruction_model*, max_instructions> instructions;
     keyed_list<const instruction_model*, max_forms> forms;
-    bounded_list<const rule_model*, max_rules> rules; ///< With the instructions' own patterns.
-    bounded_list<const term*, 1024> attributes;       ///< All that is not one of the above.
+    bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
+    bounded_list<const term*, 1024> attributes;       ///< These are all the other members.
 
     constexpr bool has_attribute(word kind) const {
         for (const term* attribute : attributes)

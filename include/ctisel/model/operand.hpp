@@ -15,7 +15,7 @@ struct held_type {
     upper_bits upper;
 };
 
-/// A register class or a nonterminal: whatever a rule can produce.
+/// A register class or a nonterminal. Every value that a rule produces is in one.
 struct class_model : declaration_model {
     bool is_register_class;
     bool is_default;
@@ -27,7 +27,7 @@ struct class_model : declaration_model {
     list<const term*> reserved;
     word relation;             ///< `parts_of`, `joins`, `pairs_of`, or else `foreign`.
     const class_model* parent; ///< Valid if there is a relation.
-    text whole;                ///< The class that its registers are parts of; else its own name.
+    text whole; ///< It names the class that its registers are parts of, or else itself.
 
     constexpr bool is_pair() const { return relation == word::pairs_of; }
     constexpr std::size_t find(type_id type) const {

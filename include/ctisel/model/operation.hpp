@@ -50,7 +50,7 @@ constexpr type_model lower_type(const term& syntax, text name) {
             static_cast<type_kind>(syntax.which), static_cast<std::uint16_t>(syntax.value)};
 }
 
-/// Flags that are each true, false or unset.
+/// Properties that are each true, false or not stated.
 struct declared_properties {
     std::uint16_t stated;
     std::uint16_t values;

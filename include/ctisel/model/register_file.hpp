@@ -69,8 +69,9 @@ public:
     }
 
 private:
-    /// Parents go before their parts, and large classes before the small ones that borrow their
-    /// names, so that a register is numbered by the class that lists all of its kind.
+    /// Picks the next class to number. Parents go before their parts, and large classes before
+    /// small ones that list the same names. So a register takes its number from the class that
+    /// lists all of its kind.
     constexpr std::size_t pick() const {
         std::size_t best = not_found;
         std::size_t best_score = 0;

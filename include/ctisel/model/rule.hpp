@@ -31,7 +31,7 @@ struct capture {
     const operand_model* operand;
     std::uint8_t node; ///< Its first occurrence.
     std::uint8_t occurrences;
-    bool is_used; ///< By the result, a guard or a hook.
+    bool is_used; ///< The result, a guard or a hook reads it.
 };
 
 enum class argument_kind : std::uint8_t {
@@ -67,21 +67,21 @@ struct rule_result {
 
 struct rule_model : declaration_model {
     const term* syntax;       ///< Its attributes, or those of its instruction.
-    bool is_own_pattern;      ///< Of the instruction or form in its only step.
+    bool is_own_pattern;      ///< It is the pattern of the instruction or form in its only step.
     std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
     bool folds_volatile;
     bool has_hooks;
     bool emits_with_hook;
-    std::uint16_t source_effects; ///< Of its operations, and as its nonterminals declare them.
+    std::uint16_t source_effects; ///< These come from its operations and its nonterminals.
     std::uint16_t hook_effects;
     std::int64_t priority;
     detail::cost cost;
-    std::uint32_t swappable; ///< The nodes at which commuting gives a different pattern.
-    std::size_t structure;   ///< These three order rules by how specific they are: see `outranks`.
-    double breadth;
+    std::uint32_t swappable;  ///< It has a bit for each node where commuting matters.
+    std::size_t pattern_size; ///< These three say how specific it is: see `outranks`.
+    double admitted_count;
     std::size_t feature_count;
     std::uint64_t shape; ///< A hash of its operations and types, the same however it is commuted.
-    std::uint8_t narrowest; ///< The node of its most selective constant; else `absent`.
+    std::uint8_t narrowest; ///< This is the node of its most selective constant, or `absent`.
     bounded_list<pattern_node, max_pattern_nodes> nodes;
     bounded_list<capture, max_pattern_nodes> captures;
     bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.

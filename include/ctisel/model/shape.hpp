@@ -1,4 +1,6 @@
-// How specific a rule's pattern is, and where commuting it makes a difference.
+// Measures a rule's pattern: how specific it is, where commuting it makes a difference, and its
+// shape. A shape is a hash of the pattern's operations and types. Both operands of a commutative
+// operation have the same weight in it, so a pattern keeps its shape however it is commuted.
 #pragma once
 
 #include <bit>
@@ -10,7 +12,7 @@ namespace ctisel::inline v1::detail {
 
 inline constexpr int max_swappable_nodes = 6;
 
-/// Whether two nodes match the same things, whatever their names. When unsure, they do not.
+/// Whether two nodes match the same things, whatever their names. When in doubt, it says no.
 constexpr bool match_alike(const rule_model& rule, const pattern_node& a, const pattern_node& b) {
     if (a.source->kind != b.source->kind || a.type->id != b.type->id) return false;
     if (a.source->kind == word::operation)
@@ -36,7 +38,7 @@ constexpr bool is_symmetric(const rule_model& rule, std::size_t node) {
 }
 
 /// About how many values an immediate admits. Each `where` is taken to halve them.
-constexpr double breadth_of(const guard_set& immediate) {
+constexpr double count_admitted(const guard_set& immediate) {
     double count =
         (static_cast<double>(immediate.highest) - static_cast<double>(immediate.lowest) + 1) /
         static_cast<double>(immediate.multiple);
@@ -75,15 +77,16 @@ constexpr void measure_shape(rule_model& rule) {
     rule.narrowest = absent;
     std::uint64_t least_span = UINT64_MAX;
     constexpr double ceiling = 1e250; // Overflow would not be a constant expression.
-    rule.breadth = 1.0 / static_cast<double>(1 + rule.conditions.size + (rule.has_hooks ? 1 : 0));
+    rule.admitted_count =
+        1.0 / static_cast<double>(1 + rule.conditions.size + (rule.has_hooks ? 1 : 0));
     for (std::size_t i = 0; i < rule.nodes.size; ++i) {
         const pattern_node& node = rule.nodes.items[i];
         const term& source = *node.source;
         const bool is_repeat =
             node.capture != absent && rule.captures.items[node.capture].node != i;
-        if (source.kind != word::in || is_repeat) ++rule.structure;
-        if (source.kind == word::imm && !is_repeat && rule.breadth < ceiling)
-            rule.breadth *= breadth_of(*source.operand);
+        if (source.kind != word::in || is_repeat) ++rule.pattern_size;
+        if (source.kind == word::imm && !is_repeat && rule.admitted_count < ceiling)
+            rule.admitted_count *= count_admitted(*source.operand);
         if (source.kind == word::imm || source.kind == word::lit) {
             const std::uint64_t span = source.kind == word::lit
                                            ? 0
@@ -102,13 +105,14 @@ constexpr void measure_shape(rule_model& rule) {
         rule.fail(tag::limit_exceeded, text_of<"6 commutative operations in a pattern">);
 }
 
-/// Which of two matches of equal cost wins: the higher priority, then the pattern with more
-/// structure, narrower guards, or more features. If neither does, the first declared.
+/// Which of two matches of equal cost wins: the one with the higher priority, then with the larger
+/// pattern, the narrower guards, or more features. If neither outranks the other, the first
+/// declared wins.
 constexpr bool outranks(const rule_model& a, const rule_model& b) {
-    return a.priority != b.priority     ? a.priority > b.priority
-           : a.structure != b.structure ? a.structure > b.structure
-           : a.breadth != b.breadth     ? a.breadth < b.breadth
-                                        : a.feature_count > b.feature_count;
+    return a.priority != b.priority               ? a.priority > b.priority
+           : a.pattern_size != b.pattern_size     ? a.pattern_size > b.pattern_size
+           : a.admitted_count != b.admitted_count ? a.admitted_count < b.admitted_count
+                                                  : a.feature_count > b.feature_count;
 }
 
 } // namespace ctisel::inline v1::detail

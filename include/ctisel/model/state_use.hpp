@@ -33,15 +33,16 @@ struct state_set {
 };
 
 struct state_use {
-    state_set needs; ///< Read for a value that a meaning states.
-    state_set reads; ///< Those, and `implicit_uses`.
+    state_set needs; ///< A meaning reads these.
+    state_set reads; ///< These are `needs` and the `implicit_uses`.
     state_set sets;
-    state_set spoils;
+    state_set clobbers;
 
-    constexpr state_set writes() const { return sets | spoils; }
+    constexpr state_set writes() const { return sets | clobbers; }
 };
 
-/// Adds the flags and registers in a term to `role`, unless the term gives them another.
+/// Adds the flags and registers in a term to `role`, except where the term sets, clobbers or
+/// implicitly uses them.
 constexpr void collect_state(const target_model& target, state_use& use, const term& at,
                              state_set& role) {
     if (at.kind == word::flag) {
@@ -51,7 +52,7 @@ constexpr void collect_state(const target_model& target, state_use& use, const t
     if (at.kind == word::reg) role |= state_set::of(target.registers.units_of(at.name));
     if (at.kind == word::fragment)
         for (const term* body : at.definition->children) collect_state(target, use, *body, role);
-    state_set& inner = at.kind == word::clobbers        ? use.spoils
+    state_set& inner = at.kind == word::clobbers        ? use.clobbers
                        : at.kind == word::implicit_uses ? use.reads
                                                         : role;
     for (std::size_t i = 0; i < at.children.size; ++i)
@@ -69,7 +70,7 @@ constexpr state_use state_use_of(const target_model& target, const instruction_m
             collect_state(target, use, attribute, use.needs);
     });
     use.reads |= use.needs;
-    use.spoils = use.spoils - use.sets;
+    use.clobbers = use.clobbers - use.sets;
     return use;
 }
 

@@ -1,4 +1,4 @@
-// What the words of dsl/tablegen.hpp change.
+// Finds the words of `dsl/tablegen.hpp`, and checks a pattern's names in llvm-tblgen's order.
 #pragma once
 
 #include <ctisel/dsl/tablegen.hpp>

@@ -12,7 +12,7 @@
 
 namespace ctisel::inline v1::detail {
 
-/// How a value gets from one register goal to another of its type, with no rule for it.
+/// How a value gets from one register goal to another of its type without a rule.
 enum class conversion : std::uint8_t { impossible, free, copy };
 
 struct target_model {
@@ -23,7 +23,8 @@ struct target_model {
     const feature_model& features;
     const goal_table& goals;
 
-    /// An opcode less the generic ones, or a form's number; `not_found` if the target lacks it.
+    /// An instruction's opcode minus `generic_opcode_count`, or a form's number. It is `not_found`
+    /// if the target lacks it.
     constexpr std::size_t number_of(const instruction_model& instruction) const {
         return instruction.is_form ? members.forms.find(instruction.name.hash)
                                    : instructions.find(instruction.name.hash);

@@ -1,4 +1,4 @@
-// The syntax tree that every DSL type lowers to. From here on, values do the work.
+// The syntax tree that every DSL type lowers to. Later passes work on these values, not on types.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Arithmetic on sets of integers. Each result includes every value that can really occur.
+// Interval arithmetic with strides. It is an abstract interpretation of the operators on
+// immediates: each result includes every value that can really occur, and may include more.
 #pragma once
 
 #include <bit>
@@ -33,7 +34,7 @@ constexpr value_range signed_range(unsigned bits) {
     return bits == 1 ? either_truth : value_range{-half, half - 1, 1};
 }
 
-/// The members from `lowest` to `highest`.
+/// The members of a range that lie between two bounds.
 constexpr value_range clamp(value_range of, std::int64_t lowest, std::int64_t highest) {
     if (of.is_empty() || lowest > highest || lowest > of.highest || highest < of.lowest)
         return no_value;

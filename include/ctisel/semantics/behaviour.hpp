@@ -1,4 +1,6 @@
-// What a sequence of standard operations does: values, accesses, traps and changes of control.
+// The meanings of the standard operations: the values, memory accesses, traps and changes of
+// control that a sequence of them gives. The operations that only compute are in
+// `pure_operations.hpp`.
 #pragma once
 
 #include <cstddef>
@@ -33,8 +35,8 @@ struct transfer {
 class behaviour {
 public:
     formula& terms;
-    node_id in_domain = yes; ///< No operation that matters is outside its domain.
-    node_id matters = yes;   ///< False within the operand that a `select` passes over.
+    node_id in_domain = yes;   ///< No relevant operation is outside its domain.
+    node_id is_relevant = yes; ///< It is false in an operand that `select` passes over.
     node_id trapped = no;
     node_id branched = no;
     node_id destination = no; ///< The label, where it has branched.
@@ -42,7 +44,8 @@ public:
     access_list writes{};
     bounded_list<transfer, 4> transfers{};
 
-    /// Only a source has a domain. Outside its own, an instruction gives an unspecified value.
+    /// Only a rule's source may assume that its operations are within their domains. Outside its
+    /// own domain, an emitted instruction gives an unspecified value.
     constexpr behaviour(formula& into, initial_memory& memory, bool is_source)
         : terms(into), memory_(memory), is_source_(is_source) {}
 
@@ -66,7 +69,7 @@ public:
         switch (operation) {
         case undefined:
             result = terms.anything(use.operation->name, bits);
-            in_domain = terms.both(in_domain, terms.inverse(matters));
+            in_domain = terms.both(in_domain, terms.inverse(is_relevant));
             break;
         case select: result = terms.choose(a, b, use.operands[2]); break;
         case sdivrem:
@@ -86,11 +89,11 @@ public:
         }
     }
 
-    /// Sets `matters` for one operand, given what it is outside the operation.
+    /// Sets `is_relevant` for one operand, given what it is outside the operation.
     constexpr void enter_operand(const application& use, std::size_t position, node_id outside) {
         if (!is_source_ || position == 0 || use.operation->id != operation_id::select) return;
         const node_id condition = use.operands[0];
-        matters = terms.both(outside, position == 1 ? condition : terms.inverse(condition));
+        is_relevant = terms.both(outside, position == 1 ? condition : terms.inverse(condition));
     }
 
 private:
@@ -103,7 +106,7 @@ private:
     constexpr node_id partial(operation_id operation, unsigned bits, node_id a, node_id b) {
         const node_id domain = domain_of(terms, operation, bits, a, b);
         if (is_source_ && domain != yes)
-            in_domain = terms.both(in_domain, terms.implies(matters, domain));
+            in_domain = terms.both(in_domain, terms.implies(is_relevant, domain));
         return within(domain, value_of(terms, operation, bits, a, b));
     }
 
@@ -167,8 +170,8 @@ private:
     constexpr node_id read(access made, bool is_float) {
         made.value = memory_.read(terms, made, is_float);
         for (std::size_t i = 0; i < visible_writes_; ++i)
-            made.value = overlay(terms, made, writes[i]);
-        // An instruction's statements may each mention its one load.
+            made.value = forward_bytes(terms, made, writes[i]);
+        // An instruction's statements may each start_line its one load.
         for (const access& earlier : reads)
             if (earlier.address == made.address && earlier.bytes == made.bytes) return made.value;
         reads.push(made);

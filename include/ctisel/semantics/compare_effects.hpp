@@ -1,4 +1,5 @@
-// A rule's result must trap, access memory and branch as its source does.
+// Adds the obligations that a rule's result traps, accesses memory and branches as its source does.
+// Nothing is compared after a trap.
 #pragma once
 
 #include <cstddef>
@@ -11,27 +12,27 @@ namespace ctisel::inline v1::detail::semantics {
 
 class effect_comparison {
 public:
-    constexpr effect_comparison(obligation_list& demands, const behaviour& expected,
+    constexpr effect_comparison(obligation_list& obligations, const behaviour& expected,
                                 const behaviour& actual)
-        : terms_(expected.terms), demands_(demands), expected_(expected), actual_(actual),
+        : terms_(expected.terms), obligations_(obligations), expected_(expected), actual_(actual),
           completes_(terms_.inverse(expected.trapped)) {}
 
     constexpr void run() {
-        demands_.require_equal(text_of<"trap">, yes, expected_.trapped, actual_.trapped);
+        obligations_.require_equal(text_of<"trap">, yes, expected_.trapped, actual_.trapped);
         compare_loads();
         compare_stores();
-        demands_.require_equal(text_of<"branch taken">, completes_, expected_.branched,
-                               actual_.branched);
+        obligations_.require_equal(text_of<"branch taken">, completes_, expected_.branched,
+                                   actual_.branched);
         if (expected_.branched != no && actual_.branched != no)
-            demands_.require_equal(text_of<"branch target">, expected_.branched,
-                                   expected_.destination, actual_.destination);
+            obligations_.require_equal(text_of<"branch target">, expected_.branched,
+                                       expected_.destination, actual_.destination);
         compare_transfers();
     }
 
 private:
     constexpr void require_count(const text& what, std::size_t expected, std::size_t actual) {
-        demands_.require_equal(what, completes_, terms_.number(expected, max_bits),
-                               terms_.number(actual, max_bits));
+        obligations_.require_equal(what, completes_, terms_.number(expected, max_bits),
+                                   terms_.number(actual, max_bits));
     }
 
     /// A load may be narrowed or split, but neither widened nor dropped.
@@ -42,28 +43,28 @@ private:
             return require_count(text_of<"count of loads">, wanted.size, made.size);
         if (wanted.size == 1 && made.size == 1 && wanted[0].bytes <= made[0].bytes) {
             require_count(text_of<"bytes loaded">, wanted[0].bytes, made[0].bytes);
-            return demands_.require_equal(text_of<"load address">, completes_, wanted[0].address,
-                                          made[0].address);
+            return obligations_.require_equal(text_of<"load address">, completes_,
+                                              wanted[0].address, made[0].address);
         }
         for (const access& read : made) {
             node_id is_covered = no;
             for (const access& allowed : wanted)
                 is_covered = terms_.either(is_covered, contains(terms_, allowed, read));
-            demands_.require({text_of<"extra load">,
-                              {},
-                              terms_.implies(completes_, is_covered),
-                              read.address,
-                              read.address});
+            obligations_.require({text_of<"extra load">,
+                                  {},
+                                  terms_.implies(completes_, is_covered),
+                                  read.address,
+                                  read.address});
         }
         for (const access& needed : wanted) {
             node_id is_made = no;
             for (const access& read : made)
                 is_made = terms_.either(is_made, contains(terms_, needed, read));
-            demands_.require({text_of<"missing load">,
-                              {},
-                              terms_.implies(completes_, is_made),
-                              needed.address,
-                              needed.address});
+            obligations_.require({text_of<"missing load">,
+                                  {},
+                                  terms_.implies(completes_, is_made),
+                                  needed.address,
+                                  needed.address});
         }
     }
 
@@ -74,11 +75,11 @@ private:
             return require_count(text_of<"count of stores">, wanted.size, made.size);
         if (wanted.size == 1 && made.size == 1) {
             require_count(text_of<"bytes stored">, wanted[0].bytes, made[0].bytes);
-            demands_.require_equal(text_of<"store address">, completes_, wanted[0].address,
-                                   made[0].address);
+            obligations_.require_equal(text_of<"store address">, completes_, wanted[0].address,
+                                       made[0].address);
             if (wanted[0].bytes == made[0].bytes)
-                demands_.require_value(text_of<"stored value">, completes_, wanted[0].value,
-                                       made[0].value);
+                obligations_.require_value(text_of<"stored value">, completes_, wanted[0].value,
+                                           made[0].value);
             return;
         }
         for (const access& store : wanted) compare_bytes_at(store);
@@ -88,16 +89,17 @@ private:
     /// What the stores leave at a place that held `before`.
     constexpr node_id after(const access_list& stores, access place, std::uint64_t before) {
         place.value = terms_.number(before, 8 * place.bytes);
-        for (const access& store : stores) place.value = overlay(terms_, place, store);
+        for (const access& store : stores) place.value = forward_bytes(terms_, place, store);
         return place.value;
     }
 
-    /// A byte that only one side writes differs over zeros, or else over ones.
+    /// Compares memory that held zeros, and then ones. A byte that only one side writes differs in
+    /// at least one of the two.
     constexpr void compare_bytes_at(const access& place) {
         for (const std::uint64_t before : {std::uint64_t{0}, ~std::uint64_t{0}})
-            demands_.require_equal(text_of<"stored value">, completes_,
-                                   after(expected_.writes, place, before),
-                                   after(actual_.writes, place, before));
+            obligations_.require_equal(text_of<"stored value">, completes_,
+                                       after(expected_.writes, place, before),
+                                       after(actual_.writes, place, before));
     }
 
     constexpr void compare_transfers() {
@@ -107,16 +109,16 @@ private:
             const transfer& wanted = expected_.transfers[i];
             const transfer& made = actual_.transfers[i];
             if (wanted.operation->id != made.operation->id)
-                demands_.require({text_of<"transfer">, made.operation->name, no, no, no});
+                obligations_.require({text_of<"transfer">, made.operation->name, no, no, no});
             // Addresses and indices are unsigned, so their widths need not be the same.
-            demands_.require_equal(text_of<"operand">, completes_,
-                                   terms_.resize(wanted.operand, max_bits),
-                                   terms_.resize(made.operand, max_bits), made.operation->name);
+            obligations_.require_equal(text_of<"operand">, completes_,
+                                       terms_.resize(wanted.operand, max_bits),
+                                       terms_.resize(made.operand, max_bits), made.operation->name);
         }
     }
 
     formula& terms_;
-    obligation_list& demands_;
+    obligation_list& obligations_;
     const behaviour& expected_;
     const behaviour& actual_;
     node_id completes_;

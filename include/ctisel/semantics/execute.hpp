@@ -1,4 +1,4 @@
-// Runs one instruction or form on formulas, by its pattern and its meanings.
+// Executes one instruction or form symbolically, by its pattern and its meanings.
 #pragma once
 
 #include <cstddef>
@@ -10,13 +10,13 @@ class execution {
 public:
     /// The frame arrives with its inputs, and leaves with its outputs too. Flags are costly and
     /// mostly dead, so the caller says whether anything may read them.
-    constexpr execution(machine_state& state, behaviour& effects, obligation_list& demands,
+    constexpr execution(machine_state& state, behaviour& effects, obligation_list& obligations,
                         frame& within, bool wants_flags)
-        : terms_(state.terms), state_(state), effects_(effects), demands_(demands), frame_(within),
-          instruction_(within.instruction), reader_(state, effects, demands, within),
-          wants_flags_(wants_flags) {}
+        : terms_(state.terms), state_(state), effects_(effects), obligations_(obligations),
+          frame_(within), instruction_(within.instruction),
+          reader_(state, effects, obligations, within), wants_flags_(wants_flags) {}
 
-    /// Returns what a form stands for.
+    /// For a form, returns the value that it stands for.
     constexpr content run() {
         const bool has_pattern = frame_.pattern.nodes.size != 0;
         if (!has_pattern && !instruction_.has_meaning)
@@ -50,8 +50,8 @@ private:
     constexpr void check_guards(const operand_model& guarded) {
         const std::size_t position = instruction_.find_operand(guarded.name);
         const node_id value = frame_.operands[position].value;
-        demands_.require({text_of<"immediate">, guarded.name, passes_guards(terms_, guarded, value),
-                          value, value});
+        obligations_.require({text_of<"immediate">, guarded.name,
+                              passes_guards(terms_, guarded, value), value, value});
     }
 
     constexpr void check_immediates() {
@@ -65,11 +65,11 @@ private:
             return position == not_found ? terms_.give_up(obstacle::ill_typed, named.name)
                                          : frame_.operands[position].value;
         });
-        demands_.require(
+        obligations_.require(
             {text_of<"condition">, instruction_.name, is_nonzero(terms_, result), result, result});
     }
 
-    /// Whether the meanings say for themselves what the pattern gives or does.
+    /// Whether a meaning defines the pattern's result or effect, and so takes the pattern's place.
     constexpr bool restates_pattern(const term& owner) const {
         const rule_model& pattern = frame_.pattern;
         const bool sets_output = !instruction_.is_form && pattern.results.size != 0;
@@ -172,7 +172,7 @@ private:
     formula& terms_;
     machine_state& state_;
     behaviour& effects_;
-    obligation_list& demands_;
+    obligation_list& obligations_;
     frame& frame_;
     const instruction_model& instruction_;
     expression_reader reader_;

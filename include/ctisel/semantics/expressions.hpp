@@ -11,10 +11,10 @@ namespace ctisel::inline v1::detail::semantics {
 
 class expression_reader {
 public:
-    constexpr expression_reader(machine_state& state, behaviour& effects, obligation_list& demands,
-                                const frame& within)
-        : terms_(state.terms), state_(state), effects_(effects), demands_(demands), frame_(within),
-          widths_{state, within} {}
+    constexpr expression_reader(machine_state& state, behaviour& effects,
+                                obligation_list& obligations, const frame& within)
+        : terms_(state.terms), state_(state), effects_(effects), obligations_(obligations),
+          frame_(within), widths_{state, within} {}
 
     /// `hint` is the width that the context wants, or zero.
     constexpr node_id value(const term& expression, unsigned hint, const scope& names) {
@@ -49,7 +49,7 @@ public:
                 bits[place] = use.result_bits[place];
             if (bits[place] == 0 && operation.width == width_relation::same) bits[place] = bits[0];
         }
-        const node_id outside = effects_.matters;
+        const node_id outside = effects_.is_relevant;
         for (std::size_t i = 0; i < operands.size; ++i) {
             unsigned& wanted = bits[operation.same_as[operation.result_count + i]];
             effects_.enter_operand(use, i, outside);
@@ -57,7 +57,7 @@ public:
             if (wanted == 0) wanted = terms_.bits(use.operands[i]);
             if (wanted != terms_.bits(use.operands[i])) return mistyped(applied.name);
         }
-        effects_.matters = outside;
+        effects_.is_relevant = outside;
         for (std::size_t i = 0; i < operation.result_count; ++i) {
             use.result_bits[i] = bits[operation.same_as[i]];
             if (use.result_bits[i] == 0) return mistyped(applied.name);
@@ -85,14 +85,14 @@ public:
                         {}};
         for (std::size_t i = 1; i < source.operation->result_count; ++i)
             use.result_bits[i] = bits_of(*rule.results[i].type);
-        const node_id outside = effects_.matters;
+        const node_id outside = effects_.is_relevant;
         std::size_t operand = at + 1;
         for (std::size_t i = 0; i < source.operation->operand_count; ++i) {
             effects_.enter_operand(use, i, outside);
             pattern(rule, operand, use.operands + i, named);
             operand += rule.nodes.items[operand].extent;
         }
-        effects_.matters = outside;
+        effects_.is_relevant = outside;
         perform(source, use);
         for (std::size_t i = 0; i < source.operation->result_count; ++i)
             results[i] = use.results[i];
@@ -109,9 +109,9 @@ public:
         if (named.holder->holds.size > 1 && named.kind == word::in) {
             const upper_bits upper = promise_of(*named.holder, type, bits);
             if (upper != upper_bits::unspecified)
-                demands_.require_equal(text_of<"upper bits">, yes,
-                                       state_.read({read, upper, 0, held.name}, widest(named)),
-                                       state_.read(held, widest(named)), named.name);
+                obligations_.require_equal(text_of<"upper bits">, yes,
+                                           state_.read({read, upper, 0, held.name}, widest(named)),
+                                           state_.read(held, widest(named)), named.name);
         }
         return read;
     }
@@ -169,7 +169,7 @@ private:
     formula& terms_;
     machine_state& state_;
     behaviour& effects_;
-    obligation_list& demands_;
+    obligation_list& obligations_;
     const frame& frame_;
     width_finder widths_;
 };

@@ -1,4 +1,5 @@
-// A flat graph of bit-level expressions, which can be evaluated or printed for a solver.
+// A formula is a DAG of bit-vector operations, which can be evaluated or printed for a solver.
+// Nodes are hash-consed and constants are folded, so equal expressions are one node.
 #pragma once
 
 #include <cstddef>
@@ -54,7 +55,7 @@ struct formula_node {
     operation_id operation; ///< A primitive, a `constant`, or `argument` for a variable.
     std::uint8_t bits;
     std::uint8_t from; ///< The first operand's bits.
-    bool is_any_nan;   ///< Where it is a NaN, any other NaN would do.
+    bool is_any_nan;   ///< If its value is a NaN, any other NaN is as right.
     node_id a, b, c;
     node_id first_user; ///< The nodes with the same `a` form a list, in which equal ones are found.
     node_id next_user;
@@ -68,7 +69,7 @@ enum class origin : std::uint8_t {
     machine_register, ///< `key` is its unit.
     memory,           ///< `key` is the address's node.
     above_operand,    ///< The bits of a register above a narrow value.
-    unspecified,      ///< Whatever the machine likes.
+    unspecified,      ///< The machine may give any value.
 };
 
 inline constexpr guard_set no_guards = accepting(INT64_MIN, INT64_MAX);
@@ -82,7 +83,7 @@ struct variable {
     node_id node = no;
 };
 
-/// Equal expressions are one node, so most correct rules need no evaluation at all.
+/// For many correct rules both sides are the same node, so they need no evaluation at all.
 class formula {
 public:
     using enum operation_id;
@@ -90,7 +91,7 @@ public:
     formula_node nodes[max_nodes]{};
     std::size_t size = 2;
     bounded_list<variable, max_variables> variables{};
-    ctisel::obstacle obstacle = obstacle::none; ///< After one, the nodes are not to be used.
+    ctisel::obstacle obstacle = obstacle::none; ///< After an obstacle, the nodes are invalid.
     text culprit{};
 
     constexpr formula() {

@@ -1,4 +1,5 @@
-// Chooses the inputs that a claim is tried on: boundaries, the rule's own numbers, and random ones.
+// Chooses the inputs on which a rule is tested: boundary values, the rule's own constants, and
+// random values.
 #pragma once
 
 #include <bit>
@@ -108,21 +109,21 @@ private:
 
     constexpr std::uint64_t in_style(input_style style, const variable& which) {
         const unsigned bits = terms_.nodes[which.node].bits;
-        const std::uint64_t luck = next();
+        const std::uint64_t entropy = next();
         const bool is_float = which.is_float && (bits == 32 || bits == 64);
-        if (style == input_style::random) return luck;
+        if (style == input_style::random) return entropy;
         if (style == input_style::own) return own_constant(bits);
         if (style == input_style::small)
-            return is_float ? moderate_float(bits, luck) : luck % (bits + 2);
+            return is_float ? moderate_float(bits, entropy) : entropy % (bits + 2);
         if (style == input_style::edge || !has_latest_)
-            return is_float ? float_edge(bits, luck) : integer_edge(bits, luck);
+            return is_float ? float_edge(bits, entropy) : integer_edge(bits, entropy);
         if (style == input_style::equal) return latest_;
-        return is_float ? latest_ ^ top_bit(bits) : latest_ + (luck & 2U) - 1;
+        return is_float ? latest_ ^ top_bit(bits) : latest_ + (entropy & 2U) - 1;
     }
 
-    constexpr std::uint64_t integer_edge(unsigned bits, std::uint64_t luck) const {
-        const std::uint64_t power = std::uint64_t{1} << (luck >> 8U) % bits;
-        switch (luck % 12) {
+    constexpr std::uint64_t integer_edge(unsigned bits, std::uint64_t entropy) const {
+        const std::uint64_t power = std::uint64_t{1} << (entropy >> 8U) % bits;
+        switch (entropy % 12) {
         case 0:
         case 1: return 0;
         case 2: return 1;
@@ -133,40 +134,42 @@ private:
         case 7: return power;
         case 8: return power - 1;
         case 9: return 0 - power;
-        default: return constants_.items[(luck >> 8U) % constants_.size] + (luck >> 32U) % 3 - 1;
+        default:
+            return constants_.items[(entropy >> 8U) % constants_.size] + (entropy >> 32U) % 3 - 1;
         }
     }
 
     /// A multiple of a quarter below 16, so ties are common; or anything up to 2^66.
-    static constexpr std::uint64_t moderate_float(unsigned bits, std::uint64_t luck) {
+    static constexpr std::uint64_t moderate_float(unsigned bits, std::uint64_t entropy) {
         const float_format& format = format_of(bits);
-        const std::uint64_t sign = luck & format.sign;
-        if ((luck & 1U) != 0)
-            return sign | (format.from_integer((luck >> 1U) % 63 + 1, false) -
+        const std::uint64_t sign = entropy & format.sign;
+        if ((entropy & 1U) != 0)
+            return sign | (format.from_integer((entropy >> 1U) % 63 + 1, false) -
                            (std::uint64_t{2} << format.fraction_bits));
-        return sign | format.power_of_two(static_cast<int>((luck >> 1U) % 69) - 3) |
-               (luck >> 8U & low_mask(format.fraction_bits));
+        return sign | format.power_of_two(static_cast<int>((entropy >> 1U) % 69) - 3) |
+               (entropy >> 8U & low_mask(format.fraction_bits));
     }
 
-    constexpr std::uint64_t float_edge(unsigned bits, std::uint64_t luck) const {
+    constexpr std::uint64_t float_edge(unsigned bits, std::uint64_t entropy) const {
         constexpr int exponents[] = {-1, 0, 23, 31, 32, 52, 63, 64};
         const float_format& format = format_of(bits);
-        const std::uint64_t sign = luck & format.sign;
-        const std::uint64_t nudge = (luck >> 16U) % 3 - 1;
-        switch (luck % 10) {
+        const std::uint64_t sign = entropy & format.sign;
+        const std::uint64_t nudge = (entropy >> 16U) % 3 - 1;
+        switch (entropy % 10) {
         case 0:
         case 1:
         case 2: return sign;
         case 3: return sign | format.nan;
-        case 4: return sign | (format.infinity + 1 + (luck >> 8U) % 256);
-        case 5: return sign | (format.infinity - (luck >> 8U) % 2);
-        case 6: return sign | std::uint64_t{1} << (luck >> 8U) % (format.fraction_bits + 1);
-        case 7: return sign ^ (constants_.items[(luck >> 8U) % constants_.size] + nudge);
-        default: return sign | (format.power_of_two(exponents[(luck >> 8U) % 8]) + nudge);
+        case 4: return sign | (format.infinity + 1 + (entropy >> 8U) % 256);
+        case 5: return sign | (format.infinity - (entropy >> 8U) % 2);
+        case 6: return sign | std::uint64_t{1} << (entropy >> 8U) % (format.fraction_bits + 1);
+        case 7: return sign ^ (constants_.items[(entropy >> 8U) % constants_.size] + nudge);
+        default: return sign | (format.power_of_two(exponents[(entropy >> 8U) % 8]) + nudge);
         }
     }
 
-    /// An immediate's boundaries come in turn, and other admitted values between the turns.
+    /// An immediate takes each of its boundary values first, and after that other values that its
+    /// guards admit.
     constexpr std::uint64_t immediate(std::size_t index, std::uint64_t round) {
         const variable& which = *immediates_.items[index];
         const std::size_t first = first_boundary_[index];

@@ -12,7 +12,7 @@ namespace ctisel::inline v1::detail::semantics {
 struct content {
     node_id value;
     upper_bits upper;
-    std::uint16_t serial; ///< Tells apart registers with equal values. Zero while nothing is held.
+    std::uint16_t serial; ///< It tells equal values apart, and is zero if nothing is held.
     const text* name;
 };
 
@@ -34,7 +34,7 @@ public:
     };
     struct register_value {
         register_unit unit;
-        content held; ///< Nothing, if it was clobbered.
+        content held; ///< It holds nothing if it was clobbered.
     };
 
     formula& terms;

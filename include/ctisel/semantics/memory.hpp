@@ -30,7 +30,7 @@ constexpr node_id contains(formula& terms, const access& outer, const access& in
 }
 
 /// The value of `read`, with whatever bytes it shares with `known` taken from there.
-constexpr node_id overlay(formula& terms, const access& read, const access& known) {
+constexpr node_id forward_bytes(formula& terms, const access& read, const access& known) {
     using enum operation_id;
     if (read.address == known.address && read.bytes <= known.bytes)
         return terms.resize(known.value, 8 * read.bytes);
@@ -61,7 +61,7 @@ public:
         // small, and only adds cases to check.
         for (const access& known : known_)
             wanted.value = known.bytes != wanted.bytes
-                               ? overlay(terms, wanted, known)
+                               ? forward_bytes(terms, wanted, known)
                                : terms.choose(terms.equal(known.address, wanted.address),
                                               known.value, wanted.value);
         known_.push(wanted);

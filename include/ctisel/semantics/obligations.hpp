@@ -9,7 +9,8 @@ struct obligation {
     text what;
     text about; ///< The operand, where there is one.
     node_id holds;
-    node_id expected; ///< These two only serve the report. They are equal for a bare condition.
+    /// These two are only for the report, and are equal if there is no comparison.
+    node_id expected;
     node_id actual;
 };
 

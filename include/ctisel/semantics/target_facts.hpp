@@ -16,8 +16,8 @@ struct target_facts {
     /// The position of an instruction's or a form's first pattern among the rules, plus one.
     std::uint16_t instruction_patterns[max_instructions]{};
     std::uint16_t form_patterns[max_forms]{};
-    std::uint8_t whole_bits[max_classes]{}; ///< Of the register that a class names a part of.
-    bool disturbs_flags[max_classes]{};     ///< Producing the nonterminal may write flags.
+    std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
+    bool may_write_flags[max_classes]{};    ///< Producing the nonterminal may write flags.
     bool waives_check = false;
 
     /// `no_pattern` if it has none.
@@ -75,7 +75,7 @@ constexpr target_facts gather_facts(const target_model& target) {
         for (const step& each : rule.steps)
             if (!each.instruction->is_form &&
                 (each.instruction->syntax->summary & has_machine_state) != 0)
-                facts.disturbs_flags[target.catalog.number_of(*rule.results[0].holder)] = true;
+                facts.may_write_flags[target.catalog.number_of(*rule.results[0].holder)] = true;
     }
     return facts;
 }

@@ -1,4 +1,6 @@
-// Tries a claim on inputs, in constant evaluation or at run time.
+// Tests a verification condition by evaluating it on chosen inputs, in the compiler or at run time.
+// An input that meets the premise and breaks an obligation is a real counterexample, which is then
+// shrunk to make it readable. Finding none proves nothing.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +11,19 @@
 
 namespace ctisel::inline v1::detail::semantics {
 
-class trials {
+class condition_tester {
 public:
     bool is_used[max_nodes]{};
     std::uint64_t values[max_nodes]{};
 
-    constexpr explicit trials(const claim& made) : claim_(made), terms_(made.terms) {
+    constexpr explicit condition_tester(const verification_condition& condition)
+        : condition_(condition), terms_(condition.terms) {
         bool in_premise[max_nodes]{};
-        in_premise[made.demands.premise] = is_used[made.demands.premise] = true;
-        for (const obligation& each : made.demands)
+        in_premise[condition.obligations.premise] = is_used[condition.obligations.premise] = true;
+        for (const obligation& each : condition.obligations)
             is_used[each.holds] = is_used[each.expected] = is_used[each.actual] = true;
-        made.mark_operands(is_used);
-        if (made.demands.premise != yes) made.mark_operands(in_premise);
+        condition.mark_operands(is_used);
+        if (condition.obligations.premise != yes) condition.mark_operands(in_premise);
         values[yes] = 1;
         for (std::size_t i = 2; i < terms_.size; ++i) {
             if (!is_used[i]) continue;
@@ -60,18 +63,19 @@ public:
     constexpr counterexample difference() {
         const std::size_t broken = meets_premise() ? first_broken() : not_found;
         if (broken == not_found) return {};
-        const obligation& failed = claim_.demands[broken];
+        const obligation& failed = condition_.obligations[broken];
         counterexample found{failed.what,
                              failed.about,
                              failed.expected != failed.actual,
                              values[failed.expected],
                              values[failed.actual],
                              {}};
-        bool matters[max_nodes]{};
-        matters[failed.holds] = matters[failed.expected] = matters[failed.actual] = true;
-        claim_.mark_operands(matters);
+        bool is_relevant[max_nodes]{};
+        is_relevant[failed.holds] = is_relevant[failed.expected] = is_relevant[failed.actual] =
+            true;
+        condition_.mark_operands(is_relevant);
         for (const variable& each : terms_.variables)
-            if (matters[each.node] &&
+            if (is_relevant[each.node] &&
                 (each.origin != origin::unspecified || values[each.node] != 0))
                 found.inputs.push(
                     {each.name, each.origin == origin::above_operand, values[each.node]});
@@ -96,13 +100,13 @@ private:
 
     constexpr bool meets_premise() {
         evaluate(premise_);
-        return values[claim_.demands.premise] != 0;
+        return values[condition_.obligations.premise] != 0;
     }
 
     constexpr std::size_t first_broken() {
         evaluate(rest_);
-        for (std::size_t i = 0; i < claim_.demands.size; ++i)
-            if (values[claim_.demands.items[i].holds] == 0) return i;
+        for (std::size_t i = 0; i < condition_.obligations.size; ++i)
+            if (values[condition_.obligations.items[i].holds] == 0) return i;
         return not_found;
     }
 
@@ -126,37 +130,39 @@ private:
                 if (still_fails_with(each.node, std::uint64_t{1} << bit)) break;
     }
 
-    const claim& claim_;
+    const verification_condition& condition_;
     const formula& terms_;
     node_list premise_{};
     node_list rest_{};
-    std::uint64_t cost_ = 4; ///< Of one input, in integer operations. Choosing it costs some too.
+    std::uint64_t cost_ = 4; ///< This is the cost of one input, in integer operations.
     std::uint64_t simplifying_cost_ = 0;
     bool has_floats_ = false;
 };
 
 /// What is known of a rule before any input is tried.
-constexpr rule_test untried(const rule_model& rule, const claim& made) {
-    const bool is_identity = made.terms.obstacle == obstacle::none && made.demands.size == 0;
+constexpr rule_test initial_outcome(const rule_model& rule,
+                                    const verification_condition& condition) {
+    const bool is_identity =
+        condition.terms.obstacle == obstacle::none && condition.obligations.size == 0;
     return {rule.name,
             rule.where,
             rule.alternative,
-            made.terms.obstacle,
-            made.terms.culprit,
+            condition.terms.obstacle,
+            condition.terms.culprit,
             is_identity,
             0,
             {}};
 }
 
-/// With no `inputs`, tries what the compiler can afford.
+/// If `inputs` is zero, it tester as many as the compiler can afford.
 constexpr rule_test test_rule(const target_facts& facts, const rule_model& rule,
                               std::uint64_t inputs = 0, std::uint64_t seed = 0) {
-    const claim made(facts, rule);
-    rule_test outcome = untried(rule, made);
+    const verification_condition condition(facts, rule);
+    rule_test outcome = initial_outcome(rule, condition);
     if (outcome.obstacle != obstacle::none || outcome.is_identity) return outcome;
-    trials tries(made);
-    tries.run(inputs != 0 ? inputs : tries.affordable_inputs(), mix(seed, made.terms.size),
-              outcome);
+    condition_tester tester(condition);
+    tester.run(inputs != 0 ? inputs : tester.affordable_inputs(), mix(seed, condition.terms.size),
+               outcome);
     return outcome;
 }
 

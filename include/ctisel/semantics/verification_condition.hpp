@@ -1,4 +1,9 @@
-// A rule as one formula: under its premise, every obligation holds.
+// Builds a rule's verification condition by symbolic execution. The source pattern and the emitted
+// instructions run on the same variables. The rule is right if, whenever its guards hold and the
+// source is within its domain, both sides give the same results and effects.
+//
+// A nonterminal in a source stands for any value of its type, and the rules that produce it have
+// conditions of their own. So checking each rule alone covers every way of combining them.
 #pragma once
 
 #include <cstddef>
@@ -19,14 +24,12 @@ constexpr bool reads_flags(const term& within) {
     return false;
 }
 
-/// A nonterminal in a source stands for any value of its type: the rules that produce it have
-/// claims of their own. So checking each rule alone covers every way of combining them.
-class claim_writer {
+class condition_builder {
 public:
-    constexpr claim_writer(formula& terms, obligation_list& demands, const target_facts& facts,
-                           const rule_model& rule)
-        : terms_(terms), demands_(demands), facts_(facts), rule_(rule), state_(terms, facts),
-          source_(terms, memory_, true), result_(terms, memory_, false) {}
+    constexpr condition_builder(formula& terms, obligation_list& obligations,
+                                const target_facts& facts, const rule_model& rule)
+        : terms_(terms), obligations_(obligations), facts_(facts), rule_(rule),
+          state_(terms, facts), source_(terms, memory_, true), result_(terms, memory_, false) {}
 
     constexpr void write() {
         node_id expected[max_results]{};
@@ -37,7 +40,7 @@ public:
         // A form that is the result may load, so it is read before the effects are compared.
         content actual[max_results]{};
         for (std::size_t i = 0; i < rule_.results.size; ++i) actual[i] = result_content(i);
-        effect_comparison(demands_, source_, result_).run();
+        effect_comparison(obligations_, source_, result_).run();
         for (std::size_t i = 0; i < rule_.results.size; ++i)
             compare_result(rule_.results.items[i], expected[i], actual[i]);
     }
@@ -46,16 +49,16 @@ private:
     constexpr void read_source(node_id* expected) {
         for (std::size_t i = 0; i < rule_.captures.size; ++i) bind(i);
         const frame outside{no_instruction, no_pattern};
-        expression_reader(state_, source_, demands_, outside)
+        expression_reader(state_, source_, obligations_, outside)
             .pattern(rule_, 0, expected, [&](const pattern_node& node) {
                 const node_id value = captures_[node.capture].value;
                 if (node.source->kind == word::imm)
-                    demands_.assume(passes_guards(terms_, *node.source->operand, value));
+                    obligations_.assume(passes_guards(terms_, *node.source->operand, value));
                 return terms_.resize(value, bits_of(*node.type));
             });
         for (const term* condition : rule_.conditions)
-            demands_.assume(is_nonzero(terms_, computed(*condition)));
-        demands_.assume(source_.in_domain);
+            obligations_.assume(is_nonzero(terms_, computed(*condition)));
+        obligations_.assume(source_.in_domain);
     }
 
     constexpr void bind(std::size_t index) {
@@ -87,13 +90,13 @@ private:
         const list<argument> arguments = rule_.arguments_of(rule_.steps.items[index]);
         frame within{instruction, facts_.pattern_of(instruction)};
         for (const argument& given : arguments)
-            if (given.kind == argument_kind::capture && disturbs_flags(given))
+            if (given.kind == argument_kind::capture && may_write_flags(given))
                 state_.clobber_all_flags();
         for (std::size_t i = 0; i < arguments.size; ++i)
             within.operands[instruction.output_count + i] = content_of(arguments.items[i]);
 
         const content value =
-            execution(state_, result_, demands_, within, flags_are_read_after(index)).run();
+            execution(state_, result_, obligations_, within, flags_are_read_after(index)).run();
         first_output_[index] = static_cast<std::uint8_t>(outputs_.size);
         for (std::size_t i = 0; i < instruction.output_count; ++i)
             outputs_.push(within.operands[i]);
@@ -101,13 +104,13 @@ private:
         return value;
     }
 
-    constexpr bool disturbs_flags(const argument& given) const {
+    constexpr bool may_write_flags(const argument& given) const {
         const class_model& holder = *rule_.captures.items[given.index].operand->holder;
         return !holder.is_register_class && !holder.name.empty() &&
-               facts_.disturbs_flags[facts_.target.catalog.number_of(holder)];
+               facts_.may_write_flags[facts_.target.catalog.number_of(holder)];
     }
 
-    /// Errs towards yes. A form may be written before the step whose flags it reads.
+    /// When in doubt, it says yes. A form may stand before the step whose flags it reads.
     constexpr bool flags_are_read_after(std::size_t index) const {
         for (std::size_t i = 0; i < rule_.steps.size; ++i) {
             const instruction_model& other = *rule_.steps.items[i].instruction;
@@ -161,17 +164,17 @@ private:
         const unsigned bits = terms_.bits(expected);
         const node_id completes = terms_.inverse(source_.trapped);
         const node_id low = state_.read(actual, bits);
-        demands_.require_value(text_of<"result">, completes, expected, low);
+        obligations_.require_value(text_of<"result">, completes, expected, low);
         const upper_bits upper = promise_of(*result.holder, *result.type, bits);
         if (upper == upper_bits::unspecified) return;
         const unsigned whole = facts_.whole_bits[facts_.target.catalog.number_of(*result.holder)];
-        demands_.require_equal(text_of<"upper bits">, completes,
-                               state_.read({low, upper, 0, actual.name}, whole),
-                               state_.read(actual, whole), result.holder->name);
+        obligations_.require_equal(text_of<"upper bits">, completes,
+                                   state_.read({low, upper, 0, actual.name}, whole),
+                                   state_.read(actual, whole), result.holder->name);
     }
 
     formula& terms_;
-    obligation_list& demands_;
+    obligation_list& obligations_;
     const target_facts& facts_;
     const rule_model& rule_;
     initial_memory memory_;
@@ -183,21 +186,21 @@ private:
     std::uint8_t first_output_[max_steps]{};
 };
 
-struct claim {
+struct verification_condition {
     formula terms;
-    obligation_list demands{terms};
+    obligation_list obligations{terms};
 
-    constexpr claim(const target_facts& facts, const rule_model& rule) {
+    constexpr verification_condition(const target_facts& facts, const rule_model& rule) {
         if (facts.waives_check || waives_on(*rule.syntax, tag::wrong_value)) {
             terms.give_up(obstacle::waived);
         } else if (rule.has_hooks) {
             terms.give_up(obstacle::hook);
         } else {
-            claim_writer(terms, demands, facts, rule).write();
+            condition_builder(terms, obligations, facts, rule).write();
         }
     }
-    claim(const claim&) = delete;
-    claim& operator=(const claim&) = delete;
+    verification_condition(const verification_condition&) = delete;
+    verification_condition& operator=(const verification_condition&) = delete;
 
     /// Marks the nodes that the marked ones depend on.
     constexpr void mark_operands(bool* marks) const {

@@ -49,7 +49,7 @@ constexpr finding first_wrong_rule() {
 template <class Target>
 inline constexpr finding wrong_rule = first_wrong_rule<Target>();
 
-/// Meanings can be read once the target's structure is sound; the other checks may fail.
+/// Meanings can be read once the target's structure is valid, even if other checks fail.
 template <class Target>
 using structure_verdict = verdict<Target, essential_stages>;
 

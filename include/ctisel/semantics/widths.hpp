@@ -11,7 +11,7 @@ namespace ctisel::inline v1::detail::semantics {
 /// An instruction or a form, with what its operands hold.
 struct frame {
     const instruction_model& instruction;
-    const rule_model& pattern; ///< Typed already, or `no_pattern`.
+    const rule_model& pattern; ///< It has types already, or is `no_pattern`.
     content operands[max_instruction_operands]{};
 };
 
@@ -38,7 +38,7 @@ constexpr const type_model& type_of_operand(const frame& within, const operand_m
     return *within.instruction.operands[position]->type;
 }
 
-/// What an operand is read at when nothing says otherwise.
+/// The width at which an operand is read if nothing says otherwise.
 constexpr unsigned widest(const operand_model& operand) {
     unsigned bits = operand.holder->holds.size == 0 ? max_bits : 0;
     for (const held_type& held : operand.holder->holds)
@@ -46,7 +46,7 @@ constexpr unsigned widest(const operand_model& operand) {
     return bits;
 }
 
-/// Works upwards from the leaves. Zero means that the context decides.
+/// Infers widths from the leaves upwards. A width of zero means that the context decides.
 struct width_finder {
     const machine_state& state;
     const frame& within;
@@ -73,7 +73,8 @@ struct width_finder {
         }
     }
 
-    /// Of a place in an operation's signature: a result, or an operand after those.
+    /// The width of a place in an operation's signature. The results come first, and then the
+    /// operands.
     constexpr unsigned of_place(const term& applied, std::size_t place, const scope& names) const {
         const operation_model& operation = *applied.operation;
         if (place >= operation.signature.size) return 0;

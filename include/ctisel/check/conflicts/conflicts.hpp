@@ -1,7 +1,10 @@
-// Finds rules that can never win, and rules that tie.
+// Finds rules that are shadowed, and so can never win, and pairs of rules that are ambiguous. Both
+// are searches among the instances of a rule's pattern. A rule is shadowed if the other rules beat
+// it on every instance. Two rules of equal cost and priority are ambiguous if they share an
+// instance and neither is strictly more specific. A search that runs out of work reports nothing.
 //
-// What a target `enables` or `disables` changes no verdict: fixing a feature would otherwise turn
-// every fallback for it into an error.
+// The features that a target `enables` or `disables` change no verdict. Otherwise, fixing a feature
+// would turn every fallback for it into an error.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +23,7 @@ public:
                         std::size_t& work)
         : target_(target), a_(a), b_(b), work_(work) {}
 
-    /// Their guards overlap, and either both or neither lies within the other.
+    /// Two rules tie if their guards overlap, and neither lies strictly within the other.
     constexpr bool is_tie() const {
         if (!overlaps()) return false;
         const search_result only_a = find_outside(a_, b_);
@@ -28,34 +31,34 @@ public:
     }
 
 private:
-    static constexpr bool has_same_classes(const rule_model& rival, const rule_model& subject,
-                                           const overlay& placed) {
-        for (std::size_t i = 0; i < rival.nodes.size; ++i) {
-            const term& ours = *rival.nodes.items[i].source;
-            const term& theirs = *subject.nodes.items[placed[i]].source;
+    static constexpr bool has_same_classes(const rule_model& candidate, const rule_model& subject,
+                                           const pattern_match& match) {
+        for (std::size_t i = 0; i < candidate.nodes.size; ++i) {
+            const term& ours = *candidate.nodes.items[i].source;
+            const term& theirs = *subject.nodes.items[match[i]].source;
             if (ours.kind == word::in &&
                 (theirs.kind != word::in ||
                  ours.operand->holder->name != theirs.operand->holder->name))
                 return false;
         }
-        for (std::size_t i = 0; i < rival.results.size; ++i)
-            if (rival.results[i].holder->name != subject.results[i].holder->name ||
-                rival.results[i].type->id != subject.results[i].type->id)
+        for (std::size_t i = 0; i < candidate.results.size; ++i)
+            if (candidate.results[i].holder->name != subject.results[i].holder->name ||
+                candidate.results[i].type->id != subject.results[i].type->id)
                 return false;
         return true;
     }
 
-    struct unless_admitted {
-        const overlay& placed;
-        constexpr bool rejects(instance& at) const { return placed.excludes(at); }
+    struct reject_excluded {
+        const pattern_match& match;
+        constexpr bool rejects(instance& at) const { return match.excludes(at); }
     };
 
-    struct if_matched {
-        const rule_model& rival;
+    struct reject_matched {
+        const rule_model& candidate;
         feature_condition condition;
         constexpr bool rejects(instance& at) const {
-            for (overlay placed(rival, at.rule, 0); placed.next();)
-                if (has_same_classes(rival, at.rule, placed) && placed.matches(at))
+            for (pattern_match match(candidate, at.rule, 0); match.next();)
+                if (has_same_classes(candidate, at.rule, match) && match.matches(at))
                     return at.has_features(condition);
             return false;
         }
@@ -64,12 +67,12 @@ private:
     constexpr bool overlaps() const {
         const feature_condition ours = condition_of(target_, a_);
         const feature_condition theirs = condition_of(target_, b_);
-        for (overlay placed(b_, a_, 0); placed.next();) {
+        for (pattern_match match(b_, a_, 0); match.next();) {
             work_ += 2;
-            if (!has_same_classes(b_, a_, placed)) continue;
+            if (!has_same_classes(b_, a_, match)) continue;
             instance at{a_};
-            unless_admitted judge{placed};
-            if (instance_search(target_.features, at, judge, work_)
+            reject_excluded filter{match};
+            if (instance_search(target_.features, at, filter, work_)
                     .run({ours.needs | theirs.needs, ours.lacks | theirs.lacks}) ==
                 search_result::found)
                 return true;
@@ -80,8 +83,8 @@ private:
     /// Looks for an instance of `inner` that `outer` does not match.
     constexpr search_result find_outside(const rule_model& inner, const rule_model& outer) const {
         instance at{inner};
-        if_matched judge{outer, condition_of(target_, outer)};
-        return instance_search(target_.features, at, judge, work_)
+        reject_matched filter{outer, condition_of(target_, outer)};
+        return instance_search(target_.features, at, filter, work_)
             .run(condition_of(target_, inner));
     }
 
@@ -96,25 +99,26 @@ public:
     constexpr explicit conflict_check(const rule_index& index)
         : index_(index), rules_(index.target.members.rules.view()), out_{index.target} {}
 
-    /// Checks declarations, from the rule at `next`, until the work of one instalment is spent.
-    constexpr instalment<finding_list> run(std::size_t next) {
-        for (std::size_t spent = 0; next < rules_.size && spent < work_for_instalment;) {
+    /// Checks declarations from the rule at `next` on, until the work for one evaluation is spent.
+    constexpr partial_result<finding_list> run(std::size_t next) {
+        for (std::size_t spent = 0; next < rules_.size && spent < work_per_evaluation;) {
             const std::size_t first = next++;
             while (next < rules_.size && rules_.items[next]->alternative != 0) ++next;
-            work_ = withheld_from_ties;
+            work_ = reserved_work;
             const bool ties = report_tie(first, next);
-            spent += std::exchange(work_, 0) - withheld_from_ties;
-            if (!ties) report_if_hidden(first, next);
+            spent += std::exchange(work_, 0) - reserved_work;
+            if (!ties) report_if_shadowed(first, next);
             spent += std::exchange(work_, 0);
         }
         return {out_.found, next < rules_.size ? next : not_found};
     }
 
 private:
-    /// Both questions may run out of work, and must still fit one evaluation together.
-    static constexpr std::size_t withheld_from_ties = max_search_work / 4 * 3;
+    /// The search for ties starts with this much work spent. Both searches may run out of work, and
+    /// must still fit into one evaluation together.
+    static constexpr std::size_t reserved_work = max_search_work / 4 * 3;
 
-    /// Blames the later of the two. Either may waive it.
+    /// Blames the later of two rules that tie. Either may waive the finding.
     constexpr bool report_tie(std::size_t first, std::size_t last) {
         for (std::size_t order = first; order < last; ++order) {
             const rule_model& rule = *rules_.items[order];
@@ -153,36 +157,36 @@ private:
         return found;
     }
 
-    /// A declaration is hidden if each of its alternatives is, under both objectives.
-    constexpr void report_if_hidden(std::size_t first, std::size_t last) {
-        finding hidden = rules_.items[first]->blame(tag::shadowed_rule);
+    /// A declaration is shadowed if each of its alternatives is, under both objectives.
+    constexpr void report_if_shadowed(std::size_t first, std::size_t last) {
+        finding shadowed = rules_.items[first]->blame(tag::shadowed_rule);
         for (std::size_t order = first; order < last; ++order) {
             if (work_ > max_search_work) return;
             const rule_model& rule = *rules_.items[order];
             work_ += rule.nodes.size;
-            contest judge(index_, rule, order, work_);
-            if (may_win(rule, judge)) return;
-            judge.objective = &cost::bytes;
-            if (may_win(rule, judge)) return;
-            if (!hidden.details[0].empty() || judge.winners.size == 0) continue;
-            hidden = hidden.with(judge.winners[0]->where);
-            for (std::size_t i = 0; i < judge.winners.size; ++i)
-                hidden.details[i] = judge.winners[i]->name;
+            subsumption_check filter(index_, rule, order, work_);
+            if (may_win(rule, filter)) return;
+            filter.objective = &cost::bytes;
+            if (may_win(rule, filter)) return;
+            if (!shadowed.details[0].empty() || filter.winners.size == 0) continue;
+            shadowed = shadowed.with(filter.winners[0]->where);
+            for (std::size_t i = 0; i < filter.winners.size; ++i)
+                shadowed.details[i] = filter.winners[i]->name;
         }
-        if (hidden.details[0].empty()) hidden.details[0] = text_of<"its own guards">;
-        out_.report(*rules_[first]->syntax, hidden);
+        if (shadowed.details[0].empty()) shadowed.details[0] = text_of<"its own guards">;
+        out_.report(*rules_[first]->syntax, shadowed);
     }
 
-    constexpr bool may_win(const rule_model& rule, contest& judge) {
+    constexpr bool may_win(const rule_model& rule, subsumption_check& filter) {
         instance at{rule};
-        return instance_search(index_.target.features, at, judge, work_)
+        return instance_search(index_.target.features, at, filter, work_)
                    .run(condition_of(index_.target, rule)) != search_result::none;
     }
 
     const rule_index& index_;
     list<const rule_model*> rules_;
     reporter out_;
-    std::size_t work_ = 0; ///< On the question at hand.
+    std::size_t work_ = 0; ///< This counts the work of the current search.
 };
 
 template <class Target>
@@ -197,7 +201,7 @@ constexpr finding_list check_conflicts() {
     finding_list found{};
     if constexpr (!waives_throughout(members_of<Target>, tag::shadowed_rule) ||
                   !waives_throughout(members_of<Target>, tag::ambiguous_rules))
-        for_each_instalment<conflicts_in<Target>>(
+        for_each_partial_result<conflicts_in<Target>>(
             [&found](const finding_list& part) { append(found, part); });
     return found;
 }

@@ -80,8 +80,8 @@ constexpr bool is_same_guard(const term& a, const term& b, const SameName& same_
     return true;
 }
 
-/// Whether each member of `inner` that lies between the ends of `outer` is surely in it.
-constexpr bool has_no_gaps_for(const guard_set& outer, const guard_set& inner) {
+/// Whether every value that `inner` admits surely has the alignment and the predicates of `outer`.
+constexpr bool implies_predicates(const guard_set& outer, const guard_set& inner) {
     if (inner.multiple % outer.multiple != 0) return false;
     for (std::size_t i = 0; i < outer.predicates.size; ++i) {
         const term& guard = *outer.predicates.items[i];

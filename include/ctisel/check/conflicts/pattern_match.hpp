@@ -19,69 +19,72 @@ constexpr bool may_be_volatile(const rule_model& rule, std::size_t node) {
            (source.operation->properties & (loads | stores)) != 0;
 }
 
-/// Where each node of a rival lies in the subject's pattern.
-class overlay {
+/// Maps each node of a candidate rule to the node of the subject's pattern that it matches.
+class pattern_match {
 public:
-    constexpr overlay(const rule_model& rival, const rule_model& subject, std::size_t root)
-        : rival_(rival), subject_(subject) {
+    constexpr pattern_match(const rule_model& candidate, const rule_model& subject,
+                            std::size_t root)
+        : candidate_(candidate), subject_(subject) {
         nodes_[0] = root;
     }
 
-    constexpr std::size_t operator[](std::size_t rival_node) const { return nodes_[rival_node]; }
+    constexpr std::size_t operator[](std::size_t candidate_node) const {
+        return nodes_[candidate_node];
+    }
 
-    /// Moves on to the next way to commute the rival whose operations and types fit.
+    /// Moves on to the next way to commute the candidate whose operations and types fit.
     constexpr bool next() {
         while (!is_done_) {
             const std::uint32_t swapped = swapped_;
-            swapped_ = (swapped_ - rival_.swappable) & rival_.swappable;
+            swapped_ = (swapped_ - candidate_.swappable) & candidate_.swappable;
             is_done_ = swapped_ == 0;
             if (align(swapped)) return true;
         }
         return false;
     }
 
-    /// Whether the rival matches the instance, given that its leaves can be had. If so, it
-    /// matches everything in the instance's box too.
+    /// Whether the candidate matches the instance, if its leaves can be produced. If so, it matches
+    /// everything in the instance's box too.
     constexpr bool matches(instance& at) const {
         if (!fits_root()) return false;
-        for (std::size_t i = 0; i < rival_.nodes.size; ++i) {
-            const pattern_node& node = rival_.nodes.items[i];
+        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+            const pattern_node& node = candidate_.nodes.items[i];
             const word kind = node.source->kind;
-            if (subject_.folds_volatile && !rival_.folds_volatile && i != 0 && kind != word::in &&
-                may_be_volatile(subject_, nodes_[i]))
+            if (subject_.folds_volatile && !candidate_.folds_volatile && i != 0 &&
+                kind != word::in && may_be_volatile(subject_, nodes_[i]))
                 return false;
             if ((kind == word::imm || kind == word::lit) && !passes_guards(at, node, nodes_[i]))
                 return false;
-            if (node.capture != absent && rival_.captures.items[node.capture].node != i &&
+            if (node.capture != absent && candidate_.captures.items[node.capture].node != i &&
                 !is_repeated(at, i))
                 return false;
         }
-        for (std::size_t i = 0; i < rival_.conditions.size; ++i)
-            if (!passes_condition(at, *rival_.conditions.items[i])) return false;
+        for (std::size_t i = 0; i < candidate_.conditions.size; ++i)
+            if (!passes_condition(at, *candidate_.conditions.items[i])) return false;
         return true;
     }
 
-    /// Whether the rival's constants and conditions exclude the instance, and so its box.
+    /// Whether the candidate's constants and conditions exclude the instance, and so its box.
     constexpr bool excludes(instance& at) const {
-        for (std::size_t i = 0; i < rival_.nodes.size; ++i) {
-            const pattern_node& node = rival_.nodes.items[i];
+        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+            const pattern_node& node = candidate_.nodes.items[i];
             if (!has_payload(node)) continue;
             const std::size_t variable = variable_of(subject_, nodes_[i]);
-            const std::size_t first = variable_of(subject_, nodes_[variable_of(rival_, i)]);
+            const std::size_t first = variable_of(subject_, nodes_[variable_of(candidate_, i)]);
             std::int64_t member = at.values[variable];
             if (!advance_within(guards_at(node), member, INT64_MAX)) return true;
             if (member != at.values[variable]) {
-                at.limit(variable, member - 1);
+                at.limit_box(variable, member - 1);
                 return true;
             }
             if (at.values[first] != member ||
                 (node.source->kind == word::imm && !admits(*node.source->operand, member))) {
-                at.pin(first);
-                at.pin(variable);
+                at.fix_in_box(first);
+                at.fix_in_box(variable);
                 return true;
             }
         }
-        for (const term* condition : rival_.conditions)
+        for (const term* condition : candidate_.conditions)
             if (!at.meets(*condition, [this](const text& name) { return node_named(name); }))
                 return true;
         return false;
@@ -90,8 +93,8 @@ public:
 private:
     constexpr bool align(std::uint32_t swapped) {
         const pattern_node* subject = subject_.nodes.items;
-        for (std::size_t i = 0; i < rival_.nodes.size; ++i) {
-            const pattern_node& node = rival_.nodes.items[i];
+        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+            const pattern_node& node = candidate_.nodes.items[i];
             if (i != 0) {
                 std::size_t position = node.position;
                 if (position < 2) position ^= (swapped >> node.parent) & 1U;
@@ -109,11 +112,11 @@ private:
     }
 
     constexpr bool fits_root() const {
-        const term& root = *rival_.nodes.items[0].source;
+        const term& root = *candidate_.nodes.items[0].source;
         if (root.kind != word::operation) return true;
-        for (std::size_t i = 1; i < rival_.results.size; ++i)
-            if (rival_.results[i].type->id != subject_.results[i].type->id) return false;
-        return !root.operation->is_variadic() || emits_variadic(rival_) ||
+        for (std::size_t i = 1; i < candidate_.results.size; ++i)
+            if (candidate_.results[i].type->id != subject_.results[i].type->id) return false;
+        return !root.operation->is_variadic() || emits_variadic(candidate_) ||
                !emits_variadic(subject_);
     }
 
@@ -121,32 +124,32 @@ private:
         const std::size_t variable = variable_of(subject_, under);
         const guard_set set = guards_at(node);
         if (at.values[variable] < set.lowest || at.values[variable] > set.highest) return false;
-        at.limit(variable, set.highest);
+        at.limit_box(variable, set.highest);
         if ((set.multiple == 1 && set.is_plain()) ||
-            has_no_gaps_for(set, guards_at(subject_.nodes.items[variable])))
+            implies_predicates(set, guards_at(subject_.nodes.items[variable])))
             return true;
-        at.is_vague = true;
+        at.skipped_guard = true;
         if (!at.is_exact || !admits(*node.source->operand, at.values[variable])) return false;
-        at.pin(variable);
+        at.fix_in_box(variable);
         return true;
     }
 
     constexpr bool is_repeated(instance& at, std::size_t node) const {
         const std::size_t a = variable_of(subject_, nodes_[node]);
-        const std::size_t b = variable_of(subject_, nodes_[variable_of(rival_, node)]);
+        const std::size_t b = variable_of(subject_, nodes_[variable_of(candidate_, node)]);
         // Equal constants need not be one node.
-        if (rival_.nodes.items[node].source->kind == word::in)
+        if (candidate_.nodes.items[node].source->kind == word::in)
             return a == b && subject_.nodes.items[a].source->kind == word::in;
         if (a == b) return true;
-        at.is_vague = true;
+        at.skipped_guard = true;
         if (!at.is_exact || at.values[a] != at.values[b]) return false;
-        at.pin(a);
-        at.pin(b);
+        at.fix_in_box(a);
+        at.fix_in_box(b);
         return true;
     }
 
     constexpr std::size_t node_named(const text& name) const {
-        return nodes_[rival_.captures[rival_.find_capture(name)].node];
+        return nodes_[candidate_.captures[candidate_.find_capture(name)].node];
     }
 
     constexpr bool passes_condition(instance& at, const term& condition) const {
@@ -155,12 +158,12 @@ private:
         };
         for (const term* own : subject_.conditions)
             if (is_same_guard(condition, *own, same_name)) return true;
-        at.is_vague = true;
+        at.skipped_guard = true;
         return at.is_exact &&
                at.meets(condition, [this](const text& name) { return node_named(name); });
     }
 
-    const rule_model& rival_;
+    const rule_model& candidate_;
     const rule_model& subject_;
     std::size_t nodes_[max_pattern_nodes]{};
     std::uint32_t swapped_ = 0;

@@ -1,5 +1,6 @@
-// Finds the rules that may match a pattern without looking at the others, so that comparing all
-// rules takes about linear time: by shape, and within a shape by the range of one constant.
+// An index of the rules that may match a pattern, so that comparing all rules takes about linear
+// time. Rules are grouped by the hash of their shape. Each group is an interval tree over the range
+// of each rule's most selective constant.
 #pragma once
 
 #include <cstddef>
@@ -49,12 +50,12 @@ constexpr shape_groups group_by_shape(const target_members& members) {
 }
 
 /// Each group as a balanced interval tree: its middle entry is the root.
-struct range_trees {
+struct interval_trees {
     std::uint16_t entries[max_rules]; ///< Positions in `shape_groups`, sorted by `lowest`.
     std::int64_t highest[max_rules];  ///< Of the subtree.
 };
 
-constexpr std::int64_t note_highest(range_trees& trees, const shape_groups& groups,
+constexpr std::int64_t note_highest(interval_trees& trees, const shape_groups& groups,
                                     std::size_t first, std::size_t last) {
     const std::size_t middle = (first + last) / 2;
     const std::int64_t own = groups.rules[trees.entries[middle]].highest;
@@ -65,8 +66,8 @@ constexpr std::int64_t note_highest(range_trees& trees, const shape_groups& grou
     return trees.highest[middle] = own > below ? own : below;
 }
 
-constexpr range_trees plant_range_trees(const shape_groups& groups) {
-    range_trees trees{};
+constexpr interval_trees build_interval_trees(const shape_groups& groups) {
+    interval_trees trees{};
     std::uint16_t spare[max_rules]{};
     const indexed_rule* rules = groups.rules;
     for (const index_range& group : groups.shapes) {
@@ -134,7 +135,7 @@ constexpr chain_links link_goals(const target_model& target, const shape_groups&
 struct rule_index {
     const target_model& target;
     const shape_groups& groups;
-    const range_trees& trees;
+    const interval_trees& trees;
     const chain_links& chains;
 
     constexpr list<chain_link> links_of(const type_model& type) const {
@@ -165,13 +166,13 @@ template <class Target>
 inline constexpr shape_groups shape_groups_of = group_by_shape(members_of<Target>);
 
 template <class Target>
-inline constexpr range_trees range_trees_of = plant_range_trees(shape_groups_of<Target>);
+inline constexpr interval_trees interval_trees_of = build_interval_trees(shape_groups_of<Target>);
 
 template <class Target>
 inline constexpr chain_links chain_links_of = link_goals(model_of<Target>, shape_groups_of<Target>);
 
 template <class Target>
 inline constexpr rule_index rule_index_of{model_of<Target>, shape_groups_of<Target>,
-                                          range_trees_of<Target>, chain_links_of<Target>};
+                                          interval_trees_of<Target>, chain_links_of<Target>};
 
 } // namespace ctisel::inline v1::detail

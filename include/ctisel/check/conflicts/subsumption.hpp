@@ -1,6 +1,9 @@
-// Decides whether the other rules beat one rule on an instance of its own pattern. It labels the
-// pattern as the selector labels the IR, with each leaf given in its class at no cost. A real
-// operand is in the other classes at most as dearly, so a rule that loses here loses everywhere.
+// The subsumption check decides whether the other rules beat one rule on an instance of its own
+// pattern. It labels the pattern with the least cost of each goal, by the same dynamic programming
+// as the selector uses on the IR, and takes each leaf to be in its class at no cost.
+//
+// A real operand can reach another class through that one, so it never costs more there than the
+// labels say. A rule that loses here therefore loses on every IR that the instance stands for.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +17,7 @@ namespace ctisel::inline v1::detail {
 /// as a leaf, or followed further.
 class pattern_cuts {
 public:
-    /// Past this, further operands are only followed to their ends.
+    /// Past this many cuts, each further operand is only taken whole.
     static constexpr std::size_t max_cuts = 64;
 
     constexpr explicit pattern_cuts(const rule_model& rule) {
@@ -55,19 +58,19 @@ private:
     std::size_t size_ = 0;
 };
 
-/// What can beat a rule without being one.
+/// A report may name these as winners, although they are not rules.
 inline constexpr declaration_model plain_conversion{text_of<"a copy">, {}, {}};
 inline constexpr declaration_model own_operand{text_of<"its own operand">, {}, {}};
 
-class contest {
+class subsumption_check {
 public:
     std::int64_t cost::* objective = &cost::cycles;
-    bounded_list<const declaration_model*, 3> winners{}; ///< The first that beat the rule.
+    bounded_list<const declaration_model*, 3> winners{}; ///< These were the first to beat the rule.
 
-    /// `order` is the rule's position in the target. If it is `not_found`, the rule stands for
-    /// something that must be covered: rules with hooks then do not count.
-    constexpr contest(const rule_index& index, const rule_model& rule, std::size_t order,
-                      std::size_t& work)
+    /// `order` is the rule's position in the target, or `not_found` for a coverage query. In a
+    /// query, rules with hooks do not count.
+    constexpr subsumption_check(const rule_index& index, const rule_model& rule, std::size_t order,
+                                std::size_t& work)
         : index_(index), rules_(index.target.members.rules.items), rule_(rule), order_(order),
           work_(work), cuts_(rule) {}
 
@@ -91,13 +94,13 @@ private:
         const rule_result& result = rule.results.items[0];
         return gives_one_value(rule) ? slot_of(index_.target, *result.holder, *result.type) : 0;
     }
-    constexpr bool ranks_first(std::size_t rival) const {
-        return outranks(*rules_[rival], rule_) ||
-               (rival < order_ && !outranks(rule_, *rules_[rival]));
+    constexpr bool ranks_first(std::size_t candidate) const {
+        return outranks(*rules_[candidate], rule_) ||
+               (candidate < order_ && !outranks(rule_, *rules_[candidate]));
     }
-    constexpr bool counts(std::size_t rival) const {
-        return !rules_[rival]->has_hooks ||
-               (order_ != not_found && !has_guard_hook(*rules_[rival]));
+    constexpr bool counts(std::size_t candidate) const {
+        return !rules_[candidate]->has_hooks ||
+               (order_ != not_found && !has_guard_hook(*rules_[candidate]));
     }
 
     constexpr void label(std::size_t node) {
@@ -118,11 +121,12 @@ private:
             follow_chains(node);
     }
 
-    /// A rival's narrowest constant must lie over one of this pattern's.
+    /// A candidate can match only if its most selective constant admits one of this pattern's
+    /// constants.
     constexpr void try_group(std::size_t node, const index_range& group) {
         if (group.end - group.first == 1)
-            return try_rival(node, index_.groups.rules[group.first].order);
-        const auto visit = [this, node](std::size_t rival) { try_rival(node, rival); };
+            return try_candidate(node, index_.groups.rules[group.first].order);
+        const auto visit = [this, node](std::size_t candidate) { try_candidate(node, candidate); };
         bool has_values = false;
         for (std::size_t i = node; i < node + rule_.nodes.items[node].extent; ++i) {
             if (!has_payload(rule_.nodes.items[i])) continue;
@@ -134,36 +138,37 @@ private:
         if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
     }
 
-    constexpr void try_rival(std::size_t node, std::size_t order) {
-        const rule_model& rival = *rules_[order];
-        const std::int64_t own_cost = rival.cost.*objective;
+    constexpr void try_candidate(std::size_t node, std::size_t order) {
+        const rule_model& candidate = *rules_[order];
+        const std::int64_t own_cost = candidate.cost.*objective;
         if (order == order_ || is_beaten_ || own_cost > limit_) return;
         ++work_;
         const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
         if ((node == 0 && own_cost == limit_ && !wins_ties) || !counts(order)) return;
-        // A volatile access is seen only in registers.
+        // The selector never makes a form of a volatile access.
         if (rule_.folds_volatile && may_be_volatile(rule_, node) &&
-            !rival.results[0].holder->is_register_class)
+            !candidate.results[0].holder->is_register_class)
             return;
-        for (overlay placed(rival, rule_, node); !is_beaten_ && placed.next();) {
+        for (pattern_match match(candidate, rule_, node); !is_beaten_ && match.next();) {
             work_ += 2;
-            if (!placed.matches(*at_) ||
-                (rival.feature_count != 0 &&
-                 !at_->has_features(condition_of(index_.target.catalog, *rival.syntax))))
+            if (!match.matches(*at_) ||
+                (candidate.feature_count != 0 &&
+                 !at_->has_features(condition_of(index_.target.catalog, *candidate.syntax))))
                 continue;
             std::int64_t total = own_cost;
-            for (std::size_t i = 0; i < rival.captures.size && total <= limit_; ++i) {
-                const capture& leaf = rival.captures.items[i];
-                if (leaf.operand->kind == word::in) total += cost_of_leaf(leaf, placed[leaf.node]);
+            for (std::size_t i = 0; i < candidate.captures.size && total <= limit_; ++i) {
+                const capture& leaf = candidate.captures.items[i];
+                if (leaf.operand->kind == word::in) total += cost_of_leaf(leaf, match[leaf.node]);
             }
-            if (total <= limit_) offer(node, result_slot(rival), total, rival, wins_ties);
+            if (total <= limit_) offer(node, result_slot(candidate), total, candidate, wins_ties);
         }
     }
 
     constexpr std::int64_t cost_of_leaf(const capture& leaf, std::size_t node) {
         const pattern_node& under = rule_.nodes.items[node];
         if (under.source->kind == word::in) {
-            // The selector charges a repeated leaf's conversion once, but each of several leaves.
+            // The selector pays once to convert a repeated leaf, but once each for several leaves,
+            // so the costs here would not be comparable.
             if (rule_.captures.items[under.capture].occurrences > leaf.occurrences &&
                 index_.target.goals.types[index_.target.catalog.number_of(*under.type)].count > 1)
                 return unreachable;
@@ -190,7 +195,7 @@ private:
                     const bool is_leaf = node == 0 && ((given >> link.from) & 1U) != 0;
                     changed |= offer(
                         node, link.to, total,
-                        is_leaf || node != 0 ? plain_conversion : *root_makers_[link.from], false);
+                        is_leaf || node != 0 ? plain_conversion : *root_winners_[link.from], false);
                 } else if (link.order != order_ && counts(link.order) &&
                            at_->has_features(link.condition)) {
                     changed |= offer(node, link.to, total, *rules_[link.order],
@@ -200,7 +205,8 @@ private:
         }
     }
 
-    /// Chain rules from one goal are tried by rank. Otherwise it takes a cost and a priority.
+    /// Chain rules from the same goal win ties by rank. One from another goal must have a cost, and
+    /// a higher priority.
     constexpr bool wins_chain_tie(const chain_link& link, std::uint32_t given) const {
         if (((given >> link.from) & 1U) != 0) return ranks_first(link.order);
         return link.cost.*objective != 0 && rules_[link.order]->priority > rule_.priority;
@@ -216,7 +222,7 @@ private:
         if (((reached_[node] >> slot) & 1U) != 0 && costs_[node][slot] <= total) return false;
         reached_[node] |= 1U << slot;
         costs_[node][slot] = total;
-        if (node == 0) root_makers_[slot] = &by;
+        if (node == 0) root_winners_[slot] = &by;
         return true;
     }
 
@@ -233,12 +239,12 @@ private:
     std::size_t& work_;
     pattern_cuts cuts_;
     instance* at_ = nullptr;
-    std::int64_t limit_ = 0; ///< The rule's own cost: dearer covers are of no interest.
+    std::int64_t limit_ = 0; ///< This is the rule's own cost. Costlier covers do not matter.
     bool is_beaten_ = false;
-    std::uint32_t labelled_ = 0; ///< Nodes are labelled only once a rival needs them.
+    std::uint32_t labelled_ = 0; ///< Nodes are labelled only once a candidate needs them.
     std::uint32_t reached_[max_pattern_nodes]{};
     std::int64_t costs_[max_pattern_nodes][max_slots]{};
-    const declaration_model* root_makers_[max_slots]{};
+    const declaration_model* root_winners_[max_slots]{};
 };
 
 } // namespace ctisel::inline v1::detail

@@ -1,14 +1,16 @@
-// Proves that every well-typed DAG of a target's legal operations can be selected.
+// Proves that every well-typed DAG of a target's legal operations can be selected, by induction
+// over the DAG.
 //
-// Any operand may be a phi, which is only in its type's default class, and any value may feed one.
-// So each signature needs a cover from default classes to the default class, and by induction that
-// is enough. Patterns of several operations never count: sharing or order may keep them apart.
+// Any operand may be a phi, which is only in its type's default class, and any value may feed a
+// phi. So each signature needs a cover from default classes to the default class, and then every
+// DAG has one. Patterns of several operations never count, since sharing or order may keep their
+// nodes apart.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/coverage/dead_ends.hpp>
-#include <ctisel/check/coverage/probe.hpp>
+#include <ctisel/check/coverage/query.hpp>
 #include <ctisel/check/resumable.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -17,42 +19,42 @@ inline constexpr std::size_t max_signatures_of_operation = 256;
 
 class coverage_check {
 public:
-    constexpr coverage_check(const rule_index& index, hole_list& holes)
-        : index_(index), target_(index.target), holes_(holes) {}
+    constexpr coverage_check(const rule_index& index, gap_list& gaps)
+        : index_(index), target_(index.target), gaps_(gaps) {}
 
-    /// Checks legal operations, counted from `next`, until the work of one instalment is spent.
-    /// Returns where to go on.
+    /// Checks the legal operations from number `next` on, until the work for one evaluation is
+    /// spent. Returns where to resume.
     constexpr std::size_t run(std::size_t next) {
         std::size_t start = 0;
         for_each_legal_list(target_.members, [&](const term& legal, list<const term*> operations) {
-            for (; next >= start && next < start + operations.size && work_ < work_for_instalment;
+            for (; next >= start && next < start + operations.size && work_ < work_per_evaluation;
                  ++next)
                 check_operation(legal, *operations.items[next - start]);
             start += operations.size;
         });
         for (std::size_t type = 0; type < target_.catalog.types.size; ++type)
-            if (((used_types_ >> type) & 1U) != 0) check_arrivals(type);
+            if (((used_types_ >> type) & 1U) != 0) check_call_class(type);
         return next < start ? next : not_found;
     }
 
 private:
     constexpr void check_operation(const term& legal, const term& operation) {
         const std::size_t work_limit = work_ + max_search_work;
-        const std::size_t known_holes = holes_.size;
+        const std::size_t known_gaps = gaps_.size;
         std::size_t count = 0;
-        signature_source(legal, *operation.operation).for_each([&](const signature& typed) {
+        signature_enumerator(legal, *operation.operation).for_each([&](const signature& typed) {
             if (++count > max_signatures_of_operation) return false;
             if (has_registers(typed) && !is_given(*typed.operation))
                 check_signature(typed, operation);
-            return work_ < work_limit || holes_.size == known_holes;
+            return work_ < work_limit || gaps_.size == known_gaps;
         });
-        // Either would make the proof claim more than it has shown.
+        // With no signature or too many, passing would claim more than has been shown.
         if (count != 0 && count <= max_signatures_of_operation) return;
-        hole found{};
+        coverage_gap found{};
         found.dag << operation.name;
         found.circumstances << (count == 0 ? "at the types in its legal, as none fits it"
                                            : "at over 256 signatures; split its legal");
-        holes_.push(found);
+        gaps_.push(found);
     }
 
     constexpr bool has_registers(const signature& typed) {
@@ -63,10 +65,10 @@ private:
                 used_types_ |= 1U << type;
                 continue;
             }
-            hole found{};
+            coverage_gap found{};
             found.dag << typed;
             found.circumstances << "as no register class holds " << typed.types[i]->name;
-            holes_.push(found);
+            gaps_.push(found);
             return false;
         }
         return true;
@@ -89,19 +91,19 @@ private:
 
     constexpr void check_signature(const signature& typed, const term& operation) {
         work_ += 3 * typed.operation->signature.size;
-        probe node(index_, work_);
-        node.pose(typed, operation);
-        if (!node.finds_hole()) return;
-        hole found{{}, node.circumstances()};
+        coverage_query node(index_, work_);
+        node.ask_about(typed, operation);
+        if (!node.finds_gap()) return;
+        coverage_gap found{{}, node.circumstances()};
         found.dag << (node.has_other_register() ? "phi(" : "") << typed;
         if (typed.operation->id == operation_id::constant) found.dag << " " << node.constant();
         found.dag << (node.has_other_register() ? ")" : "");
-        holes_.push(found);
+        gaps_.push(found);
     }
 
     /// Arguments and the results of calls arrive in the call class, and further operands leave in
     /// it.
-    constexpr void check_arrivals(std::size_t type) {
+    constexpr void check_call_class(std::size_t type) {
         const type_goals& own = target_.goals.types[type];
         const type_model& held = *target_.catalog.types[type];
         const term& argument = term_of<dsl::op::argument<>>;
@@ -122,45 +124,43 @@ private:
 
     constexpr void check_transfer(std::size_t from, std::size_t to, const text& user,
                                   const text& source) {
-        probe transfer(index_, work_);
-        transfer.pose(from, to);
-        if (!transfer.finds_hole()) return;
-        hole found{{}, transfer.circumstances()};
+        coverage_query transfer(index_, work_);
+        transfer.ask_about(from, to);
+        if (!transfer.finds_gap()) return;
+        coverage_gap found{{}, transfer.circumstances()};
         found.dag << user << "(" << source << ":"
                   << target_.catalog.types[target_.goals.goals[from].type]->name << ")";
-        holes_.push(found);
+        gaps_.push(found);
     }
 
     const rule_index& index_;
     const target_model& target_;
-    hole_list& holes_;
+    gap_list& gaps_;
     std::size_t work_ = 0;
     std::uint32_t used_types_ = 0;
 };
 
-constexpr instalment<hole_list> find_holes(const rule_index& index, std::size_t first) {
-    instalment<hole_list> part{};
+constexpr partial_result<gap_list> find_gaps(const rule_index& index, std::size_t first) {
+    partial_result<gap_list> part{};
     part.next = coverage_check(index, part.result).run(first);
     return part;
 }
 
 template <class Target>
-struct holes_in {
-    static constexpr auto run(std::size_t first) {
-        return find_holes(rule_index_of<Target>, first);
-    }
+struct gaps_in {
+    static constexpr auto run(std::size_t first) { return find_gaps(rule_index_of<Target>, first); }
 };
 
 template <class Target>
-inline constexpr hole_list detour_holes_of = find_detour_holes(rule_index_of<Target>);
+inline constexpr gap_list dead_ends_of = find_dead_ends(rule_index_of<Target>);
 
 template <class Target>
 constexpr finding_list check_coverage() {
     reporter out{model_of<Target>};
     if constexpr (members_of<Target>.has_attribute(word::legal)) {
-        for_each_instalment<holes_in<Target>>(
-            [&out](const hole_list& holes) { report_holes(out, holes); });
-        report_holes(out, detour_holes_of<Target>);
+        for_each_partial_result<gaps_in<Target>>(
+            [&out](const gap_list& gaps) { report_gaps(out, gaps); });
+        report_gaps(out, dead_ends_of<Target>);
     }
     return out.found;
 }

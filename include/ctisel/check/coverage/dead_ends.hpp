@@ -1,28 +1,32 @@
-// Holes that extra rules open. The selector takes a node's cheapest rule before it knows all that
-// the users want, so a rule that puts a value in a remote class can leave it stranded there.
+// Finds the coverage gaps that come from having more rules, not fewer. The selector commits to one
+// rule for a node that has several results or an effect, before it knows every class that the users
+// need. If that rule leaves the value in a class with no way to a needed one, selection fails.
+//
+// So each such result must convert to its default class. And of any two classes that an effect's
+// rules give and its users need, one must convert to the other.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/check/coverage/probe.hpp>
+#include <ctisel/check/coverage/query.hpp>
 
 namespace ctisel::inline v1::detail {
 
-class detour_check {
+class dead_end_check {
 public:
-    constexpr detour_check(const rule_index& index, hole_list& holes)
-        : index_(index), target_(index.target), holes_(holes) {}
+    constexpr dead_end_check(const rule_index& index, gap_list& gaps)
+        : index_(index), target_(index.target), gaps_(gaps) {}
 
     constexpr void run() {
         for_each_legal_list(target_.members, [this](const term&, list<const term*> operations) {
             for (std::size_t i = 0; i < operations.size; ++i) {
                 const operation_model& operation = *operations.items[i]->operation;
                 is_legal_[target_.catalog.number_of(operation.id)] = true;
-                has_tuples_ |= operation.result_count >
-                               ((operation.properties & gives_any_results) != 0 ? 0 : 1);
+                has_several_results_ |= operation.result_count >
+                                        ((operation.properties & gives_any_results) != 0 ? 0 : 1);
             }
         });
-        if (has_tuples_)
+        if (has_several_results_)
             for (const rule_model* rule : target_.members.rules)
                 if (rule->results.size != 0 && !gives_one_value(*rule) && is_usable(*rule))
                     check_results(*rule);
@@ -38,26 +42,26 @@ private:
                is_legal_[target_.catalog.number_of(root.operation->id)] && can_apply(target_, rule);
     }
 
-    /// One rule covers a node with several results, whatever classes it leaves them in.
+    /// Only one rule covers a node with several results, so each result must be able to leave its
+    /// class.
     constexpr void check_results(const rule_model& rule) {
         for (const rule_result& result : rule.results) {
-            const std::uint8_t home =
+            const std::uint8_t default_goal =
                 target_.goals.types[target_.catalog.number_of(*result.type)].for_phis;
             const std::uint8_t given = target_.goal_of(*result.holder, *result.type);
-            if (given == home) continue;
+            if (given == default_goal) continue;
             std::size_t work = 0;
-            probe transfer(index_, work);
-            transfer.pose(given, home);
-            if (!transfer.finds_hole(condition_of(target_.catalog, *rule.syntax))) continue;
-            hole found{{}, transfer.circumstances()};
+            coverage_query transfer(index_, work);
+            transfer.ask_about(given, default_goal);
+            if (!transfer.finds_gap(condition_of(target_.catalog, *rule.syntax))) continue;
+            coverage_gap found{{}, transfer.circumstances()};
             found.dag << "phi(" << rule.nodes[0].source->name << ":" << result.type->name << " in "
                       << result.holder->name << ")";
-            holes_.push(found);
+            gaps_.push(found);
         }
     }
 
-    /// A node with an effect runs once, so of two classes that its rules give and its users want,
-    /// one must lead to the other.
+    /// A node with an effect runs only once, so it cannot be computed anew for a second class.
     constexpr void check_shared(std::size_t type) {
         const type_goals& own = target_.goals.types[type];
         if ((own.register_slots & (own.register_slots - 1)) == 0) return;
@@ -82,12 +86,12 @@ private:
             const operation_model& operation = *target_.catalog.operations.items[number];
             if ((slots & (slots - 1)) != 0 && ((operation.properties & effects) != 0 ||
                                                (folds_effects && operation.operand_count != 0)))
-                report_strangers(operation, type, slots, related);
+                report_unrelated(operation, type, slots, related);
         }
     }
 
-    /// Notes the registers that each leads to or comes from, whatever the features. Returns
-    /// whether that is all of them for each.
+    /// Notes, for each register goal, those that it converts to or from under every feature set.
+    /// Returns whether every two of them are related in that way.
     constexpr bool relate_registers(std::uint32_t* related, list<chain_link> links,
                                     std::uint32_t registers) const {
         std::uint32_t leads_to[max_slots]{};
@@ -141,7 +145,8 @@ private:
         return false;
     }
 
-    /// A register that is made from a form of the node computes it anew.
+    /// The register goals in which a rule may compute its node. A chain rule from a form counts,
+    /// since it computes the node anew.
     constexpr std::uint32_t registers_from(const rule_model& rule, list<chain_link> links) const {
         const rule_result& result = rule.results.items[0];
         const std::uint8_t slot = slot_of(target_, *result.holder, *result.type);
@@ -152,7 +157,7 @@ private:
         return slots;
     }
 
-    constexpr void report_strangers(const operation_model& operation, std::size_t type,
+    constexpr void report_unrelated(const operation_model& operation, std::size_t type,
                                     std::uint32_t slots, const std::uint32_t* related) {
         const goal_table& goals = target_.goals;
         const type_goals& own = goals.types[type];
@@ -161,11 +166,11 @@ private:
                 const std::uint8_t slot = goals.goals[a].slot;
                 if (((slots >> slot) & ((slots & ~related[slot]) >> goals.goals[b].slot) & 1U) == 0)
                     continue;
-                hole found{};
+                coverage_gap found{};
                 found.dag << operation.name << ":" << target_.catalog.types[type]->name;
                 found.circumstances << "used in both " << goals.holders[a]->name << " and "
                                     << goals.holders[b]->name;
-                holes_.push(found);
+                gaps_.push(found);
                 return;
             }
         }
@@ -173,15 +178,15 @@ private:
 
     const rule_index& index_;
     const target_model& target_;
-    hole_list& holes_;
+    gap_list& gaps_;
     bool is_legal_[max_operations]{};
-    bool has_tuples_ = false;
+    bool has_several_results_ = false;
 };
 
-constexpr hole_list find_detour_holes(const rule_index& index) {
-    hole_list holes{};
-    detour_check(index, holes).run();
-    return holes;
+constexpr gap_list find_dead_ends(const rule_index& index) {
+    gap_list gaps{};
+    dead_end_check(index, gaps).run();
+    return gaps;
 }
 
 } // namespace ctisel::inline v1::detail

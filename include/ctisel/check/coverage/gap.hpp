@@ -1,4 +1,4 @@
-// A DAG that cannot be selected, as text.
+// A coverage gap is a DAG that cannot be selected. This file puts one into words.
 #pragma once
 
 #include <cstddef>
@@ -10,10 +10,10 @@
 
 namespace ctisel::inline v1::detail {
 
-using phrase = text_buffer<128>;
+using gap_text = text_buffer<128>;
 
 /// As in `rotl:i8(i8, i8)`.
-constexpr phrase& operator<<(phrase& out, const signature& typed) {
+constexpr gap_text& operator<<(gap_text& out, const signature& typed) {
     const operation_model& operation = *typed.operation;
     out << operation.name;
     for (std::size_t i = 0; i < operation.result_count; ++i) out << ":" << typed.types[i]->name;
@@ -25,7 +25,7 @@ constexpr phrase& operator<<(phrase& out, const signature& typed) {
 }
 
 /// As in `with A, B`.
-constexpr void name_features(phrase& out, const target_catalog& catalog, std::string_view lead,
+constexpr void name_features(gap_text& out, const target_catalog& catalog, std::string_view lead,
                              std::uint64_t features) {
     if (features != 0 && out.size() != 0) out << " and ";
     for (std::size_t i = 0; i < catalog.features.size; ++i) {
@@ -35,23 +35,23 @@ constexpr void name_features(phrase& out, const target_catalog& catalog, std::st
     }
 }
 
-struct hole {
-    phrase dag;
-    phrase circumstances; ///< The features, or what else it takes.
+struct coverage_gap {
+    gap_text dag;
+    gap_text circumstances; ///< This says when it fails, such as without a feature.
 };
 
-using hole_list = bounded_list<hole, max_findings>;
+using gap_list = bounded_list<coverage_gap, max_findings>;
 
-/// The findings refer to the holes' text.
-constexpr void report_holes(reporter& out, const hole_list& holes) {
-    for (const hole& each : holes) {
+/// The findings refer to the gaps' text.
+constexpr void report_gaps(reporter& out, const gap_list& gaps) {
+    for (const coverage_gap& each : gaps) {
         const finding found = out.target.members.blame(tag::uncovered, make_text(each.dag.view()),
                                                        make_text(each.circumstances.view()));
         bool is_new = true;
         for (const finding& known : out.found) is_new &= !says_the_same(known, found);
         if (is_new) out.report(no_term, found);
     }
-    out.found.overflowed |= holes.overflowed && out.found.size != 0;
+    out.found.overflowed |= gaps.overflowed && out.found.size != 0;
 }
 
 } // namespace ctisel::inline v1::detail

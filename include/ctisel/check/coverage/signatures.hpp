@@ -45,9 +45,9 @@ constexpr bool has_fitting_widths(const signature& typed) {
 }
 
 /// The well-typed uses of one operation under one `legal`.
-class signature_source {
+class signature_enumerator {
 public:
-    constexpr signature_source(const term& legal, const operation_model& operation)
+    constexpr signature_enumerator(const term& legal, const operation_model& operation)
         : legal_(legal), typed_{&operation, {}} {
         for (std::size_t i = 0; i < legal.children.size; ++i) {
             const term& part = *legal.children.items[i];

@@ -87,8 +87,9 @@ private:
     const instruction_model& owner_;
 };
 
-/// Gives each operand of both patterns a value in turn, one that leaves the rest some value too.
-/// What it finds is a real collision; it can miss one that needs an unusual immediate.
+/// A greedy search. It gives each operand of both patterns a value in turn, such that every later
+/// operand can still have one. What it finds is a real collision, but it can miss one that needs an
+/// unusual immediate.
 class collision_search {
 public:
     constexpr collision_search(const target_model& target, const bit_pattern& a,

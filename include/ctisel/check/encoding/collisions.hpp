@@ -1,5 +1,7 @@
-// Finds two instructions that can have the same bytes. Hashing sorts them into small groups, first
-// by a sample and then by their fixed bits, and only the members of a group are compared.
+// Finds two instructions that can have the same bytes. Those with equal samples certainly can.
+// Encodings of a fixed length are also split into groups by the bits that they all fix, as a
+// decoder would split them. Members of different groups differ in a fixed bit or in length, so only
+// those of one group need to be compared.
 #pragma once
 
 #include <cstddef>
@@ -123,7 +125,7 @@ constexpr bool must_differ(const reporter& out, const instruction_model& a,
 }
 
 template <class Target>
-constexpr const instruction_model& earlier_twin(const reporter& out, std::size_t position) {
+constexpr const instruction_model& earlier_duplicate(const reporter& out, std::size_t position) {
     const auto& all = encoded_of<Target>;
     const instruction_model& own = *all[position];
     for (std::size_t link = sample_links<Target>.of[position]; link != 0;
@@ -146,10 +148,10 @@ inline constexpr finding_list collision_batch = [] {
     reporter out{model_of<Target>};
     std::size_t position = Batch * encodings_in_batch;
     for (const auto* own : batch_of(encoded_of<Target>.view(), Batch, encodings_in_batch))
-        if (const instruction_model& twin = earlier_twin<Target>(out, position++);
-            !twin.name.empty())
+        if (const instruction_model& duplicate = earlier_duplicate<Target>(out, position++);
+            !duplicate.name.empty())
             out.report(*own->syntax,
-                       own->blame(tag::duplicate_encoding, twin.name).with(twin.where));
+                       own->blame(tag::duplicate_encoding, duplicate.name).with(duplicate.where));
     return out.found;
 }();
 

@@ -39,7 +39,8 @@ private:
         out_.report(*owner_.syntax, owner_.blame(kind, name).showing(a, b));
     }
 
-    /// An alternative with another after it is allowed not to fit.
+    /// The alternatives of a choice need not fit, since the encoder then tries another or reports
+    /// an error.
     constexpr void visit(const term& part, bool must_fit) {
         if (is(part, encoding_word::unit)) return visit_unit(part, must_fit);
         if (part.kind == word::operation || operand_words.contains(part.kind) ||
@@ -95,7 +96,8 @@ private:
                 note_bits(*value.children.items[i], mask);
     }
 
-    /// False if the value depends on what only the encoder knows, and so only it can check.
+    /// Returns false if the value depends on something that only the encoder knows, and so only it
+    /// can check.
     constexpr bool add_unknowns(ranges::value_search& search, const term& value) {
         if (value.kind == word::lit) return true;
         if (is_arithmetic(value)) {
@@ -157,7 +159,9 @@ private:
         }
     }
 
-    /// Assemblers take a field of N bits as signed or unsigned, so that overlap is no loss.
+    /// Looks for two admitted values that differ only in bits that are not encoded. Assemblers read
+    /// a field of N bits as signed or as unsigned, so those two readings do not count as different
+    /// values.
     constexpr void check_immediate_bits(const operand_model& operand, std::uint64_t encoded) {
         const ranges::value_range all = numbers_.range_of(out_.target, operand);
         const int width = std::countr_one(encoded);

@@ -140,12 +140,12 @@ constexpr void check_shape(reporter& out, const instruction_model& owner) {
 }
 
 template <class Target>
-inline constexpr finding_list misshapen_of =
+inline constexpr finding_list malformed_encodings_of =
     check_each<Target, with_encoding_of<Target>, check_shape, encodings_in_batch>();
 
-/// Those that the other checks can read.
+/// The instructions and forms with a well-formed encoding, which the other checks can read.
 template <class Target>
 inline constexpr instruction_pointers encoded_of =
-    without_broken(with_encoding_of<Target>, misshapen_of<Target>);
+    without_broken(with_encoding_of<Target>, malformed_encodings_of<Target>);
 
 } // namespace ctisel::inline v1::detail::encodings

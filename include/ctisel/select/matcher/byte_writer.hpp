@@ -15,14 +15,15 @@ struct size_field {
 };
 
 struct byte_writer {
-    /// Offsets within a chunk take two bytes. Past this size, writing wraps and the chunk is void.
+    /// Offsets within a chunk take two bytes. Past this size, writing wraps around and the chunk is
+    /// invalid.
     static constexpr std::size_t capacity = 0x10000;
 
     std::uint8_t bytes[capacity];
     std::size_t size;
     keyed_list<number_pair, 4096> numbers;
     keyed_list<std::size_t, 4096> shared_runs;
-    /// The selector has code for only those that some expression uses.
+    /// The selector has code only for the operators that some expression uses.
     bool uses_operator[standard_operation_count];
 
     constexpr bool overflowed() const {
@@ -69,7 +70,8 @@ struct byte_writer {
         std::uint64_t key = 0xcbf29ce484222325U;
         for (std::size_t at = start; at < size; ++at)
             key = (key ^ bytes[at % capacity]) * 0x100000001b3U;
-        // Apart, since GCC 12 would read the array as it was before the call.
+        // This is a separate statement, since GCC 12 would read the array as it was before the
+        // call.
         const std::size_t number = shared_runs.add(key, start);
         const std::size_t offset = shared_runs.items[number];
         if (offset != start && size < capacity) size = start;

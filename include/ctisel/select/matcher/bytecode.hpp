@@ -1,4 +1,4 @@
-// The frozen form of the decision trees and of the rules at their leaves.
+// The byte-code of the decision trees and of the rules at their leaves.
 //
 // Rules are numbered so that the lower number wins a tie, and are stored in chunks. A chunk starts
 // with two offsets for each of its rules: that of its pattern, which says what it covers, and that
@@ -20,7 +20,7 @@ namespace ctisel::inline v1::detail {
 using rule_id = std::uint16_t;
 inline constexpr unsigned rules_per_chunk = 128;
 inline constexpr rule_id no_rule = 0xffff;
-/// Marks a value that its node gives with no rule for it: an argument, or one of several results.
+/// Marks a value that needs no rule of its own, such as an argument or one of several results.
 inline constexpr rule_id given_rule = 0xfffe;
 
 /// An operation together with a type, so that one comparison tests both.
@@ -150,8 +150,9 @@ struct pattern_view {
     /// The statement goal, unless the rule has exactly one result.
     constexpr std::uint8_t goal() const { return at[0]; }
     constexpr std::size_t leaf_count() const { return at[1] % (1U << repeat_shift); }
-    /// With the repeats of leaves that are forms. Each use of a shared node earns a share of its
-    /// saving, so a read-modify-write must claim both of its address's.
+    /// The number of leaves that have a cost, which counts each repeat of a form. The saving on a
+    /// shared node is divided among its uses, so a read-modify-write must count both uses of its
+    /// address.
     constexpr std::size_t priced_count() const { return leaf_count() + (at[1] >> repeat_shift); }
     constexpr std::size_t entered_count() const { return at[2] % effects_bit; }
     /// Whether a node that it absorbs might otherwise be emitted for its effect.
@@ -183,7 +184,7 @@ constexpr const std::uint8_t* program_in(const chunk_view& chunk, std::size_t ru
 enum step_code : std::uint8_t {
     last_step,
     give_step,       ///< Then an argument, which is the one result. It ends the program too.
-    give_local_step, ///< Likewise, of the local that the program starts by naming.
+    give_local_step, ///< The local that the program names first is the result. It ends it too.
     result_step,     ///< Then a result's position, a slot of it, and an argument.
     copy_step,       ///< Then the classes to and from, and an argument.
     leaf_form_step,  ///< Then a leaf, whose form is made now, directly before its first user.

@@ -1,5 +1,7 @@
-// Builds one chunk: its rules' patterns and programs, and trees in which rules share their common
-// tests.
+// Builds one chunk: its rules' patterns and programs, and their decision trees. Each rule is a
+// sequence of tests, and a tree is the trie of those sequences, so rules share their common prefix.
+// A walk enters every branch whose test passes. Tests have no side effects, so it reaches exactly
+// the rules that would match if each were tried alone.
 #pragma once
 
 #include <cstddef>
@@ -73,7 +75,7 @@ private:
         return number;
     }
 
-    /// A free one never runs its program.
+    /// Every conversion gets a program that copies, although a free one never runs it.
     constexpr void add_conversion(const variant& added, std::size_t number) {
         const std::size_t start = out_.size;
         write_conversion_pattern(out_, added.from_goal, added.to_goal);

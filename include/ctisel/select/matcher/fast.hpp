@@ -17,7 +17,7 @@ namespace ctisel::inline v1::detail {
 template <std::size_t Value>
 using known = std::integral_constant<std::size_t, Value>;
 
-/// Has the compiler work a value out, so that the optimiser need not.
+/// Forces a value to be computed in the front end, so that the optimiser need not do it.
 template <auto Value>
 inline constexpr auto constant = Value;
 
@@ -131,7 +131,7 @@ struct expanded_labellers {
         }
     }
 
-    /// For the shapes of the leaves, which come first, as far as they have no trees.
+    /// The function for the shape of a leaf, unless a tree replaces it. Those shapes come first.
     template <std::size_t Shape>
     static constexpr function for_leaf() {
         constexpr std::size_t operation = Shape / tables::type_count;

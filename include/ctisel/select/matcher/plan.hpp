@@ -1,4 +1,7 @@
-// Decides each rule's number, and cuts the rules into trees and chunks.
+// Plans the matcher. Rules are sorted by their root operation, their type and their rank, and each
+// way to commute a rule becomes a variant of its own. A variant's position is its number, so the
+// lower number wins a tie. Variants with the same root and type form a decision tree, and trees are
+// cut into chunks that one constant evaluation can build.
 #pragma once
 
 #include <cstddef>
@@ -11,20 +14,21 @@ namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_variants = 32768;
 inline constexpr std::size_t max_trees = max_rules + max_variants / rules_per_chunk;
-/// Chain rules are filed as if each type had an operation of its own, after the real ones.
+/// Chain rules are sorted as if each type had a root operation of its own, after the real ones.
 inline constexpr std::size_t max_roots = max_operations + max_types;
 
-struct filed_rule {
+struct rooted_rule {
     const rule_model* rule;
     std::size_t root;
     std::size_t type;
 };
 
-using filed_rules = bounded_list<filed_rule, max_rules>;
+using rooted_rules = bounded_list<rooted_rule, max_rules>;
 
-/// A counting sort by root, which keeps declaration order. Rules that the features rule out go.
-constexpr filed_rules file_rules(const target_model& target) {
-    filed_rules unsorted{};
+/// A counting sort by root, which keeps the order of declaration. It drops the rules that the
+/// features rule out.
+constexpr rooted_rules sort_by_root(const target_model& target) {
+    rooted_rules unsorted{};
     std::uint16_t starts[max_roots + 1]{};
     for (const rule_model* rule : target.members.rules) {
         if (!can_apply(target, *rule)) continue;
@@ -39,22 +43,22 @@ constexpr filed_rules file_rules(const target_model& target) {
     for (std::size_t root = 0; root < target.catalog.operations.size + target.catalog.types.size;
          ++root)
         starts[root + 1] = static_cast<std::uint16_t>(starts[root + 1] + starts[root]);
-    filed_rules sorted{};
-    for (const filed_rule& each : unsorted) sorted.items[starts[each.root]++] = each;
+    rooted_rules sorted{};
+    for (const rooted_rule& each : unsorted) sorted.items[starts[each.root]++] = each;
     sorted.size = unsorted.size;
     return sorted;
 }
 
-constexpr bool is_filed_before(const filed_rule& a, const filed_rule& b) {
+constexpr bool ranks_before(const rooted_rule& a, const rooted_rule& b) {
     return a.type != b.type ? a.type < b.type : outranks(*a.rule, *b.rule);
 }
 
-constexpr filed_rules rank_rules(const filed_rules& filed) {
-    filed_rules ranked = filed;
-    filed_rules spare{};
+constexpr rooted_rules rank_rules(const rooted_rules& rooted) {
+    rooted_rules ranked = rooted;
+    rooted_rules spare{};
     for (std::size_t first = 0, last = 0; first < ranked.size; first = last) {
         while (last < ranked.size && ranked.items[last].root == ranked.items[first].root) ++last;
-        merge_sort(ranked.items + first, spare.items, last - first, is_filed_before);
+        merge_sort(ranked.items + first, spare.items, last - first, ranks_before);
     }
     return ranked;
 }
@@ -68,7 +72,7 @@ struct variant {
     std::uint8_t to_goal;
 };
 
-/// A copy between classes is often coalesced away, so it counts as little as anything can.
+/// A copy between classes is often coalesced away, so it has the least cost above zero.
 inline constexpr std::uint16_t copy_cost = 1;
 
 /// The variants of one tree. They have the same root and type, and lie in one chunk.
@@ -96,16 +100,16 @@ struct matcher_plan {
         trees.items[trees.size - 1].last = id + 1;
     }
 
-    constexpr void add(const filed_rule& filed) {
+    constexpr void add(const rooted_rule& rooted) {
         std::uint32_t swapped = 0;
         do { // Counts through the subsets of `swappable`.
-            add(filed.root, filed.type, {filed.rule, swapped, false, 0, 0});
-            swapped = (swapped - filed.rule->swappable) & filed.rule->swappable;
+            add(rooted.root, rooted.type, {rooted.rule, swapped, false, 0, 0});
+            swapped = (swapped - rooted.rule->swappable) & rooted.rule->swappable;
         } while (swapped != 0);
     }
 };
 
-constexpr matcher_plan plan_matcher(const target_model& target, const filed_rules& ranked) {
+constexpr matcher_plan plan_matcher(const target_model& target, const rooted_rules& ranked) {
     matcher_plan plan{};
     const std::size_t first_chain_root = target.catalog.operations.size;
     std::size_t next = 0;
@@ -125,10 +129,10 @@ constexpr matcher_plan plan_matcher(const target_model& target, const filed_rule
 }
 
 template <class Target>
-inline constexpr filed_rules filed_rules_of = file_rules(model_of<Target>);
+inline constexpr rooted_rules rooted_rules_of = sort_by_root(model_of<Target>);
 
 template <class Target>
-inline constexpr filed_rules ranked_rules_of = rank_rules(filed_rules_of<Target>);
+inline constexpr rooted_rules ranked_rules_of = rank_rules(rooted_rules_of<Target>);
 
 template <class Target>
 inline constexpr matcher_plan plan_of = plan_matcher(model_of<Target>, ranked_rules_of<Target>);

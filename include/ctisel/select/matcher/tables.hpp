@@ -39,7 +39,7 @@ constexpr auto list_chunks(std::index_sequence<Number...> /*chunks*/) {
         chunk_view{chunk_bytes<Target, Number>.data(), chunk_numbers<Target, Number>.data()}...};
 }
 
-/// What the chunks have between them.
+/// What the selector needs to know about all chunks together.
 struct chunk_summary {
     bounded_list<tree_traits, max_trees> trees;
     bounded_list<operation_id, standard_operation_count> operators;
@@ -76,7 +76,7 @@ template <class Target, std::size_t... Number>
 inline constexpr chunk_summary summary_of<Target, std::index_sequence<Number...>> =
     summarise(plan_of<Target>, {&chunk_of<Target, Number>...});
 
-/// A last entry stands for every rule that is no chain rule.
+/// One more entry at the end stands for every rule that is not a chain rule.
 template <class Target>
 constexpr auto list_chains(const chunk_view* chunks) {
     constexpr const matcher_plan& plan = plan_of<Target>;
@@ -169,14 +169,14 @@ struct matcher_tables {
     static constexpr shape_id shape_of(std::size_t operation, std::size_t type) {
         return make_shape(operation, type, type_count);
     }
-    /// Where an argument, a reserved register, an undefined value or a phi arrives.
+    /// The goal in which an argument, a reserved register, an undefined value or a phi arrives.
     static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
         const type_goals& own = types[type];
         if (operation == argument_leaf) return own.for_calls;
         return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
                                                                        : own.for_unknown_bits;
     }
-    /// Where a result arrives of a node that has no result or several, or is variadic in them.
+    /// The goal of one result of a node that has several, or a variable number of them.
     static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,
                                                  std::size_t result, std::size_t type) {
         if (result >= operations[operation].result_count) return types[type].for_calls;

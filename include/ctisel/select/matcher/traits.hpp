@@ -35,8 +35,8 @@ constexpr effect effect_of(unsigned properties) {
     return (properties & loads) != 0 ? load_effect : no_effect;
 }
 
-/// What lies between a node and its user is the strongest effect there, or else a block's edge.
-/// Effects conflict if they add up to this, and so does anything with an edge.
+/// Between a node and its user lies either a block's edge or, at worst, the strongest effect there.
+/// Two effects conflict if their sum reaches this number, so everything conflicts with an edge.
 inline constexpr std::uint8_t block_edge = barrier_effect + 1;
 
 struct operation_traits {
@@ -44,8 +44,9 @@ struct operation_traits {
     std::uint8_t operand_count;
     std::uint8_t result_count;
     detail::effect effect;
-    /// It may be folded if its effect and what it crosses add up to less: 0 if no rule absorbs it,
-    /// and more than `block_edge` for a leaf, which has no operands whose lives would lengthen.
+    /// It may be folded if its effect and the effect that it crosses add up to less than this. The
+    /// limit is 0 if no rule absorbs it. It is above `block_edge` for a constant, since folding
+    /// that lengthens no live range.
     std::uint8_t fold_limit;
     bool yields_forms : 1; ///< Some rule makes a nonterminal of it.
     bool is_given : 1;     ///< It has no rules, and the selector supplies its value.
@@ -54,8 +55,8 @@ struct operation_traits {
     bool gives_any : 1;
     bool accesses_memory : 1;
     bool chooses : 1;
-    /// The survey has more to do than for most: it is variadic or undefined, chooses, or has
-    /// several results.
+    /// Use analysis has extra work for it, since it is variadic or undefined, chooses an operand,
+    /// or has several results.
     bool is_unusual : 1;
 };
 
@@ -107,11 +108,12 @@ constexpr void note_absorbed(traits_table& table, const target_model& target, st
         table.operations[number].fold_limit = block_edge;
 }
 
-constexpr void note_rule(traits_table& table, const target_model& target, const filed_rule& filed) {
-    const rule_model& rule = *filed.rule;
+constexpr void note_rule(traits_table& table, const target_model& target,
+                         const rooted_rule& rooted) {
+    const rule_model& rule = *rooted.rule;
     if (!rule.is_chain() && produces_form(rule)) {
-        table.operations[filed.root].yields_forms = true;
-        note_absorbed(table, target, filed.root);
+        table.operations[rooted.root].yields_forms = true;
+        note_absorbed(table, target, rooted.root);
     }
     for (std::size_t i = 1; i < rule.nodes.size; ++i) {
         const term& source = *rule.nodes.items[i].source;
@@ -146,7 +148,7 @@ constexpr const goal& source_of_chain(const target_model& target, const variant&
                                                     *chain.rule->nodes[0].type)];
 }
 
-constexpr traits_table describe_target(const target_model& target, const filed_rules& rules,
+constexpr traits_table describe_target(const target_model& target, const rooted_rules& rules,
                                        const matcher_plan& plan) {
     traits_table table{};
     const std::size_t operation_count = target.catalog.operations.size;
@@ -157,7 +159,7 @@ constexpr traits_table describe_target(const target_model& target, const filed_r
         describe_operation(table.operations[number], *target.catalog.operations.items[number],
                            number, tree != first_tree);
     }
-    for (const filed_rule& filed : rules) note_rule(table, target, filed);
+    for (const rooted_rule& rooted : rules) note_rule(table, target, rooted);
 
     for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
         const unsigned bits = target.catalog.types[type]->bits;

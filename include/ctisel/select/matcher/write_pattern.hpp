@@ -9,7 +9,8 @@
 
 namespace ctisel::inline v1::detail {
 
-/// One leaf, which is the root; no further position; the lowest priority; no guard.
+/// A conversion has the root as its only leaf, no further position, the lowest priority and no
+/// guard.
 constexpr void write_conversion_pattern(byte_writer& out, std::uint8_t from, std::uint8_t to) {
     const std::uint8_t bytes[] = {to, 1, 0, 0x80, root_edge, from, 0};
     for (const std::uint8_t each : bytes) out.byte(each);
@@ -20,7 +21,7 @@ struct pattern_writer {
     const pattern_layout& layout;
     byte_writer& out;
 
-    /// All but a chain rule's guards.
+    /// Writes everything except a chain rule's guards.
     constexpr void write() const {
         const rule_model& rule = *layout.rule;
         const bool gives_one = gives_one_value(rule);

@@ -81,11 +81,11 @@ inline std::uint64_t junk_from(const environment& world, std::uint64_t salt) {
     return world.junk <= 1 ? 0 - world.junk : mix(mix(world.junk, salt), salt);
 }
 
-/// One node or instruction as a formula on constants, and then its values.
+/// Runs one node or instruction, by building its formula on constants and then evaluating that.
 struct concrete_step {
     formula terms;
     initial_memory memory;
-    obligation_list demands{terms};
+    obligation_list obligations{terms};
     machine_state state;
     behaviour effects;
     std::vector<std::uint64_t> values;

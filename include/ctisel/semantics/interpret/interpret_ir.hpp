@@ -75,7 +75,7 @@ private:
         return ir_.type(at) == type_id::none ? 0 : 1;
     }
 
-    /// Constants and labels may be used where they have not run, by a phi for one.
+    /// A leaf is evaluated where it is used, since a phi may use one whose node has not run.
     cell operand(node of, std::size_t position) {
         if (position >= ir_.operand_count(of)) return malformed();
         node source{};
@@ -161,7 +161,7 @@ private:
         for (std::size_t i = 0; i < result_count(at); ++i)
             use.result_bits[i] = bits_of_result(at, i);
         const frame outside{no_instruction, no_pattern};
-        expression_reader(step.state, step.effects, step.demands, outside).perform(own, use);
+        expression_reader(step.state, step.effects, step.obligations, outside).perform(own, use);
         if (!end_ && step.terms.obstacle != obstacle::none) end_ = run_end::unsupported;
         if (end_) return;
 

@@ -1,4 +1,4 @@
-// A processor made of nothing but a target's meanings.
+// Simulates a processor, using nothing but the meanings of a target's instructions.
 #pragma once
 
 #include <algorithm>
@@ -69,7 +69,7 @@ public:
         if (made.terms.obstacle != obstacle::none) return {step_end::unsupported};
 
         made.evaluate(world, flags);
-        for (const obligation& each : made.demands)
+        for (const obligation& each : made.obligations)
             if (made.values[each.holds] == 0) return {step_end::malformed};
         for (const auto& [unit, value] : named) world.registers[unit] = made.values[value];
         for (std::size_t i = 0; i < outputs.size(); ++i)
@@ -94,7 +94,7 @@ private:
                 within.operands[i] = input(made, first + i, declared.name);
         }
         if (is_malformed_) return {};
-        return execution(made.state, made.effects, made.demands, within, true).run();
+        return execution(made.state, made.effects, made.obligations, within, true).run();
     }
 
     content input(concrete_step& made, std::size_t position, const text& name) {

@@ -1,4 +1,6 @@
-// Proves a target's rules with z3.
+// Proves a target's rules with z3. A rule is right if the negation of its verification condition is
+// unsatisfiable. Its premise must be satisfiable too, or else the proof would be vacuous. The
+// evaluator replays every counterexample, so the solver and the evaluator check each other.
 #pragma once
 
 #include <cstddef>
@@ -27,61 +29,64 @@ struct rule_proof {
 
 namespace detail::semantics {
 
-inline std::string obstacle_in(const claim& made) {
-    const std::string reason(describe(made.terms.obstacle));
-    const text& culprit = made.terms.culprit;
+inline std::string obstacle_in(const verification_condition& condition) {
+    const std::string reason(describe(condition.terms.obstacle));
+    const text& culprit = condition.terms.culprit;
     return culprit.empty() ? reason : reason + " (" + std::string(culprit.view()) + ")";
 }
 
-inline std::string request_for_values(const claim& made) {
+inline std::string request_for_values(const verification_condition& condition) {
     std::string request;
-    for (const variable& each : made.terms.variables)
+    for (const variable& each : condition.terms.variables)
         request += "(get-value (" + smt_writer::name(each.node) + "))\n";
     return request;
 }
 
 /// Evaluates the solver's counterexample, which also checks the solver against the evaluator.
-inline counterexample replay(const claim& made, const std::string& answer) {
-    trials tries(made);
+inline counterexample replay(const verification_condition& condition, const std::string& answer) {
+    condition_tester tester(condition);
     std::size_t at = 0;
-    for (const variable& each : made.terms.variables) {
+    for (const variable& each : condition.terms.variables) {
         at = answer.find('#', at);
         if (at == std::string::npos || at + 2 >= answer.size()) return {};
         const int base = answer[++at] == 'x' ? 16 : 2;
-        tries.values[each.node] = std::strtoull(&answer[at + 1], nullptr, base);
+        tester.values[each.node] = std::strtoull(&answer[at + 1], nullptr, base);
     }
-    return tries.difference();
+    return tester.difference();
 }
 
 inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, const solver& z3) {
     using enum proof_status;
-    const claim made(facts, rule);
+    const verification_condition condition(facts, rule);
     const auto outcome = [&](proof_status status, std::string reason = {}) {
-        return rule_proof{
-            rule.name,        rule.where, rule.alternative, status, untried(rule, made).is_identity,
-            std::move(reason)};
+        return rule_proof{rule.name,
+                          rule.where,
+                          rule.alternative,
+                          status,
+                          initial_outcome(rule, condition).is_identity,
+                          std::move(reason)};
     };
     const auto undecided = [&](const std::string& answer) {
         const bool gave_up = answer.starts_with("timeout") || answer.starts_with("unknown");
         return gave_up ? outcome(timed_out) : outcome(solver_failed, answer);
     };
-    if (made.terms.obstacle != obstacle::none)
-        return outcome(made.terms.obstacle == obstacle::ill_typed ? refuted : unchecked,
-                       obstacle_in(made));
+    if (condition.terms.obstacle != obstacle::none)
+        return outcome(condition.terms.obstacle == obstacle::ill_typed ? refuted : unchecked,
+                       obstacle_in(condition));
 
-    if (made.demands.premise != yes) {
-        const std::string applies = z3.run(premise_script(made));
+    if (condition.obligations.premise != yes) {
+        const std::string applies = z3.run(premise_script(condition));
         if (applies.starts_with("unsat"))
             return outcome(refuted,
                            "no input meets its preconditions, so a proof would be vacuous");
         if (!applies.starts_with("sat")) return undecided(applies);
     }
-    if (made.demands.size == 0) return outcome(proved);
+    if (condition.obligations.size == 0) return outcome(proved);
 
-    const std::string answer = z3.run(refutation_script(made) + request_for_values(made));
+    const std::string answer = z3.run(refutation_script(condition) + request_for_values(condition));
     if (answer.starts_with("unsat")) return outcome(proved);
     if (!answer.starts_with("sat")) return undecided(answer);
-    const counterexample found = replay(made, answer);
+    const counterexample found = replay(condition, answer);
     if (found.what.empty())
         return outcome(solver_failed, "the evaluator does not confirm this answer: " + answer);
     return outcome(refuted, std::string(describe(found).view()));
@@ -109,14 +114,14 @@ void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
     if constexpr (!structure_verdict<Target>::diagnose()) {
         for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
             if (rule->name.view().find(filter) == std::string_view::npos) continue;
-            const claim made(facts_of<Target>, *rule);
+            const verification_condition condition(facts_of<Target>, *rule);
             out << "; " << rule->name.view();
-            if (made.terms.obstacle != obstacle::none) {
-                out << " is unchecked: " << obstacle_in(made) << "\n\n";
+            if (condition.terms.obstacle != obstacle::none) {
+                out << " is unchecked: " << obstacle_in(condition) << "\n\n";
             } else {
                 out << "\n"
-                    << premise_script(made) << "(reset)\n"
-                    << refutation_script(made) << "(reset)\n\n";
+                    << premise_script(condition) << "(reset)\n"
+                    << refutation_script(condition) << "(reset)\n\n";
             }
         }
     }

@@ -73,7 +73,7 @@ inline std::string short_name(std::string_view spelling) {
 }
 
 /// Starts a line about a `rule_test` or a `rule_proof`.
-inline std::ostream& mention(std::ostream& out, const auto& outcome) {
+inline std::ostream& start_line(std::ostream& out, const auto& outcome) {
     if (outcome.where.line != 0) out << outcome.where.file << ':' << outcome.where.line << ": ";
     out << short_name(outcome.rule.view());
     if (outcome.alternative != 0) out << " (alternative " << outcome.alternative + 1 << ')';
@@ -96,8 +96,8 @@ int run_proofs(const prove_options& options, std::size_t total, std::ostream& ou
         const auto status = static_cast<std::size_t>(proof.status);
         ++counts[status];
         if (proof.status != proof_status::proved) {
-            mention(out, proof) << titles[status] << (proof.reason.empty() ? "" : ": ")
-                                << proof.reason << '\n';
+            start_line(out, proof)
+                << titles[status] << (proof.reason.empty() ? "" : ": ") << proof.reason << '\n';
         } else if (proof.is_identity) {
             ++identities;
         }
@@ -123,9 +123,9 @@ int run_tests(const prove_options& options, std::ostream& out) {
         inputs += test.inputs_tried;
         ++(test.failed() ? failed : test.obstacle != obstacle::none ? unchecked : passed);
         if (test.obstacle != obstacle::none) {
-            mention(out, test) << describe(test.obstacle) << ' ' << test.culprit.view() << '\n';
+            start_line(out, test) << describe(test.obstacle) << ' ' << test.culprit.view() << '\n';
         } else if (test.failed()) {
-            mention(out, test) << describe(test.difference).view() << '\n';
+            start_line(out, test) << describe(test.difference).view() << '\n';
         }
     }
     out << passed << " passed, " << failed << " failed, " << unchecked << " unchecked, on "

@@ -1,4 +1,4 @@
-// A rule as two SMT-LIB problems: that it can apply, and that it can be wrong.
+// Writes a rule as two SMT-LIB problems: whether it can apply, and whether it can be wrong.
 #pragma once
 
 #include <bit>
@@ -122,8 +122,8 @@ private:
                "\n";
     }
 
-    /// Empty unless it is a remainder whose quotient occurs too. That a = qb + r holds for all
-    /// operands, but a solver does not find it out in time.
+    /// Writes a remainder as a - qb if its quotient q occurs too, and otherwise returns nothing.
+    /// That identity always holds, but a solver does not discover it in time.
     string remainder_by_quotient(const formula_node& node) const {
         if (node.operation != urem && node.operation != srem) return {};
         const operation_id division = node.operation == urem ? udiv : sdiv;
@@ -226,27 +226,28 @@ private:
 inline std::string is_true(node_id node) { return "(= " + smt_writer::name(node) + " #b1)"; }
 
 /// Satisfiable unless the rule's preconditions contradict one another.
-inline std::string premise_script(const claim& made) {
+inline std::string premise_script(const verification_condition& condition) {
     bool is_used[max_nodes]{};
-    is_used[made.demands.premise] = true;
-    made.mark_operands(is_used);
-    return smt_writer(made.terms).definitions(is_used) + "(assert " +
-           is_true(made.demands.premise) + ")\n(check-sat)\n";
+    is_used[condition.obligations.premise] = true;
+    condition.mark_operands(is_used);
+    return smt_writer(condition.terms).definitions(is_used) + "(assert " +
+           is_true(condition.obligations.premise) + ")\n(check-sat)\n";
 }
 
 /// Unsatisfiable if the rule is right.
-inline std::string refutation_script(const claim& made) {
+inline std::string refutation_script(const verification_condition& condition) {
     bool is_used[max_nodes]{};
-    is_used[made.demands.premise] = true;
+    is_used[condition.obligations.premise] = true;
     std::string all_hold = "(and true true";
-    for (const obligation& each : made.demands) {
+    for (const obligation& each : condition.obligations) {
         is_used[each.holds] = true;
         all_hold += " " + is_true(each.holds);
     }
-    for (const variable& each : made.terms.variables) is_used[each.node] = true;
-    made.mark_operands(is_used);
-    return smt_writer(made.terms).definitions(is_used) + "(assert " +
-           is_true(made.demands.premise) + ")\n(assert (not " + all_hold + ")))\n(check-sat)\n";
+    for (const variable& each : condition.terms.variables) is_used[each.node] = true;
+    condition.mark_operands(is_used);
+    return smt_writer(condition.terms).definitions(is_used) + "(assert " +
+           is_true(condition.obligations.premise) + ")\n(assert (not " + all_hold +
+           ")))\n(check-sat)\n";
 }
 
 } // namespace ctisel::inline v1::detail::semantics

@@ -1,5 +1,6 @@
-// Asks whether something can always be selected, by making up a rule for it that is dearer than
-// any real cover: wherever that rule would win, the target has a hole.
+// Asks whether something can always be selected. It makes up a rule for it that costs more than any
+// real cover, and runs the subsumption check. Wherever that rule would win, there is a coverage
+// gap.
 #pragma once
 
 #include <cstddef>
@@ -16,20 +17,22 @@ inline constexpr instruction_model any_variadic_instruction = [] {
 }();
 
 /// The made-up rule points into this object, which must therefore stay where it is.
-class probe {
+class coverage_query {
 public:
-    constexpr probe(const rule_index& index, std::size_t& work) : index_(index), work_(work) {
+    constexpr coverage_query(const rule_index& index, std::size_t& work)
+        : index_(index), work_(work) {
         rule_.syntax = &no_term;
         rule_.cost.cycles = INT32_MAX / 2;
     }
-    probe(const probe&) = delete;
-    probe(probe&&) = delete;
-    probe& operator=(const probe&) = delete;
-    probe& operator=(probe&&) = delete;
-    constexpr ~probe() = default;
+    coverage_query(const coverage_query&) = delete;
+    coverage_query(coverage_query&&) = delete;
+    coverage_query& operator=(const coverage_query&) = delete;
+    coverage_query& operator=(coverage_query&&) = delete;
+    constexpr ~coverage_query() = default;
 
-    /// An operation on operands that are only in their default classes. Each type must have one.
-    constexpr void pose(const signature& typed, const term& operation) {
+    /// Asks about an operation whose operands are only in their default classes. Each type must
+    /// have one.
+    constexpr void ask_about(const signature& typed, const term& operation) {
         const operation_model& declared = *typed.operation;
         rule_.nodes.push({&operation, declared.result_count == 0 ? no_type : typed.types[0], absent,
                           0, static_cast<std::uint8_t>(1 + declared.operand_count), absent});
@@ -40,8 +43,8 @@ public:
         if (declared.is_variadic()) rule_.steps.push({&any_variadic_instruction, 0});
     }
 
-    /// A value that is in one goal and is needed in another.
-    constexpr void pose(std::size_t from, std::size_t to) {
+    /// Asks about a value that is in one goal and is needed in another.
+    constexpr void ask_about(std::size_t from, std::size_t to) {
         const goal_table& goals = index_.target.goals;
         const type_model& type = *index_.target.catalog.types[goals.goals[from].type];
         add_leaf(type, *goals.holders[from], absent, 0);
@@ -49,18 +52,18 @@ public:
     }
 
     /// Looks among the supported feature sets that meet a condition.
-    constexpr bool finds_hole(feature_condition within = {}) {
+    constexpr bool finds_gap(feature_condition within = {}) {
         const feature_model& features = index_.target.features;
         std::size_t work = 0;
-        contest judge(index_, rule_, not_found, work);
-        result_ = instance_search(features, at_, judge, work)
+        subsumption_check filter(index_, rule_, not_found, work);
+        result_ = instance_search(features, at_, filter, work)
                       .run({features.enabled | within.needs, features.disabled | within.lacks});
         work_ += work;
-        reached_ = judge.reached_slots();
+        reached_ = filter.reached_slots();
         return result_ != search_result::none;
     }
 
-    // The rest describes the hole found.
+    // The remaining functions describe the gap that was found.
 
     constexpr std::int64_t constant() const { return at_.values[0]; }
 
@@ -71,9 +74,9 @@ public:
                (reached_ & index_.target.goals.types[type].register_slots) != 0;
     }
 
-    constexpr phrase circumstances() const {
+    constexpr gap_text circumstances() const {
         const target_model& target = index_.target;
-        phrase said{};
+        gap_text said{};
         if (result_ == search_result::unknown) return said << "for all that its guards prove";
         name_features(said, target.catalog, "with ", at_.features & ~target.features.enabled);
         name_features(said, target.catalog, "without ", at_.missed);
@@ -83,8 +86,9 @@ public:
 private:
     constexpr const class_model& default_class_of(const type_model& type) const {
         const goal_table& goals = index_.target.goals;
-        const std::uint8_t home = goals.types[index_.target.catalog.number_of(type)].for_phis;
-        return home == absent ? no_class : *goals.holders[home];
+        const std::uint8_t default_goal =
+            goals.types[index_.target.catalog.number_of(type)].for_phis;
+        return default_goal == absent ? no_class : *goals.holders[default_goal];
     }
 
     constexpr void add_leaf(const type_model& type, const class_model& holder, std::uint8_t parent,
