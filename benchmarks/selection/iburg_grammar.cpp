@@ -106,7 +106,7 @@ int iburg_grammar::terminal_of(operation_id operation, type_id type, std::int64_
 std::string iburg_grammar::pattern_of(const variant& of, std::size_t node) {
     const pattern_node& at = of.rule->nodes[node];
     if (at.source->kind == word::in)
-        return nonterminal_of(target_.model.goal_of(*at.source->operand->holder, *at.type));
+        return nonterminal_of(target_.model.goal_of(*at.source->operand->value_class, *at.type));
     if (is_constant(at)) return nonterminal_for({of.rule, node});
 
     std::string text = name_of(terminal_of(matched_operation(*at.source), at.type->id, 0));

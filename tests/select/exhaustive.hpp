@@ -34,7 +34,7 @@ struct exhaustive_search {
             const std::size_t given =
                 rule->results.size == 0
                     ? 0
-                    : target.goal_of(*rule->results[0].holder, *rule->results[0].type);
+                    : target.goal_of(*rule->results[0].value_class, *rule->results[0].type);
             if (given != goal ||
                 !condition_of(target.catalog, *rule->syntax).holds(options.features.bits))
                 continue;
@@ -60,7 +60,7 @@ struct exhaustive_search {
         if (wanted.capture != ctisel::absent && rule.captures[wanted.capture].occurrences > 1)
             return impossible;
         if (source.kind == word::in)
-            return cheapest(at, target.goal_of(*source.operand->holder, *wanted.type), passed);
+            return cheapest(at, target.goal_of(*source.operand->value_class, *wanted.type), passed);
         if (ir.operation(at) != matched_operation(source)) return impossible;
         if (source.kind == word::lit) return ir.constant(at) == source.value ? 0 : impossible;
         if (source.kind != word::operation)

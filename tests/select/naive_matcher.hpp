@@ -72,7 +72,8 @@ private:
         bound_[wanted.capture] = &own;
         const std::int32_t found =
             own.slots[target_.goals
-                          .goals[target_.goal_of(*wanted.source->operand->holder, *wanted.type)]
+                          .goals[target_.goal_of(*wanted.source->operand->value_class,
+                                                 *wanted.type)]
                           .slot];
         cost += cost_of(found);
         return found != no_choice;
@@ -119,7 +120,8 @@ struct matcher : ctisel::matcher::compact {
     }
 
     static const goal& result_goal(const target_model& target, const rule_model& rule) {
-        return target.goals.goals[target.goal_of(*rule.results[0].holder, *rule.results[0].type)];
+        return target.goals
+            .goals[target.goal_of(*rule.results[0].value_class, *rule.results[0].type)];
     }
 };
 

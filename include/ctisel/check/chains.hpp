@@ -80,8 +80,8 @@ constexpr void check_free_cycles(reporter& out, const rule_index& index) {
 constexpr void check_nonterminals_are_produced(reporter& out) {
     const target_model& target = out.target;
     bool has_nonterminals = false;
-    for (const class_model* holder : target.catalog.classes)
-        has_nonterminals |= !holder->is_register_class;
+    for (const class_model* value_class : target.catalog.classes)
+        has_nonterminals |= !value_class->is_register_class;
     if (!has_nonterminals) return;
 
     bool has_form[max_classes]{};
@@ -90,7 +90,8 @@ constexpr void check_nonterminals_are_produced(reporter& out) {
         has_form[target.catalog.number_of(*form->produces)] = true;
     for (const rule_model* rule : target.members.rules) {
         const rule_result& result = rule->results.items[0];
-        if (produces_form(*rule)) has_rule[target.goal_of(*result.holder, *result.type)] = true;
+        if (produces_form(*rule))
+            has_rule[target.goal_of(*result.value_class, *result.type)] = true;
     }
 
     for (const rule_model* rule : target.members.rules) {
@@ -98,21 +99,22 @@ constexpr void check_nonterminals_are_produced(reporter& out) {
             const operand_model& operand = *rule->captures.items[i].operand;
             if (!operand.is_nonterminal()) continue;
             const type_model& type = *rule->nodes.items[rule->captures.items[i].node].type;
-            bool& is_settled = has_rule[target.goal_of(*operand.holder, type)];
+            bool& is_settled = has_rule[target.goal_of(*operand.value_class, type)];
             if (is_settled) continue;
             const std::size_t count = out.found.size;
-            out.report(*rule->syntax,
-                       rule->blame(tag::unproduced_nonterminal, operand.holder->name, type.name));
+            out.report(*rule->syntax, rule->blame(tag::unproduced_nonterminal,
+                                                  operand.value_class->name, type.name));
             is_settled = out.found.size != count;
-            has_form[target.catalog.number_of(*operand.holder)] = true;
+            has_form[target.catalog.number_of(*operand.value_class)] = true;
         }
     }
     for (const instruction_model* instruction : target.members.instructions) {
         for (std::size_t i = instruction->output_count; i < instruction->operands.size; ++i) {
             const operand_model& operand = *instruction->operands.items[i];
-            if (operand.is_nonterminal() && !has_form[target.catalog.number_of(*operand.holder)])
-                out.report(*instruction->syntax,
-                           instruction->blame(tag::unproduced_nonterminal, operand.holder->name));
+            if (operand.is_nonterminal() &&
+                !has_form[target.catalog.number_of(*operand.value_class)])
+                out.report(*instruction->syntax, instruction->blame(tag::unproduced_nonterminal,
+                                                                    operand.value_class->name));
         }
     }
 }

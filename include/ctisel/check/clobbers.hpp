@@ -25,7 +25,7 @@ constexpr nonterminal_uses find_own_uses(const target_model& target,
     nonterminal_uses uses{};
     for (const rule_model* rule : rules) {
         if (!produces_form(*rule)) continue;
-        const std::size_t id = target.catalog.number_of(*rule->results.items[0].holder);
+        const std::size_t id = target.catalog.number_of(*rule->results.items[0].value_class);
         for (const step& each : rule->steps) {
             const state_use own = state_use_of(target, *each.instruction);
             if (each.instruction->is_form) uses.of[id].reads |= own.reads;
@@ -34,7 +34,7 @@ constexpr nonterminal_uses find_own_uses(const target_model& target,
         for (const capture& bound : rule->captures)
             if (bound.operand->is_nonterminal())
                 uses.contains[id] |= register_set::of(
-                    static_cast<unsigned>(target.catalog.number_of(*bound.operand->holder)));
+                    static_cast<unsigned>(target.catalog.number_of(*bound.operand->value_class)));
     }
     return uses;
 }
@@ -72,7 +72,8 @@ public:
         for (const rule_result& result : rule_.results) {
             make_on_first_use(result.value);
             read_argument(result.value, text_of<"the result's user">);
-            if (result.holder->is_pair()) read_argument(result.high, text_of<"the result's user">);
+            if (result.value_class->is_pair())
+                read_argument(result.high, text_of<"the result's user">);
         }
     }
 
@@ -88,7 +89,7 @@ private:
     };
 
     constexpr const state_use& use_of_capture(std::size_t index) const {
-        return uses_.of[out_.target.catalog.number_of(*rule_.captures[index].operand->holder)];
+        return uses_.of[out_.target.catalog.number_of(*rule_.captures[index].operand->value_class)];
     }
     constexpr bool is_made_here(const argument& given) const {
         return given.kind == argument_kind::capture &&
@@ -101,7 +102,7 @@ private:
         const operand_model& operand = *rule_.captures[given.index].operand;
         state_use use{};
         use.clobbers = use_of_capture(given.index).sets; // No other operand may rely on them.
-        writers_.push({operand.name, operand.holder->where, use, given.index, false, false});
+        writers_.push({operand.name, operand.value_class->where, use, given.index, false, false});
     }
 
     constexpr void run_instruction(const step& of) {
@@ -206,7 +207,7 @@ constexpr void check_sequence(reporter& out, const nonterminal_uses& uses, const
     for (std::size_t i = 0; i < rule.captures.size; ++i) {
         const operand_model& operand = *rule.captures.items[i].operand;
         if (!operand.is_nonterminal()) continue;
-        const state_use& use = uses.of[out.target.catalog.number_of(*operand.holder)];
+        const state_use& use = uses.of[out.target.catalog.number_of(*operand.value_class)];
         if (!use.sets.empty() || !use.reads.empty()) ++participants;
     }
     if (rule.is_own_pattern ? participants > 1

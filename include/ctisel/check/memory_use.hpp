@@ -47,7 +47,7 @@ public:
         for (std::size_t i = 0; i < rule_.captures.size; ++i) {
             const operand_model& operand = *rule_.captures.items[i].operand;
             if (!operand.is_nonterminal() ||
-                (effects.classes[out_.target.catalog.number_of(*operand.holder)] &
+                (effects.classes[out_.target.catalog.number_of(*operand.value_class)] &
                  touches_memory) == 0)
                 continue;
             if (const std::int64_t count = uses_of(argument_kind::capture, i); count != 1)
@@ -136,8 +136,9 @@ private:
     /// A value in a pair of registers can only be moved in parts.
     constexpr bool is_split(const side& of) const {
         bool has_pair = false;
-        for (const rule_result& result : rule_.results) has_pair |= result.holder->is_pair();
-        for (const capture& bound : rule_.captures) has_pair |= bound.operand->holder->is_pair();
+        for (const rule_result& result : rule_.results) has_pair |= result.value_class->is_pair();
+        for (const capture& bound : rule_.captures)
+            has_pair |= bound.operand->value_class->is_pair();
         unsigned bits = 0;
         for (const made_access& each : of.made) bits += each.bits;
         return has_pair && of.wanted.size == 1 && bits == of.wanted[0];

@@ -15,13 +15,14 @@ constexpr finding_list check_nonterminal_nesting(const target_model& target) {
     for (const rule_model* rule : target.members.rules) {
         if (!produces_form(*rule)) continue;
         const auto outer =
-            static_cast<unsigned>(target.catalog.number_of(*rule->results[0].holder));
+            static_cast<unsigned>(target.catalog.number_of(*rule->results[0].value_class));
         for (const capture& bound : rule->captures) {
             if (!bound.operand->is_nonterminal()) continue;
             const auto inner =
-                static_cast<unsigned>(target.catalog.number_of(*bound.operand->holder));
+                static_cast<unsigned>(target.catalog.number_of(*bound.operand->value_class));
             if (inner == outer || contains[inner].contains(outer)) {
-                out.insist(rule->blame(tag::recursive_nonterminal, rule->results[0].holder->name));
+                out.report_unwaivable(
+                    rule->blame(tag::recursive_nonterminal, rule->results[0].value_class->name));
             } else if (!contains[outer].contains(inner)) {
                 for (unsigned each = 0; each < target.catalog.classes.size; ++each)
                     if (each == outer || contains[each].contains(outer))

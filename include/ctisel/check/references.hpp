@@ -14,7 +14,7 @@ constexpr void check_register_names(reporter& out, const declaration_model& owne
         within.kind == word::form)
         return;
     if (within.kind == word::reg && !out.target.registers.has(within.name))
-        out.insist(owner.blame(tag::unknown_register, within.name));
+        out.report_unwaivable(owner.blame(tag::unknown_register, within.name));
     if (within.kind == word::fragment)
         for (const term* body : within.definition->children)
             check_register_names(out, owner, *body);
@@ -23,11 +23,11 @@ constexpr void check_register_names(reporter& out, const declaration_model& owne
 }
 
 constexpr void check_register_in_class(reporter& out, const declaration_model& owner,
-                                       const text& name, const class_model& holder) {
+                                       const text& name, const class_model& value_class) {
     const register_file& file = out.target.registers;
-    if (!file.has(name) ||
-        !file.classes[out.target.catalog.number_of(holder)].units.contains(file.named(name).unit))
-        out.insist(owner.blame(tag::unknown_register, name, holder.name));
+    if (!file.has(name) || !file.classes[out.target.catalog.number_of(value_class)].units.contains(
+                               file.named(name).unit))
+        out.report_unwaivable(owner.blame(tag::unknown_register, name, value_class.name));
 }
 
 /// Names the first term in a guard that is not arithmetic on `self`; empty if there is none.
@@ -48,14 +48,15 @@ constexpr text find_fault_in_guards(const guard_set& guards) {
 }
 
 constexpr void check_instruction(reporter& out, const instruction_model& instruction) {
-    if (instruction.problem.tag != tag::none) return out.insist(instruction.problem);
+    if (instruction.problem.tag != tag::none) return out.report_unwaivable(instruction.problem);
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         if (operand.kind == word::imm)
             if (const text fault = find_fault_in_guards(operand); !fault.empty())
-                out.insist(instruction.blame(tag::misplaced_attribute, fault, text_of<"a guard">));
+                out.report_unwaivable(
+                    instruction.blame(tag::misplaced_attribute, fault, text_of<"a guard">));
         if (operand.fixed.size != 0)
-            check_register_in_class(out, instruction, operand.fixed, *operand.holder);
+            check_register_in_class(out, instruction, operand.fixed, *operand.value_class);
     }
     if ((instruction.syntax->summary & has_machine_state) != 0)
         for (const term* attribute : instruction.syntax->children)
@@ -67,7 +68,8 @@ constexpr bool has_same_operands(const instruction_model& a, const instruction_m
     if (a.operands.size != b.operands.size || a.output_count != b.output_count) return false;
     for (std::size_t i = 0; i < a.operands.size; ++i)
         if (a.operands.items[i]->kind != b.operands.items[i]->kind ||
-            a.operands.items[i]->holder->name.hash != b.operands.items[i]->holder->name.hash)
+            a.operands.items[i]->value_class->name.hash !=
+                b.operands.items[i]->value_class->name.hash)
             return false;
     return a.is_variadic == b.is_variadic && a.produces->name.hash == b.produces->name.hash;
 }
@@ -79,15 +81,16 @@ constexpr void check_class(reporter& out, const rule_model& rule, const argument
     if (given.kind == argument_kind::reg) {
         const register_file& file = out.target.registers;
         if (!file.has(given.source->name))
-            out.insist(rule.blame(tag::unknown_register, given.source->name));
+            out.report_unwaivable(rule.blame(tag::unknown_register, given.source->name));
         return;
     }
-    const class_model& holder = rule.class_of(given);
-    if (holder.name.hash == wanted.name.hash || holder.name.size == 0) return;
+    const class_model& value_class = rule.class_of(given);
+    if (value_class.name.hash == wanted.name.hash || value_class.name.size == 0) return;
     const target_catalog& catalog = out.target.catalog;
-    if (out.target.between_classes(catalog.number_of(holder), catalog.number_of(wanted)) ==
+    if (out.target.between_classes(catalog.number_of(value_class), catalog.number_of(wanted)) ==
         conversion::impossible)
-        out.insist(rule.blame(tag::operand_class_mismatch, place, holder.name, wanted.name));
+        out.report_unwaivable(
+            rule.blame(tag::operand_class_mismatch, place, value_class.name, wanted.name));
 }
 
 constexpr void check_emitted(reporter& out, const rule_model& rule) {
@@ -96,21 +99,23 @@ constexpr void check_emitted(reporter& out, const rule_model& rule) {
         const instruction_model& member = out.target.own_version_of(named);
         if (out.target.number_of(named) == not_found ||
             (member.where.line != named.where.line && !has_same_operands(named, member)))
-            return out.insist(rule.blame(tag::unknown_instruction, named.name).with(named.where));
+            return out.report_unwaivable(
+                rule.blame(tag::unknown_instruction, named.name).with(named.where));
     }
     for (const step& each : rule.steps) {
         const list<argument> arguments = rule.arguments_of(each);
         for (std::size_t i = 0; i < arguments.size; ++i) {
             const operand_model& wanted =
                 *each.instruction->operands.items[each.instruction->output_count + i];
-            check_class(out, rule, arguments.items[i], *wanted.holder, wanted.name);
+            check_class(out, rule, arguments.items[i], *wanted.value_class, wanted.name);
         }
     }
     for (const rule_result& result : rule.results) {
         const class_model& wanted =
-            result.holder->is_pair() ? *result.holder->parent : *result.holder;
+            result.value_class->is_pair() ? *result.value_class->parent : *result.value_class;
         check_class(out, rule, result.value, wanted, text_of<"yield">);
-        if (result.holder->is_pair()) check_class(out, rule, result.high, wanted, text_of<"yield">);
+        if (result.value_class->is_pair())
+            check_class(out, rule, result.high, wanted, text_of<"yield">);
     }
 }
 
@@ -119,7 +124,7 @@ constexpr void check_rule(reporter& out, const rule_model& rule) {
         if (each.instruction->problem.tag != tag::none &&
             out.target.number_of(*each.instruction) != not_found)
             return;
-    if (rule.problem.tag != tag::none) return out.insist(rule.problem);
+    if (rule.problem.tag != tag::none) return out.report_unwaivable(rule.problem);
     if (!rule.is_own_pattern) check_emitted(out, rule);
 }
 
@@ -130,7 +135,7 @@ constexpr finding_list check_tables(const target_model& target) {
                                  &target.catalog.problem,  &target.registers.problem,
                                  &target.features.problem, &target.goals.problem};
     for (const finding* problem : problems)
-        if (out.found.size == 0) out.insist(*problem);
+        if (out.found.size == 0) out.report_unwaivable(*problem);
     return out.found;
 }
 

@@ -103,10 +103,13 @@ private:
         if (position == not_found) {
             fail(tag::operand_not_in_list, used.name);
         } else if (const operand_model& listed = *owner_.operands.items[position];
-                   listed.kind != used.kind || listed.holder->name.hash != used.holder->name.hash) {
-            fail(tag::operand_class_mismatch, used.name, listed.holder->name, used.holder->name);
+                   listed.kind != used.kind ||
+                   listed.value_class->name.hash != used.value_class->name.hash) {
+            fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
+                 used.value_class->name);
         }
-        return used.holder->holds.size == 1 ? used.holder->holds.items[0].type : used.type;
+        return used.value_class->holds.size == 1 ? used.value_class->holds.items[0].type
+                                                 : used.type;
     }
 
     constexpr value expand(const term& applied, list<value> outer) {

@@ -95,7 +95,7 @@ private:
 
     constexpr void add_operand(std::size_t position, text holder) {
         const operand_model& declared = *owner_.operands[position];
-        if (holder.empty() && declared.is_register()) holder = declared.holder->name;
+        if (holder.empty() && declared.is_register()) holder = declared.value_class->name;
         const std::size_t class_id = holder.empty() ? 0 : catalog_.classes.find(holder.hash);
         out_.is_valid &= class_id != not_found;
         out_.shown_operands |= 1U << position;

@@ -165,13 +165,13 @@ private:
 
     /// The lowest unit, a count, and for each unit its number plus one, or zero, in two bytes.
     constexpr offset numbers(const operand_model& of) {
-        const std::uint64_t key = mix(of.holder->name.hash, of.fixed.hash);
+        const std::uint64_t key = mix(of.value_class->name.hash, of.fixed.hash);
         if (const std::size_t found = known_.find(key); found != not_found)
             return known_.items[found];
         offset by_unit[max_register_units]{};
         unsigned lowest = max_register_units;
         unsigned end = 0;
-        for (const term* name : of.holder->registers) {
+        for (const term* name : of.value_class->registers) {
             const register_model& each = target_.registers.named(name->name);
             if (!of.fixed.empty() && each.unit != target_.registers.named(of.fixed).unit) continue;
             by_unit[each.unit] = static_cast<offset>(each.number + 1);
@@ -217,7 +217,7 @@ private:
     constexpr offset use_piece(const term& use, bool is_value) {
         children arguments{};
         for (std::size_t i = 1; i < use.children.size; ++i) arguments.push(value(*use.children[i]));
-        const text& nonterminal = use.children[0]->operand->holder->name;
+        const text& nonterminal = use.children[0]->operand->value_class->name;
         const std::uint64_t key = mix(mix(nonterminal.hash, use.name.hash), is_value ? 2 : 1);
         if (known_.find(key) == not_found) {
             children choices{};

@@ -138,7 +138,7 @@ private:
         if constexpr (kind == operand_kind::virtual_register) {
             if (given.kind != operand_kind::physical_register || !is_allowed<Declared>(given.id))
                 return state_.fail(encode_error::malformed_operands);
-            values_[position] = register_numbers<Target, Declared->holder>[given.id];
+            values_[position] = register_numbers<Target, Declared->value_class>[given.id];
         } else {
             if (given.kind != kind) return state_.fail(encode_error::malformed_operands);
             values_[position] = given.value;
@@ -162,7 +162,7 @@ private:
         }
         if constexpr (Declared->fixed.empty()) {
             return unit < max_register_units &&
-                   register_numbers<Target, Declared->holder>[unit] >= 0;
+                   register_numbers<Target, Declared->value_class>[unit] >= 0;
         } else {
             constexpr register_unit fixed = registers_of<Target>.named(Declared->fixed).unit;
             return unit == fixed;
@@ -218,7 +218,7 @@ private:
     constexpr std::int64_t use_piece(std::index_sequence<Argument...> /*arguments*/) {
         constexpr std::size_t position = position_of<Use->children[0]>();
         using table =
-            piece_table<Target, Use->children[0]->operand->holder, Use->name.hash, IsValue>;
+            piece_table<Target, Use->children[0]->operand->value_class, Use->name.hash, IsValue>;
         const operand& form = own_[position];
         if (form.id >= table::functions.size()) {
             state_.fail(encode_error::malformed_operands);

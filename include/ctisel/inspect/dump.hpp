@@ -88,7 +88,7 @@ inline outline outline_rule(const target_catalog& catalog, const rule_model& rul
         .with("emits",
               each_of(rule.steps, [&](const step& each) { return spell_step(rule, each); }))
         .with("gives",
-              each_of(rule.results, [](const rule_result& each) { return each.holder->name; }))
+              each_of(rule.results, [](const rule_result& each) { return each.value_class->name; }))
         .with("needs", spell_features(catalog, condition.needs))
         .with("lacks", spell_features(catalog, condition.lacks))
         .with("bytes", rule.cost.bytes)

@@ -188,7 +188,7 @@ private:
     }
 
     static std::string spell_variant(const variant& tried) {
-        return tried.is_conversion ? spell(target.goals.holders[tried.from_goal]->name)
+        return tried.is_conversion ? spell(target.goals.value_classes[tried.from_goal]->name)
                                    : spell_source(*tried.rule, tried.swapped);
     }
 

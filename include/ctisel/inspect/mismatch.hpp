@@ -74,9 +74,10 @@ private:
         if (bound_[wanted.capture] != nullptr && bound_[wanted.capture] != &own)
             return refuse(spell(operand.name) + " would be two different values");
         bound_[wanted.capture] = &own;
-        const goal& needed = target_.goals.goals[target_.goal_of(*operand.holder, *wanted.type)];
+        const goal& needed =
+            target_.goals.goals[target_.goal_of(*operand.value_class, *wanted.type)];
         return own.slots[needed.slot] != no_choice ||
-               refuse("no rule makes " + spell(operand.holder->name) + " of " + found);
+               refuse("no rule makes " + spell(operand.value_class->name) + " of " + found);
     }
 
     bool fits_payload(const pattern_node& wanted, node at) {

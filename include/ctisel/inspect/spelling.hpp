@@ -58,7 +58,7 @@ inline std::string spell_operand(const operand_model& operand) {
         const std::string guards = spell_guards(operand);
         return name + (guards.empty() ? "imm" : "imm[" + guards + ']');
     }
-    default: return name + spell(operand.holder->name);
+    default: return name + spell(operand.value_class->name);
     }
 }
 

@@ -31,8 +31,8 @@ struct target_catalog : declaration_model {
     keyed_list<const term*, max_features> features;
     keyed_list<const term*, max_flags> flags;
 
-    constexpr std::size_t number_of(const class_model& holder) const {
-        return classes.find(holder.name.hash);
+    constexpr std::size_t number_of(const class_model& value_class) const {
+        return classes.find(value_class.name.hash);
     }
     constexpr std::size_t number_of(const type_model& type) const {
         const auto id = static_cast<std::size_t>(type.id);
@@ -79,13 +79,13 @@ public:
             catalog_.fail(tag::duplicate_name, type.name);
     }
 
-    constexpr void add(const class_model& holder) {
-        if (holder.name.size == 0 ||
-            !add_if_new(catalog_.classes, holder.name.hash, holder, catalog_.problem))
+    constexpr void add(const class_model& value_class) {
+        if (value_class.name.size == 0 ||
+            !add_if_new(catalog_.classes, value_class.name.hash, value_class, catalog_.problem))
             return;
-        inherit_problem(holder);
-        for (const held_type& held : holder.holds) add(*held.type);
-        if (holder.relation != word::foreign) add(*holder.parent);
+        inherit_problem(value_class);
+        for (const held_type& held : value_class.holds) add(*held.type);
+        if (value_class.relation != word::foreign) add(*value_class.parent);
     }
 
     constexpr void add(const operation_model& operation) {
@@ -97,7 +97,7 @@ public:
     constexpr void add(const instruction_model& instruction) {
         if (instruction.is_form) add(*instruction.produces);
         for (std::size_t i = 0; i < instruction.operands.size; ++i)
-            add(*instruction.operands.items[i]->holder);
+            add(*instruction.operands.items[i]->value_class);
         add_features_and_flags(*instruction.syntax);
     }
 
@@ -107,16 +107,16 @@ public:
             const pattern_node& node = rule.nodes.items[i];
             if (node.source->kind == word::operation) add(*node.source->operation);
             if (node.source->kind == word::in && !rule.is_own_pattern)
-                add(*node.source->operand->holder);
+                add(*node.source->operand->value_class);
             if (static_cast<unsigned>(node.type->id) >= standard_type_count) add(*node.type);
         }
         if (rule.is_own_pattern) return;
-        for (std::size_t i = 0; i < rule.results.size; ++i) add(*rule.results.items[i].holder);
+        for (std::size_t i = 0; i < rule.results.size; ++i) add(*rule.results.items[i].value_class);
         add_features_and_flags(*rule.syntax);
     }
 
     constexpr void add_attribute(const term& attribute) {
-        if (class_words.contains(attribute.kind)) add(*attribute.holder);
+        if (class_words.contains(attribute.kind)) add(*attribute.value_class);
         if (attribute.kind == word::operation) add(*attribute.operation);
         if (attribute.kind == word::value_type) add(*attribute.type);
         if (attribute.kind == word::legal || attribute.kind == word::operations ||

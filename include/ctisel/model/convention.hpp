@@ -101,9 +101,10 @@ private:
         return number == not_found ? 0 : number;
     }
     constexpr std::uint8_t class_id(const term& named) {
-        return static_cast<std::uint8_t>(require(
-            class_words.contains(named.kind) ? target_.catalog.number_of(*named.holder) : not_found,
-            named));
+        return static_cast<std::uint8_t>(require(class_words.contains(named.kind)
+                                                     ? target_.catalog.number_of(*named.value_class)
+                                                     : not_found,
+                                                 named));
     }
     constexpr register_unit unit(const term& named) {
         const auto& registers = target_.registers.registers;

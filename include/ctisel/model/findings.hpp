@@ -51,7 +51,7 @@ struct reporter {
     finding_list found{};
 
     /// Reports a mistake that leaves the model unusable, and so cannot be waived.
-    constexpr void insist(const finding& mistake) {
+    constexpr void report_unwaivable(const finding& mistake) {
         if (mistake.tag != tag::none) add(mistake);
     }
 

@@ -51,7 +51,7 @@ struct form_effects {
         if (of_any_class == 0) return effects;
         for (const operand_model* operand : instruction.operands)
             if (operand->kind == word::in)
-                effects |= classes[target.catalog.number_of(*operand->holder)];
+                effects |= classes[target.catalog.number_of(*operand->value_class)];
         return effects;
     }
 };
@@ -92,7 +92,7 @@ constexpr std::uint16_t source_effects(const target_model& target, const inferre
     if (flags.of_any_class == 0) return effects;
     for (const capture& bound : rule.captures)
         if (bound.operand->kind == word::in)
-            effects |= flags.classes[target.catalog.number_of(*bound.operand->holder)];
+            effects |= flags.classes[target.catalog.number_of(*bound.operand->value_class)];
     return effects;
 }
 

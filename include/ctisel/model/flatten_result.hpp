@@ -102,9 +102,9 @@ private:
         const std::size_t position = instruction.find_operand(used.name);
         if (position == not_found) return rule_.fail(tag::operand_not_in_list, used.name);
         const operand_model& listed = *instruction.operands.items[position];
-        if (listed.kind != used.kind || listed.holder->name != used.holder->name)
-            rule_.fail(tag::operand_class_mismatch, used.name, listed.holder->name,
-                       used.holder->name);
+        if (listed.kind != used.kind || listed.value_class->name != used.value_class->name)
+            rule_.fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
+                       used.value_class->name);
     }
 
     /// An output that nothing sets is a mistake, unless it is declared as scratch.
@@ -188,8 +188,8 @@ private:
         }
         capture& bound = rule_.captures.items[index];
         bound.is_used = true;
-        if (part != whole_value && !bound.operand->holder->is_pair())
-            rule_.fail(tag::operand_class_mismatch, operand.name, bound.operand->holder->name,
+        if (part != whole_value && !bound.operand->value_class->is_pair())
+            rule_.fail(tag::operand_class_mismatch, operand.name, bound.operand->value_class->name,
                        text_of<"a pair">);
         return {argument_kind::capture, static_cast<std::uint8_t>(index), part, &operand};
     }
@@ -198,7 +198,7 @@ private:
     /// known only once a target has numbered them.
     constexpr void check_argument(const argument& given, const instruction_model& instruction,
                                   const operand_model& wanted) {
-        const class_model& holder = rule_.class_of(given);
+        const class_model& value_class = rule_.class_of(given);
         word kind = word::in;
         if (given.kind == argument_kind::capture)
             kind = rule_.captures.items[given.index].operand->kind;
@@ -206,15 +206,15 @@ private:
             kind = word::imm;
         // A rule names a library routine by its number.
         if (given.source->kind == word::lit && wanted.kind == word::symbol) kind = word::symbol;
-        const bool is_register =
-            given.kind == argument_kind::reg || (holder.is_register_class && !holder.is_pair());
+        const bool is_register = given.kind == argument_kind::reg ||
+                                 (value_class.is_register_class && !value_class.is_pair());
         if (kind == wanted.kind &&
             (wanted.is_register() ? is_register
-                                  : !is_register && holder.name == wanted.holder->name))
+                                  : !is_register && value_class.name == wanted.value_class->name))
             return;
         if (given.kind == argument_kind::expression && given.source->kind == word::operation)
             return rule_.fail(tag::result_not_instruction, given.source->name);
-        rule_.fail(tag::operand_class_mismatch, wanted.name, instruction.name, holder.name);
+        rule_.fail(tag::operand_class_mismatch, wanted.name, instruction.name, value_class.name);
     }
 
     constexpr void add_output(std::size_t step, std::size_t output) {
@@ -234,28 +234,28 @@ private:
 
     constexpr void add_yielded(list<const term*> items) {
         for (std::size_t i = 0; i < items.size && rule_.problem.tag == tag::none;) {
-            const class_model* holder =
-                items[i]->kind == word::register_class ? items[i++]->holder : &no_class;
-            const bool is_stated = holder->is_register_class;
-            if (items.size - i < (holder->is_pair() ? 2U : 1U))
-                return rule_.fail(tag::result_count, holder->name);
+            const class_model* value_class =
+                items[i]->kind == word::register_class ? items[i++]->value_class : &no_class;
+            const bool is_stated = value_class->is_register_class;
+            if (items.size - i < (value_class->is_pair() ? 2U : 1U))
+                return rule_.fail(tag::result_count, value_class->name);
             argument value = resolve(*items[i++]);
-            argument high = holder->is_pair() ? resolve(*items[i++]) : value;
+            argument high = value_class->is_pair() ? resolve(*items[i++]) : value;
             if (rule_.problem.tag != tag::none) return;
             for (const argument& part : {value, high}) {
                 const class_model& given = rule_.class_of(part);
                 const bool is_register = part.kind == argument_kind::reg ||
                                          (given.is_register_class && !given.is_pair());
                 if (is_stated ? !is_register : given.name.empty())
-                    return rule_.fail(tag::operand_class_mismatch, text_of<"yield">, holder->name,
-                                      given.name);
+                    return rule_.fail(tag::operand_class_mismatch, text_of<"yield">,
+                                      value_class->name, given.name);
             }
-            if (!is_stated) holder = &rule_.class_of(value);
-            if (!is_stated && holder->is_pair()) {
+            if (!is_stated) value_class = &rule_.class_of(value);
+            if (!is_stated && value_class->is_pair()) {
                 value.part = low_half;
                 high.part = high_half;
             }
-            rule_.results.push({holder, no_type, value, high});
+            rule_.results.push({value_class, no_type, value, high});
         }
     }
 
@@ -268,7 +268,7 @@ private:
         const argument returned{argument_kind::hooked, 0, 0, &hook};
         for (const term* attribute : hook.children) {
             if (attribute->kind == word::register_class)
-                rule_.results.push({attribute->holder, no_type, returned, returned});
+                rule_.results.push({attribute->value_class, no_type, returned, returned});
             if (attribute->kind == word::property)
                 rule_.hook_effects |= static_cast<std::uint16_t>(attribute->value);
         }

@@ -177,11 +177,11 @@ private:
                 {&operand, static_cast<std::uint8_t>(rule_.nodes.size), 0, false});
         capture& bound = rule_.captures.items[index];
         if (bound.operand->kind != operand.kind ||
-            bound.operand->holder->name != operand.holder->name)
+            bound.operand->value_class->name != operand.value_class->name)
             return rule_.fail(tag::operand_class_mismatch, operand.name,
-                              bound.operand->holder->name, operand.holder->name);
+                              bound.operand->value_class->name, operand.value_class->name);
         ++bound.occurrences;
-        rule_.source_effects |= operand.holder->effects;
+        rule_.source_effects |= operand.value_class->effects;
         push(at, static_cast<std::uint8_t>(index));
     }
 

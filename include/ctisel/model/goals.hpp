@@ -47,7 +47,7 @@ struct type_goals {
 
 struct goal_table : declaration_model {
     bounded_list<goal, max_goals> goals;
-    const class_model* holders[max_goals];
+    const class_model* value_classes[max_goals];
     type_goals types[max_types];
     std::uint8_t numbers[max_classes][max_types];
     std::size_t slot_count;
@@ -58,16 +58,17 @@ struct goal_table : declaration_model {
 constexpr std::uint8_t goal_for_unknown_bits(const goal_table& table, const target_catalog& catalog,
                                              std::size_t type, const bool* starts_chain) {
     const type_goals& own = table.types[type];
-    const auto promises_nothing = [&](const class_model& holder) {
-        return holder.holds[holder.find(catalog.types[type]->id)].upper == upper_bits::unspecified;
+    const auto promises_nothing = [&](const class_model& value_class) {
+        return value_class.holds[value_class.find(catalog.types[type]->id)].upper ==
+               upper_bits::unspecified;
     };
-    if (own.for_phis == absent || promises_nothing(*table.holders[own.for_phis]))
+    if (own.for_phis == absent || promises_nothing(*table.value_classes[own.for_phis]))
         return own.for_phis;
     for (std::uint8_t number = own.first; number != own.first + own.count; ++number) {
-        const class_model& holder = *table.holders[number];
-        if (holder.is_register_class && promises_nothing(holder) &&
-            holder.whole == table.holders[own.for_phis]->whole &&
-            starts_chain[catalog.number_of(holder)])
+        const class_model& value_class = *table.value_classes[number];
+        if (value_class.is_register_class && promises_nothing(value_class) &&
+            value_class.whole == table.value_classes[own.for_phis]->whole &&
+            starts_chain[catalog.number_of(value_class)])
             return number;
     }
     return absent;
@@ -79,11 +80,11 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
     own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent};
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
-        const class_model& holder = *catalog.classes[id];
-        if (holder.find(catalog.types[type]->id) == not_found) continue;
-        const goal_kind kind = !holder.is_register_class ? goal_kind::form
-                               : holder.is_pair()        ? goal_kind::register_pair
-                                                         : goal_kind::one_register;
+        const class_model& value_class = *catalog.classes[id];
+        if (value_class.find(catalog.types[type]->id) == not_found) continue;
+        const goal_kind kind = !value_class.is_register_class ? goal_kind::form
+                               : value_class.is_pair()        ? goal_kind::register_pair
+                                                              : goal_kind::one_register;
         const bool has_own_form = kind == goal_kind::form && starts_chain[id];
         const std::size_t width = has_own_form || kind == goal_kind::register_pair ? 2 : 1;
         if (slot + width > max_slots)
@@ -91,15 +92,15 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
                               catalog.types[type]->name);
         const auto number = static_cast<std::uint8_t>(table.goals.push(
             {static_cast<std::uint8_t>(type), static_cast<std::uint8_t>(slot), kind,
-             static_cast<std::uint8_t>(holder.is_pair() ? catalog.number_of(*holder.parent)
-                                                        : id)}));
-        table.holders[number] = &holder;
+             static_cast<std::uint8_t>(
+                 value_class.is_pair() ? catalog.number_of(*value_class.parent) : id)}));
+        table.value_classes[number] = &value_class;
         table.numbers[id][type] = number;
-        (holder.is_register_class ? own.register_slots : own.form_slots) |= 1U << slot;
+        (value_class.is_register_class ? own.register_slots : own.form_slots) |= 1U << slot;
         if (has_own_form) own.own_form_slots |= 2U << slot;
-        if (holder.is_register_class && (own.for_phis == absent || holder.is_default))
+        if (value_class.is_register_class && (own.for_phis == absent || value_class.is_default))
             own.for_phis = number;
-        if (holder.is_for_calls) own.for_calls = number;
+        if (value_class.is_for_calls) own.for_calls = number;
         ++own.count;
         slot += width;
     }
@@ -113,7 +114,8 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     bool starts_chain[max_classes]{};
     for (const rule_model* rule : members.rules) {
         if (rule->nodes.size != 1 || !rule->is_chain()) continue;
-        const std::size_t from = catalog.number_of(*rule->nodes.items[0].source->operand->holder);
+        const std::size_t from =
+            catalog.number_of(*rule->nodes.items[0].source->operand->value_class);
         if (from != not_found) starts_chain[from] = true;
     }
 
@@ -121,7 +123,7 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     table.name = catalog.name;
     table.where = catalog.where;
     table.goals.push({0, 0, goal_kind::statement, absent});
-    table.holders[statement_goal] = &no_class;
+    table.value_classes[statement_goal] = &no_class;
     table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent, absent};
     table.slot_count = 1;
     for (std::size_t type = 1; type < catalog.types.size; ++type)

@@ -32,7 +32,7 @@ public:
         if (!like_tablegen) constrain_steps();
         for (std::size_t i = 0; i < rule_.results.size; ++i) {
             const rule_result& result = rule_.results.items[i];
-            restrict(result_variable(0, i), set_of(*result.holder) & set_or_all(*result.type));
+            restrict(result_variable(0, i), set_of(*result.value_class) & set_or_all(*result.type));
         }
         if (like_tablegen) keep_legal_types();
         while (has_width_relations_ && rule_.problem.tag == tag::none && apply_width_relations()) {
@@ -78,15 +78,15 @@ private:
     constexpr type_set set_or_all(const type_model& type) const {
         return type.id == type_id::none ? all_types : set_of(type);
     }
-    constexpr type_set set_of(const class_model& holder) const {
+    constexpr type_set set_of(const class_model& value_class) const {
         type_set types = 0;
-        for (std::size_t i = 0; i < holder.holds.size; ++i)
-            types |= set_of(*holder.holds.items[i].type);
+        for (std::size_t i = 0; i < value_class.holds.size; ++i)
+            types |= set_of(*value_class.holds.items[i].type);
         return types;
     }
     constexpr type_set set_of(const operand_model& operand) const {
         return set_or_all(*operand.type) &
-               (operand.kind == word::in ? set_of(*operand.holder) : all_types);
+               (operand.kind == word::in ? set_of(*operand.value_class) : all_types);
     }
     constexpr type_set set_of_kinds(std::int64_t kinds) const {
         constexpr auto bit = [](type_id id) { return type_set{1} << static_cast<unsigned>(id); };
@@ -186,7 +186,7 @@ private:
             const operand_model& operand =
                 *of.instruction->operands.items[of.instruction->output_count + i];
             const class_model& from = rule_.class_of(given);
-            const class_model& to = *operand.holder;
+            const class_model& to = *operand.value_class;
             if (from.name.empty() || from.whole == to.whole) continue;
             if (given.kind == argument_kind::capture && given.part == whole_value) {
                 restrict(rule_.captures[given.index].node, set_of(to));

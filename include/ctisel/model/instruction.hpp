@@ -95,9 +95,9 @@ constexpr void check_operands(instruction_model& instruction) {
         const operand_model& operand = *instruction.operands.items[i];
         if (instruction.find_operand(operand.name) != i)
             instruction.fail(tag::duplicate_name, operand.name);
-        if (operand.holder->is_pair())
-            instruction.fail(tag::operand_class_mismatch, operand.name, operand.holder->name,
-                             operand.holder->parent->name);
+        if (operand.value_class->is_pair())
+            instruction.fail(tag::operand_class_mismatch, operand.name, operand.value_class->name,
+                             operand.value_class->parent->name);
         if (instruction.is_form && (operand.kind == word::out || !operand.fixed.empty()))
             instruction.fail(tag::misplaced_attribute, operand.name, text_of<"form">);
         if (operand.tied_to.empty()) continue;
@@ -125,7 +125,7 @@ constexpr instruction_model lower_instruction(const term& syntax, text name, loc
     const term* listed = &no_term;
     for_each_attribute(syntax, [&](const term& attribute) {
         switch (attribute.kind) {
-        case word::nonterminal: instruction.produces = attribute.holder; break;
+        case word::nonterminal: instruction.produces = attribute.value_class; break;
         case word::operands: listed = &attribute; break;
         case word::assembly: instruction.assembly = &attribute; break;
         case word::pattern: instruction.pattern = &attribute; break;

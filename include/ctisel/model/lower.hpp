@@ -149,8 +149,8 @@ constexpr term lower_declaration() {
         lowered.type = &type_model_of<Type>;
         if (!lowered.type->is_standard()) lowered.summary |= has_own_types;
     } else if constexpr (kind == word::register_class || kind == word::nonterminal) {
-        lowered.holder = &class_model_of<Type>;
-        lowered.summary |= lowered.holder->effects;
+        lowered.value_class = &class_model_of<Type>;
+        lowered.summary |= lowered.value_class->effects;
     } else if constexpr (kind == word::operation) {
         lowered.operation = &operation_model_of<Type>;
         lowered.summary =

@@ -109,8 +109,8 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     if (rule.results.size != source_result_count(rule) || rule.results.overflowed)
         rule.fail(tag::result_count, rule.nodes[0].source->name);
     for (const rule_result& result : rule.results)
-        if (rule.results.size > 1 && !result.holder->is_register_class)
-            rule.fail(tag::result_count, result.holder->name);
+        if (rule.results.size > 1 && !result.value_class->is_register_class)
+            rule.fail(tag::result_count, result.value_class->name);
     read_rule_attributes(rule);
     check_rule_limits(rule);
     if (rule.problem.tag == tag::none) type_inference(rule).run(stated);

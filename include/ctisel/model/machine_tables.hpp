@@ -30,7 +30,7 @@ constexpr operand_constraint constraint_of(const target_model& target,
                                   operand.early_clobber};
     if (!operand.is_register()) return constraint;
     constraint.register_class =
-        static_cast<std::uint8_t>(target.catalog.number_of(*operand.holder));
+        static_cast<std::uint8_t>(target.catalog.number_of(*operand.value_class));
     if (!operand.fixed.empty()) constraint.fixed = target.registers.named(operand.fixed).unit;
     if (!operand.tied_to.empty())
         constraint.tied_to = static_cast<std::uint8_t>(instruction.find_operand(operand.tied_to));
@@ -56,7 +56,8 @@ constexpr implicit_operands implicit_operands_of(const target_model& target,
     for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         if (!operand.is_nonterminal()) continue;
-        const implicit_operands& through = of_classes[target.catalog.number_of(*operand.holder)];
+        const implicit_operands& through =
+            of_classes[target.catalog.number_of(*operand.value_class)];
         implicit.uses |= through.uses;
         implicit.flags_read |= through.flags_read;
     }
@@ -88,7 +89,7 @@ constexpr bool is_commutable(const instruction_model& instruction) {
     if (instruction.operands.size < first + 2) return false;
     const operand_model& a = *instruction.operands.items[first];
     const operand_model& b = *instruction.operands.items[first + 1];
-    if (!a.is_register() || a.holder->name != b.holder->name || !a.fixed.empty() ||
+    if (!a.is_register() || a.value_class->name != b.value_class->name || !a.fixed.empty() ||
         !b.fixed.empty())
         return false;
     if ((instruction.declared.values & commutes) != 0) return true;
@@ -153,7 +154,7 @@ constexpr instruction_row make_row(const target_model& target, const inferred_fl
         const std::size_t tie =
             operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
         row.operands_hash =
-            mix(row.operands_hash, operand.holder->name.hash + 3 * operand.fixed.hash +
+            mix(row.operands_hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
                                        (tie << 9U | (operand.early_clobber ? 256U : 0U) |
                                         static_cast<unsigned>(operand.kind)));
     }

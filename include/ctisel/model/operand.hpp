@@ -39,71 +39,77 @@ struct class_model : declaration_model {
 
 inline constexpr class_model no_class{};
 
-constexpr void check_register_counts(class_model& holder) {
-    const std::size_t count = holder.registers.size;
-    if (holder.is_pair() != (count == 0))
-        holder.fail(tag::invalid_register_class, text_of<"registers or pairs_of, not both">);
-    if (holder.numbers.size != 0 && holder.numbers.size != count)
-        holder.fail(tag::invalid_register_class, text_of<"one number for each register">);
-    if (holder.relation == word::foreign) return;
+constexpr void check_register_counts(class_model& value_class) {
+    const std::size_t count = value_class.registers.size;
+    if (value_class.is_pair() != (count == 0))
+        value_class.fail(tag::invalid_register_class, text_of<"registers or pairs_of, not both">);
+    if (value_class.numbers.size != 0 && value_class.numbers.size != count)
+        value_class.fail(tag::invalid_register_class, text_of<"one number for each register">);
+    if (value_class.relation == word::foreign) return;
     const std::size_t needed =
-        holder.is_pair() ? 1 : count * (holder.relation == word::joins ? 2 : 1);
-    if (needed > holder.parent->registers.size)
-        holder.fail(tag::invalid_register_class, text_of<"more registers in">, holder.parent->name);
+        value_class.is_pair() ? 1 : count * (value_class.relation == word::joins ? 2 : 1);
+    if (needed > value_class.parent->registers.size)
+        value_class.fail(tag::invalid_register_class, text_of<"more registers in">,
+                         value_class.parent->name);
 }
 
 constexpr class_model lower_class(const term& syntax, text name, location where) {
-    class_model holder{};
-    holder.name = holder.whole = name;
-    holder.where = where;
-    holder.is_register_class = syntax.kind == word::register_class;
-    if ((syntax.summary & malformed) != 0) return holder;
+    class_model value_class{};
+    value_class.name = value_class.whole = name;
+    value_class.where = where;
+    value_class.is_register_class = syntax.kind == word::register_class;
+    if ((syntax.summary & malformed) != 0) return value_class;
     for_each_attribute(syntax, [&](const term& attribute) {
         switch (attribute.kind) {
         case word::holds:
             for (const term* held : attribute.children) {
                 if (held->kind == word::value_type) {
-                    holder.holds.push({held->type, upper_bits::unspecified});
+                    value_class.holds.push({held->type, upper_bits::unspecified});
                 } else {
-                    holder.holds.push(
+                    value_class.holds.push(
                         {held->children[0]->type, static_cast<upper_bits>(held->which)});
                 }
             }
             break;
-        case word::registers: holder.registers = attribute.children; break;
-        case word::numbered: holder.numbers = attribute.children; break;
-        case word::reserved: holder.reserved = attribute.children; break;
-        case word::default_class: holder.is_default = true; break;
-        case word::call_class: holder.is_for_calls = true; break;
-        case word::property: holder.effects |= static_cast<std::uint16_t>(attribute.value); break;
+        case word::registers: value_class.registers = attribute.children; break;
+        case word::numbered: value_class.numbers = attribute.children; break;
+        case word::reserved: value_class.reserved = attribute.children; break;
+        case word::default_class: value_class.is_default = true; break;
+        case word::call_class: value_class.is_for_calls = true; break;
+        case word::property:
+            value_class.effects |= static_cast<std::uint16_t>(attribute.value);
+            break;
         case word::parts_of:
         case word::joins:
         case word::pairs_of:
-            holder.relation = attribute.kind;
-            holder.parent = attribute.children[0]->holder;
-            if (attribute.kind == word::parts_of) holder.whole = holder.parent->whole;
+            value_class.relation = attribute.kind;
+            value_class.parent = attribute.children[0]->value_class;
+            if (attribute.kind == word::parts_of) value_class.whole = value_class.parent->whole;
             break;
         default: break;
         }
     });
-    if (holder.holds.overflowed) holder.fail(tag::limit_exceeded, text_of<"16 types in a class">);
-    if (holder.is_register_class) check_register_counts(holder);
-    return holder;
+    if (value_class.holds.overflowed)
+        value_class.fail(tag::limit_exceeded, text_of<"16 types in a class">);
+    if (value_class.is_register_class) check_register_counts(value_class);
+    return value_class;
 }
 
 /// Only an immediate has guards that can fail.
 struct operand_model : guard_set {
     word kind;
     text name;
-    const class_model* holder; ///< `no_class` unless it is an `in` or an `out`.
-    const type_model* type;    ///< `no_type` unless one is stated.
+    const class_model* value_class; ///< `no_class` unless it is an `in` or an `out`.
+    const type_model* type;         ///< `no_type` unless one is stated.
     text tied_to;
     text fixed;
     bool early_clobber;
     list<const term*> attributes;
 
-    constexpr bool is_register() const { return holder->is_register_class; }
-    constexpr bool is_nonterminal() const { return kind == word::in && !holder->is_register_class; }
+    constexpr bool is_register() const { return value_class->is_register_class; }
+    constexpr bool is_nonterminal() const {
+        return kind == word::in && !value_class->is_register_class;
+    }
 };
 
 constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
@@ -118,7 +124,7 @@ constexpr operand_model lower_operand(word kind, const text& name, list<const te
     for (const term* attribute : attributes) {
         switch (attribute->kind) {
         case word::register_class:
-        case word::nonterminal: operand.holder = attribute->holder; break;
+        case word::nonterminal: operand.value_class = attribute->value_class; break;
         case word::value_type: operand.type = attribute->type; break;
         case word::tied_to: operand.tied_to = attribute->name; break;
         case word::fixed: operand.fixed = attribute->name; break;

@@ -57,12 +57,12 @@ public:
     constexpr void run() {
         for (std::size_t next = pick(); next != not_found && !file_.problem; next = pick())
             place(next);
-        for (const class_model* holder : catalog_.classes) {
-            for (const term* name : holder->reserved) {
+        for (const class_model* value_class : catalog_.classes) {
+            for (const term* name : value_class->reserved) {
                 if (file_.has(name->name)) {
                     file_.reserved |= file_.units_of(name->name);
                 } else if (!file_.problem) {
-                    file_.problem = holder->blame(tag::unknown_register, name->name);
+                    file_.problem = value_class->blame(tag::unknown_register, name->name);
                 }
             }
         }
@@ -76,15 +76,15 @@ private:
         std::size_t best = not_found;
         std::size_t best_score = 0;
         for (std::size_t id = 0; id < catalog_.classes.size; ++id) {
-            const class_model& holder = *catalog_.classes[id];
+            const class_model& value_class = *catalog_.classes[id];
             if (placed_[id]) continue;
-            if (holder.relation != word::foreign) {
-                if (placed_[catalog_.number_of(*holder.parent)]) return id;
+            if (value_class.relation != word::foreign) {
+                if (placed_[catalog_.number_of(*value_class.parent)]) return id;
                 continue;
             }
-            std::size_t score = holder.registers.size + 1;
+            std::size_t score = value_class.registers.size + 1;
             for (const class_model* other : catalog_.classes)
-                if (other->relation != word::foreign && other->parent->name == holder.name)
+                if (other->relation != word::foreign && other->parent->name == value_class.name)
                     score |= 0x10000U;
             if (score > best_score) {
                 best = id;
@@ -94,19 +94,21 @@ private:
         return best;
     }
 
-    constexpr register_model describe(const class_model& holder, std::size_t position) {
-        const text& name = holder.registers[position]->name;
+    constexpr register_model describe(const class_model& value_class, std::size_t position) {
+        const text& name = value_class.registers[position]->name;
         const auto number = static_cast<std::uint16_t>(position);
-        if (holder.relation == word::parts_of) {
-            const register_model& whole = file_.named(holder.parent->registers[position]->name);
+        if (value_class.relation == word::parts_of) {
+            const register_model& whole =
+                file_.named(value_class.parent->registers[position]->name);
             return {name, whole.unit, whole.span, whole.number};
         }
-        if (holder.relation == word::joins) {
-            const register_model& low = file_.named(holder.parent->registers[2 * position]->name);
+        if (value_class.relation == word::joins) {
+            const register_model& low =
+                file_.named(value_class.parent->registers[2 * position]->name);
             const register_model& high =
-                file_.named(holder.parent->registers[2 * position + 1]->name);
+                file_.named(value_class.parent->registers[2 * position + 1]->name);
             if (high.unit != low.unit + low.span)
-                reject(holder, text_of<"neighbouring halves for">, name);
+                reject(value_class, text_of<"neighbouring halves for">, name);
             return {name, low.unit, static_cast<std::uint8_t>(2 * low.span), number};
         }
         if (file_.has(name)) return file_.named(name);
@@ -116,30 +118,31 @@ private:
     }
 
     constexpr void place(std::size_t id) {
-        const class_model& holder = *catalog_.classes[id];
+        const class_model& value_class = *catalog_.classes[id];
         register_class_traits& traits = file_.classes[id];
         placed_[id] = true;
-        for (const held_type& held : holder.holds)
+        for (const held_type& held : value_class.holds)
             if (held.type->bits > traits.bits) traits.bits = held.type->bits;
-        for (std::size_t i = 0; i < holder.registers.size && !file_.problem; ++i) {
-            register_model added = describe(holder, i);
-            if (holder.numbers.size != 0)
-                added.number = static_cast<std::uint16_t>(holder.numbers[i]->value);
+        for (std::size_t i = 0; i < value_class.registers.size && !file_.problem; ++i) {
+            register_model added = describe(value_class, i);
+            if (value_class.numbers.size != 0)
+                added.number = static_cast<std::uint16_t>(value_class.numbers[i]->value);
             const register_model& kept =
                 file_.registers[file_.registers.add(added.name.hash, added)];
             if (file_.registers.overflowed)
                 file_.fail(tag::limit_exceeded, text_of<"1024 register names">);
             if (kept.unit != added.unit || traits.units.contains(added.unit))
-                reject(holder, text_of<"one place for">, added.name);
+                reject(value_class, text_of<"one place for">, added.name);
             if (i != 0 && added.span != traits.span)
-                reject(holder, text_of<"one size, unlike">, added.name);
+                reject(value_class, text_of<"one size, unlike">, added.name);
             traits.units |= register_set::of(added.unit);
             traits.span = added.span;
         }
     }
 
-    constexpr void reject(const class_model& holder, text need, text name) {
-        if (!file_.problem) file_.problem = holder.blame(tag::invalid_register_class, need, name);
+    constexpr void reject(const class_model& value_class, text need, text name) {
+        if (!file_.problem)
+            file_.problem = value_class.blame(tag::invalid_register_class, need, name);
     }
 
     register_file& file_;

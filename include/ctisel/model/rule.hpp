@@ -59,7 +59,7 @@ struct step {
 };
 
 struct rule_result {
-    const class_model* holder;
+    const class_model* value_class;
     const type_model* type;
     argument value; ///< The low half, in a class of pairs.
     argument high;
@@ -103,12 +103,13 @@ struct rule_model : declaration_model {
     /// The class that an argument's value is in; `no_class` if it is in none, or is a `reg`.
     constexpr const class_model& class_of(const argument& value) const {
         if (value.kind == argument_kind::capture) {
-            const class_model& holder = *captures.items[value.index].operand->holder;
-            return value.part == whole_value ? holder : *holder.parent;
+            const class_model& value_class = *captures.items[value.index].operand->value_class;
+            return value.part == whole_value ? value_class : *value_class.parent;
         }
         if (value.kind != argument_kind::output) return no_class;
         const instruction_model& producer = *steps.items[value.index].instruction;
-        return producer.is_form ? *producer.produces : *producer.operands.items[value.part]->holder;
+        return producer.is_form ? *producer.produces
+                                : *producer.operands.items[value.part]->value_class;
     }
 };
 
@@ -120,7 +121,7 @@ constexpr bool gives_one_value(const rule_model& rule) {
 }
 
 constexpr bool produces_form(const rule_model& rule) {
-    return rule.results.size == 1 && !rule.results.items[0].holder->is_register_class;
+    return rule.results.size == 1 && !rule.results.items[0].value_class->is_register_class;
 }
 
 /// Whether it matches a variadic node however many operands and results that has.

@@ -25,7 +25,7 @@ constexpr bool match_alike(const rule_model& rule, const pattern_node& a, const 
                    rule.captures.items[b.capture].occurrences ==
                2 &&
            rule.conditions.size == 0 && !rule.has_hooks &&
-           x.holder->name.hash == y.holder->name.hash && x.lowest == y.lowest &&
+           x.value_class->name.hash == y.value_class->name.hash && x.lowest == y.lowest &&
            x.highest == y.highest && x.multiple == y.multiple && x.is_plain() && y.is_plain();
 }
 

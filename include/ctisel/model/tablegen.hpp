@@ -36,9 +36,9 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
             for (const term* attribute : used.attributes)
                 is_classless |=
                     used.kind == word::in && is_tablegen_word(*attribute, tablegen_word::borrowed);
-            if (is_classless || used.holder->name != listed->holder->name)
-                rule.fail(tag::operand_class_mismatch, used.name, listed->holder->name,
-                          used.holder->name);
+            if (is_classless || used.value_class->name != listed->value_class->name)
+                rule.fail(tag::operand_class_mismatch, used.name, listed->value_class->name,
+                          used.value_class->name);
         });
         if (!is_mentioned) rule.fail(tag::operand_not_in_pattern, listed->name);
     }

@@ -37,8 +37,8 @@ struct target_model {
         return *(named.is_form ? members.forms.items[number] : instructions.items[number]);
     }
 
-    constexpr std::uint8_t goal_of(const class_model& holder, const type_model& type) const {
-        return goals.numbers[catalog.number_of(holder)][catalog.number_of(type)];
+    constexpr std::uint8_t goal_of(const class_model& value_class, const type_model& type) const {
+        return goals.numbers[catalog.number_of(value_class)][catalog.number_of(type)];
     }
 
     constexpr conversion between_classes(std::size_t from, std::size_t to) const {
@@ -61,8 +61,8 @@ struct target_model {
     }
 
     constexpr upper_bits upper_bits_of(std::size_t goal) const {
-        const class_model& holder = *goals.holders[goal];
-        return holder.holds[holder.find(catalog.types[goals.goals[goal].type]->id)].upper;
+        const class_model& value_class = *goals.value_classes[goal];
+        return value_class.holds[value_class.find(catalog.types[goals.goals[goal].type]->id)].upper;
     }
 };
 

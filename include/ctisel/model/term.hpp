@@ -46,7 +46,7 @@ struct term {
     const term* definition;               ///< An operation's or fragment's own attributes.
     const type_model* type;               ///< `value_type`
     const operation_model* operation;     ///< `operation`
-    const class_model* holder;            ///< `register_class`, `nonterminal`
+    const class_model* value_class;       ///< `register_class`, `nonterminal`
     const operand_model* operand;         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
     const instruction_model* instruction; ///< `instruction`, `form`
     list<rule_model> rules;               ///< `rule`, `instruction`, `form`: one per alternative.

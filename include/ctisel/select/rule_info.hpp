@@ -25,10 +25,10 @@ namespace detail {
 
 constexpr rule_info describe_variant(const target_model& target, const variant& described) {
     if (described.is_conversion)
-        return {"copy", {}, target.goals.holders[described.to_goal]->name.view(), 0, true};
+        return {"copy", {}, target.goals.value_classes[described.to_goal]->name.view(), 0, true};
     const rule_model& rule = *described.rule;
     return {rule.name.view(), rule.where,
-            rule.results.size == 0 ? "" : rule.results.items[0].holder->name.view(),
+            rule.results.size == 0 ? "" : rule.results.items[0].value_class->name.view(),
             rule.alternative};
 }
 

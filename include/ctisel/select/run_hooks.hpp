@@ -144,7 +144,7 @@ constexpr std::size_t form_number_of(const rule_model& rule, std::size_t capture
 
 template <class Rule, class Run, class Output>
 constexpr auto operand_of_capture(Run& run, Output& out, auto capture) {
-    constexpr const class_model& holder = *Rule::model.captures[capture].operand->holder;
+    constexpr const class_model& holder = *Rule::model.captures[capture].operand->value_class;
     constexpr std::size_t number = leaf_number_of(Rule::model, capture);
     const std::uint8_t register_class = run.goal_of_leaf(number).register_class;
     const auto half = [&](source_code source) {
@@ -182,7 +182,7 @@ run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal
                 };
                 if constexpr (Rule::model.results.size == 0) {
                     hook_type{}(captures, emitter);
-                } else if constexpr (Rule::model.results[0].holder->is_pair()) {
+                } else if constexpr (Rule::model.results[0].value_class->is_pair()) {
                     const std::array<operand, 2> halves = hook_type{}(captures, emitter);
                     return {pack(halves[0]), pack(halves[1])};
                 } else {

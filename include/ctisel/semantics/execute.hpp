@@ -107,8 +107,8 @@ private:
 
     constexpr void write_output(std::size_t position, const type_model& type, node_id value) {
         const operand_model& output = *instruction_.operands[position];
-        frame_.operands[position] =
-            state_.hold(value, promise_of(*output.holder, type, terms_.bits(value)), output.name);
+        frame_.operands[position] = state_.hold(
+            value, promise_of(*output.value_class, type, terms_.bits(value)), output.name);
     }
 
     constexpr void run_statement(const term& statement) {

@@ -106,8 +106,8 @@ public:
         const content& held = frame_.operands[position];
         const node_id read = state_.read(held, bits);
         // An instruction that takes a whole register may rely on its class's promise.
-        if (named.holder->holds.size > 1 && named.kind == word::in) {
-            const upper_bits upper = promise_of(*named.holder, type, bits);
+        if (named.value_class->holds.size > 1 && named.kind == word::in) {
+            const upper_bits upper = promise_of(*named.value_class, type, bits);
             if (upper != upper_bits::unspecified)
                 obligations_.require_equal(text_of<"upper bits">, yes,
                                            state_.read({read, upper, 0, held.name}, widest(named)),

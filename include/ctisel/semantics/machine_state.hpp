@@ -17,8 +17,9 @@ struct content {
 };
 
 /// What a class promises above a value of this type or, if that is `no_type`, of this width.
-constexpr upper_bits promise_of(const class_model& holder, const type_model& type, unsigned bits) {
-    for (const held_type& held : holder.holds)
+constexpr upper_bits promise_of(const class_model& value_class, const type_model& type,
+                                unsigned bits) {
+    for (const held_type& held : value_class.holds)
         if (type.id == type_id::none ? held.type->bits == bits : held.type->id == type.id)
             return held.upper;
     return upper_bits::unspecified;

@@ -75,7 +75,8 @@ constexpr target_facts gather_facts(const target_model& target) {
         for (const step& each : rule.steps)
             if (!each.instruction->is_form &&
                 (each.instruction->syntax->summary & has_machine_state) != 0)
-                facts.may_write_flags[target.catalog.number_of(*rule.results[0].holder)] = true;
+                facts.may_write_flags[target.catalog.number_of(*rule.results[0].value_class)] =
+                    true;
     }
     return facts;
 }

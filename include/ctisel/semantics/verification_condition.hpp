@@ -74,7 +74,7 @@ private:
             value =
                 terms_.resize(value, max_bits, bits == 1 ? operation_id::zext : operation_id::sext);
         captures_[index] =
-            state_.hold(value, promise_of(*operand.holder, type, bits), operand.name);
+            state_.hold(value, promise_of(*operand.value_class, type, bits), operand.name);
     }
 
     constexpr node_id computed(const term& expression) {
@@ -105,9 +105,9 @@ private:
     }
 
     constexpr bool may_write_flags(const argument& given) const {
-        const class_model& holder = *rule_.captures.items[given.index].operand->holder;
-        return !holder.is_register_class && !holder.name.empty() &&
-               facts_.may_write_flags[facts_.target.catalog.number_of(holder)];
+        const class_model& value_class = *rule_.captures.items[given.index].operand->value_class;
+        return !value_class.is_register_class && !value_class.name.empty() &&
+               facts_.may_write_flags[facts_.target.catalog.number_of(value_class)];
     }
 
     /// When in doubt, it says yes. A form may stand before the step whose flags it reads.
@@ -140,7 +140,7 @@ private:
 
     constexpr content half_of(const argument& given) {
         const content& whole = captures_[given.index];
-        const unsigned bits = half_bits(*rule_.captures[given.index].operand->holder);
+        const unsigned bits = half_bits(*rule_.captures[given.index].operand->value_class);
         node_id value = state_.read(whole, 2 * bits);
         if (given.part == high_half)
             value = terms_.apply(operation_id::lshr, value, terms_.number_like(value, bits));
@@ -151,8 +151,8 @@ private:
         using enum operation_id;
         const rule_result& result = rule_.results.items[index];
         const content low = content_of(result.value);
-        if (!result.holder->is_pair()) return low;
-        const unsigned bits = half_bits(*result.holder);
+        if (!result.value_class->is_pair()) return low;
+        const unsigned bits = half_bits(*result.value_class);
         const node_id high = terms_.resize(state_.read(content_of(result.high), bits), 2 * bits);
         return state_.hold(terms_.apply(bit_or, terms_.resize(state_.read(low, bits), 2 * bits),
                                         terms_.apply(shl, high, terms_.number_like(high, bits))),
@@ -165,12 +165,13 @@ private:
         const node_id completes = terms_.inverse(source_.trapped);
         const node_id low = state_.read(actual, bits);
         obligations_.require_value(text_of<"result">, completes, expected, low);
-        const upper_bits upper = promise_of(*result.holder, *result.type, bits);
+        const upper_bits upper = promise_of(*result.value_class, *result.type, bits);
         if (upper == upper_bits::unspecified) return;
-        const unsigned whole = facts_.whole_bits[facts_.target.catalog.number_of(*result.holder)];
+        const unsigned whole =
+            facts_.whole_bits[facts_.target.catalog.number_of(*result.value_class)];
         obligations_.require_equal(text_of<"upper bits">, completes,
                                    state_.read({low, upper, 0, actual.name}, whole),
-                                   state_.read(actual, whole), result.holder->name);
+                                   state_.read(actual, whole), result.value_class->name);
     }
 
     formula& terms_;

@@ -26,7 +26,7 @@ inline constexpr scope no_arguments{};
 /// The type of a named operand, or `no_type` if only its context can tell.
 constexpr const type_model& type_of_operand(const frame& within, const operand_model& operand) {
     if (operand.type->id != type_id::none) return *operand.type;
-    if (operand.holder->holds.size == 1) return *operand.holder->holds.items[0].type;
+    if (operand.value_class->holds.size == 1) return *operand.value_class->holds.items[0].type;
     if (operand.kind == word::label) return standard_types[static_cast<unsigned>(type_id::label)];
     const rule_model& pattern = within.pattern;
     if (const std::size_t index = pattern.find_capture(operand.name); index != not_found)
@@ -40,8 +40,8 @@ constexpr const type_model& type_of_operand(const frame& within, const operand_m
 
 /// The width at which an operand is read if nothing says otherwise.
 constexpr unsigned widest(const operand_model& operand) {
-    unsigned bits = operand.holder->holds.size == 0 ? max_bits : 0;
-    for (const held_type& held : operand.holder->holds)
+    unsigned bits = operand.value_class->holds.size == 0 ? max_bits : 0;
+    for (const held_type& held : operand.value_class->holds)
         if (held.type->bits > bits) bits = held.type->bits;
     return bits;
 }

@@ -65,7 +65,7 @@ public:
 
 private:
     static bool are_alike(const operand_model& a, const operand_model& b) {
-        return a.kind == b.kind && a.holder->whole == b.holder->whole;
+        return a.kind == b.kind && a.value_class->whole == b.value_class->whole;
     }
 
     void swap_arguments(const rule_model& rule, std::size_t index) {
@@ -91,7 +91,8 @@ private:
             bool keeps_classes = true;
             for (std::size_t i = 0; fits && i < old.operands.size; ++i) {
                 fits = are_alike(*old.operands[i], *other->operands[i]);
-                keeps_classes &= old.operands[i]->holder->name == other->operands[i]->holder->name;
+                keeps_classes &=
+                    old.operands[i]->value_class->name == other->operands[i]->value_class->name;
             }
             if (!fits) continue;
             const bool is_condition = old.is_form && old.operands.size == 0;

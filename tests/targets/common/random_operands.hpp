@@ -75,14 +75,14 @@ private:
         if (declared.is_register()) {
             made.kind = operand_kind::physical_register;
             made.register_class =
-                static_cast<std::uint8_t>(model_.catalog.number_of(*declared.holder));
+                static_cast<std::uint8_t>(model_.catalog.number_of(*declared.value_class));
             made.id = declared.fixed.empty() ? unit_for(made)
                                              : model_.registers.named(declared.fixed).unit;
             if (made.is_output) outputs_ |= register_set::of(made.id);
             if (declared.early_clobber) early_ |= register_set::of(made.id);
         } else if (made.kind == operand_kind::form) {
             do made.id = random_.below(model_.members.forms.size);
-            while (model_.members.forms[made.id]->produces->name != declared.holder->name);
+            while (model_.members.forms[made.id]->produces->name != declared.value_class->name);
         } else if (made.kind == operand_kind::immediate) {
             made.value = choices_.tries_misfits && random_.one_in(3) ? random_.number()
                                                                      : random_.admitted(declared);

@@ -19,7 +19,7 @@ public:
     dag_maker(const target_model& target, luck& random) : random_(random) {
         for (const rule_model* rule : target.members.rules) {
             if (rule->results.size == 1)
-                producers_[{rule->results[0].holder->name.hash, rule->results[0].type->id}]
+                producers_[{rule->results[0].value_class->name.hash, rule->results[0].type->id}]
                     .push_back(rule);
             for (const pattern_node& node : rule->nodes)
                 if (node.source->kind == word::in) users_[goal_of(node)].push_back({rule, &node});
@@ -33,8 +33,8 @@ public:
         std::vector<use> nest{{&rule, nullptr}};
         while (nest.size() < 4 && nest.back().rule->results.size == 1) {
             const rule_result& given = nest.back().rule->results[0];
-            const std::vector<use>& users = users_[{given.holder->name.hash, given.type->id}];
-            if (users.empty() || (given.holder->is_register_class && random_.one_in(2))) break;
+            const std::vector<use>& users = users_[{given.value_class->name.hash, given.type->id}];
+            if (users.empty() || (given.value_class->is_register_class && random_.one_in(2))) break;
             nest.push_back(random_.among(users));
         }
         std::optional<dag_value> inner;
@@ -62,7 +62,7 @@ private:
     };
 
     static goal goal_of(const pattern_node& leaf) {
-        return {leaf.source->operand->holder->name.hash, leaf.type->id};
+        return {leaf.source->operand->value_class->name.hash, leaf.type->id};
     }
 
     /// Conditions relate immediates to one another, so some are made from the others.

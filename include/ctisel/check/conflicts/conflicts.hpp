@@ -38,11 +38,11 @@ private:
             const term& theirs = *subject.nodes.items[match[i]].source;
             if (ours.kind == word::in &&
                 (theirs.kind != word::in ||
-                 ours.operand->holder->name != theirs.operand->holder->name))
+                 ours.operand->value_class->name != theirs.operand->value_class->name))
                 return false;
         }
         for (std::size_t i = 0; i < candidate.results.size; ++i)
-            if (candidate.results[i].holder->name != subject.results[i].holder->name ||
+            if (candidate.results[i].value_class->name != subject.results[i].value_class->name ||
                 candidate.results[i].type->id != subject.results[i].type->id)
                 return false;
         return true;

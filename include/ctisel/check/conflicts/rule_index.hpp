@@ -96,9 +96,9 @@ struct chain_links {
     index_range of_type[max_types];
 };
 
-constexpr std::uint8_t slot_of(const target_model& target, const class_model& holder,
+constexpr std::uint8_t slot_of(const target_model& target, const class_model& value_class,
                                const type_model& type) {
-    return target.goals.goals.items[target.goal_of(holder, type)].slot;
+    return target.goals.goals.items[target.goal_of(value_class, type)].slot;
 }
 
 constexpr chain_links link_goals(const target_model& target, const shape_groups& groups) {
@@ -110,8 +110,8 @@ constexpr chain_links link_goals(const target_model& target, const shape_groups&
         for (std::size_t i = group.first; i < group.end; ++i) {
             const rule_model& rule = *target.members.rules[groups.rules[i].order];
             chains.links.push({groups.rules[i].order,
-                               slot_of(target, *rule.captures[0].operand->holder, held),
-                               slot_of(target, *rule.results[0].holder, held), rule.cost,
+                               slot_of(target, *rule.captures[0].operand->value_class, held),
+                               slot_of(target, *rule.results[0].value_class, held), rule.cost,
                                condition_of(target.catalog, *rule.syntax)});
         }
         const type_goals& own = target.goals.types[type];

@@ -92,7 +92,8 @@ private:
     /// Rules with no result or several compete for the node as a whole, in slot 0.
     constexpr std::size_t result_slot(const rule_model& rule) const {
         const rule_result& result = rule.results.items[0];
-        return gives_one_value(rule) ? slot_of(index_.target, *result.holder, *result.type) : 0;
+        return gives_one_value(rule) ? slot_of(index_.target, *result.value_class, *result.type)
+                                     : 0;
     }
     constexpr bool ranks_first(std::size_t candidate) const {
         return outranks(*rules_[candidate], rule_) ||
@@ -109,7 +110,7 @@ private:
         const pattern_node& top = rule_.nodes.items[node];
         if (top.source->kind == word::in) {
             const std::size_t slot =
-                slot_of(index_.target, *top.source->operand->holder, *top.type);
+                slot_of(index_.target, *top.source->operand->value_class, *top.type);
             offer(node, slot, 0, own_operand, true);
         }
         const list<std::uint64_t> cuts = cuts_.at(node);
@@ -147,7 +148,7 @@ private:
         if ((node == 0 && own_cost == limit_ && !wins_ties) || !counts(order)) return;
         // The selector never makes a form of a volatile access.
         if (rule_.folds_volatile && may_be_volatile(rule_, node) &&
-            !candidate.results[0].holder->is_register_class)
+            !candidate.results[0].value_class->is_register_class)
             return;
         for (pattern_match match(candidate, rule_, node); !is_beaten_ && match.next();) {
             work_ += 2;
@@ -172,11 +173,12 @@ private:
             if (rule_.captures.items[under.capture].occurrences > leaf.occurrences &&
                 index_.target.goals.types[index_.target.catalog.number_of(*under.type)].count > 1)
                 return unreachable;
-            if (under.source->operand->holder->name.hash == leaf.operand->holder->name.hash)
+            if (under.source->operand->value_class->name.hash ==
+                leaf.operand->value_class->name.hash)
                 return 0;
         }
         if (((labelled_ >> node) & 1U) == 0) label(node);
-        const std::size_t slot = slot_of(index_.target, *leaf.operand->holder, *under.type);
+        const std::size_t slot = slot_of(index_.target, *leaf.operand->value_class, *under.type);
         return ((reached_[node] >> slot) & 1U) != 0 ? costs_[node][slot] : unreachable;
     }
 

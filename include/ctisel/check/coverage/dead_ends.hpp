@@ -48,7 +48,7 @@ private:
         for (const rule_result& result : rule.results) {
             const std::uint8_t default_goal =
                 target_.goals.types[target_.catalog.number_of(*result.type)].for_phis;
-            const std::uint8_t given = target_.goal_of(*result.holder, *result.type);
+            const std::uint8_t given = target_.goal_of(*result.value_class, *result.type);
             if (given == default_goal) continue;
             std::size_t work = 0;
             coverage_query transfer(index_, work);
@@ -56,7 +56,7 @@ private:
             if (!transfer.finds_gap(condition_of(target_.catalog, *rule.syntax))) continue;
             coverage_gap found{{}, transfer.circumstances()};
             found.dag << "phi(" << rule.nodes[0].source->name << ":" << result.type->name << " in "
-                      << result.holder->name << ")";
+                      << result.value_class->name << ")";
             gaps_.push(found);
         }
     }
@@ -130,7 +130,7 @@ private:
             const capture& leaf = rule.captures.items[i];
             const type_model& held = *rule.nodes.items[leaf.node].type;
             if (held.id == type && leaf.operand->kind == word::in)
-                slots |= 1U << slot_of(target_, *leaf.operand->holder, held);
+                slots |= 1U << slot_of(target_, *leaf.operand->value_class, held);
         }
         return slots;
     }
@@ -149,9 +149,9 @@ private:
     /// since it computes the node anew.
     constexpr std::uint32_t registers_from(const rule_model& rule, list<chain_link> links) const {
         const rule_result& result = rule.results.items[0];
-        const std::uint8_t slot = slot_of(target_, *result.holder, *result.type);
+        const std::uint8_t slot = slot_of(target_, *result.value_class, *result.type);
         std::uint32_t slots = 1U << slot;
-        if (result.holder->is_register_class) return slots;
+        if (result.value_class->is_register_class) return slots;
         for (const chain_link& link : links)
             if (link.from == slot) slots |= 1U << link.to;
         return slots;
@@ -168,8 +168,8 @@ private:
                     continue;
                 coverage_gap found{};
                 found.dag << operation.name << ":" << target_.catalog.types[type]->name;
-                found.circumstances << "used in both " << goals.holders[a]->name << " and "
-                                    << goals.holders[b]->name;
+                found.circumstances << "used in both " << goals.value_classes[a]->name << " and "
+                                    << goals.value_classes[b]->name;
                 gaps_.push(found);
                 return;
             }

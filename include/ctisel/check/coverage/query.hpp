@@ -47,8 +47,8 @@ public:
     constexpr void ask_about(std::size_t from, std::size_t to) {
         const goal_table& goals = index_.target.goals;
         const type_model& type = *index_.target.catalog.types[goals.goals[from].type];
-        add_leaf(type, *goals.holders[from], absent, 0);
-        rule_.results.push({goals.holders[to], &type, {}, {}});
+        add_leaf(type, *goals.value_classes[from], absent, 0);
+        rule_.results.push({goals.value_classes[to], &type, {}, {}});
     }
 
     /// Looks among the supported feature sets that meet a condition.
@@ -88,16 +88,16 @@ private:
         const goal_table& goals = index_.target.goals;
         const std::uint8_t default_goal =
             goals.types[index_.target.catalog.number_of(type)].for_phis;
-        return default_goal == absent ? no_class : *goals.holders[default_goal];
+        return default_goal == absent ? no_class : *goals.value_classes[default_goal];
     }
 
-    constexpr void add_leaf(const type_model& type, const class_model& holder, std::uint8_t parent,
-                            std::uint8_t position) {
+    constexpr void add_leaf(const type_model& type, const class_model& value_class,
+                            std::uint8_t parent, std::uint8_t position) {
         operand_model& operand = operands_[position];
         term& leaf = leaves_[position];
         leaf.kind = operand.kind = type.id == type_id::label ? word::label : word::in;
         leaf.operand = &operand;
-        operand.holder = &holder;
+        operand.value_class = &value_class;
         rule_.captures.push({&operand, static_cast<std::uint8_t>(rule_.nodes.size), 1, true});
         rule_.nodes.push({&leaf, &type, parent, position, 1, position});
     }

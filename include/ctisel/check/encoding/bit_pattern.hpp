@@ -180,7 +180,7 @@ private:
         } else if (operand.kind == word::imm) {
             add_immediates(values, of, known);
         } else {
-            for (const term* name : operand.holder->registers)
+            for (const term* name : operand.value_class->registers)
                 values.push(number_in_encodings(target_, name->name));
         }
         return values;

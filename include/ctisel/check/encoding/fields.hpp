@@ -150,7 +150,7 @@ private:
         const ranges::bit_bounds bits = bits_of(numbers_.range_of(out_.target, operand));
         if (((bits.always ^ bits.ever) & ~encoded) == 0) return;
         bounded_list<std::int64_t, max_register_units> seen{};
-        for (const term* name : operand.holder->registers) {
+        for (const term* name : operand.value_class->registers) {
             const std::int64_t number = number_in_encodings(out_.target, name->name);
             for (const std::int64_t other : seen)
                 if ((raw(number ^ other) & encoded) == 0)

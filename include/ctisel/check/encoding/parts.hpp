@@ -51,7 +51,7 @@ struct class_numbers {
     constexpr ranges::value_range range_of(const target_model& target,
                                            const operand_model& operand) const {
         if (operand.kind == word::imm) return ranges::range_of(operand, operand.type->bits);
-        return operand.fixed.empty() ? of[target.catalog.number_of(*operand.holder)]
+        return operand.fixed.empty() ? of[target.catalog.number_of(*operand.value_class)]
                                      : ranges::exactly(number_in_encodings(target, operand.fixed));
     }
 };

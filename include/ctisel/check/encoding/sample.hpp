@@ -97,7 +97,8 @@ private:
     constexpr const instruction_model& first_form_of(const term& operand) const {
         if (operand.kind == word::in)
             for (const instruction_model* form : target_.members.forms)
-                if (form->produces->name.hash == operand.operand->holder->name.hash) return *form;
+                if (form->produces->name.hash == operand.operand->value_class->name.hash)
+                    return *form;
         return no_instruction;
     }
 

@@ -136,7 +136,7 @@ private:
 };
 
 constexpr void check_shape(reporter& out, const instruction_model& owner) {
-    out.insist(shape_check(owner).run());
+    out.report_unwaivable(shape_check(owner).run());
 }
 
 template <class Target>

@@ -42,7 +42,7 @@ constexpr bool add_term(Set& known, const term& declared, reporter& out) {
     const std::size_t position = known.add(declared.name.hash, &declared);
     if (position == count || known.overflowed) return position == count;
     if (known.items[position]->where.line != declared.where.line)
-        out.insist(blame_term(declared, tag::duplicate_name, declared.name));
+        out.report_unwaivable(blame_term(declared, tag::duplicate_name, declared.name));
     return false;
 }
 
@@ -67,7 +67,7 @@ constexpr void check_sched_attributes(const term& syntax, sched_set allowed, rep
     for_each_attribute(syntax, [&](const term& attribute) {
         if (attribute.kind != word::scheduling) return;
         if (!allowed.has(attribute) || seen.has(attribute))
-            out.insist(blame_term(
+            out.report_unwaivable(blame_term(
                 syntax, seen.has(attribute) ? tag::duplicate_attribute : tag::misplaced_attribute,
                 describe_sched(attribute), make_text(production_of(syntax.kind).spelling)));
         seen |= sched_set::of(sched_kind(attribute));
@@ -77,7 +77,7 @@ constexpr void check_sched_attributes(const term& syntax, sched_set allowed, rep
 constexpr finding_list check_sched_syntax(const target_model& target, const term& syntax) {
     reporter out{target};
     if ((syntax.summary & has_sched_syntax_error) != 0)
-        out.insist(trace_sched_syntax_error(syntax, syntax));
+        out.report_unwaivable(trace_sched_syntax_error(syntax, syntax));
     for (const instruction_model* each : target.members.instructions)
         check_sched_attributes(*each->syntax, sched_sets::of_instructions, out);
     for (const instruction_model* each : target.members.forms)
@@ -114,9 +114,9 @@ constexpr void check_unowned(const sched_declarations& declared, const term& att
     } else if (sched_sets::mappings.has(attribute) ||
                (kind == sched_word::write && describes_itself(attribute) &&
                 declared.owned.find(attribute.name.hash) == not_found)) {
-        out.insist(target.blame(tag::missing_sched_model, describe_sched(attribute)));
+        out.report_unwaivable(target.blame(tag::missing_sched_model, describe_sched(attribute)));
     } else if (kind > sched_word::itinerary && kind != sched_word::alias) {
-        out.insist(
+        out.report_unwaivable(
             target.blame(tag::misplaced_attribute, describe_sched(attribute), text_of<"target">));
     }
 }
@@ -137,7 +137,7 @@ constexpr sched_declarations collect_sched_declarations(const target_model& targ
     for (const term* attribute : target.members.attributes)
         check_unowned(declared, *attribute, out);
     if (declared.processors.overflowed)
-        out.insist(target.members.blame(tag::limit_exceeded, text_of<"64 processors">));
+        out.report_unwaivable(target.members.blame(tag::limit_exceeded, text_of<"64 processors">));
     declared.findings = out.found;
     return declared;
 }
@@ -168,7 +168,7 @@ public:
                 out_.report(*writer, blame_term(*writer, tag::unused_valid_write));
         if (usage_.accesses.overflowed || declared_.owned.overflowed || aliases_.overflowed ||
             usage_.predicates.overflowed || usage_.writers.overflowed)
-            out_.insist(out_.target.members.blame(
+            out_.report_unwaivable(out_.target.members.blame(
                 tag::limit_exceeded,
                 text_of<"16384 writes and reads, 4096 valid writes, or 1024 predicates">));
         usage_.findings = out_.found;
@@ -201,9 +201,9 @@ private:
         const term& match = *alias.children[0];
         const term& replacement = *alias.children[1];
         if (sched_sets::writes.has(match) != sched_sets::writes.has(replacement))
-            out_.insist(blame_term(match, tag::alias_kind_mismatch, replacement.name));
+            out_.report_unwaivable(blame_term(match, tag::alias_kind_mismatch, replacement.name));
         else if (matched_.find(replacement.name.hash) != not_found)
-            out_.insist(blame_term(match, tag::alias_of_alias, replacement.name));
+            out_.report_unwaivable(blame_term(match, tag::alias_of_alias, replacement.name));
     }
 
     constexpr void use_parts(const term& owner) {
@@ -224,7 +224,7 @@ private:
         if (sched_kind(access) == sched_word::read) return add_writers(access);
         if (sched_kind(access) != sched_word::write) return use_parts(access);
         if (describes_itself(access) && declared_.owned.find(access.name.hash) == not_found)
-            out_.insist(blame_term(access, tag::missing_sched_model, access.name));
+            out_.report_unwaivable(blame_term(access, tag::missing_sched_model, access.name));
     }
 
     const sched_declarations& declared_;

@@ -57,8 +57,9 @@ public:
         if (index_.descriptions.overflowed || index_.overrides.overflowed ||
             index_.patterns.overflowed || index_.itineraries.overflowed ||
             index_.unsupported_features.overflowed)
-            out_.insist(blame_term(*index_.model, tag::limit_exceeded,
-                                   text_of<"16384 descriptions, 8192 overrides or 64 features">));
+            out_.report_unwaivable(
+                blame_term(*index_.model, tag::limit_exceeded,
+                           text_of<"16384 descriptions, 8192 overrides or 64 features">));
         index_.findings = out_.found;
     }
 
@@ -96,7 +97,8 @@ private:
             !describes_itself(subject))
             return note_described(subject);
         if (!index_.descriptions.overflowed)
-            out_.insist(blame_term(*index_.model, tag::duplicate_writeres, subject.name));
+            out_.report_unwaivable(
+                blame_term(*index_.model, tag::duplicate_writeres, subject.name));
     }
 
     constexpr void add_override(const term& mapping) {

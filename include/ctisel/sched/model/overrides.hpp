@@ -71,7 +71,7 @@ constexpr override_table assign_overrides(const target_model& target, const mode
     const term& model = *index.model;
     const auto cover = [&](std::size_t code, std::size_t number) {
         if (table.covering[code] != 0 && table.covering[code] != number + 1)
-            out.insist(
+            out.report_unwaivable(
                 blame_term(model, tag::overlapping_instrw, opcode_name(target.instructions, code)));
         table.covering[code] = static_cast<std::uint16_t>(number + 1);
     };
@@ -86,8 +86,8 @@ constexpr override_table assign_overrides(const target_model& target, const mode
     const name_pattern_use* use = index.patterns.items;
     for (const pattern_matches* matched : matches) {
         if (!matched->is_valid)
-            out.insist(blame_term(model, tag::instregex_no_match, use->pattern,
-                                  text_of<"which is no regular expression">));
+            out.report_unwaivable(blame_term(model, tag::instregex_no_match, use->pattern,
+                                             text_of<"which is no regular expression">));
         else if (matched->opcodes.size == 0)
             out.report(model, blame_term(model, tag::instregex_no_match, use->pattern));
         for (const std::uint16_t code : matched->opcodes) cover(code, use->override_number);

@@ -39,8 +39,9 @@ public:
             }
         }
         if (pool_.overflowed())
-            out_.insist(blame_term(*index_.model, tag::limit_exceeded,
-                                   text_of<"1024 outcomes of variants in 32 instructions">));
+            out_.report_unwaivable(
+                blame_term(*index_.model, tag::limit_exceeded,
+                           text_of<"1024 outcomes of variants in 32 instructions">));
         pool_.findings = out_.found;
     }
 
@@ -68,7 +69,8 @@ private:
         const std::size_t found = index_.itineraries.find(itinerary.name.hash);
         if (found == not_found) return no_term;
         if (index_.itineraries[found].is_repeated)
-            out_.insist(blame_term(*index_.model, tag::duplicate_itinerary_class, itinerary.name));
+            out_.report_unwaivable(
+                blame_term(*index_.model, tag::duplicate_itinerary_class, itinerary.name));
         return *index_.itineraries[found].first;
     }
 
@@ -99,7 +101,7 @@ private:
         bound_timing bound{};
         bind_timing(bound, instruction, timing);
         if (bound.writes.size == 0) bind_timing(bound, instruction, fallback);
-        out_.insist(bound.problem);
+        out_.report_unwaivable(bound.problem);
         return bound.problem ? timing_node{undescribed_class}
                              : decide(instruction, bound, no_assumption);
     }
@@ -108,13 +110,13 @@ private:
                                  const assumption& assumed) {
         expansion expanded(context_, assumed);
         expanded.run(instruction, timing);
-        out_.insist(expanded.problem);
+        out_.report_unwaivable(expanded.problem);
         if (expanded.problem || pool_.classes.overflowed) return undescribed_class;
         if (expanded.is_unresolved) return unresolved_class;
         if (!is_given(*expanded.undecided)) {
             class_builder sum(context_);
             const class_draft draft = sum.run(expanded);
-            out_.insist(sum.problem);
+            out_.report_unwaivable(sum.problem);
             return is_kept_ ? pool_.add(draft) : timing_node{undescribed_class};
         }
         timing_decision decision = read_predicate(instruction, *expanded.undecided);
@@ -135,9 +137,9 @@ private:
             const word kind =
                 found == not_found ? word::foreign : instruction.operands[found]->kind;
             if (kind != wanted && (kind != word::out || wanted != word::in))
-                out_.insist(instruction.blame(found == not_found ? tag::unknown_operand
-                                                                 : tag::operand_class_mismatch,
-                                              name, predicate.name));
+                out_.report_unwaivable(instruction.blame(
+                    found == not_found ? tag::unknown_operand : tag::operand_class_mismatch, name,
+                    predicate.name));
             return static_cast<std::uint8_t>(found);
         };
         const term& test = find_sched(predicate, sched_sets::tests);

@@ -48,7 +48,8 @@ public:
             if (!describes_itself(*alias->children[1])) follow(*alias);
         for (std::size_t i = 0; i < found_.size; ++i) follow(*found_[i]);
         if (found_.overflowed || wanted_.overflowed)
-            out_.insist(blame_term(model_, tag::limit_exceeded, text_of<"128 resources">));
+            out_.report_unwaivable(
+                blame_term(model_, tag::limit_exceeded, text_of<"128 resources">));
 
         number();
         for (const term* each : wanted_) check_units(*each);
@@ -95,11 +96,12 @@ private:
 
     constexpr void check_units(const term& wanted) {
         if (table_.number_of(wanted) == no_resource)
-            out_.insist(blame_term(model_, tag::no_units_for_kind, wanted.name));
+            out_.report_unwaivable(blame_term(model_, tag::no_units_for_kind, wanted.name));
         if (const std::size_t second = ambiguous_.find(wanted.name.hash); second != not_found)
-            out_.insist(blame_term(model_, tag::multiple_units_for_kind, wanted.name,
-                                   table_.resources[table_.number_of(wanted)].declared->name,
-                                   ambiguous_[second]->name));
+            out_.report_unwaivable(
+                blame_term(model_, tag::multiple_units_for_kind, wanted.name,
+                           table_.resources[table_.number_of(wanted)].declared->name,
+                           ambiguous_[second]->name));
     }
 
     constexpr void relate() {
@@ -121,7 +123,8 @@ private:
             if (!sched_sets::resources.has(member)) return;
             const std::uint16_t number = table_.number_of(member);
             if (resource.members.contains(number))
-                out_.insist(blame_term(*resource.declared, tag::duplicate_name, member.name));
+                out_.report_unwaivable(
+                    blame_term(*resource.declared, tag::duplicate_name, member.name));
             resource.members |= resource_set::of(number);
             resource.units += table_.resources[number].units;
         });

@@ -144,7 +144,7 @@ constexpr void describe_operation(operation_traits& traits, const operation_mode
 constexpr const goal& source_of_chain(const target_model& target, const variant& chain) {
     return target.goals
         .goals[chain.is_conversion ? chain.from_goal
-                                   : target.goal_of(*chain.rule->captures[0].operand->holder,
+                                   : target.goal_of(*chain.rule->captures[0].operand->value_class,
                                                     *chain.rule->nodes[0].type)];
 }
 

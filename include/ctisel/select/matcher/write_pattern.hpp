@@ -45,7 +45,7 @@ struct pattern_writer {
     }
 
     constexpr std::uint8_t goal_of(const rule_result& result) const {
-        return target.goal_of(*result.holder, *result.type);
+        return target.goal_of(*result.value_class, *result.type);
     }
 
     constexpr std::size_t write_leaves(const rule_model& rule) const {
@@ -71,8 +71,8 @@ struct pattern_writer {
 
     constexpr void write_leaf(const capture& bound) const {
         out.byte(layout.edges[bound.node]);
-        out.byte(
-            target.goal_of(*bound.operand->holder, *layout.rule->nodes.items[bound.node].type));
+        out.byte(target.goal_of(*bound.operand->value_class,
+                                *layout.rule->nodes.items[bound.node].type));
     }
 };
 

@@ -37,7 +37,7 @@ public:
 
         const std::size_t start = out_.size;
         out_.byte(result_locals_[0]);
-        if (gives_one_value(rule_) && rule_.results.items[0].holder->is_pair())
+        if (gives_one_value(rule_) && rule_.results.items[0].value_class->is_pair())
             out_.byte(result_locals_[1]);
         for (const std::size_t each : program_) out_.number(each);
         return out_.share(start);
@@ -57,9 +57,9 @@ private:
         const list<argument> arguments = rule_.arguments_of(rule_.steps.items[number]);
         std::size_t codes[max_instruction_operands]{};
         for (std::size_t i = 0; i < arguments.size; ++i)
-            codes[i] =
-                code_in_class(arguments.items[i],
-                              *instruction.operands.items[instruction.output_count + i]->holder);
+            codes[i] = code_in_class(
+                arguments.items[i],
+                *instruction.operands.items[instruction.output_count + i]->value_class);
         // Forms come after the copies, since a form may set the flags that its user reads.
         for (std::size_t i = 0; i < arguments.size; ++i)
             if (is_leaf_form(arguments.items[i])) codes[i] = form_of(arguments.items[i].index);
@@ -94,10 +94,10 @@ private:
         const bool gives_one = gives_one_value(rule_);
         for (std::size_t i = 0; i < rule_.results.size; ++i) {
             const rule_result& result = rule_.results.items[i];
-            const bool is_pair = result.holder->is_pair();
-            const class_model& wanted = is_pair ? *result.holder->parent : *result.holder;
+            const bool is_pair = result.value_class->is_pair();
+            const class_model& wanted = is_pair ? *result.value_class->parent : *result.value_class;
             const std::size_t slot =
-                target_.goals.goals.items[target_.goal_of(*result.holder, *result.type)].slot;
+                target_.goals.goals.items[target_.goal_of(*result.value_class, *result.type)].slot;
             const std::size_t value = is_leaf_form(result.value)
                                           ? form_of(result.value.index)
                                           : code_in_class(result.value, wanted);
@@ -150,19 +150,20 @@ private:
     constexpr std::size_t code_in_class(const argument& given, const class_model& wanted) {
         const std::size_t code = code_of(given);
         if (!wanted.is_register_class || given.kind == argument_kind::hooked) return code;
-        const class_model& holder = rule_.class_of(given);
-        if (holder.name.hash == wanted.name.hash) return code;
+        const class_model& value_class = rule_.class_of(given);
+        if (value_class.name.hash == wanted.name.hash) return code;
         const std::size_t to = target_.catalog.number_of(wanted);
-        const bool fits = given.kind == argument_kind::reg
-                              ? target_.registers.classes[to].units.contains(
-                                    target_.registers.named(given.source->name).unit)
-                              : target_.registers.serves_as(target_.catalog.number_of(holder), to);
+        const bool fits =
+            given.kind == argument_kind::reg
+                ? target_.registers.classes[to].units.contains(
+                      target_.registers.named(given.source->name).unit)
+                : target_.registers.serves_as(target_.catalog.number_of(value_class), to);
         if (fits) return code;
         program_.push(copy_step);
         program_.push(to);
         program_.push(given.kind == argument_kind::reg
                           ? target_.catalog.class_with(given.source->name)
-                          : target_.catalog.number_of(holder));
+                          : target_.catalog.number_of(value_class));
         program_.push(code);
         return make_argument(source_code::local, local_count_++);
     }

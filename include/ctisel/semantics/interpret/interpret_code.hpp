@@ -73,10 +73,10 @@ private:
         }
         const auto [type, given] = cpu_.world.arguments[position];
         const passing way = passing_of(type);
-        const class_model& holder = *target_.catalog.classes[into.register_class];
-        const std::size_t held = holder.find(type);
+        const class_model& value_class = *target_.catalog.classes[into.register_class];
+        const std::size_t held = value_class.find(type);
         const upper_bits upper =
-            held == not_found ? upper_bits::unspecified : holder.holds[held].upper;
+            held == not_found ? upper_bits::unspecified : value_class.holds[held].upper;
         const unsigned bits = way.half_bits != 0 ? way.half_bits : way.bits;
         const std::uint64_t value = given >> (which.id != 0 ? way.half_bits : 0) & low_mask(bits);
         if (bits == 0) {
