@@ -59,7 +59,7 @@ private:
         term& made = terms_.emplace_back(model::make_term(
             is, model::production_of(is), model::make_text(names_.emplace_back(name)), highest,
             value, keep(children)));
-        if (model::operand_words.has(is))
+        if (model::operand_words.contains(is))
             made.operand =
                 &operands_.emplace_back(model::lower_operand(is, made.name, made.children));
         return &made;
