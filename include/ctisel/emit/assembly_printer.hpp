@@ -3,8 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/code/code_view.hpp>
 #include <ctisel/emit/assembly_tables.hpp>
-#include <ctisel/model/machine.hpp>
+#include <ctisel/support/text_buffer.hpp>
 #include <span>
 #include <string_view>
 
@@ -28,7 +29,7 @@ public:
         bool shows_entry = blocks.empty() || blocks[0].first != 0;
         for (std::size_t i = 0; i < code.size(); ++i) {
             for (const operand& each : code[i].operands) {
-                is_allocated_ &= each.kind != operand_kind::virtual_register;
+                is_allocated_ &= !is_virtual(each);
                 shows_entry =
                     shows_entry || (each.kind == operand_kind::label && each.id == blocks[0].label);
             }
@@ -53,18 +54,7 @@ private:
         is_sound_ = false;
     }
 
-    constexpr void print_number(std::int64_t number) {
-        char digits[20]{};
-        std::size_t first = sizeof digits;
-        auto rest = static_cast<std::uint64_t>(number);
-        if (number < 0) rest = 0 - rest;
-        do {
-            digits[--first] = static_cast<char>('0' + rest % 10);
-            rest /= 10;
-        } while (rest != 0);
-        if (number < 0) digits[--first] = '-';
-        put({digits + first, sizeof digits - first});
-    }
+    constexpr void print_number(std::int64_t number) { put((text_buffer<20>() << number).view()); }
 
     constexpr void print_numbered(std::string_view prefix, std::uint32_t id) {
         put(prefix);
@@ -98,7 +88,7 @@ private:
 
     constexpr void print_form(const operand& form, unsigned depth) {
         if (form.id >= tables_.forms.size() || depth == max_form_depth ||
-            static_cast<std::uint64_t>(form.value) > operands_.size())
+            !has_operands(operands_, raw(form.value), 0))
             return refuse();
         const assembly_template& shape = tables_.forms[form.id];
         const auto first = static_cast<std::size_t>(form.value);
@@ -160,10 +150,10 @@ private:
     constexpr void print_unshown(const assembly_template& shape, bool outputs) {
         std::string_view separator = outputs ? " -> " : " <- ";
         for (std::size_t i = 0; i < operands_.size(); ++i) {
-            const bool is_unshown = i < shape.operand_count
-                                        ? operands_[i].kind == operand_kind::virtual_register &&
-                                              ((shape.shown_operands >> i) & 1U) == 0
-                                        : i >= first_variadic_ && !shape.repeats;
+            const bool is_unshown =
+                i < shape.operand_count
+                    ? is_virtual(operands_[i]) && ((shape.shown_operands >> i) & 1U) == 0
+                    : i >= first_variadic_ && !shape.repeats;
             if (!is_unshown || operands_[i].is_output != outputs) continue;
             put(separator);
             print_as_given(i);
@@ -174,7 +164,7 @@ private:
     constexpr void print_instruction(opcode code, std::span<const operand> operands) {
         operands_ = operands;
         const auto number = static_cast<std::size_t>(code);
-        if (number < generic_opcode_count) {
+        if (is_generic(code)) {
             put(generic_opcode_names[number]);
             for (std::size_t i = 0; i < operands.size(); ++i) {
                 put(i == 0 ? " " : ", ");

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/model/target.hpp>
+#include <ctisel/support/type_name.hpp>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -63,11 +64,7 @@ private:
 
     constexpr text take_name() {
         const std::string_view start = rest_;
-        const auto is_letter = [](char c) {
-            return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') ||
-                   (c >= 'A' && c <= 'Z');
-        };
-        while (!rest_.empty() && is_letter(rest_.front())) take();
+        while (!rest_.empty() && is_word_character(rest_.front())) take();
         return make_text(start.data(), start.size() - rest_.size());
     }
 

@@ -42,9 +42,7 @@ private:
     }
 
     bool declare_labels(arena& memory) {
-        std::uint32_t highest = 0;
-        for (const auto& block : code_.blocks())
-            if (block.label > highest) highest = block.label;
+        const std::uint32_t highest = code_view(code_).highest_label();
         if (highest == UINT32_MAX) return fail(encode_error::out_of_memory);
         labels_ = memory.take_uninitialised<std::uint32_t>(std::size_t{highest} + 1);
         blocks_ = memory.take_uninitialised<placed_block>(code_.blocks().size());

@@ -313,8 +313,7 @@ private:
             const field_place place = place_of(each);
             const term& contents = *each.children[0];
             if (contents.kind == word::lit && place.fits(contents.value)) {
-                fixed_bits |=
-                    (static_cast<std::uint64_t>(contents.value) << place.low) & place.mask();
+                fixed_bits |= place.holding(contents.value);
             } else if (has_symbol() && mentions(each, word::symbol)) {
                 patch_key = mix(patch_key, fingerprint(each));
             } else {

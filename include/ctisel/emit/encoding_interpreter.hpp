@@ -28,7 +28,7 @@ public:
         const std::uint8_t* at = program_.bytes + node;
         if (kind_at(at) == encoding_node::no_encoding) return fail(encode_error::no_encoding);
         const std::size_t count = at[1];
-        if (first > state_.operands.size() || state_.operands.size() - first < count)
+        if (!has_operands(state_.operands, first, count))
             return fail(encode_error::malformed_operands);
         own_ = state_.operands.data() + first;
         at += 2;
@@ -124,7 +124,7 @@ private:
         } else {
             state_.require(place.fits(static_cast<std::int64_t>(bits)));
         }
-        return static_cast<std::int64_t>((bits << place.low) & place.mask());
+        return signed_of(place.holding(signed_of(bits)));
     }
 
     std::int64_t run_piece(const std::uint8_t* node) {
@@ -162,7 +162,7 @@ private:
             if (state_.site.alternative < node[1])
                 run(node + 2 + 2 * std::size_t{state_.site.alternative});
             return;
-        case label_table: return write_label_table(node);
+        case label_table: return state_.write_label_table(node[1], [&] { run(node + 2); });
         default:
             for (std::size_t i = 0; i < node[1]; ++i) run(node + 2 + 2 * i);
         }
@@ -176,17 +176,6 @@ private:
             run(node + 2 + 2 * i);
         }
         state_.require(fitted_before);
-    }
-
-    void write_label_table(const std::uint8_t* node) {
-        const std::size_t start = state_.size;
-        for (const operand& each : state_.operands.subspan(node[1])) {
-            if (each.kind != operand_kind::label) continue;
-            state_.table_label = each.id;
-            state_.table_entry = static_cast<std::uint32_t>(state_.size - start);
-            run(node + 2);
-        }
-        state_.table_size = state_.size - start;
     }
 
     encoding_state& state_;

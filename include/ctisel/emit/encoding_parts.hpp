@@ -52,8 +52,7 @@ public:
 
     /// Checks the operands from position `first` on, and keeps their values.
     constexpr bool read_operands(std::size_t first) {
-        const std::size_t count = state_.operands.size();
-        if (first > count || count - first < sizeof...(Operands))
+        if (!has_operands(state_.operands, first, sizeof...(Operands)))
             return state_.fail(encode_error::malformed_operands);
         own_ = state_.operands.data() + first;
         [[maybe_unused]] std::size_t position = 0;
@@ -72,7 +71,8 @@ public:
         } else if constexpr (is_part(*Part, encoding_word::relaxed)) {
             write_relaxed<Part>(child_indices<Part>());
         } else if constexpr (is_part(*Part, encoding_word::label_table)) {
-            write_label_table<Part>();
+            state_.write_label_table(sizeof...(Operands),
+                                     [this] { write_each<Part, 0>(child_indices<Part>()); });
         } else if constexpr (is_part(*Part, encoding_word::piece_of)) {
             use_piece<Part, false>(std::make_index_sequence<Part->children.size - 1>());
         } else {
@@ -118,13 +118,15 @@ private:
         return kinds[position];
     }
 
+    static constexpr std::size_t find_operand(const text& name) {
+        std::size_t position = 0;
+        static_cast<void>(((Operands->name == name || (++position, false)) || ...));
+        return position;
+    }
+
     template <const term* Operand>
     static constexpr std::size_t position_of() {
-        constexpr std::size_t found = [] {
-            std::size_t position = 0;
-            static_cast<void>(((Operands->name == Operand->name || (++position, false)) || ...));
-            return position;
-        }();
+        constexpr std::size_t found = find_operand(Operand->name);
         static_assert(found < sizeof...(Operands),
                       "ctisel[invalid-encoding]: Operand is not one of the instruction's operands; "
                       "list it, or use another");
@@ -152,12 +154,7 @@ private:
     template <const operand_model* Declared>
     constexpr bool is_allowed(std::uint32_t unit) const {
         if constexpr (!Declared->tied_to.empty()) {
-            constexpr std::size_t input = [] {
-                std::size_t position = 0;
-                static_cast<void>(
-                    ((Operands->name == Declared->tied_to || (++position, false)) || ...));
-                return position;
-            }();
+            constexpr std::size_t input = find_operand(Declared->tied_to);
             if (own_[input].id != unit) return false;
         }
         if constexpr (Declared->fixed.empty()) {
@@ -200,18 +197,6 @@ private:
         state_.site.last_alternative = sizeof...(Alternative) - 1;
         const std::size_t chosen = state_.site.alternative;
         ((chosen == Alternative ? write<Part->children[Alternative]>() : void()), ...);
-    }
-
-    template <const term* Part>
-    constexpr void write_label_table() {
-        const std::size_t start = state_.size;
-        for (const operand& each : state_.operands.subspan(sizeof...(Operands))) {
-            if (each.kind != operand_kind::label) continue;
-            state_.table_label = each.id;
-            state_.table_entry = static_cast<std::uint32_t>(state_.size - start);
-            write_each<Part, 0>(child_indices<Part>());
-        }
-        state_.table_size = state_.size - start;
     }
 
     template <const term* Use, bool IsValue, std::size_t... Argument>

@@ -3,9 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/code/code_view.hpp>
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/emit/relocation.hpp>
-#include <ctisel/model/machine.hpp>
 #include <span>
 #include <utility>
 
@@ -94,6 +94,18 @@ struct encoding_state {
             return label_addresses[label];
         fail(encode_error::unknown_label);
         return 0;
+    }
+
+    /// Calls `write_entry()` for each label among the operands from position `first` on.
+    constexpr void write_label_table(std::size_t first, auto write_entry) {
+        const std::size_t start = size;
+        for (const operand& each : operands.subspan(first)) {
+            if (each.kind != operand_kind::label) continue;
+            table_label = each.id;
+            table_entry = static_cast<std::uint32_t>(size - start);
+            write_entry();
+        }
+        table_size = size - start;
     }
 
 private:

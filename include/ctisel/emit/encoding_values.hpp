@@ -25,6 +25,9 @@ struct field_place {
     bool is_signed;
 
     constexpr std::uint64_t mask() const { return ~std::uint64_t{0} >> (64 - width) << low; }
+    constexpr std::uint64_t holding(std::int64_t value) const {
+        return (raw(value) << low) & mask();
+    }
     constexpr bool fits(std::int64_t value) const {
         if (width == 64) return true;
         const std::uint64_t bias = is_signed ? std::uint64_t{1} << (width - 1) : 0;
@@ -64,7 +67,7 @@ constexpr std::uint64_t field_bits(Leaves& leaves) {
     constexpr field_place place = place_of(*Field);
     const std::int64_t value = expand_immediate<Field->children[0]>(leaves);
     leaves.require(place.fits(value));
-    return (static_cast<std::uint64_t>(value) << place.low) & place.mask();
+    return place.holding(value);
 }
 
 struct relocation_leaves {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/code/code_view.hpp>
 #include <ctisel/regalloc/allocation.hpp>
 #include <ctisel/regalloc/register_info.hpp>
 #include <span>
@@ -35,21 +36,29 @@ struct machine_view : Machine {
     unit_set must_save;
     unit_set survives_calls;
     unit_set allocatable; ///< Every unit of every class.
+
+    const auto& operator[](opcode code) const {
+        return this->opcodes[static_cast<std::size_t>(code)];
+    }
+    unit_set clobbered_by_calls() const { return allocatable - survives_calls; }
+
+    /// How many operands an instruction keeps: all but the values that a call or a return passes.
+    std::uint32_t own_operand_count(opcode code, operand_span operands) const {
+        const auto given = static_cast<std::uint32_t>(operands.size());
+        if (((*this)[code].shape & passes_values) == 0) return given;
+        std::uint32_t count = (*this)[code].operand_count;
+        for (std::uint32_t i = 0; i < smaller(count, given); ++i) {
+            if (operands[i].kind == operand_kind::form)
+                count += this->forms[operands[i].id].operand_count;
+        }
+        return smaller(count, given);
+    }
 };
 
-/// How many operands an instruction keeps: all but the values that a call or a return passes.
-template <class Machine>
-std::uint32_t own_operand_count(const machine_view<Machine>& machine, opcode code,
-                                std::span<const operand> operands) {
-    const auto given = static_cast<std::uint32_t>(operands.size());
-    const auto& view = machine.opcodes[static_cast<std::size_t>(code)];
-    if ((view.shape & passes_values) == 0) return given;
-    std::uint32_t count = view.operand_count;
-    for (std::uint32_t i = 0; i < smaller(count, given); ++i) {
-        if (operands[i].kind == operand_kind::form)
-            count += machine.forms[operands[i].id].operand_count;
-    }
-    return smaller(count, given);
+/// Whether an instruction does nothing but go to its only operand, a label.
+constexpr bool is_plain_jump(unsigned shape, operand_span operands) {
+    return (shape & only_leaves) != 0 && operands.size() == 1 &&
+           operands[0].kind == operand_kind::label;
 }
 
 } // namespace ctisel::inline v1::detail::regalloc

@@ -109,24 +109,6 @@ private:
     std::uint32_t stack_bytes_;
 };
 
-/// Each parameter has two places, of which only a pair uses the second. False for an unknown class.
-template <class Machine>
-bool place_parameters(const machine_view<Machine>& machine,
-                      std::span<const std::uint8_t> parameters, std::span<passing_place> places,
-                      std::uint32_t& stack_bytes) {
-    passing_order order(machine, machine.convention.arguments, 0, machine.convention.overflows);
-    passing_place* next = places.data();
-    for (const std::uint8_t given : parameters) {
-        const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
-        if (register_class >= machine.classes.size()) return false;
-        const bool is_pair = given != register_class;
-        *next++ = order.next(register_class, is_pair);
-        *next++ = is_pair ? order.next(register_class, false) : passing_place{};
-    }
-    stack_bytes = order.stack_bytes();
-    return true;
-}
-
 /// Gets an argument from memory into another class's registers, by calls of
 /// `move(to, from, class, displacement within the memory)`.
 void send_relayed(location memory, const passing_place& to, auto move) {

@@ -4,18 +4,15 @@
 #include <array>
 #include <cstdint>
 #include <ctisel/regalloc/frame.hpp>
-#include <ctisel/regalloc/location.hpp>
 #include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc {
 
-template <class Machine, class Sink>
+template <class Machine, class Base, class Sink>
 class recipe_writer {
 public:
-    recipe_writer(const machine_view<Machine>& machine, const frame& layout, allocation& result,
-                  Sink& out)
-        : machine_(machine), frame_(layout), result_(result), out_(out) {}
+    recipe_writer(machine_function<Machine, Base>& f, Sink& out) : f_(f), out_(out) {}
 
     /// A label. The jump is held back until it is known what comes next.
     std::uint32_t pending_jump = none;
@@ -35,7 +32,6 @@ public:
     void emit(opcode code, std::size_t count) {
         out_.emit(code, std::span<const operand>(buffer.data(), count));
     }
-    void extend(const operand& extra) { out_.extend(with_offset(extra)); }
 
     /// As `emit`, but it fills in a frame slot's offset, and follows a recipe if that is too far.
     void emit_with_slots(opcode code, std::size_t count) {
@@ -48,7 +44,7 @@ public:
             if (buffer[i].is_register()) unit = buffer[i].id;
         }
         if (offset != none) {
-            for (const recipe& each : machine_.convention.recipes) {
+            for (const recipe& each : f_.machine.convention.recipes) {
                 if (each.kind == recipe_kind::reach_slot && each.replaced == code &&
                     each.serves(offset))
                     return follow(each, unit, offset);
@@ -57,8 +53,21 @@ public:
         emit(code, count);
     }
 
-    /// One side is a register. `offset` is that of the other, if it is memory.
-    void move(location to, location from, std::uint8_t mover, std::uint32_t offset) {
+    /// Emits any instruction, however many operands it has. `rewritten(i)` gives each of them.
+    void emit_any(opcode code, operand_span operands, auto rewritten) {
+        const std::uint32_t count = f_.machine.own_operand_count(code, operands);
+        const std::uint32_t buffered = smaller(count, max_recipe_operands);
+        for (std::uint32_t i = 0; i < buffered; ++i) buffer[i] = rewritten(i);
+        emit_with_slots(code, buffered);
+        for (std::uint32_t i = buffered; i < count; ++i) out_.extend(with_offset(rewritten(i)));
+    }
+
+    /// Emits a copy, a spill or a reload. `offset` counts from the side that is memory.
+    void move(location to, location from, std::uint8_t mover, std::uint32_t offset = 0) {
+        const location memory = to.is_register() ? from : to;
+        offset +=
+            memory.kind() == location::in_slot ? f_.slot_offset(memory.index()) : memory.index();
+        if (memory.kind() == location::incoming) offset += f_.frame.incoming_offset;
         if (!from.is_register()) return follow(recipe_kind::reload, mover, to.unit(), offset);
         if (!to.is_register()) return follow(recipe_kind::spill, mover, from.unit(), offset);
         follow(recipe_kind::copy, mover, to.unit(), from.unit());
@@ -67,15 +76,15 @@ public:
     void follow(recipe_kind kind, std::uint8_t mover, std::uint32_t first,
                 std::uint32_t second = 0) {
         const bool is_sized = kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
-        if (const recipe* found = find_recipe(machine_, kind, mover, is_sized ? first : second)) {
+        if (const recipe* found = find_recipe(f_.machine, kind, mover, is_sized ? first : second)) {
             follow(*found, first, second);
         } else {
-            result_.error = allocation_error::missing_recipe;
+            f_.result.error = allocation_error::missing_recipe;
         }
     }
 
     void write_prologue() {
-        for (const saved_register& each : frame_.saved) {
+        for (const saved_register& each : f_.frame.saved) {
             if (Machine::may_push && each.offset == none)
                 follow(recipe_kind::push, each.mover, each.unit);
         }
@@ -85,9 +94,10 @@ public:
 
     void write_epilogue() {
         move_saved(recipe_kind::reload);
-        if (frame_.grown_bytes != 0) follow(recipe_kind::shrink_stack, absent, frame_.grown_bytes);
-        for (std::size_t i = frame_.saved.size(); i-- > 0;) {
-            const saved_register& each = frame_.saved[i];
+        if (f_.frame.grown_bytes != 0)
+            follow(recipe_kind::shrink_stack, absent, f_.frame.grown_bytes);
+        for (std::size_t i = f_.frame.saved.size(); i-- > 0;) {
+            const saved_register& each = f_.frame.saved[i];
             if (Machine::may_push && each.offset == none)
                 follow(recipe_kind::pop, each.mover, each.unit);
         }
@@ -95,7 +105,7 @@ public:
 
 private:
     operand with_offset(operand it) const {
-        if (it.kind == operand_kind::frame_slot) it.value = frame_.slot_offsets[it.id];
+        if (it.kind == operand_kind::frame_slot) it.value = f_.frame.slot_offsets[it.id];
         return it;
     }
 
@@ -103,13 +113,13 @@ private:
     /// calls. A call that pushes its return address touches the stack by itself. Where calls do
     /// not, a caller leaves at most `allowance` bytes untouched, and a callee assumes that it did.
     void grow_stack() {
-        const convention_tables& convention = machine_.convention;
+        const convention_tables& convention = f_.machine.convention;
         const std::uint32_t guard = convention.stack_guard_bytes;
         const bool calls_touch = convention.return_address_bytes != 0;
         const std::uint32_t allowance =
             calls_touch ? 0 : guard / 4 & ~(convention.stack_alignment - 1);
         std::uint32_t untouched = allowance;
-        std::uint32_t rest = frame_.grown_bytes;
+        std::uint32_t rest = f_.frame.grown_bytes;
         while (guard != 0 && untouched + rest >= guard) {
             const std::uint32_t step = guard - std::exchange(untouched, 0);
             follow(recipe_kind::grow_stack, absent, step);
@@ -117,14 +127,15 @@ private:
             rest -= step;
         }
         if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
-        if (guard == 0 || calls_touch || !frame_.makes_calls) return;
+        if (guard == 0 || calls_touch || !f_.frame.makes_calls) return;
         untouched += rest;
-        for (const saved_register& each : frame_.saved) untouched = smaller(untouched, each.offset);
+        for (const saved_register& each : f_.frame.saved)
+            untouched = smaller(untouched, each.offset);
         if (untouched > allowance) follow(recipe_kind::probe_stack, absent, 0);
     }
 
     void move_saved(recipe_kind kind) {
-        for (const saved_register& each : frame_.saved) {
+        for (const saved_register& each : f_.frame.saved) {
             if (each.offset != none) follow(kind, each.mover, each.unit, each.offset);
         }
     }
@@ -138,9 +149,7 @@ private:
         }
     }
 
-    const machine_view<Machine>& machine_;
-    const frame& frame_;
-    allocation& result_;
+    machine_function<Machine, Base>& f_;
     Sink& out_;
 };
 

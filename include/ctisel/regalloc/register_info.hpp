@@ -30,6 +30,10 @@ enum shape_bit : std::uint16_t {
     has_slot = 1U << 10U,
 };
 
+constexpr bool is_return(unsigned shape) {
+    return (shape & (passes_values | makes_call)) == passes_values;
+}
+
 template <class FlagSet>
 struct opcode_view {
     std::uint16_t shape = 0;
@@ -49,6 +53,9 @@ struct class_view {
     std::array<std::uint16_t, 3> first_recipe{};
     std::uint8_t mover = absent; ///< The class whose recipes copy, spill and reload this one.
     [[no_unique_address]] Span span = 1;
+
+    /// The registers that a value can be brought to. A constant keeps to its instruction's class.
+    constexpr UnitSet loadable(bool is_constant) const { return is_constant ? units : movable; }
 };
 
 constexpr register_set always_reserved(const machine_tables& tables,

@@ -3,33 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/model/machine.hpp>
+#include <ctisel/code/code_view.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail {
 
 /// The position among an instruction's reads of something that no `sched::read` can stand for.
 inline constexpr std::size_t implicit_use = 0xff;
-
-/// Whether the tables know the instruction's opcode, forms, classes and registers.
-inline bool is_describable(const machine_tables& machine, opcode code,
-                           std::span<const operand> operands) {
-    if (static_cast<std::size_t>(code) >= machine.instructions.size() ||
-        operands.size() < machine[code].operand_count)
-        return false;
-    for (const operand& each : operands) {
-        if (each.kind == operand_kind::form &&
-            (each.id >= machine.forms.size() || each.value < 0 ||
-             static_cast<std::size_t>(each.value) + machine.forms[each.id].operand_count >
-                 operands.size()))
-            return false;
-        if (each.is_register() && each.register_class >= machine.classes.size()) return false;
-        if (each.kind == operand_kind::physical_register &&
-            std::uint64_t{each.id} + machine.classes[each.register_class].span > max_register_units)
-            return false;
-    }
-    return true;
-}
 
 inline register_set units_of(const machine_tables& machine, unsigned first,
                              std::uint8_t register_class) {

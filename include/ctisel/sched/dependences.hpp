@@ -95,7 +95,7 @@ private:
         const region_node& node = nodes_[at];
         for_each_timed_input(
             machine_, node.code, node.operands, [&](const operand& input, std::size_t use) {
-                if (input.kind != operand_kind::virtual_register) return;
+                if (!is_virtual(input)) return;
                 const definition& from = definitions_[input.id];
                 if (from.region == region_)
                     link(from.node, at,
@@ -105,7 +105,7 @@ private:
         std::uint8_t write = 0;
         for (const operand& each : node.operands) {
             if (!each.is_output) continue;
-            if (each.kind == operand_kind::virtual_register)
+            if (is_virtual(each))
                 definitions_[each.id] = {region_, static_cast<std::uint8_t>(at), write};
             ++write;
         }

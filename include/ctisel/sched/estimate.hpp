@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/code/instruction_list.hpp>
 #include <ctisel/sched/defs_and_uses.hpp>
 #include <ctisel/sched/reservations.hpp>
 #include <ctisel/sched/scheduling.hpp>
@@ -78,7 +77,7 @@ private:
 
     template <class Visit>
     void for_each_value(const operand& named, Visit visit) {
-        if (named.kind == operand_kind::virtual_register) return visit(registers_[named.id]);
+        if (is_virtual(named)) return visit(registers_[named.id]);
         for_each_value(units_of(machine_, named.id, named.register_class), 0, visit);
     }
     template <class Visit>
@@ -139,11 +138,10 @@ cycle_estimate estimate_cycles(const machine_tables& machine, const processor_mo
     const auto first = static_cast<std::uint32_t>(options.first < end ? options.first : end);
     std::uint32_t last_register = 0;
     for (std::uint32_t i = first; i < end; ++i) {
-        if (!detail::is_describable(machine, code[i].code, code[i].operands))
+        if (!detail::code_view(code).is_known(i, machine))
             return {schedule_error::malformed_instruction, i};
         for (const operand& each : code[i].operands)
-            if (each.kind == operand_kind::virtual_register && each.id > last_register)
-                last_register = each.id;
+            if (detail::is_virtual(each) && each.id > last_register) last_register = each.id;
     }
     if (last_register >= memory.bytes_left()) return {schedule_error::out_of_memory};
     detail::pipeline_simulation pipeline(machine, processor, std::size_t{last_register} + 1,

@@ -37,7 +37,7 @@ public:
     /// First for every instruction of the function.
     void count_uses(std::span<const operand> operands) {
         for (const operand& each : operands) {
-            if (each.kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(each)) continue;
             value& named = values_[each.id];
             if (!each.is_output) ++named.uses_left;
             if (each.is_output || named.size == 0) {
@@ -55,9 +55,7 @@ public:
     /// Then for each instruction of the block, to find the values that come into it.
     void preview(opcode code, std::span<const operand> operands) {
         for (const operand& each : operands) {
-            if (each.kind != operand_kind::virtual_register ||
-                (code == opcode::phi && !each.is_output))
-                continue;
+            if (!is_virtual(each) || (code == opcode::phi && !each.is_output)) continue;
             value& named = values_[each.id];
             if (named.seen_in != block_ && !each.is_output) pools_[named.pool].live += named.size;
             named.seen_in = block_;
@@ -67,7 +65,7 @@ public:
     /// A phi reads its inputs at the end of other blocks, so they are never used up.
     void take(opcode code, std::span<const operand> operands) {
         for (const operand& each : operands) {
-            if (each.kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(each)) continue;
             value& named = values_[each.id];
             if (each.is_output) {
                 if (named.uses_left != 0) pools_[named.pool].live += named.size;
@@ -80,7 +78,7 @@ public:
     /// Undoes the latest `take`, which was of no phi.
     void give_back(std::span<const operand> operands) {
         for (std::size_t i = operands.size(); i-- > 0;) {
-            if (operands[i].kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(operands[i])) continue;
             value& named = values_[operands[i].id];
             if (operands[i].is_output) {
                 if (named.uses_left != 0) pools_[named.pool].live -= named.size;

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/code/code_view.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/sched/list_scheduler.hpp>
 #include <ctisel/sched/scheduling.hpp>
@@ -25,17 +25,18 @@ public:
 
     scheduled run() {
         for (std::uint32_t i = 0; i < code_.size(); ++i) {
-            if (const schedule_error error = check(code_[i]); error != schedule_error::none)
+            if (const schedule_error error = check(i); error != schedule_error::none)
                 return {error, i};
             pressure_.count_uses(code_[i].operands);
         }
-        std::uint32_t first = 0;
-        for (const block_start& block : code_.blocks()) {
-            if (block.first < first || block.first > code_.size())
-                return {schedule_error::malformed_instruction, first};
-            first = block.first;
+        const code_view view(code_);
+        for (std::uint32_t id = 0; id < view.block_count(); ++id) {
+            const auto [label, range, is_valid] = view.block_at(id);
+            if (!is_valid)
+                return {schedule_error::malformed_instruction,
+                        range.first <= view.size() ? range.first : 0};
         }
-        first = 0;
+        std::uint32_t first = 0;
         for (const block_start& block : code_.blocks()) {
             schedule_block(first, block.first);
             if constexpr (block_sink<Sink>) out_.begin_block(block.label);
@@ -49,11 +50,10 @@ public:
     }
 
 private:
-    schedule_error check(const instruction_view& instruction) {
-        if (!is_describable(machine_, instruction.code, instruction.operands))
-            return schedule_error::malformed_instruction;
-        for (const operand& each : instruction.operands) {
-            if (each.kind != operand_kind::virtual_register) continue;
+    schedule_error check(std::uint32_t at) {
+        if (!code_view(code_).is_known(at, machine_)) return schedule_error::malformed_instruction;
+        for (const operand& each : code_[at].operands) {
+            if (!is_virtual(each)) continue;
             if (each.id >= register_count_) return schedule_error::malformed_instruction;
             if (each.is_output && is_written_[each.id]) return schedule_error::not_ssa;
             is_written_[each.id] |= each.is_output;

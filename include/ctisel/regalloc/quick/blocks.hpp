@@ -2,36 +2,31 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/code/instruction_list.hpp>
 #include <ctisel/regalloc/quick/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
-template <class Machine, class Code>
+template <class Code>
 class block_finder {
 public:
-    block_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
+    block_finder(function_data& f, const Code& code) : f_(f), code_(code) {}
 
-    bool run(arena& memory) {
-        // Code from an IR without control flow is one block.
-        static constexpr block_start only_block[1]{};
-        std::span<const block_start> starts = code_.blocks();
-        if (starts.empty()) starts = only_block;
-        std::uint32_t highest = 0;
-        for (const block_start& each : starts) highest = larger(highest, each.label);
-        if (highest >= most_operands_in_all || code_.size() + starts.size() >= most_operands_in_all)
+    bool run() {
+        arena& memory = f_.memory;
+        const std::uint32_t highest = code_.highest_label();
+        f_.block_count = code_.block_count();
+        if (highest >= most_operands_in_all ||
+            std::size_t{code_.size()} + f_.block_count >= most_operands_in_all)
             return f_.fail(allocation_error::unsupported_code);
 
         f_.result.label_count = highest + 1;
-        f_.block_count = static_cast<std::uint32_t>(starts.size());
         f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
-        f_.blocks = memory.take_uninitialised<block>(starts.size()).data();
+        f_.blocks = memory.take_uninitialised<block>(f_.block_count).data();
         f_.values = memory.take<value>(f_.info.register_count).data();
         f_.steps = memory.take_uninitialised<step>(code_.size()).data();
-        if (memory.exhausted()) return f_.fail(allocation_error::out_of_memory);
+        if (!f_.has_memory()) return false;
         for (std::uint32_t label = 0; label <= highest; ++label) f_.block_of_label[label] = none;
-        if (!cut_blocks(starts)) return false;
+        if (!cut_blocks()) return false;
 
         inputs_.items = memory.rest<phi_input>();
         for (std::uint32_t id = 0; id < f_.block_count; ++id) {
@@ -42,17 +37,15 @@ public:
     }
 
 private:
-    bool cut_blocks(std::span<const block_start> starts) {
-        auto end = static_cast<std::uint32_t>(code_.size());
+    bool cut_blocks() {
         for (std::uint32_t id = f_.block_count; id-- > 0;) {
-            const auto [label, first] = starts[id];
-            f_.instruction = first;
-            if (first > end || (id == 0 && first != 0) || f_.block_of_label[label] != none)
+            const auto [label, instructions, is_valid] = code_.block_at(id);
+            const std::uint32_t first = f_.current = instructions.first;
+            if (!is_valid || (id == 0 && first != 0) || f_.block_of_label[label] != none)
                 return f_.fail(allocation_error::malformed_control_flow);
             f_.block_of_label[label] = id;
             f_.blocks[id] = {
-                .label = label, .instructions = {first, end}, .start = first + 2 * id + 1};
-            end = first;
+                .label = label, .instructions = instructions, .start = first + 2 * id + 1};
         }
         return true;
     }
@@ -60,12 +53,9 @@ private:
     bool read_phis(std::uint32_t id) {
         block& it = f_.blocks[id];
         for (; it.instructions.size() != 0; ++it.instructions.first, ++it.phi_count) {
-            const auto [code, operands] = code_[f_.instruction = it.instructions.first];
+            const auto [code, operands] = code_[f_.current = it.instructions.first];
             if (code != opcode::phi) break;
-            if (id == 0 || operands.size() % 2 == 0 || !operands[0].is_output ||
-                operands[0].kind != operand_kind::virtual_register) {
-                return false;
-            }
+            if (id == 0 || !is_valid_phi(operands)) return false;
             for (std::size_t i = 1; i < operands.size(); i += 2) {
                 if (!list_input(operands[0].id, id, operands[i], operands[i + 1])) return false;
             }
@@ -75,7 +65,6 @@ private:
 
     bool list_input(std::uint32_t phi, std::uint32_t target, const operand& label,
                     const operand& input) {
-        if (label.kind != operand_kind::label || !input.is_register()) return false;
         // An input from a block that does not exist is never taken.
         if (label.id >= f_.result.label_count || f_.block_of_label[label.id] == none) return true;
         std::uint32_t& latest = f_.blocks[f_.block_of_label[label.id]].outgoing;
@@ -88,8 +77,8 @@ private:
         return true;
     }
 
-    function<Machine>& f_;
-    const Code& code_;
+    function_data& f_;
+    code_view<Code> code_;
     bounded_list<phi_input> inputs_{};
 };
 

@@ -149,14 +149,14 @@ private:
                 phi.hint = absent;
                 continue;
             }
-            const bool is_virtual = each.input->kind == operand_kind::virtual_register;
-            const register_unit given = is_virtual ? f_.values[each.input->id].unit : absent;
+            const register_unit given =
+                is_virtual(*each.input) ? f_.values[each.input->id].unit : absent;
             if (given != absent && !kept.contains(given)) phi.hint = given;
             phi.hint = registers_.choose(free.avoiding(kept), phi, {});
             taken |= unit_set::of(phi.hint);
             residents_.push({each.phi, phi.hint});
         }
-        f_.needs.written |= taken;
+        f_.written |= taken;
         for (const register_unit unit : kept - taken) {
             residents_.push({registers_.holder(unit), unit});
         }
@@ -165,8 +165,7 @@ private:
 
     /// An input that is itself one of the block's phis in memory, which the edge overwrites.
     value* endangered(const phi_input& it, const block& target) const {
-        if (it.input->kind != operand_kind::virtual_register || it.input->id == it.phi)
-            return nullptr;
+        if (!is_virtual(*it.input) || it.input->id == it.phi) return nullptr;
         value& input = f_.values[it.input->id];
         return input.definition == target.start && input.hint == absent ? &input : nullptr;
     }
@@ -175,7 +174,7 @@ private:
         std::uint32_t count = 0;
         for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next, ++count) {
             phi_input& each = f_.phi_inputs[at];
-            if (each.input->kind == operand_kind::virtual_register &&
+            if (is_virtual(*each.input) &&
                 f_.values[each.input->id].definition > registers_.position)
                 f_.fail(allocation_error::not_ssa);
             // For the rest of the edge, a copy serves as its home.
@@ -193,8 +192,7 @@ private:
             if (phi.end == 0) continue;
             if (phi.hint != absent) {
                 registers_.want(phi.hint, *each.input);
-            } else if (each.input->kind != operand_kind::virtual_register ||
-                       each.input->id != each.phi) {
+            } else if (!is_virtual(*each.input) || each.input->id != each.phi) {
                 registers_.store(phi.own_home.kind() != location::nowhere ? phi.own_home : phi.home,
                                  phi.register_class, *each.input);
             }

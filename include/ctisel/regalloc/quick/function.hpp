@@ -5,30 +5,19 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/regalloc/frame.hpp>
-#include <ctisel/regalloc/location.hpp>
-#include <ctisel/regalloc/passing.hpp>
+#include <ctisel/regalloc/function.hpp>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
-/// A virtual register. It counts as live all the way from its definition to its `end`.
-struct value {
-    std::uint32_t definition = 0; ///< Zero until the first pass has met it.
-    std::uint32_t end = 0;        ///< Zero if it is never used.
-    std::uint32_t last_block = 0; ///< That of its last use.
-    std::uint32_t next_use = none;
-    std::uint32_t leader = none; ///< A phi that it flows into.
-    /// Where it can be fetched from. If it gets a slot, it is stored there at its definition.
-    location home;
-    location own_home; ///< Set while an edge lets a copy stand in for `home`.
-    std::uint8_t register_class = 0;
-    register_unit unit = absent;
-    register_unit hint = absent; ///< Where it is wanted. For a phi, in time, where it arrives.
+/// A virtual register. Its live interval runs from its definition to its `end`, which is zero if
+/// it is never used. Once a phi's block has been reached, its `hint` is the register that it has
+/// there.
+struct value : value_base {
+    std::uint32_t definition = 0; ///< This is zero until the first pass has met it.
+    std::uint32_t last_block = 0; ///< The block of its last use.
+    location own_home;            ///< This keeps `home` while an edge lets a copy stand in for it.
     bool crosses_call = false;
-    bool is_used_amid_flags = false;
     bool is_undefined = false;
-
-    bool is_constant() const { return home.kind() == location::constant; }
 };
 
 enum class treatment : std::uint8_t {
@@ -91,14 +80,8 @@ struct edit {
     bool is_in_stub;
 };
 
-template <class Machine>
-struct function {
-    function(const Machine& target, const function_info& described)
-        : info(described), machine(target, described) {}
-
-    allocation result;
-    const function_info& info;
-    std::uint32_t instruction = 0; ///< The one that a pass is at.
+struct function_data : function_base {
+    using function_base::function_base;
 
     value* values = nullptr;
     block* blocks = nullptr;
@@ -109,19 +92,14 @@ struct function {
     std::uint32_t* links = nullptr;
     phi_input* phi_inputs = nullptr;
     bounded_list<edit> edits{};
+    std::uint32_t slot_bytes = 0; ///< Every spill slot is wide enough for any class.
 
-    std::uint32_t outgoing_bytes = 0;
-    frame_needs<Machine> needs;
-    machine_view<Machine> machine;
-
-    /// Keeps the first error. It returns false, so that a pass can return it.
-    bool fail(allocation_error error) {
-        if (result) {
-            result.error = error;
-            result.instruction = instruction;
-        }
-        return false;
+    std::uint32_t slot_offset(std::uint32_t slot) const {
+        return frame.outgoing_bytes + slot * slot_bytes;
     }
 };
+
+template <class Machine>
+using function = machine_function<Machine, function_data>;
 
 } // namespace ctisel::inline v1::detail::regalloc::quick

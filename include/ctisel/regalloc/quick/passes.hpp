@@ -9,39 +9,32 @@
 namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
-bool assign_registers(function<Machine>& f, const Code& code, arena& memory) {
-    const auto parameters = memory.take_uninitialised<passing_place>(2 * f.info.parameters.size());
-    if (memory.exhausted()) return f.fail(allocation_error::out_of_memory);
-    if (!place_parameters(f.machine, f.info.parameters, parameters, f.needs.parameter_bytes))
-        return f.fail(allocation_error::malformed_instruction);
-
+bool assign_registers(function<Machine>& f, const Code& code) {
     // None of these can be counted in advance, so they share what is left.
-    arena rest = memory;
+    arena rest = f.memory;
     const std::size_t eighth = rest.bytes_left() / 8;
     f.edits.items = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
     register_file registers(f,
                             rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t)));
     edge_follower edges(f, registers, rest.rest<resident>());
-    scanner(f, code, registers, edges).run(parameters);
-    memory.take_uninitialised<edit>(f.edits.size);
+    scanner(f, code, registers, edges).run();
+    f.memory.template take_uninitialised<edit>(f.edits.size);
     if (registers.overflowed() || edges.overflowed()) f.result = {allocation_error::out_of_memory};
 
-    const std::uint32_t slot_bytes = f.machine.widest_bytes;
-    f.outgoing_bytes = round_up(f.outgoing_bytes, slot_bytes);
-    f.needs.bytes = f.outgoing_bytes +
-                    slot_bytes * smaller(registers.slot_count(), max_frame_bytes / slot_bytes + 1);
+    const std::uint32_t slot_bytes = f.slot_bytes = f.machine.widest_bytes;
+    f.frame.outgoing_bytes = round_up(f.frame.outgoing_bytes, slot_bytes);
+    f.frame.used_bytes =
+        f.slot_offset(smaller(registers.slot_count(), max_frame_bytes / slot_bytes + 1));
     return static_cast<bool>(f.result);
 }
 
 template <class Machine, class Code, class Sink>
 allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
                     arena& memory) {
-    function<Machine> f(machine, info);
-    frame layout;
-    if (block_finder(f, code).run(memory) && use_finder(f, code).run(memory) &&
-        assign_registers(f, code, memory) &&
-        frame_builder(f.machine, f.needs, f.result).lay_out(layout, info.slots, memory)) {
-        writer(f, code, layout, out).write_function();
+    function<Machine> f(machine, info, memory);
+    if (block_finder(f, code).run() && use_finder(f, code).run() && f.place_parameters() &&
+        assign_registers(f, code) && lay_out_frame(f)) {
+        writer(f, code, out).write_function();
     }
     return f.result;
 }

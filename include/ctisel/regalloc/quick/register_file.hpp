@@ -50,7 +50,7 @@ public:
         if (shared != absent && free.contains(shared)) return shared;
         if (it.crosses_call) free = free.preferring(f_.machine.survives_calls);
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
-        free = free.avoiding(costly()).preferring(handy).avoiding(f_.machine.survives_calls);
+        free = free.avoiding(f_.costly()).preferring(handy).avoiding(f_.machine.survives_calls);
         return free.preferring(unit_set(f_.machine.convention.preferred)).first();
     }
 
@@ -58,7 +58,7 @@ public:
     register_unit take(unit_set allowed, const value& it, unit_set handy = {}) {
         const unit_set free = allowed - occupied;
         const register_unit unit = free.empty() ? evict(allowed) : choose(free, it, handy);
-        f_.needs.written |= unit_set::of(unit);
+        f_.written |= unit_set::of(unit);
         return unit;
     }
 
@@ -87,20 +87,14 @@ public:
         return it.is_undefined ? location{} : home_of(it);
     }
 
-    /// The class that an input is moved in.
-    std::uint8_t class_of(const operand& input) const {
-        return input.kind == operand_kind::physical_register ? input.register_class
-                                                             : f_.values[input.id].register_class;
-    }
-
     void add_edit(location to, location from, std::uint8_t register_class,
                   std::uint8_t displacement = 0) {
         if (to == from || from.kind() == location::nowhere) return;
         const auto& moved = f_.machine.classes[register_class];
-        const unit_set able = from.kind() == location::constant ? moved.units : moved.movable;
         if (to.is_register()) {
-            f_.needs.written |= unit_set::of(to.unit());
-            if (!able.contains(to.unit())) f_.fail(allocation_error::unsupported_code);
+            f_.written |= unit_set::of(to.unit());
+            if (!moved.loadable(from.kind() == location::constant).contains(to.unit()))
+                f_.fail(allocation_error::unsupported_code);
         }
         f_.edits.push({position, to, from, moved.mover, displacement, is_in_stub});
     }
@@ -110,12 +104,13 @@ public:
         location from = find(input);
         if (from.kind() == location::nowhere) return;
         if (!from.is_register()) {
-            const unit_set able = f_.machine.classes[class_of(input)].allocatable;
+            const unit_set able = f_.machine.classes[f_.value_class(input)].allocatable;
             if (able.empty())
                 return static_cast<void>(f_.fail(allocation_error::impossible_constraints));
-            const register_unit unit = able.avoiding(occupied - spoiled).avoiding(costly()).first();
+            const register_unit unit =
+                able.avoiding(occupied - spoiled).avoiding(f_.costly()).first();
             spoiled |= unit_set::of(unit);
-            add_edit(location::of(unit), from, class_of(input));
+            add_edit(location::of(unit), from, f_.value_class(input));
             from = location::of(unit);
         }
         add_edit(to, from, to_class);
@@ -146,14 +141,11 @@ public:
             if (ready.empty()) busy |= break_cycle(pending.first(), busy);
             pending -= ready;
             for (const register_unit unit : ready)
-                add_edit(location::of(unit), sources_[unit], class_of(wishes_[unit]));
+                add_edit(location::of(unit), sources_[unit], f_.value_class(wishes_[unit]));
         }
     }
 
 private:
-    /// The registers that cost a save and a restore on their first use.
-    unit_set costly() const { return f_.machine.must_save - f_.needs.written; }
-
     register_unit evict(unit_set allowed) {
         if (allowed.empty()) f_.fail(allocation_error::impossible_constraints);
         register_unit victim = 0;
@@ -174,7 +166,8 @@ private:
     /// Lets one wish be granted from a spare register, which it returns, or else from its home.
     unit_set break_cycle(register_unit unit, unit_set busy) {
         value& it = f_.values[wishes_[unit].id];
-        const unit_set spare = f_.machine.classes[it.register_class].allocatable - busy - costly();
+        const unit_set spare =
+            f_.machine.classes[it.register_class].allocatable - busy - f_.costly();
         if (spare.empty()) {
             sources_[unit] = it.is_undefined ? location{} : home_of(it);
             return {};

@@ -12,21 +12,18 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 template <class Machine, class Code>
 class scanner {
     using unit_set = typename Machine::unit_set;
-    using operands = std::span<const operand>;
 
 public:
     scanner(function<Machine>& f, const Code& code, register_file<Machine>& registers,
             edge_follower<Machine>& edges)
         : f_(f), code_(code), registers_(registers), edges_(edges) {}
 
-    void run(std::span<const passing_place> parameters) {
+    void run() {
         f_.blocks[0].is_reached = true;
         registers_.position = f_.blocks[0].start;
         for (std::uint32_t at = 0; at < f_.blocks[0].instructions.end; ++at) {
-            const auto [code, given] = code_[f_.instruction = at];
-            if (code == opcode::argument)
-                receive(given[0].id,
-                        parameters[2 * static_cast<std::size_t>(given[1].value) + given[1].id]);
+            const auto [code, given] = code_[f_.current = at];
+            if (code == opcode::argument) receive(given[0].id, given[1]);
         }
         for (std::uint32_t id = 0; id < f_.block_count && f_.result; ++id) {
             if (f_.blocks[id].is_reached) scan_block(id);
@@ -34,35 +31,28 @@ public:
     }
 
 private:
-    static bool is_virtual(const operand& it) { return it.kind == operand_kind::virtual_register; }
     unit_set allowed_for(const value& it) const {
         return f_.machine.classes[it.register_class].allocatable;
     }
     /// The registers that suit an input, and that its value can be brought to.
     unit_set open_to(const operand& input) const {
-        const auto& moved = f_.machine.classes[registers_.class_of(input)];
+        const auto& moved = f_.machine.classes[f_.value_class(input)];
         const bool is_remade = is_virtual(input) && f_.values[input.id].is_constant();
-        return (is_remade ? moved.units : moved.movable) &
-               f_.machine.classes[input.register_class].allocatable;
+        return moved.loadable(is_remade) & f_.machine.classes[input.register_class].allocatable;
     }
     bool dies(const value& it) const { return it.end <= registers_.position; }
 
-    void receive(std::uint32_t id, const passing_place& from) {
+    void receive(std::uint32_t id, const operand& which) {
         value& it = f_.values[id];
-        if (from.register_class == absent || (f_.machine.classes[from.register_class].movable &
-                                              f_.machine.classes[it.register_class].units)
-                                                 .empty()) {
-            f_.fail(allocation_error::malformed_instruction);
-        } else if (from.unit == absent) {
-            it.home = {location::incoming, from.offset};
-        } else if (Machine::may_overflow && from.carrier != absent) {
-            if (it.end != 0) receive_relayed(registers_.home_of(it), from, relay());
-        } else {
-            registers_.add_edit({location::home_of, id}, location::of(from.unit),
-                                it.register_class);
-            if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from.unit))
-                registers_.place(id, from.unit);
+        const passing_place* from = f_.receive_argument(it, which);
+        if (from == nullptr) return;
+        if (Machine::may_overflow && from->carrier != absent) {
+            if (it.end != 0) receive_relayed(registers_.home_of(it), *from, relay());
+            return;
         }
+        registers_.add_edit({location::home_of, id}, location::of(from->unit), it.register_class);
+        if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
+            registers_.place(id, from->unit);
     }
 
     auto relay() {
@@ -79,7 +69,7 @@ private:
             ++registers_.position;
             const step noted = f_.steps[at];
             if (noted.kind == treatment::unwritten) continue;
-            const auto [code, given] = code_[f_.instruction = at];
+            const auto [code, given] = code_[f_.current = at];
             links_ = f_.links + noted.first_link;
             if (noted.kind == treatment::jump)
                 return edges_.leave_for(f_.block_of_label[given[0].id]);
@@ -97,8 +87,8 @@ private:
         if (it.falls_through) edges_.leave_for(id + 1);
     }
 
-    void allocate_plain(opcode code, operands given, std::uint32_t inputs) {
-        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(code)];
+    void allocate_plain(opcode code, operand_span given, std::uint32_t inputs) {
+        const auto& view = f_.machine[code];
         read_ = dying_ = {};
         if (view.tied_input != absent) inputs &= ~(1U << (view.tied_input % 16U));
         for (; inputs != 0; inputs &= inputs - 1) load(given, lowest_bit(inputs), {});
@@ -119,7 +109,7 @@ private:
     }
 
     /// Gets a virtual input into a register that is not `blocked`.
-    void load(operands given, std::size_t index, unit_set blocked) {
+    void load(operand_span given, std::size_t index, unit_set blocked) {
         const operand& input = given[index];
         value& it = f_.values[input.id];
         const unit_set allowed = f_.machine.classes[input.register_class].units - blocked;
@@ -140,7 +130,7 @@ private:
     }
 
     /// Lets the result replace the other input, if that dies and the tied one would need a copy.
-    bool try_commuting(operands given, std::size_t tied) {
+    bool try_commuting(operand_span given, std::size_t tied) {
         const std::size_t other = 3 - tied;
         if (tied > 2 || !is_virtual(given[tied]) || !is_virtual(given[other])) return false;
         const value& source = f_.values[given[tied].id];
@@ -156,10 +146,10 @@ private:
     }
 
     /// Finds one register for an output and an input, and gets the input there.
-    void tie(operands given, std::size_t output, std::size_t index, unit_set blocked) {
+    void tie(operand_span given, std::size_t output, std::size_t index, unit_set blocked) {
         const operand& input = given[index];
         const value& result = f_.values[given[output].id];
-        const std::uint8_t moved = registers_.class_of(input);
+        const std::uint8_t moved = f_.value_class(input);
         const unit_set allowed = (allowed_for(result) & open_to(input)) - blocked;
         const location from = registers_.find(input);
         register_unit unit = absent;
@@ -173,7 +163,7 @@ private:
         }
         if (unit == absent) unit = registers_.take(allowed - read_, result);
         registers_.add_edit(location::of(unit), from, moved);
-        f_.needs.written |= unit_set::of(unit);
+        f_.written |= unit_set::of(unit);
         read_ |= unit_set::of(unit);
         links_[output] = links_[index] = unit;
     }
@@ -183,16 +173,16 @@ private:
     }
 
     /// Operands that have a choice keep clear of every register that the instruction insists on.
-    void allocate_irregular(opcode code, operands given) {
+    void allocate_irregular(opcode code, operand_span given) {
         const machine_tables& tables = f_.machine.tables;
         const std::span<const operand_constraint> declared = tables.operands(tables[code]);
         const implicit_operands& implicit = tables.implicit_of(tables[code]);
-        const unsigned shape = f_.machine.opcodes[static_cast<std::size_t>(code)].shape;
-        const std::size_t own = own_operand_count(f_.machine, code, given);
+        const unsigned shape = f_.machine[code].shape;
+        const std::size_t own = f_.machine.own_operand_count(code, given);
         read_ = dying_ = carriers_ = {};
 
         passing_order order =
-            passing_order<Machine>::for_inputs(f_.machine, shape, f_.needs.parameter_bytes);
+            passing_order<Machine>::for_inputs(f_.machine, shape, f_.frame.parameter_bytes);
         pass_inputs(given, own, order,
                     (shape & makes_call) != 0 ? location::outgoing : location::incoming);
         unit_set lost = unit_set(implicit.defs) - f_.machine.reserved;
@@ -215,14 +205,13 @@ private:
             f_.fail(allocation_error::unsupported_code);
         unit_set blocked = fixed | lost;
         // The epilogue has restored these by the time that a return reads its operands.
-        if ((shape & (passes_values | makes_call)) == passes_values)
-            blocked |= f_.machine.must_save;
+        if (is_return(shape)) blocked |= f_.machine.must_save;
 
         load_free_inputs(given.first(own), declared, blocked);
         registers_.fill(read_);
         if (Machine::may_overflow) load_carriers();
-        if ((shape & makes_call) != 0) lost |= f_.machine.allocatable - f_.machine.survives_calls;
-        f_.needs.written |= lost;
+        if ((shape & makes_call) != 0) lost |= f_.machine.clobbered_by_calls();
+        f_.written |= lost;
         for (const operand& each : given) {
             if (!is_virtual(each) || each.is_output) continue;
             const value& it = f_.values[each.id];
@@ -251,7 +240,7 @@ private:
         next = larger(next, links_[index]);
     }
 
-    void pass_inputs(operands given, std::size_t first, passing_order<Machine>& order,
+    void pass_inputs(operand_span given, std::size_t first, passing_order<Machine>& order,
                      location::kinds area) {
         for (std::size_t i = first; i < given.size(); ++i) {
             const operand& each = given[i];
@@ -280,7 +269,7 @@ private:
         registers_.spoiled |= carriers_;
     }
 
-    void load_free_inputs(operands given, std::span<const operand_constraint> declared,
+    void load_free_inputs(operand_span given, std::span<const operand_constraint> declared,
                           unit_set blocked) {
         for (std::size_t i = 0; i < given.size(); ++i) {
             const bool is_tied = i < declared.size() && declared[i].tied_to != absent;
@@ -294,7 +283,7 @@ private:
         }
     }
 
-    void define_outputs(operands given, std::span<const operand_constraint> declared,
+    void define_outputs(operand_span given, std::span<const operand_constraint> declared,
                         unit_set blocked) {
         for (std::size_t i = 0; i < declared.size(); ++i) {
             if (declared[i].is_output && declared[i].tied_to != absent)
@@ -314,7 +303,7 @@ private:
         }
     }
 
-    void receive_results(operands given, std::size_t first, std::uint32_t argument_bytes) {
+    void receive_results(operand_span given, std::size_t first, std::uint32_t argument_bytes) {
         passing_order order(f_.machine, f_.machine.callees.results, argument_bytes);
         ++registers_.position;
         for (std::size_t i = first; i < given.size(); ++i) {
@@ -324,7 +313,7 @@ private:
             value& it = f_.values[given[i].id];
             if (place.unit != absent) {
                 registers_.release(unit_set::of(place.unit));
-                f_.needs.written |= unit_set::of(place.unit);
+                f_.written |= unit_set::of(place.unit);
                 if (allowed_for(it).contains(place.unit)) define(given[i], place.unit);
             } else if (it.end != 0) {
                 // It must leave before the next call overwrites it.
@@ -336,7 +325,7 @@ private:
         }
         --registers_.position;
         registers_.release(std::exchange(registers_.spoiled, {}));
-        f_.outgoing_bytes = larger(f_.outgoing_bytes, order.stack_bytes());
+        f_.frame.outgoing_bytes = larger(f_.frame.outgoing_bytes, order.stack_bytes());
     }
 
     struct relayed_argument {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/regalloc/instruction_summary.hpp>
 #include <ctisel/regalloc/quick/function.hpp>
-#include <ctisel/regalloc/validity.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
@@ -16,7 +16,8 @@ class use_finder {
 public:
     use_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
 
-    bool run(arena& memory) {
+    bool run() {
+        arena& memory = f_.memory;
         const std::span<std::uint32_t> room = memory.rest<std::uint32_t>();
         f_.links = room.data();
         link_limit_ = room.size() < most_operands_in_all ? room.size() : most_operands_in_all;
@@ -28,21 +29,14 @@ public:
         for (const value& each : std::span(f_.values, f_.info.register_count)) {
             const block& user = f_.blocks[each.last_block];
             if (each.definition == 0 && each.end != 0)
-                f_.instruction = user.instructions.first +
-                                 larger(smaller(each.end, user.exit() - 1), user.start + 1) -
-                                 user.start - 1;
+                f_.current = user.instructions.first +
+                             larger(smaller(each.end, user.exit() - 1), user.start + 1) -
+                             user.start - 1;
         }
         return f_.fail(allocation_error::not_ssa);
     }
 
 private:
-    /// What an instruction and its forms do together.
-    struct summary {
-        unsigned shape;
-        [[no_unique_address]] flag_set flags_read;
-        [[no_unique_address]] flag_set flags_written;
-    };
-
     bool malformed() { return f_.fail(allocation_error::malformed_instruction); }
     bool misshapen() { return f_.fail(allocation_error::malformed_control_flow); }
     bool unsupported() { return f_.fail(allocation_error::unsupported_code); }
@@ -53,9 +47,9 @@ private:
         it.falls_through = true;
         for (std::uint32_t at = it.outgoing; at != none; at = f_.phi_inputs[at].next) {
             const phi_input& each = f_.phi_inputs[at];
-            f_.instruction = f_.blocks[each.target].instructions.first - 1;
+            f_.current = f_.blocks[each.target].instructions.first - 1;
             if (!is_supported(*each.input)) return false;
-            if (each.input->kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(*each.input)) continue;
             value& used = f_.values[each.input->id];
             if (!use(used)) return false;
             // Going round a loop matters more than leaving it.
@@ -64,13 +58,13 @@ private:
         }
         for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first;) {
             --position_;
-            f_.instruction = at;
+            f_.current = at;
             if (!visit_instruction(at, it)) return false;
         }
         position_ = it.start;
         for (std::uint32_t at = it.instructions.first - it.phi_count; at < it.instructions.first;
              ++at) {
-            f_.instruction = at;
+            f_.current = at;
             const operand phi = code_[at].operands[0];
             if (!is_supported(phi) || !define(phi)) return false;
         }
@@ -78,7 +72,7 @@ private:
         close_loop(it);
         if (!it.falls_through) return true;
         if (block_ + 1 == f_.block_count) {
-            f_.instruction = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
+            f_.current = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
             return misshapen();
         }
         ++f_.blocks[block_ + 1].edge_count;
@@ -107,13 +101,14 @@ private:
     [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, block& within) {
         const auto [code, operands] = code_[at];
         if (static_cast<std::size_t>(code) >= f_.machine.opcodes.size()) return malformed();
-        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(code)];
+        const auto& view = f_.machine[code];
         if (operands.size() > link_limit_ - link_count_)
             return f_.fail(allocation_error::out_of_memory);
         if (operands.size() < view.operand_count) return malformed();
-        if (static_cast<unsigned>(code) < generic_opcode_count) {
+        if (is_generic(code)) {
             if (code == opcode::phi) return misshapen();
-            if (!is_valid_generic(code, operands, f_.info, block_ == 0)) return malformed();
+            if (!is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0))
+                return malformed();
         }
         if ((view.shape & ends_block) != 0) {
             if (at + 1 != within.instructions.end) return misshapen();
@@ -121,32 +116,24 @@ private:
         }
         step& noted = f_.steps[at];
         noted = {link_count_, 0, treatment::plain, false};
-        summary all{view.shape, view.flags_read, view.flags_written};
+        summary<Machine> all(view, operands);
         if (!visit_operands(operands, noted, all)) return false;
+        noted.has_slot = (all.shape & has_slot) != 0;
+        all.update_live_flags(f_, live_flags_, operands);
 
-        const bool feeds_flags = (live_flags_ & all.flags_written) != 0;
-        live_flags_ = static_cast<flag_set>((live_flags_ & ~all.flags_written) | all.flags_read);
-        if (live_flags_ != 0) note_uses_amid_flags(operands);
-
-        if ((all.shape & (is_irregular | is_wide | passes_values | loses_link)) != 0)
-            return visit_irregular(code, operands, noted, all.shape);
+        if (all.needs_constraints()) return visit_irregular(code, operands, noted, all.shape);
         const bool has_result = !operands.empty() && operands[0].is_output;
-        if ((all.shape & may_leave) != 0) {
-            const bool is_jump = (all.shape & only_leaves) != 0 && operands.size() == 1 &&
-                                 operands[0].kind == operand_kind::label;
-            noted.kind = is_jump ? treatment::jump : treatment::branch;
-        }
+        if ((all.shape & may_leave) != 0)
+            noted.kind = is_plain_jump(all.shape, operands) ? treatment::jump : treatment::branch;
         if (view.tied_input != absent) {
             if (!has_result || !operands[view.tied_input].is_register()) return malformed();
             pass_hints(operands[0], operands[view.tied_input]);
         } else if (code == opcode::argument) {
             noted.kind = treatment::unwritten;
             f_.values[operands[0].id].definition = within.start;
-        } else if (has_result && noted.inputs == 0 && (all.shape & varies) == 0 &&
-                   all.flags_read == 0 && !feeds_flags) {
-            // A constant is repeated just before its uses, where it must not spoil a flag.
+        } else if (has_result && noted.inputs == 0 &&
+                   all.can_rematerialise(f_.values[operands[0].id])) {
             value& result = f_.values[operands[0].id];
-            if (all.flags_written != 0 && result.is_used_amid_flags) return true;
             noted.kind = treatment::unwritten;
             result.is_undefined = code == opcode::implicit_def;
             if (!result.is_undefined) result.home = {location::constant, at};
@@ -155,19 +142,18 @@ private:
         return true;
     }
 
-    [[gnu::always_inline]] bool visit_operands(std::span<const operand> operands, step& noted,
-                                               summary& all) {
+    [[gnu::always_inline]] bool visit_operands(operand_span operands, step& noted,
+                                               summary<Machine>& all) {
         std::uint32_t* const links = f_.links + link_count_;
         const auto count = static_cast<std::uint32_t>(operands.size());
         link_count_ += count;
-        if (count > max_recipe_operands) all.shape |= is_wide;
         unsigned inputs = 0;
         for (std::uint32_t i = count; i-- > 0;) {
             const operand& each = operands[i];
             links[i] = each.id;
             if (each.kind == operand_kind::immediate && !each.is_output) continue;
             if (!each.is_register()) {
-                if (each.is_output || !visit_other(each, count, noted, all)) return malformed();
+                if (each.is_output || !visit_other(each, operands, all)) return malformed();
             } else if (!is_supported(each)) {
                 return false;
             } else if (each.is_output) {
@@ -176,7 +162,7 @@ private:
                 if ((all.shape & may_leave) != 0 && f_.values[each.id].end != 0)
                     return unsupported();
                 if (!define(each)) return false;
-            } else if (each.kind == operand_kind::virtual_register) {
+            } else if (is_virtual(each)) {
                 value& used = f_.values[each.id];
                 inputs |= 1U << (i % 16);
                 links[i] = used.next_use;
@@ -190,29 +176,18 @@ private:
 
     /// The only registers that may be named are reserved ones that are read.
     bool is_supported(const operand& it) {
-        if (!is_valid_register(f_.machine, it, f_.info.register_count)) return malformed();
+        if (!f_.is_valid(it)) return malformed();
         return (f_.machine.classes[it.register_class].span == 1 &&
-                (it.kind == operand_kind::virtual_register ||
-                 (!it.is_output && f_.machine.reserved.contains(it.id)))) ||
+                (is_virtual(it) || (!it.is_output && f_.machine.reserved.contains(it.id)))) ||
                unsupported();
     }
 
-    [[gnu::always_inline]] bool visit_other(const operand& it, std::uint32_t count, step& noted,
-                                            summary& all) {
-        if (it.kind == operand_kind::form) {
-            if (it.id >= f_.machine.forms.size()) return false;
-            const auto& form = f_.machine.forms[it.id];
-            if ((form.shape & is_irregular) != 0) return unsupported();
-            all.shape |= form.shape;
-            all.flags_read = static_cast<flag_set>(all.flags_read | form.flags_read);
-            all.flags_written = static_cast<flag_set>(all.flags_written | form.flags_written);
-            const auto first = static_cast<std::uint64_t>(it.value);
-            return first <= count && form.operand_count <= count - first;
-        }
-        if (it.kind == operand_kind::label) return (all.shape & may_leave) != 0 && add_edge(it.id);
-        if (it.kind != operand_kind::frame_slot) return true;
-        noted.has_slot = true;
-        return it.id < f_.info.slots.size();
+    [[gnu::always_inline]] bool visit_other(const operand& it, operand_span operands,
+                                            summary<Machine>& all) {
+        if (it.kind == operand_kind::form && it.id < f_.machine.forms.size() &&
+            (f_.machine.forms[it.id].shape & is_irregular) != 0)
+            return unsupported();
+        return all.add(f_, it, operands) && (it.kind != operand_kind::label || add_edge(it.id));
     }
 
     bool add_edge(std::uint32_t label) {
@@ -225,16 +200,9 @@ private:
         return true;
     }
 
-    void note_uses_amid_flags(std::span<const operand> operands) {
-        for (const operand& each : operands) {
-            if (each.kind == operand_kind::virtual_register && !each.is_output)
-                f_.values[each.id].is_used_amid_flags = true;
-        }
-    }
-
     /// An input that dies here can be wherever the result that replaces it is wanted.
     void pass_hints(const operand& output, const operand& input) {
-        if (input.kind != operand_kind::virtual_register) return;
+        if (!is_virtual(input)) return;
         value& source = f_.values[input.id];
         const value& result = f_.values[output.id];
         if (source.end != position_) return;
@@ -243,26 +211,26 @@ private:
         source.crosses_call = result.crosses_call;
     }
 
-    bool visit_irregular(opcode code, std::span<const operand> operands, step& noted,
-                         unsigned shape) {
+    bool visit_irregular(opcode code, operand_span operands, step& noted, unsigned shape) {
         noted.kind = (shape & may_leave) != 0 ? treatment::irregular_branch : treatment::irregular;
         const machine_tables& tables = f_.machine.tables;
-        if (!matches(operands.data(), tables.operands(tables[code]))) return malformed();
-        f_.needs.loses_link |= (shape & loses_link) != 0;
+        if (!matches_declaration(operands.data(), tables.operands(tables[code])))
+            return malformed();
+        f_.frame.loses_link |= (shape & loses_link) != 0;
         if ((shape & passes_values) == 0) return true;
         if ((shape & makes_call) != 0) {
             next_call_ = position_;
-            f_.needs.makes_calls = true;
+            f_.frame.makes_calls = true;
         }
         passing_order order = passing_order<Machine>::for_inputs(f_.machine, shape, 0);
-        for (std::size_t i = own_operand_count(f_.machine, code, operands); i < operands.size();
+        for (std::size_t i = f_.machine.own_operand_count(code, operands); i < operands.size();
              ++i) {
             const operand& each = operands[i];
             if (!each.is_register() || (each.is_output && (shape & makes_call) == 0))
                 return malformed();
             if (each.is_output) continue;
             const register_unit unit = order.take_register(each.register_class);
-            if (each.kind == operand_kind::virtual_register) f_.values[each.id].hint = unit;
+            if (is_virtual(each)) f_.values[each.id].hint = unit;
         }
         return true;
     }

@@ -12,10 +12,9 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 template <class Machine, class Code, class Sink>
 class writer {
 public:
-    writer(function<Machine>& f, const Code& code, const frame& layout, Sink& out)
-        : f_(f), code_(code), frame_(layout), out_(f.machine, layout, f.result, out),
-          next_edit_(f.edits.items.data()), next_stub_(next_edit_),
-          edits_end_(next_edit_ + f.edits.size) {}
+    writer(function<Machine>& f, const Code& code, Sink& out)
+        : f_(f), code_(code), out_(f, out), next_edit_(f.edits.items.data()),
+          next_stub_(next_edit_), edits_end_(next_edit_ + f.edits.size) {}
 
     void write_function() {
         bool falls_in = true;
@@ -44,7 +43,7 @@ private:
             if (kind == treatment::jump) {
                 out_.pending_jump = operands[0].id;
             } else if (kind >= treatment::irregular) {
-                write_irregular(code, operands, f_.steps[at].has_slot, links);
+                write_irregular(code, operands, links);
             } else {
                 if (code != opcode::copy) write(code, operands, links, f_.steps[at].has_slot);
                 if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
@@ -53,30 +52,23 @@ private:
         if (next_position_ <= it.exit()) write_edits(it.exit());
     }
 
-    static operand& rewrite(operand& it, std::uint32_t link) {
-        it.kind =
-            it.kind == operand_kind::virtual_register ? operand_kind::physical_register : it.kind;
+    static operand rewritten(operand it, std::uint32_t link) {
+        it.kind = is_virtual(it) ? operand_kind::physical_register : it.kind;
         it.id = link;
         return it;
     }
 
-    void write(opcode code, std::span<const operand> operands, const std::uint32_t* links,
-               bool has_slot) {
+    void write(opcode code, operand_span operands, const std::uint32_t* links, bool has_slot) {
         for (std::size_t i = 0; i < operands.size(); ++i)
-            rewrite(out_.buffer[i] = operands[i], links[i]);
+            out_.buffer[i] = rewritten(operands[i], links[i]);
         if (has_slot) return out_.emit_with_slots(code, operands.size());
         out_.emit(code, operands.size());
     }
 
-    void write_irregular(opcode code, std::span<const operand> operands, bool has_slot,
-                         const std::uint32_t* links) {
-        const unsigned shape = f_.machine.opcodes[static_cast<std::size_t>(code)].shape;
-        if ((shape & (passes_values | makes_call)) == passes_values) out_.write_epilogue();
-        const std::uint32_t own = own_operand_count(f_.machine, code, operands);
-        const std::uint32_t buffered = smaller(own, max_recipe_operands);
-        write(code, operands.first(buffered), links, has_slot);
-        for (std::size_t i = buffered; i < own; ++i)
-            out_.extend(rewrite(out_.buffer[0] = operands[i], links[i]));
+    void write_irregular(opcode code, operand_span operands, const std::uint32_t* links) {
+        if (is_return(f_.machine[code].shape)) out_.write_epilogue();
+        out_.emit_any(code, operands,
+                      [&](std::uint32_t i) { return rewritten(operands[i], links[i]); });
         for (std::size_t i = 0; i < operands.size(); ++i) {
             if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
         }
@@ -85,8 +77,8 @@ private:
     void store_result(const operand& output, std::uint32_t unit) {
         const value& it = f_.values[output.id];
         if (it.home.kind() == location::in_slot)
-            out_.follow(recipe_kind::spill, f_.machine.classes[it.register_class].mover, unit,
-                        offset_of(it.home));
+            out_.follow(recipe_kind::spill, f_.class_of(it).mover, unit,
+                        f_.slot_offset(it.home.index()));
     }
 
     void write_edits(std::uint32_t position) {
@@ -117,21 +109,12 @@ private:
         }
         location to = it.to;
         if (to.kind() == location::home_of) to = f_.values[to.index()].home;
-        if (to.kind() == location::nowhere) return;
-        out_.move(to, it.from, it.mover,
-                  offset_of(to.is_register() ? it.from : to) + it.displacement);
-    }
-
-    std::uint32_t offset_of(location place) const {
-        if (place.kind() == location::in_slot)
-            return f_.outgoing_bytes + place.index() * f_.machine.widest_bytes;
-        return place.index() + (place.kind() == location::incoming ? frame_.incoming_offset : 0);
+        if (to.kind() != location::nowhere) out_.move(to, it.from, it.mover, it.displacement);
     }
 
     function<Machine>& f_;
     const Code& code_;
-    const frame& frame_;
-    recipe_writer<Machine, Sink> out_;
+    recipe_writer<Machine, function_data, Sink> out_;
     const edit* next_edit_;
     const edit* next_stub_;
     const edit* edits_end_;

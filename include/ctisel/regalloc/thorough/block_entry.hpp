@@ -73,7 +73,7 @@ private:
     }
     const value* phi_input(std::uint32_t phi) const {
         const operand& input = *f_.phi_inputs[main_->first_phi_input + phi];
-        return input.kind == operand_kind::virtual_register ? &f_.values[input.id] : nullptr;
+        return is_virtual(input) ? &f_.values[input.id] : nullptr;
     }
     unit_set free_for(const value& it) const {
         const auto& own = f_.class_of(it);
@@ -215,7 +215,7 @@ private:
         // A call has to move its arguments anyway.
         if (user.has(makes_call)) return;
         for (const operand& each : user.operands()) {
-            if (each.kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(each)) continue;
             const value& it = f_.values[each.id];
             if (it.unit == absent && it.definition <= block_->start &&
                 (it.definition == block_->start || live_.is_live_in(it, *block_))) {

@@ -14,8 +14,7 @@ namespace ctisel::inline v1::detail::regalloc::thorough {
 template <class Machine, class Sink>
 class block_writer {
 public:
-    block_writer(function_on<Machine>& f, const frame& layout, Sink& out)
-        : f_(f), out_(f.machine, layout, f.result, out), writer_(f, layout, out_) {}
+    block_writer(function_on<Machine>& f, Sink& out) : f_(f), out_(f, out), writer_(f, out_) {}
 
     void write_function() {
         if (!f_.machine.convention.opposites.empty()) invert_branches();
@@ -71,9 +70,7 @@ private:
 
     void label_stubs() {
         for (edge& each : f_.edges) {
-            if (each.edits.size() == 0 || each.is_inverted || is_jump(each)) {
-                continue;
-            }
+            if (each.edits.size() == 0 || each.is_inverted || is_jump(each)) continue;
             if (has_edits(each)) each.stub_label = f_.result.label_count++;
         }
     }
@@ -135,8 +132,8 @@ private:
                     return jump_along(branched);
                 }
             }
-            if (each.has(passes_values) && !each.has(makes_call)) out_.write_epilogue();
-            if (static_cast<unsigned>(each.code) >= generic_opcode_count) writer_.write(each);
+            if (is_return(each.shape)) out_.write_epilogue();
+            if (!is_generic(each.code)) writer_.write(each);
             store_results(each);
         }
     }
@@ -145,18 +142,16 @@ private:
         const std::uint32_t count =
             it.kind >= treatment::register_call ? it.operand_count : (it.has_result ? 1 : 0);
         for (std::uint32_t i = 0; i < count; ++i) {
-            if (!it.first[i].is_output || it.first[i].kind != operand_kind::virtual_register)
-                continue;
+            if (!it.first[i].is_output || !is_virtual(it.first[i])) continue;
             const value& result = f_.values[it.first[i].id];
             const register_unit unit = f_.operand_units[it.first_operand + i];
             if (result.stored_at_definition && unit != absent)
-                writer_.write(
-                    edit{result.home, location::of(unit), none, f_.class_of(result).mover});
+                out_.move(result.home, location::of(unit), f_.class_of(result).mover);
         }
     }
 
     function_on<Machine>& f_;
-    recipe_writer<Machine, Sink> out_;
+    recipe_writer<Machine, function, Sink> out_;
     instruction_writer<Machine, Sink> writer_;
     std::uint32_t next_stub_ = 0;
 };

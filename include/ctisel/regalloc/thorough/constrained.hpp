@@ -44,7 +44,7 @@ public:
             f_.fail(allocation_error::impossible_constraints, it.source);
             return;
         }
-        if (is_call_) destroyed_ |= f_.machine.allocatable - f_.machine.survives_calls;
+        if (is_call_) destroyed_ |= f_.machine.clobbered_by_calls();
 
         placed_ = solver_.placements();
         move_inputs(it, needs);
@@ -61,17 +61,15 @@ public:
     /// turns out to be part of a joined register.
     bool try_register_call(instruction& it) {
         for (const operand& each : it.operands()) {
-            if (each.kind == operand_kind::virtual_register &&
-                f_.class_of(f_.values[each.id]).span != 1)
-                return false;
+            if (is_virtual(each) && f_.class_of(f_.values[each.id]).span != 1) return false;
         }
         is_call_ = it.has(makes_call);
         moves_.begin(registers_.current->frequency);
-        destroyed_ = is_call_ ? f_.machine.allocatable - f_.machine.survives_calls : unit_set{};
+        destroyed_ = is_call_ ? f_.machine.clobbered_by_calls() : unit_set{};
         filled_ = arriving_ = {};
         placed_ = {};
         const register_unit* units = f_.operand_units.data() + it.first_operand;
-        const std::uint32_t first = f_.declared_count(it);
+        const std::uint32_t first = f_.machine[it.code].operand_count;
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
             if (each.is_output) {
@@ -79,7 +77,7 @@ public:
                 continue;
             }
             fill(units[i], 1, each.register_class, registers_.find(each), each);
-            if (each.kind == operand_kind::virtual_register)
+            if (is_virtual(each))
                 pass_use(f_, registers_, f_.values[each.id], it.first_operand + i);
         }
         make_way(it, {}, {});
@@ -104,7 +102,7 @@ private:
             const operand& each = it.first[i];
             if (needs[i].stack.kind() == location::nowhere || each.is_output) continue;
             moves_.add(needs[i].stack, each.register_class, registers_.find(each),
-                       registers_.class_of(each));
+                       f_.value_class(each));
         }
     }
 
@@ -112,7 +110,7 @@ private:
               location source, const operand& input) {
         filled_ |= unit_set::of(unit, span);
         if (source != location::of(unit)) arriving_ |= unit_set::of(unit, span);
-        moves_.add(location::of(unit), carrier, source, registers_.class_of(input));
+        moves_.add(location::of(unit), carrier, source, f_.value_class(input));
     }
 
     /// Performs the moves of the inputs, and of the values that are in the way.
@@ -126,7 +124,7 @@ private:
 
     void release_dead_inputs(const instruction& it) {
         for (const operand& each : it.operands()) {
-            if (each.kind != operand_kind::virtual_register || each.is_output) continue;
+            if (!is_virtual(each) || each.is_output) continue;
             value& used = f_.values[each.id];
             if (used.unit != absent && registers_.is_dead(used)) registers_.release(used);
         }
@@ -229,7 +227,7 @@ private:
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
             if (needs[i].stack.kind() == location::nowhere || !each.is_output ||
-                each.kind != operand_kind::virtual_register) {
+                !is_virtual(each)) {
                 continue;
             }
             f_.operand_units[it.first_operand + i] = absent;

@@ -32,7 +32,7 @@ public:
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
     std::span<const operand_needs> read(const instruction& it) {
-        const instruction_traits& traits = f_.traits_of(it);
+        const instruction_traits& traits = f_.machine.tables[it.code];
         read_ = overwritten_ = {};
         relayed_.size = 0;
         for (operand_needs& each : needs_.first(it.operand_count)) each = {};
@@ -52,7 +52,8 @@ public:
         }
         if (traits.is_call) add_call(it, declared);
         if (traits.is_return) {
-            passing_order results(f_.machine, f_.machine.convention.results, f_.parameter_bytes);
+            passing_order results(f_.machine, f_.machine.convention.results,
+                                  f_.frame.parameter_bytes);
             pass(it, declared, false, results, location::incoming);
         }
         add_physical(it);
@@ -78,8 +79,7 @@ private:
     }
 
     void add_call(const instruction& it, std::uint32_t declared) {
-        passing_order arguments(f_.machine, f_.machine.callees.arguments, 0,
-                                f_.machine.callees.overflows);
+        auto arguments = passing_order<Machine>::for_inputs(f_.machine, makes_call, 0);
         pass(it, declared, false, arguments, location::outgoing);
         passing_order results(f_.machine, f_.machine.callees.results, arguments.stack_bytes());
         pass(it, declared, true, results, location::outgoing);
@@ -88,7 +88,7 @@ private:
             *each.staging = {location::outgoing, round_up(bytes, f_.machine.widest_bytes)};
             bytes = each.staging->index() + f_.machine.widest_bytes;
         }
-        f_.outgoing_bytes = larger(f_.outgoing_bytes, bytes);
+        f_.frame.outgoing_bytes = larger(f_.frame.outgoing_bytes, bytes);
     }
 
     void pass(const instruction& it, std::uint32_t first, bool outputs,

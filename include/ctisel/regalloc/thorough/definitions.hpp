@@ -18,7 +18,7 @@ template <class Machine>
 void pass_uses(function_on<Machine>& f, const register_file<Machine>& registers,
                const instruction& it) {
     for (std::uint32_t i = 0; i < it.operand_count; ++i) {
-        if (it.first[i].kind == operand_kind::virtual_register && !it.first[i].is_output)
+        if (is_virtual(it.first[i]) && !it.first[i].is_output)
             pass_use(f, registers, f.values[it.first[i].id], it.first_operand + i);
     }
 }

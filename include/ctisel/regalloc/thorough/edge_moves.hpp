@@ -67,7 +67,7 @@ private:
         const register_unit unit = f_.operand_units[phi.first_operand];
         const location to = unit != absent ? location::of(unit) : result.home;
         std::uint32_t spilled = none;
-        if (input.kind == operand_kind::virtual_register) {
+        if (is_virtual(input)) {
             const value& source = f_.values[input.id];
             if (source.is_constant() &&
                 f_.instructions[source.home.index()].code == opcode::implicit_def) {
@@ -78,7 +78,7 @@ private:
                 spilled = input.id;
             }
         }
-        moves_.add(to, result.register_class, registers_.find(input), registers_.class_of(input),
+        moves_.add(to, result.register_class, registers_.find(input), f_.value_class(input),
                    spilled);
     }
 

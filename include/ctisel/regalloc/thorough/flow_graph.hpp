@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/code/instruction_list.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <span>
 
@@ -15,24 +14,19 @@ public:
     /// The first block's arguments move to a block before it. So they arrive once, even if a loop
     /// leads back there, and before anything has overwritten their registers.
     template <class Code>
-    bool read(const Code& code, const auto& opcodes) {
-        // Code from an IR without control flow is one block.
-        static constexpr block_start only_block[1]{};
-        std::span<const block_start> starts = code.blocks();
-        if (starts.empty()) starts = only_block;
-        if (starts[0].first != 0) return malformed(0);
-        if (code.size() + starts.size() > most_operands_in_all)
+    bool read(code_view<Code> code, const auto& opcodes) {
+        const std::uint32_t size = code.size();
+        if (code.block_at(0).instructions.first != 0) return malformed(0);
+        if (std::size_t{size} + code.block_count() > most_operands_in_all)
             return f_.fail(allocation_error::malformed_instruction);
 
-        const auto size = static_cast<std::uint32_t>(code.size());
-        f_.blocks = f_.memory.take_uninitialised<block>(starts.size() + 1);
+        f_.blocks = f_.memory.take_uninitialised<block>(code.block_count() + 1);
         f_.instructions = f_.memory.take_uninitialised<instruction>(size + f_.blocks.size());
         if (!f_.has_memory()) return false;
         for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
-            const std::uint32_t given = id == 0 ? 0 : id - 1;
-            const std::uint32_t end = given + 1 < starts.size() ? starts[given + 1].first : size;
-            if (starts[given].first > end || end > size) return malformed(starts[given].first);
-            if (!read_block(id, starts[given], end, code, opcodes)) return false;
+            const auto [label, sources, is_valid] = code.block_at(id == 0 ? 0 : id - 1);
+            if (!is_valid) return malformed(sources.first);
+            if (!read_block(id, label, sources, code, opcodes)) return false;
         }
         f_.instructions = f_.instructions.first(instruction_count_);
         if (f_.instructions.back().falls_into_next()) return malformed(size - (size != 0 ? 1 : 0));
@@ -85,15 +79,15 @@ private:
     bool malformed_at(std::uint32_t at) { return malformed(f_.instructions[at].source); }
 
     template <class Code>
-    bool read_block(std::uint32_t id, block_start start, std::uint32_t end, const Code& code,
-                    const auto& opcodes) {
+    bool read_block(std::uint32_t id, std::uint32_t label, index_range sources,
+                    code_view<Code> code, const auto& opcodes) {
         instruction* const first = f_.instructions.data() + instruction_count_;
         instruction* next = first;
         std::uint32_t operand_count = f_.operand_count;
         std::uint32_t phi_count = 0;
         std::uint32_t first_exit = none;
         unsigned shapes = 0;
-        for (std::uint32_t source = start.first; source < end; ++source) {
+        for (std::uint32_t source = sources.first; source < sources.end; ++source) {
             const auto [given, operands] = code[source];
             if (id <= 1 && (given == opcode::argument) != (id == 0)) continue;
             if (static_cast<std::size_t>(given) >= opcodes.size() ||
@@ -113,24 +107,21 @@ private:
             } else if ((shape & may_leave) != 0) {
                 first_exit = smaller(first_exit, static_cast<std::uint32_t>(next - first));
                 edge_limit_ += count;
-                if ((shape & only_leaves) != 0 && count == 1 &&
-                    operands[0].kind == operand_kind::label)
-                    next->kind = treatment::jump;
+                if (is_plain_jump(shape, operands)) next->kind = treatment::jump;
             }
             ++next;
         }
         if ((shapes & ends_block) == 0) {
-            *next++ = instruction::fall_through(end);
+            *next++ = instruction::fall_through(sources.end);
             ++edge_limit_;
         }
         const auto size = static_cast<std::uint32_t>(next - first);
-        f_.blocks[id] = {.label = start.label,
+        f_.blocks[id] = {.label = label,
                          .instructions = {instruction_count_, instruction_count_ + size},
                          .first_exit = instruction_count_ + smaller(first_exit, size - 1),
                          .phi_count = phi_count,
                          .has_call = (shapes & makes_call) != 0,
-                         .returns =
-                             (next[-1].shape & (passes_values | makes_call)) == passes_values};
+                         .returns = is_return(next[-1].shape)};
         instruction_count_ += size;
         f_.operand_count = operand_count;
         f_.most_operands = larger(f_.most_operands, phi_count);
@@ -201,13 +192,9 @@ private:
 
     bool read_phi(std::uint32_t id, std::uint32_t phi, std::span<const row> rows) {
         const auto operands = f_.instructions[f_.blocks[id].instructions.first + phi].operands();
-        if (operands.size() % 2 == 0 || operands[0].kind != operand_kind::virtual_register ||
-            !operands[0].is_output || operands[0].id >= f_.info.register_count) {
-            return false;
-        }
+        if (!is_valid_phi(operands) || operands[0].id >= f_.info.register_count) return false;
         for (std::size_t i = 1; i < operands.size(); i += 2) {
             const operand& input = operands[i + 1];
-            if (operands[i].kind != operand_kind::label || !input.is_register()) return false;
             // An input from a block that does not lead here is never taken.
             const std::uint32_t from = bucket_of(operands[i].id);
             if (from == 0 || rows[from].target != id) continue;

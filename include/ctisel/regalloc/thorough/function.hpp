@@ -5,7 +5,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ctisel/regalloc/passing.hpp>
+#include <ctisel/regalloc/function.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -54,33 +54,24 @@ struct instruction {
     bool falls_into_next() const { return kind == treatment::jump && operand_count == 0; }
 
     bool has(unsigned any_of) const { return (shape & any_of) != 0; }
-    std::span<const operand> operands() const { return {first, operand_count}; }
+    operand_span operands() const { return {first, operand_count}; }
 };
 
 /// A virtual register.
-struct value {
+struct value : value_base {
     std::uint32_t definition = none;
-    std::uint32_t end = 0;         ///< It is dead after this position.
-    std::uint32_t next_use = none; ///< Advances with the scan. Phis do not count as uses.
-    std::uint32_t last_use = 0;
+    std::uint32_t last_use = 0;    ///< The latest use that the scan has passed.
     std::uint32_t phi_use = 0;     ///< The position of the last edge that takes it to a phi.
-    std::uint32_t liveness = none; ///< Its bit, if it lives across an edge.
-    std::uint32_t leader = none;   ///< A phi that it flows into and would like to share with.
-    std::uint32_t use_rank = none; ///< While uses are being found: the block of the nearest.
-    std::uint32_t link = none; ///< First to the blocks that use it, then along its slot's users.
-    location home;             ///< Where it is when it is live and in no register.
-    /// Storing it once at its definition, less storing it wherever it loses its register.
+    std::uint32_t liveness = none; ///< Its bit in the live sets, if it lives across an edge.
+    std::uint32_t use_rank = none; ///< While uses are being found, the block of the nearest one.
+    std::uint32_t link =
+        none; ///< It leads to the blocks that use it, and later to its slot's next user.
+    /// The cost of one store at its definition, less that of the stores where it has been evicted.
     std::int32_t store_balance = 0;
-    std::uint8_t register_class = absent;
-    register_unit unit = absent;
-    register_unit hint = absent;      ///< Where an instruction will want it.
-    register_unit preferred = absent; ///< For a phi: where the values that follow it should go.
+    register_unit preferred = absent; ///< For a phi, where the values that flow into it should go.
     std::uint8_t store_count = 0;
-    bool is_used_amid_flags = false;
     bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
     bool stored_at_definition = false;
-
-    bool is_constant() const { return home.kind() == location::constant; }
 };
 
 struct edge {
@@ -146,13 +137,8 @@ struct spill_slot {
 inline constexpr std::uint32_t entry_frequency = 1U << 10U;
 
 /// The part that is the same on every machine.
-struct function {
-    function(const function_info& described, arena& working_memory)
-        : memory(working_memory), info(described) {}
-
-    arena& memory;
-    const function_info& info;
-    allocation result;
+struct function : function_base {
+    using function_base::function_base;
 
     std::span<instruction> instructions;
     std::uint32_t operand_count = 0;
@@ -173,19 +159,8 @@ struct function {
 
     bounded_list<spill_slot> slots{};
     bounded_list<edit> edits{};
-    std::uint32_t parameter_bytes = 0;
-    std::uint32_t outgoing_bytes = 0;
-    bool loses_link = false; ///< Something other than a call overwrites the link register.
 
-    /// Keeps the first error. It returns false, so that a pass can return it.
-    bool fail(allocation_error error, std::uint32_t source = 0) {
-        if (result) {
-            result.error = error;
-            result.instruction = source;
-        }
-        return false;
-    }
-    bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
+    std::uint32_t slot_offset(std::uint32_t slot) const { return slots[slot].offset; }
 
     /// The summed frequency of the calls at positions from `first` up to `end`.
     std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {
@@ -194,31 +169,18 @@ struct function {
 };
 
 template <class Machine>
-struct function_on : function {
+struct function_on : machine_function<Machine, function> {
     using unit_set = typename Machine::unit_set;
+    using machine_function<Machine, function>::machine_function;
 
-    function_on(const Machine& target, const function_info& described, arena& working_memory)
-        : function(described, working_memory), machine(target, described) {}
-
-    machine_view<Machine> machine;
     /// For each instruction, the unreserved registers that are read by name at or after it.
     /// Empty if there are none.
     std::span<unit_set> pinned;
     unit_set demanded; ///< Registers that instructions other than calls insist on.
-    unit_set written;
 
-    const instruction_traits& traits_of(const instruction& of) const {
-        return machine.tables[of.code];
-    }
-    std::uint32_t declared_count(const instruction& of) const {
-        return machine.opcodes[static_cast<std::size_t>(of.code)].operand_count;
-    }
-    const auto& class_of(const value& of) const { return machine.classes[of.register_class]; }
     unit_set units_at(register_unit unit, const value& of) const {
-        return unit_set::of(unit, class_of(of).span);
+        return unit_set::of(unit, this->class_of(of).span);
     }
-    /// The registers that cost a save and a restore on their first use.
-    unit_set costly() const { return machine.must_save - written; }
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

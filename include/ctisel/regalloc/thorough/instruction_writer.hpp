@@ -11,19 +11,19 @@ namespace ctisel::inline v1::detail::regalloc::thorough {
 template <class Machine, class Sink>
 class instruction_writer {
 public:
-    instruction_writer(function_on<Machine>& f, const frame& layout,
-                       recipe_writer<Machine, Sink>& out)
-        : f_(f), frame_(layout), out_(out) {}
+    instruction_writer(function_on<Machine>& f, recipe_writer<Machine, function, Sink>& out)
+        : f_(f), out_(out) {}
 
     void write(const instruction& it) {
         if (it.has(has_slot | may_leave) || it.kind >= treatment::register_call)
-            return write_unusual(it);
+            return out_.emit_any(it.code, it.operands(),
+                                 [&](std::uint32_t i) { return rewritten(it, i); });
         const operand* given = it.first;
         const register_unit* units = f_.operand_units.data() + it.first_operand;
         const std::uint32_t count = it.operand_count;
         for (std::uint32_t i = 0; i < count; ++i) {
             out_.buffer[i] = given[i];
-            if (given[i].kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(given[i])) continue;
             out_.buffer[i].kind = operand_kind::physical_register;
             out_.buffer[i].id = units[i];
         }
@@ -52,20 +52,11 @@ public:
             f_.operand_units[source.first_operand] = it.to.unit();
             if (source.code != opcode::implicit_def) write(source);
         } else {
-            const location memory = it.to.is_register() ? it.from : it.to;
-            out_.move(it.to, it.from, it.mover, offset_of(memory) + it.displacement);
+            out_.move(it.to, it.from, it.mover, it.displacement);
         }
     }
 
 private:
-    void write_unusual(const instruction& it) {
-        const std::uint32_t count = own_operand_count(f_.machine, it.code, it.operands());
-        const std::uint32_t buffered = smaller(count, max_recipe_operands);
-        for (std::uint32_t i = 0; i < buffered; ++i) out_.buffer[i] = rewritten(it, i);
-        out_.emit_with_slots(it.code, buffered);
-        for (std::uint32_t i = buffered; i < count; ++i) out_.extend(rewritten(it, i));
-    }
-
     std::uint32_t opposite_of(std::uint32_t number, bool is_form) const {
         for (const opposite_branches& each : f_.machine.convention.opposites) {
             if (each.are_forms == is_form && (each.one == number || each.other == number))
@@ -91,7 +82,7 @@ private:
 
     operand rewritten(const instruction& it, std::uint32_t index) const {
         operand result = it.first[index];
-        if (result.kind == operand_kind::virtual_register ||
+        if (is_virtual(result) ||
             (result.kind == operand_kind::physical_register && it.kind == treatment::constrained)) {
             result.kind = operand_kind::physical_register;
             result.id = f_.operand_units[it.first_operand + index];
@@ -102,14 +93,8 @@ private:
         return result;
     }
 
-    std::uint32_t offset_of(location place) const {
-        if (place.kind() == location::in_slot) return f_.slots[place.index()].offset;
-        return place.index() + (place.kind() == location::incoming ? frame_.incoming_offset : 0);
-    }
-
     function_on<Machine>& f_;
-    const frame& frame_;
-    recipe_writer<Machine, Sink>& out_;
+    recipe_writer<Machine, function, Sink>& out_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

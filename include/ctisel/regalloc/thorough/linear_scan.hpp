@@ -20,10 +20,8 @@ class linear_scan {
 
 public:
     linear_scan(function_on<Machine>& f, register_file<Machine>& registers,
-                block_entry<Machine>& entry, constrained_allocator<Machine>& constrained,
-                std::span<const passing_place> parameters)
-        : f_(f), registers_(registers), entry_(entry), constrained_(constrained),
-          parameters_(parameters) {}
+                block_entry<Machine>& entry, constrained_allocator<Machine>& constrained)
+        : f_(f), registers_(registers), entry_(entry), constrained_(constrained) {}
 
     bool scan(std::uint32_t id) {
         block& it = f_.blocks[id];
@@ -71,30 +69,24 @@ private:
     }
 
     void receive_argument(const instruction& it) {
-        const auto position = static_cast<std::size_t>(it.first[1].value);
-        const passing_place place = parameters_[2 * position + it.first[1].id];
-        const std::uint8_t passed_in = place.register_class;
         value& argument = f_.values[it.first->id];
-        const auto& own = f_.class_of(argument);
         register_unit& unit = f_.operand_units[it.first_operand];
         unit = absent;
-        if (passed_in == absent || (f_.machine.classes[passed_in].movable & own.units).empty()) {
-            f_.fail(allocation_error::malformed_instruction);
-        } else if (place.unit == absent) {
-            argument.home = {location::incoming, place.offset};
-        } else if (Machine::may_overflow && place.carrier != absent) {
+        const passing_place* place = f_.receive_argument(argument, it.first[1]);
+        if (place == nullptr) return;
+        if (Machine::may_overflow && place->carrier != absent) {
             move_in(f_, argument, add_slot(f_, absent));
-            receive_relayed(argument.home, place, relay_edits(f_));
-        } else if (own.allocatable.contains(place.unit) &&
-                   !registers_.occupied().contains(place.unit)) {
-            unit = place.unit;
+            receive_relayed(argument.home, *place, relay_edits(f_));
+        } else if ((f_.class_of(argument).allocatable - registers_.occupied())
+                       .contains(place->unit)) {
+            unit = place->unit;
             const unit_set written = f_.written;
             define_in(f_, registers_, it.first->id, unit);
             f_.written = written;
         } else {
             // Any other register may hold an argument that is still to come.
-            add_edit(f_, home_of(f_, argument), location::of(place.unit), argument.register_class,
-                     passed_in);
+            add_edit(f_, home_of(f_, argument), location::of(place->unit), argument.register_class,
+                     place->register_class);
         }
     }
 
@@ -221,10 +213,10 @@ private:
 
     /// The input that may trade places with the tied one.
     value* commuted_input(const instruction& it, std::uint32_t tied) const {
-        if (!f_.traits_of(it).is_commutable || tied > 2 || it.operand_count < 3) return nullptr;
+        if (!f_.machine.tables[it.code].is_commutable || tied > 2 || it.operand_count < 3)
+            return nullptr;
         const operand& other = it.first[3 - tied];
-        return other.kind == operand_kind::virtual_register &&
-                       other.register_class == it.first[tied].register_class
+        return is_virtual(other) && other.register_class == it.first[tied].register_class
                    ? &f_.values[other.id]
                    : nullptr;
     }
@@ -266,7 +258,6 @@ private:
     register_file<Machine>& registers_;
     block_entry<Machine>& entry_;
     constrained_allocator<Machine>& constrained_;
-    std::span<const passing_place> parameters_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

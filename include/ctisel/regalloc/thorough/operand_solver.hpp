@@ -63,9 +63,7 @@ public:
 private:
     static constexpr unsigned most_retries = 4096;
 
-    bool is_virtual(std::uint32_t index) const {
-        return it_->first[index].kind == operand_kind::virtual_register;
-    }
+    bool is_virtual(std::uint32_t index) const { return detail::is_virtual(it_->first[index]); }
 
     /// Adds the operand's placement, if it needs one. A tie is described at its input.
     bool describe(std::uint32_t index, std::span<const operand_needs> needs) {
@@ -141,8 +139,7 @@ private:
     void restrict_choice(placement<Machine>& added) const {
         if (added.output != none) added.allowed -= lost_.overlapped_by(added.span);
         // The epilogue has restored these by the time that a return reads its operands.
-        if (it_->has(passes_values) && !it_->has(makes_call))
-            added.allowed -= f_.machine.must_save.overlapped_by(added.span);
+        if (is_return(it_->shape)) added.allowed -= f_.machine.must_save.overlapped_by(added.span);
         const bool is_settled = added.source.is_register() && added.output == none;
         added.priority = (static_cast<unsigned>(added.allowed.size()) * 4 / added.span) * 4 +
                          (is_settled ? 1 : (added.input != none ? 2 : 3));

@@ -216,8 +216,7 @@ private:
     }
 
     unit_set can_load(location from, std::uint8_t register_class) const {
-        const auto& view = f_.machine.classes[register_class];
-        return from.kind() == location::constant ? view.units : view.movable;
+        return f_.machine.classes[register_class].loadable(from.kind() == location::constant);
     }
 
     void transfer_through_register(location to, std::uint8_t to_class, location from,

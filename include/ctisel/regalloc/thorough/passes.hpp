@@ -16,8 +16,7 @@ namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
 bool assign_registers(function_on<Machine>& f, const liveness& live,
-                      constraint_reader<Machine>& constraints,
-                      std::span<const passing_place> parameters) {
+                      constraint_reader<Machine>& constraints) {
     constexpr unsigned units = Machine::unit_set::capacity;
     arena& memory = f.memory;
     parallel_move moves(f);
@@ -39,7 +38,7 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     operand_solver solver(f, placements, registers);
     constrained_allocator constrained(f, registers, constraints, moves, solver);
     block_entry entry(f, registers, live, carried);
-    linear_scan scan(f, registers, entry, constrained, parameters);
+    linear_scan scan(f, registers, entry, constrained);
     for (const std::uint32_t id : f.order) {
         if (!scan.scan(id) || !has_room()) return false;
     }
@@ -53,24 +52,13 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
 
 /// Everything but writing the result.
 template <class Machine>
-bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph, frame& layout,
+bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph,
                      std::uint32_t liveness_budget) {
     if (!graph.find_edges() || !block_order(f).run() || !graph.find_phi_inputs()) return false;
-    arena& memory = f.memory;
     constraint_reader constraints(f);
     liveness live(f, liveness_budget);
-    const auto parameters = memory.take_uninitialised<passing_place>(2 * f.info.parameters.size());
-    if (!f.has_memory()) return false;
-    if (!place_parameters(f.machine, f.info.parameters, parameters, f.parameter_bytes))
-        return f.fail(allocation_error::malformed_instruction);
-    if (!use_finder(f, constraints).run(live) ||
-        !assign_registers(f, live, constraints, parameters))
-        return false;
-    spill_layout spills(f);
-    if (!spills.run()) return false;
-    const frame_needs<Machine> needs{spills.bytes(), f.parameter_bytes, f.written,
-                                     !f.calls_before.empty(), f.loses_link};
-    return frame_builder(f.machine, needs, f.result).lay_out(layout, f.info.slots, memory);
+    return f.place_parameters() && use_finder(f, constraints).run(live) &&
+           assign_registers(f, live, constraints) && lay_out_spill_slots(f) && lay_out_frame(f);
 }
 
 template <class Machine, class Code, class Sink>
@@ -78,10 +66,8 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
                     arena& memory, std::uint32_t liveness_budget = usual_liveness_budget) {
     function_on<Machine> f(machine, info, memory);
     flow_graph_builder graph(f);
-    frame layout;
-    if (graph.read(code, machine.opcodes) && plan_allocation(f, graph, layout, liveness_budget)) {
-        block_writer(f, layout, out).write_function();
-    }
+    if (graph.read(code_view(code), machine.opcodes) && plan_allocation(f, graph, liveness_budget))
+        block_writer(f, out).write_function();
     return f.result;
 }
 

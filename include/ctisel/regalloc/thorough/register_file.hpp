@@ -78,11 +78,6 @@ public:
                    ? location{location::in_register, input.id}
                    : find(f_.values[input.id]);
     }
-    /// The class that an input is moved in.
-    std::uint8_t class_of(const operand& input) const {
-        return input.kind == operand_kind::physical_register ? input.register_class
-                                                             : f_.values[input.id].register_class;
-    }
 
     /// Takes a value out of its register. True if the caller has to store it.
     bool evict(std::uint32_t id) {

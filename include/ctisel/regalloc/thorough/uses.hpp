@@ -4,25 +4,25 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/regalloc/instruction_summary.hpp>
 #include <ctisel/regalloc/thorough/constraints.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/liveness.hpp>
-#include <ctisel/regalloc/validity.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// The full comparison, for constrained instructions. The others rely on less.
 template <class Machine>
-bool matches_declaration(const function_on<Machine>& f, const instruction& it) {
+bool matches_with_forms(const function_on<Machine>& f, const instruction& it) {
     if (it.code == opcode::copy) return true;
     const machine_tables& tables = f.machine.tables;
     for (const operand& each : it.operands()) {
         if (each.kind == operand_kind::form &&
-            !matches(it.first + each.value, tables.operands(tables.forms[each.id])))
+            !matches_declaration(it.first + each.value, tables.operands(tables.forms[each.id])))
             return false;
     }
-    return matches(it.first, tables.operands(tables[it.code]));
+    return matches_declaration(it.first, tables.operands(tables[it.code]));
 }
 
 template <class Machine>
@@ -49,21 +49,10 @@ public:
     }
 
 private:
-    /// What an instruction and its forms do together.
-    struct summary {
-        unsigned shape;
-        std::uint32_t flags_read;
-        std::uint32_t flags_written;
-    };
-
     /// A value's `use_rank` once its definition has been passed.
     static constexpr std::uint32_t defined = none - 1;
-    static constexpr unsigned most_plain_operands = max_recipe_operands;
 
     bool malformed() { return f_.fail(allocation_error::malformed_instruction, current_->source); }
-    bool is_valid(const operand& it) const {
-        return is_valid_register(f_.machine, it, f_.info.register_count);
-    }
     bool not_ssa() { return f_.fail(allocation_error::not_ssa, current_->source); }
 
     bool visit_block(const block& it) {
@@ -91,7 +80,7 @@ private:
         const block& target = f_.blocks[leaving.to];
         for (std::uint32_t i = 0; i < target.phi_count; ++i) {
             const operand& input = *f_.phi_inputs[leaving.first_phi_input + i];
-            if (!is_valid(input)) return malformed();
+            if (!f_.is_valid(input)) return malformed();
             if (input.kind == operand_kind::physical_register) {
                 if (!f_.machine.reserved.contains(input.id)) return malformed();
                 continue;
@@ -116,17 +105,16 @@ private:
 
     bool visit_phi(instruction& it, const block& within) {
         it.has_result = true;
-        return is_valid(*it.first) ? define(*it.first, within.start) : malformed();
+        return f_.is_valid(*it.first) ? define(*it.first, within.start) : malformed();
     }
 
     bool visit_instruction(instruction& it, std::uint32_t at) {
-        const auto& view = f_.machine.opcodes[static_cast<std::size_t>(it.code)];
-        const bool is_generic = static_cast<unsigned>(it.code) < generic_opcode_count;
-        if (is_generic ? !is_valid_generic(it.code, it.operands(), f_.info, rank_ == 0)
-                       : it.operand_count < view.operand_count)
+        const auto& view = f_.machine[it.code];
+        const std::size_t argument_count = rank_ == 0 ? f_.info.parameters.size() : 0;
+        if (is_generic(it.code) ? !is_valid_generic(it.code, it.operands(), argument_count)
+                                : it.operand_count < view.operand_count)
             return malformed();
-        summary all{view.shape, view.flags_read, view.flags_written};
-        if (it.operand_count > most_plain_operands) all.shape |= is_wide;
+        summary<Machine> all(view, it.operands());
         if (!visit_operands(it, all)) return false;
 
         if (it.code == opcode::argument) {
@@ -134,29 +122,22 @@ private:
             return true;
         }
 
-        const bool feeds_flags = (live_flags_ & all.flags_written) != 0;
-        live_flags_ = (live_flags_ & ~all.flags_written) | all.flags_read;
-        if (live_flags_ != 0) note_uses_amid_flags(it);
-
+        all.update_live_flags(f_, live_flags_, it.operands());
         const std::uint8_t tied = view.tied_input;
         if (tied != absent && (!it.has_result || ((it.inputs >> (tied % 16U)) & 1U) == 0))
             all.shape |= is_irregular;
         if (!pinned_.empty()) all.shape |= is_irregular;
         it.shape = static_cast<std::uint16_t>(all.shape);
-        if (it.has(is_irregular | is_wide | passes_values | loses_link))
-            return visit_constraints(it, at);
+        if (all.needs_constraints()) return visit_constraints(it, at);
 
         if (tied != absent) {
             it.kind = treatment::in_place;
             it.tied_input = tied % 16U;
             pass_hints(*it.first, it.first[tied]);
-        } else if (it.has_result && it.inputs == 0 && !it.has(varies) && all.flags_read == 0 &&
-                   !feeds_flags) {
-            // A constant is repeated just before its uses, where it must not spoil a flag.
-            value& result = f_.values[it.first->id];
-            if (all.flags_written != 0 && result.is_used_amid_flags) return true;
+        } else if (it.has_result && it.inputs == 0 &&
+                   all.can_rematerialise(f_.values[it.first->id])) {
             it.kind = treatment::constant;
-            result.home = {location::constant, at};
+            f_.values[it.first->id].home = {location::constant, at};
         } else if (f_.machine.convention.prefers_in_place && it.has_result &&
                    (it.inputs & 2U) != 0 &&
                    it.first[1].register_class == it.first->register_class) {
@@ -166,17 +147,17 @@ private:
     }
 
     /// Backwards, so that a value's last operand here is the one that links to a later use.
-    bool visit_operands(instruction& it, summary& all) {
+    bool visit_operands(instruction& it, summary<Machine>& all) {
         std::uint32_t* const links = f_.operand_links.data() + it.first_operand;
         unsigned inputs = 0;
         for (std::uint32_t i = it.operand_count; i-- > 0;) {
             const operand& each = it.first[i];
             if (!each.is_register()) {
-                if (each.kind != operand_kind::immediate && !visit_other(it, each, all))
+                if (each.kind != operand_kind::immediate && !all.add(f_, each, it.operands()))
                     return malformed();
                 continue;
             }
-            if (!is_valid(each)) return malformed();
+            if (!f_.is_valid(each)) return malformed();
             if (f_.machine.classes[each.register_class].span != 1) all.shape |= is_irregular;
             if (each.kind == operand_kind::physical_register) {
                 if (each.is_output || !f_.machine.reserved.contains(each.id))
@@ -197,28 +178,6 @@ private:
         return true;
     }
 
-    bool visit_other(const instruction& it, const operand& each, summary& all) const {
-        if (each.kind == operand_kind::form) {
-            if (each.id >= f_.machine.forms.size()) return false;
-            const auto& form = f_.machine.forms[each.id];
-            all = {all.shape | form.shape, all.flags_read | form.flags_read,
-                   all.flags_written | form.flags_written};
-            const auto first = static_cast<std::uint64_t>(each.value);
-            return first <= it.operand_count && form.operand_count <= it.operand_count - first;
-        }
-        if (each.kind == operand_kind::label) return it.has(may_leave);
-        if (each.kind != operand_kind::frame_slot) return true;
-        all.shape |= has_slot;
-        return each.id < f_.info.slots.size();
-    }
-
-    void note_uses_amid_flags(const instruction& it) {
-        for (const operand& each : it.operands()) {
-            if (each.kind == operand_kind::virtual_register && !each.is_output)
-                f_.values[each.id].is_used_amid_flags = true;
-        }
-    }
-
     /// An input that dies here can be wherever the result that replaces it is wanted.
     void pass_hints(const operand& output, const operand& input) {
         value& source = f_.values[input.id];
@@ -228,23 +187,23 @@ private:
     }
 
     bool visit_constraints(instruction& it, std::uint32_t at) {
-        f_.loses_link |= it.has(loses_link);
+        f_.frame.loses_link |= it.has(loses_link);
         if (it.has(makes_call) && !note_call()) return false;
         if (it.has(passes_values) && !it.has(is_irregular) && pass_in_registers(it)) {
             it.kind = treatment::register_call;
             return true;
         }
         it.kind = treatment::constrained;
-        if (!matches_declaration(f_, it)) return malformed();
+        if (!matches_with_forms(f_, it)) return malformed();
 
         const std::span<const operand_needs> needs = constraints_.read(it);
         unit_set fixed;
         unit_set written = constraints_.overwritten();
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
-            if (each.kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(each)) continue;
             if (each.is_output && needs[i].tied_to != absent &&
-                it.first[needs[i].tied_to].kind == operand_kind::virtual_register)
+                is_virtual(it.first[needs[i].tied_to]))
                 pass_hints(each, it.first[needs[i].tied_to]);
             if (needs[i].fixed == absent) continue;
             const unit_set units =
@@ -267,11 +226,9 @@ private:
     /// True if every value of a call or a return finds a register, which it then has as its unit.
     bool pass_in_registers(const instruction& it) {
         const bool is_call = it.has(makes_call);
-        const convention_tables& callees = f_.machine.callees;
-        passing_order inputs(f_.machine,
-                             is_call ? callees.arguments : f_.machine.convention.results);
-        passing_order outputs(f_.machine, callees.results);
-        const std::uint32_t declared = f_.declared_count(it);
+        auto inputs = passing_order<Machine>::for_inputs(f_.machine, it.shape, 0);
+        passing_order outputs(f_.machine, f_.machine.callees.results);
+        const std::uint32_t declared = f_.machine[it.code].operand_count;
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
             if (each.is_register() != (i >= declared) || each.kind == operand_kind::form ||
@@ -282,7 +239,7 @@ private:
                 (each.is_output ? outputs : inputs).take_register(each.register_class);
             if (unit == absent || f_.machine.reserved.contains(unit)) return false;
             f_.operand_units[it.first_operand + i] = unit;
-            if (each.kind != operand_kind::virtual_register) continue;
+            if (!is_virtual(each)) continue;
             f_.values[each.id].hint = unit;
         }
         return true;
@@ -294,6 +251,7 @@ private:
             f_.calls_before = memory.take<std::uint32_t>(f_.position_count + 1);
         if (!f_.has_memory()) return false;
         f_.calls_before[position_ + 1] = frequency_;
+        f_.frame.makes_calls = true;
         return true;
     }
 
@@ -340,7 +298,7 @@ private:
     std::uint32_t first_undefined_use() const {
         for (const instruction& it : f_.instructions) {
             for (const operand& each : it.operands()) {
-                if (each.kind == operand_kind::virtual_register && each.id < f_.values.size() &&
+                if (is_virtual(each) && each.id < f_.values.size() &&
                     f_.values[each.id].use_rank < defined) {
                     return it.source;
                 }
@@ -361,7 +319,7 @@ private:
     std::uint32_t rank_ = 0;
     std::uint32_t frequency_ = 0;
     std::uint32_t position_ = 0;
-    std::uint32_t live_flags_ = 0;
+    [[no_unique_address]] typename Machine::flag_set live_flags_ = 0;
     unit_set pinned_;
 };
 

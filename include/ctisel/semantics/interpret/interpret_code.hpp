@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/code/code_view.hpp>
 #include <ctisel/semantics/interpret/reference_processor.hpp>
 #include <ctisel/semantics/verify_semantics.hpp>
 #include <optional>
@@ -50,7 +50,7 @@ private:
 
     void run_instruction(const instruction_view& instruction) {
         const std::span<const operand> operands = instruction.operands;
-        if (instruction.code > opcode::argument)
+        if (!is_generic(instruction.code))
             return follow(cpu_.step(instruction.code, operands), operands);
         if (operands.size() < (instruction.code == opcode::implicit_def ? 1U : 2U)) {
             end_ = run_end::malformed;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/model/machine.hpp>
+#include <ctisel/code/code_view.hpp>
 #include <ctisel/semantics/interpret/environment.hpp>
 #include <map>
 #include <span>
@@ -85,7 +85,7 @@ private:
     content run(concrete_step& made, frame& within, std::size_t first) {
         const instruction_model& instruction = within.instruction;
         const std::size_t end = first + instruction.operands.size;
-        is_malformed_ |= end > operands_.size();
+        is_malformed_ |= !has_operands(operands_, first, instruction.operands.size);
         operands_used_ = std::max(operands_used_, end);
         for (std::size_t i = 0; i < instruction.operands.size && !is_malformed_; ++i) {
             const operand_model& declared = *instruction.operands[i];
@@ -107,7 +107,7 @@ private:
         case operand_kind::frame_slot: value += world.first_slot + given.id * world.spacing; break;
         case operand_kind::form: {
             is_malformed_ |=
-                given.id >= facts_.target.members.forms.size || value > operands_.size();
+                given.id >= facts_.target.members.forms.size || !has_operands(operands_, value, 0);
             if (is_malformed_) return {};
             const instruction_model& form = *facts_.target.members.forms[given.id];
             is_malformed_ |= form.operands.size != 0 && value <= position;

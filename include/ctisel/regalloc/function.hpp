@@ -1,0 +1,140 @@
+// What both allocators know about the function that they are working on.
+#pragma once
+
+#include <cstdint>
+#include <ctisel/code/code_view.hpp>
+#include <ctisel/regalloc/passing.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+/// What both allocators record about a virtual register.
+struct value_base {
+    std::uint32_t end = 0;         ///< It is dead after this position.
+    std::uint32_t next_use = none; ///< This advances with the scan. Phis do not count as uses.
+    std::uint32_t leader = none;   ///< A phi that it flows into, and whose register it would like.
+    /// Where it is fetched from while it is in no register. A stack argument has its own place
+    /// here, and a constant has the instruction that rematerialises it.
+    location home;
+    std::uint8_t register_class = 0;
+    register_unit unit = absent; ///< The register that holds it now.
+    register_unit hint = absent; ///< The register in which a later instruction will want it.
+    bool is_used_amid_flags = false;
+
+    bool is_constant() const { return home.kind() == location::constant; }
+};
+
+struct saved_register {
+    std::uint32_t offset = none; ///< This is `none` if the register is pushed.
+    register_unit unit = absent;
+    std::uint8_t mover = absent;
+};
+
+/// Allocation fills in the first five members, and `lay_out_frame` the rest.
+struct stack_frame {
+    std::uint32_t parameter_bytes = 0; ///< The function's own stack arguments take this much.
+    std::uint32_t outgoing_bytes = 0;  ///< The stack arguments and results of its calls take this.
+    std::uint32_t used_bytes = 0;      ///< This much is taken, from the stack pointer upwards.
+    bool makes_calls = false;
+    bool loses_link = false; ///< Something other than a call overwrites the link register.
+
+    std::span<std::uint32_t> slot_offsets; ///< These are for the client's slots.
+    std::span<saved_register> saved;
+    std::uint32_t grown_bytes = 0; ///< The stack grows by this much after the pushes.
+    std::uint32_t incoming_offset = 0;
+};
+
+/// The part that depends on neither the machine nor the allocator.
+struct function_base {
+    function_base(const function_info& described, arena& working_memory)
+        : info(described), memory(working_memory) {}
+
+    allocation result;
+    const function_info& info;
+    arena& memory;
+    std::uint32_t current = 0; ///< The instruction to blame for an error, by its input position.
+    std::span<passing_place> parameters; ///< Each has two, of which only a pair uses the second.
+    stack_frame frame;
+
+    /// Keeps the first error. It returns false, so that a pass can return it.
+    bool fail(allocation_error error, std::uint32_t at) {
+        if (result) {
+            result.error = error;
+            result.instruction = at;
+        }
+        return false;
+    }
+    bool fail(allocation_error error) { return fail(error, current); }
+    bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
+};
+
+/// Adds the machine to an allocator's own `Base`, which is a `function_base` with `values`.
+template <class Machine, class Base>
+struct machine_function : Base {
+    using unit_set = typename Machine::unit_set;
+
+    machine_function(const Machine& target, const function_info& described, arena& working_memory)
+        : Base(described, working_memory), machine(target, described) {}
+
+    unit_set written; ///< The registers that the code allocated so far writes.
+    machine_view<Machine> machine;
+
+    /// These registers cost a save and a restore on their first use.
+    unit_set costly() const { return machine.must_save - written; }
+
+    const auto& class_of(const value_base& of) const { return machine.classes[of.register_class]; }
+    /// An input is copied and spilled in the class of its value, which may not be its own.
+    std::uint8_t value_class(const operand& input) const {
+        return is_virtual(input) ? this->values[input.id].register_class : input.register_class;
+    }
+    bool is_valid(const operand& it) const {
+        return is_valid_register(it, machine.classes, this->info.register_count,
+                                 unit_set::capacity);
+    }
+
+    /// Takes memory in the frame and returns its offset. Too large a frame is refused later.
+    std::uint32_t reserve(std::uint32_t bytes, std::uint32_t alignment) {
+        std::uint32_t& used = this->frame.used_bytes;
+        const std::uint32_t offset =
+            round_up(used, smaller(alignment, machine.convention.stack_alignment));
+        used = smaller(saturating_sum(offset, bytes), 2 * max_frame_bytes);
+        return offset;
+    }
+
+    bool place_parameters() {
+        const std::span<const std::uint8_t> classes = this->info.parameters;
+        this->parameters =
+            this->memory.template take_uninitialised<passing_place>(2 * classes.size());
+        if (!this->has_memory()) return false;
+        passing_order order(machine, machine.convention.arguments, 0, machine.convention.overflows);
+        passing_place* next = this->parameters.data();
+        for (const std::uint8_t given : classes) {
+            const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
+            if (register_class >= machine.classes.size())
+                return this->fail(allocation_error::malformed_instruction);
+            const bool is_pair = given != register_class;
+            *next++ = order.next(register_class, is_pair);
+            *next++ = is_pair ? order.next(register_class, false) : passing_place{};
+        }
+        this->frame.parameter_bytes = order.stack_bytes();
+        return true;
+    }
+
+    /// Where an `argument` instruction's value arrives, if that is in registers. Otherwise the
+    /// result is null, and either the value has been left on the stack or an error has been
+    /// recorded.
+    const passing_place* receive_argument(value_base& argument, const operand& which) {
+        const passing_place& place =
+            this->parameters[2 * static_cast<std::size_t>(which.value) + which.id];
+        if (place.register_class == absent ||
+            (machine.classes[place.register_class].movable & class_of(argument).units).empty()) {
+            this->fail(allocation_error::malformed_instruction);
+            return nullptr;
+        }
+        if (place.unit != absent) return &place;
+        argument.home = {location::incoming, place.offset};
+        return nullptr;
+    }
+};
+
+} // namespace ctisel::inline v1::detail::regalloc
