@@ -137,10 +137,10 @@ TEST_CASE("allocation is still correct once liveness is only approximate") {
         const machine on(shapes[seed % shapes.size()]);
         const function source = function_generator(on, seed).generate(3 + seed % 10, 4);
         arena memory(bytes);
-        const passes::given_machine digested(on.tables, on.convention, memory);
+        const passes::runtime_machine described(on.tables, on.convention, memory);
         code out;
         CAPTURE(seed);
-        REQUIRE(passes::thorough::allocate(digested, source.body, source.info(), out, memory, 0));
+        REQUIRE(passes::thorough::allocate(described, source.body, source.info(), out, memory, 0));
         REQUIRE(complaint(on, source, out) == "");
     }
 }

@@ -43,15 +43,15 @@ public:
             }
             if (i < code.size()) print_instruction(code[i].code, code[i].operands);
         }
-        return is_sound_;
+        return is_valid_;
     }
 
 private:
     constexpr void put(std::string_view text) { write_(text); }
 
-    constexpr void refuse() {
+    constexpr void print_invalid() {
         put("?");
-        is_sound_ = false;
+        is_valid_ = false;
     }
 
     constexpr void print_number(std::int64_t number) { put((text_buffer<20>() << number).view()); }
@@ -82,14 +82,14 @@ private:
     constexpr void print_register(std::uint32_t unit, std::size_t holder) {
         if (holder >= tables_.registers.size() || unit >= tables_.registers[holder].size() ||
             tables_.registers[holder][unit].empty())
-            return refuse();
+            return print_invalid();
         put(tables_.registers[holder][unit]);
     }
 
     constexpr void print_form(const operand& form, unsigned depth) {
         if (form.id >= tables_.forms.size() || depth == max_form_depth ||
             !has_operands(operands_, raw(form.value), 0))
-            return refuse();
+            return print_invalid();
         const assembly_template& shape = tables_.forms[form.id];
         const auto first = static_cast<std::size_t>(form.value);
         if (first + shape.operand_count > first_variadic_)
@@ -98,7 +98,7 @@ private:
     }
 
     constexpr void print_operand(std::size_t position, std::size_t holder, unsigned depth) {
-        if (position >= operands_.size()) return refuse();
+        if (position >= operands_.size()) return print_invalid();
         const operand& shown = operands_[position];
         switch (shown.kind) {
         case operand_kind::virtual_register: return print_numbered("%", shown.id);
@@ -110,7 +110,7 @@ private:
         case operand_kind::label: return print_label(shown.id);
         case operand_kind::form: return print_form(shown, depth);
         }
-        refuse();
+        print_invalid();
     }
 
     constexpr void print_as_given(std::size_t position) {
@@ -177,7 +177,7 @@ private:
             print_unshown(shape, false);
             print_unshown(shape, true);
         } else {
-            refuse();
+            print_invalid();
         }
         put("\n");
     }
@@ -188,7 +188,7 @@ private:
     std::span<const operand> operands_;
     std::size_t first_variadic_ = 0; ///< Moves past each form's operands as the form is printed.
     bool is_allocated_ = true;
-    bool is_sound_ = true;
+    bool is_valid_ = true;
 };
 
 } // namespace ctisel::inline v1::detail

@@ -15,7 +15,7 @@ namespace ctisel::inline v1::detail {
 
 /// What the `$` sequences of a template become.
 enum assembly_mark : char {
-    operand_mark = 1, ///< Then the operand's position, and the class to name a register in.
+    operand_mark = 1, ///< The operand's position follows, and then the class for its name.
     repeat_mark,
     repeated_operand_mark,
     repeat_end_mark,
@@ -101,7 +101,7 @@ private:
         out_.text.push(static_cast<char>(class_id));
     }
 
-    /// Without a template: the name, then the operands.
+    /// An instruction without a template prints as its name and then its operands.
     constexpr void list_operands() {
         for (const char letter : owner_.name.view()) out_.text.push(letter);
         for (std::size_t i = 0; i < owner_.operands.size; ++i) {
@@ -174,7 +174,7 @@ struct assembly_lists<Target, std::index_sequence<Instruction...>, std::index_se
     static constexpr assembly_tables tables{instructions, forms, registers};
 };
 
-/// The first instruction or form whose template is malformed; else `no_instruction`.
+/// The first instruction or form whose template is malformed, or else `no_instruction`.
 template <class Target>
 constexpr const instruction_model* find_invalid_assembly() {
     const assembly_tables& tables = assembly_lists<Target>::tables;

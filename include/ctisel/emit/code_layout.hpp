@@ -1,5 +1,9 @@
-// Lays out one function's bytes. A first pass writes every instruction with branches at their
-// shortest; then branches grow until all reach, and the bytes between them move to make room.
+// Lays out one function's bytes, with branch relaxation.
+//
+// A first pass writes every instruction, with each branch in its shortest form, and lists the
+// fixups: the instructions whose bytes depend on addresses. Each round then grows the branches that
+// do not reach. Sizes never shrink, so the rounds end, and a round that grows nothing has seen the
+// final addresses. Last, the bytes between the fixups move apart and the fixups are rewritten.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +28,7 @@ public:
     encoded run(arena& memory, std::span<std::uint32_t> block_offsets) {
         if (declare_labels(memory) && write_first_pass() && relax() && has_room()) {
             make_room();
-            if (write_sites()) report_blocks(block_offsets);
+            if (write_fixups()) report_blocks(block_offsets);
         }
         return result_;
     }
@@ -32,7 +36,7 @@ public:
 private:
     struct placed_block {
         std::uint32_t first_start;
-        std::uint32_t sites_before;
+        std::uint32_t fixups_before;
     };
 
     bool fail(encode_error error, std::size_t instruction = 0) {
@@ -47,7 +51,7 @@ private:
         labels_ = memory.take_uninitialised<std::uint32_t>(std::size_t{highest} + 1);
         blocks_ = memory.take_uninitialised<placed_block>(code_.blocks().size());
         if (memory.exhausted()) return fail(encode_error::out_of_memory);
-        site_room_ = memory.rest<address_site>();
+        fixup_room_ = memory.rest<fixup>();
 
         for (std::uint32_t& address : labels_) address = no_address;
         for (const auto& block : code_.blocks()) {
@@ -62,7 +66,7 @@ private:
     void write(std::size_t instruction) {
         const auto given = code_[instruction];
         const std::size_t number = static_cast<std::size_t>(given.code) - generic_opcode_count;
-        // Copied whole, GCC stores the span's halves and loads them as one, which stalls.
+        // If the span is copied whole, GCC stores its halves and loads them as one, which stalls.
         state_.operands = {given.operands.data(), given.operands.size()};
         if (number < Writers::count) {
             Writers::write(number, state_);
@@ -84,37 +88,37 @@ private:
                 const bool is_plain = state_.error == encode_error::none && state_.fits &&
                                       !state_.uses_addresses &&
                                       state_.relocation_count == start.relocation_count;
-                if (!is_plain && !note(instruction, start)) return false;
+                if (!is_plain && !note_special(instruction, start)) return false;
             }
             if (!is_last)
                 blocks_[block] = {static_cast<std::uint32_t>(state_.size),
-                                  static_cast<std::uint32_t>(sites_.size())};
+                                  static_cast<std::uint32_t>(fixups_.size())};
         }
         first_size_ = state_.size;
         result_.relocation_count = first_relocation_count_ = state_.relocation_count;
         return first_size_ <= max_code_bytes || fail(encode_error::code_too_large);
     }
 
-    /// Deals with an instruction of the first pass that failed, is a site, or has relocations.
-    bool note(std::size_t instruction, encoding_state::mark start) {
+    /// Deals with an instruction of the first pass that failed, is a fixup, or has relocations.
+    bool note_special(std::size_t instruction, encoding_state::mark start) {
         if (!state_.uses_addresses) return finish(instruction, start);
         if (state_.error != encode_error::none) return fail(state_.error, instruction);
-        if (sites_.size() == site_room_.size()) return fail(encode_error::out_of_memory);
+        if (fixups_.size() == fixup_room_.size()) return fail(encode_error::out_of_memory);
         const auto offset = static_cast<std::uint32_t>(start.size);
         const auto size = static_cast<std::uint32_t>(state_.size - start.size);
-        sites_ = site_room_.first(sites_.size() + 1);
-        sites_.back() = {static_cast<std::uint32_t>(instruction),
-                         offset,
-                         size,
-                         offset,
-                         size,
-                         size - static_cast<std::uint32_t>(state_.table_size),
-                         0,
-                         state_.site.last_alternative};
+        fixups_ = fixup_room_.first(fixups_.size() + 1);
+        fixups_.back() = {static_cast<std::uint32_t>(instruction),
+                          offset,
+                          size,
+                          offset,
+                          size,
+                          size - static_cast<std::uint32_t>(state_.table_size),
+                          0,
+                          state_.current_fixup.last_alternative};
         state_.go_back({state_.size, start.relocation_count});
         state_.uses_addresses = false;
         state_.table_size = 0;
-        state_.site.last_alternative = 0;
+        state_.current_fixup.last_alternative = 0;
         return true;
     }
 
@@ -131,47 +135,47 @@ private:
         return true;
     }
 
-    /// How far the code after the first `count` sites has moved since the first pass.
+    /// How far the code after the first `count` fixups has moved since the first pass.
     std::uint32_t shift_after(std::size_t count) const {
         if (count == 0) return 0;
-        const address_site& last = sites_[count - 1];
+        const fixup& last = fixups_[count - 1];
         return last.start + last.size - (last.first_start + last.first_size);
     }
 
     bool assign_addresses() {
         std::uint64_t shift = 0;
-        for (address_site& site : sites_) {
-            site.start = static_cast<std::uint32_t>(site.first_start + shift);
-            shift += site.size - site.first_size;
+        for (fixup& it : fixups_) {
+            it.start = static_cast<std::uint32_t>(it.first_start + shift);
+            shift += it.size - it.first_size;
         }
         if (first_size_ + shift > max_code_bytes) return fail(encode_error::code_too_large);
         result_.size = first_size_ + static_cast<std::size_t>(shift);
         for (std::size_t i = 0; i < blocks_.size(); ++i)
             labels_[code_.blocks()[i].label] =
-                blocks_[i].first_start + shift_after(blocks_[i].sites_before);
+                blocks_[i].first_start + shift_after(blocks_[i].fixups_before);
         return true;
     }
 
-    void write_site(const address_site& site) {
-        state_.go_back({site.start, state_.relocation_count});
-        state_.site = site;
+    void write_fixup(const fixup& it) {
+        state_.go_back({it.start, state_.relocation_count});
+        state_.current_fixup = it;
         state_.table_size = 0;
-        write(site.instruction);
+        write(it.instruction);
     }
 
-    bool reaches(const address_site& site) {
-        write_site(site);
+    bool reaches(const fixup& it) {
+        write_fixup(it);
         return state_.fits;
     }
 
-    bool choose(address_site& site, std::uint8_t alternative) {
-        site.alternative = alternative;
-        write_site(site);
-        const auto size = static_cast<std::uint32_t>(state_.size - site.start);
+    bool choose(fixup& it, std::uint8_t alternative) {
+        it.alternative = alternative;
+        write_fixup(it);
+        const auto size = static_cast<std::uint32_t>(state_.size - it.start);
         // Sizes must only grow, or the rounds would not settle.
-        if (size < site.size) return fail(encode_error::out_of_range, site.instruction);
-        site.size = size;
-        site.code_size = size - static_cast<std::uint32_t>(state_.table_size);
+        if (size < it.size) return fail(encode_error::out_of_range, it.instruction);
+        it.size = size;
+        it.code_size = size - static_cast<std::uint32_t>(state_.table_size);
         return true;
     }
 
@@ -182,11 +186,11 @@ private:
             if (!assign_addresses()) return false;
             const bool gives_up = round == max_relaxation_rounds;
             bool has_grown = false;
-            for (address_site& site : sites_) {
-                if (site.alternative == site.last_alternative) continue;
-                if (!gives_up && reaches(site)) continue;
-                const auto next = static_cast<std::uint8_t>(site.alternative + 1);
-                if (!choose(site, gives_up ? site.last_alternative : next)) return false;
+            for (fixup& it : fixups_) {
+                if (it.alternative == it.last_alternative) continue;
+                if (!gives_up && reaches(it)) continue;
+                const auto next = static_cast<std::uint8_t>(it.alternative + 1);
+                if (!choose(it, gives_up ? it.last_alternative : next)) return false;
                 has_grown = true;
             }
             if (!has_grown) return true;
@@ -199,33 +203,32 @@ private:
 
     void make_room() {
         std::size_t end = first_size_;
-        for (std::size_t count = sites_.size(); shift_after(count) != 0; --count) {
-            const address_site& site = sites_[count - 1];
-            const std::size_t from = site.first_start + site.first_size;
-            __builtin_memmove(bytes_.data() + site.start + site.size, bytes_.data() + from,
-                              end - from);
-            end = site.first_start;
+        for (std::size_t count = fixups_.size(); shift_after(count) != 0; --count) {
+            const fixup& it = fixups_[count - 1];
+            const std::size_t from = it.first_start + it.first_size;
+            __builtin_memmove(bytes_.data() + it.start + it.size, bytes_.data() + from, end - from);
+            end = it.first_start;
         }
         if (first_relocation_count_ > relocations_.size()) return;
         std::size_t count = 0;
         for (relocation& moved : relocations_.first(first_relocation_count_)) {
-            while (count < sites_.size() && sites_[count].first_start < moved.offset) ++count;
+            while (count < fixups_.size() && fixups_[count].first_start < moved.offset) ++count;
             moved.offset += shift_after(count);
             moved.instruction_start += shift_after(count);
             moved.instruction_end += shift_after(count);
         }
     }
 
-    bool write_sites() {
+    bool write_fixups() {
         state_.relocations = relocations_;
         state_.relocation_count = first_relocation_count_;
-        for (const address_site& site : sites_) {
-            const encoding_state::mark start{site.start, state_.relocation_count};
+        for (const fixup& it : fixups_) {
+            const encoding_state::mark start{it.start, state_.relocation_count};
             // An alternative that is tried and dropped must not spill into what follows.
-            state_.code = bytes_.first(site.start + site.size);
-            write_site(site);
+            state_.code = bytes_.first(it.start + it.size);
+            write_fixup(it);
             state_.require(state_.size == state_.code.size());
-            if (!finish(site.instruction, start)) return false;
+            if (!finish(it.instruction, start)) return false;
         }
         result_.relocation_count = state_.relocation_count;
         return result_.relocation_count <= relocations_.size() ||
@@ -243,8 +246,8 @@ private:
 
     std::span<std::uint32_t> labels_;
     std::span<placed_block> blocks_;
-    std::span<address_site> site_room_;
-    std::span<address_site> sites_;
+    std::span<fixup> fixup_room_;
+    std::span<fixup> fixups_;
     std::size_t first_size_ = 0;
     std::size_t first_relocation_count_ = 0;
     encoding_state state_;

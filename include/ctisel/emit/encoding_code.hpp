@@ -1,7 +1,7 @@
-// The byte-code of the compact encoder, and how encodings become it.
+// The byte-code of the compact encoder, and the compiler from encodings to it.
 //
-// A node is a kind and a few bytes. It names its children by two-byte offsets, so that equal nodes
-// exist once: most of a family's fields and checks are shared.
+// A node is a kind and a few bytes, and names its children by two-byte offsets. Nodes are
+// hash-consed, so that equal ones exist once and most of a family's fields and checks are shared.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,8 @@
 
 namespace ctisel::inline v1::detail {
 
-/// With what follows each. A list is a count and that many children.
+/// The comments say what follows each kind in the byte-code. A list is a count and that many
+/// children.
 enum class encoding_node : std::uint8_t {
     // Values.
     literal,         ///< A width, and that many bytes, signed.
@@ -49,7 +50,7 @@ static_assert(static_cast<unsigned>(encoding_node::first_operation) + standard_o
               256);
 
 inline constexpr unsigned signed_width = 0x80;
-/// One constant evaluation has to do for this many instructions.
+/// Each chunk is compiled in one constant evaluation, whose steps are limited.
 inline constexpr std::size_t instructions_per_encoding_chunk = 64;
 
 struct encoding_chunk {
@@ -163,7 +164,8 @@ private:
         return all;
     }
 
-    /// The lowest unit, a count, and for each unit its number plus one, or zero, in two bytes.
+    /// Writes a table of register numbers: the lowest unit, a count, and then two bytes for each
+    /// unit. They hold its number plus one, or zero if the operand cannot be that unit.
     constexpr offset numbers(const operand_model& of) {
         const std::uint64_t key = mix(of.value_class->name.hash, of.fixed.hash);
         if (const std::size_t found = known_.find(key); found != not_found)
@@ -213,7 +215,7 @@ private:
         return share(at, inner);
     }
 
-    /// Its choices are pairs of a form's number and a body.
+    /// Writes a `piece` node, whose choices are pairs of a form's number and a body.
     constexpr offset use_piece(const term& use, bool is_value) {
         children arguments{};
         for (std::size_t i = 1; i < use.children.size; ++i) arguments.push(value(*use.children[i]));

@@ -54,7 +54,7 @@ private:
         return 0;
     }
 
-    /// Plus one; zero if the table lacks the unit.
+    /// Returns the register's number plus one, or zero if the table lacks the unit.
     std::size_t number_of(std::uint32_t unit, const std::uint8_t* link) const {
         const std::uint8_t* table = child(link);
         const std::uint32_t index = unit - table[0];
@@ -91,9 +91,10 @@ private:
         case argument: return arguments_[node[1]];
         case self: return self_;
         case here: return state_.address_within(0);
-        case next_instruction: return state_.address_within(state_.site.code_size);
+        case next_instruction: return state_.address_within(state_.current_fixup.code_size);
         case each_label: return state_.address_of_label(state_.table_label);
-        case each_entry: return state_.address_within(state_.site.code_size + state_.table_entry);
+        case each_entry:
+            return state_.address_within(state_.current_fixup.code_size + state_.table_entry);
         case checked: return guarded(run(node + 1), node + 3);
         case field:
         case slice: return run_field(node);
@@ -158,9 +159,9 @@ private:
         case first_fit: return write_first_fit(node);
         case relaxed:
             state_.uses_addresses = true;
-            state_.site.last_alternative = static_cast<std::uint8_t>(node[1] - 1);
-            if (state_.site.alternative < node[1])
-                run(node + 2 + 2 * std::size_t{state_.site.alternative});
+            state_.current_fixup.last_alternative = static_cast<std::uint8_t>(node[1] - 1);
+            if (state_.current_fixup.alternative < node[1])
+                run(node + 2 + 2 * std::size_t{state_.current_fixup.alternative});
             return;
         case label_table: return state_.write_label_table(node[1], [&] { run(node + 2); });
         default:
@@ -185,9 +186,9 @@ private:
     piece_arguments arguments_{};
 };
 
-/// What reaches the program of one chunk.
+/// A chunk cut down to its real size. Only this copy reaches the program.
 template <class Target, std::size_t Chunk>
-struct frozen_encoding_chunk {
+struct trimmed_encoding_chunk {
     static constexpr const encoding_chunk& built = encoding_chunk_of<Target, Chunk>;
     static_assert(!built.is_too_large, "ctisel[limit-exceeded]: these encodings are too large for "
                                        "encoder::compact; use encoder::fast");
@@ -209,7 +210,7 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
 
     static void write(std::size_t number, encoding_state& state) {
         static constexpr encoding_program programs[] = {
-            frozen_encoding_chunk<Target, Chunk>::program...};
+            trimmed_encoding_chunk<Target, Chunk>::program...};
         const encoding_program& program = programs[number / instructions_per_encoding_chunk];
         encoding_interpreter<interpreted_writers>(state, program)
             .run_body(program.bodies[number % instructions_per_encoding_chunk], 0);

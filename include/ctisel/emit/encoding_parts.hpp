@@ -1,5 +1,6 @@
-// Expands each instruction's encoding into a function. Parts are instantiated per operand list, not
-// per instruction, so a family shares all that its members have in common.
+// The fast encoder, which expands each instruction's encoding into a function. Parts are
+// instantiated for each list of operands and not for each instruction, so the members of a family
+// share all that they have in common.
 #pragma once
 
 #include <array>
@@ -20,7 +21,7 @@ using piece_arguments = std::array<std::int64_t, max_piece_arguments>;
 /// Writes a piece, or returns its value. The form's operands start at position `first`.
 using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, const piece_arguments&);
 
-/// By form number. Forms of other nonterminals report malformed operands.
+/// One piece of each form, by form number. Forms of other nonterminals report malformed operands.
 template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
 struct piece_table;
 
@@ -99,11 +100,11 @@ public:
         } else if constexpr (is_part(*Leaf, encoding_word::each_label)) {
             return state_.address_of_label(state_.table_label);
         } else if constexpr (is_part(*Leaf, encoding_word::each_entry)) {
-            return state_.address_within(state_.site.code_size + state_.table_entry);
+            return state_.address_within(state_.current_fixup.code_size + state_.table_entry);
         } else if constexpr (is_part(*Leaf, encoding_word::here)) {
             return state_.address_within(0);
         } else if constexpr (is_part(*Leaf, encoding_word::next_instruction)) {
-            return state_.address_within(state_.site.code_size);
+            return state_.address_within(state_.current_fixup.code_size);
         } else if constexpr (is_part(*Leaf, encoding_word::piece_of)) {
             return use_piece<Leaf, true>(std::make_index_sequence<Leaf->children.size - 1>());
         } else {
@@ -150,7 +151,8 @@ private:
         return true;
     }
 
-    /// Bytes name neither a fixed register nor a tied input, so a wrong one would go unnoticed.
+    /// The bytes hold neither a fixed register nor a tied input, so a wrong one must be caught
+    /// here.
     template <const operand_model* Declared>
     constexpr bool is_allowed(std::uint32_t unit) const {
         if constexpr (!Declared->tied_to.empty()) {
@@ -194,8 +196,8 @@ private:
     template <const term* Part, std::size_t... Alternative>
     constexpr void write_relaxed(std::index_sequence<Alternative...> /*alternatives*/) {
         state_.uses_addresses = true;
-        state_.site.last_alternative = sizeof...(Alternative) - 1;
-        const std::size_t chosen = state_.site.alternative;
+        state_.current_fixup.last_alternative = sizeof...(Alternative) - 1;
+        const std::size_t chosen = state_.current_fixup.alternative;
         ((chosen == Alternative ? write<Part->children[Alternative]>() : void()), ...);
     }
 
@@ -299,7 +301,7 @@ constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
 template <class Target>
 struct expanded_writers {
     static constexpr std::size_t count = opcodes_of<Target>.size;
-    /// By opcode, less the generic ones.
+    /// These are indexed by opcode, without the generic ones.
     static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
 
     static void write(std::size_t number, encoding_state& state) { functions[number](state); }

@@ -1,4 +1,4 @@
-// What the function for one instruction reads and writes.
+// The state that both encoders read and write while they encode one instruction.
 #pragma once
 
 #include <cstddef>
@@ -14,18 +14,19 @@ namespace ctisel::inline v1::detail {
 inline constexpr std::uint32_t no_address = UINT32_MAX;
 
 /// An instruction whose bytes depend on addresses within the code.
-struct address_site {
+struct fixup {
     std::uint32_t instruction;
-    std::uint32_t first_start; ///< These two are as in the first pass, with all sites shortest.
+    std::uint32_t first_start; ///< These two are from the first pass, before any branch grew.
     std::uint32_t first_size;
     std::uint32_t start;
     std::uint32_t size;
-    std::uint32_t code_size; ///< Without its table of labels.
+    std::uint32_t code_size; ///< Its size without its table of labels.
     std::uint8_t alternative;
     std::uint8_t last_alternative;
 };
 
-/// Bytes and relocations that find no room are counted all the same.
+/// Bytes and relocations that find no room are still counted, so that the caller learns how much is
+/// needed.
 struct encoding_state {
     struct mark {
         std::size_t size;
@@ -39,7 +40,7 @@ struct encoding_state {
     std::span<const std::uint32_t> label_addresses;
 
     std::span<const operand> operands;
-    address_site site{};
+    fixup current_fixup{};
     std::size_t table_size = 0;
     std::uint32_t table_label = 0;
     std::uint32_t table_entry = 0; ///< That label's offset within the table.
@@ -85,7 +86,7 @@ struct encoding_state {
 
     constexpr std::int64_t address_within(std::uint32_t offset) {
         uses_addresses = true;
-        return std::int64_t{site.start} + offset;
+        return std::int64_t{current_fixup.start} + offset;
     }
 
     constexpr std::int64_t address_of_label(std::uint32_t label) {

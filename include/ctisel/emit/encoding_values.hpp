@@ -41,7 +41,7 @@ constexpr field_place place_of(const term& field) {
             is_part(field, encoding_word::signed_field)};
 }
 
-/// A unit's fields, with groups opened.
+/// A unit's fields, with its groups flattened.
 struct unit_fields {
     bounded_list<const term*, 64> known;     ///< Those that the encoder fills in.
     bounded_list<const term*, 64> relocated; ///< Those that depend on a symbol.

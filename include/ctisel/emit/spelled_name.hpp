@@ -1,4 +1,5 @@
-// Clang's errors do not show which model a pointer argument refers to, so they carry its name.
+// Clang's errors do not show which instruction a pointer argument refers to. So templates that can
+// fail take its name as a further argument.
 #pragma once
 
 #include <cstddef>

@@ -13,7 +13,7 @@ template <class Target, class Allocator = allocator::thorough, class Code, class
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
-        using machine = detail::regalloc::known_machine<tables<Target>, convention_of<Target>>;
+        using machine = detail::regalloc::constexpr_machine<tables<Target>, convention_of<Target>>;
         return detail::regalloc::allocate_for<Allocator>(machine{}, code, function, out, memory);
     } else {
         return {};

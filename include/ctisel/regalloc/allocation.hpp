@@ -14,7 +14,7 @@ struct convention_tables;
 namespace allocator {
 /// Makes the better code, and takes any function. The default.
 struct thorough {};
-/// Faster and half the size, but it refuses a few kinds of function.
+/// Is faster and half the size, but refuses a few kinds of function.
 struct quick {};
 } // namespace allocator
 
@@ -35,7 +35,7 @@ struct function_info {
     std::span<const std::uint8_t> parameters{};
     /// Indexed by the `id` of frame-slot operands.
     std::span<const frame_slot_shape> slots{};
-    /// Neither allocated nor saved, like those that the target reserves.
+    /// These registers are neither allocated nor saved, like those that the target reserves.
     register_set reserved{};
     /// Where this function's calls put arguments and results, and what they preserve, if that
     /// differs from the function's own convention.
@@ -56,7 +56,7 @@ enum class allocation_error : std::uint8_t {
     missing_recipe,         ///< The convention does not say how to do something that is needed.
     unsupported_frame,      ///< Beyond `max_frame_bytes`, or more aligned than the stack.
     sink_overflow,
-    unsupported_code, ///< It takes `allocator::thorough`.
+    unsupported_code, ///< Only `allocator::thorough` can allocate this function.
 };
 
 /// The error in a few words.

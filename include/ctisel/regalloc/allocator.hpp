@@ -5,10 +5,37 @@
 #include <ctisel/code/sink.hpp>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/regalloc/allocation.hpp>
-#include <ctisel/regalloc/choice.hpp>
+#include <ctisel/regalloc/quick/passes.hpp>
+#include <ctisel/regalloc/thorough/passes.hpp>
 #include <ctisel/support/arena.hpp>
+#include <type_traits>
 
 namespace ctisel::inline v1 {
+namespace detail::regalloc {
+
+template <class Allocator>
+concept is_allocator =
+    std::is_same_v<Allocator, allocator::thorough> || std::is_same_v<Allocator, allocator::quick>;
+
+template <class Allocator, class Machine, class Code, class Sink>
+allocation allocate_for(const Machine& machine, const Code& code, const function_info& info,
+                        Sink& out, arena& memory) {
+    if (memory.exhausted()) return {allocation_error::out_of_memory};
+    if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
+        return {allocation_error::missing_recipe};
+    allocation result;
+    if constexpr (std::is_same_v<Allocator, allocator::quick>) {
+        result = quick::allocate(machine, code, info, out, memory);
+    } else {
+        result = thorough::allocate(machine, code, info, out, memory);
+    }
+    if constexpr (requires { out.overflowed(); }) {
+        if (result && out.overflowed()) result.error = allocation_error::sink_overflow;
+    }
+    return result;
+}
+
+} // namespace detail::regalloc
 
 /// Allocates the registers of `code`, one selected function in an instruction list, and sends the
 /// result to `out`: the target's own instructions on physical registers, with a prologue and
@@ -25,8 +52,8 @@ template <class Allocator = allocator::thorough, class Code, class Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {
     namespace passes = detail::regalloc;
-    return passes::allocate_for<Allocator>(passes::given_machine(machine, convention, memory), code,
-                                           function, out, memory);
+    return passes::allocate_for<Allocator>(passes::runtime_machine(machine, convention, memory),
+                                           code, function, out, memory);
 }
 
 } // namespace ctisel::inline v1

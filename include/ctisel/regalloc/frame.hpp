@@ -32,7 +32,7 @@ std::uint32_t save_registers(machine_function<Machine, Base>& f,
     using unit_set = typename Machine::unit_set;
     const convention_tables& convention = f.machine.convention;
     unit_set changed = f.written & f.machine.must_save;
-    if ((f.frame.makes_calls || f.frame.loses_link) && convention.link_register != absent)
+    if ((f.frame.makes_calls || f.frame.clobbers_link) && convention.link_register != absent)
         changed |= unit_set::of(convention.link_register);
     std::uint32_t pushed = 0;
     for (const register_sequence& each : convention.saved) {
@@ -43,11 +43,11 @@ std::uint32_t save_registers(machine_function<Machine, Base>& f,
             changed -= units;
             f.result.saved |= register_set(units);
             if (Machine::may_push &&
-                find_recipe(f.machine, recipe_kind::push, saved_as.mover) != nullptr) {
+                find_recipe(f.machine, recipe_kind::push, saved_as.move_class) != nullptr) {
                 pushed += saved_as.bytes;
-                saved.push({none, unit, saved_as.mover});
+                saved.push({none, unit, saved_as.move_class});
             } else {
-                saved.push({f.reserve(saved_as.bytes, saved_as.bytes), unit, saved_as.mover});
+                saved.push({f.reserve(saved_as.bytes, saved_as.bytes), unit, saved_as.move_class});
             }
         }
     }

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <ctisel/code/code_view.hpp>
-#include <ctisel/regalloc/passing.hpp>
+#include <ctisel/regalloc/arguments.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc {
@@ -12,22 +12,23 @@ namespace ctisel::inline v1::detail::regalloc {
 struct value_base {
     std::uint32_t end = 0;         ///< It is dead after this position.
     std::uint32_t next_use = none; ///< This advances with the scan. Phis do not count as uses.
-    std::uint32_t leader = none;   ///< A phi that it flows into, and whose register it would like.
+    /// A phi that it flows into, and whose register it would like.
+    std::uint32_t target_phi = none;
     /// Where it is fetched from while it is in no register. A stack argument has its own place
     /// here, and a constant has the instruction that rematerialises it.
-    location home;
+    location spill_slot;
     std::uint8_t register_class = 0;
     register_unit unit = absent; ///< The register that holds it now.
     register_unit hint = absent; ///< The register in which a later instruction will want it.
-    bool is_used_amid_flags = false;
+    bool is_used_with_live_flags = false;
 
-    bool is_constant() const { return home.kind() == location::constant; }
+    bool is_constant() const { return spill_slot.kind() == location::constant; }
 };
 
 struct saved_register {
     std::uint32_t offset = none; ///< This is `none` if the register is pushed.
     register_unit unit = absent;
-    std::uint8_t mover = absent;
+    std::uint8_t move_class = absent;
 };
 
 /// Allocation fills in the first five members, and `lay_out_frame` the rest.
@@ -36,7 +37,7 @@ struct stack_frame {
     std::uint32_t outgoing_bytes = 0;  ///< The stack arguments and results of its calls take this.
     std::uint32_t used_bytes = 0;      ///< This much is taken, from the stack pointer upwards.
     bool makes_calls = false;
-    bool loses_link = false; ///< Something other than a call overwrites the link register.
+    bool clobbers_link = false; ///< Something other than a call overwrites the link register.
 
     std::span<std::uint32_t> slot_offsets; ///< These are for the client's slots.
     std::span<saved_register> saved;
@@ -53,7 +54,8 @@ struct function_base {
     const function_info& info;
     arena& memory;
     std::uint32_t current = 0; ///< The instruction to blame for an error, by its input position.
-    std::span<passing_place> parameters; ///< Each has two, of which only a pair uses the second.
+    /// Each parameter has two locations, of which only a pair uses the second.
+    std::span<argument_location> parameters;
     stack_frame frame;
 
     /// Keeps the first error. It returns false, so that a pass can return it.
@@ -80,7 +82,7 @@ struct machine_function : Base {
     machine_view<Machine> machine;
 
     /// These registers cost a save and a restore on their first use.
-    unit_set costly() const { return machine.must_save - written; }
+    unit_set unused_callee_saved() const { return machine.must_save - written; }
 
     const auto& class_of(const value_base& of) const { return machine.classes[of.register_class]; }
     /// An input is copied and spilled in the class of its value, which may not be its own.
@@ -101,38 +103,44 @@ struct machine_function : Base {
         return offset;
     }
 
+    /// A return's values that find no register go on the stack just above the parameters.
+    argument_assigner<Machine> assign_inputs(bool is_call) const {
+        if (is_call) return {machine, machine.callees.arguments, 0, machine.callees.overflows};
+        return {machine, machine.convention.results, this->frame.parameter_bytes};
+    }
+
     bool place_parameters() {
         const std::span<const std::uint8_t> classes = this->info.parameters;
         this->parameters =
-            this->memory.template take_uninitialised<passing_place>(2 * classes.size());
+            this->memory.template take_uninitialised<argument_location>(2 * classes.size());
         if (!this->has_memory()) return false;
-        passing_order order(machine, machine.convention.arguments, 0, machine.convention.overflows);
-        passing_place* next = this->parameters.data();
+        argument_assigner assigner(machine, machine.convention.arguments, 0,
+                                   machine.convention.overflows);
+        argument_location* next = this->parameters.data();
         for (const std::uint8_t given : classes) {
             const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
             if (register_class >= machine.classes.size())
                 return this->fail(allocation_error::malformed_instruction);
             const bool is_pair = given != register_class;
-            *next++ = order.next(register_class, is_pair);
-            *next++ = is_pair ? order.next(register_class, false) : passing_place{};
+            *next++ = assigner.next(register_class, is_pair);
+            *next++ = is_pair ? assigner.next(register_class, false) : argument_location{};
         }
-        this->frame.parameter_bytes = order.stack_bytes();
+        this->frame.parameter_bytes = assigner.stack_bytes();
         return true;
     }
 
-    /// Where an `argument` instruction's value arrives, if that is in registers. Otherwise the
-    /// result is null, and either the value has been left on the stack or an error has been
-    /// recorded.
-    const passing_place* receive_argument(value_base& argument, const operand& which) {
-        const passing_place& place =
+    /// The registers in which an argument arrives. The result is null after an error, and for a
+    /// stack argument, which is left where it is.
+    const argument_location* receive_argument(value_base& argument, const operand& which) {
+        const argument_location& place =
             this->parameters[2 * static_cast<std::size_t>(which.value) + which.id];
         if (place.register_class == absent ||
-            (machine.classes[place.register_class].movable & class_of(argument).units).empty()) {
+            (machine.classes[place.register_class].move_units & class_of(argument).units).empty()) {
             this->fail(allocation_error::malformed_instruction);
             return nullptr;
         }
         if (place.unit != absent) return &place;
-        argument.home = {location::incoming, place.offset};
+        argument.spill_slot = {location::incoming, place.offset};
         return nullptr;
     }
 };

@@ -7,14 +7,15 @@
 namespace ctisel::inline v1::detail::regalloc {
 
 template <class Machine>
-struct summary {
+struct instruction_summary {
     using flag_set = typename Machine::flag_set;
 
-    summary(const opcode_view<flag_set>& own, operand_span operands)
-        : shape(own.shape | (operands.size() > max_recipe_operands ? unsigned{is_wide} : 0U)),
+    instruction_summary(const opcode_info<flag_set>& own, operand_span operands)
+        : properties(own.properties |
+                     (operands.size() > max_recipe_operands ? unsigned{has_extra_operands} : 0U)),
           flags_read(own.flags_read), flags_written(own.flags_written) {}
 
-    unsigned shape;
+    unsigned properties;
     [[no_unique_address]] flag_set flags_read;
     [[no_unique_address]] flag_set flags_written;
 
@@ -23,34 +24,37 @@ struct summary {
         if (it.kind == operand_kind::form) {
             if (!is_valid_form(it, f.machine.forms, operands)) return false;
             const auto& form = f.machine.forms[it.id];
-            shape |= form.shape;
+            properties |= form.properties;
             flags_read = static_cast<flag_set>(flags_read | form.flags_read);
             flags_written = static_cast<flag_set>(flags_written | form.flags_written);
             return true;
         }
-        if (it.kind == operand_kind::label) return (shape & may_leave) != 0;
+        if (it.kind == operand_kind::label) return (properties & is_terminator) != 0;
         if (it.kind != operand_kind::frame_slot) return true;
-        shape |= has_slot;
+        properties |= has_slot;
         return it.id < f.info.slots.size();
     }
 
     /// Turns the flags that are live after the instruction into those that are live before it.
     [[gnu::always_inline]] void update_live_flags(auto& f, flag_set& live, operand_span operands) {
-        if ((live & flags_written) != 0 || flags_read != 0) shape |= varies;
+        if ((live & flags_written) != 0 || flags_read != 0) properties |= is_impure;
         live = static_cast<flag_set>((live & ~flags_written) | flags_read);
         if (live == 0) return;
         for (const operand& each : operands) {
-            if (is_virtual(each) && !each.is_output) f.values[each.id].is_used_amid_flags = true;
+            if (is_virtual(each) && !each.is_output)
+                f.values[each.id].is_used_with_live_flags = true;
         }
     }
 
     bool needs_constraints() const {
-        return (shape & (is_irregular | is_wide | passes_values | loses_link)) != 0;
+        return (properties &
+                (is_constrained | has_extra_operands | passes_values | clobbers_link)) != 0;
     }
     /// For an instruction without virtual inputs. It would be repeated just before the uses of its
     /// result, where it must not clobber a live flag.
     bool can_rematerialise(const value_base& result) const {
-        return (shape & varies) == 0 && (flags_written == 0 || !result.is_used_amid_flags);
+        return (properties & is_impure) == 0 &&
+               (flags_written == 0 || !result.is_used_with_live_flags);
     }
 };
 

@@ -1,4 +1,4 @@
-// Where a value can be.
+// The places where a value can be, packed into one word.
 #pragma once
 
 #include <cstddef>
@@ -7,17 +7,17 @@
 
 namespace ctisel::inline v1::detail::regalloc {
 
-/// Somewhere that a value can be read from.
+/// A register, a place in memory or a constant, with an index whose meaning depends on the kind.
 class location {
 public:
     enum kinds : std::uint8_t {
         nowhere,
-        in_register, ///< The index is a unit.
-        in_slot,     ///< The index is a spill slot.
-        incoming,    ///< The index is an offset among this function's stack arguments.
-        outgoing,    ///< The same, for a call that this function makes.
-        constant,    ///< The index is an instruction, which can be repeated anywhere.
-        home_of,     ///< The index is a value, which may never get a home.
+        in_register,   ///< The index is a unit.
+        in_slot,       ///< The index is a spill slot.
+        incoming,      ///< The index is an offset among this function's stack arguments.
+        outgoing,      ///< The same, for a call that this function makes.
+        constant,      ///< The index is an instruction, which can be repeated anywhere.
+        slot_of_value, ///< The index is a value, which may never get a spill slot.
         label,
     };
     static constexpr unsigned index_bits = 28;
@@ -37,7 +37,7 @@ private:
     std::uint32_t bits_ = 0;
 };
 
-/// Positions, and distances of a few times as much, have to fit a `location`'s index.
-inline constexpr std::size_t most_operands_in_all = std::size_t{1} << (location::index_bits - 2);
+/// Positions, and distances a few times as large, have to fit in a `location`'s index.
+inline constexpr std::size_t max_total_operands = std::size_t{1} << (location::index_bits - 2);
 
 } // namespace ctisel::inline v1::detail::regalloc

@@ -1,4 +1,4 @@
-// A machine as one function may use it.
+// A machine's register information, less the registers that one function reserves.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace ctisel::inline v1::detail::regalloc {
 
-/// `Machine` is a `known_machine` or a `given_machine`.
+/// `Machine` is a `constexpr_machine` or a `runtime_machine`.
 template <class Machine>
 struct machine_view : Machine {
     using unit_set = typename Machine::unit_set;
@@ -35,7 +35,7 @@ struct machine_view : Machine {
     unit_set reserved;
     unit_set must_save;
     unit_set survives_calls;
-    unit_set allocatable; ///< Every unit of every class.
+    unit_set allocatable; ///< Every unit of every allocatable register.
 
     const auto& operator[](opcode code) const {
         return this->opcodes[static_cast<std::size_t>(code)];
@@ -45,7 +45,7 @@ struct machine_view : Machine {
     /// How many operands an instruction keeps: all but the values that a call or a return passes.
     std::uint32_t own_operand_count(opcode code, operand_span operands) const {
         const auto given = static_cast<std::uint32_t>(operands.size());
-        if (((*this)[code].shape & passes_values) == 0) return given;
+        if (((*this)[code].properties & passes_values) == 0) return given;
         std::uint32_t count = (*this)[code].operand_count;
         for (std::uint32_t i = 0; i < smaller(count, given); ++i) {
             if (operands[i].kind == operand_kind::form)
@@ -56,8 +56,8 @@ struct machine_view : Machine {
 };
 
 /// Whether an instruction does nothing but go to its only operand, a label.
-constexpr bool is_plain_jump(unsigned shape, operand_span operands) {
-    return (shape & only_leaves) != 0 && operands.size() == 1 &&
+constexpr bool is_plain_jump(unsigned properties, operand_span operands) {
+    return (properties & only_jumps) != 0 && operands.size() == 1 &&
            operands[0].kind == operand_kind::label;
 }
 

@@ -14,9 +14,9 @@ class recipe_writer {
 public:
     recipe_writer(machine_function<Machine, Base>& f, Sink& out) : f_(f), out_(out) {}
 
-    /// A label. The jump is held back until it is known what comes next.
+    /// The label of a jump that is held back, so that it can be dropped if its target comes next.
     std::uint32_t pending_jump = none;
-    /// For the operands of the next instruction.
+    /// The operands of the next instruction are put here.
     std::array<operand, max_recipe_operands> buffer;
 
     void begin_block(std::uint32_t label) {
@@ -63,20 +63,21 @@ public:
     }
 
     /// Emits a copy, a spill or a reload. `offset` counts from the side that is memory.
-    void move(location to, location from, std::uint8_t mover, std::uint32_t offset = 0) {
+    void move(location to, location from, std::uint8_t move_class, std::uint32_t offset = 0) {
         const location memory = to.is_register() ? from : to;
         offset +=
             memory.kind() == location::in_slot ? f_.slot_offset(memory.index()) : memory.index();
         if (memory.kind() == location::incoming) offset += f_.frame.incoming_offset;
-        if (!from.is_register()) return follow(recipe_kind::reload, mover, to.unit(), offset);
-        if (!to.is_register()) return follow(recipe_kind::spill, mover, from.unit(), offset);
-        follow(recipe_kind::copy, mover, to.unit(), from.unit());
+        if (!from.is_register()) return follow(recipe_kind::reload, move_class, to.unit(), offset);
+        if (!to.is_register()) return follow(recipe_kind::spill, move_class, from.unit(), offset);
+        follow(recipe_kind::copy, move_class, to.unit(), from.unit());
     }
 
-    void follow(recipe_kind kind, std::uint8_t mover, std::uint32_t first,
+    void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
         const bool is_sized = kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
-        if (const recipe* found = find_recipe(f_.machine, kind, mover, is_sized ? first : second)) {
+        if (const recipe* found =
+                find_recipe(f_.machine, kind, move_class, is_sized ? first : second)) {
             follow(*found, first, second);
         } else {
             f_.result.error = allocation_error::missing_recipe;
@@ -86,7 +87,7 @@ public:
     void write_prologue() {
         for (const saved_register& each : f_.frame.saved) {
             if (Machine::may_push && each.offset == none)
-                follow(recipe_kind::push, each.mover, each.unit);
+                follow(recipe_kind::push, each.move_class, each.unit);
         }
         grow_stack();
         move_saved(recipe_kind::spill);
@@ -99,7 +100,7 @@ public:
         for (std::size_t i = f_.frame.saved.size(); i-- > 0;) {
             const saved_register& each = f_.frame.saved[i];
             if (Machine::may_push && each.offset == none)
-                follow(recipe_kind::pop, each.mover, each.unit);
+                follow(recipe_kind::pop, each.move_class, each.unit);
         }
     }
 
@@ -136,7 +137,7 @@ private:
 
     void move_saved(recipe_kind kind) {
         for (const saved_register& each : f_.frame.saved) {
-            if (each.offset != none) follow(kind, each.mover, each.unit, each.offset);
+            if (each.offset != none) follow(kind, each.move_class, each.unit, each.offset);
         }
     }
 

@@ -1,4 +1,6 @@
-// What the allocator derives from a target's tables and convention before it sees any function.
+// Register information: what the allocators derive from a target's tables and convention before
+// they see any function. It is computed at compile time where the target is known, and otherwise at
+// the start of each allocation.
 #pragma once
 
 #include <array>
@@ -14,29 +16,30 @@
 
 namespace ctisel::inline v1::detail::regalloc {
 
-/// What matters about an instruction or a form; one bit each, so that several can be summed.
-enum shape_bit : std::uint16_t {
-    varies = 1U << 0U,       ///< It has an effect, or its result depends on something that changes.
-    is_irregular = 1U << 1U, ///< More than classes and one tie restrict its registers.
-    passes_values = 1U << 2U, ///< It is a call or a return.
-    loses_link = 1U << 3U,
-    may_leave = 1U << 4U, ///< It is a terminator.
+/// What allocation needs to know about an instruction or a form. Each is one bit, so that those of
+/// an instruction and its forms can be combined.
+enum property : std::uint16_t {
+    is_impure = 1U << 0U,      ///< It has an effect, or reads state that can change.
+    is_constrained = 1U << 1U, ///< More than classes and one tie restrict its registers.
+    passes_values = 1U << 2U,  ///< It is a call or a return.
+    clobbers_link = 1U << 3U,
+    is_terminator = 1U << 4U, ///< Control may leave the block here.
     ends_block = 1U << 5U,
-    only_leaves = 1U << 6U, ///< It ends a block and has no other effect.
+    only_jumps = 1U << 6U, ///< It ends a block and has no other effect.
     makes_call = 1U << 7U,
     commutes = 1U << 8U,
-    // These depend on the operands as well.
-    is_wide = 1U << 9U, ///< It has a second result, or very many operands.
+    // These depend on an instruction's operands as well as on its opcode.
+    has_extra_operands = 1U << 9U, ///< It has a second result, or very many operands.
     has_slot = 1U << 10U,
 };
 
-constexpr bool is_return(unsigned shape) {
-    return (shape & (passes_values | makes_call)) == passes_values;
+constexpr bool is_return(unsigned properties) {
+    return (properties & (passes_values | makes_call)) == passes_values;
 }
 
 template <class FlagSet>
-struct opcode_view {
-    std::uint16_t shape = 0;
+struct opcode_info {
+    std::uint16_t properties = 0;
     std::uint8_t operand_count = 0;
     std::uint8_t tied_input = absent; ///< The operand that the first result replaces.
     [[no_unique_address]] FlagSet flags_read = 0;
@@ -44,18 +47,18 @@ struct opcode_view {
 };
 
 template <class UnitSet, class Span>
-struct class_view {
+struct class_info {
     UnitSet units;
     UnitSet allocatable;
-    UnitSet movable; ///< The units of `mover`.
+    UnitSet move_units; ///< The units of `move_class`.
     std::uint16_t bytes = 0;
-    /// For a mover: where the search for its copy, spill and reload starts among the recipes.
+    /// For a move class, where the search for its copy, spill and reload starts among the recipes.
     std::array<std::uint16_t, 3> first_recipe{};
-    std::uint8_t mover = absent; ///< The class whose recipes copy, spill and reload this one.
+    std::uint8_t move_class = absent; ///< The class whose recipes copy, spill and reload this one.
     [[no_unique_address]] Span span = 1;
 
     /// The registers that a value can be brought to. A constant keeps to its instruction's class.
-    constexpr UnitSet loadable(bool is_constant) const { return is_constant ? units : movable; }
+    constexpr UnitSet loadable(bool is_constant) const { return is_constant ? units : move_units; }
 };
 
 constexpr register_set always_reserved(const machine_tables& tables,
@@ -77,49 +80,52 @@ constexpr UnitSet saved_by(const convention_tables& convention, const machine_ta
 }
 
 template <class FlagSet>
-constexpr opcode_view<FlagSet> digest(const instruction_traits& it, const machine_tables& tables,
-                                      const convention_tables& convention) {
+constexpr opcode_info<FlagSet> describe_opcode(const instruction_traits& it,
+                                               const machine_tables& tables,
+                                               const convention_tables& convention) {
     const implicit_operands& implicit = tables.implicit_of(it);
     const std::span<const operand_constraint> declared = tables.operands(it);
-    bool irregular = !always_reserved(tables, convention).includes(implicit.uses | implicit.defs);
+    bool constrained = !always_reserved(tables, convention).includes(implicit.uses | implicit.defs);
     for (const operand_constraint& each : declared) {
         // A call's or a return's own registers compete with those of the values that it passes.
-        irregular = irregular || each.fixed != absent || each.early_clobber ||
-                    ((it.is_call || it.is_return) && (each.kind == operand_kind::virtual_register ||
-                                                      each.kind == operand_kind::form));
+        constrained =
+            constrained || each.fixed != absent || each.early_clobber ||
+            ((it.is_call || it.is_return) &&
+             (each.kind == operand_kind::virtual_register || each.kind == operand_kind::form));
     }
-    const bool is_final = it.is_terminator && !it.falls_through;
-    const auto bit = [](bool holds, shape_bit which) { return holds ? unsigned{which} : 0U; };
-    const unsigned shape =
+    const bool is_barrier = it.is_terminator && !it.falls_through;
+    const auto bit = [](bool holds, property which) { return holds ? unsigned{which} : 0U; };
+    const unsigned properties =
         bit(it.may_load || it.may_store || it.has_side_effects || it.may_trap || it.is_terminator ||
                 it.is_call || it.has_constraints,
-            varies) |
-        bit(irregular, is_irregular) | bit(it.is_call || it.is_return, passes_values) |
+            is_impure) |
+        bit(constrained, is_constrained) | bit(it.is_call || it.is_return, passes_values) |
         bit(convention.link_register != absent && implicit.defs.contains(convention.link_register),
-            loses_link) |
-        bit(it.is_terminator, may_leave) | bit(is_final, ends_block) |
-        bit(is_final && !it.has_side_effects, only_leaves) | bit(it.is_call, makes_call) |
+            clobbers_link) |
+        bit(it.is_terminator, is_terminator) | bit(is_barrier, ends_block) |
+        bit(is_barrier && !it.has_side_effects, only_jumps) | bit(it.is_call, makes_call) |
         bit(it.is_commutable && it.output_count == 1, commutes);
-    return {static_cast<std::uint16_t>(shape), it.operand_count,
+    return {static_cast<std::uint16_t>(properties), it.operand_count,
             it.output_count != 0 && !declared.empty() ? declared[0].tied_to : absent,
             static_cast<FlagSet>(implicit.flags_read),
             static_cast<FlagSet>(implicit.flags_written)};
 }
 
 template <class FlagSet>
-constexpr void digest_opcodes(std::span<opcode_view<FlagSet>> views, bool are_opcodes,
-                              const machine_tables& tables, const convention_tables& convention) {
+constexpr void describe_opcodes(std::span<opcode_info<FlagSet>> infos, bool are_opcodes,
+                                const machine_tables& tables, const convention_tables& convention) {
     const std::span<const instruction_traits> traits =
         are_opcodes ? tables.instructions : tables.forms;
-    for (std::size_t id = 0; id < views.size(); ++id)
-        views[id] = digest<FlagSet>(traits[id], tables, convention);
+    for (std::size_t id = 0; id < infos.size(); ++id)
+        infos[id] = describe_opcode<FlagSet>(traits[id], tables, convention);
     // A copy is allocated as an instruction that works in place, and then left out.
-    if (are_opcodes && !views.empty()) views[static_cast<std::size_t>(opcode::copy)].tied_input = 1;
+    if (are_opcodes && !infos.empty()) infos[static_cast<std::size_t>(opcode::copy)].tied_input = 1;
 }
 
-/// The narrowest class with a copy that is wide enough for `wanted` and has all its registers.
-constexpr std::uint8_t mover_of(const register_class_traits& wanted, const machine_tables& tables,
-                                const convention_tables& convention) {
+/// The narrowest class with a copy recipe that is wide enough for `wanted` and has its registers.
+constexpr std::uint8_t move_class_of(const register_class_traits& wanted,
+                                     const machine_tables& tables,
+                                     const convention_tables& convention) {
     std::uint8_t best = absent;
     for (const recipe& each : convention.recipes) {
         if (each.kind != recipe_kind::copy) continue;
@@ -135,25 +141,25 @@ constexpr std::uint8_t mover_of(const register_class_traits& wanted, const machi
 
 /// Fills in all but what is allocatable. Returns the size of the widest class.
 template <class UnitSet, class Span>
-constexpr std::uint32_t digest_classes(std::span<class_view<UnitSet, Span>> views,
-                                       const machine_tables& tables,
-                                       const convention_tables& convention) {
+constexpr std::uint32_t describe_classes(std::span<class_info<UnitSet, Span>> infos,
+                                         const machine_tables& tables,
+                                         const convention_tables& convention) {
     std::uint32_t widest = 1;
-    for (std::size_t id = 0; id < views.size(); ++id) {
+    for (std::size_t id = 0; id < infos.size(); ++id) {
         const register_class_traits& traits = tables.classes[id];
-        class_view<UnitSet, Span>& view = views[id];
-        view.units = UnitSet(traits.units);
-        view.span = traits.span;
-        view.mover = mover_of(traits, tables, convention);
-        const register_class_traits& mover =
-            view.mover == absent ? traits : tables.classes[view.mover];
-        view.movable = UnitSet(mover.units);
-        view.bytes = static_cast<std::uint16_t>(std::bit_ceil((mover.bits + 7U) / 8U));
-        widest = larger(widest, view.bytes);
+        class_info<UnitSet, Span>& info = infos[id];
+        info.units = UnitSet(traits.units);
+        info.span = traits.span;
+        info.move_class = move_class_of(traits, tables, convention);
+        const register_class_traits& move_class =
+            info.move_class == absent ? traits : tables.classes[info.move_class];
+        info.move_units = UnitSet(move_class.units);
+        info.bytes = static_cast<std::uint16_t>(std::bit_ceil((move_class.bits + 7U) / 8U));
+        widest = larger(widest, info.bytes);
         for (std::size_t at = convention.recipes.size(); at-- > 0;) {
             const recipe& each = convention.recipes[at];
             if (each.kind <= recipe_kind::reload && each.register_class == id)
-                view.first_recipe[static_cast<unsigned>(each.kind)] =
+                info.first_recipe[static_cast<unsigned>(each.kind)] =
                     static_cast<std::uint16_t>(at);
         }
     }
@@ -170,37 +176,37 @@ first_recipes_of(const convention_tables& convention) {
     return first;
 }
 
-/// For tables that are known only at run time. It is ready for any machine.
-struct given_machine {
+/// Register information for tables that are known only at run time. It allows for any machine.
+struct runtime_machine {
     using unit_set = register_set;
     using flag_set = std::uint32_t;
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
 
-    given_machine(const machine_tables& target, const convention_tables& own, arena& memory)
+    runtime_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
-          opcodes(memory.take<opcode_view<flag_set>>(target.instructions.size())),
-          forms(memory.take<opcode_view<flag_set>>(target.forms.size())),
-          classes(memory.take<class_view<unit_set, span_type>>(target.classes.size())),
-          widest_bytes(digest_classes(classes, target, own)),
+          opcodes(memory.take<opcode_info<flag_set>>(target.instructions.size())),
+          forms(memory.take<opcode_info<flag_set>>(target.forms.size())),
+          classes(memory.take<class_info<unit_set, span_type>>(target.classes.size())),
+          widest_bytes(describe_classes(classes, target, own)),
           target_reserved(always_reserved(target, own)), saved(saved_by<unit_set>(own, target)) {
-        digest_opcodes(opcodes, true, target, own);
-        digest_opcodes(forms, false, target, own);
+        describe_opcodes(opcodes, true, target, own);
+        describe_opcodes(forms, false, target, own);
     }
 
     const machine_tables& tables;
     const convention_tables& convention;
-    std::span<opcode_view<flag_set>> opcodes;
-    std::span<opcode_view<flag_set>> forms;
-    std::span<class_view<unit_set, span_type>> classes;
+    std::span<opcode_info<flag_set>> opcodes;
+    std::span<opcode_info<flag_set>> forms;
+    std::span<class_info<unit_set, span_type>> classes;
     std::uint32_t widest_bytes;
     unit_set target_reserved;
     unit_set saved;
     std::array<std::uint16_t, recipe_kind_count> first_recipes = first_recipes_of(convention);
 };
 
-/// What a machine can do without.
+/// How much generality a machine needs from the allocators.
 struct machine_needs {
     unsigned unit_capacity = 32;
     bool joins_registers = false;
@@ -210,8 +216,7 @@ struct machine_needs {
         register_set units;
         for (const register_class_traits& each : tables.classes) {
             joins_registers = joins_registers || each.span > 1;
-            for (unsigned unit = 0; unit < max_register_units; ++unit)
-                if (each.units.contains(unit)) units |= register_set::of(unit + each.span - 1);
+            for (const unsigned unit : each.units) units |= register_set::of(unit + each.span - 1);
         }
         if ((units.low >> 32U) != 0) unit_capacity = 64;
         if (units.high != 0) unit_capacity = max_register_units;
@@ -220,9 +225,10 @@ struct machine_needs {
     }
 };
 
-/// The same, worked out by the compiler, which also drops the code that the machine never needs.
+/// Register information that the compiler computes. Its types are as narrow as the machine allows,
+/// and the code for features that the machine lacks is dropped.
 template <const machine_tables& Tables, const convention_tables& Convention>
-class known_machine {
+class constexpr_machine {
     static constexpr machine_needs needs{Tables};
 
 public:
@@ -238,24 +244,24 @@ public:
 
 private:
     template <std::size_t Count>
-    static constexpr auto opcode_views(bool are_opcodes) {
-        std::array<opcode_view<flag_set>, Count> views{};
-        digest_opcodes<flag_set>(views, are_opcodes, Tables, Convention);
-        return views;
+    static constexpr auto opcode_infos(bool are_opcodes) {
+        std::array<opcode_info<flag_set>, Count> infos{};
+        describe_opcodes<flag_set>(infos, are_opcodes, Tables, Convention);
+        return infos;
     }
-    struct class_views {
-        std::array<class_view<unit_set, span_type>, Tables.classes.size()> all{};
-        std::uint32_t widest_bytes = digest_classes<unit_set, span_type>(all, Tables, Convention);
+    struct class_infos {
+        std::array<class_info<unit_set, span_type>, Tables.classes.size()> all{};
+        std::uint32_t widest_bytes = describe_classes<unit_set, span_type>(all, Tables, Convention);
     };
-    static constexpr class_views digested = [] { return class_views{}; }();
+    static constexpr class_infos described = [] { return class_infos{}; }();
 
 public:
     static constexpr const machine_tables& tables = Tables;
     static constexpr const convention_tables& convention = Convention;
-    static constexpr auto opcodes = opcode_views<Tables.instructions.size()>(true);
-    static constexpr auto forms = opcode_views<Tables.forms.size()>(false);
-    std::remove_const_t<decltype(digested.all)> classes = digested.all;
-    static constexpr std::uint32_t widest_bytes = digested.widest_bytes;
+    static constexpr auto opcodes = opcode_infos<Tables.instructions.size()>(true);
+    static constexpr auto forms = opcode_infos<Tables.forms.size()>(false);
+    std::remove_const_t<decltype(described.all)> classes = described.all;
+    static constexpr std::uint32_t widest_bytes = described.widest_bytes;
     static constexpr unit_set target_reserved = unit_set(always_reserved(Tables, Convention));
     static constexpr auto first_recipes = first_recipes_of(Convention);
     static constexpr unit_set saved = saved_by<unit_set>(Convention, Tables);

@@ -1,4 +1,4 @@
-// What one instruction reads, writes and does, with its forms counted in.
+// The defs, uses and effects of one instruction, with those of its forms included.
 #pragma once
 
 #include <cstddef>
@@ -19,13 +19,13 @@ inline register_set units_of(const machine_tables& machine, unsigned first,
 /// Flags, numbered as in `implicit_operands`.
 using flag_set = bit_set<unsigned, 32>;
 
-struct footprint {
+struct defs_and_uses {
     implicit_operands implicit;
     bool loads = false;
     bool is_ordered = false; ///< It stores, may trap or has side effects.
 
-    footprint() = default;
-    footprint(const machine_tables& machine, opcode code, std::span<const operand> operands) {
+    defs_and_uses() = default;
+    defs_and_uses(const machine_tables& machine, opcode code, std::span<const operand> operands) {
         add(machine, machine[code]);
         for (const operand& each : operands)
             if (each.kind == operand_kind::form) add(machine, machine.forms[each.id]);

@@ -1,10 +1,11 @@
-// How many cycles a block takes on a processor, with every load a hit and no branch taken.
+// Estimates how many cycles a block takes, by simulating a processor's pipeline. Every load is
+// taken to hit the cache, and no branch to be taken.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/sched/defs_and_uses.hpp>
-#include <ctisel/sched/reservations.hpp>
+#include <ctisel/sched/reservation_table.hpp>
 #include <ctisel/sched/scheduling.hpp>
 #include <span>
 #include <string_view>
@@ -19,18 +20,19 @@ public:
     pipeline_simulation(const machine_tables& machine, const processor_model& processor,
                         std::size_t register_count, arena& memory)
         : machine_(machine), resources_(processor, horizon, memory), slots_{processor.issue_width},
-          freed_(memory.take<std::uint64_t>(processor.buffer)),
+          reorder_buffer_(memory.take<std::uint64_t>(processor.buffer)),
           units_(memory.take<value>(max_register_units)), flags_(memory.take<value>(32)),
           registers_(memory.take<value>(register_count)) {}
 
     instruction_cycles run(const instruction_view& instruction, const instruction_timing& timing) {
         const implicit_operands state =
-            footprint(machine_, instruction.code, instruction.operands).implicit;
+            defs_and_uses(machine_, instruction.code, instruction.operands).implicit;
         instruction_cycles at;
         at.dispatched = slots_.first_for(timing.micro_ops);
         // An entry of the buffer is free once the micro-op that last had it has retired.
-        if (!freed_.empty() && timing.micro_ops != 0)
-            raise(at.dispatched, freed_[(entered_ + entries_for(timing) - 1) % freed_.size()]);
+        if (!reorder_buffer_.empty() && timing.micro_ops != 0)
+            raise(at.dispatched,
+                  reorder_buffer_[(entered_ + entries_for(timing) - 1) % reorder_buffer_.size()]);
         if (latest_start_ > horizon / 2) raise(at.dispatched, latest_start_ - horizon / 2);
 
         at.started = at.dispatched;
@@ -40,15 +42,15 @@ public:
             raise(at.started, finished_in_order_ - timing.latency());
         while (!resources_.fits(timing, at.started)) ++at.started;
         resources_.reserve(timing, at.started);
-        slots_.take(freed_.empty() ? at.started : at.dispatched, timing.micro_ops);
+        slots_.take(reorder_buffer_.empty() ? at.started : at.dispatched, timing.micro_ops);
         raise(latest_start_, at.started);
 
         at.finished = at.started + timing.latency();
         raise(retired_, at.finished);
         if (keeps_order) finished_in_order_ = at.finished;
         for (std::size_t i = 0; i < entries_for(timing); ++i)
-            freed_[entered_++ % freed_.size()] = retired_;
-        if (!freed_.empty()) entered_ %= freed_.size();
+            reorder_buffer_[entered_++ % reorder_buffer_.size()] = retired_;
+        if (!reorder_buffer_.empty()) entered_ %= reorder_buffer_.size();
         write_outputs(at.started, instruction, timing, state);
         return at;
     }
@@ -72,7 +74,8 @@ private:
     }
 
     std::size_t entries_for(const instruction_timing& timing) const {
-        return timing.micro_ops < freed_.size() ? timing.micro_ops : freed_.size();
+        return timing.micro_ops < reorder_buffer_.size() ? timing.micro_ops
+                                                         : reorder_buffer_.size();
     }
 
     template <class Visit>
@@ -113,9 +116,11 @@ private:
     }
 
     const machine_tables& machine_;
-    reservations resources_;
+    reservation_table resources_;
     issue_slots slots_;
-    std::span<std::uint64_t> freed_; ///< Empty for a processor that runs in order.
+    /// The cycle in which each entry is free again. This is empty for a processor that runs in
+    /// order.
+    std::span<std::uint64_t> reorder_buffer_;
     std::span<value> units_;
     std::span<value> flags_;
     std::span<value> registers_;
@@ -132,7 +137,7 @@ private:
 template <class Code>
 cycle_estimate estimate_cycles(const machine_tables& machine, const processor_model& processor,
                                const Code& code, const estimate_options& options, arena memory) {
-    if (!detail::describes(processor, machine)) return {schedule_error::foreign_processor};
+    if (!detail::is_model_for(processor, machine)) return {schedule_error::foreign_processor};
     const auto end =
         static_cast<std::uint32_t>(options.end < code.size() ? options.end : code.size());
     const auto first = static_cast<std::uint32_t>(options.first < end ? options.first : end);

@@ -1,11 +1,13 @@
-// Orders one region from the top down, cycle by cycle.
+// Top-down list scheduling of one region. A node is ready once all its predecessors have been
+// placed, so the order respects every dependence. Among the ready nodes it takes the one that can
+// start first, and then the one with the longest path to the region's end.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/sched/dependences.hpp>
+#include <ctisel/sched/dependence_graph.hpp>
 #include <ctisel/sched/register_pressure.hpp>
-#include <ctisel/sched/reservations.hpp>
+#include <ctisel/sched/reservation_table.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail {
@@ -15,15 +17,15 @@ public:
     list_scheduler(const processor_model& processor, register_pressure& pressure, arena& memory)
         : pressure_(pressure), resources_(processor, 128, memory), slots_{processor.issue_width} {}
 
-    /// The nodes' numbers in their new order, which the pressure has taken. An order that would
-    /// overdraw the registers by more than the given one does is dropped.
+    /// Returns the nodes' numbers in their new order, and advances the register pressure past them.
+    /// The given order is kept if the new one would exceed the registers by more.
     std::span<const std::uint8_t> run(std::span<const region_node> nodes) {
         nodes_ = nodes;
         const int given_excess = take_in_given_order();
-        give_back();
+        undo();
         measure_heights();
         if (choose_order() > given_excess) {
-            give_back();
+            undo();
             take_in_given_order();
         }
         return {order_, nodes_.size()};
@@ -33,7 +35,7 @@ private:
     /// The allocator needs some registers for ties, fixed operands and values that pass through.
     static constexpr int spare_registers = 2;
 
-    /// These two return the greatest excess on the way.
+    /// This and `choose_order` return the most by which the pressure exceeds the registers.
     int take_in_given_order() {
         int worst = 0;
         for (std::size_t i = 0; i < nodes_.size(); ++i) take(i, i, worst);
@@ -46,7 +48,7 @@ private:
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
             earliest_[i] = 0;
             waiting |= only(i);
-            if (nodes_[i].before.empty()) ready |= only(i);
+            if (nodes_[i].predecessors.empty()) ready |= only(i);
         }
         int worst = 0;
         for (std::size_t place = 0; place < nodes_.size(); ++place) {
@@ -57,10 +59,10 @@ private:
             take(next, place, worst);
             waiting -= only(next);
             ready -= only(next);
-            for (const unsigned user : nodes_[next].after) {
+            for (const unsigned user : nodes_[next].successors) {
                 const std::uint64_t arrival = start + nodes_[user].delay_from[next];
                 if (arrival > earliest_[user]) earliest_[user] = arrival;
-                if ((nodes_[user].before & waiting).empty()) ready |= only(user);
+                if ((nodes_[user].predecessors & waiting).empty()) ready |= only(user);
             }
         }
         return worst;
@@ -72,16 +74,15 @@ private:
         if (const int excess = pressure_.excess(); excess > worst) worst = excess;
     }
 
-    void give_back() {
-        for (std::size_t i = nodes_.size(); i-- > 0;)
-            pressure_.give_back(nodes_[order_[i]].operands);
+    void undo() {
+        for (std::size_t i = nodes_.size(); i-- > 0;) pressure_.undo(nodes_[order_[i]].operands);
     }
 
     /// The cycles from each node's start to the region's end, by the longest path.
     void measure_heights() {
         for (std::size_t i = nodes_.size(); i-- > 0;) {
             heights_[i] = nodes_[i].timing.latency();
-            for (const unsigned user : nodes_[i].after) {
+            for (const unsigned user : nodes_[i].successors) {
                 const unsigned through = heights_[user] + nodes_[user].delay_from[i];
                 if (through > heights_[i]) heights_[i] = through;
             }
@@ -93,8 +94,7 @@ private:
         return earliest_[node] > slot ? earliest_[node] : slot;
     }
 
-    /// Whatever can start first, and among those the longest path. While registers are short, only
-    /// the oldest instruction may ask for more.
+    /// While registers are short, only the oldest ready instruction may raise the pressure.
     std::size_t pick(region_set ready) {
         const std::size_t oldest = ready.first();
         while (true) {
@@ -119,12 +119,12 @@ private:
         const int before = pressure_.excess(spare_registers);
         pressure_.take(node.code, node.operands);
         const int after = pressure_.excess(spare_registers);
-        pressure_.give_back(node.operands);
+        pressure_.undo(node.operands);
         return after > before;
     }
 
     register_pressure& pressure_;
-    reservations resources_;
+    reservation_table resources_;
     issue_slots slots_;
     std::span<const region_node> nodes_;
     unsigned heights_[region_size]{};

@@ -10,7 +10,8 @@
 namespace ctisel::inline v1 {
 
 inline constexpr std::uint16_t no_resource = UINT16_MAX;
-/// In a `write_timing`: no read advance asks for it. In an `operand_advance`: from any write.
+/// In a `write_timing`, this says that no read advance names the write. In an `operand_advance`, it
+/// says that the advance applies to any write.
 inline constexpr std::uint16_t any_writer = UINT16_MAX;
 
 struct processor_resource {
@@ -37,7 +38,7 @@ struct write_timing {
 };
 
 struct operand_advance {
-    std::uint16_t use; ///< Counts reads only.
+    std::uint16_t use; ///< A position among the instruction's reads.
     std::uint16_t writer;
     std::int16_t cycles;
 };
@@ -68,7 +69,7 @@ struct instruction_timing {
     std::span<const resource_use> resources; ///< With super-resources and groups added.
     std::span<const operand_advance> advances;
 
-    /// Until the last result is ready.
+    /// The cycles until the last result is ready.
     constexpr unsigned latency() const {
         unsigned longest = writes.empty() ? 1 : 0;
         for (const write_timing& write : writes)
@@ -121,7 +122,7 @@ struct timing_class {
 enum class predicate_test : std::uint8_t { never, same_register, immediate_in, has_form, hook };
 using predicate_hook = bool (*)(opcode, std::span<const operand>);
 
-/// A class's number or, with this bit, a decision's.
+/// The number of a scheduling class or, if `decision_bit` is set, of a decision.
 using timing_node = std::uint16_t;
 inline constexpr timing_node decision_bit = 0x8000;
 
@@ -129,7 +130,7 @@ struct timing_decision {
     predicate_test kind;
     std::uint8_t positions[2];
     std::uint16_t predicate;
-    timing_node outcomes[2]; ///< If it fails, and if it holds.
+    timing_node outcomes[2]; ///< Where to go if the test fails, and if it holds.
     std::int64_t lowest;
     std::int64_t highest;
     std::uint64_t forms[4]; ///< One bit for each.
@@ -186,12 +187,13 @@ struct processor_model {
     bool is_complete = false;
     std::span<const processor_resource> resources; ///< In name order.
     std::span<const std::string_view> writes;      ///< Those that it describes, in name order.
-    std::span<const std::string_view> reads;       ///< Likewise.
+    std::span<const std::string_view> reads;       ///< The same for reads.
     std::span<const std::string_view> writers;     ///< The target's `valid_writes`.
     std::span<const std::string_view> predicates;  ///< All of the target's.
     detail::timing_tables tables;
 
-    /// Distinct timings. Class 0 is undescribed, 1 is unresolved, and 2 costs nothing.
+    /// The number of distinct timings. Class 0 is undescribed, 1 is unresolved, and 2 costs
+    /// nothing.
     constexpr std::size_t class_count() const { return tables.classes.size(); }
 
     constexpr instruction_timing timing_of_class(std::size_t number) const {

@@ -1,4 +1,4 @@
-// Counts the registers in use as a block's instructions are taken one by one.
+// Register pressure: counts the live values as a block's instructions are placed one by one.
 #pragma once
 
 #include <cstddef>
@@ -34,7 +34,7 @@ public:
         pools_ = pools_.first(count);
     }
 
-    /// First for every instruction of the function.
+    /// Call this first, for every instruction of the function.
     void count_uses(std::span<const operand> operands) {
         for (const operand& each : operands) {
             if (!is_virtual(each)) continue;
@@ -52,8 +52,8 @@ public:
         for (pool& each : pools_) each.live = 0;
     }
 
-    /// Then for each instruction of the block, to find the values that come into it.
-    void preview(opcode code, std::span<const operand> operands) {
+    /// Call this for each instruction of a block before any of them is taken.
+    void find_live_ins(opcode code, std::span<const operand> operands) {
         for (const operand& each : operands) {
             if (!is_virtual(each) || (code == opcode::phi && !each.is_output)) continue;
             value& named = values_[each.id];
@@ -75,8 +75,8 @@ public:
         }
     }
 
-    /// Undoes the latest `take`, which was of no phi.
-    void give_back(std::span<const operand> operands) {
+    /// Undoes the latest `take`, which must not have been of a phi.
+    void undo(std::span<const operand> operands) {
         for (std::size_t i = operands.size(); i-- > 0;) {
             if (!is_virtual(operands[i])) continue;
             value& named = values_[operands[i].id];
@@ -88,7 +88,7 @@ public:
         }
     }
 
-    /// By how many registers the pools are overdrawn, if `margin` of each are kept free.
+    /// By how many registers the pools are exceeded, if `margin` of each are kept free.
     int excess(int margin = 0) const {
         int sum = 0;
         for (const pool& each : pools_)

@@ -11,8 +11,8 @@
 namespace ctisel::inline v1 {
 namespace detail {
 
-/// Its latency, or its share of the processor if that is more. Nothing is free, so that no cycle
-/// of chain rules can come to be.
+/// An instruction costs its latency, or its reciprocal throughput if that is more. It costs at
+/// least 1, so that chain rules cannot form a cycle that is free.
 constexpr std::int64_t cycles_on(const processor_model& processor,
                                  const instruction_timing& timing) {
     const ratio share = processor.reciprocal_throughput(timing);
@@ -21,7 +21,8 @@ constexpr std::int64_t cycles_on(const processor_model& processor,
     return longest == 0 ? 1 : longest;
 }
 
-/// By class, since many instructions share one. Zero where the model says nothing.
+/// Costs are computed for each scheduling class, since many instructions share one. The cost is
+/// zero where the model says nothing.
 template <std::size_t Count>
 constexpr std::array<std::int64_t, Count> cost_classes(const processor_model& processor) {
     std::array<std::int64_t, Count> costs{};
@@ -37,7 +38,8 @@ inline constexpr auto class_costs_of =
     cost_classes<processor_of<Modelled, Processor>.class_count()>(
         processor_of<Modelled, Processor>);
 
-/// What a rule declares beyond its instructions' own cycles stays.
+/// Replaces the declared cycles of a rule's instructions by the model's, and keeps the rest of its
+/// cost.
 template <class Modelled, class Processor>
 struct cycles_by_model {
     static constexpr std::int64_t of(const rule_model& rule) {

@@ -1,4 +1,5 @@
-// Reorders selected code for a processor, before its registers are allocated.
+// Reorders selected code for a processor, before its registers are allocated. Each block is cut
+// into regions at the instructions that nothing may cross, and each region is list-scheduled alone.
 #pragma once
 
 #include <cstddef>
@@ -62,11 +63,11 @@ private:
     }
 
     implicit_operands state_of(std::size_t at) const {
-        return footprint(machine_, code_[at].code, code_[at].operands).implicit;
+        return defs_and_uses(machine_, code_[at].code, code_[at].operands).implicit;
     }
 
     /// Nothing moves across these. A comparison stays with its branch, as processors fuse the two.
-    bool is_pinned(std::size_t at, std::size_t end) const {
+    bool is_barrier(std::size_t at, std::size_t end) const {
         const opcode code = code_[at].code;
         return code == opcode::phi || code == opcode::argument || machine_[code].is_terminator ||
                machine_[code].is_call ||
@@ -77,10 +78,10 @@ private:
     void schedule_block(std::size_t first, std::size_t end) {
         pressure_.start_block();
         for (std::size_t i = first; i < end; ++i)
-            pressure_.preview(code_[i].code, code_[i].operands);
+            pressure_.find_live_ins(code_[i].code, code_[i].operands);
         while (first < end) {
             std::size_t stop = first;
-            while (stop < end && stop - first < region_size && !is_pinned(stop, end)) ++stop;
+            while (stop < end && stop - first < region_size && !is_barrier(stop, end)) ++stop;
             if (stop - first > 1) {
                 const implicit_operands next = stop < end ? state_of(stop) : implicit_operands{};
                 schedule_region(first, stop, next.flags_written & ~next.flags_read);
@@ -110,7 +111,7 @@ private:
     std::uint32_t register_count_;
     std::span<bool> is_written_;
     register_pressure pressure_;
-    dependences graph_;
+    dependence_graph graph_;
     list_scheduler scheduler_;
     std::uint32_t moved_ = 0;
 };
@@ -123,7 +124,7 @@ private:
 template <class Code, sink Sink>
 scheduled schedule(const machine_tables& machine, const processor_model& processor,
                    const Code& code, const schedule_options& options, Sink& out, arena memory) {
-    if (!detail::describes(processor, machine)) return {schedule_error::foreign_processor};
+    if (!detail::is_model_for(processor, machine)) return {schedule_error::foreign_processor};
     detail::function_scheduler<Code, Sink> scheduler(machine, processor, code, options, out,
                                                      memory);
     return memory.exhausted() ? scheduled{schedule_error::out_of_memory} : scheduler.run();

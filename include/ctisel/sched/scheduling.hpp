@@ -33,7 +33,7 @@ constexpr std::string_view describe(schedule_error error) {
 struct schedule_options {
     /// The number of virtual registers: `selection::register_count`.
     std::uint32_t register_count = 0;
-    /// Beyond those that the target reserves.
+    /// Registers to leave out of account, besides those that the target reserves.
     register_set reserved{};
     /// Lets loads pass each other. Selected code no longer shows which ones are volatile.
     bool reorders_loads = false;
@@ -70,14 +70,14 @@ struct cycle_estimate {
     std::uint64_t cycles = 0;      ///< Until every result is ready.
     std::uint64_t micro_ops = 0;
     std::uint64_t undescribed = 0; ///< Instructions that were taken as one micro-op of one cycle.
-    std::span<const instruction_cycles> trace{}; ///< What was filled in.
+    std::span<const instruction_cycles> trace{}; ///< The part of the trace that was filled in.
 
     constexpr explicit operator bool() const { return error == schedule_error::none; }
 };
 
 namespace detail {
 
-constexpr bool describes(const processor_model& processor, const machine_tables& machine) {
+constexpr bool is_model_for(const processor_model& processor, const machine_tables& machine) {
     return processor.tables.roots.size() == machine.instructions.size();
 }
 

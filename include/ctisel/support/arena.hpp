@@ -15,7 +15,8 @@ class arena {
 public:
     explicit arena(std::span<std::byte> memory) : free_(memory) {}
 
-    /// `count` value-initialised elements. If they do not fit, none, and `exhausted` turns true.
+    /// Takes `count` value-initialised elements. If they do not fit, the result is empty and
+    /// `exhausted` becomes true.
     template <class Element>
     std::span<Element> take(std::size_t count) {
         const std::span<Element> elements = take_uninitialised<Element>(count);
@@ -30,8 +31,8 @@ public:
         return {static_cast<Element*>(start), start != nullptr ? count : 0};
     }
 
-    /// All that is left, without taking it. An array of unknown length can grow here, and then be
-    /// kept with `take_uninitialised`.
+    /// Returns all that is left, without taking it. An array of unknown length can grow here, and
+    /// then be kept with `take_uninitialised`.
     template <class Element>
     std::span<Element> rest() const {
         const std::size_t skipped = padding(alignof(Element));

@@ -46,7 +46,7 @@ struct bounded_list {
     std::conditional_t<borrows, std::uint32_t, std::size_t> size;
     bool overflowed;
 
-    /// Returns the element's position; after an overflow, the last one's.
+    /// Returns the element's position or, after an overflow, that of the last element.
     constexpr decltype(size) push(const Element& element) {
         if (size == (borrows ? std::size(items) : Capacity)) {
             overflowed = true;

@@ -16,7 +16,7 @@ struct fixed_storage {
     template <class Element, std::size_t PerItem = 1>
     class array {
     public:
-        /// False, and no change, if there is no room.
+        /// Returns false, and changes nothing, if there is no room.
         constexpr bool try_push(const Element& element) {
             if (size_ == Capacity * PerItem) return false;
             elements_[size_++] = element;
@@ -60,7 +60,7 @@ struct growing_storage {
         }
         ~array() = default;
 
-        /// By value, so that the element need not pass through memory.
+        /// The element is taken by value, so that it need not pass through memory.
         constexpr bool try_push(Element element) {
             if (size_ == limit_) [[unlikely]]
                 grow(1);

@@ -1,4 +1,5 @@
-// Finds the blocks, and lists with each one what it gives to phis.
+// Finds the blocks, and lists with each one the inputs that it gives to phis. The quick allocator
+// builds no list of edges, because it resolves each edge as the scan passes its branch.
 #pragma once
 
 #include <cstdint>
@@ -15,15 +16,15 @@ public:
         arena& memory = f_.memory;
         const std::uint32_t highest = code_.highest_label();
         f_.block_count = code_.block_count();
-        if (highest >= most_operands_in_all ||
-            std::size_t{code_.size()} + f_.block_count >= most_operands_in_all)
+        if (highest >= max_total_operands ||
+            std::size_t{code_.size()} + f_.block_count >= max_total_operands)
             return f_.fail(allocation_error::unsupported_code);
 
         f_.result.label_count = highest + 1;
         f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
         f_.blocks = memory.take_uninitialised<block>(f_.block_count).data();
         f_.values = memory.take<value>(f_.info.register_count).data();
-        f_.steps = memory.take_uninitialised<step>(code_.size()).data();
+        f_.notes = memory.take_uninitialised<instruction_note>(code_.size()).data();
         if (!f_.has_memory()) return false;
         for (std::uint32_t label = 0; label <= highest; ++label) f_.block_of_label[label] = none;
         if (!cut_blocks()) return false;

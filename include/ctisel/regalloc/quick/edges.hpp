@@ -1,4 +1,7 @@
-// The first edge to reach a block decides what the registers hold there. The others fall in line.
+// Edge resolution for the quick allocator. The first edge to reach a block decides what the
+// registers hold at its start. Every later edge gets a parallel move that establishes the same
+// state, so the block is right whichever way it is entered. Edges need no stores except to phis,
+// because every other spilled value is stored at its definition.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +17,11 @@ struct resident {
 };
 
 template <class Machine>
-class edge_follower {
+class edge_resolver {
     using unit_set = typename Machine::unit_set;
 
 public:
-    edge_follower(function<Machine>& f, register_file<Machine>& registers, std::span<resident> room)
+    edge_resolver(function<Machine>& f, register_file<Machine>& registers, std::span<resident> room)
         : f_(f), registers_(registers), residents_(list_in(room)) {}
 
     bool overflowed() const { return residents_.overflowed; }
@@ -26,16 +29,17 @@ public:
     void enter(std::uint32_t id) {
         block& it = f_.blocks[block_ = id];
         registers_.position = it.start;
-        if (id != inheritor_) {
+        if (id != fall_through_block_) {
             registers_.release(registers_.occupied);
-            for (const resident& each : slice(residents_.items, it.registers)) arrive(each, it);
+            for (const resident& each : slice(residents_.items, it.registers))
+                place_on_entry(each, it);
         } else {
             for (const register_unit unit : registers_.occupied) {
                 if (f_.values[registers_.holder(unit)].end < it.start)
                     registers_.release(unit_set::of(unit));
             }
         }
-        // Sorts what the block gives to phis by their blocks.
+        // Groups the inputs that this block gives to phis by the phis' blocks.
         for (std::uint32_t at = it.outgoing; at != none;) {
             phi_input& each = f_.phi_inputs[at];
             block& target = f_.blocks[each.target];
@@ -47,12 +51,12 @@ public:
         }
     }
 
-    /// For a jump, or the end of a block that falls through.
-    void leave_for(std::uint32_t id) {
+    /// Resolves the edge of a jump, or of a block that falls through.
+    void jump_to(std::uint32_t id) {
         block& target = f_.blocks[id];
-        if (id != block_ + 1 || target.edge_count != 1 || target.phi_count != 0) return follow(id);
+        if (id != block_ + 1 || target.edge_count != 1 || target.phi_count != 0) return resolve(id);
         target.is_reached = true;
-        inheritor_ = id;
+        fall_through_block_ = id;
     }
 
     /// Returns the label to branch to instead, which is a stub's if the edge needs edits.
@@ -69,7 +73,7 @@ public:
                        0,
                        true});
         registers_.is_in_stub = true;
-        follow(id);
+        resolve(id);
         registers_.is_in_stub = false;
         if (f_.edits.size > first + 1) {
             label = f_.result.label_count++;
@@ -84,36 +88,36 @@ private:
     /// A longer loop is likely to need the registers of the values that it does not use.
     static constexpr std::uint32_t short_loop = 32;
 
-    void arrive(const resident& it, const block& at) {
+    void place_on_entry(const resident& it, const block& at) {
         registers_.place(it.id, it.unit);
         const value& held = f_.values[it.id];
         if (held.definition == at.start)
-            registers_.add_edit({location::home_of, it.id}, location::of(it.unit),
+            registers_.add_edit({location::slot_of_value, it.id}, location::of(it.unit),
                                 held.register_class);
     }
 
-    void follow(std::uint32_t id) {
+    void resolve(std::uint32_t id) {
         block& target = f_.blocks[id];
         const std::uint32_t first_input = target.incoming_from == block_ ? target.incoming : none;
         if (!target.is_reached) {
             if (id <= block_) f_.fail(allocation_error::unsupported_code);
-            settle(target, first_input);
+            assign_entry_registers(target, first_input);
             if (target.phi_count == 0) return;
         }
-        if (target.phi_count != 0) give_to_phis(target, first_input);
+        if (target.phi_count != 0) move_phi_inputs(target, first_input);
         for (const resident& each : slice(residents_.items, target.registers)) {
             const value& it = f_.values[each.id];
-            const bool is_in_place = it.unit == each.unit && registers_.spoiled.empty();
+            const bool is_in_place = it.unit == each.unit && registers_.clobbered.empty();
             if (!is_in_place && it.definition != target.start)
-                registers_.want(each.unit,
-                                {operand_kind::virtual_register, absent, false, each.id});
+                registers_.add_move(each.unit,
+                                    {operand_kind::virtual_register, absent, false, each.id});
         }
-        if (!registers_.wanted.empty()) registers_.fill({});
-        registers_.spoiled = {};
-        if (target.phi_count != 0 && id <= block_) restore_homes(target, first_input);
+        if (!registers_.destinations.empty()) registers_.resolve_moves({});
+        registers_.clobbered = {};
+        if (target.phi_count != 0 && id <= block_) restore_slots(target, first_input);
     }
 
-    /// The registers that are worth keeping as they are.
+    /// The registers whose values should stay in them at the start of `target`.
     unit_set worth_keeping(const block& target) const {
         const bool is_header = target.last_in_loop != 0;
         const std::uint32_t until =
@@ -133,7 +137,7 @@ private:
     }
 
     /// Decides what the registers hold at the start of a block.
-    void settle(block& target, std::uint32_t first_input) {
+    void assign_entry_registers(block& target, std::uint32_t first_input) {
         target.is_reached = true;
         target.registers.first = residents_.size;
         const unit_set kept = worth_keeping(target);
@@ -142,10 +146,10 @@ private:
             const phi_input& each = f_.phi_inputs[at];
             value& phi = f_.values[each.phi];
             if (phi.end == 0) continue;
-            const unit_set free = f_.machine.classes[phi.register_class].allocatable - taken;
+            const unit_set free = f_.class_of(phi).allocatable - taken;
             if (free.empty()) {
                 const std::uint32_t last = larger(phi.end, f_.blocks[target.last_in_loop].exit());
-                phi.home = registers_.take_slot(registers_.position, last);
+                phi.spill_slot = registers_.take_slot(registers_.position, last);
                 phi.hint = absent;
                 continue;
             }
@@ -163,27 +167,28 @@ private:
         target.registers.end = residents_.size;
     }
 
-    /// An input that is itself one of the block's phis in memory, which the edge overwrites.
-    value* endangered(const phi_input& it, const block& target) const {
+    /// The input's value, if that is a spilled phi of the same block, whose slot the edge
+    /// overwrites.
+    value* overwritten_phi(const phi_input& it, const block& target) const {
         if (!is_virtual(*it.input) || it.input->id == it.phi) return nullptr;
         value& input = f_.values[it.input->id];
         return input.definition == target.start && input.hint == absent ? &input : nullptr;
     }
 
-    void give_to_phis(const block& target, std::uint32_t first_input) {
+    void move_phi_inputs(const block& target, std::uint32_t first_input) {
         std::uint32_t count = 0;
         for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next, ++count) {
             phi_input& each = f_.phi_inputs[at];
             if (is_virtual(*each.input) &&
                 f_.values[each.input->id].definition > registers_.position)
                 f_.fail(allocation_error::not_ssa);
-            // For the rest of the edge, a copy serves as its home.
-            value* input = endangered(each, target);
-            if (input == nullptr || input->own_home.kind() != location::nowhere) continue;
+            // For the rest of the edge, a copy stands in for its spill slot.
+            value* input = overwritten_phi(each, target);
+            if (input == nullptr || input->own_slot.kind() != location::nowhere) continue;
             const location copy = registers_.take_slot(registers_.position, registers_.position);
             registers_.store(copy, input->register_class, *each.input);
-            input->own_home = input->home;
-            input->home = copy;
+            input->own_slot = input->spill_slot;
+            input->spill_slot = copy;
         }
         if (count != target.phi_count) f_.fail(allocation_error::malformed_control_flow);
         for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
@@ -191,20 +196,21 @@ private:
             const value& phi = f_.values[each.phi];
             if (phi.end == 0) continue;
             if (phi.hint != absent) {
-                registers_.want(phi.hint, *each.input);
+                registers_.add_move(phi.hint, *each.input);
             } else if (!is_virtual(*each.input) || each.input->id != each.phi) {
-                registers_.store(phi.own_home.kind() != location::nowhere ? phi.own_home : phi.home,
+                registers_.store(phi.own_slot.kind() != location::nowhere ? phi.own_slot
+                                                                          : phi.spill_slot,
                                  phi.register_class, *each.input);
             }
         }
     }
 
-    void restore_homes(const block& target, std::uint32_t first_input) {
+    void restore_slots(const block& target, std::uint32_t first_input) {
         for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
-            value* input = endangered(f_.phi_inputs[at], target);
-            if (input == nullptr || input->own_home.kind() == location::nowhere) continue;
-            input->home = input->own_home;
-            input->own_home = {};
+            value* input = overwritten_phi(f_.phi_inputs[at], target);
+            if (input == nullptr || input->own_slot.kind() == location::nowhere) continue;
+            input->spill_slot = input->own_slot;
+            input->own_slot = {};
         }
     }
 
@@ -212,7 +218,7 @@ private:
     register_file<Machine>& registers_;
     bounded_list<resident> residents_;
     std::uint32_t block_ = 0;
-    std::uint32_t inheritor_ = 0; ///< The block that takes the registers just as they are.
+    std::uint32_t fall_through_block_ = 0; ///< The block that takes the registers just as they are.
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick

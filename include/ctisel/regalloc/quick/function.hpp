@@ -1,4 +1,4 @@
-// The data that the quick allocator's three passes share.
+// The data that the quick allocator's passes share.
 //
 // Positions count along the code as it is laid out: one for each block's entry, where its phis take
 // effect, one for each instruction, and one for each block's exit.
@@ -9,31 +9,30 @@
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
-/// A virtual register. Its live interval runs from its definition to its `end`, which is zero if
-/// it is never used. Once a phi's block has been reached, its `hint` is the register that it has
-/// there.
+/// A virtual register. Its live interval runs from its definition to its `end`, which is zero if it
+/// is never used. Once a phi's block is reached, its `hint` is its register on entry.
 struct value : value_base {
     std::uint32_t definition = 0; ///< This is zero until the first pass has met it.
     std::uint32_t last_block = 0; ///< The block of its last use.
-    location own_home;            ///< This keeps `home` while an edge lets a copy stand in for it.
+    location own_slot; ///< This keeps `spill_slot` while an edge lets a copy stand in for it.
     bool crosses_call = false;
     bool is_undefined = false;
 };
 
-enum class treatment : std::uint8_t {
-    plain,  ///< Classes and one tie restrict its registers, and only the first is a result.
-    branch, ///< The same, for a terminator.
+enum class instruction_kind : std::uint8_t {
+    plain,  ///< Only classes and one tie restrict it, and it has at most one result.
+    branch, ///< It is a terminator that is otherwise plain.
     jump,
-    unwritten, ///< An argument, or a constant, which is emitted where it is needed.
-    irregular, ///< Anything else.
-    irregular_branch,
+    omitted,     ///< It is an argument, or a constant that is rematerialised at its uses.
+    constrained, ///< It is a call or a return, or has further constraints.
+    constrained_branch,
 };
 
 /// What the first pass notes about an instruction.
-struct step {
+struct instruction_note {
     std::uint32_t first_link;
-    std::uint16_t inputs; ///< A bit for each virtual input, unless it is irregular.
-    treatment kind;
+    std::uint16_t inputs; ///< A bit for each virtual input, unless it is constrained.
+    instruction_kind kind;
     bool has_slot;
 };
 
@@ -42,24 +41,25 @@ struct phi_input {
     const operand* input;
     std::uint32_t phi;
     std::uint32_t target; ///< The phi's block.
-    std::uint32_t next;   ///< From the same predecessor; later, to the same block as well.
+    /// The next input from the same predecessor and, later, for the same block.
+    std::uint32_t next;
 };
 
 struct block {
     std::uint32_t label = 0;
-    index_range instructions{}; ///< Without the phis.
+    index_range instructions{}; ///< This leaves out the phis.
     std::uint32_t start = 0;
     std::uint32_t phi_count = 0;
-    std::uint32_t outgoing = none; ///< The list of what it gives to phis.
-    std::uint32_t incoming = none; ///< The list of what its phis take from `incoming_from`.
+    std::uint32_t outgoing = none; ///< It starts the list of the inputs that it gives to phis.
+    std::uint32_t incoming = none; ///< It starts the list of its phis' inputs from `incoming_from`.
     std::uint32_t incoming_from = none;
-    std::uint32_t edge_count = 0;    ///< Of those that lead here.
-    std::uint32_t last_in_loop = 0;  ///< For a loop's header: a block.
+    std::uint32_t edge_count = 0;    ///< The number of edges that lead here.
+    std::uint32_t last_in_loop = 0;  ///< For a loop's header, the last block of the loop.
     std::uint32_t enclosing = none;  ///< The header of some loop around it.
-    std::uint32_t next_call = none;  ///< The first position of one from here on.
-    index_range registers{};         ///< What they hold on entry.
-    std::uint32_t latest_branch = 0; ///< The position of the last to come here, and its label.
-    std::uint32_t latest_label = 0;
+    std::uint32_t next_call = none;  ///< The position of the first call from this block on.
+    index_range registers{};         ///< The list of what the registers hold on entry.
+    std::uint32_t latest_branch = 0; ///< The position of the last branch to this block.
+    std::uint32_t latest_label = 0;  ///< The label that that branch was given.
     bool is_reached = false;
     bool falls_through = false;
 
@@ -69,14 +69,14 @@ struct block {
     std::uint32_t exit() const { return position_of(instructions.end); }
 };
 
-/// A copy, spill, reload or repeated constant. One from a label to a label starts a stub: a block
-/// for the edits on a branch's edge.
+/// A copy, spill, reload or rematerialised constant to add to the code. An edit from a label to a
+/// label starts a stub, which is a new block for the edits on a branch's edge.
 struct edit {
-    std::uint32_t position; ///< It goes before this.
+    std::uint32_t position; ///< The edit goes before this position.
     location to;
     location from;
-    std::uint8_t mover;
-    std::uint8_t displacement; ///< Within the side that is memory.
+    std::uint8_t move_class;
+    std::uint8_t displacement; ///< An offset within the side that is memory.
     bool is_in_stub;
 };
 
@@ -87,8 +87,9 @@ struct function_data : function_base {
     block* blocks = nullptr;
     std::uint32_t block_count = 0;
     std::uint32_t* block_of_label = nullptr;
-    step* steps = nullptr;
-    /// For each operand, in the end, its new `id`. For a virtual input, at first, the next use.
+    instruction_note* notes = nullptr;
+    /// One entry for each operand. The first pass stores a virtual input's next use here, and the
+    /// scan replaces that by the operand's new `id`.
     std::uint32_t* links = nullptr;
     phi_input* phi_inputs = nullptr;
     bounded_list<edit> edits{};

@@ -1,4 +1,5 @@
-// Runs the quick allocator's passes.
+// The quick allocator. It works in layout order: backwards to find the live intervals, forwards to
+// assign registers, and forwards again to write the result.
 #pragma once
 
 #include <ctisel/regalloc/quick/blocks.hpp>
@@ -10,14 +11,15 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
 bool assign_registers(function<Machine>& f, const Code& code) {
-    // None of these can be counted in advance, so they share what is left.
+    // The edits, the spill slots and the blocks' entry registers cannot be counted in advance, so
+    // they share what is left of the arena.
     arena rest = f.memory;
     const std::size_t eighth = rest.bytes_left() / 8;
     f.edits.items = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
     register_file registers(f,
                             rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t)));
-    edge_follower edges(f, registers, rest.rest<resident>());
-    scanner(f, code, registers, edges).run();
+    edge_resolver edges(f, registers, rest.rest<resident>());
+    linear_scan(f, code, registers, edges).run();
     f.memory.template take_uninitialised<edit>(f.edits.size);
     if (registers.overflowed() || edges.overflowed()) f.result = {allocation_error::out_of_memory};
 

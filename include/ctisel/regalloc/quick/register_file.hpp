@@ -1,7 +1,8 @@
 // What each register holds, and the edits that move values about.
 //
-// Any value can be fetched from its home, since it is stored there at its definition if that ever
-// happens. So a register can be taken away at any time, for nothing.
+// A value that is ever reloaded is stored once, at its definition. That store is written by the
+// last pass, which knows whether the value got a spill slot. So the scan can take a register away
+// at any time without adding a store.
 #pragma once
 
 #include <cstdint>
@@ -24,9 +25,9 @@ public:
     std::uint32_t position = 0;
     bool is_in_stub = false;
     unit_set occupied;
-    /// Overwritten by edits so far, though the values have not been told: an edge does not change
-    /// what the path beside it finds.
-    unit_set spoiled;
+    /// Edits have overwritten these registers, but their values are still listed as being there.
+    /// The edits on a branch's edge must not change what the path that falls through finds.
+    unit_set clobbered;
 
     std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
     std::uint32_t slot_count() const { return slot_ends_.size; }
@@ -44,25 +45,27 @@ public:
         for (const register_unit unit : units) f_.values[holders_[unit]].unit = absent;
     }
 
-    /// The best of `free`, which is not empty. `handy` ones cost the least to encode or to fill.
-    register_unit choose(unit_set free, const value& it, unit_set handy = {}) const {
-        const register_unit shared = it.leader != none ? f_.values[it.leader].hint : absent;
+    /// Picks the best of `free`, which is not empty. The `cheap` ones give shorter code.
+    register_unit choose(unit_set free, const value& it, unit_set cheap = {}) const {
+        const register_unit shared = it.target_phi != none ? f_.values[it.target_phi].hint : absent;
         if (shared != absent && free.contains(shared)) return shared;
         if (it.crosses_call) free = free.preferring(f_.machine.survives_calls);
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
-        free = free.avoiding(f_.costly()).preferring(handy).avoiding(f_.machine.survives_calls);
+        free = free.avoiding(f_.unused_callee_saved())
+                   .preferring(cheap)
+                   .avoiding(f_.machine.survives_calls);
         return free.preferring(unit_set(f_.machine.convention.preferred)).first();
     }
 
     /// Frees one of `allowed`, if need be by evicting the value that is needed last.
-    register_unit take(unit_set allowed, const value& it, unit_set handy = {}) {
+    register_unit take(unit_set allowed, const value& it, unit_set cheap = {}) {
         const unit_set free = allowed - occupied;
-        const register_unit unit = free.empty() ? evict(allowed) : choose(free, it, handy);
+        const register_unit unit = free.empty() ? evict(allowed) : choose(free, it, cheap);
         f_.written |= unit_set::of(unit);
         return unit;
     }
 
-    /// A slot that is free between two positions. Only a few are tried, in turn.
+    /// Finds a spill slot that is free between two positions. For speed, it tries only a few.
     location take_slot(std::uint32_t first, std::uint32_t last) {
         for (std::uint32_t tries = smaller(slot_ends_.size, 8); tries != 0; --tries) {
             if (++next_slot_ >= slot_ends_.size) next_slot_ = 0;
@@ -74,17 +77,18 @@ public:
         return {location::in_slot, slot_ends_.size - 1};
     }
 
-    location home_of(value& it) {
-        if (it.home.kind() == location::nowhere) it.home = take_slot(it.definition, it.end);
-        return it.home;
+    location spill_slot_of(value& it) {
+        if (it.spill_slot.kind() == location::nowhere)
+            it.spill_slot = take_slot(it.definition, it.end);
+        return it.spill_slot;
     }
 
-    /// Nowhere, for a value that does not matter.
+    /// Where an input is now. That is nowhere if its value does not matter.
     location find(const operand& input) {
         if (input.kind == operand_kind::physical_register) return {location::in_register, input.id};
         value& it = f_.values[input.id];
-        if (it.unit != absent && !spoiled.contains(it.unit)) return location::of(it.unit);
-        return it.is_undefined ? location{} : home_of(it);
+        if (it.unit != absent && !clobbered.contains(it.unit)) return location::of(it.unit);
+        return it.is_undefined ? location{} : spill_slot_of(it);
     }
 
     void add_edit(location to, location from, std::uint8_t register_class,
@@ -96,10 +100,10 @@ public:
             if (!moved.loadable(from.kind() == location::constant).contains(to.unit()))
                 f_.fail(allocation_error::unsupported_code);
         }
-        f_.edits.push({position, to, from, moved.mover, displacement, is_in_stub});
+        f_.edits.push({position, to, from, moved.move_class, displacement, is_in_stub});
     }
 
-    /// Writes an input to memory, in the class given. It may spoil a register.
+    /// Writes an input to memory, in the class given. This may clobber a register.
     void store(location to, std::uint8_t to_class, const operand& input) {
         location from = find(input);
         if (from.kind() == location::nowhere) return;
@@ -108,30 +112,32 @@ public:
             if (able.empty())
                 return static_cast<void>(f_.fail(allocation_error::impossible_constraints));
             const register_unit unit =
-                able.avoiding(occupied - spoiled).avoiding(f_.costly()).first();
-            spoiled |= unit_set::of(unit);
+                able.avoiding(occupied - clobbered).avoiding(f_.unused_callee_saved()).first();
+            clobbered |= unit_set::of(unit);
             add_edit(location::of(unit), from, f_.value_class(input));
             from = location::of(unit);
         }
         add_edit(to, from, to_class);
     }
 
-    /// Asks `fill` to put an input in a register.
-    void want(register_unit unit, const operand& input) {
-        wanted |= unit_set::of(unit);
-        wishes_[unit] = input;
+    /// Asks `resolve_moves` to put an input in a register.
+    void add_move(register_unit unit, const operand& input) {
+        destinations |= unit_set::of(unit);
+        inputs_[unit] = input;
     }
-    unit_set wanted;
+    unit_set destinations;
 
-    /// Grants every wish at once. It keeps `busy` registers, and spoils those that it writes.
-    void fill(unit_set busy) {
+    /// Performs the moves that have been added as one parallel move, and preserves the `busy`
+    /// registers. Each round does the moves whose destinations no pending move reads. If there is
+    /// none, the rest form cycles, and one of them is broken.
+    void resolve_moves(unit_set busy) {
         unit_set pending;
-        busy |= wanted | occupied;
-        for (const register_unit unit : std::exchange(wanted, {})) {
-            sources_[unit] = find(wishes_[unit]);
+        busy |= destinations | occupied;
+        for (const register_unit unit : std::exchange(destinations, {})) {
+            sources_[unit] = find(inputs_[unit]);
             if (sources_[unit] != location::of(unit)) pending |= unit_set::of(unit);
         }
-        spoiled |= pending;
+        clobbered |= pending;
         while (!pending.empty()) {
             unit_set ready = pending;
             for (const register_unit unit : pending) {
@@ -141,7 +147,7 @@ public:
             if (ready.empty()) busy |= break_cycle(pending.first(), busy);
             pending -= ready;
             for (const register_unit unit : ready)
-                add_edit(location::of(unit), sources_[unit], f_.value_class(wishes_[unit]));
+                add_edit(location::of(unit), sources_[unit], f_.value_class(inputs_[unit]));
         }
     }
 
@@ -152,24 +158,23 @@ private:
         std::uint32_t furthest = 0;
         for (const register_unit unit : allowed) {
             const value& it = f_.values[holders_[unit]];
-            // Giving up a value that has a home already is about half as dear.
-            const std::uint32_t steps = (smaller(it.next_use, it.end) - position)
-                                        << (it.home.kind() != location::nowhere ? 1U : 0U);
-            if (steps < furthest) continue;
-            furthest = steps;
+            // Evicting a value that has a spill slot already costs about half as much.
+            const std::uint32_t distance = (smaller(it.next_use, it.end) - position)
+                                           << (it.spill_slot.kind() != location::nowhere ? 1U : 0U);
+            if (distance < furthest) continue;
+            furthest = distance;
             victim = unit;
         }
         release(unit_set::of(victim));
         return victim;
     }
 
-    /// Lets one wish be granted from a spare register, which it returns, or else from its home.
+    /// Makes one move read from a spare register, which is returned, or else from a spill slot.
     unit_set break_cycle(register_unit unit, unit_set busy) {
-        value& it = f_.values[wishes_[unit].id];
-        const unit_set spare =
-            f_.machine.classes[it.register_class].allocatable - busy - f_.costly();
+        value& it = f_.values[inputs_[unit].id];
+        const unit_set spare = f_.class_of(it).allocatable - busy - f_.unused_callee_saved();
         if (spare.empty()) {
-            sources_[unit] = it.is_undefined ? location{} : home_of(it);
+            sources_[unit] = it.is_undefined ? location{} : spill_slot_of(it);
             return {};
         }
         add_edit(location::of(spare.first()), sources_[unit], it.register_class);
@@ -178,11 +183,11 @@ private:
     }
 
     function<Machine>& f_;
-    bounded_list<std::uint32_t> slot_ends_; ///< The last position at which each is in use.
+    bounded_list<std::uint32_t> slot_ends_; ///< The last position at which each slot is in use.
     std::uint32_t next_slot_ = 0;
     std::uint32_t holders_[unit_set::capacity];
     location sources_[unit_set::capacity];
-    operand wishes_[unit_set::capacity];
+    operand inputs_[unit_set::capacity];
 };
 // NOLINTEND(*-member-init)
 

@@ -1,4 +1,6 @@
-// The second pass, forwards: it gives each operand a register.
+// The second pass is a linear scan that gives each operand a register. It keeps one invariant: a
+// live value is in at most one register, and can otherwise be fetched from its spill slot. When no
+// register is free, it evicts the value whose next use is furthest away.
 #pragma once
 
 #include <cstdint>
@@ -10,12 +12,12 @@
 namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
-class scanner {
+class linear_scan {
     using unit_set = typename Machine::unit_set;
 
 public:
-    scanner(function<Machine>& f, const Code& code, register_file<Machine>& registers,
-            edge_follower<Machine>& edges)
+    linear_scan(function<Machine>& f, const Code& code, register_file<Machine>& registers,
+                edge_resolver<Machine>& edges)
         : f_(f), code_(code), registers_(registers), edges_(edges) {}
 
     void run() {
@@ -23,7 +25,7 @@ public:
         registers_.position = f_.blocks[0].start;
         for (std::uint32_t at = 0; at < f_.blocks[0].instructions.end; ++at) {
             const auto [code, given] = code_[f_.current = at];
-            if (code == opcode::argument) receive(given[0].id, given[1]);
+            if (code == opcode::argument) receive_argument(given[0].id, given[1]);
         }
         for (std::uint32_t id = 0; id < f_.block_count && f_.result; ++id) {
             if (f_.blocks[id].is_reached) scan_block(id);
@@ -31,31 +33,30 @@ public:
     }
 
 private:
-    unit_set allowed_for(const value& it) const {
-        return f_.machine.classes[it.register_class].allocatable;
-    }
+    unit_set allowed_for(const value& it) const { return f_.class_of(it).allocatable; }
     /// The registers that suit an input, and that its value can be brought to.
-    unit_set open_to(const operand& input) const {
+    unit_set candidates_for(const operand& input) const {
         const auto& moved = f_.machine.classes[f_.value_class(input)];
-        const bool is_remade = is_virtual(input) && f_.values[input.id].is_constant();
-        return moved.loadable(is_remade) & f_.machine.classes[input.register_class].allocatable;
+        const bool is_constant = is_virtual(input) && f_.values[input.id].is_constant();
+        return moved.loadable(is_constant) & f_.machine.classes[input.register_class].allocatable;
     }
     bool dies(const value& it) const { return it.end <= registers_.position; }
 
-    void receive(std::uint32_t id, const operand& which) {
+    void receive_argument(std::uint32_t id, const operand& which) {
         value& it = f_.values[id];
-        const passing_place* from = f_.receive_argument(it, which);
+        const argument_location* from = f_.receive_argument(it, which);
         if (from == nullptr) return;
         if (Machine::may_overflow && from->carrier != absent) {
-            if (it.end != 0) receive_relayed(registers_.home_of(it), *from, relay());
+            if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, edit_adder());
             return;
         }
-        registers_.add_edit({location::home_of, id}, location::of(from->unit), it.register_class);
+        registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
+                            it.register_class);
         if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
             registers_.place(id, from->unit);
     }
 
-    auto relay() {
+    auto edit_adder() {
         return [this](location into, location out_of, std::uint8_t carrier,
                       std::uint8_t displacement) {
             registers_.add_edit(into, out_of, carrier, displacement);
@@ -67,34 +68,35 @@ private:
         edges_.enter(id);
         for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
             ++registers_.position;
-            const step noted = f_.steps[at];
-            if (noted.kind == treatment::unwritten) continue;
+            const instruction_note note = f_.notes[at];
+            if (note.kind == instruction_kind::omitted) continue;
             const auto [code, given] = code_[f_.current = at];
-            links_ = f_.links + noted.first_link;
-            if (noted.kind == treatment::jump)
-                return edges_.leave_for(f_.block_of_label[given[0].id]);
-            if (noted.kind >= treatment::irregular) {
-                allocate_irregular(code, given);
+            links_ = f_.links + note.first_link;
+            if (note.kind == instruction_kind::jump)
+                return edges_.jump_to(f_.block_of_label[given[0].id]);
+            if (note.kind >= instruction_kind::constrained) {
+                allocate_constrained(code, given);
             } else {
-                allocate_plain(code, given, noted.inputs);
+                allocate_plain(code, given, note.inputs);
             }
-            if (noted.kind == treatment::plain || noted.kind == treatment::irregular) continue;
+            if (note.kind == instruction_kind::plain || note.kind == instruction_kind::constrained)
+                continue;
             for (std::size_t i = 0; i < given.size(); ++i) {
                 if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
             }
         }
         ++registers_.position;
-        if (it.falls_through) edges_.leave_for(id + 1);
+        if (it.falls_through) edges_.jump_to(id + 1);
     }
 
     void allocate_plain(opcode code, operand_span given, std::uint32_t inputs) {
-        const auto& view = f_.machine[code];
+        const auto& info = f_.machine[code];
         read_ = dying_ = {};
-        if (view.tied_input != absent) inputs &= ~(1U << (view.tied_input % 16U));
+        if (info.tied_input != absent) inputs &= ~(1U << (info.tied_input % 16U));
         for (; inputs != 0; inputs &= inputs - 1) load(given, lowest_bit(inputs), {});
-        if (view.tied_input != absent) {
-            if ((view.shape & commutes) == 0 || !try_commuting(given, view.tied_input))
-                tie(given, 0, view.tied_input, {});
+        if (info.tied_input != absent) {
+            if ((info.properties & commutes) == 0 || !try_commuting(given, info.tied_input))
+                tie(given, 0, info.tied_input, {});
             registers_.occupied -= dying_;
             return define(given[0], static_cast<register_unit>(links_[0]));
         }
@@ -124,7 +126,7 @@ private:
         value& it = f_.values[input.id];
         const location from = registers_.find(input);
         if (it.unit != absent) registers_.release(unit_set::of(it.unit));
-        const register_unit unit = registers_.take(open_to(input) - blocked - read_, it);
+        const register_unit unit = registers_.take(candidates_for(input) - blocked - read_, it);
         registers_.add_edit(location::of(unit), from, it.register_class);
         registers_.place(input.id, unit);
     }
@@ -150,7 +152,7 @@ private:
         const operand& input = given[index];
         const value& result = f_.values[given[output].id];
         const std::uint8_t moved = f_.value_class(input);
-        const unit_set allowed = (allowed_for(result) & open_to(input)) - blocked;
+        const unit_set allowed = (allowed_for(result) & candidates_for(input)) - blocked;
         const location from = registers_.find(input);
         register_unit unit = absent;
         if (is_virtual(input)) {
@@ -172,54 +174,55 @@ private:
         if (f_.values[output.id].end != 0) registers_.place(output.id, unit);
     }
 
-    /// Operands that have a choice keep clear of every register that the instruction insists on.
-    void allocate_irregular(opcode code, operand_span given) {
+    /// Operands that have a choice avoid every fixed or clobbered register of the instruction. That
+    /// can waste registers, but it needs no search.
+    void allocate_constrained(opcode code, operand_span given) {
         const machine_tables& tables = f_.machine.tables;
         const std::span<const operand_constraint> declared = tables.operands(tables[code]);
         const implicit_operands& implicit = tables.implicit_of(tables[code]);
-        const unsigned shape = f_.machine[code].shape;
+        const unsigned properties = f_.machine[code].properties;
         const std::size_t own = f_.machine.own_operand_count(code, given);
         read_ = dying_ = carriers_ = {};
 
-        passing_order order =
-            passing_order<Machine>::for_inputs(f_.machine, shape, f_.frame.parameter_bytes);
-        pass_inputs(given, own, order,
-                    (shape & makes_call) != 0 ? location::outgoing : location::incoming);
-        unit_set lost = unit_set(implicit.defs) - f_.machine.reserved;
+        argument_assigner assigner = f_.assign_inputs((properties & makes_call) != 0);
+        pass_inputs(given, own, assigner,
+                    (properties & makes_call) != 0 ? location::outgoing : location::incoming);
+        unit_set overwritten = unit_set(implicit.defs) - f_.machine.reserved;
         unit_set fixed = carriers_;
         for (std::size_t i = 0; i < declared.size(); ++i) {
             const register_unit unit = fixed_unit(declared, i);
             if (unit == absent) continue;
             fixed |= unit_set::of(unit);
             if (declared[i].is_output) {
-                lost |= unit_set::of(unit);
+                overwritten |= unit_set::of(unit);
             } else {
-                want(unit, given[i], i);
+                registers_.add_move(unit, given[i]);
+                advance_use(given[i], i);
             }
             links_[i] = unit;
         }
-        fixed |= registers_.wanted;
+        fixed |= registers_.destinations;
         if (!(fixed & f_.machine.reserved).empty())
             f_.fail(allocation_error::impossible_constraints);
-        if (!(registers_.wanted | f_.machine.reserved).includes(unit_set(implicit.uses)))
+        if (!(registers_.destinations | f_.machine.reserved).includes(unit_set(implicit.uses)))
             f_.fail(allocation_error::unsupported_code);
-        unit_set blocked = fixed | lost;
+        unit_set blocked = fixed | overwritten;
         // The epilogue has restored these by the time that a return reads its operands.
-        if (is_return(shape)) blocked |= f_.machine.must_save;
+        if (is_return(properties)) blocked |= f_.machine.must_save;
 
         load_free_inputs(given.first(own), declared, blocked);
-        registers_.fill(read_);
+        registers_.resolve_moves(read_);
         if (Machine::may_overflow) load_carriers();
-        if ((shape & makes_call) != 0) lost |= f_.machine.clobbered_by_calls();
-        f_.written |= lost;
+        if ((properties & makes_call) != 0) overwritten |= f_.machine.clobbered_by_calls();
+        f_.written |= overwritten;
         for (const operand& each : given) {
             if (!is_virtual(each) || each.is_output) continue;
             const value& it = f_.values[each.id];
-            if (it.unit != absent && dies(it)) lost |= unit_set::of(it.unit);
+            if (it.unit != absent && dies(it)) overwritten |= unit_set::of(it.unit);
         }
-        registers_.release(lost | dying_ | std::exchange(registers_.spoiled, {}));
+        registers_.release(overwritten | dying_ | std::exchange(registers_.clobbered, {}));
         define_outputs(given.first(own), declared, blocked);
-        if ((shape & makes_call) != 0) receive_results(given, own, order.stack_bytes());
+        if ((properties & makes_call) != 0) receive_results(given, own, assigner.stack_bytes());
     }
 
     static register_unit fixed_unit(std::span<const operand_constraint> declared,
@@ -230,43 +233,39 @@ private:
                                                             : own.fixed;
     }
 
-    void want(register_unit unit, const operand& input, std::size_t index) {
-        registers_.want(unit, input);
-        pass_use(input, index);
-    }
-    void pass_use(const operand& input, std::size_t index) {
+    void advance_use(const operand& input, std::size_t index) {
         if (!is_virtual(input)) return;
         std::uint32_t& next = f_.values[input.id].next_use;
         next = larger(next, links_[index]);
     }
 
-    void pass_inputs(operand_span given, std::size_t first, passing_order<Machine>& order,
+    void pass_inputs(operand_span given, std::size_t first, argument_assigner<Machine>& assigner,
                      location::kinds area) {
         for (std::size_t i = first; i < given.size(); ++i) {
             const operand& each = given[i];
             if (each.is_output) continue;
-            pass_use(each, i);
-            const passing_place place = order.next(each);
+            advance_use(each, i);
+            const argument_location place = assigner.next(each);
             if (place.unit == absent) {
                 registers_.store({area, place.offset}, each.register_class, each);
             } else if (Machine::may_overflow && place.carrier != absent) {
                 const location staging =
                     registers_.take_slot(registers_.position, registers_.position);
                 registers_.store(staging, each.register_class, each);
-                relayed_[place.unit] = {place, staging};
+                overflowed_[place.unit] = {place, staging};
                 carriers_ |= place.units<unit_set>();
-                relayed_units_ |= unit_set::of(place.unit);
+                overflowed_units_ |= unit_set::of(place.unit);
             } else {
-                registers_.want(place.unit, each);
+                registers_.add_move(place.unit, each);
             }
         }
-        registers_.release(std::exchange(registers_.spoiled, {}));
+        registers_.release(std::exchange(registers_.clobbered, {}));
     }
 
     void load_carriers() {
-        for (const register_unit unit : std::exchange(relayed_units_, {}))
-            send_relayed(relayed_[unit].staging, relayed_[unit].place, relay());
-        registers_.spoiled |= carriers_;
+        for (const register_unit unit : std::exchange(overflowed_units_, {}))
+            send_overflowed(overflowed_[unit].staging, overflowed_[unit].place, edit_adder());
+        registers_.clobbered |= carriers_;
     }
 
     void load_free_inputs(operand_span given, std::span<const operand_constraint> declared,
@@ -304,11 +303,11 @@ private:
     }
 
     void receive_results(operand_span given, std::size_t first, std::uint32_t argument_bytes) {
-        passing_order order(f_.machine, f_.machine.callees.results, argument_bytes);
+        argument_assigner assigner(f_.machine, f_.machine.callees.results, argument_bytes);
         ++registers_.position;
         for (std::size_t i = first; i < given.size(); ++i) {
             if (!given[i].is_output) continue;
-            const passing_place place = order.next(given[i]);
+            const argument_location place = assigner.next(given[i]);
             links_[i] = place.unit;
             value& it = f_.values[given[i].id];
             if (place.unit != absent) {
@@ -316,35 +315,35 @@ private:
                 f_.written |= unit_set::of(place.unit);
                 if (allowed_for(it).contains(place.unit)) define(given[i], place.unit);
             } else if (it.end != 0) {
-                // It must leave before the next call overwrites it.
-                it.home = {location::outgoing, place.offset};
+                // The result must be copied away before the next call overwrites it.
+                it.spill_slot = {location::outgoing, place.offset};
                 const location slot = registers_.take_slot(it.definition, it.end);
                 registers_.store(slot, it.register_class, given[i]);
-                it.home = slot;
+                it.spill_slot = slot;
             }
         }
         --registers_.position;
-        registers_.release(std::exchange(registers_.spoiled, {}));
-        f_.frame.outgoing_bytes = larger(f_.frame.outgoing_bytes, order.stack_bytes());
+        registers_.release(std::exchange(registers_.clobbered, {}));
+        f_.frame.outgoing_bytes = larger(f_.frame.outgoing_bytes, assigner.stack_bytes());
     }
 
-    struct relayed_argument {
-        passing_place place;
+    struct overflowed_argument {
+        argument_location place;
         location staging;
     };
 
     function<Machine>& f_;
     const Code& code_;
     register_file<Machine>& registers_;
-    edge_follower<Machine>& edges_;
+    edge_resolver<Machine>& edges_;
 
-    // Of the current instruction.
+    // These describe the current instruction.
     std::uint32_t* links_ = nullptr;
     unit_set read_;
     unit_set dying_;
     unit_set carriers_;
-    unit_set relayed_units_;
-    relayed_argument relayed_[Machine::may_overflow ? unit_set::capacity : 1];
+    unit_set overflowed_units_;
+    overflowed_argument overflowed_[Machine::may_overflow ? unit_set::capacity : 1];
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick

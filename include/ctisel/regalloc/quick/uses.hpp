@@ -1,5 +1,9 @@
-// The first pass, backwards: it validates the operands, finds the loops and where each value ends,
-// chains each value's uses, and passes hints from where a value is wanted to where it is made.
+// The first pass finds live intervals in one sweep backwards. It also validates the operands, finds
+// the loops, chains each value's uses, and propagates register hints from uses to definitions.
+//
+// A value's interval runs from its definition to its last use, and on to the end of each loop that
+// contains that use but not the definition. No dataflow analysis is needed: definitions come before
+// their uses, so control can return to a use only along the back edge of such a loop.
 #pragma once
 
 #include <cstdint>
@@ -20,12 +24,13 @@ public:
         arena& memory = f_.memory;
         const std::span<std::uint32_t> room = memory.rest<std::uint32_t>();
         f_.links = room.data();
-        link_limit_ = room.size() < most_operands_in_all ? room.size() : most_operands_in_all;
+        link_limit_ = room.size() < max_total_operands ? room.size() : max_total_operands;
         for (block_ = f_.block_count; block_-- > 0;) {
             if (!visit_block(f_.blocks[block_])) return false;
         }
         memory.take_uninitialised<std::uint32_t>(link_count_);
         if (undefined_ == 0) return true;
+        // Blames the last use of a value that has no definition.
         for (const value& each : std::span(f_.values, f_.info.register_count)) {
             const block& user = f_.blocks[each.last_block];
             if (each.definition == 0 && each.end != 0)
@@ -38,7 +43,7 @@ public:
 
 private:
     bool malformed() { return f_.fail(allocation_error::malformed_instruction); }
-    bool misshapen() { return f_.fail(allocation_error::malformed_control_flow); }
+    bool malformed_flow() { return f_.fail(allocation_error::malformed_control_flow); }
     bool unsupported() { return f_.fail(allocation_error::unsupported_code); }
 
     bool visit_block(block& it) {
@@ -52,9 +57,10 @@ private:
             if (!is_virtual(*each.input)) continue;
             value& used = f_.values[each.input->id];
             if (!use(used)) return false;
-            // Going round a loop matters more than leaving it.
-            if (each.phi < f_.info.register_count && (used.leader == none || each.target <= block_))
-                used.leader = each.phi;
+            // A copy on a back edge runs more often than one on the loop's exit.
+            if (each.phi < f_.info.register_count &&
+                (used.target_phi == none || each.target <= block_))
+                used.target_phi = each.phi;
         }
         for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first;) {
             --position_;
@@ -73,7 +79,7 @@ private:
         if (!it.falls_through) return true;
         if (block_ + 1 == f_.block_count) {
             f_.current = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
-            return misshapen();
+            return malformed_flow();
         }
         ++f_.blocks[block_ + 1].edge_count;
         return true;
@@ -88,7 +94,8 @@ private:
         }
     }
 
-    /// The last block of the outermost loop around a block, among those that have been passed.
+    /// The last block of the outermost loop around a block, among the loops that the pass has
+    /// closed. The path to that loop's header is shortened on the way, as in union-find.
     std::uint32_t end_of_loops_around(std::uint32_t id) {
         while (f_.blocks[id].enclosing != none) {
             std::uint32_t& outer = f_.blocks[id].enclosing;
@@ -101,49 +108,50 @@ private:
     [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, block& within) {
         const auto [code, operands] = code_[at];
         if (static_cast<std::size_t>(code) >= f_.machine.opcodes.size()) return malformed();
-        const auto& view = f_.machine[code];
+        const auto& info = f_.machine[code];
         if (operands.size() > link_limit_ - link_count_)
             return f_.fail(allocation_error::out_of_memory);
-        if (operands.size() < view.operand_count) return malformed();
+        if (operands.size() < info.operand_count) return malformed();
         if (is_generic(code)) {
-            if (code == opcode::phi) return misshapen();
+            if (code == opcode::phi) return malformed_flow();
             if (!is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0))
                 return malformed();
         }
-        if ((view.shape & ends_block) != 0) {
-            if (at + 1 != within.instructions.end) return misshapen();
+        if ((info.properties & ends_block) != 0) {
+            if (at + 1 != within.instructions.end) return malformed_flow();
             within.falls_through = false;
         }
-        step& noted = f_.steps[at];
-        noted = {link_count_, 0, treatment::plain, false};
-        summary<Machine> all(view, operands);
-        if (!visit_operands(operands, noted, all)) return false;
-        noted.has_slot = (all.shape & has_slot) != 0;
+        instruction_note& note = f_.notes[at];
+        note = {link_count_, 0, instruction_kind::plain, false};
+        instruction_summary<Machine> all(info, operands);
+        if (!visit_operands(operands, note, all)) return false;
+        note.has_slot = (all.properties & has_slot) != 0;
         all.update_live_flags(f_, live_flags_, operands);
 
-        if (all.needs_constraints()) return visit_irregular(code, operands, noted, all.shape);
+        if (all.needs_constraints()) return visit_constrained(code, operands, note, all.properties);
         const bool has_result = !operands.empty() && operands[0].is_output;
-        if ((all.shape & may_leave) != 0)
-            noted.kind = is_plain_jump(all.shape, operands) ? treatment::jump : treatment::branch;
-        if (view.tied_input != absent) {
-            if (!has_result || !operands[view.tied_input].is_register()) return malformed();
-            pass_hints(operands[0], operands[view.tied_input]);
+        if ((all.properties & is_terminator) != 0)
+            note.kind = is_plain_jump(all.properties, operands) ? instruction_kind::jump
+                                                                : instruction_kind::branch;
+        if (info.tied_input != absent) {
+            if (!has_result || !operands[info.tied_input].is_register()) return malformed();
+            propagate_hints(operands[0], operands[info.tied_input]);
         } else if (code == opcode::argument) {
-            noted.kind = treatment::unwritten;
+            note.kind = instruction_kind::omitted;
             f_.values[operands[0].id].definition = within.start;
-        } else if (has_result && noted.inputs == 0 &&
+        } else if (has_result && note.inputs == 0 &&
                    all.can_rematerialise(f_.values[operands[0].id])) {
             value& result = f_.values[operands[0].id];
-            noted.kind = treatment::unwritten;
+            note.kind = instruction_kind::omitted;
             result.is_undefined = code == opcode::implicit_def;
-            if (!result.is_undefined) result.home = {location::constant, at};
+            if (!result.is_undefined) result.spill_slot = {location::constant, at};
             result.crosses_call = false;
         }
         return true;
     }
 
-    [[gnu::always_inline]] bool visit_operands(operand_span operands, step& noted,
-                                               summary<Machine>& all) {
+    [[gnu::always_inline]] bool visit_operands(operand_span operands, instruction_note& note,
+                                               instruction_summary<Machine>& all) {
         std::uint32_t* const links = f_.links + link_count_;
         const auto count = static_cast<std::uint32_t>(operands.size());
         link_count_ += count;
@@ -157,9 +165,9 @@ private:
             } else if (!is_supported(each)) {
                 return false;
             } else if (each.is_output) {
-                if (i != 0) all.shape |= is_wide;
-                // Nothing can store the result of a branch.
-                if ((all.shape & may_leave) != 0 && f_.values[each.id].end != 0)
+                if (i != 0) all.properties |= has_extra_operands;
+                // There is no place after a branch to spill its result.
+                if ((all.properties & is_terminator) != 0 && f_.values[each.id].end != 0)
                     return unsupported();
                 if (!define(each)) return false;
             } else if (is_virtual(each)) {
@@ -170,11 +178,11 @@ private:
                 if (!use(used)) return false;
             }
         }
-        noted.inputs = static_cast<std::uint16_t>(inputs);
+        note.inputs = static_cast<std::uint16_t>(inputs);
         return true;
     }
 
-    /// The only registers that may be named are reserved ones that are read.
+    /// A physical register is supported only if it is reserved and the instruction only reads it.
     bool is_supported(const operand& it) {
         if (!f_.is_valid(it)) return malformed();
         return (f_.machine.classes[it.register_class].span == 1 &&
@@ -183,16 +191,16 @@ private:
     }
 
     [[gnu::always_inline]] bool visit_other(const operand& it, operand_span operands,
-                                            summary<Machine>& all) {
+                                            instruction_summary<Machine>& all) {
         if (it.kind == operand_kind::form && it.id < f_.machine.forms.size() &&
-            (f_.machine.forms[it.id].shape & is_irregular) != 0)
+            (f_.machine.forms[it.id].properties & is_constrained) != 0)
             return unsupported();
         return all.add(f_, it, operands) && (it.kind != operand_kind::label || add_edge(it.id));
     }
 
     bool add_edge(std::uint32_t label) {
         const std::uint32_t id = label < f_.result.label_count ? f_.block_of_label[label] : none;
-        if (id == none) return misshapen();
+        if (id == none) return malformed_flow();
         if (id == 0) return unsupported();
         block& target = f_.blocks[id];
         ++target.edge_count;
@@ -201,35 +209,37 @@ private:
     }
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
-    void pass_hints(const operand& output, const operand& input) {
+    void propagate_hints(const operand& output, const operand& input) {
         if (!is_virtual(input)) return;
         value& source = f_.values[input.id];
         const value& result = f_.values[output.id];
         if (source.end != position_) return;
         source.hint = result.hint;
-        source.leader = result.leader;
+        source.target_phi = result.target_phi;
         source.crosses_call = result.crosses_call;
     }
 
-    bool visit_irregular(opcode code, operand_span operands, step& noted, unsigned shape) {
-        noted.kind = (shape & may_leave) != 0 ? treatment::irregular_branch : treatment::irregular;
+    bool visit_constrained(opcode code, operand_span operands, instruction_note& note,
+                           unsigned properties) {
+        note.kind = (properties & is_terminator) != 0 ? instruction_kind::constrained_branch
+                                                      : instruction_kind::constrained;
         const machine_tables& tables = f_.machine.tables;
         if (!matches_declaration(operands.data(), tables.operands(tables[code])))
             return malformed();
-        f_.frame.loses_link |= (shape & loses_link) != 0;
-        if ((shape & passes_values) == 0) return true;
-        if ((shape & makes_call) != 0) {
+        f_.frame.clobbers_link |= (properties & clobbers_link) != 0;
+        if ((properties & passes_values) == 0) return true;
+        if ((properties & makes_call) != 0) {
             next_call_ = position_;
             f_.frame.makes_calls = true;
         }
-        passing_order order = passing_order<Machine>::for_inputs(f_.machine, shape, 0);
+        argument_assigner assigner = f_.assign_inputs((properties & makes_call) != 0);
         for (std::size_t i = f_.machine.own_operand_count(code, operands); i < operands.size();
              ++i) {
             const operand& each = operands[i];
-            if (!each.is_register() || (each.is_output && (shape & makes_call) == 0))
+            if (!each.is_register() || (each.is_output && (properties & makes_call) == 0))
                 return malformed();
             if (each.is_output) continue;
-            const register_unit unit = order.take_register(each.register_class);
+            const register_unit unit = assigner.take_register(each.register_class);
             if (is_virtual(each)) f_.values[each.id].hint = unit;
         }
         return true;

@@ -1,5 +1,5 @@
-// The third pass: it sends the instructions and the edits to the sink. Stubs wait for a place that
-// control does not fall through.
+// The third pass merges the instructions with the edits, which are sorted by position, and sends
+// both to the sink. A stub is put off until a place that control does not fall through to.
 #pragma once
 
 #include <cstdint>
@@ -35,17 +35,17 @@ private:
         std::uint32_t position = it.start;
         for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
             ++position;
-            const treatment kind = f_.steps[at].kind;
-            if (kind == treatment::unwritten) continue;
+            const instruction_kind kind = f_.notes[at].kind;
+            if (kind == instruction_kind::omitted) continue;
             if (next_position_ <= position) write_edits(position);
             const auto [code, operands] = code_[at];
-            std::uint32_t* const links = f_.links + f_.steps[at].first_link;
-            if (kind == treatment::jump) {
+            std::uint32_t* const links = f_.links + f_.notes[at].first_link;
+            if (kind == instruction_kind::jump) {
                 out_.pending_jump = operands[0].id;
-            } else if (kind >= treatment::irregular) {
-                write_irregular(code, operands, links);
+            } else if (kind >= instruction_kind::constrained) {
+                write_constrained(code, operands, links);
             } else {
-                if (code != opcode::copy) write(code, operands, links, f_.steps[at].has_slot);
+                if (code != opcode::copy) write(code, operands, links, f_.notes[at].has_slot);
                 if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
             }
         }
@@ -65,8 +65,8 @@ private:
         out_.emit(code, operands.size());
     }
 
-    void write_irregular(opcode code, operand_span operands, const std::uint32_t* links) {
-        if (is_return(f_.machine[code].shape)) out_.write_epilogue();
+    void write_constrained(opcode code, operand_span operands, const std::uint32_t* links) {
+        if (is_return(f_.machine[code].properties)) out_.write_epilogue();
         out_.emit_any(code, operands,
                       [&](std::uint32_t i) { return rewritten(operands[i], links[i]); });
         for (std::size_t i = 0; i < operands.size(); ++i) {
@@ -76,9 +76,9 @@ private:
 
     void store_result(const operand& output, std::uint32_t unit) {
         const value& it = f_.values[output.id];
-        if (it.home.kind() == location::in_slot)
-            out_.follow(recipe_kind::spill, f_.class_of(it).mover, unit,
-                        f_.slot_offset(it.home.index()));
+        if (it.spill_slot.kind() == location::in_slot)
+            out_.follow(recipe_kind::spill, f_.class_of(it).move_class, unit,
+                        f_.slot_offset(it.spill_slot.index()));
     }
 
     void write_edits(std::uint32_t position) {
@@ -102,14 +102,14 @@ private:
 
     void write(const edit& it) {
         if (it.from.kind() == location::constant) {
-            const step& noted = f_.steps[it.from.index()];
+            const instruction_note& note = f_.notes[it.from.index()];
             const auto [code, operands] = code_[it.from.index()];
-            f_.links[noted.first_link] = it.to.unit();
-            return write(code, operands, f_.links + noted.first_link, noted.has_slot);
+            f_.links[note.first_link] = it.to.unit();
+            return write(code, operands, f_.links + note.first_link, note.has_slot);
         }
         location to = it.to;
-        if (to.kind() == location::home_of) to = f_.values[to.index()].home;
-        if (to.kind() != location::nowhere) out_.move(to, it.from, it.mover, it.displacement);
+        if (to.kind() == location::slot_of_value) to = f_.values[to.index()].spill_slot;
+        if (to.kind() != location::nowhere) out_.move(to, it.from, it.move_class, it.displacement);
     }
 
     function<Machine>& f_;

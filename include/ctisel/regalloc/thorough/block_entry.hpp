@@ -1,4 +1,6 @@
-// Decides what the registers hold as a block begins. The edges are made to agree afterwards.
+// Decides what the registers hold as a block begins. The block takes over the registers of its
+// likeliest predecessor, and a loop's header also loads what the loop uses. These are only
+// heuristics: any choice is right, because edge resolution makes every edge agree with it.
 #pragma once
 
 #include <array>
@@ -32,38 +34,38 @@ public:
             return;
         }
 
-        main_ = likeliest_edge();
-        if (main_->registers != last_exit_) registers_.restore(main_->registers);
+        main_edge_ = likeliest_edge();
+        if (main_edge_->registers != last_exit_) registers_.restore(main_edge_->registers);
         look_up_phi_inputs();
         registers_.drop_dead();
         if (it.incoming_count == 1 && it.phi_count == 0) {
-            it.registers = main_->registers;
-            main_->needs_resolving = false;
+            it.registers = main_edge_->registers;
+            main_edge_->needs_resolving = false;
             return;
         }
         const unit_set inherited = registers_.residents();
-        drop_what_others_lack();
+        drop_partly_available();
         if (it.phi_count == 0 && !it.is_header()) {
-            main_->needs_resolving = registers_.residents() != inherited;
+            main_edge_->needs_resolving = registers_.residents() != inherited;
             it.registers = registers_.snapshot();
             return;
         }
-        find_phi_homes();
+        assign_phi_slots();
         if (it.is_header()) {
             prepare_loop();
         } else {
             place_merged_phis();
         }
-        settle_phis();
+        record_phi_registers();
         it.registers = registers_.snapshot();
     }
 
-    /// The snapshot that equals the registers as the last block left them, if there is one.
+    /// Notes the snapshot that equals the registers as the last block left them, if there is one.
     void note_exit(index_range snapshot) { last_exit_ = snapshot; }
 
 private:
     /// How many of a loop's instructions are searched for values to load ahead of it.
-    static constexpr unsigned loop_preview = 128;
+    static constexpr unsigned preload_window = 128;
 
     std::uint32_t phi_id(std::uint32_t phi) const {
         return f_.instructions[block_->instructions.first + phi].first->id;
@@ -72,7 +74,7 @@ private:
         return f_.operand_units[f_.instructions[block_->instructions.first + phi].first_operand];
     }
     const value* phi_input(std::uint32_t phi) const {
-        const operand& input = *f_.phi_inputs[main_->first_phi_input + phi];
+        const operand& input = *f_.phi_inputs[main_edge_->first_phi_input + phi];
         return is_virtual(input) ? &f_.values[input.id] : nullptr;
     }
     unit_set free_for(const value& it) const {
@@ -89,7 +91,8 @@ private:
         return best;
     }
 
-    /// Until the phis are settled, each one's unit is that of its input on the main edge.
+    /// Until the phis have their own registers, each one's unit is that of its input on the main
+    /// edge.
     void look_up_phi_inputs() {
         for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
             const value* input = phi_input(phi);
@@ -98,13 +101,13 @@ private:
     }
 
     /// A value that other edges would have to load stays only if that is likely to pay.
-    void drop_what_others_lack() {
+    void drop_partly_available() {
         if (block_->incoming_count == 1 || registers_.residents().empty()) return;
         for (const register_unit unit : registers_.residents()) weight_present_[unit] = 0;
         std::uint32_t others = 0;
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const edge& each = f_.edges[e];
-            if (each.is_back || &each == main_) continue;
+            if (each.is_back || &each == main_edge_) continue;
             others += each.weight + 1;
             for (const resident& held : registers_.entries(each.registers)) {
                 if (held.id != none && f_.values[held.id].unit != absent)
@@ -114,7 +117,7 @@ private:
         for (const register_unit unit : registers_.residents()) {
             value& it = f_.values[registers_.holder(unit)];
             const std::uint32_t lacking = others - weight_present_[unit];
-            if (lacking != 0 && !is_worth_loading(it, lacking, main_->weight + others))
+            if (lacking != 0 && !is_worth_loading(it, lacking, main_edge_->weight + others))
                 registers_.release(it);
         }
     }
@@ -123,7 +126,7 @@ private:
         const bool is_used_here = it.next_use <= block_->end();
         if (!is_used_here && (2 * lacking > total || (it.is_constant() && block_->loop == none)))
             return false;
-        if (block_->loop != none && loop_ignores(f_.blocks[block_->loop], it)) return false;
+        if (block_->loop != none && is_unused_in_loop(f_.blocks[block_->loop], it)) return false;
         return f_.machine.survives_calls.contains(it.unit) || !meets_call_before_use(it);
     }
 
@@ -132,8 +135,8 @@ private:
         return f_.calls_between(block_->start, until) > block_->frequency / 2;
     }
 
-    /// Edges write a phi's home, so its slot must last from the first of them to the last.
-    void find_phi_homes() {
+    /// Edges write to a phi's spill slot, so the slot must last from the first of them to the last.
+    void assign_phi_slots() {
         index_range edges{block_->start, block_->start};
         for (std::uint32_t e = block_->first_incoming; e != none; e = f_.edges[e].next_incoming) {
             const block& source = f_.blocks[f_.edges[e].from];
@@ -143,8 +146,9 @@ private:
             const value& it = f_.values[phi_id(phi)];
             if (registers_.is_dead(it)) continue;
             const value* input = phi_input(phi);
-            share_home(f_, registers_, phi_id(phi), input != nullptr ? input->home : location{});
-            spill_slot& slot = f_.slots[it.home.index()];
+            share_slot(f_, registers_, phi_id(phi),
+                       input != nullptr ? input->spill_slot : location{});
+            spill_slot& slot = f_.slots[it.spill_slot.index()];
             slot.start = smaller(slot.start, edges.first);
             slot.end = larger(slot.end, edges.end);
         }
@@ -168,16 +172,16 @@ private:
             const value& it = f_.values[phi_id(phi)];
             if (it.unit != absent || registers_.is_dead(it) || free_for(it).empty()) continue;
             const value* input = phi_input(phi);
-            const bool rests_at_home =
-                input != nullptr && phi_unit(phi) == absent && input->home == it.home;
-            if (rests_at_home && (it.next_use > block_->end() || meets_call_before_use(it)))
+            const bool stays_spilled =
+                input != nullptr && phi_unit(phi) == absent && input->spill_slot == it.spill_slot;
+            if (stays_spilled && (it.next_use > block_->end() || meets_call_before_use(it)))
                 continue;
             registers_.place(phi_id(phi), registers_.choose(free_for(it), it), true);
         }
     }
 
-    /// The registers in which a value can go round the loop undisturbed, most of the time.
-    unit_set lasting_for(const value& it) const {
+    /// The registers in which a value is likely to get round the loop without a call clobbering it.
+    unit_set loop_safe_registers(const value& it) const {
         const std::uint32_t until =
             smaller(it.end, block_->loop_end) + (it.definition < block_->start ? 1 : 0);
         return f_.calls_between(block_->start, until) > block_->frequency / 2
@@ -190,11 +194,11 @@ private:
     void prepare_loop() {
         for (const register_unit unit : registers_.residents()) {
             value& it = f_.values[registers_.holder(unit)];
-            if (!lasting_for(it).contains(it.unit)) registers_.release(it);
+            if (!loop_safe_registers(it).contains(it.unit)) registers_.release(it);
         }
-        inherit_registers([&](const value& it) { return lasting_for(it); });
+        inherit_registers([&](const value& it) { return loop_safe_registers(it); });
 
-        unsigned budget = loop_preview;
+        unsigned budget = preload_window;
         for (std::uint32_t rank = block_->rank; rank < f_.order.size() && budget != 0; ++rank) {
             const block& each = f_.blocks[f_.order[rank]];
             if (each.start > block_->loop_end) break;
@@ -227,16 +231,16 @@ private:
     void preload(std::uint32_t id) {
         const value& it = f_.values[id];
         const bool is_phi = it.definition == block_->start;
-        unit_set lasting = lasting_for(it) & f_.class_of(it).allocatable;
-        unit_set free = free_for(it) & lasting;
-        if (free.empty() && release_unused(lasting)) free = free_for(it) & lasting;
+        unit_set safe = loop_safe_registers(it) & f_.class_of(it).allocatable;
+        unit_set free = free_for(it) & safe;
+        if (free.empty() && release_unused(safe)) free = free_for(it) & safe;
         if (free.empty() && is_phi && !meets_call_before_use(it)) free = free_for(it);
         if (!free.empty())
             registers_.place(id, registers_.choose(free, it), is_phi || arrives_dirty(id));
     }
 
     bool arrives_dirty(std::uint32_t id) const {
-        for (const resident& each : registers_.entries(main_->registers)) {
+        for (const resident& each : registers_.entries(main_edge_->registers)) {
             if (each.id == id) return each.is_dirty;
         }
         return false;
@@ -245,14 +249,14 @@ private:
     bool release_unused(unit_set among) {
         for (const register_unit unit : among& registers_.residents()) {
             value& it = f_.values[registers_.holder(unit)];
-            if (!loop_ignores(*block_, it)) continue;
+            if (!is_unused_in_loop(*block_, it)) continue;
             registers_.release(it);
             return true;
         }
         return false;
     }
 
-    void settle_phis() {
+    void record_phi_registers() {
         for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
             value& it = f_.values[phi_id(phi)];
             phi_unit(phi) = it.unit;
@@ -260,9 +264,9 @@ private:
             if (it.unit == absent) continue;
             f_.written |= registers_.units_of(it);
             if (block_->is_header()) loop_carried_[block_->loop] |= registers_.units_of(it);
-            if (it.leader != none && f_.values[it.leader].preferred == absent &&
-                f_.values[it.leader].definition > block_->start) {
-                f_.values[it.leader].preferred = it.unit;
+            if (it.target_phi != none && f_.values[it.target_phi].preferred == absent &&
+                f_.values[it.target_phi].definition > block_->start) {
+                f_.values[it.target_phi].preferred = it.unit;
             }
         }
         if (block_->is_header()) registers_.loop_carried = loop_carried_[block_->loop];
@@ -271,10 +275,10 @@ private:
     function_on<Machine>& f_;
     register_file<Machine>& registers_;
     const liveness& live_;
-    std::span<unit_set> loop_carried_; ///< By header: the registers of its phis.
+    std::span<unit_set> loop_carried_; ///< For each header, the registers of its phis.
     block* block_ = nullptr;
     index_range last_exit_{none, none};
-    edge* main_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
+    edge* main_edge_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
     std::array<std::uint32_t, unit_set::capacity> weight_present_{};
 };
 

@@ -1,4 +1,8 @@
 // Orders the blocks for the scan, finds the loops and estimates how often each block runs.
+//
+// A depth-first search finds the back edges. Without them the graph has no cycle, even if it is
+// irreducible, so the blocks can be sorted topologically. In that order the scan reaches a block
+// after its dominators, and so meets each definition before its uses.
 #pragma once
 
 #include <cstdint>
@@ -33,8 +37,8 @@ private:
         std::uint32_t next_edge = 0;
     };
 
-    /// Lists the incoming edges too. Without its back edges the graph has no cycle, even an
-    /// irreducible one.
+    /// A back edge leads to a block that is still open in the search. This lists the incoming edges
+    /// too.
     void find_back_edges() {
         visits_[0].state = visit::open;
         for (std::uint32_t at = 0; at != none;) {
@@ -141,7 +145,8 @@ private:
         }
     }
 
-    /// Traps do not happen, loops go round, and a path of its own to a call is the rarer one.
+    /// The static branch heuristics: traps never happen, loops repeat, and a branch to a block that
+    /// calls is the rarer one.
     std::uint32_t likelihood(const block& from, const edge& taken) const {
         const block& to = f_.blocks[taken.to];
         if (to.edges.size() == 0 && !to.returns) return 0;

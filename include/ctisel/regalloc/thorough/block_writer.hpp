@@ -38,7 +38,7 @@ public:
 
 private:
     bool is_jump(const edge& it) const {
-        return f_.instructions[it.instruction].kind == treatment::jump;
+        return f_.instructions[it.instruction].kind == instruction_kind::jump;
     }
 
     bool has_edits(const edge& it) const {
@@ -47,7 +47,8 @@ private:
         return found;
     }
 
-    /// A block that ends in a branch and a real jump swaps them, if that saves a jump or a stub.
+    /// Where a block ends in a branch and a jump, this inverts the branch if that saves a jump or a
+    /// stub.
     void invert_branches() {
         std::uint32_t following = none;
         for (auto id = static_cast<std::uint32_t>(f_.blocks.size()); --id > 0;) {
@@ -83,8 +84,8 @@ private:
         out_.begin_block(it.label);
     }
 
-    /// The stub to fall into a block. On a back edge that saves a jump in each iteration, which is
-    /// worth a jump on the way into the loop.
+    /// Picks the stub that goes just before a block and falls into it. On a back edge that saves a
+    /// jump in each iteration, which is worth a jump on the way into the loop.
     edge* leading_stub(const block& it, bool falls_in) const {
         edge* best = nullptr;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
@@ -122,17 +123,17 @@ private:
     void write_body(const block& it) {
         std::uint32_t next_edit = it.first_edit;
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
-            if (each.kind == treatment::constant) continue;
+            if (each.kind == instruction_kind::constant) continue;
             for (; next_edit < each.edits_end; ++next_edit) writer_.write(f_.edits[next_edit]);
-            if (each.kind == treatment::jump) return jump_along(f_.edges[it.edges.end - 1]);
-            if (each.has(may_leave) && it.edges.size() >= 2) {
+            if (each.kind == instruction_kind::jump) return jump_along(f_.edges[it.edges.end - 1]);
+            if (each.has(is_terminator) && it.edges.size() >= 2) {
                 const edge& branched = f_.edges[it.edges.end - 2];
                 if (branched.is_inverted && &each == &f_.instructions[branched.instruction]) {
                     writer_.write_opposite(each, f_.blocks[f_.edges[it.edges.end - 1].to].label);
                     return jump_along(branched);
                 }
             }
-            if (is_return(each.shape)) out_.write_epilogue();
+            if (is_return(each.properties)) out_.write_epilogue();
             if (!is_generic(each.code)) writer_.write(each);
             store_results(each);
         }
@@ -140,13 +141,13 @@ private:
 
     void store_results(const instruction& it) {
         const std::uint32_t count =
-            it.kind >= treatment::register_call ? it.operand_count : (it.has_result ? 1 : 0);
+            it.kind >= instruction_kind::register_call ? it.operand_count : (it.has_result ? 1 : 0);
         for (std::uint32_t i = 0; i < count; ++i) {
             if (!it.first[i].is_output || !is_virtual(it.first[i])) continue;
             const value& result = f_.values[it.first[i].id];
             const register_unit unit = f_.operand_units[it.first_operand + i];
             if (result.stored_at_definition && unit != absent)
-                out_.move(result.home, location::of(unit), f_.class_of(result).mover);
+                out_.move(result.spill_slot, location::of(unit), f_.class_of(result).move_class);
         }
     }
 

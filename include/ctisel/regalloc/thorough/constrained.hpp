@@ -1,7 +1,8 @@
-// Allocates any instruction: calls, fixed and named registers, early clobbers, joined registers.
+// Allocates an instruction with any constraints: a call, or one with fixed or physical registers,
+// early clobbers or joined registers.
 //
-// It first decides where every operand goes, then where the values in the way go, and gets there
-// with one parallel move.
+// It first decides where every operand goes, and then where the live values in the way go. One
+// parallel move does all of that, so no value is overwritten before it has been read.
 #pragma once
 
 #include <array>
@@ -27,45 +28,45 @@ public:
 
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
-        const std::span<const operand_needs> needs = constraints_.read(it);
+        const std::span<const operand_requirement> needs = constraints_.read(it);
         const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
         const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
         is_call_ = it.has(makes_call);
         moves_.begin(registers_.current->frequency);
-        destroyed_ = constraints_.overwritten();
+        clobbered_ = constraints_.overwritten();
 
         unit_set carriers;
-        for (const relayed_argument& each : constraints_.relayed())
+        for (const overflowed_argument& each : constraints_.overflowed_arguments())
             carriers |= each.place.units<unit_set>();
-        destroyed_ |= carriers;
+        clobbered_ |= carriers;
 
-        pass_uses(f_, registers_, it);
-        if (!solver_.solve(it, needs, pinned_before | carriers, destroyed_ | pinned_after)) {
+        advance_uses(f_, registers_, it);
+        if (!solver_.solve(it, needs, pinned_before | carriers, clobbered_ | pinned_after)) {
             f_.fail(allocation_error::impossible_constraints, it.source);
             return;
         }
-        if (is_call_) destroyed_ |= f_.machine.clobbered_by_calls();
+        if (is_call_) clobbered_ |= f_.machine.clobbered_by_calls();
 
         placed_ = solver_.placements();
         move_inputs(it, needs);
-        make_way(it, pinned_before, pinned_after);
-        for (const relayed_argument& each : constraints_.relayed())
-            send_relayed(*each.staging, each.place, relay_edits(f_));
+        resolve_moves(it, pinned_before, pinned_after);
+        for (const overflowed_argument& each : constraints_.overflowed_arguments())
+            send_overflowed(*each.staging, each.place, edit_adder(f_));
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
-        f_.written |= destroyed_;
+        f_.written |= clobbered_;
         define_outputs(it, needs, pinned_after);
     }
 
-    /// The short way, for a call or a return whose operands have their units already. False if one
-    /// turns out to be part of a joined register.
+    /// The fast path for a call or a return whose operands have their units already. Returns false
+    /// if one turns out to be part of a joined register.
     bool try_register_call(instruction& it) {
         for (const operand& each : it.operands()) {
             if (is_virtual(each) && f_.class_of(f_.values[each.id]).span != 1) return false;
         }
         is_call_ = it.has(makes_call);
         moves_.begin(registers_.current->frequency);
-        destroyed_ = is_call_ ? f_.machine.clobbered_by_calls() : unit_set{};
+        clobbered_ = is_call_ ? f_.machine.clobbered_by_calls() : unit_set{};
         filled_ = arriving_ = {};
         placed_ = {};
         const register_unit* units = f_.operand_units.data() + it.first_operand;
@@ -73,15 +74,15 @@ public:
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
             if (each.is_output) {
-                destroyed_ |= unit_set::of(units[i]);
+                clobbered_ |= unit_set::of(units[i]);
                 continue;
             }
             fill(units[i], 1, each.register_class, registers_.find(each), each);
             if (is_virtual(each))
-                pass_use(f_, registers_, f_.values[each.id], it.first_operand + i);
+                advance_use(f_, registers_, f_.values[each.id], it.first_operand + i);
         }
-        make_way(it, {}, {});
-        f_.written |= destroyed_;
+        resolve_moves(it, {}, {});
+        f_.written |= clobbered_;
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             if (it.first[i].is_output) define_in(f_, registers_, it.first[i].id, units[i]);
         }
@@ -89,12 +90,12 @@ public:
     }
 
 private:
-    void move_inputs(const instruction& it, std::span<const operand_needs> needs) {
+    void move_inputs(const instruction& it, std::span<const operand_requirement> needs) {
         filled_ = {};
         arriving_ = {};
         for (const placement<Machine>& each : placed_) {
             const unit_set units = unit_set::of(each.unit, each.span);
-            if (each.output != none) destroyed_ |= units;
+            if (each.output != none) clobbered_ |= units;
             if (each.input == none || filled_.contains(each.unit)) continue;
             fill(each.unit, each.span, each.carrier, each.source, it.first[each.input]);
         }
@@ -114,11 +115,11 @@ private:
     }
 
     /// Performs the moves of the inputs, and of the values that are in the way.
-    void make_way(const instruction& it, unit_set pinned_before, unit_set pinned_after) {
+    void resolve_moves(const instruction& it, unit_set pinned_before, unit_set pinned_after) {
         release_dead_inputs(it);
-        rescue_survivors(pinned_before | pinned_after);
+        evacuate_live_values(pinned_before | pinned_after);
         moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
-        for (const resident& each : std::span(rescued_).first(rescued_count_))
+        for (const resident& each : std::span(evacuated_).first(evacuated_count_))
             registers_.place(each.id, each.unit, each.is_dirty);
     }
 
@@ -132,24 +133,24 @@ private:
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
     /// are needed soonest first.
-    void rescue_survivors(unit_set pinned) {
-        const unit_set lost = destroyed_ | arriving_;
-        unit_set threatened;
+    void evacuate_live_values(unit_set pinned) {
+        const unit_set lost = clobbered_ | arriving_;
+        unit_set displaced;
         for (const register_unit unit : registers_.occupied() & lost)
-            threatened |= unit_set::of(f_.values[registers_.holder(unit)].unit);
+            displaced |= unit_set::of(f_.values[registers_.holder(unit)].unit);
         unit_set unusable = lost | filled_ | pinned | registers_.occupied();
-        rescued_count_ = 0;
+        evacuated_count_ = 0;
 
-        while (!threatened.empty()) {
+        while (!displaced.empty()) {
             const bool has_room = !unusable.includes(f_.machine.allocatable);
-            const register_unit from = has_room ? soonest(threatened) : threatened.first();
-            threatened -= unit_set::of(from);
+            const register_unit from = has_room ? needed_first(displaced) : displaced.first();
+            displaced -= unit_set::of(from);
             const std::uint32_t id = registers_.holder(from);
             value& it = f_.values[id];
             const bool is_dirty = registers_.is_dirty(it);
             register_unit to = copy_that_survives(it);
             if (to == absent && has_room) {
-                to = refuge_for(it, unusable);
+                to = free_register_for(it, unusable);
                 if (to != absent)
                     moves_.add(location::of(to), it.register_class, location::of(from),
                                it.register_class);
@@ -157,15 +158,15 @@ private:
             if (to != absent) {
                 unusable |= unit_set::of(to, f_.class_of(it).span);
                 registers_.release(it);
-                rescued_[rescued_count_++] = {id, to, is_dirty};
+                evacuated_[evacuated_count_++] = {id, to, is_dirty};
             } else if (registers_.evict(id)) {
-                moves_.add(home_of(f_, it), it.register_class, location::of(from),
+                moves_.add(spill_slot_of(f_, it), it.register_class, location::of(from),
                            it.register_class, id);
             }
         }
     }
 
-    register_unit soonest(unit_set candidates) const {
+    register_unit needed_first(unit_set candidates) const {
         register_unit best = candidates.first();
         std::uint32_t nearest = none;
         for (const register_unit unit : candidates) {
@@ -182,7 +183,7 @@ private:
         const auto& own = f_.class_of(it);
         return at.span == own.span && own.allocatable.contains(at.unit) &&
                f_.machine.classes[at.carrier].span == own.span &&
-               (unit_set::of(at.unit, at.span) & destroyed_).empty();
+               (unit_set::of(at.unit, at.span) & clobbered_).empty();
     }
 
     register_unit copy_that_survives(const value& it) const {
@@ -192,13 +193,13 @@ private:
         return absent;
     }
 
-    register_unit refuge_for(const value& it, unit_set unusable) const {
-        if (it.is_constant() || registers_.loop_that_ignores(it) != nullptr) return absent;
-        // Outside loops a reload where it is needed is no dearer than a copy here.
+    register_unit free_register_for(const value& it, unit_set unusable) const {
+        if (it.is_constant() || registers_.loop_without_use(it) != nullptr) return absent;
+        // Outside loops, a reload at the next use costs no more than a copy here.
         if (is_call_ && !registers_.is_dirty(it) && registers_.current->loop == none) return absent;
         if (f_.calls_between(registers_.position, it.end) < entry_frequency / 2 &&
             registers_.current->frequency < entry_frequency) {
-            unusable |= f_.costly();
+            unusable |= f_.unused_callee_saved();
         }
         const auto& own = f_.class_of(it);
         const unit_set free = own.allocatable - unusable.overlapped_by(own.span);
@@ -216,14 +217,14 @@ private:
         }
     }
 
-    void define_outputs(const instruction& it, std::span<const operand_needs> needs,
+    void define_outputs(const instruction& it, std::span<const operand_requirement> needs,
                         unit_set pinned) {
         for (const placement<Machine>& each : placed_) {
             if (each.output == none) continue;
             define_in(f_, registers_, it.first[each.output].id, each.unit);
         }
         if (!is_call_) return;
-        // Results in memory must leave before the next call overwrites them.
+        // Results on the stack must be copied away before the next call overwrites them.
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
             if (needs[i].stack.kind() == location::nowhere || !each.is_output ||
@@ -233,7 +234,7 @@ private:
             f_.operand_units[it.first_operand + i] = absent;
             value& result = f_.values[each.id];
             if (registers_.is_dead(result)) continue;
-            moves_.add(home_of(f_, result), each.register_class, needs[i].stack,
+            moves_.add(spill_slot_of(f_, result), each.register_class, needs[i].stack,
                        each.register_class);
         }
         moves_.resolve(registers_.occupied() | pinned);
@@ -247,11 +248,11 @@ private:
 
     std::span<const placement<Machine>> placed_;
     bool is_call_ = false;
-    unit_set destroyed_; ///< By the instruction itself.
-    unit_set filled_;    ///< With its inputs.
+    unit_set clobbered_; ///< The instruction itself writes these.
+    unit_set filled_;    ///< These hold its inputs.
     unit_set arriving_;  ///< Those of `filled_` that have to be written first.
-    std::array<resident, unit_set::capacity> rescued_;
-    std::uint32_t rescued_count_ = 0;
+    std::array<resident, unit_set::capacity> evacuated_;
+    std::uint32_t evacuated_count_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -7,16 +7,16 @@
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
-struct operand_needs {
-    location stack; ///< Set for an argument or a result that is passed in memory.
+struct operand_requirement {
+    location stack; ///< This is set for an argument or a result that is passed in memory.
     std::uint8_t tied_to = absent;
     register_unit fixed = absent;
     bool early_clobber = false;
 };
 
 /// An argument that travels in another class's registers. It gets there through `staging`.
-struct relayed_argument {
-    passing_place place;
+struct overflowed_argument {
+    argument_location place;
     location* staging = nullptr;
 };
 
@@ -26,16 +26,16 @@ class constraint_reader {
 
 public:
     explicit constraint_reader(function_on<Machine>& f)
-        : f_(f), needs_(f.memory.template take_uninitialised<operand_needs>(f.most_operands)),
-          relayed_(list_in(f.memory.template take_uninitialised<relayed_argument>(
-              Machine::may_overflow ? smaller(f.most_operands, unit_set::capacity) : 0))) {}
+        : f_(f), needs_(f.memory.template take_uninitialised<operand_requirement>(f.max_operands)),
+          overflowed_(list_in(f.memory.template take_uninitialised<overflowed_argument>(
+              Machine::may_overflow ? smaller(f.max_operands, unit_set::capacity) : 0))) {}
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
-    std::span<const operand_needs> read(const instruction& it) {
+    std::span<const operand_requirement> read(const instruction& it) {
         const instruction_traits& traits = f_.machine.tables[it.code];
         read_ = overwritten_ = {};
-        relayed_.size = 0;
-        for (operand_needs& each : needs_.first(it.operand_count)) each = {};
+        overflowed_.size = 0;
+        for (operand_requirement& each : needs_.first(it.operand_count)) each = {};
         // A copy is allocated as an instruction that works in place, and then left out.
         if (it.code == opcode::copy) {
             needs_[0].tied_to = 1;
@@ -52,20 +52,19 @@ public:
         }
         if (traits.is_call) add_call(it, declared);
         if (traits.is_return) {
-            passing_order results(f_.machine, f_.machine.convention.results,
-                                  f_.frame.parameter_bytes);
+            argument_assigner results = f_.assign_inputs(false);
             pass(it, declared, false, results, location::incoming);
         }
         add_physical(it);
         return needs_.first(it.operand_count);
     }
 
-    /// What the instruction does to unreserved registers other than through virtual ones.
+    /// The unreserved physical registers that the instruction reads and writes.
     unit_set read_by_name() const { return read_; }
     unit_set overwritten() const { return overwritten_; }
-    std::span<const relayed_argument> relayed() const {
+    std::span<const overflowed_argument> overflowed_arguments() const {
         if (!Machine::may_overflow) return {};
-        return relayed_.all();
+        return overflowed_.all();
     }
 
 private:
@@ -79,12 +78,12 @@ private:
     }
 
     void add_call(const instruction& it, std::uint32_t declared) {
-        auto arguments = passing_order<Machine>::for_inputs(f_.machine, makes_call, 0);
+        argument_assigner arguments = f_.assign_inputs(true);
         pass(it, declared, false, arguments, location::outgoing);
-        passing_order results(f_.machine, f_.machine.callees.results, arguments.stack_bytes());
+        argument_assigner results(f_.machine, f_.machine.callees.results, arguments.stack_bytes());
         pass(it, declared, true, results, location::outgoing);
         std::uint32_t bytes = results.stack_bytes();
-        for (const relayed_argument& each : relayed()) {
+        for (const overflowed_argument& each : overflowed_arguments()) {
             *each.staging = {location::outgoing, round_up(bytes, f_.machine.widest_bytes)};
             bytes = each.staging->index() + f_.machine.widest_bytes;
         }
@@ -92,12 +91,12 @@ private:
     }
 
     void pass(const instruction& it, std::uint32_t first, bool outputs,
-              passing_order<Machine>& order, location::kinds area) {
+              argument_assigner<Machine>& assigner, location::kinds area) {
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
             if (!it.first[i].is_register() || it.first[i].is_output != outputs) continue;
-            const passing_place place = order.next(it.first[i]);
+            const argument_location place = assigner.next(it.first[i]);
             if (Machine::may_overflow && place.carrier != absent) {
-                relayed_.push({place, &needs_[i].stack});
+                overflowed_.push({place, &needs_[i].stack});
                 continue;
             }
             needs_[i].fixed = place.unit;
@@ -122,8 +121,8 @@ private:
     }
 
     function_on<Machine>& f_;
-    std::span<operand_needs> needs_;
-    bounded_list<relayed_argument> relayed_;
+    std::span<operand_requirement> needs_;
+    bounded_list<overflowed_argument> overflowed_;
     unit_set read_;
     unit_set overwritten_;
 };

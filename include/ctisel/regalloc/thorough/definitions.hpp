@@ -1,4 +1,5 @@
-// What happens when the scan passes a value's uses or its definition.
+// What happens when the scan passes a value's uses or its definition. Values that meet in a phi are
+// given one spill slot here if they do not interfere, which is coalescing for memory.
 #pragma once
 
 #include <cstdint>
@@ -8,37 +9,37 @@
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
 template <class Machine>
-void pass_use(function_on<Machine>& f, const register_file<Machine>& registers, value& used,
-              std::uint32_t operand_index) {
+void advance_use(function_on<Machine>& f, const register_file<Machine>& registers, value& used,
+                 std::uint32_t operand_index) {
     used.next_use = f.operand_links[operand_index];
     used.last_use = registers.position;
 }
 
 template <class Machine>
-void pass_uses(function_on<Machine>& f, const register_file<Machine>& registers,
-               const instruction& it) {
+void advance_uses(function_on<Machine>& f, const register_file<Machine>& registers,
+                  const instruction& it) {
     for (std::uint32_t i = 0; i < it.operand_count; ++i) {
         if (is_virtual(it.first[i]) && !it.first[i].is_output)
-            pass_use(f, registers, f.values[it.first[i].id], it.first_operand + i);
+            advance_use(f, registers, f.values[it.first[i].id], it.first_operand + i);
     }
 }
 
-/// In SSA two values interfere only if one is live where the other is defined. So a value can move
-/// into a slot if none of the slot's earlier users is live now.
+/// In SSA form, two values interfere only if one is live where the other is defined. So a value can
+/// share a slot if none of the slot's earlier users is live now.
 template <class Machine>
 bool try_sharing(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
-                 location home) {
-    constexpr unsigned most_checks = 12;
+                 location wanted) {
+    constexpr unsigned max_checks = 12;
     value& it = f.values[id];
-    if (home.kind() != location::in_slot) return false;
-    spill_slot& slot = f.slots[home.index()];
-    if (slot.mover != f.class_of(it).mover || !slot.is_shared) return false;
+    if (wanted.kind() != location::in_slot) return false;
+    spill_slot& slot = f.slots[wanted.index()];
+    if (slot.move_class != f.class_of(it).move_class || !slot.is_shared) return false;
     unsigned checks = 0;
     for (std::uint32_t* link = &slot.first_user; *link != none;) {
         value& user = f.values[*link];
         if (user.end < registers.position) {
             *link = user.link;
-        } else if (++checks > most_checks || !registers.is_dead(user)) {
+        } else if (++checks > max_checks || !registers.is_dead(user)) {
             return false;
         } else {
             link = &user.link;
@@ -46,33 +47,34 @@ bool try_sharing(function_on<Machine>& f, const register_file<Machine>& register
     }
     it.link = slot.first_user;
     slot.first_user = id;
-    move_in(f, it, home.index());
+    assign_slot(f, it, wanted.index());
     return true;
 }
 
-/// Gives a phi, or a value that flows into one, the home of its relatives where it can, so that
-/// an edge need not move it from one slot to another. Until a phi is defined, its `home` is the
-/// one that it should try.
+/// Gives a phi, or a value that flows into one, the spill slot of a related value where it can, so
+/// that an edge need not move it from one slot to another. Until a phi is defined, its `spill_slot`
+/// is the one that it should try.
 template <class Machine>
-void share_home(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
+void share_slot(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
                 location of_input = {}) {
     value& it = f.values[id];
-    value* leader = it.leader == none ? nullptr : &f.values[it.leader];
-    const bool is_shared = try_sharing(f, registers, id, it.home) ||
-                           (leader != nullptr && try_sharing(f, registers, id, leader->home)) ||
-                           try_sharing(f, registers, id, of_input) ||
-                           (leader != nullptr && leader->leader != none &&
-                            try_sharing(f, registers, id, f.values[leader->leader].home));
+    value* target_phi = it.target_phi == none ? nullptr : &f.values[it.target_phi];
+    const bool is_shared =
+        try_sharing(f, registers, id, it.spill_slot) ||
+        (target_phi != nullptr && try_sharing(f, registers, id, target_phi->spill_slot)) ||
+        try_sharing(f, registers, id, of_input) ||
+        (target_phi != nullptr && target_phi->target_phi != none &&
+         try_sharing(f, registers, id, f.values[target_phi->target_phi].spill_slot));
     if (!is_shared) {
-        const std::uint32_t slot = add_slot(f, f.class_of(it).mover);
+        const std::uint32_t slot = add_slot(f, f.class_of(it).move_class);
         f.slots[slot].is_shared = true;
         f.slots[slot].first_user = id;
         it.link = none;
-        move_in(f, it, slot);
+        assign_slot(f, it, slot);
     }
-    if (leader != nullptr && leader->definition > registers.position &&
-        leader->home.kind() == location::nowhere) {
-        leader->home = it.home;
+    if (target_phi != nullptr && target_phi->definition > registers.position &&
+        target_phi->spill_slot.kind() == location::nowhere) {
+        target_phi->spill_slot = it.spill_slot;
     }
 }
 
@@ -84,9 +86,9 @@ void define_in(function_on<Machine>& f, register_file<Machine>& registers, std::
     f.written |= f.units_at(unit, it);
     if (registers.is_dead(it)) return;
     registers.place(id, unit, true);
-    if (it.leader == none) return;
-    if (it.phi_use != 0) share_home(f, registers, id);
-    if (f.values[it.leader].preferred == absent) f.values[it.leader].preferred = unit;
+    if (it.target_phi == none) return;
+    if (it.phi_use != 0) share_slot(f, registers, id);
+    if (f.values[it.target_phi].preferred == absent) f.values[it.target_phi].preferred = unit;
 }
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

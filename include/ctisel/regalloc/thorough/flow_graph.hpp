@@ -1,4 +1,5 @@
-// Reads a function's instructions, and finds its blocks, its edges and what each gives to each phi.
+// Builds the control-flow graph: the blocks, an edge for each branch target and fall-through, and
+// each phi's input on each edge. Labels may be sparse, so they are looked up in a hash table.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,7 @@ public:
     bool read(code_view<Code> code, const auto& opcodes) {
         const std::uint32_t size = code.size();
         if (code.block_at(0).instructions.first != 0) return malformed(0);
-        if (std::size_t{size} + code.block_count() > most_operands_in_all)
+        if (std::size_t{size} + code.block_count() > max_total_operands)
             return f_.fail(allocation_error::malformed_instruction);
 
         f_.blocks = f_.memory.take_uninitialised<block>(code.block_count() + 1);
@@ -46,7 +47,7 @@ public:
             block& it = f_.blocks[id];
             it.edges.first = edge_count_;
             for (std::uint32_t at = it.first_exit; at < it.instructions.end; ++at) {
-                if (f_.instructions[at].has(may_leave) && !add_edges(id, at)) return false;
+                if (f_.instructions[at].has(is_terminator) && !add_edges(id, at)) return false;
             }
             it.edges.end = edge_count_;
         }
@@ -54,7 +55,7 @@ public:
         return true;
     }
 
-    /// Needs the incoming edges, which ordering the blocks lists.
+    /// This needs the lists of incoming edges, which `block_order` makes.
     bool find_phi_inputs() {
         if (phi_operand_count_ == 0) return true;
         f_.phi_inputs = f_.memory.take<const operand*>(phi_operand_count_ / 2);
@@ -86,32 +87,32 @@ private:
         std::uint32_t operand_count = f_.operand_count;
         std::uint32_t phi_count = 0;
         std::uint32_t first_exit = none;
-        unsigned shapes = 0;
+        unsigned all_properties = 0;
         for (std::uint32_t source = sources.first; source < sources.end; ++source) {
             const auto [given, operands] = code[source];
             if (id <= 1 && (given == opcode::argument) != (id == 0)) continue;
             if (static_cast<std::size_t>(given) >= opcodes.size() ||
-                operands.size() > most_operands_in_all - operand_count) {
+                operands.size() > max_total_operands - operand_count) {
                 return f_.fail(allocation_error::malformed_instruction, source);
             }
-            if ((shapes & ends_block) != 0) return malformed(source - 1);
+            if ((all_properties & ends_block) != 0) return malformed(source - 1);
             const auto count = static_cast<std::uint32_t>(operands.size());
-            const std::uint16_t shape = opcodes[static_cast<std::size_t>(given)].shape;
-            *next = {operands.data(), count, operand_count, source, 0, given, shape};
+            const std::uint16_t properties = opcodes[static_cast<std::size_t>(given)].properties;
+            *next = {operands.data(), count, operand_count, source, 0, given, properties};
             operand_count += count;
-            f_.most_operands = larger(f_.most_operands, count);
-            shapes |= shape;
+            f_.max_operands = larger(f_.max_operands, count);
+            all_properties |= properties;
             if (given == opcode::phi) {
                 if (next != first + phi_count++) return malformed(source);
                 phi_operand_count_ += count;
-            } else if ((shape & may_leave) != 0) {
+            } else if ((properties & is_terminator) != 0) {
                 first_exit = smaller(first_exit, static_cast<std::uint32_t>(next - first));
                 edge_limit_ += count;
-                if (is_plain_jump(shape, operands)) next->kind = treatment::jump;
+                if (is_plain_jump(properties, operands)) next->kind = instruction_kind::jump;
             }
             ++next;
         }
-        if ((shapes & ends_block) == 0) {
+        if ((all_properties & ends_block) == 0) {
             *next++ = instruction::fall_through(sources.end);
             ++edge_limit_;
         }
@@ -120,15 +121,16 @@ private:
                          .instructions = {instruction_count_, instruction_count_ + size},
                          .first_exit = instruction_count_ + smaller(first_exit, size - 1),
                          .phi_count = phi_count,
-                         .has_call = (shapes & makes_call) != 0,
-                         .returns = is_return(next[-1].shape)};
+                         .has_call = (all_properties & makes_call) != 0,
+                         .returns = is_return(next[-1].properties)};
         instruction_count_ += size;
         f_.operand_count = operand_count;
-        f_.most_operands = larger(f_.most_operands, phi_count);
+        f_.max_operands = larger(f_.max_operands, phi_count);
         return true;
     }
 
-    /// The bucket that holds the label's block, or else 0: the prologue has no label.
+    /// The bucket that holds the label's block, or else 0. Block 0 is the prologue and has no
+    /// label.
     std::uint32_t& bucket_of(std::uint32_t label) const {
         const std::uint32_t mixed = label * 0x9e37'79b1U;
         for (std::size_t at = mixed ^ (mixed >> 16U);; ++at) {
@@ -150,7 +152,7 @@ private:
         return true;
     }
 
-    /// One edge for each distinct label, however often a jump table repeats it.
+    /// Adds one edge for each distinct label, however often a jump table repeats it.
     bool add_edges(std::uint32_t from, std::uint32_t at) {
         const instruction& it = f_.instructions[at];
         if (it.falls_into_next()) f_.edges[edge_count_++] = {from, from + 1, at};

@@ -1,7 +1,8 @@
-// The data that the allocator's passes share.
+// The data that the thorough allocator's passes share.
 //
-// Blocks are scanned in an order in which only back edges go backwards. A position counts along
-// that order: one for each block's entry, where its phis take effect, and one for each instruction.
+// Blocks are scanned in an order in which only back edges go backwards, and a block's rank is its
+// place in that order. Positions count along it: one for each block's entry, where its phis take
+// effect, and one for each instruction.
 #pragma once
 
 #include <cstdint>
@@ -10,21 +11,21 @@
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
-/// A copy, spill, reload or repeated constant to add to the code. One side is a register.
+/// A copy, spill, reload or rematerialised constant to add to the code. One side is a register.
 struct edit {
     location to;
     location from;
-    /// The value that this puts in its home. The edit is moot if that is `stored_at_definition`.
+    /// The value that this edit spills. The edit is dropped if that is `stored_at_definition`.
     std::uint32_t spilled = none;
-    std::uint8_t mover = absent;
-    std::uint8_t displacement = 0; ///< Within the side that is memory.
+    std::uint8_t move_class = absent;
+    std::uint8_t displacement = 0; ///< An offset within the side that is memory.
 };
 
 /// How the scan deals with an instruction.
-enum class treatment : std::uint8_t {
-    plain,    ///< Classes alone restrict its registers, and only the first can be a result.
-    in_place, ///< The same, but the result is tied to an input.
-    constant, ///< Emitted where its result is needed, and not where it stands.
+enum class instruction_kind : std::uint8_t {
+    plain,    ///< Only classes restrict its registers, and it has at most one result.
+    in_place, ///< It is plain, except that its result is tied to an input.
+    constant, ///< It is rematerialised at its uses, and left out where it stands.
     jump,     ///< It does nothing but follow its block's last edge.
     argument,
     register_call, ///< A call or a return that passes all its values in registers.
@@ -36,11 +37,11 @@ struct instruction {
     std::uint32_t operand_count = 0;
     std::uint32_t first_operand = 0; ///< Its index in the arrays that describe every operand.
     std::uint32_t source = 0;        ///< Its position in the input.
-    std::uint32_t edits_end = 0;     ///< The edits before it follow the previous instruction's.
+    std::uint32_t edits_end = 0;     ///< Its edits run from the previous instruction's end to here.
     opcode code{};
-    std::uint16_t shape = 0;
+    std::uint16_t properties = 0;
     std::uint16_t inputs = 0; ///< A bit for each virtual input, if it is plain or in place.
-    treatment kind = treatment::plain;
+    instruction_kind kind = instruction_kind::plain;
     std::uint8_t tied_input : 7 = 0;
     bool has_result : 1 = false; ///< Its first operand is a virtual register that it writes.
 
@@ -48,12 +49,12 @@ struct instruction {
     static instruction fall_through(std::uint32_t source) {
         return {.source = source,
                 .code = opcode::implicit_def,
-                .shape = may_leave | ends_block,
-                .kind = treatment::jump};
+                .properties = is_terminator | ends_block,
+                .kind = instruction_kind::jump};
     }
-    bool falls_into_next() const { return kind == treatment::jump && operand_count == 0; }
+    bool falls_into_next() const { return kind == instruction_kind::jump && operand_count == 0; }
 
-    bool has(unsigned any_of) const { return (shape & any_of) != 0; }
+    bool has(unsigned any_of) const { return (properties & any_of) != 0; }
     operand_span operands() const { return {first, operand_count}; }
 };
 
@@ -64,8 +65,8 @@ struct value : value_base {
     std::uint32_t phi_use = 0;     ///< The position of the last edge that takes it to a phi.
     std::uint32_t liveness = none; ///< Its bit in the live sets, if it lives across an edge.
     std::uint32_t use_rank = none; ///< While uses are being found, the block of the nearest one.
-    std::uint32_t link =
-        none; ///< It leads to the blocks that use it, and later to its slot's next user.
+    /// It leads to the blocks that use it, and later to its slot's next user.
+    std::uint32_t link = none;
     /// The cost of one store at its definition, less that of the stores where it has been evicted.
     std::int32_t store_balance = 0;
     register_unit preferred = absent; ///< For a phi, where the values that flow into it should go.
@@ -81,9 +82,9 @@ struct edge {
     std::uint32_t next_incoming = none;
     std::uint32_t weight = 0;
     std::uint32_t first_phi_input = 0;
-    index_range registers{}; ///< What they hold as control leaves.
+    index_range registers{}; ///< A snapshot of the registers as control leaves.
     index_range edits{};
-    std::uint32_t stub_label = none; ///< Of the block that holds its edits, if they need one.
+    std::uint32_t stub_label = none; ///< The label of a new block for its edits, if any.
     bool is_back = false;
     bool has_written_stub = false;
     bool needs_resolving = false; ///< Its ends may disagree about where values are.
@@ -98,13 +99,13 @@ struct block {
     std::uint32_t first_incoming = none; ///< Only edges from reachable blocks are listed.
     std::uint32_t incoming_count = 0;
     std::uint32_t phi_count = 0;
-    std::uint32_t rank = none; ///< Its place in the scan; none if it is unreachable.
+    std::uint32_t rank = none; ///< This is `none` if the block is unreachable.
     std::uint32_t start = 0;
     std::uint32_t loop = none;       ///< The header of the innermost loop around it, maybe itself.
     std::uint32_t outer_loop = none; ///< For a header: the next loop out.
     std::uint32_t loop_end = 0;      ///< For a header: the last position in its loop.
     std::uint32_t frequency = 0;
-    index_range registers{}; ///< What they hold on entry.
+    index_range registers{}; ///< A snapshot of the registers on entry.
     std::uint32_t first_edit = 0;
     bool has_call = false;
     bool returns = false;
@@ -128,8 +129,8 @@ struct spill_slot {
     std::uint32_t writer = none;
     std::uint32_t next = none; ///< Links slots while the frame is laid out.
     std::uint32_t offset = 0;
-    std::uint8_t mover = absent; ///< Absent for a scratch slot, which fits every class.
-    bool is_shared = false;      ///< Its users are listed, so that others may join them.
+    std::uint8_t move_class = absent; ///< It is absent for a scratch slot, which fits any class.
+    bool is_shared = false;           ///< Its users are listed, so that others may join them.
     bool is_used = false;
 };
 
@@ -142,12 +143,12 @@ struct function : function_base {
 
     std::span<instruction> instructions;
     std::uint32_t operand_count = 0;
-    std::uint32_t most_operands = 0; ///< Of one instruction, or phis of one block.
+    std::uint32_t max_operands = 0; ///< The most operands of one instruction, or phis of one block.
     /// For each operand: a register's next use after this one, or a label's edge.
     std::span<std::uint32_t> operand_links;
     std::span<register_unit> operand_units;
 
-    std::span<block> blocks;        ///< In layout order, after one for the prologue and arguments.
+    std::span<block> blocks; ///< The first is for the prologue; the rest are in layout order.
     std::span<std::uint32_t> order; ///< The reachable ones, by rank.
     std::span<edge> edges;
     std::span<const operand*> phi_inputs; ///< For each edge, one for each phi of its target.
@@ -176,7 +177,7 @@ struct function_on : machine_function<Machine, function> {
     /// For each instruction, the unreserved registers that are read by name at or after it.
     /// Empty if there are none.
     std::span<unit_set> pinned;
-    unit_set demanded; ///< Registers that instructions other than calls insist on.
+    unit_set fixed_registers; ///< Instructions other than calls insist on these.
 
     unit_set units_at(register_unit unit, const value& of) const {
         return unit_set::of(unit, this->class_of(of).span);

@@ -15,7 +15,7 @@ public:
         : f_(f), out_(out) {}
 
     void write(const instruction& it) {
-        if (it.has(has_slot | may_leave) || it.kind >= treatment::register_call)
+        if (it.has(has_slot | is_terminator) || it.kind >= instruction_kind::register_call)
             return out_.emit_any(it.code, it.operands(),
                                  [&](std::uint32_t i) { return rewritten(it, i); });
         const operand* given = it.first;
@@ -52,7 +52,7 @@ public:
             f_.operand_units[source.first_operand] = it.to.unit();
             if (source.code != opcode::implicit_def) write(source);
         } else {
-            out_.move(it.to, it.from, it.mover, it.displacement);
+            out_.move(it.to, it.from, it.move_class, it.displacement);
         }
     }
 
@@ -82,8 +82,8 @@ private:
 
     operand rewritten(const instruction& it, std::uint32_t index) const {
         operand result = it.first[index];
-        if (is_virtual(result) ||
-            (result.kind == operand_kind::physical_register && it.kind == treatment::constrained)) {
+        if (is_virtual(result) || (result.kind == operand_kind::physical_register &&
+                                   it.kind == instruction_kind::constrained)) {
             result.kind = operand_kind::physical_register;
             result.id = f_.operand_units[it.first_operand + index];
         } else if (result.kind == operand_kind::label) {

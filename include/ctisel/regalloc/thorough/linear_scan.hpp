@@ -1,7 +1,11 @@
-// The scan: one pass forwards that gives each operand a register.
+// Second-chance linear scan, after Traub, Holloway and Smith: one pass forwards gives each operand
+// a register. A value keeps its register until it dies or another needs it more, and gets a second
+// chance at its next use. So live intervals are split wherever they have to be, and their holes are
+// free for other values.
 //
-// A value keeps its register until it dies or another needs it more, and gets a second chance at
-// its next use. So live ranges split wherever they have to, and their holes are free for others.
+// The scan is right within a block because an evicted value is stored unless its spill slot is up
+// to date. It takes a snapshot of the registers at each end of an edge, and edge resolution later
+// adds the moves that make the two agree.
 #pragma once
 
 #include <cstdint>
@@ -34,9 +38,9 @@ public:
              ++at) {
             instruction& each = f_.instructions[at];
             ++registers_.position;
-            if (each.kind != treatment::jump) snapshot = no_snapshot;
+            if (each.kind != instruction_kind::jump) snapshot = no_snapshot;
             if (!allocate(each, at)) return false;
-            if (!each.has(may_leave)) continue;
+            if (!each.has(is_terminator)) continue;
             for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
                 edge& leaving = f_.edges[next_edge];
                 if (!f_.blocks[leaving.to].receives_values()) continue;
@@ -55,11 +59,11 @@ private:
     bool allocate(instruction& it, std::uint32_t at) {
         bool is_done = true;
         switch (it.kind) {
-        case treatment::plain: is_done = try_plain(it); break;
-        case treatment::in_place: is_done = try_in_place(it); break;
-        case treatment::argument: receive_argument(it); break;
-        case treatment::register_call: is_done = constrained_.try_register_call(it); break;
-        case treatment::constrained: is_done = false; break;
+        case instruction_kind::plain: is_done = try_plain(it); break;
+        case instruction_kind::in_place: is_done = try_in_place(it); break;
+        case instruction_kind::argument: receive_argument(it); break;
+        case instruction_kind::register_call: is_done = constrained_.try_register_call(it); break;
+        case instruction_kind::constrained: is_done = false; break;
         default: break;
         }
         it.edits_end = f_.edits.size;
@@ -72,11 +76,11 @@ private:
         value& argument = f_.values[it.first->id];
         register_unit& unit = f_.operand_units[it.first_operand];
         unit = absent;
-        const passing_place* place = f_.receive_argument(argument, it.first[1]);
+        const argument_location* place = f_.receive_argument(argument, it.first[1]);
         if (place == nullptr) return;
         if (Machine::may_overflow && place->carrier != absent) {
-            move_in(f_, argument, add_slot(f_, absent));
-            receive_relayed(argument.home, *place, relay_edits(f_));
+            assign_slot(f_, argument, add_slot(f_, absent));
+            receive_overflowed(argument.spill_slot, *place, edit_adder(f_));
         } else if ((f_.class_of(argument).allocatable - registers_.occupied())
                        .contains(place->unit)) {
             unit = place->unit;
@@ -85,20 +89,20 @@ private:
             f_.written = written;
         } else {
             // Any other register may hold an argument that is still to come.
-            add_edit(f_, home_of(f_, argument), location::of(place->unit), argument.register_class,
-                     place->register_class);
+            add_edit(f_, spill_slot_of(f_, argument), location::of(place->unit),
+                     argument.register_class, place->register_class);
         }
     }
 
-    /// False if the instruction needs the general treatment after all; the inputs loaded so far
-    /// stay loaded.
+    /// Returns false if the instruction turns out to be constrained. The inputs that have been
+    /// loaded stay loaded.
     bool try_plain(const instruction& it) {
         unit_set inputs;
         if (!load_inputs(it, absent, inputs)) return false;
         if (it.has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
             return false;
         for_each_input(it, [&](std::uint32_t i, value& used) {
-            pass_use(f_, registers_, used, it.first_operand + i);
+            advance_use(f_, registers_, used, it.first_operand + i);
             if (registers_.is_dead(used)) registers_.release(used);
         });
         if (it.has_result) {
@@ -161,7 +165,8 @@ private:
         if (it.unit != absent) return allowed.contains(it.unit);
         if ((allowed - inputs).empty()) return false;
         const register_unit unit = take_register(allowed - inputs, it);
-        add_edit(f_, location::of(unit), home_of(f_, it), it.register_class, it.register_class);
+        add_edit(f_, location::of(unit), spill_slot_of(f_, it), it.register_class,
+                 it.register_class);
         registers_.place(input.id, unit, false);
         inputs |= unit_set::of(unit);
         return true;
@@ -183,7 +188,7 @@ private:
         };
         if (open_to(*source).empty()) return false;
         for_each_input(it, [&](std::uint32_t i, value& used) {
-            pass_use(f_, registers_, used, it.first_operand + i);
+            advance_use(f_, registers_, used, it.first_operand + i);
         });
 
         const auto can_reuse = [&](const value& input) {
@@ -222,7 +227,7 @@ private:
     }
 
     bool is_wanted_in(const value& it, register_unit unit) const {
-        const register_unit shared = registers_.leader_register(it);
+        const register_unit shared = registers_.phi_register(it);
         return unit == (shared != absent ? shared : it.hint);
     }
 
@@ -238,17 +243,17 @@ private:
         define_in(f_, registers_, it.first->id, unit);
     }
 
-    /// A free one of `allowed`, which is not empty. A value is spilled if need be.
-    register_unit take_register(unit_set allowed, const value& it, unit_set handy = {}) {
+    /// Returns a free one of `allowed`, which is not empty. A value is spilled if need be.
+    register_unit take_register(unit_set allowed, const value& it, unit_set cheap = {}) {
         const unit_set free = allowed - registers_.occupied();
-        if (!free.empty()) return registers_.choose(free, it, handy);
+        if (!free.empty()) return registers_.choose(free, it, cheap);
         const register_unit unit = registers_.cheapest_to_free(allowed, 1);
         const std::uint32_t id = registers_.holder(unit);
         value& victim = f_.values[id];
         const location from = location::of(victim.unit);
         if (registers_.evict(id) && !victim.stored_at_definition) {
-            add_edit(f_, home_of(f_, victim), from, victim.register_class, victim.register_class,
-                     id);
+            add_edit(f_, spill_slot_of(f_, victim), from, victim.register_class,
+                     victim.register_class, id);
             charge_store(victim, registers_.current->frequency);
         }
         return unit;

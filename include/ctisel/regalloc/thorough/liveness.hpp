@@ -1,9 +1,13 @@
-// Which values are live into and out of each block.
+// Liveness analysis: which values are live into and out of each block.
 //
-// Values are solved a word at a time, and each batch keeps words only for the stretch of blocks in
-// which one of its values is live. Neighbouring definitions mostly live in the same few blocks.
-// Thousands of values across thousands of blocks would still take quadratic time. So there is a
-// budget, beyond which a value simply counts as live from its definition to its `end`.
+// This is backward dataflow with a worklist. A use makes a value live into its block, and so out of
+// every predecessor, until the defining block stops it. If it finds a way around that block, it is
+// read where it may be unwritten, and that is reported.
+//
+// Values are solved in batches of one machine word, and a batch keeps words only for the range of
+// blocks in which one of its values is live. Thousands of values across thousands of blocks would
+// still take quadratic time. So there is a budget, beyond which a value counts as live from its
+// definition to its `end`. That is safe, since it only adds to the live sets.
 #pragma once
 
 #include <cstdint>
@@ -20,9 +24,9 @@ struct block_use {
 };
 
 /// A value that lives across an edge.
-struct crossing_value {
+struct global_value {
     std::uint32_t id = 0;
-    std::uint32_t rank = 0; ///< Of the block that defines it.
+    std::uint32_t rank = 0; ///< The rank of the block that defines it.
     std::uint32_t first_use = none;
 };
 
@@ -36,12 +40,12 @@ public:
     liveness(function& f, std::uint32_t words_per_position)
         : f_(f), budget_(std::size_t{words_per_position} * f.position_count) {}
 
-    /// `crossing` is indexed by `value::liveness`, and goes from the last definition to the first.
-    bool solve(std::span<const crossing_value> crossing, std::span<const block_use> uses) {
-        batches_ = f_.memory.take<batch>((crossing.size() + word_bits - 1) / word_bits);
-        work_ = f_.memory.take<block_work>(crossing.empty() ? 0 : f_.order.size());
+    /// `globals` is indexed by `value::liveness`, and goes from the last definition to the first.
+    bool solve(std::span<const global_value> globals, std::span<const block_use> uses) {
+        batches_ = f_.memory.take<batch>((globals.size() + word_bits - 1) / word_bits);
+        work_ = f_.memory.take<block_work>(globals.empty() ? 0 : f_.order.size());
         for (std::size_t id = 0; id < batches_.size() && f_.has_memory(); ++id) {
-            const auto rest = crossing.subspan(word_bits * id);
+            const auto rest = globals.subspan(word_bits * id);
             const auto members = rest.first(rest.size() < word_bits ? rest.size() : word_bits);
             if (words_kept_ >= budget_) {
                 exact_count_ = static_cast<std::uint32_t>(word_bits * id);
@@ -81,14 +85,14 @@ private:
             return side == &words::in ? it.definition < at.start && at.start <= it.end
                                       : it.definition <= at.end() && at.end() <= it.end;
         }
-        const batch& home = batches_[it.liveness / word_bits];
-        const std::uint32_t index = at.rank - home.first_rank;
-        return index < home.blocks.size() &&
-               ((home.blocks[index].*side >> (it.liveness % word_bits)) & 1U) != 0;
+        const batch& own = batches_[it.liveness / word_bits];
+        const std::uint32_t index = at.rank - own.first_rank;
+        return index < own.blocks.size() &&
+               ((own.blocks[index].*side >> (it.liveness % word_bits)) & 1U) != 0;
     }
 
     /// Lets each value last to the end of the outermost loop around its last use.
-    void approximate(std::span<const crossing_value> members, std::span<const block_use> uses) {
+    void approximate(std::span<const global_value> members, std::span<const block_use> uses) {
         const auto reach = f_.memory.take_uninitialised<std::uint32_t>(f_.order.size());
         std::uint32_t furthest = 0;
         for (std::size_t rank = 0; rank < reach.size(); ++rank) {
@@ -97,18 +101,18 @@ private:
             reach[rank] = furthest = larger(furthest, larger(it.end(), it.loop_end));
         }
         if (reach.empty()) return;
-        for (const crossing_value& each : members) {
+        for (const global_value& each : members) {
             value& it = f_.values[each.id];
             for (std::uint32_t u = each.first_use; u != none; u = uses[u].next)
                 it.end = larger(it.end, reach[uses[u].rank]);
         }
     }
 
-    void seed(std::span<const crossing_value> members, std::span<const block_use> uses) {
+    void seed(std::span<const global_value> members, std::span<const block_use> uses) {
         first_rank_ = members.back().rank;
         last_rank_ = members.front().rank;
         word bit = 1;
-        for (const crossing_value& each : members) {
+        for (const global_value& each : members) {
             work_[each.rank].defined |= bit;
             for (std::uint32_t u = each.first_use; u != none; u = uses[u].next) {
                 block_work& user = work_[uses[u].rank];
@@ -122,8 +126,9 @@ private:
         }
     }
 
-    /// One sweep backwards. Blocks that a back edge reopens behind it are finished at once.
-    bool propagate(std::span<const crossing_value> members) {
+    /// Sweeps backwards once. Blocks that a back edge reopens behind the sweep are finished at
+    /// once.
+    bool propagate(std::span<const global_value> members) {
         for (std::uint32_t sweep = last_rank_ + 1; sweep-- > first_rank_;) {
             if (!work_[sweep].is_pending) continue;
             work_[sweep].next_pending = none;
@@ -138,7 +143,7 @@ private:
         return true;
     }
 
-    bool pass_to_predecessors(const block& it, std::span<const crossing_value> members,
+    bool pass_to_predecessors(const block& it, std::span<const global_value> members,
                               std::uint32_t sweep, std::uint32_t& pending) {
         const word live = work_[it.rank].live.in;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
@@ -166,13 +171,13 @@ private:
 
     /// An edge may leave from the middle of the block that defines a value.
     bool are_defined_before(const edge& leaving, word bits,
-                            std::span<const crossing_value> members) const {
+                            std::span<const global_value> members) const {
         if (bits == 0) return true;
         const value& latest = f_.values[members[lowest_bit(bits)].id];
         return latest.definition <= f_.blocks[leaving.from].position_of(leaving.instruction);
     }
 
-    void keep(batch& kept, std::span<const crossing_value> members) {
+    void keep(batch& kept, std::span<const global_value> members) {
         kept = {f_.memory.take_uninitialised<words>(last_rank_ + 1 - first_rank_), first_rank_};
         word ended = 0;
         for (auto index = static_cast<std::uint32_t>(kept.blocks.size()); index-- > 0;) {

@@ -1,7 +1,6 @@
-// Chooses registers for the operands of one constrained instruction.
-//
-// The most restricted operands choose first, which nearly always works. Where classes overlap
-// awkwardly it backtracks, within a fixed budget.
+// Chooses registers for the operands of one constrained instruction, by a backtracking search. The
+// most restricted operands choose first, so it backtracks only where classes overlap awkwardly. A
+// fixed budget of retries keeps the time bounded.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +17,7 @@ struct placement {
 
     unit_set allowed;
     unit_set tried;
-    unit_set inputs_before; ///< What earlier placements have taken.
+    unit_set inputs_before; ///< The registers that earlier placements have taken.
     unit_set outputs_before;
     std::uint32_t input = none;
     std::uint32_t output = none;
@@ -41,7 +40,7 @@ public:
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.
-    bool solve(const instruction& it, std::span<const operand_needs> needs, unit_set busy,
+    bool solve(const instruction& it, std::span<const operand_requirement> needs, unit_set busy,
                unit_set lost) {
         it_ = &it;
         lost_ = lost;
@@ -61,14 +60,14 @@ public:
     std::span<const placement<Machine>> placements() const { return placements_.all(); }
 
 private:
-    static constexpr unsigned most_retries = 4096;
+    static constexpr unsigned max_retries = 4096;
 
     bool is_virtual(std::uint32_t index) const { return detail::is_virtual(it_->first[index]); }
 
     /// Adds the operand's placement, if it needs one. A tie is described at its input.
-    bool describe(std::uint32_t index, std::span<const operand_needs> needs) {
+    bool describe(std::uint32_t index, std::span<const operand_requirement> needs) {
         const operand& given = it_->first[index];
-        const operand_needs& own = needs[index];
+        const operand_requirement& own = needs[index];
         const auto named = static_cast<register_unit>(given.id);
         if (!is_virtual(index)) f_.operand_units[it_->first_operand + index] = named;
         if (given.is_output && !is_virtual(index))
@@ -110,7 +109,7 @@ private:
     }
 
     void add_tied_output(placement<Machine>& added, std::uint32_t index,
-                         const operand_needs& needs) const {
+                         const operand_requirement& needs) const {
         const auto& result = f_.machine.classes[it_->first[index].register_class];
         added.output = index;
         added.is_early = needs.early_clobber;
@@ -139,7 +138,8 @@ private:
     void restrict_choice(placement<Machine>& added) const {
         if (added.output != none) added.allowed -= lost_.overlapped_by(added.span);
         // The epilogue has restored these by the time that a return reads its operands.
-        if (is_return(it_->shape)) added.allowed -= f_.machine.must_save.overlapped_by(added.span);
+        if (is_return(it_->properties))
+            added.allowed -= f_.machine.must_save.overlapped_by(added.span);
         const bool is_settled = added.source.is_register() && added.output == none;
         added.priority = (static_cast<unsigned>(added.allowed.size()) * 4 / added.span) * 4 +
                          (is_settled ? 1 : (added.input != none ? 2 : 3));
@@ -165,7 +165,7 @@ private:
             const unit_set open = candidates(at) - it.tried;
             if (open.empty()) {
                 it.tried = {};
-                if (at == 0 || ++retries > most_retries) return false;
+                if (at == 0 || ++retries > max_retries) return false;
                 inputs = placements_[--at].inputs_before;
                 outputs = placements_[at].outputs_before;
                 continue;

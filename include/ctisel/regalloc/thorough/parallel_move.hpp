@@ -1,4 +1,7 @@
-// Turns moves that happen all at once into a sequence of edits, in linear time.
+// Sequentialises a parallel move, in linear time. Each place counts the pending moves that read it,
+// and a move is performed once its destination has no readers, so nothing is overwritten too early.
+// Each place is written once, so the moves that are then left form cycles. A cycle is broken by
+// copying one source to a spare register or a scratch slot.
 #pragma once
 
 #include <array>
@@ -17,47 +20,47 @@ class parallel_move {
 public:
     explicit parallel_move(function_on<Machine>& f)
         : f_(f), moves_(list_in(f.memory.template take_uninitialised<move>(
-                     f.most_operands + 2 * unit_set::capacity))),
+                     f.max_operands + 2 * unit_set::capacity))),
           scratch_(list_in(
               f.memory.template take_uninitialised<std::uint32_t>(moves_.items.size() + 1))) {
         writers_.fill(none);
     }
 
     /// A value is read and copied in `from_class`, and stored in `to_class`. Each place may be
-    /// written once. `spilled` names the value if `to` is its home.
+    /// written once. `spilled` names the value if `to` is its spill slot.
     void add(location to, std::uint8_t to_class, location from, std::uint8_t from_class,
              std::uint32_t spilled = none) {
-        if (to == from && (to.is_register() || mover(to_class) == mover(from_class))) {
+        if (to == from && (to.is_register() || move_class(to_class) == move_class(from_class))) {
             if (to.is_register()) kept_ |= unit_set::of(to.unit(), span(to_class));
             return;
         }
         // A register that is copied into part of a wider one, or the reverse, moves as that part.
         if (from.is_register() && span(to_class) < span(from_class)) from_class = to_class;
-        // Nothing else can read a live value's own home, or what a callee is about to receive.
+        // No other move reads a live value's own spill slot, or a callee's stack argument.
         if (from.is_register() && (spilled != none || to.kind() == location::outgoing))
             return store_now(to, to_class, from, spilled);
         if (from.is_register()) read_ |= unit_set::of(from.unit(), span(from_class));
-        if (to.is_register()) awaited_ |= unit_set::of(to.unit(), wider_span(to_class, from_class));
-        is_tangled_ = is_tangled_ || !to.is_register() ||
-                      !(from.is_register() || can_load(from, from_class).contains(to.unit()));
+        if (to.is_register()) written_ |= unit_set::of(to.unit(), wider_span(to_class, from_class));
+        needs_ordering_ = needs_ordering_ || !to.is_register() ||
+                          !(from.is_register() || can_load(from, from_class).contains(to.unit()));
         moves_.push({to, from, spilled, none, to_class, from_class, false});
     }
 
-    /// How often the moves that are added next will run.
+    /// Says how often the moves that are added next will run.
     void begin(std::uint32_t frequency) { frequency_ = frequency; }
 
     /// `kept` are the registers that must survive besides those that are written.
     void resolve(unit_set kept) {
-        if (is_tangled_ || !(read_ & awaited_).empty()) {
+        if (needs_ordering_ || !(read_ & written_).empty()) {
             kept_ |= kept;
-            untangle();
+            sequentialise();
         } else {
             for (const move& each : moves_.all())
                 add_edit(f_, each.to, each.from, each.from_class, each.to_class);
         }
         moves_.size = 0;
-        kept_ = read_ = awaited_ = {};
-        is_tangled_ = false;
+        kept_ = read_ = written_ = {};
+        needs_ordering_ = false;
     }
 
 private:
@@ -68,7 +71,7 @@ private:
         std::uint32_t next_ready = none;
         std::uint8_t to_class = absent;
         std::uint8_t from_class = absent;
-        bool is_released = false;
+        bool is_queued = false;
     };
 
     void store_now(location to, std::uint8_t to_class, location from, std::uint32_t spilled) {
@@ -76,18 +79,19 @@ private:
         if (spilled != none) charge_store(f_.values[spilled], frequency_);
     }
 
-    void untangle() {
-        for (std::uint32_t id = 0; id < moves_.size; ++id) announce(id);
+    void sequentialise() {
+        for (std::uint32_t id = 0; id < moves_.size; ++id) add_to_graph(id);
         // Stores go first, while the registers that will be loaded can still serve as temporaries.
         for (const bool stores : {false, true}) {
             for (std::uint32_t id = moves_.size; id-- > 0;) {
-                if (moves_[id].to.is_register() != stores) release_if_ready(id);
+                if (moves_[id].to.is_register() != stores) queue_if_ready(id);
             }
         }
         for (std::uint32_t id = 0; id < moves_.size; ++id) {
             perform_ready();
             // Whatever is left waits in a cycle.
-            if (!moves_[id].is_released && is_readable_in_cycle(moves_[id].from)) park(moves_[id]);
+            if (!moves_[id].is_queued && is_readable_in_cycle(moves_[id].from))
+                break_cycle(moves_[id]);
         }
         perform_ready();
     }
@@ -95,8 +99,8 @@ private:
     span_type span(std::uint8_t register_class) const {
         return f_.machine.classes[register_class].span;
     }
-    std::uint8_t mover(std::uint8_t register_class) const {
-        return f_.machine.classes[register_class].mover;
+    std::uint8_t move_class(std::uint8_t register_class) const {
+        return f_.machine.classes[register_class].move_class;
     }
     span_type wider_span(std::uint8_t a, std::uint8_t b) const {
         return span(a) < span(b) ? span(b) : span(a);
@@ -113,7 +117,7 @@ private:
         }
     }
 
-    void announce(std::uint32_t id) {
+    void add_to_graph(std::uint32_t id) {
         const move& it = moves_[id];
         start_reading(it);
         for_each_part(it.to, written_span(it),
@@ -128,17 +132,17 @@ private:
     void stop_reading(const move& it) {
         for_each_part(it.from, span(it.from_class),
                       [&](std::uint32_t& readers, std::uint32_t& writer) {
-                          if (--readers == 0 && writer != none) release_if_ready(writer);
+                          if (--readers == 0 && writer != none) queue_if_ready(writer);
                       });
     }
 
-    void release_if_ready(std::uint32_t id) {
+    void queue_if_ready(std::uint32_t id) {
         move& it = moves_[id];
-        bool is_ready = !it.is_released;
+        bool is_ready = !it.is_queued;
         for_each_part(it.to, written_span(it),
                       [&](std::uint32_t& readers, std::uint32_t&) { is_ready &= readers == 0; });
         if (!is_ready) return;
-        it.is_released = true;
+        it.is_queued = true;
         it.next_ready = ready_;
         ready_ = id;
     }
@@ -153,7 +157,7 @@ private:
             for_each_part(it.to, written_span(it),
                           [](std::uint32_t&, std::uint32_t& writer) { writer = none; });
             stop_reading(it);
-            if (is_scratch(it.from) && --parked_ == 0) scratch_in_use_ = 0;
+            if (is_scratch(it.from) && --values_in_scratch_ == 0) scratch_in_use_ = 0;
         }
     }
 
@@ -165,14 +169,15 @@ private:
     }
 
     /// Lets a move read its value from a spare place, so that its source can be overwritten.
-    void park(move& it) {
-        const unit_set spare = unread(f_.machine.classes[it.from_class].allocatable -
-                                          (kept_ | awaited_).overlapped_by(span(it.from_class)) -
-                                          f_.costly().overlapped_by(span(it.from_class)),
-                                      span(it.from_class));
+    void break_cycle(move& it) {
+        const unit_set spare =
+            unread(f_.machine.classes[it.from_class].allocatable -
+                       (kept_ | written_).overlapped_by(span(it.from_class)) -
+                       f_.unused_callee_saved().overlapped_by(span(it.from_class)),
+                   span(it.from_class));
         const move before = it;
         if (spare.empty()) {
-            ++parked_;
+            ++values_in_scratch_;
             it.from = scratch(++scratch_in_use_);
         } else {
             it.from = location::of(spare.first());
@@ -192,7 +197,7 @@ private:
         return found;
     }
 
-    /// Scratch slot 0 is for a borrowed register, and the others for parked values.
+    /// Scratch slot 0 saves a borrowed register, and the others hold values that break cycles.
     location scratch(std::uint32_t index) {
         while (scratch_.size <= index) {
             scratch_.push(add_slot(f_, absent));
@@ -223,14 +228,14 @@ private:
                                    std::uint8_t from_class) {
         const span_type units = wider_span(to_class, from_class);
         const unit_set able =
-            f_.machine.classes[from_class].allocatable & f_.machine.classes[to_class].movable;
+            f_.machine.classes[from_class].allocatable & f_.machine.classes[to_class].move_units;
         if (able.empty()) {
             f_.fail(allocation_error::impossible_constraints);
             return;
         }
         const unit_set spare = unread(able - kept_.overlapped_by(units), units);
-        const location temporary =
-            location::of(spare.empty() ? able.first() : spare.avoiding(f_.costly()).first());
+        const location temporary = location::of(
+            spare.empty() ? able.first() : spare.avoiding(f_.unused_callee_saved()).first());
         const std::uint8_t whole = spare.empty() ? widest_class(temporary.unit(), units) : absent;
         if (spare.empty()) add_edit(f_, scratch(0), temporary, whole, whole);
         add_edit(f_, temporary, from, from_class, from_class);
@@ -243,7 +248,7 @@ private:
         std::uint8_t widest = absent;
         for (std::size_t id = 0; id < f_.machine.classes.size(); ++id) {
             const auto& each = f_.machine.classes[id];
-            if (each.span == units && each.movable.contains(unit) &&
+            if (each.span == units && each.move_units.contains(unit) &&
                 (widest == absent || each.bytes > f_.machine.classes[widest].bytes)) {
                 widest = static_cast<std::uint8_t>(id);
             }
@@ -257,11 +262,11 @@ private:
     std::array<std::uint32_t, unit_set::capacity> readers_{};
     std::array<std::uint32_t, unit_set::capacity> writers_{};
     unit_set kept_;
-    unit_set awaited_; ///< Every register that a move writes.
+    unit_set written_; ///< Every register that a move writes.
     unit_set read_;
-    bool is_tangled_ = false; ///< Some move goes to memory, or by way of a temporary.
+    bool needs_ordering_ = false; ///< Some move goes to memory, or by way of a temporary.
     std::uint32_t ready_ = none;
-    std::uint32_t parked_ = 0;
+    std::uint32_t values_in_scratch_ = 0;
     std::uint32_t scratch_in_use_ = 0;
     std::uint32_t frequency_ = 0;
 };

@@ -1,11 +1,12 @@
-// Runs the thorough allocator's passes.
+// The thorough allocator. It builds the flow graph, orders the blocks, finds uses and liveness,
+// runs a linear scan, resolves the edges, lays out the frame and writes the result.
 #pragma once
 
 #include <cstdint>
 #include <ctisel/regalloc/frame.hpp>
 #include <ctisel/regalloc/thorough/block_order.hpp>
 #include <ctisel/regalloc/thorough/block_writer.hpp>
-#include <ctisel/regalloc/thorough/edge_moves.hpp>
+#include <ctisel/regalloc/thorough/edges.hpp>
 #include <ctisel/regalloc/thorough/flow_graph.hpp>
 #include <ctisel/regalloc/thorough/linear_scan.hpp>
 #include <ctisel/regalloc/thorough/spill_layout.hpp>
@@ -21,7 +22,7 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     arena& memory = f.memory;
     parallel_move moves(f);
     const auto placements =
-        memory.take_uninitialised<placement<Machine>>(smaller(f.most_operands, 2 * units));
+        memory.take_uninitialised<placement<Machine>>(smaller(f.max_operands, 2 * units));
     f.slots.items = memory.take_uninitialised<spill_slot>(f.values.size() + units);
     const auto carried = memory.take_uninitialised<typename Machine::unit_set>(f.blocks.size());
     if (!f.has_memory()) return false;
@@ -50,7 +51,7 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     return has_room() && f.result;
 }
 
-/// Everything but writing the result.
+/// Runs every pass but the writer, so that it is instantiated once for all lists and sinks.
 template <class Machine>
 bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph,
                      std::uint32_t liveness_budget) {

@@ -1,6 +1,7 @@
 // What each register holds at the scan's position, and which register to take or give up next.
 //
-// A live value is in one register or none. Unless it is there and dirty, it is also in its home.
+// A live value is in one register or none. It is dirty if that register is its only copy; otherwise
+// it can be fetched from its spill slot.
 #pragma once
 
 #include <array>
@@ -14,13 +15,13 @@ namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// An entry in a snapshot of the registers.
 struct resident {
-    std::uint32_t id = none; ///< None once the entry has been withdrawn.
+    std::uint32_t id = none; ///< This is `none` once the entry has been withdrawn.
     register_unit unit = absent;
     bool is_dirty = false;
 };
 
 /// Whether the value lives through the loop unused.
-inline bool loop_ignores(const block& loop, const value& it) {
+inline bool is_unused_in_loop(const block& loop, const value& it) {
     return it.definition < loop.start && it.last_use < loop.start && it.next_use > loop.loop_end &&
            (it.phi_use < loop.start || it.phi_use > loop.loop_end);
 }
@@ -36,7 +37,7 @@ public:
     const block* current = nullptr;
     std::uint32_t block_end = 0;
     std::uint32_t position = 0;
-    /// Best left to the phis of the current loop, which want them again at its end.
+    /// These are best left to the phis of the current loop, which want them again at its end.
     unit_set loop_carried;
 
     unit_set occupied() const { return occupied_; }
@@ -72,19 +73,21 @@ public:
         return it.next_use > block_end && !live_.is_live_out(it, *current);
     }
 
-    location find(value& it) { return it.unit != absent ? location::of(it.unit) : home_of(f_, it); }
+    location find(value& it) {
+        return it.unit != absent ? location::of(it.unit) : spill_slot_of(f_, it);
+    }
     location find(const operand& input) {
         return input.kind == operand_kind::physical_register
                    ? location{location::in_register, input.id}
                    : find(f_.values[input.id]);
     }
 
-    /// Takes a value out of its register. True if the caller has to store it.
+    /// Takes a value out of its register. Returns true if the caller has to store it.
     bool evict(std::uint32_t id) {
         value& it = f_.values[id];
         const bool was_dirty = is_dirty(it);
         release(it);
-        if (const block* loop = loop_that_ignores(it)) {
+        if (const block* loop = loop_without_use(it)) {
             // It would be reloaded at each back edge only to be lost again. So pretend that it
             // was never in a register during the loop.
             for (resident& each : snapshots_.all().subspan(loop->registers.first)) {
@@ -92,44 +95,45 @@ public:
             }
             if (was_dirty) {
                 it.stored_at_definition = true;
-                use_home(f_, it);
+                use_slot_of(f_, it);
             }
             return false;
         }
         return was_dirty;
     }
 
-    /// The best of `free`, which is not empty, for a value that is about to get a register.
-    register_unit choose(unit_set free, const value& it, unit_set handy = {}) const {
-        if (const register_unit shared = leader_register(it);
+    /// Picks the best of `free`, which is not empty, for a value that is about to get a register.
+    register_unit choose(unit_set free, const value& it, unit_set cheap = {}) const {
+        if (const register_unit shared = phi_register(it);
             shared != absent && free.contains(shared)) {
             return shared;
         }
-        const unit_set costly = f_.costly();
+        const unit_set unused_callee_saved = f_.unused_callee_saved();
         const std::uint32_t calls = it.is_constant() ? 0 : f_.calls_between(position + 1, it.end);
         if (calls != 0) {
             const unit_set safe = free & f_.machine.survives_calls;
-            free = free.preferring(calls >= entry_frequency / 2 ? safe : safe - costly);
+            free =
+                free.preferring(calls >= entry_frequency / 2 ? safe : safe - unused_callee_saved);
         }
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
-        free = free.avoiding(costly);
+        free = free.avoiding(unused_callee_saved);
         free = free.avoiding(loop_carried);
-        free = free.preferring(handy);
+        free = free.preferring(cheap);
         free = free.avoiding(f_.machine.survives_calls);
-        if (it.end > position + 2) free = free.avoiding(f_.demanded);
+        if (it.end > position + 2) free = free.avoiding(f_.fixed_registers);
         return free.preferring(unit_set(f_.machine.convention.preferred)).first();
     }
 
     /// Where the phi that a value flows into is, or is expected to be.
-    register_unit leader_register(const value& it) const {
-        if (it.preferred != absent || it.leader == none) return it.preferred;
-        const value& leader = f_.values[it.leader];
-        return leader.preferred != absent || leader.leader == none
-                   ? leader.preferred
-                   : f_.values[leader.leader].preferred;
+    register_unit phi_register(const value& it) const {
+        if (it.preferred != absent || it.target_phi == none) return it.preferred;
+        const value& target_phi = f_.values[it.target_phi];
+        return target_phi.preferred != absent || target_phi.target_phi == none
+                   ? target_phi.preferred
+                   : f_.values[target_phi.target_phi].preferred;
     }
 
-    /// The one of `candidates`, which is not empty, whose holders are needed last.
+    /// Picks the one of `candidates`, which is not empty, whose values are needed last.
     register_unit cheapest_to_free(unit_set candidates, typename Machine::span_type span) const {
         register_unit best = absent;
         std::uint32_t furthest = 0;
@@ -160,17 +164,17 @@ public:
                                     : steps + f_.position_count;
             }
         }
-        // Giving up a value that needs no store is about half as dear.
+        // Evicting a value that needs no store costs about half as much.
         return is_dirty(it) && !it.stored_at_definition ? steps : 2 * steps;
     }
 
     /// The outermost loop around the scan that the value lives through unused.
-    const block* loop_that_ignores(const value& it) const {
+    const block* loop_without_use(const value& it) const {
         const block* outermost = nullptr;
         std::uint32_t around = it.is_defined_by_branch ? none : current->loop;
-        for (unsigned depth = 0; around != none && depth < deepest_search; ++depth) {
+        for (unsigned depth = 0; around != none && depth < max_loop_depth; ++depth) {
             const block& loop = f_.blocks[around];
-            if (!loop_ignores(loop, it)) break;
+            if (!is_unused_in_loop(loop, it)) break;
             outermost = &loop;
             around = loop.outer_loop;
         }
@@ -215,7 +219,7 @@ public:
     bool overflowed() const { return snapshots_.overflowed; }
 
 private:
-    static constexpr unsigned deepest_search = 16;
+    static constexpr unsigned max_loop_depth = 16;
 
     function_on<Machine>& f_;
     const liveness& live_;

@@ -1,4 +1,6 @@
-// Gives each spill slot its offset.
+// Gives each spill slot its offset, by a linear scan over the slots' lifetimes. A slot reuses the
+// memory of one of the same size whose lifetime has ended, so slots that overlap in time never
+// share.
 #pragma once
 
 #include <array>
@@ -17,7 +19,8 @@ bool lay_out_spill_slots(function_on<Machine>& f) {
         std::uint32_t ending = none;
     };
     const auto bytes_of = [&](const spill_slot& slot) -> std::uint32_t {
-        return slot.mover == absent ? f.machine.widest_bytes : f.machine.classes[slot.mover].bytes;
+        return slot.move_class == absent ? f.machine.widest_bytes
+                                         : f.machine.classes[slot.move_class].bytes;
     };
     f.frame.used_bytes = f.frame.outgoing_bytes;
     std::span<events> timeline;
@@ -28,7 +31,7 @@ bool lay_out_spill_slots(function_on<Machine>& f) {
         if (!f.has_memory()) return false;
         slot.next = std::exchange(timeline[slot.start].starting, id);
     }
-    std::array<std::uint32_t, 16> finished; // By the logarithm of the size.
+    std::array<std::uint32_t, 16> finished; // It is indexed by the logarithm of the size.
     finished.fill(none);
     const auto finished_like = [&](const spill_slot& slot) -> std::uint32_t& {
         return finished[lowest_bit(bytes_of(slot))];

@@ -1,4 +1,4 @@
-// Gives values their homes on the stack, and records the edits that move values about.
+// Gives values their spill slots, and records the edits that move values about.
 #pragma once
 
 #include <cstdint>
@@ -7,31 +7,32 @@
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
 /// When there is no room this gives an existing slot; the overflow ends the allocation later.
-inline std::uint32_t add_slot(function& f, std::uint8_t mover) {
-    f.slots.push({.mover = mover});
+inline std::uint32_t add_slot(function& f, std::uint8_t move_class) {
+    f.slots.push({.move_class = move_class});
     return f.slots.size - 1;
 }
 
-inline void move_in(function& f, value& it, std::uint32_t slot) {
-    it.home = {location::in_slot, slot};
+inline void assign_slot(function& f, value& it, std::uint32_t slot) {
+    it.spill_slot = {location::in_slot, slot};
     f.slots[slot].start = smaller(f.slots[slot].start, it.definition);
     f.slots[slot].end = larger(f.slots[slot].end, it.end);
 }
 
-/// Most values never need a home, so they get one when it is first asked for.
+/// Most values are never spilled, so a value gets its slot when that is first asked for.
 template <class Machine>
-location home_of(function_on<Machine>& f, value& it) {
-    if (it.home.kind() == location::nowhere) move_in(f, it, add_slot(f, f.class_of(it).mover));
-    return it.home;
+location spill_slot_of(function_on<Machine>& f, value& it) {
+    if (it.spill_slot.kind() == location::nowhere)
+        assign_slot(f, it, add_slot(f, f.class_of(it).move_class));
+    return it.spill_slot;
 }
 
-inline void use_location(function& f, location used) {
+inline void mark_used(function& f, location used) {
     if (used.kind() == location::in_slot) f.slots[used.index()].is_used = true;
 }
 
 template <class Machine>
-void use_home(function_on<Machine>& f, value& it) {
-    use_location(f, home_of(f, it));
+void use_slot_of(function_on<Machine>& f, value& it) {
+    mark_used(f, spill_slot_of(f, it));
 }
 
 /// Accounts for a store of `it` that runs with the given frequency. Once such stores cost as much
@@ -56,16 +57,16 @@ void add_edit(function_on<Machine>& f, location to, location from, std::uint8_t 
     if (from.is_register()) units |= unit_set::of(from.unit());
     const bool is_copy = to.is_register() && from.is_register();
     const auto* moved = &f.machine.classes[own];
-    if (is_copy && !moved->movable.includes(units)) moved = &f.machine.classes[wider];
-    if (!moved->movable.includes(units)) f.fail(allocation_error::missing_recipe);
-    use_location(f, to);
-    use_location(f, from);
-    f.edits.push({to, from, spilled, moved->mover});
+    if (is_copy && !moved->move_units.includes(units)) moved = &f.machine.classes[wider];
+    if (!moved->move_units.includes(units)) f.fail(allocation_error::missing_recipe);
+    mark_used(f, to);
+    mark_used(f, from);
+    f.edits.push({to, from, spilled, moved->move_class});
 }
 
-/// For `send_relayed` and `receive_relayed`.
+/// Makes the callback for `send_overflowed` and `receive_overflowed`.
 template <class Machine>
-auto relay_edits(function_on<Machine>& f) {
+auto edit_adder(function_on<Machine>& f) {
     return [&f](location into, location out_of, std::uint8_t carrier, std::uint8_t displacement) {
         add_edit(f, into, out_of, carrier, carrier);
         if (!f.edits.overflowed) f.edits[f.edits.size - 1].displacement = displacement;

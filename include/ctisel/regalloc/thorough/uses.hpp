@@ -1,6 +1,6 @@
-// One pass backwards over the code: it validates the operands, decides how each instruction is
-// treated, chains each value's uses, and passes hints from where a value is wanted to where it is
-// made.
+// Use analysis, in one pass backwards. It validates the operands, classifies each instruction,
+// chains each value's uses, and propagates register hints from uses to definitions. It also lists
+// the blocks that use each global value, which is one that lives across an edge, for `liveness`.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,8 @@
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
-/// The full comparison, for constrained instructions. The others rely on less.
+/// Compares the operands of an instruction and its forms with their declarations. Only a
+/// constrained instruction needs this, since the scan assumes less about the others.
 template <class Machine>
 bool matches_with_forms(const function_on<Machine>& f, const instruction& it) {
     if (it.code == opcode::copy) return true;
@@ -37,7 +38,7 @@ public:
         arena& memory = f_.memory;
         f_.values = memory.take<value>(f_.info.register_count);
         uses_ = memory.take_uninitialised<block_use>(f_.operand_count + f_.phi_inputs.size());
-        crossing_ = memory.take_uninitialised<crossing_value>(f_.info.register_count);
+        globals_ = memory.take_uninitialised<global_value>(f_.info.register_count);
         if (!f_.has_memory()) return false;
         for (std::size_t rank = f_.order.size(); rank-- > 0;) {
             if (!visit_block(f_.blocks[f_.order[rank]])) return false;
@@ -45,7 +46,7 @@ public:
         if (undefined_ != 0) return f_.fail(allocation_error::not_ssa, first_undefined_use());
         std::uint32_t sum = 0;
         for (std::uint32_t& each : f_.calls_before) each = sum += each;
-        return live.solve(crossing_.first(crossing_count_), uses_);
+        return live.solve(globals_.first(global_count_), uses_);
     }
 
 private:
@@ -63,12 +64,12 @@ private:
         std::uint32_t next_edge = it.edges.end;
         for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first; --position_) {
             instruction& each = *(current_ = &f_.instructions[at]);
-            if (each.has(may_leave)) {
+            if (each.has(is_terminator)) {
                 for (; next_edge > it.edges.first && f_.edges[next_edge - 1].instruction == at;
                      --next_edge) {
                     if (!visit_phi_inputs(f_.edges[next_edge - 1])) return false;
                 }
-                if (each.kind == treatment::jump) continue;
+                if (each.kind == instruction_kind::jump) continue;
             }
             if (!(each.code == opcode::phi ? visit_phi(each, it) : visit_instruction(each, at)))
                 return false;
@@ -89,18 +90,19 @@ private:
             if (!note_use(it)) return false;
             if (it.link == none || uses_[it.link].rank != rank_) list_use(it, rank_, true);
             it.phi_use = larger(it.phi_use, position_);
-            // A chain of merges shares the leader at its end, so that every path agrees.
+            // A chain of phis aims at the last one, so that every path picks the same register.
             const std::uint32_t phi = f_.instructions[target.instructions.first + i].first->id;
-            const std::uint32_t further = target.is_header() ? none : f_.values[phi].leader;
-            // Going round a loop matters more than leaving it.
-            if (leaving.is_back && phi != input.id) it.leader = none;
-            follow(input.id, further != none ? further : phi);
+            const std::uint32_t further = target.is_header() ? none : f_.values[phi].target_phi;
+            // A copy on a back edge runs more often than one on the loop's exit.
+            if (leaving.is_back && phi != input.id) it.target_phi = none;
+            set_target_phi(input.id, further != none ? further : phi);
         }
         return true;
     }
 
-    void follow(std::uint32_t id, std::uint32_t leader) {
-        if (f_.values[id].leader == none && leader != id) f_.values[id].leader = leader;
+    void set_target_phi(std::uint32_t id, std::uint32_t target_phi) {
+        if (f_.values[id].target_phi == none && target_phi != id)
+            f_.values[id].target_phi = target_phi;
     }
 
     bool visit_phi(instruction& it, const block& within) {
@@ -109,45 +111,45 @@ private:
     }
 
     bool visit_instruction(instruction& it, std::uint32_t at) {
-        const auto& view = f_.machine[it.code];
+        const auto& info = f_.machine[it.code];
         const std::size_t argument_count = rank_ == 0 ? f_.info.parameters.size() : 0;
         if (is_generic(it.code) ? !is_valid_generic(it.code, it.operands(), argument_count)
-                                : it.operand_count < view.operand_count)
+                                : it.operand_count < info.operand_count)
             return malformed();
-        summary<Machine> all(view, it.operands());
+        instruction_summary<Machine> all(info, it.operands());
         if (!visit_operands(it, all)) return false;
 
         if (it.code == opcode::argument) {
-            it.kind = treatment::argument;
+            it.kind = instruction_kind::argument;
             return true;
         }
 
         all.update_live_flags(f_, live_flags_, it.operands());
-        const std::uint8_t tied = view.tied_input;
+        const std::uint8_t tied = info.tied_input;
         if (tied != absent && (!it.has_result || ((it.inputs >> (tied % 16U)) & 1U) == 0))
-            all.shape |= is_irregular;
-        if (!pinned_.empty()) all.shape |= is_irregular;
-        it.shape = static_cast<std::uint16_t>(all.shape);
+            all.properties |= is_constrained;
+        if (!pinned_.empty()) all.properties |= is_constrained;
+        it.properties = static_cast<std::uint16_t>(all.properties);
         if (all.needs_constraints()) return visit_constraints(it, at);
 
         if (tied != absent) {
-            it.kind = treatment::in_place;
+            it.kind = instruction_kind::in_place;
             it.tied_input = tied % 16U;
-            pass_hints(*it.first, it.first[tied]);
+            propagate_hints(*it.first, it.first[tied]);
         } else if (it.has_result && it.inputs == 0 &&
                    all.can_rematerialise(f_.values[it.first->id])) {
-            it.kind = treatment::constant;
-            f_.values[it.first->id].home = {location::constant, at};
+            it.kind = instruction_kind::constant;
+            f_.values[it.first->id].spill_slot = {location::constant, at};
         } else if (f_.machine.convention.prefers_in_place && it.has_result &&
                    (it.inputs & 2U) != 0 &&
                    it.first[1].register_class == it.first->register_class) {
-            pass_hints(*it.first, it.first[1]);
+            propagate_hints(*it.first, it.first[1]);
         }
         return true;
     }
 
-    /// Backwards, so that a value's last operand here is the one that links to a later use.
-    bool visit_operands(instruction& it, summary<Machine>& all) {
+    /// Going backwards makes a value's last operand here the one that links to its next use.
+    bool visit_operands(instruction& it, instruction_summary<Machine>& all) {
         std::uint32_t* const links = f_.operand_links.data() + it.first_operand;
         unsigned inputs = 0;
         for (std::uint32_t i = it.operand_count; i-- > 0;) {
@@ -158,10 +160,10 @@ private:
                 continue;
             }
             if (!f_.is_valid(each)) return malformed();
-            if (f_.machine.classes[each.register_class].span != 1) all.shape |= is_irregular;
+            if (f_.machine.classes[each.register_class].span != 1) all.properties |= is_constrained;
             if (each.kind == operand_kind::physical_register) {
                 if (each.is_output || !f_.machine.reserved.contains(each.id))
-                    all.shape |= is_irregular;
+                    all.properties |= is_constrained;
             } else if (!each.is_output) {
                 inputs |= 1U << (i % 16);
                 value& used = f_.values[each.id];
@@ -170,7 +172,7 @@ private:
                 if (!note_use(used)) return false;
             } else {
                 if (i == 0) it.has_result = true;
-                if (i != 0) all.shape |= is_wide;
+                if (i != 0) all.properties |= has_extra_operands;
                 if (!define(each, position_)) return false;
             }
         }
@@ -179,24 +181,24 @@ private:
     }
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
-    void pass_hints(const operand& output, const operand& input) {
+    void propagate_hints(const operand& output, const operand& input) {
         value& source = f_.values[input.id];
         if (source.end != position_) return;
         source.hint = f_.values[output.id].hint;
-        follow(input.id, f_.values[output.id].leader);
+        set_target_phi(input.id, f_.values[output.id].target_phi);
     }
 
     bool visit_constraints(instruction& it, std::uint32_t at) {
-        f_.frame.loses_link |= it.has(loses_link);
+        f_.frame.clobbers_link |= it.has(clobbers_link);
         if (it.has(makes_call) && !note_call()) return false;
-        if (it.has(passes_values) && !it.has(is_irregular) && pass_in_registers(it)) {
-            it.kind = treatment::register_call;
+        if (it.has(passes_values) && !it.has(is_constrained) && pass_in_registers(it)) {
+            it.kind = instruction_kind::register_call;
             return true;
         }
-        it.kind = treatment::constrained;
+        it.kind = instruction_kind::constrained;
         if (!matches_with_forms(f_, it)) return malformed();
 
-        const std::span<const operand_needs> needs = constraints_.read(it);
+        const std::span<const operand_requirement> needs = constraints_.read(it);
         unit_set fixed;
         unit_set written = constraints_.overwritten();
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
@@ -204,7 +206,7 @@ private:
             if (!is_virtual(each)) continue;
             if (each.is_output && needs[i].tied_to != absent &&
                 is_virtual(it.first[needs[i].tied_to]))
-                pass_hints(each, it.first[needs[i].tied_to]);
+                propagate_hints(each, it.first[needs[i].tied_to]);
             if (needs[i].fixed == absent) continue;
             const unit_set units =
                 unit_set::of(needs[i].fixed, f_.machine.classes[each.register_class].span);
@@ -212,7 +214,7 @@ private:
             if (each.is_output) written |= units;
             f_.values[each.id].hint = needs[i].fixed;
         }
-        if (!it.has(passes_values)) f_.demanded |= fixed | written;
+        if (!it.has(passes_values)) f_.fixed_registers |= fixed | written;
 
         pinned_ = (pinned_ - written) | constraints_.read_by_name();
         if (pinned_.empty()) return true;
@@ -223,11 +225,11 @@ private:
         return true;
     }
 
-    /// True if every value of a call or a return finds a register, which it then has as its unit.
+    /// Gives each value of a call or a return its register. Returns false if one needs the stack.
     bool pass_in_registers(const instruction& it) {
         const bool is_call = it.has(makes_call);
-        auto inputs = passing_order<Machine>::for_inputs(f_.machine, it.shape, 0);
-        passing_order outputs(f_.machine, f_.machine.callees.results);
+        argument_assigner inputs = f_.assign_inputs(is_call);
+        argument_assigner outputs(f_.machine, f_.machine.callees.results);
         const std::uint32_t declared = f_.machine[it.code].operand_count;
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             const operand& each = it.first[i];
@@ -239,8 +241,7 @@ private:
                 (each.is_output ? outputs : inputs).take_register(each.register_class);
             if (unit == absent || f_.machine.reserved.contains(unit)) return false;
             f_.operand_units[it.first_operand + i] = unit;
-            if (!is_virtual(each)) continue;
-            f_.values[each.id].hint = unit;
+            if (is_virtual(each)) f_.values[each.id].hint = unit;
         }
         return true;
     }
@@ -288,10 +289,10 @@ private:
         it.definition = position;
         it.register_class = output.register_class;
         it.store_balance = static_cast<std::int32_t>(frequency_);
-        it.is_defined_by_branch = current_->has(may_leave);
+        it.is_defined_by_branch = current_->has(is_terminator);
         if (it.link == none) return true;
-        it.liveness = crossing_count_;
-        crossing_[crossing_count_++] = {output.id, rank_, it.link};
+        it.liveness = global_count_;
+        globals_[global_count_++] = {output.id, rank_, it.link};
         return true;
     }
 
@@ -310,9 +311,9 @@ private:
     function_on<Machine>& f_;
     constraint_reader<Machine>& constraints_;
     std::span<block_use> uses_;
-    std::span<crossing_value> crossing_;
+    std::span<global_value> globals_;
     std::uint32_t use_count_ = 0;
-    std::uint32_t crossing_count_ = 0;
+    std::uint32_t global_count_ = 0;
     std::uint32_t undefined_ = 0;
 
     instruction* current_ = nullptr;

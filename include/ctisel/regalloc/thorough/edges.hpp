@@ -1,5 +1,6 @@
-// Finds the edits that take each edge from the registers that it has to those that its target
-// wants.
+// Edge resolution: finds the edits that turn the registers at the start of an edge into those that
+// its target expects. Live values and phi inputs go in one parallel move, so phis that read each
+// other see the old values. A dirty value is stored unless the target expects it to be dirty.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +35,7 @@ public:
     }
 
 private:
-    /// Returns the present registers of the values that the target does not expect at home.
+    /// Returns the present registers of the values that may stay dirty in the target.
     unit_set move_live_values(const block& target) {
         unit_set still_dirty;
         for (const resident& wanted : registers_.entries(target.registers)) {
@@ -56,8 +57,8 @@ private:
         for (const register_unit unit : candidates) {
             value& it = f_.values[registers_.holder(unit)];
             if (it.stored_at_definition || !live_.is_live_in(it, target)) continue;
-            moves_.add(home_of(f_, it), it.register_class, location::of(unit), it.register_class,
-                       registers_.holder(unit));
+            moves_.add(spill_slot_of(f_, it), it.register_class, location::of(unit),
+                       it.register_class, registers_.holder(unit));
         }
     }
 
@@ -65,15 +66,15 @@ private:
         const value& result = f_.values[phi.first->id];
         if (result.end == result.definition) return;
         const register_unit unit = f_.operand_units[phi.first_operand];
-        const location to = unit != absent ? location::of(unit) : result.home;
+        const location to = unit != absent ? location::of(unit) : result.spill_slot;
         std::uint32_t spilled = none;
         if (is_virtual(input)) {
             const value& source = f_.values[input.id];
             if (source.is_constant() &&
-                f_.instructions[source.home.index()].code == opcode::implicit_def) {
+                f_.instructions[source.spill_slot.index()].code == opcode::implicit_def) {
                 return;
             }
-            if (source.home == to) {
+            if (source.spill_slot == to) {
                 if (!registers_.is_dirty(source)) return;
                 spilled = input.id;
             }

@@ -1,4 +1,8 @@
-// The places of arguments and results.
+// Where the calling convention puts arguments and results.
+//
+// An argument that finds no register of its own class may overflow into one or two registers of
+// another class, its carrier, as a float does on RISC-V. No recipe copies between classes, so such
+// an argument goes through memory.
 #pragma once
 
 #include <cstdint>
@@ -8,14 +12,14 @@
 
 namespace ctisel::inline v1::detail::regalloc {
 
-struct passing_place {
-    register_unit unit = absent; ///< Absent for a place on the stack.
+struct argument_location {
+    register_unit unit = absent; ///< This is absent for a place on the stack.
     std::uint8_t register_class = absent;
-    /// For a value that has overflowed into another class: that class, and the register for the
-    /// high half. If that is needed and absent, the half is at `offset`.
+    /// An overflowed argument has a carrier, and may need a second register for its high half. If
+    /// that is needed but `high_unit` is absent, the half is on the stack at `offset`.
     std::uint8_t carrier = absent;
     register_unit high_unit = absent;
-    std::uint8_t high_displacement = 0; ///< Zero if one register holds it all.
+    std::uint8_t high_displacement = 0; ///< This is zero if one register holds it all.
     std::uint32_t offset = 0;
 
     template <class UnitSet>
@@ -24,43 +28,35 @@ struct passing_place {
     }
 };
 
-/// Deals out the places of a list of arguments or results.
+/// Gives each of a list of arguments or results its location, in order.
 template <class Machine>
-class passing_order {
+class argument_assigner {
     using unit_set = typename Machine::unit_set;
 
 public:
-    passing_order(const machine_view<Machine>& machine,
-                  std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
-                  std::span<const argument_overflow> overflows = {})
+    argument_assigner(const machine_view<Machine>& machine,
+                      std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
+                      std::span<const argument_overflow> overflows = {})
         : machine_(machine), sequences_(sequences), overflows_(overflows),
           stack_bytes_(stack_start) {}
 
-    /// For the inputs of a call or a return, by its shape.
-    static passing_order for_inputs(const machine_view<Machine>& machine, unsigned shape,
-                                    std::uint32_t parameter_bytes) {
-        if ((shape & makes_call) == 0)
-            return {machine, machine.convention.results, parameter_bytes};
-        return {machine, machine.callees.arguments, 0, machine.callees.overflows};
-    }
-
-    /// For an input or a result of a call, or an input of a return.
-    passing_place next(const operand& passed) {
+    /// Locates an input or a result of a call, or an input of a return.
+    argument_location next(const operand& passed) {
         return next(passed.register_class, passed.value == low_half_of_pair);
     }
 
-    passing_place next(std::uint8_t register_class, bool starts_pair) {
-        passing_place found{take_register(register_class), register_class};
+    argument_location next(std::uint8_t register_class, bool starts_pair) {
+        argument_location found{take_register(register_class), register_class};
         if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
         found.offset =
             take_stack(register_class, starts_pair ? machine_.convention.pair_alignment : 1);
         return found;
     }
 
-    /// Absent if none is left.
+    /// Returns `absent` if no register is left.
     register_unit take_register(std::uint8_t register_class) {
         const auto& wanted = machine_.classes[register_class];
-        const unit_set open = wanted.movable - taken_.overlapped_by(wanted.span);
+        const unit_set open = wanted.move_units - taken_.overlapped_by(wanted.span);
         for (const register_sequence& each : sequences_) {
             if ((machine_.classes[each.register_class].units & open).empty()) continue;
             for (const register_unit unit : each.units) {
@@ -75,7 +71,7 @@ public:
     std::uint32_t stack_bytes() const { return stack_bytes_; }
 
 private:
-    bool overflow(passing_place& found) {
+    bool overflow(argument_location& found) {
         const auto& wanted = machine_.classes[found.register_class];
         for (const argument_overflow& each : overflows_) {
             if ((machine_.classes[each.register_class].units & wanted.units).empty()) continue;
@@ -109,9 +105,9 @@ private:
     std::uint32_t stack_bytes_;
 };
 
-/// Gets an argument from memory into another class's registers, by calls of
-/// `move(to, from, class, displacement within the memory)`.
-void send_relayed(location memory, const passing_place& to, auto move) {
+/// Loads an overflowed argument from memory into its carrier's registers, by calls of `move(to,
+/// from, class, displacement within the memory)`.
+void send_overflowed(location memory, const argument_location& to, auto move) {
     const location low = location::of(to.unit);
     if (to.high_displacement != 0) {
         const location high = to.high_unit != absent ? location::of(to.high_unit) : low;
@@ -121,8 +117,8 @@ void send_relayed(location memory, const passing_place& to, auto move) {
     move(low, memory, to.carrier, 0);
 }
 
-/// The reverse.
-void receive_relayed(location memory, const passing_place& from, auto move) {
+/// Stores an overflowed argument from its carrier's registers to memory.
+void receive_overflowed(location memory, const argument_location& from, auto move) {
     const location low = location::of(from.unit);
     move(memory, low, from.carrier, 0);
     if (from.high_unit != absent) {

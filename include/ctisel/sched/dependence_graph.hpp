@@ -1,4 +1,8 @@
-// What must come before what, within a run of instructions that may be reordered.
+// The dependence graph of a region, which is a run of instructions that may be reordered.
+//
+// An edge goes from a definition to each use, between two accesses to memory that may conflict, and
+// between the writes and reads of a flag or a physical register. Any order that respects the edges
+// computes the same as the given one. Edges only lead forwards, so there is no cycle.
 #pragma once
 
 #include <cstddef>
@@ -23,15 +27,15 @@ struct region_node {
     opcode code;
     std::span<const operand> operands;
     instruction_timing timing;
-    region_set before;
-    region_set after;
-    std::uint16_t delay_from[region_size]; ///< Valid for the members of `before`.
+    region_set predecessors;
+    region_set successors;
+    std::uint16_t delay_from[region_size]; ///< This is valid for the predecessors.
 };
 
-class dependences {
+class dependence_graph {
 public:
-    dependences(const machine_tables& machine, const processor_model& processor,
-                bool reorders_loads, std::uint32_t register_count, arena& memory)
+    dependence_graph(const machine_tables& machine, const processor_model& processor,
+                     bool reorders_loads, std::uint32_t register_count, arena& memory)
         : machine_(machine), processor_(processor), reorders_loads_(reorders_loads),
           nodes_(memory.take_uninitialised<region_node>(region_size)),
           definitions_(memory.take<definition>(register_count)),
@@ -45,8 +49,8 @@ public:
         node.code = code;
         node.operands = operands;
         node.timing = processor_.timing(code, operands);
-        node.before = node.after = {};
-        const footprint touched(machine_, code, operands);
+        node.predecessors = node.successors = {};
+        const defs_and_uses touched(machine_, code, operands);
         add_values(at);
         add_effects(at, touched);
         note_state(at, touched.implicit);
@@ -78,17 +82,17 @@ private:
         region_set writers;
     };
 
-    void link(std::size_t from, std::size_t to, unsigned delay) {
+    void add_edge(std::size_t from, std::size_t to, unsigned delay) {
         if (from == to) return;
         region_node& later = nodes_[to];
-        if (!later.before.includes(only(from)) || later.delay_from[from] < delay)
+        if (!later.predecessors.includes(only(from)) || later.delay_from[from] < delay)
             later.delay_from[from] =
                 static_cast<std::uint16_t>(delay < UINT16_MAX ? delay : UINT16_MAX);
-        later.before |= only(from);
-        nodes_[from].after |= only(to);
+        later.predecessors |= only(from);
+        nodes_[from].successors |= only(to);
     }
-    void link_all(region_set from, std::size_t to) {
-        for (const unsigned each : from) link(each, to, 0);
+    void add_edges(region_set from, std::size_t to) {
+        for (const unsigned each : from) add_edge(each, to, 0);
     }
 
     void add_values(std::size_t at) {
@@ -98,9 +102,9 @@ private:
                 if (!is_virtual(input)) return;
                 const definition& from = definitions_[input.id];
                 if (from.region == region_)
-                    link(from.node, at,
-                         operand_latency(nodes_[from.node].timing.write(from.write), node.timing,
-                                         use));
+                    add_edge(from.node, at,
+                             operand_latency(nodes_[from.node].timing.write(from.write),
+                                             node.timing, use));
             });
         std::uint8_t write = 0;
         for (const operand& each : node.operands) {
@@ -112,11 +116,11 @@ private:
     }
 
     /// A load can fault, so it keeps its place among traps as well as among stores.
-    void add_effects(std::size_t at, const footprint& touched) {
+    void add_effects(std::size_t at, const defs_and_uses& touched) {
         if (!touched.loads && !touched.is_ordered) return;
-        link_all(last_ordered_, at);
+        add_edges(last_ordered_, at);
         if (touched.is_ordered || !reorders_loads_) {
-            link_all(loads_since_, at);
+            add_edges(loads_since_, at);
             last_ordered_ = only(at);
             loads_since_ = {};
         } else {
@@ -144,8 +148,9 @@ private:
         touched_flags_ |= flag_set{state.flags_read | state.flags_written};
     }
 
-    /// Writes that nothing reads may swap places, or little could move where most instructions set
-    /// the flags. They only stay out from between another write and its readers.
+    /// Adds the edges for one flag or physical register. Dead writes may swap places, or little
+    /// could move on a machine where most instructions set the flags. They only have to stay out
+    /// from between a live write and its readers.
     void order_accesses(accesses& place, bool is_live_after) {
         region_set later = place.readers | place.writers;
         region_set source;
@@ -154,16 +159,17 @@ private:
         for (const unsigned at : later) {
             later -= only(at);
             if (place.readers.contains(at)) {
-                for (const unsigned from : source) link(from, at, nodes_[from].timing.latency());
+                for (const unsigned from : source)
+                    add_edge(from, at, nodes_[from].timing.latency());
                 readers |= only(at);
             }
             if (!place.writers.contains(at)) continue;
-            link_all(source | readers, at);
+            add_edges(source | readers, at);
             if (later.empty() ? !is_live_after : !place.readers.contains(later.first())) {
                 unread |= only(at);
                 continue;
             }
-            link_all(unread, at);
+            add_edges(unread, at);
             source = only(at);
             readers = unread = {};
         }

@@ -1,4 +1,4 @@
-// How many units of each resource are taken in each of the coming cycles.
+// A reservation table: how many units of each resource are taken in each of the coming cycles.
 #pragma once
 
 #include <cstddef>
@@ -9,12 +9,12 @@
 
 namespace ctisel::inline v1::detail {
 
-/// A ring of rows, one for each cycle. What lies `horizon` cycles before a reservation is
-/// forgotten.
-class reservations {
+/// The rows form a ring, with one for each cycle. A row is reused, and so forgotten, when a
+/// reservation is made `horizon` cycles after it.
+class reservation_table {
 public:
     /// `horizon` is a power of two.
-    reservations(const processor_model& processor, std::size_t horizon, arena& memory)
+    reservation_table(const processor_model& processor, std::size_t horizon, arena& memory)
         : resources_(processor.resources), cycles_(memory.take<std::uint64_t>(horizon)),
           taken_(memory.take<std::uint16_t>(horizon * resources_.size())) {}
 
@@ -62,7 +62,8 @@ struct issue_slots {
     std::uint64_t cycle = 0;
     unsigned used = 0;
 
-    /// The first cycle with room. An instruction wider than the processor starts a cycle.
+    /// The first cycle with room. An instruction that is wider than the processor starts a new
+    /// cycle.
     std::uint64_t first_for(unsigned micro_ops) const {
         return used != 0 && used + micro_ops > width ? cycle + 1 : cycle;
     }
