@@ -290,19 +290,19 @@ private:
                it.children[1]->kind == word::lit;
     }
 
-    constexpr offset placed(const term& contents, field_place place) {
+    constexpr offset placed(const term& contents, field_span place) {
         if (!place.is_signed && is_operation_with_literal(contents, operation_id::bit_and) &&
             contents.children[1]->value == static_cast<std::int64_t>(place.mask() >> place.low) &&
             is_operation_with_literal(*contents.children[0], operation_id::lshr)) {
             const term& shifted = *contents.children[0];
             const offset whole = value(*shifted.children[0]);
-            const offset at = start(slice, place.low, place.width);
+            const offset at = start(slice, place.low, place.width());
             put_child(whole);
             put(static_cast<std::uint64_t>(shifted.children[1]->value) % 64);
             return share(at);
         }
         const offset inner = value(contents);
-        return share(start(field, place.low, place.width | (place.is_signed ? signed_width : 0)),
+        return share(start(field, place.low, place.width() | (place.is_signed ? signed_width : 0)),
                      inner);
     }
 
@@ -312,7 +312,7 @@ private:
         std::uint64_t fixed_bits = 0;
         std::uint64_t patch_key = 0;
         for_each_attribute(it, [&](const term& each) {
-            const field_place place = place_of(each);
+            const field_span place(each);
             const term& contents = *each.children[0];
             if (contents.kind == word::lit && place.fits(contents.value)) {
                 fixed_bits |= place.holding(contents.value);

@@ -118,7 +118,7 @@ private:
     }
 
     std::int64_t run_field(const std::uint8_t* node) {
-        const field_place place{node[1], node[2] & ~signed_width, node[2] >= signed_width};
+        const field_span place(node[1], node[2] & ~signed_width, node[2] >= signed_width);
         auto bits = static_cast<std::uint64_t>(run(node + 3));
         if (kind_at(node) == encoding_node::slice) {
             bits >>= node[5];

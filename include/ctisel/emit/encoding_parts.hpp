@@ -62,23 +62,23 @@ public:
 
     template <const term* Part>
     constexpr void write() {
-        if constexpr (is_part(*Part, encoding_word::unit)) {
+        if constexpr (encodings::is(*Part, encoding_word::unit)) {
             write_unit<Part>(std::make_index_sequence<fields_of<Part>.known.size>());
-        } else if constexpr (is_part(*Part, encoding_word::only_if)) {
+        } else if constexpr (encodings::is(*Part, encoding_word::only_if)) {
             if (expand_immediate<Part->children[0]>(*this) != 0)
                 write_each<Part, 1>(std::make_index_sequence<Part->children.size - 1>());
-        } else if constexpr (is_part(*Part, encoding_word::first_fit)) {
+        } else if constexpr (encodings::is(*Part, encoding_word::first_fit)) {
             write_first_fit<Part>(child_indices<Part>());
-        } else if constexpr (is_part(*Part, encoding_word::relaxed)) {
+        } else if constexpr (encodings::is(*Part, encoding_word::relaxed)) {
             write_relaxed<Part>(child_indices<Part>());
-        } else if constexpr (is_part(*Part, encoding_word::label_table)) {
+        } else if constexpr (encodings::is(*Part, encoding_word::label_table)) {
             state_.write_label_table(sizeof...(Operands),
                                      [this] { write_each<Part, 0>(child_indices<Part>()); });
-        } else if constexpr (is_part(*Part, encoding_word::piece_of)) {
+        } else if constexpr (encodings::is(*Part, encoding_word::piece_of)) {
             use_piece<Part, false>(std::make_index_sequence<Part->children.size - 1>());
         } else {
             static_assert(Part->kind == word::group || Part->kind == word::encoding ||
-                              is_part(*Part, encoding_word::piece),
+                              encodings::is(*Part, encoding_word::piece),
                           "ctisel[invalid-encoding]: Part makes no bytes; put values in fields, "
                           "and fields in a unit");
             write_each<Part, 0>(child_indices<Part>());
@@ -93,19 +93,19 @@ public:
             return std::get<static_cast<std::size_t>(Leaf->value)>(arguments_);
         } else if constexpr (Leaf->kind == word::label) {
             return state_.address_of_label(own_[position_of<Leaf>()].id);
-        } else if constexpr (is_part(*Leaf, encoding_word::checked)) {
+        } else if constexpr (encodings::is(*Leaf, encoding_word::checked)) {
             const std::int64_t value = expand_immediate<Leaf->children[0]>(*this);
             require(passes_guards<Leaf->children[1]->operand>(value));
             return value;
-        } else if constexpr (is_part(*Leaf, encoding_word::each_label)) {
+        } else if constexpr (encodings::is(*Leaf, encoding_word::each_label)) {
             return state_.address_of_label(state_.table_label);
-        } else if constexpr (is_part(*Leaf, encoding_word::each_entry)) {
+        } else if constexpr (encodings::is(*Leaf, encoding_word::each_entry)) {
             return state_.address_within(state_.current_fixup.code_size + state_.table_entry);
-        } else if constexpr (is_part(*Leaf, encoding_word::here)) {
+        } else if constexpr (encodings::is(*Leaf, encoding_word::here)) {
             return state_.address_within(0);
-        } else if constexpr (is_part(*Leaf, encoding_word::next_instruction)) {
+        } else if constexpr (encodings::is(*Leaf, encoding_word::next_instruction)) {
             return state_.address_within(state_.current_fixup.code_size);
-        } else if constexpr (is_part(*Leaf, encoding_word::piece_of)) {
+        } else if constexpr (encodings::is(*Leaf, encoding_word::piece_of)) {
             return use_piece<Leaf, true>(std::make_index_sequence<Leaf->children.size - 1>());
         } else {
             constexpr std::size_t position = position_of<Leaf>();
@@ -232,7 +232,7 @@ using writer_of =
 constexpr const term* find_piece(const instruction_model& form, std::uint64_t name) {
     const term* found = &no_term;
     for_each_attribute(*form.encoding, [&](const term& part) {
-        if (is_part(part, encoding_word::piece) && part.name.hash == name) found = &part;
+        if (encodings::is(part, encoding_word::piece) && part.name.hash == name) found = &part;
     });
     return found;
 }

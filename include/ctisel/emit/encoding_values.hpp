@@ -3,42 +3,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/dsl/encoding.hpp>
+#include <ctisel/check/encoding/parts.hpp>
 #include <ctisel/emit/relocation.hpp>
 #include <ctisel/model/expanded_immediates.hpp>
 
 namespace ctisel::inline v1::detail {
 
-constexpr bool is_part(const term& part, encoding_word which) {
-    return part.kind == word::encoding_part && part.which == static_cast<std::int64_t>(which);
-}
+using encodings::field_span;
 
 constexpr bool mentions(const term& within, word kind) {
     bool found = within.kind == kind;
     for (const term* child : within.children) found = found || mentions(*child, kind);
     return found;
-}
-
-struct field_place {
-    unsigned low;
-    unsigned width;
-    bool is_signed;
-
-    constexpr std::uint64_t mask() const { return ~std::uint64_t{0} >> (64 - width) << low; }
-    constexpr std::uint64_t holding(std::int64_t value) const {
-        return (raw(value) << low) & mask();
-    }
-    constexpr bool fits(std::int64_t value) const {
-        if (width == 64) return true;
-        const std::uint64_t bias = is_signed ? std::uint64_t{1} << (width - 1) : 0;
-        return (static_cast<std::uint64_t>(value) + bias) >> width == 0;
-    }
-};
-
-constexpr field_place place_of(const term& field) {
-    const auto place = static_cast<unsigned>(field.value);
-    return {place & 0xffffU, (place >> 16U) - (place & 0xffffU) + 1,
-            is_part(field, encoding_word::signed_field)};
 }
 
 /// A unit's fields, with its groups flattened.
@@ -51,7 +27,7 @@ struct unit_fields {
 constexpr unit_fields gather_fields(const term& unit) {
     unit_fields fields{};
     for_each_attribute(unit, [&](const term& field) {
-        const field_place place = place_of(field);
+        const field_span place(field);
         const bool is_relocated = mentions(field, word::symbol);
         (is_relocated ? fields.relocated : fields.known).push(&field);
         if (is_relocated) fields.relocated_mask |= place.mask();
@@ -64,7 +40,7 @@ inline constexpr unit_fields fields_of = gather_fields(*Unit);
 
 template <const term* Field, class Leaves>
 constexpr std::uint64_t field_bits(Leaves& leaves) {
-    constexpr field_place place = place_of(*Field);
+    constexpr field_span place(*Field);
     const std::int64_t value = expand_immediate<Field->children[0]>(leaves);
     leaves.require(place.fits(value));
     return place.holding(value);
@@ -80,7 +56,7 @@ struct relocation_leaves {
     constexpr std::int64_t leaf() const {
         if constexpr (Leaf->kind == word::symbol) {
             return addresses.symbol;
-        } else if constexpr (is_part(*Leaf, encoding_word::here)) {
+        } else if constexpr (encodings::is(*Leaf, encoding_word::here)) {
             return addresses.here;
         } else {
             return addresses.next_instruction;

@@ -29,10 +29,17 @@ struct field_span {
     constexpr explicit field_span(const term& field)
         : high(field.value >> 16), low(field.value & 0xffff),
           is_signed(field.which == static_cast<std::int64_t>(encoding_word::signed_field)) {}
+    constexpr field_span(unsigned lowest_bit, unsigned bits, bool has_sign)
+        : high(lowest_bit + bits - 1), low(lowest_bit), is_signed(has_sign) {}
 
     constexpr std::int64_t width() const { return high - low + 1; }
     constexpr std::uint64_t mask() const { return ~std::uint64_t{0} >> (63 - high + low) << low; }
     constexpr std::uint64_t holding(std::int64_t value) const { return raw(value) << low & mask(); }
+    /// The same as `takes(value, value)`, in one comparison, for the encoders.
+    constexpr bool fits(std::int64_t value) const {
+        const std::uint64_t bias = is_signed ? std::uint64_t{1} << (high - low) : 0;
+        return width() == 64 || (raw(value) + bias) >> width() == 0;
+    }
     constexpr bool takes(std::int64_t lowest, std::int64_t highest) const {
         const std::int64_t top = high - low;
         return top == 63 || (is_signed ? lowest >> top >= -1 && highest >> top <= 0
