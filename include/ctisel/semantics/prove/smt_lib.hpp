@@ -149,10 +149,14 @@ private:
         case uint_to_float:
             return list_of(node.bits == 32 ? "(_ to_fp_unsigned 8 24)" : "(_ to_fp_unsigned 11 53)",
                            {"RNE", name(node.a)});
-        default: break;
+        case fadd:
+        case fsub:
+        case fmul:
+        case fdiv:
+            return list_of(smt_function(node.operation),
+                           {a, list_of(to_float(node.from), {name(node.b)})});
+        default: return list_of(smt_function(node.operation), {a});
         }
-        const string b = node.b == no ? "" : " " + list_of(to_float(node.from), {name(node.b)});
-        return list_of(smt_function(node.operation), {a + b});
     }
 
     static string expression(const formula_node& node) {
