@@ -66,6 +66,8 @@ constexpr operation_row memory_row(property effect, std::uint8_t bits = 0,
     return {id_in(static_cast<Word<>*>(nullptr)), memory, effect, 0, traits, bits};
 }
 
+// The columns are the kind, the properties, the arity on immediates and the traits. For an access
+// to memory they are its effect, its bits and its traits.
 // clang-format off
 inline constexpr operation_row rows[] = {
     {operation_id::unknown, none, 0, 0, 0, 0},
@@ -182,12 +184,13 @@ inline constexpr operation_row rows[] = {
 inline constexpr unsigned standard_operation_count =
     sizeof(operation_table::rows) / sizeof(operation_row);
 
-/// A compiler spells a value of an enumeration by its name only if it has one.
-static_assert(
-    spelling_of<std::integral_constant<operation_id, operation_id{standard_operation_count}>>.view().rfind(
-        "operation_id::") == std::string_view::npos,
-    "an operation_id has no row in this table");
+/// The first id after the rows must not be an enumerator, which compilers would spell by its name.
+using id_after_rows = std::integral_constant<operation_id, operation_id{standard_operation_count}>;
+static_assert(spelling_of<id_after_rows>.view().rfind("operation_id::") == std::string_view::npos,
+              "an operation_id has no row in this table");
 
+/// If a row is missing among the others, the highest id lies outside this list, and it fails to
+/// compile.
 inline constexpr auto rows_by_id = [] {
     bounded_list<operation_row, standard_operation_count> sorted{};
     for (const operation_row& each : operation_table::rows)
