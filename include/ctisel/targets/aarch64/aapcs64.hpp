@@ -24,21 +24,24 @@ using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
                          to_reload<Class, Near, emit<LDR<W>, arg<0>, near_slot<W>>>,
                          to_reload<Class, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
 
-template <template <class...> class Recipe, class Row>
-using adjusted_with = group<Recipe<range<0, 4095>, emit<ADDSUBsp<Row, 0>, arg<0>>>,
-                            Recipe<range<4096, 4096>, emit<ADDSUBsp<Row, 12>, arg<0>>>,
-                            Recipe<emit<ADDSUBsp<Row, 12>, high_twelve<arg<0>>>, emit<ADDSUBsp<Row, 0>, low_twelve<arg<0>>>>>;
+template <template <class...> class Recipe, class Row, class Low = ADDSUBsp<Row, 0>, class High = ADDSUBsp<Row, 12>>
+using adjusted_with = group<Recipe<range<0, 4095>, emit<Low, arg<0>>>,
+                            Recipe<range<4096, 4096>, emit<High, arg<0>>>,
+                            Recipe<emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>>;
 
-using opposite_branches = group<
-    opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>, opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
+using opposite_branches = group<opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>,
+    opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
     opposites<CBZ<w32>, CBNZ<w32>>, opposites<CBZ<w64>, CBNZ<w64>>, opposites<TBZ, TBNZ>>;
 
-/// What any convention on AArch64 needs.
+template <class Base, class Offset> using add_to_result = emit<ADDSUBri<ADD, w64>, arg<0>, Base, Offset>;
+
+/// Any convention on AArch64 needs these.
 using stack_and_moves = group<
     stack_pointer<"sp">, stack_alignment<16>, stack_word<8>, link_register<GPR64, "x30">, stack_guard_bytes<4096>,
-    moved_with<w64, MOVrr<w64>>, moved_with<w32, MOVrr<w32>>, moved_with<fp64, FMOVrr<fp64>>, moved_with<fp32, FMOVrr<fp32>>,
-    to_copy<GPR64_SP, emit<ADDSUBri<ADD, w64>, arg<0>, arg<1>, lit<0>>>,
-    to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, emit<ADDSUBri<ADD, w64>, arg<0>, scratch, low_twelve<arg<1>>>>,
+    moved_with<w64, MOVrr<w64>>,    moved_with<w32, MOVrr<w32>>,
+    moved_with<fp64, FMOVrr<fp64>>, moved_with<fp32, FMOVrr<fp32>>,
+    to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>,
+    to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, add_to_result<scratch, low_twelve<arg<1>>>>,
     to_jump<emit<B, arg<0>>>, opposite_branches,
     adjusted_with<to_grow_stack, SUB>, adjusted_with<to_shrink_stack, ADD>,
     to_probe_stack<emit<STR<w64>, emit<at_base<3>, stack_top>, reg<"xzr">>>>;

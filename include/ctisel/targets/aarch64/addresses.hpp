@@ -24,22 +24,22 @@ using unaligned_offset =
     imm<"offset", i64, range<1, 255>, where<op::bit_and<self, lit<(1 << Size) - 1>>>>;
 
 // clang-format off
-/// The instruction passes its V bit, its opc field and its register.
+/// An instruction passes its V bit as `arg<0>`, its opc field as `arg<1>` and its register as `arg<2>`.
 template <int Size, fixed_string Name, fixed_string Assembly, class Address, fixed_string Kind, class... Offset>
 using addressing_mode = form<address<Size>, name<Name, decimal<8 << Size>>, assembly<Assembly>, pattern<Address>,
     encoding<piece<"word", layout<bits<2, lit<Size>>, binary<"111">, bits<1, arg<0>>, binary<Kind>, bits<2, arg<1>>,
                                   Offset..., base, arg<2>>>>>;
 
-template <int Size>
-struct at_base : addressing_mode<Size, "at_base", "[$base]", base, "01", bits<12, lit<0>>> {};
-
-template <int Size, class K = scaled_offset<Size>>
-struct at_offset : addressing_mode<Size, "at_offset", "[$base, #$offset]", op::add<base, K>, "01", bits<12, op::lshr<K, lit<Size>>>> {};
+template <int Size, fixed_string Name, class K, fixed_string Kind, class... Offset>
+using displaced = addressing_mode<Size, Name, "[$base, #$offset]", op::add<base, K>, Kind, Offset...>;
 
 /// Assemblers make an LDUR or a STUR of these.
 template <int Size, fixed_string Name, class K>
-using unscaled = addressing_mode<Size, Name, "[$base, #$offset]", op::add<base, K>, "00", binary<"0">, signed_bits_of<9, K>, binary<"00">>;
+using unscaled = displaced<Size, Name, K, "00", binary<"0">, signed_bits_of<9, K>, binary<"00">>;
 
+template <int Size, class K = scaled_offset<Size>>
+struct at_offset : displaced<Size, "at_offset", K, "01", bits<12, op::lshr<K, lit<Size>>>> {};
+template <int Size> struct at_base      : addressing_mode<Size, "at_base", "[$base]", base, "01", bits<12, lit<0>>> {};
 template <int Size> struct at_negative  : unscaled<Size, "at_negative",  negative_offset> {};
 template <int Size> struct at_unaligned : unscaled<Size, "at_unaligned", unaligned_offset<Size>> {};
 
@@ -50,12 +50,15 @@ using indexed = addressing_mode<Size, Name, joined<"[$base, $index", Extend, "]"
 template <int Size, fixed_string Name, fixed_string Extend, fixed_string OptionAndS, class Index, class Offset>
 using scaled = indexed<Size, Name, joined<Extend, " #", decimal<Size>>, OptionAndS, Index, lsl<Offset, lit<Size>>>;
 
-template <int Size> struct at_uxtw         : indexed<Size, "at_uxtw",         ", uxtw", "0100", narrow_index, op::zext<i64, narrow_index>> {};
-template <int Size> struct at_scaled_uxtw  : scaled <Size, "at_scaled_uxtw",  ", uxtw", "0101", narrow_index, op::zext<i64, narrow_index>> {};
-template <int Size> struct at_index        : indexed<Size, "at_index",        "",       "0110", wide_index,   wide_index> {};
-template <int Size> struct at_scaled_index : scaled <Size, "at_scaled_index", ", lsl",  "0111", wide_index,   wide_index> {};
-template <int Size> struct at_sxtw         : indexed<Size, "at_sxtw",         ", sxtw", "1100", narrow_index, op::sext<i64, narrow_index>> {};
-template <int Size> struct at_scaled_sxtw  : scaled <Size, "at_scaled_sxtw",  ", sxtw", "1101", narrow_index, op::sext<i64, narrow_index>> {};
+using uxtw = op::zext<i64, narrow_index>;
+using sxtw = op::sext<i64, narrow_index>;
+
+template <int S> struct at_uxtw         : indexed<S, "at_uxtw",         ", uxtw", "0100", narrow_index, uxtw> {};
+template <int S> struct at_scaled_uxtw  : scaled <S, "at_scaled_uxtw",  ", uxtw", "0101", narrow_index, uxtw> {};
+template <int S> struct at_index        : indexed<S, "at_index",        "",       "0110", wide_index,   wide_index> {};
+template <int S> struct at_scaled_index : scaled <S, "at_scaled_index", ", lsl",  "0111", wide_index,   wide_index> {};
+template <int S> struct at_sxtw         : indexed<S, "at_sxtw",         ", sxtw", "1100", narrow_index, sxtw> {};
+template <int S> struct at_scaled_sxtw  : scaled <S, "at_scaled_sxtw",  ", sxtw", "1101", narrow_index, sxtw> {};
 
 template <int Size, class K = imm24<w64, multiple_of<1 << Size>>>
 struct at_far_offset : rule<op::add<base, K>,

@@ -5,13 +5,13 @@
 
 namespace ctisel::inline v1::aarch64 {
 
-// The code is the manual's op and S. The last two only set the flags; see conditions.hpp.
+// The code is the manual's op and S bits. The last two rows only set the flags: see conditions.hpp.
 struct ADD : row<"ADD", "add", "00", op::add> {};
 struct SUB : row<"SUB", "sub", "10", op::sub> {};
 struct CMN : row<"CMN", "cmn", "01", op::add> {};
 struct CMP : row<"CMP", "cmp", "11", op::sub> {};
 
-/// Twelve bits, which may be shifted left by twelve.
+/// An immediate has twelve bits, which may be shifted left by twelve.
 template <class W, int Shift = 0>
 using imm12 =
     imm<"k", type_of<W>, range<Shift == 0 ? 0 : 4096, (4095 << Shift)>, multiple_of<1 << Shift>>;
@@ -19,7 +19,7 @@ template <class W, int Shift = 0>
 using negative_imm12 =
     imm<"k", type_of<W>, range<-(4095 << Shift), -(1 << Shift)>, multiple_of<1 << Shift>>;
 
-/// What takes two moves, but only two immediates.
+/// Such a constant takes two moves to build, so it is cheaper to add it in two steps.
 template <class W, class... Guards>
 using imm24 = imm<"k", type_of<W>, range<0x10000, 0xFFFFFF>, Guards...>;
 
@@ -40,30 +40,28 @@ template <class Row, class W, class Rn, class Rd>
 using add_shifted = layout<sf<W>, code_of<Row>, binary<"01011">, from<2, shifted<W>, "kind">, binary<"0">,
     from<5, shifted<W>, "rm">, from<6, shifted<W>, "amount">, Rn, Rd>;
 
+template <class Row, class W, class Op2 = extended<W>>
+using add_extended = layout<sf<W>, code_of<Row>, binary<"01011001">, from<5, Op2, "rm">, from<3, Op2, "kind">,
+    from<3, Op2, "amount">, rn<W>, rd<W>>;
+
 template <class Row, class W, int Shift = 0>
-struct ADDSUBri : instruction<name<Row::title, W::suffix, "ri", decimal<Shift>>, assembly<Row::mnemonic, " $rd, $rn, #$k">,
-    pattern<set<rd<W>, result_of<Row, rn_or_sp<W>, imm12<W, Shift>>>>,
+struct ADDSUBri : row_instruction<Row, W, joined<"ri", decimal<Shift>>, "$rd, $rn, #$k",
+    computes<W, result_of<Row, rn_or_sp<W>, imm12<W, Shift>>>,
     encoding<add_immediate<Row, W, Shift, rn_or_sp<W>, rd<W>>>> {};
-
 template <class Row, class W>
-struct ADDSUBrs : instruction<name<Row::title, W::suffix, "rs">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, shifted<W>>>>, encoding<add_shifted<Row, W, rn<W>, rd<W>>>> {};
-
+struct ADDSUBrs : binary_format<Row, W, "rs", "$op2", shifted<W>, add_shifted<Row, W, rn<W>, rd<W>>> {};
 template <class Row, class W>
-struct ADDSUBrx : instruction<name<Row::title, W::suffix, "rx">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, extended<W>>>>, priority<-1>,
-    encoded_as<sf<W>, code_of<Row>, binary<"01011001">, from<5, extended<W>, "rm">, from<3, extended<W>, "kind">,
-               from<3, extended<W>, "amount">, rn<W>, rd<W>>> {};
+struct ADDSUBrx : binary_format<Row, W, "rx", "$op2", extended<W>, add_extended<Row, W>, priority<-1>> {};
 
 template <class W>
 struct NEG : instruction<name<"NEG", W::suffix>, assembly<"neg $rd, $op2">,
-    pattern<set<rd<W>, negated<shifted<W>>>>, encoding<add_shifted<SUB, W, zr, rd<W>>>> {};
+    computes<W, negated<shifted<W>>>, encoding<add_shifted<SUB, W, zr, rd<W>>>> {};
 
 using stack_top = reg<"sp">;
 
 template <class Row, int Shift>
-struct ADDSUBsp : instruction<name<Row::title, "sp", decimal<Shift>>, alias_of<ADDSUBri<Row, w64, Shift>>, assembly<Row::mnemonic, " sp, sp, #$k">,
-    meaning<set<stack_top, result_of<Row, stack_top, imm12<w64, Shift>>>>,
+struct ADDSUBsp : instruction<name<Row::title, "sp", decimal<Shift>>, assembly<Row::mnemonic, " sp, sp, #$k">,
+    alias_of<ADDSUBri<Row, w64, Shift>>, meaning<set<stack_top, result_of<Row, stack_top, imm12<w64, Shift>>>>,
     encoding<add_immediate<Row, w64, Shift, zr, zr>>> {};
 
 template <class Row, class Opposite, class W, int Shift, class K = negative_imm12<W, Shift>>

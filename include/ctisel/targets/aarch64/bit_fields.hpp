@@ -11,7 +11,7 @@ using immr = imm<"immr", type_of<W>, range<0, W::top>>;
 template <class W>
 using imms = imm<"imms", type_of<W>, range<0, W::top>>;
 
-/// Bit `imms` goes to the top; then the field goes to where a rotation by `immr` would put it.
+/// Bit `imms` is shifted to the top. The field then goes where a rotation by `immr` would put it.
 template <class W, template <class...> class Down, class Value,
           class Up = op::sub<lit<W::top>, imms<W>>>
 using moved_field = Down<op::shl<Value, Up>, op::add<Up, immr<W>>>;
@@ -24,19 +24,18 @@ template <class Opc, class W, class Immr = immr<W>, class Imms = imms<W>, class 
 using bit_field = encoded_as<sf<W>, Opc, binary<"100110">, sf<W>, bits<6, Immr>, bits<6, Imms>, Rn, rd<W>>;
 
 template <class Row, class W>
-struct FIELD : instruction<name<Row::title, W::suffix>, assembly<Row::mnemonic, " $rd, $rn, #$immr, #$imms">,
-    operands<rd<W>, rn<W>, immr<W>, imms<W>>,
+struct FIELD : row_instruction<Row, W, "", "$rd, $rn, #$immr, #$imms", operands<rd<W>, rn<W>, immr<W>, imms<W>>,
     meaning<set<rd<W>, moved_field<W, Row::template result, rn<W>>>>, bit_field<code_of<Row>, W>> {};
 
 template <class W, class Mask = moved_field<W, op::masked_lshr, lit<-1, type_of<W>>>>
 struct BFM : instruction<name<"BFM", W::suffix>, assembly<"bfm $rd, $rn, #$immr, #$imms">,
-    operands<rd_tied<W>, kept<W>, rn<W>, immr<W>, imms<W>>,
-    meaning<set<rd<W>, op::bit_or<op::bit_and<kept<W>, op::bit_not<Mask>>, moved_field<W, op::masked_lshr, rn<W>>>>>,
-    bit_field<binary<"01">, W>> {};
+    operands<rd_tied<W>, kept<W>, rn<W>, immr<W>, imms<W>>, bit_field<binary<"01">, W>,
+    meaning<set<rd<W>, merged<W, op::bit_not<Mask>, moved_field<W, op::masked_lshr, rn<W>>>>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, template <class, class> class Shift, class Row, class W, class Immr, class Imms>
-using constant_shift = instruction<name<Name, W::suffix, "ri">, assembly<Mnemonic, " $rd, $rn, #$amount">, alias_of<FIELD<Row, W>>,
-    pattern<set<rd<W>, Shift<rn<W>, shift_amount<W>>>>, bit_field<code_of<Row>, W, Immr, Imms>>;
+template <fixed_string Name, fixed_string Text, template <class, class> class Shift, class Row, class W,
+          class Immr, class Imms>
+using constant_shift = instruction<name<Name, W::suffix, "ri">, assembly<Text, " $rd, $rn, #$amount">,
+    alias_of<FIELD<Row, W>>, computes<W, Shift<rn<W>, shift_amount<W>>>, bit_field<code_of<Row>, W, Immr, Imms>>;
 
 template <class W, class K = shift_amount<W>>
 struct LSLri : constant_shift<"LSL", "lsl", lsl, UBFM, W, op::sub<lit<W::width>, K>, op::sub<lit<W::top>, K>> {};
@@ -44,8 +43,8 @@ template <class W> struct LSRri : constant_shift<"LSR", "lsr", lsr, UBFM, W, shi
 template <class W> struct ASRri : constant_shift<"ASR", "asr", asr, SBFM, W, shift_amount<W>, lit<W::top>> {};
 
 template <fixed_string Name, fixed_string Mnemonic, int Imms, class W, class From, class Value>
-using sign_extension = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, ${rn:GPR32}">, alias_of<FIELD<SBFM, W>>,
-    pattern<set<rd<W>, Value>>, bit_field<code_of<SBFM>, W, lit<0>, lit<Imms>, rn<From>>>;
+using sign_extension = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, ${rn:GPR32}">,
+    alias_of<FIELD<SBFM, W>>, computes<W, Value>, bit_field<code_of<SBFM>, W, lit<0>, lit<Imms>, rn<From>>>;
 
 template <class W> struct SXTB : sign_extension<"SXTB", "sxtb", 7,  W,   W,   op::sext8<rn<W>>> {};
 template <class W> struct SXTH : sign_extension<"SXTH", "sxth", 15, W,   W,   op::sext16<rn<W>>> {};
@@ -57,54 +56,52 @@ struct trunc_for_free   : rule<op::trunc<i32, rn<w64>>, yield<GPR32, rn<w64>>> {
 struct sext32_wide      : rule<op::sext32<rn<w64>>,     emit<SXTW, rn<w64>>> {};
 struct sext32_narrow    : rule<op::sext32<rn<w32>>,     yield<rn<w32>>> {};
 
-/// Ones in the lowest bits, and no others.
+/// The mask has ones in its lowest bits, and no others.
 template <class W>
 using low_ones = imm<"mask", type_of<W>, range<1, (std::int64_t{1} << (W::width - 2)) - 1>,
                      where<op::eq<op::bit_and<self, op::add<self, lit<1>>>, lit<0>>>>;
 
-template <class W, class Value>
-using modulo_width = op::bit_and<Value, lit<W::top>>;
-template <class W>
-using last_one = modulo_width<W, op::sub<op::popcount<low_ones<W>>, lit<1>>>;
+template <class W> using low_field = op::bit_and<rn<W>, low_ones<W>>;
+template <class W> using last_one  = modulo_width<W, op::sub<op::popcount<low_ones<W>>, lit<1>>>;
+template <class W> using to_amount = op::sub<lit<W::width>, shift_amount<W>>;
 template <class W>
 using field_fits = where<op::sle<op::add<shift_amount<W>, op::popcount<low_ones<W>>>, lit<W::width>>>;
-template <class W>
-using to_amount = op::sub<lit<W::width>, shift_amount<W>>;
 
-/// UBFX
+/// The manual calls this UBFX.
 template <class W, class K = shift_amount<W>>
 struct extract_field : rule<op::bit_and<lsr<rn<W>, K>, low_ones<W>>, field_fits<W>,
     emit<FIELD<UBFM, W>, rn<W>, K, modulo_width<W, op::add<K, last_one<W>>>>> {};
 
-/// UBFIZ
+/// The manual calls this UBFIZ.
 template <class W>
-struct place_field : rule<lsl<op::bit_and<rn<W>, low_ones<W>>, shift_amount<W>>, field_fits<W>,
+struct place_field : rule<lsl<low_field<W>, shift_amount<W>>, field_fits<W>,
     emit<FIELD<UBFM, W>, rn<W>, to_amount<W>, last_one<W>>> {};
 
-/// UBFX, UBFIZ, SBFX or SBFIZ
-template <template <class, class> class Down, class Row, class W, class Up = shift_amount<W, "up">, class K = shift_amount<W>>
+/// Depending on which shift is longer, the manual calls this UBFX, UBFIZ, SBFX or SBFIZ.
+template <template <class, class> class Down, class Row, class W, class Up = shift_amount<W, "up">,
+          class K = shift_amount<W>>
 struct shift_twice : rule<Down<lsl<rn<W>, Up>, K>,
     emit<FIELD<Row, W>, rn<W>, modulo_width<W, op::sub<K, Up>>, op::sub<lit<W::top>, Up>>> {};
 
-/// UBFIZ or SBFIZ
+/// The manual calls this UBFIZ or SBFIZ.
 template <template <class...> class Extend, class Row, class K = imm<"amount", i64, range<1, 32>>>
-struct extend_and_shift : rule<lsl<Extend<i64, rn<w32>>, K>, emit<FIELD<Row, w64>, rn<w32>, op::sub<lit<64>, K>, lit<31>>> {};
+struct extend_and_shift : rule<lsl<Extend<i64, rn<w32>>, K>,
+    emit<FIELD<Row, w64>, rn<w32>, op::sub<lit<64>, K>, lit<31>>> {};
 
 template <class W>
 using outside_field = op::bit_and<kept<W>, imm<"others", type_of<W>>>;
-template <class W, class Mask>
-using complements = where<op::eq<op::shl<op::bit_xor<imm<"others", type_of<W>>, op::bit_not<Mask>>, lit<64 - W::width>>, lit<0>>>;
+template <class W, class Mask, class Others = imm<"others", type_of<W>>>
+using complements = where<op::eq<op::shl<op::bit_xor<Others, op::bit_not<Mask>>, lit<64 - W::width>>, lit<0>>>;
 
-/// BFXIL
+/// The manual calls this BFXIL.
 template <class W>
-struct insert_low_field : rule<op::bit_or<outside_field<W>, op::bit_and<rn<W>, low_ones<W>>>, complements<W, low_ones<W>>,
+struct insert_low_field : rule<op::bit_or<outside_field<W>, low_field<W>>, complements<W, low_ones<W>>,
     emit<BFM<W>, kept<W>, rn<W>, lit<0>, last_one<W>>> {};
 
-/// BFI
+/// The manual calls this BFI.
 template <class W>
-struct insert_field : rule<op::bit_or<outside_field<W>, lsl<op::bit_and<rn<W>, low_ones<W>>, shift_amount<W>>>,
-    field_fits<W>, complements<W, op::shl<low_ones<W>, shift_amount<W>>>,
-    emit<BFM<W>, kept<W>, rn<W>, to_amount<W>, last_one<W>>> {};
+struct insert_field : rule<op::bit_or<outside_field<W>, lsl<low_field<W>, shift_amount<W>>>, field_fits<W>,
+    complements<W, op::shl<low_ones<W>, shift_amount<W>>>, emit<BFM<W>, kept<W>, rn<W>, to_amount<W>, last_one<W>>> {};
 // clang-format on
 
 template <class W>

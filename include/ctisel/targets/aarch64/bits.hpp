@@ -24,37 +24,37 @@ struct LSRV : row<"LSRV", "lsr", "001001", op::masked_lshr> {};
 struct ASRV : row<"ASRV", "asr", "001010", op::masked_ashr> {};
 struct RORV : row<"RORV", "ror", "001011", op::rotr> {};
 
-template <class Row, class W>
-struct SHIFTrr : instruction<name<Row::title, W::suffix>, assembly<Row::mnemonic, " $rd, $rn, $rm">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, rm<W>>>>, encoding<two_sources<Row, W>>> {};
+template <class Row, class W> struct SHIFTrr : binary_format<Row, W, "", "$rm", rm<W>, two_sources<Row, W>> {};
 
 template <class W, class Low>
 using extract = encoded_as<sf<W>, binary<"00100111">, sf<W>, binary<"0">, Low, bits<6, shift_amount<W>>, rn<W>, rd<W>>;
 
 template <class W>
 struct EXTR : instruction<name<"EXTR", W::suffix>, assembly<"extr $rd, $rn, $rm, #$amount">,
-    operands<rd<W>, rn<W>, rm<W>, shift_amount<W>>,
-    meaning<set<rd<W>, op::bit_or<op::shl<rn<W>, to_amount<W>>, op::lshr<rm<W>, shift_amount<W>>>>>, extract<W, rm<W>>> {};
+    operands<rd<W>, rn<W>, rm<W>, shift_amount<W>>, extract<W, rm<W>>,
+    meaning<set<rd<W>, op::bit_or<op::shl<rn<W>, to_amount<W>>, op::lshr<rm<W>, shift_amount<W>>>>>> {};
 
 template <class W>
 struct RORri : instruction<name<"ROR", W::suffix, "ri">, assembly<"ror $rd, $rn, #$amount">, alias_of<EXTR<W>>,
-    pattern<set<rd<W>, op::rotr<rn<W>, shift_amount<W>>>>, extract<W, rn<W>>> {};
+    computes<W, op::rotr<rn<W>, shift_amount<W>>>, extract<W, rn<W>>> {};
 
 template <fixed_string Name, fixed_string Mnemonic, int Opcode, class W, class Statement>
 using one_source = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $rn">, Statement,
     encoded_as<sf<W>, binary<"101101011000000">, bits<6, lit<Opcode>>, rn<W>, rd<W>>>;
 
-template <class W>
-struct RBIT : one_source<"RBIT", "rbit", 0, W, meaning<set<rd<W>, swap_bits<swap_pairs<swap_nibbles<op::byte_swap<rn<W>>>>>>>> {};
-template <class W> struct REV : one_source<"REV", "rev", W::width == 64 ? 3 : 2, W, pattern<set<rd<W>, op::byte_swap<rn<W>>>>> {};
-template <class W> struct CLZ : one_source<"CLZ", "clz", 4, W, pattern<set<rd<W>, op::clz<rn<W>>>>> {};
+template <class W> using reversed_bits = swap_bits<swap_pairs<swap_nibbles<op::byte_swap<rn<W>>>>>;
 
-/// A masking shift is also the plain one, which leaves larger counts undefined.
+template <class W> struct RBIT : one_source<"RBIT", "rbit", 0, W, meaning<set<rd<W>, reversed_bits<W>>>> {};
+template <class W> struct REV  : one_source<"REV",  "rev",  2 + W::width / 64, W, computes<W, op::byte_swap<rn<W>>>> {};
+template <class W> struct CLZ  : one_source<"CLZ",  "clz",  4, W, computes<W, op::clz<rn<W>>>> {};
+
+/// A shift that masks its count also serves for the plain one, which leaves large counts undefined.
 template <template <class...> class Plain, class Row, class W>
 struct plain_shift : rule<Plain<rn<W>, rm<W>>, emit<SHIFTrr<Row, W>, rn<W>, rm<W>>> {};
 
 template <class W>
-struct rotate_left : rule<op::rotl<rn<W>, rm<W>>, emit<SHIFTrr<RORV, W>, rn<W>, emit<NEG<W>, emit<unshifted<W>, rm<W>>>>> {};
+struct rotate_left : rule<op::rotl<rn<W>, rm<W>>,
+    emit<SHIFTrr<RORV, W>, rn<W>, emit<NEG<W>, emit<unshifted<W>, rm<W>>>>> {};
 template <class W>
 struct rotate_left_by_constant : rule<op::rotl<rn<W>, shift_amount<W>>, emit<RORri<W>, rn<W>, to_amount<W>>> {};
 
@@ -62,8 +62,7 @@ template <class W, class Up = shift_amount<W, "up">>
 struct funnel_shift : rule<op::bit_or<lsl<rn<W>, Up>, lsr<rm<W>, shift_amount<W>>>, where<op::eq<Up, to_amount<W>>>,
     emit<EXTR<W>, rn<W>, rm<W>, shift_amount<W>>> {};
 
-template <class W>
-struct count_trailing : rule<op::ctz<rn<W>>, emit<CLZ<W>, emit<RBIT<W>, rn<W>>>> {};
+template <class W> struct count_trailing : rule<op::ctz<rn<W>>, emit<CLZ<W>, emit<RBIT<W>, rn<W>>>> {};
 // clang-format on
 
 template <class W>
@@ -73,6 +72,6 @@ using bits_at =
           plain_shift<op::ashr, ASRV, W>, rotate_left<W>, rotate_left_by_constant<W>,
           funnel_shift<W>, count_trailing<W>>;
 
-using bit_manipulation = group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<rn<w32>, REV<w32>>>;
+using bit_manipulation = group<bits_at<w32>, bits_at<w64>, shared::byte_swaps<rn<w32>, REV<w32>>>;
 
 } // namespace ctisel::inline v1::aarch64

@@ -51,18 +51,24 @@ template <class Row, class W, fixed_string Kind, fixed_string Text, class Second
 using comparison = instruction<name<Row::title, W::suffix, Kind>, assembly<Row::mnemonic, " $rn, ", Text>,
     operands<rn<W>, Second>, Flags, encoding<Layout>>;
 
-template <class W> struct CMPri : comparison<CMP, W, "ri", "#$k",  imm12<W>,   difference_flags<rn<W>, imm12<W>>,   add_immediate<CMP, W, 0, rn<W>, zr>> {};
-template <class W> struct CMNri : comparison<CMN, W, "ri", "#$k",  imm12<W>,   sum_flags<rn<W>, imm12<W>>,          add_immediate<CMN, W, 0, rn<W>, zr>> {};
-template <class W> struct CMPrs : comparison<CMP, W, "rs", "$op2", shifted<W>, difference_flags<rn<W>, shifted<W>>, add_shifted<CMP, W, rn<W>, zr>> {};
-template <class W> struct TSTri : comparison<TST, W, "ri", "#$k",  bitmask<W>, logic_flags<rn<W>, bitmask<W>>,      logical_immediate<TST, W, rn<W>, zr>> {};
-template <class W> struct TSTrs : comparison<TST, W, "rs", "$op2", shifted<W>, logic_flags<rn<W>, shifted<W>>,      logical_shifted<TST, W, "0", rn<W>, zr>> {};
+template <class Row, class W, class Flags>
+using compare_imm12 = comparison<Row, W, "ri", "#$k", imm12<W>, Flags, add_immediate<Row, W, 0, rn<W>, zr>>;
+template <class W, fixed_string Kind, fixed_string Text, class Mask, class Layout>
+using test_bits = comparison<TST, W, Kind, Text, Mask, logic_flags<rn<W>, Mask>, Layout>;
+
+template <class W> struct CMPri : compare_imm12<CMP, W, difference_flags<rn<W>, imm12<W>>> {};
+template <class W> struct CMNri : compare_imm12<CMN, W, sum_flags<rn<W>, imm12<W>>> {};
+template <class W> struct TSTri : test_bits<W, "ri", "#$k",  bitmask<W>, logical_immediate<TST, W, rn<W>, zr>> {};
+template <class W> struct TSTrs : test_bits<W, "rs", "$op2", shifted<W>, logical_shifted<TST, W, "0", rn<W>, zr>> {};
+template <class W> struct CMPrs : comparison<CMP, W, "rs", "$op2", shifted<W>, difference_flags<rn<W>, shifted<W>>,
+                                             add_shifted<CMP, W, rn<W>, zr>> {};
 
 template <class W, fixed_string Op, fixed_string Op2, class Rm, class Cond, class Rn>
 using conditional_select = encoded_as<sf<W>, binary<Op>, binary<"011010100">, Rm, Cond, binary<Op2>, Rn, rd<W>>;
 
-template <fixed_string Name, fixed_string Mnemonic, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
-using selection = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $rn, $rm, $cc">,
-    pattern<set<rd<W>, op::select<cc, zero_or<"rn", W>, Otherwise>>>, conditional_select<W, Op, Op2, Rm, cond, zero_or<"rn", W>>>;
+template <fixed_string Name, fixed_string Text, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
+using selection = instruction<name<Name, W::suffix>, computes<W, op::select<cc, zero_or<"rn", W>, Otherwise>>,
+    assembly<Text, " $rd, $rn, $rm, $cc">, conditional_select<W, Op, Op2, Rm, cond, zero_or<"rn", W>>>;
 
 template <class W> struct CSEL  : selection<"CSEL",  "csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
 template <class W> struct CSINC : selection<"CSINC", "csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
@@ -74,11 +80,8 @@ struct CSET : instruction<assembly<"cset $rd, $cc">,
 
 template <class W>
 struct CSETM : instruction<name<"CSETM", W::suffix>, assembly<"csetm $rd, $cc">,
-    pattern<set<rd<W>, op::sext<cc>>>, conditional_select<W, "1", "00", zr, inverted_cond, zr>> {};
+    computes<W, op::sext<cc>>, conditional_select<W, "1", "00", zr, inverted_cond, zr>> {};
 // clang-format on
-
-template <class Source, class Comparison, class Code>
-struct tested : rule<Source, Comparison, emit<Code>> {};
 
 template <template <class...> class Predicate, class Code, class W>
 using comparisons =

@@ -16,46 +16,44 @@ using in_place = op::shl<imm16<W>, halfword_shift<W>>;
 
 // clang-format off
 template <class W, fixed_string Opc, class Halfword = imm16<W>, class Shift = halfword_shift<W>>
-using move_wide = encoded_as<sf<W>, binary<Opc>, binary<"100101">, bits<2, op::lshr<Shift, lit<4>>>, bits<16, Halfword>, rd<W>>;
+using move_wide =
+    encoded_as<sf<W>, binary<Opc>, binary<"100101">, bits<2, op::lshr<Shift, lit<4>>>, bits<16, Halfword>, rd<W>>;
 
+template <fixed_string Mnemonic, fixed_string Opc, class W, class Value, class... More>
+using halfword_move = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, #$k, lsl #$shift">,
+    meaning<set<rd<W>, Value>>, move_wide<W, Opc>, More...>;
+
+template <class W> struct MOVN : halfword_move<"movn", "00", W, op::bit_not<in_place<W>>> {};
+template <class W> struct MOVZ : halfword_move<"movz", "10", W, in_place<W>> {};
 template <class W>
-struct MOVN : instruction<name<"MOVN", W::suffix>, assembly<"movn $rd, #$k, lsl #$shift">,
-    meaning<set<rd<W>, op::bit_not<in_place<W>>>>, move_wide<W, "00">> {};
+struct MOVK : halfword_move<"movk", "11", W, merged<W, op::rotl<lit<~0xFFFF>, halfword_shift<W>>, in_place<W>>,
+    operands<rd_tied<W>, kept<W>, imm16<W>, halfword_shift<W>>> {};
 
-template <class W>
-struct MOVZ : instruction<name<"MOVZ", W::suffix>, assembly<"movz $rd, #$k, lsl #$shift">,
-    meaning<set<rd<W>, in_place<W>>>, move_wide<W, "10">> {};
-
-template <class W>
-struct MOVK : instruction<name<"MOVK", W::suffix>, assembly<"movk $rd, #$k, lsl #$shift">,
-    operands<rd_tied<W>, kept<W>, imm16<W>, halfword_shift<W>>,
-    meaning<set<rd<W>, op::bit_or<op::bit_and<kept<W>, op::rotl<lit<~0xFFFF>, halfword_shift<W>>>, in_place<W>>>>,
-    move_wide<W, "11">> {};
-
-// The manual's three MOVs of an immediate. The priorities choose as an assembler would.
+// The manual has three MOVs of an immediate. The priorities choose among them as an assembler would.
 template <class W>
 struct MOVZi : instruction<name<"MOVZ", W::suffix, "i">, assembly<"mov $rd, #$k">, alias_of<MOVZ<W>>, priority<4>,
-    pattern<set<rd<W>, imm16<W>>>, move_wide<W, "10", imm16<W>, lit<0>>> {};
+    computes<W, imm16<W>>, move_wide<W, "10", imm16<W>, lit<0>>> {};
 
 template <class W, class K = imm<"k", type_of<W>, range<-65535, -1>>>
 struct MOVNi : instruction<name<"MOVN", W::suffix, "i">, assembly<"mov $rd, #$k">, alias_of<MOVN<W>>, priority<4>,
-    pattern<set<rd<W>, K>>, move_wide<W, "00", op::bit_not<K>, lit<0>>> {};
+    computes<W, K>, move_wide<W, "00", op::bit_not<K>, lit<0>>> {};
 
 template <class W>
 struct MOVmask : instruction<name<"MOV", W::suffix, "mask">, assembly<"orr $rd, ", W::zero, ", #$k">, priority<1>,
-    pattern<set<rd<W>, bitmask<W>>>, encoding<logical_immediate<ORR, W, zr, rd<W>>>> {};
+    computes<W, bitmask<W>>, encoding<logical_immediate<ORR, W, zr, rd<W>>>> {};
 
 using global = symbol<"symbol", i64>;
 using page_distance = checked<op::sub<op::ashr<global, lit<12>>, op::ashr<here, lit<12>>>, signed_bits<21>>;
+template <unsigned High, unsigned Low> using page_bits = bits<High + 1 - Low, slice<page_distance, High, Low>>;
 
 struct ADRP_ADD : instruction<pseudo, assembly<"adrp $rd, $symbol\nadd $rd, $rd, :lo12:$symbol">, bytes<8>, cycles<2>,
-    pattern<set<rd<w64>, global>>,
-    encoding<layout<binary<"1">, bits<2, slice<page_distance, 1, 0>>, binary<"10000">, bits<19, slice<page_distance, 20, 2>>, rd<w64>>,
+    computes<w64, global>,
+    encoding<layout<binary<"1">, page_bits<1, 0>, binary<"10000">, page_bits<20, 2>, rd<w64>>,
              layout<binary<"1001000100">, bits<12, slice<global, 11, 0>>, rd<w64>, rd<w64>>>> {};
 
 using frame_slot = slot<"slot", i64>;
 
-struct ADDslot : instruction<assembly<"add $rd, sp, #$slot">, pattern<set<rd<w64>, frame_slot>>, alias_of<ADDSUBri<ADD, w64>>,
+struct ADDslot : instruction<assembly<"add $rd, sp, #$slot">, computes<w64, frame_slot>, alias_of<ADDSUBri<ADD, w64>>,
     encoded_as<binary<"1001000100">, bits<12, frame_slot>, zr, rd<w64>>> {};
 // clang-format on
 
@@ -73,7 +71,7 @@ struct insert_halfwords<W, Value, Start, Shift, Rest...>
     : insert_halfwords<W, Value, emit<MOVK<W>, Start, halfword<Value, lit<Shift>>, lit<Shift>>,
                        Rest...> {};
 
-/// The other halfwords are zeros, or ones.
+/// The halfwords that are not listed are all zeros, or all ones.
 template <class W, class Value, int First, int... Rest>
 using over_zeros =
     typename insert_halfwords<W, Value, emit<MOVZ<W>, halfword<Value, lit<First>>, lit<First>>,
@@ -103,7 +101,8 @@ struct upper_halfword : rule<K, priority<3>, over_zeros<w32, K, 16>> {};
 template <class K = imm<"k", i64, where<has_one_halfword<self>>>, class Shift = lowest_halfword_shift<K>>
 struct one_halfword : rule<K, priority<3>, emit<MOVZ<w64>, halfword<K, Shift>, Shift>> {};
 
-template <class K = imm<"k", i64, where<has_one_halfword<op::bit_not<self>>>>, class Shift = lowest_halfword_shift<op::bit_not<K>>>
+template <class K = imm<"k", i64, where<has_one_halfword<op::bit_not<self>>>>,
+          class Shift = lowest_halfword_shift<op::bit_not<K>>>
 struct one_inverted_halfword : rule<K, priority<2>, emit<MOVN<w64>, halfword<op::bit_not<K>, Shift>, Shift>> {};
 
 template <class W, class K, int First, int... Rest>

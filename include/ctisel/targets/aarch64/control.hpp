@@ -16,11 +16,13 @@ using words_to =
     signed_bits_of<Width, op::ashr<checked<op::sub<Target, From>, multiple_of<4>>, lit<2>>>;
 
 // clang-format off
+template <class From = here> using jump_word = layout<binary<"000101">, words_to<26, destination, From>>;
+
 /// Beyond its reach, a conditional branch becomes its opposite, which skips a B.
 template <class Near, class Opposite>
-using near_or_far = encoding<relaxed<Near, group<Opposite, layout<binary<"000101">, words_to<26, destination, op::add<here, lit<4>>>>>>>;
+using near_or_far = encoding<relaxed<Near, group<Opposite, jump_word<op::add<here, lit<4>>>>>>;
 
-struct B : instruction<assembly<"b $to">, pattern<op::jump<destination>>, encoded_as<binary<"000101">, words_to<26, destination>>> {};
+struct B : instruction<assembly<"b $to">, pattern<op::jump<destination>>, encoding<jump_word<>>> {};
 
 struct Bcc : instruction<assembly<"b.$cc $to">, pattern<op::branch<cc, destination>>,
     near_or_far<layout<binary<"01010100">, words_to<19, destination>, binary<"0">, cond>,
@@ -37,8 +39,8 @@ template <class W> struct CBNZ : compare_and_branch<"CBNZ", "cbnz", 1, op::ne, W
 
 using bit_number = imm<"bit", i64, range<0, 63>>;
 
-template <int Op, class Offset>
-using bit_test = layout<bits<1, slice<bit_number, 5>>, binary<"011011">, bits<1, lit<Op>>, bits<5, slice<bit_number, 4, 0>>, Offset, rn<w64>>;
+template <int Op, class Offset, class B5 = slice<bit_number, 5>, class B40 = slice<bit_number, 4, 0>>
+using bit_test = layout<bits<1, B5>, binary<"011011">, bits<1, lit<Op>>, bits<5, B40>, Offset, rn<w64>>;
 
 template <fixed_string Mnemonic, int Op>
 using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, conditional_terminator,
@@ -48,14 +50,15 @@ using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, cond
 struct TBZ  : test_and_branch<"tbz",  0> {};
 struct TBNZ : test_and_branch<"tbnz", 1> {};
 
+template <class Test, class... Branch>
+using branch_if = rule<op::branch<Test, destination>, emit<Branch..., destination>>;
+
 template <template <class...> class Predicate, class Branch, class W, class K = power_of_two<W, 1>>
-struct branch_on_bit : rule<op::branch<Predicate<op::bit_and<rn<W>, K>, lit<0>>, destination>, emit<Branch, rn<W>, op::ctz<K>, destination>> {};
-
+struct branch_on_bit : branch_if<Predicate<op::bit_and<rn<W>, K>, lit<0>>, Branch, rn<W>, op::ctz<K>> {};
 template <template <class...> class Predicate, int Bound, class Branch, class W>
-struct branch_on_sign : rule<op::branch<Predicate<rn<W>, lit<Bound>>, destination>, emit<Branch, rn<W>, lit<W::top>, destination>> {};
-
-struct branch_on_truth     : rule<op::branch<truth, destination>,              emit<CBNZ<w32>, truth, destination>> {};
-struct branch_on_falsehood : rule<op::branch<op::bit_not<truth>, destination>, emit<CBZ<w32>, truth, destination>> {};
+struct branch_on_sign : branch_if<Predicate<rn<W>, lit<Bound>>, Branch, rn<W>, lit<W::top>> {};
+struct branch_on_truth     : branch_if<truth,              CBNZ<w32>, truth> {};
+struct branch_on_falsehood : branch_if<op::bit_not<truth>, CBZ<w32>,  truth> {};
 
 template <fixed_string Opc, class Rn>
 using branch_to_register = layout<binary<"110101100">, binary<Opc>, binary<"11111000000">, Rn, binary<"00000">>;
@@ -64,13 +67,13 @@ using table_base = out<"table", GPR64, early_clobber>;
 using table_entry = out<"entry", GPR64, early_clobber>;
 
 /// The table follows the branch, and holds each label's distance from the table's start.
-struct BR_TABLE : instruction<pseudo, bytes<16>, cycles<6>, operands<table_base, table_entry, wide_index, variable_operands>,
+struct BR_TABLE : instruction<pseudo, bytes<16>, cycles<6>,
+    operands<table_base, table_entry, wide_index, variable_operands>, pattern<op::jump_table<wide_index>>,
     assembly<"adr $table, 2f\n"
              "ldrsw $entry, [$table, $index, lsl #2]\n"
              "add $entry, $table, $entry\n"
              "br $entry\n"
              "2:$(\n.word $* - 2b$)">,
-    pattern<op::jump_table<wide_index>>,
     encoding<layout<binary<"00010000">, bits<19, lit<4>>, table_base>,
              layout<binary<"10111000101">, wide_index, binary<"011110">, table_base, table_entry>,
              layout<binary<"10001011000">, table_entry, binary<"000000">, table_base, table_entry>,

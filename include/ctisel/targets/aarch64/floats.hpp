@@ -24,8 +24,8 @@ struct FRINTM : row<"FRINTM", "frintm", "001010", op::ffloor> {};
 struct FRINTZ : row<"FRINTZ", "frintz", "001011", op::ftrunc> {};
 
 template <class Row, class F, class To = F, int Cycles = 4>
-struct FUNARY : instruction<name<Row::title, F::suffix>, assembly<Row::mnemonic, " $rd, $rn">, cycles<Cycles>,
-    pattern<set<rd<To>, result_of<Row, rn<F>>>>, encoded_as<float_group<F>, code_of<Row>, binary<"10000">, rn<F>, rd<To>>> {};
+struct FUNARY : row_instruction<Row, F, "", "$rd, $rn", cycles<Cycles>, computes<To, result_of<Row, rn<F>>>,
+    encoded_as<float_group<F>, code_of<Row>, binary<"10000">, rn<F>, rd<To>>> {};
 
 template <class F>
 struct FMOVrr : instruction<name<"FMOV", F::suffix, "rr">, assembly<"fmov $rd, $rn">,
@@ -39,10 +39,10 @@ struct FMAX : row<"FMAX", "fmax", "0100", op::fmax> {};
 struct FMIN : row<"FMIN", "fmin", "0101", op::fmin> {};
 
 template <class Row, class F, int Cycles = 4>
-struct FBINARY : instruction<name<Row::title, F::suffix>, assembly<Row::mnemonic, " $rd, $rn, $rm">, cycles<Cycles>,
-    pattern<set<rd<F>, result_of<Row, rn<F>, rm<F>>>>, encoded_as<float_group<F>, rm<F>, code_of<Row>, binary<"10">, rn<F>, rd<F>>> {};
+struct FBINARY : binary_format<Row, F, "", "$rm", rm<F>,
+    layout<float_group<F>, rm<F>, code_of<Row>, binary<"10">, rn<F>, rd<F>>, cycles<Cycles>> {};
 
-// The code is the manual's rmode and opcode.
+// The code is the manual's rmode and opcode fields.
 struct SCVTF      : row<"SCVTF",      "scvtf",  "00010", op::sint_to_float> {};
 struct UCVTF      : row<"UCVTF",      "ucvtf",  "00011", op::uint_to_float> {};
 struct FMOV_FROM  : row<"FMOV_FROM",  "fmov",   "00110", op::bitcast> {};
@@ -51,26 +51,27 @@ struct FCVTZS     : row<"FCVTZS",     "fcvtzs", "11000", op::float_to_sint> {};
 struct FCVTZU     : row<"FCVTZU",     "fcvtzu", "11001", op::float_to_uint> {};
 
 template <class Row, class F, class W, class Rn, class Rd>
-using conversion = instruction<name<Row::title, F::suffix, W::suffix>, assembly<Row::mnemonic, " $rd, $rn">, cycles<3>,
+using conversion = row_instruction<Row, F, W::suffix, "$rd, $rn", cycles<3>,
     pattern<set<Rd, result_of<Row, Rn>>>, encoded_as<float_group<F, W>, code_of<Row>, binary<"000000">, Rn, Rd>>;
 
-template <class Row, class F, class W = integer_of<F>> struct TO_FLOAT   : conversion<Row, F, W, zero_or<"rn", W>, rd<F>> {};
-template <class Row, class F, class W = integer_of<F>> struct TO_INTEGER : conversion<Row, F, W, rn<F>, rd<W>> {};
+template <class Row, class F, class W = integer_of<F>>
+struct TO_FLOAT   : conversion<Row, F, W, zero_or<"rn", W>, rd<F>> {};
+template <class Row, class F, class W = integer_of<F>>
+struct TO_INTEGER : conversion<Row, F, W, rn<F>, rd<W>> {};
 
-template <class A, class B>
-using float_flags = meaning<set<NF, op::flt<A, B>>, set<ZF, op::feq<A, B>>, set<CF, op::bit_not<op::flt<A, B>>>, set<VF, op::funordered<A, B>>>;
+template <class A, class B, class Less = op::flt<A, B>, class Unordered = op::funordered<A, B>>
+using float_flags = meaning<set<NF, Less>, set<ZF, op::feq<A, B>>, set<CF, op::bit_not<Less>>, set<VF, Unordered>>;
 
-template <class F>
-struct FCMP : instruction<name<"FCMP", F::suffix>, assembly<"fcmp $rn, $rm">, float_flags<rn<F>, rm<F>>,
-    encoded_as<float_group<F>, rm<F>, binary<"001000">, rn<F>, binary<"00000">>> {};
+template <class F, fixed_string Tail, fixed_string Text, class B, class Rm, fixed_string Opcode2>
+using float_compare = instruction<name<"FCMP", F::suffix, Tail>, assembly<"fcmp $rn, ", Text>, float_flags<rn<F>, B>,
+    encoded_as<float_group<F>, Rm, binary<"001000">, rn<F>, binary<Opcode2>>>;
 
-template <class F>
-struct FCMP0 : instruction<name<"FCMP", F::suffix, "0">, assembly<"fcmp $rn, #0.0">, float_flags<rn<F>, lit<0, type_of<F>>>,
-    encoded_as<float_group<F>, binary<"00000">, binary<"001000">, rn<F>, binary<"01000">>> {};
+template <class F> struct FCMP  : float_compare<F, "",  "$rm",  rm<F>,              rm<F>,           "00000"> {};
+template <class F> struct FCMP0 : float_compare<F, "0", "#0.0", lit<0, type_of<F>>, binary<"00000">, "01000"> {};
 
 template <class F>
 struct FCSEL : instruction<name<"FCSEL", F::suffix>, assembly<"fcsel $rd, $rn, $rm, $cc">, cycles<3>,
-    pattern<set<rd<F>, op::select<cc, rn<F>, rm<F>>>>, encoded_as<float_group<F>, rm<F>, cond, binary<"11">, rn<F>, rd<F>>> {};
+    computes<F, op::select<cc, rn<F>, rm<F>>>, encoded_as<float_group<F>, rm<F>, cond, binary<"11">, rn<F>, rd<F>>> {};
 
 template <class F, class Bits>  using from_bits = emit<TO_FLOAT<FMOV_TO, F>, Bits>;
 template <class F, class Value> using to_bits   = emit<TO_INTEGER<FMOV_FROM, F>, Value>;

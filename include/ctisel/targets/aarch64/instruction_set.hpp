@@ -22,6 +22,6 @@ namespace ctisel::inline v1::aarch64 {
 struct instruction_set
     : target<register_classes, second_operands, addresses, arithmetic, logic, constants, bit_fields,
              bit_manipulation, multiplication, memory, conditions, booleans, control_flow, floats,
-             population_count, bundled::standard_coverage<i64>> {};
+             population_count, shared::standard_coverage<i64>> {};
 
 } // namespace ctisel::inline v1::aarch64

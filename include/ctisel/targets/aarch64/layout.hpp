@@ -11,7 +11,7 @@ using namespace dsl;
 
 template <unsigned Width, class Value>
 struct bits {};
-/// In two's complement.
+/// The value is signed, and is written in two's complement.
 template <unsigned Width, class Value>
 struct signed_bits_of {};
 

@@ -13,7 +13,7 @@ struct repeated_run {
                                    op::mul<op::bit_and<Value, lit<0xFFFFFFFF>>, lit<0x100000001>>>;
     using starts = op::bit_and<all, op::bit_not<op::rotl<all, lit<1>>>>;
     using runs = op::popcount<starts>;
-    /// 64 bits divided by the runs, which only a power of two can do evenly.
+    /// An element's size is 64 divided by the number of runs, which must be a power of two.
     using size = op::lshr<lit<64>, op::sub<lit<63>, op::clz<runs>>>;
     using ones = op::lshr<op::mul<op::popcount<all>, size>, lit<6>>;
 
@@ -42,7 +42,7 @@ using logical_shifted = layout<sf<W>, code_of<Row>, binary<"01010">, from<2, shi
 struct AND : row<"AND", "and", "00", op::bit_and> {};
 struct ORR : row<"ORR", "orr", "01", op::bit_or> {};
 struct EOR : row<"EOR", "eor", "10", op::bit_xor> {};
-struct TST : row<"TST", "tst", "11", op::bit_and> {}; // Only sets the flags; see conditions.hpp.
+struct TST : row<"TST", "tst", "11", op::bit_and> {}; // It only sets the flags: see conditions.hpp.
 
 // These invert their second operand.
 struct BIC : row<"BIC", "bic", "00", op::bit_and> {};
@@ -50,23 +50,20 @@ struct ORN : row<"ORN", "orn", "01", op::bit_or> {};
 struct EON : row<"EON", "eon", "10", op::bit_xor> {};
 
 template <class Row, class W>
-struct LOGICri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $rn, #$k">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, bitmask<W>>>>, encoding<logical_immediate<Row, W, rn<W>, rd<W>>>> {};
-
+struct LOGICri : binary_format<Row, W, "ri", "#$k",  bitmask<W>, logical_immediate<Row, W, rn<W>, rd<W>>> {};
 template <class Row, class W>
-struct LOGICrs : instruction<name<Row::title, W::suffix, "rs">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, shifted<W>>>>, encoding<logical_shifted<Row, W, "0", rn<W>, rd<W>>>> {};
-
+struct LOGICrs : binary_format<Row, W, "rs", "$op2", shifted<W>, logical_shifted<Row, W, "0", rn<W>, rd<W>>> {};
 template <class Row, class W>
-struct LOGICrn : instruction<name<Row::title, W::suffix, "rs">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, inverted<shifted<W>>>>>, encoding<logical_shifted<Row, W, "1", rn<W>, rd<W>>>> {};
+struct LOGICrn : binary_format<Row, W, "rs", "$op2", inverted<shifted<W>>,
+    logical_shifted<Row, W, "1", rn<W>, rd<W>>> {};
 
 template <class W>
 struct MVN : instruction<name<"MVN", W::suffix>, assembly<"mvn $rd, $op2">,
-    pattern<set<rd<W>, inverted<shifted<W>>>>, encoding<logical_shifted<ORN, W, "1", zr, rd<W>>>> {};
+    computes<W, inverted<shifted<W>>>, encoding<logical_shifted<ORN, W, "1", zr, rd<W>>>> {};
 
 template <class W>
-struct MOVrr : instruction<name<"MOV", W::suffix, "rr">, assembly<"mov $rd, $rm">, meaning<set<rd<W>, zero_or<"rm", W>>>,
+struct MOVrr : instruction<name<"MOV", W::suffix, "rr">, assembly<"mov $rd, $rm">,
+    meaning<set<rd<W>, zero_or<"rm", W>>>,
     encoded_as<sf<W>, binary<"0101010000">, zero_or<"rm", W>, binary<"000000">, zr, rd<W>>> {};
 // clang-format on
 

@@ -14,12 +14,10 @@ using rt = zero_or<"rt", W>;
 // clang-format off
 template <fixed_string Name, fixed_string Mnemonic, int Size, int Opc, template <class...> class Load, class W>
 using load = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $m">, cycles<3>,
-    pattern<set<rd<W>, Load<type_of<W>, mem<Size>>>>,
-    encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<Opc>, rd<W>>>>;
+    computes<W, Load<type_of<W>, mem<Size>>>, encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<Opc>, rd<W>>>>;
 
 template <fixed_string Name, fixed_string Mnemonic, int Size, template <class...> class Store, class W>
-using store = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rt, $m">,
-    pattern<Store<mem<Size>, rt<W>>>,
+using store = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rt, $m">, pattern<Store<mem<Size>, rt<W>>>,
     encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<0b00>, rt<W>>>>;
 
 template <class W>
@@ -41,12 +39,13 @@ using pointer = in<"base", GPR64>;
 using advanced = out<"next", GPR64, tied_to<"base">, early_clobber>;
 
 template <class W, fixed_string Opc, class Rt>
-using post_indexed = encoded_as<bits<2, lit<size_of<W>>>, binary<"111">, bits<1, lit<W::is_float>>, binary<"00">, binary<Opc>,
-    binary<"0">, bits<9, lit<W::width / 8>>, binary<"01">, pointer, Rt>;
+using post_indexed = encoded_as<bits<2, lit<size_of<W>>>, binary<"111">, bits<1, lit<W::is_float>>, binary<"00">,
+    binary<Opc>, binary<"0">, bits<9, lit<W::width / 8>>, binary<"01">, pointer, Rt>;
 
 template <class W>
-struct LDRpost : instruction<name<"LDR", W::suffix, "post">, assembly<"ldr $rd, [$base], #", decimal<W::width / 8>>, cycles<3>,
-    pattern<set<rd<W>, advanced, op::load_post_increment<type_of<W>, pointer>>>, post_indexed<W, "01", rd<W>>> {};
+struct LDRpost : instruction<name<"LDR", W::suffix, "post">, assembly<"ldr $rd, [$base], #", decimal<W::width / 8>>,
+    cycles<3>, pattern<set<rd<W>, advanced, op::load_post_increment<type_of<W>, pointer>>>,
+    post_indexed<W, "01", rd<W>>> {};
 
 template <class W>
 struct STRpost : instruction<name<"STR", W::suffix, "post">, assembly<"str $rt, [$base], #", decimal<W::width / 8>>,
@@ -58,8 +57,9 @@ struct wide_zload32  : rule<op::zload32<i64, mem<2>>, widened<w64, emit<LDR<w32>
 struct narrow_load32 : rule<either<op::sload32<i32, mem<2>>, op::zload32<i32, mem<2>>>, emit<LDR<w32>, mem<2>>> {};
 struct sext_loaded   : rule<op::sext<i64, op::load<i32, mem<2>>>, emit<LDRSW, mem<2>>> {};
 
-template <class W> struct sext_byte_load     : rule<op::sext8<op::zload8<type_of<W>, mem<0>>>,   emit<LDRSB<W>, mem<0>>> {};
-template <class W> struct sext_halfword_load : rule<op::sext16<op::zload16<type_of<W>, mem<1>>>, emit<LDRSH<W>, mem<1>>> {};
+template <class W> struct sext_byte_load : rule<op::sext8<op::zload8<type_of<W>, mem<0>>>, emit<LDRSB<W>, mem<0>>> {};
+template <class W>
+struct sext_halfword_load : rule<op::sext16<op::zload16<type_of<W>, mem<1>>>, emit<LDRSH<W>, mem<1>>> {};
 
 struct wide_store8  : rule<op::store8<mem<0>, rt<w64>>,  emit<STRB, mem<0>, rt<w64>>> {};
 struct wide_store16 : rule<op::store16<mem<1>, rt<w64>>, emit<STRH, mem<1>, rt<w64>>> {};

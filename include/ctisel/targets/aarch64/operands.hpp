@@ -3,17 +3,17 @@
 
 #include <ctisel/targets/aarch64/layout.hpp>
 #include <ctisel/targets/aarch64/registers.hpp>
+#include <ctisel/targets/shared/words.hpp>
 
 namespace ctisel::inline v1::aarch64 {
 
+using shared::any_constant, shared::capitals, shared::integer_of, shared::modulo_width,
+    shared::power_of_two, shared::result_of, shared::tested, shared::type_of, shared::widened;
+
 template <unsigned Bits, class Type, class Read, class Written = Read>
-struct operand_size {
-    using type = Type;
-    using read = Read;
-    using written = Written;
+struct operand_size : shared::operand_size<Bits, Type, Read, Written> {
     static constexpr int width = Bits;
     static constexpr int top = Bits - 1;
-    static constexpr auto suffix = decimal<Bits>;
     static constexpr bool is_float = false;
 };
 
@@ -28,7 +28,7 @@ struct w64 : operand_size<64, i64, GPR64> {
     static constexpr fixed_string zero = "xzr";
 };
 
-/// A precision is an operand size too; `Integer` is the one of the same width.
+/// A precision is an operand size too, and `Integer` is the size of the same width.
 template <fixed_string Letter, class Type, class Class, class Integer>
 struct precision : operand_size<Integer::width, Type, Class> {
     using integer = Integer;
@@ -39,11 +39,6 @@ struct precision : operand_size<Integer::width, Type, Class> {
 
 struct fp32 : precision<"S", f32, FPR32, w32> {};
 struct fp64 : precision<"D", f64, FPR64, w64> {};
-
-template <class F>
-using integer_of = typename F::integer;
-template <class W>
-using type_of = typename W::type;
 
 /// The manual's bit for the operand size.
 template <class W>
@@ -68,15 +63,12 @@ using rd_tied = out<"rd", typename W::written, tied_to<"kept">>;
 template <fixed_string Name, class W>
 using zero_or = in<Name, typename W::or_zero>;
 
-/// Register 31, where an instruction always has it.
+/// The number of register 31, for instructions that always name it.
 using zr = binary<"11111">;
 
 using zeroed32 = in<"rn", GPR32Z>;
-using truth = in<"p", BOOL>;
+using truth = shared::truth<BOOL>;
 using cc = in<"cc", condition>;
-
-template <class W>
-using any_constant = imm<"k", type_of<W>>;
 
 template <class W, fixed_string Name = "amount">
 using shift_amount = imm<Name, type_of<W>, range<1, W::top>>;
@@ -94,28 +86,26 @@ using inverted = either<op::bit_not<Value>, op::bit_xor<Value, lit<-1>>>;
 template <class Value>
 using negated = either<op::neg<Value>, op::sub<lit<0>, Value>>;
 
-template <class W, int Least = 2>
-using power_of_two = imm<"k", type_of<W>, range<Least, (std::int64_t{1} << (W::width - 2))>,
-                         where<op::eq<op::popcount<self>, lit<1>>>>;
-
-/// The register that a 32-bit instruction writes also holds its result at 64 bits.
-template <class W, class Value>
-using widened = yield<typename W::written, Value>;
-
 /// A row of one of the manual's tables: a mnemonic, the bits that choose it, and what it does.
 template <fixed_string Name, fixed_string Mnemonic, fixed_string Code,
           template <class...> class Operation>
-struct row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+struct row : shared::row<Name, Mnemonic, Operation> {
     using code = binary<Code>;
-    template <class... Operands>
-    using result = Operation<Operands...>;
 };
 
-template <class Row, class... Operands>
-using result_of = typename Row::template result<Operands...>;
-template <class Row>
-using code_of = typename Row::code;
+// clang-format off
+template <class Row>            using code_of  = typename Row::code;
+template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
+template <class W, class Mask, class Bits> using merged = op::bit_or<op::bit_and<kept<W>, Mask>, Bits>;
+
+/// An instruction's name is that of its row, its size, and letters for the kinds of its operands.
+template <class Row, class W, fixed_string Letters, fixed_string Text, class... More>
+using row_instruction = instruction<name<Row::title, W::suffix, Letters>, assembly<Row::mnemonic, " ", Text>, More...>;
+
+/// It applies the row's operation to `rn` and a second operand, which `Text` prints.
+template <class Row, class W, fixed_string Letters, fixed_string Text, class Second, class Layout, class... More>
+using binary_format = instruction<name<Row::title, W::suffix, Letters>, assembly<Row::mnemonic, " $rd, $rn, ", Text>,
+    computes<W, result_of<Row, rn<W>, Second>>, encoding<Layout>, More...>;
+// clang-format on
 
 } // namespace ctisel::inline v1::aarch64

@@ -1,4 +1,4 @@
-// Only the vector unit can count ones.
+// Counting ones, which only the vector unit can do.
 #pragma once
 
 #include <ctisel/targets/aarch64/floats.hpp>
@@ -29,8 +29,8 @@ struct CNT : instruction<assembly<"cnt $rd.8b, $rn.8b">, cycles<2>, meaning<set<
 struct ADDV : instruction<assembly<"addv $rd, $rn.8b">, cycles<3>, meaning<set<bd, op::trunc<sum_of_bytes<vn>>>>,
     encoded_as<binary<"0000111000110001101110">, vn, bd>> {};
 
-template <class W, class Value>
-struct count_ones : rule<op::popcount<Value>, widened<W, to_bits<fp32, emit<ADDV, emit<CNT, from_bits<fp64, Value>>>>>> {};
+template <class W, class A>
+struct count_ones : rule<op::popcount<A>, widened<W, to_bits<fp32, emit<ADDV, emit<CNT, from_bits<fp64, A>>>>>> {};
 // clang-format on
 
 using population_count = group<CNT, ADDV, count_ones<w32, zeroed32>, count_ones<w64, rn<w64>>>;

@@ -23,18 +23,18 @@ using bank =
     decltype(internal::bank<Letter, Last...>::of(std::make_integer_sequence<unsigned, 31>()));
 
 // clang-format off
-// Register 31 is zero to some operands, the stack pointer to others, and closed to the rest.
+// Register 31 is zero to some operands and the stack pointer to others. The rest cannot name it.
 struct GPR64_ZR : register_class<holds<i64>, bank<"x", "xzr">, reserved<"xzr">> {};
 struct GPR32_ZR : register_class<holds<i32>, parts_of<GPR64_ZR>, bank<"w", "wzr">> {};
 struct GPR64_SP : register_class<holds<i64>, bank<"x", "sp">, reserved<"sp">> {};
 
-/// x16 reaches far into a frame, and x18 belongs to the platform.
+/// x16 is kept free to reach far into a frame, and x18 belongs to the platform.
 struct GPR64 : register_class<holds<i64>, parts_of<GPR64_ZR>, bank<"x">, reserved<"x16", "x18">, default_class> {};
-/// What 32-bit instructions read, and what crosses calls: the upper half may be anything.
+/// 32-bit instructions read this class, and calls pass it. The upper half may be anything.
 struct GPR32 : register_class<holds<i32>, parts_of<GPR64>, bank<"w">, call_class> {};
-/// What 32-bit instructions write: the upper half is zero.
+/// 32-bit instructions write this class. The upper half is zero.
 struct GPR32Z : register_class<holds<zero_extended<i32>>, parts_of<GPR64>, bank<"w">, default_class> {};
-/// A truth value that is not in the flags: the whole register is 0 or 1.
+/// It holds a truth value that is not in the flags. The whole register is 0 or 1.
 struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GPR64>, bank<"w">> {};
 
 struct FPR64 : register_class<holds<f64>, bank<"d", "d31">> {};

@@ -47,9 +47,9 @@ template <class W> struct by_sxtb : extended_form<"sxtb", 0b100, W,   W,   op::s
 template <class W> struct by_sxth : extended_form<"sxth", 0b101, W,   W,   op::sext16<rm<W>>> {};
 struct by_sxtw                    : extended_form<"sxtw", 0b110, w64, w32, op::sext<i64, rm<w32>>> {};
 
-template <fixed_string Mnemonic, int Option, template <class...> class Extend, class Amount = imm<"amount", i64, range<1, 4>>>
-using scaled_form = form<extended_register<w64>, assembly<"$rm, ", Mnemonic, " #$amount">,
-    pattern<lsl<Extend<i64, rm<w32>>, Amount>>, second_operand<lit<Option>, rm<w32>, Amount>>;
+template <fixed_string Text, int Option, template <class...> class Extend, class K = imm<"amount", i64, range<1, 4>>>
+using scaled_form = form<extended_register<w64>, assembly<"$rm, ", Text, " #$amount">,
+    pattern<lsl<Extend<i64, rm<w32>>, K>>, second_operand<lit<Option>, rm<w32>, K>>;
 
 struct by_scaled_uxtw : scaled_form<"uxtw", 0b010, op::zext> {};
 struct by_scaled_sxtw : scaled_form<"sxtw", 0b110, op::sext> {};

@@ -10,7 +10,8 @@ namespace ctisel::inline v1::riscv {
 template <fixed_string To, class Combine, class Shift, class From, unsigned Count>
 using folded = let<To, Combine, From, emit<Shift, From, lit<Count>>>;
 
-// A way to count bits has `prepare` steps, and then names each result `Name`.
+// `by_zbb` and `by_masks` are two ways to count bits. A rule emits their `prepare` steps once, and
+// each count then names its result `Name`.
 
 template <class X>
 struct by_zbb {
@@ -33,9 +34,9 @@ struct by_masks {
     static constexpr bool is_long = bits_of<W> == 64;
 
     // clang-format off
-    template <fixed_string Name, std::int32_t Pattern>
+    template <fixed_string Name, std::int32_t Pattern, auto Half = joined<Name, ".half">>
     using repeated = std::conditional_t<is_long,
-        group<let<joined<Name, ".half">, LI<X>, lit<Pattern>>, folded<Name, OR<X>, SLLI<X>, temp<joined<Name, ".half">>, 32>>,
+        group<let<Half, LI<X>, lit<Pattern>>, folded<Name, OR<X>, SLLI<X>, temp<Half>, 32>>,
         let<Name, LI<X>, lit<Pattern>>>;
 
     using prepare_counts = group<repeated<"0f", 0x0F0F0F0F>, folded<"33", XOR<X>, SLLI<X>, temp<"0f">, 2>,
@@ -46,18 +47,18 @@ struct by_masks {
     template <class Value, class Mask> using masked = emit<AND<X>, Value, Mask>;
     template <class Value, unsigned Count> using down = emit<SRLI<W>, Value, lit<Count>>;
 
-    /// Step N holds the counts of each N bits.
-    template <fixed_string Name, class Value>
+    /// After step N, each field of N bits holds the count of its own ones.
+    template <fixed_string Name, class Value, class Pairs = temp<step<Name, 2>>>
     using ones = group<
         let<step<Name, 2>, SUB<X>, Value, masked<down<Value, 1>, temp<"55">>>,
-        let<step<Name, 4>, ADD<X>, masked<temp<step<Name, 2>>, temp<"33">>, masked<down<temp<step<Name, 2>>, 2>, temp<"33">>>,
+        let<step<Name, 4>, ADD<X>, masked<Pairs, temp<"33">>, masked<down<Pairs, 2>, temp<"33">>>,
         let<step<Name, 8>, AND<X>, emit<ADD<X>, temp<step<Name, 4>>, down<temp<step<Name, 4>>, 4>>, temp<"0f">>,
         folded<step<Name, 16>, ADD<X>, SRLI<X>, temp<step<Name, 8>>, 8>,
         folded<step<Name, 32>, ADD<X>, SRLI<X>, temp<step<Name, 16>>, 16>,
         provided<is_long, folded<step<Name, 64>, ADD<X>, SRLI<X>, temp<step<Name, 32>>, 32>>,
         let<Name, ANDI<X>, temp<step<Name, bits_of<W>>>, lit<127>>>;
 
-    /// Step N has the highest one spread over N bits.
+    /// After step N, the highest one has spread over N bits. The zeros that remain are counted.
     template <fixed_string Name, class Value, auto Spread = joined<Name, ".spread">>
     using leading_zeros = group<
         folded<step<Spread, 2>,  OR<X>, SRLI<W>, Value, 1>,
@@ -68,13 +69,13 @@ struct by_masks {
         provided<is_long, folded<step<Spread, 64>, OR<X>, SRLI<W>, temp<step<Spread, 32>>, 32>>,
         let<Spread, XORI<X>, temp<step<Spread, bits_of<W>>>, lit<-1>>, ones<Name, temp<Spread>>>;
 
-    template <fixed_string Name, class Value, auto Below = joined<Name, ".below">>
-    using trailing_zeros = group<let<Below, AND<X>, emit<ADDI<X>, Value, lit<-1>>, inverted<X, Value>>, ones<Name, temp<Below>>>;
+    template <fixed_string Name, class A, auto Below = joined<Name, ".below">, class Less = emit<ADDI<X>, A, lit<-1>>>
+    using trailing_zeros = group<let<Below, AND<X>, Less, inverted<X, A>>, ones<Name, temp<Below>>>;
 
-    template <fixed_string Name, class Value, class Mask, unsigned Count>
-    using exchanged = let<Name, OR<X>, emit<SLLI<X>, masked<Value, Mask>, lit<Count>>, masked<down<Value, Count>, Mask>>;
+    template <fixed_string Name, class A, class Mask, unsigned Count>
+    using exchanged = let<Name, OR<X>, emit<SLLI<X>, masked<A, Mask>, lit<Count>>, masked<down<A, Count>, Mask>>;
 
-    /// Step N has the bytes of each N bits reversed.
+    /// After step N, each field of N bits has its bytes reversed.
     template <fixed_string Name, class Value, class Halves = temp<step<Name, bits_of<W> / 2>>>
     using swapped = group<exchanged<step<Name, 16>, Value, temp<"00ff">, 8>,
         provided<is_long, repeated<"ffff", 0xFFFF>, exchanged<step<Name, 32>, temp<step<Name, 16>>, temp<"ffff">, 16>>,
@@ -95,25 +96,28 @@ template <class W, template <class...> class Rotate, template <class> class Onwa
 struct rotate_by_constant_shifts : rule<Rotate<rs1<W>, K>, lacks<Zbb>,
     as<W, emit<OR<isa_of<W>>, emit<Onward<W>, rs1<W>, K>, emit<Back<W>, rs1<W>, op::sub<lit<bits_of<W>>, K>>>>> {};
 
-template <class W, class By = by_masks<W>, class A = rs1<W>, class Result = as<W, temp<"n">>>
+template <class W, class Source, class... Steps>
+using counted_by_masks = counted<Source, lacks<Zbb>, Steps..., as<W, temp<"n">>>;
+
+template <class W, class By = by_masks<W>, class A = rs1<W>>
 using without_zbb = rules<
     rotate_by_shifts<W, op::rotl, SLL, SRL>, rotate_by_constant_shifts<W, op::rotl, SLLI, SRLI>,
     rotate_by_shifts<W, op::rotr, SRL, SLL>, rotate_by_constant_shifts<W, op::rotr, SRLI, SLLI>,
-    counted<op::popcount<A>,  lacks<Zbb>, typename By::prepare_counts, typename By::template ones<"n", A>,           Result>,
-    counted<op::clz<A>,       lacks<Zbb>, typename By::prepare_counts, typename By::template leading_zeros<"n", A>,  Result>,
-    counted<op::ctz<A>,       lacks<Zbb>, typename By::prepare_counts, typename By::template trailing_zeros<"n", A>, Result>,
-    counted<op::byte_swap<A>, lacks<Zbb>, typename By::prepare_swaps,  typename By::template swapped<"n", A>,        Result>>;
+    counted_by_masks<W, op::popcount<A>,  typename By::prepare_counts, typename By::template ones<"n", A>>,
+    counted_by_masks<W, op::clz<A>,       typename By::prepare_counts, typename By::template leading_zeros<"n", A>>,
+    counted_by_masks<W, op::ctz<A>,       typename By::prepare_counts, typename By::template trailing_zeros<"n", A>>,
+    counted_by_masks<W, op::byte_swap<A>, typename By::prepare_swaps,  typename By::template swapped<"n", A>>>;
 
-/// Counts in the first half that has a one, and adds 32 if that is the second.
+/// It counts in the first half that has a one, and adds 32 if that is the second half.
 template <class X, class By, class Source, class First, class Second, class Count>
-using zeros_in_pair = paired<X, Source, emit<ADD<X>, temp<"n">, emit<SLLI<X>, seqz<X, First>, lit<5>>>, zero, typename By::applies,
-    let<"half", SELECT<X>, is_zero<X, First>, Second, First>, typename By::prepare_counts, Count>;
+using zeros_in_pair = paired<X, Source, emit<ADD<X>, temp<"n">, emit<SLLI<X>, seqz<X, First>, lit<5>>>, zero,
+    typename By::applies, let<"half", SELECT<X>, is_zero<X, First>, Second, First>, typename By::prepare_counts, Count>;
 
-template <class X, class By, class A = rs1<wide<X>>>
+template <class X, class By, class A = rs1<wide<X>>, class Applies = typename By::applies>
 using pair_bits = rules<
-    paired<X, op::popcount<A>, emit<ADD<X>, temp<"m">, temp<"n">>, zero, typename By::applies, typename By::prepare_counts,
+    paired<X, op::popcount<A>, emit<ADD<X>, temp<"m">, temp<"n">>, zero, Applies, typename By::prepare_counts,
            typename By::template ones<"m", low<A>>, typename By::template ones<"n", high<A>>>,
-    paired<X, op::byte_swap<A>, temp<"n">, temp<"m">, typename By::applies, typename By::prepare_swaps,
+    paired<X, op::byte_swap<A>, temp<"n">, temp<"m">, Applies, typename By::prepare_swaps,
            typename By::template swapped<"m", low<A>>, typename By::template swapped<"n", high<A>>>,
     zeros_in_pair<X, By, op::clz<A>, high<A>, low<A>, typename By::template leading_zeros<"n", temp<"half">>>,
     zeros_in_pair<X, By, op::ctz<A>, low<A>, high<A>, typename By::template trailing_zeros<"n", temp<"half">>>>;

@@ -12,11 +12,13 @@ template <class X, class Value> using lowest_bit = emit<ANDI<X>, Value, lit<1>>;
 /// In memory, a truth value is the lowest bit of a byte.
 template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
 
-template <class W, class X = isa_of<W>> struct zext_truth : rule<op::zext<type_of<W>, truth<X>>, unsigned_result<W, truth<X>>> {};
-template <class W, class X = isa_of<W>> struct sext_truth : rule<op::sext<type_of<W>, truth<X>>, signed_result<W, SUB<X>, zero, truth<X>>> {};
-
 template <class W, class X = isa_of<W>>
-using truth_conversions = rules<zext_truth<W>, sext_truth<W>, decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, lowest<W, rs1<W>>>>>;
+struct zext_truth : rule<op::zext<type_of<W>, truth<X>>, unsigned_result<W, truth<X>>> {};
+template <class W, class X = isa_of<W>>
+struct sext_truth : rule<op::sext<type_of<W>, truth<X>>, signed_result<W, SUB<X>, zero, truth<X>>> {};
+
+template <class W, class X = isa_of<W>, class Bit = lowest_bit<X, lowest<W, rs1<W>>>>
+using truth_conversions = rules<zext_truth<W>, sext_truth<W>, decided<X, op::trunc<i1, rs1<W>>, Bit>>;
 
 template <class X, class P = truth<X>, class Q = truth2<X>>
 using booleans = rules<

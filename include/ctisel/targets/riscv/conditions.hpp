@@ -5,7 +5,7 @@
 
 namespace ctisel::inline v1::riscv {
 
-/// As an assembler does, an equality with zero on the left is turned round so that it compresses.
+/// An equality with zero on the left has its operands swapped so that it compresses, as in llvm-mc.
 template <class X, unsigned Funct3, class Plain, class Turned>
 using compared = std::conditional_t<
     has<X, C> && (Funct3 < 2),
@@ -32,11 +32,14 @@ template <class X, class Value> using is_nonzero = emit<if_ne<X>, Value, zero>;
 template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
 // clang-format on
 
-template <class Source, class Condition>
-struct tested : rule<Source, Condition> {};
-
+/// A rule that leaves a truth value in a register.
 template <class X, class Source, class Value>
 struct decided : rule<Source, as_truth<X, Value>> {};
+
+/// The rules for a truth value of which the machine computes the opposite.
+template <class X, class Source, class Opposite>
+using denied =
+    rules<decided<X, Source, flipped<X, Opposite>>, tested<Source, is_zero<X, Opposite>>>;
 
 /// A strict ordering and its opposite, with the operands in the order that the machine has.
 template <class X, class Less, class NotLess, template <class> class IfLess,

@@ -7,33 +7,36 @@
 namespace ctisel::inline v1::riscv {
 
 using destination = label<"to">;
-/// From the part of an instruction that starts at this byte.
+/// The distance to the label from the part of an instruction that starts at this byte.
 template <unsigned Start = 0>
 using distance = op::sub<destination, op::add<here, lit<Start>>>;
 
 // clang-format off
 using code_field = piece_of<cc, "code">;
+using rs1_field = piece_of<cc, "rs1">;
+using rs2_field = piece_of<cc, "rs2">;
 using opposite_code = op::bit_xor<code_field, lit<1>>;
 
-template <class Offset, class Code = code_field> using long_branch  = b_type<Offset, piece_of<cc, "rs2">, piece_of<cc, "rs1">, Code>;
-template <class Offset, class Code = code_field> using short_branch = c_branch<Offset, piece_of<cc, "rs2">, piece_of<cc, "rs1">, Code>;
+template <class Offset, class Code = code_field> using long_branch  = b_type<Offset, rs2_field, rs1_field, Code>;
+template <class Offset, class Code = code_field> using short_branch = c_branch<Offset, rs2_field, rs1_field, Code>;
 
 template <class X, unsigned Start> using far_jump = pc_relative<X, distance<Start>, x31, x0, major::jalr>;
-template <class X, class Short, class... Longer> using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
+template <class X, class Short, class... Longer>
+using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
 
 template <class X>
 struct J : instruction<spelled<"$to", "j">, bytes<least_size<X>>, pattern<op::jump<destination>>,
     encoding<reaching<X, c_j<distance<>>, j_type<distance<>, x0>, far_jump<X, 0>>>> {};
 
-using branch_over_jump     = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
-using c_branch_over_jump   = group<short_branch<lit<6>, opposite_code>, j_type<distance<2>, x0>>;
-template <class X>
-using branch_over_far_jump = group<long_branch<lit<12>, opposite_code>, far_jump<X, 4>>;
+using branch_over_jump   = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
+using c_branch_over_jump = group<short_branch<lit<6>, opposite_code>, j_type<distance<2>, x0>>;
+template <class X> using branch_over_far_jump = group<long_branch<lit<12>, opposite_code>, far_jump<X, 4>>;
 
 template <class X>
 struct BRANCH : instruction<name<"BRANCH">, assembly<"b$cc, $to">, pattern<op::branch<cc, destination>>,
     encoding<std::conditional_t<has<X, C>,
-        relaxed<short_branch<distance<>>, long_branch<distance<>>, c_branch_over_jump, branch_over_jump, branch_over_far_jump<X>>,
+        relaxed<short_branch<distance<>>, long_branch<distance<>>, c_branch_over_jump, branch_over_jump,
+                branch_over_far_jump<X>>,
         relaxed<long_branch<distance<>>, branch_over_jump, branch_over_far_jump<X>>>>> {};
 
 template <class X> using table_entry = out<"entry", GPR<X>, early_clobber>;
@@ -74,34 +77,40 @@ template <class X>
 struct JALR : call_through<rs1<X>, spelled<"$rs1", "jalr">, cycles<2>,
     encoded_as<X, i_type<lit<0>, rs1<X>, 0, x1, major::jalr>, c_jalr<1, rs1<X>>>> {};
 
+/// An instruction without operands, which always has its shortest encoding.
+template <class X, fixed_string Text, class Bytes, class... More>
+using bare = instruction<name<capitals<Text>>, assembly<Text>, bytes<least_size<X>>, encoding<Bytes>, More...>;
+
 template <class X>
-struct RET : instruction<name<"RET">, assembly<"ret">, operands<variable_operands>, bytes<least_size<X>>, pattern<op::ret<>>,
-    encoding<std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>>> {};
+struct RET : bare<X, "ret", std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>,
+    operands<variable_operands>, pattern<op::ret<>>> {};
 
 /// Without C it is a write to the read-only cycle counter.
 template <class X>
 using unimp_bytes = std::conditional_t<has<X, C>, c_unimp, i_type<lit<-0x400>, x0, 0b001, x0, major::system>>;
 
-template <class X>
-struct UNIMP : instruction<name<"UNIMP">, assembly<"unimp">, bytes<least_size<X>>, pattern<op::trap<>>, encoding<unimp_bytes<X>>> {};
+template <class X> struct UNIMP : bare<X, "unimp", unimp_bytes<X>, pattern<op::trap<>>> {};
 
-/// Traps where a division by the register would.
+/// It traps where a division by the register would.
 template <class X>
-struct TRAP_IF_ZERO : instruction<pseudo, name<"TRAP_IF_ZERO">, assembly<"bnez $rs1, 1f\nunimp\n1:">, bytes<4 + least_size<X>>,
-    meaning<op::trapping_udiv<rs1<X>, rs1<X>>>,
-    encoding<shortest<X, b_type<lit<4 + least_size<X>>, x0, rs1<X>, lit<1>>, c_branch<lit<4>, x0, rs1<X>, lit<1>>>, unimp_bytes<X>>> {};
+struct TRAP_IF_ZERO : instruction<pseudo, name<"TRAP_IF_ZERO">, assembly<"bnez $rs1, 1f\nunimp\n1:">,
+    bytes<4 + least_size<X>>, meaning<op::trapping_udiv<rs1<X>, rs1<X>>>,
+    encoding<shortest<X, b_type<lit<4 + least_size<X>>, x0, rs1<X>, lit<1>>, c_branch<lit<4>, x0, rs1<X>, lit<1>>>,
+             unimp_bytes<X>>> {};
 
 template <class W> using chosen = out<"rd", class_of<W>, tied_to<"rs1">>;
 
-/// Keeps `rs1` if the condition holds. `Move` copies `rs2` in `Size` bytes.
+/// It keeps `rs1` if the condition holds. Otherwise `Move`, which has `Size` bytes, copies `rs2`.
 template <class W, fixed_string Name, fixed_string Mnemonic, unsigned Size, class Move>
-using select_instruction = instruction<pseudo, name<Name>, assembly<"b$cc, 1f\n", Mnemonic, " $rd, $rs2\n1:">, bytes<4 + Size>, cycles<2>,
-    pattern<set<chosen<W>, op::select<cc, rs1<W>, rs2<W>>>>,
+using select_instruction = instruction<pseudo, name<Name>, assembly<"b$cc, 1f\n", Mnemonic, " $rd, $rs2\n1:">,
+    bytes<4 + Size>, cycles<2>, pattern<set<chosen<W>, op::select<cc, rs1<W>, rs2<W>>>>,
     encoding<shortest<isa_of<W>, long_branch<lit<4 + Size>>, short_branch<lit<2 + Size>>>, Move>>;
 
-template <class X>
-struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, std::conditional_t<has<X, C>,
-    first_fit<c_li<rd<X>, rs2<X>, lit<0>>, c_mv<rd<X>, x0, rs2<X>>>, i_type<lit<0>, rs2<X>, 0, rd<X>, major::op_imm>>> {};
+template <class X, class Rd = rd<X>, class Rs = rs2<X>>
+using mv_bytes = std::conditional_t<has<X, C>, first_fit<c_li<Rd, Rs, lit<0>>, c_mv<Rd, x0, Rs>>,
+                                               i_type<lit<0>, Rs, 0, Rd, major::op_imm>>;
+
+template <class X> struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, mv_bytes<X>> {};
 
 template <class W, class A = full1<W>, class B = full2<W>, class Select = SELECT<isa_of<W>>>
 struct select_between : rule<op::select<cc, A, B>, std::conditional_t<is_pair<W>,

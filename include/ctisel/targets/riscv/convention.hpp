@@ -7,7 +7,7 @@
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-template <class X, class Offset> using above_stack = group<emit<LI<X>, scratch, Offset>, emit<ADD<X>, scratch, scratch, sp>>;
+template <class X, class K> using above_stack = group<emit<LI<X>, scratch, K>, emit<ADD<X>, scratch, scratch, sp>>;
 
 template <class X, class Class, class Copy, class Store, class Load>
 using moved_with = group<to_copy<Class, Copy>,
@@ -18,7 +18,7 @@ using moved_with = group<to_copy<Class, Copy>,
 
 template <class T> using float_copy = emit<FSGNJ<T>, arg<0>, arg<1>, arg<1>>;
 
-/// What any convention needs. Narrower integers move as whole registers.
+/// Any convention on RISC-V needs these. Narrower integers move as whole registers.
 template <class X>
 using stack_and_moves = group<
     stack_pointer<"sp">, stack_word<X::xlen / 8>, link_register<GPR<X>, "ra">, stack_guard_bytes<4096>,

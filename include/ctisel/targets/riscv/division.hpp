@@ -19,14 +19,15 @@ template <class W> using divu_routine = division_routine<W, "udiv", op::udiv>;
 template <class W> using rem_routine  = division_routine<W, "mod",  op::srem>;
 template <class W> using remu_routine = division_routine<W, "umod", op::urem>;
 
-template <class W, class X = isa_of<W>>
-using check_divisor = emit<TRAP_IF_ZERO<X>, std::conditional_t<is_pair<W>, emit<OR<X>, low<full2<W>>, high<full2<W>>>, full2<W>>>;
+template <class W, class X = isa_of<W>, class B = full2<W>>
+using check_divisor = emit<TRAP_IF_ZERO<X>, std::conditional_t<is_pair<W>, emit<OR<X>, low<B>, high<B>>, B>>;
 
-/// Zero just when the minimum is divided by -1.
-template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class Least = li<X, lit<INT32_MIN>>>
+/// The result is zero exactly when the minimum is divided by -1.
+template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class Least = li<X, lit<INT32_MIN>>,
+          class Least64 = emit<SLLI<X>, li<X, lit<-1>>, lit<63>>>
 using overflow_distance = std::conditional_t<is_pair<W>,
     emit<OR<X>, emit<OR<X>, low<A>, emit<XOR<X>, high<A>, Least>>, inverted<X, emit<AND<X>, low<B>, high<B>>>>,
-    emit<OR<X>, emit<XOR<X>, A, std::conditional_t<bits_of<W> == 32, Least, emit<SLLI<X>, li<X, lit<-1>>, lit<63>>>>, inverted<X, B>>>;
+    emit<OR<X>, emit<XOR<X>, A, std::conditional_t<bits_of<W> == 32, Least, Least64>>, inverted<X, B>>>;
 
 template <class W> using check_signed = group<check_divisor<W>, emit<TRAP_IF_ZERO<isa_of<W>>, overflow_distance<W>>>;
 // clang-format on
@@ -34,7 +35,7 @@ template <class W> using check_signed = group<check_divisor<W>, emit<TRAP_IF_ZER
 template <class Source, class... Result>
 struct divided : rule<Source, Result...> {};
 
-/// What is built on the four plain divisions, which name their results "q" and "r".
+/// The other divisions are built on the four plain ones, which name their results "q" and "r".
 template <class W, class Applies, class Div, class Divu, class Rem, class Remu, class A = full1<W>,
           class B = full2<W>, class Q = spread<yield, held_in<W, "q">>,
           class R = spread<yield, held_in<W, "r">>,

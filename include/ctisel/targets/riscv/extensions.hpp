@@ -20,7 +20,7 @@ template <class W, template <class...> class Extend, template <class...> class L
 struct sext_loaded
     : rule<Extend<Load<type_of<W>, mem<X>>>, signed_result<W, Instruction<X>, mem<X>>> {};
 
-/// Low ones, too many for andi.
+/// The mask has ones in its lowest bits, and is too large for andi.
 template <class W>
 using long_mask = constant<W, range<4095, INT64_MAX>,
                            where<op::eq<op::bit_and<self, op::add<self, lit<1>>>, lit<0>>>>;

@@ -1,4 +1,4 @@
-// What takes F and D more than one instruction.
+// The float operations that take more than one instruction of F and D.
 #pragma once
 
 #include <ctisel/targets/riscv/floats.hpp>
@@ -13,34 +13,31 @@ struct float_rule : rule<Source, Result...> {};
 template <class T, class Value>      using magnitude = emit<FSGNJX<T>, Value, Value>;
 template <class T, class A, class B> using ordered   = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
 
-/// A truth value that the machine computes the opposite of.
-template <class X, class Source, class Opposite>
-using denied = rules<decided<X, Source, flipped<X, Opposite>>, tested<Source, is_zero<X, Opposite>>>;
-
 template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>>
 using float_comparisons = rules<
     float_rule<op::fgt<A, B>, emit<FLT<T>, B, A>>, float_rule<op::fge<A, B>, emit<FLE<T>, B, A>>,
     denied<X, op::fne<A, B>, emit<FEQ<T>, A, B>>, denied<X, op::funordered<A, B>, ordered<T, A, B>>,
     tested<op::funordered<A, A>, is_zero<X, emit<FEQ<T>, A, A>>>>;
 
-/// The sum is a NaN if either operand is.
-template <class T, template <class...> class Extreme, template <class> class Instruction, class A = rs1<T>, class B = rs2<T>>
+/// The instruction ignores a NaN, so the sum stands in for it if either operand is one.
+template <class T, template <class...> class Extreme, template <class> class Step, class A = rs1<T>, class B = rs2<T>>
 struct extreme_or_nan : rule<Extreme<A, B>,
-    emit<FSELECT<T>, is_nonzero<isa_of<T>, ordered<T, A, B>>, emit<Instruction<T>, A, B>, emit<FADD<T>, A, B>>> {};
+    emit<FSELECT<T>, is_nonzero<isa_of<T>, ordered<T, A, B>>, emit<Step<T>, A, B>, emit<FADD<T>, A, B>>> {};
 
-template <class X, int Exponent> using power_as_single = emit<FMV_FROM_X<float32<X>>, li<X, lit<(127 + Exponent) << 23>>>;
+template <class X, int N> using power_as_single = emit<FMV_FROM_X<float32<X>>, li<X, lit<(127 + N) << 23>>>;
 
-/// From this size on every float is whole. Below it, adding it rounds the fraction away.
+/// Names "big", from which on every float is whole. Adding it to a smaller one rounds the fraction away.
 template <class T, class X = isa_of<T>>
 using name_whole_size = std::conditional_t<bits_of<T> == 32,
     let<"big", FMV_FROM_X<T>, li<X, lit<(127 + 23) << 23>>>, let<"big", FCVT_D_S<X>, power_as_single<X, 52>>>;
 
-/// Names "size", the magnitude, and "nearest", that rounded. A signalling NaN becomes quiet.
-template <class T, class Size = temp<"size">, class Big = temp<"big">>
+/// Names the magnitude "size", and its nearest whole number "nearest". A signalling NaN becomes quiet.
+template <class T, class Size = temp<"size">, class Big = temp<"big">, class Sum = emit<FADD<T>, Size, Big>>
 using round_magnitude = group<name_whole_size<T>, let<"size", FSGNJX<T>, rs1<T>, rs1<T>>,
-    let<"nearest", FSELECT<T>, is_zero<isa_of<T>, emit<FLE<T>, Big, Size>>, emit<FSUB<T>, emit<FADD<T>, Size, Big>, Big>, Size>>;
+    let<"nearest", FSELECT<T>, is_zero<isa_of<T>, emit<FLE<T>, Big, Size>>, emit<FSUB<T>, Sum, Big>, Size>>;
 
-template <class T, class A, class B> using one_if_less = emit<FCVT_FROM_SIGNED<T, int32<isa_of<T>>>, emit<FLT<T>, A, B>>;
+template <class T, class Value>      using from_int32  = emit<FCVT_FROM_SIGNED<T, int32<isa_of<T>>>, Value>;
+template <class T, class A, class B> using one_if_less = from_int32<T, emit<FLT<T>, A, B>>;
 
 template <class T, template <class...> class Round, class Value, class... Steps>
 struct round_by_adding : rule<Round<rs1<T>>, round_magnitude<T>, Steps..., emit<FSGNJ<T>, Value, rs1<T>>> {};
@@ -54,23 +51,22 @@ using roundings = rules<
     round_by_adding<T, op::fceil,  emit<FADD<T>, Signed, one_if_less<T, Signed, A>>, Sign>>;
 
 template <class X, class T = float32<X>, class K = constant<T>>
-using single_constants = rules<
-    float_rule<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
-    float_rule<K,           emit<FMV_FROM_X<T>, li<X, lower_word<K>>>>>;
+using single_constants = rules<float_rule<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
+                               float_rule<K,           emit<FMV_FROM_X<T>, li<X, lower_word<K>>>>>;
 
 /// Most doubles that people write have a lower word of zeros.
-template <class X, class T = float64<X>, class K = constant<T>, class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
-using double_constants = rules<
-    float_rule<lit<0, f64>, emit<FCVT_FROM_SIGNED<T, int32<X>>, zero>>,
+template <class X, class T = float64<X>, class K = constant<T>,
+          class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
+using double_constants = rules<float_rule<lit<0, f64>, from_int32<T, zero>>,
     on_rv64<X, float_rule<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
                float_rule<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
     on_rv32<X, float_rule<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,
                float_rule<K,     emit<JOIN_DOUBLE<X>, li<X, lower_word<K>>, li<X, upper_word<K>>>>>>;
 
-template <class X, class P = wide<X>, class T = float64<X>>
+template <class X, class P = wide<X>, class T = float64<X>, class Halves = as<P, temp<"low">, temp<"high">>>
 using pair_bitcasts = rules<
     float_rule<op::bitcast<f64, rs1<P>>, emit<JOIN_DOUBLE<X>, low<rs1<P>>, high<rs1<P>>>>,
-    float_rule<op::bitcast<i64, rs1<T>>, emit<SPLIT_DOUBLE<X>, into<"low", "high">, rs1<T>>, as<P, temp<"low">, temp<"high">>>>;
+    float_rule<op::bitcast<i64, rs1<T>>, emit<SPLIT_DOUBLE<X>, into<"low", "high">, rs1<T>>, Halves>>;
 
 template <class T, class W>
 using library_conversions = group<

@@ -10,7 +10,7 @@ namespace rounding {
 inline constexpr unsigned to_nearest = 0b000, to_zero = 0b001, dynamic = 0b111;
 }
 
-/// The fmt field.
+/// The fmt field tells the precision.
 template <class T>
 inline constexpr unsigned format_of = bits_of<T> == 64 ? 1 : 0;
 
@@ -33,24 +33,31 @@ template <class T, class To, class From, fixed_string Mnemonic, unsigned Funct5,
           unsigned Funct3, unsigned Cycles, template <class...> class Operation,
           fixed_string Operands = "$rd, $rs1">
 using float_unary =
-    instruction<spelled<Operands, Mnemonic>, cycles<Cycles>,
-                pattern<set<rd<To>, Operation<rs1<From>>>>,
+    instruction<spelled<Operands, Mnemonic>, cycles<Cycles>, computes<To, Operation<rs1<From>>>,
                 encoding<float_type<T, Funct5, lit<Variant>, rs1<From>, Funct3, rd<To>>>>;
 
 // clang-format off
 template <class T, class Value> using is_negative = op::slt<op::bitcast<type_of<integer_of<T>>, Value>, lit<0>>;
 
-/// Unlike the standard operations, fmin and fmax pass over a NaN if they can.
+/// Unlike the standard operations, fmin and fmax give the other operand if only one is a NaN.
 template <class T, template <class...> class Extreme, class A = rs1<T>, class B = rs2<T>>
-using prefers_numbers = meaning<set<rd<T>, op::select<op::eq<op::feq<A, A>, op::feq<B, B>>, Extreme<A, B>, op::select<op::feq<A, A>, A, B>>>>;
+using prefers_numbers = meaning<set<rd<T>,
+    op::select<op::eq<op::feq<A, A>, op::feq<B, B>>, Extreme<A, B>, op::select<op::feq<A, A>, A, B>>>>;
 
-template <class T> struct FADD   : float_binary<T, "fadd",   0x00, rounding::dynamic, 5,          on_registers<T, op::fadd>> {};
-template <class T> struct FSUB   : float_binary<T, "fsub",   0x01, rounding::dynamic, 5,          on_registers<T, op::fsub>> {};
-template <class T> struct FMUL   : float_binary<T, "fmul",   0x02, rounding::dynamic, 5,          on_registers<T, op::fmul>> {};
-template <class T> struct FDIV   : float_binary<T, "fdiv",   0x03, rounding::dynamic, bits_of<T>, on_registers<T, op::fdiv>> {};
+template <class T> using opposite_sign = computes<T, op::fcopysign<rs1<T>, op::fneg<rs2<T>>>>;
+template <class T>
+using sign_product = meaning<set<rd<T>, op::select<is_negative<T, rs2<T>>, op::fneg<rs1<T>>, rs1<T>>>>;
+
+template <class T, fixed_string Mnemonic, unsigned Funct5, template <class...> class Operation, unsigned Cycles = 5>
+using float_arithmetic = float_binary<T, Mnemonic, Funct5, rounding::dynamic, Cycles, on_registers<T, Operation>>;
+
+template <class T> struct FADD   : float_arithmetic<T, "fadd", 0x00, op::fadd> {};
+template <class T> struct FSUB   : float_arithmetic<T, "fsub", 0x01, op::fsub> {};
+template <class T> struct FMUL   : float_arithmetic<T, "fmul", 0x02, op::fmul> {};
+template <class T> struct FDIV   : float_arithmetic<T, "fdiv", 0x03, op::fdiv, bits_of<T>> {};
 template <class T> struct FSGNJ  : float_binary<T, "fsgnj",  0x04, 0b000, 2, on_registers<T, op::fcopysign>> {};
-template <class T> struct FSGNJN : float_binary<T, "fsgnjn", 0x04, 0b001, 2, pattern<set<rd<T>, op::fcopysign<rs1<T>, op::fneg<rs2<T>>>>>> {};
-template <class T> struct FSGNJX : float_binary<T, "fsgnjx", 0x04, 0b010, 2, meaning<set<rd<T>, op::select<is_negative<T, rs2<T>>, op::fneg<rs1<T>>, rs1<T>>>>> {};
+template <class T> struct FSGNJN : float_binary<T, "fsgnjn", 0x04, 0b001, 2, opposite_sign<T>> {};
+template <class T> struct FSGNJX : float_binary<T, "fsgnjx", 0x04, 0b010, 2, sign_product<T>> {};
 template <class T> struct FMIN   : float_binary<T, "fmin",   0x05, 0b000, 2, prefers_numbers<T, op::fmin>> {};
 template <class T> struct FMAX   : float_binary<T, "fmax",   0x05, 0b001, 2, prefers_numbers<T, op::fmax>> {};
 
@@ -58,30 +65,39 @@ template <class T> struct FLE : float_comparison<T, "fle", 0b000, op::fle> {};
 template <class T> struct FLT : float_comparison<T, "flt", 0b001, op::flt> {};
 template <class T> struct FEQ : float_comparison<T, "feq", 0b010, op::feq> {};
 
-template <class T> struct FSQRT : float_unary<T, T, T, joined<"fsqrt", kind<T>::suffix>, 0x0B, 0, rounding::dynamic, bits_of<T>, op::fsqrt> {};
+template <class T>
+struct FSQRT : float_unary<T, T, T, joined<"fsqrt", kind<T>::suffix>, 0x0B, 0, rounding::dynamic, bits_of<T>,
+                           op::fsqrt> {};
 
-template <class X> struct FCVT_S_D : float_unary<float32<X>, float32<X>, float64<X>, "fcvt.s.d", 0x08, 1, rounding::dynamic,    2, op::fdemote> {};
-template <class X> struct FCVT_D_S : float_unary<float64<X>, float64<X>, float32<X>, "fcvt.d.s", 0x08, 0, rounding::to_nearest, 2, op::fpromote> {};
+template <class To, class From, unsigned Rounding, template <class...> class Operation>
+using change_precision = float_unary<To, To, From, joined<"fcvt", kind<To>::suffix, kind<From>::suffix>, 0x08,
+    format_of<From>, Rounding, 2, Operation>;
+
+template <class X> struct FCVT_S_D : change_precision<float32<X>, float64<X>, rounding::dynamic,    op::fdemote> {};
+template <class X> struct FCVT_D_S : change_precision<float64<X>, float32<X>, rounding::to_nearest, op::fpromote> {};
 
 template <class W> inline constexpr fixed_string<3> int_letter = bits_of<W> == 32 ? ".w" : ".l";
 template <class T> inline constexpr fixed_string<3> bits_letter = bits_of<T> == 32 ? ".w" : ".d";
 
 template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using to_integer = float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18, 2 * format_of<W> + Sign.size(),
-                               rounding::to_zero, 4, Operation, "$rd, $rs1, rtz">;
+using to_integer = float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18,
+    2 * format_of<W> + Sign.size(), rounding::to_zero, 4, Operation, "$rd, $rs1, rtz">;
 
 /// The assembler gives an exact conversion no dynamic rounding.
 template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using from_integer = float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A, 2 * format_of<W> + Sign.size(),
-                                 (bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic), 2, Operation>;
+using from_integer = float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A,
+    2 * format_of<W> + Sign.size(), (bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic), 2, Operation>;
 
 template <class T, class W> struct FCVT_TO_SIGNED     : to_integer<T, W, "",    op::float_to_sint> {};
 template <class T, class W> struct FCVT_TO_UNSIGNED   : to_integer<T, W, "u",   op::float_to_uint> {};
 template <class T, class W> struct FCVT_FROM_SIGNED   : from_integer<T, W, "",  op::sint_to_float> {};
 template <class T, class W> struct FCVT_FROM_UNSIGNED : from_integer<T, W, "u", op::uint_to_float> {};
 
-template <class T> struct FMV_TO_X   : float_unary<T, integer_of<T>, T, joined<"fmv.x", bits_letter<T>>,        0x1C, 0, 0b000, 1, op::bitcast> {};
-template <class T> struct FMV_FROM_X : float_unary<T, T, integer_of<T>, joined<"fmv", bits_letter<T>, ".x">,    0x1E, 0, 0b000, 2, op::bitcast> {};
+template <class T, class To, class From, unsigned Funct5, unsigned Cycles, fixed_string... Tail>
+using move_bits = float_unary<T, To, From, joined<"fmv", Tail...>, Funct5, 0, 0b000, Cycles, op::bitcast>;
+
+template <class T> struct FMV_TO_X   : move_bits<T, integer_of<T>, T, 0x1C, 1, ".x", bits_letter<T>> {};
+template <class T> struct FMV_FROM_X : move_bits<T, T, integer_of<T>, 0x1E, 2, bits_letter<T>, ".x"> {};
 
 // RV64 gives the compressed opcodes of flw and fsw to ld and sd.
 template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32 ? 0b011 : 0> {};
@@ -93,25 +109,29 @@ template <class T>
 struct FSELECT : select_instruction<T, capitals<joined<"select", kind<T>::suffix>>, joined<"fmv", kind<T>::suffix>, 4,
                                     float_type<T, 0x04, rs2<T>, rs2<T>, 0b000, rd<T>>> {};
 
-// On RV32 the bits of a double pass through the stack, so they cannot be those of its pointer.
+// On RV32 the bits of a double pass through the stack. That moves sp, so sp cannot be an operand.
 template <class Register> using not_sp = checked<Register, where<op::ne<self, x2>>>;
-template <class X, int Bytes> using sp_bytes = shortest<X, i_type<lit<Bytes>, x2, 0, x2, major::op_imm>, c_addi<x2, x2, lit<Bytes>>>;
-template <class X, class Rs, int At> using sw_bytes = shortest<X, s_type<lit<At>, Rs, x2, 0b010, major::store>, c_store_sp<0b110, 4, Rs, x2, lit<At>>>;
-template <class X, class Rd, int At> using lw_bytes = shortest<X, i_type<lit<At>, x2, 0b010, Rd, major::load>, c_load_sp<0b010, 4, Rd, x2, lit<At>, nonzero<Rd>>>;
+template <class X, int Bytes, class K = lit<Bytes>>
+using sp_bytes = shortest<X, i_type<K, x2, 0, x2, major::op_imm>, c_addi<x2, x2, K>>;
+template <class X, class Rs, int At, class K = lit<At>>
+using sw_bytes = shortest<X, s_type<K, Rs, x2, 0b010, major::store>, c_store_sp<0b110, 4, Rs, x2, K>>;
+template <class X, class Rd, int At, class K = lit<At>>
+using lw_bytes = shortest<X, i_type<K, x2, 0b010, Rd, major::load>, c_load_sp<0b010, 4, Rd, x2, K, nonzero<Rd>>>;
 
-template <class X, fixed_string Name, fixed_string Accesses, class Meaning, class... Bytes>
-using through_stack = instruction<pseudo, name<Name>, assembly<"addi sp, sp, -16\n", Accesses, "\naddi sp, sp, 16">, Meaning,
-    implicit_uses<sp>, bytes<5 * least_size<X>>, cycles<6>, encoding<sp_bytes<X, -16>, Bytes..., sp_bytes<X, 16>>>;
+template <class X, fixed_string Name, fixed_string Text, class Meaning, class... Bytes>
+using through_stack = instruction<pseudo, name<Name>, assembly<"addi sp, sp, -16\n", Text, "\naddi sp, sp, 16">,
+    Meaning, implicit_uses<sp>, bytes<5 * least_size<X>>, cycles<6>,
+    encoding<sp_bytes<X, -16>, Bytes..., sp_bytes<X, 16>>>;
 
 template <class X, class Rd = rd<float64<X>>>
 struct JOIN_DOUBLE : through_stack<X, "JOIN_DOUBLE", "sw $rs1, 0(sp)\nsw $rs2, 4(sp)\nfld $rd, 0(sp)",
-    meaning<set<Rd, op::bitcast<f64, op::bit_or<op::zext<i64, rs1<X>>, op::shl<op::zext<i64, rs2<X>>, lit<32>>>>>>,
+    meaning<set<Rd, op::bitcast<f64, from_halves<rs1<X>, rs2<X>>>>>,
     sw_bytes<X, not_sp<rs1<X>>, 0>, sw_bytes<X, not_sp<rs2<X>>, 4>,
     shortest<X, i_type<lit<0>, x2, 0b011, Rd, major::load_fp>, c_load_sp<0b001, 8, Rd, x2, lit<0>, always>>> {};
 
 template <class X, class Rs = rs1<float64<X>>, class Low = out<"low", GPR<X>>, class High = out<"high", GPR<X>>>
 struct SPLIT_DOUBLE : through_stack<X, "SPLIT_DOUBLE", "fsd $rs1, 0(sp)\nlw $low, 0(sp)\nlw $high, 4(sp)",
-    meaning<set<Low, op::trunc<i32, op::bitcast<i64, Rs>>>, set<High, op::trunc<i32, op::lshr<op::bitcast<i64, Rs>, lit<32>>>>>,
+    sets_halves<Low, High, op::bitcast<i64, Rs>>,
     shortest<X, s_type<lit<0>, Rs, x2, 0b011, major::store_fp>, c_store_sp<0b101, 8, Rs, x2, lit<0>>>,
     lw_bytes<X, Low, 0>, lw_bytes<X, High, 4>> {};
 // clang-format on

@@ -20,7 +20,7 @@ template <class W>
 inline constexpr unsigned op_imm_for = is_narrow<W> ? op_imm_32 : op_imm;
 } // namespace major
 
-// The numbers of the registers that sequences use.
+// These are the numbers of the registers that sequences use.
 using x0 = lit<0>;
 using x1 = lit<1>;
 using x2 = lit<2>;
@@ -69,7 +69,7 @@ using hi20 = slice<op::add<Value, lit<0x800>>, 31, 12>;
 template <class Value>
 using lo12 = op::sub<op::bit_and<op::add<Value, lit<0x800>>, lit<0xFFF>>, lit<0x800>>;
 
-/// auipc, and the I-type instruction that completes the address. On RV32 any distance wraps round.
+/// It is auipc, and an I-type instruction that completes the address. On RV32 any distance fits.
 template <class X, class Distance, class Through, class Rd, unsigned Opcode>
 using pc_relative =
     group<u_type<hi20<std::conditional_t<X::xlen == 32, Distance,
@@ -77,17 +77,7 @@ using pc_relative =
                  Through, major::auipc>,
           i_type<lo12<Distance>, Through, 0, Rd, Opcode>>;
 
-/// An instruction's name is its mnemonic in capitals: FADD_S for fadd.s.
-template <fixed_string Mnemonic>
-inline constexpr auto capitals = [] {
-    auto text = Mnemonic;
-    for (char& each : text.chars) {
-        if (each == '.') each = '_';
-        if (each >= 'a' && each <= 'z') each = static_cast<char>(each - 'a' + 'A');
-    }
-    return text;
-}();
-
+/// An instruction's name is its mnemonic in capitals.
 template <fixed_string Operands, fixed_string... Mnemonic>
 using spelled = group<name<capitals<joined<Mnemonic...>>>, assembly<Mnemonic..., " ", Operands>>;
 

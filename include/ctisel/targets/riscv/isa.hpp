@@ -1,4 +1,4 @@
-// The extensions, and a configuration of them. Everything else is a template on one, called `X`.
+// The extensions, and a configuration of them. All else is a template on a configuration `X`.
 #pragma once
 
 #include <ctisel/dsl.hpp>
@@ -24,10 +24,12 @@ struct near_calls : feature<> {};
 template <class Feature>
 struct optional {};
 
-/// `struct rv32imc : isa<32, M, C> {};` The target has nothing for a feature that is not listed.
+/// A configuration, such as `struct rv32imc : isa<32, M, C> {};`. The target has no instructions or
+/// rules for a feature that is not listed.
 template <unsigned Xlen, class... Features>
 struct isa {
-    static constexpr unsigned xlen = Xlen;
+    using type = std::conditional_t<Xlen == 32, i32, i64>;
+    static constexpr unsigned xlen = Xlen, bits = Xlen;
 
     template <class Feature>
     static constexpr bool lists = (std::is_same_v<Feature, Features> || ...);

@@ -12,7 +12,7 @@ using list_of = boost::mp11::mp_list<Members...>;
 template <template <class...> class Word, class... Lists>
 using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
 
-/// How a value of one kind is passed as the argument at a position, or as the result.
+/// It says how a value of one kind is passed as the argument at a position, or as the result.
 template <class W, unsigned Position = 0, bool = is_pair<W>>
 struct passed {
     static constexpr auto place = [] {
@@ -44,17 +44,16 @@ struct passed<W, Position, true> {
     static constexpr bool is_float = std::is_same_v<type_of<W>, f64>;
     using lower = typename passed<X, 2 * Position>::value;
     using upper = typename passed<X, 2 * Position + 1>::value;
-    using bits = op::bit_or<op::zext<i64, lower>, op::shl<op::zext<i64, upper>, lit<32>>>;
+    using bits = from_halves<lower, upper>;
     using value = std::conditional_t<is_float, op::bitcast<f64, bits>, bits>;
     using inputs = list_of<lower, upper>;
 
     using low_output = out<"low", GPR<X>, fixed<"a0">>;
     using high_output = out<"high", GPR<X>, fixed<"a1">>;
     using outputs = list_of<low_output, high_output>;
-    template <class Value,
-              class Bits = std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>
-    using returns = meaning<set<low_output, op::trunc<i32, Bits>>,
-                            set<high_output, op::trunc<i32, op::lshr<Bits, lit<32>>>>>;
+    template <class Value>
+    using returns = sets_halves<low_output, high_output,
+                                std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>;
 
     template <class Operand>
     using parts = list_of<low<Operand>, high<Operand>>;
@@ -75,7 +74,7 @@ using routine_call =
     instruction<pseudo, name<"CALL", Name>, assembly<"call ", Name>, Operands, Meaning, is_call,
                 no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
 
-/// Takes `Count` arguments of the kind `From`.
+/// The call instruction of a routine that takes `Count` arguments of the kind `From`.
 template <fixed_string Name, template <class...> class Operation, class To, class From,
           unsigned Count>
 struct ROUTINE
@@ -116,7 +115,7 @@ struct by_calling
 template <class Routine, class... Attributes>
 using library_call = group<typename Routine::callee, by_calling<Routine, Attributes...>>;
 
-/// The letters by which libgcc's names tell integers' widths.
+/// libgcc's names tell the width of an operand by these letters.
 template <class W>
 inline constexpr fixed_string<3> int_mode = bits_of<W> == 32 ? "si" : "di";
 template <class W>

@@ -26,20 +26,18 @@ template <class X> using offset_field = piece_of<mem<X>, "offset">;
 
 /// `Short` is the funct3 of the compressed forms, or 0 if there are none.
 template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Load, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>,
+          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
           class Full = i_type<K, Base, Funct3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>
-using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, pattern<set<rd<W>, Load<mem<X>>>>,
-    std::conditional_t<Short == 0, encoded_as<X, Full>,
-        encoded_as<X, Full, cl_type<Short, Funct3 == 2 ? 4 : 8, rd<W>, Base, K>,
-                   c_load_sp<Short, Funct3 == 2 ? 4 : 8, rd<W>, Base, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>>>;
+using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, computes<W, Load<mem<X>>>,
+    std::conditional_t<Short == 0, encoded_as<X, Full>, encoded_as<X, Full, cl_type<Short, Size, rd<W>, Base, K>,
+        c_load_sp<Short, Size, rd<W>, Base, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>>>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Store, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>,
+          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
           class Full = s_type<K, rs2<W>, Base, Funct3, kind<W>::is_in_fpr ? major::store_fp : major::store>>
 using store_instruction = instruction<spelled<"$rs2, $m", Mnemonic>, pattern<Store<mem<X>, rs2<W>>>,
     std::conditional_t<Short == 0, encoded_as<X, Full>,
-        encoded_as<X, Full, cl_type<Short, Funct3 == 2 ? 4 : 8, rs2<W>, Base, K>,
-                   c_store_sp<Short, Funct3 == 2 ? 4 : 8, rs2<W>, Base, K>>>>;
+        encoded_as<X, Full, cl_type<Short, Size, rs2<W>, Base, K>, c_store_sp<Short, Size, rs2<W>, Base, K>>>>;
 
 template <class X> struct LB  : load_instruction<X, "lb",  0b000, op::sload8> {};
 template <class X> struct LH  : load_instruction<X, "lh",  0b001, op::sload16> {};
@@ -61,7 +59,7 @@ template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   0b
 template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bits_of<W> == 32, LW<X>, LD<X>>;
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
 
-/// The result of an instruction, which has extended it to a whole register, as a `W`.
+/// Yields as a `W` the result of an instruction, which has extended it to a whole register.
 template <class W, class Instruction, class... Arguments>
 using signed_result = std::conditional_t<is_pair<W>,
     as<W, let<"low", Instruction, Arguments...>, sign_of<isa_of<W>, temp<"low">>>,
@@ -78,8 +76,10 @@ struct unsigned_load : rule<Load<type_of<W>, mem<X>>, unsigned_result<W, emit<In
 template <class W, template <class...> class Store, template <class> class Instruction, class X = isa_of<W>>
 struct partial_store : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, lowest<W, rs2<W>>>> {};
 
-template <class W, class X = isa_of<W>> struct whole_load  : rule<op::load<type_of<W>, mem<X>>, as<W, emit<load_for<W>, mem<X>>>> {};
-template <class W, class X = isa_of<W>> struct whole_store : rule<op::store<mem<X>, rs2<W>>,    emit<store_for<W>, mem<X>, rs2<W>>> {};
+template <class W, class X = isa_of<W>>
+struct whole_load  : rule<op::load<type_of<W>, mem<X>>, as<W, emit<load_for<W>, mem<X>>>> {};
+template <class W, class X = isa_of<W>>
+struct whole_store : rule<op::store<mem<X>, rs2<W>>,    emit<store_for<W>, mem<X>, rs2<W>>> {};
 
 // A pair takes two accesses, and the second offset must fit too.
 template <class X> using pair_offset = imm<"offset", word<X>, range<-2048, 2043>>;
@@ -89,7 +89,8 @@ template <class W, class K, class X = isa_of<W>>
 using store_halves = group<emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>>;
 
 template <class W, class Address, class K, class X = isa_of<W>>
-struct pair_load : rule<op::load<type_of<W>, Address>, as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
+struct pair_load : rule<op::load<type_of<W>, Address>,
+    as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
 
 template <class W, class Address, class K>
 struct pair_store : rule<op::store<Address, rs2<W>>, store_halves<W, K>> {};
@@ -106,7 +107,7 @@ struct store_and_advance : rule<op::store_post_increment<base<X>, rs2<W>>,
     std::conditional_t<is_pair<W>, store_halves<W, lit<0>>, emit<Store, at<X, base<X>>, rs2<W>>>, advanced<W>> {};
 // clang-format on
 
-/// For the kinds of value that live in integer registers without being one.
+/// The loads and stores of a kind of value that is held in integer registers, but is not a `word`.
 template <class W, class X = isa_of<W>, class K = pair_offset<X>>
 using accesses_of = rules<
     std::conditional_t<is_pair<W>,

@@ -17,18 +17,21 @@ template <class X> struct MULH  : m_instruction<X, "mulh",  0b001, op::smul_high
 template <class X> struct MULHU : m_instruction<X, "mulhu", 0b011, op::umul_high, 3> {};
 
 template <class X, unsigned Position> using word_in = argument_value<X, Position>;
+template <class X> using lower_result = typename passed<X>::output;
 template <class X> using upper_result = out<"high", GPR<X>, fixed<"a1">>;
 
 /// No type is as wide as its 128-bit operands, so it is described by their halves.
-template <class X, class A0 = word_in<X, 0>, class A1 = word_in<X, 1>, class B0 = word_in<X, 2>, class B1 = word_in<X, 3>>
-struct MULTI3 : routine_call<X, "__multi3", operands<typename passed<X>::output, upper_result<X>, global<X>, A0, A1, B0, B1>,
-    meaning<set<typename passed<X>::output, op::mul<A0, B0>>,
+template <class X, class A0 = word_in<X, 0>, class A1 = word_in<X, 1>, class B0 = word_in<X, 2>,
+          class B1 = word_in<X, 3>>
+struct MULTI3 : routine_call<X, "__multi3", operands<lower_result<X>, upper_result<X>, global<X>, A0, A1, B0, B1>,
+    meaning<set<lower_result<X>, op::mul<A0, B0>>,
             set<upper_result<X>, op::add<op::umul_high<A0, B0>, op::add<op::mul<A0, B1>, op::mul<A1, B0>>>>>> {};
 
 template <class W> using multiply_routine = routine<joined<"__mul", int_mode<W>, "3">, op::mul, W>;
 // clang-format on
 
-// A multiplier names a product `Name`, and the upper half of a `widening` one `Name.high`.
+// `by_m` and `by_library` are two ways to multiply. Each names a product `Name`, and the upper half
+// of a `widening` one `Name.high`.
 
 template <class X>
 struct by_m {
@@ -58,19 +61,22 @@ template <class Source, class... Result>
 struct multiplied : rule<Source, Result...> {};
 
 // clang-format off
-template <class X, class By = by_library<X>, class A = rs1<X>, class B = rs2<X>>
+template <class By, class... Factors> using wide_product   = typename By::template widening<"p", Factors...>;
+template <class By, class A, class B> using narrow_product = typename By::template product<"p", A, B>;
+
+template <class X, class By = by_library<X>, class A = rs1<X>, class B = rs2<X>, class Upper = as<X, temp<"p.high">>>
 using library_multiplication = group<library_call<multiply_routine<X>, lacks<M>>, typename By::double_width,
-    multiplied<op::umul_high<A, B>, lacks<M>, typename By::template widening<"p", A, B>,                               as<X, temp<"p.high">>>,
-    multiplied<op::smul_high<A, B>, lacks<M>, typename By::template widening<"p", A, B, sign_of<X, A>, sign_of<X, B>>, as<X, temp<"p.high">>>,
+    multiplied<op::umul_high<A, B>, lacks<M>, wide_product<By, A, B>, Upper>,
+    multiplied<op::smul_high<A, B>, lacks<M>, wide_product<By, A, B, sign_of<X, A>, sign_of<X, B>>, Upper>,
     on_rv32<X, by_calling<multiply_routine<wide<X>>, lacks<M>>>,
     on_rv64<X, multiplied<op::mul<rs1<narrow<X>>, rs2<narrow<X>>>, lacks<M>,
-                          typename By::template product<"p", rs1<narrow<X>>, rs2<narrow<X>>>, yield<GPR32<X>, temp<"p">>>>>;
+                          narrow_product<By, rs1<narrow<X>>, rs2<narrow<X>>>, yield<GPR32<X>, temp<"p">>>>>;
 
 template <class X, class By, class N = narrow<X>, class Upper = as<N, emit<SRAI<X>, temp<"p">, lit<32>>>>
 using narrow_upper_products = rules<
-    multiplied<op::smul_high<full1<N>, full2<N>>, typename By::applies, typename By::template product<"p", full1<N>, full2<N>>, Upper>,
+    multiplied<op::smul_high<full1<N>, full2<N>>, typename By::applies, narrow_product<By, full1<N>, full2<N>>, Upper>,
     multiplied<op::umul_high<rs1<N>, rs2<N>>, typename By::applies,
-               typename By::template product<"p", zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>, Upper>>;
+               narrow_product<By, zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>, Upper>>;
 
 /// Adds two named words, and names the carry out of the sum.
 template <class X, fixed_string Sum, fixed_string A, fixed_string B>
@@ -88,9 +94,9 @@ using upper_digits = group<
     carrying<X, "e", "c", "d">,           carrying<X, "third", "e", "hh">,
     adding<X, "f", "hh.high", "e.carry">, adding<X, "fourth", "f", "third.carry">>;
 
-/// A negative factor was taken as 2^64 too large, so the other one is subtracted.
-template <class X, fixed_string Name, class Low, class High, class Factor, class Other, class Sign = temp<joined<Name, ".sign">>,
-          class Part = temp<joined<Name, ".part">>>
+/// An unsigned product takes a negative factor as 2^64 too large, so the other factor is subtracted.
+template <class X, fixed_string Name, class Low, class High, class Factor, class Other,
+          class Sign = temp<joined<Name, ".sign">>, class Part = temp<joined<Name, ".part">>>
 using less_if_negative = group<let<joined<Name, ".sign">, SRAI<X>, high<Factor>, top_bit<X>>,
     let<joined<Name, ".part">, AND<X>, Sign, low<Other>>, let<Name, SUB<X>, Low, Part>,
     let<joined<Name, ".high">, SUB<X>, emit<SUB<X>, High, emit<AND<X>, Sign, high<Other>>>, carry<X, Low, Part>>>;
@@ -103,12 +109,13 @@ using pair_upper_products = rules<
                less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>, as<P, temp<"h">, temp<"h.high">>>>;
 
 template <class X, template <class...> class Extend, template <class> class Upper, class A = rs1<X>, class B = rs2<X>>
-using widening_product = paired<X, op::mul<Extend<i64, A>, Extend<i64, B>>, emit<MUL<X>, A, B>, emit<Upper<X>, A, B>, needs<M>>;
+using widening_product =
+    paired<X, op::mul<Extend<i64, A>, Extend<i64, B>>, emit<MUL<X>, A, B>, emit<Upper<X>, A, B>, needs<M>>;
 
-template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
+template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class Carried = emit<MULHU<X>, low<A>, low<B>>>
 using pair_products = rules<widening_product<X, op::zext, MULHU>, widening_product<X, op::sext, MULH>,
     paired<X, op::mul<A, B>, emit<MUL<X>, low<A>, low<B>>, temp<"high">, needs<M>,
-           let<"high", ADD<X>, emit<ADD<X>, emit<MULHU<X>, low<A>, low<B>>, emit<MUL<X>, low<A>, high<B>>>, emit<MUL<X>, high<A>, low<B>>>>>;
+           let<"high", ADD<X>, emit<ADD<X>, Carried, emit<MUL<X>, low<A>, high<B>>>, emit<MUL<X>, high<A>, low<B>>>>>;
 // clang-format on
 
 template <class X, class By>

@@ -14,15 +14,15 @@ template <class X> using high1 = high<rs1<wide<X>>>;
 template <class X> using low2  = low<rs2<wide<X>>>;
 template <class X> using high2 = high<rs2<wide<X>>>;
 
+template <class X, template <class...> class Operation> using on_pairs = Operation<rs1<wide<X>>, rs2<wide<X>>>;
 template <class X, class A, class B> using carry = emit<SLTU<X>, A, B>;
 
 /// The upper half of a difference.
 template <class X, class Low1, class High1, class Low2, class High2>
 using borrowing = emit<SUB<X>, emit<SUB<X>, High1, High2>, carry<X, Low1, Low2>>;
 
-template <class X, template <class...> class Operation, template <class> class Instruction>
-using in_each_half = paired<X, Operation<rs1<wide<X>>, rs2<wide<X>>>,
-                            emit<Instruction<X>, low1<X>, low2<X>>, emit<Instruction<X>, high1<X>, high2<X>>>;
+template <class X, template <class...> class Op, template <class> class Step>
+using in_each_half = paired<X, on_pairs<X, Op>, emit<Step<X>, low1<X>, low2<X>>, emit<Step<X>, high1<X>, high2<X>>>;
 
 template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class K = constant<wide<X>, range<0, 2047>>>
 using pair_arithmetic = rules<
@@ -37,15 +37,15 @@ using pair_arithmetic = rules<
     in_each_half<X, op::bit_and, AND>, in_each_half<X, op::bit_or, OR>, in_each_half<X, op::bit_xor, XOR>>;
 
 /// The lower halves decide if the upper ones are equal.
-template <class X, template <class> class Set, class A, class B>
-using pair_less = emit<SELECT<X>, emit<if_eq<X>, high<A>, high<B>>, carry<X, low<A>, low<B>>, emit<Set<X>, high<A>, high<B>>>;
+template <class X, template <class> class Set, class A, class B, class IfEqual = emit<if_eq<X>, high<A>, high<B>>>
+using pair_less = emit<SELECT<X>, IfEqual, carry<X, low<A>, low<B>>, emit<Set<X>, high<A>, high<B>>>;
 
 template <class X, class Less, class NotLess, class Value>
-using pair_ordering = rules<decided<X, Less, Value>, decided<X, NotLess, flipped<X, Value>>, tested<NotLess, is_zero<X, Value>>>;
+using pair_ordering = rules<decided<X, Less, Value>, denied<X, NotLess, Value>>;
 
 template <class X, class A, class B, class Difference>
 using pair_equality = rules<equality<X, A, B, Difference>,
-                            tested<op::eq<A, B>, is_zero<X, Difference>>, tested<op::ne<A, B>, is_nonzero<X, Difference>>>;
+    tested<op::eq<A, B>, is_zero<X, Difference>>, tested<op::ne<A, B>, is_nonzero<X, Difference>>>;
 
 template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
 using pair_comparisons = rules<

@@ -18,12 +18,12 @@ using f_registers = registers<
 
 using zero = reg<"zero">;
 using sp = reg<"sp">;
-/// For far jumps, jump tables and large frames.
+/// It is kept free for far jumps, jump tables and large frames.
 using scratch = reg<"t6">;
 
 /// The type of a whole register, and of a pointer.
 template <class X>
-using word = std::conditional_t<X::xlen == 32, i32, i64>;
+using word = typename X::type;
 
 template <class X>
 struct GPR : register_class<name<"GPR">, holds<word<X>>, x_registers,
@@ -36,16 +36,16 @@ template <class X, fixed_string Name, class Held>
 using in_two_gprs = register_class<name<Name>, holds<Held>, pairs_of<GPR<X>>>;
 
 // clang-format off
-/// A truth value: the whole register is 0 or 1.
+/// It holds a truth value. The whole register is 0 or 1.
 template <class X> struct BOOL   : in_gpr<X, "BOOL", zero_extended<i1>> {};
-/// On RV64, what the W instructions read: the upper half may be anything.
+/// On RV64, the W instructions read this class. The upper half may be anything.
 template <class X> struct GPR32  : in_gpr<X, "GPR32", i32> {};
-/// On RV64, what they write, and what phis and calls hold.
+/// On RV64, the W instructions write this class, and phis and calls hold it.
 template <class X> struct GPR32S : in_gpr<X, "GPR32S", sign_extended<i32>, default_class> {};
-/// On RV32.
+/// On RV32, an `i64` lives in any two registers.
 template <class X> struct PAIR   : in_two_gprs<X, "PAIR", i64> {};
 
-// Floats that F or D do not hold.
+// These hold the float types for which the configuration has no F or D.
 template <class X> struct SOFT32    : in_gpr<X, "SOFT32", f32> {};
 template <class X> struct SOFT64    : in_gpr<X, "SOFT64", f64> {};
 template <class X> struct SOFT_PAIR : in_two_gprs<X, "SOFT_PAIR", f64> {};

@@ -16,10 +16,13 @@ using some_natural     = some_int<0,         0x80000000>;
 using some_positive    = some_int<1,         0x7FFFFFFF>;
 using some_nonzero     = some_int<1,         0xFFFFFFFF>;
 
-template <class...> struct zero_if_equal        : fragment<op::select<op::feq<arg<0>, arg<1>>, lit<0>, some_nonzero>> {};
-template <class...> struct negative_if_less     : fragment<op::select<op::flt<arg<0>, arg<1>>, some_negative, some_natural>> {};
-template <class...> struct positive_if_beyond   : fragment<op::select<op::fle<arg<0>, arg<1>>, some_nonpositive, some_positive>> {};
-template <class...> struct nonzero_if_unordered : fragment<op::select<op::funordered<arg<0>, arg<1>>, some_nonzero, lit<0>>> {};
+template <template <class...> class Predicate, class Yes, class No>
+using outcome = fragment<op::select<Predicate<arg<0>, arg<1>>, Yes, No>>;
+
+template <class...> struct zero_if_equal        : outcome<op::feq,        lit<0>,           some_nonzero> {};
+template <class...> struct negative_if_less     : outcome<op::flt,        some_negative,    some_natural> {};
+template <class...> struct positive_if_beyond   : outcome<op::fle,        some_nonpositive, some_positive> {};
+template <class...> struct nonzero_if_unordered : outcome<op::funordered, some_nonzero,     lit<0>> {};
 
 template <class T, fixed_string Stem, template <class...> class Outcome>
 using comparison_routine = routine<joined<"__", Stem, float_mode<T>, "2">, Outcome, int32<isa_of<T>>, T>;
@@ -32,7 +35,8 @@ template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>, clas
           class Less = comparison_routine<T, "lt", negative_if_less>,
           class AtMost = comparison_routine<T, "le", positive_if_beyond>,
           class Unordered = comparison_routine<T, "unord", nonzero_if_unordered>>
-using soft_comparisons = group<typename Equal::callee, typename Less::callee, typename AtMost::callee, typename Unordered::callee,
+using soft_comparisons = group<
+    typename Equal::callee, typename Less::callee, typename AtMost::callee, typename Unordered::callee,
     compared_by_calling<X, op::feq<A, B>,        Equal,     A, B, seqz<X, Order>>,
     compared_by_calling<X, op::fne<A, B>,        Equal,     A, B, snez<X, Order>>,
     compared_by_calling<X, op::flt<A, B>,        Less,      A, B, emit<SLTI<X>, Order, lit<0>>>,
@@ -48,22 +52,24 @@ template <class T, fixed_string Name, template <class...> class Operation, unsig
 using from_libm = std::conditional_t<bits_of<T> == 32, library_call<routine<joined<Name, "f">, Operation, T, T, Count>>,
                                                        library_call<routine<Name, Operation, T, T, Count>>>;
 
-/// The register that holds the sign, and the kind of integer that ends with that bit.
+/// `top_word` is the register that holds the sign, and `top_kind` the integer that ends with that bit.
 template <class T, class Operand> using top_word = std::conditional_t<is_pair<T>, high<Operand>, Operand>;
 template <class T> using top_kind = std::conditional_t<is_pair<T>, isa_of<T>, integer_of<T>>;
 
 template <class T, class Source, class Top>
 struct change_sign : rule<Source, std::conditional_t<is_pair<T>, as<T, low<rs1<T>>, Top>, as<T, Top>>> {};
 
-template <class T, class X = isa_of<T>, class W = top_kind<T>, class A = top_word<T, rs1<T>>, class B = top_word<T, rs2<T>>,
+template <class T, class X = isa_of<T>, class W = top_kind<T>, class A = top_word<T, rs1<T>>,
+          class Sign = emit<SRLI<W>, top_word<T, rs2<T>>, top_bit<W>>,
           class Size = emit<SRLI<W>, emit<SLLI<W>, A, lit<1>>, lit<1>>>
 using soft_signs = rules<
     change_sign<T, op::fneg<rs1<T>>,              emit<XOR<X>, A, emit<SLLI<W>, li<X, lit<1>>, top_bit<W>>>>,
     change_sign<T, op::fabs<rs1<T>>,              Size>,
-    change_sign<T, op::fcopysign<rs1<T>, rs2<T>>, emit<OR<X>, Size, emit<SLLI<W>, emit<SRLI<W>, B, top_bit<W>>, top_bit<W>>>>>;
+    change_sign<T, op::fcopysign<rs1<T>, rs2<T>>, emit<OR<X>, Size, emit<SLLI<W>, Sign, top_bit<W>>>>>;
 
 template <class To, class From>
-struct reinterpret : rule<op::bitcast<type_of<To>, rs1<From>>, spread<yield, list_of<typename kind<To>::read>, parts_of_value<From, rs1<From>>>> {};
+struct reinterpret : rule<op::bitcast<type_of<To>, rs1<From>>,
+    spread<yield, list_of<typename kind<To>::read>, parts_of_value<From, rs1<From>>>> {};
 
 template <class T, class X = isa_of<T>>
 using soft = group<constants_of<T>, accesses_of<T>, select_between<T>, soft_signs<T>, soft_comparisons<T>,

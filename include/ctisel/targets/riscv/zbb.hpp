@@ -14,7 +14,7 @@ template <class W, fixed_string Mnemonic, unsigned Funct12, unsigned Funct3,
           template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>,
           class Rs = rs1<W>>
 using zbb_unary = instruction<spelled<"$rd, $rs1", Mnemonic, kind<W>::suffix>, needs<Zbb>,
-                              pattern<set<rd<W>, Operation<Rs>>>,
+                              computes<W, Operation<Rs>>,
                               encoding<i_type<lit<Funct12>, Rs, Funct3, rd<W>, Opcode>>>;
 
 // clang-format off
@@ -23,15 +23,15 @@ template <class...> struct or_not  : fragment<op::bit_or<arg<0>, op::bit_not<arg
 template <class...> struct xor_not : fragment<op::bit_not<op::bit_xor<arg<0>, arg<1>>>> {};
 template <class...> struct low16   : fragment<op::bit_and<arg<0>, lit<0xFFFF>>> {};
 
-template <template <class...> class Before, template <class...> class After>
-using extreme = fragment<op::select<Before<arg<0>, arg<1>>, arg<0>, arg<1>>, op::select<After<arg<0>, arg<1>>, arg<1>, arg<0>>>;
+template <template <class...> class Before, template <class...> class After, class A = arg<0>, class B = arg<1>>
+using extreme = fragment<op::select<Before<A, B>, A, B>, op::select<After<A, B>, B, A>>;
 
 template <class...> struct signed_min   : extreme<op::slt, op::sgt> {};
 template <class...> struct signed_max   : extreme<op::sgt, op::slt> {};
 template <class...> struct unsigned_min : extreme<op::ult, op::ugt> {};
 template <class...> struct unsigned_max : extreme<op::ugt, op::ult> {};
 
-/// Both match where the two operands are one value.
+/// The minimum and the maximum both match if the two operands are one value, so the maximum yields.
 using unless_min = priority<-1>;
 
 template <class X> struct ANDN : zbb_binary<X, "andn", 0x20, 0b111, and_not> {};
@@ -57,7 +57,8 @@ template <class X> struct REV8   : zbb_unary<X, "rev8",   X::xlen == 32 ? 0x698 
 template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz, major::op_imm_for<W>, full1<W>> {};
 
 template <class W>
-struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>, emit<RORI<W>, rs1<W>, op::bit_and<op::neg<shamt<W>>, top_bit<W>>>> {};
+struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>,
+    emit<RORI<W>, rs1<W>, shared::modulo_width<W, op::neg<shamt<W>>>>> {};
 
 template <class X, template <class...> class Operation, template <class> class Instruction, class... Attributes>
 struct narrow_binary : rule<Operation<full1<narrow<X>>, full2<narrow<X>>>, needs<Zbb>, Attributes...,
@@ -67,7 +68,8 @@ template <class X, template <class...> class Operation, template <class> class I
 struct narrow_unary : rule<Operation<A>, needs<Zbb>, as<narrow<X>, emit<Instruction<X>, A>>> {};
 
 template <class X, class A = rs1<narrow<X>>>
-struct narrow_byte_swap : rule<op::byte_swap<A>, needs<Zbb>, as<narrow<X>, emit<SRAI<X>, emit<REV8<X>, A>, lit<32>>>> {};
+struct narrow_byte_swap : rule<op::byte_swap<A>, needs<Zbb>,
+    as<narrow<X>, emit<SRAI<X>, emit<REV8<X>, A>, lit<32>>>> {};
 
 template <class X>
 using narrow_zbb_rules = rules<narrow_byte_swap<X>,

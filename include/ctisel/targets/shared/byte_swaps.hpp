@@ -1,9 +1,9 @@
-// How compilers spell a 32-bit byte swap for machines that have none, such as WebAssembly.
+// Rules that recognise a 32-bit byte swap in code from a source that has none, such as WebAssembly.
 #pragma once
 
 #include <ctisel/dsl.hpp>
 
-namespace ctisel::inline v1::bundled {
+namespace ctisel::inline v1::shared {
 
 using namespace dsl;
 
@@ -29,4 +29,11 @@ struct swap_by_shifts
 template <class X, class Swap>
 using byte_swaps = rules<swap_by_rotations<X, Swap>, swap_by_shifts<X, Swap>>;
 
+} // namespace ctisel::inline v1::shared
+
+// Release 0.1 had the words in this namespace.
+namespace ctisel::inline v1::bundled {
+using namespace dsl;
+using shared::byte_swaps, shared::even_bytes, shared::swap_by_rotations, shared::swap_by_shifts,
+    shared::turned_right;
 } // namespace ctisel::inline v1::bundled

@@ -14,9 +14,10 @@ using frame_slot = slot<"slot", i64>;
 using global = symbol<"symbol", i64>;
 
 template <class Register, unsigned Bits>
+/// Whether these are the three bits of the register's number that a ModR/M byte holds.
 using ends_in = op::eq<slice<Register, 2, 0>, lit<Bits>>;
 
-/// The mod field: no displacement, 8 bits or 32. With rbp or r13 as base there must be one.
+/// The mod field says whether the displacement has 0, 8 or 32 bits. A base of rbp or r13 needs one.
 template <class Base, class Disp>
 using mod_for =
     op::select<op::bit_and<op::eq<Disp, lit<0>>, op::ne<slice<Base, 2, 0>, lit<5>>>, lit<0>,
@@ -27,16 +28,17 @@ using displacement_bytes =
     group<only_if<op::eq<mod_for<Base, Disp>, lit<1>>, signed_unit<8, Disp>>,
           only_if<op::eq<mod_for<Base, Disp>, lit<2>>, signed_unit<32, Disp>>>;
 
-/// The number of rsp means "no index".
+/// rsp cannot be an index, because its number means that there is none.
 template <class Scale, class Base>
 using sib = modrm<op::ctz<Scale>, checked<index_register, where<op::ne<self, lit<4>>>>, Base>;
 
-/// `arg<0>` is the reg field; for the prefix, `arg<1>` is REX.W and `arg<2>` forces it.
+/// An instruction passes its reg field as `arg<0>`, REX.W as `arg<1>`, and `forces_rex` as
+/// `arg<2>`.
 template <class Index, class Base, class... Parts>
 using address_encoding =
     encoding<piece<"rex", rex<arg<1>, arg<0>, Index, Base, arg<2>>>, piece<"modrm", Parts...>>;
 
-/// The r/m field that rsp and r12 would have announces a SIB byte, so they need one.
+/// In the r/m field, the number of rsp and r12 announces a SIB byte, so these bases need one.
 template <class Base, class Disp>
 using based =
     address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
@@ -86,8 +88,8 @@ struct LEA32 : instruction<assembly<"lea $rd, $m">, bytes<2>,
     meaning<set<rd<w32>, op::trunc<mem>>>, encoding<indirect<sized<w32, 0x8D>, rd<w32>>>> {};
 // clang-format on
 
-/// Sums that a form computes, at an operand size. The low half of a 64-bit sum depends only on the
-/// low halves of its terms, so LEA32 reads 32-bit values through their whole registers.
+/// The terms of the sums that an addressing mode computes. The low half of a 64-bit sum depends
+/// only on the low halves of its terms, so LEA32 reads 32-bit values through their whole registers.
 template <class W>
 struct sums {
     using x = in<"base", typename W::read>;
@@ -99,7 +101,7 @@ struct sums {
     using k = imm<"disp", signed_bits<I::bits>>;
 };
 
-/// At 64 bits the form is the result.
+/// A 64-bit sum is an address, which any instruction may use. A 32-bit sum takes a LEA32.
 template <class W, class Source, unsigned Bytes, class Form>
 struct sum : rule<Source, Form, bytes<Bytes>> {};
 

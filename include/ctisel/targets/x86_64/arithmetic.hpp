@@ -9,12 +9,8 @@ namespace ctisel::inline v1::x86_64 {
 /// `Digit` is the row of the opcode map, and the "/digit" of the immediate forms.
 template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
           template <class...> class Operation>
-struct alu_row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+struct alu_row : shared::row<Name, Mnemonic, Operation> {
     static constexpr unsigned digit = Digit;
-    template <class A, class B>
-    using result = Operation<A, B>;
     template <class A, class B>
     using flags = logic_flags<Operation<A, B>>;
 };
@@ -32,8 +28,6 @@ struct SUB : alu_row<"SUB", "sub", 5, op::sub> {
 struct XOR : alu_row<"XOR", "xor", 6, op::bit_xor> {};
 
 template <class Row, class A, class B>
-using result_of = typename Row::template result<A, B>;
-template <class Row, class A, class B>
 using flags_after = typename Row::template flags<A, B>;
 
 template <class W, class I>
@@ -41,54 +35,46 @@ using immediate_opcode = sized<W, W::bits == 8   ? 0x80
                                   : I::bits == 8 ? 0x83
                                                  : 0x81>;
 
-/// LEA adds a constant in as many bytes and keeps its operand, so that ADD is never selected.
+/// ADD of a constant is never selected, since LEA takes as many bytes and keeps its operand.
 template <class Row, class Statement>
 using pattern_unless_add =
     std::conditional_t<std::is_same_v<Row, ADD>, meaning<Statement>, pattern<Statement>>;
 
 // clang-format off
 template <class Row, class W>
-struct ALUrr : instruction<name<Row::title, W::suffix, "rr">, assembly<Row::mnemonic, " $rd, $b">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, result_of<Row, ra<W>, rb<W>>>>, flags_after<Row, ra<W>, rb<W>>,
-    alias_if<std::is_same_v<Row, XOR> && W::bits == 32, MOV32r0>,
-    encoding<direct<sized<W, 8 * Row::digit + 1>, rb<W>, rd<W>>>> {};
+struct ALUrr : rr_format<Row::mnemonic, W, "$rd, $b", sized<W, 8 * Row::digit + 1>, rb<W>, rd<W>,
+    updates<W, result_of<Row, ra<W>, rb<W>>>, flags_after<Row, ra<W>, rb<W>>,
+    alias_if<std::is_same_v<Row, XOR> && W::bits == 32, MOV32r0>> {};
 
 template <class Row, class W>
-struct ALUrm : instruction<name<Row::title, W::suffix, "rm">, assembly<Row::mnemonic, " $rd, ", W::memory>, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, result_of<Row, ra<W>, loaded<W>>>>, flags_after<Row, ra<W>, loaded<W>>,
-    encoding<indirect<sized<W, 8 * Row::digit + 3>, rd<W>>>> {};
+struct ALUrm : rm_format<Row::mnemonic, W, "$rd", sized<W, 8 * Row::digit + 3>, rd<W>,
+    updates<W, result_of<Row, ra<W>, loaded<W>>>, flags_after<Row, ra<W>, loaded<W>>> {};
 
 template <class Row, class W, class I>
-struct ALUri : instruction<name<Row::title, W::suffix, "ri", I::suffix>, assembly<Row::mnemonic, " $rd, $k">,
-    bytes<2 + W::extra + I::size>,
-    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, I>>>>, flags_after<Row, ra<W>, immediate<W, I>>,
-    encoding<direct<immediate_opcode<W, I>, lit<Row::digit>, rd<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct ALUri : ri_format<Row::mnemonic, W, I, I::suffix, "$rd", immediate_opcode<W, I>, Row::digit, rd<W>,
+    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, I>>>>,
+    flags_after<Row, ra<W>, immediate<W, I>>> {};
 
 template <class Row, class W>
-struct ALUmr : instruction<name<Row::title, W::suffix, "mr">, assembly<Row::mnemonic, " ", W::memory, ", $b">,
-    bytes<2 + W::extra>, cycles<2>,
-    pattern<op::store<mem, result_of<Row, loaded<W>, rb<W>>>>, flags_after<Row, loaded<W>, rb<W>>,
-    encoding<indirect<sized<W, 8 * Row::digit + 1>, rb<W>>>> {};
+struct ALUmr : mr_format<Row::mnemonic, W, "$b", sized<W, 8 * Row::digit + 1>, rb<W>, cycles<2>,
+    pattern<op::store<mem, result_of<Row, loaded<W>, rb<W>>>>, flags_after<Row, loaded<W>, rb<W>>> {};
 
 template <class Row, class W, class I>
-struct ALUmi : instruction<name<Row::title, W::suffix, "mi", I::suffix>, assembly<Row::mnemonic, " ", W::memory, ", $k">,
-    bytes<2 + W::extra + I::size>, cycles<2>,
-    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, I>>>>, flags_after<Row, loaded<W>, immediate<W, I>>,
-    encoding<indirect<immediate_opcode<W, I>, lit<Row::digit>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct ALUmi : mi_format<Row::mnemonic, W, I, I::suffix, immediate_opcode<W, I>, Row::digit, cycles<2>,
+    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, I>>>>,
+    flags_after<Row, loaded<W>, immediate<W, I>>> {};
 
-template <class W>
-struct NOTr : instruction<name<"NOT", W::suffix, "r">, assembly<"not $rd">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, op::bit_not<ra<W>>>>, encoding<direct<sized<W, 0xF7>, lit<2>, rd<W>>>> {};
+template <fixed_string Mnemonic, class W, unsigned Digit, template <class...> class Operation, class... Flags>
+using unary_format = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $rd">,
+    bytes<2 + W::extra>, updates<W, Operation<ra<W>>>, Flags..., encoding<direct<sized<W, 0xF7>, lit<Digit>, rd<W>>>>;
 
-template <class W>
-struct NEGr : instruction<name<"NEG", W::suffix, "r">, assembly<"neg $rd">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, op::neg<ra<W>>>>, difference_flags<lit<0>, ra<W>>,
-    encoding<direct<sized<W, 0xF7>, lit<3>, rd<W>>>> {};
+template <class W> struct NOTr : unary_format<"not", W, 2, op::bit_not> {};
+template <class W> struct NEGr : unary_format<"neg", W, 3, op::neg, difference_flags<lit<0>, ra<W>>> {};
 
 template <class W> struct invert_by_xor   : rule<op::bit_xor<ra<W>, lit<-1>>, emit<NOTr<W>, ra<W>>> {};
 template <class W> struct subtract_from_0 : rule<op::sub<lit<0>, ra<W>>,      emit<NEGr<W>, ra<W>>> {};
 
-/// Such a mask is no sign-extended immediate, but it clears the upper half as a 32-bit AND does.
+/// Such a mask does not fit a sign-extended immediate, but a 32-bit AND clears the upper half anyway.
 using doubleword_mask = imm<"k", i64, range<0x80000000, 0xFFFFFFFE>>;
 struct mask_low_half : rule<op::bit_and<ra<w64>, doubleword_mask>,
     widened<w64, emit<ALUri<AND, w32, id>, ra<w64>, op::sext32<doubleword_mask>>>> {};

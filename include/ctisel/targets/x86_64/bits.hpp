@@ -24,44 +24,43 @@ template <class W>
 using and_not = op::bit_and<op::bit_not<ra<W>>, rb<W>>;
 
 // clang-format off
-template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, template <class...> class Count, class W, class... Attributes>
-using bit_count = instruction<name<Name, W::suffix, "rr">, assembly<Mnemonic, " $rd, $a">, bytes<4 + W::extra>, cycles<3>,
-    pattern<set<rd<W>, Count<ra<W>>>>, Attributes...,
-    encoding<direct<prefixed<0xF3, W::rex_w, 0x0F, Opcode>, rd<W>, ra<W>>>>;
+template <fixed_string Name, fixed_string Text, unsigned Code, template <class...> class Count, class W, class... More>
+using bit_count = instruction<name<Name, W::suffix, "rr">, assembly<Text, " $rd, $a">, bytes<4 + W::extra>, cycles<3>,
+    computes<W, Count<ra<W>>>, More..., encoding<direct<prefixed<0xF3, W::rex_w, 0x0F, Code>, rd<W>, ra<W>>>>;
 
-template <class W> struct LZCNTrr  : bit_count<"LZCNT", "lzcnt", 0xBD, op::clz, W, needs<LZCNT>, zero_count_flags<W, op::clz>> {};
-template <class W> struct TZCNTrr  : bit_count<"TZCNT", "tzcnt", 0xBC, op::ctz, W, needs<BMI1>, zero_count_flags<W, op::ctz>> {};
-template <class W> struct POPCNTrr : bit_count<"POPCNT", "popcnt", 0xB8, op::popcount, W, needs<POPCNT>,
+template <class W>
+struct LZCNTrr  : bit_count<"LZCNT",  "lzcnt",  0xBD, op::clz,      W, needs<LZCNT>, zero_count_flags<W, op::clz>> {};
+template <class W>
+struct TZCNTrr  : bit_count<"TZCNT",  "tzcnt",  0xBC, op::ctz,      W, needs<BMI1>,  zero_count_flags<W, op::ctz>> {};
+template <class W>
+struct POPCNTrr : bit_count<"POPCNT", "popcnt", 0xB8, op::popcount, W, needs<POPCNT>,
     meaning<set<ZF, is_zero<W>>, cleared<CF>, cleared<PF>, cleared<SF>, cleared<OF>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, class W, class Position>
-using bit_scan = instruction<name<Name, W::suffix, "rr">, assembly<Mnemonic, " $rd, $a">, bytes<3 + W::extra>, cycles<3>,
-    meaning<set<out<"rd", typename W::read>, op::select<is_zero<W>, op::undefined<type_of<W>>, Position>>, set<ZF, is_zero<W>>>,
-    clobbers<CF, PF, SF, OF>, encoding<direct<sized<W, 0x0F, Opcode>, rd<W>, ra<W>>>>;
+template <fixed_string Name, fixed_string Text, unsigned Code, class W, class Position, class Zero = is_zero<W>>
+using bit_scan = instruction<name<Name, W::suffix, "rr">, assembly<Text, " $rd, $a">, bytes<3 + W::extra>, cycles<3>,
+    meaning<set<out<"rd", typename W::read>, op::select<Zero, op::undefined<type_of<W>>, Position>>, set<ZF, Zero>>,
+    clobbers<CF, PF, SF, OF>, encoding<direct<sized<W, 0x0F, Code>, rd<W>, ra<W>>>>;
 
 template <class W> struct BSFrr : bit_scan<"BSF", "bsf", 0xBC, W, op::ctz<ra<W>>> {};
 template <class W> struct BSRrr : bit_scan<"BSR", "bsr", 0xBD, W, op::sub<lit<W::bits - 1>, op::clz<ra<W>>>> {};
 
 template <class W>
 struct BSWAPr : instruction<name<"BSWAP", W::suffix, "r">, assembly<"bswap $rd">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, op::byte_swap<ra<W>>>>, encoding<plus_register<W::rex_w, rd<W>, 0xC8, 0x0F>>> {};
+    updates<W, op::byte_swap<ra<W>>>, encoding<plus_register<W::rex_w, rd<W>, 0xC8, 0x0F>>> {};
 
 template <class W>
-struct ANDNrr : instruction<name<"ANDN", W::suffix, "rr">, assembly<"andn $rd, $a, $b">, needs<BMI1>, bytes<5>,
-    pattern<set<rd<W>, and_not<W>>>, bmi_flags<and_not<W>, lit<0, i1>>,
-    encoding<vex<W, vex_prefix::none, vex_map::x0F38, 0xF2, rd<W>, ra<W>, rb<W>>>> {};
-
+struct ANDNrr : vex_format<"andn", W, "$rd, $a, $b", vex_prefix::none, 0xF2, rd<W>, ra<W>, rb<W>,
+    needs<BMI1>, computes<W, and_not<W>>, bmi_flags<and_not<W>, lit<0, i1>>> {};
 template <class W>
-struct BLSRrr : instruction<name<"BLSR", W::suffix, "rr">, assembly<"blsr $rd, $a">, needs<BMI1>, bytes<5>,
-    pattern<set<rd<W>, without_lowest_one<W>>>, bmi_flags<without_lowest_one<W>, is_zero<W>>,
-    encoding<vex<W, vex_prefix::none, vex_map::x0F38, 0xF3, lit<1>, rd<W>, ra<W>>>> {};
+struct BLSRrr : vex_format<"blsr", W, "$rd, $a", vex_prefix::none, 0xF3, lit<1>, rd<W>, ra<W>,
+    needs<BMI1>, computes<W, without_lowest_one<W>>, bmi_flags<without_lowest_one<W>, is_zero<W>>> {};
 // clang-format on
 
 template <class W>
 struct and_with_inverted : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>, needs<BMI1>,
                                 emit<ANDNrr<W>, ra<W>, rb<W>>> {};
 
-/// The position that the scan finds, or `IfZero`.
+/// Names "position": that of the bit which the scan finds, or `IfZero` if there is none.
 template <class Scan, class W, int IfZero>
 using scanned = group<emit<MOV32ri, into<"none">, lit<IfZero>>, emit<Scan, into<"found">, ra<W>>,
                       emit<CMOVrr<W>, into<"position">, emit<CC_E>, temp<"none">, temp<"found">>>;
@@ -82,7 +81,7 @@ using moved_down = emit<SHIFTri<SHR, W>, Value, lit<Count>>;
 template <class W, class Value, int Byte>
 using masked = emit<ALUrr<AND, W>, Value, each_byte<W, Byte>>;
 
-/// Adds neighbouring bits, then pairs, then nibbles; a multiplication sums the bytes.
+/// Adds neighbouring bits, then pairs, then nibbles. A multiplication then sums the bytes.
 template <class W, class Pairs = temp<"pairs">, class Nibbles = temp<"nibbles">>
 struct count_ones_in_parallel
     : rule<op::popcount<ra<W>>,
@@ -99,6 +98,6 @@ using bits_at = group<LZCNTrr<W>, TZCNTrr<W>, POPCNTrr<W>, BSFrr<W>, BSRrr<W>, B
                       count_leading_by_scan<W>, count_ones_in_parallel<W>>;
 
 using bit_manipulation =
-    group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<ra<w32>, BSWAPr<w32>>>;
+    group<bits_at<w32>, bits_at<w64>, shared::byte_swaps<ra<w32>, BSWAPr<w32>>>;
 
 } // namespace ctisel::inline v1::x86_64

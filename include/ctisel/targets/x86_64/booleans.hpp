@@ -1,47 +1,53 @@
-// Truth values in registers, and the ways between those and the flags.
+// Truth values in registers, and how they move to and from the flags.
 #pragma once
 
+#include <ctisel/targets/shared/booleans.hpp>
 #include <ctisel/targets/x86_64/conditions.hpp>
 
 namespace ctisel::inline v1::x86_64 {
 
-using truth = in<"p", BOOL>;
-using other_truth = in<"q", BOOL>;
-
-template <class Value>
-using as_truth = yield<BOOL, Value>;
-template <class Value>
-using lowest_bit = as_truth<emit<ALUri<AND, w32, ib>, Value, lit<1>>>;
+using truth = shared::truth<BOOL>;
+using other_truth = shared::other_truth<BOOL>;
 
 // clang-format off
-struct truth_from_flags : rule<cc,    as_truth<emit<MOVZX32rr8, emit<SETCC, cc>>>> {};
-struct flags_from_truth : rule<truth, emit<TESTrr<w32>, truth, truth>, emit<CC_NE>> {};
+struct truth_steps {
+    using holder   = BOOL;
+    using flags    = cc;
+    using place    = mem;
+    using equal    = CC_E;
+    using unequal  = CC_NE;
+    using set      = emit<MOVZX32rr8, emit<SETCC, cc>>;
+    using test     = emit<TESTrr<w32>, truth, truth>;
+    using compare  = emit<CMPrr<w32>, truth, other_truth>;
+    using constant = emit<MOV32ri, imm<"k", i1>>;
+    using negate   = emit<ALUri<XOR, w32, ib>, truth, lit<1>>;
+    using select   = emit<CMOVrr<w32>, cc, truth, other_truth>;
+    using load     = emit<MOVZX32rm8, mem>;
+    using store    = emit<MOVmr<w8>, mem, truth>;
+    template <class Row>   using combine    = emit<ALUrr<Row, w32>, truth, other_truth>;
+    template <class Value> using lowest_bit = emit<ALUri<AND, w32, ib>, Value, lit<1>>;
+};
+using truths = shared::truth_rules<truth_steps>;
 
-struct constant_truth : rule<imm<"k", i1>,       as_truth<emit<MOV32ri, imm<"k", i1>>>> {};
-struct negate_truth   : rule<op::bit_not<truth>, as_truth<emit<ALUri<XOR, w32, ib>, truth, lit<1>>>> {};
-struct test_falsehood : rule<op::bit_not<truth>, emit<TESTrr<w32>, truth, truth>, emit<CC_E>> {};
-struct select_truth   : rule<op::select<cc, truth, other_truth>, as_truth<emit<CMOVrr<w32>, cc, truth, other_truth>>> {};
+template <class W> struct sext_truth : rule<op::sext<type_of<W>, truth>, emit<NEGr<W>, truth>> {};
 
-// In memory, a truth value is the lowest bit of a byte.
-struct load_truth  : rule<op::load<i1, mem>,     lowest_bit<emit<MOVZX32rm8, mem>>> {};
-struct store_truth : rule<op::store<mem, truth>, emit<MOVmr<w8>, mem, truth>> {};
+using booleans = rules<truths::all<AND, OR, XOR, w32, w64>, family<sext_truth, w32, w64>>;
 
-template <class Row>
-struct combine_truths : rule<result_of<Row, truth, other_truth>, as_truth<emit<ALUrr<Row, w32>, truth, other_truth>>> {};
-
-template <class W> struct truth_from_integer : rule<op::trunc<i1, ra<W>>,       lowest_bit<ra<W>>> {};
-template <class W> struct zext_truth         : rule<op::zext<type_of<W>, truth>, widened<W, truth>> {};
-template <class W> struct sext_truth         : rule<op::sext<type_of<W>, truth>, emit<NEGr<W>, truth>> {};
+// Release 0.1 had these names for the rules.
+using truth_from_flags = truths::from_flags;
+using flags_from_truth = truths::test_true;
+using test_falsehood   = truths::test_false;
+using constant_truth   = truths::from_constant;
+using negate_truth     = truths::negate;
+using select_truth     = truths::select;
+using load_truth       = truths::load;
+using store_truth      = truths::store;
+template <class Row>   using combine_truths     = truths::combine<Row>;
+template <class W>     using truth_from_integer = truths::truncate<W>;
+template <class W>     using zext_truth         = truths::extend<W>;
+template <class Value> using as_truth           = yield<BOOL, Value>;
+template <class Value> using lowest_bit         = as_truth<truths::lowest_bit<Value>>;
+template <template <class...> class Predicate, class Code> using compare_truths = truths::compare<Predicate, Code>;
 // clang-format on
-
-template <template <class...> class Predicate, class Code>
-using compare_truths =
-    tested<Predicate<truth, other_truth>, emit<CMPrr<w32>, truth, other_truth>, Code>;
-
-using booleans = rules<truth_from_flags, flags_from_truth, constant_truth, negate_truth,
-                       test_falsehood, select_truth, load_truth, store_truth,
-                       family<combine_truths, AND, OR, XOR>, compare_truths<op::eq, CC_E>,
-                       compare_truths<op::ne, CC_NE>, family<truth_from_integer, w32, w64>,
-                       family<zext_truth, w32, w64>, family<sext_truth, w32, w64>>;
 
 } // namespace ctisel::inline v1::x86_64

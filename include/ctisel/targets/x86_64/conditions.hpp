@@ -29,54 +29,40 @@ struct CC_LE : condition_code<"le", 0xE, op::bit_or<ZF, op::ne<SF, OF>>> {};
 struct CC_G  : condition_code<"g",  0xF, op::bit_and<op::bit_not<ZF>, op::eq<SF, OF>>> {};
 
 template <class W>
-struct CMPrr : instruction<name<"CMP", W::suffix, "rr">, assembly<"cmp $a, $b">, bytes<2 + W::extra>,
-    operands<ra<W>, rb<W>>, difference_flags<ra<W>, rb<W>>, encoding<direct<sized<W, 0x39>, rb<W>, ra<W>>>> {};
+struct CMPrr : rr_format<"cmp", W, "$a, $b", sized<W, 0x39>, rb<W>, ra<W>, difference_flags<ra<W>, rb<W>>> {};
+template <class W>
+struct CMPrm : rm_format<"cmp", W, "$a", sized<W, 0x3B>, ra<W>, difference_flags<ra<W>, loaded<W>>> {};
+template <class W>
+struct CMPmr : mr_format<"cmp", W, "$b", sized<W, 0x39>, rb<W>, difference_flags<loaded<W>, rb<W>>> {};
+template <class W, class I>
+struct CMPri : ri_format<"cmp", W, I, I::suffix, "$a", immediate_opcode<W, I>, 7, ra<W>,
+    difference_flags<ra<W>, immediate<W, I>>> {};
+template <class W, class I>
+struct CMPmi : mi_format<"cmp", W, I, I::suffix, immediate_opcode<W, I>, 7,
+    difference_flags<loaded<W>, immediate<W, I>>> {};
+
+template <class A, class B> using test_flags = logic_flags<op::bit_and<A, B>>;
 
 template <class W>
-struct CMPrm : instruction<name<"CMP", W::suffix, "rm">, assembly<"cmp $a, ", W::memory>, bytes<2 + W::extra>,
-    operands<ra<W>, mem>, difference_flags<ra<W>, loaded<W>>, encoding<indirect<sized<W, 0x3B>, ra<W>>>> {};
-
-template <class W>
-struct CMPmr : instruction<name<"CMP", W::suffix, "mr">, assembly<"cmp ", W::memory, ", $b">, bytes<2 + W::extra>,
-    operands<mem, rb<W>>, difference_flags<loaded<W>, rb<W>>, encoding<indirect<sized<W, 0x39>, rb<W>>>> {};
-
+struct TESTrr : rr_format<"test", W, "$a, $b", sized<W, 0x85>, rb<W>, ra<W>, test_flags<ra<W>, rb<W>>> {};
 template <class W, class I>
-struct CMPri : instruction<name<"CMP", W::suffix, "ri", I::suffix>, assembly<"cmp $a, $k">, bytes<2 + W::extra + I::size>,
-    operands<ra<W>, immediate<W, I>>, difference_flags<ra<W>, immediate<W, I>>,
-    encoding<direct<immediate_opcode<W, I>, lit<7>, ra<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
-
+struct TESTri : ri_format<"test", W, I, "", "$a", sized<W, 0xF6 + W::wide>, 0, ra<W>,
+    test_flags<ra<W>, immediate<W, I>>> {};
 template <class W, class I>
-struct CMPmi : instruction<name<"CMP", W::suffix, "mi", I::suffix>, assembly<"cmp ", W::memory, ", $k">, bytes<2 + W::extra + I::size>,
-    operands<mem, immediate<W, I>>, difference_flags<loaded<W>, immediate<W, I>>,
-    encoding<indirect<immediate_opcode<W, I>, lit<7>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct TESTmi : mi_format<"test", W, I, "", sized<W, 0xF6 + W::wide>, 0, test_flags<loaded<W>, immediate<W, I>>> {};
 
-template <class W>
-struct TESTrr : instruction<name<"TEST", W::suffix, "rr">, assembly<"test $a, $b">, bytes<2 + W::extra>,
-    logic_flags<op::bit_and<ra<W>, rb<W>>>, encoding<direct<sized<W, 0x85>, rb<W>, ra<W>>>> {};
-
-template <class W, class I>
-struct TESTri : instruction<name<"TEST", W::suffix, "ri">, assembly<"test $a, $k">, bytes<2 + W::extra + I::size>,
-    logic_flags<op::bit_and<ra<W>, immediate<W, I>>>,
-    encoding<direct<sized<W, 0xF6 + W::wide>, lit<0>, ra<W>, forces_rex<W, ra<W>>>, signed_unit<I::bits, immediate<W, I>>>> {};
-
-template <class W, class I>
-struct TESTmi : instruction<name<"TEST", W::suffix, "mi">, assembly<"test ", W::memory, ", $k">, bytes<2 + W::extra + I::size>,
-    logic_flags<op::bit_and<loaded<W>, immediate<W, I>>>,
-    encoding<indirect<sized<W, 0xF6 + W::wide>, lit<0>>, signed_unit<I::bits, immediate<W, I>>>> {};
+template <unsigned Base, unsigned W, class Reg, class Rm, class Forced = lit<0>>
+using conditional_encoding =
+    encoding<rex<lit<W>, Reg, lit<0>, Rm, Forced>, octets<0x0F>, plus_condition<Base>, modrm<lit<3>, Reg, Rm>>;
 
 struct SETCC : instruction<assembly<"set$cc $rd">, bytes<3>, meaning<set<rd<w8>, op::zext<cc>>>,
-    encoding<rex<lit<0>, lit<0>, lit<0>, rd<w8>, forces_rex<w8, rd<w8>>>, octets<0x0F>, plus_condition<0x90>,
-             modrm<lit<3>, lit<0>, rd<w8>>>> {};
+    conditional_encoding<0x90, 0, lit<0>, rd<w8>, forces_rex<w8, rd<w8>>>> {};
 
-/// It has no memory form here, since that one loads even when the condition is false.
+/// Its memory form is left out, since that one loads even when the condition is false.
 template <class W>
 struct CMOVrr : instruction<name<"CMOV", W::suffix, "rr">, assembly<"cmov$cc $rd, $b">, bytes<3 + W::extra>,
-    pattern<set<rd_tied<W>, op::select<cc, rb<W>, ra<W>>>>,
-    encoding<rex<lit<W::rex_w>, rd<W>, lit<0>, rb<W>>, octets<0x0F>, plus_condition<0x40>, modrm<lit<3>, rd<W>, rb<W>>>> {};
+    updates<W, op::select<cc, rb<W>, ra<W>>>, conditional_encoding<0x40, W::rex_w, rd<W>, rb<W>>> {};
 // clang-format on
-
-template <class Source, class Comparison, class Code>
-struct tested : rule<Source, Comparison, emit<Code>> {};
 
 template <template <class...> class Predicate, class Code, class W, class I,
           class K = immediate<W, I>>
@@ -90,7 +76,7 @@ using comparisons = rules<tested<Predicate<ra<W>, rb<W>>, emit<CMPrr<W>, ra<W>, 
                           immediate_comparisons<Predicate, Code, W, ib>,
                           immediate_comparisons<Predicate, Code, W, id>>;
 
-/// Equality commutes by itself; an ordering needs its own rule for memory on the left.
+/// An equality also matches with its operands swapped, but an ordering needs a rule for that.
 template <template <class...> class Predicate, class Code, class W>
 using orderings = rules<comparisons<Predicate, Code, W>,
                         tested<Predicate<loaded<W>, rb<W>>, emit<CMPmr<W>, mem, rb<W>>, Code>>;

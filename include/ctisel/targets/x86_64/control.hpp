@@ -51,7 +51,8 @@ struct CALLr : call_through<ra<w64>, ra<w64>, assembly<"call $a">, bytes<2>, cyc
 struct CALLm : call_through<mem, loaded<w64>, assembly<"call qword ptr $m">, bytes<2>, cycles<3>,
     encoding<indirect<sized<w32, 0xFF>, lit<2>>>> {};
 
-struct RET : instruction<operands<variable_operands>, assembly<"ret">, bytes<1>, pattern<op::ret<>>, encoding<octets<0xC3>>> {};
+struct RET : instruction<assembly<"ret">, bytes<1>, pattern<op::ret<>>, encoding<octets<0xC3>>,
+    operands<variable_operands>> {};
 struct UD2 : instruction<assembly<"ud2">, bytes<2>, pattern<op::trap<>>, encoding<octets<0x0F, 0x0B>>> {};
 // clang-format on
 

@@ -11,11 +11,11 @@ struct is_negative : fragment<op::slt<arg<0>, lit<0>>> {};
 template <class...>
 struct is_odd : fragment<op::ne<op::bit_and<arg<0>, lit<1>>, lit<0>>> {};
 
-/// Of the low byte. Extending its sign adds an even number of ones.
+/// PF looks at the low byte alone. Extending its sign adds an even number of ones.
 template <class...>
 struct has_even_parity : fragment<op::bit_not<is_odd<op::popcount<op::sext8<arg<0>>>>>> {};
 
-/// Whether the third has the sign of neither of the first two.
+/// Whether a sum, the third argument, has the sign of neither of its terms.
 template <class...>
 struct sum_overflows
     : fragment<is_negative<op::bit_and<op::bit_xor<arg<0>, arg<2>>, op::bit_xor<arg<1>, arg<2>>>>> {

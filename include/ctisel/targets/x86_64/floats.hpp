@@ -8,7 +8,7 @@
 
 namespace ctisel::inline v1::x86_64 {
 
-// Steps of the sequences. `Arguments` may start with an `into`.
+// These are the steps of the sequences. `Arguments` may start with an `into`.
 template <class Row, class F, class... Arguments>
 using calculate = emit<SSErr<Row, F>, Arguments...>;
 template <class Row, class F, class... Arguments>
@@ -26,8 +26,10 @@ struct store_constant_single
 struct store_constant_double
     : rule<op::store<mem, any_constant<sd>>, emit<MOVmr<w64>, mem, emit<MOV64ri, any_constant<sd>>>> {};
 
-template <class F> struct negate    : rule<op::fneg<ra<F>>, bitwise<FXOR, F, float_constant<F, F::sign_bit>, ra<F>>> {};
-template <class F> struct magnitude : rule<op::fabs<ra<F>>, bitwise<FAND, F, float_constant<F, ~F::sign_bit>, ra<F>>> {};
+template <class F, class Row, std::int64_t Mask> using masked_float = bitwise<Row, F, float_constant<F, Mask>, ra<F>>;
+
+template <class F> struct negate    : rule<op::fneg<ra<F>>, masked_float<F, FXOR, F::sign_bit>> {};
+template <class F> struct magnitude : rule<op::fabs<ra<F>>, masked_float<F, FAND, ~F::sign_bit>> {};
 
 /// The bits of `Ones` where the mask has ones, and those of `Zeros` elsewhere.
 template <class F, class Mask, class Ones, class Zeros>
@@ -37,8 +39,8 @@ template <class F>
 struct copy_sign : rule<op::fcopysign<ra<F>, rb<F>>,
     float_constant<F, F::sign_bit, into<"sign">>, blend<F, temp<"sign">, rb<F>, ra<F>>> {};
 
-/// The instruction, taken both ways round, differs only for zeros of either sign, which `Merge`
-/// settles, and for NaNs, where a sum gives a quiet one.
+/// The instruction runs with its operands in both orders. The results differ only for two zeros,
+/// whose signs `Merge` combines, and for a NaN, in which case the sum supplies a quiet one.
 template <template <class...> class Operation, class Row, class Merge, class F>
 struct extremum : rule<Operation<ra<F>, rb<F>>,
     bitwise<Merge, F, into<"ordered">, calculate<Row, F, ra<F>, rb<F>>, calculate<Row, F, rb<F>, ra<F>>>,
@@ -108,7 +110,7 @@ struct from_unsigned64 : rule<op::uint_to_float<type_of<F>, X>,
     converted<F, w64, temp<"signed">, into<"float">>,
     calculate<FADD, F, temp<"float">, bitwise<FAND, F, emit<MOVDxr<F>, sign_mask<X>>, temp<"float">>>> {};
 
-/// From 2^63 on, the plain conversion gives just the top bit, and the excess supplies the others.
+/// From 2^63 on, the signed conversion gives just the top bit. Converting the excess gives the rest.
 template <class F>
 struct to_unsigned64 : rule<op::float_to_uint<i64, ra<F>>,
     emit<CVTTrr<F, w64>, into<"plain">, ra<F>>,
@@ -122,7 +124,7 @@ struct float_equality : rule<Predicate<ra<F>, rb<F>>,
     emit<TESTrr<w32>, temp<"equal">, temp<"equal">>, emit<Code>> {};
 // clang-format on
 
-/// Only "above" is false for unordered operands, so "less" swaps them.
+/// Only the "above" codes are false for unordered operands, so "less" swaps its operands.
 template <template <class...> class Greater, template <class...> class Less, class Code, class F>
 using float_orderings = rules<
     tested<either<Greater<ra<F>, rb<F>>, Less<rb<F>, ra<F>>>, emit<UCOMIrr<F>, ra<F>, rb<F>>, Code>,

@@ -14,7 +14,7 @@ using octets = group<octet<lit<Bytes>>...>;
 template <unsigned Bits, class Value>
 using signed_unit = unit<Bits, signed_field<Bits - 1, 0, Value>>;
 
-/// Present if one of its bits is set, or if `Forced` is not zero.
+/// The REX prefix is present if one of its bits is set, or if `Forced` is not zero.
 template <class W, class Reg, class Index, class Base, class Forced = lit<0>>
 using rex =
     only_if<op::bit_or<op::bit_or<W, Forced>, slice<op::bit_or<Reg, op::bit_or<Index, Base>>, 3>>,
@@ -23,7 +23,7 @@ using rex =
 
 /// Without a REX prefix, the numbers of spl, bpl, sil and dil mean ah, ch, dh and bh.
 template <class W, class Register>
-using forces_rex = op::bit_and<lit<W::bits == 8>, op::uge<Register, lit<4>>>;
+using forces_rex = std::conditional_t<W::bits == 8, op::uge<Register, lit<4>>, lit<0>>;
 
 /// A SIB byte has the same layout: scale, index and base.
 template <class Mod, class Reg, class Rm>
@@ -36,6 +36,7 @@ struct prefixed {
     using prefix = only_if<lit<Prefix>, octets<Prefix>>;
     using rex_w = lit<W>;
     using code = octets<Bytes...>;
+    static constexpr unsigned size = (Prefix != 0 ? 1 : 0) + W + sizeof...(Bytes);
 };
 
 /// An integer opcode at an operand size.
@@ -47,7 +48,7 @@ template <class Opcode, class Reg, class Rm, class Forced = lit<0>>
 using direct = group<typename Opcode::prefix, rex<typename Opcode::rex_w, Reg, lit<0>, Rm, Forced>,
                      typename Opcode::code, modrm<lit<3>, Reg, Rm>>;
 
-/// The same with `mem` as r/m. Its form supplies the REX prefix and all that follows the opcode.
+/// The same with `mem` as r/m. The address supplies the REX prefix and all that follows the opcode.
 template <class Opcode, class Reg, class Forced = lit<0>>
 using indirect =
     group<typename Opcode::prefix, piece_of<mem, "rex", Reg, typename Opcode::rex_w, Forced>,
@@ -75,8 +76,42 @@ using vex = group<octets<0xC4>,
 template <unsigned Bits, class Destination>
 using relative = signed_unit<Bits, op::sub<Destination, next_instruction>>;
 
-/// For the one member of a family whose bytes another instruction has too.
+/// Marks the one member of a family that has the same bytes as another instruction.
 template <bool Applies, class Original>
 using alias_if = std::conditional_t<Applies, alias_of<Original>, group<>>;
+
+// Whole instructions, by their operands: r is a register, m is memory and i is an immediate. As in
+// LLVM, a name is the mnemonic, the size and those letters. `Text` prints the register operands.
+
+// clang-format off
+template <fixed_string Mnemonic, class W, fixed_string Text, class Opcode, class Reg, class Rm, class... More>
+using rr_format = instruction<name<capitals<Mnemonic>, W::title, "rr">, assembly<Mnemonic, W::letters, " ", Text>,
+    bytes<Opcode::size + 1>, encoding<direct<Opcode, Reg, Rm>>, More...>;
+
+template <fixed_string Mnemonic, class W, fixed_string Text, class Opcode, class Reg, class... More>
+using rm_format = instruction<name<capitals<Mnemonic>, W::title, "rm">, bytes<Opcode::size + 1>,
+    assembly<Mnemonic, W::letters, " ", Text, ", ", W::memory>, encoding<indirect<Opcode, Reg>>, More...>;
+
+template <fixed_string Mnemonic, class W, fixed_string Text, class Opcode, class Reg, class... More>
+using mr_format = instruction<name<capitals<Mnemonic>, W::title, "mr">, bytes<Opcode::size + 1>, More...,
+    assembly<Mnemonic, W::letters, " ", W::memory, ", ", Text>, encoding<indirect<Opcode, Reg, forces_rex<W, Reg>>>>;
+
+/// `Tail` ends the name. `Digit` stands in the reg field, where it extends the opcode.
+template <fixed_string Mnemonic, class W, class I, fixed_string Tail, fixed_string Text, class Opcode, unsigned Digit,
+          class Rm, class... More>
+using ri_format = instruction<name<capitals<Mnemonic>, W::title, "ri", Tail>, assembly<Mnemonic, " ", Text, ", $k">,
+    bytes<Opcode::size + 1 + I::size>, More...,
+    encoding<direct<Opcode, lit<Digit>, Rm, forces_rex<W, Rm>>, signed_unit<I::bits, immediate<W, I>>>>;
+
+template <fixed_string Mnemonic, class W, class I, fixed_string Tail, class Opcode, unsigned Digit, class... More>
+using mi_format = instruction<name<capitals<Mnemonic>, W::title, "mi", Tail>, bytes<Opcode::size + 1 + I::size>,
+    assembly<Mnemonic, " ", W::memory, ", $k">, More...,
+    encoding<indirect<Opcode, lit<Digit>>, signed_unit<I::bits, immediate<W, I>>>>;
+
+template <fixed_string Mnemonic, class W, fixed_string Text, vex_prefix Prefix, unsigned Opcode, class Reg, class Extra,
+          class Rm, class... More>
+using vex_format = instruction<name<capitals<Mnemonic>, W::title, "rr">, assembly<Mnemonic, " ", Text>, bytes<5>,
+    encoding<vex<W, Prefix, vex_map::x0F38, Opcode, Reg, Extra, Rm>>, More...>;
+// clang-format on
 
 } // namespace ctisel::inline v1::x86_64

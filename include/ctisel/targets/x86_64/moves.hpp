@@ -9,60 +9,41 @@
 namespace ctisel::inline v1::x86_64 {
 
 // clang-format off
-template <class W>
-struct MOVrr : instruction<name<"MOV", W::suffix, "rr">, assembly<"mov $rd, $a">, bytes<2 + W::extra>,
-    meaning<set<rd<W>, ra<W>>>, encoding<direct<sized<W, 0x89>, ra<W>, rd<W>>>> {};
-
-template <class W>
-struct MOVrm : instruction<name<"MOV", W::suffix, "rm">, assembly<"mov $rd, ", W::memory>, bytes<2 + W::extra>,
-    pattern<set<rd<W>, loaded<W>>>, encoding<indirect<sized<W, 0x8B>, rd<W>>>> {};
-
-template <class W>
-struct MOVmr : instruction<name<"MOV", W::suffix, "mr">, assembly<"mov ", W::memory, ", $a">, bytes<2 + W::extra>,
-    pattern<op::store<mem, ra<W>>>,
-    encoding<indirect<sized<W, 0x88 + W::wide>, ra<W>, forces_rex<W, ra<W>>>>> {};
-
+template <class W> struct MOVrr : rr_format<"mov", W, "$rd, $a", sized<W, 0x89>, ra<W>, rd<W>, copies<W>> {};
+template <class W> struct MOVrm : rm_format<"mov", W, "$rd", sized<W, 0x8B>, rd<W>, computes<W, loaded<W>>> {};
+template <class W> struct MOVmr : mr_format<"mov", W, "$a", sized<W, 0x88 + W::wide>, ra<W>, stores<ra<W>>> {};
 template <class W, class I>
-struct MOVmi : instruction<name<"MOV", W::suffix, "mi">, assembly<"mov ", W::memory, ", $k">,
-    bytes<2 + W::extra + I::size>, pattern<op::store<mem, immediate<W, I>>>,
-    encoding<indirect<sized<W, 0xC6 + W::wide>, lit<0>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct MOVmi : mi_format<"mov", W, I, "", sized<W, 0xC6 + W::wide>, 0, stores<immediate<W, I>>> {};
 
-struct MOV32r0 : instruction<assembly<"xor $rd, $rd">, bytes<2>,
-    pattern<set<rd<w32>, lit<0>>>, logic_flags<lit<0, i32>>,
+struct MOV32r0 : instruction<assembly<"xor $rd, $rd">, bytes<2>, computes<w32, lit<0>>, logic_flags<lit<0, i32>>,
     encoding<direct<sized<w32, 0x31>, rd<w32>, rd<w32>>>> {};
 
-struct MOV32ri : instruction<assembly<"mov $rd, $k">, bytes<5>,
-    pattern<set<rd<w32>, immediate<w32, id>>>,
+struct MOV32ri : instruction<assembly<"mov $rd, $k">, bytes<5>, computes<w32, immediate<w32, id>>,
     encoding<plus_register<0, rd<w32>, 0xB8>, signed_unit<32, immediate<w32, id>>>> {};
 
-struct MOV64ri32 : instruction<assembly<"mov $rd, $k">, bytes<7>,
-    pattern<set<rd<w64>, immediate<w64, id>>>,
-    encoding<direct<sized<w64, 0xC7>, lit<0>, rd<w64>>, signed_unit<32, immediate<w64, id>>>> {};
+struct MOV64ri32 : ri_format<"mov", w64, id, "32", "$rd", sized<w64, 0xC7>, 0, rd<w64>,
+    computes<w64, immediate<w64, id>>> {};
 
-struct MOV64ri : instruction<assembly<"movabs $rd, $k">, bytes<10>,
-    pattern<set<rd<w64>, imm<"k", i64>>>,
+struct MOV64ri : instruction<assembly<"movabs $rd, $k">, bytes<10>, computes<w64, imm<"k", i64>>,
     encoding<plus_register<1, rd<w64>, 0xB8>, signed_unit<64, imm<"k", i64>>>> {};
 
 using stack_top = reg<"rsp">;
 
-struct PUSH64r : instruction<assembly<"push $a">, bytes<1>,
-    meaning<op::store<op::sub<stack_top, lit<8, i64>>, ra<w64>>, set<stack_top, op::sub<stack_top, lit<8, i64>>>>,
-    encoding<plus_register<0, ra<w64>, 0x50>>> {};
+struct PUSH64r : instruction<assembly<"push $a">, bytes<1>, encoding<plus_register<0, ra<w64>, 0x50>>,
+    meaning<op::store<op::sub<stack_top, lit<8, i64>>, ra<w64>>, set<stack_top, op::sub<stack_top, lit<8, i64>>>>> {};
 
-struct POP64r : instruction<assembly<"pop $rd">, bytes<1>,
-    meaning<set<rd<w64>, op::load<i64, stack_top>>, set<stack_top, op::add<stack_top, lit<8, i64>>>>,
-    encoding<plus_register<0, rd<w64>, 0x58>>> {};
+struct POP64r : instruction<assembly<"pop $rd">, bytes<1>, encoding<plus_register<0, rd<w64>, 0x58>>,
+    meaning<set<rd<w64>, op::load<i64, stack_top>>, set<stack_top, op::add<stack_top, lit<8, i64>>>>> {};
 
-/// MOVSX and MOVZX from a register; the same opcodes take memory below.
-template <fixed_string Name, fixed_string Mnemonic, template <class...> class Extend, class W, class From, unsigned... Opcode>
-using extending_move = instruction<name<Name, W::suffix, "rr", From::suffix>, assembly<Mnemonic, " $rd, $a">,
-    bytes<1 + W::extra + sizeof...(Opcode)>, meaning<set<rd<W>, Extend<ra<From>>>>,
-    encoding<direct<sized<W, Opcode...>, rd<W>, ra<From>, forces_rex<From, ra<From>>>>>;
+/// MOVSX and MOVZX from a register. The same opcodes take memory below.
+template <fixed_string Name, fixed_string Text, template <class...> class Extend, class W, class From, unsigned... Code>
+using extending_move = instruction<name<Name, W::suffix, "rr", From::suffix>, assembly<Text, " $rd, $a">,
+    bytes<1 + W::extra + sizeof...(Code)>, meaning<set<rd<W>, Extend<ra<From>>>>,
+    encoding<direct<sized<W, Code...>, rd<W>, ra<From>, forces_rex<From, ra<From>>>>>;
 
-template <fixed_string Name, fixed_string Mnemonic, template <class...> class Load, class W, class From, unsigned... Opcode>
-using extending_load = instruction<name<Name, W::suffix, "rm", From::suffix>, assembly<Mnemonic, " $rd, ", From::memory>,
-    bytes<1 + W::extra + sizeof...(Opcode)>, pattern<set<rd<W>, Load<mem>>>,
-    encoding<indirect<sized<W, Opcode...>, rd<W>>>>;
+template <fixed_string Name, fixed_string Text, template <class...> class Load, class W, class From, unsigned... Code>
+using extending_load = instruction<name<Name, W::suffix, "rm", From::suffix>, assembly<Text, " $rd, ", From::memory>,
+    bytes<1 + W::extra + sizeof...(Code)>, computes<W, Load<mem>>, encoding<indirect<sized<W, Code...>, rd<W>>>>;
 
 template <class W> struct MOVSXrr8  : extending_move<"MOVSX", "movsx",  op::sext,    W,   w8,  0x0F, 0xBE> {};
 template <class W> struct MOVSXrr16 : extending_move<"MOVSX", "movsx",  op::sext,    W,   w16, 0x0F, 0xBF> {};
@@ -76,13 +57,6 @@ struct MOVZX32rm8                   : extending_load<"MOVZX", "movzx",  op::zloa
 struct MOVZX32rm16                  : extending_load<"MOVZX", "movzx",  op::zload16, w32, w16, 0x0F, 0xB7> {};
 // clang-format on
 
-/// The register that a 32-bit instruction writes also holds its result at 64 bits.
-template <class W, class Value>
-using widened = yield<typename W::written, Value>;
-
-template <class W>
-using any_constant = imm<"k", type_of<W>>;
-
 /// Puts any value of the size in a register, and leaves the flags alone.
 template <class W, std::int64_t Value>
 using constant = emit<std::conditional_t<W::bits == 64, MOV64ri, MOV32ri>, lit<Value>>;
@@ -91,27 +65,31 @@ using unsigned_constant = imm<"k", i64, unsigned_bits<32>>;
 using zeroed32 = in<"a", GR32Z>;
 
 // clang-format off
-struct clear_upper_half : rule<ra<w32>,                     emit<MOVrr<w32>, ra<w32>>> {};
-struct zext_for_free    : rule<op::zext<i64, zeroed32>,     yield<GR64, zeroed32>> {};
-struct trunc_for_free   : rule<op::trunc<i32, ra<w64>>,     yield<GR32, ra<w64>>> {};
-struct sext_doubleword  : rule<op::sext<i64, ra<w32>>,      emit<MOVSX64rr32, ra<w32>>> {};
-struct sext_loaded      : rule<op::sext<i64, loaded<w32>>,  emit<MOVSX64rm32, mem>> {};
-struct sext32_wide      : rule<op::sext32<ra<w64>>,         emit<MOVSX64rr32, ra<w64>>> {};
-struct sext32_narrow    : rule<op::sext32<ra<w32>>,         yield<ra<w32>>> {};
-struct wide_zero        : rule<lit<0, i64>,                 widened<w64, emit<MOV32r0>>> {};
-struct wide_unsigned    : rule<unsigned_constant,           widened<w64, emit<MOV32ri, op::sext32<unsigned_constant>>>> {};
-struct wide_zload8      : rule<op::zload8<i64, mem>,        widened<w64, emit<MOVZX32rm8, mem>>> {};
-struct wide_zload16     : rule<op::zload16<i64, mem>,       widened<w64, emit<MOVZX32rm16, mem>>> {};
-struct wide_zload32     : rule<op::zload32<i64, mem>,       widened<w64, emit<MOVrm<w32>, mem>>> {};
+struct clear_upper_half : rule<ra<w32>,                    emit<MOVrr<w32>, ra<w32>>> {};
+struct zext_for_free    : rule<op::zext<i64, zeroed32>,    yield<GR64, zeroed32>> {};
+struct trunc_for_free   : rule<op::trunc<i32, ra<w64>>,    yield<GR32, ra<w64>>> {};
+struct sext_doubleword  : rule<op::sext<i64, ra<w32>>,     emit<MOVSX64rr32, ra<w32>>> {};
+struct sext_loaded      : rule<op::sext<i64, loaded<w32>>, emit<MOVSX64rm32, mem>> {};
+struct sext32_wide      : rule<op::sext32<ra<w64>>,        emit<MOVSX64rr32, ra<w64>>> {};
+struct sext32_narrow    : rule<op::sext32<ra<w32>>,        yield<ra<w32>>> {};
 struct narrow_load32    : rule<either<op::sload32<i32, mem>, op::zload32<i32, mem>>, emit<MOVrm<w32>, mem>> {};
-struct keep_low_half    : rule<op::bit_and<ra<w64>, lit<0xFFFFFFFF>>, widened<w64, emit<MOVrr<w32>, ra<w64>>>> {};
 
+/// A 32-bit instruction clears the upper half of its register, so it serves for a wider result too.
+template <class W, class Source, class... Step> using by_32_bits = rule<Source, widened<W, emit<Step...>>>;
+
+struct wide_zero     : by_32_bits<w64, lit<0, i64>,                           MOV32r0> {};
+struct wide_unsigned : by_32_bits<w64, unsigned_constant, MOV32ri, op::sext32<unsigned_constant>> {};
+struct wide_zload8   : by_32_bits<w64, op::zload8<i64, mem>,                  MOVZX32rm8, mem> {};
+struct wide_zload16  : by_32_bits<w64, op::zload16<i64, mem>,                 MOVZX32rm16, mem> {};
+struct wide_zload32  : by_32_bits<w64, op::zload32<i64, mem>,                 MOVrm<w32>, mem> {};
+struct keep_low_half : by_32_bits<w64, op::bit_and<ra<w64>, lit<0xFFFFFFFF>>, MOVrr<w32>, ra<w64>> {};
+
+template <class W> struct keep_low_byte   : by_32_bits<W, op::bit_and<ra<W>, lit<0xFF>>,   MOVZX32rr8, ra<W>> {};
+template <class W> struct keep_low_word   : by_32_bits<W, op::bit_and<ra<W>, lit<0xFFFF>>, MOVZX32rr16, ra<W>> {};
 template <class W> struct sext_byte       : rule<op::sext8<ra<W>>,  emit<MOVSXrr8<W>, ra<W>>> {};
 template <class W> struct sext_word       : rule<op::sext16<ra<W>>, emit<MOVSXrr16<W>, ra<W>>> {};
 template <class W> struct sext_byte_load  : rule<op::sext8<op::zload8<type_of<W>, mem>>,   emit<MOVSXrm8<W>, mem>> {};
 template <class W> struct sext_word_load  : rule<op::sext16<op::zload16<type_of<W>, mem>>, emit<MOVSXrm16<W>, mem>> {};
-template <class W> struct keep_low_byte   : rule<op::bit_and<ra<W>, lit<0xFF>>,   widened<W, emit<MOVZX32rr8, ra<W>>>> {};
-template <class W> struct keep_low_word   : rule<op::bit_and<ra<W>, lit<0xFFFF>>, widened<W, emit<MOVZX32rr16, ra<W>>>> {};
 template <class W> struct store_byte      : rule<op::store8<mem, ra<W>>,  emit<MOVmr<w8>, mem, ra<W>>> {};
 template <class W> struct store_word      : rule<op::store16<mem, ra<W>>, emit<MOVmr<w16>, mem, ra<W>>> {};
 template <class W> struct store_doubleword : rule<op::store32<mem, ra<W>>, emit<MOVmr<w32>, mem, ra<W>>> {};

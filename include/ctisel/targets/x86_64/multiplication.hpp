@@ -18,42 +18,41 @@ using to_data = out<Name, typename W::written, fixed<W::data>, Attributes...>;
 
 // clang-format off
 template <class W>
-struct IMULrr : instruction<name<"IMUL", W::suffix, "rr">, assembly<"imul $rd, $b">, bytes<3 + W::extra>, cycles<3>,
-    pattern<set<rd_tied<W>, op::mul<ra<W>, rb<W>>>>, signed_product_flags<W, ra<W>, rb<W>>,
-    encoding<direct<sized<W, 0x0F, 0xAF>, rd<W>, rb<W>>>> {};
-
+struct IMULrr : rr_format<"imul", W, "$rd, $b", sized<W, 0x0F, 0xAF>, rd<W>, rb<W>, cycles<3>,
+    updates<W, op::mul<ra<W>, rb<W>>>, signed_product_flags<W, ra<W>, rb<W>>> {};
 template <class W>
-struct IMULrm : instruction<name<"IMUL", W::suffix, "rm">, assembly<"imul $rd, ", W::memory>, bytes<3 + W::extra>, cycles<3>,
-    pattern<set<rd_tied<W>, op::mul<ra<W>, loaded<W>>>>, signed_product_flags<W, ra<W>, loaded<W>>,
-    encoding<indirect<sized<W, 0x0F, 0xAF>, rd<W>>>> {};
+struct IMULrm : rm_format<"imul", W, "$rd", sized<W, 0x0F, 0xAF>, rd<W>, cycles<3>,
+    updates<W, op::mul<ra<W>, loaded<W>>>, signed_product_flags<W, ra<W>, loaded<W>>> {};
+
+/// `Text` prints the first factor, `A`, and `Head` encodes all but the immediate.
+template <fixed_string Letters, class W, class I, fixed_string Text, class A, class Head, class K = immediate<W, I>>
+using multiply_immediate = instruction<name<"IMUL", W::suffix, Letters, I::suffix>, bytes<2 + W::extra + I::size>,
+    assembly<"imul $rd, ", Text, ", $k">, cycles<3>, computes<W, op::mul<A, K>>, signed_product_flags<W, A, K>,
+    encoding<Head, signed_unit<I::bits, K>>>;
+
+template <class W, class I> using imul_opcode = sized<W, I::bits == 8 ? 0x6B : 0x69>;
 
 template <class W, class I>
-struct IMULrri : instruction<name<"IMUL", W::suffix, "rri", I::suffix>, assembly<"imul $rd, $a, $k">,
-    bytes<2 + W::extra + I::size>, cycles<3>,
-    pattern<set<rd<W>, op::mul<ra<W>, immediate<W, I>>>>, signed_product_flags<W, ra<W>, immediate<W, I>>,
-    encoding<direct<sized<W, I::bits == 8 ? 0x6B : 0x69>, rd<W>, ra<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
-
+struct IMULrri : multiply_immediate<"rri", W, I, "$a", ra<W>, direct<imul_opcode<W, I>, rd<W>, ra<W>>> {};
 template <class W, class I>
-struct IMULrmi : instruction<name<"IMUL", W::suffix, "rmi", I::suffix>, assembly<"imul $rd, ", W::memory, ", $k">,
-    bytes<2 + W::extra + I::size>, cycles<3>,
-    pattern<set<rd<W>, op::mul<loaded<W>, immediate<W, I>>>>, signed_product_flags<W, loaded<W>, immediate<W, I>>,
-    encoding<indirect<sized<W, I::bits == 8 ? 0x6B : 0x69>, rd<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct IMULrmi : multiply_immediate<"rmi", W, I, W::memory, loaded<W>, indirect<imul_opcode<W, I>, rd<W>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Digit, template <class...> class High, class W, class Flags>
-using full_multiply = instruction<name<Name, W::suffix, "r">, assembly<Mnemonic, " $b">, bytes<2 + W::extra>, cycles<4>,
+template <fixed_string Name, fixed_string Text, unsigned Digit, template <class...> class High, class W, class Flags>
+using full_multiply = instruction<name<Name, W::suffix, "r">, assembly<Text, " $b">, bytes<2 + W::extra>, cycles<4>,
     pattern<set<to_data<W, "high">, High<in_accumulator<W>, rb<W>>>>,
     meaning<set<to_accumulator<W, "low">, op::mul<in_accumulator<W>, rb<W>>>>, Flags,
     encoding<direct<sized<W, 0xF7>, lit<Digit>, rb<W>>>>;
 
 template <class W>
-struct MULr : full_multiply<"MUL", "mul", 4, op::umul_high, W, product_flags<op::ne<op::umul_high<ra<W>, rb<W>>, lit<0>>>> {};
+struct MULr  : full_multiply<"MUL",  "mul",  4, op::umul_high, W,
+    product_flags<op::ne<op::umul_high<ra<W>, rb<W>>, lit<0>>>> {};
 template <class W>
 struct IMULr : full_multiply<"IMUL", "imul", 5, op::smul_high, W, signed_product_flags<W, ra<W>, rb<W>>> {};
 
 /// A division comes with the instruction that extends its dividend, since no type is wide enough
 /// to describe it alone. The processor traps exactly where the trapping operations do.
-template <fixed_string Name, fixed_string Assembly, template <class...> class Quotient, template <class...> class Remainder,
-          class W, class... Attributes>
+template <fixed_string Name, fixed_string Assembly, template <class...> class Quotient,
+          template <class...> class Remainder, class W, class... Attributes>
 using division = instruction<name<Name, W::suffix>, assembly<Assembly>, pseudo, cycles<W::bits == 64 ? 40 : 26>,
     meaning<set<to_accumulator<W, "q">, Quotient<in_accumulator<W>, rb<W>>>,
             set<to_data<W, "r", early_clobber>, Remainder<in_accumulator<W>, rb<W>>>>,
@@ -73,10 +72,6 @@ template <template <class...> class Operation, class Divide, class W, class... R
 struct divide
     : rule<Operation<ra<W>, rb<W>>, emit<Divide, into<"q", "r">, ra<W>, rb<W>>, yield<Results...>> {
 };
-
-template <class W>
-using power_of_two = imm<"k", type_of<W>, range<2, (std::int64_t{1} << (W::bits - 2))>,
-                         where<op::eq<op::popcount<self>, lit<1>>>>;
 
 template <template <class...> class Operation, class Row, class W>
 struct by_power_of_two : rule<Operation<ra<W>, power_of_two<W>>,

@@ -16,12 +16,11 @@ using doubleword_registers =
     registers<"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi",
               "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d", "r15d">;
 
-/// What 32-bit instructions read, and what crosses calls: the upper half may be anything.
+/// 32-bit instructions read this class, and calls pass it. The upper half may be anything.
 struct GR32 : register_class<holds<i32>, parts_of<GR64>, doubleword_registers, call_class> {};
-/// What 32-bit instructions write: the upper half is zero.
-struct GR32Z : register_class<holds<zero_extended<i32>>, parts_of<GR64>, doubleword_registers,
-                              default_class> {};
-/// A truth value that is not in the flags: the whole register is 0 or 1.
+/// 32-bit instructions write this class. The upper half is zero.
+struct GR32Z : register_class<holds<zero_extended<i32>>, parts_of<GR64>, doubleword_registers, default_class> {};
+/// It holds a truth value that is not in the flags. The whole register is 0 or 1.
 struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GR64>, doubleword_registers> {};
 
 struct GR16 : register_class<holds<i16>, parts_of<GR64>,

@@ -8,7 +8,7 @@ namespace ctisel::inline v1::x86_64 {
 template <class W>
 using shift_count = imm<"k", type_of<W>, range<1, W::bits - 1>>;
 
-/// The last bit to leave at the top, or at the bottom.
+/// The carry is the last bit that leaves the register, at the top or at the bottom.
 template <class W>
 using carry_from_top = set<CF, is_negative<op::shl<ra<W>, op::sub<shift_count<W>, lit<1>>>>>;
 template <class W>
@@ -24,18 +24,15 @@ using top_bits_differ = is_negative<op::bit_xor<Value, op::shl<Value, lit<1>>>>;
 
 template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
           template <class...> class Operation>
-struct shift_row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+struct shift_row : shared::row<Name, Mnemonic, Operation> {
     static constexpr unsigned digit = Digit;
-    template <class A, class B>
-    using result = Operation<A, B>;
     template <class W>
     using by_immediate = Operation<ra<W>, shift_count<W>>;
+    /// A count of zero in CL leaves the flags as they were. To say so would make every shift by CL
+    /// a reader of the flags, so it is said to clobber them instead.
+    using may_change = clobbers_flags;
 };
 
-// A count of zero in CL leaves the flags as they were. To say so would make every such instruction
-// a reader of the flags, so it `may_change` them to no stated value instead.
 struct ROL : shift_row<"ROL", "rol", 0, op::rotl> {
     using may_change = clobbers<CF, OF>;
     template <class W>
@@ -48,21 +45,18 @@ struct ROR : shift_row<"ROR", "ror", 1, op::rotr> {
         meaning<carry_from_bottom<W>, overflow_if_one<W, top_bits_differ<by_immediate<W>>>>;
 };
 struct SHL : shift_row<"SHL", "shl", 4, op::masked_shl> {
-    using may_change = clobbers_flags;
     static constexpr vex_prefix prefix = vex_prefix::x66;
     template <class W>
     using flags = meaning<result_flags<by_immediate<W>>, carry_from_top<W>,
                           overflow_if_one<W, top_bits_differ<ra<W>>>>;
 };
 struct SHR : shift_row<"SHR", "shr", 5, op::masked_lshr> {
-    using may_change = clobbers_flags;
     static constexpr vex_prefix prefix = vex_prefix::xF2;
     template <class W>
     using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
                           overflow_if_one<W, is_negative<ra<W>>>>;
 };
 struct SAR : shift_row<"SAR", "sar", 7, op::masked_ashr> {
-    using may_change = clobbers_flags;
     static constexpr vex_prefix prefix = vex_prefix::xF3;
     template <class W>
     using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
@@ -70,41 +64,36 @@ struct SAR : shift_row<"SAR", "sar", 7, op::masked_ashr> {
 };
 
 template <class Row, class A, class B>
-using shifted_by = typename Row::template result<A, B>;
+using shifted_by = result_of<Row, A, B>;
 
 template <class W>
 using count_in_cl = in<"b", typename W::read, fixed<W::counter>>;
 
 // clang-format off
-template <class Row, class W>
-struct SHIFTri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $k">, bytes<3 + W::extra>,
-    pattern<set<rd_tied<W>, shifted_by<Row, ra<W>, shift_count<W>>>>, typename Row::template flags<W>,
-    encoding<only_if<op::eq<shift_count<W>, lit<1>>, direct<sized<W, 0xD1>, lit<Row::digit>, rd<W>>>,
-             only_if<op::ne<shift_count<W>, lit<1>>, direct<sized<W, 0xC1>, lit<Row::digit>, rd<W>>, octet<shift_count<W>>>>> {};
+template <class Row, class W, class K = shift_count<W>, class Digit = lit<Row::digit>>
+struct SHIFTri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $k">,
+    bytes<3 + W::extra>, updates<W, shifted_by<Row, ra<W>, K>>, typename Row::template flags<W>,
+    encoding<only_if<op::eq<K, lit<1>>, direct<sized<W, 0xD1>, Digit, rd<W>>>,
+             only_if<op::ne<K, lit<1>>, direct<sized<W, 0xC1>, Digit, rd<W>>, octet<K>>>> {};
 
 template <class Row, class W>
 struct SHIFTrCL : instruction<name<Row::title, W::suffix, "rCL">, assembly<Row::mnemonic, " $rd, cl">,
-    bytes<2 + W::extra>, cycles<3>,
-    pattern<set<rd_tied<W>, shifted_by<Row, ra<W>, count_in_cl<W>>>>, typename Row::may_change,
+    bytes<2 + W::extra>, cycles<3>, updates<W, shifted_by<Row, ra<W>, count_in_cl<W>>>, typename Row::may_change,
     encoding<direct<sized<W, 0xD3>, lit<Row::digit>, rd<W>>>> {};
 
 template <class Row, class W>
-struct SHIFTXrr : instruction<name<Row::title, "X", W::suffix, "rr">, assembly<Row::mnemonic, "x $rd, $a, $b">,
-    needs<BMI2>, bytes<5>, pattern<set<rd<W>, shifted_by<Row, ra<W>, rb<W>>>>,
-    encoding<vex<W, Row::prefix, vex_map::x0F38, 0xF7, rd<W>, rb<W>, ra<W>>>> {};
+struct SHIFTXrr : vex_format<joined<Row::mnemonic, "x">, W, "$rd, $a, $b", Row::prefix, 0xF7, rd<W>, rb<W>, ra<W>,
+    needs<BMI2>, computes<W, shifted_by<Row, ra<W>, rb<W>>>> {};
 
 template <class W>
 struct RORXri : instruction<name<"RORX", W::suffix, "ri">, assembly<"rorx $rd, $a, $k">,
-    needs<BMI2>, bytes<6>, priority<1>, pattern<set<rd<W>, op::rotr<ra<W>, shift_count<W>>>>,
+    needs<BMI2>, bytes<6>, priority<1>, computes<W, op::rotr<ra<W>, shift_count<W>>>,
     encoding<vex<W, vex_prefix::xF2, vex_map::x0F3A, 0xF0, rd<W>, lit<0>, ra<W>>, octet<shift_count<W>>>> {};
 // clang-format on
 
 template <class W>
 struct rotate_left_by_rorx : rule<op::rotl<ra<W>, shift_count<W>>, needs<BMI2>, priority<1>,
                                   emit<RORXri<W>, ra<W>, op::sub<lit<W::bits>, shift_count<W>>>> {};
-
-template <class W, class Count>
-using modulo_width = op::bit_and<Count, lit<W::bits - 1>>;
 
 template <class W>
 using oversized_count =
@@ -114,7 +103,7 @@ template <class Row, class W>
 struct reduce_count : rule<shifted_by<Row, ra<W>, oversized_count<W>>,
                            emit<SHIFTri<Row, W>, ra<W>, modulo_width<W, oversized_count<W>>>> {};
 
-/// A masking shift is also the plain one, which leaves larger counts undefined.
+/// A shift that masks its count also serves for the plain one, which leaves large counts undefined.
 template <template <class...> class Plain, class Instruction, class W, class Count, class... Needs>
 struct plain_shift : rule<Plain<ra<W>, Count>, Needs..., emit<Instruction, ra<W>, Count>> {};
 

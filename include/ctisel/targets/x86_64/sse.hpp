@@ -7,7 +7,7 @@
 
 namespace ctisel::inline v1::x86_64 {
 
-/// A precision is an operand size too; `integer` is the one of the same width.
+/// A precision is an operand size too, and `integer` is the size of the same width.
 struct ss : operand_size<32, f32, FR32, FR32, "dword"> {
     using integer = w32;
     static constexpr fixed_string title = "SS";
@@ -29,9 +29,6 @@ struct sd : operand_size<64, f64, FR64, FR64, "qword"> {
     static constexpr std::int64_t sign_bit = INT64_MIN;
 };
 
-template <class F>
-using integer_of = typename F::integer;
-
 /// The bits of two to the power of `Exponent`.
 template <class F, int Exponent>
 inline constexpr std::int64_t two_to_the = (F::bias + Exponent) << F::fraction_bits;
@@ -49,17 +46,13 @@ using from_bits = op::bitcast<type_of<F>, Bits>;
 
 template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, unsigned Cycles,
           template <class...> class Operation>
-struct sse_row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+struct sse_row : shared::row<Name, Mnemonic, Operation> {
     static constexpr unsigned code = Opcode;
     static constexpr unsigned latency = Cycles;
-    template <class... Operands>
-    using result = Operation<Operands...>;
 };
 
 template <class Row, class... Operands>
-using sse_result = typename Row::template result<Operands...>;
+using sse_result = result_of<Row, Operands...>;
 
 // clang-format off
 // With a NaN or two zeros, these give their second operand.
@@ -79,7 +72,7 @@ struct FANDN : sse_row<"ANDNPS", "andnps", 0x55, 1, inverted_and> {};
 struct FOR   : sse_row<"ORPS",   "orps",   0x56, 1, op::bit_or> {};
 struct FXOR  : sse_row<"XORPS",  "xorps",  0x57, 1, op::bit_xor> {};
 
-// For these two families the code is an immediate byte. Rounding also suppresses "inexact".
+// For these two families the code is an immediate byte. Its bit 3 keeps rounding from raising "inexact".
 struct FEQ    : sse_row<"CMPEQ",    "cmpeq",    0, 4, op::feq> {};
 struct FLT    : sse_row<"CMPLT",    "cmplt",    1, 4, op::flt> {};
 struct FUNORD : sse_row<"CMPUNORD", "cmpunord", 3, 4, op::funordered> {};
@@ -90,38 +83,30 @@ struct CEIL     : sse_row<"CEIL",    "10", 10, 8, op::fceil> {};
 struct TRUNCATE : sse_row<"TRUNC",   "11", 11, 8, op::ftrunc> {};
 
 template <class F>
-struct MOVAPSrr : instruction<name<"MOVAPS", F::suffix, "rr">, assembly<"movaps $rd, $a">, bytes<3>,
-    alias_if<F::bits == 64, MOVAPSrr<ss>>,
-    meaning<set<rd<F>, ra<F>>>, encoding<direct<packed<0x28>, rd<F>, ra<F>>>> {};
+struct MOVAPSrr : instruction<name<"MOVAPS", F::suffix, "rr">, assembly<"movaps $rd, $a">, bytes<3>, copies<F>,
+    alias_if<F::bits == 64, MOVAPSrr<ss>>, encoding<direct<packed<0x28>, rd<F>, ra<F>>>> {};
+
+template <class F> struct MOVSrm : rm_format<"mov", F, "$rd", scalar<F, 0x10>, rd<F>, computes<F, loaded<F>>> {};
+template <class F> struct MOVSmr : mr_format<"mov", F, "$a",  scalar<F, 0x11>, ra<F>, stores<ra<F>>> {};
 
 template <class F>
-struct MOVSrm : instruction<name<"MOV", F::title, "rm">, assembly<"mov", F::letters, " $rd, ", F::memory>,
-    pattern<set<rd<F>, loaded<F>>>, encoding<indirect<scalar<F, 0x10>, rd<F>>>> {};
+struct MOVSr0 : instruction<name<"MOV", F::title, "r0">, assembly<"xorps $rd, $rd">, bytes<3>, computes<F, lit<0>>,
+    alias_if<F::bits == 64, MOVSr0<ss>>, encoding<direct<packed<0x57>, rd<F>, rd<F>>>> {};
 
-template <class F>
-struct MOVSmr : instruction<name<"MOV", F::title, "mr">, assembly<"mov", F::letters, " ", F::memory, ", $a">,
-    pattern<op::store<mem, ra<F>>>, encoding<indirect<scalar<F, 0x11>, ra<F>>>> {};
+/// It moves the bits between a general register and the SSE register `Reg`.
+template <class F, fixed_string Letters, unsigned Opcode, class To, class From, class Reg, class Rm>
+using move_bits = instruction<name<"MOVD", F::suffix, Letters>, assembly<F::movd, " $rd, $a">, bytes<4 + F::rex_w>,
+    cycles<2>, computes<To, op::bitcast<ra<From>>>, encoding<direct<prefixed<0x66, F::rex_w, 0x0F, Opcode>, Reg, Rm>>>;
 
-template <class F>
-struct MOVSr0 : instruction<name<"MOV", F::title, "r0">, assembly<"xorps $rd, $rd">, bytes<3>,
-    alias_if<F::bits == 64, MOVSr0<ss>>,
-    pattern<set<rd<F>, lit<0>>>, encoding<direct<packed<0x57>, rd<F>, rd<F>>>> {};
-
-template <class F, class W = integer_of<F>>
-struct MOVDxr : instruction<name<"MOVD", F::suffix, "xr">, assembly<F::movd, " $rd, $a">, bytes<4 + W::extra>, cycles<2>,
-    pattern<set<rd<F>, op::bitcast<ra<W>>>>, encoding<direct<prefixed<0x66, W::rex_w, 0x0F, 0x6E>, rd<F>, ra<W>>>> {};
-
-template <class F, class W = integer_of<F>>
-struct MOVDrx : instruction<name<"MOVD", F::suffix, "rx">, assembly<F::movd, " $rd, $a">, bytes<4 + W::extra>, cycles<2>,
-    pattern<set<rd<W>, op::bitcast<ra<F>>>>, encoding<direct<prefixed<0x66, W::rex_w, 0x0F, 0x7E>, ra<F>, rd<W>>>> {};
+template <class F, class W = integer_of<F>> struct MOVDxr : move_bits<F, "xr", 0x6E, F, W, rd<F>, ra<W>> {};
+template <class F, class W = integer_of<F>> struct MOVDrx : move_bits<F, "rx", 0x7E, W, F, ra<F>, rd<W>> {};
 
 template <class Row, class F>
-struct SSErr : instruction<name<Row::title, F::title, "rr">, assembly<Row::mnemonic, F::letters, " $rd, $b">, cycles<Row::latency>,
-    pattern<set<rd_tied<F>, sse_result<Row, ra<F>, rb<F>>>>, encoding<direct<scalar<F, Row::code>, rd<F>, rb<F>>>> {};
-
+struct SSErr : rr_format<Row::mnemonic, F, "$rd, $b", scalar<F, Row::code>, rd<F>, rb<F>, cycles<Row::latency>,
+    updates<F, sse_result<Row, ra<F>, rb<F>>>> {};
 template <class Row, class F>
-struct SSErm : instruction<name<Row::title, F::title, "rm">, assembly<Row::mnemonic, F::letters, " $rd, ", F::memory>, cycles<Row::latency>,
-    pattern<set<rd_tied<F>, sse_result<Row, ra<F>, loaded<F>>>>, encoding<indirect<scalar<F, Row::code>, rd<F>>>> {};
+struct SSErm : rm_format<Row::mnemonic, F, "$rd", scalar<F, Row::code>, rd<F>, cycles<Row::latency>,
+    updates<F, sse_result<Row, ra<F>, loaded<F>>>> {};
 
 /// The memory forms of these read sixteen bytes, so they are left out.
 template <class Row, class F>
@@ -130,42 +115,40 @@ struct BITWISErr : instruction<name<Row::title, F::suffix, "rr">, assembly<Row::
     meaning<set<rd_tied<F>, from_bits<F, sse_result<Row, bits_of<F, ra<F>>, bits_of<F, rb<F>>>>>>,
     encoding<direct<packed<Row::code>, rd<F>, rb<F>>>> {};
 
-/// Gives all ones if the comparison holds, else zeros.
+/// It gives all ones if the comparison holds, and otherwise zeros.
 template <class Row, class F>
 struct CMPSrr : instruction<name<Row::title, F::title, "rr">, assembly<Row::mnemonic, F::letters, " $rd, $b">,
-    bytes<5>, cycles<Row::latency>,
-    meaning<set<rd_tied<F>, from_bits<F, op::sext<type_of<integer_of<F>>, sse_result<Row, ra<F>, rb<F>>>>>>,
-    encoding<direct<scalar<F, 0xC2>, rd<F>, rb<F>>, octets<Row::code>>> {};
+    bytes<5>, cycles<Row::latency>, encoding<direct<scalar<F, 0xC2>, rd<F>, rb<F>>, octets<Row::code>>,
+    meaning<set<rd_tied<F>, from_bits<F, op::sext<type_of<integer_of<F>>, sse_result<Row, ra<F>, rb<F>>>>>>> {};
 
 template <class F>
-struct SQRTrr : instruction<name<"SQRT", F::title, "rr">, assembly<"sqrt", F::letters, " $rd, $a">, cycles<16>,
-    pattern<set<rd<F>, op::fsqrt<ra<F>>>>, encoding<direct<scalar<F, 0x51>, rd<F>, ra<F>>>> {};
+struct SQRTrr : rr_format<"sqrt", F, "$rd, $a", scalar<F, 0x51>, rd<F>, ra<F>, cycles<16>,
+    computes<F, op::fsqrt<ra<F>>>> {};
 
 template <class Row, class F>
-struct ROUNDrr : instruction<name<"ROUND", F::title, "_", Row::title>, assembly<"round", F::letters, " $rd, $a, ", Row::mnemonic>,
-    needs<SSE41>, bytes<6>, cycles<Row::latency>, pattern<set<rd<F>, sse_result<Row, ra<F>>>>,
+struct ROUNDrr : instruction<name<"ROUND", F::title, "_", Row::title>, needs<SSE41>, bytes<6>, cycles<Row::latency>,
+    assembly<"round", F::letters, " $rd, $a, ", Row::mnemonic>, computes<F, sse_result<Row, ra<F>>>,
     encoding<direct<prefixed<0x66, 0, 0x0F, 0x3A, 0x0A + F::rex_w>, rd<F>, ra<F>>, octets<Row::code>>> {};
 
 template <class A, class B, class Unordered = op::funordered<A, B>>
 using float_comparison_flags = meaning<set<PF, Unordered>, set<ZF, op::bit_or<Unordered, op::feq<A, B>>>,
     set<CF, op::bit_or<Unordered, op::flt<A, B>>>, cleared<SF>, cleared<OF>>;
 
-template <class F>
-using ucomis_opcode = prefixed<F::bits == 64 ? 0x66 : 0, 0, 0x0F, 0x2E>;
+template <class F> using ucomis_opcode = prefixed<F::bits == 64 ? 0x66 : 0, 0, 0x0F, 0x2E>;
 
 template <class F>
-struct UCOMIrr : instruction<name<"UCOMI", F::title, "rr">, assembly<"ucomi", F::letters, " $a, $b">, bytes<3 + F::extra>, cycles<2>,
-    float_comparison_flags<ra<F>, rb<F>>, encoding<direct<ucomis_opcode<F>, ra<F>, rb<F>>>> {};
-
+struct UCOMIrr : rr_format<"ucomi", F, "$a, $b", ucomis_opcode<F>, ra<F>, rb<F>, cycles<2>,
+    float_comparison_flags<ra<F>, rb<F>>> {};
 template <class F>
-struct UCOMIrm : instruction<name<"UCOMI", F::title, "rm">, assembly<"ucomi", F::letters, " $a, ", F::memory>, bytes<3 + F::extra>, cycles<2>,
-    float_comparison_flags<ra<F>, loaded<F>>, encoding<indirect<ucomis_opcode<F>, ra<F>>>> {};
+struct UCOMIrm : rm_format<"ucomi", F, "$a", ucomis_opcode<F>, ra<F>, cycles<2>,
+    float_comparison_flags<ra<F>, loaded<F>>> {};
 
-struct CVTSS2SDrr : instruction<assembly<"cvtss2sd $rd, $a">, cycles<4>,
-    pattern<set<rd<sd>, op::fpromote<ra<ss>>>>, encoding<direct<scalar<ss, 0x5A>, rd<sd>, ra<ss>>>> {};
+template <class From, class To, template <class...> class Convert>
+using change_precision = instruction<assembly<"cvt", From::letters, "2", To::letters, " $rd, $a">, cycles<4>,
+    computes<To, Convert<ra<From>>>, encoding<direct<scalar<From, 0x5A>, rd<To>, ra<From>>>>;
 
-struct CVTSD2SSrr : instruction<assembly<"cvtsd2ss $rd, $a">, cycles<4>,
-    pattern<set<rd<ss>, op::fdemote<ra<sd>>>>, encoding<direct<scalar<sd, 0x5A>, rd<ss>, ra<sd>>>> {};
+struct CVTSS2SDrr : change_precision<ss, sd, op::fpromote> {};
+struct CVTSD2SSrr : change_precision<sd, ss, op::fdemote> {};
 
 /// It keeps the upper lanes, so it waits for the last write of its register. `ra` names that write.
 template <class F, class W>
@@ -173,13 +156,12 @@ struct CVTSIrr : instruction<name<"CVTSI", W::suffix, "2", F::title, "rr">, asse
     bytes<4 + W::extra>, cycles<5>, operands<rd_tied<F>, ra<F>, rb<W>>,
     meaning<set<rd<F>, op::sint_to_float<rb<W>>>>, encoding<direct<scalar<F, 0x2A, W::rex_w>, rd<F>, rb<W>>>> {};
 
-/// What does not fit becomes the smallest integer.
+/// A value that does not fit becomes the smallest integer.
 template <class F, class W>
 struct CVTTrr : instruction<name<"CVTT", F::title, "2SI", W::suffix, "rr">, assembly<"cvtt", F::letters, "2si $rd, $a">,
-    bytes<4 + W::extra>, cycles<6>,
+    bytes<4 + W::extra>, cycles<6>, encoding<direct<scalar<F, 0x2C, W::rex_w>, rd<W>, ra<F>>>,
     meaning<set<rd<W>, op::select<op::flt<op::fabs<ra<F>>, lit<two_to_the<F, W::bits - 1>, type_of<F>>>,
-                                  op::float_to_sint<type_of<W>, ra<F>>, lit<W::bits == 64 ? INT64_MIN : INT32_MIN>>>>,
-    encoding<direct<scalar<F, 0x2C, W::rex_w>, rd<W>, ra<F>>>> {};
+        op::float_to_sint<type_of<W>, ra<F>>, lit<W::bits == 64 ? INT64_MIN : INT32_MIN>>>>> {};
 // clang-format on
 
 template <class Row, class F>

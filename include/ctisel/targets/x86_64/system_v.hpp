@@ -20,7 +20,7 @@ using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
 template <class Row, class Immediate>
 using adjust_stack = emit<ALUri<Row, w64, Immediate>, stack_top, stack_top, arg<0>>;
 
-/// What any convention on x86-64 needs. Narrower integers move as 32 bits.
+/// Any convention on x86-64 needs these. Narrower integers move as 32 bits.
 using stack_and_moves = group<
     stack_pointer<"rsp">, stack_word<8>, return_address_bytes<8>, stack_guard_bytes<4096>,
     moved_with<GR64, MOVrr<w64>,   MOVmr<w64>, MOVrm<w64>>,
