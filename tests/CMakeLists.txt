@@ -43,6 +43,7 @@ add_script_test(conformance.td2ctisel conformance/td2ctisel_cases.py NEEDS llvm-
 set_property(TEST conformance.corpus PROPERTY COST 80)
 
 add_script_test(project.layers project/layers.py)
+add_script_test(project.line_length project/line_length.py)
 add_script_test(project.headers project/headers.py)
 add_script_test(project.public_names project/public_names.py)
 add_script_test(project.tags project/tags.py)

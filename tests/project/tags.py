@@ -12,7 +12,9 @@ def found_in(paths: Iterable[Path], pattern: str) -> set[str]:
     return {tag for path in paths for tag in re.findall(pattern, path.read_text(), re.MULTILINE)}
 
 
-TABLE = (INCLUDE / "ctisel/model/diagnostics.hpp").read_text()
+SOURCE = (INCLUDE / "ctisel/model/diagnostics.hpp").read_text()
+# A long line of a row goes on in the next, which starts with a string.
+TABLE = re.sub(r',\n {12}"', ', "', re.sub(r'"\n {12}"', "", SOURCE))
 ROW = re.compile(r"""case (\w+):
  +static_assert\(is_not<Raised, (\w+)>, "ctisel\[([a-z-]+)\]: (.*)"\);
  +return \{"([a-z-]+)", ".*; (.*)"(?:, in_tablegen)?\};""")

@@ -169,7 +169,8 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"unknown-instruction", "it emits {0}{@}, which the target lacks; add it to the target"};
     case unknown_operand:
         static_assert(is_not<Raised, unknown_operand>, "ctisel[unknown-operand]: check its spelling");
-        return {"unknown-operand", "{0} is not the name of an operand or temporary[, but its {1} uses it]; check its spelling"};
+        return {"unknown-operand",
+            "{0} is not the name of an operand or temporary[, but its {1} uses it]; check its spelling"};
     case invalid_tie:
         static_assert(is_not<Raised, invalid_tie>, "ctisel[invalid-tie]: name one");
         return {"invalid-tie", "{0} is tied to {1}, which is not a register input of its own; name one"};
@@ -189,11 +190,14 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         static_assert(is_not<Raised, invalid_sink>, "ctisel[invalid-sink]: add it");
         return {"invalid-sink", "the sink lacks {0}; add it"};
     case invalid_option:
-        static_assert(is_not<Raised, invalid_option>, "ctisel[invalid-option]: use matcher::compact, matcher::fast or verified_elsewhere");
-        return {"invalid-option", "this is not an option of select; use matcher::compact, matcher::fast or verified_elsewhere"};
+        static_assert(is_not<Raised, invalid_option>,
+            "ctisel[invalid-option]: use matcher::compact, matcher::fast or verified_elsewhere");
+        return {"invalid-option",
+            "this is not an option of select; use matcher::compact, matcher::fast or verified_elsewhere"};
 
     case type_contradiction:
-        static_assert(is_not<Raised, type_contradiction>, "ctisel[type-contradiction]: change its class or the operation");
+        static_assert(is_not<Raised, type_contradiction>,
+            "ctisel[type-contradiction]: change its class or the operation");
         return {"type-contradiction", "{0} cannot be both {1} and {2}; change its class or the operation", in_tablegen};
     case type_ambiguous:
         static_assert(is_not<Raised, type_ambiguous>, "ctisel[type-ambiguous]: state it, as in op::load<i32, p>");
@@ -203,56 +207,74 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"node-operand-count", "{0} is given the wrong number of operands; see its signature", in_tablegen};
     case fragment_operand_count:
         static_assert(is_not<Raised, fragment_operand_count>, "ctisel[fragment-operand-count]: give one for each arg");
-        return {"fragment-operand-count", "{0} is given the wrong number of operands; give one for each arg", in_tablegen};
+        return {"fragment-operand-count",
+            "{0} is given the wrong number of operands; give one for each arg", in_tablegen};
     case instruction_operand_count:
-        static_assert(is_not<Raised, instruction_operand_count>, "ctisel[instruction-operand-count]: give one for each input");
-        return {"instruction-operand-count", "{0} is emitted with the wrong number of arguments; give one for each input", in_tablegen};
+        static_assert(is_not<Raised, instruction_operand_count>,
+            "ctisel[instruction-operand-count]: give one for each input");
+        return {"instruction-operand-count",
+            "{0} is emitted with the wrong number of arguments; give one for each input", in_tablegen};
     case result_operand_not_in_source:
-        static_assert(is_not<Raised, result_operand_not_in_source>, "ctisel[result-operand-not-in-source]: bind it or use another");
+        static_assert(is_not<Raised, result_operand_not_in_source>,
+            "ctisel[result-operand-not-in-source]: bind it or use another");
         return {"result-operand-not-in-source", "its source does not bind {0}; bind it or use another", in_tablegen};
     case source_operand_dead:
         static_assert(is_not<Raised, source_operand_dead>, "ctisel[source-operand-dead]: use it or waive this");
         return {"source-operand-dead", "its result ignores {0}; use it or waive this", in_tablegen};
     case operand_not_in_pattern:
-        static_assert(is_not<Raised, operand_not_in_pattern>, "ctisel[operand-not-in-pattern]: use it there or drop it");
+        static_assert(is_not<Raised, operand_not_in_pattern>,
+            "ctisel[operand-not-in-pattern]: use it there or drop it");
         return {"operand-not-in-pattern", "its pattern lacks the operand {0}; use it there or drop it", in_tablegen};
     case operand_not_in_list:
         static_assert(is_not<Raised, operand_not_in_list>, "ctisel[operand-not-in-list]: list it");
         return {"operand-not-in-list", "it uses {0}, which is not among its operands; list it", in_tablegen};
     case operand_class_mismatch:
         static_assert(is_not<Raised, operand_class_mismatch>, "ctisel[operand-class-mismatch]: make them agree");
-        return {"operand-class-mismatch", "{0} is not of the kind or class wanted[: compare {1}][ with {2}]; make them agree", in_tablegen};
+        return {"operand-class-mismatch",
+            "{0} is not of the kind or class wanted[: compare {1}][ with {2}]; make them agree", in_tablegen};
     case result_not_instruction:
         static_assert(is_not<Raised, result_not_instruction>, "ctisel[result-not-instruction]: emit an instruction");
-        return {"result-not-instruction", "{0} is neither an instruction nor arithmetic on immediates; emit an instruction", in_tablegen};
+        return {"result-not-instruction",
+            "{0} is neither an instruction nor arithmetic on immediates; emit an instruction", in_tablegen};
     case result_count:
         static_assert(is_not<Raised, result_count>, "ctisel[result-count]: give one for each of the operation's");
         return {"result-count", "the number of results does not suit {0}; give one for each of the operation's"};
 
     case conflict_has_side_effects:
         static_assert(is_not<Raised, conflict_has_side_effects>, "ctisel[conflict-has-side-effects]: drop the flag");
-        return {"conflict-has-side-effects", "its pattern has side effects, which {0}{@} denies; drop the flag", in_tablegen};
+        return {"conflict-has-side-effects",
+            "its pattern has side effects, which {0}{@} denies; drop the flag", in_tablegen};
     case conflict_may_store:
         static_assert(is_not<Raised, conflict_may_store>, "ctisel[conflict-may-store]: drop the flag");
-        return {"conflict-may-store", "its pattern differs from the may_store that {0}{@} declares; drop the flag", in_tablegen};
+        return {"conflict-may-store",
+            "its pattern differs from the may_store that {0}{@} declares; drop the flag", in_tablegen};
     case conflict_may_load:
         static_assert(is_not<Raised, conflict_may_load>, "ctisel[conflict-may-load]: drop the flag");
         return {"conflict-may-load", "its pattern loads, which {0}{@} denies; drop the flag", in_tablegen};
     case cannot_infer_has_side_effects:
-        static_assert(is_not<Raised, cannot_infer_has_side_effects>, "ctisel[cannot-infer-has-side-effects]: add has_side_effects<...> or no_effects");
-        return {"cannot-infer-has-side-effects", "no pattern shows whether it has side effects; add has_side_effects<...> or no_effects", in_tablegen};
+        static_assert(is_not<Raised, cannot_infer_has_side_effects>,
+            "ctisel[cannot-infer-has-side-effects]: add has_side_effects<...> or no_effects");
+        return {"cannot-infer-has-side-effects",
+            "no pattern shows whether it has side effects; add has_side_effects<...> or no_effects", in_tablegen};
     case cannot_infer_may_store:
-        static_assert(is_not<Raised, cannot_infer_may_store>, "ctisel[cannot-infer-may-store]: add may_store<...> or no_effects");
-        return {"cannot-infer-may-store", "no pattern shows whether it stores; add may_store<...> or no_effects", in_tablegen};
+        static_assert(is_not<Raised, cannot_infer_may_store>,
+            "ctisel[cannot-infer-may-store]: add may_store<...> or no_effects");
+        return {"cannot-infer-may-store",
+            "no pattern shows whether it stores; add may_store<...> or no_effects", in_tablegen};
     case cannot_infer_may_load:
-        static_assert(is_not<Raised, cannot_infer_may_load>, "ctisel[cannot-infer-may-load]: add may_load<...> or no_effects");
-        return {"cannot-infer-may-load", "no pattern shows whether it loads; add may_load<...> or no_effects", in_tablegen};
+        static_assert(is_not<Raised, cannot_infer_may_load>,
+            "ctisel[cannot-infer-may-load]: add may_load<...> or no_effects");
+        return {"cannot-infer-may-load",
+            "no pattern shows whether it loads; add may_load<...> or no_effects", in_tablegen};
     case verify_has_side_effects:
-        static_assert(is_not<Raised, verify_has_side_effects>, "ctisel[verify-has-side-effects]: declare has_side_effects<>");
-        return {"verify-has-side-effects", "it has side effects, but {0}{@} has none[ according to {1}]; declare has_side_effects<>", in_tablegen};
+        static_assert(is_not<Raised, verify_has_side_effects>,
+            "ctisel[verify-has-side-effects]: declare has_side_effects<>");
+        return {"verify-has-side-effects",
+            "it has side effects, but {0}{@} has none[ according to {1}]; declare has_side_effects<>", in_tablegen};
     case verify_may_store:
         static_assert(is_not<Raised, verify_may_store>, "ctisel[verify-may-store]: emit an instruction that does");
-        return {"verify-may-store", "it stores, but {0}{@} does not[ according to {1}]; emit an instruction that does", in_tablegen};
+        return {"verify-may-store",
+            "it stores, but {0}{@} does not[ according to {1}]; emit an instruction that does", in_tablegen};
     case verify_may_load:
         static_assert(is_not<Raised, verify_may_load>, "ctisel[verify-may-load]: declare may_load<>");
         return {"verify-may-load", "it loads, but {0}{@} does not[ according to {1}]; declare may_load<>", in_tablegen};
@@ -262,16 +284,21 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"empty-guard", "no constant passes the guards[ on {0}]; widen them"};
     case immediate_overflow:
         static_assert(is_not<Raised, immediate_overflow>, "ctisel[immediate-overflow]: narrow the guard");
-        return {"immediate-overflow", "operand {0} of {1}{@} cannot take {a}[, which it gets when {2} is {b}]; narrow the guard"};
+        return {"immediate-overflow",
+            "operand {0} of {1}{@} cannot take {a}[, which it gets when {2} is {b}]; narrow the guard"};
     case immediate_unproven:
-        static_assert(is_not<Raised, immediate_unproven>, "ctisel[immediate-unproven]: simplify the guard, or waive this");
-        return {"immediate-unproven", "what it gives to operand {0} of {1}{@} cannot be shown to fit; simplify the guard, or waive this"};
+        static_assert(is_not<Raised, immediate_unproven>,
+            "ctisel[immediate-unproven]: simplify the guard, or waive this");
+        return {"immediate-unproven",
+            "what it gives to operand {0} of {1}{@} cannot be shown to fit; simplify the guard, or waive this"};
     case memory_width:
         static_assert(is_not<Raised, memory_width>, "ctisel[memory-width]: emit an access of the same width");
         return {"memory-width", "the pattern {0} {a} bytes, but {1}{@} {0} {b}; emit an access of the same width"};
     case memory_count:
         static_assert(is_not<Raised, memory_count>, "ctisel[memory-count]: access memory once for each");
-        return {"memory-count", "the number of {0} is {a} in the pattern but {b} in the result[, with {1}{@}]; access memory once for each"};
+        return {"memory-count",
+            "the number of {0} is {a} in the pattern but {b} in the result[, with {1}{@}]; "
+            "access memory once for each"};
     case clobbered_state:
         static_assert(is_not<Raised, clobbered_state>, "ctisel[clobbered-state]: reorder the instructions");
         return {"clobbered-state", "{0}{@} overwrites {1} before {2} reads it; reorder the instructions"};
@@ -279,8 +306,10 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         static_assert(is_not<Raised, register_conflict>, "ctisel[register-conflict]: fix one elsewhere");
         return {"register-conflict", "{0} and {1} both need the register {2}; fix one elsewhere"};
     case missing_early_clobber:
-        static_assert(is_not<Raised, missing_early_clobber>, "ctisel[missing-early-clobber]: mark it early_clobber, or write it last");
-        return {"missing-early-clobber", "{0} is written before the last read of {1}; mark it early_clobber, or write it last"};
+        static_assert(is_not<Raised, missing_early_clobber>,
+            "ctisel[missing-early-clobber]: mark it early_clobber, or write it last");
+        return {"missing-early-clobber",
+            "{0} is written before the last read of {1}; mark it early_clobber, or write it last"};
     case missing_feature:
         static_assert(is_not<Raised, missing_feature>, "ctisel[missing-feature]: add that to the rule");
         return {"missing-feature", "it emits {0}{@}, which {1} {2}; add that to the rule"};
@@ -296,25 +325,32 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"field-gap", "no field covers bit {a} of a unit of {b} bits; add one"};
     case field_overflow:
         static_assert(is_not<Raised, field_overflow>, "ctisel[field-overflow]: widen the field or narrow the operand");
-        return {"field-overflow", "a field of {b} bits cannot hold {a}[, which comes from {0}]; widen the field or narrow the operand"};
+        return {"field-overflow",
+            "a field of {b} bits cannot hold {a}[, which comes from {0}]; widen the field or narrow the operand"};
     case operand_not_encoded:
-        static_assert(is_not<Raised, operand_not_encoded>, "ctisel[operand-not-encoded]: add a field for the other bits, or narrow the operand");
-        return {"operand-not-encoded", "its encoding does not tell {a} from {b} in {0}; add a field for the other bits, or narrow the operand"};
+        static_assert(is_not<Raised, operand_not_encoded>,
+            "ctisel[operand-not-encoded]: add a field for the other bits, or narrow the operand");
+        return {"operand-not-encoded",
+            "its encoding does not tell {a} from {b} in {0}; add a field for the other bits, or narrow the operand"};
     case duplicate_encoding:
-        static_assert(is_not<Raised, duplicate_encoding>, "ctisel[duplicate-encoding]: correct one, or declare alias_of");
+        static_assert(is_not<Raised, duplicate_encoding>,
+            "ctisel[duplicate-encoding]: correct one, or declare alias_of");
         return {"duplicate-encoding", "it can have the same bytes as {0}{@}; correct one, or declare alias_of"};
 
     case shadowed_rule:
         static_assert(is_not<Raised, shadowed_rule>, "ctisel[shadowed-rule]: make it cheaper, or remove it");
         return {"shadowed-rule", "it can never win against {0}{@}[ and {1}][ and {2}]; make it cheaper, or remove it"};
     case ambiguous_rules:
-        static_assert(is_not<Raised, ambiguous_rules>, "ctisel[ambiguous-rules]: give one a priority or disjoint guards");
+        static_assert(is_not<Raised, ambiguous_rules>,
+            "ctisel[ambiguous-rules]: give one a priority or disjoint guards");
         return {"ambiguous-rules", "it ties with {0}{@}; give one a priority or disjoint guards"};
     case zero_cost_cycle:
         static_assert(is_not<Raised, zero_cost_cycle>, "ctisel[zero-cost-cycle]: give one a cost");
-        return {"zero-cost-cycle", "it is in a cycle of chain rules that costs nothing[, with {0}{@}][ and {1}]; give one a cost"};
+        return {"zero-cost-cycle",
+            "it is in a cycle of chain rules that costs nothing[, with {0}{@}][ and {1}]; give one a cost"};
     case unproduced_nonterminal:
-        static_assert(is_not<Raised, unproduced_nonterminal>, "ctisel[unproduced-nonterminal]: add a form or a rule for it");
+        static_assert(is_not<Raised, unproduced_nonterminal>,
+            "ctisel[unproduced-nonterminal]: add a form or a rule for it");
         return {"unproduced-nonterminal", "nothing produces {0}[ for {1}]; add a form or a rule for it"};
     case uncovered:
         static_assert(is_not<Raised, uncovered>, "ctisel[uncovered]: add a rule for it");
@@ -325,7 +361,8 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"wrong-value", "{0}; correct the rule or a meaning"};
     case ill_typed_meaning:
         static_assert(is_not<Raised, ill_typed_meaning>, "ctisel[ill-typed-meaning]: state or convert them");
-        return {"ill-typed-meaning", "in a meaning that it uses, the widths at {0} conflict or are unknown; state or convert them"};
+        return {"ill-typed-meaning",
+            "in a meaning that it uses, the widths at {0} conflict or are unknown; state or convert them"};
 
     case overlapping_instrw:
         static_assert(is_not<Raised, overlapping_instrw>, "ctisel[overlapping-instrw]: keep one");
@@ -347,10 +384,12 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"alias-of-alias", "it is aliased to {0}, which has an alias itself; name the final one", in_tablegen};
     case alias_kind_mismatch:
         static_assert(is_not<Raised, alias_kind_mismatch>, "ctisel[alias-kind-mismatch]: use one kind");
-        return {"alias-kind-mismatch", "it is aliased to {0}, but one is a write and the other a read; use one kind", in_tablegen};
+        return {"alias-kind-mismatch",
+            "it is aliased to {0}, but one is a write and the other a read; use one kind", in_tablegen};
     case incomplete_model:
         static_assert(is_not<Raised, incomplete_model>, "ctisel[incomplete-model]: give it a timing, or no_timing");
-        return {"incomplete-model", "the complete model {0} does not describe it; give it a timing, or no_timing", in_tablegen};
+        return {"incomplete-model",
+            "the complete model {0} does not describe it; give it a timing, or no_timing", in_tablegen};
     case undefined_model:
         static_assert(is_not<Raised, undefined_model>, "ctisel[undefined-model]: add one");
         return {"undefined-model", "no processor of the target uses this model; add one", in_tablegen};
@@ -358,8 +397,10 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         static_assert(is_not<Raised, missing_sched_model>, "ctisel[missing-sched-model]: add it to one");
         return {"missing-sched-model", "no model lists {0}; add it to one", in_tablegen};
     case no_resources_for_readwrite:
-        static_assert(is_not<Raised, no_resources_for_readwrite>, "ctisel[no-resources-for-readwrite]: add a write_res or a read_advance");
-        return {"no-resources-for-readwrite", "it does not describe {0}; add a write_res or a read_advance", in_tablegen};
+        static_assert(is_not<Raised, no_resources_for_readwrite>,
+            "ctisel[no-resources-for-readwrite]: add a write_res or a read_advance");
+        return {"no-resources-for-readwrite",
+            "it does not describe {0}; add a write_res or a read_advance", in_tablegen};
     case no_units_for_kind:
         static_assert(is_not<Raised, no_units_for_kind>, "ctisel[no-units-for-kind]: list them in the model");
         return {"no-units-for-kind", "it has no units for {0}; list them in the model", in_tablegen};
@@ -374,13 +415,15 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"group-as-super", "its super, {0}, is a group; name a resource", in_tablegen};
     case release_cycles_length:
         static_assert(is_not<Raised, release_cycles_length>, "ctisel[release-cycles-length]: give one for each");
-        return {"release-cycles-length", "its cycles on {0} do not match its resources; give one for each", in_tablegen};
+        return {"release-cycles-length",
+            "its cycles on {0} do not match its resources; give one for each", in_tablegen};
     case acquire_after_release:
         static_assert(is_not<Raised, acquire_after_release>, "ctisel[acquire-after-release]: swap the cycles");
         return {"acquire-after-release", "it acquires {0} after releasing it; swap the cycles", in_tablegen};
     case unused_valid_write:
         static_assert(is_not<Raised, unused_valid_write>, "ctisel[unused-valid-write]: remove it from valid_writes");
-        return {"unused-valid-write", "it is a valid write that no instruction uses; remove it from valid_writes", in_tablegen};
+        return {"unused-valid-write",
+            "it is a valid write that no instruction uses; remove it from valid_writes", in_tablegen};
     case duplicate_writeres:
         static_assert(is_not<Raised, duplicate_writeres>, "ctisel[duplicate-writeres]: keep one");
         return {"duplicate-writeres", "it describes {0} twice; keep one"};
@@ -401,11 +444,15 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         static_assert(is_not<Raised, convention_alignment>, "ctisel[convention-alignment]: use a power of two");
         return {"convention-alignment", "its {0} is {a}; use a power of two"};
     case recipe_operands:
-        static_assert(is_not<Raised, recipe_operands>, "ctisel[recipe-operands]: give each operand, outputs first, as docs/backend.md says");
-        return {"recipe-operands", "a recipe's emit does not match {0}{@}; give each operand, outputs first, as docs/backend.md says"};
+        static_assert(is_not<Raised, recipe_operands>,
+            "ctisel[recipe-operands]: give each operand, outputs first, as docs/backend.md says");
+        return {"recipe-operands",
+            "a recipe's emit does not match {0}{@}; give each operand, outputs first, as docs/backend.md says"};
     case recipe_flags:
         static_assert(is_not<Raised, recipe_flags>, "ctisel[recipe-flags]: use an instruction that keeps the flags");
-        return {"recipe-flags", "{0}{@} changes a flag, but a copy, spill or reload may follow a compare; use an instruction that keeps the flags"};
+        return {"recipe-flags",
+            "{0}{@} changes a flag, but a copy, spill or reload may follow a compare; "
+            "use an instruction that keeps the flags"};
     }
     // clang-format on
     return {"", "nothing is wrong; carry on"};

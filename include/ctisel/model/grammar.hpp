@@ -42,8 +42,10 @@ constexpr production production_of(word kind) {
     const word_set anything{~std::uint64_t{0}, ~std::uint64_t{0}};
     const word_set layered = words({scheduling, convention, hardwired});
     const word_set named = layered | words({name, waive});
-    const word_set matched = named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
-    const word_set machine = matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
+    const word_set matched =
+        named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
+    const word_set machine =
+        matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
     const word_set argument = expression_words | words({emit, half});
     const word_set a_type = words({value_type});
     const word_set a_class = words({register_class});
@@ -53,16 +55,21 @@ constexpr production production_of(word kind) {
     case string: return {"a string"};
     case value_type: return {"value_type", named | words({standard})};
     case type_variable: return {"type_variable", a_type};
-    case operation: return {"operation", named | words({standard, results, takes, property, width_relation, memory_width, meaning})};
+    case operation:
+        return {"operation",
+                named | words({standard, results, takes, property, width_relation, memory_width, meaning})};
     case fragment: return {"fragment", expression_words, expression_words};
-    case register_class: return {"register_class", named | words({holds, registers, numbered, reserved, parts_of, joins, pairs_of, default_class, call_class}), {}, words({holds})};
+    case register_class:
+        return {"register_class", named | words({holds, registers, numbered, reserved, parts_of, joins, pairs_of,
+                                                 default_class, call_class}), {}, words({holds})};
     case nonterminal: return {"nonterminal", named | words({holds, property}), {}, words({holds})};
     case flag: return {"flag", named};
     case feature: return {"feature", named | words({implies, excludes})};
     case instruction: return {"instruction", machine | words({alias_of, pseudo})};
     case form: return {"form", machine, words({nonterminal})};
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
-    case target: return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags})};
+    case target:
+        return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
