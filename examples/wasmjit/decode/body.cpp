@@ -1,15 +1,9 @@
 #include "decode/body.hpp"
 
+#include "decode/features.hpp"
 #include "decode/limits.hpp"
 
 namespace wasmjit {
-namespace {
-
-[[noreturn]] void refuse_opcode(std::string_view prefix, std::uint32_t number, std::size_t offset) {
-    refuse("illegal or unsupported opcode " + std::string(prefix) + std::to_string(number), offset);
-}
-
-} // namespace
 
 /// Nine operators in ten are among these, and few tests predict better than a jump table.
 [[gnu::always_inline]] inline void body_decoder::read_immediates(instruction& next) {
@@ -96,8 +90,7 @@ void body_decoder::read_rarer_immediates(instruction& next) {
     case opcode::call: next.index = in_.index("function", module_.functions.size()); return;
     case opcode::call_indirect:
         next.index = module_.canonical_types[in_.index("type", module_.types.size())];
-        read_zero_flag();
-        if (!module_.table) refuse("unknown table 0", next.offset);
+        in_.index("table", module_.table ? 1 : 0); // Clang pads it to five bytes.
         return;
     case opcode::global_get:
     case opcode::global_set: next.index = in_.index("global", module_.globals.size()); return;
@@ -107,7 +100,9 @@ void body_decoder::read_rarer_immediates(instruction& next) {
     case opcode::f32_const:
     case opcode::f64_const: return read_constant(next, constant_type(next.code));
     case opcode::prefix: return read_prefixed(next);
-    default: refuse_opcode("", static_cast<std::uint32_t>(next.code), next.offset);
+    default:
+        refuse_code(later_opcodes, static_cast<std::uint32_t>(next.code), "illegal opcode",
+                    next.offset);
     }
 }
 
@@ -115,7 +110,8 @@ void body_decoder::read_prefixed(instruction& next) {
     const std::uint32_t number = in_.unsigned_leb();
     const bool is_copy = number == 10;
     const bool is_fill = number == 11;
-    if (number >= 8 && !is_copy && !is_fill) refuse_opcode("252 ", number, next.offset);
+    if (number >= 8 && !is_copy && !is_fill)
+        refuse_code(later_prefixed_opcodes, number, "illegal opcode 252", next.offset);
     next.code = static_cast<opcode>(static_cast<std::uint32_t>(opcode::first_saturating) + number);
     if (!is_copy && !is_fill) return;
     read_zero_flag();
@@ -127,8 +123,10 @@ inline void body_decoder::read_memory_access(instruction& next) {
     const std::uint32_t alignment = in_.unsigned_leb();
     next.index = in_.unsigned_leb();
     require_memory(next);
-    if (alignment > info_of(next.code).log2_bytes)
-        refuse("alignment must not be larger than natural", next.offset);
+    if (alignment <= info_of(next.code).log2_bytes) return;
+    // Bit 6 says that the index of a memory follows.
+    if (alignment / 64 == 1) refuse_feature(feature::multiple_memories, next.offset);
+    refuse("alignment must not be larger than natural", next.offset);
 }
 
 void body_decoder::read_branch_table(instruction& next) {
@@ -160,9 +158,9 @@ label_info body_decoder::read_block_type() {
         const signature& type = module_.types[static_cast<std::size_t>(number)];
         return {type.parameters, type.results};
     }
-    if (in_.offset() != start + 1 || (number < -4 && number != -64))
-        refuse("malformed or unsupported block type", start);
+    if (in_.offset() != start + 1) refuse("malformed block type", start);
     if (number == -64) return {};
+    if (number < -4) refuse_code(later_value_types, number & 0x7f, "malformed block type", start);
     return {{}, {&value_types[-1 - number], 1}};
 }
 

@@ -85,7 +85,12 @@ struct wasm_module {
     const signature& signature_of(std::uint32_t function) const {
         return types[functions[function]];
     }
+    /// The index of an exported function or global. Throws `std::invalid_argument`.
+    std::uint32_t find_export(std::string_view name, external_kind kind) const;
 };
+
+/// Whether the bytes start as a `.wat` or `.wast` file does, with a parenthesis or a comment.
+bool is_text_format(byte_span bytes);
 
 /// Throws `module_error`.
 wasm_module decode_module(byte_span bytes);

@@ -33,6 +33,10 @@ module_error::module_error(std::string_view cause, std::size_t offset)
 
 void refuse(std::string_view cause, std::size_t offset) { throw module_error(cause, offset); }
 
+void refuse_feature(std::string_view feature, std::size_t offset) {
+    refuse("unsupported feature: " + std::string(feature), offset);
+}
+
 void refuse_excess(std::string_view what, std::uint64_t limit, std::size_t offset) {
     refuse("too many " + std::string(what) + " (the limit is " + std::to_string(limit) + ")",
            offset);

@@ -12,13 +12,15 @@ namespace wasmjit {
 
 using byte_span = std::span<const std::uint8_t>;
 
-/// A module is malformed, invalid, or beyond a limit. `what()` ends with the offset.
+/// A module is malformed, invalid, unsupported or beyond a limit. `what()` ends with the offset.
 class module_error : public std::runtime_error {
 public:
     module_error(std::string_view cause, std::size_t offset);
 };
 
 [[noreturn]] void refuse(std::string_view cause, std::size_t offset);
+/// For what a later version of WebAssembly allows, and wasmjit lacks.
+[[noreturn]] void refuse_feature(std::string_view feature, std::size_t offset);
 [[noreturn]] void refuse_excess(std::string_view what, std::uint64_t limit, std::size_t offset);
 
 /// A cursor over a part of a module. Offsets count from the start of the module.
