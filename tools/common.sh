@@ -39,9 +39,10 @@ require() {
         apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
-# Requires what every build needs, and the arguments too.
+# Requires what a build with the examples needs, and the arguments too.
 require_for_build() {
-    require g++=g++ cmake=cmake ninja-build=ninja libboost-dev=/usr/include/boost/mp11.hpp "$@"
+    require g++=g++ cmake=cmake ninja-build=ninja libboost-dev=/usr/include/boost/mp11.hpp \
+        nlohmann-json3-dev=/usr/include/nlohmann/json.hpp "$@"
 }
 
 configure() { cmake -S . -B "$build_dir" --log-level=NOTICE "$@"; }

@@ -2,11 +2,16 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   message(STATUS "wasmjit is skipped: its runtime is written for Linux")
   return()
 endif()
+find_package(nlohmann_json QUIET CONFIG)
+if(NOT nlohmann_json_FOUND)
+  message(NOTICE "nlohmann-json was not found (Debian: nlohmann-json3-dev), so wasmjit is skipped")
+  return()
+endif()
 find_package(Threads REQUIRED)
 
 add_library(wasmjit_library STATIC
   compiler.cpp
-  cli/command_line.cpp cli/files.cpp cli/json.cpp cli/script.cpp cli/values.cpp
+  cli/command_line.cpp cli/files.cpp cli/script.cpp cli/values.cpp
   decode/body.cpp decode/module.cpp decode/opcodes.cpp decode/reader.cpp
   emulation/elf_file.cpp emulation/emulated_executor.cpp emulation/emulator.cpp emulation/guest.cpp
   emulation/guest_program.cpp emulation/guest_routines.cpp emulation/platform.cpp
@@ -15,7 +20,8 @@ add_library(wasmjit_library STATIC
   translate/local_flow.cpp translate/locals.cpp translate/numeric.cpp
   translate/operand_stack.cpp translate/operators.cpp translate/stubs.cpp)
 target_include_directories(wasmjit_library PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(wasmjit_library PUBLIC ctisel::dev Threads::Threads)
+target_link_libraries(wasmjit_library
+  PUBLIC ctisel::dev Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 
 set(WASMJIT_TARGETS x86_64 aarch64 rv32 rv64 CACHE STRING "The targets to build into wasmjit")
 if(NOT WASMJIT_TARGETS MATCHES "^((x86_64|aarch64|rv32|rv64)(;|$))+$")
@@ -29,6 +35,7 @@ set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS "WASMJIT_TARGETS=$
 
 add_executable(wasmjit cli/main.cpp)
 target_link_libraries(wasmjit PRIVATE wasmjit_library)
+target_compile_definitions(wasmjit PRIVATE WASMJIT_VERSION="${PROJECT_VERSION}")
 
 if(CTISEL_BUILD_TESTS)
   add_subdirectory(tests)

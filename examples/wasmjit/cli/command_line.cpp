@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
 #include <charconv>
+#include <getopt.h>
 
 namespace wasmjit {
 
@@ -20,6 +21,9 @@ options:
   --emulate                 run under qemu-user, as the other targets do, even on the host's
   --repeat N                compile and run N times, each on a new instance
   --stats                   print counts and the fastest times on stderr, as a line of JSON
+  --help, --version         print this text, or the version
+
+A value may also follow an equals sign, as in --target=rv32.
 )";
 
 namespace {
@@ -58,54 +62,91 @@ void read_operands(command_line& line, const std::vector<std::string>& operands)
     line.input = operands[1];
 }
 
+enum class flag : std::uint16_t {
+    // clang-format off
+    help = 'h', output = 'o', missing_value = ':', unknown = '?',
+    version = 256, target, cpu, features, objective, allocator, explicit_bounds_checks,
+    no_bounds_checks, emulate, repeat, stats, emit,
+    // clang-format on
+};
+
+constexpr option long_option(const char* name, int value, flag which) {
+    return {name, value, nullptr, static_cast<int>(which)};
+}
+
+constexpr option long_options[] = {
+    long_option("help", no_argument, flag::help),
+    long_option("version", no_argument, flag::version),
+    long_option("output", required_argument, flag::output),
+    long_option("emit", required_argument, flag::emit),
+    long_option("target", required_argument, flag::target),
+    long_option("cpu", required_argument, flag::cpu),
+    long_option("features", required_argument, flag::features),
+    long_option("objective", required_argument, flag::objective),
+    long_option("allocator", required_argument, flag::allocator),
+    long_option("explicit-bounds-checks", no_argument, flag::explicit_bounds_checks),
+    long_option("no-bounds-checks", no_argument, flag::no_bounds_checks),
+    long_option("emulate", no_argument, flag::emulate),
+    long_option("repeat", required_argument, flag::repeat),
+    long_option("stats", no_argument, flag::stats),
+    {}};
+
+/// `getopt_long` would take the arguments -7 and -inf for options, so it is shown only these words.
+bool is_option(std::string_view word) {
+    return word.starts_with("--") || word.starts_with("-o") || word == "-h";
+}
+
+void apply_option(command_line& line, flag which, const std::string& name,
+                  const std::string& value) {
+    compile_options& options = line.options;
+    switch (which) {
+    case flag::target: options.target = target_name(find_target(value).isa); break;
+    case flag::cpu: options.cpu = value; break;
+    case flag::features: options.features = value; break;
+    case flag::objective:
+        options.goal = is_second(name, value, "speed", "size") ? objective::size : objective::speed;
+        break;
+    case flag::allocator:
+        options.effort = is_second(name, value, "quick", "thorough") ? allocation_effort::thorough
+                                                                     : allocation_effort::quick;
+        break;
+    case flag::explicit_bounds_checks: options.explicit_bounds_checks = true; break;
+    case flag::no_bounds_checks: options.omits_bounds_checks = true; break;
+    case flag::emulate: options.is_emulated = true; break;
+    case flag::repeat: line.repeat = parse_repeat(value); break;
+    case flag::stats: line.prints_statistics = true; break;
+    case flag::emit: line.emits_code = is_second(name, value, "asm", "code"); break;
+    case flag::output: line.output = value; break;
+    case flag::missing_value: fail(name + " needs a value");
+    default: fail(optopt != 0 ? name + " takes no value" : "unknown option " + name);
+    }
+}
+
 } // namespace
 
-command_line parse_command_line(std::span<const std::string_view> words) {
+command_line parse_command_line(int count, char* const* words) {
     command_line line;
     std::vector<std::string> operands;
     std::string for_compile;
-    for (auto next = words.begin(); next != words.end();) {
-        const std::string word(*next++);
-        const auto argument = [&] {
-            if (next == words.end()) fail(word + " needs a value");
-            return std::string(*next++);
-        };
-        if (word == "--emit" || word == "-o" || word == "--no-bounds-checks") for_compile = word;
-        if (word == "--help" || word == "-h") return {};
-        if (word == "--")
-            while (next != words.end()) operands.emplace_back(*next++);
-        else if (word == "--target")
-            line.options.target = target_name(find_target(argument()).isa);
-        else if (word == "--cpu")
-            line.options.cpu = argument();
-        else if (word == "--features")
-            line.options.features = argument();
-        else if (word == "--emulate")
-            line.options.is_emulated = true;
-        else if (word == "--no-bounds-checks")
-            line.options.omits_bounds_checks = true;
-        else if (word == "--objective")
-            line.options.goal =
-                is_second(word, argument(), "speed", "size") ? objective::size : objective::speed;
-        else if (word == "--allocator")
-            line.options.effort = is_second(word, argument(), "quick", "thorough")
-                                      ? allocation_effort::thorough
-                                      : allocation_effort::quick;
-        else if (word == "--explicit-bounds-checks")
-            line.options.explicit_bounds_checks = true;
-        else if (word == "--repeat")
-            line.repeat = parse_repeat(argument());
-        else if (word == "--stats")
-            line.prints_statistics = true;
-        else if (word == "--emit")
-            line.emits_code = is_second(word, argument(), "asm", "code");
-        else if (word == "-o")
-            line.output = argument();
-        else if (word.starts_with("--"))
-            fail("unknown option " + word);
-        else
-            operands.push_back(word); // Negative numbers are among these.
+    for (optind = 1; optind < count;) {
+        const std::string word = words[optind];
+        if (!is_option(word)) {
+            operands.emplace_back(words[optind++]);
+            continue;
+        }
+        const int found = getopt_long(count, words, "+:ho:", long_options, nullptr);
+        if (found == -1) break; // The word was "--".
+        const auto which = static_cast<flag>(found);
+        if (which == flag::help || which == flag::version) {
+            line.action = which == flag::help ? command::help : command::version;
+            return line;
+        }
+        const std::string name = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
+        apply_option(line, which, name, optarg != nullptr ? optarg : "");
+        if (which == flag::emit || which == flag::output || which == flag::no_bounds_checks)
+            for_compile = name;
     }
+    if (optind < count) operands.insert(operands.end(), words + optind, words + count);
     read_operands(line, operands);
     check_processor(line.options);
     if (!for_compile.empty() && line.action != command::compile)

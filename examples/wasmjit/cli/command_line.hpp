@@ -6,7 +6,7 @@ namespace wasmjit {
 
 extern const std::string_view usage;
 
-enum class command : std::uint8_t { help, run, compile, script };
+enum class command : std::uint8_t { help, version, run, compile, script };
 
 struct command_line {
     command action = command::help;
@@ -21,7 +21,8 @@ struct command_line {
     std::string output;
 };
 
-/// Options may stand anywhere before `--`. Throws `std::invalid_argument`.
-command_line parse_command_line(std::span<const std::string_view> words);
+/// It takes the arguments of `main`. Options may stand anywhere before `--`. Throws
+/// `std::invalid_argument`.
+command_line parse_command_line(int count, char* const* words);
 
 } // namespace wasmjit

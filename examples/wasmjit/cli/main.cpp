@@ -84,6 +84,7 @@ exit_status perform(const command_line& line) {
     case command::run: return run_function(line);
     case command::compile: return compile_module(line);
     case command::script: return check_script(line);
+    case command::version: std::cout << "wasmjit " WASMJIT_VERSION "\n"; return success;
     default: std::cout << usage; return success;
     }
 }
@@ -93,10 +94,10 @@ exit_status complain(exit_status status, const std::string& message) {
     return status;
 }
 
-exit_status run_program(std::span<const std::string_view> words) {
+exit_status run_program(int count, char* const* words) {
     command_line line;
     try {
-        line = parse_command_line(words);
+        line = parse_command_line(count, words);
     } catch (const std::invalid_argument& error) {
         return complain(misuse, error.what() + std::string(" (see wasmjit --help)"));
     }
@@ -117,6 +118,4 @@ exit_status run_program(std::span<const std::string_view> words) {
 } // namespace
 } // namespace wasmjit
 
-int main(int count, char** words) {
-    return wasmjit::run_program(std::vector<std::string_view>(words + 1, words + count));
-}
+int main(int count, char** words) { return wasmjit::run_program(count, words); }

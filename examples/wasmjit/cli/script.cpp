@@ -1,20 +1,48 @@
 #include "cli/script.hpp"
 
 #include "cli/files.hpp"
-#include "cli/json.hpp"
 #include "cli/values.hpp"
 #include "runtime/traps.hpp"
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 namespace wasmjit {
 namespace {
 
+using nlohmann::json;
+
 [[noreturn]] void fail(const std::string& why) { throw std::runtime_error(why); }
 
+const json& member_of(const json& object, const std::string& key, json::value_t kind) {
+    const auto found = object.find(key);
+    if (found == object.end() || found->type() != kind)
+        fail('"' + key + "\" is missing, or is no " + json(kind).type_name());
+    return *found;
+}
+
+const std::string& text_of(const json& object, const std::string& key) {
+    return member_of(object, key, json::value_t::string).get_ref<const std::string&>();
+}
+
+const std::vector<json>& list_of(const json& object, const std::string& key) {
+    return member_of(object, key, json::value_t::array).get_ref<const json::array_t&>();
+}
+
+json read_script(const std::string& path) {
+    const std::vector<std::uint8_t> bytes = read_file(path);
+    if (is_text_format(bytes)) fail("this is the text format; convert it with wast2json");
+    try {
+        return json::parse(bytes.begin(), bytes.end());
+    } catch (const json::exception& error) {
+        const std::string cause = error.what(); // It starts with the library's code, in brackets.
+        fail("malformed JSON:" + cause.substr(cause.find(']') + 1));
+    }
+}
+
 type_id type_of(const json& described) {
-    const std::string& name = described["type"].text();
+    const std::string& name = text_of(described, "type");
     for (const type_id each : {type_id::i32, type_id::i64, type_id::f32, type_id::f64})
         if (name_of(each) == name) return each;
     fail("unsupported type " + name);
@@ -26,11 +54,11 @@ bool is_narrow(type_id type) { return type == type_id::i32 || type == type_id::f
 typed_value value_of(const json& described) {
     const type_id type = type_of(described);
     const type_id container = is_narrow(type) ? type_id::i32 : type_id::i64;
-    return {type, parse_value(container, described["value"].text()).bits};
+    return {type, parse_value(container, text_of(described, "value")).bits};
 }
 
 bool matches(const typed_value& actual, const json& expected) {
-    const std::string& text = expected["value"].text();
+    const std::string& text = text_of(expected, "value");
     if (!text.starts_with("nan:")) return actual == value_of(expected);
     if (actual.type != type_of(expected) || !name_of(actual.type).starts_with('f')) return false;
 
@@ -42,7 +70,7 @@ bool matches(const typed_value& actual, const json& expected) {
 
 /// Later versions of the specification put an index after some messages.
 void expect_trap(const json& command, const auto& action) {
-    const std::string& expected = command["text"].text();
+    const std::string& expected = text_of(command, "text");
     try {
         action();
     } catch (const trap& caught) {
@@ -60,7 +88,7 @@ void expect_refusal(const json& command, const auto& action) {
     } catch (const Error&) {
         return;
     }
-    fail("accepted a module despite \"" + command["text"].text() + '"');
+    fail("accepted a module despite \"" + text_of(command, "text") + '"');
 }
 
 class script_runner {
@@ -74,9 +102,9 @@ public:
         for (const json& command : commands) {
             std::string line = "?";
             try {
-                if (const json* number = command.find("line")) line = number->text();
-                const json* format = command.find("module_type");
-                if (format != nullptr && format->text() == "text") {
+                if (const auto place = command.find("line"); place != command.end())
+                    line = place->is_number() ? place->dump() : text_of(command, "line");
+                if (command.value("module_type", "") == "text") {
                     ++outcome_.skipped;
                     continue;
                 }
@@ -100,15 +128,15 @@ private:
     };
 
     void run_command(const json& command) {
-        const std::string& type = command["type"].text();
+        const std::string& type = text_of(command, "type");
         if (type == "module")
             define(command);
         else if (type == "action")
-            perform(command["action"]);
+            perform(command.at("action"));
         else if (type == "assert_return")
             check_results(command);
         else if (type == "assert_trap" || type == "assert_exhaustion")
-            expect_trap(command, [&] { perform(command["action"]); });
+            expect_trap(command, [&] { perform(command.at("action")); });
         else if (type == "assert_invalid" || type == "assert_malformed")
             expect_refusal<module_error>(command, [&] { load(command); });
         else if (type == "assert_unlinkable")
@@ -120,7 +148,7 @@ private:
     }
 
     module_file load(const json& command) const {
-        return {path_.parent_path() / command["filename"].text(), options_, repeat_};
+        return {path_.parent_path() / text_of(command, "filename"), options_, repeat_};
     }
 
     std::shared_ptr<live_module> instantiate(module_file file) const {
@@ -129,42 +157,41 @@ private:
 
     void define(const json& command) {
         // If this one fails, later commands must not pass by running its predecessor.
-        const json* name = command.find("name");
         modules_.erase("");
-        if (name != nullptr) modules_.erase(name->text());
+        const std::string name = command.value("name", "");
+        modules_.erase(name);
 
         const std::shared_ptr<live_module> defined = instantiate(load(command));
         modules_[""] = defined;
-        if (name != nullptr) modules_[name->text()] = defined;
+        modules_[name] = defined;
         outcome_.counts += defined->file.compiled.counts;
     }
 
     value_list perform(const json& action) {
-        const json* name = action.find("module");
-        const auto found = modules_.find(name != nullptr ? name->text() : "");
+        const auto found = modules_.find(action.value("module", ""));
         if (found == modules_.end()) fail("there is no module to act on");
         instance& subject = found->second->running;
 
-        const std::string& type = action["type"].text();
-        if (type == "get") return {subject.global(action["field"].text())};
+        const std::string& type = text_of(action, "type");
+        if (type == "get") return {subject.global(text_of(action, "field"))};
         if (type != "invoke") fail("unsupported action " + type);
         value_list arguments;
-        for (const json& each : action["args"].elements()) arguments.push_back(value_of(each));
-        return subject.invoke(action["field"].text(), arguments);
+        for (const json& each : list_of(action, "args")) arguments.push_back(value_of(each));
+        return subject.invoke(text_of(action, "field"), arguments);
     }
 
     void check_results(const json& command) {
-        const value_list actual = perform(command["action"]);
-        const std::vector<json>& expected = command["expected"].elements();
+        const value_list actual = perform(command.at("action"));
+        const std::vector<json>& expected = list_of(command, "expected");
         if (std::ranges::equal(actual, expected, matches)) return;
 
         std::ostringstream message;
-        message << command["action"]["field"].text() << " gave [";
+        message << text_of(command.at("action"), "field") << " gave [";
         for (const typed_value& each : actual)
             message << ' ' << name_of(each.type) << ':' << each.bits;
         message << " ], expected [";
         for (const json& each : expected)
-            message << ' ' << each["type"].text() << ':' << each["value"].text();
+            message << ' ' << text_of(each, "type") << ':' << text_of(each, "value");
         fail(message.str() + " ]");
     }
 
@@ -182,11 +209,10 @@ private:
 
 script_outcome run_script(const std::string& path, const compile_options& options,
                           std::uint32_t repeat, std::ostream& out) {
-    const std::vector<std::uint8_t> bytes = read_file(path);
-    const json script = json::parse({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    const json script = read_script(path);
     script_outcome outcome;
     on_guarded_stack([&] {
-        outcome = script_runner(path, options, repeat, out).run(script["commands"].elements());
+        outcome = script_runner(path, options, repeat, out).run(list_of(script, "commands"));
     });
     return outcome;
 }

@@ -169,7 +169,7 @@ class Script(Case):
     def test_unreadable_scripts(self) -> None:
         self.assert_complains(wasmjit("script", self.folder / "absent.json"), "No such file")
         for text in (b"", b'{"commands": [', b"[" * 100_000, b"{} x", SAMPLE):
-            self.assert_complains(wasmjit("script", self.file(text)), r"JSON.* at offset \d+")
+            self.assert_complains(wasmjit("script", self.file(text)), r"JSON.* at line \d+")
         for text in (b"{}", b"[]", b'{"commands": 1}'):
             self.assert_complains(wasmjit("script", self.file(text)), '"commands"')
 

@@ -1,5 +1,4 @@
-// The small readers: LEB128, JSON and values.
-#include "cli/json.hpp"
+// The small readers: LEB128 and values.
 #include "cli/values.hpp"
 #include "harness/catch.hpp"
 
@@ -21,17 +20,6 @@ TEST_CASE("LEB128 numbers are read up to the edges of their width") {
     CHECK_THROWS_WITH(reader(bytes{0x80, 0x80}).unsigned_leb(), "unexpected end at offset 2");
     CHECK_THROWS_AS(reader(bytes{0x80, 0x80, 0x80, 0x80, 0x10}).unsigned_leb(), module_error);
     CHECK_THROWS_AS(reader(bytes{0x80, 0x80, 0x80, 0x80, 0x08}).signed_leb(32), module_error);
-}
-
-TEST_CASE("JSON strings become UTF-8") {
-    const json document = json::parse(R"( {"a": [-1.5, "\u0000\t\u00e9\u20ac\ud83d\ude00"]} )");
-    CHECK(document["a"].elements().at(0).text() == "-1.5");
-    CHECK(document["a"].elements().at(1).text() ==
-          std::string(1, '\0') + "\t\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80");
-    CHECK(document.find("b") == nullptr);
-    for (const char* bad :
-         {"[1,]", "[1 2]", "{1: 2}", "nul", R"("\x")", R"("\u12")", R"("\ud83d")"})
-        CHECK_THROWS_AS(json::parse(bad), std::runtime_error);
 }
 
 TEST_CASE("values are parsed whole and in range") {
