@@ -21,6 +21,8 @@ using owned_file = std::unique_ptr<std::FILE, file_closer>;
                             "cannot " + std::string(verb) + " " + path);
 }
 
+bool is_standard_output(const std::string& path) { return path.empty() || path == "-"; }
+
 void check_size(std::uintmax_t size) {
     if (size > limits::module_bytes)
         refuse_excess("bytes in a file", limits::module_bytes, limits::module_bytes);
@@ -47,13 +49,19 @@ std::vector<std::uint8_t> read_file(const std::string& path) {
 }
 
 void write_file(const std::string& path, byte_span bytes) {
-    const bool is_standard = path.empty() || path == "-";
+    const bool is_standard = is_standard_output(path);
     const owned_file opened(is_standard ? nullptr : std::fopen(path.c_str(), "wb"));
     std::FILE* const file = is_standard ? stdout : opened.get();
     if (file == nullptr) fail("create", path);
     if (!bytes.empty()) std::fwrite(bytes.data(), 1, bytes.size(), file);
     if (std::fflush(file) != 0 || std::ferror(file) != 0)
         fail("write", is_standard ? "the output" : path);
+}
+
+bool would_overwrite(const std::string& output, const std::string& input) {
+    std::error_code is_missing;
+    return !is_standard_output(output) && std::filesystem::is_regular_file(input, is_missing) &&
+           std::filesystem::equivalent(output, input, is_missing);
 }
 
 std::string one_line(std::string text) {

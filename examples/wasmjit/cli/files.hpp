@@ -9,6 +9,8 @@ namespace wasmjit {
 std::vector<std::uint8_t> read_file(const std::string& path);
 /// An empty path, or "-", stands for the standard output.
 void write_file(const std::string& path, byte_span bytes);
+/// Whether `write_file(output, ...)` would destroy `input`, by whatever path or link it reaches it.
+bool would_overwrite(const std::string& output, const std::string& input);
 
 /// Replaces control characters, so that a name from a file cannot break a message's line.
 std::string one_line(std::string text);

@@ -37,14 +37,15 @@ value_list parse_arguments(const command_line& line, type_span types) {
 
 exit_status run_function(const command_line& line) {
     const module_file file(line.input, line.options, line.repeat);
+    const wasm_module& module = file.compiled.module;
+    const std::uint32_t function = module.find_export(line.function, external_kind::function);
+    const value_list arguments = parse_arguments(line, module.signature_of(function).parameters);
     const std::vector<host_function> host = spectest_functions(std::cout);
     value_list results;
     std::uint64_t run_ns = UINT64_MAX;
     on_guarded_stack([&] {
         for (std::uint32_t i = 0; i < line.repeat; ++i) {
             instance fresh(file.compiled, host);
-            const value_list arguments =
-                parse_arguments(line, fresh.signature_of(line.function).parameters);
             const stopwatch running;
             results = fresh.invoke(line.function, arguments);
             run_ns = std::min(run_ns, running.elapsed_ns());
@@ -56,6 +57,8 @@ exit_status run_function(const command_line& line) {
 }
 
 exit_status compile_module(const command_line& line) {
+    if (would_overwrite(line.output, line.input))
+        throw std::invalid_argument("-o " + line.output + " would overwrite the input");
     const module_file file(line.input, line.options, line.repeat);
     if (line.emits_code) {
         write_file(line.output, file.compiled.code());
@@ -106,6 +109,8 @@ exit_status run_program(int count, char* const* words) {
         return std::cout.flush() ? status : complain(failure, "cannot write the output");
     } catch (const trap& caught) {
         return complain(failure, std::string("trap: ") + caught.what());
+    } catch (const std::invalid_argument& error) {
+        return complain(misuse, line.input + ": " + error.what());
     } catch (const std::bad_alloc&) {
         return complain(failure, line.input + ": out of memory");
     } catch (const std::system_error& error) {

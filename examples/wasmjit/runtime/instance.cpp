@@ -89,23 +89,12 @@ void instance::apply_segments() {
     }
 }
 
-std::uint32_t instance::find_export(std::string_view name, external_kind kind) const {
-    const auto found = module_.exports.find(name);
-    if (found != module_.exports.end() && found->second.kind == kind) return found->second.index;
-    const std::string what = kind == external_kind::function ? "function" : "global";
-    throw std::invalid_argument("no exported " + what + " is named \"" + std::string(name) + '"');
-}
-
-const signature& instance::signature_of(std::string_view function) const {
-    return module_.signature_of(find_export(function, external_kind::function));
-}
-
 value_list instance::invoke(std::string_view function, const value_list& arguments) {
-    return call(find_export(function, external_kind::function), arguments);
+    return call(module_.find_export(function, external_kind::function), arguments);
 }
 
 typed_value instance::global(std::string_view name) const {
-    const std::uint32_t index = find_export(name, external_kind::global);
+    const std::uint32_t index = module_.find_export(name, external_kind::global);
     return read_slot(layout_.global(index), module_.globals[index].type);
 }
 

@@ -38,7 +38,6 @@ public:
     instance& operator=(const instance&) = delete;
 
     // These throw `std::invalid_argument` for an unknown export or the wrong arguments.
-    const signature& signature_of(std::string_view function) const;
     /// Throws `trap`, after which the instance can still be used.
     value_list invoke(std::string_view function, const value_list& arguments);
     typed_value global(std::string_view name) const;
@@ -52,7 +51,6 @@ private:
     void lay_out_context();
     void apply_segments();
     bool add_pages(std::uint32_t pages);
-    std::uint32_t find_export(std::string_view name, external_kind kind) const;
     value_list call(std::uint32_t function, const value_list& arguments);
 
     std::uint64_t& slot(std::int64_t offset) const {

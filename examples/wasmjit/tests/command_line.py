@@ -39,10 +39,19 @@ class Run(Case):
             self.assert_complains(self.run_sample(*arguments), f"trap: {message}")
 
     def test_wrong_calls(self) -> None:
-        self.assert_complains(self.run_sample("ab\nsent"), "no exported function")
-        self.assert_complains(self.run_sample("memory"), "no exported function")
-        self.assert_complains(self.run_sample("divide", "1"), "takes 2 arguments, not 1")
-        self.assert_complains(self.run_sample("peek", "4294967296"), "is not an i32")
+        self.assert_complains(self.run_sample("ab\nsent"), "no exported function", status=2)
+        self.assert_complains(self.run_sample("memory"), "no exported function", status=2)
+        self.assert_complains(self.run_sample("divide", "1"), "takes 2 arguments, not 1", status=2)
+        self.assert_complains(self.run_sample("peek", "4294967296"), "is not an i32", status=2)
+
+    def test_wrong_arguments_run_no_start_function(self) -> None:
+        module = assemble('(func $s unreachable) (start $s) (func (export "f") (param i32))')
+        self.assert_complains(wasmjit("run", self.file(module), "f", "x"), "not an i32", status=2)
+
+    def test_options_stand_anywhere_among_negative_numbers(self) -> None:
+        for words in ("divide -12 --objective=size -3 --repeat 2", "--repeat=2 divide -12 -3",
+                      "divide -12 -- -3", "-- divide -12 -3", "divide -12 -3 --"):
+            self.assert_prints(self.run_sample(*words.split()), "4\n")
 
     def test_unknown_import(self) -> None:
         for kind in ("func", "memory 1", "global i32"):
@@ -83,7 +92,29 @@ class Compile(Case):
         self.assert_complains(wasmjit("compile", self.folder / "absent"), "absent: No such file")
         self.assert_complains(wasmjit("compile", self.folder), "Is a directory")
         self.assert_complains(wasmjit("compile", self.file(DEMO), "-o", self.folder), "create")
-        self.assert_complains(wasmjit("compile", self.file(b"(module)")), "magic.* at offset 0")
+        self.assert_complains(wasmjit("compile", self.file(b"\x7fELF")), "magic.* at offset 0")
+
+    def test_the_text_format_gets_a_hint(self) -> None:
+        for text in ("(module)", ";; A comment.\r\n(module)", "\n  (func)"):
+            for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+                source = self.file(text.encode(encoding), "module.wat")
+                self.assert_complains(wasmjit("compile", source), "wat2wasm")
+        self.assert_complains(wasmjit("run", source, "f"), "wat2wasm")
+        self.assert_complains(wasmjit("script", source), "wast2json")
+
+    def test_the_input_is_never_overwritten(self) -> None:
+        module = self.file(DEMO)
+        (self.folder / "symbolic").symlink_to(module)
+        (self.folder / "hard").hardlink_to(module)
+        (self.folder / "here").symlink_to(self.folder)
+        for name in ("module.wasm", "symbolic", "hard", "here/module.wasm"):
+            for source, output in ((module, self.folder / name), (self.folder / name, module)):
+                self.assert_complains(wasmjit("compile", source, "-o", output),
+                                      "would overwrite the input", status=2)
+        self.assertEqual(module.read_bytes(), DEMO)
+        other = self.file(DEMO, "copy.wasm")
+        self.assert_prints(wasmjit("compile", module, f"--output={other}"), "")
+        self.assertEqual(other.read_text(), wasmjit("compile", module).stdout)
 
     def test_invalid_function_is_located(self) -> None:
         module = assemble("(func (result i32) i32.const 1 i64.const 2 i32.add)", "--no-check")
@@ -117,9 +148,14 @@ class Compile(Case):
                       "compile x --features wings", "run x f --no-bounds-checks",
                       "compile x --allocator idle",
                       "compile x --repeat 0", "compile x --repeat -1",
-                      "compile x --target vax", "compile x --quick", "script x -o y"):
+                      "compile x --target vax", "compile x --quick", "script x -o y",
+                      "compile x -o", "compile x -q", "compile x --stats=1", "compile x --emit="):
             self.assert_complains(wasmjit(*words.split()), "--help", status=2)
-        self.assertIn("wasmjit script S.json", wasmjit("--help").stdout)
+
+    def test_help_and_version(self) -> None:
+        for word in ("--help", "-h"):
+            self.assertIn("wasmjit script S.json", wasmjit(word).stdout)
+        self.assertRegex(wasmjit("--version").stdout, r"\Awasmjit \d+\.\d+\.\d+\n\Z")
 
 
 def call(kind: str, field: str, *arguments: int, **rest: object) -> dict[str, object]:
