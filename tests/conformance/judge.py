@@ -32,7 +32,7 @@ class NoVerdict(Exception):
 
 
 def import_case(case: Path, includes: Sequence[Path], namespace: str) -> str:
-    return target.translate(tblgen.read(case, [*includes, CORPUS]), namespace).text()
+    return target.translate(tblgen.read(case, [*includes, CORPUS]).records, namespace).text()
 
 
 def compile_and_run(headers: dict[str, str]) -> list[Json]:

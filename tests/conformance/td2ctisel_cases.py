@@ -2,6 +2,8 @@
 """td2ctisel and `verdict` as their users run them."""
 
 import json
+import os
+import re
 import sys
 import unittest
 from pathlib import Path
@@ -26,9 +28,9 @@ class Td2ctisel(ProjectTest):
             contents.encode() if isinstance(contents, str) else contents)
         return name
 
-    def assert_refused(self, message: str, *arguments: str | Path) -> None:
+    def assert_refused(self, message: str, *arguments: str | Path, status: int = 1) -> None:
         done = self.td2ctisel(*arguments)
-        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertEqual((done.returncode, done.stdout), (status, ""))
         [line] = done.stderr.splitlines()
         self.assertIn(message, line)
 
@@ -39,9 +41,77 @@ class Td2ctisel(ProjectTest):
         self.assert_refused("case.td:1:7: ", self.file("def A B;"))
         self.assert_refused("must define one Target", self.file(""))
         self.assert_refused("byte order mark", self.file(b"\xef\xbb\xbfdef A;"))
-        self.assert_refused("would overwrite", "case.td", "-o", "case.td")
+        self.assert_refused("byte order mark", self.file('include "case.td"', "top.td"))
         self.assert_refused("nowhere/out.hpp: No such file", KITE, "-o", "nowhere/out.hpp")
-        self.assert_refused("not an integer type", KITE, "--pointer", "f32")
+        self.assert_refused("new\\nline.td: No such file", "new\nline.td")
+
+    def test_options(self) -> None:
+        [version] = re.findall(r"^  VERSION (.*)$", (ROOT / "CMakeLists.txt").read_text(), re.M)
+        self.assertEqual(self.td2ctisel("--version").stdout, f"td2ctisel {version}\n")
+        self.assertIn("--namespace NAME", self.td2ctisel("--help").stdout)
+        self.assertEqual(self.td2ctisel(KITE, "--namespace=a::b", "--output=out").returncode, 0)
+        self.assertIn("namespace a::b {", (self.folder / "out").read_text())
+        self.assertEqual(self.td2ctisel(KITE, "--wings").returncode, 2)
+        self.assert_refused("not an integer type", KITE, "--pointer", "f32", status=2)
+
+    def test_a_namespace_that_cannot_compile_is_refused(self) -> None:
+        for name, message in (("class", "reserves class"), ("a::new", "reserves new"),
+                              ("linux", "reserves linux"), ("__LINE__", "reserves __LINE__"),
+                              ("1st", "not a C++ name"), ("a::", "not a C++ name"),
+                              ("target", "needs the word target"), ("a::ctisel", "needs the word")):
+            self.assert_refused(message, KITE, "--namespace", name, status=2)
+        # These are words too, but they hide nothing that the header needs.
+        names = ("hooks", "description", "flag", "ctisel::kite")
+        for number, name in enumerate(names):
+            done = self.td2ctisel(self.file('include "common.td"'), "--namespace", name)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.file(done.stdout, f"{number}.hpp")
+        self.compile("-I.", "-I", INCLUDE, "-fsyntax-only",
+                     self.unit_including(f"{number}.hpp" for number in range(len(names))))
+
+    def test_no_source_is_overwritten(self) -> None:
+        (self.folder / "a folder").mkdir()
+        sources = {"top.inc": 'include "base.td"\n#ifdef MORE\ninclude "more.td"\n#endif\n',
+                   "base.td": 'include "deep file.inc"\n', "more.td": "",
+                   "a folder/deep file.inc": 'include "common.td"\n'}
+        for name, text in sources.items():
+            self.file(text, name)
+        (self.folder / "symbolic").symlink_to("a folder/deep file.inc")
+        (self.folder / "hard").hardlink_to(self.folder / "base.td")
+        for output in (*sources, "symbolic", "hard", "a folder/../top.inc"):
+            self.assert_refused("would overwrite", "top.inc", "-I", "a folder", "-o", output,
+                                status=2)
+        self.assertEqual({name: (self.folder / name).read_text() for name in sources}, sources)
+        done = self.td2ctisel("top.inc", "-I", "a folder", "-o", self.file("old", "old.hpp"))
+        self.assertEqual(done.returncode, 0)
+
+    def test_users_text_never_becomes_code(self) -> None:
+        contents = r"""include "common.td"
+            def : ProcessorModel<"cpu\\", NoSchedModel, []>;
+            def : ProcessorModel<"a\n#error name\n??/", Model<>, []>;
+            def Odd : Predicate<"first \\ \n#error condition ???/">;
+            def odd : PatLeaf<(imm), [{ return CONTROL#error code; }]>;
+            def POP : Unary<[(set GPR:$d, (ctpop GPR:$a))]> {
+              let AsmString = "pop ???/ \" CONTROL";
+              let Predicates = [Odd];
+            }
+            def : Pat<(add GPR:$a, odd), (POP GPR:$a)>;
+            """.replace("CONTROL", "\f\x1a\u2028\u202e")
+        names = ["new\n#error file\n.td", "ends\\", os.fsdecode(b"caf\xe9.td")]
+        for number, name in enumerate(names):
+            done = self.td2ctisel(self.file(contents, name), "--namespace", f"case{number}")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertNotRegex(done.stderr, r"(?m)^(?!td2ctisel: note: ).")
+            self.assertIn("cpu\\", done.stdout)
+            self.assertTrue(all(line.isprintable() for line in done.stdout.split("\n")))
+            self.file(done.stdout, f"{number}.hpp")
+        self.assertIn("caf\\xe9.td", done.stdout)
+        self.compile("-I.", "-I", INCLUDE, "-fsyntax-only", "-trigraphs",
+                     self.unit_including(f"{number}.hpp" for number in range(len(names))))
+
+    def test_a_string_in_latin_1_is_reported(self) -> None:
+        case = b'include "common.td" def POP : BareOp { let AsmString = "pop # \xe9"; }'
+        self.assertIn("not saved as UTF-8: POP", self.td2ctisel(self.file(case)).stderr)
 
     def test_what_is_not_carried_is_listed(self) -> None:
         done = self.td2ctisel(KITE)

@@ -1,4 +1,7 @@
-"""Spells and lays out C++."""
+"""Spells and lays out C++.
+
+Users' text reaches a header only through `quoted`, `identifier` and `comment`.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +9,11 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from .text import one_line
+
 WIDTH = 100
 
-# C++'s keywords, the macros that the standard headers bring, and the words that a header uses.
-RESERVED = set("""
+KEYWORDS = set("""
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
     char32_t class compl concept const consteval constexpr constinit const_cast continue co_await
     co_return co_yield decltype default delete do double dynamic_cast else enum explicit export
@@ -17,11 +21,16 @@ RESERVED = set("""
     nullptr operator or or_eq private protected public register reinterpret_cast requires return
     short signed sizeof static static_assert static_cast struct switch template this thread_local
     throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t while
-    xor xor_eq
+    xor xor_eq""".split())
 
+# The standard headers or the compiler may define these.
+MACROS = set("""
     BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT EDOM EOF ERANGE LITTLE_ENDIAN NULL WEOF assert errno linux
-    offsetof stderr stdin stdout unix i386 abs div exit main time
+    offsetof stderr stdin stdout unix i386""".split())
+C_FUNCTIONS = {"abs", "div", "exit", "main", "time"}
 
+# A header uses these words.
+WORDS = set("""
     any_bits any_float any_pointer arg assembly boost bytes clobbers commutative compute
     conditional_terminator ctisel default_class description early_clobber either emit encoding f32
     f64 feature field fixed_string flag form forms fragment group guess_flags has_side_effects holds
@@ -58,15 +67,28 @@ def number(value: int) -> str:
 
 def quoted(text: str) -> str:
     escapes = {"\\": "\\\\", '"': '\\"', "\t": "\\t", "\n": "\\n", "\r": "\\r"}
-    return '"' + "".join(escapes.get(c, c) for c in text).replace("??", "?\\?") + '"'
+
+    def spell(c: str) -> str:
+        if c in escapes or c.isprintable():
+            return escapes.get(c, c)
+        return "".join(f"\\{byte:03o}" for byte in c.encode(errors="surrogateescape"))
+
+    # Two question marks in a row could start a trigraph.
+    return '"' + re.sub(r"(?<=\?)\?", r"\\?", "".join(map(spell, text))) + '"'
+
+
+def is_taken(name: str) -> bool:
+    """Whether the language or its standard headers give the name a meaning in every scope."""
+    return (name in KEYWORDS or name in MACROS
+            or re.fullmatch(r"U?INT\w*_(MIN|MAX|C)|__\w+", name) is not None)
 
 
 def identifier(name: str) -> str:
     spelled = re.sub(r"\W", "_", name, flags=re.ASCII)
     if not spelled[:1].isalpha():
         spelled = f"n{spelled}"
-    is_macro = re.fullmatch(r"U?INT\w*_(MIN|MAX|C)", spelled)
-    return f"{spelled}_" if spelled in RESERVED or is_macro else spelled
+    is_reserved = is_taken(spelled) or spelled in C_FUNCTIONS or spelled in WORDS
+    return f"{spelled}_" if is_reserved else spelled
 
 
 def lay_out(what: Term, prefix: str, suffix: str, indent: str = "") -> list[str]:
@@ -96,6 +118,11 @@ def alias(name: str, meaning: Term) -> str:
 
 
 def comment(text: str, indent: str = "") -> str:
-    """Keeps the lines of the text. A backslash at the end of one would swallow the next."""
-    lines = textwrap.dedent(text.expandtabs()).strip().splitlines()
-    return "\n".join(f"{indent}// {line}".rstrip("\\ ") for line in lines)
+    """Makes a comment of each line of the text."""
+
+    def spell(line: str) -> str:
+        spelled = f"{indent}// {one_line(line.rstrip())}".rstrip()
+        # A backslash at the end, or its trigraph, would draw the next line into the comment.
+        return f"{spelled} //" if spelled.endswith(("\\", "??/")) else spelled
+
+    return "\n".join(map(spell, textwrap.dedent(text.expandtabs()).strip().splitlines()))

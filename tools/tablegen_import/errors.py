@@ -1,8 +1,12 @@
-"""The two ways in which an import can fall short."""
+"""The ways in which an import can fall short."""
 
 
 class BadInput(Exception):
     """Nothing can be imported. The argument is the one line that the user sees."""
+
+
+class BadUsage(BadInput):
+    """The command line is wrong."""
 
 
 class CannotCarry(Exception):

@@ -1,11 +1,14 @@
 """The header being written: its sections, its names, and the list of what it leaves out."""
 
 import enum
+import re
 import textwrap
 from collections.abc import Callable
 
 from . import cpp
 from .cpp import Term, quoted, term
+from .errors import BadUsage
+from .text import one_line
 
 
 class Section(enum.Enum):
@@ -27,6 +30,7 @@ class Section(enum.Enum):
 
 
 SCOPES = {Section.OPERATIONS: "node", Section.HOOKS: "hooks"}
+OWN_NAMES = {"description", "if_written", *SCOPES.values()}
 
 
 class Header:
@@ -42,7 +46,8 @@ class Header:
         self._omitted.setdefault(reason, {})[str(subject)] = None
 
     def omissions(self) -> list[str]:
-        return [f"{reason}: {', '.join(subjects)}" for reason, subjects in self._omitted.items()]
+        return [one_line(f"{reason}: {', '.join(subjects)}")
+                for reason, subjects in self._omitted.items()]
 
     def add(self, section: Section, text: str) -> None:
         self._sections[section].append(text)
@@ -74,17 +79,20 @@ class Header:
             renaming: list[Term] = [term("name", quoted(name))] if is_renamed else []
             text = cpp.struct(spelled, term(built.head, *built.arguments, *renaming),
                               "template <class...> " if is_applied else "")
+            if "\N{REPLACEMENT CHARACTER}" in text:  # llvm-tblgen has put it in.
+                self.omit(name, "characters of strings that are not saved as UTF-8")
             return f"{cpp.comment(remark)}\n{text}" if remark.strip() else text
 
         return self.once(section, name, write)
 
     def _preamble(self) -> list[str]:
-        lines = [f"// Translated from {self.source} by td2ctisel."]
+        remarks = [f"Translated from {one_line(self.source)} by td2ctisel."]
         if self._omitted:
-            lines += ["//", "// Not carried over:"]
+            remarks += ["", "Not carried over:"]
         for omission in self.omissions():
-            lines += textwrap.wrap(omission, cpp.WIDTH, initial_indent="//  - ",
-                                   subsequent_indent="//    ", break_long_words=False)
+            remarks += textwrap.wrap(omission, cpp.WIDTH - len("// "), initial_indent=" - ",
+                                     subsequent_indent="   ", break_long_words=False)
+        lines = [cpp.comment("\n".join(remarks))]
         # Not #pragma once, which draws a warning when the header is compiled by itself.
         guard = cpp.identifier(f"{self.namespace}_description_hpp").upper()
         lines += [f"#ifndef {guard}", f"#define {guard}", ""]
@@ -93,7 +101,18 @@ class Header:
             lines.append("#include <ctisel/sched.hpp>")
         return lines
 
+    def _check_namespace(self) -> None:
+        """A namespace would hide a word of the same name, or make it ambiguous."""
+        code = "\n".join(text for section in self._sections.values() for text in section)
+        code = re.sub(r'"(\\.|[^"\\])*"|//.*', "", code)
+        used = {"ctisel", *re.findall(r"(?<![\w:])\w+", code)} & cpp.WORDS - OWN_NAMES
+        for position, part in enumerate(self.namespace.split("::")):
+            if part in used and not (position == 0 and part in ("ctisel", "std")):
+                raise BadUsage(f"--namespace {self.namespace}: the header needs the word {part}; "
+                               "choose another name")
+
     def text(self) -> str:
+        self._check_namespace()
         lines = [*self._preamble(), "", f"namespace {self.namespace} {{", "",
                  "using namespace ctisel::dsl;"]
         for section, declarations in self._sections.items():

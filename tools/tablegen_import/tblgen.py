@@ -2,12 +2,14 @@
 
 import codecs
 import json
+import os
 import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from .errors import BadInput
 from .records import Records
@@ -15,6 +17,11 @@ from .records import Records
 LLVM_FOLDERS = ("CodeGen", "IR", "TableGen", "Target", "Target/GlobalISel")
 SELDOM_NEEDED = re.compile(r"(Intrinsics.+|GenericOpcodes|SelectionDAGCompat)\.td")
 OTHER_ENCODINGS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Dump(NamedTuple):
+    records: Records
+    sources: list[Path]  # Every file that the target is made of, or may be.
 
 
 def find_program(chosen: str | None) -> str:
@@ -41,35 +48,53 @@ def first_error(program: str, done: subprocess.CompletedProcess[str]) -> str:
             f": {line}" for line in lines[:1])
     if "include file 'llvm/" in line:
         line += "; install llvm-19-dev, or give LLVM's include folder with -I"
+    if line.endswith(":1:1: error: Unexpected character"):
+        line += "; if it is a byte order mark, save the file as plain UTF-8"
     return line.replace("error: ", "", 1)
 
 
+def listed_files(dependencies: bytes) -> list[Path]:
+    """llvm-tblgen escapes no spaces in its rule for make, so any run of words may be a path."""
+    words = os.fsdecode(dependencies).removesuffix("\n").split(" ")
+    runs = (" ".join(words[first:last + 1])
+            for last in range(len(words)) for first in range(last + 1))
+    return [Path(run) for run in runs if os.path.isfile(run)]
+
+
 def read(file: Path, includes: Sequence[Path] = (), macros: Sequence[str] = (),
-         chosen_program: str | None = None) -> Records:
+         chosen_program: str | None = None) -> Dump:
     if file.read_bytes().startswith(OTHER_ENCODINGS):
         raise BadInput(f"{file}: llvm-tblgen cannot read a byte order mark; save it as plain UTF-8")
     program = find_program(chosen_program)
     search = [file.parent, *includes, Path(program).resolve().parent.parent / "include"]
     library = llvm_files(search)
 
-    def dump(*first: Path) -> subprocess.CompletedProcess[str]:
-        command = [program, "--dump-json", *(f"-D{macro}" for macro in macros),
-                   *(f"-I{folder}" for folder in (*first, *search)), "--", str(file)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    with tempfile.TemporaryDirectory() as folder:
+        shadow, output, dependencies = (Path(folder, name) for name in ("shadow", "json", "d"))
 
-    # Most of a dump is of no use here, so empty files stand in for those parts unless that fails.
-    with tempfile.TemporaryDirectory() as shadow:
+        def dump(*first: Path) -> subprocess.CompletedProcess[str]:
+            command = [program, "--dump-json", "-o", str(output), "-d", str(dependencies),
+                       *(f"-D{macro}" for macro in macros),
+                       *(f"-I{each}" for each in (*first, *search)), "--", str(file)]
+            return subprocess.run(command, capture_output=True, encoding="utf-8",
+                                  errors="surrogateescape")
+
+        # Most of a dump is of no use here, so empty files stand in for those parts at first.
         for each in library:
             if SELDOM_NEEDED.fullmatch(each.name):
-                empty = Path(shadow, "llvm", each.as_posix().rpartition("/llvm/")[2])
+                empty = shadow / "llvm" / each.as_posix().rpartition("/llvm/")[2]
                 empty.parent.mkdir(parents=True, exist_ok=True)
                 empty.touch()
-        done = dump(Path(shadow))
-    if done.returncode != 0:
-        done = dump()
-    if done.returncode != 0:
-        raise BadInput(first_error(program, done))
-    try:
-        return Records(file, json.loads(done.stdout), {each.name for each in library})
-    except (ValueError, KeyError, TypeError):
-        raise BadInput(f"{program} did not print the records as JSON") from None
+        done = dump(shadow)
+        if done.returncode != 0:
+            done = dump()
+        if done.returncode != 0:
+            raise BadInput(first_error(program, done))
+        try:
+            fields = json.loads(output.read_text(encoding="utf-8", errors="replace"))
+            included = [each for each in listed_files(dependencies.read_bytes())
+                        if shadow not in each.parents]
+            return Dump(Records(file, fields, {each.name for each in library}),
+                        [file, *library, *included])
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            raise BadInput(f"{program} did not print the records as JSON") from None

@@ -2,7 +2,7 @@
 
 from . import cpp
 from .cpp import Term, term
-from .errors import BadInput
+from .errors import BadUsage
 from .header import Header, Section
 from .records import Record, Records
 
@@ -52,7 +52,7 @@ class ValueTypes:
                      default=records.by_name["i32"])
         chosen = records.by_name.get(pointer) if pointer else widest
         if chosen is None or not is_integer(chosen):
-            raise BadInput(f"--pointer {pointer} is not an integer type, such as i32")
+            raise BadUsage(f"--pointer {pointer} is not an integer type, such as i32")
         self.pointer = chosen
         self.other = records.by_name["OtherVT"]
 
