@@ -33,6 +33,10 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_FILE_NAME ctisel-${PROJECT_VERSION})
   set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
   set(CPACK_SOURCE_GENERATOR TGZ)
-  set(CPACK_SOURCE_IGNORE_FILES /[.]git/ ${PROJECT_SOURCE_DIR}/build /[.]mypy_cache/ /__pycache__/)
+  # These are regular expressions, in which a folder such as c++ must stand for itself.
+  set(CPACK_VERBATIM_VARIABLES ON)
+  string(REGEX REPLACE "[][+*?.^$()|\\]" "\\\\\\0" top_pattern "${PROJECT_SOURCE_DIR}")
+  set(CPACK_SOURCE_IGNORE_FILES
+    "^${top_pattern}/(build|[.]git$|[.]git/)" /[.]mypy_cache/ /__pycache__/)
   include(CPack)
 endif()

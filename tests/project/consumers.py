@@ -74,6 +74,26 @@ class Consumers(ProjectTest):
         [prefix] = (self.folder / "unpacked").iterdir()
         self.build_consumer(f"-DCMAKE_PREFIX_PATH={prefix}")
 
+    def test_cpack_source_archive_from_a_folder_with_an_odd_name(self) -> None:
+        top = self.folder / "c++ (1.0)" / "ctisel"
+        shutil.copytree(ROOT / "cmake", top / "cmake")
+        for name in ("CMakeLists.txt", "LICENSE"):
+            shutil.copy(ROOT / name, top)
+        (top / ".git").mkdir()
+        (top / ".git/HEAD").touch()
+        self.execute("cmake", "-S", top, "-B", top / "build", *OPTIONS,
+                     "-DCTISEL_BUILD_TESTS=OFF", "-DCTISEL_BUILD_EXAMPLES=OFF")
+        self.execute("cpack", "--config", top / "build/CPackSourceConfig.cmake")
+        [archive] = self.folder.glob("ctisel-*.tar.gz")
+        shutil.unpack_archive(archive, self.folder / "unpacked")
+        self.assertEqual(sorted(path.name for path in self.folder.glob("unpacked/*/*")),
+                         ["CMakeLists.txt", "LICENSE", "cmake"])
+
+    def test_wasmjit_is_skipped_without_its_json_library(self) -> None:
+        printed = self.execute("sh", "-c", '"$@" 2>&1', "-", "cmake", "-S", ROOT, "-B", "ctisel",
+                               *OPTIONS, "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON")
+        self.assertIn("nlohmann-json3-dev), so wasmjit is skipped", printed)
+
 
 if __name__ == "__main__":
     unittest.main()
