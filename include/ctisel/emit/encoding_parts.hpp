@@ -94,9 +94,7 @@ public:
         } else if constexpr (Leaf->kind == word::label) {
             return state_.address_of_label(own_[position_of<Leaf>()].id);
         } else if constexpr (encodings::is(*Leaf, encoding_word::checked)) {
-            const std::int64_t value = expand_immediate<Leaf->children[0]>(*this);
-            require(passes_guards<Leaf->children[1]->operand>(value));
-            return value;
+            return checked_value<Leaf>(*this);
         } else if constexpr (encodings::is(*Leaf, encoding_word::each_label)) {
             return state_.address_of_label(state_.table_label);
         } else if constexpr (encodings::is(*Leaf, encoding_word::each_entry)) {

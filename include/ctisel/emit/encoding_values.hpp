@@ -46,6 +46,13 @@ constexpr std::uint64_t field_bits(Leaves& leaves) {
     return place.holding(value);
 }
 
+template <const term* Checked, class Leaves>
+constexpr std::int64_t checked_value(Leaves& leaves) {
+    const std::int64_t value = expand_immediate<Checked->children[0]>(leaves);
+    leaves.require(passes_guards<Checked->children[1]->operand>(value));
+    return value;
+}
+
 struct relocation_leaves {
     const relocation_addresses& addresses;
     bool fits = true;
@@ -53,11 +60,13 @@ struct relocation_leaves {
     constexpr void require(bool condition) { fits = fits && condition; }
 
     template <const term* Leaf>
-    constexpr std::int64_t leaf() const {
+    constexpr std::int64_t leaf() {
         if constexpr (Leaf->kind == word::symbol) {
             return addresses.symbol;
         } else if constexpr (encodings::is(*Leaf, encoding_word::here)) {
             return addresses.here;
+        } else if constexpr (encodings::is(*Leaf, encoding_word::checked)) {
+            return checked_value<Leaf>(*this);
         } else {
             return addresses.next_instruction;
         }
