@@ -49,8 +49,9 @@ TEST_CASE("code without blocks counts as one block") {
     const code_view view(code);
     CHECK(view.block_count() == 1);
     CHECK(view.highest_label() == 0);
-    CHECK(view.block_at(0).instructions == index_range{0, 5});
-    CHECK(view.block_at(0).is_valid);
+    CHECK(view.label_of(0) == 0);
+    CHECK(view.instructions_of(0) == index_range{0, 5});
+    CHECK(view.is_valid(view.instructions_of(0)));
 }
 
 TEST_CASE("a block ends where the next one starts, and may be empty") {
@@ -58,18 +59,18 @@ TEST_CASE("a block ends where the next one starts, and may be empty") {
     const code_view view(code);
     REQUIRE(view.block_count() == 3);
     CHECK(view.highest_label() == 9);
-    CHECK(view.block_at(2).label == 3);
-    CHECK(view.block_at(0).instructions == index_range{0, 2});
-    CHECK(view.block_at(1).instructions == index_range{2, 2});
-    CHECK(view.block_at(2).instructions == index_range{2, 5});
-    for (std::uint32_t id = 0; id < 3; ++id) CHECK(view.block_at(id).is_valid);
+    CHECK(view.label_of(2) == 3);
+    CHECK(view.instructions_of(0) == index_range{0, 2});
+    CHECK(view.instructions_of(1) == index_range{2, 2});
+    CHECK(view.instructions_of(2) == index_range{2, 5});
+    for (std::uint32_t id = 0; id < 3; ++id) CHECK(view.is_valid(view.instructions_of(id)));
 }
 
 TEST_CASE("a block that is out of order or beyond the list is invalid") {
     const five_instructions code{{{0, 0}, {1, 4}, {2, 3}, {3, 6}}};
     const code_view view(code);
-    CHECK(view.block_at(0).is_valid);
-    for (std::uint32_t id = 1; id < 4; ++id) CHECK_FALSE(view.block_at(id).is_valid);
+    CHECK(view.is_valid(view.instructions_of(0)));
+    for (std::uint32_t id = 1; id < 4; ++id) CHECK_FALSE(view.is_valid(view.instructions_of(id)));
 }
 
 TEST_CASE("an instruction may name only what the tables know") {
@@ -116,6 +117,7 @@ TEST_CASE("generic instructions have fixed shapes") {
     CHECK_FALSE(is_valid_phi(operands{}));
     CHECK_FALSE(is_valid_phi(operands{output, target}));
     CHECK_FALSE(is_valid_phi(operands{input, target, input}));
-    CHECK_FALSE(is_valid_phi(operands{output, input, input}));
-    CHECK_FALSE(is_valid_phi(operands{output, target, number(0)}));
+    CHECK(is_valid_phi_input(target, physical(0)));
+    CHECK_FALSE(is_valid_phi_input(input, input));
+    CHECK_FALSE(is_valid_phi_input(target, number(0)));
 }

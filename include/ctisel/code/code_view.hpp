@@ -63,24 +63,18 @@ constexpr bool is_valid_generic(opcode code, operand_span given, std::size_t arg
             raw(given[1].value) < argument_count);
 }
 
-/// A phi has a virtual result, and then pairs of a label and a register.
+/// A phi has a virtual result and then pairs, each of which must pass `is_valid_phi_input`.
 constexpr bool is_valid_phi(operand_span given) {
-    if (given.size() % 2 == 0 || !is_virtual(given[0]) || !given[0].is_output) return false;
-    for (std::size_t i = 1; i < given.size(); i += 2)
-        if (given[i].kind != operand_kind::label || !given[i + 1].is_register()) return false;
-    return true;
+    return given.size() % 2 != 0 && is_virtual(given[0]) && given[0].is_output;
+}
+constexpr bool is_valid_phi_input(const operand& predecessor, const operand& input) {
+    return predecessor.kind == operand_kind::label && input.is_register();
 }
 
 /// `Code` has the `size()`, `operator[]` and `blocks()` of an `instruction_list`.
 template <class Code>
 class code_view {
 public:
-    struct block {
-        std::uint32_t label;
-        index_range instructions;
-        bool is_valid; ///< It starts no later than it ends, and ends within the list.
-    };
-
     constexpr explicit code_view(const Code& code) : code_(code) {}
 
     constexpr std::uint32_t size() const { return static_cast<std::uint32_t>(code_.size()); }
@@ -90,12 +84,17 @@ public:
     constexpr std::uint32_t block_count() const {
         return code_.blocks().size() == 0 ? 1 : static_cast<std::uint32_t>(code_.blocks().size());
     }
-    constexpr block block_at(std::uint32_t id) const {
+    constexpr std::uint32_t label_of(std::uint32_t block) const {
+        return block < code_.blocks().size() ? code_.blocks()[block].label : 0;
+    }
+    /// The range may be used only if it `is_valid`.
+    constexpr index_range instructions_of(std::uint32_t block) const {
         const auto& starts = code_.blocks();
-        if (starts.size() == 0) return {0, {0, size()}, true};
-        const std::uint32_t end = id + 1 < starts.size() ? starts[id + 1].first : size();
-        return {
-            starts[id].label, {starts[id].first, end}, starts[id].first <= end && end <= size()};
+        return {block < starts.size() ? starts[block].first : 0,
+                block + 1 < starts.size() ? starts[block + 1].first : size()};
+    }
+    constexpr bool is_valid(index_range range) const {
+        return range.first <= range.end && range.end <= size();
     }
     constexpr std::uint32_t highest_label() const {
         std::uint32_t highest = 0;

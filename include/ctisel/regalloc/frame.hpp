@@ -11,8 +11,8 @@ namespace ctisel::inline v1::detail::regalloc {
 
 /// The first recipe of a kind that serves the class and the offset or size.
 template <class Machine>
-const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind,
-                          std::uint8_t register_class, std::uint32_t amount = 0) {
+inline const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind,
+                                 std::uint8_t register_class, std::uint32_t amount = 0) {
     const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
     const std::size_t first =
         is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)]

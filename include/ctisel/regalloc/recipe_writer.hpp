@@ -54,11 +54,11 @@ public:
     }
 
     /// Emits any instruction, however many operands it has. `rewritten(i)` gives each of them.
-    void emit_any(opcode code, operand_span operands, auto rewritten) {
+    void emit_any(opcode code, operand_span operands, bool with_slot, auto rewritten) {
         const std::uint32_t count = f_.machine.own_operand_count(code, operands);
         const std::uint32_t buffered = smaller(count, max_recipe_operands);
         for (std::uint32_t i = 0; i < buffered; ++i) buffer[i] = rewritten(i);
-        emit_with_slots(code, buffered);
+        with_slot ? emit_with_slots(code, buffered) : emit(code, buffered);
         for (std::uint32_t i = buffered; i < count; ++i) out_.extend(with_offset(rewritten(i)));
     }
 

@@ -32,8 +32,8 @@ public:
         }
         const code_view view(code_);
         for (std::uint32_t id = 0; id < view.block_count(); ++id) {
-            const auto [label, range, is_valid] = view.block_at(id);
-            if (!is_valid)
+            const index_range range = view.instructions_of(id);
+            if (!view.is_valid(range))
                 return {schedule_error::malformed_instruction,
                         range.first <= view.size() ? range.first : 0};
         }

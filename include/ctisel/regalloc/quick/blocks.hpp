@@ -40,9 +40,11 @@ public:
 private:
     bool cut_blocks() {
         for (std::uint32_t id = f_.block_count; id-- > 0;) {
-            const auto [label, instructions, is_valid] = code_.block_at(id);
+            const index_range instructions = code_.instructions_of(id);
+            const std::uint32_t label = code_.label_of(id);
             const std::uint32_t first = f_.current = instructions.first;
-            if (!is_valid || (id == 0 && first != 0) || f_.block_of_label[label] != none)
+            if (!code_.is_valid(instructions) || (id == 0 && first != 0) ||
+                f_.block_of_label[label] != none)
                 return f_.fail(allocation_error::malformed_control_flow);
             f_.block_of_label[label] = id;
             f_.blocks[id] = {
@@ -66,6 +68,7 @@ private:
 
     bool list_input(std::uint32_t phi, std::uint32_t target, const operand& label,
                     const operand& input) {
+        if (!is_valid_phi_input(label, input)) return false;
         // An input from a block that does not exist is never taken.
         if (label.id >= f_.result.label_count || f_.block_of_label[label.id] == none) return true;
         std::uint32_t& latest = f_.blocks[f_.block_of_label[label.id]].outgoing;

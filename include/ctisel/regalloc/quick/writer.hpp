@@ -43,7 +43,7 @@ private:
             if (kind == instruction_kind::jump) {
                 out_.pending_jump = operands[0].id;
             } else if (kind >= instruction_kind::constrained) {
-                write_constrained(code, operands, links);
+                write_constrained(code, operands, links, f_.notes[at].has_slot);
             } else {
                 if (code != opcode::copy) write(code, operands, links, f_.notes[at].has_slot);
                 if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
@@ -52,7 +52,7 @@ private:
         if (next_position_ <= it.exit()) write_edits(it.exit());
     }
 
-    static operand rewritten(operand it, std::uint32_t link) {
+    static operand& rewrite(operand& it, std::uint32_t link) {
         it.kind = is_virtual(it) ? operand_kind::physical_register : it.kind;
         it.id = link;
         return it;
@@ -60,15 +60,18 @@ private:
 
     void write(opcode code, operand_span operands, const std::uint32_t* links, bool has_slot) {
         for (std::size_t i = 0; i < operands.size(); ++i)
-            out_.buffer[i] = rewritten(operands[i], links[i]);
+            rewrite(out_.buffer[i] = operands[i], links[i]);
         if (has_slot) return out_.emit_with_slots(code, operands.size());
         out_.emit(code, operands.size());
     }
 
-    void write_constrained(opcode code, operand_span operands, const std::uint32_t* links) {
+    void write_constrained(opcode code, operand_span operands, const std::uint32_t* links,
+                           bool has_slot) {
         if (is_return(f_.machine[code].properties)) out_.write_epilogue();
-        out_.emit_any(code, operands,
-                      [&](std::uint32_t i) { return rewritten(operands[i], links[i]); });
+        out_.emit_any(code, operands, has_slot, [&](std::uint32_t i) {
+            operand copy = operands[i];
+            return rewrite(copy, links[i]);
+        });
         for (std::size_t i = 0; i < operands.size(); ++i) {
             if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
         }

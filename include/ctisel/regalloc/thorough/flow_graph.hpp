@@ -17,7 +17,7 @@ public:
     template <class Code>
     bool read(code_view<Code> code, const auto& opcodes) {
         const std::uint32_t size = code.size();
-        if (code.block_at(0).instructions.first != 0) return malformed(0);
+        if (code.instructions_of(0).first != 0) return malformed(0);
         if (std::size_t{size} + code.block_count() > max_total_operands)
             return f_.fail(allocation_error::malformed_instruction);
 
@@ -25,9 +25,10 @@ public:
         f_.instructions = f_.memory.take_uninitialised<instruction>(size + f_.blocks.size());
         if (!f_.has_memory()) return false;
         for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
-            const auto [label, sources, is_valid] = code.block_at(id == 0 ? 0 : id - 1);
-            if (!is_valid) return malformed(sources.first);
-            if (!read_block(id, label, sources, code, opcodes)) return false;
+            const std::uint32_t given = id == 0 ? 0 : id - 1;
+            const index_range sources = code.instructions_of(given);
+            if (!code.is_valid(sources)) return malformed(sources.first);
+            if (!read_block(id, code.label_of(given), sources, code, opcodes)) return false;
         }
         f_.instructions = f_.instructions.first(instruction_count_);
         if (f_.instructions.back().falls_into_next()) return malformed(size - (size != 0 ? 1 : 0));
@@ -197,6 +198,7 @@ private:
         if (!is_valid_phi(operands) || operands[0].id >= f_.info.register_count) return false;
         for (std::size_t i = 1; i < operands.size(); i += 2) {
             const operand& input = operands[i + 1];
+            if (!is_valid_phi_input(operands[i], input)) return false;
             // An input from a block that does not lead here is never taken.
             const std::uint32_t from = bucket_of(operands[i].id);
             if (from == 0 || rows[from].target != id) continue;

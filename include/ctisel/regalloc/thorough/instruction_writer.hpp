@@ -16,7 +16,7 @@ public:
 
     void write(const instruction& it) {
         if (it.has(has_slot | is_terminator) || it.kind >= instruction_kind::register_call)
-            return out_.emit_any(it.code, it.operands(),
+            return out_.emit_any(it.code, it.operands(), it.has(has_slot),
                                  [&](std::uint32_t i) { return rewritten(it, i); });
         const operand* given = it.first;
         const register_unit* units = f_.operand_units.data() + it.first_operand;
