@@ -99,22 +99,7 @@ public:
         add_unknowns(b);
     }
 
-    constexpr bool finds_one() {
-        for (const unknown& each : unknowns_)
-            if (!can_take_value(each, known_)) return false;
-        for (std::size_t next = 0; next < unknowns_.size; ++next) {
-            const bool is_settled = any_value(unknowns_[next], known_, [&](const known_bits& with) {
-                for (std::size_t later = next + 1; later < unknowns_.size; ++later)
-                    if ((unknowns_[later].mask & unknowns_[next].mask) != 0 &&
-                        !can_take_value(unknowns_[later], with))
-                        return false;
-                known_ = with;
-                return true;
-            });
-            if (!is_settled) return false;
-        }
-        return true;
-    }
+    constexpr bool finds_one();
 
 private:
     struct unknown {
@@ -138,10 +123,6 @@ private:
         }
     }
 
-    constexpr bool can_take_value(const unknown& of, const known_bits& known) const {
-        return any_value(of, known, [](const known_bits&) { return true; });
-    }
-
     /// Whether `accept` takes the known bits together with those of some value that they allow.
     template <class Accept>
     constexpr bool any_value(const unknown& of, known_bits known, const Accept& accept) const {
@@ -159,6 +140,11 @@ private:
             if (fits && own.agrees_with(known) && accept(known.with(own))) return true;
         }
         return false;
+    }
+
+    // Clang can evaluate a member template only if its callers stand after it.
+    constexpr bool can_take_value(const unknown& of, const known_bits& known) const {
+        return any_value(of, known, [](const known_bits&) { return true; });
     }
 
     /// The operand's bit that lands in the lowest bit of a value, if the value is a slice.
@@ -220,5 +206,22 @@ private:
     known_bits known_;
     bounded_list<unknown, 2 * max_instruction_operands> unknowns_{};
 };
+
+constexpr bool collision_search::finds_one() {
+    for (const unknown& each : unknowns_)
+        if (!can_take_value(each, known_)) return false;
+    for (std::size_t next = 0; next < unknowns_.size; ++next) {
+        const bool is_settled = any_value(unknowns_[next], known_, [&](const known_bits& with) {
+            for (std::size_t later = next + 1; later < unknowns_.size; ++later)
+                if ((unknowns_[later].mask & unknowns_[next].mask) != 0 &&
+                    !can_take_value(unknowns_[later], with))
+                    return false;
+            known_ = with;
+            return true;
+        });
+        if (!is_settled) return false;
+    }
+    return true;
+}
 
 } // namespace ctisel::inline v1::detail::encodings
