@@ -17,7 +17,7 @@ class attempt {
     using state = typename Nodes::state;
 
 public:
-    std::int32_t cost = 0;
+    std::ptrdiff_t cost = 0;
 
     attempt(const target_model& target, const variant& tried, const Nodes& at)
         : target_(target), rule_(*tried.rule), swapped_(tried.swapped), work_(at.work) {}
@@ -70,13 +70,13 @@ private:
     bool matches_leaf(const pattern_node& wanted, const state& own) {
         if (bound_[wanted.capture] != nullptr && bound_[wanted.capture] != &own) return false;
         bound_[wanted.capture] = &own;
-        const std::int32_t found =
+        const std::ptrdiff_t found =
             own.slots[target_.goals
                           .goals[target_.goal_of(*wanted.source->operand->value_class,
                                                  *wanted.type)]
                           .slot];
         cost += cost_of(found);
-        return found != no_choice;
+        return found != state::no_choice;
     }
 
     const target_model& target_;

@@ -33,4 +33,82 @@ constexpr finding_list check_nonterminal_nesting(const target_model& target) {
     return out.found;
 }
 
+/// The most operands that the selector must hold at once, for an instruction and its forms.
+struct form_room {
+    std::size_t pooled;    ///< Of the forms that one rule makes, with one more for each form.
+    std::size_t flattened; ///< Of one instruction, with those of its forms after its own.
+
+    constexpr bool cover(form_room other) {
+        const bool grows = other.pooled > pooled || other.flattened > flattened;
+        if (other.pooled > pooled) pooled = other.pooled;
+        if (other.flattened > flattened) flattened = other.flattened;
+        return grows;
+    }
+};
+
+/// The selector keeps that many operands on the stack, so there is a limit.
+inline constexpr std::size_t max_form_room = 2048;
+
+class form_measure {
+public:
+    /// Nonterminals do not contain themselves, so their sizes settle within as many rounds as they
+    /// nest deep.
+    constexpr explicit form_measure(const target_model& target) : catalog_(target.catalog) {
+        for (bool grows = true; grows;) {
+            grows = false;
+            for (const rule_model* rule : target.members.rules)
+                if (produces_form(*rule))
+                    grows |=
+                        room_of(*rule->results.items[0].value_class).cover(measure(*rule, true));
+        }
+    }
+
+    /// For a rule that gives a nonterminal, `of_result` flattens only the form that it gives.
+    constexpr form_room measure(const rule_model& rule, bool of_result = false) {
+        form_room room{};
+        for (const capture& bound : rule.captures) {
+            if (!bound.operand->is_nonterminal()) continue;
+            const form_room leaf = room_of(*bound.operand->value_class);
+            room.cover({room.pooled + leaf.pooled, leaf.flattened});
+        }
+        for (const step& emitted : rule.steps) {
+            const instruction_model& made = *emitted.instruction;
+            std::size_t flattened = made.operands.size;
+            for (const operand_model* operand : made.operands)
+                if (operand->is_nonterminal())
+                    flattened += room_of(*operand->value_class).flattened;
+            room.cover({room.pooled + (made.is_form ? made.operands.size + 1 : 0),
+                        made.is_form || !of_result ? flattened : 0});
+        }
+        const auto capped = [](std::size_t count) {
+            return count > max_form_room ? max_form_room + 1 : count;
+        };
+        return {capped(room.pooled), capped(room.flattened)};
+    }
+
+private:
+    constexpr form_room& room_of(const class_model& nonterminal) {
+        return rooms_[catalog_.number_of(nonterminal)];
+    }
+
+    const target_catalog& catalog_;
+    form_room rooms_[max_classes]{};
+};
+
+constexpr form_room measure_forms(const target_model& target) {
+    form_room room{0, max_instruction_operands};
+    if (target.members.forms.size == 0) return room;
+    form_measure forms(target);
+    for (const rule_model* rule : target.members.rules) {
+        room.cover(forms.measure(*rule));
+        // Nothing tells what a hook emits.
+        if (rule->emits_with_hook) room.cover({128, 48});
+    }
+    return room;
+}
+
+/// The target's nonterminals must nest soundly.
+template <class Target>
+inline constexpr form_room form_room_of = measure_forms(model_of<Target>);
+
 } // namespace ctisel::inline v1::detail

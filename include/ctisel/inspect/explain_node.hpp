@@ -67,7 +67,7 @@ struct recording_match : match<Workspace> {
 
     std::map<rule_id, std::pair<std::size_t, choice>> offers; ///< The slot and the choice.
 
-    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves) {
+    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
         const choice best_before = std::exchange(this->found.best[slot], unmatched);
         match<Workspace>::offer(rule, slot, last_position, leaves);
         offers[rule] = {slot, this->found.best[slot]};
@@ -144,7 +144,8 @@ private:
                             0,
                             id};
         if (const auto offer = match_.offers.find(id); offer != match_.offers.end()) {
-            next.verdict.net_cost = cost_of(offer->second.second);
+            next.verdict.net_cost =
+                static_cast<std::int32_t>(clamp_cost(cost_of(offer->second.second), INT32_MAX / 2));
             const bool gives_value =
                 id >= tables::first_chain || tables::operations[own_.operation].is_one_value;
             compare(next.verdict, id,
@@ -175,7 +176,7 @@ private:
         }
     }
 
-    static std::string reason_for_loss(rule_id loser, std::int32_t excess, rule_id winner) {
+    static std::string reason_for_loss(rule_id loser, std::ptrdiff_t excess, rule_id winner) {
         if (winner == given_rule) return "the value is there already";
         const variant& won = plan.variants[winner];
         const variant& lost = plan.variants[loser];

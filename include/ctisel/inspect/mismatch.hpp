@@ -76,7 +76,7 @@ private:
         bound_[wanted.capture] = &own;
         const goal& needed =
             target_.goals.goals[target_.goal_of(*operand.value_class, *wanted.type)];
-        return own.slots[needed.slot] != no_choice ||
+        return own.slots[needed.slot] != state::no_choice ||
                refuse("no rule makes " + spell(operand.value_class->name) + " of " + found);
     }
 

@@ -58,6 +58,16 @@ concept control_flow_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::
     { ir.block(node) } -> std::convertible_to<std::uint32_t>;
 };
 
+/// Stands for the start of the function, and for no block.
+inline constexpr std::uint32_t no_block = 0xffffffff;
+
+/// Some blocks have no node, and fall into the next one. `empty_block_after` gives the one that
+/// comes directly after a block, or `no_block` if the next block has nodes or there is none.
+template <class Ir>
+concept empty_block_ir = control_flow_ir<Ir> && requires(const Ir& ir, std::uint32_t block) {
+    { ir.empty_block_after(block) } -> std::convertible_to<std::uint32_t>;
+};
+
 enum class access_mode : std::uint8_t {
     plain,
     /// May trap: it is emitted even if unused, and in order with other traps.

@@ -1,11 +1,13 @@
 // A ready-made IR with a builder. It satisfies every adaptor concept.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/dsl/operations.hpp>
 #include <ctisel/ir/adaptor.hpp>
+#include <ctisel/ir/block_order.hpp>
 #include <ctisel/model/identity.hpp>
 #include <ctisel/support/storage.hpp>
 #include <span>
@@ -41,6 +43,15 @@ public:
     constexpr value constant(std::int64_t bits) {
         return leaf(operation_id::constant, type_id_of<Type>, bits);
     }
+    /// `constant<f64>(2.5)` is that number, while an integer gives the bits.
+    template <class Type>
+        requires(detail::type_model_of<Type>.kind == type_kind::floating)
+    constexpr value constant(std::floating_point auto number) {
+        constexpr unsigned bits = detail::type_model_of<Type>.bits;
+        static_assert(bits == 32 || bits == 64, "ctisel[type-contradiction]: only a float of 32 or "
+                                                "64 bits is made from a number; give its bits");
+        return constant<Type>(bits_of(number, bits));
+    }
     template <class Type>
     constexpr value argument(std::uint32_t position) {
         return leaf(operation_id::argument, type_id_of<Type>, position);
@@ -59,7 +70,13 @@ public:
 
     /// The general forms, for operations and types that are known only at run time.
     constexpr value leaf(operation_id operation, type_id type, std::int64_t payload) {
+        if (operation == operation_id::label) order_.name(static_cast<std::uint32_t>(payload));
         return push({operation, type, access_mode::plain, 0, 0, block_, 0, payload});
+    }
+    constexpr value leaf(operation_id operation, type_id type, std::floating_point auto number) {
+        if (type != type_id::f32 && type != type_id::f64)
+            return leaf(operation, type, static_cast<std::int64_t>(number));
+        return leaf(operation, type, bits_of(number, type == type_id::f32 ? 32 : 64));
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
@@ -104,7 +121,11 @@ public:
 
     /// Block 0 is open at the start. Numbers may be handed out before their blocks begin.
     constexpr std::uint32_t new_block() { return block_count_++; }
-    constexpr void begin_block(std::uint32_t block) { block_ = block; }
+    constexpr void begin_block(std::uint32_t block) {
+        if (block == block_) return;
+        order_.append(block_, has_nodes(block_), block);
+        block_ = block;
+    }
     constexpr std::uint32_t block_count() const { return block_count_; }
 
     /// True once something did not fit. The DAG is then incomplete, and `select` refuses it.
@@ -115,6 +136,7 @@ public:
         entries_.clear();
         operands_.clear();
         roots_.clear();
+        order_.clear();
         block_ = 0;
         block_count_ = 1;
         overflowed_ = false;
@@ -151,6 +173,11 @@ public:
         return definition(static_cast<value>(position));
     }
     constexpr std::uint32_t block(node of) const { return entry_at(of).block; }
+    /// An empty block that no label names is left out.
+    constexpr std::uint32_t empty_block_after(std::uint32_t block) const {
+        const std::uint32_t found = order_.named_empty_block_after(block);
+        return has_nodes(found) ? no_block : found;
+    }
     constexpr access_mode access(node of) const { return entry_at(of).access; }
 
 private:
@@ -172,6 +199,16 @@ private:
     constexpr const entry& entry_at(node of) const { return entries_.data()[index(of)]; }
     constexpr std::size_t first_operand(node of) const {
         return static_cast<std::size_t>(entry_at(of).payload);
+    }
+
+    static constexpr std::int64_t bits_of(std::floating_point auto number, unsigned width) {
+        return width == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(number))
+                           : std::bit_cast<std::int64_t>(static_cast<double>(number));
+    }
+
+    /// For the block that is open.
+    constexpr bool has_nodes(std::uint32_t block) const {
+        return size() != 0 && entries_.data()[size() - 1].block == block;
     }
 
     constexpr void note([[maybe_unused]] bool fitted) {
@@ -202,6 +239,7 @@ private:
     typename Storage::template array<entry> entries_;
     typename Storage::template array<value, 3> operands_;
     typename Storage::template array<node> roots_;
+    detail::block_order<Storage> order_;
     std::uint32_t block_ = 0;
     std::uint32_t block_count_ = 1;
     bool overflowed_ = false;

@@ -5,30 +5,30 @@
 #include <cstdint>
 #include <ctisel/select/node_state.hpp>
 #include <limits>
-#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
-constexpr std::int32_t clamp_cost(std::int32_t cost, std::int32_t limit = max_relative_cost) {
-    if (static_cast<std::uint32_t>(cost + limit) > static_cast<std::uint32_t>(2 * limit))
-        [[unlikely]]
+constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
+    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
         return cost < 0 ? -limit : limit;
     return cost;
 }
 
-/// A cost and a rule, packed as in a slot. A 64-bit host uses 64 bits, and need not clamp the cost.
-using choice = std::conditional_t<sizeof(std::size_t) >= 8, std::int64_t, std::int32_t>;
+/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
+using choice = std::ptrdiff_t;
 inline constexpr choice unmatched = std::numeric_limits<choice>::max();
 
-constexpr choice make_choice(std::int32_t cost, rule_id rule) {
-    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, 2 * max_relative_cost);
-    return choice{cost} * 0x10000 + rule;
+constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
+    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
+    return cost * 0x10000 + rule;
 }
 
 /// Packs a choice for a slot, with its cost relative to `base`.
-constexpr std::int32_t stored(choice found, std::int32_t base = 0) {
-    if (found == unmatched) return no_choice;
-    return clamp_cost(cost_of(found) - base) * 0x10000 + rule_of(found);
+template <class State>
+constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
+    if (found == unmatched) return State::no_choice;
+    return static_cast<typename State::slot_type>(
+        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
 }
 
 template <std::size_t Slots>

@@ -42,6 +42,7 @@ public:
         });
         if (!is_complete) return;
         if (first_phi_ != not_found) convert_phis(work.order_size);
+        announce_empty_blocks();
         if constexpr (root_sink<Sink, node>) report_roots();
         if (work.order_size != 0 && !has_room(work.node_at(work.order_size - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
@@ -119,8 +120,17 @@ private:
     }
 
     constexpr void announce_block([[maybe_unused]] node at) {
-        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>)
-            out.sink.begin_block(work.block_of(at));
+        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
+            announce_empty_blocks();
+            out.sink.begin_block(block_ = work.block_of(at));
+        }
+    }
+
+    constexpr void announce_empty_blocks() {
+        if constexpr (block_sink<Sink> && empty_block_ir<typename Workspace::ir_type>) {
+            while ((block_ = work.ir.empty_block_after(block_)) != no_block)
+                out.sink.begin_block(block_);
+        }
     }
 
     constexpr void emit_by_one_rule(node at, state& own) {
@@ -271,6 +281,7 @@ private:
         }
     }
 
+    std::uint32_t block_ = no_block;
     std::size_t first_phi_ = not_found; ///< The place of the first phi that is not yet converted.
 };
 

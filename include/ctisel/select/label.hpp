@@ -54,7 +54,7 @@ public:
     /// For a label that is only ever a branch's target.
     static constexpr void label_target(Workspace& /*work*/, node /*at*/, state& own) {
         own.folding = {tables::shape_of(label_leaf, own.type), 0};
-        for (std::int32_t& slot : own.slots) slot = no_choice;
+        for (auto& slot : own.slots) slot = state::no_choice;
     }
 
     /// For an argument, a reserved register, an undefined value or a phi.
@@ -109,7 +109,7 @@ public:
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(others, slot)) own.slots[slot] = stored(found.best[slot]);
+            if (has_slot(others, slot)) own.slots[slot] = stored<state>(found.best[slot]);
         return true;
     }
 
@@ -130,14 +130,14 @@ private:
         return round.improved;
     }
 
-    static constexpr void store(state& own, const node_choices& found, std::int32_t base,
+    static constexpr void store(state& own, const node_choices& found, std::ptrdiff_t base,
                                 const type_traits& type) {
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
             if (has_slot(type.register_slots | type.form_slots, slot)) {
-                own.slots[slot] = stored(found.best[slot], base);
+                own.slots[slot] = stored<state>(found.best[slot], base);
             } else {
                 const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
-                own.slots[slot] = follows_form ? own.slots[slot - 1] : no_choice;
+                own.slots[slot] = follows_form ? own.slots[slot - 1] : state::no_choice;
             }
         }
     }
@@ -152,16 +152,17 @@ private:
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
                 cheapest = found.best[slot];
-        const std::int32_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
+        const std::ptrdiff_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
         store(own, found, base, type);
 
         const bool is_opaque = own.effect == no_effect ? own.uses.crossing >= traits.fold_limit
                                                        : is_hidden_by_effect(own, traits);
-        const std::int32_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
-                                         ? cost_not_saved(own, work.costs[rule_of(cheapest)])
-                                         : 0;
-        own.folding = {is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
-                       static_cast<std::int16_t>(clamp_cost(base - unsaved))};
+        const std::ptrdiff_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
+                                           ? cost_not_saved(own, work.costs[rule_of(cheapest)])
+                                           : 0;
+        own.folding = {
+            is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
+            static_cast<typename state::cost_type>(clamp_cost(base - unsaved, state::cost_limit))};
         if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
             relabel_forms_for_users(work, at, own, unsaved, type_number);
     }
@@ -188,7 +189,7 @@ private:
 
     /// A shared node disappears only if every user folds it, so each is credited with its share.
     /// If a phi needs it anyway, folding it must be strictly cheaper than using its register.
-    static constexpr std::int32_t cost_not_saved(const state& own, std::int32_t cost) {
+    static constexpr std::ptrdiff_t cost_not_saved(const state& own, std::ptrdiff_t cost) {
         if (own.demanded != 0) return own.operation <= label_leaf ? cost : cost + 1;
         return cost - (cost + own.uses.count - 1) / own.uses.count;
     }
@@ -197,13 +198,13 @@ private:
     /// users may not have that form, or only at a price.
     [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
                                                                     state& own,
-                                                                    std::int32_t surcharge,
+                                                                    std::ptrdiff_t surcharge,
                                                                     auto type_number) {
         const type_traits& type = tables::types[type_number];
         node_choices found;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            const std::int32_t before = own.slots[slot];
-            if (before == no_choice) continue;
+            const std::ptrdiff_t before = own.slots[slot];
+            if (before == state::no_choice) continue;
             if (has_slot(type.register_slots, slot)) {
                 found.best[slot] = before;
             } else if (has_slot(type.form_slots, slot) && own.folding.shape != no_shape &&
@@ -213,7 +214,7 @@ private:
         }
         apply_chains(work, at, own, found, type_number, type.form_slots);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(type.form_slots, slot)) own.slots[slot] = stored(found.best[slot]);
+            if (has_slot(type.form_slots, slot)) own.slots[slot] = stored<state>(found.best[slot]);
     }
 
     /// For a value that arrives in a register of a known goal.

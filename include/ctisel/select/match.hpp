@@ -80,16 +80,16 @@ public:
     }
 
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
-    [[gnu::always_inline]] constexpr bool add_leaf(std::int32_t& cost, edge operand,
+    [[gnu::always_inline]] constexpr bool add_leaf(std::ptrdiff_t& cost, edge operand,
                                                    goal wanted) const {
         const state& used = at.operand_state(operand);
-        if (used.type != wanted.type || used.slots[wanted.slot] == no_choice) return false;
+        if (used.type != wanted.type || used.slots[wanted.slot] == state::no_choice) return false;
         cost += cost_of(used.slots[wanted.slot]);
         return true;
     }
 
     [[gnu::always_inline]] constexpr void
-    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves_cost) {
+    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves_cost) {
         found.offer(slot,
                     make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
     }
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    std::int32_t saved_[tables::summary.most_positions]; ///< Summed up to each position.
+    std::ptrdiff_t saved_[tables::summary.most_positions]; ///< Summed up to each position.
 };
 
 /// One pass over the chain rules of a node's type.
@@ -135,7 +135,7 @@ struct chain_round {
     [[gnu::always_inline]] constexpr void offer(rule_id rule, std::size_t from, std::size_t to,
                                                 bool leads_on = true) {
         if (found.best[from] == unmatched || !has_slot(open, to)) return;
-        const std::int32_t own_cost = work.costs[rule];
+        const std::ptrdiff_t own_cost = work.costs[rule];
         const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
         choice& best = found.best[to];
         if (best == unmatched || cost_of(offered) < cost_of(best)) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/matcher/bytecode.hpp>
+#include <limits>
 #include <type_traits>
 
 namespace ctisel::inline v1::detail {
@@ -22,13 +23,10 @@ enum mark : std::uint8_t {
 };
 
 /// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
-constexpr std::int32_t cost_of(std::integral auto choice) {
-    return static_cast<std::int32_t>(choice >> 16U);
+constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
+    return static_cast<std::ptrdiff_t>(choice >> 16U);
 }
 constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
-/// Stored costs are relative, and stay within this of zero.
-inline constexpr std::int32_t max_relative_cost = 0x3fff;
-inline constexpr std::int32_t no_choice = INT32_MAX;
 
 /// After emission a slot holds a virtual register's number, or a register unit with this bit set.
 inline constexpr std::uint32_t physical_bit = 1U << 31U;
@@ -44,13 +42,19 @@ struct usage {
 };
 
 /// What the labeller tells a value's users.
+template <class Cost>
 struct foldability {
-    shape_id shape;      ///< It is `no_shape` if they may not fold it.
-    std::int16_t saving; ///< What a rule saves by folding it.
+    shape_id shape; ///< It is `no_shape` if they may not fold it.
+    Cost saving;    ///< What a rule saves by folding it.
 };
 
-template <std::size_t Slots>
+template <std::size_t Slots, class Slot>
 struct node_state {
+    using slot_type = Slot;
+    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
+    static constexpr Slot no_choice = std::numeric_limits<Slot>::max();
+    /// Stored costs are relative, and stay within this of zero.
+    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
     using slot_mask = std::conditional_t<Slots <= 8, state_byte, std::uint32_t>;
 
     std::uint16_t operation;
@@ -62,20 +66,20 @@ struct node_state {
     /// Use analysis, labelling and emission use these in turn.
     union {
         usage uses;
-        foldability folding;
+        foldability<cost_type> folding;
         std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
     };
     /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
     /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
     /// by the register.
-    std::int32_t slots[Slots];
+    Slot slots[Slots];
 
     /// The register that emission left in a slot. A pair's high half is in the next.
     constexpr std::uint32_t register_in(std::size_t slot) const {
         return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
     }
     constexpr void set_register(std::size_t slot, std::uint32_t value) {
-        slots[Slots == 1 ? 0 : slot] = static_cast<std::int32_t>(value);
+        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
     }
     /// Until it is labelled, the first slot has its place in the order.
     constexpr std::uint32_t place() const { return register_in(0); }
@@ -98,8 +102,8 @@ struct node_state {
 };
 
 /// An IR without an order of its own also needs room for one, and for the walk that finds it.
-template <std::size_t Slots, class Node>
-struct unordered_node_state : node_state<Slots> {
+template <class State, class Node>
+struct unordered_node_state : State {
     Node in_order;
     Node on_stack;
     std::size_t next_operand;

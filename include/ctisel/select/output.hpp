@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/check/nonterminals.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/select/node_state.hpp>
@@ -101,8 +102,8 @@ public:
     }
 
 private:
-    static constexpr std::size_t pool_size = 128;
-    static constexpr std::size_t flat_size = 48;
+    static constexpr std::size_t pool_size = form_room_of<Target>.pooled + 1;
+    static constexpr std::size_t flat_size = form_room_of<Target>.flattened;
 
     static constexpr bool has_nested_forms() {
         for (const instruction_traits& form : machine.forms)

@@ -27,7 +27,7 @@ public:
     constexpr bool run() {
         for (const node root : work.ir.roots())
             for (std::size_t i = 0; i < work.result_count(root); ++i)
-                if (!demand_cheapest(work.state_of(root, i))) return report_unselectable(root);
+                if (!keep(work.state_of(root, i))) return report_unselectable(root);
         const bool succeeded =
             work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
                 state& own = work.state_of(next);
@@ -69,9 +69,18 @@ private:
         }
     }
 
+    /// A root may be in any class. An effect runs only once, so it takes the class that its users
+    /// ask for: the cheapest one might not lead there.
+    static constexpr bool keep(state& root) {
+        if (!tables::has_several_classes_of_a_type || !root.has(has_effect))
+            return demand_cheapest(root);
+        root.set(must_emit);
+        return true;
+    }
+
     static constexpr bool demand_cheapest(state& of) {
         std::size_t cheapest = not_found;
-        std::int32_t least = no_choice;
+        std::ptrdiff_t least = state::no_choice;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
             if (!has_slot(tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
                 continue;
@@ -137,7 +146,7 @@ private:
         for (std::uint32_t done = 0; done != own.demanded;) {
             const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
             done |= 1U << slot;
-            if (own.slots[slot] == no_choice) return false;
+            if (own.slots[slot] == state::no_choice) return false;
             const rule_id rule = rule_of(own.slots[slot]);
             if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
                 own.demand(chain.from);
@@ -173,15 +182,15 @@ private:
             if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
         if ((origins & (origins - 1)) == 0) return true;
         for (std::size_t source = 0; source < tables::slot_count; ++source)
-            if (has_slot(origins, source) && own.slots[source] != no_choice &&
+            if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
                 labeller<Workspace, Form>::derive_from_one(work, at, own, source))
                 return true;
         return false;
     }
 
     constexpr bool is_unmatched(const state& of) const {
-        for (const std::int32_t slot : of.slots)
-            if (slot != no_choice) return false;
+        for (const auto slot : of.slots)
+            if (slot != state::no_choice) return false;
         return true;
     }
 

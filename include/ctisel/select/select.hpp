@@ -19,7 +19,7 @@ namespace ctisel::inline v1 {
 
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
-using scratch_cell = detail::cell_for<detail::goals_of<Target>.slot_count, Ir>;
+using scratch_cell = detail::cell_for<Target, Ir>;
 
 namespace detail {
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/ir/adaptor.hpp>
+#include <ctisel/select/matcher/cost_range.hpp>
 #include <ctisel/select/matcher/tables.hpp>
 #include <ctisel/select/node_state.hpp>
 #include <ctisel/select/selection.hpp>
@@ -12,19 +13,22 @@
 
 namespace ctisel::inline v1::detail {
 
-template <std::size_t Slots, class Ir>
-using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
-                                    unordered_node_state<Slots, typename Ir::node>>;
+template <class Target>
+using state_for = node_state<goals_of<Target>.slot_count, slot_type_of<Target>>;
+
+template <class Target, class Ir>
+using cell_for = std::conditional_t<ordered_ir<Ir>, state_for<Target>,
+                                    unordered_node_state<state_for<Target>, typename Ir::node>>;
 
 template <class Tables, class Ir>
 struct workspace {
     using tables = Tables;
     using ir_type = Ir;
     using node = typename Ir::node;
-    using state = node_state<Tables::slot_count>;
+    using state = state_for<typename Tables::target>;
 
     const Ir& ir;
-    cell_for<Tables::slot_count, Ir>* cells;
+    cell_for<typename Tables::target, Ir>* cells;
     std::size_t size;
     std::uint64_t features;
     const std::uint16_t* costs; ///< By `rule_id`.

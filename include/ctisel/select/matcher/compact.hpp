@@ -84,7 +84,7 @@ private:
 
     template <class Tables, class Match>
     static constexpr void offer(Match& match, std::size_t rule, detail::pattern_view pattern) {
-        std::int32_t leaves_cost = 0;
+        std::ptrdiff_t leaves_cost = 0;
         for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
             const detail::leaf next = pattern.leaf_at(i);
             if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;

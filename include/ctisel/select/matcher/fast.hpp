@@ -89,7 +89,7 @@ private:
     [[gnu::always_inline]] static constexpr void offer(Match& match,
                                                        std::index_sequence<Leaf...> /*leaves*/) {
         constexpr pattern_view pattern = pattern_in(chunk, Rule);
-        std::int32_t leaves_cost = 0;
+        std::ptrdiff_t leaves_cost = 0;
         if ((match.add_leaf(leaves_cost, constant<pattern.leaf_at(Leaf).edge>,
                             constant<Tables::goals[pattern.leaf_at(Leaf).goal]>) &&
              ...))
