@@ -119,6 +119,7 @@ enum class word : std::uint8_t {
     operations,
     types,
     guess_flags,
+    edition,
     tablegen, // Which one is a `tablegen_word`.
 };
 

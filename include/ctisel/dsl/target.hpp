@@ -46,6 +46,11 @@ using operations = detail::list_word<detail::word::operations, Operations<>...>;
 template <class... Types>
 using types = detail::list_word<detail::word::types, Types...>;
 
+/// Asks for the checks that came after release 0.1, which is edition 1. The newest is 2. A target
+/// that extends this one has to ask for itself.
+template <unsigned Number>
+using edition = detail::number_word<detail::word::edition, Number>;
+
 /// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
 using guess_flags = detail::list_word<detail::word::guess_flags>;
 

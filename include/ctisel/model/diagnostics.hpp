@@ -105,6 +105,8 @@ enum class tag : std::uint8_t {
     convention_alignment,
     recipe_operands,
     recipe_flags,
+
+    unknown_edition,
 };
 
 namespace detail {
@@ -155,6 +157,9 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case unknown_tag:
         static_assert(is_not<Raised, unknown_tag>, "ctisel[unknown-tag]: see docs/diagnostics.md for the tags");
         return {"unknown-tag", "it waives {0}, but no check has that tag; see docs/diagnostics.md for the tags"};
+    case unknown_edition:
+        static_assert(is_not<Raised, unknown_edition>, "ctisel[unknown-edition]: ask for edition 1 or 2");
+        return {"unknown-edition", "this release does not have the edition that it asks for; ask for edition 1 or 2"};
     case duplicate_name:
         static_assert(is_not<Raised, duplicate_name>, "ctisel[duplicate-name]: rename one, or list it once");
         return {"duplicate-name", "the name {0}{@} is used twice; rename one, or list it once"};

@@ -34,7 +34,7 @@ inline constexpr word_set expression_words =
 inline constexpr word_set single_words = words(
     {word::name, word::bytes, word::cycles, word::priority, word::results, word::takes, word::holds,
      word::registers, word::numbered, word::tied_to, word::fixed, word::operands, word::assembly,
-     word::pattern, word::encoding, word::into, word::yield, word::emit_hook});
+     word::pattern, word::encoding, word::into, word::yield, word::emit_hook, word::edition});
 
 // clang-format off
 constexpr production production_of(word kind) {
@@ -69,7 +69,8 @@ constexpr production production_of(word kind) {
     case form: return {"form", machine, words({nonterminal})};
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
-        return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags})};
+        return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
+                                                  edition})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -146,6 +147,7 @@ constexpr production production_of(word kind) {
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case guess_flags: return {"guess_flags"};
+    case edition: return {"edition"};
     case tablegen: return {"a word of namespace tablegen", a_type};
     }
     return {""};

@@ -13,6 +13,7 @@ namespace ctisel::inline v1::detail {
 inline constexpr std::size_t max_instructions = 5120;
 inline constexpr std::size_t max_forms = 256;
 inline constexpr std::size_t max_rules = 5120;
+inline constexpr std::int64_t newest_edition = 2;
 
 /// Everything is in declaration order, with what is inherited first.
 struct target_members : declaration_model {
@@ -20,6 +21,7 @@ struct target_members : declaration_model {
     keyed_list<const instruction_model*, max_forms> forms;
     bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
     bounded_list<const term*, 1024> attributes;       ///< These are all the other members.
+    std::int64_t edition; ///< The target's own, and never an inherited one.
 
     constexpr bool has_attribute(word kind) const {
         for (const term* attribute : attributes)
@@ -83,6 +85,9 @@ constexpr target_members gather_members(const term& target) {
     members.name = target.name;
     members.where = target.where;
     gather_members(members, target, no_removals);
+    const term& edition = find_attribute(target, word::edition);
+    members.edition = edition.kind == word::edition ? edition.value : 1;
+    if (members.edition < 1 || members.edition > newest_edition) members.fail(tag::unknown_edition);
     if (members.instructions.overflowed)
         members.fail(tag::limit_exceeded, text_of<"5120 instructions">);
     if (members.rules.overflowed)
