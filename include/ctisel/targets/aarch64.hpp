@@ -6,6 +6,6 @@
 
 namespace ctisel::inline v1::aarch64 {
 
-struct machine : target<extends<instruction_set>, aapcs64> {};
+struct machine : target<edition<2>, extends<instruction_set>, aapcs64> {};
 
 } // namespace ctisel::inline v1::aarch64

@@ -7,6 +7,6 @@
 namespace ctisel::inline v1::aarch64 {
 
 /// It has the opcodes of `machine`, so its processors serve for code selected with that.
-struct modelled_machine : target<extends<machine>, cortex_a55> {};
+struct modelled_machine : target<edition<2>, extends<machine>, cortex_a55> {};
 
 } // namespace ctisel::inline v1::aarch64

@@ -15,7 +15,7 @@ struct rv64gc : isa<64, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_
 
 /// `machine<rv32imc>`, or `machine` of an `isa` of your own.
 template <class X>
-struct machine : target<extends<instruction_set<X>>, standard_calls<X>> {};
+struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<X>> {};
 
 /// What `function_info::parameters` needs for an argument of this type.
 template <class X, class Type, class Target = machine<X>>

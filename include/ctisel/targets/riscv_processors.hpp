@@ -9,6 +9,6 @@ namespace ctisel::inline v1::riscv {
 /// It has the opcodes and classes of `machine`, so its processor serves for code selected with
 /// that.
 template <class X>
-struct modelled_machine : target<extends<machine<X>>, sifive7<X>> {};
+struct modelled_machine : target<edition<2>, extends<machine<X>>, sifive7<X>> {};
 
 } // namespace ctisel::inline v1::riscv

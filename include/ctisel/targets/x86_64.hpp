@@ -6,6 +6,6 @@
 
 namespace ctisel::inline v1::x86_64 {
 
-struct machine : target<extends<instruction_set>, system_v> {};
+struct machine : target<edition<2>, extends<instruction_set>, system_v> {};
 
 } // namespace ctisel::inline v1::x86_64

@@ -7,6 +7,6 @@
 namespace ctisel::inline v1::x86_64 {
 
 /// It has the opcodes of `machine`, so its processors serve for code selected with that.
-struct modelled_machine : target<extends<machine>, zen3> {};
+struct modelled_machine : target<edition<2>, extends<machine>, zen3> {};
 
 } // namespace ctisel::inline v1::x86_64

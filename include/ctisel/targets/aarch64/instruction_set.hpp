@@ -20,8 +20,8 @@ namespace ctisel::inline v1::aarch64 {
 
 /// The target without a calling convention.
 struct instruction_set
-    : target<register_classes, second_operands, addresses, arithmetic, logic, constants, bit_fields,
-             bit_manipulation, multiplication, memory, conditions, booleans, control_flow, floats,
-             population_count, shared::standard_coverage<i64>> {};
+    : target<edition<2>, register_classes, second_operands, addresses, arithmetic, logic, constants,
+             bit_fields, bit_manipulation, multiplication, memory, conditions, booleans,
+             control_flow, floats, population_count, shared::standard_coverage<i64>> {};
 
 } // namespace ctisel::inline v1::aarch64

@@ -28,9 +28,9 @@ using legal_operations = group<integer_operations<X>,
 /// The target without a calling convention.
 template <class X>
 struct instruction_set
-    : target<GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>, memory<X>,
-             conditions<X>, control_flow<X>, booleans<X>, extensions<X>, multiplication<X>,
-             division<X>, bit_sequences<X>,
+    : target<edition<2>, GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>,
+             memory<X>, conditions<X>, control_flow<X>, booleans<X>, extensions<X>,
+             multiplication<X>, division<X>, bit_sequences<X>,
              on_rv32<X, pair_arithmetic<X>, pair_comparisons<X>, pair_shifts<X>>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
              with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, legal_operations<X>> {

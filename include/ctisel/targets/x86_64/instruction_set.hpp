@@ -17,7 +17,7 @@
 namespace ctisel::inline v1::x86_64 {
 
 /// The target without a calling convention.
-struct instruction_set : target<register_classes, addresses, moves, arithmetic, shifts,
+struct instruction_set : target<edition<2>, register_classes, addresses, moves, arithmetic, shifts,
                                 multiplication, conditions, booleans, bit_manipulation,
                                 control_flow, sse, floats, shared::standard_coverage<i64>> {};
 
