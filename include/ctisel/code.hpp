@@ -2,6 +2,9 @@
 // only passes these along needs none of the passes, and is quick to compile.
 #pragma once
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
+
 #include <ctisel/code/instruction_list.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/emit/encoded.hpp>
@@ -10,3 +13,5 @@
 #include <ctisel/regalloc/allocation.hpp>
 #include <ctisel/sched/scheduling.hpp>
 #include <ctisel/select/selection.hpp>
+
+#pragma GCC diagnostic pop

@@ -1,6 +1,9 @@
 // Declaring a target, verifying it, and selecting with it.
 #pragma once
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
+
 #include <ctisel/check/instruction_info.hpp>
 #include <ctisel/check/verify.hpp>
 #include <ctisel/code/instruction_list.hpp>
@@ -12,3 +15,5 @@
 #include <ctisel/model/numbers.hpp>
 #include <ctisel/select/rule_info.hpp>
 #include <ctisel/select/select.hpp>
+
+#pragma GCC diagnostic pop

@@ -1,6 +1,9 @@
 // Everything needed to declare a target.
 #pragma once
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
+
 #include <ctisel/dsl/attributes.hpp>
 #include <ctisel/dsl/encoding.hpp>
 #include <ctisel/dsl/features.hpp>
@@ -15,3 +18,5 @@
 #include <ctisel/dsl/tablegen.hpp>
 #include <ctisel/dsl/target.hpp>
 #include <ctisel/dsl/value_types.hpp>
+
+#pragma GCC diagnostic pop

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <ctisel/dsl/convention.hpp>
 #include <ctisel/model/machine.hpp>
-#include <limits>
 #include <span>
 
 namespace ctisel::inline v1::detail {
@@ -59,7 +58,7 @@ struct recipe {
     std::span<const recipe_step> steps{};
     /// The offsets or sizes that it serves.
     std::uint32_t lowest = 0;
-    std::uint32_t highest = std::numeric_limits<std::uint32_t>::max();
+    std::uint32_t highest = UINT32_MAX;
     opcode replaced{}; ///< For `reach_slot`.
 
     constexpr bool serves(std::uint32_t amount) const {

@@ -16,7 +16,7 @@ constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
 
 /// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
 using choice = std::ptrdiff_t;
-inline constexpr choice unmatched = std::numeric_limits<choice>::max();
+inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
 
 constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
     if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);

@@ -52,7 +52,7 @@ template <std::size_t Slots, class Slot>
 struct node_state {
     using slot_type = Slot;
     using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
-    static constexpr Slot no_choice = std::numeric_limits<Slot>::max();
+    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
     /// Stored costs are relative, and stay within this of zero.
     static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
     using slot_mask = std::conditional_t<Slots <= 8, state_byte, std::uint32_t>;

@@ -1,6 +1,9 @@
 // AArch64 with scalar floats and the standard calling convention. See docs/aarch64.md.
 #pragma once
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
+
 #include <ctisel/targets/aarch64/aapcs64.hpp>
 #include <ctisel/targets/aarch64/instruction_set.hpp>
 
@@ -9,3 +12,5 @@ namespace ctisel::inline v1::aarch64 {
 struct machine : target<edition<2>, extends<instruction_set>, aapcs64> {};
 
 } // namespace ctisel::inline v1::aarch64
+
+#pragma GCC diagnostic pop

@@ -1,6 +1,9 @@
 // AArch64 with its scheduling models. See docs/scheduling.md.
 #pragma once
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
+
 #include <ctisel/targets/aarch64.hpp>
 #include <ctisel/targets/aarch64/cortex_a55.hpp>
 
@@ -10,3 +13,5 @@ namespace ctisel::inline v1::aarch64 {
 struct modelled_machine : target<edition<2>, extends<machine>, cortex_a55> {};
 
 } // namespace ctisel::inline v1::aarch64
+
+#pragma GCC diagnostic pop

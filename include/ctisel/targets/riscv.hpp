@@ -1,6 +1,9 @@
 // RV32 and RV64 with their standard calling conventions. See docs/riscv.md.
 #pragma once
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
+
 #include <cstdint>
 #include <ctisel/code.hpp>
 #include <ctisel/ctisel.hpp>
@@ -29,3 +32,5 @@ inline constexpr std::uint8_t parameter_class = [] {
 }();
 
 } // namespace ctisel::inline v1::riscv
+
+#pragma GCC diagnostic pop

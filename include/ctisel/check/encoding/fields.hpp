@@ -147,7 +147,7 @@ private:
     }
 
     constexpr void check_register_bits(const operand_model& operand, std::uint64_t encoded) {
-        const ranges::bit_bounds bits = bits_of(numbers_.range_of(out_.target, operand));
+        const ranges::bit_bounds bits = ranges::bits_of(numbers_.range_of(out_.target, operand));
         if (((bits.always ^ bits.ever) & ~encoded) == 0) return;
         bounded_list<std::int64_t, max_register_units> seen{};
         for (const term* name : operand.value_class->registers) {

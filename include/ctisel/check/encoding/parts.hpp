@@ -69,7 +69,7 @@ constexpr class_numbers find_class_numbers(const target_model& target) {
         const list<const term*> names = target.catalog.classes[id]->registers;
         for (std::size_t i = 0; i < names.size; ++i) {
             const auto own = ranges::exactly(number_in_encodings(target, names[i]->name));
-            numbers.of[id] = i == 0 ? own : unite(numbers.of[id], own);
+            numbers.of[id] = i == 0 ? own : ranges::unite(numbers.of[id], own);
         }
     }
     return numbers;

@@ -45,18 +45,19 @@ struct compact {
         const std::size_t size = code.number();
         for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
             const std::uint8_t first = code.byte();
-            if (is_at_least(first, test_kind::accept)) {
+            if (detail::is_at_least(first, test_kind::accept)) {
                 const std::size_t rule = first % detail::rules_per_chunk;
                 offer<Tables>(match, chunk_number * detail::rules_per_chunk + rule,
-                              pattern_in(chunk, rule));
-            } else if (!is_at_least(first, test_kind::or_else) ||
+                              detail::pattern_in(chunk, rule));
+            } else if (!detail::is_at_least(first, test_kind::or_else) ||
                        test_kind{first} == test_kind::enter_volatile) {
                 run_cases(match, first, code, end);
             } else {
                 // An `or_else` is reached only after an earlier case has passed.
-                const bool is_guard = is_at_least(first, test_kind::range);
+                const bool is_guard = detail::is_at_least(first, test_kind::range);
                 if (!is_guard) code.two_bytes();
-                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
+                const bool passes =
+                    is_guard && match.passes(detail::read_guard(first, code), chunk);
                 const std::size_t subtree = code.number();
                 if (!passes) code.skip(subtree);
             }
@@ -77,7 +78,7 @@ private:
             if (passes) return match.enter(position, operand);
             code.skip(subtree);
             if (code.where() == end ||
-                *code.where() != first_byte_of(detail::test_kind::or_else, position))
+                *code.where() != detail::first_byte_of(detail::test_kind::or_else, position))
                 return;
         }
     }
