@@ -107,6 +107,7 @@ enum class tag : std::uint8_t {
     recipe_flags,
 
     unknown_edition,
+    untested_rule,
 };
 
 namespace detail {
@@ -368,6 +369,9 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         static_assert(is_not<Raised, ill_typed_meaning>, "ctisel[ill-typed-meaning]: state or convert them");
         return {"ill-typed-meaning",
             "in a meaning that it uses, the widths at {0} conflict or are unknown; state or convert them"};
+    case untested_rule:
+        static_assert(is_not<Raised, untested_rule>, "ctisel[untested-rule]: make it testable, or waive the check");
+        return {"untested-rule", "it cannot be tested, since {0}[ ({1})]; make it testable, or waive the check"};
 
     case overlapping_instrw:
         static_assert(is_not<Raised, overlapping_instrw>, "ctisel[overlapping-instrw]: keep one");

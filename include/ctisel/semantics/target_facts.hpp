@@ -19,6 +19,7 @@ struct target_facts {
     std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
     bool may_write_flags[max_classes]{};    ///< Producing the nonterminal may write flags.
     bool waives_check = false;
+    bool refuses_untested = false; ///< Edition 2 does, unless the target waives that.
 
     /// `no_pattern` if it has none.
     constexpr const rule_model& pattern_of(const instruction_model& instruction) const {
@@ -63,6 +64,8 @@ constexpr target_facts gather_facts(const target_model& target) {
     target_facts facts{target};
     measure_registers(facts);
     facts.waives_check = waives_throughout(target.members, tag::wrong_value);
+    facts.refuses_untested =
+        target.members.edition >= 2 && !waives_throughout(target.members, tag::untested_rule);
     for (std::size_t i = 0; i < target.members.rules.size; ++i) {
         const rule_model& rule = *target.members.rules.items[i];
         if (rule.is_own_pattern && rule.alternative == 0) {

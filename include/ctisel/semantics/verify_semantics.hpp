@@ -11,10 +11,23 @@
 namespace ctisel::inline v1 {
 namespace detail::semantics {
 
+/// Whether an obstacle is an `untested-rule` error in the declaration with these attributes.
+constexpr bool refuses_obstacle(const target_facts& facts, const term& syntax, obstacle reason) {
+    return reason != obstacle::none && reason != obstacle::waived && facts.refuses_untested &&
+           !waives_on(syntax, tag::untested_rule);
+}
+
+/// A rule that the target's fixed features turn off is never selected, so it need not be testable.
+constexpr bool is_refused(const target_facts& facts, const rule_model& rule) {
+    const rule_test outcome = test_rule(facts, rule);
+    return outcome.failed() || (refuses_obstacle(facts, *rule.syntax, outcome.obstacle) &&
+                                can_apply(facts.target, rule));
+}
+
 /// Each rule has a constant evaluation of its own, so no target is too large for the step limits.
 template <class Target, std::size_t Rule>
 inline constexpr bool rule_fails =
-    test_rule(facts_of<Target>, *members_of<Target>.rules.items[Rule]).failed();
+    is_refused(facts_of<Target>, *members_of<Target>.rules.items[Rule]);
 
 template <class Target, std::size_t... Rule>
 constexpr std::size_t first_failure(std::index_sequence<Rule...> /*rules*/) {
@@ -42,6 +55,9 @@ constexpr finding first_wrong_rule() {
         const rule_test& failure = failure_of<Target, first>;
         if (failure.obstacle == obstacle::ill_typed)
             return rule.blame(tag::ill_typed_meaning, failure.culprit);
+        if (failure.obstacle != obstacle::none)
+            return rule.blame(tag::untested_rule, make_text(describe(failure.obstacle)),
+                              failure.culprit);
         return rule.blame(tag::wrong_value, make_text(report_of<Target, first>.view()));
     }
 }
@@ -56,7 +72,8 @@ using structure_verdict = verdict<Target, essential_stages>;
 } // namespace detail::semantics
 
 /// `static_assert(ctisel::verify_semantics<my_target>());` stops the build at the first rule that
-/// is seen to compute the wrong thing. This is testing, not proof.
+/// is seen to compute the wrong thing or, from edition 2 on, that cannot be tested. This is
+/// testing, not proof.
 template <class Target>
 constexpr bool verify_semantics() {
     if constexpr (!detail::semantics::structure_verdict<Target>::diagnose())

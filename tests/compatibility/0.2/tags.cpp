@@ -11,5 +11,6 @@ static_assert(slug(no_convention) == "no-convention");
 static_assert(slug(convention_alignment) == "convention-alignment");
 static_assert(slug(recipe_operands) == "recipe-operands");
 static_assert(slug(recipe_flags) == "recipe-flags");
+static_assert(slug(untested_rule) == "untested-rule");
 
 int main() {}
