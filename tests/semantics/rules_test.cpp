@@ -1,4 +1,6 @@
 #include "harness/catch.hpp"
+#include "semantics/double_width_rules.hpp"
+#include "semantics/state_rules.hpp"
 #include "semantics/wrong_rules.hpp"
 #include <algorithm>
 #include <ctisel/semantics.hpp>
@@ -9,6 +11,10 @@
 
 static_assert(ctisel::verify_semantics<wide::machine>());
 static_assert(ctisel::verify_semantics<paired::machine>());
+static_assert(ctisel::verify_semantics<doubled::machine>());
+static_assert(ctisel::verify_semantics<doubled::dividing>());
+static_assert(ctisel::test_rules<doubled::faulty_arithmetic>({.inputs = 0}, [](const auto&) {}) ==
+              2);
 
 namespace {
 
@@ -39,14 +45,36 @@ verdicts mistakes() {
             {"destroys_carry", "result"},
             {"swapped_loads", "result"},
             {"distant_load", "extra load"},
-            {"swapped_stores", "stored value"}};
+            {"swapped_stores", "stored value"},
+            {"Popping", "reserved register"},
+            {"leaks_stack", "reserved register"},
+            {"clobbers_stack", "reserved register"},
+            {"input_in_stack", "reserved register"},
+            {"output_in_stack", "reserved register"},
+            {"leaks_on_branch", "reserved register"},
+            {"input_in_zero", "result"},
+            {"output_in_zero", "result"},
+            {"overwritten_by_fixed", "result"},
+            {"moves_operand", "result"},
+            {"divides_by_zero", "risk of a trap"},
+            {"traps_on_count", "risk of a trap"},
+            {"speculates", "speculated load"},
+            {"reads_late", "stored value"},
+            {"reads_inner_late", "stored value"},
+            {"loads_late", "stored value"},
+            {"loses_carry", "result"},
+            {"loads_one_word", "result"},
+            {"stores_one_word", "stored value"},
+            {"stores_further", "stored value"},
+            {"unsigned_constant", "result"}};
 }
 
 std::map<std::string, rule_test> test_faulty_targets(const test_options& options) {
     std::map<std::string, rule_test> tests;
     const auto keep = [&](const rule_test& test) { tests[unqualified(test.rule)] = test; };
     const std::size_t failures =
-        test_rules<wide::faulty>(options, keep) + test_rules<paired::faulty>(options, keep);
+        test_rules<wide::faulty>(options, keep) + test_rules<paired::faulty>(options, keep) +
+        test_rules<stateful::machine>(options, keep) + test_rules<doubled::faulty>(options, keep);
     CHECK(failures == mistakes().size() + 1); // One meaning is ill-typed.
     return tests;
 }
@@ -123,6 +151,8 @@ TEST_CASE("z3 proves the right rules and refutes the wrong ones") {
     };
     prove_rules<wide::faulty>(z3, check);
     prove_rules<paired::faulty>(z3, check);
+    prove_rules<stateful::machine>(z3, check);
+    prove_rules<doubled::faulty>(z3, check);
     CHECK(expected.empty());
     CHECK(unchecked == 4);
 }
@@ -174,17 +204,25 @@ TEST_CASE("z3 and the evaluator give each operation the same value") {
             continue;
         if (row.kind != operation_kind::integer && row.kind != operation_kind::floating) continue;
         const bool compares = row.has(operation_row::compares);
-        for (const unsigned from : {32U, 64U}) {
+        for (const unsigned from : {32U, 64U, 72U, 128U}) {
+            if (from > 64 && row.kind != operation_kind::integer) continue;
             const bool widens = id == sext || id == zext || id == fpromote;
             const bool narrows = id == trunc || id == fdemote;
-            if ((widens && from == 64) || (narrows && from == 32)) continue;
-            const unsigned bits = compares ? 1 : widens || narrows ? 96 - from : from;
+            if ((widens && (from == 64 || from == 128)) || (narrows && from == 32)) continue;
+            const unsigned other_width = from > 64 ? 200 - from : 96 - from;
+            if (narrows && other_width > from) continue;
+            const unsigned bits = compares ? 1 : widens || narrows ? other_width : from;
             formula terms;
             std::vector<std::uint64_t> values(max_nodes);
             std::vector<std::pair<node_id, node_id>> results;
             const auto given = [&](std::uint64_t value) {
+                const std::size_t first = terms.variables.size;
                 const node_id made = terms.anything({}, from);
-                values[made] = value & detail::low_mask(from);
+                for (std::size_t i = first; i < terms.variables.size; ++i) {
+                    const node_id word = terms.variables[i].node;
+                    values[word] = (i == first ? value : value >> 8U << 8U | value >> 56U) &
+                                   detail::low_mask(terms.bits(word));
+                }
                 return made;
             };
             for (std::size_t i = 0; i < 5; ++i) {
@@ -197,8 +235,14 @@ TEST_CASE("z3 and the evaluator give each operation the same value") {
                 if (terms.nodes[i].operation != argument)
                     values[i] = terms.evaluate(i, values.data());
             const auto equation = [&](node_id node) {
-                return "(= n" + std::to_string(node) + " (_ bv" + std::to_string(values[node]) +
-                       " " + std::to_string(terms.bits(node)) + "))";
+                const auto word = [&](std::size_t at, unsigned width) {
+                    return "(_ bv" + std::to_string(values[at]) + " " + std::to_string(width) + ")";
+                };
+                const unsigned width = terms.bits(node);
+                return "(= n" + std::to_string(node) + " " +
+                       (width > 64 ? "(concat " + word(node + 1U, width - 64) + word(node, 64) + ")"
+                                   : word(node, width)) +
+                       ")";
             };
             bool is_used[max_nodes];
             std::fill(std::begin(is_used), std::end(is_used), true);

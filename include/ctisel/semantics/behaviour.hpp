@@ -38,6 +38,7 @@ public:
     node_id in_domain = yes;   ///< No relevant operation is outside its domain.
     node_id is_relevant = yes; ///< It is false in an operand that `select` passes over.
     node_id trapped = no;
+    node_id may_trap = no; ///< A division is outside its domain, where the machine is free to trap.
     node_id branched = no;
     node_id destination = no; ///< The label, where it has branched.
     access_list reads{};
@@ -63,7 +64,7 @@ public:
         const operation_kind kind = row_of(operation).kind;
         if (kind == operation_kind::control) return change_control(use);
         if (kind == operation_kind::memory) return access_memory(use);
-        if (bits == 0 || bits > max_bits)
+        if (bits == 0 || bits > max_formula_bits)
             return static_cast<void>(
                 terms.give_up(obstacle::unsupported_type, use.operation->name));
         switch (operation) {
@@ -82,9 +83,10 @@ public:
         case trapping_srem: result = trapping(srem, bits, a, b); break;
         case trapping_urem: result = trapping(urem, bits, a, b); break;
         default:
+            // The key keeps a leaf apart from an operand that has its name.
             result =
                 kind == operation_kind::constant || kind == operation_kind::incoming
-                    ? terms.input({origin::operand, use.operation->name, 0, use.gives_float}, bits)
+                    ? terms.input({origin::operand, use.operation->name, 1, use.gives_float}, bits)
                     : partial(operation, bits, a, b);
         }
     }
@@ -94,6 +96,23 @@ public:
         if (!is_source_ || position == 0 || use.operation->id != operation_id::select) return;
         const node_id condition = use.operands[0];
         is_relevant = terms.both(outside, position == 1 ? condition : terms.inverse(condition));
+    }
+
+    /// The divisions and the loads so far, any of which might stop the program.
+    struct hazards {
+        node_id may_trap;
+        std::size_t read_count;
+    };
+
+    /// A `select` in a pattern evaluates both arms, as one in an IR does. One in a meaning
+    /// describes a single operation, which has only the hazards of the arm that it takes.
+    constexpr void confine_to_arm(const hazards& before, node_id condition, bool is_first) {
+        if (may_trap == before.may_trap && reads.size == before.read_count) return;
+        const node_id is_taken = is_first ? condition : terms.inverse(condition);
+        if (may_trap != before.may_trap)
+            may_trap = terms.either(before.may_trap, terms.both(is_taken, may_trap));
+        for (std::size_t i = before.read_count; i < reads.size; ++i)
+            reads[i].happens = terms.both(is_taken, reads[i].happens);
     }
 
 private:
@@ -107,6 +126,9 @@ private:
         const node_id domain = domain_of(terms, operation, bits, a, b);
         if (is_source_ && domain != yes)
             in_domain = terms.both(in_domain, terms.implies(is_relevant, domain));
+        if (domain != yes && row_of(operation).has(operation_row::divides))
+            may_trap =
+                terms.either(may_trap, terms.both(terms.inverse(branched), terms.inverse(domain)));
         return within(domain, value_of(terms, operation, bits, a, b));
     }
 
@@ -147,15 +169,15 @@ private:
         const bool is_store = operation.has(stores);
         unsigned bits = is_store ? terms.bits(use.operands[1]) : use.result_bits[0];
         if (operation.memory_bits != 0) bits = operation.memory_bits;
-        if (bits == 0 || bits > max_bits) terms.give_up(obstacle::unsupported_type, operation.name);
+        if (bits == 0 || bits > max_formula_bits || terms.bits(use.operands[0]) > max_bits)
+            terms.give_up(obstacle::unsupported_type, operation.name);
         if (branched != no) terms.give_up(obstacle::effect_after_branch, operation.name);
         if (terms.obstacle != obstacle::none) return;
 
         const node_id address = use.operands[0];
         access made{terms.resize(address, max_bits), no, terms.bits(address), (bits + 7) / 8};
         if (is_store) {
-            made.value = terms.resize(use.operands[1], 8 * made.bytes);
-            writes.push(made);
+            write(made, terms.resize(use.operands[1], 8 * made.bytes));
         } else {
             const bool is_signed = row_of(operation.id).has(operation_row::extends_sign);
             use.results[0] = terms.resize(read(made, use.gives_float), use.result_bits[0],
@@ -167,13 +189,34 @@ private:
         if (reads.overflowed || writes.overflowed) terms.give_up(obstacle::too_large);
     }
 
-    constexpr node_id read(access made, bool is_float) {
-        made.value = memory_.read(terms, made, is_float);
+    constexpr void write(access made, node_id value) {
+        if (made.bytes > 8) {
+            write(first_word(made), terms.resize(value, max_bits));
+            return write(second_word(terms, made), terms.high_word(value));
+        }
+        made.value = value;
+        writes.push(made);
+    }
+
+    constexpr node_id value_at(access place, bool is_float) {
+        if (place.bytes > 8) {
+            const node_id low = value_at(first_word(place), false);
+            return terms.join(low, value_at(second_word(terms, place), false));
+        }
+        place.value = memory_.read(terms, place, is_float);
         for (std::size_t i = 0; i < visible_writes_; ++i)
-            made.value = forward_bytes(terms, made, writes[i]);
-        // An instruction's statements may each start_line its one load.
-        for (const access& earlier : reads)
-            if (earlier.address == made.address && earlier.bytes == made.bytes) return made.value;
+            place.value = forward_bytes(terms, place, writes[i]);
+        return place.value;
+    }
+
+    constexpr node_id read(access made, bool is_float) {
+        made.value = value_at(made, is_float);
+        // An instruction's statements may each mention its one load.
+        for (std::size_t i = 0; i < reads.size; ++i) {
+            if (reads[i].address != made.address || reads[i].bytes != made.bytes) continue;
+            reads[i].happens = yes;
+            return made.value;
+        }
         reads.push(made);
         return made.value;
     }

@@ -19,7 +19,9 @@ public:
 
     constexpr void run() {
         obligations_.require_equal(text_of<"trap">, yes, expected_.trapped, actual_.trapped);
+        if (actual_.may_trap != no) forbid_added_trap(actual_.may_trap);
         compare_loads();
+        forbid_speculation();
         compare_stores();
         obligations_.require_equal(text_of<"branch taken">, completes_, expected_.branched,
                                    actual_.branched);
@@ -27,6 +29,15 @@ public:
             obligations_.require_equal(text_of<"branch target">, expected_.branched,
                                        expected_.destination, actual_.destination);
         compare_transfers();
+    }
+
+    constexpr void forbid_added_trap(node_id traps_here) {
+        const node_id is_allowed = terms_.either(expected_.trapped, expected_.may_trap);
+        obligations_.require({text_of<"risk of a trap">,
+                              {},
+                              terms_.implies(traps_here, is_allowed),
+                              no,
+                              traps_here});
     }
 
 private:
@@ -65,6 +76,25 @@ private:
                                   terms_.implies(completes_, is_made),
                                   needed.address,
                                   needed.address});
+        }
+    }
+
+    /// Where the source does not load, its address need not be valid.
+    constexpr void forbid_speculation() {
+        bool is_conditional = false;
+        for (std::size_t i = 0; i < expected_.reads.size; ++i)
+            is_conditional |= expected_.reads.items[i].happens != yes;
+        if (!is_conditional) return;
+        for (const access& read : actual_.reads) {
+            node_id is_allowed = no;
+            for (const access& allowed : expected_.reads)
+                is_allowed = terms_.either(
+                    is_allowed, terms_.both(allowed.happens, contains(terms_, allowed, read)));
+            obligations_.require({text_of<"speculated load">,
+                                  {},
+                                  terms_.implies(terms_.both(completes_, read.happens), is_allowed),
+                                  read.address,
+                                  read.address});
         }
     }
 
@@ -111,9 +141,12 @@ private:
             if (wanted.operation->id != made.operation->id)
                 obligations_.require({text_of<"transfer">, made.operation->name, no, no, no});
             // Addresses and indices are unsigned, so their widths need not be the same.
+            const bool is_wide =
+                terms_.bits(wanted.operand) > max_bits || terms_.bits(made.operand) > max_bits;
+            const unsigned bits = is_wide ? max_formula_bits : max_bits;
             obligations_.require_equal(text_of<"operand">, completes_,
-                                       terms_.resize(wanted.operand, max_bits),
-                                       terms_.resize(made.operand, max_bits), made.operation->name);
+                                       terms_.resize(wanted.operand, bits),
+                                       terms_.resize(made.operand, bits), made.operation->name);
         }
     }
 

@@ -53,7 +53,10 @@ public:
         for (std::size_t i = 0; i < operands.size; ++i) {
             unsigned& wanted = bits[operation.same_as[operation.result_count + i]];
             effects_.enter_operand(use, i, outside);
+            const behaviour::hazards before{effects_.may_trap, effects_.reads.size};
             use.operands[i] = value(*operands.items[i], wanted, names);
+            if (operation.id == operation_id::select && i != 0)
+                effects_.confine_to_arm(before, use.operands[0], i == 1);
             if (wanted == 0) wanted = terms_.bits(use.operands[i]);
             if (wanted != terms_.bits(use.operands[i])) return mistyped(applied.name);
         }
@@ -142,7 +145,7 @@ private:
     constexpr void mistyped(const text& name) { terms_.give_up(obstacle::ill_typed, name); }
 
     constexpr node_id literal(const term& written, unsigned bits) {
-        return terms_.number(static_cast<std::uint64_t>(written.value), bits);
+        return terms_.signed_number(written.value, bits);
     }
 
     constexpr node_id argument(std::size_t position, unsigned hint, const scope& names) {

@@ -41,7 +41,8 @@ public:
     formula& terms;
     const target_facts& facts;
     bounded_list<flag_value, 256> flags{}; ///< Every write, in order.
-    bounded_list<register_value, 64> registers{};
+    bounded_list<register_value, 256> registers{};
+    unsigned widest_read = max_formula_bits; ///< An interpreter's registers hold fewer bits.
 
     constexpr machine_state(formula& into, const target_facts& of) : terms(into), facts(of) {}
 
@@ -53,12 +54,13 @@ public:
     constexpr node_id read(const content& held, unsigned bits) {
         using enum operation_id;
         const unsigned filled = terms.bits(held.value);
+        if (bits > widest_read) return terms.give_up(obstacle::unsupported_type);
         if (bits <= filled || held.upper != upper_bits::unspecified)
             return terms.resize(held.value, bits, held.upper == upper_bits::sign ? sext : zext);
-        const node_id junk =
-            terms.input({origin::above_operand, *held.name, held.serial}, max_bits);
+        const node_id junk = terms.input({origin::above_operand, *held.name, held.serial},
+                                         bits > max_bits ? max_formula_bits : max_bits);
         const node_id above =
-            terms.apply(bit_and, terms.resize(junk, bits), terms.number(~low_mask(filled), bits));
+            terms.apply(bit_and, terms.resize(junk, bits), terms.ones_from(filled, bits));
         return terms.apply(bit_or, terms.resize(held.value, bits), above);
     }
 
@@ -73,17 +75,27 @@ public:
         return terms.input({origin::flag, name, number}, 1);
     }
 
-    constexpr content read_register(const text& name) {
-        const register_unit unit = unit_of(name);
+    constexpr content read_register(const text& name) { return read_unit(unit_of(name), name); }
+
+    constexpr content read_unit(register_unit unit, const text& name) {
         if (const term& wired = facts.hardwiring(unit); wired.kind == word::hardwired)
-            return hold(terms.number(static_cast<std::uint64_t>(wired.value), max_bits), {}, name);
+            return hold(terms.number(raw(wired.value), max_bits), upper_bits::sign, name);
         for (std::size_t i = visible_registers_; i-- > 0;) {
             content& held = registers.items[i].held;
             if (registers.items[i].unit != unit) continue;
             if (held.serial == 0) held = hold(terms.anything(name, max_bits), {}, name);
             return held;
         }
-        return hold(terms.input({origin::machine_register, name, unit}, max_bits), {}, name);
+        return initial_content(unit, name);
+    }
+
+    /// A register and its low parts are one variable, which takes the name that is read first.
+    constexpr content initial_content(register_unit unit, const text& name) {
+        variable wanted{origin::machine_register, name, unit};
+        for (const variable& known : terms.variables)
+            if (known.origin == wanted.origin && known.key == unit) wanted.name = known.name;
+        const bool is_wide = widest_read > max_bits && facts.bits_of_unit(unit) > max_bits;
+        return hold(terms.input(wanted, is_wide ? max_formula_bits : max_bits), {}, name);
     }
 
     constexpr void write_flag(const text& name, node_id value) {
@@ -93,8 +105,13 @@ public:
         registers.push({unit_of(name), held});
     }
 
+    constexpr void clobber_register(const text& name) {
+        const register_file& file = facts.target.registers;
+        if (!file.has(name)) return write_register(name, {});
+        for (const register_unit unit : file.units_of(name)) registers.push({unit, {}});
+    }
     constexpr void clobber(const term& flag_or_register) {
-        if (flag_or_register.kind == word::reg) return write_register(flag_or_register.name, {});
+        if (flag_or_register.kind == word::reg) return clobber_register(flag_or_register.name);
         flags.push({facts.target.catalog.flags.find(flag_or_register.name.hash), no, false});
     }
     constexpr void clobber_all_flags() {

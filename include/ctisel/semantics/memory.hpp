@@ -12,8 +12,22 @@ struct access {
     node_id value;
     unsigned address_bits;
     unsigned bytes;
+    node_id happens = yes; ///< A meaning may load in only one arm of a `select`.
 };
 using access_list = bounded_list<access, 16>;
+
+/// Values in memory are followed eight bytes at a time, so a wider access is cut in two.
+constexpr access first_word(access whole) {
+    whole.bytes = 8;
+    return whole;
+}
+constexpr access second_word(formula& terms, access whole) {
+    const node_id start = terms.resize(whole.address, whole.address_bits);
+    whole.address =
+        terms.resize(terms.apply(operation_id::add, start, terms.number_like(start, 8)), max_bits);
+    whole.bytes -= 8;
+    return whole;
+}
 
 /// How far `to` lies after `from`. Addresses wrap at their own width.
 constexpr node_id distance(formula& terms, const access& from, const access& to) {

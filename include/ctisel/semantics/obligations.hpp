@@ -26,6 +26,14 @@ public:
         premise = terms_.both(premise, condition);
     }
 
+    /// Goes back to an earlier premise. The obligations so far still count on the present one.
+    constexpr void weaken_premise(node_id earlier) {
+        for (std::size_t i = 0; i < size; ++i)
+            items[i].holds = terms_.implies(premise, items[i].holds);
+        premise = earlier;
+        assumed_.size = 0;
+    }
+
     constexpr void require(const obligation& wanted) {
         if (wanted.holds == yes) return;
         for (const node_id known : assumed_)
@@ -40,6 +48,8 @@ public:
                                  const text& about = {}) {
         if (expected == actual) return;
         if (terms_.bits(expected) != terms_.bits(actual)) terms_.give_up(obstacle::ill_typed, what);
+        if (terms_.nodes[expected].bits > max_bits)
+            return require_equal_words(what, when, expected, actual, about);
         require(
             {what, about, terms_.implies(when, terms_.equal(expected, actual)), expected, actual});
     }
@@ -56,6 +66,18 @@ public:
     }
 
 private:
+    /// A counterexample shows one word, so wide values are compared a word at a time.
+    constexpr void require_equal_words(const text& what, node_id when, node_id expected,
+                                       node_id actual, const text& about) {
+        if (terms_.obstacle != obstacle::none) return;
+        const node_id low = terms_.resize(expected, max_bits);
+        require_equal(what, when, low, terms_.resize(actual, max_bits),
+                      about.empty() ? text_of<"low 64 bits"> : about);
+        const node_id high = terms_.high_word(expected);
+        require_equal(what, when, high, terms_.high_word(actual),
+                      about.empty() ? text_of<"above bit 63"> : about);
+    }
+
     formula& terms_;
     bounded_list<node_id, 32> assumed_{};
 };

@@ -96,7 +96,10 @@ constexpr node_id float_value(formula& terms, operation_id operation, unsigned b
     using enum operation_id;
     const bool takes_integer = operation == sint_to_float || operation == uint_to_float;
     const unsigned float_bits = takes_integer ? bits : terms.bits(a);
-    if (float_bits != 32 && float_bits != 64) return terms.give_up(obstacle::unsupported_type);
+    const bool converts_floats = operation == fpromote || operation == fdemote;
+    if ((float_bits != 32 && float_bits != 64) || (converts_floats && bits != 32 && bits != 64) ||
+        bits > max_bits || terms.bits(a) > max_bits)
+        return terms.give_up(obstacle::unsupported_type);
     switch (operation) {
     case fneg:
     case fabs:
@@ -152,9 +155,9 @@ constexpr node_id domain_of(formula& terms, operation_id operation, unsigned bit
     case urem: return terms.inverse(terms.equal(b, terms.number(0, bits)));
     case sdiv:
     case srem: {
-        const node_id is_minimum = terms.equal(a, terms.number(top_bit(bits), bits));
+        const node_id is_minimum = terms.equal(a, terms.ones_from(bits - 1, bits));
         const node_id overflows =
-            terms.both(is_minimum, terms.equal(b, terms.number(low_mask(bits), bits)));
+            terms.both(is_minimum, terms.equal(b, terms.signed_number(-1, bits)));
         return terms.both(domain_of(terms, udiv, bits, a, b), terms.inverse(overflows));
     }
     case float_to_sint:

@@ -10,7 +10,7 @@ namespace ctisel::inline v1 {
 /// One input of a counterexample. Values are bits, with zeros above their width.
 struct test_input {
     text name;
-    bool is_upper_part; ///< What the named register holds above its narrow value.
+    bool is_upper_part; ///< What lies above a narrow value, or above a wide one's first 64 bits.
     std::uint64_t value;
 };
 

@@ -5,7 +5,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/semantics/boundaries.hpp>
 #include <ctisel/semantics/inputs.hpp>
+#include <ctisel/semantics/repair.hpp>
 #include <ctisel/semantics/rule_test.hpp>
 #include <ctisel/semantics/verification_condition.hpp>
 
@@ -30,33 +32,47 @@ public:
             const formula_node& node = terms_.nodes[i];
             if (node.operation == operation_id::constant) {
                 values[i] = node.value;
+                if (node.bits > max_bits) values[i + 1] = terms_.nodes[i + 1].value;
             } else if (node.operation != operation_id::argument) {
                 (in_premise[i] ? premise_ : rest_).push(static_cast<node_id>(i));
-                has_floats_ |= is_float_operation(node.operation);
-                cost_ += is_float_operation(node.operation) ? 5 : 1;
+                const bool is_float = is_float_operation(node.operation);
+                has_floats_ |= is_float;
+                cost_ += is_float ? 5 : terms_.has_wide_nodes ? cost_among_wide(node) : 1;
             }
         }
     }
 
-    /// As many inputs as the compiler can afford. Floats have more corners, so they get more.
+    /// As many varied inputs as the compiler can afford. Floats have more corners, so they get
+    /// more.
     constexpr std::uint64_t affordable_inputs() const {
         const std::uint64_t wanted = has_floats_ ? 40 : 20;
         return wanted * cost_ <= 6000 ? wanted : 1 + 6000 / cost_;
     }
 
+    /// Tries some varied inputs, then the boundary values, and then more varied inputs until it has
+    /// tried as many as are wanted. If that is zero, it tries what the compiler can afford.
     constexpr void run(std::uint64_t wanted, std::uint64_t seed, rule_test& outcome) {
         input_chooser inputs(terms_, is_used, seed);
-        for (std::uint64_t round = 0; outcome.inputs_tried < wanted && round / 4 < wanted;
-             ++round) {
-            inputs.choose(round, values);
-            if (!meets_premise()) continue;
-            ++outcome.inputs_tried;
-            if (first_broken() == not_found) continue;
-            simplify();
-            outcome.difference = difference();
-            return;
+        std::uint64_t round = 0;
+        const auto finds_fault_within = [&](std::uint64_t count) {
+            for (; outcome.inputs_tried < count && round / 4 < count; ++round) {
+                inputs.choose(round, values);
+                if (finds_fault(round, outcome)) return true;
+            }
+            return false;
+        };
+        const std::uint64_t limit = wanted != 0 ? wanted : UINT64_MAX;
+        if (finds_fault_within(limit < affordable_inputs() ? limit : affordable_inputs())) return;
+
+        boundary_inputs boundaries(terms_, is_used, seed);
+        std::uint64_t rows = boundaries.size();
+        if (wanted == 0 && rows * cost_ > boundary_budget) rows = boundary_budget / cost_;
+        for (std::size_t row = 0; row < rows && outcome.inputs_tried < limit; ++row) {
+            boundaries.choose(row, values);
+            if (finds_fault(row, outcome)) return;
         }
-        if (outcome.inputs_tried == 0) outcome.obstacle = obstacle::no_input;
+        if (!finds_fault_within(wanted) && outcome.inputs_tried == 0)
+            outcome.obstacle = obstacle::no_input;
     }
 
     /// How the sides differ for the variables' present values, if they do.
@@ -77,16 +93,52 @@ public:
         for (const variable& each : terms_.variables)
             if (is_relevant[each.node] &&
                 (each.origin != origin::unspecified || values[each.node] != 0))
-                found.inputs.push(
-                    {each.name, each.origin == origin::above_operand, values[each.node]});
+                found.inputs.push({each.name,
+                                   each.origin == origin::above_operand || each.is_high_word,
+                                   values[each.node]});
         return found;
     }
 
 private:
     using node_list = bounded_list<node_id, max_nodes>;
 
+    /// In integer operations. It leaves room for 25 rows in all but the largest formulas.
+    static constexpr std::uint64_t boundary_budget = 12000;
+
+    static constexpr std::uint64_t cost_among_wide(const formula_node& node) {
+        if (!node.is_wide()) return 1;
+        return row_of(node.operation).has(operation_row::divides) ? 150 : 4;
+    }
+
+    /// Tries the variables' present values.
+    constexpr bool finds_fault(std::uint64_t round, rule_test& outcome) {
+        const node_id premise = condition_.obligations.premise;
+        if (premise != yes && !meets_premise() &&
+            !(input_repair{terms_, values, mix(round, 0)}.satisfy(premise) && meets_premise()))
+            return false;
+        ++outcome.inputs_tried;
+        if (first_broken() == not_found) return false;
+        simplify();
+        outcome.difference = difference();
+        return true;
+    }
+
+    constexpr void evaluate_with_wide(const node_list& nodes) {
+        for (const node_id at : nodes) {
+            const formula_node& node = terms_.nodes[at];
+            if (node.bits <= max_bits) {
+                values[at] = terms_.evaluate(at, values);
+            } else {
+                const double_word value = terms_.evaluate_wide(node, values);
+                values[at] = value.low;
+                values[at + 1] = value.high;
+            }
+        }
+    }
+
     /// The inner loop. It repeats `formula::evaluate` to save the compiler a call for each node.
     constexpr void evaluate(const node_list& nodes) {
+        if (terms_.has_wide_nodes) return evaluate_with_wide(nodes);
         const formula_node* all = terms_.nodes;
         std::uint64_t* known = values;
         for (std::size_t i = 0; i < nodes.size; ++i) {
@@ -154,15 +206,14 @@ constexpr rule_test initial_outcome(const rule_model& rule,
             {}};
 }
 
-/// If `inputs` is zero, it tester as many as the compiler can afford.
+/// If `inputs` is zero, it tries as many as the compiler can afford.
 constexpr rule_test test_rule(const target_facts& facts, const rule_model& rule,
                               std::uint64_t inputs = 0, std::uint64_t seed = 0) {
     const verification_condition condition(facts, rule);
     rule_test outcome = initial_outcome(rule, condition);
     if (outcome.obstacle != obstacle::none || outcome.is_identity) return outcome;
     condition_tester tester(condition);
-    tester.run(inputs != 0 ? inputs : tester.affordable_inputs(), mix(seed, condition.terms.size),
-               outcome);
+    tester.run(inputs, mix(seed, condition.terms.size), outcome);
     return outcome;
 }
 

@@ -3,7 +3,9 @@
 // source is within its domain, both sides give the same results and effects.
 //
 // A nonterminal in a source stands for any value of its type, and the rules that produce it have
-// conditions of their own. So checking each rule alone covers every way of combining them.
+// conditions of their own. So checking each rule alone covers every way of combining them. That
+// value is read when its user runs, so it is no longer the source's once something that it may
+// depend on has changed.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +13,7 @@
 #include <ctisel/model/findings.hpp>
 #include <ctisel/semantics/compare_effects.hpp>
 #include <ctisel/semantics/execute.hpp>
+#include <ctisel/semantics/named_registers.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
 
@@ -29,7 +32,8 @@ public:
     constexpr condition_builder(formula& terms, obligation_list& obligations,
                                 const target_facts& facts, const rule_model& rule)
         : terms_(terms), obligations_(obligations), facts_(facts), rule_(rule),
-          state_(terms, facts), source_(terms, memory_, true), result_(terms, memory_, false) {}
+          state_(terms, facts), source_(terms, memory_, true), result_(terms, memory_, false),
+          registers_(state_, rule) {}
 
     constexpr void write() {
         node_id expected[max_results]{};
@@ -40,9 +44,21 @@ public:
         // A form that is the result may load, so it is read before the effects are compared.
         content actual[max_results]{};
         for (std::size_t i = 0; i < rule_.results.size; ++i) actual[i] = result_content(i);
-        effect_comparison(obligations_, source_, result_).run();
+        effect_comparison effects(obligations_, source_, result_);
+        effects.run();
         for (std::size_t i = 0; i < rule_.results.size; ++i)
             compare_result(rule_.results.items[i], expected[i], actual[i]);
+        if (registers_.has_written_reserved()) {
+            state_.commit(); // A form that is the result may have written one.
+            registers_.require_restored(
+                obligations_, terms_.inverse(terms_.either(source_.trapped, result_.branched)));
+        }
+        // Outside its domain such a source gives any value, which a `select` may then pass over.
+        if (source_.in_domain != yes && source_.trapped == no && source_.may_trap == no &&
+            rule_.results.size != 0 && (result_.trapped != no || result_.may_trap != no)) {
+            obligations_.weaken_premise(guards_hold_);
+            effects.forbid_added_trap(terms_.either(result_.trapped, result_.may_trap));
+        }
     }
 
 private:
@@ -54,10 +70,11 @@ private:
                 const node_id value = captures_[node.capture].value;
                 if (node.source->kind == word::imm)
                     obligations_.assume(passes_guards(terms_, *node.source->operand, value));
-                return terms_.resize(value, bits_of(*node.type));
+                return terms_.resize(value, bits_of(*node.type), operation_id::sext);
             });
         for (const term* condition : rule_.conditions)
             obligations_.assume(is_nonzero(terms_, computed(*condition)));
+        guards_hold_ = obligations_.premise;
         obligations_.assume(source_.in_domain);
     }
 
@@ -65,16 +82,18 @@ private:
         const operand_model& operand = *rule_.captures.items[index].operand;
         const type_model& type = *rule_.nodes.items[rule_.captures.items[index].node].type;
         const unsigned bits = bits_of(type);
-        if (bits > max_bits) terms_.give_up(obstacle::unsupported_type, type.name);
+        if (bits > max_formula_bits) terms_.give_up(obstacle::unsupported_type, type.name);
         const bool is_immediate = operand.kind == word::imm;
+        // An immediate has 64 bits, which a wider type extends with their sign.
         node_id value = terms_.input({is_immediate ? origin::immediate : origin::operand,
                                       operand.name, 0, type.kind == type_kind::floating, &operand},
-                                     bits);
+                                     is_immediate && bits > max_bits ? max_bits : bits);
         if (is_immediate)
             value =
                 terms_.resize(value, max_bits, bits == 1 ? operation_id::zext : operation_id::sext);
-        captures_[index] =
-            state_.hold(value, promise_of(*operand.value_class, type, bits), operand.name);
+        captures_[index] = state_.hold(
+            value, is_immediate ? upper_bits::sign : promise_of(*operand.value_class, type, bits),
+            operand.name);
     }
 
     constexpr node_id computed(const term& expression) {
@@ -95,8 +114,15 @@ private:
         for (std::size_t i = 0; i < arguments.size; ++i)
             within.operands[instruction.output_count + i] = content_of(arguments.items[i]);
 
+        const node_id had_branched = result_.branched;
+        registers_.place_inputs(within, arguments);
         const content value =
             execution(state_, result_, obligations_, within, flags_are_read_after(index)).run();
+        registers_.place_outputs(within);
+        registers_.note_writes(instruction);
+        if (result_.branched != had_branched && registers_.has_written_reserved())
+            registers_.require_restored(
+                obligations_, terms_.both(terms_.inverse(had_branched), result_.branched));
         first_output_[index] = static_cast<std::uint8_t>(outputs_.size);
         for (std::size_t i = 0; i < instruction.output_count; ++i)
             outputs_.push(within.operands[i]);
@@ -124,14 +150,38 @@ private:
     constexpr content content_of(const argument& given) {
         switch (given.kind) {
         case argument_kind::capture:
-            return given.part == whole_value ? captures_[given.index] : half_of(given);
+            return given.part == whole_value ? read_capture(given.index) : half_of(given);
         case argument_kind::output:
             if (rule_.steps.items[given.index].instruction->is_form) return run_step(given.index);
             if (terms_.obstacle != obstacle::none) return state_.hold(no, {}, rule_.name);
             return outputs_[first_output_[given.index] + std::size_t{given.part}];
         case argument_kind::reg: return state_.read_register(given.source->name);
-        default: return state_.hold(computed(*given.source), {}, text_of<"immediate">);
+        default:
+            return state_.hold(computed(*given.source), upper_bits::sign, text_of<"immediate">);
         }
+    }
+
+    /// Nothing is known of a memory operand's address, so any store may have changed it. A frame
+    /// slot is found through a reserved register.
+    constexpr content read_capture(std::size_t index) {
+        const content& held = captures_[index];
+        const bool is_made = ((captures_read_ >> index) & 1U) != 0;
+        captures_read_ |= 1U << index;
+        const bool has_stored = result_.writes.size != 0 || result_.transfers.size != 0;
+        if (!has_stored && !registers_.has_written_reserved()) return held;
+
+        const operand_model& operand = *rule_.captures[index].operand;
+        unsigned depends = operand.kind == word::slot ? on_named_registers : 0;
+        if (operand.is_nonterminal())
+            depends = facts_.dependences[facts_.target.catalog.number_of(*operand.value_class)];
+        node_id is_intact = (depends & on_named_registers) != 0 ? registers_.are_restored() : yes;
+        if (has_stored && ((depends & on_memory_when_used) != 0 ||
+                           (!is_made && (depends & on_memory_when_made) != 0)))
+            is_intact = no;
+        if (is_intact == yes) return held;
+        const node_id changed =
+            terms_.anything(text_of<"changed operand">, terms_.bits(held.value));
+        return state_.hold(terms_.choose(is_intact, held.value, changed), held.upper, *held.name);
     }
 
     constexpr unsigned half_bits(const class_model& pair) const {
@@ -148,15 +198,12 @@ private:
     }
 
     constexpr content result_content(std::size_t index) {
-        using enum operation_id;
         const rule_result& result = rule_.results.items[index];
         const content low = content_of(result.value);
         if (!result.value_class->is_pair()) return low;
         const unsigned bits = half_bits(*result.value_class);
-        const node_id high = terms_.resize(state_.read(content_of(result.high), bits), 2 * bits);
-        return state_.hold(terms_.apply(bit_or, terms_.resize(state_.read(low, bits), 2 * bits),
-                                        terms_.apply(shl, high, terms_.number_like(high, bits))),
-                           {}, *low.name);
+        const node_id high = state_.read(content_of(result.high), bits);
+        return state_.hold(terms_.join(state_.read(low, bits), high), {}, *low.name);
     }
 
     constexpr void compare_result(const rule_result& result, node_id expected,
@@ -182,7 +229,10 @@ private:
     machine_state state_;
     behaviour source_;
     behaviour result_;
+    named_registers registers_;
+    node_id guards_hold_ = yes; ///< The premise, without the source's domain.
     content captures_[max_pattern_nodes]{};
+    std::uint32_t captures_read_ = 0;
     bounded_list<content, 2 * max_steps> outputs_{};
     std::uint8_t first_output_[max_steps]{};
 };

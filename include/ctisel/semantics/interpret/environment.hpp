@@ -91,7 +91,9 @@ struct concrete_step {
     std::vector<std::uint64_t> values;
 
     concrete_step(const target_facts& facts, bool is_source)
-        : state(terms, facts), effects(terms, memory, is_source) {}
+        : state(terms, facts), effects(terms, memory, is_source) {
+        state.widest_read = max_bits;
+    }
 
     /// Works out every node, and performs the stores unless the step traps.
     void evaluate(environment& world, std::uint32_t flags) {

@@ -160,6 +160,11 @@ private:
         }
         for (std::size_t i = 0; i < result_count(at); ++i)
             use.result_bits[i] = bits_of_result(at, i);
+        // A meaning may be wider inside, but a cell holds only 64 bits.
+        for (const unsigned bits : use.result_bits)
+            if (bits > max_bits) step.terms.give_up(obstacle::unsupported_type);
+        for (const node_id given : use.operands)
+            if (step.terms.bits(given) > max_bits) step.terms.give_up(obstacle::unsupported_type);
         const frame outside{no_instruction, no_pattern};
         expression_reader(step.state, step.effects, step.obligations, outside).perform(own, use);
         if (!end_ && step.terms.obstacle != obstacle::none) end_ = run_end::unsupported;

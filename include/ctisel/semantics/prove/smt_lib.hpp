@@ -68,7 +68,7 @@ public:
         std::string script;
         bool has_floats = false;
         for (std::size_t i = 0; i < terms_.size; ++i) {
-            if (!is_used[i]) continue;
+            if (!is_used[i] || terms_.nodes[i].is_high_word) continue;
             has_floats |= is_float_operation(terms_.nodes[i].operation);
             script += define(i);
         }
@@ -107,6 +107,13 @@ private:
         if (node.operation == argument) {
             const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
             return declared + " ; " + string(variable.name.view()) + "\n";
+        }
+        if (node.operation == constant && node.bits > max_bits) {
+            const string high = number(terms_.nodes[position + 1].value, node.bits - max_bits);
+            return list_of("define-fun",
+                           {self, "()", sort,
+                            list_of("concat", {high, number(node.value, max_bits)})}) +
+                   "\n";
         }
         if (const string rest = remainder_by_quotient(node); !rest.empty())
             return list_of("define-fun", {self, "()", sort, rest}) + "\n";

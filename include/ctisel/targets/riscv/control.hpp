@@ -45,6 +45,7 @@ template <class X> using table_entry = out<"entry", GPR<X>, early_clobber>;
 template <class X>
 struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>,
     operands<table_entry<X>, rs1<X>, variable_operands>, pattern<op::jump_table<rs1<X>>>, clobbers<scratch>,
+    waive<"clobbered-state">, // The scratch register holds nothing of value, with any convention.
     assembly<".option push\n"
              ".option norvc\n"
              "slli $entry, $rs1, 2\n"
