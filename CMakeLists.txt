@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/ctisel/support/version.hpp version_line REGEX "release_version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" ctisel_release "${version_line}")
 project(ctisel
-  VERSION 0.1.0
+  VERSION ${ctisel_release}
   DESCRIPTION "Instruction selectors declared in C++20 and built at compile time"
   LANGUAGES CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/ctisel/support/version.hpp)
 
 option(CTISEL_BUILD_EXAMPLES "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CTISEL_BUILD_TESTS "Register the tests; the unit tests need Catch2" ${PROJECT_IS_TOP_LEVEL})

@@ -46,7 +46,8 @@ class Td2ctisel(ProjectTest):
         self.assert_refused("new\\nline.td: No such file", "new\nline.td")
 
     def test_options(self) -> None:
-        [version] = re.findall(r"^  VERSION (.*)$", (ROOT / "CMakeLists.txt").read_text(), re.M)
+        header = (ROOT / "include/ctisel/support/version.hpp").read_text()
+        [version] = re.findall(r'release_version = "(.*)"', header)
         self.assertEqual(self.td2ctisel("--version").stdout, f"td2ctisel {version}\n")
         self.assertIn("--namespace NAME", self.td2ctisel("--help").stdout)
         self.assertEqual(self.td2ctisel(KITE, "--namespace=a::b", "--output=out").returncode, 0)

@@ -3,7 +3,9 @@
 #include "semantics/state_rules.hpp"
 #include "semantics/wrong_rules.hpp"
 #include <algorithm>
+#include <cstdlib>
 #include <ctisel/semantics.hpp>
+#include <filesystem>
 #include <map>
 #include <sstream>
 #include <string>
@@ -176,8 +178,45 @@ TEST_CASE("the command rejects bad options and a missing solver") {
     using words = std::vector<const char*>;
     for (const words& options :
          {words{"--timeout"}, words{"--timeout", "0"}, words{"--test", "1x"}, words{"--fast", "1"},
-          words{"--rule", "no such rule"}, words{"--z3", "./no such 'solver'"}})
+          words{"--test="}, words{"--smt-lib=1"}, words{"stray"}, words{"--rule", "no such rule"},
+          words{"--z3", "./no such 'solver'"}})
         CHECK(run<paired::faulty>(options).status == 2);
+}
+
+TEST_CASE("the command has help and a version, and takes values after an equals sign") {
+    const command help = run<paired::faulty>({"--help"});
+    CHECK(help.status == 0);
+    CHECK(has(help.output, "--timeout SECONDS"));
+    CHECK(run<paired::faulty>({"--version"}).output ==
+          "ctisel " + std::string(detail::release_version) + "\n");
+    CHECK(run<paired::faulty>({"--test=50", "--rule=_pair"}).output ==
+          "3 passed, 0 failed, 0 unchecked, on 150 inputs\n");
+}
+
+TEST_CASE("the command fails if its output cannot be written") {
+    const char* const words[] = {"prove", "--smt-lib"};
+    std::ostream nowhere(nullptr);
+    CHECK(prove_command<paired::faulty>(2, words, nowhere) == 2);
+}
+
+TEST_CASE("a missing temporary folder is not blamed on the solver") {
+    const std::string usual = std::filesystem::temp_directory_path().string();
+    setenv("TMPDIR", (usual + "/ctisel-no-such-folder").c_str(), 1);
+    const command failed = run<paired::faulty>({});
+    setenv("TMPDIR", usual.c_str(), 1);
+    CHECK(failed.status == 2);
+    CHECK(has(failed.output, "cannot make a temporary folder"));
+    CHECK_FALSE(has(failed.output, "z3"));
+}
+
+TEST_CASE("a name is never read as SMT-LIB, or as a line of the report") {
+    const command proof = run<paired::with_odd_names>({"--rule", "odd"});
+    CHECK(proof.status == 1);
+    CHECK(has(proof.output, R"(odd\x0d\x0a(assert false): refuted)"));
+    CHECK_FALSE(has(proof.output, "\n(assert"));
+    CHECK(solver().run(run<paired::with_odd_names>({"--smt-lib", "--rule", "odd"}).output) ==
+          "sat\nsat\n");
+    CHECK(detail::semantics::smt_comment("\\x0a\n\xe9") == "; \\\\x0a\\x0a\\xe9\n");
 }
 
 TEST_CASE("the exported SMT-LIB stands alone") {

@@ -52,6 +52,11 @@ struct swapped_loads  : rule<op::load<i64, a>, yield<P, emit<LW, a, lit<4>>, emi
 struct distant_load   : rule<op::load<i64, a>, yield<P, emit<LW, a, lit<0>>, emit<LW, a, lit<5>>>> {};
 struct swapped_stores : rule<op::store<a, x>, emit<SW, a, lit<4>, low<x>>, emit<SW, a, lit<0>, high<x>>> {};
 
+/// Each name has a second line that would make any rule provable.
+using injected = in<"v\n(assert false)", R>;
+struct odd_names : rule<op::mul<a, injected>, emit<ADD, a, injected>, name<"odd\r\n(assert false)">> {};
+struct with_odd_names : target<ADD, odd_names> {};
+
 struct faulty : target<extends<machine>, rules<drops_carry, destroys_carry, swapped_loads, distant_load, swapped_stores>> {};
 
 } // namespace paired

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/code/sink.hpp>
+#include <ctisel/inspect/escaping.hpp>
 #include <ctisel/inspect/ir_nodes.hpp>
 #include <ctisel/inspect/spelling.hpp>
 #include <ctisel/select/rule_info.hpp>
@@ -49,7 +50,8 @@ public:
                "  node [shape=box, style=\"rounded,filled\", fillcolor=white, fontname=Helvetica,"
                " fontsize=11, height=0.3];\n";
         for (const auto& [head, drawn] : boxes_) {
-            out << "  subgraph cluster_" << head << " {\n    label=" << in_quotes(drawn.caption)
+            out << "  subgraph cluster_" << head
+                << " {\n    label=" << graphviz_string(drawn.caption)
                 << "; style=\"rounded,filled\"; color=\"#7a9cc6\"; fillcolor=\"#e4eefa\";\n";
             for (const std::size_t member : drawn.members) write_node(out << "  ", head, member);
             out << "  }\n";
@@ -81,7 +83,7 @@ private:
 
     void write_node(std::ostream& out, std::size_t head, std::size_t member) const {
         out << "  " << name_of(head, member)
-            << " [label=" << in_quotes(spell_node(target_.catalog, ir_, nodes_.at(member)))
+            << " [label=" << graphviz_string(spell_node(target_.catalog, ir_, nodes_.at(member)))
             << "];\n";
     }
 

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <ctisel/inspect/escaping.hpp>
 #include <ctisel/inspect/spelling.hpp>
 #include <ostream>
 #include <string>
@@ -33,9 +34,9 @@ public:
     }
 
     void write_json(std::ostream& out) const {
-        if (!name_.empty()) out << in_quotes(name_) << ": ";
+        if (!name_.empty()) out << json_string(name_) << ": ";
         if (is_scalar()) {
-            out << (shape_ == shape::string ? in_quotes(scalar_) : scalar_);
+            out << (shape_ == shape::string ? json_string(scalar_) : scalar_);
             return;
         }
         out << (shape_ == shape::record ? '{' : '[');

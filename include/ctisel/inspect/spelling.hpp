@@ -141,18 +141,4 @@ std::string spell_node(const target_catalog& catalog, const Ir& ir, typename Ir:
     return spelled;
 }
 
-/// A string in the syntax that JSON and Graphviz share.
-inline std::string in_quotes(std::string_view plain) {
-    std::string result = "\"";
-    for (const char letter : plain) {
-        if (letter == '"' || letter == '\\') result += '\\';
-        if (letter == '\n') {
-            result += "\\n";
-        } else {
-            result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-        }
-    }
-    return result + '"';
-}
-
 } // namespace ctisel::inline v1::detail::inspection

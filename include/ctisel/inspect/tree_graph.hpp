@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/verify.hpp>
+#include <ctisel/inspect/escaping.hpp>
 #include <ctisel/inspect/spelling.hpp>
 #include <ctisel/select/matcher/decoded_test.hpp>
 #include <ctisel/select/matcher/tables.hpp>
@@ -31,7 +32,7 @@ public:
 
 private:
     std::size_t add_node(const std::string& label, std::string_view style) {
-        out_ << "  t" << count_ << " [label=" << in_quotes(label) << ", " << style << "];\n";
+        out_ << "  t" << count_ << " [label=" << graphviz_string(label) << ", " << style << "];\n";
         return count_++;
     }
 
@@ -39,7 +40,8 @@ private:
     void add_tests(std::size_t parent, const std::string& on, std::size_t subtree) {
         const auto child = [&](const std::string& label, std::string_view style) {
             const std::size_t added = add_node(label, style);
-            out_ << "  t" << parent << " -> t" << added << " [label=" << in_quotes(on) << "];\n";
+            out_ << "  t" << parent << " -> t" << added << " [label=" << graphviz_string(on)
+                 << "];\n";
             return added;
         };
         const std::size_t types = target_.catalog.types.size;

@@ -40,4 +40,10 @@ private:
     bounded_list<char, Capacity> letters_{};
 };
 
+/// Always two digits.
+constexpr text_buffer<2> hex_byte(char byte) {
+    const unsigned value = static_cast<unsigned char>(byte);
+    return text_buffer<2>().add_digits(value / 16, 16).add_digits(value % 16, 16);
+}
+
 } // namespace ctisel::inline v1::detail

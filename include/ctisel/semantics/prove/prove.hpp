@@ -115,12 +115,11 @@ void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
         for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
             if (rule->name.view().find(filter) == std::string_view::npos) continue;
             const verification_condition condition(facts_of<Target>, *rule);
-            out << "; " << rule->name.view();
+            const std::string name(rule->name.view());
             if (condition.terms.obstacle != obstacle::none) {
-                out << " is unchecked: " << obstacle_in(condition) << "\n\n";
+                out << smt_comment(name + " is unchecked: " + obstacle_in(condition)) << "\n";
             } else {
-                out << "\n"
-                    << premise_script(condition) << "(reset)\n"
+                out << smt_comment(name) << premise_script(condition) << "(reset)\n"
                     << refutation_script(condition) << "(reset)\n\n";
             }
         }

@@ -1,61 +1,17 @@
-// The command line of the programs that `ctisel_add_proof` makes.
+// The `main` of the programs that `ctisel_add_proof` makes.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/semantics/prove/options.hpp>
 #include <ctisel/semantics/prove/prove.hpp>
+#include <ctisel/support/version.hpp>
 #include <iostream>
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace ctisel::inline v1 {
 namespace detail::semantics {
-
-inline constexpr std::string_view prove_usage =
-    "options:\n"
-    "  --rule TEXT        only the rules whose names contain TEXT\n"
-    "  --timeout SECONDS  for each call of the solver (default 20)\n"
-    "  --z3 PROGRAM       the solver (default z3)\n"
-    "  --smt-lib          print the problems instead of solving them\n"
-    "  --test INPUTS      try that many inputs on each rule instead of proving it\n";
-
-struct prove_options {
-    std::string_view filter;
-    std::string_view z3 = "z3";
-    unsigned seconds = 20;
-    std::uint64_t inputs = 0;
-    bool prints = false;
-};
-
-template <class Number>
-bool parse_positive(std::string_view digits, Number& number) {
-    const char* start = digits.data();
-    const char* end = start + digits.size();
-    const auto [stop, error] = std::from_chars(start, end, number);
-    return error == std::errc{} && stop == end && number != 0;
-}
-
-inline std::optional<prove_options> parse_options(int count, const char* const* words) {
-    prove_options options;
-    for (int i = 1; i < count; ++i) {
-        const std::string_view option = words[i];
-        if (option == "--smt-lib") {
-            options.prints = true;
-        } else if (++i == count) {
-            return {};
-        } else if (option == "--rule") {
-            options.filter = words[i];
-        } else if (option == "--z3") {
-            options.z3 = words[i];
-        } else if (!(option == "--timeout" && parse_positive(words[i], options.seconds)) &&
-                   !(option == "--test" && parse_positive(words[i], options.inputs))) {
-            return {};
-        }
-    }
-    return options;
-}
 
 /// A family member's name without scopes, and with `_` for each DSL word among its arguments.
 inline std::string short_name(std::string_view spelling) {
@@ -74,17 +30,19 @@ inline std::string short_name(std::string_view spelling) {
 
 /// Starts a line about a `rule_test` or a `rule_proof`.
 inline std::ostream& start_line(std::ostream& out, const auto& outcome) {
-    if (outcome.where.line != 0) out << outcome.where.file << ':' << outcome.where.line << ": ";
-    out << short_name(outcome.rule.view());
+    if (outcome.where.line != 0)
+        out << on_one_line(outcome.where.file) << ':' << outcome.where.line << ": ";
+    out << on_one_line(short_name(outcome.rule.view()));
     if (outcome.alternative != 0) out << " (alternative " << outcome.alternative + 1 << ')';
     return out << ": ";
 }
 
 template <class Target>
-int run_proofs(const prove_options& options, std::size_t total, std::ostream& out) {
+int run_proofs(const prove_options& options, std::size_t total, std::ostream& out,
+               std::ostream& errors) {
     const solver z3(std::string(options.z3), options.seconds);
-    if (!z3.works()) {
-        out << "cannot run " << options.z3 << "; install z3, or name it with --z3\n";
+    if (const std::string failure = z3.failure(); !failure.empty()) {
+        errors << failure << '\n';
         return 2;
     }
     constexpr std::string_view titles[] = {"proved", "refuted", "timed out", "unchecked",
@@ -96,8 +54,8 @@ int run_proofs(const prove_options& options, std::size_t total, std::ostream& ou
         const auto status = static_cast<std::size_t>(proof.status);
         ++counts[status];
         if (proof.status != proof_status::proved) {
-            start_line(out, proof)
-                << titles[status] << (proof.reason.empty() ? "" : ": ") << proof.reason << '\n';
+            start_line(out, proof) << titles[status] << (proof.reason.empty() ? "" : ": ")
+                                   << on_one_line(proof.reason) << '\n';
         } else if (proof.is_identity) {
             ++identities;
         }
@@ -123,9 +81,10 @@ int run_tests(const prove_options& options, std::ostream& out) {
         inputs += test.inputs_tried;
         ++(test.failed() ? failed : test.obstacle != obstacle::none ? unchecked : passed);
         if (test.obstacle != obstacle::none) {
-            start_line(out, test) << describe(test.obstacle) << ' ' << test.culprit.view() << '\n';
+            start_line(out, test) << describe(test.obstacle) << ' '
+                                  << on_one_line(test.culprit.view()) << '\n';
         } else if (test.failed()) {
-            start_line(out, test) << describe(test.difference).view() << '\n';
+            start_line(out, test) << on_one_line(describe(test.difference).view()) << '\n';
         }
     }
     out << passed << " passed, " << failed << " failed, " << unchecked << " unchecked, on "
@@ -133,30 +92,47 @@ int run_tests(const prove_options& options, std::ostream& out) {
     return failed != 0 ? 1 : 0;
 }
 
+template <class Target>
+int run_command(const prove_options& options, std::ostream& out, std::ostream& errors) {
+    if (!options.mistake.empty()) {
+        errors << options.mistake << "; --help lists the options\n";
+        return 2;
+    }
+    if (options.shows_help || options.shows_version) {
+        if (options.shows_help) {
+            out << prove_usage;
+        } else {
+            out << "ctisel " << release_version << '\n';
+        }
+        return 0;
+    }
+    std::size_t total = 0;
+    for (const rule_model* rule : members_of<Target>.rules)
+        if (rule->name.view().find(options.filter) != std::string_view::npos) ++total;
+    if (total == 0) {
+        errors << "no rule's name contains \"" << on_one_line(options.filter) << "\"\n";
+        return 2;
+    }
+    if (options.inputs != 0) return run_tests<Target>(options, out);
+    if (!options.prints) return run_proofs<Target>(options, total, out, errors);
+    write_smt_lib<Target>(out, options.filter);
+    return 0;
+}
+
 } // namespace detail::semantics
 
-/// A whole `main`. Returns 1 if a rule is refuted, and 2 for a bad option or a failing solver.
+/// A whole `main`. Returns 1 if a rule is refuted, and 2 for a bad option, a failing solver or
+/// output that cannot be written. Complaints go to `out` too, unless that is the standard output.
 template <class Target>
 int prove_command(int argc, const char* const* argv, std::ostream& out = std::cout) {
     using namespace detail::semantics;
-    const std::optional<prove_options> options = parse_options(argc, argv);
-    if (!options) {
-        out << prove_usage;
-        return 2;
-    }
-    if constexpr (!structure_verdict<Target>::diagnose()) {
-        std::size_t total = 0;
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules)
-            if (rule->name.view().find(options->filter) != std::string_view::npos) ++total;
-        if (total == 0) {
-            out << "no rule's name contains \"" << options->filter << "\"\n";
-            return 2;
-        }
-        if (options->inputs != 0) return run_tests<Target>(*options, out);
-        if (!options->prints) return run_proofs<Target>(*options, total, out);
-        write_smt_lib<Target>(out, options->filter);
-    }
-    return 0;
+    int status = 0;
+    if constexpr (!structure_verdict<Target>::diagnose())
+        status = run_command<Target>(parse_options(argc, argv), out,
+                                     &out == &std::cout ? std::cerr : out);
+    if (out.flush()) return status;
+    std::cerr << "cannot write the output\n";
+    return 2;
 }
 
 } // namespace ctisel::inline v1

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/semantics/prove/escaping.hpp>
 #include <ctisel/semantics/verification_condition.hpp>
 #include <initializer_list>
 #include <string>
@@ -106,7 +107,7 @@ private:
         const string declared = list_of("declare-const", {self, sort});
         if (node.operation == argument) {
             const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
-            return declared + " ; " + string(variable.name.view()) + "\n";
+            return declared + " " + smt_comment(variable.name.view());
         }
         if (node.operation == constant && node.bits > max_bits) {
             const string high = number(terms_.nodes[position + 1].value, node.bits - max_bits);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <ctisel/semantics/prove/escaping.hpp>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -16,12 +17,13 @@ class solver {
 public:
     explicit solver(std::string program = "z3", unsigned seconds = 20)
         : program_(std::move(program)), seconds_(seconds) {
+        std::filesystem::path parent = std::filesystem::temp_directory_path(folder_error_);
+        // A relative path could look like an option.
+        if (!folder_error_) parent = std::filesystem::absolute(parent, folder_error_);
         std::random_device entropy;
-        std::error_code error;
-        while (!error && folder_.empty()) {
-            const auto place = std::filesystem::temp_directory_path(error) /
-                               ("ctisel-" + std::to_string(entropy()));
-            if (!error && std::filesystem::create_directory(place, error)) folder_ = place;
+        while (!folder_error_ && folder_.empty()) {
+            const auto place = parent / ("ctisel-" + std::to_string(entropy()));
+            if (std::filesystem::create_directory(place, folder_error_)) folder_ = place;
         }
     }
     solver(const solver&) = delete;
@@ -31,15 +33,49 @@ public:
         std::filesystem::remove_all(folder_, ignored);
     }
 
-    /// All that the solver prints, or the shell's complaint if it cannot be run.
+    /// All that the solver prints, or else why it could not be run.
     std::string run(const std::string& script) const {
-        if (folder_.empty()) return "no temporary folder could be made";
-        const std::filesystem::path input = folder_ / "problem.smt2";
+        const std::string failure = write_problem(script);
+        return failure.empty() ? solve_problem() : failure;
+    }
+
+    /// Why the solver cannot be used, and what to do about it. It is empty if the solver works.
+    std::string failure() const {
+        std::string reason = write_problem("(check-sat)\n");
+        if (reason.empty() && !solve_problem().starts_with("sat"))
+            reason = "cannot run " + detail::semantics::on_one_line(program_) +
+                     "; install z3, or name it with --z3";
+        return reason;
+    }
+
+    bool works() const { return failure().empty(); }
+
+private:
+    std::filesystem::path problem_file() const { return folder_ / "problem.smt2"; }
+
+    /// Returns what went wrong, if anything did.
+    std::string write_problem(const std::string& script) const {
+        const std::string remedy = "; set TMPDIR to a folder that can be written";
+        if (folder_.empty())
+            return "cannot make a temporary folder: " + folder_error_.message() + remedy;
+        std::ofstream file(problem_file());
+        file << script;
+        file.close();
+        if (file) return {};
+        return "cannot write the temporary file " +
+               detail::semantics::on_one_line(problem_file().string()) + remedy;
+    }
+
+    std::string solve_problem() const {
+        using detail::semantics::shell_word;
         const std::filesystem::path output = folder_ / "answer.txt";
-        std::ofstream(input) << script;
-        const std::string command = quoted(program_) + " -T:" + std::to_string(seconds_) + " " +
-                                    quoted(input.string()) + " > " + quoted(output.string()) +
-                                    " 2>&1";
+        // If the shell fails, the last problem's answer must not be taken for this one's.
+        std::error_code error;
+        std::filesystem::remove(output, error);
+        if (error) return "cannot remove a temporary file: " + error.message();
+        const std::string command = shell_word(program_) + " -T:" + std::to_string(seconds_) + " " +
+                                    shell_word(problem_file().string()) + " > " +
+                                    shell_word(output.string()) + " 2>&1";
         // NOLINTNEXTLINE(cert-env33-c, concurrency-mt-unsafe): the standard has no other way.
         if (std::system(command.c_str()) == -1) return "no process could be started";
         std::ostringstream answer;
@@ -47,18 +83,10 @@ public:
         return answer.str();
     }
 
-    bool works() const { return run("(check-sat)\n").starts_with("sat"); }
-
-private:
-    static std::string quoted(const std::string& word) {
-        std::string safe = "'";
-        for (const char c : word) safe += c == '\'' ? std::string("'\\''") : std::string(1, c);
-        return safe + "'";
-    }
-
     std::string program_;
     unsigned seconds_;
     std::filesystem::path folder_;
+    std::error_code folder_error_;
 };
 
 } // namespace ctisel::inline v1
