@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctisel/check/convention_of.hpp>
+#include <ctisel/check/instruction_info.hpp>
 #include <ctisel/check/verify.hpp>
 #include <ctisel/regalloc/allocator.hpp>
 
