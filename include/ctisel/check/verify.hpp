@@ -51,17 +51,10 @@ constexpr bounded_list<std::string_view, 24> wrap(std::string_view rest) {
 template <const finding& Found>
 inline constexpr auto lines_for = wrap(brief_for<Found>.view());
 
-template <std::size_t Length>
-constexpr fixed_string<Length + 1> fix(std::string_view line) {
-    fixed_string<Length + 1> fixed;
-    for (std::size_t i = 0; i < Length; ++i) fixed.chars[i] = line[i];
-    fixed.chars[Length] = 0; // Clang prints numbers unless this is written too.
-    return fixed;
-}
-
 template <const finding& Found, std::size_t... Line>
 auto spell_out(std::index_sequence<Line...>)
-    -> mistake<Found.tag, fix<lines_for<Found>[Line].size()>(lines_for<Found>[Line])...>;
+    -> mistake<Found.tag,
+               to_fixed_string<lines_for<Found>[Line].size()>(lines_for<Found>[Line].data())...>;
 
 template <const finding& Found>
 using mistake_for = decltype(spell_out<Found>(std::make_index_sequence<lines_for<Found>.size>()));

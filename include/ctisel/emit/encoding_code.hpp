@@ -57,7 +57,7 @@ struct encoding_chunk {
     bounded_list<std::uint8_t, 0xffff> bytes;
     bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
     keyed_list<const term*, 255> relocated_units;
-    bool uses_operation[standard_operation_count];
+    operator_set operators;
     bool is_too_large;
 };
 
@@ -125,7 +125,7 @@ private:
     }
 
     constexpr offset start_operation(operation_id id) {
-        chunk_.uses_operation[static_cast<std::size_t>(id)] = true;
+        chunk_.operators |= operator_set::of(id);
         return start(static_cast<encoding_node>(static_cast<unsigned>(first_operation) +
                                                 static_cast<unsigned>(id)));
     }

@@ -16,8 +16,8 @@ struct encoding_program {
     const decltype(relocation::patch)* patches;
 };
 
-/// `Operations::apply(id, operands)` has code for those operations that the target uses.
-template <class Operations>
+/// It has code only for the operators that the target's encodings use.
+template <operator_set Used>
 class encoding_interpreter {
 public:
     encoding_interpreter(encoding_state& state, const encoding_program& program)
@@ -106,9 +106,14 @@ private:
             return 0;
         }
         const auto id = static_cast<operation_id>(*node - static_cast<unsigned>(first_operation));
-        std::int64_t operands[3]{};
-        for (std::size_t i = 0; i < Operations::arity(id); ++i) operands[i] = run(node + 1 + 2 * i);
-        return Operations::apply(id, operands);
+        std::size_t arity = 0;
+        with_operator<Used>(id, [&](auto known) { arity = arity_of<known>; });
+        std::int64_t values[3]{};
+        for (std::size_t i = 0; i < arity; ++i) values[i] = run(node + 1 + 2 * i);
+        with_operator<Used>(id, [&](auto known) {
+            values[0] = apply_operation<known>(values[0], values[1], values[2]);
+        });
+        return values[0];
     }
 
     static std::int64_t read_literal(const std::uint8_t* bytes, std::size_t width) {
@@ -212,46 +217,8 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
         static constexpr encoding_program programs[] = {
             trimmed_encoding_chunk<Target, Chunk>::program...};
         const encoding_program& program = programs[number / instructions_per_encoding_chunk];
-        encoding_interpreter<interpreted_writers>(state, program)
+        encoding_interpreter<(encoding_chunk_of<Target, Chunk>.operators | ...)>(state, program)
             .run_body(program.bodies[number % instructions_per_encoding_chunk], 0);
-    }
-
-    static std::size_t arity(operation_id id) {
-        return [id]<std::size_t... Used>(std::index_sequence<Used...>) {
-            return (is<Used, 1>(id) || ...) ? 1U : ((is<Used, 3>(id) || ...) ? 3U : 2U);
-        }(std::make_index_sequence<used.size>());
-    }
-    static std::int64_t apply(operation_id id, const std::int64_t* operands) {
-        return apply_used(id, operands, std::make_index_sequence<used.size>());
-    }
-
-private:
-    static constexpr auto used = [] {
-        bounded_list<operation_id, standard_operation_count> all{};
-        for (std::size_t id = 0; id < standard_operation_count; ++id) {
-            if ((encoding_chunk_of<Target, Chunk>.uses_operation[id] || ...))
-                all.push(static_cast<operation_id>(id));
-        }
-        return all;
-    }();
-
-    template <std::size_t Used, unsigned Arity>
-    static bool is(operation_id id) {
-        constexpr operation_id operation = used[Used];
-        constexpr bool has_arity = immediate_arity(operation) == Arity;
-        return has_arity && id == operation;
-    }
-
-    template <std::size_t... Used>
-    [[gnu::flatten]] static std::int64_t apply_used([[maybe_unused]] operation_id id,
-                                                    [[maybe_unused]] const std::int64_t* operands,
-                                                    std::index_sequence<Used...> /*operations*/) {
-        std::int64_t result = 0;
-        static_cast<void>((
-            (id == std::integral_constant<operation_id, used[Used]>() &&
-             (result = apply_operation<used[Used]>(operands[0], operands[1], operands[2]), true)) ||
-            ...));
-        return result;
     }
 };
 

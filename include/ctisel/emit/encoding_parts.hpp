@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <ctisel/emit/encoding_state.hpp>
 #include <ctisel/emit/encoding_values.hpp>
-#include <ctisel/emit/spelled_name.hpp>
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/model/target.hpp>
 #include <utility>

@@ -3,11 +3,9 @@
 
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <ctisel/check/verify.hpp>
 #include <ctisel/emit/assembly_printer.hpp>
 #include <ctisel/emit/assembly_tables.hpp>
-#include <ctisel/emit/spelled_name.hpp>
 #include <ctisel/support/text_buffer.hpp>
 #include <string_view>
 

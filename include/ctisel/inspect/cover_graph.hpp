@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/inspect/ir_nodes.hpp>
 #include <ctisel/inspect/spelling.hpp>

@@ -4,7 +4,8 @@
 #include <bit>
 #include <cstdint>
 #include <ctisel/dsl/operation_table.hpp>
-#include <ctisel/support/bits.hpp>
+#include <ctisel/support/bit_set.hpp>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
@@ -75,6 +76,22 @@ template <operation_id Operation>
 [[gnu::flatten]] constexpr std::int64_t apply_operation(std::int64_t a, std::int64_t b = 0,
                                                         std::int64_t c = 0) {
     return apply_to_immediates(Operation, a, b, c);
+}
+
+template <operation_id Operation>
+inline constexpr unsigned arity_of = immediate_arity(Operation);
+
+using operator_set = bit_set<operation_id, 128>;
+static_assert(standard_operation_count <= operator_set::capacity);
+
+/// Calls `visit` with an operator as a constant. There is code only for those that are `Used`.
+template <operator_set Used>
+[[gnu::always_inline]] constexpr void with_operator(operation_id wanted, const auto& visit) {
+    if constexpr (!Used.empty()) {
+        constexpr std::integral_constant<operation_id, Used.first()> first;
+        if (wanted == first) return visit(first);
+        with_operator<Used - operator_set::of(first())>(wanted, visit);
+    }
 }
 
 } // namespace ctisel::inline v1::detail

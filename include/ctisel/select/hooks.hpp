@@ -109,9 +109,7 @@ private:
                    : value;
     }
     static constexpr operand convert(std::integral auto number, const operand_constraint& wanted) {
-        if (wanted.kind == operand_kind::immediate)
-            return {wanted.kind, absent, false, 0, static_cast<std::int64_t>(number)};
-        return {wanted.kind, absent, false, static_cast<std::uint32_t>(number)};
+        return detail::number_operand(wanted.kind, static_cast<std::int64_t>(number));
     }
 
     /// It may emit copies, so the instruction's operands are gathered only afterwards.

@@ -21,6 +21,12 @@ constexpr operand output_operand(std::uint32_t fresh, std::uint8_t register_clas
     return {operand_kind::virtual_register, register_class, true, fresh};
 }
 
+/// For an immediate, symbol, frame slot or label.
+constexpr operand number_operand(operand_kind kind, std::int64_t number) {
+    if (kind == operand_kind::immediate) return {kind, absent, false, 0, number};
+    return {kind, absent, false, static_cast<std::uint32_t>(number)};
+}
+
 constexpr std::uint32_t packed_register(const operand& in_register) {
     return in_register.kind == operand_kind::physical_register ? in_register.id | physical_bit
                                                                : in_register.id;

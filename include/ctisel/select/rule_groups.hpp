@@ -2,7 +2,6 @@
 // each group. A function for each rule would take minutes to compile.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/matcher/bytecode.hpp>

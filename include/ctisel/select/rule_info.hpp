@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <ctisel/select/matcher/plan.hpp>
 #include <string_view>

@@ -17,38 +17,12 @@
 
 namespace ctisel::inline v1::detail {
 
-template <class Attribute, word Kind>
-constexpr auto find_hooks();
-
-template <word Kind>
-struct hooks_of_kind {
-    template <class Attribute>
-    using fn = decltype(find_hooks<Attribute, Kind>());
-};
+template <class Attribute>
+using function_of_hook = mp::mp_front<mp::mp_front<typename traits_of<Attribute>::children>>;
 
 /// The function types of a declaration's hooks of one kind, as an `mp_list`.
 template <class Owner, word Kind>
-using hooks_in =
-    mp::mp_flatten<mp::mp_transform_q<hooks_of_kind<Kind>, typename traits_of<Owner>::children>>;
-
-template <class Attribute, word Kind>
-constexpr auto find_hooks() {
-    if constexpr (term_of<Attribute>.kind == Kind) {
-        return mp::mp_rename<mp::mp_front<typename traits_of<Attribute>::children>, mp::mp_list>();
-    } else if constexpr (term_of<Attribute>.kind == word::group) {
-        return hooks_in<Attribute, Kind>();
-    } else {
-        return mp::mp_list<>();
-    }
-}
-
-template <class Rule, std::size_t Capture>
-inline constexpr auto capture_key = [] {
-    constexpr text name = Rule::model.captures[Capture].operand->name;
-    fixed_string<name.size + 1> spelling;
-    for (std::size_t i = 0; i < name.size; ++i) spelling.chars[i] = name.data[i];
-    return spelling;
-}();
+using hooks_in = mp::mp_transform<function_of_hook, attributes_of_kind<Owner, Kind>>;
 
 /// `value_of_leaf(capture)` supplies the captures that are `in`s; it gets an integral constant.
 template <class Rule, class Nodes, class ValueOfLeaf>
@@ -62,8 +36,9 @@ constexpr auto make_captures(const Nodes& at, const std::uint8_t* places,
         }
     };
     return [&]<std::size_t... Capture>(std::index_sequence<Capture...> /*captures*/) {
-        return boost::hana::make_map(boost::hana::make_pair(key<capture_key<Rule, Capture>>,
-                                                            value_of(mp::mp_size_t<Capture>()))...);
+        return boost::hana::make_map(
+            boost::hana::make_pair(key<spelled_name<Rule::model.captures[Capture].operand>>,
+                                   value_of(mp::mp_size_t<Capture>()))...);
     }(std::make_index_sequence<Rule::model.captures.size>());
 }
 
@@ -124,34 +99,27 @@ constexpr std::int64_t run_compute_hook([[maybe_unused]] const Nodes<Workspace>&
     return value;
 }
 
-/// Leaves are the captures that are `in`s, in order.
-constexpr std::size_t leaf_number_of(const rule_model& rule, std::size_t capture) {
-    std::size_t number = 0;
-    for (std::size_t i = 0; i < capture; ++i)
-        number += rule.captures[i].operand->kind == word::in ? 1U : 0U;
-    return number;
-}
-
-/// A hooked rule makes its leaves' forms first, in order, so they are its first locals.
-constexpr std::size_t form_number_of(const rule_model& rule, std::size_t capture) {
-    std::size_t number = 0;
+/// Leaves are the captures that are `in`s, in order. A hooked rule makes the forms of its leaves
+/// first, so counting only those gives a form's local.
+constexpr std::size_t leaves_before(const rule_model& rule, std::size_t capture, bool only_forms) {
+    std::size_t count = 0;
     for (std::size_t i = 0; i < capture; ++i) {
         const operand_model& earlier = *rule.captures[i].operand;
-        number += earlier.kind == word::in && !earlier.is_register() ? 1U : 0U;
+        if (only_forms ? earlier.is_nonterminal() : earlier.kind == word::in) ++count;
     }
-    return number;
+    return count;
 }
 
 template <class Rule, class Run, class Output>
 constexpr auto operand_of_capture(Run& run, Output& out, auto capture) {
     constexpr const class_model& holder = *Rule::model.captures[capture].operand->value_class;
-    constexpr std::size_t number = leaf_number_of(Rule::model, capture);
+    constexpr std::size_t number = leaves_before(Rule::model, capture, false);
     const std::uint8_t register_class = run.goal_of_leaf(number).register_class;
     const auto half = [&](source_code source) {
         return register_operand(run.argument_value(make_argument(source, number)), register_class);
     };
     if constexpr (!holder.is_register_class) {
-        constexpr std::size_t local = form_number_of(Rule::model, capture);
+        constexpr std::size_t local = leaves_before(Rule::model, capture, true);
         return operand(out.form_at(run.argument_value(make_argument(source_code::local, local))));
     } else if constexpr (holder.is_pair()) {
         return std::array{half(source_code::leaf), half(source_code::leaf_high)};

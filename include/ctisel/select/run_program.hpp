@@ -39,12 +39,6 @@ constexpr std::uint32_t register_for(std::size_t local, result_locals result, re
     return local == result.low ? asked : asked + 1;
 }
 
-/// For an immediate, symbol, frame slot or label.
-constexpr operand number_operand(operand_kind kind, std::int64_t number) {
-    if (kind == operand_kind::immediate) return {kind, absent, false, 0, number};
-    return {kind, absent, false, static_cast<std::uint32_t>(number)};
-}
-
 // Locals are written before they are read; clearing them would cost more than most rules.
 // NOLINTBEGIN(*-member-init)
 template <class Emitter>

@@ -113,6 +113,19 @@ constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
     return product ^ (product >> 29U);
 }
 
+/// A binary search for the first position in a range at which `is_before` fails.
+constexpr std::size_t first_not_before(std::size_t low, std::size_t high, const auto& is_before) {
+    while (low < high) {
+        const std::size_t middle = (low + high) / 2;
+        if (is_before(middle)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 /// Merges two sorted runs. On a tie the left one goes first.
 template <class Element, class Before>
 constexpr void merge(list<Element> left, list<Element> right, Element* out, Before before) {

@@ -42,5 +42,19 @@ constexpr text make_text(std::string_view string) {
 template <fixed_string String>
 inline constexpr text text_of = make_text(String.chars, String.size());
 
+/// The way back, from text to a template argument.
+template <std::size_t Length>
+constexpr fixed_string<Length + 1> to_fixed_string(const char* data) {
+    fixed_string<Length + 1> fixed;
+    for (std::size_t i = 0; i < Length; ++i) fixed.chars[i] = data[i];
+    fixed.chars[Length] = 0; // Clang prints numbers unless this is written too.
+    return fixed;
+}
+
+/// Clang's errors do not show what a pointer argument refers to, so a template that can fail takes
+/// the name as a further argument.
+template <auto Named>
+inline constexpr auto spelled_name = to_fixed_string<Named->name.size>(Named->name.data);
+
 } // namespace detail
 } // namespace ctisel::inline v1

@@ -111,12 +111,8 @@ private:
             add_use(use, added.times);
         }
         for (const resource_use& use : direct)
-            for (resource_set rest = context_.resources.resources.items[use.resource].implied;
-                 (rest.low | rest.high) != 0;) {
-                add_use({rest.first(), use.acquire, use.release}, added.times);
-                std::uint64_t& half = rest.low != 0 ? rest.low : rest.high;
-                half &= half - 1;
-            }
+            for (const register_unit implied : context_.resources.resources[use.resource].implied)
+                add_use({implied, use.acquire, use.release}, added.times);
     }
 
     /// Uses of one resource follow each other, from the first one's start. They are kept sorted.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <ctisel/sched/model/declarations.hpp>
 
 namespace ctisel::inline v1::detail {

@@ -17,20 +17,6 @@ constexpr text opcode_name(const opcode_table& instructions, std::size_t code) {
     return code == copy_opcode ? text_of<"COPY"> : instructions[code - generic_opcode_count]->name;
 }
 
-/// The first position in a range for which `is_before` fails.
-template <class IsBefore>
-constexpr std::size_t first_not_before(std::size_t low, std::size_t high, IsBefore is_before) {
-    while (low < high) {
-        const std::size_t middle = (low + high) / 2;
-        if (is_before(middle)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 struct pattern_matches {
     bounded_list<std::uint16_t, max_opcodes> opcodes;
     bool is_valid;

@@ -57,9 +57,7 @@ inline constexpr auto predicate_names =
 constexpr auto list_group_members(const resource_table& table) {
     bounded_list<std::uint16_t, max_resources * max_resources> members{};
     for (const resource_model& group : table.resources)
-        for (resource_set rest = group.members; !rest.empty();
-             rest -= resource_set::of(rest.first()))
-            members.push(rest.first());
+        for (const register_unit member : group.members) members.push(member);
     return members;
 }
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/model/operation.hpp>
+#include <ctisel/model/integer_operations.hpp>
 #include <ctisel/select/matcher/bytecode.hpp>
 #include <ctisel/support/containers.hpp>
 
@@ -24,7 +24,7 @@ struct byte_writer {
     keyed_list<number_pair, 4096> numbers;
     keyed_list<std::size_t, 4096> shared_runs;
     /// The selector has code only for the operators that some expression uses.
-    bool uses_operator[standard_operation_count];
+    operator_set operators;
 
     constexpr bool overflowed() const {
         return size >= capacity || numbers.overflowed || shared_runs.overflowed;
@@ -95,7 +95,7 @@ struct byte_writer {
         byte(position);
     }
     constexpr void apply(operation_id operation) {
-        uses_operator[static_cast<std::size_t>(operation)] = true;
+        operators |= operator_set::of(operation);
         byte(first_operator + static_cast<unsigned>(operation));
     }
     /// Returns the expression's offset.

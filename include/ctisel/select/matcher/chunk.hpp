@@ -22,7 +22,7 @@ struct chunk {
 };
 
 /// Hooks are C++ types, so byte-code refers to a hooked rule by its place in this list.
-using hooked_rules = list<const rule_model*>;
+using hooked_rules = std::span<const rule_model* const>;
 
 class chunk_builder {
 public:
@@ -40,7 +40,8 @@ public:
             added.is_conversion ? add_conversion(added, i) : add_rule(added, i);
         }
 
-        for (std::size_t tree = find_tree(plan, first);
+        const auto is_earlier = [&](std::size_t tree) { return plan.trees[tree].first < first; };
+        for (std::size_t tree = first_not_before(0, plan.trees.size, is_earlier);
              tree < plan.trees.size && plan.trees.items[tree].first < first + count &&
              !tests_.overflowed;
              ++tree) {
@@ -52,20 +53,6 @@ public:
     }
 
 private:
-    /// The first tree that starts at or after a variant.
-    static constexpr std::size_t find_tree(const matcher_plan& plan, std::size_t first_variant) {
-        std::size_t low = 0;
-        for (std::size_t high = plan.trees.size; low < high;) {
-            const std::size_t middle = (low + high) / 2;
-            if (plan.trees.items[middle].first < first_variant) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
-    }
-
     constexpr std::size_t hooked_number(const rule_model& rule) const {
         std::size_t number = 0;
         while (hooked_[number]->name != rule.name ||

@@ -6,7 +6,6 @@
 #include <ctisel/model/flatten_result.hpp>
 #include <ctisel/model/integer_operations.hpp>
 #include <ctisel/select/matcher/bytecode.hpp>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -15,22 +14,10 @@ inline constexpr std::size_t expression_stack_size = 2 * max_expression_depth + 
 /// Replaces the operands below `top` by the result. Returns the new top.
 template <operation_id Operator>
 [[gnu::flatten]] constexpr std::int64_t* apply_operator(std::int64_t* top) {
-    constexpr unsigned arity = immediate_arity(Operator);
-    std::int64_t* operands = top - arity;
-    operands[0] = apply_to_immediates(Operator, operands[0], arity > 1 ? operands[1] : 0,
-                                      arity > 2 ? operands[2] : 0);
+    std::int64_t* operands = top - arity_of<Operator>;
+    operands[0] = apply_operation<Operator>(operands[0], arity_of<Operator> > 1 ? operands[1] : 0,
+                                            arity_of<Operator> > 2 ? operands[2] : 0);
     return operands + 1;
-}
-
-/// Has code for only the operators that the target uses.
-template <class Tables, std::size_t... Used>
-constexpr std::int64_t* apply_operator([[maybe_unused]] operation_id wanted, std::int64_t* top,
-                                       std::index_sequence<Used...> /*operators*/) {
-    constexpr const auto& used = Tables::summary.operators;
-    static_cast<void>(((wanted == std::integral_constant<operation_id, used.items[Used]>() &&
-                        (top = apply_operator<used.items[Used]>(top), true)) ||
-                       ...));
-    return top;
 }
 
 /// Reads what follows a `small_token` or a `number_token`.
@@ -41,8 +28,8 @@ constexpr std::int64_t read_literal(std::uint8_t token, byte_reader& code,
 }
 
 /// `at.payload(position)` supplies the pattern's constants.
-template <class Tables, class Site>
-[[gnu::noinline]] constexpr std::int64_t evaluate(const Site& at, const chunk_view& chunk,
+template <class Tables, class Nodes>
+[[gnu::noinline]] constexpr std::int64_t evaluate(const Nodes& at, const chunk_view& chunk,
                                                   std::size_t offset) {
     std::int64_t stack[expression_stack_size];
     std::int64_t* top = stack;
@@ -52,9 +39,9 @@ template <class Tables, class Site>
             *top++ =
                 token == payload_token ? at.payload(code.byte()) : read_literal(token, code, chunk);
         } else {
-            top =
-                apply_operator<Tables>(static_cast<operation_id>(token - first_operator), top,
-                                       std::make_index_sequence<Tables::summary.operators.size>());
+            with_operator<Tables::summary.operators>(
+                static_cast<operation_id>(token - first_operator),
+                [&top](auto known) { top = apply_operator<known>(top); });
         }
     }
     return top == stack ? 0 : stack[0];
@@ -78,8 +65,8 @@ constexpr decoded_token token_at(const chunk_view& chunk, std::size_t offset) {
 template <class Tables, std::size_t Chunk, std::size_t Offset>
 struct expanded_expression {
     /// A long one would near the compilers' limits on nested templates.
-    template <class Site>
-    [[gnu::always_inline]] static constexpr std::int64_t evaluate(const Site& at) {
+    template <class Nodes>
+    [[gnu::always_inline]] static constexpr std::int64_t evaluate(const Nodes& at) {
         if constexpr (length() > 64) {
             return detail::evaluate<Tables>(at, Tables::chunks[Chunk], Offset);
         } else {
@@ -97,8 +84,8 @@ private:
         return count;
     }
 
-    template <std::size_t From, class Site>
-    [[gnu::always_inline]] static constexpr std::int64_t run(const Site& at, std::int64_t* top) {
+    template <std::size_t From, class Nodes>
+    [[gnu::always_inline]] static constexpr std::int64_t run(const Nodes& at, std::int64_t* top) {
         constexpr decoded_token token = token_at(Tables::chunks[Chunk], From);
         if constexpr (token.code == last_token) {
             return top[-1];

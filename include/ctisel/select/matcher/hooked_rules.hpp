@@ -1,15 +1,12 @@
 // Finds the rules of a target that have C++ hooks. Only these are still needed as types.
 #pragma once
 
-#include <boost/mp11/algorithm.hpp>
-#include <boost/mp11/list.hpp>
+#include <array>
 #include <cstddef>
-#include <ctisel/model/lower.hpp>
+#include <ctisel/model/attribute_types.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
-
-namespace mp = boost::mp11;
 
 template <class Declaration, std::size_t Alternative>
 struct hooked_rule {
@@ -41,14 +38,9 @@ constexpr auto find_hooked() {
     }
 }
 
-template <class List>
-inline constexpr list<const rule_model*> hooked_models{};
-
 template <class... Hooked>
-inline constexpr const rule_model* hooked_model_array[] = {&Hooked::model...};
-
-template <class First, class... Rest>
-inline constexpr list<const rule_model*> hooked_models<mp::mp_list<First, Rest...>>{
-    hooked_model_array<First, Rest...>, 1 + sizeof...(Rest)};
+constexpr auto models_of(mp::mp_list<Hooked...> /*rules*/) {
+    return std::array<const rule_model*, sizeof...(Hooked)>{&Hooked::model...};
+}
 
 } // namespace ctisel::inline v1::detail

@@ -15,7 +15,7 @@ namespace ctisel::inline v1::detail {
 
 template <class Target, std::size_t Number>
 inline constexpr chunk chunk_of =
-    build_chunk(model_of<Target>, plan_of<Target>, hooked_models<hooked_in<Target>>, Number);
+    build_chunk(model_of<Target>, plan_of<Target>, models_of(hooked_in<Target>()), Number);
 
 template <class Target, std::size_t Number>
 inline constexpr auto chunk_bytes =
@@ -42,7 +42,7 @@ constexpr auto list_chunks(std::index_sequence<Number...> /*chunks*/) {
 /// What the selector needs to know about all chunks together.
 struct chunk_summary {
     bounded_list<tree_traits, max_trees> trees;
-    bounded_list<operation_id, standard_operation_count> operators;
+    operator_set operators;
     std::size_t most_positions = 1;
     std::size_t most_locals = 1;
     std::uint32_t guard_kinds;
@@ -59,12 +59,8 @@ constexpr chunk_summary summarise(const matcher_plan& plan,
         if (all.most_positions < each->most_positions) all.most_positions = each->most_positions;
         if (all.most_locals < each->most_locals) all.most_locals = each->most_locals;
         all.guard_kinds |= each->guard_kinds;
+        all.operators |= each->code.operators;
         ++number;
-    }
-    for (std::size_t id = 0; id < standard_operation_count; ++id) {
-        bool is_used = false;
-        for (const chunk* each : chunks) is_used |= each->code.uses_operator[id];
-        if (is_used) all.operators.push(static_cast<operation_id>(id));
     }
     return all;
 }
@@ -190,15 +186,10 @@ struct matcher_tables {
     static constexpr std::uint16_t number_of(operation_id id) {
         if (static_cast<std::size_t>(id) < standard_operation_count)
             return standard_operations[static_cast<std::size_t>(id)];
-        for (std::size_t low = 0, high = own_operations.size(); low < high;) {
-            const std::size_t middle = (low + high) / 2;
-            if (own_operations[middle].id == id) return own_operations[middle].number;
-            if (own_operations[middle].id < id) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
+        const std::size_t at = first_not_before(
+            0, own_operations.size(), [id](std::size_t i) { return own_operations[i].id < id; });
+        if (at != own_operations.size() && own_operations[at].id == id)
+            return own_operations[at].number;
         return unknown_number;
     }
     static constexpr std::uint16_t number_of(type_id id) {
