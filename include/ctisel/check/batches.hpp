@@ -4,42 +4,28 @@
 #include <cstddef>
 #include <ctisel/check/references.hpp>
 #include <ctisel/model/findings.hpp>
-#include <initializer_list>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
-constexpr finding_list join(std::initializer_list<const finding_list*> parts) {
+constexpr finding_list join(const auto& batches) {
     finding_list all{};
-    for (const finding_list* part : parts) append(all, *part);
+    for (const finding_list* batch : batches) append(all, *batch);
     return all;
 }
 
 inline constexpr std::size_t batch_size = 128;
 
-template <class Element>
-constexpr list<Element> batch_of(list<Element> all, std::size_t batch,
-                                 std::size_t size = batch_size) {
-    const std::size_t rest = all.size - batch * size;
-    return {all.items + batch * size, rest < size ? rest : size};
-}
-
-template <std::size_t Count, std::size_t Size = batch_size>
-using batches_for = std::make_index_sequence<(Count + Size - 1) / Size>;
-
-template <class Target, const auto& Declarations, auto Check, std::size_t Size, std::size_t Batch>
-inline constexpr finding_list findings_in_batch = [] {
+template <class Target, const auto& Declarations, auto Check>
+constexpr finding_list check_batch(std::size_t first, std::size_t end) {
     reporter out{model_of<Target>};
-    for (const auto* each : batch_of(Declarations.view(), Batch, Size)) Check(out, *each);
+    for (std::size_t i = first; i < end; ++i) Check(out, *Declarations.items[i]);
     return out.found;
-}();
+}
 
 /// Calls `Check(reporter, declaration)` for each pointer in a list.
 template <class Target, const auto& Declarations, auto Check, std::size_t Size = batch_size>
 constexpr finding_list check_each() {
-    return []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-        return join({&findings_in_batch<Target, Declarations, Check, Size, Batch>...});
-    }(batches_for<Declarations.size, Size>());
+    return join(in_batches<check_batch<Target, Declarations, Check>, Declarations.size, Size>);
 }
 
 using instruction_pointers = bounded_list<const instruction_model*, max_instructions + max_forms>;

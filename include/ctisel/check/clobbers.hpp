@@ -9,8 +9,6 @@
 #include <cstdint>
 #include <ctisel/check/batches.hpp>
 #include <ctisel/model/state_use.hpp>
-#include <initializer_list>
-#include <utility>
 
 namespace ctisel::inline v1::detail::clobbering {
 
@@ -20,10 +18,12 @@ struct nonterminal_uses {
     register_set contains[max_classes]; ///< As sets of class numbers.
 };
 
-constexpr nonterminal_uses find_own_uses(const target_model& target,
-                                         list<const rule_model*> rules) {
+template <class Target>
+constexpr nonterminal_uses find_own_uses(std::size_t first, std::size_t end) {
+    const target_model& target = model_of<Target>;
     nonterminal_uses uses{};
-    for (const rule_model* rule : rules) {
+    for (std::size_t i = first; i < end; ++i) {
+        const rule_model* rule = valid_rules_of<Target>.items[i];
         if (!produces_form(*rule)) continue;
         const std::size_t id = target.catalog.number_of(*rule->results.items[0].value_class);
         for (const step& each : rule->steps) {
@@ -40,8 +40,7 @@ constexpr nonterminal_uses find_own_uses(const target_model& target,
 }
 
 /// Adds up the batches, and gives each nonterminal the uses of those inside it.
-constexpr nonterminal_uses combine(std::size_t class_count,
-                                   std::initializer_list<const nonterminal_uses*> batches) {
+constexpr nonterminal_uses combine(std::size_t class_count, const auto& batches) {
     nonterminal_uses uses{};
     const auto add = [&uses](std::size_t to, const nonterminal_uses& from, std::size_t id) {
         uses.of[to].reads |= from.of[id].reads;
@@ -56,6 +55,11 @@ constexpr nonterminal_uses combine(std::size_t class_count,
                 add(outer, uses, inner);
     return uses;
 }
+
+template <class Target>
+inline constexpr nonterminal_uses nonterminal_uses_of =
+    combine(catalog_of<Target>.classes.size,
+            in_batches<find_own_uses<Target>, valid_rules_of<Target>.size, batch_size>);
 
 /// Follows a result in the order that it is emitted.
 class sequence_check {
@@ -202,7 +206,9 @@ private:
 
 /// Skips the rules that are too short to lose a value. That takes two writers, or a writer and a
 /// reader.
-constexpr void check_sequence(reporter& out, const nonterminal_uses& uses, const rule_model& rule) {
+template <class Target>
+constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
+    const nonterminal_uses& uses = nonterminal_uses_of<Target>;
     std::size_t participants = 0;
     for (std::size_t i = 0; i < rule.captures.size; ++i) {
         const operand_model& operand = *rule.captures.items[i].operand;
@@ -214,21 +220,6 @@ constexpr void check_sequence(reporter& out, const nonterminal_uses& uses, const
                             : participants + rule.steps.size > 1 ||
                                   rule.results.items[0].value.kind == argument_kind::reg)
         sequence_check(out, uses, rule).run();
-}
-
-template <class Target, std::size_t Batch>
-inline constexpr nonterminal_uses own_uses_in =
-    find_own_uses(model_of<Target>, batch_of(valid_rules_of<Target>.view(), Batch));
-
-template <class Target>
-inline constexpr nonterminal_uses nonterminal_uses_of =
-    []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-        return combine(catalog_of<Target>.classes.size, {&own_uses_in<Target, Batch>...});
-    }(batches_for<valid_rules_of<Target>.size>());
-
-template <class Target>
-constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
-    check_sequence(out, nonterminal_uses_of<Target>, rule);
 }
 
 } // namespace ctisel::inline v1::detail::clobbering

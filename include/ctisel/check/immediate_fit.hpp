@@ -3,10 +3,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <ctisel/check/batches.hpp>
 #include <ctisel/check/value_search.hpp>
-#include <utility>
 
 namespace ctisel::inline v1::detail::ranges {
 
@@ -116,8 +114,7 @@ constexpr void check_guards_admit(reporter& out, const rule_model& rule) {
                    rule.blame(tag::empty_guard, first_immediate(*rule.conditions[0])));
 }
 
-constexpr finding_list check_immediates(const target_model& target, const rule_model& rule) {
-    reporter out{target};
+constexpr void check_immediates(reporter& out, const rule_model& rule) {
     check_guards_admit(out, rule);
     int budget = search_budget;
     for_each_given_immediate(rule, [&](const instruction_model& instruction,
@@ -132,36 +129,29 @@ constexpr finding_list check_immediates(const target_model& target, const rule_m
                        .with(instruction.where)
                        .showing(found.value, found.source));
     });
-    return out.found;
 }
 
-template <class Target, std::size_t Batch>
-inline constexpr auto rules_to_search = [] {
-    bounded_list<const rule_model*, batch_size> chosen{};
-    for (const rule_model* rule : batch_of(valid_rules_of<Target>.view(), Batch))
-        if (needs_search(*rule)) chosen.push(rule);
+template <class Target>
+constexpr rule_pointers choose_rules(std::size_t first, std::size_t end) {
+    rule_pointers chosen{};
+    for (std::size_t i = first; i < end; ++i)
+        if (needs_search(*valid_rules_of<Target>.items[i])) chosen.push(valid_rules_of<Target>[i]);
     return chosen;
+}
+
+template <class Target>
+inline constexpr rule_pointers rules_to_search = [] {
+    rule_pointers all{};
+    for (const auto* chosen :
+         in_batches<choose_rules<Target>, valid_rules_of<Target>.size, batch_size>)
+        for (const rule_model* rule : *chosen) all.push(rule);
+    return all;
 }();
 
 /// A search can take most of the steps that compilers allow, so each has an evaluation of its own.
-template <class Target, std::size_t Batch, std::size_t Position>
-inline constexpr finding_list searched_rule =
-    check_immediates(model_of<Target>, *rules_to_search<Target, Batch>[Position]);
-
-template <class Target, std::size_t Batch, std::size_t... Position>
-constexpr finding_list search_batch(std::index_sequence<Position...> /*positions*/) {
-    return join({&searched_rule<Target, Batch, Position>...});
-}
-
-template <class Target, std::size_t Batch>
-inline constexpr finding_list searched_batch =
-    search_batch<Target, Batch>(std::make_index_sequence<rules_to_search<Target, Batch>.size>());
-
 template <class Target>
 constexpr finding_list check_all_immediates() {
-    return []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-        return join({&searched_batch<Target, Batch>...});
-    }(batches_for<valid_rules_of<Target>.size>());
+    return check_each<Target, rules_to_search<Target>, check_immediates, 1>();
 }
 
 } // namespace ctisel::inline v1::detail::ranges

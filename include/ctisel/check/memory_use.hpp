@@ -171,7 +171,9 @@ private:
     side sides_[2]{};
 };
 
-constexpr void check_memory(reporter& out, const form_effects& of_forms, const rule_model& rule) {
+template <class Target>
+constexpr void check_memory_in(reporter& out, const rule_model& rule) {
+    const form_effects& of_forms = form_effects_of<Target>;
     std::uint32_t effects = rule.is_own_pattern ? 0 : rule.source_effects;
     for (std::size_t i = 0; i < rule.steps.size; ++i) {
         const instruction_model& instruction = *rule.steps.items[i].instruction;
@@ -184,11 +186,6 @@ constexpr void check_memory(reporter& out, const form_effects& of_forms, const r
     memory_comparison comparison(out, rule);
     if (has_operands) comparison.compare_operands(of_forms);
     if (has_accesses) comparison.compare_accesses();
-}
-
-template <class Target>
-constexpr void check_memory_in(reporter& out, const rule_model& rule) {
-    check_memory(out, form_effects_of<Target>, rule);
 }
 
 } // namespace ctisel::inline v1::detail

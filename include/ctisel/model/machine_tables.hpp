@@ -1,14 +1,13 @@
 // Builds the compact tables that describe a target's instructions at run time.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/flags.hpp>
 #include <ctisel/model/machine.hpp>
 #include <ctisel/model/state_use.hpp>
 #include <ctisel/model/target.hpp>
-#include <utility>
+#include <span>
 
 namespace ctisel::inline v1::detail {
 
@@ -170,15 +169,14 @@ inline constexpr nonterminal_state nonterminal_state_of = state_read_by_forms(mo
 template <class Target>
 inline constexpr std::size_t row_count = opcodes_of<Target>.size + members_of<Target>.forms.size;
 
-template <class Target, std::size_t Batch>
-inline constexpr auto rows_of = [] {
+template <class Target>
+constexpr bounded_list<instruction_row, rows_per_batch> make_rows(std::size_t first,
+                                                                  std::size_t end) {
     bounded_list<instruction_row, rows_per_batch> rows{};
-    for (std::size_t number = Batch * rows_per_batch;
-         number < row_count<Target> && rows.size < rows_per_batch; ++number)
-        rows.push(
-            make_row(model_of<Target>, flags_of<Target>, nonterminal_state_of<Target>, number));
+    for (std::size_t i = first; i < end; ++i)
+        rows.push(make_row(model_of<Target>, flags_of<Target>, nonterminal_state_of<Target>, i));
     return rows;
-}();
+}
 
 /// Instructions with equal operands, or equal implicit operands, share one entry.
 template <std::size_t Rows>
@@ -217,19 +215,14 @@ struct shared_rows {
     }
 };
 
-template <class Target, std::size_t... Batch>
-constexpr auto share_rows(std::index_sequence<Batch...> /*batches*/) {
+template <class Target>
+inline constexpr auto shared_rows_of = [] {
     shared_rows<row_count<Target>> shared{};
     shared.add_generic();
-    for (const list<instruction_row> rows :
-         {list<instruction_row>{}, rows_of<Target, Batch>.view()...})
-        for (const instruction_row& row : rows) shared.add(model_of<Target>, row);
+    for (const auto* rows : in_batches<make_rows<Target>, row_count<Target>, rows_per_batch>)
+        for (const instruction_row& row : *rows) shared.add(model_of<Target>, row);
     return shared;
-}
-
-template <class Target>
-inline constexpr auto shared_rows_of = share_rows<Target>(
-    std::make_index_sequence<(row_count<Target> + rows_per_batch - 1) / rows_per_batch>());
+}();
 
 template <class Target>
 struct machine_data {

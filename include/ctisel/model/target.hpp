@@ -1,6 +1,7 @@
 // A whole target, lowered. Each part is a plain function's result, evaluated on its own.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/catalog.hpp>
@@ -9,6 +10,7 @@
 #include <ctisel/model/lower.hpp>
 #include <ctisel/model/members.hpp>
 #include <ctisel/model/register_file.hpp>
+#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -108,5 +110,16 @@ template <class Target>
 inline constexpr target_model model_of{members_of<Target>,       opcodes_of<Target>,
                                        catalog_of<Target>,       registers_of<Target>,
                                        feature_model_of<Target>, goals_of<Target>};
+
+template <auto Run, std::size_t Count, std::size_t Size, std::size_t First>
+inline constexpr auto batch_result = Run(First, First + Size < Count ? First + Size : Count);
+
+/// Splits the positions below `Count` into batches, and points to `Run(first, end)` for each. Every
+/// call is an evaluation of its own, so it has the compilers' whole step limit to itself.
+template <auto Run, std::size_t Count, std::size_t Size>
+inline constexpr auto in_batches = []<std::size_t... Batch>(std::index_sequence<Batch...>) {
+    return std::array<const decltype(Run(0, 0))*, sizeof...(Batch)>{
+        &batch_result<Run, Count, Size, Batch * Size>...};
+}(std::make_index_sequence<(Count + Size - 1) / Size>());
 
 } // namespace ctisel::inline v1::detail

@@ -29,13 +29,14 @@ constexpr signature signature_of(const target_model& target, const class_numbers
             pattern.fixed};
 }
 
-template <class Target, std::size_t Batch>
-inline constexpr auto signature_batch = [] {
+template <class Target>
+constexpr auto find_signatures(std::size_t first, std::size_t end) {
     bounded_list<signature, encodings_in_batch> batch{};
-    for (const auto* each : batch_of(encoded_of<Target>.view(), Batch, encodings_in_batch))
-        batch.push(signature_of(model_of<Target>, class_numbers_of<Target>, *each));
+    for (std::size_t i = first; i < end; ++i)
+        batch.push(
+            signature_of(model_of<Target>, class_numbers_of<Target>, *encoded_of<Target>[i]));
     return batch;
-}();
+}
 
 /// One for each instruction, in the order of `encoded_of`.
 template <std::size_t Count, class Element>
@@ -44,14 +45,14 @@ struct per_encoding {
 };
 
 template <class Target>
-inline constexpr auto signatures_of = []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-    per_encoding<encoded_of<Target>.size, signature> all{};
+inline constexpr auto signatures_of = [] {
+    constexpr std::size_t count = encoded_of<Target>.size;
+    per_encoding<count, signature> all{};
     std::size_t next = 0;
-    for (const list<signature> batch :
-         {list<signature>{}, signature_batch<Target, Batch>.view()...})
-        for (const signature& each : batch) all.of[next++] = each;
+    for (const auto* batch : in_batches<find_signatures<Target>, count, encodings_in_batch>)
+        for (const signature& each : *batch) all.of[next++] = each;
     return all;
-}(batches_for<encoded_of<Target>.size, encodings_in_batch>());
+}();
 
 /// Instructions with one key form a group. Zero is the key of those that are in none.
 template <std::size_t Count>
@@ -143,23 +144,22 @@ constexpr const instruction_model& earlier_duplicate(const reporter& out, std::s
     return no_instruction;
 }
 
-template <class Target, std::size_t Batch>
-inline constexpr finding_list collision_batch = [] {
+template <class Target>
+constexpr finding_list find_collisions(std::size_t first, std::size_t end) {
     reporter out{model_of<Target>};
-    std::size_t position = Batch * encodings_in_batch;
-    for (const auto* own : batch_of(encoded_of<Target>.view(), Batch, encodings_in_batch))
-        if (const instruction_model& duplicate = earlier_duplicate<Target>(out, position++);
-            !duplicate.name.empty())
-            out.report(*own->syntax,
-                       own->blame(tag::duplicate_encoding, duplicate.name).with(duplicate.where));
+    for (std::size_t i = first; i < end; ++i) {
+        const instruction_model& own = *encoded_of<Target>.items[i];
+        const instruction_model& other = earlier_duplicate<Target>(out, i);
+        if (!other.name.empty())
+            out.report(*own.syntax,
+                       own.blame(tag::duplicate_encoding, other.name).with(other.where));
+    }
     return out.found;
-}();
+}
 
 template <class Target>
 constexpr finding_list check_collisions() {
-    return []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-        return join({&collision_batch<Target, Batch>...});
-    }(batches_for<encoded_of<Target>.size, encodings_in_batch>());
+    return join(in_batches<find_collisions<Target>, encoded_of<Target>.size, encodings_in_batch>);
 }
 
 } // namespace ctisel::inline v1::detail::encodings
