@@ -22,12 +22,13 @@ constexpr bool is_sized_access(const operation_model& operation) {
            (operation.memory_bits != 0 || row_of(operation.id).kind == operation_kind::memory);
 }
 
-class statement_reader {
+/// Its `problem` is the first mistake in the statements that it has read.
+class statement_reader : public declaration_model {
 public:
-    finding problem{};
     memory_accesses accesses{};
 
-    constexpr explicit statement_reader(const instruction_model& owner) : owner_(owner) {}
+    constexpr explicit statement_reader(const instruction_model& owner)
+        : declaration_model{owner.name, owner.where, {}}, owner_(owner) {}
 
     /// Takes a pattern, a meaning or a statement.
     constexpr void read(const term& at) {
@@ -47,10 +48,6 @@ private:
         std::size_t unsized_load = not_found; ///< This load takes its width from this value's type.
     };
 
-    constexpr void fail(tag kind, text a = {}, text b = {}, text c = {}) {
-        if (problem.tag == tag::none) problem = owner_.blame(kind, a, b, c);
-    }
-
     constexpr void read_assignment(const term& set) {
         const std::size_t outputs = set.children.size - 1;
         value result = value_of(*set.children.items[outputs], {});
@@ -61,11 +58,11 @@ private:
         }
     }
 
-    constexpr void unify(value& known, const value& other, const text& name) {
+    constexpr void unify(value& known, const value& other, const text& culprit) {
         if (known.type->id == type_id::none) {
             known.type = other.type;
         } else if (other.type->id != type_id::none && other.type->id != known.type->id) {
-            fail(tag::type_contradiction, name, other.type->name, known.type->name);
+            fail(tag::type_contradiction, culprit, other.type->name, known.type->name);
         }
         if (other.unsized_load != not_found) accesses[other.unsized_load].bits = known.type->bits;
         if (known.unsized_load != not_found) {
@@ -99,15 +96,7 @@ private:
     }
 
     constexpr const type_model* type_of(const operand_model& used) {
-        const std::size_t position = owner_.find_operand(used.name);
-        if (position == not_found) {
-            fail(tag::operand_not_in_list, used.name);
-        } else if (const operand_model& listed = *owner_.operands.items[position];
-                   listed.kind != used.kind ||
-                   listed.value_class->name.hash != used.value_class->name.hash) {
-            fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
-                 used.value_class->name);
-        }
+        check_listed(*this, owner_, used);
         return used.value_class->holds.size == 1 ? used.value_class->holds.items[0].type
                                                  : used.type;
     }
@@ -140,11 +129,11 @@ private:
         for (std::size_t i = 0; i < operands.size; ++i) {
             const std::size_t place = operation.result_count + i;
             const value operand = value_of(*operands.items[i], arguments);
-            const text& name = operands.items[i]->name;
-            unify(places[operation.same_as[place]], operand, name);
+            const text& culprit = operands.items[i]->name;
+            unify(places[operation.same_as[place]], operand, culprit);
             const term& wanted = *operation.signature.items[place];
             if (operand.type->id != type_id::none && !allows(wanted, *operand.type))
-                fail(tag::type_contradiction, name, operand.type->name, wanted.name);
+                fail(tag::type_contradiction, culprit, operand.type->name, wanted.name);
             identity = mix(identity, operand.identity);
             if (i == 0) address = operand.identity;
         }

@@ -1,7 +1,6 @@
 // A mistake in a target, as a value.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <ctisel/model/diagnostics.hpp>
 #include <ctisel/support/text.hpp>
@@ -44,6 +43,9 @@ struct declaration_model {
     }
     constexpr void fail(tag kind, text a = {}, text b = {}, text c = {}) {
         if (problem.tag == tag::none) problem = blame(kind, a, b, c);
+    }
+    constexpr void fail(const finding& mistake) {
+        if (problem.tag == tag::none) problem = mistake;
     }
 };
 

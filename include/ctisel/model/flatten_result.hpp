@@ -71,7 +71,8 @@ public:
 
     /// `outputs` are what the pattern sets.
     constexpr void flatten_own(const instruction_model& instruction, list<const term*> outputs) {
-        for (const capture& bound : rule_.captures) check_listed(instruction, *bound.operand);
+        for (const capture& bound : rule_.captures)
+            check_listed(rule_, instruction, *bound.operand);
         rule_.steps.push({&instruction, 0});
         for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
             const std::size_t index = rule_.find_capture(instruction.operands.items[i]->name);
@@ -85,7 +86,7 @@ public:
         for (const term* output : outputs) {
             if (output->kind != word::out)
                 return rule_.fail(tag::misplaced_attribute, output->name, text_of<"a pattern">);
-            check_listed(instruction, *output->operand);
+            check_listed(rule_, instruction, *output->operand);
             if (rule_.problem.tag == tag::none)
                 add_output(0, instruction.find_operand(output->name));
         }
@@ -97,15 +98,6 @@ private:
         text name;
         argument value;
     };
-
-    constexpr void check_listed(const instruction_model& instruction, const operand_model& used) {
-        const std::size_t position = instruction.find_operand(used.name);
-        if (position == not_found) return rule_.fail(tag::operand_not_in_list, used.name);
-        const operand_model& listed = *instruction.operands.items[position];
-        if (listed.kind != used.kind || listed.value_class->name != used.value_class->name)
-            rule_.fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
-                       used.value_class->name);
-    }
 
     /// An output that nothing sets is a mistake, unless it is declared as scratch.
     constexpr void check_outputs_are_set(const instruction_model& instruction) {

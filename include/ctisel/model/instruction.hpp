@@ -63,6 +63,17 @@ constexpr void for_each_mentioned_operand(const term& syntax, Visit&& visit) {
     });
 }
 
+/// An operand that a pattern or a meaning mentions must be in the instruction's list, and alike.
+constexpr void check_listed(declaration_model& blamed, const instruction_model& instruction,
+                            const operand_model& used) {
+    const std::size_t position = instruction.find_operand(used.name);
+    if (position == not_found) return blamed.fail(tag::operand_not_in_list, used.name);
+    const operand_model& listed = *instruction.operands.items[position];
+    if (listed.kind != used.kind || listed.value_class->name.hash != used.value_class->name.hash)
+        blamed.fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
+                    used.value_class->name);
+}
+
 constexpr void gather_operands(instruction_model& instruction, const term& listed) {
     bounded_list<const operand_model*, max_instruction_operands> inputs{};
     const auto add = [&](const operand_model& operand) {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <ctisel/model/instruction.hpp>
-#include <ctisel/model/machine.hpp>
 #include <ctisel/model/rule.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -54,9 +53,9 @@ constexpr void add_member(target_members& members, const term& member) {
     } else if (member.kind == word::form) {
         const std::size_t count = members.forms.size;
         const std::size_t first = members.forms.add(member.name.hash, member.instruction);
-        if (first < count && !members.forms.overflowed && !members.problem)
-            members.problem = member.instruction->blame(tag::duplicate_name, member.name)
-                                  .with(members.forms[first]->where);
+        if (first < count && !members.forms.overflowed)
+            members.fail(member.instruction->blame(tag::duplicate_name, member.name)
+                             .with(members.forms[first]->where));
     } else if (member.kind != word::rule) {
         members.attributes.push(&member);
     }
