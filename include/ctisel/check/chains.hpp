@@ -11,31 +11,30 @@ namespace ctisel::inline v1::detail {
 
 /// Searches depth-first for a path from a free chain rule's result back to its operand, through
 /// free rules that were declared earlier. So each cycle is found from its last rule.
-class free_cycle_search {
-public:
-    constexpr free_cycle_search(const feature_model& features, list<chain_link> links,
-                                const chain_link& closing, std::int64_t cost::* objective)
-        : features_(features), links_(links), closing_(closing), objective_(objective) {}
+struct free_cycle_search {
+    const feature_model& features;
+    list<chain_link> links;
+    const chain_link& closing;
+    std::int64_t cost::* objective;
 
     /// Returns the `order` of the rule that ends the path, or `not_found`.
     constexpr std::size_t run() const {
-        if (closing_.cost.*objective_ != 0 || !is_possible(closing_.condition)) return not_found;
-        if (closing_.from == closing_.to) return closing_.order;
-        return extend(1U << closing_.to, closing_.condition);
+        if (closing.cost.*objective != 0 || !is_possible(closing.condition)) return not_found;
+        if (closing.from == closing.to) return closing.order;
+        return extend(1U << closing.to, closing.condition);
     }
 
-private:
     constexpr bool is_possible(feature_condition condition) const {
-        return (features_.with_implied(condition.needs) & condition.lacks) == 0 &&
-               features_.is_consistent(condition.needs);
+        return (features.with_implied(condition.needs) & condition.lacks) == 0 &&
+               features.is_consistent(condition.needs);
     }
 
     /// A link that needs no further feature is always taken. Any other is a choice, and is
     /// backtracked over.
     constexpr std::size_t extend(std::uint32_t reached, feature_condition assumed) const {
         for (const bool may_choose : {false, true}) {
-            for (const chain_link& link : links_) {
-                if (link.order >= closing_.order || link.cost.*objective_ != 0 ||
+            for (const chain_link& link : links) {
+                if (link.order >= closing.order || link.cost.*objective != 0 ||
                     ((reached >> link.from) & ~(reached >> link.to) & 1U) == 0)
                     continue;
                 const feature_condition both{assumed.needs | link.condition.needs,
@@ -43,17 +42,12 @@ private:
                 const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
                 if (is_choice != may_choose || (is_choice && !is_possible(both))) continue;
                 const std::size_t found =
-                    link.to == closing_.from ? link.order : extend(reached | 1U << link.to, both);
+                    link.to == closing.from ? link.order : extend(reached | 1U << link.to, both);
                 if (found != not_found || !is_choice) return found;
             }
         }
         return not_found;
     }
-
-    const feature_model& features_;
-    list<chain_link> links_;
-    const chain_link& closing_;
-    std::int64_t cost::* objective_;
 };
 
 /// Blames the last rule of each cycle that is free under either objective.
@@ -63,9 +57,9 @@ constexpr void check_free_cycles(reporter& out, const rule_index& index) {
         for (const chain_link& link : links) {
             if (link.order == not_found) continue;
             std::size_t other =
-                free_cycle_search(out.target.features, links, link, &cost::cycles).run();
+                free_cycle_search{out.target.features, links, link, &cost::cycles}.run();
             if (other == not_found)
-                other = free_cycle_search(out.target.features, links, link, &cost::bytes).run();
+                other = free_cycle_search{out.target.features, links, link, &cost::bytes}.run();
             if (other == not_found) continue;
             const rule_model& rule = *out.target.members.rules[link.order];
             const rule_model& partner = *out.target.members.rules[other];

@@ -67,106 +67,95 @@ constexpr bool add_if_new(List& known, std::uint64_t key, const Declaration& dec
     return position == count;
 }
 
-class catalog_builder {
-public:
-    constexpr explicit catalog_builder(target_catalog& catalog) : catalog_(catalog) {}
+constexpr void add_features_and_flags(target_catalog& catalog, const term& within) {
+    if ((within.summary & (has_features | has_machine_state)) == 0) return;
+    if (within.kind == word::flag &&
+        !add_if_new(catalog.flags, within.name.hash, within, catalog.problem))
+        return;
+    if (within.kind == word::feature &&
+        !add_if_new(catalog.features, within.name.hash, within, catalog.problem))
+        return;
+    if (within.kind == word::emit) return; // The instruction is a member itself.
+    if (within.kind == word::fragment)
+        for (const term* body : within.definition->children) add_features_and_flags(catalog, *body);
+    for (std::size_t i = 0; i < within.children.size; ++i)
+        add_features_and_flags(catalog, *within.children.items[i]);
+}
 
-    constexpr void add(const type_model& type) {
-        const type_model& known =
-            *catalog_.types[catalog_.types.add(static_cast<std::uint64_t>(type.id), &type)];
-        if (!type.is_standard() && !catalog_.types.overflowed &&
-            (known.name != type.name || known.bits != type.bits))
-            catalog_.fail(tag::duplicate_name, type.name);
+constexpr void add_to(target_catalog& catalog, const type_model& type) {
+    const type_model& known =
+        *catalog.types[catalog.types.add(static_cast<std::uint64_t>(type.id), &type)];
+    if (!type.is_standard() && !catalog.types.overflowed &&
+        (known.name != type.name || known.bits != type.bits))
+        catalog.fail(tag::duplicate_name, type.name);
+}
+
+constexpr void add_to(target_catalog& catalog, const class_model& value_class) {
+    if (value_class.name.size == 0 ||
+        !add_if_new(catalog.classes, value_class.name.hash, value_class, catalog.problem))
+        return;
+    catalog.fail(value_class.problem);
+    for (const held_type& held : value_class.holds) add_to(catalog, *held.type);
+    if (value_class.relation != word::foreign) add_to(catalog, *value_class.parent);
+}
+
+constexpr void add_to(target_catalog& catalog, const operation_model& operation) {
+    if (add_if_new(catalog.operations, static_cast<std::uint64_t>(operation.id), operation,
+                   catalog.problem))
+        catalog.fail(operation.problem);
+}
+
+constexpr void add_to(target_catalog& catalog, const instruction_model& instruction) {
+    if (instruction.is_form) add_to(catalog, *instruction.produces);
+    for (std::size_t i = 0; i < instruction.operands.size; ++i)
+        add_to(catalog, *instruction.operands.items[i]->value_class);
+    add_features_and_flags(catalog, *instruction.syntax);
+}
+
+constexpr void add_to(target_catalog& catalog, const rule_model& rule) {
+    if (rule.problem.tag != tag::none) return;
+    for (std::size_t i = 0; i < rule.nodes.size; ++i) {
+        const pattern_node& node = rule.nodes.items[i];
+        if (node.source->kind == word::operation) add_to(catalog, *node.source->operation);
+        if (node.source->kind == word::in && !rule.is_own_pattern)
+            add_to(catalog, *node.source->operand->value_class);
+        if (static_cast<unsigned>(node.type->id) >= standard_type_count)
+            add_to(catalog, *node.type);
     }
+    if (rule.is_own_pattern) return;
+    for (std::size_t i = 0; i < rule.results.size; ++i)
+        add_to(catalog, *rule.results.items[i].value_class);
+    add_features_and_flags(catalog, *rule.syntax);
+}
 
-    constexpr void add(const class_model& value_class) {
-        if (value_class.name.size == 0 ||
-            !add_if_new(catalog_.classes, value_class.name.hash, value_class, catalog_.problem))
-            return;
-        inherit_problem(value_class);
-        for (const held_type& held : value_class.holds) add(*held.type);
-        if (value_class.relation != word::foreign) add(*value_class.parent);
+constexpr void add_attribute(target_catalog& catalog, const term& attribute) {
+    if (class_words.contains(attribute.kind)) add_to(catalog, *attribute.value_class);
+    if (attribute.kind == word::operation) add_to(catalog, *attribute.operation);
+    if (attribute.kind == word::value_type) add_to(catalog, *attribute.type);
+    if (attribute.kind == word::legal || attribute.kind == word::operations ||
+        attribute.kind == word::types || attribute.kind == word::convention ||
+        attribute.kind == word::results || attribute.kind == word::takes ||
+        attribute.kind == word::group) {
+        for (const term* child : attribute.children) add_attribute(catalog, *child);
+    } else {
+        add_features_and_flags(catalog, attribute);
     }
-
-    constexpr void add(const operation_model& operation) {
-        if (add_if_new(catalog_.operations, static_cast<std::uint64_t>(operation.id), operation,
-                       catalog_.problem))
-            inherit_problem(operation);
-    }
-
-    constexpr void add(const instruction_model& instruction) {
-        if (instruction.is_form) add(*instruction.produces);
-        for (std::size_t i = 0; i < instruction.operands.size; ++i)
-            add(*instruction.operands.items[i]->value_class);
-        add_features_and_flags(*instruction.syntax);
-    }
-
-    constexpr void add(const rule_model& rule) {
-        if (rule.problem.tag != tag::none) return;
-        for (std::size_t i = 0; i < rule.nodes.size; ++i) {
-            const pattern_node& node = rule.nodes.items[i];
-            if (node.source->kind == word::operation) add(*node.source->operation);
-            if (node.source->kind == word::in && !rule.is_own_pattern)
-                add(*node.source->operand->value_class);
-            if (static_cast<unsigned>(node.type->id) >= standard_type_count) add(*node.type);
-        }
-        if (rule.is_own_pattern) return;
-        for (std::size_t i = 0; i < rule.results.size; ++i) add(*rule.results.items[i].value_class);
-        add_features_and_flags(*rule.syntax);
-    }
-
-    constexpr void add_attribute(const term& attribute) {
-        if (class_words.contains(attribute.kind)) add(*attribute.value_class);
-        if (attribute.kind == word::operation) add(*attribute.operation);
-        if (attribute.kind == word::value_type) add(*attribute.type);
-        if (attribute.kind == word::legal || attribute.kind == word::operations ||
-            attribute.kind == word::types || attribute.kind == word::convention ||
-            attribute.kind == word::results || attribute.kind == word::takes ||
-            attribute.kind == word::group) {
-            for (const term* child : attribute.children) add_attribute(*child);
-        } else {
-            add_features_and_flags(attribute);
-        }
-    }
-
-private:
-    constexpr void inherit_problem(const declaration_model& declared) {
-        if (!catalog_.problem) catalog_.problem = declared.problem;
-    }
-
-    constexpr void add_features_and_flags(const term& within) {
-        if ((within.summary & (has_features | has_machine_state)) == 0) return;
-        if (within.kind == word::flag &&
-            !add_if_new(catalog_.flags, within.name.hash, within, catalog_.problem))
-            return;
-        if (within.kind == word::feature &&
-            !add_if_new(catalog_.features, within.name.hash, within, catalog_.problem))
-            return;
-        if (within.kind == word::emit) return; // The instruction is a member itself.
-        if (within.kind == word::fragment)
-            for (const term* body : within.definition->children) add_features_and_flags(*body);
-        for (std::size_t i = 0; i < within.children.size; ++i)
-            add_features_and_flags(*within.children.items[i]);
-    }
-
-    target_catalog& catalog_;
-};
+}
 
 constexpr target_catalog make_catalog(const target_members& members) {
     target_catalog catalog{};
     catalog.name = members.name;
     catalog.where = members.where;
-    catalog_builder reader(catalog);
-    for (const type_model& type : standard_types) reader.add(type);
-    for (const term* leaf : leaf_operations) reader.add(*leaf->operation);
+    for (const type_model& type : standard_types) add_to(catalog, type);
+    for (const term* leaf : leaf_operations) add_to(catalog, *leaf->operation);
     for (const term* attribute : members.attributes)
         if (attribute->kind != word::scheduling && attribute->kind != word::convention)
-            reader.add_attribute(*attribute);
-    for (const instruction_model* instruction : members.instructions) reader.add(*instruction);
-    for (const instruction_model* form : members.forms) reader.add(*form);
-    for (const rule_model* rule : members.rules) reader.add(*rule);
+            add_attribute(catalog, *attribute);
+    for (const instruction_model* instruction : members.instructions) add_to(catalog, *instruction);
+    for (const instruction_model* form : members.forms) add_to(catalog, *form);
+    for (const rule_model* rule : members.rules) add_to(catalog, *rule);
     for (const term* attribute : members.attributes)
-        if (attribute->kind == word::convention) reader.add_attribute(*attribute);
+        if (attribute->kind == word::convention) add_attribute(catalog, *attribute);
 
     if (catalog.classes.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 classes">);
     if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 value types">);

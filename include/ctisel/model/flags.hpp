@@ -116,93 +116,75 @@ constexpr bool is_plain_bitcast(const rule_model& rule) {
            rule.nodes[1].source->kind == word::in;
 }
 
-class flag_inference {
-public:
-    constexpr flag_inference(const target_model& target, inferred_flags& flags)
-        : target_(target), flags_(flags), out_{target} {}
-
-    constexpr void run() {
-        for (std::size_t i = 0; i < target_.instructions.size; ++i) {
-            const instruction_model& instruction = *target_.instructions.items[i];
-            flags_.instructions[i] = {instruction.declared.values, flag_origin::declared,
-                                      &instruction};
-            if (instruction.has_meaning && instruction.pattern->kind != word::pattern)
-                infer(i, instruction,
-                      instruction.meaning_effects | flags_.of_operands(target_, instruction),
-                      flag_origin::meaning);
-        }
-        for (const rule_model* rule : target_.members.rules)
-            if (rule->is_own_pattern) infer_from(*rule);
-        for (const rule_model* rule : target_.members.rules)
-            if (!rule->is_own_pattern) infer_from(*rule);
-        guess_unset();
-        flags_.findings = out_.found;
+/// A declared `may_store` must agree with the source. The other two flags may also be declared
+/// true where the source lacks them.
+constexpr void take_flags(reporter& out, inferred_flags& flags, std::size_t number,
+                          const declaration_model& source, unsigned effects, flag_origin origin) {
+    const instruction_model& instruction = *out.target.instructions.items[number];
+    const declared_properties declared = instruction.declared;
+    const unsigned conflicts = declared.stated & (declared.values ^ effects) & (effects | stores);
+    if ((conflicts & memory_flags) != 0) {
+        for (const checked_flag& flag : checked_flags)
+            if ((conflicts & flag.bit) != 0)
+                out.report(*instruction.syntax,
+                           source.blame(flag.conflict, instruction.name).with(instruction.where));
     }
+    instruction_flags& own = flags.instructions[number];
+    own.properties |= static_cast<std::uint16_t>(effects & (memory_flags | control_flags));
+    // With all three declared nothing is inferred, and so every later rule is checked too.
+    if ((declared.stated & memory_flags) == memory_flags) return;
+    own.origin = origin;
+    own.source = &source;
+}
 
-private:
-    constexpr void infer_from(const rule_model& rule) {
-        const std::size_t step = sole_instruction(rule);
-        if (step == not_found || has_tablegen_word(*rule.syntax, tablegen_word::no_inference))
-            return;
-        const instruction_model& instruction = *rule.steps.items[step].instruction;
-        const std::size_t number = target_.instructions.find(instruction.name.hash);
-        if (flags_.instructions[number].origin != flag_origin::declared) return;
-        std::uint16_t effects = source_effects(target_, flags_, rule);
-        if (rule.is_own_pattern) {
-            effects |= instruction.meaning_effects;
-            if ((effects & memory_flags) == 0 && is_plain_bitcast(rule))
-                flags_.instructions[number].properties |= casts_bits;
-        }
-        infer(number, rule, effects,
-              rule.is_own_pattern ? flag_origin::pattern : flag_origin::rule);
+constexpr void infer_from_rule(reporter& out, inferred_flags& flags, const rule_model& rule) {
+    const std::size_t step = sole_instruction(rule);
+    if (step == not_found || has_tablegen_word(*rule.syntax, tablegen_word::no_inference)) return;
+    const instruction_model& instruction = *rule.steps.items[step].instruction;
+    const std::size_t number = out.target.instructions.find(instruction.name.hash);
+    if (flags.instructions[number].origin != flag_origin::declared) return;
+    std::uint16_t effects = source_effects(out.target, flags, rule);
+    if (rule.is_own_pattern) {
+        effects |= instruction.meaning_effects;
+        if ((effects & memory_flags) == 0 && is_plain_bitcast(rule))
+            flags.instructions[number].properties |= casts_bits;
     }
+    take_flags(out, flags, number, rule, effects,
+               rule.is_own_pattern ? flag_origin::pattern : flag_origin::rule);
+}
 
-    /// A declared `may_store` must agree with the source. The other two flags may also be declared
-    /// true where the source lacks them.
-    constexpr void infer(std::size_t number, const declaration_model& source, unsigned effects,
-                         flag_origin origin) {
-        const instruction_model& instruction = *target_.instructions.items[number];
-        const declared_properties declared = instruction.declared;
-        const unsigned conflicts =
-            declared.stated & (declared.values ^ effects) & (effects | stores);
-        if ((conflicts & memory_flags) != 0) {
-            for (const checked_flag& flag : checked_flags)
-                if ((conflicts & flag.bit) != 0)
-                    out_.report(
-                        *instruction.syntax,
-                        source.blame(flag.conflict, instruction.name).with(instruction.where));
-        }
-        instruction_flags& flags = flags_.instructions[number];
-        flags.properties |= static_cast<std::uint16_t>(effects & (memory_flags | control_flags));
-        // With all three declared nothing is inferred, and so every later rule is checked too.
-        if ((declared.stated & memory_flags) == memory_flags) return;
-        flags.origin = origin;
-        flags.source = &source;
+constexpr void guess_unset(reporter& out, inferred_flags& flags) {
+    const bool guesses = out.target.members.has_attribute(word::guess_flags);
+    for (std::size_t i = 0; i < out.target.instructions.size; ++i) {
+        instruction_flags& own = flags.instructions[i];
+        const instruction_model& instruction = *out.target.instructions.items[i];
+        const unsigned unset = memory_flags & ~unsigned{instruction.declared.stated};
+        if (own.origin != flag_origin::declared || unset == 0) continue;
+        own.origin = flag_origin::guessed;
+        own.properties |= static_cast<std::uint16_t>(unset & side_effects);
+        for (const checked_flag& flag : checked_flags)
+            if (!guesses && (unset & flag.bit) != 0)
+                out.report(*instruction.syntax, instruction.blame(flag.cannot_infer));
     }
-
-    constexpr void guess_unset() {
-        const bool guesses = target_.members.has_attribute(word::guess_flags);
-        for (std::size_t i = 0; i < target_.instructions.size; ++i) {
-            instruction_flags& flags = flags_.instructions[i];
-            const instruction_model& instruction = *target_.instructions.items[i];
-            const unsigned unset = memory_flags & ~unsigned{instruction.declared.stated};
-            if (flags.origin != flag_origin::declared || unset == 0) continue;
-            flags.origin = flag_origin::guessed;
-            flags.properties |= static_cast<std::uint16_t>(unset & side_effects);
-            for (const checked_flag& flag : checked_flags)
-                if (!guesses && (unset & flag.bit) != 0)
-                    out_.report(*instruction.syntax, instruction.blame(flag.cannot_infer));
-        }
-    }
-
-    const target_model& target_;
-    inferred_flags& flags_;
-    reporter out_;
-};
+}
 
 constexpr inferred_flags infer_flags(const target_model& target, const form_effects& of_forms) {
     inferred_flags flags{of_forms, {}, {}};
-    flag_inference(target, flags).run();
+    reporter out{target};
+    for (std::size_t i = 0; i < target.instructions.size; ++i) {
+        const instruction_model& instruction = *target.instructions.items[i];
+        flags.instructions[i] = {instruction.declared.values, flag_origin::declared, &instruction};
+        if (instruction.has_meaning && instruction.pattern->kind != word::pattern)
+            take_flags(out, flags, i, instruction,
+                       instruction.meaning_effects | flags.of_operands(target, instruction),
+                       flag_origin::meaning);
+    }
+    for (const rule_model* rule : target.members.rules)
+        if (rule->is_own_pattern) infer_from_rule(out, flags, *rule);
+    for (const rule_model* rule : target.members.rules)
+        if (!rule->is_own_pattern) infer_from_rule(out, flags, *rule);
+    guess_unset(out, flags);
+    flags.findings = out.found;
     return flags;
 }
 

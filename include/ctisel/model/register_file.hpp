@@ -29,10 +29,8 @@ struct register_file : declaration_model {
         return registers[registers.find(wanted.hash)];
     }
     constexpr register_set units_of(const text& wanted) const {
-        register_set units;
-        for (unsigned i = 0; i < named(wanted).span; ++i)
-            units |= register_set::of(named(wanted).unit + i);
-        return units;
+        const register_model& found = named(wanted);
+        return register_set::of(found.unit, found.span);
     }
 
     /// Whether a register of one class can be used as it is where another is wanted.
@@ -49,112 +47,98 @@ struct register_file : declaration_model {
     }
 };
 
-class register_numbering {
-public:
-    constexpr register_numbering(register_file& file, const target_catalog& catalog)
-        : file_(file), catalog_(catalog) {}
+constexpr void reject(register_file& file, const class_model& value_class, text need, text name) {
+    file.fail(value_class.blame(tag::invalid_register_class, need, name));
+}
 
-    constexpr void run() {
-        for (std::size_t next = pick(); next != not_found && !file_.problem; next = pick())
-            place(next);
-        for (const class_model* value_class : catalog_.classes) {
-            for (const term* name : value_class->reserved) {
-                if (file_.has(name->name)) {
-                    file_.reserved |= file_.units_of(name->name);
-                } else if (!file_.problem) {
-                    file_.problem = value_class->blame(tag::unknown_register, name->name);
-                }
-            }
+/// Picks the next class to number. Parents go before their parts, and large classes before
+/// small ones that list the same names. So a register takes its number from the class that
+/// lists all of its kind.
+constexpr std::size_t pick_class(const target_catalog& catalog, const bool* placed) {
+    std::size_t best = not_found;
+    std::size_t best_score = 0;
+    for (std::size_t id = 0; id < catalog.classes.size; ++id) {
+        const class_model& value_class = *catalog.classes[id];
+        if (placed[id]) continue;
+        if (value_class.relation != word::foreign) {
+            if (placed[catalog.number_of(*value_class.parent)]) return id;
+            continue;
+        }
+        std::size_t score = value_class.registers.size + 1;
+        for (const class_model* other : catalog.classes)
+            if (other->relation != word::foreign && other->parent->name == value_class.name)
+                score |= 0x10000U;
+        if (score > best_score) {
+            best = id;
+            best_score = score;
         }
     }
+    return best;
+}
 
-private:
-    /// Picks the next class to number. Parents go before their parts, and large classes before
-    /// small ones that list the same names. So a register takes its number from the class that
-    /// lists all of its kind.
-    constexpr std::size_t pick() const {
-        std::size_t best = not_found;
-        std::size_t best_score = 0;
-        for (std::size_t id = 0; id < catalog_.classes.size; ++id) {
-            const class_model& value_class = *catalog_.classes[id];
-            if (placed_[id]) continue;
-            if (value_class.relation != word::foreign) {
-                if (placed_[catalog_.number_of(*value_class.parent)]) return id;
-                continue;
-            }
-            std::size_t score = value_class.registers.size + 1;
-            for (const class_model* other : catalog_.classes)
-                if (other->relation != word::foreign && other->parent->name == value_class.name)
-                    score |= 0x10000U;
-            if (score > best_score) {
-                best = id;
-                best_score = score;
-            }
-        }
-        return best;
+constexpr register_model describe_register(register_file& file, const class_model& value_class,
+                                           std::size_t position) {
+    const text& name = value_class.registers[position]->name;
+    const auto number = static_cast<std::uint16_t>(position);
+    if (value_class.relation == word::parts_of) {
+        const register_model& whole = file.named(value_class.parent->registers[position]->name);
+        return {name, whole.unit, whole.span, whole.number};
     }
-
-    constexpr register_model describe(const class_model& value_class, std::size_t position) {
-        const text& name = value_class.registers[position]->name;
-        const auto number = static_cast<std::uint16_t>(position);
-        if (value_class.relation == word::parts_of) {
-            const register_model& whole =
-                file_.named(value_class.parent->registers[position]->name);
-            return {name, whole.unit, whole.span, whole.number};
-        }
-        if (value_class.relation == word::joins) {
-            const register_model& low =
-                file_.named(value_class.parent->registers[2 * position]->name);
-            const register_model& high =
-                file_.named(value_class.parent->registers[2 * position + 1]->name);
-            if (high.unit != low.unit + low.span)
-                reject(value_class, text_of<"neighbouring halves for">, name);
-            return {name, low.unit, static_cast<std::uint8_t>(2 * low.span), number};
-        }
-        if (file_.has(name)) return file_.named(name);
-        if (file_.unit_count == max_register_units)
-            file_.fail(tag::limit_exceeded, text_of<"128 register units">);
-        return {name, static_cast<register_unit>(file_.unit_count++), 1, number};
+    if (value_class.relation == word::joins) {
+        const register_model& low = file.named(value_class.parent->registers[2 * position]->name);
+        const register_model& high =
+            file.named(value_class.parent->registers[2 * position + 1]->name);
+        if (high.unit != low.unit + low.span)
+            reject(file, value_class, text_of<"neighbouring halves for">, name);
+        return {name, low.unit, static_cast<std::uint8_t>(2 * low.span), number};
     }
+    if (file.has(name)) return file.named(name);
+    if (file.unit_count == max_register_units)
+        file.fail(tag::limit_exceeded, text_of<"128 register units">);
+    return {name, static_cast<register_unit>(file.unit_count++), 1, number};
+}
 
-    constexpr void place(std::size_t id) {
-        const class_model& value_class = *catalog_.classes[id];
-        register_class_traits& traits = file_.classes[id];
-        placed_[id] = true;
-        for (const held_type& held : value_class.holds)
-            if (held.type->bits > traits.bits) traits.bits = held.type->bits;
-        for (std::size_t i = 0; i < value_class.registers.size && !file_.problem; ++i) {
-            register_model added = describe(value_class, i);
-            if (value_class.numbers.size != 0)
-                added.number = static_cast<std::uint16_t>(value_class.numbers[i]->value);
-            const register_model& kept =
-                file_.registers[file_.registers.add(added.name.hash, added)];
-            if (file_.registers.overflowed)
-                file_.fail(tag::limit_exceeded, text_of<"1024 register names">);
-            if (kept.unit != added.unit || traits.units.contains(added.unit))
-                reject(value_class, text_of<"one place for">, added.name);
-            if (i != 0 && added.span != traits.span)
-                reject(value_class, text_of<"one size, unlike">, added.name);
-            traits.units |= register_set::of(added.unit);
-            traits.span = added.span;
-        }
+constexpr void place_class(register_file& file, const class_model& value_class, std::size_t id) {
+    register_class_traits& traits = file.classes[id];
+    for (const held_type& held : value_class.holds)
+        if (held.type->bits > traits.bits) traits.bits = held.type->bits;
+    for (std::size_t i = 0; i < value_class.registers.size && !file.problem; ++i) {
+        register_model added = describe_register(file, value_class, i);
+        if (value_class.numbers.size != 0)
+            added.number = static_cast<std::uint16_t>(value_class.numbers[i]->value);
+        const register_model& kept = file.registers[file.registers.add(added.name.hash, added)];
+        if (file.registers.overflowed)
+            file.fail(tag::limit_exceeded, text_of<"1024 register names">);
+        if (kept.unit != added.unit || traits.units.contains(added.unit))
+            reject(file, value_class, text_of<"one place for">, added.name);
+        if (i != 0 && added.span != traits.span)
+            reject(file, value_class, text_of<"one size, unlike">, added.name);
+        traits.units |= register_set::of(added.unit);
+        traits.span = added.span;
     }
-
-    constexpr void reject(const class_model& value_class, text need, text name) {
-        if (!file_.problem)
-            file_.problem = value_class.blame(tag::invalid_register_class, need, name);
-    }
-
-    register_file& file_;
-    const target_catalog& catalog_;
-    bool placed_[max_classes]{};
-};
+}
 
 constexpr register_file make_register_file(const target_catalog& catalog) {
     register_file file{};
     file.name = catalog.name;
     file.where = catalog.where;
-    if (!catalog.problem) register_numbering(file, catalog).run();
+    if (catalog.problem) return file;
+    bool placed[max_classes]{};
+    while (!file.problem) {
+        const std::size_t next = pick_class(catalog, placed);
+        if (next == not_found) break;
+        placed[next] = true;
+        place_class(file, *catalog.classes[next], next);
+    }
+    for (const class_model* value_class : catalog.classes) {
+        for (const term* name : value_class->reserved) {
+            if (file.has(name->name)) {
+                file.reserved |= file.units_of(name->name);
+            } else {
+                file.fail(value_class->blame(tag::unknown_register, name->name));
+            }
+        }
+    }
     return file;
 }
 
