@@ -42,19 +42,13 @@ constexpr text first_immediate(const term& expression) {
 /// Calls `visit(instruction, wanted, value)` for each immediate that the rule gives, hooks aside.
 template <class Visit>
 constexpr void for_each_given_immediate(const rule_model& rule, Visit visit) {
-    for (std::size_t s = 0; s < rule.steps.size; ++s) {
-        const instruction_model& instruction = *rule.steps.items[s].instruction;
-        const argument* given = rule.arguments.items + rule.steps.items[s].first_argument;
-        for (std::size_t i = instruction.output_count; i < instruction.operands.size;
-             ++i, ++given) {
-            const operand_model& wanted = *instruction.operands.items[i];
-            if (wanted.kind != word::imm || given->kind == argument_kind::computed) continue;
-            visit(instruction, wanted,
-                  given->kind == argument_kind::capture
-                      ? *rule.nodes.items[rule.captures.items[given->index].node].source
-                      : *given->source);
-        }
-    }
+    for_each_argument(rule, [&](auto& instruction, auto& wanted, const argument& given) {
+        if (wanted.kind != word::imm || given.kind == argument_kind::computed) return;
+        visit(instruction, wanted,
+              given.kind == argument_kind::capture
+                  ? *rule.nodes.items[rule.captures.items[given.index].node].source
+                  : *given.source);
+    });
 }
 
 constexpr bool plainly_fits(const term& value, const operand_model& wanted) {

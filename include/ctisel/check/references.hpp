@@ -102,14 +102,9 @@ constexpr void check_emitted(reporter& out, const rule_model& rule) {
             return out.report_unwaivable(
                 rule.blame(tag::unknown_instruction, named.name).with(named.where));
     }
-    for (const step& each : rule.steps) {
-        const list<argument> arguments = rule.arguments_of(each);
-        for (std::size_t i = 0; i < arguments.size; ++i) {
-            const operand_model& wanted =
-                *each.instruction->operands.items[each.instruction->output_count + i];
-            check_class(out, rule, arguments.items[i], *wanted.value_class, wanted.name);
-        }
-    }
+    for_each_argument(rule, [&](auto&, const operand_model& wanted, const argument& given) {
+        check_class(out, rule, given, *wanted.value_class, wanted.name);
+    });
     for (const rule_result& result : rule.results) {
         const class_model& wanted =
             result.value_class->is_pair() ? *result.value_class->parent : *result.value_class;

@@ -179,27 +179,19 @@ private:
 
     /// A register may be read as its own low part, or as the whole that it is part of, whatever
     /// their types. Otherwise the operand's class must hold the argument's type.
-    constexpr void constrain_arguments(const step& of) {
-        const list<argument> arguments = rule_.arguments_of(of);
-        for (std::size_t i = 0; i < arguments.size; ++i) {
-            const argument& given = arguments.items[i];
-            const operand_model& operand =
-                *of.instruction->operands.items[of.instruction->output_count + i];
+    constexpr void constrain_steps() {
+        if (rule_.is_own_pattern) return;
+        for_each_argument(rule_, [this](auto&, const operand_model& input, const argument& given) {
             const class_model& from = rule_.class_of(given);
-            const class_model& to = *operand.value_class;
-            if (from.name.empty() || from.whole == to.whole) continue;
+            const class_model& to = *input.value_class;
+            if (from.name.empty() || from.whole == to.whole) return;
             if (given.kind == argument_kind::capture && given.part == whole_value) {
                 restrict(rule_.captures[given.index].node, set_of(to));
             } else if ((set_of(from) & set_of(to)) == 0) {
-                rule_.fail(tag::type_contradiction, operand.name, example_of(set_of(from)),
+                rule_.fail(tag::type_contradiction, input.name, example_of(set_of(from)),
                            example_of(set_of(to)));
             }
-        }
-    }
-
-    constexpr void constrain_steps() {
-        if (rule_.is_own_pattern) return;
-        for (const step& each : rule_.steps) constrain_arguments(each);
+        });
     }
 
     /// In TableGen, the operands of a result can contradict the source's types, but cannot decide

@@ -113,6 +113,17 @@ struct rule_model : declaration_model {
     }
 };
 
+/// Calls `visit(instruction, input, argument)` for each input of each step.
+template <class Visit>
+constexpr void for_each_argument(const rule_model& rule, const Visit& visit) {
+    for (std::size_t s = 0; s < rule.steps.size; ++s) {
+        const instruction_model& instruction = *rule.steps.items[s].instruction;
+        const argument* given = rule.arguments.items + rule.steps.items[s].first_argument;
+        for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i)
+            visit(instruction, *instruction.operands.items[i], *given++);
+    }
+}
+
 /// False for a rule with no result or several, and for one whose node says how many it has.
 constexpr bool gives_one_value(const rule_model& rule) {
     const term& root = *rule.nodes.items[0].source;
