@@ -128,8 +128,7 @@ private:
         term& made = *make(described.gives == mode ? word::form : word::instruction,
                            attributes_of(described), std::to_string(position));
         made.where = {"random", static_cast<int>(position) + 1};
-        made.instruction =
-            &instructions_.emplace_back(model::lower_instruction(made, made.name, made.where));
+        made.instruction = &instructions_.emplace_back(model::lower_instruction(made));
         made.rules = {&rules_.emplace_back(model::lower_rule(made, *made.instruction, 0)), 1};
         return &made;
     }

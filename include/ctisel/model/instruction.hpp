@@ -122,10 +122,10 @@ constexpr void check_operands(instruction_model& instruction) {
     }
 }
 
-constexpr instruction_model lower_instruction(const term& syntax, text name, location where) {
+constexpr instruction_model lower_instruction(const term& syntax) {
     instruction_model instruction{};
-    instruction.name = name;
-    instruction.where = where;
+    instruction.name = syntax.name;
+    instruction.where = syntax.where;
     instruction.syntax = &syntax;
     instruction.is_form = syntax.kind == word::form;
     instruction.produces = &no_class;
@@ -155,9 +155,9 @@ constexpr instruction_model lower_instruction(const term& syntax, text name, loc
     });
     gather_operands(instruction, *listed);
     check_operands(instruction);
-    for (std::size_t i = 0; i < name.size && i < 16; ++i)
-        instruction.name_order[i / 8] |= std::uint64_t{static_cast<unsigned char>(name.data[i])}
-                                         << (56 - i % 8 * 8);
+    for (std::size_t i = 0; i < syntax.name.size && i < 16; ++i)
+        instruction.name_order[i / 8] |=
+            std::uint64_t{static_cast<unsigned char>(syntax.name.data[i])} << (56 - i % 8 * 8);
     return instruction;
 }
 

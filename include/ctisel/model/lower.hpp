@@ -102,20 +102,16 @@ inline constexpr term named_term_of<declaration<Syntax>> =
     name_term(term_of<Syntax>, text_of<"an alias">, "", 0);
 
 template <class Type>
-inline constexpr type_model type_model_of =
-    lower_type(named_term_of<Type>, named_term_of<Type>.name);
+inline constexpr type_model type_model_of = lower_type(named_term_of<Type>);
 
 template <class Type>
-inline constexpr operation_model operation_model_of =
-    lower_operation(named_term_of<Type>, named_term_of<Type>.name, named_term_of<Type>.where);
+inline constexpr operation_model operation_model_of = lower_operation(named_term_of<Type>);
 
 template <class Type>
-inline constexpr class_model class_model_of =
-    lower_class(named_term_of<Type>, named_term_of<Type>.name, named_term_of<Type>.where);
+inline constexpr class_model class_model_of = lower_class(named_term_of<Type>);
 
 template <class Type>
-inline constexpr instruction_model instruction_model_of =
-    lower_instruction(named_term_of<Type>, named_term_of<Type>.name, named_term_of<Type>.where);
+inline constexpr instruction_model instruction_model_of = lower_instruction(named_term_of<Type>);
 
 template <>
 inline constexpr instruction_model instruction_model_of<void> = no_instruction;

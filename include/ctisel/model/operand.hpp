@@ -53,10 +53,10 @@ constexpr void check_register_counts(class_model& value_class) {
                          value_class.parent->name);
 }
 
-constexpr class_model lower_class(const term& syntax, text name, location where) {
+constexpr class_model lower_class(const term& syntax) {
     class_model value_class{};
-    value_class.name = value_class.whole = name;
-    value_class.where = where;
+    value_class.name = value_class.whole = syntax.name;
+    value_class.where = syntax.where;
     value_class.is_register_class = syntax.kind == word::register_class;
     if ((syntax.summary & malformed) != 0) return value_class;
     for_each_attribute(syntax, [&](const term& attribute) {

@@ -38,15 +38,15 @@ inline constexpr const type_model* no_type = &standard_types[0];
 /// A user's type or operation is identified by a hash of its name, so that an IR can use it
 /// without knowing any target. Targets check for collisions.
 template <class Id, class Number>
-constexpr Id identify(const term& syntax, const text& name) {
+constexpr Id identify(const term& syntax) {
     const term& standard = find_attribute(syntax, word::standard);
     if (standard.kind == word::standard) return static_cast<Id>(standard.value);
     constexpr auto top_bit = static_cast<Number>(Number{1} << (8 * sizeof(Number) - 1));
-    return static_cast<Id>(static_cast<Number>(mix(name.hash, 0) | top_bit));
+    return static_cast<Id>(static_cast<Number>(mix(syntax.name.hash, 0) | top_bit));
 }
 
-constexpr type_model lower_type(const term& syntax, text name) {
-    return {name, identify<type_id, std::uint16_t>(syntax, name),
+constexpr type_model lower_type(const term& syntax) {
+    return {syntax.name, identify<type_id, std::uint16_t>(syntax),
             static_cast<type_kind>(syntax.which), static_cast<std::uint16_t>(syntax.value)};
 }
 
@@ -90,11 +90,11 @@ constexpr bool allows(const term& place, const type_model& type) {
     return (place.which & static_cast<std::int64_t>(type.kind)) != 0;
 }
 
-constexpr operation_model lower_operation(const term& syntax, text name, location where) {
+constexpr operation_model lower_operation(const term& syntax) {
     operation_model operation{};
-    operation.name = name;
-    operation.where = where;
-    operation.id = identify<operation_id, std::uint32_t>(syntax, name);
+    operation.name = syntax.name;
+    operation.where = syntax.where;
+    operation.id = identify<operation_id, std::uint32_t>(syntax);
 
     const list<const term*> results = find_attribute(syntax, word::results).children;
     const list<const term*> operands = find_attribute(syntax, word::takes).children;

@@ -27,7 +27,8 @@ struct operand_field {
     const operand_model* operand;
 };
 
-/// Fields that depend on addresses are in neither list: they can hold anything.
+/// The encoding must have passed `check_shape`. Fields that depend on addresses are in neither
+/// list: they can hold anything.
 class bit_pattern {
 public:
     known_bits fixed;
@@ -39,7 +40,7 @@ public:
         for_each_attribute(*owner.encoding, [this](const term& unit) {
             is_valid = is_valid && is(unit, encoding_word::unit) && length + unit.value <= 64;
             if (!is_valid) return;
-            for_each_attribute(unit, [&](const term& field) { add(field, unit.value); });
+            for_each_attribute(unit, [this](const term& field) { add(field); });
             length += unit.value;
         });
         is_valid &= !fields.overflowed;
@@ -57,19 +58,14 @@ private:
             return addresses;
         if (is(value, encoding_word::checked))
             return sources_of(*value.children[0]) == addresses ? addresses : anything;
-        if (operand_words.contains(value.kind)) {
-            const std::size_t position = owner_.find_operand(value.name);
-            return position == not_found ? anything : 1U << position;
-        }
+        if (operand_words.contains(value.kind)) return 1U << owner_.find_operand(value.name);
         std::uint32_t sources = is_arithmetic(value) ? 0 : anything;
         for (const term* operand : value.children) sources |= sources_of(*operand);
         return sources;
     }
 
-    constexpr void add(const term& field, std::int64_t unit_bits) {
+    constexpr void add(const term& field) {
         const field_span place(field);
-        is_valid &= is_field(field) && place.low <= place.high && place.high < unit_bits;
-        if (!is_valid) return;
         const term& value = *field.children.items[0];
         const std::uint32_t sources = sources_of(value);
         if (sources == 0) {

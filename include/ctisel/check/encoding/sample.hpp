@@ -63,8 +63,7 @@ private:
     }
 
     constexpr std::int64_t value_of(const term& value) {
-        return fold(number_domain{}, value,
-                    [this](const term& leaf) { return value_of_leaf(leaf); });
+        return evaluate_immediate(value, [this](const term& leaf) { return value_of_leaf(leaf); });
     }
 
     constexpr std::int64_t value_of_leaf(const term& value) {
