@@ -4,7 +4,6 @@
 #include <ctisel/dsl/attributes.hpp>
 #include <ctisel/dsl/encoding.hpp>
 #include <ctisel/dsl/features.hpp>
-#include <ctisel/dsl/hardwired.hpp>
 #include <ctisel/dsl/instruction.hpp>
 #include <ctisel/dsl/operands.hpp>
 #include <ctisel/dsl/operation.hpp>

@@ -1,10 +1,8 @@
-// Findings as whole sentences, at compile time or at run time.
+// Puts findings into whole sentences, and lists the rules that the checks cannot see into.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <ctisel/check/stages.hpp>
-#include <ctisel/check/unchecked.hpp>
 #include <ctisel/support/text_buffer.hpp>
 #include <string_view>
 
@@ -13,7 +11,21 @@ namespace ctisel::inline v1 {
 /// The words of one finding. What does not fit is dropped.
 struct explanation : detail::text_buffer<768> {};
 
+/// A rule, instruction or form with a `when`, `compute` or `emit_with` hook.
+struct unchecked_rule {
+    text name;
+    location where;
+};
+
 namespace detail {
+
+template <class Target>
+inline constexpr auto unchecked_in = [] {
+    bounded_list<unchecked_rule, max_rules> rules{};
+    for (const rule_model* rule : members_of<Target>.rules)
+        if (rule->has_hooks && rule->alternative == 0) rules.push({rule->name, rule->where});
+    return rules;
+}();
 
 /// The file's base name and the line, in parentheses.
 constexpr void add_place(explanation& to, const location& place) {
@@ -82,6 +94,11 @@ constexpr explanation explain_briefly(const finding& mistake) {
 }
 
 } // namespace detail
+
+/// No check knows what these rules' hooks accept, compute or emit.
+template <class Target>
+inline constexpr auto unchecked_rules =
+    detail::trim<detail::unchecked_in<Target>.size>(detail::unchecked_in<Target>.items);
 
 /// `ctisel[tag]: NAME (file:line): what is wrong; what to do`
 constexpr explanation explain(const finding& mistake) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <ctisel/check/syntax.hpp>
 #include <ctisel/model/findings.hpp>
 

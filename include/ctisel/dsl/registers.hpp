@@ -76,4 +76,9 @@ using flag = detail::declaration<detail::list_word<detail::word::flag, Attribute
 template <fixed_string Name>
 using reg = detail::text_word<detail::word::reg, Name>;
 
+/// An attribute of a target, for the checks of meanings: `hardwired<"zero", 0>` says that the
+/// register's value never changes.
+template <fixed_string Register, std::int64_t Value>
+using hardwired = detail::number_word<detail::word::hardwired, Value, reg<Register>>;
+
 } // namespace ctisel::inline v1::dsl

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <ctisel/model/catalog.hpp>
 #include <ctisel/model/members.hpp>
-#include <ctisel/model/register_file.hpp>
 
 namespace ctisel::inline v1::detail {
 

@@ -6,7 +6,6 @@
 #include <ctisel/check/batches.hpp>
 #include <ctisel/check/value_search.hpp>
 #include <ctisel/dsl/encoding.hpp>
-#include <ctisel/model/guards.hpp>
 
 namespace ctisel::inline v1::detail::encodings {
 
