@@ -19,11 +19,11 @@ struct signature {
     known_bits fixed;
 };
 
-constexpr signature signature_of(const target_model& target, const class_numbers& numbers,
+constexpr signature signature_of(const class_numbers& numbers,
                                  const instruction_model& instruction) {
     if (instruction.is_form || instruction.is_pseudo) return {};
     sample bytes;
-    sampler(target, numbers, instruction, bytes).write(*instruction.encoding);
+    sampler(numbers, instruction, bytes).write(*instruction.encoding);
     const bit_pattern pattern(instruction);
     return {bytes.is_valid ? bytes.hash : 0, pattern.is_valid ? raw(pattern.length) : 0,
             pattern.fixed};
@@ -33,8 +33,7 @@ template <class Target>
 constexpr auto find_signatures(std::size_t first, std::size_t end) {
     bounded_list<signature, encodings_in_batch> batch{};
     for (std::size_t i = first; i < end; ++i)
-        batch.push(
-            signature_of(model_of<Target>, class_numbers_of<Target>, *encoded_of<Target>[i]));
+        batch.push(signature_of(class_numbers_of<Target>, *encoded_of<Target>[i]));
     return batch;
 }
 

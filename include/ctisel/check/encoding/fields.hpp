@@ -110,7 +110,7 @@ private:
         const operand_model& listed = *owner_.operands[position];
         if (listed.kind != word::imm && !listed.is_register()) return false;
         if (search.position_of(value.name) != not_found) return true;
-        search.add_unknown(value.name, numbers_.range_of(out_.target, listed));
+        search.add_unknown(value.name, numbers_.range_of(listed));
         if (listed.kind == word::imm) search.assume_guards(listed, value);
         if (source_.empty()) source_ = value.name;
         return true;
@@ -126,8 +126,7 @@ private:
         if (position == not_found) return false;
         const operand_model& listed = *owner_.operands.items[position];
         if (listed.kind == word::imm) return place.takes(listed.lowest, listed.highest);
-        return listed.is_register() &&
-               place.takes(0, numbers_.range_of(out_.target, listed).highest);
+        return listed.is_register() && place.takes(0, numbers_.range_of(listed).highest);
     }
 
     constexpr void check_fit(const field_span& place, const term& value) {
@@ -147,7 +146,7 @@ private:
     }
 
     constexpr void check_register_bits(const operand_model& operand, std::uint64_t encoded) {
-        const ranges::bit_bounds bits = bits_of(numbers_.range_of(out_.target, operand));
+        const ranges::bit_bounds bits = bits_of(numbers_.range_of(operand));
         if (((bits.always ^ bits.ever) & ~encoded) == 0) return;
         bounded_list<std::int64_t, max_register_units> seen{};
         for (const term* name : operand.value_class->registers) {
@@ -163,7 +162,7 @@ private:
     /// a field of N bits as signed or as unsigned, so those two readings do not count as different
     /// values.
     constexpr void check_immediate_bits(const operand_model& operand, std::uint64_t encoded) {
-        const ranges::value_range all = numbers_.range_of(out_.target, operand);
+        const ranges::value_range all = numbers_.range_of(operand);
         const int width = std::countr_one(encoded);
         const bool is_either_sign =
             width != 0 && all.lowest >> (width - 1) >= -1 && all.highest >> width <= 0;

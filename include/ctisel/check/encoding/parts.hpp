@@ -52,10 +52,10 @@ constexpr std::int64_t number_in_encodings(const target_model& target, const tex
 
 /// By class: the least and the greatest of its registers' numbers.
 struct class_numbers {
+    const target_model& target;
     ranges::value_range of[max_classes];
 
-    constexpr ranges::value_range range_of(const target_model& target,
-                                           const operand_model& operand) const {
+    constexpr ranges::value_range range_of(const operand_model& operand) const {
         if (operand.kind == word::imm) return ranges::range_of(operand, operand.type->bits);
         return operand.fixed.empty() ? of[target.catalog.number_of(*operand.value_class)]
                                      : ranges::exactly(number_in_encodings(target, operand.fixed));
@@ -63,7 +63,7 @@ struct class_numbers {
 };
 
 constexpr class_numbers find_class_numbers(const target_model& target) {
-    class_numbers numbers{};
+    class_numbers numbers{target, {}};
     for (std::size_t id = 0; id < target.catalog.classes.size; ++id) {
         const list<const term*> names = target.catalog.classes[id]->registers;
         for (std::size_t i = 0; i < names.size; ++i) {

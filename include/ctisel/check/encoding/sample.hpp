@@ -15,9 +15,8 @@ struct sample {
 
 class sampler {
 public:
-    constexpr sampler(const target_model& target, const class_numbers& numbers,
-                      const instruction_model& owner, sample& out)
-        : target_(target), numbers_(numbers), owner_(owner), out_(out) {}
+    constexpr sampler(const class_numbers& numbers, const instruction_model& owner, sample& out)
+        : numbers_(numbers), owner_(owner), out_(out) {}
 
     constexpr void write(const term& part) {
         if (part.kind != word::encoding_part) return write_children(part, 0);
@@ -72,8 +71,7 @@ private:
         if (value.kind == word::in || value.kind == word::out) {
             const std::size_t position = owner_.find_operand(value.name);
             out_.is_valid &= position != not_found;
-            return out_.is_valid ? numbers_.range_of(target_, *owner_.operands[position]).lowest
-                                 : 0;
+            return out_.is_valid ? numbers_.range_of(*owner_.operands[position]).lowest : 0;
         }
         if (is(value, encoding_word::piece_of)) return use_piece(value, true);
         if (!is(value, encoding_word::checked)) return 0; // Every address is zero.
@@ -95,7 +93,7 @@ private:
 
     constexpr const instruction_model& first_form_of(const term& operand) const {
         if (operand.kind == word::in)
-            for (const instruction_model* form : target_.members.forms)
+            for (const instruction_model* form : numbers_.target.members.forms)
                 if (form->produces->name.hash == operand.operand->value_class->name.hash)
                     return *form;
         return no_instruction;
@@ -110,7 +108,7 @@ private:
             });
         out_.is_valid &= piece->children.size != 0 && use.children.size <= 4;
         if (!out_.is_valid) return 0;
-        sampler inner(target_, numbers_, form, out_);
+        sampler inner(numbers_, form, out_);
         inner.depth_ = depth_ + 1;
         for (std::size_t i = 1; i < use.children.size; ++i)
             inner.arguments_[i - 1] = value_of(*use.children.items[i]);
@@ -119,7 +117,6 @@ private:
         return 0;
     }
 
-    const target_model& target_;
     const class_numbers& numbers_;
     const instruction_model& owner_;
     sample& out_;
