@@ -4,10 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/model/target.hpp>
 #include <ctisel/select/matcher/bytecode.hpp>
-#include <ctisel/support/containers.hpp>
-#include <initializer_list>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -19,15 +17,12 @@ struct code_shape {
 
 using chunk_shapes = bounded_list<code_shape, rules_per_chunk>;
 
-/// Each chunk is an evaluation of its own, to stay within the compilers' limits.
-template <class Tables, auto Describe, std::size_t Chunk>
-inline constexpr chunk_shapes code_shapes_of = [] {
+template <auto Describe>
+constexpr chunk_shapes describe_chunk(std::size_t first, std::size_t end) {
     chunk_shapes all{};
-    for (std::size_t rule = Chunk * rules_per_chunk;
-         rule < Tables::rule_count && all.size < rules_per_chunk; ++rule)
-        all.push(Describe(rule));
+    for (std::size_t rule = first; rule < end; ++rule) all.push(Describe(rule));
     return all;
-}();
+}
 
 template <std::size_t RuleCount>
 struct rule_groups {
@@ -36,22 +31,19 @@ struct rule_groups {
     std::uint64_t members_of[RuleCount + 1];
 };
 
-template <class Tables, auto Describe, std::size_t... Chunk>
-constexpr auto group_rules(std::index_sequence<Chunk...> /*chunks*/) {
+/// `Describe(rule)` gives a `code_shape`.
+template <class Tables, auto Describe>
+inline constexpr auto groups_of = [] {
     rule_groups<Tables::rule_count> groups{};
     rule_id rule = 0;
     for (const chunk_shapes* chunk :
-         std::initializer_list<const chunk_shapes*>{&code_shapes_of<Tables, Describe, Chunk>...}) {
+         in_batches<describe_chunk<Describe>, Tables::rule_count, rules_per_chunk>) {
         for (const code_shape& each : *chunk) {
             groups.group_of[rule] = static_cast<std::uint16_t>(groups.firsts.add(each.key, rule));
             groups.members_of[rule++] = each.members;
         }
     }
     return groups;
-}
-
-/// `Describe(rule)` gives a `code_shape`.
-template <class Tables, auto Describe>
-inline constexpr auto groups_of = group_rules<Tables, Describe>(typename Tables::chunk_sequence());
+}();
 
 } // namespace ctisel::inline v1::detail

@@ -40,16 +40,14 @@ constexpr finding_list join_by_phase(std::initializer_list<const finding_list*> 
     return all;
 }
 
-template <class Target, std::size_t Model, std::size_t... Batch>
-constexpr finding_list check_model(std::index_sequence<Batch...> /*batches*/) {
-    return join_by_phase({&model_index_of<Target, Model>.findings,
-                          &override_table_of<Target, Model>.findings,
-                          &resource_table_of<Target, Model>.findings,
-                          &batch_pool_of<Target, Model, Batch>.findings...});
-}
-
 template <class Target, std::size_t Model>
-inline constexpr finding_list model_findings = check_model<Target, Model>(opcode_batches<Target>());
+inline constexpr finding_list model_findings =
+    []<std::size_t... Batch>(std::index_sequence<Batch...>) {
+        return join_by_phase({&model_index_of<Target, Model>.findings,
+                              &override_table_of<Target, Model>.findings,
+                              &resource_table_of<Target, Model>.findings,
+                              &batch_pools_of<Target, Model>[Batch] -> findings...});
+    }(std::make_index_sequence<batch_pools_of<Target, Model>.size()>());
 
 template <class Target, std::size_t... Model>
 constexpr finding_list check_models(std::index_sequence<Model...> /*models*/) {

@@ -24,13 +24,10 @@ public:
     constexpr timing_resolver(const model_context& context, batch_pool& pool)
         : context_(context), index_(context.index), pool_(pool), out_{context.target} {}
 
-    constexpr void run(std::size_t batch) {
+    constexpr void run(std::size_t first, std::size_t end) {
         pool_.add_fixed_classes();
         const opcode_table& instructions = context_.target.instructions;
-        for (std::size_t code = batch * opcodes_per_batch;
-             code < (batch + 1) * opcodes_per_batch &&
-             code < instructions.size + generic_opcode_count;
-             ++code) {
+        for (std::size_t code = first; code < end; ++code) {
             if (code >= generic_opcode_count) {
                 pool_.roots.push(resolve(code, *instructions.items[code - generic_opcode_count]));
             } else {
@@ -183,12 +180,6 @@ private:
     bool is_kept_ = true;
 };
 
-constexpr batch_pool resolve_batch(const model_context& context, std::size_t batch) {
-    batch_pool pool{};
-    timing_resolver(context, pool).run(batch);
-    return pool;
-}
-
 template <class Target, std::size_t Model>
 inline constexpr model_context model_context_of{model_of<Target>,
                                                 sched_declarations_of<Target>,
@@ -197,11 +188,16 @@ inline constexpr model_context model_context_of{model_of<Target>,
                                                 resource_table_of<Target, Model>,
                                                 override_table_of<Target, Model>};
 
-template <class Target, std::size_t Model, std::size_t Batch>
-inline constexpr batch_pool batch_pool_of = resolve_batch(model_context_of<Target, Model>, Batch);
+template <class Target, std::size_t Model>
+constexpr batch_pool resolve_batch(std::size_t first, std::size_t end) {
+    batch_pool pool{};
+    timing_resolver(model_context_of<Target, Model>, pool).run(first, end);
+    return pool;
+}
 
-template <class Target>
-using opcode_batches = std::make_index_sequence<
-    (opcodes_of<Target>.size + generic_opcode_count + opcodes_per_batch - 1) / opcodes_per_batch>;
+template <class Target, std::size_t Model>
+inline constexpr const auto& batch_pools_of =
+    in_batches<resolve_batch<Target, Model>, opcodes_of<Target>.size + generic_opcode_count,
+               opcodes_per_batch>;
 
 } // namespace ctisel::inline v1::detail

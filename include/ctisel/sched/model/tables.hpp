@@ -7,25 +7,17 @@
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/sched/model/resolve.hpp>
 #include <string_view>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
 using model_pool = class_pool<16384>;
 
-constexpr model_pool merge_batches(std::initializer_list<const batch_pool*> batches) {
-    model_pool merged{};
-    for (const batch_pool* batch : batches) merged.append(*batch);
-    return merged;
-}
-
-template <class Target, std::size_t Model, std::size_t... Batch>
-constexpr model_pool merge_batches(std::index_sequence<Batch...> /*batches*/) {
-    return merge_batches({&batch_pool_of<Target, Model, Batch>...});
-}
-
 template <class Target, std::size_t Model>
-inline constexpr model_pool model_pool_of = merge_batches<Target, Model>(opcode_batches<Target>());
+inline constexpr model_pool model_pool_of = [] {
+    model_pool merged{};
+    for (const batch_pool* batch : batch_pools_of<Target, Model>) merged.append(*batch);
+    return merged;
+}();
 
 template <std::size_t Count>
 constexpr std::array<std::string_view, Count> names_of(const term* const* declared) {
