@@ -84,6 +84,9 @@ static_assert(w32::bits == 32 && std::is_same_v<type_of<integer_of<single>>, i32
 static_assert(std::is_same_v<widened<w32, a>, yield<GPR, a>>);
 static_assert(std::is_same_v<AND::result<a, b>, op::bit_and<a, b>>);
 static_assert(std::is_same_v<any_constant<w32, range<0, 7>>, imm<"k", i32, range<0, 7>>>);
+static_assert(std::is_same_v<is_negative<a>, op::slt<a, lit<0>>>);
+static_assert(std::is_same_v<sum_overflows<a, b, k>,
+                             is_negative<op::bit_and<op::bit_xor<a, k>, op::bit_xor<b, k>>>>);
 static_assert(std::is_base_of_v<rule<a, emit<if_eq>>, tested<a, emit<if_eq>>>);
 static_assert(std::string_view(capitals<"fadd.s">.chars) == "FADD_S");
 

@@ -13,21 +13,14 @@ using condition_code =
 using cond = bits<4, piece_of<cc, "code">>;
 using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
 
-template <class Value>
-using is_negative = op::slt<Value, lit<0>>;
-
 template <class Result, class Carry, class Overflow>
 using flags_of = meaning<set<NF, is_negative<Result>>, set<ZF, op::eq<Result, lit<0>>>,
                          set<CF, Carry>, set<VF, Overflow>>;
 
-/// Whether the sum has the sign of neither term.
-template <class A, class B, class Sum>
-using overflows = is_negative<op::bit_and<op::bit_xor<A, Sum>, op::bit_xor<B, Sum>>>;
-
 template <class A, class B, class Sum = op::add<A, B>>
-using sum_flags = flags_of<Sum, op::ult<Sum, A>, overflows<A, B, Sum>>;
+using sum_flags = flags_of<Sum, op::ult<Sum, A>, sum_overflows<A, B, Sum>>;
 template <class A, class B, class Difference = op::sub<A, B>>
-using difference_flags = flags_of<Difference, op::uge<A, B>, overflows<Difference, B, A>>;
+using difference_flags = flags_of<Difference, op::uge<A, B>, sum_overflows<Difference, B, A>>;
 template <class A, class B>
 using logic_flags = flags_of<op::bit_and<A, B>, lit<0, i1>, lit<0, i1>>;
 

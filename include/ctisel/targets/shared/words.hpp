@@ -43,6 +43,13 @@ template <class W, int Least = 2>
 using power_of_two = any_constant<W, range<Least, (std::int64_t{1} << (W::bits - 2))>,
                                   where<op::eq<op::popcount<self>, lit<1>>>>;
 
+template <class Value>
+using is_negative = op::slt<Value, lit<0>>;
+
+/// A signed sum has overflowed if it has the sign of neither of its terms.
+template <class A, class B, class Sum>
+using sum_overflows = is_negative<op::bit_and<op::bit_xor<A, Sum>, op::bit_xor<B, Sum>>>;
+
 /// Says that the register of a narrower value, whose upper bits are zero, also holds it as a `W`.
 template <class W, class Value>
 using widened = yield<typename W::written, Value>;

@@ -1,12 +1,9 @@
 // What arithmetic leaves in the flags. AF is not modelled, since nothing here reads it.
 #pragma once
 
-#include <ctisel/targets/x86_64/registers.hpp>
+#include <ctisel/targets/x86_64/operands.hpp>
 
 namespace ctisel::inline v1::x86_64 {
-
-template <class...>
-struct is_negative : fragment<op::slt<arg<0>, lit<0>>> {};
 
 template <class...>
 struct is_odd : fragment<op::ne<op::bit_and<arg<0>, lit<1>>, lit<0>>> {};
@@ -14,12 +11,6 @@ struct is_odd : fragment<op::ne<op::bit_and<arg<0>, lit<1>>, lit<0>>> {};
 /// PF looks at the low byte alone. Extending its sign adds an even number of ones.
 template <class...>
 struct has_even_parity : fragment<op::bit_not<is_odd<op::popcount<op::sext8<arg<0>>>>>> {};
-
-/// Whether a sum, the third argument, has the sign of neither of its terms.
-template <class...>
-struct sum_overflows
-    : fragment<is_negative<op::bit_and<op::bit_xor<arg<0>, arg<2>>, op::bit_xor<arg<1>, arg<2>>>>> {
-};
 
 template <class Flag>
 using cleared = set<Flag, lit<0, i1>>;

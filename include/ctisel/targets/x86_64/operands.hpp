@@ -6,8 +6,9 @@
 
 namespace ctisel::inline v1::x86_64 {
 
-using shared::any_constant, shared::capitals, shared::integer_of, shared::modulo_width,
-    shared::power_of_two, shared::result_of, shared::tested, shared::type_of, shared::widened;
+using shared::any_constant, shared::capitals, shared::integer_of, shared::is_negative,
+    shared::modulo_width, shared::power_of_two, shared::result_of, shared::sum_overflows,
+    shared::tested, shared::type_of, shared::widened;
 
 template <unsigned Bits, class Type, class Read, class Written, fixed_string Pointer>
 struct operand_size : shared::operand_size<Bits, Type, Read, Written> {
