@@ -7,25 +7,19 @@
 namespace ctisel::inline v1::x86_64 {
 
 /// `Digit` is the row of the opcode map, and the "/digit" of the immediate forms.
-template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
-          template <class...> class Operation>
-struct alu_row : shared::row<Name, Mnemonic, Operation> {
+template <fixed_string Mnemonic, unsigned Digit, template <class...> class Operation,
+          template <class, class, class> class Flags>
+struct alu_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
     static constexpr unsigned digit = Digit;
     template <class A, class B>
-    using flags = logic_flags<Operation<A, B>>;
+    using flags = Flags<A, B, Operation<A, B>>;
 };
 
-struct ADD : alu_row<"ADD", "add", 0, op::add> {
-    template <class A, class B>
-    using flags = sum_flags<A, B>;
-};
-struct OR : alu_row<"OR", "or", 1, op::bit_or> {};
-struct AND : alu_row<"AND", "and", 4, op::bit_and> {};
-struct SUB : alu_row<"SUB", "sub", 5, op::sub> {
-    template <class A, class B>
-    using flags = difference_flags<A, B>;
-};
-struct XOR : alu_row<"XOR", "xor", 6, op::bit_xor> {};
+struct ADD : alu_row<"add", 0, op::add, sum_flags> {};
+struct OR : alu_row<"or", 1, op::bit_or, bitwise_flags> {};
+struct AND : alu_row<"and", 4, op::bit_and, bitwise_flags> {};
+struct SUB : alu_row<"sub", 5, op::sub, difference_flags> {};
+struct XOR : alu_row<"xor", 6, op::bit_xor, bitwise_flags> {};
 
 template <class Row, class A, class B>
 using flags_after = typename Row::template flags<A, B>;

@@ -26,13 +26,16 @@ using result_flags = meaning<zero_and_sign<Result>, set<PF, has_even_parity<Resu
 template <class Result>
 using logic_flags = meaning<result_flags<Result>, cleared<CF>, cleared<OF>>;
 
-template <class A, class B>
-using sum_flags = meaning<result_flags<op::add<A, B>>, set<CF, op::ult<op::add<A, B>, A>>,
-                          set<OF, sum_overflows<A, B, op::add<A, B>>>>;
+template <class A, class B, class Result>
+using bitwise_flags = logic_flags<Result>;
 
-template <class A, class B>
-using difference_flags = meaning<result_flags<op::sub<A, B>>, set<CF, op::ult<A, B>>,
-                                 set<OF, sum_overflows<op::sub<A, B>, B, A>>>;
+template <class A, class B, class Sum>
+using sum_flags =
+    meaning<result_flags<Sum>, set<CF, op::ult<Sum, A>>, set<OF, sum_overflows<A, B, Sum>>>;
+
+template <class A, class B, class Difference = op::sub<A, B>>
+using difference_flags = meaning<result_flags<Difference>, set<CF, op::ult<A, B>>,
+                                 set<OF, sum_overflows<Difference, B, A>>>;
 
 /// `Overflow` says that the product does not fit the operand size.
 template <class Overflow>

@@ -22,9 +22,8 @@ using overflow_if_one =
 template <class Value>
 using top_bits_differ = is_negative<op::bit_xor<Value, op::shl<Value, lit<1>>>>;
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
-          template <class...> class Operation>
-struct shift_row : shared::row<Name, Mnemonic, Operation> {
+template <fixed_string Mnemonic, unsigned Digit, template <class...> class Operation>
+struct shift_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
     static constexpr unsigned digit = Digit;
     template <class W>
     using by_immediate = Operation<ra<W>, shift_count<W>>;
@@ -33,38 +32,35 @@ struct shift_row : shared::row<Name, Mnemonic, Operation> {
     using may_change = clobbers_flags;
 };
 
-struct ROL : shift_row<"ROL", "rol", 0, op::rotl> {
+struct ROL : shift_row<"rol", 0, op::rotl> {
     using may_change = clobbers<CF, OF>;
     template <class W>
     using flags = meaning<carry_from_top<W>, overflow_if_one<W, top_bits_differ<ra<W>>>>;
 };
-struct ROR : shift_row<"ROR", "ror", 1, op::rotr> {
+struct ROR : shift_row<"ror", 1, op::rotr> {
     using may_change = clobbers<CF, OF>;
     template <class W>
     using flags =
         meaning<carry_from_bottom<W>, overflow_if_one<W, top_bits_differ<by_immediate<W>>>>;
 };
-struct SHL : shift_row<"SHL", "shl", 4, op::masked_shl> {
+struct SHL : shift_row<"shl", 4, op::masked_shl> {
     static constexpr vex_prefix prefix = vex_prefix::x66;
     template <class W>
     using flags = meaning<result_flags<by_immediate<W>>, carry_from_top<W>,
                           overflow_if_one<W, top_bits_differ<ra<W>>>>;
 };
-struct SHR : shift_row<"SHR", "shr", 5, op::masked_lshr> {
+struct SHR : shift_row<"shr", 5, op::masked_lshr> {
     static constexpr vex_prefix prefix = vex_prefix::xF2;
     template <class W>
     using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
                           overflow_if_one<W, is_negative<ra<W>>>>;
 };
-struct SAR : shift_row<"SAR", "sar", 7, op::masked_ashr> {
+struct SAR : shift_row<"sar", 7, op::masked_ashr> {
     static constexpr vex_prefix prefix = vex_prefix::xF3;
     template <class W>
     using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
                           overflow_if_one<W, lit<0, i1>>>;
 };
-
-template <class Row, class A, class B>
-using shifted_by = result_of<Row, A, B>;
 
 template <class W>
 using count_in_cl = in<"b", typename W::read, fixed<W::counter>>;
@@ -72,18 +68,18 @@ using count_in_cl = in<"b", typename W::read, fixed<W::counter>>;
 // clang-format off
 template <class Row, class W, class K = shift_count<W>, class Digit = lit<Row::digit>>
 struct SHIFTri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $k">,
-    bytes<3 + W::extra>, updates<W, shifted_by<Row, ra<W>, K>>, typename Row::template flags<W>,
+    bytes<3 + W::extra>, updates<W, result_of<Row, ra<W>, K>>, typename Row::template flags<W>,
     encoding<only_if<op::eq<K, lit<1>>, direct<sized<W, 0xD1>, Digit, rd<W>>>,
              only_if<op::ne<K, lit<1>>, direct<sized<W, 0xC1>, Digit, rd<W>>, octet<K>>>> {};
 
 template <class Row, class W>
 struct SHIFTrCL : instruction<name<Row::title, W::suffix, "rCL">, assembly<Row::mnemonic, " $rd, cl">,
-    bytes<2 + W::extra>, cycles<3>, updates<W, shifted_by<Row, ra<W>, count_in_cl<W>>>, typename Row::may_change,
+    bytes<2 + W::extra>, cycles<3>, updates<W, result_of<Row, ra<W>, count_in_cl<W>>>, typename Row::may_change,
     encoding<direct<sized<W, 0xD3>, lit<Row::digit>, rd<W>>>> {};
 
 template <class Row, class W>
 struct SHIFTXrr : vex_format<joined<Row::mnemonic, "x">, W, "$rd, $a, $b", Row::prefix, 0xF7, rd<W>, rb<W>, ra<W>,
-    needs<BMI2>, computes<W, shifted_by<Row, ra<W>, rb<W>>>> {};
+    needs<BMI2>, computes<W, result_of<Row, ra<W>, rb<W>>>> {};
 
 template <class W>
 struct RORXri : instruction<name<"RORX", W::suffix, "ri">, assembly<"rorx $rd, $a, $k">,
@@ -100,7 +96,7 @@ using oversized_count =
     imm<"k", type_of<W>, where<op::uge<self, lit<W::bits>>>, where<modulo_width<W, self>>>;
 
 template <class Row, class W>
-struct reduce_count : rule<shifted_by<Row, ra<W>, oversized_count<W>>,
+struct reduce_count : rule<result_of<Row, ra<W>, oversized_count<W>>,
                            emit<SHIFTri<Row, W>, ra<W>, modulo_width<W, oversized_count<W>>>> {};
 
 /// A shift that masks its count also serves for the plain one, which leaves large counts undefined.

@@ -44,15 +44,12 @@ using bits_of = op::bitcast<type_of<integer_of<F>>, Value>;
 template <class F, class Bits>
 using from_bits = op::bitcast<type_of<F>, Bits>;
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, unsigned Cycles,
+template <fixed_string Mnemonic, unsigned Opcode, unsigned Cycles,
           template <class...> class Operation>
-struct sse_row : shared::row<Name, Mnemonic, Operation> {
+struct sse_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
     static constexpr unsigned code = Opcode;
     static constexpr unsigned latency = Cycles;
 };
-
-template <class Row, class... Operands>
-using sse_result = result_of<Row, Operands...>;
 
 // clang-format off
 // With a NaN or two zeros, these give their second operand.
@@ -60,27 +57,27 @@ template <class...> struct first_if_less    : fragment<op::select<op::flt<arg<0>
 template <class...> struct first_if_greater : fragment<op::select<op::fgt<arg<0>, arg<1>>, arg<0>, arg<1>>> {};
 template <class...> struct inverted_and     : fragment<op::bit_and<op::bit_not<arg<0>>, arg<1>>> {};
 
-struct FADD : sse_row<"ADD", "add", 0x58, 4,  op::fadd> {};
-struct FMUL : sse_row<"MUL", "mul", 0x59, 4,  op::fmul> {};
-struct FSUB : sse_row<"SUB", "sub", 0x5C, 4,  op::fsub> {};
-struct FMIN : sse_row<"MIN", "min", 0x5D, 4,  first_if_less> {};
-struct FDIV : sse_row<"DIV", "div", 0x5E, 13, op::fdiv> {};
-struct FMAX : sse_row<"MAX", "max", 0x5F, 4,  first_if_greater> {};
+struct FADD : sse_row<"add", 0x58, 4,  op::fadd> {};
+struct FMUL : sse_row<"mul", 0x59, 4,  op::fmul> {};
+struct FSUB : sse_row<"sub", 0x5C, 4,  op::fsub> {};
+struct FMIN : sse_row<"min", 0x5D, 4,  first_if_less> {};
+struct FDIV : sse_row<"div", 0x5E, 13, op::fdiv> {};
+struct FMAX : sse_row<"max", 0x5F, 4,  first_if_greater> {};
 
-struct FAND  : sse_row<"ANDPS",  "andps",  0x54, 1, op::bit_and> {};
-struct FANDN : sse_row<"ANDNPS", "andnps", 0x55, 1, inverted_and> {};
-struct FOR   : sse_row<"ORPS",   "orps",   0x56, 1, op::bit_or> {};
-struct FXOR  : sse_row<"XORPS",  "xorps",  0x57, 1, op::bit_xor> {};
+struct FAND  : sse_row<"andps",  0x54, 1, op::bit_and> {};
+struct FANDN : sse_row<"andnps", 0x55, 1, inverted_and> {};
+struct FOR   : sse_row<"orps",   0x56, 1, op::bit_or> {};
+struct FXOR  : sse_row<"xorps",  0x57, 1, op::bit_xor> {};
 
 // For these two families the code is an immediate byte. Its bit 3 keeps rounding from raising "inexact".
-struct FEQ    : sse_row<"CMPEQ",    "cmpeq",    0, 4, op::feq> {};
-struct FLT    : sse_row<"CMPLT",    "cmplt",    1, 4, op::flt> {};
-struct FUNORD : sse_row<"CMPUNORD", "cmpunord", 3, 4, op::funordered> {};
+struct FEQ    : sse_row<"cmpeq",    0, 4, op::feq> {};
+struct FLT    : sse_row<"cmplt",    1, 4, op::flt> {};
+struct FUNORD : sse_row<"cmpunord", 3, 4, op::funordered> {};
 
-struct NEAREST  : sse_row<"NEAREST", "8",  8,  8, op::fnearest> {};
-struct FLOOR    : sse_row<"FLOOR",   "9",  9,  8, op::ffloor> {};
-struct CEIL     : sse_row<"CEIL",    "10", 10, 8, op::fceil> {};
-struct TRUNCATE : sse_row<"TRUNC",   "11", 11, 8, op::ftrunc> {};
+struct NEAREST  : sse_row<"nearest", 8,  8, op::fnearest> {};
+struct FLOOR    : sse_row<"floor",   9,  8, op::ffloor> {};
+struct CEIL     : sse_row<"ceil",    10, 8, op::fceil> {};
+struct TRUNCATE : sse_row<"trunc",   11, 8, op::ftrunc> {};
 
 template <class F>
 struct MOVAPSrr : instruction<name<"MOVAPS", F::suffix, "rr">, assembly<"movaps $rd, $a">, bytes<3>, copies<F>,
@@ -103,23 +100,23 @@ template <class F, class W = integer_of<F>> struct MOVDrx : move_bits<F, "rx", 0
 
 template <class Row, class F>
 struct SSErr : rr_format<Row::mnemonic, F, "$rd, $b", scalar<F, Row::code>, rd<F>, rb<F>, cycles<Row::latency>,
-    updates<F, sse_result<Row, ra<F>, rb<F>>>> {};
+    updates<F, result_of<Row, ra<F>, rb<F>>>> {};
 template <class Row, class F>
 struct SSErm : rm_format<Row::mnemonic, F, "$rd", scalar<F, Row::code>, rd<F>, cycles<Row::latency>,
-    updates<F, sse_result<Row, ra<F>, loaded<F>>>> {};
+    updates<F, result_of<Row, ra<F>, loaded<F>>>> {};
 
 /// The memory forms of these read sixteen bytes, so they are left out.
 template <class Row, class F>
 struct BITWISErr : instruction<name<Row::title, F::suffix, "rr">, assembly<Row::mnemonic, " $rd, $b">, bytes<3>,
     alias_if<F::bits == 64, BITWISErr<Row, ss>>, alias_if<F::bits == 32 && std::is_same_v<Row, FXOR>, MOVSr0<ss>>,
-    meaning<set<rd_tied<F>, from_bits<F, sse_result<Row, bits_of<F, ra<F>>, bits_of<F, rb<F>>>>>>,
+    meaning<set<rd_tied<F>, from_bits<F, result_of<Row, bits_of<F, ra<F>>, bits_of<F, rb<F>>>>>>,
     encoding<direct<packed<Row::code>, rd<F>, rb<F>>>> {};
 
 /// It gives all ones if the comparison holds, and otherwise zeros.
 template <class Row, class F>
 struct CMPSrr : instruction<name<Row::title, F::title, "rr">, assembly<Row::mnemonic, F::letters, " $rd, $b">,
     bytes<5>, cycles<Row::latency>, encoding<direct<scalar<F, 0xC2>, rd<F>, rb<F>>, octets<Row::code>>,
-    meaning<set<rd_tied<F>, from_bits<F, op::sext<type_of<integer_of<F>>, sse_result<Row, ra<F>, rb<F>>>>>>> {};
+    meaning<set<rd_tied<F>, from_bits<F, op::sext<type_of<integer_of<F>>, result_of<Row, ra<F>, rb<F>>>>>>> {};
 
 template <class F>
 struct SQRTrr : rr_format<"sqrt", F, "$rd, $a", scalar<F, 0x51>, rd<F>, ra<F>, cycles<16>,
@@ -127,7 +124,7 @@ struct SQRTrr : rr_format<"sqrt", F, "$rd, $a", scalar<F, 0x51>, rd<F>, ra<F>, c
 
 template <class Row, class F>
 struct ROUNDrr : instruction<name<"ROUND", F::title, "_", Row::title>, needs<SSE41>, bytes<6>, cycles<Row::latency>,
-    assembly<"round", F::letters, " $rd, $a, ", Row::mnemonic>, computes<F, sse_result<Row, ra<F>>>,
+    assembly<"round", F::letters, " $rd, $a, ", decimal<Row::code>>, computes<F, result_of<Row, ra<F>>>,
     encoding<direct<prefixed<0x66, 0, 0x0F, 0x3A, 0x0A + F::rex_w>, rd<F>, ra<F>>, octets<Row::code>>> {};
 
 template <class A, class B, class Unordered = op::funordered<A, B>>
