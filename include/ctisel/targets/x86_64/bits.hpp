@@ -11,10 +11,6 @@ namespace ctisel::inline v1::x86_64 {
 template <class W>
 using is_zero = op::eq<ra<W>, lit<0>>;
 
-template <class W, template <class...> class Count>
-using zero_count_flags =
-    meaning<set<CF, is_zero<W>>, set<ZF, op::eq<Count<ra<W>>, lit<0>>>, clobbers<PF, SF, OF>>;
-
 template <class Result, class Carry>
 using bmi_flags = meaning<zero_and_sign<Result>, set<CF, Carry>, cleared<OF>, clobbers<PF>>;
 
@@ -24,25 +20,26 @@ template <class W>
 using and_not = op::bit_and<op::bit_not<ra<W>>, rb<W>>;
 
 // clang-format off
-template <fixed_string Name, fixed_string Text, unsigned Code, template <class...> class Count, class W, class... More>
-using bit_count = instruction<name<Name, W::suffix, "rr">, assembly<Text, " $rd, $a">, bytes<4 + W::extra>, cycles<3>,
-    computes<W, Count<ra<W>>>, More..., encoding<direct<prefixed<0xF3, W::rex_w, 0x0F, Code>, rd<W>, ra<W>>>>;
+template <fixed_string Mnemonic, unsigned Code, template <class...> class Count, class W, class... More>
+using bit_count = rr_format<Mnemonic, W, "$rd, $a", prefixed<0xF3, W::rex_w, 0x0F, Code>, rd<W>, ra<W>, cycles<3>,
+    computes<W, Count<ra<W>>>, More...>;
 
-template <class W>
-struct LZCNTrr  : bit_count<"LZCNT",  "lzcnt",  0xBD, op::clz,      W, needs<LZCNT>, zero_count_flags<W, op::clz>> {};
-template <class W>
-struct TZCNTrr  : bit_count<"TZCNT",  "tzcnt",  0xBC, op::ctz,      W, needs<BMI1>,  zero_count_flags<W, op::ctz>> {};
-template <class W>
-struct POPCNTrr : bit_count<"POPCNT", "popcnt", 0xB8, op::popcount, W, needs<POPCNT>,
+template <fixed_string Mnemonic, unsigned Code, template <class...> class Count, class W, class Feature>
+using zero_count = bit_count<Mnemonic, Code, Count, W, needs<Feature>,
+    meaning<set<CF, is_zero<W>>, set<ZF, op::eq<Count<ra<W>>, lit<0>>>, clobbers<PF, SF, OF>>>;
+
+template <class W> struct LZCNTrr  : zero_count<"lzcnt", 0xBD, op::clz,      W, LZCNT> {};
+template <class W> struct TZCNTrr  : zero_count<"tzcnt", 0xBC, op::ctz,      W, BMI1> {};
+template <class W> struct POPCNTrr : bit_count<"popcnt", 0xB8, op::popcount, W, needs<POPCNT>,
     meaning<set<ZF, is_zero<W>>, cleared<CF>, cleared<PF>, cleared<SF>, cleared<OF>>> {};
 
-template <fixed_string Name, fixed_string Text, unsigned Code, class W, class Position, class Zero = is_zero<W>>
-using bit_scan = instruction<name<Name, W::suffix, "rr">, assembly<Text, " $rd, $a">, bytes<3 + W::extra>, cycles<3>,
+template <fixed_string Mnemonic, unsigned Code, class W, class Position, class Zero = is_zero<W>>
+using bit_scan = rr_format<Mnemonic, W, "$rd, $a", sized<W, 0x0F, Code>, rd<W>, ra<W>, cycles<3>,
     meaning<set<out<"rd", typename W::read>, op::select<Zero, op::undefined<type_of<W>>, Position>>, set<ZF, Zero>>,
-    clobbers<CF, PF, SF, OF>, encoding<direct<sized<W, 0x0F, Code>, rd<W>, ra<W>>>>;
+    clobbers<CF, PF, SF, OF>>;
 
-template <class W> struct BSFrr : bit_scan<"BSF", "bsf", 0xBC, W, op::ctz<ra<W>>> {};
-template <class W> struct BSRrr : bit_scan<"BSR", "bsr", 0xBD, W, op::sub<lit<W::bits - 1>, op::clz<ra<W>>>> {};
+template <class W> struct BSFrr : bit_scan<"bsf", 0xBC, W, op::ctz<ra<W>>> {};
+template <class W> struct BSRrr : bit_scan<"bsr", 0xBD, W, op::sub<lit<W::bits - 1>, op::clz<ra<W>>>> {};
 
 template <class W>
 struct BSWAPr : instruction<name<"BSWAP", W::suffix, "r">, assembly<"bswap $rd">, bytes<2 + W::extra>,

@@ -21,8 +21,7 @@ using float_constant = emit<MOVDxr<F>, Into..., constant<integer_of<F>, Bits>>;
 // clang-format off
 struct constant_single : rule<any_constant<ss>, emit<MOVDxr<ss>, emit<MOV32ri, op::sext32<any_constant<ss>>>>> {};
 struct constant_double : rule<any_constant<sd>, emit<MOVDxr<sd>, emit<MOV64ri, any_constant<sd>>>> {};
-struct store_constant_single
-    : rule<op::store<mem, any_constant<ss>>, emit<MOVmi<w32, id>, mem, op::sext32<any_constant<ss>>>> {};
+struct store_constant_single : constant_store<ss, op::store, w32, id, op::sext32> {};
 struct store_constant_double
     : rule<op::store<mem, any_constant<sd>>, emit<MOVmr<w64>, mem, emit<MOV64ri, any_constant<sd>>>> {};
 

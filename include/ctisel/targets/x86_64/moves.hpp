@@ -94,12 +94,13 @@ template <class W> struct store_byte      : rule<op::store8<mem, ra<W>>,  emit<M
 template <class W> struct store_word      : rule<op::store16<mem, ra<W>>, emit<MOVmr<w16>, mem, ra<W>>> {};
 template <class W> struct store_doubleword : rule<op::store32<mem, ra<W>>, emit<MOVmr<w32>, mem, ra<W>>> {};
 
-template <class W> struct store_constant_byte
-    : rule<op::store8<mem, any_constant<W>>, emit<MOVmi<w8, ib>, mem, op::sext8<any_constant<W>>>> {};
-template <class W> struct store_constant_word
-    : rule<op::store16<mem, any_constant<W>>, emit<MOVmi<w16, iw>, mem, op::sext16<any_constant<W>>>> {};
-template <class W> struct store_constant_doubleword
-    : rule<op::store32<mem, any_constant<W>>, emit<MOVmi<w32, id>, mem, op::sext32<any_constant<W>>>> {};
+/// It stores the low `Part` of a constant, which `Extend` makes an immediate of the size `I`.
+template <class W, template <class...> class Store, class Part, class I, template <class...> class Extend>
+using constant_store = rule<Store<mem, any_constant<W>>, emit<MOVmi<Part, I>, mem, Extend<any_constant<W>>>>;
+
+template <class W> struct store_constant_byte       : constant_store<W, op::store8,  w8,  ib, op::sext8> {};
+template <class W> struct store_constant_word       : constant_store<W, op::store16, w16, iw, op::sext16> {};
+template <class W> struct store_constant_doubleword : constant_store<W, op::store32, w32, id, op::sext32> {};
 // clang-format on
 
 template <class W>

@@ -37,17 +37,16 @@ struct IMULrri : multiply_immediate<"rri", W, I, "$a", ra<W>, direct<imul_opcode
 template <class W, class I>
 struct IMULrmi : multiply_immediate<"rmi", W, I, W::memory, loaded<W>, indirect<imul_opcode<W, I>, rd<W>>> {};
 
-template <fixed_string Name, fixed_string Text, unsigned Digit, template <class...> class High, class W, class Flags>
-using full_multiply = instruction<name<Name, W::suffix, "r">, assembly<Text, " $b">, bytes<2 + W::extra>, cycles<4>,
-    pattern<set<to_data<W, "high">, High<in_accumulator<W>, rb<W>>>>,
+template <fixed_string Mnemonic, unsigned Digit, template <class...> class High, class W, class Flags>
+using full_multiply = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $b">, cycles<4>,
+    bytes<2 + W::extra>, pattern<set<to_data<W, "high">, High<in_accumulator<W>, rb<W>>>>,
     meaning<set<to_accumulator<W, "low">, op::mul<in_accumulator<W>, rb<W>>>>, Flags,
     encoding<direct<sized<W, 0xF7>, lit<Digit>, rb<W>>>>;
 
-template <class W>
-struct MULr  : full_multiply<"MUL",  "mul",  4, op::umul_high, W,
-    product_flags<op::ne<op::umul_high<ra<W>, rb<W>>, lit<0>>>> {};
-template <class W>
-struct IMULr : full_multiply<"IMUL", "imul", 5, op::smul_high, W, signed_product_flags<W, ra<W>, rb<W>>> {};
+template <class A, class B> using unsigned_product_flags = product_flags<op::ne<op::umul_high<A, B>, lit<0>>>;
+
+template <class W> struct MULr  : full_multiply<"mul",  4, op::umul_high, W, unsigned_product_flags<ra<W>, rb<W>>> {};
+template <class W> struct IMULr : full_multiply<"imul", 5, op::smul_high, W, signed_product_flags<W, ra<W>, rb<W>>> {};
 
 /// A division comes with the instruction that extends its dividend, since no type is wide enough
 /// to describe it alone. The processor traps exactly where the trapping operations do.

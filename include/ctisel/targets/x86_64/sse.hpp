@@ -128,17 +128,15 @@ struct ROUNDrr : instruction<name<"ROUND", F::title, "_", Row::title>, needs<SSE
     encoding<direct<prefixed<0x66, 0, 0x0F, 0x3A, 0x0A + F::rex_w>, rd<F>, ra<F>>, octets<Row::code>>> {};
 
 template <class A, class B, class Unordered = op::funordered<A, B>>
-using float_comparison_flags = meaning<set<PF, Unordered>, set<ZF, op::bit_or<Unordered, op::feq<A, B>>>,
-    set<CF, op::bit_or<Unordered, op::flt<A, B>>>, cleared<SF>, cleared<OF>>;
+using compares_floats = group<cycles<2>, meaning<set<PF, Unordered>, set<ZF, op::bit_or<Unordered, op::feq<A, B>>>,
+    set<CF, op::bit_or<Unordered, op::flt<A, B>>>, cleared<SF>, cleared<OF>>>;
 
 template <class F> using ucomis_opcode = prefixed<F::bits == 64 ? 0x66 : 0, 0, 0x0F, 0x2E>;
 
 template <class F>
-struct UCOMIrr : rr_format<"ucomi", F, "$a, $b", ucomis_opcode<F>, ra<F>, rb<F>, cycles<2>,
-    float_comparison_flags<ra<F>, rb<F>>> {};
+struct UCOMIrr : rr_format<"ucomi", F, "$a, $b", ucomis_opcode<F>, ra<F>, rb<F>, compares_floats<ra<F>, rb<F>>> {};
 template <class F>
-struct UCOMIrm : rm_format<"ucomi", F, "$a", ucomis_opcode<F>, ra<F>, cycles<2>,
-    float_comparison_flags<ra<F>, loaded<F>>> {};
+struct UCOMIrm : rm_format<"ucomi", F, "$a", ucomis_opcode<F>, ra<F>, compares_floats<ra<F>, loaded<F>>> {};
 
 template <class From, class To, template <class...> class Convert>
 using change_precision = instruction<assembly<"cvt", From::letters, "2", To::letters, " $rd, $a">, cycles<4>,
