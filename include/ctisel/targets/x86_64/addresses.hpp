@@ -13,14 +13,10 @@ using displacement = imm<"disp", i64, signed_bits<32>>;
 using frame_slot = slot<"slot", i64>;
 using global = symbol<"symbol", i64>;
 
-template <class Register, unsigned Bits>
-/// Whether these are the three bits of the register's number that a ModR/M byte holds.
-using ends_in = op::eq<slice<Register, 2, 0>, lit<Bits>>;
-
 /// The mod field says whether the displacement has 0, 8 or 32 bits. A base of rbp or r13 needs one.
 template <class Base, class Disp>
 using mod_for =
-    op::select<op::bit_and<op::eq<Disp, lit<0>>, op::ne<slice<Base, 2, 0>, lit<5>>>, lit<0>,
+    op::select<op::bit_and<op::eq<Disp, lit<0>>, op::ne<low_three<Base>, lit<5>>>, lit<0>,
                op::select<op::ult<op::add<Disp, lit<128>>, lit<256>>, lit<1>, lit<2>>>;
 
 template <class Base, class Disp>
@@ -40,9 +36,9 @@ using address_encoding =
 
 /// In the r/m field, the number of rsp and r12 announces a SIB byte, so these bases need one.
 template <class Base, class Disp>
-using based =
-    address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
-                     only_if<ends_in<Base, 4>, octets<0x24>>, displacement_bytes<Base, Disp>>;
+using based = address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
+                               only_if<op::eq<low_three<Base>, lit<4>>, octets<0x24>>,
+                               displacement_bytes<Base, Disp>>;
 
 template <class Disp>
 using indexed =
@@ -88,19 +84,6 @@ struct LEA32 : instruction<assembly<"lea $rd, $m">, bytes<2>,
     meaning<set<rd<w32>, op::trunc<mem>>>, encoding<indirect<sized<w32, 0x8D>, rd<w32>>>> {};
 // clang-format on
 
-/// The terms of the sums that an addressing mode computes. The low half of a 64-bit sum depends
-/// only on the low halves of its terms, so LEA32 reads 32-bit values through their whole registers.
-template <class W>
-struct sums {
-    using x = in<"base", typename W::read>;
-    using y = in<"index", typename W::read>;
-    using count = imm<"count", range<1, 3>>;
-    using shifted = shifted_left<y, count>;
-    using factor = op::shl<lit<1>, count>;
-    template <class I>
-    using k = imm<"disp", signed_bits<I::bits>>;
-};
-
 /// A 64-bit sum is an address, which any instruction may use. A 32-bit sum takes a LEA32.
 template <class W, class Source, unsigned Bytes, class Form>
 struct sum : rule<Source, Form, bytes<Bytes>> {};
@@ -109,26 +92,36 @@ template <class Source, unsigned Bytes, class Form>
 struct sum<w32, Source, Bytes, Form>
     : rule<Source, emit<LEA32, Form>, bytes<2 + Bytes>, priority<1>> {};
 
-template <class W, class I, class S = sums<W>, class X = typename S::x, class Y = typename S::y,
-          class Shifted = typename S::shifted, class K = typename S::template k<I>>
-using displaced_sums =
-    rules<sum<W, either<op::add<op::add<X, Y>, K>, op::add<X, op::add<Y, K>>>, 1 + I::size,
-              emit<at_base_index_disp, X, Y, lit<1>, K>>,
-          sum<W,
-              either<op::add<op::add<X, Shifted>, K>, op::add<X, op::add<Shifted, K>>,
-                     op::add<op::add<X, K>, Shifted>>,
-              1 + I::size, emit<at_base_index_disp, X, Y, typename S::factor, K>>>;
+/// The sums that an addressing mode computes. The low half of a 64-bit sum depends only on the low
+/// halves of its terms, so LEA32 reads 32-bit values through their whole registers.
+template <class W>
+struct sums {
+    using x = in<"base", typename W::read>;
+    using y = in<"index", typename W::read>;
+    using count = imm<"count", range<1, 3>>;
+    /// The two left shifts agree on every such count.
+    using shifted = either<op::shl<y, count>, op::masked_shl<y, count>>;
+    using factor = op::shl<lit<1>, count>;
+    using odd = imm<"k", one_of<3, 5, 9>>;
+    template <class I>
+    using k = imm<"disp", signed_bits<I::bits>>;
 
-template <class W, class S = sums<W>, class X = typename S::x, class Y = typename S::y,
-          class Shifted = typename S::shifted, class K8 = typename S::template k<ib>,
-          class K32 = typename S::template k<id>, class Odd = imm<"k", one_of<3, 5, 9>>>
-using sum_rules =
-    rules<sum<W, op::add<X, K8>, 1, emit<at_base_disp, X, K8>>,
-          sum<W, op::add<X, Y>, 1, emit<at_base_index, X, Y, lit<1>>>,
-          sum<W, op::add<X, Shifted>, 1, emit<at_base_index, X, Y, typename S::factor>>,
-          sum<W, op::add<Shifted, K32>, 5, emit<at_index_disp, Y, typename S::factor, K32>>,
-          sum<W, op::mul<X, Odd>, 1, emit<at_base_index, X, X, op::sub<Odd, lit<1>>>>,
-          displaced_sums<W, ib>, displaced_sums<W, id>>;
+    template <class I, class K = k<I>>
+    using displaced =
+        rules<sum<W, either<op::add<op::add<x, y>, K>, op::add<x, op::add<y, K>>>, 1 + I::size,
+                  emit<at_base_index_disp, x, y, lit<1>, K>>,
+              sum<W,
+                  either<op::add<op::add<x, shifted>, K>, op::add<x, op::add<shifted, K>>,
+                         op::add<op::add<x, K>, shifted>>,
+                  1 + I::size, emit<at_base_index_disp, x, y, factor, K>>>;
+
+    using all = rules<sum<W, op::add<x, k<ib>>, 1, emit<at_base_disp, x, k<ib>>>,
+                      sum<W, op::add<x, y>, 1, emit<at_base_index, x, y, lit<1>>>,
+                      sum<W, op::add<x, shifted>, 1, emit<at_base_index, x, y, factor>>,
+                      sum<W, op::add<shifted, k<id>>, 5, emit<at_index_disp, y, factor, k<id>>>,
+                      sum<W, op::mul<x, odd>, 1, emit<at_base_index, x, x, op::sub<odd, lit<1>>>>,
+                      displaced<ib>, displaced<id>>;
+};
 
 /// Subtracting a constant adds its negation, which has the opposite range.
 template <class W, class I, std::int64_t Limit = std::int64_t{1} << (I::bits - 1),
@@ -137,7 +130,7 @@ using difference = sum<W, op::sub<ra<W>, K>, I::size, emit<at_base_disp, ra<W>, 
 
 using addresses =
     group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,
-          at_slot_disp, at_symbol, LEA64, LEA32, sum_rules<w64>, sum_rules<w32>,
+          at_slot_disp, at_symbol, LEA64, LEA32, sums<w64>::all, sums<w32>::all,
           difference<w64, ib>, difference<w64, id>, difference<w32, ib>, difference<w32, id>,
           sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
               emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;

@@ -25,10 +25,13 @@ using rex =
 template <class W, class Register>
 using forces_rex = std::conditional_t<W::bits == 8, op::uge<Register, lit<4>>, lit<0>>;
 
+/// The three bits of a register's number that a ModR/M byte holds. REX holds the fourth.
+template <class Register>
+using low_three = slice<Register, 2, 0>;
+
 /// A SIB byte has the same layout: scale, index and base.
 template <class Mod, class Reg, class Rm>
-using modrm =
-    unit<8, field<7, 6, Mod>, field<5, 3, slice<Reg, 2, 0>>, field<2, 0, slice<Rm, 2, 0>>>;
+using modrm = unit<8, field<7, 6, Mod>, field<5, 3, low_three<Reg>>, field<2, 0, low_three<Rm>>>;
 
 /// A mandatory prefix or 0, the REX.W bit, and the opcode's bytes.
 template <unsigned Prefix, unsigned W, unsigned... Bytes>
@@ -56,9 +59,8 @@ using indirect =
 
 /// The manual's "+rd": the register is in the last opcode byte.
 template <unsigned W, class Register, unsigned Last, unsigned... Escape>
-using plus_register =
-    group<rex<lit<W>, lit<0>, lit<0>, Register>, octets<Escape...>,
-          unit<8, field<7, 3, lit<Last / 8>>, field<2, 0, slice<Register, 2, 0>>>>;
+using plus_register = group<rex<lit<W>, lit<0>, lit<0>, Register>, octets<Escape...>,
+                            unit<8, field<7, 3, lit<Last / 8>>, field<2, 0, low_three<Register>>>>;
 
 enum class vex_map : unsigned char { x0F38 = 2, x0F3A };
 enum class vex_prefix : unsigned char { none, x66, xF3, xF2 };

@@ -67,8 +67,4 @@ struct id : immediate_size<32> {};
 template <class W, class I>
 using immediate = imm<"k", type_of<W>, signed_bits<I::bits>>;
 
-/// The two left shifts agree on every count that an immediate here may have.
-template <class Value, class Count>
-using shifted_left = either<op::shl<Value, Count>, op::masked_shl<Value, Count>>;
-
 } // namespace ctisel::inline v1::x86_64
