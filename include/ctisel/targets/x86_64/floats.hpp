@@ -66,20 +66,16 @@ using with_sign = bitwise<FOR, F, Into..., Value, temp<"sign">>;
 template <class F, class A, class B>
 using one_if_less = bitwise<FAND, F, mask_if<FLT, F, A, B>, float_constant<F, two_to_the<F, 0>>>;
 
-template <class F>
-struct nearest_by_adding : rule<op::fnearest<ra<F>>, round_magnitude<F>, with_sign<F, temp<"whole">>> {};
+template <class F, template <class...> class Round, class... Steps>
+struct round_by_adding : rule<Round<ra<F>>, round_magnitude<F>, Steps...> {};
 
-template <class F>
-struct truncate_by_adding : rule<op::ftrunc<ra<F>>, round_magnitude<F>,
-    with_sign<F, calculate<FSUB, F, temp<"whole">, one_if_less<F, temp<"magnitude">, temp<"whole">>>>> {};
-
-template <class F>
-struct floor_by_adding : rule<op::ffloor<ra<F>>, round_magnitude<F>, with_sign<F, temp<"whole">, into<"nearest">>,
-    calculate<FSUB, F, temp<"nearest">, one_if_less<F, ra<F>, temp<"nearest">>>> {};
-
-template <class F>
-struct ceil_by_adding : rule<op::fceil<ra<F>>, round_magnitude<F>, with_sign<F, temp<"whole">, into<"nearest">>,
-    with_sign<F, calculate<FADD, F, temp<"nearest">, one_if_less<F, temp<"nearest">, ra<F>>>>> {};
+template <class F, class Whole = temp<"whole">, class Nearest = temp<"nearest">,
+          class Sign = with_sign<F, Whole, into<"nearest">>>
+using roundings = rules<
+    round_by_adding<F, op::fnearest, with_sign<F, Whole>>,
+    round_by_adding<F, op::ftrunc, with_sign<F, calculate<FSUB, F, Whole, one_if_less<F, temp<"magnitude">, Whole>>>>,
+    round_by_adding<F, op::ffloor, Sign, calculate<FSUB, F, Nearest, one_if_less<F, ra<F>, Nearest>>>,
+    round_by_adding<F, op::fceil,  Sign, with_sign<F, calculate<FADD, F, Nearest, one_if_less<F, Nearest, ra<F>>>>>>;
 
 template <class F, class W, class Value, class... Into>
 using converted = emit<CVTSIrr<F, W>, Into..., emit<MOVSr0<F>>, Value>;
@@ -133,8 +129,7 @@ using float_orderings = rules<
 template <class F>
 using floats_at =
     rules<negate<F>, magnitude<F>, copy_sign<F>, extremum<op::fmin, FMIN, FOR, F>,
-          extremum<op::fmax, FMAX, FAND, F>, select_float<F>, nearest_by_adding<F>,
-          truncate_by_adding<F>, floor_by_adding<F>, ceil_by_adding<F>, from_signed<F, w32>,
+          extremum<op::fmax, FMAX, FAND, F>, select_float<F>, roundings<F>, from_signed<F, w32>,
           from_signed<F, w64>, to_signed<F, w32>, to_signed<F, w64>, from_unsigned32<F>,
           to_unsigned32<F>, from_unsigned64<F>, to_unsigned64<F>, float_equality<op::feq, CC_NE, F>,
           float_equality<op::fne, CC_E, F>, float_orderings<op::fgt, op::flt, CC_A, F>,
