@@ -32,23 +32,22 @@ struct BFM : instruction<name<"BFM", W::suffix>, assembly<"bfm $rd, $rn, #$immr,
     operands<rd_tied<W>, kept<W>, rn<W>, immr<W>, imms<W>>, bit_field<binary<"01">, W>,
     meaning<set<rd<W>, merged<W, op::bit_not<Mask>, moved_field<W, op::masked_lshr, rn<W>>>>>> {};
 
-template <fixed_string Name, fixed_string Text, template <class, class> class Shift, class Row, class W,
-          class Immr, class Imms>
-using constant_shift = instruction<name<Name, W::suffix, "ri">, assembly<Text, " $rd, $rn, #$amount">,
+template <fixed_string Text, template <class, class> class Shift, class Row, class W, class Immr, class Imms>
+using constant_shift = instruction<name<capitals<Text>, W::suffix, "ri">, assembly<Text, " $rd, $rn, #$amount">,
     alias_of<FIELD<Row, W>>, computes<W, Shift<rn<W>, shift_amount<W>>>, bit_field<code_of<Row>, W, Immr, Imms>>;
 
 template <class W, class K = shift_amount<W>>
-struct LSLri : constant_shift<"LSL", "lsl", lsl, UBFM, W, op::sub<lit<W::width>, K>, op::sub<lit<W::top>, K>> {};
-template <class W> struct LSRri : constant_shift<"LSR", "lsr", lsr, UBFM, W, shift_amount<W>, lit<W::top>> {};
-template <class W> struct ASRri : constant_shift<"ASR", "asr", asr, SBFM, W, shift_amount<W>, lit<W::top>> {};
+struct LSLri : constant_shift<"lsl", lsl, UBFM, W, op::sub<lit<W::width>, K>, op::sub<lit<W::top>, K>> {};
+template <class W> struct LSRri : constant_shift<"lsr", lsr, UBFM, W, shift_amount<W>, lit<W::top>> {};
+template <class W> struct ASRri : constant_shift<"asr", asr, SBFM, W, shift_amount<W>, lit<W::top>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, int Imms, class W, class From, class Value>
-using sign_extension = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, ${rn:GPR32}">,
+template <fixed_string Mnemonic, int Imms, class W, class From, class Value>
+using sign_extension = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, ${rn:GPR32}">,
     alias_of<FIELD<SBFM, W>>, computes<W, Value>, bit_field<code_of<SBFM>, W, lit<0>, lit<Imms>, rn<From>>>;
 
-template <class W> struct SXTB : sign_extension<"SXTB", "sxtb", 7,  W,   W,   op::sext8<rn<W>>> {};
-template <class W> struct SXTH : sign_extension<"SXTH", "sxth", 15, W,   W,   op::sext16<rn<W>>> {};
-struct SXTW                    : sign_extension<"SXTW", "sxtw", 31, w64, w32, op::sext<i64, rn<w32>>> {};
+template <class W> struct SXTB : sign_extension<"sxtb", 7,  W,   W,   op::sext8<rn<W>>> {};
+template <class W> struct SXTH : sign_extension<"sxth", 15, W,   W,   op::sext16<rn<W>>> {};
+struct SXTW                    : sign_extension<"sxtw", 31, w64, w32, op::sext<i64, rn<w32>>> {};
 
 struct clear_upper_half : rule<rn<w32>,                 emit<MOVrr<w32>, rn<w32>>> {};
 struct zext_for_free    : rule<op::zext<i64, zeroed32>, yield<GPR64, zeroed32>> {};

@@ -38,15 +38,15 @@ template <class W>
 struct RORri : instruction<name<"ROR", W::suffix, "ri">, assembly<"ror $rd, $rn, #$amount">, alias_of<EXTR<W>>,
     computes<W, op::rotr<rn<W>, shift_amount<W>>>, extract<W, rn<W>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, int Opcode, class W, class Statement>
-using one_source = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $rn">, Statement,
+template <fixed_string Mnemonic, int Opcode, class W, class Statement>
+using one_source = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, $rn">, Statement,
     encoded_as<sf<W>, binary<"101101011000000">, bits<6, lit<Opcode>>, rn<W>, rd<W>>>;
 
 template <class W> using reversed_bits = swap_bits<swap_pairs<swap_nibbles<op::byte_swap<rn<W>>>>>;
 
-template <class W> struct RBIT : one_source<"RBIT", "rbit", 0, W, meaning<set<rd<W>, reversed_bits<W>>>> {};
-template <class W> struct REV  : one_source<"REV",  "rev",  2 + W::width / 64, W, computes<W, op::byte_swap<rn<W>>>> {};
-template <class W> struct CLZ  : one_source<"CLZ",  "clz",  4, W, computes<W, op::clz<rn<W>>>> {};
+template <class W> struct RBIT : one_source<"rbit", 0, W, meaning<set<rd<W>, reversed_bits<W>>>> {};
+template <class W> struct REV  : one_source<"rev",  2 + W::width / 64, W, computes<W, op::byte_swap<rn<W>>>> {};
+template <class W> struct CLZ  : one_source<"clz",  4, W, computes<W, op::clz<rn<W>>>> {};
 
 /// A shift that masks its count also serves for the plain one, which leaves large counts undefined.
 template <template <class...> class Plain, class Row, class W>

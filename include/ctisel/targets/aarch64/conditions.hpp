@@ -59,14 +59,14 @@ template <class W> struct CMPrs : comparison<CMP, W, "rs", "$op2", shifted<W>, d
 template <class W, fixed_string Op, fixed_string Op2, class Rm, class Cond, class Rn>
 using conditional_select = encoded_as<sf<W>, binary<Op>, binary<"011010100">, Rm, Cond, binary<Op2>, Rn, rd<W>>;
 
-template <fixed_string Name, fixed_string Text, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
-using selection = instruction<name<Name, W::suffix>, computes<W, op::select<cc, zero_or<"rn", W>, Otherwise>>,
+template <fixed_string Text, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
+using selection = instruction<name<capitals<Text>, W::suffix>, computes<W, op::select<cc, zero_or<"rn", W>, Otherwise>>,
     assembly<Text, " $rd, $rn, $rm, $cc">, conditional_select<W, Op, Op2, Rm, cond, zero_or<"rn", W>>>;
 
-template <class W> struct CSEL  : selection<"CSEL",  "csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
-template <class W> struct CSINC : selection<"CSINC", "csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
-template <class W> struct CSINV : selection<"CSINV", "csinv", "1", "00", W, rm<W>, inverted<rm<W>>> {};
-template <class W> struct CSNEG : selection<"CSNEG", "csneg", "1", "01", W, rm<W>, negated<rm<W>>> {};
+template <class W> struct CSEL  : selection<"csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
+template <class W> struct CSINC : selection<"csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
+template <class W> struct CSINV : selection<"csinv", "1", "00", W, rm<W>, inverted<rm<W>>> {};
+template <class W> struct CSNEG : selection<"csneg", "1", "01", W, rm<W>, negated<rm<W>>> {};
 
 struct CSET : instruction<assembly<"cset $rd, $cc">,
     meaning<set<rd<w32>, op::zext<cc>>>, conditional_select<w32, "0", "01", zr, inverted_cond, zr>> {};

@@ -71,14 +71,10 @@ struct insert_halfwords<W, Value, Start, Shift, Rest...>
     : insert_halfwords<W, Value, emit<MOVK<W>, Start, halfword<Value, lit<Shift>>, lit<Shift>>,
                        Rest...> {};
 
-/// The halfwords that are not listed are all zeros, or all ones.
+/// The halfwords that are not listed are all zeros.
 template <class W, class Value, int First, int... Rest>
 using over_zeros =
     typename insert_halfwords<W, Value, emit<MOVZ<W>, halfword<Value, lit<First>>, lit<First>>,
-                              Rest...>::type;
-template <class W, class Value, int... Rest>
-using over_ones =
-    typename insert_halfwords<W, Value, emit<MOVN<W>, halfword<op::bit_not<Value>, lit<0>>, lit<0>>,
                               Rest...>::type;
 
 /// A constant with zeros in these bits.
@@ -109,7 +105,8 @@ template <class W, class K, int First, int... Rest>
 struct halfwords : rule<K, over_zeros<W, K, First, Rest...>> {};
 
 template <class K = imm<"k", i64, range<-0x100000000, -1>>>
-struct negative_halfwords : rule<K, over_ones<w64, K, 16>> {};
+struct negative_halfwords : rule<K,
+    emit<MOVK<w64>, emit<MOVN<w64>, halfword<op::bit_not<K>, lit<0>>, lit<0>>, halfword<K, lit<16>>, lit<16>>> {};
 
 template <class K = without<w64, 0xFFFFFFFF>>
 struct upper_halfwords : rule<K, priority<-1>, over_zeros<w64, K, 32, 48>> {};

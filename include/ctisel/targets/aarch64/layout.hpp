@@ -9,11 +9,11 @@ namespace ctisel::inline v1::aarch64 {
 
 using namespace dsl;
 
-template <unsigned Width, class Value>
+template <unsigned Width, class Value, template <unsigned, unsigned, class> class Field = field>
 struct bits {};
 /// The value is signed, and is written in two's complement.
 template <unsigned Width, class Value>
-struct signed_bits_of {};
+using signed_bits_of = bits<Width, Value, signed_field>;
 
 namespace internal {
 
@@ -27,18 +27,11 @@ inline constexpr int binary_value = [] {
 template <class Register>
 struct placed : placed<bits<5, Register>> {};
 
-template <unsigned Width, class Value>
-struct placed<bits<Width, Value>> {
+template <unsigned Width, class Value, template <unsigned, unsigned, class> class Field>
+struct placed<bits<Width, Value, Field>> {
     static constexpr unsigned width = Width;
     template <unsigned High>
-    using at = field<High, High + 1 - Width, Value>;
-};
-
-template <unsigned Width, class Value>
-struct placed<signed_bits_of<Width, Value>> {
-    static constexpr unsigned width = Width;
-    template <unsigned High>
-    using at = signed_field<High, High + 1 - Width, Value>;
+    using at = Field<High, High + 1 - Width, Value>;
 };
 
 template <class... Fields>

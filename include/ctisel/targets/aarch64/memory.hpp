@@ -12,27 +12,27 @@ template <class W>
 using rt = zero_or<"rt", W>;
 
 // clang-format off
-template <fixed_string Name, fixed_string Mnemonic, int Size, int Opc, template <class...> class Load, class W>
-using load = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $m">, cycles<3>,
+template <fixed_string Mnemonic, int Size, int Opc, template <class...> class Load, class W>
+using load = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, $m">, cycles<3>,
     computes<W, Load<type_of<W>, mem<Size>>>, encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<Opc>, rd<W>>>>;
 
-template <fixed_string Name, fixed_string Mnemonic, int Size, template <class...> class Store, class W>
-using store = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rt, $m">, pattern<Store<mem<Size>, rt<W>>>,
-    encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<0b00>, rt<W>>>>;
+template <fixed_string Mnemonic, int Size, template <class...> class Store, class W>
+using store = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rt, $m">,
+    pattern<Store<mem<Size>, rt<W>>>, encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<0b00>, rt<W>>>>;
 
 template <class W>
 inline constexpr int signed_opc = W::width == 64 ? 0b10 : 0b11;
 
-template <class W> struct LDR   : load<"LDR",   "ldr",   size_of<W>, 0b01,          op::load,    W> {};
-struct LDRB                     : load<"LDRB",  "ldrb",  0,          0b01,          op::zload8,  w32> {};
-struct LDRH                     : load<"LDRH",  "ldrh",  1,          0b01,          op::zload16, w32> {};
-template <class W> struct LDRSB : load<"LDRSB", "ldrsb", 0,          signed_opc<W>, op::sload8,  W> {};
-template <class W> struct LDRSH : load<"LDRSH", "ldrsh", 1,          signed_opc<W>, op::sload16, W> {};
-struct LDRSW                    : load<"LDRSW", "ldrsw", 2,          0b10,          op::sload32, w64> {};
+template <class W> struct LDR   : load<"ldr",   size_of<W>, 0b01,          op::load,    W> {};
+struct LDRB                     : load<"ldrb",  0,          0b01,          op::zload8,  w32> {};
+struct LDRH                     : load<"ldrh",  1,          0b01,          op::zload16, w32> {};
+template <class W> struct LDRSB : load<"ldrsb", 0,          signed_opc<W>, op::sload8,  W> {};
+template <class W> struct LDRSH : load<"ldrsh", 1,          signed_opc<W>, op::sload16, W> {};
+struct LDRSW                    : load<"ldrsw", 2,          0b10,          op::sload32, w64> {};
 
-template <class W> struct STR : store<"STR",  "str",  size_of<W>, op::store,   W> {};
-struct STRB                   : store<"STRB", "strb", 0,          op::store8,  w32> {};
-struct STRH                   : store<"STRH", "strh", 1,          op::store16, w32> {};
+template <class W> struct STR : store<"str",  size_of<W>, op::store,   W> {};
+struct STRB                   : store<"strb", 0,          op::store8,  w32> {};
+struct STRH                   : store<"strh", 1,          op::store16, w32> {};
 
 using pointer = in<"base", GPR64>;
 /// It is unpredictable what happens if the base is also the register that is loaded or stored.
