@@ -83,9 +83,6 @@ struct by_masks {
     // clang-format on
 };
 
-template <class Source, class... Result>
-struct counted : rule<Source, Result...> {};
-
 // clang-format off
 template <class W, template <class...> class Rotate, template <class> class Onward, template <class> class Back>
 struct rotate_by_shifts : rule<Rotate<rs1<W>, rs2<W>>, lacks<Zbb>,
@@ -97,7 +94,7 @@ struct rotate_by_constant_shifts : rule<Rotate<rs1<W>, K>, lacks<Zbb>,
     as<W, emit<OR<isa_of<W>>, emit<Onward<W>, rs1<W>, K>, emit<Back<W>, rs1<W>, op::sub<lit<bits_of<W>>, K>>>>> {};
 
 template <class W, class Source, class... Steps>
-using counted_by_masks = counted<Source, lacks<Zbb>, Steps..., as<W, temp<"n">>>;
+using counted_by_masks = lowered<Source, lacks<Zbb>, Steps..., as<W, temp<"n">>>;
 
 template <class W, class By = by_masks<W>, class A = rs1<W>>
 using without_zbb = rules<

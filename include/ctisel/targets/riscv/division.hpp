@@ -32,21 +32,18 @@ using overflow_distance = std::conditional_t<is_pair<W>,
 template <class W> using check_signed = group<check_divisor<W>, emit<TRAP_IF_ZERO<isa_of<W>>, overflow_distance<W>>>;
 // clang-format on
 
-template <class Source, class... Result>
-struct divided : rule<Source, Result...> {};
-
 /// The other divisions are built on the four plain ones, which name their results "q" and "r".
 template <class W, class Applies, class Div, class Divu, class Rem, class Remu, class A = full1<W>,
           class B = full2<W>, class Q = spread<yield, held_in<W, "q">>,
           class R = spread<yield, held_in<W, "r">>,
           class Both = spread<yield, held_in<W, "q">, held_in<W, "r">>>
 using further_divisions =
-    rules<divided<op::sdivrem<A, B>, Applies, Div, Rem, Both>,
-          divided<op::udivrem<A, B>, Applies, Divu, Remu, Both>,
-          divided<op::trapping_sdiv<A, B>, Applies, check_signed<W>, Div, Q>,
-          divided<op::trapping_srem<A, B>, Applies, check_signed<W>, Rem, R>,
-          divided<op::trapping_udiv<A, B>, Applies, check_divisor<W>, Divu, Q>,
-          divided<op::trapping_urem<A, B>, Applies, check_divisor<W>, Remu, R>>;
+    rules<lowered<op::sdivrem<A, B>, Applies, Div, Rem, Both>,
+          lowered<op::udivrem<A, B>, Applies, Divu, Remu, Both>,
+          lowered<op::trapping_sdiv<A, B>, Applies, check_signed<W>, Div, Q>,
+          lowered<op::trapping_srem<A, B>, Applies, check_signed<W>, Rem, R>,
+          lowered<op::trapping_udiv<A, B>, Applies, check_divisor<W>, Divu, Q>,
+          lowered<op::trapping_urem<A, B>, Applies, check_divisor<W>, Remu, R>>;
 
 template <class W, class A = full1<W>, class B = full2<W>>
 using m_division =

@@ -30,25 +30,22 @@ template <class W, class X = isa_of<W>,
 struct mask_by_shifts : rule<op::bit_and<rs1<W>, long_mask<W>>,
                              as<W, emit<SRLI<X>, emit<SLLI<X>, rs1<W>, Count>, Count>>> {};
 
-template <class Source, class... Result>
-struct converted : rule<Source, Result...> {};
-
 // clang-format off
 template <class X, class N = narrow<X>>
 using rv64_conversions = rules<
-    converted<rs1<N>,                               emit<ADDI<N>, rs1<N>, lit<0>>>,
-    converted<op::trunc<i32, rs1<X>>,               yield<GPR32<X>, rs1<X>>>,
-    converted<op::sext<i64, full1<N>>,              as<X, full1<N>>>,
-    converted<op::zext<i64, rs1<N>>,                zero_extended_word<X, rs1<N>>>,
-    converted<op::zext<i64, op::load<i32, mem<X>>>, emit<LWU<X>, mem<X>>>,
-    converted<op::sext32<rs1<X>>,                   as<X, emit<ADDI<N>, rs1<X>, lit<0>>>>>;
+    lowered<rs1<N>,                               emit<ADDI<N>, rs1<N>, lit<0>>>,
+    lowered<op::trunc<i32, rs1<X>>,               yield<GPR32<X>, rs1<X>>>,
+    lowered<op::sext<i64, full1<N>>,              as<X, full1<N>>>,
+    lowered<op::zext<i64, rs1<N>>,                zero_extended_word<X, rs1<N>>>,
+    lowered<op::zext<i64, op::load<i32, mem<X>>>, emit<LWU<X>, mem<X>>>,
+    lowered<op::sext32<rs1<X>>,                   as<X, emit<ADDI<N>, rs1<X>, lit<0>>>>>;
 
 template <class X, class P = wide<X>>
 using rv32_conversions = rules<
-    converted<op::trunc<i32, rs1<P>>, as<X, low<rs1<P>>>>,
-    converted<op::sext<i64, rs1<X>>,  as<P, rs1<X>, sign_of<X, rs1<X>>>>,
-    converted<op::zext<i64, rs1<X>>,  as<P, rs1<X>, zero>>,
-    converted<op::sext32<rs1<P>>,     as<P, low<rs1<P>>, sign_of<X, low<rs1<P>>>>>>;
+    lowered<op::trunc<i32, rs1<P>>, as<X, low<rs1<P>>>>,
+    lowered<op::sext<i64, rs1<X>>,  as<P, rs1<X>, sign_of<X, rs1<X>>>>,
+    lowered<op::zext<i64, rs1<X>>,  as<P, rs1<X>, zero>>,
+    lowered<op::sext32<rs1<P>>,     as<P, low<rs1<P>>, sign_of<X, low<rs1<P>>>>>>;
 // clang-format on
 
 template <class X, class W = int32<X>>
@@ -56,7 +53,7 @@ using extensions =
     rules<sext_by_shifts<X, op::sext8, 8>, sext_by_shifts<X, op::sext16, 16>,
           sext_by_shifts<other_int<X>, op::sext8, 8>, sext_by_shifts<other_int<X>, op::sext16, 16>,
           sext_loaded<W, op::sext8, op::zload8, LB>, sext_loaded<W, op::sext16, op::zload16, LH>,
-          converted<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
+          lowered<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
           on_rv64<X, rv64_conversions<X>>, on_rv32<X, rv32_conversions<X>>>;
 
 } // namespace ctisel::inline v1::riscv

@@ -6,16 +6,13 @@
 
 namespace ctisel::inline v1::riscv {
 
-template <class Source, class... Result>
-struct float_rule : rule<Source, Result...> {};
-
 // clang-format off
 template <class T, class Value>      using magnitude = emit<FSGNJX<T>, Value, Value>;
 template <class T, class A, class B> using ordered   = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
 
 template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>>
 using float_comparisons = rules<
-    float_rule<op::fgt<A, B>, emit<FLT<T>, B, A>>, float_rule<op::fge<A, B>, emit<FLE<T>, B, A>>,
+    lowered<op::fgt<A, B>, emit<FLT<T>, B, A>>, lowered<op::fge<A, B>, emit<FLE<T>, B, A>>,
     denied<X, op::fne<A, B>, emit<FEQ<T>, A, B>>, denied<X, op::funordered<A, B>, ordered<T, A, B>>,
     tested<op::funordered<A, A>, is_zero<X, emit<FEQ<T>, A, A>>>>;
 
@@ -51,22 +48,22 @@ using roundings = rules<
     round_by_adding<T, op::fceil,  emit<FADD<T>, Signed, one_if_less<T, Signed, A>>, Sign>>;
 
 template <class X, class T = float32<X>, class K = constant<T>>
-using single_constants = rules<float_rule<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
-                               float_rule<K,           emit<FMV_FROM_X<T>, li<X, lower_word<K>>>>>;
+using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
+                               lowered<K,           emit<FMV_FROM_X<T>, li<X, lower_word<K>>>>>;
 
 /// Most doubles that people write have a lower word of zeros.
 template <class X, class T = float64<X>, class K = constant<T>,
           class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
-using double_constants = rules<float_rule<lit<0, f64>, from_int32<T, zero>>,
-    on_rv64<X, float_rule<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
-               float_rule<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
-    on_rv32<X, float_rule<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,
-               float_rule<K,     emit<JOIN_DOUBLE<X>, li<X, lower_word<K>>, li<X, upper_word<K>>>>>>;
+using double_constants = rules<lowered<lit<0, f64>, from_int32<T, zero>>,
+    on_rv64<X, lowered<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
+               lowered<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
+    on_rv32<X, lowered<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,
+               lowered<K,     emit<JOIN_DOUBLE<X>, li<X, lower_word<K>>, li<X, upper_word<K>>>>>>;
 
 template <class X, class P = wide<X>, class T = float64<X>, class Halves = as<P, temp<"low">, temp<"high">>>
 using pair_bitcasts = rules<
-    float_rule<op::bitcast<f64, rs1<P>>, emit<JOIN_DOUBLE<X>, low<rs1<P>>, high<rs1<P>>>>,
-    float_rule<op::bitcast<i64, rs1<T>>, emit<SPLIT_DOUBLE<X>, into<"low", "high">, rs1<T>>, Halves>>;
+    lowered<op::bitcast<f64, rs1<P>>, emit<JOIN_DOUBLE<X>, low<rs1<P>>, high<rs1<P>>>>,
+    lowered<op::bitcast<i64, rs1<T>>, emit<SPLIT_DOUBLE<X>, into<"low", "high">, rs1<T>>, Halves>>;
 
 template <class T, class W>
 using library_conversions = group<
@@ -77,7 +74,7 @@ using library_conversions = group<
 
 template <class T, class Load, class Store, class X = isa_of<T>, class A = rs1<T>>
 using hard_float = group<float_instructions<T>, Load, Store, load_and_advance<T, Load>, store_and_advance<T, Store>,
-    float_rule<op::fneg<A>, emit<FSGNJN<T>, A, A>>, float_rule<op::fabs<A>, magnitude<T, A>>,
+    lowered<op::fneg<A>, emit<FSGNJN<T>, A, A>>, lowered<op::fabs<A>, magnitude<T, A>>,
     extreme_or_nan<T, op::fmin, FMIN>, extreme_or_nan<T, op::fmax, FMAX>,
     float_comparisons<T>, roundings<T>, on_rv32<X, library_conversions<T, wide<X>>>>;
 // clang-format on

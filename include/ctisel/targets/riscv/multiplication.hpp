@@ -57,26 +57,23 @@ struct by_library {
                           lit<routine_symbol<double_name>>, A, AboveA, B, AboveB>;
 };
 
-template <class Source, class... Result>
-struct multiplied : rule<Source, Result...> {};
-
 // clang-format off
 template <class By, class... Factors> using wide_product   = typename By::template widening<"p", Factors...>;
 template <class By, class A, class B> using narrow_product = typename By::template product<"p", A, B>;
 
 template <class X, class By = by_library<X>, class A = rs1<X>, class B = rs2<X>, class Upper = as<X, temp<"p.high">>>
 using library_multiplication = group<library_call<multiply_routine<X>, lacks<M>>, typename By::double_width,
-    multiplied<op::umul_high<A, B>, lacks<M>, wide_product<By, A, B>, Upper>,
-    multiplied<op::smul_high<A, B>, lacks<M>, wide_product<By, A, B, sign_of<X, A>, sign_of<X, B>>, Upper>,
+    lowered<op::umul_high<A, B>, lacks<M>, wide_product<By, A, B>, Upper>,
+    lowered<op::smul_high<A, B>, lacks<M>, wide_product<By, A, B, sign_of<X, A>, sign_of<X, B>>, Upper>,
     on_rv32<X, by_calling<multiply_routine<wide<X>>, lacks<M>>>,
-    on_rv64<X, multiplied<op::mul<rs1<narrow<X>>, rs2<narrow<X>>>, lacks<M>,
-                          narrow_product<By, rs1<narrow<X>>, rs2<narrow<X>>>, yield<GPR32<X>, temp<"p">>>>>;
+    on_rv64<X, lowered<op::mul<rs1<narrow<X>>, rs2<narrow<X>>>, lacks<M>,
+                       narrow_product<By, rs1<narrow<X>>, rs2<narrow<X>>>, yield<GPR32<X>, temp<"p">>>>>;
 
 template <class X, class By, class N = narrow<X>, class Upper = as<N, emit<SRAI<X>, temp<"p">, lit<32>>>>
 using narrow_upper_products = rules<
-    multiplied<op::smul_high<full1<N>, full2<N>>, typename By::applies, narrow_product<By, full1<N>, full2<N>>, Upper>,
-    multiplied<op::umul_high<rs1<N>, rs2<N>>, typename By::applies,
-               narrow_product<By, zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>, Upper>>;
+    lowered<op::smul_high<full1<N>, full2<N>>, typename By::applies, narrow_product<By, full1<N>, full2<N>>, Upper>,
+    lowered<op::umul_high<rs1<N>, rs2<N>>, typename By::applies,
+            narrow_product<By, zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>, Upper>>;
 
 /// Adds two named words, and names the carry out of the sum.
 template <class X, fixed_string Sum, fixed_string A, fixed_string B>
@@ -103,10 +100,10 @@ using less_if_negative = group<let<joined<Name, ".sign">, SRAI<X>, high<Factor>,
 
 template <class X, class By, class P = wide<X>, class A = rs1<P>, class B = rs2<P>>
 using pair_upper_products = rules<
-    multiplied<op::umul_high<A, B>, typename By::applies, upper_digits<X, By>, as<P, temp<"third">, temp<"fourth">>>,
-    multiplied<op::smul_high<A, B>, typename By::applies, upper_digits<X, By>,
-               less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
-               less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>, as<P, temp<"h">, temp<"h.high">>>>;
+    lowered<op::umul_high<A, B>, typename By::applies, upper_digits<X, By>, as<P, temp<"third">, temp<"fourth">>>,
+    lowered<op::smul_high<A, B>, typename By::applies, upper_digits<X, By>,
+            less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
+            less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>, as<P, temp<"h">, temp<"h.high">>>>;
 
 template <class X, template <class...> class Extend, template <class> class Upper, class A = rs1<X>, class B = rs2<X>>
 using widening_product =

@@ -104,6 +104,10 @@ using as = yield<class_of<W>, Registers...>;
 template <class X, class Register>
 using as_truth = yield<BOOL<X>, Register>;
 
+/// A rule that is one row of a table, and so needs no name of its own.
+template <class Source, class... Result>
+struct lowered : rule<Source, Result...> {};
+
 /// `let<"x", ADD<X>, a, b>` names a result `temp<"x">`. It may stand inside another `emit`.
 template <fixed_string Name, class Instruction, class... Arguments>
 using let = emit<Instruction, into<Name>, Arguments...>;
