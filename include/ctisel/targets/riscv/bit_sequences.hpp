@@ -84,22 +84,20 @@ struct by_masks {
 };
 
 // clang-format off
-template <class W, template <class...> class Rotate, template <class> class Onward, template <class> class Back>
-struct rotate_by_shifts : rule<Rotate<rs1<W>, rs2<W>>, lacks<Zbb>,
-    as<W, emit<OR<isa_of<W>>, emit<Onward<W>, rs1<W>, rs2<W>>, emit<Back<W>, rs1<W>, negated<W, rs2<W>>>>>> {};
-
-template <class W, template <class...> class Rotate, template <class> class Onward, template <class> class Back,
-          class K = constant<W, range<1, bits_of<W> - 1>>>
-struct rotate_by_constant_shifts : rule<Rotate<rs1<W>, K>, lacks<Zbb>,
-    as<W, emit<OR<isa_of<W>>, emit<Onward<W>, rs1<W>, K>, emit<Back<W>, rs1<W>, op::sub<lit<bits_of<W>>, K>>>>> {};
+/// It shifts one way by `Count`, and the other way by the `Rest` of the width.
+template <class W, template <class...> class Rotate, class Onward, class Back, class Count, class Rest>
+struct rotate_by_shifts : rule<Rotate<rs1<W>, Count>, lacks<Zbb>,
+    as<W, emit<OR<isa_of<W>>, emit<Onward, rs1<W>, Count>, emit<Back, rs1<W>, Rest>>>> {};
 
 template <class W, class Source, class... Steps>
 using counted_by_masks = lowered<Source, lacks<Zbb>, Steps..., as<W, temp<"n">>>;
 
-template <class W, class By = by_masks<W>, class A = rs1<W>>
+template <class W, class By = by_masks<W>, class A = rs1<W>, class K = constant<W, range<1, bits_of<W> - 1>>>
 using without_zbb = rules<
-    rotate_by_shifts<W, op::rotl, SLL, SRL>, rotate_by_constant_shifts<W, op::rotl, SLLI, SRLI>,
-    rotate_by_shifts<W, op::rotr, SRL, SLL>, rotate_by_constant_shifts<W, op::rotr, SRLI, SLLI>,
+    rotate_by_shifts<W, op::rotl, SLL<W>,  SRL<W>,  rs2<W>, negated<W, rs2<W>>>,
+    rotate_by_shifts<W, op::rotl, SLLI<W>, SRLI<W>, K,      op::sub<lit<bits_of<W>>, K>>,
+    rotate_by_shifts<W, op::rotr, SRL<W>,  SLL<W>,  rs2<W>, negated<W, rs2<W>>>,
+    rotate_by_shifts<W, op::rotr, SRLI<W>, SLLI<W>, K,      op::sub<lit<bits_of<W>>, K>>,
     counted_by_masks<W, op::popcount<A>,  typename By::prepare_counts, typename By::template ones<"n", A>>,
     counted_by_masks<W, op::clz<A>,       typename By::prepare_counts, typename By::template leading_zeros<"n", A>>,
     counted_by_masks<W, op::ctz<A>,       typename By::prepare_counts, typename By::template trailing_zeros<"n", A>>,

@@ -14,11 +14,6 @@ template <class W> struct REMU : m_instruction<W, "remu", 0b111, op::urem, bits_
 template <class W, fixed_string Stem, template <class...> class Operation>
 using division_routine = routine<joined<"__", Stem, int_mode<W>, "3">, Operation, W>;
 
-template <class W> using div_routine  = division_routine<W, "div",  op::sdiv>;
-template <class W> using divu_routine = division_routine<W, "udiv", op::udiv>;
-template <class W> using rem_routine  = division_routine<W, "mod",  op::srem>;
-template <class W> using remu_routine = division_routine<W, "umod", op::urem>;
-
 template <class W, class X = isa_of<W>, class B = full2<W>>
 using check_divisor = emit<TRAP_IF_ZERO<X>, std::conditional_t<is_pair<W>, emit<OR<X>, low<B>, high<B>>, B>>;
 
@@ -51,14 +46,16 @@ using m_division =
           further_divisions<W, needs<M>, let<"q", DIV<W>, A, B>, let<"q", DIVU<W>, A, B>,
                             let<"r", REM<W>, A, B>, let<"r", REMU<W>, A, B>>>;
 
-template <class W, class Applies>
+template <class W, class Applies, class Div = division_routine<W, "div", op::sdiv>,
+          class Divu = division_routine<W, "udiv", op::udiv>,
+          class Rem = division_routine<W, "mod", op::srem>,
+          class Remu = division_routine<W, "umod", op::urem>>
 using library_division =
-    group<library_call<div_routine<W>, Applies>, library_call<divu_routine<W>, Applies>,
-          library_call<rem_routine<W>, Applies>, library_call<remu_routine<W>, Applies>,
-          further_divisions<W, Applies, typename div_routine<W>::template call<"q">,
-                            typename divu_routine<W>::template call<"q">,
-                            typename rem_routine<W>::template call<"r">,
-                            typename remu_routine<W>::template call<"r">>>;
+    group<library_call<Div, Applies>, library_call<Divu, Applies>, library_call<Rem, Applies>,
+          library_call<Remu, Applies>,
+          further_divisions<W, Applies, typename Div::template call<"q">,
+                            typename Divu::template call<"q">, typename Rem::template call<"r">,
+                            typename Remu::template call<"r">>>;
 
 template <class X>
 using division = group<

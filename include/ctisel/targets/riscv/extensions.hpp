@@ -7,13 +7,11 @@
 namespace ctisel::inline v1::riscv {
 
 /// Shifts the low `Bits` to the top, and back with their sign.
-template <class W, template <class...> class Extend, unsigned Bits, class... Attributes>
+template <class W, template <class...> class Extend, unsigned Bits, class X = isa_of<W>,
+          class Count = lit<X::xlen - Bits>>
 struct sext_by_shifts
     : rule<Extend<rs1<W>>,
-           signed_result<W, SRAI<isa_of<W>>,
-                         emit<SLLI<isa_of<W>>, lowest<W, rs1<W>>, lit<isa_of<W>::xlen - Bits>>,
-                         lit<isa_of<W>::xlen - Bits>>,
-           Attributes...> {};
+           signed_result<W, SRAI<X>, emit<SLLI<X>, lowest<W, rs1<W>>, Count>, Count>> {};
 
 template <class W, template <class...> class Extend, template <class...> class Load,
           template <class> class Instruction, class X = isa_of<W>>

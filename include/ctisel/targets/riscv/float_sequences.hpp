@@ -7,8 +7,7 @@
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-template <class T, class Value>      using magnitude = emit<FSGNJX<T>, Value, Value>;
-template <class T, class A, class B> using ordered   = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
+template <class T, class A, class B> using ordered = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
 
 template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>>
 using float_comparisons = rules<
@@ -74,7 +73,7 @@ using library_conversions = group<
 
 template <class T, class Load, class Store, class X = isa_of<T>, class A = rs1<T>>
 using hard_float = group<float_instructions<T>, Load, Store, load_and_advance<T, Load>, store_and_advance<T, Store>,
-    lowered<op::fneg<A>, emit<FSGNJN<T>, A, A>>, lowered<op::fabs<A>, magnitude<T, A>>,
+    lowered<op::fneg<A>, emit<FSGNJN<T>, A, A>>, lowered<op::fabs<A>, emit<FSGNJX<T>, A, A>>,
     extreme_or_nan<T, op::fmin, FMIN>, extreme_or_nan<T, op::fmax, FMAX>,
     float_comparisons<T>, roundings<T>, on_rv32<X, library_conversions<T, wide<X>>>>;
 // clang-format on

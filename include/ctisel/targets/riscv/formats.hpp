@@ -1,7 +1,6 @@
 // The 32-bit instruction formats, and how instructions are named.
 #pragma once
 
-#include <ctisel/dsl.hpp>
 #include <ctisel/targets/riscv/operands.hpp>
 
 namespace ctisel::inline v1::riscv {

@@ -74,25 +74,22 @@ using routine_call =
     instruction<pseudo, name<"CALL", Name>, assembly<"call ", Name>, Operands, Meaning, is_call,
                 no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
 
-/// The call instruction of a routine that takes `Count` arguments of the kind `From`.
+/// The call instruction of a routine that takes an argument of the kind `From` at each `Position`.
 template <fixed_string Name, template <class...> class Operation, class To, class From,
-          unsigned Count>
+          unsigned... Position>
 struct ROUTINE
-    : routine_call<
-          isa_of<To>, Name,
-          spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
-                 typename passed<From>::inputs,
-                 std::conditional_t<Count == 2, typename passed<From, 1>::inputs, list_of<>>>,
-          typename passed<To>::template returns<std::conditional_t<
-              Count == 2, Operation<type_of<To>, argument_value<From, 0>, argument_value<From, 1>>,
-              Operation<type_of<To>, argument_value<From, 0>>>>> {};
+    : routine_call<isa_of<To>, Name,
+                   spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
+                          typename passed<From, Position>::inputs...>,
+                   typename passed<To>::template returns<
+                       Operation<type_of<To>, argument_value<From, Position>...>>> {};
 
 template <fixed_string Name, template <class...> class Operation, class To, class From = To,
           unsigned Count = 2>
 struct routine {
     using result = To;
-    using argument = From;
-    using callee = ROUTINE<Name, Operation, To, From, Count>;
+    using callee = std::conditional_t<Count == 2, ROUTINE<Name, Operation, To, From, 0, 1>,
+                                      ROUTINE<Name, Operation, To, From, 0>>;
     using source = std::conditional_t<Count == 2, Operation<type_of<To>, full1<From>, full2<From>>,
                                       Operation<type_of<To>, full1<From>>>;
 

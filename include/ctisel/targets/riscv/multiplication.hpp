@@ -46,7 +46,7 @@ template <class X>
 struct by_library {
     using applies = lacks<M>;
     using double_width =
-        std::conditional_t<X::xlen == 32, ROUTINE<"__muldi3", op::mul, wide<X>, wide<X>, 2>,
+        std::conditional_t<X::xlen == 32, ROUTINE<"__muldi3", op::mul, wide<X>, wide<X>, 0, 1>,
                            MULTI3<X>>;
     static constexpr fixed_string<9> double_name = X::xlen == 32 ? "__muldi3" : "__multi3";
 
