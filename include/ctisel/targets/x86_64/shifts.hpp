@@ -8,12 +8,6 @@ namespace ctisel::inline v1::x86_64 {
 template <class W>
 using shift_count = imm<"k", type_of<W>, range<1, W::bits - 1>>;
 
-/// The carry is the last bit that leaves the register, at the top or at the bottom.
-template <class W>
-using carry_from_top = set<CF, is_negative<op::shl<ra<W>, op::sub<shift_count<W>, lit<1>>>>>;
-template <class W>
-using carry_from_bottom = set<CF, is_odd<op::lshr<ra<W>, op::sub<shift_count<W>, lit<1>>>>>;
-
 /// OF is defined only for a count of one.
 template <class W, class Overflow>
 using overflow_if_one =
@@ -21,6 +15,13 @@ using overflow_if_one =
 
 template <class Value>
 using top_bits_differ = is_negative<op::bit_xor<Value, op::shl<Value, lit<1>>>>;
+
+/// The carry is the last bit that leaves the register. `Before` is the value one step earlier.
+template <class W, class Before = op::shl<ra<W>, op::sub<shift_count<W>, lit<1>>>>
+using left_flags =
+    meaning<set<CF, is_negative<Before>>, overflow_if_one<W, top_bits_differ<ra<W>>>>;
+template <class W, class Overflow, class Before = op::lshr<ra<W>, op::sub<shift_count<W>, lit<1>>>>
+using right_flags = meaning<set<CF, is_odd<Before>>, overflow_if_one<W, Overflow>>;
 
 template <fixed_string Mnemonic, unsigned Digit, template <class...> class Operation>
 struct shift_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
@@ -35,31 +36,27 @@ struct shift_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
 struct ROL : shift_row<"rol", 0, op::rotl> {
     using may_change = clobbers<CF, OF>;
     template <class W>
-    using flags = meaning<carry_from_top<W>, overflow_if_one<W, top_bits_differ<ra<W>>>>;
+    using flags = left_flags<W>;
 };
 struct ROR : shift_row<"ror", 1, op::rotr> {
     using may_change = clobbers<CF, OF>;
     template <class W>
-    using flags =
-        meaning<carry_from_bottom<W>, overflow_if_one<W, top_bits_differ<by_immediate<W>>>>;
+    using flags = right_flags<W, top_bits_differ<by_immediate<W>>>;
 };
 struct SHL : shift_row<"shl", 4, op::masked_shl> {
     static constexpr vex_prefix prefix = vex_prefix::x66;
     template <class W>
-    using flags = meaning<result_flags<by_immediate<W>>, carry_from_top<W>,
-                          overflow_if_one<W, top_bits_differ<ra<W>>>>;
+    using flags = meaning<result_flags<by_immediate<W>>, left_flags<W>>;
 };
 struct SHR : shift_row<"shr", 5, op::masked_lshr> {
     static constexpr vex_prefix prefix = vex_prefix::xF2;
     template <class W>
-    using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
-                          overflow_if_one<W, is_negative<ra<W>>>>;
+    using flags = meaning<result_flags<by_immediate<W>>, right_flags<W, is_negative<ra<W>>>>;
 };
 struct SAR : shift_row<"sar", 7, op::masked_ashr> {
     static constexpr vex_prefix prefix = vex_prefix::xF3;
     template <class W>
-    using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
-                          overflow_if_one<W, lit<0, i1>>>;
+    using flags = meaning<result_flags<by_immediate<W>>, right_flags<W, lit<0, i1>>>;
 };
 
 template <class W>
