@@ -29,13 +29,6 @@ struct passed {
     using outputs = list_of<output>;
     template <class Value>
     using returns = meaning<set<output, Value>>;
-
-    template <class Operand>
-    using parts = list_of<Operand>;
-    template <fixed_string Name>
-    using names = into<Name>;
-    template <fixed_string Name>
-    using held = list_of<class_of<W>, temp<Name>>;
 };
 
 template <class W, unsigned Position>
@@ -54,20 +47,21 @@ struct passed<W, Position, true> {
     template <class Value>
     using returns = sets_halves<low_output, high_output,
                                 std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>;
-
-    template <class Operand>
-    using parts = list_of<low<Operand>, high<Operand>>;
-    template <fixed_string Name>
-    using names = into<Name, joined<Name, ".high">>;
-    template <fixed_string Name>
-    using held = list_of<class_of<W>, temp<Name>, temp<joined<Name, ".high">>>;
 };
 
-// clang-format off
-template <class W, class Operand>     using parts_of_value = typename passed<W>::template parts<Operand>;
-template <class W, fixed_string Name> using held_in        = typename passed<W>::template held<Name>;
-template <class W, unsigned Position> using argument_value = typename passed<W, Position>::value;
-// clang-format on
+template <class W, unsigned Position>
+using argument_value = typename passed<W, Position>::value;
+
+template <class W, class Operand>
+using parts_of_value =
+    std::conditional_t<is_pair<W>, list_of<low<Operand>, high<Operand>>, list_of<Operand>>;
+
+/// A result is called `Name`, and the upper half of a pair `Name.high`.
+template <class W, fixed_string Name>
+using result_names = std::conditional_t<is_pair<W>, into<Name, joined<Name, ".high">>, into<Name>>;
+template <class W, fixed_string Name, class High = temp<joined<Name, ".high">>>
+using held_in = std::conditional_t<is_pair<W>, list_of<class_of<W>, temp<Name>, High>,
+                                   list_of<class_of<W>, temp<Name>>>;
 
 template <class X, fixed_string Name, class Operands, class Meaning>
 using routine_call =
@@ -94,12 +88,12 @@ struct routine {
                                       Operation<type_of<To>, full1<From>>>;
 
     template <fixed_string Result, class... Registers>
-    using on_registers = emit<callee, typename passed<To>::template names<Result>,
-                              lit<routine_symbol<Name>>, Registers...>;
+    using on_registers =
+        emit<callee, result_names<To, Result>, lit<routine_symbol<Name>>, Registers...>;
 
     template <fixed_string Result, class A = full1<From>, class B = full2<From>>
-    using call = spread<emit, list_of<callee, typename passed<To>::template names<Result>>,
-                        list_of<lit<routine_symbol<Name>>>, parts_of_value<From, A>,
+    using call = spread<emit, list_of<callee, result_names<To, Result>, lit<routine_symbol<Name>>>,
+                        parts_of_value<From, A>,
                         std::conditional_t<Count == 2, parts_of_value<From, B>, list_of<>>>;
 };
 
