@@ -9,18 +9,16 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 template <class X, class Value> using lowest_bit = emit<ANDI<X>, Value, lit<1>>;
 
+template <class W, class X = isa_of<W>, class P = truth<X>>
+using truth_conversions = rules<
+    lowered<op::zext<type_of<W>, P>,  unsigned_result<W, P>>,
+    lowered<op::sext<type_of<W>, P>,  signed_result<W, SUB<X>, zero, P>>,
+    decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, lowest<W, rs1<W>>>>>;
+
 /// In memory, a truth value is the lowest bit of a byte.
 template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
 
-template <class W, class X = isa_of<W>>
-struct zext_truth : rule<op::zext<type_of<W>, truth<X>>, unsigned_result<W, truth<X>>> {};
-template <class W, class X = isa_of<W>>
-struct sext_truth : rule<op::sext<type_of<W>, truth<X>>, signed_result<W, SUB<X>, zero, truth<X>>> {};
-
-template <class W, class X = isa_of<W>, class Bit = lowest_bit<X, lowest<W, rs1<W>>>>
-using truth_conversions = rules<zext_truth<W>, sext_truth<W>, decided<X, op::trunc<i1, rs1<W>>, Bit>>;
-
-template <class X, class P = truth<X>, class Q = truth2<X>>
+template <class X, class P = truth<X>, class Q = shared::other_truth<BOOL<X>>>
 using booleans = rules<
     tested<P,                        is_nonzero<X, P>>,
     tested<op::bit_not<P>,           is_zero<X, P>>,

@@ -13,11 +13,6 @@ struct sext_by_shifts
     : rule<Extend<rs1<W>>,
            signed_result<W, SRAI<X>, emit<SLLI<X>, lowest<W, rs1<W>>, Count>, Count>> {};
 
-template <class W, template <class...> class Extend, template <class...> class Load,
-          template <class> class Instruction, class X = isa_of<W>>
-struct sext_loaded
-    : rule<Extend<Load<type_of<W>, mem<X>>>, signed_result<W, Instruction<X>, mem<X>>> {};
-
 /// The mask has ones in its lowest bits, and is too large for andi.
 template <class W>
 using long_mask = constant<W, range<4095, INT64_MAX>,
@@ -50,7 +45,8 @@ template <class X, class W = int32<X>>
 using extensions =
     rules<sext_by_shifts<X, op::sext8, 8>, sext_by_shifts<X, op::sext16, 16>,
           sext_by_shifts<other_int<X>, op::sext8, 8>, sext_by_shifts<other_int<X>, op::sext16, 16>,
-          sext_loaded<W, op::sext8, op::zload8, LB>, sext_loaded<W, op::sext16, op::zload16, LH>,
+          lowered<op::sext8<op::zload8<i32, mem<X>>>, as<W, emit<LB<X>, mem<X>>>>,
+          lowered<op::sext16<op::zload16<i32, mem<X>>>, as<W, emit<LH<X>, mem<X>>>>,
           lowered<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
           on_rv64<X, rv64_conversions<X>>, on_rv32<X, rv32_conversions<X>>>;
 

@@ -16,13 +16,12 @@ template <class W> struct MUL   : m_instruction<W, "mul",   0b000, op::mul,     
 template <class X> struct MULH  : m_instruction<X, "mulh",  0b001, op::smul_high, 3> {};
 template <class X> struct MULHU : m_instruction<X, "mulhu", 0b011, op::umul_high, 3> {};
 
-template <class X, unsigned Position> using word_in = argument_value<X, Position>;
 template <class X> using lower_result = typename passed<X>::output;
 template <class X> using upper_result = out<"high", GPR<X>, fixed<"a1">>;
 
 /// No type is as wide as its 128-bit operands, so it is described by their halves.
-template <class X, class A0 = word_in<X, 0>, class A1 = word_in<X, 1>, class B0 = word_in<X, 2>,
-          class B1 = word_in<X, 3>>
+template <class X, class A0 = argument_value<X, 0>, class A1 = argument_value<X, 1>,
+          class B0 = argument_value<X, 2>, class B1 = argument_value<X, 3>>
 struct MULTI3 : routine_call<X, "__multi3", operands<lower_result<X>, upper_result<X>, global<X>, A0, A1, B0, B1>,
     meaning<set<lower_result<X>, op::mul<A0, B0>>,
             set<upper_result<X>, op::add<op::umul_high<A0, B0>, op::add<op::mul<A0, B1>, op::mul<A1, B0>>>>>> {};

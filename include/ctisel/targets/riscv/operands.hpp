@@ -84,7 +84,6 @@ template <class W> using top_bit = lit<bits_of<W> - 1>;
 
 template <class X> using mem     = in<"m", address<X>>;
 template <class X> using truth   = shared::truth<BOOL<X>>;
-template <class X> using truth2  = shared::other_truth<BOOL<X>>;
 template <class X> using verdict = out<"rd", BOOL<X>>;
 
 template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
