@@ -105,29 +105,29 @@ private:
     std::uint32_t stack_bytes_;
 };
 
-/// Loads an overflowed argument from memory into its carrier's registers, by calls of `move(to,
-/// from, class, displacement within the memory)`.
-void send_overflowed(location memory, const argument_location& to, auto move) {
+/// Loads an overflowed argument from memory into its carrier's registers, by calls of
+/// `out.add_edit(to, from, class, displacement within the memory)`.
+void send_overflowed(location memory, const argument_location& to, auto& out) {
     const location low = location::of(to.unit);
     if (to.high_displacement != 0) {
         const location high = to.high_unit != absent ? location::of(to.high_unit) : low;
-        move(high, memory, to.carrier, to.high_displacement);
-        if (high == low) move({location::outgoing, to.offset}, low, to.carrier, 0);
+        out.add_edit(high, memory, to.carrier, to.high_displacement);
+        if (high == low) out.add_edit({location::outgoing, to.offset}, low, to.carrier);
     }
-    move(low, memory, to.carrier, 0);
+    out.add_edit(low, memory, to.carrier);
 }
 
 /// Stores an overflowed argument from its carrier's registers to memory.
-void receive_overflowed(location memory, const argument_location& from, auto move) {
+void receive_overflowed(location memory, const argument_location& from, auto& out) {
     const location low = location::of(from.unit);
-    move(memory, low, from.carrier, 0);
+    out.add_edit(memory, low, from.carrier);
     if (from.high_unit != absent) {
-        move(memory, location::of(from.high_unit), from.carrier, from.high_displacement);
+        out.add_edit(memory, location::of(from.high_unit), from.carrier, from.high_displacement);
     } else if (from.high_displacement != 0) {
         // No other register is known to be free, and the argument may be asked for again.
-        move(low, {location::incoming, from.offset}, from.carrier, 0);
-        move(memory, low, from.carrier, from.high_displacement);
-        move(low, memory, from.carrier, 0);
+        out.add_edit(low, {location::incoming, from.offset}, from.carrier);
+        out.add_edit(memory, low, from.carrier, from.high_displacement);
+        out.add_edit(low, memory, from.carrier);
     }
 }
 

@@ -47,20 +47,13 @@ private:
         const argument_location* from = f_.receive_argument(it, which);
         if (from == nullptr) return;
         if (Machine::may_overflow && from->carrier != absent) {
-            if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, edit_adder());
+            if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, registers_);
             return;
         }
         registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
                             it.register_class);
         if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
             registers_.place(id, from->unit);
-    }
-
-    auto edit_adder() {
-        return [this](location into, location out_of, std::uint8_t carrier,
-                      std::uint8_t displacement) {
-            registers_.add_edit(into, out_of, carrier, displacement);
-        };
     }
 
     void scan_block(std::uint32_t id) {
@@ -264,7 +257,7 @@ private:
 
     void load_carriers() {
         for (const register_unit unit : std::exchange(overflowed_units_, {}))
-            send_overflowed(overflowed_[unit].staging, overflowed_[unit].place, edit_adder());
+            send_overflowed(overflowed_[unit].staging, overflowed_[unit].place, registers_);
         registers_.clobbered |= carriers_;
     }
 

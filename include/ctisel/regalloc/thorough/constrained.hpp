@@ -32,7 +32,6 @@ public:
         const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
         const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
         is_call_ = it.has(makes_call);
-        moves_.begin(registers_.current->frequency);
         clobbered_ = constraints_.overwritten();
 
         unit_set carriers;
@@ -51,7 +50,7 @@ public:
         move_inputs(it, needs);
         resolve_moves(it, pinned_before, pinned_after);
         for (const overflowed_argument& each : constraints_.overflowed_arguments())
-            send_overflowed(*each.staging, each.place, edit_adder(f_));
+            send_overflowed(*each.staging, each.place, f_);
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
         f_.written |= clobbered_;
@@ -65,7 +64,6 @@ public:
             if (is_virtual(each) && f_.class_of(f_.values[each.id]).span != 1) return false;
         }
         is_call_ = it.has(makes_call);
-        moves_.begin(registers_.current->frequency);
         clobbered_ = is_call_ ? f_.machine.clobbered_by_calls() : unit_set{};
         filled_ = arriving_ = {};
         placed_ = {};
@@ -160,8 +158,7 @@ private:
                 registers_.release(it);
                 evacuated_[evacuated_count_++] = {id, to, is_dirty};
             } else if (registers_.evict(id)) {
-                moves_.add(spill_slot_of(f_, it), it.register_class, location::of(from),
-                           it.register_class, id);
+                f_.spill(id, from, registers_.current->frequency);
             }
         }
     }
@@ -234,7 +231,7 @@ private:
             f_.operand_units[it.first_operand + i] = absent;
             value& result = f_.values[each.id];
             if (registers_.is_dead(result)) continue;
-            moves_.add(spill_slot_of(f_, result), each.register_class, needs[i].stack,
+            moves_.add(f_.spill_slot_of(result), each.register_class, needs[i].stack,
                        each.register_class);
         }
         moves_.resolve(registers_.occupied() | pinned);

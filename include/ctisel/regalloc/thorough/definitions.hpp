@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/thorough/register_file.hpp>
-#include <ctisel/regalloc/thorough/spill_slots.hpp>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -47,7 +46,7 @@ bool try_sharing(function_on<Machine>& f, const register_file<Machine>& register
     }
     it.link = slot.first_user;
     slot.first_user = id;
-    assign_slot(f, it, wanted.index());
+    f.assign_slot(it, wanted.index());
     return true;
 }
 
@@ -66,11 +65,11 @@ void share_slot(function_on<Machine>& f, const register_file<Machine>& registers
         (target_phi != nullptr && target_phi->target_phi != none &&
          try_sharing(f, registers, id, f.values[target_phi->target_phi].spill_slot));
     if (!is_shared) {
-        const std::uint32_t slot = add_slot(f, f.class_of(it).move_class);
+        const std::uint32_t slot = f.add_slot(f.class_of(it).move_class);
         f.slots[slot].is_shared = true;
         f.slots[slot].first_user = id;
         it.link = none;
-        assign_slot(f, it, slot);
+        f.assign_slot(it, slot);
     }
     if (target_phi != nullptr && target_phi->definition > registers.position &&
         target_phi->spill_slot.kind() == location::nowhere) {

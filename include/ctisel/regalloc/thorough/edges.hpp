@@ -23,12 +23,15 @@ public:
         registers_.restore(it.registers);
         it.edits.first = f_.edits.size;
         settled_ = {};
-        moves_.begin(it.weight);
         const unit_set still_dirty = move_live_values(target);
-        store_live_values(target, registers_.dirty_residents() - still_dirty);
+        for (const register_unit unit : registers_.dirty_residents() - still_dirty) {
+            const value& held = f_.values[registers_.holder(unit)];
+            if (!held.stored_at_definition && live_.is_live_in(held, target))
+                f_.spill(registers_.holder(unit), unit, it.weight);
+        }
         for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
             move_phi(f_.instructions[target.instructions.first + phi],
-                     *f_.phi_inputs[it.first_phi_input + phi]);
+                     *f_.phi_inputs[it.first_phi_input + phi], it.weight);
         }
         moves_.resolve(settled_);
         it.edits.end = f_.edits.size;
@@ -53,21 +56,11 @@ private:
         return still_dirty;
     }
 
-    void store_live_values(const block& target, unit_set candidates) {
-        for (const register_unit unit : candidates) {
-            value& it = f_.values[registers_.holder(unit)];
-            if (it.stored_at_definition || !live_.is_live_in(it, target)) continue;
-            moves_.add(spill_slot_of(f_, it), it.register_class, location::of(unit),
-                       it.register_class, registers_.holder(unit));
-        }
-    }
-
-    void move_phi(const instruction& phi, const operand& input) {
+    void move_phi(const instruction& phi, const operand& input, std::uint32_t frequency) {
         const value& result = f_.values[phi.first->id];
         if (result.end == result.definition) return;
         const register_unit unit = f_.operand_units[phi.first_operand];
         const location to = unit != absent ? location::of(unit) : result.spill_slot;
-        std::uint32_t spilled = none;
         if (is_virtual(input)) {
             const value& source = f_.values[input.id];
             if (source.is_constant() &&
@@ -75,12 +68,11 @@ private:
                 return;
             }
             if (source.spill_slot == to) {
-                if (!registers_.is_dirty(source)) return;
-                spilled = input.id;
+                if (registers_.is_dirty(source)) f_.spill(input.id, source.unit, frequency);
+                return;
             }
         }
-        moves_.add(to, result.register_class, registers_.find(input), f_.value_class(input),
-                   spilled);
+        moves_.add(to, result.register_class, registers_.find(input), f_.value_class(input));
     }
 
     function_on<Machine>& f_;

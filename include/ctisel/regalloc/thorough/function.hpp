@@ -1,4 +1,4 @@
-// The data that the thorough allocator's passes share.
+// The data that the thorough allocator's passes share, and how they add spill slots and edits.
 //
 // Blocks are scanned in an order in which only back edges go backwards, and a block's rank is its
 // place in that order. Positions count along it: one for each block's entry, where its phis take
@@ -17,8 +17,8 @@ struct edit {
     location from;
     /// The value that this edit spills. The edit is dropped if that is `stored_at_definition`.
     std::uint32_t spilled = none;
-    std::uint8_t move_class = absent;
     std::uint8_t displacement = 0; ///< An offset within the side that is memory.
+    std::uint8_t move_class = absent;
 };
 
 /// How the scan deals with an instruction.
@@ -163,6 +163,19 @@ struct function : function_base {
 
     std::uint32_t slot_offset(std::uint32_t slot) const { return slots[slot].offset; }
 
+    /// When there is no room this gives an existing slot; the overflow ends the allocation later.
+    std::uint32_t add_slot(std::uint8_t move_class) {
+        return slots.push({.move_class = move_class});
+    }
+    void assign_slot(value& it, std::uint32_t slot) {
+        it.spill_slot = {location::in_slot, slot};
+        slots[slot].start = smaller(slots[slot].start, it.definition);
+        slots[slot].end = larger(slots[slot].end, it.end);
+    }
+    void mark_used(location used) {
+        if (used.kind() == location::in_slot) slots[used.index()].is_used = true;
+    }
+
     /// The summed frequency of the calls at positions from `first` up to `end`.
     std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {
         return calls_before.empty() || end <= first ? 0 : calls_before[end] - calls_before[first];
@@ -181,6 +194,47 @@ struct function_on : machine_function<Machine, function> {
 
     unit_set units_at(register_unit unit, const value& of) const {
         return unit_set::of(unit, this->class_of(of).span);
+    }
+
+    /// Most values are never spilled, so a value gets its slot when that is first asked for.
+    location spill_slot_of(value& it) {
+        if (it.spill_slot.kind() == location::nowhere)
+            this->assign_slot(it, this->add_slot(this->class_of(it).move_class));
+        return it.spill_slot;
+    }
+
+    /// Stores a value from a register, at a place that runs with the given frequency. Once such
+    /// stores cost as much as one at the definition would, or merely become many, that one replaces
+    /// them all.
+    void spill(std::uint32_t id, register_unit unit, std::uint32_t frequency) {
+        constexpr unsigned many = 5;
+        value& it = this->values[id];
+        add_edit({spill_slot_of(it), location::of(unit), id}, it.register_class, it.register_class);
+        if (it.stored_at_definition || it.is_defined_by_branch) return;
+        it.store_balance -= static_cast<std::int32_t>(frequency);
+        it.stored_at_definition = it.store_balance <= 0 || ++it.store_count == many;
+    }
+
+    void add_edit(location to, location from, std::uint8_t own, std::uint8_t displacement = 0) {
+        add_edit({to, from, none, displacement}, own, own);
+    }
+
+    /// Appends an edit in the class `own`, or in `wider` if only that one has the registers.
+    void add_edit(edit it, std::uint8_t own, std::uint8_t wider) {
+        const auto* moved = &this->machine.classes[own];
+        unit_set units;
+        if (it.to.is_register()) {
+            units |= unit_set::of(it.to.unit());
+            this->written |= unit_set::of(it.to.unit(), moved->span);
+        }
+        if (it.from.is_register()) units |= unit_set::of(it.from.unit());
+        const bool is_copy = it.to.is_register() && it.from.is_register();
+        if (is_copy && !moved->move_units.includes(units)) moved = &this->machine.classes[wider];
+        if (!moved->move_units.includes(units)) this->fail(allocation_error::missing_recipe);
+        this->mark_used(it.to);
+        this->mark_used(it.from);
+        it.move_class = moved->move_class;
+        this->edits.push(it);
     }
 };
 

@@ -79,8 +79,8 @@ private:
         const argument_location* place = f_.receive_argument(argument, it.first[1]);
         if (place == nullptr) return;
         if (Machine::may_overflow && place->carrier != absent) {
-            assign_slot(f_, argument, add_slot(f_, absent));
-            receive_overflowed(argument.spill_slot, *place, edit_adder(f_));
+            f_.assign_slot(argument, f_.add_slot(absent));
+            receive_overflowed(argument.spill_slot, *place, f_);
         } else if ((f_.class_of(argument).allocatable - registers_.occupied())
                        .contains(place->unit)) {
             unit = place->unit;
@@ -89,8 +89,8 @@ private:
             f_.written = written;
         } else {
             // Any other register may hold an argument that is still to come.
-            add_edit(f_, spill_slot_of(f_, argument), location::of(place->unit),
-                     argument.register_class, place->register_class);
+            f_.add_edit(f_.spill_slot_of(argument), location::of(place->unit),
+                        argument.register_class);
         }
     }
 
@@ -165,8 +165,7 @@ private:
         if (it.unit != absent) return allowed.contains(it.unit);
         if ((allowed - inputs).empty()) return false;
         const register_unit unit = take_register(allowed - inputs, it);
-        add_edit(f_, location::of(unit), spill_slot_of(f_, it), it.register_class,
-                 it.register_class);
+        f_.add_edit(location::of(unit), f_.spill_slot_of(it), it.register_class);
         registers_.place(input.id, unit, false);
         inputs |= unit_set::of(unit);
         return true;
@@ -206,10 +205,8 @@ private:
         if (!is_reused) {
             const location from = registers_.find(*source);
             units[tied] = take_register(open_to(*source), result);
-            if (location::of(units[tied]) != from) {
-                add_edit(f_, location::of(units[tied]), from, source->register_class,
-                         source->register_class);
-            }
+            if (location::of(units[tied]) != from)
+                f_.add_edit(location::of(units[tied]), from, source->register_class);
         }
         release_dead(inputs);
         define_result(it, units[tied]);
@@ -249,13 +246,10 @@ private:
         if (!free.empty()) return registers_.choose(free, it, cheap);
         const register_unit unit = registers_.cheapest_to_free(allowed, 1);
         const std::uint32_t id = registers_.holder(unit);
-        value& victim = f_.values[id];
-        const location from = location::of(victim.unit);
-        if (registers_.evict(id) && !victim.stored_at_definition) {
-            add_edit(f_, spill_slot_of(f_, victim), from, victim.register_class,
-                     victim.register_class, id);
-            charge_store(victim, registers_.current->frequency);
-        }
+        const value& victim = f_.values[id];
+        const register_unit from = victim.unit;
+        if (registers_.evict(id) && !victim.stored_at_definition)
+            f_.spill(id, from, registers_.current->frequency);
         return unit;
     }
 

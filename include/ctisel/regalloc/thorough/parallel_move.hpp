@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <ctisel/regalloc/thorough/spill_slots.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -27,27 +26,23 @@ public:
     }
 
     /// A value is read and copied in `from_class`, and stored in `to_class`. Each place may be
-    /// written once. `spilled` names the value if `to` is its spill slot.
-    void add(location to, std::uint8_t to_class, location from, std::uint8_t from_class,
-             std::uint32_t spilled = none) {
+    /// written once. No move reads a live value's own spill slot, so spills are not added here.
+    void add(location to, std::uint8_t to_class, location from, std::uint8_t from_class) {
         if (to == from && (to.is_register() || move_class(to_class) == move_class(from_class))) {
             if (to.is_register()) kept_ |= unit_set::of(to.unit(), span(to_class));
             return;
         }
         // A register that is copied into part of a wider one, or the reverse, moves as that part.
         if (from.is_register() && span(to_class) < span(from_class)) from_class = to_class;
-        // No other move reads a live value's own spill slot, or a callee's stack argument.
-        if (from.is_register() && (spilled != none || to.kind() == location::outgoing))
-            return store_now(to, to_class, from, spilled);
+        // No other move reads a callee's stack argument.
+        if (from.is_register() && to.kind() == location::outgoing)
+            return f_.add_edit(to, from, to_class);
         if (from.is_register()) read_ |= unit_set::of(from.unit(), span(from_class));
         if (to.is_register()) written_ |= unit_set::of(to.unit(), wider_span(to_class, from_class));
         needs_ordering_ = needs_ordering_ || !to.is_register() ||
                           !(from.is_register() || can_load(from, from_class).contains(to.unit()));
-        moves_.push({to, from, spilled, none, to_class, from_class, false});
+        moves_.push({to, from, none, to_class, from_class, false});
     }
-
-    /// Says how often the moves that are added next will run.
-    void begin(std::uint32_t frequency) { frequency_ = frequency; }
 
     /// `kept` are the registers that must survive besides those that are written.
     void resolve(unit_set kept) {
@@ -56,7 +51,7 @@ public:
             sequentialise();
         } else {
             for (const move& each : moves_.all())
-                add_edit(f_, each.to, each.from, each.from_class, each.to_class);
+                f_.add_edit({each.to, each.from}, each.from_class, each.to_class);
         }
         moves_.size = 0;
         kept_ = read_ = written_ = {};
@@ -67,17 +62,11 @@ private:
     struct move {
         location to;
         location from;
-        std::uint32_t spilled = none;
         std::uint32_t next_ready = none;
         std::uint8_t to_class = absent;
         std::uint8_t from_class = absent;
         bool is_queued = false;
     };
-
-    void store_now(location to, std::uint8_t to_class, location from, std::uint32_t spilled) {
-        add_edit(f_, to, from, to_class, to_class, spilled);
-        if (spilled != none) charge_store(f_.values[spilled], frequency_);
-    }
 
     void sequentialise() {
         for (std::uint32_t id = 0; id < moves_.size; ++id) add_to_graph(id);
@@ -151,8 +140,7 @@ private:
         while (ready_ != none) {
             const move& it = moves_[ready_];
             ready_ = it.next_ready;
-            transfer(it.to, it.to_class, it.from, it.from_class, it.spilled);
-            if (it.spilled != none) charge_store(f_.values[it.spilled], frequency_);
+            transfer(it.to, it.to_class, it.from, it.from_class);
             if (it.to.is_register()) kept_ |= unit_set::of(it.to.unit(), written_span(it));
             for_each_part(it.to, written_span(it),
                           [](std::uint32_t&, std::uint32_t& writer) { writer = none; });
@@ -170,11 +158,10 @@ private:
 
     /// Lets a move read its value from a spare place, so that its source can be overwritten.
     void break_cycle(move& it) {
+        const auto& moved = f_.machine.classes[it.from_class];
+        const unit_set busy = kept_ | written_ | f_.unused_callee_saved();
         const unit_set spare =
-            unread(f_.machine.classes[it.from_class].allocatable -
-                       (kept_ | written_).overlapped_by(span(it.from_class)) -
-                       f_.unused_callee_saved().overlapped_by(span(it.from_class)),
-                   span(it.from_class));
+            unread(moved.allocatable - busy.overlapped_by(moved.span), moved.span);
         const move before = it;
         if (spare.empty()) {
             ++values_in_scratch_;
@@ -182,7 +169,7 @@ private:
         } else {
             it.from = location::of(spare.first());
         }
-        transfer(it.from, it.from_class, before.from, it.from_class, none);
+        transfer(it.from, it.from_class, before.from, it.from_class);
         start_reading(it);
         stop_reading(before);
     }
@@ -200,7 +187,7 @@ private:
     /// Scratch slot 0 saves a borrowed register, and the others hold values that break cycles.
     location scratch(std::uint32_t index) {
         while (scratch_.size <= index) {
-            scratch_.push(add_slot(f_, absent));
+            scratch_.push(f_.add_slot(absent));
             spill_slot& slot = f_.slots[scratch_[scratch_.size - 1]];
             slot.start = 0;
             slot.end = f_.position_count - 1;
@@ -208,13 +195,11 @@ private:
         return {location::in_slot, scratch_[index]};
     }
 
-    void transfer(location to, std::uint8_t to_class, location from, std::uint8_t from_class,
-                  std::uint32_t spilled) {
+    void transfer(location to, std::uint8_t to_class, location from, std::uint8_t from_class) {
         if (from.is_register()) {
-            const std::uint8_t moved = to.is_register() ? from_class : to_class;
-            add_edit(f_, to, from, moved, to_class, spilled);
+            f_.add_edit({to, from}, to.is_register() ? from_class : to_class, to_class);
         } else if (to.is_register() && can_load(from, from_class).contains(to.unit())) {
-            add_edit(f_, to, from, from_class, from_class);
+            f_.add_edit(to, from, from_class);
         } else {
             transfer_through_register(to, to_class, from, from_class);
         }
@@ -237,10 +222,10 @@ private:
         const location temporary = location::of(
             spare.empty() ? able.first() : spare.avoiding(f_.unused_callee_saved()).first());
         const std::uint8_t whole = spare.empty() ? widest_class(temporary.unit(), units) : absent;
-        if (spare.empty()) add_edit(f_, scratch(0), temporary, whole, whole);
-        add_edit(f_, temporary, from, from_class, from_class);
-        add_edit(f_, to, temporary, to.is_register() ? from_class : to_class, to_class);
-        if (spare.empty()) add_edit(f_, temporary, scratch(0), whole, whole);
+        if (spare.empty()) f_.add_edit(scratch(0), temporary, whole);
+        f_.add_edit(temporary, from, from_class);
+        f_.add_edit({to, temporary}, to.is_register() ? from_class : to_class, to_class);
+        if (spare.empty()) f_.add_edit(temporary, scratch(0), whole);
     }
 
     /// The class that saves all of a register, whatever it holds.
@@ -268,7 +253,6 @@ private:
     std::uint32_t ready_ = none;
     std::uint32_t values_in_scratch_ = 0;
     std::uint32_t scratch_in_use_ = 0;
-    std::uint32_t frequency_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/liveness.hpp>
-#include <ctisel/regalloc/thorough/spill_slots.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -74,7 +73,7 @@ public:
     }
 
     location find(value& it) {
-        return it.unit != absent ? location::of(it.unit) : spill_slot_of(f_, it);
+        return it.unit != absent ? location::of(it.unit) : f_.spill_slot_of(it);
     }
     location find(const operand& input) {
         return input.kind == operand_kind::physical_register
@@ -95,7 +94,7 @@ public:
             }
             if (was_dirty) {
                 it.stored_at_definition = true;
-                use_slot_of(f_, it);
+                f_.mark_used(f_.spill_slot_of(it));
             }
             return false;
         }
