@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cstdint>
-#include <ctisel/regalloc/thorough/definitions.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {

@@ -8,7 +8,6 @@
 #include <array>
 #include <cstdint>
 #include <ctisel/regalloc/thorough/constraints.hpp>
-#include <ctisel/regalloc/thorough/definitions.hpp>
 #include <ctisel/regalloc/thorough/operand_solver.hpp>
 #include <ctisel/regalloc/thorough/parallel_move.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
@@ -39,7 +38,7 @@ public:
             carriers |= each.place.units<unit_set>();
         clobbered_ |= carriers;
 
-        advance_uses(f_, registers_, it);
+        registers_.advance_uses(it);
         if (!solver_.solve(it, needs, pinned_before | carriers, clobbered_ | pinned_after)) {
             f_.fail(allocation_error::impossible_constraints, it.source);
             return;
@@ -76,13 +75,12 @@ public:
                 continue;
             }
             fill(units[i], 1, each.register_class, registers_.find(each), each);
-            if (is_virtual(each))
-                advance_use(f_, registers_, f_.values[each.id], it.first_operand + i);
+            if (is_virtual(each)) registers_.advance_use(f_.values[each.id], it.first_operand + i);
         }
         resolve_moves(it, {}, {});
         f_.written |= clobbered_;
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
-            if (it.first[i].is_output) define_in(f_, registers_, it.first[i].id, units[i]);
+            if (it.first[i].is_output) registers_.define(it.first[i].id, units[i]);
         }
         return true;
     }
@@ -114,19 +112,11 @@ private:
 
     /// Performs the moves of the inputs, and of the values that are in the way.
     void resolve_moves(const instruction& it, unit_set pinned_before, unit_set pinned_after) {
-        release_dead_inputs(it);
+        registers_.release_dead_inputs(it);
         evacuate_live_values(pinned_before | pinned_after);
         moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
         for (const resident& each : std::span(evacuated_).first(evacuated_count_))
             registers_.place(each.id, each.unit, each.is_dirty);
-    }
-
-    void release_dead_inputs(const instruction& it) {
-        for (const operand& each : it.operands()) {
-            if (!is_virtual(each) || each.is_output) continue;
-            value& used = f_.values[each.id];
-            if (used.unit != absent && registers_.is_dead(used)) registers_.release(used);
-        }
     }
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
@@ -217,8 +207,7 @@ private:
     void define_outputs(const instruction& it, std::span<const operand_requirement> needs,
                         unit_set pinned) {
         for (const placement<Machine>& each : placed_) {
-            if (each.output == none) continue;
-            define_in(f_, registers_, it.first[each.output].id, each.unit);
+            if (each.output != none) registers_.define(it.first[each.output].id, each.unit);
         }
         if (!is_call_) return;
         // Results on the stack must be copied away before the next call overwrites them.

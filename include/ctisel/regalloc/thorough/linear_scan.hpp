@@ -11,7 +11,6 @@
 #include <cstdint>
 #include <ctisel/regalloc/thorough/block_entry.hpp>
 #include <ctisel/regalloc/thorough/constrained.hpp>
-#include <ctisel/regalloc/thorough/definitions.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
 #include <span>
 #include <utility>
@@ -85,7 +84,7 @@ private:
                        .contains(place->unit)) {
             unit = place->unit;
             const unit_set written = f_.written;
-            define_in(f_, registers_, it.first->id, unit);
+            registers_.define(it.first->id, unit);
             f_.written = written;
         } else {
             // Any other register may hold an argument that is still to come.
@@ -102,7 +101,7 @@ private:
         if (it.has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
             return false;
         for_each_input(it, [&](std::uint32_t i, value& used) {
-            advance_use(f_, registers_, used, it.first_operand + i);
+            registers_.advance_use(used, it.first_operand + i);
             if (registers_.is_dead(used)) registers_.release(used);
         });
         if (it.has_result) {
@@ -186,9 +185,7 @@ private:
             return (suitable & f_.class_of(reused).units) - (inputs - own);
         };
         if (open_to(*source).empty()) return false;
-        for_each_input(it, [&](std::uint32_t i, value& used) {
-            advance_use(f_, registers_, used, it.first_operand + i);
-        });
+        registers_.advance_uses(it);
 
         const auto can_reuse = [&](const value& input) {
             return input.unit != absent && suitable.contains(input.unit) &&
@@ -208,7 +205,7 @@ private:
             if (location::of(units[tied]) != from)
                 f_.add_edit(location::of(units[tied]), from, source->register_class);
         }
-        release_dead(inputs);
+        registers_.release_dead_inputs(it);
         define_result(it, units[tied]);
         return true;
     }
@@ -228,16 +225,9 @@ private:
         return unit == (shared != absent ? shared : it.hint);
     }
 
-    void release_dead(unit_set inputs) {
-        for (const register_unit unit : inputs& registers_.residents()) {
-            value& it = f_.values[registers_.holder(unit)];
-            if (registers_.is_dead(it)) registers_.release(it);
-        }
-    }
-
     void define_result(const instruction& it, register_unit unit) {
         f_.operand_units[it.first_operand] = unit;
-        define_in(f_, registers_, it.first->id, unit);
+        registers_.define(it.first->id, unit);
     }
 
     /// Returns a free one of `allowed`, which is not empty. A value is spilled if need be.

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/liveness.hpp>
+#include <ctisel/regalloc/thorough/slot_sharing.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -70,6 +71,35 @@ public:
     /// Whether the uses that the scan has passed were the value's last ones on every path.
     bool is_dead(const value& it) const {
         return it.next_use > block_end && !live_.is_live_out(it, *current);
+    }
+
+    /// Records that a value has just been written to a register.
+    void define(std::uint32_t id, register_unit unit) {
+        value& it = f_.values[id];
+        f_.written |= f_.units_at(unit, it);
+        if (is_dead(it)) return;
+        place(id, unit, true);
+        if (it.target_phi == none) return;
+        if (it.phi_use != 0) share_slot(f_, *this, id);
+        if (f_.values[it.target_phi].preferred == absent) f_.values[it.target_phi].preferred = unit;
+    }
+
+    void advance_use(value& used, std::uint32_t operand_index) {
+        used.next_use = f_.operand_links[operand_index];
+        used.last_use = position;
+    }
+    void advance_uses(const instruction& it) {
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            if (is_virtual(it.first[i]) && !it.first[i].is_output)
+                advance_use(f_.values[it.first[i].id], it.first_operand + i);
+        }
+    }
+    void release_dead_inputs(const instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (!is_virtual(each) || each.is_output) continue;
+            value& used = f_.values[each.id];
+            if (used.unit != absent && is_dead(used)) release(used);
+        }
     }
 
     location find(value& it) {

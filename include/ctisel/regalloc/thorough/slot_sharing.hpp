@@ -1,32 +1,17 @@
-// What happens when the scan passes a value's uses or its definition. Values that meet in a phi are
-// given one spill slot here if they do not interfere, which is coalescing for memory.
+// Gives values that meet in a phi one spill slot if they do not interfere, which is coalescing for
+// memory. It happens as the scan passes each definition, and `registers` is the scan's register
+// file.
 #pragma once
 
 #include <cstdint>
-#include <ctisel/regalloc/thorough/register_file.hpp>
+#include <ctisel/regalloc/thorough/function.hpp>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
-
-template <class Machine>
-void advance_use(function_on<Machine>& f, const register_file<Machine>& registers, value& used,
-                 std::uint32_t operand_index) {
-    used.next_use = f.operand_links[operand_index];
-    used.last_use = registers.position;
-}
-
-template <class Machine>
-void advance_uses(function_on<Machine>& f, const register_file<Machine>& registers,
-                  const instruction& it) {
-    for (std::uint32_t i = 0; i < it.operand_count; ++i) {
-        if (is_virtual(it.first[i]) && !it.first[i].is_output)
-            advance_use(f, registers, f.values[it.first[i].id], it.first_operand + i);
-    }
-}
 
 /// In SSA form, two values interfere only if one is live where the other is defined. So a value can
 /// share a slot if none of the slot's earlier users is live now.
 template <class Machine>
-bool try_sharing(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
+bool try_sharing(function_on<Machine>& f, const auto& registers, std::uint32_t id,
                  location wanted) {
     constexpr unsigned max_checks = 12;
     value& it = f.values[id];
@@ -54,7 +39,7 @@ bool try_sharing(function_on<Machine>& f, const register_file<Machine>& register
 /// that an edge need not move it from one slot to another. Until a phi is defined, its `spill_slot`
 /// is the one that it should try.
 template <class Machine>
-void share_slot(function_on<Machine>& f, const register_file<Machine>& registers, std::uint32_t id,
+void share_slot(function_on<Machine>& f, const auto& registers, std::uint32_t id,
                 location of_input = {}) {
     value& it = f.values[id];
     value* target_phi = it.target_phi == none ? nullptr : &f.values[it.target_phi];
@@ -75,19 +60,6 @@ void share_slot(function_on<Machine>& f, const register_file<Machine>& registers
         target_phi->spill_slot.kind() == location::nowhere) {
         target_phi->spill_slot = it.spill_slot;
     }
-}
-
-/// Records that a value has just been written to a register.
-template <class Machine>
-void define_in(function_on<Machine>& f, register_file<Machine>& registers, std::uint32_t id,
-               register_unit unit) {
-    value& it = f.values[id];
-    f.written |= f.units_at(unit, it);
-    if (registers.is_dead(it)) return;
-    registers.place(id, unit, true);
-    if (it.target_phi == none) return;
-    if (it.phi_use != 0) share_slot(f, registers, id);
-    if (f.values[it.target_phi].preferred == absent) f.values[it.target_phi].preferred = unit;
 }
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
