@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <ctisel/regalloc/frame.hpp>
 #include <ctisel/regalloc/thorough/block_order.hpp>
-#include <ctisel/regalloc/thorough/block_writer.hpp>
 #include <ctisel/regalloc/thorough/edges.hpp>
 #include <ctisel/regalloc/thorough/flow_graph.hpp>
 #include <ctisel/regalloc/thorough/linear_scan.hpp>
 #include <ctisel/regalloc/thorough/spill_layout.hpp>
 #include <ctisel/regalloc/thorough/uses.hpp>
+#include <ctisel/regalloc/thorough/writer.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -68,7 +68,7 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
     function_on<Machine> f(machine, info, memory);
     flow_graph_builder graph(f);
     if (graph.read(code_view(code), machine.opcodes) && plan_allocation(f, graph, liveness_budget))
-        block_writer(f, out).write_function();
+        writer(f, out).write_function();
     return f.result;
 }
 
