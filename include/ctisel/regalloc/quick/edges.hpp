@@ -10,28 +10,20 @@
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
-/// A value in a register at the start of a block.
-struct resident {
-    std::uint32_t id;
-    register_unit unit;
-};
-
 template <class Machine>
 class edge_resolver {
     using unit_set = typename Machine::unit_set;
 
 public:
-    edge_resolver(function<Machine>& f, register_file<Machine>& registers, std::span<resident> room)
-        : f_(f), registers_(registers), residents_(list_in(room)) {}
-
-    bool overflowed() const { return residents_.overflowed; }
+    edge_resolver(function<Machine>& f, register_file<Machine>& registers)
+        : f_(f), registers_(registers) {}
 
     void enter(std::uint32_t id) {
         block& it = f_.blocks[block_ = id];
         registers_.position = it.start;
         if (id != fall_through_block_) {
             registers_.release(registers_.occupied);
-            for (const resident& each : slice(residents_.items, it.registers))
+            for (const resident& each : slice(f_.residents.items, it.registers))
                 place_on_entry(each, it);
         } else {
             for (const register_unit unit : registers_.occupied) {
@@ -105,7 +97,7 @@ private:
             if (target.phi_count == 0) return;
         }
         if (target.phi_count != 0) move_phi_inputs(target, first_input);
-        for (const resident& each : slice(residents_.items, target.registers)) {
+        for (const resident& each : slice(f_.residents.items, target.registers)) {
             const value& it = f_.values[each.id];
             const bool is_in_place = it.unit == each.unit && registers_.clobbered.empty();
             if (!is_in_place && it.definition != target.start)
@@ -139,7 +131,7 @@ private:
     /// Decides what the registers hold at the start of a block.
     void assign_entry_registers(block& target, std::uint32_t first_input) {
         target.is_reached = true;
-        target.registers.first = residents_.size;
+        target.registers.first = f_.residents.size;
         const unit_set kept = worth_keeping(target);
         unit_set taken;
         for (std::uint32_t at = first_input; at != none; at = f_.phi_inputs[at].next) {
@@ -158,13 +150,13 @@ private:
             if (given != absent && !kept.contains(given)) phi.hint = given;
             phi.hint = registers_.choose(free.avoiding(kept), phi, {});
             taken |= unit_set::of(phi.hint);
-            residents_.push({each.phi, phi.hint});
+            f_.residents.push({each.phi, phi.hint});
         }
         f_.written |= taken;
         for (const register_unit unit : kept - taken) {
-            residents_.push({registers_.holder(unit), unit});
+            f_.residents.push({registers_.holder(unit), unit});
         }
-        target.registers.end = residents_.size;
+        target.registers.end = f_.residents.size;
     }
 
     /// The input's value, if that is a spilled phi of the same block, whose slot the edge
@@ -216,7 +208,6 @@ private:
 
     function<Machine>& f_;
     register_file<Machine>& registers_;
-    bounded_list<resident> residents_;
     std::uint32_t block_ = 0;
     std::uint32_t fall_through_block_ = 0; ///< The block that takes the registers just as they are.
 };

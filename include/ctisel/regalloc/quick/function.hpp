@@ -45,6 +45,12 @@ struct phi_input {
     std::uint32_t next;
 };
 
+/// A value in a register at the start of a block.
+struct resident {
+    std::uint32_t id;
+    register_unit unit;
+};
+
 struct block {
     std::uint32_t label = 0;
     index_range instructions{}; ///< This leaves out the phis.
@@ -93,7 +99,9 @@ struct function_data : function_base {
     std::uint32_t* links = nullptr;
     phi_input* phi_inputs = nullptr;
     bounded_list<edit> edits{};
-    std::uint32_t slot_bytes = 0; ///< Every spill slot is wide enough for any class.
+    bounded_list<resident> residents{};
+    bounded_list<std::uint32_t> slot_ends{}; ///< The last position at which each slot is in use.
+    std::uint32_t slot_bytes = 0;            ///< Every spill slot is wide enough for any class.
 
     std::uint32_t slot_offset(std::uint32_t slot) const {
         return frame.outgoing_bytes + slot * slot_bytes;

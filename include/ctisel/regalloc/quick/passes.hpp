@@ -16,17 +16,16 @@ bool assign_registers(function<Machine>& f, const Code& code) {
     arena rest = f.memory;
     const std::size_t eighth = rest.bytes_left() / 8;
     f.edits.items = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
-    register_file registers(f,
-                            rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t)));
-    edge_resolver edges(f, registers, rest.rest<resident>());
-    linear_scan(f, code, registers, edges).run();
+    f.slot_ends.items = rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t));
+    f.residents.items = rest.rest<resident>();
+    linear_scan(f, code).run();
     f.memory.template take_uninitialised<edit>(f.edits.size);
-    if (registers.overflowed() || edges.overflowed()) f.result = {allocation_error::out_of_memory};
+    if (f.edits.overflowed || f.slot_ends.overflowed || f.residents.overflowed)
+        f.result = {allocation_error::out_of_memory};
 
     const std::uint32_t slot_bytes = f.slot_bytes = f.machine.widest_bytes;
     f.frame.outgoing_bytes = round_up(f.frame.outgoing_bytes, slot_bytes);
-    f.frame.used_bytes =
-        f.slot_offset(smaller(registers.slot_count(), max_frame_bytes / slot_bytes + 1));
+    f.frame.used_bytes = f.slot_offset(smaller(f.slot_ends.size, max_frame_bytes / slot_bytes + 1));
     return static_cast<bool>(f.result);
 }
 

@@ -19,8 +19,7 @@ class register_file {
     using unit_set = typename Machine::unit_set;
 
 public:
-    register_file(function<Machine>& f, std::span<std::uint32_t> slot_room)
-        : f_(f), slot_ends_(list_in(slot_room)) {}
+    explicit register_file(function<Machine>& f) : f_(f) {}
 
     std::uint32_t position = 0;
     bool is_in_stub = false;
@@ -30,8 +29,6 @@ public:
     unit_set clobbered;
 
     std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
-    std::uint32_t slot_count() const { return slot_ends_.size; }
-    bool overflowed() const { return slot_ends_.overflowed || f_.edits.overflowed; }
 
     void place(std::uint32_t id, register_unit unit) {
         f_.values[id].unit = unit;
@@ -67,14 +64,13 @@ public:
 
     /// Finds a spill slot that is free between two positions. For speed, it tries only a few.
     location take_slot(std::uint32_t first, std::uint32_t last) {
-        for (std::uint32_t tries = smaller(slot_ends_.size, 8); tries != 0; --tries) {
-            if (++next_slot_ >= slot_ends_.size) next_slot_ = 0;
-            if (slot_ends_[next_slot_] >= first) continue;
-            slot_ends_[next_slot_] = last;
+        for (std::uint32_t tries = smaller(f_.slot_ends.size, 8); tries != 0; --tries) {
+            if (++next_slot_ >= f_.slot_ends.size) next_slot_ = 0;
+            if (f_.slot_ends[next_slot_] >= first) continue;
+            f_.slot_ends[next_slot_] = last;
             return {location::in_slot, next_slot_};
         }
-        slot_ends_.push(last);
-        return {location::in_slot, slot_ends_.size - 1};
+        return {location::in_slot, f_.slot_ends.push(last)};
     }
 
     location spill_slot_of(value& it) {
@@ -183,7 +179,6 @@ private:
     }
 
     function<Machine>& f_;
-    bounded_list<std::uint32_t> slot_ends_; ///< The last position at which each slot is in use.
     std::uint32_t next_slot_ = 0;
     std::uint32_t holders_[unit_set::capacity];
     location sources_[unit_set::capacity];

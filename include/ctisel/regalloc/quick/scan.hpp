@@ -16,9 +16,8 @@ class linear_scan {
     using unit_set = typename Machine::unit_set;
 
 public:
-    linear_scan(function<Machine>& f, const Code& code, register_file<Machine>& registers,
-                edge_resolver<Machine>& edges)
-        : f_(f), code_(code), registers_(registers), edges_(edges) {}
+    linear_scan(function<Machine>& f, const Code& code)
+        : f_(f), code_(code), registers_(f), edges_(f, registers_) {}
 
     void run() {
         f_.blocks[0].is_reached = true;
@@ -327,8 +326,8 @@ private:
 
     function<Machine>& f_;
     const Code& code_;
-    register_file<Machine>& registers_;
-    edge_resolver<Machine>& edges_;
+    register_file<Machine> registers_;
+    edge_resolver<Machine> edges_;
 
     // These describe the current instruction.
     std::uint32_t* links_ = nullptr;

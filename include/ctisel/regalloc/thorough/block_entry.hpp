@@ -14,11 +14,12 @@ class block_entry {
     using unit_set = typename Machine::unit_set;
 
 public:
-    block_entry(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live,
-                std::span<unit_set> room)
-        : f_(f), registers_(registers), live_(live), loop_carried_(room) {}
+    block_entry(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live)
+        : f_(f), registers_(registers), live_(live),
+          loop_carried_(f.memory.template take_uninitialised<unit_set>(f.blocks.size())) {}
 
-    void enter(std::uint32_t id) {
+    /// `last_exit` is the snapshot that equals the registers as they are, if there is one.
+    void enter(std::uint32_t id, index_range last_exit) {
         block& it = f_.blocks[id];
         loop_carried_[id] = {};
         block_ = &it;
@@ -34,7 +35,7 @@ public:
         }
 
         main_edge_ = likeliest_edge();
-        if (main_edge_->registers != last_exit_) registers_.restore(main_edge_->registers);
+        if (main_edge_->registers != last_exit) registers_.restore(main_edge_->registers);
         look_up_phi_inputs();
         registers_.drop_dead();
         if (it.incoming_count == 1 && it.phi_count == 0) {
@@ -58,9 +59,6 @@ public:
         record_phi_registers();
         it.registers = registers_.snapshot();
     }
-
-    /// Notes the snapshot that equals the registers as the last block left them, if there is one.
-    void note_exit(index_range snapshot) { last_exit_ = snapshot; }
 
 private:
     /// How many of a loop's instructions are searched for values to load ahead of it.
@@ -276,7 +274,6 @@ private:
     const liveness& live_;
     std::span<unit_set> loop_carried_; ///< For each header, the registers of its phis.
     block* block_ = nullptr;
-    index_range last_exit_{none, none};
     edge* main_edge_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
     std::array<std::uint32_t, unit_set::capacity> weight_present_{};
 };

@@ -21,9 +21,9 @@ class constrained_allocator {
 
 public:
     constrained_allocator(function_on<Machine>& f, register_file<Machine>& registers,
-                          constraint_reader<Machine>& constraints, parallel_move<Machine>& moves,
-                          operand_solver<Machine>& solver)
-        : f_(f), registers_(registers), constraints_(constraints), moves_(moves), solver_(solver) {}
+                          constraint_reader<Machine>& constraints, parallel_move<Machine>& moves)
+        : f_(f), registers_(registers), constraints_(constraints), moves_(moves),
+          solver_(f, registers) {}
 
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
@@ -230,7 +230,7 @@ private:
     register_file<Machine>& registers_;
     constraint_reader<Machine>& constraints_;
     parallel_move<Machine>& moves_;
-    operand_solver<Machine>& solver_;
+    operand_solver<Machine> solver_;
 
     std::span<const placement<Machine>> placed_;
     bool is_call_ = false;

@@ -75,6 +75,13 @@ struct value : value_base {
     bool stored_at_definition = false;
 };
 
+/// An entry in a snapshot of the registers.
+struct resident {
+    std::uint32_t id = none; ///< This is `none` once the entry has been withdrawn.
+    register_unit unit = absent;
+    bool is_dirty = false;
+};
+
 struct edge {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
@@ -160,6 +167,7 @@ struct function : function_base {
 
     bounded_list<spill_slot> slots{};
     bounded_list<edit> edits{};
+    bounded_list<resident> snapshots{};
 
     std::uint32_t slot_offset(std::uint32_t slot) const { return slots[slot].offset; }
 

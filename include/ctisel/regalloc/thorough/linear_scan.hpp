@@ -29,26 +29,24 @@ public:
     bool scan(std::uint32_t id) {
         block& it = f_.blocks[id];
         it.first_edit = f_.edits.size;
-        entry_.enter(id);
-        index_range snapshot = no_snapshot;
+        entry_.enter(id, std::exchange(snapshot_, no_snapshot));
         std::uint32_t next_edge = it.edges.first;
         registers_.position += it.phi_count;
         for (std::uint32_t at = it.instructions.first + it.phi_count; at < it.instructions.end;
              ++at) {
             instruction& each = f_.instructions[at];
             ++registers_.position;
-            if (each.kind != instruction_kind::jump) snapshot = no_snapshot;
+            if (each.kind != instruction_kind::jump) snapshot_ = no_snapshot;
             if (!allocate(each, at)) return false;
             if (!each.has(is_terminator)) continue;
             for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
                 edge& leaving = f_.edges[next_edge];
                 if (!f_.blocks[leaving.to].receives_values()) continue;
-                if (snapshot == no_snapshot) snapshot = registers_.snapshot();
-                leaving.registers = snapshot;
+                if (snapshot_ == no_snapshot) snapshot_ = registers_.snapshot();
+                leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
             }
         }
-        entry_.note_exit(snapshot);
         return true;
     }
 
@@ -247,6 +245,7 @@ private:
     register_file<Machine>& registers_;
     block_entry<Machine>& entry_;
     constrained_allocator<Machine>& constrained_;
+    index_range snapshot_ = no_snapshot; ///< It equals the registers as they are, if any does.
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -34,9 +34,10 @@ class operand_solver {
     using unit_set = typename Machine::unit_set;
 
 public:
-    operand_solver(function_on<Machine>& f, std::span<placement<Machine>> room,
-                   register_file<Machine>& registers)
-        : f_(f), registers_(registers), placements_(list_in(room)) {}
+    operand_solver(function_on<Machine>& f, register_file<Machine>& registers)
+        : f_(f), registers_(registers),
+          placements_(list_in(f.memory.template take_uninitialised<placement<Machine>>(
+              smaller(f.max_operands, 2 * unit_set::capacity)))) {}
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.

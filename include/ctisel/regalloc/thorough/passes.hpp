@@ -21,24 +21,21 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     constexpr unsigned units = Machine::unit_set::capacity;
     arena& memory = f.memory;
     parallel_move moves(f);
-    const auto placements =
-        memory.take_uninitialised<placement<Machine>>(smaller(f.max_operands, 2 * units));
+    register_file registers(f, live);
+    constrained_allocator constrained(f, registers, constraints, moves);
+    block_entry entry(f, registers, live);
     f.slots.items = memory.take_uninitialised<spill_slot>(f.values.size() + units);
-    const auto carried = memory.take_uninitialised<typename Machine::unit_set>(f.blocks.size());
     if (!f.has_memory()) return false;
 
     // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
     arena rest = memory;
     f.edits.items = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
-    register_file registers(f, live, rest.rest<resident>());
+    f.snapshots.items = rest.rest<resident>();
     const auto has_room = [&] {
-        return !(f.edits.overflowed || f.slots.overflowed || registers.overflowed()) ||
+        return !(f.edits.overflowed || f.slots.overflowed || f.snapshots.overflowed) ||
                f.fail(allocation_error::out_of_memory);
     };
 
-    operand_solver solver(f, placements, registers);
-    constrained_allocator constrained(f, registers, constraints, moves, solver);
-    block_entry entry(f, registers, live, carried);
     linear_scan scan(f, registers, entry, constrained);
     for (const std::uint32_t id : f.order) {
         if (!scan.scan(id) || !has_room()) return false;

@@ -13,13 +13,6 @@
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
-/// An entry in a snapshot of the registers.
-struct resident {
-    std::uint32_t id = none; ///< This is `none` once the entry has been withdrawn.
-    register_unit unit = absent;
-    bool is_dirty = false;
-};
-
 /// Whether the value lives through the loop unused.
 inline bool is_unused_in_loop(const block& loop, const value& it) {
     return it.definition < loop.start && it.last_use < loop.start && it.next_use > loop.loop_end &&
@@ -31,8 +24,7 @@ class register_file {
     using unit_set = typename Machine::unit_set;
 
 public:
-    register_file(function_on<Machine>& f, const liveness& live, std::span<resident> snapshot_room)
-        : f_(f), live_(live), snapshots_(list_in(snapshot_room)) {}
+    register_file(function_on<Machine>& f, const liveness& live) : f_(f), live_(live) {}
 
     const block* current = nullptr;
     std::uint32_t block_end = 0;
@@ -119,7 +111,7 @@ public:
         if (const block* loop = loop_without_use(it)) {
             // It would be reloaded at each back edge only to be lost again. So pretend that it
             // was never in a register during the loop.
-            for (resident& each : snapshots_.all().subspan(loop->registers.first)) {
+            for (resident& each : f_.snapshots.all().subspan(loop->registers.first)) {
                 if (each.id == id) each.id = none;
             }
             if (was_dirty) {
@@ -211,21 +203,21 @@ public:
     }
 
     index_range snapshot() {
-        const std::uint32_t first = snapshots_.size;
-        if (snapshots_.items.size() - first < unit_set::capacity) {
-            snapshots_.overflowed = true;
+        const std::uint32_t first = f_.snapshots.size;
+        if (f_.snapshots.items.size() - first < unit_set::capacity) {
+            f_.snapshots.overflowed = true;
             return {};
         }
         std::uint32_t end = first;
         const unit_set dirty = dirty_;
         for (const register_unit unit : residents_) {
-            snapshots_[end++] = {holders_[unit], unit, dirty.contains(unit)};
+            f_.snapshots[end++] = {holders_[unit], unit, dirty.contains(unit)};
         }
-        return {first, snapshots_.size = end};
+        return {first, f_.snapshots.size = end};
     }
 
     std::span<const resident> entries(index_range snapshot) const {
-        return slice(snapshots_.items, snapshot);
+        return slice(f_.snapshots.items, snapshot);
     }
 
     void restore(index_range snapshot) {
@@ -245,14 +237,11 @@ public:
         }
     }
 
-    bool overflowed() const { return snapshots_.overflowed; }
-
 private:
     static constexpr unsigned max_loop_depth = 16;
 
     function_on<Machine>& f_;
     const liveness& live_;
-    bounded_list<resident> snapshots_;
     std::array<std::uint32_t, unit_set::capacity> holders_{};
     unit_set occupied_;
     unit_set residents_;
