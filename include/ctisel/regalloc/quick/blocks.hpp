@@ -75,10 +75,8 @@ private:
         if (latest != none && inputs_[latest].phi == phi)
             return inputs_[latest].input->kind == input.kind &&
                    inputs_[latest].input->id == input.id;
-        inputs_.push({&input, phi, target, latest});
-        if (inputs_.overflowed) return f_.fail(allocation_error::out_of_memory);
-        latest = inputs_.size - 1;
-        return true;
+        latest = inputs_.push({&input, phi, target, latest});
+        return !inputs_.overflowed || f_.fail(allocation_error::out_of_memory);
     }
 
     function_data& f_;

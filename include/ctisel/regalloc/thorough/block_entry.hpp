@@ -26,8 +26,7 @@ public:
         registers_.current = &it;
         registers_.position = it.start;
         registers_.block_end = it.end();
-        const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
-        registers_.loop_carried = around == none ? unit_set{} : loop_carried_[around];
+        registers_.loop_carried = it.outer_loop == none ? unit_set{} : loop_carried_[it.outer_loop];
         if (!it.receives_values()) {
             registers_.restore({});
             it.registers = registers_.snapshot();

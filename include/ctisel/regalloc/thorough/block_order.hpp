@@ -99,10 +99,8 @@ private:
         for (const std::uint32_t id : f_.order) {
             block& it = f_.blocks[id];
             while (loop != none && f_.blocks[loop].loop_end < it.start) loop = leave(loop);
-            if (it.is_header()) {
-                it.outer_loop = loop;
-                loop = id;
-            }
+            it.outer_loop = loop;
+            if (it.is_header()) loop = id;
             it.loop = loop;
         }
         while (loop != none) loop = leave(loop);
@@ -121,9 +119,8 @@ private:
         f_.blocks[0].frequency = entry_frequency;
         for (const std::uint32_t id : f_.order) {
             block& it = f_.blocks[id];
-            const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
             const std::uint32_t most =
-                around == none ? entry_frequency : f_.blocks[around].frequency;
+                it.outer_loop == none ? entry_frequency : f_.blocks[it.outer_loop].frequency;
             it.frequency = larger(smaller(it.frequency, most), most / 256 + 1);
             if (it.is_header())
                 it.frequency = smaller(it.frequency * iterations, highest_frequency);

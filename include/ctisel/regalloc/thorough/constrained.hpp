@@ -115,8 +115,7 @@ private:
         registers_.release_dead_inputs(it);
         evacuate_live_values(pinned_before | pinned_after);
         moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
-        for (const resident& each : std::span(evacuated_).first(evacuated_count_))
-            registers_.place(each.id, each.unit, each.is_dirty);
+        for (const resident& each : evacuated_) registers_.place(each.id, each.unit, each.is_dirty);
     }
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
@@ -127,7 +126,7 @@ private:
         for (const register_unit unit : registers_.occupied() & lost)
             displaced |= unit_set::of(f_.values[registers_.holder(unit)].unit);
         unit_set unusable = lost | filled_ | pinned | registers_.occupied();
-        evacuated_count_ = 0;
+        evacuated_.size = 0;
 
         while (!displaced.empty()) {
             const bool has_room = !unusable.includes(f_.machine.allocatable);
@@ -146,7 +145,7 @@ private:
             if (to != absent) {
                 unusable |= unit_set::of(to, f_.class_of(it).span);
                 registers_.release(it);
-                evacuated_[evacuated_count_++] = {id, to, is_dirty};
+                evacuated_.push({id, to, is_dirty});
             } else if (registers_.evict(id)) {
                 f_.spill(id, from, registers_.current->frequency);
             }
@@ -237,8 +236,7 @@ private:
     unit_set clobbered_; ///< The instruction itself writes these.
     unit_set filled_;    ///< These hold its inputs.
     unit_set arriving_;  ///< Those of `filled_` that have to be written first.
-    std::array<resident, unit_set::capacity> evacuated_;
-    std::uint32_t evacuated_count_ = 0;
+    bounded_list<resident, unit_set::capacity> evacuated_{};
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

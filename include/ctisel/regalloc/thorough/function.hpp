@@ -109,7 +109,7 @@ struct block {
     std::uint32_t rank = none; ///< This is `none` if the block is unreachable.
     std::uint32_t start = 0;
     std::uint32_t loop = none;       ///< The header of the innermost loop around it, maybe itself.
-    std::uint32_t outer_loop = none; ///< For a header: the next loop out.
+    std::uint32_t outer_loop = none; ///< The same, but never itself.
     std::uint32_t loop_end = 0;      ///< For a header: the last position in its loop.
     std::uint32_t frequency = 0;
     index_range registers{}; ///< A snapshot of the registers on entry.

@@ -147,10 +147,7 @@ private:
     }
 
     void insert(const placement<Machine>& added) {
-        placements_.push(added);
-        std::uint32_t at = placements_.size - 1;
-        if (placements_.overflowed || at == 0 || placements_[at - 1].priority <= added.priority)
-            return;
+        std::uint32_t at = placements_.push(added);
         for (; at > 0 && placements_[at - 1].priority > added.priority; --at)
             placements_[at] = placements_[at - 1];
         placements_[at] = added;

@@ -37,8 +37,8 @@ public:
     bool run(liveness& live) {
         arena& memory = f_.memory;
         f_.values = memory.take<value>(f_.info.register_count);
-        uses_ = memory.take_uninitialised<block_use>(f_.operand_count + f_.phi_inputs.size());
-        globals_ = memory.take_uninitialised<global_value>(f_.info.register_count);
+        uses_.items = memory.take_uninitialised<block_use>(f_.operand_count + f_.phi_inputs.size());
+        globals_.items = memory.take_uninitialised<global_value>(f_.info.register_count);
         if (!f_.has_memory()) return false;
         for (std::size_t rank = f_.order.size(); rank-- > 0;) {
             if (!visit_block(f_.blocks[f_.order[rank]])) return false;
@@ -46,7 +46,7 @@ public:
         if (undefined_ != 0) return f_.fail(allocation_error::not_ssa, first_undefined_use());
         std::uint32_t sum = 0;
         for (std::uint32_t& each : f_.calls_before) each = sum += each;
-        return live.solve(globals_.first(global_count_), uses_);
+        return live.solve(globals_.all(), uses_.all());
     }
 
 private:
@@ -272,8 +272,7 @@ private:
     }
 
     void list_use(value& it, std::uint32_t rank, bool is_on_edge) {
-        uses_[use_count_] = {rank, it.link, is_on_edge};
-        it.link = use_count_++;
+        it.link = uses_.push({rank, it.link, is_on_edge});
     }
 
     bool define(const operand& output, std::uint32_t position) {
@@ -290,9 +289,7 @@ private:
         it.register_class = output.register_class;
         it.store_balance = static_cast<std::int32_t>(frequency_);
         it.is_defined_by_branch = current_->has(is_terminator);
-        if (it.link == none) return true;
-        it.liveness = global_count_;
-        globals_[global_count_++] = {output.id, rank_, it.link};
+        if (it.link != none) it.liveness = globals_.push({output.id, rank_, it.link});
         return true;
     }
 
@@ -310,10 +307,8 @@ private:
 
     function_on<Machine>& f_;
     constraint_reader<Machine>& constraints_;
-    std::span<block_use> uses_;
-    std::span<global_value> globals_;
-    std::uint32_t use_count_ = 0;
-    std::uint32_t global_count_ = 0;
+    bounded_list<block_use> uses_{};
+    bounded_list<global_value> globals_{};
     std::uint32_t undefined_ = 0;
 
     instruction* current_ = nullptr;
