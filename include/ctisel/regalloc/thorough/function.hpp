@@ -42,8 +42,7 @@ struct instruction {
     std::uint16_t properties = 0;
     std::uint16_t inputs = 0; ///< A bit for each virtual input, if it is plain or in place.
     instruction_kind kind = instruction_kind::plain;
-    std::uint8_t tied_input : 7 = 0;
-    bool has_result : 1 = false; ///< Its first operand is a virtual register that it writes.
+    bool has_result = false; ///< Its first operand is a virtual register that it writes.
 
     /// Stands for the jump that a block leaves out.
     static instruction fall_through(std::uint32_t source) {
@@ -131,13 +130,12 @@ struct block {
 struct spill_slot {
     std::uint32_t start = none;
     std::uint32_t end = 0;
-    std::uint32_t first_user = none;
-    std::uint32_t readers = 0; ///< With `writer`, the state of a parallel move.
+    std::uint32_t first_user = none; ///< Only a slot that others may join lists its users.
+    std::uint32_t readers = 0;       ///< With `writer`, the state of a parallel move.
     std::uint32_t writer = none;
     std::uint32_t next = none; ///< Links slots while the frame is laid out.
     std::uint32_t offset = 0;
     std::uint8_t move_class = absent; ///< It is absent for a scratch slot, which fits any class.
-    bool is_shared = false;           ///< Its users are listed, so that others may join them.
     bool is_used = false;
 };
 
@@ -199,10 +197,6 @@ struct function_on : machine_function<Machine, function> {
     /// Empty if there are none.
     std::span<unit_set> pinned;
     unit_set fixed_registers; ///< Instructions other than calls insist on these.
-
-    unit_set units_at(register_unit unit, const value& of) const {
-        return unit_set::of(unit, this->class_of(of).span);
-    }
 
     /// Most values are never spilled, so a value gets its slot when that is first asked for.
     location spill_slot_of(value& it) {

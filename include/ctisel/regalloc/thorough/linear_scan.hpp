@@ -169,7 +169,7 @@ private:
     }
 
     bool try_in_place(const instruction& it) {
-        const std::uint8_t tied = it.tied_input;
+        const std::uint8_t tied = f_.machine[it.code].tied_input;
         unit_set inputs;
         if (!load_inputs(it, tied, inputs)) return false;
         register_unit* units = f_.operand_units.data() + it.first_operand;

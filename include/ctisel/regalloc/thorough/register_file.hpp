@@ -38,7 +38,7 @@ public:
     unit_set dirty_residents() const { return residents_ & dirty_; }
     std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
     bool is_dirty(const value& it) const { return it.unit != absent && dirty_.contains(it.unit); }
-    unit_set units_of(const value& it) const { return f_.units_at(it.unit, it); }
+    unit_set units_of(const value& it) const { return unit_set::of(it.unit, f_.class_of(it).span); }
 
     void place(std::uint32_t id, register_unit unit, bool is_dirty) {
         value& it = f_.values[id];
@@ -68,7 +68,7 @@ public:
     /// Records that a value has just been written to a register.
     void define(std::uint32_t id, register_unit unit) {
         value& it = f_.values[id];
-        f_.written |= f_.units_at(unit, it);
+        f_.written |= unit_set::of(unit, f_.class_of(it).span);
         if (is_dead(it)) return;
         place(id, unit, true);
         if (it.target_phi == none) return;

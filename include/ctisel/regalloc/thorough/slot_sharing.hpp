@@ -17,7 +17,7 @@ bool try_sharing(function_on<Machine>& f, const auto& registers, std::uint32_t i
     value& it = f.values[id];
     if (wanted.kind() != location::in_slot) return false;
     spill_slot& slot = f.slots[wanted.index()];
-    if (slot.move_class != f.class_of(it).move_class || !slot.is_shared) return false;
+    if (slot.move_class != f.class_of(it).move_class || slot.first_user == none) return false;
     unsigned checks = 0;
     for (std::uint32_t* link = &slot.first_user; *link != none;) {
         value& user = f.values[*link];
@@ -51,7 +51,6 @@ void share_slot(function_on<Machine>& f, const auto& registers, std::uint32_t id
          try_sharing(f, registers, id, f.values[target_phi->target_phi].spill_slot));
     if (!is_shared) {
         const std::uint32_t slot = f.add_slot(f.class_of(it).move_class);
-        f.slots[slot].is_shared = true;
         f.slots[slot].first_user = id;
         it.link = none;
         f.assign_slot(it, slot);

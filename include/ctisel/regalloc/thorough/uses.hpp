@@ -134,7 +134,6 @@ private:
 
         if (tied != absent) {
             it.kind = instruction_kind::in_place;
-            it.tied_input = tied % 16U;
             propagate_hints(*it.first, it.first[tied]);
         } else if (it.has_result && it.inputs == 0 &&
                    all.can_rematerialise(f_.values[it.first->id])) {
