@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc {
 

@@ -1,4 +1,4 @@
-// The places where a value can be, packed into one word.
+// The words that the allocators compute with: indices, and the places where a value can be.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +6,18 @@
 #include <ctisel/model/register_set.hpp>
 
 namespace ctisel::inline v1::detail::regalloc {
+
+inline constexpr std::uint32_t none = 0xffff'ffff;
+
+constexpr std::uint32_t smaller(std::uint32_t a, std::uint32_t b) { return a < b ? a : b; }
+constexpr std::uint32_t larger(std::uint32_t a, std::uint32_t b) { return a < b ? b : a; }
+constexpr std::uint32_t saturating_sum(std::uint32_t a, std::uint32_t b) {
+    return a + smaller(b, none - a);
+}
+/// `alignment` is a power of two.
+constexpr std::uint32_t round_up(std::uint32_t size, std::uint32_t alignment) {
+    return (size + alignment - 1) & (0 - alignment);
+}
 
 /// A register, a place in memory or a constant, with an index whose meaning depends on the kind.
 class location {

@@ -5,7 +5,6 @@
 #include <ctisel/code/code_view.hpp>
 #include <ctisel/regalloc/allocation.hpp>
 #include <ctisel/regalloc/register_info.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc {
 

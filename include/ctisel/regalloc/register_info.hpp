@@ -8,9 +8,8 @@
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/model/machine.hpp>
-#include <ctisel/regalloc/numbers.hpp>
+#include <ctisel/regalloc/location.hpp>
 #include <ctisel/support/arena.hpp>
-#include <ctisel/support/containers.hpp>
 #include <span>
 #include <type_traits>
 

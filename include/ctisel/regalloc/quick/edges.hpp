@@ -6,7 +6,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/quick/register_file.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 

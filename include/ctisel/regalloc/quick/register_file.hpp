@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/quick/function.hpp>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {

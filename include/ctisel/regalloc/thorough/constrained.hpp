@@ -5,7 +5,6 @@
 // parallel move does all of that, so no value is overwritten before it has been read.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <ctisel/regalloc/thorough/constraints.hpp>
 #include <ctisel/regalloc/thorough/operand_solver.hpp>

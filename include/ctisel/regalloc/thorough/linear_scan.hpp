@@ -12,7 +12,6 @@
 #include <ctisel/regalloc/thorough/block_entry.hpp>
 #include <ctisel/regalloc/thorough/constrained.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {

@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 

@@ -11,7 +11,6 @@
 #include <ctisel/regalloc/thorough/spill_layout.hpp>
 #include <ctisel/regalloc/thorough/uses.hpp>
 #include <ctisel/regalloc/thorough/writer.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 

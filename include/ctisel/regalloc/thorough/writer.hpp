@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <ctisel/regalloc/recipe_writer.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
