@@ -326,8 +326,6 @@ private:
 
     function<Machine>& f_;
     const Code& code_;
-    register_file<Machine> registers_;
-    edge_resolver<Machine> edges_;
 
     // These describe the current instruction.
     std::uint32_t* links_ = nullptr;
@@ -336,6 +334,10 @@ private:
     unit_set carriers_;
     unit_set overflowed_units_;
     overflowed_argument overflowed_[Machine::may_overflow ? unit_set::capacity : 1];
+
+    // These are large, so they come last and leave the short offsets to the rest.
+    register_file<Machine> registers_;
+    edge_resolver<Machine> edges_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick
