@@ -96,7 +96,7 @@ inline std::string spell_guards(const operand_model& immediate) {
         guards = std::to_string(immediate.lowest) + ".." + std::to_string(immediate.highest);
     if (immediate.multiple != 1)
         append(guards, ", ", "multiple of " + std::to_string(immediate.multiple));
-    for (const term* guard : immediate.attributes) {
+    for (const term* guard : immediate.predicates) {
         if (guard->kind != word::one_of && guard->kind != word::where) continue;
         std::string values;
         for (const term* child : guard->children) append(values, "|", spell_expression(*child));
@@ -116,7 +116,7 @@ inline std::string spell_operand(const operand_model& operand) {
         const std::string guards = spell_guards(operand);
         return name + (guards.empty() ? "imm" : "imm[" + guards + ']');
     }
-    default: return name + spell(operand.holder->name);
+    default: return name + spell(operand.value_class->name);
     }
 }
 
@@ -194,7 +194,7 @@ std::string spell_node(const target_catalog& catalog, const Ir& ir, typename Ir:
     const std::size_t type = catalog.types.find(static_cast<std::uint64_t>(ir.type(node)));
     if (ir.type(node) > type_id::label)
         spelled += '.' + (type == not_found ? "unknown" : spell(catalog.types[type]->name));
-    if (id >= operation_id::constant && id <= operation_id::machine_register)
+    if (row_of(id).has(operation_row::takes_payload))
         spelled += ' ' + std::to_string(ir.constant(node));
     return spelled;
 }
@@ -216,10 +216,9 @@ inline std::string in_quotes(std::string_view plain) {
 } // namespace ctisel::inline v1::detail::inspection
 
 // ---- ctisel/inspect/cover_graph.hpp
-// A DAG and the rules that cover it, for Graphviz.
+// Draws a DAG and the rules that cover it, for Graphviz.
 
 #include <cstddef>
-#include <cstdint>
 #include <map>
 #include <ostream>
 #include <set>
@@ -430,7 +429,7 @@ private:
 } // namespace ctisel::inline v1::detail::inspection
 
 // ---- ctisel/inspect/dump.hpp
-// Everything that a target declares or infers, as text or JSON.
+// Writes everything that a target declares or infers, as text or JSON.
 
 #include <cstddef>
 #include <cstdint>
@@ -516,7 +515,7 @@ inline outline outline_rule(const target_catalog& catalog, const rule_model& rul
         .with("emits",
               each_of(rule.steps, [&](const step& each) { return spell_step(rule, each); }))
         .with("gives",
-              each_of(rule.results, [](const rule_result& each) { return each.holder->name; }))
+              each_of(rule.results, [](const rule_result& each) { return each.value_class->name; }))
         .with("needs", spell_features(catalog, condition.needs))
         .with("lacks", spell_features(catalog, condition.lacks))
         .with("bytes", rule.cost.bytes)
@@ -629,12 +628,13 @@ class mismatch {
 
 public:
     std::string reason;
-    /// Grows with what fitted. Of a rule's commuted variants, the closest tells the most.
+    /// How much of the pattern matched. Of a rule's commuted variants, the one that got farthest
+    /// has the most useful reason.
     std::size_t progress = 0;
 
     mismatch(const target_model& target, const variant& tried, const Workspace& work, node root)
         : target_(target), rule_(*tried.rule), swapped_(tried.swapped), work_(work) {
-        if (rule_.is_chain() || fits_operands(0, root)) judge_guards();
+        if (rule_.is_chain() || fits_operands(0, root)) check_guards();
     }
 
 private:
@@ -682,9 +682,10 @@ private:
         if (bound_[wanted.capture] != nullptr && bound_[wanted.capture] != &own)
             return refuse(spell(operand.name) + " would be two different values");
         bound_[wanted.capture] = &own;
-        const goal& needed = target_.goals.goals[target_.goal_of(*operand.holder, *wanted.type)];
+        const goal& needed =
+            target_.goals.goals[target_.goal_of(*operand.value_class, *wanted.type)];
         return own.slots[needed.slot] != no_choice ||
-               refuse("no rule makes " + spell(operand.holder->name) + " of " + found);
+               refuse("no rule makes " + spell(operand.value_class->name) + " of " + found);
     }
 
     bool fits_payload(const pattern_node& wanted, node at) {
@@ -697,7 +698,7 @@ private:
                       (is_literal ? spell_expression(source) : spell_operand(*source.operand)));
     }
 
-    void judge_guards() {
+    void check_guards() {
         ++progress;
         const auto value_of = [&](const term& leaf) {
             return payloads_[rule_.find_capture(leaf.name)];
@@ -750,7 +751,7 @@ struct rule_verdict {
     rule_info rule;
     std::string pattern;
     rule_outcome outcome = rule_outcome::failed;
-    std::int32_t cost = 0; ///< Its own.
+    std::int32_t cost = 0; ///< The rule's own cost.
     /// What rules compete on: its own cost, plus what its operands cost beyond their cheapest
     /// registers, less what it saves by absorbing them. Zero if it failed.
     std::int32_t net_cost = 0;
@@ -758,7 +759,7 @@ struct rule_verdict {
 };
 
 struct node_explanation {
-    selection result; ///< Of the whole IR. Nodes are explained even after `cannot_select`.
+    selection result; ///< For the whole IR. Nodes are explained even after `cannot_select`.
     std::string node;
     /// Every rule for the node's operation and type, and the chain rules that apply, best first.
     std::vector<rule_verdict> rules;
@@ -798,7 +799,7 @@ struct recording_match : match<Workspace> {
 };
 
 template <class Workspace>
-class node_judge {
+class node_explainer {
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     static constexpr const target_model& target = model_of<typename tables::target>;
@@ -806,7 +807,7 @@ class node_judge {
 
 public:
     /// The workspace must be labelled, and not yet reduced.
-    node_judge(const Workspace& work, node at, std::span<const applied_rule> cover)
+    node_explainer(const Workspace& work, node at, std::span<const applied_rule> cover)
         : work_(work), at_(at), own_(work.state_of(at)), cover_(cover), match_(work, at, own_) {}
 
     std::vector<rule_verdict> run() {
@@ -816,18 +817,19 @@ public:
         if (traits.is_one_value && !traits.is_given) {
             value_ = match_.found;
         } else if (own_.type != 0) {
-            const std::uint8_t home =
+            const std::uint8_t given =
                 traits.is_given ? tables::goal_of_given(own_.operation, own_.type)
                                 : tables::goal_of_result(own_.operation, own_.rule, 0, own_.type);
-            if (home != absent) value_.offer(tables::goals[home].slot, make_choice(0, given_rule));
+            if (given != absent)
+                value_.offer(tables::goals[given].slot, make_choice(0, given_rule));
         }
         offer_chains();
 
         for (const planned_tree& tree : plan.trees)
             if (tree.root == own_.operation && tree.type == type)
-                for (std::size_t id = tree.first; id < tree.last; ++id) judge(rule_id(id));
+                for (std::size_t id = tree.first; id < tree.last; ++id) add_verdict(rule_id(id));
         for (const auto& offer : match_.offers)
-            if (offer.first >= tables::first_chain) judge(offer.first);
+            if (offer.first >= tables::first_chain) add_verdict(offer.first);
         return best_first();
     }
 
@@ -858,7 +860,7 @@ private:
     }
 
     /// A rule's commuted variants share one verdict: the best.
-    void judge(rule_id id) {
+    void add_verdict(rule_id id) {
         const variant& tried = plan.variants[id];
         ranked_verdict next{{describe_variant(target, tried), spell_variant(tried),
                              rule_outcome::failed, work_.costs[id], 0, ""},
@@ -909,7 +911,7 @@ private:
     }
 
     static std::string spell_variant(const variant& tried) {
-        return tried.is_conversion ? spell(target.goals.holders[tried.from_goal]->name)
+        return tried.is_conversion ? spell(target.goals.value_classes[tried.from_goal]->name)
                                    : spell_source(*tried.rule, tried.swapped);
     }
 
@@ -950,9 +952,9 @@ node_explanation explain_node(const Ir& ir, typename Ir::node node,
         std::uint64_t features = options.features.bits;
         complete_features<Target>(features);
         work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
-        if (survey<work_type>::run(work, true) &&
+        if (use_analysis<work_type>::run(work, true) &&
             labeller<work_type, matcher::compact>::run(work) && work.state_of(node).has(pending))
-            explained.rules = inspection::node_judge(work, node, cover.applied).run();
+            explained.rules = inspection::node_explainer(work, node, cover.applied).run();
     }
     return explained;
 }
@@ -964,45 +966,14 @@ node_explanation explain_node(const Ir& ir, typename Ir::node node,
 
 #include <boost/hana/tuple.hpp>
 #include <boost/hana/type.hpp>
-#include <boost/mp11/algorithm.hpp>
 #include <boost/mp11/bind.hpp>
-#include <boost/mp11/list.hpp>
-#include <type_traits>
 
 namespace ctisel::inline v1 {
 namespace detail::inspection {
 
-namespace mp = boost::mp11;
-
-template <class Member>
-constexpr auto open_groups();
-
-template <class Member>
-using opened = decltype(open_groups<Member>());
-
-template <class Owner>
-using attributes_of = mp::mp_flatten<mp::mp_transform<opened, typename traits_of<Owner>::children>>;
-
-template <class Member>
-constexpr auto open_groups() {
-    if constexpr (declares<Member, word::group>) {
-        return attributes_of<Member>();
-    } else {
-        return mp::mp_list<Member>();
-    }
-}
-
-template <word Kind, sched_word SchedKind = sched_word::none>
-struct has_kind {
-    template <class Member>
-    using fn = std::bool_constant<term_of<Member>.kind == Kind &&
-                                  sched_kind(term_of<Member>) == SchedKind>;
-};
-
 /// What the target's attributes of one kind list.
 template <class Target, word Kind>
-using listed_in = mp::mp_flatten<
-    mp::mp_transform<attributes_of, mp::mp_copy_if_q<attributes_of<Target>, has_kind<Kind>>>>;
+using listed_in = mp::mp_flatten<mp::mp_transform<attributes_of, attributes_of_kind<Target, Kind>>>;
 
 template <class Target>
 constexpr auto collect_members();
@@ -1023,10 +994,9 @@ constexpr auto as_hana_types(mp::mp_list<Members...> /*members*/) {
     return boost::hana::tuple_t<Members...>;
 }
 
-template <class Target, class Kind>
-constexpr auto member_types() {
-    return as_hana_types(mp::mp_copy_if_q<all_members<Target>, Kind>());
-}
+template <class Target, word Kind, auto Which = 0>
+inline constexpr auto member_types =
+    as_hana_types(mp::mp_copy_if_q<all_members<Target>, has_kind<Kind, Which>>());
 
 } // namespace detail::inspection
 
@@ -1034,26 +1004,23 @@ constexpr auto member_types() {
 /// members first. `info`, `opcode_of`, `processor_of` and `timing_of` take the types.
 template <class Target>
 inline constexpr auto instruction_types =
-    detail::inspection::member_types<Target,
-                                     detail::inspection::has_kind<detail::word::instruction>>();
+    detail::inspection::member_types<Target, detail::word::instruction>;
 
 template <class Target>
-inline constexpr auto form_types =
-    detail::inspection::member_types<Target, detail::inspection::has_kind<detail::word::form>>();
+inline constexpr auto form_types = detail::inspection::member_types<Target, detail::word::form>;
 
 template <class Target>
-inline constexpr auto rule_types =
-    detail::inspection::member_types<Target, detail::inspection::has_kind<detail::word::rule>>();
+inline constexpr auto rule_types = detail::inspection::member_types<Target, detail::word::rule>;
 
 template <class Target>
-inline constexpr auto processor_types = detail::inspection::member_types<
-    Target,
-    detail::inspection::has_kind<detail::word::scheduling, detail::sched_word::processor>>();
+inline constexpr auto processor_types =
+    detail::inspection::member_types<Target, detail::word::scheduling,
+                                     detail::sched_word::processor>;
 
 } // namespace ctisel::inline v1
 
 // ---- ctisel/inspect/tree_graph.hpp
-// The matcher's decision trees, for Graphviz.
+// Draws the matcher's decision trees, for Graphviz.
 
 #include <cstddef>
 #include <cstdint>

@@ -86,11 +86,11 @@ inline std::uint64_t junk_from(const environment& world, std::uint64_t salt) {
     return world.junk <= 1 ? 0 - world.junk : mix(mix(world.junk, salt), salt);
 }
 
-/// One node or instruction as a formula on constants, and then its values.
+/// Runs one node or instruction, by building its formula on constants and then evaluating that.
 struct concrete_step {
     formula terms;
     initial_memory memory;
-    obligation_list demands{terms};
+    obligation_list obligations{terms};
     machine_state state;
     behaviour effects;
     std::vector<std::uint64_t> values;
@@ -138,7 +138,7 @@ private:
 } // namespace ctisel::inline v1
 
 // ---- ctisel/semantics/interpret/reference_processor.hpp
-// A processor made of nothing but a target's meanings.
+// Simulates a processor, using nothing but the meanings of a target's instructions.
 
 #include <algorithm>
 #include <cstddef>
@@ -206,7 +206,7 @@ public:
         if (made.terms.obstacle != obstacle::none) return {step_end::unsupported};
 
         made.evaluate(world, flags);
-        for (const obligation& each : made.demands)
+        for (const obligation& each : made.obligations)
             if (made.values[each.holds] == 0) return {step_end::malformed};
         for (const auto& [unit, value] : named) world.registers[unit] = made.values[value];
         for (std::size_t i = 0; i < outputs.size(); ++i)
@@ -222,7 +222,7 @@ private:
     content run(concrete_step& made, frame& within, std::size_t first) {
         const instruction_model& instruction = within.instruction;
         const std::size_t end = first + instruction.operands.size;
-        is_malformed_ |= end > operands_.size();
+        is_malformed_ |= !has_operands(operands_, first, instruction.operands.size);
         operands_used_ = std::max(operands_used_, end);
         for (std::size_t i = 0; i < instruction.operands.size && !is_malformed_; ++i) {
             const operand_model& declared = *instruction.operands[i];
@@ -231,7 +231,7 @@ private:
                 within.operands[i] = input(made, first + i, declared.name);
         }
         if (is_malformed_) return {};
-        return execution(made.state, made.effects, made.demands, within, true).run();
+        return execution(made.state, made.effects, made.obligations, within, true).run();
     }
 
     content input(concrete_step& made, std::size_t position, const text& name) {
@@ -244,7 +244,7 @@ private:
         case operand_kind::frame_slot: value += world.first_slot + given.id * world.spacing; break;
         case operand_kind::form: {
             is_malformed_ |=
-                given.id >= facts_.target.members.forms.size || value > operands_.size();
+                given.id >= facts_.target.members.forms.size || !has_operands(operands_, value, 0);
             if (is_malformed_) return {};
             const instruction_model& form = *facts_.target.members.forms[given.id];
             is_malformed_ |= form.operands.size != 0 && value <= position;
@@ -343,7 +343,7 @@ private:
 
     void run_instruction(const instruction_view& instruction) {
         const std::span<const operand> operands = instruction.operands;
-        if (instruction.code > opcode::argument)
+        if (!is_generic(instruction.code))
             return follow(cpu_.step(instruction.code, operands), operands);
         if (operands.size() < (instruction.code == opcode::implicit_def ? 1U : 2U)) {
             end_ = run_end::malformed;
@@ -366,10 +366,10 @@ private:
         }
         const auto [type, given] = cpu_.world.arguments[position];
         const passing way = passing_of(type);
-        const class_model& holder = *target_.catalog.classes[into.register_class];
-        const std::size_t held = holder.find(type);
+        const class_model& value_class = *target_.catalog.classes[into.register_class];
+        const std::size_t held = value_class.find(type);
         const upper_bits upper =
-            held == not_found ? upper_bits::unspecified : holder.holds[held].upper;
+            held == not_found ? upper_bits::unspecified : value_class.holds[held].upper;
         const unsigned bits = way.half_bits != 0 ? way.half_bits : way.bits;
         const std::uint64_t value = given >> (which.id != 0 ? way.half_bits : 0) & low_mask(bits);
         if (bits == 0) {
@@ -471,20 +471,6 @@ run_result interpret_code(const Code& code, const environment& world) {
 namespace ctisel::inline v1 {
 namespace detail::semantics {
 
-/// As much of a standard operation's model as `behaviour` reads.
-inline operation_model standard_model(operation_id id, std::size_t result_count) {
-    using enum operation_id;
-    operation_model model{};
-    model.id = id;
-    model.result_count = static_cast<std::uint8_t>(result_count);
-    if (id == store || id == store_post_increment || (id >= store8 && id <= store32))
-        model.properties = stores;
-    if (id == sload8 || id == zload8 || id == store8) model.memory_bits = 8;
-    if (id == sload16 || id == zload16 || id == store16) model.memory_bits = 16;
-    if (id == sload32 || id == zload32 || id == store32) model.memory_bits = 32;
-    return model;
-}
-
 /// A use of one of the user's own operations, which leads to its meaning; or `no_term`.
 inline const term& find_use(const target_facts& facts, operation_id id) {
     for (const rule_model* rule : facts.target.members.rules)
@@ -528,6 +514,10 @@ private:
         bool is_undefined = false;
     };
 
+    static bool is_leaf(operation_id id) {
+        return id == operation_id::undefined || row_of(id).has(operation_row::takes_payload);
+    }
+
     unsigned bits_of_result(node at, std::size_t position) const {
         type_id type = ir_.type(at);
         if constexpr (multi_result_ir<Ir>)
@@ -542,7 +532,7 @@ private:
         return ir_.type(at) == type_id::none ? 0 : 1;
     }
 
-    /// Constants and labels may be used where they have not run, by a phi for one.
+    /// A leaf is evaluated where it is used, since a phi may use one whose node has not run.
     cell operand(node of, std::size_t position) {
         if (position >= ir_.operand_count(of)) return malformed();
         node source{};
@@ -554,9 +544,7 @@ private:
             source = ir_.operand(of, position);
         }
         if (ir_.index(source) + number >= cells_.size()) return malformed();
-        if (ir_.operation(source) != operation_id::unknown &&
-            ir_.operation(source) < operation_id::phi)
-            return leaf(source);
+        if (is_leaf(ir_.operation(source))) return leaf(source);
         const cell& known = cells_[ir_.index(source) + number];
         return known.bits != 0 ? known : malformed();
     }
@@ -604,7 +592,7 @@ private:
             end_ = run_end::finished;
             for (std::size_t i = 0; i < ir_.operand_count(at); ++i)
                 result_.returned.push_back(needed(at, i));
-        } else if (id > phi) {
+        } else if (id != phi && !is_leaf(id)) {
             compute(at, id);
         }
     }
@@ -630,7 +618,7 @@ private:
         for (std::size_t i = 0; i < result_count(at); ++i)
             use.result_bits[i] = bits_of_result(at, i);
         const frame outside{no_instruction, no_pattern};
-        expression_reader(step.state, step.effects, step.demands, outside).perform(own, use);
+        expression_reader(step.state, step.effects, step.obligations, outside).perform(own, use);
         if (!end_ && step.terms.obstacle != obstacle::none) end_ = run_end::unsupported;
         if (end_) return;
 
@@ -641,7 +629,7 @@ private:
             cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
                                          is_undefined};
         // Any division may trap outside its domain, as x86's does, even if nothing uses it.
-        const bool may_trap = id >= operation_id::sdiv && id <= operation_id::trapping_urem;
+        const bool may_trap = row_of(id).has(operation_row::divides);
         if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
             end_ = run_end::out_of_domain;
         } else if (step.values[effects.trapped] != 0) {
@@ -698,7 +686,7 @@ run_result interpret_ir(const Ir& ir, const environment& world) {
 } // namespace ctisel::inline v1
 
 // ---- ctisel/semantics/prove/smt_lib.hpp
-// A rule as two SMT-LIB problems: that it can apply, and that it can be wrong.
+// Writes a rule as two SMT-LIB problems: whether it can apply, and whether it can be wrong.
 
 #include <bit>
 #include <cstddef>
@@ -707,6 +695,52 @@ run_result interpret_ir(const Ir& ir, const environment& world) {
 #include <string>
 
 namespace ctisel::inline v1::detail::semantics {
+
+/// The SMT-LIB function for a primitive. It is empty where `smt_writer` has to write more than
+/// that.
+constexpr const char* smt_function(operation_id primitive) {
+    using enum operation_id;
+    // clang-format off
+    switch (primitive) {
+    case add: return "bvadd";
+    case sub: return "bvsub";
+    case mul: return "bvmul";
+    case sdiv: return "bvsdiv";
+    case udiv: return "bvudiv";
+    case srem: return "bvsrem";
+    case urem: return "bvurem";
+    case bit_and: return "bvand";
+    case bit_or: return "bvor";
+    case bit_xor: return "bvxor";
+    case shl: return "bvshl";
+    case lshr: return "bvlshr";
+    case ashr: return "bvashr";
+    case eq: return "=";
+    case slt: return "bvslt";
+    case ult: return "bvult";
+    case zext: case umul_high: return "zero_extend";
+    case sext: case smul_high: return "sign_extend";
+    case feq: return "fp.eq";
+    case flt: return "fp.lt";
+    case fadd: return "fp.add RNE";
+    case fsub: return "fp.sub RNE";
+    case fmul: return "fp.mul RNE";
+    case fdiv: return "fp.div RNE";
+    case fsqrt: return "fp.sqrt RNE";
+    case ffloor: return "fp.roundToIntegral RTN";
+    case fceil: return "fp.roundToIntegral RTP";
+    case ftrunc: return "fp.roundToIntegral RTZ";
+    case fnearest: return "fp.roundToIntegral RNE";
+    case float_to_sint: return "fp.to_sbv";
+    case float_to_uint: return "fp.to_ubv";
+    case select: case trunc: case clz: case ctz: case popcount: case byte_swap: case funordered:
+    case fpromote: case fdemote: case sint_to_float: case uint_to_float: return "";
+    default: operation_has_no_meaning();
+    }
+    // clang-format on
+}
+
+static_assert(visit_all_meanings([](const formula_node& node) { smt_function(node.operation); }));
 
 /// Every node is a bit-vector, a truth value being one bit wide, and floats are their bits.
 class smt_writer {
@@ -762,19 +796,20 @@ private:
         }
         if (const string rest = remainder_by_quotient(node); !rest.empty())
             return list_of("define-fun", {self, "()", sort, rest}) + "\n";
-        const string real = float_expression(node);
-        if (real.empty()) return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
+        if (!gives_float(node.operation))
+            return list_of("define-fun", {self, "()", sort, expression(node)}) + "\n";
         // The standard has no function from a float to its bits, so they are described instead.
         const string read = list_of(to_float(node.bits), {self});
         const string is_canonical =
             list_of("=", {self, number(format_of(node.bits).nan, node.bits)});
-        return declared + "\n" + list_of("assert", {list_of("=", {read, real})}) + "\n" +
+        return declared + "\n" + list_of("assert", {list_of("=", {read, float_expression(node)})}) +
+               "\n" +
                list_of("assert", {list_of("=>", {list_of("fp.isNaN", {read}), is_canonical})}) +
                "\n";
     }
 
-    /// Empty unless it is a remainder whose quotient occurs too. That a = qb + r holds for all
-    /// operands, but a solver does not find it out in time.
+    /// Writes a remainder as a - qb if its quotient q occurs too, and otherwise returns nothing.
+    /// That identity always holds, but a solver does not discover it in time.
     string remainder_by_quotient(const formula_node& node) const {
         if (node.operation != urem && node.operation != srem) return {};
         const operation_id division = node.operation == urem ? udiv : sdiv;
@@ -786,27 +821,27 @@ private:
         return {};
     }
 
-    /// Empty unless the result is a float.
+    static bool gives_float(operation_id operation) {
+        return is_float_operation(operation) && !row_of(operation).has(operation_row::compares) &&
+               operation != float_to_sint && operation != float_to_uint;
+    }
+
     static string float_expression(const formula_node& node) {
         const string a = list_of(to_float(node.from), {name(node.a)});
-        const string b = list_of(to_float(node.from), {name(node.b)});
         switch (node.operation) {
-        case fadd: return list_of("fp.add RNE", {a, b});
-        case fsub: return list_of("fp.sub RNE", {a, b});
-        case fmul: return list_of("fp.mul RNE", {a, b});
-        case fdiv: return list_of("fp.div RNE", {a, b});
-        case fsqrt: return list_of("fp.sqrt RNE", {a});
-        case ffloor: return list_of("fp.roundToIntegral RTN", {a});
-        case fceil: return list_of("fp.roundToIntegral RTP", {a});
-        case ftrunc: return list_of("fp.roundToIntegral RTZ", {a});
-        case fnearest: return list_of("fp.roundToIntegral RNE", {a});
         case fpromote:
         case fdemote: return list_of(to_float(node.bits), {"RNE", a});
         case sint_to_float: return list_of(to_float(node.bits), {"RNE", name(node.a)});
         case uint_to_float:
             return list_of(node.bits == 32 ? "(_ to_fp_unsigned 8 24)" : "(_ to_fp_unsigned 11 53)",
                            {"RNE", name(node.a)});
-        default: return {};
+        case fadd:
+        case fsub:
+        case fmul:
+        case fdiv:
+            return list_of(smt_function(node.operation),
+                           {a, list_of(to_float(node.from), {name(node.b)})});
+        default: return list_of(smt_function(node.operation), {a});
         }
     }
 
@@ -816,19 +851,19 @@ private:
         const string float_a = list_of(to_float(node.from), {a});
         const string float_b = list_of(to_float(node.from), {b});
         const unsigned bits = node.bits;
+        if (node.operation == constant) return number(node.value, bits);
+        const string function = smt_function(node.operation);
         switch (node.operation) {
-        case constant: return number(node.value, bits);
         case select: return list_of("ite", {list_of("=", {a, "#b1"}), b, name(node.c)});
-        case eq: return truth(list_of("=", {a, b}));
-        case slt: return truth(list_of("bvslt", {a, b}));
-        case ult: return truth(list_of("bvult", {a, b}));
-        case zext: return list_of(indexed("zero_extend", bits - node.from), {a});
-        case sext: return list_of(indexed("sign_extend", bits - node.from), {a});
+        case eq:
+        case slt:
+        case ult: return truth(list_of(function, {a, b}));
+        case zext:
+        case sext: return list_of(indexed(function, bits - node.from), {a});
         case trunc: return slice(a, bits - 1, 0);
         case umul_high:
         case smul_high: {
-            const string widen =
-                indexed(node.operation == smul_high ? "sign_extend" : "zero_extend", bits);
+            const string widen = indexed(function, bits);
             return slice(list_of("bvmul", {list_of(widen, {a}), list_of(widen, {b})}), 2 * bits - 1,
                          bits);
         }
@@ -836,33 +871,14 @@ private:
         case ctz: return zero_count(a, bits, node.operation == clz);
         case popcount: return one_count(a, bits - 1, 0, bits);
         case byte_swap: return swapped(a, bits);
-        case feq: return truth(list_of("fp.eq", {float_a, float_b}));
-        case flt: return truth(list_of("fp.lt", {float_a, float_b}));
+        case feq:
+        case flt: return truth(list_of(function, {float_a, float_b}));
         case funordered:
             return truth(
                 list_of("or", {list_of("fp.isNaN", {float_a}), list_of("fp.isNaN", {float_b})}));
-        case float_to_sint: return list_of(indexed("fp.to_sbv", bits), {"RTZ", float_a});
-        case float_to_uint: return list_of(indexed("fp.to_ubv", bits), {"RTZ", float_a});
-        default: return list_of(function_for(node.operation), {a, b});
-        }
-    }
-
-    static const char* function_for(operation_id operation) {
-        switch (operation) {
-        case add: return "bvadd";
-        case sub: return "bvsub";
-        case mul: return "bvmul";
-        case sdiv: return "bvsdiv";
-        case udiv: return "bvudiv";
-        case srem: return "bvsrem";
-        case urem: return "bvurem";
-        case bit_and: return "bvand";
-        case bit_or: return "bvor";
-        case bit_xor: return "bvxor";
-        case shl: return "bvshl";
-        case lshr: return "bvlshr";
-        case ashr: return "bvashr";
-        default: return "no-such-primitive";
+        case float_to_sint:
+        case float_to_uint: return list_of(indexed(function, bits), {"RTZ", float_a});
+        default: return list_of(function, {a, b});
         }
     }
 
@@ -900,27 +916,28 @@ private:
 inline std::string is_true(node_id node) { return "(= " + smt_writer::name(node) + " #b1)"; }
 
 /// Satisfiable unless the rule's preconditions contradict one another.
-inline std::string premise_script(const claim& made) {
+inline std::string premise_script(const verification_condition& condition) {
     bool is_used[max_nodes]{};
-    is_used[made.demands.premise] = true;
-    made.mark_operands(is_used);
-    return smt_writer(made.terms).definitions(is_used) + "(assert " +
-           is_true(made.demands.premise) + ")\n(check-sat)\n";
+    is_used[condition.obligations.premise] = true;
+    condition.mark_operands(is_used);
+    return smt_writer(condition.terms).definitions(is_used) + "(assert " +
+           is_true(condition.obligations.premise) + ")\n(check-sat)\n";
 }
 
 /// Unsatisfiable if the rule is right.
-inline std::string refutation_script(const claim& made) {
+inline std::string refutation_script(const verification_condition& condition) {
     bool is_used[max_nodes]{};
-    is_used[made.demands.premise] = true;
+    is_used[condition.obligations.premise] = true;
     std::string all_hold = "(and true true";
-    for (const obligation& each : made.demands) {
+    for (const obligation& each : condition.obligations) {
         is_used[each.holds] = true;
         all_hold += " " + is_true(each.holds);
     }
-    for (const variable& each : made.terms.variables) is_used[each.node] = true;
-    made.mark_operands(is_used);
-    return smt_writer(made.terms).definitions(is_used) + "(assert " +
-           is_true(made.demands.premise) + ")\n(assert (not " + all_hold + ")))\n(check-sat)\n";
+    for (const variable& each : condition.terms.variables) is_used[each.node] = true;
+    condition.mark_operands(is_used);
+    return smt_writer(condition.terms).definitions(is_used) + "(assert " +
+           is_true(condition.obligations.premise) + ")\n(assert (not " + all_hold +
+           ")))\n(check-sat)\n";
 }
 
 } // namespace ctisel::inline v1::detail::semantics
@@ -991,7 +1008,9 @@ private:
 } // namespace ctisel::inline v1
 
 // ---- ctisel/semantics/prove/prove.hpp
-// Proves a target's rules with z3.
+// Proves a target's rules with z3. A rule is right if the negation of its verification condition is
+// unsatisfiable. Its premise must be satisfiable too, or else the proof would be vacuous. The
+// evaluator replays every counterexample, so the solver and the evaluator check each other.
 
 #include <cstddef>
 #include <cstdint>
@@ -1016,61 +1035,64 @@ struct rule_proof {
 
 namespace detail::semantics {
 
-inline std::string obstacle_in(const claim& made) {
-    const std::string reason(describe(made.terms.obstacle));
-    const text& culprit = made.terms.culprit;
+inline std::string obstacle_in(const verification_condition& condition) {
+    const std::string reason(describe(condition.terms.obstacle));
+    const text& culprit = condition.terms.culprit;
     return culprit.empty() ? reason : reason + " (" + std::string(culprit.view()) + ")";
 }
 
-inline std::string request_for_values(const claim& made) {
+inline std::string request_for_values(const verification_condition& condition) {
     std::string request;
-    for (const variable& each : made.terms.variables)
+    for (const variable& each : condition.terms.variables)
         request += "(get-value (" + smt_writer::name(each.node) + "))\n";
     return request;
 }
 
 /// Evaluates the solver's counterexample, which also checks the solver against the evaluator.
-inline counterexample replay(const claim& made, const std::string& answer) {
-    trials tries(made);
+inline counterexample replay(const verification_condition& condition, const std::string& answer) {
+    condition_tester tester(condition);
     std::size_t at = 0;
-    for (const variable& each : made.terms.variables) {
+    for (const variable& each : condition.terms.variables) {
         at = answer.find('#', at);
         if (at == std::string::npos || at + 2 >= answer.size()) return {};
         const int base = answer[++at] == 'x' ? 16 : 2;
-        tries.values[each.node] = std::strtoull(&answer[at + 1], nullptr, base);
+        tester.values[each.node] = std::strtoull(&answer[at + 1], nullptr, base);
     }
-    return tries.difference();
+    return tester.difference();
 }
 
 inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, const solver& z3) {
     using enum proof_status;
-    const claim made(facts, rule);
+    const verification_condition condition(facts, rule);
     const auto outcome = [&](proof_status status, std::string reason = {}) {
-        return rule_proof{
-            rule.name,        rule.where, rule.alternative, status, untried(rule, made).is_identity,
-            std::move(reason)};
+        return rule_proof{rule.name,
+                          rule.where,
+                          rule.alternative,
+                          status,
+                          initial_outcome(rule, condition).is_identity,
+                          std::move(reason)};
     };
     const auto undecided = [&](const std::string& answer) {
         const bool gave_up = answer.starts_with("timeout") || answer.starts_with("unknown");
         return gave_up ? outcome(timed_out) : outcome(solver_failed, answer);
     };
-    if (made.terms.obstacle != obstacle::none)
-        return outcome(made.terms.obstacle == obstacle::ill_typed ? refuted : unchecked,
-                       obstacle_in(made));
+    if (condition.terms.obstacle != obstacle::none)
+        return outcome(condition.terms.obstacle == obstacle::ill_typed ? refuted : unchecked,
+                       obstacle_in(condition));
 
-    if (made.demands.premise != yes) {
-        const std::string applies = z3.run(premise_script(made));
+    if (condition.obligations.premise != yes) {
+        const std::string applies = z3.run(premise_script(condition));
         if (applies.starts_with("unsat"))
             return outcome(refuted,
                            "no input meets its preconditions, so a proof would be vacuous");
         if (!applies.starts_with("sat")) return undecided(applies);
     }
-    if (made.demands.size == 0) return outcome(proved);
+    if (condition.obligations.size == 0) return outcome(proved);
 
-    const std::string answer = z3.run(refutation_script(made) + request_for_values(made));
+    const std::string answer = z3.run(refutation_script(condition) + request_for_values(condition));
     if (answer.starts_with("unsat")) return outcome(proved);
     if (!answer.starts_with("sat")) return undecided(answer);
-    const counterexample found = replay(made, answer);
+    const counterexample found = replay(condition, answer);
     if (found.what.empty())
         return outcome(solver_failed, "the evaluator does not confirm this answer: " + answer);
     return outcome(refuted, std::string(describe(found).view()));
@@ -1098,14 +1120,14 @@ void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
     if constexpr (!structure_verdict<Target>::diagnose()) {
         for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
             if (rule->name.view().find(filter) == std::string_view::npos) continue;
-            const claim made(facts_of<Target>, *rule);
+            const verification_condition condition(facts_of<Target>, *rule);
             out << "; " << rule->name.view();
-            if (made.terms.obstacle != obstacle::none) {
-                out << " is unchecked: " << obstacle_in(made) << "\n\n";
+            if (condition.terms.obstacle != obstacle::none) {
+                out << " is unchecked: " << obstacle_in(condition) << "\n\n";
             } else {
                 out << "\n"
-                    << premise_script(made) << "(reset)\n"
-                    << refutation_script(made) << "(reset)\n\n";
+                    << premise_script(condition) << "(reset)\n"
+                    << refutation_script(condition) << "(reset)\n\n";
             }
         }
     }
@@ -1187,7 +1209,7 @@ inline std::string short_name(std::string_view spelling) {
 }
 
 /// Starts a line about a `rule_test` or a `rule_proof`.
-inline std::ostream& mention(std::ostream& out, const auto& outcome) {
+inline std::ostream& start_line(std::ostream& out, const auto& outcome) {
     if (outcome.where.line != 0) out << outcome.where.file << ':' << outcome.where.line << ": ";
     out << short_name(outcome.rule.view());
     if (outcome.alternative != 0) out << " (alternative " << outcome.alternative + 1 << ')';
@@ -1210,8 +1232,8 @@ int run_proofs(const prove_options& options, std::size_t total, std::ostream& ou
         const auto status = static_cast<std::size_t>(proof.status);
         ++counts[status];
         if (proof.status != proof_status::proved) {
-            mention(out, proof) << titles[status] << (proof.reason.empty() ? "" : ": ")
-                                << proof.reason << '\n';
+            start_line(out, proof)
+                << titles[status] << (proof.reason.empty() ? "" : ": ") << proof.reason << '\n';
         } else if (proof.is_identity) {
             ++identities;
         }
@@ -1237,9 +1259,9 @@ int run_tests(const prove_options& options, std::ostream& out) {
         inputs += test.inputs_tried;
         ++(test.failed() ? failed : test.obstacle != obstacle::none ? unchecked : passed);
         if (test.obstacle != obstacle::none) {
-            mention(out, test) << describe(test.obstacle) << ' ' << test.culprit.view() << '\n';
+            start_line(out, test) << describe(test.obstacle) << ' ' << test.culprit.view() << '\n';
         } else if (test.failed()) {
-            mention(out, test) << describe(test.difference).view() << '\n';
+            start_line(out, test) << describe(test.difference).view() << '\n';
         }
     }
     out << passed << " passed, " << failed << " failed, " << unchecked << " unchecked, on "

@@ -14,11 +14,11 @@ namespace ctisel::inline v1::aarch64 {
 
 using namespace dsl;
 
-template <unsigned Width, class Value>
+template <unsigned Width, class Value, template <unsigned, unsigned, class> class Field = field>
 struct bits {};
-/// In two's complement.
+/// The value is signed, and is written in two's complement.
 template <unsigned Width, class Value>
-struct signed_bits_of {};
+using signed_bits_of = bits<Width, Value, signed_field>;
 
 namespace internal {
 
@@ -32,18 +32,11 @@ inline constexpr int binary_value = [] {
 template <class Register>
 struct placed : placed<bits<5, Register>> {};
 
-template <unsigned Width, class Value>
-struct placed<bits<Width, Value>> {
+template <unsigned Width, class Value, template <unsigned, unsigned, class> class Field>
+struct placed<bits<Width, Value, Field>> {
     static constexpr unsigned width = Width;
     template <unsigned High>
-    using at = field<High, High + 1 - Width, Value>;
-};
-
-template <unsigned Width, class Value>
-struct placed<signed_bits_of<Width, Value>> {
-    static constexpr unsigned width = Width;
-    template <unsigned High>
-    using at = signed_field<High, High + 1 - Width, Value>;
+    using at = Field<High, High + 1 - Width, Value>;
 };
 
 template <class... Fields>
@@ -99,18 +92,18 @@ using bank =
     decltype(internal::bank<Letter, Last...>::of(std::make_integer_sequence<unsigned, 31>()));
 
 // clang-format off
-// Register 31 is zero to some operands, the stack pointer to others, and closed to the rest.
+// Register 31 is zero to some operands and the stack pointer to others. The rest cannot name it.
 struct GPR64_ZR : register_class<holds<i64>, bank<"x", "xzr">, reserved<"xzr">> {};
 struct GPR32_ZR : register_class<holds<i32>, parts_of<GPR64_ZR>, bank<"w", "wzr">> {};
 struct GPR64_SP : register_class<holds<i64>, bank<"x", "sp">, reserved<"sp">> {};
 
-/// x16 reaches far into a frame, and x18 belongs to the platform.
+/// x16 is kept free to reach far into a frame, and x18 belongs to the platform.
 struct GPR64 : register_class<holds<i64>, parts_of<GPR64_ZR>, bank<"x">, reserved<"x16", "x18">, default_class> {};
-/// What 32-bit instructions read, and what crosses calls: the upper half may be anything.
+/// 32-bit instructions read this class, and calls pass it. The upper half may be anything.
 struct GPR32 : register_class<holds<i32>, parts_of<GPR64>, bank<"w">, call_class> {};
-/// What 32-bit instructions write: the upper half is zero.
+/// 32-bit instructions write this class. The upper half is zero.
 struct GPR32Z : register_class<holds<zero_extended<i32>>, parts_of<GPR64>, bank<"w">, default_class> {};
-/// A truth value that is not in the flags: the whole register is 0 or 1.
+/// It holds a truth value that is not in the flags. The whole register is 0 or 1.
 struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GPR64>, bank<"w">> {};
 
 struct FPR64 : register_class<holds<f64>, bank<"d", "d31">> {};
@@ -141,14 +134,14 @@ using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, G
 
 namespace ctisel::inline v1::aarch64 {
 
+using shared::any_constant, shared::capitals, shared::integer_of, shared::is_negative,
+    shared::modulo_width, shared::power_of_two, shared::result_of, shared::sum_overflows,
+    shared::tested, shared::type_of, shared::widened;
+
 template <unsigned Bits, class Type, class Read, class Written = Read>
-struct operand_size {
-    using type = Type;
-    using read = Read;
-    using written = Written;
+struct operand_size : shared::operand_size<Bits, Type, Read, Written> {
     static constexpr int width = Bits;
     static constexpr int top = Bits - 1;
-    static constexpr auto suffix = decimal<Bits>;
     static constexpr bool is_float = false;
 };
 
@@ -163,7 +156,7 @@ struct w64 : operand_size<64, i64, GPR64> {
     static constexpr fixed_string zero = "xzr";
 };
 
-/// A precision is an operand size too; `Integer` is the one of the same width.
+/// A precision is an operand size too, and `Integer` is the size of the same width.
 template <fixed_string Letter, class Type, class Class, class Integer>
 struct precision : operand_size<Integer::width, Type, Class> {
     using integer = Integer;
@@ -174,11 +167,6 @@ struct precision : operand_size<Integer::width, Type, Class> {
 
 struct fp32 : precision<"S", f32, FPR32, w32> {};
 struct fp64 : precision<"D", f64, FPR64, w64> {};
-
-template <class F>
-using integer_of = typename F::integer;
-template <class W>
-using type_of = typename W::type;
 
 /// The manual's bit for the operand size.
 template <class W>
@@ -203,15 +191,12 @@ using rd_tied = out<"rd", typename W::written, tied_to<"kept">>;
 template <fixed_string Name, class W>
 using zero_or = in<Name, typename W::or_zero>;
 
-/// Register 31, where an instruction always has it.
+/// The number of register 31, for instructions that always name it.
 using zr = binary<"11111">;
 
 using zeroed32 = in<"rn", GPR32Z>;
-using truth = in<"p", BOOL>;
+using truth = shared::truth<BOOL>;
 using cc = in<"cc", condition>;
-
-template <class W>
-using any_constant = imm<"k", type_of<W>>;
 
 template <class W, fixed_string Name = "amount">
 using shift_amount = imm<Name, type_of<W>, range<1, W::top>>;
@@ -229,29 +214,27 @@ using inverted = either<op::bit_not<Value>, op::bit_xor<Value, lit<-1>>>;
 template <class Value>
 using negated = either<op::neg<Value>, op::sub<lit<0>, Value>>;
 
-template <class W, int Least = 2>
-using power_of_two = imm<"k", type_of<W>, range<Least, (std::int64_t{1} << (W::width - 2))>,
-                         where<op::eq<op::popcount<self>, lit<1>>>>;
-
-/// The register that a 32-bit instruction writes also holds its result at 64 bits.
-template <class W, class Value>
-using widened = yield<typename W::written, Value>;
-
 /// A row of one of the manual's tables: a mnemonic, the bits that choose it, and what it does.
 template <fixed_string Name, fixed_string Mnemonic, fixed_string Code,
           template <class...> class Operation>
-struct row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+struct row : shared::row<Name, Mnemonic, Operation> {
     using code = binary<Code>;
-    template <class... Operands>
-    using result = Operation<Operands...>;
 };
 
-template <class Row, class... Operands>
-using result_of = typename Row::template result<Operands...>;
-template <class Row>
-using code_of = typename Row::code;
+// clang-format off
+template <class Row>            using code_of  = typename Row::code;
+template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
+template <class W, class Mask, class Bits> using merged = op::bit_or<op::bit_and<kept<W>, Mask>, Bits>;
+
+/// An instruction's name is that of its row, its size, and letters for the kinds of its operands.
+template <class Row, class W, fixed_string Letters, fixed_string Text, class... More>
+using row_instruction = instruction<name<Row::title, W::suffix, Letters>, assembly<Row::mnemonic, " ", Text>, More...>;
+
+/// It applies the row's operation to `rn` and a second operand, which `Text` prints.
+template <class Row, class W, fixed_string Letters, fixed_string Text, class Second, class Layout, class... More>
+using binary_format = instruction<name<Row::title, W::suffix, Letters>, assembly<Row::mnemonic, " $rd, $rn, ", Text>,
+    computes<W, result_of<Row, rn<W>, Second>>, encoding<Layout>, More...>;
+// clang-format on
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -302,9 +285,9 @@ template <class W> struct by_sxtb : extended_form<"sxtb", 0b100, W,   W,   op::s
 template <class W> struct by_sxth : extended_form<"sxth", 0b101, W,   W,   op::sext16<rm<W>>> {};
 struct by_sxtw                    : extended_form<"sxtw", 0b110, w64, w32, op::sext<i64, rm<w32>>> {};
 
-template <fixed_string Mnemonic, int Option, template <class...> class Extend, class Amount = imm<"amount", i64, range<1, 4>>>
-using scaled_form = form<extended_register<w64>, assembly<"$rm, ", Mnemonic, " #$amount">,
-    pattern<lsl<Extend<i64, rm<w32>>, Amount>>, second_operand<lit<Option>, rm<w32>, Amount>>;
+template <fixed_string Text, int Option, template <class...> class Extend, class K = imm<"amount", i64, range<1, 4>>>
+using scaled_form = form<extended_register<w64>, assembly<"$rm, ", Text, " #$amount">,
+    pattern<lsl<Extend<i64, rm<w32>>, K>>, second_operand<lit<Option>, rm<w32>, K>>;
 
 struct by_scaled_uxtw : scaled_form<"uxtw", 0b010, op::zext> {};
 struct by_scaled_sxtw : scaled_form<"sxtw", 0b110, op::sext> {};
@@ -324,13 +307,13 @@ using second_operands = group<second_operands_at<w32>, second_operands_at<w64>, 
 
 namespace ctisel::inline v1::aarch64 {
 
-// The code is the manual's op and S. The last two only set the flags; see conditions.hpp.
+// The code is the manual's op and S bits. The last two rows only set the flags: see conditions.hpp.
 struct ADD : row<"ADD", "add", "00", op::add> {};
 struct SUB : row<"SUB", "sub", "10", op::sub> {};
 struct CMN : row<"CMN", "cmn", "01", op::add> {};
 struct CMP : row<"CMP", "cmp", "11", op::sub> {};
 
-/// Twelve bits, which may be shifted left by twelve.
+/// An immediate has twelve bits, which may be shifted left by twelve.
 template <class W, int Shift = 0>
 using imm12 =
     imm<"k", type_of<W>, range<Shift == 0 ? 0 : 4096, (4095 << Shift)>, multiple_of<1 << Shift>>;
@@ -338,7 +321,7 @@ template <class W, int Shift = 0>
 using negative_imm12 =
     imm<"k", type_of<W>, range<-(4095 << Shift), -(1 << Shift)>, multiple_of<1 << Shift>>;
 
-/// What takes two moves, but only two immediates.
+/// Such a constant takes two moves to build, so it is cheaper to add it in two steps.
 template <class W, class... Guards>
 using imm24 = imm<"k", type_of<W>, range<0x10000, 0xFFFFFF>, Guards...>;
 
@@ -359,30 +342,28 @@ template <class Row, class W, class Rn, class Rd>
 using add_shifted = layout<sf<W>, code_of<Row>, binary<"01011">, from<2, shifted<W>, "kind">, binary<"0">,
     from<5, shifted<W>, "rm">, from<6, shifted<W>, "amount">, Rn, Rd>;
 
+template <class Row, class W, class Op2 = extended<W>>
+using add_extended = layout<sf<W>, code_of<Row>, binary<"01011001">, from<5, Op2, "rm">, from<3, Op2, "kind">,
+    from<3, Op2, "amount">, rn<W>, rd<W>>;
+
 template <class Row, class W, int Shift = 0>
-struct ADDSUBri : instruction<name<Row::title, W::suffix, "ri", decimal<Shift>>, assembly<Row::mnemonic, " $rd, $rn, #$k">,
-    pattern<set<rd<W>, result_of<Row, rn_or_sp<W>, imm12<W, Shift>>>>,
+struct ADDSUBri : row_instruction<Row, W, joined<"ri", decimal<Shift>>, "$rd, $rn, #$k",
+    computes<W, result_of<Row, rn_or_sp<W>, imm12<W, Shift>>>,
     encoding<add_immediate<Row, W, Shift, rn_or_sp<W>, rd<W>>>> {};
-
 template <class Row, class W>
-struct ADDSUBrs : instruction<name<Row::title, W::suffix, "rs">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, shifted<W>>>>, encoding<add_shifted<Row, W, rn<W>, rd<W>>>> {};
-
+struct ADDSUBrs : binary_format<Row, W, "rs", "$op2", shifted<W>, add_shifted<Row, W, rn<W>, rd<W>>> {};
 template <class Row, class W>
-struct ADDSUBrx : instruction<name<Row::title, W::suffix, "rx">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, extended<W>>>>, priority<-1>,
-    encoded_as<sf<W>, code_of<Row>, binary<"01011001">, from<5, extended<W>, "rm">, from<3, extended<W>, "kind">,
-               from<3, extended<W>, "amount">, rn<W>, rd<W>>> {};
+struct ADDSUBrx : binary_format<Row, W, "rx", "$op2", extended<W>, add_extended<Row, W>, priority<-1>> {};
 
 template <class W>
 struct NEG : instruction<name<"NEG", W::suffix>, assembly<"neg $rd, $op2">,
-    pattern<set<rd<W>, negated<shifted<W>>>>, encoding<add_shifted<SUB, W, zr, rd<W>>>> {};
+    computes<W, negated<shifted<W>>>, encoding<add_shifted<SUB, W, zr, rd<W>>>> {};
 
 using stack_top = reg<"sp">;
 
 template <class Row, int Shift>
-struct ADDSUBsp : instruction<name<Row::title, "sp", decimal<Shift>>, alias_of<ADDSUBri<Row, w64, Shift>>, assembly<Row::mnemonic, " sp, sp, #$k">,
-    meaning<set<stack_top, result_of<Row, stack_top, imm12<w64, Shift>>>>,
+struct ADDSUBsp : instruction<name<Row::title, "sp", decimal<Shift>>, assembly<Row::mnemonic, " sp, sp, #$k">,
+    alias_of<ADDSUBri<Row, w64, Shift>>, meaning<set<stack_top, result_of<Row, stack_top, imm12<w64, Shift>>>>,
     encoding<add_immediate<Row, w64, Shift, zr, zr>>> {};
 
 template <class Row, class Opposite, class W, int Shift, class K = negative_imm12<W, Shift>>
@@ -431,22 +412,22 @@ using unaligned_offset =
     imm<"offset", i64, range<1, 255>, where<op::bit_and<self, lit<(1 << Size) - 1>>>>;
 
 // clang-format off
-/// The instruction passes its V bit, its opc field and its register.
+/// An instruction passes its V bit as `arg<0>`, its opc field as `arg<1>` and its register as `arg<2>`.
 template <int Size, fixed_string Name, fixed_string Assembly, class Address, fixed_string Kind, class... Offset>
 using addressing_mode = form<address<Size>, name<Name, decimal<8 << Size>>, assembly<Assembly>, pattern<Address>,
     encoding<piece<"word", layout<bits<2, lit<Size>>, binary<"111">, bits<1, arg<0>>, binary<Kind>, bits<2, arg<1>>,
                                   Offset..., base, arg<2>>>>>;
 
-template <int Size>
-struct at_base : addressing_mode<Size, "at_base", "[$base]", base, "01", bits<12, lit<0>>> {};
-
-template <int Size, class K = scaled_offset<Size>>
-struct at_offset : addressing_mode<Size, "at_offset", "[$base, #$offset]", op::add<base, K>, "01", bits<12, op::lshr<K, lit<Size>>>> {};
+template <int Size, fixed_string Name, class K, fixed_string Kind, class... Offset>
+using displaced = addressing_mode<Size, Name, "[$base, #$offset]", op::add<base, K>, Kind, Offset...>;
 
 /// Assemblers make an LDUR or a STUR of these.
 template <int Size, fixed_string Name, class K>
-using unscaled = addressing_mode<Size, Name, "[$base, #$offset]", op::add<base, K>, "00", binary<"0">, signed_bits_of<9, K>, binary<"00">>;
+using unscaled = displaced<Size, Name, K, "00", binary<"0">, signed_bits_of<9, K>, binary<"00">>;
 
+template <int Size, class K = scaled_offset<Size>>
+struct at_offset : displaced<Size, "at_offset", K, "01", bits<12, op::lshr<K, lit<Size>>>> {};
+template <int Size> struct at_base      : addressing_mode<Size, "at_base", "[$base]", base, "01", bits<12, lit<0>>> {};
 template <int Size> struct at_negative  : unscaled<Size, "at_negative",  negative_offset> {};
 template <int Size> struct at_unaligned : unscaled<Size, "at_unaligned", unaligned_offset<Size>> {};
 
@@ -457,12 +438,15 @@ using indexed = addressing_mode<Size, Name, joined<"[$base, $index", Extend, "]"
 template <int Size, fixed_string Name, fixed_string Extend, fixed_string OptionAndS, class Index, class Offset>
 using scaled = indexed<Size, Name, joined<Extend, " #", decimal<Size>>, OptionAndS, Index, lsl<Offset, lit<Size>>>;
 
-template <int Size> struct at_uxtw         : indexed<Size, "at_uxtw",         ", uxtw", "0100", narrow_index, op::zext<i64, narrow_index>> {};
-template <int Size> struct at_scaled_uxtw  : scaled <Size, "at_scaled_uxtw",  ", uxtw", "0101", narrow_index, op::zext<i64, narrow_index>> {};
-template <int Size> struct at_index        : indexed<Size, "at_index",        "",       "0110", wide_index,   wide_index> {};
-template <int Size> struct at_scaled_index : scaled <Size, "at_scaled_index", ", lsl",  "0111", wide_index,   wide_index> {};
-template <int Size> struct at_sxtw         : indexed<Size, "at_sxtw",         ", sxtw", "1100", narrow_index, op::sext<i64, narrow_index>> {};
-template <int Size> struct at_scaled_sxtw  : scaled <Size, "at_scaled_sxtw",  ", sxtw", "1101", narrow_index, op::sext<i64, narrow_index>> {};
+using uxtw = op::zext<i64, narrow_index>;
+using sxtw = op::sext<i64, narrow_index>;
+
+template <int S> struct at_uxtw         : indexed<S, "at_uxtw",         ", uxtw", "0100", narrow_index, uxtw> {};
+template <int S> struct at_scaled_uxtw  : scaled <S, "at_scaled_uxtw",  ", uxtw", "0101", narrow_index, uxtw> {};
+template <int S> struct at_index        : indexed<S, "at_index",        "",       "0110", wide_index,   wide_index> {};
+template <int S> struct at_scaled_index : scaled <S, "at_scaled_index", ", lsl",  "0111", wide_index,   wide_index> {};
+template <int S> struct at_sxtw         : indexed<S, "at_sxtw",         ", sxtw", "1100", narrow_index, sxtw> {};
+template <int S> struct at_scaled_sxtw  : scaled <S, "at_scaled_sxtw",  ", sxtw", "1101", narrow_index, sxtw> {};
 
 template <int Size, class K = imm24<w64, multiple_of<1 << Size>>>
 struct at_far_offset : rule<op::add<base, K>,
@@ -496,7 +480,7 @@ struct repeated_run {
                                    op::mul<op::bit_and<Value, lit<0xFFFFFFFF>>, lit<0x100000001>>>;
     using starts = op::bit_and<all, op::bit_not<op::rotl<all, lit<1>>>>;
     using runs = op::popcount<starts>;
-    /// 64 bits divided by the runs, which only a power of two can do evenly.
+    /// An element's size is 64 divided by the number of runs, which must be a power of two.
     using size = op::lshr<lit<64>, op::sub<lit<63>, op::clz<runs>>>;
     using ones = op::lshr<op::mul<op::popcount<all>, size>, lit<6>>;
 
@@ -525,7 +509,7 @@ using logical_shifted = layout<sf<W>, code_of<Row>, binary<"01010">, from<2, shi
 struct AND : row<"AND", "and", "00", op::bit_and> {};
 struct ORR : row<"ORR", "orr", "01", op::bit_or> {};
 struct EOR : row<"EOR", "eor", "10", op::bit_xor> {};
-struct TST : row<"TST", "tst", "11", op::bit_and> {}; // Only sets the flags; see conditions.hpp.
+struct TST : row<"TST", "tst", "11", op::bit_and> {}; // It only sets the flags: see conditions.hpp.
 
 // These invert their second operand.
 struct BIC : row<"BIC", "bic", "00", op::bit_and> {};
@@ -533,23 +517,20 @@ struct ORN : row<"ORN", "orn", "01", op::bit_or> {};
 struct EON : row<"EON", "eon", "10", op::bit_xor> {};
 
 template <class Row, class W>
-struct LOGICri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $rn, #$k">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, bitmask<W>>>>, encoding<logical_immediate<Row, W, rn<W>, rd<W>>>> {};
-
+struct LOGICri : binary_format<Row, W, "ri", "#$k",  bitmask<W>, logical_immediate<Row, W, rn<W>, rd<W>>> {};
 template <class Row, class W>
-struct LOGICrs : instruction<name<Row::title, W::suffix, "rs">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, shifted<W>>>>, encoding<logical_shifted<Row, W, "0", rn<W>, rd<W>>>> {};
-
+struct LOGICrs : binary_format<Row, W, "rs", "$op2", shifted<W>, logical_shifted<Row, W, "0", rn<W>, rd<W>>> {};
 template <class Row, class W>
-struct LOGICrn : instruction<name<Row::title, W::suffix, "rs">, assembly<Row::mnemonic, " $rd, $rn, $op2">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, inverted<shifted<W>>>>>, encoding<logical_shifted<Row, W, "1", rn<W>, rd<W>>>> {};
+struct LOGICrn : binary_format<Row, W, "rs", "$op2", inverted<shifted<W>>,
+    logical_shifted<Row, W, "1", rn<W>, rd<W>>> {};
 
 template <class W>
 struct MVN : instruction<name<"MVN", W::suffix>, assembly<"mvn $rd, $op2">,
-    pattern<set<rd<W>, inverted<shifted<W>>>>, encoding<logical_shifted<ORN, W, "1", zr, rd<W>>>> {};
+    computes<W, inverted<shifted<W>>>, encoding<logical_shifted<ORN, W, "1", zr, rd<W>>>> {};
 
 template <class W>
-struct MOVrr : instruction<name<"MOV", W::suffix, "rr">, assembly<"mov $rd, $rm">, meaning<set<rd<W>, zero_or<"rm", W>>>,
+struct MOVrr : instruction<name<"MOV", W::suffix, "rr">, assembly<"mov $rd, $rm">,
+    meaning<set<rd<W>, zero_or<"rm", W>>>,
     encoded_as<sf<W>, binary<"0101010000">, zero_or<"rm", W>, binary<"000000">, zr, rd<W>>> {};
 // clang-format on
 
@@ -574,21 +555,14 @@ using condition_code =
 using cond = bits<4, piece_of<cc, "code">>;
 using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
 
-template <class Value>
-using is_negative = op::slt<Value, lit<0>>;
-
 template <class Result, class Carry, class Overflow>
 using flags_of = meaning<set<NF, is_negative<Result>>, set<ZF, op::eq<Result, lit<0>>>,
                          set<CF, Carry>, set<VF, Overflow>>;
 
-/// Whether the sum has the sign of neither term.
-template <class A, class B, class Sum>
-using overflows = is_negative<op::bit_and<op::bit_xor<A, Sum>, op::bit_xor<B, Sum>>>;
-
 template <class A, class B, class Sum = op::add<A, B>>
-using sum_flags = flags_of<Sum, op::ult<Sum, A>, overflows<A, B, Sum>>;
+using sum_flags = flags_of<Sum, op::ult<Sum, A>, sum_overflows<A, B, Sum>>;
 template <class A, class B, class Difference = op::sub<A, B>>
-using difference_flags = flags_of<Difference, op::uge<A, B>, overflows<Difference, B, A>>;
+using difference_flags = flags_of<Difference, op::uge<A, B>, sum_overflows<Difference, B, A>>;
 template <class A, class B>
 using logic_flags = flags_of<op::bit_and<A, B>, lit<0, i1>, lit<0, i1>>;
 
@@ -612,34 +586,37 @@ template <class Row, class W, fixed_string Kind, fixed_string Text, class Second
 using comparison = instruction<name<Row::title, W::suffix, Kind>, assembly<Row::mnemonic, " $rn, ", Text>,
     operands<rn<W>, Second>, Flags, encoding<Layout>>;
 
-template <class W> struct CMPri : comparison<CMP, W, "ri", "#$k",  imm12<W>,   difference_flags<rn<W>, imm12<W>>,   add_immediate<CMP, W, 0, rn<W>, zr>> {};
-template <class W> struct CMNri : comparison<CMN, W, "ri", "#$k",  imm12<W>,   sum_flags<rn<W>, imm12<W>>,          add_immediate<CMN, W, 0, rn<W>, zr>> {};
-template <class W> struct CMPrs : comparison<CMP, W, "rs", "$op2", shifted<W>, difference_flags<rn<W>, shifted<W>>, add_shifted<CMP, W, rn<W>, zr>> {};
-template <class W> struct TSTri : comparison<TST, W, "ri", "#$k",  bitmask<W>, logic_flags<rn<W>, bitmask<W>>,      logical_immediate<TST, W, rn<W>, zr>> {};
-template <class W> struct TSTrs : comparison<TST, W, "rs", "$op2", shifted<W>, logic_flags<rn<W>, shifted<W>>,      logical_shifted<TST, W, "0", rn<W>, zr>> {};
+template <class Row, class W, class Flags>
+using compare_imm12 = comparison<Row, W, "ri", "#$k", imm12<W>, Flags, add_immediate<Row, W, 0, rn<W>, zr>>;
+template <class W, fixed_string Kind, fixed_string Text, class Mask, class Layout>
+using test_bits = comparison<TST, W, Kind, Text, Mask, logic_flags<rn<W>, Mask>, Layout>;
+
+template <class W> struct CMPri : compare_imm12<CMP, W, difference_flags<rn<W>, imm12<W>>> {};
+template <class W> struct CMNri : compare_imm12<CMN, W, sum_flags<rn<W>, imm12<W>>> {};
+template <class W> struct TSTri : test_bits<W, "ri", "#$k",  bitmask<W>, logical_immediate<TST, W, rn<W>, zr>> {};
+template <class W> struct TSTrs : test_bits<W, "rs", "$op2", shifted<W>, logical_shifted<TST, W, "0", rn<W>, zr>> {};
+template <class W> struct CMPrs : comparison<CMP, W, "rs", "$op2", shifted<W>, difference_flags<rn<W>, shifted<W>>,
+                                             add_shifted<CMP, W, rn<W>, zr>> {};
 
 template <class W, fixed_string Op, fixed_string Op2, class Rm, class Cond, class Rn>
 using conditional_select = encoded_as<sf<W>, binary<Op>, binary<"011010100">, Rm, Cond, binary<Op2>, Rn, rd<W>>;
 
-template <fixed_string Name, fixed_string Mnemonic, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
-using selection = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $rn, $rm, $cc">,
-    pattern<set<rd<W>, op::select<cc, zero_or<"rn", W>, Otherwise>>>, conditional_select<W, Op, Op2, Rm, cond, zero_or<"rn", W>>>;
+template <fixed_string Text, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
+using selection = instruction<name<capitals<Text>, W::suffix>, computes<W, op::select<cc, zero_or<"rn", W>, Otherwise>>,
+    assembly<Text, " $rd, $rn, $rm, $cc">, conditional_select<W, Op, Op2, Rm, cond, zero_or<"rn", W>>>;
 
-template <class W> struct CSEL  : selection<"CSEL",  "csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
-template <class W> struct CSINC : selection<"CSINC", "csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
-template <class W> struct CSINV : selection<"CSINV", "csinv", "1", "00", W, rm<W>, inverted<rm<W>>> {};
-template <class W> struct CSNEG : selection<"CSNEG", "csneg", "1", "01", W, rm<W>, negated<rm<W>>> {};
+template <class W> struct CSEL  : selection<"csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
+template <class W> struct CSINC : selection<"csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
+template <class W> struct CSINV : selection<"csinv", "1", "00", W, rm<W>, inverted<rm<W>>> {};
+template <class W> struct CSNEG : selection<"csneg", "1", "01", W, rm<W>, negated<rm<W>>> {};
 
 struct CSET : instruction<assembly<"cset $rd, $cc">,
     meaning<set<rd<w32>, op::zext<cc>>>, conditional_select<w32, "0", "01", zr, inverted_cond, zr>> {};
 
 template <class W>
 struct CSETM : instruction<name<"CSETM", W::suffix>, assembly<"csetm $rd, $cc">,
-    pattern<set<rd<W>, op::sext<cc>>>, conditional_select<W, "1", "00", zr, inverted_cond, zr>> {};
+    computes<W, op::sext<cc>>, conditional_select<W, "1", "00", zr, inverted_cond, zr>> {};
 // clang-format on
-
-template <class Source, class Comparison, class Code>
-struct tested : rule<Source, Comparison, emit<Code>> {};
 
 template <template <class...> class Predicate, class Code, class W>
 using comparisons =
@@ -684,46 +661,44 @@ using in_place = op::shl<imm16<W>, halfword_shift<W>>;
 
 // clang-format off
 template <class W, fixed_string Opc, class Halfword = imm16<W>, class Shift = halfword_shift<W>>
-using move_wide = encoded_as<sf<W>, binary<Opc>, binary<"100101">, bits<2, op::lshr<Shift, lit<4>>>, bits<16, Halfword>, rd<W>>;
+using move_wide =
+    encoded_as<sf<W>, binary<Opc>, binary<"100101">, bits<2, op::lshr<Shift, lit<4>>>, bits<16, Halfword>, rd<W>>;
 
+template <fixed_string Mnemonic, fixed_string Opc, class W, class Value, class... More>
+using halfword_move = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, #$k, lsl #$shift">,
+    meaning<set<rd<W>, Value>>, move_wide<W, Opc>, More...>;
+
+template <class W> struct MOVN : halfword_move<"movn", "00", W, op::bit_not<in_place<W>>> {};
+template <class W> struct MOVZ : halfword_move<"movz", "10", W, in_place<W>> {};
 template <class W>
-struct MOVN : instruction<name<"MOVN", W::suffix>, assembly<"movn $rd, #$k, lsl #$shift">,
-    meaning<set<rd<W>, op::bit_not<in_place<W>>>>, move_wide<W, "00">> {};
+struct MOVK : halfword_move<"movk", "11", W, merged<W, op::rotl<lit<~0xFFFF>, halfword_shift<W>>, in_place<W>>,
+    operands<rd_tied<W>, kept<W>, imm16<W>, halfword_shift<W>>> {};
 
-template <class W>
-struct MOVZ : instruction<name<"MOVZ", W::suffix>, assembly<"movz $rd, #$k, lsl #$shift">,
-    meaning<set<rd<W>, in_place<W>>>, move_wide<W, "10">> {};
-
-template <class W>
-struct MOVK : instruction<name<"MOVK", W::suffix>, assembly<"movk $rd, #$k, lsl #$shift">,
-    operands<rd_tied<W>, kept<W>, imm16<W>, halfword_shift<W>>,
-    meaning<set<rd<W>, op::bit_or<op::bit_and<kept<W>, op::rotl<lit<~0xFFFF>, halfword_shift<W>>>, in_place<W>>>>,
-    move_wide<W, "11">> {};
-
-// The manual's three MOVs of an immediate. The priorities choose as an assembler would.
+// The manual has three MOVs of an immediate. The priorities choose among them as an assembler would.
 template <class W>
 struct MOVZi : instruction<name<"MOVZ", W::suffix, "i">, assembly<"mov $rd, #$k">, alias_of<MOVZ<W>>, priority<4>,
-    pattern<set<rd<W>, imm16<W>>>, move_wide<W, "10", imm16<W>, lit<0>>> {};
+    computes<W, imm16<W>>, move_wide<W, "10", imm16<W>, lit<0>>> {};
 
 template <class W, class K = imm<"k", type_of<W>, range<-65535, -1>>>
 struct MOVNi : instruction<name<"MOVN", W::suffix, "i">, assembly<"mov $rd, #$k">, alias_of<MOVN<W>>, priority<4>,
-    pattern<set<rd<W>, K>>, move_wide<W, "00", op::bit_not<K>, lit<0>>> {};
+    computes<W, K>, move_wide<W, "00", op::bit_not<K>, lit<0>>> {};
 
 template <class W>
 struct MOVmask : instruction<name<"MOV", W::suffix, "mask">, assembly<"orr $rd, ", W::zero, ", #$k">, priority<1>,
-    pattern<set<rd<W>, bitmask<W>>>, encoding<logical_immediate<ORR, W, zr, rd<W>>>> {};
+    computes<W, bitmask<W>>, encoding<logical_immediate<ORR, W, zr, rd<W>>>> {};
 
 using global = symbol<"symbol", i64>;
 using page_distance = checked<op::sub<op::ashr<global, lit<12>>, op::ashr<here, lit<12>>>, signed_bits<21>>;
+template <unsigned High, unsigned Low> using page_bits = bits<High + 1 - Low, slice<page_distance, High, Low>>;
 
 struct ADRP_ADD : instruction<pseudo, assembly<"adrp $rd, $symbol\nadd $rd, $rd, :lo12:$symbol">, bytes<8>, cycles<2>,
-    pattern<set<rd<w64>, global>>,
-    encoding<layout<binary<"1">, bits<2, slice<page_distance, 1, 0>>, binary<"10000">, bits<19, slice<page_distance, 20, 2>>, rd<w64>>,
+    computes<w64, global>,
+    encoding<layout<binary<"1">, page_bits<1, 0>, binary<"10000">, page_bits<20, 2>, rd<w64>>,
              layout<binary<"1001000100">, bits<12, slice<global, 11, 0>>, rd<w64>, rd<w64>>>> {};
 
 using frame_slot = slot<"slot", i64>;
 
-struct ADDslot : instruction<assembly<"add $rd, sp, #$slot">, pattern<set<rd<w64>, frame_slot>>, alias_of<ADDSUBri<ADD, w64>>,
+struct ADDslot : instruction<assembly<"add $rd, sp, #$slot">, computes<w64, frame_slot>, alias_of<ADDSUBri<ADD, w64>>,
     encoded_as<binary<"1001000100">, bits<12, frame_slot>, zr, rd<w64>>> {};
 // clang-format on
 
@@ -741,14 +716,10 @@ struct insert_halfwords<W, Value, Start, Shift, Rest...>
     : insert_halfwords<W, Value, emit<MOVK<W>, Start, halfword<Value, lit<Shift>>, lit<Shift>>,
                        Rest...> {};
 
-/// The other halfwords are zeros, or ones.
+/// The halfwords that are not listed are all zeros.
 template <class W, class Value, int First, int... Rest>
 using over_zeros =
     typename insert_halfwords<W, Value, emit<MOVZ<W>, halfword<Value, lit<First>>, lit<First>>,
-                              Rest...>::type;
-template <class W, class Value, int... Rest>
-using over_ones =
-    typename insert_halfwords<W, Value, emit<MOVN<W>, halfword<op::bit_not<Value>, lit<0>>, lit<0>>,
                               Rest...>::type;
 
 /// A constant with zeros in these bits.
@@ -771,14 +742,16 @@ struct upper_halfword : rule<K, priority<3>, over_zeros<w32, K, 16>> {};
 template <class K = imm<"k", i64, where<has_one_halfword<self>>>, class Shift = lowest_halfword_shift<K>>
 struct one_halfword : rule<K, priority<3>, emit<MOVZ<w64>, halfword<K, Shift>, Shift>> {};
 
-template <class K = imm<"k", i64, where<has_one_halfword<op::bit_not<self>>>>, class Shift = lowest_halfword_shift<op::bit_not<K>>>
+template <class K = imm<"k", i64, where<has_one_halfword<op::bit_not<self>>>>,
+          class Shift = lowest_halfword_shift<op::bit_not<K>>>
 struct one_inverted_halfword : rule<K, priority<2>, emit<MOVN<w64>, halfword<op::bit_not<K>, Shift>, Shift>> {};
 
 template <class W, class K, int First, int... Rest>
 struct halfwords : rule<K, over_zeros<W, K, First, Rest...>> {};
 
 template <class K = imm<"k", i64, range<-0x100000000, -1>>>
-struct negative_halfwords : rule<K, over_ones<w64, K, 16>> {};
+struct negative_halfwords : rule<K,
+    emit<MOVK<w64>, emit<MOVN<w64>, halfword<op::bit_not<K>, lit<0>>, lit<0>>, halfword<K, lit<16>>, lit<16>>> {};
 
 template <class K = without<w64, 0xFFFFFFFF>>
 struct upper_halfwords : rule<K, priority<-1>, over_zeros<w64, K, 32, 48>> {};
@@ -809,7 +782,7 @@ using immr = imm<"immr", type_of<W>, range<0, W::top>>;
 template <class W>
 using imms = imm<"imms", type_of<W>, range<0, W::top>>;
 
-/// Bit `imms` goes to the top; then the field goes to where a rotation by `immr` would put it.
+/// Bit `imms` is shifted to the top. The field then goes where a rotation by `immr` would put it.
 template <class W, template <class...> class Down, class Value,
           class Up = op::sub<lit<W::top>, imms<W>>>
 using moved_field = Down<op::shl<Value, Up>, op::add<Up, immr<W>>>;
@@ -822,32 +795,30 @@ template <class Opc, class W, class Immr = immr<W>, class Imms = imms<W>, class 
 using bit_field = encoded_as<sf<W>, Opc, binary<"100110">, sf<W>, bits<6, Immr>, bits<6, Imms>, Rn, rd<W>>;
 
 template <class Row, class W>
-struct FIELD : instruction<name<Row::title, W::suffix>, assembly<Row::mnemonic, " $rd, $rn, #$immr, #$imms">,
-    operands<rd<W>, rn<W>, immr<W>, imms<W>>,
+struct FIELD : row_instruction<Row, W, "", "$rd, $rn, #$immr, #$imms", operands<rd<W>, rn<W>, immr<W>, imms<W>>,
     meaning<set<rd<W>, moved_field<W, Row::template result, rn<W>>>>, bit_field<code_of<Row>, W>> {};
 
 template <class W, class Mask = moved_field<W, op::masked_lshr, lit<-1, type_of<W>>>>
 struct BFM : instruction<name<"BFM", W::suffix>, assembly<"bfm $rd, $rn, #$immr, #$imms">,
-    operands<rd_tied<W>, kept<W>, rn<W>, immr<W>, imms<W>>,
-    meaning<set<rd<W>, op::bit_or<op::bit_and<kept<W>, op::bit_not<Mask>>, moved_field<W, op::masked_lshr, rn<W>>>>>,
-    bit_field<binary<"01">, W>> {};
+    operands<rd_tied<W>, kept<W>, rn<W>, immr<W>, imms<W>>, bit_field<binary<"01">, W>,
+    meaning<set<rd<W>, merged<W, op::bit_not<Mask>, moved_field<W, op::masked_lshr, rn<W>>>>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, template <class, class> class Shift, class Row, class W, class Immr, class Imms>
-using constant_shift = instruction<name<Name, W::suffix, "ri">, assembly<Mnemonic, " $rd, $rn, #$amount">, alias_of<FIELD<Row, W>>,
-    pattern<set<rd<W>, Shift<rn<W>, shift_amount<W>>>>, bit_field<code_of<Row>, W, Immr, Imms>>;
+template <fixed_string Text, template <class, class> class Shift, class Row, class W, class Immr, class Imms>
+using constant_shift = instruction<name<capitals<Text>, W::suffix, "ri">, assembly<Text, " $rd, $rn, #$amount">,
+    alias_of<FIELD<Row, W>>, computes<W, Shift<rn<W>, shift_amount<W>>>, bit_field<code_of<Row>, W, Immr, Imms>>;
 
 template <class W, class K = shift_amount<W>>
-struct LSLri : constant_shift<"LSL", "lsl", lsl, UBFM, W, op::sub<lit<W::width>, K>, op::sub<lit<W::top>, K>> {};
-template <class W> struct LSRri : constant_shift<"LSR", "lsr", lsr, UBFM, W, shift_amount<W>, lit<W::top>> {};
-template <class W> struct ASRri : constant_shift<"ASR", "asr", asr, SBFM, W, shift_amount<W>, lit<W::top>> {};
+struct LSLri : constant_shift<"lsl", lsl, UBFM, W, op::sub<lit<W::width>, K>, op::sub<lit<W::top>, K>> {};
+template <class W> struct LSRri : constant_shift<"lsr", lsr, UBFM, W, shift_amount<W>, lit<W::top>> {};
+template <class W> struct ASRri : constant_shift<"asr", asr, SBFM, W, shift_amount<W>, lit<W::top>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, int Imms, class W, class From, class Value>
-using sign_extension = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, ${rn:GPR32}">, alias_of<FIELD<SBFM, W>>,
-    pattern<set<rd<W>, Value>>, bit_field<code_of<SBFM>, W, lit<0>, lit<Imms>, rn<From>>>;
+template <fixed_string Mnemonic, int Imms, class W, class From, class Value>
+using sign_extension = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, ${rn:GPR32}">,
+    alias_of<FIELD<SBFM, W>>, computes<W, Value>, bit_field<code_of<SBFM>, W, lit<0>, lit<Imms>, rn<From>>>;
 
-template <class W> struct SXTB : sign_extension<"SXTB", "sxtb", 7,  W,   W,   op::sext8<rn<W>>> {};
-template <class W> struct SXTH : sign_extension<"SXTH", "sxth", 15, W,   W,   op::sext16<rn<W>>> {};
-struct SXTW                    : sign_extension<"SXTW", "sxtw", 31, w64, w32, op::sext<i64, rn<w32>>> {};
+template <class W> struct SXTB : sign_extension<"sxtb", 7,  W,   W,   op::sext8<rn<W>>> {};
+template <class W> struct SXTH : sign_extension<"sxth", 15, W,   W,   op::sext16<rn<W>>> {};
+struct SXTW                    : sign_extension<"sxtw", 31, w64, w32, op::sext<i64, rn<w32>>> {};
 
 struct clear_upper_half : rule<rn<w32>,                 emit<MOVrr<w32>, rn<w32>>> {};
 struct zext_for_free    : rule<op::zext<i64, zeroed32>, yield<GPR64, zeroed32>> {};
@@ -855,54 +826,52 @@ struct trunc_for_free   : rule<op::trunc<i32, rn<w64>>, yield<GPR32, rn<w64>>> {
 struct sext32_wide      : rule<op::sext32<rn<w64>>,     emit<SXTW, rn<w64>>> {};
 struct sext32_narrow    : rule<op::sext32<rn<w32>>,     yield<rn<w32>>> {};
 
-/// Ones in the lowest bits, and no others.
+/// The mask has ones in its lowest bits, and no others.
 template <class W>
 using low_ones = imm<"mask", type_of<W>, range<1, (std::int64_t{1} << (W::width - 2)) - 1>,
                      where<op::eq<op::bit_and<self, op::add<self, lit<1>>>, lit<0>>>>;
 
-template <class W, class Value>
-using modulo_width = op::bit_and<Value, lit<W::top>>;
-template <class W>
-using last_one = modulo_width<W, op::sub<op::popcount<low_ones<W>>, lit<1>>>;
+template <class W> using low_field = op::bit_and<rn<W>, low_ones<W>>;
+template <class W> using last_one  = modulo_width<W, op::sub<op::popcount<low_ones<W>>, lit<1>>>;
+template <class W> using to_amount = op::sub<lit<W::width>, shift_amount<W>>;
 template <class W>
 using field_fits = where<op::sle<op::add<shift_amount<W>, op::popcount<low_ones<W>>>, lit<W::width>>>;
-template <class W>
-using to_amount = op::sub<lit<W::width>, shift_amount<W>>;
 
-/// UBFX
+/// The manual calls this UBFX.
 template <class W, class K = shift_amount<W>>
 struct extract_field : rule<op::bit_and<lsr<rn<W>, K>, low_ones<W>>, field_fits<W>,
     emit<FIELD<UBFM, W>, rn<W>, K, modulo_width<W, op::add<K, last_one<W>>>>> {};
 
-/// UBFIZ
+/// The manual calls this UBFIZ.
 template <class W>
-struct place_field : rule<lsl<op::bit_and<rn<W>, low_ones<W>>, shift_amount<W>>, field_fits<W>,
+struct place_field : rule<lsl<low_field<W>, shift_amount<W>>, field_fits<W>,
     emit<FIELD<UBFM, W>, rn<W>, to_amount<W>, last_one<W>>> {};
 
-/// UBFX, UBFIZ, SBFX or SBFIZ
-template <template <class, class> class Down, class Row, class W, class Up = shift_amount<W, "up">, class K = shift_amount<W>>
+/// Depending on which shift is longer, the manual calls this UBFX, UBFIZ, SBFX or SBFIZ.
+template <template <class, class> class Down, class Row, class W, class Up = shift_amount<W, "up">,
+          class K = shift_amount<W>>
 struct shift_twice : rule<Down<lsl<rn<W>, Up>, K>,
     emit<FIELD<Row, W>, rn<W>, modulo_width<W, op::sub<K, Up>>, op::sub<lit<W::top>, Up>>> {};
 
-/// UBFIZ or SBFIZ
+/// The manual calls this UBFIZ or SBFIZ.
 template <template <class...> class Extend, class Row, class K = imm<"amount", i64, range<1, 32>>>
-struct extend_and_shift : rule<lsl<Extend<i64, rn<w32>>, K>, emit<FIELD<Row, w64>, rn<w32>, op::sub<lit<64>, K>, lit<31>>> {};
+struct extend_and_shift : rule<lsl<Extend<i64, rn<w32>>, K>,
+    emit<FIELD<Row, w64>, rn<w32>, op::sub<lit<64>, K>, lit<31>>> {};
 
 template <class W>
 using outside_field = op::bit_and<kept<W>, imm<"others", type_of<W>>>;
-template <class W, class Mask>
-using complements = where<op::eq<op::shl<op::bit_xor<imm<"others", type_of<W>>, op::bit_not<Mask>>, lit<64 - W::width>>, lit<0>>>;
+template <class W, class Mask, class Others = imm<"others", type_of<W>>>
+using complements = where<op::eq<op::shl<op::bit_xor<Others, op::bit_not<Mask>>, lit<64 - W::width>>, lit<0>>>;
 
-/// BFXIL
+/// The manual calls this BFXIL.
 template <class W>
-struct insert_low_field : rule<op::bit_or<outside_field<W>, op::bit_and<rn<W>, low_ones<W>>>, complements<W, low_ones<W>>,
+struct insert_low_field : rule<op::bit_or<outside_field<W>, low_field<W>>, complements<W, low_ones<W>>,
     emit<BFM<W>, kept<W>, rn<W>, lit<0>, last_one<W>>> {};
 
-/// BFI
+/// The manual calls this BFI.
 template <class W>
-struct insert_field : rule<op::bit_or<outside_field<W>, lsl<op::bit_and<rn<W>, low_ones<W>>, shift_amount<W>>>,
-    field_fits<W>, complements<W, op::shl<low_ones<W>, shift_amount<W>>>,
-    emit<BFM<W>, kept<W>, rn<W>, to_amount<W>, last_one<W>>> {};
+struct insert_field : rule<op::bit_or<outside_field<W>, lsl<low_field<W>, shift_amount<W>>>, field_fits<W>,
+    complements<W, op::shl<low_ones<W>, shift_amount<W>>>, emit<BFM<W>, kept<W>, rn<W>, to_amount<W>, last_one<W>>> {};
 // clang-format on
 
 template <class W>
@@ -939,37 +908,37 @@ struct LSRV : row<"LSRV", "lsr", "001001", op::masked_lshr> {};
 struct ASRV : row<"ASRV", "asr", "001010", op::masked_ashr> {};
 struct RORV : row<"RORV", "ror", "001011", op::rotr> {};
 
-template <class Row, class W>
-struct SHIFTrr : instruction<name<Row::title, W::suffix>, assembly<Row::mnemonic, " $rd, $rn, $rm">,
-    pattern<set<rd<W>, result_of<Row, rn<W>, rm<W>>>>, encoding<two_sources<Row, W>>> {};
+template <class Row, class W> struct SHIFTrr : binary_format<Row, W, "", "$rm", rm<W>, two_sources<Row, W>> {};
 
 template <class W, class Low>
 using extract = encoded_as<sf<W>, binary<"00100111">, sf<W>, binary<"0">, Low, bits<6, shift_amount<W>>, rn<W>, rd<W>>;
 
 template <class W>
 struct EXTR : instruction<name<"EXTR", W::suffix>, assembly<"extr $rd, $rn, $rm, #$amount">,
-    operands<rd<W>, rn<W>, rm<W>, shift_amount<W>>,
-    meaning<set<rd<W>, op::bit_or<op::shl<rn<W>, to_amount<W>>, op::lshr<rm<W>, shift_amount<W>>>>>, extract<W, rm<W>>> {};
+    operands<rd<W>, rn<W>, rm<W>, shift_amount<W>>, extract<W, rm<W>>,
+    meaning<set<rd<W>, op::bit_or<op::shl<rn<W>, to_amount<W>>, op::lshr<rm<W>, shift_amount<W>>>>>> {};
 
 template <class W>
 struct RORri : instruction<name<"ROR", W::suffix, "ri">, assembly<"ror $rd, $rn, #$amount">, alias_of<EXTR<W>>,
-    pattern<set<rd<W>, op::rotr<rn<W>, shift_amount<W>>>>, extract<W, rn<W>>> {};
+    computes<W, op::rotr<rn<W>, shift_amount<W>>>, extract<W, rn<W>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, int Opcode, class W, class Statement>
-using one_source = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $rn">, Statement,
+template <fixed_string Mnemonic, int Opcode, class W, class Statement>
+using one_source = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, $rn">, Statement,
     encoded_as<sf<W>, binary<"101101011000000">, bits<6, lit<Opcode>>, rn<W>, rd<W>>>;
 
-template <class W>
-struct RBIT : one_source<"RBIT", "rbit", 0, W, meaning<set<rd<W>, swap_bits<swap_pairs<swap_nibbles<op::byte_swap<rn<W>>>>>>>> {};
-template <class W> struct REV : one_source<"REV", "rev", W::width == 64 ? 3 : 2, W, pattern<set<rd<W>, op::byte_swap<rn<W>>>>> {};
-template <class W> struct CLZ : one_source<"CLZ", "clz", 4, W, pattern<set<rd<W>, op::clz<rn<W>>>>> {};
+template <class W> using reversed_bits = swap_bits<swap_pairs<swap_nibbles<op::byte_swap<rn<W>>>>>;
 
-/// A masking shift is also the plain one, which leaves larger counts undefined.
+template <class W> struct RBIT : one_source<"rbit", 0, W, meaning<set<rd<W>, reversed_bits<W>>>> {};
+template <class W> struct REV  : one_source<"rev",  2 + W::width / 64, W, computes<W, op::byte_swap<rn<W>>>> {};
+template <class W> struct CLZ  : one_source<"clz",  4, W, computes<W, op::clz<rn<W>>>> {};
+
+/// A shift that masks its count also serves for the plain one, which leaves large counts undefined.
 template <template <class...> class Plain, class Row, class W>
 struct plain_shift : rule<Plain<rn<W>, rm<W>>, emit<SHIFTrr<Row, W>, rn<W>, rm<W>>> {};
 
 template <class W>
-struct rotate_left : rule<op::rotl<rn<W>, rm<W>>, emit<SHIFTrr<RORV, W>, rn<W>, emit<NEG<W>, emit<unshifted<W>, rm<W>>>>> {};
+struct rotate_left : rule<op::rotl<rn<W>, rm<W>>,
+    emit<SHIFTrr<RORV, W>, rn<W>, emit<NEG<W>, emit<unshifted<W>, rm<W>>>>> {};
 template <class W>
 struct rotate_left_by_constant : rule<op::rotl<rn<W>, shift_amount<W>>, emit<RORri<W>, rn<W>, to_amount<W>>> {};
 
@@ -977,8 +946,7 @@ template <class W, class Up = shift_amount<W, "up">>
 struct funnel_shift : rule<op::bit_or<lsl<rn<W>, Up>, lsr<rm<W>, shift_amount<W>>>, where<op::eq<Up, to_amount<W>>>,
     emit<EXTR<W>, rn<W>, rm<W>, shift_amount<W>>> {};
 
-template <class W>
-struct count_trailing : rule<op::ctz<rn<W>>, emit<CLZ<W>, emit<RBIT<W>, rn<W>>>> {};
+template <class W> struct count_trailing : rule<op::ctz<rn<W>>, emit<CLZ<W>, emit<RBIT<W>, rn<W>>>> {};
 // clang-format on
 
 template <class W>
@@ -988,7 +956,7 @@ using bits_at =
           plain_shift<op::ashr, ASRV, W>, rotate_left<W>, rotate_left_by_constant<W>,
           funnel_shift<W>, count_trailing<W>>;
 
-using bit_manipulation = group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<rn<w32>, REV<w32>>>;
+using bit_manipulation = group<bits_at<w32>, bits_at<w64>, shared::byte_swaps<rn<w32>, REV<w32>>>;
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -1004,54 +972,59 @@ using long_product = op::mul<Extend<i64, rn<w32>>, Extend<i64, rm<w32>>>;
 
 // clang-format off
 /// `From` is the size of the factors, and `Ra` the accumulator or `zr`.
-template <fixed_string Name, fixed_string Assembly, fixed_string Op31, fixed_string O0, class W, class From, class Ra, class Value>
-using three_sources = instruction<name<Name, W::suffix>, assembly<Assembly>, cycles<From::width == 64 ? 4 : 3>,
-    pattern<set<rd<W>, Value>>,
-    encoded_as<sf<W>, binary<"0011011">, binary<Op31>, rm<From>, binary<O0>, Ra, rn<From>, rd<W>>>;
+template <fixed_string Name, fixed_string Text, fixed_string Op31, fixed_string O0, class W, class From, class Ra,
+          class Value>
+using three_sources = instruction<name<Name, W::suffix>, assembly<Text>, cycles<From::width == 64 ? 4 : 3>,
+    computes<W, Value>, encoded_as<sf<W>, binary<"0011011">, binary<Op31>, rm<From>, binary<O0>, Ra, rn<From>, rd<W>>>;
 
-template <class W>
-struct MADD   : three_sources<"MADD",   "madd $rd, $rn, $rm, $ra",   "000", "0", W,   W,   ra<W>,   op::add<product<W>, ra<W>>> {};
-template <class W>
-struct MSUB   : three_sources<"MSUB",   "msub $rd, $rn, $rm, $ra",   "000", "1", W,   W,   ra<W>,   op::sub<ra<W>, product<W>>> {};
-template <class W>
-struct MUL    : three_sources<"MUL",    "mul $rd, $rn, $rm",         "000", "0", W,   W,   zr,      product<W>> {};
-struct SMADDL : three_sources<"SMADDL", "smaddl $rd, $rn, $rm, $ra", "001", "0", w64, w32, ra<w64>, op::add<long_product<op::sext>, ra<w64>>> {};
-struct SMULL  : three_sources<"SMULL",  "smull $rd, $rn, $rm",       "001", "0", w64, w32, zr,      long_product<op::sext>> {};
-struct SMULH  : three_sources<"SMULH",  "smulh $rd, $rn, $rm",       "010", "0", w64, w64, zr,      op::smul_high<rn<w64>, rm<w64>>> {};
-struct UMADDL : three_sources<"UMADDL", "umaddl $rd, $rn, $rm, $ra", "101", "0", w64, w32, ra<w64>, op::add<long_product<op::zext>, ra<w64>>> {};
-struct UMULL  : three_sources<"UMULL",  "umull $rd, $rn, $rm",       "101", "0", w64, w32, zr,      long_product<op::zext>> {};
-struct UMULH  : three_sources<"UMULH",  "umulh $rd, $rn, $rm",       "110", "0", w64, w64, zr,      op::umul_high<rn<w64>, rm<w64>>> {};
+template <fixed_string Text, fixed_string Op31, class W, class From, class Value>
+using multiply = three_sources<capitals<Text>, joined<Text, " $rd, $rn, $rm">, Op31, "0", W, From, zr, Value>;
+template <fixed_string Text, fixed_string Op31, class W, class From, class Value, fixed_string O0 = "0">
+using accumulate = three_sources<capitals<Text>, joined<Text, " $rd, $rn, $rm, $ra">, Op31, O0, W, From, ra<W>, Value>;
+
+template <class W> struct MADD : accumulate<"madd",   "000", W,   W,   op::add<product<W>, ra<W>>> {};
+template <class W> struct MSUB : accumulate<"msub",   "000", W,   W,   op::sub<ra<W>, product<W>>, "1"> {};
+struct SMADDL                  : accumulate<"smaddl", "001", w64, w32, op::add<long_product<op::sext>, ra<w64>>> {};
+struct UMADDL                  : accumulate<"umaddl", "101", w64, w32, op::add<long_product<op::zext>, ra<w64>>> {};
+template <class W> struct MUL  : multiply  <"mul",    "000", W,   W,   product<W>> {};
+struct SMULL                   : multiply  <"smull",  "001", w64, w32, long_product<op::sext>> {};
+struct SMULH                   : multiply  <"smulh",  "010", w64, w64, op::smul_high<rn<w64>, rm<w64>>> {};
+struct UMULL                   : multiply  <"umull",  "101", w64, w32, long_product<op::zext>> {};
+struct UMULH                   : multiply  <"umulh",  "110", w64, w64, op::umul_high<rn<w64>, rm<w64>>> {};
 
 struct UDIV : row<"UDIV", "udiv", "000010", op::udiv> {};
 struct SDIV : row<"SDIV", "sdiv", "000011", op::sdiv> {};
 
-template <class W>
-using division_cycles = cycles<W::width == 64 ? 20 : 12>;
+template <class W> using division_cycles = cycles<W::width == 64 ? 20 : 12>;
 
 template <class Row, class W>
-struct DIV : instruction<name<Row::title, W::suffix>, assembly<Row::mnemonic, " $rd, $rn, $rm">, division_cycles<W>,
-    pattern<set<rd<W>, result_of<Row, rn<W>, rm<W>>>>, encoding<two_sources<Row, W>>> {};
+struct DIV : binary_format<Row, W, "", "$rm", rm<W>, two_sources<Row, W>, division_cycles<W>> {};
 
 using undefined_instruction = layout<bits<32, lit<0>>>;
 
-// The processor's divisions never trap, so these test their operands first.
+/// The processor's divisions never trap, so this tests the operands first. `Tests` may skip the UDF.
+template <class Row, template <class...> class Operation, class W, fixed_string Text, class... Tests>
+using checked_division = group<name<Row::title, "_CHECKED", W::suffix>, pseudo, bytes<4 * sizeof...(Tests) + 8>,
+    assembly<Text, "\nudf #0\n1: ", Row::mnemonic, " $rd, $rn, $rm">, computes<W, Operation<rn<W>, rm<W>>>,
+    division_cycles<W>, encoding<Tests..., undefined_instruction, two_sources<Row, W>>>;
+
 template <class W>
-struct UDIV_CHECKED : instruction<name<"UDIV_CHECKED", W::suffix>, pseudo, bytes<12>, division_cycles<W>,
-    assembly<"cbnz $rm, 1f\nudf #0\n1: udiv $rd, $rn, $rm">, pattern<set<rd<W>, op::trapping_udiv<rn<W>, rm<W>>>>,
-    encoding<layout<sf<W>, binary<"0110101">, bits<19, lit<2>>, rm<W>>, undefined_instruction, two_sources<UDIV, W>>> {};
+struct UDIV_CHECKED : instruction<checked_division<UDIV, op::trapping_udiv, W, "cbnz $rm, 1f",
+    layout<sf<W>, binary<"0110101">, bits<19, lit<2>>, rm<W>>>> {};
+
+template <class W, class Rn, int K, fixed_string Cond, int Flags>
+using ccmp = layout<sf<W>, binary<"1111010010">, bits<5, lit<K>>, binary<Cond>, binary<"10">, Rn, bits<5, lit<Flags>>>;
 
 /// If the divisor is -1, the dividend less one must not overflow.
 template <class W>
-struct SDIV_CHECKED : instruction<name<"SDIV_CHECKED", W::suffix>, pseudo, bytes<24>, division_cycles<W>,
-    assembly<"cmn $rm, #1\nccmp $rn, #1, #0, eq\nccmp $rm, #0, #4, vc\nb.ne 1f\nudf #0\n1: sdiv $rd, $rn, $rm">,
-    pattern<set<rd<W>, op::trapping_sdiv<rn<W>, rm<W>>>>, clobbers_flags,
-    encoding<layout<sf<W>, binary<"011000100">, bits<12, lit<1>>, rm<W>, zr>,
-             layout<sf<W>, binary<"1111010010">, bits<5, lit<1>>, binary<"0000">, binary<"10">, rn<W>, bits<5, lit<0>>>,
-             layout<sf<W>, binary<"1111010010">, bits<5, lit<0>>, binary<"0111">, binary<"10">, rm<W>, bits<5, lit<4>>>,
-             layout<binary<"01010100">, bits<19, lit<2>>, binary<"00001">>, undefined_instruction, two_sources<SDIV, W>>> {};
+struct SDIV_CHECKED : instruction<clobbers_flags, checked_division<SDIV, op::trapping_sdiv, W,
+    "cmn $rm, #1\nccmp $rn, #1, #0, eq\nccmp $rm, #0, #4, vc\nb.ne 1f",
+    layout<sf<W>, binary<"011000100">, bits<12, lit<1>>, rm<W>, zr>, ccmp<W, rn<W>, 1, "0000", 0>,
+    ccmp<W, rm<W>, 0, "0111", 4>, layout<binary<"01010100">, bits<19, lit<2>>, binary<"00001">>>> {};
 
 template <template <class...> class High, class Multiply>
-struct narrow_high_product : rule<High<rn<w32>, rm<w32>>, yield<GPR32Z, emit<LSRri<w64>, emit<Multiply, rn<w32>, rm<w32>>, lit<32>>>> {};
+struct narrow_high_product : rule<High<rn<w32>, rm<w32>>,
+    yield<GPR32Z, emit<LSRri<w64>, emit<Multiply, rn<w32>, rm<w32>>, lit<32>>>> {};
 
 template <template <class...> class Operation, class Divide, class W, class... Results>
 struct divide : rule<Operation<rn<W>, rm<W>>, emit<Divide, into<"q">, rn<W>, rm<W>>,
@@ -1060,8 +1033,9 @@ struct divide : rule<Operation<rn<W>, rm<W>>, emit<Divide, into<"q">, rn<W>, rm<
 template <template <class...> class Operation, class Shift, class W>
 struct by_power_of_two : rule<Operation<rn<W>, power_of_two<W>>, emit<Shift, rn<W>, op::ctz<power_of_two<W>>>> {};
 
-template <class W, class K = imm<"k", type_of<W>, one_of<3, 5, 9, 17, 33>>>
-struct multiply_by_adding : rule<op::mul<rn<W>, K>, emit<ADDSUBrs<ADD, W>, rn<W>, emit<by_lsl<W>, rn<W>, op::ctz<op::sub<K, lit<1>>>>>> {};
+template <class W, class K = any_constant<W, one_of<3, 5, 9, 17, 33>>>
+struct multiply_by_adding : rule<op::mul<rn<W>, K>,
+    emit<ADDSUBrs<ADD, W>, rn<W>, emit<by_lsl<W>, rn<W>, op::ctz<op::sub<K, lit<1>>>>>> {};
 // clang-format on
 
 template <class W, class Q = temp<"q">, class R = temp<"r">>
@@ -1093,11 +1067,13 @@ using words_to =
     signed_bits_of<Width, op::ashr<checked<op::sub<Target, From>, multiple_of<4>>, lit<2>>>;
 
 // clang-format off
+template <class From = here> using jump_word = layout<binary<"000101">, words_to<26, destination, From>>;
+
 /// Beyond its reach, a conditional branch becomes its opposite, which skips a B.
 template <class Near, class Opposite>
-using near_or_far = encoding<relaxed<Near, group<Opposite, layout<binary<"000101">, words_to<26, destination, op::add<here, lit<4>>>>>>>;
+using near_or_far = encoding<relaxed<Near, group<Opposite, jump_word<op::add<here, lit<4>>>>>>;
 
-struct B : instruction<assembly<"b $to">, pattern<op::jump<destination>>, encoded_as<binary<"000101">, words_to<26, destination>>> {};
+struct B : instruction<assembly<"b $to">, pattern<op::jump<destination>>, encoding<jump_word<>>> {};
 
 struct Bcc : instruction<assembly<"b.$cc $to">, pattern<op::branch<cc, destination>>,
     near_or_far<layout<binary<"01010100">, words_to<19, destination>, binary<"0">, cond>,
@@ -1114,8 +1090,8 @@ template <class W> struct CBNZ : compare_and_branch<"CBNZ", "cbnz", 1, op::ne, W
 
 using bit_number = imm<"bit", i64, range<0, 63>>;
 
-template <int Op, class Offset>
-using bit_test = layout<bits<1, slice<bit_number, 5>>, binary<"011011">, bits<1, lit<Op>>, bits<5, slice<bit_number, 4, 0>>, Offset, rn<w64>>;
+template <int Op, class Offset, class B5 = slice<bit_number, 5>, class B40 = slice<bit_number, 4, 0>>
+using bit_test = layout<bits<1, B5>, binary<"011011">, bits<1, lit<Op>>, bits<5, B40>, Offset, rn<w64>>;
 
 template <fixed_string Mnemonic, int Op>
 using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, conditional_terminator,
@@ -1125,14 +1101,15 @@ using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, cond
 struct TBZ  : test_and_branch<"tbz",  0> {};
 struct TBNZ : test_and_branch<"tbnz", 1> {};
 
+template <class Test, class... Branch>
+using branch_if = rule<op::branch<Test, destination>, emit<Branch..., destination>>;
+
 template <template <class...> class Predicate, class Branch, class W, class K = power_of_two<W, 1>>
-struct branch_on_bit : rule<op::branch<Predicate<op::bit_and<rn<W>, K>, lit<0>>, destination>, emit<Branch, rn<W>, op::ctz<K>, destination>> {};
-
+struct branch_on_bit : branch_if<Predicate<op::bit_and<rn<W>, K>, lit<0>>, Branch, rn<W>, op::ctz<K>> {};
 template <template <class...> class Predicate, int Bound, class Branch, class W>
-struct branch_on_sign : rule<op::branch<Predicate<rn<W>, lit<Bound>>, destination>, emit<Branch, rn<W>, lit<W::top>, destination>> {};
-
-struct branch_on_truth     : rule<op::branch<truth, destination>,              emit<CBNZ<w32>, truth, destination>> {};
-struct branch_on_falsehood : rule<op::branch<op::bit_not<truth>, destination>, emit<CBZ<w32>, truth, destination>> {};
+struct branch_on_sign : branch_if<Predicate<rn<W>, lit<Bound>>, Branch, rn<W>, lit<W::top>> {};
+struct branch_on_truth     : branch_if<truth,              CBNZ<w32>, truth> {};
+struct branch_on_falsehood : branch_if<op::bit_not<truth>, CBZ<w32>,  truth> {};
 
 template <fixed_string Opc, class Rn>
 using branch_to_register = layout<binary<"110101100">, binary<Opc>, binary<"11111000000">, Rn, binary<"00000">>;
@@ -1141,13 +1118,13 @@ using table_base = out<"table", GPR64, early_clobber>;
 using table_entry = out<"entry", GPR64, early_clobber>;
 
 /// The table follows the branch, and holds each label's distance from the table's start.
-struct BR_TABLE : instruction<pseudo, bytes<16>, cycles<6>, operands<table_base, table_entry, wide_index, variable_operands>,
+struct BR_TABLE : instruction<pseudo, bytes<16>, cycles<6>,
+    operands<table_base, table_entry, wide_index, variable_operands>, pattern<op::jump_table<wide_index>>,
     assembly<"adr $table, 2f\n"
              "ldrsw $entry, [$table, $index, lsl #2]\n"
              "add $entry, $table, $entry\n"
              "br $entry\n"
              "2:$(\n.word $* - 2b$)">,
-    pattern<op::jump_table<wide_index>>,
     encoding<layout<binary<"00010000">, bits<19, lit<4>>, table_base>,
              layout<binary<"10111000101">, wide_index, binary<"011110">, table_base, table_entry>,
              layout<binary<"10001011000">, table_entry, binary<"000000">, table_base, table_entry>,
@@ -1202,8 +1179,8 @@ struct FRINTM : row<"FRINTM", "frintm", "001010", op::ffloor> {};
 struct FRINTZ : row<"FRINTZ", "frintz", "001011", op::ftrunc> {};
 
 template <class Row, class F, class To = F, int Cycles = 4>
-struct FUNARY : instruction<name<Row::title, F::suffix>, assembly<Row::mnemonic, " $rd, $rn">, cycles<Cycles>,
-    pattern<set<rd<To>, result_of<Row, rn<F>>>>, encoded_as<float_group<F>, code_of<Row>, binary<"10000">, rn<F>, rd<To>>> {};
+struct FUNARY : row_instruction<Row, F, "", "$rd, $rn", cycles<Cycles>, computes<To, result_of<Row, rn<F>>>,
+    encoded_as<float_group<F>, code_of<Row>, binary<"10000">, rn<F>, rd<To>>> {};
 
 template <class F>
 struct FMOVrr : instruction<name<"FMOV", F::suffix, "rr">, assembly<"fmov $rd, $rn">,
@@ -1217,10 +1194,10 @@ struct FMAX : row<"FMAX", "fmax", "0100", op::fmax> {};
 struct FMIN : row<"FMIN", "fmin", "0101", op::fmin> {};
 
 template <class Row, class F, int Cycles = 4>
-struct FBINARY : instruction<name<Row::title, F::suffix>, assembly<Row::mnemonic, " $rd, $rn, $rm">, cycles<Cycles>,
-    pattern<set<rd<F>, result_of<Row, rn<F>, rm<F>>>>, encoded_as<float_group<F>, rm<F>, code_of<Row>, binary<"10">, rn<F>, rd<F>>> {};
+struct FBINARY : binary_format<Row, F, "", "$rm", rm<F>,
+    layout<float_group<F>, rm<F>, code_of<Row>, binary<"10">, rn<F>, rd<F>>, cycles<Cycles>> {};
 
-// The code is the manual's rmode and opcode.
+// The code is the manual's rmode and opcode fields.
 struct SCVTF      : row<"SCVTF",      "scvtf",  "00010", op::sint_to_float> {};
 struct UCVTF      : row<"UCVTF",      "ucvtf",  "00011", op::uint_to_float> {};
 struct FMOV_FROM  : row<"FMOV_FROM",  "fmov",   "00110", op::bitcast> {};
@@ -1229,26 +1206,27 @@ struct FCVTZS     : row<"FCVTZS",     "fcvtzs", "11000", op::float_to_sint> {};
 struct FCVTZU     : row<"FCVTZU",     "fcvtzu", "11001", op::float_to_uint> {};
 
 template <class Row, class F, class W, class Rn, class Rd>
-using conversion = instruction<name<Row::title, F::suffix, W::suffix>, assembly<Row::mnemonic, " $rd, $rn">, cycles<3>,
+using conversion = row_instruction<Row, F, W::suffix, "$rd, $rn", cycles<3>,
     pattern<set<Rd, result_of<Row, Rn>>>, encoded_as<float_group<F, W>, code_of<Row>, binary<"000000">, Rn, Rd>>;
 
-template <class Row, class F, class W = integer_of<F>> struct TO_FLOAT   : conversion<Row, F, W, zero_or<"rn", W>, rd<F>> {};
-template <class Row, class F, class W = integer_of<F>> struct TO_INTEGER : conversion<Row, F, W, rn<F>, rd<W>> {};
+template <class Row, class F, class W = integer_of<F>>
+struct TO_FLOAT   : conversion<Row, F, W, zero_or<"rn", W>, rd<F>> {};
+template <class Row, class F, class W = integer_of<F>>
+struct TO_INTEGER : conversion<Row, F, W, rn<F>, rd<W>> {};
 
-template <class A, class B>
-using float_flags = meaning<set<NF, op::flt<A, B>>, set<ZF, op::feq<A, B>>, set<CF, op::bit_not<op::flt<A, B>>>, set<VF, op::funordered<A, B>>>;
+template <class A, class B, class Less = op::flt<A, B>, class Unordered = op::funordered<A, B>>
+using float_flags = meaning<set<NF, Less>, set<ZF, op::feq<A, B>>, set<CF, op::bit_not<Less>>, set<VF, Unordered>>;
 
-template <class F>
-struct FCMP : instruction<name<"FCMP", F::suffix>, assembly<"fcmp $rn, $rm">, float_flags<rn<F>, rm<F>>,
-    encoded_as<float_group<F>, rm<F>, binary<"001000">, rn<F>, binary<"00000">>> {};
+template <class F, fixed_string Tail, fixed_string Text, class B, class Rm, fixed_string Opcode2>
+using float_compare = instruction<name<"FCMP", F::suffix, Tail>, assembly<"fcmp $rn, ", Text>, float_flags<rn<F>, B>,
+    encoded_as<float_group<F>, Rm, binary<"001000">, rn<F>, binary<Opcode2>>>;
 
-template <class F>
-struct FCMP0 : instruction<name<"FCMP", F::suffix, "0">, assembly<"fcmp $rn, #0.0">, float_flags<rn<F>, lit<0, type_of<F>>>,
-    encoded_as<float_group<F>, binary<"00000">, binary<"001000">, rn<F>, binary<"01000">>> {};
+template <class F> struct FCMP  : float_compare<F, "",  "$rm",  rm<F>,              rm<F>,           "00000"> {};
+template <class F> struct FCMP0 : float_compare<F, "0", "#0.0", lit<0, type_of<F>>, binary<"00000">, "01000"> {};
 
 template <class F>
 struct FCSEL : instruction<name<"FCSEL", F::suffix>, assembly<"fcsel $rd, $rn, $rm, $cc">, cycles<3>,
-    pattern<set<rd<F>, op::select<cc, rn<F>, rm<F>>>>, encoded_as<float_group<F>, rm<F>, cond, binary<"11">, rn<F>, rd<F>>> {};
+    computes<F, op::select<cc, rn<F>, rm<F>>>, encoded_as<float_group<F>, rm<F>, cond, binary<"11">, rn<F>, rd<F>>> {};
 
 template <class F, class Bits>  using from_bits = emit<TO_FLOAT<FMOV_TO, F>, Bits>;
 template <class F, class Value> using to_bits   = emit<TO_INTEGER<FMOV_FROM, F>, Value>;
@@ -1307,41 +1285,40 @@ template <class W>
 using rt = zero_or<"rt", W>;
 
 // clang-format off
-template <fixed_string Name, fixed_string Mnemonic, int Size, int Opc, template <class...> class Load, class W>
-using load = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rd, $m">, cycles<3>,
-    pattern<set<rd<W>, Load<type_of<W>, mem<Size>>>>,
-    encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<Opc>, rd<W>>>>;
+template <fixed_string Mnemonic, int Size, int Opc, template <class...> class Load, class W>
+using load = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rd, $m">, cycles<3>,
+    computes<W, Load<type_of<W>, mem<Size>>>, encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<Opc>, rd<W>>>>;
 
-template <fixed_string Name, fixed_string Mnemonic, int Size, template <class...> class Store, class W>
-using store = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rt, $m">,
-    pattern<Store<mem<Size>, rt<W>>>,
-    encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<0b00>, rt<W>>>>;
+template <fixed_string Mnemonic, int Size, template <class...> class Store, class W>
+using store = instruction<name<capitals<Mnemonic>, W::suffix>, assembly<Mnemonic, " $rt, $m">,
+    pattern<Store<mem<Size>, rt<W>>>, encoding<piece_of<mem<Size>, "word", lit<W::is_float>, lit<0b00>, rt<W>>>>;
 
 template <class W>
 inline constexpr int signed_opc = W::width == 64 ? 0b10 : 0b11;
 
-template <class W> struct LDR   : load<"LDR",   "ldr",   size_of<W>, 0b01,          op::load,    W> {};
-struct LDRB                     : load<"LDRB",  "ldrb",  0,          0b01,          op::zload8,  w32> {};
-struct LDRH                     : load<"LDRH",  "ldrh",  1,          0b01,          op::zload16, w32> {};
-template <class W> struct LDRSB : load<"LDRSB", "ldrsb", 0,          signed_opc<W>, op::sload8,  W> {};
-template <class W> struct LDRSH : load<"LDRSH", "ldrsh", 1,          signed_opc<W>, op::sload16, W> {};
-struct LDRSW                    : load<"LDRSW", "ldrsw", 2,          0b10,          op::sload32, w64> {};
+template <class W> struct LDR   : load<"ldr",   size_of<W>, 0b01,          op::load,    W> {};
+struct LDRB                     : load<"ldrb",  0,          0b01,          op::zload8,  w32> {};
+struct LDRH                     : load<"ldrh",  1,          0b01,          op::zload16, w32> {};
+template <class W> struct LDRSB : load<"ldrsb", 0,          signed_opc<W>, op::sload8,  W> {};
+template <class W> struct LDRSH : load<"ldrsh", 1,          signed_opc<W>, op::sload16, W> {};
+struct LDRSW                    : load<"ldrsw", 2,          0b10,          op::sload32, w64> {};
 
-template <class W> struct STR : store<"STR",  "str",  size_of<W>, op::store,   W> {};
-struct STRB                   : store<"STRB", "strb", 0,          op::store8,  w32> {};
-struct STRH                   : store<"STRH", "strh", 1,          op::store16, w32> {};
+template <class W> struct STR : store<"str",  size_of<W>, op::store,   W> {};
+struct STRB                   : store<"strb", 0,          op::store8,  w32> {};
+struct STRH                   : store<"strh", 1,          op::store16, w32> {};
 
 using pointer = in<"base", GPR64>;
 /// It is unpredictable what happens if the base is also the register that is loaded or stored.
 using advanced = out<"next", GPR64, tied_to<"base">, early_clobber>;
 
 template <class W, fixed_string Opc, class Rt>
-using post_indexed = encoded_as<bits<2, lit<size_of<W>>>, binary<"111">, bits<1, lit<W::is_float>>, binary<"00">, binary<Opc>,
-    binary<"0">, bits<9, lit<W::width / 8>>, binary<"01">, pointer, Rt>;
+using post_indexed = encoded_as<bits<2, lit<size_of<W>>>, binary<"111">, bits<1, lit<W::is_float>>, binary<"00">,
+    binary<Opc>, binary<"0">, bits<9, lit<W::width / 8>>, binary<"01">, pointer, Rt>;
 
 template <class W>
-struct LDRpost : instruction<name<"LDR", W::suffix, "post">, assembly<"ldr $rd, [$base], #", decimal<W::width / 8>>, cycles<3>,
-    pattern<set<rd<W>, advanced, op::load_post_increment<type_of<W>, pointer>>>, post_indexed<W, "01", rd<W>>> {};
+struct LDRpost : instruction<name<"LDR", W::suffix, "post">, assembly<"ldr $rd, [$base], #", decimal<W::width / 8>>,
+    cycles<3>, pattern<set<rd<W>, advanced, op::load_post_increment<type_of<W>, pointer>>>,
+    post_indexed<W, "01", rd<W>>> {};
 
 template <class W>
 struct STRpost : instruction<name<"STR", W::suffix, "post">, assembly<"str $rt, [$base], #", decimal<W::width / 8>>,
@@ -1353,8 +1330,9 @@ struct wide_zload32  : rule<op::zload32<i64, mem<2>>, widened<w64, emit<LDR<w32>
 struct narrow_load32 : rule<either<op::sload32<i32, mem<2>>, op::zload32<i32, mem<2>>>, emit<LDR<w32>, mem<2>>> {};
 struct sext_loaded   : rule<op::sext<i64, op::load<i32, mem<2>>>, emit<LDRSW, mem<2>>> {};
 
-template <class W> struct sext_byte_load     : rule<op::sext8<op::zload8<type_of<W>, mem<0>>>,   emit<LDRSB<W>, mem<0>>> {};
-template <class W> struct sext_halfword_load : rule<op::sext16<op::zload16<type_of<W>, mem<1>>>, emit<LDRSH<W>, mem<1>>> {};
+template <class W> struct sext_byte_load : rule<op::sext8<op::zload8<type_of<W>, mem<0>>>, emit<LDRSB<W>, mem<0>>> {};
+template <class W>
+struct sext_halfword_load : rule<op::sext16<op::zload16<type_of<W>, mem<1>>>, emit<LDRSH<W>, mem<1>>> {};
 
 struct wide_store8  : rule<op::store8<mem<0>, rt<w64>>,  emit<STRB, mem<0>, rt<w64>>> {};
 struct wide_store16 : rule<op::store16<mem<1>, rt<w64>>, emit<STRH, mem<1>, rt<w64>>> {};
@@ -1395,21 +1373,24 @@ using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
                          to_reload<Class, Near, emit<LDR<W>, arg<0>, near_slot<W>>>,
                          to_reload<Class, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
 
-template <template <class...> class Recipe, class Row>
-using adjusted_with = group<Recipe<range<0, 4095>, emit<ADDSUBsp<Row, 0>, arg<0>>>,
-                            Recipe<range<4096, 4096>, emit<ADDSUBsp<Row, 12>, arg<0>>>,
-                            Recipe<emit<ADDSUBsp<Row, 12>, high_twelve<arg<0>>>, emit<ADDSUBsp<Row, 0>, low_twelve<arg<0>>>>>;
+template <template <class...> class Recipe, class Row, class Low = ADDSUBsp<Row, 0>, class High = ADDSUBsp<Row, 12>>
+using adjusted_with = group<Recipe<range<0, 4095>, emit<Low, arg<0>>>,
+                            Recipe<range<4096, 4096>, emit<High, arg<0>>>,
+                            Recipe<emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>>;
 
-using opposite_branches = group<
-    opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>, opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
+using opposite_branches = group<opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>,
+    opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
     opposites<CBZ<w32>, CBNZ<w32>>, opposites<CBZ<w64>, CBNZ<w64>>, opposites<TBZ, TBNZ>>;
 
-/// What any convention on AArch64 needs.
+template <class Base, class Offset> using add_to_result = emit<ADDSUBri<ADD, w64>, arg<0>, Base, Offset>;
+
+/// Any convention on AArch64 needs these.
 using stack_and_moves = group<
     stack_pointer<"sp">, stack_alignment<16>, stack_word<8>, link_register<GPR64, "x30">, stack_guard_bytes<4096>,
-    moved_with<w64, MOVrr<w64>>, moved_with<w32, MOVrr<w32>>, moved_with<fp64, FMOVrr<fp64>>, moved_with<fp32, FMOVrr<fp32>>,
-    to_copy<GPR64_SP, emit<ADDSUBri<ADD, w64>, arg<0>, arg<1>, lit<0>>>,
-    to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, emit<ADDSUBri<ADD, w64>, arg<0>, scratch, low_twelve<arg<1>>>>,
+    moved_with<w64, MOVrr<w64>>,    moved_with<w32, MOVrr<w32>>,
+    moved_with<fp64, FMOVrr<fp64>>, moved_with<fp32, FMOVrr<fp32>>,
+    to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>,
+    to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, add_to_result<scratch, low_twelve<arg<1>>>>,
     to_jump<emit<B, arg<0>>>, opposite_branches,
     adjusted_with<to_grow_stack, SUB>, adjusted_with<to_shrink_stack, ADD>,
     to_probe_stack<emit<STR<w64>, emit<at_base<3>, stack_top>, reg<"xzr">>>>;
@@ -1426,52 +1407,56 @@ struct aapcs64 : convention<stack_and_moves,
 } // namespace ctisel::inline v1::aarch64
 
 // ---- ctisel/targets/aarch64/booleans.hpp
-// Truth values in registers, and the ways between those and the flags.
+// Truth values in registers, and how they move to and from the flags.
 
 namespace ctisel::inline v1::aarch64 {
 
-using other_truth = in<"q", BOOL>;
+using other_truth = shared::other_truth<BOOL>;
 using second_truth = emit<unshifted<w32>, other_truth>;
 
-template <class Value>
-using as_truth = yield<BOOL, Value>;
-template <class Value>
-using lowest_bit = as_truth<emit<LOGICri<AND, w32>, Value, lit<1>>>;
-
 // clang-format off
-struct truth_from_flags : rule<cc,    as_truth<emit<CSET, cc>>> {};
-struct flags_from_truth : rule<truth, emit<CMPri<w32>, truth, lit<0>>, emit<NE>> {};
+struct truth_steps {
+    using holder   = BOOL;
+    using flags    = cc;
+    using place    = mem<0>;
+    using equal    = EQ;
+    using unequal  = NE;
+    using set      = emit<CSET, cc>;
+    using test     = emit<CMPri<w32>, truth, lit<0>>;
+    using compare  = emit<CMPrs<w32>, truth, second_truth>;
+    using constant = emit<MOVZi<w32>, imm<"k", i1>>;
+    using negate   = emit<LOGICri<EOR, w32>, truth, lit<1>>;
+    using select   = emit<CSEL<w32>, cc, truth, other_truth>;
+    using load     = emit<LDRB, mem<0>>;
+    using store    = emit<STRB, mem<0>, truth>;
+    template <class Row>   using combine    = emit<LOGICrs<Row, w32>, truth, second_truth>;
+    template <class Value> using lowest_bit = emit<LOGICri<AND, w32>, Value, lit<1>>;
+};
+using truths = shared::truth_rules<truth_steps>;
 
-struct constant_truth : rule<imm<"k", i1>,       as_truth<emit<MOVZi<w32>, imm<"k", i1>>>> {};
-struct negate_truth   : rule<op::bit_not<truth>, as_truth<emit<LOGICri<EOR, w32>, truth, lit<1>>>> {};
-struct test_falsehood : rule<op::bit_not<truth>, emit<CMPri<w32>, truth, lit<0>>, emit<EQ>> {};
-struct select_truth   : rule<op::select<cc, truth, other_truth>, as_truth<emit<CSEL<w32>, cc, truth, other_truth>>> {};
+using booleans = truths::all<AND, ORR, EOR, w32, w64>;
 
-// In memory, a truth value is the lowest bit of a byte.
-struct load_truth  : rule<op::load<i1, mem<0>>,     lowest_bit<emit<LDRB, mem<0>>>> {};
-struct store_truth : rule<op::store<mem<0>, truth>, emit<STRB, mem<0>, truth>> {};
-
-template <class Row>
-struct combine_truths : rule<result_of<Row, truth, other_truth>, as_truth<emit<LOGICrs<Row, w32>, truth, second_truth>>> {};
-
-template <class W> struct truth_from_integer : rule<op::trunc<i1, rn<W>>,        lowest_bit<rn<W>>> {};
-template <class W> struct zext_truth         : rule<op::zext<type_of<W>, truth>, widened<W, truth>> {};
+// Release 0.1 had these names for the rules.
+using truth_from_flags = truths::from_flags;
+using flags_from_truth = truths::test_true;
+using test_falsehood   = truths::test_false;
+using constant_truth   = truths::from_constant;
+using negate_truth     = truths::negate;
+using select_truth     = truths::select;
+using load_truth       = truths::load;
+using store_truth      = truths::store;
+template <class Row>   using combine_truths     = truths::combine<Row>;
+template <class W>     using truth_from_integer = truths::truncate<W>;
+template <class W>     using zext_truth         = truths::extend<W>;
+template <class Value> using as_truth           = yield<BOOL, Value>;
+template <class Value> using lowest_bit         = as_truth<truths::lowest_bit<Value>>;
+template <template <class...> class Predicate, class Code> using compare_truths = truths::compare<Predicate, Code>;
 // clang-format on
-
-template <template <class...> class Predicate, class Code>
-using compare_truths =
-    tested<Predicate<truth, other_truth>, emit<CMPrs<w32>, truth, second_truth>, Code>;
-
-using booleans =
-    rules<truth_from_flags, flags_from_truth, constant_truth, negate_truth, test_falsehood,
-          select_truth, load_truth, store_truth, family<combine_truths, AND, ORR, EOR>,
-          compare_truths<op::eq, EQ>, compare_truths<op::ne, NE>,
-          family<truth_from_integer, w32, w64>, family<zext_truth, w32, w64>>;
 
 } // namespace ctisel::inline v1::aarch64
 
 // ---- ctisel/targets/aarch64/population_count.hpp
-// Only the vector unit can count ones.
+// Counting ones, which only the vector unit can do.
 
 namespace ctisel::inline v1::aarch64 {
 
@@ -1499,8 +1484,8 @@ struct CNT : instruction<assembly<"cnt $rd.8b, $rn.8b">, cycles<2>, meaning<set<
 struct ADDV : instruction<assembly<"addv $rd, $rn.8b">, cycles<3>, meaning<set<bd, op::trunc<sum_of_bytes<vn>>>>,
     encoded_as<binary<"0000111000110001101110">, vn, bd>> {};
 
-template <class W, class Value>
-struct count_ones : rule<op::popcount<Value>, widened<W, to_bits<fp32, emit<ADDV, emit<CNT, from_bits<fp64, Value>>>>>> {};
+template <class W, class A>
+struct count_ones : rule<op::popcount<A>, widened<W, to_bits<fp32, emit<ADDV, emit<CNT, from_bits<fp64, A>>>>>> {};
 // clang-format on
 
 using population_count = group<CNT, ADDV, count_ones<w32, zeroed32>, count_ones<w64, rn<w64>>>;
@@ -1516,7 +1501,7 @@ namespace ctisel::inline v1::aarch64 {
 struct instruction_set
     : target<register_classes, second_operands, addresses, arithmetic, logic, constants, bit_fields,
              bit_manipulation, multiplication, memory, conditions, booleans, control_flow, floats,
-             population_count, bundled::standard_coverage<i64>> {};
+             population_count, shared::standard_coverage<i64>> {};
 
 } // namespace ctisel::inline v1::aarch64
 

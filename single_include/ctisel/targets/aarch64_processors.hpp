@@ -50,7 +50,7 @@ struct DivideSingle  : loose_work<FloatDivider, 13, 10> {};
 struct DivideDouble  : loose_work<FloatDivider, 22, 19> {};
 struct Root          : loose_work<FloatDivider, 22, 29> {};
 
-// When an operand is needed. Only the integer units forward their results.
+// These say when an operand is needed. Only the integer units forward their results.
 struct Late : sched::read<sched::advance<2>, sched::valid_writes<Simple, Multiply, Divide>> {};
 struct Soon : sched::read<sched::advance<1>, sched::valid_writes<Simple, Multiply, Divide>> {};
 
@@ -72,8 +72,9 @@ using takes = sched::instruction_timing<sched::timing<Timing>, sched::matching<N
 
 using integer_timings = group<
     takes<Simple,                       "MOV[NZ]", "MOV..mask", "ADDslot", "(ADD|SUB)sp", "CSET", "BFM">,
-    takes<group<Simple, Late>,          "COPY", "MOV..rr", "MOVK", "(ADD|SUB|AND|ORR|EOR|CM[PN]|TST)..ri", "(LS[LR]|ASR)..ri",
-                                        "[SU]BFM", "SXT", "(LS[LR]|ASR|ROR)V", "RBIT", "REV", "CLZ">,
+    takes<group<Simple, Late>,          "COPY", "MOV..rr", "MOVK", "(ADD|SUB|AND|ORR|EOR|CM[PN]|TST)..ri",
+                                        "(LS[LR]|ASR)..ri", "[SU]BFM", "SXT", "(LS[LR]|ASR|ROR)V", "RBIT", "REV",
+                                        "CLZ">,
     takes<group<Simple, Late, Second>,  "(ADD|SUB|AND|ORR|EOR|BIC|ORN|EON|CMP|TST)..r[sx]">,
     takes<group<Simple, Second>,        "NEG", "MVN">,
     takes<group<Simple, on<"rn", Late>, on<"rm", Late>>, "CS(EL|INC|INV|NEG)">,
@@ -92,7 +93,8 @@ using integer_timings = group<
     takes<chained<Simple, IndexedLoad, Simple, Branch>, "BR_TABLE">>;
 
 using float_timings = group<
-    takes<FloatSimple,   "FMOV.rr", "FABS", "FNEG", "FCVT[SD]", "FRINT", "FADD", "FSUB", "FMIN", "FMAX", "[SU]CVTF", "FCSEL", "CNT">,
+    takes<FloatSimple,   "FMOV.rr", "FABS", "FNEG", "FCVT[SD]", "FRINT", "FADD", "FSUB", "FMIN", "FMAX", "[SU]CVTF",
+                         "FCSEL", "CNT">,
     takes<FloatQuick,    "FMOV_", "FCVTZ", "FCMP">,
     takes<SumOfLanes,    "ADDV">,
     takes<FloatMultiply, "FMUL">,

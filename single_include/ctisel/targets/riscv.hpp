@@ -5,7 +5,7 @@
 #include <ctisel/ctisel.hpp>
 
 // ---- ctisel/targets/riscv/isa.hpp
-// The extensions, and a configuration of them. Everything else is a template on one, called `X`.
+// The extensions, and a configuration of them. All else is a template on a configuration `X`.
 
 #include <type_traits>
 
@@ -29,10 +29,12 @@ struct near_calls : feature<> {};
 template <class Feature>
 struct optional {};
 
-/// `struct rv32imc : isa<32, M, C> {};` The target has nothing for a feature that is not listed.
+/// A configuration, such as `struct rv32imc : isa<32, M, C> {};`. The target has no instructions or
+/// rules for a feature that is not listed.
 template <unsigned Xlen, class... Features>
 struct isa {
-    static constexpr unsigned xlen = Xlen;
+    using type = std::conditional_t<Xlen == 32, i32, i64>;
+    static constexpr unsigned xlen = Xlen, bits = Xlen;
 
     template <class Feature>
     static constexpr bool lists = (std::is_same_v<Feature, Features> || ...);
@@ -89,12 +91,12 @@ using f_registers = registers<
 
 using zero = reg<"zero">;
 using sp = reg<"sp">;
-/// For far jumps, jump tables and large frames.
+/// It is kept free for far jumps, jump tables and large frames.
 using scratch = reg<"t6">;
 
 /// The type of a whole register, and of a pointer.
 template <class X>
-using word = std::conditional_t<X::xlen == 32, i32, i64>;
+using word = typename X::type;
 
 template <class X>
 struct GPR : register_class<name<"GPR">, holds<word<X>>, x_registers,
@@ -107,16 +109,16 @@ template <class X, fixed_string Name, class Held>
 using in_two_gprs = register_class<name<Name>, holds<Held>, pairs_of<GPR<X>>>;
 
 // clang-format off
-/// A truth value: the whole register is 0 or 1.
+/// It holds a truth value. The whole register is 0 or 1.
 template <class X> struct BOOL   : in_gpr<X, "BOOL", zero_extended<i1>> {};
-/// On RV64, what the W instructions read: the upper half may be anything.
+/// On RV64, the W instructions read this class. The upper half may be anything.
 template <class X> struct GPR32  : in_gpr<X, "GPR32", i32> {};
-/// On RV64, what they write, and what phis and calls hold.
+/// On RV64, the W instructions write this class, and phis and calls hold it.
 template <class X> struct GPR32S : in_gpr<X, "GPR32S", sign_extended<i32>, default_class> {};
-/// On RV32.
+/// On RV32, an `i64` lives in any two registers.
 template <class X> struct PAIR   : in_two_gprs<X, "PAIR", i64> {};
 
-// Floats that F or D do not hold.
+// These hold the float types for which the configuration has no F or D.
 template <class X> struct SOFT32    : in_gpr<X, "SOFT32", f32> {};
 template <class X> struct SOFT64    : in_gpr<X, "SOFT64", f64> {};
 template <class X> struct SOFT_PAIR : in_two_gprs<X, "SOFT_PAIR", f64> {};
@@ -142,58 +144,39 @@ struct condition : nonterminal<holds<i1>> {};
 
 namespace ctisel::inline v1::riscv {
 
+using shared::capitals, shared::integer_of, shared::power_of_two, shared::tested, shared::type_of;
+
+template <class X, class Type, unsigned Bits, class Read, class Written = Read>
+struct value_kind : shared::operand_size<Bits, Type, Read, Written> {
+    using base = X;
+    static constexpr bool is_in_fpr = std::is_same_v<Read, FPR32> || std::is_same_v<Read, FPR64>;
+    static constexpr bool is_pair = Bits > X::xlen && !is_in_fpr;
+};
+
+/// An `i32` on RV64.
 template <class X>
-struct narrow; ///< An `i32` on RV64.
+struct narrow : value_kind<X, i32, 32, GPR32<X>, GPR32S<X>> {
+    static constexpr fixed_string suffix = "w";
+};
+/// An `i64` on RV32.
 template <class X>
-struct wide; ///< An `i64` on RV32.
-template <class X>
-struct float32;
-template <class X>
-struct float64;
+struct wide : value_kind<X, i64, 64, PAIR<X>> {};
 
 template <class X>
 using int32 = std::conditional_t<X::xlen == 32, X, narrow<X>>;
 template <class X>
 using int64 = std::conditional_t<X::xlen == 32, wide<X>, X>;
-/// The integer that is not a whole register.
+/// The integer that is not as wide as a register.
 template <class X>
 using other_int = std::conditional_t<X::xlen == 32, wide<X>, narrow<X>>;
 
-template <class X, class Type>
-using kind_holding = std::conditional_t<
-    std::is_same_v<Type, f32>, float32<X>,
-    std::conditional_t<std::is_same_v<Type, f64>, float64<X>,
-                       std::conditional_t<std::is_same_v<Type, i64>, int64<X>, int32<X>>>>;
-
-template <class X, class Type, unsigned Bits, class Read, class Written = Read>
-struct value_kind {
-    using base = X;
-    using type = Type;
-    using read = Read;
-    using written = Written;
-    static constexpr unsigned bits = Bits;
-    static constexpr bool is_in_fpr = std::is_same_v<Read, FPR32> || std::is_same_v<Read, FPR64>;
-    static constexpr bool is_pair = Bits > X::xlen && !is_in_fpr;
-};
-
 template <class X>
-struct kind : value_kind<X, word<X>, X::xlen, GPR<X>> {
-    static constexpr fixed_string suffix = "";
-};
-template <class X>
-struct kind<narrow<X>> : value_kind<X, i32, 32, GPR32<X>, GPR32S<X>> {
-    static constexpr fixed_string suffix = "w";
-};
-template <class X>
-struct kind<wide<X>> : value_kind<X, i64, 64, PAIR<X>> {};
-
-template <class X>
-struct kind<float32<X>> : value_kind<X, f32, 32, std::conditional_t<has<X, F>, FPR32, SOFT32<X>>> {
+struct float32 : value_kind<X, f32, 32, std::conditional_t<has<X, F>, FPR32, SOFT32<X>>> {
     using integer = int32<X>;
     static constexpr fixed_string suffix = ".s";
 };
 template <class X>
-struct kind<float64<X>>
+struct float64
     : value_kind<X, f64, 64,
                  std::conditional_t<has<X, D>, FPR64,
                                     std::conditional_t<X::xlen == 32, SOFT_PAIR<X>, SOFT64<X>>>> {
@@ -201,11 +184,23 @@ struct kind<float64<X>>
     static constexpr fixed_string suffix = ".d";
 };
 
+template <class X, class Type>
+using kind_holding = std::conditional_t<
+    std::is_same_v<Type, f32>, float32<X>,
+    std::conditional_t<std::is_same_v<Type, f64>, float64<X>,
+                       std::conditional_t<std::is_same_v<Type, i64>, int64<X>, int32<X>>>>;
+
+/// The facts about a kind of value. Those of a configuration are the facts about its registers.
+template <class W, class = void>
+struct kind : W {};
+template <class X>
+struct kind<X, decltype(void(X::xlen))> : value_kind<X, word<X>, X::xlen, GPR<X>> {
+    static constexpr fixed_string suffix = "";
+};
+
 // clang-format off
-template <class W> using isa_of     = typename kind<W>::base;
-template <class W> using type_of    = typename kind<W>::type;
-template <class W> using class_of   = typename kind<W>::written;
-template <class W> using integer_of = typename kind<W>::integer;
+template <class W> using isa_of   = typename kind<W>::base;
+template <class W> using class_of = typename kind<W>::written;
 template <class W> inline constexpr unsigned bits_of = kind<W>::bits;
 template <class W> inline constexpr bool is_pair     = kind<W>::is_pair;
 template <class W> inline constexpr bool is_narrow   = bits_of<W> < isa_of<W>::xlen;
@@ -213,19 +208,26 @@ template <class W> inline constexpr bool is_narrow   = bits_of<W> < isa_of<W>::x
 template <class W> using rd  = out<"rd", class_of<W>>;
 template <class W> using rs1 = in<"rs1", typename kind<W>::read>;
 template <class W> using rs2 = in<"rs2", typename kind<W>::read>;
-/// For instructions that read all of the register, and so need a narrow value extended.
+/// An instruction that reads the whole register takes these, so that a narrow value is extended.
 template <class W> using full1 = in<"rs1", class_of<W>>;
 template <class W> using full2 = in<"rs2", class_of<W>>;
 
-template <class W, class... Guards> using constant = imm<"k", type_of<W>, Guards...>;
+template <class W, class... Guards> using constant = shared::any_constant<W, Guards...>;
 template <class W> using imm12   = constant<W, signed_bits<12>>;
 template <class W> using shamt   = constant<W, range<0, bits_of<W> - 1>>;
 template <class W> using top_bit = lit<bits_of<W> - 1>;
 
 template <class X> using mem     = in<"m", address<X>>;
-template <class X> using truth   = in<"p", BOOL<X>>;
-template <class X> using truth2  = in<"q", BOOL<X>>;
+template <class X> using truth   = shared::truth<BOOL<X>>;
 template <class X> using verdict = out<"rd", BOOL<X>>;
+
+template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
+
+/// An `i64` in two registers, as an instruction reads it and as it writes it.
+template <class Low, class High>
+using from_halves = op::bit_or<op::zext<i64, Low>, op::shl<op::zext<i64, High>, lit<32>>>;
+template <class Low, class High, class Bits>
+using sets_halves = meaning<set<Low, op::trunc<i32, Bits>>, set<High, op::trunc<i32, op::lshr<Bits, lit<32>>>>>;
 // clang-format on
 
 using cc = in<"cc", condition>;
@@ -235,6 +237,10 @@ template <class W, class... Registers>
 using as = yield<class_of<W>, Registers...>;
 template <class X, class Register>
 using as_truth = yield<BOOL<X>, Register>;
+
+/// A rule that is one row of a table, and so needs no name of its own.
+template <class Source, class... Result>
+struct lowered : rule<Source, Result...> {};
 
 /// `let<"x", ADD<X>, a, b>` names a result `temp<"x">`. It may stand inside another `emit`.
 template <fixed_string Name, class Instruction, class... Arguments>
@@ -272,7 +278,7 @@ template <class W>
 inline constexpr unsigned op_imm_for = is_narrow<W> ? op_imm_32 : op_imm;
 } // namespace major
 
-// The numbers of the registers that sequences use.
+// These are the numbers of the registers that sequences use.
 using x0 = lit<0>;
 using x1 = lit<1>;
 using x2 = lit<2>;
@@ -321,7 +327,7 @@ using hi20 = slice<op::add<Value, lit<0x800>>, 31, 12>;
 template <class Value>
 using lo12 = op::sub<op::bit_and<op::add<Value, lit<0x800>>, lit<0xFFF>>, lit<0x800>>;
 
-/// auipc, and the I-type instruction that completes the address. On RV32 any distance wraps round.
+/// It is auipc, and an I-type instruction that completes the address. On RV32 any distance fits.
 template <class X, class Distance, class Through, class Rd, unsigned Opcode>
 using pc_relative =
     group<u_type<hi20<std::conditional_t<X::xlen == 32, Distance,
@@ -329,17 +335,7 @@ using pc_relative =
                  Through, major::auipc>,
           i_type<lo12<Distance>, Through, 0, Rd, Opcode>>;
 
-/// An instruction's name is its mnemonic in capitals: FADD_S for fadd.s.
-template <fixed_string Mnemonic>
-inline constexpr auto capitals = [] {
-    auto text = Mnemonic;
-    for (char& each : text.chars) {
-        if (each == '.') each = '_';
-        if (each >= 'a' && each <= 'z') each = static_cast<char>(each - 'a' + 'A');
-    }
-    return text;
-}();
-
+/// An instruction's name is its mnemonic in capitals.
 template <fixed_string Operands, fixed_string... Mnemonic>
 using spelled = group<name<capitals<joined<Mnemonic...>>>, assembly<Mnemonic..., " ", Operands>>;
 
@@ -364,38 +360,47 @@ using encoded_as = group<encoding<shortest<X, Full, Compressed...>>,
 template <class X>
 inline constexpr unsigned least_size = has<X, C> ? 2 : 4;
 
-/// A format of one quadrant. It fits only if the condition holds.
+/// A compressed format. If the condition fails, the quadrant is -1, which does not fit its field.
 template <unsigned Funct3, unsigned Quadrant, class Condition, class... Fields>
 using c_type = unit<16, field<1, 0, op::select<Condition, lit<Quadrant>, lit<-1>>>,
                     field<15, 13, lit<Funct3>>, Fields...>;
 
-/// Three bits name x8 to x15.
+/// A field of three bits names one of x8 to x15, which the manual calls the popular registers.
 template <unsigned At, class Register>
 using popular = field<At, At - 2, op::sub<Register, lit<8>>>;
 
 // clang-format off
 using always = lit<1>;
-template <class Value>          using nonzero = op::ne<Value, lit<0>>;
-template <class A, class B>     using both    = op::bit_and<A, B>;
-template <class Rd, class Rs>   using updates = both<op::eq<Rd, Rs>, nonzero<Rd>>;
-template <class Imm>            using six_bits  = group<signed_field<12, 12, op::ashr<Imm, lit<5>>>, bits_at<6, Imm, 4, 0>>;
-template <class Count>          using six_count = group<bits_at<12, Count, 5>, bits_at<6, Count, 4, 0>>;
-template <class Imm, unsigned Step, unsigned Count> using scaled = checked<Imm, range<0, Step * (Count - 1)>, multiple_of<Step>>;
+template <class Value>        using nonzero   = op::ne<Value, lit<0>>;
+template <class A, class B>   using both      = op::bit_and<A, B>;
+template <class Rd, class Rs> using updates   = both<op::eq<Rd, Rs>, nonzero<Rd>>;
+template <class Rd, class Rs> using from_x0   = both<op::eq<Rs, x0>, nonzero<Rd>>;
+template <class K>            using six_bits  = group<signed_field<12, 12, op::ashr<K, lit<5>>>, bits_at<6, K, 4, 0>>;
+template <class K>            using six_count = group<bits_at<12, K, 5>, bits_at<6, K, 4, 0>>;
 
+template <class Imm, unsigned Step, unsigned Count>
+using scaled = checked<Imm, range<0, Step * (Count - 1)>, multiple_of<Step>>;
 template <class Rd, class Rs, class K> using adds_or_is_nop = both<op::eq<Rd, Rs>, op::eq<nonzero<Rd>, nonzero<K>>>;
+template <class Rd, class Rs, class K> using shifts_own     = both<updates<Rd, Rs>, nonzero<K>>;
 
-// Register and immediate.
-template <class Rd, class Rs, class K> using c_addi  = c_type<0b000, 1, adds_or_is_nop<Rd, Rs, K>,          field<11, 7, Rd>, six_bits<K>>;
-template <class Rd, class Rs, class K> using c_addiw = c_type<0b001, 1, updates<Rd, Rs>,                    field<11, 7, Rd>, six_bits<K>>;
-template <class Rd, class Rs, class K> using c_li    = c_type<0b010, 1, both<op::eq<Rs, x0>, nonzero<Rd>>,  field<11, 7, Rd>, six_bits<K>>;
-template <class Rd, class Rs, class K> using c_slli  = c_type<0b000, 2, both<updates<Rd, Rs>, nonzero<K>>,  field<11, 7, Rd>, six_count<K>>;
-template <class Rd, class Rs, class K> using c_srli  = c_type<0b100, 1, both<op::eq<Rd, Rs>, nonzero<K>>,   field<11, 10, lit<0>>, popular<9, Rd>, six_count<K>>;
-template <class Rd, class Rs, class K> using c_srai  = c_type<0b100, 1, both<op::eq<Rd, Rs>, nonzero<K>>,   field<11, 10, lit<1>>, popular<9, Rd>, six_count<K>>;
-template <class Rd, class Rs, class K> using c_andi  = c_type<0b100, 1, op::eq<Rd, Rs>,                     field<11, 10, lit<2>>, popular<9, Rd>, six_bits<K>>;
+template <unsigned Funct3, unsigned Quadrant, class Condition, class Rd, class Imm>
+using ci_type = c_type<Funct3, Quadrant, Condition, field<11, 7, Rd>, Imm>;
+template <unsigned Funct2, class Condition, class Rd, class Imm>
+using cb_type = c_type<0b100, 1, Condition, field<11, 10, lit<Funct2>>, popular<9, Rd>, Imm>;
+template <unsigned Bit12, class Condition, class Rd, class Rs>
+using cr_type = c_type<0b100, 2, Condition, field<12, 12, lit<Bit12>>, field<11, 7, Rd>, field<6, 2, Rs>>;
+
+// These take a register and an immediate.
+template <class Rd, class Rs, class K> using c_addi  = ci_type<0b000, 1, adds_or_is_nop<Rd, Rs, K>, Rd, six_bits<K>>;
+template <class Rd, class Rs, class K> using c_addiw = ci_type<0b001, 1, updates<Rd, Rs>,           Rd, six_bits<K>>;
+template <class Rd, class Rs, class K> using c_li    = ci_type<0b010, 1, from_x0<Rd, Rs>,           Rd, six_bits<K>>;
+template <class Rd, class Rs, class K> using c_slli  = ci_type<0b000, 2, shifts_own<Rd, Rs, K>,     Rd, six_count<K>>;
+template <class Rd, class Rs, class K> using c_srli  = cb_type<0, both<op::eq<Rd, Rs>, nonzero<K>>, Rd, six_count<K>>;
+template <class Rd, class Rs, class K> using c_srai  = cb_type<1, both<op::eq<Rd, Rs>, nonzero<K>>, Rd, six_count<K>>;
+template <class Rd, class Rs, class K> using c_andi  = cb_type<2, op::eq<Rd, Rs>,                   Rd, six_bits<K>>;
 
 template <class Rd, class Rs, class K>
-using c_addi_zero = c_type<0b100, 2, both<op::eq<K, lit<0>>, both<nonzero<Rd>, nonzero<Rs>>>,
-    field<12, 12, lit<0>>, field<11, 7, Rd>, field<6, 2, Rs>>;
+using c_addi_zero = cr_type<0, both<op::eq<K, lit<0>>, both<nonzero<Rd>, nonzero<Rs>>>, Rd, Rs>;
 
 template <class Rd, class Rs, class K>
 using c_addi4spn = c_type<0b000, 0, both<op::eq<Rs, x2>, nonzero<K>>,
@@ -406,18 +411,17 @@ using c_addi16sp = c_type<0b011, 1, both<both<op::eq<Rd, x2>, op::eq<Rs, x2>>, n
     bits_at<12, checked<K, signed_bits<10>, multiple_of<16>>, 9>, field<11, 7, x2>,
     bits_at<6, K, 4>, bits_at<5, K, 6>, bits_at<4, K, 8, 7>, bits_at<2, K, 5>>;
 
-template <class Rd, class K>
-using c_lui = c_type<0b011, 1, both<nonzero<op::bit_and<Rd, lit<~2>>>, nonzero<K>>,
-    field<11, 7, Rd>, six_bits<op::ashr<op::shl<K, lit<44>>, lit<44>>>>;
+template <class Rd, class K, class Signed = op::ashr<op::shl<K, lit<44>>, lit<44>>>
+using c_lui = ci_type<0b011, 1, both<nonzero<op::bit_and<Rd, lit<~2>>>, nonzero<K>>, Rd, six_bits<Signed>>;
 
-// Two registers.
+// These take two registers.
 template <class Rd, class Rs1, class Rs2>
-using c_mv  = c_type<0b100, 2, both<op::eq<Rs1, x0>, both<nonzero<Rd>, nonzero<Rs2>>>, field<12, 12, lit<0>>, field<11, 7, Rd>, field<6, 2, Rs2>>;
-template <class Rd, class Rs1, class Rs2>
-using c_add = c_type<0b100, 2, both<updates<Rd, Rs1>, nonzero<Rs2>>,                   field<12, 12, lit<1>>, field<11, 7, Rd>, field<6, 2, Rs2>>;
+using c_mv  = cr_type<0, both<op::eq<Rs1, x0>, both<nonzero<Rd>, nonzero<Rs2>>>, Rd, Rs2>;
+template <class Rd, class Rs1, class Rs2> using c_add = cr_type<1, both<updates<Rd, Rs1>, nonzero<Rs2>>, Rd, Rs2>;
 
 template <unsigned Wide, unsigned Funct2, class Rd, class Rs1, class Rs2>
-using ca_type = c_type<0b100, 1, op::eq<Rd, Rs1>, field<12, 10, lit<4 * Wide + 3>>, popular<9, Rd>, field<6, 5, lit<Funct2>>, popular<4, Rs2>>;
+using ca_type = c_type<0b100, 1, op::eq<Rd, Rs1>, field<12, 10, lit<4 * Wide + 3>>, popular<9, Rd>,
+    field<6, 5, lit<Funct2>>, popular<4, Rs2>>;
 
 template <class Rd, class Rs1, class Rs2> using c_sub  = ca_type<0, 0b00, Rd, Rs1, Rs2>;
 template <class Rd, class Rs1, class Rs2> using c_xor  = ca_type<0, 0b01, Rd, Rs1, Rs2>;
@@ -426,32 +430,31 @@ template <class Rd, class Rs1, class Rs2> using c_and  = ca_type<0, 0b11, Rd, Rs
 template <class Rd, class Rs1, class Rs2> using c_subw = ca_type<1, 0b00, Rd, Rs1, Rs2>;
 template <class Rd, class Rs1, class Rs2> using c_addw = ca_type<1, 0b01, Rd, Rs1, Rs2>;
 
-// Loads and stores of 4 or 8 bytes. `Top` is the highest bit of an offset within the access.
+// These load and store 4 or 8 bytes. `Top` is the highest bit of an offset within the access.
 template <unsigned Funct3, unsigned Bytes, class Register, class Base, class K>
 using cl_type = c_type<Funct3, 0, always, bits_at<12, scaled<K, Bytes, 32>, 5, 3>, popular<9, Base>,
     bits_at<6, K, Bytes == 4 ? 2 : 7>, bits_at<5, K, 6>, popular<4, Register>>;
 
 template <unsigned Funct3, unsigned Bytes, class Rd, class Base, class K, class Allowed, unsigned Top = Bytes / 4>
-using c_load_sp = c_type<Funct3, 2, both<op::eq<Base, x2>, Allowed>, bits_at<12, scaled<K, Bytes, 64>, 5>, field<11, 7, Rd>,
-    bits_at<6, K, 4, Top + 1>, bits_at<2 + Top, K, 6 + Top, 6>>;
+using c_load_sp = c_type<Funct3, 2, both<op::eq<Base, x2>, Allowed>, bits_at<12, scaled<K, Bytes, 64>, 5>,
+    field<11, 7, Rd>, bits_at<6, K, 4, Top + 1>, bits_at<2 + Top, K, 6 + Top, 6>>;
 
 template <unsigned Funct3, unsigned Bytes, class Rs2, class Base, class K, unsigned Top = Bytes / 4>
 using c_store_sp = c_type<Funct3, 2, op::eq<Base, x2>, bits_at<12, scaled<K, Bytes, 64>, 5, Top + 1>,
     bits_at<7 + Top, K, 6 + Top, 6>, field<6, 2, Rs2>>;
 
-// Control transfers.
-template <class Offset>
-using c_j = c_type<0b101, 1, always, bits_at<12, even_offset<Offset, 12>, 11>, bits_at<11, Offset, 4>, bits_at<10, Offset, 9, 8>,
-    bits_at<8, Offset, 10>, bits_at<7, Offset, 6>, bits_at<6, Offset, 7>, bits_at<5, Offset, 3, 1>, bits_at<2, Offset, 5>>;
+// These jump and branch. `K` is the distance.
+template <class K>
+using c_j = c_type<0b101, 1, always, bits_at<12, even_offset<K, 12>, 11>, bits_at<11, K, 4>, bits_at<10, K, 9, 8>,
+    bits_at<8, K, 10>, bits_at<7, K, 6>, bits_at<6, K, 7>, bits_at<5, K, 3, 1>, bits_at<2, K, 5>>;
 
-template <unsigned Links, class Rs>
-using c_jalr = c_type<0b100, 2, nonzero<Rs>, field<12, 12, lit<Links>>, field<11, 7, Rs>, field<6, 2, x0>>;
+template <unsigned Links, class Rs> using c_jalr = cr_type<Links, nonzero<Rs>, Rs, x0>;
 
-/// c.beqz and c.bnez. Either register may be zero, and only the first two codes fit in bit 13.
-template <class Offset, class Rs2, class Rs1, class Code>
-using c_branch = unit<16, field<1, 0, op::select<op::mul<Rs1, Rs2>, lit<-1>, lit<1>>>, field<15, 14, lit<0b11>>, field<13, 13, Code>,
-    bits_at<12, even_offset<Offset, 9>, 8>, bits_at<11, Offset, 4, 3>, popular<9, op::bit_or<Rs1, Rs2>>,
-    bits_at<6, Offset, 7, 6>, bits_at<4, Offset, 2, 1>, bits_at<2, Offset, 5>>;
+/// This is c.beqz or c.bnez. One of the registers must be zero, and only those two codes fit in bit 13.
+template <class K, class Rs2, class Rs1, class Code>
+using c_branch = unit<16, field<1, 0, op::select<op::mul<Rs1, Rs2>, lit<-1>, lit<1>>>, field<15, 14, lit<0b11>>,
+    field<13, 13, Code>, bits_at<12, even_offset<K, 9>, 8>, bits_at<11, K, 4, 3>, popular<9, op::bit_or<Rs1, Rs2>>,
+    bits_at<6, K, 7, 6>, bits_at<4, K, 2, 1>, bits_at<2, K, 5>>;
 
 using c_unimp = unit<16, field<15, 0, lit<0>>>;
 // clang-format on
@@ -469,7 +472,7 @@ struct compress_either_way {
     using apply = encoded_as<X, Full, Forms<Rd, A, B>..., Forms<Rd, B, A>...>;
 };
 
-/// For an instruction and its W variant.
+/// Chooses between what an instruction has and what its W variant has.
 template <class W, class Whole, class Narrow = compress<>>
 using by_width = std::conditional_t<is_narrow<W>, Narrow, Whole>;
 
@@ -480,77 +483,82 @@ using by_width = std::conditional_t<is_narrow<W>, Narrow, Whole>;
 
 namespace ctisel::inline v1::riscv {
 
+// clang-format off
+/// `Short` lists the compressed forms, which `Full` is the longer form of.
+template <class W, fixed_string Mnemonic, fixed_string Text, class Second, class Full, class Short, class... More>
+using alu_instruction = instruction<spelled<joined<"$rd, $rs1, ", Text>, Mnemonic, kind<W>::suffix>, More...,
+    typename Short::template apply<isa_of<W>, Full, rd<W>, rs1<W>, Second>>;
+
 template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, class Statement,
           class Short = compress<>, class... Attributes>
-using r_instruction =
-    instruction<spelled<"$rd, $rs1, $rs2", Mnemonic, kind<W>::suffix>, Statement, Attributes...,
-                typename Short::template apply<
-                    isa_of<W>, r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>,
-                    rd<W>, rs1<W>, rs2<W>>>;
+using r_instruction = alu_instruction<W, Mnemonic, "$rs2", rs2<W>,
+    r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>, Short, Statement, Attributes...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, class Statement,
-          class Short = compress<>>
-using i_instruction =
-    instruction<spelled<"$rd, $rs1, $k", Mnemonic, kind<W>::suffix>, Statement,
-                typename Short::template apply<
-                    isa_of<W>, i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, rd<W>,
-                    rs1<W>, imm12<W>>>;
+template <class W, fixed_string Mnemonic, unsigned Funct3, class Statement, class Short = compress<>>
+using i_instruction = alu_instruction<W, Mnemonic, "$k", imm12<W>,
+    i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Short, Statement>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3,
-          template <class...> class Shift, class Short = compress<>, class... Attributes>
-using shift_instruction = instruction<
-    spelled<"$rd, $rs1, $k", Mnemonic, kind<W>::suffix>,
-    pattern<set<rd<W>, Shift<rs1<W>, shamt<W>>>>, Attributes...,
-    typename Short::template apply<
-        isa_of<W>, shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, rd<W>,
-        rs1<W>, shamt<W>>>;
+template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3, template <class...> class Shift,
+          class Short = compress<>, class... Attributes>
+using shift_instruction = alu_instruction<W, Mnemonic, "$k", shamt<W>,
+    shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Short,
+    computes<W, Shift<rs1<W>, shamt<W>>>, Attributes...>;
 
-// clang-format off
-template <class W, template <class...> class Operation> using on_registers = pattern<set<rd<W>, Operation<rs1<W>, rs2<W>>>>;
-template <class W, template <class...> class Operation> using on_immediate = pattern<set<rd<W>, Operation<rs1<W>, imm12<W>>>>;
+template <class W, template <class...> class Operation> using on_registers = computes<W, Operation<rs1<W>, rs2<W>>>;
+template <class W, template <class...> class Operation> using on_immediate = computes<W, Operation<rs1<W>, imm12<W>>>;
+template <class X, class Test> using one_if = meaning<set<rd<X>, op::zext<Test>>>;
+
+template <class W, fixed_string Mnemonic, unsigned F7, unsigned F3, template <class...> class Op, class S = compress<>>
+using alu_rr = r_instruction<W, Mnemonic, F7, F3, on_registers<W, Op>, S>;
 
 using addi_forms = compress<c_addi4spn, c_addi, c_li, c_addi16sp, c_addi_zero>;
+template <class W> using short_addi = by_width<W, addi_forms, compress<c_addiw, c_li>>;
+template <class W> using short_add  = by_width<W, compress_either_way<c_mv, c_add>, compress_either_way<c_addw>>;
+template <class W> using short_sub  = by_width<W, compress<c_sub>, compress<c_subw>>;
 
-template <class W> struct ADD  : r_instruction<W, "add",  0x00, 0b000, on_registers<W, op::add>,     by_width<W, compress_either_way<c_mv, c_add>, compress_either_way<c_addw>>> {};
-template <class W> struct SUB  : r_instruction<W, "sub",  0x20, 0b000, on_registers<W, op::sub>,     by_width<W, compress<c_sub>, compress<c_subw>>> {};
-template <class W> struct SLL  : r_instruction<W, "sll",  0x00, 0b001, on_registers<W, any_shl>> {};
-template <class W> struct SRL  : r_instruction<W, "srl",  0x00, 0b101, on_registers<W, any_lshr>> {};
-template <class W> struct SRA  : r_instruction<W, "sra",  0x20, 0b101, on_registers<W, any_ashr>> {};
-template <class X> struct XOR  : r_instruction<X, "xor",  0x00, 0b100, on_registers<X, op::bit_xor>, compress_either_way<c_xor>> {};
-template <class X> struct OR   : r_instruction<X, "or",   0x00, 0b110, on_registers<X, op::bit_or>,  compress_either_way<c_or>> {};
-template <class X> struct AND  : r_instruction<X, "and",  0x00, 0b111, on_registers<X, op::bit_and>, compress_either_way<c_and>> {};
-template <class X> struct SLT  : r_instruction<X, "slt",  0x00, 0b010, meaning<set<rd<X>, op::zext<op::slt<rs1<X>, rs2<X>>>>>> {};
-template <class X> struct SLTU : r_instruction<X, "sltu", 0x00, 0b011, meaning<set<rd<X>, op::zext<op::ult<rs1<X>, rs2<X>>>>>> {};
+template <class W> struct ADD : alu_rr<W, "add", 0x00, 0b000, op::add,     short_add<W>> {};
+template <class W> struct SUB : alu_rr<W, "sub", 0x20, 0b000, op::sub,     short_sub<W>> {};
+template <class W> struct SLL : alu_rr<W, "sll", 0x00, 0b001, any_shl> {};
+template <class W> struct SRL : alu_rr<W, "srl", 0x00, 0b101, any_lshr> {};
+template <class W> struct SRA : alu_rr<W, "sra", 0x20, 0b101, any_ashr> {};
+template <class X> struct XOR : alu_rr<X, "xor", 0x00, 0b100, op::bit_xor, compress_either_way<c_xor>> {};
+template <class X> struct OR  : alu_rr<X, "or",  0x00, 0b110, op::bit_or,  compress_either_way<c_or>> {};
+template <class X> struct AND : alu_rr<X, "and", 0x00, 0b111, op::bit_and, compress_either_way<c_and>> {};
 
-template <class W> struct ADDI  : i_instruction<W, "addi",  0b000, on_immediate<W, op::add>, by_width<W, addi_forms, compress<c_addiw, c_li>>> {};
+template <class X> struct SLT   : r_instruction<X, "slt",  0x00, 0b010, one_if<X, op::slt<rs1<X>, rs2<X>>>> {};
+template <class X> struct SLTU  : r_instruction<X, "sltu", 0x00, 0b011, one_if<X, op::ult<rs1<X>, rs2<X>>>> {};
+template <class X> struct SLTI  : i_instruction<X, "slti",  0b010, one_if<X, op::slt<rs1<X>, imm12<X>>>> {};
+template <class X> struct SLTIU : i_instruction<X, "sltiu", 0b011, one_if<X, op::ult<rs1<X>, imm12<X>>>> {};
+template <class W> struct ADDI  : i_instruction<W, "addi",  0b000, on_immediate<W, op::add>, short_addi<W>> {};
 template <class X> struct XORI  : i_instruction<X, "xori",  0b100, on_immediate<X, op::bit_xor>> {};
 template <class X> struct ORI   : i_instruction<X, "ori",   0b110, on_immediate<X, op::bit_or>> {};
 template <class X> struct ANDI  : i_instruction<X, "andi",  0b111, on_immediate<X, op::bit_and>, compress<c_andi>> {};
-template <class X> struct SLTI  : i_instruction<X, "slti",  0b010, meaning<set<rd<X>, op::zext<op::slt<rs1<X>, imm12<X>>>>>> {};
-template <class X> struct SLTIU : i_instruction<X, "sltiu", 0b011, meaning<set<rd<X>, op::zext<op::ult<rs1<X>, imm12<X>>>>>> {};
 
 template <class W> struct SLLI : shift_instruction<W, "slli", 0x00, 0b001, any_shl,  by_width<W, compress<c_slli>>> {};
 template <class W> struct SRLI : shift_instruction<W, "srli", 0x00, 0b101, any_lshr, by_width<W, compress<c_srli>>> {};
 template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_ashr, by_width<W, compress<c_srai>>> {};
 
-// The assembler's shorthands, for rules.
+// Rules use these shorthands, most of which the assembler has too.
 template <class W, class Value> using negated  = emit<SUB<W>, zero, Value>;
 template <class X, class Value> using inverted = emit<XORI<X>, Value, lit<-1>>;
 template <class X, class Value> using seqz     = emit<SLTIU<X>, Value, lit<1>>;
 template <class X, class Value> using snez     = emit<SLTU<X>, zero, Value>;
 template <class X, class Value> using sign_of  = emit<SRAI<X>, Value, top_bit<X>>;
 
-template <class W> using negatable    = constant<W, range<-2047, 2048>>;
-template <class W> using power_of_two = constant<W, range<2, (std::int64_t{1} << (bits_of<W> - 2))>, where<op::eq<op::popcount<self>, lit<1>>>>;
+template <class W> using negatable = constant<W, range<-2047, 2048>>;
 
-template <class W> struct negate            : rule<op::neg<rs1<W>>,                   negated<W, rs1<W>>> {};
-template <class W> struct invert            : rule<op::bit_not<full1<W>>,             as<W, inverted<isa_of<W>, full1<W>>>> {};
-template <class W> struct subtract_constant : rule<op::sub<rs1<W>, negatable<W>>,     emit<ADDI<W>, rs1<W>, op::neg<negatable<W>>>> {};
-template <class W> struct multiply_by_shift : rule<op::mul<rs1<W>, power_of_two<W>>,  emit<SLLI<W>, rs1<W>, op::ctz<power_of_two<W>>>> {};
-template <class W> struct divide_by_shift   : rule<op::udiv<rs1<W>, power_of_two<W>>, emit<SRLI<W>, rs1<W>, op::ctz<power_of_two<W>>>> {};
+/// It turns an operation with a constant into an instruction with another constant.
+template <class W, template <class...> class Operation, class K, class Instruction, template <class...> class Transform>
+using with_constant = rule<Operation<rs1<W>, K>, emit<Instruction, rs1<W>, Transform<K>>>;
+
+template <class W> struct negate            : rule<op::neg<rs1<W>>, negated<W, rs1<W>>> {};
+template <class W> struct invert            : rule<op::bit_not<full1<W>>, as<W, inverted<isa_of<W>, full1<W>>>> {};
+template <class W> struct subtract_constant : with_constant<W, op::sub,  negatable<W>,    ADDI<W>, op::neg> {};
+template <class W> struct multiply_by_shift : with_constant<W, op::mul,  power_of_two<W>, SLLI<W>, op::ctz> {};
+template <class W> struct divide_by_shift   : with_constant<W, op::udiv, power_of_two<W>, SRLI<W>, op::ctz> {};
 // clang-format on
 
-/// There are no bitwise W instructions, since the whole ones keep a value sign-extended.
+/// There are no bitwise W instructions, since the full-width ones keep a value sign-extended.
 template <class X, template <class...> class Operation, template <class> class Instruction,
           class Second>
 struct narrow_bitwise : rule<Operation<full1<narrow<X>>, Second>,
@@ -580,7 +588,7 @@ using arithmetic =
 
 namespace ctisel::inline v1::riscv {
 
-/// As an assembler does, an equality with zero on the left is turned round so that it compresses.
+/// An equality with zero on the left has its operands swapped so that it compresses, as in llvm-mc.
 template <class X, unsigned Funct3, class Plain, class Turned>
 using compared = std::conditional_t<
     has<X, C> && (Funct3 < 2),
@@ -607,11 +615,14 @@ template <class X, class Value> using is_nonzero = emit<if_ne<X>, Value, zero>;
 template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
 // clang-format on
 
-template <class Source, class Condition>
-struct tested : rule<Source, Condition> {};
-
+/// A rule that leaves a truth value in a register.
 template <class X, class Source, class Value>
 struct decided : rule<Source, as_truth<X, Value>> {};
+
+/// The rules for a truth value of which the machine computes the opposite.
+template <class X, class Source, class Opposite>
+using denied =
+    rules<decided<X, Source, flipped<X, Opposite>>, tested<Source, is_zero<X, Opposite>>>;
 
 /// A strict ordering and its opposite, with the operands in the order that the machine has.
 template <class X, class Less, class NotLess, template <class> class IfLess,
@@ -657,40 +668,41 @@ template <class X> using imm32      = constant<X, signed_bits<32>>;
 template <class X> using global     = symbol<"symbol", word<X>>;
 template <class X> using frame_slot = slot<"slot", word<X>>;
 
-template <class X, class Rd, class K>           using lui_bytes  = shortest<X, u_type<K, Rd, major::lui>, c_lui<Rd, K>>;
-template <class X, class Rd, class K>           using li_bytes   = shortest<X, i_type<K, x0, 0, Rd, major::op_imm>, c_li<Rd, x0, K>, c_addi<Rd, x0, K>>;
-template <class X, class Rd, class K>           using slli_bytes = shortest<X, shift_type<0, K, Rd, 1, Rd, major::op_imm>, c_slli<Rd, Rd, K>>;
-template <class X, class Rd, class K>           using add32_bytes = shortest<X, i_type<K, Rd, 0, Rd, major::op_imm_for<int32<X>>>,
-                                                                            std::conditional_t<X::xlen == 32, first_fit<c_addi<Rd, Rd, K>, c_addi16sp<Rd, Rd, K>>, c_addiw<Rd, Rd, K>>>;
+template <class X, class Rd, class K> using lui_bytes = shortest<X, u_type<K, Rd, major::lui>, c_lui<Rd, K>>;
+template <class X, class Rd, class K>
+using li_bytes = shortest<X, i_type<K, x0, 0, Rd, major::op_imm>, c_li<Rd, x0, K>, c_addi<Rd, x0, K>>;
+template <class X, class Rd, class K>
+using slli_bytes = shortest<X, shift_type<0, K, Rd, 1, Rd, major::op_imm>, c_slli<Rd, Rd, K>>;
+template <class X, class Rd, class K>
+using add32_bytes = shortest<X, i_type<K, Rd, 0, Rd, major::op_imm_for<int32<X>>>,
+    std::conditional_t<X::xlen == 32, first_fit<c_addi<Rd, Rd, K>, c_addi16sp<Rd, Rd, K>>, c_addiw<Rd, Rd, K>>>;
 
 template <class X, class Shifted = op::shl<imm20, lit<12>>>
-struct LUI : instruction<spelled<"$rd, $k", "lui">,
-    meaning<set<rd<X>, std::conditional_t<X::xlen == 32, Shifted, op::sext<i64, Shifted>>>>,
-    encoded_as<X, u_type<imm20, rd<X>, major::lui>, c_lui<rd<X>, imm20>>> {};
+struct LUI : instruction<meaning<set<rd<X>, std::conditional_t<X::xlen == 32, Shifted, op::sext<i64, Shifted>>>>,
+    spelled<"$rd, $k", "lui">, encoded_as<X, u_type<imm20, rd<X>, major::lui>, c_lui<rd<X>, imm20>>> {};
 
-/// Any 32-bit constant, as the assembler expands it. Being one instruction, it is repeated where it
-/// is needed and never spilled.
+/// It loads any 32-bit constant, with the sequence that the assembler makes. Since it counts as one
+/// instruction, the allocator can repeat it instead of spilling its result.
 template <class X, class K = imm32<X>>
-struct LI : instruction<pseudo, spelled<"$rd, $k", "li">, meaning<set<rd<X>, K>>,
-    encoding<first_fit<
-        li_bytes<X, rd<X>, K>,
-        lui_bytes<X, rd<X>, hi20<checked<K, multiple_of<4096>>>>,
-        group<li_bytes<X, rd<X>, checked<op::ashr<K, op::ctz<K>>, signed_bits<6>>>, slli_bytes<X, rd<X>, op::ctz<K>>>,
-        group<lui_bytes<X, rd<X>, hi20<K>>, add32_bytes<X, rd<X>, lo12<K>>>>>> {};
+struct LI : instruction<pseudo, spelled<"$rd, $k", "li">, meaning<set<rd<X>, K>>, encoding<first_fit<
+    li_bytes<X, rd<X>, K>,
+    lui_bytes<X, rd<X>, hi20<checked<K, multiple_of<4096>>>>,
+    group<li_bytes<X, rd<X>, checked<op::ashr<K, op::ctz<K>>, signed_bits<6>>>, slli_bytes<X, rd<X>, op::ctz<K>>>,
+    group<lui_bytes<X, rd<X>, hi20<K>>, add32_bytes<X, rd<X>, lo12<K>>>>>> {};
 
 template <class X>
-struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, bytes<8>, cycles<2>, pattern<set<rd<X>, global<X>>>,
+struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, bytes<8>, cycles<2>, computes<X, global<X>>,
     encoding<pc_relative<X, op::sub<global<X>, here>, rd<X>, rd<X>, major::op_imm>>> {};
 
 template <class X>
-struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, pattern<set<rd<X>, frame_slot<X>>>,
+struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, computes<X, frame_slot<X>>,
     addi_forms::apply<X, i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>, rd<X>, x2, frame_slot<X>>> {};
 
 template <class W, class Value> using li = emit<LI<isa_of<W>>, Value>;
 template <class Value> using lower_word  = op::sext32<Value>;
 template <class Value> using upper_word  = op::ashr<Value, lit<32>>;
 
-/// The lower word is added as a signed number, which the upper one makes up for.
+/// The lower word is added as a signed number, so the upper word is adjusted for its sign.
 template <class X, class K>
 using li64 = emit<ADD<X>, emit<SLLI<X>, li<X, upper_word<op::sub<K, lower_word<K>>>>, lit<32>>, li<X, lower_word<K>>>;
 // clang-format on
@@ -702,7 +714,8 @@ template <class Value>
 using fits_32_bits = where<op::eq<Value, op::sext32<Value>>>;
 template <class Value>
 using without_trailing_zeros = op::ashr<Value, op::ctz<Value>>;
-/// Moved to the top, with ones shifted in.
+/// The value is shifted to the top, with ones shifted in, which often makes it a small negative
+/// one.
 template <class Value>
 using without_leading_zeros = op::bit_not<op::shl<op::bit_not<Value>, op::clz<Value>>>;
 
@@ -714,25 +727,28 @@ struct shifted_constant : rule<constant<W, fits_32_bits<Core<self>>>,
                                cycles<3>, Attributes...> {};
 
 // clang-format off
+template <class W> using low_constant = li<W, lower_word<constant<W>>>;
+template <class W> using lui_constant = constant<W, signed_bits<32>, multiple_of<4096>>;
+
 template <class W> struct zero_constant  : rule<lit<0, type_of<W>>, as<W, zero>> {};
-template <class W> struct tiny_constant  : by_li<W, constant<W, signed_bits<6>>,                     bytes<2>> {};
-template <class W> struct small_constant : by_li<W, constant<W, signed_bits<12>>,                    bytes<4>> {};
-template <class W> struct upper_constant : by_li<W, constant<W, signed_bits<32>, multiple_of<4096>>, bytes<4>, priority<-1>> {};
-template <class W> struct word_constant  : by_li<W, constant<W, signed_bits<32>>,                    bytes<8>, cycles<2>> {};
-template <class W> struct long_constant  : rule<constant<W>, as<W, li64<isa_of<W>, constant<W>>>, bytes<20>, cycles<6>> {};
-
-template <class W> struct zero_pair  : rule<lit<0, type_of<W>>,             as<W, zero, zero>> {};
-template <class W> struct lower_pair : rule<constant<W, unsigned_bits<32>>, as<W, li<W, lower_word<constant<W>>>, zero>> {};
-template <class W> struct any_pair   : rule<constant<W>,                    as<W, li<W, lower_word<constant<W>>>, li<W, upper_word<constant<W>>>>> {};
-
-/// For any kind of value that lives in integer registers.
+template <class W> struct tiny_constant  : by_li<W, constant<W, signed_bits<6>>,  bytes<2>> {};
+template <class W> struct small_constant : by_li<W, constant<W, signed_bits<12>>, bytes<4>> {};
+template <class W> struct upper_constant : by_li<W, lui_constant<W>,              bytes<4>, priority<-1>> {};
+template <class W> struct word_constant  : by_li<W, constant<W, signed_bits<32>>, bytes<8>, cycles<2>> {};
 template <class W>
-using constants_of = std::conditional_t<is_pair<W>,
-    rules<zero_pair<W>, lower_pair<W>, any_pair<W>>,
-    rules<zero_constant<W>, with<isa_of<W>, C, tiny_constant<W>>, small_constant<W>, upper_constant<W>, word_constant<W>,
-          provided<bits_of<W> == 64, long_constant<W>,
-                   shifted_constant<W, SLLI, without_trailing_zeros, op::ctz, bytes<9>>,
-                   shifted_constant<W, SRLI, without_leading_zeros, op::clz, bytes<10>>>>>;
+struct long_constant : rule<constant<W>, as<W, li64<isa_of<W>, constant<W>>>, bytes<20>, cycles<6>> {};
+
+template <class W> struct zero_pair  : rule<lit<0, type_of<W>>, as<W, zero, zero>> {};
+template <class W> struct lower_pair : rule<constant<W, unsigned_bits<32>>, as<W, low_constant<W>, zero>> {};
+template <class W> struct any_pair   : rule<constant<W>, as<W, low_constant<W>, li<W, upper_word<constant<W>>>>> {};
+
+/// These serve for any kind of value that lives in integer registers.
+template <class W>
+using constants_of = std::conditional_t<is_pair<W>, rules<zero_pair<W>, lower_pair<W>, any_pair<W>>,
+    rules<zero_constant<W>, with<isa_of<W>, C, tiny_constant<W>>, small_constant<W>, upper_constant<W>,
+          word_constant<W>, provided<bits_of<W> == 64, long_constant<W>,
+              shifted_constant<W, SLLI, without_trailing_zeros, op::ctz, bytes<9>>,
+              shifted_constant<W, SRLI, without_leading_zeros, op::clz, bytes<10>>>>>;
 // clang-format on
 
 template <class X>
@@ -747,33 +763,36 @@ using constants =
 namespace ctisel::inline v1::riscv {
 
 using destination = label<"to">;
-/// From the part of an instruction that starts at this byte.
+/// The distance to the label from the part of an instruction that starts at this byte.
 template <unsigned Start = 0>
 using distance = op::sub<destination, op::add<here, lit<Start>>>;
 
 // clang-format off
 using code_field = piece_of<cc, "code">;
+using rs1_field = piece_of<cc, "rs1">;
+using rs2_field = piece_of<cc, "rs2">;
 using opposite_code = op::bit_xor<code_field, lit<1>>;
 
-template <class Offset, class Code = code_field> using long_branch  = b_type<Offset, piece_of<cc, "rs2">, piece_of<cc, "rs1">, Code>;
-template <class Offset, class Code = code_field> using short_branch = c_branch<Offset, piece_of<cc, "rs2">, piece_of<cc, "rs1">, Code>;
+template <class Offset, class Code = code_field> using long_branch  = b_type<Offset, rs2_field, rs1_field, Code>;
+template <class Offset, class Code = code_field> using short_branch = c_branch<Offset, rs2_field, rs1_field, Code>;
 
 template <class X, unsigned Start> using far_jump = pc_relative<X, distance<Start>, x31, x0, major::jalr>;
-template <class X, class Short, class... Longer> using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
+template <class X, class Short, class... Longer>
+using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
 
 template <class X>
 struct J : instruction<spelled<"$to", "j">, bytes<least_size<X>>, pattern<op::jump<destination>>,
     encoding<reaching<X, c_j<distance<>>, j_type<distance<>, x0>, far_jump<X, 0>>>> {};
 
-using branch_over_jump     = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
-using c_branch_over_jump   = group<short_branch<lit<6>, opposite_code>, j_type<distance<2>, x0>>;
-template <class X>
-using branch_over_far_jump = group<long_branch<lit<12>, opposite_code>, far_jump<X, 4>>;
+using branch_over_jump   = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
+using c_branch_over_jump = group<short_branch<lit<6>, opposite_code>, j_type<distance<2>, x0>>;
+template <class X> using branch_over_far_jump = group<long_branch<lit<12>, opposite_code>, far_jump<X, 4>>;
 
 template <class X>
 struct BRANCH : instruction<name<"BRANCH">, assembly<"b$cc, $to">, pattern<op::branch<cc, destination>>,
     encoding<std::conditional_t<has<X, C>,
-        relaxed<short_branch<distance<>>, long_branch<distance<>>, c_branch_over_jump, branch_over_jump, branch_over_far_jump<X>>,
+        relaxed<short_branch<distance<>>, long_branch<distance<>>, c_branch_over_jump, branch_over_jump,
+                branch_over_far_jump<X>>,
         relaxed<long_branch<distance<>>, branch_over_jump, branch_over_far_jump<X>>>>> {};
 
 template <class X> using table_entry = out<"entry", GPR<X>, early_clobber>;
@@ -814,34 +833,40 @@ template <class X>
 struct JALR : call_through<rs1<X>, spelled<"$rs1", "jalr">, cycles<2>,
     encoded_as<X, i_type<lit<0>, rs1<X>, 0, x1, major::jalr>, c_jalr<1, rs1<X>>>> {};
 
+/// An instruction without operands, which always has its shortest encoding.
+template <class X, fixed_string Text, class Bytes, class... More>
+using bare = instruction<name<capitals<Text>>, assembly<Text>, bytes<least_size<X>>, encoding<Bytes>, More...>;
+
 template <class X>
-struct RET : instruction<name<"RET">, assembly<"ret">, operands<variable_operands>, bytes<least_size<X>>, pattern<op::ret<>>,
-    encoding<std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>>> {};
+struct RET : bare<X, "ret", std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>,
+    operands<variable_operands>, pattern<op::ret<>>> {};
 
 /// Without C it is a write to the read-only cycle counter.
 template <class X>
 using unimp_bytes = std::conditional_t<has<X, C>, c_unimp, i_type<lit<-0x400>, x0, 0b001, x0, major::system>>;
 
-template <class X>
-struct UNIMP : instruction<name<"UNIMP">, assembly<"unimp">, bytes<least_size<X>>, pattern<op::trap<>>, encoding<unimp_bytes<X>>> {};
+template <class X> struct UNIMP : bare<X, "unimp", unimp_bytes<X>, pattern<op::trap<>>> {};
 
-/// Traps where a division by the register would.
+/// It traps where a division by the register would.
 template <class X>
-struct TRAP_IF_ZERO : instruction<pseudo, name<"TRAP_IF_ZERO">, assembly<"bnez $rs1, 1f\nunimp\n1:">, bytes<4 + least_size<X>>,
-    meaning<op::trapping_udiv<rs1<X>, rs1<X>>>,
-    encoding<shortest<X, b_type<lit<4 + least_size<X>>, x0, rs1<X>, lit<1>>, c_branch<lit<4>, x0, rs1<X>, lit<1>>>, unimp_bytes<X>>> {};
+struct TRAP_IF_ZERO : instruction<pseudo, name<"TRAP_IF_ZERO">, assembly<"bnez $rs1, 1f\nunimp\n1:">,
+    bytes<4 + least_size<X>>, meaning<op::trapping_udiv<rs1<X>, rs1<X>>>,
+    encoding<shortest<X, b_type<lit<4 + least_size<X>>, x0, rs1<X>, lit<1>>, c_branch<lit<4>, x0, rs1<X>, lit<1>>>,
+             unimp_bytes<X>>> {};
 
 template <class W> using chosen = out<"rd", class_of<W>, tied_to<"rs1">>;
 
-/// Keeps `rs1` if the condition holds. `Move` copies `rs2` in `Size` bytes.
+/// It keeps `rs1` if the condition holds. Otherwise `Move`, which has `Size` bytes, copies `rs2`.
 template <class W, fixed_string Name, fixed_string Mnemonic, unsigned Size, class Move>
-using select_instruction = instruction<pseudo, name<Name>, assembly<"b$cc, 1f\n", Mnemonic, " $rd, $rs2\n1:">, bytes<4 + Size>, cycles<2>,
-    pattern<set<chosen<W>, op::select<cc, rs1<W>, rs2<W>>>>,
+using select_instruction = instruction<pseudo, name<Name>, assembly<"b$cc, 1f\n", Mnemonic, " $rd, $rs2\n1:">,
+    bytes<4 + Size>, cycles<2>, pattern<set<chosen<W>, op::select<cc, rs1<W>, rs2<W>>>>,
     encoding<shortest<isa_of<W>, long_branch<lit<4 + Size>>, short_branch<lit<2 + Size>>>, Move>>;
 
-template <class X>
-struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, std::conditional_t<has<X, C>,
-    first_fit<c_li<rd<X>, rs2<X>, lit<0>>, c_mv<rd<X>, x0, rs2<X>>>, i_type<lit<0>, rs2<X>, 0, rd<X>, major::op_imm>>> {};
+template <class X, class Rd = rd<X>, class Rs = rs2<X>>
+using mv_bytes = std::conditional_t<has<X, C>, first_fit<c_li<Rd, Rs, lit<0>>, c_mv<Rd, x0, Rs>>,
+                                               i_type<lit<0>, Rs, 0, Rd, major::op_imm>>;
+
+template <class X> struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, mv_bytes<X>> {};
 
 template <class W, class A = full1<W>, class B = full2<W>, class Select = SELECT<isa_of<W>>>
 struct select_between : rule<op::select<cc, A, B>, std::conditional_t<is_pair<W>,
@@ -888,20 +913,18 @@ template <class X> using offset_field = piece_of<mem<X>, "offset">;
 
 /// `Short` is the funct3 of the compressed forms, or 0 if there are none.
 template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Load, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>,
+          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
           class Full = i_type<K, Base, Funct3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>
-using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, pattern<set<rd<W>, Load<mem<X>>>>,
-    std::conditional_t<Short == 0, encoded_as<X, Full>,
-        encoded_as<X, Full, cl_type<Short, Funct3 == 2 ? 4 : 8, rd<W>, Base, K>,
-                   c_load_sp<Short, Funct3 == 2 ? 4 : 8, rd<W>, Base, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>>>;
+using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, computes<W, Load<mem<X>>>,
+    std::conditional_t<Short == 0, encoded_as<X, Full>, encoded_as<X, Full, cl_type<Short, Size, rd<W>, Base, K>,
+        c_load_sp<Short, Size, rd<W>, Base, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>>>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Store, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>,
+          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
           class Full = s_type<K, rs2<W>, Base, Funct3, kind<W>::is_in_fpr ? major::store_fp : major::store>>
 using store_instruction = instruction<spelled<"$rs2, $m", Mnemonic>, pattern<Store<mem<X>, rs2<W>>>,
     std::conditional_t<Short == 0, encoded_as<X, Full>,
-        encoded_as<X, Full, cl_type<Short, Funct3 == 2 ? 4 : 8, rs2<W>, Base, K>,
-                   c_store_sp<Short, Funct3 == 2 ? 4 : 8, rs2<W>, Base, K>>>>;
+        encoded_as<X, Full, cl_type<Short, Size, rs2<W>, Base, K>, c_store_sp<Short, Size, rs2<W>, Base, K>>>>;
 
 template <class X> struct LB  : load_instruction<X, "lb",  0b000, op::sload8> {};
 template <class X> struct LH  : load_instruction<X, "lh",  0b001, op::sload16> {};
@@ -923,7 +946,7 @@ template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   0b
 template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bits_of<W> == 32, LW<X>, LD<X>>;
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
 
-/// The result of an instruction, which has extended it to a whole register, as a `W`.
+/// Yields as a `W` the result of an instruction, which has extended it to a whole register.
 template <class W, class Instruction, class... Arguments>
 using signed_result = std::conditional_t<is_pair<W>,
     as<W, let<"low", Instruction, Arguments...>, sign_of<isa_of<W>, temp<"low">>>,
@@ -940,8 +963,10 @@ struct unsigned_load : rule<Load<type_of<W>, mem<X>>, unsigned_result<W, emit<In
 template <class W, template <class...> class Store, template <class> class Instruction, class X = isa_of<W>>
 struct partial_store : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, lowest<W, rs2<W>>>> {};
 
-template <class W, class X = isa_of<W>> struct whole_load  : rule<op::load<type_of<W>, mem<X>>, as<W, emit<load_for<W>, mem<X>>>> {};
-template <class W, class X = isa_of<W>> struct whole_store : rule<op::store<mem<X>, rs2<W>>,    emit<store_for<W>, mem<X>, rs2<W>>> {};
+template <class W, class X = isa_of<W>>
+struct whole_load  : rule<op::load<type_of<W>, mem<X>>, as<W, emit<load_for<W>, mem<X>>>> {};
+template <class W, class X = isa_of<W>>
+struct whole_store : rule<op::store<mem<X>, rs2<W>>,    emit<store_for<W>, mem<X>, rs2<W>>> {};
 
 // A pair takes two accesses, and the second offset must fit too.
 template <class X> using pair_offset = imm<"offset", word<X>, range<-2048, 2043>>;
@@ -951,7 +976,8 @@ template <class W, class K, class X = isa_of<W>>
 using store_halves = group<emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>>;
 
 template <class W, class Address, class K, class X = isa_of<W>>
-struct pair_load : rule<op::load<type_of<W>, Address>, as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
+struct pair_load : rule<op::load<type_of<W>, Address>,
+    as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
 
 template <class W, class Address, class K>
 struct pair_store : rule<op::store<Address, rs2<W>>, store_halves<W, K>> {};
@@ -968,7 +994,7 @@ struct store_and_advance : rule<op::store_post_increment<base<X>, rs2<W>>,
     std::conditional_t<is_pair<W>, store_halves<W, lit<0>>, emit<Store, at<X, base<X>>, rs2<W>>>, advanced<W>> {};
 // clang-format on
 
-/// For the kinds of value that live in integer registers without being one.
+/// The loads and stores of a kind of value that is held in integer registers, but is not a `word`.
 template <class W, class X = isa_of<W>, class K = pair_offset<X>>
 using accesses_of = rules<
     std::conditional_t<is_pair<W>,
@@ -998,7 +1024,7 @@ namespace rounding {
 inline constexpr unsigned to_nearest = 0b000, to_zero = 0b001, dynamic = 0b111;
 }
 
-/// The fmt field.
+/// The fmt field tells the precision.
 template <class T>
 inline constexpr unsigned format_of = bits_of<T> == 64 ? 1 : 0;
 
@@ -1021,24 +1047,31 @@ template <class T, class To, class From, fixed_string Mnemonic, unsigned Funct5,
           unsigned Funct3, unsigned Cycles, template <class...> class Operation,
           fixed_string Operands = "$rd, $rs1">
 using float_unary =
-    instruction<spelled<Operands, Mnemonic>, cycles<Cycles>,
-                pattern<set<rd<To>, Operation<rs1<From>>>>,
+    instruction<spelled<Operands, Mnemonic>, cycles<Cycles>, computes<To, Operation<rs1<From>>>,
                 encoding<float_type<T, Funct5, lit<Variant>, rs1<From>, Funct3, rd<To>>>>;
 
 // clang-format off
 template <class T, class Value> using is_negative = op::slt<op::bitcast<type_of<integer_of<T>>, Value>, lit<0>>;
 
-/// Unlike the standard operations, fmin and fmax pass over a NaN if they can.
+/// Unlike the standard operations, fmin and fmax give the other operand if only one is a NaN.
 template <class T, template <class...> class Extreme, class A = rs1<T>, class B = rs2<T>>
-using prefers_numbers = meaning<set<rd<T>, op::select<op::eq<op::feq<A, A>, op::feq<B, B>>, Extreme<A, B>, op::select<op::feq<A, A>, A, B>>>>;
+using prefers_numbers = meaning<set<rd<T>,
+    op::select<op::eq<op::feq<A, A>, op::feq<B, B>>, Extreme<A, B>, op::select<op::feq<A, A>, A, B>>>>;
 
-template <class T> struct FADD   : float_binary<T, "fadd",   0x00, rounding::dynamic, 5,          on_registers<T, op::fadd>> {};
-template <class T> struct FSUB   : float_binary<T, "fsub",   0x01, rounding::dynamic, 5,          on_registers<T, op::fsub>> {};
-template <class T> struct FMUL   : float_binary<T, "fmul",   0x02, rounding::dynamic, 5,          on_registers<T, op::fmul>> {};
-template <class T> struct FDIV   : float_binary<T, "fdiv",   0x03, rounding::dynamic, bits_of<T>, on_registers<T, op::fdiv>> {};
+template <class T> using opposite_sign = computes<T, op::fcopysign<rs1<T>, op::fneg<rs2<T>>>>;
+template <class T>
+using sign_product = meaning<set<rd<T>, op::select<is_negative<T, rs2<T>>, op::fneg<rs1<T>>, rs1<T>>>>;
+
+template <class T, fixed_string Mnemonic, unsigned Funct5, template <class...> class Operation, unsigned Cycles = 5>
+using float_arithmetic = float_binary<T, Mnemonic, Funct5, rounding::dynamic, Cycles, on_registers<T, Operation>>;
+
+template <class T> struct FADD   : float_arithmetic<T, "fadd", 0x00, op::fadd> {};
+template <class T> struct FSUB   : float_arithmetic<T, "fsub", 0x01, op::fsub> {};
+template <class T> struct FMUL   : float_arithmetic<T, "fmul", 0x02, op::fmul> {};
+template <class T> struct FDIV   : float_arithmetic<T, "fdiv", 0x03, op::fdiv, bits_of<T>> {};
 template <class T> struct FSGNJ  : float_binary<T, "fsgnj",  0x04, 0b000, 2, on_registers<T, op::fcopysign>> {};
-template <class T> struct FSGNJN : float_binary<T, "fsgnjn", 0x04, 0b001, 2, pattern<set<rd<T>, op::fcopysign<rs1<T>, op::fneg<rs2<T>>>>>> {};
-template <class T> struct FSGNJX : float_binary<T, "fsgnjx", 0x04, 0b010, 2, meaning<set<rd<T>, op::select<is_negative<T, rs2<T>>, op::fneg<rs1<T>>, rs1<T>>>>> {};
+template <class T> struct FSGNJN : float_binary<T, "fsgnjn", 0x04, 0b001, 2, opposite_sign<T>> {};
+template <class T> struct FSGNJX : float_binary<T, "fsgnjx", 0x04, 0b010, 2, sign_product<T>> {};
 template <class T> struct FMIN   : float_binary<T, "fmin",   0x05, 0b000, 2, prefers_numbers<T, op::fmin>> {};
 template <class T> struct FMAX   : float_binary<T, "fmax",   0x05, 0b001, 2, prefers_numbers<T, op::fmax>> {};
 
@@ -1046,30 +1079,39 @@ template <class T> struct FLE : float_comparison<T, "fle", 0b000, op::fle> {};
 template <class T> struct FLT : float_comparison<T, "flt", 0b001, op::flt> {};
 template <class T> struct FEQ : float_comparison<T, "feq", 0b010, op::feq> {};
 
-template <class T> struct FSQRT : float_unary<T, T, T, joined<"fsqrt", kind<T>::suffix>, 0x0B, 0, rounding::dynamic, bits_of<T>, op::fsqrt> {};
+template <class T>
+struct FSQRT : float_unary<T, T, T, joined<"fsqrt", kind<T>::suffix>, 0x0B, 0, rounding::dynamic, bits_of<T>,
+                           op::fsqrt> {};
 
-template <class X> struct FCVT_S_D : float_unary<float32<X>, float32<X>, float64<X>, "fcvt.s.d", 0x08, 1, rounding::dynamic,    2, op::fdemote> {};
-template <class X> struct FCVT_D_S : float_unary<float64<X>, float64<X>, float32<X>, "fcvt.d.s", 0x08, 0, rounding::to_nearest, 2, op::fpromote> {};
+template <class To, class From, unsigned Rounding, template <class...> class Operation>
+using change_precision = float_unary<To, To, From, joined<"fcvt", kind<To>::suffix, kind<From>::suffix>, 0x08,
+    format_of<From>, Rounding, 2, Operation>;
+
+template <class X> struct FCVT_S_D : change_precision<float32<X>, float64<X>, rounding::dynamic,    op::fdemote> {};
+template <class X> struct FCVT_D_S : change_precision<float64<X>, float32<X>, rounding::to_nearest, op::fpromote> {};
 
 template <class W> inline constexpr fixed_string<3> int_letter = bits_of<W> == 32 ? ".w" : ".l";
 template <class T> inline constexpr fixed_string<3> bits_letter = bits_of<T> == 32 ? ".w" : ".d";
 
 template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using to_integer = float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18, 2 * format_of<W> + Sign.size(),
-                               rounding::to_zero, 4, Operation, "$rd, $rs1, rtz">;
+using to_integer = float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18,
+    2 * format_of<W> + Sign.size(), rounding::to_zero, 4, Operation, "$rd, $rs1, rtz">;
 
 /// The assembler gives an exact conversion no dynamic rounding.
 template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using from_integer = float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A, 2 * format_of<W> + Sign.size(),
-                                 (bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic), 2, Operation>;
+using from_integer = float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A,
+    2 * format_of<W> + Sign.size(), (bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic), 2, Operation>;
 
 template <class T, class W> struct FCVT_TO_SIGNED     : to_integer<T, W, "",    op::float_to_sint> {};
 template <class T, class W> struct FCVT_TO_UNSIGNED   : to_integer<T, W, "u",   op::float_to_uint> {};
 template <class T, class W> struct FCVT_FROM_SIGNED   : from_integer<T, W, "",  op::sint_to_float> {};
 template <class T, class W> struct FCVT_FROM_UNSIGNED : from_integer<T, W, "u", op::uint_to_float> {};
 
-template <class T> struct FMV_TO_X   : float_unary<T, integer_of<T>, T, joined<"fmv.x", bits_letter<T>>,        0x1C, 0, 0b000, 1, op::bitcast> {};
-template <class T> struct FMV_FROM_X : float_unary<T, T, integer_of<T>, joined<"fmv", bits_letter<T>, ".x">,    0x1E, 0, 0b000, 2, op::bitcast> {};
+template <class T, class To, class From, unsigned Funct5, unsigned Cycles, fixed_string... Tail>
+using move_bits = float_unary<T, To, From, joined<"fmv", Tail...>, Funct5, 0, 0b000, Cycles, op::bitcast>;
+
+template <class T> struct FMV_TO_X   : move_bits<T, integer_of<T>, T, 0x1C, 1, ".x", bits_letter<T>> {};
+template <class T> struct FMV_FROM_X : move_bits<T, T, integer_of<T>, 0x1E, 2, bits_letter<T>, ".x"> {};
 
 // RV64 gives the compressed opcodes of flw and fsw to ld and sd.
 template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32 ? 0b011 : 0> {};
@@ -1081,25 +1123,29 @@ template <class T>
 struct FSELECT : select_instruction<T, capitals<joined<"select", kind<T>::suffix>>, joined<"fmv", kind<T>::suffix>, 4,
                                     float_type<T, 0x04, rs2<T>, rs2<T>, 0b000, rd<T>>> {};
 
-// On RV32 the bits of a double pass through the stack, so they cannot be those of its pointer.
+// On RV32 the bits of a double pass through the stack. That moves sp, so sp cannot be an operand.
 template <class Register> using not_sp = checked<Register, where<op::ne<self, x2>>>;
-template <class X, int Bytes> using sp_bytes = shortest<X, i_type<lit<Bytes>, x2, 0, x2, major::op_imm>, c_addi<x2, x2, lit<Bytes>>>;
-template <class X, class Rs, int At> using sw_bytes = shortest<X, s_type<lit<At>, Rs, x2, 0b010, major::store>, c_store_sp<0b110, 4, Rs, x2, lit<At>>>;
-template <class X, class Rd, int At> using lw_bytes = shortest<X, i_type<lit<At>, x2, 0b010, Rd, major::load>, c_load_sp<0b010, 4, Rd, x2, lit<At>, nonzero<Rd>>>;
+template <class X, int Bytes, class K = lit<Bytes>>
+using sp_bytes = shortest<X, i_type<K, x2, 0, x2, major::op_imm>, c_addi<x2, x2, K>>;
+template <class X, class Rs, int At, class K = lit<At>>
+using sw_bytes = shortest<X, s_type<K, Rs, x2, 0b010, major::store>, c_store_sp<0b110, 4, Rs, x2, K>>;
+template <class X, class Rd, int At, class K = lit<At>>
+using lw_bytes = shortest<X, i_type<K, x2, 0b010, Rd, major::load>, c_load_sp<0b010, 4, Rd, x2, K, nonzero<Rd>>>;
 
-template <class X, fixed_string Name, fixed_string Accesses, class Meaning, class... Bytes>
-using through_stack = instruction<pseudo, name<Name>, assembly<"addi sp, sp, -16\n", Accesses, "\naddi sp, sp, 16">, Meaning,
-    implicit_uses<sp>, bytes<5 * least_size<X>>, cycles<6>, encoding<sp_bytes<X, -16>, Bytes..., sp_bytes<X, 16>>>;
+template <class X, fixed_string Name, fixed_string Text, class Meaning, class... Bytes>
+using through_stack = instruction<pseudo, name<Name>, assembly<"addi sp, sp, -16\n", Text, "\naddi sp, sp, 16">,
+    Meaning, implicit_uses<sp>, bytes<5 * least_size<X>>, cycles<6>,
+    encoding<sp_bytes<X, -16>, Bytes..., sp_bytes<X, 16>>>;
 
 template <class X, class Rd = rd<float64<X>>>
 struct JOIN_DOUBLE : through_stack<X, "JOIN_DOUBLE", "sw $rs1, 0(sp)\nsw $rs2, 4(sp)\nfld $rd, 0(sp)",
-    meaning<set<Rd, op::bitcast<f64, op::bit_or<op::zext<i64, rs1<X>>, op::shl<op::zext<i64, rs2<X>>, lit<32>>>>>>,
+    meaning<set<Rd, op::bitcast<f64, from_halves<rs1<X>, rs2<X>>>>>,
     sw_bytes<X, not_sp<rs1<X>>, 0>, sw_bytes<X, not_sp<rs2<X>>, 4>,
     shortest<X, i_type<lit<0>, x2, 0b011, Rd, major::load_fp>, c_load_sp<0b001, 8, Rd, x2, lit<0>, always>>> {};
 
 template <class X, class Rs = rs1<float64<X>>, class Low = out<"low", GPR<X>>, class High = out<"high", GPR<X>>>
 struct SPLIT_DOUBLE : through_stack<X, "SPLIT_DOUBLE", "fsd $rs1, 0(sp)\nlw $low, 0(sp)\nlw $high, 4(sp)",
-    meaning<set<Low, op::trunc<i32, op::bitcast<i64, Rs>>>, set<High, op::trunc<i32, op::lshr<op::bitcast<i64, Rs>, lit<32>>>>>,
+    sets_halves<Low, High, op::bitcast<i64, Rs>>,
     shortest<X, s_type<lit<0>, Rs, x2, 0b011, major::store_fp>, c_store_sp<0b101, 8, Rs, x2, lit<0>>>,
     lw_bytes<X, Low, 0>, lw_bytes<X, High, 4>> {};
 // clang-format on
@@ -1124,7 +1170,7 @@ using float_instructions =
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-template <class X, class Offset> using above_stack = group<emit<LI<X>, scratch, Offset>, emit<ADD<X>, scratch, scratch, sp>>;
+template <class X, class K> using above_stack = group<emit<LI<X>, scratch, K>, emit<ADD<X>, scratch, scratch, sp>>;
 
 template <class X, class Class, class Copy, class Store, class Load>
 using moved_with = group<to_copy<Class, Copy>,
@@ -1135,7 +1181,7 @@ using moved_with = group<to_copy<Class, Copy>,
 
 template <class T> using float_copy = emit<FSGNJ<T>, arg<0>, arg<1>, arg<1>>;
 
-/// What any convention needs. Narrower integers move as whole registers.
+/// Any convention on RISC-V needs these. Narrower integers move as whole registers.
 template <class X>
 using stack_and_moves = group<
     stack_pointer<"sp">, stack_word<X::xlen / 8>, link_register<GPR<X>, "ra">, stack_guard_bytes<4096>,
@@ -1185,15 +1231,15 @@ template <class X> using high1 = high<rs1<wide<X>>>;
 template <class X> using low2  = low<rs2<wide<X>>>;
 template <class X> using high2 = high<rs2<wide<X>>>;
 
+template <class X, template <class...> class Operation> using on_pairs = Operation<rs1<wide<X>>, rs2<wide<X>>>;
 template <class X, class A, class B> using carry = emit<SLTU<X>, A, B>;
 
 /// The upper half of a difference.
 template <class X, class Low1, class High1, class Low2, class High2>
 using borrowing = emit<SUB<X>, emit<SUB<X>, High1, High2>, carry<X, Low1, Low2>>;
 
-template <class X, template <class...> class Operation, template <class> class Instruction>
-using in_each_half = paired<X, Operation<rs1<wide<X>>, rs2<wide<X>>>,
-                            emit<Instruction<X>, low1<X>, low2<X>>, emit<Instruction<X>, high1<X>, high2<X>>>;
+template <class X, template <class...> class Op, template <class> class Step>
+using in_each_half = paired<X, on_pairs<X, Op>, emit<Step<X>, low1<X>, low2<X>>, emit<Step<X>, high1<X>, high2<X>>>;
 
 template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class K = constant<wide<X>, range<0, 2047>>>
 using pair_arithmetic = rules<
@@ -1208,15 +1254,15 @@ using pair_arithmetic = rules<
     in_each_half<X, op::bit_and, AND>, in_each_half<X, op::bit_or, OR>, in_each_half<X, op::bit_xor, XOR>>;
 
 /// The lower halves decide if the upper ones are equal.
-template <class X, template <class> class Set, class A, class B>
-using pair_less = emit<SELECT<X>, emit<if_eq<X>, high<A>, high<B>>, carry<X, low<A>, low<B>>, emit<Set<X>, high<A>, high<B>>>;
+template <class X, template <class> class Set, class A, class B, class IfEqual = emit<if_eq<X>, high<A>, high<B>>>
+using pair_less = emit<SELECT<X>, IfEqual, carry<X, low<A>, low<B>>, emit<Set<X>, high<A>, high<B>>>;
 
 template <class X, class Less, class NotLess, class Value>
-using pair_ordering = rules<decided<X, Less, Value>, decided<X, NotLess, flipped<X, Value>>, tested<NotLess, is_zero<X, Value>>>;
+using pair_ordering = rules<decided<X, Less, Value>, denied<X, NotLess, Value>>;
 
 template <class X, class A, class B, class Difference>
 using pair_equality = rules<equality<X, A, B, Difference>,
-                            tested<op::eq<A, B>, is_zero<X, Difference>>, tested<op::ne<A, B>, is_nonzero<X, Difference>>>;
+    tested<op::eq<A, B>, is_zero<X, Difference>>, tested<op::ne<A, B>, is_nonzero<X, Difference>>>;
 
 template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
 using pair_comparisons = rules<
@@ -1244,7 +1290,7 @@ template <class W, fixed_string Mnemonic, unsigned Funct12, unsigned Funct3,
           template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>,
           class Rs = rs1<W>>
 using zbb_unary = instruction<spelled<"$rd, $rs1", Mnemonic, kind<W>::suffix>, needs<Zbb>,
-                              pattern<set<rd<W>, Operation<Rs>>>,
+                              computes<W, Operation<Rs>>,
                               encoding<i_type<lit<Funct12>, Rs, Funct3, rd<W>, Opcode>>>;
 
 // clang-format off
@@ -1253,15 +1299,15 @@ template <class...> struct or_not  : fragment<op::bit_or<arg<0>, op::bit_not<arg
 template <class...> struct xor_not : fragment<op::bit_not<op::bit_xor<arg<0>, arg<1>>>> {};
 template <class...> struct low16   : fragment<op::bit_and<arg<0>, lit<0xFFFF>>> {};
 
-template <template <class...> class Before, template <class...> class After>
-using extreme = fragment<op::select<Before<arg<0>, arg<1>>, arg<0>, arg<1>>, op::select<After<arg<0>, arg<1>>, arg<1>, arg<0>>>;
+template <template <class...> class Before, template <class...> class After, class A = arg<0>, class B = arg<1>>
+using extreme = fragment<op::select<Before<A, B>, A, B>, op::select<After<A, B>, B, A>>;
 
 template <class...> struct signed_min   : extreme<op::slt, op::sgt> {};
 template <class...> struct signed_max   : extreme<op::sgt, op::slt> {};
 template <class...> struct unsigned_min : extreme<op::ult, op::ugt> {};
 template <class...> struct unsigned_max : extreme<op::ugt, op::ult> {};
 
-/// Both match where the two operands are one value.
+/// The minimum and the maximum both match if the two operands are one value, so the maximum yields.
 using unless_min = priority<-1>;
 
 template <class X> struct ANDN : zbb_binary<X, "andn", 0x20, 0b111, and_not> {};
@@ -1287,7 +1333,8 @@ template <class X> struct REV8   : zbb_unary<X, "rev8",   X::xlen == 32 ? 0x698 
 template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz, major::op_imm_for<W>, full1<W>> {};
 
 template <class W>
-struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>, emit<RORI<W>, rs1<W>, op::bit_and<op::neg<shamt<W>>, top_bit<W>>>> {};
+struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>,
+    emit<RORI<W>, rs1<W>, shared::modulo_width<W, op::neg<shamt<W>>>>> {};
 
 template <class X, template <class...> class Operation, template <class> class Instruction, class... Attributes>
 struct narrow_binary : rule<Operation<full1<narrow<X>>, full2<narrow<X>>>, needs<Zbb>, Attributes...,
@@ -1297,7 +1344,8 @@ template <class X, template <class...> class Operation, template <class> class I
 struct narrow_unary : rule<Operation<A>, needs<Zbb>, as<narrow<X>, emit<Instruction<X>, A>>> {};
 
 template <class X, class A = rs1<narrow<X>>>
-struct narrow_byte_swap : rule<op::byte_swap<A>, needs<Zbb>, as<narrow<X>, emit<SRAI<X>, emit<REV8<X>, A>, lit<32>>>> {};
+struct narrow_byte_swap : rule<op::byte_swap<A>, needs<Zbb>,
+    as<narrow<X>, emit<SRAI<X>, emit<REV8<X>, A>, lit<32>>>> {};
 
 template <class X>
 using narrow_zbb_rules = rules<narrow_byte_swap<X>,
@@ -1324,7 +1372,8 @@ namespace ctisel::inline v1::riscv {
 template <fixed_string To, class Combine, class Shift, class From, unsigned Count>
 using folded = let<To, Combine, From, emit<Shift, From, lit<Count>>>;
 
-// A way to count bits has `prepare` steps, and then names each result `Name`.
+// `by_zbb` and `by_masks` are two ways to count bits. A rule emits their `prepare` steps once, and
+// each count then names its result `Name`.
 
 template <class X>
 struct by_zbb {
@@ -1347,9 +1396,9 @@ struct by_masks {
     static constexpr bool is_long = bits_of<W> == 64;
 
     // clang-format off
-    template <fixed_string Name, std::int32_t Pattern>
+    template <fixed_string Name, std::int32_t Pattern, auto Half = joined<Name, ".half">>
     using repeated = std::conditional_t<is_long,
-        group<let<joined<Name, ".half">, LI<X>, lit<Pattern>>, folded<Name, OR<X>, SLLI<X>, temp<joined<Name, ".half">>, 32>>,
+        group<let<Half, LI<X>, lit<Pattern>>, folded<Name, OR<X>, SLLI<X>, temp<Half>, 32>>,
         let<Name, LI<X>, lit<Pattern>>>;
 
     using prepare_counts = group<repeated<"0f", 0x0F0F0F0F>, folded<"33", XOR<X>, SLLI<X>, temp<"0f">, 2>,
@@ -1360,18 +1409,18 @@ struct by_masks {
     template <class Value, class Mask> using masked = emit<AND<X>, Value, Mask>;
     template <class Value, unsigned Count> using down = emit<SRLI<W>, Value, lit<Count>>;
 
-    /// Step N holds the counts of each N bits.
-    template <fixed_string Name, class Value>
+    /// After step N, each field of N bits holds the count of its own ones.
+    template <fixed_string Name, class Value, class Pairs = temp<step<Name, 2>>>
     using ones = group<
         let<step<Name, 2>, SUB<X>, Value, masked<down<Value, 1>, temp<"55">>>,
-        let<step<Name, 4>, ADD<X>, masked<temp<step<Name, 2>>, temp<"33">>, masked<down<temp<step<Name, 2>>, 2>, temp<"33">>>,
+        let<step<Name, 4>, ADD<X>, masked<Pairs, temp<"33">>, masked<down<Pairs, 2>, temp<"33">>>,
         let<step<Name, 8>, AND<X>, emit<ADD<X>, temp<step<Name, 4>>, down<temp<step<Name, 4>>, 4>>, temp<"0f">>,
         folded<step<Name, 16>, ADD<X>, SRLI<X>, temp<step<Name, 8>>, 8>,
         folded<step<Name, 32>, ADD<X>, SRLI<X>, temp<step<Name, 16>>, 16>,
         provided<is_long, folded<step<Name, 64>, ADD<X>, SRLI<X>, temp<step<Name, 32>>, 32>>,
         let<Name, ANDI<X>, temp<step<Name, bits_of<W>>>, lit<127>>>;
 
-    /// Step N has the highest one spread over N bits.
+    /// After step N, the highest one has spread over N bits. The zeros that remain are counted.
     template <fixed_string Name, class Value, auto Spread = joined<Name, ".spread">>
     using leading_zeros = group<
         folded<step<Spread, 2>,  OR<X>, SRLI<W>, Value, 1>,
@@ -1382,13 +1431,13 @@ struct by_masks {
         provided<is_long, folded<step<Spread, 64>, OR<X>, SRLI<W>, temp<step<Spread, 32>>, 32>>,
         let<Spread, XORI<X>, temp<step<Spread, bits_of<W>>>, lit<-1>>, ones<Name, temp<Spread>>>;
 
-    template <fixed_string Name, class Value, auto Below = joined<Name, ".below">>
-    using trailing_zeros = group<let<Below, AND<X>, emit<ADDI<X>, Value, lit<-1>>, inverted<X, Value>>, ones<Name, temp<Below>>>;
+    template <fixed_string Name, class A, auto Below = joined<Name, ".below">, class Less = emit<ADDI<X>, A, lit<-1>>>
+    using trailing_zeros = group<let<Below, AND<X>, Less, inverted<X, A>>, ones<Name, temp<Below>>>;
 
-    template <fixed_string Name, class Value, class Mask, unsigned Count>
-    using exchanged = let<Name, OR<X>, emit<SLLI<X>, masked<Value, Mask>, lit<Count>>, masked<down<Value, Count>, Mask>>;
+    template <fixed_string Name, class A, class Mask, unsigned Count>
+    using exchanged = let<Name, OR<X>, emit<SLLI<X>, masked<A, Mask>, lit<Count>>, masked<down<A, Count>, Mask>>;
 
-    /// Step N has the bytes of each N bits reversed.
+    /// After step N, each field of N bits has its bytes reversed.
     template <fixed_string Name, class Value, class Halves = temp<step<Name, bits_of<W> / 2>>>
     using swapped = group<exchanged<step<Name, 16>, Value, temp<"00ff">, 8>,
         provided<is_long, repeated<"ffff", 0xFFFF>, exchanged<step<Name, 32>, temp<step<Name, 16>>, temp<"ffff">, 16>>,
@@ -1396,38 +1445,36 @@ struct by_masks {
     // clang-format on
 };
 
-template <class Source, class... Result>
-struct counted : rule<Source, Result...> {};
-
 // clang-format off
-template <class W, template <class...> class Rotate, template <class> class Onward, template <class> class Back>
-struct rotate_by_shifts : rule<Rotate<rs1<W>, rs2<W>>, lacks<Zbb>,
-    as<W, emit<OR<isa_of<W>>, emit<Onward<W>, rs1<W>, rs2<W>>, emit<Back<W>, rs1<W>, negated<W, rs2<W>>>>>> {};
+/// It shifts one way by `Count`, and the other way by the `Rest` of the width.
+template <class W, template <class...> class Rotate, class Onward, class Back, class Count, class Rest>
+struct rotate_by_shifts : rule<Rotate<rs1<W>, Count>, lacks<Zbb>,
+    as<W, emit<OR<isa_of<W>>, emit<Onward, rs1<W>, Count>, emit<Back, rs1<W>, Rest>>>> {};
 
-template <class W, template <class...> class Rotate, template <class> class Onward, template <class> class Back,
-          class K = constant<W, range<1, bits_of<W> - 1>>>
-struct rotate_by_constant_shifts : rule<Rotate<rs1<W>, K>, lacks<Zbb>,
-    as<W, emit<OR<isa_of<W>>, emit<Onward<W>, rs1<W>, K>, emit<Back<W>, rs1<W>, op::sub<lit<bits_of<W>>, K>>>>> {};
+template <class W, class Source, class... Steps>
+using counted_by_masks = lowered<Source, lacks<Zbb>, Steps..., as<W, temp<"n">>>;
 
-template <class W, class By = by_masks<W>, class A = rs1<W>, class Result = as<W, temp<"n">>>
+template <class W, class By = by_masks<W>, class A = rs1<W>, class K = constant<W, range<1, bits_of<W> - 1>>>
 using without_zbb = rules<
-    rotate_by_shifts<W, op::rotl, SLL, SRL>, rotate_by_constant_shifts<W, op::rotl, SLLI, SRLI>,
-    rotate_by_shifts<W, op::rotr, SRL, SLL>, rotate_by_constant_shifts<W, op::rotr, SRLI, SLLI>,
-    counted<op::popcount<A>,  lacks<Zbb>, typename By::prepare_counts, typename By::template ones<"n", A>,           Result>,
-    counted<op::clz<A>,       lacks<Zbb>, typename By::prepare_counts, typename By::template leading_zeros<"n", A>,  Result>,
-    counted<op::ctz<A>,       lacks<Zbb>, typename By::prepare_counts, typename By::template trailing_zeros<"n", A>, Result>,
-    counted<op::byte_swap<A>, lacks<Zbb>, typename By::prepare_swaps,  typename By::template swapped<"n", A>,        Result>>;
+    rotate_by_shifts<W, op::rotl, SLL<W>,  SRL<W>,  rs2<W>, negated<W, rs2<W>>>,
+    rotate_by_shifts<W, op::rotl, SLLI<W>, SRLI<W>, K,      op::sub<lit<bits_of<W>>, K>>,
+    rotate_by_shifts<W, op::rotr, SRL<W>,  SLL<W>,  rs2<W>, negated<W, rs2<W>>>,
+    rotate_by_shifts<W, op::rotr, SRLI<W>, SLLI<W>, K,      op::sub<lit<bits_of<W>>, K>>,
+    counted_by_masks<W, op::popcount<A>,  typename By::prepare_counts, typename By::template ones<"n", A>>,
+    counted_by_masks<W, op::clz<A>,       typename By::prepare_counts, typename By::template leading_zeros<"n", A>>,
+    counted_by_masks<W, op::ctz<A>,       typename By::prepare_counts, typename By::template trailing_zeros<"n", A>>,
+    counted_by_masks<W, op::byte_swap<A>, typename By::prepare_swaps,  typename By::template swapped<"n", A>>>;
 
-/// Counts in the first half that has a one, and adds 32 if that is the second.
+/// It counts in the first half that has a one, and adds 32 if that is the second half.
 template <class X, class By, class Source, class First, class Second, class Count>
-using zeros_in_pair = paired<X, Source, emit<ADD<X>, temp<"n">, emit<SLLI<X>, seqz<X, First>, lit<5>>>, zero, typename By::applies,
-    let<"half", SELECT<X>, is_zero<X, First>, Second, First>, typename By::prepare_counts, Count>;
+using zeros_in_pair = paired<X, Source, emit<ADD<X>, temp<"n">, emit<SLLI<X>, seqz<X, First>, lit<5>>>, zero,
+    typename By::applies, let<"half", SELECT<X>, is_zero<X, First>, Second, First>, typename By::prepare_counts, Count>;
 
-template <class X, class By, class A = rs1<wide<X>>>
+template <class X, class By, class A = rs1<wide<X>>, class Applies = typename By::applies>
 using pair_bits = rules<
-    paired<X, op::popcount<A>, emit<ADD<X>, temp<"m">, temp<"n">>, zero, typename By::applies, typename By::prepare_counts,
+    paired<X, op::popcount<A>, emit<ADD<X>, temp<"m">, temp<"n">>, zero, Applies, typename By::prepare_counts,
            typename By::template ones<"m", low<A>>, typename By::template ones<"n", high<A>>>,
-    paired<X, op::byte_swap<A>, temp<"n">, temp<"m">, typename By::applies, typename By::prepare_swaps,
+    paired<X, op::byte_swap<A>, temp<"n">, temp<"m">, Applies, typename By::prepare_swaps,
            typename By::template swapped<"m", low<A>>, typename By::template swapped<"n", high<A>>>,
     zeros_in_pair<X, By, op::clz<A>, high<A>, low<A>, typename By::template leading_zeros<"n", temp<"half">>>,
     zeros_in_pair<X, By, op::ctz<A>, low<A>, high<A>, typename By::template trailing_zeros<"n", temp<"half">>>>;
@@ -1448,16 +1495,16 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 template <class X, class Value> using lowest_bit = emit<ANDI<X>, Value, lit<1>>;
 
+template <class W, class X = isa_of<W>, class P = truth<X>>
+using truth_conversions = rules<
+    lowered<op::zext<type_of<W>, P>,  unsigned_result<W, P>>,
+    lowered<op::sext<type_of<W>, P>,  signed_result<W, SUB<X>, zero, P>>,
+    decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, lowest<W, rs1<W>>>>>;
+
 /// In memory, a truth value is the lowest bit of a byte.
 template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
 
-template <class W, class X = isa_of<W>> struct zext_truth : rule<op::zext<type_of<W>, truth<X>>, unsigned_result<W, truth<X>>> {};
-template <class W, class X = isa_of<W>> struct sext_truth : rule<op::sext<type_of<W>, truth<X>>, signed_result<W, SUB<X>, zero, truth<X>>> {};
-
-template <class W, class X = isa_of<W>>
-using truth_conversions = rules<zext_truth<W>, sext_truth<W>, decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, lowest<W, rs1<W>>>>>;
-
-template <class X, class P = truth<X>, class Q = truth2<X>>
+template <class X, class P = truth<X>, class Q = shared::other_truth<BOOL<X>>>
 using booleans = rules<
     tested<P,                        is_nonzero<X, P>>,
     tested<op::bit_not<P>,           is_zero<X, P>>,
@@ -1488,8 +1535,10 @@ namespace ctisel::inline v1::riscv {
 inline constexpr auto routine_names = std::to_array<std::string_view>({
     "__mulsi3", "__muldi3", "__multi3",
     "__divsi3", "__udivsi3", "__modsi3", "__umodsi3", "__divdi3", "__udivdi3", "__moddi3", "__umoddi3",
-    "__floatsisf", "__floatunsisf", "__floatdisf", "__floatundisf", "__fixsfsi", "__fixunssfsi", "__fixsfdi", "__fixunssfdi",
-    "__floatsidf", "__floatunsidf", "__floatdidf", "__floatundidf", "__fixdfsi", "__fixunsdfsi", "__fixdfdi", "__fixunsdfdi",
+    "__floatsisf", "__floatunsisf", "__floatdisf", "__floatundisf",
+    "__fixsfsi", "__fixunssfsi", "__fixsfdi", "__fixunssfdi",
+    "__floatsidf", "__floatunsidf", "__floatdidf", "__floatundidf",
+    "__fixdfsi", "__fixunsdfsi", "__fixdfdi", "__fixunsdfdi",
     "__addsf3", "__subsf3", "__mulsf3", "__divsf3", "__eqsf2", "__ltsf2", "__lesf2", "__unordsf2", "__extendsfdf2",
     "__adddf3", "__subdf3", "__muldf3", "__divdf3", "__eqdf2", "__ltdf2", "__ledf2", "__unorddf2", "__truncdfsf2",
     "sqrtf", "floorf", "ceilf", "truncf", "rintf", "fminimumf", "fmaximumf",
@@ -1499,7 +1548,7 @@ inline constexpr auto routine_names = std::to_array<std::string_view>({
 /// Routines are the symbols from here on, in the order above. A client's own must be lower.
 inline constexpr std::uint32_t first_routine = 0x7FFF0000;
 
-/// Empty for a symbol that is not a routine.
+/// The name is empty for a symbol that is not a routine.
 constexpr std::string_view routine_name(std::uint32_t symbol) {
     const std::uint32_t position = symbol - first_routine;
     return position < routine_names.size() ? routine_names[position] : std::string_view();
@@ -1526,7 +1575,7 @@ using list_of = boost::mp11::mp_list<Members...>;
 template <template <class...> class Word, class... Lists>
 using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
 
-/// How a value of one kind is passed as the argument at a position, or as the result.
+/// It says how a value of one kind is passed as the argument at a position, or as the result.
 template <class W, unsigned Position = 0, bool = is_pair<W>>
 struct passed {
     static constexpr auto place = [] {
@@ -1543,13 +1592,6 @@ struct passed {
     using outputs = list_of<output>;
     template <class Value>
     using returns = meaning<set<output, Value>>;
-
-    template <class Operand>
-    using parts = list_of<Operand>;
-    template <fixed_string Name>
-    using names = into<Name>;
-    template <fixed_string Name>
-    using held = list_of<class_of<W>, temp<Name>>;
 };
 
 template <class W, unsigned Position>
@@ -1558,66 +1600,63 @@ struct passed<W, Position, true> {
     static constexpr bool is_float = std::is_same_v<type_of<W>, f64>;
     using lower = typename passed<X, 2 * Position>::value;
     using upper = typename passed<X, 2 * Position + 1>::value;
-    using bits = op::bit_or<op::zext<i64, lower>, op::shl<op::zext<i64, upper>, lit<32>>>;
+    using bits = from_halves<lower, upper>;
     using value = std::conditional_t<is_float, op::bitcast<f64, bits>, bits>;
     using inputs = list_of<lower, upper>;
 
     using low_output = out<"low", GPR<X>, fixed<"a0">>;
     using high_output = out<"high", GPR<X>, fixed<"a1">>;
     using outputs = list_of<low_output, high_output>;
-    template <class Value,
-              class Bits = std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>
-    using returns = meaning<set<low_output, op::trunc<i32, Bits>>,
-                            set<high_output, op::trunc<i32, op::lshr<Bits, lit<32>>>>>;
-
-    template <class Operand>
-    using parts = list_of<low<Operand>, high<Operand>>;
-    template <fixed_string Name>
-    using names = into<Name, joined<Name, ".high">>;
-    template <fixed_string Name>
-    using held = list_of<class_of<W>, temp<Name>, temp<joined<Name, ".high">>>;
+    template <class Value>
+    using returns = sets_halves<low_output, high_output,
+                                std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>;
 };
 
-// clang-format off
-template <class W, class Operand>     using parts_of_value = typename passed<W>::template parts<Operand>;
-template <class W, fixed_string Name> using held_in        = typename passed<W>::template held<Name>;
-template <class W, unsigned Position> using argument_value = typename passed<W, Position>::value;
-// clang-format on
+template <class W, unsigned Position>
+using argument_value = typename passed<W, Position>::value;
+
+template <class W, class Operand>
+using parts_of_value =
+    std::conditional_t<is_pair<W>, list_of<low<Operand>, high<Operand>>, list_of<Operand>>;
+
+/// A result is called `Name`, and the upper half of a pair `Name.high`.
+template <class W, fixed_string Name>
+using result_names = std::conditional_t<is_pair<W>, into<Name, joined<Name, ".high">>, into<Name>>;
+template <class W, fixed_string Name, class High = temp<joined<Name, ".high">>>
+using held_in = std::conditional_t<is_pair<W>, list_of<class_of<W>, temp<Name>, High>,
+                                   list_of<class_of<W>, temp<Name>>>;
 
 template <class X, fixed_string Name, class Operands, class Meaning>
 using routine_call =
     instruction<pseudo, name<"CALL", Name>, assembly<"call ", Name>, Operands, Meaning, is_call,
                 no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
 
-/// Takes `Count` arguments of the kind `From`.
+/// The call instruction of a routine that takes an argument of the kind `From` at each `Position`.
 template <fixed_string Name, template <class...> class Operation, class To, class From,
-          unsigned Count>
+          unsigned... Position>
 struct ROUTINE
-    : routine_call<
-          isa_of<To>, Name,
-          spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
-                 typename passed<From>::inputs,
-                 std::conditional_t<Count == 2, typename passed<From, 1>::inputs, list_of<>>>,
-          typename passed<To>::template returns<std::conditional_t<
-              Count == 2, Operation<type_of<To>, argument_value<From, 0>, argument_value<From, 1>>,
-              Operation<type_of<To>, argument_value<From, 0>>>>> {};
+    : routine_call<isa_of<To>, Name,
+                   spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
+                          typename passed<From, Position>::inputs...>,
+                   typename passed<To>::template returns<
+                       Operation<type_of<To>, argument_value<From, Position>...>>> {};
 
 template <fixed_string Name, template <class...> class Operation, class To, class From = To,
           unsigned Count = 2>
 struct routine {
     using result = To;
-    using argument = From;
-    using callee = ROUTINE<Name, Operation, To, From, Count>;
+    using callee = std::conditional_t<Count == 2, ROUTINE<Name, Operation, To, From, 0, 1>,
+                                      ROUTINE<Name, Operation, To, From, 0>>;
     using source = std::conditional_t<Count == 2, Operation<type_of<To>, full1<From>, full2<From>>,
                                       Operation<type_of<To>, full1<From>>>;
 
     template <fixed_string Result, class... Registers>
-    using on_registers = emit<callee, typename passed<To>::template names<Result>,
-                              lit<routine_symbol<Name>>, Registers...>;
+    using on_registers =
+        emit<callee, result_names<To, Result>, lit<routine_symbol<Name>>, Registers...>;
 
     template <fixed_string Result, class A = full1<From>, class B = full2<From>>
-    using call = spread<emit, list_of<callee, typename passed<To>::template names<Result>>,
-                        list_of<lit<routine_symbol<Name>>>, parts_of_value<From, A>,
+    using call = spread<emit, list_of<callee, result_names<To, Result>, lit<routine_symbol<Name>>>,
+                        parts_of_value<From, A>,
                         std::conditional_t<Count == 2, parts_of_value<From, B>, list_of<>>>;
 };
 
@@ -1630,7 +1669,7 @@ struct by_calling
 template <class Routine, class... Attributes>
 using library_call = group<typename Routine::callee, by_calling<Routine, Attributes...>>;
 
-/// The letters by which libgcc's names tell integers' widths.
+/// libgcc's names tell the width of an operand by these letters.
 template <class W>
 inline constexpr fixed_string<3> int_mode = bits_of<W> == 32 ? "si" : "di";
 template <class W>
@@ -1653,19 +1692,21 @@ template <class W> struct MUL   : m_instruction<W, "mul",   0b000, op::mul,     
 template <class X> struct MULH  : m_instruction<X, "mulh",  0b001, op::smul_high, 3> {};
 template <class X> struct MULHU : m_instruction<X, "mulhu", 0b011, op::umul_high, 3> {};
 
-template <class X, unsigned Position> using word_in = argument_value<X, Position>;
+template <class X> using lower_result = typename passed<X>::output;
 template <class X> using upper_result = out<"high", GPR<X>, fixed<"a1">>;
 
 /// No type is as wide as its 128-bit operands, so it is described by their halves.
-template <class X, class A0 = word_in<X, 0>, class A1 = word_in<X, 1>, class B0 = word_in<X, 2>, class B1 = word_in<X, 3>>
-struct MULTI3 : routine_call<X, "__multi3", operands<typename passed<X>::output, upper_result<X>, global<X>, A0, A1, B0, B1>,
-    meaning<set<typename passed<X>::output, op::mul<A0, B0>>,
+template <class X, class A0 = argument_value<X, 0>, class A1 = argument_value<X, 1>,
+          class B0 = argument_value<X, 2>, class B1 = argument_value<X, 3>>
+struct MULTI3 : routine_call<X, "__multi3", operands<lower_result<X>, upper_result<X>, global<X>, A0, A1, B0, B1>,
+    meaning<set<lower_result<X>, op::mul<A0, B0>>,
             set<upper_result<X>, op::add<op::umul_high<A0, B0>, op::add<op::mul<A0, B1>, op::mul<A1, B0>>>>>> {};
 
 template <class W> using multiply_routine = routine<joined<"__mul", int_mode<W>, "3">, op::mul, W>;
 // clang-format on
 
-// A multiplier names a product `Name`, and the upper half of a `widening` one `Name.high`.
+// `by_m` and `by_library` are two ways to multiply. Each names a product `Name`, and the upper half
+// of a `widening` one `Name.high`.
 
 template <class X>
 struct by_m {
@@ -1680,7 +1721,7 @@ template <class X>
 struct by_library {
     using applies = lacks<M>;
     using double_width =
-        std::conditional_t<X::xlen == 32, ROUTINE<"__muldi3", op::mul, wide<X>, wide<X>, 2>,
+        std::conditional_t<X::xlen == 32, ROUTINE<"__muldi3", op::mul, wide<X>, wide<X>, 0, 1>,
                            MULTI3<X>>;
     static constexpr fixed_string<9> double_name = X::xlen == 32 ? "__muldi3" : "__multi3";
 
@@ -1691,23 +1732,23 @@ struct by_library {
                           lit<routine_symbol<double_name>>, A, AboveA, B, AboveB>;
 };
 
-template <class Source, class... Result>
-struct multiplied : rule<Source, Result...> {};
-
 // clang-format off
-template <class X, class By = by_library<X>, class A = rs1<X>, class B = rs2<X>>
+template <class By, class... Factors> using wide_product   = typename By::template widening<"p", Factors...>;
+template <class By, class A, class B> using narrow_product = typename By::template product<"p", A, B>;
+
+template <class X, class By = by_library<X>, class A = rs1<X>, class B = rs2<X>, class Upper = as<X, temp<"p.high">>>
 using library_multiplication = group<library_call<multiply_routine<X>, lacks<M>>, typename By::double_width,
-    multiplied<op::umul_high<A, B>, lacks<M>, typename By::template widening<"p", A, B>,                               as<X, temp<"p.high">>>,
-    multiplied<op::smul_high<A, B>, lacks<M>, typename By::template widening<"p", A, B, sign_of<X, A>, sign_of<X, B>>, as<X, temp<"p.high">>>,
+    lowered<op::umul_high<A, B>, lacks<M>, wide_product<By, A, B>, Upper>,
+    lowered<op::smul_high<A, B>, lacks<M>, wide_product<By, A, B, sign_of<X, A>, sign_of<X, B>>, Upper>,
     on_rv32<X, by_calling<multiply_routine<wide<X>>, lacks<M>>>,
-    on_rv64<X, multiplied<op::mul<rs1<narrow<X>>, rs2<narrow<X>>>, lacks<M>,
-                          typename By::template product<"p", rs1<narrow<X>>, rs2<narrow<X>>>, yield<GPR32<X>, temp<"p">>>>>;
+    on_rv64<X, lowered<op::mul<rs1<narrow<X>>, rs2<narrow<X>>>, lacks<M>,
+                       narrow_product<By, rs1<narrow<X>>, rs2<narrow<X>>>, yield<GPR32<X>, temp<"p">>>>>;
 
 template <class X, class By, class N = narrow<X>, class Upper = as<N, emit<SRAI<X>, temp<"p">, lit<32>>>>
 using narrow_upper_products = rules<
-    multiplied<op::smul_high<full1<N>, full2<N>>, typename By::applies, typename By::template product<"p", full1<N>, full2<N>>, Upper>,
-    multiplied<op::umul_high<rs1<N>, rs2<N>>, typename By::applies,
-               typename By::template product<"p", zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>, Upper>>;
+    lowered<op::smul_high<full1<N>, full2<N>>, typename By::applies, narrow_product<By, full1<N>, full2<N>>, Upper>,
+    lowered<op::umul_high<rs1<N>, rs2<N>>, typename By::applies,
+            narrow_product<By, zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>, Upper>>;
 
 /// Adds two named words, and names the carry out of the sum.
 template <class X, fixed_string Sum, fixed_string A, fixed_string B>
@@ -1725,27 +1766,28 @@ using upper_digits = group<
     carrying<X, "e", "c", "d">,           carrying<X, "third", "e", "hh">,
     adding<X, "f", "hh.high", "e.carry">, adding<X, "fourth", "f", "third.carry">>;
 
-/// A negative factor was taken as 2^64 too large, so the other one is subtracted.
-template <class X, fixed_string Name, class Low, class High, class Factor, class Other, class Sign = temp<joined<Name, ".sign">>,
-          class Part = temp<joined<Name, ".part">>>
+/// An unsigned product takes a negative factor as 2^64 too large, so the other factor is subtracted.
+template <class X, fixed_string Name, class Low, class High, class Factor, class Other,
+          class Sign = temp<joined<Name, ".sign">>, class Part = temp<joined<Name, ".part">>>
 using less_if_negative = group<let<joined<Name, ".sign">, SRAI<X>, high<Factor>, top_bit<X>>,
     let<joined<Name, ".part">, AND<X>, Sign, low<Other>>, let<Name, SUB<X>, Low, Part>,
     let<joined<Name, ".high">, SUB<X>, emit<SUB<X>, High, emit<AND<X>, Sign, high<Other>>>, carry<X, Low, Part>>>;
 
 template <class X, class By, class P = wide<X>, class A = rs1<P>, class B = rs2<P>>
 using pair_upper_products = rules<
-    multiplied<op::umul_high<A, B>, typename By::applies, upper_digits<X, By>, as<P, temp<"third">, temp<"fourth">>>,
-    multiplied<op::smul_high<A, B>, typename By::applies, upper_digits<X, By>,
-               less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
-               less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>, as<P, temp<"h">, temp<"h.high">>>>;
+    lowered<op::umul_high<A, B>, typename By::applies, upper_digits<X, By>, as<P, temp<"third">, temp<"fourth">>>,
+    lowered<op::smul_high<A, B>, typename By::applies, upper_digits<X, By>,
+            less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
+            less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>, as<P, temp<"h">, temp<"h.high">>>>;
 
 template <class X, template <class...> class Extend, template <class> class Upper, class A = rs1<X>, class B = rs2<X>>
-using widening_product = paired<X, op::mul<Extend<i64, A>, Extend<i64, B>>, emit<MUL<X>, A, B>, emit<Upper<X>, A, B>, needs<M>>;
+using widening_product =
+    paired<X, op::mul<Extend<i64, A>, Extend<i64, B>>, emit<MUL<X>, A, B>, emit<Upper<X>, A, B>, needs<M>>;
 
-template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
+template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class Carried = emit<MULHU<X>, low<A>, low<B>>>
 using pair_products = rules<widening_product<X, op::zext, MULHU>, widening_product<X, op::sext, MULH>,
     paired<X, op::mul<A, B>, emit<MUL<X>, low<A>, low<B>>, temp<"high">, needs<M>,
-           let<"high", ADD<X>, emit<ADD<X>, emit<MULHU<X>, low<A>, low<B>>, emit<MUL<X>, low<A>, high<B>>>, emit<MUL<X>, high<A>, low<B>>>>>;
+           let<"high", ADD<X>, emit<ADD<X>, Carried, emit<MUL<X>, low<A>, high<B>>>, emit<MUL<X>, high<A>, low<B>>>>>;
 // clang-format on
 
 template <class X, class By>
@@ -1774,38 +1816,31 @@ template <class W> struct REMU : m_instruction<W, "remu", 0b111, op::urem, bits_
 template <class W, fixed_string Stem, template <class...> class Operation>
 using division_routine = routine<joined<"__", Stem, int_mode<W>, "3">, Operation, W>;
 
-template <class W> using div_routine  = division_routine<W, "div",  op::sdiv>;
-template <class W> using divu_routine = division_routine<W, "udiv", op::udiv>;
-template <class W> using rem_routine  = division_routine<W, "mod",  op::srem>;
-template <class W> using remu_routine = division_routine<W, "umod", op::urem>;
+template <class W, class X = isa_of<W>, class B = full2<W>>
+using check_divisor = emit<TRAP_IF_ZERO<X>, std::conditional_t<is_pair<W>, emit<OR<X>, low<B>, high<B>>, B>>;
 
-template <class W, class X = isa_of<W>>
-using check_divisor = emit<TRAP_IF_ZERO<X>, std::conditional_t<is_pair<W>, emit<OR<X>, low<full2<W>>, high<full2<W>>>, full2<W>>>;
-
-/// Zero just when the minimum is divided by -1.
-template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class Least = li<X, lit<INT32_MIN>>>
+/// The result is zero exactly when the minimum is divided by -1.
+template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class Least = li<X, lit<INT32_MIN>>,
+          class Least64 = emit<SLLI<X>, li<X, lit<-1>>, lit<63>>>
 using overflow_distance = std::conditional_t<is_pair<W>,
     emit<OR<X>, emit<OR<X>, low<A>, emit<XOR<X>, high<A>, Least>>, inverted<X, emit<AND<X>, low<B>, high<B>>>>,
-    emit<OR<X>, emit<XOR<X>, A, std::conditional_t<bits_of<W> == 32, Least, emit<SLLI<X>, li<X, lit<-1>>, lit<63>>>>, inverted<X, B>>>;
+    emit<OR<X>, emit<XOR<X>, A, std::conditional_t<bits_of<W> == 32, Least, Least64>>, inverted<X, B>>>;
 
 template <class W> using check_signed = group<check_divisor<W>, emit<TRAP_IF_ZERO<isa_of<W>>, overflow_distance<W>>>;
 // clang-format on
 
-template <class Source, class... Result>
-struct divided : rule<Source, Result...> {};
-
-/// What is built on the four plain divisions, which name their results "q" and "r".
+/// The other divisions are built on the four plain ones, which name their results "q" and "r".
 template <class W, class Applies, class Div, class Divu, class Rem, class Remu, class A = full1<W>,
           class B = full2<W>, class Q = spread<yield, held_in<W, "q">>,
           class R = spread<yield, held_in<W, "r">>,
           class Both = spread<yield, held_in<W, "q">, held_in<W, "r">>>
 using further_divisions =
-    rules<divided<op::sdivrem<A, B>, Applies, Div, Rem, Both>,
-          divided<op::udivrem<A, B>, Applies, Divu, Remu, Both>,
-          divided<op::trapping_sdiv<A, B>, Applies, check_signed<W>, Div, Q>,
-          divided<op::trapping_srem<A, B>, Applies, check_signed<W>, Rem, R>,
-          divided<op::trapping_udiv<A, B>, Applies, check_divisor<W>, Divu, Q>,
-          divided<op::trapping_urem<A, B>, Applies, check_divisor<W>, Remu, R>>;
+    rules<lowered<op::sdivrem<A, B>, Applies, Div, Rem, Both>,
+          lowered<op::udivrem<A, B>, Applies, Divu, Remu, Both>,
+          lowered<op::trapping_sdiv<A, B>, Applies, check_signed<W>, Div, Q>,
+          lowered<op::trapping_srem<A, B>, Applies, check_signed<W>, Rem, R>,
+          lowered<op::trapping_udiv<A, B>, Applies, check_divisor<W>, Divu, Q>,
+          lowered<op::trapping_urem<A, B>, Applies, check_divisor<W>, Remu, R>>;
 
 template <class W, class A = full1<W>, class B = full2<W>>
 using m_division =
@@ -1813,14 +1848,16 @@ using m_division =
           further_divisions<W, needs<M>, let<"q", DIV<W>, A, B>, let<"q", DIVU<W>, A, B>,
                             let<"r", REM<W>, A, B>, let<"r", REMU<W>, A, B>>>;
 
-template <class W, class Applies>
+template <class W, class Applies, class Div = division_routine<W, "div", op::sdiv>,
+          class Divu = division_routine<W, "udiv", op::udiv>,
+          class Rem = division_routine<W, "mod", op::srem>,
+          class Remu = division_routine<W, "umod", op::urem>>
 using library_division =
-    group<library_call<div_routine<W>, Applies>, library_call<divu_routine<W>, Applies>,
-          library_call<rem_routine<W>, Applies>, library_call<remu_routine<W>, Applies>,
-          further_divisions<W, Applies, typename div_routine<W>::template call<"q">,
-                            typename divu_routine<W>::template call<"q">,
-                            typename rem_routine<W>::template call<"r">,
-                            typename remu_routine<W>::template call<"r">>>;
+    group<library_call<Div, Applies>, library_call<Divu, Applies>, library_call<Rem, Applies>,
+          library_call<Remu, Applies>,
+          further_divisions<W, Applies, typename Div::template call<"q">,
+                            typename Divu::template call<"q">, typename Rem::template call<"r">,
+                            typename Remu::template call<"r">>>;
 
 template <class X>
 using division = group<
@@ -1836,20 +1873,13 @@ using division = group<
 namespace ctisel::inline v1::riscv {
 
 /// Shifts the low `Bits` to the top, and back with their sign.
-template <class W, template <class...> class Extend, unsigned Bits, class... Attributes>
+template <class W, template <class...> class Extend, unsigned Bits, class X = isa_of<W>,
+          class Count = lit<X::xlen - Bits>>
 struct sext_by_shifts
     : rule<Extend<rs1<W>>,
-           signed_result<W, SRAI<isa_of<W>>,
-                         emit<SLLI<isa_of<W>>, lowest<W, rs1<W>>, lit<isa_of<W>::xlen - Bits>>,
-                         lit<isa_of<W>::xlen - Bits>>,
-           Attributes...> {};
+           signed_result<W, SRAI<X>, emit<SLLI<X>, lowest<W, rs1<W>>, Count>, Count>> {};
 
-template <class W, template <class...> class Extend, template <class...> class Load,
-          template <class> class Instruction, class X = isa_of<W>>
-struct sext_loaded
-    : rule<Extend<Load<type_of<W>, mem<X>>>, signed_result<W, Instruction<X>, mem<X>>> {};
-
-/// Low ones, too many for andi.
+/// The mask has ones in its lowest bits, and is too large for andi.
 template <class W>
 using long_mask = constant<W, range<4095, INT64_MAX>,
                            where<op::eq<op::bit_and<self, op::add<self, lit<1>>>, lit<0>>>>;
@@ -1859,33 +1889,31 @@ template <class W, class X = isa_of<W>,
 struct mask_by_shifts : rule<op::bit_and<rs1<W>, long_mask<W>>,
                              as<W, emit<SRLI<X>, emit<SLLI<X>, rs1<W>, Count>, Count>>> {};
 
-template <class Source, class... Result>
-struct converted : rule<Source, Result...> {};
-
 // clang-format off
 template <class X, class N = narrow<X>>
 using rv64_conversions = rules<
-    converted<rs1<N>,                               emit<ADDI<N>, rs1<N>, lit<0>>>,
-    converted<op::trunc<i32, rs1<X>>,               yield<GPR32<X>, rs1<X>>>,
-    converted<op::sext<i64, full1<N>>,              as<X, full1<N>>>,
-    converted<op::zext<i64, rs1<N>>,                zero_extended_word<X, rs1<N>>>,
-    converted<op::zext<i64, op::load<i32, mem<X>>>, emit<LWU<X>, mem<X>>>,
-    converted<op::sext32<rs1<X>>,                   as<X, emit<ADDI<N>, rs1<X>, lit<0>>>>>;
+    lowered<rs1<N>,                               emit<ADDI<N>, rs1<N>, lit<0>>>,
+    lowered<op::trunc<i32, rs1<X>>,               yield<GPR32<X>, rs1<X>>>,
+    lowered<op::sext<i64, full1<N>>,              as<X, full1<N>>>,
+    lowered<op::zext<i64, rs1<N>>,                zero_extended_word<X, rs1<N>>>,
+    lowered<op::zext<i64, op::load<i32, mem<X>>>, emit<LWU<X>, mem<X>>>,
+    lowered<op::sext32<rs1<X>>,                   as<X, emit<ADDI<N>, rs1<X>, lit<0>>>>>;
 
 template <class X, class P = wide<X>>
 using rv32_conversions = rules<
-    converted<op::trunc<i32, rs1<P>>, as<X, low<rs1<P>>>>,
-    converted<op::sext<i64, rs1<X>>,  as<P, rs1<X>, sign_of<X, rs1<X>>>>,
-    converted<op::zext<i64, rs1<X>>,  as<P, rs1<X>, zero>>,
-    converted<op::sext32<rs1<P>>,     as<P, low<rs1<P>>, sign_of<X, low<rs1<P>>>>>>;
+    lowered<op::trunc<i32, rs1<P>>, as<X, low<rs1<P>>>>,
+    lowered<op::sext<i64, rs1<X>>,  as<P, rs1<X>, sign_of<X, rs1<X>>>>,
+    lowered<op::zext<i64, rs1<X>>,  as<P, rs1<X>, zero>>,
+    lowered<op::sext32<rs1<P>>,     as<P, low<rs1<P>>, sign_of<X, low<rs1<P>>>>>>;
 // clang-format on
 
 template <class X, class W = int32<X>>
 using extensions =
     rules<sext_by_shifts<X, op::sext8, 8>, sext_by_shifts<X, op::sext16, 16>,
           sext_by_shifts<other_int<X>, op::sext8, 8>, sext_by_shifts<other_int<X>, op::sext16, 16>,
-          sext_loaded<W, op::sext8, op::zload8, LB>, sext_loaded<W, op::sext16, op::zload16, LH>,
-          converted<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
+          lowered<op::sext8<op::zload8<i32, mem<X>>>, as<W, emit<LB<X>, mem<X>>>>,
+          lowered<op::sext16<op::zload16<i32, mem<X>>>, as<W, emit<LH<X>, mem<X>>>>,
+          lowered<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
           on_rv64<X, rv64_conversions<X>>, on_rv32<X, rv32_conversions<X>>>;
 
 } // namespace ctisel::inline v1::riscv
@@ -1910,15 +1938,15 @@ using rotated = paired<X, Source, funnel<X, Low, High, K>, funnel<X, High, Low, 
 
 template <class X, class A = rs1<wide<X>>, class Few = below_32<X>, class Many = above_32<X>>
 using pair_shifts_by_constants = rules<
-    paired<X, any_shl<A, Few>,      emit<SLLI<X>, low<A>, Few>,                     funnel<X, high<A>, low<A>, Few>>,
-    paired<X, any_shl<A, lit<32>>,  zero,                                           low<A>>,
-    paired<X, any_shl<A, Many>,     zero,                                           emit<SLLI<X>, low<A>, beyond_32<Many>>>,
-    paired<X, any_lshr<A, Few>,     funnel<X, high<A>, low<A>, rest_of_32<Few>>,    emit<SRLI<X>, high<A>, Few>>,
-    paired<X, any_lshr<A, lit<32>>, high<A>,                                        zero>,
-    paired<X, any_lshr<A, Many>,    emit<SRLI<X>, high<A>, beyond_32<Many>>,        zero>,
-    paired<X, any_ashr<A, Few>,     funnel<X, high<A>, low<A>, rest_of_32<Few>>,    emit<SRAI<X>, high<A>, Few>>,
-    paired<X, any_ashr<A, lit<32>>, high<A>,                                        sign_of<X, high<A>>>,
-    paired<X, any_ashr<A, Many>,    emit<SRAI<X>, high<A>, beyond_32<Many>>,        sign_of<X, high<A>>>,
+    paired<X, any_shl<A, Few>,      emit<SLLI<X>, low<A>, Few>,                  funnel<X, high<A>, low<A>, Few>>,
+    paired<X, any_shl<A, lit<32>>,  zero, low<A>>,
+    paired<X, any_shl<A, Many>,     zero, emit<SLLI<X>, low<A>, beyond_32<Many>>>,
+    paired<X, any_lshr<A, Few>,     funnel<X, high<A>, low<A>, rest_of_32<Few>>, emit<SRLI<X>, high<A>, Few>>,
+    paired<X, any_lshr<A, lit<32>>, high<A>,                                     zero>,
+    paired<X, any_lshr<A, Many>,    emit<SRLI<X>, high<A>, beyond_32<Many>>,     zero>,
+    paired<X, any_ashr<A, Few>,     funnel<X, high<A>, low<A>, rest_of_32<Few>>, emit<SRAI<X>, high<A>, Few>>,
+    paired<X, any_ashr<A, lit<32>>, high<A>,                                     sign_of<X, high<A>>>,
+    paired<X, any_ashr<A, Many>,    emit<SRAI<X>, high<A>, beyond_32<Many>>,     sign_of<X, high<A>>>,
     paired<X, either<op::rotl<A, lit<32>>, op::rotr<A, lit<32>>>, high<A>, low<A>>,
     rotated<X, op::rotl<A, Few>,  low<A>,  high<A>, Few>,
     rotated<X, op::rotl<A, Many>, high<A>, low<A>,  beyond_32<Many>>,
@@ -1926,28 +1954,28 @@ using pair_shifts_by_constants = rules<
     rotated<X, op::rotr<A, Many>, low<A>,  high<A>, rest_of_32<beyond_32<Many>>>>;
 
 // A variable shift works modulo 32, and then bit 5 of the count chooses among the halves.
-template <class X> using split_count = group<let<"rest", XORI<X>, low2<X>, lit<-1>>, let<"long", ANDI<X>, low2<X>, lit<32>>>;
+template <class X>
+using split_count = group<let<"rest", XORI<X>, low2<X>, lit<-1>>, let<"long", ANDI<X>, low2<X>, lit<32>>>;
 template <class X, class Short, class Long> using by_length = emit<SELECT<X>, is_zero<X, temp<"long">>, Short, Long>;
 
-// The filling moves in two steps, since a count of zero would have it move by 32.
-template <class X, class Upper, class Lower>
-using funnel_left  = emit<OR<X>, emit<SLL<X>, Upper, low2<X>>, emit<SRL<X>, emit<SRLI<X>, Lower, lit<1>>, temp<"rest">>>;
-template <class X, class Upper, class Lower>
-using funnel_right = emit<OR<X>, emit<SRL<X>, Lower, low2<X>>, emit<SLL<X>, emit<SLLI<X>, Upper, lit<1>>, temp<"rest">>>;
+// The bits that cross between the halves move in two steps, since a count of zero moves them by 32.
+template <class X, class Upper, class Lower, class Rest = temp<"rest">>
+using funnel_left  = emit<OR<X>, emit<SLL<X>, Upper, low2<X>>, emit<SRL<X>, emit<SRLI<X>, Lower, lit<1>>, Rest>>;
+template <class X, class Upper, class Lower, class Rest = temp<"rest">>
+using funnel_right = emit<OR<X>, emit<SRL<X>, Lower, low2<X>>, emit<SLL<X>, emit<SLLI<X>, Upper, lit<1>>, Rest>>;
 
 template <class X>
-struct shift_pair_left : rule<any_shl<rs1<wide<X>>, rs2<wide<X>>>, split_count<X>,
-    let<"moved", SLL<X>, low1<X>, low2<X>>,
+struct shift_pair_left : rule<on_pairs<X, any_shl>, split_count<X>, let<"moved", SLL<X>, low1<X>, low2<X>>,
     let<"high", SELECT<X>, is_zero<X, temp<"long">>, funnel_left<X, high1<X>, low1<X>>, temp<"moved">>,
     as<wide<X>, by_length<X, temp<"moved">, zero>, temp<"high">>> {};
 
 template <class X, template <class...> class Shift, template <class> class Instruction, class Filling>
-struct shift_pair_right : rule<Shift<rs1<wide<X>>, rs2<wide<X>>>, split_count<X>,
-    let<"moved", Instruction<X>, high1<X>, low2<X>>,
-    as<wide<X>, by_length<X, funnel_right<X, high1<X>, low1<X>>, temp<"moved">>, by_length<X, temp<"moved">, Filling>>> {};
+struct shift_pair_right : rule<on_pairs<X, Shift>, split_count<X>, let<"moved", Instruction<X>, high1<X>, low2<X>>,
+    as<wide<X>, by_length<X, funnel_right<X, high1<X>, low1<X>>, temp<"moved">>,
+                by_length<X, temp<"moved">, Filling>>> {};
 
 template <class X, template <class...> class Rotate, class Low, class High>
-struct rotate_pair : rule<Rotate<rs1<wide<X>>, rs2<wide<X>>>, split_count<X>,
+struct rotate_pair : rule<on_pairs<X, Rotate>, split_count<X>,
     let<"low",  SELECT<X>, is_zero<X, temp<"long">>, low1<X>,  high1<X>>,
     let<"high", SELECT<X>, is_zero<X, temp<"long">>, high1<X>, low1<X>>,
     as<wide<X>, Low, High>> {};
@@ -1963,45 +1991,38 @@ using pair_shifts = rules<pair_shifts_by_constants<X>, shift_pair_left<X>,
 } // namespace ctisel::inline v1::riscv
 
 // ---- ctisel/targets/riscv/float_sequences.hpp
-// What takes F and D more than one instruction.
+// The float operations that take more than one instruction of F and D.
 
 namespace ctisel::inline v1::riscv {
 
-template <class Source, class... Result>
-struct float_rule : rule<Source, Result...> {};
-
 // clang-format off
-template <class T, class Value>      using magnitude = emit<FSGNJX<T>, Value, Value>;
-template <class T, class A, class B> using ordered   = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
-
-/// A truth value that the machine computes the opposite of.
-template <class X, class Source, class Opposite>
-using denied = rules<decided<X, Source, flipped<X, Opposite>>, tested<Source, is_zero<X, Opposite>>>;
+template <class T, class A, class B> using ordered = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
 
 template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>>
 using float_comparisons = rules<
-    float_rule<op::fgt<A, B>, emit<FLT<T>, B, A>>, float_rule<op::fge<A, B>, emit<FLE<T>, B, A>>,
+    lowered<op::fgt<A, B>, emit<FLT<T>, B, A>>, lowered<op::fge<A, B>, emit<FLE<T>, B, A>>,
     denied<X, op::fne<A, B>, emit<FEQ<T>, A, B>>, denied<X, op::funordered<A, B>, ordered<T, A, B>>,
     tested<op::funordered<A, A>, is_zero<X, emit<FEQ<T>, A, A>>>>;
 
-/// The sum is a NaN if either operand is.
-template <class T, template <class...> class Extreme, template <class> class Instruction, class A = rs1<T>, class B = rs2<T>>
+/// The instruction ignores a NaN, so the sum stands in for it if either operand is one.
+template <class T, template <class...> class Extreme, template <class> class Step, class A = rs1<T>, class B = rs2<T>>
 struct extreme_or_nan : rule<Extreme<A, B>,
-    emit<FSELECT<T>, is_nonzero<isa_of<T>, ordered<T, A, B>>, emit<Instruction<T>, A, B>, emit<FADD<T>, A, B>>> {};
+    emit<FSELECT<T>, is_nonzero<isa_of<T>, ordered<T, A, B>>, emit<Step<T>, A, B>, emit<FADD<T>, A, B>>> {};
 
-template <class X, int Exponent> using power_as_single = emit<FMV_FROM_X<float32<X>>, li<X, lit<(127 + Exponent) << 23>>>;
+template <class X, int N> using power_as_single = emit<FMV_FROM_X<float32<X>>, li<X, lit<(127 + N) << 23>>>;
 
-/// From this size on every float is whole. Below it, adding it rounds the fraction away.
+/// Names "big", from which on every float is whole. Adding it to a smaller one rounds the fraction away.
 template <class T, class X = isa_of<T>>
 using name_whole_size = std::conditional_t<bits_of<T> == 32,
     let<"big", FMV_FROM_X<T>, li<X, lit<(127 + 23) << 23>>>, let<"big", FCVT_D_S<X>, power_as_single<X, 52>>>;
 
-/// Names "size", the magnitude, and "nearest", that rounded. A signalling NaN becomes quiet.
-template <class T, class Size = temp<"size">, class Big = temp<"big">>
+/// Names the magnitude "size", and its nearest whole number "nearest". A signalling NaN becomes quiet.
+template <class T, class Size = temp<"size">, class Big = temp<"big">, class Sum = emit<FADD<T>, Size, Big>>
 using round_magnitude = group<name_whole_size<T>, let<"size", FSGNJX<T>, rs1<T>, rs1<T>>,
-    let<"nearest", FSELECT<T>, is_zero<isa_of<T>, emit<FLE<T>, Big, Size>>, emit<FSUB<T>, emit<FADD<T>, Size, Big>, Big>, Size>>;
+    let<"nearest", FSELECT<T>, is_zero<isa_of<T>, emit<FLE<T>, Big, Size>>, emit<FSUB<T>, Sum, Big>, Size>>;
 
-template <class T, class A, class B> using one_if_less = emit<FCVT_FROM_SIGNED<T, int32<isa_of<T>>>, emit<FLT<T>, A, B>>;
+template <class T, class Value>      using from_int32  = emit<FCVT_FROM_SIGNED<T, int32<isa_of<T>>>, Value>;
+template <class T, class A, class B> using one_if_less = from_int32<T, emit<FLT<T>, A, B>>;
 
 template <class T, template <class...> class Round, class Value, class... Steps>
 struct round_by_adding : rule<Round<rs1<T>>, round_magnitude<T>, Steps..., emit<FSGNJ<T>, Value, rs1<T>>> {};
@@ -2015,23 +2036,22 @@ using roundings = rules<
     round_by_adding<T, op::fceil,  emit<FADD<T>, Signed, one_if_less<T, Signed, A>>, Sign>>;
 
 template <class X, class T = float32<X>, class K = constant<T>>
-using single_constants = rules<
-    float_rule<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
-    float_rule<K,           emit<FMV_FROM_X<T>, li<X, lower_word<K>>>>>;
+using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
+                               lowered<K,           emit<FMV_FROM_X<T>, li<X, lower_word<K>>>>>;
 
 /// Most doubles that people write have a lower word of zeros.
-template <class X, class T = float64<X>, class K = constant<T>, class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
-using double_constants = rules<
-    float_rule<lit<0, f64>, emit<FCVT_FROM_SIGNED<T, int32<X>>, zero>>,
-    on_rv64<X, float_rule<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
-               float_rule<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
-    on_rv32<X, float_rule<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,
-               float_rule<K,     emit<JOIN_DOUBLE<X>, li<X, lower_word<K>>, li<X, upper_word<K>>>>>>;
+template <class X, class T = float64<X>, class K = constant<T>,
+          class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
+using double_constants = rules<lowered<lit<0, f64>, from_int32<T, zero>>,
+    on_rv64<X, lowered<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
+               lowered<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
+    on_rv32<X, lowered<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,
+               lowered<K,     emit<JOIN_DOUBLE<X>, li<X, lower_word<K>>, li<X, upper_word<K>>>>>>;
 
-template <class X, class P = wide<X>, class T = float64<X>>
+template <class X, class P = wide<X>, class T = float64<X>, class Halves = as<P, temp<"low">, temp<"high">>>
 using pair_bitcasts = rules<
-    float_rule<op::bitcast<f64, rs1<P>>, emit<JOIN_DOUBLE<X>, low<rs1<P>>, high<rs1<P>>>>,
-    float_rule<op::bitcast<i64, rs1<T>>, emit<SPLIT_DOUBLE<X>, into<"low", "high">, rs1<T>>, as<P, temp<"low">, temp<"high">>>>;
+    lowered<op::bitcast<f64, rs1<P>>, emit<JOIN_DOUBLE<X>, low<rs1<P>>, high<rs1<P>>>>,
+    lowered<op::bitcast<i64, rs1<T>>, emit<SPLIT_DOUBLE<X>, into<"low", "high">, rs1<T>>, Halves>>;
 
 template <class T, class W>
 using library_conversions = group<
@@ -2042,7 +2062,7 @@ using library_conversions = group<
 
 template <class T, class Load, class Store, class X = isa_of<T>, class A = rs1<T>>
 using hard_float = group<float_instructions<T>, Load, Store, load_and_advance<T, Load>, store_and_advance<T, Store>,
-    float_rule<op::fneg<A>, emit<FSGNJN<T>, A, A>>, float_rule<op::fabs<A>, magnitude<T, A>>,
+    lowered<op::fneg<A>, emit<FSGNJN<T>, A, A>>, lowered<op::fabs<A>, emit<FSGNJX<T>, A, A>>,
     extreme_or_nan<T, op::fmin, FMIN>, extreme_or_nan<T, op::fmax, FMAX>,
     float_comparisons<T>, roundings<T>, on_rv32<X, library_conversions<T, wide<X>>>>;
 // clang-format on
@@ -2072,10 +2092,13 @@ using some_natural     = some_int<0,         0x80000000>;
 using some_positive    = some_int<1,         0x7FFFFFFF>;
 using some_nonzero     = some_int<1,         0xFFFFFFFF>;
 
-template <class...> struct zero_if_equal        : fragment<op::select<op::feq<arg<0>, arg<1>>, lit<0>, some_nonzero>> {};
-template <class...> struct negative_if_less     : fragment<op::select<op::flt<arg<0>, arg<1>>, some_negative, some_natural>> {};
-template <class...> struct positive_if_beyond   : fragment<op::select<op::fle<arg<0>, arg<1>>, some_nonpositive, some_positive>> {};
-template <class...> struct nonzero_if_unordered : fragment<op::select<op::funordered<arg<0>, arg<1>>, some_nonzero, lit<0>>> {};
+template <template <class...> class Predicate, class Yes, class No>
+using outcome = fragment<op::select<Predicate<arg<0>, arg<1>>, Yes, No>>;
+
+template <class...> struct zero_if_equal        : outcome<op::feq,        lit<0>,           some_nonzero> {};
+template <class...> struct negative_if_less     : outcome<op::flt,        some_negative,    some_natural> {};
+template <class...> struct positive_if_beyond   : outcome<op::fle,        some_nonpositive, some_positive> {};
+template <class...> struct nonzero_if_unordered : outcome<op::funordered, some_nonzero,     lit<0>> {};
 
 template <class T, fixed_string Stem, template <class...> class Outcome>
 using comparison_routine = routine<joined<"__", Stem, float_mode<T>, "2">, Outcome, int32<isa_of<T>>, T>;
@@ -2088,7 +2111,8 @@ template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>, clas
           class Less = comparison_routine<T, "lt", negative_if_less>,
           class AtMost = comparison_routine<T, "le", positive_if_beyond>,
           class Unordered = comparison_routine<T, "unord", nonzero_if_unordered>>
-using soft_comparisons = group<typename Equal::callee, typename Less::callee, typename AtMost::callee, typename Unordered::callee,
+using soft_comparisons = group<
+    typename Equal::callee, typename Less::callee, typename AtMost::callee, typename Unordered::callee,
     compared_by_calling<X, op::feq<A, B>,        Equal,     A, B, seqz<X, Order>>,
     compared_by_calling<X, op::fne<A, B>,        Equal,     A, B, snez<X, Order>>,
     compared_by_calling<X, op::flt<A, B>,        Less,      A, B, emit<SLTI<X>, Order, lit<0>>>,
@@ -2104,22 +2128,24 @@ template <class T, fixed_string Name, template <class...> class Operation, unsig
 using from_libm = std::conditional_t<bits_of<T> == 32, library_call<routine<joined<Name, "f">, Operation, T, T, Count>>,
                                                        library_call<routine<Name, Operation, T, T, Count>>>;
 
-/// The register that holds the sign, and the kind of integer that ends with that bit.
+/// `top_word` is the register that holds the sign, and `top_kind` the integer that ends with that bit.
 template <class T, class Operand> using top_word = std::conditional_t<is_pair<T>, high<Operand>, Operand>;
 template <class T> using top_kind = std::conditional_t<is_pair<T>, isa_of<T>, integer_of<T>>;
 
 template <class T, class Source, class Top>
 struct change_sign : rule<Source, std::conditional_t<is_pair<T>, as<T, low<rs1<T>>, Top>, as<T, Top>>> {};
 
-template <class T, class X = isa_of<T>, class W = top_kind<T>, class A = top_word<T, rs1<T>>, class B = top_word<T, rs2<T>>,
+template <class T, class X = isa_of<T>, class W = top_kind<T>, class A = top_word<T, rs1<T>>,
+          class Sign = emit<SRLI<W>, top_word<T, rs2<T>>, top_bit<W>>,
           class Size = emit<SRLI<W>, emit<SLLI<W>, A, lit<1>>, lit<1>>>
 using soft_signs = rules<
     change_sign<T, op::fneg<rs1<T>>,              emit<XOR<X>, A, emit<SLLI<W>, li<X, lit<1>>, top_bit<W>>>>,
     change_sign<T, op::fabs<rs1<T>>,              Size>,
-    change_sign<T, op::fcopysign<rs1<T>, rs2<T>>, emit<OR<X>, Size, emit<SLLI<W>, emit<SRLI<W>, B, top_bit<W>>, top_bit<W>>>>>;
+    change_sign<T, op::fcopysign<rs1<T>, rs2<T>>, emit<OR<X>, Size, emit<SLLI<W>, Sign, top_bit<W>>>>>;
 
 template <class To, class From>
-struct reinterpret : rule<op::bitcast<type_of<To>, rs1<From>>, spread<yield, list_of<typename kind<To>::read>, parts_of_value<From, rs1<From>>>> {};
+struct reinterpret : rule<op::bitcast<type_of<To>, rs1<From>>,
+    spread<yield, list_of<typename kind<To>::read>, parts_of_value<From, rs1<From>>>> {};
 
 template <class T, class X = isa_of<T>>
 using soft = group<constants_of<T>, accesses_of<T>, select_between<T>, soft_signs<T>, soft_comparisons<T>,
@@ -2147,32 +2173,35 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 template <class X> using unsigned_word = op::zext<i64, rs1<narrow<X>>>;
 
-template <class X, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, unsigned Opcode, class Index, class Register>
-using indexing = instruction<spelled<"$rd, $rs1, $rs2", Mnemonic>, needs<Zba>, operands<rd<X>, Register, rs2<X>>,
-    pattern<set<rd<X>, op::add<Index, rs2<X>>>>, encoding<r_type<Funct7, rs2<X>, Register, Funct3, rd<X>, Opcode>>>;
+template <class X, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, unsigned Opcode, class Index, class Rs1>
+using indexing = instruction<spelled<"$rd, $rs1, $rs2", Mnemonic>, needs<Zba>, operands<rd<X>, Rs1, rs2<X>>,
+    computes<X, op::add<Index, rs2<X>>>, encoding<r_type<Funct7, rs2<X>, Rs1, Funct3, rd<X>, Opcode>>>;
 
-template <class X, unsigned N>
-struct SH_ADD : indexing<X, joined<"sh", decimal<N>, "add">, 0x10, 2 * N, major::op, any_shl<rs1<X>, lit<N>>, rs1<X>> {};
+template <class X, unsigned N, fixed_string Tail, unsigned Opcode, class Index, class Rs1>
+using shift_and_add = indexing<X, joined<"sh", decimal<N>, Tail>, 0x10, 2 * N, Opcode, any_shl<Index, lit<N>>, Rs1>;
 
+template <class X, unsigned N> struct SH_ADD : shift_and_add<X, N, "add", major::op, rs1<X>, rs1<X>> {};
 template <class X, unsigned N>
-struct SH_ADD_UW : indexing<X, joined<"sh", decimal<N>, "add.uw">, 0x10, 2 * N, major::op_32, any_shl<unsigned_word<X>, lit<N>>, rs1<narrow<X>>> {};
+struct SH_ADD_UW : shift_and_add<X, N, "add.uw", major::op_32, unsigned_word<X>, rs1<narrow<X>>> {};
+template <class X>
+struct ADD_UW    : indexing<X, "add.uw", 0x04, 0b000, major::op_32, unsigned_word<X>, rs1<narrow<X>>> {};
 
 template <class X>
-struct ADD_UW : indexing<X, "add.uw", 0x04, 0b000, major::op_32, unsigned_word<X>, rs1<narrow<X>>> {};
-
-template <class X>
-struct SLLI_UW : instruction<spelled<"$rd, $rs1, $k", "slli.uw">, needs<Zba>, pattern<set<rd<X>, any_shl<unsigned_word<X>, shamt<X>>>>,
+struct SLLI_UW : instruction<spelled<"$rd, $rs1, $k", "slli.uw">, needs<Zba>,
+    computes<X, any_shl<unsigned_word<X>, shamt<X>>>,
     encoding<shift_type<0x02, shamt<X>, rs1<narrow<X>>, 0b001, rd<X>, major::op_imm_32>>> {};
 
 template <class X>
 struct zext_by_adding : rule<unsigned_word<X>, needs<Zba>, emit<ADD_UW<X>, rs1<narrow<X>>, zero>> {};
 
-/// The sum's upper half is left as it falls.
+/// The sum's upper half is not extended, which `GPR32` allows.
 template <class X, unsigned N, class A = rs1<narrow<X>>, class B = rs2<narrow<X>>>
-struct narrow_shift_add : rule<op::add<any_shl<A, lit<N>>, B>, needs<Zba>, yield<GPR32<X>, emit<SH_ADD<X, N>, A, B>>> {};
+struct narrow_shift_add : rule<op::add<any_shl<A, lit<N>>, B>, needs<Zba>,
+    yield<GPR32<X>, emit<SH_ADD<X, N>, A, B>>> {};
 
 template <class X, unsigned N>
-struct multiply_by_shift_add : rule<op::mul<rs1<X>, lit<(1 << N) + 1>>, needs<Zba>, emit<SH_ADD<X, N>, rs1<X>, rs1<X>>> {};
+struct multiply_by_shift_add : rule<op::mul<rs1<X>, lit<(1 << N) + 1>>, needs<Zba>,
+    emit<SH_ADD<X, N>, rs1<X>, rs1<X>>> {};
 // clang-format on
 
 template <class X, unsigned N>
@@ -2190,46 +2219,18 @@ using zba = group<shift_adds<X, 1>, shift_adds<X, 2>, shift_adds<X, 3>,
 
 namespace ctisel::inline v1::riscv {
 
-// clang-format off
 template <class X, class Types>
-using operations_on = group<
-    legal<Types, operations<op::constant, op::select>>,
-    legal<takes<word<X>>, Types, operations<op::load, op::store>>>;
-
+using operations_on = shared::value_coverage<word<X>, Types>;
 template <class X>
-using integer_operations = group<operations_on<X, types<i1, i32, i64>>,
-    legal<types<i1, i32, i64>, operations<
-        op::add, op::sub, op::mul, op::neg, op::smul_high, op::umul_high,
-        op::sdiv, op::udiv, op::srem, op::urem, op::sdivrem, op::udivrem,
-        op::trapping_sdiv, op::trapping_udiv, op::trapping_srem, op::trapping_urem,
-        op::bit_and, op::bit_or, op::bit_xor, op::bit_not,
-        op::shl, op::lshr, op::ashr, op::masked_shl, op::masked_lshr, op::masked_ashr, op::rotl, op::rotr,
-        op::clz, op::ctz, op::popcount, op::byte_swap,
-        op::sext, op::zext, op::trunc, op::sext8, op::sext16, op::sext32,
-        op::eq, op::ne, op::slt, op::sle, op::sgt, op::sge, op::ult, op::ule, op::ugt, op::uge,
-        op::jump, op::branch, op::ret, op::trap>>,
-    legal<types<i32, word<X>>, operations<op::jump_table>>,
-    legal<types<word<X>>, operations<op::symbol, op::frame_slot, op::call>>,
-    legal<takes<word<X>>, types<i32, i64>, operations<
-        op::sload8, op::zload8, op::sload16, op::zload16, op::sload32, op::zload32,
-        op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>>;
-
+using integer_operations = shared::integer_coverage<word<X>>;
 template <class X, class Float>
-using float_operations = group<operations_on<X, types<Float>>,
-    legal<types<i32, i64, Float>, operations<
-        op::fadd, op::fsub, op::fmul, op::fdiv, op::fsqrt, op::fneg, op::fabs, op::fcopysign,
-        op::fmin, op::fmax, op::ffloor, op::fceil, op::ftrunc, op::fnearest,
-        op::feq, op::fne, op::flt, op::fle, op::fgt, op::fge, op::funordered,
-        op::sint_to_float, op::uint_to_float, op::float_to_sint, op::float_to_uint, op::bitcast>>,
-    legal<takes<word<X>>, types<word<X>, Float>, operations<op::load_post_increment, op::store_post_increment>>>;
-// clang-format on
+using float_operations = shared::float_coverage<word<X>, Float>;
 
 template <class X>
-using legal_operations =
-    group<integer_operations<X>,
-          provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
-          provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
-                   legal<types<f32, f64>, operations<op::fpromote, op::fdemote>>>>;
+using legal_operations = group<integer_operations<X>,
+                               provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
+                               provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
+                                        shared::precision_coverage>>;
 
 /// The target without a calling convention.
 template <class X>

@@ -50,7 +50,7 @@ struct Double       : work<PipeB, 7> {};
 struct DivideSingle : iterative<FloatDivider, 27> {};
 struct DivideDouble : iterative<FloatDivider, 56> {};
 
-// Pseudos. One of two instructions issues as its first, and the second follows a cycle later.
+// These time the pseudos. One of two instructions issues as its first, and the second a cycle later.
 struct TwoSteps     : write<uses<Pipes>, release_at<2>, latency<4>> {};
 struct SkippedMove  : work<PipeB, 4> {};
 struct ThroughStack : write<uses<PipeA>, release_at<5>, micro_ops<5>, latency<7>> {};

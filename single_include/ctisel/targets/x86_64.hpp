@@ -20,12 +20,11 @@ using doubleword_registers =
     registers<"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi",
               "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d", "r15d">;
 
-/// What 32-bit instructions read, and what crosses calls: the upper half may be anything.
+/// 32-bit instructions read this class, and calls pass it. The upper half may be anything.
 struct GR32 : register_class<holds<i32>, parts_of<GR64>, doubleword_registers, call_class> {};
-/// What 32-bit instructions write: the upper half is zero.
-struct GR32Z : register_class<holds<zero_extended<i32>>, parts_of<GR64>, doubleword_registers,
-                              default_class> {};
-/// A truth value that is not in the flags: the whole register is 0 or 1.
+/// 32-bit instructions write this class. The upper half is zero.
+struct GR32Z : register_class<holds<zero_extended<i32>>, parts_of<GR64>, doubleword_registers, default_class> {};
+/// It holds a truth value that is not in the flags. The whole register is 0 or 1.
 struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GR64>, doubleword_registers> {};
 
 struct GR16 : register_class<holds<i16>, parts_of<GR64>,
@@ -69,18 +68,20 @@ using register_classes = group<GR64, GR32, GR32Z, BOOL, GR16, GR8, FR32, FR64>;
 
 namespace ctisel::inline v1::x86_64 {
 
+using shared::any_constant, shared::capitals, shared::integer_of, shared::is_negative,
+    shared::modulo_width, shared::power_of_two, shared::result_of, shared::sum_overflows,
+    shared::tested, shared::type_of, shared::widened;
+
 template <unsigned Bits, class Type, class Read, class Written, fixed_string Pointer>
-struct operand_size {
-    using type = Type;
-    using read = Read;
-    using written = Written;
-    static constexpr unsigned bits = Bits;
+struct operand_size : shared::operand_size<Bits, Type, Read, Written> {
     static constexpr unsigned rex_w = Bits == 64 ? 1 : 0;
     /// The bytes of prefix that this size adds to an instruction.
     static constexpr unsigned extra = Bits == 64 || Bits == 16 ? 1 : 0;
     /// Byte operations have the opcode just below that of the wider ones.
     static constexpr unsigned wide = Bits == 8 ? 0 : 1;
-    static constexpr auto suffix = decimal<Bits>;
+    /// What the size adds to an instruction's name, and to its mnemonic.
+    static constexpr auto title = decimal<Bits>;
+    static constexpr fixed_string letters = "";
     static constexpr auto memory = joined<Pointer, " ptr $m">;
 };
 
@@ -97,24 +98,22 @@ struct w64 : operand_size<64, i64, GR64, GR64, "qword"> {
     static constexpr fixed_string data = "rdx";
 };
 
-template <class W>
-using type_of = typename W::type;
-
-template <class W>
-using rd = out<"rd", typename W::written>;
-/// The result of a two-address instruction, which overwrites `ra`.
-template <class W>
-using rd_tied = out<"rd", typename W::written, tied_to<"a">>;
-template <class W>
-using ra = in<"a", typename W::read>;
-template <class W>
-using rb = in<"b", typename W::read>;
-
 using mem = in<"m", address>;
-template <class W>
-using loaded = op::load<type_of<W>, mem>;
-
 using cc = in<"cc", condition>;
+
+// clang-format off
+template <class W> using rd     = out<"rd", typename W::written>;
+template <class W> using ra     = in<"a", typename W::read>;
+template <class W> using rb     = in<"b", typename W::read>;
+template <class W> using loaded = op::load<type_of<W>, mem>;
+/// The result of a two-address instruction, which overwrites `ra`.
+template <class W> using rd_tied = out<"rd", typename W::written, tied_to<"a">>;
+
+template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
+template <class W, class Value> using updates  = pattern<set<rd_tied<W>, Value>>;
+template <class Value>          using stores   = pattern<op::store<mem, Value>>;
+template <class W>              using copies   = meaning<set<rd<W>, ra<W>>>;
+// clang-format on
 
 /// An immediate field. The processor sign-extends it to the operand size.
 template <unsigned Bits>
@@ -129,10 +128,6 @@ struct id : immediate_size<32> {};
 
 template <class W, class I>
 using immediate = imm<"k", type_of<W>, signed_bits<I::bits>>;
-
-/// The two left shifts agree on every count that an immediate here may have.
-template <class Value, class Count>
-using shifted_left = either<op::shl<Value, Count>, op::masked_shl<Value, Count>>;
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -151,7 +146,7 @@ using octets = group<octet<lit<Bytes>>...>;
 template <unsigned Bits, class Value>
 using signed_unit = unit<Bits, signed_field<Bits - 1, 0, Value>>;
 
-/// Present if one of its bits is set, or if `Forced` is not zero.
+/// The REX prefix is present if one of its bits is set, or if `Forced` is not zero.
 template <class W, class Reg, class Index, class Base, class Forced = lit<0>>
 using rex =
     only_if<op::bit_or<op::bit_or<W, Forced>, slice<op::bit_or<Reg, op::bit_or<Index, Base>>, 3>>,
@@ -160,12 +155,15 @@ using rex =
 
 /// Without a REX prefix, the numbers of spl, bpl, sil and dil mean ah, ch, dh and bh.
 template <class W, class Register>
-using forces_rex = op::bit_and<lit<W::bits == 8>, op::uge<Register, lit<4>>>;
+using forces_rex = std::conditional_t<W::bits == 8, op::uge<Register, lit<4>>, lit<0>>;
+
+/// The three bits of a register's number that a ModR/M byte holds. REX holds the fourth.
+template <class Register>
+using low_three = slice<Register, 2, 0>;
 
 /// A SIB byte has the same layout: scale, index and base.
 template <class Mod, class Reg, class Rm>
-using modrm =
-    unit<8, field<7, 6, Mod>, field<5, 3, slice<Reg, 2, 0>>, field<2, 0, slice<Rm, 2, 0>>>;
+using modrm = unit<8, field<7, 6, Mod>, field<5, 3, low_three<Reg>>, field<2, 0, low_three<Rm>>>;
 
 /// A mandatory prefix or 0, the REX.W bit, and the opcode's bytes.
 template <unsigned Prefix, unsigned W, unsigned... Bytes>
@@ -173,6 +171,7 @@ struct prefixed {
     using prefix = only_if<lit<Prefix>, octets<Prefix>>;
     using rex_w = lit<W>;
     using code = octets<Bytes...>;
+    static constexpr unsigned size = (Prefix != 0 ? 1 : 0) + W + sizeof...(Bytes);
 };
 
 /// An integer opcode at an operand size.
@@ -184,7 +183,7 @@ template <class Opcode, class Reg, class Rm, class Forced = lit<0>>
 using direct = group<typename Opcode::prefix, rex<typename Opcode::rex_w, Reg, lit<0>, Rm, Forced>,
                      typename Opcode::code, modrm<lit<3>, Reg, Rm>>;
 
-/// The same with `mem` as r/m. Its form supplies the REX prefix and all that follows the opcode.
+/// The same with `mem` as r/m. The address supplies the REX prefix and all that follows the opcode.
 template <class Opcode, class Reg, class Forced = lit<0>>
 using indirect =
     group<typename Opcode::prefix, piece_of<mem, "rex", Reg, typename Opcode::rex_w, Forced>,
@@ -192,9 +191,8 @@ using indirect =
 
 /// The manual's "+rd": the register is in the last opcode byte.
 template <unsigned W, class Register, unsigned Last, unsigned... Escape>
-using plus_register =
-    group<rex<lit<W>, lit<0>, lit<0>, Register>, octets<Escape...>,
-          unit<8, field<7, 3, lit<Last / 8>>, field<2, 0, slice<Register, 2, 0>>>>;
+using plus_register = group<rex<lit<W>, lit<0>, lit<0>, Register>, octets<Escape...>,
+                            unit<8, field<7, 3, lit<Last / 8>>, field<2, 0, low_three<Register>>>>;
 
 enum class vex_map : unsigned char { x0F38 = 2, x0F3A };
 enum class vex_prefix : unsigned char { none, x66, xF3, xF2 };
@@ -212,9 +210,43 @@ using vex = group<octets<0xC4>,
 template <unsigned Bits, class Destination>
 using relative = signed_unit<Bits, op::sub<Destination, next_instruction>>;
 
-/// For the one member of a family whose bytes another instruction has too.
+/// Marks the one member of a family that has the same bytes as another instruction.
 template <bool Applies, class Original>
 using alias_if = std::conditional_t<Applies, alias_of<Original>, group<>>;
+
+// Whole instructions, by their operands: r is a register, m is memory and i is an immediate. As in
+// LLVM, a name is the mnemonic, the size and those letters. `Text` prints the register operands.
+
+// clang-format off
+template <fixed_string Mnemonic, class W, fixed_string Text, class Opcode, class Reg, class Rm, class... More>
+using rr_format = instruction<name<capitals<Mnemonic>, W::title, "rr">, assembly<Mnemonic, W::letters, " ", Text>,
+    bytes<Opcode::size + 1>, encoding<direct<Opcode, Reg, Rm>>, More...>;
+
+template <fixed_string Mnemonic, class W, fixed_string Text, class Opcode, class Reg, class... More>
+using rm_format = instruction<name<capitals<Mnemonic>, W::title, "rm">, bytes<Opcode::size + 1>,
+    assembly<Mnemonic, W::letters, " ", Text, ", ", W::memory>, encoding<indirect<Opcode, Reg>>, More...>;
+
+template <fixed_string Mnemonic, class W, fixed_string Text, class Opcode, class Reg, class... More>
+using mr_format = instruction<name<capitals<Mnemonic>, W::title, "mr">, bytes<Opcode::size + 1>, More...,
+    assembly<Mnemonic, W::letters, " ", W::memory, ", ", Text>, encoding<indirect<Opcode, Reg, forces_rex<W, Reg>>>>;
+
+/// `Tail` ends the name. `Digit` stands in the reg field, where it extends the opcode.
+template <fixed_string Mnemonic, class W, class I, fixed_string Tail, fixed_string Text, class Opcode, unsigned Digit,
+          class Rm, class... More>
+using ri_format = instruction<name<capitals<Mnemonic>, W::title, "ri", Tail>, assembly<Mnemonic, " ", Text, ", $k">,
+    bytes<Opcode::size + 1 + I::size>, More...,
+    encoding<direct<Opcode, lit<Digit>, Rm, forces_rex<W, Rm>>, signed_unit<I::bits, immediate<W, I>>>>;
+
+template <fixed_string Mnemonic, class W, class I, fixed_string Tail, class Opcode, unsigned Digit, class... More>
+using mi_format = instruction<name<capitals<Mnemonic>, W::title, "mi", Tail>, bytes<Opcode::size + 1 + I::size>,
+    assembly<Mnemonic, " ", W::memory, ", $k">, More...,
+    encoding<indirect<Opcode, lit<Digit>>, signed_unit<I::bits, immediate<W, I>>>>;
+
+template <fixed_string Mnemonic, class W, fixed_string Text, vex_prefix Prefix, unsigned Opcode, class Reg, class Extra,
+          class Rm, class... More>
+using vex_format = instruction<name<capitals<Mnemonic>, W::title, "rr">, assembly<Mnemonic, " ", Text>, bytes<5>,
+    encoding<vex<W, Prefix, vex_map::x0F38, Opcode, Reg, Extra, Rm>>, More...>;
+// clang-format on
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -232,13 +264,10 @@ using displacement = imm<"disp", i64, signed_bits<32>>;
 using frame_slot = slot<"slot", i64>;
 using global = symbol<"symbol", i64>;
 
-template <class Register, unsigned Bits>
-using ends_in = op::eq<slice<Register, 2, 0>, lit<Bits>>;
-
-/// The mod field: no displacement, 8 bits or 32. With rbp or r13 as base there must be one.
+/// The mod field says whether the displacement has 0, 8 or 32 bits. A base of rbp or r13 needs one.
 template <class Base, class Disp>
 using mod_for =
-    op::select<op::bit_and<op::eq<Disp, lit<0>>, op::ne<slice<Base, 2, 0>, lit<5>>>, lit<0>,
+    op::select<op::bit_and<op::eq<Disp, lit<0>>, op::ne<low_three<Base>, lit<5>>>, lit<0>,
                op::select<op::ult<op::add<Disp, lit<128>>, lit<256>>, lit<1>, lit<2>>>;
 
 template <class Base, class Disp>
@@ -246,20 +275,21 @@ using displacement_bytes =
     group<only_if<op::eq<mod_for<Base, Disp>, lit<1>>, signed_unit<8, Disp>>,
           only_if<op::eq<mod_for<Base, Disp>, lit<2>>, signed_unit<32, Disp>>>;
 
-/// The number of rsp means "no index".
+/// rsp cannot be an index, because its number means that there is none.
 template <class Scale, class Base>
 using sib = modrm<op::ctz<Scale>, checked<index_register, where<op::ne<self, lit<4>>>>, Base>;
 
-/// `arg<0>` is the reg field; for the prefix, `arg<1>` is REX.W and `arg<2>` forces it.
+/// An instruction passes its reg field as `arg<0>`, REX.W as `arg<1>`, and `forces_rex` as
+/// `arg<2>`.
 template <class Index, class Base, class... Parts>
 using address_encoding =
     encoding<piece<"rex", rex<arg<1>, arg<0>, Index, Base, arg<2>>>, piece<"modrm", Parts...>>;
 
-/// The r/m field that rsp and r12 would have announces a SIB byte, so they need one.
+/// In the r/m field, the number of rsp and r12 announces a SIB byte, so these bases need one.
 template <class Base, class Disp>
-using based =
-    address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
-                     only_if<ends_in<Base, 4>, octets<0x24>>, displacement_bytes<Base, Disp>>;
+using based = address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
+                               only_if<op::eq<low_three<Base>, lit<4>>, octets<0x24>>,
+                               displacement_bytes<Base, Disp>>;
 
 template <class Disp>
 using indexed =
@@ -305,20 +335,7 @@ struct LEA32 : instruction<assembly<"lea $rd, $m">, bytes<2>,
     meaning<set<rd<w32>, op::trunc<mem>>>, encoding<indirect<sized<w32, 0x8D>, rd<w32>>>> {};
 // clang-format on
 
-/// Sums that a form computes, at an operand size. The low half of a 64-bit sum depends only on the
-/// low halves of its terms, so LEA32 reads 32-bit values through their whole registers.
-template <class W>
-struct sums {
-    using x = in<"base", typename W::read>;
-    using y = in<"index", typename W::read>;
-    using count = imm<"count", range<1, 3>>;
-    using shifted = shifted_left<y, count>;
-    using factor = op::shl<lit<1>, count>;
-    template <class I>
-    using k = imm<"disp", signed_bits<I::bits>>;
-};
-
-/// At 64 bits the form is the result.
+/// A 64-bit sum is an address, which any instruction may use. A 32-bit sum takes a LEA32.
 template <class W, class Source, unsigned Bytes, class Form>
 struct sum : rule<Source, Form, bytes<Bytes>> {};
 
@@ -326,26 +343,36 @@ template <class Source, unsigned Bytes, class Form>
 struct sum<w32, Source, Bytes, Form>
     : rule<Source, emit<LEA32, Form>, bytes<2 + Bytes>, priority<1>> {};
 
-template <class W, class I, class S = sums<W>, class X = typename S::x, class Y = typename S::y,
-          class Shifted = typename S::shifted, class K = typename S::template k<I>>
-using displaced_sums =
-    rules<sum<W, either<op::add<op::add<X, Y>, K>, op::add<X, op::add<Y, K>>>, 1 + I::size,
-              emit<at_base_index_disp, X, Y, lit<1>, K>>,
-          sum<W,
-              either<op::add<op::add<X, Shifted>, K>, op::add<X, op::add<Shifted, K>>,
-                     op::add<op::add<X, K>, Shifted>>,
-              1 + I::size, emit<at_base_index_disp, X, Y, typename S::factor, K>>>;
+/// The sums that an addressing mode computes. The low half of a 64-bit sum depends only on the low
+/// halves of its terms, so LEA32 reads 32-bit values through their whole registers.
+template <class W>
+struct sums {
+    using x = in<"base", typename W::read>;
+    using y = in<"index", typename W::read>;
+    using count = imm<"count", range<1, 3>>;
+    /// The two left shifts agree on every such count.
+    using shifted = either<op::shl<y, count>, op::masked_shl<y, count>>;
+    using factor = op::shl<lit<1>, count>;
+    using odd = imm<"k", one_of<3, 5, 9>>;
+    template <class I>
+    using k = imm<"disp", signed_bits<I::bits>>;
 
-template <class W, class S = sums<W>, class X = typename S::x, class Y = typename S::y,
-          class Shifted = typename S::shifted, class K8 = typename S::template k<ib>,
-          class K32 = typename S::template k<id>, class Odd = imm<"k", one_of<3, 5, 9>>>
-using sum_rules =
-    rules<sum<W, op::add<X, K8>, 1, emit<at_base_disp, X, K8>>,
-          sum<W, op::add<X, Y>, 1, emit<at_base_index, X, Y, lit<1>>>,
-          sum<W, op::add<X, Shifted>, 1, emit<at_base_index, X, Y, typename S::factor>>,
-          sum<W, op::add<Shifted, K32>, 5, emit<at_index_disp, Y, typename S::factor, K32>>,
-          sum<W, op::mul<X, Odd>, 1, emit<at_base_index, X, X, op::sub<Odd, lit<1>>>>,
-          displaced_sums<W, ib>, displaced_sums<W, id>>;
+    template <class I, class K = k<I>>
+    using displaced =
+        rules<sum<W, either<op::add<op::add<x, y>, K>, op::add<x, op::add<y, K>>>, 1 + I::size,
+                  emit<at_base_index_disp, x, y, lit<1>, K>>,
+              sum<W,
+                  either<op::add<op::add<x, shifted>, K>, op::add<x, op::add<shifted, K>>,
+                         op::add<op::add<x, K>, shifted>>,
+                  1 + I::size, emit<at_base_index_disp, x, y, factor, K>>>;
+
+    using all = rules<sum<W, op::add<x, k<ib>>, 1, emit<at_base_disp, x, k<ib>>>,
+                      sum<W, op::add<x, y>, 1, emit<at_base_index, x, y, lit<1>>>,
+                      sum<W, op::add<x, shifted>, 1, emit<at_base_index, x, y, factor>>,
+                      sum<W, op::add<shifted, k<id>>, 5, emit<at_index_disp, y, factor, k<id>>>,
+                      sum<W, op::mul<x, odd>, 1, emit<at_base_index, x, x, op::sub<odd, lit<1>>>>,
+                      displaced<ib>, displaced<id>>;
+};
 
 /// Subtracting a constant adds its negation, which has the opposite range.
 template <class W, class I, std::int64_t Limit = std::int64_t{1} << (I::bits - 1),
@@ -354,7 +381,7 @@ using difference = sum<W, op::sub<ra<W>, K>, I::size, emit<at_base_disp, ra<W>, 
 
 using addresses =
     group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,
-          at_slot_disp, at_symbol, LEA64, LEA32, sum_rules<w64>, sum_rules<w32>,
+          at_slot_disp, at_symbol, LEA64, LEA32, sums<w64>::all, sums<w32>::all,
           difference<w64, ib>, difference<w64, id>, difference<w32, ib>, difference<w32, id>,
           sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
               emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
@@ -367,20 +394,11 @@ using addresses =
 namespace ctisel::inline v1::x86_64 {
 
 template <class...>
-struct is_negative : fragment<op::slt<arg<0>, lit<0>>> {};
-
-template <class...>
 struct is_odd : fragment<op::ne<op::bit_and<arg<0>, lit<1>>, lit<0>>> {};
 
-/// Of the low byte. Extending its sign adds an even number of ones.
+/// PF looks at the low byte alone. Extending its sign adds an even number of ones.
 template <class...>
 struct has_even_parity : fragment<op::bit_not<is_odd<op::popcount<op::sext8<arg<0>>>>>> {};
-
-/// Whether the third has the sign of neither of the first two.
-template <class...>
-struct sum_overflows
-    : fragment<is_negative<op::bit_and<op::bit_xor<arg<0>, arg<2>>, op::bit_xor<arg<1>, arg<2>>>>> {
-};
 
 template <class Flag>
 using cleared = set<Flag, lit<0, i1>>;
@@ -396,13 +414,16 @@ using result_flags = meaning<zero_and_sign<Result>, set<PF, has_even_parity<Resu
 template <class Result>
 using logic_flags = meaning<result_flags<Result>, cleared<CF>, cleared<OF>>;
 
-template <class A, class B>
-using sum_flags = meaning<result_flags<op::add<A, B>>, set<CF, op::ult<op::add<A, B>, A>>,
-                          set<OF, sum_overflows<A, B, op::add<A, B>>>>;
+template <class A, class B, class Result>
+using bitwise_flags = logic_flags<Result>;
 
-template <class A, class B>
-using difference_flags = meaning<result_flags<op::sub<A, B>>, set<CF, op::ult<A, B>>,
-                                 set<OF, sum_overflows<op::sub<A, B>, B, A>>>;
+template <class A, class B, class Sum>
+using sum_flags =
+    meaning<result_flags<Sum>, set<CF, op::ult<Sum, A>>, set<OF, sum_overflows<A, B, Sum>>>;
+
+template <class A, class B, class Difference = op::sub<A, B>>
+using difference_flags = meaning<result_flags<Difference>, set<CF, op::ult<A, B>>,
+                                 set<OF, sum_overflows<Difference, B, A>>>;
 
 /// `Overflow` says that the product does not fit the operand size.
 template <class Overflow>
@@ -419,60 +440,41 @@ using product_flags = meaning<set<CF, Overflow>, set<OF, Overflow>, clobbers<PF,
 namespace ctisel::inline v1::x86_64 {
 
 // clang-format off
-template <class W>
-struct MOVrr : instruction<name<"MOV", W::suffix, "rr">, assembly<"mov $rd, $a">, bytes<2 + W::extra>,
-    meaning<set<rd<W>, ra<W>>>, encoding<direct<sized<W, 0x89>, ra<W>, rd<W>>>> {};
-
-template <class W>
-struct MOVrm : instruction<name<"MOV", W::suffix, "rm">, assembly<"mov $rd, ", W::memory>, bytes<2 + W::extra>,
-    pattern<set<rd<W>, loaded<W>>>, encoding<indirect<sized<W, 0x8B>, rd<W>>>> {};
-
-template <class W>
-struct MOVmr : instruction<name<"MOV", W::suffix, "mr">, assembly<"mov ", W::memory, ", $a">, bytes<2 + W::extra>,
-    pattern<op::store<mem, ra<W>>>,
-    encoding<indirect<sized<W, 0x88 + W::wide>, ra<W>, forces_rex<W, ra<W>>>>> {};
-
+template <class W> struct MOVrr : rr_format<"mov", W, "$rd, $a", sized<W, 0x89>, ra<W>, rd<W>, copies<W>> {};
+template <class W> struct MOVrm : rm_format<"mov", W, "$rd", sized<W, 0x8B>, rd<W>, computes<W, loaded<W>>> {};
+template <class W> struct MOVmr : mr_format<"mov", W, "$a", sized<W, 0x88 + W::wide>, ra<W>, stores<ra<W>>> {};
 template <class W, class I>
-struct MOVmi : instruction<name<"MOV", W::suffix, "mi">, assembly<"mov ", W::memory, ", $k">,
-    bytes<2 + W::extra + I::size>, pattern<op::store<mem, immediate<W, I>>>,
-    encoding<indirect<sized<W, 0xC6 + W::wide>, lit<0>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct MOVmi : mi_format<"mov", W, I, "", sized<W, 0xC6 + W::wide>, 0, stores<immediate<W, I>>> {};
 
-struct MOV32r0 : instruction<assembly<"xor $rd, $rd">, bytes<2>,
-    pattern<set<rd<w32>, lit<0>>>, logic_flags<lit<0, i32>>,
+struct MOV32r0 : instruction<assembly<"xor $rd, $rd">, bytes<2>, computes<w32, lit<0>>, logic_flags<lit<0, i32>>,
     encoding<direct<sized<w32, 0x31>, rd<w32>, rd<w32>>>> {};
 
-struct MOV32ri : instruction<assembly<"mov $rd, $k">, bytes<5>,
-    pattern<set<rd<w32>, immediate<w32, id>>>,
+struct MOV32ri : instruction<assembly<"mov $rd, $k">, bytes<5>, computes<w32, immediate<w32, id>>,
     encoding<plus_register<0, rd<w32>, 0xB8>, signed_unit<32, immediate<w32, id>>>> {};
 
-struct MOV64ri32 : instruction<assembly<"mov $rd, $k">, bytes<7>,
-    pattern<set<rd<w64>, immediate<w64, id>>>,
-    encoding<direct<sized<w64, 0xC7>, lit<0>, rd<w64>>, signed_unit<32, immediate<w64, id>>>> {};
+struct MOV64ri32 : ri_format<"mov", w64, id, "32", "$rd", sized<w64, 0xC7>, 0, rd<w64>,
+    computes<w64, immediate<w64, id>>> {};
 
-struct MOV64ri : instruction<assembly<"movabs $rd, $k">, bytes<10>,
-    pattern<set<rd<w64>, imm<"k", i64>>>,
+struct MOV64ri : instruction<assembly<"movabs $rd, $k">, bytes<10>, computes<w64, imm<"k", i64>>,
     encoding<plus_register<1, rd<w64>, 0xB8>, signed_unit<64, imm<"k", i64>>>> {};
 
 using stack_top = reg<"rsp">;
 
-struct PUSH64r : instruction<assembly<"push $a">, bytes<1>,
-    meaning<op::store<op::sub<stack_top, lit<8, i64>>, ra<w64>>, set<stack_top, op::sub<stack_top, lit<8, i64>>>>,
-    encoding<plus_register<0, ra<w64>, 0x50>>> {};
+struct PUSH64r : instruction<assembly<"push $a">, bytes<1>, encoding<plus_register<0, ra<w64>, 0x50>>,
+    meaning<op::store<op::sub<stack_top, lit<8, i64>>, ra<w64>>, set<stack_top, op::sub<stack_top, lit<8, i64>>>>> {};
 
-struct POP64r : instruction<assembly<"pop $rd">, bytes<1>,
-    meaning<set<rd<w64>, op::load<i64, stack_top>>, set<stack_top, op::add<stack_top, lit<8, i64>>>>,
-    encoding<plus_register<0, rd<w64>, 0x58>>> {};
+struct POP64r : instruction<assembly<"pop $rd">, bytes<1>, encoding<plus_register<0, rd<w64>, 0x58>>,
+    meaning<set<rd<w64>, op::load<i64, stack_top>>, set<stack_top, op::add<stack_top, lit<8, i64>>>>> {};
 
-/// MOVSX and MOVZX from a register; the same opcodes take memory below.
-template <fixed_string Name, fixed_string Mnemonic, template <class...> class Extend, class W, class From, unsigned... Opcode>
-using extending_move = instruction<name<Name, W::suffix, "rr", From::suffix>, assembly<Mnemonic, " $rd, $a">,
-    bytes<1 + W::extra + sizeof...(Opcode)>, meaning<set<rd<W>, Extend<ra<From>>>>,
-    encoding<direct<sized<W, Opcode...>, rd<W>, ra<From>, forces_rex<From, ra<From>>>>>;
+/// MOVSX and MOVZX from a register. The same opcodes take memory below.
+template <fixed_string Name, fixed_string Text, template <class...> class Extend, class W, class From, unsigned... Code>
+using extending_move = instruction<name<Name, W::suffix, "rr", From::suffix>, assembly<Text, " $rd, $a">,
+    bytes<1 + W::extra + sizeof...(Code)>, meaning<set<rd<W>, Extend<ra<From>>>>,
+    encoding<direct<sized<W, Code...>, rd<W>, ra<From>, forces_rex<From, ra<From>>>>>;
 
-template <fixed_string Name, fixed_string Mnemonic, template <class...> class Load, class W, class From, unsigned... Opcode>
-using extending_load = instruction<name<Name, W::suffix, "rm", From::suffix>, assembly<Mnemonic, " $rd, ", From::memory>,
-    bytes<1 + W::extra + sizeof...(Opcode)>, pattern<set<rd<W>, Load<mem>>>,
-    encoding<indirect<sized<W, Opcode...>, rd<W>>>>;
+template <fixed_string Name, fixed_string Text, template <class...> class Load, class W, class From, unsigned... Code>
+using extending_load = instruction<name<Name, W::suffix, "rm", From::suffix>, assembly<Text, " $rd, ", From::memory>,
+    bytes<1 + W::extra + sizeof...(Code)>, computes<W, Load<mem>>, encoding<indirect<sized<W, Code...>, rd<W>>>>;
 
 template <class W> struct MOVSXrr8  : extending_move<"MOVSX", "movsx",  op::sext,    W,   w8,  0x0F, 0xBE> {};
 template <class W> struct MOVSXrr16 : extending_move<"MOVSX", "movsx",  op::sext,    W,   w16, 0x0F, 0xBF> {};
@@ -486,13 +488,6 @@ struct MOVZX32rm8                   : extending_load<"MOVZX", "movzx",  op::zloa
 struct MOVZX32rm16                  : extending_load<"MOVZX", "movzx",  op::zload16, w32, w16, 0x0F, 0xB7> {};
 // clang-format on
 
-/// The register that a 32-bit instruction writes also holds its result at 64 bits.
-template <class W, class Value>
-using widened = yield<typename W::written, Value>;
-
-template <class W>
-using any_constant = imm<"k", type_of<W>>;
-
 /// Puts any value of the size in a register, and leaves the flags alone.
 template <class W, std::int64_t Value>
 using constant = emit<std::conditional_t<W::bits == 64, MOV64ri, MOV32ri>, lit<Value>>;
@@ -501,37 +496,42 @@ using unsigned_constant = imm<"k", i64, unsigned_bits<32>>;
 using zeroed32 = in<"a", GR32Z>;
 
 // clang-format off
-struct clear_upper_half : rule<ra<w32>,                     emit<MOVrr<w32>, ra<w32>>> {};
-struct zext_for_free    : rule<op::zext<i64, zeroed32>,     yield<GR64, zeroed32>> {};
-struct trunc_for_free   : rule<op::trunc<i32, ra<w64>>,     yield<GR32, ra<w64>>> {};
-struct sext_doubleword  : rule<op::sext<i64, ra<w32>>,      emit<MOVSX64rr32, ra<w32>>> {};
-struct sext_loaded      : rule<op::sext<i64, loaded<w32>>,  emit<MOVSX64rm32, mem>> {};
-struct sext32_wide      : rule<op::sext32<ra<w64>>,         emit<MOVSX64rr32, ra<w64>>> {};
-struct sext32_narrow    : rule<op::sext32<ra<w32>>,         yield<ra<w32>>> {};
-struct wide_zero        : rule<lit<0, i64>,                 widened<w64, emit<MOV32r0>>> {};
-struct wide_unsigned    : rule<unsigned_constant,           widened<w64, emit<MOV32ri, op::sext32<unsigned_constant>>>> {};
-struct wide_zload8      : rule<op::zload8<i64, mem>,        widened<w64, emit<MOVZX32rm8, mem>>> {};
-struct wide_zload16     : rule<op::zload16<i64, mem>,       widened<w64, emit<MOVZX32rm16, mem>>> {};
-struct wide_zload32     : rule<op::zload32<i64, mem>,       widened<w64, emit<MOVrm<w32>, mem>>> {};
+struct clear_upper_half : rule<ra<w32>,                    emit<MOVrr<w32>, ra<w32>>> {};
+struct zext_for_free    : rule<op::zext<i64, zeroed32>,    yield<GR64, zeroed32>> {};
+struct trunc_for_free   : rule<op::trunc<i32, ra<w64>>,    yield<GR32, ra<w64>>> {};
+struct sext_doubleword  : rule<op::sext<i64, ra<w32>>,     emit<MOVSX64rr32, ra<w32>>> {};
+struct sext_loaded      : rule<op::sext<i64, loaded<w32>>, emit<MOVSX64rm32, mem>> {};
+struct sext32_wide      : rule<op::sext32<ra<w64>>,        emit<MOVSX64rr32, ra<w64>>> {};
+struct sext32_narrow    : rule<op::sext32<ra<w32>>,        yield<ra<w32>>> {};
 struct narrow_load32    : rule<either<op::sload32<i32, mem>, op::zload32<i32, mem>>, emit<MOVrm<w32>, mem>> {};
-struct keep_low_half    : rule<op::bit_and<ra<w64>, lit<0xFFFFFFFF>>, widened<w64, emit<MOVrr<w32>, ra<w64>>>> {};
 
+/// A 32-bit instruction clears the upper half of its register, so it serves for a wider result too.
+template <class W, class Source, class... Step> using by_32_bits = rule<Source, widened<W, emit<Step...>>>;
+
+struct wide_zero     : by_32_bits<w64, lit<0, i64>,                           MOV32r0> {};
+struct wide_unsigned : by_32_bits<w64, unsigned_constant, MOV32ri, op::sext32<unsigned_constant>> {};
+struct wide_zload8   : by_32_bits<w64, op::zload8<i64, mem>,                  MOVZX32rm8, mem> {};
+struct wide_zload16  : by_32_bits<w64, op::zload16<i64, mem>,                 MOVZX32rm16, mem> {};
+struct wide_zload32  : by_32_bits<w64, op::zload32<i64, mem>,                 MOVrm<w32>, mem> {};
+struct keep_low_half : by_32_bits<w64, op::bit_and<ra<w64>, lit<0xFFFFFFFF>>, MOVrr<w32>, ra<w64>> {};
+
+template <class W> struct keep_low_byte   : by_32_bits<W, op::bit_and<ra<W>, lit<0xFF>>,   MOVZX32rr8, ra<W>> {};
+template <class W> struct keep_low_word   : by_32_bits<W, op::bit_and<ra<W>, lit<0xFFFF>>, MOVZX32rr16, ra<W>> {};
 template <class W> struct sext_byte       : rule<op::sext8<ra<W>>,  emit<MOVSXrr8<W>, ra<W>>> {};
 template <class W> struct sext_word       : rule<op::sext16<ra<W>>, emit<MOVSXrr16<W>, ra<W>>> {};
 template <class W> struct sext_byte_load  : rule<op::sext8<op::zload8<type_of<W>, mem>>,   emit<MOVSXrm8<W>, mem>> {};
 template <class W> struct sext_word_load  : rule<op::sext16<op::zload16<type_of<W>, mem>>, emit<MOVSXrm16<W>, mem>> {};
-template <class W> struct keep_low_byte   : rule<op::bit_and<ra<W>, lit<0xFF>>,   widened<W, emit<MOVZX32rr8, ra<W>>>> {};
-template <class W> struct keep_low_word   : rule<op::bit_and<ra<W>, lit<0xFFFF>>, widened<W, emit<MOVZX32rr16, ra<W>>>> {};
 template <class W> struct store_byte      : rule<op::store8<mem, ra<W>>,  emit<MOVmr<w8>, mem, ra<W>>> {};
 template <class W> struct store_word      : rule<op::store16<mem, ra<W>>, emit<MOVmr<w16>, mem, ra<W>>> {};
 template <class W> struct store_doubleword : rule<op::store32<mem, ra<W>>, emit<MOVmr<w32>, mem, ra<W>>> {};
 
-template <class W> struct store_constant_byte
-    : rule<op::store8<mem, any_constant<W>>, emit<MOVmi<w8, ib>, mem, op::sext8<any_constant<W>>>> {};
-template <class W> struct store_constant_word
-    : rule<op::store16<mem, any_constant<W>>, emit<MOVmi<w16, iw>, mem, op::sext16<any_constant<W>>>> {};
-template <class W> struct store_constant_doubleword
-    : rule<op::store32<mem, any_constant<W>>, emit<MOVmi<w32, id>, mem, op::sext32<any_constant<W>>>> {};
+/// It stores the low `Part` of a constant, which `Extend` makes an immediate of the size `I`.
+template <class W, template <class...> class Store, class Part, class I, template <class...> class Extend>
+using constant_store = rule<Store<mem, any_constant<W>>, emit<MOVmi<Part, I>, mem, Extend<any_constant<W>>>>;
+
+template <class W> struct store_constant_byte       : constant_store<W, op::store8,  w8,  ib, op::sext8> {};
+template <class W> struct store_constant_word       : constant_store<W, op::store16, w16, iw, op::sext16> {};
+template <class W> struct store_constant_doubleword : constant_store<W, op::store32, w32, id, op::sext32> {};
 // clang-format on
 
 template <class W>
@@ -571,32 +571,20 @@ using moves = group<MOV32r0, MOV32ri, wide_zero, wide_unsigned, MOV64ri32, MOV64
 namespace ctisel::inline v1::x86_64 {
 
 /// `Digit` is the row of the opcode map, and the "/digit" of the immediate forms.
-template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
-          template <class...> class Operation>
-struct alu_row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+template <fixed_string Mnemonic, unsigned Digit, template <class...> class Operation,
+          template <class, class, class> class Flags>
+struct alu_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
     static constexpr unsigned digit = Digit;
     template <class A, class B>
-    using result = Operation<A, B>;
-    template <class A, class B>
-    using flags = logic_flags<Operation<A, B>>;
+    using flags = Flags<A, B, Operation<A, B>>;
 };
 
-struct ADD : alu_row<"ADD", "add", 0, op::add> {
-    template <class A, class B>
-    using flags = sum_flags<A, B>;
-};
-struct OR : alu_row<"OR", "or", 1, op::bit_or> {};
-struct AND : alu_row<"AND", "and", 4, op::bit_and> {};
-struct SUB : alu_row<"SUB", "sub", 5, op::sub> {
-    template <class A, class B>
-    using flags = difference_flags<A, B>;
-};
-struct XOR : alu_row<"XOR", "xor", 6, op::bit_xor> {};
+struct ADD : alu_row<"add", 0, op::add, sum_flags> {};
+struct OR : alu_row<"or", 1, op::bit_or, bitwise_flags> {};
+struct AND : alu_row<"and", 4, op::bit_and, bitwise_flags> {};
+struct SUB : alu_row<"sub", 5, op::sub, difference_flags> {};
+struct XOR : alu_row<"xor", 6, op::bit_xor, bitwise_flags> {};
 
-template <class Row, class A, class B>
-using result_of = typename Row::template result<A, B>;
 template <class Row, class A, class B>
 using flags_after = typename Row::template flags<A, B>;
 
@@ -605,54 +593,46 @@ using immediate_opcode = sized<W, W::bits == 8   ? 0x80
                                   : I::bits == 8 ? 0x83
                                                  : 0x81>;
 
-/// LEA adds a constant in as many bytes and keeps its operand, so that ADD is never selected.
+/// ADD of a constant is never selected, since LEA takes as many bytes and keeps its operand.
 template <class Row, class Statement>
 using pattern_unless_add =
     std::conditional_t<std::is_same_v<Row, ADD>, meaning<Statement>, pattern<Statement>>;
 
 // clang-format off
 template <class Row, class W>
-struct ALUrr : instruction<name<Row::title, W::suffix, "rr">, assembly<Row::mnemonic, " $rd, $b">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, result_of<Row, ra<W>, rb<W>>>>, flags_after<Row, ra<W>, rb<W>>,
-    alias_if<std::is_same_v<Row, XOR> && W::bits == 32, MOV32r0>,
-    encoding<direct<sized<W, 8 * Row::digit + 1>, rb<W>, rd<W>>>> {};
+struct ALUrr : rr_format<Row::mnemonic, W, "$rd, $b", sized<W, 8 * Row::digit + 1>, rb<W>, rd<W>,
+    updates<W, result_of<Row, ra<W>, rb<W>>>, flags_after<Row, ra<W>, rb<W>>,
+    alias_if<std::is_same_v<Row, XOR> && W::bits == 32, MOV32r0>> {};
 
 template <class Row, class W>
-struct ALUrm : instruction<name<Row::title, W::suffix, "rm">, assembly<Row::mnemonic, " $rd, ", W::memory>, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, result_of<Row, ra<W>, loaded<W>>>>, flags_after<Row, ra<W>, loaded<W>>,
-    encoding<indirect<sized<W, 8 * Row::digit + 3>, rd<W>>>> {};
+struct ALUrm : rm_format<Row::mnemonic, W, "$rd", sized<W, 8 * Row::digit + 3>, rd<W>,
+    updates<W, result_of<Row, ra<W>, loaded<W>>>, flags_after<Row, ra<W>, loaded<W>>> {};
 
 template <class Row, class W, class I>
-struct ALUri : instruction<name<Row::title, W::suffix, "ri", I::suffix>, assembly<Row::mnemonic, " $rd, $k">,
-    bytes<2 + W::extra + I::size>,
-    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, I>>>>, flags_after<Row, ra<W>, immediate<W, I>>,
-    encoding<direct<immediate_opcode<W, I>, lit<Row::digit>, rd<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct ALUri : ri_format<Row::mnemonic, W, I, I::suffix, "$rd", immediate_opcode<W, I>, Row::digit, rd<W>,
+    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, I>>>>,
+    flags_after<Row, ra<W>, immediate<W, I>>> {};
 
 template <class Row, class W>
-struct ALUmr : instruction<name<Row::title, W::suffix, "mr">, assembly<Row::mnemonic, " ", W::memory, ", $b">,
-    bytes<2 + W::extra>, cycles<2>,
-    pattern<op::store<mem, result_of<Row, loaded<W>, rb<W>>>>, flags_after<Row, loaded<W>, rb<W>>,
-    encoding<indirect<sized<W, 8 * Row::digit + 1>, rb<W>>>> {};
+struct ALUmr : mr_format<Row::mnemonic, W, "$b", sized<W, 8 * Row::digit + 1>, rb<W>, cycles<2>,
+    pattern<op::store<mem, result_of<Row, loaded<W>, rb<W>>>>, flags_after<Row, loaded<W>, rb<W>>> {};
 
 template <class Row, class W, class I>
-struct ALUmi : instruction<name<Row::title, W::suffix, "mi", I::suffix>, assembly<Row::mnemonic, " ", W::memory, ", $k">,
-    bytes<2 + W::extra + I::size>, cycles<2>,
-    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, I>>>>, flags_after<Row, loaded<W>, immediate<W, I>>,
-    encoding<indirect<immediate_opcode<W, I>, lit<Row::digit>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct ALUmi : mi_format<Row::mnemonic, W, I, I::suffix, immediate_opcode<W, I>, Row::digit, cycles<2>,
+    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, I>>>>,
+    flags_after<Row, loaded<W>, immediate<W, I>>> {};
 
-template <class W>
-struct NOTr : instruction<name<"NOT", W::suffix, "r">, assembly<"not $rd">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, op::bit_not<ra<W>>>>, encoding<direct<sized<W, 0xF7>, lit<2>, rd<W>>>> {};
+template <fixed_string Mnemonic, class W, unsigned Digit, template <class...> class Operation, class... Flags>
+using unary_format = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $rd">,
+    bytes<2 + W::extra>, updates<W, Operation<ra<W>>>, Flags..., encoding<direct<sized<W, 0xF7>, lit<Digit>, rd<W>>>>;
 
-template <class W>
-struct NEGr : instruction<name<"NEG", W::suffix, "r">, assembly<"neg $rd">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, op::neg<ra<W>>>>, difference_flags<lit<0>, ra<W>>,
-    encoding<direct<sized<W, 0xF7>, lit<3>, rd<W>>>> {};
+template <class W> struct NOTr : unary_format<"not", W, 2, op::bit_not> {};
+template <class W> struct NEGr : unary_format<"neg", W, 3, op::neg, difference_flags<lit<0>, ra<W>>> {};
 
 template <class W> struct invert_by_xor   : rule<op::bit_xor<ra<W>, lit<-1>>, emit<NOTr<W>, ra<W>>> {};
 template <class W> struct subtract_from_0 : rule<op::sub<lit<0>, ra<W>>,      emit<NEGr<W>, ra<W>>> {};
 
-/// Such a mask is no sign-extended immediate, but it clears the upper half as a 32-bit AND does.
+/// Such a mask does not fit a sign-extended immediate, but a 32-bit AND clears the upper half anyway.
 using doubleword_mask = imm<"k", i64, range<0x80000000, 0xFFFFFFFE>>;
 struct mask_low_half : rule<op::bit_and<ra<w64>, doubleword_mask>,
     widened<w64, emit<ALUri<AND, w32, id>, ra<w64>, op::sext32<doubleword_mask>>>> {};
@@ -708,54 +688,40 @@ struct CC_LE : condition_code<"le", 0xE, op::bit_or<ZF, op::ne<SF, OF>>> {};
 struct CC_G  : condition_code<"g",  0xF, op::bit_and<op::bit_not<ZF>, op::eq<SF, OF>>> {};
 
 template <class W>
-struct CMPrr : instruction<name<"CMP", W::suffix, "rr">, assembly<"cmp $a, $b">, bytes<2 + W::extra>,
-    operands<ra<W>, rb<W>>, difference_flags<ra<W>, rb<W>>, encoding<direct<sized<W, 0x39>, rb<W>, ra<W>>>> {};
+struct CMPrr : rr_format<"cmp", W, "$a, $b", sized<W, 0x39>, rb<W>, ra<W>, difference_flags<ra<W>, rb<W>>> {};
+template <class W>
+struct CMPrm : rm_format<"cmp", W, "$a", sized<W, 0x3B>, ra<W>, difference_flags<ra<W>, loaded<W>>> {};
+template <class W>
+struct CMPmr : mr_format<"cmp", W, "$b", sized<W, 0x39>, rb<W>, difference_flags<loaded<W>, rb<W>>> {};
+template <class W, class I>
+struct CMPri : ri_format<"cmp", W, I, I::suffix, "$a", immediate_opcode<W, I>, 7, ra<W>,
+    difference_flags<ra<W>, immediate<W, I>>> {};
+template <class W, class I>
+struct CMPmi : mi_format<"cmp", W, I, I::suffix, immediate_opcode<W, I>, 7,
+    difference_flags<loaded<W>, immediate<W, I>>> {};
+
+template <class A, class B> using test_flags = logic_flags<op::bit_and<A, B>>;
 
 template <class W>
-struct CMPrm : instruction<name<"CMP", W::suffix, "rm">, assembly<"cmp $a, ", W::memory>, bytes<2 + W::extra>,
-    operands<ra<W>, mem>, difference_flags<ra<W>, loaded<W>>, encoding<indirect<sized<W, 0x3B>, ra<W>>>> {};
-
-template <class W>
-struct CMPmr : instruction<name<"CMP", W::suffix, "mr">, assembly<"cmp ", W::memory, ", $b">, bytes<2 + W::extra>,
-    operands<mem, rb<W>>, difference_flags<loaded<W>, rb<W>>, encoding<indirect<sized<W, 0x39>, rb<W>>>> {};
-
+struct TESTrr : rr_format<"test", W, "$a, $b", sized<W, 0x85>, rb<W>, ra<W>, test_flags<ra<W>, rb<W>>> {};
 template <class W, class I>
-struct CMPri : instruction<name<"CMP", W::suffix, "ri", I::suffix>, assembly<"cmp $a, $k">, bytes<2 + W::extra + I::size>,
-    operands<ra<W>, immediate<W, I>>, difference_flags<ra<W>, immediate<W, I>>,
-    encoding<direct<immediate_opcode<W, I>, lit<7>, ra<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
-
+struct TESTri : ri_format<"test", W, I, "", "$a", sized<W, 0xF6 + W::wide>, 0, ra<W>,
+    test_flags<ra<W>, immediate<W, I>>> {};
 template <class W, class I>
-struct CMPmi : instruction<name<"CMP", W::suffix, "mi", I::suffix>, assembly<"cmp ", W::memory, ", $k">, bytes<2 + W::extra + I::size>,
-    operands<mem, immediate<W, I>>, difference_flags<loaded<W>, immediate<W, I>>,
-    encoding<indirect<immediate_opcode<W, I>, lit<7>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct TESTmi : mi_format<"test", W, I, "", sized<W, 0xF6 + W::wide>, 0, test_flags<loaded<W>, immediate<W, I>>> {};
 
-template <class W>
-struct TESTrr : instruction<name<"TEST", W::suffix, "rr">, assembly<"test $a, $b">, bytes<2 + W::extra>,
-    logic_flags<op::bit_and<ra<W>, rb<W>>>, encoding<direct<sized<W, 0x85>, rb<W>, ra<W>>>> {};
-
-template <class W, class I>
-struct TESTri : instruction<name<"TEST", W::suffix, "ri">, assembly<"test $a, $k">, bytes<2 + W::extra + I::size>,
-    logic_flags<op::bit_and<ra<W>, immediate<W, I>>>,
-    encoding<direct<sized<W, 0xF6 + W::wide>, lit<0>, ra<W>, forces_rex<W, ra<W>>>, signed_unit<I::bits, immediate<W, I>>>> {};
-
-template <class W, class I>
-struct TESTmi : instruction<name<"TEST", W::suffix, "mi">, assembly<"test ", W::memory, ", $k">, bytes<2 + W::extra + I::size>,
-    logic_flags<op::bit_and<loaded<W>, immediate<W, I>>>,
-    encoding<indirect<sized<W, 0xF6 + W::wide>, lit<0>>, signed_unit<I::bits, immediate<W, I>>>> {};
+template <unsigned Base, unsigned W, class Reg, class Rm, class Forced = lit<0>>
+using conditional_encoding =
+    encoding<rex<lit<W>, Reg, lit<0>, Rm, Forced>, octets<0x0F>, plus_condition<Base>, modrm<lit<3>, Reg, Rm>>;
 
 struct SETCC : instruction<assembly<"set$cc $rd">, bytes<3>, meaning<set<rd<w8>, op::zext<cc>>>,
-    encoding<rex<lit<0>, lit<0>, lit<0>, rd<w8>, forces_rex<w8, rd<w8>>>, octets<0x0F>, plus_condition<0x90>,
-             modrm<lit<3>, lit<0>, rd<w8>>>> {};
+    conditional_encoding<0x90, 0, lit<0>, rd<w8>, forces_rex<w8, rd<w8>>>> {};
 
-/// It has no memory form here, since that one loads even when the condition is false.
+/// Its memory form is left out, since that one loads even when the condition is false.
 template <class W>
 struct CMOVrr : instruction<name<"CMOV", W::suffix, "rr">, assembly<"cmov$cc $rd, $b">, bytes<3 + W::extra>,
-    pattern<set<rd_tied<W>, op::select<cc, rb<W>, ra<W>>>>,
-    encoding<rex<lit<W::rex_w>, rd<W>, lit<0>, rb<W>>, octets<0x0F>, plus_condition<0x40>, modrm<lit<3>, rd<W>, rb<W>>>> {};
+    updates<W, op::select<cc, rb<W>, ra<W>>>, conditional_encoding<0x40, W::rex_w, rd<W>, rb<W>>> {};
 // clang-format on
-
-template <class Source, class Comparison, class Code>
-struct tested : rule<Source, Comparison, emit<Code>> {};
 
 template <template <class...> class Predicate, class Code, class W, class I,
           class K = immediate<W, I>>
@@ -769,7 +735,7 @@ using comparisons = rules<tested<Predicate<ra<W>, rb<W>>, emit<CMPrr<W>, ra<W>, 
                           immediate_comparisons<Predicate, Code, W, ib>,
                           immediate_comparisons<Predicate, Code, W, id>>;
 
-/// Equality commutes by itself; an ordering needs its own rule for memory on the left.
+/// An equality also matches with its operands swapped, but an ordering needs a rule for that.
 template <template <class...> class Predicate, class Code, class W>
 using orderings = rules<comparisons<Predicate, Code, W>,
                         tested<Predicate<loaded<W>, rb<W>>, emit<CMPmr<W>, mem, rb<W>>, Code>>;
@@ -818,12 +784,6 @@ namespace ctisel::inline v1::x86_64 {
 template <class W>
 using shift_count = imm<"k", type_of<W>, range<1, W::bits - 1>>;
 
-/// The last bit to leave at the top, or at the bottom.
-template <class W>
-using carry_from_top = set<CF, is_negative<op::shl<ra<W>, op::sub<shift_count<W>, lit<1>>>>>;
-template <class W>
-using carry_from_bottom = set<CF, is_odd<op::lshr<ra<W>, op::sub<shift_count<W>, lit<1>>>>>;
-
 /// OF is defined only for a count of one.
 template <class W, class Overflow>
 using overflow_if_one =
@@ -832,80 +792,71 @@ using overflow_if_one =
 template <class Value>
 using top_bits_differ = is_negative<op::bit_xor<Value, op::shl<Value, lit<1>>>>;
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Digit,
-          template <class...> class Operation>
-struct shift_row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+/// The carry is the last bit that leaves the register. `Before` is the value one step earlier.
+template <class W, class Before = op::shl<ra<W>, op::sub<shift_count<W>, lit<1>>>>
+using left_flags =
+    meaning<set<CF, is_negative<Before>>, overflow_if_one<W, top_bits_differ<ra<W>>>>;
+template <class W, class Overflow, class Before = op::lshr<ra<W>, op::sub<shift_count<W>, lit<1>>>>
+using right_flags = meaning<set<CF, is_odd<Before>>, overflow_if_one<W, Overflow>>;
+
+template <fixed_string Mnemonic, unsigned Digit, template <class...> class Operation>
+struct shift_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
     static constexpr unsigned digit = Digit;
-    template <class A, class B>
-    using result = Operation<A, B>;
     template <class W>
     using by_immediate = Operation<ra<W>, shift_count<W>>;
+    /// A count of zero in CL leaves the flags as they were. To say so would make every shift by CL
+    /// a reader of the flags, so it is said to clobber them instead.
+    using may_change = clobbers_flags;
 };
 
-// A count of zero in CL leaves the flags as they were. To say so would make every such instruction
-// a reader of the flags, so it `may_change` them to no stated value instead.
-struct ROL : shift_row<"ROL", "rol", 0, op::rotl> {
+struct ROL : shift_row<"rol", 0, op::rotl> {
     using may_change = clobbers<CF, OF>;
     template <class W>
-    using flags = meaning<carry_from_top<W>, overflow_if_one<W, top_bits_differ<ra<W>>>>;
+    using flags = left_flags<W>;
 };
-struct ROR : shift_row<"ROR", "ror", 1, op::rotr> {
+struct ROR : shift_row<"ror", 1, op::rotr> {
     using may_change = clobbers<CF, OF>;
     template <class W>
-    using flags =
-        meaning<carry_from_bottom<W>, overflow_if_one<W, top_bits_differ<by_immediate<W>>>>;
+    using flags = right_flags<W, top_bits_differ<by_immediate<W>>>;
 };
-struct SHL : shift_row<"SHL", "shl", 4, op::masked_shl> {
-    using may_change = clobbers_flags;
+struct SHL : shift_row<"shl", 4, op::masked_shl> {
     static constexpr vex_prefix prefix = vex_prefix::x66;
     template <class W>
-    using flags = meaning<result_flags<by_immediate<W>>, carry_from_top<W>,
-                          overflow_if_one<W, top_bits_differ<ra<W>>>>;
+    using flags = meaning<result_flags<by_immediate<W>>, left_flags<W>>;
 };
-struct SHR : shift_row<"SHR", "shr", 5, op::masked_lshr> {
-    using may_change = clobbers_flags;
+struct SHR : shift_row<"shr", 5, op::masked_lshr> {
     static constexpr vex_prefix prefix = vex_prefix::xF2;
     template <class W>
-    using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
-                          overflow_if_one<W, is_negative<ra<W>>>>;
+    using flags = meaning<result_flags<by_immediate<W>>, right_flags<W, is_negative<ra<W>>>>;
 };
-struct SAR : shift_row<"SAR", "sar", 7, op::masked_ashr> {
-    using may_change = clobbers_flags;
+struct SAR : shift_row<"sar", 7, op::masked_ashr> {
     static constexpr vex_prefix prefix = vex_prefix::xF3;
     template <class W>
-    using flags = meaning<result_flags<by_immediate<W>>, carry_from_bottom<W>,
-                          overflow_if_one<W, lit<0, i1>>>;
+    using flags = meaning<result_flags<by_immediate<W>>, right_flags<W, lit<0, i1>>>;
 };
-
-template <class Row, class A, class B>
-using shifted_by = typename Row::template result<A, B>;
 
 template <class W>
 using count_in_cl = in<"b", typename W::read, fixed<W::counter>>;
 
 // clang-format off
-template <class Row, class W>
-struct SHIFTri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $k">, bytes<3 + W::extra>,
-    pattern<set<rd_tied<W>, shifted_by<Row, ra<W>, shift_count<W>>>>, typename Row::template flags<W>,
-    encoding<only_if<op::eq<shift_count<W>, lit<1>>, direct<sized<W, 0xD1>, lit<Row::digit>, rd<W>>>,
-             only_if<op::ne<shift_count<W>, lit<1>>, direct<sized<W, 0xC1>, lit<Row::digit>, rd<W>>, octet<shift_count<W>>>>> {};
+template <class Row, class W, class K = shift_count<W>, class Digit = lit<Row::digit>>
+struct SHIFTri : instruction<name<Row::title, W::suffix, "ri">, assembly<Row::mnemonic, " $rd, $k">,
+    bytes<3 + W::extra>, updates<W, result_of<Row, ra<W>, K>>, typename Row::template flags<W>,
+    encoding<only_if<op::eq<K, lit<1>>, direct<sized<W, 0xD1>, Digit, rd<W>>>,
+             only_if<op::ne<K, lit<1>>, direct<sized<W, 0xC1>, Digit, rd<W>>, octet<K>>>> {};
 
 template <class Row, class W>
 struct SHIFTrCL : instruction<name<Row::title, W::suffix, "rCL">, assembly<Row::mnemonic, " $rd, cl">,
-    bytes<2 + W::extra>, cycles<3>,
-    pattern<set<rd_tied<W>, shifted_by<Row, ra<W>, count_in_cl<W>>>>, typename Row::may_change,
+    bytes<2 + W::extra>, cycles<3>, updates<W, result_of<Row, ra<W>, count_in_cl<W>>>, typename Row::may_change,
     encoding<direct<sized<W, 0xD3>, lit<Row::digit>, rd<W>>>> {};
 
 template <class Row, class W>
-struct SHIFTXrr : instruction<name<Row::title, "X", W::suffix, "rr">, assembly<Row::mnemonic, "x $rd, $a, $b">,
-    needs<BMI2>, bytes<5>, pattern<set<rd<W>, shifted_by<Row, ra<W>, rb<W>>>>,
-    encoding<vex<W, Row::prefix, vex_map::x0F38, 0xF7, rd<W>, rb<W>, ra<W>>>> {};
+struct SHIFTXrr : vex_format<joined<Row::mnemonic, "x">, W, "$rd, $a, $b", Row::prefix, 0xF7, rd<W>, rb<W>, ra<W>,
+    needs<BMI2>, computes<W, result_of<Row, ra<W>, rb<W>>>> {};
 
 template <class W>
 struct RORXri : instruction<name<"RORX", W::suffix, "ri">, assembly<"rorx $rd, $a, $k">,
-    needs<BMI2>, bytes<6>, priority<1>, pattern<set<rd<W>, op::rotr<ra<W>, shift_count<W>>>>,
+    needs<BMI2>, bytes<6>, priority<1>, computes<W, op::rotr<ra<W>, shift_count<W>>>,
     encoding<vex<W, vex_prefix::xF2, vex_map::x0F3A, 0xF0, rd<W>, lit<0>, ra<W>>, octet<shift_count<W>>>> {};
 // clang-format on
 
@@ -913,18 +864,15 @@ template <class W>
 struct rotate_left_by_rorx : rule<op::rotl<ra<W>, shift_count<W>>, needs<BMI2>, priority<1>,
                                   emit<RORXri<W>, ra<W>, op::sub<lit<W::bits>, shift_count<W>>>> {};
 
-template <class W, class Count>
-using modulo_width = op::bit_and<Count, lit<W::bits - 1>>;
-
 template <class W>
 using oversized_count =
     imm<"k", type_of<W>, where<op::uge<self, lit<W::bits>>>, where<modulo_width<W, self>>>;
 
 template <class Row, class W>
-struct reduce_count : rule<shifted_by<Row, ra<W>, oversized_count<W>>,
+struct reduce_count : rule<result_of<Row, ra<W>, oversized_count<W>>,
                            emit<SHIFTri<Row, W>, ra<W>, modulo_width<W, oversized_count<W>>>> {};
 
-/// A masking shift is also the plain one, which leaves larger counts undefined.
+/// A shift that masks its count also serves for the plain one, which leaves large counts undefined.
 template <template <class...> class Plain, class Instruction, class W, class Count, class... Needs>
 struct plain_shift : rule<Plain<ra<W>, Count>, Needs..., emit<Instruction, ra<W>, Count>> {};
 
@@ -964,42 +912,40 @@ using to_data = out<Name, typename W::written, fixed<W::data>, Attributes...>;
 
 // clang-format off
 template <class W>
-struct IMULrr : instruction<name<"IMUL", W::suffix, "rr">, assembly<"imul $rd, $b">, bytes<3 + W::extra>, cycles<3>,
-    pattern<set<rd_tied<W>, op::mul<ra<W>, rb<W>>>>, signed_product_flags<W, ra<W>, rb<W>>,
-    encoding<direct<sized<W, 0x0F, 0xAF>, rd<W>, rb<W>>>> {};
-
+struct IMULrr : rr_format<"imul", W, "$rd, $b", sized<W, 0x0F, 0xAF>, rd<W>, rb<W>, cycles<3>,
+    updates<W, op::mul<ra<W>, rb<W>>>, signed_product_flags<W, ra<W>, rb<W>>> {};
 template <class W>
-struct IMULrm : instruction<name<"IMUL", W::suffix, "rm">, assembly<"imul $rd, ", W::memory>, bytes<3 + W::extra>, cycles<3>,
-    pattern<set<rd_tied<W>, op::mul<ra<W>, loaded<W>>>>, signed_product_flags<W, ra<W>, loaded<W>>,
-    encoding<indirect<sized<W, 0x0F, 0xAF>, rd<W>>>> {};
+struct IMULrm : rm_format<"imul", W, "$rd", sized<W, 0x0F, 0xAF>, rd<W>, cycles<3>,
+    updates<W, op::mul<ra<W>, loaded<W>>>, signed_product_flags<W, ra<W>, loaded<W>>> {};
+
+/// `Text` prints the first factor, `A`, and `Head` encodes all but the immediate.
+template <fixed_string Letters, class W, class I, fixed_string Text, class A, class Head, class K = immediate<W, I>>
+using multiply_immediate = instruction<name<"IMUL", W::suffix, Letters, I::suffix>, bytes<2 + W::extra + I::size>,
+    assembly<"imul $rd, ", Text, ", $k">, cycles<3>, computes<W, op::mul<A, K>>, signed_product_flags<W, A, K>,
+    encoding<Head, signed_unit<I::bits, K>>>;
+
+template <class W, class I> using imul_opcode = sized<W, I::bits == 8 ? 0x6B : 0x69>;
 
 template <class W, class I>
-struct IMULrri : instruction<name<"IMUL", W::suffix, "rri", I::suffix>, assembly<"imul $rd, $a, $k">,
-    bytes<2 + W::extra + I::size>, cycles<3>,
-    pattern<set<rd<W>, op::mul<ra<W>, immediate<W, I>>>>, signed_product_flags<W, ra<W>, immediate<W, I>>,
-    encoding<direct<sized<W, I::bits == 8 ? 0x6B : 0x69>, rd<W>, ra<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
-
+struct IMULrri : multiply_immediate<"rri", W, I, "$a", ra<W>, direct<imul_opcode<W, I>, rd<W>, ra<W>>> {};
 template <class W, class I>
-struct IMULrmi : instruction<name<"IMUL", W::suffix, "rmi", I::suffix>, assembly<"imul $rd, ", W::memory, ", $k">,
-    bytes<2 + W::extra + I::size>, cycles<3>,
-    pattern<set<rd<W>, op::mul<loaded<W>, immediate<W, I>>>>, signed_product_flags<W, loaded<W>, immediate<W, I>>,
-    encoding<indirect<sized<W, I::bits == 8 ? 0x6B : 0x69>, rd<W>>, signed_unit<I::bits, immediate<W, I>>>> {};
+struct IMULrmi : multiply_immediate<"rmi", W, I, W::memory, loaded<W>, indirect<imul_opcode<W, I>, rd<W>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Digit, template <class...> class High, class W, class Flags>
-using full_multiply = instruction<name<Name, W::suffix, "r">, assembly<Mnemonic, " $b">, bytes<2 + W::extra>, cycles<4>,
-    pattern<set<to_data<W, "high">, High<in_accumulator<W>, rb<W>>>>,
+template <fixed_string Mnemonic, unsigned Digit, template <class...> class High, class W, class Flags>
+using full_multiply = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $b">, cycles<4>,
+    bytes<2 + W::extra>, pattern<set<to_data<W, "high">, High<in_accumulator<W>, rb<W>>>>,
     meaning<set<to_accumulator<W, "low">, op::mul<in_accumulator<W>, rb<W>>>>, Flags,
     encoding<direct<sized<W, 0xF7>, lit<Digit>, rb<W>>>>;
 
-template <class W>
-struct MULr : full_multiply<"MUL", "mul", 4, op::umul_high, W, product_flags<op::ne<op::umul_high<ra<W>, rb<W>>, lit<0>>>> {};
-template <class W>
-struct IMULr : full_multiply<"IMUL", "imul", 5, op::smul_high, W, signed_product_flags<W, ra<W>, rb<W>>> {};
+template <class A, class B> using unsigned_product_flags = product_flags<op::ne<op::umul_high<A, B>, lit<0>>>;
+
+template <class W> struct MULr  : full_multiply<"mul",  4, op::umul_high, W, unsigned_product_flags<ra<W>, rb<W>>> {};
+template <class W> struct IMULr : full_multiply<"imul", 5, op::smul_high, W, signed_product_flags<W, ra<W>, rb<W>>> {};
 
 /// A division comes with the instruction that extends its dividend, since no type is wide enough
 /// to describe it alone. The processor traps exactly where the trapping operations do.
-template <fixed_string Name, fixed_string Assembly, template <class...> class Quotient, template <class...> class Remainder,
-          class W, class... Attributes>
+template <fixed_string Name, fixed_string Assembly, template <class...> class Quotient,
+          template <class...> class Remainder, class W, class... Attributes>
 using division = instruction<name<Name, W::suffix>, assembly<Assembly>, pseudo, cycles<W::bits == 64 ? 40 : 26>,
     meaning<set<to_accumulator<W, "q">, Quotient<in_accumulator<W>, rb<W>>>,
             set<to_data<W, "r", early_clobber>, Remainder<in_accumulator<W>, rb<W>>>>,
@@ -1019,10 +965,6 @@ template <template <class...> class Operation, class Divide, class W, class... R
 struct divide
     : rule<Operation<ra<W>, rb<W>>, emit<Divide, into<"q", "r">, ra<W>, rb<W>>, yield<Results...>> {
 };
-
-template <class W>
-using power_of_two = imm<"k", type_of<W>, range<2, (std::int64_t{1} << (W::bits - 2))>,
-                         where<op::eq<op::popcount<self>, lit<1>>>>;
 
 template <template <class...> class Operation, class Row, class W>
 struct by_power_of_two : rule<Operation<ra<W>, power_of_two<W>>,
@@ -1053,10 +995,6 @@ namespace ctisel::inline v1::x86_64 {
 template <class W>
 using is_zero = op::eq<ra<W>, lit<0>>;
 
-template <class W, template <class...> class Count>
-using zero_count_flags =
-    meaning<set<CF, is_zero<W>>, set<ZF, op::eq<Count<ra<W>>, lit<0>>>, clobbers<PF, SF, OF>>;
-
 template <class Result, class Carry>
 using bmi_flags = meaning<zero_and_sign<Result>, set<CF, Carry>, cleared<OF>, clobbers<PF>>;
 
@@ -1066,44 +1004,44 @@ template <class W>
 using and_not = op::bit_and<op::bit_not<ra<W>>, rb<W>>;
 
 // clang-format off
-template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, template <class...> class Count, class W, class... Attributes>
-using bit_count = instruction<name<Name, W::suffix, "rr">, assembly<Mnemonic, " $rd, $a">, bytes<4 + W::extra>, cycles<3>,
-    pattern<set<rd<W>, Count<ra<W>>>>, Attributes...,
-    encoding<direct<prefixed<0xF3, W::rex_w, 0x0F, Opcode>, rd<W>, ra<W>>>>;
+template <fixed_string Mnemonic, unsigned Code, template <class...> class Count, class W, class... More>
+using bit_count = rr_format<Mnemonic, W, "$rd, $a", prefixed<0xF3, W::rex_w, 0x0F, Code>, rd<W>, ra<W>, cycles<3>,
+    computes<W, Count<ra<W>>>, More...>;
 
-template <class W> struct LZCNTrr  : bit_count<"LZCNT", "lzcnt", 0xBD, op::clz, W, needs<LZCNT>, zero_count_flags<W, op::clz>> {};
-template <class W> struct TZCNTrr  : bit_count<"TZCNT", "tzcnt", 0xBC, op::ctz, W, needs<BMI1>, zero_count_flags<W, op::ctz>> {};
-template <class W> struct POPCNTrr : bit_count<"POPCNT", "popcnt", 0xB8, op::popcount, W, needs<POPCNT>,
+template <fixed_string Mnemonic, unsigned Code, template <class...> class Count, class W, class Feature>
+using zero_count = bit_count<Mnemonic, Code, Count, W, needs<Feature>,
+    meaning<set<CF, is_zero<W>>, set<ZF, op::eq<Count<ra<W>>, lit<0>>>, clobbers<PF, SF, OF>>>;
+
+template <class W> struct LZCNTrr  : zero_count<"lzcnt", 0xBD, op::clz,      W, LZCNT> {};
+template <class W> struct TZCNTrr  : zero_count<"tzcnt", 0xBC, op::ctz,      W, BMI1> {};
+template <class W> struct POPCNTrr : bit_count<"popcnt", 0xB8, op::popcount, W, needs<POPCNT>,
     meaning<set<ZF, is_zero<W>>, cleared<CF>, cleared<PF>, cleared<SF>, cleared<OF>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, class W, class Position>
-using bit_scan = instruction<name<Name, W::suffix, "rr">, assembly<Mnemonic, " $rd, $a">, bytes<3 + W::extra>, cycles<3>,
-    meaning<set<out<"rd", typename W::read>, op::select<is_zero<W>, op::undefined<type_of<W>>, Position>>, set<ZF, is_zero<W>>>,
-    clobbers<CF, PF, SF, OF>, encoding<direct<sized<W, 0x0F, Opcode>, rd<W>, ra<W>>>>;
+template <fixed_string Mnemonic, unsigned Code, class W, class Position, class Zero = is_zero<W>>
+using bit_scan = rr_format<Mnemonic, W, "$rd, $a", sized<W, 0x0F, Code>, rd<W>, ra<W>, cycles<3>,
+    meaning<set<out<"rd", typename W::read>, op::select<Zero, op::undefined<type_of<W>>, Position>>, set<ZF, Zero>>,
+    clobbers<CF, PF, SF, OF>>;
 
-template <class W> struct BSFrr : bit_scan<"BSF", "bsf", 0xBC, W, op::ctz<ra<W>>> {};
-template <class W> struct BSRrr : bit_scan<"BSR", "bsr", 0xBD, W, op::sub<lit<W::bits - 1>, op::clz<ra<W>>>> {};
+template <class W> struct BSFrr : bit_scan<"bsf", 0xBC, W, op::ctz<ra<W>>> {};
+template <class W> struct BSRrr : bit_scan<"bsr", 0xBD, W, op::sub<lit<W::bits - 1>, op::clz<ra<W>>>> {};
 
 template <class W>
 struct BSWAPr : instruction<name<"BSWAP", W::suffix, "r">, assembly<"bswap $rd">, bytes<2 + W::extra>,
-    pattern<set<rd_tied<W>, op::byte_swap<ra<W>>>>, encoding<plus_register<W::rex_w, rd<W>, 0xC8, 0x0F>>> {};
+    updates<W, op::byte_swap<ra<W>>>, encoding<plus_register<W::rex_w, rd<W>, 0xC8, 0x0F>>> {};
 
 template <class W>
-struct ANDNrr : instruction<name<"ANDN", W::suffix, "rr">, assembly<"andn $rd, $a, $b">, needs<BMI1>, bytes<5>,
-    pattern<set<rd<W>, and_not<W>>>, bmi_flags<and_not<W>, lit<0, i1>>,
-    encoding<vex<W, vex_prefix::none, vex_map::x0F38, 0xF2, rd<W>, ra<W>, rb<W>>>> {};
-
+struct ANDNrr : vex_format<"andn", W, "$rd, $a, $b", vex_prefix::none, 0xF2, rd<W>, ra<W>, rb<W>,
+    needs<BMI1>, computes<W, and_not<W>>, bmi_flags<and_not<W>, lit<0, i1>>> {};
 template <class W>
-struct BLSRrr : instruction<name<"BLSR", W::suffix, "rr">, assembly<"blsr $rd, $a">, needs<BMI1>, bytes<5>,
-    pattern<set<rd<W>, without_lowest_one<W>>>, bmi_flags<without_lowest_one<W>, is_zero<W>>,
-    encoding<vex<W, vex_prefix::none, vex_map::x0F38, 0xF3, lit<1>, rd<W>, ra<W>>>> {};
+struct BLSRrr : vex_format<"blsr", W, "$rd, $a", vex_prefix::none, 0xF3, lit<1>, rd<W>, ra<W>,
+    needs<BMI1>, computes<W, without_lowest_one<W>>, bmi_flags<without_lowest_one<W>, is_zero<W>>> {};
 // clang-format on
 
 template <class W>
 struct and_with_inverted : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>, needs<BMI1>,
                                 emit<ANDNrr<W>, ra<W>, rb<W>>> {};
 
-/// The position that the scan finds, or `IfZero`.
+/// Names "position": that of the bit which the scan finds, or `IfZero` if there is none.
 template <class Scan, class W, int IfZero>
 using scanned = group<emit<MOV32ri, into<"none">, lit<IfZero>>, emit<Scan, into<"found">, ra<W>>,
                       emit<CMOVrr<W>, into<"position">, emit<CC_E>, temp<"none">, temp<"found">>>;
@@ -1124,7 +1062,7 @@ using moved_down = emit<SHIFTri<SHR, W>, Value, lit<Count>>;
 template <class W, class Value, int Byte>
 using masked = emit<ALUrr<AND, W>, Value, each_byte<W, Byte>>;
 
-/// Adds neighbouring bits, then pairs, then nibbles; a multiplication sums the bytes.
+/// Adds neighbouring bits, then pairs, then nibbles. A multiplication then sums the bytes.
 template <class W, class Pairs = temp<"pairs">, class Nibbles = temp<"nibbles">>
 struct count_ones_in_parallel
     : rule<op::popcount<ra<W>>,
@@ -1141,53 +1079,58 @@ using bits_at = group<LZCNTrr<W>, TZCNTrr<W>, POPCNTrr<W>, BSFrr<W>, BSRrr<W>, B
                       count_leading_by_scan<W>, count_ones_in_parallel<W>>;
 
 using bit_manipulation =
-    group<bits_at<w32>, bits_at<w64>, bundled::byte_swaps<ra<w32>, BSWAPr<w32>>>;
+    group<bits_at<w32>, bits_at<w64>, shared::byte_swaps<ra<w32>, BSWAPr<w32>>>;
 
 } // namespace ctisel::inline v1::x86_64
 
 // ---- ctisel/targets/x86_64/booleans.hpp
-// Truth values in registers, and the ways between those and the flags.
+// Truth values in registers, and how they move to and from the flags.
 
 namespace ctisel::inline v1::x86_64 {
 
-using truth = in<"p", BOOL>;
-using other_truth = in<"q", BOOL>;
-
-template <class Value>
-using as_truth = yield<BOOL, Value>;
-template <class Value>
-using lowest_bit = as_truth<emit<ALUri<AND, w32, ib>, Value, lit<1>>>;
+using truth = shared::truth<BOOL>;
+using other_truth = shared::other_truth<BOOL>;
 
 // clang-format off
-struct truth_from_flags : rule<cc,    as_truth<emit<MOVZX32rr8, emit<SETCC, cc>>>> {};
-struct flags_from_truth : rule<truth, emit<TESTrr<w32>, truth, truth>, emit<CC_NE>> {};
+struct truth_steps {
+    using holder   = BOOL;
+    using flags    = cc;
+    using place    = mem;
+    using equal    = CC_E;
+    using unequal  = CC_NE;
+    using set      = emit<MOVZX32rr8, emit<SETCC, cc>>;
+    using test     = emit<TESTrr<w32>, truth, truth>;
+    using compare  = emit<CMPrr<w32>, truth, other_truth>;
+    using constant = emit<MOV32ri, imm<"k", i1>>;
+    using negate   = emit<ALUri<XOR, w32, ib>, truth, lit<1>>;
+    using select   = emit<CMOVrr<w32>, cc, truth, other_truth>;
+    using load     = emit<MOVZX32rm8, mem>;
+    using store    = emit<MOVmr<w8>, mem, truth>;
+    template <class Row>   using combine    = emit<ALUrr<Row, w32>, truth, other_truth>;
+    template <class Value> using lowest_bit = emit<ALUri<AND, w32, ib>, Value, lit<1>>;
+};
+using truths = shared::truth_rules<truth_steps>;
 
-struct constant_truth : rule<imm<"k", i1>,       as_truth<emit<MOV32ri, imm<"k", i1>>>> {};
-struct negate_truth   : rule<op::bit_not<truth>, as_truth<emit<ALUri<XOR, w32, ib>, truth, lit<1>>>> {};
-struct test_falsehood : rule<op::bit_not<truth>, emit<TESTrr<w32>, truth, truth>, emit<CC_E>> {};
-struct select_truth   : rule<op::select<cc, truth, other_truth>, as_truth<emit<CMOVrr<w32>, cc, truth, other_truth>>> {};
+template <class W> struct sext_truth : rule<op::sext<type_of<W>, truth>, emit<NEGr<W>, truth>> {};
 
-// In memory, a truth value is the lowest bit of a byte.
-struct load_truth  : rule<op::load<i1, mem>,     lowest_bit<emit<MOVZX32rm8, mem>>> {};
-struct store_truth : rule<op::store<mem, truth>, emit<MOVmr<w8>, mem, truth>> {};
+using booleans = rules<truths::all<AND, OR, XOR, w32, w64>, family<sext_truth, w32, w64>>;
 
-template <class Row>
-struct combine_truths : rule<result_of<Row, truth, other_truth>, as_truth<emit<ALUrr<Row, w32>, truth, other_truth>>> {};
-
-template <class W> struct truth_from_integer : rule<op::trunc<i1, ra<W>>,       lowest_bit<ra<W>>> {};
-template <class W> struct zext_truth         : rule<op::zext<type_of<W>, truth>, widened<W, truth>> {};
-template <class W> struct sext_truth         : rule<op::sext<type_of<W>, truth>, emit<NEGr<W>, truth>> {};
+// Release 0.1 had these names for the rules.
+using truth_from_flags = truths::from_flags;
+using flags_from_truth = truths::test_true;
+using test_falsehood   = truths::test_false;
+using constant_truth   = truths::from_constant;
+using negate_truth     = truths::negate;
+using select_truth     = truths::select;
+using load_truth       = truths::load;
+using store_truth      = truths::store;
+template <class Row>   using combine_truths     = truths::combine<Row>;
+template <class W>     using truth_from_integer = truths::truncate<W>;
+template <class W>     using zext_truth         = truths::extend<W>;
+template <class Value> using as_truth           = yield<BOOL, Value>;
+template <class Value> using lowest_bit         = as_truth<truths::lowest_bit<Value>>;
+template <template <class...> class Predicate, class Code> using compare_truths = truths::compare<Predicate, Code>;
 // clang-format on
-
-template <template <class...> class Predicate, class Code>
-using compare_truths =
-    tested<Predicate<truth, other_truth>, emit<CMPrr<w32>, truth, other_truth>, Code>;
-
-using booleans = rules<truth_from_flags, flags_from_truth, constant_truth, negate_truth,
-                       test_falsehood, select_truth, load_truth, store_truth,
-                       family<combine_truths, AND, OR, XOR>, compare_truths<op::eq, CC_E>,
-                       compare_truths<op::ne, CC_NE>, family<truth_from_integer, w32, w64>,
-                       family<zext_truth, w32, w64>, family<sext_truth, w32, w64>>;
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -1242,7 +1185,8 @@ struct CALLr : call_through<ra<w64>, ra<w64>, assembly<"call $a">, bytes<2>, cyc
 struct CALLm : call_through<mem, loaded<w64>, assembly<"call qword ptr $m">, bytes<2>, cycles<3>,
     encoding<indirect<sized<w32, 0xFF>, lit<2>>>> {};
 
-struct RET : instruction<operands<variable_operands>, assembly<"ret">, bytes<1>, pattern<op::ret<>>, encoding<octets<0xC3>>> {};
+struct RET : instruction<assembly<"ret">, bytes<1>, pattern<op::ret<>>, encoding<octets<0xC3>>,
+    operands<variable_operands>> {};
 struct UD2 : instruction<assembly<"ud2">, bytes<2>, pattern<op::trap<>>, encoding<octets<0x0F, 0x0B>>> {};
 // clang-format on
 
@@ -1258,7 +1202,7 @@ using control_flow = group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, 
 
 namespace ctisel::inline v1::x86_64 {
 
-/// A precision is an operand size too; `integer` is the one of the same width.
+/// A precision is an operand size too, and `integer` is the size of the same width.
 struct ss : operand_size<32, f32, FR32, FR32, "dword"> {
     using integer = w32;
     static constexpr fixed_string title = "SS";
@@ -1280,9 +1224,6 @@ struct sd : operand_size<64, f64, FR64, FR64, "qword"> {
     static constexpr std::int64_t sign_bit = INT64_MIN;
 };
 
-template <class F>
-using integer_of = typename F::integer;
-
 /// The bits of two to the power of `Exponent`.
 template <class F, int Exponent>
 inline constexpr std::int64_t two_to_the = (F::bias + Exponent) << F::fraction_bits;
@@ -1298,19 +1239,12 @@ using bits_of = op::bitcast<type_of<integer_of<F>>, Value>;
 template <class F, class Bits>
 using from_bits = op::bitcast<type_of<F>, Bits>;
 
-template <fixed_string Name, fixed_string Mnemonic, unsigned Opcode, unsigned Cycles,
+template <fixed_string Mnemonic, unsigned Opcode, unsigned Cycles,
           template <class...> class Operation>
-struct sse_row {
-    static constexpr auto title = Name;
-    static constexpr auto mnemonic = Mnemonic;
+struct sse_row : shared::row<capitals<Mnemonic>, Mnemonic, Operation> {
     static constexpr unsigned code = Opcode;
     static constexpr unsigned latency = Cycles;
-    template <class... Operands>
-    using result = Operation<Operands...>;
 };
-
-template <class Row, class... Operands>
-using sse_result = typename Row::template result<Operands...>;
 
 // clang-format off
 // With a NaN or two zeros, these give their second operand.
@@ -1318,105 +1252,93 @@ template <class...> struct first_if_less    : fragment<op::select<op::flt<arg<0>
 template <class...> struct first_if_greater : fragment<op::select<op::fgt<arg<0>, arg<1>>, arg<0>, arg<1>>> {};
 template <class...> struct inverted_and     : fragment<op::bit_and<op::bit_not<arg<0>>, arg<1>>> {};
 
-struct FADD : sse_row<"ADD", "add", 0x58, 4,  op::fadd> {};
-struct FMUL : sse_row<"MUL", "mul", 0x59, 4,  op::fmul> {};
-struct FSUB : sse_row<"SUB", "sub", 0x5C, 4,  op::fsub> {};
-struct FMIN : sse_row<"MIN", "min", 0x5D, 4,  first_if_less> {};
-struct FDIV : sse_row<"DIV", "div", 0x5E, 13, op::fdiv> {};
-struct FMAX : sse_row<"MAX", "max", 0x5F, 4,  first_if_greater> {};
+struct FADD : sse_row<"add", 0x58, 4,  op::fadd> {};
+struct FMUL : sse_row<"mul", 0x59, 4,  op::fmul> {};
+struct FSUB : sse_row<"sub", 0x5C, 4,  op::fsub> {};
+struct FMIN : sse_row<"min", 0x5D, 4,  first_if_less> {};
+struct FDIV : sse_row<"div", 0x5E, 13, op::fdiv> {};
+struct FMAX : sse_row<"max", 0x5F, 4,  first_if_greater> {};
 
-struct FAND  : sse_row<"ANDPS",  "andps",  0x54, 1, op::bit_and> {};
-struct FANDN : sse_row<"ANDNPS", "andnps", 0x55, 1, inverted_and> {};
-struct FOR   : sse_row<"ORPS",   "orps",   0x56, 1, op::bit_or> {};
-struct FXOR  : sse_row<"XORPS",  "xorps",  0x57, 1, op::bit_xor> {};
+struct FAND  : sse_row<"andps",  0x54, 1, op::bit_and> {};
+struct FANDN : sse_row<"andnps", 0x55, 1, inverted_and> {};
+struct FOR   : sse_row<"orps",   0x56, 1, op::bit_or> {};
+struct FXOR  : sse_row<"xorps",  0x57, 1, op::bit_xor> {};
 
-// For these two families the code is an immediate byte. Rounding also suppresses "inexact".
-struct FEQ    : sse_row<"CMPEQ",    "cmpeq",    0, 4, op::feq> {};
-struct FLT    : sse_row<"CMPLT",    "cmplt",    1, 4, op::flt> {};
-struct FUNORD : sse_row<"CMPUNORD", "cmpunord", 3, 4, op::funordered> {};
+// For these two families the code is an immediate byte. Its bit 3 keeps rounding from raising "inexact".
+struct FEQ    : sse_row<"cmpeq",    0, 4, op::feq> {};
+struct FLT    : sse_row<"cmplt",    1, 4, op::flt> {};
+struct FUNORD : sse_row<"cmpunord", 3, 4, op::funordered> {};
 
-struct NEAREST  : sse_row<"NEAREST", "8",  8,  8, op::fnearest> {};
-struct FLOOR    : sse_row<"FLOOR",   "9",  9,  8, op::ffloor> {};
-struct CEIL     : sse_row<"CEIL",    "10", 10, 8, op::fceil> {};
-struct TRUNCATE : sse_row<"TRUNC",   "11", 11, 8, op::ftrunc> {};
-
-template <class F>
-struct MOVAPSrr : instruction<name<"MOVAPS", F::suffix, "rr">, assembly<"movaps $rd, $a">, bytes<3>,
-    alias_if<F::bits == 64, MOVAPSrr<ss>>,
-    meaning<set<rd<F>, ra<F>>>, encoding<direct<packed<0x28>, rd<F>, ra<F>>>> {};
+struct NEAREST  : sse_row<"nearest", 8,  8, op::fnearest> {};
+struct FLOOR    : sse_row<"floor",   9,  8, op::ffloor> {};
+struct CEIL     : sse_row<"ceil",    10, 8, op::fceil> {};
+struct TRUNCATE : sse_row<"trunc",   11, 8, op::ftrunc> {};
 
 template <class F>
-struct MOVSrm : instruction<name<"MOV", F::title, "rm">, assembly<"mov", F::letters, " $rd, ", F::memory>,
-    pattern<set<rd<F>, loaded<F>>>, encoding<indirect<scalar<F, 0x10>, rd<F>>>> {};
+struct MOVAPSrr : instruction<name<"MOVAPS", F::suffix, "rr">, assembly<"movaps $rd, $a">, bytes<3>, copies<F>,
+    alias_if<F::bits == 64, MOVAPSrr<ss>>, encoding<direct<packed<0x28>, rd<F>, ra<F>>>> {};
+
+template <class F> struct MOVSrm : rm_format<"mov", F, "$rd", scalar<F, 0x10>, rd<F>, computes<F, loaded<F>>> {};
+template <class F> struct MOVSmr : mr_format<"mov", F, "$a",  scalar<F, 0x11>, ra<F>, stores<ra<F>>> {};
 
 template <class F>
-struct MOVSmr : instruction<name<"MOV", F::title, "mr">, assembly<"mov", F::letters, " ", F::memory, ", $a">,
-    pattern<op::store<mem, ra<F>>>, encoding<indirect<scalar<F, 0x11>, ra<F>>>> {};
+struct MOVSr0 : instruction<name<"MOV", F::title, "r0">, assembly<"xorps $rd, $rd">, bytes<3>, computes<F, lit<0>>,
+    alias_if<F::bits == 64, MOVSr0<ss>>, encoding<direct<packed<0x57>, rd<F>, rd<F>>>> {};
 
-template <class F>
-struct MOVSr0 : instruction<name<"MOV", F::title, "r0">, assembly<"xorps $rd, $rd">, bytes<3>,
-    alias_if<F::bits == 64, MOVSr0<ss>>,
-    pattern<set<rd<F>, lit<0>>>, encoding<direct<packed<0x57>, rd<F>, rd<F>>>> {};
+/// It moves the bits between a general register and the SSE register `Reg`.
+template <class F, fixed_string Letters, unsigned Opcode, class To, class From, class Reg, class Rm>
+using move_bits = instruction<name<"MOVD", F::suffix, Letters>, assembly<F::movd, " $rd, $a">, bytes<4 + F::rex_w>,
+    cycles<2>, computes<To, op::bitcast<ra<From>>>, encoding<direct<prefixed<0x66, F::rex_w, 0x0F, Opcode>, Reg, Rm>>>;
 
-template <class F, class W = integer_of<F>>
-struct MOVDxr : instruction<name<"MOVD", F::suffix, "xr">, assembly<F::movd, " $rd, $a">, bytes<4 + W::extra>, cycles<2>,
-    pattern<set<rd<F>, op::bitcast<ra<W>>>>, encoding<direct<prefixed<0x66, W::rex_w, 0x0F, 0x6E>, rd<F>, ra<W>>>> {};
-
-template <class F, class W = integer_of<F>>
-struct MOVDrx : instruction<name<"MOVD", F::suffix, "rx">, assembly<F::movd, " $rd, $a">, bytes<4 + W::extra>, cycles<2>,
-    pattern<set<rd<W>, op::bitcast<ra<F>>>>, encoding<direct<prefixed<0x66, W::rex_w, 0x0F, 0x7E>, ra<F>, rd<W>>>> {};
+template <class F, class W = integer_of<F>> struct MOVDxr : move_bits<F, "xr", 0x6E, F, W, rd<F>, ra<W>> {};
+template <class F, class W = integer_of<F>> struct MOVDrx : move_bits<F, "rx", 0x7E, W, F, ra<F>, rd<W>> {};
 
 template <class Row, class F>
-struct SSErr : instruction<name<Row::title, F::title, "rr">, assembly<Row::mnemonic, F::letters, " $rd, $b">, cycles<Row::latency>,
-    pattern<set<rd_tied<F>, sse_result<Row, ra<F>, rb<F>>>>, encoding<direct<scalar<F, Row::code>, rd<F>, rb<F>>>> {};
-
+struct SSErr : rr_format<Row::mnemonic, F, "$rd, $b", scalar<F, Row::code>, rd<F>, rb<F>, cycles<Row::latency>,
+    updates<F, result_of<Row, ra<F>, rb<F>>>> {};
 template <class Row, class F>
-struct SSErm : instruction<name<Row::title, F::title, "rm">, assembly<Row::mnemonic, F::letters, " $rd, ", F::memory>, cycles<Row::latency>,
-    pattern<set<rd_tied<F>, sse_result<Row, ra<F>, loaded<F>>>>, encoding<indirect<scalar<F, Row::code>, rd<F>>>> {};
+struct SSErm : rm_format<Row::mnemonic, F, "$rd", scalar<F, Row::code>, rd<F>, cycles<Row::latency>,
+    updates<F, result_of<Row, ra<F>, loaded<F>>>> {};
 
 /// The memory forms of these read sixteen bytes, so they are left out.
 template <class Row, class F>
 struct BITWISErr : instruction<name<Row::title, F::suffix, "rr">, assembly<Row::mnemonic, " $rd, $b">, bytes<3>,
     alias_if<F::bits == 64, BITWISErr<Row, ss>>, alias_if<F::bits == 32 && std::is_same_v<Row, FXOR>, MOVSr0<ss>>,
-    meaning<set<rd_tied<F>, from_bits<F, sse_result<Row, bits_of<F, ra<F>>, bits_of<F, rb<F>>>>>>,
+    meaning<set<rd_tied<F>, from_bits<F, result_of<Row, bits_of<F, ra<F>>, bits_of<F, rb<F>>>>>>,
     encoding<direct<packed<Row::code>, rd<F>, rb<F>>>> {};
 
-/// Gives all ones if the comparison holds, else zeros.
+/// It gives all ones if the comparison holds, and otherwise zeros.
 template <class Row, class F>
 struct CMPSrr : instruction<name<Row::title, F::title, "rr">, assembly<Row::mnemonic, F::letters, " $rd, $b">,
-    bytes<5>, cycles<Row::latency>,
-    meaning<set<rd_tied<F>, from_bits<F, op::sext<type_of<integer_of<F>>, sse_result<Row, ra<F>, rb<F>>>>>>,
-    encoding<direct<scalar<F, 0xC2>, rd<F>, rb<F>>, octets<Row::code>>> {};
+    bytes<5>, cycles<Row::latency>, encoding<direct<scalar<F, 0xC2>, rd<F>, rb<F>>, octets<Row::code>>,
+    meaning<set<rd_tied<F>, from_bits<F, op::sext<type_of<integer_of<F>>, result_of<Row, ra<F>, rb<F>>>>>>> {};
 
 template <class F>
-struct SQRTrr : instruction<name<"SQRT", F::title, "rr">, assembly<"sqrt", F::letters, " $rd, $a">, cycles<16>,
-    pattern<set<rd<F>, op::fsqrt<ra<F>>>>, encoding<direct<scalar<F, 0x51>, rd<F>, ra<F>>>> {};
+struct SQRTrr : rr_format<"sqrt", F, "$rd, $a", scalar<F, 0x51>, rd<F>, ra<F>, cycles<16>,
+    computes<F, op::fsqrt<ra<F>>>> {};
 
 template <class Row, class F>
-struct ROUNDrr : instruction<name<"ROUND", F::title, "_", Row::title>, assembly<"round", F::letters, " $rd, $a, ", Row::mnemonic>,
-    needs<SSE41>, bytes<6>, cycles<Row::latency>, pattern<set<rd<F>, sse_result<Row, ra<F>>>>,
+struct ROUNDrr : instruction<name<"ROUND", F::title, "_", Row::title>, needs<SSE41>, bytes<6>, cycles<Row::latency>,
+    assembly<"round", F::letters, " $rd, $a, ", decimal<Row::code>>, computes<F, result_of<Row, ra<F>>>,
     encoding<direct<prefixed<0x66, 0, 0x0F, 0x3A, 0x0A + F::rex_w>, rd<F>, ra<F>>, octets<Row::code>>> {};
 
 template <class A, class B, class Unordered = op::funordered<A, B>>
-using float_comparison_flags = meaning<set<PF, Unordered>, set<ZF, op::bit_or<Unordered, op::feq<A, B>>>,
-    set<CF, op::bit_or<Unordered, op::flt<A, B>>>, cleared<SF>, cleared<OF>>;
+using compares_floats = group<cycles<2>, meaning<set<PF, Unordered>, set<ZF, op::bit_or<Unordered, op::feq<A, B>>>,
+    set<CF, op::bit_or<Unordered, op::flt<A, B>>>, cleared<SF>, cleared<OF>>>;
+
+template <class F> using ucomis_opcode = prefixed<F::bits == 64 ? 0x66 : 0, 0, 0x0F, 0x2E>;
 
 template <class F>
-using ucomis_opcode = prefixed<F::bits == 64 ? 0x66 : 0, 0, 0x0F, 0x2E>;
-
+struct UCOMIrr : rr_format<"ucomi", F, "$a, $b", ucomis_opcode<F>, ra<F>, rb<F>, compares_floats<ra<F>, rb<F>>> {};
 template <class F>
-struct UCOMIrr : instruction<name<"UCOMI", F::title, "rr">, assembly<"ucomi", F::letters, " $a, $b">, bytes<3 + F::extra>, cycles<2>,
-    float_comparison_flags<ra<F>, rb<F>>, encoding<direct<ucomis_opcode<F>, ra<F>, rb<F>>>> {};
+struct UCOMIrm : rm_format<"ucomi", F, "$a", ucomis_opcode<F>, ra<F>, compares_floats<ra<F>, loaded<F>>> {};
 
-template <class F>
-struct UCOMIrm : instruction<name<"UCOMI", F::title, "rm">, assembly<"ucomi", F::letters, " $a, ", F::memory>, bytes<3 + F::extra>, cycles<2>,
-    float_comparison_flags<ra<F>, loaded<F>>, encoding<indirect<ucomis_opcode<F>, ra<F>>>> {};
+template <class From, class To, template <class...> class Convert>
+using change_precision = instruction<assembly<"cvt", From::letters, "2", To::letters, " $rd, $a">, cycles<4>,
+    computes<To, Convert<ra<From>>>, encoding<direct<scalar<From, 0x5A>, rd<To>, ra<From>>>>;
 
-struct CVTSS2SDrr : instruction<assembly<"cvtss2sd $rd, $a">, cycles<4>,
-    pattern<set<rd<sd>, op::fpromote<ra<ss>>>>, encoding<direct<scalar<ss, 0x5A>, rd<sd>, ra<ss>>>> {};
-
-struct CVTSD2SSrr : instruction<assembly<"cvtsd2ss $rd, $a">, cycles<4>,
-    pattern<set<rd<ss>, op::fdemote<ra<sd>>>>, encoding<direct<scalar<sd, 0x5A>, rd<ss>, ra<sd>>>> {};
+struct CVTSS2SDrr : change_precision<ss, sd, op::fpromote> {};
+struct CVTSD2SSrr : change_precision<sd, ss, op::fdemote> {};
 
 /// It keeps the upper lanes, so it waits for the last write of its register. `ra` names that write.
 template <class F, class W>
@@ -1424,13 +1346,12 @@ struct CVTSIrr : instruction<name<"CVTSI", W::suffix, "2", F::title, "rr">, asse
     bytes<4 + W::extra>, cycles<5>, operands<rd_tied<F>, ra<F>, rb<W>>,
     meaning<set<rd<F>, op::sint_to_float<rb<W>>>>, encoding<direct<scalar<F, 0x2A, W::rex_w>, rd<F>, rb<W>>>> {};
 
-/// What does not fit becomes the smallest integer.
+/// A value that does not fit becomes the smallest integer.
 template <class F, class W>
 struct CVTTrr : instruction<name<"CVTT", F::title, "2SI", W::suffix, "rr">, assembly<"cvtt", F::letters, "2si $rd, $a">,
-    bytes<4 + W::extra>, cycles<6>,
+    bytes<4 + W::extra>, cycles<6>, encoding<direct<scalar<F, 0x2C, W::rex_w>, rd<W>, ra<F>>>,
     meaning<set<rd<W>, op::select<op::flt<op::fabs<ra<F>>, lit<two_to_the<F, W::bits - 1>, type_of<F>>>,
-                                  op::float_to_sint<type_of<W>, ra<F>>, lit<W::bits == 64 ? INT64_MIN : INT32_MIN>>>>,
-    encoding<direct<scalar<F, 0x2C, W::rex_w>, rd<W>, ra<F>>>> {};
+        op::float_to_sint<type_of<W>, ra<F>>, lit<W::bits == 64 ? INT64_MIN : INT32_MIN>>>>> {};
 // clang-format on
 
 template <class Row, class F>
@@ -1456,7 +1377,7 @@ using sse = group<sse_at<ss>, sse_at<sd>, CVTSS2SDrr, CVTSD2SSrr>;
 
 namespace ctisel::inline v1::x86_64 {
 
-// Steps of the sequences. `Arguments` may start with an `into`.
+// These are the steps of the sequences. `Arguments` may start with an `into`.
 template <class Row, class F, class... Arguments>
 using calculate = emit<SSErr<Row, F>, Arguments...>;
 template <class Row, class F, class... Arguments>
@@ -1469,13 +1390,14 @@ using float_constant = emit<MOVDxr<F>, Into..., constant<integer_of<F>, Bits>>;
 // clang-format off
 struct constant_single : rule<any_constant<ss>, emit<MOVDxr<ss>, emit<MOV32ri, op::sext32<any_constant<ss>>>>> {};
 struct constant_double : rule<any_constant<sd>, emit<MOVDxr<sd>, emit<MOV64ri, any_constant<sd>>>> {};
-struct store_constant_single
-    : rule<op::store<mem, any_constant<ss>>, emit<MOVmi<w32, id>, mem, op::sext32<any_constant<ss>>>> {};
+struct store_constant_single : constant_store<ss, op::store, w32, id, op::sext32> {};
 struct store_constant_double
     : rule<op::store<mem, any_constant<sd>>, emit<MOVmr<w64>, mem, emit<MOV64ri, any_constant<sd>>>> {};
 
-template <class F> struct negate    : rule<op::fneg<ra<F>>, bitwise<FXOR, F, float_constant<F, F::sign_bit>, ra<F>>> {};
-template <class F> struct magnitude : rule<op::fabs<ra<F>>, bitwise<FAND, F, float_constant<F, ~F::sign_bit>, ra<F>>> {};
+template <class F, class Row, std::int64_t Mask> using masked_float = bitwise<Row, F, float_constant<F, Mask>, ra<F>>;
+
+template <class F> struct negate    : rule<op::fneg<ra<F>>, masked_float<F, FXOR, F::sign_bit>> {};
+template <class F> struct magnitude : rule<op::fabs<ra<F>>, masked_float<F, FAND, ~F::sign_bit>> {};
 
 /// The bits of `Ones` where the mask has ones, and those of `Zeros` elsewhere.
 template <class F, class Mask, class Ones, class Zeros>
@@ -1485,8 +1407,8 @@ template <class F>
 struct copy_sign : rule<op::fcopysign<ra<F>, rb<F>>,
     float_constant<F, F::sign_bit, into<"sign">>, blend<F, temp<"sign">, rb<F>, ra<F>>> {};
 
-/// The instruction, taken both ways round, differs only for zeros of either sign, which `Merge`
-/// settles, and for NaNs, where a sum gives a quiet one.
+/// The instruction runs with its operands in both orders. The results differ only for two zeros,
+/// whose signs `Merge` combines, and for a NaN, in which case the sum supplies a quiet one.
 template <template <class...> class Operation, class Row, class Merge, class F>
 struct extremum : rule<Operation<ra<F>, rb<F>>,
     bitwise<Merge, F, into<"ordered">, calculate<Row, F, ra<F>, rb<F>>, calculate<Row, F, rb<F>, ra<F>>>,
@@ -1513,20 +1435,16 @@ using with_sign = bitwise<FOR, F, Into..., Value, temp<"sign">>;
 template <class F, class A, class B>
 using one_if_less = bitwise<FAND, F, mask_if<FLT, F, A, B>, float_constant<F, two_to_the<F, 0>>>;
 
-template <class F>
-struct nearest_by_adding : rule<op::fnearest<ra<F>>, round_magnitude<F>, with_sign<F, temp<"whole">>> {};
+template <class F, template <class...> class Round, class... Steps>
+struct round_by_adding : rule<Round<ra<F>>, round_magnitude<F>, Steps...> {};
 
-template <class F>
-struct truncate_by_adding : rule<op::ftrunc<ra<F>>, round_magnitude<F>,
-    with_sign<F, calculate<FSUB, F, temp<"whole">, one_if_less<F, temp<"magnitude">, temp<"whole">>>>> {};
-
-template <class F>
-struct floor_by_adding : rule<op::ffloor<ra<F>>, round_magnitude<F>, with_sign<F, temp<"whole">, into<"nearest">>,
-    calculate<FSUB, F, temp<"nearest">, one_if_less<F, ra<F>, temp<"nearest">>>> {};
-
-template <class F>
-struct ceil_by_adding : rule<op::fceil<ra<F>>, round_magnitude<F>, with_sign<F, temp<"whole">, into<"nearest">>,
-    with_sign<F, calculate<FADD, F, temp<"nearest">, one_if_less<F, temp<"nearest">, ra<F>>>>> {};
+template <class F, class Whole = temp<"whole">, class Nearest = temp<"nearest">,
+          class Sign = with_sign<F, Whole, into<"nearest">>>
+using roundings = rules<
+    round_by_adding<F, op::fnearest, with_sign<F, Whole>>,
+    round_by_adding<F, op::ftrunc, with_sign<F, calculate<FSUB, F, Whole, one_if_less<F, temp<"magnitude">, Whole>>>>,
+    round_by_adding<F, op::ffloor, Sign, calculate<FSUB, F, Nearest, one_if_less<F, ra<F>, Nearest>>>,
+    round_by_adding<F, op::fceil,  Sign, with_sign<F, calculate<FADD, F, Nearest, one_if_less<F, Nearest, ra<F>>>>>>;
 
 template <class F, class W, class Value, class... Into>
 using converted = emit<CVTSIrr<F, W>, Into..., emit<MOVSr0<F>>, Value>;
@@ -1556,7 +1474,7 @@ struct from_unsigned64 : rule<op::uint_to_float<type_of<F>, X>,
     converted<F, w64, temp<"signed">, into<"float">>,
     calculate<FADD, F, temp<"float">, bitwise<FAND, F, emit<MOVDxr<F>, sign_mask<X>>, temp<"float">>>> {};
 
-/// From 2^63 on, the plain conversion gives just the top bit, and the excess supplies the others.
+/// From 2^63 on, the signed conversion gives just the top bit. Converting the excess gives the rest.
 template <class F>
 struct to_unsigned64 : rule<op::float_to_uint<i64, ra<F>>,
     emit<CVTTrr<F, w64>, into<"plain">, ra<F>>,
@@ -1570,7 +1488,7 @@ struct float_equality : rule<Predicate<ra<F>, rb<F>>,
     emit<TESTrr<w32>, temp<"equal">, temp<"equal">>, emit<Code>> {};
 // clang-format on
 
-/// Only "above" is false for unordered operands, so "less" swaps them.
+/// Only the "above" codes are false for unordered operands, so "less" swaps its operands.
 template <template <class...> class Greater, template <class...> class Less, class Code, class F>
 using float_orderings = rules<
     tested<either<Greater<ra<F>, rb<F>>, Less<rb<F>, ra<F>>>, emit<UCOMIrr<F>, ra<F>, rb<F>>, Code>,
@@ -1580,8 +1498,7 @@ using float_orderings = rules<
 template <class F>
 using floats_at =
     rules<negate<F>, magnitude<F>, copy_sign<F>, extremum<op::fmin, FMIN, FOR, F>,
-          extremum<op::fmax, FMAX, FAND, F>, select_float<F>, nearest_by_adding<F>,
-          truncate_by_adding<F>, floor_by_adding<F>, ceil_by_adding<F>, from_signed<F, w32>,
+          extremum<op::fmax, FMAX, FAND, F>, select_float<F>, roundings<F>, from_signed<F, w32>,
           from_signed<F, w64>, to_signed<F, w32>, to_signed<F, w64>, from_unsigned32<F>,
           to_unsigned32<F>, from_unsigned64<F>, to_unsigned64<F>, float_equality<op::feq, CC_NE, F>,
           float_equality<op::fne, CC_E, F>, float_orderings<op::fgt, op::flt, CC_A, F>,
@@ -1604,7 +1521,7 @@ namespace ctisel::inline v1::x86_64 {
 /// The target without a calling convention.
 struct instruction_set : target<register_classes, addresses, moves, arithmetic, shifts,
                                 multiplication, conditions, booleans, bit_manipulation,
-                                control_flow, sse, floats, bundled::standard_coverage<i64>> {};
+                                control_flow, sse, floats, shared::standard_coverage<i64>> {};
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -1624,7 +1541,7 @@ using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
 template <class Row, class Immediate>
 using adjust_stack = emit<ALUri<Row, w64, Immediate>, stack_top, stack_top, arg<0>>;
 
-/// What any convention on x86-64 needs. Narrower integers move as 32 bits.
+/// Any convention on x86-64 needs these. Narrower integers move as 32 bits.
 using stack_and_moves = group<
     stack_pointer<"rsp">, stack_word<8>, return_address_bytes<8>, stack_guard_bytes<4096>,
     moved_with<GR64, MOVrr<w64>,   MOVmr<w64>, MOVrm<w64>>,
