@@ -63,6 +63,17 @@ constexpr void for_each_mentioned_operand(const term& syntax, Visit&& visit) {
     });
 }
 
+/// An operand that a pattern or a meaning mentions must be in the instruction's list, and alike.
+constexpr void check_listed(declaration_model& blamed, const instruction_model& instruction,
+                            const operand_model& used) {
+    const std::size_t position = instruction.find_operand(used.name);
+    if (position == not_found) return blamed.fail(tag::operand_not_in_list, used.name);
+    const operand_model& listed = *instruction.operands.items[position];
+    if (listed.kind != used.kind || listed.value_class->name.hash != used.value_class->name.hash)
+        blamed.fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
+                    used.value_class->name);
+}
+
 constexpr void gather_operands(instruction_model& instruction, const term& listed) {
     bounded_list<const operand_model*, max_instruction_operands> inputs{};
     const auto add = [&](const operand_model& operand) {
@@ -111,10 +122,10 @@ constexpr void check_operands(instruction_model& instruction) {
     }
 }
 
-constexpr instruction_model lower_instruction(const term& syntax, text name, location where) {
+constexpr instruction_model lower_instruction(const term& syntax) {
     instruction_model instruction{};
-    instruction.name = name;
-    instruction.where = where;
+    instruction.name = syntax.name;
+    instruction.where = syntax.where;
     instruction.syntax = &syntax;
     instruction.is_form = syntax.kind == word::form;
     instruction.produces = &no_class;
@@ -144,9 +155,9 @@ constexpr instruction_model lower_instruction(const term& syntax, text name, loc
     });
     gather_operands(instruction, *listed);
     check_operands(instruction);
-    for (std::size_t i = 0; i < name.size && i < 16; ++i)
-        instruction.name_order[i / 8] |= std::uint64_t{static_cast<unsigned char>(name.data[i])}
-                                         << (56 - i % 8 * 8);
+    for (std::size_t i = 0; i < syntax.name.size && i < 16; ++i)
+        instruction.name_order[i / 8] |=
+            std::uint64_t{static_cast<unsigned char>(syntax.name.data[i])} << (56 - i % 8 * 8);
     return instruction;
 }
 

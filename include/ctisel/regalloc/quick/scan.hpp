@@ -16,9 +16,8 @@ class linear_scan {
     using unit_set = typename Machine::unit_set;
 
 public:
-    linear_scan(function<Machine>& f, const Code& code, register_file<Machine>& registers,
-                edge_resolver<Machine>& edges)
-        : f_(f), code_(code), registers_(registers), edges_(edges) {}
+    linear_scan(function<Machine>& f, const Code& code)
+        : f_(f), code_(code), registers_(f), edges_(f, registers_) {}
 
     void run() {
         f_.blocks[0].is_reached = true;
@@ -47,20 +46,13 @@ private:
         const argument_location* from = f_.receive_argument(it, which);
         if (from == nullptr) return;
         if (Machine::may_overflow && from->carrier != absent) {
-            if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, edit_adder());
+            if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, registers_);
             return;
         }
         registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
                             it.register_class);
         if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
             registers_.place(id, from->unit);
-    }
-
-    auto edit_adder() {
-        return [this](location into, location out_of, std::uint8_t carrier,
-                      std::uint8_t displacement) {
-            registers_.add_edit(into, out_of, carrier, displacement);
-        };
     }
 
     void scan_block(std::uint32_t id) {
@@ -264,7 +256,7 @@ private:
 
     void load_carriers() {
         for (const register_unit unit : std::exchange(overflowed_units_, {}))
-            send_overflowed(overflowed_[unit].staging, overflowed_[unit].place, edit_adder());
+            send_overflowed(overflowed_[unit].staging, overflowed_[unit].place, registers_);
         registers_.clobbered |= carriers_;
     }
 
@@ -334,8 +326,6 @@ private:
 
     function<Machine>& f_;
     const Code& code_;
-    register_file<Machine>& registers_;
-    edge_resolver<Machine>& edges_;
 
     // These describe the current instruction.
     std::uint32_t* links_ = nullptr;
@@ -344,6 +334,10 @@ private:
     unit_set carriers_;
     unit_set overflowed_units_;
     overflowed_argument overflowed_[Machine::may_overflow ? unit_set::capacity : 1];
+
+    // These are large, so they come last and leave the short offsets to the rest.
+    register_file<Machine> registers_;
+    edge_resolver<Machine> edges_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cstdint>
-#include <ctisel/regalloc/thorough/definitions.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -15,19 +14,19 @@ class block_entry {
     using unit_set = typename Machine::unit_set;
 
 public:
-    block_entry(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live,
-                std::span<unit_set> room)
-        : f_(f), registers_(registers), live_(live), loop_carried_(room) {}
+    block_entry(function_on<Machine>& f, register_file<Machine>& registers, const liveness& live)
+        : f_(f), registers_(registers), live_(live),
+          loop_carried_(f.memory.template take_uninitialised<unit_set>(f.blocks.size())) {}
 
-    void enter(std::uint32_t id) {
+    /// `last_exit` is the snapshot that equals the registers as they are, if there is one.
+    void enter(std::uint32_t id, index_range last_exit) {
         block& it = f_.blocks[id];
         loop_carried_[id] = {};
         block_ = &it;
         registers_.current = &it;
         registers_.position = it.start;
         registers_.block_end = it.end();
-        const std::uint32_t around = it.is_header() ? it.outer_loop : it.loop;
-        registers_.loop_carried = around == none ? unit_set{} : loop_carried_[around];
+        registers_.loop_carried = it.outer_loop == none ? unit_set{} : loop_carried_[it.outer_loop];
         if (!it.receives_values()) {
             registers_.restore({});
             it.registers = registers_.snapshot();
@@ -35,7 +34,7 @@ public:
         }
 
         main_edge_ = likeliest_edge();
-        if (main_edge_->registers != last_exit_) registers_.restore(main_edge_->registers);
+        if (main_edge_->registers != last_exit) registers_.restore(main_edge_->registers);
         look_up_phi_inputs();
         registers_.drop_dead();
         if (it.incoming_count == 1 && it.phi_count == 0) {
@@ -59,9 +58,6 @@ public:
         record_phi_registers();
         it.registers = registers_.snapshot();
     }
-
-    /// Notes the snapshot that equals the registers as the last block left them, if there is one.
-    void note_exit(index_range snapshot) { last_exit_ = snapshot; }
 
 private:
     /// How many of a loop's instructions are searched for values to load ahead of it.
@@ -277,7 +273,6 @@ private:
     const liveness& live_;
     std::span<unit_set> loop_carried_; ///< For each header, the registers of its phis.
     block* block_ = nullptr;
-    index_range last_exit_{none, none};
     edge* main_edge_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
     std::array<std::uint32_t, unit_set::capacity> weight_present_{};
 };

@@ -5,10 +5,8 @@
 // parallel move does all of that, so no value is overwritten before it has been read.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <ctisel/regalloc/thorough/constraints.hpp>
-#include <ctisel/regalloc/thorough/definitions.hpp>
 #include <ctisel/regalloc/thorough/operand_solver.hpp>
 #include <ctisel/regalloc/thorough/parallel_move.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
@@ -22,9 +20,9 @@ class constrained_allocator {
 
 public:
     constrained_allocator(function_on<Machine>& f, register_file<Machine>& registers,
-                          constraint_reader<Machine>& constraints, parallel_move<Machine>& moves,
-                          operand_solver<Machine>& solver)
-        : f_(f), registers_(registers), constraints_(constraints), moves_(moves), solver_(solver) {}
+                          constraint_reader<Machine>& constraints, parallel_move<Machine>& moves)
+        : f_(f), registers_(registers), constraints_(constraints), moves_(moves),
+          solver_(f, registers) {}
 
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
@@ -32,7 +30,6 @@ public:
         const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
         const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
         is_call_ = it.has(makes_call);
-        moves_.begin(registers_.current->frequency);
         clobbered_ = constraints_.overwritten();
 
         unit_set carriers;
@@ -40,7 +37,7 @@ public:
             carriers |= each.place.units<unit_set>();
         clobbered_ |= carriers;
 
-        advance_uses(f_, registers_, it);
+        registers_.advance_uses(it);
         if (!solver_.solve(it, needs, pinned_before | carriers, clobbered_ | pinned_after)) {
             f_.fail(allocation_error::impossible_constraints, it.source);
             return;
@@ -51,7 +48,7 @@ public:
         move_inputs(it, needs);
         resolve_moves(it, pinned_before, pinned_after);
         for (const overflowed_argument& each : constraints_.overflowed_arguments())
-            send_overflowed(*each.staging, each.place, edit_adder(f_));
+            send_overflowed(*each.staging, each.place, f_);
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
         f_.written |= clobbered_;
@@ -65,7 +62,6 @@ public:
             if (is_virtual(each) && f_.class_of(f_.values[each.id]).span != 1) return false;
         }
         is_call_ = it.has(makes_call);
-        moves_.begin(registers_.current->frequency);
         clobbered_ = is_call_ ? f_.machine.clobbered_by_calls() : unit_set{};
         filled_ = arriving_ = {};
         placed_ = {};
@@ -78,13 +74,12 @@ public:
                 continue;
             }
             fill(units[i], 1, each.register_class, registers_.find(each), each);
-            if (is_virtual(each))
-                advance_use(f_, registers_, f_.values[each.id], it.first_operand + i);
+            if (is_virtual(each)) registers_.advance_use(f_.values[each.id], it.first_operand + i);
         }
         resolve_moves(it, {}, {});
         f_.written |= clobbered_;
         for (std::uint32_t i = first; i < it.operand_count; ++i) {
-            if (it.first[i].is_output) define_in(f_, registers_, it.first[i].id, units[i]);
+            if (it.first[i].is_output) registers_.define(it.first[i].id, units[i]);
         }
         return true;
     }
@@ -116,19 +111,10 @@ private:
 
     /// Performs the moves of the inputs, and of the values that are in the way.
     void resolve_moves(const instruction& it, unit_set pinned_before, unit_set pinned_after) {
-        release_dead_inputs(it);
+        registers_.release_dead_inputs(it);
         evacuate_live_values(pinned_before | pinned_after);
         moves_.resolve((registers_.occupied() - arriving_) | pinned_before);
-        for (const resident& each : std::span(evacuated_).first(evacuated_count_))
-            registers_.place(each.id, each.unit, each.is_dirty);
-    }
-
-    void release_dead_inputs(const instruction& it) {
-        for (const operand& each : it.operands()) {
-            if (!is_virtual(each) || each.is_output) continue;
-            value& used = f_.values[each.id];
-            if (used.unit != absent && registers_.is_dead(used)) registers_.release(used);
-        }
+        for (const resident& each : evacuated_) registers_.place(each.id, each.unit, each.is_dirty);
     }
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
@@ -139,7 +125,7 @@ private:
         for (const register_unit unit : registers_.occupied() & lost)
             displaced |= unit_set::of(f_.values[registers_.holder(unit)].unit);
         unit_set unusable = lost | filled_ | pinned | registers_.occupied();
-        evacuated_count_ = 0;
+        evacuated_.size = 0;
 
         while (!displaced.empty()) {
             const bool has_room = !unusable.includes(f_.machine.allocatable);
@@ -158,10 +144,9 @@ private:
             if (to != absent) {
                 unusable |= unit_set::of(to, f_.class_of(it).span);
                 registers_.release(it);
-                evacuated_[evacuated_count_++] = {id, to, is_dirty};
+                evacuated_.push({id, to, is_dirty});
             } else if (registers_.evict(id)) {
-                moves_.add(spill_slot_of(f_, it), it.register_class, location::of(from),
-                           it.register_class, id);
+                f_.spill(id, from, registers_.current->frequency);
             }
         }
     }
@@ -220,8 +205,7 @@ private:
     void define_outputs(const instruction& it, std::span<const operand_requirement> needs,
                         unit_set pinned) {
         for (const placement<Machine>& each : placed_) {
-            if (each.output == none) continue;
-            define_in(f_, registers_, it.first[each.output].id, each.unit);
+            if (each.output != none) registers_.define(it.first[each.output].id, each.unit);
         }
         if (!is_call_) return;
         // Results on the stack must be copied away before the next call overwrites them.
@@ -234,7 +218,7 @@ private:
             f_.operand_units[it.first_operand + i] = absent;
             value& result = f_.values[each.id];
             if (registers_.is_dead(result)) continue;
-            moves_.add(spill_slot_of(f_, result), each.register_class, needs[i].stack,
+            moves_.add(f_.spill_slot_of(result), each.register_class, needs[i].stack,
                        each.register_class);
         }
         moves_.resolve(registers_.occupied() | pinned);
@@ -244,15 +228,14 @@ private:
     register_file<Machine>& registers_;
     constraint_reader<Machine>& constraints_;
     parallel_move<Machine>& moves_;
-    operand_solver<Machine>& solver_;
+    operand_solver<Machine> solver_;
 
     std::span<const placement<Machine>> placed_;
     bool is_call_ = false;
     unit_set clobbered_; ///< The instruction itself writes these.
     unit_set filled_;    ///< These hold its inputs.
     unit_set arriving_;  ///< Those of `filled_` that have to be written first.
-    std::array<resident, unit_set::capacity> evacuated_;
-    std::uint32_t evacuated_count_ = 0;
+    bounded_list<resident, unit_set::capacity> evacuated_{};
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

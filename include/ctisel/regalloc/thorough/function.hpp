@@ -1,4 +1,4 @@
-// The data that the thorough allocator's passes share.
+// The data that the thorough allocator's passes share, and how they add spill slots and edits.
 //
 // Blocks are scanned in an order in which only back edges go backwards, and a block's rank is its
 // place in that order. Positions count along it: one for each block's entry, where its phis take
@@ -17,8 +17,8 @@ struct edit {
     location from;
     /// The value that this edit spills. The edit is dropped if that is `stored_at_definition`.
     std::uint32_t spilled = none;
-    std::uint8_t move_class = absent;
     std::uint8_t displacement = 0; ///< An offset within the side that is memory.
+    std::uint8_t move_class = absent;
 };
 
 /// How the scan deals with an instruction.
@@ -42,8 +42,7 @@ struct instruction {
     std::uint16_t properties = 0;
     std::uint16_t inputs = 0; ///< A bit for each virtual input, if it is plain or in place.
     instruction_kind kind = instruction_kind::plain;
-    std::uint8_t tied_input : 7 = 0;
-    bool has_result : 1 = false; ///< Its first operand is a virtual register that it writes.
+    bool has_result = false; ///< Its first operand is a virtual register that it writes.
 
     /// Stands for the jump that a block leaves out.
     static instruction fall_through(std::uint32_t source) {
@@ -75,6 +74,13 @@ struct value : value_base {
     bool stored_at_definition = false;
 };
 
+/// An entry in a snapshot of the registers.
+struct resident {
+    std::uint32_t id = none; ///< This is `none` once the entry has been withdrawn.
+    register_unit unit = absent;
+    bool is_dirty = false;
+};
+
 struct edge {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
@@ -102,7 +108,7 @@ struct block {
     std::uint32_t rank = none; ///< This is `none` if the block is unreachable.
     std::uint32_t start = 0;
     std::uint32_t loop = none;       ///< The header of the innermost loop around it, maybe itself.
-    std::uint32_t outer_loop = none; ///< For a header: the next loop out.
+    std::uint32_t outer_loop = none; ///< The same, but never itself.
     std::uint32_t loop_end = 0;      ///< For a header: the last position in its loop.
     std::uint32_t frequency = 0;
     index_range registers{}; ///< A snapshot of the registers on entry.
@@ -124,13 +130,12 @@ struct block {
 struct spill_slot {
     std::uint32_t start = none;
     std::uint32_t end = 0;
-    std::uint32_t first_user = none;
-    std::uint32_t readers = 0; ///< With `writer`, the state of a parallel move.
+    std::uint32_t first_user = none; ///< Only a slot that others may join lists its users.
+    std::uint32_t readers = 0;       ///< With `writer`, the state of a parallel move.
     std::uint32_t writer = none;
     std::uint32_t next = none; ///< Links slots while the frame is laid out.
     std::uint32_t offset = 0;
     std::uint8_t move_class = absent; ///< It is absent for a scratch slot, which fits any class.
-    bool is_shared = false;           ///< Its users are listed, so that others may join them.
     bool is_used = false;
 };
 
@@ -160,8 +165,22 @@ struct function : function_base {
 
     bounded_list<spill_slot> slots{};
     bounded_list<edit> edits{};
+    bounded_list<resident> snapshots{};
 
     std::uint32_t slot_offset(std::uint32_t slot) const { return slots[slot].offset; }
+
+    /// When there is no room this gives an existing slot; the overflow ends the allocation later.
+    std::uint32_t add_slot(std::uint8_t move_class) {
+        return slots.push({.move_class = move_class});
+    }
+    void assign_slot(value& it, std::uint32_t slot) {
+        it.spill_slot = {location::in_slot, slot};
+        slots[slot].start = smaller(slots[slot].start, it.definition);
+        slots[slot].end = larger(slots[slot].end, it.end);
+    }
+    void mark_used(location used) {
+        if (used.kind() == location::in_slot) slots[used.index()].is_used = true;
+    }
 
     /// The summed frequency of the calls at positions from `first` up to `end`.
     std::uint32_t calls_between(std::uint32_t first, std::uint32_t end) const {
@@ -179,8 +198,45 @@ struct function_on : machine_function<Machine, function> {
     std::span<unit_set> pinned;
     unit_set fixed_registers; ///< Instructions other than calls insist on these.
 
-    unit_set units_at(register_unit unit, const value& of) const {
-        return unit_set::of(unit, this->class_of(of).span);
+    /// Most values are never spilled, so a value gets its slot when that is first asked for.
+    location spill_slot_of(value& it) {
+        if (it.spill_slot.kind() == location::nowhere)
+            this->assign_slot(it, this->add_slot(this->class_of(it).move_class));
+        return it.spill_slot;
+    }
+
+    /// Stores a value from a register, at a place that runs with the given frequency. Once such
+    /// stores cost as much as one at the definition would, or merely become many, that one replaces
+    /// them all.
+    void spill(std::uint32_t id, register_unit unit, std::uint32_t frequency) {
+        constexpr unsigned many = 5;
+        value& it = this->values[id];
+        add_edit({spill_slot_of(it), location::of(unit), id}, it.register_class, it.register_class);
+        if (it.stored_at_definition || it.is_defined_by_branch) return;
+        it.store_balance -= static_cast<std::int32_t>(frequency);
+        it.stored_at_definition = it.store_balance <= 0 || ++it.store_count == many;
+    }
+
+    void add_edit(location to, location from, std::uint8_t own, std::uint8_t displacement = 0) {
+        add_edit({to, from, none, displacement}, own, own);
+    }
+
+    /// Appends an edit in the class `own`, or in `wider` if only that one has the registers.
+    void add_edit(edit it, std::uint8_t own, std::uint8_t wider) {
+        const auto* moved = &this->machine.classes[own];
+        unit_set units;
+        if (it.to.is_register()) {
+            units |= unit_set::of(it.to.unit());
+            this->written |= unit_set::of(it.to.unit(), moved->span);
+        }
+        if (it.from.is_register()) units |= unit_set::of(it.from.unit());
+        const bool is_copy = it.to.is_register() && it.from.is_register();
+        if (is_copy && !moved->move_units.includes(units)) moved = &this->machine.classes[wider];
+        if (!moved->move_units.includes(units)) this->fail(allocation_error::missing_recipe);
+        this->mark_used(it.to);
+        this->mark_used(it.from);
+        it.move_class = moved->move_class;
+        this->edits.push(it);
     }
 };
 

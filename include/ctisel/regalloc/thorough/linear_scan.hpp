@@ -11,9 +11,7 @@
 #include <cstdint>
 #include <ctisel/regalloc/thorough/block_entry.hpp>
 #include <ctisel/regalloc/thorough/constrained.hpp>
-#include <ctisel/regalloc/thorough/definitions.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -30,26 +28,24 @@ public:
     bool scan(std::uint32_t id) {
         block& it = f_.blocks[id];
         it.first_edit = f_.edits.size;
-        entry_.enter(id);
-        index_range snapshot = no_snapshot;
+        entry_.enter(id, std::exchange(snapshot_, no_snapshot));
         std::uint32_t next_edge = it.edges.first;
         registers_.position += it.phi_count;
         for (std::uint32_t at = it.instructions.first + it.phi_count; at < it.instructions.end;
              ++at) {
             instruction& each = f_.instructions[at];
             ++registers_.position;
-            if (each.kind != instruction_kind::jump) snapshot = no_snapshot;
+            if (each.kind != instruction_kind::jump) snapshot_ = no_snapshot;
             if (!allocate(each, at)) return false;
             if (!each.has(is_terminator)) continue;
             for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
                 edge& leaving = f_.edges[next_edge];
                 if (!f_.blocks[leaving.to].receives_values()) continue;
-                if (snapshot == no_snapshot) snapshot = registers_.snapshot();
-                leaving.registers = snapshot;
+                if (snapshot_ == no_snapshot) snapshot_ = registers_.snapshot();
+                leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
             }
         }
-        entry_.note_exit(snapshot);
         return true;
     }
 
@@ -79,18 +75,18 @@ private:
         const argument_location* place = f_.receive_argument(argument, it.first[1]);
         if (place == nullptr) return;
         if (Machine::may_overflow && place->carrier != absent) {
-            assign_slot(f_, argument, add_slot(f_, absent));
-            receive_overflowed(argument.spill_slot, *place, edit_adder(f_));
+            f_.assign_slot(argument, f_.add_slot(absent));
+            receive_overflowed(argument.spill_slot, *place, f_);
         } else if ((f_.class_of(argument).allocatable - registers_.occupied())
                        .contains(place->unit)) {
             unit = place->unit;
             const unit_set written = f_.written;
-            define_in(f_, registers_, it.first->id, unit);
+            registers_.define(it.first->id, unit);
             f_.written = written;
         } else {
             // Any other register may hold an argument that is still to come.
-            add_edit(f_, spill_slot_of(f_, argument), location::of(place->unit),
-                     argument.register_class, place->register_class);
+            f_.add_edit(f_.spill_slot_of(argument), location::of(place->unit),
+                        argument.register_class);
         }
     }
 
@@ -102,7 +98,7 @@ private:
         if (it.has_result && f_.machine.classes[it.first->register_class].allocatable.empty())
             return false;
         for_each_input(it, [&](std::uint32_t i, value& used) {
-            advance_use(f_, registers_, used, it.first_operand + i);
+            registers_.advance_use(used, it.first_operand + i);
             if (registers_.is_dead(used)) registers_.release(used);
         });
         if (it.has_result) {
@@ -165,15 +161,14 @@ private:
         if (it.unit != absent) return allowed.contains(it.unit);
         if ((allowed - inputs).empty()) return false;
         const register_unit unit = take_register(allowed - inputs, it);
-        add_edit(f_, location::of(unit), spill_slot_of(f_, it), it.register_class,
-                 it.register_class);
+        f_.add_edit(location::of(unit), f_.spill_slot_of(it), it.register_class);
         registers_.place(input.id, unit, false);
         inputs |= unit_set::of(unit);
         return true;
     }
 
     bool try_in_place(const instruction& it) {
-        const std::uint8_t tied = it.tied_input;
+        const std::uint8_t tied = f_.machine[it.code].tied_input;
         unit_set inputs;
         if (!load_inputs(it, tied, inputs)) return false;
         register_unit* units = f_.operand_units.data() + it.first_operand;
@@ -187,9 +182,7 @@ private:
             return (suitable & f_.class_of(reused).units) - (inputs - own);
         };
         if (open_to(*source).empty()) return false;
-        for_each_input(it, [&](std::uint32_t i, value& used) {
-            advance_use(f_, registers_, used, it.first_operand + i);
-        });
+        registers_.advance_uses(it);
 
         const auto can_reuse = [&](const value& input) {
             return input.unit != absent && suitable.contains(input.unit) &&
@@ -206,12 +199,10 @@ private:
         if (!is_reused) {
             const location from = registers_.find(*source);
             units[tied] = take_register(open_to(*source), result);
-            if (location::of(units[tied]) != from) {
-                add_edit(f_, location::of(units[tied]), from, source->register_class,
-                         source->register_class);
-            }
+            if (location::of(units[tied]) != from)
+                f_.add_edit(location::of(units[tied]), from, source->register_class);
         }
-        release_dead(inputs);
+        registers_.release_dead_inputs(it);
         define_result(it, units[tied]);
         return true;
     }
@@ -231,16 +222,9 @@ private:
         return unit == (shared != absent ? shared : it.hint);
     }
 
-    void release_dead(unit_set inputs) {
-        for (const register_unit unit : inputs& registers_.residents()) {
-            value& it = f_.values[registers_.holder(unit)];
-            if (registers_.is_dead(it)) registers_.release(it);
-        }
-    }
-
     void define_result(const instruction& it, register_unit unit) {
         f_.operand_units[it.first_operand] = unit;
-        define_in(f_, registers_, it.first->id, unit);
+        registers_.define(it.first->id, unit);
     }
 
     /// Returns a free one of `allowed`, which is not empty. A value is spilled if need be.
@@ -249,13 +233,10 @@ private:
         if (!free.empty()) return registers_.choose(free, it, cheap);
         const register_unit unit = registers_.cheapest_to_free(allowed, 1);
         const std::uint32_t id = registers_.holder(unit);
-        value& victim = f_.values[id];
-        const location from = location::of(victim.unit);
-        if (registers_.evict(id) && !victim.stored_at_definition) {
-            add_edit(f_, spill_slot_of(f_, victim), from, victim.register_class,
-                     victim.register_class, id);
-            charge_store(victim, registers_.current->frequency);
-        }
+        const value& victim = f_.values[id];
+        const register_unit from = victim.unit;
+        if (registers_.evict(id) && !victim.stored_at_definition)
+            f_.spill(id, from, registers_.current->frequency);
         return unit;
     }
 
@@ -263,6 +244,7 @@ private:
     register_file<Machine>& registers_;
     block_entry<Machine>& entry_;
     constrained_allocator<Machine>& constrained_;
+    index_range snapshot_ = no_snapshot; ///< It equals the registers as they are, if any does.
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -34,9 +34,10 @@ class operand_solver {
     using unit_set = typename Machine::unit_set;
 
 public:
-    operand_solver(function_on<Machine>& f, std::span<placement<Machine>> room,
-                   register_file<Machine>& registers)
-        : f_(f), registers_(registers), placements_(list_in(room)) {}
+    operand_solver(function_on<Machine>& f, register_file<Machine>& registers)
+        : f_(f), registers_(registers),
+          placements_(list_in(f.memory.template take_uninitialised<placement<Machine>>(
+              smaller(f.max_operands, 2 * unit_set::capacity)))) {}
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.
@@ -146,10 +147,7 @@ private:
     }
 
     void insert(const placement<Machine>& added) {
-        placements_.push(added);
-        std::uint32_t at = placements_.size - 1;
-        if (placements_.overflowed || at == 0 || placements_[at - 1].priority <= added.priority)
-            return;
+        std::uint32_t at = placements_.push(added);
         for (; at > 0 && placements_[at - 1].priority > added.priority; --at)
             placements_[at] = placements_[at - 1];
         placements_[at] = added;

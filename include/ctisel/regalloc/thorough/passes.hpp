@@ -5,13 +5,12 @@
 #include <cstdint>
 #include <ctisel/regalloc/frame.hpp>
 #include <ctisel/regalloc/thorough/block_order.hpp>
-#include <ctisel/regalloc/thorough/block_writer.hpp>
 #include <ctisel/regalloc/thorough/edges.hpp>
 #include <ctisel/regalloc/thorough/flow_graph.hpp>
 #include <ctisel/regalloc/thorough/linear_scan.hpp>
 #include <ctisel/regalloc/thorough/spill_layout.hpp>
 #include <ctisel/regalloc/thorough/uses.hpp>
-#include <span>
+#include <ctisel/regalloc/thorough/writer.hpp>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -21,24 +20,21 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     constexpr unsigned units = Machine::unit_set::capacity;
     arena& memory = f.memory;
     parallel_move moves(f);
-    const auto placements =
-        memory.take_uninitialised<placement<Machine>>(smaller(f.max_operands, 2 * units));
+    register_file registers(f, live);
+    constrained_allocator constrained(f, registers, constraints, moves);
+    block_entry entry(f, registers, live);
     f.slots.items = memory.take_uninitialised<spill_slot>(f.values.size() + units);
-    const auto carried = memory.take_uninitialised<typename Machine::unit_set>(f.blocks.size());
     if (!f.has_memory()) return false;
 
     // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
     arena rest = memory;
     f.edits.items = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
-    register_file registers(f, live, rest.rest<resident>());
+    f.snapshots.items = rest.rest<resident>();
     const auto has_room = [&] {
-        return !(f.edits.overflowed || f.slots.overflowed || registers.overflowed()) ||
+        return !(f.edits.overflowed || f.slots.overflowed || f.snapshots.overflowed) ||
                f.fail(allocation_error::out_of_memory);
     };
 
-    operand_solver solver(f, placements, registers);
-    constrained_allocator constrained(f, registers, constraints, moves, solver);
-    block_entry entry(f, registers, live, carried);
     linear_scan scan(f, registers, entry, constrained);
     for (const std::uint32_t id : f.order) {
         if (!scan.scan(id) || !has_room()) return false;
@@ -68,7 +64,7 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
     function_on<Machine> f(machine, info, memory);
     flow_graph_builder graph(f);
     if (graph.read(code_view(code), machine.opcodes) && plan_allocation(f, graph, liveness_budget))
-        block_writer(f, out).write_function();
+        writer(f, out).write_function();
     return f.result;
 }
 

@@ -8,17 +8,10 @@
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/liveness.hpp>
-#include <ctisel/regalloc/thorough/spill_slots.hpp>
+#include <ctisel/regalloc/thorough/slot_sharing.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
-
-/// An entry in a snapshot of the registers.
-struct resident {
-    std::uint32_t id = none; ///< This is `none` once the entry has been withdrawn.
-    register_unit unit = absent;
-    bool is_dirty = false;
-};
 
 /// Whether the value lives through the loop unused.
 inline bool is_unused_in_loop(const block& loop, const value& it) {
@@ -31,8 +24,7 @@ class register_file {
     using unit_set = typename Machine::unit_set;
 
 public:
-    register_file(function_on<Machine>& f, const liveness& live, std::span<resident> snapshot_room)
-        : f_(f), live_(live), snapshots_(list_in(snapshot_room)) {}
+    register_file(function_on<Machine>& f, const liveness& live) : f_(f), live_(live) {}
 
     const block* current = nullptr;
     std::uint32_t block_end = 0;
@@ -46,7 +38,7 @@ public:
     unit_set dirty_residents() const { return residents_ & dirty_; }
     std::uint32_t holder(register_unit unit) const { return holders_[unit]; }
     bool is_dirty(const value& it) const { return it.unit != absent && dirty_.contains(it.unit); }
-    unit_set units_of(const value& it) const { return f_.units_at(it.unit, it); }
+    unit_set units_of(const value& it) const { return unit_set::of(it.unit, f_.class_of(it).span); }
 
     void place(std::uint32_t id, register_unit unit, bool is_dirty) {
         value& it = f_.values[id];
@@ -73,8 +65,37 @@ public:
         return it.next_use > block_end && !live_.is_live_out(it, *current);
     }
 
+    /// Records that a value has just been written to a register.
+    void define(std::uint32_t id, register_unit unit) {
+        value& it = f_.values[id];
+        f_.written |= unit_set::of(unit, f_.class_of(it).span);
+        if (is_dead(it)) return;
+        place(id, unit, true);
+        if (it.target_phi == none) return;
+        if (it.phi_use != 0) share_slot(f_, *this, id);
+        if (f_.values[it.target_phi].preferred == absent) f_.values[it.target_phi].preferred = unit;
+    }
+
+    void advance_use(value& used, std::uint32_t operand_index) {
+        used.next_use = f_.operand_links[operand_index];
+        used.last_use = position;
+    }
+    void advance_uses(const instruction& it) {
+        for (std::uint32_t i = 0; i < it.operand_count; ++i) {
+            if (is_virtual(it.first[i]) && !it.first[i].is_output)
+                advance_use(f_.values[it.first[i].id], it.first_operand + i);
+        }
+    }
+    void release_dead_inputs(const instruction& it) {
+        for (const operand& each : it.operands()) {
+            if (!is_virtual(each) || each.is_output) continue;
+            value& used = f_.values[each.id];
+            if (used.unit != absent && is_dead(used)) release(used);
+        }
+    }
+
     location find(value& it) {
-        return it.unit != absent ? location::of(it.unit) : spill_slot_of(f_, it);
+        return it.unit != absent ? location::of(it.unit) : f_.spill_slot_of(it);
     }
     location find(const operand& input) {
         return input.kind == operand_kind::physical_register
@@ -90,12 +111,12 @@ public:
         if (const block* loop = loop_without_use(it)) {
             // It would be reloaded at each back edge only to be lost again. So pretend that it
             // was never in a register during the loop.
-            for (resident& each : snapshots_.all().subspan(loop->registers.first)) {
+            for (resident& each : f_.snapshots.all().subspan(loop->registers.first)) {
                 if (each.id == id) each.id = none;
             }
             if (was_dirty) {
                 it.stored_at_definition = true;
-                use_slot_of(f_, it);
+                f_.mark_used(f_.spill_slot_of(it));
             }
             return false;
         }
@@ -182,21 +203,21 @@ public:
     }
 
     index_range snapshot() {
-        const std::uint32_t first = snapshots_.size;
-        if (snapshots_.items.size() - first < unit_set::capacity) {
-            snapshots_.overflowed = true;
+        const std::uint32_t first = f_.snapshots.size;
+        if (f_.snapshots.items.size() - first < unit_set::capacity) {
+            f_.snapshots.overflowed = true;
             return {};
         }
         std::uint32_t end = first;
         const unit_set dirty = dirty_;
         for (const register_unit unit : residents_) {
-            snapshots_[end++] = {holders_[unit], unit, dirty.contains(unit)};
+            f_.snapshots[end++] = {holders_[unit], unit, dirty.contains(unit)};
         }
-        return {first, snapshots_.size = end};
+        return {first, f_.snapshots.size = end};
     }
 
     std::span<const resident> entries(index_range snapshot) const {
-        return slice(snapshots_.items, snapshot);
+        return slice(f_.snapshots.items, snapshot);
     }
 
     void restore(index_range snapshot) {
@@ -216,14 +237,11 @@ public:
         }
     }
 
-    bool overflowed() const { return snapshots_.overflowed; }
-
 private:
     static constexpr unsigned max_loop_depth = 16;
 
     function_on<Machine>& f_;
     const liveness& live_;
-    bounded_list<resident> snapshots_;
     std::array<std::uint32_t, unit_set::capacity> holders_{};
     unit_set occupied_;
     unit_set residents_;

@@ -13,21 +13,14 @@ using condition_code =
 using cond = bits<4, piece_of<cc, "code">>;
 using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
 
-template <class Value>
-using is_negative = op::slt<Value, lit<0>>;
-
 template <class Result, class Carry, class Overflow>
 using flags_of = meaning<set<NF, is_negative<Result>>, set<ZF, op::eq<Result, lit<0>>>,
                          set<CF, Carry>, set<VF, Overflow>>;
 
-/// Whether the sum has the sign of neither term.
-template <class A, class B, class Sum>
-using overflows = is_negative<op::bit_and<op::bit_xor<A, Sum>, op::bit_xor<B, Sum>>>;
-
 template <class A, class B, class Sum = op::add<A, B>>
-using sum_flags = flags_of<Sum, op::ult<Sum, A>, overflows<A, B, Sum>>;
+using sum_flags = flags_of<Sum, op::ult<Sum, A>, sum_overflows<A, B, Sum>>;
 template <class A, class B, class Difference = op::sub<A, B>>
-using difference_flags = flags_of<Difference, op::uge<A, B>, overflows<Difference, B, A>>;
+using difference_flags = flags_of<Difference, op::uge<A, B>, sum_overflows<Difference, B, A>>;
 template <class A, class B>
 using logic_flags = flags_of<op::bit_and<A, B>, lit<0, i1>, lit<0, i1>>;
 
@@ -66,14 +59,14 @@ template <class W> struct CMPrs : comparison<CMP, W, "rs", "$op2", shifted<W>, d
 template <class W, fixed_string Op, fixed_string Op2, class Rm, class Cond, class Rn>
 using conditional_select = encoded_as<sf<W>, binary<Op>, binary<"011010100">, Rm, Cond, binary<Op2>, Rn, rd<W>>;
 
-template <fixed_string Name, fixed_string Text, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
-using selection = instruction<name<Name, W::suffix>, computes<W, op::select<cc, zero_or<"rn", W>, Otherwise>>,
+template <fixed_string Text, fixed_string Op, fixed_string Op2, class W, class Rm, class Otherwise>
+using selection = instruction<name<capitals<Text>, W::suffix>, computes<W, op::select<cc, zero_or<"rn", W>, Otherwise>>,
     assembly<Text, " $rd, $rn, $rm, $cc">, conditional_select<W, Op, Op2, Rm, cond, zero_or<"rn", W>>>;
 
-template <class W> struct CSEL  : selection<"CSEL",  "csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
-template <class W> struct CSINC : selection<"CSINC", "csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
-template <class W> struct CSINV : selection<"CSINV", "csinv", "1", "00", W, rm<W>, inverted<rm<W>>> {};
-template <class W> struct CSNEG : selection<"CSNEG", "csneg", "1", "01", W, rm<W>, negated<rm<W>>> {};
+template <class W> struct CSEL  : selection<"csel",  "0", "00", W, zero_or<"rm", W>, zero_or<"rm", W>> {};
+template <class W> struct CSINC : selection<"csinc", "0", "01", W, rm<W>, op::add<rm<W>, lit<1>>> {};
+template <class W> struct CSINV : selection<"csinv", "1", "00", W, rm<W>, inverted<rm<W>>> {};
+template <class W> struct CSNEG : selection<"csneg", "1", "01", W, rm<W>, negated<rm<W>>> {};
 
 struct CSET : instruction<assembly<"cset $rd, $cc">,
     meaning<set<rd<w32>, op::zext<cc>>>, conditional_select<w32, "0", "01", zr, inverted_cond, zr>> {};

@@ -14,11 +14,6 @@ template <class W> struct REMU : m_instruction<W, "remu", 0b111, op::urem, bits_
 template <class W, fixed_string Stem, template <class...> class Operation>
 using division_routine = routine<joined<"__", Stem, int_mode<W>, "3">, Operation, W>;
 
-template <class W> using div_routine  = division_routine<W, "div",  op::sdiv>;
-template <class W> using divu_routine = division_routine<W, "udiv", op::udiv>;
-template <class W> using rem_routine  = division_routine<W, "mod",  op::srem>;
-template <class W> using remu_routine = division_routine<W, "umod", op::urem>;
-
 template <class W, class X = isa_of<W>, class B = full2<W>>
 using check_divisor = emit<TRAP_IF_ZERO<X>, std::conditional_t<is_pair<W>, emit<OR<X>, low<B>, high<B>>, B>>;
 
@@ -32,21 +27,18 @@ using overflow_distance = std::conditional_t<is_pair<W>,
 template <class W> using check_signed = group<check_divisor<W>, emit<TRAP_IF_ZERO<isa_of<W>>, overflow_distance<W>>>;
 // clang-format on
 
-template <class Source, class... Result>
-struct divided : rule<Source, Result...> {};
-
 /// The other divisions are built on the four plain ones, which name their results "q" and "r".
 template <class W, class Applies, class Div, class Divu, class Rem, class Remu, class A = full1<W>,
           class B = full2<W>, class Q = spread<yield, held_in<W, "q">>,
           class R = spread<yield, held_in<W, "r">>,
           class Both = spread<yield, held_in<W, "q">, held_in<W, "r">>>
 using further_divisions =
-    rules<divided<op::sdivrem<A, B>, Applies, Div, Rem, Both>,
-          divided<op::udivrem<A, B>, Applies, Divu, Remu, Both>,
-          divided<op::trapping_sdiv<A, B>, Applies, check_signed<W>, Div, Q>,
-          divided<op::trapping_srem<A, B>, Applies, check_signed<W>, Rem, R>,
-          divided<op::trapping_udiv<A, B>, Applies, check_divisor<W>, Divu, Q>,
-          divided<op::trapping_urem<A, B>, Applies, check_divisor<W>, Remu, R>>;
+    rules<lowered<op::sdivrem<A, B>, Applies, Div, Rem, Both>,
+          lowered<op::udivrem<A, B>, Applies, Divu, Remu, Both>,
+          lowered<op::trapping_sdiv<A, B>, Applies, check_signed<W>, Div, Q>,
+          lowered<op::trapping_srem<A, B>, Applies, check_signed<W>, Rem, R>,
+          lowered<op::trapping_udiv<A, B>, Applies, check_divisor<W>, Divu, Q>,
+          lowered<op::trapping_urem<A, B>, Applies, check_divisor<W>, Remu, R>>;
 
 template <class W, class A = full1<W>, class B = full2<W>>
 using m_division =
@@ -54,14 +46,16 @@ using m_division =
           further_divisions<W, needs<M>, let<"q", DIV<W>, A, B>, let<"q", DIVU<W>, A, B>,
                             let<"r", REM<W>, A, B>, let<"r", REMU<W>, A, B>>>;
 
-template <class W, class Applies>
+template <class W, class Applies, class Div = division_routine<W, "div", op::sdiv>,
+          class Divu = division_routine<W, "udiv", op::udiv>,
+          class Rem = division_routine<W, "mod", op::srem>,
+          class Remu = division_routine<W, "umod", op::urem>>
 using library_division =
-    group<library_call<div_routine<W>, Applies>, library_call<divu_routine<W>, Applies>,
-          library_call<rem_routine<W>, Applies>, library_call<remu_routine<W>, Applies>,
-          further_divisions<W, Applies, typename div_routine<W>::template call<"q">,
-                            typename divu_routine<W>::template call<"q">,
-                            typename rem_routine<W>::template call<"r">,
-                            typename remu_routine<W>::template call<"r">>>;
+    group<library_call<Div, Applies>, library_call<Divu, Applies>, library_call<Rem, Applies>,
+          library_call<Remu, Applies>,
+          further_divisions<W, Applies, typename Div::template call<"q">,
+                            typename Divu::template call<"q">, typename Rem::template call<"r">,
+                            typename Remu::template call<"r">>>;
 
 template <class X>
 using division = group<

@@ -84,7 +84,6 @@ template <class W> using top_bit = lit<bits_of<W> - 1>;
 
 template <class X> using mem     = in<"m", address<X>>;
 template <class X> using truth   = shared::truth<BOOL<X>>;
-template <class X> using truth2  = shared::other_truth<BOOL<X>>;
 template <class X> using verdict = out<"rd", BOOL<X>>;
 
 template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
@@ -103,6 +102,10 @@ template <class W, class... Registers>
 using as = yield<class_of<W>, Registers...>;
 template <class X, class Register>
 using as_truth = yield<BOOL<X>, Register>;
+
+/// A rule that is one row of a table, and so needs no name of its own.
+template <class Source, class... Result>
+struct lowered : rule<Source, Result...> {};
 
 /// `let<"x", ADD<X>, a, b>` names a result `temp<"x">`. It may stand inside another `emit`.
 template <fixed_string Name, class Instruction, class... Arguments>
