@@ -32,8 +32,8 @@ def errors_with(*parts: str) -> str:
             before, after = (copy / header).read_text().split(anchor)
             (copy / header).write_text(before + addition + anchor + after)
         return subprocess.run(
-            [os.environ.get("CXX", "g++"), "-std=c++20", "-fsyntax-only", "-I", folder, "-idirafter",
-             str(BOOST_INCLUDE_DIR), "-x", "c++", "-"],
+            [os.environ.get("CXX", "g++"), "-std=c++20", "-fsyntax-only", "-I", folder,
+             "-idirafter", str(BOOST_INCLUDE_DIR), "-x", "c++", "-"],
             input="#include <ctisel/semantics/behaviour.hpp>\n", text=True,
             capture_output=True, check=False).stderr
 

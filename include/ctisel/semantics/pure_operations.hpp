@@ -17,10 +17,11 @@ constexpr node_id modulo_width(formula& terms, node_id count) {
 /// Shifts one way, and brings in what fell out by shifting the other way.
 constexpr node_id rotate(formula& terms, node_id a, node_id count, operation_id forth,
                          operation_id back) {
-    const node_id near = modulo_width(terms, count);
-    const node_id far = terms.apply(operation_id::sub, terms.number_like(a, terms.bits(a)), near);
-    return terms.apply(operation_id::bit_or, terms.apply(forth, a, near),
-                       terms.apply(back, a, far));
+    const node_id distance = modulo_width(terms, count);
+    const node_id rest =
+        terms.apply(operation_id::sub, terms.number_like(a, terms.bits(a)), distance);
+    return terms.apply(operation_id::bit_or, terms.apply(forth, a, distance),
+                       terms.apply(back, a, rest));
 }
 
 constexpr node_id extend_low_bits(formula& terms, node_id a, unsigned low) {

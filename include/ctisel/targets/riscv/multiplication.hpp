@@ -20,11 +20,13 @@ template <class X> using lower_result = typename passed<X>::output;
 template <class X> using upper_result = out<"high", GPR<X>, fixed<"a1">>;
 
 /// No type is as wide as its 128-bit operands, so it is described by their halves.
-template <class X, class A0 = argument_value<X, 0>, class A1 = argument_value<X, 1>,
-          class B0 = argument_value<X, 2>, class B1 = argument_value<X, 3>>
-struct MULTI3 : routine_call<X, "__multi3", operands<lower_result<X>, upper_result<X>, global<X>, A0, A1, B0, B1>,
-    meaning<set<lower_result<X>, op::mul<A0, B0>>,
-            set<upper_result<X>, op::add<op::umul_high<A0, B0>, op::add<op::mul<A0, B1>, op::mul<A1, B0>>>>>> {};
+template <class X, class LowA = argument_value<X, 0>, class HighA = argument_value<X, 1>,
+          class LowB = argument_value<X, 2>, class HighB = argument_value<X, 3>>
+struct MULTI3 : routine_call<X, "__multi3",
+    operands<lower_result<X>, upper_result<X>, global<X>, LowA, HighA, LowB, HighB>,
+    meaning<set<lower_result<X>, op::mul<LowA, LowB>>,
+            set<upper_result<X>,
+                op::add<op::umul_high<LowA, LowB>, op::add<op::mul<LowA, HighB>, op::mul<HighA, LowB>>>>>> {};
 
 template <class W> using multiply_routine = routine<joined<"__mul", int_mode<W>, "3">, op::mul, W>;
 // clang-format on

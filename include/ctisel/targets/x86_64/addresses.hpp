@@ -103,17 +103,17 @@ struct sums {
     using shifted = either<op::shl<y, count>, op::masked_shl<y, count>>;
     using factor = op::shl<lit<1>, count>;
     using odd = imm<"k", one_of<3, 5, 9>>;
-    template <class I>
-    using k = imm<"disp", signed_bits<I::bits>>;
+    template <class Imm>
+    using k = imm<"disp", signed_bits<Imm::bits>>;
 
-    template <class I, class K = k<I>>
+    template <class Imm, class K = k<Imm>>
     using displaced =
-        rules<sum<W, either<op::add<op::add<x, y>, K>, op::add<x, op::add<y, K>>>, 1 + I::size,
+        rules<sum<W, either<op::add<op::add<x, y>, K>, op::add<x, op::add<y, K>>>, 1 + Imm::size,
                   emit<at_base_index_disp, x, y, lit<1>, K>>,
               sum<W,
                   either<op::add<op::add<x, shifted>, K>, op::add<x, op::add<shifted, K>>,
                          op::add<op::add<x, K>, shifted>>,
-                  1 + I::size, emit<at_base_index_disp, x, y, factor, K>>>;
+                  1 + Imm::size, emit<at_base_index_disp, x, y, factor, K>>>;
 
     using all = rules<sum<W, op::add<x, k<ib>>, 1, emit<at_base_disp, x, k<ib>>>,
                       sum<W, op::add<x, y>, 1, emit<at_base_index, x, y, lit<1>>>,
@@ -124,9 +124,9 @@ struct sums {
 };
 
 /// Subtracting a constant adds its negation, which has the opposite range.
-template <class W, class I, std::int64_t Limit = std::int64_t{1} << (I::bits - 1),
+template <class W, class Imm, std::int64_t Limit = std::int64_t{1} << (Imm::bits - 1),
           class K = imm<"k", range<1 - Limit, Limit>>>
-using difference = sum<W, op::sub<ra<W>, K>, I::size, emit<at_base_disp, ra<W>, op::neg<K>>>;
+using difference = sum<W, op::sub<ra<W>, K>, Imm::size, emit<at_base_disp, ra<W>, op::neg<K>>>;
 
 using addresses =
     group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,

@@ -24,9 +24,9 @@ struct XOR : alu_row<"xor", 6, op::bit_xor, bitwise_flags> {};
 template <class Row, class A, class B>
 using flags_after = typename Row::template flags<A, B>;
 
-template <class W, class I>
+template <class W, class Imm>
 using immediate_opcode = sized<W, W::bits == 8   ? 0x80
-                                  : I::bits == 8 ? 0x83
+                                  : Imm::bits == 8 ? 0x83
                                                  : 0x81>;
 
 /// ADD of a constant is never selected, since LEA takes as many bytes and keeps its operand.
@@ -44,19 +44,19 @@ template <class Row, class W>
 struct ALUrm : rm_format<Row::mnemonic, W, "$rd", sized<W, 8 * Row::digit + 3>, rd<W>,
     updates<W, result_of<Row, ra<W>, loaded<W>>>, flags_after<Row, ra<W>, loaded<W>>> {};
 
-template <class Row, class W, class I>
-struct ALUri : ri_format<Row::mnemonic, W, I, I::suffix, "$rd", immediate_opcode<W, I>, Row::digit, rd<W>,
-    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, I>>>>,
-    flags_after<Row, ra<W>, immediate<W, I>>> {};
+template <class Row, class W, class Imm>
+struct ALUri : ri_format<Row::mnemonic, W, Imm, Imm::suffix, "$rd", immediate_opcode<W, Imm>, Row::digit, rd<W>,
+    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, Imm>>>>,
+    flags_after<Row, ra<W>, immediate<W, Imm>>> {};
 
 template <class Row, class W>
 struct ALUmr : mr_format<Row::mnemonic, W, "$b", sized<W, 8 * Row::digit + 1>, rb<W>, cycles<2>,
     pattern<op::store<mem, result_of<Row, loaded<W>, rb<W>>>>, flags_after<Row, loaded<W>, rb<W>>> {};
 
-template <class Row, class W, class I>
-struct ALUmi : mi_format<Row::mnemonic, W, I, I::suffix, immediate_opcode<W, I>, Row::digit, cycles<2>,
-    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, I>>>>,
-    flags_after<Row, loaded<W>, immediate<W, I>>> {};
+template <class Row, class W, class Imm>
+struct ALUmi : mi_format<Row::mnemonic, W, Imm, Imm::suffix, immediate_opcode<W, Imm>, Row::digit, cycles<2>,
+    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, Imm>>>>,
+    flags_after<Row, loaded<W>, immediate<W, Imm>>> {};
 
 template <fixed_string Mnemonic, class W, unsigned Digit, template <class...> class Operation, class... Flags>
 using unary_format = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $rd">,

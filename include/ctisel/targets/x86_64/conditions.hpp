@@ -34,22 +34,22 @@ template <class W>
 struct CMPrm : rm_format<"cmp", W, "$a", sized<W, 0x3B>, ra<W>, difference_flags<ra<W>, loaded<W>>> {};
 template <class W>
 struct CMPmr : mr_format<"cmp", W, "$b", sized<W, 0x39>, rb<W>, difference_flags<loaded<W>, rb<W>>> {};
-template <class W, class I>
-struct CMPri : ri_format<"cmp", W, I, I::suffix, "$a", immediate_opcode<W, I>, 7, ra<W>,
-    difference_flags<ra<W>, immediate<W, I>>> {};
-template <class W, class I>
-struct CMPmi : mi_format<"cmp", W, I, I::suffix, immediate_opcode<W, I>, 7,
-    difference_flags<loaded<W>, immediate<W, I>>> {};
+template <class W, class Imm>
+struct CMPri : ri_format<"cmp", W, Imm, Imm::suffix, "$a", immediate_opcode<W, Imm>, 7, ra<W>,
+    difference_flags<ra<W>, immediate<W, Imm>>> {};
+template <class W, class Imm>
+struct CMPmi : mi_format<"cmp", W, Imm, Imm::suffix, immediate_opcode<W, Imm>, 7,
+    difference_flags<loaded<W>, immediate<W, Imm>>> {};
 
 template <class A, class B> using test_flags = logic_flags<op::bit_and<A, B>>;
 
 template <class W>
 struct TESTrr : rr_format<"test", W, "$a, $b", sized<W, 0x85>, rb<W>, ra<W>, test_flags<ra<W>, rb<W>>> {};
-template <class W, class I>
-struct TESTri : ri_format<"test", W, I, "", "$a", sized<W, 0xF6 + W::wide>, 0, ra<W>,
-    test_flags<ra<W>, immediate<W, I>>> {};
-template <class W, class I>
-struct TESTmi : mi_format<"test", W, I, "", sized<W, 0xF6 + W::wide>, 0, test_flags<loaded<W>, immediate<W, I>>> {};
+template <class W, class Imm>
+struct TESTri : ri_format<"test", W, Imm, "", "$a", sized<W, 0xF6 + W::wide>, 0, ra<W>,
+    test_flags<ra<W>, immediate<W, Imm>>> {};
+template <class W, class Imm>
+struct TESTmi : mi_format<"test", W, Imm, "", sized<W, 0xF6 + W::wide>, 0, test_flags<loaded<W>, immediate<W, Imm>>> {};
 
 template <unsigned Base, unsigned W, class Reg, class Rm, class Forced = lit<0>>
 using conditional_encoding =
@@ -64,11 +64,11 @@ struct CMOVrr : instruction<name<"CMOV", W::suffix, "rr">, assembly<"cmov$cc $rd
     updates<W, op::select<cc, rb<W>, ra<W>>>, conditional_encoding<0x40, W::rex_w, rd<W>, rb<W>>> {};
 // clang-format on
 
-template <template <class...> class Predicate, class Code, class W, class I,
-          class K = immediate<W, I>>
+template <template <class...> class Predicate, class Code, class W, class Imm,
+          class K = immediate<W, Imm>>
 using immediate_comparisons =
-    rules<tested<Predicate<ra<W>, K>, emit<CMPri<W, I>, ra<W>, K>, Code>,
-          tested<Predicate<loaded<W>, K>, emit<CMPmi<W, I>, mem, K>, Code>>;
+    rules<tested<Predicate<ra<W>, K>, emit<CMPri<W, Imm>, ra<W>, K>, Code>,
+          tested<Predicate<loaded<W>, K>, emit<CMPmi<W, Imm>, mem, K>, Code>>;
 
 template <template <class...> class Predicate, class Code, class W>
 using comparisons = rules<tested<Predicate<ra<W>, rb<W>>, emit<CMPrr<W>, ra<W>, rb<W>>, Code>,

@@ -99,16 +99,16 @@ using mr_format = instruction<name<capitals<Mnemonic>, W::title, "mr">, bytes<Op
     assembly<Mnemonic, W::letters, " ", W::memory, ", ", Text>, encoding<indirect<Opcode, Reg, forces_rex<W, Reg>>>>;
 
 /// `Tail` ends the name. `Digit` stands in the reg field, where it extends the opcode.
-template <fixed_string Mnemonic, class W, class I, fixed_string Tail, fixed_string Text, class Opcode, unsigned Digit,
+template <fixed_string Mnemonic, class W, class Imm, fixed_string Tail, fixed_string Text, class Opcode, unsigned Digit,
           class Rm, class... More>
 using ri_format = instruction<name<capitals<Mnemonic>, W::title, "ri", Tail>, assembly<Mnemonic, " ", Text, ", $k">,
-    bytes<Opcode::size + 1 + I::size>, More...,
-    encoding<direct<Opcode, lit<Digit>, Rm, forces_rex<W, Rm>>, signed_unit<I::bits, immediate<W, I>>>>;
+    bytes<Opcode::size + 1 + Imm::size>, More...,
+    encoding<direct<Opcode, lit<Digit>, Rm, forces_rex<W, Rm>>, signed_unit<Imm::bits, immediate<W, Imm>>>>;
 
-template <fixed_string Mnemonic, class W, class I, fixed_string Tail, class Opcode, unsigned Digit, class... More>
-using mi_format = instruction<name<capitals<Mnemonic>, W::title, "mi", Tail>, bytes<Opcode::size + 1 + I::size>,
+template <fixed_string Mnemonic, class W, class Imm, fixed_string Tail, class Opcode, unsigned Digit, class... More>
+using mi_format = instruction<name<capitals<Mnemonic>, W::title, "mi", Tail>, bytes<Opcode::size + 1 + Imm::size>,
     assembly<Mnemonic, " ", W::memory, ", $k">, More...,
-    encoding<indirect<Opcode, lit<Digit>>, signed_unit<I::bits, immediate<W, I>>>>;
+    encoding<indirect<Opcode, lit<Digit>>, signed_unit<Imm::bits, immediate<W, Imm>>>>;
 
 template <fixed_string Mnemonic, class W, fixed_string Text, vex_prefix Prefix, unsigned Opcode, class Reg, class Extra,
           class Rm, class... More>

@@ -12,8 +12,8 @@ namespace ctisel::inline v1::x86_64 {
 template <class W> struct MOVrr : rr_format<"mov", W, "$rd, $a", sized<W, 0x89>, ra<W>, rd<W>, copies<W>> {};
 template <class W> struct MOVrm : rm_format<"mov", W, "$rd", sized<W, 0x8B>, rd<W>, computes<W, loaded<W>>> {};
 template <class W> struct MOVmr : mr_format<"mov", W, "$a", sized<W, 0x88 + W::wide>, ra<W>, stores<ra<W>>> {};
-template <class W, class I>
-struct MOVmi : mi_format<"mov", W, I, "", sized<W, 0xC6 + W::wide>, 0, stores<immediate<W, I>>> {};
+template <class W, class Imm>
+struct MOVmi : mi_format<"mov", W, Imm, "", sized<W, 0xC6 + W::wide>, 0, stores<immediate<W, Imm>>> {};
 
 struct MOV32r0 : instruction<assembly<"xor $rd, $rd">, bytes<2>, computes<w32, lit<0>>, logic_flags<lit<0, i32>>,
     encoding<direct<sized<w32, 0x31>, rd<w32>, rd<w32>>>> {};
@@ -94,9 +94,9 @@ template <class W> struct store_byte      : rule<op::store8<mem, ra<W>>,  emit<M
 template <class W> struct store_word      : rule<op::store16<mem, ra<W>>, emit<MOVmr<w16>, mem, ra<W>>> {};
 template <class W> struct store_doubleword : rule<op::store32<mem, ra<W>>, emit<MOVmr<w32>, mem, ra<W>>> {};
 
-/// It stores the low `Part` of a constant, which `Extend` makes an immediate of the size `I`.
-template <class W, template <class...> class Store, class Part, class I, template <class...> class Extend>
-using constant_store = rule<Store<mem, any_constant<W>>, emit<MOVmi<Part, I>, mem, Extend<any_constant<W>>>>;
+/// It stores the low `Part` of a constant, which `Extend` makes an immediate of the size `Imm`.
+template <class W, template <class...> class Store, class Part, class Imm, template <class...> class Extend>
+using constant_store = rule<Store<mem, any_constant<W>>, emit<MOVmi<Part, Imm>, mem, Extend<any_constant<W>>>>;
 
 template <class W> struct store_constant_byte       : constant_store<W, op::store8,  w8,  ib, op::sext8> {};
 template <class W> struct store_constant_word       : constant_store<W, op::store16, w16, iw, op::sext16> {};

@@ -25,17 +25,17 @@ struct IMULrm : rm_format<"imul", W, "$rd", sized<W, 0x0F, 0xAF>, rd<W>, cycles<
     updates<W, op::mul<ra<W>, loaded<W>>>, signed_product_flags<W, ra<W>, loaded<W>>> {};
 
 /// `Text` prints the first factor, `A`, and `Head` encodes all but the immediate.
-template <fixed_string Letters, class W, class I, fixed_string Text, class A, class Head, class K = immediate<W, I>>
-using multiply_immediate = instruction<name<"IMUL", W::suffix, Letters, I::suffix>, bytes<2 + W::extra + I::size>,
+template <fixed_string Letters, class W, class Imm, fixed_string Text, class A, class Head, class K = immediate<W, Imm>>
+using multiply_immediate = instruction<name<"IMUL", W::suffix, Letters, Imm::suffix>, bytes<2 + W::extra + Imm::size>,
     assembly<"imul $rd, ", Text, ", $k">, cycles<3>, computes<W, op::mul<A, K>>, signed_product_flags<W, A, K>,
-    encoding<Head, signed_unit<I::bits, K>>>;
+    encoding<Head, signed_unit<Imm::bits, K>>>;
 
-template <class W, class I> using imul_opcode = sized<W, I::bits == 8 ? 0x6B : 0x69>;
+template <class W, class Imm> using imul_opcode = sized<W, Imm::bits == 8 ? 0x6B : 0x69>;
 
-template <class W, class I>
-struct IMULrri : multiply_immediate<"rri", W, I, "$a", ra<W>, direct<imul_opcode<W, I>, rd<W>, ra<W>>> {};
-template <class W, class I>
-struct IMULrmi : multiply_immediate<"rmi", W, I, W::memory, loaded<W>, indirect<imul_opcode<W, I>, rd<W>>> {};
+template <class W, class Imm>
+struct IMULrri : multiply_immediate<"rri", W, Imm, "$a", ra<W>, direct<imul_opcode<W, Imm>, rd<W>, ra<W>>> {};
+template <class W, class Imm>
+struct IMULrmi : multiply_immediate<"rmi", W, Imm, W::memory, loaded<W>, indirect<imul_opcode<W, Imm>, rd<W>>> {};
 
 template <fixed_string Mnemonic, unsigned Digit, template <class...> class High, class W, class Flags>
 using full_multiply = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $b">, cycles<4>,

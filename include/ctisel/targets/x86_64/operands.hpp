@@ -64,7 +64,7 @@ struct ib : immediate_size<8> {};
 struct iw : immediate_size<16> {};
 struct id : immediate_size<32> {};
 
-template <class W, class I>
-using immediate = imm<"k", type_of<W>, signed_bits<I::bits>>;
+template <class W, class Imm>
+using immediate = imm<"k", type_of<W>, signed_bits<Imm::bits>>;
 
 } // namespace ctisel::inline v1::x86_64
