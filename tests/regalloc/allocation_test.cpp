@@ -3,6 +3,7 @@
 #include "regalloc/checker/check_allocation.hpp"
 #include "regalloc/toy_function.hpp"
 #include <array>
+#include <ctisel/regalloc/describe.hpp>
 #include <string>
 #include <vector>
 
@@ -351,5 +352,7 @@ TEST_CASE("a missing recipe and a full sink are errors") {
         allocation_error::sink_overflow);
 
     on.convention.recipes = {};
-    CHECK(allocate(on, f).result.error == allocation_error::missing_recipe);
+    const allocation failed = allocate(on, f).result;
+    CHECK(failed.error == allocation_error::missing_recipe);
+    CHECK(describe(failed).view().starts_with("the convention lacks to_copy for register unit "));
 }

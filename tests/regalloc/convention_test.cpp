@@ -159,3 +159,32 @@ TEST_CASE("only a slot beyond its instruction's reach takes the recipe") {
     CHECK(code.find("SLOT a0 0; LUI at 1; ADD at at sp; ADDI a1 at -2048; ADD a0 a0 a1; ") !=
           std::string::npos);
 }
+
+TEST_CASE("a recipe that is missing at run time is named, with its register") {
+    using namespace ctisel;
+    constexpr std::uint8_t gpr = class_id_of<risc, GPR>;
+    const operand x{operand_kind::virtual_register, gpr};
+    instruction_list<> selected;
+    selected.emit(opcode::argument, std::array{operand{x.kind, gpr, true}, operand{}});
+    selected.emit(opcode_of<risc, CALL>, std::array{x});
+    selected.emit(opcode_of<risc, RET>, std::array{x});
+    const std::array parameters{gpr};
+    std::vector<std::byte> memory(1U << 16U);
+
+    const auto words_without = [&](recipe_kind kind) {
+        convention_tables lacking = convention_of<risc>;
+        std::vector kept(lacking.recipes.begin(), lacking.recipes.end());
+        std::erase_if(kept, [kind](const auto& each) { return each.kind == kind; });
+        lacking.recipes = kept;
+        instruction_list<> out;
+        const allocation failed =
+            allocate(tables<risc>, lacking, selected, {1, parameters}, out, arena(memory));
+        return std::string(describe<risc>(failed).view());
+    };
+    CHECK(words_without(recipe_kind::spill) ==
+          "the convention lacks to_spill<GPR> for ra at offset 0");
+    CHECK(words_without(recipe_kind::copy) == "the convention lacks to_copy for ra");
+    CHECK(words_without(recipe_kind::shrink_stack) ==
+          "the convention lacks to_shrink_stack for 8 bytes");
+    CHECK(words_without(recipe_kind::jump) == "no error");
+}

@@ -8,10 +8,10 @@
 namespace toy {
 
 using namespace ctisel;
+using recipe_kind;
 using detail::argument_overflow;
 using detail::opposite_branches;
 using detail::recipe;
-using detail::recipe_kind;
 using detail::recipe_operand;
 using detail::recipe_step;
 using code = basic_instruction_list<growing_storage<std::vector>>;

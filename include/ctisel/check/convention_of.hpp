@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <ctisel/check/verify.hpp>
+#include <ctisel/dsl/convention.hpp>
 #include <ctisel/model/convention.hpp>
 #include <ctisel/model/expanded_immediates.hpp>
 #include <ctisel/model/machine_tables.hpp>
@@ -15,14 +16,9 @@ namespace ctisel::inline v1 {
 
 namespace detail {
 
-/// `Convention` is `void` for the target's own.
 template <class Target, class Convention>
-inline constexpr convention_model convention_model_of = lower_convention(
-    std::is_void_v<Convention> ? find_convention(term_of<Target>) : term_of<Convention>,
-    model_of<Target>, machine_data<Target>::tables);
-
-template <class Target, class Convention>
-inline constexpr finding convention_finding = convention_model_of<Target, Convention>.problem;
+inline constexpr finding convention_finding =
+    convention_model_of<Target, Convention>.first_mistake();
 
 struct recipe_arguments {
     std::int64_t values[2];
@@ -47,7 +43,7 @@ constexpr std::array<Entry, Count> attach(const with_elements<Entry>* entries,
                                           const Elements& elements) {
     std::array<Entry, Count> attached{};
     for (std::size_t i = 0; i < Count; ++i) {
-        attached[i] = entries[i].entry;
+        attached[i] = entries[i];
         attached[i].*member =
             std::span<const Element>(elements).subspan(entries[i].first, entries[i].count);
     }
@@ -89,10 +85,21 @@ struct convention_data {
     }
 };
 
+/// Where `verify` reports the mistake too, this is the same finding, so that it gives one error.
+template <class Target, class Convention>
+constexpr auto convention_verdict() {
+    if constexpr (convention_finding<Target, Convention> && std::is_void_v<Convention> &&
+                  verifies_convention<Target>()) {
+        return verdict<Target>{};
+    } else {
+        return verdict_on<convention_finding<Target, Convention>>{};
+    }
+}
+
 template <class Target, class Convention>
 constexpr convention_tables checked_convention() {
     if constexpr (!verdict<Target, essential_stages>::diagnose()) {
-        if constexpr (!verdict_on<convention_finding<Target, Convention>>::diagnose())
+        if constexpr (!decltype(convention_verdict<Target, Convention>())::diagnose())
             return convention_data<Target, Convention>::tables();
     }
     return {};

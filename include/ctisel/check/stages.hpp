@@ -8,6 +8,7 @@
 #include <ctisel/check/chains.hpp>
 #include <ctisel/check/clobbers.hpp>
 #include <ctisel/check/conflicts/conflicts.hpp>
+#include <ctisel/check/convention/convention.hpp>
 #include <ctisel/check/coverage/coverage.hpp>
 #include <ctisel/check/declarations.hpp>
 #include <ctisel/check/encoding/collisions.hpp>
@@ -57,6 +58,7 @@ enum class stage {
     chains,
     conflicts,
     coverage,
+    convention,
     done
 };
 
@@ -88,6 +90,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::coverage:
     case stage::flag_inference:
     case stage::flag_verification: return stage::nesting;
+    case stage::convention: return stage::encoding_shapes;
     default: return step_from(which, -1);
     }
 }
@@ -138,6 +141,8 @@ constexpr finding_list run_stage() {
         found = check_conflicts<Target>();
     } else if constexpr (Stage == stage::coverage) {
         found = check_coverage<Target>();
+    } else if constexpr (Stage == stage::convention) {
+        if constexpr (verifies_convention<Target>()) found = conventions::check<Target>();
     }
     return found;
 }

@@ -2,43 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/dsl/convention_kinds.hpp>
 #include <ctisel/dsl/syntax.hpp>
 
 namespace ctisel::inline v1::detail {
-
-/// The jobs that the allocator needs instructions for.
-enum class recipe_kind : std::uint8_t {
-    copy,
-    spill,
-    reload,
-    push,
-    pop,
-    jump,
-    grow_stack,
-    shrink_stack,
-    probe_stack,
-    reach_slot,
-};
-
-/// The words of the kind `word::convention`.
-enum class convention_word : std::uint8_t {
-    whole,
-    stack_pointer,
-    stack_alignment,
-    stack_word,
-    pair_alignment,
-    return_address_bytes,
-    stack_guard_bytes,
-    arguments_in,
-    results_in,
-    overflows_into,
-    callee_saved,
-    link_register,
-    prefers,
-    prefers_in_place,
-    opposites,
-    recipe, ///< Its value is a `recipe_kind`.
-};
 
 template <convention_word Which, std::int64_t Value, class... Children>
 using convention_part = family_word<word::convention, Which, Value, Children...>;
@@ -88,6 +55,11 @@ template <unsigned Bytes>
 using stack_guard_bytes =
     detail::convention_part<detail::convention_word::stack_guard_bytes, Bytes>;
 
+/// The recipes serve frames of up to this size, stack arguments included, and are neither checked
+/// nor used beyond it.
+template <unsigned Bytes>
+using frame_limit = detail::convention_part<detail::convention_word::frame_limit, Bytes>;
+
 /// Values whose class shares registers with `Class` take these, in order. Further arguments go on
 /// the stack, the first one lowest, and further results go above those.
 template <class Class, fixed_string... Names>
@@ -125,44 +97,45 @@ using opposites = detail::convention_part<detail::convention_word::opposites, 0,
 // A recipe is a list of `emit`s. Unlike a rule's, each gives every declared operand, outputs
 // first: an `arg`, a `reg`, a `lit`, a nested `emit` of a form, or an expression over those made of
 // `op::add`, `sub`, `neg`, `bit_and`, `shl` and `ashr`. With a `range`, a recipe serves only such
-// offsets or sizes; the first one that fits is used. It may use reserved registers as it likes.
+// offsets or sizes; the first one that fits is used. It may use reserved registers as it likes,
+// unless the convention gives them a role.
 //
 // A class without recipes borrows those of the narrowest class that has all its registers and is
 // wide enough. Copies, spills and reloads must not change flags.
 
 /// `arg<0>` is the destination and `arg<1>` the source.
 template <class Class, class... Steps>
-using to_copy = detail::recipe_word<detail::recipe_kind::copy, Class, Steps...>;
+using to_copy = detail::recipe_word<recipe_kind::copy, Class, Steps...>;
 
 /// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
 template <class Class, class... Steps>
-using to_spill = detail::recipe_word<detail::recipe_kind::spill, Class, Steps...>;
+using to_spill = detail::recipe_word<recipe_kind::spill, Class, Steps...>;
 template <class Class, class... Steps>
-using to_reload = detail::recipe_word<detail::recipe_kind::reload, Class, Steps...>;
+using to_reload = detail::recipe_word<recipe_kind::reload, Class, Steps...>;
 
 /// Optional, for callee-saved registers, which are otherwise spilled. `arg<0>` is the register.
 template <class Class, class... Steps>
-using to_push = detail::recipe_word<detail::recipe_kind::push, Class, Steps...>;
+using to_push = detail::recipe_word<recipe_kind::push, Class, Steps...>;
 template <class Class, class... Steps>
-using to_pop = detail::recipe_word<detail::recipe_kind::pop, Class, Steps...>;
+using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
 
 /// `arg<0>` is the label.
 template <class... Steps>
-using to_jump = detail::recipe_word<detail::recipe_kind::jump, Steps...>;
+using to_jump = detail::recipe_word<recipe_kind::jump, Steps...>;
 
 /// `arg<0>` is a positive number of bytes.
 template <class... Steps>
-using to_grow_stack = detail::recipe_word<detail::recipe_kind::grow_stack, Steps...>;
+using to_grow_stack = detail::recipe_word<recipe_kind::grow_stack, Steps...>;
 template <class... Steps>
-using to_shrink_stack = detail::recipe_word<detail::recipe_kind::shrink_stack, Steps...>;
+using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>;
 
 /// Touches the memory at the stack pointer, which holds nothing yet.
 template <class... Steps>
-using to_probe_stack = detail::recipe_word<detail::recipe_kind::probe_stack, Steps...>;
+using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
 
 /// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
 /// is its first register operand and `arg<1>` the offset.
 template <class Instruction, class... Steps>
-using to_reach_slot = detail::recipe_word<detail::recipe_kind::reach_slot, Instruction, Steps...>;
+using to_reach_slot = detail::recipe_word<recipe_kind::reach_slot, Instruction, Steps...>;
 
 } // namespace ctisel::inline v1::dsl

@@ -6,19 +6,30 @@
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/model/expressions.hpp>
+#include <ctisel/model/machine_tables.hpp>
+#include <ctisel/model/state_use.hpp>
 #include <ctisel/model/target.hpp>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
 /// An entry of a table, with the part of another list that its span will refer to.
 template <class Entry>
-struct with_elements {
-    Entry entry;
+struct with_elements : Entry {
     std::size_t first;
     std::size_t count;
 };
 
+/// Stack arguments lie above the frame, and the allocator allows as much for them as for the frame.
+inline constexpr std::uint32_t max_stack_offset = 2 * max_frame_bytes - 1;
+
 struct convention_model : declaration_model {
+    const term* syntax;
+    /// The first recipe that changes a flag where it may not. Unlike `problem`, this leaves the
+    /// model valid.
+    finding changed_flag;
+    text stack_pointer_name;    ///< It is empty if there is no stack pointer.
+    std::uint32_t frame_limit;  ///< It is zero if none is stated.
     convention_tables settings; ///< Its spans are empty.
     /// Those for arguments, then those for results, then those that are saved.
     bounded_list<with_elements<register_sequence>, 4 * max_classes> sequences;
@@ -28,9 +39,12 @@ struct convention_model : declaration_model {
     bounded_list<argument_overflow, max_classes> overflows;
     bounded_list<opposite_branches, 1024> opposites;
     bounded_list<with_elements<recipe>, 1024> recipes;
+    bounded_list<const term*, 1024> recipe_terms; ///< One for each recipe.
     bounded_list<with_elements<recipe_step>, 2048> steps;
     bounded_list<recipe_operand, 8192> operands; ///< The `id` of a computed one is its expression.
     bounded_list<const term*, 4096> expressions;
+
+    constexpr const finding& first_mistake() const { return problem ? problem : changed_flag; }
 };
 
 constexpr bool is_convention_word(const term& at, convention_word which) {
@@ -62,11 +76,27 @@ constexpr bool is_recipe_arithmetic(const term& expression) {
     return is_valid;
 }
 
+/// Calls `visit(instruction, emit)` for an `emit` and for those of the forms among its operands.
+template <class Visit>
+constexpr void for_each_emit(const target_model& target, const term& emit, const Visit& visit) {
+    visit(target.own_version_of(*emit.children[0]->instruction), emit);
+    for (const term* given : emit.children)
+        if (given->kind == word::emit) for_each_emit(target, *given, visit);
+}
+
+/// The same for every step of a recipe.
+template <class Visit>
+constexpr void for_each_emit_of(const target_model& target, const term& recipe_term,
+                                const Visit& visit) {
+    for_each_attribute(recipe_term, [&](const term& part) {
+        if (part.kind == word::emit) for_each_emit(target, part, visit);
+    });
+}
+
 class convention_lowering {
 public:
-    constexpr convention_lowering(convention_model& model, const target_model& target,
-                                  const machine_tables& machine)
-        : model_(model), target_(target), machine_(machine) {}
+    constexpr convention_lowering(convention_model& model, const target_model& target)
+        : model_(model), target_(target) {}
 
     constexpr void run(const term& convention) {
         using enum convention_word;
@@ -78,6 +108,7 @@ public:
         for_each_attribute(convention, [&](const term& part) {
             if (part.kind == word::convention) add_part(part);
         });
+        limit_ranges();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
         require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
         require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
@@ -90,6 +121,19 @@ public:
     }
 
 private:
+    /// Keeps the recipes to the offsets and sizes for which they are checked.
+    constexpr void limit_ranges() {
+        const std::uint32_t limit = model_.frame_limit;
+        for (std::size_t i = 0; i < model_.recipes.size; ++i) {
+            recipe& each = model_.recipes[i];
+            std::uint32_t& highest = each.highest;
+            if (takes_size(each.kind) && limit != 0 && highest > limit) highest = limit;
+            if (!takes_offset(each.kind)) continue;
+            if (highest > max_stack_offset) highest = max_stack_offset;
+            if (limit != 0 && highest >= limit) highest = limit - 1;
+        }
+    }
+
     constexpr void require_power_of_two(std::uint32_t bytes, const text& setting) {
         if (!std::has_single_bit(bytes) && !model_.problem)
             model_.problem = model_.blame(tag::convention_alignment, setting).showing(bytes);
@@ -138,7 +182,11 @@ private:
         const list<const term*> given = part.children;
         const auto bytes = static_cast<std::uint32_t>(part.value);
         switch (static_cast<convention_word>(part.which)) {
-        case stack_pointer: settings.stack_pointer = unit(*given[0]); break;
+        case stack_pointer:
+            settings.stack_pointer = unit(*given[0]);
+            model_.stack_pointer_name = given[0]->name;
+            break;
+        case frame_limit: model_.frame_limit = bytes; break;
         case link_register: settings.link_register = unit(*given[1]); break;
         case stack_alignment: settings.stack_alignment = bytes; break;
         case stack_word: settings.stack_word = bytes; break;
@@ -180,6 +228,7 @@ private:
             if (step.kind == word::emit) add_step(step, must_keep_flags(made.kind));
         });
         model_.recipes.push({made, first, model_.steps.size - first});
+        model_.recipe_terms.push(&syntax);
     }
 
     constexpr void add_step(const term& emit, bool keeps_flags) {
@@ -187,26 +236,28 @@ private:
         const opcode emitted{code(instruction)};
         first_operand_ = model_.operands.size;
         changes_flags_ = false;
-        const bool fits = instruction.kind == word::instruction && !model_.problem &&
-                          add_operands(emit, machine_[emitted]);
-        if (!model_.problem && (!fits || (keeps_flags && changes_flags_)))
-            model_.problem =
+        const bool fits =
+            instruction.kind == word::instruction && !model_.problem && add_operands(emit);
+        finding& mistake = fits ? model_.changed_flag : model_.problem;
+        if (!mistake && (!fits || (keeps_flags && changes_flags_)))
+            mistake =
                 model_.blame(fits ? tag::recipe_flags : tag::recipe_operands, instruction.name)
                     .with(instruction.where);
         model_.steps.push({{emitted}, first_operand_, model_.operands.size - first_operand_});
     }
 
     /// Adds the declared operands, and then those of their forms. False if they do not match.
-    constexpr bool add_operands(const term& emit, const instruction_traits& traits) {
-        changes_flags_ |= machine_.implicit_of(traits).flags_written != 0;
+    constexpr bool add_operands(const term& emit) {
+        const instruction_model& emitted = target_.own_version_of(*emit.children[0]->instruction);
+        const std::size_t count = emitted.operands.size;
+        changes_flags_ |= state_use_of(target_, emitted).writes().flags != 0;
         const std::size_t first = model_.operands.size;
-        for (std::size_t i = 0; i < traits.operand_count; ++i) model_.operands.push({});
-        bool fits = emit.children.size == traits.operand_count + 1U &&
+        for (std::size_t i = 0; i < count; ++i) model_.operands.push({});
+        bool fits = emit.children.size == count + 1 &&
                     model_.operands.size - first_operand_ <= max_recipe_operands;
-        for (std::size_t i = 0;
-             fits && first + i < model_.operands.size && i < traits.operand_count; ++i)
+        for (std::size_t i = 0; fits && first + i < model_.operands.size && i < count; ++i)
             fits = fill(model_.operands[first + i], *emit.children[i + 1],
-                        machine_.operands(traits)[i]);
+                        constraint_of(target_, emitted, i));
         return fits;
     }
 
@@ -221,7 +272,7 @@ private:
                 return false;
             it.id = code(*given.children[0]);
             it.position = static_cast<std::uint16_t>(model_.operands.size - first_operand_);
-            return !model_.problem && add_operands(given, machine_.forms[it.id]);
+            return !model_.problem && add_operands(given);
         }
         if (given.kind == word::reg) {
             it.id = unit(given);
@@ -238,24 +289,33 @@ private:
 
     convention_model& model_;
     const target_model& target_;
-    const machine_tables& machine_;
     // These describe the step that is being added.
     std::size_t first_operand_ = 0;
     bool changes_flags_ = false;
 };
 
 /// `convention` is `no_term` if the target has none.
-constexpr convention_model lower_convention(const term& convention, const target_model& target,
-                                            const machine_tables& machine) {
+constexpr convention_model lower_convention(const term& convention, const target_model& target) {
     convention_model model{};
+    model.syntax = &convention;
     model.name = convention.name;
     model.where = convention.where;
     if (convention.kind == word::convention) {
-        convention_lowering(model, target, machine).run(convention);
+        convention_lowering(model, target).run(convention);
     } else {
         model.problem = target.members.blame(tag::no_convention);
     }
     return model;
 }
+
+/// `Convention` is `void` for the target's own.
+template <class Target, class Convention = void>
+inline constexpr convention_model convention_model_of = lower_convention(
+    std::is_void_v<Convention> ? find_convention(term_of<Target>) : term_of<Convention>,
+    model_of<Target>);
+
+template <class Target>
+inline constexpr bool has_convention = members_of<Target>.has_attribute(word::convention) &&
+                                       find_convention(term_of<Target>).kind == word::convention;
 
 } // namespace ctisel::inline v1::detail

@@ -1,10 +1,27 @@
 // A calling convention and its recipes as plain data: see `ctisel::convention_of`.
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <ctisel/dsl/convention.hpp>
+#include <ctisel/dsl/convention_kinds.hpp>
 #include <ctisel/model/machine.hpp>
 #include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// A larger frame is `unsupported_frame`.
+inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
+
+/// The word that declares such a recipe.
+constexpr std::string_view describe(recipe_kind kind) {
+    constexpr std::string_view words[] = {
+        "to_copy", "to_spill",      "to_reload",       "to_push",        "to_pop",
+        "to_jump", "to_grow_stack", "to_shrink_stack", "to_probe_stack", "to_reach_slot"};
+    return words[static_cast<unsigned>(kind)];
+}
+
+} // namespace ctisel::inline v1
 
 namespace ctisel::inline v1::detail {
 
@@ -41,6 +58,17 @@ constexpr bool is_for_a_class(recipe_kind kind) {
     return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
 }
 
+/// Whether a recipe's first argument is a number of bytes by which the stack pointer moves.
+constexpr bool takes_size(recipe_kind kind) {
+    return kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
+}
+
+/// Whether a recipe's second argument is an offset from the stack pointer.
+constexpr bool takes_offset(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == spill || kind == reload || kind == reach_slot;
+}
+
 /// Whether the allocator may put a recipe between a comparison and what reads its flags.
 constexpr bool must_keep_flags(recipe_kind kind) {
     using enum recipe_kind;
@@ -65,6 +93,27 @@ struct recipe {
         return amount >= lowest && amount <= highest;
     }
 };
+
+/// The narrowest class with a copy recipe that is wide enough for `wanted` and has its registers.
+constexpr std::uint8_t move_class_of(const register_class_traits& wanted,
+                                     const register_class_traits* classes, const auto& recipes) {
+    std::uint8_t best = absent;
+    for (const recipe& each : recipes) {
+        if (each.kind != recipe_kind::copy) continue;
+        const register_class_traits& offered = classes[each.register_class];
+        if (offered.bits >= wanted.bits && offered.span == wanted.span &&
+            offered.units.includes(wanted.units) &&
+            (best == absent || offered.bits < classes[best].bits)) {
+            best = each.register_class;
+        }
+    }
+    return best;
+}
+
+/// The room that a register of a class takes on the stack.
+constexpr std::uint32_t slot_bytes_of(const register_class_traits& of) {
+    return std::bit_ceil((of.bits + 7U) / 8U);
+}
 
 /// Arguments that find no register of one class go in those of another.
 struct argument_overflow {

@@ -108,6 +108,10 @@ enum class tag : std::uint8_t {
 
     unknown_edition,
     untested_rule,
+    missing_recipe,
+    recipe_range,
+    recipe_register,
+    recipe_scratch,
 };
 
 namespace detail {
@@ -462,6 +466,25 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"recipe-flags",
             "{0}{@} changes a flag, but a copy, spill or reload may follow a compare; "
             "use an instruction that keeps the flags"};
+    case missing_recipe:
+        static_assert(is_not<Raised, missing_recipe>, "ctisel[missing-recipe]: add it");
+        return {"missing-recipe", "it lacks {0}[<{1}>][ for {2}], which some function would need; add it"};
+    case recipe_range:
+        static_assert(is_not<Raised, recipe_range>, "ctisel[recipe-range]: add one, or state a smaller frame_limit");
+        return {"recipe-range",
+            "no {0}[<{1}>][ for {2}] serves {a} bytes, and a frame may have {b}; "
+            "add one, or state a smaller frame_limit"};
+    case recipe_register:
+        static_assert(is_not<Raised, recipe_register>,
+            "ctisel[recipe-register]: keep to the operand's class, tie and fixed register");
+        return {"recipe-register",
+            "a recipe gives operand {0} of {1}{@} what it cannot take[, such as {2}]; "
+            "keep to the operand's class, tie and fixed register"};
+    case recipe_scratch:
+        static_assert(is_not<Raised, recipe_scratch>,
+            "ctisel[recipe-scratch]: use a reserved register that has no role");
+        return {"recipe-scratch",
+            "its {0}[<{1}>] writes {2}, which may be in use; use a reserved register that has no role"};
     }
     // clang-format on
     return {"", "nothing is wrong; carry on"};

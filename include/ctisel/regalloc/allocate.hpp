@@ -4,6 +4,7 @@
 #include <ctisel/check/convention_of.hpp>
 #include <ctisel/check/verify.hpp>
 #include <ctisel/regalloc/allocator.hpp>
+#include <ctisel/regalloc/describe.hpp>
 
 namespace ctisel::inline v1 {
 

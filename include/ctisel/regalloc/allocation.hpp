@@ -2,13 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/model/convention_tables.hpp>
 #include <ctisel/model/register_set.hpp>
 #include <span>
 #include <string_view>
 
 namespace ctisel::inline v1 {
-
-struct convention_tables;
 
 /// The two ways to allocate registers.
 namespace allocator {
@@ -42,9 +41,6 @@ struct function_info {
     const convention_tables* callees = nullptr;
 };
 
-/// A larger frame is `unsupported_frame`.
-inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
-
 /// Why an allocation failed.
 enum class allocation_error : std::uint8_t {
     none,
@@ -76,6 +72,18 @@ constexpr std::string_view describe(allocation_error error) {
     return "unknown error";
 }
 
+/// What the allocator wanted a recipe for.
+struct recipe_request {
+    recipe_kind kind{};
+    /// The class whose recipes were searched. It is `absent` if the kind has no class, or if no
+    /// `to_copy` serves the register.
+    std::uint8_t register_class = absent;
+    /// What the recipe would have had as `arg<0>` and `arg<1>`. A register is given by its unit. A
+    /// copy of the register `absent` means that the callees need an `overflows_into`.
+    std::uint32_t first = 0;
+    std::uint32_t second = 0;
+};
+
 /// The outcome of `allocate`; true on success.
 struct allocation {
     allocation_error error = allocation_error::none;
@@ -87,6 +95,8 @@ struct allocation {
     std::uint32_t label_count = 0;
     /// The callee-saved registers that the prologue saves, with the link register.
     register_set saved{};
+    /// The first recipe that was missing, if the error is `missing_recipe`.
+    recipe_request missing{};
 
     constexpr explicit operator bool() const { return error == allocation_error::none; }
 };

@@ -3,6 +3,7 @@
 
 #include <ctisel/code/instruction_list.hpp>
 #include <ctisel/code/sink.hpp>
+#include <ctisel/dsl/convention.hpp>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/regalloc/allocation.hpp>
 #include <ctisel/regalloc/quick/passes.hpp>
@@ -22,7 +23,7 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
                         Sink& out, arena& memory) {
     if (memory.exhausted()) return {allocation_error::out_of_memory};
     if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
-        return {allocation_error::missing_recipe};
+        return {.error = allocation_error::missing_recipe, .missing = {.first = absent}};
     allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         result = quick::allocate(machine, code, info, out, memory);

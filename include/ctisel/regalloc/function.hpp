@@ -67,6 +67,10 @@ struct function_base {
         return false;
     }
     bool fail(allocation_error error) { return fail(error, current); }
+    void lack(const recipe_request& wanted) {
+        if (result) result.missing = wanted;
+        fail(allocation_error::missing_recipe);
+    }
     bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
 };
 

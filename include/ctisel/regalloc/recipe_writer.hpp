@@ -75,12 +75,11 @@ public:
 
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
-        const bool is_sized = kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
         if (const recipe* found =
-                find_recipe(f_.machine, kind, move_class, is_sized ? first : second)) {
+                find_recipe(f_.machine, kind, move_class, takes_size(kind) ? first : second)) {
             follow(*found, first, second);
         } else {
-            f_.result.error = allocation_error::missing_recipe;
+            f_.lack({kind, move_class, first, second});
         }
     }
 

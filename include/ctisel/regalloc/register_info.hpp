@@ -4,7 +4,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/model/machine.hpp>
@@ -122,23 +121,6 @@ constexpr void describe_opcodes(std::span<opcode_info<FlagSet>> infos, bool are_
     if (are_opcodes && !infos.empty()) infos[static_cast<std::size_t>(opcode::copy)].tied_input = 1;
 }
 
-/// The narrowest class with a copy recipe that is wide enough for `wanted` and has its registers.
-constexpr std::uint8_t move_class_of(const register_class_traits& wanted,
-                                     const machine_tables& tables,
-                                     const convention_tables& convention) {
-    std::uint8_t best = absent;
-    for (const recipe& each : convention.recipes) {
-        if (each.kind != recipe_kind::copy) continue;
-        const register_class_traits& offered = tables.classes[each.register_class];
-        if (offered.bits >= wanted.bits && offered.span == wanted.span &&
-            offered.units.includes(wanted.units) &&
-            (best == absent || offered.bits < tables.classes[best].bits)) {
-            best = each.register_class;
-        }
-    }
-    return best;
-}
-
 /// Fills in all but what is allocatable. Returns the size of the widest class.
 template <class UnitSet, class Span>
 constexpr std::uint32_t describe_classes(std::span<class_info<UnitSet, Span>> infos,
@@ -150,11 +132,11 @@ constexpr std::uint32_t describe_classes(std::span<class_info<UnitSet, Span>> in
         class_info<UnitSet, Span>& info = infos[id];
         info.units = UnitSet(traits.units);
         info.span = traits.span;
-        info.move_class = move_class_of(traits, tables, convention);
+        info.move_class = move_class_of(traits, tables.classes.data(), convention.recipes);
         const register_class_traits& move_class =
             info.move_class == absent ? traits : tables.classes[info.move_class];
         info.move_units = UnitSet(move_class.units);
-        info.bytes = static_cast<std::uint16_t>(std::bit_ceil((move_class.bits + 7U) / 8U));
+        info.bytes = static_cast<std::uint16_t>(slot_bytes_of(move_class));
         widest = larger(widest, info.bytes);
         for (std::size_t at = convention.recipes.size(); at-- > 0;) {
             const recipe& each = convention.recipes[at];

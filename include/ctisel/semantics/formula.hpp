@@ -23,6 +23,7 @@ enum class obstacle : std::uint8_t {
     ill_typed, ///< Unlike the others, this is a mistake in the target.
     no_input,
     waived,
+    malformed_convention,
 };
 
 constexpr std::string_view describe(obstacle reason) {
@@ -37,6 +38,7 @@ constexpr std::string_view describe(obstacle reason) {
     case obstacle::ill_typed: return "a meaning's widths are contradictory or unknown";
     case obstacle::no_input: return "no input was found that meets the preconditions";
     case obstacle::waived: return "the check is waived";
+    case obstacle::malformed_convention: return "the convention has a mistake of form";
     }
     return "unknown obstacle";
 }

@@ -192,8 +192,7 @@ private:
 };
 
 /// What is known of a rule before any input is tried.
-constexpr rule_test initial_outcome(const rule_model& rule,
-                                    const verification_condition& condition) {
+constexpr rule_test initial_outcome(const auto& rule, const verification_condition& condition) {
     const bool is_identity =
         condition.terms.obstacle == obstacle::none && condition.obligations.size == 0;
     return {rule.name,
@@ -207,8 +206,8 @@ constexpr rule_test initial_outcome(const rule_model& rule,
 }
 
 /// If `inputs` is zero, it tries as many as the compiler can afford.
-constexpr rule_test test_rule(const target_facts& facts, const rule_model& rule,
-                              std::uint64_t inputs = 0, std::uint64_t seed = 0) {
+constexpr rule_test test_rule(const target_facts& facts, const auto& rule, std::uint64_t inputs = 0,
+                              std::uint64_t seed = 0) {
     const verification_condition condition(facts, rule);
     rule_test outcome = initial_outcome(rule, condition);
     if (outcome.obstacle != obstacle::none || outcome.is_identity) return outcome;

@@ -250,6 +250,11 @@ struct verification_condition {
             condition_builder(terms, obligations, facts, rule).write();
         }
     }
+    /// Whatever else rewrites code has an overload of `write_condition`.
+    template <class Claim>
+    constexpr verification_condition(const target_facts& facts, const Claim& claim) {
+        write_condition(terms, obligations, facts, claim);
+    }
     verification_condition(const verification_condition&) = delete;
     verification_condition& operator=(const verification_condition&) = delete;
 

@@ -1,11 +1,13 @@
-// Tests every rule of a target against the meanings of what it emits.
+// Tests every rule and recipe of a target against the meanings of what it emits.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/verify.hpp>
+#include <ctisel/semantics/convention/condition.hpp>
 #include <ctisel/semantics/report.hpp>
 #include <ctisel/semantics/trials.hpp>
+#include <string_view>
 #include <utility>
 
 namespace ctisel::inline v1 {
@@ -24,10 +26,40 @@ constexpr bool is_refused(const target_facts& facts, const rule_model& rule) {
                                 can_apply(facts.target, rule));
 }
 
+constexpr bool is_refused(const target_facts& facts, const convention_claim& claim) {
+    const rule_test outcome = test_rule(facts, claim);
+    return outcome.failed() || (refuses_obstacle(facts, *claim.syntax, outcome.obstacle) &&
+                                !is_waived(claim, tag::untested_rule));
+}
+
+/// The subjects of the checks are the target's rules, and then the claims of its convention.
+template <class Target>
+inline constexpr std::size_t subject_count = members_of<Target>.rules.size + claim_count<Target>;
+
+template <class Target, std::size_t Position>
+constexpr const auto& subject_at() {
+    if constexpr (Position < members_of<Target>.rules.size) {
+        return *members_of<Target>.rules.items[Position];
+    } else {
+        return claims_of<Target>[Position - members_of<Target>.rules.size];
+    }
+}
+
+/// Visits the subjects whose names contain `filter`.
+template <class Target, class Visit>
+constexpr void for_each_subject(std::string_view filter, const Visit& visit) {
+    const auto offer = [&](const auto& subject) {
+        if (filter.empty() || subject.name.view().find(filter) != std::string_view::npos)
+            visit(subject);
+    };
+    for (const rule_model* rule : members_of<Target>.rules) offer(*rule);
+    if constexpr (claim_count<Target> != 0)
+        for (const convention_claim& claim : claims_of<Target>) offer(claim);
+}
+
 /// Each rule has a constant evaluation of its own, so no target is too large for the step limits.
 template <class Target, std::size_t Rule>
-inline constexpr bool rule_fails =
-    is_refused(facts_of<Target>, *members_of<Target>.rules.items[Rule]);
+inline constexpr bool rule_fails = is_refused(facts_of<Target>, subject_at<Target, Rule>());
 
 template <class Target, std::size_t... Rule>
 constexpr std::size_t first_failure(std::index_sequence<Rule...> /*rules*/) {
@@ -38,20 +70,19 @@ constexpr std::size_t first_failure(std::index_sequence<Rule...> /*rules*/) {
 }
 
 template <class Target, std::size_t Rule>
-inline constexpr rule_test failure_of =
-    test_rule(facts_of<Target>, *members_of<Target>.rules[Rule]);
+inline constexpr rule_test failure_of = test_rule(facts_of<Target>, subject_at<Target, Rule>());
 
 template <class Target, std::size_t Rule>
 inline constexpr test_report report_of = describe(failure_of<Target, Rule>.difference);
 
 template <class Target>
 constexpr finding first_wrong_rule() {
-    constexpr std::size_t count = members_of<Target>.rules.size;
+    constexpr std::size_t count = subject_count<Target>;
     constexpr std::size_t first = first_failure<Target>(std::make_index_sequence<count>());
     if constexpr (first == count) {
         return {};
     } else {
-        const rule_model& rule = *members_of<Target>.rules[first];
+        const auto& rule = subject_at<Target, first>();
         const rule_test& failure = failure_of<Target, first>;
         if (failure.obstacle == obstacle::ill_typed)
             return rule.blame(tag::ill_typed_meaning, failure.culprit);
@@ -87,18 +118,18 @@ struct test_options {
 };
 
 /// The same test at run time. Calls `visit(const rule_test&)` for each rule and each alternative of
-/// its pattern, and returns how many of those failed.
+/// its pattern, and then for each claim of the convention. Returns how many of those failed.
 template <class Target, class Visit>
 constexpr std::size_t test_rules(const test_options& options, Visit visit) {
     using namespace detail::semantics;
     std::size_t failures = 0;
     if constexpr (!structure_verdict<Target>::diagnose()) {
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
+        for_each_subject<Target>({}, [&](const auto& rule) {
             const rule_test outcome =
-                test_rule(facts_of<Target>, *rule, options.inputs, options.seed);
+                test_rule(facts_of<Target>, rule, options.inputs, options.seed);
             if (outcome.failed()) ++failures;
             visit(outcome);
-        }
+        });
     }
     return failures;
 }

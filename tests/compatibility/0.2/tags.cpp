@@ -11,6 +11,10 @@ static_assert(slug(no_convention) == "no-convention");
 static_assert(slug(convention_alignment) == "convention-alignment");
 static_assert(slug(recipe_operands) == "recipe-operands");
 static_assert(slug(recipe_flags) == "recipe-flags");
+static_assert(slug(missing_recipe) == "missing-recipe");
+static_assert(slug(recipe_range) == "recipe-range");
+static_assert(slug(recipe_register) == "recipe-register");
+static_assert(slug(recipe_scratch) == "recipe-scratch");
 static_assert(slug(untested_rule) == "untested-rule");
 
 int main() {}

@@ -13,10 +13,10 @@
 namespace checker {
 
 using namespace ctisel;
+using recipe_kind;
 using detail::argument_overflow;
 using detail::opposite_branches;
 using detail::recipe;
-using detail::recipe_kind;
 using detail::recipe_operand;
 
 struct block {

@@ -173,6 +173,20 @@ TEST_CASE("every rule passes its tests") {
     });
 }
 
+TEST_CASE("every claim of the convention passes its tests") {
+    for_each_subject([](const subject& tested) {
+        std::size_t claims = 0;
+        claim_finder(tested.facts, tested.convention, [&](const convention_claim& claim) {
+            const rule_test test = test_rule(tested.facts, claim, 500);
+            INFO(name_of(claim).view() << ": " << describe(test.difference).view());
+            CHECK(describe(test.obstacle) == describe(obstacle::none));
+            CHECK_FALSE(test.failed());
+            ++claims;
+        }).run();
+        CHECK(claims >= 10);
+    });
+}
+
 TEST_CASE("z3 refutes none of a sample of the rules", "[.solver]") {
     for_each_subject([](const subject& tested) {
         const solver z3("z3", 2);

@@ -13,9 +13,12 @@
 #include <string>
 #include <vector>
 
-namespace ctisel::inline v1::detail::semantics {
+namespace ctisel::inline v1::detail {
+struct convention_model;
+namespace semantics {
 struct target_facts;
 }
+} // namespace ctisel::inline v1::detail
 
 namespace harness {
 
@@ -49,6 +52,7 @@ struct subject {
     const architecture& isa;
     std::string_view assembler_options; ///< For llvm-mc, besides the triple.
     const ctisel::detail::semantics::target_facts& facts;
+    const ctisel::detail::convention_model& convention;
     const ctisel::machine_tables& tables;
     std::vector<rule_name> rules;
     selected_code (*select)(const graph& ir, const ctisel::select_options& options);

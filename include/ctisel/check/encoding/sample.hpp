@@ -11,6 +11,7 @@ namespace ctisel::inline v1::detail::encodings {
 struct sample {
     std::uint64_t hash = 0; ///< Of the bytes.
     bool is_valid = true;
+    std::int64_t slot_offset = 0; ///< The caller may choose what every frame slot stands for.
 };
 
 class sampler {
@@ -69,6 +70,7 @@ private:
 
     constexpr std::int64_t value_of_leaf(const term& value) {
         if (value.kind == word::arg) return value.value < 3 ? arguments_[value.value] : 0;
+        if (value.kind == word::slot) return out_.slot_offset;
         if (value.kind == word::imm) return least_of(*value.operand);
         if (value.kind == word::in || value.kind == word::out) {
             const std::size_t position = owner_.find_operand(value.name);

@@ -58,7 +58,8 @@ void add_edit(function_on<Machine>& f, location to, location from, std::uint8_t 
     const bool is_copy = to.is_register() && from.is_register();
     const auto* moved = &f.machine.classes[own];
     if (is_copy && !moved->move_units.includes(units)) moved = &f.machine.classes[wider];
-    if (!moved->move_units.includes(units)) f.fail(allocation_error::missing_recipe);
+    if (!moved->move_units.includes(units))
+        f.lack({recipe_kind::copy, absent, (units - moved->move_units).first()});
     mark_used(f, to);
     mark_used(f, from);
     f.edits.push({to, from, spilled, moved->move_class});

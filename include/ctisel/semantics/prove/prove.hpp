@@ -55,7 +55,7 @@ inline counterexample replay(const verification_condition& condition, const std:
     return tester.difference();
 }
 
-inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, const solver& z3) {
+rule_proof prove_rule(const target_facts& facts, const auto& rule, const solver& z3) {
     using enum proof_status;
     const verification_condition condition(facts, rule);
     const auto outcome = [&](proof_status status, std::string reason = {}) {
@@ -95,14 +95,13 @@ inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, 
 } // namespace detail::semantics
 
 /// Calls `visit(const rule_proof&)` for each rule, and each alternative of its pattern, whose name
-/// contains `filter`.
+/// contains `filter`, and then for each such claim of the convention.
 template <class Target, class Visit>
 void prove_rules(const solver& z3, Visit visit, std::string_view filter = {}) {
     using namespace detail::semantics;
     if constexpr (!structure_verdict<Target>::diagnose()) {
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules)
-            if (rule->name.view().find(filter) != std::string_view::npos)
-                visit(prove_rule(facts_of<Target>, *rule, z3));
+        for_each_subject<Target>(
+            filter, [&](const auto& rule) { visit(prove_rule(facts_of<Target>, rule, z3)); });
     }
 }
 
@@ -112,17 +111,16 @@ template <class Target>
 void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
     using namespace detail::semantics;
     if constexpr (!structure_verdict<Target>::diagnose()) {
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
-            if (rule->name.view().find(filter) == std::string_view::npos) continue;
-            const verification_condition condition(facts_of<Target>, *rule);
-            const std::string name(rule->name.view());
+        for_each_subject<Target>(filter, [&](const auto& rule) {
+            const verification_condition condition(facts_of<Target>, rule);
+            const std::string name(rule.name.view());
             if (condition.terms.obstacle != obstacle::none) {
                 out << smt_comment(name + " is unchecked: " + obstacle_in(condition)) << "\n";
             } else {
                 out << smt_comment(name) << premise_script(condition) << "(reset)\n"
                     << refutation_script(condition) << "(reset)\n\n";
             }
-        }
+        });
     }
 }
 

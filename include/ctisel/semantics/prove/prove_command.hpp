@@ -75,9 +75,8 @@ int run_tests(const prove_options& options, std::ostream& out) {
     std::size_t failed = 0;
     std::size_t unchecked = 0;
     std::uint64_t inputs = 0;
-    for (const rule_model* rule : members_of<Target>.rules) {
-        if (rule->name.view().find(options.filter) == std::string_view::npos) continue;
-        const rule_test test = test_rule(facts_of<Target>, *rule, options.inputs);
+    for_each_subject<Target>(options.filter, [&](const auto& rule) {
+        const rule_test test = test_rule(facts_of<Target>, rule, options.inputs);
         inputs += test.inputs_tried;
         ++(test.failed() ? failed : test.obstacle != obstacle::none ? unchecked : passed);
         if (test.obstacle != obstacle::none) {
@@ -86,7 +85,7 @@ int run_tests(const prove_options& options, std::ostream& out) {
         } else if (test.failed()) {
             start_line(out, test) << on_one_line(describe(test.difference).view()) << '\n';
         }
-    }
+    });
     out << passed << " passed, " << failed << " failed, " << unchecked << " unchecked, on "
         << inputs << " inputs\n";
     return failed != 0 ? 1 : 0;
@@ -107,8 +106,7 @@ int run_command(const prove_options& options, std::ostream& out, std::ostream& e
         return 0;
     }
     std::size_t total = 0;
-    for (const rule_model* rule : members_of<Target>.rules)
-        if (rule->name.view().find(options.filter) != std::string_view::npos) ++total;
+    for_each_subject<Target>(options.filter, [&](const auto& /*rule*/) { ++total; });
     if (total == 0) {
         errors << "no rule's name contains \"" << on_one_line(options.filter) << "\"\n";
         return 2;

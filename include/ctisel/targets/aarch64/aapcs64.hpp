@@ -16,18 +16,21 @@ template <class W>
 using far_slot = emit<at_offset<size_of<W>>, scratch, low_twelve<arg<1>>>;
 using go_far = emit<ADDSUBri<ADD, w64, 12>, scratch, stack_top, high_twelve<arg<1>>>;
 
+using far_offsets = range<0, 0xFFFFFF>;
+
 // clang-format off
 template <class W, class Copy, class Class = typename W::or_zero, class Near = range<0, (4095 << size_of<W>)>>
 using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
                          to_spill<Class, Near, emit<STR<W>, near_slot<W>, arg<0>>>,
-                         to_spill<Class, go_far, emit<STR<W>, far_slot<W>, arg<0>>>,
+                         to_spill<Class, far_offsets, go_far, emit<STR<W>, far_slot<W>, arg<0>>>,
                          to_reload<Class, Near, emit<LDR<W>, arg<0>, near_slot<W>>>,
-                         to_reload<Class, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
+                         to_reload<Class, far_offsets, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
 
 template <template <class...> class Recipe, class Row, class Low = ADDSUBsp<Row, 0>, class High = ADDSUBsp<Row, 12>>
 using adjusted_with = group<Recipe<range<0, 4095>, emit<Low, arg<0>>>,
                             Recipe<range<4096, 4096>, emit<High, arg<0>>>,
-                            Recipe<emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>>;
+                            Recipe<far_offsets, emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>,
+                            Recipe<range<0x1000000, 0x1000000>, emit<High, lit<0x800000>>, emit<High, lit<0x800000>>>>;
 
 using opposite_branches = group<opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>,
     opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,

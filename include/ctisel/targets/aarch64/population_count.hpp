@@ -7,7 +7,7 @@ namespace ctisel::inline v1::aarch64 {
 
 using vn = in<"rn", VPR64>;
 using vd = out<"rd", VPR64>;
-using bd = out<"rd", FPR8>;
+using bd = out<"rd", FPR8, i8>;
 
 /// Adds each lane of this many bits to its neighbour.
 template <class Value, int Width, auto Mask>

@@ -42,7 +42,8 @@ struct FPR32 : register_class<holds<f32>, parts_of<FPR64>, bank<"s", "s31">> {};
 
 // These two only serve to count bits.
 struct VPR64 : register_class<holds<i64>, parts_of<FPR64>, bank<"v", "v31">> {};
-struct FPR8  : register_class<holds<zero_extended<i8>>, parts_of<FPR64>, bank<"b", "b31">> {};
+/// It is as wide as an `f64`, so that copies and spills move the zeros above its byte too.
+struct FPR8  : register_class<holds<zero_extended<i8>, f64>, parts_of<FPR64>, bank<"b", "b31">> {};
 // clang-format on
 
 struct NF : flag<> {};

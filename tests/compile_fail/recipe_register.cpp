@@ -1,0 +1,34 @@
+// MOVS cannot name r8, which the copy may be given.
+// expect: ctisel[recipe-register]
+// expect: MOVS
+// expect: r8
+#include <ctisel/convention.hpp>
+
+using namespace ctisel::dsl;
+
+struct GPR : register_class<holds<i32>, registers<"r0", "r8", "at", "sp">, reserved<"at", "sp">> {};
+using d = out<"d", GPR>;
+using a = in<"a", GPR>;
+using b = in<"b", GPR>;
+using k = imm<"k", i32>;
+using sp = reg<"sp">;
+struct ADDI : instruction<pattern<set<d, op::add<a, k>>>> {};
+struct LW : instruction<pattern<set<d, op::load<op::add<b, k>>>>> {};
+struct SW : instruction<pattern<op::store<op::add<b, k>, a>>> {};
+struct LOW : register_class<holds<i32>, registers<"r0">> {};
+struct MOVS : instruction<meaning<set<out<"d", LOW>, a>>> {};
+
+using copies = to_copy<GPR, emit<ADDI, arg<0>, arg<1>, lit<0>>>;
+using spills = to_spill<GPR, emit<SW, sp, arg<1>, arg<0>>>;
+using reloads = to_reload<GPR, emit<LW, arg<0>, sp, arg<1>>>;
+using grows = to_grow_stack<emit<ADDI, sp, sp, op::neg<arg<0>>>>;
+using shrinks = to_shrink_stack<emit<ADDI, sp, sp, arg<0>>>;
+
+#ifdef MISTAKE
+using tried = to_copy<GPR, emit<MOVS, arg<0>, arg<1>>>;
+#else
+using tried = copies;
+#endif
+struct calls : convention<stack_pointer<"sp">, tried, spills, reloads, grows, shrinks> {};
+struct chip : target<edition<2>, ADDI, LW, SW, MOVS, calls> {};
+static_assert(ctisel::verify<chip>());
