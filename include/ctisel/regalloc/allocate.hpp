@@ -5,6 +5,7 @@
 #include <ctisel/check/instruction_info.hpp>
 #include <ctisel/check/verify.hpp>
 #include <ctisel/regalloc/allocator.hpp>
+#include <ctisel/regalloc/describe.hpp>
 
 namespace ctisel::inline v1 {
 

@@ -13,13 +13,22 @@
 namespace ctisel::inline v1::detail::semantics {
 
 /// Inputs are chosen in a cycle of styles, so that even a few of them reach each kind of corner.
-enum class input_style : std::uint8_t { random, equal, edge, small, neighbour, own, mixed, corner };
+enum class input_style : std::uint8_t {
+    random,
+    equal,
+    edge,
+    small_number,
+    neighbour,
+    own,
+    mixed,
+    corner
+};
 
 // clang-format off
 inline constexpr input_style style_cycle[] = {
-    input_style::random, input_style::equal,     input_style::small, input_style::own,
+    input_style::random, input_style::equal,     input_style::small_number, input_style::own,
     input_style::edge,   input_style::neighbour, input_style::mixed, input_style::equal,
-    input_style::own,    input_style::edge,      input_style::small};
+    input_style::own,    input_style::edge,      input_style::small_number};
 
 /// Pairs of operands that are too important to leave to chance. They take every other early round.
 inline constexpr std::size_t corner_count = 8;
@@ -113,7 +122,7 @@ private:
         const bool is_float = which.is_float && (bits == 32 || bits == 64);
         if (style == input_style::random) return entropy;
         if (style == input_style::own) return own_constant(bits);
-        if (style == input_style::small)
+        if (style == input_style::small_number)
             return is_float ? moderate_float(bits, entropy) : entropy % (bits + 2);
         if (style == input_style::edge || !has_latest_)
             return is_float ? float_edge(bits, entropy) : integer_edge(bits, entropy);

@@ -43,13 +43,13 @@ public:
         if (is_infinite(a)) return (a ^ b) == sign ? nan : a;
         if (is_zero(b)) return is_zero(a) ? a & b : a;
         if ((a ^ b) == sign) return 0;
-        const number large = unpack(a, 61);
-        const number small = unpack(b, 61);
-        const auto gap = static_cast<unsigned>(large.exponent - small.exponent);
+        const number larger = unpack(a, 61);
+        const number smaller = unpack(b, 61);
+        const auto gap = static_cast<unsigned>(larger.exponent - smaller.exponent);
         const bits aligned =
-            gap >= max_bits ? 1 : small.digits >> gap | sticky(small.digits & low_mask(gap));
-        return pack(a & sign, large.exponent,
-                    ((a ^ b) & sign) == 0 ? large.digits + aligned : large.digits - aligned);
+            gap >= max_bits ? 1 : smaller.digits >> gap | sticky(smaller.digits & low_mask(gap));
+        return pack(a & sign, larger.exponent,
+                    ((a ^ b) & sign) == 0 ? larger.digits + aligned : larger.digits - aligned);
     }
 
     constexpr bits multiply(bits a, bits b) const {

@@ -232,7 +232,8 @@ struct function_on : machine_function<Machine, function> {
         if (it.from.is_register()) units |= unit_set::of(it.from.unit());
         const bool is_copy = it.to.is_register() && it.from.is_register();
         if (is_copy && !moved->move_units.includes(units)) moved = &this->machine.classes[wider];
-        if (!moved->move_units.includes(units)) this->fail(allocation_error::missing_recipe);
+        if (!moved->move_units.includes(units))
+            this->lack({recipe_kind::copy, absent, (units - moved->move_units).first()});
         this->mark_used(it.to);
         this->mark_used(it.from);
         it.move_class = moved->move_class;
