@@ -142,7 +142,7 @@ private:
     constexpr bool can_encode(const instruction_model& instruction,
                               const encodings::class_numbers& numbers, std::int64_t offset) const {
         encodings::sample bytes{.slot_offset = offset};
-        encodings::sampler(target_, numbers, instruction, bytes).write(*instruction.encoding);
+        encodings::sampler(numbers, instruction, bytes).write(*instruction.encoding);
         return bytes.is_valid;
     }
 

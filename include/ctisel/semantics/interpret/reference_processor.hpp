@@ -86,7 +86,7 @@ private:
         const instruction_model& instruction = within.instruction;
         const std::size_t end = first + instruction.operands.size;
         is_malformed_ |= !has_operands(operands_, first, instruction.operands.size);
-        operands_used_ = std::max(operands_used_, end);
+        if (end > operands_used_) operands_used_ = end;
         for (std::size_t i = 0; i < instruction.operands.size && !is_malformed_; ++i) {
             const operand_model& declared = *instruction.operands[i];
             is_malformed_ |= declared.is_register() != operands_[first + i].is_register();
