@@ -128,7 +128,7 @@ inline constexpr finding_list completeness_findings =
 
 template <class Target>
 constexpr finding_list check() {
-    return join({&form_findings<Target>, &completeness_findings<Target>});
+    return join(std::array{&form_findings<Target>, &completeness_findings<Target>});
 }
 
 } // namespace conventions
