@@ -72,16 +72,14 @@ constexpr std::string_view describe(allocation_error error) {
     return "unknown error";
 }
 
-/// What the allocator wanted a recipe for.
+/// What the allocator wanted a recipe for. A member says nothing if the kind has no use for it.
 struct recipe_request {
     recipe_kind kind{};
-    /// The class whose recipes were searched. It is `absent` if the kind has no class, or if no
-    /// `to_copy` serves the register.
-    std::uint8_t register_class = absent;
-    /// What the recipe would have had as `arg<0>` and `arg<1>`. A register is given by its unit. A
-    /// copy of the register `absent` means that the callees need an `overflows_into`.
-    std::uint32_t first = 0;
-    std::uint32_t second = 0;
+    /// The class whose recipes were searched, or `absent` if no `to_copy` serves the register.
+    std::uint8_t register_class = 0;
+    /// The register. It is `absent` if what the convention lacks is its callees' `overflows_into`.
+    register_unit unit = 0;
+    std::uint32_t amount = 0; ///< The offset or the size.
 };
 
 /// The outcome of `allocate`; true on success.

@@ -23,7 +23,8 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
                         Sink& out, arena& memory) {
     if (memory.exhausted()) return {allocation_error::out_of_memory};
     if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
-        return {.error = allocation_error::missing_recipe, .missing = {.first = absent}};
+        return {.error = allocation_error::missing_recipe,
+                .missing = {.register_class = absent, .unit = absent}};
     allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         result = quick::allocate(machine, code, info, out, memory);

@@ -49,15 +49,14 @@ constexpr void add_register(allocation_report& words, const recipe_request& want
                             std::span<const register_name> names) {
     const bool has_class = wanted.register_class != absent;
     for (const register_name& each : names) {
-        if (each.unit != wanted.first ||
-            (has_class && each.register_class != wanted.register_class))
+        if (each.unit != wanted.unit || (has_class && each.register_class != wanted.register_class))
             continue;
         if (has_class) words << "<" << each.in_class << ">";
         words << " for " << each.own;
         return;
     }
     if (has_class) words << "<class " << std::int64_t{wanted.register_class} << ">";
-    words << " for register unit " << std::int64_t{wanted.first};
+    words << " for register unit " << std::int64_t{wanted.unit};
 }
 
 constexpr allocation_report describe_with(const allocation& outcome,
@@ -72,14 +71,14 @@ constexpr allocation_report describe_with(const allocation& outcome,
     const bool lacks_copy = is_for_a_class(wanted.kind) && wanted.register_class == absent;
     const recipe_kind kind = lacks_copy ? recipe_kind::copy : wanted.kind;
     words << "the convention lacks ";
-    if (lacks_copy && wanted.first == absent) {
+    if (lacks_copy && wanted.unit == absent) {
         words << "overflows_into, which its callees have";
         return words;
     }
     words << describe(kind);
     if (is_for_a_class(kind)) add_register(words, wanted, names);
-    if (takes_offset(kind)) words << " at offset " << std::int64_t{wanted.second};
-    if (takes_size(kind)) words << " for " << std::int64_t{wanted.first} << " bytes";
+    if (takes_offset(kind)) words << " at offset " << std::int64_t{wanted.amount};
+    if (takes_size(kind)) words << " for " << std::int64_t{wanted.amount} << " bytes";
     return words;
 }
 

@@ -68,8 +68,10 @@ struct function_base {
     }
     bool fail(allocation_error error) { return fail(error, current); }
     void lack(const recipe_request& wanted) {
-        if (result) result.missing = wanted;
-        fail(allocation_error::missing_recipe);
+        if (!result) return;
+        result.error = allocation_error::missing_recipe;
+        result.instruction = current;
+        result.missing = wanted;
     }
     bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
 };

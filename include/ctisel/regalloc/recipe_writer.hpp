@@ -75,11 +75,11 @@ public:
 
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
-        if (const recipe* found =
-                find_recipe(f_.machine, kind, move_class, takes_size(kind) ? first : second)) {
+        const std::uint32_t amount = takes_size(kind) ? first : second;
+        if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount)) {
             follow(*found, first, second);
         } else {
-            f_.lack({kind, move_class, first, second});
+            f_.lack({kind, move_class, static_cast<register_unit>(first), amount});
         }
     }
 
