@@ -2,6 +2,7 @@
 #include "check/convention_chip.hpp"
 #include "harness/catch.hpp"
 #include <ctisel/semantics/prove/prove.hpp>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -162,4 +163,14 @@ TEST_CASE("the claims of a convention are visited after the rules") {
     CHECK(ctisel::test_rules<tiny>({.inputs = 100}, note) == 2);
     CHECK(visited == "LI ADD ST BGE BLE to_spill<ALL> to_spill<ALL>' opposites<BGE, BLE>! "
                      "opposites<BLE, BGE>! ");
+
+    std::size_t refuted = 0;
+    const auto count = [&](const ctisel::rule_proof& proof) {
+        if (proof.status == ctisel::proof_status::refuted) ++refuted;
+    };
+    ctisel::prove_rules<tiny>(ctisel::solver(), count, "opposites");
+    CHECK(refuted == 2);
+    std::ostringstream problems;
+    ctisel::write_smt_lib<tiny>(problems, "to_spill");
+    CHECK(problems.str().starts_with("; to_spill<ALL>\n"));
 }

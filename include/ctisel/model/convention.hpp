@@ -294,7 +294,9 @@ private:
     bool changes_flags_ = false;
 };
 
-/// `convention` is `no_term` if the target has none.
+/// `convention` is `no_term` if the target has none. This is a template because Clang tries out a
+/// plain `constexpr` function as it parses, and would build this large model in every unit.
+template <class = void>
 constexpr convention_model lower_convention(const term& convention, const target_model& target) {
     convention_model model{};
     model.syntax = &convention;
