@@ -71,6 +71,7 @@ struct faulty : target<extends<machine>,
 
 /// z3 takes many seconds over 128-bit products and quotients, so these are only tested.
 struct dividing : target<edition<2>, LI, DIVQ, divide> {};
+struct multiplying : target<ADDQ, MULHU, RET, unsigned_high> {};
 struct faulty_arithmetic : target<MULHU, DIVQ, confuses_signs, keeps_upper> {};
 
 } // namespace doubled

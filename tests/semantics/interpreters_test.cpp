@@ -1,4 +1,5 @@
 #include "harness/catch.hpp"
+#include "semantics/double_width_rules.hpp"
 #include "semantics/toy_targets.hpp"
 #include <ctisel/ctisel.hpp>
 #include <ctisel/semantics.hpp>
@@ -115,6 +116,18 @@ TEST_CASE("a select hides a shift outside its domain, but not a division") {
     CHECK(end_of(operation_id::lshr, 64) == run_end::finished);
     CHECK(end_of(operation_id::udiv, 1) == run_end::finished);
     CHECK(end_of(operation_id::udiv, 0) == run_end::out_of_domain);
+}
+
+TEST_CASE("a meaning may be 128 bits wide inside, but a value may not") {
+    using chip = doubled::multiplying;
+    dag<> ir;
+    const auto first = ir.argument<i64>(0);
+    ir.make<op::ret>(ir.make<op::umul_high>(first, ir.argument<i64>(1)));
+    CHECK(interpret_code<chip>(selected<chip>(ir), given(UINT64_MAX, 6)).returned == values{5});
+
+    dag<> too_wide;
+    too_wide.make<op::zext, doubled::i128>(too_wide.argument<i64>(0));
+    CHECK(interpret_ir<chip>(too_wide, given(1, 2)).end == run_end::unsupported);
 }
 
 TEST_CASE("pairs cross arguments, carries, memory and results") {

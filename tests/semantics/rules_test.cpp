@@ -18,6 +18,17 @@ static_assert(ctisel::verify_semantics<doubled::dividing>());
 static_assert(ctisel::test_rules<doubled::faulty_arithmetic>({.inputs = 0}, [](const auto&) {}) ==
               2);
 
+// Edition 2 accepts an untested rule that is waived, on the rule or on the target.
+namespace wide {
+struct waived_opaque : rule<op::clz<a<i64>>, emit<OPAQUE, a<i64>>, waive<"untested-rule">> {};
+struct with_waived_rules : target<edition<2>, ADD, OPAQUE, waived_opaque, excused> {};
+struct waived_throughout : target<edition<2>, waive<"untested-rule">, OPAQUE, uses_opaque> {};
+struct first_edition : target<OPAQUE, uses_opaque> {};
+} // namespace wide
+static_assert(ctisel::verify_semantics<wide::with_waived_rules>());
+static_assert(ctisel::verify_semantics<wide::waived_throughout>());
+static_assert(ctisel::verify_semantics<wide::first_edition>());
+
 namespace {
 
 using namespace ctisel;

@@ -36,24 +36,26 @@ public:
     }
 
     /// Sets the operands. The bits that are unspecified keep their values.
-    constexpr void choose(std::size_t row, std::uint64_t* values) {
-        const operand* all = operands_.items;
+    constexpr void choose(std::size_t row, node_values& values) {
+        const std::size_t count = operands_.size;
+        const std::size_t j = row % levels;
         if (row < crossed_rows()) {
             const std::size_t i = row / levels;
-            const std::size_t j = row % levels;
-            for (std::size_t k = 0; k < operands_.size; ++k)
-                values[all[k].node] =
-                    all[k].values[k % 6 == 0 ? (j + k / 6) % levels
-                                             : (i + (k % 6 - 1) * j + k / 6) % levels];
+            for (std::size_t k = 0; k < count; ++k) {
+                const std::size_t column = k % (levels + 1);
+                const std::size_t level = column == 0 ? j : i + (column - 1) * j;
+                values[operands_.items[k].node] = operands_.items[k].values[level % levels];
+            }
             return;
         }
-        for (std::size_t k = 0; k < operands_.size; ++k) {
-            noise_ = mix(noise_, k);
-            values[all[k].node] =
-                all[k].is_guarded ? all[k].values[noise_ % levels] : noise_ & all[k].mask;
+        const std::size_t chosen = lone_.items[(row - crossed_rows()) / levels];
+        for (std::size_t k = 0; k < count; ++k) {
+            const operand& each = operands_.items[k];
+            if (k != chosen) noise_ = mix(noise_, k);
+            values[each.node] = k == chosen       ? each.values[j]
+                                : each.is_guarded ? each.values[noise_ % levels]
+                                                  : noise_ & each.mask;
         }
-        const operand& chosen = all[lone_.items[(row - crossed_rows()) / levels]];
-        values[chosen.node] = chosen.values[row % levels];
     }
 
 private:

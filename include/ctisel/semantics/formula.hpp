@@ -53,6 +53,8 @@ using node_id = std::uint16_t;
 inline constexpr node_id no = 0;
 inline constexpr node_id yes = 1;
 
+using node_values = std::uint64_t[max_nodes];
+
 /// A node that is wider than 64 bits takes two positions, so that each position has one word as its
 /// value. Users refer to the first, which has the low word.
 struct formula_node {

@@ -56,7 +56,7 @@ public:
     }
 
     /// Sets the value of each variable that is used.
-    constexpr void choose(std::uint64_t round, std::uint64_t* values) {
+    constexpr void choose(std::uint64_t round, node_values& values) {
         const bool is_early = round < 2 * corner_count;
         const input_style style =
             is_early && round % 2 != 0
@@ -109,7 +109,7 @@ private:
         return scrambled ^ scrambled >> 32U;
     }
 
-    constexpr void set(const variable& which, std::uint64_t value, std::uint64_t* values) {
+    constexpr void set(const variable& which, std::uint64_t value, node_values& values) {
         values[which.node] =
             value & ~std::uint64_t{0} >> (max_bits - terms_.nodes[which.node].bits);
         latest_ = value;

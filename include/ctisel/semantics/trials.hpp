@@ -16,7 +16,7 @@ namespace ctisel::inline v1::detail::semantics {
 class condition_tester {
 public:
     bool is_used[max_nodes]{};
-    std::uint64_t values[max_nodes]{};
+    node_values values{};
 
     constexpr explicit condition_tester(const verification_condition& condition)
         : condition_(condition), terms_(condition.terms) {
@@ -136,17 +136,24 @@ private:
         }
     }
 
-    /// The inner loop. It repeats `formula::evaluate` to save the compiler a call for each node.
+    /// The inner loop. It repeats `formula::evaluate` and the commonest cases of `compute`, to save
+    /// the compiler their calls. GCC takes twice as long if it reads the arrays through pointers.
     constexpr void evaluate(const node_list& nodes) {
+        using enum operation_id;
         if (terms_.has_wide_nodes) return evaluate_with_wide(nodes);
-        const formula_node* all = terms_.nodes;
-        std::uint64_t* known = values;
-        for (std::size_t i = 0; i < nodes.size; ++i) {
+        for (std::size_t i = 0, count = nodes.size; i != count; ++i) {
             const node_id at = nodes.items[i];
-            const formula_node& node = all[at];
-            known[at] = compute(node.operation, node.bits, node.from, known[node.a], known[node.b],
-                                known[node.c]) &
-                        ~std::uint64_t{0} >> (max_bits - node.bits);
+            const formula_node node = terms_.nodes[at];
+            const std::uint64_t a = values[node.a];
+            const std::uint64_t b = values[node.b];
+            // clang-format off
+            values[at] = node.operation == eq      ? (a == b ? 1 : 0)
+                       : node.operation == bit_and ? a & b
+                       : node.operation == bit_xor ? a ^ b
+                       : node.operation == bit_or  ? a | b
+                       : compute(node.operation, node.bits, node.from, a, b, values[node.c]) &
+                             ~std::uint64_t{0} >> (max_bits - node.bits);
+            // clang-format on
         }
     }
 

@@ -165,10 +165,13 @@ TEST_CASE("every rule fires, and what is selected computes what its IR does") {
 TEST_CASE("every rule passes its tests") {
     for_each_subject([](const subject& tested) {
         for (const rule_model* rule : tested.facts.target.members.rules) {
-            const rule_test test = test_rule(tested.facts, *rule, 500);
-            INFO(test.rule.view() << ": " << describe(test.difference).view());
-            CHECK(describe(test.obstacle) == describe(obstacle::none));
-            CHECK_FALSE(test.failed());
+            // The compiler's few inputs must also include some that meet the preconditions.
+            for (const std::uint64_t inputs : {0U, 500U}) {
+                const rule_test test = test_rule(tested.facts, *rule, inputs);
+                INFO(test.rule.view() << ": " << describe(test.difference).view());
+                CHECK(describe(test.obstacle) == describe(obstacle::none));
+                CHECK_FALSE(test.failed());
+            }
         }
     });
 }
