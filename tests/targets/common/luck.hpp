@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <ctisel/model/guards.hpp>
+#include <ctisel/model/operand.hpp>
 #include <ctisel/semantics/soft_float.hpp>
 #include <random>
 #include <stdexcept>
