@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 #include <map>
 #include <vector>
@@ -20,15 +21,26 @@ struct value {
     bool is_opaque = false;
 };
 
-/// Guards change only within 4 of zero and have a period of 6, so these stand for all of i8.
-inline constexpr int farthest_constant = 11;
+/// Guards change only within 4 of zero and have a period of 24, so these stand for all of i8.
+inline constexpr int farthest_constant = 28;
 inline constexpr int unreachable = 1 << 20;
 /// What a leaf costs, so that a cover that takes one twice pays twice, as in the selector.
 inline constexpr int leaf_cost = 100;
 
+inline bool meets(const condition& where, int number) {
+    const auto bits = static_cast<unsigned>(number);
+    const int measures[] = {
+        0, number & 7, number % 3, std::countr_zero(bits), std::popcount(bits & 7U), number};
+    const int measured = measures[static_cast<int>(where.of)];
+    const bool outcomes[] = {
+        measured == where.number, measured != where.number, measured < where.number,
+        static_cast<unsigned>(measured) >= static_cast<unsigned>(where.number)};
+    return where.of == measure::nothing || outcomes[static_cast<int>(where.is)];
+}
+
 inline bool admits(const guard& by, int number) {
     return number >= by.lowest && number <= by.highest && number % by.multiple == 0 &&
-           (by.some_bit_of == 0 || (number & by.some_bit_of) != 0) &&
+           meets(by.where, number) &&
            (by.members.empty() || std::ranges::count(by.members, number) != 0);
 }
 

@@ -18,11 +18,29 @@ inline constexpr unsigned feature_sets[] = {0, older, older | newer, rival};
 
 enum class kind : std::uint8_t { leaf, constant, neg, sub, add };
 
+/// What a `where` compares with its number: the constant's low three bits, its remainder by 3, its
+/// trailing zeros, the ones among its low three bits, or the constant itself.
+enum class measure : std::uint8_t {
+    nothing,
+    low_bits,
+    remainder,
+    trailing_zeros,
+    low_ones,
+    itself
+};
+enum class relation : std::uint8_t { equal, unequal, less, not_below };
+
+struct condition {
+    measure of = measure::nothing;
+    relation is = relation::equal;
+    int number = 0;
+};
+
 struct guard {
     int lowest = -128;
     int highest = 127;
     int multiple = 1;
-    int some_bit_of = 0;      ///< Unless zero, a `where`.
+    condition where;
     std::vector<int> members; ///< Unless empty, a `one_of`.
     bool is_literal = false;
 };
@@ -84,17 +102,18 @@ private:
         return made;
     }
 
-    /// Only bounded guards have a `where`, which the checks promise to decide on small ranges.
     guard any_guard(bool is_bounded) {
         guard made;
         if (is_bounded || one_in(2)) {
             made.lowest = between(-4, 2);
             made.highest = between(made.lowest, 4);
-            if (one_in(6)) made.some_bit_of = between(1, 2);
-            if (one_in(8)) return {made.lowest, made.lowest, 1, 0, {}, true};
+            if (one_in(8)) return {made.lowest, made.lowest, 1, {}, {}, true};
         } else if (one_in(2)) {
             (one_in(2) ? made.lowest : made.highest) = between(-1, 1);
         }
+        if (one_in(3))
+            made.where = {static_cast<measure>(between(1, 5)), static_cast<relation>(between(0, 3)),
+                          between(0, 2)};
         if (one_in(5)) made.multiple = between(2, 3);
         if (one_in(8)) made.members = {between(-4, 4), between(-4, 4), between(-4, 4)};
         return made;

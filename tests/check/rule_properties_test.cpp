@@ -33,16 +33,39 @@ std::set<std::size_t> blamed_for(tag kind, const model::finding_list& found) {
 model::finding_list conflicts_of(const run_time_target& target) {
     model::finding_list found{};
     for (std::size_t next = 0; next != model::not_found;) {
-        const auto part = model::conflict_check(target.index).run(next);
+        const auto part = model::find_conflicts(target.index, next);
         append(found, part.result);
         next = part.next;
+    }
+    for (const model::doubt& open : found.doubts) {
+        const model::search_outcome outcome = settle_conflict(target.index, open);
+        REQUIRE(outcome.result != model::search_result::unknown);
+        if (outcome.result == model::search_result::found) found.push(outcome.about);
     }
     return found;
 }
 
-std::vector<model::coverage_gap> gaps_of(const run_time_target& target) {
+/// The quick search decides most rules on so small a type, so this asks the thorough one about all.
+std::set<std::size_t> blamed_thoroughly(const run_time_target& target, tag kind) {
+    std::set<std::size_t> blamed;
+    for (const model::rule_model* each : target.members.rules) {
+        const model::search_result result =
+            settle_conflict(target.index, {kind, each, each}).result;
+        REQUIRE(result != model::search_result::unknown);
+        if (result == model::search_result::found) blamed.insert(position_of(each->name));
+    }
+    return blamed;
+}
+
+std::set<std::size_t> without(std::set<std::size_t> all, const std::set<std::size_t>& some) {
+    for (const std::size_t each : some) all.erase(each);
+    return all;
+}
+
+std::vector<model::coverage_gap> gaps_of(const run_time_target& target, bool starts_thoroughly) {
     std::vector<model::coverage_gap> gaps;
-    for (std::size_t next = 0; next != model::not_found;) {
+    // The first signature is that of constants, and position 1 is the thorough search for it.
+    for (std::size_t next = starts_thoroughly ? 1 : 0; next != model::not_found;) {
         const auto part = model::find_gaps(target.index, next);
         gaps.insert(gaps.end(), part.result.begin(), part.result.end());
         next = part.next;
@@ -114,11 +137,13 @@ TEST_CASE("rules are hidden, tie and form free cycles exactly when brute force s
         for (std::size_t i = 0; i < rules.size(); ++i) {
             for (std::size_t earlier = 0; earlier < i; ++earlier)
                 if (ties(rules[i], rules[earlier])) tied.insert(i);
-            if (!tied.contains(i) && !can_win(rules, i, ranks_first)) hidden.insert(i);
+            if (!can_win(rules, i, ranks_first)) hidden.insert(i);
         }
         const model::finding_list found = conflicts_of(*target);
         REQUIRE(blamed_for(tag::ambiguous_rules, found) == tied);
-        REQUIRE(blamed_for(tag::shadowed_rule, found) == hidden);
+        REQUIRE(without(blamed_for(tag::shadowed_rule, found), tied) == without(hidden, tied));
+        REQUIRE(blamed_thoroughly(*target, tag::ambiguous_rules) == tied);
+        REQUIRE(blamed_thoroughly(*target, tag::shadowed_rule) == hidden);
         const bool has_cycle =
             !blamed_for(tag::zero_cost_cycle, check_chains(target->index)).empty();
         REQUIRE(has_cycle == has_free_cycle(rules));
@@ -126,7 +151,7 @@ TEST_CASE("rules are hidden, tie and form free cycles exactly when brute force s
         for (const ctisel::finding& each : found)
             hidden_by_several += each.details[1].empty() ? 0U : 1U;
         rule_count += rules.size();
-        hidden_count += hidden.size();
+        hidden_count += without(hidden, tied).size();
         tie_count += tied.size();
         cycle_count += has_cycle ? 1 : 0;
     }
@@ -150,8 +175,9 @@ TEST_CASE("a target has gaps exactly where brute force finds them") {
         const auto target = std::make_unique<run_time_target>(rules);
 
         std::set<kind> reported;
-        for (const model::coverage_gap& found : gaps_of(*target)) {
+        for (const model::coverage_gap& found : gaps_of(*target, seed % 8 < 4)) {
             CAPTURE(found.dag.view(), found.circumstances.view());
+            REQUIRE_FALSE(found.is_undecided);
             REQUIRE_FALSE(is_selectable(rules, example_of(found), features_of(found)));
             reported.insert(example_of(found).is);
         }

@@ -73,6 +73,22 @@ private:
         return &terms_.emplace_back(model::apply(model::term_of<Operation<>>, keep(operands)));
     }
 
+    const term* expression(const condition& where) {
+        namespace op = ctisel::dsl::op;
+        const term* self = make(word::self, {});
+        const term* low_bits = apply<op::bit_and>({self, number(word::lit, 7)});
+        const term* measures[] = {self,
+                                  low_bits,
+                                  apply<op::srem>({self, number(word::lit, 3)}),
+                                  apply<op::ctz>({self}),
+                                  apply<op::popcount>({low_bits}),
+                                  self};
+        const terms sides{measures[static_cast<int>(where.of)], number(word::lit, where.number)};
+        const term* relations[] = {apply<op::eq>(sides), apply<op::ne>(sides),
+                                   apply<op::slt>(sides), apply<op::uge>(sides)};
+        return relations[static_cast<int>(where.is)];
+    }
+
     const term* constant(const guard& admits, int name) {
         if (admits.is_literal) return number(word::lit, admits.lowest);
         terms guards{number(word::range, admits.lowest, admits.highest),
@@ -80,10 +96,8 @@ private:
         terms members;
         for (const int member : admits.members) members.push_back(number(word::lit, member));
         if (!members.empty()) guards.push_back(make(word::one_of, members));
-        if (admits.some_bit_of != 0)
-            guards.push_back(make(
-                word::where, {apply<ctisel::dsl::op::bit_and>(
-                                 {make(word::self, {}), number(word::lit, admits.some_bit_of)})}));
+        if (admits.where.of != measure::nothing)
+            guards.push_back(make(word::where, {expression(admits.where)}));
         return make(word::imm, guards, std::to_string(name));
     }
 

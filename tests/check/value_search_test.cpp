@@ -1,6 +1,7 @@
-// The range arithmetic and the search are compared with trying every value.
+// The range arithmetic and the searches are compared with trying every value.
 #include "harness/catch.hpp"
 
+#include <ctisel/check/solver/guard_solver.hpp>
 #include <ctisel/check/value_search.hpp>
 #include <ctisel/dsl.hpp>
 #include <ctisel/model/guards.hpp>
@@ -165,4 +166,70 @@ TEST_CASE("the search finds a counterexample exactly when there is one") {
     }
     CHECK(failing > 300);
     CHECK(failing < 1200);
+}
+
+TEST_CASE("narrowing a set from its operands or from its result loses no value") {
+    generator random(3);
+    const auto set_around = [&](std::int64_t member) {
+        const std::int64_t other = random.below(4) == 0 ? member : random.number();
+        const std::uint64_t mask =
+            random.below(2) == 0 ? 0 : raw(random.number() ^ random.number());
+        return intersect({std::min(member, other), std::max(member, other)},
+                         value_set::with(bits_within(mask, raw(member))));
+    };
+    const auto has = [](const value_set& set, std::int64_t member) {
+        return value_set::of(member).is_within(set);
+    };
+    for (int round = 0; round < 100000; ++round) {
+        const operation_model& operation = *random.operation()->operation;
+        std::int64_t values[3]{};
+        value_set sets[3]{value_set::of(0), value_set::of(0), value_set::of(0)};
+        for (unsigned i = 0; i < immediate_arity(operation.id); ++i)
+            sets[i] = set_around(values[i] = random.number());
+        const std::int64_t value =
+            apply_to_immediates(operation.id, values[0], values[1], values[2]);
+        const value_set possible = apply_to_sets(operation.id, sets[0], sets[1], sets[2]);
+        const value_set result = intersect(possible, set_around(value));
+        if (!has(result, value) ||
+            !has(operand_from_result(operation.id, result, sets[0], sets[1], false), values[0]) ||
+            !has(operand_from_result(operation.id, result, sets[1], sets[0], true), values[1]))
+            FAIL(operation.name.view() << " in round " << round);
+    }
+    SUCCEED();
+}
+
+TEST_CASE("the solver finds values exactly when there are some") {
+    const std::vector<const term*> leaves{&term_of<first>, &term_of<second>};
+    const operand_model& wanted = *term_of<imm<"k", unsigned_bits<7>, multiple_of<2>>>.operand;
+    generator random(4);
+    int solved = 0;
+    int undecided = 0;
+    for (int round = 0; round < 1500; ++round) {
+        const term& value = *random.expression(leaves, 3);
+        const term& condition = *random.expression(leaves, 3);
+        std::size_t work = 0;
+        guard_solver solver(work);
+        const auto variable_for = [&](const term& at) {
+            return solver.variable(at.name == "a" ? 0 : 1);
+        };
+        for (const term* leaf : leaves)
+            solver.require(solver.passes(*leaf->operand, variable_for(*leaf)));
+        solver.require(solver.holds(condition, variable_for));
+        solver.require(
+            solver.opposite(solver.passes(wanted, solver.value_of(value, variable_for))));
+        const search_result result = solver.solve();
+        undecided += result == search_result::unknown ? 1 : 0;
+        if (result == search_result::unknown) continue;
+
+        INFO("round " << round);
+        REQUIRE((result == search_result::found) == has_counterexample(value, condition, wanted));
+        if (result != search_result::found) continue;
+        ++solved;
+        const auto found = [&](const term& at) { return solver.solution(variable_for(at)); };
+        REQUIRE(evaluate_immediate(condition, found) != 0);
+        REQUIRE(!admits(wanted, evaluate_immediate(value, found)));
+    }
+    CHECK(solved > 300);
+    CHECK(solved < 1200);
+    CHECK(undecided < 75);
 }

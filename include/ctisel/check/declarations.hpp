@@ -57,6 +57,9 @@ constexpr void check_order(reporter& out, const instruction_model& instruction, 
             if (position < instruction.output_count) written.push(instruction.operands[position]);
         });
     }
+    if (written.overflowed)
+        out.report_doubt(*instruction.syntax,
+                         {tag::missing_early_clobber, &instruction, &instruction});
 }
 
 constexpr void check_orders(reporter& out, const instruction_model& instruction,

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <ctisel/check/stages.hpp>
+#include <ctisel/check/undecided.hpp>
 #include <ctisel/support/text_buffer.hpp>
 #include <string_view>
 
@@ -68,11 +69,8 @@ constexpr void add_slot(explanation& to, char slot, const finding& mistake) {
     }
 }
 
-/// The subject, its place, and `format` filled in as `diagnostic::sentence` describes.
-constexpr void add_sentence(explanation& to, std::string_view format, const finding& mistake) {
-    add_name(to, mistake.subject.view());
-    add_place(to, mistake.where);
-    to << ": ";
+/// Fills in `format` as `diagnostic::sentence` describes.
+constexpr void add_format(explanation& to, std::string_view format, const finding& mistake) {
     for (; !format.empty(); format.remove_prefix(1)) {
         if (starts_with_slot(format)) {
             add_slot(to, format[1], mistake);
@@ -83,6 +81,14 @@ constexpr void add_sentence(explanation& to, std::string_view format, const find
             to << format.substr(0, 1);
         }
     }
+}
+
+/// The subject, its place, and then `format`.
+constexpr void add_sentence(explanation& to, std::string_view format, const finding& mistake) {
+    add_name(to, mistake.subject.view());
+    add_place(to, mistake.where);
+    to << ": ";
+    add_format(to, format, mistake);
 }
 
 /// Without the tag and the remedy.
@@ -108,14 +114,43 @@ constexpr explanation explain(const finding& mistake) {
     return words;
 }
 
-/// Writes a line for each finding and for each rule with hooks to anything that takes a
+namespace detail {
+
+/// Says which check is undecided on which declarations, or what a later edition would refuse.
+constexpr explanation explain_undecided(const undecided_check& open) {
+    explanation words;
+    if (open.is_mistake) {
+        words << "edition<2> would refuse this: " << explain(open).view();
+    } else {
+        add_sentence(words, "the search for ", open);
+        words << slug(open.tag) << " gave up";
+        add_format(words, "[ on it and {0}{@}], so that check is undecided", open);
+    }
+    return words;
+}
+
+} // namespace detail
+
+/// Writes a line for each finding, undecided check and rule with hooks to anything that takes a
 /// `std::string_view` with `<<`. Returns the number of findings. It compiles for a wrong target.
 template <class Target, class Stream>
 constexpr std::size_t print_findings(Stream& out) {
     using line = std::string_view;
     for (const finding& each : findings<Target>) out << explain(each).view() << line("\n");
     if (findings_are_cut<Target>) out << line("There are more findings than the list holds.\n");
-    if (!every_check_ran<Target>) out << line("Some checks wait until these are corrected.\n");
+    if (detail::all_findings_of<Target>.skipped_a_stage)
+        out << line("Some checks wait until these are corrected.\n");
+    for (const undecided_check& each : undecided_checks<Target>)
+        if (!detail::is_unproven(each.tag))
+            out << detail::explain_undecided(each).view() << line("\n");
+    if constexpr (detail::can_run<Target, detail::stage::collisions>) {
+        if (const std::size_t count = detail::encodings::count_sampled<Target>(); count != 0) {
+            explanation words;
+            words << "Encodings that duplicate-encoding compares by one sample only: " << count
+                  << "\n";
+            out << words.view();
+        }
+    }
     for (const unchecked_rule& each : unchecked_rules<Target>) {
         explanation words;
         detail::add_sentence(words, "what its hooks do is unchecked",

@@ -25,6 +25,7 @@ constexpr memory_accesses accesses_of(const instruction_model& instruction) {
             reader.read(attribute);
     });
     memory_accesses distinct{};
+    distinct.overflowed = reader.accesses.overflowed;
     for (const memory_access& each : reader.accesses) {
         std::size_t duplicate = 0;
         while (duplicate < distinct.size && (distinct[duplicate].is_store != each.is_store ||
@@ -116,6 +117,8 @@ private:
         unsigned shown = 0;
         if (((instruction.pattern->summary | instruction.meaning_effects) & touches_memory) != 0) {
             const memory_accesses accesses = accesses_of(instruction);
+            if (accesses.overflowed)
+                out_.report_doubt(*rule_.syntax, {tag::memory_count, &rule_, &instruction});
             for (std::int64_t run = runs_of(number); run != 0; --run) {
                 for (const memory_access& each : accesses) {
                     sides_[each.is_store ? 1 : 0].made.push(

@@ -111,4 +111,18 @@ constexpr form_room measure_forms(const target_model& target) {
 template <class Target>
 inline constexpr form_room form_room_of = measure_forms(model_of<Target>);
 
+/// Reports the first rule for which `select` could run out of room.
+constexpr finding_list check_form_room(const target_model& target, const form_room& needed) {
+    reporter out{target};
+    if (needed.pooled <= max_form_room && needed.flattened <= max_form_room) return out.found;
+    form_measure forms(target);
+    for (const rule_model* rule : target.members.rules) {
+        const form_room room = forms.measure(*rule);
+        if (out.found.size == 0 && (room.pooled > max_form_room || room.flattened > max_form_room))
+            out.report_unwaivable(
+                rule->blame(tag::limit_exceeded, text_of<"2048 operands in nested forms">));
+    }
+    return out.found;
+}
+
 } // namespace ctisel::inline v1::detail

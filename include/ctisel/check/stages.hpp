@@ -11,10 +11,12 @@
 #include <ctisel/check/convention/convention.hpp>
 #include <ctisel/check/coverage/coverage.hpp>
 #include <ctisel/check/declarations.hpp>
+#include <ctisel/check/doubts.hpp>
 #include <ctisel/check/encoding/collisions.hpp>
 #include <ctisel/check/encoding/fields.hpp>
 #include <ctisel/check/encoding/shape.hpp>
 #include <ctisel/check/immediate_fit.hpp>
+#include <ctisel/check/ineffective/target.hpp>
 #include <ctisel/check/memory_use.hpp>
 #include <ctisel/check/nonterminals.hpp>
 #include <ctisel/check/references.hpp>
@@ -49,12 +51,14 @@ enum class stage {
     flag_verification,
     scheduling,
     meanings,
+    ineffective_words,
     features,
     immediates,
     memory,
     clobbers,
     fields,
     collisions,
+    form_room,
     chains,
     conflicts,
     coverage,
@@ -77,6 +81,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::scheduling:
     case stage::declarations:
     case stage::meanings:
+    case stage::ineffective_words:
     case stage::immediates:
     case stage::memory:
     case stage::clobbers:
@@ -85,6 +90,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::fields:
     case stage::collisions:
     case stage::names: return stage::instructions;
+    case stage::form_room:
     case stage::chains:
     case stage::conflicts:
     case stage::coverage:
@@ -121,6 +127,8 @@ constexpr finding_list run_stage() {
         found = check_each_instruction<Target, check_declaration>();
     } else if constexpr (Stage == stage::meanings) {
         found = check_each_instruction<Target, check_meanings, 32>();
+    } else if constexpr (Stage == stage::ineffective_words) {
+        if constexpr (members_of<Target>.edition >= 2) found = ineffective::check_words<Target>();
     } else if constexpr (Stage == stage::features) {
         found = check_each_rule<Target, check_features>();
     } else if constexpr (Stage == stage::immediates) {
@@ -135,6 +143,9 @@ constexpr finding_list run_stage() {
         found = encodings::check_all_fields<Target>();
     } else if constexpr (Stage == stage::collisions) {
         found = encodings::check_collisions<Target>();
+    } else if constexpr (Stage == stage::form_room) {
+        if constexpr (members_of<Target>.edition >= 2)
+            found = check_form_room(model_of<Target>, form_room_of<Target>);
     } else if constexpr (Stage == stage::chains) {
         found = check_chains(rule_index_of<Target>);
     } else if constexpr (Stage == stage::conflicts) {
@@ -148,7 +159,21 @@ constexpr finding_list run_stage() {
 }
 
 template <class Target, stage Stage>
-inline constexpr finding_list stage_findings = run_stage<Target, Stage>();
+inline constexpr finding_list quick_findings = run_stage<Target, Stage>();
+
+template <class Target, stage Stage>
+constexpr finding_list find_mistakes() {
+    finding_list found = quick_findings<Target, Stage>;
+    if constexpr (quick_findings<Target, Stage>.doubts.size != 0) {
+        if constexpr (members_of<Target>.edition >= 2)
+            for (const search_outcome& each : outcomes_of<Target, quick_findings<Target, Stage>>)
+                if (each.result == search_result::found) found.push(each.about);
+    }
+    return found;
+}
+
+template <class Target, stage Stage>
+inline constexpr finding_list stage_findings = find_mistakes<Target, Stage>();
 
 /// Returns `Last` if no stage before it fails. No stage after the returned one is run.
 template <class Target, stage Last = last_stage, stage Stage = stage::syntax>
@@ -202,9 +227,5 @@ inline constexpr std::span<const finding> findings{detail::all_findings_of<Targe
 /// Whether there were more findings than `findings` holds: 64 of a stage, or 256 in all.
 template <class Target>
 inline constexpr bool findings_are_cut = detail::all_findings_of<Target>.found.overflowed;
-
-/// False if a finding kept later checks from running.
-template <class Target>
-inline constexpr bool every_check_ran = !detail::all_findings_of<Target>.skipped_a_stage;
 
 } // namespace ctisel::inline v1

@@ -112,6 +112,8 @@ enum class tag : std::uint8_t {
     recipe_range,
     recipe_register,
     recipe_scratch,
+    coverage_unproven,
+    ineffective_attribute,
 };
 
 namespace detail {
@@ -156,6 +158,9 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case duplicate_attribute:
         static_assert(is_not<Raised, duplicate_attribute>, "ctisel[duplicate-attribute]: keep one");
         return {"duplicate-attribute", "{0} is given twice in {1}; keep one"};
+    case ineffective_attribute:
+        static_assert(is_not<Raised, ineffective_attribute>, "ctisel[ineffective-attribute]: move or remove it");
+        return {"ineffective-attribute", "{0} has no effect in {1}[, as {2}]; move or remove it"};
     case unnamed_declaration:
         static_assert(is_not<Raised, unnamed_declaration>, "ctisel[unnamed-declaration]: write struct X : ... {}");
         return {"unnamed-declaration", "an alias stands for a named {0}[, the one with {1}]; write struct X : ... {}"};
@@ -365,6 +370,11 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case uncovered:
         static_assert(is_not<Raised, uncovered>, "ctisel[uncovered]: add a rule for it");
         return {"uncovered", "{0} cannot be selected[ {1}][ {2}]; add a rule for it"};
+    case coverage_unproven:
+        static_assert(is_not<Raised, coverage_unproven>,
+            "ctisel[coverage-unproven]: add a rule without guards, or waive this");
+        return {"coverage-unproven",
+            "the proof that every {0} can be selected is undecided; add a rule without guards, or waive this"};
 
     case wrong_value:
         static_assert(is_not<Raised, wrong_value>, "ctisel[wrong-value]: correct the rule or a meaning");
@@ -493,10 +503,11 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
 /// The row of a tag. It converts to false for `none`, and past the last tag.
 constexpr diagnostic diagnostic_for(tag wanted) { return mistake<tag::none>::diagnose(wanted); }
 
-constexpr bool is_slug(std::string_view name) {
+/// It is `none` if no tag has that slug.
+constexpr tag tag_named(std::string_view name) {
     for (std::uint8_t number = 1; const diagnostic row = diagnostic_for(tag{number}); ++number)
-        if (row.slug == name) return true;
-    return false;
+        if (row.slug == name) return tag{number};
+    return tag::none;
 }
 
 } // namespace detail

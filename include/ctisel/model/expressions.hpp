@@ -7,6 +7,7 @@
 #include <ctisel/model/integer_operations.hpp>
 #include <ctisel/model/operation.hpp>
 #include <ctisel/model/term.hpp>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
@@ -18,10 +19,11 @@ constexpr bool is_arithmetic(const term& at) {
 /// Evaluates an expression from the leaves up. The domain has a `value` type, `literal(number)`
 /// and `apply(operation, a, b, c)`. `leaf(term)` gives the value of any other term.
 template <class Domain, class Leaf>
-constexpr typename Domain::value fold(const Domain& domain, const term& at, const Leaf& leaf) {
+constexpr auto fold(Domain&& domain, const term& at, const Leaf& leaf) ->
+    typename std::remove_cvref_t<Domain>::value {
     if (at.kind == word::lit) return domain.literal(at.value);
     if (!is_arithmetic(at)) return leaf(at);
-    typename Domain::value operands[3]{};
+    typename std::remove_cvref_t<Domain>::value operands[3]{};
     for (std::size_t i = 0; i < at.children.size; ++i)
         operands[i] = fold(domain, *at.children.items[i], leaf);
     return domain.apply(at.operation->id, operands[0], operands[1], operands[2]);

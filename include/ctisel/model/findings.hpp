@@ -8,12 +8,29 @@
 namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_findings = 64;
-using finding_list = bounded_list<finding, max_findings>;
+inline constexpr std::size_t max_doubts = 256;
 
-template <std::size_t Capacity>
-constexpr void append(bounded_list<finding, Capacity>& to, const finding_list& more) {
-    for (const finding& each : more) to.push(each);
+/// A question that a check's quick search left open. `check/doubts.hpp` takes it up.
+struct doubt {
+    tag check;
+    const declaration_model* subject;
+    const declaration_model* other; ///< It is the subject again if there is no other.
+};
+
+struct finding_list : bounded_list<finding, max_findings> {
+    bounded_list<doubt, max_doubts> doubts;
+};
+
+template <class Element, std::size_t Capacity, std::size_t Other>
+constexpr void append(bounded_list<Element, Capacity>& to,
+                      const bounded_list<Element, Other>& more) {
+    for (std::size_t i = 0; i < more.size; ++i) to.push(more.items[i]);
     to.overflowed |= more.overflowed;
+}
+
+constexpr void append(finding_list& to, const finding_list& more) {
+    append<finding>(to, more);
+    if (more.doubts.size != 0) append(to.doubts, more.doubts);
 }
 
 constexpr bool waives(const term& attribute, tag kind) {
@@ -61,6 +78,11 @@ struct reporter {
 
     constexpr void report(const term& syntax, const finding& mistake) {
         if (!is_waived(syntax, mistake.tag)) add(mistake);
+    }
+
+    /// Notes that a check has found no mistake, but has not shown that there is none.
+    constexpr void report_doubt(const term& syntax, const doubt& open) {
+        if (!is_waived(syntax, open.check)) found.doubts.push(open);
     }
 
 private:

@@ -180,7 +180,7 @@ constexpr syntax_error find_syntax_error(const production& rules, const term& ow
             found = {tag::misplaced_attribute, &child};
         } else if (is_single && seen.contains(child.kind)) {
             found = {tag::duplicate_attribute, &child};
-        } else if (owner.kind == word::waive && !is_slug(child.name.view())) {
+        } else if (owner.kind == word::waive && tag_named(child.name.view()) == tag::none) {
             found = {tag::unknown_tag, &child};
         }
         if (is_single) seen |= word_set::of(child.kind);
@@ -201,6 +201,14 @@ constexpr std::uint32_t own_summary(word kind) {
     case word::feature: return has_features;
     case word::flag:
     case word::reg: return has_machine_state;
+    case word::fixed:
+    case word::tied_to:
+    case word::early_clobber: return has_register_constraints;
+    case word::scheduling:
+    case word::convention:
+    case word::hardwired: return has_layered_words;
+    case word::into:
+    case word::temp: return has_temporaries;
     default: return 0;
     }
 }

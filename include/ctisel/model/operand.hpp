@@ -17,6 +17,7 @@ struct held_type {
 
 /// A register class or a nonterminal. Every value that a rule produces is in one.
 struct class_model : declaration_model {
+    const term* syntax;
     bool is_register_class;
     bool is_default;
     bool is_for_calls;
@@ -57,6 +58,7 @@ constexpr class_model lower_class(const term& syntax) {
     class_model value_class{};
     value_class.name = value_class.whole = syntax.name;
     value_class.where = syntax.where;
+    value_class.syntax = &syntax;
     value_class.is_register_class = syntax.kind == word::register_class;
     if ((syntax.summary & malformed) != 0) return value_class;
     for_each_attribute(syntax, [&](const term& attribute) {

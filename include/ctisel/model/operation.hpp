@@ -17,6 +17,7 @@ struct type_model {
     type_id id;
     type_kind kind;
     std::uint16_t bits;
+    const term* syntax = &no_term;
 
     constexpr bool is_standard() const { return static_cast<unsigned>(id) < standard_type_count; }
 };
@@ -47,7 +48,8 @@ constexpr Id identify(const term& syntax) {
 
 constexpr type_model lower_type(const term& syntax) {
     return {syntax.name, identify<type_id, std::uint16_t>(syntax),
-            static_cast<type_kind>(syntax.which), static_cast<std::uint16_t>(syntax.value)};
+            static_cast<type_kind>(syntax.which), static_cast<std::uint16_t>(syntax.value),
+            &syntax};
 }
 
 /// Properties that are each true, false or not stated.
@@ -62,6 +64,7 @@ struct declared_properties {
 };
 
 struct operation_model : declaration_model {
+    const term* syntax;
     operation_id id;
     std::uint16_t properties;
     std::uint8_t result_count;
@@ -95,6 +98,7 @@ constexpr operation_model lower_operation(const term& syntax) {
     operation.name = syntax.name;
     operation.where = syntax.where;
     operation.id = identify<operation_id, std::uint32_t>(syntax);
+    operation.syntax = &syntax;
 
     const list<const term*> results = find_attribute(syntax, word::results).children;
     const list<const term*> operands = find_attribute(syntax, word::takes).children;

@@ -26,6 +26,9 @@ enum summary : std::uint32_t {
     has_own_types = 1U << 20U,
     has_machine_state = 1U << 21U,
     has_tablegen_words = 1U << 22U,
+    has_register_constraints = 1U << 23U, ///< These are `fixed`, `tied_to` and `early_clobber`.
+    has_layered_words = 1U << 24U,        ///< These are the words of the optional layers.
+    has_temporaries = 1U << 25U,
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:

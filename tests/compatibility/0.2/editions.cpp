@@ -7,6 +7,7 @@ struct JMP : instruction<pattern<op::jump<label<"to">>>> {};
 struct chip : target<edition<2>, JMP> {};
 static_assert(ctisel::verify<chip>());
 static_assert(slug(ctisel::tag::unknown_edition) == "unknown-edition");
+static_assert(ctisel::undecided_checks<chip>.empty() && !ctisel::undecided_check{}.is_mistake);
 
 static_assert(ctisel::empty_block_ir<ctisel::dag<>>);
 static_assert([] {

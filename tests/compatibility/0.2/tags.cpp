@@ -16,5 +16,7 @@ static_assert(slug(recipe_range) == "recipe-range");
 static_assert(slug(recipe_register) == "recipe-register");
 static_assert(slug(recipe_scratch) == "recipe-scratch");
 static_assert(slug(untested_rule) == "untested-rule");
+static_assert(slug(coverage_unproven) == "coverage-unproven");
+static_assert(slug(ineffective_attribute) == "ineffective-attribute");
 
 int main() {}

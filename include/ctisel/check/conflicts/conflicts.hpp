@@ -1,7 +1,8 @@
 // Finds rules that are shadowed, and so can never win, and pairs of rules that are ambiguous. Both
 // are searches among the instances of a rule's pattern. A rule is shadowed if the other rules beat
 // it on every instance. Two rules of equal cost and priority are ambiguous if they share an
-// instance and neither is strictly more specific. A search that runs out of work reports nothing.
+// instance and neither is strictly more specific. A quick search that runs out of work leaves a
+// doubt, which a thorough one takes up.
 //
 // The features that a target `enables` or `disables` change no verdict. Otherwise, fixing a feature
 // would turn every fallback for it into an error.
@@ -20,14 +21,18 @@ namespace ctisel::inline v1::detail {
 class rule_pair {
 public:
     constexpr rule_pair(const target_model& target, const rule_model& a, const rule_model& b,
-                        std::size_t& work)
-        : target_(target), a_(a), b_(b), work_(work) {}
+                        effort spent, std::size_t& work)
+        : target_(target), a_(a), b_(b), effort_(spent), work_(work) {}
 
     /// Two rules tie if their guards overlap, and neither lies strictly within the other.
-    constexpr bool is_tie() const {
-        if (!overlaps()) return false;
+    constexpr search_result find_tie() const {
+        if (const search_result shared = find_shared(); shared != search_result::found)
+            return shared;
         const search_result only_a = find_outside(a_, b_);
-        return only_a != search_result::unknown && only_a == find_outside(b_, a_);
+        const search_result only_b =
+            only_a == search_result::unknown ? only_a : find_outside(b_, a_);
+        if (only_b == search_result::unknown) return only_b;
+        return only_a == only_b ? search_result::found : search_result::none;
     }
 
 private:
@@ -64,7 +69,8 @@ private:
         }
     };
 
-    constexpr bool overlaps() const {
+    constexpr search_result find_shared() const {
+        search_result result = search_result::none;
         const feature_condition ours = condition_of(target_, a_);
         const feature_condition theirs = condition_of(target_, b_);
         for (pattern_match match(b_, a_, 0); match.next();) {
@@ -72,12 +78,14 @@ private:
             if (!has_same_classes(b_, a_, match)) continue;
             instance at{a_};
             reject_excluded filter{match};
-            if (instance_search(target_.features, at, filter, work_)
-                    .run({ours.needs | theirs.needs, ours.lacks | theirs.lacks}) ==
-                search_result::found)
-                return true;
+            const search_result own =
+                instance_search(target_.features, at, filter, work_)
+                    .run({ours.needs | theirs.needs, ours.lacks | theirs.lacks}, effort_);
+            if (own == search_result::found) return own;
+            if (own == search_result::unknown) result = own;
+            if (own == search_result::unknown && effort_ == effort::thorough) break;
         }
-        return false;
+        return result;
     }
 
     /// Looks for an instance of `inner` that `outer` does not match.
@@ -85,66 +93,88 @@ private:
         instance at{inner};
         reject_matched filter{outer, condition_of(target_, outer)};
         return instance_search(target_.features, at, filter, work_)
-            .run(condition_of(target_, inner));
+            .run(condition_of(target_, inner), effort_);
     }
 
     const target_model& target_;
     const rule_model& a_;
     const rule_model& b_;
+    effort effort_;
     std::size_t& work_;
 };
 
-class conflict_check {
+/// Judges one declaration, whose alternatives are consecutive rules.
+class conflict_search {
 public:
-    constexpr explicit conflict_check(const rule_index& index)
-        : index_(index), rules_(index.target.members.rules.view()), out_{index.target} {}
+    std::size_t work = 0;
 
-    /// Checks declarations from the rule at `next` on, until the work for one evaluation is spent.
-    constexpr partial_result<finding_list> run(std::size_t next) {
-        for (std::size_t spent = 0; next < rules_.size && spent < work_per_evaluation;) {
-            const std::size_t first = next++;
-            while (next < rules_.size && rules_.items[next]->alternative != 0) ++next;
-            work_ = reserved_work;
-            const bool ties = report_tie(first, next);
-            spent += std::exchange(work_, 0) - reserved_work;
-            if (!ties) report_if_shadowed(first, next);
-            spent += std::exchange(work_, 0);
+    constexpr conflict_search(const rule_index& index, std::size_t first, effort spent)
+        : index_(index), rules_(index.target.members.rules.items), effort_(spent), first_(first),
+          end_(first + 1) {
+        while (end_ < index.target.members.rules.size && rules_[end_]->alternative != 0) ++end_;
+    }
+
+    constexpr std::size_t end() const { return end_; }
+
+    /// Blames the later of two rules that tie. Either may waive the finding.
+    constexpr search_outcome find_tie() {
+        search_outcome tie{search_result::none, rules_[first_]->blame(tag::ambiguous_rules)};
+        for (std::size_t order = first_; order < end_ && tie.result != search_result::found;
+             ++order)
+            find_tie_of(*rules_[order], tie);
+        return tie;
+    }
+
+    /// Whether the tie that was found is with a rule that waives it.
+    constexpr bool is_excused() const { return is_excused_; }
+
+    /// A declaration is shadowed if each of its alternatives is, under both objectives.
+    constexpr search_outcome find_shadow() {
+        finding shadowed = rules_[first_]->blame(tag::shadowed_rule);
+        const search_outcome undecided{search_result::unknown, shadowed};
+        for (std::size_t order = first_; order < end_; ++order) {
+            if (work > work_limit(effort_)) return undecided;
+            const rule_model& rule = *rules_[order];
+            work += rule.nodes.size;
+            subsumption_check filter(index_, rule, order, work);
+            search_result win = find_win(rule, filter);
+            filter.objective = &cost::bytes;
+            if (win == search_result::none) win = find_win(rule, filter);
+            if (win == search_result::found &&
+                (effort_ == effort::thorough || !filter.may_overlook_rules()))
+                return {};
+            if (win != search_result::none) return undecided;
+            if (!shadowed.details[0].empty() || filter.winners.size == 0) continue;
+            shadowed = shadowed.with(filter.winners[0]->where);
+            for (std::size_t i = 0; i < filter.winners.size; ++i)
+                shadowed.details[i] = filter.winners[i]->name;
         }
-        return {out_.found, next < rules_.size ? next : not_found};
+        if (shadowed.details[0].empty()) shadowed.details[0] = text_of<"its own guards">;
+        return {search_result::found, shadowed};
     }
 
 private:
-    /// The search for ties starts with this much work spent. Both searches may run out of work, and
-    /// must still fit into one evaluation together.
-    static constexpr std::size_t reserved_work = max_search_work / 4 * 3;
-
-    /// Blames the later of two rules that tie. Either may waive the finding.
-    constexpr bool report_tie(std::size_t first, std::size_t last) {
-        for (std::size_t order = first; order < last; ++order) {
-            const rule_model& rule = *rules_.items[order];
-            const std::size_t other = find_tie(rule, first);
-            if (other == not_found) continue;
-            if (!waives_on(*rules_[other]->syntax, tag::ambiguous_rules))
-                out_.report(*rule.syntax, rule.blame(tag::ambiguous_rules, rules_[other]->name)
-                                              .with(rules_[other]->where));
-            return true;
-        }
-        return false;
-    }
-
-    /// Looks among the rules before `end`.
-    constexpr std::size_t find_tie(const rule_model& rule, std::size_t end) {
+    /// Looks among the rules of earlier declarations.
+    constexpr void find_tie_of(const rule_model& rule, search_outcome& tie) {
         const index_range group = index_.groups.with_shape(rule.shape);
-        if (group.end - group.first == 1 || has_guard_hook(rule)) return not_found;
-        std::size_t found = not_found;
+        if (group.end - group.first == 1 || has_guard_hook(rule)) return;
         const auto visit = [&](std::size_t order) {
-            if (order >= end || found != not_found || work_ > max_search_work) return;
-            const rule_model& other = *rules_.items[order];
-            ++work_;
-            if (other.cost.bytes == rule.cost.bytes && other.cost.cycles == rule.cost.cycles &&
-                other.priority == rule.priority && !has_guard_hook(other) &&
-                rule_pair(index_.target, rule, other, work_).is_tie())
-                found = order;
+            if (order >= first_ || tie.result == search_result::found) return;
+            if (work > work_limit(effort_)) {
+                tie.result = search_result::unknown;
+                return;
+            }
+            const rule_model& other = *rules_[order];
+            ++work;
+            if (other.cost.bytes != rule.cost.bytes || other.cost.cycles != rule.cost.cycles ||
+                other.priority != rule.priority || has_guard_hook(other) ||
+                (effort_ == effort::thorough && waives_on(*other.syntax, tag::ambiguous_rules)))
+                return;
+            const search_result result =
+                rule_pair(index_.target, rule, other, effort_, work).find_tie();
+            if (result == search_result::none) return;
+            tie = {result, rule.blame(tag::ambiguous_rules, other.name).with(other.where)};
+            is_excused_ = waives_on(*other.syntax, tag::ambiguous_rules);
         };
         bool has_values = false;
         for (std::size_t i = 0; i < rule.nodes.size; ++i) {
@@ -154,45 +184,67 @@ private:
             has_values = true;
         }
         if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
-        return found;
     }
 
-    /// A declaration is shadowed if each of its alternatives is, under both objectives.
-    constexpr void report_if_shadowed(std::size_t first, std::size_t last) {
-        finding shadowed = rules_.items[first]->blame(tag::shadowed_rule);
-        for (std::size_t order = first; order < last; ++order) {
-            if (work_ > max_search_work) return;
-            const rule_model& rule = *rules_.items[order];
-            work_ += rule.nodes.size;
-            subsumption_check filter(index_, rule, order, work_);
-            if (may_win(rule, filter)) return;
-            filter.objective = &cost::bytes;
-            if (may_win(rule, filter)) return;
-            if (!shadowed.details[0].empty() || filter.winners.size == 0) continue;
-            shadowed = shadowed.with(filter.winners[0]->where);
-            for (std::size_t i = 0; i < filter.winners.size; ++i)
-                shadowed.details[i] = filter.winners[i]->name;
-        }
-        if (shadowed.details[0].empty()) shadowed.details[0] = text_of<"its own guards">;
-        out_.report(*rules_[first]->syntax, shadowed);
-    }
-
-    constexpr bool may_win(const rule_model& rule, subsumption_check& filter) {
+    constexpr search_result find_win(const rule_model& rule, subsumption_check& filter) {
         instance at{rule};
-        return instance_search(index_.target.features, at, filter, work_)
-                   .run(condition_of(index_.target, rule)) != search_result::none;
+        return instance_search(index_.target.features, at, filter, work)
+            .run(condition_of(index_.target, rule), effort_);
     }
 
     const rule_index& index_;
-    list<const rule_model*> rules_;
-    reporter out_;
-    std::size_t work_ = 0; ///< This counts the work of the current search.
+    const rule_model* const* rules_;
+    effort effort_;
+    std::size_t first_;
+    std::size_t end_;
+    bool is_excused_ = false;
 };
+
+/// Checks declarations from the rule at `next` on, until the work for one evaluation is spent.
+constexpr partial_result<finding_list> find_conflicts(const rule_index& index, std::size_t next) {
+    // The search for ties starts with this much work spent. Both searches may run out of work, and
+    // must still fit into one evaluation together.
+    constexpr std::size_t reserved_work = max_search_work / 4 * 3;
+    const auto& rules = index.target.members.rules;
+    reporter out{index.target};
+    for (std::size_t spent = 0; next < rules.size && spent < work_per_evaluation;) {
+        const rule_model& rule = *rules.items[next];
+        conflict_search search(index, next, effort::quick);
+        next = search.end();
+        search.work = reserved_work;
+        const search_outcome tie = search.find_tie();
+        spent += std::exchange(search.work, 0) - reserved_work;
+        // A tie with a rule that waives it may hide a tie with one that does not.
+        if (tie.result == search_result::unknown || search.is_excused()) {
+            out.report_doubt(*rule.syntax, {tag::ambiguous_rules, &rule, &rule});
+        } else if (tie.result == search_result::found) {
+            out.report(*rule.syntax, tie.about);
+        }
+        if (tie.result == search_result::found) continue;
+        const search_outcome shadow = search.find_shadow();
+        spent += search.work;
+        if (shadow.result == search_result::found) out.report(*rule.syntax, shadow.about);
+        if (shadow.result == search_result::unknown)
+            out.report_doubt(*rule.syntax, {tag::shadowed_rule, &rule, &rule});
+    }
+    return {out.found, next < rules.size ? next : not_found};
+}
+
+/// Searches thoroughly where `find_conflicts` has left a doubt.
+constexpr search_outcome settle_conflict(const rule_index& index, const doubt& open) {
+    const rule_model* const* rules = index.target.members.rules.items;
+    std::size_t first = 0;
+    while (rules[first]->name.hash != open.subject->name.hash ||
+           rules[first]->where.line != open.subject->where.line)
+        ++first;
+    conflict_search search(index, first, effort::thorough);
+    return open.check == tag::ambiguous_rules ? search.find_tie() : search.find_shadow();
+}
 
 template <class Target>
 struct conflicts_in {
     static constexpr auto run(std::size_t first) {
-        return conflict_check(rule_index_of<Target>).run(first);
+        return find_conflicts(rule_index_of<Target>, first);
     }
 };
 

@@ -5,11 +5,18 @@
 // constant can rise, and which features must stay absent, for the same reason to hold. The search
 // skips that whole box. So a range is crossed in one step, and the search branches only on the
 // features that some rule `lacks`.
+//
+// A box holds only one value where a `where` or an alignment decides. So a thorough search asks a
+// solver for an instance instead. The filter names the rules whose guards made it reject that one,
+// and the solver is asked for an instance on which those guards come out otherwise. No reason can
+// come up twice, and when the solver finds nothing, every instance has been rejected for one of
+// them.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/conflicts/constants.hpp>
+#include <ctisel/check/solver/guard_solver.hpp>
 #include <ctisel/model/features.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -19,6 +26,26 @@ namespace ctisel::inline v1::detail {
 constexpr std::size_t variable_of(const rule_model& rule, std::size_t node) {
     const std::uint8_t bound = rule.nodes.items[node].capture;
     return bound == absent ? node : rule.captures.items[bound].node;
+}
+
+/// Whether all of a rule's guards hold. `variable_at(node)` numbers the value at each of its
+/// constants.
+template <class VariableAt>
+constexpr guard_id guards_of(guard_graph& graph, const rule_model& rule,
+                             const VariableAt& variable_at) {
+    guard_id all = guard_graph::one;
+    for (std::size_t node = 0; node < rule.nodes.size; ++node) {
+        if (!has_payload(rule.nodes.items[node])) continue;
+        const guard_id value = graph.variable(variable_at(node));
+        const guard_id first = graph.variable(variable_at(variable_of(rule, node)));
+        all = graph.both(all, graph.equal(value, first));
+        all = graph.both(all, graph.passes(guards_at(rule.nodes.items[node]), value));
+    }
+    for (const term* condition : rule.conditions)
+        all = graph.both(all, graph.holds(*condition, [&](const term& named) {
+            return graph.variable(variable_at(rule.captures[rule.find_capture(named.name)].node));
+        }));
+    return all;
 }
 
 struct instance {
@@ -33,6 +60,10 @@ struct instance {
     bool is_exact = false;      ///< The filter may use guards that decide single values only.
     bool skipped_guard = false; ///< The filter had to ignore such a guard.
     std::uint64_t missed = 0;   ///< The absent features that would have let some rule apply.
+
+    bool is_thorough = false; ///< The filter must give its reason. The next two are then valid.
+    guard_graph* graph = nullptr;
+    guard_id reason = 0; ///< The filter's verdict holds wherever this does.
 
     constexpr void limit_box(std::size_t variable, std::int64_t highest) {
         if (highest < box_end[variable]) box_end[variable] = highest;
@@ -78,12 +109,17 @@ struct instance {
     }
 };
 
-enum class search_result : std::uint8_t { none, found, unknown };
-
 /// Work is counted in units of roughly fifty steps of constant evaluation.
 inline constexpr std::size_t work_for_instance = 4;
-/// Searches give up once their counter passes this, which is some hundreds of instances.
+/// A quick search gives up once its counter passes this, which is some hundreds of instances. What
+/// it finds is an error in every edition, so neither this limit nor its way of counting may change.
 inline constexpr std::size_t max_search_work = 5120;
+
+enum class effort : std::uint8_t { quick, thorough };
+
+constexpr std::size_t work_limit(effort spent) {
+    return spent == effort::quick ? max_search_work : max_solver_work;
+}
 
 /// `Filter::rejects(instance&)` adds whatever it spends to `work`.
 template <class Filter>
@@ -94,12 +130,35 @@ public:
         : features_(features), at_(at), filter_(filter), work_(work) {}
 
     /// Leaves the instance at the one that it found, or gave up on.
-    constexpr search_result run(feature_condition allowed) {
+    constexpr search_result run(feature_condition allowed, effort spent) {
         allowed_ = allowed;
-        return enumerate(0);
+        limit_ = work_limit(spent);
+        return spent == effort::quick ? enumerate(0) : solve();
     }
 
 private:
+    constexpr search_result solve() {
+        const rule_model& rule = at_.rule;
+        guard_solver solver(work_);
+        solver.require(
+            guards_of(solver, rule, [&](std::size_t node) { return variable_of(rule, node); }));
+        at_.is_thorough = true;
+        at_.graph = &solver;
+        search_result result = solver.solve();
+        for (; result == search_result::found; result = solver.solve()) {
+            for (std::size_t node = 0; node < rule.nodes.size; ++node)
+                if (has_payload(rule.nodes.items[node]))
+                    at_.values[node] = solver.solution(solver.variable(variable_of(rule, node)));
+            at_.reason = guard_graph::one;
+            result = try_features(allowed_);
+            if (result != search_result::none) break;
+            solver.require(solver.opposite(at_.reason));
+        }
+        at_.is_thorough = false;
+        at_.graph = nullptr;
+        return result;
+    }
+
     /// Starts at zero, since small constants make the clearest examples.
     constexpr search_result enumerate(std::size_t node) {
         const rule_model& rule = at_.rule;
@@ -133,11 +192,14 @@ private:
             ((at_.features & condition.lacks) != 0 || !features_.is_consistent(at_.features)))
             return search_result::none;
         work_ += work_for_instance;
-        if (work_ > max_search_work) return search_result::unknown;
+        if (work_ > limit_) return search_result::unknown;
 
         at_.must_lack = at_.missed = 0;
-        at_.is_exact = at_.skipped_guard = false;
+        at_.is_exact = at_.is_thorough;
+        at_.skipped_guard = false;
         if (!filter_.rejects(at_) && at_.passes_own_guards()) {
+            if (at_.is_thorough)
+                return work_ > limit_ ? search_result::unknown : search_result::found;
             at_.is_exact = true;
             if (!at_.skipped_guard || !filter_.rejects(at_)) return search_result::found;
         }
@@ -155,6 +217,7 @@ private:
     Filter& filter_;
     std::size_t& work_;
     feature_condition allowed_{};
+    std::size_t limit_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail

@@ -61,11 +61,27 @@ public:
         }
         for (std::size_t i = 0; i < candidate_.conditions.size; ++i)
             if (!passes_condition(at, *candidate_.conditions.items[i])) return false;
+        if (at.is_thorough) give_reason(at, true);
         return true;
     }
 
     /// Whether the candidate's constants and conditions exclude the instance, and so its box.
     constexpr bool excludes(instance& at) const {
+        if (!fails_guards(at)) return false;
+        if (at.is_thorough) give_reason(at, false);
+        return true;
+    }
+
+private:
+    constexpr void give_reason(instance& at, bool guards_hold) const {
+        guard_graph& graph = *at.graph;
+        const guard_id guards = guards_of(graph, candidate_, [this](std::size_t node) {
+            return variable_of(subject_, nodes_[node]);
+        });
+        at.reason = graph.both(at.reason, guards_hold ? guards : graph.opposite(guards));
+    }
+
+    constexpr bool fails_guards(instance& at) const {
         for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
             const pattern_node& node = candidate_.nodes.items[i];
             if (!has_payload(node)) continue;
@@ -90,7 +106,6 @@ public:
         return false;
     }
 
-private:
     constexpr bool align(std::uint32_t swapped) {
         const pattern_node* subject = subject_.nodes.items;
         for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {

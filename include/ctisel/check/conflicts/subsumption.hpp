@@ -28,6 +28,11 @@ public:
         return {shapes_ + first_[node] + 1, count_[node] - 1};
     }
 
+    /// Whether some of the shapes at a node are missing.
+    constexpr bool are_cut_short(std::size_t node) const {
+        return ((cut_short_ >> node) & 1U) != 0;
+    }
+
 private:
     /// A node's first shape is that of a leaf, and its last that of its whole subtree.
     constexpr void add(const pattern_node* nodes, std::size_t node) {
@@ -42,6 +47,7 @@ private:
              child += nodes[child].extent) {
             const std::uint64_t weight = shape_weight(*nodes[node].source, nodes[child].position);
             const std::size_t options = count * count_[child] > max_cuts ? 1 : count_[child];
+            if (options != count_[child] || are_cut_short(child)) cut_short_ |= 1U << node;
             const std::uint64_t* cuts = shapes_ + first_[child] + count_[child] - options;
             for (std::size_t i = count * options; i-- > 0;)
                 sums[i] = sums[i % count] + weight * cuts[i / count];
@@ -56,6 +62,7 @@ private:
     std::size_t first_[max_pattern_nodes]{};
     std::size_t count_[max_pattern_nodes]{};
     std::size_t size_ = 0;
+    std::uint32_t cut_short_ = 0;
 };
 
 /// A report may name these as winners, although they are not rules.
@@ -82,6 +89,9 @@ public:
         label(0);
         return is_beaten_;
     }
+
+    /// Whether a quick search overlooks some of the rules that match parts of the pattern.
+    constexpr bool may_overlook_rules() const { return cuts_.are_cut_short(0); }
 
     /// The slots that the other rules reached at the root, in the last instance.
     constexpr std::uint32_t reached_slots() const { return reached_[0]; }
@@ -113,13 +123,28 @@ private:
                 slot_of(index_.target, *top.source->operand->value_class, *top.type);
             offer(node, slot, 0, own_operand, true);
         }
-        const list<std::uint64_t> cuts = cuts_.at(node);
-        for (std::size_t i = 0; i < cuts.size && !is_beaten_; ++i) {
-            const std::size_t shape = index_.groups.shapes.find(cuts.items[i]);
-            if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
+        if (at_->is_thorough && cuts_.are_cut_short(node)) {
+            try_every_rule(node);
+        } else {
+            const list<std::uint64_t> cuts = cuts_.at(node);
+            for (std::size_t i = 0; i < cuts.size && !is_beaten_; ++i) {
+                const std::size_t shape = index_.groups.shapes.find(cuts.items[i]);
+                if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
+            }
         }
         if (reached_[node] != 0 && !is_beaten_ && (node != 0 || gives_one_value(rule_)))
             follow_chains(node);
+    }
+
+    /// The node is an operation.
+    constexpr void try_every_rule(std::size_t node) {
+        const std::size_t count = index_.target.members.rules.size;
+        const std::uint64_t wanted = rule_.nodes.items[node].source->name.hash;
+        work_ += count / 16;
+        for (std::size_t order = 0; order < count && work_ <= max_solver_work; ++order)
+            if (rules_[order]->nodes.items[0].source->name.hash == wanted &&
+                !rules_[order]->is_chain())
+                try_candidate(node, order);
     }
 
     /// A candidate can match only if its most selective constant admits one of this pattern's
@@ -142,7 +167,9 @@ private:
     constexpr void try_candidate(std::size_t node, std::size_t order) {
         const rule_model& candidate = *rules_[order];
         const std::int64_t own_cost = candidate.cost.*objective;
-        if (order == order_ || is_beaten_ || own_cost > limit_) return;
+        if (order == order_ || is_beaten_ || own_cost > limit_ ||
+            (at_->is_thorough && work_ > max_solver_work))
+            return;
         ++work_;
         const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
         if ((node == 0 && own_cost == limit_ && !wins_ties) || !counts(order)) return;

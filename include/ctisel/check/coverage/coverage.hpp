@@ -22,32 +22,53 @@ public:
     constexpr coverage_check(const rule_index& index, gap_list& gaps)
         : index_(index), target_(index.target), gaps_(gaps) {}
 
-    /// Checks the legal operations from number `next` on, until the work for one evaluation is
-    /// spent. Returns where to resume.
-    constexpr std::size_t run(std::size_t next) {
+    /// Checks the legal signatures from a position on, until the work for one evaluation is spent.
+    /// Returns where to resume.
+    constexpr std::size_t run(std::size_t first) {
+        next_ = {first / positions_per_operation, first % positions_per_operation / 2,
+                 first % 2 == 0 ? effort::quick : effort::thorough};
         std::size_t start = 0;
         for_each_legal_list(target_.members, [&](const term& legal, list<const term*> operations) {
-            for (; next >= start && next < start + operations.size && work_ < work_per_evaluation;
-                 ++next)
-                check_operation(legal, *operations.items[next - start]);
+            while (next_.operation >= start && next_.operation < start + operations.size &&
+                   !is_spent_)
+                check_operation(legal, *operations.items[next_.operation - start]);
             start += operations.size;
         });
         for (std::size_t type = 0; type < target_.catalog.types.size; ++type)
             if (((used_types_ >> type) & 1U) != 0) check_call_class(type);
-        return next < start ? next : not_found;
+        if (next_.operation >= start) return not_found;
+        return next_.operation * positions_per_operation + 2 * next_.signature +
+               (next_.spent == effort::quick ? 0 : 1);
     }
 
 private:
+    struct position {
+        std::size_t operation;
+        std::size_t signature;
+        effort spent;
+    };
+    static constexpr std::size_t positions_per_operation = 2 * (max_signatures_of_operation + 1);
+
+    /// Where a quick search gives up, the next evaluation starts with a thorough one.
     constexpr void check_operation(const term& legal, const term& operation) {
-        const std::size_t work_limit = work_ + max_search_work;
-        const std::size_t known_gaps = gaps_.size;
         std::size_t count = 0;
         signature_enumerator(legal, *operation.operation).for_each([&](const signature& typed) {
-            if (++count > max_signatures_of_operation) return false;
-            if (has_registers(typed) && !is_given(*typed.operation))
-                check_signature(typed, operation);
-            return work_ < work_limit || gaps_.size == known_gaps;
+            if (++count <= next_.signature) return true;
+            if (count > max_signatures_of_operation) return false;
+            is_spent_ = work_ >= work_per_evaluation;
+            if (is_spent_) return false;
+            if (has_registers(typed) && !is_given(*typed.operation) &&
+                !check_signature(typed, operation, next_.spent, next_.spent == effort::quick)) {
+                next_.spent = effort::thorough;
+                is_spent_ = true;
+                return false;
+            }
+            next_ = {next_.operation, count, effort::quick};
+            return true;
         });
+        if (is_spent_) return;
+        next_ = {next_.operation + 1, 0, effort::quick};
+        is_spent_ = work_ >= work_per_evaluation;
         // With no signature or too many, passing would claim more than has been shown.
         if (count != 0 && count <= max_signatures_of_operation) return;
         coverage_gap found{};
@@ -89,16 +110,21 @@ private:
         return true;
     }
 
-    constexpr void check_signature(const signature& typed, const term& operation) {
+    /// Returns false, and notes no gap, if the search gives up and will be repeated.
+    constexpr bool check_signature(const signature& typed, const term& operation,
+                                   effort spent = effort::quick, bool may_repeat = false) {
         work_ += 3 * typed.operation->signature.size;
         coverage_query node(index_, work_);
         node.ask_about(typed, operation);
-        if (!node.finds_gap()) return;
-        coverage_gap found{{}, node.circumstances()};
+        if (!node.finds_gap({}, spent)) return true;
+        if (node.is_undecided() && may_repeat) return false;
+        coverage_gap found = node.gap();
         found.dag << (node.has_other_register() ? "phi(" : "") << typed;
-        if (typed.operation->id == operation_id::constant) found.dag << " " << node.constant();
+        if (typed.operation->id == operation_id::constant && !found.is_undecided)
+            found.dag << " " << node.constant();
         found.dag << (node.has_other_register() ? ")" : "");
         gaps_.push(found);
+        return true;
     }
 
     /// Arguments and the results of calls arrive in the call class, and further operands leave in
@@ -127,7 +153,7 @@ private:
         coverage_query transfer(index_, work_);
         transfer.ask_about(from, to);
         if (!transfer.finds_gap()) return;
-        coverage_gap found{{}, transfer.circumstances()};
+        coverage_gap found = transfer.gap();
         found.dag << user << "(" << source << ":"
                   << target_.catalog.types[target_.goals.goals[from].type]->name << ")";
         gaps_.push(found);
@@ -136,7 +162,9 @@ private:
     const rule_index& index_;
     const target_model& target_;
     gap_list& gaps_;
+    position next_{};
     std::size_t work_ = 0;
+    bool is_spent_ = false;
     std::uint32_t used_types_ = 0;
 };
 

@@ -54,7 +54,7 @@ private:
             coverage_query transfer(index_, work);
             transfer.ask_about(given, default_goal);
             if (!transfer.finds_gap(condition_of(target_.catalog, *rule.syntax))) continue;
-            coverage_gap found{{}, transfer.circumstances()};
+            coverage_gap found = transfer.gap();
             found.dag << "phi(" << rule.nodes[0].source->name << ":" << result.type->name << " in "
                       << result.value_class->name << ")";
             gaps_.push(found);

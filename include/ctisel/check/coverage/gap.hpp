@@ -38,6 +38,7 @@ constexpr void name_features(gap_text& out, const target_catalog& catalog, std::
 struct coverage_gap {
     gap_text dag;
     gap_text circumstances; ///< This says when it fails, such as without a feature.
+    bool is_undecided;      ///< The proof gave up on it.
 };
 
 using gap_list = bounded_list<coverage_gap, max_findings>;
@@ -45,11 +46,12 @@ using gap_list = bounded_list<coverage_gap, max_findings>;
 /// The findings refer to the gaps' text.
 constexpr void report_gaps(reporter& out, const gap_list& gaps) {
     for (const coverage_gap& each : gaps) {
-        const finding found = out.target.members.blame(tag::uncovered, make_text(each.dag.view()),
-                                                       make_text(each.circumstances.view()));
+        const finding found = out.target.members.blame(
+            each.is_undecided ? tag::coverage_unproven : tag::uncovered, make_text(each.dag.view()),
+            make_text(each.circumstances.view()));
         bool is_new = true;
         for (const finding& known : out.found) is_new &= !says_the_same(known, found);
-        if (is_new) out.report(no_term, found);
+        if (is_new && !out.is_waived(no_term, tag::uncovered)) out.report(no_term, found);
     }
     out.found.overflowed |= gaps.overflowed && out.found.size != 0;
 }

@@ -52,18 +52,22 @@ public:
     }
 
     /// Looks among the supported feature sets that meet a condition.
-    constexpr bool finds_gap(feature_condition within = {}) {
+    constexpr bool finds_gap(feature_condition within = {}, effort spent = effort::quick) {
         const feature_model& features = index_.target.features;
         std::size_t work = 0;
         subsumption_check filter(index_, rule_, not_found, work);
-        result_ = instance_search(features, at_, filter, work)
-                      .run({features.enabled | within.needs, features.disabled | within.lacks});
+        result_ =
+            instance_search(features, at_, filter, work)
+                .run({features.enabled | within.needs, features.disabled | within.lacks}, spent);
         work_ += work;
         reached_ = filter.reached_slots();
         return result_ != search_result::none;
     }
 
     // The remaining functions describe the gap that was found.
+
+    /// The search gave up, so there may be no gap at all.
+    constexpr bool is_undecided() const { return result_ == search_result::unknown; }
 
     constexpr std::int64_t constant() const { return at_.values[0]; }
 
@@ -74,13 +78,15 @@ public:
                (reached_ & index_.target.goals.types[type].register_slots) != 0;
     }
 
-    constexpr gap_text circumstances() const {
+    /// The gap, with its DAG left for the caller to fill in.
+    constexpr coverage_gap gap() const {
         const target_model& target = index_.target;
-        gap_text said{};
-        if (result_ == search_result::unknown) return said << "for all that its guards prove";
-        name_features(said, target.catalog, "with ", at_.features & ~target.features.enabled);
-        name_features(said, target.catalog, "without ", at_.missed);
-        return said;
+        coverage_gap found{{}, {}, is_undecided()};
+        if (found.is_undecided) return found;
+        name_features(found.circumstances, target.catalog, "with ",
+                      at_.features & ~target.features.enabled);
+        name_features(found.circumstances, target.catalog, "without ", at_.missed);
+        return found;
     }
 
 private:

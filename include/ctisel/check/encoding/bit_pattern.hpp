@@ -5,20 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/encoding/parts.hpp>
+#include <ctisel/check/solver/guard_solver.hpp>
 
 namespace ctisel::inline v1::detail::encodings {
-
-struct known_bits {
-    std::uint64_t mask = 0;
-    std::uint64_t value = 0;
-
-    constexpr bool agrees_with(const known_bits& other) const {
-        return ((value ^ other.value) & mask & other.mask) == 0;
-    }
-    constexpr known_bits with(const known_bits& other) const {
-        return {mask | other.mask, value | other.value};
-    }
-};
 
 /// A field that is computed from one operand.
 struct operand_field {
@@ -84,8 +73,8 @@ private:
 };
 
 /// A greedy search. It gives each operand of both patterns a value in turn, such that every later
-/// operand can still have one. What it finds is a real collision, but it can miss one that needs an
-/// unusual immediate.
+/// operand can still have one. What it finds is a real collision. It tries only a few values of an
+/// immediate and never goes back, so finding nothing is not always a proof.
 class collision_search {
 public:
     constexpr collision_search(const target_model& target, const bit_pattern& a,
@@ -95,7 +84,7 @@ public:
         add_unknowns(b);
     }
 
-    constexpr bool finds_one();
+    constexpr search_result run();
 
 private:
     struct unknown {
@@ -203,9 +192,10 @@ private:
     bounded_list<unknown, 2 * max_instruction_operands> unknowns_{};
 };
 
-constexpr bool collision_search::finds_one() {
+constexpr search_result collision_search::run() {
     for (const unknown& each : unknowns_)
-        if (!can_take_value(each, known_)) return false;
+        if (!can_take_value(each, known_))
+            return each.operand->kind == word::imm ? search_result::unknown : search_result::none;
     for (std::size_t next = 0; next < unknowns_.size; ++next) {
         const bool is_settled = any_value(unknowns_[next], known_, [&](const known_bits& with) {
             for (std::size_t later = next + 1; later < unknowns_.size; ++later)
@@ -215,9 +205,50 @@ constexpr bool collision_search::finds_one() {
             known_ = with;
             return true;
         });
-        if (!is_settled) return false;
+        if (!is_settled) return search_result::unknown;
     }
-    return true;
+    return search_result::found;
+}
+
+/// The bits of an encoding, and those of them that do not depend on addresses.
+struct encoded_bits {
+    guard_id value;
+    std::uint64_t mask;
+};
+
+/// Gives each operand a variable, from number `first` on, and requires that its fields can hold it.
+constexpr encoded_bits encode_variables(guard_solver& solver, const target_model& target,
+                                        const instruction_model& owner, std::size_t first) {
+    using enum operation_id;
+    const bit_pattern pattern(owner);
+    encoded_bits all{solver.literal(signed_of(pattern.fixed.value)), pattern.fixed.mask};
+    for (const operand_field& each : pattern.fields) {
+        const field_span place(*each.field);
+        const guard_id operand = solver.variable(first + owner.find_operand(each.operand->name));
+        const guard_id value =
+            solver.value_of(*each.field->children[0], [operand](const term&) { return operand; });
+        solver.require(is_encodable(solver, target, *each.operand, operand));
+        solver.require(solver.passes(place.guards(), value));
+        const guard_id held =
+            solver.apply(bit_and, value, solver.literal(signed_of(place.mask() >> place.low)));
+        all.value = solver.apply(bit_or, all.value,
+                                 solver.apply(shl, held, solver.literal(place.low + each.offset)));
+        all.mask |= place.mask() << each.offset;
+    }
+    return all;
+}
+
+/// Searches thoroughly where `collision_search` has left a doubt.
+constexpr search_result solve_collision(const target_model& target, const instruction_model& a,
+                                        const instruction_model& b) {
+    std::size_t work = 0;
+    guard_solver solver(work);
+    const encoded_bits ours = encode_variables(solver, target, a, 0);
+    const encoded_bits theirs = encode_variables(solver, target, b, max_instruction_operands);
+    const guard_id shared = solver.literal(signed_of(ours.mask & theirs.mask));
+    solver.require(solver.equal(solver.apply(operation_id::bit_and, ours.value, shared),
+                                solver.apply(operation_id::bit_and, theirs.value, shared)));
+    return solver.solve();
 }
 
 } // namespace ctisel::inline v1::detail::encodings

@@ -125,7 +125,7 @@ constexpr bool must_differ(const reporter& out, const instruction_model& a,
 }
 
 template <class Target>
-constexpr const instruction_model& earlier_duplicate(const reporter& out, std::size_t position) {
+constexpr const instruction_model& earlier_duplicate(reporter& out, std::size_t position) {
     const auto& all = encoded_of<Target>;
     const instruction_model& own = *all[position];
     for (std::size_t link = sample_links<Target>.of[position]; link != 0;
@@ -135,10 +135,14 @@ constexpr const instruction_model& earlier_duplicate(const reporter& out, std::s
     for (std::size_t link = pattern_links<Target>.of[position]; link != 0;
          link = pattern_links<Target>.of[link - 1]) {
         const instruction_model& other = *all.items[link - 1];
-        if (fixed.agrees_with(signatures_of<Target>.of[link - 1].fixed) &&
-            must_differ(out, own, other) &&
-            collision_search(out.target, bit_pattern(own), bit_pattern(other)).finds_one())
-            return other;
+        if (!fixed.agrees_with(signatures_of<Target>.of[link - 1].fixed) ||
+            !must_differ(out, own, other))
+            continue;
+        const search_result collision =
+            collision_search(out.target, bit_pattern(own), bit_pattern(other)).run();
+        if (collision == search_result::found) return other;
+        if (collision == search_result::unknown)
+            out.report_doubt(*own.syntax, {tag::duplicate_encoding, &own, &other});
     }
     return no_instruction;
 }
@@ -159,6 +163,18 @@ constexpr finding_list find_collisions(std::size_t first, std::size_t end) {
 template <class Target>
 constexpr finding_list check_collisions() {
     return join(in_batches<find_collisions<Target>, encoded_of<Target>.size, encodings_in_batch>);
+}
+
+/// The number of instructions that are no `bit_pattern`, and so are compared by their samples
+/// alone.
+template <class Target>
+constexpr std::size_t count_sampled() {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < encoded_of<Target>.size; ++i) {
+        const instruction_model& each = *encoded_of<Target>.items[i];
+        if (!each.is_form && !each.is_pseudo && signatures_of<Target>.of[i].length == 0) ++count;
+    }
+    return count;
 }
 
 } // namespace ctisel::inline v1::detail::encodings

@@ -1,18 +1,21 @@
-// Checks one encoding: its fields tile each unit, hold their values, and lose no operand's bits.
+// Checks one encoding: its fields tile each unit, hold their values, and lose no operand's bits. A
+// quick check leaves a doubt where it finds neither a proof nor a counterexample. A thorough one
+// then puts the same question to a solver.
 #pragma once
 
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/encoding/shape.hpp>
+#include <ctisel/check/solver/guard_solver.hpp>
 
 namespace ctisel::inline v1::detail::encodings {
 
 class field_check {
 public:
     constexpr field_check(reporter& out, const class_numbers& numbers,
-                          const instruction_model& owner)
-        : out_(out), numbers_(numbers), owner_(owner) {}
+                          const instruction_model& owner, tag to_solve = tag::none)
+        : out_(out), numbers_(numbers), owner_(owner), to_solve_(to_solve) {}
 
     constexpr void run() {
         visit(*owner_.encoding, true);
@@ -37,6 +40,11 @@ private:
 
     constexpr void report(tag kind, std::int64_t a, std::int64_t b, const text& name = {}) {
         out_.report(*owner_.syntax, owner_.blame(kind, name).showing(a, b));
+    }
+
+    constexpr void report_doubt(tag kind) {
+        if (kind != last_doubt_) out_.report_doubt(*owner_.syntax, {kind, &owner_, &owner_});
+        last_doubt_ = kind;
     }
 
     /// The alternatives of a choice need not fit, since the encoder then tries another or reports
@@ -130,7 +138,8 @@ private:
     }
 
     constexpr void check_fit(const field_span& place, const term& value) {
-        if (place.width() == 64 || plainly_fits(place, value) || conditions_.overflowed) return;
+        if (place.width() == 64 || plainly_fits(place, value)) return;
+        if (conditions_.overflowed) return report_doubt(tag::field_overflow);
         ranges::value_search search(budget_);
         source_ = {};
         if (!add_unknowns(search, value)) return;
@@ -138,11 +147,30 @@ private:
             if (!add_unknowns(search, *condition)) return;
             search.assume(*condition);
         }
-        const auto highest = signed_of(low_mask(raw(place.width()) - (place.is_signed ? 1 : 0)));
-        const ranges::fit_result found =
-            search.run(value, accepting(place.is_signed ? -highest - 1 : 0, highest));
+        if (to_solve_ == tag::field_overflow) return solve_fit(place, value);
+        const ranges::fit_result found = search.run(value, place.guards());
+        if (found.fit == ranges::fit::unknown) report_doubt(tag::field_overflow);
         if (found.fit == ranges::fit::fails)
             report(tag::field_overflow, found.value, place.width(), source_);
+    }
+
+    constexpr void solve_fit(const field_span& place, const term& value) {
+        if (work_ > max_solver_work) return report_doubt(tag::field_overflow);
+        guard_solver solver(work_);
+        const auto variable_for = [&](const term& leaf) {
+            const std::size_t position = owner_.find_operand(leaf.name);
+            const guard_id variable = solver.variable(position);
+            solver.require(is_encodable(solver, out_.target, *owner_.operands[position], variable));
+            return variable;
+        };
+        for (const term* condition : conditions_)
+            solver.require(solver.holds(*condition, variable_for));
+        const guard_id held = solver.value_of(value, variable_for);
+        solver.require(solver.opposite(solver.passes(place.guards(), held)));
+        const search_result result = solver.solve();
+        if (result == search_result::unknown) report_doubt(tag::field_overflow);
+        if (result == search_result::found)
+            report(tag::field_overflow, solver.solution(held), place.width(), source_);
     }
 
     constexpr void check_register_bits(const operand_model& operand, std::uint64_t encoded) {
@@ -178,6 +206,28 @@ private:
                                       operand.name);
             }
         }
+        // The difference of two such values is a multiple of their lowest bit that is not encoded.
+        const std::uint64_t unknown = ~(encoded | low_run(~all.stride));
+        if (unknown == 0 || (unknown & (0 - unknown)) > raw(all.highest) - raw(all.lowest)) return;
+        if (to_solve_ == tag::operand_not_encoded) return solve_immediate_bits(operand, encoded);
+        report_doubt(tag::operand_not_encoded);
+    }
+
+    constexpr void solve_immediate_bits(const operand_model& operand, std::uint64_t encoded) {
+        guard_solver solver(work_);
+        const guard_id one = solver.variable(0);
+        const guard_id other = solver.variable(1);
+        const guard_id mask = solver.literal(signed_of(encoded));
+        solver.require(is_encodable(solver, out_.target, operand, one));
+        solver.require(is_encodable(solver, out_.target, operand, other));
+        solver.require(solver.apply(operation_id::slt, one, other));
+        solver.require(solver.equal(solver.apply(operation_id::bit_and, one, mask),
+                                    solver.apply(operation_id::bit_and, other, mask)));
+        const search_result result = solver.solve();
+        if (result == search_result::unknown) report_doubt(tag::operand_not_encoded);
+        if (result == search_result::found)
+            report(tag::operand_not_encoded, solver.solution(one), solver.solution(other),
+                   operand.name);
     }
 
     static constexpr bool is_among(const operand_model& operand, const ranges::value_range& all,
@@ -188,6 +238,9 @@ private:
     reporter& out_;
     const class_numbers& numbers_;
     const instruction_model& owner_;
+    tag to_solve_; ///< It is the check that is made thoroughly, if any.
+    tag last_doubt_ = tag::none;
+    std::size_t work_ = 0;
     bounded_list<const term*, 8> conditions_{};
     std::uint64_t encoded_[max_instruction_operands]{};
     text source_{};
@@ -197,6 +250,18 @@ private:
 template <class Target>
 constexpr void check_fields(reporter& out, const instruction_model& owner) {
     field_check(out, class_numbers_of<Target>, owner).run();
+}
+
+/// Searches thoroughly where `check_fields` has left a doubt.
+constexpr search_outcome settle_fields(const target_model& target, const class_numbers& numbers,
+                                       const instruction_model& owner, tag check) {
+    reporter out{target};
+    field_check(out, numbers, owner, check).run();
+    for (const finding& each : out.found)
+        if (each.tag == check) return {search_result::found, each};
+    for (const doubt& each : out.found.doubts)
+        if (each.check == check) return {search_result::unknown, owner.blame(check)};
+    return {};
 }
 
 template <class Target>

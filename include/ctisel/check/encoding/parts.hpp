@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/batches.hpp>
+#include <ctisel/check/solver/guard_graph.hpp>
 #include <ctisel/check/value_search.hpp>
 #include <ctisel/dsl/encoding.hpp>
 
@@ -39,6 +40,12 @@ struct field_span {
         const std::uint64_t bias = is_signed ? std::uint64_t{1} << (high - low) : 0;
         return width() == 64 || (raw(value) + bias) >> width() == 0;
     }
+    /// The values that the field can hold.
+    constexpr guard_set guards() const {
+        if (width() == 64) return accepting(INT64_MIN, INT64_MAX);
+        const std::int64_t highest = signed_of(low_mask(raw(width()) - (is_signed ? 1 : 0)));
+        return accepting(is_signed ? -highest - 1 : 0, highest);
+    }
     constexpr bool takes(std::int64_t lowest, std::int64_t highest) const {
         const std::int64_t top = high - low;
         return top == 63 || (is_signed ? lowest >> top >= -1 && highest >> top <= 0
@@ -48,6 +55,29 @@ struct field_span {
 
 constexpr std::int64_t number_in_encodings(const target_model& target, const text& name) {
     return target.registers.named(name).number;
+}
+
+/// Whether a number is a value of an immediate, or stands for one of an operand's registers.
+constexpr guard_id is_encodable(guard_graph& graph, const target_model& target,
+                                const operand_model& operand, guard_id number) {
+    if (operand.kind == word::imm) {
+        const ranges::value_range of_type = ranges::signed_range(operand.type->bits);
+        return graph.both(graph.passes(operand, number),
+                          graph.passes(accepting(of_type.lowest, of_type.highest), number));
+    }
+    if (!operand.fixed.empty())
+        return graph.equal(number, graph.literal(number_in_encodings(target, operand.fixed)));
+    // Consecutive numbers are taken together, which keeps the graph small.
+    const list<const term*> names = operand.value_class->registers;
+    guard_id is_member = guard_graph::zero;
+    for (std::size_t i = 0; i < names.size;) {
+        guard_set run = accepting(0, number_in_encodings(target, names[i]->name));
+        run.lowest = run.highest;
+        while (++i < names.size && number_in_encodings(target, names[i]->name) == run.highest + 1)
+            ++run.highest;
+        is_member = graph.either(is_member, graph.passes(run, number));
+    }
+    return is_member;
 }
 
 /// By class: the least and the greatest of its registers' numbers.

@@ -199,6 +199,7 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
 constexpr term make_sched_term(const sched_production& rules, text name, std::int64_t which,
                                std::int64_t value, list<const term*> children) {
     term made = bare_term(word::scheduling, name, which, value, children);
+    made.summary = own_summary(word::scheduling);
     for (std::size_t i = 0; i < children.size; ++i)
         made.summary |= children.items[i]->summary & (malformed | has_sched_syntax_error);
     if (find_sched_syntax_error(rules, made).kind != tag::none)

@@ -58,16 +58,17 @@ struct and_with_inverted : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>,
                                 emit<ANDNrr<W>, ra<W>, rb<W>>> {};
 
 /// Names "position": that of the bit which the scan finds, or `IfZero` if there is none.
-template <class Scan, class W, int IfZero>
+template <class Scan, class W, int IfZero, class... Into>
 using scanned = group<emit<MOV32ri, into<"none">, lit<IfZero>>, emit<Scan, into<"found">, ra<W>>,
-                      emit<CMOVrr<W>, into<"position">, emit<CC_E>, temp<"none">, temp<"found">>>;
+                      emit<CMOVrr<W>, Into..., emit<CC_E>, temp<"none">, temp<"found">>>;
 
 template <class W>
 struct count_trailing_by_scan : rule<op::ctz<ra<W>>, scanned<BSFrr<W>, W, W::bits>> {};
 
 template <class W>
-struct count_leading_by_scan : rule<op::clz<ra<W>>, scanned<BSRrr<W>, W, 2 * W::bits - 1>,
-                                    emit<ALUri<XOR, W, ib>, temp<"position">, lit<W::bits - 1>>> {};
+struct count_leading_by_scan
+    : rule<op::clz<ra<W>>, scanned<BSRrr<W>, W, 2 * W::bits - 1, into<"position">>,
+           emit<ALUri<XOR, W, ib>, temp<"position">, lit<W::bits - 1>>> {};
 
 /// A byte, repeated throughout a register.
 template <class W, std::int64_t Byte>

@@ -67,10 +67,13 @@ struct SDIV : division<"SDIV", W::bits == 64 ? fixed_string("cqo\nidiv $b") : fi
     encoding<only_if<lit<W::rex_w>, octets<0x48>>, octets<0x99>, direct<sized<W, 0xF7>, lit<7>, rb<W>>>> {};
 // clang-format on
 
+template <class... Results>
+using names_for =
+    std::conditional_t<(std::is_same_v<Results, temp<"r">> || ...), into<"q", "r">, into<"q">>;
+
 template <template <class...> class Operation, class Divide, class W, class... Results>
-struct divide
-    : rule<Operation<ra<W>, rb<W>>, emit<Divide, into<"q", "r">, ra<W>, rb<W>>, yield<Results...>> {
-};
+struct divide : rule<Operation<ra<W>, rb<W>>, emit<Divide, names_for<Results...>, ra<W>, rb<W>>,
+                     yield<Results...>> {};
 
 template <template <class...> class Operation, class Row, class W>
 struct by_power_of_two : rule<Operation<ra<W>, power_of_two<W>>,
