@@ -54,8 +54,8 @@ struct shift_and_add {
 struct multiply_by_adds
     : rule<op::mul<a, factor>, emit_with<shift_and_add, GPR>, cycles<8>, bytes<32>> {};
 
-struct no_multiplier : target<instructions<ADD, SHL>, rules<multiply_by_shift, multiply_by_adds>> {
-};
+struct no_multiplier
+    : target<edition<2>, instructions<ADD, SHL>, rules<multiply_by_shift, multiply_by_adds>> {};
 
 int main() {
     for (const int constant : {16, 11}) {

@@ -29,7 +29,8 @@ using power = imm<"k", range<2, 1024>, where<op::eq<op::popcount<self>, lit<1>>>
 struct times_power : rule<op::mul<a, power>, emit<SHLI, a, op::ctz<power>>> {};
 struct times_three : rule<op::mul<a, lit<3>>, emit<ADD, a, emit<SHLI, a, lit<1>>>> {};
 
-struct chip : target<base, indexed, LI, LOAD, STORE, ADD, ADDM, SHLI, MUL, MULS, times_power, times_three> {};
+struct chip : target<edition<2>, base, indexed, LI, LOAD, STORE, ADD, ADDM, SHLI, MUL, MULS,
+                     times_power, times_three> {};
 // clang-format on
 
 int main(int argc, char** argv) {

@@ -59,7 +59,7 @@ struct MUL  : instruction<pattern<set<d, fractional_mul<a, b>>>> {};
 struct MULK : instruction<pattern<set<d, fractional_mul<a, k>>>> {};
 struct MACK : instruction<pattern<set<d, saturating_add<a, fractional_mul<b, k>>>>> {};
 
-struct machine : target<instructions<LDK, ADD, MUL, MULK, MACK>,
+struct machine : target<edition<2>, instructions<LDK, ADD, MUL, MULK, MACK>,
                         legal<operations<op::constant, saturating_add, fractional_mul>, types<q15>>> {};
 // clang-format on
 

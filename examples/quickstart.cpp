@@ -26,8 +26,8 @@ using c = imm<"c", range<-2047, 2048>>;
 struct subtract_constant : rule<op::sub<rs, c>, emit<ADDI, rs, op::neg<c>>> {};
 struct load_no_offset : rule<op::load<rs>, emit<LW, rs, lit<0>>> {};
 
-struct tiny
-    : target<instructions<LI, ADD, SUB, ADDI, LW>, rules<subtract_constant, load_no_offset>> {};
+struct tiny : target<edition<2>, instructions<LI, ADD, SUB, ADDI, LW>,
+                     rules<subtract_constant, load_no_offset>> {};
 
 static_assert(ctisel::verify<tiny>());
 static_assert(ctisel::info<tiny, LW>.may_load); // Nobody said so: it follows from the pattern.

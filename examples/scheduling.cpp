@@ -28,7 +28,7 @@ struct little : sched::processor<
     sched::read_advance<RAcc, sched::advance<2>, sched::valid_writes<WMul>>> {};
 // clang-format on
 
-struct tiny : target<instructions<LW, SQA>, little> {};
+struct tiny : target<edition<2>, instructions<LW, SQA>, little> {};
 
 static_assert(ctisel::latency_between<tiny, little, SQA, "rd", SQA, "rs"> == 3);
 static_assert(ctisel::latency_between<tiny, little, SQA, "rd", SQA, "acc"> == 1);

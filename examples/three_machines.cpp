@@ -22,7 +22,7 @@ struct STORE : instruction<assembly<"store $variable, $x">, pattern<op::store<va
 struct ADD_STORE
     : instruction<assembly<"add $variable, $x, $y">, pattern<op::store<variable, op::add<x, y>>>> {
 };
-struct sum_to_memory : target<instructions<LOAD, STORE, ADD_STORE>> {};
+struct sum_to_memory : target<edition<2>, instructions<LOAD, STORE, ADD_STORE>> {};
 
 // The second takes a register, memory or a small constant, like a GCC `define_insn` with "rmi".
 // What fits none of these forms is loaded into a register first.
@@ -32,13 +32,12 @@ struct from_memory : form<source, assembly<"$variable">, pattern<op::load<variab
 struct from_constant : form<source, assembly<"#$k">, pattern<imm<"k", signed_bits<8>>>> {};
 struct ADD_ANY
     : instruction<assembly<"add $d, $any">, pattern<set<dx, op::add<x, in<"any", source>>>>> {};
-struct register_memory
-    : target<instructions<LOAD, STORE, ADD_ANY>, forms<from_register, from_memory, from_constant>> {
-};
+struct register_memory : target<edition<2>, instructions<LOAD, STORE, ADD_ANY>,
+                                forms<from_register, from_memory, from_constant>> {};
 
 // The third computes only in registers.
 struct ADD : instruction<assembly<"add $d, $y">, pattern<set<dx, op::add<x, y>>>> {};
-struct load_store : target<instructions<LOAD, STORE, ADD>> {};
+struct load_store : target<edition<2>, instructions<LOAD, STORE, ADD>> {};
 
 struct variable_names {
     static std::string_view symbol(std::uint32_t number) {

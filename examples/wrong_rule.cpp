@@ -22,7 +22,7 @@ struct RET  : instruction<operands<variable_operands>, pattern<op::ret<>>> {};
 // 1. Halving by a shift looks right, and passes every check of its form.
 using halved = op::sdiv<x, lit<2>>;
 struct halve_by_shift : rule<halved, emit<SRAI, x, lit<1>>> {};
-struct first_try : target<ADD, SRAI, SRLI, RET, halve_by_shift> {};
+struct first_try : target<edition<2>, ADD, SRAI, SRLI, RET, halve_by_shift> {};
 static_assert(ctisel::verify<first_try>());
 
 // 2. With the next line, the compiler stops with the counterexample that `main` prints.
@@ -31,7 +31,7 @@ static_assert(ctisel::verify<first_try>());
 // 3. The shift rounds down, but division rounds towards zero. Adding the sign bit first mends that.
 struct halve_towards_zero : rule<halved, emit<SRAI, emit<ADD, x, emit<SRLI, x, lit<31>>>, lit<1>>> {
 };
-struct corrected : target<ADD, SRAI, SRLI, RET, halve_towards_zero> {};
+struct corrected : target<edition<2>, ADD, SRAI, SRLI, RET, halve_towards_zero> {};
 static_assert(ctisel::verify_semantics<corrected>());
 
 /// Tests each rule, then runs a whole selection for `-7 / 2` with no hardware.

@@ -8,7 +8,8 @@ namespace {
 
 using isa = ctisel::riscv::rv32imc;
 /// Being local to this unit, it lets the compiler inline every function that has one caller.
-struct target : ctisel::dsl::target<ctisel::dsl::extends<ctisel::riscv::machine<isa>>> {};
+struct target : ctisel::dsl::target<ctisel::dsl::edition<2>,
+                                    ctisel::dsl::extends<ctisel::riscv::machine<isa>>> {};
 using machine_code = ctisel::instruction_list<most_nodes>;
 
 // Kept apart, the stages share the stack, and each shows in a list of symbols.

@@ -128,6 +128,7 @@ class Td2ctisel(ProjectTest):
             def POP2 : Unary<[(set GPR:$d, (ctpop GPR:$a))]>;""")
         self.td2ctisel(twins, "-o", "lenient.hpp")
         self.td2ctisel(twins, "-o", "strict.hpp", "--strict", "--namespace", "strict")
+        self.assertIn("edition<2>", self.td2ctisel(twins, "--strict").stdout)
         with self.assertRaises(AssertionError) as failure:
             self.compile("-I", INCLUDE, "-fsyntax-only", "-include", "lenient.hpp",
                          "-xc++", "strict.hpp")

@@ -23,7 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-o", "--output", default="-", metavar="OUT.hpp",
                         help="where to write the header (default: standard output)")
     parser.add_argument("--strict", action="store_true",
-                        help="keep the checks that TableGen lacks")
+                        help="keep the checks that TableGen lacks, of the newest edition")
     parser.add_argument("--namespace", metavar="NAME",
                         help="the header's namespace (default: the target's name, in lower case)")
     parser.add_argument("--pointer", metavar="TYPE",

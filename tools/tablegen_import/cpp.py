@@ -32,7 +32,8 @@ C_FUNCTIONS = {"abs", "div", "exit", "main", "time"}
 # A header uses these words.
 WORDS = set("""
     any_bits any_float any_pointer arg assembly boost bytes clobbers commutative compute
-    conditional_terminator ctisel default_class description early_clobber either emit encoding f32
+    conditional_terminator ctisel default_class description early_clobber edition either emit encoding
+    f32
     f64 feature field fixed_string flag form forms fragment group guess_flags has_side_effects holds
     hooks meaning i1 i16 i32 i64 i8 if_written imm implicit_uses in instruction instructions integer
     integer_type intrinsic float_type is_bitcast is_call is_return joins keeps_width label

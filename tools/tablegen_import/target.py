@@ -35,7 +35,7 @@ def translate(records: Records, namespace: str | None = None, pointer: str | Non
         attributes = members(target, Context(records, header, pointer))
     except CannotCarry as obstacle:
         raise BadInput(f"{records.file}: cannot translate {obstacle}") from None
-    attributes += [] if strict else ["tablegen::checks_only"]
+    attributes += [term("edition", 2) if strict else "tablegen::checks_only"]
     header.add(Section.TARGET, cpp.struct(
         "description", term("target", term("name", quoted(target.name)), *attributes)))
     list_leftovers(records, header)

@@ -11,7 +11,7 @@ using memory_index = in<"index", GR32Z>;
 struct whole_address
     : rule<linear_address<base_register, memory_index, displacement>,
            emit<at_base_index_disp, base_register, memory_index, lit<1>, displacement>> {};
-struct wasm_machine : target<extends<machine>, whole_address> {};
+struct wasm_machine : target<edition<2>, extends<machine>, whole_address> {};
 
 #ifdef __x86_64__
 ctisel::feature_set host_features() {
