@@ -8,7 +8,6 @@
 namespace toy {
 
 using namespace ctisel;
-using recipe_kind;
 using detail::argument_overflow;
 using detail::opposite_branches;
 using detail::recipe;

@@ -13,7 +13,6 @@
 namespace checker {
 
 using namespace ctisel;
-using recipe_kind;
 using detail::argument_overflow;
 using detail::opposite_branches;
 using detail::recipe;
