@@ -21,7 +21,6 @@ struct ENTER : instruction<operands<k>, no_effects> {};
 using copies = to_copy<GPR, emit<ADDI, arg<0>, arg<1>, lit<0>>>;
 using spills = to_spill<GPR, emit<SW, sp, arg<1>, arg<0>>>;
 using reloads = to_reload<GPR, emit<LW, arg<0>, sp, arg<1>>>;
-using grows = to_grow_stack<emit<ADDI, sp, sp, op::neg<arg<0>>>>;
 using shrinks = to_shrink_stack<emit<ADDI, sp, sp, arg<0>>>;
 
 #ifdef MISTAKE
@@ -29,6 +28,6 @@ using tried = to_grow_stack<emit<ENTER, arg<0>>>;
 #else
 using tried = to_grow_stack<emit<ENTER, arg<0>>, waive<"untested-rule">>;
 #endif
-struct calls : convention<stack_pointer<"sp">, tried, copies, spills, reloads, grows, shrinks> {};
+struct calls : convention<stack_pointer<"sp">, tried, copies, spills, reloads, shrinks> {};
 struct chip : target<edition<2>, ADDI, LW, SW, ENTER, calls> {};
 static_assert(ctisel::verify_semantics<chip>());

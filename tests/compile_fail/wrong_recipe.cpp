@@ -23,7 +23,6 @@ using through =
 using copies = to_copy<GPR, emit<ADDI, arg<0>, arg<1>, lit<0>>>;
 using spills = to_spill<GPR, emit<SW, sp, arg<1>, arg<0>>>;
 using reloads = to_reload<GPR, emit<LW, arg<0>, sp, arg<1>>>;
-using grows = to_grow_stack<emit<ADDI, sp, sp, op::neg<arg<0>>>>;
 using shrinks = to_shrink_stack<emit<ADDI, sp, sp, arg<0>>>;
 
 #ifdef MISTAKE
@@ -31,6 +30,6 @@ using tried = through<reg<"r0">>;
 #else
 using tried = through<reg<"at">>;
 #endif
-struct calls : convention<stack_pointer<"sp">, tried, copies, spills, reloads, grows, shrinks> {};
+struct calls : convention<stack_pointer<"sp">, tried, copies, spills, reloads, shrinks> {};
 struct chip : target<ADDI, LW, SW, calls> {};
 static_assert(ctisel::verify_semantics<chip>());

@@ -39,6 +39,7 @@ constexpr void check_convention_words(reporter& out, const term& convention) {
         case stack_word:
         case pair_alignment:
         case return_address_bytes:
+        case frame_limit:
         case stack_guard_bytes:
             if (settings.contains(which)) site.report(part, text_of<"a later word overrides it">);
             settings |= settings.of(which);
