@@ -16,6 +16,10 @@ struct backwards_sub : rule<op::sub<wide::a<i64>, wide::b<i64>>, priority<1>,
                             emit<wide::SUB, wide::b<i64>, wide::a<i64>>> {};
 struct backwards : target<extends<wide::machine>, backwards_sub> {};
 
+struct CALL
+    : instruction<operands<wide::a<i64>, variable_operands>, pattern<op::call<wide::a<i64>>>> {};
+struct calling : target<extends<wide::machine>, CALL> {};
+
 template <class Target>
 instruction_list<> selected(const dag<>& ir) {
     instruction_list<> code;
@@ -147,5 +151,65 @@ TEST_CASE("pairs cross arguments, carries, memory and results") {
         REQUIRE(expected.returned ==
                 values{world.arguments[0].bits + world.memory.load(world.arguments[1].bits, 8)});
         REQUIRE(expected.is_matched_by(interpret_code<paired::machine>(code, world)));
+    }
+}
+
+TEST_CASE("an empty block is the predecessor of the block that it falls into") {
+    dag<> ir;
+    const auto first = ir.argument<i64>(0);
+    const auto second = ir.argument<i64>(1);
+    const auto from_filled = ir.label(1);
+    const auto from_empty = ir.label(3);
+    ir.make<op::branch>(ir.make<op::slt>(first, second), ir.label(2));
+    ir.begin_block(1);
+    ir.make<op::jump>(ir.label(4));
+    for (const std::uint32_t block : {2U, 3U, 4U}) ir.begin_block(block);
+    ir.make<op::ret>(ir.make<op::phi, i64>(from_filled, second, from_empty, first));
+
+    for (const environment& world : {given(3, 8), given(8, 3)}) {
+        CHECK(interpret_ir<backwards>(ir, world).returned == values{3});
+        CHECK(interpret_code<backwards>(selected<backwards>(ir), world).returned == values{3});
+    }
+}
+
+TEST_CASE("a call runs its callee, on the caller's memory") {
+    // The callee stores its second argument at its first, and returns both in the other order.
+    dag<> callee;
+    const auto place = callee.argument<i64>(0);
+    const auto datum = callee.argument<i64>(1);
+    callee.make<op::store>(place, datum);
+    callee.make<op::ret>(datum, place);
+
+    dag<> caller;
+    const auto first = caller.argument<i64>(0);
+    const auto five = caller.constant<i64>(5);
+    const auto second = caller.argument<i64>(1);
+    const auto one = caller.add(operation_id::call, type_id::i64, std::array{first, second, five});
+    const auto other = caller.add_result(type_id::i64);
+    caller.make<op::ret>(caller.make<op::add>(one, caller.make<op::load, i64>(other)));
+
+    environment world = given(0x700, 0x900);
+    CHECK(interpret_ir<calling>(caller, world).end == run_end::unsupported);
+    CHECK(interpret_code<calling>(selected<calling>(caller), world).end == run_end::unsupported);
+
+    world.call = [&](std::uint64_t address, const environment& inner) {
+        CHECK(address == 0x700);
+        CHECK(inner.first_slot == world.first_slot + world.frame_spacing);
+        return interpret_ir<calling>(callee, inner);
+    };
+    const run_result expected = interpret_ir<calling>(caller, world);
+    CHECK(expected.returned == values{10});
+    CHECK(expected.steps == caller.size() + callee.size());
+    CHECK(expected.is_matched_by(interpret_code<calling>(selected<calling>(caller), world)));
+
+    SECTION("a callee that gives too few results is malformed") {
+        callee = binary<op::add>();
+        CHECK(interpret_ir<calling>(caller, world).end == run_end::malformed);
+    }
+    SECTION("endless recursion stops") {
+        world.call = [&](std::uint64_t, const environment& inner) {
+            return interpret_ir<calling>(caller, inner);
+        };
+        CHECK(interpret_ir<calling>(caller, world).end == run_end::step_limit);
     }
 }

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/semantics/execute.hpp>
+#include <functional>
 #include <map>
+#include <utility>
 #include <vector>
 
 namespace ctisel::inline v1 {
@@ -38,6 +40,8 @@ struct typed_value {
     std::uint64_t bits;
 };
 
+struct run_result;
+
 struct environment {
     std::vector<typed_value> arguments{};
     std::vector<type_id> result_types{}; ///< Selected code does not say what it returns.
@@ -48,16 +52,21 @@ struct environment {
     std::uint64_t spacing = 0x1000;
     /// Decides all that is unspecified: with 0 it is zeros, with 1 ones, and otherwise noise.
     std::uint64_t junk = 2;
-    std::size_t step_limit = 1000000;
+    std::size_t step_limit = 1000000; ///< The steps of callees count too.
+    /// Runs the function at an address. It gets this environment with the call's arguments and
+    /// result types, and with the memory as it then is.
+    std::function<run_result(std::uint64_t address, const environment& callee)> call{};
+    std::uint64_t frame_spacing = 0x100000; ///< A callee's slots lie this far above its caller's.
+    std::size_t depth_limit = 200;          ///< How deeply calls may nest.
 };
 
 enum class run_end : std::uint8_t {
     finished, ///< It returned, or ran past its last instruction.
     trapped,
     out_of_domain, ///< The IR's behaviour is undefined for this input, so any code is right.
-    step_limit,
-    malformed,   ///< An argument, operand or label is missing.
-    unsupported, ///< A call, or something without a meaning.
+    step_limit,    ///< It reached `step_limit` or `depth_limit`.
+    malformed,     ///< An argument, operand or label is missing.
+    unsupported,   ///< Something has no meaning, or a call found no `environment::call`.
 };
 
 struct run_result {
@@ -65,6 +74,7 @@ struct run_result {
     std::vector<std::uint64_t> returned; ///< With zeros above each value's width.
     reference_memory memory;
     std::size_t position = 0; ///< Of the last node or instruction that ran.
+    std::size_t steps = 0;    ///< How many ran, with those of callees.
 
     /// Whether selected code did what its IR did. After a trap, only the trap counts.
     bool is_matched_by(const run_result& code) const {
@@ -79,6 +89,28 @@ namespace detail::semantics {
 
 inline std::uint64_t junk_from(const environment& world, std::uint64_t salt) {
     return world.junk <= 1 ? 0 - world.junk : mix(mix(world.junk, salt), salt);
+}
+
+/// Makes a call. The caller's memory and its count of steps take on what the callee did.
+inline run_result run_call(environment& caller, std::size_t& steps, std::uint64_t address,
+                           std::vector<typed_value> arguments, std::vector<type_id> result_types) {
+    if (!caller.call) return {run_end::unsupported, {}, {}};
+    if (caller.depth_limit == 0) return {run_end::step_limit, {}, {}};
+    reference_memory memory = std::exchange(caller.memory, {});
+    environment callee = caller;
+    callee.memory = std::move(memory);
+    callee.arguments = std::move(arguments);
+    callee.result_types = std::move(result_types);
+    callee.first_slot += caller.frame_spacing;
+    callee.step_limit -= steps;
+    --callee.depth_limit;
+
+    run_result result = caller.call(address, callee);
+    caller.memory = std::move(result.memory);
+    steps += result.steps;
+    if (result.end == run_end::finished && result.returned.size() < callee.result_types.size())
+        result.end = run_end::malformed;
+    return result;
 }
 
 /// Runs one node or instruction, by building its formula on constants and then evaluating that.

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/ir/adaptor.hpp>
+#include <ctisel/semantics/interpret/block_walk.hpp>
 #include <ctisel/semantics/interpret/environment.hpp>
 #include <ctisel/semantics/verify_semantics.hpp>
-#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -23,19 +23,39 @@ inline const term& find_use(const target_facts& facts, operation_id id) {
     return no_term;
 }
 
+/// An IR's blocks in layout order, with the empty ones.
+template <class Ir>
+std::vector<block_start> blocks_of(const Ir& ir) {
+    std::vector<block_start> blocks;
+    const auto last = [&] { return blocks.empty() ? no_block : blocks.back().label; };
+    const auto add_empty_blocks = [&]([[maybe_unused]] std::uint32_t position) {
+        if constexpr (empty_block_ir<Ir>)
+            while (ir.empty_block_after(last()) != no_block)
+                blocks.push_back({ir.empty_block_after(last()), position});
+    };
+    if constexpr (control_flow_ir<Ir>) {
+        for (std::uint32_t i = 0; i < ir.node_count(); ++i) {
+            const std::uint32_t label = ir.block(ir.node_at(i));
+            if (label == last()) continue;
+            add_empty_blocks(i);
+            blocks.push_back({label, i});
+        }
+    }
+    add_empty_blocks(static_cast<std::uint32_t>(ir.node_count()));
+    return blocks;
+}
+
 template <class Ir>
 class ir_interpreter {
 public:
     ir_interpreter(const target_facts& facts, const Ir& ir, environment world)
-        : facts_(facts), ir_(ir), world_(std::move(world)), cells_(ir.size()) {
-        if constexpr (control_flow_ir<Ir>)
-            for (std::size_t i = 0; i < ir.node_count(); ++i)
-                starts_.emplace(ir.block(ir.node_at(i)), i);
-    }
+        : facts_(facts), ir_(ir), world_(std::move(world)), cells_(ir.size()),
+          walk_(blocks_of(ir), ir.node_count()) {}
 
     run_result run() {
-        for (std::size_t steps = 0; !end_ && next_ < ir_.node_count(); ++steps) {
-            if (steps == world_.step_limit) end_ = run_end::step_limit;
+        while (!end_ && next_ < ir_.node_count()) {
+            if (const std::optional<taken_edge> edge = walk_.fall_to(next_)) run_phis(*edge);
+            if (result_.steps++ >= world_.step_limit) end_ = run_end::step_limit;
             result_.position = next_++;
             const node at = ir_.node_at(result_.position);
             const bool is_repeated = result_.position != 0 &&
@@ -50,6 +70,11 @@ public:
 private:
     using node = typename Ir::node;
 
+    struct result_of_node {
+        node source;
+        std::size_t number;
+    };
+
     /// A value outside its operation's domain does no harm until something depends on it.
     struct cell {
         std::uint64_t value = 0;
@@ -61,12 +86,24 @@ private:
         return id == operation_id::undefined || row_of(id).has(operation_row::takes_payload);
     }
 
-    unsigned bits_of_result(node at, std::size_t position) const {
-        type_id type = ir_.type(at);
+    type_id type_of(result_of_node value) const {
         if constexpr (multi_result_ir<Ir>)
-            if (position != 0) type = ir_.result_type(at, position);
+            if (value.number != 0) return ir_.result_type(value.source, value.number);
+        return ir_.type(value.source);
+    }
+
+    result_of_node source_of(node user, std::size_t position) const {
+        if constexpr (multi_result_ir<Ir>) {
+            const auto value = ir_.operand(user, position);
+            return {ir_.definition(value), ir_.result_number(value)};
+        } else {
+            return {ir_.operand(user, position), 0};
+        }
+    }
+
+    unsigned bits_of_result(node at, std::size_t position) const {
         const std::size_t number =
-            facts_.target.catalog.types.find(static_cast<std::uint64_t>(type));
+            facts_.target.catalog.types.find(static_cast<std::uint64_t>(type_of({at, position})));
         return number == not_found ? 0 : bits_of(*facts_.target.catalog.types[number]);
     }
 
@@ -78,14 +115,7 @@ private:
     /// A leaf is evaluated where it is used, since a phi may use one whose node has not run.
     cell operand(node of, std::size_t position) {
         if (position >= ir_.operand_count(of)) return malformed();
-        node source{};
-        std::size_t number = 0;
-        if constexpr (multi_result_ir<Ir>) {
-            source = ir_.definition(ir_.operand(of, position));
-            number = ir_.result_number(ir_.operand(of, position));
-        } else {
-            source = ir_.operand(of, position);
-        }
+        const auto [source, number] = source_of(of, position);
         if (ir_.index(source) + number >= cells_.size()) return malformed();
         if (is_leaf(ir_.operation(source))) return leaf(source);
         const cell& known = cells_[ir_.index(source) + number];
@@ -124,9 +154,10 @@ private:
     void run_node(node at) {
         using enum operation_id;
         const operation_id id = ir_.operation(at);
-        if constexpr (control_flow_ir<Ir>) block_ = ir_.block(at);
-        if (id == unknown || id == call) {
+        if (id == unknown) {
             end_ = run_end::unsupported;
+        } else if (id == call) {
+            make_call(at);
         } else if (id == jump_table) {
             const std::uint64_t index = needed(at, 0);
             if (!end_ && index >= ir_.operand_count(at) - 1) end_ = run_end::out_of_domain;
@@ -137,6 +168,22 @@ private:
                 result_.returned.push_back(needed(at, i));
         } else if (id != phi && !is_leaf(id)) {
             compute(at, id);
+        }
+    }
+
+    void make_call(node at) {
+        const std::uint64_t address = needed(at, 0);
+        std::vector<typed_value> arguments;
+        for (std::size_t i = 1; i < ir_.operand_count(at) && !end_; ++i)
+            arguments.push_back({type_of(source_of(at, i)), needed(at, i)});
+        std::vector<type_id> types;
+        for (std::size_t i = 0; i < result_count(at); ++i) types.push_back(type_of({at, i}));
+        if (end_) return;
+        const run_result callee = run_call(world_, result_.steps, address, arguments, types);
+        if (callee.end != run_end::finished) end_ = callee.end;
+        for (std::size_t i = 0; i < types.size() && !end_; ++i) {
+            const unsigned bits = bits_of_result(at, i);
+            cells_[ir_.index(at) + i] = {callee.returned[i] & low_mask(bits), bits, false};
         }
     }
 
@@ -187,21 +234,23 @@ private:
         }
     }
 
-    /// The block's phis all read before any of them writes.
     void go_to(std::uint64_t label) {
-        const auto start = starts_.find(label);
-        if (start == starts_.end()) return static_cast<void>(malformed());
-        next_ = start->second;
+        const std::optional<taken_edge> edge = walk_.jump_to(label);
+        if (!edge) return static_cast<void>(malformed());
+        run_phis(*edge);
+    }
+
+    /// The block's phis all read before any of them writes.
+    void run_phis(const taken_edge& edge) {
+        next_ = edge.first;
         std::vector<std::pair<std::size_t, cell>> arriving;
-        if constexpr (control_flow_ir<Ir>) {
-            for (std::size_t i = next_; i < ir_.node_count() && ir_.block(ir_.node_at(i)) == label;
-                 ++i) {
-                const node at = ir_.node_at(i);
-                if (ir_.operation(at) != operation_id::phi) continue;
-                std::size_t edge = 0;
-                while (edge < ir_.operand_count(at) && operand(at, edge).value != block_) edge += 2;
-                arriving.emplace_back(ir_.index(at), operand(at, edge + 1));
-            }
+        for (std::size_t i = edge.first; i < edge.end; ++i) {
+            const node at = ir_.node_at(i);
+            if (ir_.operation(at) != operation_id::phi) continue;
+            std::size_t input = 0;
+            while (input < ir_.operand_count(at) && operand(at, input).value != edge.from)
+                input += 2;
+            arriving.emplace_back(ir_.index(at), operand(at, input + 1));
         }
         for (const auto& [index, value] : arriving) cells_[index] = value;
     }
@@ -210,9 +259,8 @@ private:
     const Ir& ir_;
     environment world_;
     std::vector<cell> cells_;
-    std::map<std::uint64_t, std::size_t> starts_;
+    block_walk walk_;
     std::size_t next_ = 0;
-    std::uint64_t block_ = 0;
     std::optional<run_end> end_;
     run_result result_;
 };
