@@ -26,7 +26,8 @@ struct exhaustive_search {
         if (goal < own.first || goal >= std::size_t{own.first} + own.count ||
             ((passed >> goal) & 1U) != 0)
             return impossible;
-        if (ir.operation(at) == ctisel::operation_id::argument && goal == own.for_calls) return 0;
+        if (ir.operation(at) == ctisel::operation_id::argument && goal == own.for_arrivals)
+            return 0;
         passed |= std::uint64_t{1} << goal;
 
         std::int64_t best = impossible;

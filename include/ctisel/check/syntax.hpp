@@ -7,7 +7,8 @@
 namespace ctisel::inline v1::detail {
 
 constexpr text describe(const term& what) {
-    return what.name.empty() || what.kind == word::assembly
+    return what.name.empty() || what.kind == word::assembly || what.kind == word::far_assembly ||
+                   what.kind == word::opposite_assembly
                ? make_text(production_of(what.kind).spelling)
                : what.name;
 }

@@ -67,6 +67,9 @@ using pairs_of = detail::list_word<detail::word::pairs_of, Halves...>;
 using default_class = detail::list_word<detail::word::default_class>;
 /// The class of arguments, results and other variadic operands, if not the default class.
 using call_class = detail::list_word<detail::word::call_class>;
+/// The class in which arguments and the results of calls arrive, if not the call class. It suits a
+/// convention under which less may be assumed of a value than must be given.
+using arrival_class = detail::list_word<detail::word::arrival_class>;
 
 /// A condition flag. A meaning reads it as an `i1` and writes it with `set`.
 template <class... Attributes>

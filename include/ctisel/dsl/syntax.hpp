@@ -57,6 +57,7 @@ enum class word : std::uint8_t {
     pairs_of,
     default_class,
     call_class,
+    arrival_class,
 
     // Operands and their guards.
     in,
@@ -85,6 +86,8 @@ enum class word : std::uint8_t {
     // Instructions.
     operands,
     assembly,
+    far_assembly,
+    opposite_assembly,
     pattern,
     meaning,
     encoding,

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <ctisel/code/code_view.hpp>
 #include <ctisel/emit/assembly_tables.hpp>
+#include <ctisel/emit/label_distances.hpp>
 #include <ctisel/support/text_buffer.hpp>
 #include <span>
 #include <string_view>
@@ -35,18 +36,39 @@ public:
             }
         }
 
+        label_distances<Code> distances(code, tables_.sizes);
         std::size_t block = shows_entry ? 0 : 1;
         for (std::size_t i = 0; i <= code.size(); ++i) {
             for (; block < blocks.size() && blocks[block].first <= i; ++block) {
                 print_label(blocks[block].label);
                 put(":\n");
             }
-            if (i < code.size()) print_instruction(code[i].code, code[i].operands);
+            if (i == code.size()) break;
+            operands_ = code[i].operands;
+            const std::size_t number =
+                static_cast<std::size_t>(code[i].code) - generic_opcode_count;
+            const std::span<const other_template> longer = find(tables_.far_instructions, number);
+            if (!longer.empty() && is_allocated_ && distances.may_exceed(i, longer[0].reach)) {
+                print_instruction(longer[0].shape);
+            } else if (number < tables_.instructions.size()) {
+                print_instruction(tables_.instructions[number]);
+            } else {
+                print_generic(code[i].code);
+            }
+            put("\n");
         }
         return is_valid_;
     }
 
 private:
+    /// Gives the template of that instruction or form, or none.
+    static constexpr std::span<const other_template> find(std::span<const other_template> among,
+                                                          std::size_t number) {
+        for (std::size_t i = 0; i < among.size(); ++i)
+            if (among[i].number == number) return among.subspan(i, 1);
+        return {};
+    }
+
     constexpr void put(std::string_view text) { write_(text); }
 
     constexpr void print_invalid() {
@@ -86,15 +108,23 @@ private:
         put(tables_.registers[holder][unit]);
     }
 
-    constexpr void print_form(const operand& form, unsigned depth) {
-        if (form.id >= tables_.forms.size() || depth == max_form_depth ||
-            !has_operands(operands_, raw(form.value), 0))
+    constexpr void print_form(const operand& form, std::string_view text, unsigned depth) {
+        if (depth == max_form_depth || !has_operands(operands_, raw(form.value), 0))
             return print_invalid();
         const assembly_template& shape = tables_.forms[form.id];
         const auto first = static_cast<std::size_t>(form.value);
         if (first + shape.operand_count > first_variadic_)
             first_variadic_ = first + shape.operand_count;
-        print_template(shape.text, first, depth + 1);
+        print_template(text, first, depth + 1);
+    }
+
+    constexpr void print_opposite(std::size_t position, unsigned depth) {
+        if (position >= operands_.size() || operands_[position].kind != operand_kind::form)
+            return print_invalid();
+        const std::span<const other_template> opposite =
+            find(tables_.opposite_forms, operands_[position].id);
+        if (opposite.empty()) return print_invalid();
+        print_form(operands_[position], opposite[0].shape.text, depth);
     }
 
     constexpr void print_operand(std::size_t position, std::size_t holder, unsigned depth) {
@@ -108,7 +138,9 @@ private:
         case operand_kind::frame_slot:
             return is_allocated_ ? print_number(shown.value) : print_numbered("slot", shown.id);
         case operand_kind::label: return print_label(shown.id);
-        case operand_kind::form: return print_form(shown, depth);
+        case operand_kind::form:
+            if (shown.id >= tables_.forms.size()) break;
+            return print_form(shown, tables_.forms[shown.id].text, depth);
         }
         print_invalid();
     }
@@ -130,6 +162,9 @@ private:
                 if (!is_muted)
                     print_operand(first + static_cast<unsigned char>(text[at]),
                                   static_cast<unsigned char>(text[at + 1]), depth);
+                at += 2;
+            } else if (mark == opposite_mark) {
+                if (!is_muted) print_opposite(first + static_cast<unsigned char>(text[at]), depth);
                 at += 2;
             } else if (mark == repeat_mark) {
                 repeat_start = at;
@@ -161,25 +196,20 @@ private:
         }
     }
 
-    constexpr void print_instruction(opcode code, std::span<const operand> operands) {
-        operands_ = operands;
-        const auto number = static_cast<std::size_t>(code);
-        if (is_generic(code)) {
-            put(generic_opcode_names[number]);
-            for (std::size_t i = 0; i < operands.size(); ++i) {
-                put(i == 0 ? " " : ", ");
-                print_as_given(i);
-            }
-        } else if (number - generic_opcode_count < tables_.instructions.size()) {
-            const assembly_template& shape = tables_.instructions[number - generic_opcode_count];
-            first_variadic_ = shape.operand_count;
-            print_template(shape.text, 0, 0);
-            print_unshown(shape, false);
-            print_unshown(shape, true);
-        } else {
-            print_invalid();
+    constexpr void print_generic(opcode code) {
+        if (!is_generic(code)) return print_invalid();
+        put(generic_opcode_names[static_cast<std::size_t>(code)]);
+        for (std::size_t i = 0; i < operands_.size(); ++i) {
+            put(i == 0 ? " " : ", ");
+            print_as_given(i);
         }
-        put("\n");
+    }
+
+    constexpr void print_instruction(const assembly_template& shape) {
+        first_variadic_ = shape.operand_count;
+        print_template(shape.text, 0, 0);
+        print_unshown(shape, false);
+        print_unshown(shape, true);
     }
 
     const assembly_tables& tables_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/emit/longest_encoding.hpp>
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/model/target.hpp>
 #include <ctisel/support/type_name.hpp>
@@ -16,6 +17,7 @@ namespace ctisel::inline v1::detail {
 /// What the `$` sequences of a template become.
 enum assembly_mark : char {
     operand_mark = 1, ///< The operand's position follows, and then the class for its name.
+    opposite_mark,    ///< The same follow, for a form whose opposite is printed.
     repeat_mark,
     repeated_operand_mark,
     repeat_end_mark,
@@ -32,12 +34,13 @@ struct parsed_assembly {
 
 class assembly_parser {
 public:
-    constexpr assembly_parser(const target_catalog& catalog, const instruction_model& owner)
-        : catalog_(catalog), owner_(owner), rest_(owner.assembly->name.view()) {}
+    constexpr assembly_parser(const target_catalog& catalog, const instruction_model& owner,
+                              const term& source)
+        : catalog_(catalog), owner_(owner), source_(source), rest_(source.name.view()) {}
 
     constexpr parsed_assembly run() {
         out_.is_valid = true;
-        if (owner_.assembly->kind != word::assembly) list_operands();
+        if (source_.kind == word::foreign) list_operands();
         while (!rest_.empty()) {
             const char next = take();
             if (next == '$') {
@@ -81,6 +84,8 @@ private:
         } else if (skip(')')) {
             out_.is_valid &= std::exchange(is_repeating_, false);
             out_.text.push(repeat_end_mark);
+        } else if (skip('!')) {
+            add_opposite(owner_.find_operand(take_name()));
         } else {
             const bool has_braces = skip('{');
             const std::size_t position = owner_.find_operand(take_name());
@@ -90,13 +95,20 @@ private:
         }
     }
 
-    constexpr void add_operand(std::size_t position, text holder) {
+    constexpr void add_opposite(std::size_t position) {
+        out_.is_valid &=
+            position != not_found && kind_of(*owner_.operands[position]) == operand_kind::form;
+        if (out_.is_valid) add_operand(position, {}, opposite_mark);
+    }
+
+    constexpr void add_operand(std::size_t position, text holder,
+                               assembly_mark mark = operand_mark) {
         const operand_model& declared = *owner_.operands[position];
         if (holder.empty() && declared.is_register()) holder = declared.value_class->name;
         const std::size_t class_id = holder.empty() ? 0 : catalog_.classes.find(holder.hash);
         out_.is_valid &= class_id != not_found;
         out_.shown_operands |= 1U << position;
-        out_.text.push(operand_mark);
+        out_.text.push(mark);
         out_.text.push(static_cast<char>(position));
         out_.text.push(static_cast<char>(class_id));
     }
@@ -113,6 +125,7 @@ private:
 
     const target_catalog& catalog_;
     const instruction_model& owner_;
+    const term& source_;
     std::string_view rest_;
     parsed_assembly out_{};
     bool is_repeating_ = false;
@@ -126,9 +139,12 @@ struct assembly_template {
     bool is_valid = false;
 };
 
-template <class Target, const instruction_model* Owner>
+template <class Target, const instruction_model* Owner, bool IsOther = false>
 struct assembly_data {
-    static constexpr parsed_assembly parsed = assembly_parser(catalog_of<Target>, *Owner).run();
+    static constexpr parsed_assembly parsed =
+        assembly_parser(catalog_of<Target>, *Owner,
+                        IsOther ? *Owner->other_assembly : *Owner->assembly)
+            .run();
     static constexpr auto text = trim<parsed.text.size>(parsed.text.items);
 
     static constexpr assembly_template view() {
@@ -150,10 +166,65 @@ inline constexpr auto register_names = [] {
     return names;
 }();
 
+/// How many bytes may lie between an instruction and a label before it, or one after it.
+struct label_reach {
+    std::int64_t behind = 0;
+    std::int64_t ahead = 0;
+};
+
+/// An instruction's `far_assembly`, or a form's `opposite_assembly`.
+struct other_template {
+    std::size_t number = 0; ///< Of the instruction or the form.
+    assembly_template shape;
+    label_reach reach;
+};
+
+template <const auto& Owners>
+inline constexpr auto with_other_assembly = [] {
+    bounded_list<std::uint16_t, Owners.size + 1> numbers{};
+    for (std::uint16_t i = 0; i < Owners.size; ++i)
+        if (Owners[i]->other_assembly->kind != word::foreign) numbers.push(i);
+    return numbers;
+}();
+
+constexpr label_reach reach_of(const term& assembly) {
+    if (assembly.kind != word::far_assembly) return {};
+    return {assembly.children[0]->value, assembly.children[1]->value};
+}
+
+template <class Target, const auto& Owners, std::size_t... Each>
+constexpr std::array<other_template, sizeof...(Each)>
+list_other_templates(std::index_sequence<Each...> /*owners*/) {
+    [[maybe_unused]] constexpr const auto& numbers = with_other_assembly<Owners>;
+    return {other_template{numbers[Each],
+                           assembly_data<Target, Owners[numbers[Each]], true>::view(),
+                           reach_of(*Owners[numbers[Each]]->other_assembly)}...};
+}
+
+template <class Target, const auto& Owners>
+inline constexpr auto other_templates = list_other_templates<Target, Owners>(
+    std::make_index_sequence<with_other_assembly<Owners>.size>());
+
+template <class Target>
+inline constexpr list<const instruction_model*> forms_of = members_of<Target>.forms.view();
+
+/// Only a target with a `far_assembly` needs these.
+template <class Target>
+inline constexpr auto longest_encodings = [] {
+    constexpr bool is_needed = with_other_assembly<opcodes_of<Target>>.size != 0;
+    std::array<longest_encoding, is_needed ? opcodes_of<Target>.size : 0> sizes{};
+    for (std::size_t i = 0; i != sizes.size(); ++i)
+        sizes[i] = longest_of(members_of<Target>, *opcodes_of<Target>[i]);
+    return sizes;
+}();
+
 struct assembly_tables {
     std::span<const assembly_template> instructions; ///< By opcode, less the generic ones.
     std::span<const assembly_template> forms;
     std::span<const std::span<const std::string_view>> registers; ///< By class, then by unit.
+    std::span<const other_template> far_instructions;
+    std::span<const other_template> opposite_forms;
+    std::span<const longest_encoding> sizes; ///< In the order of `instructions`.
 };
 
 template <class Target, class Instructions = std::make_index_sequence<opcodes_of<Target>.size>,
@@ -171,7 +242,12 @@ struct assembly_lists<Target, std::index_sequence<Instruction...>, std::index_se
     static constexpr std::array<std::span<const std::string_view>, sizeof...(Class)> registers{
         std::span<const std::string_view>(
             register_names<Target, catalog_of<Target>.classes[Class]>)...};
-    static constexpr assembly_tables tables{instructions, forms, registers};
+    static constexpr assembly_tables tables{instructions,
+                                            forms,
+                                            registers,
+                                            other_templates<Target, opcodes_of<Target>>,
+                                            other_templates<Target, forms_of<Target>>,
+                                            longest_encodings<Target>};
 };
 
 /// The first instruction or form whose template is malformed, or else `no_instruction`.
@@ -182,6 +258,10 @@ constexpr const instruction_model* find_invalid_assembly() {
         if (!tables.instructions[i].is_valid) return opcodes_of<Target>[i];
     for (std::size_t i = 0; i < tables.forms.size(); ++i)
         if (!tables.forms[i].is_valid) return members_of<Target>.forms[i];
+    for (const other_template& each : tables.far_instructions)
+        if (!each.shape.is_valid) return opcodes_of<Target>[each.number];
+    for (const other_template& each : tables.opposite_forms)
+        if (!each.shape.is_valid) return members_of<Target>.forms[each.number];
     return &no_instruction;
 }
 

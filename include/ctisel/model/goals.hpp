@@ -37,8 +37,9 @@ struct type_goals {
     std::uint32_t own_form_slots; ///< The second slots of forms.
     std::uint8_t first;           ///< A type's goals are consecutive.
     std::uint8_t count;
-    std::uint8_t for_phis; ///< These two are `absent` if no register holds the type.
+    std::uint8_t for_phis; ///< These three are `absent` if no register holds the type.
     std::uint8_t for_calls;
+    std::uint8_t for_arrivals;
     /// For a value whose upper bits are unknown. It is `absent` if every class that could take the
     /// value promises what they are.
     std::uint8_t for_unknown_bits;
@@ -76,7 +77,7 @@ constexpr std::uint8_t goal_for_unknown_bits(const goal_table& table, const targ
 constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog, std::size_t type,
                                  const bool* starts_chain) {
     type_goals& own = table.types[type];
-    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent};
+    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent, absent};
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& value_class = *catalog.classes[id];
@@ -100,10 +101,12 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         if (value_class.is_register_class && (own.for_phis == absent || value_class.is_default))
             own.for_phis = number;
         if (value_class.is_for_calls) own.for_calls = number;
+        if (value_class.is_for_arrivals) own.for_arrivals = number;
         ++own.count;
         slot += width;
     }
     if (own.for_calls == absent) own.for_calls = own.for_phis;
+    if (own.for_arrivals == absent) own.for_arrivals = own.for_calls;
     if (!table.goals.overflowed)
         own.for_unknown_bits = goal_for_unknown_bits(table, catalog, type, starts_chain);
     if (slot > table.slot_count) table.slot_count = slot;
@@ -123,7 +126,7 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     table.where = catalog.where;
     table.goals.push({0, 0, goal_kind::statement, absent});
     table.value_classes[statement_goal] = &no_class;
-    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent, absent};
+    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent, absent, absent};
     table.slot_count = 1;
     for (std::size_t type = 1; type < catalog.types.size; ++type)
         add_goals_of_type(table, catalog, type, starts_chain);

@@ -32,9 +32,11 @@ inline constexpr word_set expression_words =
 
 /// Attributes that a declaration may have only one of.
 inline constexpr word_set single_words = words(
-    {word::name, word::bytes, word::cycles, word::priority, word::results, word::takes, word::holds,
-     word::registers, word::numbered, word::tied_to, word::fixed, word::operands, word::assembly,
-     word::pattern, word::encoding, word::into, word::yield, word::emit_hook, word::edition});
+    {word::name,    word::bytes,    word::cycles,    word::priority,     word::results,
+     word::takes,   word::holds,    word::registers, word::numbered,     word::tied_to,
+     word::fixed,   word::operands, word::assembly,  word::far_assembly, word::opposite_assembly,
+     word::pattern, word::encoding, word::into,      word::yield,        word::emit_hook,
+     word::edition});
 
 // clang-format off
 constexpr production production_of(word kind) {
@@ -61,12 +63,12 @@ constexpr production production_of(word kind) {
     case fragment: return {"fragment", expression_words, expression_words};
     case register_class:
         return {"register_class", named | words({holds, registers, numbered, reserved, parts_of, joins, pairs_of,
-                                                 default_class, call_class}), {}, words({holds})};
+                                                 default_class, call_class, arrival_class}), {}, words({holds})};
     case nonterminal: return {"nonterminal", named | words({holds, property}), {}, words({holds})};
     case flag: return {"flag", named};
     case feature: return {"feature", named | words({implies, excludes})};
-    case instruction: return {"instruction", machine | words({alias_of, pseudo})};
-    case form: return {"form", machine, words({nonterminal})};
+    case instruction: return {"instruction", machine | words({alias_of, pseudo, far_assembly})};
+    case form: return {"form", machine | words({opposite_assembly}), words({nonterminal})};
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
@@ -97,6 +99,7 @@ constexpr production production_of(word kind) {
     case pairs_of: return {"pairs_of", {}, a_class};
     case default_class: return {"default_class"};
     case call_class: return {"call_class"};
+    case arrival_class: return {"arrival_class"};
     case in: return {"in", class_words | layered | words({value_type, fixed, tablegen}), {}, class_words};
     case out: return {"out", a_class | layered | words({value_type, fixed, tied_to, early_clobber}), {}, a_class};
     case imm: return {"imm", layered | words({value_type, type_variable, range, multiple_of, one_of, where, tablegen})};
@@ -119,6 +122,8 @@ constexpr production production_of(word kind) {
     case reg: return {"reg"};
     case operands: return {"operands", operand_words | words({variable_operands})};
     case assembly: return {"assembly"};
+    case far_assembly: return {"far_assembly", words({lit})};
+    case opposite_assembly: return {"opposite_assembly"};
     case pattern: return {"pattern", {}, expression_words | words({set})};
     case meaning: return {"meaning", expression_words | words({set, meaning, clobbers})};
     case encoding: return {"encoding", anything};

@@ -26,7 +26,8 @@ struct instruction_model : declaration_model {
     const class_model* produces; ///< A form's nonterminal; else `no_class`.
     bounded_list<const operand_model*, max_instruction_operands> operands; ///< Outputs first.
     std::size_t output_count;
-    const term* assembly; ///< These three are `no_term` if absent.
+    const term* assembly;       ///< These four are `no_term` if absent.
+    const term* other_assembly; ///< An instruction's `far_assembly`, or a form's opposite.
     const term* pattern;
     const term* encoding;
     declared_properties declared;
@@ -129,7 +130,8 @@ constexpr instruction_model lower_instruction(const term& syntax) {
     instruction.syntax = &syntax;
     instruction.is_form = syntax.kind == word::form;
     instruction.produces = &no_class;
-    instruction.assembly = instruction.pattern = instruction.encoding = &no_term;
+    instruction.assembly = instruction.other_assembly = &no_term;
+    instruction.pattern = instruction.encoding = &no_term;
     if ((syntax.summary & malformed) != 0) return instruction;
     if (!instruction.is_form) instruction.cost = {4, 1};
 
@@ -139,6 +141,8 @@ constexpr instruction_model lower_instruction(const term& syntax) {
         case word::nonterminal: instruction.produces = attribute.value_class; break;
         case word::operands: listed = &attribute; break;
         case word::assembly: instruction.assembly = &attribute; break;
+        case word::far_assembly:
+        case word::opposite_assembly: instruction.other_assembly = &attribute; break;
         case word::pattern: instruction.pattern = &attribute; break;
         case word::encoding: instruction.encoding = &attribute; break;
         case word::property: instruction.declared.apply(attribute); break;

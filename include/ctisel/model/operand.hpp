@@ -21,6 +21,7 @@ struct class_model : declaration_model {
     bool is_register_class;
     bool is_default;
     bool is_for_calls;
+    bool is_for_arrivals;
     std::uint16_t effects; ///< As declared, for a nonterminal.
     bounded_list<held_type, 16> holds;
     list<const term*> registers;
@@ -78,6 +79,7 @@ constexpr class_model lower_class(const term& syntax) {
         case word::reserved: value_class.reserved = attribute.children; break;
         case word::default_class: value_class.is_default = true; break;
         case word::call_class: value_class.is_for_calls = true; break;
+        case word::arrival_class: value_class.is_for_arrivals = true; break;
         case word::property:
             value_class.effects |= static_cast<std::uint16_t>(attribute.value);
             break;

@@ -75,7 +75,7 @@ public:
         const operation_traits& traits = tables::operations[work.state_of(at).operation];
         for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
-            const goal& held_in = tables::goals[tables::types[result.type].for_calls];
+            const goal& held_in = tables::goals[tables::types[result.type].for_arrivals];
             for (std::size_t half = 0; half < width_of(held_in); ++half)
                 result.set_register(held_in.slot + half, out.next_register++);
             extend_by(result, held_in, true);

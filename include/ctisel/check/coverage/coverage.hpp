@@ -127,16 +127,17 @@ private:
         return true;
     }
 
-    /// Arguments and the results of calls arrive in the call class, and further operands leave in
-    /// it.
+    /// Arguments and the results of calls come in the arrival class, and further operands leave
+    /// in the call class.
     constexpr void check_call_class(std::size_t type) {
         const type_goals& own = target_.goals.types[type];
         const type_model& held = *target_.catalog.types[type];
         const term& argument = term_of<dsl::op::argument<>>;
         if (!is_given(*argument.operation))
             check_signature({argument.operation, {&held}}, argument);
+        if (own.for_arrivals != own.for_phis)
+            check_transfer(own.for_arrivals, own.for_phis, text_of<"phi">, argument.name);
         if (own.for_calls == own.for_phis) return;
-        check_transfer(own.for_calls, own.for_phis, text_of<"phi">, argument.name);
         const term* variadic = &no_term;
         for_each_legal_list(target_.members, [&](const term&, list<const term*> operations) {
             for (const term* each : operations)

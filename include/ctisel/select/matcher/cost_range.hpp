@@ -67,7 +67,7 @@ private:
         for (unsigned to = first; to != end; ++to) {
             // A register that only conversions lead to is never cheaper than their source.
             if (goals_.goals[to].kind != goal_kind::form &&
-                (is_produced_[to] || to == own.for_phis || to == own.for_calls ||
+                (is_produced_[to] || to == own.for_phis || to == own.for_arrivals ||
                  to == own.for_unknown_bits))
                 registers |= alone(to);
             for (unsigned from = first; from != end; ++from)

@@ -168,14 +168,14 @@ struct matcher_tables {
     /// The goal in which an argument, a reserved register, an undefined value or a phi arrives.
     static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
         const type_goals& own = types[type];
-        if (operation == argument_leaf) return own.for_calls;
+        if (operation == argument_leaf) return own.for_arrivals;
         return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
                                                                        : own.for_unknown_bits;
     }
     /// The goal of one result of a node that has several, or a variable number of them.
     static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,
                                                  std::size_t result, std::size_t type) {
-        if (result >= operations[operation].result_count) return types[type].for_calls;
+        if (result >= operations[operation].result_count) return types[type].for_arrivals;
         return rule == no_rule ? absent : pattern_of(rule).rest()[result];
     }
     static constexpr bool has_rules(std::size_t operation) {

@@ -31,7 +31,7 @@ struct truth_steps {
 };
 using truths = shared::truth_rules<truth_steps>;
 
-using booleans = truths::all<AND, ORR, EOR, w32, w64>;
+using booleans = rules<truths::all<AND, ORR, EOR, w32, w64>, truths::clear_upper_bits<LOW_BIT>>;
 
 // Release 0.1 had these names for the rules.
 using truth_from_flags = truths::from_flags;

@@ -21,34 +21,39 @@ template <class From = here> using jump_word = layout<binary<"000101">, words_to
 /// Beyond its reach, a conditional branch becomes its opposite, which skips a B.
 template <class Near, class Opposite>
 using near_or_far = encoding<relaxed<Near, group<Opposite, jump_word<op::add<here, lit<4>>>>>>;
+/// The text of that, for a branch with an offset of so many bits. The opposite's label is left out.
+template <unsigned Width, fixed_string... Opposite>
+using far_text = far_assembly<(2U << Width), (2U << Width) - 8, Opposite..., " 1f\nb $to\n1:">;
 
 struct B : instruction<assembly<"b $to">, pattern<op::jump<destination>>, encoding<jump_word<>>> {};
 
-struct Bcc : instruction<assembly<"b.$cc $to">, pattern<op::branch<cc, destination>>,
+struct Bcc : instruction<assembly<"b.$cc $to">, far_text<19, "b.$!cc">, pattern<op::branch<cc, destination>>,
     near_or_far<layout<binary<"01010100">, words_to<19, destination>, binary<"0">, cond>,
                 layout<binary<"01010100">, bits<19, lit<2>>, binary<"0">, inverted_cond>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, int Op, template <class...> class Predicate, class W>
+template <fixed_string Name, fixed_string Mnemonic, fixed_string Opposite, int Op, template <class...> class Predicate,
+          class W>
 using compare_and_branch = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rn, $to">,
-    pattern<op::branch<Predicate<rn<W>, lit<0>>, destination>>,
+    far_text<19, Opposite, " $rn,">, pattern<op::branch<Predicate<rn<W>, lit<0>>, destination>>,
     near_or_far<layout<sf<W>, binary<"011010">, bits<1, lit<Op>>, words_to<19, destination>, rn<W>>,
                 layout<sf<W>, binary<"011010">, bits<1, lit<1 - Op>>, bits<19, lit<2>>, rn<W>>>>;
 
-template <class W> struct CBZ  : compare_and_branch<"CBZ",  "cbz",  0, op::eq, W> {};
-template <class W> struct CBNZ : compare_and_branch<"CBNZ", "cbnz", 1, op::ne, W> {};
+template <class W> struct CBZ  : compare_and_branch<"CBZ",  "cbz",  "cbnz", 0, op::eq, W> {};
+template <class W> struct CBNZ : compare_and_branch<"CBNZ", "cbnz", "cbz",  1, op::ne, W> {};
 
 using bit_number = imm<"bit", i64, range<0, 63>>;
 
 template <int Op, class Offset, class B5 = slice<bit_number, 5>, class B40 = slice<bit_number, 4, 0>>
 using bit_test = layout<bits<1, B5>, binary<"011011">, bits<1, lit<Op>>, bits<5, B40>, Offset, rn<w64>>;
 
-template <fixed_string Mnemonic, int Op>
-using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, conditional_terminator,
+template <fixed_string Mnemonic, fixed_string Opposite, int Op>
+using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, far_text<14, Opposite, " $rn, #$bit,">,
+    conditional_terminator,
     meaning<op::branch<op::eq<op::bit_and<op::lshr<rn<w64>, bit_number>, lit<1>>, lit<Op>>, destination>>,
     near_or_far<bit_test<Op, words_to<14, destination>>, bit_test<1 - Op, bits<14, lit<2>>>>>;
 
-struct TBZ  : test_and_branch<"tbz",  0> {};
-struct TBNZ : test_and_branch<"tbnz", 1> {};
+struct TBZ  : test_and_branch<"tbz",  "tbnz", 0> {};
+struct TBNZ : test_and_branch<"tbnz", "tbz",  1> {};
 
 template <class Test, class... Branch>
 using branch_if = rule<op::branch<Test, destination>, emit<Branch..., destination>>;

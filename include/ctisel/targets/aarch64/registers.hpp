@@ -35,7 +35,9 @@ struct GPR32 : register_class<holds<i32>, parts_of<GPR64>, bank<"w">, call_class
 /// 32-bit instructions write this class. The upper half is zero.
 struct GPR32Z : register_class<holds<zero_extended<i32>>, parts_of<GPR64>, bank<"w">, default_class> {};
 /// It holds a truth value that is not in the flags. The whole register is 0 or 1.
-struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GPR64>, bank<"w">> {};
+struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GPR64>, bank<"w">, default_class> {};
+/// A truth value arrives in this class, since the ABI leaves open what lies above a bool's byte.
+struct LOW_BIT : register_class<holds<i1>, parts_of<GPR64>, bank<"w">, arrival_class> {};
 
 struct FPR64 : register_class<holds<f64>, bank<"d", "d31">> {};
 struct FPR32 : register_class<holds<f32>, parts_of<FPR64>, bank<"s", "s31">> {};
@@ -57,6 +59,6 @@ using clobbers_flags = clobbers<NF, ZF, CF, VF>;
 struct condition : nonterminal<holds<i1>> {};
 
 using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, GPR32_ZR, FPR64,
-                               FPR32, FPR8, VPR64, hardwired<"xzr", 0>>;
+                               FPR32, FPR8, VPR64, LOW_BIT, hardwired<"xzr", 0>>;
 
 } // namespace ctisel::inline v1::aarch64

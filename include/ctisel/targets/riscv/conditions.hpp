@@ -12,20 +12,21 @@ using compared = std::conditional_t<
     op::select<both<op::eq<rs1<X>, x0>, op::eq<op::lshr<rs2<X>, lit<3>>, lit<1>>>, Turned, Plain>,
     Plain>;
 
-template <class X, fixed_string Suffix, unsigned Funct3, template <class...> class Predicate>
+template <class X, fixed_string Suffix, fixed_string Opposite, unsigned Funct3,
+          template <class...> class Predicate>
 using branch_code =
     form<condition, name<"if_", Suffix>, assembly<Suffix, " $rs1, $rs2">,
-         meaning<Predicate<rs1<X>, rs2<X>>>,
+         opposite_assembly<Opposite, " $rs1, $rs2">, meaning<Predicate<rs1<X>, rs2<X>>>,
          encoding<piece<"code", lit<Funct3>>, piece<"rs1", compared<X, Funct3, rs1<X>, rs2<X>>>,
                   piece<"rs2", compared<X, Funct3, rs2<X>, rs1<X>>>>>;
 
 // clang-format off
-template <class X> struct if_eq  : branch_code<X, "eq",  0b000, op::eq> {};
-template <class X> struct if_ne  : branch_code<X, "ne",  0b001, op::ne> {};
-template <class X> struct if_lt  : branch_code<X, "lt",  0b100, op::slt> {};
-template <class X> struct if_ge  : branch_code<X, "ge",  0b101, op::sge> {};
-template <class X> struct if_ltu : branch_code<X, "ltu", 0b110, op::ult> {};
-template <class X> struct if_geu : branch_code<X, "geu", 0b111, op::uge> {};
+template <class X> struct if_eq  : branch_code<X, "eq",  "ne",  0b000, op::eq> {};
+template <class X> struct if_ne  : branch_code<X, "ne",  "eq",  0b001, op::ne> {};
+template <class X> struct if_lt  : branch_code<X, "lt",  "ge",  0b100, op::slt> {};
+template <class X> struct if_ge  : branch_code<X, "ge",  "lt",  0b101, op::sge> {};
+template <class X> struct if_ltu : branch_code<X, "ltu", "geu", 0b110, op::ult> {};
+template <class X> struct if_geu : branch_code<X, "geu", "ltu", 0b111, op::uge> {};
 
 template <class X, class Value> using is_zero    = emit<if_eq<X>, Value, zero>;
 template <class X, class Value> using is_nonzero = emit<if_ne<X>, Value, zero>;

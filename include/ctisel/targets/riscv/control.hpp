@@ -24,8 +24,13 @@ template <class X, unsigned Start> using far_jump = pc_relative<X, distance<Star
 template <class X, class Short, class... Longer>
 using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
 
+/// An assembler relaxes a branch only as far as a jal reaches, which here starts at this byte.
+template <unsigned Start, fixed_string... Text>
+using beyond_jal = far_assembly<(1U << 20U) - Start, (1U << 20U) - 6, Text...>;
+
 template <class X>
 struct J : instruction<spelled<"$to", "j">, bytes<least_size<X>>, pattern<op::jump<destination>>,
+    beyond_jal<0, "jump $to, t6">,
     encoding<reaching<X, c_j<distance<>>, j_type<distance<>, x0>, far_jump<X, 0>>>> {};
 
 using branch_over_jump   = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
@@ -34,6 +39,7 @@ template <class X> using branch_over_far_jump = group<long_branch<lit<12>, oppos
 
 template <class X>
 struct BRANCH : instruction<name<"BRANCH">, assembly<"b$cc, $to">, pattern<op::branch<cc, destination>>,
+    beyond_jal<4, ".option push\n.option norvc\nb$!cc, 1f\njump $to, t6\n.option pop\n1:">,
     encoding<std::conditional_t<has<X, C>,
         relaxed<short_branch<distance<>>, long_branch<distance<>>, c_branch_over_jump, branch_over_jump,
                 branch_over_far_jump<X>>,
@@ -41,23 +47,34 @@ struct BRANCH : instruction<name<"BRANCH">, assembly<"b$cc, $to">, pattern<op::b
 
 template <class X> using table_entry = out<"entry", GPR<X>, early_clobber>;
 
-/// The table holds jumps, which unlike offsets need no more alignment than the code around them.
+/// It jumps into the table that follows, whose entries have `1 << Shift` bytes.
+template <class X, unsigned Shift, class Entry>
+using table_of = group<shift_type<0, lit<Shift>, rs1<X>, 0b001, table_entry<X>, major::op_imm>,
+                       u_type<lit<0>, x31, major::auipc>,
+                       r_type<0, table_entry<X>, x31, 0b000, x31, major::op>,
+                       i_type<lit<12>, x31, 0, x0, major::jalr>,
+                       label_table<Entry>>;
+
+template <unsigned Shift, fixed_string Entry>
+inline constexpr auto table_text = joined<".option push\n"
+                                          ".option norvc\n"
+                                          "slli $entry, $rs1, ", decimal<Shift>, "\n"
+                                          "auipc t6, 0\n"
+                                          "add t6, t6, $entry\n"
+                                          "jr 12(t6)$(\n", Entry, "$)\n"
+                                          ".option pop">;
+
+using entry_distance = op::sub<each_label, each_entry>;
+
+/// The table holds jumps, which unlike offsets need no more alignment than the code around them. If
+/// one of them must be a far jump, all are.
 template <class X>
 struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>,
     operands<table_entry<X>, rs1<X>, variable_operands>, pattern<op::jump_table<rs1<X>>>, clobbers<scratch>,
     waive<"clobbered-state">, // The scratch register holds nothing of value, with any convention.
-    assembly<".option push\n"
-             ".option norvc\n"
-             "slli $entry, $rs1, 2\n"
-             "auipc t6, 0\n"
-             "add t6, t6, $entry\n"
-             "jr 12(t6)$(\nj $*$)\n"
-             ".option pop">,
-    encoding<shift_type<0, lit<2>, rs1<X>, 0b001, table_entry<X>, major::op_imm>,
-             u_type<lit<0>, x31, major::auipc>,
-             r_type<0, table_entry<X>, x31, 0b000, x31, major::op>,
-             i_type<lit<12>, x31, 0, x0, major::jalr>,
-             label_table<j_type<op::sub<each_label, each_entry>, x0>>>> {};
+    assembly<table_text<2, "j $*">>, beyond_jal<16, table_text<3, "jump $*, t6">>,
+    encoding<relaxed<table_of<X, 2, j_type<entry_distance, x0>>,
+                     table_of<X, 3, pc_relative<X, entry_distance, x31, x0, major::jalr>>>>> {};
 
 template <class X, class Callee> using call_bytes = pc_relative<X, op::sub<Callee, here>, x1, x1, major::jalr>;
 

@@ -28,6 +28,9 @@ struct truth_rules {
     template <class W, class Integer = in<"a", typename W::read>>
     struct truncate : gives<op::trunc<i1, Integer>, lowest_bit<Integer>> {};
 
+    /// `Loose` is a class that holds an `i1` with anything above it.
+    template <class Loose, class Bit = in<"a", Loose>> struct clear_upper_bits : gives<Bit, lowest_bit<Bit>> {};
+
     template <template <class...> class Predicate, class Code>
     using compare = tested<Predicate<P, Q>, typename Steps::compare, Code>;
 

@@ -31,7 +31,8 @@ using truths = shared::truth_rules<truth_steps>;
 
 template <class W> struct sext_truth : rule<op::sext<type_of<W>, truth>, emit<NEGr<W>, truth>> {};
 
-using booleans = rules<truths::all<AND, OR, XOR, w32, w64>, family<sext_truth, w32, w64>>;
+using booleans = rules<truths::all<AND, OR, XOR, w32, w64>, family<sext_truth, w32, w64>,
+                       truths::clear_upper_bits<LOW_BIT>>;
 
 // Release 0.1 had these names for the rules.
 using truth_from_flags = truths::from_flags;

@@ -21,7 +21,10 @@ struct GR32 : register_class<holds<i32>, parts_of<GR64>, doubleword_registers, c
 /// 32-bit instructions write this class. The upper half is zero.
 struct GR32Z : register_class<holds<zero_extended<i32>>, parts_of<GR64>, doubleword_registers, default_class> {};
 /// It holds a truth value that is not in the flags. The whole register is 0 or 1.
-struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GR64>, doubleword_registers> {};
+struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GR64>, doubleword_registers, default_class> {};
+/// A truth value arrives in this class, since the ABI leaves open what lies above a bool's byte. It
+/// leaves as a BOOL, since Clang's code assumes that an argument was extended.
+struct LOW_BIT : register_class<holds<i1>, parts_of<GR64>, doubleword_registers, arrival_class> {};
 
 struct GR16 : register_class<holds<i16>, parts_of<GR64>,
     registers<"ax", "cx", "dx", "bx", "sp", "bp", "si", "di",
@@ -55,6 +58,6 @@ struct address : nonterminal<holds<i64>> {};
 /// A truth value in the flags; see conditions.hpp.
 struct condition : nonterminal<holds<i1>> {};
 
-using register_classes = group<GR64, GR32, GR32Z, BOOL, GR16, GR8, FR32, FR64>;
+using register_classes = group<GR64, GR32, GR32Z, BOOL, GR16, GR8, FR32, FR64, LOW_BIT>;
 
 } // namespace ctisel::inline v1::x86_64
