@@ -1,4 +1,4 @@
-// An assembler refuses a branch that does not reach, so the shared cases never see the far ones.
+// Conditional branches at the ends of their reach.
 #include "harness/catch.hpp"
 #include "targets/common/random_operands.hpp"
 
@@ -40,6 +40,14 @@ TEST_CASE("beyond its reach, a conditional branch is its opposite over a B") {
     detour.begin_block(1);
 
     CHECK(bytes_of(branch, reach - 2, 1).size() == 4 * (reach - 1));
+    const auto printed = [&](std::uint32_t gap) {
+        code list = branch;
+        for (std::uint32_t i = 0; i < gap; ++i) list.emit(trap, {});
+        list.begin_block(1);
+        return tested.print(list, ".L").substr(0, 60);
+    };
+    CHECK(printed(reach - 2).find("\nb .L1\n") == std::string::npos);
+    CHECK(printed(reach - 1).find("\nb .L1\n") != std::string::npos);
     CHECK((bytes_of(branch, reach - 1, 1) == bytes_of(detour, reach - 1, 2)));
 }
 

@@ -23,6 +23,9 @@ struct architecture {
     std::string_view link_register{}; ///< Empty if calls push their return address.
     std::array<flag_bit, 5> flags{};
     bool boxes_floats = false; ///< An `f32` must have ones above it.
+    /// The ABI extends a narrow argument or result to the whole register, and does not leave the
+    /// bits above it open.
+    bool extends_arguments = false;
     /// The assembler may choose other bytes, so the two are compared as it disassembles them.
     bool has_several_encodings = false;
     std::string_view assembly_preamble{};
@@ -54,7 +57,8 @@ inline constexpr architecture riscv32{.triple = "riscv32",
                                       .first_float = "ft0",
                                       .stack_pointer = "sp",
                                       .link_register = "ra",
-                                      .boxes_floats = true};
+                                      .boxes_floats = true,
+                                      .extends_arguments = true};
 
 inline constexpr architecture riscv64{.triple = "riscv64",
                                       .emulator = "qemu-riscv64 -cpu rv64,zba=true,zbb=true",
@@ -62,6 +66,7 @@ inline constexpr architecture riscv64{.triple = "riscv64",
                                       .first_float = "ft0",
                                       .stack_pointer = "sp",
                                       .link_register = "ra",
-                                      .boxes_floats = true};
+                                      .boxes_floats = true,
+                                      .extends_arguments = true};
 
 } // namespace harness

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "targets/common/subject.hpp"
+#include <algorithm>
 #include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
 #include <ctisel/semantics/target_facts.hpp>
@@ -9,18 +10,37 @@
 
 namespace harness {
 
-template <class Target>
+template <class Target, class... Options>
 selected_code select_with(const graph& ir, const ctisel::select_options& options) {
     std::vector<ctisel::scratch_cell<Target, graph>> scratch(ir.size());
     selected_code list;
-    list.outcome = ctisel::select<Target>(ir, list, std::span(scratch), options);
+    list.outcome = ctisel::select<Target, Options...>(ir, list, std::span(scratch), options);
     return list;
+}
+
+/// The memory is kept from one call to the next, since clearing it takes longer than allocating.
+inline ctisel::arena memory_for(const code& list) {
+    static std::vector<std::byte> memory;
+    memory.resize(std::max(memory.size(), 1024 * list.size() + 65536));
+    return ctisel::arena(memory);
+}
+
+template <class Target>
+allocated_code allocate_with(const code& list, const ctisel::function_info& function,
+                             allocator_kind kind) {
+    allocated_code allocated;
+    code& sink = allocated;
+    allocated.outcome = kind == allocator_kind::quick
+                            ? ctisel::allocate<Target, ctisel::allocator::quick>(
+                                  list, function, sink, memory_for(list))
+                            : ctisel::allocate<Target>(list, function, sink, memory_for(list));
+    return allocated;
 }
 
 template <class Target>
 binary encode_with(const code& list) {
     binary out{{},
-               std::vector<std::byte>(64 * list.size()),
+               std::vector<std::byte>(64 * list.size() + 1024),
                std::vector<ctisel::relocation>(2 * list.size()),
                std::vector<std::uint32_t>(list.blocks().size())};
     std::vector<std::byte> memory(64 * list.size() + 1024);
@@ -59,8 +79,10 @@ subject describe(std::string_view name, const architecture& isa,
             ctisel::detail::semantics::facts_of<Target>,
             ctisel::detail::convention_model_of<Target>,
             ctisel::tables<Target>,
+            ctisel::convention_of<Target>,
             rules,
             select_with<Target>,
+            allocate_with<Target>,
             encode_with<Target>,
             print_with<Target>};
 }

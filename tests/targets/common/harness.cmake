@@ -2,10 +2,12 @@
 # Those that need other programs become tests of their own, disabled where one is missing.
 include_guard(GLOBAL)
 
-add_library(shared_target_cases OBJECT ${CMAKE_CURRENT_LIST_DIR}/cases.cpp)
-target_link_libraries(shared_target_cases PUBLIC test_harness)
-target_compile_definitions(shared_target_cases PRIVATE
-  PROBE_SOURCE="${CMAKE_CURRENT_LIST_DIR}/probe.c")
+include(${CMAKE_CURRENT_LIST_DIR}/../random_programs/random_programs.cmake)
+
+set(shared_sources cases.cpp c_calls.cpp far_labels.cpp ../random_programs/cases.cpp)
+list(TRANSFORM shared_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+add_library(shared_target_cases OBJECT ${shared_sources})
+target_link_libraries(shared_target_cases PUBLIC test_harness random_programs)
 
 function(add_tagged_cases name tag)
   add_test(NAME unit.${name}.${tag} COMMAND ${name}_tests --warn NoAssertions [${tag}])
@@ -22,5 +24,6 @@ function(add_shared_target_cases name)
   target_link_libraries(${name}_tests PRIVATE shared_target_cases)
   add_tagged_cases(${name} assembler llvm-mc-19 llvm-objdump-19 ld.lld-19)
   add_tagged_cases(${name} processor clang-19 ld.lld-19 ${ARGN})
+  add_tagged_cases(${name} random clang-19 ld.lld-19 llvm-nm-19 ${ARGN})
   add_tagged_cases(${name} solver z3)
 endfunction()

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <ctisel/model/features.hpp>
 #include <ctisel/model/guards.hpp>
 #include <ctisel/model/operand.hpp>
 #include <ctisel/semantics/soft_float.hpp>
@@ -77,6 +78,16 @@ public:
             if (admits(guards, made)) return made;
         }
         throw std::runtime_error("found no value for " + std::string(guards.name.view()));
+    }
+
+    /// A set that the target allows, and that meets the condition.
+    ctisel::feature_set features(const ctisel::detail::feature_model& model,
+                                 ctisel::detail::feature_condition condition = {}) {
+        std::uint64_t present = model.with_implied(condition.needs | model.enabled);
+        for (std::size_t i = 0; i < model.count; ++i)
+            if (one_in(2) && model.is_possible({present | model.implied[i], condition.lacks}))
+                present |= model.implied[i];
+        return {present};
     }
 
 private:

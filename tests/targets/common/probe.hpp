@@ -35,16 +35,28 @@ inline bool runs_natively(const architecture& isa) {
 #endif
 }
 
+/// Builds the program `name` in the folder, from sources that need no libc.
+inline void build_bare_program(const work_folder& folder, const architecture& isa,
+                               const std::string& name, const std::string& arguments) {
+    folder.run("clang-19 --target=" + std::string(isa.triple) +
+               "-linux-gnu -O1 -ffreestanding -fno-pic -nostdlib -static --ld-path=ld.lld-19"
+               " -Wl,--no-relax " +
+               arguments + " -o " + name);
+}
+
+/// The shell command that runs it.
+inline std::string command_for(const architecture& isa, const std::string& name) {
+    return std::string(runs_natively(isa) ? "" : isa.emulator) + " ./" + name;
+}
+
 /// The state in which each start ends.
 inline std::vector<processor_state> run_on_processor(const architecture& isa,
                                                      std::vector<processor_state> states) {
     const std::size_t size = states.size() * sizeof(processor_state);
     const work_folder folder;
-    folder.run("clang-19 --target=" + std::string(isa.triple) +
-               "-linux-gnu -O1 -ffreestanding -fno-pic -nostdlib -static --ld-path=ld.lld-19"
-               " -Wl,--no-relax '" PROBE_SOURCE "' -o probe");
+    build_bare_program(folder, isa, "probe", "'" PROBE_SOURCE "'");
     folder.write("starts", {reinterpret_cast<const char*>(states.data()), size});
-    folder.run(std::string(runs_natively(isa) ? "" : isa.emulator) + " ./probe < starts > ends");
+    folder.run(command_for(isa, "probe") + " < starts > ends");
     const std::string ends = folder.read("ends");
     if (ends.size() != size) throw std::runtime_error("the probe stopped early");
     std::memcpy(states.data(), ends.data(), size);

@@ -33,14 +33,9 @@ public:
 
 private:
     select_options options_for(feature_condition condition) {
-        const feature_model& model = tested_.facts.target.features;
-        std::uint64_t present = model.with_implied(condition.needs | model.enabled);
-        for (std::size_t i = 0; i < model.count; ++i)
-            if (random_.one_in(2) &&
-                model.is_possible({present | model.implied[i], condition.lacks}))
-                present |= model.implied[i];
+        const feature_set present = random_.features(tested_.facts.target.features, condition);
         return {.goal = random_.one_in(2) ? objective::size : objective::speed,
-                .features = {present}};
+                .features = present};
     }
 
     /// A function only counts if the rule that it was made for applies, so every hit is checked.

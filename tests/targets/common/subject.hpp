@@ -9,6 +9,8 @@
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/emit/relocation.hpp>
 #include <ctisel/ir/dag.hpp>
+#include <ctisel/model/convention_tables.hpp>
+#include <ctisel/regalloc/allocation.hpp>
 #include <ctisel/select/selection.hpp>
 #include <string>
 #include <vector>
@@ -30,6 +32,12 @@ struct selected_code : code {
     std::vector<std::size_t> applied; ///< Positions in `subject::rules`.
 
     void rule_applied(const ctisel::applied_rule& use) { applied.push_back(use.rule); }
+};
+
+enum class allocator_kind : std::uint8_t { thorough, quick };
+
+struct allocated_code : code {
+    ctisel::allocation outcome;
 };
 
 struct binary {
@@ -54,11 +62,17 @@ struct subject {
     const ctisel::detail::semantics::target_facts& facts;
     const ctisel::detail::convention_model& convention;
     const ctisel::machine_tables& tables;
+    const ctisel::convention_tables& convention;
     std::vector<rule_name> rules;
     selected_code (*select)(const graph& ir, const ctisel::select_options& options);
+    allocated_code (*allocate)(const code& list, const ctisel::function_info& function,
+                               allocator_kind kind);
     binary (*encode)(const code& list);
     /// Labels get the prefix. Throws if an instruction is malformed.
     std::string (*print)(const code& list, const std::string& label_prefix);
+    /// The same as `select` with the fast matcher. That is slow to build, so it is usually null.
+    selected_code (*select_fast)(const graph& ir, const ctisel::select_options& options) = nullptr;
+    std::string_view clang_options{}; ///< For C code with the same ABI, besides the triple.
 };
 
 /// Each test program defines this: the targets that the shared cases run on.

@@ -1,6 +1,6 @@
 // Jumps and branches at the ends of each reach, against sequences written out for the assembler.
 #include "harness/catch.hpp"
-#include "targets/common/work_folder.hpp"
+#include "targets/common/probe.hpp"
 #include "targets/riscv/configuration.hpp"
 
 namespace riscv_test {
@@ -84,6 +84,48 @@ TEST_CASE("each jump and branch is the shortest that reaches", "[.assembler]") {
             CHECK(encode_across(tested, each.is_conditional, each.gap) ==
                   assemble_across(tested, each.text, each.gap));
         }
+    }
+}
+
+TEST_CASE("a jump table reaches every case, however far", "[.processor]") {
+    for (const configuration& tested : configurations()) {
+        // The function returns its index plus 10. Its second case is 1 MiB of traps further on.
+        harness::graph ir;
+        const auto index = ir.leaf(operation_id::argument, tested.pointer(), 0);
+        ir.add(operation_id::jump_table, type_id::none,
+               std::array{index, ir.label(1), ir.label(2), ir.label(3)});
+        for (const std::uint32_t block : {1U, 3U, 2U}) {
+            ir.begin_block(block);
+            ir.add(operation_id::ret, type_id::none,
+                   std::array{ir.leaf(operation_id::constant, tested.pointer(), block + 9)});
+        }
+        const harness::code compact = tested.compile(ir, std::array{tested.pointer()}, 0);
+        const ctisel::opcode trap = transfer(tested, true)[1].code;
+        harness::code spread;
+        auto block = compact.blocks().begin();
+        for (std::size_t i = 0; i < compact.size(); ++i) {
+            for (; block != compact.blocks().end() && block->first == i; ++block) {
+                for (std::size_t n = 0; block->label == 2 && n < 1U << 19U; ++n)
+                    spread.emit(trap, {});
+                spread.begin_block(block->label);
+            }
+            spread.emit(compact[i].code, compact[i].operands);
+        }
+        const harness::binary encoded = tested.subject.encode(spread);
+        REQUIRE(encoded.outcome);
+        // Four instructions come before the table, and only a far one has two in each entry.
+        CHECK(tested.subject.encode(compact).block_offsets[1] == 16 + 3 * 4);
+        CHECK(encoded.block_offsets[1] == 16 + 3 * 8);
+
+        const harness::work_folder folder;
+        folder.write("code",
+                     {reinterpret_cast<const char*>(encoded.bytes.data()), encoded.bytes.size()});
+        folder.write("code.s", ".globl f\n.balign 4\nf: .incbin \"code\"\n");
+        folder.write("main.c", "word f(word); void _start(void) { require(0, f(0) != 10 || f(1) != "
+                               "11 || f(2) != 12); }");
+        harness::build_bare_program(folder, tested.subject.isa, "program",
+                                    "-include '" BARE_LINUX_HEADER "' code.s main.c");
+        CHECK_NOTHROW(folder.run(harness::command_for(tested.subject.isa, "program")));
     }
 }
 

@@ -8,7 +8,6 @@ namespace riscv_test {
 
 struct configuration {
     harness::subject subject;
-    std::string_view clang_options;
     ctisel::feature_set optional_features; ///< M, Zba and Zbb, where they are not fixed.
     /// Selects and allocates a function with one frame slot. Throws on an error.
     harness::code (*compile)(const harness::graph& ir, std::span<const ctisel::type_id> parameters,

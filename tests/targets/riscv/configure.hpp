@@ -27,24 +27,24 @@ harness::code compile_with(const harness::graph& ir, std::span<const ctisel::typ
     std::vector<std::uint8_t> classes;
     for (const ctisel::type_id each : parameters) classes.push_back(class_of<X>(each));
     const ctisel::frame_slot_shape slot{slot_bytes, 8};
-    std::vector<std::byte> memory(512 * selected.size() + 16384);
-    harness::code allocated;
-    const ctisel::allocation outcome =
-        ctisel::allocate<rv::machine<X>>(static_cast<const harness::code&>(selected),
-                                         {.register_count = selected.outcome.register_count,
-                                          .parameters = classes,
-                                          .slots = {&slot, 1}},
-                                         allocated, ctisel::arena(memory));
-    if (!outcome) throw std::runtime_error(std::string(describe(outcome.error)));
-    return allocated;
+    const harness::allocated_code allocated =
+        harness::allocate_with<rv::machine<X>>(selected,
+                                               {.register_count = selected.outcome.register_count,
+                                                .parameters = classes,
+                                                .slots = {&slot, 1}},
+                                               harness::allocator_kind::thorough);
+    if (!allocated.outcome)
+        throw std::runtime_error(std::string(describe(allocated.outcome.error)));
+    return static_cast<const harness::code&>(allocated);
 }
 
 template <class X, class... Optional>
 configuration configure(std::string_view name, std::string_view assembler_options,
                         std::string_view clang_options) {
-    return {harness::describe<rv::machine<X>>(
-                name, X::xlen == 32 ? harness::riscv32 : harness::riscv64, assembler_options),
-            clang_options, ctisel::features_of<rv::machine<X>, Optional...>, compile_with<X>};
+    harness::subject described = harness::describe<rv::machine<X>>(
+        name, X::xlen == 32 ? harness::riscv32 : harness::riscv64, assembler_options);
+    described.clang_options = clang_options;
+    return {described, ctisel::features_of<rv::machine<X>, Optional...>, compile_with<X>};
 }
 
 } // namespace riscv_test

@@ -54,12 +54,11 @@ code compile(const graph& ir, const ctisel::select_options& options) {
     const std::uint32_t registers = selected.outcome.register_count;
     const std::vector<std::uint8_t> parameters(4, ctisel::class_id_of<machine, x86::GR64>);
     const ctisel::frame_slot_shape slot{256, 8};
-    std::vector<std::byte> memory(512 * selected.size() + 16384);
-    code allocated;
-    require(ctisel::allocate<machine>(
+    const harness::allocated_code allocated = harness::allocate_with<machine>(
         selected, {.register_count = registers, .parameters = parameters, .slots = {&slot, 1}},
-        allocated, ctisel::arena(memory)));
-    return allocated;
+        harness::allocator_kind::thorough);
+    require(allocated.outcome);
+    return static_cast<const code&>(allocated);
 }
 
 binary encode(const code& list) { return harness::encode_with<machine>(list); }

@@ -1,0 +1,135 @@
+// Turns a program into machine code, once for each objective and allocator.
+#pragma once
+
+#include "targets/random_programs/runner.hpp"
+#include <ctisel/targets/riscv/routines.hpp>
+
+namespace harness::random_programs {
+
+struct setting {
+    objective goal;
+    allocator_kind first_allocator; ///< That of the first function.
+
+    allocator_kind allocator_of(const function& compiled) const {
+        const bool is_quick =
+            (first_allocator == allocator_kind::quick) != compiled.swaps_allocator;
+        return is_quick ? allocator_kind::quick : allocator_kind::thorough;
+    }
+};
+
+inline constexpr setting all_settings[] = {{objective::speed, allocator_kind::thorough},
+                                           {objective::speed, allocator_kind::quick},
+                                           {objective::size, allocator_kind::thorough},
+                                           {objective::size, allocator_kind::quick}};
+
+/// A step refused a function that it should have taken.
+struct compile_error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+class compiler {
+public:
+    std::set<std::size_t> applied_rules;
+    std::uint32_t largest_frame = 0;
+
+    compiler(const repertoire& offered, const runner& machine)
+        : offered_(offered), tested_(offered.tested), machine_(machine) {}
+
+    /// The code to put at `program_address`, for each of `all_settings` in turn. It throws a
+    /// `compile_error` after giving the code for the settings before the one that failed.
+    void compile(const program& whole, std::vector<std::vector<std::byte>>& images) {
+        std::vector<graph> graphs;
+        for (const function& each : whole.functions) graphs.push_back(to_graph(each));
+        std::vector<selected_code> selected(graphs.size());
+        for (const setting& how : all_settings) {
+            std::vector<binary> binaries(graphs.size());
+            for (std::size_t i = 0; i < graphs.size(); ++i) {
+                if (whole.functions[i].blocks.empty()) continue;
+                if (how.first_allocator == allocator_kind::thorough)
+                    selected[i] = select(graphs[i], whole, how);
+                binaries[i] = tested_.encode(allocate(selected[i], whole, i, how));
+                require("encode", binaries[i].outcome);
+            }
+            images.push_back(link(binaries));
+        }
+    }
+
+    /// Both matchers must give the same code, so that running it once tests them both.
+    selected_code select(const graph& ir, const program& whole, const setting& how) {
+        const select_options options{.goal = how.goal, .features = whole.features};
+        selected_code selected = tested_.select(ir, options);
+        require("select", selected.outcome);
+        if (tested_.select_fast != nullptr &&
+            !are_equal(selected, tested_.select_fast(ir, options)))
+            throw compile_error("the two matchers disagree");
+        applied_rules.insert(selected.applied.begin(), selected.applied.end());
+        return selected;
+    }
+
+    allocated_code allocate(const selected_code& selected, const program& whole, std::size_t number,
+                            const setting& how) {
+        const function& source = whole.functions[number];
+        std::vector<std::uint8_t> classes;
+        for (const type_id type : source.parameters)
+            classes.push_back(offered_.parameter_class(type));
+        const function_info facts{.register_count = selected.outcome.register_count,
+                                  .parameters = classes,
+                                  .slots = source.slots,
+                                  .reserved = whole.reserved};
+        allocated_code allocated = tested_.allocate(selected, facts, how.allocator_of(source));
+        require("allocate", allocated.outcome);
+        largest_frame = std::max(largest_frame, allocated.outcome.frame_bytes);
+        return allocated;
+    }
+
+private:
+    static void require(const char* stage, const auto& outcome) {
+        if (!outcome)
+            throw compile_error(std::string(stage) + ": " + std::string(describe(outcome.error)));
+    }
+
+    static bool are_equal(const selected_code& one, const selected_code& other) {
+        const auto start = [](const block_start& each) {
+            return std::pair(each.label, each.first);
+        };
+        if (!other.outcome || one.size() != other.size() ||
+            one.outcome.cost != other.outcome.cost ||
+            one.outcome.register_count != other.outcome.register_count ||
+            !std::ranges::equal(one.blocks(), other.blocks(), {}, start, start))
+            return false;
+        for (std::size_t i = 0; i < one.size(); ++i)
+            if (one[i].code != other[i].code ||
+                !std::ranges::equal(one[i].operands, other[i].operands))
+                return false;
+        return true;
+    }
+
+    std::vector<std::byte> link(const std::vector<binary>& binaries) const {
+        std::vector<std::byte> image;
+        std::vector<std::uint64_t> starts;
+        for (const binary& each : binaries) {
+            starts.push_back(program_address + image.size());
+            image.insert(image.end(), each.bytes.begin(), each.bytes.end());
+        }
+        if (image.size() > program_room) throw compile_error("the runner has no room for the code");
+        const auto address_of = [&](std::uint32_t symbol) {
+            if (symbol == data_symbol) return program_data_address;
+            if (symbol == scrambler_symbol) return machine_.address_of("scramble");
+            if (symbol >= riscv::first_routine)
+                return machine_.address_of(riscv::routine_name(symbol));
+            return starts.at(symbol - std::size_t{first_function_symbol});
+        };
+        for (std::size_t i = 0; i < binaries.size(); ++i)
+            for (const relocation& each : binaries[i].relocations)
+                if (!apply_relocation(each, std::span(image).subspan(starts[i] - program_address),
+                                      starts[i], address_of(each.symbol)))
+                    throw compile_error("a symbol is out of reach");
+        return image;
+    }
+
+    const repertoire& offered_;
+    const subject& tested_;
+    const runner& machine_;
+};
+
+} // namespace harness::random_programs
