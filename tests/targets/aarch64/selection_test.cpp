@@ -115,4 +115,19 @@ TEST_CASE("just the 5,334 rotated and repeated runs are logical immediates") {
     }));
 }
 
+TEST_CASE("a value in the class that has the stack pointer can be spilled") {
+    // An address cannot be the zero register, so zero is copied to that class. With every
+    // callee-saved register reserved, the copy can outlive the call only in memory.
+    example ir;
+    const auto zero = ir.k64(0);
+    ir.add(ctisel::operation_id::call, ctisel::type_id::none, std::array{ir.symbol<i64>(0)});
+    ir.make<op::ret>(ir.make<op::load, i64>(zero));
+    const harness::selected_code selected = aarch64().select(ir, {});
+    ctisel::function_info function{.register_count = selected.outcome.register_count};
+    for (const ctisel::register_unit unit : aarch64().convention.saved[0].units)
+        function.reserved |= ctisel::register_set::of(unit);
+    for (const auto kind : {harness::allocator_kind::thorough, harness::allocator_kind::quick})
+        CHECK(aarch64().allocate(selected, function, kind).outcome);
+}
+
 } // namespace

@@ -19,12 +19,14 @@ using go_far = emit<ADDSUBri<ADD, w64, 12>, scratch, stack_top, high_twelve<arg<
 using far_offsets = range<0, 0xFFFFFF>;
 
 // clang-format off
-template <class W, class Copy, class Class = typename W::or_zero, class Near = range<0, (4095 << size_of<W>)>>
-using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
-                         to_spill<Class, Near, emit<STR<W>, near_slot<W>, arg<0>>>,
+template <class W, class Class, class Near = range<0, (4095 << size_of<W>)>>
+using spilled_as = group<to_spill<Class, Near, emit<STR<W>, near_slot<W>, arg<0>>>,
                          to_spill<Class, far_offsets, go_far, emit<STR<W>, far_slot<W>, arg<0>>>,
                          to_reload<Class, Near, emit<LDR<W>, arg<0>, near_slot<W>>>,
                          to_reload<Class, far_offsets, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
+
+template <class W, class Copy, class Class = typename W::or_zero>
+using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>, spilled_as<W, Class>>;
 
 template <template <class...> class Recipe, class Row, class Low = ADDSUBsp<Row, 0>, class High = ADDSUBsp<Row, 12>>
 using adjusted_with = group<Recipe<range<0, 4095>, emit<Low, arg<0>>>,
@@ -43,7 +45,7 @@ using stack_and_moves = group<
     stack_pointer<"sp">, stack_alignment<16>, stack_word<8>, link_register<GPR64, "x30">, stack_guard_bytes<4096>,
     moved_with<w64, MOVrr<w64>>,    moved_with<w32, MOVrr<w32>>,
     moved_with<fp64, FMOVrr<fp64>>, moved_with<fp32, FMOVrr<fp32>>,
-    to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>,
+    to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>, spilled_as<w64, GPR64_SP>,
     to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, add_to_result<scratch, low_twelve<arg<1>>>>,
     to_jump<emit<B, arg<0>>>, opposite_branches,
     adjusted_with<to_grow_stack, SUB>, adjusted_with<to_shrink_stack, ADD>,
