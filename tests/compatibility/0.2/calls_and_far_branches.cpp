@@ -8,8 +8,8 @@ using namespace ctisel::dsl;
 // clang-format off
 using names = registers<"r0", "r1">;
 struct GPR   : register_class<holds<i32>, names> {};
-struct TRUTH : register_class<holds<zero_extended<i1>>, names, default_class> {};
-struct LOOSE : register_class<holds<i1>, names, arrival_class> {};
+struct TRUTH : register_class<holds<zero_extended<i1>>, parts_of<GPR>, names, default_class> {};
+struct LOOSE : register_class<holds<i1>, parts_of<GPR>, names, arrival_class> {};
 struct condition : nonterminal<holds<i1>> {};
 
 using a = in<"a", GPR>;

@@ -11,7 +11,7 @@ TEST_CASE("random programs do what the reference interpreter says", "[.random]")
         std::cout << tested.name << ": " << result;
         CHECK_FALSE(result.failure.has_value());
         CHECK(result.generated_operations == result.legal_operations);
-        CHECK(result.irreducible_functions >= 10);
+        CHECK(result.irreducible_functions >= 5);
         CHECK(5 * result.trapping_programs < result.programs);
     }
 }

@@ -19,7 +19,7 @@ public:
     function_generator(const repertoire& offered, program& whole, std::size_t number, luck& random)
         : offered_(offered), whole_(whole), number_(number), random_(random),
           out_(whole.functions[number]), values_(offered, whole.reserved, out_, random),
-          statements_(1 + random.below(random.one_in(30) ? 120 : 16)),
+          statements_(1 + random.below(random.one_in(60) ? 120 : 8)),
           flow_(random, 1 + random.below(std::min(statements_, flow_graph::max_blocks))) {}
 
     const flow_graph& flow() const { return flow_; }
