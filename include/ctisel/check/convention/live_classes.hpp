@@ -25,14 +25,20 @@ constexpr bool is_operand_class(const target_model& target, const class_model& w
     return false;
 }
 
-/// Whether arguments, phis or the results of calls are in a class, or an instruction writes it.
+/// Whether arguments, phis or the results of calls are in a class, or an instruction writes it,
+/// or a rule gives one of its registers, such as a hardwired zero.
 constexpr bool is_written(const target_model& target, std::size_t id) {
     for (std::size_t type = 1; type < target.catalog.types.size; ++type) {
         const type_goals& own = target.goals.types[type];
-        for (const std::uint8_t number : {own.for_phis, own.for_calls, own.for_unknown_bits})
+        for (const std::uint8_t number :
+             {own.for_phis, own.for_calls, own.for_arrivals, own.for_unknown_bits})
             if (number != absent && target.goals.goals[number].register_class == id) return true;
     }
-    return is_operand_class(target, *target.catalog.classes[id], true);
+    const class_model& wanted = *target.catalog.classes[id];
+    for (const rule_model* rule : target.members.rules)
+        for (const rule_result& result : rule->results)
+            if (result.value_class->name.hash == wanted.name.hash) return true;
+    return is_operand_class(target, wanted, true);
 }
 
 /// A class that is only read holds values too, if the selector copies them there from another.
