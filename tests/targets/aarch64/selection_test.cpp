@@ -124,7 +124,7 @@ TEST_CASE("a value in the class that has the stack pointer can be spilled") {
     ir.make<op::ret>(ir.make<op::load, i64>(zero));
     const harness::selected_code selected = aarch64().select(ir, {});
     ctisel::function_info function{.register_count = selected.outcome.register_count};
-    for (const ctisel::register_unit unit : aarch64().convention.saved[0].units)
+    for (const ctisel::register_unit unit : aarch64().calls.saved[0].units)
         function.reserved |= ctisel::register_set::of(unit);
     for (const auto kind : {harness::allocator_kind::thorough, harness::allocator_kind::quick})
         CHECK(aarch64().allocate(selected, function, kind).outcome);

@@ -62,7 +62,7 @@ struct subject {
     const ctisel::detail::semantics::target_facts& facts;
     const ctisel::detail::convention_model& convention;
     const ctisel::machine_tables& tables;
-    const ctisel::convention_tables& convention;
+    const ctisel::convention_tables& calls; ///< The convention, as the allocator reads it.
     std::vector<rule_name> rules;
     selected_code (*select)(const graph& ir, const ctisel::select_options& options);
     allocated_code (*allocate)(const code& list, const ctisel::function_info& function,

@@ -110,7 +110,7 @@ private:
             cell_bytes, power - random_.below(random_.one_in(2) ? power : std::min(power, 128U)));
         const auto slot = std::ssize(out_.made.slots);
         out_.made.slots.push_back(
-            {size, offered_.tested.convention.stack_alignment >> random_.below(5)});
+            {size, offered_.tested.calls.stack_alignment >> random_.below(5)});
         for (const std::uint32_t offset : {0U, size - cell_bytes}) {
             fill_slot(slot, offset, values_.earlier(type_id::i64));
             out_.visible.pointers.push_back({in_slot(slot, offset), cell_bytes});

@@ -42,9 +42,9 @@ public:
             auto& choices = each.results.empty() ? statements_ : producers_[each.results[0]];
             choices.insert(choices.end(), is_often_folded(each.operation) ? 4 : 1, &each);
         }
-        for (const register_sequence& each : tested.convention.saved)
+        for (const register_sequence& each : tested.calls.saved)
             for (const register_unit unit : each.units)
-                if (unit != tested.convention.link_register) preserved |= register_set::of(unit);
+                if (unit != tested.calls.link_register) preserved |= register_set::of(unit);
     }
     repertoire(const repertoire&) = delete;
     repertoire& operator=(const repertoire&) = delete;

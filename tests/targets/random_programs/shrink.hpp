@@ -7,7 +7,7 @@
 
 #include "targets/random_programs/program.hpp"
 #include <functional>
-#include <map>
+#include <iterator>
 #include <set>
 
 namespace harness::random_programs {
@@ -94,6 +94,7 @@ public:
         for_each_place(&edit_list::remove_effect);
         for (std::size_t i = 0; i < whole.functions.size(); ++i) simplify_interface(i);
         for_each_place(&edit_list::simplify_value);
+        for (std::size_t i = 0; i < whole.functions.size(); ++i) join_blocks(i);
         release_registers();
         if (whole.features.bits != 0)
             edits.emplace_back([](program& edited) { edited.features = {}; });
@@ -140,6 +141,25 @@ private:
     bool is_next(place at, std::uint32_t to) const {
         const std::vector<block>& blocks = at.function_in(whole_).blocks;
         return at.block_number + 1 < blocks.size() && blocks[at.block_number + 1].label == to;
+    }
+
+    /// A block becomes part of the one that falls into it, if nothing names either.
+    void join_blocks(std::size_t number) {
+        const function& old = whole_.functions[number];
+        std::set<std::uint32_t> named;
+        for_each_node(
+            old, [&](const node& each) { named.insert(each.labels.begin(), each.labels.end()); });
+        for (std::size_t i = 1; i < old.blocks.size(); ++i) {
+            const std::vector<node>& before = old.blocks[i - 1].nodes;
+            if (named.contains(old.blocks[i].label) || named.contains(old.blocks[i - 1].label) ||
+                (!before.empty() && before.back().operation == op::branch))
+                continue;
+            edits.emplace_back([number, i](program& edited) {
+                std::vector<block>& blocks = edited.functions[number].blocks;
+                std::ranges::move(blocks[i].nodes, std::back_inserter(blocks[i - 1].nodes));
+                erase_at(blocks, i);
+            });
+        }
     }
 
     void remove_effect(place at, const node& old) {
