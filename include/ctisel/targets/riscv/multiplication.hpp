@@ -82,9 +82,9 @@ using carrying = group<let<Sum, ADD<X>, temp<A>, temp<B>>, let<joined<Sum, ".car
 template <class X, fixed_string Sum, fixed_string A, fixed_string B>
 using adding = let<Sum, ADD<X>, temp<A>, temp<B>>;
 
-/// Long multiplication in base 2^32, as far as the two upper digits.
+/// Long multiplication in base 2^32, as far as the two upper digits. Nothing reads the lowest, "ll".
 template <class X, class By>
-using upper_digits = group<
+using upper_digits = group<waive<"ineffective-attribute">,
     typename By::template widening<"ll", low1<X>, low2<X>>,  typename By::template widening<"lh", low1<X>, high2<X>>,
     typename By::template widening<"hl", high1<X>, low2<X>>, typename By::template widening<"hh", high1<X>, high2<X>>,
     carrying<X, "a", "ll.high", "lh">,    carrying<X, "b", "a", "hl">,
