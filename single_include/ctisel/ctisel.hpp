@@ -2,6 +2,9 @@
 // Distributed under the Boost Software License, Version 1.0: https://www.boost.org/LICENSE_1_0.txt
 #pragma once
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/support/fixed_string.hpp
 // Strings as template arguments.
 
@@ -157,6 +160,15 @@ enum class tag : std::uint8_t {
     convention_alignment,
     recipe_operands,
     recipe_flags,
+
+    unknown_edition,
+    untested_rule,
+    missing_recipe,
+    recipe_range,
+    recipe_register,
+    recipe_scratch,
+    coverage_unproven,
+    ineffective_attribute,
 };
 
 namespace detail {
@@ -201,12 +213,18 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case duplicate_attribute:
         static_assert(is_not<Raised, duplicate_attribute>, "ctisel[duplicate-attribute]: keep one");
         return {"duplicate-attribute", "{0} is given twice in {1}; keep one"};
+    case ineffective_attribute:
+        static_assert(is_not<Raised, ineffective_attribute>, "ctisel[ineffective-attribute]: move or remove it");
+        return {"ineffective-attribute", "{0} has no effect in {1}[, as {2}]; move or remove it"};
     case unnamed_declaration:
         static_assert(is_not<Raised, unnamed_declaration>, "ctisel[unnamed-declaration]: write struct X : ... {}");
         return {"unnamed-declaration", "an alias stands for a named {0}[, the one with {1}]; write struct X : ... {}"};
     case unknown_tag:
         static_assert(is_not<Raised, unknown_tag>, "ctisel[unknown-tag]: see docs/diagnostics.md for the tags");
         return {"unknown-tag", "it waives {0}, but no check has that tag; see docs/diagnostics.md for the tags"};
+    case unknown_edition:
+        static_assert(is_not<Raised, unknown_edition>, "ctisel[unknown-edition]: ask for edition 1 or 2");
+        return {"unknown-edition", "this release does not have the edition that it asks for; ask for edition 1 or 2"};
     case duplicate_name:
         static_assert(is_not<Raised, duplicate_name>, "ctisel[duplicate-name]: rename one, or list it once");
         return {"duplicate-name", "the name {0}{@} is used twice; rename one, or list it once"};
@@ -407,6 +425,11 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case uncovered:
         static_assert(is_not<Raised, uncovered>, "ctisel[uncovered]: add a rule for it");
         return {"uncovered", "{0} cannot be selected[ {1}][ {2}]; add a rule for it"};
+    case coverage_unproven:
+        static_assert(is_not<Raised, coverage_unproven>,
+            "ctisel[coverage-unproven]: add a rule without guards, or waive this");
+        return {"coverage-unproven",
+            "the proof that every {0} can be selected is undecided; add a rule without guards, or waive this"};
 
     case wrong_value:
         static_assert(is_not<Raised, wrong_value>, "ctisel[wrong-value]: correct the rule or a meaning");
@@ -415,6 +438,9 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         static_assert(is_not<Raised, ill_typed_meaning>, "ctisel[ill-typed-meaning]: state or convert them");
         return {"ill-typed-meaning",
             "in a meaning that it uses, the widths at {0} conflict or are unknown; state or convert them"};
+    case untested_rule:
+        static_assert(is_not<Raised, untested_rule>, "ctisel[untested-rule]: make it testable, or waive the check");
+        return {"untested-rule", "it cannot be tested, since {0}[ ({1})]; make it testable, or waive the check"};
 
     case overlapping_instrw:
         static_assert(is_not<Raised, overlapping_instrw>, "ctisel[overlapping-instrw]: keep one");
@@ -505,6 +531,25 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"recipe-flags",
             "{0}{@} changes a flag, but a copy, spill or reload may follow a compare; "
             "use an instruction that keeps the flags"};
+    case missing_recipe:
+        static_assert(is_not<Raised, missing_recipe>, "ctisel[missing-recipe]: add it");
+        return {"missing-recipe", "it lacks {0}[<{1}>][ for {2}], which some function would need; add it"};
+    case recipe_range:
+        static_assert(is_not<Raised, recipe_range>, "ctisel[recipe-range]: add one, or state a smaller frame_limit");
+        return {"recipe-range",
+            "no {0}[<{1}>][ for {2}] serves {a} bytes, and a frame may have {b}; "
+            "add one, or state a smaller frame_limit"};
+    case recipe_register:
+        static_assert(is_not<Raised, recipe_register>,
+            "ctisel[recipe-register]: keep to the operand's class, tie and fixed register");
+        return {"recipe-register",
+            "a recipe gives operand {0} of {1}{@} what it cannot take[, such as {2}]; "
+            "keep to the operand's class, tie and fixed register"};
+    case recipe_scratch:
+        static_assert(is_not<Raised, recipe_scratch>,
+            "ctisel[recipe-scratch]: use a reserved register that has no role");
+        return {"recipe-scratch",
+            "its {0}[<{1}>] writes {2}, which may be in use; use a reserved register that has no role"};
     }
     // clang-format on
     return {"", "nothing is wrong; carry on"};
@@ -513,10 +558,11 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
 /// The row of a tag. It converts to false for `none`, and past the last tag.
 constexpr diagnostic diagnostic_for(tag wanted) { return mistake<tag::none>::diagnose(wanted); }
 
-constexpr bool is_slug(std::string_view name) {
+/// It is `none` if no tag has that slug.
+constexpr tag tag_named(std::string_view name) {
     for (std::uint8_t number = 1; const diagnostic row = diagnostic_for(tag{number}); ++number)
-        if (row.slug == name) return true;
-    return false;
+        if (row.slug == name) return tag{number};
+    return tag::none;
 }
 
 } // namespace detail
@@ -697,6 +743,7 @@ enum class word : std::uint8_t {
     pairs_of,
     default_class,
     call_class,
+    arrival_class,
 
     // Operands and their guards.
     in,
@@ -725,6 +772,8 @@ enum class word : std::uint8_t {
     // Instructions.
     operands,
     assembly,
+    far_assembly,
+    opposite_assembly,
     pattern,
     meaning,
     encoding,
@@ -759,6 +808,7 @@ enum class word : std::uint8_t {
     operations,
     types,
     guess_flags,
+    edition,
     tablegen, // Which one is a `tablegen_word`.
 };
 
@@ -1443,6 +1493,9 @@ enum summary : std::uint32_t {
     has_own_types = 1U << 20U,
     has_machine_state = 1U << 21U,
     has_tablegen_words = 1U << 22U,
+    has_register_constraints = 1U << 23U, ///< These are `fixed`, `tied_to` and `early_clobber`.
+    has_layered_words = 1U << 24U,        ///< These are the words of the optional layers.
+    has_temporaries = 1U << 25U,
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:
@@ -1707,9 +1760,11 @@ inline constexpr word_set expression_words =
 
 /// Attributes that a declaration may have only one of.
 inline constexpr word_set single_words = words(
-    {word::name, word::bytes, word::cycles, word::priority, word::results, word::takes, word::holds,
-     word::registers, word::numbered, word::tied_to, word::fixed, word::operands, word::assembly,
-     word::pattern, word::encoding, word::into, word::yield, word::emit_hook});
+    {word::name,    word::bytes,    word::cycles,    word::priority,     word::results,
+     word::takes,   word::holds,    word::registers, word::numbered,     word::tied_to,
+     word::fixed,   word::operands, word::assembly,  word::far_assembly, word::opposite_assembly,
+     word::pattern, word::encoding, word::into,      word::yield,        word::emit_hook,
+     word::edition});
 
 // clang-format off
 constexpr production production_of(word kind) {
@@ -1736,15 +1791,16 @@ constexpr production production_of(word kind) {
     case fragment: return {"fragment", expression_words, expression_words};
     case register_class:
         return {"register_class", named | words({holds, registers, numbered, reserved, parts_of, joins, pairs_of,
-                                                 default_class, call_class}), {}, words({holds})};
+                                                 default_class, call_class, arrival_class}), {}, words({holds})};
     case nonterminal: return {"nonterminal", named | words({holds, property}), {}, words({holds})};
     case flag: return {"flag", named};
     case feature: return {"feature", named | words({implies, excludes})};
-    case instruction: return {"instruction", machine | words({alias_of, pseudo})};
-    case form: return {"form", machine, words({nonterminal})};
+    case instruction: return {"instruction", machine | words({alias_of, pseudo, far_assembly})};
+    case form: return {"form", machine | words({opposite_assembly}), words({nonterminal})};
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
-        return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags})};
+        return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
+                                                  edition})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -1771,6 +1827,7 @@ constexpr production production_of(word kind) {
     case pairs_of: return {"pairs_of", {}, a_class};
     case default_class: return {"default_class"};
     case call_class: return {"call_class"};
+    case arrival_class: return {"arrival_class"};
     case in: return {"in", class_words | layered | words({value_type, fixed, tablegen}), {}, class_words};
     case out: return {"out", a_class | layered | words({value_type, fixed, tied_to, early_clobber}), {}, a_class};
     case imm: return {"imm", layered | words({value_type, type_variable, range, multiple_of, one_of, where, tablegen})};
@@ -1793,6 +1850,8 @@ constexpr production production_of(word kind) {
     case reg: return {"reg"};
     case operands: return {"operands", operand_words | words({variable_operands})};
     case assembly: return {"assembly"};
+    case far_assembly: return {"far_assembly", words({lit})};
+    case opposite_assembly: return {"opposite_assembly"};
     case pattern: return {"pattern", {}, expression_words | words({set})};
     case meaning: return {"meaning", expression_words | words({set, meaning, clobbers})};
     case encoding: return {"encoding", anything};
@@ -1821,6 +1880,7 @@ constexpr production production_of(word kind) {
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case guess_flags: return {"guess_flags"};
+    case edition: return {"edition"};
     case tablegen: return {"a word of namespace tablegen", a_type};
     }
     return {""};
@@ -1853,7 +1913,7 @@ constexpr syntax_error find_syntax_error(const production& rules, const term& ow
             found = {tag::misplaced_attribute, &child};
         } else if (is_single && seen.contains(child.kind)) {
             found = {tag::duplicate_attribute, &child};
-        } else if (owner.kind == word::waive && !is_slug(child.name.view())) {
+        } else if (owner.kind == word::waive && tag_named(child.name.view()) == tag::none) {
             found = {tag::unknown_tag, &child};
         }
         if (is_single) seen |= word_set::of(child.kind);
@@ -1874,6 +1934,14 @@ constexpr std::uint32_t own_summary(word kind) {
     case word::feature: return has_features;
     case word::flag:
     case word::reg: return has_machine_state;
+    case word::fixed:
+    case word::tied_to:
+    case word::early_clobber: return has_register_constraints;
+    case word::scheduling:
+    case word::convention:
+    case word::hardwired: return has_layered_words;
+    case word::into:
+    case word::temp: return has_temporaries;
     default: return 0;
     }
 }
@@ -1969,6 +2037,9 @@ using pairs_of = detail::list_word<detail::word::pairs_of, Halves...>;
 using default_class = detail::list_word<detail::word::default_class>;
 /// The class of arguments, results and other variadic operands, if not the default class.
 using call_class = detail::list_word<detail::word::call_class>;
+/// The class in which arguments and the results of calls arrive, if not the call class. It suits a
+/// convention under which less may be assumed of a value than must be given.
+using arrival_class = detail::list_word<detail::word::arrival_class>;
 
 /// A condition flag. A meaning reads it as an `i1` and writes it with `set`.
 template <class... Attributes>
@@ -2388,6 +2459,7 @@ struct type_model {
     type_id id;
     type_kind kind;
     std::uint16_t bits;
+    const term* syntax = &no_term;
 
     constexpr bool is_standard() const { return static_cast<unsigned>(id) < standard_type_count; }
 };
@@ -2418,7 +2490,8 @@ constexpr Id identify(const term& syntax) {
 
 constexpr type_model lower_type(const term& syntax) {
     return {syntax.name, identify<type_id, std::uint16_t>(syntax),
-            static_cast<type_kind>(syntax.which), static_cast<std::uint16_t>(syntax.value)};
+            static_cast<type_kind>(syntax.which), static_cast<std::uint16_t>(syntax.value),
+            &syntax};
 }
 
 /// Properties that are each true, false or not stated.
@@ -2433,6 +2506,7 @@ struct declared_properties {
 };
 
 struct operation_model : declaration_model {
+    const term* syntax;
     operation_id id;
     std::uint16_t properties;
     std::uint8_t result_count;
@@ -2466,6 +2540,7 @@ constexpr operation_model lower_operation(const term& syntax) {
     operation.name = syntax.name;
     operation.where = syntax.where;
     operation.id = identify<operation_id, std::uint32_t>(syntax);
+    operation.syntax = &syntax;
 
     const list<const term*> results = find_attribute(syntax, word::results).children;
     const list<const term*> operands = find_attribute(syntax, word::takes).children;
@@ -2504,6 +2579,7 @@ constexpr operation_model lower_operation(const term& syntax) {
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
@@ -2515,10 +2591,11 @@ constexpr bool is_arithmetic(const term& at) {
 /// Evaluates an expression from the leaves up. The domain has a `value` type, `literal(number)`
 /// and `apply(operation, a, b, c)`. `leaf(term)` gives the value of any other term.
 template <class Domain, class Leaf>
-constexpr typename Domain::value fold(const Domain& domain, const term& at, const Leaf& leaf) {
+constexpr auto fold(Domain&& domain, const term& at, const Leaf& leaf) ->
+    typename std::remove_cvref_t<Domain>::value {
     if (at.kind == word::lit) return domain.literal(at.value);
     if (!is_arithmetic(at)) return leaf(at);
-    typename Domain::value operands[3]{};
+    typename std::remove_cvref_t<Domain>::value operands[3]{};
     for (std::size_t i = 0; i < at.children.size; ++i)
         operands[i] = fold(domain, *at.children.items[i], leaf);
     return domain.apply(at.operation->id, operands[0], operands[1], operands[2]);
@@ -2610,9 +2687,11 @@ struct held_type {
 
 /// A register class or a nonterminal. Every value that a rule produces is in one.
 struct class_model : declaration_model {
+    const term* syntax;
     bool is_register_class;
     bool is_default;
     bool is_for_calls;
+    bool is_for_arrivals;
     std::uint16_t effects; ///< As declared, for a nonterminal.
     bounded_list<held_type, 16> holds;
     list<const term*> registers;
@@ -2650,6 +2729,7 @@ constexpr class_model lower_class(const term& syntax) {
     class_model value_class{};
     value_class.name = value_class.whole = syntax.name;
     value_class.where = syntax.where;
+    value_class.syntax = &syntax;
     value_class.is_register_class = syntax.kind == word::register_class;
     if ((syntax.summary & malformed) != 0) return value_class;
     for_each_attribute(syntax, [&](const term& attribute) {
@@ -2669,6 +2749,7 @@ constexpr class_model lower_class(const term& syntax) {
         case word::reserved: value_class.reserved = attribute.children; break;
         case word::default_class: value_class.is_default = true; break;
         case word::call_class: value_class.is_for_calls = true; break;
+        case word::arrival_class: value_class.is_for_arrivals = true; break;
         case word::property:
             value_class.effects |= static_cast<std::uint16_t>(attribute.value);
             break;
@@ -2763,7 +2844,8 @@ struct instruction_model : declaration_model {
     const class_model* produces; ///< A form's nonterminal; else `no_class`.
     bounded_list<const operand_model*, max_instruction_operands> operands; ///< Outputs first.
     std::size_t output_count;
-    const term* assembly; ///< These three are `no_term` if absent.
+    const term* assembly;       ///< These four are `no_term` if absent.
+    const term* other_assembly; ///< An instruction's `far_assembly`, or a form's opposite.
     const term* pattern;
     const term* encoding;
     declared_properties declared;
@@ -2866,7 +2948,8 @@ constexpr instruction_model lower_instruction(const term& syntax) {
     instruction.syntax = &syntax;
     instruction.is_form = syntax.kind == word::form;
     instruction.produces = &no_class;
-    instruction.assembly = instruction.pattern = instruction.encoding = &no_term;
+    instruction.assembly = instruction.other_assembly = &no_term;
+    instruction.pattern = instruction.encoding = &no_term;
     if ((syntax.summary & malformed) != 0) return instruction;
     if (!instruction.is_form) instruction.cost = {4, 1};
 
@@ -2876,6 +2959,8 @@ constexpr instruction_model lower_instruction(const term& syntax) {
         case word::nonterminal: instruction.produces = attribute.value_class; break;
         case word::operands: listed = &attribute; break;
         case word::assembly: instruction.assembly = &attribute; break;
+        case word::far_assembly:
+        case word::opposite_assembly: instruction.other_assembly = &attribute; break;
         case word::pattern: instruction.pattern = &attribute; break;
         case word::encoding: instruction.encoding = &attribute; break;
         case word::property: instruction.declared.apply(attribute); break;
@@ -4466,6 +4551,7 @@ namespace ctisel::inline v1::detail {
 inline constexpr std::size_t max_instructions = 5120;
 inline constexpr std::size_t max_forms = 256;
 inline constexpr std::size_t max_rules = 5120;
+inline constexpr std::int64_t newest_edition = 2;
 
 /// Everything is in declaration order, with what is inherited first.
 struct target_members : declaration_model {
@@ -4473,6 +4559,7 @@ struct target_members : declaration_model {
     keyed_list<const instruction_model*, max_forms> forms;
     bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
     bounded_list<const term*, 1024> attributes;       ///< These are all the other members.
+    std::int64_t edition; ///< The target's own, and never an inherited one.
 
     constexpr bool has_attribute(word kind) const {
         for (const term* attribute : attributes)
@@ -4536,6 +4623,9 @@ constexpr target_members gather_members(const term& target) {
     members.name = target.name;
     members.where = target.where;
     gather_members(members, target, no_removals);
+    const term& edition = find_attribute(target, word::edition);
+    members.edition = edition.kind == word::edition ? edition.value : 1;
+    if (members.edition < 1 || members.edition > newest_edition) members.fail(tag::unknown_edition);
     if (members.instructions.overflowed)
         members.fail(tag::limit_exceeded, text_of<"5120 instructions">);
     if (members.rules.overflowed)
@@ -4914,8 +5004,9 @@ struct type_goals {
     std::uint32_t own_form_slots; ///< The second slots of forms.
     std::uint8_t first;           ///< A type's goals are consecutive.
     std::uint8_t count;
-    std::uint8_t for_phis; ///< These two are `absent` if no register holds the type.
+    std::uint8_t for_phis; ///< These three are `absent` if no register holds the type.
     std::uint8_t for_calls;
+    std::uint8_t for_arrivals;
     /// For a value whose upper bits are unknown. It is `absent` if every class that could take the
     /// value promises what they are.
     std::uint8_t for_unknown_bits;
@@ -4953,7 +5044,7 @@ constexpr std::uint8_t goal_for_unknown_bits(const goal_table& table, const targ
 constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalog, std::size_t type,
                                  const bool* starts_chain) {
     type_goals& own = table.types[type];
-    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent};
+    own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent, absent};
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& value_class = *catalog.classes[id];
@@ -4977,10 +5068,12 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
         if (value_class.is_register_class && (own.for_phis == absent || value_class.is_default))
             own.for_phis = number;
         if (value_class.is_for_calls) own.for_calls = number;
+        if (value_class.is_for_arrivals) own.for_arrivals = number;
         ++own.count;
         slot += width;
     }
     if (own.for_calls == absent) own.for_calls = own.for_phis;
+    if (own.for_arrivals == absent) own.for_arrivals = own.for_calls;
     if (!table.goals.overflowed)
         own.for_unknown_bits = goal_for_unknown_bits(table, catalog, type, starts_chain);
     if (slot > table.slot_count) table.slot_count = slot;
@@ -5000,7 +5093,7 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     table.where = catalog.where;
     table.goals.push({0, 0, goal_kind::statement, absent});
     table.value_classes[statement_goal] = &no_class;
-    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent, absent};
+    table.types[0] = {0, 0, 0, statement_goal, 1, absent, absent, absent, absent};
     table.slot_count = 1;
     for (std::size_t type = 1; type < catalog.types.size; ++type)
         add_goals_of_type(table, catalog, type, starts_chain);
@@ -5283,12 +5376,29 @@ inline constexpr auto in_batches = []<std::size_t... Batch>(std::index_sequence<
 namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_findings = 64;
-using finding_list = bounded_list<finding, max_findings>;
+inline constexpr std::size_t max_doubts = 256;
 
-template <std::size_t Capacity>
-constexpr void append(bounded_list<finding, Capacity>& to, const finding_list& more) {
-    for (const finding& each : more) to.push(each);
+/// A question that a check's quick search left open. `check/doubts.hpp` takes it up.
+struct doubt {
+    tag check;
+    const declaration_model* subject;
+    const declaration_model* other; ///< It is the subject again if there is no other.
+};
+
+struct finding_list : bounded_list<finding, max_findings> {
+    bounded_list<doubt, max_doubts> doubts;
+};
+
+template <class Element, std::size_t Capacity, std::size_t Other>
+constexpr void append(bounded_list<Element, Capacity>& to,
+                      const bounded_list<Element, Other>& more) {
+    for (std::size_t i = 0; i < more.size; ++i) to.push(more.items[i]);
     to.overflowed |= more.overflowed;
+}
+
+constexpr void append(finding_list& to, const finding_list& more) {
+    append<finding>(to, more);
+    if (more.doubts.size != 0) append(to.doubts, more.doubts);
 }
 
 constexpr bool waives(const term& attribute, tag kind) {
@@ -5338,6 +5448,11 @@ struct reporter {
         if (!is_waived(syntax, mistake.tag)) add(mistake);
     }
 
+    /// Notes that a check has found no mistake, but has not shown that there is none.
+    constexpr void report_doubt(const term& syntax, const doubt& open) {
+        if (!is_waived(syntax, open.check)) found.doubts.push(open);
+    }
+
 private:
     /// The alternatives of one pattern tend to repeat a mistake.
     constexpr void add(const finding& mistake) {
@@ -5353,7 +5468,8 @@ private:
 namespace ctisel::inline v1::detail {
 
 constexpr text describe(const term& what) {
-    return what.name.empty() || what.kind == word::assembly
+    return what.name.empty() || what.kind == word::assembly || what.kind == word::far_assembly ||
+                   what.kind == word::opposite_assembly
                ? make_text(production_of(what.kind).spelling)
                : what.name;
 }
@@ -6620,6 +6736,614 @@ constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
 
 } // namespace ctisel::inline v1::detail::clobbering
 
+// ---- ctisel/model/value_set.hpp
+// Sets of numbers, described by an interval and by the bits that all members share. Each
+// description tightens the other, which makes this the reduced product of the two domains. As with
+// `value_range.hpp`, each result includes every value that can really occur, and may include more.
+
+#include <bit>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct known_bits {
+    std::uint64_t mask = 0;
+    std::uint64_t value = 0; ///< It has no bit outside the mask.
+
+    constexpr bool agrees_with(const known_bits& other) const {
+        return ((value ^ other.value) & mask & other.mask) == 0;
+    }
+    constexpr known_bits with(const known_bits& other) const {
+        return {mask | other.mask, value | other.value};
+    }
+    constexpr std::uint64_t zeros() const { return mask & ~value; }
+};
+
+constexpr known_bits bits_within(std::uint64_t mask, std::uint64_t value) {
+    return {mask, value & mask};
+}
+
+/// After `intersect`, both bounds are members, and the bits above their first difference are known.
+struct value_set {
+    std::int64_t lowest;
+    std::int64_t highest;
+    known_bits bits{};
+
+    static constexpr value_set of(std::int64_t value) {
+        return {value, value, {~std::uint64_t{0}, raw(value)}};
+    }
+    static constexpr value_set with(const known_bits& known) {
+        return {INT64_MIN, INT64_MAX, known};
+    }
+
+    constexpr bool is_single() const { return lowest == highest; }
+    constexpr bool is_empty() const { return lowest > highest; }
+    constexpr bool is_within(const value_set& other) const {
+        return lowest >= other.lowest && highest <= other.highest &&
+               (other.bits.mask & ~bits.mask) == 0 &&
+               ((bits.value ^ other.bits.value) & other.bits.mask) == 0;
+    }
+    constexpr ranges::value_range range() const {
+        return {lowest, highest, ~bits.mask & (bits.mask + 1)};
+    }
+};
+
+inline constexpr value_set empty_set{1, 0};
+inline constexpr value_set full_set{INT64_MIN, INT64_MAX};
+
+/// Raises an unsigned number to the next one that has the known bits, if there is one.
+constexpr bool raise_to_bits(std::uint64_t& number, std::uint64_t mask, std::uint64_t value) {
+    const std::uint64_t wrong = (number ^ value) & mask;
+    if (wrong == 0) return true;
+    const std::uint64_t may_be_set =
+        ~number & (value | ~mask) & ~(~std::uint64_t{0} >> 1U >> __builtin_clzll(wrong));
+    const std::uint64_t bit = may_be_set & (0 - may_be_set);
+    number = (number & ~(bit - 1)) | bit | (value & mask & (bit - 1));
+    return bit != 0;
+}
+
+constexpr value_set intersect(const value_set& a, const value_set& b) {
+    // Flipping the sign bit turns signed order into unsigned order, and inverting reverses that.
+    constexpr std::uint64_t sign = raw(INT64_MIN);
+    const std::uint64_t mask = a.bits.mask | b.bits.mask;
+    const std::uint64_t value = a.bits.value | b.bits.value;
+    std::uint64_t low = raw(a.lowest > b.lowest ? a.lowest : b.lowest) ^ sign;
+    std::uint64_t inverted_high = raw(a.highest < b.highest ? a.highest : b.highest) ^ ~sign;
+    if (!a.bits.agrees_with(b.bits) || !raise_to_bits(low, mask, value ^ sign) ||
+        !raise_to_bits(inverted_high, mask, value ^ ~sign) || low > ~inverted_high)
+        return empty_set;
+    const std::uint64_t differing = low ^ ~inverted_high;
+    const std::uint64_t known =
+        mask | (differing == 0 ? ~differing : ~(~std::uint64_t{0} >> __builtin_clzll(differing)));
+    return {signed_of(low ^ sign), signed_of(inverted_high ^ ~sign), {known, (low ^ sign) & known}};
+}
+
+/// A bit of a sum is known if those of the operands are, and if the least and the greatest operands
+/// give it the same carry.
+constexpr known_bits bits_of_sum(const known_bits& a, const known_bits& b, std::uint64_t carry) {
+    const std::uint64_t least = a.value + b.value + carry;
+    const std::uint64_t greatest = ~a.zeros() + ~b.zeros() + carry;
+    return bits_within(a.mask & b.mask & ~(least ^ greatest), least);
+}
+
+/// The unbroken run of ones at the low end of a mask.
+constexpr std::uint64_t low_run(std::uint64_t mask) { return mask & ~(mask + 1); }
+
+/// For an operation that only moves the bits of its first operand, and fills the rest with zeros.
+constexpr known_bits moved_bits(operation_id operation, const known_bits& a, std::int64_t count) {
+    return {~raw(apply_to_immediates(operation, signed_of(~a.mask), count, 0)),
+            raw(apply_to_immediates(operation, signed_of(a.value), count, 0))};
+}
+
+constexpr known_bits bits_of_result(operation_id operation, const value_set& a,
+                                    const value_set& b) {
+    using enum operation_id;
+    const known_bits& x = a.bits;
+    const known_bits& y = b.bits;
+    switch (operation) {
+    case bit_not: return {x.mask, x.zeros()};
+    case bit_and: return {(x.mask & y.mask) | x.zeros() | y.zeros(), x.value & y.value};
+    case bit_or: return {(x.mask & y.mask) | x.value | y.value, x.value | y.value};
+    case bit_xor: return bits_within(x.mask & y.mask, x.value ^ y.value);
+    case add: return bits_of_sum(x, y, 0);
+    case sub: return bits_of_sum(x, {y.mask, y.zeros()}, 1);
+    case mul:
+        return bits_within(low_run(x.mask & y.mask) | low_run(x.zeros()) | low_run(y.zeros()),
+                           x.value * y.value);
+    case srem: // Taking away multiples of the divisor changes no bit below its lowest one.
+        return b.is_single() && b.lowest != 0 ? bits_within(x.mask & low_run(y.zeros()), x.value)
+                                              : known_bits{};
+    case sext8:
+    case sext16:
+    case sext32:
+    case shl:
+    case lshr:
+    case ashr:
+    case rotl:
+    case rotr: return b.is_single() ? moved_bits(operation, x, b.lowest) : known_bits{};
+    default: return {};
+    }
+}
+
+/// The counterpart of `apply_to_immediates`. An absent operand is the set of zero.
+constexpr value_set apply_to_sets(operation_id operation, const value_set& a, const value_set& b,
+                                  const value_set& c) {
+    using enum operation_id;
+    if (a.lowest == a.highest && b.lowest == b.highest && c.lowest == c.highest)
+        return value_set::of(apply_to_immediates(operation, a.lowest, b.lowest, c.lowest));
+    switch (operation) {
+    case eq: return {0, intersect(a, b).is_empty() ? 0 : 1};
+    case slt: return {a.highest < b.lowest ? 1 : 0, a.lowest < b.highest ? 1 : 0};
+    case bit_and:
+        if (a.lowest >= 0 || b.lowest >= 0)
+            return {
+                0, a.lowest < 0 || (b.lowest >= 0 && b.highest < a.highest) ? b.highest : a.highest,
+                bits_of_result(operation, a, b)};
+        [[fallthrough]];
+    case bit_or:
+    case bit_xor: return value_set::with(bits_of_result(operation, a, b));
+    case popcount:
+        return {std::popcount(a.bits.value) + (a.lowest > signed_of(a.bits.value) ? 1 : 0),
+                std::popcount(~a.bits.zeros())};
+    case ctz: return {std::countr_one(a.bits.zeros()), std::countr_zero(a.bits.value)};
+    case clz: return {std::countl_one(a.bits.zeros()), std::countl_zero(a.bits.value)};
+    default: break;
+    }
+    const ranges::value_range range =
+        ranges::apply_to_ranges(operation, a.range(), b.range(), c.range());
+    return {range.lowest, range.highest, bits_of_result(operation, a, b)};
+}
+
+/// What an operand can be, given the result and the other operand. It is the first operand of an
+/// operation that is not commutative, unless `is_second`.
+constexpr value_set operand_from_result(operation_id operation, const value_set& result,
+                                        const value_set& own, const value_set& other,
+                                        bool is_second) {
+    using enum operation_id;
+    constexpr value_set none = value_set::of(0);
+    const known_bits& bits = result.bits;
+    switch (operation) {
+    case eq:
+        if (result.lowest == 1) return other;
+        if (result.highest != 0 || !other.is_single()) return full_set;
+        if (own.is_single()) return own.lowest == other.lowest ? empty_set : own;
+        return {own.lowest + (own.lowest == other.lowest ? 1 : 0),
+                own.highest - (own.highest == other.lowest ? 1 : 0)};
+    case slt:
+        if (result.highest == 0)
+            return is_second ? value_set{INT64_MIN, other.highest}
+                             : value_set{other.lowest, INT64_MAX};
+        if (result.lowest == 0) return full_set;
+        if (is_second)
+            return other.lowest == INT64_MAX ? empty_set : value_set{other.lowest + 1, INT64_MAX};
+        return other.highest == INT64_MIN ? empty_set : value_set{INT64_MIN, other.highest - 1};
+    case bit_and: return value_set::with({bits.value | (bits.mask & other.bits.value), bits.value});
+    case bit_or:
+        return value_set::with(
+            bits_within(bits.zeros() | (bits.mask & other.bits.zeros()), bits.value));
+    case bit_xor: return apply_to_sets(bit_xor, result, other, none);
+    case add: return apply_to_sets(sub, result, other, none);
+    case sub:
+        return is_second ? apply_to_sets(sub, other, result, none)
+                         : apply_to_sets(add, result, other, none);
+    default: break;
+    }
+    if (is_second || !other.is_single()) return full_set;
+    const std::uint64_t count = raw(other.lowest) % 64;
+    switch (operation) {
+    case bit_not: return apply_to_sets(bit_not, result, none, none);
+    case shl: return value_set::with({bits.mask >> count, bits.value >> count});
+    case lshr:
+    case ashr: return value_set::with({bits.mask << count, bits.value << count});
+    case rotl: return value_set::with(moved_bits(rotr, bits, other.lowest));
+    case rotr: return value_set::with(moved_bits(rotl, bits, other.lowest));
+    case sext8: return value_set::with(bits_within(bits.mask & low_mask(8), bits.value));
+    case sext16: return value_set::with(bits_within(bits.mask & low_mask(16), bits.value));
+    case sext32: return value_set::with(bits_within(bits.mask & low_mask(32), bits.value));
+    case srem: return value_set::with(bits_of_result(srem, result, other));
+    case ctz:
+    case clz: {
+        const std::uint64_t zeros = low_mask(raw(result.lowest));
+        const std::uint64_t one = result.is_single() ? zeros + 1 : 0;
+        if (operation == ctz) return value_set::with({zeros | one, one});
+        const std::uint64_t leading = ~low_mask(raw(64 - result.lowest));
+        const std::uint64_t top = result.is_single() ? std::bit_floor(~leading) : 0;
+        return value_set::with({leading | top, top});
+    }
+    case popcount:
+        if (result.highest == std::popcount(own.bits.value))
+            return value_set::of(signed_of(own.bits.value));
+        if (result.lowest == std::popcount(~own.bits.zeros()))
+            return value_set::of(signed_of(~own.bits.zeros()));
+        return full_set;
+    default: return full_set;
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/solver/guard_graph.hpp
+// Guards as one graph of operations, in which equal subexpressions are one node. Every comparison
+// is spelled with `eq` and `slt`, so that a guard and its opposite share a node too.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+using guard_id = std::size_t;
+
+struct guard_node {
+    operation_id operation; ///< It is `constant` for a literal, and `argument` for a variable.
+    guard_id operands[3];   ///< They come before the node. An absent one is the literal zero.
+    std::int64_t value;     ///< This is a literal's value, or a variable's number.
+    bool is_truth;          ///< The node can only be 0 or 1.
+};
+
+/// It is a domain for `fold`.
+class guard_graph {
+public:
+    using value = guard_id;
+    static constexpr std::size_t capacity = 256;
+    static constexpr guard_id zero = 0;
+    static constexpr guard_id one = 1;
+
+    keyed_list<guard_node, capacity> nodes{};
+
+    constexpr guard_graph() {
+        literal(0);
+        literal(1);
+    }
+
+    constexpr guard_id literal(std::int64_t number) {
+        return intern({operation_id::constant, {}, number, raw(number) <= 1});
+    }
+    constexpr guard_id variable(std::size_t number) {
+        return intern({operation_id::argument, {}, static_cast<std::int64_t>(number), false});
+    }
+
+    constexpr guard_id apply(operation_id operation, guard_id a, guard_id b = 0, guard_id c = 0) {
+        using enum operation_id;
+        ++requests_;
+        if (is_literal(a) && is_literal(b) && is_literal(c))
+            return literal(
+                apply_to_immediates(operation, nodes[a].value, nodes[b].value, nodes[c].value));
+        switch (operation) {
+        case neg: return apply(sub, zero, a);
+        case eq: return equal(a, b);
+        case ne: return opposite(equal(a, b));
+        case slt: return less(a, b);
+        case sgt: return less(b, a);
+        case sle: return opposite(less(b, a));
+        case sge: return opposite(less(a, b));
+        case ult: return below(a, b);
+        case ugt: return below(b, a);
+        case ule: return opposite(below(b, a));
+        case uge: return opposite(below(a, b));
+        default: break;
+        }
+        if (nodes[a].is_truth && nodes[b].is_truth) {
+            if (operation == bit_and) return both(a, b);
+            if (operation == bit_or) return either(a, b);
+            if (operation == bit_xor) return opposite(equal(a, b));
+        }
+        if (a == b && (operation == sub || operation == bit_xor)) return zero;
+        const bool swaps = b < a && (row_of(operation).properties & commutes) != 0;
+        return intern({operation, {swaps ? b : a, swaps ? a : b, c}, 0, false});
+    }
+
+    // These three take and give truths.
+    constexpr guard_id opposite(guard_id truth) { return equal(truth, zero); }
+    constexpr guard_id both(guard_id a, guard_id b) {
+        if (b < a) return both(b, a);
+        if (a == zero) return zero;
+        return a == one || a == b ? b : intern({operation_id::bit_and, {a, b}, 0, true});
+    }
+    constexpr guard_id either(guard_id a, guard_id b) {
+        return opposite(both(opposite(a), opposite(b)));
+    }
+
+    constexpr guard_id equal(guard_id a, guard_id b) {
+        if (b < a) return equal(b, a);
+        if (a == b || nodes.overflowed) return one;
+        if (is_literal(a) && is_literal(b)) return zero;
+        const guard_node& node = nodes[b];
+        if (a == one && node.is_truth) return b;
+        if (a == zero && node.operation == operation_id::eq && node.operands[0] == zero &&
+            nodes[node.operands[1]].is_truth)
+            return node.operands[1];
+        // Two idioms relate a value to itself, which sets of values could not follow.
+        const guard_id subject = node.operands[0];
+        if (const unsigned bits = extended_bits(node.operation); bits != 0 && subject == a)
+            return passes(accepting(-signed_of(top_bit(bits)), signed_of(low_mask(bits - 1))), a);
+        if (a == zero && node.operation == operation_id::bit_and &&
+            is_one_less(node.operands[1], subject)) {
+            const guard_id ones = apply(operation_id::popcount, subject);
+            return opposite(less(one, ones));
+        }
+        return intern({operation_id::eq, {a, b}, 0, true});
+    }
+
+    /// The value of an expression. `leaf(term)` gives the node of each operand in it.
+    template <class Leaf>
+    constexpr guard_id value_of(const term& expression, const Leaf& leaf) {
+        return fold(*this, expression, leaf);
+    }
+
+    /// Whether a `where` holds.
+    template <class Leaf>
+    constexpr guard_id holds(const term& condition, const Leaf& leaf) {
+        return opposite(equal(fold(*this, condition, leaf), zero));
+    }
+
+    /// The counterpart of `admits`.
+    constexpr guard_id passes(const guard_set& guards, guard_id subject) {
+        guard_id all = one;
+        if (guards.lowest != INT64_MIN) all = opposite(less(subject, literal(guards.lowest)));
+        if (guards.highest != INT64_MAX)
+            all = both(all, opposite(less(literal(guards.highest), subject)));
+        if (guards.multiple != 1)
+            all = both(all,
+                       equal(apply(operation_id::srem, subject, literal(guards.multiple)), zero));
+        for (const term* guard : guards.predicates) {
+            if (guard->kind == word::where)
+                all = both(all,
+                           holds(*guard->children[0], [subject](const term&) { return subject; }));
+            if (guard->kind != word::one_of) continue;
+            guard_id is_member = zero;
+            for (std::size_t i = 0; i < guard->children.size && !nodes.overflowed; ++i)
+                is_member = either(is_member, equal(subject, literal(guard->children[i]->value)));
+            all = both(all, is_member);
+        }
+        return all;
+    }
+
+    /// The number of nodes that were asked for since the last call, which measures the work done.
+    constexpr std::size_t take_requests() { return std::exchange(requests_, 0); }
+
+private:
+    constexpr bool is_literal(guard_id id) const {
+        return nodes.items[id].operation == operation_id::constant;
+    }
+
+    static constexpr unsigned extended_bits(operation_id operation) {
+        using enum operation_id;
+        return operation == sext8 ? 8 : operation == sext16 ? 16 : operation == sext32 ? 32 : 0;
+    }
+
+    constexpr bool is_one_less(guard_id a, guard_id than) const {
+        const guard_node& node = nodes.items[a];
+        return node.operation == operation_id::sub && node.operands[0] == than &&
+               node.operands[1] == one;
+    }
+
+    /// Two nodes are only ever compared in one order. So exactly one of less, equal and greater
+    /// holds, whatever the truths of the two comparisons are.
+    constexpr guard_id less(guard_id a, guard_id b) {
+        if (is_literal(a) && is_literal(b)) return nodes[a].value < nodes[b].value ? one : zero;
+        if (is_literal(a) || is_literal(b)) return intern({operation_id::slt, {a, b}, 0, true});
+        const guard_id ordered =
+            intern({operation_id::slt, {a < b ? a : b, a < b ? b : a}, 0, true});
+        return both(a < b ? ordered : opposite(ordered), opposite(equal(a, b)));
+    }
+
+    /// In unsigned order, the negative numbers come after the others.
+    constexpr guard_id below(guard_id a, guard_id b) {
+        const guard_id a_is_low = opposite(less(a, zero));
+        const guard_id b_is_high = less(b, zero);
+        return either(both(a_is_low, b_is_high), both(either(a_is_low, b_is_high), less(a, b)));
+    }
+
+    constexpr guard_id intern(const guard_node& node) {
+        ++requests_;
+        const std::uint64_t shape = static_cast<std::uint64_t>(node.operation) << 32U |
+                                    node.operands[0] << 20U | node.operands[1] << 10U |
+                                    node.operands[2];
+        return nodes.add(mix(mix(0, shape), raw(node.value)), node);
+    }
+
+    std::size_t requests_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/solver/guard_solver.hpp
+// Finds values for which some guards hold, or proves that there are none. It is a constraint solver
+// that propagates and branches. Each node of the graph has a set of possible values, which is
+// narrowed from its operands and from its users. When that settles, the smallest set that still
+// matters is split in two. It may be any node's, so `popcount(k) < 9` and `popcount(k) > 8` are
+// told apart without a look at `k`.
+//
+// Narrowing drops no solution and the two halves make up the whole, so "none" is a proof. A
+// solution is only ever claimed after the guards have been evaluated on it.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+enum class search_result : std::uint8_t { none, found, unknown };
+
+/// A mistake that was found, or one that could not be ruled out.
+struct search_outcome {
+    search_result result;
+    finding about;
+};
+
+/// A search with a solver has a constant evaluation to itself, and gives up once its counter of
+/// work passes this. A unit of the solver's work takes up to about 120 of the million steps that
+/// Clang allows.
+inline constexpr std::size_t max_solver_work = 6656;
+
+class guard_solver : public guard_graph {
+public:
+    constexpr explicit guard_solver(std::size_t& work) : work_(work) {}
+
+    constexpr void require(guard_id truth) { goal_ = both(goal_, truth); }
+
+    /// More may be required afterwards, and the solver be run again.
+    constexpr search_result solve() {
+        work_ += take_requests() / 2;
+        if (nodes.overflowed) return search_result::unknown;
+        for (; prepared_ < nodes.size; ++prepared_) {
+            const guard_node& node = nodes[prepared_];
+            if (node.operation == operation_id::constant) {
+                start_.sets[prepared_] = value_set::of(values_[prepared_] = node.value);
+            } else {
+                start_.sets[prepared_] = node.is_truth ? any_truth : full_set;
+                changed_at_[prepared_] = ++clock_;
+                (node.operation == operation_id::argument ? variables_ : computed_).push(prepared_);
+            }
+        }
+        if (!narrow(start_, goal_, value_set::of(1)) || !propagate(start_))
+            return search_result::none;
+        return explore(start_, 0);
+    }
+
+    /// A node's value in the solution that was found.
+    constexpr std::int64_t solution(guard_id of) const { return values_[of]; }
+
+private:
+    struct state {
+        value_set sets[capacity];
+        bool is_open[capacity]; ///< The node's operands do not yet ensure that it stays in its set.
+    };
+
+    static constexpr value_set any_truth{0, 1, {~std::uint64_t{1}, 0}};
+    /// Two comparisons can push each other's bounds up by one for ever, so propagation is cut
+    /// short.
+    static constexpr unsigned max_sweeps = 8;
+    /// Compilers allow 512 nested calls.
+    static constexpr unsigned max_depth = 256;
+
+    /// Returns false if no value is left.
+    constexpr bool narrow(state& in, guard_id id, const value_set& to) {
+        if (in.sets[id].is_within(to)) return true;
+        const bool is_single = to.lowest == to.highest;
+        work_ += is_single ? 0 : 1;
+        const value_set rest = is_single ? value_set::of(to.lowest) : intersect(in.sets[id], to);
+        if (is_single ? !rest.is_within(in.sets[id]) : rest.is_empty()) return false;
+        in.sets[id] = rest;
+        changed_at_[id] = ++clock_;
+        return true;
+    }
+
+    constexpr bool revise(state& in, guard_id id) {
+        const guard_node& node = nodes.items[id];
+        const value_set& own = in.sets[id];
+        const value_set& a = in.sets[node.operands[0]];
+        const value_set& b = in.sets[node.operands[1]];
+        const value_set possible = apply_to_sets(node.operation, a, b, in.sets[node.operands[2]]);
+        ++work_;
+        if (!narrow(in, id, possible)) return false;
+        revised_at_[id] = clock_;
+        in.is_open[id] = !possible.is_within(own) && !intersect(possible, full_set).is_within(own);
+        if (!in.is_open[id]) return true;
+        ++work_;
+        return (a.is_single() || narrow(in, node.operands[0],
+                                        operand_from_result(node.operation, own, a, b, false))) &&
+               (b.is_single() ||
+                narrow(in, node.operands[1], operand_from_result(node.operation, own, b, a, true)));
+    }
+
+    /// Sweeps down and up in turn, over the nodes next to a change.
+    constexpr bool propagate(state& in) {
+        const std::size_t count = computed_.size;
+        for (std::size_t sweep = 0, before = 0; sweep < max_sweeps && before != clock_; ++sweep) {
+            before = clock_;
+            work_ += count / 8;
+            for (std::size_t i = 0; i < count && work_ <= max_solver_work; ++i) {
+                const guard_id id = computed_.items[sweep % 2 == 0 ? count - 1 - i : i];
+                const guard_id* operands = nodes.items[id].operands;
+                if ((changed_at_[id] > revised_at_[id] ||
+                     changed_at_[operands[0]] > revised_at_[id] ||
+                     changed_at_[operands[1]] > revised_at_[id] ||
+                     changed_at_[operands[2]] > revised_at_[id]) &&
+                    !revise(in, id))
+                    return false;
+            }
+        }
+        return true;
+    }
+
+    /// Evaluates the guards with every variable at the end of its set that is nearest to zero, or
+    /// at the other end.
+    constexpr bool holds_at_end(const state& in, bool is_nearest) {
+        work_ += 1 + computed_.size / 4;
+        for (const guard_id id : variables_) {
+            const value_set& set = in.sets[id];
+            values_[id] = set.highest < 0 ? (is_nearest ? set.highest : set.lowest)
+                          : is_nearest    ? intersect(set, {0, INT64_MAX}).lowest
+                                          : set.highest;
+        }
+        for (const guard_id id : computed_) {
+            const guard_node& node = nodes.items[id];
+            values_[id] = apply_to_immediates(node.operation, values_[node.operands[0]],
+                                              values_[node.operands[1]], values_[node.operands[2]]);
+        }
+        return values_[goal_] != 0;
+    }
+
+    /// The node with the fewest values among those that an open node depends on, or else any
+    /// variable with several. It is `not_found` if every variable has one value.
+    constexpr guard_id choose_split(const state& in) {
+        work_ += 1 + nodes.size / 8;
+        guard_id chosen = not_found;
+        for (const guard_id id : variables_)
+            if (!in.sets[id].is_single()) chosen = id;
+        if (chosen == not_found) return chosen;
+        bool matters[capacity]{};
+        int fewest = INT32_MAX;
+        for (guard_id id = nodes.size; id-- > 0;) {
+            if (!matters[id] && !in.is_open[id]) continue;
+            const guard_id* operands = nodes.items[id].operands;
+            const value_set& set = in.sets[id];
+            if (in.is_open[id] || !set.is_single())
+                matters[operands[0]] = matters[operands[1]] = matters[operands[2]] = true;
+            if (!matters[id] || set.is_single()) continue;
+            const int unknown_bits = __builtin_popcountll(~set.bits.mask);
+            const int span_bits = 64 - __builtin_clzll(raw(set.highest) - raw(set.lowest));
+            if (const int size = span_bits < unknown_bits ? span_bits : unknown_bits;
+                size <= fewest) {
+                fewest = size;
+                chosen = id;
+            }
+        }
+        return chosen;
+    }
+
+    constexpr search_result explore(const state& in, unsigned depth) {
+        if (work_ > max_solver_work || depth > max_depth) return search_result::unknown;
+        if (holds_at_end(in, true) || holds_at_end(in, false)) return search_result::found;
+        const guard_id id = choose_split(in);
+        if (id == not_found) return search_result::none;
+        const std::uint64_t bit = std::bit_floor(~in.sets[id].bits.mask);
+        for (const std::uint64_t chosen : {std::uint64_t{0}, bit}) {
+            state half = in;
+            work_ += 2;
+            if (!narrow(half, id, value_set::with({bit, chosen})) || !propagate(half)) continue;
+            const search_result result = explore(half, depth + 1);
+            if (result != search_result::none) return result;
+        }
+        return search_result::none;
+    }
+
+    std::size_t& work_;
+    guard_id goal_ = one;
+    state start_{};
+    std::size_t prepared_ = 0;
+    bounded_list<guard_id, capacity> variables_{};
+    bounded_list<guard_id, capacity> computed_{};
+    std::int64_t values_[capacity]{};
+    std::size_t clock_ = 1;
+    std::size_t changed_at_[capacity]{};
+    std::size_t revised_at_[capacity]{};
+};
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/check/conflicts/instance.hpp
 // An instance is a rule's pattern with values for its constants, and a set of features. The search
 // looks for one that a filter does not reject.
@@ -6628,6 +7352,12 @@ constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
 // constant can rise, and which features must stay absent, for the same reason to hold. The search
 // skips that whole box. So a range is crossed in one step, and the search branches only on the
 // features that some rule `lacks`.
+//
+// A box holds only one value where a `where` or an alignment decides. So a thorough search asks a
+// solver for an instance instead. The filter names the rules whose guards made it reject that one,
+// and the solver is asked for an instance on which those guards come out otherwise. No reason can
+// come up twice, and when the solver finds nothing, every instance has been rejected for one of
+// them.
 
 #include <cstddef>
 #include <cstdint>
@@ -6639,6 +7369,26 @@ namespace ctisel::inline v1::detail {
 constexpr std::size_t variable_of(const rule_model& rule, std::size_t node) {
     const std::uint8_t bound = rule.nodes.items[node].capture;
     return bound == absent ? node : rule.captures.items[bound].node;
+}
+
+/// Whether all of a rule's guards hold. `variable_at(node)` numbers the value at each of its
+/// constants.
+template <class VariableAt>
+constexpr guard_id guards_of(guard_graph& graph, const rule_model& rule,
+                             const VariableAt& variable_at) {
+    guard_id all = guard_graph::one;
+    for (std::size_t node = 0; node < rule.nodes.size; ++node) {
+        if (!has_payload(rule.nodes.items[node])) continue;
+        const guard_id value = graph.variable(variable_at(node));
+        const guard_id first = graph.variable(variable_at(variable_of(rule, node)));
+        all = graph.both(all, graph.equal(value, first));
+        all = graph.both(all, graph.passes(guards_at(rule.nodes.items[node]), value));
+    }
+    for (const term* condition : rule.conditions)
+        all = graph.both(all, graph.holds(*condition, [&](const term& named) {
+            return graph.variable(variable_at(rule.captures[rule.find_capture(named.name)].node));
+        }));
+    return all;
 }
 
 struct instance {
@@ -6653,6 +7403,10 @@ struct instance {
     bool is_exact = false;      ///< The filter may use guards that decide single values only.
     bool skipped_guard = false; ///< The filter had to ignore such a guard.
     std::uint64_t missed = 0;   ///< The absent features that would have let some rule apply.
+
+    bool is_thorough = false; ///< The filter must give its reason. The next two are then valid.
+    guard_graph* graph = nullptr;
+    guard_id reason = 0; ///< The filter's verdict holds wherever this does.
 
     constexpr void limit_box(std::size_t variable, std::int64_t highest) {
         if (highest < box_end[variable]) box_end[variable] = highest;
@@ -6698,12 +7452,17 @@ struct instance {
     }
 };
 
-enum class search_result : std::uint8_t { none, found, unknown };
-
 /// Work is counted in units of roughly fifty steps of constant evaluation.
 inline constexpr std::size_t work_for_instance = 4;
-/// Searches give up once their counter passes this, which is some hundreds of instances.
+/// A quick search gives up once its counter passes this, which is some hundreds of instances. What
+/// it finds is an error in every edition, so neither this limit nor its way of counting may change.
 inline constexpr std::size_t max_search_work = 5120;
+
+enum class effort : std::uint8_t { quick, thorough };
+
+constexpr std::size_t work_limit(effort spent) {
+    return spent == effort::quick ? max_search_work : max_solver_work;
+}
 
 /// `Filter::rejects(instance&)` adds whatever it spends to `work`.
 template <class Filter>
@@ -6714,12 +7473,35 @@ public:
         : features_(features), at_(at), filter_(filter), work_(work) {}
 
     /// Leaves the instance at the one that it found, or gave up on.
-    constexpr search_result run(feature_condition allowed) {
+    constexpr search_result run(feature_condition allowed, effort spent) {
         allowed_ = allowed;
-        return enumerate(0);
+        limit_ = work_limit(spent);
+        return spent == effort::quick ? enumerate(0) : solve();
     }
 
 private:
+    constexpr search_result solve() {
+        const rule_model& rule = at_.rule;
+        guard_solver solver(work_);
+        solver.require(
+            guards_of(solver, rule, [&](std::size_t node) { return variable_of(rule, node); }));
+        at_.is_thorough = true;
+        at_.graph = &solver;
+        search_result result = solver.solve();
+        for (; result == search_result::found; result = solver.solve()) {
+            for (std::size_t node = 0; node < rule.nodes.size; ++node)
+                if (has_payload(rule.nodes.items[node]))
+                    at_.values[node] = solver.solution(solver.variable(variable_of(rule, node)));
+            at_.reason = guard_graph::one;
+            result = try_features(allowed_);
+            if (result != search_result::none) break;
+            solver.require(solver.opposite(at_.reason));
+        }
+        at_.is_thorough = false;
+        at_.graph = nullptr;
+        return result;
+    }
+
     /// Starts at zero, since small constants make the clearest examples.
     constexpr search_result enumerate(std::size_t node) {
         const rule_model& rule = at_.rule;
@@ -6753,11 +7535,14 @@ private:
             ((at_.features & condition.lacks) != 0 || !features_.is_consistent(at_.features)))
             return search_result::none;
         work_ += work_for_instance;
-        if (work_ > max_search_work) return search_result::unknown;
+        if (work_ > limit_) return search_result::unknown;
 
         at_.must_lack = at_.missed = 0;
-        at_.is_exact = at_.skipped_guard = false;
+        at_.is_exact = at_.is_thorough;
+        at_.skipped_guard = false;
         if (!filter_.rejects(at_) && at_.passes_own_guards()) {
+            if (at_.is_thorough)
+                return work_ > limit_ ? search_result::unknown : search_result::found;
             at_.is_exact = true;
             if (!at_.skipped_guard || !filter_.rejects(at_)) return search_result::found;
         }
@@ -6775,6 +7560,7 @@ private:
     Filter& filter_;
     std::size_t& work_;
     feature_condition allowed_{};
+    std::size_t limit_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail
@@ -6841,11 +7627,27 @@ public:
         }
         for (std::size_t i = 0; i < candidate_.conditions.size; ++i)
             if (!passes_condition(at, *candidate_.conditions.items[i])) return false;
+        if (at.is_thorough) give_reason(at, true);
         return true;
     }
 
     /// Whether the candidate's constants and conditions exclude the instance, and so its box.
     constexpr bool excludes(instance& at) const {
+        if (!fails_guards(at)) return false;
+        if (at.is_thorough) give_reason(at, false);
+        return true;
+    }
+
+private:
+    constexpr void give_reason(instance& at, bool guards_hold) const {
+        guard_graph& graph = *at.graph;
+        const guard_id guards = guards_of(graph, candidate_, [this](std::size_t node) {
+            return variable_of(subject_, nodes_[node]);
+        });
+        at.reason = graph.both(at.reason, guards_hold ? guards : graph.opposite(guards));
+    }
+
+    constexpr bool fails_guards(instance& at) const {
         for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
             const pattern_node& node = candidate_.nodes.items[i];
             if (!has_payload(node)) continue;
@@ -6870,7 +7672,6 @@ public:
         return false;
     }
 
-private:
     constexpr bool align(std::uint32_t swapped) {
         const pattern_node* subject = subject_.nodes.items;
         for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
@@ -6980,6 +7781,11 @@ public:
         return {shapes_ + first_[node] + 1, count_[node] - 1};
     }
 
+    /// Whether some of the shapes at a node are missing.
+    constexpr bool are_cut_short(std::size_t node) const {
+        return ((cut_short_ >> node) & 1U) != 0;
+    }
+
 private:
     /// A node's first shape is that of a leaf, and its last that of its whole subtree.
     constexpr void add(const pattern_node* nodes, std::size_t node) {
@@ -6994,6 +7800,7 @@ private:
              child += nodes[child].extent) {
             const std::uint64_t weight = shape_weight(*nodes[node].source, nodes[child].position);
             const std::size_t options = count * count_[child] > max_cuts ? 1 : count_[child];
+            if (options != count_[child] || are_cut_short(child)) cut_short_ |= 1U << node;
             const std::uint64_t* cuts = shapes_ + first_[child] + count_[child] - options;
             for (std::size_t i = count * options; i-- > 0;)
                 sums[i] = sums[i % count] + weight * cuts[i / count];
@@ -7008,6 +7815,7 @@ private:
     std::size_t first_[max_pattern_nodes]{};
     std::size_t count_[max_pattern_nodes]{};
     std::size_t size_ = 0;
+    std::uint32_t cut_short_ = 0;
 };
 
 /// A report may name these as winners, although they are not rules.
@@ -7034,6 +7842,9 @@ public:
         label(0);
         return is_beaten_;
     }
+
+    /// Whether a quick search overlooks some of the rules that match parts of the pattern.
+    constexpr bool may_overlook_rules() const { return cuts_.are_cut_short(0); }
 
     /// The slots that the other rules reached at the root, in the last instance.
     constexpr std::uint32_t reached_slots() const { return reached_[0]; }
@@ -7065,13 +7876,28 @@ private:
                 slot_of(index_.target, *top.source->operand->value_class, *top.type);
             offer(node, slot, 0, own_operand, true);
         }
-        const list<std::uint64_t> cuts = cuts_.at(node);
-        for (std::size_t i = 0; i < cuts.size && !is_beaten_; ++i) {
-            const std::size_t shape = index_.groups.shapes.find(cuts.items[i]);
-            if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
+        if (at_->is_thorough && cuts_.are_cut_short(node)) {
+            try_every_rule(node);
+        } else {
+            const list<std::uint64_t> cuts = cuts_.at(node);
+            for (std::size_t i = 0; i < cuts.size && !is_beaten_; ++i) {
+                const std::size_t shape = index_.groups.shapes.find(cuts.items[i]);
+                if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
+            }
         }
         if (reached_[node] != 0 && !is_beaten_ && (node != 0 || gives_one_value(rule_)))
             follow_chains(node);
+    }
+
+    /// The node is an operation.
+    constexpr void try_every_rule(std::size_t node) {
+        const std::size_t count = index_.target.members.rules.size;
+        const std::uint64_t wanted = rule_.nodes.items[node].source->name.hash;
+        work_ += count / 16;
+        for (std::size_t order = 0; order < count && work_ <= max_solver_work; ++order)
+            if (rules_[order]->nodes.items[0].source->name.hash == wanted &&
+                !rules_[order]->is_chain())
+                try_candidate(node, order);
     }
 
     /// A candidate can match only if its most selective constant admits one of this pattern's
@@ -7094,7 +7920,9 @@ private:
     constexpr void try_candidate(std::size_t node, std::size_t order) {
         const rule_model& candidate = *rules_[order];
         const std::int64_t own_cost = candidate.cost.*objective;
-        if (order == order_ || is_beaten_ || own_cost > limit_) return;
+        if (order == order_ || is_beaten_ || own_cost > limit_ ||
+            (at_->is_thorough && work_ > max_solver_work))
+            return;
         ++work_;
         const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
         if ((node == 0 && own_cost == limit_ && !wins_ties) || !counts(order)) return;
@@ -7253,7 +8081,8 @@ constexpr void for_each_partial_result(const Visit& visit) {
 // Finds rules that are shadowed, and so can never win, and pairs of rules that are ambiguous. Both
 // are searches among the instances of a rule's pattern. A rule is shadowed if the other rules beat
 // it on every instance. Two rules of equal cost and priority are ambiguous if they share an
-// instance and neither is strictly more specific. A search that runs out of work reports nothing.
+// instance and neither is strictly more specific. A quick search that runs out of work leaves a
+// doubt, which a thorough one takes up.
 //
 // The features that a target `enables` or `disables` change no verdict. Otherwise, fixing a feature
 // would turn every fallback for it into an error.
@@ -7268,14 +8097,18 @@ namespace ctisel::inline v1::detail {
 class rule_pair {
 public:
     constexpr rule_pair(const target_model& target, const rule_model& a, const rule_model& b,
-                        std::size_t& work)
-        : target_(target), a_(a), b_(b), work_(work) {}
+                        effort spent, std::size_t& work)
+        : target_(target), a_(a), b_(b), effort_(spent), work_(work) {}
 
     /// Two rules tie if their guards overlap, and neither lies strictly within the other.
-    constexpr bool is_tie() const {
-        if (!overlaps()) return false;
+    constexpr search_result find_tie() const {
+        if (const search_result shared = find_shared(); shared != search_result::found)
+            return shared;
         const search_result only_a = find_outside(a_, b_);
-        return only_a != search_result::unknown && only_a == find_outside(b_, a_);
+        const search_result only_b =
+            only_a == search_result::unknown ? only_a : find_outside(b_, a_);
+        if (only_b == search_result::unknown) return only_b;
+        return only_a == only_b ? search_result::found : search_result::none;
     }
 
 private:
@@ -7312,7 +8145,8 @@ private:
         }
     };
 
-    constexpr bool overlaps() const {
+    constexpr search_result find_shared() const {
+        search_result result = search_result::none;
         const feature_condition ours = condition_of(target_, a_);
         const feature_condition theirs = condition_of(target_, b_);
         for (pattern_match match(b_, a_, 0); match.next();) {
@@ -7320,12 +8154,14 @@ private:
             if (!has_same_classes(b_, a_, match)) continue;
             instance at{a_};
             reject_excluded filter{match};
-            if (instance_search(target_.features, at, filter, work_)
-                    .run({ours.needs | theirs.needs, ours.lacks | theirs.lacks}) ==
-                search_result::found)
-                return true;
+            const search_result own =
+                instance_search(target_.features, at, filter, work_)
+                    .run({ours.needs | theirs.needs, ours.lacks | theirs.lacks}, effort_);
+            if (own == search_result::found) return own;
+            if (own == search_result::unknown) result = own;
+            if (own == search_result::unknown && effort_ == effort::thorough) break;
         }
-        return false;
+        return result;
     }
 
     /// Looks for an instance of `inner` that `outer` does not match.
@@ -7333,66 +8169,88 @@ private:
         instance at{inner};
         reject_matched filter{outer, condition_of(target_, outer)};
         return instance_search(target_.features, at, filter, work_)
-            .run(condition_of(target_, inner));
+            .run(condition_of(target_, inner), effort_);
     }
 
     const target_model& target_;
     const rule_model& a_;
     const rule_model& b_;
+    effort effort_;
     std::size_t& work_;
 };
 
-class conflict_check {
+/// Judges one declaration, whose alternatives are consecutive rules.
+class conflict_search {
 public:
-    constexpr explicit conflict_check(const rule_index& index)
-        : index_(index), rules_(index.target.members.rules.view()), out_{index.target} {}
+    std::size_t work = 0;
 
-    /// Checks declarations from the rule at `next` on, until the work for one evaluation is spent.
-    constexpr partial_result<finding_list> run(std::size_t next) {
-        for (std::size_t spent = 0; next < rules_.size && spent < work_per_evaluation;) {
-            const std::size_t first = next++;
-            while (next < rules_.size && rules_.items[next]->alternative != 0) ++next;
-            work_ = reserved_work;
-            const bool ties = report_tie(first, next);
-            spent += std::exchange(work_, 0) - reserved_work;
-            if (!ties) report_if_shadowed(first, next);
-            spent += std::exchange(work_, 0);
+    constexpr conflict_search(const rule_index& index, std::size_t first, effort spent)
+        : index_(index), rules_(index.target.members.rules.items), effort_(spent), first_(first),
+          end_(first + 1) {
+        while (end_ < index.target.members.rules.size && rules_[end_]->alternative != 0) ++end_;
+    }
+
+    constexpr std::size_t end() const { return end_; }
+
+    /// Blames the later of two rules that tie. Either may waive the finding.
+    constexpr search_outcome find_tie() {
+        search_outcome tie{search_result::none, rules_[first_]->blame(tag::ambiguous_rules)};
+        for (std::size_t order = first_; order < end_ && tie.result != search_result::found;
+             ++order)
+            find_tie_of(*rules_[order], tie);
+        return tie;
+    }
+
+    /// Whether the tie that was found is with a rule that waives it.
+    constexpr bool is_excused() const { return is_excused_; }
+
+    /// A declaration is shadowed if each of its alternatives is, under both objectives.
+    constexpr search_outcome find_shadow() {
+        finding shadowed = rules_[first_]->blame(tag::shadowed_rule);
+        const search_outcome undecided{search_result::unknown, shadowed};
+        for (std::size_t order = first_; order < end_; ++order) {
+            if (work > work_limit(effort_)) return undecided;
+            const rule_model& rule = *rules_[order];
+            work += rule.nodes.size;
+            subsumption_check filter(index_, rule, order, work);
+            search_result win = find_win(rule, filter);
+            filter.objective = &cost::bytes;
+            if (win == search_result::none) win = find_win(rule, filter);
+            if (win == search_result::found &&
+                (effort_ == effort::thorough || !filter.may_overlook_rules()))
+                return {};
+            if (win != search_result::none) return undecided;
+            if (!shadowed.details[0].empty() || filter.winners.size == 0) continue;
+            shadowed = shadowed.with(filter.winners[0]->where);
+            for (std::size_t i = 0; i < filter.winners.size; ++i)
+                shadowed.details[i] = filter.winners[i]->name;
         }
-        return {out_.found, next < rules_.size ? next : not_found};
+        if (shadowed.details[0].empty()) shadowed.details[0] = text_of<"its own guards">;
+        return {search_result::found, shadowed};
     }
 
 private:
-    /// The search for ties starts with this much work spent. Both searches may run out of work, and
-    /// must still fit into one evaluation together.
-    static constexpr std::size_t reserved_work = max_search_work / 4 * 3;
-
-    /// Blames the later of two rules that tie. Either may waive the finding.
-    constexpr bool report_tie(std::size_t first, std::size_t last) {
-        for (std::size_t order = first; order < last; ++order) {
-            const rule_model& rule = *rules_.items[order];
-            const std::size_t other = find_tie(rule, first);
-            if (other == not_found) continue;
-            if (!waives_on(*rules_[other]->syntax, tag::ambiguous_rules))
-                out_.report(*rule.syntax, rule.blame(tag::ambiguous_rules, rules_[other]->name)
-                                              .with(rules_[other]->where));
-            return true;
-        }
-        return false;
-    }
-
-    /// Looks among the rules before `end`.
-    constexpr std::size_t find_tie(const rule_model& rule, std::size_t end) {
+    /// Looks among the rules of earlier declarations.
+    constexpr void find_tie_of(const rule_model& rule, search_outcome& tie) {
         const index_range group = index_.groups.with_shape(rule.shape);
-        if (group.end - group.first == 1 || has_guard_hook(rule)) return not_found;
-        std::size_t found = not_found;
+        if (group.end - group.first == 1 || has_guard_hook(rule)) return;
         const auto visit = [&](std::size_t order) {
-            if (order >= end || found != not_found || work_ > max_search_work) return;
-            const rule_model& other = *rules_.items[order];
-            ++work_;
-            if (other.cost.bytes == rule.cost.bytes && other.cost.cycles == rule.cost.cycles &&
-                other.priority == rule.priority && !has_guard_hook(other) &&
-                rule_pair(index_.target, rule, other, work_).is_tie())
-                found = order;
+            if (order >= first_ || tie.result == search_result::found) return;
+            if (work > work_limit(effort_)) {
+                tie.result = search_result::unknown;
+                return;
+            }
+            const rule_model& other = *rules_[order];
+            ++work;
+            if (other.cost.bytes != rule.cost.bytes || other.cost.cycles != rule.cost.cycles ||
+                other.priority != rule.priority || has_guard_hook(other) ||
+                (effort_ == effort::thorough && waives_on(*other.syntax, tag::ambiguous_rules)))
+                return;
+            const search_result result =
+                rule_pair(index_.target, rule, other, effort_, work).find_tie();
+            if (result == search_result::none) return;
+            tie = {result, rule.blame(tag::ambiguous_rules, other.name).with(other.where)};
+            is_excused_ = waives_on(*other.syntax, tag::ambiguous_rules);
         };
         bool has_values = false;
         for (std::size_t i = 0; i < rule.nodes.size; ++i) {
@@ -7402,45 +8260,67 @@ private:
             has_values = true;
         }
         if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
-        return found;
     }
 
-    /// A declaration is shadowed if each of its alternatives is, under both objectives.
-    constexpr void report_if_shadowed(std::size_t first, std::size_t last) {
-        finding shadowed = rules_.items[first]->blame(tag::shadowed_rule);
-        for (std::size_t order = first; order < last; ++order) {
-            if (work_ > max_search_work) return;
-            const rule_model& rule = *rules_.items[order];
-            work_ += rule.nodes.size;
-            subsumption_check filter(index_, rule, order, work_);
-            if (may_win(rule, filter)) return;
-            filter.objective = &cost::bytes;
-            if (may_win(rule, filter)) return;
-            if (!shadowed.details[0].empty() || filter.winners.size == 0) continue;
-            shadowed = shadowed.with(filter.winners[0]->where);
-            for (std::size_t i = 0; i < filter.winners.size; ++i)
-                shadowed.details[i] = filter.winners[i]->name;
-        }
-        if (shadowed.details[0].empty()) shadowed.details[0] = text_of<"its own guards">;
-        out_.report(*rules_[first]->syntax, shadowed);
-    }
-
-    constexpr bool may_win(const rule_model& rule, subsumption_check& filter) {
+    constexpr search_result find_win(const rule_model& rule, subsumption_check& filter) {
         instance at{rule};
-        return instance_search(index_.target.features, at, filter, work_)
-                   .run(condition_of(index_.target, rule)) != search_result::none;
+        return instance_search(index_.target.features, at, filter, work)
+            .run(condition_of(index_.target, rule), effort_);
     }
 
     const rule_index& index_;
-    list<const rule_model*> rules_;
-    reporter out_;
-    std::size_t work_ = 0; ///< This counts the work of the current search.
+    const rule_model* const* rules_;
+    effort effort_;
+    std::size_t first_;
+    std::size_t end_;
+    bool is_excused_ = false;
 };
+
+/// Checks declarations from the rule at `next` on, until the work for one evaluation is spent.
+constexpr partial_result<finding_list> find_conflicts(const rule_index& index, std::size_t next) {
+    // The search for ties starts with this much work spent. Both searches may run out of work, and
+    // must still fit into one evaluation together.
+    constexpr std::size_t reserved_work = max_search_work / 4 * 3;
+    const auto& rules = index.target.members.rules;
+    reporter out{index.target};
+    for (std::size_t spent = 0; next < rules.size && spent < work_per_evaluation;) {
+        const rule_model& rule = *rules.items[next];
+        conflict_search search(index, next, effort::quick);
+        next = search.end();
+        search.work = reserved_work;
+        const search_outcome tie = search.find_tie();
+        spent += std::exchange(search.work, 0) - reserved_work;
+        // A tie with a rule that waives it may hide a tie with one that does not.
+        if (tie.result == search_result::unknown || search.is_excused()) {
+            out.report_doubt(*rule.syntax, {tag::ambiguous_rules, &rule, &rule});
+        } else if (tie.result == search_result::found) {
+            out.report(*rule.syntax, tie.about);
+        }
+        if (tie.result == search_result::found) continue;
+        const search_outcome shadow = search.find_shadow();
+        spent += search.work;
+        if (shadow.result == search_result::found) out.report(*rule.syntax, shadow.about);
+        if (shadow.result == search_result::unknown)
+            out.report_doubt(*rule.syntax, {tag::shadowed_rule, &rule, &rule});
+    }
+    return {out.found, next < rules.size ? next : not_found};
+}
+
+/// Searches thoroughly where `find_conflicts` has left a doubt.
+constexpr search_outcome settle_conflict(const rule_index& index, const doubt& open) {
+    const rule_model* const* rules = index.target.members.rules.items;
+    std::size_t first = 0;
+    while (rules[first]->name.hash != open.subject->name.hash ||
+           rules[first]->where.line != open.subject->where.line)
+        ++first;
+    conflict_search search(index, first, effort::thorough);
+    return open.check == tag::ambiguous_rules ? search.find_tie() : search.find_shadow();
+}
 
 template <class Target>
 struct conflicts_in {
     static constexpr auto run(std::size_t first) {
-        return conflict_check(rule_index_of<Target>).run(first);
+        return find_conflicts(rule_index_of<Target>, first);
     }
 };
 
@@ -7456,676 +8336,59 @@ constexpr finding_list check_conflicts() {
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/check/coverage/signatures.hpp
-// The typed operations that a target's `legal` attributes stand for.
+// ---- ctisel/check/convention/live_classes.hpp
+// Finds out whether the selector can make a virtual register of some class. Only such a class needs
+// recipes. Each question walks all the rules, so it is asked only about a class that lacks one.
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
-namespace ctisel::inline v1::detail {
+namespace ctisel::inline v1::detail::conventions {
 
-struct signature {
-    const operation_model* operation;
-    const type_model* types[max_results + max_operands]; ///< The results', then the operands'.
-
-    constexpr const type_model& operand(std::size_t position) const {
-        return *types[operation->result_count + position];
+/// Whether some rule emits an instruction or a form that has an output, or else an input, of a
+/// class.
+constexpr bool is_operand_class(const target_model& target, const class_model& wanted,
+                                bool of_output) {
+    for (const rule_model* rule : target.members.rules) {
+        for (std::size_t s = 0; s < rule->steps.size; ++s) {
+            const instruction_model& emitted = *rule->steps.items[s].instruction;
+            const std::size_t end = of_output ? emitted.output_count : emitted.operands.size;
+            for (std::size_t i = of_output ? 0 : emitted.output_count; i < end; ++i)
+                if (emitted.operands.items[i]->value_class->name.hash == wanted.name.hash)
+                    return true;
+        }
     }
-};
-
-/// Visits each `legal` attribute with each of its lists of operations.
-template <class Visit>
-constexpr void for_each_legal_list(const target_members& members, const Visit& visit) {
-    for (const term* attribute : members.attributes) {
-        if (attribute->kind != word::legal) continue;
-        for (const term* part : attribute->children)
-            if (part->kind == word::operations) visit(*attribute, part->children);
-    }
+    return false;
 }
 
-constexpr bool has_fitting_widths(const signature& typed) {
-    const operation_model& operation = *typed.operation;
-    if (operation.memory_bits != 0 && operation.signature.size != 0) {
-        const std::size_t value = operation.has(stores) ? operation.signature.size - 1 : 0;
-        if (operation.signature[value]->kind == word::type_variable &&
-            typed.types[value]->bits <= operation.memory_bits)
-            return false;
+/// Whether arguments, phis or the results of calls are in a class, or an instruction writes it,
+/// or a rule gives one of its registers, such as a hardwired zero.
+constexpr bool is_written(const target_model& target, std::size_t id) {
+    for (std::size_t type = 1; type < target.catalog.types.size; ++type) {
+        const type_goals& own = target.goals.types[type];
+        for (const std::uint8_t number :
+             {own.for_phis, own.for_calls, own.for_arrivals, own.for_unknown_bits})
+            if (number != absent && target.goals.goals[number].register_class == id) return true;
     }
-    if (operation.width == width_relation::unrelated || operation.result_count == 0 ||
-        operation.operand_count == 0)
-        return true;
-    const type_model& result = *typed.types[0];
-    const type_model& operand = typed.operand(0);
-    if (operation.width == width_relation::wider) return result.bits > operand.bits;
-    if (operation.width == width_relation::narrower) return result.bits < operand.bits;
-    return result.bits == operand.bits && result.id != operand.id;
+    const class_model& wanted = *target.catalog.classes[id];
+    for (const rule_model* rule : target.members.rules)
+        for (const rule_result& result : rule->results)
+            if (result.value_class->name.hash == wanted.name.hash) return true;
+    return is_operand_class(target, wanted, true);
 }
 
-/// The well-typed uses of one operation under one `legal`.
-class signature_enumerator {
-public:
-    constexpr signature_enumerator(const term& legal, const operation_model& operation)
-        : legal_(legal), typed_{&operation, {}} {
-        for (std::size_t i = 0; i < legal.children.size; ++i) {
-            const term& part = *legal.children.items[i];
-            if (part.kind == word::results) results_ = part.children;
-            if (part.kind == word::takes) takes_ = part.children;
-        }
-    }
-
-    /// Stops, and returns false, as soon as `visit` does.
-    template <class Visit>
-    constexpr bool for_each(const Visit& visit, std::size_t place = 0) {
-        const operation_model& operation = *typed_.operation;
-        if (place == operation.signature.size) return !has_fitting_widths(typed_) || visit(typed_);
-        const term& declared = *operation.signature.items[place];
-        if (operation.same_as[place] != place)
-            return choose(visit, place, *typed_.types[operation.same_as[place]]);
-        if (declared.kind == word::value_type) return choose(visit, place, *declared.type);
-        for (std::size_t other = place; other < operation.signature.size; ++other)
-            if (operation.same_as[other] == place && stated_for(other).kind == word::value_type)
-                return choose(visit, place, *stated_for(other).type);
-        for (const term* part : legal_.children) {
-            if (part->kind != word::types) continue;
-            for (const term* type : part->children)
-                if (!choose(visit, place, *type->type)) return false;
-        }
-        return true;
-    }
-
-private:
-    /// What `results` or `takes` says of a place; else `no_term`.
-    constexpr const term& stated_for(std::size_t place) const {
-        const std::size_t result_count = typed_.operation->result_count;
-        if (place < result_count) return place < results_.size ? *results_.items[place] : no_term;
-        return place - result_count < takes_.size ? *takes_.items[place - result_count] : no_term;
-    }
-
-    template <class Visit>
-    constexpr bool choose(const Visit& visit, std::size_t place, const type_model& type) {
-        if (!allows(*typed_.operation->signature.items[place], type)) return true;
-        if (results_.size + takes_.size != 0 && stated_for(place).kind != word::foreign &&
-            !allows(stated_for(place), type))
-            return true;
-        typed_.types[place] = &type;
-        return for_each(visit, place + 1);
-    }
-
-    const term& legal_;
-    signature typed_;
-    list<const term*> results_{};
-    list<const term*> takes_{};
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/support/text_buffer.hpp
-// Text that is built up without a heap, at compile time or at run time.
-
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-namespace ctisel::inline v1::detail {
-
-/// What does not fit is dropped.
-template <std::size_t Capacity>
-class text_buffer {
-public:
-    constexpr std::size_t size() const { return letters_.size; }
-    constexpr const char* data() const { return letters_.items; }
-    constexpr std::string_view view() const { return {data(), size()}; }
-    /// True if the end was cut off.
-    constexpr bool overflowed() const { return letters_.overflowed; }
-
-    constexpr text_buffer& operator<<(std::string_view part) {
-        for (const char letter : part) letters_.push(letter);
-        return *this;
-    }
-    constexpr text_buffer& operator<<(const text& part) { return *this << part.view(); }
-    constexpr text_buffer& operator<<(std::int64_t number) {
-        if (number < 0) letters_.push('-');
-        return add_digits(magnitude(number), 10);
-    }
-
-    constexpr text_buffer& add_digits(std::uint64_t number, unsigned base) {
-        if (number >= base) add_digits(number / base, base);
-        letters_.push("0123456789abcdef"[number % base]);
-        return *this;
-    }
-
-private:
-    bounded_list<char, Capacity> letters_{};
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/coverage/gap.hpp
-// A coverage gap is a DAG that cannot be selected. This file puts one into words.
-
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-namespace ctisel::inline v1::detail {
-
-using gap_text = text_buffer<128>;
-
-/// As in `rotl:i8(i8, i8)`.
-constexpr gap_text& operator<<(gap_text& out, const signature& typed) {
-    const operation_model& operation = *typed.operation;
-    out << operation.name;
-    for (std::size_t i = 0; i < operation.result_count; ++i) out << ":" << typed.types[i]->name;
-    for (std::size_t i = 0; i < operation.operand_count; ++i)
-        out << (i == 0 ? "(" : ", ") << typed.operand(i).name;
-    if (operation.has(takes_any_operands))
-        return out << (operation.operand_count == 0 ? "(...)" : ", ...)");
-    return out << (operation.operand_count == 0 ? "" : ")");
+/// A class that is only read holds values too, if the selector copies them there from another.
+constexpr bool can_hold_value(const target_model& target, std::size_t id) {
+    if (is_written(target, id)) return true;
+    for (std::size_t from = 0; from < target.catalog.classes.size; ++from)
+        if (target.between_classes(from, id) == conversion::copy &&
+            !target.registers.classes[from].units.empty() && is_written(target, from))
+            return is_operand_class(target, *target.catalog.classes[id], false);
+    return false;
 }
 
-/// As in `with A, B`.
-constexpr void name_features(gap_text& out, const target_catalog& catalog, std::string_view lead,
-                             std::uint64_t features) {
-    if (features != 0 && out.size() != 0) out << " and ";
-    for (std::size_t i = 0; i < catalog.features.size; ++i) {
-        if (((features >> i) & 1U) == 0) continue;
-        out << lead << catalog.features[i]->name;
-        lead = ", ";
-    }
-}
-
-struct coverage_gap {
-    gap_text dag;
-    gap_text circumstances; ///< This says when it fails, such as without a feature.
-};
-
-using gap_list = bounded_list<coverage_gap, max_findings>;
-
-/// The findings refer to the gaps' text.
-constexpr void report_gaps(reporter& out, const gap_list& gaps) {
-    for (const coverage_gap& each : gaps) {
-        const finding found = out.target.members.blame(tag::uncovered, make_text(each.dag.view()),
-                                                       make_text(each.circumstances.view()));
-        bool is_new = true;
-        for (const finding& known : out.found) is_new &= !says_the_same(known, found);
-        if (is_new) out.report(no_term, found);
-    }
-    out.found.overflowed |= gaps.overflowed && out.found.size != 0;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/coverage/query.hpp
-// Asks whether something can always be selected. It makes up a rule for it that costs more than any
-// real cover, and runs the subsumption check. Wherever that rule would win, there is a coverage
-// gap.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr instruction_model any_variadic_instruction = [] {
-    instruction_model variadic{};
-    variadic.is_variadic = true;
-    return variadic;
-}();
-
-/// The made-up rule points into this object, which must therefore stay where it is.
-class coverage_query {
-public:
-    constexpr coverage_query(const rule_index& index, std::size_t& work)
-        : index_(index), work_(work) {
-        rule_.syntax = &no_term;
-        rule_.cost.cycles = INT32_MAX / 2;
-    }
-    coverage_query(const coverage_query&) = delete;
-    coverage_query(coverage_query&&) = delete;
-    coverage_query& operator=(const coverage_query&) = delete;
-    coverage_query& operator=(coverage_query&&) = delete;
-    constexpr ~coverage_query() = default;
-
-    /// Asks about an operation whose operands are only in their default classes. Each type must
-    /// have one.
-    constexpr void ask_about(const signature& typed, const term& operation) {
-        const operation_model& declared = *typed.operation;
-        rule_.nodes.push({&operation, declared.result_count == 0 ? no_type : typed.types[0], absent,
-                          0, static_cast<std::uint8_t>(1 + declared.operand_count), absent});
-        for (std::uint8_t i = 0; i < declared.operand_count; ++i)
-            add_leaf(typed.operand(i), default_class_of(typed.operand(i)), 0, i);
-        for (std::size_t i = 0; i < declared.result_count; ++i)
-            rule_.results.push({&default_class_of(*typed.types[i]), typed.types[i], {}, {}});
-        if (declared.is_variadic()) rule_.steps.push({&any_variadic_instruction, 0});
-    }
-
-    /// Asks about a value that is in one goal and is needed in another.
-    constexpr void ask_about(std::size_t from, std::size_t to) {
-        const goal_table& goals = index_.target.goals;
-        const type_model& type = *index_.target.catalog.types[goals.goals[from].type];
-        add_leaf(type, *goals.value_classes[from], absent, 0);
-        rule_.results.push({goals.value_classes[to], &type, {}, {}});
-    }
-
-    /// Looks among the supported feature sets that meet a condition.
-    constexpr bool finds_gap(feature_condition within = {}) {
-        const feature_model& features = index_.target.features;
-        std::size_t work = 0;
-        subsumption_check filter(index_, rule_, not_found, work);
-        result_ = instance_search(features, at_, filter, work)
-                      .run({features.enabled | within.needs, features.disabled | within.lacks});
-        work_ += work;
-        reached_ = filter.reached_slots();
-        return result_ != search_result::none;
-    }
-
-    // The remaining functions describe the gap that was found.
-
-    constexpr std::int64_t constant() const { return at_.values[0]; }
-
-    /// Whether the root has a register after all, though not the one wanted.
-    constexpr bool has_other_register() const {
-        const std::size_t type = index_.target.catalog.number_of(*rule_.nodes[0].type);
-        return result_ == search_result::found &&
-               (reached_ & index_.target.goals.types[type].register_slots) != 0;
-    }
-
-    constexpr gap_text circumstances() const {
-        const target_model& target = index_.target;
-        gap_text said{};
-        if (result_ == search_result::unknown) return said << "for all that its guards prove";
-        name_features(said, target.catalog, "with ", at_.features & ~target.features.enabled);
-        name_features(said, target.catalog, "without ", at_.missed);
-        return said;
-    }
-
-private:
-    constexpr const class_model& default_class_of(const type_model& type) const {
-        const goal_table& goals = index_.target.goals;
-        const std::uint8_t default_goal =
-            goals.types[index_.target.catalog.number_of(type)].for_phis;
-        return default_goal == absent ? no_class : *goals.value_classes[default_goal];
-    }
-
-    constexpr void add_leaf(const type_model& type, const class_model& value_class,
-                            std::uint8_t parent, std::uint8_t position) {
-        operand_model& operand = operands_[position];
-        term& leaf = leaves_[position];
-        leaf.kind = operand.kind = type.id == type_id::label ? word::label : word::in;
-        leaf.operand = &operand;
-        operand.value_class = &value_class;
-        rule_.captures.push({&operand, static_cast<std::uint8_t>(rule_.nodes.size), 1, true});
-        rule_.nodes.push({&leaf, &type, parent, position, 1, position});
-    }
-
-    const rule_index& index_;
-    std::size_t& work_;
-    operand_model operands_[max_operands]{};
-    term leaves_[max_operands]{};
-    rule_model rule_{};
-    instance at_{rule_};
-    search_result result_ = search_result::none;
-    std::uint32_t reached_ = 0;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/coverage/dead_ends.hpp
-// Finds the coverage gaps that come from having more rules, not fewer. The selector commits to one
-// rule for a node that has several results or an effect, before it knows every class that the users
-// need. If that rule leaves the value in a class with no way to a needed one, selection fails.
-//
-// So each such result must convert to its default class. And of any two classes that an effect's
-// rules give and its users need, one must convert to the other.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-class dead_end_check {
-public:
-    constexpr dead_end_check(const rule_index& index, gap_list& gaps)
-        : index_(index), target_(index.target), gaps_(gaps) {}
-
-    constexpr void run() {
-        for_each_legal_list(target_.members, [this](const term&, list<const term*> operations) {
-            for (std::size_t i = 0; i < operations.size; ++i) {
-                const operation_model& operation = *operations.items[i]->operation;
-                is_legal_[target_.catalog.number_of(operation.id)] = true;
-                has_several_results_ |= operation.result_count >
-                                        ((operation.properties & gives_any_results) != 0 ? 0 : 1);
-            }
-        });
-        if (has_several_results_)
-            for (const rule_model* rule : target_.members.rules)
-                if (rule->results.size != 0 && !gives_one_value(*rule) && is_usable(*rule))
-                    check_results(*rule);
-        for (std::size_t type = 1; type < target_.catalog.types.size; ++type) check_shared(type);
-    }
-
-private:
-    static constexpr std::uint16_t effects = loads | stores | side_effects | traps;
-
-    constexpr bool is_usable(const rule_model& rule) const {
-        const term& root = *rule.nodes.items[0].source;
-        return root.kind == word::operation &&
-               is_legal_[target_.catalog.number_of(root.operation->id)] && can_apply(target_, rule);
-    }
-
-    /// Only one rule covers a node with several results, so each result must be able to leave its
-    /// class.
-    constexpr void check_results(const rule_model& rule) {
-        for (const rule_result& result : rule.results) {
-            const std::uint8_t default_goal =
-                target_.goals.types[target_.catalog.number_of(*result.type)].for_phis;
-            const std::uint8_t given = target_.goal_of(*result.value_class, *result.type);
-            if (given == default_goal) continue;
-            std::size_t work = 0;
-            coverage_query transfer(index_, work);
-            transfer.ask_about(given, default_goal);
-            if (!transfer.finds_gap(condition_of(target_.catalog, *rule.syntax))) continue;
-            coverage_gap found{{}, transfer.circumstances()};
-            found.dag << "phi(" << rule.nodes[0].source->name << ":" << result.type->name << " in "
-                      << result.value_class->name << ")";
-            gaps_.push(found);
-        }
-    }
-
-    /// A node with an effect runs only once, so it cannot be computed anew for a second class.
-    constexpr void check_shared(std::size_t type) {
-        const type_goals& own = target_.goals.types[type];
-        if ((own.register_slots & (own.register_slots - 1)) == 0) return;
-        const list<chain_link> links = index_.links_of(*target_.catalog.types[type]);
-        std::uint32_t related[max_slots]{};
-        if (relate_registers(related, links, own.register_slots)) return;
-
-        std::uint32_t given[max_operations]{};
-        std::uint32_t wanted = 1U << target_.goals.goals[own.for_phis].slot |
-                               1U << target_.goals.goals[own.for_calls].slot;
-        bool folds_effects = false;
-        const type_id id = target_.catalog.types[type]->id;
-        for (const rule_model* rule : target_.members.rules) {
-            wanted |= slots_of_leaves(*rule, id);
-            folds_effects |= (rule->source_effects & effects) != 0 && absorbs_effect(*rule);
-            if (rule->nodes.items[0].type->id == id && gives_one_value(*rule) && is_usable(*rule))
-                given[target_.catalog.number_of(rule->nodes.items[0].source->operation->id)] |=
-                    registers_from(*rule, links);
-        }
-        for (std::size_t number = 0; number < target_.catalog.operations.size; ++number) {
-            const std::uint32_t slots = given[number] & wanted & own.register_slots;
-            const operation_model& operation = *target_.catalog.operations.items[number];
-            if ((slots & (slots - 1)) != 0 && ((operation.properties & effects) != 0 ||
-                                               (folds_effects && operation.operand_count != 0)))
-                report_unrelated(operation, type, slots, related);
-        }
-    }
-
-    /// Notes, for each register goal, those that it converts to or from under every feature set.
-    /// Returns whether every two of them are related in that way.
-    constexpr bool relate_registers(std::uint32_t* related, list<chain_link> links,
-                                    std::uint32_t registers) const {
-        std::uint32_t leads_to[max_slots]{};
-        for (bool changed = true; changed;) {
-            changed = false;
-            for (const chain_link& link : links) {
-                if (((registers >> link.from) & (registers >> link.to) & 1U) == 0 ||
-                    !always_applies(link))
-                    continue;
-                const std::uint32_t more = leads_to[link.to] | 1U << link.to;
-                changed |= (more & ~leads_to[link.from]) != 0;
-                leads_to[link.from] |= more;
-            }
-        }
-        bool is_total = true;
-        for (std::size_t a = 0; a < target_.goals.slot_count; ++a) {
-            if (((registers >> a) & 1U) == 0) continue;
-            related[a] = leads_to[a] | 1U << a;
-            for (std::size_t b = 0; b < target_.goals.slot_count; ++b)
-                related[a] |= ((leads_to[b] >> a) & 1U) << b;
-            is_total &= related[a] == registers;
-        }
-        return is_total;
-    }
-
-    constexpr bool always_applies(const chain_link& link) const {
-        return link.order == not_found ||
-               (!target_.members.rules[link.order]->has_hooks &&
-                (link.condition.needs & ~target_.features.enabled) == 0 &&
-                (link.condition.lacks & ~target_.features.disabled) == 0);
-    }
-
-    constexpr std::uint32_t slots_of_leaves(const rule_model& rule, type_id type) const {
-        std::uint32_t slots = 0;
-        for (std::size_t i = 0; i < rule.captures.size; ++i) {
-            const capture& leaf = rule.captures.items[i];
-            const type_model& held = *rule.nodes.items[leaf.node].type;
-            if (held.id == type && leaf.operand->kind == word::in)
-                slots |= 1U << slot_of(target_, *leaf.operand->value_class, held);
-        }
-        return slots;
-    }
-
-    static constexpr bool absorbs_effect(const rule_model& rule) {
-        if (produces_form(rule)) return true;
-        for (std::size_t i = 1; i < rule.nodes.size; ++i) {
-            const term& source = *rule.nodes[i].source;
-            if (source.kind == word::operation && (source.operation->properties & effects) != 0)
-                return true;
-        }
-        return false;
-    }
-
-    /// The register goals in which a rule may compute its node. A chain rule from a form counts,
-    /// since it computes the node anew.
-    constexpr std::uint32_t registers_from(const rule_model& rule, list<chain_link> links) const {
-        const rule_result& result = rule.results.items[0];
-        const std::uint8_t slot = slot_of(target_, *result.value_class, *result.type);
-        std::uint32_t slots = 1U << slot;
-        if (result.value_class->is_register_class) return slots;
-        for (const chain_link& link : links)
-            if (link.from == slot) slots |= 1U << link.to;
-        return slots;
-    }
-
-    constexpr void report_unrelated(const operation_model& operation, std::size_t type,
-                                    std::uint32_t slots, const std::uint32_t* related) {
-        const goal_table& goals = target_.goals;
-        const type_goals& own = goals.types[type];
-        for (std::size_t a = own.first; a < own.first + own.count; ++a) {
-            for (std::size_t b = a + 1; b < own.first + own.count; ++b) {
-                const std::uint8_t slot = goals.goals[a].slot;
-                if (((slots >> slot) & ((slots & ~related[slot]) >> goals.goals[b].slot) & 1U) == 0)
-                    continue;
-                coverage_gap found{};
-                found.dag << operation.name << ":" << target_.catalog.types[type]->name;
-                found.circumstances << "used in both " << goals.value_classes[a]->name << " and "
-                                    << goals.value_classes[b]->name;
-                gaps_.push(found);
-                return;
-            }
-        }
-    }
-
-    const rule_index& index_;
-    const target_model& target_;
-    gap_list& gaps_;
-    bool is_legal_[max_operations]{};
-    bool has_several_results_ = false;
-};
-
-constexpr gap_list find_dead_ends(const rule_index& index) {
-    gap_list gaps{};
-    dead_end_check(index, gaps).run();
-    return gaps;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/coverage/coverage.hpp
-// Proves that every well-typed DAG of a target's legal operations can be selected, by induction
-// over the DAG.
-//
-// Any operand may be a phi, which is only in its type's default class, and any value may feed a
-// phi. So each signature needs a cover from default classes to the default class, and then every
-// DAG has one. Patterns of several operations never count, since sharing or order may keep their
-// nodes apart.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr std::size_t max_signatures_of_operation = 256;
-
-class coverage_check {
-public:
-    constexpr coverage_check(const rule_index& index, gap_list& gaps)
-        : index_(index), target_(index.target), gaps_(gaps) {}
-
-    /// Checks the legal operations from number `next` on, until the work for one evaluation is
-    /// spent. Returns where to resume.
-    constexpr std::size_t run(std::size_t next) {
-        std::size_t start = 0;
-        for_each_legal_list(target_.members, [&](const term& legal, list<const term*> operations) {
-            for (; next >= start && next < start + operations.size && work_ < work_per_evaluation;
-                 ++next)
-                check_operation(legal, *operations.items[next - start]);
-            start += operations.size;
-        });
-        for (std::size_t type = 0; type < target_.catalog.types.size; ++type)
-            if (((used_types_ >> type) & 1U) != 0) check_call_class(type);
-        return next < start ? next : not_found;
-    }
-
-private:
-    constexpr void check_operation(const term& legal, const term& operation) {
-        const std::size_t work_limit = work_ + max_search_work;
-        const std::size_t known_gaps = gaps_.size;
-        std::size_t count = 0;
-        signature_enumerator(legal, *operation.operation).for_each([&](const signature& typed) {
-            if (++count > max_signatures_of_operation) return false;
-            if (has_registers(typed) && !is_given(*typed.operation))
-                check_signature(typed, operation);
-            return work_ < work_limit || gaps_.size == known_gaps;
-        });
-        // With no signature or too many, passing would claim more than has been shown.
-        if (count != 0 && count <= max_signatures_of_operation) return;
-        coverage_gap found{};
-        found.dag << operation.name;
-        found.circumstances << (count == 0 ? "at the types in its legal, as none fits it"
-                                           : "at over 256 signatures; split its legal");
-        gaps_.push(found);
-    }
-
-    constexpr bool has_registers(const signature& typed) {
-        for (std::size_t i = 0; i < typed.operation->signature.size; ++i) {
-            if (typed.types[i]->id == type_id::label) continue;
-            const std::size_t type = target_.catalog.number_of(*typed.types[i]);
-            if (type != not_found && target_.goals.types[type].for_phis != absent) {
-                used_types_ |= 1U << type;
-                continue;
-            }
-            coverage_gap found{};
-            found.dag << typed;
-            found.circumstances << "as no register class holds " << typed.types[i]->name;
-            gaps_.push(found);
-            return false;
-        }
-        return true;
-    }
-
-    /// The selector supplies some leaves itself, unless the target has rules for them.
-    constexpr bool is_given(const operation_model& operation) const {
-        if (operation.id == operation_id::label || operation.id == operation_id::phi) return true;
-        if (row_of(operation.id).kind != operation_kind::incoming) return false;
-        for (const type_model* type : target_.catalog.types) {
-            const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
-            const pattern_node alone{&leaf, type, absent, 0, 1, absent};
-            const index_range group = index_.groups.with_shape(shape_of(&alone));
-            for (std::size_t i = group.first; i < group.end; ++i)
-                if (can_apply(target_, *target_.members.rules[index_.groups.rules[i].order]))
-                    return false;
-        }
-        return true;
-    }
-
-    constexpr void check_signature(const signature& typed, const term& operation) {
-        work_ += 3 * typed.operation->signature.size;
-        coverage_query node(index_, work_);
-        node.ask_about(typed, operation);
-        if (!node.finds_gap()) return;
-        coverage_gap found{{}, node.circumstances()};
-        found.dag << (node.has_other_register() ? "phi(" : "") << typed;
-        if (typed.operation->id == operation_id::constant) found.dag << " " << node.constant();
-        found.dag << (node.has_other_register() ? ")" : "");
-        gaps_.push(found);
-    }
-
-    /// Arguments and the results of calls arrive in the call class, and further operands leave in
-    /// it.
-    constexpr void check_call_class(std::size_t type) {
-        const type_goals& own = target_.goals.types[type];
-        const type_model& held = *target_.catalog.types[type];
-        const term& argument = term_of<dsl::op::argument<>>;
-        if (!is_given(*argument.operation))
-            check_signature({argument.operation, {&held}}, argument);
-        if (own.for_calls == own.for_phis) return;
-        check_transfer(own.for_calls, own.for_phis, text_of<"phi">, argument.name);
-        const term* variadic = &no_term;
-        for_each_legal_list(target_.members, [&](const term&, list<const term*> operations) {
-            for (const term* each : operations)
-                if (each->operation->has(takes_any_operands) &&
-                    each->operation->id != operation_id::phi)
-                    variadic = each;
-        });
-        if (variadic->kind == word::operation)
-            check_transfer(own.for_phis, own.for_calls, variadic->name, text_of<"phi">);
-    }
-
-    constexpr void check_transfer(std::size_t from, std::size_t to, const text& user,
-                                  const text& source) {
-        coverage_query transfer(index_, work_);
-        transfer.ask_about(from, to);
-        if (!transfer.finds_gap()) return;
-        coverage_gap found{{}, transfer.circumstances()};
-        found.dag << user << "(" << source << ":"
-                  << target_.catalog.types[target_.goals.goals[from].type]->name << ")";
-        gaps_.push(found);
-    }
-
-    const rule_index& index_;
-    const target_model& target_;
-    gap_list& gaps_;
-    std::size_t work_ = 0;
-    std::uint32_t used_types_ = 0;
-};
-
-constexpr partial_result<gap_list> find_gaps(const rule_index& index, std::size_t first) {
-    partial_result<gap_list> part{};
-    part.next = coverage_check(index, part.result).run(first);
-    return part;
-}
-
-template <class Target>
-struct gaps_in {
-    static constexpr auto run(std::size_t first) { return find_gaps(rule_index_of<Target>, first); }
-};
-
-template <class Target>
-inline constexpr gap_list dead_ends_of = find_dead_ends(rule_index_of<Target>);
-
-template <class Target>
-constexpr finding_list check_coverage() {
-    reporter out{model_of<Target>};
-    if constexpr (members_of<Target>.has_attribute(word::legal)) {
-        for_each_partial_result<gaps_in<Target>>(
-            [&out](const gap_list& gaps) { report_gaps(out, gaps); });
-        report_gaps(out, dead_ends_of<Target>);
-    }
-    return out.found;
-}
-
-} // namespace ctisel::inline v1::detail
+} // namespace ctisel::inline v1::detail::conventions
 
 // ---- ctisel/dsl/operands.hpp
 // Named operands. They declare an instruction's operands and are the leaves of patterns.
@@ -8470,111 +8733,6 @@ private:
 
 } // namespace ctisel::inline v1::detail::ranges
 
-// ---- ctisel/check/declarations.hpp
-// Checks on one instruction's assembly and register constraints, and on one rule's features.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Checks the operands' names in the assembly template. The printer checks the rest of it.
-constexpr void check_assembly(reporter& out, const instruction_model& instruction) {
-    const text& source = instruction.assembly->name;
-    for (std::size_t i = 0; i + 1 < source.size; ++i) {
-        if (source.data[i] != '$') continue;
-        ++i; // This also steps over the second half of a `$$`.
-        const std::size_t start = source.data[i] == '{' ? i + 1 : i;
-        std::size_t end = start;
-        while (end < source.size && is_word_character(source.data[end])) ++end;
-        const text name = make_text(source.data + start, end - start);
-        if (!name.empty() && instruction.find_operand(name) == not_found)
-            out.report(*instruction.syntax,
-                       instruction.blame(tag::unknown_operand, name, text_of<"assembly">));
-    }
-}
-
-/// An input and an output may share a register, unless the output is an early clobber.
-constexpr void check_fixed_register(reporter& out, const instruction_model& instruction,
-                                    std::size_t position) {
-    const operand_model& own = *instruction.operands[position];
-    const register_file& file = out.target.registers;
-    for (std::size_t i = 0; i < position; ++i) {
-        const operand_model& other = *instruction.operands[i];
-        const bool live_together =
-            other.kind == own.kind || (other.early_clobber && other.tied_to != own.name);
-        if (!other.fixed.empty() && live_together &&
-            !(file.units_of(other.fixed) & file.units_of(own.fixed)).empty())
-            out.report(*instruction.syntax,
-                       instruction.blame(tag::register_conflict, other.name, own.name, own.fixed));
-    }
-}
-
-/// The statements of an `in_order` run one after the other.
-constexpr void check_order(reporter& out, const instruction_model& instruction, const term& steps) {
-    bounded_list<const operand_model*, max_instruction_operands> written{};
-    for (const term* statement : steps.children) {
-        for_each_operand(*statement, [&](const operand_model& read) {
-            for (const operand_model* output : written)
-                if (read.kind == word::in &&
-                    (!output->early_clobber || output->tied_to == read.name))
-                    out.report(*instruction.syntax, instruction.blame(tag::missing_early_clobber,
-                                                                      output->name, read.name));
-        });
-        for_each_operand(*statement, [&](const operand_model& used) {
-            const std::size_t position = instruction.find_operand(used.name);
-            if (position < instruction.output_count) written.push(instruction.operands[position]);
-        });
-    }
-}
-
-constexpr void check_orders(reporter& out, const instruction_model& instruction,
-                            const term& owner) {
-    for_each_attribute(owner, [&](const term& attribute) {
-        if (attribute.kind != word::meaning) return;
-        if (attribute.which != 0) check_order(out, instruction, attribute);
-        check_orders(out, instruction, attribute);
-    });
-}
-
-constexpr void check_declaration(reporter& out, const instruction_model& instruction) {
-    check_assembly(out, instruction);
-    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
-        const operand_model& operand = *instruction.operands.items[i];
-        if (operand.fixed.size != 0) check_fixed_register(out, instruction, i);
-        if ((operand.lowest > 0 || operand.highest < 0) &&
-            ranges::range_of(operand, 0).is_empty() && instruction.pattern->kind != word::pattern)
-            out.report(*instruction.syntax, instruction.blame(tag::empty_guard, operand.name));
-    }
-    if (instruction.has_meaning && instruction.output_count != 0)
-        check_orders(out, instruction, *instruction.syntax);
-}
-
-/// Under every feature set that allows the rule, each thing that it emits must be allowed too.
-constexpr void check_features(reporter& out, const rule_model& rule) {
-    const target_model& target = out.target;
-    if (rule.is_own_pattern || target.features.count == 0) return;
-    for (const step& each : rule.steps) {
-        const instruction_model& emitted = target.own_version_of(*each.instruction);
-        const feature_condition wanted = condition_of(target.catalog, *emitted.syntax);
-        for (std::uint64_t rest = wanted.needs | wanted.lacks; rest != 0; rest &= rest - 1) {
-            const std::uint64_t bit = rest & (0 - rest);
-            const bool is_needed = (wanted.needs & bit) != 0;
-            feature_condition breach = condition_of(target.catalog, *rule.syntax);
-            (is_needed ? breach.lacks : breach.needs) |= bit;
-            if (!target.features.is_possible(breach)) continue;
-            const auto feature = static_cast<std::size_t>(std::countr_zero(bit));
-            out.report(*rule.syntax, rule.blame(tag::missing_feature, emitted.name,
-                                                is_needed ? text_of<"needs"> : text_of<"lacks">,
-                                                target.catalog.features[feature]->name)
-                                         .with(emitted.where));
-        }
-    }
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/dsl/encoding.hpp
 // How instructions and forms become bytes.
 
@@ -8713,6 +8871,12 @@ struct field_span {
         const std::uint64_t bias = is_signed ? std::uint64_t{1} << (high - low) : 0;
         return width() == 64 || (raw(value) + bias) >> width() == 0;
     }
+    /// The values that the field can hold.
+    constexpr guard_set guards() const {
+        if (width() == 64) return accepting(INT64_MIN, INT64_MAX);
+        const std::int64_t highest = signed_of(low_mask(raw(width()) - (is_signed ? 1 : 0)));
+        return accepting(is_signed ? -highest - 1 : 0, highest);
+    }
     constexpr bool takes(std::int64_t lowest, std::int64_t highest) const {
         const std::int64_t top = high - low;
         return top == 63 || (is_signed ? lowest >> top >= -1 && highest >> top <= 0
@@ -8722,6 +8886,30 @@ struct field_span {
 
 constexpr std::int64_t number_in_encodings(const target_model& target, const text& name) {
     return target.registers.named(name).number;
+}
+
+/// Whether a number is a value of an immediate, or stands for one of an operand's registers.
+constexpr guard_id is_encodable(guard_graph& graph, const target_model& target,
+                                const operand_model& operand, guard_id number) {
+    if (operand.kind == word::imm) {
+        const ranges::value_range of_type = ranges::signed_range(operand.type->bits);
+        return graph.both(graph.passes(operand, number),
+                          graph.passes(accepting(of_type.lowest, of_type.highest), number));
+    }
+    if (!operand.fixed.empty())
+        return graph.equal(number, graph.literal(number_in_encodings(target, operand.fixed)));
+    // Consecutive numbers are taken together, which keeps the graph small.
+    const list<const term*> names = operand.value_class->registers;
+    guard_id is_member = guard_graph::zero;
+    for (std::size_t i = 0; i < names.size;) {
+        guard_set run = accepting(0, number_in_encodings(target, names[i]->name));
+        run.lowest = run.highest;
+        for (++i; i < names.size && number_in_encodings(target, names[i]->name) == run.highest + 1;
+             ++i)
+            ++run.highest;
+        is_member = graph.either(is_member, graph.passes(run, number));
+    }
+    return is_member;
 }
 
 /// By class: the least and the greatest of its registers' numbers.
@@ -8742,7 +8930,7 @@ constexpr class_numbers find_class_numbers(const target_model& target) {
         const list<const term*> names = target.catalog.classes[id]->registers;
         for (std::size_t i = 0; i < names.size; ++i) {
             const auto own = ranges::exactly(number_in_encodings(target, names[i]->name));
-            numbers.of[id] = i == 0 ? own : unite(numbers.of[id], own);
+            numbers.of[id] = i == 0 ? own : ranges::unite(numbers.of[id], own);
         }
     }
     return numbers;
@@ -8764,229 +8952,6 @@ inline constexpr std::size_t encodings_in_batch = 16;
 
 } // namespace ctisel::inline v1::detail::encodings
 
-// ---- ctisel/check/encoding/bit_pattern.hpp
-// An encoding of fixed length as a pattern of bits, and the search for bytes that match two.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::encodings {
-
-struct known_bits {
-    std::uint64_t mask = 0;
-    std::uint64_t value = 0;
-
-    constexpr bool agrees_with(const known_bits& other) const {
-        return ((value ^ other.value) & mask & other.mask) == 0;
-    }
-    constexpr known_bits with(const known_bits& other) const {
-        return {mask | other.mask, value | other.value};
-    }
-};
-
-/// A field that is computed from one operand.
-struct operand_field {
-    const term* field;
-    std::int64_t offset; ///< Of its unit.
-    const operand_model* operand;
-};
-
-/// The encoding must have passed `check_shape`. Fields that depend on addresses are in neither
-/// list: they can hold anything.
-class bit_pattern {
-public:
-    known_bits fixed;
-    bounded_list<operand_field, 24> fields{};
-    std::int64_t length = 0;
-    bool is_valid = true; ///< False unless the encoding is at most 64 bits of such fields.
-
-    constexpr explicit bit_pattern(const instruction_model& owner) : owner_(owner) {
-        for_each_attribute(*owner.encoding, [this](const term& unit) {
-            is_valid = is_valid && is(unit, encoding_word::unit) && length + unit.value <= 64;
-            if (!is_valid) return;
-            for_each_attribute(unit, [this](const term& field) { add(field); });
-            length += unit.value;
-        });
-        is_valid &= !fields.overflowed;
-    }
-
-private:
-    static constexpr std::uint32_t addresses = 1U << max_instruction_operands;
-    static constexpr std::uint32_t anything = ~std::uint32_t{0};
-
-    /// One bit for each operand that a value depends on.
-    constexpr std::uint32_t sources_of(const term& value) const {
-        if (value.kind == word::lit) return 0;
-        if (value.kind == word::label || value.kind == word::symbol || value.kind == word::slot ||
-            is(value, encoding_word::here) || is(value, encoding_word::next_instruction))
-            return addresses;
-        if (is(value, encoding_word::checked))
-            return sources_of(*value.children[0]) == addresses ? addresses : anything;
-        if (operand_words.contains(value.kind)) return 1U << owner_.find_operand(value.name);
-        std::uint32_t sources = is_arithmetic(value) ? 0 : anything;
-        for (const term* operand : value.children) sources |= sources_of(*operand);
-        return sources;
-    }
-
-    constexpr void add(const term& field) {
-        const field_span place(field);
-        const term& value = *field.children.items[0];
-        const std::uint32_t sources = sources_of(value);
-        if (sources == 0) {
-            fixed.mask |= place.mask() << length;
-            fixed.value |= place.holding(evaluate_immediate(value, [](const term&) { return 0; }))
-                           << length;
-        } else if (!std::has_single_bit(sources)) {
-            is_valid = false;
-        } else if (sources != addresses) {
-            fields.push({&field, length,
-                         owner_.operands[static_cast<std::size_t>(std::countr_zero(sources))]});
-        }
-    }
-
-    const instruction_model& owner_;
-};
-
-/// A greedy search. It gives each operand of both patterns a value in turn, such that every later
-/// operand can still have one. What it finds is a real collision, but it can miss one that needs an
-/// unusual immediate.
-class collision_search {
-public:
-    constexpr collision_search(const target_model& target, const bit_pattern& a,
-                               const bit_pattern& b)
-        : target_(target), known_(a.fixed.with(b.fixed)) {
-        add_unknowns(a);
-        add_unknowns(b);
-    }
-
-    constexpr bool finds_one();
-
-private:
-    struct unknown {
-        const operand_model* operand;
-        list<operand_field> fields; ///< Its own, among those of the other operands.
-        std::uint64_t mask;
-
-        constexpr bool owns(const operand_field& each) const {
-            return each.operand->name.hash == operand->name.hash;
-        }
-    };
-
-    constexpr void add_unknowns(const bit_pattern& pattern) {
-        const std::size_t first = unknowns_.size;
-        for (const operand_field& each : pattern.fields) {
-            std::size_t position = first;
-            while (position < unknowns_.size && !unknowns_[position].owns(each)) ++position;
-            if (position == unknowns_.size)
-                unknowns_.push({each.operand, pattern.fields.view(), 0});
-            unknowns_[position].mask |= field_span(*each.field).mask() << each.offset;
-        }
-    }
-
-    /// Whether `accept` takes the known bits together with those of some value that they allow.
-    template <class Accept>
-    constexpr bool any_value(const unknown& of, known_bits known, const Accept& accept) const {
-        for (const std::int64_t value : candidates(of, known)) {
-            known_bits own;
-            bool fits = true;
-            for (const operand_field& each : of.fields) {
-                if (!of.owns(each)) continue;
-                const field_span place(*each.field);
-                const std::int64_t held = evaluate_immediate(
-                    *each.field->children.items[0], [value](const term&) { return value; });
-                fits &= place.takes(held, held);
-                own = own.with({place.mask() << each.offset, place.holding(held) << each.offset});
-            }
-            if (fits && own.agrees_with(known) && accept(known.with(own))) return true;
-        }
-        return false;
-    }
-
-    // Clang can evaluate a member template only if its callers stand after it.
-    constexpr bool can_take_value(const unknown& of, const known_bits& known) const {
-        return any_value(of, known, [](const known_bits&) { return true; });
-    }
-
-    /// The operand's bit that lands in the lowest bit of a value, if the value is a slice.
-    static constexpr std::uint64_t shift_of(const term& value) {
-        if (value.kind != word::operation) return 0;
-        const bool shifts = (value.operation->id == operation_id::lshr ||
-                             value.operation->id == operation_id::ashr) &&
-                            value.children[1]->kind == word::lit;
-        return (shift_of(*value.children[0]) + (shifts ? raw(value.children[1]->value) : 0)) % 64;
-    }
-
-    using value_list = bounded_list<std::int64_t, max_register_units>;
-
-    constexpr value_list candidates(const unknown& of, const known_bits& known) const {
-        const operand_model& operand = *of.operand;
-        value_list values{};
-        if (!operand.fixed.empty()) {
-            values.push(number_in_encodings(target_, operand.fixed));
-        } else if (operand.kind == word::imm) {
-            add_immediates(values, of, known);
-        } else {
-            for (const term* name : operand.value_class->registers)
-                values.push(number_in_encodings(target_, name->name));
-        }
-        return values;
-    }
-
-    /// Reads the immediate back from the bits that are known, and fills the rest in a few ways.
-    static constexpr void add_immediates(value_list& values, const unknown& of,
-                                         const known_bits& known) {
-        std::uint64_t encoded = 0;
-        std::uint64_t open = 0;
-        std::uint64_t forced = 0;
-        for (const operand_field& each : of.fields) {
-            if (!of.owns(each)) continue;
-            const field_span place(*each.field);
-            const std::uint64_t shift = shift_of(*each.field->children[0]);
-            const auto in_operand = [&](std::uint64_t bits) {
-                return (bits >> each.offset & place.mask()) >> place.low << shift;
-            };
-            encoded |= in_operand(~std::uint64_t{0});
-            open |= in_operand(~known.mask);
-            forced |= in_operand(known.value);
-        }
-        const operand_model& operand = *of.operand;
-        const auto add = [&](std::int64_t value) {
-            if (admits(operand, value)) values.push(value);
-        };
-        for (const std::uint64_t bits : {forced, forced | (open & (0 - open)), forced | open}) {
-            add(signed_of(bits));
-            add(signed_of(bits | ~low_mask(static_cast<std::uint64_t>(std::bit_width(encoded)))));
-        }
-        add(operand.lowest);
-        add(operand.highest);
-        operand.for_each_listed_value(add);
-    }
-
-    const target_model& target_;
-    known_bits known_;
-    bounded_list<unknown, 2 * max_instruction_operands> unknowns_{};
-};
-
-constexpr bool collision_search::finds_one() {
-    for (const unknown& each : unknowns_)
-        if (!can_take_value(each, known_)) return false;
-    for (std::size_t next = 0; next < unknowns_.size; ++next) {
-        const bool is_settled = any_value(unknowns_[next], known_, [&](const known_bits& with) {
-            for (std::size_t later = next + 1; later < unknowns_.size; ++later)
-                if ((unknowns_[later].mask & unknowns_[next].mask) != 0 &&
-                    !can_take_value(unknowns_[later], with))
-                    return false;
-            known_ = with;
-            return true;
-        });
-        if (!is_settled) return false;
-    }
-    return true;
-}
-
-} // namespace ctisel::inline v1::detail::encodings
-
 // ---- ctisel/check/encoding/sample.hpp
 // Encodes an instruction once, with its least registers, its smallest immediates and the first
 // form of each nonterminal. Two instructions with the same sample certainly collide.
@@ -8999,6 +8964,7 @@ namespace ctisel::inline v1::detail::encodings {
 struct sample {
     std::uint64_t hash = 0; ///< Of the bytes.
     bool is_valid = true;
+    std::int64_t slot_offset = 0; ///< The caller may choose what every frame slot stands for.
 };
 
 class sampler {
@@ -9055,6 +9021,7 @@ private:
 
     constexpr std::int64_t value_of_leaf(const term& value) {
         if (value.kind == word::arg) return value.value < 3 ? arguments_[value.value] : 0;
+        if (value.kind == word::slot) return out_.slot_offset;
         if (value.kind == word::imm) return least_of(*value.operand);
         if (value.kind == word::in || value.kind == word::out) {
             const std::size_t position = owner_.find_operand(value.name);
@@ -9114,845 +9081,213 @@ private:
 
 } // namespace ctisel::inline v1::detail::encodings
 
-// ---- ctisel/check/encoding/shape.hpp
-// Checks that an encoding is made of the right words, which the encoder and later checks rely on.
+// ---- ctisel/dsl/convention_kinds.hpp
+// The kinds of word that a convention is made of. They stand apart from the words, so that `verify`
+// can read a convention without declaring the words for everyone.
 
-#include <cstddef>
 #include <cstdint>
 
-namespace ctisel::inline v1::detail::encodings {
+namespace ctisel::inline v1 {
 
-class shape_check {
-public:
-    constexpr explicit shape_check(const instruction_model& owner) : owner_(owner) {}
-
-    constexpr finding run() {
-        read_part(*owner_.encoding);
-        if (relaxed_count_ > 1) fail(text_of<"several relaxed parts">);
-        return problem_;
-    }
-
-private:
-    /// What a value or a part depends on.
-    enum source : unsigned { on_operand = 1, on_label = 2, on_position = 4, on_symbol = 8 };
-
-    constexpr unsigned fail(const text& what, const text& name = {}) {
-        if (!problem_) problem_ = owner_.blame(tag::invalid_encoding, what, name);
-        return 0;
-    }
-
-    constexpr unsigned read_parts(const term& parent, std::size_t first) {
-        unsigned sources = 0;
-        for (std::size_t i = first; i < parent.children.size; ++i)
-            sources |= read_part(*parent.children.items[i]);
-        return sources;
-    }
-
-    constexpr unsigned read_part(const term& part) {
-        if (part.kind == word::group || part.kind == word::encoding) return read_parts(part, 0);
-        if (part.kind != word::encoding_part) return fail(text_of<"a value outside a field">);
-        switch (static_cast<encoding_word>(part.which)) {
-        case encoding_word::unit: return read_unit(part);
-        case encoding_word::only_if:
-            return read_number(*part.children.items[0]) | read_parts(part, 1);
-        case encoding_word::relaxed: ++relaxed_count_; return read_parts(part, 0);
-        case encoding_word::label_table: return read_parts(part, 0);
-        case encoding_word::piece_of: return read_piece_of(part);
-        case encoding_word::piece:
-            return part.children.size == 1 && is_value(*part.children.items[0])
-                       ? read_number(*part.children.items[0])
-                       : read_parts(part, 0);
-        case encoding_word::first_fit:
-            if ((read_parts(part, 0) & (on_label | on_position)) == 0) return on_operand;
-            return fail(text_of<"a first_fit that depends on addresses, and so must be relaxed">);
-        default: return fail(text_of<"a field or a value outside a unit">);
-        }
-    }
-
-    static constexpr bool is_value(const term& at) {
-        return at.kind == word::encoding_part
-                   ? is(at, encoding_word::checked) || is(at, encoding_word::here) ||
-                         is(at, encoding_word::next_instruction)
-                   : at.kind != word::group;
-    }
-
-    constexpr unsigned read_unit(const term& unit) {
-        if (unit.value % 8 != 0 || unit.value < 8 || unit.value > 64)
-            return fail(text_of<"a unit that is not 1 to 8 whole bytes">);
-        unsigned all = 0;
-        for_each_attribute(unit, [&](const term& field) { all |= read_field(field, unit.value); });
-        return all;
-    }
-
-    constexpr unsigned read_field(const term& field, std::int64_t unit_bits) {
-        if (!is_field(field)) return fail(text_of<"something other than a field in a unit">);
-        const field_span place(field);
-        if (place.high < place.low || place.high >= unit_bits)
-            return fail(text_of<"a field outside its unit, or with its low bit first">);
-        const unsigned sources = read_value(*field.children.items[0]);
-        if ((sources & on_symbol) != 0 && (sources & (on_operand | on_label)) != 0)
-            return fail(text_of<"a field that mixes a symbol with another operand">);
-        return sources;
-    }
-
-    constexpr unsigned read_piece_of(const term& use) {
-        const term& operand = *use.children.items[0];
-        if (operand.kind != word::in || operand.operand->is_register() || use.children.size > 4)
-            return fail(text_of<"a piece_of without a nonterminal, or with over three arguments">);
-        unsigned sources = read_name(operand);
-        for (std::size_t i = 1; i < use.children.size; ++i)
-            sources |= read_number(*use.children.items[i]);
-        return sources;
-    }
-
-    /// A value that the encoder must know at once.
-    constexpr unsigned read_number(const term& value) {
-        const unsigned sources = read_value(value);
-        return (sources & on_symbol) == 0 ? sources : fail(text_of<"a symbol outside a field">);
-    }
-
-    constexpr unsigned read_value(const term& value) {
-        if (value.kind == word::lit) return 0;
-        if (value.kind == word::operation) {
-            if (!is_arithmetic(value))
-                return fail(text_of<"an operation that it cannot compute:">, value.name);
-            unsigned sources = 0;
-            for (std::size_t i = 0; i < value.children.size; ++i)
-                sources |= read_value(*value.children.items[i]);
-            return sources;
-        }
-        if (value.kind == word::in && !value.operand->is_register())
-            return fail(text_of<"no piece_of around">, value.name);
-        if (operand_words.contains(value.kind)) return read_name(value);
-        if (value.kind == word::arg && value.value < 3) return on_operand;
-        if (is(value, encoding_word::piece_of)) return read_piece_of(value);
-        if (is(value, encoding_word::each_label)) return on_label;
-        if (is(value, encoding_word::each_entry)) return on_position;
-        if (is(value, encoding_word::here) || is(value, encoding_word::next_instruction))
-            return on_position;
-        if (!is(value, encoding_word::checked))
-            return fail(text_of<"no value where one is needed">);
-        if (!find_fault_in_guards(*value.children.items[1]->operand).empty())
-            return fail(text_of<"a guard that is not arithmetic on self">);
-        return read_value(*value.children.items[0]);
-    }
-
-    constexpr unsigned read_name(const term& operand) {
-        if (owner_.find_operand(operand.name) == not_found && !problem_)
-            problem_ = owner_.blame(tag::unknown_operand, operand.name, text_of<"encoding">);
-        return operand.kind == word::symbol  ? on_symbol
-               : operand.kind == word::label ? on_label
-                                             : on_operand;
-    }
-
-    const instruction_model& owner_;
-    finding problem_{};
-    unsigned relaxed_count_ = 0;
+/// The jobs that the allocator needs instructions for.
+enum class recipe_kind : std::uint8_t {
+    copy,
+    spill,
+    reload,
+    push,
+    pop,
+    jump,
+    grow_stack,
+    shrink_stack,
+    probe_stack,
+    reach_slot,
 };
 
-constexpr void check_shape(reporter& out, const instruction_model& owner) {
-    out.report_unwaivable(shape_check(owner).run());
-}
+namespace detail {
 
-template <class Target>
-inline constexpr finding_list malformed_encodings_of =
-    check_each<Target, with_encoding_of<Target>, check_shape, encodings_in_batch>();
-
-/// The instructions and forms with a well-formed encoding, which the other checks can read.
-template <class Target>
-inline constexpr instruction_pointers encoded_of =
-    without_broken(with_encoding_of<Target>, malformed_encodings_of<Target>);
-
-} // namespace ctisel::inline v1::detail::encodings
-
-// ---- ctisel/check/encoding/collisions.hpp
-// Finds two instructions that can have the same bytes. Those with equal samples certainly can.
-// Encodings of a fixed length are also split into groups by the bits that they all fix, as a
-// decoder would split them. Members of different groups differ in a fixed bit or in length, so only
-// those of one group need to be compared.
-
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail::encodings {
-
-struct signature {
-    std::uint64_t sample = 0; ///< Zero if there is none.
-    std::uint64_t length = 0; ///< Zero unless it is a `bit_pattern`.
-    known_bits fixed;
+/// The words of the kind `word::convention`.
+enum class convention_word : std::uint8_t {
+    whole,
+    stack_pointer,
+    stack_alignment,
+    stack_word,
+    pair_alignment,
+    return_address_bytes,
+    stack_guard_bytes,
+    frame_limit,
+    arguments_in,
+    results_in,
+    overflows_into,
+    callee_saved,
+    link_register,
+    prefers,
+    prefers_in_place,
+    opposites,
+    recipe, ///< Its value is a `recipe_kind`.
 };
 
-constexpr signature signature_of(const class_numbers& numbers,
-                                 const instruction_model& instruction) {
-    if (instruction.is_form || instruction.is_pseudo) return {};
-    sample bytes;
-    sampler(numbers, instruction, bytes).write(*instruction.encoding);
-    const bit_pattern pattern(instruction);
-    return {bytes.is_valid ? bytes.hash : 0, pattern.is_valid ? raw(pattern.length) : 0,
-            pattern.fixed};
-}
+} // namespace detail
+} // namespace ctisel::inline v1
 
-template <class Target>
-constexpr auto find_signatures(std::size_t first, std::size_t end) {
-    bounded_list<signature, encodings_in_batch> batch{};
-    for (std::size_t i = first; i < end; ++i)
-        batch.push(signature_of(class_numbers_of<Target>, *encoded_of<Target>[i]));
-    return batch;
-}
-
-/// One for each instruction, in the order of `encoded_of`.
-template <std::size_t Count, class Element>
-struct per_encoding {
-    Element of[Count + 1];
-};
-
-template <class Target>
-inline constexpr auto signatures_of = [] {
-    constexpr std::size_t count = encoded_of<Target>.size;
-    per_encoding<count, signature> all{};
-    std::size_t next = 0;
-    for (const auto* batch : in_batches<find_signatures<Target>, count, encodings_in_batch>)
-        for (const signature& each : *batch) all.of[next++] = each;
-    return all;
-}();
-
-/// Instructions with one key form a group. Zero is the key of those that are in none.
-template <std::size_t Count>
-using group_keys = per_encoding<Count, std::uint64_t>;
-
-template <std::size_t Count>
-constexpr group_keys<Count> keys_from(const per_encoding<Count, signature>& signatures,
-                                      std::uint64_t signature::* member) {
-    group_keys<Count> keys{};
-    for (std::size_t i = 0; i < Count; ++i) keys.of[i] = signatures.of[i].*member;
-    return keys;
-}
-
-/// Splits each group by the bits that all of its members fix, as a decoder would.
-template <std::size_t Count>
-constexpr group_keys<Count> split_groups(const per_encoding<Count, signature>& signatures,
-                                         group_keys<Count> keys) {
-    keyed_list<std::uint64_t, Count + 1> common{};
-    per_encoding<Count, std::size_t> groups{};
-    for (std::size_t i = 0; i < Count; ++i) {
-        if (keys.of[i] == 0) continue;
-        groups.of[i] = common.add(keys.of[i], ~std::uint64_t{0});
-        common.items[groups.of[i]] &= signatures.of[i].fixed.mask;
-    }
-    for (std::size_t i = 0; i < Count; ++i)
-        if (keys.of[i] != 0)
-            keys.of[i] =
-                mix(mix(0, keys.of[i]), signatures.of[i].fixed.value & common.items[groups.of[i]]);
-    return keys;
-}
-
-template <class Target, int Splits>
-inline constexpr auto pattern_keys =
-    split_groups(signatures_of<Target>, pattern_keys<Target, Splits - 1>);
-
-template <class Target>
-inline constexpr auto pattern_keys<Target, 0> =
-    keys_from(signatures_of<Target>, &signature::length);
-
-/// For each instruction, the position plus one of the one before it in its group; else zero.
-template <std::size_t Count>
-constexpr per_encoding<Count, std::size_t> link_groups(const group_keys<Count>& keys) {
-    keyed_list<std::size_t, Count + 1> latest{};
-    per_encoding<Count, std::size_t> links{};
-    for (std::size_t i = 0; i < Count; ++i)
-        if (keys.of[i] != 0)
-            links.of[i] = std::exchange(latest.items[latest.add(keys.of[i], 0)], i + 1);
-    return links;
-}
-
-template <class Target>
-inline constexpr auto sample_links =
-    link_groups(keys_from(signatures_of<Target>, &signature::sample));
-
-template <class Target>
-inline constexpr auto pattern_links = link_groups(pattern_keys<Target, 4>);
-
-constexpr const text& original_of(const instruction_model& instruction) {
-    const term& alias = find_attribute(*instruction.syntax, word::alias_of);
-    return alias.kind == word::alias_of ? original_of(*alias.children[0]->instruction)
-                                        : instruction.name;
-}
-
-constexpr bool must_differ(const reporter& out, const instruction_model& a,
-                           const instruction_model& b) {
-    const feature_condition x = condition_of(out.target.catalog, *a.syntax);
-    const feature_condition y = condition_of(out.target.catalog, *b.syntax);
-    return !out.is_waived(*a.syntax, tag::duplicate_encoding) &&
-           !out.is_waived(*b.syntax, tag::duplicate_encoding) && original_of(a) != original_of(b) &&
-           out.target.features.is_possible({x.needs | y.needs, x.lacks | y.lacks});
-}
-
-template <class Target>
-constexpr const instruction_model& earlier_duplicate(const reporter& out, std::size_t position) {
-    const auto& all = encoded_of<Target>;
-    const instruction_model& own = *all[position];
-    for (std::size_t link = sample_links<Target>.of[position]; link != 0;
-         link = sample_links<Target>.of[link - 1])
-        if (must_differ(out, own, *all[link - 1])) return *all[link - 1];
-    const known_bits& fixed = signatures_of<Target>.of[position].fixed;
-    for (std::size_t link = pattern_links<Target>.of[position]; link != 0;
-         link = pattern_links<Target>.of[link - 1]) {
-        const instruction_model& other = *all.items[link - 1];
-        if (fixed.agrees_with(signatures_of<Target>.of[link - 1].fixed) &&
-            must_differ(out, own, other) &&
-            collision_search(out.target, bit_pattern(own), bit_pattern(other)).finds_one())
-            return other;
-    }
-    return no_instruction;
-}
-
-template <class Target>
-constexpr finding_list find_collisions(std::size_t first, std::size_t end) {
-    reporter out{model_of<Target>};
-    for (std::size_t i = first; i < end; ++i) {
-        const instruction_model& own = *encoded_of<Target>.items[i];
-        const instruction_model& other = earlier_duplicate<Target>(out, i);
-        if (!other.name.empty())
-            out.report(*own.syntax,
-                       own.blame(tag::duplicate_encoding, other.name).with(other.where));
-    }
-    return out.found;
-}
-
-template <class Target>
-constexpr finding_list check_collisions() {
-    return join(in_batches<find_collisions<Target>, encoded_of<Target>.size, encodings_in_batch>);
-}
-
-} // namespace ctisel::inline v1::detail::encodings
-
-// ---- ctisel/check/encoding/fields.hpp
-// Checks one encoding: its fields tile each unit, hold their values, and lose no operand's bits.
+// ---- ctisel/model/convention_tables.hpp
+// A calling convention and its recipes as plain data: see `ctisel::convention_of`.
 
 #include <bit>
-#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string_view>
 
-namespace ctisel::inline v1::detail::encodings {
+namespace ctisel::inline v1 {
 
-class field_check {
-public:
-    constexpr field_check(reporter& out, const class_numbers& numbers,
-                          const instruction_model& owner)
-        : out_(out), numbers_(numbers), owner_(owner) {}
+/// A larger frame is `unsupported_frame`.
+inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
 
-    constexpr void run() {
-        visit(*owner_.encoding, true);
-        for (std::size_t i = 0; i < owner_.output_count; ++i) {
-            const text& tied_to = owner_.operands.items[i]->tied_to;
-            if (tied_to.empty()) continue;
-            std::uint64_t& input = encoded_[owner_.find_operand(tied_to)];
-            encoded_[i] |= input;
-            input = all_bits;
-        }
-        for (std::size_t i = 0; i < owner_.operands.size; ++i) {
-            const operand_model& operand = *owner_.operands.items[i];
-            if (encoded_[i] == all_bits) continue;
-            if (operand.kind == word::imm) check_immediate_bits(operand, encoded_[i]);
-            if (operand.is_register() && operand.fixed.empty())
-                check_register_bits(operand, encoded_[i]);
-        }
-    }
-
-private:
-    static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
-
-    constexpr void report(tag kind, std::int64_t a, std::int64_t b, const text& name = {}) {
-        out_.report(*owner_.syntax, owner_.blame(kind, name).showing(a, b));
-    }
-
-    /// The alternatives of a choice need not fit, since the encoder then tries another or reports
-    /// an error.
-    constexpr void visit(const term& part, bool must_fit) {
-        if (is(part, encoding_word::unit)) return visit_unit(part, must_fit);
-        if (part.kind == word::operation || operand_words.contains(part.kind) ||
-            is(part, encoding_word::checked))
-            return note_bits(part, all_bits);
-        const bool is_conditional = is(part, encoding_word::only_if);
-        const bool is_choice =
-            is(part, encoding_word::first_fit) || is(part, encoding_word::relaxed);
-        if (is_conditional) conditions_.push(part.children.items[0]);
-        for (std::size_t i = 0; i < part.children.size; ++i)
-            visit(*part.children.items[i], must_fit && (!is_choice || part.children.size == 1));
-        if (is_conditional && !conditions_.overflowed) --conditions_.size;
-    }
-
-    constexpr void visit_unit(const term& unit, bool must_fit) {
-        std::uint64_t covered = 0;
-        bool is_sound = true;
-        for_each_attribute(unit, [&](const term& field) {
-            const field_span place(field);
-            const term& value = *field.children.items[0];
-            if (value.kind != word::lit) note_bits(value, all_bits);
-            if ((covered & place.mask()) != 0) {
-                is_sound = false;
-                return report(tag::field_overlap, place.high, place.low);
-            }
-            covered |= place.mask();
-            if (must_fit) check_fit(place, value);
-        });
-        if (is_sound && covered != low_mask(raw(unit.value)))
-            report(tag::field_gap, std::countr_one(covered), unit.value);
-    }
-
-    /// Notes which bits of each operand can reach the bits `mask` of a value.
-    constexpr void note_bits(const term& value, std::uint64_t mask) {
-        if (operand_words.contains(value.kind)) {
-            // The guards of a `checked` have no name.
-            if (!value.name.empty()) encoded_[owner_.find_operand(value.name)] |= mask;
-            return;
-        }
-        const operation_id id =
-            value.kind == word::operation ? value.operation->id : operation_id::constant;
-        const bool has_literal =
-            value.children.size == 2 && value.children.items[1]->kind == word::lit;
-        if (has_literal && id == operation_id::bit_and) {
-            mask &= raw(value.children.items[1]->value);
-        } else if (has_literal && id == operation_id::lshr) {
-            mask <<= raw(value.children.items[1]->value) % 64;
-        } else if (id != operation_id::bit_not && id != operation_id::bit_or) {
-            mask = all_bits;
-        }
-        for (std::size_t i = 0; i < value.children.size; ++i)
-            if (value.children.items[i]->kind != word::lit)
-                note_bits(*value.children.items[i], mask);
-    }
-
-    /// Returns false if the value depends on something that only the encoder knows, and so only it
-    /// can check.
-    constexpr bool add_unknowns(ranges::value_search& search, const term& value) {
-        if (value.kind == word::lit) return true;
-        if (is_arithmetic(value)) {
-            for (const term* operand : value.children)
-                if (!add_unknowns(search, *operand)) return false;
-            return true;
-        }
-        const std::size_t position = owner_.find_operand(value.name);
-        if (!operand_words.contains(value.kind) || position == not_found) return false;
-        const operand_model& listed = *owner_.operands[position];
-        if (listed.kind != word::imm && !listed.is_register()) return false;
-        if (search.position_of(value.name) != not_found) return true;
-        search.add_unknown(value.name, numbers_.range_of(listed));
-        if (listed.kind == word::imm) search.assume_guards(listed, value);
-        if (source_.empty()) source_ = value.name;
-        return true;
-    }
-
-    constexpr bool plainly_fits(const field_span& place, const term& value) const {
-        if (value.kind == word::lit) return place.takes(value.value, value.value);
-        if (value.kind == word::operation && value.operation->id == operation_id::bit_and &&
-            value.children.size == 2 && value.children.items[1]->kind == word::lit)
-            return value.children.items[1]->value >= 0 &&
-                   place.takes(0, value.children.items[1]->value);
-        const std::size_t position = owner_.find_operand(value.name);
-        if (position == not_found) return false;
-        const operand_model& listed = *owner_.operands.items[position];
-        if (listed.kind == word::imm) return place.takes(listed.lowest, listed.highest);
-        return listed.is_register() && place.takes(0, numbers_.range_of(listed).highest);
-    }
-
-    constexpr void check_fit(const field_span& place, const term& value) {
-        if (place.width() == 64 || plainly_fits(place, value) || conditions_.overflowed) return;
-        ranges::value_search search(budget_);
-        source_ = {};
-        if (!add_unknowns(search, value)) return;
-        for (const term* condition : conditions_) {
-            if (!add_unknowns(search, *condition)) return;
-            search.assume(*condition);
-        }
-        const auto highest = signed_of(low_mask(raw(place.width()) - (place.is_signed ? 1 : 0)));
-        const ranges::fit_result found =
-            search.run(value, accepting(place.is_signed ? -highest - 1 : 0, highest));
-        if (found.fit == ranges::fit::fails)
-            report(tag::field_overflow, found.value, place.width(), source_);
-    }
-
-    constexpr void check_register_bits(const operand_model& operand, std::uint64_t encoded) {
-        const ranges::bit_bounds bits = bits_of(numbers_.range_of(operand));
-        if (((bits.always ^ bits.ever) & ~encoded) == 0) return;
-        bounded_list<std::int64_t, max_register_units> seen{};
-        for (const term* name : operand.value_class->registers) {
-            const std::int64_t number = number_in_encodings(out_.target, name->name);
-            for (const std::int64_t other : seen)
-                if ((raw(number ^ other) & encoded) == 0)
-                    return report(tag::operand_not_encoded, other, number, operand.name);
-            seen.push(number);
-        }
-    }
-
-    /// Looks for two admitted values that differ only in bits that are not encoded. Assemblers read
-    /// a field of N bits as signed or as unsigned, so those two readings do not count as different
-    /// values.
-    constexpr void check_immediate_bits(const operand_model& operand, std::uint64_t encoded) {
-        const ranges::value_range all = numbers_.range_of(operand);
-        const int width = std::countr_one(encoded);
-        const bool is_either_sign =
-            width != 0 && all.lowest >> (width - 1) >= -1 && all.highest >> width <= 0;
-        if (all.is_empty() || is_either_sign) return;
-        for (std::uint64_t bit = 1; bit != 0 && bit <= raw(all.highest) - raw(all.lowest);
-             bit *= 2) {
-            if ((encoded & bit) != 0) continue;
-            for (const std::int64_t one : {std::int64_t{0}, all.lowest, all.highest}) {
-                for (const std::uint64_t other : {raw(one) + bit, raw(one) - bit})
-                    if (((raw(one) ^ other) & encoded) == 0 && is_among(operand, all, one) &&
-                        is_among(operand, all, signed_of(other)))
-                        return report(tag::operand_not_encoded, one, signed_of(other),
-                                      operand.name);
-            }
-        }
-    }
-
-    static constexpr bool is_among(const operand_model& operand, const ranges::value_range& all,
-                                   std::int64_t value) {
-        return value >= all.lowest && value <= all.highest && admits(operand, value);
-    }
-
-    reporter& out_;
-    const class_numbers& numbers_;
-    const instruction_model& owner_;
-    bounded_list<const term*, 8> conditions_{};
-    std::uint64_t encoded_[max_instruction_operands]{};
-    text source_{};
-    int budget_ = ranges::search_budget / static_cast<int>(encodings_in_batch);
-};
-
-template <class Target>
-constexpr void check_fields(reporter& out, const instruction_model& owner) {
-    field_check(out, class_numbers_of<Target>, owner).run();
+/// The word that declares such a recipe.
+constexpr std::string_view describe(recipe_kind kind) {
+    constexpr std::string_view words[] = {
+        "to_copy", "to_spill",      "to_reload",       "to_push",        "to_pop",
+        "to_jump", "to_grow_stack", "to_shrink_stack", "to_probe_stack", "to_reach_slot"};
+    return words[static_cast<unsigned>(kind)];
 }
 
-template <class Target>
-constexpr finding_list check_all_fields() {
-    return check_each<Target, encoded_of<Target>, check_fields<Target>, encodings_in_batch>();
-}
-
-} // namespace ctisel::inline v1::detail::encodings
-
-// ---- ctisel/check/immediate_fit.hpp
-// Checks that some constant passes a rule's guards, and that each fits wherever the rule puts it.
-// Comparing bounds decides most rules, and the rest go to `value_search`.
-
-#include <cstddef>
-
-namespace ctisel::inline v1::detail::ranges {
-
-constexpr void add_unknowns(value_search& search, const rule_model& rule, const term& expression) {
-    if (expression.kind == word::operation)
-        for (const term* operand : expression.children) add_unknowns(search, rule, *operand);
-    if (expression.kind != word::imm || search.position_of(expression.name) != not_found) return;
-    const std::size_t index = rule.find_capture(expression.name);
-    const pattern_node& first = rule.nodes[rule.captures[index].node];
-    search.add_unknown(expression.name, range_of(*first.source->operand, first.type->bits));
-    for (const pattern_node& node : rule.nodes)
-        if (node.capture == index) search.assume_guards(*node.source->operand, *node.source);
-}
-
-/// Whether `value` fits for all that the rule accepts.
-constexpr fit_result search_rule(const rule_model& rule, const term& value, const guard_set& wanted,
-                                 int& budget) {
-    value_search search(budget);
-    add_unknowns(search, rule, value);
-    for (const term* condition : rule.conditions) {
-        add_unknowns(search, rule, *condition);
-        search.assume(*condition);
-    }
-    return search.run(value, wanted);
-}
-
-constexpr text first_immediate(const term& expression) {
-    if (expression.kind == word::imm) return expression.name;
-    if (expression.kind == word::operation)
-        for (const term* operand : expression.children)
-            if (const text found = first_immediate(*operand); !found.empty()) return found;
-    return {};
-}
-
-/// Calls `visit(instruction, wanted, value)` for each immediate that the rule gives, hooks aside.
-template <class Visit>
-constexpr void for_each_given_immediate(const rule_model& rule, Visit visit) {
-    for_each_argument(rule, [&](auto& instruction, auto& wanted, const argument& given) {
-        if (wanted.kind != word::imm || given.kind == argument_kind::computed) return;
-        visit(instruction, wanted,
-              given.kind == argument_kind::capture
-                  ? *rule.nodes.items[rule.captures.items[given.index].node].source
-                  : *given.source);
-    });
-}
-
-constexpr bool plainly_fits(const term& value, const operand_model& wanted) {
-    if (!wanted.is_plain() || value.kind == word::operation) return false;
-    if (value.kind == word::lit) return admits(wanted, value.value);
-    return value.operand->lowest >= wanted.lowest && value.operand->highest <= wanted.highest &&
-           value.operand->multiple % wanted.multiple == 0;
-}
-
-/// What an expression can be, going by its immediates' bounds alone.
-constexpr value_range bounds_of(const rule_model& rule, const term& expression) {
-    return fold(range_domain{}, expression, [&](const term& immediate) {
-        const pattern_node& node =
-            rule.nodes[rule.captures[rule.find_capture(immediate.name)].node];
-        return range_of(*node.source->operand, node.type->bits);
-    });
-}
-
-/// False if comparing bounds shows that the rule is right.
-constexpr bool needs_search(const rule_model& rule) {
-    constexpr int most_computed = 3; // A whole batch shares one step limit.
-    int computed = 0;
-    bool is_needed = rule.conditions.size != 0;
-    for (std::size_t i = 0; i < rule.captures.size; ++i) {
-        const capture& bound = rule.captures.items[i];
-        const operand_model& guards = *bound.operand;
-        if (guards.kind != word::imm) continue;
-        const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
-        is_needed |=
-            !guards.is_plain() || bound.occurrences != 1 ||
-            (!admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty());
-    }
-    for_each_given_immediate(
-        rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
-            if (is_needed || plainly_fits(value, wanted)) return;
-            is_needed = !wanted.is_plain() || ++computed > most_computed ||
-                        !is_within(bounds_of(rule, value), wanted);
-        });
-    return is_needed;
-}
-
-/// Asks whether the constants always fit an empty range. They can only if the guards admit nothing.
-constexpr void check_guards_admit(reporter& out, const rule_model& rule) {
-    int budget = search_budget / 3;
-    const guard_set nothing = accepting(1, 0);
-    for (const capture& bound : rule.captures) {
-        const term& source = *rule.nodes[bound.node].source;
-        if (source.kind != word::imm) continue;
-        value_search alone(budget);
-        add_unknowns(alone, rule, source);
-        if (alone.run(source, nothing).fit == fit::always)
-            return out.report(*rule.syntax, rule.blame(tag::empty_guard, source.name));
-    }
-    if (rule.conditions.size != 0 &&
-        search_rule(rule, *rule.conditions[0], nothing, budget).fit == fit::always)
-        out.report(*rule.syntax,
-                   rule.blame(tag::empty_guard, first_immediate(*rule.conditions[0])));
-}
-
-constexpr void check_immediates(reporter& out, const rule_model& rule) {
-    check_guards_admit(out, rule);
-    int budget = search_budget;
-    for_each_given_immediate(rule, [&](const instruction_model& instruction,
-                                       const operand_model& wanted, const term& value) {
-        if (plainly_fits(value, wanted)) return;
-        const fit_result found = search_rule(rule, value, wanted, budget);
-        if (found.fit == fit::always) return;
-        const tag kind =
-            found.fit == fit::fails ? tag::immediate_overflow : tag::immediate_unproven;
-        out.report(*rule.syntax,
-                   rule.blame(kind, wanted.name, instruction.name, first_immediate(value))
-                       .with(instruction.where)
-                       .showing(found.value, found.source));
-    });
-}
-
-template <class Target>
-constexpr rule_pointers choose_rules(std::size_t first, std::size_t end) {
-    rule_pointers chosen{};
-    for (std::size_t i = first; i < end; ++i)
-        if (needs_search(*valid_rules_of<Target>.items[i])) chosen.push(valid_rules_of<Target>[i]);
-    return chosen;
-}
-
-template <class Target>
-inline constexpr rule_pointers rules_to_search = [] {
-    rule_pointers all{};
-    for (const auto* chosen :
-         in_batches<choose_rules<Target>, valid_rules_of<Target>.size, batch_size>)
-        for (const rule_model* rule : *chosen) all.push(rule);
-    return all;
-}();
-
-/// A search can take most of the steps that compilers allow, so each has an evaluation of its own.
-template <class Target>
-constexpr finding_list check_all_immediates() {
-    return check_each<Target, rules_to_search<Target>, check_immediates, 1>();
-}
-
-} // namespace ctisel::inline v1::detail::ranges
-
-// ---- ctisel/check/statements.hpp
-// Checks the names, operand counts and types in an instruction's statements, and lists the memory
-// that they access. Types are inferred from the leaves upwards only. Where the operands do not
-// decide a type, it stays unknown and is not checked.
-
-#include <cstddef>
-#include <cstdint>
+} // namespace ctisel::inline v1
 
 namespace ctisel::inline v1::detail {
 
-struct memory_access {
-    bool is_store;
-    unsigned bits; ///< Zero if unknown.
-    std::uint64_t address;
-};
-using memory_accesses = bounded_list<memory_access, 32>;
+/// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
+/// of anything else.
+struct recipe_operand {
+    enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
 
-/// Calls and intrinsics touch memory too, but do not say how much.
-constexpr bool is_sized_access(const operation_model& operation) {
-    return (operation.properties & (loads | stores)) != 0 &&
-           (operation.memory_bits != 0 || row_of(operation.id).kind == operation_kind::memory);
-}
+    operand_kind kind = operand_kind::immediate;
+    std::uint8_t register_class = absent;
+    bool is_output = false;
+    source number = source::shape;
+    std::uint16_t id = 0;       ///< Of a named register, or of a form.
+    std::uint16_t position = 0; ///< Of a form's operands.
+    std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
 
-/// Its `problem` is the first mistake in the statements that it has read.
-class statement_reader : public declaration_model {
-public:
-    memory_accesses accesses{};
-
-    constexpr explicit statement_reader(const instruction_model& owner)
-        : declaration_model{owner.name, owner.where, {}}, owner_(owner) {}
-
-    /// Takes a pattern, a meaning or a statement.
-    constexpr void read(const term& at) {
-        if (at.kind == word::meaning || at.kind == word::pattern) {
-            for (std::size_t i = 0; i < at.children.size; ++i) read(*at.children.items[i]);
-        } else if (at.kind == word::set) {
-            read_assignment(at);
-        } else if (at.kind != word::clobbers) {
-            value_of(at, {});
-        }
+    constexpr operand filled_in(std::uint32_t first, std::uint32_t second) const {
+        if (number == source::shape) return {kind, register_class, is_output, id, position};
+        if (number == source::computed)
+            return {kind, register_class, is_output, 0, compute(first, second)};
+        const std::uint32_t given = number == source::first_argument ? first : second;
+        if (kind == operand_kind::physical_register || kind == operand_kind::label)
+            return {kind, register_class, is_output, given, 0};
+        return {kind, register_class, is_output, 0, given};
     }
-
-private:
-    struct value {
-        const type_model* type = no_type;
-        std::uint64_t identity = 0;
-        std::size_t unsized_load = not_found; ///< This load takes its width from this value's type.
-    };
-
-    constexpr void read_assignment(const term& set) {
-        const std::size_t outputs = set.children.size - 1;
-        value result = value_of(*set.children.items[outputs], {});
-        for (std::size_t i = 0; i < outputs; ++i) {
-            const term& output = *set.children.items[i];
-            const value place = value_of(output, {});
-            if (i == 0) unify(result, place, output.name);
-        }
-    }
-
-    constexpr void unify(value& known, const value& other, const text& culprit) {
-        if (known.type->id == type_id::none) {
-            known.type = other.type;
-        } else if (other.type->id != type_id::none && other.type->id != known.type->id) {
-            fail(tag::type_contradiction, culprit, other.type->name, known.type->name);
-        }
-        if (other.unsized_load != not_found) accesses[other.unsized_load].bits = known.type->bits;
-        if (known.unsized_load != not_found) {
-            accesses[known.unsized_load].bits = known.type->bits;
-        } else {
-            known.unsized_load = other.unsized_load;
-        }
-    }
-
-    /// `arguments` are what the `arg`s of the enclosing fragment stand for.
-    constexpr value value_of(const term& at, list<value> arguments) {
-        switch (at.kind) {
-        case word::operation: return result_of(at, arguments);
-        case word::fragment: return expand(at, arguments);
-        case word::either: return value_of(*at.children.items[0], arguments);
-        case word::flag: return {&standard_types[static_cast<int>(type_id::i1)], at.name.hash};
-        case word::reg: return {no_type, at.name.hash};
-        case word::lit:
-            return {operands_of(at).size == at.children.size ? no_type : at.children.items[0]->type,
-                    static_cast<std::uint64_t>(at.value)};
-        case word::arg:
-            if (static_cast<std::size_t>(at.value) < arguments.size)
-                return arguments.items[at.value];
-            break;
-        default:
-            if (operand_words.contains(at.kind)) return {type_of(*at.operand), at.name.hash};
-        }
-        fail(tag::misplaced_attribute, make_text(production_of(at.kind).spelling),
-             text_of<"a meaning">);
-        return {};
-    }
-
-    constexpr const type_model* type_of(const operand_model& used) {
-        check_listed(*this, owner_, used);
-        return used.value_class->holds.size == 1 ? used.value_class->holds.items[0].type
-                                                 : used.type;
-    }
-
-    constexpr value expand(const term& applied, list<value> outer) {
-        bounded_list<value, 2 * max_operands> arguments{};
-        for (const term* each : operands_of(applied)) arguments.push(value_of(*each, outer));
-        if (arguments.size != parameter_count(*applied.definition)) {
-            fail(tag::fragment_operand_count, applied.name);
-            return {};
-        }
-        value result = value_of(*applied.definition->children.items[0], arguments.view());
-        if (arguments.size != applied.children.size)
-            unify(result, {applied.children.items[0]->type}, applied.name);
-        return result;
-    }
-
-    constexpr value result_of(const term& applied, list<value> arguments) {
-        const operation_model& operation = *applied.operation;
-        const list<const term*> operands = operands_of(applied);
-        if (operands.size != operation.operand_count) {
-            fail(tag::node_operand_count, operation.name);
-            return {};
-        }
-        value places[max_results + max_operands]; // A type variable uses its first place.
-        if (operands.size != applied.children.size)
-            places[0].type = applied.children.items[0]->type;
-        std::uint64_t identity = operation.name.hash;
-        std::uint64_t address = 0;
-        for (std::size_t i = 0; i < operands.size; ++i) {
-            const std::size_t place = operation.result_count + i;
-            const value operand = value_of(*operands.items[i], arguments);
-            const text& culprit = operands.items[i]->name;
-            unify(places[operation.same_as[place]], operand, culprit);
-            const term& wanted = *operation.signature.items[place];
-            if (operand.type->id != type_id::none && !allows(wanted, *operand.type))
-                fail(tag::type_contradiction, culprit, operand.type->name, wanted.name);
-            identity = mix(identity, operand.identity);
-            if (i == 0) address = operand.identity;
-        }
-        value result{no_type, identity};
-        if (operation.result_count != 0) {
-            const term& signature = *operation.signature.items[0];
-            result.type = signature.kind == word::value_type ? signature.type : places[0].type;
-            result.unsized_load = places[0].unsized_load;
-        }
-        if (is_sized_access(operation)) {
-            const bool is_store = operation.has(stores);
-            const value& moved =
-                is_store ? places[operation.same_as[operation.signature.size - 1]] : result;
-            const unsigned bits =
-                operation.memory_bits != 0 ? operation.memory_bits : moved.type->bits;
-            const std::size_t position = accesses.push({is_store, bits, address});
-            if (bits == 0 && !is_store) result.unsized_load = position;
-        }
-        return result;
-    }
-
-    const instruction_model& owner_;
 };
 
-constexpr void check_meanings(reporter& out, const instruction_model& instruction) {
-    if (!instruction.has_meaning) return;
-    statement_reader reader(instruction);
-    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
-        if (attribute.kind == word::meaning) reader.read(attribute);
-    });
-    if (reader.problem) out.report(*instruction.syntax, reader.problem);
+inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
+inline constexpr unsigned max_recipe_operands = 12;
+
+/// Whether a recipe's first argument is the class of the registers that it moves.
+constexpr bool is_for_a_class(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
 }
+
+/// Whether a recipe's first argument is a number of bytes by which the stack pointer moves.
+constexpr bool takes_size(recipe_kind kind) {
+    return kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
+}
+
+/// Whether a recipe's second argument is an offset from the stack pointer.
+constexpr bool takes_offset(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == spill || kind == reload || kind == reach_slot;
+}
+
+/// Whether the allocator may put a recipe between a comparison and what reads its flags.
+constexpr bool must_keep_flags(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == copy || kind == spill || kind == reload || kind == reach_slot;
+}
+
+struct recipe_step {
+    opcode code{};
+    std::span<const recipe_operand> operands{};
+};
+
+struct recipe {
+    recipe_kind kind{};
+    std::uint8_t register_class = absent;
+    std::span<const recipe_step> steps{};
+    /// The offsets or sizes that it serves.
+    std::uint32_t lowest = 0;
+    std::uint32_t highest = UINT32_MAX;
+    opcode replaced{}; ///< For `reach_slot`.
+
+    constexpr bool serves(std::uint32_t amount) const {
+        return amount >= lowest && amount <= highest;
+    }
+};
+
+/// The narrowest class with a copy recipe that is wide enough for `wanted` and has its registers.
+constexpr std::uint8_t move_class_of(const register_class_traits& wanted,
+                                     const register_class_traits* classes, const auto& recipes) {
+    std::uint8_t best = absent;
+    for (const recipe& each : recipes) {
+        if (each.kind != recipe_kind::copy) continue;
+        const register_class_traits& offered = classes[each.register_class];
+        if (offered.bits >= wanted.bits && offered.span == wanted.span &&
+            offered.units.includes(wanted.units) &&
+            (best == absent || offered.bits < classes[best].bits)) {
+            best = each.register_class;
+        }
+    }
+    return best;
+}
+
+/// The room that a register of a class takes on the stack.
+constexpr std::uint32_t slot_bytes_of(const register_class_traits& of) {
+    return std::bit_ceil((of.bits + 7U) / 8U);
+}
+
+/// Arguments that find no register of one class go in those of another.
+struct argument_overflow {
+    std::uint8_t register_class = absent;
+    std::uint8_t carrier = absent;
+};
+
+/// Two opcodes, or two forms.
+struct opposite_branches {
+    std::uint16_t one = 0;
+    std::uint16_t other = 0;
+    bool are_forms = false;
+};
 
 } // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1 {
+
+/// Registers with one role, in order.
+struct register_sequence {
+    std::uint8_t register_class = absent;
+    std::span<const register_unit> units{};
+};
+
+/// What `convention_of` gives. A copy may be given other `arguments`, `results` and `saved`
+/// registers, as a JIT's entry stub needs. The other members may change in any release.
+struct convention_tables {
+    register_unit stack_pointer = absent;
+    register_unit link_register = absent; ///< Also listed in `saved`.
+    std::uint32_t stack_alignment = 1;
+    std::uint32_t stack_word = 1;
+    std::uint32_t return_address_bytes = 0;
+    std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
+    std::span<const register_sequence> arguments{};
+    std::span<const register_sequence> results{};
+    std::span<const register_sequence> saved{};
+    std::span<const detail::recipe> recipes{};
+    std::uint32_t pair_alignment = 1;
+    std::span<const detail::argument_overflow> overflows{};
+    std::span<const detail::opposite_branches> opposites{};
+    register_set preferred{};
+    bool prefers_in_place = false;
+};
+
+} // namespace ctisel::inline v1
 
 // ---- ctisel/model/flags.hpp
 // Infers mayLoad, mayStore and hasSideEffects by the rules of LLVM's TableGen. An instruction takes
@@ -10175,1258 +9510,6 @@ inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>, form_ef
 
 } // namespace detail
 } // namespace ctisel::inline v1
-
-// ---- ctisel/check/memory_use.hpp
-// Checks that a rule's result accesses memory as often, and as widely, as its source. It compares
-// the widths of the loads on both sides as multisets, and likewise those of the stores. An access
-// of unknown width or number, such as a call's, is taken to fit. Addresses are left to
-// `semantics/`.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr std::uint32_t touches_memory = loads | stores;
-
-constexpr unsigned rounded_to_bytes(unsigned bits) { return (bits + 7) / 8 * 8; }
-
-/// Statements all read one state, so the same access in two of them happens once.
-constexpr memory_accesses accesses_of(const instruction_model& instruction) {
-    statement_reader reader(instruction);
-    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
-        if ((attribute.kind == word::meaning || attribute.kind == word::pattern) &&
-            (attribute.summary & touches_memory) != 0)
-            reader.read(attribute);
-    });
-    memory_accesses distinct{};
-    for (const memory_access& each : reader.accesses) {
-        std::size_t duplicate = 0;
-        while (duplicate < distinct.size && (distinct[duplicate].is_store != each.is_store ||
-                                             distinct[duplicate].address != each.address ||
-                                             (distinct[duplicate].bits != each.bits &&
-                                              distinct[duplicate].bits * each.bits != 0)))
-            ++duplicate;
-        if (duplicate == distinct.size) distinct.push(each);
-        distinct[duplicate].bits |= each.bits;
-    }
-    return distinct;
-}
-
-class memory_comparison {
-public:
-    constexpr memory_comparison(reporter& out, const rule_model& rule) : out_(out), rule_(rule) {}
-
-    /// An operand that stands for an access makes it once for each instruction that it reaches.
-    constexpr void compare_operands(const form_effects& effects) {
-        for (std::size_t i = 0; i < rule_.captures.size; ++i) {
-            const operand_model& operand = *rule_.captures.items[i].operand;
-            if (!operand.is_nonterminal() ||
-                (effects.classes[out_.target.catalog.number_of(*operand.value_class)] &
-                 touches_memory) == 0)
-                continue;
-            if (const std::int64_t count = uses_of(argument_kind::capture, i); count != 1)
-                report(rule_.blame(tag::memory_count, text_of<"accesses">, operand.name)
-                           .showing(1, count));
-        }
-    }
-
-    constexpr void compare_accesses() {
-        read_source();
-        for (std::size_t i = 0; i < rule_.steps.size; ++i) read_step(i);
-        compare(sides_[0], text_of<"loads">, text_of<"reads">);
-        compare(sides_[1], text_of<"stores">, text_of<"writes">);
-    }
-
-private:
-    struct made_access {
-        unsigned bits;
-        const instruction_model* by;
-    };
-    /// What the source wants and the result makes, of either loads or stores.
-    struct side {
-        bounded_list<unsigned, max_pattern_nodes> wanted;
-        bounded_list<made_access, 2 * max_steps> made;
-        bool may_want_more;
-        bool may_make_more;
-    };
-
-    constexpr void report(const finding& mistake) { out_.report(*rule_.syntax, mistake); }
-
-    constexpr std::int64_t uses_of(argument_kind kind, std::size_t index) const {
-        std::int64_t count = 0;
-        for (const rule_result& result : rule_.results)
-            count += result.value.kind == kind && result.value.index == index ? 1 : 0;
-        for (std::size_t user = 0; user < rule_.steps.size; ++user)
-            for (const argument& given : rule_.arguments_of(rule_.steps.items[user]))
-                if (given.kind == kind && given.index == index) count += runs_of(user);
-        return count;
-    }
-    constexpr std::int64_t runs_of(std::size_t step) const {
-        return rule_.steps.items[step].instruction->is_form ? uses_of(argument_kind::output, step)
-                                                            : 1;
-    }
-
-    constexpr void read_source() {
-        for (std::size_t i = 0; i < rule_.nodes.size; ++i) {
-            const pattern_node& node = rule_.nodes.items[i];
-            if (node.source->kind != word::operation) continue;
-            const operation_model& operation = *node.source->operation;
-            if (!is_sized_access(operation)) {
-                sides_[0].may_want_more |= operation.has(loads);
-                sides_[1].may_want_more |= operation.has(stores);
-                continue;
-            }
-            const pattern_node* moved = &node;
-            if (operation.has(stores))
-                for (std::size_t k = i + 1; k < i + node.extent; ++k)
-                    if (rule_.nodes.items[k].parent == i) moved = &rule_.nodes.items[k];
-            sides_[operation.has(stores) ? 1 : 0].wanted.push(rounded_to_bytes(
-                operation.memory_bits != 0 ? operation.memory_bits : moved->type->bits));
-        }
-    }
-
-    constexpr void read_step(std::size_t number) {
-        const instruction_model& instruction = *rule_.steps.items[number].instruction;
-        unsigned shown = 0;
-        if (((instruction.pattern->summary | instruction.meaning_effects) & touches_memory) != 0) {
-            const memory_accesses accesses = accesses_of(instruction);
-            for (std::int64_t run = runs_of(number); run != 0; --run) {
-                for (const memory_access& each : accesses) {
-                    sides_[each.is_store ? 1 : 0].made.push(
-                        {rounded_to_bytes(each.bits), &instruction});
-                    shown |= each.is_store ? stores : loads;
-                }
-            }
-        }
-        const bool is_described = instruction.pattern->kind == word::pattern ||
-                                  instruction.has_meaning || instruction.is_form;
-        const unsigned possible = instruction.declared.values | instruction.meaning_effects |
-                                  instruction.pattern->summary |
-                                  (is_described ? 0U : ~unsigned{instruction.declared.stated});
-        sides_[0].may_make_more |= (possible & ~shown & loads) != 0;
-        sides_[1].may_make_more |= (possible & ~shown & stores) != 0;
-    }
-
-    /// A value in a pair of registers can only be moved in parts.
-    constexpr bool is_split(const side& of) const {
-        bool has_pair = false;
-        for (const rule_result& result : rule_.results) has_pair |= result.value_class->is_pair();
-        for (const capture& bound : rule_.captures)
-            has_pair |= bound.operand->value_class->is_pair();
-        unsigned bits = 0;
-        for (const made_access& each : of.made) bits += each.bits;
-        return has_pair && of.wanted.size == 1 && bits == of.wanted[0];
-    }
-
-    constexpr void compare(side& of, const text& noun, const text& verb) {
-        if (of.may_want_more || (of.made.size > 1 && is_split(of))) return;
-        if (of.made.size > of.wanted.size || (of.made.size < of.wanted.size && !of.may_make_more)) {
-            const instruction_model& last =
-                of.made.size == 0 ? no_instruction : *of.made[of.made.size - 1].by;
-            return report(rule_.blame(tag::memory_count, noun, last.name)
-                              .with(last.where)
-                              .showing(static_cast<std::int64_t>(of.wanted.size),
-                                       static_cast<std::int64_t>(of.made.size)));
-        }
-        for (const made_access& each : of.made) {
-            if (each.bits == 0) continue;
-            std::size_t match = 0;
-            while (match < of.wanted.size && of.wanted[match] != each.bits) ++match;
-            if (match == of.wanted.size)
-                return report(rule_.blame(tag::memory_width, verb, each.by->name)
-                                  .with(each.by->where)
-                                  .showing(of.wanted[0] / 8, each.bits / 8));
-            of.wanted[match] = of.wanted[--of.wanted.size];
-        }
-    }
-
-    reporter& out_;
-    const rule_model& rule_;
-    side sides_[2]{};
-};
-
-template <class Target>
-constexpr void check_memory_in(reporter& out, const rule_model& rule) {
-    const form_effects& of_forms = form_effects_of<Target>;
-    std::uint32_t effects = rule.is_own_pattern ? 0 : rule.source_effects;
-    for (std::size_t i = 0; i < rule.steps.size; ++i) {
-        const instruction_model& instruction = *rule.steps.items[i].instruction;
-        effects |= instruction.meaning_effects;
-        if (!rule.is_own_pattern) effects |= instruction.pattern->summary;
-    }
-    const bool has_accesses = (effects & touches_memory) != 0;
-    const bool has_operands = (of_forms.of_any_class & touches_memory) != 0 && !rule.is_own_pattern;
-    if (rule.emits_with_hook || !(has_accesses || has_operands)) return;
-    memory_comparison comparison(out, rule);
-    if (has_operands) comparison.compare_operands(of_forms);
-    if (has_accesses) comparison.compare_accesses();
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/nonterminals.hpp
-// Checks that no nonterminal is part of itself, by keeping the transitive closure of "contains". A
-// nonterminal is expanded anew inside each user, so its nesting must be bounded by the target and
-// not by the input. That keeps selection linear and its stack small.
-
-#include <cstddef>
-
-namespace ctisel::inline v1::detail {
-
-/// Reports a rule that makes a nonterminal part of itself.
-constexpr finding_list check_nonterminal_nesting(const target_model& target) {
-    reporter out{target};
-    register_set contains[max_classes]{}; // Used as sets of class numbers, and kept transitive.
-    for (const rule_model* rule : target.members.rules) {
-        if (!produces_form(*rule)) continue;
-        const auto outer =
-            static_cast<unsigned>(target.catalog.number_of(*rule->results[0].value_class));
-        for (const capture& bound : rule->captures) {
-            if (!bound.operand->is_nonterminal()) continue;
-            const auto inner =
-                static_cast<unsigned>(target.catalog.number_of(*bound.operand->value_class));
-            if (inner == outer || contains[inner].contains(outer)) {
-                out.report_unwaivable(
-                    rule->blame(tag::recursive_nonterminal, rule->results[0].value_class->name));
-            } else if (!contains[outer].contains(inner)) {
-                for (unsigned each = 0; each < target.catalog.classes.size; ++each)
-                    if (each == outer || contains[each].contains(outer))
-                        contains[each] |= contains[inner] | register_set::of(inner);
-            }
-        }
-    }
-    return out.found;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/stages.hpp
-// Runs every check on a target, in stages. Each stage names one prerequisite, whose passing makes
-// the parts of the model that it reads valid. `verify` stops at the first stage that fails, and
-// `findings` runs all those whose prerequisites hold.
-
-#include <cstddef>
-#include <span>
-#include <utility>
-
-namespace ctisel::inline v1 {
-namespace detail {
-
-template <class Target>
-constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
-    verify_flags(out, flags_of<Target>, rule);
-}
-
-/// Defined by <ctisel/sched.hpp>, so that a target without a model does not even parse it.
-template <class Target>
-struct scheduling_check;
-
-/// The stages are in the order in which their findings become errors.
-enum class stage {
-    syntax,
-    tables,
-    instructions,
-    rules,
-    nesting,
-    names, // Before the flags, as in TableGen.
-    flag_inference,
-    declarations,
-    encoding_shapes,
-    flag_verification,
-    scheduling,
-    meanings,
-    features,
-    immediates,
-    memory,
-    clobbers,
-    fields,
-    collisions,
-    chains,
-    conflicts,
-    coverage,
-    done
-};
-
-constexpr stage step_from(stage from, int distance) {
-    return static_cast<stage>(static_cast<int>(from) + distance);
-}
-
-/// No matcher or table can be built unless the stages up to this one pass.
-inline constexpr stage essential_stages = stage::flag_inference;
-inline constexpr stage last_stage = step_from(stage::done, -1);
-
-/// A stage can run if its prerequisite and all stages before that have passed.
-constexpr stage prerequisite_of(stage which) {
-    switch (which) {
-    case stage::rules: return stage::tables;
-    case stage::scheduling:
-    case stage::declarations:
-    case stage::meanings:
-    case stage::immediates:
-    case stage::memory:
-    case stage::clobbers:
-    case stage::features:
-    case stage::encoding_shapes:
-    case stage::fields:
-    case stage::collisions:
-    case stage::names: return stage::instructions;
-    case stage::chains:
-    case stage::conflicts:
-    case stage::coverage:
-    case stage::flag_inference:
-    case stage::flag_verification: return stage::nesting;
-    default: return step_from(which, -1);
-    }
-}
-
-template <class Target, stage Stage>
-constexpr finding_list run_stage() {
-    finding_list found{};
-    if constexpr (Stage == stage::syntax) {
-        found = check_syntax(term_of<Target>);
-    } else if constexpr (Stage == stage::tables) {
-        found = check_tables(model_of<Target>);
-    } else if constexpr (Stage == stage::instructions) {
-        found = check_each_instruction<Target, check_instruction>();
-    } else if constexpr (Stage == stage::rules) {
-        found = broken_rules_of<Target>;
-    } else if constexpr (Stage == stage::nesting) {
-        found = check_nonterminal_nesting(model_of<Target>);
-    } else if constexpr (Stage == stage::flag_inference) {
-        found = flags_of<Target>.findings;
-    } else if constexpr (Stage == stage::flag_verification) {
-        found = check_each_rule<Target, verify_flags_in<Target>>();
-    } else if constexpr (Stage == stage::scheduling) {
-        if constexpr (members_of<Target>.has_attribute(word::scheduling))
-            found = scheduling_check<Target>::run();
-    } else if constexpr (Stage == stage::names) {
-        found = check_rule_names(model_of<Target>, valid_rules_of<Target>.view());
-    } else if constexpr (Stage == stage::declarations) {
-        found = check_each_instruction<Target, check_declaration>();
-    } else if constexpr (Stage == stage::meanings) {
-        found = check_each_instruction<Target, check_meanings, 32>();
-    } else if constexpr (Stage == stage::features) {
-        found = check_each_rule<Target, check_features>();
-    } else if constexpr (Stage == stage::immediates) {
-        found = ranges::check_all_immediates<Target>();
-    } else if constexpr (Stage == stage::memory) {
-        found = check_each_rule<Target, check_memory_in<Target>, 32>();
-    } else if constexpr (Stage == stage::clobbers) {
-        found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
-    } else if constexpr (Stage == stage::encoding_shapes) {
-        found = encodings::malformed_encodings_of<Target>;
-    } else if constexpr (Stage == stage::fields) {
-        found = encodings::check_all_fields<Target>();
-    } else if constexpr (Stage == stage::collisions) {
-        found = encodings::check_collisions<Target>();
-    } else if constexpr (Stage == stage::chains) {
-        found = check_chains(rule_index_of<Target>);
-    } else if constexpr (Stage == stage::conflicts) {
-        found = check_conflicts<Target>();
-    } else if constexpr (Stage == stage::coverage) {
-        found = check_coverage<Target>();
-    }
-    return found;
-}
-
-template <class Target, stage Stage>
-inline constexpr finding_list stage_findings = run_stage<Target, Stage>();
-
-/// Returns `Last` if no stage before it fails. No stage after the returned one is run.
-template <class Target, stage Last = last_stage, stage Stage = stage::syntax>
-constexpr stage first_failing_stage() {
-    if constexpr (Stage == Last || stage_findings<Target, Stage>.size != 0) {
-        return Stage;
-    } else {
-        return first_failing_stage<Target, Last, step_from(Stage, 1)>();
-    }
-}
-
-template <class Target, stage Last = last_stage>
-inline constexpr bool is_valid =
-    stage_findings<Target, first_failing_stage<Target, Last>()>.size == 0;
-
-template <class Target, stage Stage>
-inline constexpr bool can_run = is_valid<Target, prerequisite_of(Stage)>;
-
-template <class Target>
-inline constexpr bool can_run<Target, stage::syntax> = true;
-
-struct all_findings {
-    bounded_list<finding, 4 * max_findings> found;
-    bool skipped_a_stage;
-};
-
-template <class Target, stage Stage = stage::syntax>
-constexpr void gather_findings(all_findings& all) {
-    if constexpr (can_run<Target, Stage>) {
-        append(all.found, stage_findings<Target, Stage>);
-    } else {
-        all.skipped_a_stage = true;
-    }
-    if constexpr (Stage != last_stage) gather_findings<Target, step_from(Stage, 1)>(all);
-}
-
-template <class Target>
-inline constexpr all_findings all_findings_of = [] {
-    all_findings all{};
-    gather_findings<Target>(all);
-    return all;
-}();
-
-} // namespace detail
-
-/// What is wrong with a target, as values; empty if nothing is. Using it is never an error.
-template <class Target>
-inline constexpr std::span<const finding> findings{detail::all_findings_of<Target>.found.items,
-                                                   detail::all_findings_of<Target>.found.size};
-
-/// Whether there were more findings than `findings` holds: 64 of a stage, or 256 in all.
-template <class Target>
-inline constexpr bool findings_are_cut = detail::all_findings_of<Target>.found.overflowed;
-
-/// False if a finding kept later checks from running.
-template <class Target>
-inline constexpr bool every_check_ran = !detail::all_findings_of<Target>.skipped_a_stage;
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/check/explain.hpp
-// Puts findings into whole sentences, and lists the rules that the checks cannot see into.
-
-#include <cstddef>
-#include <string_view>
-
-namespace ctisel::inline v1 {
-
-/// The words of one finding. What does not fit is dropped.
-struct explanation : detail::text_buffer<768> {};
-
-/// A rule, instruction or form with a `when`, `compute` or `emit_with` hook.
-struct unchecked_rule {
-    text name;
-    location where;
-};
-
-namespace detail {
-
-template <class Target>
-inline constexpr auto unchecked_in = [] {
-    bounded_list<unchecked_rule, max_rules> rules{};
-    for (const rule_model* rule : members_of<Target>.rules)
-        if (rule->has_hooks && rule->alternative == 0) rules.push({rule->name, rule->where});
-    return rules;
-}();
-
-/// The file's base name and the line, in parentheses.
-constexpr void add_place(explanation& to, const location& place) {
-    if (place.line == 0) return;
-    std::size_t start = 0;
-    for (std::size_t i = 0; place.file[i] != '\0'; ++i)
-        if (place.file[i] == '/' || place.file[i] == '\\') start = i + 1;
-    to << " (" << place.file + start << ":" << place.line << ")";
-}
-
-/// A member of a family of rules is named by all of its template arguments, which can run to pages.
-constexpr void add_name(explanation& to, std::string_view name) {
-    constexpr std::size_t longest = 100;
-    bool has_arguments = false;
-    for (const char letter : name.substr(0, longest)) has_arguments |= letter == '<';
-    to << (has_arguments ? name.substr(0, longest) : name);
-    if (has_arguments && name.size() > longest) to << "...";
-}
-
-constexpr bool starts_with_slot(std::string_view format) {
-    return format.size() >= 3 && format[0] == '{' && format[2] == '}';
-}
-
-/// Whether the bracket that `format` starts with mentions an empty detail.
-constexpr bool lacks_detail(std::string_view format, const finding& mistake) {
-    for (; format[0] != ']'; format.remove_prefix(1))
-        if (starts_with_slot(format) && is_digit(format[1]) &&
-            mistake.details[format[1] - '0'].empty())
-            return true;
-    return false;
-}
-
-constexpr void add_slot(explanation& to, char slot, const finding& mistake) {
-    if (slot == '@') {
-        add_place(to, mistake.other);
-    } else if (is_digit(slot)) {
-        add_name(to, mistake.details[slot - '0'].view());
-    } else {
-        to << mistake.values[slot - 'a'];
-    }
-}
-
-/// The subject, its place, and `format` filled in as `diagnostic::sentence` describes.
-constexpr void add_sentence(explanation& to, std::string_view format, const finding& mistake) {
-    add_name(to, mistake.subject.view());
-    add_place(to, mistake.where);
-    to << ": ";
-    for (; !format.empty(); format.remove_prefix(1)) {
-        if (starts_with_slot(format)) {
-            add_slot(to, format[1], mistake);
-            format.remove_prefix(2);
-        } else if (format[0] == '[' && lacks_detail(format, mistake)) {
-            while (format[0] != ']') format.remove_prefix(1);
-        } else if (format[0] != '[' && format[0] != ']') {
-            to << format.substr(0, 1);
-        }
-    }
-}
-
-/// Without the tag and the remedy.
-constexpr explanation explain_briefly(const finding& mistake) {
-    const std::string_view format = diagnostic_for(mistake.tag).sentence;
-    explanation words;
-    add_sentence(words, format.substr(0, format.rfind(';')), mistake);
-    return words;
-}
-
-} // namespace detail
-
-/// No check knows what these rules' hooks accept, compute or emit.
-template <class Target>
-inline constexpr auto unchecked_rules =
-    detail::trim<detail::unchecked_in<Target>.size>(detail::unchecked_in<Target>.items);
-
-/// `ctisel[tag]: NAME (file:line): what is wrong; what to do`
-constexpr explanation explain(const finding& mistake) {
-    explanation words;
-    words << "ctisel[" << slug(mistake.tag) << "]: ";
-    detail::add_sentence(words, detail::diagnostic_for(mistake.tag).sentence, mistake);
-    return words;
-}
-
-/// Writes a line for each finding and for each rule with hooks to anything that takes a
-/// `std::string_view` with `<<`. Returns the number of findings. It compiles for a wrong target.
-template <class Target, class Stream>
-constexpr std::size_t print_findings(Stream& out) {
-    using line = std::string_view;
-    for (const finding& each : findings<Target>) out << explain(each).view() << line("\n");
-    if (findings_are_cut<Target>) out << line("There are more findings than the list holds.\n");
-    if (!every_check_ran<Target>) out << line("Some checks wait until these are corrected.\n");
-    for (const unchecked_rule& each : unchecked_rules<Target>) {
-        explanation words;
-        detail::add_sentence(words, "what its hooks do is unchecked",
-                             {tag::none, each.name, each.where, {}});
-        out << words.view() << line("\n");
-    }
-    return findings<Target>.size();
-}
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/check/verify.hpp
-// Turns a target's first finding into one compile error.
-
-#include <cstddef>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-namespace ctisel::inline v1 {
-namespace detail {
-
-#if __cpp_static_assert >= 202306L && __cplusplus > 202302L
-
-template <const finding& Found>
-struct computed_mistake {
-    static constexpr bool diagnose() {
-        static_assert(!Found, explain(Found));
-        return true;
-    }
-};
-
-template <const finding& Found>
-using mistake_for = computed_mistake<Found>;
-
-#else
-
-#ifdef __clang__
-inline constexpr std::size_t longest_printed_string = 36; // Clang 19 abbreviates longer ones.
-#else
-inline constexpr std::size_t longest_printed_string = not_found;
-#endif
-
-template <const finding& Found>
-inline constexpr explanation brief_for = explain_briefly(Found);
-
-/// Cuts a sentence, between words where it can, into lines that the compiler prints in full.
-constexpr bounded_list<std::string_view, 24> wrap(std::string_view rest) {
-    bounded_list<std::string_view, 24> lines{};
-    while (rest.size() > longest_printed_string) {
-        std::size_t end = longest_printed_string;
-        while (end != 0 && rest[end] != ' ') --end;
-        lines.push(rest.substr(0, end == 0 ? longest_printed_string : end));
-        rest.remove_prefix(end == 0 ? longest_printed_string : end + 1);
-    }
-    lines.push(rest);
-    return lines;
-}
-
-template <const finding& Found>
-inline constexpr auto lines_for = wrap(brief_for<Found>.view());
-
-template <const finding& Found, std::size_t... Line>
-auto spell_out(std::index_sequence<Line...>)
-    -> mistake<Found.tag,
-               to_fixed_string<lines_for<Found>[Line].size()>(lines_for<Found>[Line].data())...>;
-
-template <const finding& Found>
-using mistake_for = decltype(spell_out<Found>(std::make_index_sequence<lines_for<Found>.size>()));
-
-#endif
-
-template <const finding& Found>
-constexpr auto mistake_in() {
-    if constexpr (Found.tag == tag::none) {
-        return mistake<tag::none>{};
-    } else {
-        return mistake_for<Found>{};
-    }
-}
-
-/// `if constexpr (!verdict_on<Found>::diagnose())` gives the error and guards what would add to it.
-/// Each template between the user's line and that call lengthens the error, so it belongs directly
-/// in the public functions.
-template <const finding& Found>
-using verdict_on = decltype(mistake_in<Found>());
-
-/// It is keyed by the failing stage, so that a mistake gives one error however it is reached.
-template <class Target, stage Stage>
-inline constexpr finding first_finding = stage_findings<Target, Stage>[0];
-
-/// This does not use `verdict_on`, since GCC 16 cannot pass a dependent reference from alias to
-/// alias.
-template <class Target, stage Last = last_stage>
-using verdict = decltype(mistake_in<first_finding<Target, first_failing_stage<Target, Last>()>>());
-
-} // namespace detail
-
-/// `static_assert(ctisel::verify<my_target>());` stops the build at the target's first mistake.
-/// It is true even then, so that the mistake gives one error and not two.
-template <class Target>
-constexpr bool verify() {
-    static_cast<void>(detail::verdict<Target>::diagnose());
-    return true;
-}
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/dsl/convention.hpp
-// Calling conventions, and the recipes for the code that a register allocator adds.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The jobs that the allocator needs instructions for.
-enum class recipe_kind : std::uint8_t {
-    copy,
-    spill,
-    reload,
-    push,
-    pop,
-    jump,
-    grow_stack,
-    shrink_stack,
-    probe_stack,
-    reach_slot,
-};
-
-/// The words of the kind `word::convention`.
-enum class convention_word : std::uint8_t {
-    whole,
-    stack_pointer,
-    stack_alignment,
-    stack_word,
-    pair_alignment,
-    return_address_bytes,
-    stack_guard_bytes,
-    arguments_in,
-    results_in,
-    overflows_into,
-    callee_saved,
-    link_register,
-    prefers,
-    prefers_in_place,
-    opposites,
-    recipe, ///< Its value is a `recipe_kind`.
-};
-
-template <convention_word Which, std::int64_t Value, class... Children>
-using convention_part = family_word<word::convention, Which, Value, Children...>;
-
-template <convention_word Which, class Class, fixed_string... Names>
-using role_word = convention_part<Which, 0, Class, text_word<word::reg, Names>...>;
-
-template <recipe_kind Kind, class... Parts>
-using recipe_word =
-    convention_part<convention_word::recipe, static_cast<std::int64_t>(Kind), Parts...>;
-
-} // namespace ctisel::inline v1::detail
-
-namespace ctisel::inline v1::dsl {
-
-/// An attribute of a target, made of the words below and `group`s of them. It replaces the
-/// convention of a target that is extended.
-template <class... Attributes>
-using convention =
-    detail::declaration<detail::convention_part<detail::convention_word::whole, 0, Attributes...>>;
-
-/// The stack grows downwards. Frame slots and spills are at offsets from this register.
-template <fixed_string Name>
-using stack_pointer = detail::convention_part<detail::convention_word::stack_pointer, 0,
-                                              detail::text_word<detail::word::reg, Name>>;
-
-/// The stack pointer is a multiple of this before every call. Default: 1.
-template <unsigned Bytes>
-using stack_alignment = detail::convention_part<detail::convention_word::stack_alignment, Bytes>;
-
-/// The least room that an argument or a result takes on the stack. Default: 1.
-template <unsigned Bytes>
-using stack_word = detail::convention_part<detail::convention_word::stack_word, Bytes>;
-
-/// A pair that goes on the stack whole starts at a multiple of this. Default: 1.
-template <unsigned Bytes>
-using pair_alignment = detail::convention_part<detail::convention_word::pair_alignment, Bytes>;
-
-/// What a call instruction pushes. Default: 0.
-template <unsigned Bytes>
-using return_address_bytes =
-    detail::convention_part<detail::convention_word::return_address_bytes, Bytes>;
-
-/// The size of the guard below the stack. Frames are probed with `to_probe_stack`, so that no chain
-/// of calls can step over it.
-template <unsigned Bytes>
-using stack_guard_bytes =
-    detail::convention_part<detail::convention_word::stack_guard_bytes, Bytes>;
-
-/// Values whose class shares registers with `Class` take these, in order. Further arguments go on
-/// the stack, the first one lowest, and further results go above those.
-template <class Class, fixed_string... Names>
-using arguments_in = detail::role_word<detail::convention_word::arguments_in, Class, Names...>;
-template <class Class, fixed_string... Names>
-using results_in = detail::role_word<detail::convention_word::results_in, Class, Names...>;
-
-/// An argument that finds none of `Class`'s registers takes one or two of `Carrier`'s, as its size
-/// demands. If only one is left, the high half goes on the stack.
-template <class Class, class Carrier>
-using overflows_into =
-    detail::convention_part<detail::convention_word::overflows_into, 0, Class, Carrier>;
-
-/// A call leaves these alone, and may change every other register that is not reserved.
-template <class Class, fixed_string... Names>
-using callee_saved = detail::role_word<detail::convention_word::callee_saved, Class, Names...>;
-
-/// Holds the return address. It is never allocated, and a function that calls saves it.
-template <class Class, fixed_string Name>
-using link_register = detail::role_word<detail::convention_word::link_register, Class, Name>;
-
-/// The allocator tries these before others of the same cost. List those with short encodings.
-template <class Class, fixed_string... Names>
-using prefers = detail::role_word<detail::convention_word::prefers, Class, Names...>;
-
-/// The allocator tries to give a result the register of its first input, which short two-address
-/// encodings need.
-using prefers_in_place = detail::convention_part<detail::convention_word::prefers_in_place, 1>;
-
-/// Two branches with like operands, or two forms of a condition, of which exactly one is taken.
-/// A branch over a jump then becomes one branch.
-template <class One, class Other>
-using opposites = detail::convention_part<detail::convention_word::opposites, 0, One, Other>;
-
-// A recipe is a list of `emit`s. Unlike a rule's, each gives every declared operand, outputs
-// first: an `arg`, a `reg`, a `lit`, a nested `emit` of a form, or an expression over those made of
-// `op::add`, `sub`, `neg`, `bit_and`, `shl` and `ashr`. With a `range`, a recipe serves only such
-// offsets or sizes; the first one that fits is used. It may use reserved registers as it likes.
-//
-// A class without recipes borrows those of the narrowest class that has all its registers and is
-// wide enough. Copies, spills and reloads must not change flags.
-
-/// `arg<0>` is the destination and `arg<1>` the source.
-template <class Class, class... Steps>
-using to_copy = detail::recipe_word<detail::recipe_kind::copy, Class, Steps...>;
-
-/// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
-template <class Class, class... Steps>
-using to_spill = detail::recipe_word<detail::recipe_kind::spill, Class, Steps...>;
-template <class Class, class... Steps>
-using to_reload = detail::recipe_word<detail::recipe_kind::reload, Class, Steps...>;
-
-/// Optional, for callee-saved registers, which are otherwise spilled. `arg<0>` is the register.
-template <class Class, class... Steps>
-using to_push = detail::recipe_word<detail::recipe_kind::push, Class, Steps...>;
-template <class Class, class... Steps>
-using to_pop = detail::recipe_word<detail::recipe_kind::pop, Class, Steps...>;
-
-/// `arg<0>` is the label.
-template <class... Steps>
-using to_jump = detail::recipe_word<detail::recipe_kind::jump, Steps...>;
-
-/// `arg<0>` is a positive number of bytes.
-template <class... Steps>
-using to_grow_stack = detail::recipe_word<detail::recipe_kind::grow_stack, Steps...>;
-template <class... Steps>
-using to_shrink_stack = detail::recipe_word<detail::recipe_kind::shrink_stack, Steps...>;
-
-/// Touches the memory at the stack pointer, which holds nothing yet.
-template <class... Steps>
-using to_probe_stack = detail::recipe_word<detail::recipe_kind::probe_stack, Steps...>;
-
-/// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
-/// is its first register operand and `arg<1>` the offset.
-template <class Instruction, class... Steps>
-using to_reach_slot = detail::recipe_word<detail::recipe_kind::reach_slot, Instruction, Steps...>;
-
-} // namespace ctisel::inline v1::dsl
-
-// ---- ctisel/model/convention_tables.hpp
-// A calling convention and its recipes as plain data: see `ctisel::convention_of`.
-
-#include <cstdint>
-#include <limits>
-#include <span>
-
-namespace ctisel::inline v1::detail {
-
-/// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
-/// of anything else.
-struct recipe_operand {
-    enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
-
-    operand_kind kind = operand_kind::immediate;
-    std::uint8_t register_class = absent;
-    bool is_output = false;
-    source number = source::shape;
-    std::uint16_t id = 0;       ///< Of a named register, or of a form.
-    std::uint16_t position = 0; ///< Of a form's operands.
-    std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
-
-    constexpr operand filled_in(std::uint32_t first, std::uint32_t second) const {
-        if (number == source::shape) return {kind, register_class, is_output, id, position};
-        if (number == source::computed)
-            return {kind, register_class, is_output, 0, compute(first, second)};
-        const std::uint32_t given = number == source::first_argument ? first : second;
-        if (kind == operand_kind::physical_register || kind == operand_kind::label)
-            return {kind, register_class, is_output, given, 0};
-        return {kind, register_class, is_output, 0, given};
-    }
-};
-
-inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
-inline constexpr unsigned max_recipe_operands = 12;
-
-/// Whether a recipe's first argument is the class of the registers that it moves.
-constexpr bool is_for_a_class(recipe_kind kind) {
-    using enum recipe_kind;
-    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
-}
-
-/// Whether the allocator may put a recipe between a comparison and what reads its flags.
-constexpr bool must_keep_flags(recipe_kind kind) {
-    using enum recipe_kind;
-    return kind == copy || kind == spill || kind == reload || kind == reach_slot;
-}
-
-struct recipe_step {
-    opcode code{};
-    std::span<const recipe_operand> operands{};
-};
-
-struct recipe {
-    recipe_kind kind{};
-    std::uint8_t register_class = absent;
-    std::span<const recipe_step> steps{};
-    /// The offsets or sizes that it serves.
-    std::uint32_t lowest = 0;
-    std::uint32_t highest = std::numeric_limits<std::uint32_t>::max();
-    opcode replaced{}; ///< For `reach_slot`.
-
-    constexpr bool serves(std::uint32_t amount) const {
-        return amount >= lowest && amount <= highest;
-    }
-};
-
-/// Arguments that find no register of one class go in those of another.
-struct argument_overflow {
-    std::uint8_t register_class = absent;
-    std::uint8_t carrier = absent;
-};
-
-/// Two opcodes, or two forms.
-struct opposite_branches {
-    std::uint16_t one = 0;
-    std::uint16_t other = 0;
-    bool are_forms = false;
-};
-
-} // namespace ctisel::inline v1::detail
-
-namespace ctisel::inline v1 {
-
-/// Registers with one role, in order.
-struct register_sequence {
-    std::uint8_t register_class = absent;
-    std::span<const register_unit> units{};
-};
-
-/// What `convention_of` gives. A copy may be given other `arguments`, `results` and `saved`
-/// registers, as a JIT's entry stub needs. The other members may change in any release.
-struct convention_tables {
-    register_unit stack_pointer = absent;
-    register_unit link_register = absent; ///< Also listed in `saved`.
-    std::uint32_t stack_alignment = 1;
-    std::uint32_t stack_word = 1;
-    std::uint32_t return_address_bytes = 0;
-    std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
-    std::span<const register_sequence> arguments{};
-    std::span<const register_sequence> results{};
-    std::span<const register_sequence> saved{};
-    std::span<const detail::recipe> recipes{};
-    std::uint32_t pair_alignment = 1;
-    std::span<const detail::argument_overflow> overflows{};
-    std::span<const detail::opposite_branches> opposites{};
-    register_set preferred{};
-    bool prefers_in_place = false;
-};
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/model/convention.hpp
-// A calling convention and its recipes, lowered from their terms to flat lists.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// An entry of a table, with the part of another list that its span will refer to.
-template <class Entry>
-struct with_elements {
-    Entry entry;
-    std::size_t first;
-    std::size_t count;
-};
-
-struct convention_model : declaration_model {
-    convention_tables settings; ///< Its spans are empty.
-    /// Those for arguments, then those for results, then those that are saved.
-    bounded_list<with_elements<register_sequence>, 4 * max_classes> sequences;
-    std::size_t first_result;
-    std::size_t first_saved;
-    bounded_list<register_unit, 2048> units;
-    bounded_list<argument_overflow, max_classes> overflows;
-    bounded_list<opposite_branches, 1024> opposites;
-    bounded_list<with_elements<recipe>, 1024> recipes;
-    bounded_list<with_elements<recipe_step>, 2048> steps;
-    bounded_list<recipe_operand, 8192> operands; ///< The `id` of a computed one is its expression.
-    bounded_list<const term*, 4096> expressions;
-};
-
-constexpr bool is_convention_word(const term& at, convention_word which) {
-    return at.kind == word::convention && at.which == static_cast<std::uint16_t>(which);
-}
-
-/// The target's own convention, or else the first that it inherits, or else `no_term`.
-constexpr const term& find_convention(const term& target) {
-    const term* own = &no_term;
-    const term* inherited = &no_term;
-    for_each_attribute(target, [&](const term& attribute) {
-        if (own->kind == word::foreign && is_convention_word(attribute, convention_word::whole))
-            own = &attribute;
-        if (attribute.kind != word::extends) return;
-        for (const term* base : attribute.children)
-            if (inherited->kind == word::foreign) inherited = &find_convention(*base);
-    });
-    return own->kind == word::foreign ? *inherited : *own;
-}
-
-/// Whether a recipe can compute an operand in this way from its two arguments.
-constexpr bool is_recipe_arithmetic(const term& expression) {
-    if (expression.kind == word::arg) return expression.value < 2;
-    if (expression.kind != word::operation) return expression.kind == word::lit;
-    bool is_valid = is_arithmetic(expression) &&
-                    row_of(expression.operation->id).has(operation_row::in_recipes);
-    for (const term* child : expression.children)
-        is_valid = is_valid && is_recipe_arithmetic(*child);
-    return is_valid;
-}
-
-class convention_lowering {
-public:
-    constexpr convention_lowering(convention_model& model, const target_model& target,
-                                  const machine_tables& machine)
-        : model_(model), target_(target), machine_(machine) {}
-
-    constexpr void run(const term& convention) {
-        using enum convention_word;
-        add_sequences(convention, arguments_in, arguments_in);
-        model_.first_result = model_.sequences.size;
-        add_sequences(convention, results_in, results_in);
-        model_.first_saved = model_.sequences.size;
-        add_sequences(convention, callee_saved, link_register);
-        for_each_attribute(convention, [&](const term& part) {
-            if (part.kind == word::convention) add_part(part);
-        });
-        require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
-        require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
-        require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
-        if (model_.sequences.overflowed || model_.units.overflowed || model_.overflows.overflowed ||
-            model_.opposites.overflowed)
-            model_.fail(tag::limit_exceeded, text_of<"2048 registers and 1024 opposites">);
-        if (model_.recipes.overflowed || model_.steps.overflowed || model_.operands.overflowed ||
-            model_.expressions.overflowed)
-            model_.fail(tag::limit_exceeded, text_of<"1024 recipes with 2048 steps">);
-    }
-
-private:
-    constexpr void require_power_of_two(std::uint32_t bytes, const text& setting) {
-        if (!std::has_single_bit(bytes) && !model_.problem)
-            model_.problem = model_.blame(tag::convention_alignment, setting).showing(bytes);
-    }
-
-    /// The number that the target gives to a member. If it has none, that is a mistake.
-    constexpr std::size_t require(std::size_t number, const term& member) {
-        if (number == not_found) model_.fail(tag::not_in_target, member.name);
-        return number == not_found ? 0 : number;
-    }
-    constexpr std::uint8_t class_id(const term& named) {
-        return static_cast<std::uint8_t>(require(class_words.contains(named.kind)
-                                                     ? target_.catalog.number_of(*named.value_class)
-                                                     : not_found,
-                                                 named));
-    }
-    constexpr register_unit unit(const term& named) {
-        const auto& registers = target_.registers.registers;
-        return registers[require(registers.find(named.name.hash), named)].unit;
-    }
-    /// An instruction's opcode, or a form's number.
-    constexpr std::uint16_t code(const term& named) {
-        const bool is_form = named.kind == word::form;
-        const std::size_t number = require(is_form || named.kind == word::instruction
-                                               ? target_.number_of(*named.instruction)
-                                               : not_found,
-                                           named);
-        return static_cast<std::uint16_t>(is_form ? number : generic_opcode_count + number);
-    }
-
-    constexpr void add_sequences(const term& convention, convention_word one,
-                                 convention_word other) {
-        for_each_attribute(convention, [&](const term& role) {
-            if (!is_convention_word(role, one) && !is_convention_word(role, other)) return;
-            model_.sequences.push(
-                {{class_id(*role.children[0])}, model_.units.size, role.children.size - 1});
-            for (std::size_t i = 1; i < role.children.size; ++i)
-                model_.units.push(unit(*role.children[i]));
-        });
-    }
-
-    /// Where a setting is given twice, the last one counts.
-    constexpr void add_part(const term& part) {
-        using enum convention_word;
-        convention_tables& settings = model_.settings;
-        const list<const term*> given = part.children;
-        const auto bytes = static_cast<std::uint32_t>(part.value);
-        switch (static_cast<convention_word>(part.which)) {
-        case stack_pointer: settings.stack_pointer = unit(*given[0]); break;
-        case link_register: settings.link_register = unit(*given[1]); break;
-        case stack_alignment: settings.stack_alignment = bytes; break;
-        case stack_word: settings.stack_word = bytes; break;
-        case pair_alignment: settings.pair_alignment = bytes; break;
-        case return_address_bytes: settings.return_address_bytes = bytes; break;
-        case stack_guard_bytes: settings.stack_guard_bytes = bytes; break;
-        case prefers_in_place: settings.prefers_in_place = true; break;
-        case prefers:
-            for (std::size_t i = 1; i < given.size; ++i)
-                settings.preferred |= register_set::of(unit(*given[i]));
-            break;
-        case overflows_into:
-            model_.overflows.push({class_id(*given[0]), class_id(*given[1])});
-            break;
-        case opposites:
-            model_.opposites.push({code(*given[0]), code(*given[1]), given[0]->kind == word::form});
-            break;
-        case convention_word::recipe: add_recipe(part); break;
-        default: break;
-        }
-    }
-
-    /// No offset or size is negative, or anywhere near the upper limit.
-    static constexpr std::uint32_t clamped(std::int64_t bound) {
-        return static_cast<std::uint32_t>(bound < 0 ? 0
-                                                    : (bound > UINT32_MAX ? UINT32_MAX : bound));
-    }
-
-    constexpr void add_recipe(const term& syntax) {
-        recipe made{static_cast<recipe_kind>(syntax.value)};
-        if (is_for_a_class(made.kind)) made.register_class = class_id(*syntax.children[0]);
-        if (made.kind == recipe_kind::reach_slot) made.replaced = opcode{code(*syntax.children[0])};
-        if (const term& range = find_attribute(syntax, word::range); range.kind == word::range) {
-            made.lowest = clamped(range.value);
-            made.highest = clamped(range.highest);
-        }
-        const std::size_t first = model_.steps.size;
-        for_each_attribute(syntax, [&](const term& step) {
-            if (step.kind == word::emit) add_step(step, must_keep_flags(made.kind));
-        });
-        model_.recipes.push({made, first, model_.steps.size - first});
-    }
-
-    constexpr void add_step(const term& emit, bool keeps_flags) {
-        const term& instruction = emit.children.size != 0 ? *emit.children[0] : emit;
-        const opcode emitted{code(instruction)};
-        first_operand_ = model_.operands.size;
-        changes_flags_ = false;
-        const bool fits = instruction.kind == word::instruction && !model_.problem &&
-                          add_operands(emit, machine_[emitted]);
-        if (!model_.problem && (!fits || (keeps_flags && changes_flags_)))
-            model_.problem =
-                model_.blame(fits ? tag::recipe_flags : tag::recipe_operands, instruction.name)
-                    .with(instruction.where);
-        model_.steps.push({{emitted}, first_operand_, model_.operands.size - first_operand_});
-    }
-
-    /// Adds the declared operands, and then those of their forms. False if they do not match.
-    constexpr bool add_operands(const term& emit, const instruction_traits& traits) {
-        changes_flags_ |= machine_.implicit_of(traits).flags_written != 0;
-        const std::size_t first = model_.operands.size;
-        for (std::size_t i = 0; i < traits.operand_count; ++i) model_.operands.push({});
-        bool fits = emit.children.size == traits.operand_count + 1U &&
-                    model_.operands.size - first_operand_ <= max_recipe_operands;
-        for (std::size_t i = 0;
-             fits && first + i < model_.operands.size && i < traits.operand_count; ++i)
-            fits = fill(model_.operands[first + i], *emit.children[i + 1],
-                        machine_.operands(traits)[i]);
-        return fits;
-    }
-
-    constexpr bool fill(recipe_operand& it, const term& given, const operand_constraint& declared) {
-        using source = recipe_operand::source;
-        const bool is_register = declared.kind == operand_kind::virtual_register;
-        it = {is_register ? operand_kind::physical_register : declared.kind,
-              declared.register_class, declared.is_output};
-        if (declared.kind == operand_kind::form) {
-            if (given.kind != word::emit || given.children.size == 0 ||
-                given.children[0]->kind != word::form)
-                return false;
-            it.id = code(*given.children[0]);
-            it.position = static_cast<std::uint16_t>(model_.operands.size - first_operand_);
-            return !model_.problem && add_operands(given, machine_.forms[it.id]);
-        }
-        if (given.kind == word::reg) {
-            it.id = unit(given);
-            return is_register;
-        }
-        if (given.kind == word::arg) {
-            it.number = given.value == 0 ? source::first_argument : source::second_argument;
-            return given.value < 2;
-        }
-        it.number = source::computed;
-        it.id = static_cast<std::uint16_t>(model_.expressions.push(&given));
-        return !is_register && is_recipe_arithmetic(given);
-    }
-
-    convention_model& model_;
-    const target_model& target_;
-    const machine_tables& machine_;
-    // These describe the step that is being added.
-    std::size_t first_operand_ = 0;
-    bool changes_flags_ = false;
-};
-
-/// `convention` is `no_term` if the target has none.
-constexpr convention_model lower_convention(const term& convention, const target_model& target,
-                                            const machine_tables& machine) {
-    convention_model model{};
-    model.name = convention.name;
-    model.where = convention.where;
-    if (convention.kind == word::convention) {
-        convention_lowering(model, target, machine).run(convention);
-    } else {
-        model.problem = target.members.blame(tag::no_convention);
-    }
-    return model;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/model/expanded_immediates.hpp
-// Expands guards and expressions over immediates into code, so that no term reaches the program.
-
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-template <const term* Parent>
-using child_indices = std::make_index_sequence<Parent->children.size>;
-
-/// The counterpart of `fold` for a term that is known at compile time. It has the same operators,
-/// but recurses over templates. `Leaves` has `leaf<Term>()`.
-template <const term* Value, class Leaves>
-constexpr std::int64_t expand_immediate(Leaves& leaves);
-
-struct guarded_value {
-    std::int64_t self;
-
-    template <const term* Leaf>
-    constexpr std::int64_t leaf() const {
-        return self;
-    }
-};
-
-template <const term* Guard, std::size_t... Child>
-constexpr bool passes_predicate(std::int64_t value, std::index_sequence<Child...> /*children*/) {
-    if constexpr (Guard->kind == word::one_of) {
-        constexpr std::int64_t members[] = {Guard->children[Child]->value...};
-        return ((value == members[Child]) || ...);
-    } else if constexpr (Guard->kind == word::where) {
-        guarded_value leaves{value};
-        return expand_immediate<Guard->children[0]>(leaves) != 0;
-    } else {
-        return true;
-    }
-}
-
-/// As `admits`, but expanded, so that no term reaches the program.
-template <const operand_model* Immediate>
-constexpr bool passes_guards(std::int64_t value) {
-    constexpr std::int64_t lowest = Immediate->lowest;
-    constexpr std::int64_t highest = Immediate->highest;
-    constexpr std::int64_t multiple = Immediate->multiple;
-    if (value < lowest || value > highest || value % multiple != 0) return false;
-    return [&]<std::size_t... Guard>(std::index_sequence<Guard...>) {
-        return (passes_predicate<Immediate->predicates[Guard]>(
-                    value, child_indices<Immediate->predicates[Guard]>()) &&
-                ...);
-    }(std::make_index_sequence<Immediate->predicates.size>());
-}
-
-template <const term* Value, class Leaves, std::size_t... Child>
-constexpr std::int64_t operation_value(Leaves& leaves, std::index_sequence<Child...> /*children*/) {
-    return apply_operation<Value->operation->id>(
-        expand_immediate<Value->children[Child]>(leaves)...);
-}
-
-template <const term* Value, class Leaves>
-constexpr std::int64_t expand_immediate(Leaves& leaves) {
-    if constexpr (Value->kind == word::lit) {
-        constexpr std::int64_t literal = Value->value;
-        return literal;
-    } else if constexpr (Value->kind == word::operation) {
-        return operation_value<Value>(leaves, child_indices<Value>());
-    } else {
-        return leaves.template leaf<Value>();
-    }
-}
-
-} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/machine_tables.hpp
 // Builds the compact tables that describe a target's instructions at run time.
@@ -11675,6 +9758,5142 @@ struct machine_data {
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/model/convention.hpp
+// A calling convention and its recipes, lowered from their terms to flat lists.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+/// An entry of a table, with the part of another list that its span will refer to.
+template <class Entry>
+struct with_elements : Entry {
+    std::size_t first;
+    std::size_t count;
+};
+
+/// Stack arguments lie above the frame, and the allocator allows as much for them as for the frame.
+inline constexpr std::uint32_t max_stack_offset = 2 * max_frame_bytes - 1;
+
+struct convention_model : declaration_model {
+    const term* syntax;
+    /// The first recipe that changes a flag where it may not. Unlike `problem`, this leaves the
+    /// model valid.
+    finding changed_flag;
+    text stack_pointer_name;    ///< It is empty if there is no stack pointer.
+    std::uint32_t frame_limit;  ///< It is zero if none is stated.
+    convention_tables settings; ///< Its spans are empty.
+    /// Those for arguments, then those for results, then those that are saved.
+    bounded_list<with_elements<register_sequence>, 4 * max_classes> sequences;
+    std::size_t first_result;
+    std::size_t first_saved;
+    bounded_list<register_unit, 2048> units;
+    bounded_list<argument_overflow, max_classes> overflows;
+    bounded_list<opposite_branches, 1024> opposites;
+    bounded_list<with_elements<recipe>, 1024> recipes;
+    bounded_list<const term*, 1024> recipe_terms; ///< One for each recipe.
+    bounded_list<with_elements<recipe_step>, 2048> steps;
+    bounded_list<recipe_operand, 8192> operands; ///< The `id` of a computed one is its expression.
+    bounded_list<const term*, 4096> expressions;
+
+    constexpr const finding& first_mistake() const { return problem ? problem : changed_flag; }
+};
+
+constexpr bool is_convention_word(const term& at, convention_word which) {
+    return at.kind == word::convention && at.which == static_cast<std::uint16_t>(which);
+}
+
+/// The target's own convention, or else the first that it inherits, or else `no_term`.
+constexpr const term& find_convention(const term& target) {
+    const term* own = &no_term;
+    const term* inherited = &no_term;
+    for_each_attribute(target, [&](const term& attribute) {
+        if (own->kind == word::foreign && is_convention_word(attribute, convention_word::whole))
+            own = &attribute;
+        if (attribute.kind != word::extends) return;
+        for (const term* base : attribute.children)
+            if (inherited->kind == word::foreign) inherited = &find_convention(*base);
+    });
+    return own->kind == word::foreign ? *inherited : *own;
+}
+
+/// Whether a recipe can compute an operand in this way from its two arguments.
+constexpr bool is_recipe_arithmetic(const term& expression) {
+    if (expression.kind == word::arg) return expression.value < 2;
+    if (expression.kind != word::operation) return expression.kind == word::lit;
+    bool is_valid = is_arithmetic(expression) &&
+                    row_of(expression.operation->id).has(operation_row::in_recipes);
+    for (const term* child : expression.children)
+        is_valid = is_valid && is_recipe_arithmetic(*child);
+    return is_valid;
+}
+
+/// Calls `visit(instruction, emit)` for an `emit` and for those of the forms among its operands.
+template <class Visit>
+constexpr void for_each_emit(const target_model& target, const term& emit, const Visit& visit) {
+    visit(target.own_version_of(*emit.children[0]->instruction), emit);
+    for (const term* given : emit.children)
+        if (given->kind == word::emit) for_each_emit(target, *given, visit);
+}
+
+/// The same for every step of a recipe.
+template <class Visit>
+constexpr void for_each_emit_of(const target_model& target, const term& recipe_term,
+                                const Visit& visit) {
+    for_each_attribute(recipe_term, [&](const term& part) {
+        if (part.kind == word::emit) for_each_emit(target, part, visit);
+    });
+}
+
+class convention_lowering {
+public:
+    constexpr convention_lowering(convention_model& model, const target_model& target)
+        : model_(model), target_(target) {}
+
+    constexpr void run(const term& convention) {
+        using enum convention_word;
+        add_sequences(convention, arguments_in, arguments_in);
+        model_.first_result = model_.sequences.size;
+        add_sequences(convention, results_in, results_in);
+        model_.first_saved = model_.sequences.size;
+        add_sequences(convention, callee_saved, link_register);
+        for_each_attribute(convention, [&](const term& part) {
+            if (part.kind == word::convention) add_part(part);
+        });
+        limit_ranges();
+        require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
+        require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
+        require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
+        if (model_.sequences.overflowed || model_.units.overflowed || model_.overflows.overflowed ||
+            model_.opposites.overflowed)
+            model_.fail(tag::limit_exceeded, text_of<"2048 registers and 1024 opposites">);
+        if (model_.recipes.overflowed || model_.steps.overflowed || model_.operands.overflowed ||
+            model_.expressions.overflowed)
+            model_.fail(tag::limit_exceeded, text_of<"1024 recipes with 2048 steps">);
+    }
+
+private:
+    /// Keeps the recipes to the offsets and sizes for which they are checked.
+    constexpr void limit_ranges() {
+        const std::uint32_t limit = model_.frame_limit;
+        for (std::size_t i = 0; i < model_.recipes.size; ++i) {
+            recipe& each = model_.recipes[i];
+            std::uint32_t& highest = each.highest;
+            if (takes_size(each.kind) && limit != 0 && highest > limit) highest = limit;
+            if (!takes_offset(each.kind)) continue;
+            if (highest > max_stack_offset) highest = max_stack_offset;
+            if (limit != 0 && highest >= limit) highest = limit - 1;
+        }
+    }
+
+    constexpr void require_power_of_two(std::uint32_t bytes, const text& setting) {
+        if (!std::has_single_bit(bytes) && !model_.problem)
+            model_.problem = model_.blame(tag::convention_alignment, setting).showing(bytes);
+    }
+
+    /// The number that the target gives to a member. If it has none, that is a mistake.
+    constexpr std::size_t require(std::size_t number, const term& member) {
+        if (number == not_found) model_.fail(tag::not_in_target, member.name);
+        return number == not_found ? 0 : number;
+    }
+    constexpr std::uint8_t class_id(const term& named) {
+        return static_cast<std::uint8_t>(require(class_words.contains(named.kind)
+                                                     ? target_.catalog.number_of(*named.value_class)
+                                                     : not_found,
+                                                 named));
+    }
+    constexpr register_unit unit(const term& named) {
+        const auto& registers = target_.registers.registers;
+        return registers[require(registers.find(named.name.hash), named)].unit;
+    }
+    /// An instruction's opcode, or a form's number.
+    constexpr std::uint16_t code(const term& named) {
+        const bool is_form = named.kind == word::form;
+        const std::size_t number = require(is_form || named.kind == word::instruction
+                                               ? target_.number_of(*named.instruction)
+                                               : not_found,
+                                           named);
+        return static_cast<std::uint16_t>(is_form ? number : generic_opcode_count + number);
+    }
+
+    constexpr void add_sequences(const term& convention, convention_word one,
+                                 convention_word other) {
+        for_each_attribute(convention, [&](const term& role) {
+            if (!is_convention_word(role, one) && !is_convention_word(role, other)) return;
+            model_.sequences.push(
+                {{class_id(*role.children[0])}, model_.units.size, role.children.size - 1});
+            for (std::size_t i = 1; i < role.children.size; ++i)
+                model_.units.push(unit(*role.children[i]));
+        });
+    }
+
+    /// Where a setting is given twice, the last one counts.
+    constexpr void add_part(const term& part) {
+        using enum convention_word;
+        convention_tables& settings = model_.settings;
+        const list<const term*> given = part.children;
+        const auto bytes = static_cast<std::uint32_t>(part.value);
+        switch (static_cast<convention_word>(part.which)) {
+        case stack_pointer:
+            settings.stack_pointer = unit(*given[0]);
+            model_.stack_pointer_name = given[0]->name;
+            break;
+        case frame_limit: model_.frame_limit = bytes; break;
+        case link_register: settings.link_register = unit(*given[1]); break;
+        case stack_alignment: settings.stack_alignment = bytes; break;
+        case stack_word: settings.stack_word = bytes; break;
+        case pair_alignment: settings.pair_alignment = bytes; break;
+        case return_address_bytes: settings.return_address_bytes = bytes; break;
+        case stack_guard_bytes: settings.stack_guard_bytes = bytes; break;
+        case prefers_in_place: settings.prefers_in_place = true; break;
+        case prefers:
+            for (std::size_t i = 1; i < given.size; ++i)
+                settings.preferred |= register_set::of(unit(*given[i]));
+            break;
+        case overflows_into:
+            model_.overflows.push({class_id(*given[0]), class_id(*given[1])});
+            break;
+        case opposites:
+            model_.opposites.push({code(*given[0]), code(*given[1]), given[0]->kind == word::form});
+            break;
+        case convention_word::recipe: add_recipe(part); break;
+        default: break;
+        }
+    }
+
+    /// No offset or size is negative, or anywhere near the upper limit.
+    static constexpr std::uint32_t clamped(std::int64_t bound) {
+        return static_cast<std::uint32_t>(bound < 0 ? 0
+                                                    : (bound > UINT32_MAX ? UINT32_MAX : bound));
+    }
+
+    constexpr void add_recipe(const term& syntax) {
+        recipe made{static_cast<recipe_kind>(syntax.value)};
+        if (is_for_a_class(made.kind)) made.register_class = class_id(*syntax.children[0]);
+        if (made.kind == recipe_kind::reach_slot) made.replaced = opcode{code(*syntax.children[0])};
+        if (const term& range = find_attribute(syntax, word::range); range.kind == word::range) {
+            made.lowest = clamped(range.value);
+            made.highest = clamped(range.highest);
+        }
+        const std::size_t first = model_.steps.size;
+        for_each_attribute(syntax, [&](const term& step) {
+            if (step.kind == word::emit) add_step(step, must_keep_flags(made.kind));
+        });
+        model_.recipes.push({made, first, model_.steps.size - first});
+        model_.recipe_terms.push(&syntax);
+    }
+
+    constexpr void add_step(const term& emit, bool keeps_flags) {
+        const term& instruction = emit.children.size != 0 ? *emit.children[0] : emit;
+        const opcode emitted{code(instruction)};
+        first_operand_ = model_.operands.size;
+        changes_flags_ = false;
+        const bool fits =
+            instruction.kind == word::instruction && !model_.problem && add_operands(emit);
+        finding& mistake = fits ? model_.changed_flag : model_.problem;
+        if (!mistake && (!fits || (keeps_flags && changes_flags_)))
+            mistake =
+                model_.blame(fits ? tag::recipe_flags : tag::recipe_operands, instruction.name)
+                    .with(instruction.where);
+        model_.steps.push({{emitted}, first_operand_, model_.operands.size - first_operand_});
+    }
+
+    /// Adds the declared operands, and then those of their forms. False if they do not match.
+    constexpr bool add_operands(const term& emit) {
+        const instruction_model& emitted = target_.own_version_of(*emit.children[0]->instruction);
+        const std::size_t count = emitted.operands.size;
+        changes_flags_ |= state_use_of(target_, emitted).writes().flags != 0;
+        const std::size_t first = model_.operands.size;
+        for (std::size_t i = 0; i < count; ++i) model_.operands.push({});
+        bool fits = emit.children.size == count + 1 &&
+                    model_.operands.size - first_operand_ <= max_recipe_operands;
+        for (std::size_t i = 0; fits && first + i < model_.operands.size && i < count; ++i)
+            fits = fill(model_.operands[first + i], *emit.children[i + 1],
+                        constraint_of(target_, emitted, i));
+        return fits;
+    }
+
+    constexpr bool fill(recipe_operand& it, const term& given, const operand_constraint& declared) {
+        using source = recipe_operand::source;
+        const bool is_register = declared.kind == operand_kind::virtual_register;
+        it = {is_register ? operand_kind::physical_register : declared.kind,
+              declared.register_class, declared.is_output};
+        if (declared.kind == operand_kind::form) {
+            if (given.kind != word::emit || given.children.size == 0 ||
+                given.children[0]->kind != word::form)
+                return false;
+            it.id = code(*given.children[0]);
+            it.position = static_cast<std::uint16_t>(model_.operands.size - first_operand_);
+            return !model_.problem && add_operands(given);
+        }
+        if (given.kind == word::reg) {
+            it.id = unit(given);
+            return is_register;
+        }
+        if (given.kind == word::arg) {
+            it.number = given.value == 0 ? source::first_argument : source::second_argument;
+            return given.value < 2;
+        }
+        it.number = source::computed;
+        it.id = static_cast<std::uint16_t>(model_.expressions.push(&given));
+        return !is_register && is_recipe_arithmetic(given);
+    }
+
+    convention_model& model_;
+    const target_model& target_;
+    // These describe the step that is being added.
+    std::size_t first_operand_ = 0;
+    bool changes_flags_ = false;
+};
+
+/// `convention` is `no_term` if the target has none. This is a template because Clang tries out a
+/// plain `constexpr` function as it parses, and would build this large model in every unit.
+template <class = void>
+constexpr convention_model lower_convention(const term& convention, const target_model& target) {
+    convention_model model{};
+    model.syntax = &convention;
+    model.name = convention.name;
+    model.where = convention.where;
+    if (convention.kind == word::convention) {
+        convention_lowering(model, target).run(convention);
+    } else {
+        model.problem = target.members.blame(tag::no_convention);
+    }
+    return model;
+}
+
+/// `Convention` is `void` for the target's own.
+template <class Target, class Convention = void>
+inline constexpr convention_model convention_model_of = lower_convention(
+    std::is_void_v<Convention> ? find_convention(term_of<Target>) : term_of<Convention>,
+    model_of<Target>);
+
+template <class Target>
+inline constexpr bool has_convention = members_of<Target>.has_attribute(word::convention) &&
+                                       find_convention(term_of<Target>).kind == word::convention;
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/model/convention_demands.hpp
+// What the allocators can ask of a convention: the registers, offsets and sizes that each kind of
+// recipe may be given. It follows the frame's layout in `regalloc/`.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// It reads a convention that has no `problem`.
+struct convention_demands {
+    const target_model& target;
+    const convention_model& model;
+
+    constexpr const register_class_traits& traits(std::size_t id) const {
+        return target.registers.classes[id];
+    }
+    constexpr const text& class_name(std::size_t id) const {
+        return target.catalog.classes[id]->name;
+    }
+    constexpr std::uint8_t move_class(std::size_t id) const {
+        return move_class_of(traits(id), target.registers.classes, model.recipes);
+    }
+
+    /// The name that a class has for a register. It is empty if the class lacks the register.
+    constexpr text register_name(std::size_t id, register_unit unit) const {
+        for (const term* listed : target.catalog.classes[id]->registers)
+            if (target.registers.named(listed->name).unit == unit) return listed->name;
+        return {};
+    }
+
+    /// The widest class of single units that has this one. Every unit is in such a class.
+    constexpr std::size_t widest_class_with(register_unit unit) const {
+        std::size_t widest = not_found;
+        for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
+            if (traits(id).span == 1 && traits(id).units.contains(unit) &&
+                (widest == not_found || traits(id).bits > traits(widest).bits))
+                widest = id;
+        return widest;
+    }
+    constexpr text register_name(register_unit unit) const {
+        return register_name(widest_class_with(unit), unit);
+    }
+
+    static constexpr register_set only(register_unit unit) {
+        return unit == absent ? register_set{} : register_set::of(unit);
+    }
+
+    constexpr register_set allocatable(std::size_t id) const {
+        const register_set reserved = target.registers.reserved |
+                                      only(model.settings.stack_pointer) |
+                                      only(model.settings.link_register);
+        return traits(id).units - reserved.overlapped_by(traits(id).span);
+    }
+
+    /// The first units of the registers that the sequence at this position lists.
+    constexpr register_set listed_in(std::size_t position) const {
+        const auto& sequence = model.sequences[position];
+        register_set units;
+        for (std::size_t i = 0; i < sequence.count; ++i)
+            units |= register_set::of(model.units.items[sequence.first + i]);
+        return units;
+    }
+
+    /// Those of them that a prologue may have to save.
+    constexpr register_set saved_from(std::size_t position) const {
+        return listed_in(position) & (allocatable(model.sequences[position].register_class) |
+                                      only(model.settings.link_register));
+    }
+
+    /// The units that a recipe may leave changed: the reserved ones that have no role.
+    constexpr register_set scratch() const {
+        register_set units = target.registers.reserved - only(model.settings.stack_pointer);
+        for (const auto& sequence : model.sequences)
+            for (std::size_t i = 0; i < sequence.count; ++i)
+                units -= register_set::of(model.units.items[sequence.first + i],
+                                          traits(sequence.register_class).span);
+        return units;
+    }
+
+    /// The first recipe of a kind for a class, or `not_found`.
+    constexpr std::size_t find(recipe_kind kind, std::uint8_t id = absent) const {
+        for (std::size_t i = 0; i < model.recipes.size; ++i)
+            if (model.recipes.items[i].kind == kind && model.recipes.items[i].register_class == id)
+                return i;
+        return not_found;
+    }
+
+    constexpr const instruction_model& instruction_of(opcode code) const {
+        return *target.instructions[static_cast<std::size_t>(code) - generic_opcode_count];
+    }
+
+    /// The class of the registers that a recipe takes as arguments, or `absent` if it takes none.
+    constexpr std::uint8_t argument_class(const recipe& of) const {
+        if (of.kind != recipe_kind::reach_slot) return of.register_class;
+        for (const operand_model* operand : instruction_of(of.replaced).operands)
+            if (operand->is_register())
+                return static_cast<std::uint8_t>(target.catalog.number_of(*operand->value_class));
+        return absent;
+    }
+
+    /// The registers themselves.
+    constexpr register_set arguments_of(const recipe& of) const {
+        const std::uint8_t id = argument_class(of);
+        if (id == absent) return {};
+        if (of.kind == recipe_kind::copy || of.kind == recipe_kind::reach_slot)
+            return allocatable(id);
+        register_set saved;
+        for (std::size_t i = model.first_saved; i < model.sequences.size; ++i)
+            if (const std::uint8_t listed = model.sequences[i].register_class;
+                !(traits(listed).units & traits(id).units).empty() && move_class(listed) == id)
+                saved |= saved_from(i);
+        if (!takes_offset(of.kind)) return saved;
+        return find(recipe_kind::push, id) == not_found ? allocatable(id) | saved : allocatable(id);
+    }
+
+    /// The units that a recipe writes by name or implicitly, and so not through an argument.
+    constexpr register_set written_by(std::size_t position) const {
+        register_set units;
+        for_each_emit_of(target, *model.recipe_terms[position],
+                         [&](const instruction_model& emitted, const term& emit) {
+                             units |= implicit_writes(emitted);
+                             for (std::size_t i = 1; i <= emitted.output_count; ++i)
+                                 if (emit.children[i]->kind == word::reg)
+                                     units |= target.registers.units_of(emit.children[i]->name);
+                         });
+        return units;
+    }
+
+    constexpr register_set implicit_writes(const instruction_model& instruction) const {
+        const state_set writes = state_use_of(target, instruction).writes();
+        return {writes.low, writes.high};
+    }
+
+    /// Those of them in which something may be live, apart from the stack pointer.
+    constexpr register_set overwritten_by(std::size_t position, register_set scratch_units) const {
+        const recipe& used = model.recipes[position];
+        const register_set units =
+            written_by(position) - scratch_units - only(model.settings.stack_pointer);
+        if (used.kind != recipe_kind::reach_slot) return units;
+        return units - implicit_writes(instruction_of(used.replaced));
+    }
+
+    /// A frame is less than half of what the stack pointer can address, unless a limit is stated.
+    constexpr std::uint32_t within_reach(std::uint32_t amount) const {
+        const register_unit stack = model.settings.stack_pointer;
+        if (model.frame_limit != 0 || stack == absent) return amount;
+        const unsigned bits = traits(target.catalog.class_with(model.stack_pointer_name)).bits;
+        return bits == 0 || bits > 32 || amount >> (bits - 1) == 0 ? amount
+                                                                   : (1U << (bits - 1)) - 1;
+    }
+
+    /// A convention must serve sizes up to this, and offsets below it.
+    constexpr std::uint32_t largest_frame() const {
+        const bool is_limited = model.frame_limit != 0 && model.frame_limit < max_frame_bytes;
+        return is_limited ? model.frame_limit : within_reach(max_frame_bytes);
+    }
+
+    /// The greatest power of two that divides a number and `alignment`, itself a power of two.
+    static constexpr std::uint32_t common_alignment(std::uint32_t alignment, std::uint32_t number) {
+        return (alignment | number) & (0 - (alignment | number));
+    }
+
+    /// What lies between a frame and its caller's aligned stack is a multiple of this. So are the
+    /// frame's size, and where its stack arguments start.
+    constexpr std::uint32_t frame_alignment() const {
+        const convention_tables& settings = model.settings;
+        std::uint32_t alignment =
+            common_alignment(settings.stack_alignment, settings.return_address_bytes);
+        for (const recipe& each : model.recipes)
+            if (each.kind == recipe_kind::push)
+                alignment = common_alignment(alignment, slot_bytes_of(traits(each.register_class)));
+        return alignment;
+    }
+
+    /// The offsets or sizes that recipes of this one's kind and class can be asked for.
+    constexpr guard_set amounts_for(const recipe& like) const {
+        if (like.kind == recipe_kind::reach_slot)
+            return accepting(0, within_reach(max_frame_bytes));
+        if (takes_offset(like.kind))
+            return {0,
+                    within_reach(max_stack_offset),
+                    common_alignment(frame_alignment(), slot_bytes_of(traits(like.register_class))),
+                    {}};
+        // A guarded stack grows in steps, none of which is larger than the guard.
+        const std::uint32_t guard = model.settings.stack_guard_bytes;
+        const std::uint32_t multiple = common_alignment(frame_alignment(), guard);
+        const bool has_steps =
+            like.kind == recipe_kind::grow_stack && guard != 0 && guard < largest_frame();
+        return {multiple, has_steps ? guard : largest_frame(), multiple, {}};
+    }
+
+    /// Cuts some amounts into the longest runs for which the allocator takes one recipe of the
+    /// kind, class and instruction of `like`. Calls `visit(run, position)`, with `not_found` for a
+    /// gap.
+    template <class Visit>
+    constexpr void for_each_run(const recipe& like, const guard_set& amounts,
+                                const Visit& visit) const {
+        for (std::int64_t next = amounts.lowest; next <= amounts.highest;) {
+            std::int64_t last = amounts.highest;
+            std::size_t taken = not_found;
+            for (std::size_t i = 0; i < model.recipes.size && taken == not_found; ++i) {
+                const recipe& each = model.recipes.items[i];
+                if (each.kind != like.kind || each.register_class != like.register_class ||
+                    each.replaced != like.replaced || each.highest < next ||
+                    each.highest < each.lowest)
+                    continue;
+                if (each.lowest <= next) taken = i;
+                const std::int64_t end = taken == i ? each.highest : each.lowest - 1;
+                if (end < last) last = end;
+            }
+            last -= last % amounts.multiple;
+            visit(guard_set{next, last, amounts.multiple, {}}, taken);
+            next = last + amounts.multiple;
+        }
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/convention/completeness.hpp
+// Checks that a convention has every recipe that an allocator can ask for. Any value may be copied
+// and spilled at any offset, any callee-saved register may be saved, any edge may need a jump, and
+// any function may have a frame of any size up to the limit.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail::conventions {
+
+class completeness_check {
+public:
+    constexpr completeness_check(reporter& out, const convention_demands& demands)
+        : out_(out), demands_(demands), target_(demands.target), model_(demands.model) {}
+
+    constexpr void run(const encodings::class_numbers& numbers) {
+        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id) check_values_of(id);
+        for (std::size_t i = model_.first_saved; i < model_.sequences.size; ++i) check_saves(i);
+        for (const argument_overflow& each : model_.overflows)
+            report(lack_of_spills(each.carrier, demands_.allocatable(each.carrier)));
+        if (demands_.find(recipe_kind::jump) == not_found && has_branches())
+            report(lack_of(recipe_kind::jump));
+        check_frames();
+        for (const instruction_model* each : target_.members.instructions)
+            for (std::size_t i = each->output_count; i < each->operands.size; ++i)
+                if (each->operands.items[i]->kind == word::slot) check_reach(*each, numbers);
+    }
+
+private:
+    /// Many classes borrow the recipes of one, and would repeat what those lack.
+    constexpr void report(const finding& mistake) {
+        for (const finding& known : out_.found)
+            if (known.tag == mistake.tag && known.details[0] == mistake.details[0] &&
+                known.details[1] == mistake.details[1])
+                return;
+        if (mistake) out_.report(*model_.syntax, mistake);
+    }
+
+    constexpr finding lack_of(recipe_kind kind) const {
+        return model_.blame(tag::missing_recipe, make_text(describe(kind)));
+    }
+
+    /// Of the registers that need the recipe, it names one that no other of that kind mentions.
+    constexpr finding lack_of(recipe_kind kind, std::size_t id, register_set needing) const {
+        for (const recipe& each : model_.recipes)
+            if (each.kind == kind)
+                needing = needing.avoiding(demands_.traits(each.register_class).units);
+        return model_.blame(tag::missing_recipe, make_text(describe(kind)), demands_.class_name(id),
+                            demands_.register_name(id, needing.first()));
+    }
+
+    /// The least amount up to `highest` that no recipe like this one serves, or -1.
+    constexpr std::int64_t first_gap(const recipe& like, std::int64_t highest) const {
+        guard_set amounts = demands_.amounts_for(like);
+        if (highest < amounts.highest) amounts.highest = highest;
+        std::int64_t gap = -1;
+        demands_.for_each_run(like, amounts, [&](const guard_set& run, std::size_t taken) {
+            if (taken == not_found && gap < 0) gap = run.lowest;
+        });
+        return gap;
+    }
+
+    constexpr finding as_gap(finding lack, std::int64_t amount) const {
+        lack.tag = tag::recipe_range;
+        return lack.showing(amount, demands_.largest_frame());
+    }
+
+    /// The first of a copy, a spill and a reload that some registers of a class lack.
+    constexpr finding lack_of_spills(std::size_t id, register_set registers) {
+        if (registers.empty()) return {};
+        const std::uint8_t moved = demands_.move_class(id);
+        if (moved == absent) return lack_of(recipe_kind::copy, id, registers);
+        if (can_spill_[moved]) return {};
+        for (const recipe_kind kind : {recipe_kind::spill, recipe_kind::reload}) {
+            if (demands_.find(kind, moved) == not_found) return lack_of(kind, moved, registers);
+            const std::int64_t gap = first_gap({kind, moved}, demands_.largest_frame() - 1);
+            if (gap >= 0) return as_gap(lack_of(kind, moved, registers), gap);
+        }
+        can_spill_[moved] = true;
+        return {};
+    }
+
+    constexpr void check_values_of(std::size_t id) {
+        const finding lack = lack_of_spills(id, demands_.allocatable(id));
+        if (lack && can_hold_value(target_, id)) report(lack);
+    }
+
+    constexpr void check_saves(std::size_t position) {
+        const std::uint8_t id = model_.sequences[position].register_class;
+        const register_set saved = demands_.saved_from(position) & demands_.traits(id).units;
+        if (saved.empty()) return;
+        const std::uint8_t moved = demands_.move_class(id);
+        if (moved == absent || demands_.find(recipe_kind::push, moved) == not_found) {
+            report(lack_of_spills(id, saved));
+        } else if (demands_.find(recipe_kind::pop, moved) == not_found) {
+            report(lack_of(recipe_kind::pop, moved, saved));
+        }
+        if (moved != absent) check_saved_width(demands_.traits(moved), saved);
+    }
+
+    /// A caller keeps a value of any class in a callee-saved register, so all of it must be saved.
+    constexpr void check_saved_width(const register_class_traits& saved_as, register_set saved) {
+        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id) {
+            const register_class_traits& wider = demands_.traits(id);
+            if (wider.span != saved_as.span || wider.bits <= saved_as.bits) continue;
+            const register_set cut = saved & demands_.allocatable(id);
+            if (!cut.empty() && can_hold_value(target_, id))
+                report(model_.blame(tag::missing_recipe, text_of<"callee_saved">,
+                                    demands_.class_name(id),
+                                    demands_.register_name(id, cut.first())));
+        }
+    }
+
+    constexpr bool has_branches() const {
+        for (const instruction_model* each : target_.members.instructions)
+            for (const operand_model* operand : each->operands)
+                if (operand->kind == word::label) return true;
+        return target_.catalog.number_of(operation_id::jump_table) != not_found;
+    }
+
+    constexpr void check_frames() {
+        if (model_.settings.stack_pointer == absent)
+            report(model_.blame(tag::missing_recipe, text_of<"stack_pointer">));
+        for (const recipe_kind kind : {recipe_kind::grow_stack, recipe_kind::shrink_stack}) {
+            if (demands_.find(kind) == not_found) {
+                report(lack_of(kind));
+            } else if (const std::int64_t gap = first_gap({kind}, demands_.largest_frame());
+                       gap >= 0) {
+                report(as_gap(lack_of(kind), gap));
+            }
+        }
+        if (model_.settings.stack_guard_bytes != 0 &&
+            demands_.find(recipe_kind::probe_stack) == not_found)
+            report(lack_of(recipe_kind::probe_stack));
+    }
+
+    constexpr bool can_encode(const instruction_model& instruction,
+                              const encodings::class_numbers& numbers, std::int64_t offset) const {
+        encodings::sample bytes{.slot_offset = offset};
+        encodings::sampler(numbers, instruction, bytes).write(*instruction.encoding);
+        return bytes.is_valid;
+    }
+
+    /// A slot has no guards, so only an encoding shows how far it reaches. This tries the highest
+    /// aligned offset of each run that no recipe serves.
+    constexpr void check_reach(const instruction_model& instruction,
+                               const encodings::class_numbers& numbers) {
+        if (instruction.encoding->kind != word::encoding || !can_encode(instruction, numbers, 0))
+            return;
+        recipe like{recipe_kind::reach_slot};
+        like.replaced = static_cast<opcode>(generic_opcode_count + target_.number_of(instruction));
+        const guard_set offsets{
+            0, demands_.largest_frame() - 1, model_.settings.stack_alignment, {}};
+        demands_.for_each_run(like, offsets, [&](const guard_set& run, std::size_t taken) {
+            if (taken == not_found && !can_encode(instruction, numbers, run.highest))
+                report(as_gap(
+                    model_.blame(tag::recipe_range, text_of<"to_reach_slot">, instruction.name),
+                    run.highest));
+        });
+    }
+
+    reporter& out_;
+    const convention_demands& demands_;
+    const target_model& target_;
+    const convention_model& model_;
+    bool can_spill_[max_classes]{}; ///< The move classes that are known to lack nothing.
+};
+
+} // namespace ctisel::inline v1::detail::conventions
+
+// ---- ctisel/check/convention/operand_fit.hpp
+// A recipe chooses its instructions' registers itself, so no allocator sees to their classes, ties
+// and fixed registers. This finds an operand that is given what it cannot take.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::conventions {
+
+struct misfit {
+    const instruction_model* instruction = &no_instruction;
+    text operand{};              ///< It is empty if everything fits.
+    register_unit unit = absent; ///< A register that it cannot take, where that is the trouble.
+};
+
+constexpr bool is_register_argument(recipe_kind kind, std::int64_t number) {
+    return number == 0 ? is_for_a_class(kind) || kind == recipe_kind::reach_slot
+                       : kind == recipe_kind::copy;
+}
+
+class misfit_finder {
+public:
+    constexpr misfit_finder(const convention_demands& demands, std::size_t position)
+        : demands_(demands), target_(demands.target), position_(position),
+          recipe_(demands.model.recipes[position]), arguments_(demands.arguments_of(recipe_)) {}
+
+    constexpr misfit run() {
+        for_each_emit_of(target_, *demands_.model.recipe_terms[position_],
+                         [&](const instruction_model& emitted, const term& emit) {
+                             for (std::size_t i = 0;
+                                  i < emitted.operands.size && found_.operand.empty(); ++i)
+                                 if (!fits(emitted, emit, i))
+                                     found_ = {&emitted, emitted.operands[i]->name, refused_};
+                         });
+        return found_;
+    }
+
+private:
+    constexpr bool fits(const instruction_model& emitted, const term& emit, std::size_t position) {
+        const operand_model& wanted = *emitted.operands.items[position];
+        const term& given = *emit.children.items[position + 1];
+        if (wanted.is_nonterminal())
+            return given.children[0]->instruction->produces->name == wanted.value_class->name;
+        if (!wanted.is_register()) return true;
+        if (!takes_register(wanted, given)) return false;
+        if (!wanted.tied_to.empty())
+            return is_same(given, *emit.children[emitted.find_operand(wanted.tied_to) + 1]);
+        for (std::size_t i = emitted.output_count;
+             wanted.early_clobber && i < emitted.operands.size; ++i)
+            if (emitted.operands[i]->is_register() && is_same(given, *emit.children[i + 1]))
+                return false;
+        return true;
+    }
+
+    constexpr bool takes_register(const operand_model& wanted, const term& given) {
+        const register_class_traits& taken =
+            demands_.traits(target_.catalog.number_of(*wanted.value_class));
+        register_set units = arguments_;
+        if (given.kind == word::reg) {
+            units = register_set::of(target_.registers.named(given.name).unit);
+        } else if (!is_register_argument(recipe_.kind, given.value)) {
+            return false;
+        } else if (!units.empty() &&
+                   taken.span > demands_.traits(demands_.argument_class(recipe_)).span) {
+            return false;
+        }
+        units -= wanted.fixed.empty()
+                     ? taken.units
+                     : register_set::of(target_.registers.named(wanted.fixed).unit);
+        if (!units.empty()) refused_ = units.first();
+        return units.empty();
+    }
+
+    constexpr bool is_same(const term& one, const term& other) const {
+        if (one.kind != other.kind) return false;
+        if (one.kind == word::arg) return one.value == other.value;
+        return target_.registers.named(one.name).unit == target_.registers.named(other.name).unit;
+    }
+
+    const convention_demands& demands_;
+    const target_model& target_;
+    std::size_t position_;
+    const recipe& recipe_;
+    register_set arguments_;
+    register_unit refused_ = absent;
+    misfit found_;
+};
+
+} // namespace ctisel::inline v1::detail::conventions
+
+// ---- ctisel/check/convention/convention.hpp
+// What `verify` checks in a target's convention, from edition 2 on.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail {
+
+template <class Target>
+constexpr bool verifies_convention() {
+    if constexpr (members_of<Target>.edition >= 2) return has_convention<Target>;
+    return false;
+}
+
+namespace conventions {
+
+/// The class or the instruction that a recipe is for. It is empty for the other kinds.
+constexpr text subject_of(const convention_model& model, std::size_t position) {
+    const recipe_kind kind = model.recipes[position].kind;
+    const bool has_one = is_for_a_class(kind) || kind == recipe_kind::reach_slot;
+    return has_one ? model.recipe_terms[position]->children[0]->name : text{};
+}
+
+/// A convention's grammar takes any word, and lowering passes over those that it has no use for.
+constexpr void check_words(reporter& out, const convention_model& model) {
+    const auto refuse = [&](const term& part, const text& place) {
+        out.report(*model.syntax, model.blame(tag::misplaced_attribute, describe(part), place));
+    };
+    for_each_attribute(*model.syntax, [&](const term& part) {
+        const bool is_part =
+            part.kind == word::convention && !is_convention_word(part, convention_word::whole);
+        if (!is_part && part.kind != word::waive && part.kind != word::name)
+            refuse(part, text_of<"a convention">);
+    });
+    for (std::size_t i = 0; i < model.recipes.size; ++i) {
+        const recipe_kind kind = model.recipes[i].kind;
+        bool takes_subject = !subject_of(model, i).empty();
+        bool takes_range = takes_size(kind) || takes_offset(kind);
+        for_each_attribute(*model.recipe_terms[i], [&](const term& part) {
+            if (takes_subject) {
+                takes_subject = false;
+            } else if (part.kind == word::range && takes_range) {
+                takes_range = false;
+            } else if (part.kind != word::emit && part.kind != word::waive) {
+                refuse(part, make_text(describe(kind)));
+            }
+        });
+    }
+}
+
+/// Each listed register is in its class, and none has two roles that exclude each other.
+constexpr void check_roles(reporter& out, const convention_demands& demands) {
+    const convention_model& model = demands.model;
+    const register_set stack = demands.only(model.settings.stack_pointer);
+    const register_set link = demands.only(model.settings.link_register);
+    register_set saved;
+    for (std::size_t i = model.first_saved; i < model.sequences.size; ++i)
+        saved |= demands.saved_from(i);
+    for (std::size_t i = 0; i < model.sequences.size; ++i) {
+        const std::size_t id = model.sequences[i].register_class;
+        const register_set listed = demands.listed_in(i);
+        for (const register_unit unit : listed - demands.traits(id).units)
+            out.report(*model.syntax,
+                       model.blame(tag::unknown_register, demands.register_name(unit),
+                                   demands.class_name(id)));
+        if (i >= model.first_saved) continue;
+        const bool is_result = i >= model.first_result;
+        for (const register_unit unit : listed&(is_result ? stack | saved : stack | link))
+            out.report(*model.syntax,
+                       model.blame(tag::register_conflict,
+                                   is_result ? text_of<"results_in"> : text_of<"arguments_in">,
+                                   stack.contains(unit)  ? text_of<"stack_pointer">
+                                   : link.contains(unit) ? text_of<"link_register">
+                                                         : text_of<"callee_saved">,
+                                   demands.register_name(unit)));
+    }
+}
+
+constexpr void check_recipe(reporter& out, const convention_demands& demands, std::size_t position,
+                            register_set scratch) {
+    const convention_model& model = demands.model;
+    const auto report = [&](const finding& mistake) {
+        if (!waives_on(*model.recipe_terms[position], mistake.tag))
+            out.report(*model.syntax, mistake);
+    };
+    if (const misfit found = misfit_finder(demands, position).run(); !found.operand.empty())
+        report(model
+                   .blame(tag::recipe_register, found.operand, found.instruction->name,
+                          found.unit == absent ? text{} : demands.register_name(found.unit))
+                   .with(found.instruction->where));
+    if (const register_set lost = demands.overwritten_by(position, scratch); !lost.empty())
+        report(model.blame(tag::recipe_scratch, make_text(describe(model.recipes[position].kind)),
+                           subject_of(model, position), demands.register_name(lost.first())));
+}
+
+constexpr finding_list check_form(const convention_demands& demands) {
+    reporter out{demands.target};
+    out.report_unwaivable(demands.model.first_mistake());
+    if (out.found.size != 0) return out.found;
+    check_words(out, demands.model);
+    check_roles(out, demands);
+    const register_set scratch = demands.scratch();
+    for (std::size_t i = 0; i < demands.model.recipes.size; ++i)
+        check_recipe(out, demands, i, scratch);
+    return out.found;
+}
+
+constexpr finding_list check_completeness(const convention_demands& demands,
+                                          const encodings::class_numbers& numbers) {
+    reporter out{demands.target};
+    if (!demands.model.first_mistake()) completeness_check(out, demands).run(numbers);
+    return out.found;
+}
+
+template <class Target>
+inline constexpr convention_demands demands_of{model_of<Target>, convention_model_of<Target>};
+
+template <class Target>
+inline constexpr finding_list form_findings = check_form(demands_of<Target>);
+
+template <class Target>
+inline constexpr finding_list completeness_findings =
+    check_completeness(demands_of<Target>, encodings::class_numbers_of<Target>);
+
+template <class Target>
+constexpr finding_list check() {
+    return join(std::array{&form_findings<Target>, &completeness_findings<Target>});
+}
+
+} // namespace conventions
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/coverage/signatures.hpp
+// The typed operations that a target's `legal` attributes stand for.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct signature {
+    const operation_model* operation;
+    const type_model* types[max_results + max_operands]; ///< The results', then the operands'.
+
+    constexpr const type_model& operand(std::size_t position) const {
+        return *types[operation->result_count + position];
+    }
+};
+
+/// Visits each `legal` attribute with each of its lists of operations.
+template <class Visit>
+constexpr void for_each_legal_list(const target_members& members, const Visit& visit) {
+    for (const term* attribute : members.attributes) {
+        if (attribute->kind != word::legal) continue;
+        for (const term* part : attribute->children)
+            if (part->kind == word::operations) visit(*attribute, part->children);
+    }
+}
+
+constexpr bool has_fitting_widths(const signature& typed) {
+    const operation_model& operation = *typed.operation;
+    if (operation.memory_bits != 0 && operation.signature.size != 0) {
+        const std::size_t value = operation.has(stores) ? operation.signature.size - 1 : 0;
+        if (operation.signature[value]->kind == word::type_variable &&
+            typed.types[value]->bits <= operation.memory_bits)
+            return false;
+    }
+    if (operation.width == width_relation::unrelated || operation.result_count == 0 ||
+        operation.operand_count == 0)
+        return true;
+    const type_model& result = *typed.types[0];
+    const type_model& operand = typed.operand(0);
+    if (operation.width == width_relation::wider) return result.bits > operand.bits;
+    if (operation.width == width_relation::narrower) return result.bits < operand.bits;
+    return result.bits == operand.bits && result.id != operand.id;
+}
+
+/// The well-typed uses of one operation under one `legal`.
+class signature_enumerator {
+public:
+    constexpr signature_enumerator(const term& legal, const operation_model& operation)
+        : legal_(legal), typed_{&operation, {}} {
+        for (std::size_t i = 0; i < legal.children.size; ++i) {
+            const term& part = *legal.children.items[i];
+            if (part.kind == word::results) results_ = part.children;
+            if (part.kind == word::takes) takes_ = part.children;
+        }
+    }
+
+    /// Stops, and returns false, as soon as `visit` does.
+    template <class Visit>
+    constexpr bool for_each(const Visit& visit, std::size_t place = 0) {
+        const operation_model& operation = *typed_.operation;
+        if (place == operation.signature.size) return !has_fitting_widths(typed_) || visit(typed_);
+        const term& declared = *operation.signature.items[place];
+        if (operation.same_as[place] != place)
+            return choose(visit, place, *typed_.types[operation.same_as[place]]);
+        if (declared.kind == word::value_type) return choose(visit, place, *declared.type);
+        for (std::size_t other = place; other < operation.signature.size; ++other)
+            if (operation.same_as[other] == place && stated_for(other).kind == word::value_type)
+                return choose(visit, place, *stated_for(other).type);
+        for (const term* part : legal_.children) {
+            if (part->kind != word::types) continue;
+            for (const term* type : part->children)
+                if (!choose(visit, place, *type->type)) return false;
+        }
+        return true;
+    }
+
+private:
+    /// What `results` or `takes` says of a place; else `no_term`.
+    constexpr const term& stated_for(std::size_t place) const {
+        const std::size_t result_count = typed_.operation->result_count;
+        if (place < result_count) return place < results_.size ? *results_.items[place] : no_term;
+        return place - result_count < takes_.size ? *takes_.items[place - result_count] : no_term;
+    }
+
+    template <class Visit>
+    constexpr bool choose(const Visit& visit, std::size_t place, const type_model& type) {
+        if (!allows(*typed_.operation->signature.items[place], type)) return true;
+        if (results_.size + takes_.size != 0 && stated_for(place).kind != word::foreign &&
+            !allows(stated_for(place), type))
+            return true;
+        typed_.types[place] = &type;
+        return for_each(visit, place + 1);
+    }
+
+    const term& legal_;
+    signature typed_;
+    list<const term*> results_{};
+    list<const term*> takes_{};
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/support/text_buffer.hpp
+// Text that is built up without a heap, at compile time or at run time.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1::detail {
+
+/// What does not fit is dropped.
+template <std::size_t Capacity>
+class text_buffer {
+public:
+    constexpr std::size_t size() const { return letters_.size; }
+    constexpr const char* data() const { return letters_.items; }
+    constexpr std::string_view view() const { return {data(), size()}; }
+    /// True if the end was cut off.
+    constexpr bool overflowed() const { return letters_.overflowed; }
+
+    constexpr text_buffer& operator<<(std::string_view part) {
+        for (const char letter : part) letters_.push(letter);
+        return *this;
+    }
+    constexpr text_buffer& operator<<(const text& part) { return *this << part.view(); }
+    constexpr text_buffer& operator<<(std::int64_t number) {
+        if (number < 0) letters_.push('-');
+        return add_digits(magnitude(number), 10);
+    }
+
+    constexpr text_buffer& add_digits(std::uint64_t number, unsigned base) {
+        if (number >= base) add_digits(number / base, base);
+        letters_.push("0123456789abcdef"[number % base]);
+        return *this;
+    }
+
+private:
+    bounded_list<char, Capacity> letters_{};
+};
+
+/// Always two digits.
+constexpr text_buffer<2> hex_byte(char byte) {
+    const unsigned value = static_cast<unsigned char>(byte);
+    return text_buffer<2>().add_digits(value / 16, 16).add_digits(value % 16, 16);
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/coverage/gap.hpp
+// A coverage gap is a DAG that cannot be selected. This file puts one into words.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1::detail {
+
+using gap_text = text_buffer<128>;
+
+/// As in `rotl:i8(i8, i8)`.
+constexpr gap_text& operator<<(gap_text& out, const signature& typed) {
+    const operation_model& operation = *typed.operation;
+    out << operation.name;
+    for (std::size_t i = 0; i < operation.result_count; ++i) out << ":" << typed.types[i]->name;
+    for (std::size_t i = 0; i < operation.operand_count; ++i)
+        out << (i == 0 ? "(" : ", ") << typed.operand(i).name;
+    if (operation.has(takes_any_operands))
+        return out << (operation.operand_count == 0 ? "(...)" : ", ...)");
+    return out << (operation.operand_count == 0 ? "" : ")");
+}
+
+/// As in `with A, B`.
+constexpr void name_features(gap_text& out, const target_catalog& catalog, std::string_view lead,
+                             std::uint64_t features) {
+    if (features != 0 && out.size() != 0) out << " and ";
+    for (std::size_t i = 0; i < catalog.features.size; ++i) {
+        if (((features >> i) & 1U) == 0) continue;
+        out << lead << catalog.features[i]->name;
+        lead = ", ";
+    }
+}
+
+struct coverage_gap {
+    gap_text dag;
+    gap_text circumstances; ///< This says when it fails, such as without a feature.
+    bool is_undecided;      ///< The proof gave up on it.
+};
+
+using gap_list = bounded_list<coverage_gap, max_findings>;
+
+/// The findings refer to the gaps' text.
+constexpr void report_gaps(reporter& out, const gap_list& gaps) {
+    for (const coverage_gap& each : gaps) {
+        const finding found = out.target.members.blame(
+            each.is_undecided ? tag::coverage_unproven : tag::uncovered, make_text(each.dag.view()),
+            make_text(each.circumstances.view()));
+        bool is_new = true;
+        for (const finding& known : out.found) is_new &= !says_the_same(known, found);
+        if (is_new && !out.is_waived(no_term, tag::uncovered)) out.report(no_term, found);
+    }
+    out.found.overflowed |= gaps.overflowed && out.found.size != 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/coverage/query.hpp
+// Asks whether something can always be selected. It makes up a rule for it that costs more than any
+// real cover, and runs the subsumption check. Wherever that rule would win, there is a coverage
+// gap.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr instruction_model any_variadic_instruction = [] {
+    instruction_model variadic{};
+    variadic.is_variadic = true;
+    return variadic;
+}();
+
+/// The made-up rule points into this object, which must therefore stay where it is.
+class coverage_query {
+public:
+    constexpr coverage_query(const rule_index& index, std::size_t& work)
+        : index_(index), work_(work) {
+        rule_.syntax = &no_term;
+        rule_.cost.cycles = INT32_MAX / 2;
+    }
+    coverage_query(const coverage_query&) = delete;
+    coverage_query(coverage_query&&) = delete;
+    coverage_query& operator=(const coverage_query&) = delete;
+    coverage_query& operator=(coverage_query&&) = delete;
+    constexpr ~coverage_query() = default;
+
+    /// Asks about an operation whose operands are only in their default classes. Each type must
+    /// have one.
+    constexpr void ask_about(const signature& typed, const term& operation) {
+        const operation_model& declared = *typed.operation;
+        rule_.nodes.push({&operation, declared.result_count == 0 ? no_type : typed.types[0], absent,
+                          0, static_cast<std::uint8_t>(1 + declared.operand_count), absent});
+        for (std::uint8_t i = 0; i < declared.operand_count; ++i)
+            add_leaf(typed.operand(i), default_class_of(typed.operand(i)), 0, i);
+        for (std::size_t i = 0; i < declared.result_count; ++i)
+            rule_.results.push({&default_class_of(*typed.types[i]), typed.types[i], {}, {}});
+        if (declared.is_variadic()) rule_.steps.push({&any_variadic_instruction, 0});
+    }
+
+    /// Asks about a value that is in one goal and is needed in another.
+    constexpr void ask_about(std::size_t from, std::size_t to) {
+        const goal_table& goals = index_.target.goals;
+        const type_model& type = *index_.target.catalog.types[goals.goals[from].type];
+        add_leaf(type, *goals.value_classes[from], absent, 0);
+        rule_.results.push({goals.value_classes[to], &type, {}, {}});
+    }
+
+    /// Looks among the supported feature sets that meet a condition.
+    constexpr bool finds_gap(feature_condition within = {}, effort spent = effort::quick) {
+        const feature_model& features = index_.target.features;
+        std::size_t work = 0;
+        subsumption_check filter(index_, rule_, not_found, work);
+        result_ =
+            instance_search(features, at_, filter, work)
+                .run({features.enabled | within.needs, features.disabled | within.lacks}, spent);
+        work_ += work;
+        reached_ = filter.reached_slots();
+        return result_ != search_result::none;
+    }
+
+    // The remaining functions describe the gap that was found.
+
+    /// The search gave up, so there may be no gap at all.
+    constexpr bool is_undecided() const { return result_ == search_result::unknown; }
+
+    constexpr std::int64_t constant() const { return at_.values[0]; }
+
+    /// Whether the root has a register after all, though not the one wanted.
+    constexpr bool has_other_register() const {
+        const std::size_t type = index_.target.catalog.number_of(*rule_.nodes[0].type);
+        return result_ == search_result::found &&
+               (reached_ & index_.target.goals.types[type].register_slots) != 0;
+    }
+
+    /// The gap, with its DAG left for the caller to fill in.
+    constexpr coverage_gap gap() const {
+        const target_model& target = index_.target;
+        coverage_gap found{{}, {}, is_undecided()};
+        if (found.is_undecided) return found;
+        name_features(found.circumstances, target.catalog, "with ",
+                      at_.features & ~target.features.enabled);
+        name_features(found.circumstances, target.catalog, "without ", at_.missed);
+        return found;
+    }
+
+private:
+    constexpr const class_model& default_class_of(const type_model& type) const {
+        const goal_table& goals = index_.target.goals;
+        const std::uint8_t default_goal =
+            goals.types[index_.target.catalog.number_of(type)].for_phis;
+        return default_goal == absent ? no_class : *goals.value_classes[default_goal];
+    }
+
+    constexpr void add_leaf(const type_model& type, const class_model& value_class,
+                            std::uint8_t parent, std::uint8_t position) {
+        operand_model& operand = operands_[position];
+        term& leaf = leaves_[position];
+        leaf.kind = operand.kind = type.id == type_id::label ? word::label : word::in;
+        leaf.operand = &operand;
+        operand.value_class = &value_class;
+        rule_.captures.push({&operand, static_cast<std::uint8_t>(rule_.nodes.size), 1, true});
+        rule_.nodes.push({&leaf, &type, parent, position, 1, position});
+    }
+
+    const rule_index& index_;
+    std::size_t& work_;
+    operand_model operands_[max_operands]{};
+    term leaves_[max_operands]{};
+    rule_model rule_{};
+    instance at_{rule_};
+    search_result result_ = search_result::none;
+    std::uint32_t reached_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/coverage/dead_ends.hpp
+// Finds the coverage gaps that come from having more rules, not fewer. The selector commits to one
+// rule for a node that has several results or an effect, before it knows every class that the users
+// need. If that rule leaves the value in a class with no way to a needed one, selection fails.
+//
+// So each such result must convert to its default class. And of any two classes that an effect's
+// rules give and its users need, one must convert to the other.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+class dead_end_check {
+public:
+    constexpr dead_end_check(const rule_index& index, gap_list& gaps)
+        : index_(index), target_(index.target), gaps_(gaps) {}
+
+    constexpr void run() {
+        for_each_legal_list(target_.members, [this](const term&, list<const term*> operations) {
+            for (std::size_t i = 0; i < operations.size; ++i) {
+                const operation_model& operation = *operations.items[i]->operation;
+                is_legal_[target_.catalog.number_of(operation.id)] = true;
+                has_several_results_ |= operation.result_count >
+                                        ((operation.properties & gives_any_results) != 0 ? 0 : 1);
+            }
+        });
+        if (has_several_results_)
+            for (const rule_model* rule : target_.members.rules)
+                if (rule->results.size != 0 && !gives_one_value(*rule) && is_usable(*rule))
+                    check_results(*rule);
+        for (std::size_t type = 1; type < target_.catalog.types.size; ++type) check_shared(type);
+    }
+
+private:
+    static constexpr std::uint16_t effects = loads | stores | side_effects | traps;
+
+    constexpr bool is_usable(const rule_model& rule) const {
+        const term& root = *rule.nodes.items[0].source;
+        return root.kind == word::operation &&
+               is_legal_[target_.catalog.number_of(root.operation->id)] && can_apply(target_, rule);
+    }
+
+    /// Only one rule covers a node with several results, so each result must be able to leave its
+    /// class.
+    constexpr void check_results(const rule_model& rule) {
+        for (const rule_result& result : rule.results) {
+            const std::uint8_t default_goal =
+                target_.goals.types[target_.catalog.number_of(*result.type)].for_phis;
+            const std::uint8_t given = target_.goal_of(*result.value_class, *result.type);
+            if (given == default_goal) continue;
+            std::size_t work = 0;
+            coverage_query transfer(index_, work);
+            transfer.ask_about(given, default_goal);
+            if (!transfer.finds_gap(condition_of(target_.catalog, *rule.syntax))) continue;
+            coverage_gap found = transfer.gap();
+            found.dag << "phi(" << rule.nodes[0].source->name << ":" << result.type->name << " in "
+                      << result.value_class->name << ")";
+            gaps_.push(found);
+        }
+    }
+
+    /// A node with an effect runs only once, so it cannot be computed anew for a second class.
+    constexpr void check_shared(std::size_t type) {
+        const type_goals& own = target_.goals.types[type];
+        if ((own.register_slots & (own.register_slots - 1)) == 0) return;
+        const list<chain_link> links = index_.links_of(*target_.catalog.types[type]);
+        std::uint32_t related[max_slots]{};
+        if (relate_registers(related, links, own.register_slots)) return;
+
+        std::uint32_t given[max_operations]{};
+        std::uint32_t wanted = 1U << target_.goals.goals[own.for_phis].slot |
+                               1U << target_.goals.goals[own.for_calls].slot;
+        bool folds_effects = false;
+        const type_id id = target_.catalog.types[type]->id;
+        for (const rule_model* rule : target_.members.rules) {
+            wanted |= slots_of_leaves(*rule, id);
+            folds_effects |= (rule->source_effects & effects) != 0 && absorbs_effect(*rule);
+            if (rule->nodes.items[0].type->id == id && gives_one_value(*rule) && is_usable(*rule))
+                given[target_.catalog.number_of(rule->nodes.items[0].source->operation->id)] |=
+                    registers_from(*rule, links);
+        }
+        for (std::size_t number = 0; number < target_.catalog.operations.size; ++number) {
+            const std::uint32_t slots = given[number] & wanted & own.register_slots;
+            const operation_model& operation = *target_.catalog.operations.items[number];
+            if ((slots & (slots - 1)) != 0 && ((operation.properties & effects) != 0 ||
+                                               (folds_effects && operation.operand_count != 0)))
+                report_unrelated(operation, type, slots, related);
+        }
+    }
+
+    /// Notes, for each register goal, those that it converts to or from under every feature set.
+    /// Returns whether every two of them are related in that way.
+    constexpr bool relate_registers(std::uint32_t* related, list<chain_link> links,
+                                    std::uint32_t registers) const {
+        std::uint32_t leads_to[max_slots]{};
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (const chain_link& link : links) {
+                if (((registers >> link.from) & (registers >> link.to) & 1U) == 0 ||
+                    !always_applies(link))
+                    continue;
+                const std::uint32_t more = leads_to[link.to] | 1U << link.to;
+                changed |= (more & ~leads_to[link.from]) != 0;
+                leads_to[link.from] |= more;
+            }
+        }
+        bool is_total = true;
+        for (std::size_t a = 0; a < target_.goals.slot_count; ++a) {
+            if (((registers >> a) & 1U) == 0) continue;
+            related[a] = leads_to[a] | 1U << a;
+            for (std::size_t b = 0; b < target_.goals.slot_count; ++b)
+                related[a] |= ((leads_to[b] >> a) & 1U) << b;
+            is_total &= related[a] == registers;
+        }
+        return is_total;
+    }
+
+    constexpr bool always_applies(const chain_link& link) const {
+        return link.order == not_found ||
+               (!target_.members.rules[link.order]->has_hooks &&
+                (link.condition.needs & ~target_.features.enabled) == 0 &&
+                (link.condition.lacks & ~target_.features.disabled) == 0);
+    }
+
+    constexpr std::uint32_t slots_of_leaves(const rule_model& rule, type_id type) const {
+        std::uint32_t slots = 0;
+        for (std::size_t i = 0; i < rule.captures.size; ++i) {
+            const capture& leaf = rule.captures.items[i];
+            const type_model& held = *rule.nodes.items[leaf.node].type;
+            if (held.id == type && leaf.operand->kind == word::in)
+                slots |= 1U << slot_of(target_, *leaf.operand->value_class, held);
+        }
+        return slots;
+    }
+
+    static constexpr bool absorbs_effect(const rule_model& rule) {
+        if (produces_form(rule)) return true;
+        for (std::size_t i = 1; i < rule.nodes.size; ++i) {
+            const term& source = *rule.nodes[i].source;
+            if (source.kind == word::operation && (source.operation->properties & effects) != 0)
+                return true;
+        }
+        return false;
+    }
+
+    /// The register goals in which a rule may compute its node. A chain rule from a form counts,
+    /// since it computes the node anew.
+    constexpr std::uint32_t registers_from(const rule_model& rule, list<chain_link> links) const {
+        const rule_result& result = rule.results.items[0];
+        const std::uint8_t slot = slot_of(target_, *result.value_class, *result.type);
+        std::uint32_t slots = 1U << slot;
+        if (result.value_class->is_register_class) return slots;
+        for (const chain_link& link : links)
+            if (link.from == slot) slots |= 1U << link.to;
+        return slots;
+    }
+
+    constexpr void report_unrelated(const operation_model& operation, std::size_t type,
+                                    std::uint32_t slots, const std::uint32_t* related) {
+        const goal_table& goals = target_.goals;
+        const type_goals& own = goals.types[type];
+        for (std::size_t a = own.first; a < own.first + own.count; ++a) {
+            for (std::size_t b = a + 1; b < own.first + own.count; ++b) {
+                const std::uint8_t slot = goals.goals[a].slot;
+                if (((slots >> slot) & ((slots & ~related[slot]) >> goals.goals[b].slot) & 1U) == 0)
+                    continue;
+                coverage_gap found{};
+                found.dag << operation.name << ":" << target_.catalog.types[type]->name;
+                found.circumstances << "used in both " << goals.value_classes[a]->name << " and "
+                                    << goals.value_classes[b]->name;
+                gaps_.push(found);
+                return;
+            }
+        }
+    }
+
+    const rule_index& index_;
+    const target_model& target_;
+    gap_list& gaps_;
+    bool is_legal_[max_operations]{};
+    bool has_several_results_ = false;
+};
+
+constexpr gap_list find_dead_ends(const rule_index& index) {
+    gap_list gaps{};
+    dead_end_check(index, gaps).run();
+    return gaps;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/coverage/coverage.hpp
+// Proves that every well-typed DAG of a target's legal operations can be selected, by induction
+// over the DAG.
+//
+// Any operand may be a phi, which is only in its type's default class, and any value may feed a
+// phi. So each signature needs a cover from default classes to the default class, and then every
+// DAG has one. Patterns of several operations never count, since sharing or order may keep their
+// nodes apart.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t max_signatures_of_operation = 256;
+
+class coverage_check {
+public:
+    constexpr coverage_check(const rule_index& index, gap_list& gaps)
+        : index_(index), target_(index.target), gaps_(gaps) {}
+
+    /// Checks the legal signatures from a position on, until the work for one evaluation is spent.
+    /// Returns where to resume.
+    constexpr std::size_t run(std::size_t first) {
+        next_ = {first / positions_per_operation, first % positions_per_operation / 2,
+                 first % 2 == 0 ? effort::quick : effort::thorough};
+        std::size_t start = 0;
+        for_each_legal_list(target_.members, [&](const term& legal, list<const term*> operations) {
+            while (next_.operation >= start && next_.operation < start + operations.size &&
+                   !is_spent_)
+                check_operation(legal, *operations.items[next_.operation - start]);
+            start += operations.size;
+        });
+        for (std::size_t type = 0; type < target_.catalog.types.size; ++type)
+            if (((used_types_ >> type) & 1U) != 0) check_call_class(type);
+        if (next_.operation >= start) return not_found;
+        return next_.operation * positions_per_operation + 2 * next_.signature +
+               (next_.spent == effort::quick ? 0 : 1);
+    }
+
+private:
+    struct position {
+        std::size_t operation;
+        std::size_t signature;
+        effort spent;
+    };
+    static constexpr std::size_t positions_per_operation = 2 * (max_signatures_of_operation + 1);
+
+    /// Where a quick search gives up, the next evaluation starts with a thorough one.
+    constexpr void check_operation(const term& legal, const term& operation) {
+        std::size_t count = 0;
+        signature_enumerator(legal, *operation.operation).for_each([&](const signature& typed) {
+            if (++count <= next_.signature) return true;
+            if (count > max_signatures_of_operation) return false;
+            is_spent_ = work_ >= work_per_evaluation;
+            if (is_spent_) return false;
+            if (has_registers(typed) && !is_given(*typed.operation) &&
+                !check_signature(typed, operation, next_.spent, next_.spent == effort::quick)) {
+                next_.spent = effort::thorough;
+                is_spent_ = true;
+                return false;
+            }
+            next_ = {next_.operation, count, effort::quick};
+            return true;
+        });
+        if (is_spent_) return;
+        next_ = {next_.operation + 1, 0, effort::quick};
+        is_spent_ = work_ >= work_per_evaluation;
+        // With no signature or too many, passing would claim more than has been shown.
+        if (count != 0 && count <= max_signatures_of_operation) return;
+        coverage_gap found{};
+        found.dag << operation.name;
+        found.circumstances << (count == 0 ? "at the types in its legal, as none fits it"
+                                           : "at over 256 signatures; split its legal");
+        gaps_.push(found);
+    }
+
+    constexpr bool has_registers(const signature& typed) {
+        for (std::size_t i = 0; i < typed.operation->signature.size; ++i) {
+            if (typed.types[i]->id == type_id::label) continue;
+            const std::size_t type = target_.catalog.number_of(*typed.types[i]);
+            if (type != not_found && target_.goals.types[type].for_phis != absent) {
+                used_types_ |= 1U << type;
+                continue;
+            }
+            coverage_gap found{};
+            found.dag << typed;
+            found.circumstances << "as no register class holds " << typed.types[i]->name;
+            gaps_.push(found);
+            return false;
+        }
+        return true;
+    }
+
+    /// The selector supplies some leaves itself, unless the target has rules for them.
+    constexpr bool is_given(const operation_model& operation) const {
+        if (operation.id == operation_id::label || operation.id == operation_id::phi) return true;
+        if (row_of(operation.id).kind != operation_kind::incoming) return false;
+        for (const type_model* type : target_.catalog.types) {
+            const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
+            const pattern_node alone{&leaf, type, absent, 0, 1, absent};
+            const index_range group = index_.groups.with_shape(shape_of(&alone));
+            for (std::size_t i = group.first; i < group.end; ++i)
+                if (can_apply(target_, *target_.members.rules[index_.groups.rules[i].order]))
+                    return false;
+        }
+        return true;
+    }
+
+    /// Returns false, and notes no gap, if the search gives up and will be repeated.
+    constexpr bool check_signature(const signature& typed, const term& operation,
+                                   effort spent = effort::quick, bool may_repeat = false) {
+        work_ += 3 * typed.operation->signature.size;
+        coverage_query node(index_, work_);
+        node.ask_about(typed, operation);
+        if (!node.finds_gap({}, spent)) return true;
+        if (node.is_undecided() && may_repeat) return false;
+        coverage_gap found = node.gap();
+        found.dag << (node.has_other_register() ? "phi(" : "") << typed;
+        if (typed.operation->id == operation_id::constant && !found.is_undecided)
+            found.dag << " " << node.constant();
+        found.dag << (node.has_other_register() ? ")" : "");
+        gaps_.push(found);
+        return true;
+    }
+
+    /// Arguments and the results of calls come in the arrival class, and further operands leave
+    /// in the call class.
+    constexpr void check_call_class(std::size_t type) {
+        const type_goals& own = target_.goals.types[type];
+        const type_model& held = *target_.catalog.types[type];
+        const term& argument = term_of<dsl::op::argument<>>;
+        if (!is_given(*argument.operation))
+            check_signature({argument.operation, {&held}}, argument);
+        if (own.for_arrivals != own.for_phis)
+            check_transfer(own.for_arrivals, own.for_phis, text_of<"phi">, argument.name);
+        if (own.for_calls == own.for_phis) return;
+        const term* variadic = &no_term;
+        for_each_legal_list(target_.members, [&](const term&, list<const term*> operations) {
+            for (const term* each : operations)
+                if (each->operation->has(takes_any_operands) &&
+                    each->operation->id != operation_id::phi)
+                    variadic = each;
+        });
+        if (variadic->kind == word::operation)
+            check_transfer(own.for_phis, own.for_calls, variadic->name, text_of<"phi">);
+    }
+
+    constexpr void check_transfer(std::size_t from, std::size_t to, const text& user,
+                                  const text& source) {
+        coverage_query transfer(index_, work_);
+        transfer.ask_about(from, to);
+        if (!transfer.finds_gap()) return;
+        coverage_gap found = transfer.gap();
+        found.dag << user << "(" << source << ":"
+                  << target_.catalog.types[target_.goals.goals[from].type]->name << ")";
+        gaps_.push(found);
+    }
+
+    const rule_index& index_;
+    const target_model& target_;
+    gap_list& gaps_;
+    position next_{};
+    std::size_t work_ = 0;
+    bool is_spent_ = false;
+    std::uint32_t used_types_ = 0;
+};
+
+constexpr partial_result<gap_list> find_gaps(const rule_index& index, std::size_t first) {
+    partial_result<gap_list> part{};
+    part.next = coverage_check(index, part.result).run(first);
+    return part;
+}
+
+template <class Target>
+struct gaps_in {
+    static constexpr auto run(std::size_t first) { return find_gaps(rule_index_of<Target>, first); }
+};
+
+template <class Target>
+inline constexpr gap_list dead_ends_of = find_dead_ends(rule_index_of<Target>);
+
+template <class Target>
+constexpr finding_list check_coverage() {
+    reporter out{model_of<Target>};
+    if constexpr (members_of<Target>.has_attribute(word::legal)) {
+        for_each_partial_result<gaps_in<Target>>(
+            [&out](const gap_list& gaps) { report_gaps(out, gaps); });
+        report_gaps(out, dead_ends_of<Target>);
+    }
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/declarations.hpp
+// Checks on one instruction's assembly and register constraints, and on one rule's features.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Checks the operands' names in the assembly template. The printer checks the rest of it.
+constexpr void check_assembly(reporter& out, const instruction_model& instruction) {
+    const text& source = instruction.assembly->name;
+    for (std::size_t i = 0; i + 1 < source.size; ++i) {
+        if (source.data[i] != '$') continue;
+        ++i; // This also steps over the second half of a `$$`.
+        const std::size_t start = source.data[i] == '{' ? i + 1 : i;
+        std::size_t end = start;
+        while (end < source.size && is_word_character(source.data[end])) ++end;
+        const text name = make_text(source.data + start, end - start);
+        if (!name.empty() && instruction.find_operand(name) == not_found)
+            out.report(*instruction.syntax,
+                       instruction.blame(tag::unknown_operand, name, text_of<"assembly">));
+    }
+}
+
+/// An input and an output may share a register, unless the output is an early clobber.
+constexpr void check_fixed_register(reporter& out, const instruction_model& instruction,
+                                    std::size_t position) {
+    const operand_model& own = *instruction.operands[position];
+    const register_file& file = out.target.registers;
+    for (std::size_t i = 0; i < position; ++i) {
+        const operand_model& other = *instruction.operands[i];
+        const bool live_together =
+            other.kind == own.kind || (other.early_clobber && other.tied_to != own.name);
+        if (!other.fixed.empty() && live_together &&
+            !(file.units_of(other.fixed) & file.units_of(own.fixed)).empty())
+            out.report(*instruction.syntax,
+                       instruction.blame(tag::register_conflict, other.name, own.name, own.fixed));
+    }
+}
+
+/// The statements of an `in_order` run one after the other.
+constexpr void check_order(reporter& out, const instruction_model& instruction, const term& steps) {
+    bounded_list<const operand_model*, max_instruction_operands> written{};
+    for (const term* statement : steps.children) {
+        for_each_operand(*statement, [&](const operand_model& read) {
+            for (const operand_model* output : written)
+                if (read.kind == word::in &&
+                    (!output->early_clobber || output->tied_to == read.name))
+                    out.report(*instruction.syntax, instruction.blame(tag::missing_early_clobber,
+                                                                      output->name, read.name));
+        });
+        for_each_operand(*statement, [&](const operand_model& used) {
+            const std::size_t position = instruction.find_operand(used.name);
+            if (position < instruction.output_count) written.push(instruction.operands[position]);
+        });
+    }
+    if (written.overflowed)
+        out.report_doubt(*instruction.syntax,
+                         {tag::missing_early_clobber, &instruction, &instruction});
+}
+
+constexpr void check_orders(reporter& out, const instruction_model& instruction,
+                            const term& owner) {
+    for_each_attribute(owner, [&](const term& attribute) {
+        if (attribute.kind != word::meaning) return;
+        if (attribute.which != 0) check_order(out, instruction, attribute);
+        check_orders(out, instruction, attribute);
+    });
+}
+
+constexpr void check_declaration(reporter& out, const instruction_model& instruction) {
+    check_assembly(out, instruction);
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const operand_model& operand = *instruction.operands.items[i];
+        if (operand.fixed.size != 0) check_fixed_register(out, instruction, i);
+        if ((operand.lowest > 0 || operand.highest < 0) &&
+            ranges::range_of(operand, 0).is_empty() && instruction.pattern->kind != word::pattern)
+            out.report(*instruction.syntax, instruction.blame(tag::empty_guard, operand.name));
+    }
+    if (instruction.has_meaning && instruction.output_count != 0)
+        check_orders(out, instruction, *instruction.syntax);
+}
+
+/// Under every feature set that allows the rule, each thing that it emits must be allowed too.
+constexpr void check_features(reporter& out, const rule_model& rule) {
+    const target_model& target = out.target;
+    if (rule.is_own_pattern || target.features.count == 0) return;
+    for (const step& each : rule.steps) {
+        const instruction_model& emitted = target.own_version_of(*each.instruction);
+        const feature_condition wanted = condition_of(target.catalog, *emitted.syntax);
+        for (std::uint64_t rest = wanted.needs | wanted.lacks; rest != 0; rest &= rest - 1) {
+            const std::uint64_t bit = rest & (0 - rest);
+            const bool is_needed = (wanted.needs & bit) != 0;
+            feature_condition breach = condition_of(target.catalog, *rule.syntax);
+            (is_needed ? breach.lacks : breach.needs) |= bit;
+            if (!target.features.is_possible(breach)) continue;
+            const auto feature = static_cast<std::size_t>(std::countr_zero(bit));
+            out.report(*rule.syntax, rule.blame(tag::missing_feature, emitted.name,
+                                                is_needed ? text_of<"needs"> : text_of<"lacks">,
+                                                target.catalog.features[feature]->name)
+                                         .with(emitted.where));
+        }
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/encoding/bit_pattern.hpp
+// An encoding of fixed length as a pattern of bits, and the search for bytes that match two.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::encodings {
+
+/// A field that is computed from one operand.
+struct operand_field {
+    const term* field;
+    std::int64_t offset; ///< Of its unit.
+    const operand_model* operand;
+};
+
+/// The encoding must have passed `check_shape`. Fields that depend on addresses are in neither
+/// list: they can hold anything.
+class bit_pattern {
+public:
+    known_bits fixed;
+    bounded_list<operand_field, 24> fields{};
+    std::int64_t length = 0;
+    bool is_valid = true; ///< False unless the encoding is at most 64 bits of such fields.
+
+    constexpr explicit bit_pattern(const instruction_model& owner) : owner_(owner) {
+        for_each_attribute(*owner.encoding, [this](const term& unit) {
+            is_valid = is_valid && is(unit, encoding_word::unit) && length + unit.value <= 64;
+            if (!is_valid) return;
+            for_each_attribute(unit, [this](const term& field) { add(field); });
+            length += unit.value;
+        });
+        is_valid &= !fields.overflowed;
+    }
+
+private:
+    static constexpr std::uint32_t addresses = 1U << max_instruction_operands;
+    static constexpr std::uint32_t anything = ~std::uint32_t{0};
+
+    /// One bit for each operand that a value depends on.
+    constexpr std::uint32_t sources_of(const term& value) const {
+        if (value.kind == word::lit) return 0;
+        if (value.kind == word::label || value.kind == word::symbol || value.kind == word::slot ||
+            is(value, encoding_word::here) || is(value, encoding_word::next_instruction))
+            return addresses;
+        if (is(value, encoding_word::checked))
+            return sources_of(*value.children[0]) == addresses ? addresses : anything;
+        if (operand_words.contains(value.kind)) return 1U << owner_.find_operand(value.name);
+        std::uint32_t sources = is_arithmetic(value) ? 0 : anything;
+        for (const term* operand : value.children) sources |= sources_of(*operand);
+        return sources;
+    }
+
+    constexpr void add(const term& field) {
+        const field_span place(field);
+        const term& value = *field.children.items[0];
+        const std::uint32_t sources = sources_of(value);
+        if (sources == 0) {
+            fixed.mask |= place.mask() << length;
+            fixed.value |= place.holding(evaluate_immediate(value, [](const term&) { return 0; }))
+                           << length;
+        } else if (!std::has_single_bit(sources)) {
+            is_valid = false;
+        } else if (sources != addresses) {
+            fields.push({&field, length,
+                         owner_.operands[static_cast<std::size_t>(std::countr_zero(sources))]});
+        }
+    }
+
+    const instruction_model& owner_;
+};
+
+/// A greedy search. It gives each operand of both patterns a value in turn, such that every later
+/// operand can still have one. What it finds is a real collision. It tries only a few values of an
+/// immediate and never goes back, so finding nothing is not always a proof.
+class collision_search {
+public:
+    constexpr collision_search(const target_model& target, const bit_pattern& a,
+                               const bit_pattern& b)
+        : target_(target), known_(a.fixed.with(b.fixed)) {
+        add_unknowns(a);
+        add_unknowns(b);
+    }
+
+    constexpr search_result run();
+
+private:
+    struct unknown {
+        const operand_model* operand;
+        list<operand_field> fields; ///< Its own, among those of the other operands.
+        std::uint64_t mask;
+
+        constexpr bool owns(const operand_field& each) const {
+            return each.operand->name.hash == operand->name.hash;
+        }
+    };
+
+    constexpr void add_unknowns(const bit_pattern& pattern) {
+        const std::size_t first = unknowns_.size;
+        for (const operand_field& each : pattern.fields) {
+            std::size_t position = first;
+            while (position < unknowns_.size && !unknowns_[position].owns(each)) ++position;
+            if (position == unknowns_.size)
+                unknowns_.push({each.operand, pattern.fields.view(), 0});
+            unknowns_[position].mask |= field_span(*each.field).mask() << each.offset;
+        }
+    }
+
+    /// Whether `accept` takes the known bits together with those of some value that they allow.
+    template <class Accept>
+    constexpr bool any_value(const unknown& of, known_bits known, const Accept& accept) const {
+        for (const std::int64_t value : candidates(of, known)) {
+            known_bits own;
+            bool fits = true;
+            for (const operand_field& each : of.fields) {
+                if (!of.owns(each)) continue;
+                const field_span place(*each.field);
+                const std::int64_t held = evaluate_immediate(
+                    *each.field->children.items[0], [value](const term&) { return value; });
+                fits &= place.takes(held, held);
+                own = own.with({place.mask() << each.offset, place.holding(held) << each.offset});
+            }
+            if (fits && own.agrees_with(known) && accept(known.with(own))) return true;
+        }
+        return false;
+    }
+
+    // Clang can evaluate a member template only if its callers stand after it.
+    constexpr bool can_take_value(const unknown& of, const known_bits& known) const {
+        return any_value(of, known, [](const known_bits&) { return true; });
+    }
+
+    /// The operand's bit that lands in the lowest bit of a value, if the value is a slice.
+    static constexpr std::uint64_t shift_of(const term& value) {
+        if (value.kind != word::operation) return 0;
+        const bool shifts = (value.operation->id == operation_id::lshr ||
+                             value.operation->id == operation_id::ashr) &&
+                            value.children[1]->kind == word::lit;
+        return (shift_of(*value.children[0]) + (shifts ? raw(value.children[1]->value) : 0)) % 64;
+    }
+
+    using value_list = bounded_list<std::int64_t, max_register_units>;
+
+    constexpr value_list candidates(const unknown& of, const known_bits& known) const {
+        const operand_model& operand = *of.operand;
+        value_list values{};
+        if (!operand.fixed.empty()) {
+            values.push(number_in_encodings(target_, operand.fixed));
+        } else if (operand.kind == word::imm) {
+            add_immediates(values, of, known);
+        } else {
+            for (const term* name : operand.value_class->registers)
+                values.push(number_in_encodings(target_, name->name));
+        }
+        return values;
+    }
+
+    /// Reads the immediate back from the bits that are known, and fills the rest in a few ways.
+    static constexpr void add_immediates(value_list& values, const unknown& of,
+                                         const known_bits& known) {
+        std::uint64_t encoded = 0;
+        std::uint64_t open = 0;
+        std::uint64_t forced = 0;
+        for (const operand_field& each : of.fields) {
+            if (!of.owns(each)) continue;
+            const field_span place(*each.field);
+            const std::uint64_t shift = shift_of(*each.field->children[0]);
+            const auto in_operand = [&](std::uint64_t bits) {
+                return (bits >> each.offset & place.mask()) >> place.low << shift;
+            };
+            encoded |= in_operand(~std::uint64_t{0});
+            open |= in_operand(~known.mask);
+            forced |= in_operand(known.value);
+        }
+        const operand_model& operand = *of.operand;
+        const auto add = [&](std::int64_t value) {
+            if (admits(operand, value)) values.push(value);
+        };
+        for (const std::uint64_t bits : {forced, forced | (open & (0 - open)), forced | open}) {
+            add(signed_of(bits));
+            add(signed_of(bits | ~low_mask(static_cast<std::uint64_t>(std::bit_width(encoded)))));
+        }
+        add(operand.lowest);
+        add(operand.highest);
+        operand.for_each_listed_value(add);
+    }
+
+    const target_model& target_;
+    known_bits known_;
+    bounded_list<unknown, 2 * max_instruction_operands> unknowns_{};
+};
+
+constexpr search_result collision_search::run() {
+    for (const unknown& each : unknowns_)
+        if (!can_take_value(each, known_))
+            return each.operand->kind == word::imm ? search_result::unknown : search_result::none;
+    for (std::size_t next = 0; next < unknowns_.size; ++next) {
+        const bool is_settled = any_value(unknowns_[next], known_, [&](const known_bits& with) {
+            for (std::size_t later = next + 1; later < unknowns_.size; ++later)
+                if ((unknowns_[later].mask & unknowns_[next].mask) != 0 &&
+                    !can_take_value(unknowns_[later], with))
+                    return false;
+            known_ = with;
+            return true;
+        });
+        if (!is_settled) return search_result::unknown;
+    }
+    return search_result::found;
+}
+
+/// The bits of an encoding, and those of them that do not depend on addresses.
+struct encoded_bits {
+    guard_id value;
+    std::uint64_t mask;
+};
+
+/// Gives each operand a variable, from number `first` on, and requires that its fields can hold it.
+constexpr encoded_bits encode_variables(guard_solver& solver, const target_model& target,
+                                        const instruction_model& owner, std::size_t first) {
+    using enum operation_id;
+    const bit_pattern pattern(owner);
+    encoded_bits all{solver.literal(signed_of(pattern.fixed.value)), pattern.fixed.mask};
+    for (const operand_field& each : pattern.fields) {
+        const field_span place(*each.field);
+        const guard_id operand = solver.variable(first + owner.find_operand(each.operand->name));
+        const guard_id value =
+            solver.value_of(*each.field->children[0], [operand](const term&) { return operand; });
+        solver.require(is_encodable(solver, target, *each.operand, operand));
+        solver.require(solver.passes(place.guards(), value));
+        const guard_id held =
+            solver.apply(bit_and, value, solver.literal(signed_of(place.mask() >> place.low)));
+        all.value = solver.apply(bit_or, all.value,
+                                 solver.apply(shl, held, solver.literal(place.low + each.offset)));
+        all.mask |= place.mask() << each.offset;
+    }
+    return all;
+}
+
+/// Searches thoroughly where `collision_search` has left a doubt.
+constexpr search_result solve_collision(const target_model& target, const instruction_model& a,
+                                        const instruction_model& b) {
+    std::size_t work = 0;
+    guard_solver solver(work);
+    const encoded_bits ours = encode_variables(solver, target, a, 0);
+    const encoded_bits theirs = encode_variables(solver, target, b, max_instruction_operands);
+    const guard_id shared = solver.literal(signed_of(ours.mask & theirs.mask));
+    solver.require(solver.equal(solver.apply(operation_id::bit_and, ours.value, shared),
+                                solver.apply(operation_id::bit_and, theirs.value, shared)));
+    return solver.solve();
+}
+
+} // namespace ctisel::inline v1::detail::encodings
+
+// ---- ctisel/check/encoding/shape.hpp
+// Checks that an encoding is made of the right words, which the encoder and later checks rely on.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::encodings {
+
+class shape_check {
+public:
+    constexpr explicit shape_check(const instruction_model& owner) : owner_(owner) {}
+
+    constexpr finding run() {
+        read_part(*owner_.encoding);
+        if (relaxed_count_ > 1) fail(text_of<"several relaxed parts">);
+        return problem_;
+    }
+
+private:
+    /// What a value or a part depends on.
+    enum source : unsigned { on_operand = 1, on_label = 2, on_position = 4, on_symbol = 8 };
+
+    constexpr unsigned fail(const text& what, const text& name = {}) {
+        if (!problem_) problem_ = owner_.blame(tag::invalid_encoding, what, name);
+        return 0;
+    }
+
+    constexpr unsigned read_parts(const term& parent, std::size_t first) {
+        unsigned sources = 0;
+        for (std::size_t i = first; i < parent.children.size; ++i)
+            sources |= read_part(*parent.children.items[i]);
+        return sources;
+    }
+
+    constexpr unsigned read_part(const term& part) {
+        if (part.kind == word::group || part.kind == word::encoding) return read_parts(part, 0);
+        if (part.kind != word::encoding_part) return fail(text_of<"a value outside a field">);
+        switch (static_cast<encoding_word>(part.which)) {
+        case encoding_word::unit: return read_unit(part);
+        case encoding_word::only_if:
+            return read_number(*part.children.items[0]) | read_parts(part, 1);
+        case encoding_word::relaxed: ++relaxed_count_; return read_parts(part, 0);
+        case encoding_word::label_table: return read_parts(part, 0);
+        case encoding_word::piece_of: return read_piece_of(part);
+        case encoding_word::piece:
+            return part.children.size == 1 && is_value(*part.children.items[0])
+                       ? read_number(*part.children.items[0])
+                       : read_parts(part, 0);
+        case encoding_word::first_fit:
+            if ((read_parts(part, 0) & (on_label | on_position)) == 0) return on_operand;
+            return fail(text_of<"a first_fit that depends on addresses, and so must be relaxed">);
+        default: return fail(text_of<"a field or a value outside a unit">);
+        }
+    }
+
+    static constexpr bool is_value(const term& at) {
+        return at.kind == word::encoding_part
+                   ? is(at, encoding_word::checked) || is(at, encoding_word::here) ||
+                         is(at, encoding_word::next_instruction)
+                   : at.kind != word::group;
+    }
+
+    constexpr unsigned read_unit(const term& unit) {
+        if (unit.value % 8 != 0 || unit.value < 8 || unit.value > 64)
+            return fail(text_of<"a unit that is not 1 to 8 whole bytes">);
+        unsigned all = 0;
+        for_each_attribute(unit, [&](const term& field) { all |= read_field(field, unit.value); });
+        return all;
+    }
+
+    constexpr unsigned read_field(const term& field, std::int64_t unit_bits) {
+        if (!is_field(field)) return fail(text_of<"something other than a field in a unit">);
+        const field_span place(field);
+        if (place.high < place.low || place.high >= unit_bits)
+            return fail(text_of<"a field outside its unit, or with its low bit first">);
+        const unsigned sources = read_value(*field.children.items[0]);
+        if ((sources & on_symbol) != 0 && (sources & (on_operand | on_label)) != 0)
+            return fail(text_of<"a field that mixes a symbol with another operand">);
+        return sources;
+    }
+
+    constexpr unsigned read_piece_of(const term& use) {
+        const term& operand = *use.children.items[0];
+        if (operand.kind != word::in || operand.operand->is_register() || use.children.size > 4)
+            return fail(text_of<"a piece_of without a nonterminal, or with over three arguments">);
+        unsigned sources = read_name(operand);
+        for (std::size_t i = 1; i < use.children.size; ++i)
+            sources |= read_number(*use.children.items[i]);
+        return sources;
+    }
+
+    /// A value that the encoder must know at once.
+    constexpr unsigned read_number(const term& value) {
+        const unsigned sources = read_value(value);
+        return (sources & on_symbol) == 0 ? sources : fail(text_of<"a symbol outside a field">);
+    }
+
+    constexpr unsigned read_value(const term& value) {
+        if (value.kind == word::lit) return 0;
+        if (value.kind == word::operation) {
+            if (!is_arithmetic(value))
+                return fail(text_of<"an operation that it cannot compute:">, value.name);
+            unsigned sources = 0;
+            for (std::size_t i = 0; i < value.children.size; ++i)
+                sources |= read_value(*value.children.items[i]);
+            return sources;
+        }
+        if (value.kind == word::in && !value.operand->is_register())
+            return fail(text_of<"no piece_of around">, value.name);
+        if (operand_words.contains(value.kind)) return read_name(value);
+        if (value.kind == word::arg && value.value < 3) return on_operand;
+        if (is(value, encoding_word::piece_of)) return read_piece_of(value);
+        if (is(value, encoding_word::each_label)) return on_label;
+        if (is(value, encoding_word::each_entry)) return on_position;
+        if (is(value, encoding_word::here) || is(value, encoding_word::next_instruction))
+            return on_position;
+        if (!is(value, encoding_word::checked))
+            return fail(text_of<"no value where one is needed">);
+        if (!find_fault_in_guards(*value.children.items[1]->operand).empty())
+            return fail(text_of<"a guard that is not arithmetic on self">);
+        return read_value(*value.children.items[0]);
+    }
+
+    constexpr unsigned read_name(const term& operand) {
+        if (owner_.find_operand(operand.name) == not_found && !problem_)
+            problem_ = owner_.blame(tag::unknown_operand, operand.name, text_of<"encoding">);
+        return operand.kind == word::symbol  ? on_symbol
+               : operand.kind == word::label ? on_label
+                                             : on_operand;
+    }
+
+    const instruction_model& owner_;
+    finding problem_{};
+    unsigned relaxed_count_ = 0;
+};
+
+constexpr void check_shape(reporter& out, const instruction_model& owner) {
+    out.report_unwaivable(shape_check(owner).run());
+}
+
+template <class Target>
+inline constexpr finding_list malformed_encodings_of =
+    check_each<Target, with_encoding_of<Target>, check_shape, encodings_in_batch>();
+
+/// The instructions and forms with a well-formed encoding, which the other checks can read.
+template <class Target>
+inline constexpr instruction_pointers encoded_of =
+    without_broken(with_encoding_of<Target>, malformed_encodings_of<Target>);
+
+} // namespace ctisel::inline v1::detail::encodings
+
+// ---- ctisel/check/encoding/fields.hpp
+// Checks one encoding: its fields tile each unit, hold their values, and lose no operand's bits. A
+// quick check leaves a doubt where it finds neither a proof nor a counterexample. A thorough one
+// then puts the same question to a solver.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::encodings {
+
+class field_check {
+public:
+    constexpr field_check(reporter& out, const class_numbers& numbers,
+                          const instruction_model& owner, tag to_solve = tag::none)
+        : out_(out), numbers_(numbers), owner_(owner), to_solve_(to_solve) {}
+
+    constexpr void run() {
+        visit(*owner_.encoding, true);
+        for (std::size_t i = 0; i < owner_.output_count; ++i) {
+            const text& tied_to = owner_.operands.items[i]->tied_to;
+            if (tied_to.empty()) continue;
+            std::uint64_t& input = encoded_[owner_.find_operand(tied_to)];
+            encoded_[i] |= input;
+            input = all_bits;
+        }
+        for (std::size_t i = 0; i < owner_.operands.size; ++i) {
+            const operand_model& operand = *owner_.operands.items[i];
+            if (encoded_[i] == all_bits) continue;
+            if (operand.kind == word::imm) check_immediate_bits(operand, encoded_[i]);
+            if (operand.is_register() && operand.fixed.empty())
+                check_register_bits(operand, encoded_[i]);
+        }
+    }
+
+private:
+    static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
+
+    constexpr void report(tag kind, std::int64_t a, std::int64_t b, const text& name = {}) {
+        out_.report(*owner_.syntax, owner_.blame(kind, name).showing(a, b));
+    }
+
+    constexpr void report_doubt(tag kind) {
+        if (kind != last_doubt_) out_.report_doubt(*owner_.syntax, {kind, &owner_, &owner_});
+        last_doubt_ = kind;
+    }
+
+    /// The alternatives of a choice need not fit, since the encoder then tries another or reports
+    /// an error.
+    constexpr void visit(const term& part, bool must_fit) {
+        if (is(part, encoding_word::unit)) return visit_unit(part, must_fit);
+        if (part.kind == word::operation || operand_words.contains(part.kind) ||
+            is(part, encoding_word::checked))
+            return note_bits(part, all_bits);
+        const bool is_conditional = is(part, encoding_word::only_if);
+        const bool is_choice =
+            is(part, encoding_word::first_fit) || is(part, encoding_word::relaxed);
+        if (is_conditional) conditions_.push(part.children.items[0]);
+        for (std::size_t i = 0; i < part.children.size; ++i)
+            visit(*part.children.items[i], must_fit && (!is_choice || part.children.size == 1));
+        if (is_conditional && !conditions_.overflowed) --conditions_.size;
+    }
+
+    constexpr void visit_unit(const term& unit, bool must_fit) {
+        std::uint64_t covered = 0;
+        bool is_sound = true;
+        for_each_attribute(unit, [&](const term& field) {
+            const field_span place(field);
+            const term& value = *field.children.items[0];
+            if (value.kind != word::lit) note_bits(value, all_bits);
+            if ((covered & place.mask()) != 0) {
+                is_sound = false;
+                return report(tag::field_overlap, place.high, place.low);
+            }
+            covered |= place.mask();
+            if (must_fit) check_fit(place, value);
+        });
+        if (is_sound && covered != low_mask(raw(unit.value)))
+            report(tag::field_gap, std::countr_one(covered), unit.value);
+    }
+
+    /// Notes which bits of each operand can reach the bits `mask` of a value.
+    constexpr void note_bits(const term& value, std::uint64_t mask) {
+        if (operand_words.contains(value.kind)) {
+            // The guards of a `checked` have no name.
+            if (!value.name.empty()) encoded_[owner_.find_operand(value.name)] |= mask;
+            return;
+        }
+        const operation_id id =
+            value.kind == word::operation ? value.operation->id : operation_id::constant;
+        const bool has_literal =
+            value.children.size == 2 && value.children.items[1]->kind == word::lit;
+        if (has_literal && id == operation_id::bit_and) {
+            mask &= raw(value.children.items[1]->value);
+        } else if (has_literal && id == operation_id::lshr) {
+            mask <<= raw(value.children.items[1]->value) % 64;
+        } else if (id != operation_id::bit_not && id != operation_id::bit_or) {
+            mask = all_bits;
+        }
+        for (std::size_t i = 0; i < value.children.size; ++i)
+            if (value.children.items[i]->kind != word::lit)
+                note_bits(*value.children.items[i], mask);
+    }
+
+    /// Returns false if the value depends on something that only the encoder knows, and so only it
+    /// can check.
+    constexpr bool add_unknowns(ranges::value_search& search, const term& value) {
+        if (value.kind == word::lit) return true;
+        if (is_arithmetic(value)) {
+            for (const term* operand : value.children)
+                if (!add_unknowns(search, *operand)) return false;
+            return true;
+        }
+        const std::size_t position = owner_.find_operand(value.name);
+        if (!operand_words.contains(value.kind) || position == not_found) return false;
+        const operand_model& listed = *owner_.operands[position];
+        if (listed.kind != word::imm && !listed.is_register()) return false;
+        if (search.position_of(value.name) != not_found) return true;
+        search.add_unknown(value.name, numbers_.range_of(listed));
+        if (listed.kind == word::imm) search.assume_guards(listed, value);
+        if (source_.empty()) source_ = value.name;
+        return true;
+    }
+
+    constexpr bool plainly_fits(const field_span& place, const term& value) const {
+        if (value.kind == word::lit) return place.takes(value.value, value.value);
+        if (value.kind == word::operation && value.operation->id == operation_id::bit_and &&
+            value.children.size == 2 && value.children.items[1]->kind == word::lit)
+            return value.children.items[1]->value >= 0 &&
+                   place.takes(0, value.children.items[1]->value);
+        const std::size_t position = owner_.find_operand(value.name);
+        if (position == not_found) return false;
+        const operand_model& listed = *owner_.operands.items[position];
+        if (listed.kind == word::imm) return place.takes(listed.lowest, listed.highest);
+        return listed.is_register() && place.takes(0, numbers_.range_of(listed).highest);
+    }
+
+    constexpr void check_fit(const field_span& place, const term& value) {
+        if (place.width() == 64 || plainly_fits(place, value)) return;
+        if (conditions_.overflowed) return report_doubt(tag::field_overflow);
+        ranges::value_search search(budget_);
+        source_ = {};
+        if (!add_unknowns(search, value)) return;
+        for (const term* condition : conditions_) {
+            if (!add_unknowns(search, *condition)) return;
+            search.assume(*condition);
+        }
+        if (to_solve_ == tag::field_overflow) return solve_fit(place, value);
+        const ranges::fit_result found = search.run(value, place.guards());
+        if (found.fit == ranges::fit::unknown) report_doubt(tag::field_overflow);
+        if (found.fit == ranges::fit::fails)
+            report(tag::field_overflow, found.value, place.width(), source_);
+    }
+
+    constexpr void solve_fit(const field_span& place, const term& value) {
+        if (work_ > max_solver_work) return report_doubt(tag::field_overflow);
+        guard_solver solver(work_);
+        const auto variable_for = [&](const term& leaf) {
+            const std::size_t position = owner_.find_operand(leaf.name);
+            const guard_id variable = solver.variable(position);
+            solver.require(is_encodable(solver, out_.target, *owner_.operands[position], variable));
+            return variable;
+        };
+        for (const term* condition : conditions_)
+            solver.require(solver.holds(*condition, variable_for));
+        const guard_id held = solver.value_of(value, variable_for);
+        solver.require(solver.opposite(solver.passes(place.guards(), held)));
+        const search_result result = solver.solve();
+        if (result == search_result::unknown) report_doubt(tag::field_overflow);
+        if (result == search_result::found)
+            report(tag::field_overflow, solver.solution(held), place.width(), source_);
+    }
+
+    constexpr void check_register_bits(const operand_model& operand, std::uint64_t encoded) {
+        const ranges::bit_bounds bits = ranges::bits_of(numbers_.range_of(operand));
+        if (((bits.always ^ bits.ever) & ~encoded) == 0) return;
+        bounded_list<std::int64_t, max_register_units> seen{};
+        for (const term* name : operand.value_class->registers) {
+            const std::int64_t number = number_in_encodings(out_.target, name->name);
+            for (const std::int64_t other : seen)
+                if ((raw(number ^ other) & encoded) == 0)
+                    return report(tag::operand_not_encoded, other, number, operand.name);
+            seen.push(number);
+        }
+    }
+
+    /// Looks for two admitted values that differ only in bits that are not encoded. Assemblers read
+    /// a field of N bits as signed or as unsigned, so those two readings do not count as different
+    /// values.
+    constexpr void check_immediate_bits(const operand_model& operand, std::uint64_t encoded) {
+        const ranges::value_range all = numbers_.range_of(operand);
+        const int width = std::countr_one(encoded);
+        const bool is_either_sign =
+            width != 0 && all.lowest >> (width - 1) >= -1 && all.highest >> width <= 0;
+        if (all.is_empty() || is_either_sign) return;
+        for (std::uint64_t bit = 1; bit != 0 && bit <= raw(all.highest) - raw(all.lowest);
+             bit *= 2) {
+            if ((encoded & bit) != 0) continue;
+            for (const std::int64_t one : {std::int64_t{0}, all.lowest, all.highest}) {
+                for (const std::uint64_t other : {raw(one) + bit, raw(one) - bit})
+                    if (((raw(one) ^ other) & encoded) == 0 && is_among(operand, all, one) &&
+                        is_among(operand, all, signed_of(other)))
+                        return report(tag::operand_not_encoded, one, signed_of(other),
+                                      operand.name);
+            }
+        }
+        // The difference of two such values is a multiple of their lowest bit that is not encoded.
+        const std::uint64_t unknown = ~(encoded | low_run(~all.stride));
+        if (unknown == 0 || (unknown & (0 - unknown)) > raw(all.highest) - raw(all.lowest)) return;
+        if (to_solve_ == tag::operand_not_encoded) return solve_immediate_bits(operand, encoded);
+        report_doubt(tag::operand_not_encoded);
+    }
+
+    constexpr void solve_immediate_bits(const operand_model& operand, std::uint64_t encoded) {
+        guard_solver solver(work_);
+        const guard_id one = solver.variable(0);
+        const guard_id other = solver.variable(1);
+        const guard_id mask = solver.literal(signed_of(encoded));
+        solver.require(is_encodable(solver, out_.target, operand, one));
+        solver.require(is_encodable(solver, out_.target, operand, other));
+        solver.require(solver.apply(operation_id::slt, one, other));
+        solver.require(solver.equal(solver.apply(operation_id::bit_and, one, mask),
+                                    solver.apply(operation_id::bit_and, other, mask)));
+        const search_result result = solver.solve();
+        if (result == search_result::unknown) report_doubt(tag::operand_not_encoded);
+        if (result == search_result::found)
+            report(tag::operand_not_encoded, solver.solution(one), solver.solution(other),
+                   operand.name);
+    }
+
+    static constexpr bool is_among(const operand_model& operand, const ranges::value_range& all,
+                                   std::int64_t value) {
+        return value >= all.lowest && value <= all.highest && admits(operand, value);
+    }
+
+    reporter& out_;
+    const class_numbers& numbers_;
+    const instruction_model& owner_;
+    tag to_solve_; ///< It is the check that is made thoroughly, if any.
+    tag last_doubt_ = tag::none;
+    std::size_t work_ = 0;
+    bounded_list<const term*, 8> conditions_{};
+    std::uint64_t encoded_[max_instruction_operands]{};
+    text source_{};
+    int budget_ = ranges::search_budget / static_cast<int>(encodings_in_batch);
+};
+
+template <class Target>
+constexpr void check_fields(reporter& out, const instruction_model& owner) {
+    field_check(out, class_numbers_of<Target>, owner).run();
+}
+
+/// Searches thoroughly where `check_fields` has left a doubt.
+constexpr search_outcome settle_fields(const target_model& target, const class_numbers& numbers,
+                                       const instruction_model& owner, tag check) {
+    reporter out{target};
+    field_check(out, numbers, owner, check).run();
+    for (const finding& each : out.found)
+        if (each.tag == check) return {search_result::found, each};
+    for (const doubt& each : out.found.doubts)
+        if (each.check == check) return {search_result::unknown, owner.blame(check)};
+    return {};
+}
+
+template <class Target>
+constexpr finding_list check_all_fields() {
+    return check_each<Target, encoded_of<Target>, check_fields<Target>, encodings_in_batch>();
+}
+
+} // namespace ctisel::inline v1::detail::encodings
+
+// ---- ctisel/check/doubts.hpp
+// Takes up the questions that the quick searches left open, each with a thorough search in a
+// constant evaluation of its own. Release 0.1 had only the quick searches, so a mistake that comes
+// to light here is an error only from edition 2 on.
+
+#include <array>
+#include <cstddef>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Target, const finding_list& Found, std::size_t Number>
+constexpr search_outcome settle() {
+    constexpr doubt open = Found.doubts[Number];
+    if constexpr (open.check == tag::ambiguous_rules || open.check == tag::shadowed_rule) {
+        return settle_conflict(rule_index_of<Target>, open);
+    } else if constexpr (open.check == tag::field_overflow ||
+                         open.check == tag::operand_not_encoded) {
+        return encodings::settle_fields(model_of<Target>, encodings::class_numbers_of<Target>,
+                                        static_cast<const instruction_model&>(*open.subject),
+                                        open.check);
+    } else if constexpr (open.check == tag::duplicate_encoding) {
+        return {encodings::solve_collision(model_of<Target>,
+                                           static_cast<const instruction_model&>(*open.subject),
+                                           static_cast<const instruction_model&>(*open.other)),
+                open.subject->blame(open.check, open.other->name).with(open.other->where)};
+    } else {
+        return {search_result::unknown, open.subject->blame(open.check)};
+    }
+}
+
+template <class Target, const finding_list& Found, std::size_t Number>
+inline constexpr search_outcome outcome_of = settle<Target, Found, Number>();
+
+template <class Target, const finding_list& Found, std::size_t... Number>
+constexpr auto settle_each(std::index_sequence<Number...> /*numbers*/) {
+    return std::array<search_outcome, sizeof...(Number)>{outcome_of<Target, Found, Number>...};
+}
+
+/// One outcome for each doubt among a check's findings.
+template <class Target, const finding_list& Found>
+inline constexpr auto outcomes_of =
+    settle_each<Target, Found>(std::make_index_sequence<Found.doubts.size>());
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/encoding/collisions.hpp
+// Finds two instructions that can have the same bytes. Those with equal samples certainly can.
+// Encodings of a fixed length are also split into groups by the bits that they all fix, as a
+// decoder would split them. Members of different groups differ in a fixed bit or in length, so only
+// those of one group need to be compared.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::encodings {
+
+struct signature {
+    std::uint64_t sample = 0; ///< Zero if there is none.
+    std::uint64_t length = 0; ///< Zero unless it is a `bit_pattern`.
+    known_bits fixed;
+};
+
+constexpr signature signature_of(const class_numbers& numbers,
+                                 const instruction_model& instruction) {
+    if (instruction.is_form || instruction.is_pseudo) return {};
+    sample bytes;
+    sampler(numbers, instruction, bytes).write(*instruction.encoding);
+    const bit_pattern pattern(instruction);
+    return {bytes.is_valid ? bytes.hash : 0, pattern.is_valid ? raw(pattern.length) : 0,
+            pattern.fixed};
+}
+
+template <class Target>
+constexpr auto find_signatures(std::size_t first, std::size_t end) {
+    bounded_list<signature, encodings_in_batch> batch{};
+    for (std::size_t i = first; i < end; ++i)
+        batch.push(signature_of(class_numbers_of<Target>, *encoded_of<Target>[i]));
+    return batch;
+}
+
+/// One for each instruction, in the order of `encoded_of`.
+template <std::size_t Count, class Element>
+struct per_encoding {
+    Element of[Count + 1];
+};
+
+template <class Target>
+inline constexpr auto signatures_of = [] {
+    constexpr std::size_t count = encoded_of<Target>.size;
+    per_encoding<count, signature> all{};
+    std::size_t next = 0;
+    for (const auto* batch : in_batches<find_signatures<Target>, count, encodings_in_batch>)
+        for (const signature& each : *batch) all.of[next++] = each;
+    return all;
+}();
+
+/// Instructions with one key form a group. Zero is the key of those that are in none.
+template <std::size_t Count>
+using group_keys = per_encoding<Count, std::uint64_t>;
+
+template <std::size_t Count>
+constexpr group_keys<Count> keys_from(const per_encoding<Count, signature>& signatures,
+                                      std::uint64_t signature::* member) {
+    group_keys<Count> keys{};
+    for (std::size_t i = 0; i < Count; ++i) keys.of[i] = signatures.of[i].*member;
+    return keys;
+}
+
+/// Splits each group by the bits that all of its members fix, as a decoder would.
+template <std::size_t Count>
+constexpr group_keys<Count> split_groups(const per_encoding<Count, signature>& signatures,
+                                         group_keys<Count> keys) {
+    keyed_list<std::uint64_t, Count + 1> common{};
+    per_encoding<Count, std::size_t> groups{};
+    for (std::size_t i = 0; i < Count; ++i) {
+        if (keys.of[i] == 0) continue;
+        groups.of[i] = common.add(keys.of[i], ~std::uint64_t{0});
+        common.items[groups.of[i]] &= signatures.of[i].fixed.mask;
+    }
+    for (std::size_t i = 0; i < Count; ++i)
+        if (keys.of[i] != 0)
+            keys.of[i] =
+                mix(mix(0, keys.of[i]), signatures.of[i].fixed.value & common.items[groups.of[i]]);
+    return keys;
+}
+
+template <class Target, int Splits>
+inline constexpr auto pattern_keys =
+    split_groups(signatures_of<Target>, pattern_keys<Target, Splits - 1>);
+
+template <class Target>
+inline constexpr auto pattern_keys<Target, 0> =
+    keys_from(signatures_of<Target>, &signature::length);
+
+/// For each instruction, the position plus one of the one before it in its group; else zero.
+template <std::size_t Count>
+constexpr per_encoding<Count, std::size_t> link_groups(const group_keys<Count>& keys) {
+    keyed_list<std::size_t, Count + 1> latest{};
+    per_encoding<Count, std::size_t> links{};
+    for (std::size_t i = 0; i < Count; ++i)
+        if (keys.of[i] != 0)
+            links.of[i] = std::exchange(latest.items[latest.add(keys.of[i], 0)], i + 1);
+    return links;
+}
+
+template <class Target>
+inline constexpr auto sample_links =
+    link_groups(keys_from(signatures_of<Target>, &signature::sample));
+
+template <class Target>
+inline constexpr auto pattern_links = link_groups(pattern_keys<Target, 4>);
+
+constexpr const text& original_of(const instruction_model& instruction) {
+    const term& alias = find_attribute(*instruction.syntax, word::alias_of);
+    return alias.kind == word::alias_of ? original_of(*alias.children[0]->instruction)
+                                        : instruction.name;
+}
+
+constexpr bool must_differ(const reporter& out, const instruction_model& a,
+                           const instruction_model& b) {
+    const feature_condition x = condition_of(out.target.catalog, *a.syntax);
+    const feature_condition y = condition_of(out.target.catalog, *b.syntax);
+    return !out.is_waived(*a.syntax, tag::duplicate_encoding) &&
+           !out.is_waived(*b.syntax, tag::duplicate_encoding) && original_of(a) != original_of(b) &&
+           out.target.features.is_possible({x.needs | y.needs, x.lacks | y.lacks});
+}
+
+template <class Target>
+constexpr const instruction_model& earlier_duplicate(reporter& out, std::size_t position) {
+    const auto& all = encoded_of<Target>;
+    const instruction_model& own = *all[position];
+    for (std::size_t link = sample_links<Target>.of[position]; link != 0;
+         link = sample_links<Target>.of[link - 1])
+        if (must_differ(out, own, *all[link - 1])) return *all[link - 1];
+    const known_bits& fixed = signatures_of<Target>.of[position].fixed;
+    for (std::size_t link = pattern_links<Target>.of[position]; link != 0;
+         link = pattern_links<Target>.of[link - 1]) {
+        const instruction_model& other = *all.items[link - 1];
+        if (!fixed.agrees_with(signatures_of<Target>.of[link - 1].fixed) ||
+            !must_differ(out, own, other))
+            continue;
+        const search_result collision =
+            collision_search(out.target, bit_pattern(own), bit_pattern(other)).run();
+        if (collision == search_result::found) return other;
+        if (collision == search_result::unknown)
+            out.report_doubt(*own.syntax, {tag::duplicate_encoding, &own, &other});
+    }
+    return no_instruction;
+}
+
+template <class Target>
+constexpr finding_list find_collisions(std::size_t first, std::size_t end) {
+    reporter out{model_of<Target>};
+    for (std::size_t i = first; i < end; ++i) {
+        const instruction_model& own = *encoded_of<Target>.items[i];
+        const instruction_model& other = earlier_duplicate<Target>(out, i);
+        if (!other.name.empty())
+            out.report(*own.syntax,
+                       own.blame(tag::duplicate_encoding, other.name).with(other.where));
+    }
+    return out.found;
+}
+
+template <class Target>
+constexpr finding_list check_collisions() {
+    return join(in_batches<find_collisions<Target>, encoded_of<Target>.size, encodings_in_batch>);
+}
+
+/// The number of instructions that are no `bit_pattern`, and so are compared by their samples
+/// alone.
+template <class Target>
+constexpr std::size_t count_sampled() {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < encoded_of<Target>.size; ++i) {
+        const instruction_model& each = *encoded_of<Target>.items[i];
+        if (!each.is_form && !each.is_pseudo && signatures_of<Target>.of[i].length == 0) ++count;
+    }
+    return count;
+}
+
+} // namespace ctisel::inline v1::detail::encodings
+
+// ---- ctisel/check/immediate_fit.hpp
+// Checks that some constant passes a rule's guards, and that each fits wherever the rule puts it.
+// Comparing bounds decides most rules, and the rest go to `value_search`.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::ranges {
+
+constexpr void add_unknowns(value_search& search, const rule_model& rule, const term& expression) {
+    if (expression.kind == word::operation)
+        for (const term* operand : expression.children) add_unknowns(search, rule, *operand);
+    if (expression.kind != word::imm || search.position_of(expression.name) != not_found) return;
+    const std::size_t index = rule.find_capture(expression.name);
+    const pattern_node& first = rule.nodes[rule.captures[index].node];
+    search.add_unknown(expression.name, range_of(*first.source->operand, first.type->bits));
+    for (const pattern_node& node : rule.nodes)
+        if (node.capture == index) search.assume_guards(*node.source->operand, *node.source);
+}
+
+/// Whether `value` fits for all that the rule accepts.
+constexpr fit_result search_rule(const rule_model& rule, const term& value, const guard_set& wanted,
+                                 int& budget) {
+    value_search search(budget);
+    add_unknowns(search, rule, value);
+    for (const term* condition : rule.conditions) {
+        add_unknowns(search, rule, *condition);
+        search.assume(*condition);
+    }
+    return search.run(value, wanted);
+}
+
+constexpr text first_immediate(const term& expression) {
+    if (expression.kind == word::imm) return expression.name;
+    if (expression.kind == word::operation)
+        for (const term* operand : expression.children)
+            if (const text found = first_immediate(*operand); !found.empty()) return found;
+    return {};
+}
+
+/// Calls `visit(instruction, wanted, value)` for each immediate that the rule gives, hooks aside.
+template <class Visit>
+constexpr void for_each_given_immediate(const rule_model& rule, Visit visit) {
+    for_each_argument(rule, [&](auto& instruction, auto& wanted, const argument& given) {
+        if (wanted.kind != word::imm || given.kind == argument_kind::computed) return;
+        visit(instruction, wanted,
+              given.kind == argument_kind::capture
+                  ? *rule.nodes.items[rule.captures.items[given.index].node].source
+                  : *given.source);
+    });
+}
+
+constexpr bool plainly_fits(const term& value, const operand_model& wanted) {
+    if (!wanted.is_plain() || value.kind == word::operation) return false;
+    if (value.kind == word::lit) return admits(wanted, value.value);
+    return value.operand->lowest >= wanted.lowest && value.operand->highest <= wanted.highest &&
+           value.operand->multiple % wanted.multiple == 0;
+}
+
+/// What an expression can be, going by its immediates' bounds alone.
+constexpr value_range bounds_of(const rule_model& rule, const term& expression) {
+    return fold(range_domain{}, expression, [&](const term& immediate) {
+        const pattern_node& node =
+            rule.nodes[rule.captures[rule.find_capture(immediate.name)].node];
+        return range_of(*node.source->operand, node.type->bits);
+    });
+}
+
+/// False if comparing bounds shows that the rule is right.
+constexpr bool needs_search(const rule_model& rule) {
+    constexpr int most_computed = 3; // A whole batch shares one step limit.
+    int computed = 0;
+    bool is_needed = rule.conditions.size != 0;
+    for (std::size_t i = 0; i < rule.captures.size; ++i) {
+        const capture& bound = rule.captures.items[i];
+        const operand_model& guards = *bound.operand;
+        if (guards.kind != word::imm) continue;
+        const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
+        is_needed |=
+            !guards.is_plain() || bound.occurrences != 1 ||
+            (!admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty());
+    }
+    for_each_given_immediate(
+        rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
+            if (is_needed || plainly_fits(value, wanted)) return;
+            is_needed = !wanted.is_plain() || ++computed > most_computed ||
+                        !is_within(bounds_of(rule, value), wanted);
+        });
+    return is_needed;
+}
+
+/// Asks whether the constants always fit an empty range. They can only if the guards admit nothing.
+constexpr void check_guards_admit(reporter& out, const rule_model& rule) {
+    int budget = search_budget / 3;
+    const guard_set nothing = accepting(1, 0);
+    for (const capture& bound : rule.captures) {
+        const term& source = *rule.nodes[bound.node].source;
+        if (source.kind != word::imm) continue;
+        value_search alone(budget);
+        add_unknowns(alone, rule, source);
+        if (alone.run(source, nothing).fit == fit::always)
+            return out.report(*rule.syntax, rule.blame(tag::empty_guard, source.name));
+    }
+    if (rule.conditions.size != 0 &&
+        search_rule(rule, *rule.conditions[0], nothing, budget).fit == fit::always)
+        out.report(*rule.syntax,
+                   rule.blame(tag::empty_guard, first_immediate(*rule.conditions[0])));
+}
+
+constexpr void check_immediates(reporter& out, const rule_model& rule) {
+    check_guards_admit(out, rule);
+    int budget = search_budget;
+    for_each_given_immediate(rule, [&](const instruction_model& instruction,
+                                       const operand_model& wanted, const term& value) {
+        if (plainly_fits(value, wanted)) return;
+        const fit_result found = search_rule(rule, value, wanted, budget);
+        if (found.fit == fit::always) return;
+        const tag kind =
+            found.fit == fit::fails ? tag::immediate_overflow : tag::immediate_unproven;
+        out.report(*rule.syntax,
+                   rule.blame(kind, wanted.name, instruction.name, first_immediate(value))
+                       .with(instruction.where)
+                       .showing(found.value, found.source));
+    });
+}
+
+template <class Target>
+constexpr rule_pointers choose_rules(std::size_t first, std::size_t end) {
+    rule_pointers chosen{};
+    for (std::size_t i = first; i < end; ++i)
+        if (needs_search(*valid_rules_of<Target>.items[i])) chosen.push(valid_rules_of<Target>[i]);
+    return chosen;
+}
+
+template <class Target>
+inline constexpr rule_pointers rules_to_search = [] {
+    rule_pointers all{};
+    for (const auto* chosen :
+         in_batches<choose_rules<Target>, valid_rules_of<Target>.size, batch_size>)
+        for (const rule_model* rule : *chosen) all.push(rule);
+    return all;
+}();
+
+/// A search can take most of the steps that compilers allow, so each has an evaluation of its own.
+template <class Target>
+constexpr finding_list check_all_immediates() {
+    return check_each<Target, rules_to_search<Target>, check_immediates, 1>();
+}
+
+} // namespace ctisel::inline v1::detail::ranges
+
+// ---- ctisel/check/ineffective/report.hpp
+// What the checks for words without an effect share. The grammar lets a word stand wherever release
+// 0.1 did, which is in more places than read it. These checks name the others.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::ineffective {
+
+inline constexpr word_set layered_words =
+    words({word::scheduling, word::convention, word::hardwired});
+
+constexpr const char* spelling_of_property(const term& property) {
+    switch (property.which) {
+    case loads: return "may_load";
+    case stores: return "may_store";
+    case side_effects: return "has_side_effects";
+    case memory_flags: return property.value == 0 ? "no_effects" : "an effect";
+    case traps: return "may_trap";
+    case commutes: return "commutative";
+    case takes_any_operands: return "variadic";
+    case gives_any_results: return "variadic_results";
+    case terminates: return "terminator";
+    case terminates | falls_through: return "conditional_terminator";
+    case calls: return "is_call";
+    case returns | terminates: return "is_return";
+    case casts_bits: return "is_bitcast";
+    case chooses: return "chooses_operand";
+    default: return "an effect";
+    }
+}
+
+/// A word as the user wrote it, as far as its term tells.
+constexpr text spelling_of_word(const term& attribute) {
+    constexpr const char* of_conventions[] = {
+        "convention",     "stack_pointer",        "stack_alignment",   "stack_word",
+        "pair_alignment", "return_address_bytes", "stack_guard_bytes", "arguments_in",
+        "results_in",     "overflows_into",       "callee_saved",      "link_register",
+        "prefers",        "prefers_in_place",     "opposites"};
+    constexpr const char* of_tablegen[] = {"checks_only", "typing", "borrowed", "no_inference"};
+    constexpr const char* of_widths[] = {"", "widens", "narrows", "keeps_width"};
+    if (attribute.where.line != 0) return attribute.name;
+    if (attribute.kind == word::width_relation) return make_text(of_widths[attribute.which]);
+    if (attribute.kind == word::property) return make_text(spelling_of_property(attribute));
+    if (attribute.kind == word::tablegen) return make_text(of_tablegen[attribute.which]);
+    if (is_convention_word(attribute, convention_word::recipe))
+        return make_text(describe(static_cast<recipe_kind>(attribute.value)));
+    if (attribute.kind == word::convention && attribute.which < std::size(of_conventions))
+        return make_text(of_conventions[attribute.which]);
+    return make_text(production_of(attribute.kind).spelling);
+}
+
+/// Whether a tag is ever reported in a way that a `waive` on this declaration could stop.
+constexpr bool can_waive(const term& owner, tag kind) {
+    using enum tag;
+    const bool is_machine = owner.kind == word::instruction || owner.kind == word::form;
+    const bool is_target = owner.kind == word::target;
+    switch (kind) {
+    case ineffective_attribute: return true;
+    case missing_attribute:
+    case duplicate_attribute:
+    case unnamed_declaration:
+    case unknown_tag:
+    case unknown_edition:
+    case limit_exceeded:
+    case unknown_instruction:
+    case invalid_tie:
+    case invalid_register_class:
+    case recursive_nonterminal:
+    case feature_conflict:
+    case invalid_adaptor:
+    case invalid_sink:
+    case invalid_option:
+    case type_ambiguous:
+    case instruction_operand_count:
+    case result_operand_not_in_source:
+    case operand_not_in_pattern:
+    case result_not_instruction:
+    case result_count:
+    case invalid_encoding:
+    case not_in_target:
+    case no_convention:
+    case convention_alignment:
+    case recipe_operands:
+    case recipe_flags: return false;
+    case unknown_register: return is_target || owner.kind == word::convention;
+    case register_conflict: return is_target || is_machine || owner.kind == word::convention;
+    case uncovered:
+    case coverage_unproven: return is_target;
+    case duplicate_name:
+    case source_operand_dead:
+    case missing_feature: return is_target || owner.kind == word::rule;
+    case conflict_has_side_effects:
+    case conflict_may_store:
+    case conflict_may_load:
+    case cannot_infer_has_side_effects:
+    case cannot_infer_may_store:
+    case cannot_infer_may_load:
+    case missing_early_clobber:
+    case field_overlap:
+    case field_gap:
+    case field_overflow:
+    case operand_not_encoded:
+    case duplicate_encoding:
+    case incomplete_model: return is_target || is_machine;
+    case shadowed_rule:
+    case ambiguous_rules:
+    case zero_cost_cycle:
+    case immediate_overflow:
+    case immediate_unproven:
+    case memory_width:
+    case memory_count:
+    case verify_has_side_effects:
+    case verify_may_store:
+    case verify_may_load:
+        return is_target || owner.kind == word::rule ||
+               find_attribute(owner, word::pattern).kind == word::pattern;
+    default:
+        return is_target || is_machine || owner.kind == word::rule ||
+               owner.kind == word::convention;
+    }
+}
+
+/// Reports the words of one named declaration, which is the one that may waive them.
+struct word_reporter {
+    reporter& out;
+    const term& owner;
+
+    constexpr void report_in(const text& place, const text& what, const text& reason = {}) const {
+        out.report(owner,
+                   {tag::ineffective_attribute, owner.name, owner.where, {what, place, reason}});
+    }
+    constexpr void report(const text& what, const text& reason = {}) const {
+        report_in(make_text(owner.kind == word::convention ? "convention"
+                                                           : production_of(owner.kind).spelling),
+                  what, reason);
+    }
+    constexpr void report(const term& attribute, const text& reason = {}) const {
+        report(spelling_of_word(attribute), reason);
+    }
+
+    /// Of some words only the last counts. `last` is the one seen so far, or `no_term`.
+    constexpr void note_override(const term*& last, const term& attribute) const {
+        if (last->kind != word::foreign) report(*last, text_of<"a later word overrides it">);
+        last = &attribute;
+    }
+
+    /// `values` are the declaration's properties, once all of its words have been applied.
+    constexpr void check_not_overridden(const term& property, unsigned values) const {
+        if (property.which != 0 &&
+            ((raw(property.value) ^ values) & property.which) == property.which)
+            report(property, text_of<"a later word overrides it">);
+    }
+
+    constexpr void check_waiver(const term& waiver) const {
+        for (const term* waived : waiver.children)
+            if (!can_waive(owner, tag_named(waived->name.view())))
+                report_in(text_of<"its waive">, waived->name,
+                          text_of<"that check cannot be waived there">);
+    }
+
+    /// For the words that every declaration takes. Only a target reads those of the optional
+    /// layers.
+    constexpr void check_common(const term& attribute) const {
+        if (attribute.kind == word::waive) check_waiver(attribute);
+        if (layered_words.contains(attribute.kind)) report(attribute);
+    }
+};
+
+/// Whether a property adds one of the effects that are read in its place.
+constexpr bool adds_effect(const term& property, unsigned read) {
+    return (raw(property.value) & read) != 0;
+}
+
+} // namespace ctisel::inline v1::detail::ineffective
+
+// ---- ctisel/check/ineffective/catalog.hpp
+// Finds words without an effect in a target's classes, operations, types, features and flags.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::ineffective {
+
+constexpr void check_held_types(const word_reporter& site, const class_model& value_class) {
+    for (std::size_t i = 0; i < value_class.holds.size; ++i) {
+        const held_type& held = value_class.holds[i];
+        if (value_class.find(held.type->id) != i)
+            site.report_in(text_of<"holds">, held.type->name, text_of<"it is listed before">);
+        if (!value_class.is_register_class && held.upper != upper_bits::unspecified)
+            site.report(held.upper == upper_bits::zeros ? text_of<"zero_extended">
+                                                        : text_of<"sign_extended">);
+    }
+}
+
+/// A type has one default class and one call class, and the last that asks gets the role.
+constexpr void check_role(const word_reporter& site, const class_model& value_class,
+                          const term& attribute, std::uint8_t type_goals::* role) {
+    const target_model& target = site.out.target;
+    for (const held_type& held : value_class.holds) {
+        const std::uint8_t chosen = target.goals.types[target.catalog.number_of(*held.type)].*role;
+        if (chosen != target.goal_of(value_class, *held.type))
+            return site.report(attribute, text_of<"a later class of the same type has it too">);
+    }
+}
+
+/// A register has one number, which the first class to be numbered gives it.
+constexpr void check_numbers(const word_reporter& site, const class_model& value_class) {
+    for (std::size_t i = 0; i < value_class.numbers.size; ++i)
+        if (site.out.target.registers.named(value_class.registers[i]->name).number !=
+            value_class.numbers[i]->value)
+            return site.report(text_of<"numbered">, text_of<"another class numbers its registers">);
+}
+
+constexpr void check_class_words(reporter& out, const class_model& value_class) {
+    const word_reporter site{out, *value_class.syntax};
+    const term* relation = &no_term;
+    const term* reserved = &no_term;
+    for_each_attribute(*value_class.syntax, [&](const term& attribute) {
+        switch (attribute.kind) {
+        case word::holds: return check_held_types(site, value_class);
+        case word::numbered: return check_numbers(site, value_class);
+        case word::reserved: return site.note_override(reserved, attribute);
+        case word::parts_of:
+        case word::joins:
+        case word::pairs_of: return site.note_override(relation, attribute);
+        case word::default_class:
+            return check_role(site, value_class, attribute, &type_goals::for_phis);
+        case word::call_class:
+            return check_role(site, value_class, attribute, &type_goals::for_calls);
+        case word::property:
+            if (!adds_effect(attribute, memory_flags | control_flags)) site.report(attribute);
+            return;
+        default: return site.check_common(attribute);
+        }
+    });
+}
+
+constexpr void check_operation_words(reporter& out, const operation_model& operation) {
+    const word_reporter site{out, *operation.syntax};
+    word_set seen;
+    for_each_attribute(*operation.syntax, [&](const term& attribute) {
+        const word kind = attribute.kind;
+        const bool first_counts =
+            kind == word::width_relation || kind == word::memory_width || kind == word::meaning;
+        if (first_counts && seen.contains(kind)) {
+            site.report(attribute, text_of<"an earlier one counts">);
+        } else if (kind == word::memory_width && !operation.has(loads) && !operation.has(stores)) {
+            site.report(attribute, text_of<"it neither loads nor stores">);
+        } else if (kind == word::width_relation &&
+                   operation.result_count * operation.operand_count == 0) {
+            site.report(attribute, text_of<"it lacks a result or an operand">);
+        } else if (kind == word::property &&
+                   (attribute.which == commutes || attribute.which == chooses) &&
+                   operation.operand_count < 2 && !operation.has(takes_any_operands)) {
+            site.report(attribute, text_of<"it has fewer than two operands">);
+        } else if (kind == word::property) {
+            site.check_not_overridden(attribute, operation.properties);
+        }
+        site.check_common(attribute);
+        seen |= word_set::of(kind);
+    });
+}
+
+constexpr void check_common_words(reporter& out, const term& declared) {
+    for (const term* attribute : declared.children)
+        word_reporter{out, declared}.check_common(*attribute);
+}
+
+constexpr void check_catalog_words(reporter& out) {
+    const target_catalog& catalog = out.target.catalog;
+    for (const class_model* each : catalog.classes) check_class_words(out, *each);
+    for (const operation_model* each : catalog.operations)
+        if (static_cast<unsigned>(each->id) >= standard_operation_count)
+            check_operation_words(out, *each);
+    for (const type_model* each : catalog.types) check_common_words(out, *each->syntax);
+    for (const term* each : catalog.features) check_common_words(out, *each);
+    for (const term* each : catalog.flags) check_common_words(out, *each);
+}
+
+} // namespace ctisel::inline v1::detail::ineffective
+
+// ---- ctisel/check/ineffective/conventions.hpp
+// Finds the words of a convention that another one overrides. `check/convention/` finds those that
+// do not belong there at all.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::ineffective {
+
+/// Whether a recipe's first word says which class or instruction it is for.
+constexpr bool has_subject(const term& recipe) {
+    const auto kind = static_cast<recipe_kind>(recipe.value);
+    return is_for_a_class(kind) || kind == recipe_kind::reach_slot;
+}
+
+/// The first recipe that fits is used, so one is of no use after another that fits all that it
+/// does.
+constexpr bool hides(const term& earlier, const term& later) {
+    if (earlier.value != later.value ||
+        (has_subject(later) && earlier.children[0]->name != later.children[0]->name))
+        return false;
+    const term& outer = find_attribute(earlier, word::range);
+    const term& inner = find_attribute(later, word::range);
+    return outer.kind != word::range || (inner.kind == word::range && outer.value <= inner.value &&
+                                         outer.highest >= inner.highest);
+}
+
+constexpr void check_convention_words(reporter& out, const term& convention) {
+    using enum convention_word;
+    const word_reporter site{out, convention};
+    bit_set<convention_word, 32> settings;
+    bounded_list<const term*, 256> recipes{};
+    for_each_attribute(convention, [&](const term& part) {
+        if (part.kind == word::waive) return site.check_waiver(part);
+        if (part.kind != word::convention) return;
+        switch (const auto which = static_cast<convention_word>(part.which)) {
+        case stack_pointer:
+        case stack_alignment:
+        case stack_word:
+        case pair_alignment:
+        case return_address_bytes:
+        case frame_limit:
+        case stack_guard_bytes:
+            if (settings.contains(which)) site.report(part, text_of<"a later word overrides it">);
+            settings |= settings.of(which);
+            return;
+        case convention_word::recipe:
+            for (std::size_t i = 0; i < recipes.size; ++i)
+                if (recipes.items[i]->value == part.value && hides(*recipes.items[i], part))
+                    return site.report(part, text_of<"an earlier recipe serves all that it does">);
+            recipes.push(&part);
+            return;
+        default: return;
+        }
+    });
+}
+
+} // namespace ctisel::inline v1::detail::ineffective
+
+// ---- ctisel/check/ineffective/operands.hpp
+// Finds words without an effect in operands, and in the expressions that mention them.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::ineffective {
+
+/// Expressions over immediates are computed at 64 bits.
+constexpr void check_literal_types(const word_reporter& site, const term& expression) {
+    if (expression.kind == word::lit && expression.children.size != 0)
+        site.report_in(text_of<"a lit">, expression.children[0]->name,
+                       text_of<"immediates are computed at 64 bits">);
+    if (expression.kind == word::operation)
+        for (std::size_t i = 0; i < expression.children.size; ++i)
+            check_literal_types(site, *expression.children.items[i]);
+}
+
+/// For an operand where it is declared or bound.
+constexpr void check_operand(const word_reporter& site, const operand_model& operand) {
+    if (operand.attributes.size == 1 && operand.kind != word::imm &&
+        operand.value_class->name.size != 0)
+        return;
+    const text& overridden = text_of<"a later word overrides it">;
+    for (std::size_t i = 0; i < operand.attributes.size; ++i) {
+        const term& attribute = *operand.attributes.items[i];
+        switch (attribute.kind) {
+        case word::register_class:
+        case word::nonterminal:
+            if (attribute.name.hash != operand.value_class->name.hash)
+                site.report_in(operand.name, attribute.name, overridden);
+            break;
+        case word::value_type:
+            if (attribute.type->id != operand.type->id)
+                site.report_in(operand.name, attribute.name, overridden);
+            break;
+        case word::where: check_literal_types(site, *attribute.children.items[0]); break;
+        case word::multiple_of:
+            if (attribute.value == 0) site.report_in(operand.name, text_of<"multiple_of<0>">);
+            break;
+        case word::tablegen:
+            if (is_tablegen_word(attribute, tablegen_word::borrowed)) break;
+            [[fallthrough]];
+        case word::scheduling:
+        case word::convention:
+        case word::hardwired: site.report_in(operand.name, spelling_of_word(attribute)); break;
+        default: break;
+        }
+    }
+}
+
+/// The constraint of `mention` that `declared` lacks; empty if there is none.
+constexpr text extra_constraint(const operand_model& mention, const operand_model& declared) {
+    if (mention.fixed.size != 0 && mention.fixed != declared.fixed) return text_of<"fixed">;
+    if (mention.tied_to.size != 0 && mention.tied_to != declared.tied_to) return text_of<"tied_to">;
+    return mention.early_clobber && !declared.early_clobber ? text_of<"early_clobber"> : text{};
+}
+
+/// Only the operand list constrains registers. A pattern or a meaning may repeat what it says.
+constexpr void check_mentions(const word_reporter& site, const instruction_model& instruction,
+                              const term& within) {
+    if (operand_words.contains(within.kind)) {
+        const std::size_t position = instruction.find_operand(within.name);
+        if (position == not_found) return;
+        const operand_model& listed = *instruction.operands.items[position];
+        if ((within.summary & has_layered_words) != 0 &&
+            listed.attributes.size != within.children.size)
+            check_operand(site, *within.operand);
+        if (const text extra = extra_constraint(*within.operand, listed); !extra.empty())
+            site.report_in(within.name, extra, text_of<"only the operand's first mention counts">);
+        return;
+    }
+    for (std::size_t i = 0; i < within.children.size; ++i)
+        if ((within.children.items[i]->summary & (has_register_constraints | has_layered_words)) !=
+            0)
+            check_mentions(site, instruction, *within.children.items[i]);
+}
+
+/// A result and a `where` refer to an immediate by its name alone. They may repeat its type and its
+/// guards, but cannot add to them.
+constexpr void check_immediate_uses(const word_reporter& site, const rule_model& rule,
+                                    const term& expression) {
+    if (expression.kind == word::lit && expression.children.size != 0)
+        check_literal_types(site, expression);
+    if (expression.kind == word::operation)
+        for (std::size_t i = 0; i < expression.children.size; ++i)
+            check_immediate_uses(site, rule, *expression.children.items[i]);
+    if (expression.kind != word::imm || expression.children.size == 0) return;
+    const operand_model& used = *expression.operand;
+    const pattern_node& node =
+        rule.nodes.items[rule.captures.items[rule.find_capture(used.name)].node];
+    const operand_model& bound = *node.source->operand;
+    const text& reason = text_of<"only the source's mention counts">;
+    if (used.type->id != type_id::none && used.type->id != node.type->id)
+        site.report_in(used.name, used.type->name, reason);
+    if (used.lowest > bound.lowest || used.highest < bound.highest ||
+        ((used.multiple != 1 || !used.is_plain()) && !implies_predicates(used, bound)))
+        site.report_in(used.name, text_of<"a guard">, reason);
+}
+
+} // namespace ctisel::inline v1::detail::ineffective
+
+// ---- ctisel/dsl/sched.hpp
+// Scheduling models. Include <ctisel/sched.hpp>, which also checks and resolves them.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The words of the kind `word::scheduling`.
+enum class sched_word : std::uint8_t {
+    none,
+
+    // Named declarations.
+    processor,
+    model,
+    resource,
+    resource_group,
+    resource_kind,
+    write,
+    read,
+    sequence,
+    write_variant,
+    read_variant,
+    predicate,
+    itinerary,
+
+    // Members of a model.
+    write_res,
+    read_advance,
+    alias,
+    instruction_timing,
+    itinerary_timing,
+    issue_width,
+    buffer,
+    complete,
+    unsupported_features,
+
+    // Attributes of the above.
+    units,
+    super,
+    of_kind,
+    uses,
+    release_at,
+    acquire_at,
+    latency,
+    micro_ops,
+    retires_in_order,
+    unsupported,
+    advance,
+    valid_writes,
+    optional,
+    repeat,
+    variadic,
+    when,
+    otherwise,
+    same_register,
+    immediate_in,
+    has_form,
+    test,
+    number,
+
+    // What instructions are given.
+    timing,
+    on,
+    no_timing,
+    matching,
+    copy,
+};
+
+template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
+using sched_syntax =
+    syntax<word::scheduling, Text, static_cast<std::int64_t>(Kind), Number, Children...>;
+
+template <sched_word Kind, class... Children>
+using sched_list = sched_syntax<Kind, "", 0, Children...>;
+
+template <sched_word Kind, std::int64_t Number>
+using sched_number = sched_syntax<Kind, "", Number>;
+
+template <sched_word Kind, class... Attributes>
+using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
+
+template <class Function>
+struct sched_hook;
+
+} // namespace ctisel::inline v1::detail
+
+/// Each comment starts with the TableGen construct that the word stands for. Attributes come in
+/// any order and may be gathered in `group`s. A declaration may take `name<...>` and `waive<...>`.
+/// Where TableGen sets `SchedModel = M` on a record, `M` lists the declaration among its members.
+namespace ctisel::inline v1::dsl::sched {
+
+/// `SchedMachineModel`. Its members are `issue_width`, `buffer`, `complete` and
+/// `unsupported_features`; resources and their groups; `write_res`, `read_advance`, `alias`,
+/// `instruction_timing` and `itinerary_timing`; and the writes, reads and variants that it owns.
+/// A target that lists a model with members must list a processor that uses it.
+template <class... Members>
+using model = detail::sched_declaration<detail::sched_word::model, Members...>;
+
+/// `ProcessorModel`, listed in a target. It takes one `model`, or else a model's members.
+template <class... ModelOrMembers>
+using processor = detail::sched_declaration<detail::sched_word::processor, ModelOrMembers...>;
+
+/// `IssueWidth`: micro-ops in a cycle. Default: 1.
+template <std::uint16_t MicroOps>
+using issue_width = detail::sched_number<detail::sched_word::issue_width, MicroOps>;
+
+/// A model's `MicroOpBufferSize` (default 0: in order), or a resource's `BufferSize` (default -1).
+template <std::int16_t Entries>
+using buffer = detail::sched_number<detail::sched_word::buffer, Entries>;
+
+/// `CompleteModel = 1`: every instruction, and `copy`, must be described. Off by default.
+using complete = detail::sched_list<detail::sched_word::complete>;
+
+/// `UnsupportedFeatures`: a complete model may skip instructions that `needs` one of these.
+template <class... Features>
+using unsupported_features =
+    detail::sched_list<detail::sched_word::unsupported_features, Features...>;
+
+/// `ProcResource`, or with `of_kind`, `ProcResourceUnits`. Takes `units`, `buffer` and `super`.
+template <class... Attributes>
+using resource = detail::sched_declaration<detail::sched_word::resource, Attributes...>;
+
+/// `ProcResGroup`. Takes its resources, and `buffer`.
+template <class... ResourcesAndAttributes>
+using resource_group =
+    detail::sched_declaration<detail::sched_word::resource_group, ResourcesAndAttributes...>;
+
+/// `ProcResourceKind`: stands for whichever resource of a model is `of_kind` this.
+template <class... Attributes>
+using resource_kind = detail::sched_declaration<detail::sched_word::resource_kind, Attributes...>;
+
+/// `NumUnits`. Default: 1.
+template <std::uint8_t Count>
+using units = detail::sched_number<detail::sched_word::units, Count>;
+/// `Super`: using the resource also uses this one.
+template <class Resource>
+using super = detail::sched_list<detail::sched_word::super, Resource>;
+/// `Kind`.
+template <class Kind>
+using of_kind = detail::sched_list<detail::sched_word::of_kind, Kind>;
+
+/// `SchedWrite`. With any attribute of a `write_res` (`uses<>` will do) it is a `SchedWriteRes`,
+/// which some model must list.
+template <class... Attributes>
+using write = detail::sched_declaration<detail::sched_word::write, Attributes...>;
+
+/// `WriteRes`. Takes the write, and the seven attributes below.
+template <class... WriteAndAttributes>
+using write_res = detail::sched_list<detail::sched_word::write_res, WriteAndAttributes...>;
+
+/// `ProcResources`: resources, groups and kinds.
+template <class... Resources>
+using uses = detail::sched_list<detail::sched_word::uses, Resources...>;
+/// `ReleaseAtCycles`: none, or one for each of `uses`. Default: 1.
+template <std::uint16_t... Cycles>
+using release_at = detail::sched_list<detail::sched_word::release_at,
+                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
+/// `AcquireAtCycles`, likewise. Default: 0.
+template <std::uint16_t... Cycles>
+using acquire_at = detail::sched_list<detail::sched_word::acquire_at,
+                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
+/// `Latency`. Default: 1.
+template <std::uint16_t Cycles>
+using latency = detail::sched_number<detail::sched_word::latency, Cycles>;
+/// `NumMicroOps`. Default: 1.
+template <std::uint16_t Count>
+using micro_ops = detail::sched_number<detail::sched_word::micro_ops, Count>;
+/// `RetireOOO = 0`: the instruction waits to start until it cannot finish before the last such one.
+using retires_in_order = detail::sched_list<detail::sched_word::retires_in_order>;
+/// `Unsupported`, of a write or a read: the instruction is left undescribed.
+using unsupported = detail::sched_list<detail::sched_word::unsupported>;
+
+/// `SchedRead`. With any attribute of a `read_advance` it is a `SchedReadAdvance`.
+template <class... Attributes>
+using read = detail::sched_declaration<detail::sched_word::read, Attributes...>;
+
+/// `ReadDefault`: takes a position, and needs no `read_advance`.
+struct read_default : read<detail::sched_list<detail::sched_word::optional>> {};
+
+/// `ReadAdvance`. Takes the read, `advance`, `valid_writes` and `unsupported`.
+template <class... ReadAndAttributes>
+using read_advance = detail::sched_list<detail::sched_word::read_advance, ReadAndAttributes...>;
+
+/// `Cycles`: the operand is needed this much later than the instruction starts. Default: 0.
+template <std::int16_t Cycles>
+using advance = detail::sched_number<detail::sched_word::advance, Cycles>;
+/// `ValidWrites`: the advance holds only for values from these. Default: from any.
+template <class... Writes>
+using valid_writes = detail::sched_list<detail::sched_word::valid_writes, Writes...>;
+
+/// `WriteSequence`: one result that takes the sum of the writes. May take `repeat`.
+template <class... WritesAndAttributes>
+using sequence = detail::sched_declaration<detail::sched_word::sequence, WritesAndAttributes...>;
+/// `Repeat`. Default: 1.
+template <std::uint16_t Times>
+using repeat = detail::sched_number<detail::sched_word::repeat, Times>;
+
+/// `SchedAlias`. In a model it holds for that model; in a target, for all.
+template <class Match, class Replacement>
+using alias = detail::sched_list<detail::sched_word::alias, Match, Replacement>;
+
+/// `SchedWriteVariant` and `SchedReadVariant`: the first `when` or `otherwise` that holds is taken.
+/// One that no model lists holds for all. May take `variadic`.
+template <class... Alternatives>
+using write_variant = detail::sched_declaration<detail::sched_word::write_variant, Alternatives...>;
+template <class... Alternatives>
+using read_variant = detail::sched_declaration<detail::sched_word::read_variant, Alternatives...>;
+
+/// `SchedVar`: a predicate, and the writes or reads that it selects.
+template <class Predicate, class... Selected>
+using when = detail::sched_list<detail::sched_word::when, Predicate, Selected...>;
+/// `SchedVar<NoSchedPred, ...>`.
+template <class... Selected>
+using otherwise = detail::sched_list<detail::sched_word::otherwise, Selected...>;
+/// `Variadic = 1`: each selected write is a result of its own, and not part of one sequence.
+using variadic = detail::sched_list<detail::sched_word::variadic>;
+
+/// `SchedPredicate`. Takes one of the four tests below; with none it never holds. A test of an
+/// operand that the instruction lacks is an error.
+template <class... Test>
+using predicate = detail::sched_declaration<detail::sched_word::predicate, Test...>;
+
+/// `CheckSameRegOperand`.
+template <fixed_string First, fixed_string Second>
+using same_register = detail::sched_list<detail::sched_word::same_register,
+                                         detail::text_word<detail::word::string, First>,
+                                         detail::text_word<detail::word::string, Second>>;
+/// `CheckImmOperand`, for a range with both ends included.
+template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
+using immediate_in =
+    detail::sched_syntax<detail::sched_word::immediate_in, Operand, 0,
+                         detail::sched_number<detail::sched_word::number, Lowest>,
+                         detail::sched_number<detail::sched_word::number, Highest>>;
+/// The operand is written in one of these forms.
+template <fixed_string Operand, class... Forms>
+using has_form = detail::sched_syntax<detail::sched_word::has_form, Operand, 0, Forms...>;
+/// A predicate's C++ text: `Hook{}(opcode, std::span<const operand>)` gives a `bool`.
+template <class Hook>
+using test = detail::sched_list<detail::sched_word::test, detail::sched_hook<Hook>>;
+
+/// `SchedRW`, an attribute of an instruction. Writes go to the outputs in order, and reads to the
+/// inputs that are registers or forms, unless `on` names the operands.
+template <class... WritesAndReads>
+using timing = detail::sched_list<detail::sched_word::timing, WritesAndReads...>;
+
+/// Binds a write to an output, or a read to an input. Once one output is named, all must be;
+/// writes without a name then follow them, and reads without a name take the inputs left over.
+template <fixed_string Operand, class WriteOrRead>
+using on = detail::sched_syntax<detail::sched_word::on, Operand, 0, WriteOrRead>;
+
+/// `hasNoSchedulingInfo`, an attribute of an instruction.
+using no_timing = detail::sched_list<detail::sched_word::no_timing>;
+
+/// `InstrItinClass`. As an attribute of an instruction it is its `Itinerary`.
+template <class... Attributes>
+using itinerary = detail::sched_declaration<detail::sched_word::itinerary, Attributes...>;
+
+/// `InstRW`: one `timing`, and whom it is for: instructions, `copy` and `matching`.
+template <class... TimingAndInstructions>
+using instruction_timing =
+    detail::sched_list<detail::sched_word::instruction_timing, TimingAndInstructions...>;
+
+/// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
+template <fixed_string... Patterns>
+using matching = detail::sched_list<detail::sched_word::matching,
+                                    detail::text_word<detail::word::string, Patterns>...>;
+
+/// The generic `COPY` instruction, which is also its name for `matching`.
+using copy = detail::sched_list<detail::sched_word::copy>;
+
+/// `ItinRW`: one `timing`, and the itineraries that it is for.
+template <class... TimingAndItineraries>
+using itinerary_timing =
+    detail::sched_list<detail::sched_word::itinerary_timing, TimingAndItineraries...>;
+
+} // namespace ctisel::inline v1::dsl::sched
+
+// ---- ctisel/check/ineffective/rules.hpp
+// Finds words without an effect in instructions, forms and rules.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::ineffective {
+
+/// These properties say how a node is built, which only an operation can.
+inline constexpr unsigned node_properties = takes_any_operands | gives_any_results | chooses;
+
+/// For the words that instructions, forms and rules have in common.
+constexpr void check_matched(const word_reporter& site, const term& attribute) {
+    switch (attribute.kind) {
+    case word::scheduling: {
+        using enum sched_word;
+        const auto which = static_cast<sched_word>(attribute.which);
+        // A target with processors has a check of its own for these.
+        if ((site.owner.kind != word::instruction ||
+             (which != timing && which != no_timing && which != itinerary)) &&
+            !site.out.target.members.has_attribute(word::scheduling))
+            site.report(attribute);
+        break;
+    }
+    case word::tablegen:
+        if (is_tablegen_word(attribute, tablegen_word::borrowed)) site.report(attribute);
+        break;
+    case word::guard_hook:
+    case word::emit_hook:
+        for (const term* effect : attribute.children)
+            if (effect->kind == word::property &&
+                !adds_effect(*effect, attribute.kind == word::guard_hook
+                                          ? memory_flags | control_flags
+                                          : memory_flags))
+                site.report_in(spelling_of_word(attribute), spelling_of_word(*effect));
+        break;
+    default: site.check_common(attribute);
+    }
+}
+
+constexpr void check_property(const word_reporter& site, const instruction_model& instruction,
+                              const term& property) {
+    if (instruction.is_form ? !adds_effect(property, memory_flags | traps)
+                            : (property.which & node_properties) != 0) {
+        site.report(property);
+    } else if (property.which == commutes && !is_commutable(instruction)) {
+        site.report(property, text_of<"its first two inputs are not free registers of one class">);
+    } else {
+        site.check_not_overridden(property, instruction.declared.values);
+    }
+}
+
+/// Only a form stands for a value. In an instruction, a statement must set or do something.
+constexpr void check_statements(const word_reporter& site, const term& meaning) {
+    for (std::size_t i = 0; i < meaning.children.size; ++i) {
+        const term& statement = *meaning.children.items[i];
+        if (statement.kind == word::set || statement.kind == word::clobbers) continue;
+        if (statement.kind == word::meaning) {
+            check_statements(site, statement);
+        } else if ((statement.summary & (memory_flags | control_flags)) == 0) {
+            site.report_in(text_of<"its meaning">, describe(statement),
+                           text_of<"nothing is set to its value">);
+        }
+    }
+}
+
+constexpr void check_pieces(const word_reporter& site, const term& encoding) {
+    for_each_attribute(encoding, [&](const term& part) {
+        if (part.kind != word::encoding_part ||
+            part.which != static_cast<unsigned>(encoding_word::piece))
+            site.report(text_of<"a part of an encoding">, text_of<"it is in no piece">);
+    });
+}
+
+constexpr void check_instruction_words(reporter& out, const instruction_model& instruction) {
+    const word_reporter site{out, *instruction.syntax};
+    const bool has_pattern = instruction.pattern->kind == word::pattern;
+    const text& no_pattern = text_of<"it has no pattern">;
+    bool is_alias = false;
+    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
+        switch (attribute.kind) {
+        case word::name:
+        case word::assembly:
+        case word::operands:
+        case word::bytes:
+        case word::cycles: break;
+        case word::encoding:
+            if (instruction.is_form) check_pieces(site, attribute);
+            break;
+        case word::meaning:
+            if (!instruction.is_form) check_statements(site, attribute);
+            [[fallthrough]];
+        case word::pattern:
+            if ((attribute.summary & (has_register_constraints | has_layered_words)) != 0)
+                check_mentions(site, instruction, attribute);
+            break;
+        case word::property: check_property(site, instruction, attribute); break;
+        case word::alias_of:
+            if (is_alias) site.report(attribute, text_of<"an earlier one counts">);
+            is_alias = true;
+            break;
+        case word::where: // The checks of meanings make every rule that emits it respect this.
+            if (!has_pattern && !instruction.has_meaning) site.report(attribute, no_pattern);
+            break;
+        case word::priority:
+        case word::folds_volatile:
+        case word::guard_hook:
+        case word::tablegen:
+            if (!has_pattern && !is_tablegen_word(attribute, tablegen_word::checks_only))
+                return site.report(attribute, no_pattern);
+            [[fallthrough]];
+        default: check_matched(site, attribute);
+        }
+    });
+    if (instruction.is_form && instruction.is_variadic) site.report(text_of<"variable_operands">);
+    for (std::size_t i = 0; i < instruction.operands.size; ++i)
+        check_operand(site, *instruction.operands.items[i]);
+}
+
+/// Whether a `temp` of this name is read. `within` is a rule or a part of its result.
+constexpr bool reads_temporary(const term& within, const text& name) {
+    if (within.kind == word::temp) return within.name == name;
+    for (std::size_t i = 0; i < within.children.size; ++i)
+        if ((within.children.items[i]->summary & has_temporaries) != 0 &&
+            reads_temporary(*within.children.items[i], name))
+            return true;
+    return false;
+}
+
+/// The names of an `into` go by position, so only the last one need not be there.
+constexpr void check_temporaries(const word_reporter& site, const term& within) {
+    if (within.kind == word::into && within.children.size != 0) {
+        const text& last = within.children[within.children.size - 1]->name;
+        if (!reads_temporary(site.owner, last))
+            site.report_in(text_of<"into">, last, text_of<"no temp reads it">);
+    }
+    for (std::size_t i = 0; i < within.children.size; ++i)
+        if ((within.children.items[i]->summary & has_temporaries) != 0)
+            check_temporaries(site, *within.children.items[i]);
+}
+
+constexpr bool is_output_used(const rule_model& rule, std::size_t step) {
+    for (const rule_result& result : rule.results)
+        if (result.value.kind == argument_kind::output && result.value.index == step) return true;
+    for (const argument& given : rule.arguments)
+        if (given.kind == argument_kind::output && given.index == step) return true;
+    return false;
+}
+
+/// Whether the rule emits an instruction that has an operand in this register.
+constexpr bool fixes_register(const rule_model& rule, const text& name) {
+    for (const step& each : rule.steps)
+        for (const operand_model* operand : each.instruction->operands)
+            if (operand->fixed == name) return true;
+    return false;
+}
+
+constexpr void check_volatile_folding(const word_reporter& site, const rule_model& rule) {
+    bool may_fold = rule.has_hooks || (rule.source_effects & memory_flags) != 0 ||
+                    (rule.syntax->summary & has_choices) != 0;
+    for (const capture& bound : rule.captures) may_fold |= bound.operand->is_nonterminal();
+    if (!may_fold)
+        site.report(text_of<"folds_volatile">, text_of<"its pattern does not access memory">);
+}
+
+constexpr void check_result(const word_reporter& site, const rule_model& rule) {
+    for (std::size_t i = 0; i < rule.arguments.size; ++i) {
+        const term& given = *rule.arguments.items[i].source;
+        if (given.children.size != 0 && given.kind != word::in)
+            check_immediate_uses(site, rule, given);
+    }
+    for (std::size_t i = 0; i < rule.steps.size; ++i)
+        if (rule.steps.items[i].instruction->is_form && !is_output_used(rule, i))
+            site.report(rule.steps[i].instruction->name, text_of<"nothing takes that form">);
+    if ((rule.syntax->summary & has_temporaries) != 0) check_temporaries(site, *rule.syntax);
+}
+
+/// For a rule, and for what only an instruction's pattern shows.
+constexpr void check_rule_words(reporter& out, const rule_model& rule) {
+    const word_reporter site{out, *rule.syntax};
+    for (std::size_t i = 0; i < rule.nodes.size; ++i) {
+        const pattern_node& node = rule.nodes.items[i];
+        if (node.capture == absent || (rule.is_own_pattern && node.source->kind == word::in))
+            continue;
+        const operand_model& operand = *node.source->operand;
+        if (!rule.is_own_pattern || operand.attributes.size > 1) check_operand(site, operand);
+        if (operand.fixed.size != 0 && !fixes_register(rule, operand.fixed))
+            site.report_in(operand.name, text_of<"fixed">,
+                           text_of<"only an instruction can fix a register">);
+    }
+    if (rule.alternative != 0) return;
+    if (rule.folds_volatile) check_volatile_folding(site, rule);
+    for (std::size_t i = 0; i < rule.conditions.size; ++i)
+        check_immediate_uses(site, rule, *rule.conditions.items[i]);
+    if (rule.is_own_pattern) return;
+    check_result(site, rule);
+    for_each_attribute(*rule.syntax, [&](const term& attribute) {
+        if (attribute.kind == word::emit || attribute.kind == word::operation) return;
+        if (attribute.kind == word::compute_hook && !reads_temporary(*rule.syntax, attribute.name))
+            site.report_in(text_of<"compute">, attribute.name, text_of<"no temp reads it">);
+        check_matched(site, attribute);
+    });
+}
+
+} // namespace ctisel::inline v1::detail::ineffective
+
+// ---- ctisel/check/ineffective/target.hpp
+// Finds words without an effect among a target's own attributes, and runs the checks for all
+// others.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::ineffective {
+
+/// Whether some operation of a `legal` has a place that `types` fills, and that allows this type.
+constexpr bool is_choice(const term& legal, const type_model& type) {
+    const std::size_t results = find_attribute(legal, word::results).children.size;
+    const std::size_t takes = find_attribute(legal, word::takes).children.size;
+    for (const term* part : legal.children) {
+        if (part->kind != word::operations) continue;
+        for (const term* each : part->children) {
+            const operation_model& operation = *each->operation;
+            for (std::size_t place = 0; place < operation.signature.size; ++place) {
+                const bool is_result = place < operation.result_count;
+                const term& stated = find_attribute(legal, is_result ? word::results : word::takes);
+                const std::size_t position = is_result ? place : place - operation.result_count;
+                if ((position >= (is_result ? results : takes) ||
+                     stated.children[position]->kind != word::value_type) &&
+                    allows(*operation.signature[place], type))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+constexpr void check_legal(const word_reporter& site, const term& legal) {
+    std::size_t most_results = 0;
+    std::size_t most_operands = 0;
+    for (const term* part : legal.children) {
+        if (part->kind != word::operations) continue;
+        for (std::size_t i = 0; i < part->children.size; ++i) {
+            const operation_model& operation = *part->children.items[i]->operation;
+            if (operation.result_count > most_results) most_results = operation.result_count;
+            if (operation.operand_count > most_operands) most_operands = operation.operand_count;
+        }
+    }
+    for (const term* part : legal.children) {
+        if ((part->kind == word::results && part->children.size > most_results) ||
+            (part->kind == word::takes && part->children.size > most_operands))
+            site.report_in(text_of<"legal">, spelling_of_word(*part),
+                           text_of<"none of its operations has that many">);
+        if (part->kind != word::types) continue;
+        for (const term* type : part->children)
+            if (!is_choice(legal, *type->type))
+                site.report_in(text_of<"legal">, type->name,
+                               text_of<"none of its operations can take it">);
+    }
+}
+
+/// Whether a target has a member, by itself or through those that it extends.
+constexpr bool has_member(const term& target, const term& member, bool only_inherited) {
+    bool is_own = false;
+    bool is_inherited = false;
+    for_each_attribute(target, [&](const term& attribute) {
+        if (attribute.kind == word::extends) {
+            for (const term* base : attribute.children)
+                is_inherited |= has_member(*base, member, false);
+        } else {
+            is_own |= attribute.name.hash == member.name.hash &&
+                      attribute.where.line == member.where.line;
+        }
+    });
+    if (only_inherited) return is_inherited;
+    return is_own || (is_inherited && !removals{&target, &no_removals, false}.has(member));
+}
+
+constexpr void check_removal(const word_reporter& site, const term& removed) {
+    const target_catalog& catalog = site.out.target.catalog;
+    if (!has_member(site.owner, removed, true)) {
+        site.report_in(text_of<"removes">, removed.name, text_of<"the target does not inherit it">);
+    } else if (class_words.contains(removed.kind)
+                   ? catalog.number_of(*removed.value_class) != not_found
+                   : removed.kind == word::feature &&
+                         catalog.features.find(removed.name.hash) != not_found) {
+        site.report_in(text_of<"removes">, removed.name, text_of<"other members still use it">);
+    }
+}
+
+/// A target may change what it inherits, but not what it says itself.
+constexpr void check_fixed_features(const word_reporter& site) {
+    std::uint64_t enabled = 0;
+    std::uint64_t disabled = 0;
+    const target_catalog& catalog = site.out.target.catalog;
+    for_each_attribute(site.owner, [&](const term& attribute) {
+        if (attribute.kind != word::enables && attribute.kind != word::disables) return;
+        const bool enables = attribute.kind == word::enables;
+        const std::uint64_t mask = mask_of(catalog, attribute.children);
+        if (const std::uint64_t undone = mask & (enables ? disabled : enabled); undone != 0)
+            site.report_in(enables ? text_of<"disables"> : text_of<"enables">,
+                           catalog.features[lowest_bit(undone)]->name,
+                           text_of<"a later word overrides it">);
+        (enables ? enabled : disabled) |= mask;
+    });
+}
+
+constexpr void check_target_attribute(const word_reporter& site, const term& attribute) {
+    switch (attribute.kind) {
+    case word::legal: return check_legal(site, attribute);
+    case word::waive: return site.check_waiver(attribute);
+    case word::tablegen:
+        if (!is_tablegen_word(attribute, tablegen_word::checks_only)) site.report(attribute);
+        return;
+    case word::convention:
+        if (!is_convention_word(attribute, convention_word::whole))
+            site.report(attribute, text_of<"it is in no convention">);
+        return;
+    default: return;
+    }
+}
+
+constexpr finding_list check_target_words(const target_model& target, const term& syntax) {
+    reporter out{target};
+    const word_reporter site{out, syntax};
+    check_catalog_words(out);
+    register_set wired;
+    for (const term* attribute : target.members.attributes) {
+        check_target_attribute(site, *attribute);
+        if (attribute->kind != word::hardwired) continue;
+        const text& name = attribute->children[0]->name;
+        const register_set units =
+            target.registers.has(name) ? target.registers.units_of(name) : register_set{};
+        if (wired.includes(units))
+            site.report_in(text_of<"hardwired">, name,
+                           units.empty() ? text_of<"no class has it">
+                                         : text_of<"it is hardwired twice">);
+        wired |= units;
+    }
+    bool has_convention = false;
+    for_each_attribute(syntax, [&](const term& attribute) {
+        if (is_convention_word(attribute, convention_word::whole) &&
+            std::exchange(has_convention, true))
+            site.report(attribute, text_of<"an earlier convention counts">);
+    });
+    if ((syntax.summary & has_features) != 0) check_fixed_features(site);
+    if (const term& convention = find_convention(syntax); convention.kind == word::convention)
+        check_convention_words(out, convention);
+    return out.found;
+}
+
+template <class Target>
+inline constexpr finding_list target_words_of =
+    check_target_words(model_of<Target>, term_of<Target>);
+
+template <class Target>
+inline constexpr auto removed_by = [] {
+    bounded_list<const term*, max_rules> removed{};
+    for_each_attribute(term_of<Target>, [&](const term& attribute) {
+        if (attribute.kind == word::removes)
+            for_each_attribute(attribute, [&](const term& member) { removed.push(&member); });
+    });
+    return removed;
+}();
+
+template <class Target>
+constexpr void check_removal_in(reporter& out, const term& removed) {
+    check_removal({out, term_of<Target>}, removed);
+}
+
+template <class Target>
+constexpr finding_list check_words() {
+    finding_list found = target_words_of<Target>;
+    // Each removal takes a walk over all that is inherited.
+    append(found, check_each<Target, removed_by<Target>, check_removal_in<Target>, 8>());
+    append(found, check_each_instruction<Target, check_instruction_words>());
+    for (const finding& each : check_each_rule<Target, check_rule_words>()) add_once(found, each);
+    return found;
+}
+
+} // namespace ctisel::inline v1::detail::ineffective
+
+// ---- ctisel/check/statements.hpp
+// Checks the names, operand counts and types in an instruction's statements, and lists the memory
+// that they access. Types are inferred from the leaves upwards only. Where the operands do not
+// decide a type, it stays unknown and is not checked.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct memory_access {
+    bool is_store;
+    unsigned bits; ///< Zero if unknown.
+    std::uint64_t address;
+};
+using memory_accesses = bounded_list<memory_access, 32>;
+
+/// Calls and intrinsics touch memory too, but do not say how much.
+constexpr bool is_sized_access(const operation_model& operation) {
+    return (operation.properties & (loads | stores)) != 0 &&
+           (operation.memory_bits != 0 || row_of(operation.id).kind == operation_kind::memory);
+}
+
+/// Its `problem` is the first mistake in the statements that it has read.
+class statement_reader : public declaration_model {
+public:
+    memory_accesses accesses{};
+
+    constexpr explicit statement_reader(const instruction_model& owner)
+        : declaration_model{owner.name, owner.where, {}}, owner_(owner) {}
+
+    /// Takes a pattern, a meaning or a statement.
+    constexpr void read(const term& at) {
+        if (at.kind == word::meaning || at.kind == word::pattern) {
+            for (std::size_t i = 0; i < at.children.size; ++i) read(*at.children.items[i]);
+        } else if (at.kind == word::set) {
+            read_assignment(at);
+        } else if (at.kind != word::clobbers) {
+            value_of(at, {});
+        }
+    }
+
+private:
+    struct value {
+        const type_model* type = no_type;
+        std::uint64_t identity = 0;
+        std::size_t unsized_load = not_found; ///< This load takes its width from this value's type.
+    };
+
+    constexpr void read_assignment(const term& set) {
+        const std::size_t outputs = set.children.size - 1;
+        value result = value_of(*set.children.items[outputs], {});
+        for (std::size_t i = 0; i < outputs; ++i) {
+            const term& output = *set.children.items[i];
+            const value place = value_of(output, {});
+            if (i == 0) unify(result, place, output.name);
+        }
+    }
+
+    constexpr void unify(value& known, const value& other, const text& culprit) {
+        if (known.type->id == type_id::none) {
+            known.type = other.type;
+        } else if (other.type->id != type_id::none && other.type->id != known.type->id) {
+            fail(tag::type_contradiction, culprit, other.type->name, known.type->name);
+        }
+        if (other.unsized_load != not_found) accesses[other.unsized_load].bits = known.type->bits;
+        if (known.unsized_load != not_found) {
+            accesses[known.unsized_load].bits = known.type->bits;
+        } else {
+            known.unsized_load = other.unsized_load;
+        }
+    }
+
+    /// `arguments` are what the `arg`s of the enclosing fragment stand for.
+    constexpr value value_of(const term& at, list<value> arguments) {
+        switch (at.kind) {
+        case word::operation: return result_of(at, arguments);
+        case word::fragment: return expand(at, arguments);
+        case word::either: return value_of(*at.children.items[0], arguments);
+        case word::flag: return {&standard_types[static_cast<int>(type_id::i1)], at.name.hash};
+        case word::reg: return {no_type, at.name.hash};
+        case word::lit:
+            return {operands_of(at).size == at.children.size ? no_type : at.children.items[0]->type,
+                    static_cast<std::uint64_t>(at.value)};
+        case word::arg:
+            if (static_cast<std::size_t>(at.value) < arguments.size)
+                return arguments.items[at.value];
+            break;
+        default:
+            if (operand_words.contains(at.kind)) return {type_of(*at.operand), at.name.hash};
+        }
+        fail(tag::misplaced_attribute, make_text(production_of(at.kind).spelling),
+             text_of<"a meaning">);
+        return {};
+    }
+
+    constexpr const type_model* type_of(const operand_model& used) {
+        check_listed(*this, owner_, used);
+        return used.value_class->holds.size == 1 ? used.value_class->holds.items[0].type
+                                                 : used.type;
+    }
+
+    constexpr value expand(const term& applied, list<value> outer) {
+        bounded_list<value, 2 * max_operands> arguments{};
+        for (const term* each : operands_of(applied)) arguments.push(value_of(*each, outer));
+        if (arguments.size != parameter_count(*applied.definition)) {
+            fail(tag::fragment_operand_count, applied.name);
+            return {};
+        }
+        value result = value_of(*applied.definition->children.items[0], arguments.view());
+        if (arguments.size != applied.children.size)
+            unify(result, {applied.children.items[0]->type}, applied.name);
+        return result;
+    }
+
+    constexpr value result_of(const term& applied, list<value> arguments) {
+        const operation_model& operation = *applied.operation;
+        const list<const term*> operands = operands_of(applied);
+        if (operands.size != operation.operand_count) {
+            fail(tag::node_operand_count, operation.name);
+            return {};
+        }
+        value places[max_results + max_operands]; // A type variable uses its first place.
+        if (operands.size != applied.children.size)
+            places[0].type = applied.children.items[0]->type;
+        std::uint64_t identity = operation.name.hash;
+        std::uint64_t address = 0;
+        for (std::size_t i = 0; i < operands.size; ++i) {
+            const std::size_t place = operation.result_count + i;
+            const value operand = value_of(*operands.items[i], arguments);
+            const text& culprit = operands.items[i]->name;
+            unify(places[operation.same_as[place]], operand, culprit);
+            const term& wanted = *operation.signature.items[place];
+            if (operand.type->id != type_id::none && !allows(wanted, *operand.type))
+                fail(tag::type_contradiction, culprit, operand.type->name, wanted.name);
+            identity = mix(identity, operand.identity);
+            if (i == 0) address = operand.identity;
+        }
+        value result{no_type, identity};
+        if (operation.result_count != 0) {
+            const term& signature = *operation.signature.items[0];
+            result.type = signature.kind == word::value_type ? signature.type : places[0].type;
+            result.unsized_load = places[0].unsized_load;
+        }
+        if (is_sized_access(operation)) {
+            const bool is_store = operation.has(stores);
+            const value& moved =
+                is_store ? places[operation.same_as[operation.signature.size - 1]] : result;
+            const unsigned bits =
+                operation.memory_bits != 0 ? operation.memory_bits : moved.type->bits;
+            const std::size_t position = accesses.push({is_store, bits, address});
+            if (bits == 0 && !is_store) result.unsized_load = position;
+        }
+        return result;
+    }
+
+    const instruction_model& owner_;
+};
+
+constexpr void check_meanings(reporter& out, const instruction_model& instruction) {
+    if (!instruction.has_meaning) return;
+    statement_reader reader(instruction);
+    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
+        if (attribute.kind == word::meaning) reader.read(attribute);
+    });
+    if (reader.problem) out.report(*instruction.syntax, reader.problem);
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/memory_use.hpp
+// Checks that a rule's result accesses memory as often, and as widely, as its source. It compares
+// the widths of the loads on both sides as multisets, and likewise those of the stores. An access
+// of unknown width or number, such as a call's, is taken to fit. Addresses are left to
+// `semantics/`.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::uint32_t touches_memory = loads | stores;
+
+constexpr unsigned rounded_to_bytes(unsigned bits) { return (bits + 7) / 8 * 8; }
+
+/// Statements all read one state, so the same access in two of them happens once.
+constexpr memory_accesses accesses_of(const instruction_model& instruction) {
+    statement_reader reader(instruction);
+    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
+        if ((attribute.kind == word::meaning || attribute.kind == word::pattern) &&
+            (attribute.summary & touches_memory) != 0)
+            reader.read(attribute);
+    });
+    memory_accesses distinct{};
+    distinct.overflowed = reader.accesses.overflowed;
+    for (const memory_access& each : reader.accesses) {
+        std::size_t duplicate = 0;
+        while (duplicate < distinct.size && (distinct[duplicate].is_store != each.is_store ||
+                                             distinct[duplicate].address != each.address ||
+                                             (distinct[duplicate].bits != each.bits &&
+                                              distinct[duplicate].bits * each.bits != 0)))
+            ++duplicate;
+        if (duplicate == distinct.size) distinct.push(each);
+        distinct[duplicate].bits |= each.bits;
+    }
+    return distinct;
+}
+
+class memory_comparison {
+public:
+    constexpr memory_comparison(reporter& out, const rule_model& rule) : out_(out), rule_(rule) {}
+
+    /// An operand that stands for an access makes it once for each instruction that it reaches.
+    constexpr void compare_operands(const form_effects& effects) {
+        for (std::size_t i = 0; i < rule_.captures.size; ++i) {
+            const operand_model& operand = *rule_.captures.items[i].operand;
+            if (!operand.is_nonterminal() ||
+                (effects.classes[out_.target.catalog.number_of(*operand.value_class)] &
+                 touches_memory) == 0)
+                continue;
+            if (const std::int64_t count = uses_of(argument_kind::capture, i); count != 1)
+                report(rule_.blame(tag::memory_count, text_of<"accesses">, operand.name)
+                           .showing(1, count));
+        }
+    }
+
+    constexpr void compare_accesses() {
+        read_source();
+        for (std::size_t i = 0; i < rule_.steps.size; ++i) read_step(i);
+        compare(sides_[0], text_of<"loads">, text_of<"reads">);
+        compare(sides_[1], text_of<"stores">, text_of<"writes">);
+    }
+
+private:
+    struct made_access {
+        unsigned bits;
+        const instruction_model* by;
+    };
+    /// What the source wants and the result makes, of either loads or stores.
+    struct side {
+        bounded_list<unsigned, max_pattern_nodes> wanted;
+        bounded_list<made_access, 2 * max_steps> made;
+        bool may_want_more;
+        bool may_make_more;
+    };
+
+    constexpr void report(const finding& mistake) { out_.report(*rule_.syntax, mistake); }
+
+    constexpr std::int64_t uses_of(argument_kind kind, std::size_t index) const {
+        std::int64_t count = 0;
+        for (const rule_result& result : rule_.results)
+            count += result.value.kind == kind && result.value.index == index ? 1 : 0;
+        for (std::size_t user = 0; user < rule_.steps.size; ++user)
+            for (const argument& given : rule_.arguments_of(rule_.steps.items[user]))
+                if (given.kind == kind && given.index == index) count += runs_of(user);
+        return count;
+    }
+    constexpr std::int64_t runs_of(std::size_t step) const {
+        return rule_.steps.items[step].instruction->is_form ? uses_of(argument_kind::output, step)
+                                                            : 1;
+    }
+
+    constexpr void read_source() {
+        for (std::size_t i = 0; i < rule_.nodes.size; ++i) {
+            const pattern_node& node = rule_.nodes.items[i];
+            if (node.source->kind != word::operation) continue;
+            const operation_model& operation = *node.source->operation;
+            if (!is_sized_access(operation)) {
+                sides_[0].may_want_more |= operation.has(loads);
+                sides_[1].may_want_more |= operation.has(stores);
+                continue;
+            }
+            const pattern_node* moved = &node;
+            if (operation.has(stores))
+                for (std::size_t k = i + 1; k < i + node.extent; ++k)
+                    if (rule_.nodes.items[k].parent == i) moved = &rule_.nodes.items[k];
+            sides_[operation.has(stores) ? 1 : 0].wanted.push(rounded_to_bytes(
+                operation.memory_bits != 0 ? operation.memory_bits : moved->type->bits));
+        }
+    }
+
+    constexpr void read_step(std::size_t number) {
+        const instruction_model& instruction = *rule_.steps.items[number].instruction;
+        unsigned shown = 0;
+        if (((instruction.pattern->summary | instruction.meaning_effects) & touches_memory) != 0) {
+            const memory_accesses accesses = accesses_of(instruction);
+            if (accesses.overflowed)
+                out_.report_doubt(*rule_.syntax, {tag::memory_count, &rule_, &instruction});
+            for (std::int64_t run = runs_of(number); run != 0; --run) {
+                for (const memory_access& each : accesses) {
+                    sides_[each.is_store ? 1 : 0].made.push(
+                        {rounded_to_bytes(each.bits), &instruction});
+                    shown |= each.is_store ? stores : loads;
+                }
+            }
+        }
+        const bool is_described = instruction.pattern->kind == word::pattern ||
+                                  instruction.has_meaning || instruction.is_form;
+        const unsigned possible = instruction.declared.values | instruction.meaning_effects |
+                                  instruction.pattern->summary |
+                                  (is_described ? 0U : ~unsigned{instruction.declared.stated});
+        sides_[0].may_make_more |= (possible & ~shown & loads) != 0;
+        sides_[1].may_make_more |= (possible & ~shown & stores) != 0;
+    }
+
+    /// A value in a pair of registers can only be moved in parts.
+    constexpr bool is_split(const side& of) const {
+        bool has_pair = false;
+        for (const rule_result& result : rule_.results) has_pair |= result.value_class->is_pair();
+        for (const capture& bound : rule_.captures)
+            has_pair |= bound.operand->value_class->is_pair();
+        unsigned bits = 0;
+        for (const made_access& each : of.made) bits += each.bits;
+        return has_pair && of.wanted.size == 1 && bits == of.wanted[0];
+    }
+
+    constexpr void compare(side& of, const text& noun, const text& verb) {
+        if (of.may_want_more || (of.made.size > 1 && is_split(of))) return;
+        if (of.made.size > of.wanted.size || (of.made.size < of.wanted.size && !of.may_make_more)) {
+            const instruction_model& last =
+                of.made.size == 0 ? no_instruction : *of.made[of.made.size - 1].by;
+            return report(rule_.blame(tag::memory_count, noun, last.name)
+                              .with(last.where)
+                              .showing(static_cast<std::int64_t>(of.wanted.size),
+                                       static_cast<std::int64_t>(of.made.size)));
+        }
+        for (const made_access& each : of.made) {
+            if (each.bits == 0) continue;
+            std::size_t match = 0;
+            while (match < of.wanted.size && of.wanted[match] != each.bits) ++match;
+            if (match == of.wanted.size)
+                return report(rule_.blame(tag::memory_width, verb, each.by->name)
+                                  .with(each.by->where)
+                                  .showing(of.wanted[0] / 8, each.bits / 8));
+            of.wanted[match] = of.wanted[--of.wanted.size];
+        }
+    }
+
+    reporter& out_;
+    const rule_model& rule_;
+    side sides_[2]{};
+};
+
+template <class Target>
+constexpr void check_memory_in(reporter& out, const rule_model& rule) {
+    const form_effects& of_forms = form_effects_of<Target>;
+    std::uint32_t effects = rule.is_own_pattern ? 0 : rule.source_effects;
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        const instruction_model& instruction = *rule.steps.items[i].instruction;
+        effects |= instruction.meaning_effects;
+        if (!rule.is_own_pattern) effects |= instruction.pattern->summary;
+    }
+    const bool has_accesses = (effects & touches_memory) != 0;
+    const bool has_operands = (of_forms.of_any_class & touches_memory) != 0 && !rule.is_own_pattern;
+    if (rule.emits_with_hook || !(has_accesses || has_operands)) return;
+    memory_comparison comparison(out, rule);
+    if (has_operands) comparison.compare_operands(of_forms);
+    if (has_accesses) comparison.compare_accesses();
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/nonterminals.hpp
+// Checks that no nonterminal is part of itself, by keeping the transitive closure of "contains". A
+// nonterminal is expanded anew inside each user, so its nesting must be bounded by the target and
+// not by the input. That keeps selection linear and its stack small.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail {
+
+/// Reports a rule that makes a nonterminal part of itself.
+constexpr finding_list check_nonterminal_nesting(const target_model& target) {
+    reporter out{target};
+    register_set contains[max_classes]{}; // Used as sets of class numbers, and kept transitive.
+    for (const rule_model* rule : target.members.rules) {
+        if (!produces_form(*rule)) continue;
+        const auto outer =
+            static_cast<unsigned>(target.catalog.number_of(*rule->results[0].value_class));
+        for (const capture& bound : rule->captures) {
+            if (!bound.operand->is_nonterminal()) continue;
+            const auto inner =
+                static_cast<unsigned>(target.catalog.number_of(*bound.operand->value_class));
+            if (inner == outer || contains[inner].contains(outer)) {
+                out.report_unwaivable(
+                    rule->blame(tag::recursive_nonterminal, rule->results[0].value_class->name));
+            } else if (!contains[outer].contains(inner)) {
+                for (unsigned each = 0; each < target.catalog.classes.size; ++each)
+                    if (each == outer || contains[each].contains(outer))
+                        contains[each] |= contains[inner] | register_set::of(inner);
+            }
+        }
+    }
+    return out.found;
+}
+
+/// The most operands that the selector must hold at once, for an instruction and its forms.
+struct form_room {
+    std::size_t pooled;    ///< Of the forms that one rule makes, with one more for each form.
+    std::size_t flattened; ///< Of one instruction, with those of its forms after its own.
+
+    constexpr bool cover(form_room other) {
+        const bool grows = other.pooled > pooled || other.flattened > flattened;
+        if (other.pooled > pooled) pooled = other.pooled;
+        if (other.flattened > flattened) flattened = other.flattened;
+        return grows;
+    }
+};
+
+/// The selector keeps that many operands on the stack, so there is a limit.
+inline constexpr std::size_t max_form_room = 2048;
+
+class form_measure {
+public:
+    /// Nonterminals do not contain themselves, so their sizes settle within as many rounds as they
+    /// nest deep.
+    constexpr explicit form_measure(const target_model& target) : catalog_(target.catalog) {
+        for (bool grows = true; grows;) {
+            grows = false;
+            for (const rule_model* rule : target.members.rules)
+                if (produces_form(*rule))
+                    grows |=
+                        room_of(*rule->results.items[0].value_class).cover(measure(*rule, true));
+        }
+    }
+
+    /// For a rule that gives a nonterminal, `of_result` flattens only the form that it gives.
+    constexpr form_room measure(const rule_model& rule, bool of_result = false) {
+        form_room room{};
+        for (const capture& bound : rule.captures) {
+            if (!bound.operand->is_nonterminal()) continue;
+            const form_room leaf = room_of(*bound.operand->value_class);
+            room.cover({room.pooled + leaf.pooled, leaf.flattened});
+        }
+        for (const step& emitted : rule.steps) {
+            const instruction_model& made = *emitted.instruction;
+            std::size_t flattened = made.operands.size;
+            for (const operand_model* operand : made.operands)
+                if (operand->is_nonterminal())
+                    flattened += room_of(*operand->value_class).flattened;
+            room.cover({room.pooled + (made.is_form ? made.operands.size + 1 : 0),
+                        made.is_form || !of_result ? flattened : 0});
+        }
+        const auto capped = [](std::size_t count) {
+            return count > max_form_room ? max_form_room + 1 : count;
+        };
+        return {capped(room.pooled), capped(room.flattened)};
+    }
+
+private:
+    constexpr form_room& room_of(const class_model& nonterminal) {
+        return rooms_[catalog_.number_of(nonterminal)];
+    }
+
+    const target_catalog& catalog_;
+    form_room rooms_[max_classes]{};
+};
+
+constexpr form_room measure_forms(const target_model& target) {
+    form_room room{0, max_instruction_operands};
+    if (target.members.forms.size == 0) return room;
+    form_measure forms(target);
+    for (const rule_model* rule : target.members.rules) {
+        room.cover(forms.measure(*rule));
+        // Nothing tells what a hook emits.
+        if (rule->emits_with_hook) room.cover({128, 48});
+    }
+    return room;
+}
+
+/// The target's nonterminals must nest soundly.
+template <class Target>
+inline constexpr form_room form_room_of = measure_forms(model_of<Target>);
+
+/// Reports the first rule for which `select` could run out of room.
+constexpr finding_list check_form_room(const target_model& target, const form_room& needed) {
+    reporter out{target};
+    if (needed.pooled <= max_form_room && needed.flattened <= max_form_room) return out.found;
+    form_measure forms(target);
+    for (const rule_model* rule : target.members.rules) {
+        const form_room room = forms.measure(*rule);
+        if (out.found.size == 0 && (room.pooled > max_form_room || room.flattened > max_form_room))
+            out.report_unwaivable(
+                rule->blame(tag::limit_exceeded, text_of<"2048 operands in nested forms">));
+    }
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/stages.hpp
+// Runs every check on a target, in stages. Each stage names one prerequisite, whose passing makes
+// the parts of the model that it reads valid. `verify` stops at the first stage that fails, and
+// `findings` runs all those whose prerequisites hold.
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Target>
+constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
+    verify_flags(out, flags_of<Target>, rule);
+}
+
+/// Defined by <ctisel/sched.hpp>, so that a target without a model does not even parse it.
+template <class Target>
+struct scheduling_check;
+
+/// The stages are in the order in which their findings become errors.
+enum class stage {
+    syntax,
+    tables,
+    instructions,
+    rules,
+    nesting,
+    names, // Before the flags, as in TableGen.
+    flag_inference,
+    declarations,
+    encoding_shapes,
+    flag_verification,
+    scheduling,
+    meanings,
+    ineffective_words,
+    features,
+    immediates,
+    memory,
+    clobbers,
+    fields,
+    collisions,
+    form_room,
+    chains,
+    conflicts,
+    coverage,
+    convention,
+    done
+};
+
+constexpr stage step_from(stage from, int distance) {
+    return static_cast<stage>(static_cast<int>(from) + distance);
+}
+
+/// No matcher or table can be built unless the stages up to this one pass.
+inline constexpr stage essential_stages = stage::flag_inference;
+inline constexpr stage last_stage = step_from(stage::done, -1);
+
+/// A stage can run if its prerequisite and all stages before that have passed.
+constexpr stage prerequisite_of(stage which) {
+    switch (which) {
+    case stage::rules: return stage::tables;
+    case stage::scheduling:
+    case stage::declarations:
+    case stage::meanings:
+    case stage::ineffective_words:
+    case stage::immediates:
+    case stage::memory:
+    case stage::clobbers:
+    case stage::features:
+    case stage::encoding_shapes:
+    case stage::fields:
+    case stage::collisions:
+    case stage::names: return stage::instructions;
+    case stage::form_room:
+    case stage::chains:
+    case stage::conflicts:
+    case stage::coverage:
+    case stage::flag_inference:
+    case stage::flag_verification: return stage::nesting;
+    case stage::convention: return stage::encoding_shapes;
+    default: return step_from(which, -1);
+    }
+}
+
+template <class Target, stage Stage>
+constexpr finding_list run_stage() {
+    finding_list found{};
+    if constexpr (Stage == stage::syntax) {
+        found = check_syntax(term_of<Target>);
+    } else if constexpr (Stage == stage::tables) {
+        found = check_tables(model_of<Target>);
+    } else if constexpr (Stage == stage::instructions) {
+        found = check_each_instruction<Target, check_instruction>();
+    } else if constexpr (Stage == stage::rules) {
+        found = broken_rules_of<Target>;
+    } else if constexpr (Stage == stage::nesting) {
+        found = check_nonterminal_nesting(model_of<Target>);
+    } else if constexpr (Stage == stage::flag_inference) {
+        found = flags_of<Target>.findings;
+    } else if constexpr (Stage == stage::flag_verification) {
+        found = check_each_rule<Target, verify_flags_in<Target>>();
+    } else if constexpr (Stage == stage::scheduling) {
+        if constexpr (members_of<Target>.has_attribute(word::scheduling))
+            found = scheduling_check<Target>::run();
+    } else if constexpr (Stage == stage::names) {
+        found = check_rule_names(model_of<Target>, valid_rules_of<Target>.view());
+    } else if constexpr (Stage == stage::declarations) {
+        found = check_each_instruction<Target, check_declaration>();
+    } else if constexpr (Stage == stage::meanings) {
+        found = check_each_instruction<Target, check_meanings, 32>();
+    } else if constexpr (Stage == stage::ineffective_words) {
+        if constexpr (members_of<Target>.edition >= 2) found = ineffective::check_words<Target>();
+    } else if constexpr (Stage == stage::features) {
+        found = check_each_rule<Target, check_features>();
+    } else if constexpr (Stage == stage::immediates) {
+        found = ranges::check_all_immediates<Target>();
+    } else if constexpr (Stage == stage::memory) {
+        found = check_each_rule<Target, check_memory_in<Target>, 32>();
+    } else if constexpr (Stage == stage::clobbers) {
+        found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
+    } else if constexpr (Stage == stage::encoding_shapes) {
+        found = encodings::malformed_encodings_of<Target>;
+    } else if constexpr (Stage == stage::fields) {
+        found = encodings::check_all_fields<Target>();
+    } else if constexpr (Stage == stage::collisions) {
+        found = encodings::check_collisions<Target>();
+    } else if constexpr (Stage == stage::form_room) {
+        if constexpr (members_of<Target>.edition >= 2)
+            found = check_form_room(model_of<Target>, form_room_of<Target>);
+    } else if constexpr (Stage == stage::chains) {
+        found = check_chains(rule_index_of<Target>);
+    } else if constexpr (Stage == stage::conflicts) {
+        found = check_conflicts<Target>();
+    } else if constexpr (Stage == stage::coverage) {
+        found = check_coverage<Target>();
+    } else if constexpr (Stage == stage::convention) {
+        if constexpr (verifies_convention<Target>()) found = conventions::check<Target>();
+    }
+    return found;
+}
+
+template <class Target, stage Stage>
+inline constexpr finding_list quick_findings = run_stage<Target, Stage>();
+
+template <class Target, stage Stage>
+constexpr finding_list find_mistakes() {
+    finding_list found = quick_findings<Target, Stage>;
+    if constexpr (quick_findings<Target, Stage>.doubts.size != 0) {
+        if constexpr (members_of<Target>.edition >= 2)
+            for (const search_outcome& each : outcomes_of<Target, quick_findings<Target, Stage>>)
+                if (each.result == search_result::found) found.push(each.about);
+    }
+    return found;
+}
+
+template <class Target, stage Stage>
+inline constexpr finding_list stage_findings = find_mistakes<Target, Stage>();
+
+/// Returns `Last` if no stage before it fails. No stage after the returned one is run.
+template <class Target, stage Last = last_stage, stage Stage = stage::syntax>
+constexpr stage first_failing_stage() {
+    if constexpr (Stage == Last || stage_findings<Target, Stage>.size != 0) {
+        return Stage;
+    } else {
+        return first_failing_stage<Target, Last, step_from(Stage, 1)>();
+    }
+}
+
+template <class Target, stage Last = last_stage>
+inline constexpr bool is_valid =
+    stage_findings<Target, first_failing_stage<Target, Last>()>.size == 0;
+
+template <class Target, stage Stage>
+inline constexpr bool can_run = is_valid<Target, prerequisite_of(Stage)>;
+
+template <class Target>
+inline constexpr bool can_run<Target, stage::syntax> = true;
+
+struct all_findings {
+    bounded_list<finding, 4 * max_findings> found;
+    bool skipped_a_stage;
+};
+
+template <class Target, stage Stage = stage::syntax>
+constexpr void gather_findings(all_findings& all) {
+    if constexpr (can_run<Target, Stage>) {
+        append(all.found, stage_findings<Target, Stage>);
+    } else {
+        all.skipped_a_stage = true;
+    }
+    if constexpr (Stage != last_stage) gather_findings<Target, step_from(Stage, 1)>(all);
+}
+
+template <class Target>
+inline constexpr all_findings all_findings_of = [] {
+    all_findings all{};
+    gather_findings<Target>(all);
+    return all;
+}();
+
+} // namespace detail
+
+/// What is wrong with a target, as values; empty if nothing is. Using it is never an error.
+template <class Target>
+inline constexpr std::span<const finding> findings{detail::all_findings_of<Target>.found.items,
+                                                   detail::all_findings_of<Target>.found.size};
+
+/// Whether there were more findings than `findings` holds: 64 of a stage, or 256 in all.
+template <class Target>
+inline constexpr bool findings_are_cut = detail::all_findings_of<Target>.found.overflowed;
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/check/undecided.hpp
+// Lists the checks that neither passed nor gave an error.
+
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// A mistake that was not ruled out. Its `tag` names the check.
+struct undecided_check : finding {
+    /// The mistake is real, but only a later edition than the target's refuses it.
+    bool is_mistake;
+};
+
+namespace detail {
+
+/// The selector relies on what these checks prove, so giving up is a finding too.
+constexpr bool is_unproven(tag kind) {
+    return kind == tag::immediate_unproven || kind == tag::coverage_unproven;
+}
+
+using undecided_list = bounded_list<undecided_check, 4 * max_findings>;
+
+template <class Target, stage Stage = stage::syntax>
+constexpr void gather_undecided(undecided_list& all) {
+    if constexpr (can_run<Target, Stage>) {
+        constexpr const finding_list& quick = quick_findings<Target, Stage>;
+        for (const finding& each : quick)
+            if (is_unproven(each.tag)) all.push({each, false});
+        if constexpr (quick.doubts.size != 0) {
+            for (const search_outcome& each : outcomes_of<Target, quick_findings<Target, Stage>>)
+                if (each.result == search_result::unknown ||
+                    (each.result == search_result::found && members_of<Target>.edition < 2))
+                    all.push({each.about, each.result == search_result::found});
+            if (quick.doubts.overflowed)
+                all.push({members_of<Target>.blame(quick.doubts[max_doubts - 1].check), false});
+        }
+    }
+    if constexpr (Stage != last_stage) gather_undecided<Target, step_from(Stage, 1)>(all);
+}
+
+template <class Target>
+inline constexpr undecided_list undecided_of = [] {
+    undecided_list all{};
+    gather_undecided<Target>(all);
+    return all;
+}();
+
+} // namespace detail
+
+/// The checks that gave up, and those whose mistake the target's edition lets pass.
+template <class Target>
+inline constexpr std::span<const undecided_check> undecided_checks{
+    detail::undecided_of<Target>.items, detail::undecided_of<Target>.size};
+
+/// False if a finding kept later checks from running, or if there are `undecided_checks`.
+template <class Target>
+inline constexpr bool every_check_ran =
+    !detail::all_findings_of<Target>.skipped_a_stage && undecided_checks<Target>.empty();
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/check/explain.hpp
+// Puts findings into whole sentences, and lists the rules that the checks cannot see into.
+
+#include <cstddef>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// The words of one finding. What does not fit is dropped.
+struct explanation : detail::text_buffer<768> {};
+
+/// A rule, instruction or form with a `when`, `compute` or `emit_with` hook.
+struct unchecked_rule {
+    text name;
+    location where;
+};
+
+namespace detail {
+
+template <class Target>
+inline constexpr auto unchecked_in = [] {
+    bounded_list<unchecked_rule, max_rules> rules{};
+    for (const rule_model* rule : members_of<Target>.rules)
+        if (rule->has_hooks && rule->alternative == 0) rules.push({rule->name, rule->where});
+    return rules;
+}();
+
+/// The file's base name and the line, in parentheses.
+constexpr void add_place(explanation& to, const location& place) {
+    if (place.line == 0) return;
+    std::size_t start = 0;
+    for (std::size_t i = 0; place.file[i] != '\0'; ++i)
+        if (place.file[i] == '/' || place.file[i] == '\\') start = i + 1;
+    to << " (" << place.file + start << ":" << place.line << ")";
+}
+
+/// A member of a family of rules is named by all of its template arguments, which can run to pages.
+constexpr void add_name(explanation& to, std::string_view name) {
+    constexpr std::size_t longest = 100;
+    bool has_arguments = false;
+    for (const char letter : name.substr(0, longest)) has_arguments |= letter == '<';
+    to << (has_arguments ? name.substr(0, longest) : name);
+    if (has_arguments && name.size() > longest) to << "...";
+}
+
+constexpr bool starts_with_slot(std::string_view format) {
+    return format.size() >= 3 && format[0] == '{' && format[2] == '}';
+}
+
+/// Whether the bracket that `format` starts with mentions an empty detail.
+constexpr bool lacks_detail(std::string_view format, const finding& mistake) {
+    for (; format[0] != ']'; format.remove_prefix(1))
+        if (starts_with_slot(format) && is_digit(format[1]) &&
+            mistake.details[format[1] - '0'].empty())
+            return true;
+    return false;
+}
+
+constexpr void add_slot(explanation& to, char slot, const finding& mistake) {
+    if (slot == '@') {
+        add_place(to, mistake.other);
+    } else if (is_digit(slot)) {
+        add_name(to, mistake.details[slot - '0'].view());
+    } else {
+        to << mistake.values[slot - 'a'];
+    }
+}
+
+/// Fills in `format` as `diagnostic::sentence` describes.
+constexpr void add_format(explanation& to, std::string_view format, const finding& mistake) {
+    for (; !format.empty(); format.remove_prefix(1)) {
+        if (starts_with_slot(format)) {
+            add_slot(to, format[1], mistake);
+            format.remove_prefix(2);
+        } else if (format[0] == '[' && lacks_detail(format, mistake)) {
+            while (format[0] != ']') format.remove_prefix(1);
+        } else if (format[0] != '[' && format[0] != ']') {
+            to << format.substr(0, 1);
+        }
+    }
+}
+
+/// The subject, its place, and then `format`.
+constexpr void add_sentence(explanation& to, std::string_view format, const finding& mistake) {
+    add_name(to, mistake.subject.view());
+    add_place(to, mistake.where);
+    to << ": ";
+    add_format(to, format, mistake);
+}
+
+/// Without the tag and the remedy.
+constexpr explanation explain_briefly(const finding& mistake) {
+    const std::string_view format = diagnostic_for(mistake.tag).sentence;
+    explanation words;
+    add_sentence(words, format.substr(0, format.rfind(';')), mistake);
+    return words;
+}
+
+} // namespace detail
+
+/// No check knows what these rules' hooks accept, compute or emit.
+template <class Target>
+inline constexpr auto unchecked_rules =
+    detail::trim<detail::unchecked_in<Target>.size>(detail::unchecked_in<Target>.items);
+
+/// `ctisel[tag]: NAME (file:line): what is wrong; what to do`
+constexpr explanation explain(const finding& mistake) {
+    explanation words;
+    words << "ctisel[" << slug(mistake.tag) << "]: ";
+    detail::add_sentence(words, detail::diagnostic_for(mistake.tag).sentence, mistake);
+    return words;
+}
+
+namespace detail {
+
+/// Says which check is undecided on which declarations, or what a later edition would refuse.
+constexpr explanation explain_undecided(const undecided_check& open) {
+    explanation words;
+    if (open.is_mistake) {
+        words << "edition<2> would refuse this: " << explain(open).view();
+    } else {
+        add_sentence(words, "the search for ", open);
+        words << slug(open.tag) << " gave up";
+        add_format(words, "[ on it and {0}{@}], so that check is undecided", open);
+    }
+    return words;
+}
+
+} // namespace detail
+
+/// Writes a line for each finding, undecided check and rule with hooks to anything that takes a
+/// `std::string_view` with `<<`. Returns the number of findings. It compiles for a wrong target.
+template <class Target, class Stream>
+constexpr std::size_t print_findings(Stream& out) {
+    using line = std::string_view;
+    for (const finding& each : findings<Target>) out << explain(each).view() << line("\n");
+    if (findings_are_cut<Target>) out << line("There are more findings than the list holds.\n");
+    if (detail::all_findings_of<Target>.skipped_a_stage)
+        out << line("Some checks wait until these are corrected.\n");
+    for (const undecided_check& each : undecided_checks<Target>)
+        if (!detail::is_unproven(each.tag))
+            out << detail::explain_undecided(each).view() << line("\n");
+    if constexpr (detail::can_run<Target, detail::stage::collisions>) {
+        if (const std::size_t count = detail::encodings::count_sampled<Target>(); count != 0) {
+            explanation words;
+            words << "Encodings that duplicate-encoding compares by one sample only: " << count
+                  << "\n";
+            out << words.view();
+        }
+    }
+    for (const unchecked_rule& each : unchecked_rules<Target>) {
+        explanation words;
+        detail::add_sentence(words, "what its hooks do is unchecked",
+                             {tag::none, each.name, each.where, {}});
+        out << words.view() << line("\n");
+    }
+    return findings<Target>.size();
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/check/verify.hpp
+// Turns a target's first finding into one compile error.
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+#if __cpp_static_assert >= 202306L && __cplusplus > 202302L
+
+template <const finding& Found>
+struct computed_mistake {
+    static constexpr bool diagnose() {
+        static_assert(!Found, explain(Found));
+        return true;
+    }
+};
+
+template <const finding& Found>
+using mistake_for = computed_mistake<Found>;
+
+#else
+
+#ifdef __clang__
+inline constexpr std::size_t longest_printed_string = 36; // Clang 19 abbreviates longer ones.
+#else
+inline constexpr std::size_t longest_printed_string = not_found;
+#endif
+
+template <const finding& Found>
+inline constexpr explanation brief_for = explain_briefly(Found);
+
+/// Cuts a sentence, between words where it can, into lines that the compiler prints in full.
+constexpr bounded_list<std::string_view, 24> wrap(std::string_view rest) {
+    bounded_list<std::string_view, 24> lines{};
+    while (rest.size() > longest_printed_string) {
+        std::size_t end = longest_printed_string;
+        while (end != 0 && rest[end] != ' ') --end;
+        lines.push(rest.substr(0, end == 0 ? longest_printed_string : end));
+        rest.remove_prefix(end == 0 ? longest_printed_string : end + 1);
+    }
+    lines.push(rest);
+    return lines;
+}
+
+template <const finding& Found>
+inline constexpr auto lines_for = wrap(brief_for<Found>.view());
+
+template <const finding& Found, std::size_t... Line>
+auto spell_out(std::index_sequence<Line...>)
+    -> mistake<Found.tag,
+               to_fixed_string<lines_for<Found>[Line].size()>(lines_for<Found>[Line].data())...>;
+
+template <const finding& Found>
+using mistake_for = decltype(spell_out<Found>(std::make_index_sequence<lines_for<Found>.size>()));
+
+#endif
+
+template <const finding& Found>
+constexpr auto mistake_in() {
+    if constexpr (Found.tag == tag::none) {
+        return mistake<tag::none>{};
+    } else {
+        return mistake_for<Found>{};
+    }
+}
+
+/// `if constexpr (!verdict_on<Found>::diagnose())` gives the error and guards what would add to it.
+/// Each template between the user's line and that call lengthens the error, so it belongs directly
+/// in the public functions.
+template <const finding& Found>
+using verdict_on = decltype(mistake_in<Found>());
+
+/// It is keyed by the failing stage, so that a mistake gives one error however it is reached.
+template <class Target, stage Stage>
+inline constexpr finding first_finding = stage_findings<Target, Stage>[0];
+
+/// This does not use `verdict_on`, since GCC 16 cannot pass a dependent reference from alias to
+/// alias.
+template <class Target, stage Last = last_stage>
+using verdict = decltype(mistake_in<first_finding<Target, first_failing_stage<Target, Last>()>>());
+
+} // namespace detail
+
+/// `static_assert(ctisel::verify<my_target>());` stops the build at the target's first mistake.
+/// It is true even then, so that the mistake gives one error and not two.
+template <class Target>
+constexpr bool verify() {
+    static_cast<void>(detail::verdict<Target>::diagnose());
+    return true;
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/dsl/convention.hpp
+// Calling conventions, and the recipes for the code that a register allocator adds.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <convention_word Which, std::int64_t Value, class... Children>
+using convention_part = family_word<word::convention, Which, Value, Children...>;
+
+template <convention_word Which, class Class, fixed_string... Names>
+using role_word = convention_part<Which, 0, Class, text_word<word::reg, Names>...>;
+
+template <recipe_kind Kind, class... Parts>
+using recipe_word =
+    convention_part<convention_word::recipe, static_cast<std::int64_t>(Kind), Parts...>;
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1::dsl {
+
+/// An attribute of a target, made of the words below and `group`s of them. It replaces the
+/// convention of a target that is extended.
+template <class... Attributes>
+using convention =
+    detail::declaration<detail::convention_part<detail::convention_word::whole, 0, Attributes...>>;
+
+/// The stack grows downwards. Frame slots and spills are at offsets from this register.
+template <fixed_string Name>
+using stack_pointer = detail::convention_part<detail::convention_word::stack_pointer, 0,
+                                              detail::text_word<detail::word::reg, Name>>;
+
+/// The stack pointer is a multiple of this before every call. Default: 1.
+template <unsigned Bytes>
+using stack_alignment = detail::convention_part<detail::convention_word::stack_alignment, Bytes>;
+
+/// The least room that an argument or a result takes on the stack. Default: 1.
+template <unsigned Bytes>
+using stack_word = detail::convention_part<detail::convention_word::stack_word, Bytes>;
+
+/// A pair that goes on the stack whole starts at a multiple of this. Default: 1.
+template <unsigned Bytes>
+using pair_alignment = detail::convention_part<detail::convention_word::pair_alignment, Bytes>;
+
+/// What a call instruction pushes. Default: 0.
+template <unsigned Bytes>
+using return_address_bytes =
+    detail::convention_part<detail::convention_word::return_address_bytes, Bytes>;
+
+/// The size of the guard below the stack. Frames are probed with `to_probe_stack`, so that no chain
+/// of calls can step over it.
+template <unsigned Bytes>
+using stack_guard_bytes =
+    detail::convention_part<detail::convention_word::stack_guard_bytes, Bytes>;
+
+/// The recipes serve frames of up to this size, stack arguments included, and are neither checked
+/// nor used beyond it.
+template <unsigned Bytes>
+using frame_limit = detail::convention_part<detail::convention_word::frame_limit, Bytes>;
+
+/// Values whose class shares registers with `Class` take these, in order. Further arguments go on
+/// the stack, the first one lowest, and further results go above those.
+template <class Class, fixed_string... Names>
+using arguments_in = detail::role_word<detail::convention_word::arguments_in, Class, Names...>;
+template <class Class, fixed_string... Names>
+using results_in = detail::role_word<detail::convention_word::results_in, Class, Names...>;
+
+/// An argument that finds none of `Class`'s registers takes one or two of `Carrier`'s, as its size
+/// demands. If only one is left, the high half goes on the stack.
+template <class Class, class Carrier>
+using overflows_into =
+    detail::convention_part<detail::convention_word::overflows_into, 0, Class, Carrier>;
+
+/// A call leaves these alone, and may change every other register that is not reserved.
+template <class Class, fixed_string... Names>
+using callee_saved = detail::role_word<detail::convention_word::callee_saved, Class, Names...>;
+
+/// Holds the return address. It is never allocated, and a function that calls saves it.
+template <class Class, fixed_string Name>
+using link_register = detail::role_word<detail::convention_word::link_register, Class, Name>;
+
+/// The allocator tries these before others of the same cost. List those with short encodings.
+template <class Class, fixed_string... Names>
+using prefers = detail::role_word<detail::convention_word::prefers, Class, Names...>;
+
+/// The allocator tries to give a result the register of its first input, which short two-address
+/// encodings need.
+using prefers_in_place = detail::convention_part<detail::convention_word::prefers_in_place, 1>;
+
+/// Two branches with like operands, or two forms of a condition, of which exactly one is taken.
+/// A branch over a jump then becomes one branch.
+template <class One, class Other>
+using opposites = detail::convention_part<detail::convention_word::opposites, 0, One, Other>;
+
+// A recipe is a list of `emit`s. Unlike a rule's, each gives every declared operand, outputs
+// first: an `arg`, a `reg`, a `lit`, a nested `emit` of a form, or an expression over those made of
+// `op::add`, `sub`, `neg`, `bit_and`, `shl` and `ashr`. With a `range`, a recipe serves only such
+// offsets or sizes; the first one that fits is used. It may use reserved registers as it likes,
+// unless the convention gives them a role.
+//
+// A class without recipes borrows those of the narrowest class that has all its registers and is
+// wide enough. Copies, spills and reloads must not change flags.
+
+/// `arg<0>` is the destination and `arg<1>` the source.
+template <class Class, class... Steps>
+using to_copy = detail::recipe_word<recipe_kind::copy, Class, Steps...>;
+
+/// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
+template <class Class, class... Steps>
+using to_spill = detail::recipe_word<recipe_kind::spill, Class, Steps...>;
+template <class Class, class... Steps>
+using to_reload = detail::recipe_word<recipe_kind::reload, Class, Steps...>;
+
+/// Optional, for callee-saved registers, which are otherwise spilled. `arg<0>` is the register.
+template <class Class, class... Steps>
+using to_push = detail::recipe_word<recipe_kind::push, Class, Steps...>;
+template <class Class, class... Steps>
+using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
+
+/// `arg<0>` is the label.
+template <class... Steps>
+using to_jump = detail::recipe_word<recipe_kind::jump, Steps...>;
+
+/// `arg<0>` is a positive number of bytes.
+template <class... Steps>
+using to_grow_stack = detail::recipe_word<recipe_kind::grow_stack, Steps...>;
+template <class... Steps>
+using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>;
+
+/// Touches the memory at the stack pointer, which holds nothing yet.
+template <class... Steps>
+using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
+
+/// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
+/// is its first register operand and `arg<1>` the offset.
+template <class Instruction, class... Steps>
+using to_reach_slot = detail::recipe_word<recipe_kind::reach_slot, Instruction, Steps...>;
+
+} // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/model/expanded_immediates.hpp
+// Expands guards and expressions over immediates into code, so that no term reaches the program.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <const term* Parent>
+using child_indices = std::make_index_sequence<Parent->children.size>;
+
+/// The counterpart of `fold` for a term that is known at compile time. It has the same operators,
+/// but recurses over templates. `Leaves` has `leaf<Term>()`.
+template <const term* Value, class Leaves>
+constexpr std::int64_t expand_immediate(Leaves& leaves);
+
+struct guarded_value {
+    std::int64_t self;
+
+    template <const term* Leaf>
+    constexpr std::int64_t leaf() const {
+        return self;
+    }
+};
+
+template <const term* Guard, std::size_t... Child>
+constexpr bool passes_predicate(std::int64_t value, std::index_sequence<Child...> /*children*/) {
+    if constexpr (Guard->kind == word::one_of) {
+        constexpr std::int64_t members[] = {Guard->children[Child]->value...};
+        return ((value == members[Child]) || ...);
+    } else if constexpr (Guard->kind == word::where) {
+        guarded_value leaves{value};
+        return expand_immediate<Guard->children[0]>(leaves) != 0;
+    } else {
+        return true;
+    }
+}
+
+/// As `admits`, but expanded, so that no term reaches the program.
+template <const operand_model* Immediate>
+constexpr bool passes_guards(std::int64_t value) {
+    constexpr std::int64_t lowest = Immediate->lowest;
+    constexpr std::int64_t highest = Immediate->highest;
+    constexpr std::int64_t multiple = Immediate->multiple;
+    if (value < lowest || value > highest || value % multiple != 0) return false;
+    return [&]<std::size_t... Guard>(std::index_sequence<Guard...>) {
+        return (passes_predicate<Immediate->predicates[Guard]>(
+                    value, child_indices<Immediate->predicates[Guard]>()) &&
+                ...);
+    }(std::make_index_sequence<Immediate->predicates.size>());
+}
+
+template <const term* Value, class Leaves, std::size_t... Child>
+constexpr std::int64_t operation_value(Leaves& leaves, std::index_sequence<Child...> /*children*/) {
+    return apply_operation<Value->operation->id>(
+        expand_immediate<Value->children[Child]>(leaves)...);
+}
+
+template <const term* Value, class Leaves>
+constexpr std::int64_t expand_immediate(Leaves& leaves) {
+    if constexpr (Value->kind == word::lit) {
+        constexpr std::int64_t literal = Value->value;
+        return literal;
+    } else if constexpr (Value->kind == word::operation) {
+        return operation_value<Value>(leaves, child_indices<Value>());
+    } else {
+        return leaves.template leaf<Value>();
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/check/convention_of.hpp
 // Reports a convention's first mistake, and trims its lists to the tables that reach the program.
 
@@ -11688,14 +14907,9 @@ namespace ctisel::inline v1 {
 
 namespace detail {
 
-/// `Convention` is `void` for the target's own.
 template <class Target, class Convention>
-inline constexpr convention_model convention_model_of = lower_convention(
-    std::is_void_v<Convention> ? find_convention(term_of<Target>) : term_of<Convention>,
-    model_of<Target>, machine_data<Target>::tables);
-
-template <class Target, class Convention>
-inline constexpr finding convention_finding = convention_model_of<Target, Convention>.problem;
+inline constexpr finding convention_finding =
+    convention_model_of<Target, Convention>.first_mistake();
 
 struct recipe_arguments {
     std::int64_t values[2];
@@ -11720,7 +14934,7 @@ constexpr std::array<Entry, Count> attach(const with_elements<Entry>* entries,
                                           const Elements& elements) {
     std::array<Entry, Count> attached{};
     for (std::size_t i = 0; i < Count; ++i) {
-        attached[i] = entries[i].entry;
+        attached[i] = entries[i];
         attached[i].*member =
             std::span<const Element>(elements).subspan(entries[i].first, entries[i].count);
     }
@@ -11762,10 +14976,21 @@ struct convention_data {
     }
 };
 
+/// Where `verify` reports the mistake too, this is the same finding, so that it gives one error.
+template <class Target, class Convention>
+constexpr auto convention_verdict() {
+    if constexpr (convention_finding<Target, Convention> && std::is_void_v<Convention> &&
+                  verifies_convention<Target>()) {
+        return verdict<Target>{};
+    } else {
+        return verdict_on<convention_finding<Target, Convention>>{};
+    }
+}
+
 template <class Target, class Convention>
 constexpr convention_tables checked_convention() {
     if constexpr (!verdict<Target, essential_stages>::diagnose()) {
-        if constexpr (!verdict_on<convention_finding<Target, Convention>>::diagnose())
+        if constexpr (!decltype(convention_verdict<Target, Convention>())::diagnose())
             return convention_data<Target, Convention>::tables();
     }
     return {};
@@ -12190,6 +15415,17 @@ using operands = detail::list_word<detail::word::operands, Operands...>;
 template <fixed_string... Parts>
 using assembly = detail::text_word<detail::word::assembly, joined<Parts...>>;
 
+/// The text to print where more than `Behind` or `Ahead` bytes may lie between the instruction and
+/// one of its labels. It is for a branch that the encoder relaxes and an assembler does not.
+template <unsigned Behind, unsigned Ahead, fixed_string... Parts>
+using far_assembly = detail::syntax<detail::word::far_assembly, joined<Parts...>, 0, 0,
+                                    detail::number_word<detail::word::lit, Behind>,
+                                    detail::number_word<detail::word::lit, Ahead>>;
+
+/// The text of a condition's opposite, which `$!name` prints.
+template <fixed_string... Parts>
+using opposite_assembly = detail::text_word<detail::word::opposite_assembly, joined<Parts...>>;
+
 /// What the instruction does, and so what it is selected for.
 template <class... Statement>
 using pattern = detail::list_word<detail::word::pattern, Statement...>;
@@ -12352,6 +15588,11 @@ using operations = detail::list_word<detail::word::operations, Operations<>...>;
 template <class... Types>
 using types = detail::list_word<detail::word::types, Types...>;
 
+/// Asks for the checks that came after release 0.1, which is edition 1. The newest is 2. A target
+/// that extends this one has to ask for itself.
+template <unsigned Number>
+using edition = detail::number_word<detail::word::edition, Number>;
+
 /// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
 using guess_flags = detail::list_word<detail::word::guess_flags>;
 
@@ -12418,6 +15659,16 @@ concept control_flow_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::
     { ir.block(node) } -> std::convertible_to<std::uint32_t>;
 };
 
+/// Stands for the start of the function, and for no block.
+inline constexpr std::uint32_t no_block = 0xffffffff;
+
+/// Some blocks have no node, and fall into the next one. `empty_block_after` gives the one that
+/// comes directly after a block, or `no_block` if the next block has nodes or there is none.
+template <class Ir>
+concept empty_block_ir = control_flow_ir<Ir> && requires(const Ir& ir, std::uint32_t block) {
+    { ir.empty_block_after(block) } -> std::convertible_to<std::uint32_t>;
+};
+
 enum class access_mode : std::uint8_t {
     plain,
     /// May trap: it is emitted even if unused, and in order with other traps.
@@ -12433,6 +15684,68 @@ concept access_mode_ir = ir_adaptor<Ir> && requires(const Ir& ir, typename Ir::n
 };
 
 } // namespace ctisel::inline v1
+
+// ---- ctisel/ir/block_order.hpp
+// The order in which a DAG's blocks were begun. Its nodes show that, except for the empty blocks.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// A list that is linked through an array by block number. A block whose number the array cannot
+/// reach counts as having nodes.
+template <class Storage>
+class block_order {
+public:
+    constexpr void name(std::uint32_t block) {
+        if (reaches(block)) blocks_.data()[block].is_named = true;
+    }
+
+    /// Ends the open block, and opens `next`.
+    constexpr void append(std::uint32_t open, bool has_nodes, std::uint32_t next) {
+        const bool is_linked = reaches(next);
+        if (is_linked) blocks_.data()[next].next = none;
+        if (!reaches(open)) return;
+        blocks_.data()[open].next = (is_linked ? next : none) & none;
+        blocks_.data()[open].has_nodes |= has_nodes;
+    }
+
+    /// The open block counts as empty here.
+    constexpr std::uint32_t named_empty_block_after(std::uint32_t block) const {
+        if (block != no_block && block >= blocks_.size()) return no_block;
+        for (block = block == no_block ? 0 : blocks_.data()[block].next;
+             block < blocks_.size() && !blocks_.data()[block].has_nodes;
+             block = blocks_.data()[block].next)
+            if (blocks_.data()[block].is_named) return block;
+        return no_block;
+    }
+
+    constexpr void clear() { blocks_.clear(); }
+
+private:
+    static constexpr std::uint32_t none = (1U << 30U) - 1;
+    /// Numbers need not be dense, so the array does not follow one that lies this far beyond it.
+    static constexpr std::uint32_t longest_leap = 1U << 16U;
+
+    struct entry {
+        std::uint32_t next : 30 = none;
+        bool is_named : 1 = false;
+        bool has_nodes : 1 = false;
+    };
+
+    constexpr bool reaches(std::uint32_t block) { return block < blocks_.size() || grow_to(block); }
+
+    [[gnu::noinline]] constexpr bool grow_to(std::uint32_t block) {
+        if (block >= none || block - blocks_.size() > longest_leap) return false;
+        while (block >= blocks_.size())
+            if (!blocks_.try_push({})) return false;
+        return true;
+    }
+
+    typename Storage::template array<entry> blocks_;
+};
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/identity.hpp
 // The numbers by which an IR refers to operations and value types.
@@ -12498,6 +15811,7 @@ constexpr result_typings typings_of() {
 // ---- ctisel/ir/dag.hpp
 // A ready-made IR with a builder. It satisfies every adaptor concept.
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -12534,6 +15848,15 @@ public:
     constexpr value constant(std::int64_t bits) {
         return leaf(operation_id::constant, type_id_of<Type>, bits);
     }
+    /// `constant<f64>(2.5)` is that number, while an integer gives the bits.
+    template <class Type>
+        requires(detail::type_model_of<Type>.kind == type_kind::floating)
+    constexpr value constant(std::floating_point auto number) {
+        constexpr unsigned bits = detail::type_model_of<Type>.bits;
+        static_assert(bits == 32 || bits == 64, "ctisel[type-contradiction]: only a float of 32 or "
+                                                "64 bits is made from a number; give its bits");
+        return constant<Type>(bits_of(number, bits));
+    }
     template <class Type>
     constexpr value argument(std::uint32_t position) {
         return leaf(operation_id::argument, type_id_of<Type>, position);
@@ -12552,7 +15875,13 @@ public:
 
     /// The general forms, for operations and types that are known only at run time.
     constexpr value leaf(operation_id operation, type_id type, std::int64_t payload) {
+        if (operation == operation_id::label) order_.name(static_cast<std::uint32_t>(payload));
         return push({operation, type, access_mode::plain, 0, 0, block_, 0, payload});
+    }
+    constexpr value leaf(operation_id operation, type_id type, std::floating_point auto number) {
+        if (type != type_id::f32 && type != type_id::f64)
+            return leaf(operation, type, static_cast<std::int64_t>(number));
+        return leaf(operation, type, bits_of(number, type == type_id::f32 ? 32 : 64));
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
@@ -12597,7 +15926,11 @@ public:
 
     /// Block 0 is open at the start. Numbers may be handed out before their blocks begin.
     constexpr std::uint32_t new_block() { return block_count_++; }
-    constexpr void begin_block(std::uint32_t block) { block_ = block; }
+    constexpr void begin_block(std::uint32_t block) {
+        if (block == block_) return;
+        order_.append(block_, has_nodes(block_), block);
+        block_ = block;
+    }
     constexpr std::uint32_t block_count() const { return block_count_; }
 
     /// True once something did not fit. The DAG is then incomplete, and `select` refuses it.
@@ -12608,6 +15941,7 @@ public:
         entries_.clear();
         operands_.clear();
         roots_.clear();
+        order_.clear();
         block_ = 0;
         block_count_ = 1;
         overflowed_ = false;
@@ -12644,6 +15978,11 @@ public:
         return definition(static_cast<value>(position));
     }
     constexpr std::uint32_t block(node of) const { return entry_at(of).block; }
+    /// An empty block that no label names is left out.
+    constexpr std::uint32_t empty_block_after(std::uint32_t block) const {
+        const std::uint32_t found = order_.named_empty_block_after(block);
+        return has_nodes(found) ? no_block : found;
+    }
     constexpr access_mode access(node of) const { return entry_at(of).access; }
 
 private:
@@ -12665,6 +16004,16 @@ private:
     constexpr const entry& entry_at(node of) const { return entries_.data()[index(of)]; }
     constexpr std::size_t first_operand(node of) const {
         return static_cast<std::size_t>(entry_at(of).payload);
+    }
+
+    static constexpr std::int64_t bits_of(std::floating_point auto number, unsigned width) {
+        return width == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(number))
+                           : std::bit_cast<std::int64_t>(static_cast<double>(number));
+    }
+
+    /// For the block that is open.
+    constexpr bool has_nodes(std::uint32_t block) const {
+        return size() != 0 && entries_.data()[size() - 1].block == block;
     }
 
     constexpr void note([[maybe_unused]] bool fitted) {
@@ -12695,6 +16044,7 @@ private:
     typename Storage::template array<entry> entries_;
     typename Storage::template array<value, 3> operands_;
     typename Storage::template array<node> roots_;
+    detail::block_order<Storage> order_;
     std::uint32_t block_ = 0;
     std::uint32_t block_count_ = 1;
     bool overflowed_ = false;
@@ -13119,6 +16469,138 @@ template <class Target>
 inline constexpr auto rule_infos = detail::describe_variants<Target>();
 
 } // namespace ctisel::inline v1
+
+// ---- ctisel/select/matcher/cost_range.hpp
+// Decides whether a target's relative costs fit the 16 bits that a node's state has for them.
+//
+// A node keeps each goal's cost relative to that of its cheapest register. If chain rules lead to a
+// goal from every register of its type, the goal is anchored: the difference is at most their cost.
+// Otherwise it is made of the differences at a rule's leaves. If those lead back to the same goal,
+// it can grow with the depth of the tree, and the target needs wide costs.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::int32_t max_narrow_cost = 0x3fff;
+
+class cost_range_analysis {
+    /// Goals of one type, counted from its first.
+    using type_mates = bit_set<unsigned, max_slots>;
+
+public:
+    constexpr explicit cost_range_analysis(const target_model& target)
+        : target_(target), goals_(target.goals) {}
+
+    constexpr bool needs_wide_costs(const form_room& forms) {
+        std::int64_t dearest = 0;
+        for (const rule_model* rule : target_.members.rules) {
+            if (rule->cost.bytes > dearest) dearest = rule->cost.bytes;
+            if (rule->cost.cycles > dearest) dearest = rule->cost.cycles;
+            for (const rule_result& result : rule->results)
+                is_produced_[target_.goal_of(*result.value_class, *result.type)] = true;
+            if (rule->nodes.size == 1 && always_converts(*rule))
+                sources_[result_of(*rule)] |= alone(leaf_of(*rule, rule->captures[0]));
+        }
+        // A bounded difference sums the rules that one pattern and its forms can replace.
+        if (dearest * static_cast<std::int64_t>(max_pattern_nodes + forms.pooled) > max_narrow_cost)
+            return true;
+        for (std::size_t type = 1; type < target_.catalog.types.size; ++type) find_anchored(type);
+        return has_cycle_of_unanchored_goals();
+    }
+
+private:
+    constexpr type_mates alone(unsigned goal) const {
+        return type_mates::of(goal - goals_.types[goals_.goals[goal].type].first);
+    }
+    constexpr std::uint8_t result_of(const rule_model& rule) const {
+        return target_.goal_of(*rule.results.items[0].value_class, *rule.results.items[0].type);
+    }
+    constexpr std::uint8_t leaf_of(const rule_model& rule, const capture& leaf) const {
+        return target_.goal_of(*leaf.operand->value_class, *rule.nodes.items[leaf.node].type);
+    }
+
+    constexpr bool always_converts(const rule_model& rule) const {
+        if (!rule.is_chain() || rule.has_hooks || rule.conditions.size != 0) return false;
+        const feature_condition condition = condition_of(target_, rule);
+        return (condition.needs & ~target_.features.enabled) == 0 &&
+               (condition.lacks & ~target_.features.disabled) == 0;
+    }
+
+    constexpr void find_anchored(std::size_t type) {
+        const type_goals& own = goals_.types[type];
+        const unsigned first = own.first;
+        const unsigned end = first + own.count;
+        type_mates registers;
+        for (unsigned to = first; to != end; ++to) {
+            // A register that only conversions lead to is never cheaper than their source.
+            if (goals_.goals[to].kind != goal_kind::form &&
+                (is_produced_[to] || to == own.for_phis || to == own.for_arrivals ||
+                 to == own.for_unknown_bits))
+                registers |= alone(to);
+            for (unsigned from = first; from != end; ++from)
+                if (from == to || target_.between_goals(from, to) != conversion::impossible)
+                    sources_[to] |= alone(from);
+        }
+        for (unsigned via = first; via != end; ++via)
+            for (unsigned to = first; to != end; ++to)
+                if (sources_[to].contains(via - first)) sources_[to] |= sources_[via];
+        for (unsigned to = first; to != end; ++to)
+            is_anchored_[to] = sources_[to].includes(registers);
+    }
+
+    /// Chain rules stay at one node, so a cycle counts only if it goes through another rule.
+    constexpr bool has_cycle_of_unanchored_goals() const {
+        using goal_set = bit_set<unsigned, 128>;
+        if (goals_.goals.size > goal_set::capacity) return true;
+        goal_set made_from[goal_set::capacity]{};
+        goal_set made_from_operand[goal_set::capacity]{};
+        for (const rule_model* rule : target_.members.rules) {
+            if (rule->results.size != 1) continue;
+            const std::uint8_t result = result_of(*rule);
+            for (std::size_t i = 0; !is_anchored_[result] && i < rule->captures.size; ++i) {
+                if (rule->captures.items[i].operand->kind != word::in) continue;
+                const std::uint8_t leaf = leaf_of(*rule, rule->captures.items[i]);
+                if (is_anchored_[leaf]) continue;
+                made_from[result] |= goal_set::of(leaf);
+                if (!rule->is_chain()) made_from_operand[result] |= goal_set::of(leaf);
+            }
+        }
+        for (unsigned to = 1; to < goals_.goals.size; ++to)
+            for (const unsigned source : is_anchored_[to] ? type_mates{} : sources_[to])
+                made_from[to] |= goal_set::of(goals_.types[goals_.goals[to].type].first + source);
+        for (unsigned via = 1; via < goals_.goals.size; ++via)
+            for (unsigned to = 1; !is_anchored_[via] && to < goals_.goals.size; ++to)
+                if (made_from[to].contains(via)) made_from[to] |= made_from[via];
+        for (unsigned result = 1; result < goals_.goals.size; ++result)
+            for (const unsigned leaf : made_from_operand[result])
+                if (made_from[leaf].contains(result)) return true;
+        return false;
+    }
+
+    const target_model& target_;
+    const goal_table& goals_;
+    type_mates sources_[max_goals]{}; ///< The goals from which chain rules always lead to it.
+    bool is_produced_[max_goals]{};
+    bool is_anchored_[max_goals]{};
+};
+
+template <class Target>
+inline constexpr bool needs_wide_costs = [] {
+    if constexpr (is_valid<Target, essential_stages>) {
+        return cost_range_analysis(model_of<Target>).needs_wide_costs(form_room_of<Target>);
+    } else {
+        return false;
+    }
+}();
+
+/// A cost above a `rule_id`. On a 32-bit host, both kinds have 16 bits for the cost.
+template <class Target>
+using slot_type_of = std::conditional_t<needs_wide_costs<Target>, std::ptrdiff_t, std::int32_t>;
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/matcher/byte_writer.hpp
 // Writes a chunk's bytes and numbers.
@@ -14386,14 +17868,14 @@ struct matcher_tables {
     /// The goal in which an argument, a reserved register, an undefined value or a phi arrives.
     static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
         const type_goals& own = types[type];
-        if (operation == argument_leaf) return own.for_calls;
+        if (operation == argument_leaf) return own.for_arrivals;
         return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
                                                                        : own.for_unknown_bits;
     }
     /// The goal of one result of a node that has several, or a variable number of them.
     static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,
                                                  std::size_t result, std::size_t type) {
-        if (result >= operations[operation].result_count) return types[type].for_calls;
+        if (result >= operations[operation].result_count) return types[type].for_arrivals;
         return rule == no_rule ? absent : pattern_of(rule).rest()[result];
     }
     static constexpr bool has_rules(std::size_t operation) {
@@ -14428,6 +17910,7 @@ struct matcher_tables {
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 namespace ctisel::inline v1::detail {
@@ -14444,13 +17927,10 @@ enum mark : std::uint8_t {
 };
 
 /// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
-constexpr std::int32_t cost_of(std::integral auto choice) {
-    return static_cast<std::int32_t>(choice >> 16U);
+constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
+    return static_cast<std::ptrdiff_t>(choice >> 16U);
 }
 constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
-/// Stored costs are relative, and stay within this of zero.
-inline constexpr std::int32_t max_relative_cost = 0x3fff;
-inline constexpr std::int32_t no_choice = INT32_MAX;
 
 /// After emission a slot holds a virtual register's number, or a register unit with this bit set.
 inline constexpr std::uint32_t physical_bit = 1U << 31U;
@@ -14466,13 +17946,19 @@ struct usage {
 };
 
 /// What the labeller tells a value's users.
+template <class Cost>
 struct foldability {
-    shape_id shape;      ///< It is `no_shape` if they may not fold it.
-    std::int16_t saving; ///< What a rule saves by folding it.
+    shape_id shape; ///< It is `no_shape` if they may not fold it.
+    Cost saving;    ///< What a rule saves by folding it.
 };
 
-template <std::size_t Slots>
+template <std::size_t Slots, class Slot>
 struct node_state {
+    using slot_type = Slot;
+    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
+    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
+    /// Stored costs are relative, and stay within this of zero.
+    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
     using slot_mask = std::conditional_t<Slots <= 8, state_byte, std::uint32_t>;
 
     std::uint16_t operation;
@@ -14484,20 +17970,20 @@ struct node_state {
     /// Use analysis, labelling and emission use these in turn.
     union {
         usage uses;
-        foldability folding;
+        foldability<cost_type> folding;
         std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
     };
     /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
     /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
     /// by the register.
-    std::int32_t slots[Slots];
+    Slot slots[Slots];
 
     /// The register that emission left in a slot. A pair's high half is in the next.
     constexpr std::uint32_t register_in(std::size_t slot) const {
         return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
     }
     constexpr void set_register(std::size_t slot, std::uint32_t value) {
-        slots[Slots == 1 ? 0 : slot] = static_cast<std::int32_t>(value);
+        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
     }
     /// Until it is labelled, the first slot has its place in the order.
     constexpr std::uint32_t place() const { return register_in(0); }
@@ -14520,8 +18006,8 @@ struct node_state {
 };
 
 /// An IR without an order of its own also needs room for one, and for the walk that finds it.
-template <std::size_t Slots, class Node>
-struct unordered_node_state : node_state<Slots> {
+template <class State, class Node>
+struct unordered_node_state : State {
     Node in_order;
     Node on_stack;
     std::size_t next_operand;
@@ -14625,19 +18111,22 @@ struct selection {
 
 namespace ctisel::inline v1::detail {
 
-template <std::size_t Slots, class Ir>
-using cell_for = std::conditional_t<ordered_ir<Ir>, node_state<Slots>,
-                                    unordered_node_state<Slots, typename Ir::node>>;
+template <class Target>
+using state_for = node_state<goals_of<Target>.slot_count, slot_type_of<Target>>;
+
+template <class Target, class Ir>
+using cell_for = std::conditional_t<ordered_ir<Ir>, state_for<Target>,
+                                    unordered_node_state<state_for<Target>, typename Ir::node>>;
 
 template <class Tables, class Ir>
 struct workspace {
     using tables = Tables;
     using ir_type = Ir;
     using node = typename Ir::node;
-    using state = node_state<Tables::slot_count>;
+    using state = state_for<typename Tables::target>;
 
     const Ir& ir;
-    cell_for<Tables::slot_count, Ir>* cells;
+    cell_for<typename Tables::target, Ir>* cells;
     std::size_t size;
     std::uint64_t features;
     const std::uint16_t* costs; ///< By `rule_id`.
@@ -14852,18 +18341,19 @@ struct compact {
         const std::size_t size = code.number();
         for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
             const std::uint8_t first = code.byte();
-            if (is_at_least(first, test_kind::accept)) {
+            if (detail::is_at_least(first, test_kind::accept)) {
                 const std::size_t rule = first % detail::rules_per_chunk;
                 offer<Tables>(match, chunk_number * detail::rules_per_chunk + rule,
-                              pattern_in(chunk, rule));
-            } else if (!is_at_least(first, test_kind::or_else) ||
+                              detail::pattern_in(chunk, rule));
+            } else if (!detail::is_at_least(first, test_kind::or_else) ||
                        test_kind{first} == test_kind::enter_volatile) {
                 run_cases(match, first, code, end);
             } else {
                 // An `or_else` is reached only after an earlier case has passed.
-                const bool is_guard = is_at_least(first, test_kind::range);
+                const bool is_guard = detail::is_at_least(first, test_kind::range);
                 if (!is_guard) code.two_bytes();
-                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
+                const bool passes =
+                    is_guard && match.passes(detail::read_guard(first, code), chunk);
                 const std::size_t subtree = code.number();
                 if (!passes) code.skip(subtree);
             }
@@ -14884,14 +18374,14 @@ private:
             if (passes) return match.enter(position, operand);
             code.skip(subtree);
             if (code.where() == end ||
-                *code.where() != first_byte_of(detail::test_kind::or_else, position))
+                *code.where() != detail::first_byte_of(detail::test_kind::or_else, position))
                 return;
         }
     }
 
     template <class Tables, class Match>
     static constexpr void offer(Match& match, std::size_t rule, detail::pattern_view pattern) {
-        std::int32_t leaves_cost = 0;
+        std::ptrdiff_t leaves_cost = 0;
         for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
             const detail::leaf next = pattern.leaf_at(i);
             if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
@@ -15145,7 +18635,7 @@ private:
     [[gnu::always_inline]] static constexpr void offer(Match& match,
                                                        std::index_sequence<Leaf...> /*leaves*/) {
         constexpr pattern_view pattern = pattern_in(chunk, Rule);
-        std::int32_t leaves_cost = 0;
+        std::ptrdiff_t leaves_cost = 0;
         if ((match.add_leaf(leaves_cost, constant<pattern.leaf_at(Leaf).edge>,
                             constant<Tables::goals[pattern.leaf_at(Leaf).goal]>) &&
              ...))
@@ -15540,8 +19030,8 @@ public:
     }
 
 private:
-    static constexpr std::size_t pool_size = 128;
-    static constexpr std::size_t flat_size = 48;
+    static constexpr std::size_t pool_size = form_room_of<Target>.pooled + 1;
+    static constexpr std::size_t flat_size = form_room_of<Target>.flattened;
 
     static constexpr bool has_nested_forms() {
         for (const instruction_traits& form : machine.forms)
@@ -16392,30 +19882,30 @@ inline constexpr std::array<typename program_expander<Emitter>::entry, Emitter::
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
-constexpr std::int32_t clamp_cost(std::int32_t cost, std::int32_t limit = max_relative_cost) {
-    if (static_cast<std::uint32_t>(cost + limit) > static_cast<std::uint32_t>(2 * limit))
-        [[unlikely]]
+constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
+    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
         return cost < 0 ? -limit : limit;
     return cost;
 }
 
-/// A cost and a rule, packed as in a slot. A 64-bit host uses 64 bits, and need not clamp the cost.
-using choice = std::conditional_t<sizeof(std::size_t) >= 8, std::int64_t, std::int32_t>;
-inline constexpr choice unmatched = std::numeric_limits<choice>::max();
+/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
+using choice = std::ptrdiff_t;
+inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
 
-constexpr choice make_choice(std::int32_t cost, rule_id rule) {
-    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, 2 * max_relative_cost);
-    return choice{cost} * 0x10000 + rule;
+constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
+    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
+    return cost * 0x10000 + rule;
 }
 
 /// Packs a choice for a slot, with its cost relative to `base`.
-constexpr std::int32_t stored(choice found, std::int32_t base = 0) {
-    if (found == unmatched) return no_choice;
-    return clamp_cost(cost_of(found) - base) * 0x10000 + rule_of(found);
+template <class State>
+constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
+    if (found == unmatched) return State::no_choice;
+    return static_cast<typename State::slot_type>(
+        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
 }
 
 template <std::size_t Slots>
@@ -16511,16 +20001,16 @@ public:
     }
 
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
-    [[gnu::always_inline]] constexpr bool add_leaf(std::int32_t& cost, edge operand,
+    [[gnu::always_inline]] constexpr bool add_leaf(std::ptrdiff_t& cost, edge operand,
                                                    goal wanted) const {
         const state& used = at.operand_state(operand);
-        if (used.type != wanted.type || used.slots[wanted.slot] == no_choice) return false;
+        if (used.type != wanted.type || used.slots[wanted.slot] == state::no_choice) return false;
         cost += cost_of(used.slots[wanted.slot]);
         return true;
     }
 
     [[gnu::always_inline]] constexpr void
-    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves_cost) {
+    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves_cost) {
         found.offer(slot,
                     make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
     }
@@ -16537,7 +20027,7 @@ private:
         }
     }
 
-    std::int32_t saved_[tables::summary.most_positions]; ///< Summed up to each position.
+    std::ptrdiff_t saved_[tables::summary.most_positions]; ///< Summed up to each position.
 };
 
 /// One pass over the chain rules of a node's type.
@@ -16566,7 +20056,7 @@ struct chain_round {
     [[gnu::always_inline]] constexpr void offer(rule_id rule, std::size_t from, std::size_t to,
                                                 bool leads_on = true) {
         if (found.best[from] == unmatched || !has_slot(open, to)) return;
-        const std::int32_t own_cost = work.costs[rule];
+        const std::ptrdiff_t own_cost = work.costs[rule];
         const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
         choice& best = found.best[to];
         if (best == unmatched || cost_of(offered) < cost_of(best)) {
@@ -16657,7 +20147,7 @@ public:
     /// For a label that is only ever a branch's target.
     static constexpr void label_target(Workspace& /*work*/, node /*at*/, state& own) {
         own.folding = {tables::shape_of(label_leaf, own.type), 0};
-        for (std::int32_t& slot : own.slots) slot = no_choice;
+        for (auto& slot : own.slots) slot = state::no_choice;
     }
 
     /// For an argument, a reserved register, an undefined value or a phi.
@@ -16712,7 +20202,7 @@ public:
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(others, slot)) own.slots[slot] = stored(found.best[slot]);
+            if (has_slot(others, slot)) own.slots[slot] = stored<state>(found.best[slot]);
         return true;
     }
 
@@ -16733,14 +20223,14 @@ private:
         return round.improved;
     }
 
-    static constexpr void store(state& own, const node_choices& found, std::int32_t base,
+    static constexpr void store(state& own, const node_choices& found, std::ptrdiff_t base,
                                 const type_traits& type) {
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
             if (has_slot(type.register_slots | type.form_slots, slot)) {
-                own.slots[slot] = stored(found.best[slot], base);
+                own.slots[slot] = stored<state>(found.best[slot], base);
             } else {
                 const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
-                own.slots[slot] = follows_form ? own.slots[slot - 1] : no_choice;
+                own.slots[slot] = follows_form ? own.slots[slot - 1] : state::no_choice;
             }
         }
     }
@@ -16755,16 +20245,17 @@ private:
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
                 cheapest = found.best[slot];
-        const std::int32_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
+        const std::ptrdiff_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
         store(own, found, base, type);
 
         const bool is_opaque = own.effect == no_effect ? own.uses.crossing >= traits.fold_limit
                                                        : is_hidden_by_effect(own, traits);
-        const std::int32_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
-                                         ? cost_not_saved(own, work.costs[rule_of(cheapest)])
-                                         : 0;
-        own.folding = {is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
-                       static_cast<std::int16_t>(clamp_cost(base - unsaved))};
+        const std::ptrdiff_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
+                                           ? cost_not_saved(own, work.costs[rule_of(cheapest)])
+                                           : 0;
+        own.folding = {
+            is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
+            static_cast<typename state::cost_type>(clamp_cost(base - unsaved, state::cost_limit))};
         if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
             relabel_forms_for_users(work, at, own, unsaved, type_number);
     }
@@ -16791,7 +20282,7 @@ private:
 
     /// A shared node disappears only if every user folds it, so each is credited with its share.
     /// If a phi needs it anyway, folding it must be strictly cheaper than using its register.
-    static constexpr std::int32_t cost_not_saved(const state& own, std::int32_t cost) {
+    static constexpr std::ptrdiff_t cost_not_saved(const state& own, std::ptrdiff_t cost) {
         if (own.demanded != 0) return own.operation <= label_leaf ? cost : cost + 1;
         return cost - (cost + own.uses.count - 1) / own.uses.count;
     }
@@ -16800,13 +20291,13 @@ private:
     /// users may not have that form, or only at a price.
     [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
                                                                     state& own,
-                                                                    std::int32_t surcharge,
+                                                                    std::ptrdiff_t surcharge,
                                                                     auto type_number) {
         const type_traits& type = tables::types[type_number];
         node_choices found;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            const std::int32_t before = own.slots[slot];
-            if (before == no_choice) continue;
+            const std::ptrdiff_t before = own.slots[slot];
+            if (before == state::no_choice) continue;
             if (has_slot(type.register_slots, slot)) {
                 found.best[slot] = before;
             } else if (has_slot(type.form_slots, slot) && own.folding.shape != no_shape &&
@@ -16816,7 +20307,7 @@ private:
         }
         apply_chains(work, at, own, found, type_number, type.form_slots);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(type.form_slots, slot)) own.slots[slot] = stored(found.best[slot]);
+            if (has_slot(type.form_slots, slot)) own.slots[slot] = stored<state>(found.best[slot]);
     }
 
     /// For a value that arrives in a register of a known goal.
@@ -16914,6 +20405,7 @@ public:
         });
         if (!is_complete) return;
         if (first_phi_ != not_found) convert_phis(work.order_size);
+        announce_empty_blocks();
         if constexpr (root_sink<Sink, node>) report_roots();
         if (work.order_size != 0 && !has_room(work.node_at(work.order_size - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
@@ -16946,7 +20438,7 @@ public:
         const operation_traits& traits = tables::operations[work.state_of(at).operation];
         for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
-            const goal& held_in = tables::goals[tables::types[result.type].for_calls];
+            const goal& held_in = tables::goals[tables::types[result.type].for_arrivals];
             for (std::size_t half = 0; half < width_of(held_in); ++half)
                 result.set_register(held_in.slot + half, out.next_register++);
             extend_by(result, held_in, true);
@@ -16991,8 +20483,17 @@ private:
     }
 
     constexpr void announce_block([[maybe_unused]] node at) {
-        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>)
-            out.sink.begin_block(work.block_of(at));
+        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
+            announce_empty_blocks();
+            out.sink.begin_block(block_ = work.block_of(at));
+        }
+    }
+
+    constexpr void announce_empty_blocks() {
+        if constexpr (block_sink<Sink> && empty_block_ir<typename Workspace::ir_type>) {
+            while ((block_ = work.ir.empty_block_after(block_)) != no_block)
+                out.sink.begin_block(block_);
+        }
     }
 
     constexpr void emit_by_one_rule(node at, state& own) {
@@ -17143,6 +20644,7 @@ private:
         }
     }
 
+    std::uint32_t block_ = no_block;
     std::size_t first_phi_ = not_found; ///< The place of the first phi that is not yet converted.
 };
 
@@ -17220,7 +20722,7 @@ public:
     constexpr bool run() {
         for (const node root : work.ir.roots())
             for (std::size_t i = 0; i < work.result_count(root); ++i)
-                if (!demand_cheapest(work.state_of(root, i))) return report_unselectable(root);
+                if (!keep(work.state_of(root, i))) return report_unselectable(root);
         const bool succeeded =
             work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
                 state& own = work.state_of(next);
@@ -17262,9 +20764,18 @@ private:
         }
     }
 
+    /// A root may be in any class. An effect runs only once, so it takes the class that its users
+    /// ask for: the cheapest one might not lead there.
+    static constexpr bool keep(state& root) {
+        if (!tables::has_several_classes_of_a_type || !root.has(has_effect))
+            return demand_cheapest(root);
+        root.set(must_emit);
+        return true;
+    }
+
     static constexpr bool demand_cheapest(state& of) {
         std::size_t cheapest = not_found;
-        std::int32_t least = no_choice;
+        std::ptrdiff_t least = state::no_choice;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
             if (!has_slot(tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
                 continue;
@@ -17330,7 +20841,7 @@ private:
         for (std::uint32_t done = 0; done != own.demanded;) {
             const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
             done |= 1U << slot;
-            if (own.slots[slot] == no_choice) return false;
+            if (own.slots[slot] == state::no_choice) return false;
             const rule_id rule = rule_of(own.slots[slot]);
             if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
                 own.demand(chain.from);
@@ -17366,15 +20877,15 @@ private:
             if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
         if ((origins & (origins - 1)) == 0) return true;
         for (std::size_t source = 0; source < tables::slot_count; ++source)
-            if (has_slot(origins, source) && own.slots[source] != no_choice &&
+            if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
                 labeller<Workspace, Form>::derive_from_one(work, at, own, source))
                 return true;
         return false;
     }
 
     constexpr bool is_unmatched(const state& of) const {
-        for (const std::int32_t slot : of.slots)
-            if (slot != no_choice) return false;
+        for (const auto slot : of.slots)
+            if (slot != state::no_choice) return false;
         return true;
     }
 
@@ -17702,7 +21213,7 @@ namespace ctisel::inline v1 {
 
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
-using scratch_cell = detail::cell_for<detail::goals_of<Target>.slot_count, Ir>;
+using scratch_cell = detail::cell_for<Target, Ir>;
 
 namespace detail {
 
@@ -19531,6 +23042,58 @@ encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocatio
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/emit/longest_encoding.hpp
+// An upper bound on the size of an instruction, whatever its operands are.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct longest_encoding {
+    std::uint16_t bytes = 0;
+    std::uint16_t entry_bytes = 0; ///< What each label adds to its `label_table`.
+
+    constexpr void add(const longest_encoding& next) {
+        bytes += next.bytes;
+        entry_bytes += next.entry_bytes;
+    }
+    constexpr void admit(const longest_encoding& alternative) {
+        if (alternative.bytes > bytes) bytes = alternative.bytes;
+        if (alternative.entry_bytes > entry_bytes) entry_bytes = alternative.entry_bytes;
+    }
+};
+
+constexpr longest_encoding longest_of(const target_members& members, const term& part) {
+    using encodings::is;
+    longest_encoding longest;
+    if (is(part, encoding_word::unit)) return {static_cast<std::uint16_t>(part.value / 8)};
+    if (part.kind == word::operation) return longest;
+    if (is(part, encoding_word::piece_of)) {
+        for (const instruction_model* form : members.forms)
+            for_each_attribute(*form->encoding, [&](const term& piece) {
+                if (piece.name == part.name) longest.admit(longest_of(members, piece));
+            });
+        return longest;
+    }
+    const bool is_choice = is(part, encoding_word::first_fit) || is(part, encoding_word::relaxed);
+    for (const term* child : part.children) {
+        const longest_encoding inner = longest_of(members, *child);
+        is_choice ? longest.admit(inner) : longest.add(inner);
+    }
+    return is(part, encoding_word::label_table) ? longest_encoding{0, longest.bytes} : longest;
+}
+
+/// An instruction without an encoding has its declared `bytes`.
+constexpr longest_encoding longest_of(const target_members& members,
+                                      const instruction_model& instruction) {
+    if (instruction.encoding->kind == word::encoding)
+        return longest_of(members, *instruction.encoding);
+    return {static_cast<std::uint16_t>(instruction.cost.bytes)};
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/emit/assembly_tables.hpp
 // Assembly templates and register names in the compact form that the printer reads.
 
@@ -19546,6 +23109,7 @@ namespace ctisel::inline v1::detail {
 /// What the `$` sequences of a template become.
 enum assembly_mark : char {
     operand_mark = 1, ///< The operand's position follows, and then the class for its name.
+    opposite_mark,    ///< The same follow, for a form whose opposite is printed.
     repeat_mark,
     repeated_operand_mark,
     repeat_end_mark,
@@ -19562,12 +23126,13 @@ struct parsed_assembly {
 
 class assembly_parser {
 public:
-    constexpr assembly_parser(const target_catalog& catalog, const instruction_model& owner)
-        : catalog_(catalog), owner_(owner), rest_(owner.assembly->name.view()) {}
+    constexpr assembly_parser(const target_catalog& catalog, const instruction_model& owner,
+                              const term& source)
+        : catalog_(catalog), owner_(owner), source_(source), rest_(source.name.view()) {}
 
     constexpr parsed_assembly run() {
         out_.is_valid = true;
-        if (owner_.assembly->kind != word::assembly) list_operands();
+        if (source_.kind == word::foreign) list_operands();
         while (!rest_.empty()) {
             const char next = take();
             if (next == '$') {
@@ -19611,6 +23176,8 @@ private:
         } else if (skip(')')) {
             out_.is_valid &= std::exchange(is_repeating_, false);
             out_.text.push(repeat_end_mark);
+        } else if (skip('!')) {
+            add_opposite(owner_.find_operand(take_name()));
         } else {
             const bool has_braces = skip('{');
             const std::size_t position = owner_.find_operand(take_name());
@@ -19620,13 +23187,20 @@ private:
         }
     }
 
-    constexpr void add_operand(std::size_t position, text holder) {
+    constexpr void add_opposite(std::size_t position) {
+        out_.is_valid &=
+            position != not_found && kind_of(*owner_.operands[position]) == operand_kind::form;
+        if (out_.is_valid) add_operand(position, {}, opposite_mark);
+    }
+
+    constexpr void add_operand(std::size_t position, text holder,
+                               assembly_mark mark = operand_mark) {
         const operand_model& declared = *owner_.operands[position];
         if (holder.empty() && declared.is_register()) holder = declared.value_class->name;
         const std::size_t class_id = holder.empty() ? 0 : catalog_.classes.find(holder.hash);
         out_.is_valid &= class_id != not_found;
         out_.shown_operands |= 1U << position;
-        out_.text.push(operand_mark);
+        out_.text.push(mark);
         out_.text.push(static_cast<char>(position));
         out_.text.push(static_cast<char>(class_id));
     }
@@ -19643,6 +23217,7 @@ private:
 
     const target_catalog& catalog_;
     const instruction_model& owner_;
+    const term& source_;
     std::string_view rest_;
     parsed_assembly out_{};
     bool is_repeating_ = false;
@@ -19656,9 +23231,12 @@ struct assembly_template {
     bool is_valid = false;
 };
 
-template <class Target, const instruction_model* Owner>
+template <class Target, const instruction_model* Owner, bool IsOther = false>
 struct assembly_data {
-    static constexpr parsed_assembly parsed = assembly_parser(catalog_of<Target>, *Owner).run();
+    static constexpr parsed_assembly parsed =
+        assembly_parser(catalog_of<Target>, *Owner,
+                        IsOther ? *Owner->other_assembly : *Owner->assembly)
+            .run();
     static constexpr auto text = trim<parsed.text.size>(parsed.text.items);
 
     static constexpr assembly_template view() {
@@ -19680,10 +23258,65 @@ inline constexpr auto register_names = [] {
     return names;
 }();
 
+/// How many bytes may lie between an instruction and a label before it, or one after it.
+struct label_reach {
+    std::int64_t behind = 0;
+    std::int64_t ahead = 0;
+};
+
+/// An instruction's `far_assembly`, or a form's `opposite_assembly`.
+struct other_template {
+    std::size_t number = 0; ///< Of the instruction or the form.
+    assembly_template shape;
+    label_reach reach;
+};
+
+template <const auto& Owners>
+inline constexpr auto with_other_assembly = [] {
+    bounded_list<std::uint16_t, Owners.size + 1> numbers{};
+    for (std::uint16_t i = 0; i < Owners.size; ++i)
+        if (Owners[i]->other_assembly->kind != word::foreign) numbers.push(i);
+    return numbers;
+}();
+
+constexpr label_reach reach_of(const term& assembly) {
+    if (assembly.kind != word::far_assembly) return {};
+    return {assembly.children[0]->value, assembly.children[1]->value};
+}
+
+template <class Target, const auto& Owners, std::size_t... Each>
+constexpr std::array<other_template, sizeof...(Each)>
+list_other_templates(std::index_sequence<Each...> /*owners*/) {
+    [[maybe_unused]] constexpr const auto& numbers = with_other_assembly<Owners>;
+    return {other_template{numbers[Each],
+                           assembly_data<Target, Owners[numbers[Each]], true>::view(),
+                           reach_of(*Owners[numbers[Each]]->other_assembly)}...};
+}
+
+template <class Target, const auto& Owners>
+inline constexpr auto other_templates = list_other_templates<Target, Owners>(
+    std::make_index_sequence<with_other_assembly<Owners>.size>());
+
+template <class Target>
+inline constexpr list<const instruction_model*> forms_of = members_of<Target>.forms.view();
+
+/// Only a target with a `far_assembly` needs these.
+template <class Target>
+inline constexpr auto longest_encodings = [] {
+    constexpr bool is_needed = with_other_assembly<opcodes_of<Target>>.size != 0;
+    std::array<longest_encoding, is_needed ? opcodes_of<Target>.size : 0> sizes{};
+    for (std::size_t i = 0; i != sizes.size(); ++i)
+        sizes[i] = longest_of(members_of<Target>, *opcodes_of<Target>[i]);
+    return sizes;
+}();
+
 struct assembly_tables {
     std::span<const assembly_template> instructions; ///< By opcode, less the generic ones.
     std::span<const assembly_template> forms;
     std::span<const std::span<const std::string_view>> registers; ///< By class, then by unit.
+    std::span<const other_template> far_instructions;
+    std::span<const other_template> opposite_forms;
+    std::span<const longest_encoding> sizes; ///< In the order of `instructions`.
 };
 
 template <class Target, class Instructions = std::make_index_sequence<opcodes_of<Target>.size>,
@@ -19701,7 +23334,12 @@ struct assembly_lists<Target, std::index_sequence<Instruction...>, std::index_se
     static constexpr std::array<std::span<const std::string_view>, sizeof...(Class)> registers{
         std::span<const std::string_view>(
             register_names<Target, catalog_of<Target>.classes[Class]>)...};
-    static constexpr assembly_tables tables{instructions, forms, registers};
+    static constexpr assembly_tables tables{instructions,
+                                            forms,
+                                            registers,
+                                            other_templates<Target, opcodes_of<Target>>,
+                                            other_templates<Target, forms_of<Target>>,
+                                            longest_encodings<Target>};
 };
 
 /// The first instruction or form whose template is malformed, or else `no_instruction`.
@@ -19712,6 +23350,10 @@ constexpr const instruction_model* find_invalid_assembly() {
         if (!tables.instructions[i].is_valid) return opcodes_of<Target>[i];
     for (std::size_t i = 0; i < tables.forms.size(); ++i)
         if (!tables.forms[i].is_valid) return members_of<Target>.forms[i];
+    for (const other_template& each : tables.far_instructions)
+        if (!each.shape.is_valid) return opcodes_of<Target>[each.number];
+    for (const other_template& each : tables.opposite_forms)
+        if (!each.shape.is_valid) return members_of<Target>.forms[each.number];
     return &no_instruction;
 }
 
@@ -19722,6 +23364,104 @@ constexpr void report_assembly() {
                   "ctisel[invalid-assembly]: Owner's assembly has a stray $, or is too long; write "
                   "$operand, ${operand:Class} or $$");
 }
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/emit/label_distances.hpp
+// Tells the printer which labels may be beyond an instruction's reach.
+//
+// Every instruction is taken to have its longest encoding, so no real distance is larger than the
+// one found here. The printer has no memory for a table of labels. It therefore searches outwards
+// from the instruction, and only in a function that is long enough to need it.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+template <class Code>
+class label_distances {
+public:
+    constexpr label_distances(const Code& code, std::span<const longest_encoding> sizes)
+        : code_(code), sizes_(sizes) {
+        for (std::size_t i = 0; i < code.size() && !sizes.empty(); ++i) total_ += size_at(i);
+    }
+
+    /// Positions must be asked about in ascending order.
+    constexpr bool may_exceed(std::size_t position, const label_reach& reach) {
+        if (total_ <= reach.behind && total_ <= reach.ahead) return false;
+        for (; position_ < position; ++position_) offset_ += size_at(position_);
+        const std::size_t blocks = code_.blocks().size();
+        while (next_block_ < blocks && code_.blocks()[next_block_].first <= position) ++next_block_;
+
+        const std::int64_t end = offset_ + size_at(position);
+        const std::int64_t table = table_size_at(position);
+        for (const operand& each : code_[position].operands) {
+            if (each.kind != operand_kind::label) continue;
+            const std::int64_t label = offset_of(each.id);
+            if (table + offset_ - label > reach.behind || table + label - end > reach.ahead)
+                return true;
+        }
+        return false;
+    }
+
+private:
+    struct found_label {
+        std::uint32_t label = no_block;
+        std::int64_t offset = 0;
+    };
+
+    constexpr longest_encoding longest_at(std::size_t position) const {
+        const std::size_t number =
+            static_cast<std::size_t>(code_[position].code) - generic_opcode_count;
+        return number < sizes_.size() ? sizes_[number] : longest_encoding{};
+    }
+
+    constexpr std::int64_t table_size_at(std::size_t position) const {
+        const std::int64_t entry = longest_at(position).entry_bytes;
+        if (entry == 0) return 0;
+        std::int64_t size = 0;
+        for (const operand& each : code_[position].operands)
+            if (each.kind == operand_kind::label) size += entry;
+        return size;
+    }
+
+    constexpr std::int64_t size_at(std::size_t position) const {
+        return longest_at(position).bytes + table_size_at(position);
+    }
+
+    /// A label that no block has counts as being here.
+    constexpr std::size_t position_of(std::uint32_t label) const {
+        const auto blocks = code_.blocks();
+        for (std::size_t step = 0; step < blocks.size(); ++step)
+            for (const std::size_t block : {next_block_ + step, next_block_ - step - 1})
+                if (block < blocks.size() && blocks[block].label == label)
+                    return blocks[block].first;
+        return position_;
+    }
+
+    constexpr std::int64_t offset_of(std::uint32_t label) {
+        found_label& found = recent_[label % recent_count];
+        if (found.label == label) return found.offset;
+        found = {label, offset_};
+        const std::size_t destination = position_of(label);
+        for (std::size_t i = position_; i < destination; ++i) found.offset += size_at(i);
+        for (std::size_t i = destination; i < position_; ++i) found.offset -= size_at(i);
+        return found.offset;
+    }
+
+    /// Far branches tend to share a few labels, such as that of a trap.
+    static constexpr std::size_t recent_count = 32;
+
+    const Code& code_;
+    std::span<const longest_encoding> sizes_;
+    std::int64_t total_ = 0;
+    std::size_t position_ = 0;
+    std::int64_t offset_ = 0;
+    std::size_t next_block_ = 0; ///< The first that starts after `position_`.
+    found_label recent_[recent_count]{};
+};
 
 } // namespace ctisel::inline v1::detail
 
@@ -19759,18 +23499,39 @@ public:
             }
         }
 
+        label_distances<Code> distances(code, tables_.sizes);
         std::size_t block = shows_entry ? 0 : 1;
         for (std::size_t i = 0; i <= code.size(); ++i) {
             for (; block < blocks.size() && blocks[block].first <= i; ++block) {
                 print_label(blocks[block].label);
                 put(":\n");
             }
-            if (i < code.size()) print_instruction(code[i].code, code[i].operands);
+            if (i == code.size()) break;
+            operands_ = code[i].operands;
+            const std::size_t number =
+                static_cast<std::size_t>(code[i].code) - generic_opcode_count;
+            const std::span<const other_template> longer = find(tables_.far_instructions, number);
+            if (!longer.empty() && is_allocated_ && distances.may_exceed(i, longer[0].reach)) {
+                print_instruction(longer[0].shape);
+            } else if (number < tables_.instructions.size()) {
+                print_instruction(tables_.instructions[number]);
+            } else {
+                print_generic(code[i].code);
+            }
+            put("\n");
         }
         return is_valid_;
     }
 
 private:
+    /// Gives the template of that instruction or form, or none.
+    static constexpr std::span<const other_template> find(std::span<const other_template> among,
+                                                          std::size_t number) {
+        for (std::size_t i = 0; i < among.size(); ++i)
+            if (among[i].number == number) return among.subspan(i, 1);
+        return {};
+    }
+
     constexpr void put(std::string_view text) { write_(text); }
 
     constexpr void print_invalid() {
@@ -19810,15 +23571,23 @@ private:
         put(tables_.registers[holder][unit]);
     }
 
-    constexpr void print_form(const operand& form, unsigned depth) {
-        if (form.id >= tables_.forms.size() || depth == max_form_depth ||
-            !has_operands(operands_, raw(form.value), 0))
+    constexpr void print_form(const operand& form, std::string_view text, unsigned depth) {
+        if (depth == max_form_depth || !has_operands(operands_, raw(form.value), 0))
             return print_invalid();
         const assembly_template& shape = tables_.forms[form.id];
         const auto first = static_cast<std::size_t>(form.value);
         if (first + shape.operand_count > first_variadic_)
             first_variadic_ = first + shape.operand_count;
-        print_template(shape.text, first, depth + 1);
+        print_template(text, first, depth + 1);
+    }
+
+    constexpr void print_opposite(std::size_t position, unsigned depth) {
+        if (position >= operands_.size() || operands_[position].kind != operand_kind::form)
+            return print_invalid();
+        const std::span<const other_template> opposite =
+            find(tables_.opposite_forms, operands_[position].id);
+        if (opposite.empty()) return print_invalid();
+        print_form(operands_[position], opposite[0].shape.text, depth);
     }
 
     constexpr void print_operand(std::size_t position, std::size_t holder, unsigned depth) {
@@ -19832,7 +23601,9 @@ private:
         case operand_kind::frame_slot:
             return is_allocated_ ? print_number(shown.value) : print_numbered("slot", shown.id);
         case operand_kind::label: return print_label(shown.id);
-        case operand_kind::form: return print_form(shown, depth);
+        case operand_kind::form:
+            if (shown.id >= tables_.forms.size()) break;
+            return print_form(shown, tables_.forms[shown.id].text, depth);
         }
         print_invalid();
     }
@@ -19854,6 +23625,9 @@ private:
                 if (!is_muted)
                     print_operand(first + static_cast<unsigned char>(text[at]),
                                   static_cast<unsigned char>(text[at + 1]), depth);
+                at += 2;
+            } else if (mark == opposite_mark) {
+                if (!is_muted) print_opposite(first + static_cast<unsigned char>(text[at]), depth);
                 at += 2;
             } else if (mark == repeat_mark) {
                 repeat_start = at;
@@ -19885,25 +23659,20 @@ private:
         }
     }
 
-    constexpr void print_instruction(opcode code, std::span<const operand> operands) {
-        operands_ = operands;
-        const auto number = static_cast<std::size_t>(code);
-        if (is_generic(code)) {
-            put(generic_opcode_names[number]);
-            for (std::size_t i = 0; i < operands.size(); ++i) {
-                put(i == 0 ? " " : ", ");
-                print_as_given(i);
-            }
-        } else if (number - generic_opcode_count < tables_.instructions.size()) {
-            const assembly_template& shape = tables_.instructions[number - generic_opcode_count];
-            first_variadic_ = shape.operand_count;
-            print_template(shape.text, 0, 0);
-            print_unshown(shape, false);
-            print_unshown(shape, true);
-        } else {
-            print_invalid();
+    constexpr void print_generic(opcode code) {
+        if (!is_generic(code)) return print_invalid();
+        put(generic_opcode_names[static_cast<std::size_t>(code)]);
+        for (std::size_t i = 0; i < operands_.size(); ++i) {
+            put(i == 0 ? " " : ", ");
+            print_as_given(i);
         }
-        put("\n");
+    }
+
+    constexpr void print_instruction(const assembly_template& shape) {
+        first_variadic_ = shape.operand_count;
+        print_template(shape.text, 0, 0);
+        print_unshown(shape, false);
+        print_unshown(shape, true);
     }
 
     const assembly_tables& tables_;
@@ -19976,8 +23745,6 @@ constexpr assembly_text<Capacity> assembly_of(const Code& code, const Names& nam
 
 namespace ctisel::inline v1 {
 
-struct convention_tables;
-
 /// The two ways to allocate registers.
 namespace allocator {
 /// Makes the better code, and takes any function. The default.
@@ -20010,9 +23777,6 @@ struct function_info {
     const convention_tables* callees = nullptr;
 };
 
-/// A larger frame is `unsupported_frame`.
-inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
-
 /// Why an allocation failed.
 enum class allocation_error : std::uint8_t {
     none,
@@ -20044,6 +23808,16 @@ constexpr std::string_view describe(allocation_error error) {
     return "unknown error";
 }
 
+/// What the allocator wanted a recipe for. A member says nothing if the kind has no use for it.
+struct recipe_request {
+    recipe_kind kind{};
+    /// The class whose recipes were searched, or `absent` if no `to_copy` serves the register.
+    std::uint8_t register_class = 0;
+    /// The register. It is `absent` if what the convention lacks is its callees' `overflows_into`.
+    register_unit unit = 0;
+    std::uint32_t amount = 0; ///< The offset or the size.
+};
+
 /// The outcome of `allocate`; true on success.
 struct allocation {
     allocation_error error = allocation_error::none;
@@ -20055,6 +23829,8 @@ struct allocation {
     std::uint32_t label_count = 0;
     /// The callee-saved registers that the prologue saves, with the link register.
     register_set saved{};
+    /// The first recipe that was missing, if the error is `missing_recipe`.
+    recipe_request missing{};
 
     constexpr explicit operator bool() const { return error == allocation_error::none; }
 };
@@ -20122,7 +23898,6 @@ inline constexpr std::size_t max_total_operands = std::size_t{1} << (location::i
 // the start of each allocation.
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <type_traits>
@@ -20235,23 +24010,6 @@ constexpr void describe_opcodes(std::span<opcode_info<FlagSet>> infos, bool are_
     if (are_opcodes && !infos.empty()) infos[static_cast<std::size_t>(opcode::copy)].tied_input = 1;
 }
 
-/// The narrowest class with a copy recipe that is wide enough for `wanted` and has its registers.
-constexpr std::uint8_t move_class_of(const register_class_traits& wanted,
-                                     const machine_tables& tables,
-                                     const convention_tables& convention) {
-    std::uint8_t best = absent;
-    for (const recipe& each : convention.recipes) {
-        if (each.kind != recipe_kind::copy) continue;
-        const register_class_traits& offered = tables.classes[each.register_class];
-        if (offered.bits >= wanted.bits && offered.span == wanted.span &&
-            offered.units.includes(wanted.units) &&
-            (best == absent || offered.bits < tables.classes[best].bits)) {
-            best = each.register_class;
-        }
-    }
-    return best;
-}
-
 /// Fills in all but what is allocatable. Returns the size of the widest class.
 template <class UnitSet, class Span>
 constexpr std::uint32_t describe_classes(std::span<class_info<UnitSet, Span>> infos,
@@ -20263,11 +24021,11 @@ constexpr std::uint32_t describe_classes(std::span<class_info<UnitSet, Span>> in
         class_info<UnitSet, Span>& info = infos[id];
         info.units = UnitSet(traits.units);
         info.span = traits.span;
-        info.move_class = move_class_of(traits, tables, convention);
+        info.move_class = move_class_of(traits, tables.classes.data(), convention.recipes);
         const register_class_traits& move_class =
             info.move_class == absent ? traits : tables.classes[info.move_class];
         info.move_units = UnitSet(move_class.units);
-        info.bytes = static_cast<std::uint16_t>(std::bit_ceil((move_class.bits + 7U) / 8U));
+        info.bytes = static_cast<std::uint16_t>(slot_bytes_of(move_class));
         widest = larger(widest, info.bytes);
         for (std::size_t at = convention.recipes.size(); at-- > 0;) {
             const recipe& each = convention.recipes[at];
@@ -20643,6 +24401,12 @@ struct function_base {
         return false;
     }
     bool fail(allocation_error error) { return fail(error, current); }
+    void lack(const recipe_request& wanted) {
+        if (!result) return;
+        result.error = allocation_error::missing_recipe;
+        result.instruction = current;
+        result.missing = wanted;
+    }
     bool has_memory() { return !memory.exhausted() || fail(allocation_error::out_of_memory); }
 };
 
@@ -22174,12 +25938,11 @@ public:
 
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
-        const bool is_sized = kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
-        if (const recipe* found =
-                find_recipe(f_.machine, kind, move_class, is_sized ? first : second)) {
+        const std::uint32_t amount = takes_size(kind) ? first : second;
+        if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount)) {
             follow(*found, first, second);
         } else {
-            f_.result.error = allocation_error::missing_recipe;
+            f_.lack({kind, move_class, static_cast<register_unit>(first), amount});
         }
     }
 
@@ -22653,7 +26416,8 @@ struct function_on : machine_function<Machine, function> {
         if (it.from.is_register()) units |= unit_set::of(it.from.unit());
         const bool is_copy = it.to.is_register() && it.from.is_register();
         if (is_copy && !moved->move_units.includes(units)) moved = &this->machine.classes[wider];
-        if (!moved->move_units.includes(units)) this->fail(allocation_error::missing_recipe);
+        if (!moved->move_units.includes(units))
+            this->lack({recipe_kind::copy, absent, (units - moved->move_units).first()});
         this->mark_used(it.to);
         this->mark_used(it.from);
         it.move_class = moved->move_class;
@@ -25722,7 +29486,8 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
                         Sink& out, arena& memory) {
     if (memory.exhausted()) return {allocation_error::out_of_memory};
     if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
-        return {allocation_error::missing_recipe};
+        return {.error = allocation_error::missing_recipe,
+                .missing = {.register_class = absent, .unit = absent}};
     allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         result = quick::allocate(machine, code, info, out, memory);
@@ -25754,6 +29519,103 @@ allocation allocate(const machine_tables& machine, const convention_tables& conv
     namespace passes = detail::regalloc;
     return passes::allocate_for<Allocator>(passes::runtime_machine(machine, convention, memory),
                                            code, function, out, memory);
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/regalloc/describe.hpp
+// The outcome of an allocation in words, with the target's names. None of them reaches a program
+// that does not ask.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+/// Text that needs no heap.
+struct allocation_report : detail::text_buffer<160> {};
+
+namespace detail::regalloc {
+
+struct register_name {
+    std::uint8_t register_class;
+    register_unit unit;
+    std::string_view in_class;
+    std::string_view own;
+};
+
+constexpr std::size_t count_register_names(const target_catalog& catalog) {
+    std::size_t count = 0;
+    for (const class_model* each : catalog.classes) count += each->registers.size;
+    return count;
+}
+
+template <class Target>
+inline constexpr auto register_names_of = [] {
+    std::array<register_name, count_register_names(catalog_of<Target>)> names{};
+    register_name* next = names.data();
+    for (std::size_t id = 0; id < catalog_of<Target>.classes.size; ++id) {
+        const class_model& listing = *catalog_of<Target>.classes[id];
+        for (const term* each : listing.registers)
+            *next++ = {static_cast<std::uint8_t>(id), registers_of<Target>.named(each->name).unit,
+                       listing.name.view(), each->name.view()};
+    }
+    return names;
+}();
+
+constexpr void add_register(allocation_report& words, const recipe_request& wanted,
+                            std::span<const register_name> names) {
+    const bool has_class = wanted.register_class != absent;
+    for (const register_name& each : names) {
+        if (each.unit != wanted.unit || (has_class && each.register_class != wanted.register_class))
+            continue;
+        if (has_class) words << "<" << each.in_class << ">";
+        words << " for " << each.own;
+        return;
+    }
+    if (has_class) words << "<class " << std::int64_t{wanted.register_class} << ">";
+    words << " for register unit " << std::int64_t{wanted.unit};
+}
+
+constexpr allocation_report describe_with(const allocation& outcome,
+                                          std::span<const register_name> names) {
+    allocation_report words;
+    if (outcome.error != allocation_error::missing_recipe) {
+        words << describe(outcome.error);
+        return words;
+    }
+    const recipe_request& wanted = outcome.missing;
+    // Every other recipe of a class is found through the class's copy.
+    const bool lacks_copy = is_for_a_class(wanted.kind) && wanted.register_class == absent;
+    const recipe_kind kind = lacks_copy ? recipe_kind::copy : wanted.kind;
+    words << "the convention lacks ";
+    if (lacks_copy && wanted.unit == absent) {
+        words << "overflows_into, which its callees have";
+        return words;
+    }
+    words << describe(kind);
+    if (is_for_a_class(kind)) add_register(words, wanted, names);
+    if (takes_offset(kind)) words << " at offset " << std::int64_t{wanted.amount};
+    if (takes_size(kind)) words << " for " << std::int64_t{wanted.amount} << " bytes";
+    return words;
+}
+
+} // namespace detail::regalloc
+
+/// "the convention lacks to_spill<GPR> for r8 at offset 4". Without a target, it gives the class
+/// and the register by number.
+template <class Target = void>
+constexpr allocation_report describe(const allocation& outcome) {
+    if constexpr (std::is_void_v<Target>) {
+        return detail::regalloc::describe_with(outcome, {});
+    } else {
+        return detail::regalloc::describe_with(outcome,
+                                               detail::regalloc::register_names_of<Target>);
+    }
 }
 
 } // namespace ctisel::inline v1
@@ -27037,283 +30899,6 @@ scheduled schedule(const machine_tables& machine, const processor_model& process
 // ---- ctisel/ir.hpp
 // What a front end needs: the adaptor concepts and a ready-made IR. It is quick to compile.
 
-// ---- ctisel/dsl/sched.hpp
-// Scheduling models. Include <ctisel/sched.hpp>, which also checks and resolves them.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The words of the kind `word::scheduling`.
-enum class sched_word : std::uint8_t {
-    none,
-
-    // Named declarations.
-    processor,
-    model,
-    resource,
-    resource_group,
-    resource_kind,
-    write,
-    read,
-    sequence,
-    write_variant,
-    read_variant,
-    predicate,
-    itinerary,
-
-    // Members of a model.
-    write_res,
-    read_advance,
-    alias,
-    instruction_timing,
-    itinerary_timing,
-    issue_width,
-    buffer,
-    complete,
-    unsupported_features,
-
-    // Attributes of the above.
-    units,
-    super,
-    of_kind,
-    uses,
-    release_at,
-    acquire_at,
-    latency,
-    micro_ops,
-    retires_in_order,
-    unsupported,
-    advance,
-    valid_writes,
-    optional,
-    repeat,
-    variadic,
-    when,
-    otherwise,
-    same_register,
-    immediate_in,
-    has_form,
-    test,
-    number,
-
-    // What instructions are given.
-    timing,
-    on,
-    no_timing,
-    matching,
-    copy,
-};
-
-template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
-using sched_syntax =
-    syntax<word::scheduling, Text, static_cast<std::int64_t>(Kind), Number, Children...>;
-
-template <sched_word Kind, class... Children>
-using sched_list = sched_syntax<Kind, "", 0, Children...>;
-
-template <sched_word Kind, std::int64_t Number>
-using sched_number = sched_syntax<Kind, "", Number>;
-
-template <sched_word Kind, class... Attributes>
-using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
-
-template <class Function>
-struct sched_hook;
-
-} // namespace ctisel::inline v1::detail
-
-/// Each comment starts with the TableGen construct that the word stands for. Attributes come in
-/// any order and may be gathered in `group`s. A declaration may take `name<...>` and `waive<...>`.
-/// Where TableGen sets `SchedModel = M` on a record, `M` lists the declaration among its members.
-namespace ctisel::inline v1::dsl::sched {
-
-/// `SchedMachineModel`. Its members are `issue_width`, `buffer`, `complete` and
-/// `unsupported_features`; resources and their groups; `write_res`, `read_advance`, `alias`,
-/// `instruction_timing` and `itinerary_timing`; and the writes, reads and variants that it owns.
-/// A target that lists a model with members must list a processor that uses it.
-template <class... Members>
-using model = detail::sched_declaration<detail::sched_word::model, Members...>;
-
-/// `ProcessorModel`, listed in a target. It takes one `model`, or else a model's members.
-template <class... ModelOrMembers>
-using processor = detail::sched_declaration<detail::sched_word::processor, ModelOrMembers...>;
-
-/// `IssueWidth`: micro-ops in a cycle. Default: 1.
-template <std::uint16_t MicroOps>
-using issue_width = detail::sched_number<detail::sched_word::issue_width, MicroOps>;
-
-/// A model's `MicroOpBufferSize` (default 0: in order), or a resource's `BufferSize` (default -1).
-template <std::int16_t Entries>
-using buffer = detail::sched_number<detail::sched_word::buffer, Entries>;
-
-/// `CompleteModel = 1`: every instruction, and `copy`, must be described. Off by default.
-using complete = detail::sched_list<detail::sched_word::complete>;
-
-/// `UnsupportedFeatures`: a complete model may skip instructions that `needs` one of these.
-template <class... Features>
-using unsupported_features =
-    detail::sched_list<detail::sched_word::unsupported_features, Features...>;
-
-/// `ProcResource`, or with `of_kind`, `ProcResourceUnits`. Takes `units`, `buffer` and `super`.
-template <class... Attributes>
-using resource = detail::sched_declaration<detail::sched_word::resource, Attributes...>;
-
-/// `ProcResGroup`. Takes its resources, and `buffer`.
-template <class... ResourcesAndAttributes>
-using resource_group =
-    detail::sched_declaration<detail::sched_word::resource_group, ResourcesAndAttributes...>;
-
-/// `ProcResourceKind`: stands for whichever resource of a model is `of_kind` this.
-template <class... Attributes>
-using resource_kind = detail::sched_declaration<detail::sched_word::resource_kind, Attributes...>;
-
-/// `NumUnits`. Default: 1.
-template <std::uint8_t Count>
-using units = detail::sched_number<detail::sched_word::units, Count>;
-/// `Super`: using the resource also uses this one.
-template <class Resource>
-using super = detail::sched_list<detail::sched_word::super, Resource>;
-/// `Kind`.
-template <class Kind>
-using of_kind = detail::sched_list<detail::sched_word::of_kind, Kind>;
-
-/// `SchedWrite`. With any attribute of a `write_res` (`uses<>` will do) it is a `SchedWriteRes`,
-/// which some model must list.
-template <class... Attributes>
-using write = detail::sched_declaration<detail::sched_word::write, Attributes...>;
-
-/// `WriteRes`. Takes the write, and the seven attributes below.
-template <class... WriteAndAttributes>
-using write_res = detail::sched_list<detail::sched_word::write_res, WriteAndAttributes...>;
-
-/// `ProcResources`: resources, groups and kinds.
-template <class... Resources>
-using uses = detail::sched_list<detail::sched_word::uses, Resources...>;
-/// `ReleaseAtCycles`: none, or one for each of `uses`. Default: 1.
-template <std::uint16_t... Cycles>
-using release_at = detail::sched_list<detail::sched_word::release_at,
-                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
-/// `AcquireAtCycles`, likewise. Default: 0.
-template <std::uint16_t... Cycles>
-using acquire_at = detail::sched_list<detail::sched_word::acquire_at,
-                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
-/// `Latency`. Default: 1.
-template <std::uint16_t Cycles>
-using latency = detail::sched_number<detail::sched_word::latency, Cycles>;
-/// `NumMicroOps`. Default: 1.
-template <std::uint16_t Count>
-using micro_ops = detail::sched_number<detail::sched_word::micro_ops, Count>;
-/// `RetireOOO = 0`: the instruction waits to start until it cannot finish before the last such one.
-using retires_in_order = detail::sched_list<detail::sched_word::retires_in_order>;
-/// `Unsupported`, of a write or a read: the instruction is left undescribed.
-using unsupported = detail::sched_list<detail::sched_word::unsupported>;
-
-/// `SchedRead`. With any attribute of a `read_advance` it is a `SchedReadAdvance`.
-template <class... Attributes>
-using read = detail::sched_declaration<detail::sched_word::read, Attributes...>;
-
-/// `ReadDefault`: takes a position, and needs no `read_advance`.
-struct read_default : read<detail::sched_list<detail::sched_word::optional>> {};
-
-/// `ReadAdvance`. Takes the read, `advance`, `valid_writes` and `unsupported`.
-template <class... ReadAndAttributes>
-using read_advance = detail::sched_list<detail::sched_word::read_advance, ReadAndAttributes...>;
-
-/// `Cycles`: the operand is needed this much later than the instruction starts. Default: 0.
-template <std::int16_t Cycles>
-using advance = detail::sched_number<detail::sched_word::advance, Cycles>;
-/// `ValidWrites`: the advance holds only for values from these. Default: from any.
-template <class... Writes>
-using valid_writes = detail::sched_list<detail::sched_word::valid_writes, Writes...>;
-
-/// `WriteSequence`: one result that takes the sum of the writes. May take `repeat`.
-template <class... WritesAndAttributes>
-using sequence = detail::sched_declaration<detail::sched_word::sequence, WritesAndAttributes...>;
-/// `Repeat`. Default: 1.
-template <std::uint16_t Times>
-using repeat = detail::sched_number<detail::sched_word::repeat, Times>;
-
-/// `SchedAlias`. In a model it holds for that model; in a target, for all.
-template <class Match, class Replacement>
-using alias = detail::sched_list<detail::sched_word::alias, Match, Replacement>;
-
-/// `SchedWriteVariant` and `SchedReadVariant`: the first `when` or `otherwise` that holds is taken.
-/// One that no model lists holds for all. May take `variadic`.
-template <class... Alternatives>
-using write_variant = detail::sched_declaration<detail::sched_word::write_variant, Alternatives...>;
-template <class... Alternatives>
-using read_variant = detail::sched_declaration<detail::sched_word::read_variant, Alternatives...>;
-
-/// `SchedVar`: a predicate, and the writes or reads that it selects.
-template <class Predicate, class... Selected>
-using when = detail::sched_list<detail::sched_word::when, Predicate, Selected...>;
-/// `SchedVar<NoSchedPred, ...>`.
-template <class... Selected>
-using otherwise = detail::sched_list<detail::sched_word::otherwise, Selected...>;
-/// `Variadic = 1`: each selected write is a result of its own, and not part of one sequence.
-using variadic = detail::sched_list<detail::sched_word::variadic>;
-
-/// `SchedPredicate`. Takes one of the four tests below; with none it never holds. A test of an
-/// operand that the instruction lacks is an error.
-template <class... Test>
-using predicate = detail::sched_declaration<detail::sched_word::predicate, Test...>;
-
-/// `CheckSameRegOperand`.
-template <fixed_string First, fixed_string Second>
-using same_register = detail::sched_list<detail::sched_word::same_register,
-                                         detail::text_word<detail::word::string, First>,
-                                         detail::text_word<detail::word::string, Second>>;
-/// `CheckImmOperand`, for a range with both ends included.
-template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
-using immediate_in =
-    detail::sched_syntax<detail::sched_word::immediate_in, Operand, 0,
-                         detail::sched_number<detail::sched_word::number, Lowest>,
-                         detail::sched_number<detail::sched_word::number, Highest>>;
-/// The operand is written in one of these forms.
-template <fixed_string Operand, class... Forms>
-using has_form = detail::sched_syntax<detail::sched_word::has_form, Operand, 0, Forms...>;
-/// A predicate's C++ text: `Hook{}(opcode, std::span<const operand>)` gives a `bool`.
-template <class Hook>
-using test = detail::sched_list<detail::sched_word::test, detail::sched_hook<Hook>>;
-
-/// `SchedRW`, an attribute of an instruction. Writes go to the outputs in order, and reads to the
-/// inputs that are registers or forms, unless `on` names the operands.
-template <class... WritesAndReads>
-using timing = detail::sched_list<detail::sched_word::timing, WritesAndReads...>;
-
-/// Binds a write to an output, or a read to an input. Once one output is named, all must be;
-/// writes without a name then follow them, and reads without a name take the inputs left over.
-template <fixed_string Operand, class WriteOrRead>
-using on = detail::sched_syntax<detail::sched_word::on, Operand, 0, WriteOrRead>;
-
-/// `hasNoSchedulingInfo`, an attribute of an instruction.
-using no_timing = detail::sched_list<detail::sched_word::no_timing>;
-
-/// `InstrItinClass`. As an attribute of an instruction it is its `Itinerary`.
-template <class... Attributes>
-using itinerary = detail::sched_declaration<detail::sched_word::itinerary, Attributes...>;
-
-/// `InstRW`: one `timing`, and whom it is for: instructions, `copy` and `matching`.
-template <class... TimingAndInstructions>
-using instruction_timing =
-    detail::sched_list<detail::sched_word::instruction_timing, TimingAndInstructions...>;
-
-/// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
-template <fixed_string... Patterns>
-using matching = detail::sched_list<detail::sched_word::matching,
-                                    detail::text_word<detail::word::string, Patterns>...>;
-
-/// The generic `COPY` instruction, which is also its name for `matching`.
-using copy = detail::sched_list<detail::sched_word::copy>;
-
-/// `ItinRW`: one `timing`, and the itineraries that it is for.
-template <class... TimingAndItineraries>
-using itinerary_timing =
-    detail::sched_list<detail::sched_word::itinerary_timing, TimingAndItineraries...>;
-
-} // namespace ctisel::inline v1::dsl::sched
-
 // ---- ctisel/sched/model/class_pool.hpp
 // Interns scheduling classes, and the predicate decisions that lead to them, by a hash of their
 // contents. Instructions with the same timing thus share one entry.
@@ -27627,6 +31212,7 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
 constexpr term make_sched_term(const sched_production& rules, text name, std::int64_t which,
                                std::int64_t value, list<const term*> children) {
     term made = bare_term(word::scheduling, name, which, value, children);
+    made.summary = own_summary(word::scheduling);
     for (std::size_t i = 0; i < children.size; ++i)
         made.summary |= children.items[i]->summary & (malformed | has_sched_syntax_error);
     if (find_sched_syntax_error(rules, made).kind != tag::none)
@@ -29593,13 +33179,13 @@ public:
         if (is_infinite(a)) return (a ^ b) == sign ? nan : a;
         if (is_zero(b)) return is_zero(a) ? a & b : a;
         if ((a ^ b) == sign) return 0;
-        const number large = unpack(a, 61);
-        const number small = unpack(b, 61);
-        const auto gap = static_cast<unsigned>(large.exponent - small.exponent);
+        const number larger = unpack(a, 61);
+        const number smaller = unpack(b, 61);
+        const auto gap = static_cast<unsigned>(larger.exponent - smaller.exponent);
         const bits aligned =
-            gap >= max_bits ? 1 : small.digits >> gap | sticky(small.digits & low_mask(gap));
-        return pack(a & sign, large.exponent,
-                    ((a ^ b) & sign) == 0 ? large.digits + aligned : large.digits - aligned);
+            gap >= max_bits ? 1 : smaller.digits >> gap | sticky(smaller.digits & low_mask(gap));
+        return pack(a & sign, larger.exponent,
+                    ((a ^ b) & sign) == 0 ? larger.digits + aligned : larger.digits - aligned);
     }
 
     constexpr bits multiply(bits a, bits b) const {
@@ -29828,6 +33414,159 @@ constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned 
 
 } // namespace ctisel::inline v1::detail::semantics
 
+// ---- ctisel/semantics/double_word.hpp
+// The integer primitives at widths from 65 to 128 bits. Not every compiler has a type that wide, so
+// a value is two 64-bit words.
+
+#include <bit>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+inline constexpr unsigned max_formula_bits = 2 * max_bits;
+
+/// An unsigned number that wraps at 128 bits.
+struct double_word {
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+
+    friend constexpr bool operator==(double_word a, double_word b) {
+        return a.low == b.low && a.high == b.high;
+    }
+    friend constexpr bool operator<(double_word a, double_word b) {
+        return a.high != b.high ? a.high < b.high : a.low < b.low;
+    }
+    friend constexpr double_word operator~(double_word a) { return {~a.low, ~a.high}; }
+    friend constexpr double_word operator&(double_word a, double_word b) {
+        return {a.low & b.low, a.high & b.high};
+    }
+    friend constexpr double_word operator|(double_word a, double_word b) {
+        return {a.low | b.low, a.high | b.high};
+    }
+    friend constexpr double_word operator^(double_word a, double_word b) {
+        return {a.low ^ b.low, a.high ^ b.high};
+    }
+    friend constexpr double_word operator+(double_word a, double_word b) {
+        return {a.low + b.low, a.high + b.high + (a.low + b.low < a.low ? 1 : 0)};
+    }
+    friend constexpr double_word operator-(double_word a, double_word b) {
+        return {a.low - b.low, a.high - b.high - (a.low < b.low ? 1 : 0)};
+    }
+    friend constexpr double_word operator*(double_word a, double_word b) {
+        return {a.low * b.low, high_product(a.low, b.low) + a.low * b.high + a.high * b.low};
+    }
+    /// Either shift gives zero if the count is 128 or more.
+    friend constexpr double_word operator<<(double_word a, unsigned count) {
+        if (count >= max_bits)
+            return {0, count < max_formula_bits ? a.low << (count - max_bits) : 0};
+        return count == 0
+                   ? a
+                   : double_word{a.low << count, a.high << count | a.low >> (max_bits - count)};
+    }
+    friend constexpr double_word operator>>(double_word a, unsigned count) {
+        if (count >= max_bits)
+            return {count < max_formula_bits ? a.high >> (count - max_bits) : 0, 0};
+        return count == 0
+                   ? a
+                   : double_word{a.low >> count | a.high << (max_bits - count), a.high >> count};
+    }
+
+    static constexpr double_word ones_from(unsigned bit) { return ~double_word{} << bit; }
+
+    constexpr double_word truncated(unsigned bits) const { return *this & ~ones_from(bits); }
+    constexpr bool is_negative(unsigned bits) const {
+        return ((*this >> (bits - 1)).low & 1U) != 0;
+    }
+    constexpr double_word sign_extended(unsigned bits) const {
+        return is_negative(bits) ? *this | ones_from(bits) : *this;
+    }
+    constexpr double_word negated_if(bool negates) const {
+        return negates ? double_word{} - *this : *this;
+    }
+    constexpr unsigned significant_bits() const {
+        return max_formula_bits - static_cast<unsigned>(high != 0 ? std::countl_zero(high)
+                                                                  : 64 + std::countl_zero(low));
+    }
+    constexpr unsigned count_ones() const {
+        return static_cast<unsigned>(std::popcount(low) + std::popcount(high));
+    }
+};
+
+/// Long division in base 2. Dividing by zero gives zero.
+constexpr double_word wide_quotient(double_word a, double_word b) {
+    if (a < b || b == double_word{}) return {};
+    if (a.high == 0) return {a.low / b.low};
+    const unsigned places = a.significant_bits() - b.significant_bits();
+    b = b << places;
+    double_word quotient;
+    for (unsigned place = 0; place <= places; ++place) {
+        const bool fits = !(a < b);
+        if (fits) a = a - b;
+        quotient = {quotient.low << 1U | (fits ? 1U : 0U),
+                    quotient.high << 1U | quotient.low >> 63U};
+        b = {b.low >> 1U | b.high << 63U, b.high >> 1U};
+    }
+    return quotient;
+}
+
+constexpr double_word wide_signed_quotient(double_word a, double_word b, unsigned bits) {
+    return wide_quotient(a.sign_extended(bits).negated_if(a.is_negative(bits)),
+                         b.sign_extended(bits).negated_if(b.is_negative(bits)))
+        .negated_if(a.is_negative(bits) != b.is_negative(bits));
+}
+
+/// Long multiplication in base 2^64, as `high_product` does it in base 2^32.
+constexpr double_word wide_upper_product(double_word a, double_word b, unsigned bits) {
+    using word = double_word;
+    a = a << (max_formula_bits - bits);
+    const word first = word{a.high} * word{b.low} + word{high_product(a.low, b.low)};
+    const word second = word{a.low} * word{b.high} + word{first.low};
+    return word{a.high} * word{b.high} + word{first.high} + word{second.high};
+}
+
+/// `compute`, for an operation whose result or operands are wider than 64 bits.
+constexpr double_word compute_wide(operation_id operation, unsigned bits, unsigned from,
+                                   double_word a, double_word b, double_word c) {
+    using enum operation_id;
+    using word = double_word;
+    const unsigned count = b.high == 0 && b.low < bits ? static_cast<unsigned>(b.low) : bits;
+    switch (operation) {
+    case eq: return {a == b ? 1U : 0U};
+    case bit_and: return a & b;
+    case bit_or: return a | b;
+    case bit_xor: return a ^ b;
+    case select: return a.low != 0 ? b : c;
+    case zext:
+    case trunc: return a;
+    case sext: return a.sign_extended(from);
+    case add: return a + b;
+    case sub: return a - b;
+    case slt: return {(a < b) != (a.is_negative(from) != b.is_negative(from)) ? 1U : 0U};
+    case ult: return {a < b ? 1U : 0U};
+    case shl: return a << count;
+    case lshr: return a >> count;
+    case ashr: return a.is_negative(bits) ? a >> count | word::ones_from(bits - count) : a >> count;
+    case mul: return a * b;
+    case umul_high: return wide_upper_product(a, b, bits);
+    case smul_high:
+        return wide_upper_product(a, b, bits) - (a.is_negative(bits) ? b : word{}) -
+               (b.is_negative(bits) ? a : word{});
+    case udiv: return wide_quotient(a, b);
+    case urem: return a - wide_quotient(a, b) * b;
+    case sdiv: return wide_signed_quotient(a, b, bits);
+    case srem: return a - wide_signed_quotient(a, b, bits) * b;
+    case clz: return {bits - a.significant_bits()};
+    case ctz: return {(~a & (a - word{1})).truncated(bits).count_ones()};
+    case popcount: return {a.count_ones()};
+    case byte_swap:
+        return word{swap_bytes(a.high, max_bits), swap_bytes(a.low, max_bits)} >>
+               (max_formula_bits - bits);
+    default: operation_has_no_meaning();
+    }
+}
+
+} // namespace ctisel::inline v1::detail::semantics
+
 // ---- ctisel/semantics/formula.hpp
 // A formula is a DAG of bit-vector operations, which can be evaluated or printed for a solver.
 // Nodes are hash-consed and constants are folded, so equal expressions are one node.
@@ -29850,6 +33589,7 @@ enum class obstacle : std::uint8_t {
     ill_typed, ///< Unlike the others, this is a mistake in the target.
     no_input,
     waived,
+    malformed_convention,
 };
 
 constexpr std::string_view describe(obstacle reason) {
@@ -29857,13 +33597,14 @@ constexpr std::string_view describe(obstacle reason) {
     case obstacle::none: return "no obstacle";
     case obstacle::hook: return "the rule has a C++ hook";
     case obstacle::no_meaning: return "no meaning is stated";
-    case obstacle::unsupported_type: return "a type is wider than 64 bits, or an unknown float";
+    case obstacle::unsupported_type: return "a type is too wide, or an unknown float";
     case obstacle::too_large: return "the formula is too large";
     case obstacle::joined_register: return "a register made of two others is named";
     case obstacle::effect_after_branch: return "an access or a call follows a branch";
     case obstacle::ill_typed: return "a meaning's widths are contradictory or unknown";
     case obstacle::no_input: return "no input was found that meets the preconditions";
     case obstacle::waived: return "the check is waived";
+    case obstacle::malformed_convention: return "the convention has a mistake of form";
     }
     return "unknown obstacle";
 }
@@ -29878,15 +33619,22 @@ using node_id = std::uint16_t;
 inline constexpr node_id no = 0;
 inline constexpr node_id yes = 1;
 
+using node_values = std::uint64_t[max_nodes];
+
+/// A node that is wider than 64 bits takes two positions, so that each position has one word as its
+/// value. Users refer to the first, which has the low word.
 struct formula_node {
     operation_id operation; ///< A primitive, a `constant`, or `argument` for a variable.
     std::uint8_t bits;
     std::uint8_t from; ///< The first operand's bits.
     bool is_any_nan;   ///< If its value is a NaN, any other NaN is as right.
+    bool is_high_word;
     node_id a, b, c;
     node_id first_user; ///< The nodes with the same `a` form a list, in which equal ones are found.
     node_id next_user;
     std::uint64_t value; ///< A constant's bits, or a variable's position.
+
+    constexpr bool is_wide() const { return bits > max_bits || from > max_bits; }
 };
 
 enum class origin : std::uint8_t {
@@ -29908,6 +33656,7 @@ struct variable {
     bool is_float = false;
     const guard_set* guards = &no_guards; ///< Of an immediate.
     node_id node = no;
+    bool is_high_word = false; ///< A wide input is made of two variables.
 };
 
 /// For many correct rules both sides are the same node, so they need no evaluation at all.
@@ -29920,10 +33669,11 @@ public:
     bounded_list<variable, max_variables> variables{};
     ctisel::obstacle obstacle = obstacle::none; ///< After an obstacle, the nodes are invalid.
     text culprit{};
+    bool has_wide_nodes = false;
 
     constexpr formula() {
-        nodes[no] = {constant, 1, 1, false, no, no, no, yes, no, 0};
-        nodes[yes] = {constant, 1, 1, false, no, no, no, no, no, 1};
+        nodes[no] = {constant, 1, 1, false, false, no, no, no, yes, no, 0};
+        nodes[yes] = {constant, 1, 1, false, false, no, no, no, no, no, 1};
     }
 
     constexpr node_id give_up(ctisel::obstacle reason, const text& about = {}) {
@@ -29938,16 +33688,29 @@ public:
 
     constexpr node_id number(std::uint64_t value, unsigned width) {
         if (width == 1) return static_cast<node_id>(value & 1U);
-        return intern(constant, width, no, no, no, value & low_mask(width));
+        return width > max_bits ? wide_number({value}, width)
+                                : intern(constant, width, no, no, no, value & low_mask(width));
+    }
+    constexpr node_id signed_number(std::int64_t value, unsigned width) {
+        return width > max_bits
+                   ? wide_number(double_word{raw(value)}.sign_extended(max_bits), width)
+                   : number(raw(value), width);
+    }
+    /// The number whose bits are set from `bit` upwards.
+    constexpr node_id ones_from(unsigned bit, unsigned width) {
+        return width > max_bits ? wide_number(double_word::ones_from(bit), width)
+                                : number(~low_mask(bit), width);
     }
     constexpr node_id number_like(node_id model, std::uint64_t value) {
         return number(value, nodes[model].bits);
     }
 
     constexpr node_id input(variable wanted, unsigned width) {
+        if (width > max_bits) return wide_input(wanted, width);
         for (const variable& known : variables)
             if (known.key == wanted.key && known.origin == wanted.origin &&
-                known.name.hash == wanted.name.hash && nodes[known.node].bits == width)
+                known.name.hash == wanted.name.hash && nodes[known.node].bits == width &&
+                known.is_high_word == wanted.is_high_word)
                 return known.node;
         wanted.node = intern(argument, width, no, no, no, variables.size);
         variables.push(wanted);
@@ -29962,9 +33725,11 @@ public:
                            node_id c = no) {
         if (nodes[a].operation == constant && nodes[b].operation == constant &&
             nodes[c].operation == constant && obstacle == obstacle::none)
-            return number(compute(operation, width, nodes[a].bits, nodes[a].value, nodes[b].value,
-                                  nodes[c].value),
-                          width);
+            return width > max_bits || nodes[a].bits > max_bits
+                       ? fold_wide(operation, width, a, b, c)
+                       : number(compute(operation, width, nodes[a].bits, nodes[a].value,
+                                        nodes[b].value, nodes[c].value),
+                                width);
         return b < a && (row_of(operation).properties & commutes) != 0
                    ? intern(operation, width, b, a, c, 0)
                    : intern(operation, width, a, b, c, 0);
@@ -29984,7 +33749,7 @@ public:
         return a == no || a == b ? b : b == no ? a : make(bit_or, 1, a, b);
     }
     constexpr node_id inverse(node_id a) {
-        return apply(bit_xor, a, number_like(a, ~std::uint64_t{0}));
+        return apply(bit_xor, a, signed_number(-1, nodes[a].bits));
     }
     constexpr node_id implies(node_id a, node_id b) {
         return b == yes || a == b ? yes : either(inverse(a), b);
@@ -30004,16 +33769,74 @@ public:
         return make(trunc, width, a);
     }
 
+    /// The value with `high` above `low`.
+    constexpr node_id join(node_id low, node_id high) {
+        const unsigned width = nodes[low].bits + nodes[high].bits;
+        const node_id above = resize(high, width);
+        const node_id moved = apply(shl, above, number(nodes[low].bits, width));
+        return apply(bit_or, resize(low, width), moved);
+    }
+    /// What a wide value has above its first 64 bits.
+    constexpr node_id high_word(node_id of) {
+        return resize(apply(lshr, of, number_like(of, max_bits)), nodes[of].bits - max_bits);
+    }
+
     /// Computes one node other than a variable, from the values of those before it.
     constexpr std::uint64_t evaluate(std::size_t position, const std::uint64_t* values) const {
         const formula_node& node = nodes[position];
         if (node.operation == constant) return node.value;
+        if (node.is_wide()) {
+            const double_word value = evaluate_wide(node, values);
+            return node.is_high_word ? value.high : value.low;
+        }
         return compute(node.operation, node.bits, node.from, values[node.a], values[node.b],
                        values[node.c]) &
                ~std::uint64_t{0} >> (max_bits - node.bits);
     }
 
+    constexpr double_word evaluate_wide(const formula_node& node,
+                                        const std::uint64_t* values) const {
+        const auto value = [&](node_id of) {
+            return double_word{values[of], nodes[of].bits > max_bits ? values[of + 1] : 0};
+        };
+        return compute_wide(node.operation, node.bits, node.from, value(node.a), value(node.b),
+                            value(node.c))
+            .truncated(node.bits);
+    }
+
 private:
+    constexpr double_word value_of_constant(node_id of) const {
+        return {nodes[of].value, nodes[of].bits > max_bits ? nodes[of + 1].value : 0};
+    }
+
+    constexpr node_id wide_number(double_word value, unsigned width) {
+        value = value.truncated(width);
+        for (node_id at = nodes[no].first_user; at != no; at = nodes[at].next_user)
+            if (nodes[at].operation == constant && nodes[at].bits == width &&
+                value_of_constant(at) == value)
+                return at;
+        const node_id added = append(constant, width, no, no, no, value.low);
+        if (added != no) nodes[added + 1].value = value.high;
+        return added;
+    }
+
+    constexpr node_id fold_wide(operation_id operation, unsigned width, node_id a, node_id b,
+                                node_id c) {
+        if (width > max_formula_bits) return give_up(obstacle::unsupported_type);
+        const double_word value =
+            compute_wide(operation, width, nodes[a].bits, value_of_constant(a),
+                         value_of_constant(b), value_of_constant(c));
+        return width > max_bits ? wide_number(value, width) : number(value.low, width);
+    }
+
+    constexpr node_id wide_input(variable wanted, unsigned width) {
+        if (width > max_formula_bits) return give_up(obstacle::unsupported_type);
+        wanted.is_float = false;
+        const node_id low = input(wanted, max_bits);
+        wanted.is_high_word = true;
+        return join(low, input(wanted, width - max_bits));
+    }
+
     constexpr node_id intern(operation_id operation, unsigned width, node_id a, node_id b,
                              node_id c, std::uint64_t value) {
         for (node_id at = nodes[a].first_user; at != no; at = nodes[at].next_user) {
@@ -30022,11 +33845,17 @@ private:
                 known.b == b && known.c == c)
                 return at;
         }
-        if (width == 0 || width > max_bits) return give_up(obstacle::unsupported_type);
-        if (size == max_nodes) return give_up(obstacle::too_large);
+        return append(operation, width, a, b, c, value);
+    }
+
+    constexpr node_id append(operation_id operation, unsigned width, node_id a, node_id b,
+                             node_id c, std::uint64_t value) {
+        if (width == 0 || width > max_formula_bits) return give_up(obstacle::unsupported_type);
+        if (size + 2 > max_nodes) return give_up(obstacle::too_large);
         const formula_node added{operation,
                                  static_cast<std::uint8_t>(width),
                                  nodes[a].bits,
+                                 false,
                                  false,
                                  a,
                                  b,
@@ -30034,329 +33863,18 @@ private:
                                  no,
                                  nodes[a].first_user,
                                  value};
-        nodes[size] = added;
         nodes[a].first_user = static_cast<node_id>(size);
-        return static_cast<node_id>(size++);
+        nodes[size++] = added;
+        if (width > max_bits) {
+            nodes[size] = added;
+            nodes[size++].is_high_word = has_wide_nodes = true;
+        }
+        return nodes[a].first_user;
     }
 };
 
 } // namespace detail::semantics
 } // namespace ctisel::inline v1
-
-// ---- ctisel/semantics/rule_test.hpp
-// The outcome of trying one rule on many inputs.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1 {
-
-/// One input of a counterexample. Values are bits, with zeros above their width.
-struct test_input {
-    text name;
-    bool is_upper_part; ///< What the named register holds above its narrow value.
-    std::uint64_t value;
-};
-
-struct counterexample {
-    text what;  ///< "result", "load address", "trap" and so on; empty if there is no difference.
-    text about; ///< The operand or class, where one is concerned.
-    bool has_expected; ///< If not, `actual` is simply not allowed, as an immediate may not be.
-    std::uint64_t expected;
-    std::uint64_t actual;
-    detail::bounded_list<test_input, 12> inputs;
-};
-
-struct rule_test {
-    text rule;
-    location where;
-    unsigned alternative;
-    ctisel::obstacle obstacle;  ///< Why it was not tested, if it was not.
-    text culprit;               ///< What the obstacle concerns.
-    bool is_identity;           ///< Both sides are the same formula, so no input could differ.
-    std::uint64_t inputs_tried; ///< Those that met the rule's preconditions.
-    counterexample difference;
-
-    constexpr bool failed() const {
-        return !difference.what.empty() || obstacle == ctisel::obstacle::ill_typed;
-    }
-};
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/semantics/report.hpp
-// A counterexample in words.
-
-#include <cstdint>
-#include <string_view>
-
-namespace ctisel::inline v1 {
-
-/// Text that needs no heap.
-struct test_report : detail::text_buffer<400> {
-    constexpr test_report& operator<<(std::string_view part) {
-        text_buffer::operator<<(part);
-        return *this;
-    }
-
-    /// In hexadecimal, from 10 on.
-    constexpr test_report& operator<<(std::uint64_t value) {
-        (*this << (value >= 10 ? "0x" : "")).add_digits(value, 16);
-        return *this;
-    }
-};
-
-/// "with b=0 i=0x40000000 the load address should be 0 but is 0x100000000"
-constexpr test_report describe(const counterexample& found) {
-    test_report words;
-    if (found.what.empty()) return words;
-    if (found.inputs.size != 0) words << "with ";
-    for (const test_input& input : found.inputs)
-        words << input.name.view() << (input.is_upper_part ? ".upper=" : "=") << input.value << " ";
-    words << "the " << found.what.view();
-    if (!found.about.empty()) words << " (" << found.about.view() << ")";
-    if (found.has_expected)
-        return words << " should be " << found.expected << " but is " << found.actual;
-    return words << " is " << found.actual << ", which is not allowed";
-}
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/semantics/inputs.hpp
-// Chooses the inputs on which a rule is tested: boundary values, the rule's own constants, and
-// random values.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <limits>
-
-namespace ctisel::inline v1::detail::semantics {
-
-/// Inputs are chosen in a cycle of styles, so that even a few of them reach each kind of corner.
-enum class input_style : std::uint8_t { random, equal, edge, small, neighbour, own, mixed, corner };
-
-// clang-format off
-inline constexpr input_style style_cycle[] = {
-    input_style::random, input_style::equal,     input_style::small, input_style::own,
-    input_style::edge,   input_style::neighbour, input_style::mixed, input_style::equal,
-    input_style::own,    input_style::edge,      input_style::small};
-
-/// Pairs of operands that are too important to leave to chance. They take every other early round.
-inline constexpr std::size_t corner_count = 8;
-inline constexpr std::int64_t integer_corners[corner_count][2] = {
-    {0, 0}, {INT64_MIN, -1}, {-1, 1}, {1, 0}, {INT64_MIN, 1}, {INT64_MAX, -1}, {0, 1}, {-1, -1}};
-
-template <class Float, class Limits = std::numeric_limits<Float>>
-inline constexpr Float float_corners[corner_count][2] = {
-    {-0.0F, 0.0F}, {0.0F, -0.0F}, {Limits::quiet_NaN(), 1}, {1, Limits::quiet_NaN()},
-    {2.5F, 2.5F}, {-2.5F, 1}, {Limits::infinity(), Limits::infinity()}, {-0.25F, -0.0F}};
-// clang-format on
-
-class input_chooser {
-public:
-    constexpr input_chooser(const formula& terms, const bool* is_used, std::uint64_t seed)
-        : terms_(terms), state_(seed) {
-        constants_.push(0);
-        for (std::size_t i = 2; i < terms.size; ++i)
-            if (is_used[i] && terms.nodes[i].operation == operation_id::constant)
-                constant_bits_[constants_.push(terms.nodes[i].value)] = terms.nodes[i].bits;
-        for (const variable& each : terms.variables)
-            if (is_used[each.node])
-                (each.origin == origin::immediate ? immediates_ : others_).push(&each);
-        for (std::size_t i = 0; i < immediates_.size; ++i) gather_boundaries(i);
-    }
-
-    /// Sets the value of each variable that is used.
-    constexpr void choose(std::uint64_t round, std::uint64_t* values) {
-        const bool is_early = round < 2 * corner_count;
-        const input_style style =
-            is_early && round % 2 != 0
-                ? input_style::corner
-                : style_cycle[(is_early ? round / 2 : round - corner_count) % 11];
-        has_latest_ = false;
-        for (std::size_t i = 0; i < immediates_.size; ++i)
-            set(*immediates_.items[i], immediate(i, round), values);
-        std::size_t position = 0;
-        for (std::size_t i = 0; i < others_.size; ++i) {
-            const variable* each = others_.items[i];
-            if (each->origin == origin::above_operand || each->origin == origin::unspecified) {
-                values[each->node] = next() >> (max_bits - terms_.nodes[each->node].bits);
-            } else if (style == input_style::corner) {
-                set(*each, corner_value(*each, round / 2, position++ % 2), values);
-            } else {
-                const bool mixes = style == input_style::mixed;
-                set(*each, in_style(mixes ? static_cast<input_style>(next() % 6) : style, *each),
-                    values);
-            }
-        }
-    }
-
-private:
-    constexpr std::uint64_t corner_value(const variable& which, std::uint64_t pair,
-                                         std::size_t side) const {
-        const unsigned bits = terms_.nodes[which.node].bits;
-        if (which.is_float && bits == 32)
-            return std::bit_cast<std::uint32_t>(float_corners<float>[pair][side]);
-        if (which.is_float && bits == 64)
-            return std::bit_cast<std::uint64_t>(float_corners<double>[pair][side]);
-        const std::int64_t value = integer_corners[pair][side];
-        // The extremes shrink to the width, and the small values stay as they are.
-        return static_cast<std::uint64_t>(
-            value == INT64_MIN || value == INT64_MAX ? value >> (max_bits - bits) : value);
-    }
-
-    /// The formula's constants of this width, in turn.
-    constexpr std::uint64_t own_constant(unsigned bits) {
-        for (std::size_t tried = 0; tried < constants_.size; ++tried) {
-            const std::size_t at = turn_++ % constants_.size;
-            if (constant_bits_[at] == bits) return constants_.items[at];
-        }
-        return next();
-    }
-
-    constexpr std::uint64_t next() {
-        state_ += 0x9e3779b97f4a7c15U;
-        const std::uint64_t scrambled = (state_ ^ state_ >> 31U) * 0xd6e8feb86659fd93U;
-        return scrambled ^ scrambled >> 32U;
-    }
-
-    constexpr void set(const variable& which, std::uint64_t value, std::uint64_t* values) {
-        values[which.node] =
-            value & ~std::uint64_t{0} >> (max_bits - terms_.nodes[which.node].bits);
-        latest_ = value;
-        has_latest_ = true;
-    }
-
-    constexpr std::uint64_t in_style(input_style style, const variable& which) {
-        const unsigned bits = terms_.nodes[which.node].bits;
-        const std::uint64_t entropy = next();
-        const bool is_float = which.is_float && (bits == 32 || bits == 64);
-        if (style == input_style::random) return entropy;
-        if (style == input_style::own) return own_constant(bits);
-        if (style == input_style::small)
-            return is_float ? moderate_float(bits, entropy) : entropy % (bits + 2);
-        if (style == input_style::edge || !has_latest_)
-            return is_float ? float_edge(bits, entropy) : integer_edge(bits, entropy);
-        if (style == input_style::equal) return latest_;
-        return is_float ? latest_ ^ top_bit(bits) : latest_ + (entropy & 2U) - 1;
-    }
-
-    constexpr std::uint64_t integer_edge(unsigned bits, std::uint64_t entropy) const {
-        const std::uint64_t power = std::uint64_t{1} << (entropy >> 8U) % bits;
-        switch (entropy % 12) {
-        case 0:
-        case 1: return 0;
-        case 2: return 1;
-        case 3:
-        case 4: return ~std::uint64_t{0};
-        case 5: return top_bit(bits);
-        case 6: return top_bit(bits) - 1;
-        case 7: return power;
-        case 8: return power - 1;
-        case 9: return 0 - power;
-        default:
-            return constants_.items[(entropy >> 8U) % constants_.size] + (entropy >> 32U) % 3 - 1;
-        }
-    }
-
-    /// A multiple of a quarter below 16, so ties are common; or anything up to 2^66.
-    static constexpr std::uint64_t moderate_float(unsigned bits, std::uint64_t entropy) {
-        const float_format& format = format_of(bits);
-        const std::uint64_t sign = entropy & format.sign;
-        if ((entropy & 1U) != 0)
-            return sign | (format.from_integer((entropy >> 1U) % 63 + 1, false) -
-                           (std::uint64_t{2} << format.fraction_bits));
-        return sign | format.power_of_two(static_cast<int>((entropy >> 1U) % 69) - 3) |
-               (entropy >> 8U & low_mask(format.fraction_bits));
-    }
-
-    constexpr std::uint64_t float_edge(unsigned bits, std::uint64_t entropy) const {
-        constexpr int exponents[] = {-1, 0, 23, 31, 32, 52, 63, 64};
-        const float_format& format = format_of(bits);
-        const std::uint64_t sign = entropy & format.sign;
-        const std::uint64_t nudge = (entropy >> 16U) % 3 - 1;
-        switch (entropy % 10) {
-        case 0:
-        case 1:
-        case 2: return sign;
-        case 3: return sign | format.nan;
-        case 4: return sign | (format.infinity + 1 + (entropy >> 8U) % 256);
-        case 5: return sign | (format.infinity - (entropy >> 8U) % 2);
-        case 6: return sign | std::uint64_t{1} << (entropy >> 8U) % (format.fraction_bits + 1);
-        case 7: return sign ^ (constants_.items[(entropy >> 8U) % constants_.size] + nudge);
-        default: return sign | (format.power_of_two(exponents[(entropy >> 8U) % 8]) + nudge);
-        }
-    }
-
-    /// An immediate takes each of its boundary values first, and after that other values that its
-    /// guards admit.
-    constexpr std::uint64_t immediate(std::size_t index, std::uint64_t round) {
-        const variable& which = *immediates_.items[index];
-        const std::size_t first = first_boundary_[index];
-        const std::size_t count = first_boundary_[index + 1] - first;
-        if (count != 0 && round < count) return boundaries_.items[first + round];
-        // A rule may ask for two masks that complement each other.
-        if (round % 8 == 6 && has_latest_ && is_admitted(which, ~latest_)) return ~latest_;
-        if (round % 2 == 0 || count == 0) {
-            const std::uint64_t value =
-                round % 4 == 0 ? within_range(*which.guards) : in_style(input_style::edge, which);
-            if (is_admitted(which, value)) return value;
-        }
-        return count == 0 ? within_range(*which.guards) : boundaries_.items[first + next() % count];
-    }
-
-    constexpr std::uint64_t within_range(const guard_set& guards) {
-        const auto lowest = static_cast<std::uint64_t>(guards.lowest);
-        const std::uint64_t span = static_cast<std::uint64_t>(guards.highest) - lowest + 1;
-        const auto value = static_cast<std::int64_t>(span == 0 ? next() : lowest + next() % span);
-        return static_cast<std::uint64_t>(value - value % guards.multiple);
-    }
-
-    constexpr bool is_admitted(const variable& which, std::uint64_t value) const {
-        return admits(*which.guards, canonical_constant(static_cast<std::int64_t>(value),
-                                                        terms_.nodes[which.node].bits));
-    }
-
-    constexpr void gather_boundaries(std::size_t index) {
-        const variable& which = *immediates_.items[index];
-        const guard_set& guards = *which.guards;
-        const unsigned bits = terms_.nodes[which.node].bits;
-        const std::size_t first = boundaries_.size;
-        const auto offer = [&](std::uint64_t value) {
-            for (std::size_t i = first; i < boundaries_.size; ++i)
-                if (boundaries_.items[i] == value) return;
-            if (boundaries_.size - first < 12 && is_admitted(which, value)) boundaries_.push(value);
-        };
-        for (const std::int64_t end : {guards.highest, guards.lowest})
-            offer(static_cast<std::uint64_t>(end - end % guards.multiple));
-        guards.for_each_listed_value([&](std::int64_t value) { offer(raw(value)); });
-        for (const std::uint64_t value : {top_bit(bits) - 1, 0 - top_bit(bits), std::uint64_t{0}})
-            offer(value);
-        for (std::size_t i = 1; i < constants_.size; ++i) offer(constants_.items[i]);
-        // A predicate most often asks for one bit, or for a run of them.
-        for (unsigned bit = 0; !guards.is_plain() && bit < bits; bit += 1 + bit / 3) {
-            offer(std::uint64_t{1} << bit);
-            offer(low_mask(bit + 1));
-        }
-        first_boundary_[index + 1] = boundaries_.size;
-    }
-
-    const formula& terms_;
-    std::uint64_t state_;
-    std::uint64_t latest_ = 0;
-    bool has_latest_ = false;
-    bounded_list<std::uint64_t, 32> constants_{};
-    std::uint8_t constant_bits_[32]{};
-    std::size_t turn_ = 0;
-    bounded_list<const variable*, max_variables> immediates_{};
-    bounded_list<const variable*, max_variables> others_{};
-    bounded_list<std::uint64_t, 256> boundaries_{};
-    std::size_t first_boundary_[max_variables + 1]{};
-};
-
-} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/semantics/memory.hpp
 // Loads and stores as formulas. Memory is little-endian.
@@ -30371,8 +33889,22 @@ struct access {
     node_id value;
     unsigned address_bits;
     unsigned bytes;
+    node_id happens = yes; ///< A meaning may load in only one arm of a `select`.
 };
 using access_list = bounded_list<access, 16>;
+
+/// Values in memory are followed eight bytes at a time, so a wider access is cut in two.
+constexpr access first_word(access whole) {
+    whole.bytes = 8;
+    return whole;
+}
+constexpr access second_word(formula& terms, access whole) {
+    const node_id start = terms.resize(whole.address, whole.address_bits);
+    whole.address =
+        terms.resize(terms.apply(operation_id::add, start, terms.number_like(start, 8)), max_bits);
+    whole.bytes -= 8;
+    return whole;
+}
 
 /// How far `to` lies after `from`. Addresses wrap at their own width.
 constexpr node_id distance(formula& terms, const access& from, const access& to) {
@@ -30451,10 +33983,11 @@ constexpr node_id modulo_width(formula& terms, node_id count) {
 /// Shifts one way, and brings in what fell out by shifting the other way.
 constexpr node_id rotate(formula& terms, node_id a, node_id count, operation_id forth,
                          operation_id back) {
-    const node_id near = modulo_width(terms, count);
-    const node_id far = terms.apply(operation_id::sub, terms.number_like(a, terms.bits(a)), near);
-    return terms.apply(operation_id::bit_or, terms.apply(forth, a, near),
-                       terms.apply(back, a, far));
+    const node_id distance = modulo_width(terms, count);
+    const node_id rest =
+        terms.apply(operation_id::sub, terms.number_like(a, terms.bits(a)), distance);
+    return terms.apply(operation_id::bit_or, terms.apply(forth, a, distance),
+                       terms.apply(back, a, rest));
 }
 
 constexpr node_id extend_low_bits(formula& terms, node_id a, unsigned low) {
@@ -30530,7 +34063,10 @@ constexpr node_id float_value(formula& terms, operation_id operation, unsigned b
     using enum operation_id;
     const bool takes_integer = operation == sint_to_float || operation == uint_to_float;
     const unsigned float_bits = takes_integer ? bits : terms.bits(a);
-    if (float_bits != 32 && float_bits != 64) return terms.give_up(obstacle::unsupported_type);
+    const bool converts_floats = operation == fpromote || operation == fdemote;
+    if ((float_bits != 32 && float_bits != 64) || (converts_floats && bits != 32 && bits != 64) ||
+        bits > max_bits || terms.bits(a) > max_bits)
+        return terms.give_up(obstacle::unsupported_type);
     switch (operation) {
     case fneg:
     case fabs:
@@ -30586,9 +34122,9 @@ constexpr node_id domain_of(formula& terms, operation_id operation, unsigned bit
     case urem: return terms.inverse(terms.equal(b, terms.number(0, bits)));
     case sdiv:
     case srem: {
-        const node_id is_minimum = terms.equal(a, terms.number(top_bit(bits), bits));
+        const node_id is_minimum = terms.equal(a, terms.ones_from(bits - 1, bits));
         const node_id overflows =
-            terms.both(is_minimum, terms.equal(b, terms.number(low_mask(bits), bits)));
+            terms.both(is_minimum, terms.equal(b, terms.signed_number(-1, bits)));
         return terms.both(domain_of(terms, udiv, bits, a, b), terms.inverse(overflows));
     }
     case float_to_sint:
@@ -30636,6 +34172,7 @@ public:
     node_id in_domain = yes;   ///< No relevant operation is outside its domain.
     node_id is_relevant = yes; ///< It is false in an operand that `select` passes over.
     node_id trapped = no;
+    node_id may_trap = no; ///< A division is outside its domain, where the machine is free to trap.
     node_id branched = no;
     node_id destination = no; ///< The label, where it has branched.
     access_list reads{};
@@ -30661,7 +34198,7 @@ public:
         const operation_kind kind = row_of(operation).kind;
         if (kind == operation_kind::control) return change_control(use);
         if (kind == operation_kind::memory) return access_memory(use);
-        if (bits == 0 || bits > max_bits)
+        if (bits == 0 || bits > max_formula_bits)
             return static_cast<void>(
                 terms.give_up(obstacle::unsupported_type, use.operation->name));
         switch (operation) {
@@ -30680,9 +34217,10 @@ public:
         case trapping_srem: result = trapping(srem, bits, a, b); break;
         case trapping_urem: result = trapping(urem, bits, a, b); break;
         default:
+            // The key keeps a leaf apart from an operand that has its name.
             result =
                 kind == operation_kind::constant || kind == operation_kind::incoming
-                    ? terms.input({origin::operand, use.operation->name, 0, use.gives_float}, bits)
+                    ? terms.input({origin::operand, use.operation->name, 1, use.gives_float}, bits)
                     : partial(operation, bits, a, b);
         }
     }
@@ -30692,6 +34230,23 @@ public:
         if (!is_source_ || position == 0 || use.operation->id != operation_id::select) return;
         const node_id condition = use.operands[0];
         is_relevant = terms.both(outside, position == 1 ? condition : terms.inverse(condition));
+    }
+
+    /// The divisions and the loads so far, any of which might stop the program.
+    struct hazards {
+        node_id may_trap;
+        std::size_t read_count;
+    };
+
+    /// A `select` in a pattern evaluates both arms, as one in an IR does. One in a meaning
+    /// describes a single operation, which has only the hazards of the arm that it takes.
+    constexpr void confine_to_arm(const hazards& before, node_id condition, bool is_first) {
+        if (may_trap == before.may_trap && reads.size == before.read_count) return;
+        const node_id is_taken = is_first ? condition : terms.inverse(condition);
+        if (may_trap != before.may_trap)
+            may_trap = terms.either(before.may_trap, terms.both(is_taken, may_trap));
+        for (std::size_t i = before.read_count; i < reads.size; ++i)
+            reads[i].happens = terms.both(is_taken, reads[i].happens);
     }
 
 private:
@@ -30705,6 +34260,9 @@ private:
         const node_id domain = domain_of(terms, operation, bits, a, b);
         if (is_source_ && domain != yes)
             in_domain = terms.both(in_domain, terms.implies(is_relevant, domain));
+        if (domain != yes && row_of(operation).has(operation_row::divides))
+            may_trap =
+                terms.either(may_trap, terms.both(terms.inverse(branched), terms.inverse(domain)));
         return within(domain, value_of(terms, operation, bits, a, b));
     }
 
@@ -30745,15 +34303,15 @@ private:
         const bool is_store = operation.has(stores);
         unsigned bits = is_store ? terms.bits(use.operands[1]) : use.result_bits[0];
         if (operation.memory_bits != 0) bits = operation.memory_bits;
-        if (bits == 0 || bits > max_bits) terms.give_up(obstacle::unsupported_type, operation.name);
+        if (bits == 0 || bits > max_formula_bits || terms.bits(use.operands[0]) > max_bits)
+            terms.give_up(obstacle::unsupported_type, operation.name);
         if (branched != no) terms.give_up(obstacle::effect_after_branch, operation.name);
         if (terms.obstacle != obstacle::none) return;
 
         const node_id address = use.operands[0];
         access made{terms.resize(address, max_bits), no, terms.bits(address), (bits + 7) / 8};
         if (is_store) {
-            made.value = terms.resize(use.operands[1], 8 * made.bytes);
-            writes.push(made);
+            write(made, terms.resize(use.operands[1], 8 * made.bytes));
         } else {
             const bool is_signed = row_of(operation.id).has(operation_row::extends_sign);
             use.results[0] = terms.resize(read(made, use.gives_float), use.result_bits[0],
@@ -30765,13 +34323,34 @@ private:
         if (reads.overflowed || writes.overflowed) terms.give_up(obstacle::too_large);
     }
 
-    constexpr node_id read(access made, bool is_float) {
-        made.value = memory_.read(terms, made, is_float);
+    constexpr void write(access made, node_id value) {
+        if (made.bytes > 8) {
+            write(first_word(made), terms.resize(value, max_bits));
+            return write(second_word(terms, made), terms.high_word(value));
+        }
+        made.value = value;
+        writes.push(made);
+    }
+
+    constexpr node_id value_at(access place, bool is_float) {
+        if (place.bytes > 8) {
+            const node_id low = value_at(first_word(place), false);
+            return terms.join(low, value_at(second_word(terms, place), false));
+        }
+        place.value = memory_.read(terms, place, is_float);
         for (std::size_t i = 0; i < visible_writes_; ++i)
-            made.value = forward_bytes(terms, made, writes[i]);
-        // An instruction's statements may each start_line its one load.
-        for (const access& earlier : reads)
-            if (earlier.address == made.address && earlier.bytes == made.bytes) return made.value;
+            place.value = forward_bytes(terms, place, writes[i]);
+        return place.value;
+    }
+
+    constexpr node_id read(access made, bool is_float) {
+        made.value = value_at(made, is_float);
+        // An instruction's statements may each mention its one load.
+        for (std::size_t i = 0; i < reads.size; ++i) {
+            if (reads[i].address != made.address || reads[i].bytes != made.bytes) continue;
+            reads[i].happens = yes;
+            return made.value;
+        }
         reads.push(made);
         return made.value;
     }
@@ -30843,6 +34422,14 @@ public:
         premise = terms_.both(premise, condition);
     }
 
+    /// Goes back to an earlier premise. The obligations so far still count on the present one.
+    constexpr void weaken_premise(node_id earlier) {
+        for (std::size_t i = 0; i < size; ++i)
+            items[i].holds = terms_.implies(premise, items[i].holds);
+        premise = earlier;
+        assumed_.size = 0;
+    }
+
     constexpr void require(const obligation& wanted) {
         if (wanted.holds == yes) return;
         for (const node_id known : assumed_)
@@ -30857,6 +34444,8 @@ public:
                                  const text& about = {}) {
         if (expected == actual) return;
         if (terms_.bits(expected) != terms_.bits(actual)) terms_.give_up(obstacle::ill_typed, what);
+        if (terms_.nodes[expected].bits > max_bits)
+            return require_equal_words(what, when, expected, actual, about);
         require(
             {what, about, terms_.implies(when, terms_.equal(expected, actual)), expected, actual});
     }
@@ -30873,6 +34462,18 @@ public:
     }
 
 private:
+    /// A counterexample shows one word, so wide values are compared a word at a time.
+    constexpr void require_equal_words(const text& what, node_id when, node_id expected,
+                                       node_id actual, const text& about) {
+        if (terms_.obstacle != obstacle::none) return;
+        const node_id low = terms_.resize(expected, max_bits);
+        require_equal(what, when, low, terms_.resize(actual, max_bits),
+                      about.empty() ? text_of<"low 64 bits"> : about);
+        const node_id high = terms_.high_word(expected);
+        require_equal(what, when, high, terms_.high_word(actual),
+                      about.empty() ? text_of<"above bit 63"> : about);
+    }
+
     formula& terms_;
     bounded_list<node_id, 32> assumed_{};
 };
@@ -30898,7 +34499,9 @@ public:
 
     constexpr void run() {
         obligations_.require_equal(text_of<"trap">, yes, expected_.trapped, actual_.trapped);
+        if (actual_.may_trap != no) forbid_added_trap(actual_.may_trap);
         compare_loads();
+        forbid_speculation();
         compare_stores();
         obligations_.require_equal(text_of<"branch taken">, completes_, expected_.branched,
                                    actual_.branched);
@@ -30906,6 +34509,15 @@ public:
             obligations_.require_equal(text_of<"branch target">, expected_.branched,
                                        expected_.destination, actual_.destination);
         compare_transfers();
+    }
+
+    constexpr void forbid_added_trap(node_id traps_here) {
+        const node_id is_allowed = terms_.either(expected_.trapped, expected_.may_trap);
+        obligations_.require({text_of<"risk of a trap">,
+                              {},
+                              terms_.implies(traps_here, is_allowed),
+                              no,
+                              traps_here});
     }
 
 private:
@@ -30944,6 +34556,25 @@ private:
                                   terms_.implies(completes_, is_made),
                                   needed.address,
                                   needed.address});
+        }
+    }
+
+    /// Where the source does not load, its address need not be valid.
+    constexpr void forbid_speculation() {
+        bool is_conditional = false;
+        for (std::size_t i = 0; i < expected_.reads.size; ++i)
+            is_conditional |= expected_.reads.items[i].happens != yes;
+        if (!is_conditional) return;
+        for (const access& read : actual_.reads) {
+            node_id is_allowed = no;
+            for (const access& allowed : expected_.reads)
+                is_allowed = terms_.either(
+                    is_allowed, terms_.both(allowed.happens, contains(terms_, allowed, read)));
+            obligations_.require({text_of<"speculated load">,
+                                  {},
+                                  terms_.implies(terms_.both(completes_, read.happens), is_allowed),
+                                  read.address,
+                                  read.address});
         }
     }
 
@@ -30990,9 +34621,12 @@ private:
             if (wanted.operation->id != made.operation->id)
                 obligations_.require({text_of<"transfer">, made.operation->name, no, no, no});
             // Addresses and indices are unsigned, so their widths need not be the same.
+            const bool is_wide =
+                terms_.bits(wanted.operand) > max_bits || terms_.bits(made.operand) > max_bits;
+            const unsigned bits = is_wide ? max_formula_bits : max_bits;
             obligations_.require_equal(text_of<"operand">, completes_,
-                                       terms_.resize(wanted.operand, max_bits),
-                                       terms_.resize(made.operand, max_bits), made.operation->name);
+                                       terms_.resize(wanted.operand, bits),
+                                       terms_.resize(made.operand, bits), made.operation->name);
         }
     }
 
@@ -31002,6 +34636,456 @@ private:
     const behaviour& actual_;
     node_id completes_;
 };
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/target_facts.hpp
+// What reading meanings needs to know of a target, gathered once.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+inline constexpr rule_model no_pattern{};
+
+/// What the value of a nonterminal may depend on, besides the registers that it is given.
+enum dependence : std::uint8_t {
+    on_memory_when_used = 1, ///< A form loads.
+    on_memory_when_made = 2, ///< An instruction that produces it loads.
+    on_named_registers = 4,
+};
+
+struct target_facts {
+    const target_model& target;
+    /// The position of an instruction's or a form's first pattern among the rules, plus one.
+    std::uint16_t instruction_patterns[max_instructions]{};
+    std::uint16_t form_patterns[max_forms]{};
+    std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
+    bool may_write_flags[max_classes]{};    ///< Producing the nonterminal may write flags.
+    std::uint8_t dependences[max_classes]{};
+    register_set preserved{}; ///< The reserved registers, except for the convention's scratch ones.
+    bool waives_check = false;
+    bool refuses_untested = false; ///< Edition 2 does, unless the target waives that.
+
+    /// `no_pattern` if it has none.
+    constexpr const rule_model& pattern_of(const instruction_model& instruction) const {
+        const std::size_t number = target.number_of(instruction);
+        if (number == not_found) return no_pattern;
+        const unsigned place = (instruction.is_form ? form_patterns : instruction_patterns)[number];
+        return place == 0 ? no_pattern : *target.members.rules.items[place - 1];
+    }
+
+    /// The width of the first class that has a register of this name.
+    constexpr unsigned bits_of_register(const text& name) const {
+        const std::size_t id = target.catalog.class_with(name);
+        return id == not_found ? 0 : target.registers.classes[id].bits;
+    }
+
+    /// The width of a whole register, as far as formulas can follow it.
+    constexpr unsigned bits_of_unit(register_unit unit) const {
+        const register_class_traits* classes = target.registers.classes;
+        for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
+            if (classes[id].span == 1 && classes[id].units.contains(unit)) return whole_bits[id];
+        return max_bits;
+    }
+
+    /// Whole registers are numbered before their parts.
+    constexpr const text& name_of_unit(register_unit unit) const {
+        for (const register_model& each : target.registers.registers)
+            if (each.unit == unit) return each.name;
+        return no_term.name;
+    }
+
+    /// The `hardwired` attribute for a register's unit, or `no_term`.
+    constexpr const term& hardwiring(register_unit unit) const {
+        for (const term* attribute : target.members.attributes) {
+            if (attribute->kind != word::hardwired) continue;
+            const text& name = attribute->children[0]->name;
+            if (target.registers.has(name) && target.registers.named(name).unit == unit)
+                return *attribute;
+        }
+        return no_term;
+    }
+};
+
+constexpr void measure_registers(target_facts& facts) {
+    const register_class_traits* classes = facts.target.registers.classes;
+    const std::size_t count = facts.target.catalog.classes.size;
+    for (std::size_t id = 0; id < count; ++id) {
+        unsigned bits = classes[id].bits;
+        for (std::size_t other = 0; other < count; ++other)
+            if (classes[other].bits > bits && classes[other].span == classes[id].span &&
+                !(classes[other].units & classes[id].units).empty())
+                bits = classes[other].bits;
+        facts.whole_bits[id] =
+            static_cast<std::uint8_t>(bits < max_formula_bits ? bits : max_formula_bits);
+    }
+}
+
+/// Adds the registers that recipes name as outputs.
+constexpr void collect_recipe_outputs(const register_file& file, const term& at,
+                                      register_set& outputs) {
+    if (at.kind != word::emit) {
+        if (at.kind == word::convention || at.kind == word::group)
+            for (const term* child : at.children) collect_recipe_outputs(file, *child, outputs);
+    } else if (at.children.size != 0 && at.children[0]->kind == word::instruction) {
+        for (std::size_t i = 1;
+             i <= at.children[0]->instruction->output_count && i < at.children.size; ++i)
+            if (at.children[i]->kind == word::reg && file.has(at.children[i]->name))
+                outputs |= file.units_of(at.children[i]->name);
+    }
+}
+
+/// A reserved register that recipes overwrite holds nothing of value, unless it is the stack
+/// pointer.
+constexpr register_set find_preserved(const target_model& target) {
+    const register_file& file = target.registers;
+    register_set scratch;
+    register_set stack;
+    for (const term* attribute : target.members.attributes) {
+        if (!is_convention_word(*attribute, convention_word::whole)) continue;
+        collect_recipe_outputs(file, *attribute, scratch);
+        for_each_attribute(*attribute, [&](const term& part) {
+            if (is_convention_word(part, convention_word::stack_pointer) &&
+                file.has(part.children[0]->name))
+                stack |= file.units_of(part.children[0]->name);
+        });
+    }
+    return file.reserved - (scratch - stack);
+}
+
+/// For a rule that produces a nonterminal, not counting the nonterminals among its operands.
+constexpr unsigned own_dependences(const target_model& target, const rule_model& rule) {
+    unsigned found =
+        ((rule.source_effects | rule.hook_effects) & loads) != 0 ? on_memory_when_made : 0;
+    if ((rule.results[0].value_class->effects & loads) != 0 || (found != 0 && rule.emits_with_hook))
+        found |= on_memory_when_used;
+    for (const step& each : rule.steps) {
+        const instruction_model& form = *each.instruction;
+        if (!form.is_form) continue;
+        if (((form.pattern->summary | form.meaning_effects | form.declared.values) & loads) != 0)
+            found |= on_memory_when_used;
+        if (const state_set read = state_use_of(target, form).reads; (read.low | read.high) != 0)
+            found |= on_named_registers;
+    }
+    for (const argument& given : rule.arguments)
+        if (given.kind == argument_kind::reg) found |= on_named_registers;
+    for (const capture& bound : rule.captures)
+        if (bound.operand->kind == word::slot) found |= on_named_registers;
+    return found;
+}
+
+/// Gives each nonterminal the dependences of those inside it. `contains` holds sets of class
+/// numbers.
+constexpr void inherit_dependences(target_facts& facts, const register_set* contains) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (std::size_t outer = 0; outer < facts.target.catalog.classes.size; ++outer) {
+            for (const std::size_t inner : contains[outer]) {
+                changed |= (facts.dependences[inner] & ~facts.dependences[outer]) != 0;
+                facts.dependences[outer] |= facts.dependences[inner];
+            }
+        }
+    }
+}
+
+constexpr target_facts gather_facts(const target_model& target) {
+    target_facts facts{target};
+    measure_registers(facts);
+    facts.preserved = find_preserved(target);
+    register_set contains[max_classes]{};
+    facts.waives_check = waives_throughout(target.members, tag::wrong_value);
+    facts.refuses_untested =
+        target.members.edition >= 2 && !waives_throughout(target.members, tag::untested_rule);
+    for (std::size_t i = 0; i < target.members.rules.size; ++i) {
+        const rule_model& rule = *target.members.rules.items[i];
+        if (rule.is_own_pattern && rule.alternative == 0) {
+            const instruction_model& own = *rule.steps.items[0].instruction;
+            (own.is_form ? facts.form_patterns
+                         : facts.instruction_patterns)[target.number_of(own)] =
+                static_cast<std::uint16_t>(i + 1);
+        }
+        if (!produces_form(rule)) continue;
+        const std::size_t produced = target.catalog.number_of(*rule.results[0].value_class);
+        facts.dependences[produced] |= static_cast<std::uint8_t>(own_dependences(target, rule));
+        for (const capture& bound : rule.captures)
+            if (bound.operand->is_nonterminal())
+                contains[produced] |= register_set::of(static_cast<register_unit>(
+                    target.catalog.number_of(*bound.operand->value_class)));
+        for (const step& each : rule.steps)
+            if (!each.instruction->is_form &&
+                (each.instruction->syntax->summary & has_machine_state) != 0)
+                facts.may_write_flags[produced] = true;
+    }
+    inherit_dependences(facts, contains);
+    return facts;
+}
+
+template <class Target>
+inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/convention/claims.hpp
+// Splits what a convention says into claims, each of which becomes one verification condition, as a
+// rule does. A recipe gives a claim for each run of offsets or sizes that it serves, for each
+// promise about upper bits that it must keep, and for each register that it both names and can be
+// given as an argument. A pair of opposites gives a claim for each direction.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail::semantics {
+
+enum class claim_kind : std::uint8_t {
+    unreadable,      ///< The convention has a mistake of form, so nothing in it can be checked.
+    recipe_effect,   ///< A recipe does what its word says, and nothing else.
+    recipe_operands, ///< What can be known without meanings is right in a recipe that lacks them.
+    opposites,       ///< `other` can replace `one`, and then decides the other way.
+    inverted_branch, ///< The branch `one` decides the other way if its condition does.
+};
+
+/// A narrow value, and what its class promises above it.
+struct promise {
+    unsigned bits = 0;
+    upper_bits upper = upper_bits::unspecified;
+};
+
+struct convention_claim {
+    claim_kind kind = claim_kind::unreadable;
+    const convention_model* convention = nullptr;
+    const term* syntax = &no_term; ///< The recipe, or else the convention.
+    text name{};
+    location where{};
+    unsigned alternative = 0; ///< It counts the claims of one name.
+
+    std::size_t recipe = 0; ///< Its position in the convention.
+    guard_set amounts = accepting(0, 0);
+    promise moved{};
+    register_unit arguments[2]{absent, absent}; ///< `absent` is a register that it does not name.
+
+    const instruction_model* one = &no_instruction;   ///< For a recipe, the one that it replaces.
+    const instruction_model* other = &no_instruction; ///< For a recipe, the form that has the slot.
+    std::size_t operand = not_found;                  ///< Of `one`: the condition, or that form.
+
+    constexpr finding blame(tag mistake, text a = {}, text b = {}) const {
+        return {mistake, name, where, {a, b}};
+    }
+};
+
+constexpr bool has_operand(const instruction_model& instruction, word kind) {
+    for (std::size_t i = 0; i < instruction.operands.size; ++i)
+        if (instruction.operands.items[i]->kind == kind) return true;
+    return false;
+}
+
+/// Calls `visit(claim)` for each claim, which has no name yet.
+template <class Visit>
+class claim_finder {
+public:
+    constexpr claim_finder(const target_facts& facts, const convention_model& model, Visit visit)
+        : facts_(facts), target_(facts.target), model_(model), demands_{facts.target, model},
+          visit_(visit) {}
+
+    constexpr void run() {
+        const convention_claim whole{
+            claim_kind::unreadable, &model_, model_.syntax, {}, model_.where};
+        if (model_.problem) return visit_(whole);
+        for (std::size_t i = 0; i < model_.recipes.size; ++i) {
+            convention_claim claim = whole;
+            claim.recipe = i;
+            claim.syntax = model_.recipe_terms[i];
+            split_by_amount(claim);
+        }
+        for (const opposite_branches& pair : model_.opposites) add_opposites(whole, pair);
+        add_inverted_branches(whole);
+    }
+
+private:
+    constexpr void split_by_amount(convention_claim claim) {
+        const recipe& used = model_.recipes[claim.recipe];
+        if (!takes_size(used.kind) && !takes_offset(used.kind)) return split_by_meaning(claim);
+        demands_.for_each_run(used, demands_.amounts_for(used),
+                              [&](const guard_set& run, std::size_t taken) {
+                                  claim.amounts = run;
+                                  if (taken == claim.recipe) split_by_meaning(claim);
+                              });
+    }
+
+    constexpr void split_by_meaning(convention_claim claim) {
+        bool lacks_meaning = false;
+        register_set named;
+        for_each_emit_of(
+            target_, *claim.syntax, [&](const instruction_model& emitted, const term& emit) {
+                lacks_meaning |= !emitted.has_meaning && emitted.pattern->kind != word::pattern;
+                const state_use use = state_use_of(target_, emitted);
+                const state_set touched = use.reads | use.writes();
+                named |= register_set{touched.low, touched.high};
+                for (const term* given : emit.children)
+                    if (given->kind == word::reg) named |= target_.registers.units_of(given->name);
+            });
+        claim.kind = claim_kind::recipe_operands;
+        if (lacks_meaning) visit_(claim);
+        claim.kind = claim_kind::recipe_effect;
+        if (lacks_meaning) return visit_(claim);
+
+        const recipe& used = model_.recipes[claim.recipe];
+        const register_set shared = named & demands_.arguments_of(used);
+        split_by_value(claim);
+        for (std::size_t which = 0; which < (used.kind == recipe_kind::copy ? 2 : 1); ++which) {
+            for (const register_unit unit : shared) {
+                convention_claim aliased = claim;
+                aliased.arguments[which] = unit;
+                split_by_value(aliased);
+            }
+        }
+    }
+
+    constexpr void split_by_value(convention_claim claim) {
+        const recipe& used = model_.recipes[claim.recipe];
+        if (used.kind == recipe_kind::reach_slot) return split_by_form(claim);
+        visit_(claim);
+        const std::uint8_t own = used.register_class;
+        if (own == absent || demands_.traits(own).bits >= facts_.whole_bits[own]) return;
+        // The bits above the class are not moved, so the recipe has to make them again.
+        keyed_list<bool, 2 * max_types> seen{};
+        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id) {
+            for (const held_type& held : target_.catalog.classes[id]->holds) {
+                if (held.upper == upper_bits::unspecified || demands_.traits(id).units.empty() ||
+                    (id != own && demands_.move_class(id) != own))
+                    continue;
+                claim.moved = {held.type->bits, held.upper};
+                const std::size_t count = seen.size;
+                if (seen.add(mix(held.type->bits, static_cast<unsigned>(held.upper)), true) ==
+                    count)
+                    visit_(claim);
+            }
+        }
+    }
+
+    /// The replaced instruction has its slot as an operand, or in any form that has one.
+    constexpr void split_by_form(convention_claim claim) {
+        claim.one = &demands_.instruction_of(model_.recipes[claim.recipe].replaced);
+        if (has_operand(*claim.one, word::slot)) return visit_(claim);
+        for (claim.operand = 0; claim.operand < claim.one->operands.size; ++claim.operand) {
+            for (const instruction_model* form : target_.members.forms) {
+                claim.other = form;
+                if (form->produces->name == claim.one->operands[claim.operand]->value_class->name &&
+                    has_operand(*form, word::slot))
+                    visit_(claim);
+            }
+        }
+    }
+
+    constexpr const instruction_model* side_of(const opposite_branches& pair,
+                                               std::uint16_t number) const {
+        return pair.are_forms ? target_.members.forms[number]
+                              : &demands_.instruction_of(opcode{number});
+    }
+
+    constexpr void add_opposites(convention_claim claim, const opposite_branches& pair) {
+        claim.kind = claim_kind::opposites;
+        for (const bool turned : {false, true}) {
+            claim.one = side_of(pair, turned ? pair.other : pair.one);
+            claim.other = side_of(pair, turned ? pair.one : pair.other);
+            visit_(claim);
+        }
+    }
+
+    constexpr bool has_opposite_forms(const operand_model& operand) const {
+        for (const opposite_branches& pair : model_.opposites)
+            if (pair.are_forms &&
+                side_of(pair, pair.one)->produces->name == operand.value_class->name)
+                return true;
+        return false;
+    }
+
+    /// The allocator exchanges opposite forms in any branch that has no opposite of its own.
+    constexpr void add_inverted_branches(convention_claim claim) {
+        if (model_.opposites.size == 0) return;
+        claim.kind = claim_kind::inverted_branch;
+        for (const instruction_model* branch : target_.members.instructions) {
+            if (!has_operand(*branch, word::label)) continue;
+            bool has_own = false;
+            for (const opposite_branches& pair : model_.opposites)
+                has_own |= side_of(pair, pair.one)->name == branch->name ||
+                           side_of(pair, pair.other)->name == branch->name;
+            claim.one = claim.other = branch;
+            for (claim.operand = 0; !has_own && claim.operand < branch->operands.size;
+                 ++claim.operand)
+                if (has_opposite_forms(*branch->operands[claim.operand])) visit_(claim);
+        }
+    }
+
+    const target_facts& facts_;
+    const target_model& target_;
+    const convention_model& model_;
+    convention_demands demands_;
+    Visit visit_;
+};
+
+using claim_name = text_buffer<96>;
+
+/// Such as "to_spill<GPR>" or "opposites<BEQ, BNE>".
+constexpr claim_name name_of(const convention_claim& claim) {
+    claim_name name;
+    if (claim.kind == claim_kind::unreadable) {
+        name << claim.convention->name;
+    } else if (claim.kind == claim_kind::opposites) {
+        name << "opposites<" << claim.one->name << ", " << claim.other->name << ">";
+    } else if (claim.kind == claim_kind::inverted_branch) {
+        name << "opposites in " << claim.one->name;
+    } else {
+        name << describe(claim.convention->recipes[claim.recipe].kind);
+        const text subject = conventions::subject_of(*claim.convention, claim.recipe);
+        if (!subject.empty()) name << "<" << subject << ">";
+    }
+    return name;
+}
+
+template <class Target, class Visit>
+constexpr std::size_t find_claims(Visit visit) {
+    std::size_t count = 0;
+    if constexpr (has_convention<Target>) {
+        const auto counting = [&](const convention_claim& claim) { visit(count++, claim); };
+        claim_finder(facts_of<Target>, convention_model_of<Target>, counting).run();
+    }
+    return count;
+}
+
+template <class Target>
+inline constexpr std::size_t claim_count =
+    find_claims<Target>([](std::size_t, const convention_claim&) {});
+
+template <class Target>
+inline constexpr auto unnamed_claims_of = [] {
+    std::array<convention_claim, claim_count<Target>> claims{};
+    find_claims<Target>(
+        [&](std::size_t position, const convention_claim& claim) { claims[position] = claim; });
+    return claims;
+}();
+
+template <class Target>
+inline constexpr auto claim_names_of = [] {
+    std::array<claim_name, claim_count<Target>> names{};
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = name_of(unnamed_claims_of<Target>[i]);
+    return names;
+}();
+
+/// The claims of the target's own convention. There are none if it has no convention.
+template <class Target>
+inline constexpr auto claims_of = [] {
+    auto claims = unnamed_claims_of<Target>;
+    keyed_list<unsigned, claim_count<Target> + 1> counts{};
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+        claims[i].name = make_text(claim_names_of<Target>[i].view());
+        claims[i].alternative = counts[counts.add(claims[i].name.hash, 0)]++;
+    }
+    return claims;
+}();
 
 } // namespace ctisel::inline v1::detail::semantics
 
@@ -31082,91 +35166,6 @@ constexpr node_id passes_guards(formula& terms, const guard_set& operand, node_i
 
 } // namespace ctisel::inline v1::detail::semantics
 
-// ---- ctisel/semantics/target_facts.hpp
-// What reading meanings needs to know of a target, gathered once.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::semantics {
-
-inline constexpr rule_model no_pattern{};
-
-struct target_facts {
-    const target_model& target;
-    /// The position of an instruction's or a form's first pattern among the rules, plus one.
-    std::uint16_t instruction_patterns[max_instructions]{};
-    std::uint16_t form_patterns[max_forms]{};
-    std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
-    bool may_write_flags[max_classes]{};    ///< Producing the nonterminal may write flags.
-    bool waives_check = false;
-
-    /// `no_pattern` if it has none.
-    constexpr const rule_model& pattern_of(const instruction_model& instruction) const {
-        const std::size_t number = target.number_of(instruction);
-        if (number == not_found) return no_pattern;
-        const unsigned place = (instruction.is_form ? form_patterns : instruction_patterns)[number];
-        return place == 0 ? no_pattern : *target.members.rules.items[place - 1];
-    }
-
-    /// The width of the first class that has a register of this name.
-    constexpr unsigned bits_of_register(const text& name) const {
-        const std::size_t id = target.catalog.class_with(name);
-        return id == not_found ? 0 : target.registers.classes[id].bits;
-    }
-
-    /// The `hardwired` attribute for a register's unit, or `no_term`.
-    constexpr const term& hardwiring(register_unit unit) const {
-        for (const term* attribute : target.members.attributes) {
-            if (attribute->kind != word::hardwired) continue;
-            const text& name = attribute->children[0]->name;
-            if (target.registers.has(name) && target.registers.named(name).unit == unit)
-                return *attribute;
-        }
-        return no_term;
-    }
-};
-
-constexpr void measure_registers(target_facts& facts) {
-    const register_class_traits* classes = facts.target.registers.classes;
-    const std::size_t count = facts.target.catalog.classes.size;
-    for (std::size_t id = 0; id < count; ++id) {
-        unsigned bits = classes[id].bits;
-        for (std::size_t other = 0; other < count; ++other)
-            if (classes[other].bits > bits && classes[other].span == classes[id].span &&
-                !(classes[other].units & classes[id].units).empty())
-                bits = classes[other].bits;
-        facts.whole_bits[id] = static_cast<std::uint8_t>(bits < max_bits ? bits : max_bits);
-    }
-}
-
-constexpr target_facts gather_facts(const target_model& target) {
-    target_facts facts{target};
-    measure_registers(facts);
-    facts.waives_check = waives_throughout(target.members, tag::wrong_value);
-    for (std::size_t i = 0; i < target.members.rules.size; ++i) {
-        const rule_model& rule = *target.members.rules.items[i];
-        if (rule.is_own_pattern && rule.alternative == 0) {
-            const instruction_model& own = *rule.steps.items[0].instruction;
-            (own.is_form ? facts.form_patterns
-                         : facts.instruction_patterns)[target.number_of(own)] =
-                static_cast<std::uint16_t>(i + 1);
-        }
-        if (!produces_form(rule)) continue;
-        for (const step& each : rule.steps)
-            if (!each.instruction->is_form &&
-                (each.instruction->syntax->summary & has_machine_state) != 0)
-                facts.may_write_flags[target.catalog.number_of(*rule.results[0].value_class)] =
-                    true;
-    }
-    return facts;
-}
-
-template <class Target>
-inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
-
-} // namespace ctisel::inline v1::detail::semantics
-
 // ---- ctisel/semantics/machine_state.hpp
 // Registers and flags as formulas.
 
@@ -31208,7 +35207,8 @@ public:
     formula& terms;
     const target_facts& facts;
     bounded_list<flag_value, 256> flags{}; ///< Every write, in order.
-    bounded_list<register_value, 64> registers{};
+    bounded_list<register_value, 256> registers{};
+    unsigned widest_read = max_formula_bits; ///< An interpreter's registers hold fewer bits.
 
     constexpr machine_state(formula& into, const target_facts& of) : terms(into), facts(of) {}
 
@@ -31220,12 +35220,13 @@ public:
     constexpr node_id read(const content& held, unsigned bits) {
         using enum operation_id;
         const unsigned filled = terms.bits(held.value);
+        if (bits > widest_read) return terms.give_up(obstacle::unsupported_type);
         if (bits <= filled || held.upper != upper_bits::unspecified)
             return terms.resize(held.value, bits, held.upper == upper_bits::sign ? sext : zext);
-        const node_id junk =
-            terms.input({origin::above_operand, *held.name, held.serial}, max_bits);
+        const node_id junk = terms.input({origin::above_operand, *held.name, held.serial},
+                                         bits > max_bits ? max_formula_bits : max_bits);
         const node_id above =
-            terms.apply(bit_and, terms.resize(junk, bits), terms.number(~low_mask(filled), bits));
+            terms.apply(bit_and, terms.resize(junk, bits), terms.ones_from(filled, bits));
         return terms.apply(bit_or, terms.resize(held.value, bits), above);
     }
 
@@ -31240,17 +35241,27 @@ public:
         return terms.input({origin::flag, name, number}, 1);
     }
 
-    constexpr content read_register(const text& name) {
-        const register_unit unit = unit_of(name);
+    constexpr content read_register(const text& name) { return read_unit(unit_of(name), name); }
+
+    constexpr content read_unit(register_unit unit, const text& name) {
         if (const term& wired = facts.hardwiring(unit); wired.kind == word::hardwired)
-            return hold(terms.number(static_cast<std::uint64_t>(wired.value), max_bits), {}, name);
+            return hold(terms.number(raw(wired.value), max_bits), upper_bits::sign, name);
         for (std::size_t i = visible_registers_; i-- > 0;) {
             content& held = registers.items[i].held;
             if (registers.items[i].unit != unit) continue;
             if (held.serial == 0) held = hold(terms.anything(name, max_bits), {}, name);
             return held;
         }
-        return hold(terms.input({origin::machine_register, name, unit}, max_bits), {}, name);
+        return initial_content(unit, name);
+    }
+
+    /// A register and its low parts are one variable, which takes the name that is read first.
+    constexpr content initial_content(register_unit unit, const text& name) {
+        variable wanted{origin::machine_register, name, unit};
+        for (const variable& known : terms.variables)
+            if (known.origin == wanted.origin && known.key == unit) wanted.name = known.name;
+        const bool is_wide = widest_read > max_bits && facts.bits_of_unit(unit) > max_bits;
+        return hold(terms.input(wanted, is_wide ? max_formula_bits : max_bits), {}, name);
     }
 
     constexpr void write_flag(const text& name, node_id value) {
@@ -31260,8 +35271,13 @@ public:
         registers.push({unit_of(name), held});
     }
 
+    constexpr void clobber_register(const text& name) {
+        const register_file& file = facts.target.registers;
+        if (!file.has(name)) return write_register(name, {});
+        for (const register_unit unit : file.units_of(name)) registers.push({unit, {}});
+    }
     constexpr void clobber(const term& flag_or_register) {
-        if (flag_or_register.kind == word::reg) return write_register(flag_or_register.name, {});
+        if (flag_or_register.kind == word::reg) return clobber_register(flag_or_register.name);
         flags.push({facts.target.catalog.flags.find(flag_or_register.name.hash), no, false});
     }
     constexpr void clobber_all_flags() {
@@ -31446,7 +35462,10 @@ public:
         for (std::size_t i = 0; i < operands.size; ++i) {
             unsigned& wanted = bits[operation.same_as[operation.result_count + i]];
             effects_.enter_operand(use, i, outside);
+            const behaviour::hazards before{effects_.may_trap, effects_.reads.size};
             use.operands[i] = value(*operands.items[i], wanted, names);
+            if (operation.id == operation_id::select && i != 0)
+                effects_.confine_to_arm(before, use.operands[0], i == 1);
             if (wanted == 0) wanted = terms_.bits(use.operands[i]);
             if (wanted != terms_.bits(use.operands[i])) return mistyped(applied.name);
         }
@@ -31535,7 +35554,7 @@ private:
     constexpr void mistyped(const text& name) { terms_.give_up(obstacle::ill_typed, name); }
 
     constexpr node_id literal(const term& written, unsigned bits) {
-        return terms_.number(static_cast<std::uint64_t>(written.value), bits);
+        return terms_.signed_number(written.value, bits);
     }
 
     constexpr node_id argument(std::size_t position, unsigned hint, const scope& names) {
@@ -31752,13 +35771,1248 @@ private:
 
 } // namespace ctisel::inline v1::detail::semantics
 
+// ---- ctisel/semantics/convention/two_runs.hpp
+// Two symbolic runs from one state: what a convention says should happen, and what its instructions
+// do.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+struct symbolic_run {
+    machine_state state;
+    behaviour effects;
+};
+
+class two_runs {
+public:
+    constexpr two_runs(formula& terms, obligation_list& obligations, const target_facts& facts,
+                       const convention_claim& claim)
+        : terms_(terms), obligations_(obligations), facts_(facts), claim_(claim),
+          demands_{facts.target, *claim.convention},
+          expected_{{terms, facts}, {terms, memory_, true}},
+          actual_{{terms, facts}, {terms, memory_, false}} {}
+
+protected:
+    constexpr frame frame_for(const instruction_model& instruction) const {
+        return {instruction, facts_.pattern_of(instruction)};
+    }
+
+    /// The selector made the expected instruction, so what that asks of its operands holds.
+    constexpr content run_expected(frame& within) {
+        obligation_list wishes(terms_);
+        const content value =
+            execution(expected_.state, expected_.effects, wishes, within, true).run();
+        for (const obligation& each : wishes) obligations_.assume(each.holds);
+        obligations_.assume(expected_.effects.in_domain);
+        return value;
+    }
+
+    constexpr content run_actual(frame& within) {
+        return execution(actual_.state, actual_.effects, obligations_, within, true).run();
+    }
+
+    /// A content that is the same in both runs, and unlike any other in either.
+    constexpr content hold_in_both(node_id value, upper_bits upper, const text& name) {
+        return {value, upper, --shared_serial_, &name};
+    }
+
+    /// Any value that the selector could give to one of an instruction's inputs.
+    constexpr content any_input(const frame& within, const operand_model& operand) {
+        if (operand.kind == word::imm)
+            return hold_in_both(
+                terms_.input({origin::immediate, operand.name, 0, false, &operand}, max_bits), {},
+                operand.name);
+        const type_model& type = type_of_operand(within, operand);
+        const unsigned bits = type.id != type_id::none ? bits_of(type) : widest(operand);
+        return hold_in_both(
+            terms_.input({origin::operand, operand.name, 0, type.kind == type_kind::floating},
+                         bits),
+            promise_of(*operand.value_class, type, bits), operand.name);
+    }
+
+    /// An obligation that no input meets. `shown` is the number that the report gives.
+    constexpr void refute(const text& what, const text& about, std::uint64_t shown) {
+        const node_id number = terms_.number(shown, 32);
+        obligations_.require({what, about, no, number, number});
+    }
+
+    /// The actual register has the expected value, and what is promised above that.
+    constexpr void compare_contents(const text& what, const text& about, const content& expected,
+                                    const content& actual, unsigned whole_bits) {
+        const node_id completes = terms_.inverse(expected_.effects.trapped);
+        const unsigned bits = terms_.bits(expected.value);
+        obligations_.require_equal(what, completes, expected.value,
+                                   actual_.state.read(actual, bits), about);
+        if (expected.upper != upper_bits::unspecified && whole_bits > bits)
+            obligations_.require_equal(text_of<"upper bits">, completes,
+                                       expected_.state.read(expected, whole_bits),
+                                       actual_.state.read(actual, whole_bits), about);
+    }
+
+    /// A name under which a meaning reads all of a register.
+    constexpr const text& whole_name(register_unit unit) const {
+        return facts_.target.registers.named(demands_.register_name(unit)).name;
+    }
+    constexpr unsigned whole_bits(register_unit unit) const {
+        return demands_.traits(demands_.widest_class_with(unit)).bits;
+    }
+
+    constexpr void compare_register(const text& name, unsigned bits) {
+        obligations_.require_equal(text_of<"register">, terms_.inverse(expected_.effects.trapped),
+                                   expected_.state.read(expected_.state.read_register(name), bits),
+                                   actual_.state.read(actual_.state.read_register(name), bits),
+                                   name);
+    }
+
+    constexpr void compare_registers(register_set units) {
+        for (const register_unit unit : units) compare_register(whole_name(unit), whole_bits(unit));
+    }
+
+    formula& terms_;
+    obligation_list& obligations_;
+    const target_facts& facts_;
+    const convention_claim& claim_;
+    convention_demands demands_;
+    initial_memory memory_;
+    symbolic_run expected_;
+    symbolic_run actual_;
+
+private:
+    std::uint16_t shared_serial_ = UINT16_MAX; ///< The runs count their own serials upwards.
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/convention/opposites.hpp
+// The verification condition of `opposites`. The allocator puts one in the other's place and keeps
+// the operands. So the second must take whatever the first does, must decide the other way on every
+// input, and must otherwise do the same. No flag is live across an edge, so flags may differ.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::semantics {
+
+class opposites_condition : two_runs {
+public:
+    using two_runs::two_runs;
+
+    constexpr void write() {
+        const instruction_model& one = *claim_.one;
+        const instruction_model& other = *claim_.other;
+        if (!operands_agree(one, other)) return;
+        frame first = frame_for(one);
+        frame second = frame_for(other);
+        for (std::size_t i = one.output_count; i < one.operands.size; ++i)
+            first.operands[i] = second.operands[i] = any_input(first, *one.operands[i]);
+        if (claim_.kind == claim_kind::inverted_branch) {
+            content& condition = second.operands[claim_.operand];
+            condition.value = terms_.inverse(condition.value);
+        }
+        const content value = run_expected(first);
+        const content opposite = run_actual(second);
+        if (terms_.obstacle != obstacle::none) return;
+
+        if (one.is_form) {
+            obligations_.require_equal(text_of<"opposite condition">, yes,
+                                       terms_.inverse(value.value), opposite.value);
+        } else {
+            expected_.effects.branched = terms_.inverse(expected_.effects.branched);
+        }
+        effect_comparison(obligations_, expected_.effects, actual_.effects).run();
+        for (std::size_t i = 0; i < one.output_count; ++i)
+            compare_contents(
+                text_of<"result">, one.operands[i]->name, first.operands[i], second.operands[i],
+                facts_.whole_bits[facts_.target.catalog.number_of(*one.operands[i]->value_class)]);
+        compare_registers(written_by_either(one, other));
+    }
+
+private:
+    /// What the first clobbers is dead, and what only the second writes is not.
+    constexpr register_set written_by_either(const instruction_model& one,
+                                             const instruction_model& other) const {
+        const state_set dead = state_use_of(facts_.target, one).clobbers;
+        return (demands_.implicit_writes(one) | demands_.implicit_writes(other)) -
+               register_set{dead.low, dead.high} - demands_.scratch();
+    }
+
+    constexpr bool operands_agree(const instruction_model& one, const instruction_model& other) {
+        if (one.operands.size != other.operands.size) {
+            obligations_.require_equal(text_of<"count of operands">, yes,
+                                       terms_.number(one.operands.size, 32),
+                                       terms_.number(other.operands.size, 32));
+            return false;
+        }
+        if (one.produces->name != other.produces->name) {
+            refute(text_of<"count of nonterminals">, other.produces->name, 2);
+            return false;
+        }
+        for (std::size_t i = 0; i < one.operands.size; ++i) {
+            if (takes_place_of(one, other, i)) continue;
+            refute(text_of<"position of an unlike operand">, other.operands[i]->name, i);
+            return false;
+        }
+        return true;
+    }
+
+    constexpr bool takes_place_of(const instruction_model& one, const instruction_model& other,
+                                  std::size_t position) const {
+        const operand_constraint given = constraint_of(facts_.target, one, position);
+        operand_constraint taken = constraint_of(facts_.target, other, position);
+        if (given.kind != taken.kind) return false;
+        if (given.kind != operand_kind::virtual_register)
+            return one.operands[position]->value_class->name ==
+                   other.operands[position]->value_class->name;
+        const bool has_registers =
+            facts_.target.registers.serves_as(given.register_class, taken.register_class);
+        taken.register_class = given.register_class;
+        return has_registers && given == taken;
+    }
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/convention/recipes.hpp
+// The verification condition of a recipe. One run does what the recipe's word says, and the other
+// executes its steps. They must agree on the arguments, the stack pointer, every register that is
+// not free for scratch, control and traps, and on the flags where the word must keep them.
+//
+// In memory a recipe may touch only its own slot, and what it has itself taken by lowering the
+// stack pointer. So it can save a register for a moment by a push and a pop.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail::semantics {
+
+class recipe_condition : two_runs {
+public:
+    using two_runs::two_runs;
+
+    constexpr void write() {
+        const conventions::misfit misfit =
+            conventions::misfit_finder(demands_, claim_.recipe).run();
+        if (!misfit.operand.empty())
+            return refute(text_of<"register unit of an operand">, misfit.operand, misfit.unit);
+        choose_numbers();
+        if (claim_.kind == claim_kind::recipe_operands) return check_without_meanings();
+        if (stack_name_.empty() && kind_ != recipe_kind::copy && kind_ != recipe_kind::jump)
+            return static_cast<void>(
+                terms_.give_up(obstacle::no_meaning, text_of<"stack_pointer">));
+        if (!stack_name_.empty()) first_stack_ = stack_of(expected_);
+        choose_registers();
+        do_what_word_says();
+        for_each_attribute(*claim_.syntax, [&](const term& step) {
+            if (step.kind == word::emit && terms_.obstacle == obstacle::none) run_step(step);
+        });
+        if (terms_.obstacle == obstacle::none) compare_runs();
+    }
+
+private:
+    // What the recipe is given.
+
+    /// An immediate that is computed from a register's unit gets an arbitrary one.
+    constexpr void choose_numbers() {
+        for (const int which : {0, 1}) {
+            node_id& number = numbers_[which];
+            if (which == 0 ? takes_size(kind_) : takes_offset(kind_)) {
+                const text& name = which == 0 ? text_of<"bytes"> : text_of<"offset">;
+                number = amount_ =
+                    terms_.input({origin::immediate, name, 0, false, &claim_.amounts}, max_bits);
+                obligations_.assume(passes_guards(terms_, claim_.amounts, number));
+            } else if (which == 0 && kind_ == recipe_kind::jump) {
+                number = terms_.resize(
+                    terms_.input({origin::operand, text_of<"label">}, label_bits), max_bits);
+            } else if (conventions::is_register_argument(kind_, which)) {
+                number = terms_.resize(terms_.anything(text_of<"unit">, 7), max_bits);
+            } else {
+                number = terms_.number(0, max_bits);
+            }
+        }
+    }
+
+    constexpr void choose_registers() {
+        if (class_ == absent) {
+            arguments_[0] =
+                hold_in_both(terms_.anything(text_of<"register">, 8), {}, text_of<"register">);
+            return;
+        }
+        const class_model& moved = *facts_.target.catalog.classes[class_];
+        const unsigned bits = demands_.traits(class_).bits;
+        const promise kept = claim_.moved.bits != 0 ? claim_.moved : promise{bits};
+        const bool is_float =
+            moved.holds.size == 1 && moved.holds[0].type->kind == type_kind::floating;
+        const node_id narrow =
+            terms_.input({origin::operand, text_of<"value">, 0, is_float}, kept.bits);
+        value_ = hold_in_both(
+            terms_.resize(narrow, bits,
+                          kept.upper == upper_bits::sign ? operation_id::sext : operation_id::zext),
+            kind_ == recipe_kind::reach_slot ? promise_of(moved, *no_type, bits) : kept.upper,
+            text_of<"value">);
+
+        const bool gives_value =
+            kind_ == recipe_kind::copy || kind_ == recipe_kind::reload || kind_ == recipe_kind::pop;
+        const content stale =
+            hold_in_both(terms_.anything(text_of<"destination">, bits), {}, text_of<"destination">);
+        set_argument(0, gives_value ? stale : value_);
+        if (kind_ == recipe_kind::copy) set_argument(1, value_);
+        actual_.state.commit();
+        wanted_[0] = wanted_[1] = value_;
+    }
+
+    /// An argument that is also a named register lives in the machine's state.
+    constexpr void set_argument(std::size_t which, const content& held) {
+        arguments_[which] = held;
+        if (claim_.arguments[which] != absent)
+            actual_.state.write_register(whole_name(claim_.arguments[which]), held);
+    }
+    constexpr content argument(std::size_t which) {
+        if (claim_.arguments[which] == absent) return arguments_[which];
+        return actual_.state.read_register(whole_name(claim_.arguments[which]));
+    }
+
+    constexpr node_id computed(const term& expression) {
+        return fold(formula_domain{terms_}, expression,
+                    [&](const term& leaf) { return numbers_[leaf.value]; });
+    }
+
+    constexpr node_id stack_of(symbolic_run& run) {
+        return run.state.read(run.state.read_register(stack_name_),
+                              facts_.bits_of_register(stack_name_));
+    }
+    constexpr node_id above(node_id stack, node_id offset,
+                            operation_id direction = operation_id::add) {
+        return terms_.apply(direction, stack, terms_.resize(offset, terms_.bits(stack)));
+    }
+
+    // What should happen.
+
+    constexpr node_id perform(symbolic_run& run, operation_id operation, node_id a, node_id b = no,
+                              unsigned bits = 0) {
+        const operation_model model = standard_model(operation, bits != 0 ? 1 : 0);
+        application use{&model, {a, b}, {bits}, false, {}};
+        run.effects.perform(use);
+        run.effects.commit_stores();
+        return use.results[0];
+    }
+
+    constexpr void expect_stack(node_id bytes, operation_id direction) {
+        const node_id moved = above(first_stack_, bytes, direction);
+        expected_.state.write_register(stack_name_, expected_.state.hold(moved, {}, stack_name_));
+        expected_.state.commit();
+    }
+
+    constexpr void own_slot(node_id address, unsigned bytes) {
+        slot_address_ = address;
+        slot_bytes_ = bytes;
+    }
+
+    constexpr void do_what_word_says() {
+        using enum recipe_kind;
+        const std::uint32_t bytes = class_ == absent ? 0 : slot_bytes_of(demands_.traits(class_));
+        const node_id size = terms_.number(bytes, max_bits);
+        switch (kind_) {
+        case copy: break;
+        case spill:
+        case reload: own_slot(above(first_stack_, amount_), bytes); break;
+        case push:
+            own_slot(above(first_stack_, size, operation_id::sub), bytes);
+            expect_stack(size, operation_id::sub);
+            break;
+        case pop:
+            own_slot(first_stack_, bytes);
+            expect_stack(size, operation_id::add);
+            break;
+        case jump:
+            perform(expected_, operation_id::jump, terms_.resize(numbers_[0], label_bits));
+            break;
+        case grow_stack: expect_stack(amount_, operation_id::sub); break;
+        case shrink_stack: expect_stack(amount_, operation_id::add); break;
+        case probe_stack: own_slot(first_stack_, probe_bytes()); break;
+        case reach_slot: run_replaced(); break;
+        }
+        if (kind_ == reload || kind_ == pop)
+            perform(actual_, operation_id::store, slot_address_, image_of_value());
+    }
+
+    /// A probe may overwrite a word, or the least that a frame can be.
+    constexpr unsigned probe_bytes() const {
+        const unsigned word_bytes = terms_.bits(first_stack_) / 8;
+        return demands_.frame_alignment() > word_bytes ? demands_.frame_alignment() : word_bytes;
+    }
+
+    /// The value as it lies in memory: in whole bytes, with its promise kept in the last of them.
+    constexpr node_id image_of_value() {
+        return expected_.state.read(value_, (terms_.bits(value_.value) + 7) / 8 * 8);
+    }
+
+    /// The recipe knows the slot and the first register, and every other operand is arbitrary.
+    constexpr void fill_replaced(frame& within) {
+        const instruction_model& instruction = within.instruction;
+        for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+            const operand_model& operand = *instruction.operands[i];
+            if (operand.kind == word::out) {
+                if (i != 0)
+                    refute(text_of<"count of results">, instruction.name, instruction.output_count);
+            } else if (operand.kind == word::slot) {
+                within.operands[i] = hold_in_both(above(first_stack_, amount_), {}, operand.name);
+            } else if (!instruction.is_form && i == claim_.operand) {
+                frame form = frame_for(*claim_.other);
+                fill_replaced(form);
+                within.operands[i] = run_expected(form);
+            } else {
+                within.operands[i] =
+                    is_first_register(operand) ? value_ : any_input(within, operand);
+            }
+        }
+    }
+
+    constexpr bool is_first_register(const operand_model& input) const {
+        for (const operand_model* operand : claim_.one->operands)
+            if (operand->is_register())
+                return operand->name == input.name || operand->tied_to == input.name;
+        return false;
+    }
+
+    constexpr void run_replaced() {
+        frame within = frame_for(*claim_.one);
+        fill_replaced(within);
+        run_expected(within);
+        if (claim_.one->output_count != 0) wanted_[0] = within.operands[0];
+    }
+
+    // What does happen.
+
+    constexpr content input_from(const term& given, const operand_model& operand) {
+        if (given.kind == word::emit) return run_emit(given);
+        if (given.kind == word::reg) return actual_.state.read_register(given.name);
+        if (operand.is_register()) return argument(static_cast<std::size_t>(given.value));
+        const node_id number = computed(given);
+        // A slot stands for an address, although the allocator writes only its offset.
+        const bool is_address = operand.kind == word::slot && !stack_name_.empty();
+        return actual_.state.hold(is_address ? above(stack_of(actual_), number) : number, {},
+                                  operand.name);
+    }
+
+    constexpr content run_emit(const term& emit) {
+        frame within = frame_for(facts_.target.own_version_of(*emit.children[0]->instruction));
+        const instruction_model& emitted = within.instruction;
+        for (std::size_t i = emitted.output_count; i < emitted.operands.size; ++i)
+            within.operands[i] = input_from(*emit.children[i + 1], *emitted.operands[i]);
+        const content value = run_actual(within);
+        for (std::size_t i = 0; i < emitted.output_count; ++i) {
+            const term& place = *emit.children[i + 1];
+            if (place.kind == word::reg) {
+                actual_.state.write_register(place.name, within.operands[i]);
+            } else {
+                set_argument(static_cast<std::size_t>(place.value), within.operands[i]);
+            }
+        }
+        if (!emitted.is_form) actual_.state.commit();
+        return value;
+    }
+
+    constexpr void run_step(const term& emit) {
+        const behaviour& effects = actual_.effects;
+        const std::size_t loads_before = effects.reads.size;
+        const std::size_t stores_before = effects.writes.size;
+        const node_id stack_before = stack_name_.empty() ? no : stack_of(actual_);
+        run_emit(emit);
+        if (terms_.obstacle != obstacle::none || kind_ == recipe_kind::reach_slot) return;
+        for (std::size_t i = loads_before; i < effects.reads.size; ++i)
+            check_access(effects.reads[i], stack_before, text_of<"load address">,
+                         text_of<"bytes loaded">);
+        for (std::size_t i = stores_before; i < effects.writes.size; ++i)
+            check_access(effects.writes[i], stack_before, text_of<"store address">,
+                         text_of<"bytes stored">);
+    }
+
+    // The obligations.
+
+    /// Whether an access lies from `stack` upwards, and below where the stack pointer was at first.
+    constexpr node_id is_in_taken_room(const access& made, node_id stack) {
+        using enum operation_id;
+        if (stack == first_stack_) return no;
+        const node_id room = terms_.apply(sub, first_stack_, stack);
+        const node_id start =
+            terms_.apply(sub, terms_.resize(made.address, terms_.bits(stack)), stack);
+        return terms_.both(terms_.both(terms_.make(slt, 1, terms_.number_like(room, 0), room),
+                                       terms_.make(ult, 1, start, room)),
+                           terms_.make(ult, 1, terms_.number_like(room, made.bytes - 1),
+                                       terms_.apply(sub, room, start)));
+    }
+
+    constexpr void check_access(const access& made, node_id stack_before, const text& address,
+                                const text& width) {
+        node_id is_allowed = no;
+        if (!stack_name_.empty())
+            is_allowed = terms_.either(is_in_taken_room(made, stack_before),
+                                       is_in_taken_room(made, stack_of(actual_)));
+        if (made.bytes > slot_bytes_)
+            return obligations_.require({width,
+                                         {},
+                                         is_allowed,
+                                         terms_.number(slot_bytes_, 32),
+                                         terms_.number(made.bytes, 32)});
+        access slot = made;
+        slot.address = terms_.resize(slot_address_, terms_.bits(made.address));
+        slot.address_bits = terms_.bits(slot_address_);
+        slot.bytes = slot_bytes_;
+        obligations_.require({address,
+                              {},
+                              terms_.either(is_allowed, contains(terms_, slot, made)),
+                              slot.address,
+                              made.address});
+        touches_slot_ = terms_.either(
+            touches_slot_, terms_.both(made.happens, terms_.equal(slot.address, made.address)));
+    }
+
+    constexpr void compare_slot() {
+        if (kind_ == recipe_kind::probe_stack)
+            obligations_.require_equal(text_of<"count of accesses at the stack pointer">, yes, yes,
+                                       touches_slot_);
+        if (kind_ != recipe_kind::spill && kind_ != recipe_kind::push) return;
+        const node_id image = image_of_value();
+        const node_id stored =
+            perform(actual_, operation_id::load, slot_address_, no, terms_.bits(image));
+        const node_id wanted = value_.upper == upper_bits::unspecified ? value_.value : image;
+        obligations_.require_equal(text_of<"stored value">, yes, wanted,
+                                   terms_.resize(stored, terms_.bits(wanted)));
+    }
+
+    constexpr void compare_runs() {
+        compare_slot();
+        if (kind_ != recipe_kind::reach_slot) {
+            // Each access has been judged already.
+            actual_.effects.reads.size = actual_.effects.writes.size = 0;
+        }
+        effect_comparison(obligations_, expected_.effects, actual_.effects).run();
+        if (class_ != absent) {
+            const unsigned whole = facts_.whole_bits[class_];
+            compare_contents(text_of<"register">, text_of<"arg<0>">, wanted_[0], argument(0),
+                             whole);
+            if (kind_ == recipe_kind::copy)
+                compare_contents(text_of<"register">, text_of<"arg<1>">, wanted_[1], argument(1),
+                                 whole);
+        }
+        if (!stack_name_.empty()) compare_register(stack_name_, terms_.bits(first_stack_));
+        register_set kept = demands_.overwritten_by(claim_.recipe, demands_.scratch());
+        if (kind_ == recipe_kind::reach_slot) {
+            const state_set sets = state_use_of(facts_.target, *claim_.one).sets;
+            kept |= register_set{sets.low, sets.high};
+        }
+        compare_registers(kept - demands_.only(claim_.arguments[0]) -
+                          demands_.only(claim_.arguments[1]));
+        if (must_keep_flags(kind_) && actual_.state.flags.size != 0) compare_flags();
+    }
+
+    constexpr void compare_flags() {
+        for (const term* flag : facts_.target.catalog.flags)
+            obligations_.require_equal(text_of<"flag">, yes, expected_.state.read_flag(flag->name),
+                                       actual_.state.read_flag(flag->name), flag->name);
+    }
+
+    /// Without meanings, nothing shows that a register or a flag which is written is restored.
+    constexpr void check_without_meanings() {
+        for (const register_unit unit : demands_.overwritten_by(claim_.recipe, demands_.scratch()))
+            refute(text_of<"unit of an overwritten register">, demands_.register_name(unit), unit);
+        for_each_emit_of(
+            facts_.target, *claim_.syntax, [&](const instruction_model& emitted, const term& emit) {
+                if (must_keep_flags(kind_) &&
+                    state_use_of(facts_.target, emitted).writes().flags != 0)
+                    refute(text_of<"count of steps that change a flag">, emitted.name, 1);
+                for (std::size_t i = 0; i < emitted.operands.size; ++i) {
+                    const operand_model& operand = *emitted.operands[i];
+                    if (operand.kind != word::imm) continue;
+                    const node_id value = computed(*emit.children[i + 1]);
+                    obligations_.require({text_of<"immediate">, operand.name,
+                                          passes_guards(terms_, operand, value), value, value});
+                }
+            });
+    }
+
+    const recipe_kind kind_ = claim_.convention->recipes[claim_.recipe].kind;
+    const std::uint8_t class_ = demands_.argument_class(claim_.convention->recipes[claim_.recipe]);
+    const text& stack_name_ = claim_.convention->stack_pointer_name;
+    node_id numbers_[2]{}; ///< The arguments, as an immediate sees them.
+    node_id amount_ = no;  ///< The offset or the size.
+    node_id first_stack_ = no;
+    content value_{};        ///< What is moved.
+    content arguments_[2]{}; ///< What the argument registers hold now, and should hold at the end.
+    content wanted_[2]{};
+    node_id slot_address_ = no;
+    unsigned slot_bytes_ = 0;
+    node_id touches_slot_ = no;
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/convention/condition.hpp
+// Turns a claim of a convention into a verification condition, which is then tested or proved as a
+// rule's is.
+
+namespace ctisel::inline v1::detail::semantics {
+
+/// A waiver may stand in a recipe or in its convention.
+constexpr bool is_waived(const convention_claim& claim, tag kind) {
+    return waives_on(*claim.syntax, kind) || waives_on(*claim.convention->syntax, kind);
+}
+
+constexpr void write_condition(formula& terms, obligation_list& obligations,
+                               const target_facts& facts, const convention_claim& claim) {
+    if (facts.waives_check || is_waived(claim, tag::wrong_value)) {
+        terms.give_up(obstacle::waived);
+    } else if (claim.kind == claim_kind::unreadable) {
+        terms.give_up(obstacle::malformed_convention,
+                      make_text(slug(claim.convention->problem.tag)));
+    } else if (claim.kind == claim_kind::opposites || claim.kind == claim_kind::inverted_branch) {
+        opposites_condition(terms, obligations, facts, claim).write();
+    } else {
+        recipe_condition(terms, obligations, facts, claim).write();
+    }
+}
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/rule_test.hpp
+// The outcome of trying one rule on many inputs.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+/// One input of a counterexample. Values are bits, with zeros above their width.
+struct test_input {
+    text name;
+    bool is_upper_part; ///< What lies above a narrow value, or above a wide one's first 64 bits.
+    std::uint64_t value;
+};
+
+struct counterexample {
+    text what;  ///< "result", "load address", "trap" and so on; empty if there is no difference.
+    text about; ///< The operand or class, where one is concerned.
+    bool has_expected; ///< If not, `actual` is simply not allowed, as an immediate may not be.
+    std::uint64_t expected;
+    std::uint64_t actual;
+    detail::bounded_list<test_input, 12> inputs;
+};
+
+struct rule_test {
+    text rule;
+    location where;
+    unsigned alternative;
+    ctisel::obstacle obstacle;  ///< Why it was not tested, if it was not.
+    text culprit;               ///< What the obstacle concerns.
+    bool is_identity;           ///< Both sides are the same formula, so no input could differ.
+    std::uint64_t inputs_tried; ///< Those that met the rule's preconditions.
+    counterexample difference;
+
+    constexpr bool failed() const {
+        return !difference.what.empty() || obstacle == ctisel::obstacle::ill_typed;
+    }
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/report.hpp
+// A counterexample in words.
+
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// Text that needs no heap.
+struct test_report : detail::text_buffer<400> {
+    constexpr test_report& operator<<(std::string_view part) {
+        text_buffer::operator<<(part);
+        return *this;
+    }
+
+    /// In hexadecimal, from 10 on.
+    constexpr test_report& operator<<(std::uint64_t value) {
+        (*this << (value >= 10 ? "0x" : "")).add_digits(value, 16);
+        return *this;
+    }
+};
+
+/// "with b=0 i=0x40000000 the load address should be 0 but is 0x100000000"
+constexpr test_report describe(const counterexample& found) {
+    test_report words;
+    if (found.what.empty()) return words;
+    if (found.inputs.size != 0) words << "with ";
+    for (const test_input& input : found.inputs)
+        words << input.name.view() << (input.is_upper_part ? ".upper=" : "=") << input.value << " ";
+    words << "the " << found.what.view();
+    if (!found.about.empty()) words << " (" << found.about.view() << ")";
+    if (found.has_expected)
+        return words << " should be " << found.expected << " but is " << found.actual;
+    return words << " is " << found.actual << ", which is not allowed";
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/boundaries.hpp
+// Tries each operand's boundary values against every other operand's, in few inputs.
+//
+// The first 25 inputs are the rows of an orthogonal array. In row (i, j), operand 0 takes its value
+// number j, and operand k + 1 takes number i + kj modulo 5. Since 5 is prime, any two of six
+// operands meet in all 25 combinations. Further operands share the columns.
+//
+// A fault may also need one operand at a boundary while the others are nothing special. So the
+// remaining inputs put one operand at a time at each of its boundaries, among random values.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail::semantics {
+
+class boundary_inputs {
+public:
+    constexpr boundary_inputs(const formula& terms, const bool* is_used, std::uint64_t seed)
+        : noise_(seed) {
+        // Flags and conditions come last, since they can best afford to share a column.
+        for (const bool is_one_bit : {false, true})
+            for (const variable& each : terms.variables)
+                if (is_used[each.node] && each.origin != origin::above_operand &&
+                    each.origin != origin::unspecified &&
+                    (terms.nodes[each.node].bits == 1) == is_one_bit)
+                    add(each, terms.nodes[each.node].bits);
+    }
+
+    constexpr std::size_t size() const {
+        return operands_.size == 0
+                   ? 0
+                   : crossed_rows() + (operands_.size == 1 ? 0 : levels * lone_.size);
+    }
+
+    /// Sets the operands. The bits that are unspecified keep their values.
+    constexpr void choose(std::size_t row, node_values& values) {
+        const std::size_t count = operands_.size;
+        const std::size_t j = row % levels;
+        if (row < crossed_rows()) {
+            const std::size_t i = row / levels;
+            for (std::size_t k = 0; k < count; ++k) {
+                const std::size_t column = k % (levels + 1);
+                const std::size_t level = column == 0 ? j : i + (column - 1) * j;
+                values[operands_.items[k].node] = operands_.items[k].values[level % levels];
+            }
+            return;
+        }
+        const std::size_t chosen = lone_.items[(row - crossed_rows()) / levels];
+        for (std::size_t k = 0; k < count; ++k) {
+            const operand& each = operands_.items[k];
+            if (k != chosen) noise_ = mix(noise_, k);
+            values[each.node] = k == chosen       ? each.values[j]
+                                : each.is_guarded ? each.values[noise_ % levels]
+                                                  : noise_ & each.mask;
+        }
+    }
+
+private:
+    static constexpr std::size_t levels = 5;
+
+    struct operand {
+        node_id node;
+        bool is_guarded; ///< A random value would seldom pass its guards.
+        std::uint64_t mask;
+        std::uint64_t values[levels];
+    };
+
+    constexpr std::size_t crossed_rows() const {
+        return operands_.size == 1 ? levels : levels * levels;
+    }
+
+    constexpr void add(const variable& which, unsigned bits) {
+        const std::uint64_t ones = low_mask(bits);
+        const std::uint64_t sign = top_bit(bits);
+        operand added{which.node, false, ones, {sign, sign - 1, 0, ones, 1}};
+        if (which.is_float && (bits == 32 || bits == 64) && which.origin != origin::immediate) {
+            const float_format& format = format_of(bits);
+            added.values[1] = format.nan;
+            added.values[3] = format.infinity;
+            added.values[4] = format.infinity | sign;
+        } else if (which.origin == origin::immediate) {
+            keep_to_guards(added, *which.guards, bits);
+        }
+        if (bits != 1) lone_.push(operands_.size);
+        operands_.push(added);
+    }
+
+    /// A value that the guards refuse gives way to an end of their range, or to a listed value.
+    static constexpr void keep_to_guards(operand& immediate, const guard_set& guards,
+                                         unsigned bits) {
+        bounded_list<std::int64_t, levels> spare{};
+        const auto offer = [&](std::int64_t value) {
+            if (spare.size != levels && admits(guards, value)) spare.push(value);
+        };
+        for (const std::int64_t end : {guards.lowest, guards.highest})
+            offer(end - end % guards.multiple);
+        guards.for_each_listed_value(offer);
+        std::size_t used = 0;
+        for (std::uint64_t& value : immediate.values) {
+            if (admits(guards, canonical_constant(signed_of(value), bits))) continue;
+            immediate.is_guarded = true;
+            if (spare.size != 0) value = raw(spare[used++ % spare.size]) & immediate.mask;
+        }
+    }
+
+    bounded_list<operand, max_variables> operands_{};
+    bounded_list<std::size_t, max_variables> lone_{}; ///< The operands that get rows of their own.
+    std::uint64_t noise_;
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/inputs.hpp
+// Chooses the inputs on which a rule is tested: boundary values, the rule's own constants, and
+// random values.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+
+namespace ctisel::inline v1::detail::semantics {
+
+/// Inputs are chosen in a cycle of styles, so that even a few of them reach each kind of corner.
+enum class input_style : std::uint8_t {
+    random,
+    equal,
+    edge,
+    small_number,
+    neighbour,
+    own,
+    mixed,
+    corner
+};
+
+// clang-format off
+inline constexpr input_style style_cycle[] = {
+    input_style::random, input_style::equal,     input_style::small_number, input_style::own,
+    input_style::edge,   input_style::neighbour, input_style::mixed, input_style::equal,
+    input_style::own,    input_style::edge,      input_style::small_number};
+
+/// Pairs of operands that are too important to leave to chance. They take every other early round.
+inline constexpr std::size_t corner_count = 8;
+inline constexpr std::int64_t integer_corners[corner_count][2] = {
+    {0, 0}, {INT64_MIN, -1}, {-1, 1}, {1, 0}, {INT64_MIN, 1}, {INT64_MAX, -1}, {0, 1}, {-1, -1}};
+
+template <class Float, class Limits = std::numeric_limits<Float>>
+inline constexpr Float float_corners[corner_count][2] = {
+    {-0.0F, 0.0F}, {0.0F, -0.0F}, {Limits::quiet_NaN(), 1}, {1, Limits::quiet_NaN()},
+    {2.5F, 2.5F}, {-2.5F, 1}, {Limits::infinity(), Limits::infinity()}, {-0.25F, -0.0F}};
+// clang-format on
+
+class input_chooser {
+public:
+    constexpr input_chooser(const formula& terms, const bool* is_used, std::uint64_t seed)
+        : terms_(terms), state_(seed) {
+        constants_.push(0);
+        for (std::size_t i = 2; i < terms.size; ++i)
+            if (is_used[i] && terms.nodes[i].operation == operation_id::constant)
+                constant_bits_[constants_.push(terms.nodes[i].value)] = terms.nodes[i].bits;
+        for (const variable& each : terms.variables)
+            if (is_used[each.node])
+                (each.origin == origin::immediate ? immediates_ : others_).push(&each);
+        for (std::size_t i = 0; i < immediates_.size; ++i) gather_boundaries(i);
+    }
+
+    /// Sets the value of each variable that is used.
+    constexpr void choose(std::uint64_t round, node_values& values) {
+        const bool is_early = round < 2 * corner_count;
+        const input_style style =
+            is_early && round % 2 != 0
+                ? input_style::corner
+                : style_cycle[(is_early ? round / 2 : round - corner_count) % 11];
+        has_latest_ = false;
+        for (std::size_t i = 0; i < immediates_.size; ++i)
+            set(*immediates_.items[i], immediate(i, round), values);
+        std::size_t position = 0;
+        for (std::size_t i = 0; i < others_.size; ++i) {
+            const variable* each = others_.items[i];
+            if (each->origin == origin::above_operand || each->origin == origin::unspecified) {
+                values[each->node] = next() >> (max_bits - terms_.nodes[each->node].bits);
+            } else if (style == input_style::corner) {
+                set(*each, corner_value(*each, round / 2, position++ % 2), values);
+            } else {
+                const bool mixes = style == input_style::mixed;
+                set(*each, in_style(mixes ? static_cast<input_style>(next() % 6) : style, *each),
+                    values);
+            }
+        }
+    }
+
+private:
+    constexpr std::uint64_t corner_value(const variable& which, std::uint64_t pair,
+                                         std::size_t side) const {
+        const unsigned bits = terms_.nodes[which.node].bits;
+        if (which.is_float && bits == 32)
+            return std::bit_cast<std::uint32_t>(float_corners<float>[pair][side]);
+        if (which.is_float && bits == 64)
+            return std::bit_cast<std::uint64_t>(float_corners<double>[pair][side]);
+        const std::int64_t value = integer_corners[pair][side];
+        // The extremes shrink to the width, and the small values stay as they are.
+        return static_cast<std::uint64_t>(
+            value == INT64_MIN || value == INT64_MAX ? value >> (max_bits - bits) : value);
+    }
+
+    /// The formula's constants of this width, in turn.
+    constexpr std::uint64_t own_constant(unsigned bits) {
+        for (std::size_t tried = 0; tried < constants_.size; ++tried) {
+            const std::size_t at = turn_++ % constants_.size;
+            if (constant_bits_[at] == bits) return constants_.items[at];
+        }
+        return next();
+    }
+
+    constexpr std::uint64_t next() {
+        state_ += 0x9e3779b97f4a7c15U;
+        const std::uint64_t scrambled = (state_ ^ state_ >> 31U) * 0xd6e8feb86659fd93U;
+        return scrambled ^ scrambled >> 32U;
+    }
+
+    constexpr void set(const variable& which, std::uint64_t value, node_values& values) {
+        values[which.node] =
+            value & ~std::uint64_t{0} >> (max_bits - terms_.nodes[which.node].bits);
+        latest_ = value;
+        has_latest_ = true;
+    }
+
+    constexpr std::uint64_t in_style(input_style style, const variable& which) {
+        const unsigned bits = terms_.nodes[which.node].bits;
+        const std::uint64_t entropy = next();
+        const bool is_float = which.is_float && (bits == 32 || bits == 64);
+        if (style == input_style::random) return entropy;
+        if (style == input_style::own) return own_constant(bits);
+        if (style == input_style::small_number)
+            return is_float ? moderate_float(bits, entropy) : entropy % (bits + 2);
+        if (style == input_style::edge || !has_latest_)
+            return is_float ? float_edge(bits, entropy) : integer_edge(bits, entropy);
+        if (style == input_style::equal) return latest_;
+        return is_float ? latest_ ^ top_bit(bits) : latest_ + (entropy & 2U) - 1;
+    }
+
+    constexpr std::uint64_t integer_edge(unsigned bits, std::uint64_t entropy) const {
+        const std::uint64_t power = std::uint64_t{1} << (entropy >> 8U) % bits;
+        switch (entropy % 12) {
+        case 0:
+        case 1: return 0;
+        case 2: return 1;
+        case 3:
+        case 4: return ~std::uint64_t{0};
+        case 5: return top_bit(bits);
+        case 6: return top_bit(bits) - 1;
+        case 7: return power;
+        case 8: return power - 1;
+        case 9: return 0 - power;
+        default:
+            return constants_.items[(entropy >> 8U) % constants_.size] + (entropy >> 32U) % 3 - 1;
+        }
+    }
+
+    /// A multiple of a quarter below 16, so ties are common; or anything up to 2^66.
+    static constexpr std::uint64_t moderate_float(unsigned bits, std::uint64_t entropy) {
+        const float_format& format = format_of(bits);
+        const std::uint64_t sign = entropy & format.sign;
+        if ((entropy & 1U) != 0)
+            return sign | (format.from_integer((entropy >> 1U) % 63 + 1, false) -
+                           (std::uint64_t{2} << format.fraction_bits));
+        return sign | format.power_of_two(static_cast<int>((entropy >> 1U) % 69) - 3) |
+               (entropy >> 8U & low_mask(format.fraction_bits));
+    }
+
+    constexpr std::uint64_t float_edge(unsigned bits, std::uint64_t entropy) const {
+        constexpr int exponents[] = {-1, 0, 23, 31, 32, 52, 63, 64};
+        const float_format& format = format_of(bits);
+        const std::uint64_t sign = entropy & format.sign;
+        const std::uint64_t nudge = (entropy >> 16U) % 3 - 1;
+        switch (entropy % 10) {
+        case 0:
+        case 1:
+        case 2: return sign;
+        case 3: return sign | format.nan;
+        case 4: return sign | (format.infinity + 1 + (entropy >> 8U) % 256);
+        case 5: return sign | (format.infinity - (entropy >> 8U) % 2);
+        case 6: return sign | std::uint64_t{1} << (entropy >> 8U) % (format.fraction_bits + 1);
+        case 7: return sign ^ (constants_.items[(entropy >> 8U) % constants_.size] + nudge);
+        default: return sign | (format.power_of_two(exponents[(entropy >> 8U) % 8]) + nudge);
+        }
+    }
+
+    /// An immediate takes each of its boundary values first, and after that other values that its
+    /// guards admit.
+    constexpr std::uint64_t immediate(std::size_t index, std::uint64_t round) {
+        const variable& which = *immediates_.items[index];
+        const std::size_t first = first_boundary_[index];
+        const std::size_t count = first_boundary_[index + 1] - first;
+        if (count != 0 && round < count) return boundaries_.items[first + round];
+        // A rule may ask for two masks that complement each other.
+        if (round % 8 == 6 && has_latest_ && is_admitted(which, ~latest_)) return ~latest_;
+        if (round % 2 == 0 || count == 0) {
+            const std::uint64_t value =
+                round % 4 == 0 ? within_range(*which.guards) : in_style(input_style::edge, which);
+            if (is_admitted(which, value)) return value;
+        }
+        return count == 0 ? within_range(*which.guards) : boundaries_.items[first + next() % count];
+    }
+
+    constexpr std::uint64_t within_range(const guard_set& guards) {
+        const auto lowest = static_cast<std::uint64_t>(guards.lowest);
+        const std::uint64_t span = static_cast<std::uint64_t>(guards.highest) - lowest + 1;
+        const auto value = static_cast<std::int64_t>(span == 0 ? next() : lowest + next() % span);
+        return static_cast<std::uint64_t>(value - value % guards.multiple);
+    }
+
+    constexpr bool is_admitted(const variable& which, std::uint64_t value) const {
+        return admits(*which.guards, canonical_constant(static_cast<std::int64_t>(value),
+                                                        terms_.nodes[which.node].bits));
+    }
+
+    constexpr void gather_boundaries(std::size_t index) {
+        const variable& which = *immediates_.items[index];
+        const guard_set& guards = *which.guards;
+        const unsigned bits = terms_.nodes[which.node].bits;
+        const std::size_t first = boundaries_.size;
+        const auto offer = [&](std::uint64_t value) {
+            for (std::size_t i = first; i < boundaries_.size; ++i)
+                if (boundaries_.items[i] == value) return;
+            if (boundaries_.size - first < 12 && is_admitted(which, value)) boundaries_.push(value);
+        };
+        for (const std::int64_t end : {guards.highest, guards.lowest})
+            offer(static_cast<std::uint64_t>(end - end % guards.multiple));
+        guards.for_each_listed_value([&](std::int64_t value) { offer(raw(value)); });
+        for (const std::uint64_t value : {top_bit(bits) - 1, 0 - top_bit(bits), std::uint64_t{0}})
+            offer(value);
+        for (std::size_t i = 1; i < constants_.size; ++i) offer(constants_.items[i]);
+        // A predicate most often asks for one bit, or for a run of them.
+        for (unsigned bit = 0; !guards.is_plain() && bit < bits; bit += 1 + bit / 3) {
+            offer(std::uint64_t{1} << bit);
+            offer(low_mask(bit + 1));
+        }
+        first_boundary_[index + 1] = boundaries_.size;
+    }
+
+    const formula& terms_;
+    std::uint64_t state_;
+    std::uint64_t latest_ = 0;
+    bool has_latest_ = false;
+    bounded_list<std::uint64_t, 32> constants_{};
+    std::uint8_t constant_bits_[32]{};
+    std::size_t turn_ = 0;
+    bounded_list<const variable*, max_variables> immediates_{};
+    bounded_list<const variable*, max_variables> others_{};
+    bounded_list<std::uint64_t, 256> boundaries_{};
+    std::size_t first_boundary_[max_variables + 1]{};
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/repair.hpp
+// Changes an input so that it meets an equation in the premise, which chance would hardly ever do.
+// The wanted value is pushed down one path of the formula to a variable, by inverting each
+// operation on the way. This is only a guess, so the caller evaluates the premise again.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+struct input_repair {
+    using enum operation_id;
+
+    const formula& terms;
+    std::uint64_t* values;
+    std::uint64_t choices; ///< One bit for each fork in the path.
+
+    /// Returns whether it changed a variable.
+    constexpr bool satisfy(node_id condition) {
+        const formula_node& node = terms.nodes[condition];
+        if (values[condition] != 0 || node.from > max_bits) return false;
+        if (node.operation == bit_and) return satisfy(values[node.a] == 0 ? node.a : node.b);
+        if (node.operation != eq) return false;
+        return goes_left(node) ? force(node.a, values[node.b]) : force(node.b, values[node.a]);
+    }
+
+private:
+    constexpr bool goes_left(const formula_node& node) {
+        if (terms.nodes[node.a].operation == constant) return false;
+        if (terms.nodes[node.b].operation == constant) return true;
+        choices >>= 1U;
+        return (choices & 1U) != 0;
+    }
+
+    constexpr bool force(node_id at, std::uint64_t wanted) {
+        const formula_node& node = terms.nodes[at];
+        if (node.is_wide()) return false;
+        const std::uint64_t a = values[node.a];
+        const std::uint64_t b = values[node.b];
+        // Bits that do not reach the result keep their values.
+        const auto force_bits = [&](std::uint64_t mask, std::uint64_t bits) {
+            return force(node.a, (a & ~mask) | (bits & mask));
+        };
+        switch (node.operation) {
+        case argument: values[at] = wanted & low_mask(node.bits); return true;
+        case zext:
+        case sext:
+        case trunc: return force_bits(low_mask(node.bits), wanted);
+        case shl: return b < node.bits && force_bits(low_mask(node.bits - b), wanted >> b);
+        case lshr:
+        case ashr: return b < node.bits && force_bits(~low_mask(b), wanted << b);
+        case bit_xor:
+            return goes_left(node) ? force(node.a, wanted ^ b) : force(node.b, wanted ^ a);
+        case add: return goes_left(node) ? force(node.a, wanted - b) : force(node.b, wanted - a);
+        case sub: return goes_left(node) ? force(node.a, wanted + b) : force(node.b, a - wanted);
+        default: return false;
+        }
+    }
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/named_registers.hpp
+// Follows the registers that a rule's result names, as `reg`s or through `fixed` operands.
+//
+// The allocator works around writes to the registers that it hands out. Nothing works around a
+// write to a reserved register, so a rule must put the old value back before control leaves it.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::semantics {
+
+class named_registers {
+public:
+    constexpr named_registers(machine_state& state, const rule_model& rule)
+        : state_(state), facts_(state.facts), rule_(rule) {}
+
+    /// A `fixed` input is copied to its register, where the instruction can also read it by name.
+    constexpr void place_inputs(frame& within, list<argument> arguments) {
+        const instruction_model& instruction = within.instruction;
+        for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
+            const text& fixed = instruction.operands.items[i]->fixed;
+            if (fixed.size == 0) continue;
+            const argument& given = arguments[i - instruction.output_count];
+            if (given.kind != argument_kind::reg || given.source->name != fixed)
+                place(fixed, within.operands[i]);
+        }
+        // Pending writes come first, so the instruction's own writes replace them.
+        for (const text* name : placed_) release(*name);
+        placed_.size = 0;
+    }
+
+    constexpr void place_outputs(frame& within) {
+        for (std::size_t i = 0; i < within.instruction.output_count; ++i) {
+            const text& fixed = within.instruction.operands.items[i]->fixed;
+            if (fixed.size == 0) continue;
+            place(fixed, within.operands[i]);
+            release(fixed);
+            state_.commit();
+        }
+        placed_.size = 0;
+    }
+
+    /// Takes note of the writes that an instruction or a form has just made.
+    constexpr void note_writes(const instruction_model& writer) {
+        for (; noted_ < state_.registers.size; ++noted_) {
+            const auto& [unit, held] = state_.registers[noted_];
+            if (facts_.preserved.contains(unit) && !written_.contains(unit) &&
+                !is_hardwired(unit) && !may_change(writer)) {
+                written_ |= register_set::of(unit);
+                to_restore_.push(noted_);
+            }
+        }
+    }
+
+    constexpr bool has_written_reserved() const { return to_restore_.size != 0; }
+
+    /// Whether every reserved register now holds what it held at the start.
+    constexpr node_id are_restored() {
+        node_id all = yes;
+        for_each_written([&](const text& /*name*/, node_id before, node_id now) {
+            all = state_.terms.both(all, state_.terms.equal(before, now));
+        });
+        return all;
+    }
+
+    constexpr void require_restored(obligation_list& obligations, node_id when) {
+        // After a return the function's registers are its caller's concern.
+        if ((rule_.source_effects & returns) != 0) return;
+        for_each_written([&](const text& name, node_id before, node_id now) {
+            obligations.require_equal(text_of<"reserved register">, when, before, now, name);
+        });
+    }
+
+private:
+    constexpr bool is_hardwired(register_unit unit) const {
+        return facts_.hardwiring(unit).kind == word::hardwired;
+    }
+
+    /// A hardwired register ignores the write, so the operand gets the wired value.
+    constexpr void place(const text& name, content& operand) {
+        const register_model& named = facts_.target.registers.named(name);
+        if (named.span != 1) {
+            state_.clobber_register(name);
+        } else if (is_hardwired(named.unit)) {
+            operand = state_.read_register(name);
+        } else {
+            state_.write_register(name, operand);
+            placed_.push(&name);
+        }
+        state_.commit();
+    }
+
+    /// Once the instruction has run, the allocator may put anything in a register of its own.
+    constexpr void release(const text& name) {
+        const register_file& file = facts_.target.registers;
+        if (!file.reserved.contains(file.named(name).unit)) state_.clobber_register(name);
+    }
+
+    /// A callee answers for what a call does. An instruction for an operation with side effects may
+    /// change a register on purpose, and so may one that waives `clobbered-state`.
+    constexpr bool may_change(const instruction_model& writer) const {
+        const unsigned effects =
+            writer.declared.values | writer.meaning_effects | writer.pattern->summary;
+        const bool is_wanted = (rule_.source_effects & (side_effects | calls)) == side_effects &&
+                               (effects & side_effects) != 0;
+        return (effects & calls) != 0 || is_wanted ||
+               waives_on(*writer.syntax, tag::clobbered_state);
+    }
+
+    template <class Visit>
+    constexpr void for_each_written(Visit visit) {
+        for (const std::size_t position : to_restore_) {
+            const register_unit unit = state_.registers[position].unit;
+            const text& name = facts_.name_of_unit(unit);
+            const unsigned bits = facts_.bits_of_unit(unit);
+            const node_id before = state_.read(state_.initial_content(unit, name), bits);
+            visit(name, before, state_.read(state_.read_unit(unit, name), bits));
+        }
+    }
+
+    machine_state& state_;
+    const target_facts& facts_;
+    const rule_model& rule_;
+    bounded_list<const text*, max_instruction_operands> placed_{};
+    std::size_t noted_ = 0;
+    register_set written_{};
+    bounded_list<std::size_t, max_register_units> to_restore_{}; ///< Each one's first write.
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
 // ---- ctisel/semantics/verification_condition.hpp
 // Builds a rule's verification condition by symbolic execution. The source pattern and the emitted
 // instructions run on the same variables. The rule is right if, whenever its guards hold and the
 // source is within its domain, both sides give the same results and effects.
 //
 // A nonterminal in a source stands for any value of its type, and the rules that produce it have
-// conditions of their own. So checking each rule alone covers every way of combining them.
+// conditions of their own. So checking each rule alone covers every way of combining them. That
+// value is read when its user runs, so it is no longer the source's once something that it may
+// depend on has changed.
 
 #include <cstddef>
 #include <cstdint>
@@ -31780,7 +37034,8 @@ public:
     constexpr condition_builder(formula& terms, obligation_list& obligations,
                                 const target_facts& facts, const rule_model& rule)
         : terms_(terms), obligations_(obligations), facts_(facts), rule_(rule),
-          state_(terms, facts), source_(terms, memory_, true), result_(terms, memory_, false) {}
+          state_(terms, facts), source_(terms, memory_, true), result_(terms, memory_, false),
+          registers_(state_, rule) {}
 
     constexpr void write() {
         node_id expected[max_results]{};
@@ -31791,9 +37046,21 @@ public:
         // A form that is the result may load, so it is read before the effects are compared.
         content actual[max_results]{};
         for (std::size_t i = 0; i < rule_.results.size; ++i) actual[i] = result_content(i);
-        effect_comparison(obligations_, source_, result_).run();
+        effect_comparison effects(obligations_, source_, result_);
+        effects.run();
         for (std::size_t i = 0; i < rule_.results.size; ++i)
             compare_result(rule_.results.items[i], expected[i], actual[i]);
+        if (registers_.has_written_reserved()) {
+            state_.commit(); // A form that is the result may have written one.
+            registers_.require_restored(
+                obligations_, terms_.inverse(terms_.either(source_.trapped, result_.branched)));
+        }
+        // Outside its domain such a source gives any value, which a `select` may then pass over.
+        if (source_.in_domain != yes && source_.trapped == no && source_.may_trap == no &&
+            rule_.results.size != 0 && (result_.trapped != no || result_.may_trap != no)) {
+            obligations_.weaken_premise(guards_hold_);
+            effects.forbid_added_trap(terms_.either(result_.trapped, result_.may_trap));
+        }
     }
 
 private:
@@ -31805,10 +37072,11 @@ private:
                 const node_id value = captures_[node.capture].value;
                 if (node.source->kind == word::imm)
                     obligations_.assume(passes_guards(terms_, *node.source->operand, value));
-                return terms_.resize(value, bits_of(*node.type));
+                return terms_.resize(value, bits_of(*node.type), operation_id::sext);
             });
         for (const term* condition : rule_.conditions)
             obligations_.assume(is_nonzero(terms_, computed(*condition)));
+        guards_hold_ = obligations_.premise;
         obligations_.assume(source_.in_domain);
     }
 
@@ -31816,16 +37084,18 @@ private:
         const operand_model& operand = *rule_.captures.items[index].operand;
         const type_model& type = *rule_.nodes.items[rule_.captures.items[index].node].type;
         const unsigned bits = bits_of(type);
-        if (bits > max_bits) terms_.give_up(obstacle::unsupported_type, type.name);
+        if (bits > max_formula_bits) terms_.give_up(obstacle::unsupported_type, type.name);
         const bool is_immediate = operand.kind == word::imm;
+        // An immediate has 64 bits, which a wider type extends with their sign.
         node_id value = terms_.input({is_immediate ? origin::immediate : origin::operand,
                                       operand.name, 0, type.kind == type_kind::floating, &operand},
-                                     bits);
+                                     is_immediate && bits > max_bits ? max_bits : bits);
         if (is_immediate)
             value =
                 terms_.resize(value, max_bits, bits == 1 ? operation_id::zext : operation_id::sext);
-        captures_[index] =
-            state_.hold(value, promise_of(*operand.value_class, type, bits), operand.name);
+        captures_[index] = state_.hold(
+            value, is_immediate ? upper_bits::sign : promise_of(*operand.value_class, type, bits),
+            operand.name);
     }
 
     constexpr node_id computed(const term& expression) {
@@ -31846,8 +37116,15 @@ private:
         for (std::size_t i = 0; i < arguments.size; ++i)
             within.operands[instruction.output_count + i] = content_of(arguments.items[i]);
 
+        const node_id had_branched = result_.branched;
+        registers_.place_inputs(within, arguments);
         const content value =
             execution(state_, result_, obligations_, within, flags_are_read_after(index)).run();
+        registers_.place_outputs(within);
+        registers_.note_writes(instruction);
+        if (result_.branched != had_branched && registers_.has_written_reserved())
+            registers_.require_restored(
+                obligations_, terms_.both(terms_.inverse(had_branched), result_.branched));
         first_output_[index] = static_cast<std::uint8_t>(outputs_.size);
         for (std::size_t i = 0; i < instruction.output_count; ++i)
             outputs_.push(within.operands[i]);
@@ -31875,14 +37152,38 @@ private:
     constexpr content content_of(const argument& given) {
         switch (given.kind) {
         case argument_kind::capture:
-            return given.part == whole_value ? captures_[given.index] : half_of(given);
+            return given.part == whole_value ? read_capture(given.index) : half_of(given);
         case argument_kind::output:
             if (rule_.steps.items[given.index].instruction->is_form) return run_step(given.index);
             if (terms_.obstacle != obstacle::none) return state_.hold(no, {}, rule_.name);
             return outputs_[first_output_[given.index] + std::size_t{given.part}];
         case argument_kind::reg: return state_.read_register(given.source->name);
-        default: return state_.hold(computed(*given.source), {}, text_of<"immediate">);
+        default:
+            return state_.hold(computed(*given.source), upper_bits::sign, text_of<"immediate">);
         }
+    }
+
+    /// Nothing is known of a memory operand's address, so any store may have changed it. A frame
+    /// slot is found through a reserved register.
+    constexpr content read_capture(std::size_t index) {
+        const content& held = captures_[index];
+        const bool is_made = ((captures_read_ >> index) & 1U) != 0;
+        captures_read_ |= 1U << index;
+        const bool has_stored = result_.writes.size != 0 || result_.transfers.size != 0;
+        if (!has_stored && !registers_.has_written_reserved()) return held;
+
+        const operand_model& operand = *rule_.captures[index].operand;
+        unsigned depends = operand.kind == word::slot ? on_named_registers : 0;
+        if (operand.is_nonterminal())
+            depends = facts_.dependences[facts_.target.catalog.number_of(*operand.value_class)];
+        node_id is_intact = (depends & on_named_registers) != 0 ? registers_.are_restored() : yes;
+        if (has_stored && ((depends & on_memory_when_used) != 0 ||
+                           (!is_made && (depends & on_memory_when_made) != 0)))
+            is_intact = no;
+        if (is_intact == yes) return held;
+        const node_id changed =
+            terms_.anything(text_of<"changed operand">, terms_.bits(held.value));
+        return state_.hold(terms_.choose(is_intact, held.value, changed), held.upper, *held.name);
     }
 
     constexpr unsigned half_bits(const class_model& pair) const {
@@ -31899,15 +37200,12 @@ private:
     }
 
     constexpr content result_content(std::size_t index) {
-        using enum operation_id;
         const rule_result& result = rule_.results.items[index];
         const content low = content_of(result.value);
         if (!result.value_class->is_pair()) return low;
         const unsigned bits = half_bits(*result.value_class);
-        const node_id high = terms_.resize(state_.read(content_of(result.high), bits), 2 * bits);
-        return state_.hold(terms_.apply(bit_or, terms_.resize(state_.read(low, bits), 2 * bits),
-                                        terms_.apply(shl, high, terms_.number_like(high, bits))),
-                           {}, *low.name);
+        const node_id high = state_.read(content_of(result.high), bits);
+        return state_.hold(terms_.join(state_.read(low, bits), high), {}, *low.name);
     }
 
     constexpr void compare_result(const rule_result& result, node_id expected,
@@ -31933,7 +37231,10 @@ private:
     machine_state state_;
     behaviour source_;
     behaviour result_;
+    named_registers registers_;
+    node_id guards_hold_ = yes; ///< The premise, without the source's domain.
     content captures_[max_pattern_nodes]{};
+    std::uint32_t captures_read_ = 0;
     bounded_list<content, 2 * max_steps> outputs_{};
     std::uint8_t first_output_[max_steps]{};
 };
@@ -31950,6 +37251,11 @@ struct verification_condition {
         } else {
             condition_builder(terms, obligations, facts, rule).write();
         }
+    }
+    /// Whatever else rewrites code has an overload of `write_condition`.
+    template <class Claim>
+    constexpr verification_condition(const target_facts& facts, const Claim& claim) {
+        write_condition(terms, obligations, facts, claim);
     }
     verification_condition(const verification_condition&) = delete;
     verification_condition& operator=(const verification_condition&) = delete;
@@ -31979,7 +37285,7 @@ namespace ctisel::inline v1::detail::semantics {
 class condition_tester {
 public:
     bool is_used[max_nodes]{};
-    std::uint64_t values[max_nodes]{};
+    node_values values{};
 
     constexpr explicit condition_tester(const verification_condition& condition)
         : condition_(condition), terms_(condition.terms) {
@@ -31995,33 +37301,47 @@ public:
             const formula_node& node = terms_.nodes[i];
             if (node.operation == operation_id::constant) {
                 values[i] = node.value;
+                if (node.bits > max_bits) values[i + 1] = terms_.nodes[i + 1].value;
             } else if (node.operation != operation_id::argument) {
                 (in_premise[i] ? premise_ : rest_).push(static_cast<node_id>(i));
-                has_floats_ |= is_float_operation(node.operation);
-                cost_ += is_float_operation(node.operation) ? 5 : 1;
+                const bool is_float = is_float_operation(node.operation);
+                has_floats_ |= is_float;
+                cost_ += is_float ? 5 : terms_.has_wide_nodes ? cost_among_wide(node) : 1;
             }
         }
     }
 
-    /// As many inputs as the compiler can afford. Floats have more corners, so they get more.
+    /// As many varied inputs as the compiler can afford. Floats have more corners, so they get
+    /// more.
     constexpr std::uint64_t affordable_inputs() const {
         const std::uint64_t wanted = has_floats_ ? 40 : 20;
         return wanted * cost_ <= 6000 ? wanted : 1 + 6000 / cost_;
     }
 
+    /// Tries some varied inputs, then the boundary values, and then more varied inputs until it has
+    /// tried as many as are wanted. If that is zero, it tries what the compiler can afford.
     constexpr void run(std::uint64_t wanted, std::uint64_t seed, rule_test& outcome) {
         input_chooser inputs(terms_, is_used, seed);
-        for (std::uint64_t round = 0; outcome.inputs_tried < wanted && round / 4 < wanted;
-             ++round) {
-            inputs.choose(round, values);
-            if (!meets_premise()) continue;
-            ++outcome.inputs_tried;
-            if (first_broken() == not_found) continue;
-            simplify();
-            outcome.difference = difference();
-            return;
+        std::uint64_t round = 0;
+        const auto finds_fault_within = [&](std::uint64_t count) {
+            for (; outcome.inputs_tried < count && round / 4 < count; ++round) {
+                inputs.choose(round, values);
+                if (finds_fault(round, outcome)) return true;
+            }
+            return false;
+        };
+        const std::uint64_t limit = wanted != 0 ? wanted : UINT64_MAX;
+        if (finds_fault_within(limit < affordable_inputs() ? limit : affordable_inputs())) return;
+
+        boundary_inputs boundaries(terms_, is_used, seed);
+        std::uint64_t rows = boundaries.size();
+        if (wanted == 0 && rows * cost_ > boundary_budget) rows = boundary_budget / cost_;
+        for (std::size_t row = 0; row < rows && outcome.inputs_tried < limit; ++row) {
+            boundaries.choose(row, values);
+            if (finds_fault(row, outcome)) return;
         }
-        if (outcome.inputs_tried == 0) outcome.obstacle = obstacle::no_input;
+        if (!finds_fault_within(wanted) && outcome.inputs_tried == 0)
+            outcome.obstacle = obstacle::no_input;
     }
 
     /// How the sides differ for the variables' present values, if they do.
@@ -32042,24 +37362,67 @@ public:
         for (const variable& each : terms_.variables)
             if (is_relevant[each.node] &&
                 (each.origin != origin::unspecified || values[each.node] != 0))
-                found.inputs.push(
-                    {each.name, each.origin == origin::above_operand, values[each.node]});
+                found.inputs.push({each.name,
+                                   each.origin == origin::above_operand || each.is_high_word,
+                                   values[each.node]});
         return found;
     }
 
 private:
     using node_list = bounded_list<node_id, max_nodes>;
 
-    /// The inner loop. It repeats `formula::evaluate` to save the compiler a call for each node.
+    /// In integer operations. It leaves room for 25 rows in all but the largest formulas.
+    static constexpr std::uint64_t boundary_budget = 12000;
+
+    static constexpr std::uint64_t cost_among_wide(const formula_node& node) {
+        if (!node.is_wide()) return 1;
+        return row_of(node.operation).has(operation_row::divides) ? 150 : 4;
+    }
+
+    /// Tries the variables' present values.
+    constexpr bool finds_fault(std::uint64_t round, rule_test& outcome) {
+        const node_id premise = condition_.obligations.premise;
+        if (premise != yes && !meets_premise() &&
+            !(input_repair{terms_, values, mix(round, 0)}.satisfy(premise) && meets_premise()))
+            return false;
+        ++outcome.inputs_tried;
+        if (first_broken() == not_found) return false;
+        simplify();
+        outcome.difference = difference();
+        return true;
+    }
+
+    constexpr void evaluate_with_wide(const node_list& nodes) {
+        for (const node_id at : nodes) {
+            const formula_node& node = terms_.nodes[at];
+            if (node.bits <= max_bits) {
+                values[at] = terms_.evaluate(at, values);
+            } else {
+                const double_word value = terms_.evaluate_wide(node, values);
+                values[at] = value.low;
+                values[at + 1] = value.high;
+            }
+        }
+    }
+
+    /// The inner loop. It repeats `formula::evaluate` and the commonest cases of `compute`, to save
+    /// the compiler their calls. GCC takes twice as long if it reads the arrays through pointers.
     constexpr void evaluate(const node_list& nodes) {
-        const formula_node* all = terms_.nodes;
-        std::uint64_t* known = values;
-        for (std::size_t i = 0; i < nodes.size; ++i) {
+        using enum operation_id;
+        if (terms_.has_wide_nodes) return evaluate_with_wide(nodes);
+        for (std::size_t i = 0, count = nodes.size; i != count; ++i) {
             const node_id at = nodes.items[i];
-            const formula_node& node = all[at];
-            known[at] = compute(node.operation, node.bits, node.from, known[node.a], known[node.b],
-                                known[node.c]) &
-                        ~std::uint64_t{0} >> (max_bits - node.bits);
+            const formula_node node = terms_.nodes[at];
+            const std::uint64_t a = values[node.a];
+            const std::uint64_t b = values[node.b];
+            // clang-format off
+            values[at] = node.operation == eq      ? (a == b ? 1 : 0)
+                       : node.operation == bit_and ? a & b
+                       : node.operation == bit_xor ? a ^ b
+                       : node.operation == bit_or  ? a | b
+                       : compute(node.operation, node.bits, node.from, a, b, values[node.c]) &
+                             ~std::uint64_t{0} >> (max_bits - node.bits);
+            // clang-format on
         }
     }
 
@@ -32105,8 +37468,7 @@ private:
 };
 
 /// What is known of a rule before any input is tried.
-constexpr rule_test initial_outcome(const rule_model& rule,
-                                    const verification_condition& condition) {
+constexpr rule_test initial_outcome(const auto& rule, const verification_condition& condition) {
     const bool is_identity =
         condition.terms.obstacle == obstacle::none && condition.obligations.size == 0;
     return {rule.name,
@@ -32119,34 +37481,77 @@ constexpr rule_test initial_outcome(const rule_model& rule,
             {}};
 }
 
-/// If `inputs` is zero, it tester as many as the compiler can afford.
-constexpr rule_test test_rule(const target_facts& facts, const rule_model& rule,
-                              std::uint64_t inputs = 0, std::uint64_t seed = 0) {
+/// If `inputs` is zero, it tries as many as the compiler can afford.
+constexpr rule_test test_rule(const target_facts& facts, const auto& rule, std::uint64_t inputs = 0,
+                              std::uint64_t seed = 0) {
     const verification_condition condition(facts, rule);
     rule_test outcome = initial_outcome(rule, condition);
     if (outcome.obstacle != obstacle::none || outcome.is_identity) return outcome;
     condition_tester tester(condition);
-    tester.run(inputs != 0 ? inputs : tester.affordable_inputs(), mix(seed, condition.terms.size),
-               outcome);
+    tester.run(inputs, mix(seed, condition.terms.size), outcome);
     return outcome;
 }
 
 } // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/semantics/verify_semantics.hpp
-// Tests every rule of a target against the meanings of what it emits.
+// Tests every rule and recipe of a target against the meanings of what it emits.
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <utility>
 
 namespace ctisel::inline v1 {
 namespace detail::semantics {
 
+/// Whether an obstacle is an `untested-rule` error in the declaration with these attributes.
+constexpr bool refuses_obstacle(const target_facts& facts, const term& syntax, obstacle reason) {
+    return reason != obstacle::none && reason != obstacle::waived && facts.refuses_untested &&
+           !waives_on(syntax, tag::untested_rule);
+}
+
+/// A rule that the target's fixed features turn off is never selected, so it need not be testable.
+constexpr bool is_refused(const target_facts& facts, const rule_model& rule) {
+    const rule_test outcome = test_rule(facts, rule);
+    return outcome.failed() || (refuses_obstacle(facts, *rule.syntax, outcome.obstacle) &&
+                                can_apply(facts.target, rule));
+}
+
+constexpr bool is_refused(const target_facts& facts, const convention_claim& claim) {
+    const rule_test outcome = test_rule(facts, claim);
+    return outcome.failed() || (refuses_obstacle(facts, *claim.syntax, outcome.obstacle) &&
+                                !is_waived(claim, tag::untested_rule));
+}
+
+/// The subjects of the checks are the target's rules, and then the claims of its convention.
+template <class Target>
+inline constexpr std::size_t subject_count = members_of<Target>.rules.size + claim_count<Target>;
+
+template <class Target, std::size_t Position>
+constexpr const auto& subject_at() {
+    if constexpr (Position < members_of<Target>.rules.size) {
+        return *members_of<Target>.rules.items[Position];
+    } else {
+        return claims_of<Target>[Position - members_of<Target>.rules.size];
+    }
+}
+
+/// Visits the subjects whose names contain `filter`.
+template <class Target, class Visit>
+constexpr void for_each_subject(std::string_view filter, const Visit& visit) {
+    const auto offer = [&](const auto& subject) {
+        if (filter.empty() || subject.name.view().find(filter) != std::string_view::npos)
+            visit(subject);
+    };
+    for (const rule_model* rule : members_of<Target>.rules) offer(*rule);
+    if constexpr (claim_count<Target> != 0)
+        for (const convention_claim& claim : claims_of<Target>) offer(claim);
+}
+
 /// Each rule has a constant evaluation of its own, so no target is too large for the step limits.
 template <class Target, std::size_t Rule>
-inline constexpr bool rule_fails =
-    test_rule(facts_of<Target>, *members_of<Target>.rules.items[Rule]).failed();
+inline constexpr bool rule_fails = is_refused(facts_of<Target>, subject_at<Target, Rule>());
 
 template <class Target, std::size_t... Rule>
 constexpr std::size_t first_failure(std::index_sequence<Rule...> /*rules*/) {
@@ -32157,23 +37562,25 @@ constexpr std::size_t first_failure(std::index_sequence<Rule...> /*rules*/) {
 }
 
 template <class Target, std::size_t Rule>
-inline constexpr rule_test failure_of =
-    test_rule(facts_of<Target>, *members_of<Target>.rules[Rule]);
+inline constexpr rule_test failure_of = test_rule(facts_of<Target>, subject_at<Target, Rule>());
 
 template <class Target, std::size_t Rule>
 inline constexpr test_report report_of = describe(failure_of<Target, Rule>.difference);
 
 template <class Target>
 constexpr finding first_wrong_rule() {
-    constexpr std::size_t count = members_of<Target>.rules.size;
+    constexpr std::size_t count = subject_count<Target>;
     constexpr std::size_t first = first_failure<Target>(std::make_index_sequence<count>());
     if constexpr (first == count) {
         return {};
     } else {
-        const rule_model& rule = *members_of<Target>.rules[first];
+        const auto& rule = subject_at<Target, first>();
         const rule_test& failure = failure_of<Target, first>;
         if (failure.obstacle == obstacle::ill_typed)
             return rule.blame(tag::ill_typed_meaning, failure.culprit);
+        if (failure.obstacle != obstacle::none)
+            return rule.blame(tag::untested_rule, make_text(describe(failure.obstacle)),
+                              failure.culprit);
         return rule.blame(tag::wrong_value, make_text(report_of<Target, first>.view()));
     }
 }
@@ -32188,7 +37595,8 @@ using structure_verdict = verdict<Target, essential_stages>;
 } // namespace detail::semantics
 
 /// `static_assert(ctisel::verify_semantics<my_target>());` stops the build at the first rule that
-/// is seen to compute the wrong thing. This is testing, not proof.
+/// is seen to compute the wrong thing or, from edition 2 on, that cannot be tested. This is
+/// testing, not proof.
 template <class Target>
 constexpr bool verify_semantics() {
     if constexpr (!detail::semantics::structure_verdict<Target>::diagnose())
@@ -32202,18 +37610,18 @@ struct test_options {
 };
 
 /// The same test at run time. Calls `visit(const rule_test&)` for each rule and each alternative of
-/// its pattern, and returns how many of those failed.
+/// its pattern, and then for each claim of the convention. Returns how many of those failed.
 template <class Target, class Visit>
 constexpr std::size_t test_rules(const test_options& options, Visit visit) {
     using namespace detail::semantics;
     std::size_t failures = 0;
     if constexpr (!structure_verdict<Target>::diagnose()) {
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
+        for_each_subject<Target>({}, [&](const auto& rule) {
             const rule_test outcome =
-                test_rule(facts_of<Target>, *rule, options.inputs, options.seed);
+                test_rule(facts_of<Target>, rule, options.inputs, options.seed);
             if (outcome.failed()) ++failures;
             visit(outcome);
-        }
+        });
     }
     return failures;
 }
@@ -32324,6 +37732,9 @@ struct truth_rules {
     template <class W, class Integer = in<"a", typename W::read>>
     struct truncate : gives<op::trunc<i1, Integer>, lowest_bit<Integer>> {};
 
+    /// `Loose` is a class that holds an `i1` with anything above it.
+    template <class Loose, class Bit = in<"a", Loose>> struct clear_upper_bits : gives<Bit, lowest_bit<Bit>> {};
+
     template <template <class...> class Predicate, class Code>
     using compare = tested<Predicate<P, Q>, typename Steps::compare, Code>;
 
@@ -32430,3 +37841,5 @@ namespace ctisel::inline v1::bundled {
 using namespace dsl;
 using shared::standard_coverage;
 } // namespace ctisel::inline v1::bundled
+
+#pragma GCC diagnostic pop

@@ -4,6 +4,81 @@
 
 #include <ctisel/ctisel.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
+// ---- ctisel/inspect/escaping.hpp
+// Writes a user's text as a string of JSON or of Graphviz. The result is valid UTF-8, and distinct
+// texts give distinct strings.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace ctisel::inline v1::detail::inspection {
+
+inline constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+/// The length of the UTF-8 character that `rest` starts with, or zero if it starts with none.
+constexpr std::size_t character_length(std::string_view rest) {
+    const auto first = static_cast<unsigned char>(rest[0]);
+    if (first < 0x80) return 1;
+    const std::size_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    if (first < 0xc0 || first > 0xf4 || rest.size() < length) return 0;
+    unsigned code = first & 0x7fU >> length;
+    for (const char letter : rest.substr(1, length - 1)) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if ((byte & 0xc0U) != 0x80) return 0;
+        code = code << 6U | (byte & 0x3fU);
+    }
+    constexpr unsigned lowest[] = {0x80, 0x800, 0x10000};
+    const bool is_surrogate = code >= 0xd800 && code < 0xe000;
+    return code < lowest[length - 2] || code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+/// A byte that cannot be written becomes U+FFFD and two digits.
+inline std::string marked_byte(char byte) {
+    return std::string(replacement_character).append(hex_byte(byte).view());
+}
+
+/// `escape` spells one ASCII character. A real U+FFFD is marked byte by byte, so that it cannot be
+/// taken for a mark, and so are U+FFFE and U+FFFF, which SVG forbids.
+inline std::string in_quotes(std::string_view rest, std::string (*escape)(char)) {
+    std::string quoted = "\"";
+    while (!rest.empty()) {
+        const std::string_view character = rest.substr(0, character_length(rest));
+        const bool is_marked =
+            character.empty() || (character.size() == 3 && character >= replacement_character);
+        quoted += is_marked               ? marked_byte(rest[0])
+                  : character.size() == 1 ? escape(rest[0])
+                                          : std::string(character);
+        rest.remove_prefix(is_marked ? 1 : character.size());
+    }
+    return quoted + '"';
+}
+
+inline std::string json_string(std::string_view plain) {
+    return in_quotes(plain, [](char letter) -> std::string {
+        if (letter == '"' || letter == '\\') return {'\\', letter};
+        if (letter == '\n') return "\\n";
+        if (letter < ' ') return std::string("\\u00").append(hex_byte(letter).view());
+        return {letter};
+    });
+}
+
+/// Graphviz expands entities in a label, and has no escape for a control character.
+inline std::string graphviz_string(std::string_view plain) {
+    return in_quotes(plain, [](char letter) -> std::string {
+        if (letter == '"' || letter == '\\') return {'\\', letter};
+        if (letter == '\n') return "\\n";
+        if (letter == '&') return "&amp;";
+        if (letter < ' ' || letter == '\x7f') return marked_byte(letter);
+        return {letter};
+    });
+}
+
+} // namespace ctisel::inline v1::detail::inspection
+
 // ---- ctisel/inspect/ir_nodes.hpp
 // Walks a user's IR, and records how it is covered.
 
@@ -199,20 +274,6 @@ std::string spell_node(const target_catalog& catalog, const Ir& ir, typename Ir:
     return spelled;
 }
 
-/// A string in the syntax that JSON and Graphviz share.
-inline std::string in_quotes(std::string_view plain) {
-    std::string result = "\"";
-    for (const char letter : plain) {
-        if (letter == '"' || letter == '\\') result += '\\';
-        if (letter == '\n') {
-            result += "\\n";
-        } else {
-            result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-        }
-    }
-    return result + '"';
-}
-
 } // namespace ctisel::inline v1::detail::inspection
 
 // ---- ctisel/inspect/cover_graph.hpp
@@ -260,7 +321,8 @@ public:
                "  node [shape=box, style=\"rounded,filled\", fillcolor=white, fontname=Helvetica,"
                " fontsize=11, height=0.3];\n";
         for (const auto& [head, drawn] : boxes_) {
-            out << "  subgraph cluster_" << head << " {\n    label=" << in_quotes(drawn.caption)
+            out << "  subgraph cluster_" << head
+                << " {\n    label=" << graphviz_string(drawn.caption)
                 << "; style=\"rounded,filled\"; color=\"#7a9cc6\"; fillcolor=\"#e4eefa\";\n";
             for (const std::size_t member : drawn.members) write_node(out << "  ", head, member);
             out << "  }\n";
@@ -292,7 +354,7 @@ private:
 
     void write_node(std::ostream& out, std::size_t head, std::size_t member) const {
         out << "  " << name_of(head, member)
-            << " [label=" << in_quotes(spell_node(target_.catalog, ir_, nodes_.at(member)))
+            << " [label=" << graphviz_string(spell_node(target_.catalog, ir_, nodes_.at(member)))
             << "];\n";
     }
 
@@ -377,9 +439,9 @@ public:
     }
 
     void write_json(std::ostream& out) const {
-        if (!name_.empty()) out << in_quotes(name_) << ": ";
+        if (!name_.empty()) out << json_string(name_) << ": ";
         if (is_scalar()) {
-            out << (shape_ == shape::string ? in_quotes(scalar_) : scalar_);
+            out << (shape_ == shape::string ? json_string(scalar_) : scalar_);
             return;
         }
         out << (shape_ == shape::record ? '{' : '[');
@@ -684,7 +746,7 @@ private:
         bound_[wanted.capture] = &own;
         const goal& needed =
             target_.goals.goals[target_.goal_of(*operand.value_class, *wanted.type)];
-        return own.slots[needed.slot] != no_choice ||
+        return own.slots[needed.slot] != state::no_choice ||
                refuse("no rule makes " + spell(operand.value_class->name) + " of " + found);
     }
 
@@ -790,7 +852,7 @@ struct recording_match : match<Workspace> {
 
     std::map<rule_id, std::pair<std::size_t, choice>> offers; ///< The slot and the choice.
 
-    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::int32_t leaves) {
+    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
         const choice best_before = std::exchange(this->found.best[slot], unmatched);
         match<Workspace>::offer(rule, slot, last_position, leaves);
         offers[rule] = {slot, this->found.best[slot]};
@@ -867,7 +929,8 @@ private:
                             0,
                             id};
         if (const auto offer = match_.offers.find(id); offer != match_.offers.end()) {
-            next.verdict.net_cost = cost_of(offer->second.second);
+            next.verdict.net_cost =
+                static_cast<std::int32_t>(clamp_cost(cost_of(offer->second.second), INT32_MAX / 2));
             const bool gives_value =
                 id >= tables::first_chain || tables::operations[own_.operation].is_one_value;
             compare(next.verdict, id,
@@ -898,7 +961,7 @@ private:
         }
     }
 
-    static std::string reason_for_loss(rule_id loser, std::int32_t excess, rule_id winner) {
+    static std::string reason_for_loss(rule_id loser, std::ptrdiff_t excess, rule_id winner) {
         if (winner == given_rule) return "the value is there already";
         const variant& won = plan.variants[winner];
         const variant& lost = plan.variants[loser];
@@ -1048,7 +1111,7 @@ public:
 
 private:
     std::size_t add_node(const std::string& label, std::string_view style) {
-        out_ << "  t" << count_ << " [label=" << in_quotes(label) << ", " << style << "];\n";
+        out_ << "  t" << count_ << " [label=" << graphviz_string(label) << ", " << style << "];\n";
         return count_++;
     }
 
@@ -1056,7 +1119,8 @@ private:
     void add_tests(std::size_t parent, const std::string& on, std::size_t subtree) {
         const auto child = [&](const std::string& label, std::string_view style) {
             const std::size_t added = add_node(label, style);
-            out_ << "  t" << parent << " -> t" << added << " [label=" << in_quotes(on) << "];\n";
+            out_ << "  t" << parent << " -> t" << added << " [label=" << graphviz_string(on)
+                 << "];\n";
             return added;
         };
         const std::size_t types = target_.catalog.types.size;
@@ -1153,3 +1217,5 @@ void write_tree_graph(std::ostream& out, operation_id only = operation_id::unkno
 
 // ---- ctisel/inspect.hpp
 // Looking inside a target and a selection. It needs a hosted standard library.
+
+#pragma GCC diagnostic pop

@@ -4,12 +4,75 @@
 
 #include <ctisel/ctisel.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
+// ---- ctisel/semantics/interpret/block_walk.hpp
+// Follows an interpreter from block to block, so that phis know which edge was taken.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace ctisel::inline v1::detail::semantics {
+
+/// It arrives at the positions from `first` up to `end`, which are one block.
+struct taken_edge {
+    std::uint32_t from; ///< The predecessor's label.
+    std::size_t first;
+    std::size_t end;
+};
+
+class block_walk {
+public:
+    /// The blocks are in layout order, and divide `size` positions among them.
+    block_walk(std::vector<block_start> blocks, std::size_t size)
+        : blocks_(std::move(blocks)), size_(size) {}
+
+    /// Gives nothing if no block has the label.
+    std::optional<taken_edge> jump_to(std::uint64_t label) {
+        const auto found = std::ranges::find(blocks_, label, &block_start::label);
+        if (found == blocks_.end()) return {};
+        return enter(static_cast<std::size_t>(found - blocks_.begin()));
+    }
+
+    /// Gives nothing while the position is still in the current block.
+    std::optional<taken_edge> fall_to(std::size_t position) {
+        if (current_ + 1 >= blocks_.size() || position < end_of(current_)) return {};
+        return enter(current_ + 1);
+    }
+
+private:
+    std::size_t end_of(std::size_t block) const {
+        return block + 1 < blocks_.size() ? blocks_[block + 1].first : size_;
+    }
+
+    /// An empty block falls into the next one, and so becomes its predecessor.
+    taken_edge enter(std::size_t block) {
+        while (block + 1 < blocks_.size() && blocks_[block].first == end_of(block))
+            current_ = block++;
+        const std::uint32_t from = blocks_[std::exchange(current_, block)].label;
+        return {from, blocks_[block].first, end_of(block)};
+    }
+
+    std::vector<block_start> blocks_;
+    std::size_t size_;
+    std::size_t current_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
 // ---- ctisel/semantics/interpret/environment.hpp
 // What the reference interpreters start from, and what they report.
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <utility>
 #include <vector>
 
 namespace ctisel::inline v1 {
@@ -43,6 +106,8 @@ struct typed_value {
     std::uint64_t bits;
 };
 
+struct run_result;
+
 struct environment {
     std::vector<typed_value> arguments{};
     std::vector<type_id> result_types{}; ///< Selected code does not say what it returns.
@@ -53,16 +118,21 @@ struct environment {
     std::uint64_t spacing = 0x1000;
     /// Decides all that is unspecified: with 0 it is zeros, with 1 ones, and otherwise noise.
     std::uint64_t junk = 2;
-    std::size_t step_limit = 1000000;
+    std::size_t step_limit = 1000000; ///< The steps of callees count too.
+    /// Runs the function at an address. It gets this environment with the call's arguments and
+    /// result types, and with the memory as it then is.
+    std::function<run_result(std::uint64_t address, const environment& callee)> call{};
+    std::uint64_t frame_spacing = 0x100000; ///< A callee's slots lie this far above its caller's.
+    std::size_t depth_limit = 200;          ///< How deeply calls may nest.
 };
 
 enum class run_end : std::uint8_t {
     finished, ///< It returned, or ran past its last instruction.
     trapped,
     out_of_domain, ///< The IR's behaviour is undefined for this input, so any code is right.
-    step_limit,
-    malformed,   ///< An argument, operand or label is missing.
-    unsupported, ///< A call, or something without a meaning.
+    step_limit,    ///< It reached `step_limit` or `depth_limit`.
+    malformed,     ///< An argument, operand or label is missing.
+    unsupported,   ///< Something has no meaning, or a call found no `environment::call`.
 };
 
 struct run_result {
@@ -70,6 +140,7 @@ struct run_result {
     std::vector<std::uint64_t> returned; ///< With zeros above each value's width.
     reference_memory memory;
     std::size_t position = 0; ///< Of the last node or instruction that ran.
+    std::size_t steps = 0;    ///< How many ran, with those of callees.
 
     /// Whether selected code did what its IR did. After a trap, only the trap counts.
     bool is_matched_by(const run_result& code) const {
@@ -86,6 +157,28 @@ inline std::uint64_t junk_from(const environment& world, std::uint64_t salt) {
     return world.junk <= 1 ? 0 - world.junk : mix(mix(world.junk, salt), salt);
 }
 
+/// Makes a call. The caller's memory and its count of steps take on what the callee did.
+inline run_result run_call(environment& caller, std::size_t& steps, std::uint64_t address,
+                           std::vector<typed_value> arguments, std::vector<type_id> result_types) {
+    if (!caller.call) return {run_end::unsupported, {}, {}};
+    if (caller.depth_limit == 0) return {run_end::step_limit, {}, {}};
+    reference_memory memory = std::exchange(caller.memory, {});
+    environment callee = caller;
+    callee.memory = std::move(memory);
+    callee.arguments = std::move(arguments);
+    callee.result_types = std::move(result_types);
+    callee.first_slot += caller.frame_spacing;
+    callee.step_limit -= steps;
+    --callee.depth_limit;
+
+    run_result result = caller.call(address, callee);
+    caller.memory = std::move(result.memory);
+    steps += result.steps;
+    if (result.end == run_end::finished && result.returned.size() < callee.result_types.size())
+        result.end = run_end::malformed;
+    return result;
+}
+
 /// Runs one node or instruction, by building its formula on constants and then evaluating that.
 struct concrete_step {
     formula terms;
@@ -96,7 +189,9 @@ struct concrete_step {
     std::vector<std::uint64_t> values;
 
     concrete_step(const target_facts& facts, bool is_source)
-        : state(terms, facts), effects(terms, memory, is_source) {}
+        : state(terms, facts), effects(terms, memory, is_source) {
+        state.widest_read = max_bits;
+    }
 
     /// Works out every node, and performs the stores unless the step traps.
     void evaluate(environment& world, std::uint32_t flags) {
@@ -223,7 +318,7 @@ private:
         const instruction_model& instruction = within.instruction;
         const std::size_t end = first + instruction.operands.size;
         is_malformed_ |= !has_operands(operands_, first, instruction.operands.size);
-        operands_used_ = std::max(operands_used_, end);
+        if (end > operands_used_) operands_used_ = end;
         for (std::size_t i = 0; i < instruction.operands.size && !is_malformed_; ++i) {
             const operand_model& declared = *instruction.operands[i];
             is_malformed_ |= declared.is_register() != operands_[first + i].is_register();
@@ -297,6 +392,7 @@ private:
 // ---- ctisel/semantics/interpret/interpret_code.hpp
 // The reference interpreter for selected code, before its registers are allocated.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -311,11 +407,13 @@ template <class Code>
 class code_interpreter {
 public:
     code_interpreter(const target_facts& facts, const Code& code, const environment& world)
-        : target_(facts.target), code_(code), cpu_(facts, world) {}
+        : target_(facts.target), code_(code), cpu_(facts, world),
+          walk_({code.blocks().begin(), code.blocks().end()}, code.size()) {}
 
     run_result run() {
-        for (std::size_t steps = 0; !end_ && next_ < code_.size(); ++steps) {
-            if (steps == cpu_.world.step_limit) end_ = run_end::step_limit;
+        while (!end_ && next_ < code_.size()) {
+            if (const std::optional<taken_edge> edge = walk_.fall_to(next_)) run_phis(*edge);
+            if (result_.steps++ >= cpu_.world.step_limit) end_ = run_end::step_limit;
             result_.position = next_++;
             if (!end_) run_instruction(code_[result_.position]);
         }
@@ -356,22 +454,29 @@ private:
         }
     }
 
-    /// Above a narrow argument lies what its class promises, or else junk.
     void receive(const operand& into, const operand& which) {
         const auto position = static_cast<std::size_t>(which.value);
-        if (position >= cpu_.world.arguments.size() ||
-            into.register_class >= target_.catalog.classes.size) {
+        if (position >= cpu_.world.arguments.size()) {
+            end_ = run_end::malformed;
+        } else {
+            deliver(into, cpu_.world.arguments[position], which.id != 0);
+        }
+    }
+
+    /// Above a narrow value lies what its class promises, or else junk.
+    void deliver(const operand& into, typed_value arriving, bool is_high_half) {
+        if (into.register_class >= target_.catalog.classes.size) {
             end_ = run_end::malformed;
             return;
         }
-        const auto [type, given] = cpu_.world.arguments[position];
+        const auto [type, given] = arriving;
         const passing way = passing_of(type);
         const class_model& value_class = *target_.catalog.classes[into.register_class];
         const std::size_t held = value_class.find(type);
         const upper_bits upper =
             held == not_found ? upper_bits::unspecified : value_class.holds[held].upper;
         const unsigned bits = way.half_bits != 0 ? way.half_bits : way.bits;
-        const std::uint64_t value = given >> (which.id != 0 ? way.half_bits : 0) & low_mask(bits);
+        const std::uint64_t value = given >> (is_high_half ? way.half_bits : 0) & low_mask(bits);
         if (bits == 0) {
             end_ = run_end::unsupported;
         } else if (upper == upper_bits::sign) {
@@ -388,6 +493,7 @@ private:
         switch (step.end) {
         case step_end::went_on: break;
         case step_end::branched: return go_to(step.destination);
+        case step_end::called: return make_call(step.destination, extra);
         case step_end::returned: return give_back(extra);
         case step_end::used_table:
             if (step.destination < extra.size()) return go_to(extra[step.destination].id);
@@ -399,9 +505,36 @@ private:
         }
     }
 
-    void give_back(std::span<const operand> registers) {
+    /// Selected code names only classes, so a class stands for the widest type that calls pass in
+    /// it. This gives the types of the outputs or of the inputs.
+    std::vector<type_id> types_of(std::span<const operand> registers, bool are_outputs) const {
+        std::vector<type_id> types;
+        for (std::size_t i = 0; i < registers.size(); ++i) {
+            const operand& held = registers[i];
+            const bool is_pair = held.value == low_half_of_pair;
+            const type_model* widest = no_type;
+            for (std::size_t type = 1; type < target_.catalog.types.size; ++type) {
+                const type_goals& own = target_.goals.types[type];
+                if (own.for_calls == absent) continue;
+                const goal& way =
+                    target_.goals.goals[are_outputs ? own.for_arrivals : own.for_calls];
+                if (way.register_class == held.register_class &&
+                    is_pair == (way.kind == goal_kind::register_pair) &&
+                    target_.catalog.types[type]->bits > widest->bits)
+                    widest = target_.catalog.types[type];
+            }
+            types.push_back(widest->id);
+            if (is_pair) ++i;
+        }
+        return types;
+    }
+
+    /// Reads values of these types from all the registers, or ends the run as malformed.
+    std::vector<typed_value> gather(std::span<const operand> registers,
+                                    const std::vector<type_id>& types) {
+        std::vector<typed_value> values;
         std::size_t used = 0;
-        for (const type_id type : cpu_.world.result_types) {
+        for (const type_id type : types) {
             const passing way = passing_of(type);
             const std::size_t first = std::exchange(used, used + (way.half_bits != 0 ? 2 : 1));
             if (used > registers.size()) break;
@@ -409,28 +542,52 @@ private:
             if (way.half_bits != 0)
                 value = (value & low_mask(way.half_bits)) | cpu_[registers[first + 1]]
                                                                 << way.half_bits;
-            result_.returned.push_back(value & low_mask(way.bits));
+            values.push_back({type, value & low_mask(way.bits)});
         }
-        end_ = used == registers.size() ? run_end::finished : run_end::malformed;
+        if (used != registers.size()) end_ = run_end::malformed;
+        return values;
+    }
+
+    void give_back(std::span<const operand> registers) {
+        end_ = run_end::finished;
+        for (const typed_value& each : gather(registers, cpu_.world.result_types))
+            result_.returned.push_back(each.bits);
+    }
+
+    void make_call(std::uint64_t address, std::span<const operand> extra) {
+        const auto count =
+            static_cast<std::size_t>(std::ranges::count_if(extra, &operand::is_output));
+        const std::span<const operand> outputs = extra.first(count);
+        const std::span<const operand> inputs = extra.subspan(count);
+        const std::vector<typed_value> arguments = gather(inputs, types_of(inputs, false));
+        const std::vector<type_id> types = types_of(outputs, true);
+        if (end_) return;
+        const run_result callee = run_call(cpu_.world, result_.steps, address, arguments, types);
+        if (callee.end != run_end::finished) end_ = callee.end;
+        for (std::size_t i = 0, result = 0; i < count && !end_; ++i) {
+            const bool is_high_half = i != 0 && outputs[i - 1].value == low_half_of_pair;
+            deliver(outputs[i], {types[result], callee.returned[result]}, is_high_half);
+            if (is_high_half || outputs[i].value != low_half_of_pair) ++result;
+        }
+    }
+
+    void go_to(std::uint64_t label) {
+        const std::optional<taken_edge> edge = walk_.jump_to(label);
+        if (!edge) end_ = run_end::malformed;
+        if (edge) run_phis(*edge);
     }
 
     /// The block's phis all read before any of them writes.
-    void go_to(std::uint64_t label) {
-        std::uint32_t from = 0;
-        std::optional<std::size_t> start;
-        for (const block_start& block : code_.blocks()) {
-            if (block.first <= result_.position) from = block.label;
-            if (block.label == label) start = block.first;
-        }
-        if (!start) end_ = run_end::malformed;
+    void run_phis(const taken_edge& edge) {
+        next_ = edge.first;
         std::vector<std::pair<operand, std::uint64_t>> arriving;
-        for (next_ = start.value_or(0);
-             !end_ && next_ < code_.size() && code_[next_].code == opcode::phi; ++next_) {
-            const std::span<const operand> operands = code_[next_].operands;
-            std::size_t edge = 1;
-            while (edge + 1 < operands.size() && operands[edge].id != from) edge += 2;
-            if (edge + 1 >= operands.size()) end_ = run_end::malformed;
-            if (!end_) arriving.emplace_back(operands[0], cpu_[operands[edge + 1]]);
+        for (std::size_t i = edge.first; !end_ && i < edge.end && code_[i].code == opcode::phi;
+             ++i) {
+            const std::span<const operand> operands = code_[i].operands;
+            std::size_t input = 1;
+            while (input + 1 < operands.size() && operands[input].id != edge.from) input += 2;
+            if (input + 1 >= operands.size()) end_ = run_end::malformed;
+            if (!end_) arriving.emplace_back(operands[0], cpu_[operands[input + 1]]);
         }
         for (const auto& [place, value] : arriving) cpu_[place] = value;
     }
@@ -438,6 +595,7 @@ private:
     const target_model& target_;
     const Code& code_;
     reference_processor cpu_;
+    block_walk walk_;
     std::size_t next_ = 0;
     std::optional<run_end> end_;
     run_result result_;
@@ -463,7 +621,6 @@ run_result interpret_code(const Code& code, const environment& world) {
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -480,19 +637,39 @@ inline const term& find_use(const target_facts& facts, operation_id id) {
     return no_term;
 }
 
+/// An IR's blocks in layout order, with the empty ones.
+template <class Ir>
+std::vector<block_start> blocks_of(const Ir& ir) {
+    std::vector<block_start> blocks;
+    const auto last = [&] { return blocks.empty() ? no_block : blocks.back().label; };
+    const auto add_empty_blocks = [&]([[maybe_unused]] std::uint32_t position) {
+        if constexpr (empty_block_ir<Ir>)
+            while (ir.empty_block_after(last()) != no_block)
+                blocks.push_back({ir.empty_block_after(last()), position});
+    };
+    if constexpr (control_flow_ir<Ir>) {
+        for (std::uint32_t i = 0; i < ir.node_count(); ++i) {
+            const std::uint32_t label = ir.block(ir.node_at(i));
+            if (label == last()) continue;
+            add_empty_blocks(i);
+            blocks.push_back({label, i});
+        }
+    }
+    add_empty_blocks(static_cast<std::uint32_t>(ir.node_count()));
+    return blocks;
+}
+
 template <class Ir>
 class ir_interpreter {
 public:
     ir_interpreter(const target_facts& facts, const Ir& ir, environment world)
-        : facts_(facts), ir_(ir), world_(std::move(world)), cells_(ir.size()) {
-        if constexpr (control_flow_ir<Ir>)
-            for (std::size_t i = 0; i < ir.node_count(); ++i)
-                starts_.emplace(ir.block(ir.node_at(i)), i);
-    }
+        : facts_(facts), ir_(ir), world_(std::move(world)), cells_(ir.size()),
+          walk_(blocks_of(ir), ir.node_count()) {}
 
     run_result run() {
-        for (std::size_t steps = 0; !end_ && next_ < ir_.node_count(); ++steps) {
-            if (steps == world_.step_limit) end_ = run_end::step_limit;
+        while (!end_ && next_ < ir_.node_count()) {
+            if (const std::optional<taken_edge> edge = walk_.fall_to(next_)) run_phis(*edge);
+            if (result_.steps++ >= world_.step_limit) end_ = run_end::step_limit;
             result_.position = next_++;
             const node at = ir_.node_at(result_.position);
             const bool is_repeated = result_.position != 0 &&
@@ -507,6 +684,11 @@ public:
 private:
     using node = typename Ir::node;
 
+    struct result_of_node {
+        node source;
+        std::size_t number;
+    };
+
     /// A value outside its operation's domain does no harm until something depends on it.
     struct cell {
         std::uint64_t value = 0;
@@ -518,12 +700,24 @@ private:
         return id == operation_id::undefined || row_of(id).has(operation_row::takes_payload);
     }
 
-    unsigned bits_of_result(node at, std::size_t position) const {
-        type_id type = ir_.type(at);
+    type_id type_of(result_of_node value) const {
         if constexpr (multi_result_ir<Ir>)
-            if (position != 0) type = ir_.result_type(at, position);
+            if (value.number != 0) return ir_.result_type(value.source, value.number);
+        return ir_.type(value.source);
+    }
+
+    result_of_node source_of(node user, std::size_t position) const {
+        if constexpr (multi_result_ir<Ir>) {
+            const auto value = ir_.operand(user, position);
+            return {ir_.definition(value), ir_.result_number(value)};
+        } else {
+            return {ir_.operand(user, position), 0};
+        }
+    }
+
+    unsigned bits_of_result(node at, std::size_t position) const {
         const std::size_t number =
-            facts_.target.catalog.types.find(static_cast<std::uint64_t>(type));
+            facts_.target.catalog.types.find(static_cast<std::uint64_t>(type_of({at, position})));
         return number == not_found ? 0 : bits_of(*facts_.target.catalog.types[number]);
     }
 
@@ -535,14 +729,7 @@ private:
     /// A leaf is evaluated where it is used, since a phi may use one whose node has not run.
     cell operand(node of, std::size_t position) {
         if (position >= ir_.operand_count(of)) return malformed();
-        node source{};
-        std::size_t number = 0;
-        if constexpr (multi_result_ir<Ir>) {
-            source = ir_.definition(ir_.operand(of, position));
-            number = ir_.result_number(ir_.operand(of, position));
-        } else {
-            source = ir_.operand(of, position);
-        }
+        const auto [source, number] = source_of(of, position);
         if (ir_.index(source) + number >= cells_.size()) return malformed();
         if (is_leaf(ir_.operation(source))) return leaf(source);
         const cell& known = cells_[ir_.index(source) + number];
@@ -581,9 +768,10 @@ private:
     void run_node(node at) {
         using enum operation_id;
         const operation_id id = ir_.operation(at);
-        if constexpr (control_flow_ir<Ir>) block_ = ir_.block(at);
-        if (id == unknown || id == call) {
+        if (id == unknown) {
             end_ = run_end::unsupported;
+        } else if (id == call) {
+            make_call(at);
         } else if (id == jump_table) {
             const std::uint64_t index = needed(at, 0);
             if (!end_ && index >= ir_.operand_count(at) - 1) end_ = run_end::out_of_domain;
@@ -594,6 +782,22 @@ private:
                 result_.returned.push_back(needed(at, i));
         } else if (id != phi && !is_leaf(id)) {
             compute(at, id);
+        }
+    }
+
+    void make_call(node at) {
+        const std::uint64_t address = needed(at, 0);
+        std::vector<typed_value> arguments;
+        for (std::size_t i = 1; i < ir_.operand_count(at) && !end_; ++i)
+            arguments.push_back({type_of(source_of(at, i)), needed(at, i)});
+        std::vector<type_id> types;
+        for (std::size_t i = 0; i < result_count(at); ++i) types.push_back(type_of({at, i}));
+        if (end_) return;
+        const run_result callee = run_call(world_, result_.steps, address, arguments, types);
+        if (callee.end != run_end::finished) end_ = callee.end;
+        for (std::size_t i = 0; i < types.size() && !end_; ++i) {
+            const unsigned bits = bits_of_result(at, i);
+            cells_[ir_.index(at) + i] = {callee.returned[i] & low_mask(bits), bits, false};
         }
     }
 
@@ -617,6 +821,11 @@ private:
         }
         for (std::size_t i = 0; i < result_count(at); ++i)
             use.result_bits[i] = bits_of_result(at, i);
+        // A meaning may be wider inside, but a cell holds only 64 bits.
+        for (const unsigned bits : use.result_bits)
+            if (bits > max_bits) step.terms.give_up(obstacle::unsupported_type);
+        for (const node_id given : use.operands)
+            if (step.terms.bits(given) > max_bits) step.terms.give_up(obstacle::unsupported_type);
         const frame outside{no_instruction, no_pattern};
         expression_reader(step.state, step.effects, step.obligations, outside).perform(own, use);
         if (!end_ && step.terms.obstacle != obstacle::none) end_ = run_end::unsupported;
@@ -639,21 +848,23 @@ private:
         }
     }
 
-    /// The block's phis all read before any of them writes.
     void go_to(std::uint64_t label) {
-        const auto start = starts_.find(label);
-        if (start == starts_.end()) return static_cast<void>(malformed());
-        next_ = start->second;
+        const std::optional<taken_edge> edge = walk_.jump_to(label);
+        if (!edge) return static_cast<void>(malformed());
+        run_phis(*edge);
+    }
+
+    /// The block's phis all read before any of them writes.
+    void run_phis(const taken_edge& edge) {
+        next_ = edge.first;
         std::vector<std::pair<std::size_t, cell>> arriving;
-        if constexpr (control_flow_ir<Ir>) {
-            for (std::size_t i = next_; i < ir_.node_count() && ir_.block(ir_.node_at(i)) == label;
-                 ++i) {
-                const node at = ir_.node_at(i);
-                if (ir_.operation(at) != operation_id::phi) continue;
-                std::size_t edge = 0;
-                while (edge < ir_.operand_count(at) && operand(at, edge).value != block_) edge += 2;
-                arriving.emplace_back(ir_.index(at), operand(at, edge + 1));
-            }
+        for (std::size_t i = edge.first; i < edge.end; ++i) {
+            const node at = ir_.node_at(i);
+            if (ir_.operation(at) != operation_id::phi) continue;
+            std::size_t input = 0;
+            while (input < ir_.operand_count(at) && operand(at, input).value != edge.from)
+                input += 2;
+            arriving.emplace_back(ir_.index(at), operand(at, input + 1));
         }
         for (const auto& [index, value] : arriving) cells_[index] = value;
     }
@@ -662,9 +873,8 @@ private:
     const Ir& ir_;
     environment world_;
     std::vector<cell> cells_;
-    std::map<std::uint64_t, std::size_t> starts_;
+    block_walk walk_;
     std::size_t next_ = 0;
-    std::uint64_t block_ = 0;
     std::optional<run_end> end_;
     run_result result_;
 };
@@ -684,6 +894,134 @@ run_result interpret_ir(const Ir& ir, const environment& world) {
 }
 
 } // namespace ctisel::inline v1
+
+// ---- ctisel/semantics/prove/escaping.hpp
+// Keeps a user's text from being read as SMT-LIB, as a line of a report, or as a shell command.
+
+#include <string>
+#include <string_view>
+
+namespace ctisel::inline v1::detail::semantics {
+
+/// Writes `\xNN` for a control character and, if it is to be ASCII, for every byte above that
+/// range. Backslashes are doubled, so distinct texts stay distinct.
+inline std::string on_one_line(std::string_view plain, bool is_ascii = false) {
+    std::string line;
+    for (const char letter : plain) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if (byte < ' ' || byte == 0x7f || (is_ascii && byte > 0x7f)) {
+            line.append("\\x").append(hex_byte(letter).view());
+        } else {
+            line.append(letter == '\\' ? 2 : 1, letter);
+        }
+    }
+    return line;
+}
+
+/// Symbols are only ever the numbers of nodes, so a comment is the one place for a user's text.
+inline std::string smt_comment(std::string_view plain) {
+    return "; " + on_one_line(plain, true) + "\n";
+}
+
+/// One word for a POSIX shell.
+inline std::string shell_word(std::string_view plain) {
+    std::string word = "'";
+    for (const char letter : plain) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return word + "'";
+}
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/prove/options.hpp
+// The command line of a proof program.
+
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ctisel::inline v1::detail::semantics {
+
+inline constexpr std::string_view prove_usage =
+    "Proves that a ctisel target computes the right things.\n"
+    "\n"
+    "options:\n"
+    "  --rule TEXT        only the rules whose names contain TEXT\n"
+    "  --timeout SECONDS  for each call of the solver (default 20)\n"
+    "  --z3 PROGRAM       the solver (default z3)\n"
+    "  --smt-lib          print the problems instead of solving them\n"
+    "  --test INPUTS      try that many inputs on each rule instead of proving it\n"
+    "  --help, --version  print this text, or the version\n"
+    "\n"
+    "A value may also follow an equals sign, as in --timeout=5.\n"
+    "The exit status is 1 if something is refuted, and 2 for any other failure.\n";
+
+struct prove_options {
+    std::string_view filter;
+    std::string_view z3 = "z3";
+    unsigned seconds = 20;
+    std::uint64_t inputs = 0;
+    bool prints = false;
+    bool shows_help = false;
+    bool shows_version = false;
+    std::string mistake; ///< What is wrong with the command line, if anything is.
+
+    /// The member that an option without a value sets, or null.
+    bool* switch_for(std::string_view option) {
+        return option == "--smt-lib"   ? &prints
+               : option == "--help"    ? &shows_help
+               : option == "--version" ? &shows_version
+                                       : nullptr;
+    }
+
+    static bool takes_value(std::string_view option) {
+        return option == "--rule" || option == "--z3" || option == "--timeout" ||
+               option == "--test";
+    }
+
+    void set(std::string_view option, std::string_view value) {
+        if (option == "--rule") filter = value;
+        if (option == "--z3") z3 = value;
+        if (option == "--timeout") set_positive(seconds, option, value);
+        if (option == "--test") set_positive(inputs, option, value);
+    }
+
+private:
+    template <class Number>
+    void set_positive(Number& number, std::string_view option, std::string_view digits) {
+        const char* start = digits.data();
+        const char* end = start + digits.size();
+        const auto [stop, error] = std::from_chars(start, end, number);
+        if (error != std::errc{} || stop != end || number == 0)
+            mistake = std::string(option) + " takes a positive whole number, not \"" +
+                      on_one_line(digits) + "\"";
+    }
+};
+
+inline prove_options parse_options(int count, const char* const* words) {
+    prove_options options;
+    for (int i = 1; i < count && options.mistake.empty(); ++i) {
+        const std::string_view word = words[i];
+        const std::string_view option = word.substr(0, word.find('='));
+        const bool has_value = option.size() != word.size();
+        if (bool* const is_on = options.switch_for(option)) {
+            *is_on = true;
+            if (has_value) options.mistake = std::string(option) + " takes no value";
+        } else if (!prove_options::takes_value(option)) {
+            options.mistake = "unknown option \"" + on_one_line(word) + "\"";
+        } else if (has_value) {
+            options.set(option, word.substr(option.size() + 1));
+        } else if (++i < count) {
+            options.set(option, words[i]);
+        } else {
+            options.mistake = std::string(option) + " needs a value";
+        }
+    }
+    return options;
+}
+
+} // namespace ctisel::inline v1::detail::semantics
 
 // ---- ctisel/semantics/prove/smt_lib.hpp
 // Writes a rule as two SMT-LIB problems: whether it can apply, and whether it can be wrong.
@@ -754,7 +1092,7 @@ public:
         std::string script;
         bool has_floats = false;
         for (std::size_t i = 0; i < terms_.size; ++i) {
-            if (!is_used[i]) continue;
+            if (!is_used[i] || terms_.nodes[i].is_high_word) continue;
             has_floats |= is_float_operation(terms_.nodes[i].operation);
             script += define(i);
         }
@@ -792,7 +1130,14 @@ private:
         const string declared = list_of("declare-const", {self, sort});
         if (node.operation == argument) {
             const auto& variable = terms_.variables[static_cast<std::size_t>(node.value)];
-            return declared + " ; " + string(variable.name.view()) + "\n";
+            return declared + " " + smt_comment(variable.name.view());
+        }
+        if (node.operation == constant && node.bits > max_bits) {
+            const string high = number(terms_.nodes[position + 1].value, node.bits - max_bits);
+            return list_of("define-fun",
+                           {self, "()", sort,
+                            list_of("concat", {high, number(node.value, max_bits)})}) +
+                   "\n";
         }
         if (const string rest = remainder_by_quotient(node); !rest.empty())
             return list_of("define-fun", {self, "()", sort, rest}) + "\n";
@@ -960,12 +1305,13 @@ class solver {
 public:
     explicit solver(std::string program = "z3", unsigned seconds = 20)
         : program_(std::move(program)), seconds_(seconds) {
+        std::filesystem::path parent = std::filesystem::temp_directory_path(folder_error_);
+        // A relative path could look like an option.
+        if (!folder_error_) parent = std::filesystem::absolute(parent, folder_error_);
         std::random_device entropy;
-        std::error_code error;
-        while (!error && folder_.empty()) {
-            const auto place = std::filesystem::temp_directory_path(error) /
-                               ("ctisel-" + std::to_string(entropy()));
-            if (!error && std::filesystem::create_directory(place, error)) folder_ = place;
+        while (!folder_error_ && folder_.empty()) {
+            const auto place = parent / ("ctisel-" + std::to_string(entropy()));
+            if (std::filesystem::create_directory(place, folder_error_)) folder_ = place;
         }
     }
     solver(const solver&) = delete;
@@ -975,15 +1321,49 @@ public:
         std::filesystem::remove_all(folder_, ignored);
     }
 
-    /// All that the solver prints, or the shell's complaint if it cannot be run.
+    /// All that the solver prints, or else why it could not be run.
     std::string run(const std::string& script) const {
-        if (folder_.empty()) return "no temporary folder could be made";
-        const std::filesystem::path input = folder_ / "problem.smt2";
+        const std::string failure = write_problem(script);
+        return failure.empty() ? solve_problem() : failure;
+    }
+
+    /// Why the solver cannot be used, and what to do about it. It is empty if the solver works.
+    std::string failure() const {
+        std::string reason = write_problem("(check-sat)\n");
+        if (reason.empty() && !solve_problem().starts_with("sat"))
+            reason = "cannot run " + detail::semantics::on_one_line(program_) +
+                     "; install z3, or name it with --z3";
+        return reason;
+    }
+
+    bool works() const { return failure().empty(); }
+
+private:
+    std::filesystem::path problem_file() const { return folder_ / "problem.smt2"; }
+
+    /// Returns what went wrong, if anything did.
+    std::string write_problem(const std::string& script) const {
+        const std::string remedy = "; set TMPDIR to a folder that can be written";
+        if (folder_.empty())
+            return "cannot make a temporary folder: " + folder_error_.message() + remedy;
+        std::ofstream file(problem_file());
+        file << script;
+        file.close();
+        if (file) return {};
+        return "cannot write the temporary file " +
+               detail::semantics::on_one_line(problem_file().string()) + remedy;
+    }
+
+    std::string solve_problem() const {
+        using detail::semantics::shell_word;
         const std::filesystem::path output = folder_ / "answer.txt";
-        std::ofstream(input) << script;
-        const std::string command = quoted(program_) + " -T:" + std::to_string(seconds_) + " " +
-                                    quoted(input.string()) + " > " + quoted(output.string()) +
-                                    " 2>&1";
+        // If the shell fails, the last problem's answer must not be taken for this one's.
+        std::error_code error;
+        std::filesystem::remove(output, error);
+        if (error) return "cannot remove a temporary file: " + error.message();
+        const std::string command = shell_word(program_) + " -T:" + std::to_string(seconds_) + " " +
+                                    shell_word(problem_file().string()) + " > " +
+                                    shell_word(output.string()) + " 2>&1";
         // NOLINTNEXTLINE(cert-env33-c, concurrency-mt-unsafe): the standard has no other way.
         if (std::system(command.c_str()) == -1) return "no process could be started";
         std::ostringstream answer;
@@ -991,18 +1371,10 @@ public:
         return answer.str();
     }
 
-    bool works() const { return run("(check-sat)\n").starts_with("sat"); }
-
-private:
-    static std::string quoted(const std::string& word) {
-        std::string safe = "'";
-        for (const char c : word) safe += c == '\'' ? std::string("'\\''") : std::string(1, c);
-        return safe + "'";
-    }
-
     std::string program_;
     unsigned seconds_;
     std::filesystem::path folder_;
+    std::error_code folder_error_;
 };
 
 } // namespace ctisel::inline v1
@@ -1061,7 +1433,7 @@ inline counterexample replay(const verification_condition& condition, const std:
     return tester.difference();
 }
 
-inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, const solver& z3) {
+rule_proof prove_rule(const target_facts& facts, const auto& rule, const solver& z3) {
     using enum proof_status;
     const verification_condition condition(facts, rule);
     const auto outcome = [&](proof_status status, std::string reason = {}) {
@@ -1101,14 +1473,13 @@ inline rule_proof prove_rule(const target_facts& facts, const rule_model& rule, 
 } // namespace detail::semantics
 
 /// Calls `visit(const rule_proof&)` for each rule, and each alternative of its pattern, whose name
-/// contains `filter`.
+/// contains `filter`, and then for each such claim of the convention.
 template <class Target, class Visit>
 void prove_rules(const solver& z3, Visit visit, std::string_view filter = {}) {
     using namespace detail::semantics;
     if constexpr (!structure_verdict<Target>::diagnose()) {
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules)
-            if (rule->name.view().find(filter) != std::string_view::npos)
-                visit(prove_rule(facts_of<Target>, *rule, z3));
+        for_each_subject<Target>(
+            filter, [&](const auto& rule) { visit(prove_rule(facts_of<Target>, rule, z3)); });
     }
 }
 
@@ -1118,80 +1489,43 @@ template <class Target>
 void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
     using namespace detail::semantics;
     if constexpr (!structure_verdict<Target>::diagnose()) {
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules) {
-            if (rule->name.view().find(filter) == std::string_view::npos) continue;
-            const verification_condition condition(facts_of<Target>, *rule);
-            out << "; " << rule->name.view();
+        for_each_subject<Target>(filter, [&](const auto& rule) {
+            const verification_condition condition(facts_of<Target>, rule);
+            const std::string name(rule.name.view());
             if (condition.terms.obstacle != obstacle::none) {
-                out << " is unchecked: " << obstacle_in(condition) << "\n\n";
+                out << smt_comment(name + " is unchecked: " + obstacle_in(condition)) << "\n";
             } else {
-                out << "\n"
-                    << premise_script(condition) << "(reset)\n"
+                out << smt_comment(name) << premise_script(condition) << "(reset)\n"
                     << refutation_script(condition) << "(reset)\n\n";
             }
-        }
+        });
     }
 }
 
 } // namespace ctisel::inline v1
 
-// ---- ctisel/semantics/prove/prove_command.hpp
-// The command line of the programs that `ctisel_add_proof` makes.
+// ---- ctisel/support/version.hpp
+// The release. CMakeLists.txt reads it from here, since the headers must know it without CMake.
 
-#include <charconv>
+#include <string_view>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::string_view release_version = "0.1.0";
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/semantics/prove/prove_command.hpp
+// The `main` of the programs that `ctisel_add_proof` makes.
+
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace ctisel::inline v1 {
 namespace detail::semantics {
-
-inline constexpr std::string_view prove_usage =
-    "options:\n"
-    "  --rule TEXT        only the rules whose names contain TEXT\n"
-    "  --timeout SECONDS  for each call of the solver (default 20)\n"
-    "  --z3 PROGRAM       the solver (default z3)\n"
-    "  --smt-lib          print the problems instead of solving them\n"
-    "  --test INPUTS      try that many inputs on each rule instead of proving it\n";
-
-struct prove_options {
-    std::string_view filter;
-    std::string_view z3 = "z3";
-    unsigned seconds = 20;
-    std::uint64_t inputs = 0;
-    bool prints = false;
-};
-
-template <class Number>
-bool parse_positive(std::string_view digits, Number& number) {
-    const char* start = digits.data();
-    const char* end = start + digits.size();
-    const auto [stop, error] = std::from_chars(start, end, number);
-    return error == std::errc{} && stop == end && number != 0;
-}
-
-inline std::optional<prove_options> parse_options(int count, const char* const* words) {
-    prove_options options;
-    for (int i = 1; i < count; ++i) {
-        const std::string_view option = words[i];
-        if (option == "--smt-lib") {
-            options.prints = true;
-        } else if (++i == count) {
-            return {};
-        } else if (option == "--rule") {
-            options.filter = words[i];
-        } else if (option == "--z3") {
-            options.z3 = words[i];
-        } else if (!(option == "--timeout" && parse_positive(words[i], options.seconds)) &&
-                   !(option == "--test" && parse_positive(words[i], options.inputs))) {
-            return {};
-        }
-    }
-    return options;
-}
 
 /// A family member's name without scopes, and with `_` for each DSL word among its arguments.
 inline std::string short_name(std::string_view spelling) {
@@ -1210,17 +1544,19 @@ inline std::string short_name(std::string_view spelling) {
 
 /// Starts a line about a `rule_test` or a `rule_proof`.
 inline std::ostream& start_line(std::ostream& out, const auto& outcome) {
-    if (outcome.where.line != 0) out << outcome.where.file << ':' << outcome.where.line << ": ";
-    out << short_name(outcome.rule.view());
+    if (outcome.where.line != 0)
+        out << on_one_line(outcome.where.file) << ':' << outcome.where.line << ": ";
+    out << on_one_line(short_name(outcome.rule.view()));
     if (outcome.alternative != 0) out << " (alternative " << outcome.alternative + 1 << ')';
     return out << ": ";
 }
 
 template <class Target>
-int run_proofs(const prove_options& options, std::size_t total, std::ostream& out) {
+int run_proofs(const prove_options& options, std::size_t total, std::ostream& out,
+               std::ostream& errors) {
     const solver z3(std::string(options.z3), options.seconds);
-    if (!z3.works()) {
-        out << "cannot run " << options.z3 << "; install z3, or name it with --z3\n";
+    if (const std::string failure = z3.failure(); !failure.empty()) {
+        errors << failure << '\n';
         return 2;
     }
     constexpr std::string_view titles[] = {"proved", "refuted", "timed out", "unchecked",
@@ -1232,8 +1568,8 @@ int run_proofs(const prove_options& options, std::size_t total, std::ostream& ou
         const auto status = static_cast<std::size_t>(proof.status);
         ++counts[status];
         if (proof.status != proof_status::proved) {
-            start_line(out, proof)
-                << titles[status] << (proof.reason.empty() ? "" : ": ") << proof.reason << '\n';
+            start_line(out, proof) << titles[status] << (proof.reason.empty() ? "" : ": ")
+                                   << on_one_line(proof.reason) << '\n';
         } else if (proof.is_identity) {
             ++identities;
         }
@@ -1253,49 +1589,67 @@ int run_tests(const prove_options& options, std::ostream& out) {
     std::size_t failed = 0;
     std::size_t unchecked = 0;
     std::uint64_t inputs = 0;
-    for (const rule_model* rule : members_of<Target>.rules) {
-        if (rule->name.view().find(options.filter) == std::string_view::npos) continue;
-        const rule_test test = test_rule(facts_of<Target>, *rule, options.inputs);
+    for_each_subject<Target>(options.filter, [&](const auto& rule) {
+        const rule_test test = test_rule(facts_of<Target>, rule, options.inputs);
         inputs += test.inputs_tried;
         ++(test.failed() ? failed : test.obstacle != obstacle::none ? unchecked : passed);
         if (test.obstacle != obstacle::none) {
-            start_line(out, test) << describe(test.obstacle) << ' ' << test.culprit.view() << '\n';
+            start_line(out, test) << describe(test.obstacle) << ' '
+                                  << on_one_line(test.culprit.view()) << '\n';
         } else if (test.failed()) {
-            start_line(out, test) << describe(test.difference).view() << '\n';
+            start_line(out, test) << on_one_line(describe(test.difference).view()) << '\n';
         }
-    }
+    });
     out << passed << " passed, " << failed << " failed, " << unchecked << " unchecked, on "
         << inputs << " inputs\n";
     return failed != 0 ? 1 : 0;
 }
 
+template <class Target>
+int run_command(const prove_options& options, std::ostream& out, std::ostream& errors) {
+    if (!options.mistake.empty()) {
+        errors << options.mistake << "; --help lists the options\n";
+        return 2;
+    }
+    if (options.shows_help || options.shows_version) {
+        if (options.shows_help) {
+            out << prove_usage;
+        } else {
+            out << "ctisel " << release_version << '\n';
+        }
+        return 0;
+    }
+    std::size_t total = 0;
+    for_each_subject<Target>(options.filter, [&](const auto& /*rule*/) { ++total; });
+    if (total == 0) {
+        errors << "no rule's name contains \"" << on_one_line(options.filter) << "\"\n";
+        return 2;
+    }
+    if (options.inputs != 0) return run_tests<Target>(options, out);
+    if (!options.prints) return run_proofs<Target>(options, total, out, errors);
+    write_smt_lib<Target>(out, options.filter);
+    return 0;
+}
+
 } // namespace detail::semantics
 
-/// A whole `main`. Returns 1 if a rule is refuted, and 2 for a bad option or a failing solver.
+/// A whole `main`. Returns 1 if a rule is refuted, and 2 for a bad option, a failing solver or
+/// output that cannot be written. Complaints go to `out` too, unless that is the standard output.
 template <class Target>
 int prove_command(int argc, const char* const* argv, std::ostream& out = std::cout) {
     using namespace detail::semantics;
-    const std::optional<prove_options> options = parse_options(argc, argv);
-    if (!options) {
-        out << prove_usage;
-        return 2;
-    }
-    if constexpr (!structure_verdict<Target>::diagnose()) {
-        std::size_t total = 0;
-        for (const detail::rule_model* rule : detail::members_of<Target>.rules)
-            if (rule->name.view().find(options->filter) != std::string_view::npos) ++total;
-        if (total == 0) {
-            out << "no rule's name contains \"" << options->filter << "\"\n";
-            return 2;
-        }
-        if (options->inputs != 0) return run_tests<Target>(*options, out);
-        if (!options->prints) return run_proofs<Target>(*options, total, out);
-        write_smt_lib<Target>(out, options->filter);
-    }
-    return 0;
+    int status = 0;
+    if constexpr (!structure_verdict<Target>::diagnose())
+        status = run_command<Target>(parse_options(argc, argv), out,
+                                     &out == &std::cout ? std::cerr : out);
+    if (out.flush()) return status;
+    std::cerr << "cannot write the output\n";
+    return 2;
 }
 
 } // namespace ctisel::inline v1
 
 // ---- ctisel/semantics.hpp
 // Checks of what rules compute: tests in the compiler or at run time, proofs, and interpreters.
+
+#pragma GCC diagnostic pop

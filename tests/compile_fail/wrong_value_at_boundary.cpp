@@ -17,7 +17,9 @@ using b = in<"b", GPR>;
 using sum = op::add<a, b>;
 using overflows = op::slt<op::bit_and<op::bit_xor<a, sum>, op::bit_xor<b, sum>>, lit<0>>;
 
-struct CMN : instruction<meaning<set<N, op::slt<sum, lit<0>>>, set<Z, op::eq<sum, lit<0>>>, set<V, overflows>>> {};
+struct CMN
+    : instruction<
+          meaning<set<N, op::slt<sum, lit<0>>>, set<Z, op::eq<sum, lit<0>>>, set<V, overflows>>> {};
 struct SETGE : instruction<meaning<set<out<"d", BIT>, op::eq<N, V>>>> {};
 struct SETEQ : instruction<meaning<set<out<"d", BIT>, Z>>> {};
 

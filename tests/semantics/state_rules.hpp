@@ -1,5 +1,6 @@
-// Rules that are right or wrong in more than their values: in what they leave in reserved registers,
-// in where they may trap, and in when they read an operand. Each right one is named `keeps_...`.
+// Rules that are right or wrong in more than their values: in what they leave in reserved
+// registers, in where they may trap, and in when they read an operand. Each right one is named
+// `keeps_...`.
 #pragma once
 
 #include <ctisel/dsl.hpp>

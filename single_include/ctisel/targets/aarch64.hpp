@@ -4,6 +4,9 @@
 
 #include <ctisel/ctisel.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/targets/aarch64/layout.hpp
 // Writes an instruction word as the manual draws it: its fields, from bit 31 down to bit 0.
 
@@ -104,14 +107,17 @@ struct GPR32 : register_class<holds<i32>, parts_of<GPR64>, bank<"w">, call_class
 /// 32-bit instructions write this class. The upper half is zero.
 struct GPR32Z : register_class<holds<zero_extended<i32>>, parts_of<GPR64>, bank<"w">, default_class> {};
 /// It holds a truth value that is not in the flags. The whole register is 0 or 1.
-struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GPR64>, bank<"w">> {};
+struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GPR64>, bank<"w">, default_class> {};
+/// A truth value arrives in this class, since the ABI leaves open what lies above a bool's byte.
+struct LOW_BIT : register_class<holds<i1>, parts_of<GPR64>, bank<"w">, arrival_class> {};
 
 struct FPR64 : register_class<holds<f64>, bank<"d", "d31">> {};
 struct FPR32 : register_class<holds<f32>, parts_of<FPR64>, bank<"s", "s31">> {};
 
 // These two only serve to count bits.
 struct VPR64 : register_class<holds<i64>, parts_of<FPR64>, bank<"v", "v31">> {};
-struct FPR8  : register_class<holds<zero_extended<i8>>, parts_of<FPR64>, bank<"b", "b31">> {};
+/// It is as wide as an `f64`, so that copies and spills move the zeros above its byte too.
+struct FPR8  : register_class<holds<zero_extended<i8>, f64>, parts_of<FPR64>, bank<"b", "b31">> {};
 // clang-format on
 
 struct NF : flag<> {};
@@ -125,7 +131,7 @@ using clobbers_flags = clobbers<NF, ZF, CF, VF>;
 struct condition : nonterminal<holds<i1>> {};
 
 using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, GPR32_ZR, FPR64,
-                               FPR32, FPR8, VPR64, hardwired<"xzr", 0>>;
+                               FPR32, FPR8, VPR64, LOW_BIT, hardwired<"xzr", 0>>;
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -548,9 +554,9 @@ using logic = group<logic_at<w32>, logic_at<w64>>;
 
 namespace ctisel::inline v1::aarch64 {
 
-template <fixed_string Suffix, int Code, class Holds>
-using condition_code =
-    form<condition, assembly<Suffix>, meaning<Holds>, encoding<piece<"code", lit<Code>>>>;
+template <fixed_string Suffix, fixed_string Opposite, int Code, class Holds>
+using condition_code = form<condition, assembly<Suffix>, opposite_assembly<Opposite>,
+                            meaning<Holds>, encoding<piece<"code", lit<Code>>>>;
 
 using cond = bits<4, piece_of<cc, "code">>;
 using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
@@ -567,20 +573,20 @@ template <class A, class B>
 using logic_flags = flags_of<op::bit_and<A, B>, lit<0, i1>, lit<0, i1>>;
 
 // clang-format off
-struct EQ : condition_code<"eq", 0b0000, ZF> {};
-struct NE : condition_code<"ne", 0b0001, op::bit_not<ZF>> {};
-struct HS : condition_code<"hs", 0b0010, CF> {};
-struct LO : condition_code<"lo", 0b0011, op::bit_not<CF>> {};
-struct MI : condition_code<"mi", 0b0100, NF> {};
-struct PL : condition_code<"pl", 0b0101, op::bit_not<NF>> {};
-struct VS : condition_code<"vs", 0b0110, VF> {};
-struct VC : condition_code<"vc", 0b0111, op::bit_not<VF>> {};
-struct HI : condition_code<"hi", 0b1000, op::bit_and<CF, op::bit_not<ZF>>> {};
-struct LS : condition_code<"ls", 0b1001, op::bit_or<op::bit_not<CF>, ZF>> {};
-struct GE : condition_code<"ge", 0b1010, op::eq<NF, VF>> {};
-struct LT : condition_code<"lt", 0b1011, op::ne<NF, VF>> {};
-struct GT : condition_code<"gt", 0b1100, op::bit_and<op::bit_not<ZF>, op::eq<NF, VF>>> {};
-struct LE : condition_code<"le", 0b1101, op::bit_or<ZF, op::ne<NF, VF>>> {};
+struct EQ : condition_code<"eq", "ne", 0b0000, ZF> {};
+struct NE : condition_code<"ne", "eq", 0b0001, op::bit_not<ZF>> {};
+struct HS : condition_code<"hs", "lo", 0b0010, CF> {};
+struct LO : condition_code<"lo", "hs", 0b0011, op::bit_not<CF>> {};
+struct MI : condition_code<"mi", "pl", 0b0100, NF> {};
+struct PL : condition_code<"pl", "mi", 0b0101, op::bit_not<NF>> {};
+struct VS : condition_code<"vs", "vc", 0b0110, VF> {};
+struct VC : condition_code<"vc", "vs", 0b0111, op::bit_not<VF>> {};
+struct HI : condition_code<"hi", "ls", 0b1000, op::bit_and<CF, op::bit_not<ZF>>> {};
+struct LS : condition_code<"ls", "hi", 0b1001, op::bit_or<op::bit_not<CF>, ZF>> {};
+struct GE : condition_code<"ge", "lt", 0b1010, op::eq<NF, VF>> {};
+struct LT : condition_code<"lt", "ge", 0b1011, op::ne<NF, VF>> {};
+struct GT : condition_code<"gt", "le", 0b1100, op::bit_and<op::bit_not<ZF>, op::eq<NF, VF>>> {};
+struct LE : condition_code<"le", "gt", 0b1101, op::bit_or<ZF, op::ne<NF, VF>>> {};
 
 template <class Row, class W, fixed_string Kind, fixed_string Text, class Second, class Flags, class Layout>
 using comparison = instruction<name<Row::title, W::suffix, Kind>, assembly<Row::mnemonic, " $rn, ", Text>,
@@ -1072,34 +1078,39 @@ template <class From = here> using jump_word = layout<binary<"000101">, words_to
 /// Beyond its reach, a conditional branch becomes its opposite, which skips a B.
 template <class Near, class Opposite>
 using near_or_far = encoding<relaxed<Near, group<Opposite, jump_word<op::add<here, lit<4>>>>>>;
+/// The text of that, for a branch with an offset of so many bits. The opposite's label is left out.
+template <unsigned Width, fixed_string... Opposite>
+using far_text = far_assembly<(2U << Width), (2U << Width) - 8, Opposite..., " 1f\nb $to\n1:">;
 
 struct B : instruction<assembly<"b $to">, pattern<op::jump<destination>>, encoding<jump_word<>>> {};
 
-struct Bcc : instruction<assembly<"b.$cc $to">, pattern<op::branch<cc, destination>>,
+struct Bcc : instruction<assembly<"b.$cc $to">, far_text<19, "b.$!cc">, pattern<op::branch<cc, destination>>,
     near_or_far<layout<binary<"01010100">, words_to<19, destination>, binary<"0">, cond>,
                 layout<binary<"01010100">, bits<19, lit<2>>, binary<"0">, inverted_cond>>> {};
 
-template <fixed_string Name, fixed_string Mnemonic, int Op, template <class...> class Predicate, class W>
+template <fixed_string Name, fixed_string Mnemonic, fixed_string Opposite, int Op, template <class...> class Predicate,
+          class W>
 using compare_and_branch = instruction<name<Name, W::suffix>, assembly<Mnemonic, " $rn, $to">,
-    pattern<op::branch<Predicate<rn<W>, lit<0>>, destination>>,
+    far_text<19, Opposite, " $rn,">, pattern<op::branch<Predicate<rn<W>, lit<0>>, destination>>,
     near_or_far<layout<sf<W>, binary<"011010">, bits<1, lit<Op>>, words_to<19, destination>, rn<W>>,
                 layout<sf<W>, binary<"011010">, bits<1, lit<1 - Op>>, bits<19, lit<2>>, rn<W>>>>;
 
-template <class W> struct CBZ  : compare_and_branch<"CBZ",  "cbz",  0, op::eq, W> {};
-template <class W> struct CBNZ : compare_and_branch<"CBNZ", "cbnz", 1, op::ne, W> {};
+template <class W> struct CBZ  : compare_and_branch<"CBZ",  "cbz",  "cbnz", 0, op::eq, W> {};
+template <class W> struct CBNZ : compare_and_branch<"CBNZ", "cbnz", "cbz",  1, op::ne, W> {};
 
 using bit_number = imm<"bit", i64, range<0, 63>>;
 
 template <int Op, class Offset, class B5 = slice<bit_number, 5>, class B40 = slice<bit_number, 4, 0>>
 using bit_test = layout<bits<1, B5>, binary<"011011">, bits<1, lit<Op>>, bits<5, B40>, Offset, rn<w64>>;
 
-template <fixed_string Mnemonic, int Op>
-using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, conditional_terminator,
+template <fixed_string Mnemonic, fixed_string Opposite, int Op>
+using test_and_branch = instruction<assembly<Mnemonic, " $rn, #$bit, $to">, far_text<14, Opposite, " $rn, #$bit,">,
+    conditional_terminator,
     meaning<op::branch<op::eq<op::bit_and<op::lshr<rn<w64>, bit_number>, lit<1>>, lit<Op>>, destination>>,
     near_or_far<bit_test<Op, words_to<14, destination>>, bit_test<1 - Op, bits<14, lit<2>>>>>;
 
-struct TBZ  : test_and_branch<"tbz",  0> {};
-struct TBNZ : test_and_branch<"tbnz", 1> {};
+struct TBZ  : test_and_branch<"tbz",  "tbnz", 0> {};
+struct TBNZ : test_and_branch<"tbnz", "tbz",  1> {};
 
 template <class Test, class... Branch>
 using branch_if = rule<op::branch<Test, destination>, emit<Branch..., destination>>;
@@ -1365,18 +1376,23 @@ template <class W>
 using far_slot = emit<at_offset<size_of<W>>, scratch, low_twelve<arg<1>>>;
 using go_far = emit<ADDSUBri<ADD, w64, 12>, scratch, stack_top, high_twelve<arg<1>>>;
 
+using far_offsets = range<0, 0xFFFFFF>;
+
 // clang-format off
-template <class W, class Copy, class Class = typename W::or_zero, class Near = range<0, (4095 << size_of<W>)>>
-using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>,
-                         to_spill<Class, Near, emit<STR<W>, near_slot<W>, arg<0>>>,
-                         to_spill<Class, go_far, emit<STR<W>, far_slot<W>, arg<0>>>,
+template <class W, class Class, class Near = range<0, (4095 << size_of<W>)>>
+using spilled_as = group<to_spill<Class, Near, emit<STR<W>, near_slot<W>, arg<0>>>,
+                         to_spill<Class, far_offsets, go_far, emit<STR<W>, far_slot<W>, arg<0>>>,
                          to_reload<Class, Near, emit<LDR<W>, arg<0>, near_slot<W>>>,
-                         to_reload<Class, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
+                         to_reload<Class, far_offsets, go_far, emit<LDR<W>, arg<0>, far_slot<W>>>>;
+
+template <class W, class Copy, class Class = typename W::or_zero>
+using moved_with = group<to_copy<Class, emit<Copy, arg<0>, arg<1>>>, spilled_as<W, Class>>;
 
 template <template <class...> class Recipe, class Row, class Low = ADDSUBsp<Row, 0>, class High = ADDSUBsp<Row, 12>>
 using adjusted_with = group<Recipe<range<0, 4095>, emit<Low, arg<0>>>,
                             Recipe<range<4096, 4096>, emit<High, arg<0>>>,
-                            Recipe<emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>>;
+                            Recipe<far_offsets, emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>,
+                            Recipe<range<0x1000000, 0x1000000>, emit<High, lit<0x800000>>, emit<High, lit<0x800000>>>>;
 
 using opposite_branches = group<opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>,
     opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
@@ -1389,7 +1405,7 @@ using stack_and_moves = group<
     stack_pointer<"sp">, stack_alignment<16>, stack_word<8>, link_register<GPR64, "x30">, stack_guard_bytes<4096>,
     moved_with<w64, MOVrr<w64>>,    moved_with<w32, MOVrr<w32>>,
     moved_with<fp64, FMOVrr<fp64>>, moved_with<fp32, FMOVrr<fp32>>,
-    to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>,
+    to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>, spilled_as<w64, GPR64_SP>,
     to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, add_to_result<scratch, low_twelve<arg<1>>>>,
     to_jump<emit<B, arg<0>>>, opposite_branches,
     adjusted_with<to_grow_stack, SUB>, adjusted_with<to_shrink_stack, ADD>,
@@ -1434,7 +1450,7 @@ struct truth_steps {
 };
 using truths = shared::truth_rules<truth_steps>;
 
-using booleans = truths::all<AND, ORR, EOR, w32, w64>;
+using booleans = rules<truths::all<AND, ORR, EOR, w32, w64>, truths::clear_upper_bits<LOW_BIT>>;
 
 // Release 0.1 had these names for the rules.
 using truth_from_flags = truths::from_flags;
@@ -1462,7 +1478,7 @@ namespace ctisel::inline v1::aarch64 {
 
 using vn = in<"rn", VPR64>;
 using vd = out<"rd", VPR64>;
-using bd = out<"rd", FPR8>;
+using bd = out<"rd", FPR8, i8>;
 
 /// Adds each lane of this many bits to its neighbour.
 template <class Value, int Width, auto Mask>
@@ -1499,9 +1515,9 @@ namespace ctisel::inline v1::aarch64 {
 
 /// The target without a calling convention.
 struct instruction_set
-    : target<register_classes, second_operands, addresses, arithmetic, logic, constants, bit_fields,
-             bit_manipulation, multiplication, memory, conditions, booleans, control_flow, floats,
-             population_count, shared::standard_coverage<i64>> {};
+    : target<edition<2>, register_classes, second_operands, addresses, arithmetic, logic, constants,
+             bit_fields, bit_manipulation, multiplication, memory, conditions, booleans,
+             control_flow, floats, population_count, shared::standard_coverage<i64>> {};
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -1510,6 +1526,8 @@ struct instruction_set
 
 namespace ctisel::inline v1::aarch64 {
 
-struct machine : target<extends<instruction_set>, aapcs64> {};
+struct machine : target<edition<2>, extends<instruction_set>, aapcs64> {};
 
 } // namespace ctisel::inline v1::aarch64
+
+#pragma GCC diagnostic pop

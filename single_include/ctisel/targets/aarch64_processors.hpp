@@ -6,6 +6,9 @@
 
 #include <ctisel/targets/aarch64.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/targets/aarch64/cortex_a55.hpp
 // Arm Cortex-A55, which issues two instructions a cycle, in order. The figures are those that
 // llvm-mca 19 shows for it: an ALU's result takes three cycles, and most readers get it after one.
@@ -121,6 +124,8 @@ struct cortex_a55 : sched::processor<sched::issue_width<2>, sched::complete, a55
 namespace ctisel::inline v1::aarch64 {
 
 /// It has the opcodes of `machine`, so its processors serve for code selected with that.
-struct modelled_machine : target<extends<machine>, cortex_a55> {};
+struct modelled_machine : target<edition<2>, extends<machine>, cortex_a55> {};
 
 } // namespace ctisel::inline v1::aarch64
+
+#pragma GCC diagnostic pop

@@ -4,6 +4,9 @@
 
 #include <ctisel/ctisel.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/targets/riscv/isa.hpp
 // The extensions, and a configuration of them. All else is a template on a configuration `X`.
 
@@ -595,20 +598,21 @@ using compared = std::conditional_t<
     op::select<both<op::eq<rs1<X>, x0>, op::eq<op::lshr<rs2<X>, lit<3>>, lit<1>>>, Turned, Plain>,
     Plain>;
 
-template <class X, fixed_string Suffix, unsigned Funct3, template <class...> class Predicate>
+template <class X, fixed_string Suffix, fixed_string Opposite, unsigned Funct3,
+          template <class...> class Predicate>
 using branch_code =
     form<condition, name<"if_", Suffix>, assembly<Suffix, " $rs1, $rs2">,
-         meaning<Predicate<rs1<X>, rs2<X>>>,
+         opposite_assembly<Opposite, " $rs1, $rs2">, meaning<Predicate<rs1<X>, rs2<X>>>,
          encoding<piece<"code", lit<Funct3>>, piece<"rs1", compared<X, Funct3, rs1<X>, rs2<X>>>,
                   piece<"rs2", compared<X, Funct3, rs2<X>, rs1<X>>>>>;
 
 // clang-format off
-template <class X> struct if_eq  : branch_code<X, "eq",  0b000, op::eq> {};
-template <class X> struct if_ne  : branch_code<X, "ne",  0b001, op::ne> {};
-template <class X> struct if_lt  : branch_code<X, "lt",  0b100, op::slt> {};
-template <class X> struct if_ge  : branch_code<X, "ge",  0b101, op::sge> {};
-template <class X> struct if_ltu : branch_code<X, "ltu", 0b110, op::ult> {};
-template <class X> struct if_geu : branch_code<X, "geu", 0b111, op::uge> {};
+template <class X> struct if_eq  : branch_code<X, "eq",  "ne",  0b000, op::eq> {};
+template <class X> struct if_ne  : branch_code<X, "ne",  "eq",  0b001, op::ne> {};
+template <class X> struct if_lt  : branch_code<X, "lt",  "ge",  0b100, op::slt> {};
+template <class X> struct if_ge  : branch_code<X, "ge",  "lt",  0b101, op::sge> {};
+template <class X> struct if_ltu : branch_code<X, "ltu", "geu", 0b110, op::ult> {};
+template <class X> struct if_geu : branch_code<X, "geu", "ltu", 0b111, op::uge> {};
 
 template <class X, class Value> using is_zero    = emit<if_eq<X>, Value, zero>;
 template <class X, class Value> using is_nonzero = emit<if_ne<X>, Value, zero>;
@@ -780,8 +784,13 @@ template <class X, unsigned Start> using far_jump = pc_relative<X, distance<Star
 template <class X, class Short, class... Longer>
 using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
 
+/// An assembler relaxes a branch only as far as a jal reaches, which here starts at this byte.
+template <unsigned Start, fixed_string... Text>
+using beyond_jal = far_assembly<(1U << 20U) - Start, (1U << 20U) - 6, Text...>;
+
 template <class X>
 struct J : instruction<spelled<"$to", "j">, bytes<least_size<X>>, pattern<op::jump<destination>>,
+    beyond_jal<0, "jump $to, t6">,
     encoding<reaching<X, c_j<distance<>>, j_type<distance<>, x0>, far_jump<X, 0>>>> {};
 
 using branch_over_jump   = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
@@ -790,6 +799,7 @@ template <class X> using branch_over_far_jump = group<long_branch<lit<12>, oppos
 
 template <class X>
 struct BRANCH : instruction<name<"BRANCH">, assembly<"b$cc, $to">, pattern<op::branch<cc, destination>>,
+    beyond_jal<4, ".option push\n.option norvc\nb$!cc, 1f\njump $to, t6\n.option pop\n1:">,
     encoding<std::conditional_t<has<X, C>,
         relaxed<short_branch<distance<>>, long_branch<distance<>>, c_branch_over_jump, branch_over_jump,
                 branch_over_far_jump<X>>,
@@ -797,22 +807,34 @@ struct BRANCH : instruction<name<"BRANCH">, assembly<"b$cc, $to">, pattern<op::b
 
 template <class X> using table_entry = out<"entry", GPR<X>, early_clobber>;
 
-/// The table holds jumps, which unlike offsets need no more alignment than the code around them.
+/// It jumps into the table that follows, whose entries have `1 << Shift` bytes.
+template <class X, unsigned Shift, class Entry>
+using table_of = group<shift_type<0, lit<Shift>, rs1<X>, 0b001, table_entry<X>, major::op_imm>,
+                       u_type<lit<0>, x31, major::auipc>,
+                       r_type<0, table_entry<X>, x31, 0b000, x31, major::op>,
+                       i_type<lit<12>, x31, 0, x0, major::jalr>,
+                       label_table<Entry>>;
+
+template <unsigned Shift, fixed_string Entry>
+inline constexpr auto table_text = joined<".option push\n"
+                                          ".option norvc\n"
+                                          "slli $entry, $rs1, ", decimal<Shift>, "\n"
+                                          "auipc t6, 0\n"
+                                          "add t6, t6, $entry\n"
+                                          "jr 12(t6)$(\n", Entry, "$)\n"
+                                          ".option pop">;
+
+using entry_distance = op::sub<each_label, each_entry>;
+
+/// The table holds jumps, which unlike offsets need no more alignment than the code around them. If
+/// one of them must be a far jump, all are.
 template <class X>
 struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>,
     operands<table_entry<X>, rs1<X>, variable_operands>, pattern<op::jump_table<rs1<X>>>, clobbers<scratch>,
-    assembly<".option push\n"
-             ".option norvc\n"
-             "slli $entry, $rs1, 2\n"
-             "auipc t6, 0\n"
-             "add t6, t6, $entry\n"
-             "jr 12(t6)$(\nj $*$)\n"
-             ".option pop">,
-    encoding<shift_type<0, lit<2>, rs1<X>, 0b001, table_entry<X>, major::op_imm>,
-             u_type<lit<0>, x31, major::auipc>,
-             r_type<0, table_entry<X>, x31, 0b000, x31, major::op>,
-             i_type<lit<12>, x31, 0, x0, major::jalr>,
-             label_table<j_type<op::sub<each_label, each_entry>, x0>>>> {};
+    waive<"clobbered-state">, // The scratch register holds nothing of value, with any convention.
+    assembly<table_text<2, "j $*">>, beyond_jal<16, table_text<3, "jump $*, t6">>,
+    encoding<relaxed<table_of<X, 2, j_type<entry_distance, x0>>,
+                     table_of<X, 3, pc_relative<X, entry_distance, x31, x0, major::jalr>>>>> {};
 
 template <class X, class Callee> using call_bytes = pc_relative<X, op::sub<Callee, here>, x1, x1, major::jalr>;
 
@@ -1696,11 +1718,13 @@ template <class X> using lower_result = typename passed<X>::output;
 template <class X> using upper_result = out<"high", GPR<X>, fixed<"a1">>;
 
 /// No type is as wide as its 128-bit operands, so it is described by their halves.
-template <class X, class A0 = argument_value<X, 0>, class A1 = argument_value<X, 1>,
-          class B0 = argument_value<X, 2>, class B1 = argument_value<X, 3>>
-struct MULTI3 : routine_call<X, "__multi3", operands<lower_result<X>, upper_result<X>, global<X>, A0, A1, B0, B1>,
-    meaning<set<lower_result<X>, op::mul<A0, B0>>,
-            set<upper_result<X>, op::add<op::umul_high<A0, B0>, op::add<op::mul<A0, B1>, op::mul<A1, B0>>>>>> {};
+template <class X, class LowA = argument_value<X, 0>, class HighA = argument_value<X, 1>,
+          class LowB = argument_value<X, 2>, class HighB = argument_value<X, 3>>
+struct MULTI3 : routine_call<X, "__multi3",
+    operands<lower_result<X>, upper_result<X>, global<X>, LowA, HighA, LowB, HighB>,
+    meaning<set<lower_result<X>, op::mul<LowA, LowB>>,
+            set<upper_result<X>,
+                op::add<op::umul_high<LowA, LowB>, op::add<op::mul<LowA, HighB>, op::mul<HighA, LowB>>>>>> {};
 
 template <class W> using multiply_routine = routine<joined<"__mul", int_mode<W>, "3">, op::mul, W>;
 // clang-format on
@@ -1756,9 +1780,9 @@ using carrying = group<let<Sum, ADD<X>, temp<A>, temp<B>>, let<joined<Sum, ".car
 template <class X, fixed_string Sum, fixed_string A, fixed_string B>
 using adding = let<Sum, ADD<X>, temp<A>, temp<B>>;
 
-/// Long multiplication in base 2^32, as far as the two upper digits.
+/// Long multiplication in base 2^32, as far as the two upper digits. Nothing reads the lowest, "ll".
 template <class X, class By>
-using upper_digits = group<
+using upper_digits = group<waive<"ineffective-attribute">,
     typename By::template widening<"ll", low1<X>, low2<X>>,  typename By::template widening<"lh", low1<X>, high2<X>>,
     typename By::template widening<"hl", high1<X>, low2<X>>, typename By::template widening<"hh", high1<X>, high2<X>>,
     carrying<X, "a", "ll.high", "lh">,    carrying<X, "b", "a", "hl">,
@@ -2235,9 +2259,9 @@ using legal_operations = group<integer_operations<X>,
 /// The target without a calling convention.
 template <class X>
 struct instruction_set
-    : target<GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>, memory<X>,
-             conditions<X>, control_flow<X>, booleans<X>, extensions<X>, multiplication<X>,
-             division<X>, bit_sequences<X>,
+    : target<edition<2>, GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>,
+             memory<X>, conditions<X>, control_flow<X>, booleans<X>, extensions<X>,
+             multiplication<X>, division<X>, bit_sequences<X>,
              on_rv32<X, pair_arithmetic<X>, pair_comparisons<X>, pair_shifts<X>>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
              with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, legal_operations<X>> {
@@ -2258,7 +2282,7 @@ struct rv64gc : isa<64, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_
 
 /// `machine<rv32imc>`, or `machine` of an `isa` of your own.
 template <class X>
-struct machine : target<extends<instruction_set<X>>, standard_calls<X>> {};
+struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<X>> {};
 
 /// What `function_info::parameters` needs for an argument of this type.
 template <class X, class Type, class Target = machine<X>>
@@ -2272,3 +2296,5 @@ inline constexpr std::uint8_t parameter_class = [] {
 }();
 
 } // namespace ctisel::inline v1::riscv
+
+#pragma GCC diagnostic pop

@@ -6,6 +6,9 @@
 
 #include <ctisel/targets/riscv.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/targets/riscv/sifive7.hpp
 // SiFive's 7 series, as in the U74 and E76: two pipes, in order. The figures are those that
 // llvm-mca 19 reports for sifive-u74.
@@ -126,6 +129,8 @@ namespace ctisel::inline v1::riscv {
 /// It has the opcodes and classes of `machine`, so its processor serves for code selected with
 /// that.
 template <class X>
-struct modelled_machine : target<extends<machine<X>>, sifive7<X>> {};
+struct modelled_machine : target<edition<2>, extends<machine<X>>, sifive7<X>> {};
 
 } // namespace ctisel::inline v1::riscv
+
+#pragma GCC diagnostic pop

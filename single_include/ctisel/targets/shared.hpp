@@ -4,5 +4,10 @@
 
 #include <ctisel/ctisel.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/targets/shared.hpp
 // Words that the bundled targets share, and that your own target may use. See docs/targets.md.
+
+#pragma GCC diagnostic pop

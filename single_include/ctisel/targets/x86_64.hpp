@@ -4,6 +4,9 @@
 
 #include <ctisel/ctisel.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/targets/x86_64/registers.hpp
 // Registers, flags and optional features.
 
@@ -25,7 +28,10 @@ struct GR32 : register_class<holds<i32>, parts_of<GR64>, doubleword_registers, c
 /// 32-bit instructions write this class. The upper half is zero.
 struct GR32Z : register_class<holds<zero_extended<i32>>, parts_of<GR64>, doubleword_registers, default_class> {};
 /// It holds a truth value that is not in the flags. The whole register is 0 or 1.
-struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GR64>, doubleword_registers> {};
+struct BOOL : register_class<holds<zero_extended<i1>>, parts_of<GR64>, doubleword_registers, default_class> {};
+/// A truth value arrives in this class, since the ABI leaves open what lies above a bool's byte. It
+/// leaves as a BOOL, since Clang's code assumes that an argument was extended.
+struct LOW_BIT : register_class<holds<i1>, parts_of<GR64>, doubleword_registers, arrival_class> {};
 
 struct GR16 : register_class<holds<i16>, parts_of<GR64>,
     registers<"ax", "cx", "dx", "bx", "sp", "bp", "si", "di",
@@ -59,7 +65,7 @@ struct address : nonterminal<holds<i64>> {};
 /// A truth value in the flags; see conditions.hpp.
 struct condition : nonterminal<holds<i1>> {};
 
-using register_classes = group<GR64, GR32, GR32Z, BOOL, GR16, GR8, FR32, FR64>;
+using register_classes = group<GR64, GR32, GR32Z, BOOL, GR16, GR8, FR32, FR64, LOW_BIT>;
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -126,8 +132,8 @@ struct ib : immediate_size<8> {};
 struct iw : immediate_size<16> {};
 struct id : immediate_size<32> {};
 
-template <class W, class I>
-using immediate = imm<"k", type_of<W>, signed_bits<I::bits>>;
+template <class W, class Imm>
+using immediate = imm<"k", type_of<W>, signed_bits<Imm::bits>>;
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -231,16 +237,16 @@ using mr_format = instruction<name<capitals<Mnemonic>, W::title, "mr">, bytes<Op
     assembly<Mnemonic, W::letters, " ", W::memory, ", ", Text>, encoding<indirect<Opcode, Reg, forces_rex<W, Reg>>>>;
 
 /// `Tail` ends the name. `Digit` stands in the reg field, where it extends the opcode.
-template <fixed_string Mnemonic, class W, class I, fixed_string Tail, fixed_string Text, class Opcode, unsigned Digit,
+template <fixed_string Mnemonic, class W, class Imm, fixed_string Tail, fixed_string Text, class Opcode, unsigned Digit,
           class Rm, class... More>
 using ri_format = instruction<name<capitals<Mnemonic>, W::title, "ri", Tail>, assembly<Mnemonic, " ", Text, ", $k">,
-    bytes<Opcode::size + 1 + I::size>, More...,
-    encoding<direct<Opcode, lit<Digit>, Rm, forces_rex<W, Rm>>, signed_unit<I::bits, immediate<W, I>>>>;
+    bytes<Opcode::size + 1 + Imm::size>, More...,
+    encoding<direct<Opcode, lit<Digit>, Rm, forces_rex<W, Rm>>, signed_unit<Imm::bits, immediate<W, Imm>>>>;
 
-template <fixed_string Mnemonic, class W, class I, fixed_string Tail, class Opcode, unsigned Digit, class... More>
-using mi_format = instruction<name<capitals<Mnemonic>, W::title, "mi", Tail>, bytes<Opcode::size + 1 + I::size>,
+template <fixed_string Mnemonic, class W, class Imm, fixed_string Tail, class Opcode, unsigned Digit, class... More>
+using mi_format = instruction<name<capitals<Mnemonic>, W::title, "mi", Tail>, bytes<Opcode::size + 1 + Imm::size>,
     assembly<Mnemonic, " ", W::memory, ", $k">, More...,
-    encoding<indirect<Opcode, lit<Digit>>, signed_unit<I::bits, immediate<W, I>>>>;
+    encoding<indirect<Opcode, lit<Digit>>, signed_unit<Imm::bits, immediate<W, Imm>>>>;
 
 template <fixed_string Mnemonic, class W, fixed_string Text, vex_prefix Prefix, unsigned Opcode, class Reg, class Extra,
           class Rm, class... More>
@@ -354,17 +360,17 @@ struct sums {
     using shifted = either<op::shl<y, count>, op::masked_shl<y, count>>;
     using factor = op::shl<lit<1>, count>;
     using odd = imm<"k", one_of<3, 5, 9>>;
-    template <class I>
-    using k = imm<"disp", signed_bits<I::bits>>;
+    template <class Imm>
+    using k = imm<"disp", signed_bits<Imm::bits>>;
 
-    template <class I, class K = k<I>>
+    template <class Imm, class K = k<Imm>>
     using displaced =
-        rules<sum<W, either<op::add<op::add<x, y>, K>, op::add<x, op::add<y, K>>>, 1 + I::size,
+        rules<sum<W, either<op::add<op::add<x, y>, K>, op::add<x, op::add<y, K>>>, 1 + Imm::size,
                   emit<at_base_index_disp, x, y, lit<1>, K>>,
               sum<W,
                   either<op::add<op::add<x, shifted>, K>, op::add<x, op::add<shifted, K>>,
                          op::add<op::add<x, K>, shifted>>,
-                  1 + I::size, emit<at_base_index_disp, x, y, factor, K>>>;
+                  1 + Imm::size, emit<at_base_index_disp, x, y, factor, K>>>;
 
     using all = rules<sum<W, op::add<x, k<ib>>, 1, emit<at_base_disp, x, k<ib>>>,
                       sum<W, op::add<x, y>, 1, emit<at_base_index, x, y, lit<1>>>,
@@ -375,9 +381,9 @@ struct sums {
 };
 
 /// Subtracting a constant adds its negation, which has the opposite range.
-template <class W, class I, std::int64_t Limit = std::int64_t{1} << (I::bits - 1),
+template <class W, class Imm, std::int64_t Limit = std::int64_t{1} << (Imm::bits - 1),
           class K = imm<"k", range<1 - Limit, Limit>>>
-using difference = sum<W, op::sub<ra<W>, K>, I::size, emit<at_base_disp, ra<W>, op::neg<K>>>;
+using difference = sum<W, op::sub<ra<W>, K>, Imm::size, emit<at_base_disp, ra<W>, op::neg<K>>>;
 
 using addresses =
     group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,
@@ -443,8 +449,8 @@ namespace ctisel::inline v1::x86_64 {
 template <class W> struct MOVrr : rr_format<"mov", W, "$rd, $a", sized<W, 0x89>, ra<W>, rd<W>, copies<W>> {};
 template <class W> struct MOVrm : rm_format<"mov", W, "$rd", sized<W, 0x8B>, rd<W>, computes<W, loaded<W>>> {};
 template <class W> struct MOVmr : mr_format<"mov", W, "$a", sized<W, 0x88 + W::wide>, ra<W>, stores<ra<W>>> {};
-template <class W, class I>
-struct MOVmi : mi_format<"mov", W, I, "", sized<W, 0xC6 + W::wide>, 0, stores<immediate<W, I>>> {};
+template <class W, class Imm>
+struct MOVmi : mi_format<"mov", W, Imm, "", sized<W, 0xC6 + W::wide>, 0, stores<immediate<W, Imm>>> {};
 
 struct MOV32r0 : instruction<assembly<"xor $rd, $rd">, bytes<2>, computes<w32, lit<0>>, logic_flags<lit<0, i32>>,
     encoding<direct<sized<w32, 0x31>, rd<w32>, rd<w32>>>> {};
@@ -525,9 +531,9 @@ template <class W> struct store_byte      : rule<op::store8<mem, ra<W>>,  emit<M
 template <class W> struct store_word      : rule<op::store16<mem, ra<W>>, emit<MOVmr<w16>, mem, ra<W>>> {};
 template <class W> struct store_doubleword : rule<op::store32<mem, ra<W>>, emit<MOVmr<w32>, mem, ra<W>>> {};
 
-/// It stores the low `Part` of a constant, which `Extend` makes an immediate of the size `I`.
-template <class W, template <class...> class Store, class Part, class I, template <class...> class Extend>
-using constant_store = rule<Store<mem, any_constant<W>>, emit<MOVmi<Part, I>, mem, Extend<any_constant<W>>>>;
+/// It stores the low `Part` of a constant, which `Extend` makes an immediate of the size `Imm`.
+template <class W, template <class...> class Store, class Part, class Imm, template <class...> class Extend>
+using constant_store = rule<Store<mem, any_constant<W>>, emit<MOVmi<Part, Imm>, mem, Extend<any_constant<W>>>>;
 
 template <class W> struct store_constant_byte       : constant_store<W, op::store8,  w8,  ib, op::sext8> {};
 template <class W> struct store_constant_word       : constant_store<W, op::store16, w16, iw, op::sext16> {};
@@ -588,10 +594,10 @@ struct XOR : alu_row<"xor", 6, op::bit_xor, bitwise_flags> {};
 template <class Row, class A, class B>
 using flags_after = typename Row::template flags<A, B>;
 
-template <class W, class I>
-using immediate_opcode = sized<W, W::bits == 8   ? 0x80
-                                  : I::bits == 8 ? 0x83
-                                                 : 0x81>;
+template <class W, class Imm>
+using immediate_opcode = sized<W, W::bits == 8     ? 0x80
+                                  : Imm::bits == 8 ? 0x83
+                                                   : 0x81>;
 
 /// ADD of a constant is never selected, since LEA takes as many bytes and keeps its operand.
 template <class Row, class Statement>
@@ -608,19 +614,19 @@ template <class Row, class W>
 struct ALUrm : rm_format<Row::mnemonic, W, "$rd", sized<W, 8 * Row::digit + 3>, rd<W>,
     updates<W, result_of<Row, ra<W>, loaded<W>>>, flags_after<Row, ra<W>, loaded<W>>> {};
 
-template <class Row, class W, class I>
-struct ALUri : ri_format<Row::mnemonic, W, I, I::suffix, "$rd", immediate_opcode<W, I>, Row::digit, rd<W>,
-    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, I>>>>,
-    flags_after<Row, ra<W>, immediate<W, I>>> {};
+template <class Row, class W, class Imm>
+struct ALUri : ri_format<Row::mnemonic, W, Imm, Imm::suffix, "$rd", immediate_opcode<W, Imm>, Row::digit, rd<W>,
+    pattern_unless_add<Row, set<rd_tied<W>, result_of<Row, ra<W>, immediate<W, Imm>>>>,
+    flags_after<Row, ra<W>, immediate<W, Imm>>> {};
 
 template <class Row, class W>
 struct ALUmr : mr_format<Row::mnemonic, W, "$b", sized<W, 8 * Row::digit + 1>, rb<W>, cycles<2>,
     pattern<op::store<mem, result_of<Row, loaded<W>, rb<W>>>>, flags_after<Row, loaded<W>, rb<W>>> {};
 
-template <class Row, class W, class I>
-struct ALUmi : mi_format<Row::mnemonic, W, I, I::suffix, immediate_opcode<W, I>, Row::digit, cycles<2>,
-    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, I>>>>,
-    flags_after<Row, loaded<W>, immediate<W, I>>> {};
+template <class Row, class W, class Imm>
+struct ALUmi : mi_format<Row::mnemonic, W, Imm, Imm::suffix, immediate_opcode<W, Imm>, Row::digit, cycles<2>,
+    pattern<op::store<mem, result_of<Row, loaded<W>, immediate<W, Imm>>>>,
+    flags_after<Row, loaded<W>, immediate<W, Imm>>> {};
 
 template <fixed_string Mnemonic, class W, unsigned Digit, template <class...> class Operation, class... Flags>
 using unary_format = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $rd">,
@@ -693,22 +699,22 @@ template <class W>
 struct CMPrm : rm_format<"cmp", W, "$a", sized<W, 0x3B>, ra<W>, difference_flags<ra<W>, loaded<W>>> {};
 template <class W>
 struct CMPmr : mr_format<"cmp", W, "$b", sized<W, 0x39>, rb<W>, difference_flags<loaded<W>, rb<W>>> {};
-template <class W, class I>
-struct CMPri : ri_format<"cmp", W, I, I::suffix, "$a", immediate_opcode<W, I>, 7, ra<W>,
-    difference_flags<ra<W>, immediate<W, I>>> {};
-template <class W, class I>
-struct CMPmi : mi_format<"cmp", W, I, I::suffix, immediate_opcode<W, I>, 7,
-    difference_flags<loaded<W>, immediate<W, I>>> {};
+template <class W, class Imm>
+struct CMPri : ri_format<"cmp", W, Imm, Imm::suffix, "$a", immediate_opcode<W, Imm>, 7, ra<W>,
+    difference_flags<ra<W>, immediate<W, Imm>>> {};
+template <class W, class Imm>
+struct CMPmi : mi_format<"cmp", W, Imm, Imm::suffix, immediate_opcode<W, Imm>, 7,
+    difference_flags<loaded<W>, immediate<W, Imm>>> {};
 
 template <class A, class B> using test_flags = logic_flags<op::bit_and<A, B>>;
 
 template <class W>
 struct TESTrr : rr_format<"test", W, "$a, $b", sized<W, 0x85>, rb<W>, ra<W>, test_flags<ra<W>, rb<W>>> {};
-template <class W, class I>
-struct TESTri : ri_format<"test", W, I, "", "$a", sized<W, 0xF6 + W::wide>, 0, ra<W>,
-    test_flags<ra<W>, immediate<W, I>>> {};
-template <class W, class I>
-struct TESTmi : mi_format<"test", W, I, "", sized<W, 0xF6 + W::wide>, 0, test_flags<loaded<W>, immediate<W, I>>> {};
+template <class W, class Imm>
+struct TESTri : ri_format<"test", W, Imm, "", "$a", sized<W, 0xF6 + W::wide>, 0, ra<W>,
+    test_flags<ra<W>, immediate<W, Imm>>> {};
+template <class W, class Imm>
+struct TESTmi : mi_format<"test", W, Imm, "", sized<W, 0xF6 + W::wide>, 0, test_flags<loaded<W>, immediate<W, Imm>>> {};
 
 template <unsigned Base, unsigned W, class Reg, class Rm, class Forced = lit<0>>
 using conditional_encoding =
@@ -723,11 +729,11 @@ struct CMOVrr : instruction<name<"CMOV", W::suffix, "rr">, assembly<"cmov$cc $rd
     updates<W, op::select<cc, rb<W>, ra<W>>>, conditional_encoding<0x40, W::rex_w, rd<W>, rb<W>>> {};
 // clang-format on
 
-template <template <class...> class Predicate, class Code, class W, class I,
-          class K = immediate<W, I>>
+template <template <class...> class Predicate, class Code, class W, class Imm,
+          class K = immediate<W, Imm>>
 using immediate_comparisons =
-    rules<tested<Predicate<ra<W>, K>, emit<CMPri<W, I>, ra<W>, K>, Code>,
-          tested<Predicate<loaded<W>, K>, emit<CMPmi<W, I>, mem, K>, Code>>;
+    rules<tested<Predicate<ra<W>, K>, emit<CMPri<W, Imm>, ra<W>, K>, Code>,
+          tested<Predicate<loaded<W>, K>, emit<CMPmi<W, Imm>, mem, K>, Code>>;
 
 template <template <class...> class Predicate, class Code, class W>
 using comparisons = rules<tested<Predicate<ra<W>, rb<W>>, emit<CMPrr<W>, ra<W>, rb<W>>, Code>,
@@ -919,17 +925,17 @@ struct IMULrm : rm_format<"imul", W, "$rd", sized<W, 0x0F, 0xAF>, rd<W>, cycles<
     updates<W, op::mul<ra<W>, loaded<W>>>, signed_product_flags<W, ra<W>, loaded<W>>> {};
 
 /// `Text` prints the first factor, `A`, and `Head` encodes all but the immediate.
-template <fixed_string Letters, class W, class I, fixed_string Text, class A, class Head, class K = immediate<W, I>>
-using multiply_immediate = instruction<name<"IMUL", W::suffix, Letters, I::suffix>, bytes<2 + W::extra + I::size>,
+template <fixed_string Letters, class W, class Imm, fixed_string Text, class A, class Head, class K = immediate<W, Imm>>
+using multiply_immediate = instruction<name<"IMUL", W::suffix, Letters, Imm::suffix>, bytes<2 + W::extra + Imm::size>,
     assembly<"imul $rd, ", Text, ", $k">, cycles<3>, computes<W, op::mul<A, K>>, signed_product_flags<W, A, K>,
-    encoding<Head, signed_unit<I::bits, K>>>;
+    encoding<Head, signed_unit<Imm::bits, K>>>;
 
-template <class W, class I> using imul_opcode = sized<W, I::bits == 8 ? 0x6B : 0x69>;
+template <class W, class Imm> using imul_opcode = sized<W, Imm::bits == 8 ? 0x6B : 0x69>;
 
-template <class W, class I>
-struct IMULrri : multiply_immediate<"rri", W, I, "$a", ra<W>, direct<imul_opcode<W, I>, rd<W>, ra<W>>> {};
-template <class W, class I>
-struct IMULrmi : multiply_immediate<"rmi", W, I, W::memory, loaded<W>, indirect<imul_opcode<W, I>, rd<W>>> {};
+template <class W, class Imm>
+struct IMULrri : multiply_immediate<"rri", W, Imm, "$a", ra<W>, direct<imul_opcode<W, Imm>, rd<W>, ra<W>>> {};
+template <class W, class Imm>
+struct IMULrmi : multiply_immediate<"rmi", W, Imm, W::memory, loaded<W>, indirect<imul_opcode<W, Imm>, rd<W>>> {};
 
 template <fixed_string Mnemonic, unsigned Digit, template <class...> class High, class W, class Flags>
 using full_multiply = instruction<name<capitals<Mnemonic>, W::suffix, "r">, assembly<Mnemonic, " $b">, cycles<4>,
@@ -961,10 +967,13 @@ struct SDIV : division<"SDIV", W::bits == 64 ? fixed_string("cqo\nidiv $b") : fi
     encoding<only_if<lit<W::rex_w>, octets<0x48>>, octets<0x99>, direct<sized<W, 0xF7>, lit<7>, rb<W>>>> {};
 // clang-format on
 
+template <class... Results>
+using names_for =
+    std::conditional_t<(std::is_same_v<Results, temp<"r">> || ...), into<"q", "r">, into<"q">>;
+
 template <template <class...> class Operation, class Divide, class W, class... Results>
-struct divide
-    : rule<Operation<ra<W>, rb<W>>, emit<Divide, into<"q", "r">, ra<W>, rb<W>>, yield<Results...>> {
-};
+struct divide : rule<Operation<ra<W>, rb<W>>, emit<Divide, names_for<Results...>, ra<W>, rb<W>>,
+                     yield<Results...>> {};
 
 template <template <class...> class Operation, class Row, class W>
 struct by_power_of_two : rule<Operation<ra<W>, power_of_two<W>>,
@@ -1042,16 +1051,17 @@ struct and_with_inverted : rule<op::bit_and<op::bit_xor<ra<W>, lit<-1>>, rb<W>>,
                                 emit<ANDNrr<W>, ra<W>, rb<W>>> {};
 
 /// Names "position": that of the bit which the scan finds, or `IfZero` if there is none.
-template <class Scan, class W, int IfZero>
+template <class Scan, class W, int IfZero, class... Into>
 using scanned = group<emit<MOV32ri, into<"none">, lit<IfZero>>, emit<Scan, into<"found">, ra<W>>,
-                      emit<CMOVrr<W>, into<"position">, emit<CC_E>, temp<"none">, temp<"found">>>;
+                      emit<CMOVrr<W>, Into..., emit<CC_E>, temp<"none">, temp<"found">>>;
 
 template <class W>
 struct count_trailing_by_scan : rule<op::ctz<ra<W>>, scanned<BSFrr<W>, W, W::bits>> {};
 
 template <class W>
-struct count_leading_by_scan : rule<op::clz<ra<W>>, scanned<BSRrr<W>, W, 2 * W::bits - 1>,
-                                    emit<ALUri<XOR, W, ib>, temp<"position">, lit<W::bits - 1>>> {};
+struct count_leading_by_scan
+    : rule<op::clz<ra<W>>, scanned<BSRrr<W>, W, 2 * W::bits - 1, into<"position">>,
+           emit<ALUri<XOR, W, ib>, temp<"position">, lit<W::bits - 1>>> {};
 
 /// A byte, repeated throughout a register.
 template <class W, std::int64_t Byte>
@@ -1113,7 +1123,8 @@ using truths = shared::truth_rules<truth_steps>;
 
 template <class W> struct sext_truth : rule<op::sext<type_of<W>, truth>, emit<NEGr<W>, truth>> {};
 
-using booleans = rules<truths::all<AND, OR, XOR, w32, w64>, family<sext_truth, w32, w64>>;
+using booleans = rules<truths::all<AND, OR, XOR, w32, w64>, family<sext_truth, w32, w64>,
+                       truths::clear_upper_bits<LOW_BIT>>;
 
 // Release 0.1 had these names for the rules.
 using truth_from_flags = truths::from_flags;
@@ -1519,7 +1530,7 @@ using floats = rules<constant_single, constant_double, store_constant_single, st
 namespace ctisel::inline v1::x86_64 {
 
 /// The target without a calling convention.
-struct instruction_set : target<register_classes, addresses, moves, arithmetic, shifts,
+struct instruction_set : target<edition<2>, register_classes, addresses, moves, arithmetic, shifts,
                                 multiplication, conditions, booleans, bit_manipulation,
                                 control_flow, sse, floats, shared::standard_coverage<i64>> {};
 
@@ -1572,6 +1583,8 @@ struct system_v : convention<stack_and_moves, stack_alignment<16>,
 
 namespace ctisel::inline v1::x86_64 {
 
-struct machine : target<extends<instruction_set>, system_v> {};
+struct machine : target<edition<2>, extends<instruction_set>, system_v> {};
 
 } // namespace ctisel::inline v1::x86_64
+
+#pragma GCC diagnostic pop

@@ -6,6 +6,9 @@
 
 #include <ctisel/targets/x86_64.hpp>
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 // ---- ctisel/targets/x86_64/zen3.hpp
 // AMD Zen 3. The figures are those that llvm-mca 19 reports for znver3.
 
@@ -198,6 +201,8 @@ struct zen3 : sched::processor<sched::issue_width<6>, sched::buffer<256>, sched:
 namespace ctisel::inline v1::x86_64 {
 
 /// It has the opcodes of `machine`, so its processors serve for code selected with that.
-struct modelled_machine : target<extends<machine>, zen3> {};
+struct modelled_machine : target<edition<2>, extends<machine>, zen3> {};
 
 } // namespace ctisel::inline v1::x86_64
+
+#pragma GCC diagnostic pop

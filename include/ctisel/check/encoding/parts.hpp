@@ -73,7 +73,8 @@ constexpr guard_id is_encodable(guard_graph& graph, const target_model& target,
     for (std::size_t i = 0; i < names.size;) {
         guard_set run = accepting(0, number_in_encodings(target, names[i]->name));
         run.lowest = run.highest;
-        while (++i < names.size && number_in_encodings(target, names[i]->name) == run.highest + 1)
+        for (++i; i < names.size && number_in_encodings(target, names[i]->name) == run.highest + 1;
+             ++i)
             ++run.highest;
         is_member = graph.either(is_member, graph.passes(run, number));
     }

@@ -25,9 +25,9 @@ template <class Row, class A, class B>
 using flags_after = typename Row::template flags<A, B>;
 
 template <class W, class Imm>
-using immediate_opcode = sized<W, W::bits == 8   ? 0x80
+using immediate_opcode = sized<W, W::bits == 8     ? 0x80
                                   : Imm::bits == 8 ? 0x83
-                                                 : 0x81>;
+                                                   : 0x81>;
 
 /// ADD of a constant is never selected, since LEA takes as many bytes and keeps its operand.
 template <class Row, class Statement>
