@@ -4,6 +4,8 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
 
+#include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
+
 #include <ctisel/convention.hpp>
 #include <ctisel/emit/encode.hpp>
 #include <ctisel/emit/printer.hpp>

@@ -5,6 +5,8 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
 
+#include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
+
 #include <ctisel/code/instruction_list.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/dsl/convention.hpp>

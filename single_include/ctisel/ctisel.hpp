@@ -14393,7 +14393,7 @@ constexpr void gather_undecided(undecided_list& all) {
         if constexpr (quick.doubts.size != 0) {
             for (const search_outcome& each : outcomes_of<Target, quick_findings<Target, Stage>>)
                 if (each.result == search_result::unknown ||
-                    (each.result == search_result::found && members_of<Target>.edition < 2))
+                    (each.result == search_result::found && members_of<Target>.edition == 1))
                     all.push({each.about, each.result == search_result::found});
             if (quick.doubts.overflowed)
                 all.push({members_of<Target>.blame(quick.doubts[max_doubts - 1].check), false});

@@ -76,7 +76,8 @@ class Consumers(ProjectTest):
 
     def test_cpack_source_archive_from_a_folder_with_an_odd_name(self) -> None:
         top = self.folder / "c++ (1.0)" / "ctisel"
-        shutil.copytree(ROOT / "cmake", top / "cmake")
+        for name in ("cmake", "include"):
+            shutil.copytree(ROOT / name, top / name)
         for name in ("CMakeLists.txt", "LICENSE"):
             shutil.copy(ROOT / name, top)
         (top / ".git").mkdir()
@@ -87,7 +88,7 @@ class Consumers(ProjectTest):
         [archive] = self.folder.glob("ctisel-*.tar.gz")
         shutil.unpack_archive(archive, self.folder / "unpacked")
         self.assertEqual(sorted(path.name for path in self.folder.glob("unpacked/*/*")),
-                         ["CMakeLists.txt", "LICENSE", "cmake"])
+                         ["CMakeLists.txt", "LICENSE", "cmake", "include"])
 
     def test_wasmjit_is_skipped_without_its_json_library(self) -> None:
         printed = self.execute("sh", "-c", '"$@" 2>&1', "-", "cmake", "-S", ROOT, "-B", "ctisel",

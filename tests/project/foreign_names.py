@@ -81,6 +81,12 @@ class ForeignNames(ProjectTest):
         self.assert_compiles(dependencies() + including(f"{name}.h" for name in C_AND_POSIX)
                              + macros + including(UMBRELLAS))
 
+    def test_after_using_directives(self) -> None:
+        """GCC reads `x.name < 2` as a template's arguments if one of that name is in scope."""
+        self.assert_compiles(dependencies() + including(["ctisel/dsl.hpp"])
+                             + "using namespace std;\nusing namespace ctisel::dsl;\n"
+                             + including(UMBRELLAS))
+
     def free_names(self) -> list[str]:
         """Each of the library's identifiers that a user could give to a global."""
         code = re.sub(r'//.*|"[^"\n]*"|#.*', "", library_text())

@@ -1,9 +1,11 @@
 """The library's headers are self-contained, and define nothing twice."""
 
+import re
 import shutil
+import subprocess
 import unittest
 
-from project import HEADERS, INCLUDE, RELEASED, UMBRELLAS, ProjectTest
+from project import BOOST_INCLUDE_DIR, CXX, HEADERS, INCLUDE, RELEASED, UMBRELLAS, ProjectTest
 
 
 class Headers(ProjectTest):
@@ -14,6 +16,18 @@ class Headers(ProjectTest):
             if header in alone or not header.startswith("ctisel/targets/"):
                 with self.subTest(header):
                     self.compile("-I", INCLUDE, "-fsyntax-only", self.unit_including([header] * 2))
+
+    def test_an_error_lists_few_includes(self) -> None:
+        """A compiler prints a line for each header on the way to the one that fails."""
+        depths = {}
+        for header in UMBRELLAS + RELEASED:
+            listed = subprocess.run(
+                [CXX, "-std=c++20", "-I", INCLUDE, "-idirafter", BOOST_INCLUDE_DIR, "-M", "-H",
+                 self.unit_including([header])], text=True, capture_output=True, check=True).stderr
+            if found := re.search(r"^(\.+) .*/model/diagnostics.hpp$", listed, re.MULTILINE):
+                depths[header] = len(found[1])
+        self.assertIn("ctisel/ctisel.hpp", depths)
+        self.assertEqual({header: depth for header, depth in depths.items() if depth > 4}, {})
 
     def test_two_units_link(self) -> None:
         self.compile("-I", INCLUDE, "-c", self.unit_including(UMBRELLAS), "-o", "first.o")

@@ -1,6 +1,8 @@
 // Features as bit masks, with what they imply and exclude.
 #pragma once
 
+#include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
+
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/catalog.hpp>

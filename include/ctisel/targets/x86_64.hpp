@@ -4,6 +4,7 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
 
+#include <ctisel/ctisel.hpp>
 #include <ctisel/targets/x86_64/instruction_set.hpp>
 #include <ctisel/targets/x86_64/system_v.hpp>
 

@@ -41,7 +41,7 @@ selected_code select_wrongly(const graph& ir, const ctisel::select_options& opti
 TEST_CASE("a wrong selection is found, and shrunk to a few nodes", "[.random]") {
     subject broken = subjects().front();
     broken.select = select_wrongly;
-    const campaign_result result = run_campaign(broken, 40);
+    const campaign_result result = run_campaign(broken, 300);
     REQUIRE(result.failure.has_value());
     INFO(result);
     CHECK(result.failure->report.find(" = rotl ") != std::string::npos);
