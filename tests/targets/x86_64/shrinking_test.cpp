@@ -8,7 +8,12 @@ namespace {
 
 using ctisel::operation_id;
 
-/// Selects as the first subject does, but with one operation mistaken for another.
+operation_id with_rotation_reversed(operation_id operation) {
+    if (operation == operation_id::rotl) return operation_id::rotr;
+    return operation == operation_id::rotr ? operation_id::rotl : operation;
+}
+
+/// Selects as the first subject does, but rotates the wrong way.
 selected_code select_wrongly(const graph& ir, const ctisel::select_options& options) {
     graph changed;
     for (std::size_t i = 0; i < ir.size(); ++i) {
@@ -23,8 +28,7 @@ selected_code select_wrongly(const graph& ir, const ctisel::select_options& opti
         } else if (operands.empty()) {
             changed.leaf(operation, ir.type(at), ir.constant(at));
         } else {
-            changed.add(operation == operation_id::rotl ? operation_id::rotr : operation,
-                        ir.type(at), operands, ir.access(at));
+            changed.add(with_rotation_reversed(operation), ir.type(at), operands, ir.access(at));
         }
         const std::uint32_t block = ir.block(at);
         if (i + 1 != ir.size() && ir.block(static_cast<ctisel::dag_value>(i + 1)) == block)
@@ -41,10 +45,11 @@ selected_code select_wrongly(const graph& ir, const ctisel::select_options& opti
 TEST_CASE("a wrong selection is found, and shrunk to a few nodes", "[.random]") {
     subject broken = subjects().front();
     broken.select = select_wrongly;
-    const campaign_result result = run_campaign(broken, 300);
+    // About one program in twenty shows it, and a program has three functions on average.
+    const campaign_result result = run_campaign(broken, 600);
     REQUIRE(result.failure.has_value());
     INFO(result);
-    CHECK(result.failure->report.find(" = rotl ") != std::string::npos);
+    CHECK(result.failure->report.find(" = rot") != std::string::npos);
     CHECK(result.failure->nodes <= 25);
 }
 
