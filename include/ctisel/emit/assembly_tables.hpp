@@ -182,8 +182,9 @@ struct other_template {
 template <const auto& Owners>
 inline constexpr auto with_other_assembly = [] {
     bounded_list<std::uint16_t, Owners.size + 1> numbers{};
-    for (std::uint16_t i = 0; i < Owners.size; ++i)
-        if (Owners[i]->other_assembly->kind != word::foreign) numbers.push(i);
+    for (std::size_t i = 0; i < Owners.size; ++i)
+        if (Owners[i]->other_assembly->kind != word::foreign)
+            numbers.push(static_cast<std::uint16_t>(i));
     return numbers;
 }();
 

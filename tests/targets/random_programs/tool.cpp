@@ -1,15 +1,16 @@
 // The program behind tools/random-functions. It is built once for each target.
 #include "targets/random_programs/campaign.hpp"
 #include <charconv>
+#include <cstring>
 #include <iostream>
 
 int main(int count, char** arguments) {
     std::uint64_t numbers[] = {100000, 1}; // The functions, and the first seed.
     for (int i = 1; i < count; ++i) {
-        const std::string_view given = arguments[i];
-        const char* const end = given.data() + given.size();
-        if (i > 2 || given.empty() ||
-            std::from_chars(given.data(), end, numbers[i - 1]) != std::from_chars_result{end, {}}) {
+        const char* const given = arguments[i];
+        const char* const end = given + std::strlen(given);
+        if (i > 2 ||
+            std::from_chars(given, end, numbers[i - 1]) != std::from_chars_result{end, {}}) {
             std::cerr << "usage: " << arguments[0] << " [FUNCTIONS [FIRST_SEED]]\n";
             return 2;
         }
