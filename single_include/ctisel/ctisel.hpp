@@ -21413,6 +21413,12 @@ public:
     constexpr bool is_valid(index_range range) const {
         return range.first <= range.end && range.end <= size();
     }
+    /// Whether a block starts past the end of the code. Only a list of the user's own can have one.
+    constexpr bool has_stray_block() const {
+        for (const auto& each : code_.blocks())
+            if (each.first > size()) return true;
+        return false;
+    }
     constexpr std::uint32_t highest_label() const {
         std::uint32_t highest = 0;
         for (const auto& each : code_.blocks())
@@ -21794,7 +21800,9 @@ private:
     }
 
     bool declare_labels(arena& memory) {
-        const std::uint32_t highest = code_view(code_).highest_label();
+        const code_view view(code_);
+        if (view.has_stray_block()) return fail(encode_error::unknown_label);
+        const std::uint32_t highest = view.highest_label();
         if (highest == UINT32_MAX) return fail(encode_error::out_of_memory);
         labels_ = memory.take_uninitialised<std::uint32_t>(std::size_t{highest} + 1);
         blocks_ = memory.take_uninitialised<placed_block>(code_.blocks().size());
@@ -23500,6 +23508,8 @@ public:
             }
         }
 
+        const bool has_stray_block = code_view(code).has_stray_block();
+        const bool has_distances = is_allocated_ && !has_stray_block;
         label_distances<Code> distances(code, tables_.sizes);
         std::size_t block = shows_entry ? 0 : 1;
         for (std::size_t i = 0; i <= code.size(); ++i) {
@@ -23512,7 +23522,7 @@ public:
             const std::size_t number =
                 static_cast<std::size_t>(code[i].code) - generic_opcode_count;
             const std::span<const other_template> longer = find(tables_.far_instructions, number);
-            if (!longer.empty() && is_allocated_ && distances.may_exceed(i, longer[0].reach)) {
+            if (!longer.empty() && has_distances && distances.may_exceed(i, longer[0].reach)) {
                 print_instruction(longer[0].shape);
             } else if (number < tables_.instructions.size()) {
                 print_instruction(tables_.instructions[number]);
@@ -23521,7 +23531,7 @@ public:
             }
             put("\n");
         }
-        return is_valid_;
+        return is_valid_ && !has_stray_block;
     }
 
 private:
@@ -23701,8 +23711,9 @@ namespace ctisel::inline v1 {
 struct numbered_names {};
 
 /// Prints `code`, a list like `instruction_list`, by calling `write` with pieces of text. Returns
-/// false if an opcode or an operand made no sense; it is then printed as `?`. The entry block's
-/// label is left out unless an operand refers to it.
+/// false if an opcode or an operand made no sense; it is then printed as `?`. It also returns false
+/// if a block starts past the end. The entry block's label is left out unless an operand refers to
+/// it.
 template <class Target, class Code, std::invocable<std::string_view> Write,
           class Names = numbered_names>
 constexpr bool print(const Code& code, Write&& write, const Names& names = {}) {

@@ -108,4 +108,12 @@ struct code : ctisel::basic_instruction_list<ctisel::growing_storage<std::vector
     code& branch(std::uint32_t id) { return add<BEQ>({physical<"a0">, physical<"a1">, block(id)}); }
 };
 
+/// A list of the user's own, which says where its second block starts.
+struct two_blocks : code {
+    std::uint32_t second_start;
+
+    explicit two_blocks(std::uint32_t start) : code(code().branch(1)), second_start(start) {}
+    std::array<ctisel::block_start, 2> blocks() const { return {{{0, 0}, {1, second_start}}}; }
+};
+
 } // namespace encoded_machine

@@ -198,6 +198,16 @@ TEST_CASE("malformed code is refused") {
     CHECK(error_of(code().place(2).pad(1).place(2)) == encode_error::repeated_label);
 }
 
+TEST_CASE("a block may start at the end of the code, but not past it") {
+    const auto error_with_start = [](std::uint32_t start) {
+        std::array<std::byte, 64> bytes{};
+        std::array<std::byte, 256> memory{};
+        return ctisel::encode<machine>(two_blocks(start), bytes, {}, ctisel::arena(memory)).error;
+    };
+    CHECK(error_with_start(1) == encode_error::none);
+    CHECK(error_with_start(2) == encode_error::unknown_label);
+}
+
 TEST_CASE("too little room is reported with what is needed") {
     const code list = code().branch(1).add<CALL>({named(0)}).pad(4092).place(1);
     for (const std::size_t capacity : {0U, 5U, 4104U, 4107U}) {

@@ -48,6 +48,12 @@ TEST_CASE("text that was cut off equals nothing") {
 
 constexpr operand a0 = physical<"a0">;
 
+TEST_CASE("code with a block past its end does not print as valid") {
+    const auto ignore = [](std::string_view /*piece*/) {};
+    CHECK(ctisel::print<machine>(two_blocks(1), ignore));
+    CHECK_FALSE(ctisel::print<machine>(two_blocks(2), ignore));
+}
+
 TEST_CASE("allocated code prints with names, labels and repeated stretches") {
     const code list = code()
                           .place(0)

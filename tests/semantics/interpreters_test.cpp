@@ -108,6 +108,19 @@ TEST_CASE("traps, domains and missing arguments end a run") {
     CHECK(interpret_code<backwards>(selected<backwards>(trapping), {}).end == run_end::malformed);
 }
 
+TEST_CASE("code with a block past its end is malformed") {
+    using list = decltype(selected<backwards>(dag<>()));
+    struct own_list : list {
+        std::array<block_start, 2> starts;
+        std::span<const block_start> blocks() const { return starts; }
+    };
+    own_list code{selected<backwards>(binary<op::sub>()), {}};
+    code.starts[1] = {1, static_cast<std::uint32_t>(code.size())};
+    CHECK(interpret_code<backwards>(code, given(7, 9)).end == run_end::finished);
+    ++code.starts[1].first;
+    CHECK(interpret_code<backwards>(code, given(7, 9)).end == run_end::malformed);
+}
+
 TEST_CASE("a select hides a shift outside its domain, but not a division") {
     const auto end_of = [](operation_id operation, std::uint64_t right) {
         dag<> ir;

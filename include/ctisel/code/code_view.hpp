@@ -96,6 +96,12 @@ public:
     constexpr bool is_valid(index_range range) const {
         return range.first <= range.end && range.end <= size();
     }
+    /// Whether a block starts past the end of the code. Only a list of the user's own can have one.
+    constexpr bool has_stray_block() const {
+        for (const auto& each : code_.blocks())
+            if (each.first > size()) return true;
+        return false;
+    }
     constexpr std::uint32_t highest_label() const {
         std::uint32_t highest = 0;
         for (const auto& each : code_.blocks())

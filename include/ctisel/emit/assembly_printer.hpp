@@ -36,6 +36,8 @@ public:
             }
         }
 
+        const bool has_stray_block = code_view(code).has_stray_block();
+        const bool has_distances = is_allocated_ && !has_stray_block;
         label_distances<Code> distances(code, tables_.sizes);
         std::size_t block = shows_entry ? 0 : 1;
         for (std::size_t i = 0; i <= code.size(); ++i) {
@@ -48,7 +50,7 @@ public:
             const std::size_t number =
                 static_cast<std::size_t>(code[i].code) - generic_opcode_count;
             const std::span<const other_template> longer = find(tables_.far_instructions, number);
-            if (!longer.empty() && is_allocated_ && distances.may_exceed(i, longer[0].reach)) {
+            if (!longer.empty() && has_distances && distances.may_exceed(i, longer[0].reach)) {
                 print_instruction(longer[0].shape);
             } else if (number < tables_.instructions.size()) {
                 print_instruction(tables_.instructions[number]);
@@ -57,7 +59,7 @@ public:
             }
             put("\n");
         }
-        return is_valid_;
+        return is_valid_ && !has_stray_block;
     }
 
 private:

@@ -46,7 +46,9 @@ private:
     }
 
     bool declare_labels(arena& memory) {
-        const std::uint32_t highest = code_view(code_).highest_label();
+        const code_view view(code_);
+        if (view.has_stray_block()) return fail(encode_error::unknown_label);
+        const std::uint32_t highest = view.highest_label();
         if (highest == UINT32_MAX) return fail(encode_error::out_of_memory);
         labels_ = memory.take_uninitialised<std::uint32_t>(std::size_t{highest} + 1);
         blocks_ = memory.take_uninitialised<placed_block>(code_.blocks().size());

@@ -16,8 +16,9 @@ namespace ctisel::inline v1 {
 struct numbered_names {};
 
 /// Prints `code`, a list like `instruction_list`, by calling `write` with pieces of text. Returns
-/// false if an opcode or an operand made no sense; it is then printed as `?`. The entry block's
-/// label is left out unless an operand refers to it.
+/// false if an opcode or an operand made no sense; it is then printed as `?`. It also returns false
+/// if a block starts past the end. The entry block's label is left out unless an operand refers to
+/// it.
 template <class Target, class Code, std::invocable<std::string_view> Write,
           class Names = numbered_names>
 constexpr bool print(const Code& code, Write&& write, const Names& names = {}) {

@@ -24,6 +24,7 @@ public:
           walk_({code.blocks().begin(), code.blocks().end()}, code.size()) {}
 
     run_result run() {
+        if (code_view(code_).has_stray_block()) end_ = run_end::malformed;
         while (!end_ && next_ < code_.size()) {
             if (const std::optional<taken_edge> edge = walk_.fall_to(next_)) run_phis(*edge);
             if (result_.steps++ >= cpu_.world.step_limit) end_ = run_end::step_limit;
