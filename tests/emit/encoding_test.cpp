@@ -25,8 +25,8 @@ struct output : ctisel::encoded {
     explicit output(const code& list, room given = {})
         : buffer(given.bytes), references(given.relocations), blocks(list.blocks().size()) {
         std::vector<std::byte> memory(given.memory);
-        static_cast<encoded&>(*this) =
-            ctisel::encode<machine>(list, buffer, references, ctisel::arena(memory), blocks);
+        static_cast<encoded&>(*this) = ctisel::encode<machine, ctisel::encoder::fast>(
+            list, buffer, references, ctisel::arena(memory), blocks);
         require_same_from_compact_form(list, memory);
     }
 

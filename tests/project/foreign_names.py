@@ -41,7 +41,7 @@ void Run(const dag<>& Ir, instruction_list<>& Code, const processor_model& Core,
     allocate<Chip>(Code, {}, Code, Memory);
     allocate<Chip, allocator::quick>(Code, {}, Code, Memory);
     encode<Chip>(Code, {}, {}, Memory);
-    encode<Chip, encoder::compact>(Code, {}, {}, Memory);
+    encode<Chip, encoder::fast>(Code, {}, {}, Memory);
     assembly_of<Chip>(Code);
     interpret_ir<Chip>(Ir, {});
     interpret_code<Chip>(Code, {});

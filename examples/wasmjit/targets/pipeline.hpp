@@ -54,9 +54,10 @@ public:
 
 private:
     using target = typename Machine::target;
-    /// The fast form takes longer to build, which is only worth it for the host.
+    /// The fast forms take longer to build, which is only worth it for the host.
     static constexpr bool is_host = Machine::isa == host_architecture;
     using matcher = std::conditional_t<is_host, ctisel::matcher::fast, ctisel::matcher::compact>;
+    using encoder = std::conditional_t<is_host, ctisel::encoder::fast, ctisel::encoder::compact>;
     using machine_code = ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>>;
 
     struct placed_reference {
@@ -180,7 +181,7 @@ private:
         do {
             bytes = bytes_.at_least(result.size);
             references = relocations_.at_least(result.relocation_count);
-            result = ctisel::encode<target>(allocated_, bytes, references, memory);
+            result = ctisel::encode<target, encoder>(allocated_, bytes, references, memory);
         } while (result.error == ctisel::encode_error::buffer_too_small ||
                  result.error == ctisel::encode_error::too_many_relocations);
         if (!result) fail("encoding", describe(result.error));

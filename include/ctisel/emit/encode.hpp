@@ -17,9 +17,10 @@ namespace ctisel::inline v1 {
 
 /// The two forms of an encoder. They give the same bytes.
 namespace encoder {
-/// Templates expand each encoding into code. The default.
+/// Templates expand each encoding into code.
 struct fast {};
-/// An interpreter reads the encodings as byte-code: several times smaller, and slower.
+/// An interpreter reads the encodings as byte-code: several times smaller, and slower. The
+/// default. Encodings that are too large for the byte-code are expanded.
 struct compact {};
 } // namespace encoder
 
@@ -30,7 +31,7 @@ struct compact {};
 ///
 /// The arena needs 4 bytes for each label number up to the highest, 8 for each block and 28 for
 /// each instruction that uses a label. After an error the buffers hold nothing of use.
-template <class Target, class Form = encoder::fast, class Code>
+template <class Target, class Form = encoder::compact, class Code>
     requires std::is_same_v<Form, encoder::fast> || std::is_same_v<Form, encoder::compact>
 encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
                arena memory, std::span<std::uint32_t> block_offsets = {}) {

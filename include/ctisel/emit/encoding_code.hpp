@@ -52,12 +52,16 @@ static_assert(static_cast<unsigned>(encoding_node::first_operation) + standard_o
 inline constexpr unsigned signed_width = 0x80;
 /// Each chunk is compiled in one constant evaluation, whose steps are limited.
 inline constexpr std::size_t instructions_per_encoding_chunk = 64;
+/// A chunk is given up once this many bytes have been written, counting those that were taken back.
+/// That is well before a compiler would stop the evaluation.
+inline constexpr std::size_t encoding_work_limit = 24000;
 
 struct encoding_chunk {
     bounded_list<std::uint8_t, 0xffff> bytes;
     bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
     keyed_list<const term*, 255> relocated_units;
     operator_set operators;
+    std::size_t work;
     bool is_too_large;
 };
 
@@ -70,8 +74,8 @@ public:
         const bool has_encoding = instruction.encoding->kind == word::encoding;
         chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
                                         : share(start(encoding_node::no_encoding)));
-        chunk_.is_too_large |=
-            chunk_.bytes.overflowed || chunk_.relocated_units.overflowed || known_.overflowed;
+        chunk_.is_too_large |= chunk_.bytes.overflowed || chunk_.relocated_units.overflowed ||
+                               known_.overflowed || chunk_.work > encoding_work_limit;
     }
 
 private:
@@ -106,6 +110,7 @@ private:
     }
     constexpr offset share(offset at, std::same_as<offset> auto... last_children) {
         (put_child(last_children), ...);
+        chunk_.work += chunk_.bytes.size - at;
         const std::size_t position = known_.add(mix(0, key_), at);
         const offset first = known_.items[position];
         if (first != at) chunk_.bytes.size = at;
@@ -240,6 +245,7 @@ private:
     }
 
     constexpr offset value(const term& it) {
+        if (chunk_.work > encoding_work_limit) return 0;
         if (it.kind == word::lit) return constant(it.value);
         if (it.kind == word::arg) return share(start(argument, it.value));
         if (it.kind == word::self) return share(start(self));
@@ -344,6 +350,7 @@ private:
     }
 
     constexpr offset part(const term& it) {
+        if (chunk_.work > encoding_work_limit) return 0;
         if (it.kind != word::encoding_part) return parts(sequence, it);
         switch (static_cast<encoding_word>(it.which)) {
         case encoding_word::unit: return whole_unit(it);
@@ -377,7 +384,8 @@ inline constexpr encoding_chunk encoding_chunk_of = [] {
     encoding_chunk chunk{};
     encoding_compiler compiler(model_of<Target>, chunk);
     for (std::size_t number = Chunk * instructions_per_encoding_chunk;
-         number < opcodes_of<Target>.size && chunk.bodies.size < instructions_per_encoding_chunk;
+         number < opcodes_of<Target>.size && chunk.bodies.size < instructions_per_encoding_chunk &&
+         !chunk.is_too_large;
          ++number)
         compiler.add(*opcodes_of<Target>[number]);
     return chunk;

@@ -195,8 +195,6 @@ private:
 template <class Target, std::size_t Chunk>
 struct trimmed_encoding_chunk {
     static constexpr const encoding_chunk& built = encoding_chunk_of<Target, Chunk>;
-    static_assert(!built.is_too_large, "ctisel[limit-exceeded]: these encodings are too large for "
-                                       "encoder::compact; use encoder::fast");
     static constexpr auto bytes = trim<built.bytes.size>(built.bytes.items);
     static constexpr auto bodies = trim<built.bodies.size>(built.bodies.items);
     static constexpr auto patches = []<std::size_t... Unit>(std::index_sequence<Unit...>) {
@@ -206,6 +204,15 @@ struct trimmed_encoding_chunk {
     static constexpr encoding_program program{bytes.data(), bodies.data(), patches.data()};
 };
 
+/// The expanded writers that stand in for a chunk that is too large.
+template <class Target, std::size_t Chunk>
+inline constexpr auto expanded_chunk = []<std::size_t... Number>(std::index_sequence<Number...>) {
+    constexpr std::size_t first = Chunk * instructions_per_encoding_chunk;
+    constexpr std::size_t last = opcodes_of<Target>.size - 1;
+    return list_writers<Target>(
+        std::index_sequence<(first + Number < last ? first + Number : last)...>());
+}(std::make_index_sequence<instructions_per_encoding_chunk>());
+
 template <class Target, class Chunks = std::make_index_sequence<
                             opcodes_of<Target>.size / instructions_per_encoding_chunk + 1>>
 struct interpreted_writers;
@@ -214,11 +221,35 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
     static constexpr std::size_t count = opcodes_of<Target>.size;
 
     static void write(std::size_t number, encoding_state& state) {
-        static constexpr encoding_program programs[] = {
-            trimmed_encoding_chunk<Target, Chunk>::program...};
-        const encoding_program& program = programs[number / instructions_per_encoding_chunk];
-        encoding_interpreter<(encoding_chunk_of<Target, Chunk>.operators | ...)>(state, program)
-            .run_body(program.bodies[number % instructions_per_encoding_chunk], 0);
+        static constexpr encoding_program programs[] = {program_of<Chunk>()...};
+        const std::size_t chunk = number / instructions_per_encoding_chunk;
+        number %= instructions_per_encoding_chunk;
+        if ((write_if_expanded<Chunk>(chunk, number, state) || ...)) return;
+        encoding_interpreter<(encoding_chunk_of<Target, Chunk>.operators | ...)>(state,
+                                                                                 programs[chunk])
+            .run_body(programs[chunk].bodies[number], 0);
+    }
+
+private:
+    template <std::size_t Which>
+    static constexpr encoding_program program_of() {
+        if constexpr (encoding_chunk_of<Target, Which>.is_too_large) {
+            return {};
+        } else {
+            return trimmed_encoding_chunk<Target, Which>::program;
+        }
+    }
+
+    template <std::size_t Which>
+    [[gnu::always_inline]] static bool write_if_expanded([[maybe_unused]] std::size_t chunk,
+                                                         [[maybe_unused]] std::size_t number,
+                                                         [[maybe_unused]] encoding_state& state) {
+        if constexpr (encoding_chunk_of<Target, Which>.is_too_large) {
+            if (chunk == Which) expanded_chunk<Target, Which>[number](state);
+            return chunk == Which;
+        } else {
+            return false;
+        }
     }
 };
 

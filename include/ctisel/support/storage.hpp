@@ -3,7 +3,34 @@
 
 #include <cstddef>
 #include <span>
+#include <type_traits>
 #include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// An array that is cleared only in constant evaluation, where every element must have a value.
+template <class Element, std::size_t Count>
+union uncleared_array {
+    Element elements[Count];
+
+    static constexpr uncleared_array make() {
+        return std::is_constant_evaluated() ? uncleared_array(nullptr) : uncleared_array();
+    }
+
+private:
+    uncleared_array() {} // NOLINT(*-member-init, *-use-equals-default)
+    constexpr explicit uncleared_array(std::nullptr_t /*cleared*/) : elements{} {}
+};
+
+/// An element that owns something must be constructed before it is assigned.
+template <class Element, std::size_t Count>
+struct cleared_array {
+    Element elements[Count]{};
+
+    static constexpr cleared_array make() { return {}; }
+};
+
+} // namespace ctisel::inline v1::detail
 
 namespace ctisel::inline v1 {
 
@@ -19,22 +46,25 @@ struct fixed_storage {
         /// Returns false, and changes nothing, if there is no room.
         constexpr bool try_push(const Element& element) {
             if (size_ == Capacity * PerItem) return false;
-            elements_[size_++] = element;
+            data()[size_++] = element;
             return true;
         }
         constexpr bool try_append(std::span<const Element> more) {
             if (more.size() > Capacity * PerItem - size_) return false;
-            for (const Element& element : more) elements_[size_++] = element;
+            for (const Element& element : more) data()[size_++] = element;
             return true;
         }
         constexpr void clear() { size_ = 0; }
         constexpr std::size_t size() const { return size_; }
-        constexpr Element* data() { return elements_; }
-        constexpr const Element* data() const { return elements_; }
+        constexpr Element* data() { return room_.elements; }
+        constexpr const Element* data() const { return room_.elements; }
 
     private:
-        Element elements_[Capacity * PerItem]{};
+        using room = std::conditional_t<std::is_trivially_copyable_v<Element>,
+                                        detail::uncleared_array<Element, Capacity * PerItem>,
+                                        detail::cleared_array<Element, Capacity * PerItem>>;
         std::size_t size_ = 0;
+        room room_ = room::make();
     };
 };
 
