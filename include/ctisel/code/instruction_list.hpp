@@ -27,6 +27,16 @@ public:
         keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
         if (overflowed() || !operands_.try_append(operands)) note_overflow();
     }
+    /// Room in which to write an instruction's operands, or null if the list has overflowed.
+    constexpr operand* begin_instruction(std::size_t most_operands) {
+        operand* const room = overflowed() ? nullptr : operands_.try_reserve(most_operands);
+        if (room == nullptr) note_overflow();
+        return room;
+    }
+    constexpr void end_instruction(opcode code, std::size_t operand_count) {
+        keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
+        if (!overflowed()) operands_.keep(operand_count);
+    }
     constexpr void extend(const operand& extra) { keep(operands_, extra); }
     constexpr void begin_block(std::uint32_t label) {
         keep(blocks_, block_start{label, static_cast<std::uint32_t>(size())});

@@ -1,6 +1,7 @@
 // Where selected instructions go.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/machine.hpp>
@@ -18,6 +19,14 @@ concept sink = requires(Sink& sink, opcode code, std::span<const operand> operan
 /// time: `extend` adds one to the latest instruction.
 template <class Sink>
 concept variadic_sink = sink<Sink> && requires(Sink& sink, operand extra) { sink.extend(extra); };
+
+/// Lends room for an instruction's operands, which saves copying them. The room is null if the sink
+/// has overflowed, and `end_instruction` is then not called.
+template <class Sink>
+concept in_place_sink = sink<Sink> && requires(Sink& sink, opcode code, std::size_t count) {
+    { sink.begin_instruction(count) } -> std::same_as<operand*>;
+    sink.end_instruction(code, count);
+};
 
 /// Learns where each block starts, by the number that labels use for it.
 template <class Sink>

@@ -54,6 +54,11 @@ struct fixed_storage {
             for (const Element& element : more) data()[size_++] = element;
             return true;
         }
+        /// Room after the last element, or null. `keep` then adds those that were written there.
+        constexpr Element* try_reserve(std::size_t more) {
+            return more > Capacity * PerItem - size_ ? nullptr : data() + size_;
+        }
+        constexpr void keep(std::size_t written) { size_ += written; }
         constexpr void clear() { size_ = 0; }
         constexpr std::size_t size() const { return size_; }
         constexpr Element* data() { return room_.elements; }
@@ -105,6 +110,12 @@ struct growing_storage {
             for (const Element& element : more) *end++ = element;
             return true;
         }
+        [[gnu::returns_nonnull]] constexpr Element* try_reserve(std::size_t more) {
+            if (more >= limit_ - size_) [[unlikely]]
+                grow(more);
+            return room_.data() + size_;
+        }
+        constexpr void keep(std::size_t written) { size_ += written; }
         constexpr void clear() { size_ = 0; }
         constexpr std::size_t size() const { return size_; }
         constexpr Element* data() { return room_.data(); }
