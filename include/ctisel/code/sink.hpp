@@ -20,12 +20,19 @@ concept sink = requires(Sink& sink, opcode code, std::span<const operand> operan
 template <class Sink>
 concept variadic_sink = sink<Sink> && requires(Sink& sink, operand extra) { sink.extend(extra); };
 
+namespace detail {
+template <class Owner, class Emit, class Begin>
+void are_of_one_class(Emit Owner::* /*emit*/, Begin Owner::* /*begin*/);
+} // namespace detail
+
 /// Lends room for an instruction's operands, which saves copying them. The room is null if the sink
-/// has overflowed, and `end_instruction` is then not called.
+/// has overflowed, and `end_instruction` is then not called. A class that inherits these but has an
+/// `emit` of its own does not count, since that would be passed by.
 template <class Sink>
 concept in_place_sink = sink<Sink> && requires(Sink& sink, opcode code, std::size_t count) {
     { sink.begin_instruction(count) } -> std::same_as<operand*>;
     sink.end_instruction(code, count);
+    detail::are_of_one_class(&Sink::emit, &Sink::begin_instruction);
 };
 
 /// Learns where each block starts, by the number that labels use for it.
