@@ -6,10 +6,18 @@
 namespace bare_metal {
 namespace {
 
+using namespace ctisel::dsl;
+
 using isa = ctisel::riscv::rv32imc;
+/// All that the parser makes.
+using expressions = restricted_to<
+    types<i1, i32>,
+    operations<op::add, op::sub, op::mul, op::sdiv, op::srem, op::neg, op::bit_and, op::bit_or,
+               op::bit_xor, op::bit_not, op::masked_shl, op::masked_ashr, op::eq, op::ne, op::slt,
+               op::sle, op::sgt, op::sge, op::zext, op::ret>>;
 /// Being local to this unit, it lets the compiler inline every function that has one caller.
-struct target : ctisel::dsl::target<ctisel::dsl::edition<2>,
-                                    ctisel::dsl::extends<ctisel::riscv::machine<isa>>> {};
+struct target : ctisel::dsl::target<edition<2>, extends<ctisel::riscv::machine<isa>>, expressions> {
+};
 using machine_code = ctisel::instruction_list<most_nodes>;
 
 // Kept apart, the stages share the stack, and each shows in a list of symbols.

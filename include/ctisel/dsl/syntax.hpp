@@ -119,6 +119,7 @@ enum class word : std::uint8_t {
     enables,
     disables,
     legal,
+    restricted_to,
     operations,
     types,
     guess_flags,

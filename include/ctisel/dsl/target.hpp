@@ -46,6 +46,13 @@ using operations = detail::list_word<detail::word::operations, Operations<>...>;
 template <class... Types>
 using types = detail::list_word<detail::word::types, Types...>;
 
+/// Keeps only what an IR with these `operations` and `types` can reach. Either may be left out.
+/// Instructions and forms among the arguments are kept too, for code that no rule emits.
+///
+///     restricted_to<operations<op::add, op::slt, op::branch, op::ret>, types<i1, i32>>
+template <class... OperationsAndTypes>
+using restricted_to = detail::list_word<detail::word::restricted_to, OperationsAndTypes...>;
+
 /// Asks for the checks that came after release 0.1, which is edition 1. The newest is 2. A target
 /// that extends this one has to ask for itself.
 template <unsigned Number>

@@ -30,6 +30,7 @@ struct target_catalog : declaration_model {
     keyed_list<const operation_model*, max_operations> operations;
     keyed_list<const term*, max_features> features;
     keyed_list<const term*, max_flags> flags;
+    const detail::restriction* restriction; ///< Operations that it rules out get no number.
 
     constexpr std::size_t number_of(const class_model& value_class) const {
         return classes.find(value_class.name.hash);
@@ -100,7 +101,8 @@ constexpr void add_to(target_catalog& catalog, const class_model& value_class) {
 }
 
 constexpr void add_to(target_catalog& catalog, const operation_model& operation) {
-    if (add_if_new(catalog.operations, static_cast<std::uint64_t>(operation.id), operation,
+    if (catalog.restriction->allows(operation.id) &&
+        add_if_new(catalog.operations, static_cast<std::uint64_t>(operation.id), operation,
                    catalog.problem))
         catalog.fail(operation.problem);
 }
@@ -146,10 +148,13 @@ constexpr target_catalog make_catalog(const target_members& members) {
     target_catalog catalog{};
     catalog.name = members.name;
     catalog.where = members.where;
+    catalog.restriction = &members.restriction;
     for (const type_model& type : standard_types) add_to(catalog, type);
-    for (const term* leaf : leaf_operations) add_to(catalog, *leaf->operation);
+    for (const term* leaf : leaf_operations)
+        catalog.operations.add(static_cast<std::uint64_t>(leaf->operation->id), leaf->operation);
     for (const term* attribute : members.attributes)
-        if (attribute->kind != word::scheduling && attribute->kind != word::convention)
+        if (attribute->kind != word::scheduling && attribute->kind != word::convention &&
+            attribute->kind != word::restricted_to)
             add_attribute(catalog, *attribute);
     for (const instruction_model* instruction : members.instructions) add_to(catalog, *instruction);
     for (const instruction_model* form : members.forms) add_to(catalog, *form);

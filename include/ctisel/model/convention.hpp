@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
+#include <ctisel/model/convention_words.hpp>
 #include <ctisel/model/expressions.hpp>
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/model/state_use.hpp>
@@ -47,24 +48,6 @@ struct convention_model : declaration_model {
     constexpr const finding& first_mistake() const { return problem ? problem : changed_flag; }
 };
 
-constexpr bool is_convention_word(const term& at, convention_word which) {
-    return at.kind == word::convention && at.which == static_cast<std::uint16_t>(which);
-}
-
-/// The target's own convention, or else the first that it inherits, or else `no_term`.
-constexpr const term& find_convention(const term& target) {
-    const term* own = &no_term;
-    const term* inherited = &no_term;
-    for_each_attribute(target, [&](const term& attribute) {
-        if (own->kind == word::foreign && is_convention_word(attribute, convention_word::whole))
-            own = &attribute;
-        if (attribute.kind != word::extends) return;
-        for (const term* base : attribute.children)
-            if (inherited->kind == word::foreign) inherited = &find_convention(*base);
-    });
-    return own->kind == word::foreign ? *inherited : *own;
-}
-
 /// Whether a recipe can compute an operand in this way from its two arguments.
 constexpr bool is_recipe_arithmetic(const term& expression) {
     if (expression.kind == word::arg) return expression.value < 2;
@@ -106,7 +89,7 @@ public:
         model_.first_saved = model_.sequences.size;
         add_sequences(convention, callee_saved, link_register);
         for_each_attribute(convention, [&](const term& part) {
-            if (part.kind == word::convention) add_part(part);
+            if (part.kind == word::convention && !is_dropped(part)) add_part(part);
         });
         limit_ranges();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
@@ -121,6 +104,14 @@ public:
     }
 
 private:
+    /// Whether the target's restriction leaves a word without a use.
+    constexpr bool is_dropped(const term& part) const {
+        if (!target_.members.restriction.is_given()) return false;
+        if (is_replacement(part)) return target_.has_dropped(*part.children[0]);
+        return is_convention_word(part, convention_word::recipe) &&
+               is_for_unused_class(part, target_.catalog, target_.members);
+    }
+
     /// Keeps the recipes to the offsets and sizes for which they are checked.
     constexpr void limit_ranges() {
         const std::uint32_t limit = model_.frame_limit;

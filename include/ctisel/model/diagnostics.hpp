@@ -114,6 +114,7 @@ enum class tag : std::uint8_t {
     recipe_scratch,
     coverage_unproven,
     ineffective_attribute,
+    invalid_restriction,
 };
 
 namespace detail {
@@ -170,6 +171,11 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case unknown_edition:
         static_assert(is_not<Raised, unknown_edition>, "ctisel[unknown-edition]: ask for edition 1 or 2");
         return {"unknown-edition", "this release does not have the edition that it asks for; ask for edition 1 or 2"};
+    case invalid_restriction:
+        static_assert(is_not<Raised, invalid_restriction>,
+            "ctisel[invalid-restriction]: remove it, or list what it needs");
+        return {"invalid-restriction",
+            "restricted_to lists {0}, but no {1} is left for it; remove it, or list what it needs"};
     case duplicate_name:
         static_assert(is_not<Raised, duplicate_name>, "ctisel[duplicate-name]: rename one, or list it once");
         return {"duplicate-name", "the name {0}{@} is used twice; rename one, or list it once"};

@@ -63,15 +63,17 @@ constexpr form_effects infer_form_effects(const target_model& target) {
         found.of_any_class |= found.classes[id] = target.catalog.classes[id]->effects;
     for (bool changed = true; changed;) {
         changed = false;
-        for (std::size_t id = 0; id < target.members.forms.size; ++id) {
-            const instruction_model& form = *target.members.forms[id];
-            found.forms[id] = static_cast<std::uint16_t>(
+        for (const instruction_model* each : target.declared.forms) {
+            const instruction_model& form = *each;
+            const auto effects = static_cast<std::uint16_t>(
                 (form.pattern->summary | form.meaning_effects | form.declared.values |
                  found.of_operands(target, form)) &
                 (memory_flags | traps));
             std::uint16_t& of_class = found.classes[target.catalog.number_of(*form.produces)];
-            changed |= (found.forms[id] & ~of_class) != 0;
-            found.of_any_class |= of_class |= found.forms[id];
+            changed |= (effects & ~of_class) != 0;
+            found.of_any_class |= of_class |= effects;
+            if (const std::size_t id = target.number_of(form); id != not_found)
+                found.forms[id] = effects;
         }
     }
     return found;
@@ -142,7 +144,7 @@ constexpr void infer_from_rule(reporter& out, inferred_flags& flags, const rule_
     if (step == not_found || has_tablegen_word(*rule.syntax, tablegen_word::no_inference)) return;
     const instruction_model& instruction = *rule.steps.items[step].instruction;
     const std::size_t number = out.target.instructions.find(instruction.name.hash);
-    if (flags.instructions[number].origin != flag_origin::declared) return;
+    if (number == not_found || flags.instructions[number].origin != flag_origin::declared) return;
     std::uint16_t effects = source_effects(out.target, flags, rule);
     if (rule.is_own_pattern) {
         effects |= instruction.meaning_effects;
@@ -179,9 +181,10 @@ constexpr inferred_flags infer_flags(const target_model& target, const form_effe
                        instruction.meaning_effects | flags.of_operands(target, instruction),
                        flag_origin::meaning);
     }
-    for (const rule_model* rule : target.members.rules)
+    // A restriction may drop the only rule that describes an instruction which a recipe emits.
+    for (const rule_model* rule : target.declared.rules)
         if (rule->is_own_pattern) infer_from_rule(out, flags, *rule);
-    for (const rule_model* rule : target.members.rules)
+    for (const rule_model* rule : target.declared.rules)
         if (!rule->is_own_pattern) infer_from_rule(out, flags, *rule);
     guess_unset(out, flags);
     flags.findings = out.found;

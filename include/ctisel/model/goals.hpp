@@ -78,6 +78,7 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
                                  const bool* starts_chain) {
     type_goals& own = table.types[type];
     own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent, absent};
+    if (!catalog.restriction->allows(*catalog.types[type])) return;
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& value_class = *catalog.classes[id];

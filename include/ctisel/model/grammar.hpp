@@ -72,7 +72,7 @@ constexpr production production_of(word kind) {
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
-                                                  edition})};
+                                                  edition, restricted_to})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -149,6 +149,8 @@ constexpr production production_of(word kind) {
     case enables: return {"enables", words({feature})};
     case disables: return {"disables", words({feature})};
     case legal: return {"legal", words({operations, types, results, takes}), {}, words({operations})};
+    case restricted_to:
+        return {"restricted_to", words({operations, types, instruction, form}), {}, words({operations, types})};
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case guess_flags: return {"guess_flags"};
@@ -220,9 +222,9 @@ constexpr std::uint32_t own_summary(word kind) {
 
 /// Words whose children may stand in groups. The others find their children by position.
 inline constexpr word_set grouping_words =
-    class_words |
-    words({word::operation, word::instruction, word::form, word::rule, word::target, word::removes,
-           word::group, word::scheduling, word::convention, word::encoding, word::encoding_part});
+    class_words | words({word::operation, word::instruction, word::form, word::rule, word::target,
+                         word::removes, word::restricted_to, word::group, word::scheduling,
+                         word::convention, word::encoding, word::encoding_part});
 
 constexpr term make_term(word kind, const production& rules, text name, std::int64_t which,
                          std::int64_t value, list<const term*> children) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <ctisel/model/instruction.hpp>
+#include <ctisel/model/restriction.hpp>
 #include <ctisel/model/rule.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -14,6 +15,9 @@ inline constexpr std::size_t max_forms = 256;
 inline constexpr std::size_t max_rules = 5120;
 inline constexpr std::int64_t newest_edition = 2;
 
+/// Register classes, by their numbers in the catalog.
+using class_set = bit_set<unsigned, 128>;
+
 /// Everything is in declaration order, with what is inherited first.
 struct target_members : declaration_model {
     bounded_list<const instruction_model*, max_instructions> instructions;
@@ -21,6 +25,9 @@ struct target_members : declaration_model {
     bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
     bounded_list<const term*, 1024> attributes;       ///< These are all the other members.
     std::int64_t edition; ///< The target's own, and never an inherited one.
+    detail::restriction restriction;
+    keyed_list<bool, max_instructions> dropped; ///< The restriction drops these instructions.
+    class_set unused_classes; ///< The restriction leaves their registers untouched.
 
     constexpr bool has_attribute(word kind) const {
         for (const term* attribute : attributes)
@@ -60,6 +67,7 @@ constexpr void add_member(target_members& members, const term& member) {
                              .with(members.forms[first]->where));
     } else if (member.kind != word::rule) {
         members.attributes.push(&member);
+        if (member.kind == word::restricted_to) members.restriction.narrow(member);
     }
     for (std::size_t i = 0; i < member.rules.size; ++i) members.rules.push(&member.rules.items[i]);
 }
@@ -94,6 +102,8 @@ constexpr target_members gather_members(const term& target) {
     if (members.forms.overflowed) members.fail(tag::limit_exceeded, text_of<"256 forms">);
     if (members.attributes.overflowed)
         members.fail(tag::limit_exceeded, text_of<"1024 attributes">);
+    if (members.restriction.overflowed())
+        members.fail(tag::limit_exceeded, text_of<"1024 operations in a restriction">);
     // Nothing more is spent on a target that is too large.
     if (members.problem.tag == tag::limit_exceeded)
         members.rules.size = members.instructions.size = 0;

@@ -9,6 +9,7 @@
 #include <ctisel/model/goals.hpp>
 #include <ctisel/model/lower.hpp>
 #include <ctisel/model/members.hpp>
+#include <ctisel/model/reachable.hpp>
 #include <ctisel/model/register_file.hpp>
 #include <utility>
 
@@ -24,6 +25,17 @@ struct target_model {
     const register_file& registers;
     const feature_model& features;
     const goal_table& goals;
+    /// What the members would be without a restriction.
+    const target_members& declared = members;
+
+    /// Whether the target has an instruction or a form that its restriction has dropped.
+    constexpr bool has_dropped(const term& named) const {
+        if ((named.kind != word::instruction && named.kind != word::form) ||
+            number_of(*named.instruction) != not_found)
+            return false;
+        if (named.kind == word::form) return declared.forms.find(named.name.hash) != not_found;
+        return members.dropped.find(named.name.hash) != not_found;
+    }
 
     /// An instruction's opcode minus `generic_opcode_count`, or a form's number. It is `not_found`
     /// if the target lacks it.
@@ -84,20 +96,37 @@ inline constexpr bool is_well_formed =
     term_of<Target>.kind == word::target && (term_of<Target>.summary & malformed) == 0;
 
 template <class Target>
-inline constexpr target_members members_of =
+inline constexpr target_members declared_members_of =
     gather_members(is_well_formed<Target> ? term_of<Target> : no_term);
+
+/// A restriction keeps every class, register and feature, so their numbers do not depend on it.
+template <class Target>
+inline constexpr target_catalog catalog_of = make_catalog(declared_members_of<Target>);
+
+template <class Target>
+inline constexpr register_file registers_of = make_register_file(catalog_of<Target>);
+
+template <class Target>
+inline constexpr target_members reachable_members_of = keep_reachable(
+    declared_members_of<Target>, term_of<Target>, catalog_of<Target>, registers_of<Target>);
+
+template <class Target>
+constexpr const target_members& kept_members() {
+    if constexpr (declared_members_of<Target>.restriction.is_given()) {
+        return reachable_members_of<Target>;
+    } else {
+        return declared_members_of<Target>;
+    }
+}
+
+template <class Target>
+inline constexpr const target_members& members_of = kept_members<Target>();
 
 template <class Target>
 inline constexpr instruction_order order_of = order_instructions(members_of<Target>);
 
 template <class Target>
 inline constexpr opcode_table opcodes_of = number_instructions(order_of<Target>);
-
-template <class Target>
-inline constexpr target_catalog catalog_of = make_catalog(members_of<Target>);
-
-template <class Target>
-inline constexpr register_file registers_of = make_register_file(catalog_of<Target>);
 
 template <class Target>
 inline constexpr feature_model feature_model_of =
@@ -107,9 +136,9 @@ template <class Target>
 inline constexpr goal_table goals_of = make_goal_table(members_of<Target>, catalog_of<Target>);
 
 template <class Target>
-inline constexpr target_model model_of{members_of<Target>,       opcodes_of<Target>,
-                                       catalog_of<Target>,       registers_of<Target>,
-                                       feature_model_of<Target>, goals_of<Target>};
+inline constexpr target_model model_of{
+    members_of<Target>,       opcodes_of<Target>, catalog_of<Target>,         registers_of<Target>,
+    feature_model_of<Target>, goals_of<Target>,   declared_members_of<Target>};
 
 template <auto Run, std::size_t Count, std::size_t Size, std::size_t First>
 inline constexpr auto batch_result = Run(First, First + Size < Count ? First + Size : Count);

@@ -22,7 +22,8 @@ enum dependence : std::uint8_t {
 
 struct target_facts {
     const target_model& target;
-    /// The position of an instruction's or a form's first pattern among the rules, plus one.
+    /// The position of an instruction's or a form's first pattern among the declared rules, plus
+    /// one.
     std::uint16_t instruction_patterns[max_instructions]{};
     std::uint16_t form_patterns[max_forms]{};
     std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
@@ -37,7 +38,7 @@ struct target_facts {
         const std::size_t number = target.number_of(instruction);
         if (number == not_found) return no_pattern;
         const unsigned place = (instruction.is_form ? form_patterns : instruction_patterns)[number];
-        return place == 0 ? no_pattern : *target.members.rules.items[place - 1];
+        return place == 0 ? no_pattern : *target.declared.rules.items[place - 1];
     }
 
     /// The width of the first class that has a register of this name.
@@ -162,13 +163,13 @@ constexpr target_facts gather_facts(const target_model& target) {
     facts.waives_check = waives_throughout(target.members, tag::wrong_value);
     facts.refuses_untested =
         target.members.edition >= 2 && !waives_throughout(target.members, tag::untested_rule);
-    for (std::size_t i = 0; i < target.members.rules.size; ++i) {
-        const rule_model& rule = *target.members.rules.items[i];
+    for (std::size_t i = 0; i < target.declared.rules.size; ++i) {
+        const rule_model& rule = *target.declared.rules.items[i];
         if (rule.is_own_pattern && rule.alternative == 0) {
             const instruction_model& own = *rule.steps.items[0].instruction;
-            (own.is_form ? facts.form_patterns
-                         : facts.instruction_patterns)[target.number_of(own)] =
-                static_cast<std::uint16_t>(i + 1);
+            if (const std::size_t number = target.number_of(own); number != not_found)
+                (own.is_form ? facts.form_patterns : facts.instruction_patterns)[number] =
+                    static_cast<std::uint16_t>(i + 1);
         }
         if (!produces_form(rule)) continue;
         const std::size_t produced = target.catalog.number_of(*rule.results[0].value_class);

@@ -93,7 +93,7 @@ private:
     constexpr void check_saves(std::size_t position) {
         const std::uint8_t id = model_.sequences[position].register_class;
         const register_set saved = demands_.saved_from(position) & demands_.traits(id).units;
-        if (saved.empty()) return;
+        if (saved.empty() || target_.members.unused_classes.contains(id)) return;
         const std::uint8_t moved = demands_.move_class(id);
         if (moved == absent || demands_.find(recipe_kind::push, moved) == not_found) {
             report(lack_of_spills(id, saved));

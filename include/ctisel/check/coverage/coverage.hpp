@@ -51,13 +51,17 @@ private:
 
     /// Where a quick search gives up, the next evaluation starts with a thorough one.
     constexpr void check_operation(const term& legal, const term& operation) {
+        if (!target_.members.restriction.allows(operation.operation->id)) {
+            ++next_.operation;
+            return;
+        }
         std::size_t count = 0;
         signature_enumerator(legal, *operation.operation).for_each([&](const signature& typed) {
             if (++count <= next_.signature) return true;
             if (count > max_signatures_of_operation) return false;
             is_spent_ = work_ >= work_per_evaluation;
             if (is_spent_) return false;
-            if (has_registers(typed) && !is_given(*typed.operation) &&
+            if (is_allowed(typed) && has_registers(typed) && !is_given(*typed.operation) &&
                 !check_signature(typed, operation, next_.spent, next_.spent == effort::quick)) {
                 next_.spent = effort::thorough;
                 is_spent_ = true;
@@ -76,6 +80,13 @@ private:
         found.circumstances << (count == 0 ? "at the types in its legal, as none fits it"
                                            : "at over 256 signatures; split its legal");
         gaps_.push(found);
+    }
+
+    constexpr bool is_allowed(const signature& typed) const {
+        const restriction& restricted = target_.members.restriction;
+        for (std::size_t i = 0; restricted.is_given() && i < typed.operation->signature.size; ++i)
+            if (!restricted.allows(*typed.types[i])) return false;
+        return true;
     }
 
     constexpr bool has_registers(const signature& typed) {
@@ -142,7 +153,8 @@ private:
         for_each_legal_list(target_.members, [&](const term&, list<const term*> operations) {
             for (const term* each : operations)
                 if (each->operation->has(takes_any_operands) &&
-                    each->operation->id != operation_id::phi)
+                    each->operation->id != operation_id::phi &&
+                    target_.members.restriction.allows(each->operation->id))
                     variadic = each;
         });
         if (variadic->kind == word::operation)

@@ -21,7 +21,9 @@ public:
         for_each_legal_list(target_.members, [this](const term&, list<const term*> operations) {
             for (std::size_t i = 0; i < operations.size; ++i) {
                 const operation_model& operation = *operations.items[i]->operation;
-                is_legal_[target_.catalog.number_of(operation.id)] = true;
+                const std::size_t number = target_.catalog.number_of(operation.id);
+                if (number == not_found) continue; // A restriction has dropped it.
+                is_legal_[number] = true;
                 has_several_results_ |= operation.result_count >
                                         ((operation.properties & gives_any_results) != 0 ? 0 : 1);
             }

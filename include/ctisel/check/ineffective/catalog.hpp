@@ -22,6 +22,7 @@ constexpr void check_role(const word_reporter& site, const class_model& value_cl
                           const term& attribute, std::uint8_t type_goals::* role) {
     const target_model& target = site.out.target;
     for (const held_type& held : value_class.holds) {
+        if (!target.members.restriction.allows(*held.type)) continue;
         const std::uint8_t chosen = target.goals.types[target.catalog.number_of(*held.type)].*role;
         if (chosen != target.goal_of(value_class, *held.type))
             return site.report(attribute, text_of<"a later class of the same type has it too">);

@@ -66,6 +66,7 @@ constexpr bool can_waive(const term& owner, tag kind) {
     case unnamed_declaration:
     case unknown_tag:
     case unknown_edition:
+    case invalid_restriction:
     case limit_exceeded:
     case unknown_instruction:
     case invalid_tie:

@@ -157,7 +157,7 @@ public:
         : declared_(declared), usage_(usage), out_{target} {}
 
     constexpr void run() {
-        for (const instruction_model* each : out_.target.members.instructions)
+        for (const instruction_model* each : out_.target.declared.instructions)
             use_parts(find_sched(*each->syntax, sched_word::timing));
         for (const term* alias : declared_.aliases) add_alias(*alias);
         for (const term* model : declared_.models)

@@ -67,14 +67,14 @@ constexpr override_table assign_overrides(const target_model& target, const mode
             if (part.kind != word::instruction) return;
             const std::size_t found = target.instructions.find(part.name.hash);
             if (found != not_found) return cover(found + generic_opcode_count, number);
-            out.report(model, blame_non_member(model, part));
+            if (!target.has_dropped(part)) out.report(model, blame_non_member(model, part));
         });
     const name_pattern_use* use = index.patterns.items;
     for (const pattern_matches* matched : matches) {
         if (!matched->is_valid)
             out.report_unwaivable(blame_term(model, tag::instregex_no_match, use->pattern,
                                              text_of<"which is no regular expression">));
-        else if (matched->opcodes.size == 0)
+        else if (matched->opcodes.size == 0 && target.members.dropped.size == 0)
             out.report(model, blame_term(model, tag::instregex_no_match, use->pattern));
         for (const std::uint16_t code : matched->opcodes) cover(code, use->override_number);
         ++use;

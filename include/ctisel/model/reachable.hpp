@@ -1,0 +1,241 @@
+// Finds the members that a restricted target keeps. A rule stays if the restriction allows all its
+// nodes, some rule that stays gives each of its nonterminals, and something wants its result. An
+// instruction or a form stays if such a rule or a recipe emits it. So whatever the allowed IR could
+// match is still there, and it selects to the same code.
+//
+// A declaration with a mistake stays too, so that the checks report it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/model/catalog.hpp>
+#include <ctisel/model/convention_words.hpp>
+#include <ctisel/model/register_file.hpp>
+
+namespace ctisel::inline v1::detail {
+
+class reachability {
+public:
+    constexpr reachability(const target_members& declared, const target_catalog& catalog,
+                           const register_file& registers, target_members& kept)
+        : declared_(declared), catalog_(catalog), registers_(registers), kept_(kept) {}
+
+    constexpr void run(const term& convention) {
+        keep_rules();
+        for_each_attribute(declared_.restriction.last(), [this](const term& listed) {
+            if (listed.kind == word::instruction || listed.kind == word::form)
+                keep(*listed.instruction);
+        });
+        find_unused_classes();
+        keep_recipes(convention);
+
+        // A processor's predicates are hooks, which may ask about any form.
+        const bool keeps_every_form = has_emit_hook_ || declared_.has_attribute(word::scheduling);
+        for (const instruction_model* each : declared_.instructions) {
+            if (has_emit_hook_ || each->problem || is_kept(*each)) {
+                kept_.instructions.push(each);
+            } else {
+                kept_.dropped.add(each->name.hash, true);
+            }
+        }
+        for (const instruction_model* each : declared_.forms)
+            if (keeps_every_form || each->problem || is_kept(*each))
+                kept_.forms.add(each->name.hash, each);
+        check_listed();
+    }
+
+private:
+    /// For each class, a bit for each type.
+    struct goal_set {
+        std::uint32_t types[max_classes];
+    };
+
+    constexpr bool has(const goal_set& goals, const class_model& of, const type_model& type) const {
+        return ((goals.types[catalog_.number_of(of)] >> catalog_.number_of(type)) & 1U) != 0;
+    }
+    /// Returns whether it is new.
+    constexpr bool add(goal_set& goals, const class_model& of, const type_model& type) const {
+        const bool is_new = !has(goals, of, type);
+        goals.types[catalog_.number_of(of)] |= 1U << catalog_.number_of(type);
+        return is_new;
+    }
+
+    constexpr bool can_match(const rule_model& rule) const {
+        for (const capture& leaf : rule.captures)
+            if (leaf.operand->is_nonterminal() &&
+                !has(produced_, *leaf.operand->value_class, *rule.nodes[leaf.node].type))
+                return false;
+        return true;
+    }
+    constexpr bool is_useful(const rule_model& rule) const {
+        return can_match(rule) &&
+               (!produces_form(rule) ||
+                has(wanted_, *rule.results[0].value_class, *rule.results[0].type));
+    }
+    /// Returns whether any of them is new.
+    constexpr bool want_leaves(const rule_model& rule) {
+        bool grows = false;
+        for (const capture& leaf : rule.captures)
+            if (leaf.operand->is_nonterminal())
+                grows |= add(wanted_, *leaf.operand->value_class, *rule.nodes[leaf.node].type);
+        return grows;
+    }
+
+    constexpr void keep_rules() {
+        bounded_list<const rule_model*, max_rules> allowed{};
+        bounded_list<const rule_model*, max_rules> of_forms{};
+        for (const rule_model* rule : declared_.rules) {
+            if (!rule->problem && !declared_.restriction.allows(*rule)) continue;
+            allowed.push(rule);
+            if (!rule->problem && produces_form(*rule)) of_forms.push(rule);
+        }
+        for (bool grows = true; grows;) {
+            grows = false;
+            for (const rule_model* rule : of_forms)
+                grows |= can_match(*rule) &&
+                         add(produced_, *rule->results[0].value_class, *rule->results[0].type);
+        }
+        for (const rule_model* rule : allowed)
+            if (!rule->problem && is_useful(*rule)) want_leaves(*rule);
+        for (bool grows = true; grows;) {
+            grows = false;
+            for (const rule_model* rule : of_forms) grows |= is_useful(*rule) && want_leaves(*rule);
+        }
+        for (const rule_model* rule : allowed)
+            if (rule->problem || is_useful(*rule)) keep(*rule);
+    }
+
+    constexpr void keep(const rule_model& rule) {
+        kept_.rules.push(&rule);
+        has_emit_hook_ |= rule.emits_with_hook;
+        for (const step& each : rule.steps) keep(*each.instruction);
+        for (const pattern_node& node : rule.nodes)
+            if (node.source->kind != word::in)
+                is_matched_.add(static_cast<std::uint64_t>(matched_operation(*node.source)), true);
+    }
+
+    /// Going by name keeps the instruction that replaces the one that an inherited rule emits.
+    constexpr void keep(const instruction_model& instruction) {
+        emitted_.add(instruction.name.hash, true);
+    }
+    constexpr bool is_kept(const instruction_model& instruction) const {
+        return emitted_.find(instruction.name.hash) != not_found;
+    }
+    constexpr void keep_all_within(const term& within) {
+        if (within.kind == word::instruction || within.kind == word::form)
+            return keep(*within.instruction);
+        for (const term* child : within.children) keep_all_within(*child);
+    }
+
+    constexpr void use_class(register_set& used, const class_model& value_class) const {
+        if (!value_class.is_register_class) return;
+        const register_class_traits& traits = registers_.classes[catalog_.number_of(
+            value_class.is_pair() ? *value_class.parent : value_class)];
+        if (used.includes(traits.units) && traits.span == 1) return;
+        for (const register_unit unit : traits.units) used |= register_set::of(unit, traits.span);
+    }
+    constexpr void use_named_registers(register_set& used, const term& within) const {
+        if ((within.summary & has_machine_state) == 0) return;
+        if (within.kind == word::reg && registers_.has(within.name))
+            used |= registers_.units_of(within.name);
+        for (const term* child : within.children) use_named_registers(used, *child);
+    }
+
+    /// Nothing is ever copied, spilled or saved in a class whose registers no code touches.
+    constexpr void find_unused_classes() {
+        if (has_emit_hook_) return;
+        register_set used;
+        for (const class_model* each : catalog_.classes)
+            for (const held_type& held : each->holds)
+                if (declared_.restriction.allows(*held.type)) use_class(used, *each);
+        for (const auto each_kind : {declared_.instructions.view(), declared_.forms.view()}) {
+            for (const instruction_model* each : each_kind) {
+                if (!is_kept(*each)) continue;
+                for (const operand_model* operand : each->operands)
+                    use_class(used, *operand->value_class);
+                use_named_registers(used, *each->syntax);
+            }
+        }
+        for (unsigned id = 0; id < catalog_.classes.size; ++id) {
+            const register_class_traits& traits = registers_.classes[id];
+            if ((traits.units & used.overlapped_by(traits.span)).empty())
+                kept_.unused_classes |= class_set::of(id);
+        }
+    }
+
+    constexpr bool names_kept(const term& named) const {
+        return (named.kind != word::instruction && named.kind != word::form) ||
+               is_kept(*named.instruction);
+    }
+
+    /// The allocator may replace an instruction by its `to_reach_slot` or by its opposite, so those
+    /// follow once the others are known.
+    constexpr void keep_recipes(const term& convention) {
+        for_each_attribute(convention, [this](const term& part) {
+            if (is_convention_word(part, convention_word::recipe) && !is_replacement(part) &&
+                !is_for_unused_class(part, catalog_, kept_))
+                keep_all_within(part);
+        });
+        for (std::size_t known = 0; known != emitted_.size;) {
+            known = emitted_.size;
+            for_each_attribute(convention, [this](const term& part) {
+                if (!is_replacement(part)) return;
+                const bool is_pair = is_convention_word(part, convention_word::opposites);
+                if (names_kept(*part.children[0]) || (is_pair && names_kept(*part.children[1])))
+                    keep_all_within(part);
+            });
+        }
+    }
+
+    constexpr void check_listed() {
+        const term& restricted = declared_.restriction.last();
+        for_each_listed(restricted, word::types, [this](const term& listed) {
+            bool is_held = listed.type->id == type_id::label;
+            for (const class_model* each : catalog_.classes)
+                is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
+            if (!is_held || !declared_.restriction.allows(*listed.type))
+                kept_.fail(tag::invalid_restriction, listed.name, text_of<"register class">);
+        });
+        for_each_listed(restricted, word::operations, [this](const term& listed) {
+            const operation_id id = listed.operation->id;
+            if (!needs_no_listing(id) &&
+                is_matched_.find(static_cast<std::uint64_t>(id)) == not_found)
+                kept_.fail(tag::invalid_restriction, listed.name, text_of<"rule">);
+        });
+        for_each_attribute(restricted, [this](const term& listed) {
+            if (listed.kind != word::instruction && listed.kind != word::form) return;
+            bool is_member = kept_.forms.find(listed.name.hash) != not_found;
+            for (const instruction_model* each : kept_.instructions)
+                is_member |= each->name == listed.name;
+            if (!is_member) kept_.fail(tag::not_in_target, listed.name);
+        });
+    }
+
+    const target_members& declared_;
+    const target_catalog& catalog_;
+    const register_file& registers_;
+    target_members& kept_;
+    goal_set produced_{};
+    goal_set wanted_{};
+    keyed_list<bool, max_instructions + max_forms> emitted_{};
+    keyed_list<bool, max_operations> is_matched_{};
+    bool has_emit_hook_ = false;
+};
+
+/// A target whose tables are unsound keeps everything, since the checks stop at those.
+template <class = void>
+constexpr target_members keep_reachable(const target_members& declared, const term& target,
+                                        const target_catalog& catalog,
+                                        const register_file& registers) {
+    if (declared.problem || catalog.problem || registers.problem) return declared;
+    target_members kept{};
+    kept.name = declared.name;
+    kept.where = declared.where;
+    kept.attributes = declared.attributes;
+    kept.edition = declared.edition;
+    kept.restriction = declared.restriction;
+    reachability(declared, catalog, registers, kept).run(find_convention(target));
+    return kept;
+}
+
+} // namespace ctisel::inline v1::detail
