@@ -8,6 +8,7 @@
 
 #include <ctisel/convention.hpp>
 #include <ctisel/emit/encode.hpp>
+#include <ctisel/emit/encoding_sink.hpp>
 #include <ctisel/emit/printer.hpp>
 #include <ctisel/regalloc/allocate.hpp>
 #include <ctisel/sched/estimate.hpp>

@@ -2,7 +2,9 @@
 #include "encoded_machine.hpp"
 #include "harness/catch.hpp"
 
+#include <algorithm>
 #include <ctisel/emit/encode.hpp>
+#include <ctisel/emit/encoding_sink.hpp>
 #include <random>
 #include <tuple>
 
@@ -27,16 +29,49 @@ struct output : ctisel::encoded {
         std::vector<std::byte> memory(given.memory);
         static_cast<encoded&>(*this) = ctisel::encode<machine, ctisel::encoder::fast>(
             list, buffer, references, ctisel::arena(memory), blocks);
-        require_same_from_compact_form(list, memory);
+        require_same_from([&](std::span<std::byte> bytes, std::span<ctisel::relocation> found) {
+            return ctisel::encode<machine>(list, bytes, found, ctisel::arena(memory));
+        });
+        if (error == encode_error::out_of_memory) return;
+        for (const bool in_place : {false, true})
+            require_same_from([&](std::span<std::byte> bytes, std::span<ctisel::relocation> found) {
+                return stream(list, in_place, bytes, found);
+            });
     }
 
-    void require_same_from_compact_form(const code& list, std::span<std::byte> memory) const {
+    /// Sends the list through an `encoding_sink`.
+    encoded stream(const code& list, bool in_place, std::span<std::byte> bytes,
+                   std::span<ctisel::relocation> found) const {
+        std::vector<std::byte> memory(256 * (list.size() + blocks.size()) + (1 << 16));
+        ctisel::encoding_sink<machine> sink(bytes, found, ctisel::arena(memory));
+        auto block = list.blocks().begin();
+        for (std::size_t at = 0; at <= list.size(); ++at) {
+            for (; block != list.blocks().end() && block->first == at; ++block)
+                sink.begin_block(block->label);
+            if (at == list.size()) break;
+            const auto [number, operands] = list[at];
+            if (in_place) {
+                std::ranges::copy(operands, sink.begin_instruction(operands.size()));
+                sink.end_instruction(number, operands.size());
+                continue;
+            }
+            sink.emit(number, operands.first(operands.size() / 2));
+            for (const operand& each : operands.subspan(operands.size() / 2)) sink.extend(each);
+        }
+        std::vector<std::uint32_t> offsets(blocks.size());
+        const encoded outcome = sink.finish(offsets);
+        if (outcome) REQUIRE(offsets == blocks);
+        return outcome;
+    }
+
+    void require_same_from(const auto& other_way) const {
         std::vector<std::byte> own(buffer.size());
         std::vector<ctisel::relocation> own_references(references.size());
-        const ctisel::encoded other = ctisel::encode<machine, ctisel::encoder::compact>(
-            list, own, own_references, ctisel::arena(memory));
-        REQUIRE(std::tuple(other.error, other.instruction, other.size, other.relocation_count) ==
-                std::tuple(error, instruction, size, relocation_count));
+        const ctisel::encoded other = other_way(own, own_references);
+        REQUIRE(std::tuple(other.error, other.instruction) == std::tuple(error, instruction));
+        if (error > encode_error::too_many_relocations) return;
+        REQUIRE(std::tuple(other.size, other.relocation_count) ==
+                std::tuple(size, relocation_count));
         if (!other) return;
         std::vector<std::byte> expected(buffer.data(), buffer.data() + size);
         for (std::size_t i = 0; i < relocation_count; ++i) {

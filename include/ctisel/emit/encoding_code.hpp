@@ -1,9 +1,11 @@
 // The byte-code of the compact encoder, and the compiler from encodings to it.
 //
-// A node is a kind and a few bytes, and names its children by two-byte offsets. Nodes are
-// hash-consed, so that equal ones exist once and most of a family's fields and checks are shared.
+// A node is a kind and a few bytes, and names its children by two-byte links. A link is a node's
+// offset, a small number, or a variable: an operand's value, an argument or `self`. Constants are
+// folded, and nodes are hash-consed, so that most of a family's fields and checks exist once.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/emit/encoding_parts.hpp>
@@ -16,20 +18,17 @@ namespace ctisel::inline v1::detail {
 /// children.
 enum class encoding_node : std::uint8_t {
     // Values.
-    literal,         ///< A width, and that many bytes, signed.
-    register_number, ///< An operand's position, and its class's `numbers`.
-    number,          ///< An operand's position.
-    label,           ///< An operand's position.
-    argument,        ///< Its position.
-    self,
+    literal, ///< A width, and that many bytes, signed.
+    label,   ///< An operand's position.
     here,
     next_instruction,
     each_label,
     each_entry,
     checked, ///< The value, and a guard on `self`.
     field,   ///< Its lowest bit, its width with `signed_width`, and the value.
-    slice, ///< The same for a field that takes some bits of a value, and then the lowest of those.
-    piece, ///< An operand's position, a list of arguments, and its choices.
+    slice,  ///< The same for a field that takes some bits of a value, and then the lowest of those.
+    select, ///< A condition and two values.
+    piece,  ///< An operand's position, a list of arguments, and its choices.
     // Parts.
     unit,     ///< A size, and a list of values to combine.
     relocate, ///< An operand's position, a size, the number of a patch, and the unit.
@@ -39,31 +38,56 @@ enum class encoding_node : std::uint8_t {
     relaxed,
     label_table, ///< The position of the first variadic operand, and a part.
     no_encoding,
+    require, ///< A value that must not be zero. A guard is a part made of these and of fields.
     // Checks. An instruction or a piece is a `body`.
     body,           ///< A list of a check for each operand, and the part or value.
     is_register,    ///< The position of a tie or `absent`, and the `numbers` of those allowed.
     is_of_kind,     ///< An `operand_kind`.
     is_immediate,   ///< A guard on `self`.
-    first_operation ///< Plus an `operation_id`. Its operands follow.
+    first_operation ///< Plus an `operation_id`. Two operands follow.
 };
 static_assert(static_cast<unsigned>(encoding_node::first_operation) + standard_operation_count <=
               256);
 
 inline constexpr unsigned signed_width = 0x80;
+
+/// The links that are not offsets, by their high bytes. The low byte is the index or the number.
+inline constexpr unsigned variable_links = 0xfe;
+inline constexpr unsigned number_links = 0xff;
+/// The variables are the arguments, then `self`, and then the operands' values.
+inline constexpr unsigned self_variable = max_piece_arguments;
+inline constexpr unsigned first_operand_variable = self_variable + 1;
+inline constexpr unsigned max_interpreted_operands = 8;
+
+using encoding_node_set = bit_set<encoding_node, 32>;
+
 /// Each chunk is compiled in one constant evaluation, whose steps are limited.
 inline constexpr std::size_t instructions_per_encoding_chunk = 64;
-/// A chunk is given up once this many bytes have been written, counting those that were taken back.
-/// That is well before a compiler would stop the evaluation.
+/// A chunk is given up once it has taken this many terms and bytes, with those that were taken
+/// back. That is before a compiler would stop the evaluation.
 inline constexpr std::size_t encoding_work_limit = 24000;
 
+inline constexpr std::size_t max_encoding_nodes = 4096;
+
+/// A chunk goes on from the one before it while that leaves ample room, so that they share nodes.
 struct encoding_chunk {
-    bounded_list<std::uint8_t, 0xffff> bytes;
+    keyed_list<std::uint16_t, max_encoding_nodes> nodes;
+    bounded_list<std::uint8_t, (variable_links << 8U)> bytes;
     bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
     keyed_list<const term*, 255> relocated_units;
     operator_set operators;
+    encoding_node_set kinds;
     std::size_t work;
     bool is_too_large;
+    bool continues; ///< Its bytes start with those of the chunk before it.
 };
+
+constexpr std::int64_t read_literal(const std::uint8_t* node) {
+    std::size_t width = node[1];
+    std::int64_t value = static_cast<std::int8_t>(node[1 + width]); // NOLINT(*-char-misuse)
+    while (--width != 0) value = value * 256 + node[1 + width];
+    return value;
+}
 
 class encoding_compiler {
 public:
@@ -75,7 +99,7 @@ public:
         chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
                                         : share(start(encoding_node::no_encoding)));
         chunk_.is_too_large |= chunk_.bytes.overflowed || chunk_.relocated_units.overflowed ||
-                               known_.overflowed || chunk_.work > encoding_work_limit;
+                               chunk_.nodes.overflowed || chunk_.work > encoding_work_limit;
     }
 
 private:
@@ -104,6 +128,7 @@ private:
     }
     constexpr offset start(encoding_node kind, auto... bytes) {
         const offset at = start();
+        if (kind < encoding_node::first_operation) chunk_.kinds |= encoding_node_set::of(kind);
         put(static_cast<std::uint64_t>(kind));
         (put(static_cast<std::uint64_t>(bytes)), ...);
         return at;
@@ -111,8 +136,8 @@ private:
     constexpr offset share(offset at, std::same_as<offset> auto... last_children) {
         (put_child(last_children), ...);
         chunk_.work += chunk_.bytes.size - at;
-        const std::size_t position = known_.add(mix(0, key_), at);
-        const offset first = known_.items[position];
+        const std::size_t position = chunk_.nodes.add(mix(0, key_), at);
+        const offset first = chunk_.nodes.items[position];
         if (first != at) chunk_.bytes.size = at;
         return first;
     }
@@ -121,7 +146,20 @@ private:
         return share(at);
     }
 
+    static constexpr offset zero = number_links << 8U;
+    static constexpr offset variable(std::size_t index) {
+        return static_cast<offset>(variable_links << 8U | index);
+    }
+    constexpr bool is_constant(offset link) const {
+        return link >= zero || (link < chunk_.bytes.size && !chunk_.bytes.overflowed &&
+                                chunk_.bytes.items[link] == static_cast<std::uint8_t>(literal));
+    }
+    constexpr std::int64_t constant_at(offset link) const {
+        return link >= zero ? link - zero : read_literal(chunk_.bytes.items + link);
+    }
+
     constexpr offset constant(std::int64_t value) {
+        if (value >= 0 && value <= 0xff) return static_cast<offset>(zero + value);
         unsigned width = 1;
         while (sign_extend(value, 8 * width) != value) ++width;
         const offset at = start(literal, width);
@@ -129,52 +167,64 @@ private:
         return share(at);
     }
 
-    constexpr offset start_operation(operation_id id) {
-        chunk_.operators |= operator_set::of(id);
-        return start(static_cast<encoding_node>(static_cast<unsigned>(first_operation) +
-                                                static_cast<unsigned>(id)));
-    }
     constexpr offset apply(operation_id id, offset left, offset right) {
-        return share(start_operation(id), left, right);
+        if (is_constant(left) && is_constant(right))
+            return constant(apply_to_immediates(id, constant_at(left), constant_at(right), 0));
+        if ((id == operation_id::bit_or || id == operation_id::add) &&
+            (left == zero || right == zero))
+            return left == zero ? right : left;
+        chunk_.operators |= operator_set::of(id);
+        return share(start(static_cast<encoding_node>(static_cast<unsigned>(first_operation) +
+                                                      static_cast<unsigned>(id))),
+                     left, right);
     }
 
-    /// An expression in `self` that is not zero if the immediate admits it.
+    constexpr offset in_sequence(const children& all) {
+        return all.size == 1 ? all[0] : all.size == 0 ? zero : with_list(start(sequence), all);
+    }
+
+    /// A part that requires the immediate to admit `self`.
     constexpr offset guard(const operand_model& immediate) {
         using id = operation_id;
-        const offset subject = share(start(self));
-        const offset always = constant(1);
-        offset all = always;
-        const auto demand = [&](offset test) {
-            all = all == always ? test : apply(id::bit_and, all, test);
-        };
-        if (immediate.lowest != INT64_MIN)
-            demand(apply(id::sle, constant(immediate.lowest), subject));
-        if (immediate.highest != INT64_MAX)
-            demand(apply(id::sle, subject, constant(immediate.highest)));
+        const offset subject = variable(self_variable);
+        children all{};
+        const auto demand = [&](offset test) { all.push(share(start(require), test)); };
+        const std::uint64_t extent = raw(immediate.highest) - raw(immediate.lowest);
+        const bool is_signed = immediate.lowest == ~immediate.highest;
+        if (immediate.lowest > immediate.highest) {
+            demand(zero);
+        } else if (extent == 0 || (extent & (extent + 1)) != 0 ||
+                   (!is_signed && immediate.lowest != 0)) {
+            demand(apply(id::ule,
+                         apply(id::add, subject, constant(signed_of(0 - raw(immediate.lowest)))),
+                         constant(signed_of(extent))));
+        } else if (extent != UINT64_MAX) {
+            const auto width = static_cast<unsigned>(std::popcount(extent));
+            all.push(share(start(field, 0, width | (is_signed ? signed_width : 0)), subject));
+        }
         if (const std::int64_t factor = immediate.multiple; factor != 1) {
             const offset rest = (factor & (factor - 1)) == 0
                                     ? apply(id::bit_and, subject, constant(factor - 1))
                                     : apply(id::srem, subject, constant(factor));
-            demand(apply(id::eq, rest, constant(0)));
+            demand(apply(id::eq, rest, zero));
         }
         for (const term* each : immediate.predicates) {
-            if (each->kind == word::where)
-                demand(apply(id::ne, value(*each->children[0]), constant(0)));
+            if (each->kind == word::where) demand(value(*each->children[0]));
             if (each->kind != word::one_of) continue;
-            offset any = constant(0);
+            offset any = zero;
             for (const term* member : each->children)
                 any = apply(id::bit_or, any, apply(id::eq, subject, constant(member->value)));
             demand(any);
         }
-        return all;
+        return in_sequence(all);
     }
 
     /// Writes a table of register numbers: the lowest unit, a count, and then two bytes for each
     /// unit. They hold its number plus one, or zero if the operand cannot be that unit.
     constexpr offset numbers(const operand_model& of) {
         const std::uint64_t key = mix(of.value_class->name.hash, of.fixed.hash);
-        if (const std::size_t found = known_.find(key); found != not_found)
-            return known_.items[found];
+        if (const std::size_t found = chunk_.nodes.find(key); found != not_found)
+            return chunk_.nodes.items[found];
         offset by_unit[max_register_units]{};
         unsigned lowest = max_register_units;
         unsigned end = 0;
@@ -190,7 +240,7 @@ private:
         put(end > lowest ? end - lowest : 0);
         for (unsigned each = lowest; each < end; ++each) put_child(by_unit[each]);
         const offset shared = share(at);
-        known_.add(key, shared);
+        chunk_.nodes.add(key, shared);
         return shared;
     }
 
@@ -211,6 +261,7 @@ private:
                                   bool is_value) {
         const instruction_model* const outer = owner_;
         owner_ = &owner;
+        chunk_.is_too_large |= owner.operands.size > max_interpreted_operands;
         children checks{};
         for (const operand_model* each : owner.operands) checks.push(check(*each));
         const offset inner = is_value ? value(*contents.children[0]) : part(contents);
@@ -226,7 +277,7 @@ private:
         for (std::size_t i = 1; i < use.children.size; ++i) arguments.push(value(*use.children[i]));
         const text& nonterminal = use.children[0]->operand->value_class->name;
         const std::uint64_t key = mix(mix(nonterminal.hash, use.name.hash), is_value ? 2 : 1);
-        if (known_.find(key) == not_found) {
+        if (chunk_.nodes.find(key) == not_found) {
             children choices{};
             for (std::size_t id = 0; id < target_.members.forms.size; ++id) {
                 const instruction_model& form = *target_.members.forms[id];
@@ -236,34 +287,36 @@ private:
                 choices.push(found.kind == word::encoding_part ? checked_body(form, found, is_value)
                                                                : share(start(no_encoding)));
             }
-            known_.add(key, with_list(start(), choices));
+            chunk_.nodes.add(key, with_list(start(), choices));
         }
-        const offset choices = known_.items[known_.find(key) % known_capacity];
+        const offset choices = chunk_.nodes.items[chunk_.nodes.find(key) % max_encoding_nodes];
         const offset at = start(piece, owner_->find_operand(use.children[0]->name));
         put_list(arguments);
         return share(at, choices);
     }
 
     constexpr offset value(const term& it) {
-        if (chunk_.work > encoding_work_limit) return 0;
+        if (++chunk_.work > encoding_work_limit) return zero;
         if (it.kind == word::lit) return constant(it.value);
-        if (it.kind == word::arg) return share(start(argument, it.value));
-        if (it.kind == word::self) return share(start(self));
-        if (it.kind == word::operation) {
-            offset operands[3]{};
-            for (std::size_t i = 0; i < it.children.size; ++i)
-                operands[i] = value(*it.children.items[i]);
-            const offset at = start_operation(it.operation->id);
-            for (std::size_t i = 0; i < it.children.size; ++i) put_child(operands[i]);
-            return share(at);
-        }
+        if (it.kind == word::arg) return variable(static_cast<std::size_t>(it.value));
+        if (it.kind == word::self) return variable(self_variable);
+        if (it.kind == word::operation) return operation(it);
         if (it.kind == word::encoding_part) return special_value(it);
         const std::size_t position = owner_->find_operand(it.name);
-        const operand_model& declared = *owner_->operands[position];
-        if (!declared.is_register())
-            return share(start(it.kind == word::label ? label : number, position));
-        const offset table = numbers(declared);
-        return share(start(register_number, position), table);
+        if (it.kind == word::label) return share(start(label, position));
+        return variable(first_operand_variable + position);
+    }
+
+    constexpr offset operation(const term& it) {
+        if (const unsigned width = slice_width(it); width != 0) return sliced(it, 0, width);
+        offset operands[] = {zero, zero, zero};
+        for (std::size_t i = 0; i < it.children.size; ++i)
+            operands[i] = value(*it.children.items[i]);
+        if (it.operation->id != operation_id::select)
+            return apply(it.operation->id, operands[0], operands[1]);
+        if (is_constant(operands[0]) && is_constant(operands[1]) && is_constant(operands[2]))
+            return operands[operands[0] != zero ? 1 : 2];
+        return share(start(select), operands[0], operands[1], operands[2]);
     }
 
     constexpr offset special_value(const term& it) {
@@ -296,18 +349,35 @@ private:
                it.children[1]->kind == word::lit;
     }
 
+    /// How many bits a `slice` takes, or zero for any other term.
+    static constexpr unsigned slice_width(const term& it) {
+        if (!is_operation_with_literal(it, operation_id::bit_and) ||
+            !is_operation_with_literal(*it.children[0], operation_id::lshr))
+            return 0;
+        const std::uint64_t mask = raw(it.children[1]->value);
+        return (mask & (mask + 1)) == 0 ? static_cast<unsigned>(std::popcount(mask)) : 0;
+    }
+
+    /// A `slice`, moved up to the bit `low`.
+    constexpr offset sliced(const term& it, unsigned low, unsigned width) {
+        const term& shifted = *it.children[0];
+        const offset whole = value(*shifted.children[0]);
+        const std::uint64_t shift = raw(shifted.children[1]->value) % 64;
+        if (is_constant(whole))
+            return constant(signed_of((raw(constant_at(whole)) >> shift & low_mask(width)) << low));
+        const offset at = start(slice, low, width);
+        put_child(whole);
+        put(shift);
+        return share(at);
+    }
+
     constexpr offset placed(const term& contents, field_span place) {
-        if (!place.is_signed && is_operation_with_literal(contents, operation_id::bit_and) &&
-            contents.children[1]->value == static_cast<std::int64_t>(place.mask() >> place.low) &&
-            is_operation_with_literal(*contents.children[0], operation_id::lshr)) {
-            const term& shifted = *contents.children[0];
-            const offset whole = value(*shifted.children[0]);
-            const offset at = start(slice, place.low, place.width());
-            put_child(whole);
-            put(static_cast<std::uint64_t>(shifted.children[1]->value) % 64);
-            return share(at);
-        }
+        if (const unsigned width = slice_width(contents);
+            !place.is_signed && width == place.width())
+            return sliced(contents, static_cast<unsigned>(place.low), width);
         const offset inner = value(contents);
+        if (is_constant(inner) && place.fits(constant_at(inner)))
+            return constant(signed_of(place.holding(constant_at(inner))));
         return share(start(field, place.low, place.width() | (place.is_signed ? signed_width : 0)),
                      inner);
     }
@@ -324,8 +394,10 @@ private:
                 fixed_bits |= place.holding(contents.value);
             } else if (has_symbol() && mentions(each, word::symbol)) {
                 patch_key = mix(patch_key, fingerprint(each));
+            } else if (const offset bits = placed(contents, place); is_constant(bits)) {
+                fixed_bits |= raw(constant_at(bits));
             } else {
-                fields.push(placed(contents, place));
+                fields.push(bits);
             }
         });
         if (fixed_bits != 0) fields.push(constant(static_cast<std::int64_t>(fixed_bits)));
@@ -345,12 +417,14 @@ private:
     constexpr offset parts(encoding_node kind, const term& parent, std::size_t first = 0) {
         children all{};
         for (std::size_t i = first; i < parent.children.size; ++i)
-            all.push(part(*parent.children.items[i]));
-        return kind == sequence && all.size == 1 ? all[0] : with_list(start(kind), all);
+            if (const offset each = part(*parent.children.items[i]);
+                each != zero || kind != sequence)
+                all.push(each);
+        return kind == sequence ? in_sequence(all) : with_list(start(kind), all);
     }
 
     constexpr offset part(const term& it) {
-        if (chunk_.work > encoding_work_limit) return 0;
+        if (++chunk_.work > encoding_work_limit) return zero;
         if (it.kind != word::encoding_part) return parts(sequence, it);
         switch (static_cast<encoding_word>(it.which)) {
         case encoding_word::unit: return whole_unit(it);
@@ -359,7 +433,9 @@ private:
         case encoding_word::piece_of: return use_piece(it, false);
         case encoding_word::only_if: {
             const offset condition = value(*it.children[0]);
+            if (condition == zero) return zero;
             const offset rest = parts(sequence, it, 1);
+            if (is_constant(condition)) return rest;
             return share(start(only_if), condition, rest);
         }
         case encoding_word::label_table: {
@@ -370,18 +446,18 @@ private:
         }
     }
 
-    static constexpr std::size_t known_capacity = 4096;
-
     const target_model& target_;
     encoding_chunk& chunk_;
     const instruction_model* owner_ = &no_instruction;
     std::uint64_t key_ = 0;
-    keyed_list<offset, known_capacity> known_{};
 };
 
 template <class Target, std::size_t Chunk>
+constexpr encoding_chunk start_chunk();
+
+template <class Target, std::size_t Chunk>
 inline constexpr encoding_chunk encoding_chunk_of = [] {
-    encoding_chunk chunk{};
+    encoding_chunk chunk = start_chunk<Target, Chunk>();
     encoding_compiler compiler(model_of<Target>, chunk);
     for (std::size_t number = Chunk * instructions_per_encoding_chunk;
          number < opcodes_of<Target>.size && chunk.bodies.size < instructions_per_encoding_chunk &&
@@ -390,5 +466,20 @@ inline constexpr encoding_chunk encoding_chunk_of = [] {
         compiler.add(*opcodes_of<Target>[number]);
     return chunk;
 }();
+
+template <class Target, std::size_t Chunk>
+constexpr encoding_chunk start_chunk() {
+    if constexpr (Chunk != 0) {
+        const encoding_chunk& before = encoding_chunk_of<Target, Chunk - 1>;
+        if (!before.is_too_large && before.nodes.size < max_encoding_nodes / 2 &&
+            before.relocated_units.size < 128) {
+            encoding_chunk chunk = before;
+            chunk.bodies.size = chunk.work = 0;
+            chunk.continues = true;
+            return chunk;
+        }
+    }
+    return {};
+}
 
 } // namespace ctisel::inline v1::detail

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/emit/encoding_state.hpp>
@@ -18,7 +19,8 @@ inline constexpr std::size_t max_piece_arguments = 3;
 using piece_arguments = std::array<std::int64_t, max_piece_arguments>;
 
 /// Writes a piece, or returns its value. The form's operands start at position `first`.
-using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, const piece_arguments&);
+using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, std::int64_t,
+                                        std::int64_t, std::int64_t);
 
 /// One piece of each form, by form number. Forms of other nonterminals report malformed operands.
 template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
@@ -44,11 +46,19 @@ constexpr const term& first_symbol(const term& within) {
     return no_term;
 }
 
+/// It has its own copy of the state's position, which a stored byte cannot be taken to change.
 template <class Target, const operand_model*... Operands>
 class part_writer {
 public:
     constexpr part_writer(encoding_state& state, const piece_arguments& arguments)
-        : state_(state), arguments_(arguments) {}
+        : state_(state), arguments_(arguments), size_(state.size) {}
+
+    /// Writes the whole of an encoding or a piece.
+    template <const term* Part>
+    constexpr void write_all() {
+        write<Part>();
+        state_.size = size_;
+    }
 
     /// Checks the operands from position `first` on, and keeps their values.
     constexpr bool read_operands(std::size_t first) {
@@ -71,10 +81,15 @@ public:
         } else if constexpr (encodings::is(*Part, encoding_word::relaxed)) {
             write_relaxed<Part>(child_indices<Part>());
         } else if constexpr (encodings::is(*Part, encoding_word::label_table)) {
-            state_.write_label_table(sizeof...(Operands),
-                                     [this] { write_each<Part, 0>(child_indices<Part>()); });
+            state_.size = size_;
+            state_.write_label_table(sizeof...(Operands), [this] {
+                write_each<Part, 0>(child_indices<Part>());
+                state_.size = size_;
+            });
         } else if constexpr (encodings::is(*Part, encoding_word::piece_of)) {
+            state_.size = size_;
             use_piece<Part, false>(std::make_index_sequence<Part->children.size - 1>());
+            size_ = state_.size;
         } else {
             static_assert(Part->kind == word::group || Part->kind == word::encoding ||
                               encodings::is(*Part, encoding_word::piece),
@@ -170,29 +185,40 @@ private:
         (write<Parent->children[First + Child]>(), ...);
     }
 
+    template <std::size_t Size>
+    constexpr void put(std::uint64_t bits) {
+        if (size_ + Size <= state_.code.size()) [[likely]] {
+            if constexpr (std::endian::native != std::endian::little)
+                bits = __builtin_bswap64(bits);
+            __builtin_memcpy(state_.code.data() + size_, &bits, Size);
+        }
+        size_ += Size;
+    }
+
     template <const term* Unit, std::size_t... Field>
     constexpr void write_unit(std::index_sequence<Field...> /*fields*/) {
         constexpr auto size = static_cast<std::size_t>(Unit->value / 8);
         if constexpr (fields_of<Unit>.relocated.size != 0) {
             const operand& symbol = own_[position_of<&first_symbol(*Unit)>()];
+            state_.size = size_;
             state_.add_relocation(symbol, size, &patch_unit<Unit>);
         }
-        state_.put<size>(
-            (std::uint64_t{0} | ... | field_bits<fields_of<Unit>.known[Field]>(*this)));
+        put<size>((std::uint64_t{0} | ... | field_bits<fields_of<Unit>.known[Field]>(*this)));
     }
 
     template <const term* Part, std::size_t... Alternative>
     constexpr void write_first_fit(std::index_sequence<Alternative...> /*alternatives*/) {
-        const encoding_state::mark start = state_.position();
+        const encoding_state::mark start{size_, state_.relocation_count};
         const bool fitted_before = state_.fits;
-        static_cast<void>(
-            ((state_.go_back(start), write<Part->children[Alternative]>(), state_.fits) || ...));
+        static_cast<void>(((state_.go_back(start), size_ = start.size,
+                            write<Part->children[Alternative]>(), state_.fits) ||
+                           ...));
         require(fitted_before);
     }
 
     template <const term* Part, std::size_t... Alternative>
     constexpr void write_relaxed(std::index_sequence<Alternative...> /*alternatives*/) {
-        state_.uses_addresses = true;
+        state_.depend_on_addresses();
         state_.current_fixup.last_alternative = sizeof...(Alternative) - 1;
         const std::size_t chosen = state_.current_fixup.alternative;
         ((chosen == Alternative ? write<Part->children[Alternative]>() : void()), ...);
@@ -208,12 +234,14 @@ private:
             state_.fail(encode_error::malformed_operands);
             return 0;
         }
-        return table::functions[form.id](state_, static_cast<std::size_t>(form.value),
-                                         {expand_immediate<Use->children[Argument + 1]>(*this)...});
+        const piece_arguments given{expand_immediate<Use->children[Argument + 1]>(*this)...};
+        return table::functions[form.id](state_, static_cast<std::size_t>(form.value), given[0],
+                                         given[1], given[2]);
     }
 
     encoding_state& state_;
-    const piece_arguments& arguments_;
+    piece_arguments arguments_;
+    std::size_t size_;
     const operand* own_ = nullptr;
     std::int64_t values_[sizeof...(Operands) + 1]{};
 };
@@ -235,21 +263,21 @@ constexpr const term* find_piece(const instruction_model& form, std::uint64_t na
 }
 
 template <class Writer, const term* Piece, bool IsValue>
-constexpr std::int64_t run_piece(encoding_state& state, std::size_t first,
-                                 const piece_arguments& arguments) {
-    Writer writer(state, arguments);
+constexpr std::int64_t run_piece(encoding_state& state, std::size_t first, std::int64_t a,
+                                 std::int64_t b, std::int64_t c) {
+    Writer writer(state, {a, b, c});
     if (!writer.read_operands(first)) return 0;
     if constexpr (IsValue) {
         return expand_immediate<Piece->children[0]>(writer);
     } else {
-        writer.template write<Piece>();
+        writer.template write_all<Piece>();
         return 0;
     }
 }
 
 template <encode_error Error>
 constexpr std::int64_t refuse_piece(encoding_state& state, std::size_t /*first*/,
-                                    const piece_arguments& /*arguments*/) {
+                                    std::int64_t /*a*/, std::int64_t /*b*/, std::int64_t /*c*/) {
     state.fail(Error);
     return 0;
 }
@@ -277,13 +305,11 @@ struct piece_table {
         list_functions(std::make_index_sequence<members_of<Target>.forms.size>());
 };
 
-inline constexpr piece_arguments no_piece_arguments{};
-
 template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
 constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
-        writer_of<Target, Instruction> writer(state, no_piece_arguments);
-        if (writer.read_operands(0)) writer.template write<Instruction->encoding>();
+        writer_of<Target, Instruction> writer(state, {});
+        if (writer.read_operands(0)) writer.template write_all<Instruction->encoding>();
     } else {
         state.fail(encode_error::no_encoding);
     }
@@ -298,6 +324,7 @@ constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
 template <class Target>
 struct expanded_writers {
     static constexpr std::size_t count = opcodes_of<Target>.size;
+    static constexpr bool may_use_addresses = true;
     /// These are indexed by opcode, without the generic ones.
     static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
 

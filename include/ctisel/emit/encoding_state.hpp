@@ -7,7 +7,6 @@
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/emit/relocation.hpp>
 #include <span>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -37,6 +36,7 @@ struct encoding_state {
     std::size_t size = 0;
     std::span<relocation> relocations;
     std::size_t relocation_count = 0;
+    /// This is empty while the labels are not known yet. Each of them is then at address 0.
     std::span<const std::uint32_t> label_addresses;
 
     std::span<const operand> operands;
@@ -47,15 +47,21 @@ struct encoding_state {
     encode_error error = encode_error::none;
     bool fits = true;
     bool uses_addresses = false;
+    /// Set along with any fault, address or relocation, so that most instructions take one test.
+    bool is_special = false;
 
     constexpr bool fail(encode_error reason) {
         error = reason;
+        is_special = true;
         return false;
     }
     constexpr void require(bool condition) {
-        if (!condition) [[unlikely]]
+        if (!condition) [[unlikely]] {
             fits = false;
+            is_special = true;
+        }
     }
+    constexpr void depend_on_addresses() { uses_addresses = is_special = true; }
 
     constexpr mark position() const { return {size, relocation_count}; }
     constexpr void go_back(mark to) {
@@ -64,16 +70,9 @@ struct encoding_state {
         fits = true;
     }
 
-    template <std::size_t Size>
-    constexpr void put(std::uint64_t bits) {
-        const std::size_t at = size;
-        if (at + Size <= code.size()) [[likely]]
-            store(code.data() + at, bits, std::make_index_sequence<Size>());
-        size = at + Size;
-    }
-
     constexpr void put(std::uint64_t bits, std::size_t count) {
-        for (; count != 0; --count, bits >>= 8U) put<1>(bits);
+        for (; count != 0; --count, ++size, bits >>= 8U)
+            if (size < code.size()) code[size] = static_cast<std::byte>(bits);
     }
 
     constexpr void add_relocation(const operand& symbol, std::uint32_t unit_size,
@@ -82,18 +81,19 @@ struct encoding_state {
             relocations[relocation_count] = {
                 symbol.id, symbol.value, static_cast<std::uint32_t>(size), 0, 0, unit_size, patch};
         ++relocation_count;
+        is_special = true;
     }
 
     constexpr std::int64_t address_within(std::uint32_t offset) {
-        uses_addresses = true;
+        depend_on_addresses();
         return std::int64_t{current_fixup.start} + offset;
     }
 
     constexpr std::int64_t address_of_label(std::uint32_t label) {
-        uses_addresses = true;
+        depend_on_addresses();
         if (label < label_addresses.size() && label_addresses[label] != no_address)
             return label_addresses[label];
-        fail(encode_error::unknown_label);
+        if (!label_addresses.empty()) fail(encode_error::unknown_label);
         return 0;
     }
 
@@ -107,12 +107,6 @@ struct encoding_state {
             write_entry();
         }
         table_size = size - start;
-    }
-
-private:
-    template <std::size_t... Byte>
-    static constexpr void store(std::byte* to, std::uint64_t bits, std::index_sequence<Byte...>) {
-        ((to[Byte] = static_cast<std::byte>(bits >> (8 * Byte))), ...);
     }
 };
 
