@@ -68,6 +68,17 @@ void check_random_functions(unsigned count, unsigned most_blocks, unsigned block
     }
 }
 
+/// A random function without its block for traps, so that it may be malformed.
+function one_block(const machine& on, unsigned seed, unsigned length) {
+    function source = function_generator(on, seed, true).generate(1, length);
+    code first_block;
+    first_block.begin_block(0);
+    for (std::size_t at = 0; at < source.body.blocks()[1].first; ++at)
+        first_block.emit(source.body[at].code, source.body[at].operands);
+    source.body = first_block;
+    return source;
+}
+
 /// A copy of the code in which `change(opcode, operands)` has altered one instruction. It is
 /// dropped if that returns false.
 code altered(const code& original, std::size_t position, auto change) {
@@ -342,4 +353,53 @@ TEST_CASE("the checker names each broken rule") {
                   f.emit(zero, {{operand_kind::physical_register, narrow, true, 0}});
                   as(choose, 1)(f);
               }) == "added code changed a live flag");
+}
+
+TEST_CASE("a list without blocks gets the same allocation as one block") {
+    struct straight_list {
+        const code& all;
+        std::size_t size() const { return all.size(); }
+        instruction_view operator[](std::size_t position) const { return all[position]; }
+    };
+    const machine on(shapes[6]);
+    std::vector<std::byte> memory(1U << 18U);
+    unsigned allocated_count = 0;
+    for (unsigned seed = 0; seed < 300 * effort(); ++seed) {
+        const function source = one_block(on, seed, 20);
+        const allocated expected = allocate<allocator::quick>(on, source);
+        code body;
+        const allocation result =
+            ctisel::allocate<allocator::quick>(on.tables, on.convention, straight_list{source.body},
+                                               source.info(), body, arena(memory));
+        CAPTURE(seed);
+        REQUIRE(result.error == expected.result.error);
+        REQUIRE(text_of(body) == text_of(expected.body));
+        allocated_count += result ? 1U : 0U;
+    }
+    CHECK(allocated_count >= 30);
+}
+
+TEST_CASE("the default's short cut is correct, and never longer than the thorough allocation") {
+    std::vector<std::byte> memory(1U << 18U);
+    unsigned short_cuts = 0;
+    for (const shape& size : shapes) {
+        const machine on(size);
+        for (unsigned seed = 0; seed < 600 * effort(); ++seed) {
+            const function source = one_block(on, seed, 1 + seed % 5);
+            const allocated thorough = allocate<allocator::thorough>(on, source);
+            const allocated out = allocate<allocator::automatic>(on, source);
+            CAPTURE(size.integers, seed);
+            REQUIRE(out.result.error == thorough.result.error);
+            if (!out.result) continue;
+            REQUIRE(complaint(on, source, out.body) == "");
+            REQUIRE(out.body.size() <= thorough.body.size());
+            arena room(memory);
+            code unused;
+            const detail::regalloc::runtime_machine described(on.tables, on.convention, room);
+            if (detail::regalloc::quick::try_leaf(described, source.body, source.info(), unused,
+                                                  room))
+                ++short_cuts;
+        }
+    }
+    CHECK(short_cuts >= 20);
 }

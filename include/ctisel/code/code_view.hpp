@@ -71,6 +71,20 @@ constexpr bool is_valid_phi_input(const operand& predecessor, const operand& inp
     return predecessor.kind == operand_kind::label && input.is_register();
 }
 
+/// A list of straight-line code may lack `blocks()`. The quick allocator then has no code for
+/// edges.
+template <class Code>
+concept has_blocks = requires(const Code& code) { code.blocks(); };
+
+template <class Code>
+constexpr decltype(auto) blocks_of(const Code& code) {
+    if constexpr (has_blocks<Code>) {
+        return code.blocks();
+    } else {
+        return std::span<const block_start>();
+    }
+}
+
 /// `Code` has the `size()`, `operator[]` and `blocks()` of an `instruction_list`.
 template <class Code>
 class code_view {
@@ -82,14 +96,15 @@ public:
 
     /// Code from an IR without control flow declares no block, and counts as one with label 0.
     constexpr std::uint32_t block_count() const {
-        return code_.blocks().size() == 0 ? 1 : static_cast<std::uint32_t>(code_.blocks().size());
+        return blocks_of(code_).size() == 0 ? 1
+                                            : static_cast<std::uint32_t>(blocks_of(code_).size());
     }
     constexpr std::uint32_t label_of(std::uint32_t block) const {
-        return block < code_.blocks().size() ? code_.blocks()[block].label : 0;
+        return block < blocks_of(code_).size() ? blocks_of(code_)[block].label : 0;
     }
     /// The range may be used only if it `is_valid`.
     constexpr index_range instructions_of(std::uint32_t block) const {
-        const auto& starts = code_.blocks();
+        const auto& starts = blocks_of(code_);
         return {block < starts.size() ? starts[block].first : 0,
                 block + 1 < starts.size() ? starts[block + 1].first : size()};
     }
@@ -98,13 +113,13 @@ public:
     }
     /// Whether a block starts past the end of the code. Only a list of the user's own can have one.
     constexpr bool has_stray_block() const {
-        for (const auto& each : code_.blocks())
+        for (const auto& each : blocks_of(code_))
             if (each.first > size()) return true;
         return false;
     }
     constexpr std::uint32_t highest_label() const {
         std::uint32_t highest = 0;
-        for (const auto& each : code_.blocks())
+        for (const auto& each : blocks_of(code_))
             if (each.label > highest) highest = each.label;
         return highest;
     }

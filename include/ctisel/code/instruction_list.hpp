@@ -43,7 +43,7 @@ public:
     }
 
     constexpr std::size_t size() const { return instructions_.size(); }
-    constexpr instruction_view operator[](std::size_t position) const {
+    [[gnu::always_inline]] constexpr instruction_view operator[](std::size_t position) const {
         const entry* at = instructions_.data() + position;
         const std::size_t end = position + 1 < size() ? at[1].first_operand : operands_.size();
         return {at->code, {operands_.data() + at->first_operand, end - at->first_operand}};

@@ -81,7 +81,7 @@ public:
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
         const auto first = static_cast<std::int64_t>(operands_.size());
-        for (const value each : operands) note(operands_.try_push(each));
+        note(operands_.try_append(operands));
         const auto count = static_cast<std::uint32_t>(operands.size());
         return push({operation, type, access, 0, 0, block_, count, first});
     }
@@ -107,7 +107,7 @@ public:
         if (overflowed()) return;
         entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
         entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
-        for (const value each : operands) note(operands_.try_push(each));
+        note(operands_.try_append(operands));
     }
     constexpr value set_access(node of, access_mode access) {
         if (!overflowed()) entry_at(of).access = access;

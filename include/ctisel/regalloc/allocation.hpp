@@ -9,9 +9,11 @@
 
 namespace ctisel::inline v1 {
 
-/// The two ways to allocate registers.
+/// The ways to allocate registers.
 namespace allocator {
-/// Makes the better code, and takes any function. The default.
+/// Is `thorough`, with a short cut for one block that needs no call, copy or frame. The default.
+struct automatic {};
+/// Makes the better code, and takes any function.
 struct thorough {};
 /// Is faster and half the size, but refuses a few kinds of function.
 struct quick {};

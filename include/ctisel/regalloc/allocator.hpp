@@ -6,7 +6,7 @@
 #include <ctisel/dsl/convention.hpp>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/regalloc/allocation.hpp>
-#include <ctisel/regalloc/quick/passes.hpp>
+#include <ctisel/regalloc/quick/leaf.hpp>
 #include <ctisel/regalloc/thorough/passes.hpp>
 #include <ctisel/support/arena.hpp>
 #include <type_traits>
@@ -16,6 +16,7 @@ namespace detail::regalloc {
 
 template <class Allocator>
 concept is_allocator =
+    std::is_same_v<Allocator, allocator::automatic> ||
     std::is_same_v<Allocator, allocator::thorough> || std::is_same_v<Allocator, allocator::quick>;
 
 template <class Allocator, class Machine, class Code, class Sink>
@@ -29,7 +30,11 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         result = quick::allocate(machine, code, info, out, memory);
     } else {
-        result = thorough::allocate(machine, code, info, out, memory);
+        bool is_done = false;
+        if constexpr (std::is_same_v<Allocator, allocator::automatic>)
+            is_done = quick::try_leaf(machine, code, info, out, memory);
+        result = is_done ? allocation{.label_count = 1}
+                         : thorough::allocate(machine, code, info, out, memory);
     }
     if constexpr (requires { out.overflowed(); }) {
         if (result && out.overflowed()) result.error = allocation_error::sink_overflow;
@@ -49,7 +54,7 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
 ///
 /// Only `missing_recipe` and `sink_overflow` can arise after something has been emitted. The arena
 /// is passed by value, so all of it is free again afterwards.
-template <class Allocator = allocator::thorough, class Code, class Sink>
+template <class Allocator = allocator::automatic, class Code, class Sink>
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {

@@ -61,7 +61,9 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
     arena& memory = f.memory;
     f.current = 0;
     frame.slot_offsets = memory.take_uninitialised<std::uint32_t>(f.info.slots.size());
-    auto saved = list_in(memory.take_uninitialised<saved_register>(Machine::unit_set::capacity));
+    std::size_t most_saved = 0;
+    for (const register_sequence& each : convention.saved) most_saved += each.units.size();
+    auto saved = list_in(memory.take_uninitialised<saved_register>(most_saved));
     if (!f.has_memory()) return false;
     for (std::size_t id = 0; id < f.info.slots.size(); ++id) {
         const auto [size, alignment] = f.info.slots[id];

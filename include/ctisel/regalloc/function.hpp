@@ -59,14 +59,14 @@ struct function_base {
     stack_frame frame;
 
     /// Keeps the first error. It returns false, so that a pass can return it.
-    bool fail(allocation_error error, std::uint32_t at) {
+    [[gnu::cold]] bool fail(allocation_error error, std::uint32_t at) {
         if (result) {
             result.error = error;
             result.instruction = at;
         }
         return false;
     }
-    bool fail(allocation_error error) { return fail(error, current); }
+    [[gnu::cold]] bool fail(allocation_error error) { return fail(error, current); }
     void lack(const recipe_request& wanted) {
         if (!result) return;
         result.error = allocation_error::missing_recipe;

@@ -32,14 +32,15 @@ struct instruction_summary {
         if (it.kind == operand_kind::label) return (properties & is_terminator) != 0;
         if (it.kind != operand_kind::frame_slot) return true;
         properties |= has_slot;
-        return it.id < f.info.slots.size();
+        return Machine::may_use_slots && it.id < f.info.slots.size();
     }
 
     /// Turns the flags that are live after the instruction into those that are live before it.
-    [[gnu::always_inline]] void update_live_flags(auto& f, flag_set& live, operand_span operands) {
-        if ((live & flags_written) != 0 || flags_read != 0) properties |= is_impure;
+    [[gnu::always_inline]] void update_live_flags(auto& f, flag_set& live, operand_span operands,
+                                                  bool has_inputs = true) {
+        properties |= ((live & flags_written) | flags_read) != 0 ? unsigned{is_impure} : 0U;
         live = static_cast<flag_set>((live & ~flags_written) | flags_read);
-        if (live == 0) return;
+        if (live == 0 || !has_inputs) return;
         for (const operand& each : operands) {
             if (is_virtual(each) && !each.is_output)
                 f.values[each.id].is_used_with_live_flags = true;

@@ -18,7 +18,7 @@ struct machine_view : Machine {
           callees(function.callees != nullptr ? *function.callees : machine.convention),
           reserved(machine.target_reserved | unit_set(function.reserved)),
           must_save(machine.saved - reserved),
-          survives_calls(function.callees != nullptr
+          survives_calls(Machine::may_call && function.callees != nullptr
                              ? saved_by<unit_set>(callees, machine.tables) - reserved
                              : must_save) {
         for (auto& each : this->classes) {
@@ -51,6 +51,13 @@ struct machine_view : Machine {
                 count += this->forms[operands[i].id].operand_count;
         }
         return smaller(count, given);
+    }
+
+    /// False for a call or a return that has no register among its `own` operands or implicit ones.
+    bool has_own_constraints(opcode code, std::size_t own) const {
+        const auto& info = (*this)[code];
+        return (info.properties & (passes_values | is_constrained)) != passes_values ||
+               own != info.operand_count;
     }
 };
 

@@ -1,9 +1,10 @@
 // Sends instructions to the sink, and follows recipes for moves, jumps, prologues and epilogues.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <ctisel/code/sink.hpp>
 #include <ctisel/regalloc/frame.hpp>
+#include <ctisel/support/storage.hpp>
 #include <span>
 #include <utility>
 
@@ -16,8 +17,10 @@ public:
 
     /// The label of a jump that is held back, so that it can be dropped if its target comes next.
     std::uint32_t pending_jump = none;
-    /// The operands of the next instruction are put here.
-    std::array<operand, max_recipe_operands> buffer;
+    /// The operands for `emit` and `emit_with_slots` are put here.
+    uncleared_array<operand, max_recipe_operands> room = decltype(room)::make();
+
+    [[gnu::always_inline]] operand* buffer() { return room.elements; }
 
     void begin_block(std::uint32_t label) {
         if (pending_jump == label) pending_jump = none;
@@ -30,18 +33,33 @@ public:
     }
 
     void emit(opcode code, std::size_t count) {
-        out_.emit(code, std::span<const operand>(buffer.data(), count));
+        out_.emit(code, std::span<const operand>(buffer(), count));
+    }
+
+    /// Emits an instruction whose operands `fill(operand*)` writes, in the sink itself if it
+    /// allows.
+    [[gnu::always_inline]] void emit(opcode code, std::size_t count, auto fill) {
+        if constexpr (in_place_sink<Sink>) {
+            operand* const first = out_.begin_instruction(count);
+            if (first == nullptr) return;
+            fill(first);
+            out_.end_instruction(code, count);
+        } else {
+            fill(buffer());
+            emit(code, count);
+        }
     }
 
     /// As `emit`, but it fills in a frame slot's offset, and follows a recipe if that is too far.
     void emit_with_slots(opcode code, std::size_t count) {
+        if (!Machine::may_use_slots) return emit(code, count);
         std::uint32_t offset = none;
         std::uint32_t unit = 0;
         for (std::size_t i = count; i-- > 0;) {
-            buffer[i] = with_offset(buffer[i]);
-            if (buffer[i].kind == operand_kind::frame_slot)
-                offset = static_cast<std::uint32_t>(buffer[i].value);
-            if (buffer[i].is_register()) unit = buffer[i].id;
+            buffer()[i] = with_offset(buffer()[i]);
+            if (buffer()[i].kind == operand_kind::frame_slot)
+                offset = static_cast<std::uint32_t>(buffer()[i].value);
+            if (buffer()[i].is_register()) unit = buffer()[i].id;
         }
         if (offset != none) {
             for (const recipe& each : f_.machine.convention.recipes) {
@@ -56,9 +74,14 @@ public:
     /// Emits any instruction, however many operands it has. `rewritten(i)` gives each of them.
     void emit_any(opcode code, operand_span operands, bool with_slot, auto rewritten) {
         const std::uint32_t count = f_.machine.own_operand_count(code, operands);
+        if (!(Machine::may_use_slots && with_slot) &&
+            (count <= max_recipe_operands || in_place_sink<Sink>))
+            return emit(code, count, [&](operand* to) {
+                for (std::uint32_t i = 0; i < count; ++i) to[i] = rewritten(i);
+            });
         const std::uint32_t buffered = smaller(count, max_recipe_operands);
-        for (std::uint32_t i = 0; i < buffered; ++i) buffer[i] = rewritten(i);
-        with_slot ? emit_with_slots(code, buffered) : emit(code, buffered);
+        for (std::uint32_t i = 0; i < buffered; ++i) buffer()[i] = rewritten(i);
+        emit_with_slots(code, buffered);
         for (std::uint32_t i = buffered; i < count; ++i) out_.extend(with_offset(rewritten(i)));
     }
 
@@ -140,12 +163,32 @@ private:
         }
     }
 
+    /// As `recipe_operand::filled_in`, but with no branch on the kind, which follows no pattern.
+    [[gnu::always_inline]] static void fill_in(operand& to, const recipe_operand& shape,
+                                               const std::uint32_t* numbers) {
+        constexpr unsigned kinds_with_id =
+            1U << static_cast<unsigned>(operand_kind::physical_register) |
+            1U << static_cast<unsigned>(operand_kind::label);
+        to.kind = shape.kind;
+        to.register_class = shape.register_class;
+        to.is_output = shape.is_output;
+        if (shape.number == recipe_operand::source::computed) {
+            to.id = 0;
+            to.value = shape.compute(numbers[1], numbers[2]);
+            return;
+        }
+        const std::uint32_t number = numbers[static_cast<unsigned>(shape.number)];
+        const std::uint32_t id = number * (kinds_with_id >> static_cast<unsigned>(shape.kind) & 1U);
+        to.id = shape.id + id;
+        to.value = shape.position + (number - id);
+    }
+
     void follow(const recipe& chosen, std::uint32_t first, std::uint32_t second) {
+        const std::uint32_t numbers[] = {0, first, second};
         for (const recipe_step& step : chosen.steps) {
-            operand* next = buffer.data();
-            for (const recipe_operand& each : step.operands)
-                *next++ = each.filled_in(first, second);
-            emit(step.code, step.operands.size());
+            emit(step.code, step.operands.size(), [&](operand* to) {
+                for (const recipe_operand& each : step.operands) fill_in(*to++, each, numbers);
+            });
         }
     }
 

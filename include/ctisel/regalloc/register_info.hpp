@@ -164,6 +164,11 @@ struct runtime_machine {
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
+    static constexpr bool may_move = true;
+    static constexpr bool may_call = true;
+    static constexpr bool may_commute_ties = true;
+    static constexpr bool may_constrain = true;
+    static constexpr bool may_use_slots = true;
 
     runtime_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
@@ -191,6 +196,7 @@ struct runtime_machine {
 struct machine_needs {
     unsigned unit_capacity = 32;
     bool joins_registers = false;
+    bool uses_slots = false;
     std::uint32_t flags = 0;
 
     constexpr explicit machine_needs(const machine_tables& tables) {
@@ -203,8 +209,36 @@ struct machine_needs {
         if (units.high != 0) unit_capacity = max_register_units;
         for (const implicit_operands& each : tables.implicit)
             flags |= each.flags_read | each.flags_written;
+        for (const operand_constraint& each : tables.constraints)
+            uses_slots = uses_slots || each.kind == operand_kind::frame_slot;
     }
 };
+
+constexpr unsigned properties_of(const auto& opcodes) {
+    unsigned all = 0;
+    for (const auto& each : opcodes) all |= each.properties;
+    return all;
+}
+
+/// Whether an instruction can have `has_extra_operands`, not counting the values that it passes.
+constexpr bool has_many_operands(const machine_tables& tables) {
+    unsigned longest_form = 0;
+    for (const instruction_traits& form : tables.forms) {
+        longest_form = larger(longest_form, form.operand_count);
+        for (const operand_constraint& each : tables.operands(form))
+            if (each.kind == operand_kind::form || each.is_output) return true;
+    }
+    for (std::size_t code = generic_opcode_count; code < tables.instructions.size(); ++code) {
+        const instruction_traits& it = tables.instructions[code];
+        unsigned count = it.operand_count;
+        for (const operand_constraint& each : tables.operands(it))
+            if (each.kind == operand_kind::form) count += longest_form;
+        if (it.output_count > 1 || count > max_recipe_operands ||
+            (it.is_variadic && !it.is_call && !it.is_return))
+            return true;
+    }
+    return false;
+}
 
 /// Register information that the compiler computes. Its types are as narrow as the machine allows,
 /// and the code for features that the machine lacks is dropped.
@@ -241,6 +275,19 @@ public:
     static constexpr const convention_tables& convention = Convention;
     static constexpr auto opcodes = opcode_infos<Tables.instructions.size()>(true);
     static constexpr auto forms = opcode_infos<Tables.forms.size()>(false);
+    /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
+    static constexpr bool may_move = true;
+    static constexpr bool may_call = (properties_of(opcodes) & makes_call) != 0;
+    /// Whether any instruction has more to it than classes, one tie and the values that it passes.
+    static constexpr bool may_constrain =
+        ((properties_of(opcodes) | properties_of(forms)) & (is_constrained | clobbers_link)) != 0 ||
+        has_many_operands(Tables);
+    static constexpr bool may_commute_ties = [] {
+        for (const auto& each : opcodes)
+            if ((each.properties & commutes) != 0 && each.tied_input != absent) return true;
+        return false;
+    }();
+    static constexpr bool may_use_slots = needs.uses_slots;
     std::remove_const_t<decltype(described.all)> classes = described.all;
     static constexpr std::uint32_t widest_bytes = described.widest_bytes;
     static constexpr unit_set target_reserved = unit_set(always_reserved(Tables, Convention));

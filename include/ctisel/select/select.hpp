@@ -12,6 +12,7 @@
 #include <ctisel/select/requirements.hpp>
 #include <ctisel/select/selection.hpp>
 #include <ctisel/select/use_analysis.hpp>
+#include <ctisel/support/storage.hpp>
 #include <span>
 #include <type_traits>
 
@@ -109,8 +110,9 @@ constexpr selection select(const Ir& ir, Sink& sink,
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink, const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        scratch_cell<Target, Ir> scratch[detail::own_scratch_size<Ir>]{};
-        return select<Target, Options...>(ir, sink, scratch, options);
+        auto scratch =
+            detail::uncleared_array<scratch_cell<Target, Ir>, detail::own_scratch_size<Ir>>::make();
+        return select<Target, Options...>(ir, sink, scratch.elements, options);
     } else {
         return {};
     }

@@ -50,19 +50,21 @@ private:
         requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
     static constexpr std::size_t stride = sizeof(Element[1]);
 
-    std::size_t padding(std::size_t alignment) const {
+    [[gnu::always_inline]] std::size_t padding(std::size_t alignment) const {
         return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
     }
 
     void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
-        const std::size_t skipped = padding(alignment);
         if (count == 0) return nullptr;
-        if (skipped > free_.size() || count > (free_.size() - skipped) / size) {
+        const std::size_t skipped = padding(alignment);
+        std::size_t bytes = 0;
+        if (__builtin_mul_overflow(count, size, &bytes) ||
+            __builtin_add_overflow(bytes, skipped, &bytes) || bytes > free_.size()) {
             exhausted_ = true;
             return nullptr;
         }
         std::byte* const start = free_.data() + skipped;
-        free_ = free_.subspan(skipped + count * size);
+        free_ = {free_.data() + bytes, free_.size() - bytes};
         return start;
     }
 

@@ -94,6 +94,11 @@ struct bit_set {
     constexpr bit_set preferring(bit_set wanted) const {
         return (*this & wanted).empty() ? *this : *this & wanted;
     }
+    /// This takes no branch.
+    constexpr bit_set only_if(bool condition) const {
+        const bits_type mask = 0 - static_cast<bits_type>(condition);
+        return {low & mask, high & mask};
+    }
     constexpr bit_set avoiding(bit_set unwanted) const { return preferring(*this - unwanted); }
 
     friend constexpr bit_set operator|(bit_set a, bit_set b) {

@@ -21,11 +21,16 @@ public:
             return f_.fail(allocation_error::unsupported_code);
 
         f_.result.label_count = highest + 1;
-        f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
+        if (has_blocks<Code>)
+            f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
         f_.blocks = memory.take_uninitialised<block>(f_.block_count).data();
         f_.values = memory.take<value>(f_.info.register_count).data();
         f_.notes = memory.take_uninitialised<instruction_note>(code_.size()).data();
         if (!f_.has_memory()) return false;
+        if constexpr (!has_blocks<Code>) {
+            f_.blocks[0] = {.instructions = {0, code_.size()}, .start = 1};
+            return true;
+        }
         for (std::uint32_t label = 0; label <= highest; ++label) f_.block_of_label[label] = none;
         if (!cut_blocks()) return false;
 

@@ -25,10 +25,11 @@ public:
             for (const resident& each : slice(f_.residents.items, it.registers))
                 place_on_entry(each, it);
         } else {
-            for (const register_unit unit : registers_.occupied) {
-                if (f_.values[registers_.holder(unit)].end < it.start)
-                    registers_.release(unit_set::of(unit));
-            }
+            unit_set dead;
+            for (const register_unit unit : registers_.occupied)
+                dead |=
+                    unit_set::of(unit).only_if(f_.values[registers_.holder(unit)].end < it.start);
+            registers_.release(dead);
         }
         // Groups the inputs that this block gives to phis by the phis' blocks.
         for (std::uint32_t at = it.outgoing; at != none;) {
@@ -55,6 +56,11 @@ public:
         const std::uint32_t id = f_.block_of_label[label];
         block& target = f_.blocks[id];
         if (target.latest_branch == registers_.position) return target.latest_label;
+        target.latest_branch = registers_.position;
+        if (!target.is_reached && target.phi_count == 0) {
+            resolve(id);
+            return target.latest_label = label;
+        }
         const std::uint32_t first = f_.edits.size;
         const std::uint32_t stub = f_.result.label_count;
         f_.edits.push({registers_.position,
@@ -71,7 +77,6 @@ public:
         } else {
             f_.edits.size = first;
         }
-        target.latest_branch = registers_.position;
         return target.latest_label = label;
     }
 
@@ -100,8 +105,7 @@ private:
             const value& it = f_.values[each.id];
             const bool is_in_place = it.unit == each.unit && registers_.clobbered.empty();
             if (!is_in_place && it.definition != target.start)
-                registers_.add_move(each.unit,
-                                    {operand_kind::virtual_register, absent, false, each.id});
+                registers_.add_move(each.unit, each.id);
         }
         if (!registers_.destinations.empty()) registers_.resolve_moves({});
         registers_.clobbered = {};
@@ -117,12 +121,14 @@ private:
         unit_set kept = registers_.occupied;
         if (is_join && block_ + 1 < f_.block_count && f_.blocks[block_ + 1].next_call < until)
             kept &= f_.machine.survives_calls;
+        const std::uint32_t idle_after =
+            is_header && until - target.start > short_loop ? until : none;
+        const bool drops_constants = is_join && !is_header;
         for (const register_unit unit : kept) {
             const value& it = f_.values[registers_.holder(unit)];
-            const bool is_idle = is_header
-                                     ? it.next_use > until && until - target.start > short_loop
-                                     : is_join && it.is_constant();
-            if (it.end < target.start || is_idle) kept -= unit_set::of(unit);
+            const unit_set own = unit_set::of(unit);
+            kept -= own.only_if(it.end < target.start) | own.only_if(it.next_use > idle_after) |
+                    own.only_if(drops_constants).only_if(it.is_constant());
         }
         return kept;
     }
@@ -201,7 +207,7 @@ private:
             value* input = overwritten_phi(f_.phi_inputs[at], target);
             if (input == nullptr || input->own_slot.kind() == location::nowhere) continue;
             input->spill_slot = input->own_slot;
-            input->own_slot = {};
+            input->own_slot = location();
         }
     }
 

@@ -12,28 +12,39 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 /// A virtual register. Its live interval runs from its definition to its `end`, which is zero if it
 /// is never used. Once a phi's block is reached, its `hint` is its register on entry.
 struct value : value_base {
-    std::uint32_t definition = 0; ///< This is zero until the first pass has met it.
-    std::uint32_t last_block = 0; ///< The block of its last use.
-    location own_slot; ///< This keeps `spill_slot` while an edge lets a copy stand in for it.
+    value() : last_block(0) {} // NOLINT(*-member-init): the union has one member at a time.
+
     bool crosses_call = false;
     bool is_undefined = false;
+    std::uint32_t definition = 0; ///< This is zero until the first pass has met it.
+    union {
+        std::uint32_t last_block; ///< Until then, the block of its last use.
+        location own_slot; ///< This keeps `spill_slot` while an edge lets a copy stand in for it.
+    };
 };
 
+/// In the first four, only classes and one tie restrict the registers.
 enum class instruction_kind : std::uint8_t {
-    plain,  ///< Only classes and one tie restrict it, and it has at most one result.
-    branch, ///< It is a terminator that is otherwise plain.
+    reads, ///< It has no result.
+    defines,
+    replaces, ///< Its result is tied to an input.
+    copies,
     jump,
     omitted,     ///< It is an argument, or a constant that is rematerialised at its uses.
     constrained, ///< It is a call or a return, or has further constraints.
-    constrained_branch,
 };
 
 /// What the first pass notes about an instruction.
 struct instruction_note {
+    static constexpr unsigned branches = 1U << 14U;
+    static constexpr unsigned has_slot = 1U << 15U;
+    static constexpr unsigned inputs = (1U << max_recipe_operands) - 1;
+
     std::uint32_t first_link;
-    std::uint16_t inputs; ///< A bit for each virtual input, unless it is constrained.
+    /// The two marks above and, unless it is constrained, a bit for each virtual input.
+    std::uint16_t bits;
+    std::uint8_t operand_count; ///< Unless it is constrained.
     instruction_kind kind;
-    bool has_slot;
 };
 
 /// What a phi takes from one predecessor.

@@ -9,13 +9,15 @@
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
+/// Kept apart, its tables leave the stack before the writer and the sink need it.
 template <class Machine, class Code>
-bool assign_registers(function<Machine>& f, const Code& code) {
+[[gnu::noinline]] bool assign_registers(function<Machine>& f, const Code& code) {
     // The edits, the spill slots and the blocks' entry registers cannot be counted in advance, so
     // they share what is left of the arena.
     arena rest = f.memory;
     const std::size_t eighth = rest.bytes_left() / 8;
-    f.edits.items = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
+    f.edits.items =
+        rest.take_uninitialised<edit>((has_blocks<Code> ? 5 : 7) * eighth / sizeof(edit));
     f.slot_ends.items = rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t));
     f.residents.items = rest.rest<resident>();
     linear_scan(f, code).run();

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/quick/function.hpp>
+#include <ctisel/support/storage.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
@@ -73,6 +74,7 @@ public:
     }
 
     location spill_slot_of(value& it) {
+        if (!Machine::may_move) return it.is_constant() ? it.spill_slot : refuse_move();
         if (it.spill_slot.kind() == location::nowhere)
             it.spill_slot = take_slot(it.definition, it.end);
         return it.spill_slot;
@@ -81,7 +83,9 @@ public:
     /// Where an input is now. That is nowhere if its value does not matter.
     location find(const operand& input) {
         if (input.kind == operand_kind::physical_register) return {location::in_register, input.id};
-        value& it = f_.values[input.id];
+        return find(f_.values[input.id]);
+    }
+    location find(value& it) {
         if (it.unit != absent && !clobbered.contains(it.unit)) return location::of(it.unit);
         return it.is_undefined ? location{} : spill_slot_of(it);
     }
@@ -89,6 +93,7 @@ public:
     void add_edit(location to, location from, std::uint8_t register_class,
                   std::uint8_t displacement = 0) {
         if (to == from || from.kind() == location::nowhere) return;
+        if (!Machine::may_move && from.kind() != location::constant) return void(refuse_move());
         const auto& moved = f_.machine.classes[register_class];
         if (to.is_register()) {
             f_.written |= unit_set::of(to.unit());
@@ -100,6 +105,7 @@ public:
 
     /// Writes an input to memory, in the class given. This may clobber a register.
     void store(location to, std::uint8_t to_class, const operand& input) {
+        if (!Machine::may_move) return void(refuse_move());
         location from = find(input);
         if (from.kind() == location::nowhere) return;
         if (!from.is_register()) {
@@ -117,8 +123,13 @@ public:
 
     /// Asks `resolve_moves` to put an input in a register.
     void add_move(register_unit unit, const operand& input) {
+        if (is_virtual(input)) return add_move(unit, input.id);
         destinations |= unit_set::of(unit);
-        inputs_[unit] = input;
+        moves_.elements[unit] = {none, {location::in_register, input.id}, input.register_class};
+    }
+    void add_move(register_unit unit, std::uint32_t id) {
+        destinations |= unit_set::of(unit);
+        moves_.elements[unit].id = id;
     }
     unit_set destinations;
 
@@ -127,27 +138,51 @@ public:
     /// none, the rest form cycles, and one of them is broken.
     void resolve_moves(unit_set busy) {
         unit_set pending;
+        unit_set sources;
         busy |= destinations | occupied;
         for (const register_unit unit : std::exchange(destinations, {})) {
-            sources_[unit] = find(inputs_[unit]);
-            if (sources_[unit] != location::of(unit)) pending |= unit_set::of(unit);
+            move& it = moves_.elements[unit];
+            if (it.id != none) {
+                it.source = find(f_.values[it.id]);
+                it.register_class = f_.values[it.id].register_class;
+            }
+            const bool is_needed = it.source != location::of(unit);
+            pending |= unit_set::of(unit).only_if(is_needed);
+            sources |= register_of(it.source).only_if(is_needed);
         }
         clobbered |= pending;
         while (!pending.empty()) {
-            unit_set ready = pending;
-            for (const register_unit unit : pending) {
-                const location source = sources_[unit];
-                if (source.is_register()) ready -= unit_set::of(source.unit());
-            }
-            if (ready.empty()) busy |= break_cycle(pending.first(), busy);
+            const unit_set ready = pending - std::exchange(sources, {});
+            if (!Machine::may_move && ready != pending) return void(refuse_move());
+            if (Machine::may_move && ready.empty())
+                busy |= break_cycle(moves_.elements[pending.first()], busy);
             pending -= ready;
             for (const register_unit unit : ready)
-                add_edit(location::of(unit), sources_[unit], f_.value_class(inputs_[unit]));
+                add_edit(location::of(unit), moves_.elements[unit].source,
+                         moves_.elements[unit].register_class);
+            for (const register_unit unit : pending)
+                sources |= register_of(moves_.elements[unit].source);
         }
     }
 
 private:
+    struct move {
+        std::uint32_t id; ///< This is `none` if the source is a reserved register.
+        location source;
+        std::uint8_t register_class;
+    };
+
+    static unit_set register_of(location place) {
+        return unit_set::of(place.unit()).only_if(place.is_register());
+    }
+
+    location refuse_move() {
+        f_.fail(allocation_error::unsupported_code);
+        return {};
+    }
+
     register_unit evict(unit_set allowed) {
+        if (!Machine::may_move) return refuse_move().unit();
         if (allowed.empty()) f_.fail(allocation_error::impossible_constraints);
         register_unit victim = 0;
         std::uint32_t furthest = 0;
@@ -165,23 +200,26 @@ private:
     }
 
     /// Makes one move read from a spare register, which is returned, or else from a spill slot.
-    unit_set break_cycle(register_unit unit, unit_set busy) {
-        value& it = f_.values[inputs_[unit].id];
-        const unit_set spare = f_.class_of(it).allocatable - busy - f_.unused_callee_saved();
-        if (spare.empty()) {
-            sources_[unit] = it.is_undefined ? location{} : spill_slot_of(it);
+    unit_set break_cycle(move& broken, unit_set busy) {
+        if (broken.id == none) { // Only after an error is a reserved register overwritten.
+            broken.source = {};
             return {};
         }
-        add_edit(location::of(spare.first()), sources_[unit], it.register_class);
-        sources_[unit] = location::of(spare.first());
+        value& it = f_.values[broken.id];
+        const unit_set spare = f_.class_of(it).allocatable - busy - f_.unused_callee_saved();
+        if (spare.empty()) {
+            broken.source = it.is_undefined ? location{} : spill_slot_of(it);
+            return {};
+        }
+        add_edit(location::of(spare.first()), broken.source, it.register_class);
+        broken.source = location::of(spare.first());
         return unit_set::of(spare.first());
     }
 
     function<Machine>& f_;
     std::uint32_t next_slot_ = 0;
     std::uint32_t holders_[unit_set::capacity];
-    location sources_[unit_set::capacity];
-    operand inputs_[unit_set::capacity];
+    uncleared_array<move, unit_set::capacity> moves_ = decltype(moves_)::make();
 };
 // NOLINTEND(*-member-init)
 

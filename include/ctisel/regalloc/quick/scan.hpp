@@ -14,6 +14,7 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 template <class Machine, class Code>
 class linear_scan {
     using unit_set = typename Machine::unit_set;
+    static constexpr bool may_send_overflowed = Machine::may_overflow && Machine::may_call;
 
 public:
     linear_scan(function<Machine>& f, const Code& code)
@@ -23,9 +24,11 @@ public:
         f_.blocks[0].is_reached = true;
         registers_.position = f_.blocks[0].start;
         for (std::uint32_t at = 0; at < f_.blocks[0].instructions.end; ++at) {
-            const auto [code, given] = code_[f_.current = at];
-            if (code == opcode::argument) receive_argument(given[0].id, given[1]);
+            if (code_[at].code != opcode::argument) continue;
+            const operand* given = code_[f_.current = at].operands.data();
+            receive_argument(given[0].id, given[1]);
         }
+        if (!has_blocks<Code>) return scan_block(0);
         for (std::uint32_t id = 0; id < f_.block_count && f_.result; ++id) {
             if (f_.blocks[id].is_reached) scan_block(id);
         }
@@ -49,69 +52,82 @@ private:
             if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, registers_);
             return;
         }
-        registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
-                            it.register_class);
+        if (Machine::may_move)
+            registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
+                                it.register_class);
         if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
             registers_.place(id, from->unit);
     }
 
     void scan_block(std::uint32_t id) {
         const block& it = f_.blocks[id];
-        edges_.enter(id);
-        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+        if constexpr (has_blocks<Code>) edges_.enter(id);
+        const instruction_note* const notes = f_.notes;
+        const std::uint32_t end = it.instructions.end;
+        for (std::uint32_t at = it.instructions.first; at != end; ++at) {
             ++registers_.position;
-            const instruction_note note = f_.notes[at];
+            const instruction_note& note = notes[at];
             if (note.kind == instruction_kind::omitted) continue;
-            const auto [code, given] = code_[f_.current = at];
+            const auto given = code_[f_.current = at];
+            const operand* const operands = given.operands.data();
             links_ = f_.links + note.first_link;
-            if (note.kind == instruction_kind::jump)
-                return edges_.jump_to(f_.block_of_label[given[0].id]);
-            if (note.kind >= instruction_kind::constrained) {
-                allocate_constrained(code, given);
+            if (note.kind < instruction_kind::jump) {
+                allocate_plain(given.code, operands, note);
+                if (has_blocks<Code> && (note.bits & instruction_note::branches) != 0)
+                    take_branches({operands, note.operand_count});
+            } else if (has_blocks<Code> && note.kind == instruction_kind::jump) {
+                return edges_.jump_to(f_.block_of_label[operands[0].id]);
             } else {
-                allocate_plain(code, given, note.inputs);
-            }
-            if (note.kind == instruction_kind::plain || note.kind == instruction_kind::constrained)
-                continue;
-            for (std::size_t i = 0; i < given.size(); ++i) {
-                if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
+                const operand_span all(operands, code_[at].operands.size());
+                allocate_constrained(given.code, all);
+                if (has_blocks<Code> && (note.bits & instruction_note::branches) != 0)
+                    take_branches(all);
             }
         }
         ++registers_.position;
-        if (it.falls_through) edges_.jump_to(id + 1);
+        if (has_blocks<Code> && it.falls_through) edges_.jump_to(id + 1);
     }
 
-    void allocate_plain(opcode code, operand_span given, std::uint32_t inputs) {
-        const auto& info = f_.machine[code];
+    void take_branches(operand_span given) {
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
+        }
+    }
+
+    [[gnu::always_inline]] void allocate_plain(opcode code, const operand* given,
+                                               const instruction_note& note) {
+        unsigned inputs = note.bits & instruction_note::inputs;
+        const bool is_tied = note.kind >= instruction_kind::replaces;
+        if (is_tied) inputs &= ~(1U << (f_.machine[code].tied_input % 16U));
         read_ = dying_ = {};
-        if (info.tied_input != absent) inputs &= ~(1U << (info.tied_input % 16U));
         for (; inputs != 0; inputs &= inputs - 1) load(given, lowest_bit(inputs), {});
-        if (info.tied_input != absent) {
-            if ((info.properties & commutes) == 0 || !try_commuting(given, info.tied_input))
+        if (is_tied) {
+            const auto& info = f_.machine[code];
+            if (!Machine::may_commute_ties || (info.properties & commutes) == 0 ||
+                !try_commuting(given, info.tied_input))
                 tie(given, 0, info.tied_input, {});
-            registers_.occupied -= dying_;
-            return define(given[0], static_cast<register_unit>(links_[0]));
         }
         registers_.occupied -= dying_;
-        if (given.empty() || !given[0].is_output) return;
-        const value& result = f_.values[given[0].id];
-        const register_unit unit =
-            registers_.take(allowed_for(result), result,
-                            f_.machine.convention.prefers_in_place ? dying_ : unit_set{});
-        links_[0] = unit;
-        define(given[0], unit);
+        if (note.kind == instruction_kind::reads) return;
+        const std::uint32_t id = given[0].id;
+        const value& result = f_.values[id];
+        if (!is_tied)
+            links_[0] =
+                registers_.take(allowed_for(result), result,
+                                f_.machine.convention.prefers_in_place ? dying_ : unit_set{});
+        if (result.end != 0) registers_.place(id, static_cast<register_unit>(links_[0]));
     }
 
     /// Gets a virtual input into a register that is not `blocked`.
-    void load(operand_span given, std::size_t index, unit_set blocked) {
+    [[gnu::always_inline]] void load(const operand* given, std::size_t index, unit_set blocked) {
         const operand& input = given[index];
         value& it = f_.values[input.id];
         const unit_set allowed = f_.machine.classes[input.register_class].units - blocked;
         if (it.unit == absent || !allowed.contains(it.unit)) fetch(input, blocked);
-        it.next_use = larger(it.next_use, links_[index]);
-        links_[index] = it.unit;
-        read_ |= unit_set::of(it.unit);
-        if (dies(it)) dying_ |= unit_set::of(it.unit);
+        const register_unit unit = it.unit;
+        it.next_use = larger(it.next_use, std::exchange(links_[index], unit));
+        read_ |= unit_set::of(unit);
+        dying_ |= unit_set::of(unit).only_if(dies(it));
     }
 
     void fetch(const operand& input, unit_set blocked) {
@@ -124,7 +140,7 @@ private:
     }
 
     /// Lets the result replace the other input, if that dies and the tied one would need a copy.
-    bool try_commuting(operand_span given, std::size_t tied) {
+    bool try_commuting(const operand* given, std::size_t tied) {
         const std::size_t other = 3 - tied;
         if (tied > 2 || !is_virtual(given[tied]) || !is_virtual(given[other])) return false;
         const value& source = f_.values[given[tied].id];
@@ -133,14 +149,15 @@ private:
             !(dying_ & allowed_for(f_.values[given[0].id])).contains(links_[other])) {
             return false;
         }
-        load(given, tied, {});
+        advance_use(given[tied], tied);
+        links_[tied] = source.unit;
         std::swap(links_[1], links_[2]);
         links_[0] = links_[tied];
         return true;
     }
 
     /// Finds one register for an output and an input, and gets the input there.
-    void tie(operand_span given, std::size_t output, std::size_t index, unit_set blocked) {
+    void tie(const operand* given, std::size_t output, std::size_t index, unit_set blocked) {
         const operand& input = given[index];
         const value& result = f_.values[given[output].id];
         const std::uint8_t moved = f_.value_class(input);
@@ -168,18 +185,43 @@ private:
 
     /// Operands that have a choice avoid every fixed or clobbered register of the instruction. That
     /// can waste registers, but it needs no search.
-    void allocate_constrained(opcode code, operand_span given) {
-        const machine_tables& tables = f_.machine.tables;
-        const std::span<const operand_constraint> declared = tables.operands(tables[code]);
-        const implicit_operands& implicit = tables.implicit_of(tables[code]);
+    [[gnu::noinline]] void allocate_constrained(opcode code, operand_span given) {
         const unsigned properties = f_.machine[code].properties;
+        const bool is_call = Machine::may_call && (properties & makes_call) != 0;
         const std::size_t own = f_.machine.own_operand_count(code, given);
+        const bool has_own = Machine::may_constrain && f_.machine.has_own_constraints(code, own);
         read_ = dying_ = carriers_ = {};
 
-        argument_assigner assigner = f_.assign_inputs((properties & makes_call) != 0);
-        pass_inputs(given, own, assigner,
-                    (properties & makes_call) != 0 ? location::outgoing : location::incoming);
-        unit_set overwritten = unit_set(implicit.defs) - f_.machine.reserved;
+        argument_assigner assigner = f_.assign_inputs(is_call);
+        pass_inputs(given, own, assigner, is_call ? location::outgoing : location::incoming);
+        if (!((carriers_ | registers_.destinations) & f_.machine.reserved).empty())
+            f_.fail(allocation_error::impossible_constraints);
+        unit_set overwritten;
+        const unit_set blocked =
+            has_own ? load_own_inputs(code, given.first(own), overwritten) : unit_set{};
+        registers_.resolve_moves(read_);
+        if (may_send_overflowed) load_carriers();
+        if (is_call) overwritten |= f_.machine.clobbered_by_calls();
+        f_.written |= overwritten;
+        for (const operand& each : given) {
+            if (!is_virtual(each) || each.is_output) continue;
+            const value& it = f_.values[each.id];
+            overwritten |= unit_set::of(it.unit).only_if(it.unit != absent && dies(it));
+        }
+        registers_.release(overwritten | dying_ | std::exchange(registers_.clobbered, {}));
+        if (has_own) define_outputs(given.first(own), declared_for(code), blocked);
+        if (is_call) receive_results(given, own, assigner.stack_bytes());
+    }
+
+    std::span<const operand_constraint> declared_for(opcode code) const {
+        return f_.machine.tables.operands(f_.machine.tables[code]);
+    }
+
+    /// Returns the registers that the operands which have a choice must avoid.
+    unit_set load_own_inputs(opcode code, operand_span given, unit_set& overwritten) {
+        const std::span<const operand_constraint> declared = declared_for(code);
+        const implicit_operands& implicit = f_.machine.tables.implicit_of(f_.machine.tables[code]);
+        overwritten = unit_set(implicit.defs) - f_.machine.reserved;
         unit_set fixed = carriers_;
         for (std::size_t i = 0; i < declared.size(); ++i) {
             const register_unit unit = fixed_unit(declared, i);
@@ -200,21 +242,9 @@ private:
             f_.fail(allocation_error::unsupported_code);
         unit_set blocked = fixed | overwritten;
         // The epilogue has restored these by the time that a return reads its operands.
-        if (is_return(properties)) blocked |= f_.machine.must_save;
-
-        load_free_inputs(given.first(own), declared, blocked);
-        registers_.resolve_moves(read_);
-        if (Machine::may_overflow) load_carriers();
-        if ((properties & makes_call) != 0) overwritten |= f_.machine.clobbered_by_calls();
-        f_.written |= overwritten;
-        for (const operand& each : given) {
-            if (!is_virtual(each) || each.is_output) continue;
-            const value& it = f_.values[each.id];
-            if (it.unit != absent && dies(it)) overwritten |= unit_set::of(it.unit);
-        }
-        registers_.release(overwritten | dying_ | std::exchange(registers_.clobbered, {}));
-        define_outputs(given.first(own), declared, blocked);
-        if ((properties & makes_call) != 0) receive_results(given, own, assigner.stack_bytes());
+        if (is_return(f_.machine[code].properties)) blocked |= f_.machine.must_save;
+        load_free_inputs(given, declared, blocked);
+        return blocked;
     }
 
     static register_unit fixed_unit(std::span<const operand_constraint> declared,
@@ -240,7 +270,7 @@ private:
             const argument_location place = assigner.next(each);
             if (place.unit == absent) {
                 registers_.store({area, place.offset}, each.register_class, each);
-            } else if (Machine::may_overflow && place.carrier != absent) {
+            } else if (may_send_overflowed && place.carrier != absent) {
                 const location staging =
                     registers_.take_slot(registers_.position, registers_.position);
                 registers_.store(staging, each.register_class, each);
@@ -266,11 +296,11 @@ private:
             const bool is_tied = i < declared.size() && declared[i].tied_to != absent;
             if (is_virtual(given[i]) && !given[i].is_output && !is_tied &&
                 fixed_unit(declared, i) == absent)
-                load(given, i, blocked);
+                load(given.data(), i, blocked);
         }
         for (std::size_t i = 0; i < declared.size() && declared[i].is_output; ++i) {
             if (declared[i].tied_to != absent && fixed_unit(declared, i) == absent)
-                tie(given, i, declared[i].tied_to, blocked | read_);
+                tie(given.data(), i, declared[i].tied_to, blocked | read_);
         }
     }
 
@@ -333,7 +363,7 @@ private:
     unit_set dying_;
     unit_set carriers_;
     unit_set overflowed_units_;
-    overflowed_argument overflowed_[Machine::may_overflow ? unit_set::capacity : 1];
+    overflowed_argument overflowed_[may_send_overflowed ? unit_set::capacity : 1];
 
     // These are large, so they come last and leave the short offsets to the rest.
     register_file<Machine> registers_;

@@ -10,6 +10,7 @@
 #include <ctisel/regalloc/instruction_summary.hpp>
 #include <ctisel/regalloc/quick/function.hpp>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -18,13 +19,15 @@ class use_finder {
     using flag_set = typename Machine::flag_set;
 
 public:
-    use_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
+    use_finder(function<Machine>& f, const Code& code)
+        : f_(f), code_(code), values_(f.values), value_count_(f.info.register_count) {}
 
     bool run() {
         arena& memory = f_.memory;
         const std::span<std::uint32_t> room = memory.rest<std::uint32_t>();
         f_.links = room.data();
-        link_limit_ = room.size() < max_total_operands ? room.size() : max_total_operands;
+        link_limit_ = static_cast<std::uint32_t>(
+            room.size() < max_total_operands ? room.size() : max_total_operands);
         for (block_ = f_.block_count; block_-- > 0;) {
             if (!visit_block(f_.blocks[block_])) return false;
         }
@@ -32,11 +35,11 @@ public:
         if (undefined_ == 0) return true;
         // Blames the last use of a value that has no definition.
         for (const value& each : std::span(f_.values, f_.info.register_count)) {
+            if (each.definition != 0 || each.end == 0) continue;
             const block& user = f_.blocks[each.last_block];
-            if (each.definition == 0 && each.end != 0)
-                f_.current = user.instructions.first +
-                             larger(smaller(each.end, user.exit() - 1), user.start + 1) -
-                             user.start - 1;
+            f_.current = user.instructions.first +
+                         larger(smaller(each.end, user.exit() - 1), user.start + 1) - user.start -
+                         1;
         }
         return f_.fail(allocation_error::not_ssa);
     }
@@ -47,41 +50,46 @@ private:
     bool unsupported() { return f_.fail(allocation_error::unsupported_code); }
 
     bool visit_block(block& it) {
-        position_ = it.exit();
-        live_flags_ = 0;
+        std::uint32_t position = it.exit();
+        if (has_blocks<Code> && !visit_phi_inputs(it, position)) return false;
         it.falls_through = true;
-        for (std::uint32_t at = it.outgoing; at != none; at = f_.phi_inputs[at].next) {
-            const phi_input& each = f_.phi_inputs[at];
-            f_.current = f_.blocks[each.target].instructions.first - 1;
-            if (!is_supported(*each.input)) return false;
-            if (!is_virtual(*each.input)) continue;
-            value& used = f_.values[each.input->id];
-            if (!use(used)) return false;
-            // A copy on a back edge runs more often than one on the loop's exit.
-            if (each.phi < f_.info.register_count &&
-                (used.target_phi == none || each.target <= block_))
-                used.target_phi = each.phi;
+        flag_set live_flags = 0;
+        const std::uint32_t first = it.instructions.first;
+        for (std::uint32_t at = it.instructions.end; at != first;) {
+            f_.current = --at;
+            if (!visit_instruction(at, --position, live_flags, it)) return false;
         }
-        for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first;) {
-            --position_;
-            f_.current = at;
-            if (!visit_instruction(at, it)) return false;
+        if constexpr (has_blocks<Code>) {
+            for (std::uint32_t at = first - it.phi_count; at < first; ++at) {
+                f_.current = at;
+                if (!define(code_[at].operands[0], it.start)) return false;
+            }
+            it.next_call = next_call_;
+            close_loop(it);
         }
-        position_ = it.start;
-        for (std::uint32_t at = it.instructions.first - it.phi_count; at < it.instructions.first;
-             ++at) {
-            f_.current = at;
-            const operand phi = code_[at].operands[0];
-            if (!is_supported(phi) || !define(phi)) return false;
-        }
-        it.next_call = next_call_;
-        close_loop(it);
         if (!it.falls_through) return true;
-        if (block_ + 1 == f_.block_count) {
+        if (!has_blocks<Code> || block_ + 1 == f_.block_count) {
             f_.current = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
             return malformed_flow();
         }
         ++f_.blocks[block_ + 1].edge_count;
+        return true;
+    }
+
+    bool visit_phi_inputs(const block& it, std::uint32_t position) {
+        for (std::uint32_t at = it.outgoing; at != none; at = f_.phi_inputs[at].next) {
+            const phi_input& each = f_.phi_inputs[at];
+            f_.current = f_.blocks[each.target].instructions.first - 1;
+            if (!is_virtual(*each.input)) {
+                if (!is_supported_by_name(*each.input)) return false;
+                continue;
+            }
+            if (!use(*each.input, position)) return false;
+            value& used = values_[each.input->id];
+            // A copy on a back edge runs more often than one on the loop's exit.
+            if (each.phi < value_count_ && (used.target_phi == none || each.target <= block_))
+                used.target_phi = each.phi;
+        }
         return true;
     }
 
@@ -105,100 +113,121 @@ private:
         return f_.blocks[id].last_in_loop;
     }
 
-    [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, block& within) {
-        const auto [code, operands] = code_[at];
+    [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, std::uint32_t position,
+                                                  flag_set& live_flags, block& within) {
+        const auto given = code_[at];
+        const opcode code = given.code;
+        const operand_span operands(given.operands.data(), given.operands.size());
         if (static_cast<std::size_t>(code) >= f_.machine.opcodes.size()) return malformed();
         const auto& info = f_.machine[code];
-        if (operands.size() > link_limit_ - link_count_)
+        const std::uint32_t first_link = link_count_;
+        if (operands.size() > link_limit_ - first_link)
             return f_.fail(allocation_error::out_of_memory);
+        link_count_ += static_cast<std::uint32_t>(operands.size());
         if (operands.size() < info.operand_count) return malformed();
-        if (is_generic(code)) {
-            if (code == opcode::phi) return malformed_flow();
-            if (!is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0))
-                return malformed();
-        }
+        if (is_generic(code) && !check_generic(code, operands)) return false;
         if ((info.properties & ends_block) != 0) {
             if (at + 1 != within.instructions.end) return malformed_flow();
             within.falls_through = false;
         }
-        instruction_note& note = f_.notes[at];
-        note = {link_count_, 0, instruction_kind::plain, false};
-        instruction_summary<Machine> all(info, operands);
-        if (!visit_operands(operands, note, all)) return false;
-        note.has_slot = (all.properties & has_slot) != 0;
-        all.update_live_flags(f_, live_flags_, operands);
 
-        if (all.needs_constraints()) return visit_constrained(code, operands, note, all.properties);
+        instruction_summary<Machine> all(info, operands);
         const bool has_result = !operands.empty() && operands[0].is_output;
-        if ((all.properties & is_terminator) != 0)
-            note.kind = is_plain_jump(all.properties, operands) ? instruction_kind::jump
-                                                                : instruction_kind::branch;
-        if (info.tied_input != absent) {
+        unsigned bits = 0;
+        if (!visit_operands(operands, f_.links + first_link, position, bits, all)) return false;
+        all.update_live_flags(f_, live_flags, operands, bits != 0);
+
+        instruction_kind kind = has_result ? instruction_kind::defines : instruction_kind::reads;
+        if (all.needs_constraints()) {
+            if (!visit_constrained(code, operands, position, all.properties)) return false;
+            kind = instruction_kind::constrained;
+            bits = 0;
+        } else if (info.tied_input != absent) {
             if (!has_result || !operands[info.tied_input].is_register()) return malformed();
-            propagate_hints(operands[0], operands[info.tied_input]);
-        } else if (code == opcode::argument) {
-            note.kind = instruction_kind::omitted;
-            f_.values[operands[0].id].definition = within.start;
-        } else if (has_result && note.inputs == 0 &&
-                   all.can_rematerialise(f_.values[operands[0].id])) {
-            value& result = f_.values[operands[0].id];
-            note.kind = instruction_kind::omitted;
-            result.is_undefined = code == opcode::implicit_def;
-            if (!result.is_undefined) result.spill_slot = {location::constant, at};
-            result.crosses_call = false;
+            propagate_hints(operands[0], operands[info.tied_input], position);
+            kind = code == opcode::copy ? instruction_kind::copies : instruction_kind::replaces;
+        } else if (has_result) {
+            if (bits == 0 && can_omit(at, code, values_[operands[0].id], all))
+                kind = instruction_kind::omitted;
+        } else if (has_blocks<Code> && is_plain_jump(all.properties, operands)) {
+            kind = instruction_kind::jump;
         }
+        bits |= (all.properties & is_terminator) != 0 ? instruction_note::branches : 0;
+        bits |= (all.properties & has_slot) != 0 ? instruction_note::has_slot : 0;
+        f_.notes[at] = {first_link, static_cast<std::uint16_t>(bits),
+                        static_cast<std::uint8_t>(operands.size()), kind};
         return true;
     }
 
-    [[gnu::always_inline]] bool visit_operands(operand_span operands, instruction_note& note,
+    bool check_generic(opcode code, operand_span operands) {
+        if (code == opcode::phi) return malformed_flow();
+        return is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0) ||
+               malformed();
+    }
+
+    /// For an instruction with a result and no virtual input.
+    bool can_omit(std::uint32_t at, opcode code, value& result, instruction_summary<Machine> all) {
+        if (code == opcode::argument) {
+            result.definition = f_.blocks[0].start;
+            return true;
+        }
+        if (!all.can_rematerialise(result)) return false;
+        result.is_undefined = code == opcode::implicit_def;
+        if (!result.is_undefined) result.spill_slot = {location::constant, at};
+        result.crosses_call = false;
+        return true;
+    }
+
+    /// Sets a bit in `inputs` for each virtual input, or at least one if there are very many.
+    [[gnu::always_inline]] bool visit_operands(operand_span operands, std::uint32_t* links,
+                                               std::uint32_t position, unsigned& inputs,
                                                instruction_summary<Machine>& all) {
-        std::uint32_t* const links = f_.links + link_count_;
-        const auto count = static_cast<std::uint32_t>(operands.size());
-        link_count_ += count;
-        unsigned inputs = 0;
-        for (std::uint32_t i = count; i-- > 0;) {
-            const operand& each = operands[i];
+        const operand* const first = operands.data();
+        for (std::size_t i = operands.size(); i-- > 0;) {
+            const operand& each = first[i];
             links[i] = each.id;
-            if (each.kind == operand_kind::immediate && !each.is_output) continue;
-            if (!each.is_register()) {
-                if (each.is_output || !visit_other(each, operands, all)) return malformed();
-            } else if (!is_supported(each)) {
-                return false;
-            } else if (each.is_output) {
+            if (each.is_output) {
                 if (i != 0) all.properties |= has_extra_operands;
+                if (!define(each, position)) return false;
                 // There is no place after a branch to spill its result.
-                if ((all.properties & is_terminator) != 0 && f_.values[each.id].end != 0)
+                if ((all.properties & is_terminator) != 0 && values_[each.id].end != 0)
                     return unsupported();
-                if (!define(each)) return false;
             } else if (is_virtual(each)) {
-                value& used = f_.values[each.id];
-                inputs |= 1U << (i % 16);
-                links[i] = used.next_use;
-                used.next_use = position_;
-                if (!use(used)) return false;
+                if (!use(each, position)) return false;
+                links[i] = std::exchange(values_[each.id].next_use, position);
+                inputs |= 1U << (i % 32);
+            } else if (each.kind == operand_kind::physical_register) {
+                if (!is_supported_by_name(each)) return false;
+            } else if (each.kind != operand_kind::immediate && !visit_other(each, operands, all)) {
+                return malformed();
             }
         }
-        note.inputs = static_cast<std::uint16_t>(inputs);
         return true;
     }
 
     /// A physical register is supported only if it is reserved and the instruction only reads it.
-    bool is_supported(const operand& it) {
+    [[gnu::always_inline]] bool is_supported_by_name(const operand& it) {
         if (!f_.is_valid(it)) return malformed();
-        return (f_.machine.classes[it.register_class].span == 1 &&
-                (is_virtual(it) || (!it.is_output && f_.machine.reserved.contains(it.id)))) ||
+        return (f_.machine.classes[it.register_class].span == 1 && !it.is_output &&
+                f_.machine.reserved.contains(it.id)) ||
                unsupported();
+    }
+    [[gnu::always_inline]] bool is_supported_virtual(const operand& it) {
+        if (it.register_class >= f_.machine.classes.size() || it.id >= value_count_) [[unlikely]]
+            return malformed();
+        return f_.machine.classes[it.register_class].span == 1 || unsupported();
     }
 
     [[gnu::always_inline]] bool visit_other(const operand& it, operand_span operands,
                                             instruction_summary<Machine>& all) {
-        if (it.kind == operand_kind::form && it.id < f_.machine.forms.size() &&
-            (f_.machine.forms[it.id].properties & is_constrained) != 0)
-            return unsupported();
-        return all.add(f_, it, operands) && (it.kind != operand_kind::label || add_edge(it.id));
+        if (!all.add(f_, it, operands)) return false;
+        if (it.kind == operand_kind::form)
+            return (f_.machine.forms[it.id].properties & is_constrained) == 0 || unsupported();
+        return it.kind != operand_kind::label || add_edge(it.id);
     }
 
     bool add_edge(std::uint32_t label) {
+        if (!has_blocks<Code>) return label == 0 ? unsupported() : malformed_flow();
         const std::uint32_t id = label < f_.result.label_count ? f_.block_of_label[label] : none;
         if (id == none) return malformed_flow();
         if (id == 0) return unsupported();
@@ -209,77 +238,87 @@ private:
     }
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
-    void propagate_hints(const operand& output, const operand& input) {
+    void propagate_hints(const operand& output, const operand& input, std::uint32_t position) {
         if (!is_virtual(input)) return;
-        value& source = f_.values[input.id];
-        const value& result = f_.values[output.id];
-        if (source.end != position_) return;
+        value& source = values_[input.id];
+        const value& result = values_[output.id];
+        if (source.end != position) return;
         source.hint = result.hint;
         source.target_phi = result.target_phi;
         source.crosses_call = result.crosses_call;
     }
 
-    bool visit_constrained(opcode code, operand_span operands, instruction_note& note,
+    bool visit_constrained(opcode code, operand_span operands, std::uint32_t position,
                            unsigned properties) {
-        note.kind = (properties & is_terminator) != 0 ? instruction_kind::constrained_branch
-                                                      : instruction_kind::constrained;
         const machine_tables& tables = f_.machine.tables;
-        if (!matches_declaration(operands.data(), tables.operands(tables[code])))
-            return malformed();
+        const std::size_t own = f_.machine.own_operand_count(code, operands);
+        if (f_.machine.has_own_constraints(code, own)) {
+            if (!Machine::may_constrain ||
+                !matches_declaration(operands.data(), tables.operands(tables[code])))
+                return malformed();
+        } else {
+            for (const operand& each : operands.first(own))
+                if (each.is_register()) return malformed();
+        }
         f_.frame.clobbers_link |= (properties & clobbers_link) != 0;
         if ((properties & passes_values) == 0) return true;
-        if ((properties & makes_call) != 0) {
-            next_call_ = position_;
+        if (!Machine::may_call && (properties & makes_call) != 0) return unsupported();
+        const bool is_call = Machine::may_call && (properties & makes_call) != 0;
+        if (is_call) {
+            next_call_ = position;
             f_.frame.makes_calls = true;
         }
-        argument_assigner assigner = f_.assign_inputs((properties & makes_call) != 0);
-        for (std::size_t i = f_.machine.own_operand_count(code, operands); i < operands.size();
-             ++i) {
-            const operand& each = operands[i];
-            if (!each.is_register() || (each.is_output && (properties & makes_call) == 0))
-                return malformed();
+        argument_assigner assigner = f_.assign_inputs(is_call);
+        for (const operand& each : operands.subspan(own)) {
+            if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
             const register_unit unit = assigner.take_register(each.register_class);
-            if (is_virtual(each)) f_.values[each.id].hint = unit;
+            if (is_virtual(each)) values_[each.id].hint = unit;
         }
         return true;
     }
 
-    /// Definitions come before their uses, so this pass must meet them after.
-    bool use(value& it) {
-        if (it.definition != 0) return f_.fail(allocation_error::not_ssa);
-        if (it.end != 0) return true;
-        it.end = position_;
-        it.last_block = block_;
-        ++undefined_;
+    /// Definitions come before their uses, so this pass must meet them after. It meets the last use
+    /// first, and that follows no pattern, so there is no branch on it.
+    [[gnu::always_inline]] bool use(const operand& input, std::uint32_t position) {
+        if (!is_supported_virtual(input)) return false;
+        value& it = values_[input.id];
+        if (it.definition != 0) [[unlikely]]
+            return f_.fail(allocation_error::not_ssa);
+        undefined_ += it.end == 0 ? 1 : 0;
+        it.end = larger(it.end, position);
+        if (has_blocks<Code>) it.last_block = larger(it.last_block, block_);
         return true;
     }
 
-    bool define(const operand& output) {
-        value& it = f_.values[output.id];
-        if (it.definition != 0 || it.next_use == position_)
+    [[gnu::always_inline]] bool define(const operand& output, std::uint32_t position) {
+        if (!is_virtual(output)) [[unlikely]]
+            return output.is_register() && f_.is_valid(output) ? unsupported() : malformed();
+        if (!is_supported_virtual(output)) return false;
+        value& it = values_[output.id];
+        if (it.definition != 0 || it.next_use == position) [[unlikely]]
             return f_.fail(allocation_error::not_ssa);
-        it.definition = position_;
+        it.definition = position;
         it.register_class = output.register_class;
-        if (it.end == 0) return true;
-        --undefined_;
-        if (it.last_block != block_) {
+        undefined_ -= it.end != 0 ? 1 : 0;
+        if (has_blocks<Code> && it.last_block > block_) {
             const std::uint32_t last = end_of_loops_around(it.last_block);
             if (last != 0) it.end = f_.blocks[last].exit();
         }
-        it.crosses_call |= it.end > next_call_;
+        it.own_slot = location();
+        if (Machine::may_call) it.crosses_call = it.end > next_call_ || it.crosses_call;
         return true;
     }
 
     function<Machine>& f_;
     const Code& code_;
-    std::size_t link_limit_ = 0;
+    value* values_;
+    std::uint32_t value_count_;
+    std::uint32_t link_limit_ = 0;
     std::uint32_t link_count_ = 0;
     std::uint32_t undefined_ = 0;
     std::uint32_t block_ = 0;
-    std::uint32_t position_ = 0;
     std::uint32_t next_call_ = none;
-    [[no_unique_address]] flag_set live_flags_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick

@@ -17,6 +17,11 @@ public:
           next_stub_(next_edit_), edits_end_(next_edit_ + f.edits.size) {}
 
     void write_function() {
+        if constexpr (!has_blocks<Code>) {
+            out_.begin_block(0);
+            if (Machine::may_move) out_.write_prologue();
+            return write_block(f_.blocks[0]);
+        }
         bool falls_in = true;
         for (const block& each : std::span(f_.blocks, f_.block_count)) {
             if (!each.is_reached) continue;
@@ -33,45 +38,68 @@ public:
 private:
     void write_block(const block& it) {
         std::uint32_t position = it.start;
-        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+        const instruction_note* const notes = f_.notes;
+        const std::uint32_t end = it.instructions.end;
+        for (std::uint32_t at = it.instructions.first; at != end; ++at) {
             ++position;
-            const instruction_kind kind = f_.notes[at].kind;
-            if (kind == instruction_kind::omitted) continue;
+            const instruction_note& note = notes[at];
+            if (note.kind == instruction_kind::omitted) continue;
             if (next_position_ <= position) write_edits(position);
-            const auto [code, operands] = code_[at];
-            std::uint32_t* const links = f_.links + f_.notes[at].first_link;
-            if (kind == instruction_kind::jump) {
-                out_.pending_jump = operands[0].id;
-            } else if (kind >= instruction_kind::constrained) {
-                write_constrained(code, operands, links, f_.notes[at].has_slot);
-            } else {
-                if (code != opcode::copy) write(code, operands, links, f_.notes[at].has_slot);
-                if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
+            if (note.kind == instruction_kind::constrained) {
+                write_constrained(at);
+                continue;
             }
+            const auto given = code_[at];
+            const operand* const operands = given.operands.data();
+            if (note.kind < instruction_kind::copies) {
+                write(given.code, operands, note);
+                if (note.kind == instruction_kind::reads) continue;
+            } else if (has_blocks<Code> && note.kind == instruction_kind::jump) {
+                out_.pending_jump = operands[0].id;
+                continue;
+            }
+            store_result(operands[0], f_.links[note.first_link]);
         }
-        if (next_position_ <= it.exit()) write_edits(it.exit());
+        if (has_blocks<Code> && next_position_ <= it.exit()) write_edits(it.exit());
     }
 
-    static operand& rewrite(operand& it, std::uint32_t link) {
-        it.kind = is_virtual(it) ? operand_kind::physical_register : it.kind;
-        it.id = link;
-        return it;
+    [[gnu::always_inline]] static void rewrite(operand& to, const operand& from,
+                                               std::uint32_t link) {
+        const operand_kind kind = is_virtual(from) ? operand_kind::physical_register : from.kind;
+        to = from;
+        to.kind = kind;
+        to.id = link;
     }
 
-    void write(opcode code, operand_span operands, const std::uint32_t* links, bool has_slot) {
-        for (std::size_t i = 0; i < operands.size(); ++i)
-            rewrite(out_.buffer[i] = operands[i], links[i]);
-        if (has_slot) return out_.emit_with_slots(code, operands.size());
-        out_.emit(code, operands.size());
+    void write(opcode code, const operand* operands, const instruction_note& note) {
+        const std::uint32_t* const links = f_.links + note.first_link;
+        const std::size_t count = note.operand_count;
+        const auto fill = [=](operand* to) {
+            const operand* from = operands;
+            for (const std::uint32_t link : std::span(links, count)) rewrite(*to++, *from++, link);
+        };
+        if (Machine::may_use_slots && (note.bits & instruction_note::has_slot) != 0) {
+            fill(out_.buffer());
+            out_.emit_with_slots(code, count);
+        } else {
+            out_.emit(code, count, fill);
+        }
     }
 
-    void write_constrained(opcode code, operand_span operands, const std::uint32_t* links,
-                           bool has_slot) {
-        if (is_return(f_.machine[code].properties)) out_.write_epilogue();
-        out_.emit_any(code, operands, has_slot, [&](std::uint32_t i) {
-            operand copy = operands[i];
-            return rewrite(copy, links[i]);
-        });
+    [[gnu::noinline]] void write_constrained(std::uint32_t at) {
+        const auto given = code_[at];
+        const operand_span operands(given.operands.data(), given.operands.size());
+        const instruction_note& note = f_.notes[at];
+        const std::uint32_t* const links = f_.links + note.first_link;
+        if (Machine::may_move && is_return(f_.machine[given.code].properties))
+            out_.write_epilogue();
+        out_.emit_any(given.code, operands, (note.bits & instruction_note::has_slot) != 0,
+                      [&](std::uint32_t i) {
+                          operand copy;
+                          rewrite(copy, operands[i], links[i]);
+                          return copy;
+                      });
+        if (!Machine::may_constrain && !Machine::may_call) return;
         for (std::size_t i = 0; i < operands.size(); ++i) {
             if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
         }
@@ -79,14 +107,14 @@ private:
 
     void store_result(const operand& output, std::uint32_t unit) {
         const value& it = f_.values[output.id];
-        if (it.spill_slot.kind() == location::in_slot)
+        if (Machine::may_move && it.spill_slot.kind() == location::in_slot)
             out_.follow(recipe_kind::spill, f_.class_of(it).move_class, unit,
                         f_.slot_offset(it.spill_slot.index()));
     }
 
     void write_edits(std::uint32_t position) {
         for (; next_edit_ != edits_end_ && next_edit_->position <= position; ++next_edit_) {
-            if (!next_edit_->is_in_stub) write(*next_edit_);
+            if (!has_blocks<Code> || !next_edit_->is_in_stub) write(*next_edit_);
         }
         next_position_ = next_edit_ != edits_end_ ? next_edit_->position : none;
     }
@@ -104,11 +132,11 @@ private:
     }
 
     void write(const edit& it) {
-        if (it.from.kind() == location::constant) {
+        if (!Machine::may_move || it.from.kind() == location::constant) {
             const instruction_note& note = f_.notes[it.from.index()];
-            const auto [code, operands] = code_[it.from.index()];
+            const auto given = code_[it.from.index()];
             f_.links[note.first_link] = it.to.unit();
-            return write(code, operands, f_.links + note.first_link, note.has_slot);
+            return write(given.code, given.operands.data(), note);
         }
         location to = it.to;
         if (to.kind() == location::slot_of_value) to = f_.values[to.index()].spill_slot;

@@ -154,13 +154,14 @@ private:
         const operand* given = it.first;
         const register_unit* units = f_.operand_units.data() + it.first_operand;
         const std::uint32_t count = it.operand_count;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            out_.buffer[i] = given[i];
-            if (!is_virtual(given[i])) continue;
-            out_.buffer[i].kind = operand_kind::physical_register;
-            out_.buffer[i].id = units[i];
-        }
-        out_.emit(it.code, count);
+        out_.emit(it.code, count, [&](operand* to) {
+            for (std::uint32_t i = 0; i < count; ++i) {
+                to[i] = given[i];
+                if (!is_virtual(given[i])) continue;
+                to[i].kind = operand_kind::physical_register;
+                to[i].id = units[i];
+            }
+        });
     }
 
     /// Whether `write_opposite` can deal with a branch.
@@ -201,7 +202,7 @@ private:
     opcode prepare_opposite(const instruction& it, std::uint32_t label) {
         std::uint32_t code = opposite_of(static_cast<std::uint32_t>(it.code), false);
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
-            operand& each = out_.buffer[i] = rewritten(it, i);
+            operand& each = out_.buffer()[i] = rewritten(it, i);
             if (each.kind == operand_kind::label) each.id = label;
             if (each.kind != operand_kind::form || code != none) continue;
             if (const std::uint32_t form = opposite_of(each.id, true); form != none) {
