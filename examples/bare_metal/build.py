@@ -43,7 +43,7 @@ def compile_units(names: list[str], folder: Path, boost: Path) -> list[Path]:
 
 def section_sizes(program: Path) -> dict[str, int]:
     rows = [line.split() for line in run("llvm-size-19", "-A", program).splitlines()]
-    return {row[0]: int(row[1]) for row in rows if row and row[0].startswith(".")}
+    return {row[0]: int(row[1]) for row in rows if len(row) == 3 and row[0].startswith(".")}
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 #include "code_generator.hpp"
 
+#include "straight_code.hpp"
+
 #include <ctisel/backend.hpp>
 #include <ctisel/targets/riscv.hpp>
 
@@ -18,27 +20,29 @@ using expressions = restricted_to<
 /// Being local to this unit, it lets the compiler inline every function that has one caller.
 struct target : ctisel::dsl::target<edition<2>, extends<ctisel::riscv::machine<isa>>, expressions> {
 };
-using machine_code = ctisel::instruction_list<most_nodes>;
+using machine_code = straight_code<most_nodes>;
+using cell = ctisel::scratch_cell<target, graph>;
+
+/// The encoder keeps only the operands of the instruction that it is working on.
+constexpr std::size_t encoder_bytes = 5 * sizeof(ctisel::operand);
+static_assert(sizeof(graph) + most_nodes * sizeof(cell) + alignof(cell) <= memory_bytes);
 
 // Kept apart, the stages share the stack, and each shows in a list of symbols.
 
 [[gnu::noinline]] ctisel::selection run_selector(const graph& ir, ctisel::objective goal,
                                                  machine_code& out, ctisel::arena memory) {
-    const auto cells = memory.take<ctisel::scratch_cell<target, graph>>(ir.size());
-    return ctisel::select<target>(ir, out, cells, {.goal = goal});
+    return ctisel::select<target>(ir, out, memory.rest<cell>(), {.goal = goal});
 }
 
-[[gnu::noinline]] ctisel::allocation run_allocator(const machine_code& selected,
-                                                   const ctisel::function_info& function,
-                                                   machine_code& out, ctisel::arena memory) {
-    return ctisel::allocate<target, ctisel::allocator::quick>(selected, function, out, memory);
-}
-
-[[gnu::noinline]] ctisel::encoded run_encoder(const machine_code& allocated,
-                                              std::span<std::byte> code,
-                                              std::span<ctisel::relocation> relocations,
-                                              ctisel::arena memory) {
-    return ctisel::encode<target, ctisel::encoder::compact>(allocated, code, relocations, memory);
+[[gnu::noinline]] void run_allocator(const machine_code& selected,
+                                     const ctisel::function_info& function,
+                                     std::span<std::byte> code, std::span<std::byte> memory,
+                                     generated& made) {
+    ctisel::encoding_sink<target, ctisel::encoder::compact, ctisel::straight_line> out(
+        code, {}, ctisel::arena(memory.first(encoder_bytes)));
+    made.allocation = ctisel::allocate<target, ctisel::allocator::quick>(
+        selected, function, out, ctisel::arena(memory.subspan(encoder_bytes)));
+    if (made.allocation) made.encoding = out.finish();
 }
 
 } // namespace
@@ -46,17 +50,12 @@ using machine_code = ctisel::instruction_list<most_nodes>;
 const std::uint8_t word_parameter = ctisel::class_id_of<target, ctisel::riscv::GPR<isa>>;
 
 generated generate(const graph& ir, ctisel::function_info function, ctisel::objective goal,
-                   std::span<std::byte> code, std::span<ctisel::relocation> relocations,
-                   std::span<std::byte> memory) {
-    const ctisel::arena scratch(memory);
+                   std::span<std::byte> code, std::span<std::byte, memory_bytes> memory) {
     generated made;
-    machine_code lists[2];
-    auto& [selected, allocated] = lists;
-    made.selection = run_selector(ir, goal, selected, scratch);
+    machine_code selected;
+    made.selection = run_selector(ir, goal, selected, ctisel::arena(memory.subspan(sizeof(graph))));
     function.register_count = made.selection.register_count;
-    if (made.selection) made.allocation = run_allocator(selected, function, allocated, scratch);
-    if (made.selection && made.allocation)
-        made.encoding = run_encoder(allocated, code, relocations, scratch);
+    if (made.selection) run_allocator(selected, function, code, memory, made);
     return made;
 }
 

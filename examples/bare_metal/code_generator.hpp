@@ -1,14 +1,12 @@
 // Select, allocate and encode for RV32IMC: all that the image takes from ctisel.
 #pragma once
 
+#include "graph.hpp"
+
 #include <ctisel/code.hpp>
-#include <ctisel/ir.hpp>
 #include <span>
 
 namespace bare_metal {
-
-inline constexpr std::size_t most_nodes = 48;
-using graph = ctisel::dag<most_nodes>;
 
 /// For `function_info::parameters`: a 32-bit integer.
 extern const std::uint8_t word_parameter;
@@ -20,9 +18,13 @@ struct generated {
     ctisel::encoded encoding;
 };
 
-/// `function.register_count` is filled in here. `memory` is free again afterwards.
+/// The allocator needs 32 bytes for each value, 20 for each instruction, and 16 for each constant
+/// or copy that it adds. So few nodes never make it spill.
+inline constexpr std::size_t memory_bytes = 3264;
+
+/// `function.register_count` is filled in here. `ir` may lie at the start of `memory`, which is
+/// overwritten only once selection is done.
 generated generate(const graph& ir, ctisel::function_info function, ctisel::objective goal,
-                   std::span<std::byte> code, std::span<ctisel::relocation> relocations,
-                   std::span<std::byte> memory);
+                   std::span<std::byte> code, std::span<std::byte, memory_bytes> memory);
 
 } // namespace bare_metal

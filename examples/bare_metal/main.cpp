@@ -3,11 +3,13 @@
 #include "code_generator.hpp"
 #include "parser.hpp"
 
+#include <new>
+
 namespace bare_metal {
 namespace {
 
 alignas(4) std::byte code[256];
-alignas(8) std::byte memory[8 << 10];
+alignas(8) std::byte memory[memory_bytes];
 
 void print_number(std::int32_t number) {
     if (number < 0) print("-");
@@ -37,21 +39,26 @@ int fail(std::string_view stage, std::string_view cause) {
     return 1;
 }
 
-} // namespace
-
-int run() {
+/// Returns the exit status. Kept apart, the text and the parser leave the stack to what follows.
+[[gnu::noinline]] int read_expression(graph& ir) {
     char line[384];
     std::string_view text = read_command_line(line);
     while (!text.empty() && text.front() != ' ') text.remove_prefix(1);
     if (text.empty()) return fail("usage", "give one short expression over x and y");
-
-    graph ir;
     if (parser reader(text, ir); !reader.parse())
         return fail("cannot parse", reader.rest().empty() ? "the end" : reader.rest());
+    return 0;
+}
+
+} // namespace
+
+int run() {
+    graph& ir = *new (memory) graph;
+    if (const int status = read_expression(ir); status != 0) return status;
 
     const std::uint8_t parameters[] = {word_parameter, word_parameter};
     const generated made =
-        generate(ir, {.parameters = parameters}, ctisel::objective::size, code, {}, memory);
+        generate(ir, {.parameters = parameters}, ctisel::objective::size, code, memory);
     if (!made.selection) return fail("selection", describe(made.selection.error));
     if (!made.allocation) return fail("allocation", describe(made.allocation.error));
     if (!made.encoding) return fail("encoding", describe(made.encoding.error));

@@ -11,21 +11,20 @@ namespace bare_metal {
 class parser {
 public:
     parser(std::string_view text, graph& ir)
-        : rest_(text), ir_(ir), variables_{ir.argument<i32>(0), ir.argument<i32>(1)} {}
+        : rest_(text), ir_(ir), variables_{ir.leaf(id::argument, 0), ir.leaf(id::argument, 1)} {}
 
     /// Adds a function that returns the expression. False on a syntax error, which is at `rest`.
     bool parse() {
         const std::optional<value> result = binary(0, 0);
         skip_spaces();
         if (!result || !rest_.empty()) return false;
-        ir_.make<ctisel::dsl::op::ret>(*result);
+        ir_.make(id::ret, ctisel::type_id::none, *result);
         return true;
     }
     std::string_view rest() const { return rest_; }
 
 private:
-    using value = graph::value;
-    using i32 = ctisel::dsl::i32;
+    using value = graph::node;
     using id = ctisel::operation_id;
 
     struct infix {
@@ -55,11 +54,6 @@ private:
     }
     bool at_digit() const { return !rest_.empty() && rest_.front() >= '0' && rest_.front() <= '9'; }
 
-    value make(id operation, ctisel::type_id type, std::same_as<value> auto... operands) {
-        const value list[] = {operands...};
-        return ir_.add(operation, type, list);
-    }
-
     std::optional<value> unary(unsigned depth) {
         if (depth > deepest) return std::nullopt;
         if (accept("x")) return variables_[0];
@@ -71,13 +65,13 @@ private:
         if (const bool is_minus = accept("-"); is_minus || accept("~")) {
             const std::optional<value> operand = unary(depth + 1);
             if (!operand) return operand;
-            return make(is_minus ? id::neg : id::bit_not, ctisel::type_id::i32, *operand);
+            return ir_.make(is_minus ? id::neg : id::bit_not, ctisel::type_id::i32, *operand);
         }
         if (!at_digit()) return std::nullopt;
         std::uint32_t number = 0;
         for (; at_digit(); rest_.remove_prefix(1))
             number = 10 * number + static_cast<std::uint32_t>(rest_.front() - '0');
-        return ir_.constant<i32>(static_cast<std::int32_t>(number));
+        return ir_.leaf(id::constant, static_cast<std::int32_t>(number));
     }
 
     /// Takes the next operator, if it binds more tightly than `precedence`.
@@ -99,8 +93,8 @@ private:
             const std::optional<value> right = binary(next->precedence, depth + 1);
             if (!right) return right;
             const bool compares = next->precedence == 4 || next->precedence == 5;
-            left = make(next->operation, compares ? type_id::i1 : type_id::i32, *left, *right);
-            if (compares) left = make(id::zext, type_id::i32, *left);
+            left = ir_.make(next->operation, compares ? type_id::i1 : type_id::i32, *left, *right);
+            if (compares) left = ir_.make(id::zext, type_id::i32, *left);
         }
         return left;
     }

@@ -13,6 +13,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 IMAGE = Path(sys.argv[1]) / "image.elf"
 POINTS = [(7, 3), (7, 12345), (-1000, 3), (-1000, 12345)]
+STACK_BYTES = int(re.findall(r"\+= (\d+); stack_end", (HERE / "image.ld").read_text())[0])
 Function = Callable[[int, int], int]
 
 
@@ -50,7 +51,7 @@ class Image(unittest.TestCase):
         self.assertEqual(status, 0, f"{text}: {output}")
         self.assertEqual(output.splitlines()[:-1],
                          [f"f({x}, {y}) = {expected(x, y)}" for x, y in POINTS], text)
-        self.assertLess(int(re.findall(r"(\d+) bytes of stack", output)[0]), 16 << 10)
+        self.assertLess(int(re.findall(r"(\d+) bytes of stack", output)[0]), STACK_BYTES)
 
     def test_precedence_and_division(self) -> None:
         self.check("(x + 3) * y - x * 16 + 100000 / y % 7",
@@ -60,6 +61,11 @@ class Image(unittest.TestCase):
         choices = random.Random(1)
         for _ in range(40):
             self.check(*random_expression(choices, 4))
+
+    def test_largest_expressions(self) -> None:
+        self.check("x" + "-y" * 45, lambda x, y: x - 45 * y)
+        self.check("4097-(" * 11 + "x" + ")" * 11 + "-77777" * 11, lambda x, y: 4097 - x - 855547)
+        self.check("(" * 24 + "x" + ")" * 24, lambda x, y: x)
 
     def test_bad_input_is_an_error(self) -> None:
         for words, cause in [((), "usage"), (("x +* y",), "cannot parse: * y"),
