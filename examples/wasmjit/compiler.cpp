@@ -56,10 +56,9 @@ public:
     /// The pages are filled while they are writable, and only then made executable.
     void install() {
         const byte_span code = generator_.link(result_.offsets);
-        mapping& pages = result_.pages = mapping(code.size());
-        pages.allow(0, code.size(), page_access::read_write);
-        std::ranges::copy(code, pages.data());
-        pages.allow(0, code.size(), page_access::read_execute);
+        mapping& pages = result_.pages = generator_.release_pages();
+        pages.resize(code.size());
+        pages.allow(0, pages.size(), page_access::read_execute);
         char* const start = reinterpret_cast<char*>(pages.data());
         __builtin___clear_cache(start, start + code.size());
         result_.counts.code_bytes = code.size();

@@ -5,17 +5,14 @@
 
 namespace wasmjit {
 
-/// Nine operators in ten are among these, and few tests predict better than a jump table.
-[[gnu::always_inline]] inline void body_decoder::read_immediates(instruction& next) {
-    const opcode code = next.code;
-    if (code >= opcode::local_get && code <= opcode::local_tee)
-        next.index = in_.index("local", body_.locals.size());
-    else if (code == opcode::i32_const)
-        read_constant(next, type_id::i32);
-    else if (code >= opcode::first_load && code <= opcode::last_store)
-        read_memory_access(next);
-    else if (code < opcode::first_numeric || code > opcode::last_numeric)
-        read_rarer_immediates(next);
+inline void body_decoder::read_memory_access(reader& in, instruction& next) const {
+    const std::uint32_t alignment = in.unsigned_leb();
+    next.index = in.unsigned_leb();
+    require_memory(next);
+    if (alignment <= info_of(next.code).log2_bytes) return;
+    // Bit 6 says that the index of a memory follows.
+    if (alignment / 64 == 1) refuse_feature(feature::multiple_memories, next.offset);
+    refuse("alignment must not be larger than natural", next.offset);
 }
 
 const function_body& body_decoder::decode(std::uint32_t function) {
@@ -29,15 +26,37 @@ const function_body& body_decoder::decode(std::uint32_t function) {
 
     // Each takes at least a byte.
     instruction* const first = instructions_.at_least(in_.remaining()).data();
+    std::uint32_t* const accesses = accesses_.at_least(in_.remaining()).data();
+    control_point* const points = control_points_.at_least(in_.remaining()).data();
+    const std::size_t local_count = body_.locals.size();
+    std::uint32_t access_count = 0;
+    control_point* next_point = points;
     instruction* next = first;
-    for (bool is_open = true; is_open; ++next) {
-        const std::uint32_t offset = in_.offset();
-        const auto code = static_cast<opcode>(in_.byte());
+    // Most operators are among the first four cases, and few tests predict better than a jump
+    // table.
+    for (reader in = in_;; ++next) {
+        const std::uint32_t offset = in.offset();
+        const auto code = static_cast<opcode>(in.byte());
         *next = {code, offset, 0, 0};
-        read_immediates(*next);
-        is_open = code != opcode::end || !open_.empty();
+        if (code >= opcode::local_get && code <= opcode::local_tee) {
+            const std::uint32_t local = next->index = in.index("local", local_count);
+            accesses[access_count++] = 2 * local + (code != opcode::local_get ? 1 : 0);
+        } else if (code == opcode::i32_const) {
+            next->set_constant(static_cast<std::uint64_t>(in.signed_leb(32)));
+        } else if (code >= opcode::first_load && code <= opcode::last_store) {
+            read_memory_access(in, *next);
+        } else if (code < opcode::first_numeric || code > opcode::last_numeric) {
+            in_ = in;
+            read_rarer_immediates(*next);
+            in = in_;
+            *next_point = {static_cast<std::uint32_t>(next - first), access_count};
+            next_point += code <= opcode::function_return && code != opcode::nop ? 1 : 0;
+            if (open_.empty()) break;
+        }
     }
-    body_.instructions = {first, next};
+    body_.instructions = {first, next + 1};
+    body_.accesses = {accesses, access_count};
+    body_.control_points = {points, next_point};
     if (!in_.at_end()) refuse("operators after the end of the function", in_.offset());
     return body_;
 }
@@ -56,12 +75,6 @@ void body_decoder::read_locals(type_span parameters) {
     module_locals_ += locals.size();
     if (module_locals_ > limits::module_locals)
         refuse_excess("locals in a module", limits::module_locals, start);
-}
-
-inline void body_decoder::read_constant(instruction& next, type_id type) {
-    const std::uint64_t bits = read_constant_bits(in_, type);
-    next.index = static_cast<std::uint32_t>(bits);
-    next.extra = static_cast<std::uint32_t>(bits >> 32);
 }
 
 void body_decoder::read_rarer_immediates(instruction& next) {
@@ -98,7 +111,8 @@ void body_decoder::read_rarer_immediates(instruction& next) {
     case opcode::memory_grow: read_zero_flag(); return require_memory(next);
     case opcode::i64_const:
     case opcode::f32_const:
-    case opcode::f64_const: return read_constant(next, constant_type(next.code));
+    case opcode::f64_const:
+        return next.set_constant(read_constant_bits(in_, constant_type(next.code)));
     case opcode::prefix: return read_prefixed(next);
     default:
         refuse_code(later_opcodes, static_cast<std::uint32_t>(next.code), "illegal opcode",
@@ -117,16 +131,6 @@ void body_decoder::read_prefixed(instruction& next) {
     read_zero_flag();
     if (is_copy) read_zero_flag();
     require_memory(next);
-}
-
-inline void body_decoder::read_memory_access(instruction& next) {
-    const std::uint32_t alignment = in_.unsigned_leb();
-    next.index = in_.unsigned_leb();
-    require_memory(next);
-    if (alignment <= info_of(next.code).log2_bytes) return;
-    // Bit 6 says that the index of a memory follows.
-    if (alignment / 64 == 1) refuse_feature(feature::multiple_memories, next.offset);
-    refuse("alignment must not be larger than natural", next.offset);
 }
 
 void body_decoder::read_branch_table(instruction& next) {

@@ -20,6 +20,10 @@ struct instruction {
     std::uint32_t index;
     std::uint32_t extra;
 
+    void set_constant(std::uint64_t bits) {
+        index = static_cast<std::uint32_t>(bits);
+        extra = static_cast<std::uint32_t>(bits >> 32);
+    }
     std::int64_t constant() const {
         return static_cast<std::int64_t>(std::uint64_t{extra} << 32 | index);
     }
@@ -36,9 +40,18 @@ struct label_info {
     type_span branch_types() const { return is_loop ? parameters : results; }
 };
 
+/// A block, loop, if, else, end, branch, return or trap.
+struct control_point {
+    std::uint32_t instruction;
+    std::uint32_t accesses_before;
+};
+
 struct function_body {
     std::vector<type_id> locals; ///< With the parameters.
     std::span<const instruction> instructions;
+    /// Each use of a local, in order: twice its index, plus one if it is written.
+    std::span<const std::uint32_t> accesses;
+    std::span<const control_point> control_points;
     std::vector<label_info> labels;
     std::vector<std::uint32_t> table_depths;
     std::size_t branch_count = 0; ///< With returns, traps and each entry of a `br_table`.
@@ -59,11 +72,9 @@ public:
 
 private:
     void read_locals(type_span parameters);
-    void read_immediates(instruction& next);
     void read_rarer_immediates(instruction& next);
-    inline void read_constant(instruction& next, type_id type);
     void read_prefixed(instruction& next);
-    inline void read_memory_access(instruction& next);
+    inline void read_memory_access(reader& in, instruction& next) const;
     void read_branch_table(instruction& next);
     void open_label(instruction& next);
     label_info read_block_type();
@@ -74,6 +85,8 @@ private:
     reader in_;
     function_body body_;
     scratch_buffer<instruction> instructions_;
+    scratch_buffer<std::uint32_t> accesses_;
+    scratch_buffer<control_point> control_points_;
     std::vector<instruction> open_; ///< What began each enclosing construct.
     std::size_t module_locals_ = 0;
 };

@@ -40,11 +40,11 @@ public:
     }
     std::uint32_t unsigned_leb() {
         if (!at_end() && *next_ < 0x80) return *next_++;
-        return static_cast<std::uint32_t>(long_leb(32, false));
+        return static_cast<std::uint32_t>(leb(32, false));
     }
     std::int64_t signed_leb(unsigned bits) {
         if (!at_end() && *next_ < 0x80) return (*next_++ ^ 0x40) - 0x40;
-        return static_cast<std::int64_t>(long_leb(bits, true));
+        return static_cast<std::int64_t>(leb(bits, true));
     }
     std::uint64_t little_endian(std::size_t size);
     byte_span bytes(std::size_t size);
@@ -55,15 +55,28 @@ public:
     std::uint32_t count(std::string_view what, std::uint32_t limit);
     /// An index below `bound`.
     std::uint32_t index(std::string_view what, std::size_t bound) {
-        const std::uint32_t start = offset();
+        const std::uint8_t* const start = next_;
         const std::uint32_t value = unsigned_leb();
-        if (value >= bound) refuse_unknown(what, value, start);
+        if (value >= bound) refuse_unknown(what, value, static_cast<std::size_t>(start - origin_));
         return value;
     }
     /// Splits off a part that starts with its size.
     reader sized_part();
 
 private:
+    /// Only a copy is passed on, so that the caller's reader can stay in registers.
+    [[gnu::always_inline]] std::uint64_t leb(unsigned bits, bool is_signed) {
+        if (remaining() >= 2 && next_[1] < 0x80) {
+            const std::uint64_t sign = is_signed ? 0x2000 : 0;
+            const std::uint64_t number = (next_[0] & 0x7fU) | std::uint64_t{next_[1]} << 7U;
+            next_ += 2;
+            return (number ^ sign) - sign;
+        }
+        reader copy = *this;
+        const std::uint64_t number = copy.long_leb(bits, is_signed);
+        next_ = copy.next_;
+        return number;
+    }
     std::uint64_t long_leb(unsigned bits, bool is_signed);
     [[noreturn]] static void refuse_unknown(std::string_view what, std::uint32_t index,
                                             std::size_t offset);

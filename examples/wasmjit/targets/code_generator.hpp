@@ -2,6 +2,7 @@
 // lives in a translation unit of its own, behind this interface.
 #pragma once
 
+#include "runtime/mapping.hpp"
 #include "targets/architecture.hpp"
 #include "translate/ir.hpp"
 
@@ -55,6 +56,8 @@ public:
     virtual std::span<const std::string_view> routines() const = 0;
     /// Resolves the calls, given each symbol's offset, and returns the module's code.
     virtual byte_span link(std::span<const std::size_t> offsets) = 0;
+    /// Gives up the writable pages that hold the code.
+    virtual mapping release_pages() = 0;
 };
 
 class generation_error : public std::runtime_error {

@@ -6,10 +6,12 @@
 #include "stopwatch.hpp"
 #include "targets/code_generator.hpp"
 #include "targets/entry_convention.hpp"
+#include "targets/listing_sink.hpp"
 #include "targets/tuning.hpp"
 
 #include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
+#include <deque>
 
 namespace wasmjit {
 
@@ -22,6 +24,7 @@ class pipeline final : public code_generator {
 public:
     explicit pipeline(const generator_settings& settings) : settings_(settings) {
         if (settings.assembly != nullptr) *settings.assembly = Machine::assembly_preamble;
+        code_.allow(0, code_.size(), page_access::read_write);
     }
 
     target_traits traits() const override {
@@ -36,9 +39,7 @@ public:
     std::size_t add_function(const ir_graph& ir, const function_shape& shape) override {
         const std::uint32_t registers = select(ir);
         if (tuning_ != nullptr) schedule(registers);
-        const std::uint32_t labels = allocate(shape, registers);
-        if (settings_.assembly != nullptr) print(shape);
-        return encode(labels);
+        return generate(shape, registers);
     }
 
     std::span<const std::string_view> routines() const override { return routines_; }
@@ -46,11 +47,13 @@ public:
     byte_span link(std::span<const std::size_t> offsets) override {
         // References are relative, so the code can run at any address.
         for (const auto& [function, reference] : references_)
-            if (!ctisel::apply_relocation(reference, std::span(code_).subspan(function), function,
+            if (!ctisel::apply_relocation(reference, room_from(function), function,
                                           offset_of(reference.symbol, offsets)))
                 throw generation_error("a call cannot reach its callee");
-        return {reinterpret_cast<const std::uint8_t*>(code_.data()), code_.size()};
+        return {code_.data(), code_size_};
     }
+
+    mapping release_pages() override { return std::move(code_); }
 
 private:
     using target = typename Machine::target;
@@ -59,6 +62,7 @@ private:
     using matcher = std::conditional_t<is_host, ctisel::matcher::fast, ctisel::matcher::compact>;
     using encoder = std::conditional_t<is_host, ctisel::encoder::fast, ctisel::encoder::compact>;
     using machine_code = ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>>;
+    using sink = listing_sink<target, encoder, machine_code>;
 
     struct placed_reference {
         std::size_t function = 0; ///< The offset that the relocation's own count from.
@@ -141,8 +145,9 @@ private:
         std::swap(selected_, scheduled_);
     }
 
-    /// Returns the number of labels.
-    std::uint32_t allocate(const function_shape& shape, std::uint32_t registers) {
+    /// Allocates and encodes, with more memory each time that runs out. Returns where the function
+    /// starts.
+    std::size_t generate(const function_shape& shape, std::uint32_t registers) {
         classes_.clear();
         for (const type_id each : shape.parameters) classes_.push_back(Machine::class_of(each));
         const ctisel::frame_slot_shape slot{shape.slot_bytes, context_layout::slot_bytes};
@@ -154,48 +159,56 @@ private:
         else
             function.reserved = ctisel::register_set::of(Machine::base_register);
 
-        for (std::size_t wanted = 256 * selected_.size() + (16 << 10);;) {
-            const std::span<std::byte> memory = memory_.at_least(wanted);
-            allocated_.clear();
-            const ctisel::arena room(memory);
-            const ctisel::allocation result =
-                is_quick() ? ctisel::allocate<target, ctisel::allocator::quick>(selected_, function,
-                                                                                allocated_, room)
-                           : ctisel::allocate<target>(selected_, function, allocated_, room);
-            if (result) return result.label_count;
-            if (result.error == ctisel::allocation_error::unsupported_frame)
-                throw generation_error("too large a frame (the limit is " +
-                                       std::to_string(ctisel::max_frame_bytes) + " bytes)");
-            if (result.error != ctisel::allocation_error::out_of_memory)
-                fail("allocation", describe(result.error));
-            wanted = memory.size() + 1;
+        // Pages that are not touched cost nothing, so the first guesses are generous.
+        std::size_t wanted = 256 * selected_.size() + (16 << 10);
+        ctisel::encoded result{.size = wanted / 8, .relocation_count = wanted / 256};
+        const std::size_t start = (code_size_ + alignment() - 1) / alignment() * alignment();
+        for (;; wanted *= 2) {
+            if (start + result.size > code_.size()) code_.resize(2 * (start + result.size));
+            const auto references = relocations_.at_least(result.relocation_count);
+            sink out(room_from(start), references, ctisel::arena(layout_memory_.at_least(wanted)),
+                     settings_.assembly != nullptr ? &allocated_ : nullptr);
+            if (!allocate(function, out, ctisel::arena(memory_.at_least(wanted)))) continue;
+            result = out.encoder.finish();
+            if (result.error == ctisel::encode_error::out_of_memory ||
+                result.error == ctisel::encode_error::buffer_too_small ||
+                result.error == ctisel::encode_error::too_many_relocations)
+                continue;
+            if (!result) fail("encoding", describe(result.error));
+            if (settings_.assembly != nullptr) print(shape);
+            std::ranges::fill(room_from(code_size_).first(start - code_size_), Machine::padding);
+            code_size_ = start + result.size;
+            note_references(start, references.first(result.relocation_count));
+            return start;
         }
     }
 
-    /// Returns where the function starts.
-    std::size_t encode(std::uint32_t labels) {
-        const ctisel::arena memory(memory_.at_least(64 * (labels + allocated_.size())));
-        ctisel::encoded result{.size = 8 * allocated_.size(), .relocation_count = 64};
-        std::span<std::byte> bytes;
-        std::span<ctisel::relocation> references;
-        do {
-            bytes = bytes_.at_least(result.size);
-            references = relocations_.at_least(result.relocation_count);
-            result = ctisel::encode<target, encoder>(allocated_, bytes, references, memory);
-        } while (result.error == ctisel::encode_error::buffer_too_small ||
-                 result.error == ctisel::encode_error::too_many_relocations);
-        if (!result) fail("encoding", describe(result.error));
+    /// False if the memory was too small.
+    bool allocate(const ctisel::function_info& function, sink& out, ctisel::arena memory) const {
+        const ctisel::allocation result =
+            is_quick() ? ctisel::allocate<target, ctisel::allocator::quick>(selected_, function,
+                                                                            out, memory)
+                       : ctisel::allocate<target, ctisel::allocator::thorough>(selected_, function,
+                                                                               out, memory);
+        if (result.error == ctisel::allocation_error::out_of_memory) return false;
+        if (result.error == ctisel::allocation_error::unsupported_frame)
+            throw generation_error("too large a frame (the limit is " +
+                                   std::to_string(ctisel::max_frame_bytes) + " bytes)");
+        if (!result) fail("allocation", describe(result.error));
+        return true;
+    }
 
-        const std::size_t start = (code_.size() + alignment() - 1) / alignment() * alignment();
-        code_.resize(start, Machine::padding);
-        code_.insert(code_.end(), bytes.data(), bytes.data() + result.size);
-        for (const ctisel::relocation& each : references.first(result.relocation_count)) {
+    std::span<std::byte> room_from(std::size_t offset) const {
+        return std::as_writable_bytes(std::span(code_.data(), code_.size())).subspan(offset);
+    }
+
+    void note_references(std::size_t start, std::span<const ctisel::relocation> references) {
+        for (const ctisel::relocation& each : references) {
             references_.push_back({start, each});
             const std::string_view routine = routine_name(each.symbol);
             if (!routine.empty() && std::ranges::count(routines_, routine) == 0)
                 routines_.push_back(routine);
         }
-        return start;
     }
 
     std::size_t alignment() const {
@@ -226,15 +239,17 @@ private:
     // Reused from one function to the next.
     scratch_buffer<ctisel::scratch_cell<target, ir_graph>> cells_;
     scratch_buffer<std::byte> memory_;
-    scratch_buffer<std::byte> bytes_;
+    scratch_buffer<std::byte> layout_memory_;
     scratch_buffer<ctisel::relocation> relocations_;
     std::vector<std::uint8_t> classes_;
     machine_code selected_;
     machine_code scheduled_;
-    machine_code allocated_;
+    machine_code allocated_; ///< Only for a listing.
 
-    std::vector<std::byte> code_;
-    std::vector<placed_reference> references_;
+    // Fresh pages are dear, so neither of these is copied as it grows.
+    mapping code_{64 << 10};
+    std::deque<placed_reference> references_;
+    std::size_t code_size_ = 0;
     std::vector<std::string_view> routines_;
 };
 

@@ -49,7 +49,7 @@ void translator::begin_else() {
 
     stack_.scope.is_bottomless = false;
     reachable_ = current.is_reachable;
-    passed_.resize(current.label->parameters.size());
+    passed_ = std::span(passed_room_).first(current.label->parameters.size());
     if (reachable_) locals_.enter(current.otherwise, passed_);
     push_all(current.label->parameters);
 }

@@ -91,10 +91,11 @@ std::uint32_t ir_builder::trap_block(trap_kind kind) {
 }
 
 value ir_builder::call(value callee, std::span<const value> arguments, type_span results) {
-    operands_.assign(1, callee);
-    for (const value each : arguments) operands_.push_back(use(each));
-    const value result =
-        graph_.add(operation_id::call, results.empty() ? type_id::none : results[0], operands_);
+    value* next = operands_.data();
+    *next++ = callee;
+    for (const value each : arguments) *next++ = use(each);
+    const value result = graph_.add(
+        operation_id::call, results.empty() ? type_id::none : results[0], {operands_.data(), next});
     forget_constants();
     return result;
 }

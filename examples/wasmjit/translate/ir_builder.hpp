@@ -1,6 +1,7 @@
 // Builds one function's IR: nodes, blocks, conditions, traps and the context.
 #pragma once
 
+#include "decode/limits.hpp"
 #include "translate/ir.hpp"
 
 #include <array>
@@ -132,7 +133,8 @@ private:
     bool is_only_fallen_into_ = false;
     std::size_t nearby_ = 0; ///< The first node since the latest call or start of a block.
     std::array<std::uint32_t, trap_kind_count> trap_blocks_{}; ///< 0 until needed.
-    std::vector<value> operands_;
+    /// Of a call: the callee, the context and the arguments.
+    std::array<value, limits::arity + 2> operands_{};
 
     // Selection takes time for each node, so the commonest leaves are made once.
     value base_{};

@@ -2,15 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace wasmjit {
-namespace {
-
-void add_all(std::span<std::uint64_t> to, std::span<const std::uint64_t> from) {
-    for (std::size_t i = 0; i < to.size(); ++i) to[i] |= from[i];
-}
-
-} // namespace
 
 bool local_flow::analyse(const function_body& body) {
     const std::size_t budget =
@@ -19,108 +13,109 @@ bool local_flow::analyse(const function_body& body) {
     words_ = body.locals.size() / 64 + 1;
     if ((labels + body.branch_count) * words_ > budget) return false;
 
-    live_.assign(labels * words_, 0);
-    assigned_.assign(labels * words_, 0);
+    sets_.assign(labels * words_, {});
     facts_.resize(labels);
     if (labels == 1) return true;
 
-    // The first walk meets the branches to a loop before it knows what is live at its start.
-    walk_backward(body);
-    if (std::ranges::any_of(body.labels, &label_info::is_loop)) walk_backward(body);
+    summarise_stretches(body);
+    const bool has_loop = std::ranges::any_of(body.labels, &label_info::is_loop);
+    for (std::size_t i = 0; i < words_; ++i) {
+        // The first walk meets the branches to a loop before it knows what is live at its start.
+        walk_backward(body, i);
+        if (has_loop) walk_backward(body, i);
+    }
     return phi_operand_bound() <= budget;
 }
 
-void local_flow::walk_backward(const function_body& body) {
-    live_now_.assign(words_, 0);
-    open_.clear();
-    loop_ = 0;
-    word* const live = live_now_.data();
-    word* assigned = assigned_.data();
-    for (auto next = body.instructions.rbegin(); next != body.instructions.rend(); ++next) {
-        const instruction& each = *next;
-        if (each.code > opcode::local_tee) continue;
-        if (each.code >= opcode::local_get) {
+void local_flow::summarise_stretches(const function_body& body) {
+    const std::size_t count = body.control_points.size();
+    stretches_.assign(count * words_, {});
+    stretch* current = stretches_.data();
+    const std::uint32_t* next = body.accesses.data();
+    for (const control_point& point : body.control_points) {
+        for (const std::uint32_t* end = body.accesses.data() + point.accesses_before; next != end;
+             ++next) {
             // Without a branch, since reads and writes follow no pattern.
-            const word bit = word{1} << (each.index % 64);
-            const word written = each.code == opcode::local_get ? 0 : bit;
-            live[each.index / 64] = (live[each.index / 64] | bit) ^ written;
-            assigned[each.index / 64] |= written;
-            continue;
+            const std::uint32_t local = *next / 2;
+            stretch& it = current[local / 64 * count];
+            it.written |= word{*next % 2} << (local % 64);
+            it.read |= (word{1} << (local % 64)) & ~it.written;
         }
-        if (each.code > opcode::function_return) continue;
+        ++current;
+    }
+}
+
+void local_flow::walk_backward(const function_body& body, std::size_t which_word) {
+    label_sets* const sets = sets_.data() + which_word * body.labels.size();
+    const stretch* const stretches = stretches_.data() + which_word * body.control_points.size();
+    label_facts* const facts = facts_.data();
+    // The function's label is here twice, so that there is an innermost one before its `end`.
+    std::uint32_t* innermost = open_.at_least(body.labels.size() + 1).data();
+    *innermost = 0;
+    std::uint32_t loop = 0;
+    word live = 0;
+    const auto follow_branch = [&](std::uint32_t depth) {
+        const std::uint32_t label = *(innermost - depth);
+        ++facts[label].edges;
+        live |= sets[label].live;
+    };
+
+    for (std::size_t at = body.control_points.size(); at-- > 0;) {
+        const instruction& each = body.instructions[body.control_points[at].instruction];
+        const std::uint32_t label = each.index;
         switch (each.code) {
-        case opcode::end: enter_from_end(each.index, body.labels[each.index].is_loop); break;
-        case opcode::if_else:
-            facts_[each.index + 1].edges = 1;
-            std::ranges::copy(live_now_, live_at(each.index + 1).begin());
-            std::ranges::copy(live_at(each.index), live_now_.begin());
+        case opcode::end:
+            *++innermost = label;
+            facts[label] = {.enclosing_loop = loop, .edges = 1};
+            // Taking all that is live around the enclosing loop to be live in this one too may add
+            // a needless phi, but spares one more walk for each level of nesting.
+            if (body.labels[label].is_loop)
+                sets[label].live |= sets[std::exchange(loop, label)].live;
+            else
+                sets[label].live = live;
             break;
-        case opcode::block:
+        case opcode::if_else:
+            facts[label + 1].edges = 1;
+            sets[label + 1].live = std::exchange(live, sets[label].live);
+            break;
         case opcode::loop:
-        case opcode::if_then: leave_by_start(each, body.labels[each.index].has_else); break;
-        case opcode::br: std::ranges::fill(live_now_, 0); [[fallthrough]];
+            live = sets[label].live |= live;
+            loop = facts[label].enclosing_loop;
+            [[fallthrough]];
+        case opcode::block: sets[*--innermost].assigned |= sets[label].assigned; break;
+        case opcode::if_then: {
+            // Its `else`, or its end if it has none.
+            label_sets& skipped_to = sets[body.labels[label].has_else ? label + 1 : label];
+            ++facts[label].edges;
+            live |= skipped_to.live;
+            skipped_to.assigned |= sets[label].assigned;
+            sets[*--innermost].assigned |= sets[label].assigned;
+            break;
+        }
+        case opcode::br: live = 0; [[fallthrough]];
         case opcode::br_if: follow_branch(each.index); break;
         case opcode::br_table:
-            std::ranges::fill(live_now_, 0);
+            live = 0;
             for (const std::uint32_t depth : body.depths_of(each)) follow_branch(depth);
             break;
-        case opcode::unreachable:
-        case opcode::function_return: std::ranges::fill(live_now_, 0); break;
-        default: break;
+        default: live = 0; break;
         }
-        assigned = assigned_in(open_.back()).data();
+        live = (live & ~stretches[at].written) | stretches[at].read;
+        sets[*innermost].assigned |= stretches[at].written;
     }
-}
-
-void local_flow::enter_from_end(std::uint32_t label, bool is_loop) {
-    open_.push_back(label);
-    facts_[label] = {.enclosing_loop = loop_, .edges = 1};
-    if (!is_loop) {
-        std::ranges::copy(live_now_, live_at(label).begin());
-        return;
-    }
-    // Taking all that is live around the enclosing loop to be live here too may add a needless
-    // phi, but spares one more walk for each level of nesting.
-    add_all(live_at(label), live_at(loop_));
-    loop_ = label;
-}
-
-void local_flow::leave_by_start(const instruction& opener, bool has_else) {
-    const std::uint32_t label = opener.index;
-    open_.pop_back();
-    add_all(assigned_in(open_.back()), assigned_in(label));
-    if (opener.code == opcode::loop) {
-        add_all(live_at(label), live_now_);
-        add_all(live_now_, live_at(label));
-        loop_ = facts_[label].enclosing_loop;
-    } else if (opener.code == opcode::if_then) {
-        ++facts_[label].edges;
-        add_all(live_now_, live_at(has_else ? label + 1 : label));
-        if (has_else) add_all(assigned_in(label + 1), assigned_in(label));
-    }
-}
-
-void local_flow::follow_branch(std::uint32_t depth) {
-    const std::uint32_t label = open_[open_.size() - 1 - depth];
-    ++facts_[label].edges;
-    add_all(live_now_, live_at(label));
 }
 
 std::size_t local_flow::phi_operand_bound() const {
     std::size_t total = 0;
-    for (std::size_t i = 0; i < live_.size(); ++i) {
-        const auto merged = static_cast<std::size_t>(std::popcount(live_[i] & assigned_[i]));
-        total += merged * facts_[i / words_].edges;
+    const label_sets* next = sets_.data();
+    for (std::size_t i = 0; i < words_; ++i) {
+        for (const label_facts& label : facts_) {
+            if (const word merged = next->live & next->assigned; merged != 0)
+                total += static_cast<std::size_t>(std::popcount(merged)) * label.edges;
+            ++next;
+        }
     }
     return total;
-}
-
-void local_flow::merged_locals(std::uint32_t label, std::vector<std::uint32_t>& into) const {
-    for (std::uint32_t i = 0; i < words_; ++i) {
-        const std::size_t at = label * words_ + i;
-        for (word left = live_[at] & assigned_[at]; left != 0; left &= left - 1)
-            into.push_back(64 * i + static_cast<std::uint32_t>(std::countr_zero(left)));
-    }
 }
 
 } // namespace wasmjit

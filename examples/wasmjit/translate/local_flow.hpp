@@ -1,8 +1,11 @@
 // Finds out, before any IR is built, which locals may need a phi at each label: those that are
-// assigned inside its construct and read after control arrives there.
+// assigned inside its construct and read after control arrives there. This is liveness analysis
+// on bit sets. Locals do not affect each other, so it is done for one word of the sets at a time.
 #pragma once
 
 #include "decode/body.hpp"
+
+#include <bit>
 
 namespace wasmjit {
 
@@ -13,37 +16,41 @@ public:
     bool analyse(const function_body& body);
 
     /// Appends the locals that may need a phi at a label.
-    void merged_locals(std::uint32_t label, std::vector<std::uint32_t>& into) const;
+    void merged_locals(std::uint32_t label, std::vector<std::uint32_t>& into) const {
+        for (std::uint32_t i = 0; i < words_; ++i) {
+            const label_sets& it = sets_[i * facts_.size() + label];
+            for (word left = it.live & it.assigned; left != 0; left &= left - 1)
+                into.push_back(64 * i + static_cast<std::uint32_t>(std::countr_zero(left)));
+        }
+    }
 
 private:
     using word = std::uint64_t;
-    using local_set = std::span<word>;
 
+    /// What the straight code before a control point does to some locals.
+    struct stretch {
+        word read = 0; ///< Before they are written.
+        word written = 0;
+    };
+    struct label_sets {
+        word live = 0;
+        word assigned = 0;
+    };
     struct label_facts {
         std::uint32_t enclosing_loop = 0; ///< The function's label stands for none.
         std::uint32_t edges = 0;
     };
 
-    void walk_backward(const function_body& body);
-    void enter_from_end(std::uint32_t label, bool is_loop);
-    void leave_by_start(const instruction& opener, bool has_else);
-    void follow_branch(std::uint32_t depth);
+    void summarise_stretches(const function_body& body);
+    void walk_backward(const function_body& body, std::size_t which_word);
     std::size_t phi_operand_bound() const;
 
-    local_set live_at(std::uint32_t label) { return {live_.data() + label * words_, words_}; }
-    local_set assigned_in(std::uint32_t label) {
-        return {assigned_.data() + label * words_, words_};
-    }
-
     std::size_t words_ = 0; ///< In each set.
-    std::vector<word> live_;
-    std::vector<word> assigned_;
+    // These two are ordered by word first.
+    std::vector<stretch> stretches_;
+    std::vector<label_sets> sets_;
     std::vector<label_facts> facts_;
-
-    // The state of a walk.
-    std::vector<word> live_now_;
-    std::vector<std::uint32_t> open_;
-    std::uint32_t loop_ = 0;
+    scratch_buffer<std::uint32_t> open_;
 };
 
 } // namespace wasmjit

@@ -7,7 +7,8 @@ namespace wasmjit {
 void operand_stack::grow() {
     if (height_ == limits::operand_stack)
         refuse_excess("operands on the stack", limits::operand_stack, offset);
-    entries_.resize(std::min<std::size_t>(2 * height_ + 64, limits::operand_stack));
+    room_ = std::min<std::size_t>(2 * height_ + 64, limits::operand_stack);
+    entries_.resize(room_);
 }
 
 stack_entry operand_stack::pop_loosely(type_id expected) {

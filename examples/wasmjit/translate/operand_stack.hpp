@@ -37,7 +37,8 @@ public:
 
     void push(type_id type, value node) { push(type, {.left = node}); }
     void push(type_id type, const condition& contents) {
-        if (height_ == entries_.size()) grow();
+        if (height_ == room_) [[unlikely]]
+            grow();
         entries_[height_++] = {contents, type};
     }
 
@@ -53,6 +54,7 @@ private:
 
     std::vector<stack_entry> entries_;
     std::size_t height_ = 0;
+    std::size_t room_ = 0; ///< The size of `entries_`.
 };
 
 } // namespace wasmjit

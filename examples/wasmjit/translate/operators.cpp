@@ -1,5 +1,4 @@
 // The translator's main loop, and every operator that is not control flow.
-#include "decode/limits.hpp"
 #include "translate/numeric.hpp"
 #include "translate/translator.hpp"
 
@@ -168,16 +167,16 @@ void translator::call_indirect(std::uint32_t type) {
 }
 
 void translator::push_results(value first, type_span types) {
-    passed_.assign(types.size(), first);
-    if (reachable_)
-        for (std::size_t i = 1; i < types.size(); ++i)
-            passed_[i] = ir_.load_context(types[i], ir_.layout().exchange(i));
-    push_all(types);
+    count_passed(types.size());
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        const bool is_in_memory = i != 0 && reachable_;
+        stack_.push(types[i],
+                    is_in_memory ? ir_.load_context(types[i], ir_.layout().exchange(i)) : first);
+    }
 }
 
 void translator::pop_some(type_span types) {
     count_passed(types.size());
-    passed_.resize(types.size());
     for (std::size_t i = types.size(); i-- > 0;) passed_[i] = pop(types[i]);
 }
 

@@ -1,6 +1,7 @@
 // Checks a function's types and builds its IR, in one pass over its instructions.
 #pragma once
 
+#include "decode/limits.hpp"
 #include "translate/linear_memory.hpp"
 #include "translate/locals.hpp"
 #include "translate/operand_stack.hpp"
@@ -66,7 +67,10 @@ private:
                                                   : ir_.is_nonzero(top.contents.left);
     }
     /// These move several values between the stack and `passed_`.
-    void pop_all(type_span types) { types.empty() ? passed_.clear() : pop_some(types); }
+    void pop_all(type_span types) {
+        passed_ = std::span(passed_room_).first(types.size());
+        if (!types.empty()) pop_some(types);
+    }
     void push_all(type_span types) {
         if (!types.empty()) push_some(types);
     }
@@ -84,7 +88,8 @@ private:
     /// The first `depth_` are open. The rest are kept for their memory.
     std::vector<construct> constructs_;
     std::size_t depth_ = 0;
-    std::vector<value> passed_;
+    std::array<value, limits::arity> passed_room_{};
+    std::span<value> passed_;
     std::vector<value> table_operands_;
     std::size_t passed_in_module_ = 0;
 };
