@@ -17,7 +17,7 @@ from pathlib import Path
 from synthetic_target import SHAPES, generate
 
 INCLUDE = Path(__file__).resolve().parent.parent / "include"
-SMALL, LARGE, LIMIT = 1000, 5000, 5120
+SMALL, LARGE, LIMIT = 1000, 5000, 10240
 MAX_GROWTH = 7.0  # From SMALL to LARGE.
 MAX_DEBUG_RATIO = 1.5
 MAX_SYMBOL_LENGTH = 1000

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 BINARY = ("add", "sub", "mul", "bit_and", "bit_or", "bit_xor", "shl", "lshr", "ashr", "rotl",
           "rotr", "sdiv", "udiv", "srem", "urem", "smul_high")
 WIDTHS = (32, 64)
+MOST_OPERATIONS = 7200  # With the nine standard types, a target may have 7,281.
 
 PROLOGUE = """\
 #include <ctisel/ctisel.hpp>
@@ -91,12 +92,17 @@ def levels(choices: list[tuple[str, int, str]]) -> Iterator[tuple[int, tuple[str
 
 
 def own_operations(target: Target) -> Iterator[None]:
-    """Each rule has an operation and an instruction of its own."""
-    for number in itertools.count():
+    """Each rule has an operation of its own, until the target has as many as it may. Further rules
+    give those operations an immediate."""
+    for number in range(MOST_OPERATIONS):
         target.lines.append(f"template <class...> struct op{number} "
                             ": operation<results<i32>, takes<i32, i32>> {};")
         target.instruction(f"I{number}", 32, ["a32", "b32"], f"op{number}<a32, b32>")
         target.legal.append(f"op{number}")
+        yield
+    for number in range(MOST_OPERATIONS):
+        k = 'imm<"k", signed_bits<8>>'
+        target.instruction(f"J{number}", 32, ["a32", k], f"op{number}<a32, {k}>")
         yield
 
 

@@ -50,15 +50,14 @@ private:
                                                &model::term_of<declared::newer>,
                                                &model::term_of<declared::rival>};
 
-    model::list<const term*> keep(const terms& children) {
-        return {lists_.emplace_back(children).data(), children.size()};
-    }
+    const term* const* keep(const terms& children) { return lists_.emplace_back(children).data(); }
 
     term* make(word is, const terms& children, const std::string& name = {}, int value = 0,
                int highest = 0) {
-        term& made = terms_.emplace_back(model::make_term(
-            is, model::production_of(is), model::make_text(names_.emplace_back(name)), highest,
-            value, keep(children)));
+        term& made = terms_.emplace_back(
+            model::make_term(model::traits_of_word(is),
+                             {model::make_text(names_.emplace_back(name)), highest, value},
+                             keep(children), children.size()));
         if (model::operand_words.contains(is))
             made.operand =
                 &operands_.emplace_back(model::lower_operand(is, made.name, made.children));
@@ -70,7 +69,8 @@ private:
 
     template <template <class...> class Operation>
     const term* apply(const terms& operands) {
-        return &terms_.emplace_back(model::apply(model::term_of<Operation<>>, keep(operands)));
+        return &terms_.emplace_back(
+            model::apply(model::term_of<Operation<>>, keep(operands), operands.size()));
     }
 
     const term* expression(const condition& where) {

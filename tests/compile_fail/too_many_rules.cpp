@@ -1,6 +1,6 @@
 // Listing one rule again and again reaches the limit without the cost of lowering that many.
 // expect: ctisel[limit-exceeded]
-// expect: 5120
+// expect: 10240
 #include "check/small_core.hpp"
 
 #include <boost/mp11/algorithm.hpp>
@@ -10,7 +10,7 @@ template <class Member, std::size_t Count>
 using repeated =
     boost::mp11::mp_apply<group, boost::mp11::mp_repeat_c<boost::mp11::mp_list<Member>, Count>>;
 #ifdef MISTAKE
-struct chip : target<ADD, repeated<repeated<doubling, 80>, 64>> {};
+struct chip : target<ADD, repeated<repeated<doubling, 80>, 128>> {};
 #else
 struct chip : target<ADD, doubling> {};
 #endif

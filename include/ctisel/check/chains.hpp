@@ -19,14 +19,9 @@ struct free_cycle_search {
 
     /// Returns the `order` of the rule that ends the path, or `not_found`.
     constexpr std::size_t run() const {
-        if (closing.cost.*objective != 0 || !is_possible(closing.condition)) return not_found;
+        if (closing.cost.*objective != 0 || !features.admits(closing.condition)) return not_found;
         if (closing.from == closing.to) return closing.order;
         return extend(1U << closing.to, closing.condition);
-    }
-
-    constexpr bool is_possible(feature_condition condition) const {
-        return (features.with_implied(condition.needs) & condition.lacks) == 0 &&
-               features.is_consistent(condition.needs);
     }
 
     /// A link that needs no further feature is always taken. Any other is a choice, and is
@@ -40,7 +35,7 @@ struct free_cycle_search {
                 const feature_condition both{assumed.needs | link.condition.needs,
                                              assumed.lacks | link.condition.lacks};
                 const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
-                if (is_choice != may_choose || (is_choice && !is_possible(both))) continue;
+                if (is_choice != may_choose || (is_choice && !features.admits(both))) continue;
                 const std::size_t found =
                     link.to == closing.from ? link.order : extend(reached | 1U << link.to, both);
                 if (found != not_found || !is_choice) return found;

@@ -12,6 +12,9 @@
 
 namespace ctisel::inline v1::detail::clobbering {
 
+/// Without one of these, a term neither reads nor writes a flag or a particular register.
+inline constexpr std::uint32_t fixes_state = has_machine_state | has_register_constraints;
+
 /// For each nonterminal, what its forms read, and what the instructions that produce it write.
 struct nonterminal_uses {
     state_use of[max_classes];
@@ -216,6 +219,7 @@ constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
         const state_use& use = uses.of[out.target.catalog.number_of(*operand.value_class)];
         if (!use.sets.empty() || !use.reads.empty()) ++participants;
     }
+    if (participants == 0 && (rule.syntax->summary & fixes_state) == 0) return;
     if (rule.is_own_pattern ? participants > 1
                             : participants + rule.steps.size > 1 ||
                                   rule.results.items[0].value.kind == argument_kind::reg)

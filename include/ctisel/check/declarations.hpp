@@ -88,8 +88,9 @@ constexpr void check_declaration(reporter& out, const instruction_model& instruc
 constexpr void check_features(reporter& out, const rule_model& rule) {
     const target_model& target = out.target;
     if (rule.is_own_pattern || target.features.count == 0) return;
-    for (const step& each : rule.steps) {
-        const instruction_model& emitted = target.own_version_of(*each.instruction);
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        const instruction_model& emitted = target.own_version_of(*rule.steps.items[i].instruction);
+        if ((emitted.syntax->summary & has_features) == 0) continue;
         const feature_condition wanted = condition_of(target.catalog, *emitted.syntax);
         for (std::uint64_t rest = wanted.needs | wanted.lacks; rest != 0; rest &= rest - 1) {
             const std::uint64_t bit = rest & (0 - rest);

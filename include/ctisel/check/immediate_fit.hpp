@@ -42,13 +42,20 @@ constexpr text first_immediate(const term& expression) {
 /// Calls `visit(instruction, wanted, value)` for each immediate that the rule gives, hooks aside.
 template <class Visit>
 constexpr void for_each_given_immediate(const rule_model& rule, Visit visit) {
-    for_each_argument(rule, [&](auto& instruction, auto& wanted, const argument& given) {
-        if (wanted.kind != word::imm || given.kind == argument_kind::computed) return;
-        visit(instruction, wanted,
-              given.kind == argument_kind::capture
-                  ? *rule.nodes.items[rule.captures.items[given.index].node].source
-                  : *given.source);
-    });
+    for (std::size_t s = 0; s < rule.steps.size; ++s) {
+        const instruction_model& instruction = *rule.steps.items[s].instruction;
+        for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
+            if (instruction.operands.items[i]->kind != word::imm) continue;
+            const argument& given =
+                rule.arguments
+                    .items[rule.steps.items[s].first_argument + i - instruction.output_count];
+            if (given.kind == argument_kind::computed) continue;
+            visit(instruction, *instruction.operands.items[i],
+                  given.kind == argument_kind::capture
+                      ? *rule.nodes.items[rule.captures.items[given.index].node].source
+                      : *given.source);
+        }
+    }
 }
 
 constexpr bool plainly_fits(const term& value, const operand_model& wanted) {
@@ -70,16 +77,17 @@ constexpr value_range bounds_of(const rule_model& rule, const term& expression) 
 /// False if comparing bounds shows that the rule is right.
 constexpr bool needs_search(const rule_model& rule) {
     constexpr int most_computed = 3; // A whole batch shares one step limit.
+    if (rule.payloads == 0 && !rule.computes && rule.conditions.size == 0) return false;
     int computed = 0;
     bool is_needed = rule.conditions.size != 0;
     for (std::size_t i = 0; i < rule.captures.size; ++i) {
         const capture& bound = rule.captures.items[i];
         const operand_model& guards = *bound.operand;
         if (guards.kind != word::imm) continue;
+        if (!guards.is_plain() || bound.occurrences != 1) return true;
         const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
         is_needed |=
-            !guards.is_plain() || bound.occurrences != 1 ||
-            (!admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty());
+            !admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty();
     }
     for_each_given_immediate(
         rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {

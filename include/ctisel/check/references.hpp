@@ -18,7 +18,8 @@ constexpr void check_register_names(reporter& out, const declaration_model& owne
         for (const term* body : within.definition->children)
             check_register_names(out, owner, *body);
     for (std::size_t i = 0; i < within.children.size; ++i)
-        check_register_names(out, owner, *within.children.items[i]);
+        if ((within.children.items[i]->summary & has_machine_state) != 0)
+            check_register_names(out, owner, *within.children.items[i]);
 }
 
 constexpr void check_register_in_class(reporter& out, const declaration_model& owner,
@@ -50,7 +51,7 @@ constexpr void check_instruction(reporter& out, const instruction_model& instruc
     if (instruction.problem.tag != tag::none) return out.report_unwaivable(instruction.problem);
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (operand.kind == word::imm)
+        if (operand.predicates.size != 0 && operand.kind == word::imm)
             if (const text fault = find_fault_in_guards(operand); !fault.empty())
                 out.report_unwaivable(
                     instruction.blame(tag::misplaced_attribute, fault, text_of<"a guard">));
@@ -95,15 +96,19 @@ constexpr void check_class(reporter& out, const rule_model& rule, const argument
 constexpr void check_emitted(reporter& out, const rule_model& rule) {
     for (const step& each : rule.steps) {
         const instruction_model& named = *each.instruction;
-        const instruction_model& member = out.target.own_version_of(named);
-        if (out.target.number_of(named) == not_found ||
+        const std::size_t number = out.target.number_of(named);
+        const instruction_model& member =
+            number == not_found ? named : out.target.member_at(number, named.is_form);
+        if (number == not_found ||
             (member.where.line != named.where.line && !has_same_operands(named, member)))
             return out.report_unwaivable(
                 rule.blame(tag::unknown_instruction, named.name).with(named.where));
     }
-    for_each_argument(rule, [&](auto&, const operand_model& wanted, const argument& given) {
-        check_class(out, rule, given, *wanted.value_class, wanted.name);
-    });
+    if (rule.changes_class)
+        for_each_argument(rule, [&](const instruction_model&, const operand_model& wanted,
+                                    const argument& given) {
+            check_class(out, rule, given, *wanted.value_class, wanted.name);
+        });
     for (const rule_result& result : rule.results) {
         const class_model& wanted =
             result.value_class->is_pair() ? *result.value_class->parent : *result.value_class;
@@ -114,9 +119,10 @@ constexpr void check_emitted(reporter& out, const rule_model& rule) {
 }
 
 constexpr void check_rule(reporter& out, const rule_model& rule) {
-    for (const step& each : rule.steps) // The instruction's own mistake is reported only once.
-        if (each.instruction->problem.tag != tag::none &&
-            out.target.number_of(*each.instruction) != not_found)
+    // The instruction's own mistake is reported only once.
+    for (std::size_t i = 0; i < rule.steps.size; ++i)
+        if (rule.steps.items[i].instruction->problem.tag != tag::none &&
+            out.target.number_of(*rule.steps.items[i].instruction) != not_found)
             return;
     if (rule.problem.tag != tag::none) return out.report_unwaivable(rule.problem);
     if (!rule.is_own_pattern) check_emitted(out, rule);

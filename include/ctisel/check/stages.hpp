@@ -101,6 +101,13 @@ constexpr stage prerequisite_of(stage which) {
     }
 }
 
+/// Whether any of some `summary` bits is anywhere in a target. A check can skip a target that has
+/// nothing of what it looks at.
+template <class Target>
+constexpr bool has_any(std::uint32_t bits) {
+    return (term_of<Target>.summary & bits) != 0;
+}
+
 template <class Target, stage Stage>
 constexpr finding_list run_stage() {
     finding_list found{};
@@ -117,7 +124,9 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::flag_verification) {
-        found = check_each_rule<Target, verify_flags_in<Target>>();
+        if constexpr (has_any<Target>(memory_flags | has_hooks) ||
+                      form_effects_of<Target>.of_any_class != 0)
+            found = check_each_rule<Target, verify_flags_in<Target>>();
     } else if constexpr (Stage == stage::scheduling) {
         if constexpr (members_of<Target>.has_attribute(word::scheduling))
             found = scheduling_check<Target>::run();
@@ -130,13 +139,16 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::ineffective_words) {
         if constexpr (members_of<Target>.edition >= 2) found = ineffective::check_words<Target>();
     } else if constexpr (Stage == stage::features) {
-        found = check_each_rule<Target, check_features>();
+        if constexpr (has_any<Target>(has_features))
+            found = check_each_rule<Target, check_features>();
     } else if constexpr (Stage == stage::immediates) {
         found = ranges::check_all_immediates<Target>();
     } else if constexpr (Stage == stage::memory) {
-        found = check_each_rule<Target, check_memory_in<Target>, 32>();
+        if constexpr (has_any<Target>(touches_memory) || form_effects_of<Target>.of_any_class != 0)
+            found = check_each_rule<Target, check_memory_in<Target>, 32>();
     } else if constexpr (Stage == stage::clobbers) {
-        found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
+        if constexpr (has_any<Target>(clobbering::fixes_state))
+            found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
     } else if constexpr (Stage == stage::encoding_shapes) {
         found = encodings::malformed_encodings_of<Target>;
     } else if constexpr (Stage == stage::fields) {

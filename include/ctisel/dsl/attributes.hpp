@@ -37,7 +37,7 @@ using ctisel::joined;
 
 /// Replaces the struct's own name with the parts, joined. Members of a family need one.
 template <fixed_string... Parts>
-using name = detail::text_word<detail::word::name, joined<Parts...>>;
+using name = detail::syntax<detail::word::name, detail::letters<Parts...>>;
 
 /// The cost under the size objective. Default: 4 for an instruction, 0 for a form, and for a rule
 /// the sum of what it emits.

@@ -11,7 +11,7 @@ template <convention_word Which, std::int64_t Value, class... Children>
 using convention_part = family_word<word::convention, Which, Value, Children...>;
 
 template <convention_word Which, class Class, fixed_string... Names>
-using role_word = convention_part<Which, 0, Class, text_word<word::reg, Names>...>;
+using role_word = convention_part<Which, 0, Class, syntax<word::reg, letters<Names>>...>;
 
 template <recipe_kind Kind, class... Parts>
 using recipe_word =
@@ -29,8 +29,9 @@ using convention =
 
 /// The stack grows downwards. Frame slots and spills are at offsets from this register.
 template <fixed_string Name>
-using stack_pointer = detail::convention_part<detail::convention_word::stack_pointer, 0,
-                                              detail::text_word<detail::word::reg, Name>>;
+using stack_pointer =
+    detail::convention_part<detail::convention_word::stack_pointer, 0,
+                            detail::syntax<detail::word::reg, detail::letters<Name>>>;
 
 /// The stack pointer is a multiple of this before every call. Default: 1.
 template <unsigned Bytes>

@@ -23,18 +23,19 @@ using operands = detail::list_word<detail::word::operands, Operands...>;
 
 /// The parts, joined. `$name` or `${name}` prints an operand, and `$$` a dollar sign.
 template <fixed_string... Parts>
-using assembly = detail::text_word<detail::word::assembly, joined<Parts...>>;
+using assembly = detail::syntax<detail::word::assembly, detail::letters<Parts...>>;
 
 /// The text to print where more than `Behind` or `Ahead` bytes may lie between the instruction and
 /// one of its labels. It is for a branch that the encoder relaxes and an assembler does not.
 template <unsigned Behind, unsigned Ahead, fixed_string... Parts>
-using far_assembly = detail::syntax<detail::word::far_assembly, joined<Parts...>, 0, 0,
+using far_assembly = detail::syntax<detail::word::far_assembly, detail::letters<Parts...>,
                                     detail::number_word<detail::word::lit, Behind>,
                                     detail::number_word<detail::word::lit, Ahead>>;
 
 /// The text of a condition's opposite, which `$!name` prints.
 template <fixed_string... Parts>
-using opposite_assembly = detail::text_word<detail::word::opposite_assembly, joined<Parts...>>;
+using opposite_assembly =
+    detail::syntax<detail::word::opposite_assembly, detail::letters<Parts...>>;
 
 /// What the instruction does, and so what it is selected for.
 template <class... Statement>

@@ -49,7 +49,7 @@ using enum operation_row::trait;
 
 template <std::int64_t Id, class... Signature>
 constexpr operation_id
-id_in(const list_word<word::operation, syntax<word::standard, no_text, 0, Id>, Signature...>*) {
+id_in(const list_word<word::operation, syntax<word::standard, numbers<0, Id>>, Signature...>*) {
     return operation_id{Id};
 }
 
@@ -57,13 +57,23 @@ id_in(const list_word<word::operation, syntax<word::standard, no_text, 0, Id>, S
 template <template <class...> class Word>
 constexpr operation_row row(operation_kind kind, std::uint16_t properties = 0,
                             std::uint8_t immediate_arity = 0, std::uint8_t traits = 0) {
-    return {id_in(static_cast<Word<>*>(nullptr)), kind, properties, immediate_arity, traits, 0};
+    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
+            kind,
+            properties,
+            immediate_arity,
+            traits,
+            0};
 }
 
 template <template <class...> class Word>
 constexpr operation_row memory_row(property effect, std::uint8_t bits = 0,
                                    std::uint8_t traits = 0) {
-    return {id_in(static_cast<Word<>*>(nullptr)), memory, effect, 0, traits, bits};
+    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
+            memory,
+            effect,
+            0,
+            traits,
+            bits};
 }
 
 // The columns are the kind, the properties, the arity on immediates and the traits. For an access

@@ -77,7 +77,7 @@ using flag = detail::declaration<detail::list_word<detail::word::flag, Attribute
 
 /// One particular register: as an argument of `emit`, in a meaning, or as an implicit operand.
 template <fixed_string Name>
-using reg = detail::text_word<detail::word::reg, Name>;
+using reg = detail::syntax<detail::word::reg, detail::letters<Name>>;
 
 /// An attribute of a target, for the checks of meanings: `hardwired<"zero", 0>` says that the
 /// register's value never changes.

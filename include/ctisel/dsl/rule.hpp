@@ -27,7 +27,7 @@ using emit = detail::list_word<detail::word::emit, InstructionThenArguments...>;
 template <fixed_string... Names>
 using into = detail::strings_word<detail::word::into, Names...>;
 template <fixed_string Name>
-using temp = detail::text_word<detail::word::temp, Name>;
+using temp = detail::syntax<detail::word::temp, detail::letters<Name>>;
 
 /// The halves of an operand whose class is `pairs_of` another.
 template <class... Pair>
@@ -50,7 +50,8 @@ using when = detail::list_word<detail::word::guard_hook, detail::hook<Hook>, Eff
 
 /// Binds `temp<Name>` to the immediate that `Hook{}(captures)` or `Hook{}(captures, ir)` returns.
 template <fixed_string Name, class Hook>
-using compute = detail::text_word<detail::word::compute_hook, Name, detail::hook<Hook>>;
+using compute =
+    detail::syntax<detail::word::compute_hook, detail::letters<Name>, detail::hook<Hook>>;
 
 /// `Hook{}(captures, emitter)` emits the whole result and returns the register that holds it.
 /// The attributes are that register's class, if there is a result, and the hook's effects.

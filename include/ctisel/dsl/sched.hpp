@@ -69,13 +69,15 @@ enum class sched_word : std::uint8_t {
 
 template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
 using sched_syntax =
-    syntax<word::scheduling, Text, static_cast<std::int64_t>(Kind), Number, Children...>;
+    syntax<word::scheduling,
+           letters_and_numbers<letters<Text>, numbers<static_cast<std::int64_t>(Kind), Number>>,
+           Children...>;
 
 template <sched_word Kind, class... Children>
-using sched_list = sched_syntax<Kind, "", 0, Children...>;
+using sched_list = family_word<word::scheduling, Kind, 0, Children...>;
 
 template <sched_word Kind, std::int64_t Number>
-using sched_number = sched_syntax<Kind, "", Number>;
+using sched_number = family_word<word::scheduling, Kind, Number>;
 
 template <sched_word Kind, class... Attributes>
 using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
@@ -223,9 +225,10 @@ using predicate = detail::sched_declaration<detail::sched_word::predicate, Test.
 
 /// `CheckSameRegOperand`.
 template <fixed_string First, fixed_string Second>
-using same_register = detail::sched_list<detail::sched_word::same_register,
-                                         detail::text_word<detail::word::string, First>,
-                                         detail::text_word<detail::word::string, Second>>;
+using same_register =
+    detail::sched_list<detail::sched_word::same_register,
+                       detail::syntax<detail::word::string, detail::letters<First>>,
+                       detail::syntax<detail::word::string, detail::letters<Second>>>;
 /// `CheckImmOperand`, for a range with both ends included.
 template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
 using immediate_in =
@@ -263,8 +266,9 @@ using instruction_timing =
 
 /// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
 template <fixed_string... Patterns>
-using matching = detail::sched_list<detail::sched_word::matching,
-                                    detail::text_word<detail::word::string, Patterns>...>;
+using matching =
+    detail::sched_list<detail::sched_word::matching,
+                       detail::syntax<detail::word::string, detail::letters<Patterns>>...>;
 
 /// The generic `COPY` instruction, which is also its name for `matching`.
 using copy = detail::sched_list<detail::sched_word::copy>;

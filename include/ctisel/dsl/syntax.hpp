@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <ctisel/support/fixed_string.hpp>
+#include <ctisel/support/text.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -127,41 +128,45 @@ enum class word : std::uint8_t {
     tablegen, // Which one is a `tablegen_word`.
 };
 
+/// What a word says besides its children, or `void` if it says nothing. These are types because
+/// compilers copy a string argument anew in every alias that passes it on.
+///
 /// `Which` and `Value` become the members of `term` that have those names, except that a range
-/// keeps its highest member in `Which`. `Text` is a `fixed_string`, but declaring it so would make
-/// GCC deduce its size anew at every mention.
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
+/// keeps its highest member in `Which`. The `Parts` of a text are joined.
+template <std::int64_t Which, std::int64_t Value>
+struct numbers;
+template <fixed_string... Parts>
+struct letters;
+template <class Letters, class Numbers>
+struct letters_and_numbers;
+
+template <word Kind, class Payload, class... Children>
 struct syntax {
     using ctisel_syntax = syntax;
 };
 
-inline constexpr fixed_string<1> no_text;
-
 template <word Kind, class... Children>
-using list_word = syntax<Kind, no_text, 0, 0, Children...>;
-
-template <word Kind, fixed_string Text, class... Children>
-using text_word = syntax<Kind, Text, 0, 0, Children...>;
+using list_word = syntax<Kind, void, Children...>;
 
 template <word Kind, auto Value, class... Children>
-using number_word = syntax<Kind, no_text, 0, static_cast<std::int64_t>(Value), Children...>;
+using number_word = syntax<Kind, numbers<0, static_cast<std::int64_t>(Value)>, Children...>;
 
 /// One of a family of words that share a kind.
 template <word Kind, auto Which, std::int64_t Value = 0, class... Children>
-using family_word = syntax<Kind, no_text, static_cast<std::int64_t>(Which), Value, Children...>;
+using family_word = syntax<Kind, numbers<static_cast<std::int64_t>(Which), Value>, Children...>;
 
 template <word Kind, fixed_string... Strings>
-using strings_word = list_word<Kind, text_word<word::string, Strings>...>;
+using strings_word = list_word<Kind, syntax<word::string, letters<Strings>>...>;
 
 /// Base of whatever users derive a named struct from. The derived struct's implicit constructor
 /// evaluates the default arguments, so they give the user's own file and line.
 template <class Syntax>
-struct declaration : Syntax {
-    const char* ctisel_file;
-    int ctisel_line;
+struct declaration {
+    using ctisel_syntax = Syntax;
+    location ctisel_place;
 
     constexpr explicit declaration(const char* file = __builtin_FILE(), int line = __builtin_LINE())
-        : ctisel_file(file), ctisel_line(line) {}
+        : ctisel_place{file, line} {}
 };
 
 } // namespace ctisel::inline v1::detail

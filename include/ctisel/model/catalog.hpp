@@ -30,14 +30,17 @@ struct target_catalog : declaration_model {
     keyed_list<const operation_model*, max_operations> operations;
     keyed_list<const term*, max_features> features;
     keyed_list<const term*, max_flags> flags;
+    /// The latest class or operation for each value of a hash. Nearly every mention is of one of
+    /// these, and then costs no search.
+    std::uint64_t recent[256];
     const detail::restriction* restriction; ///< Operations that it rules out get no number.
 
     constexpr std::size_t number_of(const class_model& value_class) const {
         return classes.find(value_class.name.hash);
     }
     constexpr std::size_t number_of(const type_model& type) const {
-        const auto id = static_cast<std::size_t>(type.id);
-        return id < standard_type_count ? id : types.find(id);
+        return type.id <= type_id::f64 ? static_cast<std::size_t>(type.id)
+                                       : types.find(static_cast<std::size_t>(type.id));
     }
     constexpr std::size_t number_of(operation_id id) const {
         return operations.find(static_cast<std::uint64_t>(id));
@@ -80,7 +83,8 @@ constexpr void add_features_and_flags(target_catalog& catalog, const term& withi
     if (within.kind == word::fragment)
         for (const term* body : within.definition->children) add_features_and_flags(catalog, *body);
     for (std::size_t i = 0; i < within.children.size; ++i)
-        add_features_and_flags(catalog, *within.children.items[i]);
+        if ((within.children.items[i]->summary & (has_features | has_machine_state)) != 0)
+            add_features_and_flags(catalog, *within.children.items[i]);
 }
 
 constexpr void add_to(target_catalog& catalog, const type_model& type) {
@@ -92,6 +96,7 @@ constexpr void add_to(target_catalog& catalog, const type_model& type) {
 }
 
 constexpr void add_to(target_catalog& catalog, const class_model& value_class) {
+    catalog.recent[value_class.key % 256] = value_class.key;
     if (value_class.name.size == 0 ||
         !add_if_new(catalog.classes, value_class.name.hash, value_class, catalog.problem))
         return;
@@ -101,6 +106,7 @@ constexpr void add_to(target_catalog& catalog, const class_model& value_class) {
 }
 
 constexpr void add_to(target_catalog& catalog, const operation_model& operation) {
+    catalog.recent[operation.key % 256] = operation.key;
     if (catalog.restriction->allows(operation.id) &&
         add_if_new(catalog.operations, static_cast<std::uint64_t>(operation.id), operation,
                    catalog.problem))
@@ -109,24 +115,34 @@ constexpr void add_to(target_catalog& catalog, const operation_model& operation)
 
 constexpr void add_to(target_catalog& catalog, const instruction_model& instruction) {
     if (instruction.is_form) add_to(catalog, *instruction.produces);
-    for (std::size_t i = 0; i < instruction.operands.size; ++i)
-        add_to(catalog, *instruction.operands.items[i]->value_class);
-    add_features_and_flags(catalog, *instruction.syntax);
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const class_model& used = *instruction.operands.items[i]->value_class;
+        if (used.key != 0 && catalog.recent[used.key % 256] != used.key) add_to(catalog, used);
+    }
+    if ((instruction.syntax->summary & (has_features | has_machine_state)) != 0)
+        add_features_and_flags(catalog, *instruction.syntax);
 }
 
 constexpr void add_to(target_catalog& catalog, const rule_model& rule) {
     if (rule.problem.tag != tag::none) return;
+    const bool has_types = (rule.syntax->summary & has_own_types) != 0;
     for (std::size_t i = 0; i < rule.nodes.size; ++i) {
-        const pattern_node& node = rule.nodes.items[i];
-        if (node.source->kind == word::operation) add_to(catalog, *node.source->operation);
-        if (node.source->kind == word::in && !rule.is_own_pattern)
-            add_to(catalog, *node.source->operand->value_class);
-        if (static_cast<unsigned>(node.type->id) >= standard_type_count)
-            add_to(catalog, *node.type);
+        const term& source = *rule.nodes.items[i].source;
+        if (source.kind == word::operation) {
+            if (catalog.recent[source.operation->key % 256] != source.operation->key)
+                add_to(catalog, *source.operation);
+        } else if (source.kind == word::in && !rule.is_own_pattern) {
+            const class_model& used = *source.operand->value_class;
+            if (catalog.recent[used.key % 256] != used.key) add_to(catalog, used);
+        }
+        if (has_types && !rule.nodes.items[i].type->is_standard())
+            add_to(catalog, *rule.nodes.items[i].type);
     }
     if (rule.is_own_pattern) return;
-    for (std::size_t i = 0; i < rule.results.size; ++i)
-        add_to(catalog, *rule.results.items[i].value_class);
+    for (std::size_t i = 0; i < rule.results.size; ++i) {
+        const class_model& used = *rule.results.items[i].value_class;
+        if (catalog.recent[used.key % 256] != used.key) add_to(catalog, used);
+    }
     add_features_and_flags(catalog, *rule.syntax);
 }
 

@@ -51,6 +51,11 @@ struct feature_model : declaration_model {
             if (((features >> i) & 1U) != 0 && (features & excluded[i]) != 0) return false;
         return true;
     }
+    /// Whether some feature set meets the condition, whatever the target enables and disables.
+    constexpr bool admits(feature_condition condition) const {
+        return (with_implied(condition.needs) & condition.lacks) == 0 &&
+               is_consistent(condition.needs);
+    }
     /// Whether some feature set that the target allows meets the condition.
     constexpr bool is_possible(feature_condition condition) const {
         if ((condition.needs | condition.lacks) == 0) return true;

@@ -14,12 +14,6 @@ namespace ctisel::inline v1::detail {
 /// The selector's stack for expressions is sized for this depth.
 inline constexpr unsigned max_expression_depth = 12;
 
-/// How many values a rule must give. A call's results come from its variadic instruction instead.
-constexpr std::size_t source_result_count(const rule_model& rule) {
-    const term& root = *rule.nodes.items[0].source;
-    return root.kind == word::operation ? root.operation->result_count : 1;
-}
-
 /// Checks that an expression only computes on the rule's immediates, and marks those as used.
 /// In an operand's guard it may only mention `self`.
 constexpr void check_immediate_expression(rule_model& rule, const term& expression, bool in_guard,
@@ -41,6 +35,9 @@ constexpr void check_immediate_expression(rule_model& rule, const term& expressi
         check_immediate_expression(rule, *operand, in_guard, depth + 1);
 }
 
+/// These state a rule's results.
+inline constexpr word_set result_words = words({word::yield, word::emit_hook});
+
 class result_flattener {
 public:
     constexpr explicit result_flattener(rule_model& rule) : rule_(rule) {}
@@ -55,11 +52,12 @@ public:
                     bind(attribute.name, {argument_kind::computed, computed++, 0, &attribute});
             });
         }
-        for_each_attribute(*rule_.syntax, [&](const term& attribute) {
-            if (attribute.kind == word::emit) last_step = add_step(attribute);
-            if (attribute.kind == word::yield || attribute.kind == word::emit_hook)
-                yielded = &attribute;
-        });
+        for_each_attribute(*rule_.syntax, word::emit,
+                           [&](const term& emit) { last_step = add_step(emit); });
+        if (rule_.syntax->may_have(result_words))
+            for_each_attribute(*rule_.syntax, [&](const term& attribute) {
+                if (result_words.contains(attribute.kind)) yielded = &attribute;
+            });
         if (yielded->kind == word::yield) {
             add_yielded(yielded->children);
         } else if (yielded->kind == word::emit_hook) {
@@ -71,24 +69,35 @@ public:
 
     /// `outputs` are what the pattern sets.
     constexpr void flatten_own(const instruction_model& instruction, list<const term*> outputs) {
-        for (const capture& bound : rule_.captures)
-            check_listed(rule_, instruction, *bound.operand);
         rule_.steps.push({&instruction, 0});
+        std::size_t listed = 0;
         for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
-            const std::size_t index = rule_.find_capture(instruction.operands.items[i]->name);
-            if (index == not_found)
-                return rule_.fail(tag::operand_not_in_pattern, instruction.operands[i]->name);
+            const operand_model& input = *instruction.operands.items[i];
+            // Inputs tend to be listed in the order of the pattern.
+            const bool is_next = listed < rule_.captures.size &&
+                                 rule_.captures.items[listed].operand->identity == input.identity;
+            const std::size_t index = is_next ? listed : rule_.find_capture(input.name);
+            if (index == not_found) {
+                check_captures_are_listed(instruction);
+                return rule_.fail(tag::operand_not_in_pattern, input.name);
+            }
+            if (is_next || rule_.captures.items[index].operand->identity == input.identity)
+                ++listed;
             rule_.captures.items[index].is_used = true;
-            rule_.arguments.push(
-                {argument_kind::capture, static_cast<std::uint8_t>(index), whole_value, &no_term});
+            rule_.arguments.items[rule_.arguments.size++] = {
+                argument_kind::capture, static_cast<std::uint8_t>(index), whole_value, &no_term};
         }
+        if (listed != rule_.captures.size) check_captures_are_listed(instruction);
         if (instruction.is_form) return add_outputs_of(0);
-        for (const term* output : outputs) {
-            if (output->kind != word::out)
-                return rule_.fail(tag::misplaced_attribute, output->name, text_of<"a pattern">);
-            check_listed(rule_, instruction, *output->operand);
-            if (rule_.problem.tag == tag::none)
-                add_output(0, instruction.find_operand(output->name));
+        for (std::size_t i = 0; i < outputs.size; ++i) {
+            const term& output = *outputs.items[i];
+            if (output.kind != word::out)
+                return rule_.fail(tag::misplaced_attribute, output.name, text_of<"a pattern">);
+            const std::size_t position = instruction.find_operand(output.name);
+            if (position == not_found ||
+                instruction.operands.items[position]->identity != output.operand->identity)
+                check_listed(rule_, instruction, *output.operand);
+            if (rule_.problem.tag == tag::none) add_output(0, position);
         }
         if (outputs.size < instruction.output_count) check_outputs_are_set(instruction);
     }
@@ -98,6 +107,11 @@ private:
         text name;
         argument value;
     };
+
+    constexpr void check_captures_are_listed(const instruction_model& instruction) {
+        for (const capture& bound : rule_.captures)
+            check_listed(rule_, instruction, *bound.operand);
+    }
 
     /// An output that nothing sets is a mistake, unless it is declared as scratch.
     constexpr void check_outputs_are_set(const instruction_model& instruction) {
@@ -151,7 +165,7 @@ private:
     }
 
     constexpr argument resolve(const term& value) {
-        if (operand_words.contains(value.kind)) return resolve_capture(value, whole_value);
+        if (is_operand(value)) return resolve_capture(value, whole_value);
         switch (value.kind) {
         case word::half:
             return resolve_capture(*value.children[0], value.which == 0 ? low_half : high_half);
@@ -169,6 +183,7 @@ private:
             break;
         default: check_immediate_expression(rule_, value, false);
         }
+        rule_.computes = true;
         return {argument_kind::expression, 0, 0, &value};
     }
 
@@ -190,7 +205,11 @@ private:
     /// known only once a target has numbered them.
     constexpr void check_argument(const argument& given, const instruction_model& instruction,
                                   const operand_model& wanted) {
+        if (given.kind == argument_kind::capture && given.part == whole_value &&
+            rule_.captures.items[given.index].operand->identity == wanted.identity)
+            return;
         const class_model& value_class = rule_.class_of(given);
+        if (value_class.name.hash != wanted.value_class->name.hash) rule_.changes_class = true;
         word kind = word::in;
         if (given.kind == argument_kind::capture)
             kind = rule_.captures.items[given.index].operand->kind;
@@ -198,11 +217,13 @@ private:
             kind = word::imm;
         // A rule names a library routine by its number.
         if (given.source->kind == word::lit && wanted.kind == word::symbol) kind = word::symbol;
-        const bool is_register = given.kind == argument_kind::reg ||
-                                 (value_class.is_register_class && !value_class.is_pair());
+        const bool is_register =
+            given.kind == argument_kind::reg ||
+            (value_class.is_register_class && value_class.relation != word::pairs_of);
         if (kind == wanted.kind &&
-            (wanted.is_register() ? is_register
-                                  : !is_register && value_class.name == wanted.value_class->name))
+            (wanted.value_class->is_register_class
+                 ? is_register
+                 : !is_register && value_class.name.hash == wanted.value_class->name.hash))
             return;
         if (given.kind == argument_kind::expression && given.source->kind == word::operation)
             return rule_.fail(tag::result_not_instruction, given.source->name);
@@ -210,11 +231,15 @@ private:
     }
 
     constexpr void add_output(std::size_t step, std::size_t output) {
-        const argument value = output_of(step, output);
+        const argument value{argument_kind::output, static_cast<std::uint8_t>(step),
+                             static_cast<std::uint8_t>(output), &no_term};
         const instruction_model& producer = *rule_.steps.items[step].instruction;
-        const type_model* type =
-            producer.is_form || !rule_.is_own_pattern ? no_type : producer.operands[output]->type;
-        rule_.results.push({&rule_.class_of(value), type, value, value});
+        if (producer.is_form)
+            return static_cast<void>(
+                rule_.results.push({producer.produces, no_type, value, value}));
+        const operand_model& written = *producer.operands.items[output];
+        rule_.results.push(
+            {written.value_class, rule_.is_own_pattern ? written.type : no_type, value, value});
     }
 
     constexpr void add_outputs_of(std::size_t step) {

@@ -22,10 +22,11 @@ inline constexpr fragment_scope outermost_scope{};
 
 /// An application's children are the types that it states, then its operands.
 constexpr list<const term*> operands_of(const term& applied) {
-    list<const term*> rest = applied.children;
-    while (rest.size != 0 && rest.items[0]->kind == word::value_type)
-        rest = {rest.items + 1, rest.size - 1};
-    return rest;
+    std::size_t types = 0;
+    while (types != applied.children.size &&
+           applied.children.items[types]->kind == word::value_type)
+        ++types;
+    return {applied.children.items + types, applied.children.size - types};
 }
 
 /// The highest `arg` that a fragment's body uses, plus one.
@@ -73,48 +74,47 @@ public:
     constexpr source_flattener(rule_model& rule, stated_types& stated)
         : rule_(rule), stated_(stated) {}
 
-    constexpr void flatten(const term& source, std::size_t alternative) {
-        add({source, outermost_scope, alternative, absent, 0});
-        if (rule_.nodes.overflowed)
-            rule_.fail(tag::limit_exceeded, text_of<"31 nodes in a pattern">);
-    }
-
-private:
-    /// A part of a pattern, the alternative to take in it, and its place in the flat list.
-    struct piece {
-        const term& pattern;
-        const fragment_scope& scope;
-        std::size_t alternative;
-        std::uint8_t parent;
-        std::uint8_t position;
-    };
-
-    constexpr void add(const piece& at) {
-        if (rule_.problem.tag != tag::none || rule_.nodes.overflowed) return;
-        switch (at.pattern.kind) {
-        case word::operation: return add_operation(at);
-        case word::fragment: return add_fragment(at);
-        case word::either: return add_one_of(at.pattern.children, at.scope, at);
-        case word::arg: return add_argument(at);
-        case word::lit: state_types(at.pattern, 1); return static_cast<void>(push(at, absent));
+    /// Adds a part of a pattern, taking one alternative in it, as an operand of the node `parent`.
+    constexpr void add(const term& pattern, const fragment_scope& scope, std::size_t alternative,
+                       std::uint8_t parent, std::uint8_t position) {
+        if (rule_.problem.tag != tag::none) return;
+        const auto node = static_cast<std::uint8_t>(rule_.nodes.size);
+        if (node == max_pattern_nodes)
+            return rule_.fail(tag::limit_exceeded, text_of<"31 nodes in a pattern">);
+        std::uint8_t capture = absent;
+        switch (pattern.kind) {
         case word::in:
         case word::imm:
         case word::symbol:
         case word::slot:
-        case word::label: return add_operand(at);
-        default:
-            rule_.fail(tag::misplaced_attribute, make_text(production_of(at.pattern.kind).spelling),
-                       text_of<"a pattern">);
+        case word::label: capture = bind(*pattern.operand, node); break;
+        case word::operation:
+            if (!is_well_applied(pattern, parent)) return;
+            break;
+        case word::lit: state_types(pattern, 1); break;
+        default: return add_choice(pattern, scope, alternative, parent, position);
         }
+        rule_.nodes.items[rule_.nodes.size++] = {&pattern, no_type, parent, position, 1, capture};
+        if (pattern.kind != word::operation) return;
+
+        const std::size_t first = pattern.children.size - pattern.operation->operand_count;
+        for (std::uint8_t i = 0; first + i < pattern.children.size; ++i) {
+            const term& operand = *pattern.children.items[first + i];
+            if (alternative == 0) {
+                add(operand, scope, 0, node, i);
+            } else {
+                const std::size_t choices = count_alternatives(operand, scope);
+                add(operand, scope, alternative % choices, node, i);
+                alternative /= choices;
+            }
+        }
+        rule_.nodes.items[node].extent = static_cast<std::uint8_t>(rule_.nodes.size - node);
     }
 
-    constexpr std::uint8_t push(const piece& at, std::uint8_t capture) {
-        return static_cast<std::uint8_t>(
-            rule_.nodes.push({&at.pattern, no_type, at.parent, at.position, 1, capture}));
-    }
-
+private:
     /// Notes the leading types of the term that becomes the next node.
     constexpr void state_types(const term& pattern, std::size_t result_count) {
+        if (pattern.children.size == 0) return;
         const std::size_t count = pattern.children.size - operands_of(pattern).size;
         if (count > result_count) return rule_.fail(tag::result_count, pattern.name);
         for (std::size_t i = 0; i < count; ++i)
@@ -122,71 +122,71 @@ private:
                           pattern.children[i]->type});
     }
 
-    constexpr void add_operation(const piece& at) {
-        const operation_model& operation = *at.pattern.operation;
-        const list<const term*> operands = operands_of(at.pattern);
-        if (operands.size != operation.operand_count)
-            return rule_.fail(tag::node_operand_count, operation.name);
-        if (at.parent != absent && operation.result_count != 1)
-            return rule_.fail(tag::result_count, operation.name);
-        rule_.source_effects |= operation.properties;
-        if (operands.size != at.pattern.children.size)
-            state_types(at.pattern, operation.result_count);
-
-        const std::uint8_t node = push(at, absent);
-        std::size_t rest = at.alternative;
-        for (std::size_t i = 0; i < operands.size; ++i) {
-            const std::size_t choices = rest == 0 ? 1 : count_alternatives(*operands[i], at.scope);
-            add({*operands.items[i], at.scope, rest % choices, node, static_cast<std::uint8_t>(i)});
-            rest /= choices;
+    constexpr bool is_well_applied(const term& pattern, std::uint8_t parent) {
+        const operation_model& operation = *pattern.operation;
+        const bool states_types =
+            pattern.children.size != 0 && pattern.children.items[0]->kind == word::value_type;
+        if ((states_types ? operands_of(pattern).size : pattern.children.size) !=
+            operation.operand_count) {
+            rule_.fail(tag::node_operand_count, operation.name);
+            return false;
         }
-        rule_.nodes.items[node].extent = static_cast<std::uint8_t>(rule_.nodes.size - node);
+        if (parent != absent && operation.result_count != 1)
+            rule_.fail(tag::result_count, operation.name);
+        if (operation.properties != 0) rule_.source_effects |= operation.properties;
+        if (states_types) state_types(pattern, operation.result_count);
+        return true;
     }
 
-    constexpr void add_fragment(const piece& at) {
-        const fragment_scope inner{operands_of(at.pattern), &at.scope};
-        if (inner.arguments.size != parameter_count(*at.pattern.definition))
-            return rule_.fail(tag::fragment_operand_count, at.pattern.name);
-        state_types(at.pattern, max_results);
-        add_one_of(at.pattern.definition->children, inner, at);
-    }
-
-    constexpr void add_one_of(list<const term*> choices, const fragment_scope& scope,
-                              const piece& at) {
-        std::size_t rest = at.alternative;
-        for (const term* each : choices) {
-            const std::size_t count = count_alternatives(*each, scope);
-            if (rest < count) return add({*each, scope, rest, at.parent, at.position});
-            rest -= count;
+    /// For the words that stand for another pattern.
+    constexpr void add_choice(const term& pattern, const fragment_scope& scope,
+                              std::size_t alternative, std::uint8_t parent, std::uint8_t position) {
+        if (pattern.kind == word::arg) {
+            const auto number = static_cast<std::size_t>(pattern.value);
+            if (number >= scope.arguments.size)
+                return rule_.fail(tag::misplaced_attribute, text_of<"arg">, text_of<"a pattern">);
+            return add(*scope.arguments[number], *scope.outer, alternative, parent, position);
+        }
+        const bool is_fragment = pattern.kind == word::fragment;
+        if (!is_fragment && pattern.kind != word::either)
+            return rule_.fail(tag::misplaced_attribute,
+                              make_text(production_of(pattern.kind).spelling),
+                              text_of<"a pattern">);
+        const fragment_scope of_fragment{operands_of(pattern), &scope};
+        if (is_fragment) {
+            if (of_fragment.arguments.size != parameter_count(*pattern.definition))
+                return rule_.fail(tag::fragment_operand_count, pattern.name);
+            state_types(pattern, max_results);
+        }
+        const fragment_scope& inner = is_fragment ? of_fragment : scope;
+        for (const term* each : is_fragment ? pattern.definition->children : pattern.children) {
+            const std::size_t count = alternative == 0 ? 1 : count_alternatives(*each, inner);
+            if (alternative < count) return add(*each, inner, alternative, parent, position);
+            alternative -= count;
         }
     }
 
-    constexpr void add_argument(const piece& at) {
-        const auto position = static_cast<std::size_t>(at.pattern.value);
-        if (position >= at.scope.arguments.size)
-            return rule_.fail(tag::misplaced_attribute, text_of<"arg">, text_of<"a pattern">);
-        add({*at.scope.arguments[position], *at.scope.outer, at.alternative, at.parent,
-             at.position});
-    }
-
-    constexpr void add_operand(const piece& at) {
-        const operand_model& operand = *at.pattern.operand;
-        std::size_t index = rule_.find_capture(operand.name);
-        if (index == not_found)
-            index = rule_.captures.push(
-                {&operand, static_cast<std::uint8_t>(rule_.nodes.size), 0, false});
+    /// Returns the capture of the operand that becomes the next node.
+    constexpr std::uint8_t bind(const operand_model& operand, std::uint8_t node) {
+        if (operand.value_class->effects != 0) rule_.source_effects |= operand.value_class->effects;
+        const std::size_t index =
+            names_.may_be_known(operand.name) ? rule_.find_capture(operand.name) : not_found;
+        if (index == not_found) {
+            rule_.captures.items[rule_.captures.size] = {&operand, node, 1, false};
+            return static_cast<std::uint8_t>(rule_.captures.size++);
+        }
         capture& bound = rule_.captures.items[index];
-        if (bound.operand->kind != operand.kind ||
-            bound.operand->value_class->name != operand.value_class->name)
-            return rule_.fail(tag::operand_class_mismatch, operand.name,
-                              bound.operand->value_class->name, operand.value_class->name);
+        if (bound.operand->identity != operand.identity)
+            rule_.fail(tag::operand_class_mismatch, operand.name, bound.operand->value_class->name,
+                       operand.value_class->name);
         ++bound.occurrences;
-        rule_.source_effects |= operand.value_class->effects;
-        push(at, static_cast<std::uint8_t>(index));
+        rule_.repeats_a_name = true;
+        return static_cast<std::uint8_t>(index);
     }
 
     rule_model& rule_;
     stated_types& stated_;
+    name_filter names_{};
 };
 
 } // namespace ctisel::inline v1::detail

@@ -12,10 +12,6 @@
 
 namespace ctisel::inline v1::detail {
 
-using word_set = bit_set<word, 128>;
-
-constexpr word_set words(std::initializer_list<word> kinds) { return word_set::of_each(kinds); }
-
 struct production {
     const char* spelling;
     word_set rest{};    ///< What may stand inside it.
@@ -25,6 +21,8 @@ struct production {
 
 inline constexpr word_set operand_words =
     words({word::in, word::out, word::imm, word::symbol, word::slot, word::label});
+/// The same as asking `operand_words`, in fewer steps.
+constexpr bool is_operand(const term& at) { return at.kind >= word::in && at.kind <= word::label; }
 inline constexpr word_set class_words = words({word::register_class, word::nonterminal});
 inline constexpr word_set expression_words =
     operand_words | words({word::operation, word::fragment, word::either, word::lit, word::arg,
@@ -39,19 +37,28 @@ inline constexpr word_set single_words = words(
      word::edition});
 
 // clang-format off
+namespace grammar_sets {
+
+using enum word;
+
+inline constexpr word_set anything{~std::uint64_t{0}, ~std::uint64_t{0}};
+inline constexpr word_set layered = words({scheduling, convention, hardwired});
+inline constexpr word_set named = layered | words({name, waive});
+inline constexpr word_set matched =
+    named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
+inline constexpr word_set machine =
+    matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
+inline constexpr word_set argument = expression_words | words({emit, half});
+inline constexpr word_set a_type = words({value_type});
+inline constexpr word_set a_class = words({register_class});
+inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature});
+
+} // namespace grammar_sets
+
 constexpr production production_of(word kind) {
     using enum word;
-    const word_set anything{~std::uint64_t{0}, ~std::uint64_t{0}};
-    const word_set layered = words({scheduling, convention, hardwired});
-    const word_set named = layered | words({name, waive});
-    const word_set matched =
-        named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
-    const word_set machine =
-        matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
-    const word_set argument = expression_words | words({emit, half});
-    const word_set a_type = words({value_type});
-    const word_set a_class = words({register_class});
-    const word_set member = words({instruction, form, rule, register_class, nonterminal, feature});
+    using grammar_sets::a_class, grammar_sets::a_type, grammar_sets::anything, grammar_sets::argument,
+        grammar_sets::layered, grammar_sets::machine, grammar_sets::matched, grammar_sets::member, grammar_sets::named;
     switch (kind) {
     case foreign: return {"a type that is no ctisel word"};
     case string: return {"a string"};
@@ -161,9 +168,6 @@ constexpr production production_of(word kind) {
 }
 // clang-format on
 
-template <word Kind>
-inline constexpr production production_for = production_of(Kind);
-
 /// What an operation or a fragment may be applied to. An `emit` is let through, so that lowering
 /// can say that an operation is no result.
 inline constexpr production application{
@@ -216,6 +220,7 @@ constexpr std::uint32_t own_summary(word kind) {
     case word::hardwired: return has_layered_words;
     case word::into:
     case word::temp: return has_temporaries;
+    case word::where: return has_conditions;
     default: return 0;
     }
 }
@@ -226,18 +231,99 @@ inline constexpr word_set grouping_words =
                          word::removes, word::restricted_to, word::group, word::scheduling,
                          word::convention, word::encoding, word::encoding_part});
 
-constexpr term make_term(word kind, const production& rules, text name, std::int64_t which,
-                         std::int64_t value, list<const term*> children) {
-    term made = bare_term(kind, name, which, value, children);
-    std::uint32_t summary = own_summary(kind);
-    for (std::size_t i = 0; i < children.size; ++i) {
-        summary |= children.items[i]->summary;
-        if (children.items[i]->kind == word::group && !grouping_words.contains(kind))
-            summary |= malformed;
+/// What `make_term` needs to know about a kind of word.
+struct word_traits {
+    word kind;
+    production rules;
+    std::uint32_t summary;
+    bool takes_groups;
+    bool has_leading;
+    bool is_needy;
+};
+
+constexpr word_traits traits_of_word(word kind) {
+    const production rules = production_of(kind);
+    return {kind,
+            rules,
+            own_summary(kind),
+            grouping_words.contains(kind),
+            !rules.leading.empty(),
+            !rules.needed.empty()};
+}
+
+template <word Kind>
+inline constexpr word_traits word_traits_of = traits_of_word(Kind);
+
+/// What a word says besides its children.
+struct payload {
+    text name;
+    std::int64_t which;
+    std::int64_t value;
+};
+
+/// Every word of every declaration passes through here, so it compares whole sets of kinds with the
+/// production. Only if that leaves a doubt does `find_syntax_error` look at each child.
+constexpr term make_term(const word_traits& traits, const payload& own, const term* const* children,
+                         std::size_t count) {
+    std::uint32_t summary = traits.summary;
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+    bool is_doubtful = traits.kind == word::waive;
+    const std::size_t first = traits.has_leading && count != 0 ? 1 : 0;
+    for (std::size_t i = first; i < count; ++i) {
+        const term& child = *children[i];
+        summary |= child.summary;
+        if (child.kind < word{64}) {
+            const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(child.kind);
+            if ((low & bit & single_words.low) != 0) is_doubtful = true;
+            low |= bit;
+        } else if (child.kind != word::group) {
+            const std::uint64_t bit = std::uint64_t{1} << (static_cast<unsigned>(child.kind) - 64);
+            if ((high & bit & single_words.high) != 0) is_doubtful = true;
+            high |= bit;
+        } else {
+            if (!traits.takes_groups) summary |= malformed;
+            is_doubtful |=
+                child.which != 0 || ((low & ~child.lacks_low & single_words.low) |
+                                     (high & ~child.lacks_high & single_words.high)) != 0;
+            low |= ~child.lacks_low;
+            high |= ~child.lacks_high;
+        }
     }
-    if (kind != word::group && find_syntax_error(rules, made).kind != tag::none)
-        summary |= malformed;
-    made.summary = summary;
+    const production& rules = traits.rules;
+    is_doubtful |=
+        ((low & ~rules.rest.low) | (high & ~rules.rest.high)) != 0 ||
+        (traits.is_needy && ((low & rules.needed.low) | (high & rules.needed.high)) == 0) ||
+        (traits.has_leading && first == 0);
+    if (first != 0) {
+        const term& child = *children[0];
+        summary |= child.summary;
+        if (child.kind == word::group) {
+            if (!traits.takes_groups) summary |= malformed;
+            low = high = ~std::uint64_t{0};
+            is_doubtful = true;
+        } else {
+            (child.kind < word{64} ? low : high) |= std::uint64_t{1}
+                                                    << static_cast<unsigned>(child.kind) % 64;
+            is_doubtful |= !rules.leading.contains(child.kind);
+        }
+    }
+    const bool is_range = traits.kind == word::range;
+    term made{traits.kind,
+              static_cast<std::uint16_t>(is_range ? 0 : own.which),
+              summary,
+              own.name,
+              own.value,
+              is_range ? own.which : 0,
+              {children, count},
+              ~low,
+              ~high};
+    if (!is_doubtful) return made;
+    if (traits.kind == word::group) {
+        made.which = 1; // Its owner judges its members, and must now look at each.
+    } else if (find_syntax_error(rules, made).kind != tag::none) {
+        made.summary |= malformed;
+    }
     return made;
 }
 

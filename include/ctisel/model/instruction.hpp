@@ -17,6 +17,17 @@ struct cost {
     std::int64_t cycles;
 };
 
+/// Tells most new names from those that it has seen, without a search.
+struct name_filter {
+    std::uint64_t seen;
+
+    /// It then counts as seen.
+    constexpr bool may_be_known(const text& name) {
+        const std::uint64_t before = seen;
+        return (seen |= std::uint64_t{1} << name.hash % 64) == before;
+    }
+};
+
 struct instruction_model : declaration_model {
     const term* syntax; ///< Its attributes: see `for_each_attribute`.
     bool is_form;
@@ -48,7 +59,7 @@ inline constexpr instruction_model no_instruction{};
 /// Visits the named operands that a pattern or a meaning mentions.
 template <class Visit>
 constexpr void for_each_operand(const term& expression, Visit&& visit) {
-    if (operand_words.contains(expression.kind)) return visit(*expression.operand);
+    if (is_operand(expression)) return visit(*expression.operand);
     if (expression.kind == word::fragment)
         for (const term* body : expression.definition->children) for_each_operand(*body, visit);
     for (std::size_t i = 0; i < expression.children.size; ++i)
@@ -70,49 +81,52 @@ constexpr void check_listed(declaration_model& blamed, const instruction_model& 
     const std::size_t position = instruction.find_operand(used.name);
     if (position == not_found) return blamed.fail(tag::operand_not_in_list, used.name);
     const operand_model& listed = *instruction.operands.items[position];
-    if (listed.kind != used.kind || listed.value_class->name.hash != used.value_class->name.hash)
+    if (listed.identity != used.identity)
         blamed.fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
                     used.value_class->name);
 }
 
+/// Adds an output after the others, and an input at the end.
+constexpr void add_operand(instruction_model& instruction, const operand_model& operand) {
+    std::size_t position = instruction.operands.push(&operand);
+    if (operand.kind != word::out || instruction.operands.overflowed) return;
+    for (; position != instruction.output_count; --position)
+        instruction.operands.items[position] = instruction.operands.items[position - 1];
+    instruction.operands.items[instruction.output_count++] = &operand;
+}
+
 constexpr void gather_operands(instruction_model& instruction, const term& listed) {
-    bounded_list<const operand_model*, max_instruction_operands> inputs{};
-    const auto add = [&](const operand_model& operand) {
-        (operand.kind == word::out ? instruction.operands : inputs).push(&operand);
-    };
-    if (listed.kind == word::operands) {
-        for (const term* operand : listed.children) {
-            if (operand->kind == word::variable_operands) {
-                instruction.is_variadic = true;
-            } else {
-                add(*operand->operand);
-            }
+    for (std::size_t i = 0; i < listed.children.size; ++i) {
+        const term& operand = *listed.children.items[i];
+        if (operand.kind == word::variable_operands) {
+            instruction.is_variadic = true;
+        } else {
+            add_operand(instruction, *operand.operand);
         }
-    } else {
+    }
+    if (listed.kind != word::operands) {
         for_each_mentioned_operand(*instruction.syntax, [&](const operand_model& operand) {
-            bool is_known = instruction.find_operand(operand.name) != not_found;
-            for (const operand_model* input : inputs) is_known |= input->name == operand.name;
-            if (!is_known) add(operand);
+            if (instruction.find_operand(operand.name) == not_found)
+                add_operand(instruction, operand);
         });
     }
-    instruction.output_count = instruction.operands.size;
-    for (const operand_model* input : inputs) instruction.operands.push(input);
-    if (instruction.operands.overflowed || inputs.overflowed)
+    if (instruction.operands.overflowed)
         instruction.fail(tag::limit_exceeded, text_of<"16 operands">);
 }
 
 constexpr void check_operands(instruction_model& instruction) {
     std::uint32_t tied_inputs = 0;
+    name_filter names{};
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (instruction.find_operand(operand.name) != i)
+        if (names.may_be_known(operand.name) && instruction.find_operand(operand.name) != i)
             instruction.fail(tag::duplicate_name, operand.name);
-        if (operand.value_class->is_pair())
+        if (operand.value_class->relation == word::pairs_of)
             instruction.fail(tag::operand_class_mismatch, operand.name, operand.value_class->name,
                              operand.value_class->parent->name);
         if (instruction.is_form && (operand.kind == word::out || !operand.fixed.empty()))
             instruction.fail(tag::misplaced_attribute, operand.name, text_of<"form">);
-        if (operand.tied_to.empty()) continue;
+        if (operand.tied_to.size == 0) continue;
         const std::size_t input = instruction.find_operand(operand.tied_to);
         if (input == not_found || input < instruction.output_count ||
             !instruction.operands[input]->is_register() || ((tied_inputs >> input) & 1U) != 0) {

@@ -23,39 +23,56 @@ inline constexpr term term_of = lower<Type>();
 template <class... Children>
 inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};
 
+template <class Payload>
+inline constexpr payload payload_of{};
+
+template <std::int64_t Which, std::int64_t Value>
+inline constexpr payload payload_of<numbers<Which, Value>>{{}, Which, Value};
+
+template <fixed_string... Parts>
+inline constexpr payload payload_of<letters<Parts...>>{
+    make_text(joined<Parts...>.chars, (0 + ... + (sizeof(Parts.chars) - 1))), 0, 0};
+
+template <fixed_string Only>
+inline constexpr payload payload_of<letters<Only>>{make_text(Only.chars, sizeof(Only.chars) - 1), 0,
+                                                   0};
+
+template <class Letters, std::int64_t Which, std::int64_t Value>
+inline constexpr payload payload_of<letters_and_numbers<Letters, numbers<Which, Value>>>{
+    payload_of<Letters>.name, Which, Value};
+
 /// Takes a `syntax` apart, without instantiating it.
 template <class Syntax>
 struct syntax_traits;
 
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
-struct syntax_traits<syntax<Kind, Text, Which, Value, Children...>> {
+template <word Kind, class Payload, class... Children>
+struct syntax_traits<syntax<Kind, Payload, Children...>> {
     static constexpr word kind = Kind;
     using children = boost::mp11::mp_list<Children...>;
 };
 
-template <word Kind, auto Text, class... Attributes>
-inline constexpr operand_model operand_model_of =
-    lower_operand(Kind, make_text(Text.chars, sizeof(Text.chars) - 1),
-                  {children_of<Attributes...>, sizeof...(Attributes)});
+template <word Kind, class Payload, class... Attributes>
+inline constexpr operand_model operand_model_of = lower_operand(
+    Kind, payload_of<Payload>.name, {children_of<Attributes...>, sizeof...(Attributes)});
 
 template <word Kind>
 inline constexpr bool is_operand_word = operand_words.contains(Kind);
 
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
-inline constexpr term term_of<syntax<Kind, Text, Which, Value, Children...>> =
-    make_term(Kind, production_for<Kind>, make_text(Text.chars, sizeof(Text.chars) - 1), Which,
-              Value, {children_of<Children...>, sizeof...(Children)});
+template <word Kind, class Payload, class... Children>
+inline constexpr term term_of<syntax<Kind, Payload, Children...>> = make_term(
+    word_traits_of<Kind>, payload_of<Payload>, children_of<Children...>, sizeof...(Children));
 
-constexpr term make_operand_term(const operand_model& operand, const production& rules) {
-    term made = make_term(operand.kind, rules, operand.name, 0, 0, operand.attributes);
+constexpr term make_operand_term(const operand_model& operand, const word_traits& traits) {
+    term made =
+        make_term(traits, {operand.name, 0, 0}, operand.attributes.items, operand.attributes.size);
     made.operand = &operand;
     return made;
 }
 
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
+template <word Kind, class Payload, class... Children>
     requires is_operand_word<Kind>
-inline constexpr term term_of<syntax<Kind, Text, Which, Value, Children...>> =
-    make_operand_term(operand_model_of<Kind, Text, Children...>, production_for<Kind>);
+inline constexpr term term_of<syntax<Kind, Payload, Children...>> =
+    make_operand_term(operand_model_of<Kind, Payload, Children...>, word_traits_of<Kind>);
 
 template <class Type>
 concept dsl_type = requires { typename Type::ctisel_syntax; };
@@ -67,28 +84,37 @@ using traits_of = syntax_traits<typename Type::ctisel_syntax>;
 template <class Type, word... Kinds>
 concept declares = dsl_type<Type> && ((traits_of<Type>::kind == Kinds) || ...);
 
-constexpr term name_term(const term& plain, const text& name, const char* file, int line) {
+constexpr term name_term(const term& plain, const text& name, const location& where) {
     term named = plain;
     named.name = name;
-    named.where = {file, line};
+    named.where = where;
     named.definition = &plain;
-    if (line == 0) named.summary |= malformed;
+    if (where.line == 0) named.summary |= malformed;
     return named;
 }
 
+constexpr bool states_name(const term& plain) {
+    return find_attribute(plain, word::name).kind == word::name;
+}
+
+/// No numbering depends on a rule's name, so compilers may spell that differently.
+constexpr bool is_portable(const term& plain, const text& spelling) {
+    return plain.kind == word::rule || !has_template_arguments(spelling);
+}
+
+/// This and `lower` are instantiated for every declaration, so they leave all that they can to
+/// plain functions. Clang resolves an overload for each `==` of enumerators in them. `Type{}` would
+/// give this line as the place.
 template <class Type>
 constexpr term name_declaration() {
     constexpr const term& plain = term_of<typename Type::ctisel_syntax>;
-    const Type object = Type(); // With braces, the place would be this line.
-    if constexpr (find_attribute(plain, word::name).kind == word::name) {
-        return name_term(plain, find_attribute(plain, word::name).name, object.ctisel_file,
-                         object.ctisel_line);
+    if constexpr (states_name(plain)) {
+        return name_term(plain, find_attribute(plain, word::name).name, Type().ctisel_place);
     } else if constexpr (constexpr text spelling = unqualified(function_signature<Type>());
-                         plain.kind == word::rule || !has_template_arguments(spelling)) {
-        // No numbering depends on a rule's name, so compilers may spell it differently.
-        return name_term(plain, spelling, object.ctisel_file, object.ctisel_line);
+                         is_portable(plain, spelling)) {
+        return name_term(plain, spelling, Type().ctisel_place);
     } else {
-        return name_term(plain, portable_name<Type>(), object.ctisel_file, object.ctisel_line);
+        return name_term(plain, portable_name<Type>(), Type().ctisel_place);
     }
 }
 
@@ -99,7 +125,7 @@ inline constexpr term named_term_of = name_declaration<Type>();
 /// An alias has no name and no place of its own.
 template <class Syntax>
 inline constexpr term named_term_of<declaration<Syntax>> =
-    name_term(term_of<Syntax>, text_of<"an alias">, "", 0);
+    name_term(term_of<Syntax>, text_of<"an alias">, {"", 0});
 
 template <class Type>
 inline constexpr type_model type_model_of = lower_type(named_term_of<Type>);
@@ -125,21 +151,23 @@ template <class Type, class Owner, std::size_t... Alternative>
 inline constexpr rule_model rule_models_of[] = {
     lower_rule(named_term_of<Type>, instruction_model_of<Owner>, Alternative)...};
 
-template <class Type, class Owner, std::size_t... Alternative>
-constexpr list<rule_model> list_rules(std::index_sequence<Alternative...> /*alternatives*/) {
-    return {rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative)};
-}
-
-constexpr term with_rules(const term& named, const instruction_model& own, list<rule_model> rules) {
+constexpr term with_rules(const term& named, const instruction_model& own, const rule_model* rules,
+                          std::size_t count) {
     term lowered = named;
     lowered.instruction = &own;
-    lowered.rules = rules;
+    lowered.rules = {rules, count};
     return lowered;
+}
+
+template <class Type, class Owner, std::size_t... Alternative>
+constexpr term lower_alternatives(std::index_sequence<Alternative...> /*alternatives*/) {
+    return with_rules(named_term_of<Type>, instruction_model_of<Owner>,
+                      rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative));
 }
 
 template <class Type>
 constexpr term lower_declaration() {
-    constexpr word kind = traits_of<Type>::kind;
+    constexpr word kind = named_term_of<Type>.kind;
     term lowered = named_term_of<Type>;
     if constexpr (kind == word::value_type) {
         lowered.type = &type_model_of<Type>;
@@ -152,55 +180,88 @@ constexpr term lower_declaration() {
         lowered.summary =
             (lowered.summary & (malformed | has_own_types)) | lowered.operation->properties;
         lowered.children = {};
+        lowered.lacks_low = lowered.lacks_high = 0;
     } else if constexpr (kind == word::fragment) {
         if (lowered.children.size > 1) lowered.summary |= has_choices;
         lowered.children = {};
+        lowered.lacks_low = lowered.lacks_high = 0;
     }
     return lowered;
 }
 
-/// Targets have thousands of instructions and rules, so those two are lowered here, with the fewest
-/// instantiations.
 template <class Type>
-constexpr term lower() {
-    if constexpr (!requires { typename Type::ctisel_syntax; }) {
+constexpr term lower_unnamed() {
+    if constexpr (dsl_type<Type>) {
+        return term_of<typename Type::ctisel_syntax>;
+    } else {
         term foreign{};
         foreign.name = spelling_of<Type>;
         return foreign;
-    } else if constexpr (!requires { &Type::ctisel_line; }) {
-        return term_of<typename Type::ctisel_syntax>;
-    } else if constexpr (constexpr const term& named = named_term_of<Type>;
-                         named.kind != word::instruction && named.kind != word::form &&
-                         named.kind != word::rule) {
-        return lower_declaration<Type>();
-    } else {
-        using owner = std::conditional_t<named.kind == word::rule, void, Type>;
-        constexpr const instruction_model& own = instruction_model_of<owner>;
-        if constexpr (constexpr std::size_t count = rule_count(named); count == 0) {
-            return with_rules(named, own, {});
-        } else if constexpr (count == 1) {
-            return with_rules(named, own, {&rule_model_of<Type, owner>, 1});
-        } else {
-            return with_rules(named, own,
-                              list_rules<Type, owner>(std::make_index_sequence<count>()));
-        }
     }
 }
 
-constexpr term apply(const term& declared, list<const term*> arguments) {
+/// How `lower` takes a declaration. Any but an instruction, a form or a rule has none of these.
+struct declared_sort {
+    bool is_rule;
+    bool has_no_rule;
+    bool has_one_rule;
+    bool has_choices;
+};
+
+constexpr declared_sort sort_of(const term& named) {
+    if (named.kind != word::rule && named.kind != word::instruction && named.kind != word::form)
+        return {};
+    const std::size_t count = rule_count(named);
+    return {named.kind == word::rule, count == 0, count == 1, count > 1};
+}
+
+/// Targets have thousands of instructions and rules, so the usual ones are lowered here, with the
+/// fewest instantiations.
+template <class Type>
+constexpr term lower() {
+    if constexpr (!requires { &Type::ctisel_place; }) {
+        return lower_unnamed<Type>();
+    } else if constexpr (constexpr declared_sort sort = sort_of(named_term_of<Type>);
+                         sort.has_one_rule) {
+        if constexpr (sort.is_rule) {
+            return with_rules(named_term_of<Type>, no_instruction, &rule_model_of<Type, void>, 1);
+        } else {
+            return with_rules(named_term_of<Type>, instruction_model_of<Type>,
+                              &rule_model_of<Type, Type>, 1);
+        }
+    } else if constexpr (sort.has_no_rule) {
+        return with_rules(named_term_of<Type>,
+                          instruction_model_of<std::conditional_t<sort.is_rule, void, Type>>,
+                          nullptr, 0);
+    } else if constexpr (sort.has_choices) {
+        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>>(
+            std::make_index_sequence<rule_count(named_term_of<Type>)>());
+    } else {
+        return lower_declaration<Type>();
+    }
+}
+
+constexpr term apply(const term& declared, const term* const* arguments, std::size_t count) {
     term applied = declared;
-    applied.children = arguments;
-    for (std::size_t i = 0; i < arguments.size; ++i)
-        applied.summary |=
-            arguments.items[i]->summary |
-            (application.rest.contains(arguments.items[i]->kind) ? 0U : std::uint32_t{malformed});
+    applied.children = {arguments, count};
+    for (std::size_t i = 0; i < count; ++i) {
+        const term& argument = *arguments[i];
+        applied.summary |= argument.summary;
+        if (argument.kind != word::operation && argument.kind != word::in &&
+            !application.rest.contains(argument.kind))
+            applied.summary |= malformed;
+    }
     return applied;
 }
 
+/// As a variable, it is worked out once and not at each application.
+template <class Type>
+inline constexpr bool is_applicable = declares<Type, word::operation, word::fragment>;
+
 /// An operation or a fragment, applied. Only `Applied<>` is ever instantiated.
 template <template <class...> class Applied, class First, class... Rest>
-    requires declares<Applied<>, word::operation, word::fragment>
+    requires is_applicable<Applied<>>
 inline constexpr term term_of<Applied<First, Rest...>> =
-    apply(term_of<Applied<>>, {children_of<First, Rest...>, 1 + sizeof...(Rest)});
+    apply(term_of<Applied<>>, children_of<First, Rest...>, 1 + sizeof...(Rest));
 
 } // namespace ctisel::inline v1::detail

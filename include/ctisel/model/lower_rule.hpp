@@ -31,11 +31,13 @@ constexpr std::size_t rule_count(const term& syntax) {
     return (source.summary & has_choices) != 0 ? count_alternatives(source, outermost_scope) : 1;
 }
 
+/// An instruction's costs are those of its only step already.
+inline constexpr word_set pattern_attributes =
+    words({word::priority, word::needs, word::lacks, word::guard_hook, word::folds_volatile,
+           word::where});
+inline constexpr word_set rule_attributes = pattern_attributes | words({word::bytes, word::cycles});
+
 constexpr void read_rule_attributes(rule_model& rule) {
-    for (const step& each : rule.steps) {
-        rule.cost.bytes += each.instruction->cost.bytes;
-        rule.cost.cycles += each.instruction->cost.cycles;
-    }
     for_each_attribute(*rule.syntax, [&](const term& attribute) {
         switch (attribute.kind) {
         case word::bytes: rule.cost.bytes = attribute.value; break;
@@ -55,6 +57,9 @@ constexpr void read_rule_attributes(rule_model& rule) {
         default: break;
         }
     });
+}
+
+constexpr void check_guard_expressions(rule_model& rule) {
     for (const pattern_node& node : rule.nodes)
         if (node.source->kind == word::imm)
             node.source->operand->for_each_condition(
@@ -89,14 +94,15 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     rule.syntax = &syntax;
     rule.is_own_pattern = syntax.kind != word::rule;
     rule.alternative = static_cast<std::uint8_t>(alternative);
-    rule.has_hooks = has_hook_attribute(syntax);
+    if ((syntax.summary & has_hooks) != 0) rule.has_hooks = has_hook_attribute(syntax);
     if (alternative >= max_alternatives) rule.fail(tag::limit_exceeded, text_of<"64 alternatives">);
 
-    if (rule.is_own_pattern && has_tablegen_word(syntax, tablegen_word::typing))
+    if ((syntax.summary & has_tablegen_words) != 0 && rule.is_own_pattern &&
+        has_tablegen_word(syntax, tablegen_word::typing))
         check_names_first(rule, own);
 
     stated_types stated{};
-    source_flattener(rule, stated).flatten(source_of(syntax), alternative);
+    source_flattener(rule, stated).add(source_of(syntax), outermost_scope, alternative, absent, 0);
     if (rule.problem.tag != tag::none) return rule;
 
     if (rule.is_own_pattern) {
@@ -108,10 +114,17 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     }
     if (rule.results.size != source_result_count(rule) || rule.results.overflowed)
         rule.fail(tag::result_count, rule.nodes[0].source->name);
-    for (const rule_result& result : rule.results)
-        if (rule.results.size > 1 && !result.value_class->is_register_class)
-            rule.fail(tag::result_count, result.value_class->name);
-    read_rule_attributes(rule);
+    if (rule.results.size > 1)
+        for (const rule_result& result : rule.results)
+            if (!result.value_class->is_register_class)
+                rule.fail(tag::result_count, result.value_class->name);
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        rule.cost.bytes += rule.steps.items[i].instruction->cost.bytes;
+        rule.cost.cycles += rule.steps.items[i].instruction->cost.cycles;
+    }
+    if (syntax.may_have(rule.is_own_pattern ? pattern_attributes : rule_attributes))
+        read_rule_attributes(rule);
+    if ((syntax.summary & has_conditions) != 0) check_guard_expressions(rule);
     check_rule_limits(rule);
     if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
     if (rule.problem.tag == tag::none) measure_shape(rule);

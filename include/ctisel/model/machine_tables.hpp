@@ -54,7 +54,7 @@ constexpr implicit_operands implicit_operands_of(const target_model& target,
     }
     for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (!operand.is_nonterminal()) continue;
+        if (operand.kind != word::in || operand.value_class->is_register_class) continue;
         const implicit_operands& through =
             of_classes[target.catalog.number_of(*operand.value_class)];
         implicit.uses |= through.uses;
@@ -147,16 +147,17 @@ constexpr instruction_row make_row(const target_model& target, const inferred_fl
             mix(mix(mix(mix(0, implicit.uses.low), implicit.uses.high), implicit.defs.low),
                 implicit.defs.high);
     row.implicit_hash ^= std::uint64_t{implicit.flags_read} << 32U | implicit.flags_written;
+    std::uint64_t hash = 0;
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         is_constrained |= operand.fixed.size + operand.tied_to.size != 0;
         const std::size_t tie =
             operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
-        row.operands_hash =
-            mix(row.operands_hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
-                                       (tie << 9U | (operand.early_clobber ? 256U : 0U) |
-                                        static_cast<unsigned>(operand.kind)));
+        hash = mix(hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
+                             (tie << 9U | (operand.early_clobber ? 256U : 0U) |
+                              static_cast<unsigned>(operand.kind)));
     }
+    row.operands_hash = hash;
     row.traits.has_constraints = is_constrained;
     return row;
 }

@@ -10,9 +10,9 @@ namespace ctisel::inline v1::detail {
 
 /// Targets of this size are known to build within the compilers' default limits: see
 /// benchmarks/build_cost.py.
-inline constexpr std::size_t max_instructions = 5120;
+inline constexpr std::size_t max_instructions = 10240;
 inline constexpr std::size_t max_forms = 256;
-inline constexpr std::size_t max_rules = 5120;
+inline constexpr std::size_t max_rules = 10240;
 inline constexpr std::int64_t newest_edition = 2;
 
 /// Register classes, by their numbers in the catalog.
@@ -45,8 +45,7 @@ struct removals {
     constexpr bool has(const term& member) const {
         if (is_empty) return false;
         bool found = outer->has(member);
-        for_each_attribute(*target, [&](const term& attribute) {
-            if (attribute.kind != word::removes) return;
+        for_each_attribute(*target, word::removes, [&](const term& attribute) {
             for_each_attribute(attribute, [&](const term& removed) {
                 found |= removed.name == member.name && removed.where.line == member.where.line;
             });
@@ -56,35 +55,46 @@ struct removals {
 };
 inline constexpr removals no_removals{&no_term, nullptr, true};
 
-constexpr void add_member(target_members& members, const term& member) {
-    if (member.kind == word::instruction) {
-        members.instructions.push(member.instruction);
-    } else if (member.kind == word::form) {
+constexpr void add_other_member(target_members& members, const term& member) {
+    if (member.kind == word::form) {
         const std::size_t count = members.forms.size;
         const std::size_t first = members.forms.add(member.name.hash, member.instruction);
         if (first < count && !members.forms.overflowed)
             members.fail(member.instruction->blame(tag::duplicate_name, member.name)
                              .with(members.forms[first]->where));
-    } else if (member.kind != word::rule) {
+    } else if (member.kind != word::extends && member.kind != word::removes) {
         members.attributes.push(&member);
         if (member.kind == word::restricted_to) members.restriction.narrow(member);
     }
-    for (std::size_t i = 0; i < member.rules.size; ++i) members.rules.push(&member.rules.items[i]);
+}
+
+/// `owner` is a target or a group.
+constexpr void add_members(target_members& members, const term& owner, const removals& removed) {
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& member = *owner.children.items[i];
+        if (member.kind == word::group) {
+            add_members(members, member, removed);
+        } else if (removed.is_empty || !removed.has(member)) {
+            if (member.kind == word::instruction) {
+                members.instructions.push(member.instruction);
+            } else if (member.kind != word::rule) {
+                add_other_member(members, member);
+            }
+            for (std::size_t k = 0; k < member.rules.size; ++k)
+                members.rules.push(member.rules.items + k);
+        }
+    }
 }
 
 constexpr void gather_members(target_members& members, const term& target,
                               const removals& removed) {
     const bool removes_more = find_attribute(target, word::removes).kind == word::removes;
     const removals with_own{&target, &removed, false};
-    for_each_attribute(target, [&](const term& attribute) {
-        if (attribute.kind != word::extends) return;
+    for_each_attribute(target, word::extends, [&](const term& attribute) {
         for (const term* base : attribute.children)
             gather_members(members, *base, removes_more ? with_own : removed);
     });
-    for_each_attribute(target, [&](const term& member) {
-        if (member.kind == word::extends || member.kind == word::removes) return;
-        if (removed.is_empty || !removed.has(member)) add_member(members, member);
-    });
+    add_members(members, target, removed);
 }
 
 constexpr target_members gather_members(const term& target) {
@@ -96,9 +106,9 @@ constexpr target_members gather_members(const term& target) {
     members.edition = edition.kind == word::edition ? edition.value : 1;
     if (members.edition < 1 || members.edition > newest_edition) members.fail(tag::unknown_edition);
     if (members.instructions.overflowed)
-        members.fail(tag::limit_exceeded, text_of<"5120 instructions">);
+        members.fail(tag::limit_exceeded, text_of<"10240 instructions">);
     if (members.rules.overflowed)
-        members.fail(tag::limit_exceeded, text_of<"5120 rules and patterns">);
+        members.fail(tag::limit_exceeded, text_of<"10240 rules and patterns">);
     if (members.forms.overflowed) members.fail(tag::limit_exceeded, text_of<"256 forms">);
     if (members.attributes.overflowed)
         members.fail(tag::limit_exceeded, text_of<"1024 attributes">);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <ctisel/dsl/registers.hpp>
+#include <ctisel/dsl/tablegen.hpp>
 #include <ctisel/model/finding.hpp>
 #include <ctisel/model/guards.hpp>
 #include <ctisel/model/operation.hpp>
@@ -18,12 +19,14 @@ struct held_type {
 /// A register class or a nonterminal. Every value that a rule produces is in one.
 struct class_model : declaration_model {
     const term* syntax;
+    std::uint64_t key; ///< It tells two classes of one name apart.
     bool is_register_class;
     bool is_default;
     bool is_for_calls;
     bool is_for_arrivals;
     std::uint16_t effects; ///< As declared, for a nonterminal.
     bounded_list<held_type, 16> holds;
+    type_set standard_types; ///< Those of `holds`.
     list<const term*> registers;
     list<const term*> numbers;
     list<const term*> reserved;
@@ -40,6 +43,12 @@ struct class_model : declaration_model {
 };
 
 inline constexpr class_model no_class{};
+
+constexpr type_set types_held(const type_numbering& numbering, const class_model& value_class) {
+    type_set types = 0;
+    for (const held_type& held : value_class.holds) types |= numbering.set_of(*held.type);
+    return types;
+}
 
 constexpr void check_register_counts(class_model& value_class) {
     const std::size_t count = value_class.registers.size;
@@ -60,6 +69,7 @@ constexpr class_model lower_class(const term& syntax) {
     value_class.name = value_class.whole = syntax.name;
     value_class.where = syntax.where;
     value_class.syntax = &syntax;
+    value_class.key = declaration_key(syntax);
     value_class.is_register_class = syntax.kind == word::register_class;
     if ((syntax.summary & malformed) != 0) return value_class;
     for_each_attribute(syntax, [&](const term& attribute) {
@@ -93,6 +103,7 @@ constexpr class_model lower_class(const term& syntax) {
         default: break;
         }
     });
+    value_class.standard_types = types_held(standard_numbering, value_class);
     if (value_class.holds.overflowed)
         value_class.fail(tag::limit_exceeded, text_of<"16 types in a class">);
     if (value_class.is_register_class) check_register_counts(value_class);
@@ -109,12 +120,41 @@ struct operand_model : guard_set {
     text fixed;
     bool early_clobber;
     list<const term*> attributes;
+    /// Operands of one name, kind and class have the same.
+    std::uint64_t identity = 0;
+    type_set standard_types = 0; ///< Those that it can have as a leaf of a pattern.
 
     constexpr bool is_register() const { return value_class->is_register_class; }
     constexpr bool is_nonterminal() const {
         return kind == word::in && !value_class->is_register_class;
     }
 };
+
+/// The types that an operand's stated type and its class allow.
+constexpr type_set types_stated(const type_numbering& numbering, const operand_model& operand) {
+    return (operand.type->id == type_id::none ? all_types : numbering.set_of(*operand.type)) &
+           (operand.kind != word::in  ? all_types
+            : numbering.own.size == 0 ? operand.value_class->standard_types
+                                      : types_held(numbering, *operand.value_class));
+}
+
+/// The types that an operand can have as a leaf of a pattern.
+constexpr type_set types_of_leaf(const type_numbering& numbering, const operand_model& operand) {
+    if (operand.kind == word::label) return only_type(type_id::label);
+    type_set stated = types_stated(numbering, operand);
+    type_set types = operand.kind == word::symbol || operand.kind == word::slot
+                         ? numbering.set_of_kinds(static_cast<int>(type_kind::integer))
+                         : all_types;
+    for (std::size_t i = 0; i < operand.attributes.size; ++i) {
+        const term& attribute = *operand.attributes.items[i];
+        if (attribute.kind == word::type_variable && (attribute.summary & malformed) == 0)
+            types &= numbering.set_of(attribute);
+        if (attribute.kind == word::tablegen &&
+            attribute.which == static_cast<int>(tablegen_word::borrowed))
+            stated = all_types;
+    }
+    return types & stated;
+}
 
 constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
     std::int64_t multiple = a;
@@ -145,6 +185,8 @@ constexpr operand_model lower_operand(word kind, const text& name, list<const te
         default: break;
         }
     }
+    operand.identity = name.hash + 3 * operand.value_class->name.hash + static_cast<unsigned>(kind);
+    operand.standard_types = types_of_leaf(standard_numbering, operand);
     return operand;
 }
 

@@ -36,6 +36,51 @@ inline constexpr type_model standard_types[standard_type_count] = {
 };
 inline constexpr const type_model* no_type = &standard_types[0];
 
+/// One bit for each standard type, at its `type_id`. The bits above stand for the user's own types.
+using type_set = std::uint64_t;
+inline constexpr type_set all_types = ~type_set{0};
+
+constexpr type_set only_type(type_id standard) {
+    return type_set{1} << static_cast<unsigned>(standard);
+}
+
+/// Gives each of the user's types a bit. Most rules mention none, so lowering notes the sets of
+/// classes, operands and signatures as they are without any.
+struct type_numbering {
+    list<const type_model*> own{};
+
+    constexpr const type_model& at(std::size_t bit) const {
+        return bit < standard_type_count ? standard_types[bit] : *own[bit - standard_type_count];
+    }
+    constexpr type_set set_of(const type_model& type) const {
+        if (type.is_standard()) return only_type(type.id);
+        for (std::size_t i = 0; i < own.size; ++i)
+            if (own[i]->id == type.id) return type_set{1} << (standard_type_count + i);
+        return 0;
+    }
+    constexpr type_set set_of_kinds(std::int64_t kinds) const {
+        using enum type_id;
+        constexpr type_set integers =
+            only_type(i8) | only_type(i16) | only_type(i32) | only_type(i64);
+        constexpr type_set floats = only_type(f32) | only_type(f64);
+        type_set types = ((kinds & static_cast<int>(type_kind::boolean)) != 0 ? only_type(i1) : 0) |
+                         ((kinds & static_cast<int>(type_kind::integer)) != 0 ? integers : 0) |
+                         ((kinds & static_cast<int>(type_kind::floating)) != 0 ? floats : 0);
+        for (std::size_t i = 0; i < own.size; ++i)
+            if ((kinds & static_cast<int>(own[i]->kind)) != 0) types |= set_of(*own[i]);
+        return types;
+    }
+    /// The types that a place in a signature allows.
+    constexpr type_set set_of(const term& place) const {
+        if (place.kind == word::value_type) return set_of(*place.type);
+        type_set types = set_of_kinds(place.which);
+        for (std::size_t i = 0; i < place.children.size; ++i)
+            types |= set_of(*place.children[i]->type);
+        return types;
+    }
+};
+inline constexpr type_numbering standard_numbering{};
+
 /// A user's type or operation is identified by a hash of its name, so that an IR can use it
 /// without knowing any target. Targets check for collisions.
 template <class Id, class Number>
@@ -65,6 +110,7 @@ struct declared_properties {
 
 struct operation_model : declaration_model {
     const term* syntax;
+    std::uint64_t key; ///< It tells two operations of one name apart.
     operation_id id;
     std::uint16_t properties;
     std::uint8_t result_count;
@@ -73,6 +119,7 @@ struct operation_model : declaration_model {
     bounded_list<const term*, max_results + max_operands> signature;
     /// For each place in the signature, the first place that has the same variable.
     std::uint8_t same_as[max_results + max_operands];
+    type_set allowed[max_results + max_operands]; ///< The standard types of each such first place.
     width_relation width;
     std::uint16_t memory_bits; ///< Zero where an access is as wide as its value.
     /// Its number of operands in expressions over immediates, or `not_found` if it is not allowed
@@ -99,6 +146,12 @@ constexpr operation_model lower_operation(const term& syntax) {
     operation.where = syntax.where;
     operation.id = identify<operation_id, std::uint32_t>(syntax);
     operation.syntax = &syntax;
+    operation.key = declaration_key(syntax);
+
+    const operation_row& row = row_of(operation.id);
+    declared_properties declared{0, row.properties};
+    for_each_attribute(syntax, word::property, [&](const term& stated) { declared.apply(stated); });
+    operation.properties = declared.values;
 
     const list<const term*> results = find_attribute(syntax, word::results).children;
     const list<const term*> operands = find_attribute(syntax, word::takes).children;
@@ -108,19 +161,18 @@ constexpr operation_model lower_operation(const term& syntax) {
     }
     operation.result_count = static_cast<std::uint8_t>(results.size);
     operation.operand_count = static_cast<std::uint8_t>(operands.size);
-    for (const term* result : results) operation.signature.push(result);
-    for (const term* operand : operands) operation.signature.push(operand);
+    operation.signature.size = results.size + operands.size;
     for (std::size_t place = 0; place < operation.signature.size; ++place) {
-        std::uint8_t& first = operation.same_as[place];
-        while (operation.signature[first]->name != operation.signature[place]->name) ++first;
+        const term& variable =
+            *(place < results.size ? results.items[place] : operands.items[place - results.size]);
+        operation.signature.items[place] = &variable;
+        std::uint8_t first = 0;
+        while (operation.signature.items[first]->name.hash != variable.name.hash) ++first;
+        operation.same_as[place] = first;
+        if (first == place && (syntax.summary & malformed) == 0)
+            operation.allowed[place] = standard_numbering.set_of(variable);
     }
 
-    const operation_row& row = row_of(operation.id);
-    declared_properties declared{0, row.properties};
-    for_each_attribute(syntax, [&](const term& attribute) {
-        if (attribute.kind == word::property) declared.apply(attribute);
-    });
-    operation.properties = declared.values;
     operation.width =
         static_cast<width_relation>(find_attribute(syntax, word::width_relation).which);
     operation.memory_bits = static_cast<std::uint16_t>(

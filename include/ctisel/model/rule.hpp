@@ -26,6 +26,13 @@ struct pattern_node {
     std::uint8_t capture;  ///< For a named operand; else `absent`.
 };
 
+/// Whether a node stands for a number: a constant, or a symbol's, slot's or label's payload.
+constexpr bool has_payload(const pattern_node& node) {
+    return node.source->kind == word::operation
+               ? row_of(node.source->operation->id).kind == operation_kind::constant
+               : node.source->kind != word::in;
+}
+
 /// A name that the source binds. Where it occurs again, the same value must be there.
 struct capture {
     const operand_model* operand;
@@ -70,6 +77,9 @@ struct rule_model : declaration_model {
     bool is_own_pattern;      ///< It is the pattern of the instruction or form in its only step.
     std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
     bool folds_volatile;
+    bool changes_class;  ///< Some argument is a `reg`, or is in another class than its input.
+    bool computes;       ///< Some argument is an expression.
+    bool repeats_a_name; ///< Some capture occurs more than once.
     bool has_hooks;
     bool emits_with_hook;
     std::uint16_t source_effects; ///< These come from its operations and its nonterminals.
@@ -77,10 +87,13 @@ struct rule_model : declaration_model {
     std::int64_t priority;
     detail::cost cost;
     std::uint32_t swappable;  ///< It has a bit for each node where commuting matters.
+    std::uint32_t payloads;   ///< It has a bit for each node that `has_payload`.
     std::size_t pattern_size; ///< These three say how specific it is: see `outranks`.
     double admitted_count;
     std::size_t feature_count;
     std::uint64_t shape; ///< A hash of its operations and types, the same however it is commuted.
+    /// A hash of the pattern without its operations: the tree, its effects and its leaves' goals.
+    std::uint64_t outline;
     std::uint8_t narrowest; ///< This is the node of its most selective constant, or `absent`.
     bounded_list<pattern_node, max_pattern_nodes> nodes;
     bounded_list<capture, max_pattern_nodes> captures;
@@ -124,6 +137,12 @@ constexpr void for_each_argument(const rule_model& rule, const Visit& visit) {
     }
 }
 
+/// How many values a rule must give. A call's results come from its variadic instruction instead.
+constexpr std::size_t source_result_count(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return root.kind == word::operation ? root.operation->result_count : 1;
+}
+
 /// False for a rule with no result or several, and for one whose node says how many it has.
 constexpr bool gives_one_value(const rule_model& rule) {
     const term& root = *rule.nodes.items[0].source;
@@ -144,13 +163,11 @@ constexpr bool emits_variadic(const rule_model& rule) {
 
 /// The operation that a node other than an `in` matches.
 constexpr operation_id matched_operation(const term& source) {
-    switch (source.kind) {
-    case word::operation: return source.operation->id;
-    case word::symbol: return operation_id::symbol;
-    case word::slot: return operation_id::frame_slot;
-    case word::label: return operation_id::label;
-    default: return operation_id::constant;
-    }
+    return source.kind == word::operation ? source.operation->id
+           : source.kind == word::symbol  ? operation_id::symbol
+           : source.kind == word::slot    ? operation_id::frame_slot
+           : source.kind == word::label   ? operation_id::label
+                                          : operation_id::constant;
 }
 
 } // namespace ctisel::inline v1::detail

@@ -3,7 +3,6 @@
 // operation have the same weight in it, so a pattern keeps its shape however it is commuted.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/rule.hpp>
@@ -64,44 +63,63 @@ constexpr std::uint64_t shape_weight(const term& operation, std::size_t position
                                                                               : 2 * position + 3;
 }
 
-constexpr std::uint64_t shape_of(const pattern_node* node) {
-    if (node->source->kind == word::in) return leaf_shape(*node);
-    std::uint64_t sum = shape_seed(*node);
-    for (const pattern_node* child = node + 1; child != node + node->extent; child += child->extent)
-        sum += shape_weight(*node->source, child->position) * shape_of(child);
+constexpr std::uint64_t shape_of(const rule_model& rule, std::size_t node) {
+    const pattern_node& top = rule.nodes.items[node];
+    std::uint64_t sum = shape_seed(top);
+    for (std::size_t child = node + 1; child != node + top.extent;
+         child += rule.nodes.items[child].extent) {
+        const pattern_node& operand = rule.nodes.items[child];
+        sum += shape_weight(*top.source, operand.position) *
+               (operand.source->kind == word::in ? leaf_shape(operand) : shape_of(rule, child));
+    }
     return mix(sum, 0);
 }
 
-constexpr void measure_shape(rule_model& rule) {
-    rule.shape = shape_of(rule.nodes.items);
-    rule.narrowest = absent;
-    std::uint64_t least_span = UINT64_MAX;
+/// Notes what a constant, a symbol, a slot or a label admits. Returns the span of its values.
+constexpr std::uint64_t measure_payload(rule_model& rule, std::size_t node) {
     constexpr double ceiling = 1e250; // Overflow would not be a constant expression.
+    const pattern_node& leaf = rule.nodes.items[node];
+    rule.payloads |= 1U << node;
+    if (leaf.source->kind != word::imm) return leaf.source->kind == word::lit ? 0 : UINT64_MAX;
+    const operand_model& immediate = *leaf.source->operand;
+    if (rule.captures.items[leaf.capture].node == node && rule.admitted_count < ceiling)
+        rule.admitted_count *= count_admitted(immediate);
+    return static_cast<std::uint64_t>(immediate.highest) -
+           static_cast<std::uint64_t>(immediate.lowest);
+}
+
+constexpr void measure_shape(rule_model& rule) {
+    rule.shape = rule.is_chain() ? leaf_shape(rule.nodes.items[0]) : shape_of(rule, 0);
     rule.admitted_count =
         1.0 / static_cast<double>(1 + rule.conditions.size + (rule.has_hooks ? 1 : 0));
+    rule.narrowest = absent;
+    std::uint64_t least_span = UINT64_MAX;
+    std::uint64_t outline = 0;
+    std::size_t size = rule.nodes.size;
     for (std::size_t i = 0; i < rule.nodes.size; ++i) {
         const pattern_node& node = rule.nodes.items[i];
         const term& source = *node.source;
-        const bool is_repeat =
-            node.capture != absent && rule.captures.items[node.capture].node != i;
-        if (source.kind != word::in || is_repeat) ++rule.pattern_size;
-        if (source.kind == word::imm && !is_repeat && rule.admitted_count < ceiling)
-            rule.admitted_count *= count_admitted(*source.operand);
-        if (source.kind == word::imm || source.kind == word::lit) {
-            const std::uint64_t span = source.kind == word::lit
-                                           ? 0
-                                           : static_cast<std::uint64_t>(source.operand->highest) -
-                                                 static_cast<std::uint64_t>(source.operand->lowest);
-            if (span < least_span) {
+        outline = (outline ^ outline >> 29U) * 0x9e3779b97f4a7c15U + node.extent;
+        if (source.kind == word::in) {
+            outline += source.operand->value_class->key +
+                       (std::uint64_t{node.capture} << 8U |
+                        static_cast<std::uint64_t>(node.type->id) << 16U);
+            if (rule.captures.items[node.capture].node == i) --size;
+        } else if (node.extent == 1 && has_payload(node)) {
+            if (const std::uint64_t span = measure_payload(rule, i); span < least_span) {
                 least_span = span;
                 rule.narrowest = static_cast<std::uint8_t>(i);
             }
+        } else {
+            outline += std::uint64_t{source.operation->properties & ~unsigned{commutes}} << 8U;
+            if ((source.operation->properties & commutes) != 0 &&
+                source.operation->operand_count >= 2 && !is_symmetric(rule, i))
+                rule.swappable |= 1U << i;
         }
-        if (source.kind == word::operation && (source.operation->properties & commutes) != 0 &&
-            source.operation->operand_count >= 2 && !is_symmetric(rule, i))
-            rule.swappable |= 1U << i;
     }
-    if (std::popcount(rule.swappable) > max_swappable_nodes)
+    rule.outline = outline;
+    rule.pattern_size = size;
+    if (__builtin_popcount(rule.swappable) > max_swappable_nodes)
         rule.fail(tag::limit_exceeded, text_of<"6 commutative operations in a pattern">);
 }
 

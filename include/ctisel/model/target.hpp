@@ -44,15 +44,20 @@ struct target_model {
                                    : instructions.find(instruction.name.hash);
     }
 
+    constexpr const instruction_model& member_at(std::size_t number, bool is_form) const {
+        return *(is_form ? members.forms.items[number] : instructions.items[number]);
+    }
+
     /// An inherited rule emits the instruction that replaces the one that it names.
     constexpr const instruction_model& own_version_of(const instruction_model& named) const {
         const std::size_t number = number_of(named);
-        if (number == not_found) return named;
-        return *(named.is_form ? members.forms.items[number] : instructions.items[number]);
+        return number == not_found ? named : member_at(number, named.is_form);
     }
 
     constexpr std::uint8_t goal_of(const class_model& value_class, const type_model& type) const {
-        return goals.numbers[catalog.number_of(value_class)][catalog.number_of(type)];
+        const auto id = static_cast<std::size_t>(type.id); // This spares the calls of `number_of`.
+        return goals.numbers[catalog.classes.find(value_class.name.hash)]
+                            [id < standard_type_count ? id : catalog.types.find(id)];
     }
 
     constexpr conversion between_classes(std::size_t from, std::size_t to) const {

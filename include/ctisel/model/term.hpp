@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <ctisel/dsl/syntax.hpp>
+#include <ctisel/support/bit_set.hpp>
 #include <ctisel/support/containers.hpp>
 #include <ctisel/support/text.hpp>
+#include <initializer_list>
 
 namespace ctisel::inline v1::detail {
 
@@ -14,6 +16,10 @@ struct operand_model;
 struct operation_model;
 struct rule_model;
 struct type_model;
+
+using word_set = bit_set<word, 128>;
+
+constexpr word_set words(std::initializer_list<word> kinds) { return word_set::of_each(kinds); }
 
 /// Facts about a term and everything below it, so that walks can skip what does not concern them.
 /// The low 16 bits are `property` bits: the effects of the operations and nonterminals within.
@@ -29,6 +35,7 @@ enum summary : std::uint32_t {
     has_register_constraints = 1U << 23U, ///< These are `fixed`, `tied_to` and `early_clobber`.
     has_layered_words = 1U << 24U,        ///< These are the words of the optional layers.
     has_temporaries = 1U << 25U,
+    has_conditions = 1U << 26U, ///< These are `where`s.
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:
@@ -44,32 +51,35 @@ struct term {
     std::int64_t highest; ///< A range's highest member.
     /// For an operation or a fragment, what it is applied to; otherwise the template's arguments.
     list<const term*> children;
-    location where; ///< Of a named declaration.
+    /// Kinds that none of its attributes has, which spare most searches their walk. The two words
+    /// are those of a `word_set`. They may be left zero.
+    std::uint64_t lacks_low = 0;
+    std::uint64_t lacks_high = 0;
+    location where{}; ///< Of a named declaration.
 
-    const term* definition;               ///< An operation's or fragment's own attributes.
-    const type_model* type;               ///< `value_type`
-    const operation_model* operation;     ///< `operation`
-    const class_model* value_class;       ///< `register_class`, `nonterminal`
-    const operand_model* operand;         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
-    const instruction_model* instruction; ///< `instruction`, `form`
-    list<rule_model> rules;               ///< `rule`, `instruction`, `form`: one per alternative.
+    const term* definition{};               ///< An operation's or fragment's own attributes.
+    const type_model* type{};               ///< `value_type`
+    const operation_model* operation{};     ///< `operation`
+    const class_model* value_class{};       ///< `register_class`, `nonterminal`
+    const operand_model* operand{};         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
+    const instruction_model* instruction{}; ///< `instruction`, `form`
+    list<rule_model> rules{};               ///< `rule`, `instruction`, `form`: one per alternative.
+
+    constexpr bool may_have(const word_set& kinds) const {
+        return ((kinds.low & ~lacks_low) | (kinds.high & ~lacks_high)) != 0;
+    }
+    constexpr bool may_have(word wanted) const {
+        const auto bit = static_cast<unsigned>(wanted);
+        return (((bit < 64 ? lacks_low : lacks_high) >> bit % 64) & 1U) == 0;
+    }
 };
 
 inline constexpr term no_term{};
 
-constexpr term bare_term(word kind, const text& name, std::int64_t which, std::int64_t value,
-                         list<const term*> children) {
-    term made{};
-    made.kind = kind;
-    made.name = name;
-    made.value = value;
-    made.children = children;
-    if (kind == word::range) {
-        made.highest = which;
-    } else {
-        made.which = static_cast<std::uint16_t>(which);
-    }
-    return made;
+/// A hash of a declaration's kind, name and line.
+constexpr std::uint64_t declaration_key(const term& named) {
+    return mix(named.name.hash, static_cast<std::uint64_t>(named.where.line) << 8U |
+                                    static_cast<unsigned>(named.kind));
 }
 
 /// Visits a term's children, and the members of groups among them in their place.
@@ -85,12 +95,25 @@ constexpr void for_each_attribute(const term& owner, Visit&& visit) {
     }
 }
 
-/// The owner's attribute of a kind, or `no_term`.
-constexpr const term& find_attribute(const term& owner, word kind) {
+/// The same for those of one kind.
+template <class Visit>
+constexpr void for_each_attribute(const term& owner, word kind, Visit&& visit) {
+    if (!owner.may_have(kind)) return;
     for (std::size_t i = 0; i < owner.children.size; ++i) {
         const term& child = *owner.children.items[i];
-        const term& found = child.kind == word::group ? find_attribute(child, kind) : child;
-        if (found.kind == kind) return found;
+        if (child.kind == kind) visit(child);
+        if (child.kind == word::group) for_each_attribute(child, kind, visit);
+    }
+}
+
+/// The owner's attribute of a kind, or `no_term`.
+constexpr const term& find_attribute(const term& owner, word kind) {
+    if (!owner.may_have(kind)) return no_term;
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& child = *owner.children.items[i];
+        if (child.kind == kind) return child;
+        if (child.kind != word::group) continue;
+        if (const term& found = find_attribute(child, kind); found.kind == kind) return found;
     }
     return no_term;
 }

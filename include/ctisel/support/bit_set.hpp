@@ -40,9 +40,11 @@ struct bit_set {
         return members;
     }
     static constexpr bit_set of_each(std::initializer_list<Member> listed) {
-        bit_set members;
-        for (const Member each : listed) members |= of(each);
-        return members;
+        bits_type words[2]{};
+        for (const Member each : listed)
+            words[static_cast<unsigned>(each) / word_bits] |=
+                bits_type{1} << static_cast<unsigned>(each) % word_bits;
+        return {words[0], words[1]};
     }
     /// Members beyond the other set's capacity are dropped.
     template <unsigned Other>

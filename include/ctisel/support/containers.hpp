@@ -50,10 +50,10 @@ struct bounded_list {
     constexpr decltype(size) push(const Element& element) {
         if (size == (borrows ? std::size(items) : Capacity)) {
             overflowed = true;
-        } else {
-            items[size++] = element;
+            return size - 1;
         }
-        return size - 1;
+        items[size] = element;
+        return size++;
     }
     constexpr Element& operator[](std::size_t position) { return items[position]; }
     constexpr const Element& operator[](std::size_t position) const { return items[position]; }
@@ -75,18 +75,21 @@ struct keyed_list : bounded_list<Element, Capacity> {
     std::uint16_t buckets[2 * Capacity]; ///< A position plus one; zero is empty.
 
     constexpr std::size_t find(std::uint64_t key) const {
-        return std::size_t{buckets[bucket_of(key)]} - 1;
+        // Most keys lie in their first bucket, and a call costs more than this test.
+        const std::size_t position = std::size_t{buckets[key % (2 * Capacity)]} - 1;
+        return position == not_found || keys[position] == key
+                   ? position
+                   : std::size_t{buckets[bucket_of(key)]} - 1;
     }
 
     /// Adds the element unless its key is known. Returns its position either way.
     constexpr std::size_t add(std::uint64_t key, const Element& element) {
-        std::uint16_t& bucket = buckets[bucket_of(key)];
-        if (bucket != 0) return bucket - 1U;
-        const std::size_t position = this->push(element);
-        if (this->overflowed) return position;
-        keys[position] = key;
-        bucket = static_cast<std::uint16_t>(position + 1);
-        return position;
+        const std::size_t at = bucket_of(key);
+        if (buckets[at] != 0) return buckets[at] - 1U;
+        if (this->size == Capacity) return this->push(element);
+        this->items[this->size] = element;
+        keys[this->size] = key;
+        return (buckets[at] = static_cast<std::uint16_t>(++this->size)) - 1U;
     }
 
 private:
@@ -109,8 +112,8 @@ constexpr std::array<Element, Count> trim(const Element* elements) {
 /// Folds one more value into a running hash. The hash is scrambled first, so that small seeds and
 /// small values cannot cancel.
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
-    const std::uint64_t product = ((hash + 1) * 0xd6e8feb86659fd93U + value) * 0x9e3779b97f4a7c15U;
-    return product ^ (product >> 29U);
+    hash = ((hash + 1) * 0xd6e8feb86659fd93U + value) * 0x9e3779b97f4a7c15U;
+    return hash ^ (hash >> 29U);
 }
 
 /// A binary search for the first position in a range at which `is_before` fails.

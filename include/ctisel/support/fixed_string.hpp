@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 namespace ctisel::inline v1 {
 
@@ -19,17 +20,23 @@ struct fixed_string {
     static constexpr std::size_t size() { return Size - 1; }
 };
 
+namespace detail {
+
+template <std::size_t Size>
+constexpr fixed_string<Size> join_strings(std::initializer_list<const char*> parts) {
+    fixed_string<Size> whole;
+    std::size_t next = 0;
+    for (const char* part : parts)
+        while (*part != '\0') whole.chars[next++] = *part++;
+    return whole;
+}
+
+} // namespace detail
+
 /// The parts, one after the other.
 template <fixed_string... Parts>
-inline constexpr auto joined = [] {
-    fixed_string<(Parts.size() + ... + 1)> whole;
-    char* next = whole.chars;
-    [[maybe_unused]] const auto append = [&next](const char* part) {
-        while (*part != '\0') *next++ = *part++;
-    };
-    (append(Parts.chars), ...);
-    return whole;
-}();
+inline constexpr auto joined =
+    detail::join_strings<(1 + ... + (sizeof(Parts.chars) - 1))>({Parts.chars...});
 
 template <fixed_string Only>
 inline constexpr auto joined<Only> = Only;

@@ -9,24 +9,24 @@
 namespace ctisel::inline v1::detail {
 
 template <class Type>
-constexpr auto function_signature() {
-    return list<char>{__PRETTY_FUNCTION__, sizeof(__PRETTY_FUNCTION__) - 1};
+constexpr const char* function_signature() {
+    return __PRETTY_FUNCTION__;
 }
 
 // What surrounds the type is measured on a known one, since compilers change it between versions.
-inline constexpr list<char> probe_signature = function_signature<double>();
-inline constexpr std::size_t signature_prefix =
-    std::string_view(probe_signature.items, probe_signature.size).rfind("double");
-inline constexpr std::size_t signature_suffix = probe_signature.size - signature_prefix - 6;
+inline constexpr std::string_view probe_signature = function_signature<double>();
+inline constexpr std::size_t signature_prefix = probe_signature.rfind("double");
+inline constexpr std::size_t signature_suffix = probe_signature.size() - signature_prefix - 6;
 
 /// The type as the compiler spells it, less its leading scopes. Template arguments are untouched.
-constexpr text unqualified(list<char> signature) {
-    const char* start = signature.items + signature_prefix;
-    const char* end = signature.items + signature.size - signature_suffix;
-    for (const char* at = start; at != end && *at != '<'; ++at)
-        if (*at == ':') start = at + 1;
-    if (end - start > 2 && end[-2] == '<') end -= 2; // An operation is named through `add<>`.
-    return make_text(start, static_cast<std::size_t>(end - start));
+constexpr text unqualified(const char* signature) {
+    std::size_t start = signature_prefix;
+    std::size_t end = __builtin_strlen(signature) - signature_suffix;
+    for (std::size_t at = start; at != end && signature[at] != '<'; ++at)
+        if (signature[at] == ':') start = at + 1;
+    if (end - start > 2 && signature[end - 2] == '<')
+        end -= 2; // An operation is named through `add<>`.
+    return make_text(signature + start, end - start);
 }
 
 template <class Type>

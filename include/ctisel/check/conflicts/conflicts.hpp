@@ -11,9 +11,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/conflicts/subsumption.hpp>
+#include <ctisel/check/conflicts/unrivalled.hpp>
 #include <ctisel/check/resumable.hpp>
 #include <ctisel/model/findings.hpp>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -118,7 +118,7 @@ public:
 
     /// Blames the later of two rules that tie. Either may waive the finding.
     constexpr search_outcome find_tie() {
-        search_outcome tie{search_result::none, rules_[first_]->blame(tag::ambiguous_rules)};
+        search_outcome tie{};
         for (std::size_t order = first_; order < end_ && tie.result != search_result::found;
              ++order)
             find_tie_of(*rules_[order], tie);
@@ -130,37 +130,43 @@ public:
 
     /// A declaration is shadowed if each of its alternatives is, under both objectives.
     constexpr search_outcome find_shadow() {
-        finding shadowed = rules_[first_]->blame(tag::shadowed_rule);
-        const search_outcome undecided{search_result::unknown, shadowed};
+        bounded_list<const declaration_model*, 3> winners{};
         for (std::size_t order = first_; order < end_; ++order) {
-            if (work > work_limit(effort_)) return undecided;
+            if (work > work_limit(effort_)) return undecided();
             const rule_model& rule = *rules_[order];
             work += rule.nodes.size;
             subsumption_check filter(index_, rule, order, work);
             search_result win = find_win(rule, filter);
-            filter.objective = &cost::bytes;
-            if (win == search_result::none) win = find_win(rule, filter);
+            if (win == search_result::none) {
+                filter.objective = &cost::bytes;
+                win = find_win(rule, filter);
+            }
             if (win == search_result::found &&
                 (effort_ == effort::thorough || !filter.may_overlook_rules()))
                 return {};
-            if (win != search_result::none) return undecided;
-            if (!shadowed.details[0].empty() || filter.winners.size == 0) continue;
-            shadowed = shadowed.with(filter.winners[0]->where);
-            for (std::size_t i = 0; i < filter.winners.size; ++i)
-                shadowed.details[i] = filter.winners[i]->name;
+            if (win != search_result::none) return undecided();
+            if (winners.size == 0) winners = filter.winners;
         }
-        if (shadowed.details[0].empty()) shadowed.details[0] = text_of<"its own guards">;
+        finding shadowed = rules_[first_]->blame(tag::shadowed_rule, text_of<"its own guards">);
+        if (winners.size != 0) shadowed.other = winners[0]->where;
+        for (std::size_t i = 0; i < winners.size; ++i) shadowed.details[i] = winners[i]->name;
         return {search_result::found, shadowed};
     }
 
 private:
+    constexpr search_outcome undecided() const {
+        return {search_result::unknown, rules_[first_]->blame(tag::shadowed_rule)};
+    }
+
     /// Looks among the rules of earlier declarations.
     constexpr void find_tie_of(const rule_model& rule, search_outcome& tie) {
-        const index_range group = index_.groups.with_shape(rule.shape);
-        if (group.end - group.first == 1 || has_guard_hook(rule)) return;
+        const index_range& group =
+            index_.groups.shapes.items[index_.groups.shapes.find(rule.shape)];
+        if (group.end - group.first == 1 || (rule.has_hooks && has_guard_hook(rule))) return;
         const auto visit = [&](std::size_t order) {
             if (order >= first_ || tie.result == search_result::found) return;
             if (work > work_limit(effort_)) {
+                if (!tie.about) tie.about = rules_[first_]->blame(tag::ambiguous_rules);
                 tie.result = search_result::unknown;
                 return;
             }
@@ -176,14 +182,11 @@ private:
             tie = {result, rule.blame(tag::ambiguous_rules, other.name).with(other.where)};
             is_excused_ = waives_on(*other.syntax, tag::ambiguous_rules);
         };
-        bool has_values = false;
-        for (std::size_t i = 0; i < rule.nodes.size; ++i) {
-            if (!has_payload(rule.nodes.items[i])) continue;
-            const guard_set set = guards_at(rule.nodes.items[i]);
+        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+            const guard_set set = guards_at(rule.nodes.items[lowest_bit(rest)]);
             index_.for_each_within(group.first, group.end, set.lowest, set.highest, visit);
-            has_values = true;
         }
-        if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
+        if (rule.payloads == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
     }
 
     constexpr search_result find_win(const rule_model& rule, subsumption_check& filter) {
@@ -209,11 +212,19 @@ constexpr partial_result<finding_list> find_conflicts(const rule_index& index, s
     reporter out{index.target};
     for (std::size_t spent = 0; next < rules.size && spent < work_per_evaluation;) {
         const rule_model& rule = *rules.items[next];
+        const bool has_alternatives =
+            next + 1 < rules.size && rules.items[next + 1]->alternative != 0;
+        if (!has_alternatives && is_unrivalled(index, next)) {
+            spent += rule.nodes.size;
+            ++next;
+            continue;
+        }
         conflict_search search(index, next, effort::quick);
         next = search.end();
         search.work = reserved_work;
         const search_outcome tie = search.find_tie();
-        spent += std::exchange(search.work, 0) - reserved_work;
+        spent += search.work - reserved_work;
+        search.work = 0;
         // A tie with a rule that waives it may hide a tie with one that does not.
         if (tie.result == search_result::unknown || search.is_excused()) {
             out.report_doubt(*rule.syntax, {tag::ambiguous_rules, &rule, &rule});

@@ -9,13 +9,6 @@
 
 namespace ctisel::inline v1::detail {
 
-/// Whether a node stands for a number: a constant, or a symbol's, slot's or label's payload.
-constexpr bool has_payload(const pattern_node& node) {
-    return node.source->kind == word::operation
-               ? row_of(node.source->operation->id).kind == operation_kind::constant
-               : node.source->kind != word::in;
-}
-
 /// Raises `value` to the next one that a `one_of` lists, if there is one.
 constexpr bool raise_to_member(const term& set, std::int64_t& value) {
     bool is_found = false;

@@ -90,7 +90,8 @@ struct instance {
 
     /// Checks the rule's own guards that the enumeration does not already respect.
     constexpr bool passes_own_guards() {
-        for (std::size_t node = 0; node < rule.nodes.size; ++node) {
+        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+            const std::size_t node = lowest_bit(rest);
             const term& source = *rule.nodes.items[node].source;
             if (source.kind != word::imm) continue;
             const std::size_t variable = variable_of(rule, node);
@@ -162,11 +163,9 @@ private:
     /// Starts at zero, since small constants make the clearest examples.
     constexpr search_result enumerate(std::size_t node) {
         const rule_model& rule = at_.rule;
-        while (node < rule.nodes.size &&
-               (rule.nodes.items[node].extent != 1 || !has_payload(rule.nodes.items[node]) ||
-                variable_of(rule, node) != node))
-            ++node;
-        if (node == rule.nodes.size) return try_features(allowed_);
+        if (rule.payloads >> node == 0) return try_features(allowed_);
+        node += lowest_bit(rule.payloads >> node);
+        if (variable_of(rule, node) != node) return enumerate(node + 1);
         const guard_set set = guards_at(rule.nodes.items[node]);
         const search_result result = enumerate(node, set, 0, INT64_MAX);
         return result != search_result::none ? result : enumerate(node, set, INT64_MIN, -1);

@@ -47,7 +47,9 @@ public:
     /// everything in the instance's box too.
     constexpr bool matches(instance& at) const {
         if (!fits_root()) return false;
-        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+        const bool tests_nodes =
+            candidate_.payloads != 0 || candidate_.repeats_a_name || subject_.folds_volatile;
+        for (std::size_t i = 0; tests_nodes && i < candidate_.nodes.size; ++i) {
             const pattern_node& node = candidate_.nodes.items[i];
             const word kind = node.source->kind;
             if (subject_.folds_volatile && !candidate_.folds_volatile && i != 0 &&
@@ -107,16 +109,17 @@ private:
     }
 
     constexpr bool align(std::uint32_t swapped) {
-        const pattern_node* subject = subject_.nodes.items;
-        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+        for (std::size_t i = 0, at = nodes_[0]; i < candidate_.nodes.size; ++i) {
             const pattern_node& node = candidate_.nodes.items[i];
             if (i != 0) {
-                std::size_t position = node.position;
-                if (position < 2) position ^= (swapped >> node.parent) & 1U;
-                for (nodes_[i] = nodes_[node.parent] + 1; position != 0; --position)
-                    nodes_[i] += subject[nodes_[i]].extent;
+                at = nodes_[node.parent] + 1;
+                for (unsigned position =
+                         node.position ^ (node.position < 2 ? (swapped >> node.parent) & 1U : 0U);
+                     position != 0; --position)
+                    at += subject_.nodes.items[at].extent;
+                nodes_[i] = at;
             }
-            const pattern_node& under = subject[nodes_[i]];
+            const pattern_node& under = subject_.nodes.items[at];
             if (node.type->id != under.type->id ||
                 (node.source->kind != word::in &&
                  (under.source->kind == word::in ||

@@ -21,6 +21,14 @@ struct indexed_rule {
 struct shape_groups {
     keyed_list<index_range, max_rules> shapes;
     indexed_rule rules[max_rules];
+    /// For each root operation, by how much its cheapest rule takes fewer cycles than `max_cost`.
+    /// Operations that share an entry only lower the bound.
+    std::int64_t savings[256];
+
+    /// No cover of a node that starts with this operation takes fewer cycles.
+    constexpr std::int64_t least_cycles(const term& source) const {
+        return max_cost - savings[static_cast<std::uint8_t>(matched_operation(source))];
+    }
 
     constexpr index_range with_shape(std::uint64_t shape) const {
         const std::size_t number = shapes.find(shape);
@@ -42,9 +50,13 @@ constexpr shape_groups group_by_shape(const target_members& members) {
     for (std::size_t i = 0; i < members.rules.size; ++i) {
         const rule_model& rule = *members.rules.items[i];
         const guard_set key = rule.narrowest == absent
-                                  ? accepting(INT64_MIN, INT64_MAX)
+                                  ? guard_set{INT64_MIN, INT64_MAX, 1, {}}
                                   : guards_at(rule.nodes.items[rule.narrowest]);
         groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
+        const term& root = *rule.nodes.items[0].source;
+        if (root.kind != word::in && rule.cost.cycles < groups.least_cycles(root))
+            groups.savings[static_cast<std::uint8_t>(matched_operation(root))] =
+                max_cost - rule.cost.cycles;
     }
     return groups;
 }
@@ -159,6 +171,18 @@ struct rule_index {
             if (entry.highest >= lowest) visit(entry.order);
             first = middle + 1;
         }
+    }
+
+    /// Whether `for_each_within` would visit any rule but one. It stops at the first.
+    constexpr bool has_other_within(std::size_t first, std::size_t last, std::int64_t lowest,
+                                    std::int64_t highest, std::size_t order) const {
+        const std::size_t middle = (first + last) / 2;
+        if (trees.highest[middle] < lowest) return false;
+        const indexed_rule& entry = groups.rules[trees.entries[middle]];
+        return (entry.lowest <= highest && entry.highest >= lowest && entry.order != order) ||
+               (first < middle && has_other_within(first, middle, lowest, highest, order)) ||
+               (entry.lowest <= highest && middle + 1 < last &&
+                has_other_within(middle + 1, last, lowest, highest, order));
     }
 };
 

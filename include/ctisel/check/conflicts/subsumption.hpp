@@ -21,11 +21,14 @@ public:
     static constexpr std::size_t max_cuts = 64;
 
     constexpr explicit pattern_cuts(const rule_model& rule) {
-        for (std::size_t node = rule.nodes.size; node-- > 0;) add(rule.nodes.items, node);
+        for (std::size_t node = rule.nodes.size, size = 0; node-- > 0;)
+            if (rule.nodes.items[node].source->kind != word::in) size = add(rule, node, size);
     }
 
-    constexpr list<std::uint64_t> at(std::size_t node) const {
-        return {shapes_ + first_[node] + 1, count_[node] - 1};
+    constexpr std::size_t count_at(std::size_t node) const { return count_[node]; }
+    /// The last one is that of the node's whole subtree.
+    constexpr std::uint64_t at(std::size_t node, std::size_t cut) const {
+        return shapes_[first_[node] + cut];
     }
 
     /// Whether some of the shapes at a node are missing.
@@ -34,34 +37,43 @@ public:
     }
 
 private:
-    /// A node's first shape is that of a leaf, and its last that of its whole subtree.
-    constexpr void add(const pattern_node* nodes, std::size_t node) {
-        first_[node] = size_;
-        shapes_[size_++] = leaf_shape(nodes[node]);
-        count_[node] = 1;
-        if (nodes[node].source->kind == word::in) return;
-        std::uint64_t* sums = shapes_ + size_;
+    /// Puts a node's cuts after the first `size` shapes, and returns how many there are then.
+    constexpr std::size_t add(const rule_model& rule, std::size_t node, std::size_t size) {
+        const pattern_node& top = rule.nodes.items[node];
+        std::uint64_t sums[max_cuts]{};
+        std::uint64_t common = shape_seed(top); // What all the cuts have.
         std::size_t count = 1;
-        sums[0] = shape_seed(nodes[node]);
-        for (std::size_t child = node + 1; child < node + nodes[node].extent;
-             child += nodes[child].extent) {
-            const std::uint64_t weight = shape_weight(*nodes[node].source, nodes[child].position);
-            const std::size_t options = count * count_[child] > max_cuts ? 1 : count_[child];
-            if (options != count_[child] || are_cut_short(child)) cut_short_ |= 1U << node;
-            const std::uint64_t* cuts = shapes_ + first_[child] + count_[child] - options;
-            for (std::size_t i = count * options; i-- > 0;)
-                sums[i] = sums[i % count] + weight * cuts[i / count];
-            count *= options;
+        for (std::size_t child = node + 1; child < node + top.extent;
+             child += rule.nodes.items[child].extent) {
+            const std::uint64_t weight =
+                shape_weight(*top.source, rule.nodes.items[child].position);
+            const std::uint64_t leaf = leaf_shape(rule.nodes.items[child]);
+            const std::size_t deeper = count_[child];
+            if (deeper == 0) {
+                common += weight * leaf;
+                continue;
+            }
+            const bool is_taken_whole = count * (deeper + 1) > max_cuts;
+            if (is_taken_whole || (cut_short_ >> child & 1U) != 0) cut_short_ |= 1U << node;
+            if (is_taken_whole) {
+                common += weight * shapes_[first_[child] + deeper - 1];
+                continue;
+            }
+            // The cuts so far take the operand as a leaf. Copies of them take each of its cuts.
+            common += weight * leaf;
+            for (std::size_t i = 0; i < count * deeper; ++i)
+                sums[count + i] =
+                    sums[i % count] + weight * (shapes_[first_[child] + i / count] - leaf);
+            count *= deeper + 1;
         }
-        for (std::size_t i = 0; i < count; ++i) sums[i] = mix(sums[i], 0);
-        size_ += count;
-        count_[node] += count;
+        for (std::size_t i = 0; i < count; ++i) shapes_[size + i] = mix(common + sums[i], 0);
+        first_[node] = size;
+        return size + (count_[node] = count);
     }
 
-    std::uint64_t shapes_[max_pattern_nodes * (max_cuts + 1)]{};
+    std::uint64_t shapes_[max_pattern_nodes * max_cuts]{};
     std::size_t first_[max_pattern_nodes]{};
     std::size_t count_[max_pattern_nodes]{};
-    std::size_t size_ = 0;
     std::uint32_t cut_short_ = 0;
 };
 
@@ -106,8 +118,8 @@ private:
                                      : 0;
     }
     constexpr bool ranks_first(std::size_t candidate) const {
-        return outranks(*rules_[candidate], rule_) ||
-               (candidate < order_ && !outranks(rule_, *rules_[candidate]));
+        return candidate < order_ ? !outranks(rule_, *rules_[candidate])
+                                  : outranks(*rules_[candidate], rule_);
     }
     constexpr bool counts(std::size_t candidate) const {
         return !rules_[candidate]->has_hooks ||
@@ -126,9 +138,8 @@ private:
         if (at_->is_thorough && cuts_.are_cut_short(node)) {
             try_every_rule(node);
         } else {
-            const list<std::uint64_t> cuts = cuts_.at(node);
-            for (std::size_t i = 0; i < cuts.size && !is_beaten_; ++i) {
-                const std::size_t shape = index_.groups.shapes.find(cuts.items[i]);
+            for (std::size_t i = 0, count = cuts_.count_at(node); i < count && !is_beaten_; ++i) {
+                const std::size_t shape = index_.groups.shapes.find(cuts_.at(node, i));
                 if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
             }
         }
@@ -153,26 +164,26 @@ private:
         if (group.end - group.first == 1)
             return try_candidate(node, index_.groups.rules[group.first].order);
         const auto visit = [this, node](std::size_t candidate) { try_candidate(node, candidate); };
-        bool has_values = false;
-        for (std::size_t i = node; i < node + rule_.nodes.items[node].extent; ++i) {
-            if (!has_payload(rule_.nodes.items[i])) continue;
-            const std::int64_t value = at_->values[variable_of(rule_, i)];
+        const std::uint32_t below =
+            rule_.payloads & (((1U << rule_.nodes.items[node].extent) - 1) << node);
+        for (std::uint32_t rest = below; rest != 0; rest &= rest - 1) {
+            const std::int64_t value = at_->values[variable_of(rule_, lowest_bit(rest))];
             ++work_;
             index_.for_each_within(group.first, group.end, value, value, visit);
-            has_values = true;
         }
-        if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
+        if (below == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
     }
 
     constexpr void try_candidate(std::size_t node, std::size_t order) {
+        if (order == order_ || is_beaten_) return;
         const rule_model& candidate = *rules_[order];
         const std::int64_t own_cost = candidate.cost.*objective;
-        if (order == order_ || is_beaten_ || own_cost > limit_ ||
-            (at_->is_thorough && work_ > max_solver_work))
-            return;
+        if (own_cost > limit_ || (at_->is_thorough && work_ > max_solver_work)) return;
         ++work_;
         const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
-        if ((node == 0 && own_cost == limit_ && !wins_ties) || !counts(order)) return;
+        if ((node == 0 && own_cost == limit_ && !wins_ties) ||
+            (candidate.has_hooks && !counts(order)))
+            return;
         // The selector never makes a form of a volatile access.
         if (rule_.folds_volatile && may_be_volatile(rule_, node) &&
             !candidate.results[0].value_class->is_register_class)

@@ -113,7 +113,7 @@ private:
         for (const type_model* type : target_.catalog.types) {
             const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
             const pattern_node alone{&leaf, type, absent, 0, 1, absent};
-            const index_range group = index_.groups.with_shape(shape_of(&alone));
+            const index_range group = index_.groups.with_shape(mix(shape_seed(alone), 0));
             for (std::size_t i = group.first; i < group.end; ++i)
                 if (can_apply(target_, *target_.members.rules[index_.groups.rules[i].order]))
                     return false;

@@ -40,6 +40,8 @@ public:
             add_leaf(typed.operand(i), default_class_of(typed.operand(i)), 0, i);
         for (std::size_t i = 0; i < declared.result_count; ++i)
             rule_.results.push({&default_class_of(*typed.types[i]), typed.types[i], {}, {}});
+        for (std::size_t i = 0; i < rule_.nodes.size; ++i)
+            if (has_payload(rule_.nodes.items[i])) rule_.payloads |= 1U << i;
         if (declared.is_variadic()) rule_.steps.push({&any_variadic_instruction, 0});
     }
 

@@ -196,10 +196,12 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
 
 /// Only errors pass up from the children. An instruction that a model names must not pass up its
 /// effects or its hooks.
-constexpr term make_sched_term(const sched_production& rules, text name, std::int64_t which,
-                               std::int64_t value, list<const term*> children) {
-    term made = bare_term(word::scheduling, name, which, value, children);
-    made.summary = own_summary(word::scheduling);
+constexpr term make_sched_term(const sched_production& rules, const payload& own,
+                               list<const term*> children) {
+    term made{word::scheduling,  static_cast<std::uint16_t>(own.which),
+              has_layered_words, own.name,
+              own.value,         0,
+              children};
     for (std::size_t i = 0; i < children.size; ++i)
         made.summary |= children.items[i]->summary & (malformed | has_sched_syntax_error);
     if (find_sched_syntax_error(rules, made).kind != tag::none)
@@ -211,10 +213,10 @@ template <std::int64_t Which>
 inline constexpr sched_production sched_production_for =
     sched_production_of(static_cast<sched_word>(Which));
 
-template <auto Text, std::int64_t Which, std::int64_t Value, class... Children>
-inline constexpr term term_of<syntax<word::scheduling, Text, Which, Value, Children...>> =
-    make_sched_term(sched_production_for<Which>, make_text(Text.chars, sizeof(Text.chars) - 1),
-                    Which, Value, {children_of<Children...>, sizeof...(Children)});
+template <class Payload, class... Children>
+inline constexpr term term_of<syntax<word::scheduling, Payload, Children...>> =
+    make_sched_term(sched_production_for<payload_of<Payload>.which>, payload_of<Payload>,
+                    {children_of<Children...>, sizeof...(Children)});
 
 /// The `definition` of a predicate's hook.
 struct hook_term : term {

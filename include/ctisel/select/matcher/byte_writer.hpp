@@ -9,11 +9,6 @@
 
 namespace ctisel::inline v1::detail {
 
-struct size_field {
-    std::size_t at;
-    std::size_t width;
-};
-
 struct byte_writer {
     /// Offsets within a chunk take two bytes. Past this size, writing wraps around and the chunk is
     /// invalid.
@@ -34,42 +29,46 @@ struct byte_writer {
         bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
     }
     constexpr void number(std::size_t value) {
-        for (; value >= 0x80; value >>= 7U) byte(value | 0x80U);
+        while (value >= 0x80) {
+            bytes[size++ % capacity] = static_cast<std::uint8_t>(value | 0x80U);
+            value >>= 7U;
+        }
         bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
     }
-    /// Returns where, so that `fill` can put in a value that is known only later.
-    constexpr std::size_t two_bytes(std::size_t value = 0) {
-        fill(size, value);
+    constexpr void two_bytes(std::size_t value) {
+        bytes[size % capacity] = static_cast<std::uint8_t>(value);
+        bytes[(size + 1) % capacity] = static_cast<std::uint8_t>(value >> 8U);
         size += 2;
-        return size - 2;
     }
+    /// Puts two bytes in a place that was left for them.
     constexpr void fill(std::size_t at, std::size_t value) {
         bytes[at % capacity] = static_cast<std::uint8_t>(value);
         bytes[(at + 1) % capacity] = static_cast<std::uint8_t>(value >> 8U);
     }
 
-    /// Leaves room for the size of what follows, which is at most `bound`.
-    constexpr size_field begin_sized(std::size_t bound) {
-        const size_field field{size, bound < 0x80 ? 1U : bound < 0x4000 ? 2U : 3U};
-        size += field.width;
-        return field;
-    }
-    constexpr void end_sized(size_field field) {
-        std::size_t rest = size - field.at - field.width;
-        for (std::size_t i = 0; i != field.width; ++i, rest >>= 7U)
-            bytes[(field.at + i) % capacity] =
-                static_cast<std::uint8_t>(i + 1 == field.width ? rest : rest | 0x80U);
+    /// Puts the size of all that follows it into a place of `width` bytes.
+    constexpr void fill_size(std::size_t at, std::size_t width) {
+        std::size_t rest = size - at - width;
+        for (; width != 1; --width, rest >>= 7U)
+            bytes[at++ % capacity] = static_cast<std::uint8_t>(rest | 0x80U);
+        bytes[at % capacity] = static_cast<std::uint8_t>(rest);
     }
 
     constexpr std::size_t index_of(number_pair pair) {
-        return numbers.add(mix(mix(0, pair.first), pair.second), pair);
+        return numbers.add(mix(pair.first, pair.second), pair);
     }
 
     /// Takes back what was written since `start` if the chunk has it already. Returns its offset.
     constexpr std::size_t share(std::size_t start) {
         std::uint64_t key = 0xcbf29ce484222325U;
-        for (std::size_t at = start; at < size; ++at)
-            key = (key ^ bytes[at % capacity]) * 0x100000001b3U;
+        std::size_t at = start;
+        for (const std::size_t end = size < capacity ? size : start; at + 3 < end; at += 4)
+            key = (key ^ key >> 32U ^
+                   (std::uint64_t{bytes[at]} << 24U |
+                    static_cast<unsigned>(bytes[at + 1] << 16U | bytes[at + 2] << 8U |
+                                          bytes[at + 3]))) *
+                  0x9e3779b97f4a7c15U;
+        for (; at < size; ++at) key = (key ^ bytes[at % capacity]) * 0x100000001b3U;
         // This is a separate statement, since GCC 12 would read the array as it was before the
         // call.
         const std::size_t number = shared_runs.add(key, start);

@@ -26,8 +26,9 @@ using hooked_rules = std::span<const rule_model* const>;
 
 class chunk_builder {
 public:
-    constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built)
-        : target_(target), hooked_(hooked), built_(built), out_(built.code) {}
+    constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built,
+                            byte_writer& out, test_list& tests)
+        : target_(target), hooked_(hooked), built_(built), out_(out), tests_(tests) {}
 
     constexpr void build(const matcher_plan& plan, std::size_t number) {
         const std::size_t first = number * rules_per_chunk;
@@ -49,7 +50,8 @@ public:
             write_subtree(plan.trees.items[tree].first - first, plan.trees.items[tree].last - first,
                           0);
         }
-        built_.overflowed |= tests_.overflowed || out_.overflowed();
+        built_.overflowed |=
+            tests_.overflowed || out_.overflowed() || built_.most_locals > max_locals;
     }
 
 private:
@@ -71,115 +73,174 @@ private:
                                                      target_.goals.goals[added.to_goal]));
     }
 
-    constexpr void add_rule(const variant& added, std::size_t number) {
+    /// What variants have in common if they differ only in their operations and guards.
+    struct outlined {
+        pattern_layout layout;
+        std::size_t pattern; ///< Its offset, or zero until it is written.
+    };
+
+    /// A chain rule's guards and the goals of several results are in its pattern, so those rules
+    /// share nothing here.
+    constexpr outlined& outlined_like(const variant& added) {
         const rule_model& rule = *added.rule;
-        const pattern_layout layout = lay_out(rule, added.swapped);
-        const std::size_t hook_call =
-            rule.has_hooks ? layout.write_hook_call(out_, hooked_number(rule)) : 0;
-        next_test_[number] = tests_.size;
-        test_writer(target_, layout, out_, tests_).write();
-        if (rule.has_hooks) tests_.add(test_kind::hook, 0, hook_call);
+        std::uint64_t key =
+            mix(rule.outline, static_cast<std::uint64_t>(rule.priority) << 32U | added.swapped);
+        if (rule.results.size == 1)
+            key += rule.results.items[0].value_class->key +
+                   static_cast<std::uint64_t>(rule.results.items[0].type->id);
+        if (rule.results.size > 1 || rule.nodes.items[0].source->kind == word::in)
+            key = outlines_.size;
+        std::size_t number = outlines_.find(key);
+        if (number == not_found) number = outlines_.add(key, {lay_out(rule, added.swapped), 0});
+        outlines_.items[number].layout.rule = &rule;
+        return outlines_.items[number];
+    }
 
+    /// Returns its offset.
+    constexpr std::size_t write_pattern(const pattern_layout& layout, std::size_t first_test) {
         const std::size_t start = out_.size;
-        pattern_writer{target_, layout, out_}.write();
-        if (rule.is_chain()) {
-            out_.byte(tests_.size - next_test_[number]);
-            for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
-                write_guard(tests_.items[i]);
-        }
-        out_.fill(4 * number, out_.share(start));
-        for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
-            tests_.items[i].left = tests_.size - i;
-        tests_.add(test_kind::accept, number);
-
-        program_writer program(target_, layout, out_, hook_call);
-        out_.fill(4 * number + 2, program.write());
-        built_.overflowed |= program.overflowed();
         if (built_.most_positions < layout.position_count)
             built_.most_positions = layout.position_count;
+        pattern_writer{target_, layout, out_}.write();
+        if (layout.rule->is_chain()) {
+            out_.byte(tests_.size - first_test);
+            for (std::size_t i = first_test; i < tests_.size; ++i) write_guard(tests_.items[i]);
+        }
+        return out_.share(start);
+    }
+
+    constexpr void add_rule(const variant& added, std::size_t number) {
+        const rule_model& rule = *added.rule;
+        outlined& known = outlined_like(added);
+        const pattern_layout& layout = known.layout;
+        const std::size_t hook_call =
+            rule.has_hooks ? layout.write_hook_call(out_, hooked_number(rule)) : 0;
+        const std::size_t first_test = tests_.size;
+        test_writer(target_, layout, out_, tests_).write();
+        if (rule.has_hooks) add_test(tests_, test_kind::hook, 0, hook_call);
+
+        if (known.pattern == 0) known.pattern = write_pattern(layout, first_test);
+        out_.fill(4 * number, known.pattern);
+        cursors_[number] = static_cast<std::uint32_t>(tests_.size << 16U | first_test);
+        add_test(tests_, test_kind::accept, number);
+
+        // Commuting changes a program only if it moves a constant to another position.
+        std::uint64_t payloads = 0;
+        for (std::uint32_t rest = rule.swappable == 0 ? 0 : rule.payloads; rest != 0;
+             rest &= rest - 1)
+            payloads = mix(payloads, layout.positions[lowest_bit(rest)]);
+        if (added.swapped == 0 || number == 0 || rule.has_hooks || payloads != last_payloads_)
+            add_program(layout, hook_call);
+        last_payloads_ = payloads;
+        out_.fill(4 * number + 2, last_program_);
+    }
+
+    constexpr void add_program(const pattern_layout& layout, std::size_t hook_call) {
+        program_writer program(target_, layout, out_, hook_call);
+        last_program_ = program.write();
         if (built_.most_locals < program.local_count()) built_.most_locals = program.local_count();
     }
 
-    constexpr void write_guard(const planned_test& test) {
-        if (test.kind == test_kind::range) {
-            out_.byte(first_byte_of(test.kind, test.position));
+    constexpr void write_guard(planned_test test) {
+        const auto kind = static_cast<test_kind>(test);
+        const auto position = static_cast<std::uint8_t>(test >> test_position_shift);
+        if (kind == test_kind::range) {
+            out_.byte(first_byte_of(kind, position));
         } else {
-            built_.guard_kinds |= bit_of(test.kind);
-            out_.byte(first_byte_of(test.kind, 0));
-            out_.byte(test.position);
+            built_.guard_kinds |= bit_of(kind);
+            out_.two_bytes(static_cast<std::uint16_t>(test));
         }
-        out_.number(test.argument);
+        out_.number(static_cast<std::uint32_t>(test >> test_argument_shift));
     }
 
-    /// Moves together the rules in `next_test_[first..last)` whose next test agrees with that of
-    /// the first in a field. Returns where they end.
-    template <auto Field>
-    constexpr std::size_t gather(std::size_t first, std::size_t last) {
-        const auto wanted = tests_.items[next_test_[first]].*Field;
+    /// Moves together the rules in `cursors_[first..last)` whose next test agrees with `wanted` in
+    /// some bits. The first one does. Returns where they end.
+    constexpr std::size_t gather(std::size_t first, std::size_t last, planned_test wanted,
+                                 planned_test bits) {
         std::size_t end = first + 1;
         for (std::size_t other = end; other < last; ++other) {
-            const std::size_t test = next_test_[other];
-            if (tests_.items[test].*Field != wanted) continue;
-            next_test_[other] = next_test_[end];
-            next_test_[end++] = test;
+            if (((tests_.items[cursors_[other] & lower_half] ^ wanted) & bits) != 0) continue;
+            if (end++ == other) continue;
+            const std::uint32_t displaced = cursors_[end - 1];
+            cursors_[end - 1] = cursors_[other];
+            cursors_[other] = displaced;
         }
         return end;
     }
 
-    /// `next_test_[first..last)` are rules that have passed the same tests so far, and now `passed`
+    /// `cursors_[first..last)` are rules that have passed the same tests so far, and now `passed`
     /// more. Those whose next test is the same too become its subtree.
-    constexpr void write_subtree(std::size_t first, std::size_t last, std::size_t passed = 1) {
+    constexpr void write_subtree(std::size_t first, std::size_t last, std::uint32_t passed = 1) {
         std::size_t bound = 0;
         for (std::size_t i = first; i < last; ++i) {
-            next_test_[i] += passed;
-            bound += longest_test * tests_.items[next_test_[i]].left + 1;
+            const std::uint32_t cursor = cursors_[i] += passed;
+            bound += longest_test * ((cursor >> 16U) - (cursor & lower_half)) + 1;
         }
-        const size_field size = out_.begin_sized(bound);
-        for (std::size_t end = first; first < last; first = end) {
-            const planned_test& shared = tests_.items[next_test_[first]];
-            if (shared.kind == test_kind::accept) {
-                out_.byte(first_byte_of(shared.kind, shared.position));
-                end = first + 1;
+        const std::size_t start = out_.size;
+        const std::size_t width = bound < 0x80 ? 1 : bound < 0x4000 ? 2 : 3;
+        out_.size += width;
+        while (first < last) {
+            const planned_test test = tests_.items[cursors_[first] & lower_half];
+            const auto kind = static_cast<test_kind>(test);
+            if (kind == test_kind::accept) {
+                out_.byte(
+                    first_byte_of(kind, static_cast<std::uint8_t>(test >> test_position_shift)));
+                ++first;
                 continue;
             }
-            end = gather<&planned_test::key>(first, last);
-            if (shared.shape != no_shape) {
-                write_cases(shared, first, end);
+            const std::size_t end =
+                first + 1 == last ? last : gather(first, last, test, all_but_shape);
+            if (kind == test_kind::enter || kind == test_kind::enter_volatile) {
+                write_cases(test, first, end);
             } else {
-                write_guard(shared);
+                write_guard(test);
                 write_subtree(first, end);
             }
+            first = end;
         }
-        out_.end_sized(size);
+        out_.fill_size(start, width);
     }
 
-    constexpr void write_cases(const planned_test& enter, std::size_t first, std::size_t last) {
-        if (enter.kind == test_kind::enter_volatile) out_.byte(first_byte_of(enter.kind, 0));
-        out_.byte(first_byte_of(test_kind::enter, enter.position));
-        out_.byte(enter.argument);
+    constexpr void write_cases(planned_test enter, std::size_t first, std::size_t last) {
+        const auto position = static_cast<std::uint8_t>(enter >> test_position_shift);
+        if (static_cast<test_kind>(enter) == test_kind::enter_volatile) out_.byte(enter);
+        out_.two_bytes(first_byte_of(test_kind::enter, position) |
+                       static_cast<std::size_t>(enter >> test_argument_shift << 8U));
         while (first < last) {
-            const std::size_t end = gather<&planned_test::shape>(first, last);
-            out_.two_bytes(tests_.items[next_test_[first]].shape);
+            const planned_test test = tests_.items[cursors_[first] & lower_half];
+            const std::size_t end =
+                first + 1 == last ? last : gather(first, last, test, ~all_but_shape);
+            out_.two_bytes(static_cast<shape_id>(test >> test_shape_shift));
             write_subtree(first, end);
             first = end;
-            if (first < last) out_.byte(first_byte_of(test_kind::or_else, enter.position));
+            if (first < last) out_.byte(first_byte_of(test_kind::or_else, position));
         }
     }
 
     static constexpr std::size_t longest_test = 8;
+    static constexpr std::uint32_t lower_half = 0xffff;
 
     const target_model& target_;
     hooked_rules hooked_;
     chunk& built_;
     byte_writer& out_;
-    test_list tests_{};
-    std::size_t next_test_[rules_per_chunk]{};
+    test_list& tests_;
+    /// For each rule, where its next test is. The position of its `accept` is in the upper half.
+    std::uint32_t cursors_[rules_per_chunk]{};
+    keyed_list<outlined, rules_per_chunk> outlines_{};
+    /// These two describe the variant before.
+    std::uint64_t last_payloads_ = 0;
+    std::size_t last_program_ = 0;
 };
 
 constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan,
                             hooked_rules hooked, std::size_t number) {
     chunk built{};
-    chunk_builder(target, hooked, built).build(plan, number);
+    // GCC's cost for a store grows with each level of nesting, so these two stand alone.
+    byte_writer code{};
+    test_list tests{};
+    chunk_builder(target, hooked, built, code, tests).build(plan, number);
+    built.code = code;
     return built;
 }
 

@@ -29,8 +29,9 @@ public:
         for (const rule_model* rule : target_.members.rules) {
             if (rule->cost.bytes > dearest) dearest = rule->cost.bytes;
             if (rule->cost.cycles > dearest) dearest = rule->cost.cycles;
-            for (const rule_result& result : rule->results)
-                is_produced_[target_.goal_of(*result.value_class, *result.type)] = true;
+            for (std::size_t i = 0; i < rule->results.size; ++i)
+                is_produced_[target_.goal_of(*rule->results.items[i].value_class,
+                                             *rule->results.items[i].type)] = true;
             if (rule->nodes.size == 1 && always_converts(*rule))
                 sources_[result_of(*rule)] |= alone(leaf_of(*rule, rule->captures[0]));
         }
@@ -85,6 +86,10 @@ private:
     constexpr bool has_cycle_of_unanchored_goals() const {
         using goal_set = bit_set<unsigned, 128>;
         if (goals_.goals.size > goal_set::capacity) return true;
+        bool are_all_anchored = true;
+        for (unsigned goal = 1; goal < goals_.goals.size; ++goal)
+            are_all_anchored &= is_anchored_[goal];
+        if (are_all_anchored) return false;
         goal_set made_from[goal_set::capacity]{};
         goal_set made_from_operand[goal_set::capacity]{};
         for (const rule_model* rule : target_.members.rules) {

@@ -15,25 +15,29 @@ struct pattern_layout {
     std::uint8_t nodes[max_pattern_nodes];     ///< By position.
     std::size_t position_count;
 
-    /// Positions follow the IR's operand order, so that commuted patterns share their tests.
-    constexpr void place(std::size_t node, edge reached_by, std::uint32_t swapped) {
-        const pattern_node& at = rule->nodes.items[node];
-        edges[node] = reached_by;
-        if (at.source->kind == word::in && node != 0) return;
+    /// Positions follow the IR's operand order, so that commuted patterns share their tests. The
+    /// node is no leaf, unless it is the root.
+    constexpr void place(std::size_t node, std::uint32_t swapped) {
         const std::size_t position = position_count++;
         positions[node] = static_cast<std::uint8_t>(position);
         nodes[position] = static_cast<std::uint8_t>(node);
-
+        const std::size_t end = node + rule->nodes.items[node].extent;
         std::size_t child = node + 1;
-        std::size_t operand = 0;
+        std::size_t reached_by = position << 3U; // See `make_edge`.
         if (((swapped >> node) & 1U) != 0) {
             const std::size_t second = child + rule->nodes.items[child].extent;
-            place(second, make_edge(position, operand++), swapped);
-            place(child, make_edge(position, operand++), swapped);
+            place_operand(second, reached_by++, swapped);
+            place_operand(child, reached_by++, swapped);
             child = second + rule->nodes.items[second].extent;
         }
-        for (; child < node + at.extent; child += rule->nodes.items[child].extent)
-            place(child, make_edge(position, operand++), swapped);
+        for (; child < end; child += rule->nodes.items[child].extent) {
+            edges[child] = static_cast<edge>(reached_by++);
+            if (rule->nodes.items[child].source->kind != word::in) place(child, swapped);
+        }
+    }
+    constexpr void place_operand(std::size_t node, std::size_t reached_by, std::uint32_t swapped) {
+        edges[node] = static_cast<edge>(reached_by);
+        if (rule->nodes.items[node].source->kind != word::in) place(node, swapped);
     }
 
     constexpr std::uint8_t position_of_capture(std::size_t capture) const {
@@ -75,9 +79,8 @@ struct pattern_layout {
 };
 
 constexpr pattern_layout lay_out(const rule_model& rule, std::uint32_t swapped) {
-    pattern_layout layout{};
-    layout.rule = &rule;
-    layout.place(0, root_edge, swapped);
+    pattern_layout layout{&rule, {root_edge}, {}, {}, 0};
+    layout.place(0, swapped);
     return layout;
 }
 

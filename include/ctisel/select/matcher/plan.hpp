@@ -92,18 +92,16 @@ struct matcher_plan {
         return (variants.size + rules_per_chunk - 1) / rules_per_chunk;
     }
 
-    constexpr void add(std::size_t root, std::size_t type, const variant& added) {
-        const std::size_t id = variants.push(added);
-        if (id % rules_per_chunk == 0 || trees.items[trees.size - 1].root != root ||
-            trees.items[trees.size - 1].type != type)
-            trees.push({root, type, id, id});
-        trees.items[trees.size - 1].last = id + 1;
-    }
-
     constexpr void add(const rooted_rule& rooted) {
+        const bool is_new_tree = trees.size == 0 ||
+                                 trees.items[trees.size - 1].root != rooted.root ||
+                                 trees.items[trees.size - 1].type != rooted.type;
         std::uint32_t swapped = 0;
         do { // Counts through the subsets of `swappable`.
-            add(rooted.root, rooted.type, {rooted.rule, swapped, false, 0, 0});
+            const std::size_t id = variants.push({rooted.rule, swapped, false, 0, 0});
+            if (id % rules_per_chunk == 0 || (is_new_tree && swapped == 0))
+                trees.push({rooted.root, rooted.type, id, id});
+            trees.items[trees.size - 1].last = id + 1;
             swapped = (swapped - rooted.rule->swappable) & rooted.rule->swappable;
         } while (swapped != 0);
     }

@@ -17,6 +17,8 @@ constexpr void write_conversion_pattern(byte_writer& out, std::uint8_t from, std
 }
 
 struct pattern_writer {
+    static constexpr unsigned absorbed_effects = memory_flags | traps | calls;
+
     const target_model& target;
     const pattern_layout& layout;
     byte_writer& out;
@@ -24,38 +26,34 @@ struct pattern_writer {
     /// Writes everything except a chain rule's guards.
     constexpr void write() const {
         const rule_model& rule = *layout.rule;
-        const bool gives_one = gives_one_value(rule);
-        out.byte(gives_one ? goal_of(rule.results.items[0]) : statement_goal);
-        const std::size_t counts = out.two_bytes();
-        out.byte(static_cast<std::uint64_t>(rule.priority));
-        const std::size_t leaves = write_leaves(rule);
-        const std::size_t repeats = write_repeats(rule);
+        const std::size_t start = out.size;
+        out.size += 4;
+        std::size_t leaves = 0;
+        for (std::size_t i = 0; i < rule.captures.size; ++i) {
+            if (rule.captures.items[i].operand->kind != word::in) continue;
+            write_leaf(rule.captures.items[i]);
+            ++leaves;
+        }
+        const std::size_t repeats = rule.repeats_a_name ? write_repeats(rule) : 0;
         std::size_t entered = layout.position_count - 1;
         for (std::size_t position = 1; position < layout.position_count; ++position) {
-            const std::size_t node = layout.nodes[position];
-            out.byte(layout.edges[node]);
-            const term& source = *rule.nodes.items[node].source;
+            out.byte(layout.edges[layout.nodes[position]]);
+            if ((rule.source_effects & absorbed_effects) == 0) continue;
+            const term& source = *rule.nodes.items[layout.nodes[position]].source;
             if (source.kind == word::operation &&
-                (source.operation->properties & (memory_flags | traps | calls)) != 0)
+                (source.operation->properties & absorbed_effects) != 0)
                 entered |= pattern_view::effects_bit;
         }
-        out.fill(counts, leaves | repeats << pattern_view::repeat_shift | entered << 8U);
+        const bool gives_one = gives_one_value(rule);
+        out.fill(start, (gives_one ? goal_of(rule.results.items[0]) : statement_goal) |
+                            (leaves | repeats << pattern_view::repeat_shift) << 8U);
+        out.fill(start + 2, entered | static_cast<std::size_t>(rule.priority) << 8U);
         if (gives_one) return;
         for (const rule_result& result : rule.results) out.byte(goal_of(result));
     }
 
     constexpr std::uint8_t goal_of(const rule_result& result) const {
         return target.goal_of(*result.value_class, *result.type);
-    }
-
-    constexpr std::size_t write_leaves(const rule_model& rule) const {
-        std::size_t count = 0;
-        for (const capture& bound : rule.captures) {
-            if (bound.operand->kind != word::in) continue;
-            write_leaf(bound);
-            ++count;
-        }
-        return count;
     }
 
     constexpr std::size_t write_repeats(const rule_model& rule) const {
@@ -70,9 +68,9 @@ struct pattern_writer {
     }
 
     constexpr void write_leaf(const capture& bound) const {
-        out.byte(layout.edges[bound.node]);
-        out.byte(target.goal_of(*bound.operand->value_class,
-                                *layout.rule->nodes.items[bound.node].type));
+        const std::size_t goal =
+            target.goal_of(*bound.operand->value_class, *layout.rule->nodes.items[bound.node].type);
+        out.two_bytes(layout.edges[bound.node] | goal << 8U);
     }
 };
 

@@ -24,110 +24,138 @@ class program_writer {
 public:
     constexpr program_writer(const target_model& target, const pattern_layout& layout,
                              byte_writer& out, std::size_t hook_call)
-        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), hook_call_(hook_call),
-          awaits_extras_(has_variadic_root(rule_)) {}
+        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), hook_call_(hook_call) {}
 
     /// Returns the program's offset.
     constexpr std::size_t write() {
-        for (std::size_t i = 0, leaves = 0; i < rule_.captures.size; ++i)
-            if (rule_.captures.items[i].operand->kind == word::in) leaf_of_capture_[i] = leaves++;
-        for (std::size_t i = 0; i < rule_.steps.size; ++i) plan_step(i);
-        if (rule_.emits_with_hook) plan_hook();
-        plan_results();
+        for (std::size_t i = 0, leaves = 0; i < rule_.captures.size; ++i) {
+            const capture& bound = rule_.captures.items[i];
+            capture_codes_[i] =
+                bound.operand->kind == word::in
+                    ? make_argument(source_code::leaf, leaves++)
+                    : make_argument(source_code::payload, layout_.positions[bound.node]);
+        }
+        if (rule_.computes) write_expressions();
 
+        const bool gives_one = gives_one_value(rule_);
         const std::size_t start = out_.size;
-        out_.byte(result_locals_[0]);
-        if (gives_one_value(rule_) && rule_.results.items[0].value_class->is_pair())
-            out_.byte(result_locals_[1]);
-        for (const std::size_t each : program_) out_.number(each);
+        out_.byte(absent);
+        if (gives_one && rule_.results.items[0].value_class->relation == word::pairs_of)
+            out_.byte(absent);
+        for (std::size_t i = 0; i < rule_.steps.size; ++i) write_step(i);
+        if (rule_.emits_with_hook) write_hook();
+        gives_one ? write_sole_result(start) : write_results();
         return out_.share(start);
     }
 
     constexpr std::size_t local_count() const { return local_count_; }
-    constexpr bool overflowed() const { return program_.overflowed || local_count_ > max_locals; }
 
 private:
-    static constexpr bool has_variadic_root(const rule_model& rule) {
-        const term& root = *rule.nodes.items[0].source;
+    /// They go before the program, which must be in one piece. It then takes their offsets in turn.
+    constexpr void write_expressions() {
+        for (const argument& given : rule_.arguments)
+            if (given.kind == argument_kind::expression)
+                expressions_.push(layout_.write_expression(out_, *given.source));
+    }
+
+    constexpr bool has_variadic_root() const {
+        const term& root = *rule_.nodes.items[0].source;
         return root.kind == word::operation && root.operation->is_variadic();
     }
 
-    constexpr void plan_step(std::size_t number) {
+    constexpr void write_step(std::size_t number) {
         const instruction_model& instruction = *rule_.steps.items[number].instruction;
-        const list<argument> arguments = rule_.arguments_of(rule_.steps.items[number]);
+        const std::size_t first = rule_.steps.items[number].first_argument;
+        const std::size_t count = instruction.operands.size - instruction.output_count;
         std::size_t codes[max_instruction_operands]{};
-        for (std::size_t i = 0; i < arguments.size; ++i)
-            codes[i] = code_in_class(
-                arguments.items[i],
-                *instruction.operands.items[instruction.output_count + i]->value_class);
+        std::uint32_t forms = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const argument& given = rule_.arguments.items[first + i];
+            const operand_model& wanted = *instruction.operands.items[instruction.output_count + i];
+            const bool is_capture = given.kind == argument_kind::capture;
+            codes[i] = is_capture && given.part == whole_value &&
+                               rule_.captures.items[given.index].operand->value_class->name.hash ==
+                                   wanted.value_class->name.hash
+                           ? capture_codes_[given.index]
+                           : code_in_class(given, *wanted.value_class);
+            if (is_capture && wanted.kind == word::in && !wanted.value_class->is_register_class)
+                forms |= 1U << i;
+        }
         // Forms come after the copies, since a form may set the flags that its user reads.
-        for (std::size_t i = 0; i < arguments.size; ++i)
-            if (is_leaf_form(arguments.items[i])) codes[i] = form_of(arguments.items[i].index);
+        for (; forms != 0; forms &= forms - 1)
+            codes[lowest_bit(forms)] =
+                form_of(rule_.arguments.items[first + lowest_bit(forms)].index);
 
         const std::size_t member = target_.number_of(instruction);
-        program_.push(first_emit +
-                      (instruction.is_form ? 2 * member + 1 : 2 * (member + generic_opcode_count)));
-        for (std::size_t i = 0; i < arguments.size; ++i) {
-            program_.push(codes[i]);
-            if (arguments.items[i].kind == argument_kind::computed)
-                program_.push(arguments.items[i].index);
+        out_.number(first_emit +
+                    (instruction.is_form ? 2 * member + 1 : 2 * (member + generic_opcode_count)));
+        for (std::size_t i = 0; i < count; ++i) {
+            out_.number(codes[i]);
+            if (rule_.has_hooks && rule_.arguments.items[first + i].kind == argument_kind::computed)
+                out_.number(rule_.arguments.items[first + i].index);
         }
         first_local_[number] = local_count_;
         local_count_ += instruction.is_form ? 1 : instruction.output_count;
-        if (instruction.is_variadic && awaits_extras_) {
-            awaits_extras_ = false;
-            program_.push(extras_step);
+        if (instruction.is_variadic && !has_passed_extras_ && has_variadic_root()) {
+            has_passed_extras_ = true;
+            out_.number(extras_step);
         }
     }
 
     /// A hook gives two locals, in case its result is a pair.
-    constexpr void plan_hook() {
+    constexpr void write_hook() {
         for (std::size_t i = 0; i < rule_.captures.size; ++i)
             if (rule_.captures.items[i].operand->is_nonterminal()) form_of(i);
-        program_.push(hook_step);
-        program_.push(hook_call_);
+        out_.number(hook_step);
+        out_.number(hook_call_);
         hooked_local_ = local_count_;
         local_count_ += 2;
     }
 
-    constexpr void plan_results() {
-        const bool gives_one = gives_one_value(rule_);
-        for (std::size_t i = 0; i < rule_.results.size; ++i) {
-            const rule_result& result = rule_.results.items[i];
-            const bool is_pair = result.value_class->is_pair();
-            const class_model& wanted = is_pair ? *result.value_class->parent : *result.value_class;
-            const std::size_t slot =
-                target_.goals.goals.items[target_.goal_of(*result.value_class, *result.type)].slot;
-            const std::size_t value = is_leaf_form(result.value)
-                                          ? form_of(result.value.index)
-                                          : code_in_class(result.value, wanted);
-            const std::size_t high = !is_pair ? value
-                                     : rule_.emits_with_hook
-                                         ? make_argument(source_code::local, hooked_local_ + 1)
-                                         : code_in_class(result.high, wanted);
-            if (is_pair) plan_result(i, slot + 1, high);
-            if (gives_one) {
-                if (source_in(high) == source_code::local && high != value)
-                    result_locals_[1] = index_in(high);
-                if (source_in(value) == source_code::local) {
-                    result_locals_[0] = index_in(value);
-                    program_.push(give_local_step);
-                } else {
-                    program_.push(give_step);
-                    program_.push(value);
-                }
-                return;
-            }
-            plan_result(i, slot, value);
-        }
-        program_.push(last_step);
+    /// Returns the code of a result, or of its low half. It writes the high half's step itself.
+    constexpr std::size_t prepare_result(std::size_t position, std::size_t& high) {
+        const rule_result& result = rule_.results.items[position];
+        if (result.value_class->relation != word::pairs_of)
+            return high = is_leaf_form(result.value)
+                              ? form_of(result.value.index)
+                              : code_in_class(result.value, *result.value_class);
+        const class_model& halves = *result.value_class->parent;
+        const std::size_t low = code_in_class(result.value, halves);
+        high = rule_.emits_with_hook ? make_argument(source_code::local, hooked_local_ + 1)
+                                     : code_in_class(result.high, halves);
+        write_result(position, 1, high);
+        return low;
     }
 
-    constexpr void plan_result(std::size_t position, std::size_t slot, std::size_t value) {
-        program_.push(result_step);
-        program_.push(position);
-        program_.push(slot);
-        program_.push(value);
+    /// The program starts with the locals that hold the result.
+    constexpr void write_sole_result(std::size_t start) {
+        std::size_t high = 0;
+        const std::size_t value = prepare_result(0, high);
+        if (high != value && source_in(high) == source_code::local)
+            out_.bytes[(start + 1) % byte_writer::capacity] =
+                static_cast<std::uint8_t>(index_in(high));
+        if (source_in(value) == source_code::local) {
+            out_.bytes[start % byte_writer::capacity] = static_cast<std::uint8_t>(index_in(value));
+            out_.byte(give_local_step);
+        } else {
+            out_.byte(give_step);
+            out_.number(value);
+        }
+    }
+
+    constexpr void write_results() {
+        for (std::size_t i = 0, high = 0; i < rule_.results.size; ++i)
+            write_result(i, 0, prepare_result(i, high));
+        out_.byte(last_step);
+    }
+
+    constexpr void write_result(std::size_t position, std::size_t half, std::size_t value) {
+        const rule_result& result = rule_.results.items[position];
+        out_.number(result_step);
+        out_.number(position);
+        out_.number(target_.goals.goals[target_.goal_of(*result.value_class, *result.type)].slot +
+                    half);
+        out_.number(value);
     }
 
     constexpr bool is_leaf_form(const argument& given) const {
@@ -140,8 +168,8 @@ private:
         if (((made_forms_ >> capture) & 1U) == 0) {
             made_forms_ |= 1U << capture;
             form_local_[capture] = local_count_++;
-            program_.push(leaf_form_step);
-            program_.push(leaf_of_capture_[capture]);
+            out_.number(leaf_form_step);
+            out_.number(index_in(capture_codes_[capture]));
         }
         return make_argument(source_code::local, form_local_[capture]);
     }
@@ -159,32 +187,28 @@ private:
                       target_.registers.named(given.source->name).unit)
                 : target_.registers.serves_as(target_.catalog.number_of(value_class), to);
         if (fits) return code;
-        program_.push(copy_step);
-        program_.push(to);
-        program_.push(given.kind == argument_kind::reg
-                          ? target_.catalog.class_with(given.source->name)
-                          : target_.catalog.number_of(value_class));
-        program_.push(code);
+        out_.number(copy_step);
+        out_.number(to);
+        out_.number(given.kind == argument_kind::reg
+                        ? target_.catalog.class_with(given.source->name)
+                        : target_.catalog.number_of(value_class));
+        out_.number(code);
         return make_argument(source_code::local, local_count_++);
     }
 
     constexpr std::size_t code_of(const argument& given) {
         switch (given.kind) {
         case argument_kind::capture:
-            if (rule_.captures.items[given.index].operand->kind != word::in)
-                return make_argument(source_code::payload,
-                                     layout_.position_of_capture(given.index));
-            return make_argument(given.part == high_half ? source_code::leaf_high
-                                                         : source_code::leaf,
-                                 leaf_of_capture_[given.index]);
+            return given.part == high_half ? make_argument(source_code::leaf_high,
+                                                           index_in(capture_codes_[given.index]))
+                                           : capture_codes_[given.index];
         case argument_kind::output:
             return make_argument(source_code::local, first_local_[given.index] + given.part);
         case argument_kind::reg:
             return make_argument(source_code::unit,
                                  target_.registers.named(given.source->name).unit);
         case argument_kind::expression:
-            return make_argument(source_code::expression,
-                                 layout_.write_expression(out_, *given.source));
+            return make_argument(source_code::expression, expressions_[next_expression_++]);
         case argument_kind::computed: return make_argument(source_code::computed, hook_call_);
         case argument_kind::hooked: break;
         }
@@ -196,15 +220,15 @@ private:
     const pattern_layout& layout_;
     byte_writer& out_;
     std::size_t hook_call_;
-    bool awaits_extras_;
-    std::size_t leaf_of_capture_[max_pattern_nodes]{};
+    bool has_passed_extras_ = false;
+    std::size_t capture_codes_[max_pattern_nodes]{};
     std::size_t form_local_[max_pattern_nodes]{};
     std::uint32_t made_forms_ = 0;
     std::size_t hooked_local_ = 0;
-    std::size_t result_locals_[2]{absent, absent};
     std::size_t first_local_[max_steps]{};
     std::size_t local_count_ = 0;
-    bounded_list<std::size_t, 1024> program_{};
+    bounded_list<std::size_t, 4 * max_steps> expressions_{};
+    std::size_t next_expression_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail

@@ -8,22 +8,22 @@
 
 namespace ctisel::inline v1::detail {
 
-struct planned_test {
-    test_kind kind;
-    std::size_t position;
-    std::size_t argument; ///< The edge, for an `enter`.
-    shape_id shape;       ///< Of its case, for an `enter`.
-    std::size_t key;      ///< Rules share a test if its keys are equal.
-    std::size_t left = 0; ///< Its rule's tests from here on, before the `accept`.
-};
+/// A test in one word, since a constant evaluation pays for each member of a struct. Rules share a
+/// test if they agree in all but its shape, and a case of an `enter` if they agree in that too.
+using planned_test = std::uint64_t;
+inline constexpr unsigned test_position_shift = 8;
+inline constexpr unsigned test_argument_shift = 16; ///< For an `enter`, the argument is the edge.
+inline constexpr unsigned test_shape_shift = 48;
+inline constexpr planned_test all_but_shape = (planned_test{1} << test_shape_shift) - 1;
 
-struct test_list : bounded_list<planned_test, rules_per_chunk * 128> {
-    constexpr void add(test_kind kind, std::size_t position, std::size_t argument = 0,
-                       shape_id shape = no_shape) {
-        push({kind, position, argument, shape,
-              argument << 16U | position << 8U | static_cast<unsigned>(kind)});
-    }
-};
+/// A pattern has 31 nodes, and a node seldom has more than three tests.
+using test_list = bounded_list<planned_test, rules_per_chunk * 128>;
+
+constexpr void add_test(test_list& tests, test_kind kind, std::size_t position,
+                        std::uint64_t argument = 0, std::uint64_t shape = 0) {
+    tests.push(shape << test_shape_shift | argument << test_argument_shift |
+               position << test_position_shift | static_cast<unsigned>(kind));
+}
 
 class test_writer {
 public:
@@ -32,35 +32,39 @@ public:
         : target_(target), rule_(*layout.rule), layout_(layout), out_(out), tests_(tests) {}
 
     constexpr void write() {
-        const pattern_node& root = rule_.nodes.items[0];
         for (std::size_t position = 1; position < layout_.position_count; ++position)
             add_structure(position);
-        if (root.source->kind == word::operation) add_root_tests(*root.source->operation);
-        for (std::size_t position = 0; position < layout_.position_count; ++position)
-            add_guards(position);
-        for (std::size_t node = 1; node < rule_.nodes.size; ++node)
+        const term& root = *rule_.nodes.items[0].source;
+        if (root.kind == word::operation &&
+            (rule_.results.size > 1 || root.operation->is_variadic()))
+            add_root_tests(*root.operation);
+        for (std::size_t position = 0; rule_.payloads != 0 && position < layout_.position_count;
+             ++position)
+            if (((rule_.payloads >> layout_.nodes[position]) & 1U) != 0) add_guards(position);
+        for (std::size_t node = 1; rule_.repeats_a_name && node < rule_.nodes.size; ++node)
             if (rule_.nodes.items[node].capture != absent) add_repeat(node);
         if (rule_.feature_count != 0) add_features();
-        for (const term* condition : rule_.conditions)
-            add_expression(layout_.write_expression(out_, *condition));
+        for (std::size_t i = 0; i < rule_.conditions.size; ++i)
+            add_expression(layout_.write_expression(out_, *rule_.conditions.items[i]));
     }
 
 private:
     constexpr void add_structure(std::size_t position) {
         const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
-        tests_.add(rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter, position,
-                   layout_.edges[layout_.nodes[position]],
-                   make_shape(target_.catalog.number_of(matched_operation(*node.source)),
-                              target_.catalog.number_of(*node.type), target_.catalog.types.size));
+        const target_catalog& catalog = target_.catalog;
+        add_test(tests_, rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter,
+                 position, layout_.edges[layout_.nodes[position]],
+                 make_shape(catalog.number_of(matched_operation(*node.source)),
+                            catalog.number_of(*node.type), catalog.types.size));
     }
 
     /// With no variadic instruction to take them, further operands and results would be lost.
     constexpr void add_root_tests(const operation_model& operation) {
         for (std::size_t i = 1; i < rule_.results.size; ++i)
-            tests_.add(test_kind::result_type, i,
-                       target_.catalog.number_of(*rule_.results[i].type));
+            add_test(tests_, test_kind::result_type, i,
+                     target_.catalog.number_of(*rule_.results[i].type));
         if (!operation.is_variadic() || emits_variadic(rule_)) return;
-        tests_.add(test_kind::arity, operation.result_count, operation.operand_count);
+        add_test(tests_, test_kind::arity, operation.result_count, operation.operand_count);
     }
 
     constexpr void add_guards(std::size_t position) {
@@ -75,6 +79,7 @@ private:
         if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
             add_range(position, immediate.lowest, immediate.highest);
         if (immediate.multiple != 1) add_multiple(position, immediate.multiple);
+        if (immediate.predicates.size == 0) return;
         for (const term* guard : immediate.predicates) {
             if (guard->kind == word::where)
                 add_expression(layout_.write_expression(out_, *guard->children[0], position));
@@ -84,14 +89,14 @@ private:
 
     constexpr void add_range(std::size_t position, std::int64_t lowest, std::int64_t highest) {
         const auto first = static_cast<std::uint64_t>(lowest);
-        tests_.add(test_kind::range, position,
-                   out_.index_of({first, static_cast<std::uint64_t>(highest) - first}));
+        add_test(tests_, test_kind::range, position,
+                 out_.index_of({first, static_cast<std::uint64_t>(highest) - first}));
     }
 
     constexpr void add_multiple(std::size_t position, std::int64_t factor) {
         const auto low_bits = static_cast<std::uint64_t>(factor) - 1;
         if (((low_bits + 1) & low_bits) == 0)
-            return tests_.add(test_kind::aligned, position, out_.index_of({low_bits, 0}));
+            return add_test(tests_, test_kind::aligned, position, out_.index_of({low_bits, 0}));
         const std::size_t start = out_.size;
         out_.payload(position);
         out_.literal(factor);
@@ -117,7 +122,7 @@ private:
         const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
         if (first == node) return;
         if (rule_.nodes[node].source->kind == word::in)
-            return tests_.add(test_kind::same, layout_.edges[first], layout_.edges[node]);
+            return add_test(tests_, test_kind::same, layout_.edges[first], layout_.edges[node]);
         const std::size_t start = out_.size;
         out_.payload(layout_.positions[first]);
         out_.payload(layout_.positions[node]);
@@ -130,11 +135,12 @@ private:
         const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
         const std::uint64_t needs = condition.needs & ~target_.features.enabled;
         const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
-        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, out_.index_of({needs, lacks}));
+        if ((needs | lacks) != 0)
+            add_test(tests_, test_kind::features, 0, out_.index_of({needs, lacks}));
     }
 
     constexpr void add_expression(std::size_t offset) {
-        tests_.add(test_kind::expression, 0, offset);
+        add_test(tests_, test_kind::expression, 0, offset);
     }
 
     const target_model& target_;
