@@ -1,4 +1,4 @@
-// Times both forms of the matcher: on wasmjit's IR, and on trees beside iburg and a `switch`.
+// Times the selector with and without a cache: on wasmjit's IR, and on trees beside iburg and a `switch`.
 //
 //     select_bench FOLDER MODULE.wasm...
 //
@@ -26,7 +26,7 @@ struct contestant {
     double ns_per_node = 0;
 };
 
-contestant enter(const decltype(subject::fast)& selector, const forest& input) {
+contestant enter(const decltype(subject::cached)& selector, const forest& input) {
     return {[&](std::size_t number, machine_code& code) {
         const ctisel::selection result = selector(input[number], code);
         if (!result) throw std::runtime_error(std::string(describe(result.error)));
@@ -57,20 +57,20 @@ void race(const forest& input, const std::vector<contestant*>& field) {
 void require_same_code(const subject& target, const graph& ir) {
     machine_code one;
     machine_code other;
-    bool is_same = target.compact(ir, one) && target.fast(ir, other) && one.size() == other.size();
+    bool is_same = target.plain(ir, one) && target.cached(ir, other) && one.size() == other.size();
     for (std::size_t i = 0; is_same && i < one.size(); ++i)
         is_same =
             one[i].code == other[i].code && std::ranges::equal(one[i].operands, other[i].operands);
-    if (!is_same) throw std::runtime_error("the forms select different code");
+    if (!is_same) throw std::runtime_error("the cache changes the code");
 }
 
 void time_functions(const subject& target, const std::string& name, const forest& functions) {
-    contestant compact = enter(target.compact, functions);
-    contestant fast = enter(target.fast, functions);
-    race(functions, {&compact, &fast});
+    contestant plain = enter(target.plain, functions);
+    contestant cached = enter(target.cached, functions);
+    race(functions, {&plain, &cached});
     for (const graph& function : functions) require_same_code(target, function);
     std::printf("| %s | %zu | %.1f | %.1f |\n", name.c_str(), node_count(functions),
-                compact.ns_per_node, fast.ns_per_node);
+                plain.ns_per_node, cached.ns_per_node);
 }
 
 struct tree_race {
@@ -83,36 +83,36 @@ struct tree_race {
         const std::vector<iburg_trees> converted = convert(grammar, trees);
         std::vector<std::byte> states(iburg::state_bytes *
                                       std::ranges::max(trees, {}, &graph::size).size());
-        contestant compact = enter(target.compact, trees);
-        contestant fast = enter(target.fast, trees);
+        contestant plain = enter(target.plain, trees);
+        contestant cached = enter(target.cached, trees);
         contestant generated{[&](std::size_t number, machine_code& code) {
             return peer(converted[number].roots, states.data(), code);
         }};
         contestant by_switch{[&](std::size_t number, machine_code& code) {
             return select_by_switch(trees[number], code);
         }};
-        std::vector field{&compact, &fast};
+        std::vector field{&plain, &cached};
         if (peer != nullptr) field.push_back(&generated);
         if (has_switch) field.push_back(&by_switch);
         race(trees, field);
 
         for (const graph& each : trees) require_same_code(target, each);
-        if (peer != nullptr && generated.cost != fast.cost)
+        if (peer != nullptr && generated.cost != cached.cost)
             throw std::runtime_error("iburg's covers cost " + std::to_string(generated.cost) +
-                                     ", and ours " + std::to_string(fast.cost));
+                                     ", and ours " + std::to_string(cached.cost));
         std::printf("| %s | %zu | %s | %zu | %.1f | %.1f |", std::string(target.name).c_str(),
-                    grammar.rule_count(), kind, node_count(trees), compact.ns_per_node,
-                    fast.ns_per_node);
+                    grammar.rule_count(), kind, node_count(trees), plain.ns_per_node,
+                    cached.ns_per_node);
         if (peer != nullptr) {
             std::printf(" %.1f | %.2f | %.2f |", generated.ns_per_node,
-                        generated.ns_per_node / compact.ns_per_node,
-                        generated.ns_per_node / fast.ns_per_node);
+                        generated.ns_per_node / plain.ns_per_node,
+                        generated.ns_per_node / cached.ns_per_node);
         } else {
             std::printf(" | | |");
         }
         if (has_switch) {
             std::printf(" %.1f | %.3f |\n", by_switch.ns_per_node,
-                        static_cast<double>(by_switch.cost) / static_cast<double>(fast.cost));
+                        static_cast<double>(by_switch.cost) / static_cast<double>(cached.cost));
         } else {
             std::printf(" | |\n");
         }
@@ -134,7 +134,7 @@ void run(const std::filesystem::path& folder, std::span<char* const> modules) {
     const subject x86_64 = x86_64_subject();
     forest functions;
     std::puts(
-        "| Functions for x86-64 | Nodes | Compact ns/node | Fast ns/node |\n|---|---|---|---|");
+        "| Functions for x86-64 | Nodes | Plain ns/node | Cached ns/node |\n|---|---|---|---|");
     for (const std::filesystem::path path : modules) {
         const forest more = translate_module(path);
         if (!more.empty()) time_functions(x86_64, path.stem(), more);
@@ -143,8 +143,8 @@ void run(const std::filesystem::path& folder, std::span<char* const> modules) {
 
     if (!has_iburg()) std::puts("\nThere is no iburg on PATH, so its columns are skipped.");
     std::puts(
-        "\n| Grammar | Rules | Trees | Nodes | Compact ns/node | Fast ns/node | iburg ns/node "
-        "| iburg / compact | iburg / fast | switch ns/node | switch's cost / optimum |\n"
+        "\n| Grammar | Rules | Trees | Nodes | Plain ns/node | Cached ns/node | iburg ns/node "
+        "| iburg / plain | iburg / cached | switch ns/node | switch's cost / optimum |\n"
         "|---|---|---|---|---|---|---|---|---|---|---|");
     std::filesystem::create_directories(folder);
     time_trees(small_risc_subject(), functions, folder / "small_risc", true);

@@ -30,7 +30,7 @@ dag_value add_register(graph& into, const target_model& target, type_id type) {
 
 bool is_selectable(const subject& target, const graph& ir) {
     machine_code code;
-    return static_cast<bool>(target.compact(ir, code));
+    return static_cast<bool>(target.plain(ir, code));
 }
 
 bool is_repeatable(operation_id operation) {

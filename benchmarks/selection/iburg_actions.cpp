@@ -2,7 +2,6 @@
 #include "selection/iburg_grammar.hpp"
 
 #include <sstream>
-#include <stdexcept>
 
 namespace bench {
 
@@ -65,10 +64,8 @@ private:
         } else if (step.code == leaf_form_step) {
             out_ << "form l" << step.first_local << "; " << reduction_of(first.edge) << "&l"
                  << step.first_local << "); ";
-        } else if (step.code == first_emit) {
-            write_member(step);
         } else {
-            throw std::runtime_error("a rule with pairs or variadic operands cannot be exported");
+            write_member(step);
         }
     }
 

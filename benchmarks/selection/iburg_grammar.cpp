@@ -148,10 +148,11 @@ void iburg_grammar::add_production(const std::string& goal, const std::string& p
 void iburg_grammar::add_leaves_and_roots() {
     const goal_table& table = target_.model.goals;
     for (std::size_t type = 0; type < target_.model.catalog.types.size; ++type) {
-        if (table.types[type].for_phis == ctisel::absent) continue;
+        const std::uint8_t goal = goal_of_given(machine_register_leaf, table.types[type]);
+        if (goal == ctisel::absent) continue;
         const int given =
             terminal_of(operation_id::machine_register, target_.model.catalog.types[type]->id, 0);
-        add_production(nonterminal_of(table.types[type].for_phis), name_of(given), 0,
+        add_production(nonterminal_of(goal), name_of(given), 0,
                        "return p0->payload | physical_bit;");
     }
     for (std::size_t goal = 0; goal < table.goals.size; ++goal) {

@@ -1,9 +1,12 @@
 // A target's selectors and model, behind a plain interface so that each is compiled once.
 #pragma once
 
+#include "selection/decoded_program.hpp"
+
 #include <cstdint>
 #include <ctisel/ctisel.hpp>
 #include <functional>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -17,8 +20,8 @@ using ctisel::type_id;
 
 struct subject {
     std::string_view name;
-    std::function<ctisel::selection(const graph&, machine_code&)> compact;
-    std::function<ctisel::selection(const graph&, machine_code&)> fast;
+    std::function<ctisel::selection(const graph&, machine_code&)> plain;
+    std::function<ctisel::selection(const graph&, machine_code&)> cached;
 
     // What it takes to export the target to a peer. The rest is by the number of a variant.
     const ctisel::detail::target_model& model;
@@ -26,15 +29,29 @@ struct subject {
     const std::uint16_t* cycles;
     const ctisel::detail::chunk_view& (*chunk_with)(std::size_t);
     ctisel::detail::pattern_view (*pattern_of)(std::size_t);
-    ctisel::detail::decoded_program (*program_of)(std::size_t);
+    decoded_program (*program_of)(std::size_t);
 };
 
-template <class Target, class Form>
-auto selector_of() {
+template <class Target>
+auto plain_selector() {
     return [scratch = std::vector<ctisel::scratch_cell<Target, graph>>()](
                const graph& ir, machine_code& code) mutable {
         if (scratch.size() < ir.size()) scratch.resize(ir.size());
-        return ctisel::select<Target, Form, ctisel::verified_elsewhere>(ir, code, scratch);
+        return ctisel::select<Target, ctisel::verified_elsewhere>(ir, code, scratch);
+    };
+}
+
+template <class Target>
+auto cached_selector() {
+    struct memory {
+        std::vector<ctisel::cached_scratch_cell<Target, graph>> scratch;
+        std::vector<std::byte> bytes = std::vector<std::byte>(4 << 20);
+        ctisel::selection_cache cache{bytes};
+    };
+    return [own = std::make_shared<memory>()](const graph& ir, machine_code& code) {
+        if (own->scratch.size() < ir.size()) own->scratch.resize(ir.size());
+        return ctisel::select<Target, ctisel::verified_elsewhere>(ir, code, own->scratch,
+                                                                  own->cache);
     };
 }
 
@@ -43,14 +60,14 @@ subject subject_of(std::string_view name) {
     namespace detail = ctisel::detail;
     using tables = detail::matcher_tables<Target>;
     return {name,
-            selector_of<Target, ctisel::matcher::compact>(),
-            selector_of<Target, ctisel::matcher::fast>(),
+            plain_selector<Target>(),
+            cached_selector<Target>(),
             detail::model_of<Target>,
             detail::plan_of<Target>.variants.view(),
             detail::rule_costs_of<Target, detail::declared_cycles>.data(),
             &tables::chunk_with,
             &tables::pattern_of,
-            &detail::decode_program<tables>};
+            &decode_program<tables>};
 }
 
 subject x86_64_subject();

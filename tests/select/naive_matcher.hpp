@@ -1,4 +1,4 @@
-// A third form of the matcher that has no tree and no byte-code: it holds every rule of the model
+// A matcher that has no tree and no byte-code: it holds every rule of the model
 // against the node, one by one.
 #pragma once
 
@@ -87,7 +87,7 @@ private:
     std::int64_t payloads_[max_pattern_nodes]{};
 };
 
-struct matcher : ctisel::matcher::compact {
+struct matcher {
     template <class Tables, class Match>
     static void try_rules(Match& match, std::size_t /*operation*/, std::size_t /*type*/) {
         const target_model& target = model_of<typename Tables::target>;

@@ -57,9 +57,8 @@ public:
 
 private:
     using target = typename Machine::target;
-    /// The fast forms take longer to build, which is only worth it for the host.
+    /// The fast encoder takes longer to build, which is only worth it for the host.
     static constexpr bool is_host = Machine::isa == host_architecture;
-    using matcher = std::conditional_t<is_host, ctisel::matcher::fast, ctisel::matcher::compact>;
     using encoder = std::conditional_t<is_host, ctisel::encoder::fast, ctisel::encoder::compact>;
     using machine_code = ctisel::basic_instruction_list<ctisel::growing_storage<std::vector>>;
     using sink = listing_sink<target, encoder, machine_code>;
@@ -120,8 +119,8 @@ private:
         const auto cells = cells_.at_least(ir.size());
         selected_.clear();
         const stopwatch selecting;
-        const ctisel::selection result = ctisel::select<target, matcher>(
-            ir, selected_, cells,
+        const ctisel::selection result = ctisel::select<target>(
+            ir, selected_, cells, cache_,
             {.goal = wants_speed() ? ctisel::objective::speed : ctisel::objective::size,
              .features = features_,
              .cycles = tuning_ != nullptr ? tuning_->rule_cycles : cycle_table{}});
@@ -237,7 +236,9 @@ private:
     entry_convention entering_{ctisel::convention_of<target>, Machine::base_register};
 
     // Reused from one function to the next.
-    scratch_buffer<ctisel::scratch_cell<target, ir_graph>> cells_;
+    scratch_buffer<std::byte> cache_bytes_;
+    ctisel::selection_cache cache_{cache_bytes_.at_least(1 << 20)};
+    scratch_buffer<ctisel::cached_scratch_cell<target, ir_graph>> cells_;
     scratch_buffer<std::byte> memory_;
     scratch_buffer<std::byte> layout_memory_;
     scratch_buffer<ctisel::relocation> relocations_;

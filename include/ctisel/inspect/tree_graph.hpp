@@ -46,7 +46,7 @@ private:
         };
         const std::size_t types = target_.catalog.types.size;
         std::size_t entered = 0;
-        for (const decoded_test& test : level_at(chunk_.code, subtree)) {
+        for_each_test_at(chunk_.code, subtree, [&](const decoded_test& test) {
             if (test.kind == test_kind::accept) {
                 child(spell(plan_.variants[first_rule_ + test.argument].rule->name),
                       "shape=box, style=\"rounded,filled\", fillcolor=\"#e4eefa\"");
@@ -60,7 +60,7 @@ private:
                 add_tests(entered, spell_shape(test.shape / types, test.shape % types),
                           test.subtree);
             }
-        }
+        });
     }
 
     std::string spell_shape(std::size_t operation, std::size_t type) const {

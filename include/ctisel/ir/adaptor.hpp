@@ -52,6 +52,14 @@ concept ordered_ir = ir_adaptor<Ir> && requires(const Ir& ir, std::size_t positi
     { ir.node_at(position) } -> std::convertible_to<typename Ir::node>;
 };
 
+/// Indices count up in program order, and each belongs to a node or to one of its further results.
+/// `node_with_index` is asked only for a node's own. The selector then walks its own memory, and
+/// not the IR.
+template <class Ir>
+concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t index) {
+    { ir.node_with_index(index) } -> std::convertible_to<typename Ir::node>;
+};
+
 /// Nodes lie in blocks, each of them one run of the order, numbered as labels number them.
 template <class Ir>
 concept control_flow_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::node node) {

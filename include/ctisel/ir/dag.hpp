@@ -172,6 +172,7 @@ public:
     constexpr node node_at(std::size_t position) const {
         return definition(static_cast<value>(position));
     }
+    static constexpr node node_with_index(std::size_t index) { return static_cast<node>(index); }
     constexpr std::uint32_t block(node of) const { return entry_at(of).block; }
     /// An empty block that no label names is left out.
     constexpr std::uint32_t empty_block_after(std::uint32_t block) const {

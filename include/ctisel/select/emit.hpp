@@ -6,13 +6,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/select/expanded_programs.hpp>
 #include <ctisel/select/label.hpp>
 #include <ctisel/select/run_program.hpp>
 
 namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Sink, class Form>
+template <class Workspace, class Sink>
 class emitter {
 public:
     using workspace = Workspace;
@@ -27,24 +26,65 @@ public:
         : work(within), out(sink, first_register) {}
 
     constexpr void run() {
-        const bool is_complete = work.for_each_node([this](node next, std::size_t place) {
-            state& own = work.state_of(next);
+        const bool is_complete = work.for_each_node([this](node next, state& own, std::size_t place) {
             if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
-            if (first_phi_ != not_found && (own.operation != phi_leaf || own.has(starts_block)))
+            if (is_among_phis() && (own.operation != phi_leaf || own.has(starts_block)))
                 convert_phis(place);
             if (own.has(starts_block)) announce_block(next);
-            if ((own.marks & (has_one_rule | forward_referenced)) == has_one_rule) {
-                emit_by_one_rule(next, own);
-            } else {
-                emit_any(next, own, place);
-            }
+            emit_node(next, own, place);
             return has_room(next);
         });
-        if (!is_complete) return;
-        if (first_phi_ != not_found) convert_phis(work.order_size);
+        if (is_complete) end_function();
+    }
+
+    /// Whether phis are waiting for the first node after them.
+    constexpr bool is_among_phis() const { return first_phi_ != not_found; }
+
+    /// Phis stay together at the top of their block, so their other goals wait until here.
+    [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
+        for (std::size_t place = first_phi_; place < end; ++place) {
+            state& own = work.state_at(place);
+            if (own.operation == phi_leaf && own.demanded != 0 && own.has(pending))
+                emit_registers(work.node_at(place), own, 1U << phi_goal(own).slot);
+        }
+        first_phi_ = not_found;
+    }
+
+    constexpr void announce_block([[maybe_unused]] node at) {
+        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
+            announce_empty_blocks();
+            out.sink.begin_block(block_ = work.block_of(at));
+        }
+    }
+
+    constexpr void emit_node(node at, state& own, std::size_t place) {
+        if ((own.marks & (has_one_rule | forward_referenced)) == has_one_rule) {
+            emit_by_one_rule(at, own);
+        } else {
+            emit_any(at, own, place);
+        }
+    }
+
+    constexpr bool has_sink_overflowed() const {
+        if constexpr (requires { out.sink.overflowed(); }) {
+            return out.sink.overflowed();
+        } else {
+            return false;
+        }
+    }
+
+    constexpr bool has_room(node at) {
+        if (has_sink_overflowed()) return work.fail(select_error::sink_overflowed, at);
+        return !out.overflowed || work.fail(select_error::too_many_operands, at);
+    }
+
+    constexpr void end_function() {
+        if (is_among_phis()) convert_phis(work.order_size);
         announce_empty_blocks();
         if constexpr (root_sink<Sink, node>) report_roots();
-        if (work.order_size != 0 && !has_room(work.node_at(work.order_size - 1))) return;
+        std::size_t end = work.order_size;
+        while (end != 0 && work.state_at(end - 1).is_further_result()) --end;
+        if (end != 0 && !has_room(work.node_at(end - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
         work.outcome.register_count = out.next_register;
     }
@@ -53,12 +93,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        if constexpr (Form::is_expanded) {
-            const auto& expanded = expanded_programs<emitter>[rule];
-            return expanded.run(*this, root, own, asked, expanded.members);
-        } else {
-            return program_run<emitter>::interpret(*this, root, own, asked, rule);
-        }
+        return program_run<emitter>::interpret(*this, root, own, asked, rule);
     }
 
     /// Returns the form's place.
@@ -112,20 +147,6 @@ private:
         }
     }
 
-    constexpr bool has_room(node at) {
-        if constexpr (requires { out.sink.overflowed(); }) {
-            if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, at);
-        }
-        return !out.overflowed || work.fail(select_error::too_many_operands, at);
-    }
-
-    constexpr void announce_block([[maybe_unused]] node at) {
-        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
-            announce_empty_blocks();
-            out.sink.begin_block(block_ = work.block_of(at));
-        }
-    }
-
     constexpr void announce_empty_blocks() {
         if constexpr (block_sink<Sink> && empty_block_ir<typename Workspace::ir_type>) {
             while ((block_ = work.ir.empty_block_after(block_)) != no_block)
@@ -159,17 +180,6 @@ private:
             emit_given(at, own, is_phi ? request{reserve_register(own)} : for_itself);
         if (is_lone) return finish(own, value);
         if (first_phi_ == not_found) first_phi_ = place;
-    }
-
-    /// Phis stay together at the top of their block, so their other goals wait until here.
-    [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
-        for (std::size_t place = first_phi_; place < end; ++place) {
-            const node at = work.node_at(place);
-            state& own = work.state_of(at);
-            if (own.demanded != 0 && own.operation == phi_leaf && own.has(pending))
-                emit_registers(at, own, 1U << phi_goal(own).slot);
-        }
-        first_phi_ = not_found;
     }
 
     [[gnu::noinline]] constexpr void emit_whole(node at, state& own) {

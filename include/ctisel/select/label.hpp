@@ -7,96 +7,70 @@
 // Folding is safe because of one rule. A node that has an effect, or into which one may be folded,
 // is hidden from its users unless it has a single use with no conflicting effect on the way. Every
 // effect thus lies on one unshared path to a node that is emitted once, in its own place.
-//
-// Where `operation` or `type` is `auto`, the compact form passes a number and the fast form an
-// integral constant.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/match.hpp>
-#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Form>
+template <class Workspace, class Matcher>
 class labeller {
 public:
-    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
     using node_choices = choices<tables::slot_count>;
 
     static constexpr bool run(Workspace& work) {
-        work.for_each_node([&work](node next, std::size_t /*place*/) {
-            Form::template label<labeller>(work, next, work.state_of(next));
+        work.for_each_node([&work](node next, state& own, std::size_t /*place*/) {
+            label(work, next, own);
             return true;
         });
         return static_cast<bool>(work.outcome);
     }
 
-    static constexpr void label_any(Workspace& work, node at, state& own) {
-        const std::size_t operation = own.operation;
-        const operation_traits& traits = tables::operations[operation];
-        if (operation == label_leaf && !tables::has_rules(label_leaf)) {
-            label_target(work, at, own);
+    static constexpr void label(Workspace& work, node at, state& own) {
+        match<Workspace> rules(work, at, own);
+        try_rules(rules);
+        label(work, at, own, rules.found);
+    }
+
+    /// Offers a match every rule that fits its node.
+    static constexpr void try_rules(auto& rules) {
+        const state& own = rules.at.root_state;
+        // With no declared result, as for a call, the node's type has no bearing.
+        const bool is_typed = tables::operations[own.operation].result_count != 0;
+        Matcher::template try_rules<tables>(rules, own.operation, is_typed ? own.type : 0U);
+    }
+
+    /// Labels a node, given the best of the rules that fit it.
+    static constexpr void label(Workspace& work, node at, state& own, node_choices& found) {
+        const operation_traits& traits = tables::operations[own.operation];
+        if (own.operation == label_leaf && !tables::has_rules(label_leaf)) {
+            // It is only ever a branch's target.
+            own.folding = {tables::shape_of(label_leaf, own.type), 0};
+            for (auto& slot : own.slots) slot = state::no_choice;
         } else if (traits.is_given) {
-            label_predefined(work, at, own, operation, std::size_t{own.type});
+            label_predefined(work, at, own);
         } else if (traits.is_one_value) {
-            label_value(work, at, own, operation, std::size_t{own.type}, ~0U);
+            label_value(work, at, own, found, traits);
         } else {
-            label_whole(work, at, own, operation,
-                        std::size_t{traits.result_count == 0 ? 0U : own.type});
+            // One rule covers a node with no result or several as a whole.
+            static_assert(rule_of(unmatched) == no_rule);
+            own.rule = rule_of(found.best[0]);
+            if (own.type != 0) label_results(work, at, own);
         }
     }
 
-    /// For a label that is only ever a branch's target.
-    static constexpr void label_target(Workspace& /*work*/, node /*at*/, state& own) {
-        own.folding = {tables::shape_of(label_leaf, own.type), 0};
-        for (auto& slot : own.slots) slot = state::no_choice;
-    }
-
-    /// For an argument, a reserved register, an undefined value or a phi.
-    static constexpr void label_predefined(Workspace& work, node at, state& own, auto operation,
-                                           auto type) {
-        const std::uint8_t goal_number = tables::goal_of_given(operation, type);
-        if ((operation == phi_leaf && !is_sound_phi(work, at, own)) ||
-            (operation == machine_register_leaf &&
-             !is_register_of(goal_number, work.ir.constant(at))))
-            work.fail(select_error::malformed_ir, at);
-        label_given(work, at, own, goal_number, type);
-    }
-
-    /// For a node with one result. `offered` has the slots that the operation's rules can give.
-    static constexpr void label_value(Workspace& work, node at, state& own, auto operation,
-                                      auto type, [[maybe_unused]] auto offered) {
-        const operation_traits& traits = tables::operations[operation];
-        match<Workspace> rules(work, at, own);
-        Form::template try_rules<tables>(rules, operation, type);
-        state_byte effect = own.effect;
-        for (std::size_t i = 0; i < traits.operand_count; ++i) {
-            const state_byte folded = work.operand_state(at, i).effect;
-            effect = folded > effect ? folded : effect;
-        }
-        own.effect = effect;
-        if constexpr (std::is_integral_v<decltype(type)>) {
-            finish_value(work, at, own, rules.found, traits, type);
-        } else {
-            // A copy, so that the match itself can stay in registers.
-            finish_value_out_of_line(work, at, own, node_choices(rules.found), traits, type,
-                                     offered);
-        }
-    }
-
-    /// For a node with no result or several: one rule covers it as a whole.
-    static constexpr void label_whole(Workspace& work, node at, state& own, auto operation,
-                                      auto type) {
-        match<Workspace> rules(work, at, own);
-        Form::template try_rules<tables>(rules, operation, type);
-        static_assert(rule_of(unmatched) == no_rule);
-        own.rule = rule_of(rules.found.best[0]);
-        if (own.type != 0) label_results(work, at, own);
+    /// A phi's operands may come later in the order, so use analysis could not check them.
+    static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
+        for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
+            if (work.operand_state(phi, i).operation != label_leaf ||
+                work.operand_state(phi, i + 1).type != own.type)
+                return false;
+        return true;
     }
 
     /// Makes a node's demanded registers derive from one of them, so that it is computed once.
@@ -105,7 +79,7 @@ public:
         const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << source);
         node_choices found;
         found.best[source] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found, std::size_t{own.type}, others);
+        apply_chains(work, at, own, found, others);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
@@ -114,20 +88,24 @@ public:
     }
 
 private:
-    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
-    static constexpr void apply_chains(const Workspace& work, node at, state& own,
-                                       node_choices& found, auto type, std::uint32_t open = ~0U) {
-        // The first round stands apart, since the fast form knows which slots it can skip.
-        std::uint32_t fresh = run_round(work, at, own, found, type, ~0U, open);
-        while (fresh != 0) fresh = run_round(work, at, own, found, type, fresh, open);
+    /// For an argument, a reserved register, an undefined value or a phi.
+    static constexpr void label_predefined(Workspace& work, node at, state& own) {
+        const std::uint8_t goal_number = tables::goal_of_given(own.operation, own.type);
+        if ((own.operation == phi_leaf && !is_sound_phi(work, at, own)) ||
+            (own.operation == machine_register_leaf &&
+             !is_register_of(goal_number, work.ir.constant(at))))
+            work.fail(select_error::malformed_ir, at);
+        label_given(work, at, own, goal_number);
     }
 
-    static constexpr std::uint32_t run_round(const Workspace& work, node at, state& own,
-                                             node_choices& found, auto type, std::uint32_t fresh,
-                                             std::uint32_t open) {
-        chain_round<Workspace> round{work, at, own, found, fresh, open};
-        Form::template try_chains<tables>(round, type);
-        return round.improved;
+    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
+    static constexpr void apply_chains(const Workspace& work, node at, state& own,
+                                       node_choices& found, std::uint32_t open = ~0U) {
+        for (std::uint32_t fresh = ~0U; fresh != 0;) {
+            chain_round<Workspace> round{work, at, own, found, fresh, open};
+            Matcher::template try_chains<tables>(round, own.type);
+            fresh = round.improved;
+        }
     }
 
     static constexpr void store(state& own, const node_choices& found, std::ptrdiff_t base,
@@ -144,10 +122,14 @@ private:
 
     /// Closes a value's choices under the chain rules, stores them, and tells its users what they
     /// may fold.
-    static constexpr void finish_value(Workspace& work, node at, state& own, node_choices& found,
-                                       const operation_traits& traits, auto type_number) {
-        const type_traits& type = tables::types[type_number];
-        apply_chains(work, at, own, found, type_number);
+    static constexpr void label_value(Workspace& work, node at, state& own, node_choices& found,
+                                      const operation_traits& traits) {
+        for (std::size_t i = 0; i < traits.operand_count; ++i) {
+            const state_byte folded = work.operand_state(at, i).effect;
+            if (folded > own.effect) own.effect = folded;
+        }
+        const type_traits& type = tables::types[own.type];
+        apply_chains(work, at, own, found);
         choice cheapest = unmatched;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
@@ -161,20 +143,10 @@ private:
                                            ? cost_not_saved(own, work.costs[rule_of(cheapest)])
                                            : 0;
         own.folding = {
-            is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
+            is_opaque ? no_shape : tables::shape_of(own.operation, own.type),
             static_cast<typename state::cost_type>(clamp_cost(base - unsaved, state::cost_limit))};
         if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
-            relabel_forms_for_users(work, at, own, unsaved, type_number);
-    }
-
-    /// One copy serves every operation whose type and slots are known to be the same.
-    [[gnu::noinline, gnu::flatten]] static constexpr void
-    finish_value_out_of_line(Workspace& work, node at, state& own, const node_choices& matched,
-                             const operation_traits& traits, auto type, auto offered) {
-        node_choices found;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(offered, slot)) found.best[slot] = matched.best[slot];
-        finish_value(work, at, own, found, traits, type);
+            relabel_forms_for_users(work, at, own, unsaved);
     }
 
     /// Returns whether the node is opaque. A volatile one keeps its effect, for the rules that may
@@ -198,9 +170,8 @@ private:
     /// users may not have that form, or only at a price.
     [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
                                                                     state& own,
-                                                                    std::ptrdiff_t surcharge,
-                                                                    auto type_number) {
-        const type_traits& type = tables::types[type_number];
+                                                                    std::ptrdiff_t surcharge) {
+        const type_traits& type = tables::types[own.type];
         node_choices found;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
             const std::ptrdiff_t before = own.slots[slot];
@@ -212,19 +183,19 @@ private:
                 found.best[slot] = before + make_choice(surcharge, 0);
             }
         }
-        apply_chains(work, at, own, found, type_number, type.form_slots);
+        apply_chains(work, at, own, found, type.form_slots);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.form_slots, slot)) own.slots[slot] = stored<state>(found.best[slot]);
     }
 
     /// For a value that arrives in a register of a known goal.
     static constexpr void label_given(Workspace& work, node at, state& own,
-                                      std::uint8_t goal_number, auto type) {
+                                      std::uint8_t goal_number) {
         node_choices found;
         if (goal_number != absent)
             found.best[tables::goals[goal_number].slot] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found, type);
-        store(own, found, 0, tables::types[type]);
+        apply_chains(work, at, own, found);
+        store(own, found, 0, tables::types[own.type]);
         own.folding = {no_shape, 0};
         own.effect = no_effect;
     }
@@ -233,18 +204,8 @@ private:
         for (std::size_t i = 0; i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             label_given(work, at, result,
-                        tables::goal_of_result(own.operation, own.rule, i, result.type),
-                        std::size_t{result.type});
+                        tables::goal_of_result(own.operation, own.rule, i, result.type));
         }
-    }
-
-    /// A phi's operands may come later in the order, so use analysis could not check them.
-    static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
-        for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
-            if (work.operand_state(phi, i).operation != label_leaf ||
-                work.operand_state(phi, i + 1).type != own.type)
-                return false;
-        return true;
     }
 
     static constexpr bool is_register_of(std::uint8_t goal_number, std::int64_t unit) {
@@ -256,6 +217,20 @@ private:
                    .units.contains(static_cast<unsigned>(unit));
     }
 };
+
+/// The slot of a labelled value's cheapest register, or `not_found` if it has none.
+template <class Tables, class State>
+constexpr std::size_t cheapest_register(const State& of) {
+    std::size_t cheapest = not_found;
+    std::ptrdiff_t least = State::no_choice;
+    for (std::size_t slot = 0; slot < Tables::slot_count; ++slot) {
+        if (!has_slot(Tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
+            continue;
+        least = of.slots[slot];
+        cheapest = slot;
+    }
+    return cheapest;
+}
 
 /// Follows a chain rule back, through any forms, to the register slot that it starts from. Returns
 /// `not_found` if there is none.

@@ -1,6 +1,4 @@
-// Matches rules against one node. Both forms of the matcher drive these classes, so they cannot
-// disagree on what a test or a cost means. Inlining is forced, since the fast form depends on it,
-// and in a large unit GCC stops of its own accord.
+// Matches rules against one node, and prices each match. A matcher drives these classes.
 #pragma once
 
 #include <cstddef>
@@ -30,12 +28,21 @@ public:
         saved_[0] = 0;
     }
 
-    [[gnu::always_inline]] constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
-        const state& used = at.operand_state(operand);
+    /// `no_shape`, unless a user may fold the node.
+    [[gnu::always_inline]] static constexpr std::size_t shape_of(const state& used,
+                                                                 bool takes_volatile) {
         if (takes_volatile && used.has(is_volatile) && used.effect != no_effect)
             return tables::shape_of(used.operation, used.type);
         return used.folding.shape;
     }
+    [[gnu::always_inline]] constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
+        return shape_of(at.operand_state(operand), takes_volatile);
+    }
+
+    constexpr bool is_in_range(std::size_t position, number_pair range) const {
+        return static_cast<std::uint64_t>(at.constant(position)) - range.first <= range.second;
+    }
+    constexpr std::ptrdiff_t saved_up_to(std::size_t position) const { return saved_[position]; }
 
     [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
         saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
@@ -47,8 +54,7 @@ public:
                                                  const chunk_view& chunk) const {
         const Workspace& work = at.work;
         if constexpr (Kind == test_kind::range) {
-            const auto [lowest, span] = chunk.numbers[argument];
-            return static_cast<std::uint64_t>(at.constant(position)) - lowest <= span;
+            return is_in_range(position, chunk.numbers[argument]);
         } else if constexpr (Kind == test_kind::aligned) {
             return (static_cast<std::uint64_t>(at.constant(position)) &
                     chunk.numbers[argument].first) == 0;
@@ -88,10 +94,14 @@ public:
         return true;
     }
 
+    [[gnu::always_inline]] constexpr choice
+    price(rule_id rule, std::size_t last_position, std::ptrdiff_t leaves_cost) const {
+        return make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule);
+    }
+
     [[gnu::always_inline]] constexpr void
     offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves_cost) {
-        found.offer(slot,
-                    make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
+        found.offer(slot, price(rule, last_position, leaves_cost));
     }
 
 private:
@@ -124,7 +134,7 @@ struct chain_round {
     std::uint32_t open;         ///< The slots that may change.
     std::uint32_t improved = 0; ///< The slots that the next round must start from.
 
-    [[gnu::always_inline]] constexpr void try_chain(rule_id rule) {
+    constexpr void try_chain(rule_id rule) {
         const chain_traits& chain = tables::chains[rule - tables::first_chain];
         if (!has_slot(fresh, chain.from)) return;
         if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
@@ -132,8 +142,7 @@ struct chain_round {
     }
 
     /// A free chain rule never wins a tie: two of them could then derive each other.
-    [[gnu::always_inline]] constexpr void offer(rule_id rule, std::size_t from, std::size_t to,
-                                                bool leads_on = true) {
+    constexpr void offer(rule_id rule, std::size_t from, std::size_t to, bool leads_on = true) {
         if (found.best[from] == unmatched || !has_slot(open, to)) return;
         const std::ptrdiff_t own_cost = work.costs[rule];
         const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);

@@ -31,6 +31,8 @@ constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_i
 /// After emission a slot holds a virtual register's number, or a register unit with this bit set.
 inline constexpr std::uint32_t physical_bit = 1U << 31U;
 
+inline constexpr rule_id further_result = 0xfffd;
+
 /// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
 /// to read every pointer of the IR again.
 using state_byte = char8_t;
@@ -48,14 +50,10 @@ struct foldability {
     Cost saving;    ///< What a rule saves by folding it.
 };
 
-template <std::size_t Slots, class Slot>
-struct node_state {
-    using slot_type = Slot;
-    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
-    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
-    /// Stored costs are relative, and stay within this of zero.
-    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
-    using slot_mask = std::conditional_t<Slots <= 8, state_byte, std::uint32_t>;
+/// The start of a node's state.
+template <class SlotMask>
+struct node_facts {
+    using slot_mask = SlotMask;
 
     std::uint16_t operation;
     state_byte type;
@@ -63,6 +61,26 @@ struct node_state {
     slot_mask demanded; ///< The register slots that some user needs.
     state_byte effect;  ///< After labelling, the effect that a user takes on by folding it.
     rule_id rule;       ///< The rule that covers it, where one rule gives all that is needed.
+
+    /// No rule covers a result after a node's first.
+    constexpr bool is_further_result() const { return rule == further_result; }
+
+    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
+    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
+    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
+    constexpr void demand(std::size_t slot) {
+        demanded = static_cast<slot_mask>(demanded | 1U << slot);
+    }
+};
+
+template <std::size_t Slots, class Slot>
+struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::uint32_t>> {
+    using slot_type = Slot;
+    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
+    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
+    /// Stored costs are relative, and stay within this of zero.
+    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
+
     /// Use analysis, labelling and emission use these in turn.
     union {
         usage uses;
@@ -90,14 +108,12 @@ struct node_state {
         return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
     }
 
-    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
-    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
-    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
-    constexpr void demand(std::size_t slot) {
-        demanded = static_cast<slot_mask>(demanded | 1U << slot);
+    constexpr void cross(state_byte at_least) {
+        if (uses.crossing < at_least) uses.crossing = at_least;
     }
     constexpr void add_use() {
-        uses.count = static_cast<state_byte>(uses.count + (uses.count != 255 ? 1 : 0));
+        if (++uses.count == 0) [[unlikely]]
+            uses.count = 255;
     }
 };
 

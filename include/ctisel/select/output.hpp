@@ -82,16 +82,28 @@ public:
         emit(code, {flat_, count});
     }
 
-    /// With no form and a known count, the sink's copying needs no loop.
-    template <std::size_t Count>
-    [[gnu::noinline, gnu::flatten]] constexpr void emit_gathered(opcode code) {
-        emit(code, {flat_, Count});
-    }
-
     constexpr void emit(opcode code, std::span<const operand> operands) {
         if (overflowed) return;
         ++instruction_count;
         sink.emit(code, operands);
+    }
+
+    /// Room for all of an instruction's operands: the sink's own, if it lends that. It is null if
+    /// the sink has overflowed.
+    constexpr operand* begin_instruction([[maybe_unused]] std::size_t count) {
+        if constexpr (in_place_sink<Sink>) {
+            return sink.begin_instruction(count);
+        } else {
+            return flat_;
+        }
+    }
+    constexpr void end_instruction(opcode code, std::size_t count) {
+        if constexpr (in_place_sink<Sink>) {
+            ++instruction_count;
+            sink.end_instruction(code, count);
+        } else {
+            emit(code, {flat_, count});
+        }
     }
 
     constexpr void extend([[maybe_unused]] const operand& extra) {

@@ -7,39 +7,50 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/select/expanded_patterns.hpp>
 #include <ctisel/select/label.hpp>
 
 namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Form>
+template <class Workspace, class Matcher>
 class reducer {
 public:
-    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
     Workspace& work;
+    std::uint64_t cost = 0; ///< Of the rules applied so far.
 
     constexpr explicit reducer(Workspace& within) : work(within) {}
 
     constexpr bool run() {
-        for (const node root : work.ir.roots())
-            for (std::size_t i = 0; i < work.result_count(root); ++i)
-                if (!keep(work.state_of(root, i))) return report_unselectable(root);
-        const bool succeeded =
-            work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
-                state& own = work.state_of(next);
-                if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
-                return (own.has(is_irregular) ? reduce_irregular(next, own)
-                                              : reduce_value(next, own)) ||
-                       report_unselectable(next);
-            });
-        if (succeeded) work.outcome.cost = cost_;
+        const bool succeeded = demand_roots() && work.template for_each_node<true>(
+            [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
+        if (succeeded) work.outcome.cost = cost;
         return succeeded;
     }
 
+    constexpr bool demand_roots() {
+        for (const node root : work.ir.roots())
+            for (std::size_t i = 0; i < work.result_count(root); ++i)
+                if (!keep(work.state_of(root, i))) return report_unselectable(root);
+        return true;
+    }
+
+    /// The node's users must have been reduced.
+    constexpr bool reduce(node at, state& own) {
+        if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
+        return (own.has(is_irregular) ? reduce_irregular(at, own) : reduce_value(at, own)) ||
+               report_unselectable(at);
+    }
+
+    /// For a variadic node whose rule has been applied by other means.
+    constexpr bool reduce_extras(node at, const state& own) {
+        return demand_extra_operands(at, tables::operations[own.operation]) ||
+               report_unselectable(at);
+    }
+
+private:
     /// Recurses only as deep as the target's nonterminals nest.
     constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
                                bool is_for_itself) {
@@ -51,21 +62,16 @@ public:
         apply(rule, at.leaf_node(to_leaf), found, is_own);
     }
 
-private:
     constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
-        cost_ += work.costs[rule];
-        if constexpr (Form::is_expanded) {
-            expanded_patterns<reducer>[rule](*this, root, own, is_for_itself);
-        } else {
-            const pattern_view pattern = tables::pattern_of(rule);
-            matched_nodes<Workspace> at(work, root, own);
-            at.enter_all(pattern);
-            for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
-                work.state_of(at.nodes[i]).clear(must_emit);
-            for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
-                const leaf next = pattern.leaf_at(i);
-                reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
-            }
+        cost += work.costs[rule];
+        const pattern_view pattern = tables::pattern_of(rule);
+        matched_nodes<Workspace> at(work, root, own);
+        at.enter_all(pattern);
+        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+            work.state_of(at.nodes[i]).clear(must_emit);
+        for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
+            const leaf next = pattern.leaf_at(i);
+            reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
         }
     }
 
@@ -79,14 +85,7 @@ private:
     }
 
     static constexpr bool demand_cheapest(state& of) {
-        std::size_t cheapest = not_found;
-        std::ptrdiff_t least = state::no_choice;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            if (!has_slot(tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
-                continue;
-            least = of.slots[slot];
-            cheapest = slot;
-        }
+        const std::size_t cheapest = cheapest_register<tables>(of);
         if (cheapest != not_found) of.demand(cheapest);
         return cheapest != not_found;
     }
@@ -183,7 +182,7 @@ private:
         if ((origins & (origins - 1)) == 0) return true;
         for (std::size_t source = 0; source < tables::slot_count; ++source)
             if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
-                labeller<Workspace, Form>::derive_from_one(work, at, own, source))
+                labeller<Workspace, Matcher>::derive_from_one(work, at, own, source))
                 return true;
         return false;
     }
@@ -209,8 +208,6 @@ private:
         }
         return work.fail(select_error::cannot_select, at);
     }
-
-    std::uint64_t cost_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail

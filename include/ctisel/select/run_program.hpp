@@ -49,11 +49,9 @@ class program_run {
     using machine = machine_data<typename tables::target>;
 
 public:
-    /// `rule` has 64 bits so that this has the type of an expanded program, and can stand in for
-    /// one.
     static constexpr std::uint32_t interpret(Emitter& emitter, node root, state& own, request asked,
-                                             std::uint64_t rule) {
-        return program_run(emitter, root, own, asked, static_cast<std::size_t>(rule)).run();
+                                             rule_id rule) {
+        return program_run(emitter, root, own, asked, rule).run();
     }
 
     // Hooks use these too.

@@ -4,10 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/verify.hpp>
+#include <ctisel/select/cache/automaton.hpp>
+#include <ctisel/select/cache/link_nodes.hpp>
+#include <ctisel/select/cache/selection_cache.hpp>
+#include <ctisel/select/cache/tile_emitter.hpp>
+#include <ctisel/select/cache/tile_reducer.hpp>
 #include <ctisel/select/emit.hpp>
-#include <ctisel/select/matcher/compact.hpp>
-#include <ctisel/select/matcher/fast.hpp>
 #include <ctisel/select/matcher/rule_costs.hpp>
+#include <ctisel/select/matcher/tree_matcher.hpp>
 #include <ctisel/select/reduce.hpp>
 #include <ctisel/select/requirements.hpp>
 #include <ctisel/select/selection.hpp>
@@ -20,7 +24,11 @@ namespace ctisel::inline v1 {
 
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
-using scratch_cell = detail::cell_for<Target, Ir>;
+using scratch_cell = detail::cell_for<detail::state_for<Target>, Ir>;
+
+/// The same, for a selection that has a cache.
+template <class Target, class Ir>
+using cached_scratch_cell = detail::cell_for<detail::linked_state<detail::state_for<Target>>, Ir>;
 
 namespace detail {
 
@@ -66,41 +74,90 @@ constexpr const std::uint16_t* cost_table_for(const select_options& options) {
                                   : options.cycles.data();
 }
 
-template <class Target, class Form, class Ir, class Sink>
-constexpr selection run_selection(const Ir& ir, Sink& sink,
-                                  std::span<scratch_cell<Target, Ir>> scratch,
-                                  const select_options& options) {
+/// Checks what a selection is given. Completes `features`.
+template <class Target, class Ir>
+constexpr selection check_arguments(const Ir& ir, std::size_t cell_count,
+                                    const select_options& options, std::uint64_t& features) {
     if constexpr (requires { ir.overflowed(); }) {
         if (ir.overflowed()) return {select_error::ir_overflowed, ir.size()};
     }
-    if (scratch.size() < ir.size()) return {select_error::scratch_too_small, scratch.size()};
-    std::uint64_t features = options.features.bits;
+    if (cell_count < ir.size()) return {select_error::scratch_too_small, cell_count};
     if (!complete_features<Target>(features)) return {select_error::invalid_features};
-    constexpr std::size_t rule_count = plan_of<Target>.variants.size;
-    if (!options.cycles.empty() && options.cycles.size() != rule_count)
+    if (!options.cycles.empty() && options.cycles.size() != matcher_tables<Target>::rule_count)
         return {select_error::invalid_cycles};
+    return {};
+}
 
+template <class Matcher, class Workspace, class Sink>
+constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
+    if (use_analysis<Workspace>::run(work, variadic_sink<Sink>) &&
+        labeller<Workspace, Matcher>::run(work) && reducer<Workspace, Matcher>(work).run())
+        emitter<Workspace, Sink>(work, sink, first_register).run();
+}
+
+template <class Target, class Matcher, class Ir, class Sink>
+constexpr selection run_selection(const Ir& ir, Sink& sink,
+                                  std::span<scratch_cell<Target, Ir>> scratch,
+                                  const select_options& options) {
     using work_type = workspace<matcher_tables<Target>, Ir>;
-    work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
-    if (use_analysis<work_type>::run(work, variadic_sink<Sink>) &&
-        labeller<work_type, Form>::run(work) && reducer<work_type, Form>(work).run())
-        emitter<work_type, Sink, Form>(work, sink, options.first_register).run();
+    work_type work{ir, scratch.data(), ir.size(), options.features.bits,
+                   cost_table_for<Target>(options)};
+    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
+    if (work.outcome) run_passes<Matcher>(work, sink, options.first_register);
+    return work.outcome;
+}
+
+template <class Workspace, class Sink>
+void run_cached_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
+    tile_reducer<Workspace> reduction(work);
+    if (link_nodes(work, variadic_sink<Sink>) && automaton<Workspace>::run(work) && reduction.run())
+        tile_emitter<Workspace, Sink>(work, sink, first_register).run(reduction.first_place);
+}
+
+template <class Target, class Ir, class Sink>
+selection run_cached_selection(const Ir& ir, Sink& sink,
+                               std::span<cached_scratch_cell<Target, Ir>> scratch,
+                               cache_contents& cache, const select_options& options) {
+    using work_type = cached_workspace<matcher_tables<Target>, Ir>;
+    work_type work{
+        {ir, scratch.data(), ir.size(), options.features.bits, cost_table_for<Target>(options)},
+        cache};
+    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
+    if (!work.outcome) return work.outcome;
+    const bool has_own_costs = work.costs == options.cycles.data();
+    const bool is_usable =
+        cache.prepare<matcher_tables<Target>>(work.features, work.costs, has_own_costs) &&
+        ir.size() <= INT32_MAX / sizeof(scratch[0]);
+    if (is_usable) {
+        run_cached_passes(work, sink, options.first_register);
+    } else {
+        run_passes<tree_matcher>(work, sink, options.first_register);
+    }
     return work.outcome;
 }
 
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`, and
-/// `verified_elsewhere`, in any order.
+/// it overflowed. `Options` may have `verified_elsewhere`.
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink,
                            std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
                            const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
-                                        matcher::fast, matcher::compact>;
-        return detail::run_selection<Target, form>(ir, sink, scratch, options);
+        return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
+    } else {
+        return {};
+    }
+}
+
+/// Selects the same code several times sooner, by what `cache` has learnt from earlier nodes.
+template <class Target, class... Options, class Ir, class Sink>
+selection select(const Ir& ir, Sink& sink,
+                 std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,
+                 selection_cache& cache, const select_options& options = {}) {
+    if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
+        return detail::run_cached_selection<Target>(ir, sink, scratch, contents_of(cache), options);
     } else {
         return {};
     }

@@ -1,11 +1,11 @@
 // Use analysis is the first pass. One walk in program order checks that the IR is well formed,
-// counts each value's uses, and records the strongest effect between a value and its user. The walk
-// remembers where it last saw each kind of effect, so a value has crossed exactly those that came
-// after it. Only the last user is recorded, which is enough: it is the farthest away.
+// counts each value's uses, and records the strongest effect between a value and its user.
+// Only the last user is recorded, which is enough: it is the farthest away.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/select/effect_order.hpp>
 #include <ctisel/select/workspace.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -48,16 +48,24 @@ class use_analysis {
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
         for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
-        if constexpr (is_ordered) {
+        if constexpr (sequential_ir<typename Workspace::ir_type>) {
+            work.order_size = work.size;
+        } else if constexpr (is_ordered) {
             work.order_size = work.ir.node_count();
         } else if (!find_order(work)) {
             return false;
         }
         use_analysis pass(work, sink_extends);
-        if (!work.for_each_node([&pass](node next, std::size_t place) {
-                return pass.visit(next, static_cast<std::uint32_t>(place));
-            }))
-            return false;
+        for (std::size_t place = 0, previous = not_found; place < work.order_size; ++place) {
+            // The cell of a further result is known to be one, once its node has been visited.
+            if (sequential_ir<typename Workspace::ir_type> && work.cells[place].is_further_result())
+                continue;
+            const node next = work.node_at(place);
+            const std::size_t index = work.ir.index(next);
+            if (multi_result_ir<typename Workspace::ir_type> && index == previous) continue;
+            previous = index;
+            if (!pass.visit(next, static_cast<std::uint32_t>(place))) return false;
+        }
         for (const node root : work.ir.roots()) {
             if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
                 return work.fail(select_error::malformed_ir, root);
@@ -82,14 +90,15 @@ private:
         if (work_.block_of(at) != block_) [[unlikely]] {
             block_ = work_.block_of(at);
             own.set(starts_block);
-            last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
+            effects_.begin_block(place);
         }
 
         const std::size_t count = work_.ir.operand_count(at);
         for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
             if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
         const operation_traits& traits = tables::operations[operation];
-        if (traits.effect != no_effect) add_effect(at, own, traits, place);
+        if (traits.effect != no_effect) 
+            effects_.add(own, place, traits.effect, work_.access_of(at, traits));
 
         // Its type comes last, so that it cannot be its own operand.
         const std::size_t results = work_.result_count(at);
@@ -116,31 +125,9 @@ private:
         // It has no type if it is a statement, or has not come yet.
         if (used.type == 0) return false;
         used.add_use();
-        const std::uint32_t place = used.place();
-        used.uses.crossing = is_ordered ? static_cast<state_byte>(unsigned{place < last_load_} +
-                                                                  unsigned{place < last_trap_} +
-                                                                  unsigned{place < last_barrier_} +
-                                                                  unsigned{place < block_start_})
-                                        : state_byte{barrier_effect};
+        used.uses.crossing =
+            is_ordered ? effects_.crossing_since(used.place()) : state_byte{barrier_effect};
         return true;
-    }
-
-    [[gnu::always_inline]] constexpr void
-    add_effect(node at, state& own, const operation_traits& traits, std::uint32_t place) {
-        const access_mode access =
-            traits.accesses_memory ? work_.access_of(at) : access_mode::plain;
-        state_byte effect = traits.effect;
-        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
-        if (access == access_mode::is_volatile) {
-            effect = barrier_effect;
-            own.set(is_volatile);
-        }
-        own.effect = effect;
-        last_load_ = place;
-        if (effect < trap_effect) return;
-        own.set(must_emit);
-        last_trap_ = place;
-        if (effect == barrier_effect) last_barrier_ = place;
     }
 
     [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
@@ -164,16 +151,15 @@ private:
 
         if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
         // A rule may skip the operand that is not chosen, which would lose its trap.
-        for (std::size_t i = 1; traits.chooses && i < count; ++i) {
-            state_byte& crossing = work.operand_state(at, i).uses.crossing;
-            if (crossing < trap_effect) crossing = trap_effect;
-        }
+        for (std::size_t i = 1; traits.chooses && i < count; ++i)
+            work.operand_state(at, i).cross(trap_effect);
         for (std::size_t i = 1; i < results; ++i) {
             state& result = work.state_of(at, i);
             if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
             if (!add_type(work, at, i)) return false;
             result.operation = own.operation;
             result.marks = pending;
+            result.rule = further_result;
         }
         return true;
     }
@@ -197,11 +183,7 @@ private:
     Workspace& work_;
     bool sink_extends_;
     std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
-    // The place of the latest node that has each effect, or a stronger one.
-    std::uint32_t last_load_ = 0;
-    std::uint32_t last_trap_ = 0;
-    std::uint32_t last_barrier_ = 0;
-    std::uint32_t block_start_ = 0;
+    effect_order effects_;
 };
 
 } // namespace ctisel::inline v1::detail

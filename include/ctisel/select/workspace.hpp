@@ -16,19 +16,19 @@ namespace ctisel::inline v1::detail {
 template <class Target>
 using state_for = node_state<goals_of<Target>.slot_count, slot_type_of<Target>>;
 
-template <class Target, class Ir>
-using cell_for = std::conditional_t<ordered_ir<Ir>, state_for<Target>,
-                                    unordered_node_state<state_for<Target>, typename Ir::node>>;
+template <class State, class Ir>
+using cell_for =
+    std::conditional_t<ordered_ir<Ir>, State, unordered_node_state<State, typename Ir::node>>;
 
-template <class Tables, class Ir>
+template <class Tables, class Ir, class State = state_for<typename Tables::target>>
 struct workspace {
     using tables = Tables;
     using ir_type = Ir;
     using node = typename Ir::node;
-    using state = state_for<typename Tables::target>;
+    using state = State;
 
     const Ir& ir;
-    cell_for<typename Tables::target, Ir>* cells;
+    cell_for<State, Ir>* cells;
     std::size_t size;
     std::uint64_t features;
     const std::uint16_t* costs; ///< By `rule_id`.
@@ -42,7 +42,9 @@ struct workspace {
     }
 
     constexpr node node_at(std::size_t place) const {
-        if constexpr (ordered_ir<Ir>) {
+        if constexpr (sequential_ir<Ir>) {
+            return ir.node_with_index(place);
+        } else if constexpr (ordered_ir<Ir>) {
             return ir.node_at(place);
         } else {
             return cells[place].in_order;
@@ -72,7 +74,10 @@ struct workspace {
     }
     /// False if an operand has no cell, or names a result that its node lacks, and so another's.
     constexpr bool is_a_result(node of, std::size_t position) const {
-        if (operand_index(of, position) >= size) return false;
+        return operand_index(of, position) < size && names_its_own_result(of, position);
+    }
+    constexpr bool names_its_own_result([[maybe_unused]] node of,
+                                        [[maybe_unused]] std::size_t position) const {
         if constexpr (multi_result_ir<Ir> &&
                       !requires { ir.value_index(ir.operand(of, position)); }) {
             const std::size_t number = ir.result_number(ir.operand(of, position));
@@ -107,27 +112,51 @@ struct workspace {
             return 0;
         }
     }
-    constexpr access_mode access_of([[maybe_unused]] node of) const {
+    constexpr access_mode access_of([[maybe_unused]] node of,
+                                    [[maybe_unused]] const auto& traits) const {
         if constexpr (access_mode_ir<Ir>) {
-            return ir.access(of);
+            if (traits.accesses_memory) return ir.access(of);
+        }
+        return access_mode::plain;
+    }
+
+    constexpr state& state_at(std::size_t place) const {
+        if constexpr (sequential_ir<Ir>) {
+            return cells[place];
         } else {
-            return access_mode::plain;
+            return state_of(node_at(place));
         }
     }
 
-    /// Visits each node once with its place, in order or backwards, until `visit` returns false.
+    /// Visits each node's state once with its place, in order or backwards, until `visit` returns
+    /// false. In a sequential IR it also visits each further result, which `is_further_result`.
     template <bool Backwards = false, class Visit>
-    [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
-        std::size_t previous = not_found;
-        for (std::size_t done = 0, count = order_size; done < count; ++done) {
-            const std::size_t place = Backwards ? count - 1 - done : done;
-            const node next = node_at(place);
-            const std::size_t index = ir.index(next);
-            if (multi_result_ir<Ir> && index == previous) continue;
-            previous = index;
-            if (!visit(next, place)) return false;
+    [[gnu::always_inline]] constexpr bool for_each_state(Visit visit) const {
+        if constexpr (sequential_ir<Ir>) {
+            state* const first = cells;
+            for (std::size_t done = 0, count = order_size; done != count; ++done) {
+                const std::size_t place = Backwards ? count - 1 - done : done;
+                if (!visit(first[place], place)) return false;
+            }
+        } else {
+            const state* previous = nullptr;
+            for (std::size_t done = 0, count = order_size; done < count; ++done) {
+                const std::size_t place = Backwards ? count - 1 - done : done;
+                state& own = state_at(place);
+                if (multi_result_ir<Ir> && &own == previous) continue;
+                previous = &own;
+                if (!visit(own, place)) return false;
+            }
         }
         return true;
+    }
+
+    /// The same, with the nodes and without further results.
+    template <bool Backwards = false, class Visit>
+    [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
+        return for_each_state<Backwards>([&](state& own, std::size_t place) {
+            return own.is_further_result() || visit(node_at(place), own, place);
+        });
     }
 };
 

@@ -1,10 +1,9 @@
-// A tree's tests, decoded for the fast form to expand.
+// A tree's tests, decoded for those who read a whole tree.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/matcher/bytecode.hpp>
-#include <ctisel/support/containers.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -12,6 +11,7 @@ namespace ctisel::inline v1::detail {
 struct decoded_test : guard {
     std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
     std::size_t subtree; ///< The offset of its size.
+    bool takes_volatile = false;
 };
 
 /// Leaves `code` after the test's subtree.
@@ -21,7 +21,7 @@ constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
         return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
     decoded_test test{};
     if (test_kind{first} == test_kind::enter_volatile) {
-        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0};
+        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
     } else if (is_at_least(first, test_kind::range)) {
         test = {read_guard(first, code), no_shape, 0};
     } else if (is_at_least(first, test_kind::or_else)) {
@@ -34,19 +34,19 @@ constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
     return test;
 }
 
-/// The tests at the top of a subtree. Each `enter` is followed by its further cases.
-using test_level = bounded_list<decoded_test, rules_per_chunk>;
-
-constexpr test_level level_at(const std::uint8_t* chunk, std::size_t subtree) {
-    test_level level{};
+/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
+constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
     byte_reader code(chunk + subtree);
     const std::size_t size = code.number();
+    decoded_test before{};
     for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
         decoded_test test = read_test(chunk, code);
-        if (test.kind == test_kind::or_else) test.argument = level.items[level.size - 1].argument;
-        level.push(test);
+        if (test.kind == test_kind::or_else) {
+            test.argument = before.argument;
+            test.takes_volatile = before.takes_volatile;
+        }
+        visit(before = test);
     }
-    return level;
 }
 
 } // namespace ctisel::inline v1::detail

@@ -1,4 +1,4 @@
-// Evaluates the expressions of guards and immediates, by interpreting or by expanding them.
+// Evaluates the expressions of guards and immediates.
 #pragma once
 
 #include <cstddef>
@@ -62,45 +62,12 @@ constexpr decoded_token token_at(const chunk_view& chunk, std::size_t offset) {
     return {token, value, static_cast<std::size_t>(code.where() - chunk.code)};
 }
 
-template <class Tables, std::size_t Chunk, std::size_t Offset>
-struct expanded_expression {
-    /// A long one would near the compilers' limits on nested templates.
-    template <class Nodes>
-    [[gnu::always_inline]] static constexpr std::int64_t evaluate(const Nodes& at) {
-        if constexpr (length() > 64) {
-            return detail::evaluate<Tables>(at, Tables::chunks[Chunk], Offset);
-        } else {
-            std::int64_t stack[expression_stack_size];
-            return run<Offset>(at, stack);
-        }
-    }
-
-private:
-    static constexpr std::size_t length() {
-        std::size_t count = 0;
-        for (decoded_token token = token_at(Tables::chunks[Chunk], Offset);
-             token.code != last_token; token = token_at(Tables::chunks[Chunk], token.next))
-            ++count;
-        return count;
-    }
-
-    template <std::size_t From, class Nodes>
-    [[gnu::always_inline]] static constexpr std::int64_t run(const Nodes& at, std::int64_t* top) {
-        constexpr decoded_token token = token_at(Tables::chunks[Chunk], From);
-        if constexpr (token.code == last_token) {
-            return top[-1];
-        } else if constexpr (token.code >= first_operator) {
-            constexpr auto operation = static_cast<operation_id>(token.code - first_operator);
-            return run<token.next>(at, apply_operator<operation>(top));
-        } else {
-            if constexpr (token.code == payload_token) {
-                *top = at.payload(static_cast<std::size_t>(token.value));
-            } else {
-                *top = token.value;
-            }
-            return run<token.next>(at, top + 1);
-        }
-    }
-};
+/// Whether an expression reads no payload.
+constexpr bool is_constant(const chunk_view& chunk, std::size_t offset) {
+    decoded_token token = token_at(chunk, offset);
+    while (token.code != last_token && token.code != payload_token)
+        token = token_at(chunk, token.next);
+    return token.code == last_token;
+}
 
 } // namespace ctisel::inline v1::detail

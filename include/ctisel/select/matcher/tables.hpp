@@ -165,12 +165,8 @@ struct matcher_tables {
     static constexpr shape_id shape_of(std::size_t operation, std::size_t type) {
         return make_shape(operation, type, type_count);
     }
-    /// The goal in which an argument, a reserved register, an undefined value or a phi arrives.
     static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
-        const type_goals& own = types[type];
-        if (operation == argument_leaf) return own.for_arrivals;
-        return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
-                                                                       : own.for_unknown_bits;
+        return detail::goal_of_given(operation, types[type]);
     }
     /// The goal of one result of a node that has several, or a variable number of them.
     static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,

@@ -21,6 +21,13 @@ enum leaf_number : std::uint8_t {
 };
 inline constexpr std::uint16_t unknown_number = 0xffff;
 
+/// The goal in which an argument, a reserved register, an undefined value or a phi arrives.
+constexpr std::uint8_t goal_of_given(std::size_t operation, const type_goals& own) {
+    if (operation == argument_leaf) return own.for_arrivals;
+    return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
+                                                                   : own.for_unknown_bits;
+}
+
 /// Each kind of effect conflicts with more than the one before.
 enum effect : std::uint8_t {
     no_effect,
