@@ -21,6 +21,7 @@ TARGETS = {
     "rv32imc": ("riscv", "ctisel::riscv::machine<ctisel::riscv::rv32imc>"),
     "rv64gc": ("riscv", "ctisel::riscv::machine<ctisel::riscv::rv64gc>"),
 }
+FORMS = {"plain": ("scratch_cell", ""), "cached": ("cached_scratch_cell", "cache, ")}
 
 # The sink is only declared, so that its code does not count as the selector's.
 UNIT = """
@@ -28,7 +29,7 @@ UNIT = """
 #include <ctisel/targets/{header}.hpp>
 using machine = {machine};
 using ir = ctisel::dag<64>;
-using cell = ctisel::scratch_cell<machine, ir>;
+using cell = ctisel::{cell}<machine, ir>;
 struct sink {{
     void emit(ctisel::opcode, std::span<const ctisel::operand>);
     void extend(const ctisel::operand&);
@@ -38,8 +39,8 @@ char count_rules[ctisel::detail::members_of<machine>.rules.size];
 char count_variants[ctisel::detail::plan_of<machine>.variants.size];
 char count_cell[sizeof(cell)];
 extern "C" bool run(const ir& in, sink& out, std::span<cell> scratch,
-                    const ctisel::select_options& options) {{
-    return bool(ctisel::select<machine, ctisel::matcher::{form}>(in, out, scratch, options));
+                    ctisel::selection_cache& cache, const ctisel::select_options& options) {{
+    return bool(ctisel::select<machine>(in, out, scratch, {cache}options));
 }}
 """
 
@@ -88,7 +89,8 @@ def symbols_of(binary: Path) -> list[Symbol]:
 def build(command: list[str], target: str, form: str, folder: Path) -> Build:
     source, binary = folder / "unit.cpp", folder / "unit.o"
     header, machine = TARGETS[target]
-    source.write_text(UNIT.format(header=header, machine=machine, form=form))
+    cell, cache = FORMS[form]
+    source.write_text(UNIT.format(header=header, machine=machine, cell=cell, cache=cache))
     arguments = [*command, "-std=c++20", f"-I{INCLUDE}", str(source), "-o", str(binary)]
     with subprocess.Popen(arguments) as process:
         _, process.returncode, usage = os.wait4(process.pid, 0)
@@ -109,8 +111,8 @@ def bare_headers(folder: Path) -> list[str]:
 
 
 def report_code(folder: Path, lists_symbols: bool) -> None:
-    built = build([*RV32, *bare_headers(folder)], "rv32imc", "compact", folder)
-    print(f"The compact RV32IMC selector, for RV32IMC at -Os: {built.code()} bytes of code, "
+    built = build([*RV32, *bare_headers(folder)], "rv32imc", "plain", folder)
+    print(f"The plain RV32IMC selector, for RV32IMC at -Os: {built.code()} bytes of code, "
           f"{built.selector_tables()} of its tables, {built.instruction_tables()} of instruction "
           "tables\n", flush=True)
     for each in sorted(built.symbols, key=lambda symbol: -symbol.size) if lists_symbols else []:
@@ -137,8 +139,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=["code", "builds"],
                         default=["code", "builds"])
     parser.add_argument("--targets", nargs="+", choices=TARGETS, default=list(TARGETS))
-    parser.add_argument("--forms", nargs="+", choices=["compact", "fast"],
-                        default=["compact", "fast"])
+    parser.add_argument("--forms", nargs="+", choices=FORMS, default=list(FORMS))
     parser.add_argument("--compiler", default="g++", help="for the builds, at -O2")
     parser.add_argument("--symbols", action="store_true", help="list those of the RV32 selector")
     options = parser.parse_args()

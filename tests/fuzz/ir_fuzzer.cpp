@@ -152,17 +152,20 @@ void check_registers(const test_list& code, std::size_t register_count) {
     }
 }
 
-template <class Form = ctisel::matcher::compact, class Ir>
-std::string check(const Ir& ir, const ctisel::select_options& options) {
+template <class Ir>
+void check(const Ir& ir, const ctisel::select_options& options) {
     test_list code;
-    const ctisel::selection result = select_into<fuzzed, Form>(ir, code, options);
+    const ctisel::selection result = select_into<fuzzed>(ir, code, options);
+    test_list cached;
+    require(select_into<fuzzed, with_cache>(ir, cached, options) == result &&
+                is_same_code(code, cached),
+            "a cache changes nothing");
     require(code.size() == result.instruction_count, "an error emits nothing");
-    if (!result) return std::string(describe(result.error));
+    if (!result) return;
     check_registers(code, result.register_count);
     std::string listing;
     require(ctisel::print<fuzzed>(code, [&](std::string_view piece) { listing += piece; }),
             "operands fit their instructions");
-    return listing;
 }
 
 } // namespace
@@ -175,7 +178,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const raw_function raw = read_function(bytes);
     check(raw, options);
     check(static_cast<const raw_tree&>(raw), options);
-    const test_dag ir = as_dag(raw);
-    require(check(ir, options) == check<ctisel::matcher::fast>(ir, options), "both forms agree");
+    check(as_dag(raw), options);
     return 0;
 }

@@ -35,7 +35,8 @@ static_assert(verify_semantics<Chip>());
 
 void Run(const dag<>& Ir, instruction_list<>& Code, const processor_model& Core, arena Memory) {
     select<Chip>(Ir, Code);
-    select<Chip, matcher::fast>(Ir, Code);
+    selection_cache Cache({});
+    select<Chip>(Ir, Code, {}, Cache);
     schedule(tables<Chip>, Core, Code, {}, Code, Memory);
     estimate_cycles(tables<Chip>, Core, Code, {}, Memory);
     allocate<Chip>(Code, {}, Code, Memory);

@@ -68,23 +68,22 @@ namespace {
 
 using ir_type = ctisel::dag<16>;
 
-template <class Target, class Form>
+template <class Target>
 constexpr bool selects_by(const ir_type& ir, std::string_view expected,
                           const ctisel::select_options& options) {
     ctisel::instruction_list<16> code;
-    const ctisel::selection result = ctisel::select<Target, Form>(ir, code, options);
+    const ctisel::selection result = ctisel::select<Target>(ir, code, options);
     return result ? ctisel::assembly_of<Target>(code).view().ends_with(expected)
                   : describe(result.error) == expected;
 }
 
-/// Whether both forms' listings end as expected, after the arguments.
+/// Whether the listing ends as expected, after the arguments.
 template <class Target = mcu::base>
 constexpr bool selects(void (*build)(ir_type&), std::string_view expected,
                        ctisel::select_options options = {}) {
     ir_type ir;
     build(ir);
-    return selects_by<Target, ctisel::matcher::compact>(ir, expected, options) &&
-           selects_by<Target, ctisel::matcher::fast>(ir, expected, options);
+    return selects_by<Target>(ir, expected, options);
 }
 
 constexpr void quadruple(ir_type& ir) {

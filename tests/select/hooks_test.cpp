@@ -1,4 +1,4 @@
-// C++ hooks, in both forms of the matcher.
+// C++ hooks, with and without a cache.
 #include "harness/catch.hpp"
 #include "select/listing.hpp"
 
@@ -55,7 +55,7 @@ struct machine : target<based, LI, LD, OUT, or_as_address, store_rule> {};
 
 } // namespace
 
-TEMPLATE_TEST_CASE("hooks", "", ctisel::matcher::compact, ctisel::matcher::fast) {
+TEMPLATE_TEST_CASE("hooks", "", without_cache, with_cache) {
     test_dag ir;
     test_list code;
     const auto aligned = ir.argument<i32>(0);
@@ -73,6 +73,13 @@ TEMPLATE_TEST_CASE("hooks", "", ctisel::matcher::compact, ctisel::matcher::fast)
         REQUIRE(select_into<machine, TestType>(ir, code).error ==
                 ctisel::select_error::cannot_select);
     }
+    SECTION("a guard is asked at every node, although the nodes look alike") {
+        for (const auto base : {aligned, other})
+            ir.keep(ir.make<op::load, i32>(ir.make<op::bit_or>(base, ir.constant<i32>(8))));
+        const ctisel::selection result = select_into<machine, TestType>(ir, code);
+        REQUIRE(result.error == ctisel::select_error::cannot_select);
+        REQUIRE(result.node > 4);
+    }
     SECTION("an emitter passes forms on, and copies into the class that is needed") {
         ir.make<op::store>(ir.make<op::add>(aligned, ir.constant<i32>(4)), other);
         REQUIRE(select_into<machine, TestType>(ir, code));
@@ -80,8 +87,7 @@ TEMPLATE_TEST_CASE("hooks", "", ctisel::matcher::compact, ctisel::matcher::fast)
     }
 }
 
-TEMPLATE_TEST_CASE("a sink can learn which rules cover which nodes", "", ctisel::matcher::compact,
-                   ctisel::matcher::fast) {
+TEMPLATE_TEST_CASE("a sink can learn which rules cover which nodes", "", without_cache, with_cache) {
     struct : test_list {
         std::string heard;
 
@@ -97,7 +103,7 @@ TEMPLATE_TEST_CASE("a sink can learn which rules cover which nodes", "", ctisel:
     const auto base = ir.constant<i32>(100);
     ir.keep(ir.make<op::load, i32>(ir.make<op::add>(base, ir.constant<i32>(4))));
 
-    REQUIRE(ctisel::select<machine, TestType>(ir, code).cost == 2);
+    REQUIRE(select_into<machine, TestType>(ir, code).cost == 2);
     REQUIRE(code.heard == "0 GPR 1; 3 GPR 1; 2 address 0; ");
     REQUIRE(code.names == std::vector<std::string_view>{"LI", "LD", "based"});
 }

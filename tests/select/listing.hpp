@@ -1,8 +1,12 @@
 // Selects, and gives the result as one line that a test can compare.
 #pragma once
 
+#include "harness/same_code.hpp"
+
+#include <algorithm>
 #include <ctisel/ctisel.hpp>
 #include <ctisel/emit/printer.hpp>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,11 +27,34 @@ std::string listing_of(const test_list& code) {
     return text;
 }
 
-template <class Target, class Form = ctisel::matcher::compact, class Ir>
-ctisel::selection select_into(const Ir& ir, test_list& code,
-                              const ctisel::select_options& options = {}) {
-    std::vector<ctisel::scratch_cell<Target, Ir>> scratch(ir.size());
-    return ctisel::select<Target, Form>(ir, code, scratch, options);
+template <class Target, class Ir, class Sink>
+ctisel::selection select_cached(const Ir& ir, Sink& code, ctisel::selection_cache& cache,
+                                const ctisel::select_options& options = {}) {
+    std::vector<ctisel::cached_scratch_cell<Target, Ir>> scratch(ir.size());
+    // Scratch memory needs no initialising.
+    std::ranges::fill(std::as_writable_bytes(std::span(scratch)), std::byte{0xa5});
+    return ctisel::select<Target>(ir, code, scratch, cache, options);
+}
+
+struct without_cache {};
+/// Selects twice: once to fill the cache, and once from it. The tests of a target share a cache.
+struct with_cache {};
+
+template <class Target, class Form = without_cache, class Ir, class Sink>
+ctisel::selection select_into(const Ir& ir, Sink& code, const ctisel::select_options& options = {}) {
+    if constexpr (std::is_same_v<Form, with_cache>) {
+        static std::vector<std::byte> memory(1 << 20);
+        static ctisel::selection_cache cache(memory);
+        Sink first = code;
+        const ctisel::selection learnt = select_cached<Target>(ir, first, cache, options);
+        const ctisel::selection known = select_cached<Target>(ir, code, cache, options);
+        if (learnt != known || !is_same_code(first, code))
+            throw std::logic_error("a cache changed the result by being filled");
+        return known;
+    } else {
+        std::vector<ctisel::scratch_cell<Target, Ir>> scratch(ir.size());
+        return ctisel::select<Target>(ir, code, scratch, options);
+    }
 }
 
 /// The listing, or else the error's description.

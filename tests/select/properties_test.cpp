@@ -15,7 +15,7 @@ ctisel::select_options options_for(std::uint32_t seed) {
 
 } // namespace
 
-TEST_CASE("both forms agree with trying every rule") {
+TEST_CASE("the selector agrees with trying every rule") {
     for (std::uint32_t seed = 0; seed < 300; ++seed) {
         CAPTURE(seed);
         random_ir random(seed);
@@ -24,7 +24,7 @@ TEST_CASE("both forms agree with trying every rule") {
         const ctisel::selection naive =
             toy::select(random.ir, expected, options_for(seed), toy::matcher::naive);
         REQUIRE(naive);
-        for (const toy::matcher form : {toy::matcher::compact, toy::matcher::fast}) {
+        for (const toy::matcher form : {toy::matcher::plain, toy::matcher::cached}) {
             test_list code;
             REQUIRE(toy::select(random.ir, code, options_for(seed), form).cost == naive.cost);
             REQUIRE(toy::listing(code) == toy::listing(expected));
@@ -38,7 +38,7 @@ TEST_CASE("on trees the cost is the exhaustive minimum") {
         random_ir random(seed);
         const ctisel::dag_value root = random.tree(2);
         const std::uint64_t minimum = toy::exhaustive_minimum(random.ir, root, options_for(seed));
-        for (const toy::matcher form : {toy::matcher::compact, toy::matcher::fast}) {
+        for (const toy::matcher form : {toy::matcher::plain, toy::matcher::cached}) {
             test_list code;
             REQUIRE(toy::select(random.ir, code, options_for(seed), form).cost == minimum);
         }

@@ -8,12 +8,21 @@ namespace toy {
 
 ctisel::selection select(const test_dag& ir, test_list& code, const ctisel::select_options& options,
                          matcher form) {
-    if (form == matcher::compact) return select_into<machine>(ir, code, options);
-    if (form == matcher::fast)
-        return select_into<machine, ctisel::matcher::fast>(ir, code, options);
+    if (form == matcher::plain) return select_into<machine>(ir, code, options);
+    if (form == matcher::cached) return select_into<machine, with_cache>(ir, code, options);
     std::vector<ctisel::scratch_cell<machine, test_dag>> scratch(ir.size());
     return ctisel::detail::run_selection<machine, naive::matcher>(ir, code, std::span(scratch),
                                                                   options);
+}
+
+ctisel::selection select(const test_dag& ir, test_list& code, ctisel::selection_cache& cache,
+                         const ctisel::select_options& options) {
+    return select_cached<machine>(ir, code, cache, options);
+}
+
+std::vector<std::uint16_t> declared_costs() {
+    const auto& declared = ctisel::detail::rule_costs_of<machine, ctisel::detail::declared_cycles>;
+    return {declared.begin(), declared.end()};
 }
 
 std::string listing(const test_list& code) { return listing_of<machine>(code); }

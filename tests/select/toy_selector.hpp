@@ -9,11 +9,15 @@
 
 namespace toy {
 
-enum class matcher { compact, fast, naive };
+enum class matcher { plain, cached, naive };
 
 ctisel::selection select(const test_dag& ir, test_list& code,
                          const ctisel::select_options& options = {},
-                         matcher form = matcher::compact);
+                         matcher form = matcher::plain);
+ctisel::selection select(const test_dag& ir, test_list& code, ctisel::selection_cache& cache,
+                         const ctisel::select_options& options = {});
+/// The declared cycles of each rule.
+std::vector<std::uint16_t> declared_costs();
 std::string listing(const test_list& code);
 /// The listing, or else the error's description.
 std::string selected(const test_dag& ir, const ctisel::select_options& options = {});

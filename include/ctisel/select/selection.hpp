@@ -69,6 +69,7 @@ struct selection {
     std::uint32_t register_count = 0;  ///< Every virtual register is below this.
 
     constexpr explicit operator bool() const { return error == select_error::none; }
+    friend constexpr bool operator==(const selection&, const selection&) = default;
 };
 
 } // namespace ctisel::inline v1

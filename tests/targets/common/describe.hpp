@@ -10,11 +10,24 @@
 
 namespace harness {
 
-template <class Target, class... Options>
+template <class Target>
 selected_code select_with(const graph& ir, const ctisel::select_options& options) {
     std::vector<ctisel::scratch_cell<Target, graph>> scratch(ir.size());
     selected_code list;
-    list.outcome = ctisel::select<Target, Options...>(ir, list, std::span(scratch), options);
+    list.outcome = ctisel::select<Target>(ir, list, std::span(scratch), options);
+    return list;
+}
+
+template <class Target>
+selected_code select_cached_with(const graph& ir, const ctisel::select_options& options) {
+    static std::vector<std::byte> memory(2 << 20);
+    static ctisel::selection_cache caches[] = {ctisel::selection_cache(std::span(memory).first(1 << 20)),
+                                               ctisel::selection_cache(std::span(memory).last(1 << 20))};
+    std::vector<ctisel::cached_scratch_cell<Target, graph>> scratch(ir.size());
+    selected_code list;
+    code& sink = list; // A sink that hears of rules would not be served from tiles.
+    list.outcome = ctisel::select<Target>(ir, sink, scratch,
+                                          caches[static_cast<std::size_t>(options.goal)], options);
     return list;
 }
 
@@ -84,7 +97,8 @@ subject describe(std::string_view name, const architecture& isa,
             select_with<Target>,
             allocate_with<Target>,
             encode_with<Target>,
-            print_with<Target>};
+            print_with<Target>,
+            select_cached_with<Target>};
 }
 
 } // namespace harness

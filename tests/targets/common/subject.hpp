@@ -70,8 +70,8 @@ struct subject {
     binary (*encode)(const code& list);
     /// Labels get the prefix. Throws if an instruction is malformed.
     std::string (*print)(const code& list, const std::string& label_prefix);
-    /// The same as `select` with the fast matcher. That is slow to build, so it is usually null.
-    selected_code (*select_fast)(const graph& ir, const ctisel::select_options& options) = nullptr;
+    /// The same as `select` with a cache, which lasts. It does not record the rules.
+    selected_code (*select_cached)(const graph& ir, const ctisel::select_options& options);
     std::string_view clang_options{}; ///< For C code with the same ABI, besides the triple.
 };
 

@@ -1,6 +1,7 @@
 // Turns a program into machine code, once for each objective and allocator.
 #pragma once
 
+#include "harness/same_code.hpp"
 #include "targets/random_programs/runner.hpp"
 #include <ctisel/targets/riscv/routines.hpp>
 
@@ -54,14 +55,14 @@ public:
         }
     }
 
-    /// Both matchers must give the same code, so that running it once tests them both.
+    /// A cache must give the same code, so that running it once tests both ways.
     selected_code select(const graph& ir, const program& whole, const setting& how) {
         const select_options options{.goal = how.goal, .features = whole.features};
         selected_code selected = tested_.select(ir, options);
         require("select", selected.outcome);
-        if (tested_.select_fast != nullptr &&
-            !are_equal(selected, tested_.select_fast(ir, options)))
-            throw compile_error("the two matchers disagree");
+        const selected_code cached = tested_.select_cached(ir, options);
+        if (cached.outcome != selected.outcome || !is_same_code(selected, cached))
+            throw compile_error("the cache changes the code");
         applied_rules.insert(selected.applied.begin(), selected.applied.end());
         return selected;
     }
@@ -86,22 +87,6 @@ private:
     static void require(const char* stage, const auto& outcome) {
         if (!outcome)
             throw compile_error(std::string(stage) + ": " + std::string(describe(outcome.error)));
-    }
-
-    static bool are_equal(const selected_code& one, const selected_code& other) {
-        const auto start = [](const block_start& each) {
-            return std::pair(each.label, each.first);
-        };
-        if (!other.outcome || one.size() != other.size() ||
-            one.outcome.cost != other.outcome.cost ||
-            one.outcome.register_count != other.outcome.register_count ||
-            !std::ranges::equal(one.blocks(), other.blocks(), {}, start, start))
-            return false;
-        for (std::size_t i = 0; i < one.size(); ++i)
-            if (one[i].code != other[i].code ||
-                !std::ranges::equal(one[i].operands, other[i].operands))
-                return false;
-        return true;
     }
 
     std::vector<std::byte> link(const std::vector<binary>& binaries) const {

@@ -1,4 +1,4 @@
-// The target that one build of the tool tests. Unlike the test suite's, it has both matchers.
+// The target that one build of the tool tests.
 #include "targets/common/describe.hpp"
 
 #if defined(TARGET_x86_64)
@@ -20,10 +20,6 @@ using tested = ctisel::riscv::machine<ctisel::riscv::rv64gc>;
 #endif
 
 const std::vector<harness::subject>& harness::subjects() {
-    static const std::vector all = [] {
-        subject described = describe<tested>(DESCRIPTION);
-        described.select_fast = select_with<tested, ctisel::matcher::fast>;
-        return std::vector{described};
-    }();
+    static const std::vector all{describe<tested>(DESCRIPTION)};
     return all;
 }

@@ -42,7 +42,7 @@ public:
             if (ordinary_.has_sink_overflowed()) return void(has_room(place));
             place = own.next_place;
         }
-        if (work_.order_size == 0 || catch_up(work_.order_size - 1, true)) ordinary_.end_function();
+        if (catch_up(work_.order_size, false)) ordinary_.end_function();
     }
 
 private:
@@ -65,9 +65,17 @@ private:
             ordinary_.announce_block(work_.node_at(next_block_));
             if (!has_room(next_block_)) return false;
         }
-        if (ordinary_.is_among_phis() && !keeps_phis) ordinary_.convert_phis(place);
+        if (ordinary_.is_among_phis() && (!keeps_phis || follows_a_value(place)))
+            ordinary_.convert_phis(place);
         if (!ordinary_.is_among_phis()) next_stop_ = next_block_;
         return true;
+    }
+
+    /// A reserved register ends a run of phis too, although it needs no visit.
+    bool follows_a_value(std::size_t place) const {
+        while (work_.state_at(--place).demanded == 0) {
+        }
+        return work_.state_at(place).operation != phi_leaf;
     }
 
     [[gnu::noinline]] bool emit_by_rules(std::size_t place, state& own) {

@@ -1,4 +1,4 @@
-// Rules at the limits of the byte-code, and of what the fast form expands.
+// Rules at the limits of the byte-code, and of what a cache keeps.
 #include "harness/catch.hpp"
 #include "select/listing.hpp"
 
@@ -56,7 +56,7 @@ struct machine : target<LI, SUB, NEG, NOT, DEEP, THIRDS, PRIME, steps, negated, 
 
 } // namespace
 
-TEMPLATE_TEST_CASE("unusual rules", "", ctisel::matcher::compact, ctisel::matcher::fast) {
+TEMPLATE_TEST_CASE("unusual rules", "", without_cache, with_cache) {
     test_dag ir;
     const dag_value x = ir.argument<i32>(0);
     const auto minus = [&](std::int64_t k) { return ir.make<op::sub>(x, ir.constant<i32>(k)); };
@@ -67,7 +67,7 @@ TEMPLATE_TEST_CASE("unusual rules", "", ctisel::matcher::compact, ctisel::matche
         return listing_of<machine>(code);
     };
 
-    SECTION("a pattern that is too deep to expand") {
+    SECTION("a deep pattern") {
         dag_value value = minus(9);
         for (int i = 0; i < 6; ++i) value = ir.make<op::neg>(value);
         REQUIRE(code_for(value) == "deep %1, %0, 9");
@@ -99,7 +99,7 @@ TEMPLATE_TEST_CASE("unusual rules", "", ctisel::matcher::compact, ctisel::matche
         REQUIRE(code_for(ir.make<op::neg>(ir.make<op::clz>(x))) ==
                 "vclz %1, %0; spill %2, %1; neg %3, %2");
     }
-    SECTION("programs that are too long to expand") {
+    SECTION("long programs") {
         REQUIRE(code_for(ir.make<op::popcount>(ir.make<op::ctz>(x))) ==
                 "not %1, %0; neg %2, %1; not %3, %2; neg %4, %3; not %5, %4; neg %6, %5; "
                 "neg %7, %6; not %8, %7; not %9, %8; neg %10, %9; neg %11, %10; not %12, %11");
