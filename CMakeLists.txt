@@ -14,6 +14,7 @@ option(CTISEL_INSTALL "Install the headers and package files" ${PROJECT_IS_TOP_L
 
 include(GNUInstallDirs)
 include(cmake/boost.cmake)
+include(cmake/built_target.cmake)
 include(cmake/proof.cmake)
 
 add_library(ctisel INTERFACE)

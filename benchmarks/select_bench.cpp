@@ -1,4 +1,5 @@
-// Times the selector with and without a cache: on wasmjit's IR, and on trees beside iburg and a `switch`.
+// Times the selector with and without a cache: on wasmjit's IR, and on trees beside iburg and a
+// `switch`.
 //
 //     select_bench FOLDER MODULE.wasm...
 //

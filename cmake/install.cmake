@@ -18,7 +18,7 @@ install(EXPORT ctisel-targets NAMESPACE ctisel:: DESTINATION ${package_dir})
 write_basic_package_version_file(ctisel-config-version.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES
-  cmake/boost.cmake cmake/ctisel-config.cmake cmake/proof.cmake
+  cmake/boost.cmake cmake/built_target.cmake cmake/ctisel-config.cmake cmake/proof.cmake
   ${PROJECT_BINARY_DIR}/ctisel-config-version.cmake
   DESTINATION ${package_dir})
 

@@ -21,5 +21,6 @@ add_test(NAME example.inspection.formats
   COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tests/inspect/formats.py $<TARGET_FILE:inspection>)
 
 add_subdirectory(bare_metal)
+add_subdirectory(built_once)
 add_subdirectory(llvm_ir)
 add_subdirectory(wasmjit)

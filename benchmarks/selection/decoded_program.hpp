@@ -45,8 +45,7 @@ class program_decoder {
 
 public:
     program_decoder(std::size_t rule, decoded_program& into)
-        : pattern_(Tables::pattern_of(rule)),
-          code_(Tables::program_of(rule)), program_(into) {}
+        : pattern_(Tables::pattern_of(rule)), code_(Tables::program_of(rule)), program_(into) {}
 
     void decode() {
         program_.result = read_result_locals<Tables>(code_, pattern_);
@@ -62,8 +61,7 @@ private:
 
     /// Returns false after the last step.
     bool decode_step(std::size_t code) {
-        decoded_step step{
-            code, false, 0, program_.local_count, 0, program_.arguments.size, 0};
+        decoded_step step{code, false, 0, program_.local_count, 0, program_.arguments.size, 0};
         if (code >= first_emit || code == copy_step) step.code = first_emit;
         if (code == give_local_step) step.code = give_step;
         if (code >= first_emit) {

@@ -6,7 +6,7 @@ import unittest
 from project import HEADERS, HOSTED, INCLUDE, PUBLIC, RELEASED, ROOT, UMBRELLAS
 
 LAYERS = ["support", "dsl", "model", "check", "ir", "code", "semantics", "select", "sched",
-          "regalloc", "emit", "inspect", "targets"]
+          "regalloc", "emit", "compile", "inspect", "targets"]
 HOSTED_FOLDERS = ("ctisel/inspect/", "ctisel/semantics/interpret/", "ctisel/semantics/prove/")
 FORWARDERS = [name for name in RELEASED
               if (INCLUDE / name).read_text().startswith("// A path that release")]

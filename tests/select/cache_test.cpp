@@ -18,7 +18,8 @@ test_dag random_program(std::uint32_t seed) {
     return random.ir;
 }
 
-bool agrees(const test_dag& ir, selection_cache& cache, const ctisel::select_options& options = {}) {
+bool agrees(const test_dag& ir, selection_cache& cache,
+            const ctisel::select_options& options = {}) {
     test_list expected;
     test_list code;
     return toy::select(ir, expected, options) == toy::select(ir, code, cache, options) &&
@@ -54,7 +55,8 @@ TEST_CASE("a cache of any size, at any address, gives the same code") {
         CAPTURE(size);
         std::vector<std::byte> memory(size + 1, std::byte{0xa5});
         selection_cache cache({memory.data() + 1, size});
-        for (std::uint32_t seed = 0; seed < 12; ++seed) REQUIRE(agrees(random_program(seed % 8), cache));
+        for (std::uint32_t seed = 0; seed < 12; ++seed)
+            REQUIRE(agrees(random_program(seed % 8), cache));
         REQUIRE(cache.bytes_used() <= size);
         if (size < 8'000) REQUIRE(cache.is_full());
     }
@@ -64,7 +66,8 @@ TEST_CASE("a cache learns nothing from what it has seen, and forgets when it is 
     std::vector<std::byte> memory(4 << 20);
     selection_cache cache(memory);
     const auto select_all = [&] {
-        for (std::uint32_t seed = 0; seed < 300; ++seed) REQUIRE(agrees(random_program(seed), cache));
+        for (std::uint32_t seed = 0; seed < 300; ++seed)
+            REQUIRE(agrees(random_program(seed), cache));
         return cache.bytes_used();
     };
     const std::size_t used = select_all();
@@ -128,7 +131,8 @@ TEST_CASE("a reserved register is checked at every node") {
     for (const std::int64_t unit : {1, 2, 65537, -1}) {
         CAPTURE(unit);
         test_dag ir;
-        const auto given = ir.leaf(ctisel::operation_id::machine_register, ctisel::type_id::i32, unit);
+        const auto given =
+            ir.leaf(ctisel::operation_id::machine_register, ctisel::type_id::i32, unit);
         ir.keep(ir.make<op::neg>(given));
         REQUIRE(cached_listing(ir) ==
                 (unit == 1 ? "move %0, r1; neg %1, %0" : describe(select_error::malformed_ir)));
@@ -144,9 +148,9 @@ TEST_CASE("phis are converted at the same place with a cache") {
         return ir.add(ctisel::operation_id::phi, ctisel::type_id::i32, std::array{entry, first});
     };
     const auto one = phi();
-    const auto between = GENERATE(false, true)
-                             ? ir.leaf(ctisel::operation_id::machine_register, ctisel::type_id::i32, 1)
-                             : first;
+    const auto between = GENERATE(false, true) ? ir.leaf(ctisel::operation_id::machine_register,
+                                                         ctisel::type_id::i32, 1)
+                                               : first;
     const auto two = phi();
     ir.keep(ir.make<op::sub>(ir.make<op::neg>(one), between));
     ir.keep(ir.make<op::neg>(two));

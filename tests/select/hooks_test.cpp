@@ -87,7 +87,8 @@ TEMPLATE_TEST_CASE("hooks", "", without_cache, with_cache) {
     }
 }
 
-TEMPLATE_TEST_CASE("a sink can learn which rules cover which nodes", "", without_cache, with_cache) {
+TEMPLATE_TEST_CASE("a sink can learn which rules cover which nodes", "", without_cache,
+                   with_cache) {
     struct : test_list {
         std::string heard;
 

@@ -41,7 +41,8 @@ struct without_cache {};
 struct with_cache {};
 
 template <class Target, class Form = without_cache, class Ir, class Sink>
-ctisel::selection select_into(const Ir& ir, Sink& code, const ctisel::select_options& options = {}) {
+ctisel::selection select_into(const Ir& ir, Sink& code,
+                              const ctisel::select_options& options = {}) {
     if constexpr (std::is_same_v<Form, with_cache>) {
         static std::vector<std::byte> memory(1 << 20);
         static ctisel::selection_cache cache(memory);

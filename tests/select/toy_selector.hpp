@@ -12,8 +12,7 @@ namespace toy {
 enum class matcher { plain, cached, naive };
 
 ctisel::selection select(const test_dag& ir, test_list& code,
-                         const ctisel::select_options& options = {},
-                         matcher form = matcher::plain);
+                         const ctisel::select_options& options = {}, matcher form = matcher::plain);
 ctisel::selection select(const test_dag& ir, test_list& code, ctisel::selection_cache& cache,
                          const ctisel::select_options& options = {});
 /// The declared cycles of each rule.

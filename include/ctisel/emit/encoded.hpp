@@ -7,6 +7,15 @@
 
 namespace ctisel::inline v1 {
 
+/// The two forms of an encoder. They give the same bytes.
+namespace encoder {
+/// Templates expand each encoding into code.
+struct fast {};
+/// An interpreter reads the encodings as byte-code: several times smaller, and slower. The
+/// default. Encodings that are too large for the byte-code are expanded.
+struct compact {};
+} // namespace encoder
+
 /// Longer code is `code_too_large`.
 inline constexpr std::size_t max_code_bytes = 0x7fffffff;
 

@@ -1,20 +1,12 @@
 // The choice between the two encoders.
 #pragma once
 
+#include <ctisel/emit/encoded.hpp>
 #include <ctisel/emit/encoding_interpreter.hpp>
 #include <ctisel/emit/encoding_parts.hpp>
 #include <type_traits>
 
 namespace ctisel::inline v1 {
-
-/// The two forms of an encoder. They give the same bytes.
-namespace encoder {
-/// Templates expand each encoding into code.
-struct fast {};
-/// An interpreter reads the encodings as byte-code: several times smaller, and slower. The
-/// default. Encodings that are too large for the byte-code are expanded.
-struct compact {};
-} // namespace encoder
 
 namespace detail {
 

@@ -26,14 +26,15 @@ public:
         : work(within), out(sink, first_register) {}
 
     constexpr void run() {
-        const bool is_complete = work.for_each_node([this](node next, state& own, std::size_t place) {
-            if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
-            if (is_among_phis() && (own.operation != phi_leaf || own.has(starts_block)))
-                convert_phis(place);
-            if (own.has(starts_block)) announce_block(next);
-            emit_node(next, own, place);
-            return has_room(next);
-        });
+        const bool is_complete =
+            work.for_each_node([this](node next, state& own, std::size_t place) {
+                if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
+                if (is_among_phis() && (own.operation != phi_leaf || own.has(starts_block)))
+                    convert_phis(place);
+                if (own.has(starts_block)) announce_block(next);
+                emit_node(next, own, place);
+                return has_room(next);
+            });
         if (is_complete) end_function();
     }
 

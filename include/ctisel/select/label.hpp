@@ -168,9 +168,8 @@ private:
 
     /// The node's own register may come through a form that folds it, as with x86's LEA. Its
     /// users may not have that form, or only at a price.
-    [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
-                                                                    state& own,
-                                                                    std::ptrdiff_t surcharge) {
+    [[gnu::noinline]] static constexpr void
+    relabel_forms_for_users(const Workspace& work, node at, state& own, std::ptrdiff_t surcharge) {
         const type_traits& type = tables::types[own.type];
         node_choices found;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {

@@ -94,8 +94,8 @@ public:
         return true;
     }
 
-    [[gnu::always_inline]] constexpr choice
-    price(rule_id rule, std::size_t last_position, std::ptrdiff_t leaves_cost) const {
+    [[gnu::always_inline]] constexpr choice price(rule_id rule, std::size_t last_position,
+                                                  std::ptrdiff_t leaves_cost) const {
         return make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule);
     }
 

@@ -24,8 +24,10 @@ public:
     constexpr explicit reducer(Workspace& within) : work(within) {}
 
     constexpr bool run() {
-        const bool succeeded = demand_roots() && work.template for_each_node<true>(
-            [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
+        const bool succeeded =
+            demand_roots() &&
+            work.template for_each_node<true>(
+                [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
         if (succeeded) work.outcome.cost = cost;
         return succeeded;
     }

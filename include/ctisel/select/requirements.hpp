@@ -7,15 +7,10 @@
 #include <ctisel/check/verify.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/ir/adaptor.hpp>
+#include <ctisel/select/selection.hpp>
 #include <type_traits>
 
 namespace ctisel::inline v1 {
-
-/// Options of `select` that name its two forms. Which one runs depends on whether it has a cache.
-namespace matcher {
-struct compact {};
-struct fast {};
-} // namespace matcher
 
 /// As an option of `select`: another translation unit has `static_assert(verify<Target>())`, so
 /// this one runs only the checks that the matcher depends on.

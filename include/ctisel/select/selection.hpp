@@ -9,6 +9,15 @@
 
 namespace ctisel::inline v1 {
 
+/// The two forms of the selector. They select the same code. A `built_target` has those that it
+/// lists, while `select` takes the form that its arguments allow.
+namespace matcher {
+/// Interprets the rules' byte-code at every node. It is the smaller, and needs no cache.
+struct compact {};
+/// Keeps what it works out in a cache, and so is several times faster.
+struct fast {};
+} // namespace matcher
+
 enum class objective : std::uint8_t {
     speed, ///< The fewest cycles.
     size,  ///< The fewest bytes.

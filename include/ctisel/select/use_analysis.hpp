@@ -97,7 +97,7 @@ private:
         for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
             if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
         const operation_traits& traits = tables::operations[operation];
-        if (traits.effect != no_effect) 
+        if (traits.effect != no_effect)
             effects_.add(own, place, traits.effect, work_.access_of(at, traits));
 
         // Its type comes last, so that it cannot be its own operand.

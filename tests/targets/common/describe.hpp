@@ -21,8 +21,9 @@ selected_code select_with(const graph& ir, const ctisel::select_options& options
 template <class Target>
 selected_code select_cached_with(const graph& ir, const ctisel::select_options& options) {
     static std::vector<std::byte> memory(2 << 20);
-    static ctisel::selection_cache caches[] = {ctisel::selection_cache(std::span(memory).first(1 << 20)),
-                                               ctisel::selection_cache(std::span(memory).last(1 << 20))};
+    static ctisel::selection_cache caches[] = {
+        ctisel::selection_cache(std::span(memory).first(1 << 20)),
+        ctisel::selection_cache(std::span(memory).last(1 << 20))};
     std::vector<ctisel::cached_scratch_cell<Target, graph>> scratch(ir.size());
     selected_code list;
     code& sink = list; // A sink that hears of rules would not be served from tiles.

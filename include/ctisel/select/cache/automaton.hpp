@@ -222,7 +222,8 @@ private:
             known->number = first_stages<tables::slot_count>::add(records, *known);
         own.choices = known == nullptr ? 0 : known->number;
         using needs = typename state::needs;
-        own.open_needs = static_cast<needs>(needs{must_emit} | ~std::uint64_t{ready_slots(own)} << 8U);
+        own.open_needs =
+            static_cast<needs>(needs{must_emit} | ~std::uint64_t{ready_slots(own)} << 8U);
     }
 
     /// Use analysis has put a reserved register in every slot, and that is right for those which

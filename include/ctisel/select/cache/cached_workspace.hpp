@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/select/cache/items.hpp>
 #include <ctisel/select/cache/linked_state.hpp>
 #include <ctisel/select/cache/selection_cache.hpp>
 #include <ctisel/select/workspace.hpp>

@@ -196,7 +196,8 @@ private:
                 for (const std::uint32_t word : std::bit_cast<range_words>(*range))
                     words[count++] = word;
             }
-        } while (++end <= pattern.entered_count() && position_of(positions[end].entry.edge) >= root);
+        } while (++end <= pattern.entered_count() &&
+                 position_of(positions[end].entry.edge) >= root);
         for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
             const leaf next = pattern.leaf_at(i);
             if (position_of(next.edge) >= root && position_of(next.edge) < end)

@@ -110,7 +110,9 @@ private:
         if (traits.is_unusual || traits.operand_count > most_linked_operands ||
             (is_statement && traits.effect == no_effect))
             return made;
-        const kind flag = is_statement ? statement : traits.effect != no_effect ? with_effect : kind{};
+        const kind flag = is_statement                 ? statement
+                          : traits.effect != no_effect ? with_effect
+                                                       : kind{};
         made.kind = operation == constant_leaf           ? constant
                     : operation == machine_register_leaf ? machine_register
                     : operation < machine_register_leaf
@@ -144,14 +146,13 @@ private:
             blocks_.add(own, place);
             effects_.begin_block(static_cast<std::uint32_t>(place));
         }
-        return mp::mp_with_index<kind_count>(
-            start.kind, [&](auto known) {
-                if constexpr (known != unusual) {
-                    if (has_usual_shape<known>(work, at)) [[likely]]
-                        return visit_usual<known>(work, at, own, place, start);
-                }
-                return visit_unusual(at, own, place);
-            });
+        return mp::mp_with_index<kind_count>(start.kind, [&](auto known) {
+            if constexpr (known != unusual) {
+                if (has_usual_shape<known>(work, at)) [[likely]]
+                    return visit_usual<known>(work, at, own, place, start);
+            }
+            return visit_unusual(at, own, place);
+        });
     }
 
     static constexpr std::size_t operand_count_of(std::size_t kind) {
@@ -162,7 +163,8 @@ private:
     [[gnu::always_inline]] static bool has_usual_shape(const Workspace& work, node at) {
         const auto type = static_cast<std::size_t>(work.ir.type(at));
         if (work.ir.operand_count(at) != operand_count_of(Kind)) return false;
-        if constexpr (Kind >= first_inner + statement) return type == 0 && work.result_count(at) == 0;
+        if constexpr (Kind >= first_inner + statement)
+            return type == 0 && work.result_count(at) == 0;
         return type != 0 && type < standard_type_count && work.result_count(at) == 1;
     }
 

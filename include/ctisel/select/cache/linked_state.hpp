@@ -68,8 +68,8 @@ struct linked_state : labelled_state<State> {
     }
 
     void link(std::size_t position, const linked_state& operand) {
-        links[position] = static_cast<std::int32_t>(
-            reinterpret_cast<const std::byte*>(&operand) - reinterpret_cast<std::byte*>(this));
+        links[position] = static_cast<std::int32_t>(reinterpret_cast<const std::byte*>(&operand) -
+                                                    reinterpret_cast<std::byte*>(this));
     }
     linked_state& operand(std::size_t position) {
         return *reinterpret_cast<linked_state*>(reinterpret_cast<std::byte*>(this) +

@@ -33,8 +33,8 @@ constexpr operand_head head_of(const operand& whole) {
 
 /// For a register that is packed as in a slot. The head has only its kind and its id.
 constexpr operand_head head_of_register(std::uint32_t packed) {
-    return operand_head{packed & ~physical_bit} << id_shift |
-           operand_head{packed / physical_bit} << kind_shift;
+    return operand_head{packed & ~physical_bit} << id_shift | operand_head{packed / physical_bit}
+                                                                  << kind_shift;
 }
 constexpr std::uint32_t register_of(operand_head head) {
     return static_cast<std::uint32_t>(head >> id_shift) |

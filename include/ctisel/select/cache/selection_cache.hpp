@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/cache/constant_classes.hpp>
-#include <ctisel/select/cache/items.hpp>
 #include <ctisel/select/cache/record_table.hpp>
 #include <span>
 
 namespace ctisel::inline v1 {
 namespace detail {
+
+template <class Tables>
+class item_finder;
 
 /// It points to itself, so that no linker can merge those of two targets.
 template <class Tables>

@@ -92,7 +92,8 @@ template <class SlotMask>
 struct tile : tile_stage {
     /// It neither folds an effect nor has a variadic root.
     bool only_demands;
-    /// It has instructions, none with computed operands or extras, and a new register as its result.
+    /// It has instructions, none with computed operands or extras, and a new register as its
+    /// result.
     bool is_simple;
     SlotMask demanded; ///< With the slots that the demanded ones are converted from.
     std::uint32_t register_count;

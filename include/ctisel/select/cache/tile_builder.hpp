@@ -350,7 +350,10 @@ private:
 
     static pending_operand for_register(value held, std::uint8_t register_class, bool is_output) {
         return {register_operand(register_of(held.added), register_class, is_output),
-                held.source, {held.mask, 0}, false, {}};
+                held.source,
+                {held.mask, 0},
+                false,
+                {}};
     }
 
     pending_operand for_number(const application& run, operand_kind kind, std::size_t argument) {
@@ -362,7 +365,8 @@ private:
             number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
         } else if (source_in(argument) != source_code::expression) {
             is_refused_ = true;
-        } else if (const chunk_view& chunk = tables::chunk_with(run.rule); is_constant(chunk, index)) {
+        } else if (const chunk_view& chunk = tables::chunk_with(run.rule);
+                   is_constant(chunk, index)) {
             number.fixed = number_operand(kind, evaluate<tables>(no_payloads{}, chunk, index));
         } else {
             number.is_computed = true;

@@ -1,5 +1,5 @@
-// Emission by tiles: it walks to a tile's nodes, and fills in its templates from their registers and
-// payloads. A node that has no tile is left to the ordinary emitter.
+// Emission by tiles: it walks to a tile's nodes, and fills in its templates from their registers
+// and payloads. A node that has no tile is left to the ordinary emitter.
 #pragma once
 
 #include <cstddef>

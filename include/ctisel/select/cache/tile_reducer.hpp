@@ -73,7 +73,8 @@ private:
 
     [[gnu::noinline]] bool finish(const tile_type& by, const state& own) {
         std::size_t place = 0;
-        for (const auto& step : by.steps) places_[++place]->clear(step.folds_effect ? must_emit : 0);
+        for (const auto& step : by.steps)
+            places_[++place]->clear(step.folds_effect ? must_emit : 0);
         return !tables::operations[own.operation].takes_any ||
                ordinary_.reduce_extras(work_.node_at(first_place), own);
     }

@@ -46,8 +46,7 @@ private:
                 // An `or_else` is reached only after an earlier case has passed.
                 const bool is_guard = is_at_least(first, test_kind::range);
                 if (!is_guard) code.two_bytes();
-                const bool passes =
-                    is_guard && match.passes(read_guard(first, code), chunk);
+                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
                 const std::size_t subtree = code.number();
                 if (!passes) code.skip(subtree);
             }
@@ -66,8 +65,7 @@ private:
             const std::size_t subtree = code.number();
             if (passes) return match.enter(position, operand);
             code.skip(subtree);
-            if (code.where() == end ||
-                *code.where() != first_byte_of(test_kind::or_else, position))
+            if (code.where() == end || *code.where() != first_byte_of(test_kind::or_else, position))
                 return;
         }
     }
