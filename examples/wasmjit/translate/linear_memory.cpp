@@ -9,7 +9,7 @@ using enum operation_id;
 value linear_memory::load(const operator_info& info, value index, std::uint32_t offset) {
     const place from = place_of(info, index, offset);
     const value address = checked_address(from);
-    recent_ = {recent_load{from, address}, recent_[0]};
+    recent_[++load_count_ % 2] = {from, address};
     return ir_.graph().add(info.operation, info.output, std::array{address},
                            ctisel::access_mode::trapping);
 }
@@ -18,8 +18,9 @@ void linear_memory::store(const operator_info& info, value index, std::uint32_t 
                           value stored) {
     // Sharing a load's address node is what lets the selector see a read-modify-write.
     const place to = place_of(info, index, offset);
-    const auto earlier = std::ranges::find(recent_, to, &recent_load::from);
-    const value address = earlier != recent_.end() ? earlier->address : checked_address(to);
+    const recent_load& latest = recent_[load_count_ % 2];
+    const recent_load& earlier = latest.from == to ? latest : recent_[(load_count_ + 1) % 2];
+    const value address = earlier.from == to ? earlier.address : checked_address(to);
     ir_.graph().add(info.operation, type_id::none, std::array{address, ir_.use(stored)},
                     ctisel::access_mode::trapping);
 }
@@ -57,7 +58,7 @@ linear_memory::place linear_memory::place_of(const operator_info& info, value in
     return at;
 }
 
-value linear_memory::checked_address(const place& at) {
+[[gnu::always_inline]] inline value linear_memory::checked_address(const place& at) {
     if (ir_.target().checks == bounds_checks::explicit_checks) check_bounds(at);
     const auto offset = static_cast<std::int64_t>(at.offset);
     if (!at.has_index) return ir_.displace(ir_.base(), offset);

@@ -50,12 +50,13 @@ private:
     known_index& recall(value index);
     value offset_constant(std::int64_t offset);
     place place_of(const operator_info& info, value index, std::uint32_t offset);
-    value checked_address(const place& at);
+    inline value checked_address(const place& at);
     void check_bounds(const place& at);
 
     ir_builder& ir_;
-    std::uint64_t least_bytes_; ///< Memory never shrinks.
-    std::array<recent_load, 2> recent_{};
+    std::uint64_t least_bytes_;           ///< Memory never shrinks.
+    std::array<recent_load, 2> recent_{}; ///< The loads take these in turn.
+    std::size_t load_count_ = 0;
     std::array<known_index, 16> indices_{}; ///< A cache, by the index's node.
     std::array<value, 128> offsets_{};      ///< A cache of constants. The first node is not one.
 };

@@ -35,26 +35,49 @@ public:
         scope.is_bottomless = true;
     }
 
-    void push(type_id type, value node) { push(type, {.left = node}); }
-    void push(type_id type, const condition& contents) {
+    void push(type_id type, value node) {
         if (height_ == room_) [[unlikely]]
             grow();
-        entries_[height_++] = {contents, type};
+        slots_[height_++] = {node, static_cast<std::uint32_t>(type)};
+    }
+    void push(type_id type, const condition& contents) {
+        push(type, contents.left);
+        slots_[height_ - 1].tag |= pending;
+        conditions_[height_ - 1] = contents;
     }
 
+    /// Whether the top is a value of the type, and no pending comparison. It nearly always is.
+    bool has_plain(type_id expected) const {
+        return height_ > scope.floor &&
+               slots_[height_ - 1].tag == static_cast<std::uint32_t>(expected);
+    }
+    value pop_plain() { return slots_[--height_].node; }
+
     stack_entry pop(type_id expected) {
-        if (height_ > scope.floor && entries_[height_ - 1].type == expected)
-            return entries_[--height_];
-        return pop_loosely(expected);
+        if (height_ == scope.floor) return pop_nothing(expected);
+        const slot& top = slots_[--height_];
+        const auto type = static_cast<type_id>(top.tag & ~pending);
+        if (type != expected && type != type_id::none && expected != type_id::none)
+            refuse_mismatch(expected, name_of(type));
+        return {(top.tag & pending) != 0 ? conditions_[height_] : condition{.left = top.node},
+                type};
     }
 
 private:
-    void grow();
-    stack_entry pop_loosely(type_id expected);
+    struct slot {
+        value node;
+        std::uint32_t tag; ///< Its type, and whether it is `pending`.
+    };
+    static constexpr std::uint32_t pending = 1U << 16U;
 
-    std::vector<stack_entry> entries_;
+    void grow();
+    stack_entry pop_nothing(type_id expected) const;
+    [[noreturn]] void refuse_mismatch(type_id expected, std::string_view found) const;
+
+    std::vector<slot> slots_;
+    std::vector<condition> conditions_; ///< One for each slot, and valid if that is pending.
     std::size_t height_ = 0;
-    std::size_t room_ = 0; ///< The size of `entries_`.
+    std::size_t room_ = 0;
 };
 
 } // namespace wasmjit

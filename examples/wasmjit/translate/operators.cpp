@@ -69,6 +69,8 @@ inline void translator::translate(const instruction& next) {
     case opcode::memory_copy: return call_memory_routine(field::memory_copy, three_integers, {});
     case opcode::memory_fill: return call_memory_routine(field::memory_fill, three_integers, {});
     case opcode::i32_const:
+        return stack_.push(type_id::i32,
+                           reachable_ ? ir_.constant(type_id::i32, next.constant()) : value{});
     case opcode::i64_const:
     case opcode::f32_const:
     case opcode::f64_const: {
@@ -84,25 +86,27 @@ inline void translator::translate_tabled(const operator_info& info, std::uint32_
     if (info.shape == zero_test) return stack_.push(type_id::i32, !pop_condition(info.input));
 
     const value last = pop(info.input);
-    value first{};
-    if (info.shape == store) first = pop(type_id::i32);
-    if (info.shape == binary || info.shape == comparison || info.shape == division)
-        first = pop(info.input);
-
-    value result{};
-    if (reachable_) {
-        switch (info.shape) {
-        case load: result = memory_.load(info, last, offset); break;
-        case store: memory_.store(info, first, offset, last); break;
-        case binary: result = ir_.make(info.operation, info.output, first, last); break;
-        case comparison: return stack_.push(type_id::i32, {info.operation, first, last});
-        case division: result = build_division(ir_, info, first, last); break;
-        case trapping_conversion: result = build_trapping_conversion(ir_, info, last); break;
-        case saturating_conversion: result = build_saturating_conversion(ir_, info, last); break;
-        default: result = ir_.make(info.operation, info.output, last); break;
-        }
+    if (info.shape == load)
+        return stack_.push(info.output, reachable_ ? memory_.load(info, last, offset) : value{});
+    if (info.shape == store) {
+        const value address = pop(type_id::i32);
+        if (reachable_) memory_.store(info, address, offset, last);
+        return;
     }
-    if (info.shape != store) stack_.push(info.output, result);
+    const bool has_two = info.shape == binary || info.shape == comparison || info.shape == division;
+    const value first = has_two ? pop(info.input) : value{};
+    value result{};
+    if (!reachable_) return stack_.push(info.output, result);
+    if (info.shape == binary)
+        return stack_.push(info.output, ir_.make(info.operation, info.output, first, last));
+    switch (info.shape) {
+    case comparison: return stack_.push(type_id::i32, {info.operation, first, last});
+    case division: result = build_division(ir_, info, first, last); break;
+    case trapping_conversion: result = build_trapping_conversion(ir_, info, last); break;
+    case saturating_conversion: result = build_saturating_conversion(ir_, info, last); break;
+    default: result = ir_.make(info.operation, info.output, last); break;
+    }
+    stack_.push(info.output, result);
 }
 
 void translator::select() {

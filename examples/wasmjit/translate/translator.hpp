@@ -60,7 +60,10 @@ private:
         return entry.is_comparison() && reachable_ ? ir_.as_integer(entry.contents)
                                                    : entry.contents.left;
     }
-    value pop(type_id type) { return value_of(stack_.pop(type)); }
+    value pop(type_id type) {
+        return stack_.has_plain(type) ? stack_.pop_plain() : pop_other(type);
+    }
+    [[gnu::noinline]] value pop_other(type_id type) { return value_of(stack_.pop(type)); }
     condition pop_condition(type_id type = type_id::i32) {
         const stack_entry top = stack_.pop(type);
         return top.is_comparison() || !reachable_ ? top.contents

@@ -98,7 +98,12 @@ public:
         return has_room(most_operands) ? next_ : nullptr;
     }
     /// The instruction must be complete: unlike `emit`, this leaves none to `extend`.
-    [[gnu::noinline]] void end_instruction(opcode code, std::size_t operand_count) {
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::noinline]]
+#else
+    [[gnu::always_inline]]
+#endif
+    void end_instruction(opcode code, std::size_t operand_count) {
         if (!layout_.add(code, {next_, operand_count}, position_++)) keep(code, operand_count);
     }
 
@@ -139,7 +144,7 @@ private:
         end_instruction(open_code_, open_count_);
     }
 
-    void keep(opcode code, std::size_t operand_count) {
+    [[gnu::noinline]] void keep(opcode code, std::size_t operand_count) {
         if (!writers::may_use_addresses || !layout_.result) return;
         kept_.instructions[layout_.fixups.size - 1] = {
             static_cast<std::uint32_t>(next_ - kept_.operands),

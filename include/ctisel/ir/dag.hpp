@@ -81,7 +81,7 @@ public:
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
         const auto first = static_cast<std::int64_t>(operands_.size());
-        note(operands_.try_append(operands));
+        for (const value each : operands) note(operands_.try_push(each));
         const auto count = static_cast<std::uint32_t>(operands.size());
         return push({operation, type, access, 0, 0, block_, count, first});
     }

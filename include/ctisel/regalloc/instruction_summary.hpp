@@ -13,11 +13,17 @@ struct instruction_summary {
     instruction_summary(const opcode_info<flag_set>& own, operand_span operands)
         : properties(own.properties |
                      (operands.size() > max_recipe_operands ? unsigned{has_extra_operands} : 0U)),
-          flags_read(own.flags_read), flags_written(own.flags_written) {}
+          flags(flags_of(own)) {}
+
+    /// The flags that are read and those that are written share a word, and so a register.
+    using flag_pair = std::conditional_t<(sizeof(flag_set) > 2), std::uint64_t, std::uint32_t>;
+    static constexpr unsigned flag_bits = 4 * sizeof(flag_pair);
+    static flag_pair flags_of(const opcode_info<flag_set>& it) {
+        return flag_pair{it.flags_read} | flag_pair{it.flags_written} << flag_bits;
+    }
 
     unsigned properties;
-    [[no_unique_address]] flag_set flags_read;
-    [[no_unique_address]] flag_set flags_written;
+    flag_pair flags;
 
     /// Adds one of the `operands` that is not a register. Returns false if it is malformed.
     [[gnu::always_inline]] bool add(const auto& f, const operand& it, operand_span operands) {
@@ -25,8 +31,7 @@ struct instruction_summary {
             if (!is_valid_form(it, f.machine.forms, operands)) return false;
             const auto& form = f.machine.forms[it.id];
             properties |= form.properties;
-            flags_read = static_cast<flag_set>(flags_read | form.flags_read);
-            flags_written = static_cast<flag_set>(flags_written | form.flags_written);
+            flags |= flags_of(form);
             return true;
         }
         if (it.kind == operand_kind::label) return (properties & is_terminator) != 0;
@@ -38,8 +43,12 @@ struct instruction_summary {
     /// Turns the flags that are live after the instruction into those that are live before it.
     [[gnu::always_inline]] void update_live_flags(auto& f, flag_set& live, operand_span operands,
                                                   bool has_inputs = true) {
+        const flag_pair flags_written = flags >> flag_bits;
+        const flag_pair flags_read = flags << flag_bits >> flag_bits;
+        if ((live | flags_read) == 0) return;
         properties |= ((live & flags_written) | flags_read) != 0 ? unsigned{is_impure} : 0U;
-        live = static_cast<flag_set>((live & ~flags_written) | flags_read);
+        live =
+            static_cast<flag_set>(static_cast<std::uint32_t>((live & ~flags_written) | flags_read));
         if (live == 0 || !has_inputs) return;
         for (const operand& each : operands) {
             if (is_virtual(each) && !each.is_output)
@@ -55,7 +64,7 @@ struct instruction_summary {
     /// result, where it must not clobber a live flag.
     bool can_rematerialise(const value_base& result) const {
         return (properties & is_impure) == 0 &&
-               (flags_written == 0 || !result.is_used_with_live_flags);
+               (flags >> flag_bits == 0 || !result.is_used_with_live_flags);
     }
 };
 

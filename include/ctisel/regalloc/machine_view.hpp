@@ -46,7 +46,7 @@ struct machine_view : Machine {
         const auto given = static_cast<std::uint32_t>(operands.size());
         if (((*this)[code].properties & passes_values) == 0) return given;
         std::uint32_t count = (*this)[code].operand_count;
-        for (std::uint32_t i = 0; i < smaller(count, given); ++i) {
+        for (std::uint32_t i = 0; i < count && i < given; ++i) {
             if (operands[i].kind == operand_kind::form)
                 count += this->forms[operands[i].id].operand_count;
         }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/regalloc/frame.hpp>
+#include <ctisel/regalloc/move_templates.hpp>
 #include <ctisel/support/storage.hpp>
 #include <span>
 #include <utility>
@@ -91,9 +92,31 @@ public:
         offset +=
             memory.kind() == location::in_slot ? f_.slot_offset(memory.index()) : memory.index();
         if (memory.kind() == location::incoming) offset += f_.frame.incoming_offset;
-        if (!from.is_register()) return follow(recipe_kind::reload, move_class, to.unit(), offset);
-        if (!to.is_register()) return follow(recipe_kind::spill, move_class, from.unit(), offset);
-        follow(recipe_kind::copy, move_class, to.unit(), from.unit());
+        const bool is_copy = to.is_register() && from.is_register();
+        follow_move(is_copy            ? recipe_kind::copy
+                    : to.is_register() ? recipe_kind::reload
+                                       : recipe_kind::spill,
+                    move_class, to.is_register() ? to.unit() : from.unit(),
+                    is_copy ? from.unit() : offset);
+    }
+
+    void follow_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
+                     std::uint32_t second) {
+        if constexpr (Machine::has_move_templates) {
+            if (move_class != absent) {
+                const move_template& it =
+                    move_templates<Machine>[move_class][static_cast<unsigned>(kind)];
+                if (second < it.limit)
+                    return emit(it.code, it.operand_count, [&](operand* to) {
+                        for (std::size_t i = 0; i < move_template::most_operands; ++i)
+                            if (i < 2 || i < it.operand_count) to[i] = it.operands[i];
+                        to[it.first].id = first;
+                        to[it.second].id = kind == recipe_kind::copy ? second : 0;
+                        to[it.second].value = kind == recipe_kind::copy ? 0 : second;
+                    });
+            }
+        }
+        follow(kind, move_class, first, second);
     }
 
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
@@ -159,7 +182,7 @@ private:
 
     void move_saved(recipe_kind kind) {
         for (const saved_register& each : f_.frame.saved) {
-            if (each.offset != none) follow(kind, each.move_class, each.unit, each.offset);
+            if (each.offset != none) follow_move(kind, each.move_class, each.unit, each.offset);
         }
     }
 

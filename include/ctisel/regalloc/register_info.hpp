@@ -21,14 +21,14 @@ enum property : std::uint16_t {
     is_constrained = 1U << 1U, ///< More than classes and one tie restrict its registers.
     passes_values = 1U << 2U,  ///< It is a call or a return.
     clobbers_link = 1U << 3U,
-    is_terminator = 1U << 4U, ///< Control may leave the block here.
+    is_terminator = 1U << 12U, ///< Control may leave the block here.
     ends_block = 1U << 5U,
     only_jumps = 1U << 6U, ///< It ends a block and has no other effect.
     makes_call = 1U << 7U,
     commutes = 1U << 8U,
     // These depend on an instruction's operands as well as on its opcode.
     has_extra_operands = 1U << 9U, ///< It has a second result, or very many operands.
-    has_slot = 1U << 10U,
+    has_slot = 1U << 13U,
 };
 
 constexpr bool is_return(unsigned properties) {
@@ -164,6 +164,7 @@ struct runtime_machine {
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
+    static constexpr bool has_move_templates = false;
     static constexpr bool may_move = true;
     static constexpr bool may_call = true;
     static constexpr bool may_commute_ties = true;
@@ -275,6 +276,11 @@ public:
     static constexpr const convention_tables& convention = Convention;
     static constexpr auto opcodes = opcode_infos<Tables.instructions.size()>(true);
     static constexpr auto forms = opcode_infos<Tables.forms.size()>(false);
+#ifdef __OPTIMIZE_SIZE__
+    static constexpr bool has_move_templates = false;
+#else
+    static constexpr bool has_move_templates = true;
+#endif
     /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
     static constexpr bool may_move = true;
     static constexpr bool may_call = (properties_of(opcodes) & makes_call) != 0;

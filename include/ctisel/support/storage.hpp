@@ -129,7 +129,7 @@ struct growing_storage {
             Vector<Element> old;
             if (wanted > room_.capacity()) {
                 old.swap(room_);
-                room_.reserve(2 * wanted);
+                room_.reserve((wanted < (1U << 16U) ? 4 : 2) * wanted);
                 room_.assign(old.begin(), old.end());
             }
             room_.resize(wanted);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/quick/function.hpp>
+#include <new>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -52,8 +53,12 @@ private:
                 f_.block_of_label[label] != none)
                 return f_.fail(allocation_error::malformed_control_flow);
             f_.block_of_label[label] = id;
-            f_.blocks[id] = {
-                .label = label, .instructions = instructions, .start = first + 2 * id + 1};
+            // It is filled in place, since copying one that was just made would stall.
+            block& it = *::new (f_.blocks + id) block;
+            it.label = label;
+            it.instructions.first = first;
+            it.instructions.end = instructions.end;
+            it.start = first + 2 * id + 1;
         }
         return true;
     }

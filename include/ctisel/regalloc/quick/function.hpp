@@ -36,12 +36,13 @@ enum class instruction_kind : std::uint8_t {
 
 /// What the first pass notes about an instruction.
 struct instruction_note {
-    static constexpr unsigned branches = 1U << 14U;
-    static constexpr unsigned has_slot = 1U << 15U;
+    static constexpr unsigned marks = is_terminator | has_slot;
     static constexpr unsigned inputs = (1U << max_recipe_operands) - 1;
+    static_assert((marks & inputs) == 0);
 
     std::uint32_t first_link;
-    /// The two marks above and, unless it is constrained, a bit for each virtual input.
+    /// Its properties among the `marks` and, unless it is constrained, a bit for each virtual
+    /// input.
     std::uint16_t bits;
     std::uint8_t operand_count; ///< Unless it is constrained.
     instruction_kind kind;

@@ -73,15 +73,14 @@ private:
             links_ = f_.links + note.first_link;
             if (note.kind < instruction_kind::jump) {
                 allocate_plain(given.code, operands, note);
-                if (has_blocks<Code> && (note.bits & instruction_note::branches) != 0)
+                if (has_blocks<Code> && (note.bits & is_terminator) != 0)
                     take_branches({operands, note.operand_count});
             } else if (has_blocks<Code> && note.kind == instruction_kind::jump) {
                 return edges_.jump_to(f_.block_of_label[operands[0].id]);
             } else {
                 const operand_span all(operands, code_[at].operands.size());
                 allocate_constrained(given.code, all);
-                if (has_blocks<Code> && (note.bits & instruction_note::branches) != 0)
-                    take_branches(all);
+                if (has_blocks<Code> && (note.bits & is_terminator) != 0) take_branches(all);
             }
         }
         ++registers_.position;

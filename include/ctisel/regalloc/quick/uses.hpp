@@ -50,15 +50,12 @@ private:
     bool unsupported() { return f_.fail(allocation_error::unsupported_code); }
 
     bool visit_block(block& it) {
-        std::uint32_t position = it.exit();
-        if (has_blocks<Code> && !visit_phi_inputs(it, position)) return false;
+        position_ = it.exit();
+        if (has_blocks<Code> && !visit_phi_inputs(it, position_)) return false;
         it.falls_through = true;
-        flag_set live_flags = 0;
+        live_flags_ = 0;
         const std::uint32_t first = it.instructions.first;
-        for (std::uint32_t at = it.instructions.end; at != first;) {
-            f_.current = --at;
-            if (!visit_instruction(at, --position, live_flags, it)) return false;
-        }
+        if (!visit_instructions(first, it.instructions.end)) return false;
         if constexpr (has_blocks<Code>) {
             for (std::uint32_t at = first - it.phi_count; at < first; ++at) {
                 f_.current = at;
@@ -113,56 +110,82 @@ private:
         return f_.blocks[id].last_in_loop;
     }
 
-    [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, std::uint32_t position,
-                                                  flag_set& live_flags, block& within) {
-        const auto given = code_[at];
-        const opcode code = given.code;
-        const operand_span operands(given.operands.data(), given.operands.size());
-        if (static_cast<std::size_t>(code) >= f_.machine.opcodes.size()) return malformed();
-        const auto& info = f_.machine[code];
-        const std::uint32_t first_link = link_count_;
-        if (operands.size() > link_limit_ - first_link)
-            return f_.fail(allocation_error::out_of_memory);
-        link_count_ += static_cast<std::uint32_t>(operands.size());
-        if (operands.size() < info.operand_count) return malformed();
-        if (is_generic(code) && !check_generic(code, operands)) return false;
-        if ((info.properties & ends_block) != 0) {
-            if (at + 1 != within.instructions.end) return malformed_flow();
-            within.falls_through = false;
-        }
+    /// Few values are live in this loop, so that they stay in registers. What is rare is out of
+    /// line.
+    [[gnu::noinline]] bool visit_instructions(std::uint32_t first, std::uint32_t end) {
+        first_ = first;
+        for (f_.current = end; f_.current != first_;) {
+            const auto given = code_[--f_.current];
+            --position_;
+            const operand_span operands(given.operands.data(), given.operands.size());
+            if (static_cast<std::size_t>(given.code) >= f_.machine.opcodes.size()) [[unlikely]]
+                return malformed();
+            const auto& info = f_.machine[given.code];
+            if (operands.size() > link_limit_ - link_count_) [[unlikely]]
+                return f_.fail(allocation_error::out_of_memory);
+            if (operands.size() < info.operand_count) [[unlikely]]
+                return malformed();
+            if (is_generic(given.code) || (info.properties & ends_block) != 0) [[unlikely]] {
+                if (!check_place(given.code, operands)) return false;
+            }
+            std::uint32_t* const links = f_.links + link_count_;
+            instruction_note& note = f_.notes[f_.current];
+            note.first_link = link_count_;
+            note.operand_count = static_cast<std::uint8_t>(operands.size());
+            link_count_ += static_cast<std::uint32_t>(operands.size());
 
-        instruction_summary<Machine> all(info, operands);
-        const bool has_result = !operands.empty() && operands[0].is_output;
-        unsigned bits = 0;
-        if (!visit_operands(operands, f_.links + first_link, position, bits, all)) return false;
-        all.update_live_flags(f_, live_flags, operands, bits != 0);
+            instruction_summary<Machine> all(info, operands);
+            unsigned inputs = 0;
+            if (!visit_operands(operands, links, position_, inputs, all)) return false;
+            all.update_live_flags(f_, live_flags_, operands, inputs != 0);
+            note.bits =
+                static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
 
-        instruction_kind kind = has_result ? instruction_kind::defines : instruction_kind::reads;
-        if (all.needs_constraints()) {
-            if (!visit_constrained(code, operands, position, all.properties)) return false;
-            kind = instruction_kind::constrained;
-            bits = 0;
-        } else if (info.tied_input != absent) {
-            if (!has_result || !operands[info.tied_input].is_register()) return malformed();
-            propagate_hints(operands[0], operands[info.tied_input], position);
-            kind = code == opcode::copy ? instruction_kind::copies : instruction_kind::replaces;
-        } else if (has_result) {
-            if (bits == 0 && can_omit(at, code, values_[operands[0].id], all))
-                kind = instruction_kind::omitted;
-        } else if (has_blocks<Code> && is_plain_jump(all.properties, operands)) {
-            kind = instruction_kind::jump;
+            const bool has_result = !operands.empty() && operands[0].is_output;
+            note.kind = has_result ? instruction_kind::defines : instruction_kind::reads;
+            const bool may_be_omitted = has_result && inputs == 0;
+            if (all.needs_constraints() || info.tied_input != absent || may_be_omitted ||
+                (all.properties & only_jumps) != 0) {
+                if (!classify(operands, note, all)) return false;
+            }
         }
-        bits |= (all.properties & is_terminator) != 0 ? instruction_note::branches : 0;
-        bits |= (all.properties & has_slot) != 0 ? instruction_note::has_slot : 0;
-        f_.notes[at] = {first_link, static_cast<std::uint16_t>(bits),
-                        static_cast<std::uint8_t>(operands.size()), kind};
         return true;
     }
 
-    bool check_generic(opcode code, operand_span operands) {
+    /// For a generic instruction, or one that ends a block.
+    [[gnu::noinline]] bool check_place(opcode code, operand_span operands) {
         if (code == opcode::phi) return malformed_flow();
-        return is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0) ||
-               malformed();
+        if (is_generic(code))
+            return is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0) ||
+                   malformed();
+        block& within = f_.blocks[block_];
+        within.falls_through = false;
+        return f_.current + 1 == within.instructions.end || malformed_flow();
+    }
+
+    /// For an instruction that may do more than read its inputs and define a result.
+    [[gnu::noinline]] bool classify(operand_span operands, instruction_note& note,
+                                    instruction_summary<Machine> all) {
+        const opcode code = code_[f_.current].code;
+        const std::uint8_t tied = f_.machine[code].tied_input;
+        const bool has_result = note.kind == instruction_kind::defines;
+        if (all.needs_constraints()) {
+            note.kind = instruction_kind::constrained;
+            return visit_constrained(code, operands, position_, all.properties);
+        }
+        if (tied != absent) {
+            if (!has_result || !operands[tied].is_register()) return malformed();
+            propagate_hints(operands[0], operands[tied], position_);
+            note.kind =
+                code == opcode::copy ? instruction_kind::copies : instruction_kind::replaces;
+        } else if (has_result) {
+            if ((note.bits & instruction_note::inputs) == 0 &&
+                can_omit(f_.current, code, values_[operands[0].id], all))
+                note.kind = instruction_kind::omitted;
+        } else if (has_blocks<Code> && is_plain_jump(all.properties, operands)) {
+            note.kind = instruction_kind::jump;
+        }
+        return true;
     }
 
     /// For an instruction with a result and no virtual input.
@@ -195,7 +218,7 @@ private:
             } else if (is_virtual(each)) {
                 if (!use(each, position)) return false;
                 links[i] = std::exchange(values_[each.id].next_use, position);
-                inputs |= 1U << (i % 32);
+                inputs |= 1U << (i < max_recipe_operands ? i : 0);
             } else if (each.kind == operand_kind::physical_register) {
                 if (!is_supported_by_name(each)) return false;
             } else if (each.kind != operand_kind::immediate && !visit_other(each, operands, all)) {
@@ -318,6 +341,9 @@ private:
     std::uint32_t link_count_ = 0;
     std::uint32_t undefined_ = 0;
     std::uint32_t block_ = 0;
+    std::uint32_t first_ = 0;
+    std::uint32_t position_ = 0;
+    [[no_unique_address]] flag_set live_flags_ = 0;
     std::uint32_t next_call_ = none;
 };
 

@@ -14,7 +14,7 @@ class writer {
 public:
     writer(function<Machine>& f, const Code& code, Sink& out)
         : f_(f), code_(code), out_(f, out), next_edit_(f.edits.items.data()),
-          next_stub_(next_edit_), edits_end_(next_edit_ + f.edits.size) {}
+          edits_end_(next_edit_ + f.edits.size) {}
 
     void write_function() {
         if constexpr (!has_blocks<Code>) {
@@ -78,7 +78,7 @@ private:
             const operand* from = operands;
             for (const std::uint32_t link : std::span(links, count)) rewrite(*to++, *from++, link);
         };
-        if (Machine::may_use_slots && (note.bits & instruction_note::has_slot) != 0) {
+        if (Machine::may_use_slots && (note.bits & has_slot) != 0) {
             fill(out_.buffer());
             out_.emit_with_slots(code, count);
         } else {
@@ -93,12 +93,11 @@ private:
         const std::uint32_t* const links = f_.links + note.first_link;
         if (Machine::may_move && is_return(f_.machine[given.code].properties))
             out_.write_epilogue();
-        out_.emit_any(given.code, operands, (note.bits & instruction_note::has_slot) != 0,
-                      [&](std::uint32_t i) {
-                          operand copy;
-                          rewrite(copy, operands[i], links[i]);
-                          return copy;
-                      });
+        out_.emit_any(given.code, operands, (note.bits & has_slot) != 0, [&](std::uint32_t i) {
+            operand copy;
+            rewrite(copy, operands[i], links[i]);
+            return copy;
+        });
         if (!Machine::may_constrain && !Machine::may_call) return;
         for (std::size_t i = 0; i < operands.size(); ++i) {
             if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
@@ -108,18 +107,23 @@ private:
     void store_result(const operand& output, std::uint32_t unit) {
         const value& it = f_.values[output.id];
         if (Machine::may_move && it.spill_slot.kind() == location::in_slot)
-            out_.follow(recipe_kind::spill, f_.class_of(it).move_class, unit,
-                        f_.slot_offset(it.spill_slot.index()));
+            out_.follow_move(recipe_kind::spill, f_.class_of(it).move_class, unit,
+                             f_.slot_offset(it.spill_slot.index()));
     }
 
     void write_edits(std::uint32_t position) {
         for (; next_edit_ != edits_end_ && next_edit_->position <= position; ++next_edit_) {
-            if (!has_blocks<Code> || !next_edit_->is_in_stub) write(*next_edit_);
+            if (!has_blocks<Code> || !next_edit_->is_in_stub) {
+                write(*next_edit_);
+            } else if (next_stub_ == nullptr) {
+                next_stub_ = next_edit_;
+            }
         }
         next_position_ = next_edit_ != edits_end_ ? next_edit_->position : none;
     }
 
     void write_stubs() {
+        if (next_stub_ == nullptr) return;
         for (; next_stub_ != next_edit_; ++next_stub_) {
             if (!next_stub_->is_in_stub) continue;
             if (next_stub_->to.kind() != location::label) {
@@ -129,6 +133,7 @@ private:
             out_.begin_block(next_stub_->to.index());
             out_.pending_jump = next_stub_->from.index();
         }
+        next_stub_ = nullptr;
     }
 
     void write(const edit& it) {
@@ -147,7 +152,7 @@ private:
     const Code& code_;
     recipe_writer<Machine, function_data, Sink> out_;
     const edit* next_edit_;
-    const edit* next_stub_;
+    const edit* next_stub_ = nullptr; ///< The first edit of the stubs that have been put off.
     const edit* edits_end_;
     std::uint32_t next_position_ = 0; ///< No edit that is still to come is earlier.
 };
