@@ -40,7 +40,8 @@ public:
     std::uint16_t class_of(std::int64_t constant) const {
         const std::uint64_t small =
             static_cast<std::uint64_t>(constant) - static_cast<std::uint64_t>(least_small);
-        return small < small_.size() ? small_[small] : static_cast<std::uint16_t>(search(constant));
+        return small < small_.size() ? small_[static_cast<std::size_t>(small)]
+                                     : static_cast<std::uint16_t>(search(constant));
     }
 
 private:
