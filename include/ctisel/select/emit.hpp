@@ -116,7 +116,7 @@ public:
                 result.set_register(held_in.slot + half, out.next_register++);
             extend_by(result, held_in, true);
         }
-        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+        for (std::size_t i = traits.operand_count, end = work.ir.operand_count(at); i < end; ++i) {
             const state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) {
                 extend_by_label(at, i);
@@ -126,15 +126,41 @@ public:
         }
     }
 
-private:
-    static constexpr std::size_t width_of(const goal& held_in) {
-        return held_in.kind == goal_kind::register_pair ? 2 : 1;
-    }
     static constexpr const goal& phi_goal(const state& of) {
         return tables::goals[tables::types[of.type].for_phis];
     }
 
-    [[gnu::noinline]] constexpr void extend_by_label(node user, std::size_t position) {
+    /// Gives the latest instruction a phi's labels and values.
+    constexpr void emit_incoming(node at, const goal& held_in, std::uint32_t half) {
+        for (std::size_t i = 0, count = work.ir.operand_count(at); i < count; i += 2) {
+            state& incoming = work.operand_state(at, i + 1);
+            extend_by_label(at, i);
+            out.extend(register_operand(incoming.has(pending)
+                                            ? reserve_register(incoming) + half
+                                            : incoming.register_in(held_in.slot + half),
+                                        held_in.register_class));
+        }
+    }
+
+    /// For a value that a phi has reserved a register for, if it was made in another.
+    constexpr void copy_to_reserved(state& own) {
+        const goal& held_in = phi_goal(own);
+        for (std::uint32_t half = 0; half < width_of(held_in); ++half) {
+            const std::uint32_t made = own.register_in(held_in.slot + half);
+            if (made == own.reserved_register + half) continue;
+            // Later users read the copy, so that the original dies here and the two can coalesce.
+            own.set_register(held_in.slot + half,
+                             out.copy(own.reserved_register + half, held_in.register_class,
+                                      register_operand(made, held_in.register_class)));
+        }
+    }
+
+private:
+    static constexpr std::size_t width_of(const goal& held_in) {
+        return held_in.kind == goal_kind::register_pair ? 2 : 1;
+    }
+
+    constexpr void extend_by_label(node user, std::size_t position) {
         out.extend(number_operand(operand_kind::label,
                                   work.ir.constant(work.operand_node(user, position))));
     }
@@ -215,16 +241,7 @@ private:
         while ((own.demanded & ~done) != 0)
             materialise(at, own, first_slot<tables::slot_count>(own.demanded & ~done), done);
         own.clear(pending);
-        if (!own.has(forward_referenced)) return;
-        const goal& held_in = phi_goal(own);
-        for (std::uint32_t half = 0; half < width_of(held_in); ++half) {
-            const std::uint32_t made = own.register_in(held_in.slot + half);
-            if (made == own.reserved_register + half) continue;
-            // Later users read the copy, so that the original dies here and the two can coalesce.
-            own.set_register(held_in.slot + half,
-                             out.copy(own.reserved_register + half, held_in.register_class,
-                                      register_operand(made, held_in.register_class)));
-        }
+        if (own.has(forward_referenced)) copy_to_reserved(own);
     }
 
     /// For an argument, a reserved register, an undefined value or a phi. Returns its register.
@@ -263,17 +280,6 @@ private:
             out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
         }
         return later.reserved_register;
-    }
-
-    constexpr void emit_incoming(node at, const goal& held_in, std::uint32_t half) {
-        for (std::size_t i = 0; i < work.ir.operand_count(at); i += 2) {
-            state& incoming = work.operand_state(at, i + 1);
-            extend_by_label(at, i);
-            out.extend(register_operand(incoming.has(pending)
-                                            ? reserve_register(incoming) + half
-                                            : incoming.register_in(held_in.slot + half),
-                                        held_in.register_class));
-        }
     }
 
     constexpr void report_roots() {

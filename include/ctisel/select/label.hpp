@@ -64,6 +64,16 @@ public:
         }
     }
 
+    /// Replaces a node's uses by the one example of all those that would give it the same label.
+    static constexpr void simplify_uses(const Workspace& work, node at, state& own) {
+        const operation_traits& traits = tables::operations[own.operation];
+        const bool is_hidden = traits.is_given || !traits.is_one_value ||
+                               is_hidden_by_uses(own, folded_effect(work, at, own));
+        own.uses.crossing = is_hidden ? block_edge + 1 : no_effect;
+        if (is_hidden || (own.operation == label_leaf && !tables::has_rules(label_leaf)))
+            own.uses.count = 1;
+    }
+
     /// A phi's operands may come later in the order, so use analysis could not check them.
     static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
         for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
@@ -124,10 +134,7 @@ private:
     /// may fold.
     static constexpr void label_value(Workspace& work, node at, state& own, node_choices& found,
                                       const operation_traits& traits) {
-        for (std::size_t i = 0; i < traits.operand_count; ++i) {
-            const state_byte folded = work.operand_state(at, i).effect;
-            if (folded > own.effect) own.effect = folded;
-        }
+        own.effect = folded_effect(work, at, own);
         const type_traits& type = tables::types[own.type];
         apply_chains(work, at, own, found);
         choice cheapest = unmatched;
@@ -137,8 +144,11 @@ private:
         const std::ptrdiff_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
         store(own, found, base, type);
 
-        const bool is_opaque = own.effect == no_effect ? own.uses.crossing >= traits.fold_limit
-                                                       : is_hidden_by_effect(own, traits);
+        const bool is_hidden = is_hidden_by_uses(own, own.effect);
+        if (own.effect != no_effect) own.set(has_effect);
+        // A volatile node keeps its effect, for the rules that may fold it all the same.
+        const bool is_opaque = is_hidden || own.has(is_volatile);
+        if (is_hidden) own.effect = no_effect;
         const std::ptrdiff_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
                                            ? cost_not_saved(own, work.costs[rule_of(cheapest)])
                                            : 0;
@@ -149,14 +159,19 @@ private:
             relabel_forms_for_users(work, at, own, unsaved);
     }
 
-    /// Returns whether the node is opaque. A volatile one keeps its effect, for the rules that may
-    /// fold it all the same.
-    static constexpr bool is_hidden_by_effect(state& own, const operation_traits& traits) {
-        own.set(has_effect);
-        if (own.uses.count <= 1 && own.effect + own.uses.crossing < traits.fold_limit)
-            return own.has(is_volatile);
-        own.effect = no_effect;
-        return true;
+    /// The strongest of its own effect and those that it may fold.
+    static constexpr state_byte folded_effect(const Workspace& work, node at, const state& own) {
+        state_byte effect = own.effect;
+        for (std::size_t i = 0; i < tables::operations[own.operation].operand_count; ++i) {
+            const state_byte folded = work.operand_state(at, i).effect;
+            if (folded > effect) effect = folded;
+        }
+        return effect;
+    }
+
+    static constexpr bool is_hidden_by_uses(const state& own, state_byte effect) {
+        return effect + own.uses.crossing >= tables::operations[own.operation].fold_limit ||
+               (effect != no_effect && own.uses.count > 1);
     }
 
     /// A shared node disappears only if every user folds it, so each is credited with its share.

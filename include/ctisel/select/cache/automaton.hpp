@@ -131,8 +131,12 @@ private:
         const bool has_key = is_phi ? ordinary::is_sound_phi(work, at, own) : own.rule != no_rule;
         own.rule = 0;
         if (!has_key) return label_unkept(work, at, own);
+        const record_key exact = key_of(own);
+        if (is_phi && recall(records, exact, own)) return;
+        // Most misses differ from a known node only in uses that make no difference.
+        ordinary::simplify_uses(work, at, own);
         const record_key key = key_of(own);
-        if (is_phi && recall(records, key, own)) return;
+        if (key != exact && recall(records, key, own)) return remember(records, exact, own);
         const record_key asking = make_key(record_kind::questions, key.first, key.second);
         if (const auto* const asked = records.find<candidate_list>(asking))
             return label_by_answers(work, at, own, *asked);
@@ -189,9 +193,11 @@ private:
     static void keep(Workspace& work, node at, state& own, record_key key) {
         own.view = view_of(work, at, own);
         describe_choices(work.cache.records, own);
-        if (!work.outcome) return;
-        if (auto* const added = work.cache.records.template insert<transition>(key))
-            added->result = own;
+        if (work.outcome) remember(work.cache.records, key, own);
+    }
+
+    static void remember(record_table& records, record_key key, const state& own) {
+        if (auto* const added = records.insert<transition>(key)) added->result = own;
     }
 
     /// The node still gets its view, so that its users can be looked up.

@@ -54,7 +54,7 @@ struct tile_instruction {
     opcode code;
     std::uint8_t operand_count;
     std::uint8_t computed_count;
-    bool takes_extras; ///< The root's variadic results and operands follow its own.
+    bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
     std::uint16_t registers_before_extras;
 };
 
@@ -88,6 +88,9 @@ struct pointer_range {
     const Element* end() const { return last; }
 };
 
+/// How a tile serves a root for which an earlier phi has reserved a register.
+enum class for_a_phi : std::uint8_t { not_at_all, by_a_copy, in_its_one_register };
+
 template <class SlotMask>
 struct tile : tile_stage {
     /// It neither folds an effect nor has a variadic root.
@@ -95,6 +98,7 @@ struct tile : tile_stage {
     /// It has instructions, none with computed operands or extras, and a new register as its
     /// result.
     bool is_simple;
+    for_a_phi serves;
     SlotMask demanded; ///< With the slots that the demanded ones are converted from.
     std::uint32_t register_count;
     std::uint64_t cost;

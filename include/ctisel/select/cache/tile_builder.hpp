@@ -39,7 +39,7 @@ public:
         if (!traits.is_one_value && !is_refused_) apply(root_.rule, 0, true);
         while ((root_.demanded & ~done_) != 0 && !is_refused_)
             materialise(first_slot<tables::slot_count>(root_.demanded & ~done_));
-        if (!is_refused_) return store(traits.takes_any);
+        if (!is_refused_) return store(demands_extras(traits));
         if (auto* const last = records_.add<tile_stage>()) {
             last->path = tile_stage::has_no_tile;
             publish(*last);
@@ -109,6 +109,12 @@ private:
         return *::new (into.items + into.size - 1) Element(added);
     }
 
+    /// Use analysis has already demanded a phi's operands as the phi needs them.
+    bool demands_extras(const operation_traits& traits) const {
+        const type_traits& type = tables::types[root_.type];
+        return traits.takes_any && (root_.operation != phi_leaf || type.for_calls != type.for_phis);
+    }
+
     void store(bool is_variadic) {
         const value& first = own_[filled_ == 0 ? 0 : first_slot<tables::slot_count>(filled_)];
         for (std::uint8_t slot = 0; slot != tables::slot_count; ++slot)
@@ -120,6 +126,8 @@ private:
         for (const step_type& each : steps_.view()) made->only_demands &= !each.folds_effect;
         made->is_simple = instructions_.size != 0 && computed_.size == 0 && results_.size == 0 &&
                           !takes_extras_ && (filled_ == 0 || first.source.place == new_registers);
+        const bool has_others = serves_ == for_a_phi::in_its_one_register && register_count_ != 1;
+        made->serves = has_others ? for_a_phi::not_at_all : serves_;
         made->demanded = root_.demanded;
         made->register_count = register_count_;
         made->cost = cost_;
@@ -160,16 +168,40 @@ private:
         const std::size_t origin = converted_from<tables>(root_, rule);
         if (origin != not_found) materialise(origin);
         if (is_refused_) return;
+        const std::uint16_t registers_before = register_count_;
         if (tables::chain_of(rule).is_free) {
             set_own(slot, own_[origin]);
         } else if (rule != given_rule) {
             apply(rule, 0, true);
         } else if (root_.operation == machine_register_leaf) {
             set_own(slot, {payload_at(0, offset_of_id), id_bits, head_of_register(physical_bit)});
-        } else {
-            // Only a call's result is there already.
-            is_refused_ |= !has_slot(filled_, slot);
+        } else if (!has_slot(filled_, slot)) { // A call's result is there already.
+            define(slot);
         }
+        const std::uint8_t phi_goal = tables::types[root_.type].for_phis;
+        if (phi_goal == absent || slot != tables::goals[phi_goal].slot ||
+            root_.operation == phi_leaf || takes_extras_)
+            return;
+        if (register_count_ == registers_before) {
+            serves_ = for_a_phi::by_a_copy;
+        } else if (own_[slot].source.place == new_registers) {
+            serves_ = for_a_phi::in_its_one_register;
+        }
+    }
+
+    /// For an argument or a phi in one register. A phi that is converted must wait for the others.
+    void define(std::size_t slot) {
+        const bool is_phi = root_.operation == phi_leaf;
+        const goal& held_in = tables::goals[tables::goal_of_given(root_.operation, root_.type)];
+        is_refused_ |= held_in.kind != goal_kind::one_register ||
+                       (is_phi ? root_.rule != given_rule : root_.operation != argument_leaf);
+        if (is_refused_) return;
+        set_own(slot, next_register());
+        const std::size_t start = pool_.size;
+        push(pool_, for_register(own_[slot], held_in.register_class, true));
+        if (!is_phi) push(pool_, for_payload(operand_kind::immediate, 0));
+        add_instruction(is_phi ? opcode::phi : opcode::argument, start);
+        if (is_phi) add_extras();
     }
 
     // Places.
@@ -356,13 +388,19 @@ private:
                 {}};
     }
 
+    pending_operand for_payload(operand_kind kind, std::uint8_t place) const {
+        pending_operand number = for_fixed(number_operand(kind, 0));
+        const bool is_value = kind == operand_kind::immediate;
+        number.source = payload_at(place, is_value ? 0 : offset_of_id);
+        number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
+        return number;
+    }
+
     pending_operand for_number(const application& run, operand_kind kind, std::size_t argument) {
         pending_operand number = for_fixed(number_operand(kind, 0));
         const std::size_t index = index_in(argument);
         if (source_in(argument) == source_code::payload) {
-            const bool is_value = kind == operand_kind::immediate;
-            number.source = payload_at(run.places[index], is_value ? 0 : offset_of_id);
-            number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
+            number = for_payload(kind, run.places[index]);
         } else if (source_in(argument) != source_code::expression) {
             is_refused_ = true;
         } else if (const chunk_view& chunk = tables::chunk_with(run.rule);
@@ -437,6 +475,7 @@ private:
     record_offset stage_ = 0; ///< The latest, if a form has been read.
     rule_id form_rule_ = 0;   ///< What it read.
     bool takes_extras_ = false;
+    for_a_phi serves_ = for_a_phi::not_at_all;
     bool is_refused_ = false;
     std::uint32_t cost_ = 0;
     std::uint16_t register_count_ = 0;

@@ -7,7 +7,7 @@
 #include <ctisel/select/cache/linked_state.hpp>
 #include <ctisel/select/cache/tile.hpp>
 #include <ctisel/select/emit.hpp>
-#include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -31,9 +31,8 @@ public:
         for (std::uint32_t place = first_place; place != no_place;) {
             state& own = work_.state_at(place);
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
-            // A tile cannot write to a reserved register, nor tell of its rules.
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
-                if (!emit_by_rules(place, own)) return;
+                if (!emit_unusual(place, own)) return;
             } else if (const tile_type& by = *records.at<tile_type>(own.tile); by.is_simple) {
                 emit_tile<true>(by, place, own);
             } else {
@@ -78,8 +77,22 @@ private:
         return work_.state_at(place).operation != phi_leaf;
     }
 
-    [[gnu::noinline]] bool emit_by_rules(std::size_t place, state& own) {
-        ordinary_.emit_node(work_.node_at(place), own, place);
+    /// A tile cannot tell a sink of its rules.
+    [[gnu::noinline]] bool emit_unusual(std::size_t place, state& own) {
+        const tile_type* const by = own.tile == 0 || rule_sink<Sink>
+                                        ? nullptr
+                                        : work_.cache.records.template at<tile_type>(own.tile);
+        if (by == nullptr || by->serves == for_a_phi::not_at_all) {
+            ordinary_.emit_node(work_.node_at(place), own, place);
+        } else if (by->serves == for_a_phi::by_a_copy) {
+            emit_general_tile(*by, place, own);
+            ordinary_.copy_to_reserved(own);
+        } else {
+            const std::uint32_t next =
+                std::exchange(ordinary_.out.next_register, own.reserved_register);
+            emit_general_tile(*by, place, own);
+            ordinary_.out.next_register = next;
+        }
         if (ordinary_.is_among_phis()) next_stop_ = 0;
         return has_room(place);
     }
@@ -110,7 +123,7 @@ private:
                 compute(made, *computed++);
             out.end_instruction(each.code, count);
             if (!IsSimple && each.takes_extras)
-                emit_extras(place, by.register_count - each.registers_before_extras);
+                emit_extras(place, root, by.register_count - each.registers_before_extras);
         }
         root.clear(pending);
         if constexpr (IsSimple) {
@@ -147,7 +160,13 @@ private:
     }
 
     /// The root's variadic result takes the first of the tile's `unused` registers.
-    void emit_extras(std::size_t place, std::uint32_t unused) {
+    void emit_extras(std::size_t place, state& root, std::uint32_t unused) {
+        if (root.operation == phi_leaf) {
+            // It may be its own operand.
+            root.set(forward_referenced);
+            root.reserved_register = register_of(first_new_);
+            return ordinary_.emit_incoming(work_.node_at(place), ordinary_.phi_goal(root), 0);
+        }
         const std::uint32_t after_tile = ordinary_.out.next_register;
         ordinary_.out.next_register -= unused;
         ordinary_.emit_extras(work_.node_at(place));
