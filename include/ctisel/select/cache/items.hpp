@@ -188,16 +188,16 @@ private:
             words[count++] = std::bit_cast<std::uint32_t>(item_check{kind, rebased, argument});
         };
         std::size_t end = root;
-        do {
+        for (; end <= pattern.entered_count(); ++end) {
             const auto& [entry, range] = positions[end];
+            if (end != root && position_of(entry.edge) < root) break;
             add(entry.kind, end == root ? make_edge(root, 0) : entry.edge, entry.argument);
             if (range != nullptr) {
                 add(item_check::range, make_edge(root, 0), 0);
                 for (const std::uint32_t word : std::bit_cast<range_words>(*range))
                     words[count++] = word;
             }
-        } while (++end <= pattern.entered_count() &&
-                 position_of(positions[end].entry.edge) >= root);
+        }
         for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
             const leaf next = pattern.leaf_at(i);
             if (position_of(next.edge) >= root && position_of(next.edge) < end)

@@ -15,7 +15,7 @@ class item_finder;
 
 /// It points to itself, so that no linker can merge those of two targets.
 template <class Tables>
-inline constexpr const void* identity_of = &identity_of<Tables>;
+inline constexpr const void* identity_of = static_cast<const void*>(&identity_of<Tables>);
 
 class cache_contents {
 public:
