@@ -17,9 +17,10 @@ bool local_flow::analyse(const function_body& body) {
     facts_.resize(labels);
     if (labels == 1) return true;
 
-    summarise_stretches(body);
+    summarise_first_word(body);
     const bool has_loop = std::ranges::any_of(body.labels, &label_info::is_loop);
     for (std::size_t i = 0; i < words_; ++i) {
+        if (i != 0) summarise_later_word(i);
         // The first walk meets the branches to a loop before it knows what is live at its start.
         walk_backward(body, i);
         if (has_loop) walk_backward(body, i);
@@ -27,27 +28,50 @@ bool local_flow::analyse(const function_body& body) {
     return phi_operand_bound() <= budget;
 }
 
-void local_flow::summarise_stretches(const function_body& body) {
-    const std::size_t count = body.control_points.size();
-    stretches_.assign(count * words_, {});
-    stretch* current = stretches_.data();
+// Few functions have locals beyond the first word. The accesses to those are listed for later.
+void local_flow::summarise_first_word(const function_body& body) {
+    stretches_.clear();
+    later_accesses_.assign(1, {});
+    latest_in_word_.assign(words_, 0);
     const std::uint32_t* next = body.accesses.data();
     for (const control_point& point : body.control_points) {
+        word read = 0;
+        word written = 0;
         for (const std::uint32_t* end = body.accesses.data() + point.accesses_before; next != end;
              ++next) {
-            // Without a branch, since reads and writes follow no pattern.
             const std::uint32_t local = *next / 2;
-            stretch& it = current[local / 64 * count];
-            it.written |= word{*next % 2} << (local % 64);
-            it.read |= (word{1} << (local % 64)) & ~it.written;
+            if (local >= 64) [[unlikely]] {
+                const auto number = static_cast<std::uint32_t>(later_accesses_.size());
+                later_accesses_.push_back({*next, static_cast<std::uint32_t>(stretches_.size()),
+                                           std::exchange(latest_in_word_[local / 64], number)});
+                continue;
+            }
+            // Without a branch, since reads and writes follow no pattern.
+            written |= word{*next % 2} << local;
+            read |= (word{1} << local) & ~written;
         }
-        ++current;
+        stretch& added = stretches_.emplace_back();
+        added.read = read;
+        added.written = written;
+    }
+}
+
+void local_flow::summarise_later_word(std::size_t which_word) {
+    std::ranges::fill(stretches_, stretch{});
+    for (std::uint32_t at = latest_in_word_[which_word]; at != 0;
+         at = later_accesses_[at].earlier) {
+        const later_access& each = later_accesses_[at];
+        const word bit = word{1} << (each.access / 2 % 64);
+        const word written = each.access % 2 != 0 ? bit : 0;
+        stretch& it = stretches_[each.stretch_number];
+        it.read = (it.read | bit) ^ written;
+        it.written |= written;
     }
 }
 
 void local_flow::walk_backward(const function_body& body, std::size_t which_word) {
     label_sets* const sets = sets_.data() + which_word * body.labels.size();
-    const stretch* const stretches = stretches_.data() + which_word * body.control_points.size();
+    const stretch* const stretches = stretches_.data();
     label_facts* const facts = facts_.data();
     // The function's label is here twice, so that there is an innermost one before its `end`.
     std::uint32_t* innermost = open_.at_least(body.labels.size() + 1).data();

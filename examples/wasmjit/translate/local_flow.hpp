@@ -32,6 +32,11 @@ private:
         word read = 0; ///< Before they are written.
         word written = 0;
     };
+    struct later_access {
+        std::uint32_t access = 0;
+        std::uint32_t stretch_number = 0;
+        std::uint32_t earlier = 0; ///< The one before it in the same word. Zero ends the list.
+    };
     struct label_sets {
         word live = 0;
         word assigned = 0;
@@ -41,14 +46,16 @@ private:
         std::uint32_t edges = 0;
     };
 
-    void summarise_stretches(const function_body& body);
+    void summarise_first_word(const function_body& body);
+    void summarise_later_word(std::size_t which_word);
     void walk_backward(const function_body& body, std::size_t which_word);
     std::size_t phi_operand_bound() const;
 
-    std::size_t words_ = 0; ///< In each set.
-    // These two are ordered by word first.
-    std::vector<stretch> stretches_;
-    std::vector<label_sets> sets_;
+    std::size_t words_ = 0;          ///< In each set.
+    std::vector<stretch> stretches_; ///< For the word in hand.
+    std::vector<later_access> later_accesses_;
+    std::vector<std::uint32_t> latest_in_word_;
+    std::vector<label_sets> sets_; ///< By word, and then by label.
     std::vector<label_facts> facts_;
     scratch_buffer<std::uint32_t> open_;
 };
