@@ -98,7 +98,9 @@ def main() -> None:
         print(format_row(rows[-1]), flush=True)
 
     if large := [row.compile_ratio() for row in rows if row.name in LARGE]:
-        print(f"Compile time of {len(large)} large modules: at most {max(large):.2f}x Liftoff's")
+        print(f"Compile time of {len(large)} large modules: "
+              f"{statistics.geometric_mean(large):.2f}x Liftoff's (geometric mean), "
+              f"and at most {max(large):.2f}x")
     if running := [row.run_ratio() for row in rows if row.turbofan]:
         print(f"Run time of {len(running)} workloads: {statistics.geometric_mean(running):.2f}x "
               "TurboFan's (geometric mean)")

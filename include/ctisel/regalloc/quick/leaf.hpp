@@ -1,7 +1,7 @@
 // A short cut for the commonest small function: one block that calls nothing, and whose values all
 // fit where they arise. The quick allocator's passes try it, without their code for edges, calls,
 // fixed registers and frames. The result stands only if it has no copy, spill or saved register, so
-// no allocator could have left anything out.
+// the thorough allocator would have nothing to improve.
 #pragma once
 
 #include <ctisel/regalloc/quick/passes.hpp>
