@@ -7,6 +7,13 @@ target_link_libraries(test_harness PUBLIC ctisel::dev Catch2::Catch2)
 # Tests take far longer to compile than to run, whatever the build type.
 target_compile_options(test_harness PUBLIC -O0 -UNDEBUG)
 
+# Parsing these is half the time of a typical unit. tools/lint checks each unit without them.
+file(CONFIGURE OUTPUT parsed_once.cpp CONTENT "")
+add_library(parsed_once OBJECT ${CMAKE_CURRENT_BINARY_DIR}/parsed_once.cpp)
+target_link_libraries(parsed_once PRIVATE test_harness)
+target_precompile_headers(parsed_once PRIVATE harness/catch.hpp
+  <ctisel/ctisel.hpp> <ctisel/backend.hpp> <algorithm> <map> <random> <set> <string> <vector>)
+
 add_custom_target(unit_tests)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
@@ -18,6 +25,7 @@ foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE test_harness)
+  target_precompile_headers(${name}_tests REUSE_FROM parsed_once)
   add_dependencies(unit_tests ${name}_tests)
   add_test(NAME unit.${name} COMMAND ${name}_tests --warn NoAssertions)
   include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/settings.cmake OPTIONAL)

@@ -10,7 +10,7 @@ using namespace ctisel::detail;
 using operands = std::vector<operand>;
 
 constexpr operand input{operand_kind::virtual_register, 0, false, 1};
-constexpr operand output{operand_kind::virtual_register, 0, true, 2};
+constexpr operand result{operand_kind::virtual_register, 0, true, 2};
 constexpr operand target{.kind = operand_kind::label};
 
 constexpr operand number(std::int64_t value) { return {.value = value}; }
@@ -74,19 +74,19 @@ TEST_CASE("a block that is out of order or beyond the list is invalid") {
 }
 
 TEST_CASE("an instruction may name only what the tables know") {
-    CHECK(is_known(binary, {output, input}));
-    CHECK_FALSE(is_known(static_cast<opcode>(generic_opcode_count + 1), {output, input}));
-    CHECK_FALSE(is_known(binary, {output}));
+    CHECK(is_known(binary, {result, input}));
+    CHECK_FALSE(is_known(static_cast<opcode>(generic_opcode_count + 1), {result, input}));
+    CHECK_FALSE(is_known(binary, {result}));
 
-    CHECK(is_known(binary, {output, physical(127)}));
-    CHECK_FALSE(is_known(binary, {output, physical(127, 1)}));
-    CHECK_FALSE(is_known(binary, {output, physical(UINT32_MAX)}));
-    CHECK_FALSE(is_known(binary, {output, physical(0, 2)}));
+    CHECK(is_known(binary, {result, physical(127)}));
+    CHECK_FALSE(is_known(binary, {result, physical(127, 1)}));
+    CHECK_FALSE(is_known(binary, {result, physical(UINT32_MAX)}));
+    CHECK_FALSE(is_known(binary, {result, physical(0, 2)}));
 
-    CHECK(is_known(binary, {output, form(0, 2), input}));
-    CHECK_FALSE(is_known(binary, {output, form(1, 2), input}));
-    CHECK_FALSE(is_known(binary, {output, form(0, 3), input}));
-    CHECK_FALSE(is_known(binary, {output, form(0, -1), input}));
+    CHECK(is_known(binary, {result, form(0, 2), input}));
+    CHECK_FALSE(is_known(binary, {result, form(1, 2), input}));
+    CHECK_FALSE(is_known(binary, {result, form(0, 3), input}));
+    CHECK_FALSE(is_known(binary, {result, form(0, -1), input}));
 }
 
 TEST_CASE("each kind of register has its own limit") {
@@ -98,24 +98,24 @@ TEST_CASE("each kind of register has its own limit") {
 
 TEST_CASE("registers and outputs must stand where they are declared") {
     constexpr operand_constraint declared[] = {{operand_kind::virtual_register, 0, true}, {}};
-    CHECK(matches_declaration(operands{output, number(1)}.data(), declared));
+    CHECK(matches_declaration(operands{result, number(1)}.data(), declared));
     CHECK_FALSE(matches_declaration(operands{input, number(1)}.data(), declared));
-    CHECK_FALSE(matches_declaration(operands{output, input}.data(), declared));
+    CHECK_FALSE(matches_declaration(operands{result, input}.data(), declared));
 }
 
 TEST_CASE("generic instructions have fixed shapes") {
-    CHECK(is_valid_generic(opcode::copy, operands{output, physical(3)}, 0));
-    CHECK_FALSE(is_valid_generic(opcode::copy, operands{output, output}, 0));
-    CHECK_FALSE(is_valid_generic(opcode::copy, operands{output, number(3)}, 0));
-    CHECK(is_valid_generic(opcode::implicit_def, operands{output}, 0));
-    CHECK_FALSE(is_valid_generic(opcode::implicit_def, operands{output, input}, 0));
-    CHECK(is_valid_generic(opcode::argument, operands{output, number(1)}, 2));
-    CHECK_FALSE(is_valid_generic(opcode::argument, operands{output, number(2)}, 2));
-    CHECK_FALSE(is_valid_generic(opcode::argument, operands{output, number(-1)}, 2));
+    CHECK(is_valid_generic(opcode::copy, operands{result, physical(3)}, 0));
+    CHECK_FALSE(is_valid_generic(opcode::copy, operands{result, result}, 0));
+    CHECK_FALSE(is_valid_generic(opcode::copy, operands{result, number(3)}, 0));
+    CHECK(is_valid_generic(opcode::implicit_def, operands{result}, 0));
+    CHECK_FALSE(is_valid_generic(opcode::implicit_def, operands{result, input}, 0));
+    CHECK(is_valid_generic(opcode::argument, operands{result, number(1)}, 2));
+    CHECK_FALSE(is_valid_generic(opcode::argument, operands{result, number(2)}, 2));
+    CHECK_FALSE(is_valid_generic(opcode::argument, operands{result, number(-1)}, 2));
 
-    CHECK(is_valid_phi(operands{output, target, input, target, physical(0)}));
+    CHECK(is_valid_phi(operands{result, target, input, target, physical(0)}));
     CHECK_FALSE(is_valid_phi(operands{}));
-    CHECK_FALSE(is_valid_phi(operands{output, target}));
+    CHECK_FALSE(is_valid_phi(operands{result, target}));
     CHECK_FALSE(is_valid_phi(operands{input, target, input}));
     CHECK(is_valid_phi_input(target, physical(0)));
     CHECK_FALSE(is_valid_phi_input(input, input));

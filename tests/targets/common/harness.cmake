@@ -8,6 +8,7 @@ set(shared_sources cases.cpp c_calls.cpp far_labels.cpp ../random_programs/cases
 list(TRANSFORM shared_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 add_library(shared_target_cases OBJECT ${shared_sources})
 target_link_libraries(shared_target_cases PUBLIC test_harness random_programs)
+target_precompile_headers(shared_target_cases REUSE_FROM parsed_once)
 
 function(add_tagged_cases name tag)
   add_test(NAME unit.${name}.${tag} COMMAND ${name}_tests --warn NoAssertions [${tag}])
