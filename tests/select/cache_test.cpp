@@ -40,6 +40,10 @@ struct SAME : instruction<assembly<"same $d, $a">,
 struct MOVE : instruction<assembly<"move $d, $a">,     pattern<set<out<"d", ALT>, a>>> {};
 struct NEG  : instruction<assembly<"neg $d, $a">,      pattern<set<d, op::neg<in<"a", ALT>>>>> {};
 struct other : target<LI, SUB, ZERO, SAME, MOVE, NEG> {};
+
+struct WIDE : register_class<holds<i32>, registers<"w0">, call_class> {};
+struct LW : instruction<assembly<"lw $d, $k">, pattern<set<out<"d", WIDE>, imm<"k">>>> {};
+struct two_classes : target<LI, LW, MOVE> {};
 // clang-format on
 
 std::string cached_listing(const test_dag& ir) {
@@ -156,6 +160,16 @@ TEST_CASE("phis are converted at the same place with a cache") {
     ir.keep(ir.make<op::sub>(ir.make<op::neg>(one), between));
     ir.keep(ir.make<op::neg>(two));
     REQUIRE(cached_listing(ir) == selected<other>(ir));
+}
+
+TEST_CASE("a phi's operands are not also made in the class for calls") {
+    test_dag ir;
+    const auto incoming = std::array{ir.label(0), ir.constant<i32>(7)};
+    ir.begin_block(ir.new_block());
+    ir.keep(ir.add(ctisel::operation_id::phi, ctisel::type_id::i32, incoming));
+    test_list code;
+    REQUIRE(select_into<two_classes, with_cache>(ir, code));
+    REQUIRE(listing_of<two_classes>(code) == "li %0, 7; phi %1, .L0, %0");
 }
 
 TEST_CASE("a sink that overflows is reported with a cache too") {

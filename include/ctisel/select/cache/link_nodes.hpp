@@ -235,7 +235,7 @@ private:
 
     /// Its operands may come later, so they wait until every cell is written.
     bool visit_phi(state& own, std::size_t place, std::size_t count) {
-        own.marks = pending | is_irregular;
+        own.marks = pending;
         own.next_place = std::exchange(last_phi_, static_cast<std::uint32_t>(place));
         return sink_extends_ && count != 0 && count % 2 == 0 &&
                tables::types[own.type].for_phis != absent;

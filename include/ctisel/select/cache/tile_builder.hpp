@@ -39,7 +39,7 @@ public:
         if (!traits.is_one_value && !is_refused_) apply(root_.rule, 0, true);
         while ((root_.demanded & ~done_) != 0 && !is_refused_)
             materialise(first_slot<tables::slot_count>(root_.demanded & ~done_));
-        if (!is_refused_) return store(demands_extras(traits));
+        if (!is_refused_) return store(traits.takes_any && root_.operation != phi_leaf);
         if (auto* const last = records_.add<tile_stage>()) {
             last->path = tile_stage::has_no_tile;
             publish(*last);
@@ -107,12 +107,6 @@ private:
         is_refused_ |= into.size == Capacity;
         if (into.size != Capacity) ++into.size;
         return *::new (into.items + into.size - 1) Element(added);
-    }
-
-    /// Use analysis has already demanded a phi's operands as the phi needs them.
-    bool demands_extras(const operation_traits& traits) const {
-        const type_traits& type = tables::types[root_.type];
-        return traits.takes_any && (root_.operation != phi_leaf || type.for_calls != type.for_phis);
     }
 
     void store(bool is_variadic) {
