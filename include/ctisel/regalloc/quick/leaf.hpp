@@ -13,6 +13,7 @@ template <class Machine>
 struct leaf_machine : Machine {
     static constexpr bool may_call = false;
     static constexpr bool may_constrain = false;
+    static constexpr bool may_commute_ties = false;
     static constexpr bool may_use_slots = false;
     static constexpr bool may_overflow = false;
     static constexpr bool may_move = false;
