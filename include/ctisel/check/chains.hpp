@@ -68,10 +68,10 @@ constexpr void check_free_cycles(reporter& out, const rule_index& index) {
 /// is only emitted needs just a form. Each is reported at its first use.
 constexpr void check_nonterminals_are_produced(reporter& out) {
     const target_model& target = out.target;
-    bool has_nonterminals = false;
+    bool has_any_nonterminal = false;
     for (const class_model* value_class : target.catalog.classes)
-        has_nonterminals |= !value_class->is_register_class;
-    if (!has_nonterminals) return;
+        has_any_nonterminal |= !value_class->is_register_class;
+    if (!has_any_nonterminal) return;
 
     bool has_form[max_classes]{};
     bool has_rule[max_goals]{};
@@ -84,6 +84,7 @@ constexpr void check_nonterminals_are_produced(reporter& out) {
     }
 
     for (const rule_model* rule : target.members.rules) {
+        if ((rule->syntax->summary & has_nonterminals) == 0) continue;
         for (std::size_t i = 0; i < rule->captures.size; ++i) {
             const operand_model& operand = *rule->captures.items[i].operand;
             if (!operand.is_nonterminal()) continue;

@@ -213,7 +213,8 @@ template <class Target>
 constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
     const nonterminal_uses& uses = nonterminal_uses_of<Target>;
     std::size_t participants = 0;
-    for (std::size_t i = 0; i < rule.captures.size; ++i) {
+    const bool has_forms = (rule.syntax->summary & has_nonterminals) != 0;
+    for (std::size_t i = 0; has_forms && i < rule.captures.size; ++i) {
         const operand_model& operand = *rule.captures.items[i].operand;
         if (!operand.is_nonterminal()) continue;
         const state_use& use = uses.of[out.target.catalog.number_of(*operand.value_class)];

@@ -73,11 +73,15 @@ constexpr void check_orders(reporter& out, const instruction_model& instruction,
 
 constexpr void check_declaration(reporter& out, const instruction_model& instruction) {
     check_assembly(out, instruction);
-    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+    // The guards of a pattern are checked with its rule.
+    const bool has_pattern = instruction.pattern->kind == word::pattern;
+    const bool looks_at_operands =
+        !has_pattern || (instruction.syntax->summary & has_register_constraints) != 0;
+    for (std::size_t i = 0; looks_at_operands && i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         if (operand.fixed.size != 0) check_fixed_register(out, instruction, i);
-        if ((operand.lowest > 0 || operand.highest < 0) &&
-            ranges::range_of(operand, 0).is_empty() && instruction.pattern->kind != word::pattern)
+        if (!has_pattern && (operand.lowest > 0 || operand.highest < 0) &&
+            ranges::range_of(operand, 0).is_empty())
             out.report(*instruction.syntax, instruction.blame(tag::empty_guard, operand.name));
     }
     if (instruction.has_meaning && instruction.output_count != 0)

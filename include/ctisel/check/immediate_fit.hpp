@@ -77,18 +77,22 @@ constexpr value_range bounds_of(const rule_model& rule, const term& expression) 
 /// False if comparing bounds shows that the rule is right.
 constexpr bool needs_search(const rule_model& rule) {
     constexpr int most_computed = 3; // A whole batch shares one step limit.
-    if (rule.payloads == 0 && !rule.computes && rule.conditions.size == 0) return false;
-    int computed = 0;
-    bool is_needed = rule.conditions.size != 0;
-    for (std::size_t i = 0; i < rule.captures.size; ++i) {
-        const capture& bound = rule.captures.items[i];
-        const operand_model& guards = *bound.operand;
-        if (guards.kind != word::imm) continue;
-        if (!guards.is_plain() || bound.occurrences != 1) return true;
+    if (rule.conditions.size != 0) return true;
+    if (rule.payloads == 0 && !rule.computes) return false;
+    for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+        const pattern_node& node = rule.nodes.items[lowest_bit(rest)];
+        if (node.source->kind != word::imm) continue;
+        const operand_model& guards = *node.source->operand;
+        if (!guards.is_plain() || rule.captures.items[node.capture].occurrences != 1) return true;
         const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
-        is_needed |=
-            !admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty();
+        const bool admits_lowest =
+            guards.multiple == 1 && guards.lowest <= guards.highest &&
+            canonical_constant(guards.lowest, node.type->bits) == guards.lowest;
+        if (!admits_zero && !admits_lowest && range_of(guards, node.type->bits).is_empty())
+            return true;
     }
+    int computed = 0;
+    bool is_needed = false;
     for_each_given_immediate(
         rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
             if (is_needed || plainly_fits(value, wanted)) return;

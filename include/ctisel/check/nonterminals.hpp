@@ -54,12 +54,13 @@ public:
     /// Nonterminals do not contain themselves, so their sizes settle within as many rounds as they
     /// nest deep.
     constexpr explicit form_measure(const target_model& target) : catalog_(target.catalog) {
+        bounded_list<const rule_model*, max_rules> producers{};
+        for (const rule_model* rule : target.members.rules)
+            if (produces_form(*rule)) producers.push(rule);
         for (bool grows = true; grows;) {
             grows = false;
-            for (const rule_model* rule : target.members.rules)
-                if (produces_form(*rule))
-                    grows |=
-                        room_of(*rule->results.items[0].value_class).cover(measure(*rule, true));
+            for (const rule_model* rule : producers)
+                grows |= room_of(*rule->results.items[0].value_class).cover(measure(*rule, true));
         }
     }
 
@@ -100,7 +101,7 @@ constexpr form_room measure_forms(const target_model& target) {
     if (target.members.forms.size == 0) return room;
     form_measure forms(target);
     for (const rule_model* rule : target.members.rules) {
-        room.cover(forms.measure(*rule));
+        if ((rule->syntax->summary & has_nonterminals) != 0) room.cover(forms.measure(*rule));
         // Nothing tells what a hook emits.
         if (rule->emits_with_hook) room.cover({128, 48});
     }

@@ -49,6 +49,9 @@ constexpr text find_fault_in_guards(const guard_set& guards) {
 
 constexpr void check_instruction(reporter& out, const instruction_model& instruction) {
     if (instruction.problem.tag != tag::none) return out.report_unwaivable(instruction.problem);
+    if ((instruction.syntax->summary &
+         (has_conditions | has_register_constraints | has_machine_state)) == 0)
+        return;
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         if (operand.predicates.size != 0 && operand.kind == word::imm)

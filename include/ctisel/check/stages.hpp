@@ -20,6 +20,7 @@
 #include <ctisel/check/memory_use.hpp>
 #include <ctisel/check/nonterminals.hpp>
 #include <ctisel/check/references.hpp>
+#include <ctisel/check/restriction.hpp>
 #include <ctisel/check/syntax.hpp>
 #include <ctisel/model/flags.hpp>
 #include <span>
@@ -43,6 +44,7 @@ enum class stage {
     tables,
     instructions,
     rules,
+    restriction,
     nesting,
     names, // Before the flags, as in TableGen.
     flag_inference,
@@ -119,8 +121,12 @@ constexpr finding_list run_stage() {
         found = check_each_instruction<Target, check_instruction>();
     } else if constexpr (Stage == stage::rules) {
         found = broken_rules_of<Target>;
+    } else if constexpr (Stage == stage::restriction) {
+        if constexpr (members_of<Target>.restriction.is_given())
+            found = check_restriction(model_of<Target>);
     } else if constexpr (Stage == stage::nesting) {
-        found = check_nonterminal_nesting(model_of<Target>);
+        if constexpr (has_any<Target>(has_nonterminals))
+            found = check_nonterminal_nesting(model_of<Target>);
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::flag_verification) {

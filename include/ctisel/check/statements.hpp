@@ -88,7 +88,7 @@ private:
                 return arguments.items[at.value];
             break;
         default:
-            if (operand_words.contains(at.kind)) return {type_of(*at.operand), at.name.hash};
+            if (is_operand(at)) return {type_of(*at.operand), at.name.hash};
         }
         fail(tag::misplaced_attribute, make_text(production_of(at.kind).spelling),
              text_of<"a meaning">);

@@ -23,10 +23,13 @@ constexpr auto fold(Domain&& domain, const term& at, const Leaf& leaf) ->
     typename std::remove_cvref_t<Domain>::value {
     if (at.kind == word::lit) return domain.literal(at.value);
     if (!is_arithmetic(at)) return leaf(at);
-    typename std::remove_cvref_t<Domain>::value operands[3]{};
-    for (std::size_t i = 0; i < at.children.size; ++i)
-        operands[i] = fold(domain, *at.children.items[i], leaf);
-    return domain.apply(at.operation->id, operands[0], operands[1], operands[2]);
+    using value = typename std::remove_cvref_t<Domain>::value;
+    const value a = fold(domain, *at.children.items[0], leaf);
+    if (at.children.size == 1) return domain.apply(at.operation->id, a, value{}, value{});
+    const value b = fold(domain, *at.children.items[1], leaf);
+    return domain.apply(at.operation->id, a, b,
+                        at.children.size == 2 ? value{}
+                                              : fold(domain, *at.children.items[2], leaf));
 }
 
 struct number_domain {

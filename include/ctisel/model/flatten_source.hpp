@@ -98,20 +98,24 @@ public:
         if (pattern.kind != word::operation) return;
 
         const std::size_t first = pattern.children.size - pattern.operation->operand_count;
-        for (std::uint8_t i = 0; first + i < pattern.children.size; ++i) {
-            const term& operand = *pattern.children.items[first + i];
-            if (alternative == 0) {
-                add(operand, scope, 0, node, i);
-            } else {
-                const std::size_t choices = count_alternatives(operand, scope);
-                add(operand, scope, alternative % choices, node, i);
-                alternative /= choices;
-            }
-        }
+        for (std::uint8_t i = 0; first + i < pattern.children.size; ++i)
+            add(*pattern.children.items[first + i], scope,
+                alternative == 0
+                    ? 0
+                    : take_digit(alternative,
+                                 count_alternatives(*pattern.children.items[first + i], scope)),
+                node, i);
         rule_.nodes.items[node].extent = static_cast<std::uint8_t>(rule_.nodes.size - node);
     }
 
 private:
+    /// Removes the lowest digit of a number in mixed radix, and returns it.
+    static constexpr std::size_t take_digit(std::size_t& number, std::size_t radix) {
+        const std::size_t digit = number % radix;
+        number /= radix;
+        return digit;
+    }
+
     /// Notes the leading types of the term that becomes the next node.
     constexpr void state_types(const term& pattern, std::size_t result_count) {
         if (pattern.children.size == 0) return;

@@ -221,6 +221,7 @@ constexpr std::uint32_t own_summary(word kind) {
     case word::into:
     case word::temp: return has_temporaries;
     case word::where: return has_conditions;
+    case word::nonterminal: return has_nonterminals;
     default: return 0;
     }
 }

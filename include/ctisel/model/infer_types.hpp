@@ -32,7 +32,10 @@ public:
             } else if (source.kind == word::lit) {
                 constrain_literal(node, source);
             } else {
-                constrain_operand(node, *source.operand);
+                declare(node, has_own_types_ ? types_of_leaf(numbering(), *source.operand)
+                                             : source.operand->standard_types);
+                if (rule_.repeats_a_name)
+                    merge(node, rule_.captures.items[rule_.nodes.items[node].capture].node);
             }
         }
         for (std::size_t i = 0; i < stated.size; ++i)
@@ -53,7 +56,7 @@ public:
         }
         if (like_tablegen) check_against_result();
 
-        for (std::size_t node = count; node-- > 1;) rule_.nodes.items[node].type = resolve(node);
+        for (std::size_t node = count; --node != 0;) rule_.nodes.items[node].type = resolve(node);
         if (has_value(0)) rule_.results.items[0].type = rule_.nodes.items[0].type = resolve(0);
         for (std::size_t i = 1; i < rule_.results.size; ++i)
             rule_.results.items[i].type = resolve(count + i);
@@ -110,9 +113,9 @@ private:
     }
     /// Applies what a place itself can be. That differs from `restrict` only in the error.
     constexpr void declare(std::size_t place, type_set own) {
-        if ((own & ~ruled_out_[variables_[place]]) == 0)
-            return contradict(place, own, types_at(place));
-        ruled_out_[variables_[place]] |= ~own;
+        const type_set before = ~ruled_out_[variables_[place]];
+        if ((own & before) == 0) return contradict(place, own, before);
+        if ((before & ~own) != 0) ruled_out_[variables_[place]] = ~(own & before);
     }
     constexpr void merge(std::size_t place, std::size_t with) {
         const std::size_t replaced = variables_[place];
@@ -127,13 +130,6 @@ private:
         for (std::size_t i = 0; i < literal.children.size; ++i)
             if (literal.children.items[i]->kind == word::type_variable)
                 declare(node, numbering().set_of(*literal.children.items[i]));
-    }
-
-    constexpr void constrain_operand(std::size_t node, const operand_model& operand) {
-        declare(node,
-                has_own_types_ ? types_of_leaf(numbering(), operand) : operand.standard_types);
-        const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
-        if (first != node) merge(node, first);
     }
 
     /// Gives each of the operation's places a variable. Its first result has one already.

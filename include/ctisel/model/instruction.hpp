@@ -137,6 +137,14 @@ constexpr void check_operands(instruction_model& instruction) {
     }
 }
 
+/// As a number that orders them as text.
+constexpr std::uint64_t eight_characters(const text& name, std::size_t first) {
+    std::uint64_t packed = 0;
+    for (std::size_t i = 0; i < 8 && first + i < name.size; ++i)
+        packed |= std::uint64_t{static_cast<unsigned char>(name.data[first + i])} << (56 - 8 * i);
+    return packed;
+}
+
 constexpr instruction_model lower_instruction(const term& syntax) {
     instruction_model instruction{};
     instruction.name = syntax.name;
@@ -173,9 +181,8 @@ constexpr instruction_model lower_instruction(const term& syntax) {
     });
     gather_operands(instruction, *listed);
     check_operands(instruction);
-    for (std::size_t i = 0; i < syntax.name.size && i < 16; ++i)
-        instruction.name_order[i / 8] |=
-            std::uint64_t{static_cast<unsigned char>(syntax.name.data[i])} << (56 - i % 8 * 8);
+    instruction.name_order[0] = eight_characters(syntax.name, 0);
+    if (syntax.name.size > 8) instruction.name_order[1] = eight_characters(syntax.name, 8);
     return instruction;
 }
 

@@ -14,15 +14,19 @@
 
 namespace ctisel::inline v1::detail {
 
+/// What an instruction's `pattern` matches, without the outputs that it sets.
+constexpr const term& value_of_pattern(const term& pattern) {
+    const term& statement = *pattern.children.items[0];
+    return statement.kind == word::set ? *statement.children.items[statement.children.size - 1]
+                                       : statement;
+}
+
 /// The expression that a rule, an instruction or a form matches; `no_term` if there is none.
 constexpr const term& source_of(const term& syntax) {
     if ((syntax.summary & malformed) != 0) return no_term;
     if (syntax.kind == word::rule) return *syntax.children.items[0];
     const term& pattern = find_attribute(syntax, word::pattern);
-    if (pattern.kind != word::pattern) return no_term;
-    const term& statement = *pattern.children.items[0];
-    return statement.kind == word::set ? *statement.children.items[statement.children.size - 1]
-                                       : statement;
+    return pattern.kind == word::pattern ? value_of_pattern(pattern) : no_term;
 }
 
 constexpr std::size_t rule_count(const term& syntax) {
@@ -102,7 +106,9 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
         check_names_first(rule, own);
 
     stated_types stated{};
-    source_flattener(rule, stated).add(source_of(syntax), outermost_scope, alternative, absent, 0);
+    source_flattener(rule, stated)
+        .add(rule.is_own_pattern ? value_of_pattern(*own.pattern) : *syntax.children.items[0],
+             outermost_scope, alternative, absent, 0);
     if (rule.problem.tag != tag::none) return rule;
 
     if (rule.is_own_pattern) {

@@ -52,9 +52,10 @@ constexpr implicit_operands implicit_operands_of(const target_model& target,
                     use.reads.flags,
                     writes.flags};
     }
+    if ((instruction.syntax->summary & has_nonterminals) == 0) return implicit;
     for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (operand.kind != word::in || operand.value_class->is_register_class) continue;
+        if (!operand.is_nonterminal()) continue;
         const implicit_operands& through =
             of_classes[target.catalog.number_of(*operand.value_class)];
         implicit.uses |= through.uses;
@@ -88,11 +89,12 @@ constexpr bool is_commutable(const instruction_model& instruction) {
     if (instruction.operands.size < first + 2) return false;
     const operand_model& a = *instruction.operands.items[first];
     const operand_model& b = *instruction.operands.items[first + 1];
-    if (!a.is_register() || a.value_class->name != b.value_class->name || !a.fixed.empty() ||
-        !b.fixed.empty())
+    if (!a.value_class->is_register_class || a.value_class->name.hash != b.value_class->name.hash ||
+        a.fixed.size + b.fixed.size != 0)
         return false;
     if ((instruction.declared.values & commutes) != 0) return true;
-    const term& source = source_of(*instruction.syntax);
+    if (instruction.pattern->kind != word::pattern) return false;
+    const term& source = value_of_pattern(*instruction.pattern);
     if (source.kind != word::operation || !source.operation->has(commutes)) return false;
     const list<const term*> operands = operands_of(source);
     return operands.size == 2 && operands[0]->kind == word::in && operands[1]->kind == word::in &&

@@ -14,14 +14,27 @@
 
 namespace ctisel::inline v1::detail {
 
+inline constexpr std::size_t rules_in_batch = 256;
+using rule_batch = bounded_list<const rule_model*, rules_in_batch>;
+
+constexpr rule_batch allowed_rules(const target_members& declared, std::size_t first,
+                                   std::size_t end) {
+    rule_batch allowed{};
+    for (std::size_t i = first; i < end; ++i)
+        if (const rule_model* rule = declared.rules.items[i];
+            rule->problem || declared.restriction.allows(*rule))
+            allowed.push(rule);
+    return allowed;
+}
+
 class reachability {
 public:
     constexpr reachability(const target_members& declared, const target_catalog& catalog,
                            const register_file& registers, target_members& kept)
         : declared_(declared), catalog_(catalog), registers_(registers), kept_(kept) {}
 
-    constexpr void run(const term& convention) {
-        keep_rules();
+    constexpr void run(const term& convention, list<const rule_batch*> allowed) {
+        keep_rules(allowed);
         for_each_attribute(declared_.restriction.last(), [this](const term& listed) {
             if (listed.kind == word::instruction || listed.kind == word::form)
                 keep(*listed.instruction);
@@ -32,7 +45,7 @@ public:
         // A processor's predicates are hooks, which may ask about any form.
         const bool keeps_every_form = has_emit_hook_ || declared_.has_attribute(word::scheduling);
         for (const instruction_model* each : declared_.instructions) {
-            if (has_emit_hook_ || each->problem || is_kept(*each)) {
+            if (has_emit_hook_ || each->problem.tag != tag::none || is_kept(*each)) {
                 kept_.instructions.push(each);
             } else {
                 kept_.dropped.add(each->name.hash, true);
@@ -41,7 +54,6 @@ public:
         for (const instruction_model* each : declared_.forms)
             if (keeps_every_form || each->problem || is_kept(*each))
                 kept_.forms.add(each->name.hash, each);
-        check_listed();
     }
 
 private:
@@ -81,37 +93,38 @@ private:
         return grows;
     }
 
-    constexpr void keep_rules() {
-        bounded_list<const rule_model*, max_rules> allowed{};
+    /// Any other rule is useful if it is allowed.
+    static constexpr bool depends_on_forms(const rule_model& rule) {
+        return (rule.syntax->summary & has_nonterminals) != 0 && rule.problem.tag == tag::none;
+    }
+
+    constexpr void keep_rules(list<const rule_batch*> allowed) {
         bounded_list<const rule_model*, max_rules> of_forms{};
-        for (const rule_model* rule : declared_.rules) {
-            if (!rule->problem && !declared_.restriction.allows(*rule)) continue;
-            allowed.push(rule);
-            if (!rule->problem && produces_form(*rule)) of_forms.push(rule);
-        }
+        bounded_list<const rule_model*, max_rules> users{};
+        for (const rule_batch* batch : allowed)
+            for (const rule_model* rule : *batch)
+                if (depends_on_forms(*rule)) (produces_form(*rule) ? of_forms : users).push(rule);
         for (bool grows = true; grows;) {
             grows = false;
             for (const rule_model* rule : of_forms)
                 grows |= can_match(*rule) &&
                          add(produced_, *rule->results[0].value_class, *rule->results[0].type);
         }
-        for (const rule_model* rule : allowed)
-            if (!rule->problem && is_useful(*rule)) want_leaves(*rule);
+        for (const rule_model* rule : users)
+            if (can_match(*rule)) want_leaves(*rule);
         for (bool grows = true; grows;) {
             grows = false;
             for (const rule_model* rule : of_forms) grows |= is_useful(*rule) && want_leaves(*rule);
         }
-        for (const rule_model* rule : allowed)
-            if (rule->problem || is_useful(*rule)) keep(*rule);
+        for (const rule_batch* batch : allowed)
+            for (const rule_model* rule : *batch)
+                if (!depends_on_forms(*rule) || is_useful(*rule)) keep(*rule);
     }
 
     constexpr void keep(const rule_model& rule) {
         kept_.rules.push(&rule);
         has_emit_hook_ |= rule.emits_with_hook;
-        for (const step& each : rule.steps) keep(*each.instruction);
-        for (const pattern_node& node : rule.nodes)
-            if (node.source->kind != word::in)
-                is_matched_.add(static_cast<std::uint64_t>(matched_operation(*node.source)), true);
+        for (std::size_t i = 0; i < rule.steps.size; ++i) keep(*rule.steps.items[i].instruction);
     }
 
     /// Going by name keeps the instruction that replaces the one that an inherited rule emits.
@@ -148,11 +161,16 @@ private:
         for (const class_model* each : catalog_.classes)
             for (const held_type& held : each->holds)
                 if (declared_.restriction.allows(*held.type)) use_class(used, *each);
+        std::uint64_t recent[64]{}; // Nearly every operand's class has come up before.
         for (const auto each_kind : {declared_.instructions.view(), declared_.forms.view()}) {
             for (const instruction_model* each : each_kind) {
                 if (!is_kept(*each)) continue;
-                for (const operand_model* operand : each->operands)
-                    use_class(used, *operand->value_class);
+                for (std::size_t i = 0; i < each->operands.size; ++i)
+                    if (const class_model& of = *each->operands.items[i]->value_class;
+                        recent[of.key % 64] != of.key) {
+                        recent[of.key % 64] = of.key;
+                        use_class(used, of);
+                    }
                 use_named_registers(used, *each->syntax);
             }
         }
@@ -187,30 +205,6 @@ private:
         }
     }
 
-    constexpr void check_listed() {
-        const term& restricted = declared_.restriction.last();
-        for_each_listed(restricted, word::types, [this](const term& listed) {
-            bool is_held = listed.type->id == type_id::label;
-            for (const class_model* each : catalog_.classes)
-                is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
-            if (!is_held || !declared_.restriction.allows(*listed.type))
-                kept_.fail(tag::invalid_restriction, listed.name, text_of<"register class">);
-        });
-        for_each_listed(restricted, word::operations, [this](const term& listed) {
-            const operation_id id = listed.operation->id;
-            if (!needs_no_listing(id) &&
-                is_matched_.find(static_cast<std::uint64_t>(id)) == not_found)
-                kept_.fail(tag::invalid_restriction, listed.name, text_of<"rule">);
-        });
-        for_each_attribute(restricted, [this](const term& listed) {
-            if (listed.kind != word::instruction && listed.kind != word::form) return;
-            bool is_member = kept_.forms.find(listed.name.hash) != not_found;
-            for (const instruction_model* each : kept_.instructions)
-                is_member |= each->name == listed.name;
-            if (!is_member) kept_.fail(tag::not_in_target, listed.name);
-        });
-    }
-
     const target_members& declared_;
     const target_catalog& catalog_;
     const register_file& registers_;
@@ -218,15 +212,13 @@ private:
     goal_set produced_{};
     goal_set wanted_{};
     keyed_list<bool, max_instructions + max_forms> emitted_{};
-    keyed_list<bool, max_operations> is_matched_{};
     bool has_emit_hook_ = false;
 };
 
 /// A target whose tables are unsound keeps everything, since the checks stop at those.
-template <class = void>
 constexpr target_members keep_reachable(const target_members& declared, const term& target,
                                         const target_catalog& catalog,
-                                        const register_file& registers) {
+                                        const register_file& registers, const auto& allowed) {
     if (declared.problem || catalog.problem || registers.problem) return declared;
     target_members kept{};
     kept.name = declared.name;
@@ -234,7 +226,8 @@ constexpr target_members keep_reachable(const target_members& declared, const te
     kept.attributes = declared.attributes;
     kept.edition = declared.edition;
     kept.restriction = declared.restriction;
-    reachability(declared, catalog, registers, kept).run(find_convention(target));
+    reachability(declared, catalog, registers, kept)
+        .run(find_convention(target), {allowed.data(), allowed.size()});
     return kept;
 }
 

@@ -29,10 +29,10 @@ constexpr bool match_alike(const rule_model& rule, const pattern_node& a, const 
 }
 
 constexpr bool is_symmetric(const rule_model& rule, std::size_t node) {
-    const pattern_node* left = rule.nodes.items + node + 1;
-    const pattern_node* right = left + left->extent;
-    for (std::size_t i = 0; i < left->extent; ++i)
-        if (!match_alike(rule, left[i], right[i])) return false;
+    const std::size_t extent = rule.nodes.items[node + 1].extent;
+    if (rule.nodes.items[node + 1 + extent].extent != extent) return false;
+    for (std::size_t i = node + 1; i <= node + extent; ++i)
+        if (!match_alike(rule, rule.nodes.items[i], rule.nodes.items[i + extent])) return false;
     return true;
 }
 
@@ -66,12 +66,12 @@ constexpr std::uint64_t shape_weight(const term& operation, std::size_t position
 constexpr std::uint64_t shape_of(const rule_model& rule, std::size_t node) {
     const pattern_node& top = rule.nodes.items[node];
     std::uint64_t sum = shape_seed(top);
-    for (std::size_t child = node + 1; child != node + top.extent;
-         child += rule.nodes.items[child].extent) {
-        const pattern_node& operand = rule.nodes.items[child];
-        sum += shape_weight(*top.source, operand.position) *
-               (operand.source->kind == word::in ? leaf_shape(operand) : shape_of(rule, child));
-    }
+    for (std::size_t child = node + 1, position = 0; child != node + top.extent;
+         child += rule.nodes.items[child].extent)
+        sum +=
+            shape_weight(*top.source, position++) *
+            (rule.nodes.items[child].source->kind == word::in ? leaf_shape(rule.nodes.items[child])
+                                                              : shape_of(rule, child));
     return mix(sum, 0);
 }
 

@@ -21,7 +21,8 @@ constexpr const term& find_tablegen_word(const term& owner, tablegen_word which)
 }
 
 constexpr bool has_tablegen_word(const term& owner, tablegen_word which) {
-    return find_tablegen_word(owner, which).kind == word::tablegen;
+    return (owner.summary & has_tablegen_words) != 0 &&
+           find_tablegen_word(owner, which).kind == word::tablegen;
 }
 
 /// llvm-tblgen compares a pattern's names with the operand list before it reads the pattern: each

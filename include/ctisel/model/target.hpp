@@ -1,7 +1,6 @@
 // A whole target, lowered. Each part is a plain function's result, evaluated on its own.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/catalog.hpp>
@@ -11,7 +10,7 @@
 #include <ctisel/model/members.hpp>
 #include <ctisel/model/reachable.hpp>
 #include <ctisel/model/register_file.hpp>
-#include <utility>
+#include <ctisel/support/in_batches.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -112,8 +111,14 @@ template <class Target>
 inline constexpr register_file registers_of = make_register_file(catalog_of<Target>);
 
 template <class Target>
+constexpr rule_batch allowed_rules_in(std::size_t first, std::size_t end) {
+    return allowed_rules(declared_members_of<Target>, first, end);
+}
+
+template <class Target>
 inline constexpr target_members reachable_members_of = keep_reachable(
-    declared_members_of<Target>, term_of<Target>, catalog_of<Target>, registers_of<Target>);
+    declared_members_of<Target>, term_of<Target>, catalog_of<Target>, registers_of<Target>,
+    in_batches<allowed_rules_in<Target>, declared_members_of<Target>.rules.size, rules_in_batch>);
 
 template <class Target>
 constexpr const target_members& kept_members() {
@@ -144,16 +149,5 @@ template <class Target>
 inline constexpr target_model model_of{
     members_of<Target>,       opcodes_of<Target>, catalog_of<Target>,         registers_of<Target>,
     feature_model_of<Target>, goals_of<Target>,   declared_members_of<Target>};
-
-template <auto Run, std::size_t Count, std::size_t Size, std::size_t First>
-inline constexpr auto batch_result = Run(First, First + Size < Count ? First + Size : Count);
-
-/// Splits the positions below `Count` into batches, and points to `Run(first, end)` for each. Every
-/// call is an evaluation of its own, so it has the compilers' whole step limit to itself.
-template <auto Run, std::size_t Count, std::size_t Size>
-inline constexpr auto in_batches = []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-    return std::array<const decltype(Run(0, 0))*, sizeof...(Batch)>{
-        &batch_result<Run, Count, Size, Batch * Size>...};
-}(std::make_index_sequence<(Count + Size - 1) / Size>());
 
 } // namespace ctisel::inline v1::detail

@@ -36,6 +36,7 @@ enum summary : std::uint32_t {
     has_layered_words = 1U << 24U,        ///< These are the words of the optional layers.
     has_temporaries = 1U << 25U,
     has_conditions = 1U << 26U, ///< These are `where`s.
+    has_nonterminals = 1U << 27U,
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:

@@ -155,7 +155,7 @@ private:
     }
 
     constexpr node_id leaf(const term& expression, unsigned hint, const scope& names) {
-        if (operand_words.contains(expression.kind)) {
+        if (is_operand(expression)) {
             const type_model& type = type_of_operand(frame_, *expression.operand);
             const unsigned bits = type.id != type_id::none ? bits_of(type) : hint;
             return operand(*expression.operand, type,

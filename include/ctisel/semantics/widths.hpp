@@ -68,7 +68,7 @@ struct width_finder {
             return of(*expression.definition->children[0], {children, &names, {}});
         case word::operation: return of_place(expression, 0, names);
         default:
-            if (!operand_words.contains(expression.kind)) return 0;
+            if (!is_operand(expression)) return 0;
             return bits_of(type_of_operand(within, *expression.operand));
         }
     }

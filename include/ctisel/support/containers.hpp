@@ -145,8 +145,8 @@ template <class Element, class Before>
 constexpr void merge_sort(Element* items, Element* spare, std::size_t count, Before before) {
     if (count < 2) return;
     const std::size_t half = count / 2;
-    merge_sort(items, spare, half, before);
-    merge_sort(items + half, spare, count - half, before);
+    if (half > 1) merge_sort(items, spare, half, before);
+    if (count > 2) merge_sort(items + half, spare, count - half, before);
     if (!before(items[half], items[half - 1])) return;
     for (std::size_t i = 0; i < half; ++i) spare[i] = items[i];
     merge<Element>({spare, half}, {items + half, count - half}, items, before);

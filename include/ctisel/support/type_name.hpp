@@ -9,24 +9,25 @@
 namespace ctisel::inline v1::detail {
 
 template <class Type>
-constexpr const char* function_signature() {
-    return __PRETTY_FUNCTION__;
+constexpr list<char> function_signature() {
+    return {__PRETTY_FUNCTION__, sizeof(__PRETTY_FUNCTION__) - 1};
 }
 
 // What surrounds the type is measured on a known one, since compilers change it between versions.
-inline constexpr std::string_view probe_signature = function_signature<double>();
-inline constexpr std::size_t signature_prefix = probe_signature.rfind("double");
-inline constexpr std::size_t signature_suffix = probe_signature.size() - signature_prefix - 6;
+inline constexpr list<char> probe_signature = function_signature<double>();
+inline constexpr std::size_t signature_prefix =
+    std::string_view(probe_signature.items, probe_signature.size).rfind("double");
+inline constexpr std::size_t signature_suffix = probe_signature.size - signature_prefix - 6;
 
 /// The type as the compiler spells it, less its leading scopes. Template arguments are untouched.
-constexpr text unqualified(const char* signature) {
+constexpr text unqualified(list<char> signature) {
+    const std::size_t end = signature.size - signature_suffix;
     std::size_t start = signature_prefix;
-    std::size_t end = __builtin_strlen(signature) - signature_suffix;
-    for (std::size_t at = start; at != end && signature[at] != '<'; ++at)
-        if (signature[at] == ':') start = at + 1;
-    if (end - start > 2 && signature[end - 2] == '<')
-        end -= 2; // An operation is named through `add<>`.
-    return make_text(signature + start, end - start);
+    std::size_t at = start;
+    for (; at != end && signature.items[at] != '<'; ++at)
+        if (signature.items[at] == ':') start = at + 1;
+    // An operation is named through `add<>`.
+    return make_text(signature.items + start, (at + 2 == end ? at : end) - start);
 }
 
 template <class Type>

@@ -21,13 +21,13 @@ struct indexed_rule {
 struct shape_groups {
     keyed_list<index_range, max_rules> shapes;
     indexed_rule rules[max_rules];
-    /// For each root operation, by how much its cheapest rule takes fewer cycles than `max_cost`.
-    /// Operations that share an entry only lower the bound.
-    std::int64_t savings[256];
+    /// These bound the rules of each root operation. Operations that share an entry only loosen it.
+    std::int64_t savings[256];    ///< By how much the cheapest takes fewer cycles than `max_cost`.
+    std::int64_t priorities[256]; ///< The highest, or zero.
+    std::int64_t chain_priority;
 
-    /// No cover of a node that starts with this operation takes fewer cycles.
-    constexpr std::int64_t least_cycles(const term& source) const {
-        return max_cost - savings[static_cast<std::uint8_t>(matched_operation(source))];
+    static constexpr std::uint8_t entry_for(const term& root) {
+        return static_cast<std::uint8_t>(matched_operation(root));
     }
 
     constexpr index_range with_shape(std::uint64_t shape) const {
@@ -54,9 +54,13 @@ constexpr shape_groups group_by_shape(const target_members& members) {
                                   : guards_at(rule.nodes.items[rule.narrowest]);
         groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
         const term& root = *rule.nodes.items[0].source;
-        if (root.kind != word::in && rule.cost.cycles < groups.least_cycles(root))
-            groups.savings[static_cast<std::uint8_t>(matched_operation(root))] =
-                max_cost - rule.cost.cycles;
+        const std::uint8_t entry = shape_groups::entry_for(root);
+        if (root.kind != word::in && max_cost - rule.cost.cycles > groups.savings[entry])
+            groups.savings[entry] = max_cost - rule.cost.cycles;
+        if (rule.priority <= 0) continue;
+        std::int64_t& highest =
+            root.kind == word::in ? groups.chain_priority : groups.priorities[entry];
+        if (rule.priority > highest) highest = rule.priority;
     }
     return groups;
 }

@@ -47,7 +47,7 @@ private:
             return addresses;
         if (is(value, encoding_word::checked))
             return sources_of(*value.children[0]) == addresses ? addresses : anything;
-        if (operand_words.contains(value.kind)) return 1U << owner_.find_operand(value.name);
+        if (is_operand(value)) return 1U << owner_.find_operand(value.name);
         std::uint32_t sources = is_arithmetic(value) ? 0 : anything;
         for (const term* operand : value.children) sources |= sources_of(*operand);
         return sources;

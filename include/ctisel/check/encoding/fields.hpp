@@ -51,8 +51,7 @@ private:
     /// an error.
     constexpr void visit(const term& part, bool must_fit) {
         if (is(part, encoding_word::unit)) return visit_unit(part, must_fit);
-        if (part.kind == word::operation || operand_words.contains(part.kind) ||
-            is(part, encoding_word::checked))
+        if (part.kind == word::operation || is_operand(part) || is(part, encoding_word::checked))
             return note_bits(part, all_bits);
         const bool is_conditional = is(part, encoding_word::only_if);
         const bool is_choice =
@@ -83,7 +82,7 @@ private:
 
     /// Notes which bits of each operand can reach the bits `mask` of a value.
     constexpr void note_bits(const term& value, std::uint64_t mask) {
-        if (operand_words.contains(value.kind)) {
+        if (is_operand(value)) {
             // The guards of a `checked` have no name.
             if (!value.name.empty()) encoded_[owner_.find_operand(value.name)] |= mask;
             return;
@@ -114,7 +113,7 @@ private:
             return true;
         }
         const std::size_t position = owner_.find_operand(value.name);
-        if (!operand_words.contains(value.kind) || position == not_found) return false;
+        if (!is_operand(value) || position == not_found) return false;
         const operand_model& listed = *owner_.operands[position];
         if (listed.kind != word::imm && !listed.is_register()) return false;
         if (search.position_of(value.name) != not_found) return true;

@@ -108,7 +108,7 @@ private:
         }
         if (value.kind == word::in && !value.operand->is_register())
             return fail(text_of<"no piece_of around">, value.name);
-        if (operand_words.contains(value.kind)) return read_name(value);
+        if (is_operand(value)) return read_name(value);
         if (value.kind == word::arg && value.value < 3) return on_operand;
         if (is(value, encoding_word::piece_of)) return read_piece_of(value);
         if (is(value, encoding_word::each_label)) return on_label;

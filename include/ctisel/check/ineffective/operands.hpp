@@ -60,7 +60,7 @@ constexpr text extra_constraint(const operand_model& mention, const operand_mode
 /// Only the operand list constrains registers. A pattern or a meaning may repeat what it says.
 constexpr void check_mentions(const word_reporter& site, const instruction_model& instruction,
                               const term& within) {
-    if (operand_words.contains(within.kind)) {
+    if (is_operand(within)) {
         const std::size_t position = instruction.find_operand(within.name);
         if (position == not_found) return;
         const operand_model& listed = *instruction.operands.items[position];

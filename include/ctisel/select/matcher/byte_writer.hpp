@@ -29,11 +29,8 @@ struct byte_writer {
         bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
     }
     constexpr void number(std::size_t value) {
-        while (value >= 0x80) {
-            bytes[size++ % capacity] = static_cast<std::uint8_t>(value | 0x80U);
-            value >>= 7U;
-        }
-        bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
+        bytes[size++ % capacity] = static_cast<std::uint8_t>(value >= 0x80 ? value | 0x80U : value);
+        if (value >= 0x80) number(value >> 7U);
     }
     constexpr void two_bytes(std::size_t value) {
         bytes[size % capacity] = static_cast<std::uint8_t>(value);

@@ -153,18 +153,21 @@ private:
         out_.number(static_cast<std::uint32_t>(test >> test_argument_shift));
     }
 
+    constexpr void exchange(std::size_t one, std::size_t other) {
+        const std::uint32_t displaced = cursors_[one];
+        cursors_[one] = cursors_[other];
+        cursors_[other] = displaced;
+    }
+
     /// Moves together the rules in `cursors_[first..last)` whose next test agrees with `wanted` in
     /// some bits. The first one does. Returns where they end.
     constexpr std::size_t gather(std::size_t first, std::size_t last, planned_test wanted,
                                  planned_test bits) {
         std::size_t end = first + 1;
-        for (std::size_t other = end; other < last; ++other) {
-            if (((tests_.items[cursors_[other] & lower_half] ^ wanted) & bits) != 0) continue;
-            if (end++ == other) continue;
-            const std::uint32_t displaced = cursors_[end - 1];
-            cursors_[end - 1] = cursors_[other];
-            cursors_[other] = displaced;
-        }
+        for (std::size_t other = end; other < last; ++other)
+            if (((tests_.items[cursors_[other] & lower_half] ^ wanted) & bits) == 0 &&
+                end++ != other)
+                exchange(end - 1, other);
         return end;
     }
 

@@ -22,14 +22,13 @@ constexpr chunk_costs price_chunk(std::size_t first, std::size_t end) {
     chunk_costs costs{};
     for (std::size_t id = first; id < end; ++id) {
         const variant& each = plan_of<Target>.variants.items[id];
-        if (!each.is_conversion) {
-            costs.push(static_cast<std::uint16_t>(Price::of(*each.rule)));
-        } else {
-            const bool copies =
-                model_of<Target>.between_goals(each.from_goal, each.to_goal) == conversion::copy;
-            costs.push(copies ? copy_cost : 0);
-        }
+        costs.items[id - first] =
+            !each.is_conversion ? static_cast<std::uint16_t>(Price::of(*each.rule))
+            : model_of<Target>.between_goals(each.from_goal, each.to_goal) == conversion::copy
+                ? copy_cost
+                : 0;
     }
+    costs.size = end - first;
     return costs;
 }
 
@@ -38,7 +37,7 @@ inline constexpr auto rule_costs_of = [] {
     std::array<std::uint16_t, Count> costs{};
     std::uint16_t* next = costs.data();
     for (const chunk_costs* part : in_batches<price_chunk<Target, Price>, Count, rules_per_chunk>)
-        for (const std::uint16_t cost : *part) *next++ = cost;
+        for (std::size_t i = 0; i < part->size; ++i) *next++ = part->items[i];
     return costs;
 }();
 

@@ -50,12 +50,14 @@ public:
 
 private:
     constexpr void add_structure(std::size_t position) {
-        const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
+        const std::size_t node = layout_.nodes[position];
         const target_catalog& catalog = target_.catalog;
+        const auto operation =
+            static_cast<std::uint64_t>(matched_operation(*rule_.nodes.items[node].source));
         add_test(tests_, rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter,
-                 position, layout_.edges[layout_.nodes[position]],
-                 make_shape(catalog.number_of(matched_operation(*node.source)),
-                            catalog.number_of(*node.type), catalog.types.size));
+                 position, layout_.edges[node],
+                 make_shape(catalog.operations.find(operation),
+                            catalog.number_of(*rule_.nodes.items[node].type), catalog.types.size));
     }
 
     /// With no variadic instruction to take them, further operands and results would be lost.
