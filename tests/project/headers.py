@@ -4,18 +4,46 @@ import re
 import shutil
 import subprocess
 import unittest
+from functools import cache
+from pathlib import Path
 
 from project import BOOST_INCLUDE_DIR, CXX, HEADERS, INCLUDE, RELEASED, UMBRELLAS, ProjectTest
 
 
+# Most headers include one of these, from the largest down. Each is precompiled by itself.
+FOUNDATIONS = ["ctisel/ctisel.hpp", "ctisel/select/matcher/tables.hpp", "ctisel/check/verify.hpp",
+               "ctisel/check/conflicts/rule_index.hpp", "ctisel/model/machine_tables.hpp",
+               "ctisel/model/target.hpp", "ctisel/model/rule.hpp", "ctisel/model/machine.hpp",
+               "ctisel/support/text.hpp"]
+
+
+@cache
+def included_by(header: str) -> frozenset[str]:
+    """The library's headers that one includes, directly or not."""
+    direct = re.findall(r"^#include <(ctisel/.*?)>", (INCLUDE / header).read_text(), re.MULTILINE)
+    return frozenset(direct).union(*map(included_by, direct))
+
+
 class Headers(ProjectTest):
+    def precompile(self, header: str) -> Path:
+        """Both GCC and Clang look for HEADER.gch when given -include HEADER."""
+        wrapper = self.folder / header.replace("/", "_")
+        wrapper.write_text(f"#include <{header}>\n")
+        self.compile("-I", INCLUDE, "-x", "c++-header", wrapper, "-o", f"{wrapper}.gch")
+        return wrapper
+
     def test_each_header_compiles_alone(self) -> None:
+        """A header starts from a foundation only if it includes that itself, so it sees no more."""
         alone = [*UMBRELLAS, "ctisel/targets/x86_64/system_v.hpp"]
         self.assertEqual([name for name in RELEASED if name not in HEADERS], [])
+        precompiled = {header: self.precompile(header) for header in FOUNDATIONS}
         for header in HEADERS:
             if header in alone or not header.startswith("ctisel/targets/"):
+                usable = [path for name, path in precompiled.items() if name in included_by(header)]
                 with self.subTest(header):
-                    self.compile("-I", INCLUDE, "-fsyntax-only", self.unit_including([header] * 2))
+                    self.compile("-I", INCLUDE, "-fsyntax-only",
+                                 *(f"-include{path}" for path in usable[:1]),
+                                 self.unit_including([header] * 2))
 
     def test_an_error_lists_few_includes(self) -> None:
         """A compiler prints a line for each header on the way to the one that fails."""
