@@ -84,14 +84,13 @@ private:
                                         : work_.cache.records.template at<tile_type>(own.tile);
         if (by == nullptr || by->serves == for_a_phi::not_at_all) {
             ordinary_.emit_node(work_.node_at(place), own, place);
-        } else if (by->serves == for_a_phi::by_a_copy) {
-            emit_general_tile(*by, place, own);
-            ordinary_.copy_to_reserved(own);
         } else {
-            const std::uint32_t next =
-                std::exchange(ordinary_.out.next_register, own.reserved_register);
+            std::uint32_t& next = ordinary_.out.next_register;
+            const bool is_direct = by->serves == for_a_phi::in_its_one_register;
+            const std::uint32_t kept = is_direct ? std::exchange(next, own.reserved_register) : 0;
             emit_general_tile(*by, place, own);
-            ordinary_.out.next_register = next;
+            if (is_direct) next = kept;
+            ordinary_.copy_to_reserved(own);
         }
         if (ordinary_.is_among_phis()) next_stop_ = 0;
         return has_room(place);
