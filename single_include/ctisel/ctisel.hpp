@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 namespace ctisel::inline v1 {
 
@@ -26,17 +27,23 @@ struct fixed_string {
     static constexpr std::size_t size() { return Size - 1; }
 };
 
+namespace detail {
+
+template <std::size_t Size>
+constexpr fixed_string<Size> join_strings(std::initializer_list<const char*> parts) {
+    fixed_string<Size> whole;
+    std::size_t next = 0;
+    for (const char* part : parts)
+        while (*part != '\0') whole.chars[next++] = *part++;
+    return whole;
+}
+
+} // namespace detail
+
 /// The parts, one after the other.
 template <fixed_string... Parts>
-inline constexpr auto joined = [] {
-    fixed_string<(Parts.size() + ... + 1)> whole;
-    char* next = whole.chars;
-    [[maybe_unused]] const auto append = [&next](const char* part) {
-        while (*part != '\0') *next++ = *part++;
-    };
-    (append(Parts.chars), ...);
-    return whole;
-}();
+inline constexpr auto joined =
+    detail::join_strings<(1 + ... + (sizeof(Parts.chars) - 1))>({Parts.chars...});
 
 template <fixed_string Only>
 inline constexpr auto joined<Only> = Only;
@@ -169,6 +176,7 @@ enum class tag : std::uint8_t {
     recipe_scratch,
     coverage_unproven,
     ineffective_attribute,
+    invalid_restriction,
 };
 
 namespace detail {
@@ -225,6 +233,11 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case unknown_edition:
         static_assert(is_not<Raised, unknown_edition>, "ctisel[unknown-edition]: ask for edition 1 or 2");
         return {"unknown-edition", "this release does not have the edition that it asks for; ask for edition 1 or 2"};
+    case invalid_restriction:
+        static_assert(is_not<Raised, invalid_restriction>,
+            "ctisel[invalid-restriction]: remove it, or list what it needs");
+        return {"invalid-restriction",
+            "restricted_to lists {0}, but no {1} is left for it; remove it, or list what it needs"};
     case duplicate_name:
         static_assert(is_not<Raised, duplicate_name>, "ctisel[duplicate-name]: rename one, or list it once");
         return {"duplicate-name", "the name {0}{@} is used twice; rename one, or list it once"};
@@ -805,6 +818,7 @@ enum class word : std::uint8_t {
     enables,
     disables,
     legal,
+    restricted_to,
     operations,
     types,
     guess_flags,
@@ -812,41 +826,45 @@ enum class word : std::uint8_t {
     tablegen, // Which one is a `tablegen_word`.
 };
 
+/// What a word says besides its children, or `void` if it says nothing. These are types because
+/// compilers copy a string argument anew in every alias that passes it on.
+///
 /// `Which` and `Value` become the members of `term` that have those names, except that a range
-/// keeps its highest member in `Which`. `Text` is a `fixed_string`, but declaring it so would make
-/// GCC deduce its size anew at every mention.
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
+/// keeps its highest member in `Which`. The `Parts` of a text are joined.
+template <std::int64_t Which, std::int64_t Value>
+struct numbers;
+template <fixed_string... Parts>
+struct letters;
+template <class Letters, class Numbers>
+struct letters_and_numbers;
+
+template <word Kind, class Payload, class... Children>
 struct syntax {
     using ctisel_syntax = syntax;
 };
 
-inline constexpr fixed_string<1> no_text;
-
 template <word Kind, class... Children>
-using list_word = syntax<Kind, no_text, 0, 0, Children...>;
-
-template <word Kind, fixed_string Text, class... Children>
-using text_word = syntax<Kind, Text, 0, 0, Children...>;
+using list_word = syntax<Kind, void, Children...>;
 
 template <word Kind, auto Value, class... Children>
-using number_word = syntax<Kind, no_text, 0, static_cast<std::int64_t>(Value), Children...>;
+using number_word = syntax<Kind, numbers<0, static_cast<std::int64_t>(Value)>, Children...>;
 
 /// One of a family of words that share a kind.
 template <word Kind, auto Which, std::int64_t Value = 0, class... Children>
-using family_word = syntax<Kind, no_text, static_cast<std::int64_t>(Which), Value, Children...>;
+using family_word = syntax<Kind, numbers<static_cast<std::int64_t>(Which), Value>, Children...>;
 
 template <word Kind, fixed_string... Strings>
-using strings_word = list_word<Kind, text_word<word::string, Strings>...>;
+using strings_word = list_word<Kind, syntax<word::string, letters<Strings>>...>;
 
 /// Base of whatever users derive a named struct from. The derived struct's implicit constructor
 /// evaluates the default arguments, so they give the user's own file and line.
 template <class Syntax>
-struct declaration : Syntax {
-    const char* ctisel_file;
-    int ctisel_line;
+struct declaration {
+    using ctisel_syntax = Syntax;
+    location ctisel_place;
 
     constexpr explicit declaration(const char* file = __builtin_FILE(), int line = __builtin_LINE())
-        : ctisel_file(file), ctisel_line(line) {}
+        : ctisel_place{file, line} {}
 };
 
 } // namespace ctisel::inline v1::detail
@@ -889,7 +907,7 @@ using ctisel::joined;
 
 /// Replaces the struct's own name with the parts, joined. Members of a family need one.
 template <fixed_string... Parts>
-using name = detail::text_word<detail::word::name, joined<Parts...>>;
+using name = detail::syntax<detail::word::name, detail::letters<Parts...>>;
 
 /// The cost under the size objective. Default: 4 for an instruction, 0 for a form, and for a rule
 /// the sum of what it emits.
@@ -1315,255 +1333,6 @@ template <class...> struct trap : standard_operation<id::trap> {};
 
 } // namespace ctisel::inline v1::dsl::op
 
-// ---- ctisel/support/containers.hpp
-// Containers for constant evaluation. They are plain arrays because the standard ones cost several
-// times the steps, and because compilers leave an array's untouched zeros unexpanded.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr std::size_t not_found = SIZE_MAX;
-
-template <class Element>
-struct list {
-    const Element* items;
-    std::size_t size;
-
-    constexpr const Element& operator[](std::size_t position) const { return items[position]; }
-    constexpr const Element* begin() const { return items; }
-    constexpr const Element* end() const { return items + size; }
-};
-
-/// The indices from `first` up to, but not including, `end`.
-struct index_range {
-    std::uint32_t first;
-    std::uint32_t end;
-
-    constexpr std::uint32_t size() const { return end - first; }
-    friend constexpr bool operator==(index_range, index_range) = default;
-};
-
-template <class Element>
-constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
-    return all.subspan(part.first, part.size());
-}
-
-/// Elements beyond the capacity are dropped and noted, so that a caller checks once, at the end.
-/// Without a `Capacity`, the list grows in memory that it borrows: see `list_in`.
-template <class Element, std::size_t Capacity = std::dynamic_extent>
-struct bounded_list {
-    static constexpr bool borrows = Capacity == std::dynamic_extent;
-
-    std::conditional_t<borrows, std::span<Element>, Element[borrows ? 1 : Capacity]> items;
-    std::conditional_t<borrows, std::uint32_t, std::size_t> size;
-    bool overflowed;
-
-    /// Returns the element's position or, after an overflow, that of the last element.
-    constexpr decltype(size) push(const Element& element) {
-        if (size == (borrows ? std::size(items) : Capacity)) {
-            overflowed = true;
-        } else {
-            items[size++] = element;
-        }
-        return size - 1;
-    }
-    constexpr Element& operator[](std::size_t position) { return items[position]; }
-    constexpr const Element& operator[](std::size_t position) const { return items[position]; }
-    constexpr const Element* begin() const { return items; }
-    constexpr const Element* end() const { return items + size; }
-    constexpr list<Element> view() const { return {items, size}; }
-    constexpr auto all() const { return std::span(items).first(size); }
-};
-
-template <class Element>
-constexpr bounded_list<Element> list_in(std::span<Element> room) {
-    return {room, 0, false};
-}
-
-/// A list without duplicates, whose elements are found by a hash in constant time.
-template <class Element, std::size_t Capacity>
-struct keyed_list : bounded_list<Element, Capacity> {
-    std::uint64_t keys[Capacity];
-    std::uint16_t buckets[2 * Capacity]; ///< A position plus one; zero is empty.
-
-    constexpr std::size_t find(std::uint64_t key) const {
-        return std::size_t{buckets[bucket_of(key)]} - 1;
-    }
-
-    /// Adds the element unless its key is known. Returns its position either way.
-    constexpr std::size_t add(std::uint64_t key, const Element& element) {
-        std::uint16_t& bucket = buckets[bucket_of(key)];
-        if (bucket != 0) return bucket - 1U;
-        const std::size_t position = this->push(element);
-        if (this->overflowed) return position;
-        keys[position] = key;
-        bucket = static_cast<std::uint16_t>(position + 1);
-        return position;
-    }
-
-private:
-    constexpr std::size_t bucket_of(std::uint64_t key) const {
-        auto at = static_cast<std::size_t>(key % (2 * Capacity));
-        while (buckets[at] != 0 && keys[buckets[at] - 1] != key) at = (at + 1) % (2 * Capacity);
-        return at;
-    }
-};
-
-/// The first elements of an oversized array. Only such copies reach the program.
-template <std::size_t Count, class Element>
-constexpr std::array<Element, Count> trim(const Element* elements) {
-    std::array<Element, Count> trimmed{};
-    Element* out = trimmed.data();
-    for (std::size_t i = 0; i < Count; ++i) out[i] = elements[i];
-    return trimmed;
-}
-
-/// Folds one more value into a running hash. The hash is scrambled first, so that small seeds and
-/// small values cannot cancel.
-constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
-    const std::uint64_t product = ((hash + 1) * 0xd6e8feb86659fd93U + value) * 0x9e3779b97f4a7c15U;
-    return product ^ (product >> 29U);
-}
-
-/// A binary search for the first position in a range at which `is_before` fails.
-constexpr std::size_t first_not_before(std::size_t low, std::size_t high, const auto& is_before) {
-    while (low < high) {
-        const std::size_t middle = (low + high) / 2;
-        if (is_before(middle)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-/// Merges two sorted runs. On a tie the left one goes first.
-template <class Element, class Before>
-constexpr void merge(list<Element> left, list<Element> right, Element* out, Before before) {
-    std::size_t l = 0;
-    std::size_t r = 0;
-    while (l < left.size && r < right.size)
-        *out++ = before(right.items[r], left.items[l]) ? right.items[r++] : left.items[l++];
-    while (l < left.size) *out++ = left.items[l++];
-    while (r < right.size) *out++ = right.items[r++];
-}
-
-/// A stable sort. `spare` has room for `count` elements.
-template <class Element, class Before>
-constexpr void merge_sort(Element* items, Element* spare, std::size_t count, Before before) {
-    if (count < 2) return;
-    const std::size_t half = count / 2;
-    merge_sort(items, spare, half, before);
-    merge_sort(items + half, spare, count - half, before);
-    if (!before(items[half], items[half - 1])) return;
-    for (std::size_t i = 0; i < half; ++i) spare[i] = items[i];
-    merge<Element>({spare, half}, {items + half, count - half}, items, before);
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/model/term.hpp
-// The syntax tree that every DSL type lowers to. Later passes work on these values, not on types.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-struct class_model;
-struct instruction_model;
-struct operand_model;
-struct operation_model;
-struct rule_model;
-struct type_model;
-
-/// Facts about a term and everything below it, so that walks can skip what does not concern them.
-/// The low 16 bits are `property` bits: the effects of the operations and nonterminals within.
-enum summary : std::uint32_t {
-    effect_bits = 0xffff,
-    malformed = 1U << 16U,
-    has_hooks = 1U << 17U,
-    has_choices = 1U << 18U,
-    has_features = 1U << 19U,
-    has_own_types = 1U << 20U,
-    has_machine_state = 1U << 21U,
-    has_tablegen_words = 1U << 22U,
-    has_register_constraints = 1U << 23U, ///< These are `fixed`, `tied_to` and `early_clobber`.
-    has_layered_words = 1U << 24U,        ///< These are the words of the optional layers.
-    has_temporaries = 1U << 25U,
-};
-
-/// The pointers are valid only for the kinds named. They are never compared, not even with null:
-/// GCC refuses that in constant evaluation once a sanitizer is on.
-struct term {
-    word kind;
-    /// Which word of its kind it is, such as an `encoding_word`. For a property or a type variable,
-    /// it has a bit for each property that is stated or each kind of type that is taken.
-    std::uint16_t which;
-    std::uint32_t summary;
-    text name;          ///< A declaration's name, or a word's string argument.
-    std::int64_t value; ///< A word's number, such as a literal's value or a range's lowest member.
-    std::int64_t highest; ///< A range's highest member.
-    /// For an operation or a fragment, what it is applied to; otherwise the template's arguments.
-    list<const term*> children;
-    location where; ///< Of a named declaration.
-
-    const term* definition;               ///< An operation's or fragment's own attributes.
-    const type_model* type;               ///< `value_type`
-    const operation_model* operation;     ///< `operation`
-    const class_model* value_class;       ///< `register_class`, `nonterminal`
-    const operand_model* operand;         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
-    const instruction_model* instruction; ///< `instruction`, `form`
-    list<rule_model> rules;               ///< `rule`, `instruction`, `form`: one per alternative.
-};
-
-inline constexpr term no_term{};
-
-constexpr term bare_term(word kind, const text& name, std::int64_t which, std::int64_t value,
-                         list<const term*> children) {
-    term made{};
-    made.kind = kind;
-    made.name = name;
-    made.value = value;
-    made.children = children;
-    if (kind == word::range) {
-        made.highest = which;
-    } else {
-        made.which = static_cast<std::uint16_t>(which);
-    }
-    return made;
-}
-
-/// Visits a term's children, and the members of groups among them in their place.
-template <class Visit>
-constexpr void for_each_attribute(const term& owner, Visit&& visit) {
-    for (std::size_t i = 0; i < owner.children.size; ++i) {
-        const term& child = *owner.children.items[i];
-        if (child.kind == word::group) {
-            for_each_attribute(child, visit);
-        } else {
-            visit(child);
-        }
-    }
-}
-
-/// The owner's attribute of a kind, or `no_term`.
-constexpr const term& find_attribute(const term& owner, word kind) {
-    for (std::size_t i = 0; i < owner.children.size; ++i) {
-        const term& child = *owner.children.items[i];
-        const term& found = child.kind == word::group ? find_attribute(child, kind) : child;
-        if (found.kind == kind) return found;
-    }
-    return no_term;
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/support/bits.hpp
 // Integers of any width up to 64, held in the low bits of a word.
 
@@ -1657,9 +1426,11 @@ struct bit_set {
         return members;
     }
     static constexpr bit_set of_each(std::initializer_list<Member> listed) {
-        bit_set members;
-        for (const Member each : listed) members |= of(each);
-        return members;
+        bits_type words[2]{};
+        for (const Member each : listed)
+            words[static_cast<unsigned>(each) / word_bits] |=
+                bits_type{1} << static_cast<unsigned>(each) % word_bits;
+        return {words[0], words[1]};
     }
     /// Members beyond the other set's capacity are dropped.
     template <unsigned Other>
@@ -1711,6 +1482,11 @@ struct bit_set {
     constexpr bit_set preferring(bit_set wanted) const {
         return (*this & wanted).empty() ? *this : *this & wanted;
     }
+    /// This takes no branch.
+    constexpr bit_set only_if(bool condition) const {
+        const bits_type mask = 0 - static_cast<bits_type>(condition);
+        return {low & mask, high & mask};
+    }
     constexpr bit_set avoiding(bit_set unwanted) const { return preferring(*this - unwanted); }
 
     friend constexpr bit_set operator|(bit_set a, bit_set b) {
@@ -1730,6 +1506,280 @@ struct bit_set {
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/support/containers.hpp
+// Containers for constant evaluation. They are plain arrays because the standard ones cost several
+// times the steps, and because compilers leave an array's untouched zeros unexpanded.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t not_found = SIZE_MAX;
+
+template <class Element>
+struct list {
+    const Element* items;
+    std::size_t size;
+
+    constexpr const Element& operator[](std::size_t position) const { return items[position]; }
+    constexpr const Element* begin() const { return items; }
+    constexpr const Element* end() const { return items + size; }
+};
+
+/// The indices from `first` up to, but not including, `end`.
+struct index_range {
+    std::uint32_t first;
+    std::uint32_t end;
+
+    constexpr std::uint32_t size() const { return end - first; }
+    friend constexpr bool operator==(index_range, index_range) = default;
+};
+
+template <class Element>
+constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
+    return all.subspan(part.first, part.size());
+}
+
+/// Elements beyond the capacity are dropped and noted, so that a caller checks once, at the end.
+/// Without a `Capacity`, the list grows in memory that it borrows: see `list_in`.
+template <class Element, std::size_t Capacity = std::dynamic_extent>
+struct bounded_list {
+    static constexpr bool borrows = Capacity == std::dynamic_extent;
+
+    std::conditional_t<borrows, std::span<Element>, Element[borrows ? 1 : Capacity]> items;
+    std::conditional_t<borrows, std::uint32_t, std::size_t> size;
+    bool overflowed;
+
+    /// Returns the element's position or, after an overflow, that of the last element.
+    constexpr decltype(size) push(const Element& element) {
+        if (size == (borrows ? std::size(items) : Capacity)) {
+            overflowed = true;
+            return size - 1;
+        }
+        items[size] = element;
+        return size++;
+    }
+    constexpr Element& operator[](std::size_t position) { return items[position]; }
+    constexpr const Element& operator[](std::size_t position) const { return items[position]; }
+    constexpr const Element* begin() const { return items; }
+    constexpr const Element* end() const { return items + size; }
+    constexpr list<Element> view() const { return {items, size}; }
+    constexpr auto all() const { return std::span(items).first(size); }
+};
+
+template <class Element>
+constexpr bounded_list<Element> list_in(std::span<Element> room) {
+    return {room, 0, false};
+}
+
+/// A list without duplicates, whose elements are found by a hash in constant time.
+template <class Element, std::size_t Capacity>
+struct keyed_list : bounded_list<Element, Capacity> {
+    std::uint64_t keys[Capacity];
+    std::uint16_t buckets[2 * Capacity]; ///< A position plus one; zero is empty.
+
+    constexpr std::size_t find(std::uint64_t key) const {
+        // Most keys lie in their first bucket, and a call costs more than this test.
+        const std::size_t position = std::size_t{buckets[key % (2 * Capacity)]} - 1;
+        return position == not_found || keys[position] == key
+                   ? position
+                   : std::size_t{buckets[bucket_of(key)]} - 1;
+    }
+
+    /// Adds the element unless its key is known. Returns its position either way.
+    constexpr std::size_t add(std::uint64_t key, const Element& element) {
+        const std::size_t at = bucket_of(key);
+        if (buckets[at] != 0) return buckets[at] - 1U;
+        if (this->size == Capacity) return this->push(element);
+        this->items[this->size] = element;
+        keys[this->size] = key;
+        return (buckets[at] = static_cast<std::uint16_t>(++this->size)) - 1U;
+    }
+
+private:
+    constexpr std::size_t bucket_of(std::uint64_t key) const {
+        auto at = static_cast<std::size_t>(key % (2 * Capacity));
+        while (buckets[at] != 0 && keys[buckets[at] - 1] != key) at = (at + 1) % (2 * Capacity);
+        return at;
+    }
+};
+
+/// The first elements of an oversized array. Only such copies reach the program.
+template <std::size_t Count, class Element>
+constexpr std::array<Element, Count> trim(const Element* elements) {
+    std::array<Element, Count> trimmed{};
+    Element* out = trimmed.data();
+    for (std::size_t i = 0; i < Count; ++i) out[i] = elements[i];
+    return trimmed;
+}
+
+/// Folds one more value into a running hash. The hash is scrambled first, so that small seeds and
+/// small values cannot cancel.
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+    hash = ((hash + 1) * 0xd6e8feb86659fd93U + value) * 0x9e3779b97f4a7c15U;
+    return hash ^ (hash >> 29U);
+}
+
+/// A binary search for the first position in a range at which `is_before` fails.
+constexpr std::size_t first_not_before(std::size_t low, std::size_t high, const auto& is_before) {
+    while (low < high) {
+        const std::size_t middle = (low + high) / 2;
+        if (is_before(middle)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/// Merges two sorted runs. On a tie the left one goes first.
+template <class Element, class Before>
+constexpr void merge(list<Element> left, list<Element> right, Element* out, Before before) {
+    std::size_t l = 0;
+    std::size_t r = 0;
+    while (l < left.size && r < right.size)
+        *out++ = before(right.items[r], left.items[l]) ? right.items[r++] : left.items[l++];
+    while (l < left.size) *out++ = left.items[l++];
+    while (r < right.size) *out++ = right.items[r++];
+}
+
+/// A stable sort. `spare` has room for `count` elements.
+template <class Element, class Before>
+constexpr void merge_sort(Element* items, Element* spare, std::size_t count, Before before) {
+    if (count < 2) return;
+    const std::size_t half = count / 2;
+    merge_sort(items, spare, half, before);
+    merge_sort(items + half, spare, count - half, before);
+    if (!before(items[half], items[half - 1])) return;
+    for (std::size_t i = 0; i < half; ++i) spare[i] = items[i];
+    merge<Element>({spare, half}, {items + half, count - half}, items, before);
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/model/term.hpp
+// The syntax tree that every DSL type lowers to. Later passes work on these values, not on types.
+
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail {
+
+struct class_model;
+struct instruction_model;
+struct operand_model;
+struct operation_model;
+struct rule_model;
+struct type_model;
+
+using word_set = bit_set<word, 128>;
+
+constexpr word_set words(std::initializer_list<word> kinds) { return word_set::of_each(kinds); }
+
+/// Facts about a term and everything below it, so that walks can skip what does not concern them.
+/// The low 16 bits are `property` bits: the effects of the operations and nonterminals within.
+enum summary : std::uint32_t {
+    effect_bits = 0xffff,
+    malformed = 1U << 16U,
+    has_hooks = 1U << 17U,
+    has_choices = 1U << 18U,
+    has_features = 1U << 19U,
+    has_own_types = 1U << 20U,
+    has_machine_state = 1U << 21U,
+    has_tablegen_words = 1U << 22U,
+    has_register_constraints = 1U << 23U, ///< These are `fixed`, `tied_to` and `early_clobber`.
+    has_layered_words = 1U << 24U,        ///< These are the words of the optional layers.
+    has_temporaries = 1U << 25U,
+    has_conditions = 1U << 26U, ///< These are `where`s.
+};
+
+/// The pointers are valid only for the kinds named. They are never compared, not even with null:
+/// GCC refuses that in constant evaluation once a sanitizer is on.
+struct term {
+    word kind;
+    /// Which word of its kind it is, such as an `encoding_word`. For a property or a type variable,
+    /// it has a bit for each property that is stated or each kind of type that is taken.
+    std::uint16_t which;
+    std::uint32_t summary;
+    text name;          ///< A declaration's name, or a word's string argument.
+    std::int64_t value; ///< A word's number, such as a literal's value or a range's lowest member.
+    std::int64_t highest; ///< A range's highest member.
+    /// For an operation or a fragment, what it is applied to; otherwise the template's arguments.
+    list<const term*> children;
+    /// Kinds that none of its attributes has, which spare most searches their walk. The two words
+    /// are those of a `word_set`. They may be left zero.
+    std::uint64_t lacks_low = 0;
+    std::uint64_t lacks_high = 0;
+    location where{}; ///< Of a named declaration.
+
+    const term* definition{};               ///< An operation's or fragment's own attributes.
+    const type_model* type{};               ///< `value_type`
+    const operation_model* operation{};     ///< `operation`
+    const class_model* value_class{};       ///< `register_class`, `nonterminal`
+    const operand_model* operand{};         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
+    const instruction_model* instruction{}; ///< `instruction`, `form`
+    list<rule_model> rules{};               ///< `rule`, `instruction`, `form`: one per alternative.
+
+    constexpr bool may_have(const word_set& kinds) const {
+        return ((kinds.low & ~lacks_low) | (kinds.high & ~lacks_high)) != 0;
+    }
+    constexpr bool may_have(word wanted) const {
+        const auto bit = static_cast<unsigned>(wanted);
+        return (((bit < 64 ? lacks_low : lacks_high) >> bit % 64) & 1U) == 0;
+    }
+};
+
+inline constexpr term no_term{};
+
+/// A hash of a declaration's kind, name and line.
+constexpr std::uint64_t declaration_key(const term& named) {
+    return mix(named.name.hash, static_cast<std::uint64_t>(named.where.line) << 8U |
+                                    static_cast<unsigned>(named.kind));
+}
+
+/// Visits a term's children, and the members of groups among them in their place.
+template <class Visit>
+constexpr void for_each_attribute(const term& owner, Visit&& visit) {
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& child = *owner.children.items[i];
+        if (child.kind == word::group) {
+            for_each_attribute(child, visit);
+        } else {
+            visit(child);
+        }
+    }
+}
+
+/// The same for those of one kind.
+template <class Visit>
+constexpr void for_each_attribute(const term& owner, word kind, Visit&& visit) {
+    if (!owner.may_have(kind)) return;
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& child = *owner.children.items[i];
+        if (child.kind == kind) visit(child);
+        if (child.kind == word::group) for_each_attribute(child, kind, visit);
+    }
+}
+
+/// The owner's attribute of a kind, or `no_term`.
+constexpr const term& find_attribute(const term& owner, word kind) {
+    if (!owner.may_have(kind)) return no_term;
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& child = *owner.children.items[i];
+        if (child.kind == kind) return child;
+        if (child.kind != word::group) continue;
+        if (const term& found = find_attribute(child, kind); found.kind == kind) return found;
+    }
+    return no_term;
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/model/grammar.hpp
 // The grammar of the DSL, which says what words may stand inside which. A term that breaks it is
 // marked as malformed, and lowering skips it.
@@ -1740,10 +1790,6 @@ struct bit_set {
 
 namespace ctisel::inline v1::detail {
 
-using word_set = bit_set<word, 128>;
-
-constexpr word_set words(std::initializer_list<word> kinds) { return word_set::of_each(kinds); }
-
 struct production {
     const char* spelling;
     word_set rest{};    ///< What may stand inside it.
@@ -1753,6 +1799,8 @@ struct production {
 
 inline constexpr word_set operand_words =
     words({word::in, word::out, word::imm, word::symbol, word::slot, word::label});
+/// The same as asking `operand_words`, in fewer steps.
+constexpr bool is_operand(const term& at) { return at.kind >= word::in && at.kind <= word::label; }
 inline constexpr word_set class_words = words({word::register_class, word::nonterminal});
 inline constexpr word_set expression_words =
     operand_words | words({word::operation, word::fragment, word::either, word::lit, word::arg,
@@ -1767,19 +1815,28 @@ inline constexpr word_set single_words = words(
      word::edition});
 
 // clang-format off
+namespace grammar_sets {
+
+using enum word;
+
+inline constexpr word_set anything{~std::uint64_t{0}, ~std::uint64_t{0}};
+inline constexpr word_set layered = words({scheduling, convention, hardwired});
+inline constexpr word_set named = layered | words({name, waive});
+inline constexpr word_set matched =
+    named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
+inline constexpr word_set machine =
+    matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
+inline constexpr word_set argument = expression_words | words({emit, half});
+inline constexpr word_set a_type = words({value_type});
+inline constexpr word_set a_class = words({register_class});
+inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature});
+
+} // namespace grammar_sets
+
 constexpr production production_of(word kind) {
     using enum word;
-    const word_set anything{~std::uint64_t{0}, ~std::uint64_t{0}};
-    const word_set layered = words({scheduling, convention, hardwired});
-    const word_set named = layered | words({name, waive});
-    const word_set matched =
-        named | words({bytes, cycles, priority, needs, lacks, where, folds_volatile, tablegen, guard_hook});
-    const word_set machine =
-        matched | words({operands, assembly, pattern, meaning, encoding, implicit_uses, clobbers, property});
-    const word_set argument = expression_words | words({emit, half});
-    const word_set a_type = words({value_type});
-    const word_set a_class = words({register_class});
-    const word_set member = words({instruction, form, rule, register_class, nonterminal, feature});
+    using grammar_sets::a_class, grammar_sets::a_type, grammar_sets::anything, grammar_sets::argument,
+        grammar_sets::layered, grammar_sets::machine, grammar_sets::matched, grammar_sets::member, grammar_sets::named;
     switch (kind) {
     case foreign: return {"a type that is no ctisel word"};
     case string: return {"a string"};
@@ -1800,7 +1857,7 @@ constexpr production production_of(word kind) {
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
-                                                  edition})};
+                                                  edition, restricted_to})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -1877,6 +1934,8 @@ constexpr production production_of(word kind) {
     case enables: return {"enables", words({feature})};
     case disables: return {"disables", words({feature})};
     case legal: return {"legal", words({operations, types, results, takes}), {}, words({operations})};
+    case restricted_to:
+        return {"restricted_to", words({operations, types, instruction, form}), {}, words({operations, types})};
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case guess_flags: return {"guess_flags"};
@@ -1886,9 +1945,6 @@ constexpr production production_of(word kind) {
     return {""};
 }
 // clang-format on
-
-template <word Kind>
-inline constexpr production production_for = production_of(Kind);
 
 /// What an operation or a fragment may be applied to. An `emit` is let through, so that lowering
 /// can say that an operation is no result.
@@ -1942,28 +1998,110 @@ constexpr std::uint32_t own_summary(word kind) {
     case word::hardwired: return has_layered_words;
     case word::into:
     case word::temp: return has_temporaries;
+    case word::where: return has_conditions;
     default: return 0;
     }
 }
 
 /// Words whose children may stand in groups. The others find their children by position.
 inline constexpr word_set grouping_words =
-    class_words |
-    words({word::operation, word::instruction, word::form, word::rule, word::target, word::removes,
-           word::group, word::scheduling, word::convention, word::encoding, word::encoding_part});
+    class_words | words({word::operation, word::instruction, word::form, word::rule, word::target,
+                         word::removes, word::restricted_to, word::group, word::scheduling,
+                         word::convention, word::encoding, word::encoding_part});
 
-constexpr term make_term(word kind, const production& rules, text name, std::int64_t which,
-                         std::int64_t value, list<const term*> children) {
-    term made = bare_term(kind, name, which, value, children);
-    std::uint32_t summary = own_summary(kind);
-    for (std::size_t i = 0; i < children.size; ++i) {
-        summary |= children.items[i]->summary;
-        if (children.items[i]->kind == word::group && !grouping_words.contains(kind))
-            summary |= malformed;
+/// What `make_term` needs to know about a kind of word.
+struct word_traits {
+    word kind;
+    production rules;
+    std::uint32_t summary;
+    bool takes_groups;
+    bool has_leading;
+    bool is_needy;
+};
+
+constexpr word_traits traits_of_word(word kind) {
+    const production rules = production_of(kind);
+    return {kind,
+            rules,
+            own_summary(kind),
+            grouping_words.contains(kind),
+            !rules.leading.empty(),
+            !rules.needed.empty()};
+}
+
+template <word Kind>
+inline constexpr word_traits word_traits_of = traits_of_word(Kind);
+
+/// What a word says besides its children.
+struct payload {
+    text name;
+    std::int64_t which;
+    std::int64_t value;
+};
+
+/// Every word of every declaration passes through here, so it compares whole sets of kinds with the
+/// production. Only if that leaves a doubt does `find_syntax_error` look at each child.
+constexpr term make_term(const word_traits& traits, const payload& own, const term* const* children,
+                         std::size_t count) {
+    std::uint32_t summary = traits.summary;
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+    bool is_doubtful = traits.kind == word::waive;
+    const std::size_t first = traits.has_leading && count != 0 ? 1 : 0;
+    for (std::size_t i = first; i < count; ++i) {
+        const term& child = *children[i];
+        summary |= child.summary;
+        if (child.kind < word{64}) {
+            const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(child.kind);
+            if ((low & bit & single_words.low) != 0) is_doubtful = true;
+            low |= bit;
+        } else if (child.kind != word::group) {
+            const std::uint64_t bit = std::uint64_t{1} << (static_cast<unsigned>(child.kind) - 64);
+            if ((high & bit & single_words.high) != 0) is_doubtful = true;
+            high |= bit;
+        } else {
+            if (!traits.takes_groups) summary |= malformed;
+            is_doubtful |=
+                child.which != 0 || ((low & ~child.lacks_low & single_words.low) |
+                                     (high & ~child.lacks_high & single_words.high)) != 0;
+            low |= ~child.lacks_low;
+            high |= ~child.lacks_high;
+        }
     }
-    if (kind != word::group && find_syntax_error(rules, made).kind != tag::none)
-        summary |= malformed;
-    made.summary = summary;
+    const production& rules = traits.rules;
+    is_doubtful |=
+        ((low & ~rules.rest.low) | (high & ~rules.rest.high)) != 0 ||
+        (traits.is_needy && ((low & rules.needed.low) | (high & rules.needed.high)) == 0) ||
+        (traits.has_leading && first == 0);
+    if (first != 0) {
+        const term& child = *children[0];
+        summary |= child.summary;
+        if (child.kind == word::group) {
+            if (!traits.takes_groups) summary |= malformed;
+            low = high = ~std::uint64_t{0};
+            is_doubtful = true;
+        } else {
+            (child.kind < word{64} ? low : high) |= std::uint64_t{1}
+                                                    << static_cast<unsigned>(child.kind) % 64;
+            is_doubtful |= !rules.leading.contains(child.kind);
+        }
+    }
+    const bool is_range = traits.kind == word::range;
+    term made{traits.kind,
+              static_cast<std::uint16_t>(is_range ? 0 : own.which),
+              summary,
+              own.name,
+              own.value,
+              is_range ? own.which : 0,
+              {children, count},
+              ~low,
+              ~high};
+    if (!is_doubtful) return made;
+    if (traits.kind == word::group) {
+        made.which = 1; // Its owner judges its members, and must now look at each.
+    } else if (find_syntax_error(rules, made).kind != tag::none) {
+        made.summary |= malformed;
+    }
     return made;
 }
 
@@ -2047,7 +2185,7 @@ using flag = detail::declaration<detail::list_word<detail::word::flag, Attribute
 
 /// One particular register: as an argument of `emit`, in a meaning, or as an implicit operand.
 template <fixed_string Name>
-using reg = detail::text_word<detail::word::reg, Name>;
+using reg = detail::syntax<detail::word::reg, detail::letters<Name>>;
 
 /// An attribute of a target, for the checks of meanings: `hardwired<"zero", 0>` says that the
 /// register's value never changes.
@@ -2055,6 +2193,42 @@ template <fixed_string Register, std::int64_t Value>
 using hardwired = detail::number_word<detail::word::hardwired, Value, reg<Register>>;
 
 } // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/dsl/tablegen.hpp
+// Words for targets that come from TableGen, so that they are judged as llvm-tblgen judges them.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The words of the kind `word::tablegen`.
+enum class tablegen_word : std::uint8_t { checks_only, typing, borrowed, no_inference };
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1::dsl::tablegen {
+
+/// On a target: waives every check that llvm-tblgen lacks, including those of later releases.
+using checks_only = detail::family_word<detail::word::tablegen, detail::tablegen_word::checks_only>;
+
+/// On a rule or an instruction: a type that the pattern leaves open can only be one of these, as
+/// LLVM's can only be one that a register class holds. Of several mistakes in the pattern, the one
+/// that llvm-tblgen names first is reported.
+template <class... LegalTypes>
+using typing =
+    detail::family_word<detail::word::tablegen, detail::tablegen_word::typing, 0, LegalTypes...>;
+
+/// On an operand in such a pattern: its class and type are only those of the instruction's operand
+/// that receives it. They are checked, but no type is inferred from them.
+using borrowed = detail::family_word<detail::word::tablegen, detail::tablegen_word::borrowed>;
+
+/// On a rule that changes a value's register class: no flags are inferred from it, and the value
+/// may change its type. LLVM spells the change as an instruction, and infers only from results of
+/// one instruction.
+using no_inference =
+    detail::family_word<detail::word::tablegen, detail::tablegen_word::no_inference>;
+
+} // namespace ctisel::inline v1::dsl::tablegen
 
 // ---- ctisel/support/type_name.hpp
 // The name of a C++ type, unqualified and the same on every compiler.
@@ -2065,24 +2239,24 @@ using hardwired = detail::number_word<detail::word::hardwired, Value, reg<Regist
 namespace ctisel::inline v1::detail {
 
 template <class Type>
-constexpr auto function_signature() {
-    return list<char>{__PRETTY_FUNCTION__, sizeof(__PRETTY_FUNCTION__) - 1};
+constexpr const char* function_signature() {
+    return __PRETTY_FUNCTION__;
 }
 
 // What surrounds the type is measured on a known one, since compilers change it between versions.
-inline constexpr list<char> probe_signature = function_signature<double>();
-inline constexpr std::size_t signature_prefix =
-    std::string_view(probe_signature.items, probe_signature.size).rfind("double");
-inline constexpr std::size_t signature_suffix = probe_signature.size - signature_prefix - 6;
+inline constexpr std::string_view probe_signature = function_signature<double>();
+inline constexpr std::size_t signature_prefix = probe_signature.rfind("double");
+inline constexpr std::size_t signature_suffix = probe_signature.size() - signature_prefix - 6;
 
 /// The type as the compiler spells it, less its leading scopes. Template arguments are untouched.
-constexpr text unqualified(list<char> signature) {
-    const char* start = signature.items + signature_prefix;
-    const char* end = signature.items + signature.size - signature_suffix;
-    for (const char* at = start; at != end && *at != '<'; ++at)
-        if (*at == ':') start = at + 1;
-    if (end - start > 2 && end[-2] == '<') end -= 2; // An operation is named through `add<>`.
-    return make_text(start, static_cast<std::size_t>(end - start));
+constexpr text unqualified(const char* signature) {
+    std::size_t start = signature_prefix;
+    std::size_t end = __builtin_strlen(signature) - signature_suffix;
+    for (std::size_t at = start; at != end && signature[at] != '<'; ++at)
+        if (signature[at] == ':') start = at + 1;
+    if (end - start > 2 && signature[end - 2] == '<')
+        end -= 2; // An operation is named through `add<>`.
+    return make_text(signature + start, end - start);
 }
 
 template <class Type>
@@ -2190,7 +2364,7 @@ using enum operation_row::trait;
 
 template <std::int64_t Id, class... Signature>
 constexpr operation_id
-id_in(const list_word<word::operation, syntax<word::standard, no_text, 0, Id>, Signature...>*) {
+id_in(const list_word<word::operation, syntax<word::standard, numbers<0, Id>>, Signature...>*) {
     return operation_id{Id};
 }
 
@@ -2198,13 +2372,23 @@ id_in(const list_word<word::operation, syntax<word::standard, no_text, 0, Id>, S
 template <template <class...> class Word>
 constexpr operation_row row(operation_kind kind, std::uint16_t properties = 0,
                             std::uint8_t immediate_arity = 0, std::uint8_t traits = 0) {
-    return {id_in(static_cast<Word<>*>(nullptr)), kind, properties, immediate_arity, traits, 0};
+    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
+            kind,
+            properties,
+            immediate_arity,
+            traits,
+            0};
 }
 
 template <template <class...> class Word>
 constexpr operation_row memory_row(property effect, std::uint8_t bits = 0,
                                    std::uint8_t traits = 0) {
-    return {id_in(static_cast<Word<>*>(nullptr)), memory, effect, 0, traits, bits};
+    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
+            memory,
+            effect,
+            0,
+            traits,
+            bits};
 }
 
 // The columns are the kind, the properties, the arity on immediates and the traits. For an access
@@ -2478,6 +2662,51 @@ inline constexpr type_model standard_types[standard_type_count] = {
 };
 inline constexpr const type_model* no_type = &standard_types[0];
 
+/// One bit for each standard type, at its `type_id`. The bits above stand for the user's own types.
+using type_set = std::uint64_t;
+inline constexpr type_set all_types = ~type_set{0};
+
+constexpr type_set only_type(type_id standard) {
+    return type_set{1} << static_cast<unsigned>(standard);
+}
+
+/// Gives each of the user's types a bit. Most rules mention none, so lowering notes the sets of
+/// classes, operands and signatures as they are without any.
+struct type_numbering {
+    list<const type_model*> own{};
+
+    constexpr const type_model& at(std::size_t bit) const {
+        return bit < standard_type_count ? standard_types[bit] : *own[bit - standard_type_count];
+    }
+    constexpr type_set set_of(const type_model& type) const {
+        if (type.is_standard()) return only_type(type.id);
+        for (std::size_t i = 0; i < own.size; ++i)
+            if (own[i]->id == type.id) return type_set{1} << (standard_type_count + i);
+        return 0;
+    }
+    constexpr type_set set_of_kinds(std::int64_t kinds) const {
+        using enum type_id;
+        constexpr type_set integers =
+            only_type(i8) | only_type(i16) | only_type(i32) | only_type(i64);
+        constexpr type_set floats = only_type(f32) | only_type(f64);
+        type_set types = ((kinds & static_cast<int>(type_kind::boolean)) != 0 ? only_type(i1) : 0) |
+                         ((kinds & static_cast<int>(type_kind::integer)) != 0 ? integers : 0) |
+                         ((kinds & static_cast<int>(type_kind::floating)) != 0 ? floats : 0);
+        for (std::size_t i = 0; i < own.size; ++i)
+            if ((kinds & static_cast<int>(own[i]->kind)) != 0) types |= set_of(*own[i]);
+        return types;
+    }
+    /// The types that a place in a signature allows.
+    constexpr type_set set_of(const term& place) const {
+        if (place.kind == word::value_type) return set_of(*place.type);
+        type_set types = set_of_kinds(place.which);
+        for (std::size_t i = 0; i < place.children.size; ++i)
+            types |= set_of(*place.children[i]->type);
+        return types;
+    }
+};
+inline constexpr type_numbering standard_numbering{};
+
 /// A user's type or operation is identified by a hash of its name, so that an IR can use it
 /// without knowing any target. Targets check for collisions.
 template <class Id, class Number>
@@ -2507,6 +2736,7 @@ struct declared_properties {
 
 struct operation_model : declaration_model {
     const term* syntax;
+    std::uint64_t key; ///< It tells two operations of one name apart.
     operation_id id;
     std::uint16_t properties;
     std::uint8_t result_count;
@@ -2515,6 +2745,7 @@ struct operation_model : declaration_model {
     bounded_list<const term*, max_results + max_operands> signature;
     /// For each place in the signature, the first place that has the same variable.
     std::uint8_t same_as[max_results + max_operands];
+    type_set allowed[max_results + max_operands]; ///< The standard types of each such first place.
     width_relation width;
     std::uint16_t memory_bits; ///< Zero where an access is as wide as its value.
     /// Its number of operands in expressions over immediates, or `not_found` if it is not allowed
@@ -2541,6 +2772,12 @@ constexpr operation_model lower_operation(const term& syntax) {
     operation.where = syntax.where;
     operation.id = identify<operation_id, std::uint32_t>(syntax);
     operation.syntax = &syntax;
+    operation.key = declaration_key(syntax);
+
+    const operation_row& row = row_of(operation.id);
+    declared_properties declared{0, row.properties};
+    for_each_attribute(syntax, word::property, [&](const term& stated) { declared.apply(stated); });
+    operation.properties = declared.values;
 
     const list<const term*> results = find_attribute(syntax, word::results).children;
     const list<const term*> operands = find_attribute(syntax, word::takes).children;
@@ -2550,19 +2787,18 @@ constexpr operation_model lower_operation(const term& syntax) {
     }
     operation.result_count = static_cast<std::uint8_t>(results.size);
     operation.operand_count = static_cast<std::uint8_t>(operands.size);
-    for (const term* result : results) operation.signature.push(result);
-    for (const term* operand : operands) operation.signature.push(operand);
+    operation.signature.size = results.size + operands.size;
     for (std::size_t place = 0; place < operation.signature.size; ++place) {
-        std::uint8_t& first = operation.same_as[place];
-        while (operation.signature[first]->name != operation.signature[place]->name) ++first;
+        const term& variable =
+            *(place < results.size ? results.items[place] : operands.items[place - results.size]);
+        operation.signature.items[place] = &variable;
+        std::uint8_t first = 0;
+        while (operation.signature.items[first]->name.hash != variable.name.hash) ++first;
+        operation.same_as[place] = first;
+        if (first == place && (syntax.summary & malformed) == 0)
+            operation.allowed[place] = standard_numbering.set_of(variable);
     }
 
-    const operation_row& row = row_of(operation.id);
-    declared_properties declared{0, row.properties};
-    for_each_attribute(syntax, [&](const term& attribute) {
-        if (attribute.kind == word::property) declared.apply(attribute);
-    });
-    operation.properties = declared.values;
     operation.width =
         static_cast<width_relation>(find_attribute(syntax, word::width_relation).which);
     operation.memory_bits = static_cast<std::uint16_t>(
@@ -2688,12 +2924,14 @@ struct held_type {
 /// A register class or a nonterminal. Every value that a rule produces is in one.
 struct class_model : declaration_model {
     const term* syntax;
+    std::uint64_t key; ///< It tells two classes of one name apart.
     bool is_register_class;
     bool is_default;
     bool is_for_calls;
     bool is_for_arrivals;
     std::uint16_t effects; ///< As declared, for a nonterminal.
     bounded_list<held_type, 16> holds;
+    type_set standard_types; ///< Those of `holds`.
     list<const term*> registers;
     list<const term*> numbers;
     list<const term*> reserved;
@@ -2710,6 +2948,12 @@ struct class_model : declaration_model {
 };
 
 inline constexpr class_model no_class{};
+
+constexpr type_set types_held(const type_numbering& numbering, const class_model& value_class) {
+    type_set types = 0;
+    for (const held_type& held : value_class.holds) types |= numbering.set_of(*held.type);
+    return types;
+}
 
 constexpr void check_register_counts(class_model& value_class) {
     const std::size_t count = value_class.registers.size;
@@ -2730,6 +2974,7 @@ constexpr class_model lower_class(const term& syntax) {
     value_class.name = value_class.whole = syntax.name;
     value_class.where = syntax.where;
     value_class.syntax = &syntax;
+    value_class.key = declaration_key(syntax);
     value_class.is_register_class = syntax.kind == word::register_class;
     if ((syntax.summary & malformed) != 0) return value_class;
     for_each_attribute(syntax, [&](const term& attribute) {
@@ -2763,6 +3008,7 @@ constexpr class_model lower_class(const term& syntax) {
         default: break;
         }
     });
+    value_class.standard_types = types_held(standard_numbering, value_class);
     if (value_class.holds.overflowed)
         value_class.fail(tag::limit_exceeded, text_of<"16 types in a class">);
     if (value_class.is_register_class) check_register_counts(value_class);
@@ -2779,12 +3025,41 @@ struct operand_model : guard_set {
     text fixed;
     bool early_clobber;
     list<const term*> attributes;
+    /// Operands of one name, kind and class have the same.
+    std::uint64_t identity = 0;
+    type_set standard_types = 0; ///< Those that it can have as a leaf of a pattern.
 
     constexpr bool is_register() const { return value_class->is_register_class; }
     constexpr bool is_nonterminal() const {
         return kind == word::in && !value_class->is_register_class;
     }
 };
+
+/// The types that an operand's stated type and its class allow.
+constexpr type_set types_stated(const type_numbering& numbering, const operand_model& operand) {
+    return (operand.type->id == type_id::none ? all_types : numbering.set_of(*operand.type)) &
+           (operand.kind != word::in  ? all_types
+            : numbering.own.size == 0 ? operand.value_class->standard_types
+                                      : types_held(numbering, *operand.value_class));
+}
+
+/// The types that an operand can have as a leaf of a pattern.
+constexpr type_set types_of_leaf(const type_numbering& numbering, const operand_model& operand) {
+    if (operand.kind == word::label) return only_type(type_id::label);
+    type_set stated = types_stated(numbering, operand);
+    type_set types = operand.kind == word::symbol || operand.kind == word::slot
+                         ? numbering.set_of_kinds(static_cast<int>(type_kind::integer))
+                         : all_types;
+    for (std::size_t i = 0; i < operand.attributes.size; ++i) {
+        const term& attribute = *operand.attributes.items[i];
+        if (attribute.kind == word::type_variable && (attribute.summary & malformed) == 0)
+            types &= numbering.set_of(attribute);
+        if (attribute.kind == word::tablegen &&
+            attribute.which == static_cast<int>(tablegen_word::borrowed))
+            stated = all_types;
+    }
+    return types & stated;
+}
 
 constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
     std::int64_t multiple = a;
@@ -2815,6 +3090,8 @@ constexpr operand_model lower_operand(word kind, const text& name, list<const te
         default: break;
         }
     }
+    operand.identity = name.hash + 3 * operand.value_class->name.hash + static_cast<unsigned>(kind);
+    operand.standard_types = types_of_leaf(standard_numbering, operand);
     return operand;
 }
 
@@ -2833,6 +3110,17 @@ inline constexpr std::int64_t max_cost = 4000;
 struct cost {
     std::int64_t bytes;
     std::int64_t cycles;
+};
+
+/// Tells most new names from those that it has seen, without a search.
+struct name_filter {
+    std::uint64_t seen;
+
+    /// It then counts as seen.
+    constexpr bool may_be_known(const text& name) {
+        const std::uint64_t before = seen;
+        return (seen |= std::uint64_t{1} << name.hash % 64) == before;
+    }
 };
 
 struct instruction_model : declaration_model {
@@ -2866,7 +3154,7 @@ inline constexpr instruction_model no_instruction{};
 /// Visits the named operands that a pattern or a meaning mentions.
 template <class Visit>
 constexpr void for_each_operand(const term& expression, Visit&& visit) {
-    if (operand_words.contains(expression.kind)) return visit(*expression.operand);
+    if (is_operand(expression)) return visit(*expression.operand);
     if (expression.kind == word::fragment)
         for (const term* body : expression.definition->children) for_each_operand(*body, visit);
     for (std::size_t i = 0; i < expression.children.size; ++i)
@@ -2888,49 +3176,52 @@ constexpr void check_listed(declaration_model& blamed, const instruction_model& 
     const std::size_t position = instruction.find_operand(used.name);
     if (position == not_found) return blamed.fail(tag::operand_not_in_list, used.name);
     const operand_model& listed = *instruction.operands.items[position];
-    if (listed.kind != used.kind || listed.value_class->name.hash != used.value_class->name.hash)
+    if (listed.identity != used.identity)
         blamed.fail(tag::operand_class_mismatch, used.name, listed.value_class->name,
                     used.value_class->name);
 }
 
+/// Adds an output after the others, and an input at the end.
+constexpr void add_operand(instruction_model& instruction, const operand_model& operand) {
+    std::size_t position = instruction.operands.push(&operand);
+    if (operand.kind != word::out || instruction.operands.overflowed) return;
+    for (; position != instruction.output_count; --position)
+        instruction.operands.items[position] = instruction.operands.items[position - 1];
+    instruction.operands.items[instruction.output_count++] = &operand;
+}
+
 constexpr void gather_operands(instruction_model& instruction, const term& listed) {
-    bounded_list<const operand_model*, max_instruction_operands> inputs{};
-    const auto add = [&](const operand_model& operand) {
-        (operand.kind == word::out ? instruction.operands : inputs).push(&operand);
-    };
-    if (listed.kind == word::operands) {
-        for (const term* operand : listed.children) {
-            if (operand->kind == word::variable_operands) {
-                instruction.is_variadic = true;
-            } else {
-                add(*operand->operand);
-            }
+    for (std::size_t i = 0; i < listed.children.size; ++i) {
+        const term& operand = *listed.children.items[i];
+        if (operand.kind == word::variable_operands) {
+            instruction.is_variadic = true;
+        } else {
+            add_operand(instruction, *operand.operand);
         }
-    } else {
+    }
+    if (listed.kind != word::operands) {
         for_each_mentioned_operand(*instruction.syntax, [&](const operand_model& operand) {
-            bool is_known = instruction.find_operand(operand.name) != not_found;
-            for (const operand_model* input : inputs) is_known |= input->name == operand.name;
-            if (!is_known) add(operand);
+            if (instruction.find_operand(operand.name) == not_found)
+                add_operand(instruction, operand);
         });
     }
-    instruction.output_count = instruction.operands.size;
-    for (const operand_model* input : inputs) instruction.operands.push(input);
-    if (instruction.operands.overflowed || inputs.overflowed)
+    if (instruction.operands.overflowed)
         instruction.fail(tag::limit_exceeded, text_of<"16 operands">);
 }
 
 constexpr void check_operands(instruction_model& instruction) {
     std::uint32_t tied_inputs = 0;
+    name_filter names{};
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (instruction.find_operand(operand.name) != i)
+        if (names.may_be_known(operand.name) && instruction.find_operand(operand.name) != i)
             instruction.fail(tag::duplicate_name, operand.name);
-        if (operand.value_class->is_pair())
+        if (operand.value_class->relation == word::pairs_of)
             instruction.fail(tag::operand_class_mismatch, operand.name, operand.value_class->name,
                              operand.value_class->parent->name);
         if (instruction.is_form && (operand.kind == word::out || !operand.fixed.empty()))
             instruction.fail(tag::misplaced_attribute, operand.name, text_of<"form">);
-        if (operand.tied_to.empty()) continue;
+        if (operand.tied_to.size == 0) continue;
         const std::size_t input = instruction.find_operand(operand.tied_to);
         if (input == not_found || input < instruction.output_count ||
             !instruction.operands[input]->is_register() || ((tied_inputs >> input) & 1U) != 0) {
@@ -3145,6 +3436,13 @@ struct pattern_node {
     std::uint8_t capture;  ///< For a named operand; else `absent`.
 };
 
+/// Whether a node stands for a number: a constant, or a symbol's, slot's or label's payload.
+constexpr bool has_payload(const pattern_node& node) {
+    return node.source->kind == word::operation
+               ? row_of(node.source->operation->id).kind == operation_kind::constant
+               : node.source->kind != word::in;
+}
+
 /// A name that the source binds. Where it occurs again, the same value must be there.
 struct capture {
     const operand_model* operand;
@@ -3189,6 +3487,9 @@ struct rule_model : declaration_model {
     bool is_own_pattern;      ///< It is the pattern of the instruction or form in its only step.
     std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
     bool folds_volatile;
+    bool changes_class;  ///< Some argument is a `reg`, or is in another class than its input.
+    bool computes;       ///< Some argument is an expression.
+    bool repeats_a_name; ///< Some capture occurs more than once.
     bool has_hooks;
     bool emits_with_hook;
     std::uint16_t source_effects; ///< These come from its operations and its nonterminals.
@@ -3196,10 +3497,13 @@ struct rule_model : declaration_model {
     std::int64_t priority;
     detail::cost cost;
     std::uint32_t swappable;  ///< It has a bit for each node where commuting matters.
+    std::uint32_t payloads;   ///< It has a bit for each node that `has_payload`.
     std::size_t pattern_size; ///< These three say how specific it is: see `outranks`.
     double admitted_count;
     std::size_t feature_count;
     std::uint64_t shape; ///< A hash of its operations and types, the same however it is commuted.
+    /// A hash of the pattern without its operations: the tree, its effects and its leaves' goals.
+    std::uint64_t outline;
     std::uint8_t narrowest; ///< This is the node of its most selective constant, or `absent`.
     bounded_list<pattern_node, max_pattern_nodes> nodes;
     bounded_list<capture, max_pattern_nodes> captures;
@@ -3243,6 +3547,12 @@ constexpr void for_each_argument(const rule_model& rule, const Visit& visit) {
     }
 }
 
+/// How many values a rule must give. A call's results come from its variadic instruction instead.
+constexpr std::size_t source_result_count(const rule_model& rule) {
+    const term& root = *rule.nodes.items[0].source;
+    return root.kind == word::operation ? root.operation->result_count : 1;
+}
+
 /// False for a rule with no result or several, and for one whose node says how many it has.
 constexpr bool gives_one_value(const rule_model& rule) {
     const term& root = *rule.nodes.items[0].source;
@@ -3263,13 +3573,11 @@ constexpr bool emits_variadic(const rule_model& rule) {
 
 /// The operation that a node other than an `in` matches.
 constexpr operation_id matched_operation(const term& source) {
-    switch (source.kind) {
-    case word::operation: return source.operation->id;
-    case word::symbol: return operation_id::symbol;
-    case word::slot: return operation_id::frame_slot;
-    case word::label: return operation_id::label;
-    default: return operation_id::constant;
-    }
+    return source.kind == word::operation ? source.operation->id
+           : source.kind == word::symbol  ? operation_id::symbol
+           : source.kind == word::slot    ? operation_id::frame_slot
+           : source.kind == word::label   ? operation_id::label
+                                          : operation_id::constant;
 }
 
 } // namespace ctisel::inline v1::detail
@@ -3286,12 +3594,6 @@ namespace ctisel::inline v1::detail {
 
 /// The selector's stack for expressions is sized for this depth.
 inline constexpr unsigned max_expression_depth = 12;
-
-/// How many values a rule must give. A call's results come from its variadic instruction instead.
-constexpr std::size_t source_result_count(const rule_model& rule) {
-    const term& root = *rule.nodes.items[0].source;
-    return root.kind == word::operation ? root.operation->result_count : 1;
-}
 
 /// Checks that an expression only computes on the rule's immediates, and marks those as used.
 /// In an operand's guard it may only mention `self`.
@@ -3314,6 +3616,9 @@ constexpr void check_immediate_expression(rule_model& rule, const term& expressi
         check_immediate_expression(rule, *operand, in_guard, depth + 1);
 }
 
+/// These state a rule's results.
+inline constexpr word_set result_words = words({word::yield, word::emit_hook});
+
 class result_flattener {
 public:
     constexpr explicit result_flattener(rule_model& rule) : rule_(rule) {}
@@ -3328,11 +3633,12 @@ public:
                     bind(attribute.name, {argument_kind::computed, computed++, 0, &attribute});
             });
         }
-        for_each_attribute(*rule_.syntax, [&](const term& attribute) {
-            if (attribute.kind == word::emit) last_step = add_step(attribute);
-            if (attribute.kind == word::yield || attribute.kind == word::emit_hook)
-                yielded = &attribute;
-        });
+        for_each_attribute(*rule_.syntax, word::emit,
+                           [&](const term& emit) { last_step = add_step(emit); });
+        if (rule_.syntax->may_have(result_words))
+            for_each_attribute(*rule_.syntax, [&](const term& attribute) {
+                if (result_words.contains(attribute.kind)) yielded = &attribute;
+            });
         if (yielded->kind == word::yield) {
             add_yielded(yielded->children);
         } else if (yielded->kind == word::emit_hook) {
@@ -3344,24 +3650,35 @@ public:
 
     /// `outputs` are what the pattern sets.
     constexpr void flatten_own(const instruction_model& instruction, list<const term*> outputs) {
-        for (const capture& bound : rule_.captures)
-            check_listed(rule_, instruction, *bound.operand);
         rule_.steps.push({&instruction, 0});
+        std::size_t listed = 0;
         for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
-            const std::size_t index = rule_.find_capture(instruction.operands.items[i]->name);
-            if (index == not_found)
-                return rule_.fail(tag::operand_not_in_pattern, instruction.operands[i]->name);
+            const operand_model& input = *instruction.operands.items[i];
+            // Inputs tend to be listed in the order of the pattern.
+            const bool is_next = listed < rule_.captures.size &&
+                                 rule_.captures.items[listed].operand->identity == input.identity;
+            const std::size_t index = is_next ? listed : rule_.find_capture(input.name);
+            if (index == not_found) {
+                check_captures_are_listed(instruction);
+                return rule_.fail(tag::operand_not_in_pattern, input.name);
+            }
+            if (is_next || rule_.captures.items[index].operand->identity == input.identity)
+                ++listed;
             rule_.captures.items[index].is_used = true;
-            rule_.arguments.push(
-                {argument_kind::capture, static_cast<std::uint8_t>(index), whole_value, &no_term});
+            rule_.arguments.items[rule_.arguments.size++] = {
+                argument_kind::capture, static_cast<std::uint8_t>(index), whole_value, &no_term};
         }
+        if (listed != rule_.captures.size) check_captures_are_listed(instruction);
         if (instruction.is_form) return add_outputs_of(0);
-        for (const term* output : outputs) {
-            if (output->kind != word::out)
-                return rule_.fail(tag::misplaced_attribute, output->name, text_of<"a pattern">);
-            check_listed(rule_, instruction, *output->operand);
-            if (rule_.problem.tag == tag::none)
-                add_output(0, instruction.find_operand(output->name));
+        for (std::size_t i = 0; i < outputs.size; ++i) {
+            const term& output = *outputs.items[i];
+            if (output.kind != word::out)
+                return rule_.fail(tag::misplaced_attribute, output.name, text_of<"a pattern">);
+            const std::size_t position = instruction.find_operand(output.name);
+            if (position == not_found ||
+                instruction.operands.items[position]->identity != output.operand->identity)
+                check_listed(rule_, instruction, *output.operand);
+            if (rule_.problem.tag == tag::none) add_output(0, position);
         }
         if (outputs.size < instruction.output_count) check_outputs_are_set(instruction);
     }
@@ -3371,6 +3688,11 @@ private:
         text name;
         argument value;
     };
+
+    constexpr void check_captures_are_listed(const instruction_model& instruction) {
+        for (const capture& bound : rule_.captures)
+            check_listed(rule_, instruction, *bound.operand);
+    }
 
     /// An output that nothing sets is a mistake, unless it is declared as scratch.
     constexpr void check_outputs_are_set(const instruction_model& instruction) {
@@ -3424,7 +3746,7 @@ private:
     }
 
     constexpr argument resolve(const term& value) {
-        if (operand_words.contains(value.kind)) return resolve_capture(value, whole_value);
+        if (is_operand(value)) return resolve_capture(value, whole_value);
         switch (value.kind) {
         case word::half:
             return resolve_capture(*value.children[0], value.which == 0 ? low_half : high_half);
@@ -3442,6 +3764,7 @@ private:
             break;
         default: check_immediate_expression(rule_, value, false);
         }
+        rule_.computes = true;
         return {argument_kind::expression, 0, 0, &value};
     }
 
@@ -3463,7 +3786,11 @@ private:
     /// known only once a target has numbered them.
     constexpr void check_argument(const argument& given, const instruction_model& instruction,
                                   const operand_model& wanted) {
+        if (given.kind == argument_kind::capture && given.part == whole_value &&
+            rule_.captures.items[given.index].operand->identity == wanted.identity)
+            return;
         const class_model& value_class = rule_.class_of(given);
+        if (value_class.name.hash != wanted.value_class->name.hash) rule_.changes_class = true;
         word kind = word::in;
         if (given.kind == argument_kind::capture)
             kind = rule_.captures.items[given.index].operand->kind;
@@ -3471,11 +3798,13 @@ private:
             kind = word::imm;
         // A rule names a library routine by its number.
         if (given.source->kind == word::lit && wanted.kind == word::symbol) kind = word::symbol;
-        const bool is_register = given.kind == argument_kind::reg ||
-                                 (value_class.is_register_class && !value_class.is_pair());
+        const bool is_register =
+            given.kind == argument_kind::reg ||
+            (value_class.is_register_class && value_class.relation != word::pairs_of);
         if (kind == wanted.kind &&
-            (wanted.is_register() ? is_register
-                                  : !is_register && value_class.name == wanted.value_class->name))
+            (wanted.value_class->is_register_class
+                 ? is_register
+                 : !is_register && value_class.name.hash == wanted.value_class->name.hash))
             return;
         if (given.kind == argument_kind::expression && given.source->kind == word::operation)
             return rule_.fail(tag::result_not_instruction, given.source->name);
@@ -3483,11 +3812,15 @@ private:
     }
 
     constexpr void add_output(std::size_t step, std::size_t output) {
-        const argument value = output_of(step, output);
+        const argument value{argument_kind::output, static_cast<std::uint8_t>(step),
+                             static_cast<std::uint8_t>(output), &no_term};
         const instruction_model& producer = *rule_.steps.items[step].instruction;
-        const type_model* type =
-            producer.is_form || !rule_.is_own_pattern ? no_type : producer.operands[output]->type;
-        rule_.results.push({&rule_.class_of(value), type, value, value});
+        if (producer.is_form)
+            return static_cast<void>(
+                rule_.results.push({producer.produces, no_type, value, value}));
+        const operand_model& written = *producer.operands.items[output];
+        rule_.results.push(
+            {written.value_class, rule_.is_own_pattern ? written.type : no_type, value, value});
     }
 
     constexpr void add_outputs_of(std::size_t step) {
@@ -3567,10 +3900,11 @@ inline constexpr fragment_scope outermost_scope{};
 
 /// An application's children are the types that it states, then its operands.
 constexpr list<const term*> operands_of(const term& applied) {
-    list<const term*> rest = applied.children;
-    while (rest.size != 0 && rest.items[0]->kind == word::value_type)
-        rest = {rest.items + 1, rest.size - 1};
-    return rest;
+    std::size_t types = 0;
+    while (types != applied.children.size &&
+           applied.children.items[types]->kind == word::value_type)
+        ++types;
+    return {applied.children.items + types, applied.children.size - types};
 }
 
 /// The highest `arg` that a fragment's body uses, plus one.
@@ -3618,48 +3952,47 @@ public:
     constexpr source_flattener(rule_model& rule, stated_types& stated)
         : rule_(rule), stated_(stated) {}
 
-    constexpr void flatten(const term& source, std::size_t alternative) {
-        add({source, outermost_scope, alternative, absent, 0});
-        if (rule_.nodes.overflowed)
-            rule_.fail(tag::limit_exceeded, text_of<"31 nodes in a pattern">);
-    }
-
-private:
-    /// A part of a pattern, the alternative to take in it, and its place in the flat list.
-    struct piece {
-        const term& pattern;
-        const fragment_scope& scope;
-        std::size_t alternative;
-        std::uint8_t parent;
-        std::uint8_t position;
-    };
-
-    constexpr void add(const piece& at) {
-        if (rule_.problem.tag != tag::none || rule_.nodes.overflowed) return;
-        switch (at.pattern.kind) {
-        case word::operation: return add_operation(at);
-        case word::fragment: return add_fragment(at);
-        case word::either: return add_one_of(at.pattern.children, at.scope, at);
-        case word::arg: return add_argument(at);
-        case word::lit: state_types(at.pattern, 1); return static_cast<void>(push(at, absent));
+    /// Adds a part of a pattern, taking one alternative in it, as an operand of the node `parent`.
+    constexpr void add(const term& pattern, const fragment_scope& scope, std::size_t alternative,
+                       std::uint8_t parent, std::uint8_t position) {
+        if (rule_.problem.tag != tag::none) return;
+        const auto node = static_cast<std::uint8_t>(rule_.nodes.size);
+        if (node == max_pattern_nodes)
+            return rule_.fail(tag::limit_exceeded, text_of<"31 nodes in a pattern">);
+        std::uint8_t capture = absent;
+        switch (pattern.kind) {
         case word::in:
         case word::imm:
         case word::symbol:
         case word::slot:
-        case word::label: return add_operand(at);
-        default:
-            rule_.fail(tag::misplaced_attribute, make_text(production_of(at.pattern.kind).spelling),
-                       text_of<"a pattern">);
+        case word::label: capture = bind(*pattern.operand, node); break;
+        case word::operation:
+            if (!is_well_applied(pattern, parent)) return;
+            break;
+        case word::lit: state_types(pattern, 1); break;
+        default: return add_choice(pattern, scope, alternative, parent, position);
         }
+        rule_.nodes.items[rule_.nodes.size++] = {&pattern, no_type, parent, position, 1, capture};
+        if (pattern.kind != word::operation) return;
+
+        const std::size_t first = pattern.children.size - pattern.operation->operand_count;
+        for (std::uint8_t i = 0; first + i < pattern.children.size; ++i) {
+            const term& operand = *pattern.children.items[first + i];
+            if (alternative == 0) {
+                add(operand, scope, 0, node, i);
+            } else {
+                const std::size_t choices = count_alternatives(operand, scope);
+                add(operand, scope, alternative % choices, node, i);
+                alternative /= choices;
+            }
+        }
+        rule_.nodes.items[node].extent = static_cast<std::uint8_t>(rule_.nodes.size - node);
     }
 
-    constexpr std::uint8_t push(const piece& at, std::uint8_t capture) {
-        return static_cast<std::uint8_t>(
-            rule_.nodes.push({&at.pattern, no_type, at.parent, at.position, 1, capture}));
-    }
-
+private:
     /// Notes the leading types of the term that becomes the next node.
     constexpr void state_types(const term& pattern, std::size_t result_count) {
+        if (pattern.children.size == 0) return;
         const std::size_t count = pattern.children.size - operands_of(pattern).size;
         if (count > result_count) return rule_.fail(tag::result_count, pattern.name);
         for (std::size_t i = 0; i < count; ++i)
@@ -3667,110 +4000,74 @@ private:
                           pattern.children[i]->type});
     }
 
-    constexpr void add_operation(const piece& at) {
-        const operation_model& operation = *at.pattern.operation;
-        const list<const term*> operands = operands_of(at.pattern);
-        if (operands.size != operation.operand_count)
-            return rule_.fail(tag::node_operand_count, operation.name);
-        if (at.parent != absent && operation.result_count != 1)
-            return rule_.fail(tag::result_count, operation.name);
-        rule_.source_effects |= operation.properties;
-        if (operands.size != at.pattern.children.size)
-            state_types(at.pattern, operation.result_count);
-
-        const std::uint8_t node = push(at, absent);
-        std::size_t rest = at.alternative;
-        for (std::size_t i = 0; i < operands.size; ++i) {
-            const std::size_t choices = rest == 0 ? 1 : count_alternatives(*operands[i], at.scope);
-            add({*operands.items[i], at.scope, rest % choices, node, static_cast<std::uint8_t>(i)});
-            rest /= choices;
+    constexpr bool is_well_applied(const term& pattern, std::uint8_t parent) {
+        const operation_model& operation = *pattern.operation;
+        const bool states_types =
+            pattern.children.size != 0 && pattern.children.items[0]->kind == word::value_type;
+        if ((states_types ? operands_of(pattern).size : pattern.children.size) !=
+            operation.operand_count) {
+            rule_.fail(tag::node_operand_count, operation.name);
+            return false;
         }
-        rule_.nodes.items[node].extent = static_cast<std::uint8_t>(rule_.nodes.size - node);
+        if (parent != absent && operation.result_count != 1)
+            rule_.fail(tag::result_count, operation.name);
+        if (operation.properties != 0) rule_.source_effects |= operation.properties;
+        if (states_types) state_types(pattern, operation.result_count);
+        return true;
     }
 
-    constexpr void add_fragment(const piece& at) {
-        const fragment_scope inner{operands_of(at.pattern), &at.scope};
-        if (inner.arguments.size != parameter_count(*at.pattern.definition))
-            return rule_.fail(tag::fragment_operand_count, at.pattern.name);
-        state_types(at.pattern, max_results);
-        add_one_of(at.pattern.definition->children, inner, at);
-    }
-
-    constexpr void add_one_of(list<const term*> choices, const fragment_scope& scope,
-                              const piece& at) {
-        std::size_t rest = at.alternative;
-        for (const term* each : choices) {
-            const std::size_t count = count_alternatives(*each, scope);
-            if (rest < count) return add({*each, scope, rest, at.parent, at.position});
-            rest -= count;
+    /// For the words that stand for another pattern.
+    constexpr void add_choice(const term& pattern, const fragment_scope& scope,
+                              std::size_t alternative, std::uint8_t parent, std::uint8_t position) {
+        if (pattern.kind == word::arg) {
+            const auto number = static_cast<std::size_t>(pattern.value);
+            if (number >= scope.arguments.size)
+                return rule_.fail(tag::misplaced_attribute, text_of<"arg">, text_of<"a pattern">);
+            return add(*scope.arguments[number], *scope.outer, alternative, parent, position);
+        }
+        const bool is_fragment = pattern.kind == word::fragment;
+        if (!is_fragment && pattern.kind != word::either)
+            return rule_.fail(tag::misplaced_attribute,
+                              make_text(production_of(pattern.kind).spelling),
+                              text_of<"a pattern">);
+        const fragment_scope of_fragment{operands_of(pattern), &scope};
+        if (is_fragment) {
+            if (of_fragment.arguments.size != parameter_count(*pattern.definition))
+                return rule_.fail(tag::fragment_operand_count, pattern.name);
+            state_types(pattern, max_results);
+        }
+        const fragment_scope& inner = is_fragment ? of_fragment : scope;
+        for (const term* each : is_fragment ? pattern.definition->children : pattern.children) {
+            const std::size_t count = alternative == 0 ? 1 : count_alternatives(*each, inner);
+            if (alternative < count) return add(*each, inner, alternative, parent, position);
+            alternative -= count;
         }
     }
 
-    constexpr void add_argument(const piece& at) {
-        const auto position = static_cast<std::size_t>(at.pattern.value);
-        if (position >= at.scope.arguments.size)
-            return rule_.fail(tag::misplaced_attribute, text_of<"arg">, text_of<"a pattern">);
-        add({*at.scope.arguments[position], *at.scope.outer, at.alternative, at.parent,
-             at.position});
-    }
-
-    constexpr void add_operand(const piece& at) {
-        const operand_model& operand = *at.pattern.operand;
-        std::size_t index = rule_.find_capture(operand.name);
-        if (index == not_found)
-            index = rule_.captures.push(
-                {&operand, static_cast<std::uint8_t>(rule_.nodes.size), 0, false});
+    /// Returns the capture of the operand that becomes the next node.
+    constexpr std::uint8_t bind(const operand_model& operand, std::uint8_t node) {
+        if (operand.value_class->effects != 0) rule_.source_effects |= operand.value_class->effects;
+        const std::size_t index =
+            names_.may_be_known(operand.name) ? rule_.find_capture(operand.name) : not_found;
+        if (index == not_found) {
+            rule_.captures.items[rule_.captures.size] = {&operand, node, 1, false};
+            return static_cast<std::uint8_t>(rule_.captures.size++);
+        }
         capture& bound = rule_.captures.items[index];
-        if (bound.operand->kind != operand.kind ||
-            bound.operand->value_class->name != operand.value_class->name)
-            return rule_.fail(tag::operand_class_mismatch, operand.name,
-                              bound.operand->value_class->name, operand.value_class->name);
+        if (bound.operand->identity != operand.identity)
+            rule_.fail(tag::operand_class_mismatch, operand.name, bound.operand->value_class->name,
+                       operand.value_class->name);
         ++bound.occurrences;
-        rule_.source_effects |= operand.value_class->effects;
-        push(at, static_cast<std::uint8_t>(index));
+        rule_.repeats_a_name = true;
+        return static_cast<std::uint8_t>(index);
     }
 
     rule_model& rule_;
     stated_types& stated_;
+    name_filter names_{};
 };
 
 } // namespace ctisel::inline v1::detail
-
-// ---- ctisel/dsl/tablegen.hpp
-// Words for targets that come from TableGen, so that they are judged as llvm-tblgen judges them.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The words of the kind `word::tablegen`.
-enum class tablegen_word : std::uint8_t { checks_only, typing, borrowed, no_inference };
-
-} // namespace ctisel::inline v1::detail
-
-namespace ctisel::inline v1::dsl::tablegen {
-
-/// On a target: waives every check that llvm-tblgen lacks, including those of later releases.
-using checks_only = detail::family_word<detail::word::tablegen, detail::tablegen_word::checks_only>;
-
-/// On a rule or an instruction: a type that the pattern leaves open can only be one of these, as
-/// LLVM's can only be one that a register class holds. Of several mistakes in the pattern, the one
-/// that llvm-tblgen names first is reported.
-template <class... LegalTypes>
-using typing =
-    detail::family_word<detail::word::tablegen, detail::tablegen_word::typing, 0, LegalTypes...>;
-
-/// On an operand in such a pattern: its class and type are only those of the instruction's operand
-/// that receives it. They are checked, but no type is inferred from them.
-using borrowed = detail::family_word<detail::word::tablegen, detail::tablegen_word::borrowed>;
-
-/// On a rule that changes a value's register class: no flags are inferred from it, and the value
-/// may change its type. LLVM spells the change as an instruction, and infers only from results of
-/// one instruction.
-using no_inference =
-    detail::family_word<detail::word::tablegen, detail::tablegen_word::no_inference>;
-
-} // namespace ctisel::inline v1::dsl::tablegen
 
 // ---- ctisel/model/tablegen.hpp
 // Finds the words of `dsl/tablegen.hpp`, and checks a pattern's names in llvm-tblgen's order.
@@ -3823,9 +4120,9 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
 
 // ---- ctisel/model/infer_types.hpp
 // Infers the type of every node of a rule, by unification over finite sets of types. Each node has
-// a type variable, which starts with every type. Signatures, classes and the emitted instructions
-// remove types from the sets, and variables that must be equal are merged by union-find. Relations
-// of width are propagated until nothing changes.
+// a type variable, which starts with every type, and shares it with the nodes that a signature or a
+// repeated name says are alike. Signatures, classes and the emitted instructions remove types from
+// the sets. Relations of width are propagated until nothing changes.
 //
 // A type is removed only if no solution can have it. So an empty set proves a contradiction, and a
 // set with several types left means that the pattern is ambiguous.
@@ -3836,175 +4133,157 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
 
 namespace ctisel::inline v1::detail {
 
-/// Each node has a type variable, and so has each further result of the root.
+/// The places that have a type are the nodes, and after them the further results of the root.
 class type_inference {
 public:
-    constexpr explicit type_inference(rule_model& rule) : rule_(rule) {}
+    constexpr explicit type_inference(rule_model& rule)
+        : rule_(rule), has_own_types_((rule.syntax->summary & has_own_types) != 0) {}
 
     constexpr void run(const stated_types& stated) {
-        if ((rule_.syntax->summary & has_own_types) != 0) learn_types(*rule_.syntax);
-        for (std::size_t i = 0; i < rule_.nodes.size + max_results; ++i)
-            variables_[i] = {all_types, i};
-        for (const stated_type& each : stated)
-            restrict(result_variable(each.node, each.result), set_of(*each.type));
-        for (std::size_t node = rule_.nodes.size; node-- > 0;) constrain_node(node);
-        const bool like_tablegen = has_tablegen_word(*rule_.syntax, tablegen_word::typing);
-        if (!like_tablegen) constrain_steps();
+        if (has_own_types_) learn_types(*rule_.syntax);
+        const std::size_t count = rule_.nodes.size;
+        for (std::size_t node = 0; node < count; ++node) {
+            const term& source = *rule_.nodes.items[node].source;
+            if (source.kind == word::operation) {
+                constrain_operation(node, *source.operation);
+            } else if (source.kind == word::lit) {
+                constrain_literal(node, source);
+            } else {
+                constrain_operand(node, *source.operand);
+            }
+        }
+        for (std::size_t i = 0; i < stated.size; ++i)
+            restrict(result_place(stated.items[i].node, stated.items[i].result),
+                     numbering().set_of(*stated.items[i].type));
+        const bool like_tablegen = (rule_.syntax->summary & has_tablegen_words) != 0 &&
+                                   has_tablegen_word(*rule_.syntax, tablegen_word::typing);
+        if (!like_tablegen && rule_.changes_class) constrain_steps();
         for (std::size_t i = 0; i < rule_.results.size; ++i) {
             const rule_result& result = rule_.results.items[i];
-            restrict(result_variable(0, i), set_of(*result.value_class) & set_or_all(*result.type));
+            restrict(i == 0 ? 0 : count + i,
+                     set_of(*result.value_class) &
+                         (result.type->id == type_id::none ? all_types
+                                                           : numbering().set_of(*result.type)));
         }
         if (like_tablegen) keep_legal_types();
         while (has_width_relations_ && rule_.problem.tag == tag::none && apply_width_relations()) {
         }
         if (like_tablegen) check_against_result();
 
-        for (std::size_t node = rule_.nodes.size; node-- > 0;)
-            if (has_value(node)) rule_.nodes.items[node].type = resolve(node);
-        for (std::size_t i = 0; i < rule_.results.size; ++i)
-            rule_.results.items[i].type = resolve(result_variable(0, i));
+        for (std::size_t node = count; node-- > 1;) rule_.nodes.items[node].type = resolve(node);
+        if (has_value(0)) rule_.results.items[0].type = rule_.nodes.items[0].type = resolve(0);
+        for (std::size_t i = 1; i < rule_.results.size; ++i)
+            rule_.results.items[i].type = resolve(count + i);
     }
 
 private:
-    /// One bit for each standard type, then for each of the user's types that the rule mentions.
-    using type_set = std::uint64_t;
-    static constexpr type_set all_types = ~type_set{0};
+    static constexpr std::size_t max_places = max_pattern_nodes + max_results;
 
-    struct variable {
-        type_set types;
-        std::size_t representative;
-    };
+    constexpr type_numbering numbering() const { return {{own_types_.items, own_types_.size}}; }
 
     constexpr void learn_types(const term& within) {
         if ((within.summary & has_own_types) == 0) return;
-        if (within.kind == word::value_type && set_of(*within.type) == 0)
+        if (within.kind == word::value_type && numbering().set_of(*within.type) == 0)
             own_types_.push(within.type);
         if (within.kind == word::operation || within.kind == word::fragment)
             for (const term* attribute : within.definition->children) learn_types(*attribute);
         for (const term* child : within.children) learn_types(*child);
     }
 
-    constexpr const type_model& type_at(std::size_t bit) const {
-        return bit < standard_type_count ? standard_types[bit]
-                                         : *own_types_[bit - standard_type_count];
-    }
-
-    constexpr type_set set_of(const type_model& type) const {
-        if (type.is_standard()) return type_set{1} << static_cast<unsigned>(type.id);
-        for (std::size_t i = 0; i < own_types_.size; ++i)
-            if (own_types_[i]->id == type.id) return type_set{1} << (standard_type_count + i);
-        return 0;
-    }
-    constexpr type_set set_or_all(const type_model& type) const {
-        return type.id == type_id::none ? all_types : set_of(type);
-    }
     constexpr type_set set_of(const class_model& value_class) const {
-        type_set types = 0;
-        for (std::size_t i = 0; i < value_class.holds.size; ++i)
-            types |= set_of(*value_class.holds.items[i].type);
-        return types;
-    }
-    constexpr type_set set_of(const operand_model& operand) const {
-        return set_or_all(*operand.type) &
-               (operand.kind == word::in ? set_of(*operand.value_class) : all_types);
-    }
-    constexpr type_set set_of_kinds(std::int64_t kinds) const {
-        constexpr auto bit = [](type_id id) { return type_set{1} << static_cast<unsigned>(id); };
-        constexpr type_set booleans = bit(type_id::i1);
-        constexpr type_set integers =
-            bit(type_id::i8) | bit(type_id::i16) | bit(type_id::i32) | bit(type_id::i64);
-        constexpr type_set floats = bit(type_id::f32) | bit(type_id::f64);
-        type_set types = ((kinds & static_cast<int>(type_kind::boolean)) != 0 ? booleans : 0) |
-                         ((kinds & static_cast<int>(type_kind::integer)) != 0 ? integers : 0) |
-                         ((kinds & static_cast<int>(type_kind::floating)) != 0 ? floats : 0);
-        for (std::size_t i = 0; i < own_types_.size; ++i)
-            if ((kinds & static_cast<int>(own_types_[i]->kind)) != 0)
-                types |= set_of(*own_types_[i]);
-        return types;
-    }
-    /// The types that a place in a signature allows.
-    constexpr type_set set_of(const term& place) const {
-        if (place.kind == word::value_type) return set_of(*place.type);
-        type_set types = set_of_kinds(place.which);
-        for (std::size_t i = 0; i < place.children.size; ++i)
-            types |= set_of(*place.children[i]->type);
-        return types;
+        return has_own_types_ ? types_held(numbering(), value_class) : value_class.standard_types;
     }
 
-    constexpr std::size_t result_variable(std::size_t node, std::size_t result) const {
-        return result == 0 ? node : rule_.nodes.size + result;
+    /// Only the root can have a second result.
+    constexpr std::size_t result_place(std::size_t node, std::size_t result) {
+        if (result == 0) return node;
+        const std::size_t place = rule_.nodes.size + result;
+        if (result >= source_result_count(rule_)) variables_[place] = place;
+        return place;
     }
-    constexpr variable& find(std::size_t index) {
-        while (variables_[index].representative != index) index = variables_[index].representative;
-        return variables_[index];
-    }
+    constexpr type_set types_at(std::size_t place) const { return ~ruled_out_[variables_[place]]; }
 
-    constexpr text name_of(std::size_t index) const {
-        const term& source = *rule_.nodes[index < rule_.nodes.size ? index : 0].source;
+    constexpr text name_of(std::size_t place) const {
+        const term& source = *rule_.nodes[place < rule_.nodes.size ? place : 0].source;
         return source.kind == word::lit ? text_of<"lit"> : source.name;
     }
     /// Names a set by its widest member, as an example of it.
     constexpr text example_of(type_set types) const {
         const type_set known =
             types & ((type_set{1} << (standard_type_count + own_types_.size)) - 1);
-        return type_at(known == 0 ? 0 : static_cast<std::size_t>(std::bit_width(known)) - 1).name;
+        return numbering()
+            .at(known == 0 ? 0 : static_cast<std::size_t>(std::bit_width(known)) - 1)
+            .name;
     }
 
-    constexpr void restrict(std::size_t index, type_set allowed) {
-        variable& representative = find(index);
-        if ((representative.types & allowed) == 0)
-            return rule_.fail(tag::type_contradiction, name_of(index),
-                              example_of(representative.types), example_of(allowed));
-        representative.types &= allowed;
+    constexpr void contradict(std::size_t place, type_set has, type_set needs) {
+        rule_.fail(tag::type_contradiction, name_of(place), example_of(has), example_of(needs));
     }
-    constexpr void merge(std::size_t index, std::size_t with) {
-        const variable& other = find(with);
-        restrict(index, other.types);
-        const std::size_t representative = find(index).representative;
-        variables_[other.representative].representative = representative;
+    /// Applies what a place's user allows.
+    constexpr void restrict(std::size_t place, type_set allowed) {
+        if ((allowed & ~ruled_out_[variables_[place]]) == 0)
+            return contradict(place, types_at(place), allowed);
+        ruled_out_[variables_[place]] |= ~allowed;
+    }
+    /// Applies what a place itself can be. That differs from `restrict` only in the error.
+    constexpr void declare(std::size_t place, type_set own) {
+        if ((own & ~ruled_out_[variables_[place]]) == 0)
+            return contradict(place, own, types_at(place));
+        ruled_out_[variables_[place]] |= ~own;
+    }
+    constexpr void merge(std::size_t place, std::size_t with) {
+        const std::size_t replaced = variables_[place];
+        if (replaced == variables_[with]) return;
+        restrict(place, types_at(with));
+        ruled_out_[variables_[with]] = ruled_out_[replaced];
+        for (std::size_t i = 0; i < rule_.nodes.size + max_results; ++i)
+            if (variables_[i] == replaced) variables_[i] = variables_[with];
     }
 
-    constexpr void constrain_node(std::size_t node) {
-        const term& source = *rule_.nodes.items[node].source;
-        if (source.kind == word::operation) return constrain_operation(node, *source.operation);
-        for (const term* attribute : source.children)
-            if (attribute->kind == word::type_variable) restrict(node, set_of(*attribute));
-        if (source.kind == word::lit) return;
-        type_set allowed = has_tablegen_word(source, tablegen_word::borrowed)
-                               ? all_types
-                               : set_of(*source.operand);
-        if (source.kind == word::label)
-            allowed = type_set{1} << static_cast<unsigned>(type_id::label);
-        if (source.kind == word::symbol || source.kind == word::slot)
-            allowed &= set_of_kinds(static_cast<int>(type_kind::integer));
-        restrict(node, allowed);
+    constexpr void constrain_literal(std::size_t node, const term& literal) {
+        for (std::size_t i = 0; i < literal.children.size; ++i)
+            if (literal.children.items[i]->kind == word::type_variable)
+                declare(node, numbering().set_of(*literal.children.items[i]));
+    }
+
+    constexpr void constrain_operand(std::size_t node, const operand_model& operand) {
+        declare(node,
+                has_own_types_ ? types_of_leaf(numbering(), operand) : operand.standard_types);
         const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
         if (first != node) merge(node, first);
     }
 
+    /// Gives each of the operation's places a variable. Its first result has one already.
     constexpr void constrain_operation(std::size_t node, const operation_model& operation) {
-        std::size_t places[max_results + max_operands]{};
+        std::size_t shared[max_results + max_operands]{};
         std::size_t operand = node + 1;
         for (std::size_t i = 0; i < operation.signature.size; ++i) {
-            places[i] = i < operation.result_count ? result_variable(node, i) : operand;
-            if (i >= operation.result_count) operand += rule_.nodes.items[operand].extent;
-            if (operation.same_as[i] == i) {
-                restrict(places[i], set_of(*operation.signature.items[i]));
+            std::size_t place = operand;
+            if (i < operation.result_count) {
+                place = i == 0 ? node : rule_.nodes.size + i;
             } else {
-                merge(places[i], places[operation.same_as[i]]);
+                operand += rule_.nodes.items[operand].extent;
             }
+            if (operation.same_as[i] != i) {
+                variables_[place] = shared[operation.same_as[i]];
+                continue;
+            }
+            if (place != node) variables_[place] = place;
+            shared[i] = variables_[place];
+            declare(place, has_own_types_ ? numbering().set_of(*operation.signature.items[i])
+                                          : operation.allowed[i]);
         }
-        has_width_relations_ |= operation.width != width_relation::unrelated;
+        if (operation.width != width_relation::unrelated) has_width_relations_ = true;
     }
 
     /// A register may be read as its own low part, or as the whole that it is part of, whatever
     /// their types. Otherwise the operand's class must hold the argument's type.
     constexpr void constrain_steps() {
-        if (rule_.is_own_pattern) return;
-        for_each_argument(rule_, [this](auto&, const operand_model& input, const argument& given) {
+        for_each_argument(rule_, [this](const instruction_model&, const operand_model& input,
+                                        const argument& given) {
             const class_model& from = rule_.class_of(given);
             const class_model& to = *input.value_class;
-            if (from.name.empty() || from.whole == to.whole) return;
+            if (from.name.size == 0 || from.whole.hash == to.whole.hash) return;
             if (given.kind == argument_kind::capture && given.part == whole_value) {
                 restrict(rule_.captures[given.index].node, set_of(to));
             } else if ((set_of(from) & set_of(to)) == 0) {
@@ -4019,11 +4298,12 @@ private:
     constexpr void check_against_result() {
         std::size_t open = not_found;
         for (std::size_t node = 0; node < rule_.nodes.size; ++node)
-            if (has_value(node) && !std::has_single_bit(find(node).types)) open = node;
+            if (has_value(node) && !std::has_single_bit(types_at(node))) open = node;
         for (std::size_t node = 0; node < rule_.nodes.size; ++node)
             if (rule_.nodes[node].capture != absent)
-                restrict(node, set_of(*rule_.nodes[node].source->operand));
-        if (!has_tablegen_word(*rule_.syntax, tablegen_word::no_inference)) constrain_steps();
+                restrict(node, types_stated(numbering(), *rule_.nodes[node].source->operand));
+        if (rule_.changes_class && !has_tablegen_word(*rule_.syntax, tablegen_word::no_inference))
+            constrain_steps();
         if (open != not_found) rule_.fail(tag::type_ambiguous, name_of(open));
     }
 
@@ -4035,9 +4315,9 @@ private:
     constexpr void keep_legal_types() {
         type_set legal = 0;
         for (const term* type : find_tablegen_word(*rule_.syntax, tablegen_word::typing).children)
-            legal |= set_of(*type->type);
-        for (std::size_t i = 0; i < rule_.nodes.size + max_results; ++i)
-            if (!std::has_single_bit(find(i).types)) restrict(i, legal);
+            legal |= numbering().set_of(*type->type);
+        for (std::size_t i = 0; i < rule_.nodes.size + rule_.results.size; ++i)
+            if (!std::has_single_bit(types_at(i))) restrict(i, legal);
     }
 
     /// The members of `candidates` whose width stands in the relation to some member of `others`.
@@ -4048,7 +4328,7 @@ private:
             const auto bit = static_cast<std::size_t>(std::countr_zero(each));
             for (type_set other = others; other != 0; other &= other - 1) {
                 const auto other_bit = static_cast<std::size_t>(std::countr_zero(other));
-                const int excess = type_at(bit).bits - type_at(other_bit).bits;
+                const int excess = numbering().at(bit).bits - numbering().at(other_bit).bits;
                 const bool holds = relation == width_relation::same
                                        ? excess == 0 && bit != other_bit
                                    : relation == width_relation::wider ? excess > 0
@@ -4073,31 +4353,34 @@ private:
                                             : forward == width_relation::wider
                                                 ? width_relation::narrower
                                                 : width_relation::wider;
-            const type_set result = find(node).types;
-            const type_set operand = find(node + 1).types;
+            const type_set result = types_at(node);
+            const type_set operand = types_at(node + 1);
             const type_set results_left = related(result, forward, operand);
             if (results_left == 0)
                 rule_.fail(tag::type_contradiction, source.name, example_of(result),
                            example_of(operand));
             restrict(node, results_left);
             restrict(node + 1, related(operand, backward, result));
-            changed |= find(node).types != result || find(node + 1).types != operand;
+            changed |= types_at(node) != result || types_at(node + 1) != operand;
         }
         return changed;
     }
 
-    constexpr const type_model* resolve(std::size_t index) {
-        const type_set types = find(index).types;
+    constexpr const type_model* resolve(std::size_t place) {
+        const type_set types = ~ruled_out_[variables_[place]];
         if ((types & (types - 1)) == 0)
-            return &type_at(static_cast<std::size_t>(std::countr_zero(types)));
-        rule_.fail(tag::type_ambiguous, name_of(index));
+            return has_own_types_ ? &numbering().at(lowest_bit(types))
+                                  : &standard_types[__builtin_ctzll(types)];
+        rule_.fail(tag::type_ambiguous, name_of(place));
         return no_type;
     }
 
     rule_model& rule_;
-    bounded_list<const type_model*, 48> own_types_{};
-    variable variables_[max_pattern_nodes + max_results]{};
+    bool has_own_types_;
     bool has_width_relations_ = false;
+    bounded_list<const type_model*, 48> own_types_{};
+    std::size_t variables_[max_places]{}; ///< For each place. A variable has the number of a place.
+    type_set ruled_out_[max_places]{};    ///< For each variable.
 };
 
 } // namespace ctisel::inline v1::detail
@@ -4107,7 +4390,6 @@ private:
 // shape. A shape is a hash of the pattern's operations and types. Both operands of a commutative
 // operation have the same weight in it, so a pattern keeps its shape however it is commuted.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -4167,44 +4449,63 @@ constexpr std::uint64_t shape_weight(const term& operation, std::size_t position
                                                                               : 2 * position + 3;
 }
 
-constexpr std::uint64_t shape_of(const pattern_node* node) {
-    if (node->source->kind == word::in) return leaf_shape(*node);
-    std::uint64_t sum = shape_seed(*node);
-    for (const pattern_node* child = node + 1; child != node + node->extent; child += child->extent)
-        sum += shape_weight(*node->source, child->position) * shape_of(child);
+constexpr std::uint64_t shape_of(const rule_model& rule, std::size_t node) {
+    const pattern_node& top = rule.nodes.items[node];
+    std::uint64_t sum = shape_seed(top);
+    for (std::size_t child = node + 1; child != node + top.extent;
+         child += rule.nodes.items[child].extent) {
+        const pattern_node& operand = rule.nodes.items[child];
+        sum += shape_weight(*top.source, operand.position) *
+               (operand.source->kind == word::in ? leaf_shape(operand) : shape_of(rule, child));
+    }
     return mix(sum, 0);
 }
 
-constexpr void measure_shape(rule_model& rule) {
-    rule.shape = shape_of(rule.nodes.items);
-    rule.narrowest = absent;
-    std::uint64_t least_span = UINT64_MAX;
+/// Notes what a constant, a symbol, a slot or a label admits. Returns the span of its values.
+constexpr std::uint64_t measure_payload(rule_model& rule, std::size_t node) {
     constexpr double ceiling = 1e250; // Overflow would not be a constant expression.
+    const pattern_node& leaf = rule.nodes.items[node];
+    rule.payloads |= 1U << node;
+    if (leaf.source->kind != word::imm) return leaf.source->kind == word::lit ? 0 : UINT64_MAX;
+    const operand_model& immediate = *leaf.source->operand;
+    if (rule.captures.items[leaf.capture].node == node && rule.admitted_count < ceiling)
+        rule.admitted_count *= count_admitted(immediate);
+    return static_cast<std::uint64_t>(immediate.highest) -
+           static_cast<std::uint64_t>(immediate.lowest);
+}
+
+constexpr void measure_shape(rule_model& rule) {
+    rule.shape = rule.is_chain() ? leaf_shape(rule.nodes.items[0]) : shape_of(rule, 0);
     rule.admitted_count =
         1.0 / static_cast<double>(1 + rule.conditions.size + (rule.has_hooks ? 1 : 0));
+    rule.narrowest = absent;
+    std::uint64_t least_span = UINT64_MAX;
+    std::uint64_t outline = 0;
+    std::size_t size = rule.nodes.size;
     for (std::size_t i = 0; i < rule.nodes.size; ++i) {
         const pattern_node& node = rule.nodes.items[i];
         const term& source = *node.source;
-        const bool is_repeat =
-            node.capture != absent && rule.captures.items[node.capture].node != i;
-        if (source.kind != word::in || is_repeat) ++rule.pattern_size;
-        if (source.kind == word::imm && !is_repeat && rule.admitted_count < ceiling)
-            rule.admitted_count *= count_admitted(*source.operand);
-        if (source.kind == word::imm || source.kind == word::lit) {
-            const std::uint64_t span = source.kind == word::lit
-                                           ? 0
-                                           : static_cast<std::uint64_t>(source.operand->highest) -
-                                                 static_cast<std::uint64_t>(source.operand->lowest);
-            if (span < least_span) {
+        outline = (outline ^ outline >> 29U) * 0x9e3779b97f4a7c15U + node.extent;
+        if (source.kind == word::in) {
+            outline += source.operand->value_class->key +
+                       (std::uint64_t{node.capture} << 8U |
+                        static_cast<std::uint64_t>(node.type->id) << 16U);
+            if (rule.captures.items[node.capture].node == i) --size;
+        } else if (node.extent == 1 && has_payload(node)) {
+            if (const std::uint64_t span = measure_payload(rule, i); span < least_span) {
                 least_span = span;
                 rule.narrowest = static_cast<std::uint8_t>(i);
             }
+        } else {
+            outline += std::uint64_t{source.operation->properties & ~unsigned{commutes}} << 8U;
+            if ((source.operation->properties & commutes) != 0 &&
+                source.operation->operand_count >= 2 && !is_symmetric(rule, i))
+                rule.swappable |= 1U << i;
         }
-        if (source.kind == word::operation && (source.operation->properties & commutes) != 0 &&
-            source.operation->operand_count >= 2 && !is_symmetric(rule, i))
-            rule.swappable |= 1U << i;
     }
-    if (std::popcount(rule.swappable) > max_swappable_nodes)
+    rule.outline = outline;
+    rule.pattern_size = size;
+    if (__builtin_popcount(rule.swappable) > max_swappable_nodes)
         rule.fail(tag::limit_exceeded, text_of<"6 commutative operations in a pattern">);
 }
 
@@ -4247,11 +4548,13 @@ constexpr std::size_t rule_count(const term& syntax) {
     return (source.summary & has_choices) != 0 ? count_alternatives(source, outermost_scope) : 1;
 }
 
+/// An instruction's costs are those of its only step already.
+inline constexpr word_set pattern_attributes =
+    words({word::priority, word::needs, word::lacks, word::guard_hook, word::folds_volatile,
+           word::where});
+inline constexpr word_set rule_attributes = pattern_attributes | words({word::bytes, word::cycles});
+
 constexpr void read_rule_attributes(rule_model& rule) {
-    for (const step& each : rule.steps) {
-        rule.cost.bytes += each.instruction->cost.bytes;
-        rule.cost.cycles += each.instruction->cost.cycles;
-    }
     for_each_attribute(*rule.syntax, [&](const term& attribute) {
         switch (attribute.kind) {
         case word::bytes: rule.cost.bytes = attribute.value; break;
@@ -4271,6 +4574,9 @@ constexpr void read_rule_attributes(rule_model& rule) {
         default: break;
         }
     });
+}
+
+constexpr void check_guard_expressions(rule_model& rule) {
     for (const pattern_node& node : rule.nodes)
         if (node.source->kind == word::imm)
             node.source->operand->for_each_condition(
@@ -4305,14 +4611,15 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     rule.syntax = &syntax;
     rule.is_own_pattern = syntax.kind != word::rule;
     rule.alternative = static_cast<std::uint8_t>(alternative);
-    rule.has_hooks = has_hook_attribute(syntax);
+    if ((syntax.summary & has_hooks) != 0) rule.has_hooks = has_hook_attribute(syntax);
     if (alternative >= max_alternatives) rule.fail(tag::limit_exceeded, text_of<"64 alternatives">);
 
-    if (rule.is_own_pattern && has_tablegen_word(syntax, tablegen_word::typing))
+    if ((syntax.summary & has_tablegen_words) != 0 && rule.is_own_pattern &&
+        has_tablegen_word(syntax, tablegen_word::typing))
         check_names_first(rule, own);
 
     stated_types stated{};
-    source_flattener(rule, stated).flatten(source_of(syntax), alternative);
+    source_flattener(rule, stated).add(source_of(syntax), outermost_scope, alternative, absent, 0);
     if (rule.problem.tag != tag::none) return rule;
 
     if (rule.is_own_pattern) {
@@ -4324,10 +4631,17 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     }
     if (rule.results.size != source_result_count(rule) || rule.results.overflowed)
         rule.fail(tag::result_count, rule.nodes[0].source->name);
-    for (const rule_result& result : rule.results)
-        if (rule.results.size > 1 && !result.value_class->is_register_class)
-            rule.fail(tag::result_count, result.value_class->name);
-    read_rule_attributes(rule);
+    if (rule.results.size > 1)
+        for (const rule_result& result : rule.results)
+            if (!result.value_class->is_register_class)
+                rule.fail(tag::result_count, result.value_class->name);
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        rule.cost.bytes += rule.steps.items[i].instruction->cost.bytes;
+        rule.cost.cycles += rule.steps.items[i].instruction->cost.cycles;
+    }
+    if (syntax.may_have(rule.is_own_pattern ? pattern_attributes : rule_attributes))
+        read_rule_attributes(rule);
+    if ((syntax.summary & has_conditions) != 0) check_guard_expressions(rule);
     check_rule_limits(rule);
     if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
     if (rule.problem.tag == tag::none) measure_shape(rule);
@@ -4357,39 +4671,56 @@ inline constexpr term term_of = lower<Type>();
 template <class... Children>
 inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};
 
+template <class Payload>
+inline constexpr payload payload_of{};
+
+template <std::int64_t Which, std::int64_t Value>
+inline constexpr payload payload_of<numbers<Which, Value>>{{}, Which, Value};
+
+template <fixed_string... Parts>
+inline constexpr payload payload_of<letters<Parts...>>{
+    make_text(joined<Parts...>.chars, (0 + ... + (sizeof(Parts.chars) - 1))), 0, 0};
+
+template <fixed_string Only>
+inline constexpr payload payload_of<letters<Only>>{make_text(Only.chars, sizeof(Only.chars) - 1), 0,
+                                                   0};
+
+template <class Letters, std::int64_t Which, std::int64_t Value>
+inline constexpr payload payload_of<letters_and_numbers<Letters, numbers<Which, Value>>>{
+    payload_of<Letters>.name, Which, Value};
+
 /// Takes a `syntax` apart, without instantiating it.
 template <class Syntax>
 struct syntax_traits;
 
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
-struct syntax_traits<syntax<Kind, Text, Which, Value, Children...>> {
+template <word Kind, class Payload, class... Children>
+struct syntax_traits<syntax<Kind, Payload, Children...>> {
     static constexpr word kind = Kind;
     using children = boost::mp11::mp_list<Children...>;
 };
 
-template <word Kind, auto Text, class... Attributes>
-inline constexpr operand_model operand_model_of =
-    lower_operand(Kind, make_text(Text.chars, sizeof(Text.chars) - 1),
-                  {children_of<Attributes...>, sizeof...(Attributes)});
+template <word Kind, class Payload, class... Attributes>
+inline constexpr operand_model operand_model_of = lower_operand(
+    Kind, payload_of<Payload>.name, {children_of<Attributes...>, sizeof...(Attributes)});
 
 template <word Kind>
 inline constexpr bool is_operand_word = operand_words.contains(Kind);
 
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
-inline constexpr term term_of<syntax<Kind, Text, Which, Value, Children...>> =
-    make_term(Kind, production_for<Kind>, make_text(Text.chars, sizeof(Text.chars) - 1), Which,
-              Value, {children_of<Children...>, sizeof...(Children)});
+template <word Kind, class Payload, class... Children>
+inline constexpr term term_of<syntax<Kind, Payload, Children...>> = make_term(
+    word_traits_of<Kind>, payload_of<Payload>, children_of<Children...>, sizeof...(Children));
 
-constexpr term make_operand_term(const operand_model& operand, const production& rules) {
-    term made = make_term(operand.kind, rules, operand.name, 0, 0, operand.attributes);
+constexpr term make_operand_term(const operand_model& operand, const word_traits& traits) {
+    term made =
+        make_term(traits, {operand.name, 0, 0}, operand.attributes.items, operand.attributes.size);
     made.operand = &operand;
     return made;
 }
 
-template <word Kind, auto Text, std::int64_t Which, std::int64_t Value, class... Children>
+template <word Kind, class Payload, class... Children>
     requires is_operand_word<Kind>
-inline constexpr term term_of<syntax<Kind, Text, Which, Value, Children...>> =
-    make_operand_term(operand_model_of<Kind, Text, Children...>, production_for<Kind>);
+inline constexpr term term_of<syntax<Kind, Payload, Children...>> =
+    make_operand_term(operand_model_of<Kind, Payload, Children...>, word_traits_of<Kind>);
 
 template <class Type>
 concept dsl_type = requires { typename Type::ctisel_syntax; };
@@ -4401,28 +4732,37 @@ using traits_of = syntax_traits<typename Type::ctisel_syntax>;
 template <class Type, word... Kinds>
 concept declares = dsl_type<Type> && ((traits_of<Type>::kind == Kinds) || ...);
 
-constexpr term name_term(const term& plain, const text& name, const char* file, int line) {
+constexpr term name_term(const term& plain, const text& name, const location& where) {
     term named = plain;
     named.name = name;
-    named.where = {file, line};
+    named.where = where;
     named.definition = &plain;
-    if (line == 0) named.summary |= malformed;
+    if (where.line == 0) named.summary |= malformed;
     return named;
 }
 
+constexpr bool states_name(const term& plain) {
+    return find_attribute(plain, word::name).kind == word::name;
+}
+
+/// No numbering depends on a rule's name, so compilers may spell that differently.
+constexpr bool is_portable(const term& plain, const text& spelling) {
+    return plain.kind == word::rule || !has_template_arguments(spelling);
+}
+
+/// This and `lower` are instantiated for every declaration, so they leave all that they can to
+/// plain functions. Clang resolves an overload for each `==` of enumerators in them. `Type{}` would
+/// give this line as the place.
 template <class Type>
 constexpr term name_declaration() {
     constexpr const term& plain = term_of<typename Type::ctisel_syntax>;
-    const Type object = Type(); // With braces, the place would be this line.
-    if constexpr (find_attribute(plain, word::name).kind == word::name) {
-        return name_term(plain, find_attribute(plain, word::name).name, object.ctisel_file,
-                         object.ctisel_line);
+    if constexpr (states_name(plain)) {
+        return name_term(plain, find_attribute(plain, word::name).name, Type().ctisel_place);
     } else if constexpr (constexpr text spelling = unqualified(function_signature<Type>());
-                         plain.kind == word::rule || !has_template_arguments(spelling)) {
-        // No numbering depends on a rule's name, so compilers may spell it differently.
-        return name_term(plain, spelling, object.ctisel_file, object.ctisel_line);
+                         is_portable(plain, spelling)) {
+        return name_term(plain, spelling, Type().ctisel_place);
     } else {
-        return name_term(plain, portable_name<Type>(), object.ctisel_file, object.ctisel_line);
+        return name_term(plain, portable_name<Type>(), Type().ctisel_place);
     }
 }
 
@@ -4433,7 +4773,7 @@ inline constexpr term named_term_of = name_declaration<Type>();
 /// An alias has no name and no place of its own.
 template <class Syntax>
 inline constexpr term named_term_of<declaration<Syntax>> =
-    name_term(term_of<Syntax>, text_of<"an alias">, "", 0);
+    name_term(term_of<Syntax>, text_of<"an alias">, {"", 0});
 
 template <class Type>
 inline constexpr type_model type_model_of = lower_type(named_term_of<Type>);
@@ -4459,21 +4799,23 @@ template <class Type, class Owner, std::size_t... Alternative>
 inline constexpr rule_model rule_models_of[] = {
     lower_rule(named_term_of<Type>, instruction_model_of<Owner>, Alternative)...};
 
-template <class Type, class Owner, std::size_t... Alternative>
-constexpr list<rule_model> list_rules(std::index_sequence<Alternative...> /*alternatives*/) {
-    return {rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative)};
-}
-
-constexpr term with_rules(const term& named, const instruction_model& own, list<rule_model> rules) {
+constexpr term with_rules(const term& named, const instruction_model& own, const rule_model* rules,
+                          std::size_t count) {
     term lowered = named;
     lowered.instruction = &own;
-    lowered.rules = rules;
+    lowered.rules = {rules, count};
     return lowered;
+}
+
+template <class Type, class Owner, std::size_t... Alternative>
+constexpr term lower_alternatives(std::index_sequence<Alternative...> /*alternatives*/) {
+    return with_rules(named_term_of<Type>, instruction_model_of<Owner>,
+                      rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative));
 }
 
 template <class Type>
 constexpr term lower_declaration() {
-    constexpr word kind = traits_of<Type>::kind;
+    constexpr word kind = named_term_of<Type>.kind;
     term lowered = named_term_of<Type>;
     if constexpr (kind == word::value_type) {
         lowered.type = &type_model_of<Type>;
@@ -4486,56 +4828,172 @@ constexpr term lower_declaration() {
         lowered.summary =
             (lowered.summary & (malformed | has_own_types)) | lowered.operation->properties;
         lowered.children = {};
+        lowered.lacks_low = lowered.lacks_high = 0;
     } else if constexpr (kind == word::fragment) {
         if (lowered.children.size > 1) lowered.summary |= has_choices;
         lowered.children = {};
+        lowered.lacks_low = lowered.lacks_high = 0;
     }
     return lowered;
 }
 
-/// Targets have thousands of instructions and rules, so those two are lowered here, with the fewest
-/// instantiations.
 template <class Type>
-constexpr term lower() {
-    if constexpr (!requires { typename Type::ctisel_syntax; }) {
+constexpr term lower_unnamed() {
+    if constexpr (dsl_type<Type>) {
+        return term_of<typename Type::ctisel_syntax>;
+    } else {
         term foreign{};
         foreign.name = spelling_of<Type>;
         return foreign;
-    } else if constexpr (!requires { &Type::ctisel_line; }) {
-        return term_of<typename Type::ctisel_syntax>;
-    } else if constexpr (constexpr const term& named = named_term_of<Type>;
-                         named.kind != word::instruction && named.kind != word::form &&
-                         named.kind != word::rule) {
-        return lower_declaration<Type>();
-    } else {
-        using owner = std::conditional_t<named.kind == word::rule, void, Type>;
-        constexpr const instruction_model& own = instruction_model_of<owner>;
-        if constexpr (constexpr std::size_t count = rule_count(named); count == 0) {
-            return with_rules(named, own, {});
-        } else if constexpr (count == 1) {
-            return with_rules(named, own, {&rule_model_of<Type, owner>, 1});
-        } else {
-            return with_rules(named, own,
-                              list_rules<Type, owner>(std::make_index_sequence<count>()));
-        }
     }
 }
 
-constexpr term apply(const term& declared, list<const term*> arguments) {
+/// How `lower` takes a declaration. Any but an instruction, a form or a rule has none of these.
+struct declared_sort {
+    bool is_rule;
+    bool has_no_rule;
+    bool has_one_rule;
+    bool has_choices;
+};
+
+constexpr declared_sort sort_of(const term& named) {
+    if (named.kind != word::rule && named.kind != word::instruction && named.kind != word::form)
+        return {};
+    const std::size_t count = rule_count(named);
+    return {named.kind == word::rule, count == 0, count == 1, count > 1};
+}
+
+/// Targets have thousands of instructions and rules, so the usual ones are lowered here, with the
+/// fewest instantiations.
+template <class Type>
+constexpr term lower() {
+    if constexpr (!requires { &Type::ctisel_place; }) {
+        return lower_unnamed<Type>();
+    } else if constexpr (constexpr declared_sort sort = sort_of(named_term_of<Type>);
+                         sort.has_one_rule) {
+        if constexpr (sort.is_rule) {
+            return with_rules(named_term_of<Type>, no_instruction, &rule_model_of<Type, void>, 1);
+        } else {
+            return with_rules(named_term_of<Type>, instruction_model_of<Type>,
+                              &rule_model_of<Type, Type>, 1);
+        }
+    } else if constexpr (sort.has_no_rule) {
+        return with_rules(named_term_of<Type>,
+                          instruction_model_of<std::conditional_t<sort.is_rule, void, Type>>,
+                          nullptr, 0);
+    } else if constexpr (sort.has_choices) {
+        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>>(
+            std::make_index_sequence<rule_count(named_term_of<Type>)>());
+    } else {
+        return lower_declaration<Type>();
+    }
+}
+
+constexpr term apply(const term& declared, const term* const* arguments, std::size_t count) {
     term applied = declared;
-    applied.children = arguments;
-    for (std::size_t i = 0; i < arguments.size; ++i)
-        applied.summary |=
-            arguments.items[i]->summary |
-            (application.rest.contains(arguments.items[i]->kind) ? 0U : std::uint32_t{malformed});
+    applied.children = {arguments, count};
+    for (std::size_t i = 0; i < count; ++i) {
+        const term& argument = *arguments[i];
+        applied.summary |= argument.summary;
+        if (argument.kind != word::operation && argument.kind != word::in &&
+            !application.rest.contains(argument.kind))
+            applied.summary |= malformed;
+    }
     return applied;
 }
 
+/// As a variable, it is worked out once and not at each application.
+template <class Type>
+inline constexpr bool is_applicable = declares<Type, word::operation, word::fragment>;
+
 /// An operation or a fragment, applied. Only `Applied<>` is ever instantiated.
 template <template <class...> class Applied, class First, class... Rest>
-    requires declares<Applied<>, word::operation, word::fragment>
+    requires is_applicable<Applied<>>
 inline constexpr term term_of<Applied<First, Rest...>> =
-    apply(term_of<Applied<>>, {children_of<First, Rest...>, 1 + sizeof...(Rest)});
+    apply(term_of<Applied<>>, children_of<First, Rest...>, 1 + sizeof...(Rest));
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/model/restriction.hpp
+// The operations and types that a target's `restricted_to` attributes leave it.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t max_restricted_operations = 1024;
+
+/// Visits what a `restricted_to` lists in its `operations`, or in its `types`.
+template <class Visit>
+constexpr void for_each_listed(const term& restricted, word kind, const Visit& visit) {
+    for_each_attribute(restricted, [&](const term& part) {
+        if (part.kind == kind)
+            for (const term* listed : part.children) visit(*listed);
+    });
+}
+
+/// The selector handles these itself, or no IR can do without them.
+constexpr bool needs_no_listing(operation_id id) {
+    return id == operation_id::constant || id == operation_id::label || id == operation_id::phi ||
+           row_of(id).kind == operation_kind::incoming;
+}
+
+class restriction {
+public:
+    /// A target keeps only what all its restrictions allow, so one that extends it can narrow it.
+    constexpr void narrow(const term& restricted) {
+        last_ = &restricted;
+        operations_.narrow(restricted, word::operations);
+        types_.narrow(restricted, word::types);
+    }
+
+    constexpr bool is_given() const { return last_->kind == word::restricted_to; }
+    constexpr const term& last() const { return *last_; }
+    constexpr bool overflowed() const { return operations_.ids.overflowed; }
+
+    constexpr bool allows(operation_id id) const {
+        return operations_.allows(static_cast<std::uint64_t>(id)) || needs_no_listing(id);
+    }
+    constexpr bool allows(const type_model& type) const {
+        return types_.allows(static_cast<std::uint64_t>(type.id)) || type.id == type_id::none ||
+               type.id == type_id::label;
+    }
+    constexpr bool allows(const rule_model& rule) const {
+        for (const pattern_node& node : rule.nodes)
+            if ((node.source->kind != word::in && !allows(matched_operation(*node.source))) ||
+                !allows(*node.type))
+                return false;
+        for (const rule_result& result : rule.results)
+            if (!allows(*result.type)) return false;
+        return true;
+    }
+
+private:
+    struct filter {
+        bool is_given;
+        keyed_list<bool, max_restricted_operations> ids;
+
+        constexpr bool allows(std::uint64_t id) const {
+            return !is_given || ids.find(id) != not_found;
+        }
+        constexpr void narrow(const term& restricted, word kind) {
+            if (find_attribute(restricted, kind).kind != kind) return;
+            filter narrowed{true, {}};
+            for_each_listed(restricted, kind, [&](const term& listed) {
+                const std::uint64_t id = kind == word::types
+                                             ? static_cast<std::uint64_t>(listed.type->id)
+                                             : static_cast<std::uint64_t>(listed.operation->id);
+                if (allows(id)) narrowed.ids.add(id, true);
+            });
+            *this = narrowed;
+        }
+    };
+
+    const term* last_ = &no_term;
+    filter operations_{};
+    filter types_{};
+};
 
 } // namespace ctisel::inline v1::detail
 
@@ -4548,10 +5006,13 @@ namespace ctisel::inline v1::detail {
 
 /// Targets of this size are known to build within the compilers' default limits: see
 /// benchmarks/build_cost.py.
-inline constexpr std::size_t max_instructions = 5120;
+inline constexpr std::size_t max_instructions = 10240;
 inline constexpr std::size_t max_forms = 256;
-inline constexpr std::size_t max_rules = 5120;
+inline constexpr std::size_t max_rules = 10240;
 inline constexpr std::int64_t newest_edition = 2;
+
+/// Register classes, by their numbers in the catalog.
+using class_set = bit_set<unsigned, 128>;
 
 /// Everything is in declaration order, with what is inherited first.
 struct target_members : declaration_model {
@@ -4560,6 +5021,9 @@ struct target_members : declaration_model {
     bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
     bounded_list<const term*, 1024> attributes;       ///< These are all the other members.
     std::int64_t edition; ///< The target's own, and never an inherited one.
+    detail::restriction restriction;
+    keyed_list<bool, max_instructions> dropped; ///< The restriction drops these instructions.
+    class_set unused_classes; ///< The restriction leaves their registers untouched.
 
     constexpr bool has_attribute(word kind) const {
         for (const term* attribute : attributes)
@@ -4577,8 +5041,7 @@ struct removals {
     constexpr bool has(const term& member) const {
         if (is_empty) return false;
         bool found = outer->has(member);
-        for_each_attribute(*target, [&](const term& attribute) {
-            if (attribute.kind != word::removes) return;
+        for_each_attribute(*target, word::removes, [&](const term& attribute) {
             for_each_attribute(attribute, [&](const term& removed) {
                 found |= removed.name == member.name && removed.where.line == member.where.line;
             });
@@ -4588,34 +5051,46 @@ struct removals {
 };
 inline constexpr removals no_removals{&no_term, nullptr, true};
 
-constexpr void add_member(target_members& members, const term& member) {
-    if (member.kind == word::instruction) {
-        members.instructions.push(member.instruction);
-    } else if (member.kind == word::form) {
+constexpr void add_other_member(target_members& members, const term& member) {
+    if (member.kind == word::form) {
         const std::size_t count = members.forms.size;
         const std::size_t first = members.forms.add(member.name.hash, member.instruction);
         if (first < count && !members.forms.overflowed)
             members.fail(member.instruction->blame(tag::duplicate_name, member.name)
                              .with(members.forms[first]->where));
-    } else if (member.kind != word::rule) {
+    } else if (member.kind != word::extends && member.kind != word::removes) {
         members.attributes.push(&member);
+        if (member.kind == word::restricted_to) members.restriction.narrow(member);
     }
-    for (std::size_t i = 0; i < member.rules.size; ++i) members.rules.push(&member.rules.items[i]);
+}
+
+/// `owner` is a target or a group.
+constexpr void add_members(target_members& members, const term& owner, const removals& removed) {
+    for (std::size_t i = 0; i < owner.children.size; ++i) {
+        const term& member = *owner.children.items[i];
+        if (member.kind == word::group) {
+            add_members(members, member, removed);
+        } else if (removed.is_empty || !removed.has(member)) {
+            if (member.kind == word::instruction) {
+                members.instructions.push(member.instruction);
+            } else if (member.kind != word::rule) {
+                add_other_member(members, member);
+            }
+            for (std::size_t k = 0; k < member.rules.size; ++k)
+                members.rules.push(member.rules.items + k);
+        }
+    }
 }
 
 constexpr void gather_members(target_members& members, const term& target,
                               const removals& removed) {
     const bool removes_more = find_attribute(target, word::removes).kind == word::removes;
     const removals with_own{&target, &removed, false};
-    for_each_attribute(target, [&](const term& attribute) {
-        if (attribute.kind != word::extends) return;
+    for_each_attribute(target, word::extends, [&](const term& attribute) {
         for (const term* base : attribute.children)
             gather_members(members, *base, removes_more ? with_own : removed);
     });
-    for_each_attribute(target, [&](const term& member) {
-        if (member.kind == word::extends || member.kind == word::removes) return;
-        if (removed.is_empty || !removed.has(member)) add_member(members, member);
-    });
+    add_members(members, target, removed);
 }
 
 constexpr target_members gather_members(const term& target) {
@@ -4627,12 +5102,14 @@ constexpr target_members gather_members(const term& target) {
     members.edition = edition.kind == word::edition ? edition.value : 1;
     if (members.edition < 1 || members.edition > newest_edition) members.fail(tag::unknown_edition);
     if (members.instructions.overflowed)
-        members.fail(tag::limit_exceeded, text_of<"5120 instructions">);
+        members.fail(tag::limit_exceeded, text_of<"10240 instructions">);
     if (members.rules.overflowed)
-        members.fail(tag::limit_exceeded, text_of<"5120 rules and patterns">);
+        members.fail(tag::limit_exceeded, text_of<"10240 rules and patterns">);
     if (members.forms.overflowed) members.fail(tag::limit_exceeded, text_of<"256 forms">);
     if (members.attributes.overflowed)
         members.fail(tag::limit_exceeded, text_of<"1024 attributes">);
+    if (members.restriction.overflowed())
+        members.fail(tag::limit_exceeded, text_of<"1024 operations in a restriction">);
     // Nothing more is spent on a target that is too large.
     if (members.problem.tag == tag::limit_exceeded)
         members.rules.size = members.instructions.size = 0;
@@ -4704,13 +5181,17 @@ struct target_catalog : declaration_model {
     keyed_list<const operation_model*, max_operations> operations;
     keyed_list<const term*, max_features> features;
     keyed_list<const term*, max_flags> flags;
+    /// The latest class or operation for each value of a hash. Nearly every mention is of one of
+    /// these, and then costs no search.
+    std::uint64_t recent[256];
+    const detail::restriction* restriction; ///< Operations that it rules out get no number.
 
     constexpr std::size_t number_of(const class_model& value_class) const {
         return classes.find(value_class.name.hash);
     }
     constexpr std::size_t number_of(const type_model& type) const {
-        const auto id = static_cast<std::size_t>(type.id);
-        return id < standard_type_count ? id : types.find(id);
+        return type.id <= type_id::f64 ? static_cast<std::size_t>(type.id)
+                                       : types.find(static_cast<std::size_t>(type.id));
     }
     constexpr std::size_t number_of(operation_id id) const {
         return operations.find(static_cast<std::uint64_t>(id));
@@ -4753,7 +5234,8 @@ constexpr void add_features_and_flags(target_catalog& catalog, const term& withi
     if (within.kind == word::fragment)
         for (const term* body : within.definition->children) add_features_and_flags(catalog, *body);
     for (std::size_t i = 0; i < within.children.size; ++i)
-        add_features_and_flags(catalog, *within.children.items[i]);
+        if ((within.children.items[i]->summary & (has_features | has_machine_state)) != 0)
+            add_features_and_flags(catalog, *within.children.items[i]);
 }
 
 constexpr void add_to(target_catalog& catalog, const type_model& type) {
@@ -4765,6 +5247,7 @@ constexpr void add_to(target_catalog& catalog, const type_model& type) {
 }
 
 constexpr void add_to(target_catalog& catalog, const class_model& value_class) {
+    catalog.recent[value_class.key % 256] = value_class.key;
     if (value_class.name.size == 0 ||
         !add_if_new(catalog.classes, value_class.name.hash, value_class, catalog.problem))
         return;
@@ -4774,31 +5257,43 @@ constexpr void add_to(target_catalog& catalog, const class_model& value_class) {
 }
 
 constexpr void add_to(target_catalog& catalog, const operation_model& operation) {
-    if (add_if_new(catalog.operations, static_cast<std::uint64_t>(operation.id), operation,
+    catalog.recent[operation.key % 256] = operation.key;
+    if (catalog.restriction->allows(operation.id) &&
+        add_if_new(catalog.operations, static_cast<std::uint64_t>(operation.id), operation,
                    catalog.problem))
         catalog.fail(operation.problem);
 }
 
 constexpr void add_to(target_catalog& catalog, const instruction_model& instruction) {
     if (instruction.is_form) add_to(catalog, *instruction.produces);
-    for (std::size_t i = 0; i < instruction.operands.size; ++i)
-        add_to(catalog, *instruction.operands.items[i]->value_class);
-    add_features_and_flags(catalog, *instruction.syntax);
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const class_model& used = *instruction.operands.items[i]->value_class;
+        if (used.key != 0 && catalog.recent[used.key % 256] != used.key) add_to(catalog, used);
+    }
+    if ((instruction.syntax->summary & (has_features | has_machine_state)) != 0)
+        add_features_and_flags(catalog, *instruction.syntax);
 }
 
 constexpr void add_to(target_catalog& catalog, const rule_model& rule) {
     if (rule.problem.tag != tag::none) return;
+    const bool has_types = (rule.syntax->summary & has_own_types) != 0;
     for (std::size_t i = 0; i < rule.nodes.size; ++i) {
-        const pattern_node& node = rule.nodes.items[i];
-        if (node.source->kind == word::operation) add_to(catalog, *node.source->operation);
-        if (node.source->kind == word::in && !rule.is_own_pattern)
-            add_to(catalog, *node.source->operand->value_class);
-        if (static_cast<unsigned>(node.type->id) >= standard_type_count)
-            add_to(catalog, *node.type);
+        const term& source = *rule.nodes.items[i].source;
+        if (source.kind == word::operation) {
+            if (catalog.recent[source.operation->key % 256] != source.operation->key)
+                add_to(catalog, *source.operation);
+        } else if (source.kind == word::in && !rule.is_own_pattern) {
+            const class_model& used = *source.operand->value_class;
+            if (catalog.recent[used.key % 256] != used.key) add_to(catalog, used);
+        }
+        if (has_types && !rule.nodes.items[i].type->is_standard())
+            add_to(catalog, *rule.nodes.items[i].type);
     }
     if (rule.is_own_pattern) return;
-    for (std::size_t i = 0; i < rule.results.size; ++i)
-        add_to(catalog, *rule.results.items[i].value_class);
+    for (std::size_t i = 0; i < rule.results.size; ++i) {
+        const class_model& used = *rule.results.items[i].value_class;
+        if (catalog.recent[used.key % 256] != used.key) add_to(catalog, used);
+    }
     add_features_and_flags(catalog, *rule.syntax);
 }
 
@@ -4820,10 +5315,13 @@ constexpr target_catalog make_catalog(const target_members& members) {
     target_catalog catalog{};
     catalog.name = members.name;
     catalog.where = members.where;
+    catalog.restriction = &members.restriction;
     for (const type_model& type : standard_types) add_to(catalog, type);
-    for (const term* leaf : leaf_operations) add_to(catalog, *leaf->operation);
+    for (const term* leaf : leaf_operations)
+        catalog.operations.add(static_cast<std::uint64_t>(leaf->operation->id), leaf->operation);
     for (const term* attribute : members.attributes)
-        if (attribute->kind != word::scheduling && attribute->kind != word::convention)
+        if (attribute->kind != word::scheduling && attribute->kind != word::convention &&
+            attribute->kind != word::restricted_to)
             add_attribute(catalog, *attribute);
     for (const instruction_model* instruction : members.instructions) add_to(catalog, *instruction);
     for (const instruction_model* form : members.forms) add_to(catalog, *form);
@@ -4891,6 +5389,11 @@ struct feature_model : declaration_model {
         for (std::size_t i = 0; i < count; ++i)
             if (((features >> i) & 1U) != 0 && (features & excluded[i]) != 0) return false;
         return true;
+    }
+    /// Whether some feature set meets the condition, whatever the target enables and disables.
+    constexpr bool admits(feature_condition condition) const {
+        return (with_implied(condition.needs) & condition.lacks) == 0 &&
+               is_consistent(condition.needs);
     }
     /// Whether some feature set that the target allows meets the condition.
     constexpr bool is_possible(feature_condition condition) const {
@@ -5045,6 +5548,7 @@ constexpr void add_goals_of_type(goal_table& table, const target_catalog& catalo
                                  const bool* starts_chain) {
     type_goals& own = table.types[type];
     own = {0, 0, 0, static_cast<std::uint8_t>(table.goals.size), 0, absent, absent, absent, absent};
+    if (!catalog.restriction->allows(*catalog.types[type])) return;
     std::size_t slot = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
         const class_model& value_class = *catalog.classes[id];
@@ -5100,6 +5604,258 @@ constexpr goal_table make_goal_table(const target_members& members, const target
     if (table.goals.overflowed)
         table.fail(tag::limit_exceeded, text_of<"254 pairs of class and type">);
     return table;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/dsl/convention_kinds.hpp
+// The kinds of word that a convention is made of. They stand apart from the words, so that `verify`
+// can read a convention without declaring the words for everyone.
+
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+/// The jobs that the allocator needs instructions for.
+enum class recipe_kind : std::uint8_t {
+    copy,
+    spill,
+    reload,
+    push,
+    pop,
+    jump,
+    grow_stack,
+    shrink_stack,
+    probe_stack,
+    reach_slot,
+};
+
+namespace detail {
+
+/// The words of the kind `word::convention`.
+enum class convention_word : std::uint8_t {
+    whole,
+    stack_pointer,
+    stack_alignment,
+    stack_word,
+    pair_alignment,
+    return_address_bytes,
+    stack_guard_bytes,
+    frame_limit,
+    arguments_in,
+    results_in,
+    overflows_into,
+    callee_saved,
+    link_register,
+    prefers,
+    prefers_in_place,
+    opposites,
+    recipe, ///< Its value is a `recipe_kind`.
+};
+
+} // namespace detail
+} // namespace ctisel::inline v1
+
+// ---- ctisel/model/convention_tables.hpp
+// A calling convention and its recipes as plain data: see `ctisel::convention_of`.
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// A larger frame is `unsupported_frame`.
+inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
+
+/// The word that declares such a recipe.
+constexpr std::string_view describe(recipe_kind kind) {
+    constexpr std::string_view words[] = {
+        "to_copy", "to_spill",      "to_reload",       "to_push",        "to_pop",
+        "to_jump", "to_grow_stack", "to_shrink_stack", "to_probe_stack", "to_reach_slot"};
+    return words[static_cast<unsigned>(kind)];
+}
+
+} // namespace ctisel::inline v1
+
+namespace ctisel::inline v1::detail {
+
+/// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
+/// of anything else.
+struct recipe_operand {
+    enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
+
+    operand_kind kind = operand_kind::immediate;
+    std::uint8_t register_class = absent;
+    bool is_output = false;
+    source number = source::shape;
+    std::uint16_t id = 0;       ///< Of a named register, or of a form.
+    std::uint16_t position = 0; ///< Of a form's operands.
+    std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
+
+    constexpr operand filled_in(std::uint32_t first, std::uint32_t second) const {
+        if (number == source::shape) return {kind, register_class, is_output, id, position};
+        if (number == source::computed)
+            return {kind, register_class, is_output, 0, compute(first, second)};
+        const std::uint32_t given = number == source::first_argument ? first : second;
+        if (kind == operand_kind::physical_register || kind == operand_kind::label)
+            return {kind, register_class, is_output, given, 0};
+        return {kind, register_class, is_output, 0, given};
+    }
+};
+
+inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
+inline constexpr unsigned max_recipe_operands = 12;
+
+/// Whether a recipe's first argument is the class of the registers that it moves.
+constexpr bool is_for_a_class(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
+}
+
+/// Whether a recipe's first argument is a number of bytes by which the stack pointer moves.
+constexpr bool takes_size(recipe_kind kind) {
+    return kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
+}
+
+/// Whether a recipe's second argument is an offset from the stack pointer.
+constexpr bool takes_offset(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == spill || kind == reload || kind == reach_slot;
+}
+
+/// Whether the allocator may put a recipe between a comparison and what reads its flags.
+constexpr bool must_keep_flags(recipe_kind kind) {
+    using enum recipe_kind;
+    return kind == copy || kind == spill || kind == reload || kind == reach_slot;
+}
+
+struct recipe_step {
+    opcode code{};
+    std::span<const recipe_operand> operands{};
+};
+
+struct recipe {
+    recipe_kind kind{};
+    std::uint8_t register_class = absent;
+    std::span<const recipe_step> steps{};
+    /// The offsets or sizes that it serves.
+    std::uint32_t lowest = 0;
+    std::uint32_t highest = UINT32_MAX;
+    opcode replaced{}; ///< For `reach_slot`.
+
+    constexpr bool serves(std::uint32_t amount) const {
+        return amount >= lowest && amount <= highest;
+    }
+};
+
+/// The narrowest class with a copy recipe that is wide enough for `wanted` and has its registers.
+constexpr std::uint8_t move_class_of(const register_class_traits& wanted,
+                                     const register_class_traits* classes, const auto& recipes) {
+    std::uint8_t best = absent;
+    for (const recipe& each : recipes) {
+        if (each.kind != recipe_kind::copy) continue;
+        const register_class_traits& offered = classes[each.register_class];
+        if (offered.bits >= wanted.bits && offered.span == wanted.span &&
+            offered.units.includes(wanted.units) &&
+            (best == absent || offered.bits < classes[best].bits)) {
+            best = each.register_class;
+        }
+    }
+    return best;
+}
+
+/// The room that a register of a class takes on the stack.
+constexpr std::uint32_t slot_bytes_of(const register_class_traits& of) {
+    return std::bit_ceil((of.bits + 7U) / 8U);
+}
+
+/// Arguments that find no register of one class go in those of another.
+struct argument_overflow {
+    std::uint8_t register_class = absent;
+    std::uint8_t carrier = absent;
+};
+
+/// Two opcodes, or two forms.
+struct opposite_branches {
+    std::uint16_t one = 0;
+    std::uint16_t other = 0;
+    bool are_forms = false;
+};
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1 {
+
+/// Registers with one role, in order.
+struct register_sequence {
+    std::uint8_t register_class = absent;
+    std::span<const register_unit> units{};
+};
+
+/// What `convention_of` gives. A copy may be given other `arguments`, `results` and `saved`
+/// registers, as a JIT's entry stub needs. The other members may change in any release.
+struct convention_tables {
+    register_unit stack_pointer = absent;
+    register_unit link_register = absent; ///< Also listed in `saved`.
+    std::uint32_t stack_alignment = 1;
+    std::uint32_t stack_word = 1;
+    std::uint32_t return_address_bytes = 0;
+    std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
+    std::span<const register_sequence> arguments{};
+    std::span<const register_sequence> results{};
+    std::span<const register_sequence> saved{};
+    std::span<const detail::recipe> recipes{};
+    std::uint32_t pair_alignment = 1;
+    std::span<const detail::argument_overflow> overflows{};
+    std::span<const detail::opposite_branches> opposites{};
+    register_set preferred{};
+    bool prefers_in_place = false;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/model/convention_words.hpp
+// Finds a target's convention, and tells its words apart, before it is lowered.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+constexpr bool is_convention_word(const term& at, convention_word which) {
+    return at.kind == word::convention && at.which == static_cast<std::uint16_t>(which);
+}
+
+/// The target's own convention, or else the first that it inherits, or else `no_term`.
+constexpr const term& find_convention(const term& target) {
+    const term* own = &no_term;
+    const term* inherited = &no_term;
+    for_each_attribute(target, [&](const term& attribute) {
+        if (own->kind == word::foreign && is_convention_word(attribute, convention_word::whole))
+            own = &attribute;
+        if (attribute.kind != word::extends) return;
+        for (const term* base : attribute.children)
+            if (inherited->kind == word::foreign) inherited = &find_convention(*base);
+    });
+    return own->kind == word::foreign ? *inherited : *own;
+}
+
+/// Whether a word says what may replace the instruction or form that it names first.
+constexpr bool is_replacement(const term& part) {
+    return is_convention_word(part, convention_word::opposites) ||
+           (is_convention_word(part, convention_word::recipe) &&
+            static_cast<recipe_kind>(part.value) == recipe_kind::reach_slot);
+}
+
+/// Whether a recipe moves registers that the target's restriction leaves untouched.
+constexpr bool is_for_unused_class(const term& part, const target_catalog& catalog,
+                                   const target_members& members) {
+    if (!is_for_a_class(static_cast<recipe_kind>(part.value)) ||
+        part.children[0]->kind != word::register_class)
+        return false;
+    const std::size_t id = catalog.number_of(*part.children[0]->value_class);
+    return id != not_found && members.unused_classes.contains(static_cast<unsigned>(id));
 }
 
 } // namespace ctisel::inline v1::detail
@@ -5248,6 +6004,245 @@ constexpr register_file make_register_file(const target_catalog& catalog) {
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/model/reachable.hpp
+// Finds the members that a restricted target keeps. A rule stays if the restriction allows all its
+// nodes, some rule that stays gives each of its nonterminals, and something wants its result. An
+// instruction or a form stays if such a rule or a recipe emits it. So whatever the allowed IR could
+// match is still there, and it selects to the same code.
+//
+// A declaration with a mistake stays too, so that the checks report it.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+class reachability {
+public:
+    constexpr reachability(const target_members& declared, const target_catalog& catalog,
+                           const register_file& registers, target_members& kept)
+        : declared_(declared), catalog_(catalog), registers_(registers), kept_(kept) {}
+
+    constexpr void run(const term& convention) {
+        keep_rules();
+        for_each_attribute(declared_.restriction.last(), [this](const term& listed) {
+            if (listed.kind == word::instruction || listed.kind == word::form)
+                keep(*listed.instruction);
+        });
+        find_unused_classes();
+        keep_recipes(convention);
+
+        // A processor's predicates are hooks, which may ask about any form.
+        const bool keeps_every_form = has_emit_hook_ || declared_.has_attribute(word::scheduling);
+        for (const instruction_model* each : declared_.instructions) {
+            if (has_emit_hook_ || each->problem || is_kept(*each)) {
+                kept_.instructions.push(each);
+            } else {
+                kept_.dropped.add(each->name.hash, true);
+            }
+        }
+        for (const instruction_model* each : declared_.forms)
+            if (keeps_every_form || each->problem || is_kept(*each))
+                kept_.forms.add(each->name.hash, each);
+        check_listed();
+    }
+
+private:
+    /// For each class, a bit for each type.
+    struct goal_set {
+        std::uint32_t types[max_classes];
+    };
+
+    constexpr bool has(const goal_set& goals, const class_model& of, const type_model& type) const {
+        return ((goals.types[catalog_.number_of(of)] >> catalog_.number_of(type)) & 1U) != 0;
+    }
+    /// Returns whether it is new.
+    constexpr bool add(goal_set& goals, const class_model& of, const type_model& type) const {
+        const bool is_new = !has(goals, of, type);
+        goals.types[catalog_.number_of(of)] |= 1U << catalog_.number_of(type);
+        return is_new;
+    }
+
+    constexpr bool can_match(const rule_model& rule) const {
+        for (const capture& leaf : rule.captures)
+            if (leaf.operand->is_nonterminal() &&
+                !has(produced_, *leaf.operand->value_class, *rule.nodes[leaf.node].type))
+                return false;
+        return true;
+    }
+    constexpr bool is_useful(const rule_model& rule) const {
+        return can_match(rule) &&
+               (!produces_form(rule) ||
+                has(wanted_, *rule.results[0].value_class, *rule.results[0].type));
+    }
+    /// Returns whether any of them is new.
+    constexpr bool want_leaves(const rule_model& rule) {
+        bool grows = false;
+        for (const capture& leaf : rule.captures)
+            if (leaf.operand->is_nonterminal())
+                grows |= add(wanted_, *leaf.operand->value_class, *rule.nodes[leaf.node].type);
+        return grows;
+    }
+
+    constexpr void keep_rules() {
+        bounded_list<const rule_model*, max_rules> allowed{};
+        bounded_list<const rule_model*, max_rules> of_forms{};
+        for (const rule_model* rule : declared_.rules) {
+            if (!rule->problem && !declared_.restriction.allows(*rule)) continue;
+            allowed.push(rule);
+            if (!rule->problem && produces_form(*rule)) of_forms.push(rule);
+        }
+        for (bool grows = true; grows;) {
+            grows = false;
+            for (const rule_model* rule : of_forms)
+                grows |= can_match(*rule) &&
+                         add(produced_, *rule->results[0].value_class, *rule->results[0].type);
+        }
+        for (const rule_model* rule : allowed)
+            if (!rule->problem && is_useful(*rule)) want_leaves(*rule);
+        for (bool grows = true; grows;) {
+            grows = false;
+            for (const rule_model* rule : of_forms) grows |= is_useful(*rule) && want_leaves(*rule);
+        }
+        for (const rule_model* rule : allowed)
+            if (rule->problem || is_useful(*rule)) keep(*rule);
+    }
+
+    constexpr void keep(const rule_model& rule) {
+        kept_.rules.push(&rule);
+        has_emit_hook_ |= rule.emits_with_hook;
+        for (const step& each : rule.steps) keep(*each.instruction);
+        for (const pattern_node& node : rule.nodes)
+            if (node.source->kind != word::in)
+                is_matched_.add(static_cast<std::uint64_t>(matched_operation(*node.source)), true);
+    }
+
+    /// Going by name keeps the instruction that replaces the one that an inherited rule emits.
+    constexpr void keep(const instruction_model& instruction) {
+        emitted_.add(instruction.name.hash, true);
+    }
+    constexpr bool is_kept(const instruction_model& instruction) const {
+        return emitted_.find(instruction.name.hash) != not_found;
+    }
+    constexpr void keep_all_within(const term& within) {
+        if (within.kind == word::instruction || within.kind == word::form)
+            return keep(*within.instruction);
+        for (const term* child : within.children) keep_all_within(*child);
+    }
+
+    constexpr void use_class(register_set& used, const class_model& value_class) const {
+        if (!value_class.is_register_class) return;
+        const register_class_traits& traits = registers_.classes[catalog_.number_of(
+            value_class.is_pair() ? *value_class.parent : value_class)];
+        if (used.includes(traits.units) && traits.span == 1) return;
+        for (const register_unit unit : traits.units) used |= register_set::of(unit, traits.span);
+    }
+    constexpr void use_named_registers(register_set& used, const term& within) const {
+        if ((within.summary & has_machine_state) == 0) return;
+        if (within.kind == word::reg && registers_.has(within.name))
+            used |= registers_.units_of(within.name);
+        for (const term* child : within.children) use_named_registers(used, *child);
+    }
+
+    /// Nothing is ever copied, spilled or saved in a class whose registers no code touches.
+    constexpr void find_unused_classes() {
+        if (has_emit_hook_) return;
+        register_set used;
+        for (const class_model* each : catalog_.classes)
+            for (const held_type& held : each->holds)
+                if (declared_.restriction.allows(*held.type)) use_class(used, *each);
+        for (const auto each_kind : {declared_.instructions.view(), declared_.forms.view()}) {
+            for (const instruction_model* each : each_kind) {
+                if (!is_kept(*each)) continue;
+                for (const operand_model* operand : each->operands)
+                    use_class(used, *operand->value_class);
+                use_named_registers(used, *each->syntax);
+            }
+        }
+        for (unsigned id = 0; id < catalog_.classes.size; ++id) {
+            const register_class_traits& traits = registers_.classes[id];
+            if ((traits.units & used.overlapped_by(traits.span)).empty())
+                kept_.unused_classes |= class_set::of(id);
+        }
+    }
+
+    constexpr bool names_kept(const term& named) const {
+        return (named.kind != word::instruction && named.kind != word::form) ||
+               is_kept(*named.instruction);
+    }
+
+    /// The allocator may replace an instruction by its `to_reach_slot` or by its opposite, so those
+    /// follow once the others are known.
+    constexpr void keep_recipes(const term& convention) {
+        for_each_attribute(convention, [this](const term& part) {
+            if (is_convention_word(part, convention_word::recipe) && !is_replacement(part) &&
+                !is_for_unused_class(part, catalog_, kept_))
+                keep_all_within(part);
+        });
+        for (std::size_t known = 0; known != emitted_.size;) {
+            known = emitted_.size;
+            for_each_attribute(convention, [this](const term& part) {
+                if (!is_replacement(part)) return;
+                const bool is_pair = is_convention_word(part, convention_word::opposites);
+                if (names_kept(*part.children[0]) || (is_pair && names_kept(*part.children[1])))
+                    keep_all_within(part);
+            });
+        }
+    }
+
+    constexpr void check_listed() {
+        const term& restricted = declared_.restriction.last();
+        for_each_listed(restricted, word::types, [this](const term& listed) {
+            bool is_held = listed.type->id == type_id::label;
+            for (const class_model* each : catalog_.classes)
+                is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
+            if (!is_held || !declared_.restriction.allows(*listed.type))
+                kept_.fail(tag::invalid_restriction, listed.name, text_of<"register class">);
+        });
+        for_each_listed(restricted, word::operations, [this](const term& listed) {
+            const operation_id id = listed.operation->id;
+            if (!needs_no_listing(id) &&
+                is_matched_.find(static_cast<std::uint64_t>(id)) == not_found)
+                kept_.fail(tag::invalid_restriction, listed.name, text_of<"rule">);
+        });
+        for_each_attribute(restricted, [this](const term& listed) {
+            if (listed.kind != word::instruction && listed.kind != word::form) return;
+            bool is_member = kept_.forms.find(listed.name.hash) != not_found;
+            for (const instruction_model* each : kept_.instructions)
+                is_member |= each->name == listed.name;
+            if (!is_member) kept_.fail(tag::not_in_target, listed.name);
+        });
+    }
+
+    const target_members& declared_;
+    const target_catalog& catalog_;
+    const register_file& registers_;
+    target_members& kept_;
+    goal_set produced_{};
+    goal_set wanted_{};
+    keyed_list<bool, max_instructions + max_forms> emitted_{};
+    keyed_list<bool, max_operations> is_matched_{};
+    bool has_emit_hook_ = false;
+};
+
+/// A target whose tables are unsound keeps everything, since the checks stop at those.
+template <class = void>
+constexpr target_members keep_reachable(const target_members& declared, const term& target,
+                                        const target_catalog& catalog,
+                                        const register_file& registers) {
+    if (declared.problem || catalog.problem || registers.problem) return declared;
+    target_members kept{};
+    kept.name = declared.name;
+    kept.where = declared.where;
+    kept.attributes = declared.attributes;
+    kept.edition = declared.edition;
+    kept.restriction = declared.restriction;
+    reachability(declared, catalog, registers, kept).run(find_convention(target));
+    return kept;
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/model/target.hpp
 // A whole target, lowered. Each part is a plain function's result, evaluated on its own.
 
@@ -5268,6 +6263,17 @@ struct target_model {
     const register_file& registers;
     const feature_model& features;
     const goal_table& goals;
+    /// What the members would be without a restriction.
+    const target_members& declared = members;
+
+    /// Whether the target has an instruction or a form that its restriction has dropped.
+    constexpr bool has_dropped(const term& named) const {
+        if ((named.kind != word::instruction && named.kind != word::form) ||
+            number_of(*named.instruction) != not_found)
+            return false;
+        if (named.kind == word::form) return declared.forms.find(named.name.hash) != not_found;
+        return members.dropped.find(named.name.hash) != not_found;
+    }
 
     /// An instruction's opcode minus `generic_opcode_count`, or a form's number. It is `not_found`
     /// if the target lacks it.
@@ -5276,15 +6282,20 @@ struct target_model {
                                    : instructions.find(instruction.name.hash);
     }
 
+    constexpr const instruction_model& member_at(std::size_t number, bool is_form) const {
+        return *(is_form ? members.forms.items[number] : instructions.items[number]);
+    }
+
     /// An inherited rule emits the instruction that replaces the one that it names.
     constexpr const instruction_model& own_version_of(const instruction_model& named) const {
         const std::size_t number = number_of(named);
-        if (number == not_found) return named;
-        return *(named.is_form ? members.forms.items[number] : instructions.items[number]);
+        return number == not_found ? named : member_at(number, named.is_form);
     }
 
     constexpr std::uint8_t goal_of(const class_model& value_class, const type_model& type) const {
-        return goals.numbers[catalog.number_of(value_class)][catalog.number_of(type)];
+        const auto id = static_cast<std::size_t>(type.id); // This spares the calls of `number_of`.
+        return goals.numbers[catalog.classes.find(value_class.name.hash)]
+                            [id < standard_type_count ? id : catalog.types.find(id)];
     }
 
     constexpr conversion between_classes(std::size_t from, std::size_t to) const {
@@ -5328,20 +6339,37 @@ inline constexpr bool is_well_formed =
     term_of<Target>.kind == word::target && (term_of<Target>.summary & malformed) == 0;
 
 template <class Target>
-inline constexpr target_members members_of =
+inline constexpr target_members declared_members_of =
     gather_members(is_well_formed<Target> ? term_of<Target> : no_term);
+
+/// A restriction keeps every class, register and feature, so their numbers do not depend on it.
+template <class Target>
+inline constexpr target_catalog catalog_of = make_catalog(declared_members_of<Target>);
+
+template <class Target>
+inline constexpr register_file registers_of = make_register_file(catalog_of<Target>);
+
+template <class Target>
+inline constexpr target_members reachable_members_of = keep_reachable(
+    declared_members_of<Target>, term_of<Target>, catalog_of<Target>, registers_of<Target>);
+
+template <class Target>
+constexpr const target_members& kept_members() {
+    if constexpr (declared_members_of<Target>.restriction.is_given()) {
+        return reachable_members_of<Target>;
+    } else {
+        return declared_members_of<Target>;
+    }
+}
+
+template <class Target>
+inline constexpr const target_members& members_of = kept_members<Target>();
 
 template <class Target>
 inline constexpr instruction_order order_of = order_instructions(members_of<Target>);
 
 template <class Target>
 inline constexpr opcode_table opcodes_of = number_instructions(order_of<Target>);
-
-template <class Target>
-inline constexpr target_catalog catalog_of = make_catalog(members_of<Target>);
-
-template <class Target>
-inline constexpr register_file registers_of = make_register_file(catalog_of<Target>);
 
 template <class Target>
 inline constexpr feature_model feature_model_of =
@@ -5351,9 +6379,9 @@ template <class Target>
 inline constexpr goal_table goals_of = make_goal_table(members_of<Target>, catalog_of<Target>);
 
 template <class Target>
-inline constexpr target_model model_of{members_of<Target>,       opcodes_of<Target>,
-                                       catalog_of<Target>,       registers_of<Target>,
-                                       feature_model_of<Target>, goals_of<Target>};
+inline constexpr target_model model_of{
+    members_of<Target>,       opcodes_of<Target>, catalog_of<Target>,         registers_of<Target>,
+    feature_model_of<Target>, goals_of<Target>,   declared_members_of<Target>};
 
 template <auto Run, std::size_t Count, std::size_t Size, std::size_t First>
 inline constexpr auto batch_result = Run(First, First + Size < Count ? First + Size : Count);
@@ -5571,7 +6599,8 @@ constexpr void check_register_names(reporter& out, const declaration_model& owne
         for (const term* body : within.definition->children)
             check_register_names(out, owner, *body);
     for (std::size_t i = 0; i < within.children.size; ++i)
-        check_register_names(out, owner, *within.children.items[i]);
+        if ((within.children.items[i]->summary & has_machine_state) != 0)
+            check_register_names(out, owner, *within.children.items[i]);
 }
 
 constexpr void check_register_in_class(reporter& out, const declaration_model& owner,
@@ -5603,7 +6632,7 @@ constexpr void check_instruction(reporter& out, const instruction_model& instruc
     if (instruction.problem.tag != tag::none) return out.report_unwaivable(instruction.problem);
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (operand.kind == word::imm)
+        if (operand.predicates.size != 0 && operand.kind == word::imm)
             if (const text fault = find_fault_in_guards(operand); !fault.empty())
                 out.report_unwaivable(
                     instruction.blame(tag::misplaced_attribute, fault, text_of<"a guard">));
@@ -5648,15 +6677,19 @@ constexpr void check_class(reporter& out, const rule_model& rule, const argument
 constexpr void check_emitted(reporter& out, const rule_model& rule) {
     for (const step& each : rule.steps) {
         const instruction_model& named = *each.instruction;
-        const instruction_model& member = out.target.own_version_of(named);
-        if (out.target.number_of(named) == not_found ||
+        const std::size_t number = out.target.number_of(named);
+        const instruction_model& member =
+            number == not_found ? named : out.target.member_at(number, named.is_form);
+        if (number == not_found ||
             (member.where.line != named.where.line && !has_same_operands(named, member)))
             return out.report_unwaivable(
                 rule.blame(tag::unknown_instruction, named.name).with(named.where));
     }
-    for_each_argument(rule, [&](auto&, const operand_model& wanted, const argument& given) {
-        check_class(out, rule, given, *wanted.value_class, wanted.name);
-    });
+    if (rule.changes_class)
+        for_each_argument(rule, [&](const instruction_model&, const operand_model& wanted,
+                                    const argument& given) {
+            check_class(out, rule, given, *wanted.value_class, wanted.name);
+        });
     for (const rule_result& result : rule.results) {
         const class_model& wanted =
             result.value_class->is_pair() ? *result.value_class->parent : *result.value_class;
@@ -5667,9 +6700,10 @@ constexpr void check_emitted(reporter& out, const rule_model& rule) {
 }
 
 constexpr void check_rule(reporter& out, const rule_model& rule) {
-    for (const step& each : rule.steps) // The instruction's own mistake is reported only once.
-        if (each.instruction->problem.tag != tag::none &&
-            out.target.number_of(*each.instruction) != not_found)
+    // The instruction's own mistake is reported only once.
+    for (std::size_t i = 0; i < rule.steps.size; ++i)
+        if (rule.steps.items[i].instruction->problem.tag != tag::none &&
+            out.target.number_of(*rule.steps.items[i].instruction) != not_found)
             return;
     if (rule.problem.tag != tag::none) return out.report_unwaivable(rule.problem);
     if (!rule.is_own_pattern) check_emitted(out, rule);
@@ -6050,13 +7084,6 @@ struct range_domain {
 
 namespace ctisel::inline v1::detail {
 
-/// Whether a node stands for a number: a constant, or a symbol's, slot's or label's payload.
-constexpr bool has_payload(const pattern_node& node) {
-    return node.source->kind == word::operation
-               ? row_of(node.source->operation->id).kind == operation_kind::constant
-               : node.source->kind != word::in;
-}
-
 /// Raises `value` to the next one that a `one_of` lists, if there is one.
 constexpr bool raise_to_member(const term& set, std::int64_t& value) {
     bool is_found = false;
@@ -6157,6 +7184,14 @@ struct indexed_rule {
 struct shape_groups {
     keyed_list<index_range, max_rules> shapes;
     indexed_rule rules[max_rules];
+    /// For each root operation, by how much its cheapest rule takes fewer cycles than `max_cost`.
+    /// Operations that share an entry only lower the bound.
+    std::int64_t savings[256];
+
+    /// No cover of a node that starts with this operation takes fewer cycles.
+    constexpr std::int64_t least_cycles(const term& source) const {
+        return max_cost - savings[static_cast<std::uint8_t>(matched_operation(source))];
+    }
 
     constexpr index_range with_shape(std::uint64_t shape) const {
         const std::size_t number = shapes.find(shape);
@@ -6178,9 +7213,13 @@ constexpr shape_groups group_by_shape(const target_members& members) {
     for (std::size_t i = 0; i < members.rules.size; ++i) {
         const rule_model& rule = *members.rules.items[i];
         const guard_set key = rule.narrowest == absent
-                                  ? accepting(INT64_MIN, INT64_MAX)
+                                  ? guard_set{INT64_MIN, INT64_MAX, 1, {}}
                                   : guards_at(rule.nodes.items[rule.narrowest]);
         groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
+        const term& root = *rule.nodes.items[0].source;
+        if (root.kind != word::in && rule.cost.cycles < groups.least_cycles(root))
+            groups.savings[static_cast<std::uint8_t>(matched_operation(root))] =
+                max_cost - rule.cost.cycles;
     }
     return groups;
 }
@@ -6296,6 +7335,18 @@ struct rule_index {
             first = middle + 1;
         }
     }
+
+    /// Whether `for_each_within` would visit any rule but one. It stops at the first.
+    constexpr bool has_other_within(std::size_t first, std::size_t last, std::int64_t lowest,
+                                    std::int64_t highest, std::size_t order) const {
+        const std::size_t middle = (first + last) / 2;
+        if (trees.highest[middle] < lowest) return false;
+        const indexed_rule& entry = groups.rules[trees.entries[middle]];
+        return (entry.lowest <= highest && entry.highest >= lowest && entry.order != order) ||
+               (first < middle && has_other_within(first, middle, lowest, highest, order)) ||
+               (entry.lowest <= highest && middle + 1 < last &&
+                has_other_within(middle + 1, last, lowest, highest, order));
+    }
 };
 
 template <class Target>
@@ -6332,14 +7383,9 @@ struct free_cycle_search {
 
     /// Returns the `order` of the rule that ends the path, or `not_found`.
     constexpr std::size_t run() const {
-        if (closing.cost.*objective != 0 || !is_possible(closing.condition)) return not_found;
+        if (closing.cost.*objective != 0 || !features.admits(closing.condition)) return not_found;
         if (closing.from == closing.to) return closing.order;
         return extend(1U << closing.to, closing.condition);
-    }
-
-    constexpr bool is_possible(feature_condition condition) const {
-        return (features.with_implied(condition.needs) & condition.lacks) == 0 &&
-               features.is_consistent(condition.needs);
     }
 
     /// A link that needs no further feature is always taken. Any other is a choice, and is
@@ -6353,7 +7399,7 @@ struct free_cycle_search {
                 const feature_condition both{assumed.needs | link.condition.needs,
                                              assumed.lacks | link.condition.lacks};
                 const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
-                if (is_choice != may_choose || (is_choice && !is_possible(both))) continue;
+                if (is_choice != may_choose || (is_choice && !features.admits(both))) continue;
                 const std::size_t found =
                     link.to == closing.from ? link.order : extend(reached | 1U << link.to, both);
                 if (found != not_found || !is_choice) return found;
@@ -6523,6 +7569,9 @@ constexpr state_use state_use_of(const target_model& target, const instruction_m
 #include <cstdint>
 
 namespace ctisel::inline v1::detail::clobbering {
+
+/// Without one of these, a term neither reads nor writes a flag or a particular register.
+inline constexpr std::uint32_t fixes_state = has_machine_state | has_register_constraints;
 
 /// For each nonterminal, what its forms read, and what the instructions that produce it write.
 struct nonterminal_uses {
@@ -6728,6 +7777,7 @@ constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
         const state_use& use = uses.of[out.target.catalog.number_of(*operand.value_class)];
         if (!use.sets.empty() || !use.reads.empty()) ++participants;
     }
+    if (participants == 0 && (rule.syntax->summary & fixes_state) == 0) return;
     if (rule.is_own_pattern ? participants > 1
                             : participants + rule.steps.size > 1 ||
                                   rule.results.items[0].value.kind == argument_kind::reg)
@@ -7433,7 +8483,8 @@ struct instance {
 
     /// Checks the rule's own guards that the enumeration does not already respect.
     constexpr bool passes_own_guards() {
-        for (std::size_t node = 0; node < rule.nodes.size; ++node) {
+        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+            const std::size_t node = lowest_bit(rest);
             const term& source = *rule.nodes.items[node].source;
             if (source.kind != word::imm) continue;
             const std::size_t variable = variable_of(rule, node);
@@ -7505,11 +8556,9 @@ private:
     /// Starts at zero, since small constants make the clearest examples.
     constexpr search_result enumerate(std::size_t node) {
         const rule_model& rule = at_.rule;
-        while (node < rule.nodes.size &&
-               (rule.nodes.items[node].extent != 1 || !has_payload(rule.nodes.items[node]) ||
-                variable_of(rule, node) != node))
-            ++node;
-        if (node == rule.nodes.size) return try_features(allowed_);
+        if (rule.payloads >> node == 0) return try_features(allowed_);
+        node += lowest_bit(rule.payloads >> node);
+        if (variable_of(rule, node) != node) return enumerate(node + 1);
         const guard_set set = guards_at(rule.nodes.items[node]);
         const search_result result = enumerate(node, set, 0, INT64_MAX);
         return result != search_result::none ? result : enumerate(node, set, INT64_MIN, -1);
@@ -7613,7 +8662,9 @@ public:
     /// everything in the instance's box too.
     constexpr bool matches(instance& at) const {
         if (!fits_root()) return false;
-        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+        const bool tests_nodes =
+            candidate_.payloads != 0 || candidate_.repeats_a_name || subject_.folds_volatile;
+        for (std::size_t i = 0; tests_nodes && i < candidate_.nodes.size; ++i) {
             const pattern_node& node = candidate_.nodes.items[i];
             const word kind = node.source->kind;
             if (subject_.folds_volatile && !candidate_.folds_volatile && i != 0 &&
@@ -7673,16 +8724,17 @@ private:
     }
 
     constexpr bool align(std::uint32_t swapped) {
-        const pattern_node* subject = subject_.nodes.items;
-        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+        for (std::size_t i = 0, at = nodes_[0]; i < candidate_.nodes.size; ++i) {
             const pattern_node& node = candidate_.nodes.items[i];
             if (i != 0) {
-                std::size_t position = node.position;
-                if (position < 2) position ^= (swapped >> node.parent) & 1U;
-                for (nodes_[i] = nodes_[node.parent] + 1; position != 0; --position)
-                    nodes_[i] += subject[nodes_[i]].extent;
+                at = nodes_[node.parent] + 1;
+                for (unsigned position =
+                         node.position ^ (node.position < 2 ? (swapped >> node.parent) & 1U : 0U);
+                     position != 0; --position)
+                    at += subject_.nodes.items[at].extent;
+                nodes_[i] = at;
             }
-            const pattern_node& under = subject[nodes_[i]];
+            const pattern_node& under = subject_.nodes.items[at];
             if (node.type->id != under.type->id ||
                 (node.source->kind != word::in &&
                  (under.source->kind == word::in ||
@@ -7774,11 +8826,14 @@ public:
     static constexpr std::size_t max_cuts = 64;
 
     constexpr explicit pattern_cuts(const rule_model& rule) {
-        for (std::size_t node = rule.nodes.size; node-- > 0;) add(rule.nodes.items, node);
+        for (std::size_t node = rule.nodes.size, size = 0; node-- > 0;)
+            if (rule.nodes.items[node].source->kind != word::in) size = add(rule, node, size);
     }
 
-    constexpr list<std::uint64_t> at(std::size_t node) const {
-        return {shapes_ + first_[node] + 1, count_[node] - 1};
+    constexpr std::size_t count_at(std::size_t node) const { return count_[node]; }
+    /// The last one is that of the node's whole subtree.
+    constexpr std::uint64_t at(std::size_t node, std::size_t cut) const {
+        return shapes_[first_[node] + cut];
     }
 
     /// Whether some of the shapes at a node are missing.
@@ -7787,34 +8842,43 @@ public:
     }
 
 private:
-    /// A node's first shape is that of a leaf, and its last that of its whole subtree.
-    constexpr void add(const pattern_node* nodes, std::size_t node) {
-        first_[node] = size_;
-        shapes_[size_++] = leaf_shape(nodes[node]);
-        count_[node] = 1;
-        if (nodes[node].source->kind == word::in) return;
-        std::uint64_t* sums = shapes_ + size_;
+    /// Puts a node's cuts after the first `size` shapes, and returns how many there are then.
+    constexpr std::size_t add(const rule_model& rule, std::size_t node, std::size_t size) {
+        const pattern_node& top = rule.nodes.items[node];
+        std::uint64_t sums[max_cuts]{};
+        std::uint64_t common = shape_seed(top); // What all the cuts have.
         std::size_t count = 1;
-        sums[0] = shape_seed(nodes[node]);
-        for (std::size_t child = node + 1; child < node + nodes[node].extent;
-             child += nodes[child].extent) {
-            const std::uint64_t weight = shape_weight(*nodes[node].source, nodes[child].position);
-            const std::size_t options = count * count_[child] > max_cuts ? 1 : count_[child];
-            if (options != count_[child] || are_cut_short(child)) cut_short_ |= 1U << node;
-            const std::uint64_t* cuts = shapes_ + first_[child] + count_[child] - options;
-            for (std::size_t i = count * options; i-- > 0;)
-                sums[i] = sums[i % count] + weight * cuts[i / count];
-            count *= options;
+        for (std::size_t child = node + 1; child < node + top.extent;
+             child += rule.nodes.items[child].extent) {
+            const std::uint64_t weight =
+                shape_weight(*top.source, rule.nodes.items[child].position);
+            const std::uint64_t leaf = leaf_shape(rule.nodes.items[child]);
+            const std::size_t deeper = count_[child];
+            if (deeper == 0) {
+                common += weight * leaf;
+                continue;
+            }
+            const bool is_taken_whole = count * (deeper + 1) > max_cuts;
+            if (is_taken_whole || (cut_short_ >> child & 1U) != 0) cut_short_ |= 1U << node;
+            if (is_taken_whole) {
+                common += weight * shapes_[first_[child] + deeper - 1];
+                continue;
+            }
+            // The cuts so far take the operand as a leaf. Copies of them take each of its cuts.
+            common += weight * leaf;
+            for (std::size_t i = 0; i < count * deeper; ++i)
+                sums[count + i] =
+                    sums[i % count] + weight * (shapes_[first_[child] + i / count] - leaf);
+            count *= deeper + 1;
         }
-        for (std::size_t i = 0; i < count; ++i) sums[i] = mix(sums[i], 0);
-        size_ += count;
-        count_[node] += count;
+        for (std::size_t i = 0; i < count; ++i) shapes_[size + i] = mix(common + sums[i], 0);
+        first_[node] = size;
+        return size + (count_[node] = count);
     }
 
-    std::uint64_t shapes_[max_pattern_nodes * (max_cuts + 1)]{};
+    std::uint64_t shapes_[max_pattern_nodes * max_cuts]{};
     std::size_t first_[max_pattern_nodes]{};
     std::size_t count_[max_pattern_nodes]{};
-    std::size_t size_ = 0;
     std::uint32_t cut_short_ = 0;
 };
 
@@ -7859,8 +8923,8 @@ private:
                                      : 0;
     }
     constexpr bool ranks_first(std::size_t candidate) const {
-        return outranks(*rules_[candidate], rule_) ||
-               (candidate < order_ && !outranks(rule_, *rules_[candidate]));
+        return candidate < order_ ? !outranks(rule_, *rules_[candidate])
+                                  : outranks(*rules_[candidate], rule_);
     }
     constexpr bool counts(std::size_t candidate) const {
         return !rules_[candidate]->has_hooks ||
@@ -7879,9 +8943,8 @@ private:
         if (at_->is_thorough && cuts_.are_cut_short(node)) {
             try_every_rule(node);
         } else {
-            const list<std::uint64_t> cuts = cuts_.at(node);
-            for (std::size_t i = 0; i < cuts.size && !is_beaten_; ++i) {
-                const std::size_t shape = index_.groups.shapes.find(cuts.items[i]);
+            for (std::size_t i = 0, count = cuts_.count_at(node); i < count && !is_beaten_; ++i) {
+                const std::size_t shape = index_.groups.shapes.find(cuts_.at(node, i));
                 if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
             }
         }
@@ -7906,26 +8969,26 @@ private:
         if (group.end - group.first == 1)
             return try_candidate(node, index_.groups.rules[group.first].order);
         const auto visit = [this, node](std::size_t candidate) { try_candidate(node, candidate); };
-        bool has_values = false;
-        for (std::size_t i = node; i < node + rule_.nodes.items[node].extent; ++i) {
-            if (!has_payload(rule_.nodes.items[i])) continue;
-            const std::int64_t value = at_->values[variable_of(rule_, i)];
+        const std::uint32_t below =
+            rule_.payloads & (((1U << rule_.nodes.items[node].extent) - 1) << node);
+        for (std::uint32_t rest = below; rest != 0; rest &= rest - 1) {
+            const std::int64_t value = at_->values[variable_of(rule_, lowest_bit(rest))];
             ++work_;
             index_.for_each_within(group.first, group.end, value, value, visit);
-            has_values = true;
         }
-        if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
+        if (below == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
     }
 
     constexpr void try_candidate(std::size_t node, std::size_t order) {
+        if (order == order_ || is_beaten_) return;
         const rule_model& candidate = *rules_[order];
         const std::int64_t own_cost = candidate.cost.*objective;
-        if (order == order_ || is_beaten_ || own_cost > limit_ ||
-            (at_->is_thorough && work_ > max_solver_work))
-            return;
+        if (own_cost > limit_ || (at_->is_thorough && work_ > max_solver_work)) return;
         ++work_;
         const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
-        if ((node == 0 && own_cost == limit_ && !wins_ties) || !counts(order)) return;
+        if ((node == 0 && own_cost == limit_ && !wins_ties) ||
+            (candidate.has_hooks && !counts(order)))
+            return;
         // The selector never makes a form of a volatile access.
         if (rule_.folds_volatile && may_be_volatile(rule_, node) &&
             !candidate.results[0].value_class->is_register_class)
@@ -8031,6 +9094,48 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/check/conflicts/unrivalled.hpp
+// Clears most rules of conflicts without a search. Another cover of a rule's pattern is either one
+// rule of the same shape, or a smaller rule for the root with more for what that leaves. If no rule
+// of the first sort admits any of the same constants, and every cover of the second sort takes more
+// cycles, the rule wins wherever it matches, and ties with nothing.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+constexpr bool is_cheaper_than_its_parts(const shape_groups& groups, const rule_model& rule) {
+    const std::int64_t left = rule.cost.cycles - groups.least_cycles(*rule.nodes.items[0].source);
+    for (std::size_t i = 1; i < rule.nodes.size; ++i)
+        if (rule.nodes.items[i].source->kind != word::in &&
+            groups.least_cycles(*rule.nodes.items[i].source) <= left)
+            return false;
+    return true;
+}
+
+/// False leaves the question open. It also does so unless the rule plainly has an instance.
+constexpr bool is_unrivalled(const rule_index& index, std::size_t order) {
+    const rule_model& rule = *index.target.members.rules.items[order];
+    if (rule.is_chain() || rule.repeats_a_name || rule.conditions.size != 0 ||
+        !is_cheaper_than_its_parts(index.groups, rule))
+        return false;
+    if (rule.feature_count != 0 && !index.target.features.admits(condition_of(index.target, rule)))
+        return false;
+    const index_range& group = index.groups.shapes.items[index.groups.shapes.find(rule.shape)];
+    const bool is_alone = group.end - group.first == 1;
+    for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+        const guard_set guards = guards_at(rule.nodes.items[lowest_bit(rest)]);
+        if (guards.lowest > guards.highest || guards.multiple != 1 || guards.predicates.size != 0 ||
+            (!is_alone &&
+             index.has_other_within(group.first, group.end, guards.lowest, guards.highest, order)))
+            return false;
+    }
+    return is_alone || rule.payloads != 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/check/resumable.hpp
 // Runs a check whose cost cannot be foreseen in several constant evaluations, each of which stops
 // well before the compilers' step limits and says where the next one goes on.
@@ -8089,7 +9194,6 @@ constexpr void for_each_partial_result(const Visit& visit) {
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -8194,7 +9298,7 @@ public:
 
     /// Blames the later of two rules that tie. Either may waive the finding.
     constexpr search_outcome find_tie() {
-        search_outcome tie{search_result::none, rules_[first_]->blame(tag::ambiguous_rules)};
+        search_outcome tie{};
         for (std::size_t order = first_; order < end_ && tie.result != search_result::found;
              ++order)
             find_tie_of(*rules_[order], tie);
@@ -8206,37 +9310,43 @@ public:
 
     /// A declaration is shadowed if each of its alternatives is, under both objectives.
     constexpr search_outcome find_shadow() {
-        finding shadowed = rules_[first_]->blame(tag::shadowed_rule);
-        const search_outcome undecided{search_result::unknown, shadowed};
+        bounded_list<const declaration_model*, 3> winners{};
         for (std::size_t order = first_; order < end_; ++order) {
-            if (work > work_limit(effort_)) return undecided;
+            if (work > work_limit(effort_)) return undecided();
             const rule_model& rule = *rules_[order];
             work += rule.nodes.size;
             subsumption_check filter(index_, rule, order, work);
             search_result win = find_win(rule, filter);
-            filter.objective = &cost::bytes;
-            if (win == search_result::none) win = find_win(rule, filter);
+            if (win == search_result::none) {
+                filter.objective = &cost::bytes;
+                win = find_win(rule, filter);
+            }
             if (win == search_result::found &&
                 (effort_ == effort::thorough || !filter.may_overlook_rules()))
                 return {};
-            if (win != search_result::none) return undecided;
-            if (!shadowed.details[0].empty() || filter.winners.size == 0) continue;
-            shadowed = shadowed.with(filter.winners[0]->where);
-            for (std::size_t i = 0; i < filter.winners.size; ++i)
-                shadowed.details[i] = filter.winners[i]->name;
+            if (win != search_result::none) return undecided();
+            if (winners.size == 0) winners = filter.winners;
         }
-        if (shadowed.details[0].empty()) shadowed.details[0] = text_of<"its own guards">;
+        finding shadowed = rules_[first_]->blame(tag::shadowed_rule, text_of<"its own guards">);
+        if (winners.size != 0) shadowed.other = winners[0]->where;
+        for (std::size_t i = 0; i < winners.size; ++i) shadowed.details[i] = winners[i]->name;
         return {search_result::found, shadowed};
     }
 
 private:
+    constexpr search_outcome undecided() const {
+        return {search_result::unknown, rules_[first_]->blame(tag::shadowed_rule)};
+    }
+
     /// Looks among the rules of earlier declarations.
     constexpr void find_tie_of(const rule_model& rule, search_outcome& tie) {
-        const index_range group = index_.groups.with_shape(rule.shape);
-        if (group.end - group.first == 1 || has_guard_hook(rule)) return;
+        const index_range& group =
+            index_.groups.shapes.items[index_.groups.shapes.find(rule.shape)];
+        if (group.end - group.first == 1 || (rule.has_hooks && has_guard_hook(rule))) return;
         const auto visit = [&](std::size_t order) {
             if (order >= first_ || tie.result == search_result::found) return;
             if (work > work_limit(effort_)) {
+                if (!tie.about) tie.about = rules_[first_]->blame(tag::ambiguous_rules);
                 tie.result = search_result::unknown;
                 return;
             }
@@ -8252,14 +9362,11 @@ private:
             tie = {result, rule.blame(tag::ambiguous_rules, other.name).with(other.where)};
             is_excused_ = waives_on(*other.syntax, tag::ambiguous_rules);
         };
-        bool has_values = false;
-        for (std::size_t i = 0; i < rule.nodes.size; ++i) {
-            if (!has_payload(rule.nodes.items[i])) continue;
-            const guard_set set = guards_at(rule.nodes.items[i]);
+        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+            const guard_set set = guards_at(rule.nodes.items[lowest_bit(rest)]);
             index_.for_each_within(group.first, group.end, set.lowest, set.highest, visit);
-            has_values = true;
         }
-        if (!has_values) index_.for_each_within(group.first, group.end, 0, 0, visit);
+        if (rule.payloads == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
     }
 
     constexpr search_result find_win(const rule_model& rule, subsumption_check& filter) {
@@ -8285,11 +9392,19 @@ constexpr partial_result<finding_list> find_conflicts(const rule_index& index, s
     reporter out{index.target};
     for (std::size_t spent = 0; next < rules.size && spent < work_per_evaluation;) {
         const rule_model& rule = *rules.items[next];
+        const bool has_alternatives =
+            next + 1 < rules.size && rules.items[next + 1]->alternative != 0;
+        if (!has_alternatives && is_unrivalled(index, next)) {
+            spent += rule.nodes.size;
+            ++next;
+            continue;
+        }
         conflict_search search(index, next, effort::quick);
         next = search.end();
         search.work = reserved_work;
         const search_outcome tie = search.find_tie();
-        spent += std::exchange(search.work, 0) - reserved_work;
+        spent += search.work - reserved_work;
+        search.work = 0;
         // A tie with a rule that waives it may hide a tie with one that does not.
         if (tie.result == search_result::unknown || search.is_excused()) {
             out.report_doubt(*rule.syntax, {tag::ambiguous_rules, &rule, &rule});
@@ -8408,42 +9523,42 @@ namespace ctisel::inline v1::dsl {
 /// A value in a register class or a nonterminal: `in<"rs", GPR>`. Where the class holds several
 /// types, an attribute may pick one.
 template <fixed_string Name, class... Attributes>
-using in = detail::text_word<detail::word::in, Name, Attributes...>;
+using in = detail::syntax<detail::word::in, detail::letters<Name>, Attributes...>;
 
 /// A result in a register class.
 template <fixed_string Name, class... Attributes>
-using out = detail::text_word<detail::word::out, Name, Attributes...>;
+using out = detail::syntax<detail::word::out, detail::letters<Name>, Attributes...>;
 
 /// A constant that passes the guards. Constants are read sign-extended from their type's width,
 /// floats as their bits, and an `i1` as 0 or 1.
 template <fixed_string Name, class... Guards>
-using imm = detail::text_word<detail::word::imm, Name, Guards...>;
+using imm = detail::syntax<detail::word::imm, detail::letters<Name>, Guards...>;
 
 /// These match `op::symbol`, `op::frame_slot` and `op::label`.
 template <fixed_string Name, class... Attributes>
-using symbol = detail::text_word<detail::word::symbol, Name, Attributes...>;
+using symbol = detail::syntax<detail::word::symbol, detail::letters<Name>, Attributes...>;
 template <fixed_string Name, class... Attributes>
-using slot = detail::text_word<detail::word::slot, Name, Attributes...>;
+using slot = detail::syntax<detail::word::slot, detail::letters<Name>, Attributes...>;
 template <fixed_string Name, class... Attributes>
-using label = detail::text_word<detail::word::label, Name, Attributes...>;
+using label = detail::syntax<detail::word::label, detail::letters<Name>, Attributes...>;
 
 /// Ends an operand list. The instruction receives its node's variadic results and operands.
 using variable_operands = detail::list_word<detail::word::variable_operands>;
 
 /// The output takes the same register as the named input.
 template <fixed_string Input>
-using tied_to = detail::text_word<detail::word::tied_to, Input>;
+using tied_to = detail::syntax<detail::word::tied_to, detail::letters<Input>>;
 
 /// The output is written before every input has been read, so it shares a register with none.
 using early_clobber = detail::list_word<detail::word::early_clobber>;
 
 /// The operand must be in this register.
 template <fixed_string Register>
-using fixed = detail::text_word<detail::word::fixed, Register>;
+using fixed = detail::syntax<detail::word::fixed, detail::letters<Register>>;
 
 /// Both ends are included.
 template <std::int64_t Lowest, std::int64_t Highest>
-using range = detail::syntax<detail::word::range, detail::no_text, Highest, Lowest>;
+using range = detail::syntax<detail::word::range, detail::numbers<Highest, Lowest>>;
 
 template <unsigned Bits>
 using signed_bits = range<-detail::all_ones(Bits - 1) - 1, detail::all_ones(Bits - 1)>;
@@ -8758,9 +9873,14 @@ enum class encoding_word : std::uint8_t {
     each_entry,
 };
 
-template <encoding_word Which, fixed_string Name, unsigned Number, class... Children>
+template <encoding_word Which, unsigned Number, class... Children>
 using encoding_part =
-    syntax<word::encoding_part, Name, static_cast<std::int64_t>(Which), Number, Children...>;
+    syntax<word::encoding_part, numbers<static_cast<std::int64_t>(Which), Number>, Children...>;
+
+template <encoding_word Which, class Letters, class... Children>
+using named_part =
+    syntax<word::encoding_part,
+           letters_and_numbers<Letters, numbers<static_cast<std::int64_t>(Which), 0>>, Children...>;
 
 constexpr unsigned place(unsigned high, unsigned low) { return high << 16U | low; }
 
@@ -8777,15 +9897,14 @@ using encoding = detail::list_word<detail::word::encoding, Parts...>;
 
 /// A little-endian number of 8, 16, ... 64 bits, made of fields.
 template <unsigned Bits, class... Fields>
-using unit = detail::encoding_part<detail::encoding_word::unit, "", Bits, Fields...>;
+using unit = detail::encoding_part<detail::encoding_word::unit, Bits, Fields...>;
 
 /// Bits `High` down to `Low` of a unit. The value must fit, as an unsigned or as a signed number.
 template <unsigned High, unsigned Low, class Value>
-using field =
-    detail::encoding_part<detail::encoding_word::field, "", detail::place(High, Low), Value>;
+using field = detail::encoding_part<detail::encoding_word::field, detail::place(High, Low), Value>;
 template <unsigned High, unsigned Low, class Value>
 using signed_field =
-    detail::encoding_part<detail::encoding_word::signed_field, "", detail::place(High, Low), Value>;
+    detail::encoding_part<detail::encoding_word::signed_field, detail::place(High, Low), Value>;
 
 /// Bits `High` down to `Low` of a value: the way to scatter one over several fields.
 template <class Value, unsigned High, unsigned Low = High>
@@ -8793,43 +9912,43 @@ using slice = op::bit_and<op::lshr<Value, lit<Low>>, lit<detail::all_ones(High -
 
 /// The value, which fits only if it passes the guards. Immediates have their own guards checked.
 template <class Value, class... Guards>
-using checked =
-    detail::encoding_part<detail::encoding_word::checked, "", 0, Value, imm<"", Guards...>>;
+using checked = detail::encoding_part<detail::encoding_word::checked, 0, Value, imm<"", Guards...>>;
 
 /// The parts are present if the value is not zero.
 template <class Condition, class... Parts>
-using only_if = detail::encoding_part<detail::encoding_word::only_if, "", 0, Condition, Parts...>;
+using only_if = detail::encoding_part<detail::encoding_word::only_if, 0, Condition, Parts...>;
 
 /// The first alternative whose values all fit. They may not depend on addresses.
 template <class... Alternatives>
-using first_fit = detail::encoding_part<detail::encoding_word::first_fit, "", 0, Alternatives...>;
+using first_fit = detail::encoding_part<detail::encoding_word::first_fit, 0, Alternatives...>;
 
 /// The first alternative that reaches its label; list them from short to long. An instruction has
 /// at most one of these.
 template <class... Alternatives>
-using relaxed = detail::encoding_part<detail::encoding_word::relaxed, "", 0, Alternatives...>;
+using relaxed = detail::encoding_part<detail::encoding_word::relaxed, 0, Alternatives...>;
 
 /// The address of the instruction, and the one just after it.
-using here = detail::encoding_part<detail::encoding_word::here, "", 0>;
-using next_instruction = detail::encoding_part<detail::encoding_word::next_instruction, "", 0>;
+using here = detail::encoding_part<detail::encoding_word::here, 0>;
+using next_instruction = detail::encoding_part<detail::encoding_word::next_instruction, 0>;
 
 /// Ends the encoding of a variadic instruction: the parts are repeated for `each_label` among its
 /// further operands. The table starts at `next_instruction`.
 template <class... Parts>
-using label_table = detail::encoding_part<detail::encoding_word::label_table, "", 0, Parts...>;
-using each_label = detail::encoding_part<detail::encoding_word::each_label, "", 0>;
+using label_table = detail::encoding_part<detail::encoding_word::label_table, 0, Parts...>;
+using each_label = detail::encoding_part<detail::encoding_word::each_label, 0>;
 /// The address of that label's entry in the table.
-using each_entry = detail::encoding_part<detail::encoding_word::each_entry, "", 0>;
+using each_entry = detail::encoding_part<detail::encoding_word::each_entry, 0>;
 
 /// What a form contributes to its instruction: either one value, or parts.
 template <fixed_string Name, class... ValueOrParts>
-using piece = detail::encoding_part<detail::encoding_word::piece, Name, 0, ValueOrParts...>;
+using piece =
+    detail::named_part<detail::encoding_word::piece, detail::letters<Name>, ValueOrParts...>;
 
 /// The named piece of the form that the operand has. In the piece, `arg<N>` stands for these
 /// arguments.
 template <class Operand, fixed_string Name, class... Arguments>
-using piece_of =
-    detail::encoding_part<detail::encoding_word::piece_of, Name, 0, Operand, Arguments...>;
+using piece_of = detail::named_part<detail::encoding_word::piece_of, detail::letters<Name>, Operand,
+                                    Arguments...>;
 
 } // namespace ctisel::inline v1::dsl
 
@@ -9081,214 +10200,6 @@ private:
 
 } // namespace ctisel::inline v1::detail::encodings
 
-// ---- ctisel/dsl/convention_kinds.hpp
-// The kinds of word that a convention is made of. They stand apart from the words, so that `verify`
-// can read a convention without declaring the words for everyone.
-
-#include <cstdint>
-
-namespace ctisel::inline v1 {
-
-/// The jobs that the allocator needs instructions for.
-enum class recipe_kind : std::uint8_t {
-    copy,
-    spill,
-    reload,
-    push,
-    pop,
-    jump,
-    grow_stack,
-    shrink_stack,
-    probe_stack,
-    reach_slot,
-};
-
-namespace detail {
-
-/// The words of the kind `word::convention`.
-enum class convention_word : std::uint8_t {
-    whole,
-    stack_pointer,
-    stack_alignment,
-    stack_word,
-    pair_alignment,
-    return_address_bytes,
-    stack_guard_bytes,
-    frame_limit,
-    arguments_in,
-    results_in,
-    overflows_into,
-    callee_saved,
-    link_register,
-    prefers,
-    prefers_in_place,
-    opposites,
-    recipe, ///< Its value is a `recipe_kind`.
-};
-
-} // namespace detail
-} // namespace ctisel::inline v1
-
-// ---- ctisel/model/convention_tables.hpp
-// A calling convention and its recipes as plain data: see `ctisel::convention_of`.
-
-#include <bit>
-#include <cstdint>
-#include <span>
-#include <string_view>
-
-namespace ctisel::inline v1 {
-
-/// A larger frame is `unsupported_frame`.
-inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
-
-/// The word that declares such a recipe.
-constexpr std::string_view describe(recipe_kind kind) {
-    constexpr std::string_view words[] = {
-        "to_copy", "to_spill",      "to_reload",       "to_push",        "to_pop",
-        "to_jump", "to_grow_stack", "to_shrink_stack", "to_probe_stack", "to_reach_slot"};
-    return words[static_cast<unsigned>(kind)];
-}
-
-} // namespace ctisel::inline v1
-
-namespace ctisel::inline v1::detail {
-
-/// An operand of a recipe. Its number becomes the `id` of a register or a label, and the `value`
-/// of anything else.
-struct recipe_operand {
-    enum class source : std::uint8_t { shape, first_argument, second_argument, computed };
-
-    operand_kind kind = operand_kind::immediate;
-    std::uint8_t register_class = absent;
-    bool is_output = false;
-    source number = source::shape;
-    std::uint16_t id = 0;       ///< Of a named register, or of a form.
-    std::uint16_t position = 0; ///< Of a form's operands.
-    std::int64_t (*compute)(std::int64_t first, std::int64_t second) = nullptr;
-
-    constexpr operand filled_in(std::uint32_t first, std::uint32_t second) const {
-        if (number == source::shape) return {kind, register_class, is_output, id, position};
-        if (number == source::computed)
-            return {kind, register_class, is_output, 0, compute(first, second)};
-        const std::uint32_t given = number == source::first_argument ? first : second;
-        if (kind == operand_kind::physical_register || kind == operand_kind::label)
-            return {kind, register_class, is_output, given, 0};
-        return {kind, register_class, is_output, 0, given};
-    }
-};
-
-inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
-inline constexpr unsigned max_recipe_operands = 12;
-
-/// Whether a recipe's first argument is the class of the registers that it moves.
-constexpr bool is_for_a_class(recipe_kind kind) {
-    using enum recipe_kind;
-    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
-}
-
-/// Whether a recipe's first argument is a number of bytes by which the stack pointer moves.
-constexpr bool takes_size(recipe_kind kind) {
-    return kind == recipe_kind::grow_stack || kind == recipe_kind::shrink_stack;
-}
-
-/// Whether a recipe's second argument is an offset from the stack pointer.
-constexpr bool takes_offset(recipe_kind kind) {
-    using enum recipe_kind;
-    return kind == spill || kind == reload || kind == reach_slot;
-}
-
-/// Whether the allocator may put a recipe between a comparison and what reads its flags.
-constexpr bool must_keep_flags(recipe_kind kind) {
-    using enum recipe_kind;
-    return kind == copy || kind == spill || kind == reload || kind == reach_slot;
-}
-
-struct recipe_step {
-    opcode code{};
-    std::span<const recipe_operand> operands{};
-};
-
-struct recipe {
-    recipe_kind kind{};
-    std::uint8_t register_class = absent;
-    std::span<const recipe_step> steps{};
-    /// The offsets or sizes that it serves.
-    std::uint32_t lowest = 0;
-    std::uint32_t highest = UINT32_MAX;
-    opcode replaced{}; ///< For `reach_slot`.
-
-    constexpr bool serves(std::uint32_t amount) const {
-        return amount >= lowest && amount <= highest;
-    }
-};
-
-/// The narrowest class with a copy recipe that is wide enough for `wanted` and has its registers.
-constexpr std::uint8_t move_class_of(const register_class_traits& wanted,
-                                     const register_class_traits* classes, const auto& recipes) {
-    std::uint8_t best = absent;
-    for (const recipe& each : recipes) {
-        if (each.kind != recipe_kind::copy) continue;
-        const register_class_traits& offered = classes[each.register_class];
-        if (offered.bits >= wanted.bits && offered.span == wanted.span &&
-            offered.units.includes(wanted.units) &&
-            (best == absent || offered.bits < classes[best].bits)) {
-            best = each.register_class;
-        }
-    }
-    return best;
-}
-
-/// The room that a register of a class takes on the stack.
-constexpr std::uint32_t slot_bytes_of(const register_class_traits& of) {
-    return std::bit_ceil((of.bits + 7U) / 8U);
-}
-
-/// Arguments that find no register of one class go in those of another.
-struct argument_overflow {
-    std::uint8_t register_class = absent;
-    std::uint8_t carrier = absent;
-};
-
-/// Two opcodes, or two forms.
-struct opposite_branches {
-    std::uint16_t one = 0;
-    std::uint16_t other = 0;
-    bool are_forms = false;
-};
-
-} // namespace ctisel::inline v1::detail
-
-namespace ctisel::inline v1 {
-
-/// Registers with one role, in order.
-struct register_sequence {
-    std::uint8_t register_class = absent;
-    std::span<const register_unit> units{};
-};
-
-/// What `convention_of` gives. A copy may be given other `arguments`, `results` and `saved`
-/// registers, as a JIT's entry stub needs. The other members may change in any release.
-struct convention_tables {
-    register_unit stack_pointer = absent;
-    register_unit link_register = absent; ///< Also listed in `saved`.
-    std::uint32_t stack_alignment = 1;
-    std::uint32_t stack_word = 1;
-    std::uint32_t return_address_bytes = 0;
-    std::uint32_t stack_guard_bytes = 0; ///< Zero if frames are not probed.
-    std::span<const register_sequence> arguments{};
-    std::span<const register_sequence> results{};
-    std::span<const register_sequence> saved{};
-    std::span<const detail::recipe> recipes{};
-    std::uint32_t pair_alignment = 1;
-    std::span<const detail::argument_overflow> overflows{};
-    std::span<const detail::opposite_branches> opposites{};
-    register_set preferred{};
-    bool prefers_in_place = false;
-};
-
-} // namespace ctisel::inline v1
-
 // ---- ctisel/model/flags.hpp
 // Infers mayLoad, mayStore and hasSideEffects by the rules of LLVM's TableGen. An instruction takes
 // the flags that it does not declare from the first source that describes it: its meaning if it has
@@ -9353,15 +10264,17 @@ constexpr form_effects infer_form_effects(const target_model& target) {
         found.of_any_class |= found.classes[id] = target.catalog.classes[id]->effects;
     for (bool changed = true; changed;) {
         changed = false;
-        for (std::size_t id = 0; id < target.members.forms.size; ++id) {
-            const instruction_model& form = *target.members.forms[id];
-            found.forms[id] = static_cast<std::uint16_t>(
+        for (const instruction_model* each : target.declared.forms) {
+            const instruction_model& form = *each;
+            const auto effects = static_cast<std::uint16_t>(
                 (form.pattern->summary | form.meaning_effects | form.declared.values |
                  found.of_operands(target, form)) &
                 (memory_flags | traps));
             std::uint16_t& of_class = found.classes[target.catalog.number_of(*form.produces)];
-            changed |= (found.forms[id] & ~of_class) != 0;
-            found.of_any_class |= of_class |= found.forms[id];
+            changed |= (effects & ~of_class) != 0;
+            found.of_any_class |= of_class |= effects;
+            if (const std::size_t id = target.number_of(form); id != not_found)
+                found.forms[id] = effects;
         }
     }
     return found;
@@ -9432,7 +10345,7 @@ constexpr void infer_from_rule(reporter& out, inferred_flags& flags, const rule_
     if (step == not_found || has_tablegen_word(*rule.syntax, tablegen_word::no_inference)) return;
     const instruction_model& instruction = *rule.steps.items[step].instruction;
     const std::size_t number = out.target.instructions.find(instruction.name.hash);
-    if (flags.instructions[number].origin != flag_origin::declared) return;
+    if (number == not_found || flags.instructions[number].origin != flag_origin::declared) return;
     std::uint16_t effects = source_effects(out.target, flags, rule);
     if (rule.is_own_pattern) {
         effects |= instruction.meaning_effects;
@@ -9469,9 +10382,10 @@ constexpr inferred_flags infer_flags(const target_model& target, const form_effe
                        instruction.meaning_effects | flags.of_operands(target, instruction),
                        flag_origin::meaning);
     }
-    for (const rule_model* rule : target.members.rules)
+    // A restriction may drop the only rule that describes an instruction which a recipe emits.
+    for (const rule_model* rule : target.declared.rules)
         if (rule->is_own_pattern) infer_from_rule(out, flags, *rule);
-    for (const rule_model* rule : target.members.rules)
+    for (const rule_model* rule : target.declared.rules)
         if (!rule->is_own_pattern) infer_from_rule(out, flags, *rule);
     guess_unset(out, flags);
     flags.findings = out.found;
@@ -9563,7 +10477,7 @@ constexpr implicit_operands implicit_operands_of(const target_model& target,
     }
     for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (!operand.is_nonterminal()) continue;
+        if (operand.kind != word::in || operand.value_class->is_register_class) continue;
         const implicit_operands& through =
             of_classes[target.catalog.number_of(*operand.value_class)];
         implicit.uses |= through.uses;
@@ -9656,16 +10570,17 @@ constexpr instruction_row make_row(const target_model& target, const inferred_fl
             mix(mix(mix(mix(0, implicit.uses.low), implicit.uses.high), implicit.defs.low),
                 implicit.defs.high);
     row.implicit_hash ^= std::uint64_t{implicit.flags_read} << 32U | implicit.flags_written;
+    std::uint64_t hash = 0;
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         is_constrained |= operand.fixed.size + operand.tied_to.size != 0;
         const std::size_t tie =
             operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
-        row.operands_hash =
-            mix(row.operands_hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
-                                       (tie << 9U | (operand.early_clobber ? 256U : 0U) |
-                                        static_cast<unsigned>(operand.kind)));
+        hash = mix(hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
+                             (tie << 9U | (operand.early_clobber ? 256U : 0U) |
+                              static_cast<unsigned>(operand.kind)));
     }
+    row.operands_hash = hash;
     row.traits.has_constraints = is_constrained;
     return row;
 }
@@ -9802,24 +10717,6 @@ struct convention_model : declaration_model {
     constexpr const finding& first_mistake() const { return problem ? problem : changed_flag; }
 };
 
-constexpr bool is_convention_word(const term& at, convention_word which) {
-    return at.kind == word::convention && at.which == static_cast<std::uint16_t>(which);
-}
-
-/// The target's own convention, or else the first that it inherits, or else `no_term`.
-constexpr const term& find_convention(const term& target) {
-    const term* own = &no_term;
-    const term* inherited = &no_term;
-    for_each_attribute(target, [&](const term& attribute) {
-        if (own->kind == word::foreign && is_convention_word(attribute, convention_word::whole))
-            own = &attribute;
-        if (attribute.kind != word::extends) return;
-        for (const term* base : attribute.children)
-            if (inherited->kind == word::foreign) inherited = &find_convention(*base);
-    });
-    return own->kind == word::foreign ? *inherited : *own;
-}
-
 /// Whether a recipe can compute an operand in this way from its two arguments.
 constexpr bool is_recipe_arithmetic(const term& expression) {
     if (expression.kind == word::arg) return expression.value < 2;
@@ -9861,7 +10758,7 @@ public:
         model_.first_saved = model_.sequences.size;
         add_sequences(convention, callee_saved, link_register);
         for_each_attribute(convention, [&](const term& part) {
-            if (part.kind == word::convention) add_part(part);
+            if (part.kind == word::convention && !is_dropped(part)) add_part(part);
         });
         limit_ranges();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
@@ -9876,6 +10773,14 @@ public:
     }
 
 private:
+    /// Whether the target's restriction leaves a word without a use.
+    constexpr bool is_dropped(const term& part) const {
+        if (!target_.members.restriction.is_given()) return false;
+        if (is_replacement(part)) return target_.has_dropped(*part.children[0]);
+        return is_convention_word(part, convention_word::recipe) &&
+               is_for_unused_class(part, target_.catalog, target_.members);
+    }
+
     /// Keeps the recipes to the offsets and sizes for which they are checked.
     constexpr void limit_ranges() {
         const std::uint32_t limit = model_.frame_limit;
@@ -10388,7 +11293,7 @@ private:
     constexpr void check_saves(std::size_t position) {
         const std::uint8_t id = model_.sequences[position].register_class;
         const register_set saved = demands_.saved_from(position) & demands_.traits(id).units;
-        if (saved.empty()) return;
+        if (saved.empty() || target_.members.unused_classes.contains(id)) return;
         const std::uint8_t moved = demands_.move_class(id);
         if (moved == absent || demands_.find(recipe_kind::push, moved) == not_found) {
             report(lack_of_spills(id, saved));
@@ -10935,6 +11840,8 @@ public:
             add_leaf(typed.operand(i), default_class_of(typed.operand(i)), 0, i);
         for (std::size_t i = 0; i < declared.result_count; ++i)
             rule_.results.push({&default_class_of(*typed.types[i]), typed.types[i], {}, {}});
+        for (std::size_t i = 0; i < rule_.nodes.size; ++i)
+            if (has_payload(rule_.nodes.items[i])) rule_.payloads |= 1U << i;
         if (declared.is_variadic()) rule_.steps.push({&any_variadic_instruction, 0});
     }
 
@@ -11037,7 +11944,9 @@ public:
         for_each_legal_list(target_.members, [this](const term&, list<const term*> operations) {
             for (std::size_t i = 0; i < operations.size; ++i) {
                 const operation_model& operation = *operations.items[i]->operation;
-                is_legal_[target_.catalog.number_of(operation.id)] = true;
+                const std::size_t number = target_.catalog.number_of(operation.id);
+                if (number == not_found) continue; // A restriction has dropped it.
+                is_legal_[number] = true;
                 has_several_results_ |= operation.result_count >
                                         ((operation.properties & gives_any_results) != 0 ? 0 : 1);
             }
@@ -11257,13 +12166,17 @@ private:
 
     /// Where a quick search gives up, the next evaluation starts with a thorough one.
     constexpr void check_operation(const term& legal, const term& operation) {
+        if (!target_.members.restriction.allows(operation.operation->id)) {
+            ++next_.operation;
+            return;
+        }
         std::size_t count = 0;
         signature_enumerator(legal, *operation.operation).for_each([&](const signature& typed) {
             if (++count <= next_.signature) return true;
             if (count > max_signatures_of_operation) return false;
             is_spent_ = work_ >= work_per_evaluation;
             if (is_spent_) return false;
-            if (has_registers(typed) && !is_given(*typed.operation) &&
+            if (is_allowed(typed) && has_registers(typed) && !is_given(*typed.operation) &&
                 !check_signature(typed, operation, next_.spent, next_.spent == effort::quick)) {
                 next_.spent = effort::thorough;
                 is_spent_ = true;
@@ -11282,6 +12195,13 @@ private:
         found.circumstances << (count == 0 ? "at the types in its legal, as none fits it"
                                            : "at over 256 signatures; split its legal");
         gaps_.push(found);
+    }
+
+    constexpr bool is_allowed(const signature& typed) const {
+        const restriction& restricted = target_.members.restriction;
+        for (std::size_t i = 0; restricted.is_given() && i < typed.operation->signature.size; ++i)
+            if (!restricted.allows(*typed.types[i])) return false;
+        return true;
     }
 
     constexpr bool has_registers(const signature& typed) {
@@ -11308,7 +12228,7 @@ private:
         for (const type_model* type : target_.catalog.types) {
             const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
             const pattern_node alone{&leaf, type, absent, 0, 1, absent};
-            const index_range group = index_.groups.with_shape(shape_of(&alone));
+            const index_range group = index_.groups.with_shape(mix(shape_seed(alone), 0));
             for (std::size_t i = group.first; i < group.end; ++i)
                 if (can_apply(target_, *target_.members.rules[index_.groups.rules[i].order]))
                     return false;
@@ -11348,7 +12268,8 @@ private:
         for_each_legal_list(target_.members, [&](const term&, list<const term*> operations) {
             for (const term* each : operations)
                 if (each->operation->has(takes_any_operands) &&
-                    each->operation->id != operation_id::phi)
+                    each->operation->id != operation_id::phi &&
+                    target_.members.restriction.allows(each->operation->id))
                     variadic = each;
         });
         if (variadic->kind == word::operation)
@@ -11490,8 +12411,9 @@ constexpr void check_declaration(reporter& out, const instruction_model& instruc
 constexpr void check_features(reporter& out, const rule_model& rule) {
     const target_model& target = out.target;
     if (rule.is_own_pattern || target.features.count == 0) return;
-    for (const step& each : rule.steps) {
-        const instruction_model& emitted = target.own_version_of(*each.instruction);
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        const instruction_model& emitted = target.own_version_of(*rule.steps.items[i].instruction);
+        if ((emitted.syntax->summary & has_features) == 0) continue;
         const feature_condition wanted = condition_of(target.catalog, *emitted.syntax);
         for (std::uint64_t rest = wanted.needs | wanted.lacks; rest != 0; rest &= rest - 1) {
             const std::uint64_t bit = rest & (0 - rest);
@@ -12451,13 +13373,20 @@ constexpr text first_immediate(const term& expression) {
 /// Calls `visit(instruction, wanted, value)` for each immediate that the rule gives, hooks aside.
 template <class Visit>
 constexpr void for_each_given_immediate(const rule_model& rule, Visit visit) {
-    for_each_argument(rule, [&](auto& instruction, auto& wanted, const argument& given) {
-        if (wanted.kind != word::imm || given.kind == argument_kind::computed) return;
-        visit(instruction, wanted,
-              given.kind == argument_kind::capture
-                  ? *rule.nodes.items[rule.captures.items[given.index].node].source
-                  : *given.source);
-    });
+    for (std::size_t s = 0; s < rule.steps.size; ++s) {
+        const instruction_model& instruction = *rule.steps.items[s].instruction;
+        for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
+            if (instruction.operands.items[i]->kind != word::imm) continue;
+            const argument& given =
+                rule.arguments
+                    .items[rule.steps.items[s].first_argument + i - instruction.output_count];
+            if (given.kind == argument_kind::computed) continue;
+            visit(instruction, *instruction.operands.items[i],
+                  given.kind == argument_kind::capture
+                      ? *rule.nodes.items[rule.captures.items[given.index].node].source
+                      : *given.source);
+        }
+    }
 }
 
 constexpr bool plainly_fits(const term& value, const operand_model& wanted) {
@@ -12479,16 +13408,17 @@ constexpr value_range bounds_of(const rule_model& rule, const term& expression) 
 /// False if comparing bounds shows that the rule is right.
 constexpr bool needs_search(const rule_model& rule) {
     constexpr int most_computed = 3; // A whole batch shares one step limit.
+    if (rule.payloads == 0 && !rule.computes && rule.conditions.size == 0) return false;
     int computed = 0;
     bool is_needed = rule.conditions.size != 0;
     for (std::size_t i = 0; i < rule.captures.size; ++i) {
         const capture& bound = rule.captures.items[i];
         const operand_model& guards = *bound.operand;
         if (guards.kind != word::imm) continue;
+        if (!guards.is_plain() || bound.occurrences != 1) return true;
         const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
         is_needed |=
-            !guards.is_plain() || bound.occurrences != 1 ||
-            (!admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty());
+            !admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty();
     }
     for_each_given_immediate(
         rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
@@ -12623,6 +13553,7 @@ constexpr bool can_waive(const term& owner, tag kind) {
     case unnamed_declaration:
     case unknown_tag:
     case unknown_edition:
+    case invalid_restriction:
     case limit_exceeded:
     case unknown_instruction:
     case invalid_tie:
@@ -12758,6 +13689,7 @@ constexpr void check_role(const word_reporter& site, const class_model& value_cl
                           const term& attribute, std::uint8_t type_goals::* role) {
     const target_model& target = site.out.target;
     for (const held_type& held : value_class.holds) {
+        if (!target.members.restriction.allows(*held.type)) continue;
         const std::uint8_t chosen = target.goals.types[target.catalog.number_of(*held.type)].*role;
         if (chosen != target.goal_of(value_class, *held.type))
             return site.report(attribute, text_of<"a later class of the same type has it too">);
@@ -13069,13 +14001,15 @@ enum class sched_word : std::uint8_t {
 
 template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
 using sched_syntax =
-    syntax<word::scheduling, Text, static_cast<std::int64_t>(Kind), Number, Children...>;
+    syntax<word::scheduling,
+           letters_and_numbers<letters<Text>, numbers<static_cast<std::int64_t>(Kind), Number>>,
+           Children...>;
 
 template <sched_word Kind, class... Children>
-using sched_list = sched_syntax<Kind, "", 0, Children...>;
+using sched_list = family_word<word::scheduling, Kind, 0, Children...>;
 
 template <sched_word Kind, std::int64_t Number>
-using sched_number = sched_syntax<Kind, "", Number>;
+using sched_number = family_word<word::scheduling, Kind, Number>;
 
 template <sched_word Kind, class... Attributes>
 using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
@@ -13223,9 +14157,10 @@ using predicate = detail::sched_declaration<detail::sched_word::predicate, Test.
 
 /// `CheckSameRegOperand`.
 template <fixed_string First, fixed_string Second>
-using same_register = detail::sched_list<detail::sched_word::same_register,
-                                         detail::text_word<detail::word::string, First>,
-                                         detail::text_word<detail::word::string, Second>>;
+using same_register =
+    detail::sched_list<detail::sched_word::same_register,
+                       detail::syntax<detail::word::string, detail::letters<First>>,
+                       detail::syntax<detail::word::string, detail::letters<Second>>>;
 /// `CheckImmOperand`, for a range with both ends included.
 template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
 using immediate_in =
@@ -13263,8 +14198,9 @@ using instruction_timing =
 
 /// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
 template <fixed_string... Patterns>
-using matching = detail::sched_list<detail::sched_word::matching,
-                                    detail::text_word<detail::word::string, Patterns>...>;
+using matching =
+    detail::sched_list<detail::sched_word::matching,
+                       detail::syntax<detail::word::string, detail::letters<Patterns>>...>;
 
 /// The generic `COPY` instruction, which is also its name for `matching`.
 using copy = detail::sched_list<detail::sched_word::copy>;
@@ -14233,6 +15169,13 @@ constexpr stage prerequisite_of(stage which) {
     }
 }
 
+/// Whether any of some `summary` bits is anywhere in a target. A check can skip a target that has
+/// nothing of what it looks at.
+template <class Target>
+constexpr bool has_any(std::uint32_t bits) {
+    return (term_of<Target>.summary & bits) != 0;
+}
+
 template <class Target, stage Stage>
 constexpr finding_list run_stage() {
     finding_list found{};
@@ -14249,7 +15192,9 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::flag_verification) {
-        found = check_each_rule<Target, verify_flags_in<Target>>();
+        if constexpr (has_any<Target>(memory_flags | has_hooks) ||
+                      form_effects_of<Target>.of_any_class != 0)
+            found = check_each_rule<Target, verify_flags_in<Target>>();
     } else if constexpr (Stage == stage::scheduling) {
         if constexpr (members_of<Target>.has_attribute(word::scheduling))
             found = scheduling_check<Target>::run();
@@ -14262,13 +15207,16 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::ineffective_words) {
         if constexpr (members_of<Target>.edition >= 2) found = ineffective::check_words<Target>();
     } else if constexpr (Stage == stage::features) {
-        found = check_each_rule<Target, check_features>();
+        if constexpr (has_any<Target>(has_features))
+            found = check_each_rule<Target, check_features>();
     } else if constexpr (Stage == stage::immediates) {
         found = ranges::check_all_immediates<Target>();
     } else if constexpr (Stage == stage::memory) {
-        found = check_each_rule<Target, check_memory_in<Target>, 32>();
+        if constexpr (has_any<Target>(touches_memory) || form_effects_of<Target>.of_any_class != 0)
+            found = check_each_rule<Target, check_memory_in<Target>, 32>();
     } else if constexpr (Stage == stage::clobbers) {
-        found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
+        if constexpr (has_any<Target>(clobbering::fixes_state))
+            found = check_each_rule<Target, clobbering::check_sequence_in<Target>, 32>();
     } else if constexpr (Stage == stage::encoding_shapes) {
         found = encodings::malformed_encodings_of<Target>;
     } else if constexpr (Stage == stage::fields) {
@@ -14692,7 +15640,7 @@ template <convention_word Which, std::int64_t Value, class... Children>
 using convention_part = family_word<word::convention, Which, Value, Children...>;
 
 template <convention_word Which, class Class, fixed_string... Names>
-using role_word = convention_part<Which, 0, Class, text_word<word::reg, Names>...>;
+using role_word = convention_part<Which, 0, Class, syntax<word::reg, letters<Names>>...>;
 
 template <recipe_kind Kind, class... Parts>
 using recipe_word =
@@ -14710,8 +15658,9 @@ using convention =
 
 /// The stack grows downwards. Frame slots and spills are at offsets from this register.
 template <fixed_string Name>
-using stack_pointer = detail::convention_part<detail::convention_word::stack_pointer, 0,
-                                              detail::text_word<detail::word::reg, Name>>;
+using stack_pointer =
+    detail::convention_part<detail::convention_word::stack_pointer, 0,
+                            detail::syntax<detail::word::reg, detail::letters<Name>>>;
 
 /// The stack pointer is a multiple of this before every call. Default: 1.
 template <unsigned Bytes>
@@ -15131,7 +16080,34 @@ inline constexpr instruction_info info = info_of<Target>(opcode_of<Target, Instr
 
 #include <cstddef>
 #include <span>
+#include <type_traits>
 #include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// An array that is cleared only in constant evaluation, where every element must have a value.
+template <class Element, std::size_t Count>
+union uncleared_array {
+    Element elements[Count];
+
+    static constexpr uncleared_array make() {
+        return std::is_constant_evaluated() ? uncleared_array(nullptr) : uncleared_array();
+    }
+
+private:
+    uncleared_array() {} // NOLINT(*-member-init, *-use-equals-default)
+    constexpr explicit uncleared_array(std::nullptr_t /*cleared*/) : elements{} {}
+};
+
+/// An element that owns something must be constructed before it is assigned.
+template <class Element, std::size_t Count>
+struct cleared_array {
+    Element elements[Count]{};
+
+    static constexpr cleared_array make() { return {}; }
+};
+
+} // namespace ctisel::inline v1::detail
 
 namespace ctisel::inline v1 {
 
@@ -15147,22 +16123,30 @@ struct fixed_storage {
         /// Returns false, and changes nothing, if there is no room.
         constexpr bool try_push(const Element& element) {
             if (size_ == Capacity * PerItem) return false;
-            elements_[size_++] = element;
+            data()[size_++] = element;
             return true;
         }
         constexpr bool try_append(std::span<const Element> more) {
             if (more.size() > Capacity * PerItem - size_) return false;
-            for (const Element& element : more) elements_[size_++] = element;
+            for (const Element& element : more) data()[size_++] = element;
             return true;
         }
+        /// Room after the last element, or null. `keep` then adds those that were written there.
+        constexpr Element* try_reserve(std::size_t more) {
+            return more > Capacity * PerItem - size_ ? nullptr : data() + size_;
+        }
+        constexpr void keep(std::size_t written) { size_ += written; }
         constexpr void clear() { size_ = 0; }
         constexpr std::size_t size() const { return size_; }
-        constexpr Element* data() { return elements_; }
-        constexpr const Element* data() const { return elements_; }
+        constexpr Element* data() { return room_.elements; }
+        constexpr const Element* data() const { return room_.elements; }
 
     private:
-        Element elements_[Capacity * PerItem]{};
+        using room = std::conditional_t<std::is_trivially_copyable_v<Element>,
+                                        detail::uncleared_array<Element, Capacity * PerItem>,
+                                        detail::cleared_array<Element, Capacity * PerItem>>;
         std::size_t size_ = 0;
+        room room_ = room::make();
     };
 };
 
@@ -15203,6 +16187,12 @@ struct growing_storage {
             for (const Element& element : more) *end++ = element;
             return true;
         }
+        [[gnu::returns_nonnull]] constexpr Element* try_reserve(std::size_t more) {
+            if (more >= limit_ - size_) [[unlikely]]
+                grow(more);
+            return room_.data() + size_;
+        }
+        constexpr void keep(std::size_t written) { size_ += written; }
         constexpr void clear() { size_ = 0; }
         constexpr std::size_t size() const { return size_; }
         constexpr Element* data() { return room_.data(); }
@@ -15216,7 +16206,7 @@ struct growing_storage {
             Vector<Element> old;
             if (wanted > room_.capacity()) {
                 old.swap(room_);
-                room_.reserve(2 * wanted);
+                room_.reserve((wanted < (1U << 16U) ? 4 : 2) * wanted);
                 room_.assign(old.begin(), old.end());
             }
             room_.resize(wanted);
@@ -15266,13 +16256,23 @@ public:
         keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
         if (overflowed() || !operands_.try_append(operands)) note_overflow();
     }
+    /// Room in which to write an instruction's operands, or null if the list has overflowed.
+    constexpr operand* begin_instruction(std::size_t most_operands) {
+        operand* const room = overflowed() ? nullptr : operands_.try_reserve(most_operands);
+        if (room == nullptr) note_overflow();
+        return room;
+    }
+    constexpr void end_instruction(opcode code, std::size_t operand_count) {
+        keep(instructions_, entry{code, static_cast<std::uint32_t>(operands_.size())});
+        if (!overflowed()) operands_.keep(operand_count);
+    }
     constexpr void extend(const operand& extra) { keep(operands_, extra); }
     constexpr void begin_block(std::uint32_t label) {
         keep(blocks_, block_start{label, static_cast<std::uint32_t>(size())});
     }
 
     constexpr std::size_t size() const { return instructions_.size(); }
-    constexpr instruction_view operator[](std::size_t position) const {
+    [[gnu::always_inline]] constexpr instruction_view operator[](std::size_t position) const {
         const entry* at = instructions_.data() + position;
         const std::size_t end = position + 1 < size() ? at[1].first_operand : operands_.size();
         return {at->code, {operands_.data() + at->first_operand, end - at->first_operand}};
@@ -15320,6 +16320,7 @@ using instruction_list = basic_instruction_list<fixed_storage<Capacity>>;
 // ---- ctisel/code/sink.hpp
 // Where selected instructions go.
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -15336,6 +16337,21 @@ concept sink = requires(Sink& sink, opcode code, std::span<const operand> operan
 /// time: `extend` adds one to the latest instruction.
 template <class Sink>
 concept variadic_sink = sink<Sink> && requires(Sink& sink, operand extra) { sink.extend(extra); };
+
+namespace detail {
+template <class Owner, class Emit, class Begin>
+void are_of_one_class(Emit Owner::* /*emit*/, Begin Owner::* /*begin*/);
+} // namespace detail
+
+/// Lends room for an instruction's operands, which saves copying them. The room is null if the sink
+/// has overflowed, and `end_instruction` is then not called. A class that inherits these but has an
+/// `emit` of its own does not count, since that would be passed by.
+template <class Sink>
+concept in_place_sink = sink<Sink> && requires(Sink& sink, opcode code, std::size_t count) {
+    { sink.begin_instruction(count) } -> std::same_as<operand*>;
+    sink.end_instruction(code, count);
+    detail::are_of_one_class(&Sink::emit, &Sink::begin_instruction);
+};
 
 /// Learns where each block starts, by the number that labels use for it.
 template <class Sink>
@@ -15413,18 +16429,19 @@ using operands = detail::list_word<detail::word::operands, Operands...>;
 
 /// The parts, joined. `$name` or `${name}` prints an operand, and `$$` a dollar sign.
 template <fixed_string... Parts>
-using assembly = detail::text_word<detail::word::assembly, joined<Parts...>>;
+using assembly = detail::syntax<detail::word::assembly, detail::letters<Parts...>>;
 
 /// The text to print where more than `Behind` or `Ahead` bytes may lie between the instruction and
 /// one of its labels. It is for a branch that the encoder relaxes and an assembler does not.
 template <unsigned Behind, unsigned Ahead, fixed_string... Parts>
-using far_assembly = detail::syntax<detail::word::far_assembly, joined<Parts...>, 0, 0,
+using far_assembly = detail::syntax<detail::word::far_assembly, detail::letters<Parts...>,
                                     detail::number_word<detail::word::lit, Behind>,
                                     detail::number_word<detail::word::lit, Ahead>>;
 
 /// The text of a condition's opposite, which `$!name` prints.
 template <fixed_string... Parts>
-using opposite_assembly = detail::text_word<detail::word::opposite_assembly, joined<Parts...>>;
+using opposite_assembly =
+    detail::syntax<detail::word::opposite_assembly, detail::letters<Parts...>>;
 
 /// What the instruction does, and so what it is selected for.
 template <class... Statement>
@@ -15510,7 +16527,7 @@ using emit = detail::list_word<detail::word::emit, InstructionThenArguments...>;
 template <fixed_string... Names>
 using into = detail::strings_word<detail::word::into, Names...>;
 template <fixed_string Name>
-using temp = detail::text_word<detail::word::temp, Name>;
+using temp = detail::syntax<detail::word::temp, detail::letters<Name>>;
 
 /// The halves of an operand whose class is `pairs_of` another.
 template <class... Pair>
@@ -15533,7 +16550,8 @@ using when = detail::list_word<detail::word::guard_hook, detail::hook<Hook>, Eff
 
 /// Binds `temp<Name>` to the immediate that `Hook{}(captures)` or `Hook{}(captures, ir)` returns.
 template <fixed_string Name, class Hook>
-using compute = detail::text_word<detail::word::compute_hook, Name, detail::hook<Hook>>;
+using compute =
+    detail::syntax<detail::word::compute_hook, detail::letters<Name>, detail::hook<Hook>>;
 
 /// `Hook{}(captures, emitter)` emits the whole result and returns the register that holds it.
 /// The attributes are that register's class, if there is a result, and the hook's effects.
@@ -15587,6 +16605,13 @@ template <template <class...> class... Operations>
 using operations = detail::list_word<detail::word::operations, Operations<>...>;
 template <class... Types>
 using types = detail::list_word<detail::word::types, Types...>;
+
+/// Keeps only what an IR with these `operations` and `types` can reach. Either may be left out.
+/// Instructions and forms among the arguments are kept too, for code that no rule emits.
+///
+///     restricted_to<operations<op::add, op::slt, op::branch, op::ret>, types<i1, i32>>
+template <class... OperationsAndTypes>
+using restricted_to = detail::list_word<detail::word::restricted_to, OperationsAndTypes...>;
 
 /// Asks for the checks that came after release 0.1, which is edition 1. The newest is 2. A target
 /// that extends this one has to ask for itself.
@@ -15651,6 +16676,14 @@ template <class Ir>
 concept ordered_ir = ir_adaptor<Ir> && requires(const Ir& ir, std::size_t position) {
     { ir.node_count() } -> std::convertible_to<std::size_t>;
     { ir.node_at(position) } -> std::convertible_to<typename Ir::node>;
+};
+
+/// Indices count up in program order, and each belongs to a node or to one of its further results.
+/// `node_with_index` is asked only for a node's own. The selector then walks its own memory, and
+/// not the IR.
+template <class Ir>
+concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t index) {
+    { ir.node_with_index(index) } -> std::convertible_to<typename Ir::node>;
 };
 
 /// Nodes lie in blocks, each of them one run of the order, numbered as labels number them.
@@ -15912,7 +16945,7 @@ public:
         if (overflowed()) return;
         entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
         entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
-        for (const value each : operands) note(operands_.try_push(each));
+        note(operands_.try_append(operands));
     }
     constexpr value set_access(node of, access_mode access) {
         if (!overflowed()) entry_at(of).access = access;
@@ -15977,6 +17010,7 @@ public:
     constexpr node node_at(std::size_t position) const {
         return definition(static_cast<value>(position));
     }
+    static constexpr node node_with_index(std::size_t index) { return static_cast<node>(index); }
     constexpr std::uint32_t block(node of) const { return entry_at(of).block; }
     /// An empty block that no label names is left out.
     constexpr std::uint32_t empty_block_after(std::uint32_t block) const {
@@ -16374,18 +17408,16 @@ struct matcher_plan {
         return (variants.size + rules_per_chunk - 1) / rules_per_chunk;
     }
 
-    constexpr void add(std::size_t root, std::size_t type, const variant& added) {
-        const std::size_t id = variants.push(added);
-        if (id % rules_per_chunk == 0 || trees.items[trees.size - 1].root != root ||
-            trees.items[trees.size - 1].type != type)
-            trees.push({root, type, id, id});
-        trees.items[trees.size - 1].last = id + 1;
-    }
-
     constexpr void add(const rooted_rule& rooted) {
+        const bool is_new_tree = trees.size == 0 ||
+                                 trees.items[trees.size - 1].root != rooted.root ||
+                                 trees.items[trees.size - 1].type != rooted.type;
         std::uint32_t swapped = 0;
         do { // Counts through the subsets of `swappable`.
-            add(rooted.root, rooted.type, {rooted.rule, swapped, false, 0, 0});
+            const std::size_t id = variants.push({rooted.rule, swapped, false, 0, 0});
+            if (id % rules_per_chunk == 0 || (is_new_tree && swapped == 0))
+                trees.push({rooted.root, rooted.type, id, id});
+            trees.items[trees.size - 1].last = id + 1;
             swapped = (swapped - rooted.rule->swappable) & rooted.rule->swappable;
         } while (swapped != 0);
     }
@@ -16470,6 +17502,513 @@ inline constexpr auto rule_infos = detail::describe_variants<Target>();
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/support/arena.hpp
+// Working memory for the back end, carved from bytes that the caller owns.
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+/// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
+/// hands out is free again once the copy is gone.
+class arena {
+public:
+    explicit arena(std::span<std::byte> memory) : free_(memory) {}
+
+    /// Takes `count` value-initialised elements. If they do not fit, the result is empty and
+    /// `exhausted` becomes true.
+    template <class Element>
+    std::span<Element> take(std::size_t count) {
+        const std::span<Element> elements = take_uninitialised<Element>(count);
+        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
+        return elements;
+    }
+
+    /// As `take`, for elements that are assigned before they are read. It touches no memory.
+    template <class Element>
+    std::span<Element> take_uninitialised(std::size_t count) {
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
+    }
+
+    /// Returns all that is left, without taking it. An array of unknown length can grow here, and
+    /// then be kept with `take_uninitialised`.
+    template <class Element>
+    std::span<Element> rest() const {
+        const std::size_t skipped = padding(alignof(Element));
+        if (skipped >= free_.size()) return {};
+        return {reinterpret_cast<Element*>(free_.data() + skipped),
+                (free_.size() - skipped) / stride<Element>};
+    }
+
+    /// True once a request has not fitted, so that several can be checked together.
+    bool exhausted() const { return exhausted_; }
+    std::size_t bytes_left() const { return free_.size(); }
+
+private:
+    template <class Element>
+        requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
+    static constexpr std::size_t stride = sizeof(Element[1]);
+
+    [[gnu::always_inline]] std::size_t padding(std::size_t alignment) const {
+        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
+    }
+
+    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
+        if (count == 0) return nullptr;
+        const std::size_t skipped = padding(alignment);
+        std::size_t bytes = 0;
+        if (__builtin_mul_overflow(count, size, &bytes) ||
+            __builtin_add_overflow(bytes, skipped, &bytes) || bytes > free_.size()) {
+            exhausted_ = true;
+            return nullptr;
+        }
+        std::byte* const start = free_.data() + skipped;
+        free_ = {free_.data() + bytes, free_.size() - bytes};
+        return start;
+    }
+
+    std::span<std::byte> free_;
+    bool exhausted_ = false;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/select/cache/constant_classes.hpp
+// Sorts constants into classes that no range of the target tells apart. The ends of all its ranges
+// cut the number line into intervals, and a constant's class is the number of its interval.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+class constant_classes {
+public:
+    /// The cuts grow in what is left of `memory`, until `finish` takes it.
+    void begin(const arena& memory) {
+        *this = {};
+        room_ = memory.rest<std::int64_t>();
+    }
+
+    void add_range(number_pair range) {
+        add_cut(static_cast<std::int64_t>(range.first));
+        add_cut(static_cast<std::int64_t>(range.first + range.second + 1));
+    }
+
+    /// Exhausts `memory` if there was no room for every cut.
+    void finish(arena& memory) {
+        memory.take_uninitialised<std::int64_t>(count_ < most_cuts ? count_ : SIZE_MAX);
+        small_ = memory.take_uninitialised<std::uint16_t>(small_count);
+        if (memory.exhausted()) *this = {};
+        std::size_t passed = 0;
+        for (std::size_t i = 0; i != small_.size(); ++i) {
+            while (passed != count_ && room_[passed] <= least_small + static_cast<std::int64_t>(i))
+                ++passed;
+            small_[i] = static_cast<std::uint16_t>(passed);
+        }
+    }
+
+    std::uint16_t class_of(std::int64_t constant) const {
+        const std::uint64_t offset =
+            static_cast<std::uint64_t>(constant) - static_cast<std::uint64_t>(least_small);
+        return offset < small_.size() ? small_[static_cast<std::size_t>(offset)]
+                                      : static_cast<std::uint16_t>(search(constant));
+    }
+
+private:
+    static constexpr std::size_t most_cuts = 0xfff0;
+    static constexpr std::int64_t least_small = -128;
+    static constexpr std::size_t small_count = 512;
+
+    /// The number of cuts that are not above a constant.
+    std::size_t search(std::int64_t constant) const {
+        return first_not_before(0, count_, [&](std::size_t i) { return room_[i] <= constant; });
+    }
+
+    void add_cut(std::int64_t cut) {
+        if (count_ >= room_.size()) count_ = most_cuts;
+        if (count_ == most_cuts) return;
+        const std::size_t position = search(cut);
+        if (position != 0 && room_[position - 1] == cut) return;
+        for (std::size_t i = count_++; i != position; --i) room_[i] = room_[i - 1];
+        room_[position] = cut;
+    }
+
+    std::span<std::int64_t> room_; ///< Each cut is the least constant of an interval.
+    std::size_t count_ = 0;
+    std::span<std::uint16_t> small_; ///< The classes of the constants near zero.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/record_table.hpp
+// A hash table of records of any size, in bytes that the caller owns. Records are appended until
+// the bytes run out, and never move or go away, so they can name each other by their offsets.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+struct record_key {
+    std::uint64_t first;
+    std::uint64_t second;
+
+    friend constexpr bool operator==(const record_key&, const record_key&) = default;
+};
+
+/// What a record is for. A node's own key has none of these.
+enum class record_kind : std::uint8_t {
+    questions = 1, ///< What must be asked before a node's label is known.
+    answers,       ///< The label that follows from the answers.
+    items,         ///< The items of a shape.
+    guards,        ///< A rule's guards that no key decides.
+    first_tile,
+    further_tile,
+    words, ///< An interned sequence.
+    nothing,
+};
+
+inline constexpr unsigned record_kind_shift = 48;
+
+constexpr record_key make_key(record_kind kind, std::uint64_t below_48_bits,
+                              std::uint64_t second = 0) {
+    return {std::uint64_t{static_cast<std::uint8_t>(kind)} << record_kind_shift | below_48_bits,
+            second};
+}
+
+/// Offset 0 is that of a record which no key finds, so it also stands for none.
+using record_offset = std::uint32_t;
+
+struct record {
+    record_key key;
+    record_offset next; ///< In its bucket.
+};
+
+/// A sequence that is stored once, so that two are equal if their records are the same. Its words
+/// follow it.
+struct interned : record {
+    std::uint32_t number; ///< It is zero until its user numbers it.
+
+    std::span<const std::uint32_t> words() const {
+        return {reinterpret_cast<const std::uint32_t*>(this + 1),
+                static_cast<std::uint32_t>(key.first)};
+    }
+};
+
+/// Finds records. A hot loop keeps a copy of it in registers.
+struct record_finder {
+    std::byte* start = nullptr;
+    record_offset* buckets = nullptr;
+    unsigned shift = 0;
+
+    template <class Element>
+    Element* at(record_offset offset) const {
+        return reinterpret_cast<Element*>(start + offset);
+    }
+
+    record_offset offset_of(const void* inside) const {
+        return static_cast<record_offset>(static_cast<const std::byte*>(inside) - start);
+    }
+
+    record_offset& bucket_of(record_key key) const {
+        return buckets[((key.first + key.second * 0x51ed270b1U) * 0x9e3779b97f4a7c15U) >> shift];
+    }
+
+    template <class Record>
+    [[gnu::always_inline]] Record* find(record_key key) const {
+        for (record* next = at<record>(bucket_of(key));; next = at<record>(next->next)) {
+            if (next->key == key) [[likely]]
+                return static_cast<Record*>(next);
+            if (next->next == 0) return nullptr;
+        }
+    }
+};
+
+class record_table : public record_finder {
+public:
+    /// Forgets every record. With too few bytes for a table, it is full from the start.
+    void reset(std::span<std::byte> memory) {
+        free_ = arena(memory.first(memory.size() < most_bytes ? memory.size() : most_bytes));
+        const std::size_t bucket_count = std::bit_floor(free_.bytes_left() / bytes_per_bucket | 2U);
+        record* const none = add<record>();
+        start = reinterpret_cast<std::byte*>(none);
+        buckets = free_.take<record_offset>(bucket_count).data();
+        shift = 64U - static_cast<unsigned>(std::countr_zero(bucket_count));
+        if (none != nullptr) none->key = make_key(record_kind::nothing, 0);
+    }
+
+    bool is_full() const { return free_.exhausted(); }
+    std::size_t bytes_left() const { return free_.bytes_left(); }
+    /// For arrays that records refer to.
+    arena& memory() { return free_; }
+
+    /// Something cleared that no key finds, or null if the table is full.
+    template <class Element>
+    Element* add() {
+        return is_full() ? nullptr : free_.take<Element>(1).data();
+    }
+
+    /// Copies elements to the end of the table. Returns null if it is full.
+    template <class Element>
+    Element* append(std::span<const Element> elements) {
+        if (is_full()) return nullptr;
+        Element* const copy = free_.take_uninitialised<Element>(elements.size()).data();
+        for (std::size_t i = 0; copy != nullptr && i != elements.size(); ++i)
+            ::new (copy + i) Element(elements[i]);
+        return copy;
+    }
+
+    /// Lets a key find a record that `add` gave. The earliest records tend to be the commonest, so
+    /// they stay first in their buckets.
+    void publish(record_key key, record& added) {
+        added.key = key;
+        record_offset* last = &bucket_of(key);
+        while (*last != 0) last = &at<record>(*last)->next;
+        *last = offset_of(&added);
+    }
+
+    template <class Record>
+    Record* insert(record_key key) {
+        Record* const added = add<Record>();
+        if (added != nullptr) publish(key, *added);
+        return added;
+    }
+
+    /// Sequences in different `families` are never the same. Returns null if the sequence is new
+    /// and the table is full.
+    interned* intern(std::uint8_t family, std::span<const std::uint32_t> words) {
+        std::uint64_t hash = 0;
+        for (const std::uint32_t word : words) hash = std::rotl(hash * 0x9e3779b1U, 13) + word;
+        // Where two hashes collide, the later sequence takes the next one.
+        for (;; ++hash) {
+            const record_key key =
+                make_key(record_kind::words, std::uint64_t{family} << 32U | words.size(), hash);
+            interned* const known = find<interned>(key);
+            if (known == nullptr) return add_interned(key, words);
+            if (are_equal(known->words().data(), words)) return known;
+        }
+    }
+
+private:
+    static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+    static constexpr std::size_t bytes_per_bucket = 64;
+
+    static bool are_equal(const std::uint32_t* known, std::span<const std::uint32_t> words) {
+        for (const std::uint32_t word : words)
+            if (word != *known++) return false;
+        return true;
+    }
+
+    interned* add_interned(record_key key, std::span<const std::uint32_t> words) {
+        interned* const added = add<interned>();
+        append(words);
+        if (is_full()) return nullptr;
+        publish(key, *added);
+        return added;
+    }
+
+    arena free_{{}};
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/node_state.hpp
+// What the selector remembers about each value.
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+enum mark : std::uint8_t {
+    pending = 1U << 0U,            ///< Use analysis has seen it, and it is not yet emitted.
+    forward_referenced = 1U << 1U, ///< A phi that comes before it uses it.
+    must_emit = 1U << 2U,          ///< It is emitted even if unused, unless a user folds it.
+    is_volatile = 1U << 3U,
+    has_effect = 1U << 4U, ///< It has an effect, or may fold an operand that has.
+    starts_block = 1U << 5U,
+    is_irregular = 1U << 6U, ///< It is variadic, or has other than one result.
+    has_one_rule = 1U << 7U, ///< Running `rule` gives every goal that is demanded.
+};
+
+/// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
+constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
+    return static_cast<std::ptrdiff_t>(choice >> 16U);
+}
+constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
+
+/// After emission a slot holds a virtual register's number, or a register unit with this bit set.
+inline constexpr std::uint32_t physical_bit = 1U << 31U;
+
+inline constexpr rule_id further_result = 0xfffd;
+
+/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
+/// to read every pointer of the IR again.
+using state_byte = char8_t;
+
+/// What use analysis finds out about a value's users.
+struct usage {
+    state_byte count;    ///< It saturates at 255.
+    state_byte crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
+};
+
+/// What the labeller tells a value's users.
+template <class Cost>
+struct foldability {
+    shape_id shape; ///< It is `no_shape` if they may not fold it.
+    Cost saving;    ///< What a rule saves by folding it.
+};
+
+/// The start of a node's state.
+template <class SlotMask>
+struct node_facts {
+    using slot_mask = SlotMask;
+
+    std::uint16_t operation;
+    state_byte type;
+    state_byte marks;
+    slot_mask demanded; ///< The register slots that some user needs.
+    state_byte effect;  ///< After labelling, the effect that a user takes on by folding it.
+    rule_id rule;       ///< The rule that covers it, where one rule gives all that is needed.
+
+    /// No rule covers a result after a node's first.
+    constexpr bool is_further_result() const { return rule == further_result; }
+
+    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
+    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
+    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
+    constexpr void demand(std::size_t slot) {
+        demanded = static_cast<slot_mask>(demanded | 1U << slot);
+    }
+};
+
+template <std::size_t Slots, class Slot>
+struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::uint32_t>> {
+    using slot_type = Slot;
+    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
+    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
+    /// Stored costs are relative, and stay within this of zero.
+    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
+
+    /// Use analysis, labelling and emission use these in turn.
+    union {
+        usage uses;
+        foldability<cost_type> folding;
+        std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
+    };
+    /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
+    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
+    /// by the register.
+    Slot slots[Slots];
+
+    /// The register that emission left in a slot. A pair's high half is in the next.
+    constexpr std::uint32_t register_in(std::size_t slot) const {
+        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
+    }
+    constexpr void set_register(std::size_t slot, std::uint32_t value) {
+        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
+    }
+    /// Until it is labelled, the first slot has its place in the order.
+    constexpr std::uint32_t place() const { return register_in(0); }
+    constexpr void set_place(std::uint32_t place) { set_register(0, place); }
+
+    /// The rule that makes the node a form, for its own register or for a user that folds it.
+    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
+        return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
+    }
+
+    constexpr void cross(state_byte at_least) {
+        if (uses.crossing < at_least) uses.crossing = at_least;
+    }
+    constexpr void add_use() {
+        if (++uses.count == 0) [[unlikely]]
+            uses.count = 255;
+    }
+};
+
+/// An IR without an order of its own also needs room for one, and for the walk that finds it.
+template <class State, class Node>
+struct unordered_node_state : State {
+    Node in_order;
+    Node on_stack;
+    std::size_t next_operand;
+};
+
+/// The lowest slot of a set that is not empty.
+template <std::size_t Slots>
+constexpr std::size_t first_slot(std::uint32_t slots) {
+    // Small processors have no instruction that counts zeros.
+    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
+    return static_cast<std::size_t>(std::countr_zero(slots));
+}
+
+constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
+    return ((slots >> slot) & 1U) != 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/choices.hpp
+// The cheapest known rule for each goal of the node that is being labelled.
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+namespace ctisel::inline v1::detail {
+
+constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
+    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
+        return cost < 0 ? -limit : limit;
+    return cost;
+}
+
+/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
+using choice = std::ptrdiff_t;
+inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
+
+constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
+    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
+    return cost * 0x10000 + rule;
+}
+
+/// Packs a choice for a slot, with its cost relative to `base`.
+template <class State>
+constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
+    if (found == unmatched) return State::no_choice;
+    return static_cast<typename State::slot_type>(
+        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
+}
+
+template <std::size_t Slots>
+struct choices {
+    choice best[Slots];
+
+    constexpr choices() {
+        for (choice& each : best) each = unmatched;
+    }
+
+    constexpr void offer(std::size_t slot, choice offered) {
+        best[slot] = offered < best[slot] ? offered : best[slot];
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/matcher/cost_range.hpp
 // Decides whether a target's relative costs fit the 16 bits that a node's state has for them.
 //
@@ -16499,8 +18038,9 @@ public:
         for (const rule_model* rule : target_.members.rules) {
             if (rule->cost.bytes > dearest) dearest = rule->cost.bytes;
             if (rule->cost.cycles > dearest) dearest = rule->cost.cycles;
-            for (const rule_result& result : rule->results)
-                is_produced_[target_.goal_of(*result.value_class, *result.type)] = true;
+            for (std::size_t i = 0; i < rule->results.size; ++i)
+                is_produced_[target_.goal_of(*rule->results.items[i].value_class,
+                                             *rule->results.items[i].type)] = true;
             if (rule->nodes.size == 1 && always_converts(*rule))
                 sources_[result_of(*rule)] |= alone(leaf_of(*rule, rule->captures[0]));
         }
@@ -16555,6 +18095,10 @@ private:
     constexpr bool has_cycle_of_unanchored_goals() const {
         using goal_set = bit_set<unsigned, 128>;
         if (goals_.goals.size > goal_set::capacity) return true;
+        bool are_all_anchored = true;
+        for (unsigned goal = 1; goal < goals_.goals.size; ++goal)
+            are_all_anchored &= is_anchored_[goal];
+        if (are_all_anchored) return false;
         goal_set made_from[goal_set::capacity]{};
         goal_set made_from_operand[goal_set::capacity]{};
         for (const rule_model* rule : target_.members.rules) {
@@ -16610,11 +18154,6 @@ using slot_type_of = std::conditional_t<needs_wide_costs<Target>, std::ptrdiff_t
 
 namespace ctisel::inline v1::detail {
 
-struct size_field {
-    std::size_t at;
-    std::size_t width;
-};
-
 struct byte_writer {
     /// Offsets within a chunk take two bytes. Past this size, writing wraps around and the chunk is
     /// invalid.
@@ -16635,42 +18174,46 @@ struct byte_writer {
         bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
     }
     constexpr void number(std::size_t value) {
-        for (; value >= 0x80; value >>= 7U) byte(value | 0x80U);
+        while (value >= 0x80) {
+            bytes[size++ % capacity] = static_cast<std::uint8_t>(value | 0x80U);
+            value >>= 7U;
+        }
         bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
     }
-    /// Returns where, so that `fill` can put in a value that is known only later.
-    constexpr std::size_t two_bytes(std::size_t value = 0) {
-        fill(size, value);
+    constexpr void two_bytes(std::size_t value) {
+        bytes[size % capacity] = static_cast<std::uint8_t>(value);
+        bytes[(size + 1) % capacity] = static_cast<std::uint8_t>(value >> 8U);
         size += 2;
-        return size - 2;
     }
+    /// Puts two bytes in a place that was left for them.
     constexpr void fill(std::size_t at, std::size_t value) {
         bytes[at % capacity] = static_cast<std::uint8_t>(value);
         bytes[(at + 1) % capacity] = static_cast<std::uint8_t>(value >> 8U);
     }
 
-    /// Leaves room for the size of what follows, which is at most `bound`.
-    constexpr size_field begin_sized(std::size_t bound) {
-        const size_field field{size, bound < 0x80 ? 1U : bound < 0x4000 ? 2U : 3U};
-        size += field.width;
-        return field;
-    }
-    constexpr void end_sized(size_field field) {
-        std::size_t rest = size - field.at - field.width;
-        for (std::size_t i = 0; i != field.width; ++i, rest >>= 7U)
-            bytes[(field.at + i) % capacity] =
-                static_cast<std::uint8_t>(i + 1 == field.width ? rest : rest | 0x80U);
+    /// Puts the size of all that follows it into a place of `width` bytes.
+    constexpr void fill_size(std::size_t at, std::size_t width) {
+        std::size_t rest = size - at - width;
+        for (; width != 1; --width, rest >>= 7U)
+            bytes[at++ % capacity] = static_cast<std::uint8_t>(rest | 0x80U);
+        bytes[at % capacity] = static_cast<std::uint8_t>(rest);
     }
 
     constexpr std::size_t index_of(number_pair pair) {
-        return numbers.add(mix(mix(0, pair.first), pair.second), pair);
+        return numbers.add(mix(pair.first, pair.second), pair);
     }
 
     /// Takes back what was written since `start` if the chunk has it already. Returns its offset.
     constexpr std::size_t share(std::size_t start) {
         std::uint64_t key = 0xcbf29ce484222325U;
-        for (std::size_t at = start; at < size; ++at)
-            key = (key ^ bytes[at % capacity]) * 0x100000001b3U;
+        std::size_t at = start;
+        for (const std::size_t end = size < capacity ? size : start; at + 3 < end; at += 4)
+            key = (key ^ key >> 32U ^
+                   (std::uint64_t{bytes[at]} << 24U |
+                    static_cast<unsigned>(bytes[at + 1] << 16U | bytes[at + 2] << 8U |
+                                          bytes[at + 3]))) *
+                  0x9e3779b97f4a7c15U;
+        for (; at < size; ++at) key = (key ^ bytes[at % capacity]) * 0x100000001b3U;
         // This is a separate statement, since GCC 12 would read the array as it was before the
         // call.
         const std::size_t number = shared_runs.add(key, start);
@@ -16723,25 +18266,29 @@ struct pattern_layout {
     std::uint8_t nodes[max_pattern_nodes];     ///< By position.
     std::size_t position_count;
 
-    /// Positions follow the IR's operand order, so that commuted patterns share their tests.
-    constexpr void place(std::size_t node, edge reached_by, std::uint32_t swapped) {
-        const pattern_node& at = rule->nodes.items[node];
-        edges[node] = reached_by;
-        if (at.source->kind == word::in && node != 0) return;
+    /// Positions follow the IR's operand order, so that commuted patterns share their tests. The
+    /// node is no leaf, unless it is the root.
+    constexpr void place(std::size_t node, std::uint32_t swapped) {
         const std::size_t position = position_count++;
         positions[node] = static_cast<std::uint8_t>(position);
         nodes[position] = static_cast<std::uint8_t>(node);
-
+        const std::size_t end = node + rule->nodes.items[node].extent;
         std::size_t child = node + 1;
-        std::size_t operand = 0;
+        std::size_t reached_by = position << 3U; // See `make_edge`.
         if (((swapped >> node) & 1U) != 0) {
             const std::size_t second = child + rule->nodes.items[child].extent;
-            place(second, make_edge(position, operand++), swapped);
-            place(child, make_edge(position, operand++), swapped);
+            place_operand(second, reached_by++, swapped);
+            place_operand(child, reached_by++, swapped);
             child = second + rule->nodes.items[second].extent;
         }
-        for (; child < node + at.extent; child += rule->nodes.items[child].extent)
-            place(child, make_edge(position, operand++), swapped);
+        for (; child < end; child += rule->nodes.items[child].extent) {
+            edges[child] = static_cast<edge>(reached_by++);
+            if (rule->nodes.items[child].source->kind != word::in) place(child, swapped);
+        }
+    }
+    constexpr void place_operand(std::size_t node, std::size_t reached_by, std::uint32_t swapped) {
+        edges[node] = static_cast<edge>(reached_by);
+        if (rule->nodes.items[node].source->kind != word::in) place(node, swapped);
     }
 
     constexpr std::uint8_t position_of_capture(std::size_t capture) const {
@@ -16783,9 +18330,8 @@ struct pattern_layout {
 };
 
 constexpr pattern_layout lay_out(const rule_model& rule, std::uint32_t swapped) {
-    pattern_layout layout{};
-    layout.rule = &rule;
-    layout.place(0, root_edge, swapped);
+    pattern_layout layout{&rule, {root_edge}, {}, {}, 0};
+    layout.place(0, swapped);
     return layout;
 }
 
@@ -16807,6 +18353,8 @@ constexpr void write_conversion_pattern(byte_writer& out, std::uint8_t from, std
 }
 
 struct pattern_writer {
+    static constexpr unsigned absorbed_effects = memory_flags | traps | calls;
+
     const target_model& target;
     const pattern_layout& layout;
     byte_writer& out;
@@ -16814,38 +18362,34 @@ struct pattern_writer {
     /// Writes everything except a chain rule's guards.
     constexpr void write() const {
         const rule_model& rule = *layout.rule;
-        const bool gives_one = gives_one_value(rule);
-        out.byte(gives_one ? goal_of(rule.results.items[0]) : statement_goal);
-        const std::size_t counts = out.two_bytes();
-        out.byte(static_cast<std::uint64_t>(rule.priority));
-        const std::size_t leaves = write_leaves(rule);
-        const std::size_t repeats = write_repeats(rule);
+        const std::size_t start = out.size;
+        out.size += 4;
+        std::size_t leaves = 0;
+        for (std::size_t i = 0; i < rule.captures.size; ++i) {
+            if (rule.captures.items[i].operand->kind != word::in) continue;
+            write_leaf(rule.captures.items[i]);
+            ++leaves;
+        }
+        const std::size_t repeats = rule.repeats_a_name ? write_repeats(rule) : 0;
         std::size_t entered = layout.position_count - 1;
         for (std::size_t position = 1; position < layout.position_count; ++position) {
-            const std::size_t node = layout.nodes[position];
-            out.byte(layout.edges[node]);
-            const term& source = *rule.nodes.items[node].source;
+            out.byte(layout.edges[layout.nodes[position]]);
+            if ((rule.source_effects & absorbed_effects) == 0) continue;
+            const term& source = *rule.nodes.items[layout.nodes[position]].source;
             if (source.kind == word::operation &&
-                (source.operation->properties & (memory_flags | traps | calls)) != 0)
+                (source.operation->properties & absorbed_effects) != 0)
                 entered |= pattern_view::effects_bit;
         }
-        out.fill(counts, leaves | repeats << pattern_view::repeat_shift | entered << 8U);
+        const bool gives_one = gives_one_value(rule);
+        out.fill(start, (gives_one ? goal_of(rule.results.items[0]) : statement_goal) |
+                            (leaves | repeats << pattern_view::repeat_shift) << 8U);
+        out.fill(start + 2, entered | static_cast<std::size_t>(rule.priority) << 8U);
         if (gives_one) return;
         for (const rule_result& result : rule.results) out.byte(goal_of(result));
     }
 
     constexpr std::uint8_t goal_of(const rule_result& result) const {
         return target.goal_of(*result.value_class, *result.type);
-    }
-
-    constexpr std::size_t write_leaves(const rule_model& rule) const {
-        std::size_t count = 0;
-        for (const capture& bound : rule.captures) {
-            if (bound.operand->kind != word::in) continue;
-            write_leaf(bound);
-            ++count;
-        }
-        return count;
     }
 
     constexpr std::size_t write_repeats(const rule_model& rule) const {
@@ -16860,9 +18404,9 @@ struct pattern_writer {
     }
 
     constexpr void write_leaf(const capture& bound) const {
-        out.byte(layout.edges[bound.node]);
-        out.byte(target.goal_of(*bound.operand->value_class,
-                                *layout.rule->nodes.items[bound.node].type));
+        const std::size_t goal =
+            target.goal_of(*bound.operand->value_class, *layout.rule->nodes.items[bound.node].type);
+        out.two_bytes(layout.edges[bound.node] | goal << 8U);
     }
 };
 
@@ -16892,110 +18436,138 @@ class program_writer {
 public:
     constexpr program_writer(const target_model& target, const pattern_layout& layout,
                              byte_writer& out, std::size_t hook_call)
-        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), hook_call_(hook_call),
-          awaits_extras_(has_variadic_root(rule_)) {}
+        : target_(target), rule_(*layout.rule), layout_(layout), out_(out), hook_call_(hook_call) {}
 
     /// Returns the program's offset.
     constexpr std::size_t write() {
-        for (std::size_t i = 0, leaves = 0; i < rule_.captures.size; ++i)
-            if (rule_.captures.items[i].operand->kind == word::in) leaf_of_capture_[i] = leaves++;
-        for (std::size_t i = 0; i < rule_.steps.size; ++i) plan_step(i);
-        if (rule_.emits_with_hook) plan_hook();
-        plan_results();
+        for (std::size_t i = 0, leaves = 0; i < rule_.captures.size; ++i) {
+            const capture& bound = rule_.captures.items[i];
+            capture_codes_[i] =
+                bound.operand->kind == word::in
+                    ? make_argument(source_code::leaf, leaves++)
+                    : make_argument(source_code::payload, layout_.positions[bound.node]);
+        }
+        if (rule_.computes) write_expressions();
 
+        const bool gives_one = gives_one_value(rule_);
         const std::size_t start = out_.size;
-        out_.byte(result_locals_[0]);
-        if (gives_one_value(rule_) && rule_.results.items[0].value_class->is_pair())
-            out_.byte(result_locals_[1]);
-        for (const std::size_t each : program_) out_.number(each);
+        out_.byte(absent);
+        if (gives_one && rule_.results.items[0].value_class->relation == word::pairs_of)
+            out_.byte(absent);
+        for (std::size_t i = 0; i < rule_.steps.size; ++i) write_step(i);
+        if (rule_.emits_with_hook) write_hook();
+        gives_one ? write_sole_result(start) : write_results();
         return out_.share(start);
     }
 
     constexpr std::size_t local_count() const { return local_count_; }
-    constexpr bool overflowed() const { return program_.overflowed || local_count_ > max_locals; }
 
 private:
-    static constexpr bool has_variadic_root(const rule_model& rule) {
-        const term& root = *rule.nodes.items[0].source;
+    /// They go before the program, which must be in one piece. It then takes their offsets in turn.
+    constexpr void write_expressions() {
+        for (const argument& given : rule_.arguments)
+            if (given.kind == argument_kind::expression)
+                expressions_.push(layout_.write_expression(out_, *given.source));
+    }
+
+    constexpr bool has_variadic_root() const {
+        const term& root = *rule_.nodes.items[0].source;
         return root.kind == word::operation && root.operation->is_variadic();
     }
 
-    constexpr void plan_step(std::size_t number) {
+    constexpr void write_step(std::size_t number) {
         const instruction_model& instruction = *rule_.steps.items[number].instruction;
-        const list<argument> arguments = rule_.arguments_of(rule_.steps.items[number]);
+        const std::size_t first = rule_.steps.items[number].first_argument;
+        const std::size_t count = instruction.operands.size - instruction.output_count;
         std::size_t codes[max_instruction_operands]{};
-        for (std::size_t i = 0; i < arguments.size; ++i)
-            codes[i] = code_in_class(
-                arguments.items[i],
-                *instruction.operands.items[instruction.output_count + i]->value_class);
+        std::uint32_t forms = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const argument& given = rule_.arguments.items[first + i];
+            const operand_model& wanted = *instruction.operands.items[instruction.output_count + i];
+            const bool is_capture = given.kind == argument_kind::capture;
+            codes[i] = is_capture && given.part == whole_value &&
+                               rule_.captures.items[given.index].operand->value_class->name.hash ==
+                                   wanted.value_class->name.hash
+                           ? capture_codes_[given.index]
+                           : code_in_class(given, *wanted.value_class);
+            if (is_capture && wanted.kind == word::in && !wanted.value_class->is_register_class)
+                forms |= 1U << i;
+        }
         // Forms come after the copies, since a form may set the flags that its user reads.
-        for (std::size_t i = 0; i < arguments.size; ++i)
-            if (is_leaf_form(arguments.items[i])) codes[i] = form_of(arguments.items[i].index);
+        for (; forms != 0; forms &= forms - 1)
+            codes[lowest_bit(forms)] =
+                form_of(rule_.arguments.items[first + lowest_bit(forms)].index);
 
         const std::size_t member = target_.number_of(instruction);
-        program_.push(first_emit +
-                      (instruction.is_form ? 2 * member + 1 : 2 * (member + generic_opcode_count)));
-        for (std::size_t i = 0; i < arguments.size; ++i) {
-            program_.push(codes[i]);
-            if (arguments.items[i].kind == argument_kind::computed)
-                program_.push(arguments.items[i].index);
+        out_.number(first_emit +
+                    (instruction.is_form ? 2 * member + 1 : 2 * (member + generic_opcode_count)));
+        for (std::size_t i = 0; i < count; ++i) {
+            out_.number(codes[i]);
+            if (rule_.has_hooks && rule_.arguments.items[first + i].kind == argument_kind::computed)
+                out_.number(rule_.arguments.items[first + i].index);
         }
         first_local_[number] = local_count_;
         local_count_ += instruction.is_form ? 1 : instruction.output_count;
-        if (instruction.is_variadic && awaits_extras_) {
-            awaits_extras_ = false;
-            program_.push(extras_step);
+        if (instruction.is_variadic && !has_passed_extras_ && has_variadic_root()) {
+            has_passed_extras_ = true;
+            out_.number(extras_step);
         }
     }
 
     /// A hook gives two locals, in case its result is a pair.
-    constexpr void plan_hook() {
+    constexpr void write_hook() {
         for (std::size_t i = 0; i < rule_.captures.size; ++i)
             if (rule_.captures.items[i].operand->is_nonterminal()) form_of(i);
-        program_.push(hook_step);
-        program_.push(hook_call_);
+        out_.number(hook_step);
+        out_.number(hook_call_);
         hooked_local_ = local_count_;
         local_count_ += 2;
     }
 
-    constexpr void plan_results() {
-        const bool gives_one = gives_one_value(rule_);
-        for (std::size_t i = 0; i < rule_.results.size; ++i) {
-            const rule_result& result = rule_.results.items[i];
-            const bool is_pair = result.value_class->is_pair();
-            const class_model& wanted = is_pair ? *result.value_class->parent : *result.value_class;
-            const std::size_t slot =
-                target_.goals.goals.items[target_.goal_of(*result.value_class, *result.type)].slot;
-            const std::size_t value = is_leaf_form(result.value)
-                                          ? form_of(result.value.index)
-                                          : code_in_class(result.value, wanted);
-            const std::size_t high = !is_pair ? value
-                                     : rule_.emits_with_hook
-                                         ? make_argument(source_code::local, hooked_local_ + 1)
-                                         : code_in_class(result.high, wanted);
-            if (is_pair) plan_result(i, slot + 1, high);
-            if (gives_one) {
-                if (source_in(high) == source_code::local && high != value)
-                    result_locals_[1] = index_in(high);
-                if (source_in(value) == source_code::local) {
-                    result_locals_[0] = index_in(value);
-                    program_.push(give_local_step);
-                } else {
-                    program_.push(give_step);
-                    program_.push(value);
-                }
-                return;
-            }
-            plan_result(i, slot, value);
-        }
-        program_.push(last_step);
+    /// Returns the code of a result, or of its low half. It writes the high half's step itself.
+    constexpr std::size_t prepare_result(std::size_t position, std::size_t& high) {
+        const rule_result& result = rule_.results.items[position];
+        if (result.value_class->relation != word::pairs_of)
+            return high = is_leaf_form(result.value)
+                              ? form_of(result.value.index)
+                              : code_in_class(result.value, *result.value_class);
+        const class_model& halves = *result.value_class->parent;
+        const std::size_t low = code_in_class(result.value, halves);
+        high = rule_.emits_with_hook ? make_argument(source_code::local, hooked_local_ + 1)
+                                     : code_in_class(result.high, halves);
+        write_result(position, 1, high);
+        return low;
     }
 
-    constexpr void plan_result(std::size_t position, std::size_t slot, std::size_t value) {
-        program_.push(result_step);
-        program_.push(position);
-        program_.push(slot);
-        program_.push(value);
+    /// The program starts with the locals that hold the result.
+    constexpr void write_sole_result(std::size_t start) {
+        std::size_t high = 0;
+        const std::size_t value = prepare_result(0, high);
+        if (high != value && source_in(high) == source_code::local)
+            out_.bytes[(start + 1) % byte_writer::capacity] =
+                static_cast<std::uint8_t>(index_in(high));
+        if (source_in(value) == source_code::local) {
+            out_.bytes[start % byte_writer::capacity] = static_cast<std::uint8_t>(index_in(value));
+            out_.byte(give_local_step);
+        } else {
+            out_.byte(give_step);
+            out_.number(value);
+        }
+    }
+
+    constexpr void write_results() {
+        for (std::size_t i = 0, high = 0; i < rule_.results.size; ++i)
+            write_result(i, 0, prepare_result(i, high));
+        out_.byte(last_step);
+    }
+
+    constexpr void write_result(std::size_t position, std::size_t half, std::size_t value) {
+        const rule_result& result = rule_.results.items[position];
+        out_.number(result_step);
+        out_.number(position);
+        out_.number(target_.goals.goals[target_.goal_of(*result.value_class, *result.type)].slot +
+                    half);
+        out_.number(value);
     }
 
     constexpr bool is_leaf_form(const argument& given) const {
@@ -17008,8 +18580,8 @@ private:
         if (((made_forms_ >> capture) & 1U) == 0) {
             made_forms_ |= 1U << capture;
             form_local_[capture] = local_count_++;
-            program_.push(leaf_form_step);
-            program_.push(leaf_of_capture_[capture]);
+            out_.number(leaf_form_step);
+            out_.number(index_in(capture_codes_[capture]));
         }
         return make_argument(source_code::local, form_local_[capture]);
     }
@@ -17027,32 +18599,28 @@ private:
                       target_.registers.named(given.source->name).unit)
                 : target_.registers.serves_as(target_.catalog.number_of(value_class), to);
         if (fits) return code;
-        program_.push(copy_step);
-        program_.push(to);
-        program_.push(given.kind == argument_kind::reg
-                          ? target_.catalog.class_with(given.source->name)
-                          : target_.catalog.number_of(value_class));
-        program_.push(code);
+        out_.number(copy_step);
+        out_.number(to);
+        out_.number(given.kind == argument_kind::reg
+                        ? target_.catalog.class_with(given.source->name)
+                        : target_.catalog.number_of(value_class));
+        out_.number(code);
         return make_argument(source_code::local, local_count_++);
     }
 
     constexpr std::size_t code_of(const argument& given) {
         switch (given.kind) {
         case argument_kind::capture:
-            if (rule_.captures.items[given.index].operand->kind != word::in)
-                return make_argument(source_code::payload,
-                                     layout_.position_of_capture(given.index));
-            return make_argument(given.part == high_half ? source_code::leaf_high
-                                                         : source_code::leaf,
-                                 leaf_of_capture_[given.index]);
+            return given.part == high_half ? make_argument(source_code::leaf_high,
+                                                           index_in(capture_codes_[given.index]))
+                                           : capture_codes_[given.index];
         case argument_kind::output:
             return make_argument(source_code::local, first_local_[given.index] + given.part);
         case argument_kind::reg:
             return make_argument(source_code::unit,
                                  target_.registers.named(given.source->name).unit);
         case argument_kind::expression:
-            return make_argument(source_code::expression,
-                                 layout_.write_expression(out_, *given.source));
+            return make_argument(source_code::expression, expressions_[next_expression_++]);
         case argument_kind::computed: return make_argument(source_code::computed, hook_call_);
         case argument_kind::hooked: break;
         }
@@ -17064,15 +18632,15 @@ private:
     const pattern_layout& layout_;
     byte_writer& out_;
     std::size_t hook_call_;
-    bool awaits_extras_;
-    std::size_t leaf_of_capture_[max_pattern_nodes]{};
+    bool has_passed_extras_ = false;
+    std::size_t capture_codes_[max_pattern_nodes]{};
     std::size_t form_local_[max_pattern_nodes]{};
     std::uint32_t made_forms_ = 0;
     std::size_t hooked_local_ = 0;
-    std::size_t result_locals_[2]{absent, absent};
     std::size_t first_local_[max_steps]{};
     std::size_t local_count_ = 0;
-    bounded_list<std::size_t, 1024> program_{};
+    bounded_list<std::size_t, 4 * max_steps> expressions_{};
+    std::size_t next_expression_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail
@@ -17085,22 +18653,22 @@ private:
 
 namespace ctisel::inline v1::detail {
 
-struct planned_test {
-    test_kind kind;
-    std::size_t position;
-    std::size_t argument; ///< The edge, for an `enter`.
-    shape_id shape;       ///< Of its case, for an `enter`.
-    std::size_t key;      ///< Rules share a test if its keys are equal.
-    std::size_t left = 0; ///< Its rule's tests from here on, before the `accept`.
-};
+/// A test in one word, since a constant evaluation pays for each member of a struct. Rules share a
+/// test if they agree in all but its shape, and a case of an `enter` if they agree in that too.
+using planned_test = std::uint64_t;
+inline constexpr unsigned test_position_shift = 8;
+inline constexpr unsigned test_argument_shift = 16; ///< For an `enter`, the argument is the edge.
+inline constexpr unsigned test_shape_shift = 48;
+inline constexpr planned_test all_but_shape = (planned_test{1} << test_shape_shift) - 1;
 
-struct test_list : bounded_list<planned_test, rules_per_chunk * 128> {
-    constexpr void add(test_kind kind, std::size_t position, std::size_t argument = 0,
-                       shape_id shape = no_shape) {
-        push({kind, position, argument, shape,
-              argument << 16U | position << 8U | static_cast<unsigned>(kind)});
-    }
-};
+/// A pattern has 31 nodes, and a node seldom has more than three tests.
+using test_list = bounded_list<planned_test, rules_per_chunk * 128>;
+
+constexpr void add_test(test_list& tests, test_kind kind, std::size_t position,
+                        std::uint64_t argument = 0, std::uint64_t shape = 0) {
+    tests.push(shape << test_shape_shift | argument << test_argument_shift |
+               position << test_position_shift | static_cast<unsigned>(kind));
+}
 
 class test_writer {
 public:
@@ -17109,35 +18677,39 @@ public:
         : target_(target), rule_(*layout.rule), layout_(layout), out_(out), tests_(tests) {}
 
     constexpr void write() {
-        const pattern_node& root = rule_.nodes.items[0];
         for (std::size_t position = 1; position < layout_.position_count; ++position)
             add_structure(position);
-        if (root.source->kind == word::operation) add_root_tests(*root.source->operation);
-        for (std::size_t position = 0; position < layout_.position_count; ++position)
-            add_guards(position);
-        for (std::size_t node = 1; node < rule_.nodes.size; ++node)
+        const term& root = *rule_.nodes.items[0].source;
+        if (root.kind == word::operation &&
+            (rule_.results.size > 1 || root.operation->is_variadic()))
+            add_root_tests(*root.operation);
+        for (std::size_t position = 0; rule_.payloads != 0 && position < layout_.position_count;
+             ++position)
+            if (((rule_.payloads >> layout_.nodes[position]) & 1U) != 0) add_guards(position);
+        for (std::size_t node = 1; rule_.repeats_a_name && node < rule_.nodes.size; ++node)
             if (rule_.nodes.items[node].capture != absent) add_repeat(node);
         if (rule_.feature_count != 0) add_features();
-        for (const term* condition : rule_.conditions)
-            add_expression(layout_.write_expression(out_, *condition));
+        for (std::size_t i = 0; i < rule_.conditions.size; ++i)
+            add_expression(layout_.write_expression(out_, *rule_.conditions.items[i]));
     }
 
 private:
     constexpr void add_structure(std::size_t position) {
         const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
-        tests_.add(rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter, position,
-                   layout_.edges[layout_.nodes[position]],
-                   make_shape(target_.catalog.number_of(matched_operation(*node.source)),
-                              target_.catalog.number_of(*node.type), target_.catalog.types.size));
+        const target_catalog& catalog = target_.catalog;
+        add_test(tests_, rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter,
+                 position, layout_.edges[layout_.nodes[position]],
+                 make_shape(catalog.number_of(matched_operation(*node.source)),
+                            catalog.number_of(*node.type), catalog.types.size));
     }
 
     /// With no variadic instruction to take them, further operands and results would be lost.
     constexpr void add_root_tests(const operation_model& operation) {
         for (std::size_t i = 1; i < rule_.results.size; ++i)
-            tests_.add(test_kind::result_type, i,
-                       target_.catalog.number_of(*rule_.results[i].type));
+            add_test(tests_, test_kind::result_type, i,
+                     target_.catalog.number_of(*rule_.results[i].type));
         if (!operation.is_variadic() || emits_variadic(rule_)) return;
-        tests_.add(test_kind::arity, operation.result_count, operation.operand_count);
+        add_test(tests_, test_kind::arity, operation.result_count, operation.operand_count);
     }
 
     constexpr void add_guards(std::size_t position) {
@@ -17152,6 +18724,7 @@ private:
         if (immediate.lowest != INT64_MIN || immediate.highest != INT64_MAX)
             add_range(position, immediate.lowest, immediate.highest);
         if (immediate.multiple != 1) add_multiple(position, immediate.multiple);
+        if (immediate.predicates.size == 0) return;
         for (const term* guard : immediate.predicates) {
             if (guard->kind == word::where)
                 add_expression(layout_.write_expression(out_, *guard->children[0], position));
@@ -17161,14 +18734,14 @@ private:
 
     constexpr void add_range(std::size_t position, std::int64_t lowest, std::int64_t highest) {
         const auto first = static_cast<std::uint64_t>(lowest);
-        tests_.add(test_kind::range, position,
-                   out_.index_of({first, static_cast<std::uint64_t>(highest) - first}));
+        add_test(tests_, test_kind::range, position,
+                 out_.index_of({first, static_cast<std::uint64_t>(highest) - first}));
     }
 
     constexpr void add_multiple(std::size_t position, std::int64_t factor) {
         const auto low_bits = static_cast<std::uint64_t>(factor) - 1;
         if (((low_bits + 1) & low_bits) == 0)
-            return tests_.add(test_kind::aligned, position, out_.index_of({low_bits, 0}));
+            return add_test(tests_, test_kind::aligned, position, out_.index_of({low_bits, 0}));
         const std::size_t start = out_.size;
         out_.payload(position);
         out_.literal(factor);
@@ -17194,7 +18767,7 @@ private:
         const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
         if (first == node) return;
         if (rule_.nodes[node].source->kind == word::in)
-            return tests_.add(test_kind::same, layout_.edges[first], layout_.edges[node]);
+            return add_test(tests_, test_kind::same, layout_.edges[first], layout_.edges[node]);
         const std::size_t start = out_.size;
         out_.payload(layout_.positions[first]);
         out_.payload(layout_.positions[node]);
@@ -17207,11 +18780,12 @@ private:
         const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
         const std::uint64_t needs = condition.needs & ~target_.features.enabled;
         const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
-        if ((needs | lacks) != 0) tests_.add(test_kind::features, 0, out_.index_of({needs, lacks}));
+        if ((needs | lacks) != 0)
+            add_test(tests_, test_kind::features, 0, out_.index_of({needs, lacks}));
     }
 
     constexpr void add_expression(std::size_t offset) {
-        tests_.add(test_kind::expression, 0, offset);
+        add_test(tests_, test_kind::expression, 0, offset);
     }
 
     const target_model& target_;
@@ -17248,8 +18822,9 @@ using hooked_rules = std::span<const rule_model* const>;
 
 class chunk_builder {
 public:
-    constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built)
-        : target_(target), hooked_(hooked), built_(built), out_(built.code) {}
+    constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built,
+                            byte_writer& out, test_list& tests)
+        : target_(target), hooked_(hooked), built_(built), out_(out), tests_(tests) {}
 
     constexpr void build(const matcher_plan& plan, std::size_t number) {
         const std::size_t first = number * rules_per_chunk;
@@ -17271,7 +18846,8 @@ public:
             write_subtree(plan.trees.items[tree].first - first, plan.trees.items[tree].last - first,
                           0);
         }
-        built_.overflowed |= tests_.overflowed || out_.overflowed();
+        built_.overflowed |=
+            tests_.overflowed || out_.overflowed() || built_.most_locals > max_locals;
     }
 
 private:
@@ -17293,115 +18869,174 @@ private:
                                                      target_.goals.goals[added.to_goal]));
     }
 
-    constexpr void add_rule(const variant& added, std::size_t number) {
+    /// What variants have in common if they differ only in their operations and guards.
+    struct outlined {
+        pattern_layout layout;
+        std::size_t pattern; ///< Its offset, or zero until it is written.
+    };
+
+    /// A chain rule's guards and the goals of several results are in its pattern, so those rules
+    /// share nothing here.
+    constexpr outlined& outlined_like(const variant& added) {
         const rule_model& rule = *added.rule;
-        const pattern_layout layout = lay_out(rule, added.swapped);
-        const std::size_t hook_call =
-            rule.has_hooks ? layout.write_hook_call(out_, hooked_number(rule)) : 0;
-        next_test_[number] = tests_.size;
-        test_writer(target_, layout, out_, tests_).write();
-        if (rule.has_hooks) tests_.add(test_kind::hook, 0, hook_call);
+        std::uint64_t key =
+            mix(rule.outline, static_cast<std::uint64_t>(rule.priority) << 32U | added.swapped);
+        if (rule.results.size == 1)
+            key += rule.results.items[0].value_class->key +
+                   static_cast<std::uint64_t>(rule.results.items[0].type->id);
+        if (rule.results.size > 1 || rule.nodes.items[0].source->kind == word::in)
+            key = outlines_.size;
+        std::size_t number = outlines_.find(key);
+        if (number == not_found) number = outlines_.add(key, {lay_out(rule, added.swapped), 0});
+        outlines_.items[number].layout.rule = &rule;
+        return outlines_.items[number];
+    }
 
+    /// Returns its offset.
+    constexpr std::size_t write_pattern(const pattern_layout& layout, std::size_t first_test) {
         const std::size_t start = out_.size;
-        pattern_writer{target_, layout, out_}.write();
-        if (rule.is_chain()) {
-            out_.byte(tests_.size - next_test_[number]);
-            for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
-                write_guard(tests_.items[i]);
-        }
-        out_.fill(4 * number, out_.share(start));
-        for (std::size_t i = next_test_[number]; i < tests_.size; ++i)
-            tests_.items[i].left = tests_.size - i;
-        tests_.add(test_kind::accept, number);
-
-        program_writer program(target_, layout, out_, hook_call);
-        out_.fill(4 * number + 2, program.write());
-        built_.overflowed |= program.overflowed();
         if (built_.most_positions < layout.position_count)
             built_.most_positions = layout.position_count;
+        pattern_writer{target_, layout, out_}.write();
+        if (layout.rule->is_chain()) {
+            out_.byte(tests_.size - first_test);
+            for (std::size_t i = first_test; i < tests_.size; ++i) write_guard(tests_.items[i]);
+        }
+        return out_.share(start);
+    }
+
+    constexpr void add_rule(const variant& added, std::size_t number) {
+        const rule_model& rule = *added.rule;
+        outlined& known = outlined_like(added);
+        const pattern_layout& layout = known.layout;
+        const std::size_t hook_call =
+            rule.has_hooks ? layout.write_hook_call(out_, hooked_number(rule)) : 0;
+        const std::size_t first_test = tests_.size;
+        test_writer(target_, layout, out_, tests_).write();
+        if (rule.has_hooks) add_test(tests_, test_kind::hook, 0, hook_call);
+
+        if (known.pattern == 0) known.pattern = write_pattern(layout, first_test);
+        out_.fill(4 * number, known.pattern);
+        cursors_[number] = static_cast<std::uint32_t>(tests_.size << 16U | first_test);
+        add_test(tests_, test_kind::accept, number);
+
+        // Commuting changes a program only if it moves a constant to another position.
+        std::uint64_t payloads = 0;
+        for (std::uint32_t rest = rule.swappable == 0 ? 0 : rule.payloads; rest != 0;
+             rest &= rest - 1)
+            payloads = mix(payloads, layout.positions[lowest_bit(rest)]);
+        if (added.swapped == 0 || number == 0 || rule.has_hooks || payloads != last_payloads_)
+            add_program(layout, hook_call);
+        last_payloads_ = payloads;
+        out_.fill(4 * number + 2, last_program_);
+    }
+
+    constexpr void add_program(const pattern_layout& layout, std::size_t hook_call) {
+        program_writer program(target_, layout, out_, hook_call);
+        last_program_ = program.write();
         if (built_.most_locals < program.local_count()) built_.most_locals = program.local_count();
     }
 
-    constexpr void write_guard(const planned_test& test) {
-        if (test.kind == test_kind::range) {
-            out_.byte(first_byte_of(test.kind, test.position));
+    constexpr void write_guard(planned_test test) {
+        const auto kind = static_cast<test_kind>(test);
+        const auto position = static_cast<std::uint8_t>(test >> test_position_shift);
+        if (kind == test_kind::range) {
+            out_.byte(first_byte_of(kind, position));
         } else {
-            built_.guard_kinds |= bit_of(test.kind);
-            out_.byte(first_byte_of(test.kind, 0));
-            out_.byte(test.position);
+            built_.guard_kinds |= bit_of(kind);
+            out_.two_bytes(static_cast<std::uint16_t>(test));
         }
-        out_.number(test.argument);
+        out_.number(static_cast<std::uint32_t>(test >> test_argument_shift));
     }
 
-    /// Moves together the rules in `next_test_[first..last)` whose next test agrees with that of
-    /// the first in a field. Returns where they end.
-    template <auto Field>
-    constexpr std::size_t gather(std::size_t first, std::size_t last) {
-        const auto wanted = tests_.items[next_test_[first]].*Field;
+    /// Moves together the rules in `cursors_[first..last)` whose next test agrees with `wanted` in
+    /// some bits. The first one does. Returns where they end.
+    constexpr std::size_t gather(std::size_t first, std::size_t last, planned_test wanted,
+                                 planned_test bits) {
         std::size_t end = first + 1;
         for (std::size_t other = end; other < last; ++other) {
-            const std::size_t test = next_test_[other];
-            if (tests_.items[test].*Field != wanted) continue;
-            next_test_[other] = next_test_[end];
-            next_test_[end++] = test;
+            if (((tests_.items[cursors_[other] & lower_half] ^ wanted) & bits) != 0) continue;
+            if (end++ == other) continue;
+            const std::uint32_t displaced = cursors_[end - 1];
+            cursors_[end - 1] = cursors_[other];
+            cursors_[other] = displaced;
         }
         return end;
     }
 
-    /// `next_test_[first..last)` are rules that have passed the same tests so far, and now `passed`
+    /// `cursors_[first..last)` are rules that have passed the same tests so far, and now `passed`
     /// more. Those whose next test is the same too become its subtree.
-    constexpr void write_subtree(std::size_t first, std::size_t last, std::size_t passed = 1) {
+    constexpr void write_subtree(std::size_t first, std::size_t last, std::uint32_t passed = 1) {
         std::size_t bound = 0;
         for (std::size_t i = first; i < last; ++i) {
-            next_test_[i] += passed;
-            bound += longest_test * tests_.items[next_test_[i]].left + 1;
+            const std::uint32_t cursor = cursors_[i] += passed;
+            bound += longest_test * ((cursor >> 16U) - (cursor & lower_half)) + 1;
         }
-        const size_field size = out_.begin_sized(bound);
-        for (std::size_t end = first; first < last; first = end) {
-            const planned_test& shared = tests_.items[next_test_[first]];
-            if (shared.kind == test_kind::accept) {
-                out_.byte(first_byte_of(shared.kind, shared.position));
-                end = first + 1;
+        const std::size_t start = out_.size;
+        const std::size_t width = bound < 0x80 ? 1 : bound < 0x4000 ? 2 : 3;
+        out_.size += width;
+        while (first < last) {
+            const planned_test test = tests_.items[cursors_[first] & lower_half];
+            const auto kind = static_cast<test_kind>(test);
+            if (kind == test_kind::accept) {
+                out_.byte(
+                    first_byte_of(kind, static_cast<std::uint8_t>(test >> test_position_shift)));
+                ++first;
                 continue;
             }
-            end = gather<&planned_test::key>(first, last);
-            if (shared.shape != no_shape) {
-                write_cases(shared, first, end);
+            const std::size_t end =
+                first + 1 == last ? last : gather(first, last, test, all_but_shape);
+            if (kind == test_kind::enter || kind == test_kind::enter_volatile) {
+                write_cases(test, first, end);
             } else {
-                write_guard(shared);
+                write_guard(test);
                 write_subtree(first, end);
             }
+            first = end;
         }
-        out_.end_sized(size);
+        out_.fill_size(start, width);
     }
 
-    constexpr void write_cases(const planned_test& enter, std::size_t first, std::size_t last) {
-        if (enter.kind == test_kind::enter_volatile) out_.byte(first_byte_of(enter.kind, 0));
-        out_.byte(first_byte_of(test_kind::enter, enter.position));
-        out_.byte(enter.argument);
+    constexpr void write_cases(planned_test enter, std::size_t first, std::size_t last) {
+        const auto position = static_cast<std::uint8_t>(enter >> test_position_shift);
+        if (static_cast<test_kind>(enter) == test_kind::enter_volatile) out_.byte(enter);
+        out_.two_bytes(first_byte_of(test_kind::enter, position) |
+                       static_cast<std::size_t>(enter >> test_argument_shift << 8U));
         while (first < last) {
-            const std::size_t end = gather<&planned_test::shape>(first, last);
-            out_.two_bytes(tests_.items[next_test_[first]].shape);
+            const planned_test test = tests_.items[cursors_[first] & lower_half];
+            const std::size_t end =
+                first + 1 == last ? last : gather(first, last, test, ~all_but_shape);
+            out_.two_bytes(static_cast<shape_id>(test >> test_shape_shift));
             write_subtree(first, end);
             first = end;
-            if (first < last) out_.byte(first_byte_of(test_kind::or_else, enter.position));
+            if (first < last) out_.byte(first_byte_of(test_kind::or_else, position));
         }
     }
 
     static constexpr std::size_t longest_test = 8;
+    static constexpr std::uint32_t lower_half = 0xffff;
 
     const target_model& target_;
     hooked_rules hooked_;
     chunk& built_;
     byte_writer& out_;
-    test_list tests_{};
-    std::size_t next_test_[rules_per_chunk]{};
+    test_list& tests_;
+    /// For each rule, where its next test is. The position of its `accept` is in the upper half.
+    std::uint32_t cursors_[rules_per_chunk]{};
+    keyed_list<outlined, rules_per_chunk> outlines_{};
+    /// These two describe the variant before.
+    std::uint64_t last_payloads_ = 0;
+    std::size_t last_program_ = 0;
 };
 
 constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan,
                             hooked_rules hooked, std::size_t number) {
     chunk built{};
-    chunk_builder(target, hooked, built).build(plan, number);
+    // GCC's cost for a store grows with each level of nesting, so these two stand alone.
+    byte_writer code{};
+    test_list tests{};
+    chunk_builder(target, hooked, built, code, tests).build(plan, number);
+    built.code = code;
     return built;
 }
 
@@ -17512,6 +19147,13 @@ enum leaf_number : std::uint8_t {
     phi_leaf,
 };
 inline constexpr std::uint16_t unknown_number = 0xffff;
+
+/// The goal in which an argument, a reserved register, an undefined value or a phi arrives.
+constexpr std::uint8_t goal_of_given(std::size_t operation, const type_goals& own) {
+    if (operation == argument_leaf) return own.for_arrivals;
+    return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
+                                                                   : own.for_unknown_bits;
+}
 
 /// Each kind of effect conflicts with more than the one before.
 enum effect : std::uint8_t {
@@ -17865,12 +19507,8 @@ struct matcher_tables {
     static constexpr shape_id shape_of(std::size_t operation, std::size_t type) {
         return make_shape(operation, type, type_count);
     }
-    /// The goal in which an argument, a reserved register, an undefined value or a phi arrives.
     static constexpr std::uint8_t goal_of_given(std::size_t operation, std::size_t type) {
-        const type_goals& own = types[type];
-        if (operation == argument_leaf) return own.for_arrivals;
-        return operation == phi_leaf || own.for_unknown_bits == absent ? own.for_phis
-                                                                       : own.for_unknown_bits;
+        return detail::goal_of_given(operation, types[type]);
     }
     /// The goal of one result of a node that has several, or a variable number of them.
     static constexpr std::uint8_t goal_of_result(std::size_t operation, rule_id rule,
@@ -17903,130 +19541,6 @@ struct matcher_tables {
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/node_state.hpp
-// What the selector remembers about each value.
-
-#include <bit>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-enum mark : std::uint8_t {
-    pending = 1U << 0U,            ///< Use analysis has seen it, and it is not yet emitted.
-    forward_referenced = 1U << 1U, ///< A phi that comes before it uses it.
-    must_emit = 1U << 2U,          ///< It is emitted even if unused, unless a user folds it.
-    is_volatile = 1U << 3U,
-    has_effect = 1U << 4U, ///< It has an effect, or may fold an operand that has.
-    starts_block = 1U << 5U,
-    is_irregular = 1U << 6U, ///< It is variadic, or has other than one result.
-    has_one_rule = 1U << 7U, ///< Running `rule` gives every goal that is demanded.
-};
-
-/// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
-constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
-    return static_cast<std::ptrdiff_t>(choice >> 16U);
-}
-constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
-
-/// After emission a slot holds a virtual register's number, or a register unit with this bit set.
-inline constexpr std::uint32_t physical_bit = 1U << 31U;
-
-/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
-/// to read every pointer of the IR again.
-using state_byte = char8_t;
-
-/// What use analysis finds out about a value's users.
-struct usage {
-    state_byte count;    ///< It saturates at 255.
-    state_byte crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
-};
-
-/// What the labeller tells a value's users.
-template <class Cost>
-struct foldability {
-    shape_id shape; ///< It is `no_shape` if they may not fold it.
-    Cost saving;    ///< What a rule saves by folding it.
-};
-
-template <std::size_t Slots, class Slot>
-struct node_state {
-    using slot_type = Slot;
-    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
-    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
-    /// Stored costs are relative, and stay within this of zero.
-    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
-    using slot_mask = std::conditional_t<Slots <= 8, state_byte, std::uint32_t>;
-
-    std::uint16_t operation;
-    state_byte type;
-    state_byte marks;
-    slot_mask demanded; ///< The register slots that some user needs.
-    state_byte effect;  ///< After labelling, the effect that a user takes on by folding it.
-    rule_id rule;       ///< The rule that covers it, where one rule gives all that is needed.
-    /// Use analysis, labelling and emission use these in turn.
-    union {
-        usage uses;
-        foldability<cost_type> folding;
-        std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
-    };
-    /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
-    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
-    /// by the register.
-    Slot slots[Slots];
-
-    /// The register that emission left in a slot. A pair's high half is in the next.
-    constexpr std::uint32_t register_in(std::size_t slot) const {
-        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
-    }
-    constexpr void set_register(std::size_t slot, std::uint32_t value) {
-        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
-    }
-    /// Until it is labelled, the first slot has its place in the order.
-    constexpr std::uint32_t place() const { return register_in(0); }
-    constexpr void set_place(std::uint32_t place) { set_register(0, place); }
-
-    /// The rule that makes the node a form, for its own register or for a user that folds it.
-    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
-        return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
-    }
-
-    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
-    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
-    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
-    constexpr void demand(std::size_t slot) {
-        demanded = static_cast<slot_mask>(demanded | 1U << slot);
-    }
-    constexpr void add_use() {
-        uses.count = static_cast<state_byte>(uses.count + (uses.count != 255 ? 1 : 0));
-    }
-};
-
-/// An IR without an order of its own also needs room for one, and for the walk that finds it.
-template <class State, class Node>
-struct unordered_node_state : State {
-    Node in_order;
-    Node on_stack;
-    std::size_t next_operand;
-};
-
-/// The lowest slot of a set that is not empty.
-template <std::size_t Slots>
-constexpr std::size_t first_slot(std::uint32_t slots) {
-    // Small processors have no instruction that counts zeros.
-    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
-    return static_cast<std::size_t>(std::countr_zero(slots));
-}
-
-constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
-    return ((slots >> slot) & 1U) != 0;
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/selection.hpp
 // What a selection takes and gives.
 
@@ -18036,6 +19550,15 @@ constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
 #include <string_view>
 
 namespace ctisel::inline v1 {
+
+/// The two forms of the selector. They select the same code. A `built_target` has those that it
+/// lists, while `select` takes the form that its arguments allow.
+namespace matcher {
+/// Interprets the rules' byte-code at every node. It is the smaller, and needs no cache.
+struct compact {};
+/// Keeps what it works out in a cache, and so is several times faster.
+struct fast {};
+} // namespace matcher
 
 enum class objective : std::uint8_t {
     speed, ///< The fewest cycles.
@@ -18097,6 +19620,7 @@ struct selection {
     std::uint32_t register_count = 0;  ///< Every virtual register is below this.
 
     constexpr explicit operator bool() const { return error == select_error::none; }
+    friend constexpr bool operator==(const selection&, const selection&) = default;
 };
 
 } // namespace ctisel::inline v1
@@ -18114,19 +19638,19 @@ namespace ctisel::inline v1::detail {
 template <class Target>
 using state_for = node_state<goals_of<Target>.slot_count, slot_type_of<Target>>;
 
-template <class Target, class Ir>
-using cell_for = std::conditional_t<ordered_ir<Ir>, state_for<Target>,
-                                    unordered_node_state<state_for<Target>, typename Ir::node>>;
+template <class State, class Ir>
+using cell_for =
+    std::conditional_t<ordered_ir<Ir>, State, unordered_node_state<State, typename Ir::node>>;
 
-template <class Tables, class Ir>
+template <class Tables, class Ir, class State = state_for<typename Tables::target>>
 struct workspace {
     using tables = Tables;
     using ir_type = Ir;
     using node = typename Ir::node;
-    using state = state_for<typename Tables::target>;
+    using state = State;
 
     const Ir& ir;
-    cell_for<typename Tables::target, Ir>* cells;
+    cell_for<State, Ir>* cells;
     std::size_t size;
     std::uint64_t features;
     const std::uint16_t* costs; ///< By `rule_id`.
@@ -18140,7 +19664,9 @@ struct workspace {
     }
 
     constexpr node node_at(std::size_t place) const {
-        if constexpr (ordered_ir<Ir>) {
+        if constexpr (sequential_ir<Ir>) {
+            return ir.node_with_index(place);
+        } else if constexpr (ordered_ir<Ir>) {
             return ir.node_at(place);
         } else {
             return cells[place].in_order;
@@ -18170,7 +19696,10 @@ struct workspace {
     }
     /// False if an operand has no cell, or names a result that its node lacks, and so another's.
     constexpr bool is_a_result(node of, std::size_t position) const {
-        if (operand_index(of, position) >= size) return false;
+        return operand_index(of, position) < size && names_its_own_result(of, position);
+    }
+    constexpr bool names_its_own_result([[maybe_unused]] node of,
+                                        [[maybe_unused]] std::size_t position) const {
         if constexpr (multi_result_ir<Ir> &&
                       !requires { ir.value_index(ir.operand(of, position)); }) {
             const std::size_t number = ir.result_number(ir.operand(of, position));
@@ -18205,27 +19734,51 @@ struct workspace {
             return 0;
         }
     }
-    constexpr access_mode access_of([[maybe_unused]] node of) const {
+    constexpr access_mode access_of([[maybe_unused]] node of,
+                                    [[maybe_unused]] const auto& traits) const {
         if constexpr (access_mode_ir<Ir>) {
-            return ir.access(of);
+            if (traits.accesses_memory) return ir.access(of);
+        }
+        return access_mode::plain;
+    }
+
+    constexpr state& state_at(std::size_t place) const {
+        if constexpr (sequential_ir<Ir>) {
+            return cells[place];
         } else {
-            return access_mode::plain;
+            return state_of(node_at(place));
         }
     }
 
-    /// Visits each node once with its place, in order or backwards, until `visit` returns false.
+    /// Visits each node's state once with its place, in order or backwards, until `visit` returns
+    /// false. In a sequential IR it also visits each further result, which `is_further_result`.
     template <bool Backwards = false, class Visit>
-    [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
-        std::size_t previous = not_found;
-        for (std::size_t done = 0, count = order_size; done < count; ++done) {
-            const std::size_t place = Backwards ? count - 1 - done : done;
-            const node next = node_at(place);
-            const std::size_t index = ir.index(next);
-            if (multi_result_ir<Ir> && index == previous) continue;
-            previous = index;
-            if (!visit(next, place)) return false;
+    [[gnu::always_inline]] constexpr bool for_each_state(Visit visit) const {
+        if constexpr (sequential_ir<Ir>) {
+            state* const first = cells;
+            for (std::size_t done = 0, count = order_size; done != count; ++done) {
+                const std::size_t place = Backwards ? count - 1 - done : done;
+                if (!visit(first[place], place)) return false;
+            }
+        } else {
+            const state* previous = nullptr;
+            for (std::size_t done = 0, count = order_size; done < count; ++done) {
+                const std::size_t place = Backwards ? count - 1 - done : done;
+                state& own = state_at(place);
+                if (multi_result_ir<Ir> && &own == previous) continue;
+                previous = &own;
+                if (!visit(own, place)) return false;
+            }
         }
         return true;
+    }
+
+    /// The same, with the nodes and without further results.
+    template <bool Backwards = false, class Visit>
+    [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
+        return for_each_state<Backwards>([&](state& own, std::size_t place) {
+            return own.is_further_result() || visit(node_at(place), own, place);
+        });
     }
 };
 
@@ -18295,157 +19848,8 @@ struct matched_nodes {
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/matcher/compact.hpp
-// The compact form: a small interpreter walks the trees' byte-code.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::matcher {
-
-/// The default: the smallest program and the quickest build.
-struct compact {
-    /// Whether rules are reduced and emitted by code of their own.
-    static constexpr bool is_expanded = false;
-
-    template <class Labeller>
-    static constexpr void label(typename Labeller::workspace& work, typename Labeller::node at,
-                                typename Labeller::state& own) {
-        Labeller::label_any(work, at, own);
-    }
-
-    /// Offers `match` every rule of an operation and a type that fits its node.
-    template <class Tables, class Match>
-    static constexpr void try_rules(Match& match, std::size_t operation, std::size_t type) {
-        for (std::size_t i = Tables::operations[operation].first_tree;
-             i < Tables::operations[operation + 1].first_tree; ++i) {
-            const auto& tree = Tables::trees[i];
-            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
-        }
-    }
-
-    /// Offers `round` each chain rule of a type.
-    template <class Tables, class Round>
-    static constexpr void try_chains(Round& round, std::size_t type) {
-        for (detail::rule_id rule = Tables::types[type].first_chain;
-             rule != Tables::types[type].end_of_chains; ++rule)
-            round.try_chain(rule);
-    }
-
-    /// Runs a tree or a subtree, given the offset of its size.
-    template <class Tables, class Match>
-    static constexpr void walk(Match& match, std::size_t chunk_number, std::size_t offset) {
-        using detail::test_kind;
-        const detail::chunk_view chunk = Tables::chunks[chunk_number];
-        detail::byte_reader code(chunk.code + offset);
-        const std::size_t size = code.number();
-        for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
-            const std::uint8_t first = code.byte();
-            if (detail::is_at_least(first, test_kind::accept)) {
-                const std::size_t rule = first % detail::rules_per_chunk;
-                offer<Tables>(match, chunk_number * detail::rules_per_chunk + rule,
-                              detail::pattern_in(chunk, rule));
-            } else if (!detail::is_at_least(first, test_kind::or_else) ||
-                       test_kind{first} == test_kind::enter_volatile) {
-                run_cases(match, first, code, end);
-            } else {
-                // An `or_else` is reached only after an earlier case has passed.
-                const bool is_guard = detail::is_at_least(first, test_kind::range);
-                if (!is_guard) code.two_bytes();
-                const bool passes =
-                    is_guard && match.passes(detail::read_guard(first, code), chunk);
-                const std::size_t subtree = code.number();
-                if (!passes) code.skip(subtree);
-            }
-        }
-    }
-
-private:
-    /// Leaves `code` in the subtree of the case that passes, or else after the last.
-    template <class Match>
-    static constexpr void run_cases(Match& match, std::uint8_t first, detail::byte_reader& code,
-                                    const std::uint8_t* end) {
-        const bool takes_volatile = first > detail::position_mask;
-        const std::size_t position = takes_volatile ? code.byte() : first;
-        const detail::edge operand = code.byte();
-        for (const std::size_t shape = match.shape_at(operand, takes_volatile);; code.skip(1)) {
-            const bool passes = code.two_bytes() == shape;
-            const std::size_t subtree = code.number();
-            if (passes) return match.enter(position, operand);
-            code.skip(subtree);
-            if (code.where() == end ||
-                *code.where() != detail::first_byte_of(detail::test_kind::or_else, position))
-                return;
-        }
-    }
-
-    template <class Tables, class Match>
-    static constexpr void offer(Match& match, std::size_t rule, detail::pattern_view pattern) {
-        std::ptrdiff_t leaves_cost = 0;
-        for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
-            const detail::leaf next = pattern.leaf_at(i);
-            if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
-        }
-        match.offer(static_cast<detail::rule_id>(rule), Tables::goals[pattern.goal()].slot,
-                    pattern.entered_count(), leaves_cost);
-    }
-};
-
-} // namespace ctisel::inline v1::matcher
-
-// ---- ctisel/select/matcher/decoded_test.hpp
-// A tree's tests, decoded for the fast form to expand.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
-struct decoded_test : guard {
-    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
-    std::size_t subtree; ///< The offset of its size.
-};
-
-/// Leaves `code` after the test's subtree.
-constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
-    const std::uint8_t first = code.byte();
-    if (is_at_least(first, test_kind::accept))
-        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
-    decoded_test test{};
-    if (test_kind{first} == test_kind::enter_volatile) {
-        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0};
-    } else if (is_at_least(first, test_kind::range)) {
-        test = {read_guard(first, code), no_shape, 0};
-    } else if (is_at_least(first, test_kind::or_else)) {
-        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
-    } else {
-        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
-    }
-    test.subtree = static_cast<std::size_t>(code.where() - chunk);
-    code.skip(code.number());
-    return test;
-}
-
-/// The tests at the top of a subtree. Each `enter` is followed by its further cases.
-using test_level = bounded_list<decoded_test, rules_per_chunk>;
-
-constexpr test_level level_at(const std::uint8_t* chunk, std::size_t subtree) {
-    test_level level{};
-    byte_reader code(chunk + subtree);
-    const std::size_t size = code.number();
-    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
-        decoded_test test = read_test(chunk, code);
-        if (test.kind == test_kind::or_else) test.argument = level.items[level.size - 1].argument;
-        level.push(test);
-    }
-    return level;
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/matcher/expression.hpp
-// Evaluates the expressions of guards and immediates, by interpreting or by expanding them.
+// Evaluates the expressions of guards and immediates.
 
 #include <cstddef>
 #include <cstdint>
@@ -18505,422 +19909,13 @@ constexpr decoded_token token_at(const chunk_view& chunk, std::size_t offset) {
     return {token, value, static_cast<std::size_t>(code.where() - chunk.code)};
 }
 
-template <class Tables, std::size_t Chunk, std::size_t Offset>
-struct expanded_expression {
-    /// A long one would near the compilers' limits on nested templates.
-    template <class Nodes>
-    [[gnu::always_inline]] static constexpr std::int64_t evaluate(const Nodes& at) {
-        if constexpr (length() > 64) {
-            return detail::evaluate<Tables>(at, Tables::chunks[Chunk], Offset);
-        } else {
-            std::int64_t stack[expression_stack_size];
-            return run<Offset>(at, stack);
-        }
-    }
-
-private:
-    static constexpr std::size_t length() {
-        std::size_t count = 0;
-        for (decoded_token token = token_at(Tables::chunks[Chunk], Offset);
-             token.code != last_token; token = token_at(Tables::chunks[Chunk], token.next))
-            ++count;
-        return count;
-    }
-
-    template <std::size_t From, class Nodes>
-    [[gnu::always_inline]] static constexpr std::int64_t run(const Nodes& at, std::int64_t* top) {
-        constexpr decoded_token token = token_at(Tables::chunks[Chunk], From);
-        if constexpr (token.code == last_token) {
-            return top[-1];
-        } else if constexpr (token.code >= first_operator) {
-            constexpr auto operation = static_cast<operation_id>(token.code - first_operator);
-            return run<token.next>(at, apply_operator<operation>(top));
-        } else {
-            if constexpr (token.code == payload_token) {
-                *top = at.payload(static_cast<std::size_t>(token.value));
-            } else {
-                *top = token.value;
-            }
-            return run<token.next>(at, top + 1);
-        }
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/matcher/fast.hpp
-// The fast form: templates expand the same byte-code into a function for each operation and type.
-// Each test reaches `Match` as a constant, so the optimiser keeps only its own case.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-template <std::size_t Value>
-using known = std::integral_constant<std::size_t, Value>;
-
-/// Forces a value to be computed in the front end, so that the optimiser need not do it.
-template <auto Value>
-inline constexpr auto constant = Value;
-
-/// Patterns that look into more nodes are rare, and have many ways to commute. So they are left to
-/// the interpreter.
-inline constexpr std::size_t most_expanded_positions = 5;
-
-template <class Tables, class Match>
-[[gnu::noinline]] constexpr void interpret(Match& match, std::size_t chunk, std::size_t subtree) {
-    matcher::compact::walk<Tables>(match, chunk, subtree);
+/// Whether an expression reads no payload.
+constexpr bool is_constant(const chunk_view& chunk, std::size_t offset) {
+    decoded_token token = token_at(chunk, offset);
+    while (token.code != last_token && token.code != payload_token)
+        token = token_at(chunk, token.next);
+    return token.code == last_token;
 }
-
-template <class Tables, std::size_t Chunk, std::size_t Subtree>
-inline constexpr test_level level_of = level_at(Tables::chunks[Chunk].code, Subtree);
-
-/// Runs the subtree whose size is at an offset. GCC optimises every function here before it inlines
-/// it, so each further layer of calls would lengthen the build.
-template <class Tables, std::size_t Chunk, std::size_t Subtree,
-          class = std::make_index_sequence<level_of<Tables, Chunk, Subtree>.size>>
-struct expanded_tests;
-
-template <class Tables, std::size_t Chunk, std::size_t Subtree, std::size_t... Test>
-struct expanded_tests<Tables, Chunk, Subtree, std::index_sequence<Test...>> {
-    template <class Match>
-    [[gnu::always_inline]] static constexpr void run(Match& match) {
-        std::size_t shape = no_shape;
-        (run_test<Test>(match, shape), ...);
-    }
-
-private:
-    static constexpr const chunk_view& chunk = Tables::chunks[Chunk];
-
-    /// `shape` is that of the latest `enter`, until one of its cases has passed.
-    template <std::size_t Number, class Match>
-    [[gnu::always_inline]] static constexpr void run_test(Match& match,
-                                                          [[maybe_unused]] std::size_t& shape) {
-        constexpr decoded_test test = level_of<Tables, Chunk, Subtree>.items[Number];
-        if constexpr (test.kind == test_kind::accept) {
-            offer<test.argument>(
-                match, std::make_index_sequence<pattern_in(chunk, test.argument).priced_count()>());
-        } else if constexpr (test.shape == no_shape) {
-            if (passes<test.kind, test.position, test.argument>(match))
-                expanded_tests<Tables, Chunk, test.subtree>::run(match);
-        } else {
-            constexpr auto operand = static_cast<edge>(test.argument);
-            if constexpr (test.kind != test_kind::or_else)
-                shape = match.shape_at(operand, test.kind == test_kind::enter_volatile);
-            if (shape != test.shape) return;
-            shape = no_shape;
-            match.enter(test.position, operand);
-            if constexpr (test.position <= most_expanded_positions) {
-                expanded_tests<Tables, Chunk, test.subtree>::run(match);
-            } else {
-                interpret<Tables>(match, Chunk, test.subtree);
-            }
-        }
-    }
-
-    template <test_kind Kind, std::size_t Position, std::size_t Argument, class Match>
-    [[gnu::always_inline]] static constexpr bool passes(Match& match) {
-        if constexpr (Kind == test_kind::expression) {
-            return expanded_expression<Tables, Chunk, Argument>::evaluate(match.at) != 0;
-        } else {
-            return match.template passes<Kind>(Position, Argument, chunk);
-        }
-    }
-
-    template <std::size_t Rule, class Match, std::size_t... Leaf>
-    [[gnu::always_inline]] static constexpr void offer(Match& match,
-                                                       std::index_sequence<Leaf...> /*leaves*/) {
-        constexpr pattern_view pattern = pattern_in(chunk, Rule);
-        std::ptrdiff_t leaves_cost = 0;
-        if ((match.add_leaf(leaves_cost, constant<pattern.leaf_at(Leaf).edge>,
-                            constant<Tables::goals[pattern.leaf_at(Leaf).goal]>) &&
-             ...))
-            match.offer(Chunk * rules_per_chunk + Rule,
-                        constant<Tables::goals[pattern.goal()].slot>,
-                        constant<pattern.entered_count()>, leaves_cost);
-    }
-};
-
-/// For each shape, the function that labels its nodes.
-template <class Labeller>
-struct expanded_labellers {
-    using workspace = typename Labeller::workspace;
-    using tables = typename workspace::tables;
-    using node = typename Labeller::node;
-    using state = typename Labeller::state;
-    using function = void (*)(workspace&, node, state&);
-
-    static constexpr std::uint32_t slots_offered(std::size_t operation, std::size_t type) {
-        std::uint32_t slots = 0;
-        for (std::size_t i = tables::operations[operation].first_tree;
-             i != tables::operations[operation + 1].first_tree; ++i) {
-            const planned_tree& tree = plan_of<typename tables::target>.trees.items[i];
-            for (std::size_t rule = tree.first; tree.type == type && rule != tree.last; ++rule)
-                slots |= 1U << tables::goals[tables::pattern_of(rule).goal()].slot;
-        }
-        return slots;
-    }
-
-    template <std::size_t Operation, std::size_t Type>
-    [[gnu::flatten]] static constexpr void label(workspace& work, node at, state& own) {
-        if constexpr (tables::operations[Operation].is_given) {
-            Labeller::label_predefined(work, at, own, known<Operation>(), known<Type>());
-        } else if constexpr (tables::operations[Operation].is_one_value) {
-            Labeller::label_value(work, at, own, known<Operation>(), known<Type>(),
-                                  known<slots_offered(Operation, Type)>());
-        } else {
-            Labeller::label_whole(work, at, own, known<Operation>(), known<Type>());
-        }
-    }
-
-    /// The function for the shape of a leaf, unless a tree replaces it. Those shapes come first.
-    template <std::size_t Shape>
-    static constexpr function for_leaf() {
-        constexpr std::size_t operation = Shape / tables::type_count;
-        constexpr std::size_t type = Shape % tables::type_count;
-        if constexpr (tables::operations[operation].is_given &&
-                      tables::types[type].for_phis != absent) {
-            return &label<operation, type>;
-        } else {
-            const bool is_target = operation == label_leaf && !tables::has_rules(label_leaf);
-            return is_target ? &Labeller::label_target : &Labeller::label_any;
-        }
-    }
-
-    template <std::size_t... Tree, std::size_t... Leaf>
-    static constexpr auto list(std::index_sequence<Tree...> /*trees*/,
-                               std::index_sequence<Leaf...> /*leaves*/) {
-        const function by_leaf[] = {for_leaf<Leaf>()...};
-        constexpr const auto& planned = plan_of<typename tables::target>.trees;
-        const function by_tree[] = {&label<planned.items[Tree].root, planned.items[Tree].type>...,
-                                    nullptr};
-        std::array<function, tables::operation_count * tables::type_count> by_shape{};
-        function* entries = by_shape.data();
-        for (std::size_t i = 0; i != tables::operation_count * tables::type_count; ++i)
-            entries[i] = i < sizeof...(Leaf) ? by_leaf[i] : &Labeller::label_any;
-        for (std::size_t tree = 0; tree != planned.size; ++tree) {
-            const std::size_t operation = planned.items[tree].root;
-            if (tables::operations[operation].is_given) continue;
-            // With no declared result, as for a call, the node's type has no bearing.
-            const std::size_t count =
-                tables::operations[operation].result_count == 0 ? tables::type_count : 1;
-            for (std::size_t i = 0; i != count; ++i)
-                entries[tables::shape_of(operation, planned.items[tree].type + i)] = by_tree[tree];
-        }
-        return by_shape;
-    }
-};
-
-template <class Labeller>
-inline constexpr auto labellers_by_shape = expanded_labellers<Labeller>::list(
-    std::make_index_sequence<Labeller::workspace::tables::trees.size()>(),
-    std::make_index_sequence<(phi_leaf + 1) * Labeller::workspace::tables::type_count>());
-
-} // namespace ctisel::inline v1::detail
-
-namespace ctisel::inline v1::matcher {
-
-/// Selects the same code as `compact`, sooner, at the price of a larger program and a longer
-/// build. Use it in one translation unit.
-struct fast {
-    static constexpr bool is_expanded = true;
-
-    template <class Labeller>
-    static constexpr void label(typename Labeller::workspace& work, typename Labeller::node at,
-                                typename Labeller::state& own) {
-        const std::size_t shape = Labeller::workspace::tables::shape_of(own.operation, own.type);
-        detail::labellers_by_shape<Labeller>[shape](work, at, own);
-    }
-
-    template <class Tables, class Match, std::size_t Operation, std::size_t Type>
-    [[gnu::always_inline]] static constexpr void
-    try_rules(Match& match, detail::known<Operation> /*operation*/, detail::known<Type> /*type*/) {
-        constexpr std::size_t first = Tables::operations[Operation].first_tree;
-        constexpr std::size_t count = Tables::operations[Operation + 1].first_tree - first;
-        run_trees<Tables, Type, first>(match, std::make_index_sequence<count>());
-    }
-    /// A shape that has no function has no rules.
-    template <class Tables, class Match>
-    static constexpr void try_rules(Match& /*match*/, std::size_t /*operation*/,
-                                    std::size_t /*type*/) {}
-
-    template <class Tables, class Round, std::size_t Type>
-    [[gnu::always_inline]] static constexpr void try_chains(Round& round,
-                                                            detail::known<Type> /*type*/) {
-        constexpr std::size_t first = Tables::types[Type].first_chain;
-        constexpr std::size_t count = Tables::types[Type].end_of_chains - first;
-        if constexpr (count > most_expanded_chains) {
-            compact::try_chains<Tables>(round, Type);
-        } else {
-            run_chains<first>(round, std::make_index_sequence<count>());
-        }
-    }
-    template <class Tables, class Round>
-    static constexpr void try_chains(Round& round, std::size_t type) {
-        compact::try_chains<Tables>(round, type);
-    }
-
-private:
-    /// Conversions grow as the square of a type's classes.
-    static constexpr std::size_t most_expanded_chains = 64;
-
-    template <class Tables, std::size_t Type, std::size_t First, class Match, std::size_t... Next>
-    [[gnu::always_inline]] static constexpr void run_trees(Match& match,
-                                                           std::index_sequence<Next...> /*trees*/) {
-        (run_tree<Tables, Type, First + Next>(match), ...);
-    }
-
-    template <class Tables, std::size_t Type, std::size_t Number, class Match>
-    [[gnu::always_inline]] static constexpr void run_tree([[maybe_unused]] Match& match) {
-        constexpr auto tree = Tables::trees[Number];
-        if constexpr (tree.type == Type)
-            detail::expanded_tests<Tables, tree.chunk, tree.offset>::run(match);
-    }
-
-    template <std::size_t First, class Round, std::size_t... Next>
-    [[gnu::always_inline]] static constexpr void
-    run_chains([[maybe_unused]] Round& round, std::index_sequence<Next...> /*chains*/) {
-        (round.try_chain(First + Next), ...);
-    }
-};
-
-} // namespace ctisel::inline v1::matcher
-
-// ---- ctisel/select/rule_groups.hpp
-// Groups the rules that would expand to the same code, so that the fast form has one function for
-// each group. A function for each rule would take minutes to compile.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Rules with equal keys share a function. They differ only in `members`, which is passed to it.
-struct code_shape {
-    std::uint64_t key;
-    std::uint64_t members;
-};
-
-using chunk_shapes = bounded_list<code_shape, rules_per_chunk>;
-
-template <auto Describe>
-constexpr chunk_shapes describe_chunk(std::size_t first, std::size_t end) {
-    chunk_shapes all{};
-    for (std::size_t rule = first; rule < end; ++rule) all.push(Describe(rule));
-    return all;
-}
-
-template <std::size_t RuleCount>
-struct rule_groups {
-    keyed_list<rule_id, RuleCount + 1> firsts; ///< The first rule of each group.
-    std::uint16_t group_of[RuleCount + 1];
-    std::uint64_t members_of[RuleCount + 1];
-};
-
-/// `Describe(rule)` gives a `code_shape`.
-template <class Tables, auto Describe>
-inline constexpr auto groups_of = [] {
-    rule_groups<Tables::rule_count> groups{};
-    rule_id rule = 0;
-    for (const chunk_shapes* chunk :
-         in_batches<describe_chunk<Describe>, Tables::rule_count, rules_per_chunk>) {
-        for (const code_shape& each : *chunk) {
-            groups.group_of[rule] = static_cast<std::uint16_t>(groups.firsts.add(each.key, rule));
-            groups.members_of[rule++] = each.members;
-        }
-    }
-    return groups;
-}();
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/expanded_patterns.hpp
-// The fast form's reducer. Templates expand each shape of pattern into a function that visits its
-// leaves.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-constexpr std::uint64_t key_of_positions(pattern_view pattern) {
-    std::uint64_t key = 0;
-    for (std::size_t i = 0; i < pattern.entered_count(); ++i) key = mix(key, pattern.entered()[i]);
-    return key;
-}
-
-template <class Tables>
-constexpr code_shape code_shape_of_pattern(std::size_t rule) {
-    const pattern_view pattern = Tables::pattern_of(rule);
-    std::uint64_t key = mix(key_of_positions(pattern), pattern.absorbs_effects() ? 0x100 : 0x200);
-    for (std::size_t i = 0; i < pattern.leaf_count(); ++i) {
-        const leaf next = pattern.leaf_at(i);
-        const goal& wanted = Tables::goals[next.goal];
-        key = mix(key, (wanted.kind == goal_kind::form ? 0x10000U : 0) |
-                           unsigned{wanted.slot} << 8U | next.edge);
-    }
-    return {key, 0};
-}
-
-template <class Tables, std::size_t Rule, class Nodes, std::size_t... Entered>
-[[gnu::always_inline]] constexpr void enter_all([[maybe_unused]] Nodes& at,
-                                                std::index_sequence<Entered...> /*positions*/) {
-    (at.enter(Entered + 1, constant<Tables::pattern_of(Rule).entered()[Entered]>), ...);
-}
-
-template <class Reducer>
-struct pattern_expander {
-    using tables = typename Reducer::tables;
-    using node = typename Reducer::node;
-    using state = typename Reducer::state;
-    using function = void (*)(Reducer&, node, state&, bool);
-    static constexpr const auto& groups = groups_of<tables, &code_shape_of_pattern<tables>>;
-
-    template <std::size_t Rule>
-    [[gnu::flatten]] static constexpr void reduce(Reducer& reducer, node root, state& own,
-                                                  bool is_for_itself) {
-        constexpr pattern_view pattern = tables::pattern_of(Rule);
-        visit<Rule>(reducer, root, own, is_for_itself,
-                    std::make_index_sequence<pattern.entered_count()>(),
-                    std::make_index_sequence<pattern.leaf_count()>());
-    }
-
-    template <std::size_t Rule, std::size_t... Entered, std::size_t... Leaf>
-    [[gnu::always_inline]] static constexpr void
-    visit(Reducer& reducer, node root, state& own, [[maybe_unused]] bool is_for_itself,
-          std::index_sequence<Entered...> entered, std::index_sequence<Leaf...> /*leaves*/) {
-        constexpr pattern_view pattern = tables::pattern_of(Rule);
-        matched_nodes<typename Reducer::workspace> at(reducer.work, root, own);
-        enter_all<tables, Rule>(at, entered);
-        if constexpr (pattern.absorbs_effects())
-            (reducer.work.state_of(at.nodes[Entered + 1]).clear(must_emit), ...);
-        (reducer.reduce_leaf(at, constant<pattern.leaf_at(Leaf).edge>,
-                             constant<tables::goals[pattern.leaf_at(Leaf).goal]>, is_for_itself),
-         ...);
-    }
-
-    template <std::size_t... Group>
-    static constexpr auto list(std::index_sequence<Group...> /*groups*/) {
-        const function by_group[] = {&reduce<groups.firsts.items[Group]>..., nullptr};
-        std::array<function, tables::rule_count> by_rule{};
-        for (std::size_t rule = 0; rule != by_rule.size(); ++rule)
-            by_rule[rule] = by_group[groups.group_of[rule]];
-        return by_rule;
-    }
-    static constexpr auto list() { return list(std::make_index_sequence<groups.firsts.size>()); }
-};
-
-/// By `rule_id`.
-template <class Reducer>
-inline constexpr std::array<typename pattern_expander<Reducer>::function,
-                            Reducer::tables::rule_count>
-    expanded_patterns = pattern_expander<Reducer>::list();
 
 } // namespace ctisel::inline v1::detail
 
@@ -19004,16 +19999,28 @@ public:
         emit(code, {flat_, count});
     }
 
-    /// With no form and a known count, the sink's copying needs no loop.
-    template <std::size_t Count>
-    [[gnu::noinline, gnu::flatten]] constexpr void emit_gathered(opcode code) {
-        emit(code, {flat_, Count});
-    }
-
     constexpr void emit(opcode code, std::span<const operand> operands) {
         if (overflowed) return;
         ++instruction_count;
         sink.emit(code, operands);
+    }
+
+    /// Room for all of an instruction's operands: the sink's own, if it lends that. It is null if
+    /// the sink has overflowed.
+    constexpr operand* begin_instruction([[maybe_unused]] std::size_t count) {
+        if constexpr (in_place_sink<Sink>) {
+            return sink.begin_instruction(count);
+        } else {
+            return flat_;
+        }
+    }
+    constexpr void end_instruction(opcode code, std::size_t count) {
+        if constexpr (in_place_sink<Sink>) {
+            ++instruction_count;
+            sink.end_instruction(code, count);
+        } else {
+            emit(code, {flat_, count});
+        }
     }
 
     constexpr void extend([[maybe_unused]] const operand& extra) {
@@ -19344,6 +20351,2063 @@ run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/select/match.hpp
+// Matches rules against one node, and prices each match. A matcher drives these classes.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
+/// what its leaves cost beyond their cheapest registers, less what the folded nodes save. That
+/// orders matches as their total costs do, and stays small however deep the tree is.
+template <class Workspace>
+class match {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+public:
+    matched_nodes<Workspace> at;
+    choices<tables::slot_count> found;
+
+    // NOLINTNEXTLINE(*-member-init): a position's saving is written as it is entered.
+    constexpr match(const Workspace& work, node root, state& own) : at(work, root, own) {
+        saved_[0] = 0;
+    }
+
+    /// `no_shape`, unless a user may fold the node.
+    [[gnu::always_inline]] static constexpr std::size_t shape_of(const state& used,
+                                                                 bool takes_volatile) {
+        if (takes_volatile && used.has(is_volatile) && used.effect != no_effect)
+            return tables::shape_of(used.operation, used.type);
+        return used.folding.shape;
+    }
+    [[gnu::always_inline]] constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
+        return shape_of(at.operand_state(operand), takes_volatile);
+    }
+
+    constexpr bool is_in_range(std::size_t position, number_pair range) const {
+        return static_cast<std::uint64_t>(at.constant(position)) - range.first <= range.second;
+    }
+    constexpr std::ptrdiff_t saved_up_to(std::size_t position) const { return saved_[position]; }
+
+    [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
+        saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
+        at.enter(position, operand);
+    }
+
+    template <test_kind Kind>
+    [[gnu::always_inline]] constexpr bool passes(std::size_t position, std::size_t argument,
+                                                 const chunk_view& chunk) const {
+        const Workspace& work = at.work;
+        if constexpr (Kind == test_kind::range) {
+            return is_in_range(position, chunk.numbers[argument]);
+        } else if constexpr (Kind == test_kind::aligned) {
+            return (static_cast<std::uint64_t>(at.constant(position)) &
+                    chunk.numbers[argument].first) == 0;
+        } else if constexpr (Kind == test_kind::expression) {
+            return evaluate<tables>(at, chunk, argument) != 0;
+        } else if constexpr (Kind == test_kind::same) {
+            return &at.operand_state(static_cast<edge>(position)) ==
+                   &at.operand_state(static_cast<edge>(argument));
+        } else if constexpr (Kind == test_kind::features) {
+            const auto [needs, lacks] = chunk.numbers[argument];
+            return feature_condition{needs, lacks}.holds(work.features);
+        } else if constexpr (Kind == test_kind::result_type) {
+            return work.state_of(at.nodes[0], position).type == argument;
+        } else if constexpr (Kind == test_kind::arity) {
+            return work.result_count(at.nodes[0]) == position &&
+                   work.ir.operand_count(at.nodes[0]) == argument;
+        } else {
+            return run_guard_hooks(at, chunk.code + argument);
+        }
+    }
+
+    constexpr bool passes(guard test, const chunk_view& chunk) const {
+        using enum test_kind;
+        if (test.kind == range) return passes<range>(test.position, test.argument, chunk);
+        return passes_as<expression>(test, chunk) || passes_as<aligned>(test, chunk) ||
+               passes_as<same>(test, chunk) || passes_as<features>(test, chunk) ||
+               passes_as<arity>(test, chunk) || passes_as<result_type>(test, chunk) ||
+               passes_as<hook>(test, chunk);
+    }
+
+    /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
+    [[gnu::always_inline]] constexpr bool add_leaf(std::ptrdiff_t& cost, edge operand,
+                                                   goal wanted) const {
+        const state& used = at.operand_state(operand);
+        if (used.type != wanted.type || used.slots[wanted.slot] == state::no_choice) return false;
+        cost += cost_of(used.slots[wanted.slot]);
+        return true;
+    }
+
+    [[gnu::always_inline]] constexpr choice price(rule_id rule, std::size_t last_position,
+                                                  std::ptrdiff_t leaves_cost) const {
+        return make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule);
+    }
+
+    [[gnu::always_inline]] constexpr void
+    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves_cost) {
+        found.offer(slot, price(rule, last_position, leaves_cost));
+    }
+
+private:
+    /// Has no code for a kind that the target never uses.
+    template <test_kind Kind>
+    constexpr bool passes_as([[maybe_unused]] guard test,
+                             [[maybe_unused]] const chunk_view& chunk) const {
+        if constexpr ((tables::summary.guard_kinds & bit_of(Kind)) == 0) {
+            return false;
+        } else {
+            return test.kind == Kind && passes<Kind>(test.position, test.argument, chunk);
+        }
+    }
+
+    std::ptrdiff_t saved_[tables::summary.most_positions]; ///< Summed up to each position.
+};
+
+/// One pass over the chain rules of a node's type.
+template <class Workspace>
+struct chain_round {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    node root;
+    state& own;
+    choices<tables::slot_count>& found;
+    std::uint32_t fresh;        ///< The slots that changed since the last round.
+    std::uint32_t open;         ///< The slots that may change.
+    std::uint32_t improved = 0; ///< The slots that the next round must start from.
+
+    constexpr void try_chain(rule_id rule) {
+        const chain_traits& chain = tables::chains[rule - tables::first_chain];
+        if (!has_slot(fresh, chain.from)) return;
+        if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
+            offer(rule, chain.from, chain.to, chain.leads_on);
+    }
+
+    /// A free chain rule never wins a tie: two of them could then derive each other.
+    constexpr void offer(rule_id rule, std::size_t from, std::size_t to, bool leads_on = true) {
+        if (found.best[from] == unmatched || !has_slot(open, to)) return;
+        const std::ptrdiff_t own_cost = work.costs[rule];
+        const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
+        choice& best = found.best[to];
+        if (best == unmatched || cost_of(offered) < cost_of(best)) {
+            best = offered;
+            improved |= (leads_on ? 1U : 0U) << to;
+        } else if (cost_of(offered) == cost_of(best) && own_cost != 0 &&
+                   wins_tie(rule, rule_of(best))) {
+            best = offered;
+        }
+    }
+
+private:
+    static constexpr bool wins_tie(rule_id chain, rule_id current) {
+        if (current == given_rule) return false;
+        if constexpr (tables::chains_can_outrank) {
+            const int lead =
+                tables::pattern_of(chain).priority() - tables::pattern_of(current).priority();
+            if (lead != 0) return lead > 0;
+        }
+        return chain < current;
+    }
+
+    [[gnu::noinline]] static constexpr bool guards_hold(const Workspace& work, node root,
+                                                        state& own, rule_id rule) {
+        const match<Workspace> guarded(work, root, own);
+        byte_reader code(tables::pattern_of(rule).rest());
+        for (std::size_t left = code.byte(); left != 0; --left)
+            if (!guarded.passes(read_guard(code.byte(), code), tables::chunk_with(rule)))
+                return false;
+        return true;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/matcher/decoded_test.hpp
+// A tree's tests, decoded for those who read a whole tree.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
+struct decoded_test : guard {
+    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
+    std::size_t subtree; ///< The offset of its size.
+    bool takes_volatile = false;
+};
+
+/// Leaves `code` after the test's subtree.
+constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
+    const std::uint8_t first = code.byte();
+    if (is_at_least(first, test_kind::accept))
+        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
+    decoded_test test{};
+    if (test_kind{first} == test_kind::enter_volatile) {
+        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
+    } else if (is_at_least(first, test_kind::range)) {
+        test = {read_guard(first, code), no_shape, 0};
+    } else if (is_at_least(first, test_kind::or_else)) {
+        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
+    } else {
+        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
+    }
+    test.subtree = static_cast<std::size_t>(code.where() - chunk);
+    code.skip(code.number());
+    return test;
+}
+
+/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
+constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
+    byte_reader code(chunk + subtree);
+    const std::size_t size = code.number();
+    decoded_test before{};
+    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+        decoded_test test = read_test(chunk, code);
+        if (test.kind == test_kind::or_else) {
+            test.argument = before.argument;
+            test.takes_volatile = before.takes_volatile;
+        }
+        visit(before = test);
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/items.hpp
+// Puts the rules in normal form, from their byte-code. The part of a pattern below each position
+// after the root is an item, as in an LR parser. A user can learn nothing about an operand but
+// which items it matches and what they cost, and what its goals cost. So those are its view.
+//
+// An item has no guards but ranges. Every other guard is a question, which is asked anew at each
+// node: its answer may depend on several nodes, on all the bits of a constant, or on a hook.
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+enum word_family : std::uint8_t { item_words, view_words, choice_words };
+
+/// Features are no question, since a cache is for one set of them.
+constexpr bool is_question(test_kind kind) {
+    return kind != test_kind::range && kind != test_kind::features;
+}
+
+/// An item is a sequence of checks, each of them one word. Its positions count from its own root.
+struct item_check {
+    enum kind_code : std::uint8_t {
+        enter, ///< The operand at the edge has the shape, and becomes the next position.
+        enter_volatile,
+        range, ///< The latest position is a constant in the range of the next four words.
+        leaf,  ///< The operand at the edge can be reduced to the goal.
+    };
+
+    kind_code kind;
+    detail::edge edge;
+    std::uint16_t argument;
+};
+
+using range_words = std::array<std::uint32_t, 4>;
+
+/// The items of one shape, as a list.
+struct item_list : record {
+    struct link {
+        record_offset item;
+        record_offset next;
+    };
+    record_offset first;
+};
+
+struct question_list : record {
+    const guard* first;
+    std::size_t count;
+};
+
+/// Matches an item against the root of `against`. Gives its cost, as a rule that contains the item
+/// would count it.
+template <class Tables, class Match>
+bool match_item(Match& against, std::span<const std::uint32_t> words, std::ptrdiff_t& cost) {
+    const auto& root = against.at.root_state;
+    const auto entry = std::bit_cast<item_check>(words[0]);
+    if (against.shape_of(root, entry.kind == item_check::enter_volatile) != entry.argument)
+        return false;
+    cost = -root.folding.saving;
+    std::size_t position = 0;
+    for (std::size_t i = 1; i != words.size(); ++i) {
+        const auto check = std::bit_cast<item_check>(words[i]);
+        if (check.kind == item_check::leaf) {
+            if (!against.add_leaf(cost, check.edge, Tables::goals[check.argument])) return false;
+        } else if (check.kind == item_check::range) {
+            const range_words range{words[i + 1], words[i + 2], words[i + 3], words[i + 4]};
+            if (!against.is_in_range(position, std::bit_cast<number_pair>(range))) return false;
+            i += range.size();
+        } else if (against.shape_at(check.edge, check.kind == item_check::enter_volatile) ==
+                   check.argument) {
+            against.enter(++position, check.edge);
+        } else {
+            return false;
+        }
+    }
+    cost -= against.saved_up_to(position);
+    return true;
+}
+
+template <class Tables>
+class item_finder {
+public:
+    item_finder(record_table& records, constant_classes& classes)
+        : records_(records), classes_(classes) {}
+
+    void run() {
+        classes_.begin(records_.memory());
+        for_each_test([this](const path& at) {
+            if (at.test.kind == test_kind::range)
+                classes_.add_range(at.chunk().numbers[at.test.argument]);
+        });
+        classes_.finish(records_.memory());
+        if (records_.is_full()) return;
+        for_each_test([this](const path& at) {
+            if (at.test.kind == test_kind::accept) add_rule(at);
+        });
+        for (std::size_t rule = Tables::first_chain; rule != Tables::rule_count; ++rule)
+            if (Tables::chain_of(rule).is_guarded) add_chain(rule);
+    }
+
+private:
+    /// A test, and those that lead to it.
+    struct path {
+        decoded_test test;
+        std::size_t chunk_number;
+        const path* before;
+
+        const chunk_view& chunk() const { return Tables::chunks[chunk_number]; }
+    };
+
+    struct position {
+        item_check entry;
+        const number_pair* range;
+    };
+
+    static void for_each_test(const auto& visit) {
+        for (const tree_traits& tree : Tables::trees)
+            visit_subtree(tree.chunk, tree.offset, nullptr, visit);
+    }
+
+    /// Recurses as deep as a rule has tests.
+    static void visit_subtree(std::size_t chunk, std::size_t subtree, const path* before,
+                              const auto& visit) {
+        for_each_test_at(Tables::chunks[chunk].code, subtree, [&](const decoded_test& test) {
+            const path next{test, chunk, before};
+            visit(next);
+            if (test.kind != test_kind::accept) visit_subtree(chunk, test.subtree, &next, visit);
+        });
+    }
+
+    void add_rule(const path& accept) {
+        const std::size_t rule = accept.chunk_number * rules_per_chunk + accept.test.argument;
+        const pattern_view pattern = Tables::pattern_of(rule);
+        position positions[Tables::summary.most_positions]{};
+        std::size_t question_count = 0;
+        for (const path* at = accept.before; at != nullptr; at = at->before) {
+            const decoded_test& test = at->test;
+            if (test.shape != no_shape) {
+                positions[test.position].entry = {
+                    test.takes_volatile ? item_check::enter_volatile : item_check::enter,
+                    static_cast<edge>(test.argument), static_cast<shape_id>(test.shape)};
+            } else if (test.kind == test_kind::range) {
+                positions[test.position].range = at->chunk().numbers + test.argument;
+            } else if (is_question(test.kind)) {
+                ++question_count;
+            }
+        }
+        for (std::size_t root = 1; root <= pattern.entered_count(); ++root)
+            add_item(pattern, positions, root);
+
+        // They are asked in order, since a hook may rely on the guards before it.
+        std::span<guard> questions = add_questions(rule, question_count);
+        for (const path* at = accept.before; !questions.empty(); at = at->before) {
+            if (at->test.shape != no_shape || !is_question(at->test.kind)) continue;
+            questions.back() = at->test;
+            questions = questions.first(questions.size() - 1);
+        }
+    }
+
+    void add_chain(std::size_t rule) {
+        byte_reader code(Tables::pattern_of(rule).rest());
+        for (guard& each : add_questions(rule, code.byte())) each = read_guard(code.byte(), code);
+    }
+
+    std::span<guard> add_questions(std::size_t rule, std::size_t count) {
+        if (count == 0) return {};
+        auto* const list = records_.insert<question_list>(make_key(record_kind::guards, rule));
+        if (list == nullptr) return {};
+        const std::span<guard> questions = records_.memory().take<guard>(count);
+        list->first = questions.data();
+        list->count = questions.size();
+        return questions;
+    }
+
+    /// Positions are in preorder, so those below `root` follow it.
+    void add_item(pattern_view pattern, const position* positions, std::size_t root) {
+        std::uint32_t words[6 * max_pattern_nodes + pattern_view::max_repeats];
+        std::size_t count = 0;
+        const auto add = [&](item_check::kind_code kind, edge to, std::uint16_t argument) {
+            const auto rebased = static_cast<edge>(to - make_edge(root, 0));
+            words[count++] = std::bit_cast<std::uint32_t>(item_check{kind, rebased, argument});
+        };
+        std::size_t end = root;
+        for (; end <= pattern.entered_count(); ++end) {
+            const auto& [entry, range] = positions[end];
+            if (end != root && position_of(entry.edge) < root) break;
+            add(entry.kind, end == root ? make_edge(root, 0) : entry.edge, entry.argument);
+            if (range != nullptr) {
+                add(item_check::range, make_edge(root, 0), 0);
+                for (const std::uint32_t word : std::bit_cast<range_words>(*range))
+                    words[count++] = word;
+            }
+        }
+        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            if (position_of(next.edge) >= root && position_of(next.edge) < end)
+                add(item_check::leaf, next.edge, next.goal);
+        }
+        interned* const item = records_.intern(item_words, {words, count});
+        if (item != nullptr && item->number == 0) list_item(*item, positions[root].entry.argument);
+    }
+
+    void list_item(interned& item, shape_id shape) {
+        item.number = 1;
+        const record_key key = make_key(record_kind::items, shape);
+        item_list* list = records_.find<item_list>(key);
+        if (list == nullptr) list = records_.insert<item_list>(key);
+        auto* const added = records_.add<item_list::link>();
+        if (added == nullptr) return;
+        *added = {records_.offset_of(&item), list->first};
+        list->first = records_.offset_of(added);
+    }
+
+    record_table& records_;
+    constant_classes& classes_;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/operand_words.hpp
+// An operand as two words, so that a template can be filled in by masking and adding.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The bytes of an operand before its `value`.
+using operand_head = std::uint64_t;
+
+static_assert(sizeof(operand) == 16 && offsetof(operand, id) == 4 && offsetof(operand, value) == 8);
+
+inline constexpr bool is_little_endian = std::endian::native == std::endian::little;
+
+/// Moves a field of some bytes to its offset in a head.
+constexpr unsigned shift_to(std::size_t offset, std::size_t bytes) {
+    return static_cast<unsigned>(8 * (is_little_endian ? offset : 8 - offset - bytes));
+}
+inline constexpr unsigned id_shift = shift_to(offsetof(operand, id), 4);
+inline constexpr unsigned kind_shift = shift_to(offsetof(operand, kind), 1);
+inline constexpr operand_head id_bits = operand_head{0xffffffff} << id_shift;
+
+constexpr operand_head head_of(const operand& whole) {
+    return operand_head{whole.id} << id_shift |
+           operand_head{static_cast<std::uint8_t>(whole.kind)} << kind_shift |
+           operand_head{whole.register_class} << shift_to(offsetof(operand, register_class), 1) |
+           operand_head{whole.is_output} << shift_to(offsetof(operand, is_output), 1);
+}
+
+/// For a register that is packed as in a slot. The head has only its kind and its id.
+constexpr operand_head head_of_register(std::uint32_t packed) {
+    return operand_head{packed & ~physical_bit} << id_shift | operand_head{packed / physical_bit}
+                                                                  << kind_shift;
+}
+constexpr std::uint32_t register_of(operand_head head) {
+    return static_cast<std::uint32_t>(head >> id_shift) |
+           static_cast<std::uint32_t>(head >> kind_shift) * physical_bit;
+}
+static_assert(head_of_register(physical_bit) == head_of({operand_kind::physical_register, 0}));
+
+/// A word that is read this far from a 64-bit number has that number's low half as its id.
+inline constexpr int offset_of_id = is_little_endian ? -4 : 0;
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/linked_state.hpp
+// What the selector remembers about each value when it has a cache.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+/// Nodes with the same view look the same to every pattern that reaches them.
+using view_id = std::uint16_t;
+/// The view of a node for which the cache had no room. It is in no key.
+inline constexpr view_id unknown_view = 0xffff;
+
+/// The cache serves the operations that declare at most this many operands.
+inline constexpr std::size_t most_linked_operands = 3;
+
+inline constexpr std::uint32_t no_place = 0xffffffff;
+
+/// All that labelling decides, which the cache gives in one copy.
+template <class State>
+struct labelled_state : State {
+    union {
+        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
+        record_offset choices;
+        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
+        record_offset tile;
+    };
+    view_id view;
+
+    /// Marks in the low byte, and slots above.
+    using needs = std::conditional_t<sizeof(State::demanded) == 1, std::uint16_t, std::uint64_t>;
+    /// Those that give reduction some work. A reserved register is in some slots already.
+    needs open_needs;
+
+    bool is_needed() const {
+        return ((needs{this->marks} | needs{this->demanded} << 8U) & open_needs) != 0;
+    }
+};
+
+/// Each node is linked to its operands and has a copy of its payload, so that the later passes need
+/// not ask the IR, and need not branch on the number of operands. Before labelling, its `rule` is
+/// `no_rule` if the links do not tell all.
+template <class State>
+struct linked_state : labelled_state<State> {
+    static constexpr std::size_t slot_count = sizeof(State::slots) / sizeof(State::slots[0]);
+
+    /// The distance to each operand, in bytes. An absent operand is the node itself.
+    std::array<std::int32_t, most_linked_operands> links;
+    std::uint32_t next_place; ///< Of the next node that emission must visit.
+    std::uint32_t next_block; ///< Where it starts a block, the place that starts the next.
+    std::int64_t payload;
+    std::array<operand_head, slot_count> registers; ///< By slot.
+
+    using facts = node_facts<typename State::slot_mask>;
+
+    /// Writes all that labelling reads.
+    void reset(const facts& first) {
+        static_cast<facts&>(*this) = first;
+        this->uses = {};
+        this->view = 0;
+        this->open_needs = 0;
+        links = {};
+    }
+
+    void link(std::size_t position, const linked_state& operand) {
+        links[position] = static_cast<std::int32_t>(reinterpret_cast<const std::byte*>(&operand) -
+                                                    reinterpret_cast<std::byte*>(this));
+    }
+    linked_state& operand(std::size_t position) {
+        return *reinterpret_cast<linked_state*>(reinterpret_cast<std::byte*>(this) +
+                                                links[position]);
+    }
+
+    std::uint32_t register_in(std::size_t slot) const { return register_of(registers[slot]); }
+    void set_register(std::size_t slot, std::uint32_t value) {
+        registers[slot] = head_of_register(value);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/selection_cache.hpp
+// The memory in which the selector keeps what it has worked out, from one call to the next.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+class selection_cache;
+
+namespace detail {
+
+template <class Tables>
+class item_finder;
+
+/// It points to itself, so that no linker can merge those of two targets.
+template <class Tables>
+inline constexpr const void* identity_of = static_cast<const void*>(&identity_of<Tables>);
+
+class cache_contents {
+public:
+    record_table records;
+    constant_classes classes;
+    std::uint32_t view_count = 0;
+
+    explicit cache_contents(std::span<std::byte> memory) : memory_(memory) {}
+
+    /// Starts afresh, unless the contents are for the same target, features and costs. Costs that
+    /// `may_change` are compared by value. Returns false if not even the target's items fit.
+    template <class Tables>
+    bool prepare(std::uint64_t features, const std::uint16_t* costs, bool may_change) {
+        const purpose wanted{identity_of<Tables>, features, may_change ? nullptr : costs};
+        if (wanted != purpose_ || (may_change && is_usable_ && !has_costs<Tables>(costs)))
+            [[unlikely]]
+            restart<Tables>(wanted, {costs, may_change ? Tables::rule_count : 0});
+        return is_usable_;
+    }
+
+    void forget() { *this = cache_contents(memory_); }
+    std::size_t bytes_used() const {
+        return purpose_.target == nullptr ? 0 : memory_.size() - records.bytes_left();
+    }
+
+private:
+    struct purpose {
+        const void* target = nullptr;
+        std::uint64_t features = 0;
+        const std::uint16_t* declared_costs = nullptr;
+
+        friend bool operator==(const purpose&, const purpose&) = default;
+    };
+
+    /// It has no early exit, so that the compiler can use vector instructions.
+    template <class Tables>
+    bool has_costs(const std::uint16_t* costs) const {
+        std::uint16_t differences = 0;
+        for (std::size_t i = 0; i != Tables::rule_count; ++i)
+            differences |= static_cast<std::uint16_t>(costs[i] ^ own_costs_[i]);
+        return differences == 0;
+    }
+
+    template <class Tables>
+    [[gnu::noinline]] void restart(const purpose& wanted, std::span<const std::uint16_t> costs) {
+        forget();
+        purpose_ = wanted;
+        records.reset(memory_);
+        own_costs_ = records.append(costs);
+        if (!records.is_full()) item_finder<Tables>(records, classes).run();
+        is_usable_ = !records.is_full();
+    }
+
+    std::span<std::byte> memory_;
+    purpose purpose_;
+    const std::uint16_t* own_costs_ = nullptr;
+    bool is_usable_ = false;
+};
+
+inline cache_contents& contents_of(selection_cache& cache);
+
+} // namespace detail
+
+/// It takes any bytes, cleared or not, which must outlive it. One thread may use it at a time. It
+/// serves one target, objective, feature set and table of costs, and starts afresh when it is given
+/// another.
+class selection_cache {
+public:
+    explicit selection_cache(std::span<std::byte> memory) : contents_(memory) {}
+    /// A copy would write into the same bytes.
+    selection_cache(const selection_cache&) = delete;
+    selection_cache& operator=(const selection_cache&) = delete;
+    ~selection_cache() = default;
+
+    /// A full cache still answers what it knows, and learns nothing more.
+    bool is_full() const { return contents_.records.is_full(); }
+    std::size_t bytes_used() const { return contents_.bytes_used(); }
+    void clear() { contents_.forget(); }
+
+private:
+    friend detail::cache_contents& detail::contents_of(selection_cache& cache);
+
+    detail::cache_contents contents_;
+};
+
+inline detail::cache_contents& detail::contents_of(selection_cache& cache) {
+    return cache.contents_;
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/select/cache/cached_workspace.hpp
+// The workspace of a selection that has a cache.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <class Tables, class Ir>
+struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename Tables::target>>> {
+    cache_contents& cache;
+    /// The place that starts the first block. The `starts_block` mark would double the keys.
+    std::uint32_t first_block = no_place;
+
+    // A leaf is its own operand, so the view that it has before labelling joins its key. That is a
+    // constant's class, or the unit of a register.
+
+    static void note_constant(typename cached_workspace::state& leaf, std::int64_t bits,
+                              const constant_classes& classes) {
+        leaf.payload = Tables::types[leaf.type].extend(bits);
+        leaf.view = classes.class_of(leaf.payload);
+    }
+
+    static void note_register(typename cached_workspace::state& leaf, std::int64_t unit) {
+        leaf.payload = unit;
+        leaf.view = static_cast<std::uint64_t>(unit) < unknown_view ? static_cast<view_id>(unit)
+                                                                    : unknown_view;
+        leaf.registers.fill(head_of_register(physical_bit) + head_of_register(leaf.view));
+    }
+
+    void note_leaf(typename cached_workspace::state& leaf, std::int64_t payload) const {
+        leaf.payload = payload;
+        if (leaf.operation == constant_leaf) note_constant(leaf, payload, cache.classes);
+        if (leaf.operation == machine_register_leaf) note_register(leaf, payload);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile.hpp
+// A tile is all that a node's demanded goals come to: its rules and the rules of their forms,
+// flattened into the nodes that they cover and templates of the operands that they emit. Reducing
+// and emitting by a tile take a few short loops with no branch in them.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// A tile's nodes are its places, numbered from the root at 0. One further place stands for the
+/// first of its new registers.
+inline constexpr std::uint8_t most_places = 24;
+inline constexpr std::uint8_t new_registers = most_places;
+
+/// Goes from a place to one of its operands, which becomes the next place.
+template <class SlotMask>
+struct tile_step {
+    std::uint8_t from;
+    std::uint8_t operand;
+    SlotMask demanded;
+    bool folds_effect; ///< The node loses `must_emit`.
+};
+
+/// Where a word lies: so many bytes into the state at a place.
+struct word_source {
+    std::uint16_t place;
+    std::uint16_t offset;
+
+    friend bool operator==(word_source, word_source) = default;
+};
+
+/// Each word of the operand is a constant plus some bits of the source's word.
+struct alignas(16) operand_template {
+    std::uint64_t masks[2];
+    std::uint64_t added[2];
+    word_source source;
+};
+
+/// An operand that an expression gives. `places` has the place of each position of its rule.
+struct computed_operand {
+    std::uint8_t position;
+    rule_id rule;
+    std::uint32_t offset;
+    std::uint8_t places[position_mask + 1];
+};
+
+struct tile_instruction {
+    opcode code;
+    std::uint8_t operand_count;
+    std::uint8_t computed_count;
+    bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
+    std::uint16_t registers_before_extras;
+};
+
+/// A register that the root has afterwards, made as the head of an operand is.
+struct tile_result {
+    operand_head mask;
+    operand_head added;
+    word_source source;
+    std::uint8_t slot;
+};
+
+/// A node's choices and demands decide its own rules, but each form among their leaves has a rule
+/// of its own. So a tile is found in stages: each reads one form's rule, the key of the next.
+struct tile_stage : record {
+    /// The operands that lead to the form, two bits each, with the first lowest and a 1 above the
+    /// last. At the last stage it is one of the two values below.
+    std::uint32_t path;
+    std::uint8_t slot;
+
+    static constexpr std::uint32_t is_a_tile = 0;
+    static constexpr std::uint32_t has_no_tile = 1; ///< The rules are too unusual.
+};
+
+/// A loop over two pointers has the fewest instructions.
+template <class Element>
+struct pointer_range {
+    const Element* first;
+    const Element* last;
+
+    const Element* begin() const { return first; }
+    const Element* end() const { return last; }
+};
+
+/// How a tile serves a root for which an earlier phi has reserved a register.
+enum class for_a_phi : std::uint8_t { not_at_all, by_a_copy, in_its_one_register };
+
+template <class SlotMask>
+struct tile : tile_stage {
+    /// It neither folds an effect nor has a variadic root.
+    bool only_demands;
+    /// It has instructions, none with computed operands or extras, and a new register as its
+    /// result.
+    bool is_simple;
+    for_a_phi serves;
+    SlotMask demanded; ///< With the slots that the demanded ones are converted from.
+    std::uint32_t register_count;
+    std::uint64_t cost;
+    pointer_range<tile_step<SlotMask>> steps;
+    pointer_range<tile_instruction> instructions;
+    const operand_template* operands;
+    tile_result result; ///< For every slot but those of the `other_results`.
+    pointer_range<tile_result> other_results;
+    const computed_operand* computed;
+};
+
+/// Finds the first stage from a node's `choices` and its demands. With few slots, the choices are a
+/// table that has an entry for every set of them.
+template <std::size_t Slots>
+struct first_stages {
+    static constexpr bool are_tables = Slots <= 6;
+
+    /// Returns the `choices` for some interned ones, or 0 if there is no room.
+    static record_offset add(record_table& records, const interned& choices) {
+        if constexpr (!are_tables) {
+            return records.offset_of(&choices);
+        } else {
+            const auto* const table = records.add<std::array<record_offset, 1U << Slots>>();
+            return table == nullptr ? 0 : records.offset_of(table);
+        }
+    }
+
+    /// Returns 0 if there is none yet.
+    static record_offset find(const record_finder& records, record_offset choices,
+                              std::uint32_t demanded) {
+        if constexpr (are_tables) {
+            return choices == 0 ? 0 : records.at<record_offset>(choices)[demanded];
+        } else {
+            const auto* const found = records.find<record>(key_of(choices, demanded));
+            return found == nullptr ? 0 : records.offset_of(found);
+        }
+    }
+
+    static void publish(record_table& records, record_offset choices, std::uint32_t demanded,
+                        tile_stage& added) {
+        if constexpr (are_tables) {
+            records.at<record_offset>(choices)[demanded] = records.offset_of(&added);
+        } else {
+            records.publish(key_of(choices, demanded), added);
+        }
+    }
+
+private:
+    static record_key key_of(record_offset choices, std::uint32_t demanded) {
+        return make_key(record_kind::first_tile, choices, demanded);
+    }
+};
+
+constexpr record_key further_stage_key(record_offset stage, rule_id form_rule) {
+    return make_key(record_kind::further_tile, std::uint64_t{stage} << 16U | form_rule);
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/label.hpp
+// Labelling is the second pass, and the dynamic programming of a bottom-up rewrite system (BURS),
+// as in iburg. It visits operands before their users, finds the cheapest rule for each goal (a
+// nonterminal with a type), and closes those choices under the chain rules. On a tree, the cheapest
+// cover of a node is made of the cheapest covers of its leaves, so the result is optimal. On a DAG,
+// each user of a shared node is credited with an equal share of its cost, which is a heuristic.
+//
+// Folding is safe because of one rule. A node that has an effect, or into which one may be folded,
+// is hidden from its users unless it has a single use with no conflicting effect on the way. Every
+// effect thus lies on one unshared path to a node that is emitted once, in its own place.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Matcher>
+class labeller {
+public:
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+    using node_choices = choices<tables::slot_count>;
+
+    static constexpr bool run(Workspace& work) {
+        work.for_each_node([&work](node next, state& own, std::size_t /*place*/) {
+            label(work, next, own);
+            return true;
+        });
+        return static_cast<bool>(work.outcome);
+    }
+
+    static constexpr void label(Workspace& work, node at, state& own) {
+        match<Workspace> rules(work, at, own);
+        try_rules(rules);
+        label(work, at, own, rules.found);
+    }
+
+    /// Offers a match every rule that fits its node.
+    static constexpr void try_rules(auto& rules) {
+        const state& own = rules.at.root_state;
+        // With no declared result, as for a call, the node's type has no bearing.
+        const bool is_typed = tables::operations[own.operation].result_count != 0;
+        Matcher::template try_rules<tables>(rules, own.operation, is_typed ? own.type : 0U);
+    }
+
+    /// Labels a node, given the best of the rules that fit it.
+    static constexpr void label(Workspace& work, node at, state& own, node_choices& found) {
+        const operation_traits& traits = tables::operations[own.operation];
+        if (own.operation == label_leaf && !tables::has_rules(label_leaf)) {
+            // It is only ever a branch's target.
+            own.folding = {tables::shape_of(label_leaf, own.type), 0};
+            for (auto& slot : own.slots) slot = state::no_choice;
+        } else if (traits.is_given) {
+            label_predefined(work, at, own);
+        } else if (traits.is_one_value) {
+            label_value(work, at, own, found, traits);
+        } else {
+            // One rule covers a node with no result or several as a whole.
+            static_assert(rule_of(unmatched) == no_rule);
+            own.rule = rule_of(found.best[0]);
+            if (own.type != 0) label_results(work, at, own);
+        }
+    }
+
+    /// Replaces a node's uses by the one example of all those that would give it the same label.
+    static constexpr void simplify_uses(const Workspace& work, node at, state& own) {
+        const operation_traits& traits = tables::operations[own.operation];
+        const bool is_hidden = traits.is_given || !traits.is_one_value ||
+                               is_hidden_by_uses(own, folded_effect(work, at, own));
+        own.uses.crossing = is_hidden ? block_edge + 1 : no_effect;
+        if (is_hidden || (own.operation == label_leaf && !tables::has_rules(label_leaf)))
+            own.uses.count = 1;
+    }
+
+    /// A phi's operands may come later in the order, so use analysis could not check them.
+    static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
+        for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
+            if (work.operand_state(phi, i).operation != label_leaf ||
+                work.operand_state(phi, i + 1).type != own.type)
+                return false;
+        return true;
+    }
+
+    /// Makes a node's demanded registers derive from one of them, so that it is computed once.
+    static constexpr bool derive_from_one(Workspace& work, node at, state& own,
+                                          std::size_t source) {
+        const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << source);
+        node_choices found;
+        found.best[source] = make_choice(0, given_rule);
+        apply_chains(work, at, own, found, others);
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(others, slot)) own.slots[slot] = stored<state>(found.best[slot]);
+        return true;
+    }
+
+private:
+    /// For an argument, a reserved register, an undefined value or a phi.
+    static constexpr void label_predefined(Workspace& work, node at, state& own) {
+        const std::uint8_t goal_number = tables::goal_of_given(own.operation, own.type);
+        if ((own.operation == phi_leaf && !is_sound_phi(work, at, own)) ||
+            (own.operation == machine_register_leaf &&
+             !is_register_of(goal_number, work.ir.constant(at))))
+            work.fail(select_error::malformed_ir, at);
+        label_given(work, at, own, goal_number);
+    }
+
+    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
+    static constexpr void apply_chains(const Workspace& work, node at, state& own,
+                                       node_choices& found, std::uint32_t open = ~0U) {
+        for (std::uint32_t fresh = ~0U; fresh != 0;) {
+            chain_round<Workspace> round{work, at, own, found, fresh, open};
+            Matcher::template try_chains<tables>(round, own.type);
+            fresh = round.improved;
+        }
+    }
+
+    static constexpr void store(state& own, const node_choices& found, std::ptrdiff_t base,
+                                const type_traits& type) {
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            if (has_slot(type.register_slots | type.form_slots, slot)) {
+                own.slots[slot] = stored<state>(found.best[slot], base);
+            } else {
+                const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
+                own.slots[slot] = follows_form ? own.slots[slot - 1] : state::no_choice;
+            }
+        }
+    }
+
+    /// Closes a value's choices under the chain rules, stores them, and tells its users what they
+    /// may fold.
+    static constexpr void label_value(Workspace& work, node at, state& own, node_choices& found,
+                                      const operation_traits& traits) {
+        own.effect = folded_effect(work, at, own);
+        const type_traits& type = tables::types[own.type];
+        apply_chains(work, at, own, found);
+        choice cheapest = unmatched;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
+                cheapest = found.best[slot];
+        const std::ptrdiff_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
+        store(own, found, base, type);
+
+        const bool is_hidden = is_hidden_by_uses(own, own.effect);
+        if (own.effect != no_effect) own.set(has_effect);
+        // A volatile node keeps its effect, for the rules that may fold it all the same.
+        const bool is_opaque = is_hidden || own.has(is_volatile);
+        if (is_hidden) own.effect = no_effect;
+        const std::ptrdiff_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
+                                           ? cost_not_saved(own, work.costs[rule_of(cheapest)])
+                                           : 0;
+        own.folding = {
+            is_opaque ? no_shape : tables::shape_of(own.operation, own.type),
+            static_cast<typename state::cost_type>(clamp_cost(base - unsaved, state::cost_limit))};
+        if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
+            relabel_forms_for_users(work, at, own, unsaved);
+    }
+
+    /// The strongest of its own effect and those that it may fold.
+    static constexpr state_byte folded_effect(const Workspace& work, node at, const state& own) {
+        state_byte effect = own.effect;
+        for (std::size_t i = 0; i < tables::operations[own.operation].operand_count; ++i) {
+            const state_byte folded = work.operand_state(at, i).effect;
+            if (folded > effect) effect = folded;
+        }
+        return effect;
+    }
+
+    static constexpr bool is_hidden_by_uses(const state& own, state_byte effect) {
+        return effect + own.uses.crossing >= tables::operations[own.operation].fold_limit ||
+               (effect != no_effect && own.uses.count > 1);
+    }
+
+    /// A shared node disappears only if every user folds it, so each is credited with its share.
+    /// If a phi needs it anyway, folding it must be strictly cheaper than using its register.
+    static constexpr std::ptrdiff_t cost_not_saved(const state& own, std::ptrdiff_t cost) {
+        if (own.demanded != 0) return own.operation <= label_leaf ? cost : cost + 1;
+        return cost - (cost + own.uses.count - 1) / own.uses.count;
+    }
+
+    /// The node's own register may come through a form that folds it, as with x86's LEA. Its
+    /// users may not have that form, or only at a price.
+    [[gnu::noinline]] static constexpr void
+    relabel_forms_for_users(const Workspace& work, node at, state& own, std::ptrdiff_t surcharge) {
+        const type_traits& type = tables::types[own.type];
+        node_choices found;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            const std::ptrdiff_t before = own.slots[slot];
+            if (before == state::no_choice) continue;
+            if (has_slot(type.register_slots, slot)) {
+                found.best[slot] = before;
+            } else if (has_slot(type.form_slots, slot) && own.folding.shape != no_shape &&
+                       rule_of(before) < tables::first_chain) {
+                found.best[slot] = before + make_choice(surcharge, 0);
+            }
+        }
+        apply_chains(work, at, own, found, type.form_slots);
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(type.form_slots, slot)) own.slots[slot] = stored<state>(found.best[slot]);
+    }
+
+    /// For a value that arrives in a register of a known goal.
+    static constexpr void label_given(Workspace& work, node at, state& own,
+                                      std::uint8_t goal_number) {
+        node_choices found;
+        if (goal_number != absent)
+            found.best[tables::goals[goal_number].slot] = make_choice(0, given_rule);
+        apply_chains(work, at, own, found);
+        store(own, found, 0, tables::types[own.type]);
+        own.folding = {no_shape, 0};
+        own.effect = no_effect;
+    }
+
+    [[gnu::noinline]] static constexpr void label_results(Workspace& work, node at, state& own) {
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            label_given(work, at, result,
+                        tables::goal_of_result(own.operation, own.rule, i, result.type));
+        }
+    }
+
+    static constexpr bool is_register_of(std::uint8_t goal_number, std::int64_t unit) {
+        return goal_number != absent &&
+               tables::goals[goal_number].kind == goal_kind::one_register &&
+               static_cast<std::uint64_t>(unit) < max_register_units &&
+               machine_data<
+                   typename tables::target>::classes[tables::goals[goal_number].register_class]
+                   .units.contains(static_cast<unsigned>(unit));
+    }
+};
+
+/// The slot of a labelled value's cheapest register, or `not_found` if it has none.
+template <class Tables, class State>
+constexpr std::size_t cheapest_register(const State& of) {
+    std::size_t cheapest = not_found;
+    std::ptrdiff_t least = State::no_choice;
+    for (std::size_t slot = 0; slot < Tables::slot_count; ++slot) {
+        if (!has_slot(Tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
+            continue;
+        least = of.slots[slot];
+        cheapest = slot;
+    }
+    return cheapest;
+}
+
+/// Follows a chain rule back, through any forms, to the register slot that it starts from. Returns
+/// `not_found` if there is none.
+template <class Tables, class State>
+constexpr std::size_t converted_from(const State& own, rule_id rule) {
+    while (rule >= Tables::first_chain && rule < given_rule) {
+        const std::size_t from = Tables::chain_of(rule).from;
+        if (has_slot(Tables::types[own.type].register_slots, from)) return from;
+        rule = own.form_rule(from, true);
+    }
+    return not_found;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/matcher/tree_matcher.hpp
+// A small interpreter that walks the decision trees' byte-code.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct tree_matcher {
+    /// Offers `match` every rule of an operation and a type that fits its node.
+    template <class Tables, class Match>
+    static constexpr void try_rules(Match& match, std::size_t operation, std::size_t type) {
+        for (std::size_t i = Tables::operations[operation].first_tree;
+             i < Tables::operations[operation + 1].first_tree; ++i) {
+            const auto& tree = Tables::trees[i];
+            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
+        }
+    }
+
+    /// Offers `round` each chain rule of a type.
+    template <class Tables, class Round>
+    static constexpr void try_chains(Round& round, std::size_t type) {
+        for (rule_id rule = Tables::types[type].first_chain;
+             rule != Tables::types[type].end_of_chains; ++rule)
+            round.try_chain(rule);
+    }
+
+private:
+    /// Runs a tree, given the offset of its size.
+    template <class Tables, class Match>
+    static constexpr void walk(Match& match, std::size_t chunk_number, std::size_t offset) {
+        const chunk_view chunk = Tables::chunks[chunk_number];
+        byte_reader code(chunk.code + offset);
+        const std::size_t size = code.number();
+        for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+            const std::uint8_t first = code.byte();
+            if (is_at_least(first, test_kind::accept)) {
+                const std::size_t rule = first % rules_per_chunk;
+                offer<Tables>(match, chunk_number * rules_per_chunk + rule,
+                              pattern_in(chunk, rule));
+            } else if (!is_at_least(first, test_kind::or_else) ||
+                       test_kind{first} == test_kind::enter_volatile) {
+                run_cases(match, first, code, end);
+            } else {
+                // An `or_else` is reached only after an earlier case has passed.
+                const bool is_guard = is_at_least(first, test_kind::range);
+                if (!is_guard) code.two_bytes();
+                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
+                const std::size_t subtree = code.number();
+                if (!passes) code.skip(subtree);
+            }
+        }
+    }
+
+    /// Leaves `code` in the subtree of the case that passes, or else after the last.
+    template <class Match>
+    static constexpr void run_cases(Match& match, std::uint8_t first, byte_reader& code,
+                                    const std::uint8_t* end) {
+        const bool takes_volatile = first > position_mask;
+        const std::size_t position = takes_volatile ? code.byte() : first;
+        const edge operand = code.byte();
+        for (const std::size_t shape = match.shape_at(operand, takes_volatile);; code.skip(1)) {
+            const bool passes = code.two_bytes() == shape;
+            const std::size_t subtree = code.number();
+            if (passes) return match.enter(position, operand);
+            code.skip(subtree);
+            if (code.where() == end || *code.where() != first_byte_of(test_kind::or_else, position))
+                return;
+        }
+    }
+
+    template <class Tables, class Match>
+    static constexpr void offer(Match& match, std::size_t rule, pattern_view pattern) {
+        std::ptrdiff_t leaves_cost = 0;
+        for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
+            const leaf next = pattern.leaf_at(i);
+            if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
+        }
+        match.offer(static_cast<rule_id>(rule), Tables::goals[pattern.goal()].slot,
+                    pattern.entered_count(), leaves_cost);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/automaton.hpp
+// Labels by a tree automaton that is built on demand (Ertl, Casey and Gregg, PLDI 2006). A node's
+// label follows from its key: what use analysis found out about it, and the views of its operands.
+// So labelling is one look-up. A miss runs the ordinary labeller, and keeps the result.
+//
+// If a rule that has questions could win, the key leads to a list of such rules instead. Their
+// questions are asked, and the answers are the key of the label.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// A rule that matches a node if its questions are answered with yes.
+struct candidate {
+    rule_id rule;
+    record_offset questions;
+};
+
+/// Each answer is a bit of a key.
+inline constexpr std::size_t most_candidates = 64;
+
+struct candidate_list : record {
+    const candidate* first;
+    std::size_t count;
+};
+
+/// Asks no questions. It sets aside the rules that have some, and finds the best of the others.
+template <class Workspace>
+class probing_match : public match<Workspace> {
+    using tables = typename Workspace::tables;
+
+public:
+    using match<Workspace>::match;
+
+    bool passes(guard test, const chunk_view& chunk) const {
+        return is_question(test.kind) || match<Workspace>::passes(test, chunk);
+    }
+
+    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
+        const choice offered = this->price(rule, last_position, leaves);
+        if (offered >= this->found.best[slot]) return;
+        if (!set_aside(rule, offered)) this->found.best[slot] = offered;
+    }
+
+    /// Adds the guarded chain rules, and drops the rules that would lose anyway. Returns false if
+    /// there are too many.
+    bool settle_candidates() {
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i != count_; ++i) {
+            const goal& given = tables::goals[tables::pattern_of(candidates_[i].rule).goal()];
+            if (prices_[i] < this->found.best[given.slot]) candidates_[kept++] = candidates_[i];
+        }
+        count_ = kept;
+        const type_traits& type = tables::types[this->at.root_state.type];
+        for (rule_id rule = type.first_chain;
+             tables::has_guarded_chains && rule != type.end_of_chains; ++rule)
+            set_aside(rule, 0);
+        return !overflowed_;
+    }
+
+    std::span<const candidate> candidates() const { return {candidates_, count_}; }
+
+private:
+    bool set_aside(rule_id rule, choice price) {
+        const record_table& records = this->at.work.cache.records;
+        const auto* const asked = records.find<record>(make_key(record_kind::guards, rule));
+        if (asked == nullptr) return false;
+        overflowed_ |= count_ == most_candidates;
+        if (overflowed_) return true;
+        prices_[count_] = price;
+        candidates_[count_++] = {rule, records.offset_of(asked)};
+        return true;
+    }
+
+    candidate candidates_[most_candidates];
+    choice prices_[most_candidates];
+    std::size_t count_ = 0;
+    bool overflowed_ = false;
+};
+
+template <class Workspace>
+class automaton {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+    using ordinary = labeller<Workspace, tree_matcher>;
+    using label = labelled_state<state_for<typename tables::target>>;
+
+    struct transition : record {
+        label result;
+    };
+
+public:
+    [[gnu::noinline]] static bool run(Workspace& work) {
+        const record_finder records = work.cache.records;
+        work.for_each_state([&work, records](state& own, std::size_t place) {
+            if (const auto* const known = records.find<transition>(key_of(own))) [[likely]] {
+                static_cast<label&>(own) = known->result;
+            } else {
+                label_unknown(work, place, own);
+            }
+            return true;
+        });
+        return static_cast<bool>(work.outcome);
+    }
+
+private:
+    /// Compilers read the first word in one load. Only phis have demanded anything yet, and they
+    /// all demand the same slot.
+    [[gnu::always_inline]] static record_key key_of(state& own) {
+        using word = std::uint64_t;
+        const word demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
+        return {word{own.operation} | word{own.type} << 16U | word{own.marks} << 24U |
+                    demanded << 32U | word{own.effect} << 40U | word{own.rule} << record_kind_shift,
+                word{own.uses.count} | word{own.uses.crossing} << 8U |
+                    word{own.operand(0).view} << 16U | word{own.operand(1).view} << 32U |
+                    word{own.operand(2).view} << 48U};
+    }
+
+    [[gnu::noinline]] static void label_unknown(Workspace& work, std::size_t place, state& own) {
+        if (own.is_further_result()) return;
+        const node at = work.node_at(place);
+        record_table& records = work.cache.records;
+        const bool is_phi = own.operation == phi_leaf && own.rule == no_rule;
+        const bool has_key = is_phi ? ordinary::is_sound_phi(work, at, own) : own.rule != no_rule;
+        own.rule = 0;
+        if (!has_key) return label_unkept(work, at, own);
+        const record_key exact = key_of(own);
+        if (is_phi && recall(records, exact, own)) return;
+        // Most misses differ from a known node only in uses that make no difference.
+        ordinary::simplify_uses(work, at, own);
+        const record_key key = key_of(own);
+        if (key != exact && recall(records, key, own)) return remember(records, exact, own);
+        const record_key asking = make_key(record_kind::questions, key.first, key.second);
+        if (const auto* const asked = records.find<candidate_list>(asking))
+            return label_by_answers(work, at, own, *asked);
+        learn(work, at, own, key, asking);
+    }
+
+    static bool recall(const record_table& records, record_key key, state& own) {
+        const auto* const known = records.find<transition>(key);
+        if (known != nullptr) static_cast<label&>(own) = known->result;
+        return known != nullptr;
+    }
+
+    [[gnu::noinline]] static void learn(Workspace& work, node at, state& own, record_key key,
+                                        record_key asking) {
+        record_table& records = work.cache.records;
+        for (std::size_t i = 0; i != most_linked_operands; ++i)
+            if (records.is_full() || own.operand(i).view == unknown_view)
+                return label_unkept(work, at, own);
+        probing_match<Workspace> probe(work, at, own);
+        ordinary::try_rules(probe);
+        if (!probe.settle_candidates()) return label_unkept(work, at, own);
+        if (probe.candidates().empty()) {
+            ordinary::label(work, at, own, probe.found);
+            return keep(work, at, own, key);
+        }
+        const candidate* const first = records.append(probe.candidates());
+        auto* const asked = records.insert<candidate_list>(asking);
+        if (asked == nullptr) return label_unkept(work, at, own);
+        asked->first = first;
+        asked->count = probe.candidates().size();
+        label_by_answers(work, at, own, *asked);
+    }
+
+    static void label_by_answers(Workspace& work, node at, state& own,
+                                 const candidate_list& asked) {
+        const record_table& records = work.cache.records;
+        std::uint64_t answers = 0;
+        for (const candidate& each : std::span(asked.first, asked.count)) {
+            match<Workspace> tried(work, at, own);
+            tried.at.enter_all(tables::pattern_of(each.rule));
+            const question_list& questions = *records.at<question_list>(each.questions);
+            bool holds = true;
+            for (std::size_t i = 0; holds && i != questions.count; ++i)
+                holds = tried.passes(questions.first[i], tables::chunk_with(each.rule));
+            answers = answers << 1U | (holds ? 1U : 0U);
+        }
+        const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
+        if (recall(records, key, own)) return;
+        ordinary::label(work, at, own);
+        keep(work, at, own, key);
+    }
+
+    /// An error must be found again the next time, so nothing is kept after one.
+    static void keep(Workspace& work, node at, state& own, record_key key) {
+        own.view = view_of(work, at, own);
+        describe_choices(work.cache.records, own);
+        if (work.outcome) remember(work.cache.records, key, own);
+    }
+
+    static void remember(record_table& records, record_key key, const state& own) {
+        if (auto* const added = records.insert<transition>(key)) added->result = own;
+    }
+
+    /// The node still gets its view, so that its users can be looked up.
+    [[gnu::noinline]] static void label_unkept(Workspace& work, node at, state& own) {
+        ordinary::label(work, at, own);
+        describe_choices(work.cache.records, own);
+        for (std::size_t i = 0; i != work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            result.view = view_of(work, at, result);
+            if (i != 0) result.open_needs = 0;
+        }
+        if (work.result_count(at) <= 1) return;
+        // No tile gives several results, and any of them may be demanded.
+        own.choices = 0;
+        own.open_needs |= is_irregular;
+    }
+
+    /// A value that nothing demands is put in its cheapest register, so that is a choice too.
+    static void describe_choices(record_table& records, state& own) {
+        std::uint32_t words[3 + tables::slot_count] = {
+            own.operation | std::uint32_t{own.type} << 16U,
+            own.rule | (own.has(has_effect) ? 1U << 16U : 0U),
+            static_cast<std::uint32_t>(cheapest_register<tables>(own))};
+        for (std::size_t slot = 0; own.type != 0 && slot != tables::slot_count; ++slot)
+            words[3 + slot] = rule_of(own.slots[slot]);
+        interned* const known = records.intern(choice_words, words);
+        if (known != nullptr && known->number == 0)
+            known->number = first_stages<tables::slot_count>::add(records, *known);
+        own.choices = known == nullptr ? 0 : known->number;
+        using needs = typename state::needs;
+        own.open_needs =
+            static_cast<needs>(needs{must_emit} | ~std::uint64_t{ready_slots(own)} << 8U);
+    }
+
+    /// Use analysis has put a reserved register in every slot, and that is right for those which
+    /// need no instruction. A phi that comes earlier needs a copy all the same.
+    static std::uint32_t ready_slots(const state& own) {
+        if (own.operation != machine_register_leaf || own.demanded != 0 ||
+            !tables::operations[machine_register_leaf].is_given)
+            return 0;
+        std::uint32_t ready = 0;
+        for (std::size_t slot = 0; slot != tables::slot_count; ++slot) {
+            rule_id rule = rule_of(own.slots[slot]);
+            while (tables::chain_of(rule).is_free)
+                rule = rule_of(own.slots[tables::chain_of(rule).from]);
+            if (rule == given_rule) ready |= 1U << slot;
+        }
+        return ready;
+    }
+
+    /// The words of a view. A cost takes two where it is wide.
+    struct view_writer {
+        static constexpr std::size_t cost_words = sizeof(typename state::slot_type) / 4;
+        static constexpr std::size_t capacity = 256;
+
+        std::uint32_t words[capacity + cost_words];
+        std::size_t size = 0;
+
+        void add(std::uint32_t what, std::int64_t cost) {
+            if (size >= capacity) return;
+            words[size++] = what;
+            for (std::size_t i = 0; i != cost_words; ++i, cost >>= 32U)
+                words[size++] = static_cast<std::uint32_t>(cost);
+        }
+    };
+
+    /// A statement has no users, so it needs no view.
+    [[gnu::noinline]] static view_id view_of(Workspace& work, node at, state& own) {
+        if (own.type == 0) return 0;
+        record_table& records = work.cache.records;
+        view_writer view; // NOLINT(*-member-init): its words are written before they are read.
+        view.add(own.type, own.effect);
+        const type_traits& type = tables::types[own.type];
+        for (std::uint32_t slot = 0; slot != tables::slot_count; ++slot)
+            if (has_slot(type.register_slots | type.form_slots, slot) &&
+                own.slots[slot] != state::no_choice)
+                view.add(slot, cost_of(own.slots[slot]));
+
+        match<Workspace> against(work, at, own);
+        const auto* const items =
+            records.find<item_list>(make_key(record_kind::items, against.shape_of(own, true)));
+        for (record_offset next = items == nullptr ? 0 : items->first; next != 0;) {
+            const item_list::link listed = *records.at<item_list::link>(next);
+            std::ptrdiff_t cost = 0;
+            if (match_item<tables>(against, records.at<interned>(listed.item)->words(), cost))
+                view.add(listed.item, cost);
+            next = listed.next;
+        }
+
+        if (view.size >= view.capacity) return unknown_view;
+        interned* const known = records.intern(view_words, {view.words, view.size});
+        if (known == nullptr) return unknown_view;
+        if (known->number == 0) {
+            if (work.cache.view_count != unknown_view) ++work.cache.view_count;
+            known->number = work.cache.view_count;
+        }
+        return static_cast<view_id>(known->number);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/effect_order.hpp
+// Finds the strongest effect between a value and its user. A walk in program order remembers where
+// it last saw each kind of effect, so a value has crossed exactly those that came after it.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+class effect_order {
+public:
+    constexpr void begin_block(std::uint32_t place) {
+        last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
+    }
+
+    /// For a node whose operation has an effect. It also gives the node its effect and its marks.
+    [[gnu::always_inline]] constexpr void add(auto& own, std::uint32_t place, state_byte effect,
+                                              access_mode access) {
+        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
+        if (access == access_mode::is_volatile) {
+            effect = barrier_effect;
+            own.set(is_volatile);
+        }
+        own.effect = effect;
+        last_load_ = place;
+        if (effect < trap_effect) return;
+        own.set(must_emit);
+        last_trap_ = place;
+        if (effect == barrier_effect) last_barrier_ = place;
+    }
+
+    constexpr bool is_crossed_since(std::uint32_t place) const { return place < last_load_; }
+
+    /// An `effect`, or `block_edge`.
+    [[gnu::always_inline]] constexpr state_byte crossing_since(std::uint32_t place) const {
+        return static_cast<state_byte>(unsigned{place < last_load_} + unsigned{place < last_trap_} +
+                                       unsigned{place < last_barrier_} +
+                                       unsigned{place < block_start_});
+    }
+
+private:
+    // The place of the latest node that has each effect, or a stronger one.
+    std::uint32_t last_load_ = 0;
+    std::uint32_t last_trap_ = 0;
+    std::uint32_t last_barrier_ = 0;
+    std::uint32_t block_start_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/use_analysis.hpp
+// Use analysis is the first pass. One walk in program order checks that the IR is well formed,
+// counts each value's uses, and records the strongest effect between a value and its user.
+// Only the last user is recorded, which is enough: it is the farthest away.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Orders an IR that has no order of its own: a post-order walk from each root, left to right.
+template <class Workspace>
+constexpr bool find_order(Workspace& work) {
+    std::size_t depth = 0;
+    const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
+        if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
+        // A cycle is left for use analysis to reject.
+        if (work.state_of(next).place() != 0) return true;
+        work.state_of(next).set_place(1);
+        work.cells[depth].on_stack = next;
+        work.cells[depth++].next_operand = 0;
+        return true;
+    };
+    for (const typename Workspace::node root : work.ir.roots()) {
+        if (!visit(root, root)) return false;
+        while (depth != 0) {
+            auto& top = work.cells[depth - 1];
+            if (top.next_operand == work.ir.operand_count(top.on_stack)) {
+                work.cells[work.order_size++].in_order = top.on_stack;
+                --depth;
+            } else if (!visit(work.operand_node(top.on_stack, top.next_operand++), top.on_stack)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+template <class Workspace>
+class use_analysis {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+    static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
+
+public:
+    [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
+        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
+        if constexpr (sequential_ir<typename Workspace::ir_type>) {
+            work.order_size = work.size;
+        } else if constexpr (is_ordered) {
+            work.order_size = work.ir.node_count();
+        } else if (!find_order(work)) {
+            return false;
+        }
+        use_analysis pass(work, sink_extends);
+        for (std::size_t place = 0, previous = not_found; place < work.order_size; ++place) {
+            // The cell of a further result is known to be one, once its node has been visited.
+            if (sequential_ir<typename Workspace::ir_type> && work.cells[place].is_further_result())
+                continue;
+            const node next = work.node_at(place);
+            const std::size_t index = work.ir.index(next);
+            if (multi_result_ir<typename Workspace::ir_type> && index == previous) continue;
+            previous = index;
+            if (!pass.visit(next, static_cast<std::uint32_t>(place))) return false;
+        }
+        for (const node root : work.ir.roots()) {
+            if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
+                return work.fail(select_error::malformed_ir, root);
+            work.state_of(root).add_use();
+        }
+        return true;
+    }
+
+private:
+    constexpr use_analysis(Workspace& work, bool sink_extends)
+        : work_(work), sink_extends_(sink_extends) {}
+
+    [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
+        if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
+        const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
+        if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
+        state& own = work_.state_of(at);
+        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        own.operation = operation;
+        own.set(pending);
+        own.set_place(place);
+        if (work_.block_of(at) != block_) [[unlikely]] {
+            block_ = work_.block_of(at);
+            own.set(starts_block);
+            effects_.begin_block(place);
+        }
+
+        const std::size_t count = work_.ir.operand_count(at);
+        for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
+            if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
+        const operation_traits& traits = tables::operations[operation];
+        if (traits.effect != no_effect)
+            effects_.add(own, place, traits.effect, work_.access_of(at, traits));
+
+        // Its type comes last, so that it cannot be its own operand.
+        const std::size_t results = work_.result_count(at);
+        if (results == 0) {
+            own.set(must_emit | is_irregular);
+        } else if (!add_type(work_, at, 0)) {
+            return false;
+        }
+        return (count == traits.operand_count && results == traits.result_count &&
+                !traits.is_unusual) ||
+               visit_unusual(work_, at, sink_extends_);
+    }
+
+    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
+        const std::uint16_t type = tables::number_of(work.result_type(at, result));
+        if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
+        work.state_of(at, result).type = static_cast<state_byte>(type);
+        return type != 0 || work.fail(select_error::malformed_ir, at);
+    }
+
+    [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
+        if (!work_.is_a_result(at, position)) return false;
+        state& used = work_.operand_state(at, position);
+        // It has no type if it is a statement, or has not come yet.
+        if (used.type == 0) return false;
+        used.add_use();
+        used.uses.crossing =
+            is_ordered ? effects_.crossing_since(used.place()) : state_byte{barrier_effect};
+        return true;
+    }
+
+    [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
+                                                          bool sink_extends) {
+        state& own = work.state_of(at);
+        const operation_traits& traits = tables::operations[own.operation];
+        const std::size_t results = work.result_count(at);
+        const std::size_t count = work.ir.operand_count(at);
+        if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
+            results > work.size - work.ir.index(at) || count < traits.operand_count ||
+            (count > traits.operand_count && !traits.takes_any))
+            return work.fail(select_error::malformed_ir, at);
+        if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
+            return work.fail(select_error::sink_cannot_extend, at);
+        if (own.operation == phi_leaf) return visit_phi(work, at, own);
+        if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
+            // What a register happens to hold would break its class's promise, and zero cannot.
+            const type_traits& type = tables::types[own.type];
+            if (type.for_unknown_bits != type.for_phis) own.operation = constant_leaf;
+        }
+
+        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
+        // A rule may skip the operand that is not chosen, which would lose its trap.
+        for (std::size_t i = 1; traits.chooses && i < count; ++i)
+            work.operand_state(at, i).cross(trap_effect);
+        for (std::size_t i = 1; i < results; ++i) {
+            state& result = work.state_of(at, i);
+            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (!add_type(work, at, i)) return false;
+            result.operation = own.operation;
+            result.marks = pending;
+            result.rule = further_result;
+        }
+        return true;
+    }
+
+    /// Its operands may come later in the order, so the labeller checks what they are.
+    static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
+        const std::size_t count = work.ir.operand_count(phi);
+        const std::uint8_t phi_goal = tables::types[own.type].for_phis;
+        if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
+        if (phi_goal == absent) return work.fail(select_error::cannot_select, phi);
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
+            if (i % 2 == 0) continue;
+            state& used = work.operand_state(phi, i);
+            used.add_use();
+            used.demand(tables::goals[phi_goal].slot);
+        }
+        return true;
+    }
+
+    Workspace& work_;
+    bool sink_extends_;
+    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
+    effect_order effects_;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/link_nodes.hpp
+// Use analysis for a selection that has a cache. It also links each node to its operands.
+//
+// A sequential IR gets one quick walk, which writes each cell once and gives up at anything rare or
+// wrong. Then, and for every other IR, the ordinary use analysis runs and a second walk links. So
+// only the ordinary one reports errors.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// Lists the places that start blocks, as they come.
+class block_list {
+public:
+    explicit block_list(std::uint32_t& first) : last_(&first) { first = no_place; }
+
+    void add(auto& own, std::size_t place) {
+        *last_ = static_cast<std::uint32_t>(place);
+        *(last_ = &own.next_block) = no_place;
+    }
+
+private:
+    std::uint32_t* last_;
+};
+
+/// For an IR that the ordinary use analysis has passed.
+template <class Workspace>
+[[gnu::noinline]] void link_analysed_nodes(Workspace& work) {
+    using state = typename Workspace::state;
+    block_list blocks(work.first_block);
+    work.for_each_node([&](typename Workspace::node at, state& own, std::size_t place) {
+        if (own.has(starts_block)) blocks.add(own, place);
+        own.clear(starts_block);
+        const std::size_t count = Workspace::tables::operations[own.operation].operand_count;
+        if (own.operation == phi_leaf || work.result_count(at) > 1 || count > most_linked_operands)
+            own.rule = no_rule;
+        for (std::size_t i = 0; own.rule != no_rule && i != count; ++i)
+            own.link(i, work.operand_state(at, i));
+        if (own.operation <= machine_register_leaf) {
+            const bool is_zero = work.ir.operation(at) == operation_id::undefined;
+            work.note_leaf(own, is_zero ? 0 : work.ir.constant(at));
+        }
+        return true;
+    });
+}
+
+template <class Workspace>
+class sequential_analysis {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+public:
+    sequential_analysis(Workspace& work, bool sink_extends)
+        : work_(work), classes_(work.cache.classes), blocks_(work.first_block),
+          sink_extends_(sink_extends) {}
+
+    [[gnu::noinline, gnu::flatten]] bool run() {
+        work_.order_size = work_.size;
+        const Workspace work = work_; // A copy, which no call can change.
+        const typename Workspace::ir_type& ir = work.ir;
+        const std::size_t size = work.size;
+        state* const cells = work.cells;
+        for (std::size_t place = 0; place != size; ++place)
+            if (!visit(work, cells[place], place)) return false;
+        for (std::uint32_t phi = last_phi_; phi != no_place; phi = cells[phi].next_place)
+            if (!add_incoming(work_.node_at(phi), cells[phi])) return false;
+        for (const node root : ir.roots()) {
+            if (ir.index(root) >= size) return false;
+            cells[ir.index(root)].add_use();
+        }
+        return true;
+    }
+
+private:
+    /// Each kind of operation has code of its own, so a node takes one branch that is hard to
+    /// predict. Kinds from `first_inner` on count operands, and then add the two flags.
+    enum kind : std::uint8_t {
+        unusual,
+        constant,
+        machine_register,
+        other_leaf,
+        first_inner,
+        with_effect = most_linked_operands + 1,
+        statement = 2 * with_effect,
+        kind_count = first_inner + 3 * with_effect,
+    };
+
+    /// What an operation's nodes start with.
+    struct alignas(16) row {
+        typename state::facts facts;
+        std::uint8_t kind;
+        bool accesses_memory;
+    };
+
+    static constexpr row row_of(std::uint16_t operation) {
+        row made{{operation, 0, pending, 0, no_effect, 0}, unusual, false};
+        if (operation == unknown_number) return made;
+        const operation_traits& traits = tables::operations[operation];
+        const bool is_statement = traits.result_count == 0;
+        made.facts.effect = traits.effect;
+        made.accesses_memory = traits.accesses_memory;
+        if (is_statement) made.facts.set(must_emit | is_irregular);
+        if (traits.is_unusual || traits.operand_count > most_linked_operands ||
+            (is_statement && traits.effect == no_effect))
+            return made;
+        const kind flag = is_statement                 ? statement
+                          : traits.effect != no_effect ? with_effect
+                                                       : kind{};
+        made.kind = operation == constant_leaf           ? constant
+                    : operation == machine_register_leaf ? machine_register
+                    : operation < machine_register_leaf
+                        ? other_leaf
+                        : static_cast<kind>(first_inner + flag + traits.operand_count);
+        return made;
+    }
+
+    /// By standard operation, and then by the number of any operation.
+    static constexpr auto rows = [] {
+        std::array<row, standard_operation_count + tables::operation_count> all{};
+        for (std::size_t i = 0; i != all.size(); ++i)
+            all[i] = row_of(i < standard_operation_count
+                                ? tables::standard_operations[i]
+                                : static_cast<std::uint16_t>(i - standard_operation_count));
+        return all;
+    }();
+
+    [[gnu::always_inline]] bool visit(const Workspace& work, state& own, std::size_t place) {
+        const node at = work.node_at(place);
+        auto number = static_cast<std::size_t>(work.ir.operation(at));
+        if (number >= standard_operation_count) [[unlikely]] {
+            number = tables::number_of(work.ir.operation(at));
+            if (number == unknown_number) return false;
+            number += standard_operation_count;
+        }
+        const row& start = rows[number];
+        own.reset(start.facts);
+        if (work.block_of(at) != block_) [[unlikely]] {
+            block_ = work.block_of(at);
+            blocks_.add(own, place);
+            effects_.begin_block(static_cast<std::uint32_t>(place));
+        }
+        return visit_by_kind(work, at, own, place, start, std::make_index_sequence<kind_count>());
+    }
+
+    /// The compiler makes a jump table of these comparisons.
+    template <std::size_t... Kind>
+    [[gnu::always_inline]] bool visit_by_kind(const Workspace& work, node at, state& own,
+                                              std::size_t place, const row& start,
+                                              std::index_sequence<Kind...> /*kinds*/) {
+        const std::size_t own_kind = start.kind;
+        bool is_sound = false;
+        ((own_kind == Kind && (is_sound = visit_as<Kind>(work, at, own, place, start), true)) ||
+         ...);
+        return is_sound;
+    }
+
+    template <std::size_t Kind>
+    [[gnu::always_inline]] bool visit_as([[maybe_unused]] const Workspace& work, node at,
+                                         state& own, std::size_t place,
+                                         [[maybe_unused]] const row& start) {
+        if constexpr (Kind != unusual) {
+            if (has_usual_shape<Kind>(work, at)) [[likely]]
+                return visit_usual<Kind>(work, at, own, place, start);
+        }
+        return visit_unusual(at, own, place);
+    }
+
+    static constexpr std::size_t operand_count_of(std::size_t kind) {
+        return kind < first_inner ? 0 : (kind - first_inner) % with_effect;
+    }
+
+    template <std::size_t Kind>
+    [[gnu::always_inline]] static bool has_usual_shape(const Workspace& work, node at) {
+        const auto type = static_cast<std::size_t>(work.ir.type(at));
+        if (work.ir.operand_count(at) != operand_count_of(Kind)) return false;
+        if constexpr (Kind >= first_inner + statement)
+            return type == 0 && work.result_count(at) == 0;
+        return type != 0 && type < standard_type_count && work.result_count(at) == 1;
+    }
+
+    template <std::size_t Kind>
+    [[gnu::always_inline]] bool visit_usual(const Workspace& work, node at, state& own,
+                                            std::size_t place, [[maybe_unused]] const row& start) {
+        own.type = static_cast<state_byte>(work.ir.type(at));
+        if constexpr (Kind == constant) work.note_constant(own, work.ir.constant(at), classes_);
+        if constexpr (Kind == machine_register) work.note_register(own, work.ir.constant(at));
+        if constexpr (Kind == other_leaf) own.payload = work.ir.constant(at);
+        for (std::size_t i = 0; i != operand_count_of(Kind); ++i) {
+            state* const used = add_operand(work, at, own, place, i);
+            if (used == nullptr) return false;
+            own.link(i, *used);
+        }
+        if constexpr (Kind >= first_inner + with_effect)
+            effects_.add(own, static_cast<std::uint32_t>(place), start.facts.effect,
+                         work.access_of(at, start));
+        return true;
+    }
+
+    /// Returns the operand's state, or null if it is no value that has come before.
+    [[gnu::always_inline]] state* add_operand(const Workspace& work, node at, state& own,
+                                              std::size_t place, std::size_t position) {
+        const std::size_t index = work.operand_index(at, position);
+        if (index >= place || !work.names_its_own_result(at, position)) return nullptr;
+        state& used = (&own)[static_cast<std::ptrdiff_t>(index - place)];
+        if (used.type == 0) return nullptr;
+        used.add_use();
+        // Without a crossing, there has been none at an earlier use either.
+        if (effects_.is_crossed_since(static_cast<std::uint32_t>(index)))
+            used.uses.crossing = effects_.crossing_since(static_cast<std::uint32_t>(index));
+        return &used;
+    }
+
+    [[gnu::noinline]] bool visit_unusual(node at, state& own, std::size_t place) {
+        const std::uint16_t operation = own.operation;
+        const std::uint16_t type = tables::number_of(work_.ir.type(at));
+        if (operation == unknown_number || operation == undefined_leaf || type == unknown_number)
+            return false;
+        own.type = static_cast<state_byte>(type);
+        const std::size_t count = work_.ir.operand_count(at);
+        const std::size_t results = work_.result_count(at);
+        if (results != (type != 0 ? 1U : 0U)) return false;
+        if (operation == phi_leaf) return visit_phi(own, place, count);
+
+        const operation_traits& traits = tables::operations[operation];
+        const std::size_t declared = traits.operand_count;
+        if (count < declared || declared > most_linked_operands || results < traits.result_count ||
+            (count > declared && !(traits.takes_any && sink_extends_)) ||
+            (results > traits.result_count && !(traits.gives_any && sink_extends_)))
+            return false;
+        own.marks = pending;
+        if (results == 0) own.set(must_emit);
+        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
+        if (operation <= machine_register_leaf) work_.note_leaf(own, work_.ir.constant(at));
+        for (std::size_t i = 0; i != count; ++i) {
+            state* const used = add_operand(work_, at, own, place, i);
+            if (used == nullptr) return false;
+            if (i < declared) own.link(i, *used);
+            if (traits.chooses && i != 0) used->cross(trap_effect);
+        }
+        if (traits.effect != no_effect)
+            effects_.add(own, static_cast<std::uint32_t>(place), traits.effect,
+                         work_.access_of(at, traits));
+        return true;
+    }
+
+    /// Its operands may come later, so they wait until every cell is written.
+    bool visit_phi(state& own, std::size_t place, std::size_t count) {
+        own.marks = pending;
+        own.next_place = std::exchange(last_phi_, static_cast<std::uint32_t>(place));
+        return sink_extends_ && count != 0 && count % 2 == 0 &&
+               tables::types[own.type].for_phis != absent;
+    }
+
+    bool add_incoming(node phi, const state& own) {
+        const std::size_t slot = tables::goals[tables::types[own.type].for_phis].slot;
+        for (std::size_t i = 0, count = work_.ir.operand_count(phi); i != count; i += 2) {
+            if (!work_.is_a_result(phi, i) || !work_.is_a_result(phi, i + 1)) return false;
+            state& used = work_.operand_state(phi, i + 1);
+            if (work_.operand_state(phi, i).operation != label_leaf || used.type != own.type)
+                return false;
+            used.add_use();
+            used.demand(slot);
+        }
+        return true;
+    }
+
+    Workspace& work_;
+    constant_classes classes_;
+    block_list blocks_;
+    effect_order effects_;
+    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
+    std::uint32_t last_phi_ = no_place;
+    bool sink_extends_;
+};
+
+template <class Workspace>
+bool link_nodes(Workspace& work, bool sink_extends) {
+    if constexpr (sequential_ir<typename Workspace::ir_type>) {
+        if (sequential_analysis<Workspace>(work, sink_extends).run()) return true;
+    }
+    if (!use_analysis<Workspace>::run(work, sink_extends)) return false;
+    link_analysed_nodes(work);
+    return true;
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/run_program.hpp
 // Interprets a rule's program: the byte-code whose steps emit the rule's instructions in order.
 // Each output of an instruction and each form becomes a local, which later steps can name.
@@ -19391,11 +22455,9 @@ class program_run {
     using machine = machine_data<typename tables::target>;
 
 public:
-    /// `rule` has 64 bits so that this has the type of an expanded program, and can stand in for
-    /// one.
     static constexpr std::uint32_t interpret(Emitter& emitter, node root, state& own, request asked,
-                                             std::uint64_t rule) {
-        return program_run(emitter, root, own, asked, static_cast<std::size_t>(rule)).run();
+                                             rule_id rule) {
+        return program_run(emitter, root, own, asked, rule).run();
     }
 
     // Hooks use these too.
@@ -19524,846 +22586,6 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/decoded_program.hpp
-// A rule's program, decoded for the fast form to expand.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-struct decoded_argument {
-    source_code source;
-    std::size_t index; ///< For a leaf, this is its slot.
-    detail::edge edge;
-    operand_kind kind;
-    std::uint8_t register_class;
-};
-
-/// A copy is an instruction like any other here, and the other steps have one argument at most.
-struct decoded_step {
-    std::size_t code; ///< `first_emit`, for every instruction and form.
-    bool is_form;
-    std::size_t member; ///< An opcode, a form, or the slot that a result goes to.
-    std::size_t number; ///< Among the instructions and forms.
-    std::size_t first_local;
-    std::size_t output_count;
-    std::size_t first_argument; ///< Outputs have one too, for their class.
-    std::size_t argument_count;
-};
-
-/// Programs that differ only in their opcodes and forms share a function. It is passed those as its
-/// `members`, 16 bits each.
-inline constexpr std::size_t most_members = 4;
-
-struct decoded_program : code_shape {
-    bounded_list<decoded_step, 64> steps;
-    bounded_list<decoded_argument, 256> arguments;
-    result_locals result;
-    std::size_t local_count;
-    /// False if it is long or deep, has hooks, or has several results. Those are rare enough to
-    /// interpret.
-    bool is_expandable;
-};
-
-template <class Tables>
-class program_decoder {
-    using machine = machine_data<typename Tables::target>;
-
-public:
-    constexpr program_decoder(std::size_t rule, decoded_program& into)
-        : chunk_(Tables::chunk_with(rule)), pattern_(Tables::pattern_of(rule)),
-          code_(Tables::program_of(rule)), program_(into) {}
-
-    constexpr void decode() {
-        program_.key = key_of_positions(pattern_);
-        program_.result = read_result_locals<Tables>(code_, pattern_);
-        note(std::size_t{program_.result.low} << 8U | program_.result.high);
-        program_.is_expandable = pattern_.entered_count() <= most_expanded_positions;
-        while (decode_step(code_.number())) {
-        }
-        program_.is_expandable &= !program_.steps.overflowed && !program_.arguments.overflowed;
-    }
-
-private:
-    /// Mixes into the key a value that the expanded function depends on.
-    constexpr std::size_t note(std::size_t value) {
-        program_.key = mix(program_.key, value);
-        return value;
-    }
-
-    /// Returns false after the last step.
-    constexpr bool decode_step(std::size_t code) {
-        decoded_step step{
-            code, false, 0, member_count_, program_.local_count, 0, program_.arguments.size, 0};
-        if (code >= first_emit || code == copy_step) step.code = first_emit;
-        if (code == give_local_step) step.code = give_step;
-        note(0x100 + step.code);
-        if (code >= first_emit) {
-            decode_member(step, (code - first_emit) / 2, (code - first_emit) % 2 != 0);
-        } else if (code == copy_step) {
-            pass_member(step, static_cast<std::size_t>(opcode::copy), false);
-            add_output(step, static_cast<std::uint8_t>(code_.number()));
-            add_input(operand_kind::virtual_register, static_cast<std::uint8_t>(code_.number()));
-        } else if (code == leaf_form_step) {
-            add_argument(make_argument(source_code::leaf, code_.number()), operand_kind::form,
-                         absent);
-            ++program_.local_count;
-        } else if (step.code == give_step) {
-            const goal& given = Tables::goals[pattern_.goal()];
-            step.is_form = note(given.kind == goal_kind::form ? 1 : 0) != 0;
-            step.member = step.is_form ? 0 : note(given.slot);
-            add_argument(code == give_step ? code_.number()
-                                           : make_argument(source_code::local, program_.result.low),
-                         operand_kind::virtual_register, absent);
-        } else if (code == result_step) {
-            program_.is_expandable &= code_.number() == 0;
-            step.member = note(code_.number());
-            add_input(operand_kind::virtual_register, absent);
-        } else if (code == hook_step) {
-            code_.number();
-            program_.is_expandable = false;
-        }
-        step.argument_count = program_.arguments.size - step.first_argument;
-        program_.steps.push(step);
-        return step.code != last_step && step.code != give_step;
-    }
-
-    constexpr void pass_member(decoded_step& step, std::size_t member, bool is_form) {
-        note(is_form ? 0x201 : 0x200);
-        step.is_form = is_form;
-        step.member = member;
-        program_.is_expandable &= member_count_ < most_members;
-        program_.members |= std::uint64_t{member} << 16 * (member_count_++ % most_members);
-    }
-
-    constexpr void decode_member(decoded_step& step, std::size_t member, bool is_form) {
-        pass_member(step, member, is_form);
-        const instruction_traits& traits =
-            machine::traits[is_form ? machine::opcode_count + member : member];
-        for (const operand_constraint& wanted : machine::tables.operands(traits))
-            wanted.is_output ? add_output(step, wanted.register_class)
-                             : add_input(wanted.kind, wanted.register_class);
-        if (is_form) ++program_.local_count;
-    }
-
-    constexpr void add_output(decoded_step& step, std::uint8_t register_class) {
-        note(0x300);
-        ++step.output_count;
-        add_argument(make_argument(source_code::local, program_.local_count++),
-                     operand_kind::virtual_register, register_class);
-    }
-    constexpr void add_input(operand_kind kind, std::uint8_t register_class) {
-        add_argument(code_.number(), kind, register_class);
-    }
-
-    constexpr void add_argument(std::size_t code, operand_kind kind, std::uint8_t register_class) {
-        decoded_argument added{source_in(code), index_in(code), 0, kind, register_class};
-        if (added.source == source_code::leaf || added.source == source_code::leaf_high) {
-            const leaf found = pattern_.leaf_at(added.index);
-            added.index =
-                Tables::goals[found.goal].slot + (added.source == source_code::leaf ? 0U : 1U);
-            added.source = source_code::leaf;
-            added.edge = found.edge;
-        }
-        if (added.source == source_code::computed) {
-            code_.number();
-            program_.is_expandable = false;
-        }
-        note(static_cast<std::size_t>(added.source) | static_cast<std::size_t>(kind) << 4U |
-             std::size_t{register_class} << 8U | std::size_t{added.edge} << 16U);
-        added.source == source_code::expression ? note_expression(added.index)
-                                                : void(note(added.index));
-        program_.arguments.push(added);
-    }
-
-    constexpr void note_expression(std::size_t offset) {
-        for (decoded_token token{first_operator, 0, offset}; token.code != last_token;) {
-            token = token_at(chunk_, token.next);
-            program_.key =
-                mix(mix(program_.key, token.code), static_cast<std::uint64_t>(token.value));
-        }
-    }
-
-    const chunk_view& chunk_;
-    pattern_view pattern_;
-    byte_reader code_;
-    decoded_program& program_;
-    std::size_t member_count_ = 0;
-};
-
-template <class Tables>
-constexpr decoded_program decode_program(std::size_t rule) {
-    decoded_program program{};
-    program_decoder<Tables>(rule, program).decode();
-    return program;
-}
-
-/// The programs that cannot be expanded form one group, whose function is the interpreter.
-template <class Tables>
-constexpr code_shape code_shape_of_program(std::size_t rule) {
-    const decoded_program program = decode_program<Tables>(rule);
-    return program.is_expandable ? code_shape{program.key, program.members} : code_shape{0, rule};
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/expanded_programs.hpp
-// The fast form's emitter. It partially evaluates the interpreter of `run_program.hpp`: templates
-// expand each shape of program into a function of straight-line code.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-template <class Tables, std::size_t Rule>
-inline constexpr decoded_program decoded_program_of = decode_program<Tables>(Rule);
-
-/// The sequence numbers every step but the last, which gives the result.
-template <class Emitter, std::size_t Rule,
-          class = std::make_index_sequence<
-              decoded_program_of<typename Emitter::tables, Rule>.steps.size - 1>>
-class expanded_program;
-
-// NOLINTBEGIN(*-member-init): as in `program_run`.
-template <class Emitter, std::size_t Rule, std::size_t... Step>
-class expanded_program<Emitter, Rule, std::index_sequence<Step...>> {
-    using tables = typename Emitter::tables;
-    using node = typename Emitter::node;
-    using state = typename Emitter::state;
-    using nodes_type = matched_nodes<typename Emitter::workspace>;
-    static constexpr const decoded_program& program = decoded_program_of<tables, Rule>;
-
-public:
-    [[gnu::flatten]] static constexpr std::uint32_t run(Emitter& emitter, node root, state& own,
-                                                        [[maybe_unused]] request asked,
-                                                        [[maybe_unused]] std::uint64_t members) {
-        nodes_type at(emitter.work, root, own);
-        enter_all<tables, Rule>(
-            at, std::make_index_sequence<tables::pattern_of(Rule).entered_count()>());
-        [[maybe_unused]] std::uint32_t locals[program.local_count + 1];
-        (run_step<Step>(emitter, at, locals, asked, members), ...);
-        constexpr decoded_step last = program.steps.items[sizeof...(Step)];
-        if constexpr (last.code == give_step) {
-            const std::uint32_t value =
-                argument_value<program.arguments.items[last.first_argument]>(at, locals);
-            if constexpr (!last.is_form) own.set_register(last.member, value);
-            return value;
-        } else {
-            return 0;
-        }
-    }
-
-private:
-    template <std::size_t Number>
-    [[gnu::always_inline]] static constexpr void
-    run_step([[maybe_unused]] Emitter& emitter, const nodes_type& at,
-             [[maybe_unused]] std::uint32_t* locals, [[maybe_unused]] request asked,
-             [[maybe_unused]] std::uint64_t members) {
-        constexpr decoded_step step = program.steps.items[Number];
-        constexpr decoded_argument first = program.arguments.items[step.first_argument];
-        if constexpr (step.code == result_step) {
-            at.root_state.set_register(step.member, argument_value<first>(at, locals));
-        } else if constexpr (step.code == leaf_form_step) {
-            locals[step.first_local] = emitter.make_leaf_form(at, first.edge, first.index, asked);
-        } else if constexpr (step.code == extras_step) {
-            emitter.emit_extras(at.nodes[0]);
-        } else {
-            const auto member = static_cast<std::uint16_t>(members >> 16 * step.number);
-            emit_member<step>(emitter.out, at, locals, asked, member,
-                              std::make_index_sequence<step.argument_count>());
-        }
-    }
-
-    template <decoded_step Of, std::size_t... Operand>
-    [[gnu::always_inline]] static constexpr void
-    emit_member(auto& out, [[maybe_unused]] const nodes_type& at, std::uint32_t* locals,
-                request asked, std::uint16_t member, std::index_sequence<Operand...> /*operands*/) {
-        constexpr std::size_t count = sizeof...(Operand);
-        constexpr const decoded_argument* arguments = program.arguments.items + Of.first_argument;
-        for (std::size_t local = Of.first_local; local != Of.first_local + Of.output_count; ++local)
-            locals[local] = register_for(local, constant<program.result>, asked, out.next_register);
-        [[maybe_unused]] operand* made = out.operands();
-        if constexpr (Of.is_form)
-            made = out.operands_of_form(locals[Of.first_local] = out.add_form(member, count));
-        ((made[Operand] =
-              make_operand<arguments[Operand], (Operand < Of.output_count)>(out, at, locals)),
-         ...);
-        if constexpr (!Of.is_form) {
-            constexpr std::uint32_t forms =
-                ((arguments[Operand].kind == operand_kind::form ? 1U << Operand : 0U) | ... | 0U);
-            if constexpr (forms == 0) {
-                out.template emit_gathered<count>(opcode{member});
-            } else {
-                out.emit_gathered(opcode{member}, count, forms);
-            }
-        }
-    }
-
-    template <decoded_argument Argument, bool IsOutput>
-    [[gnu::always_inline]] static constexpr operand
-    make_operand([[maybe_unused]] const auto& out, [[maybe_unused]] const nodes_type& at,
-                 [[maybe_unused]] const std::uint32_t* locals) {
-        if constexpr (IsOutput) {
-            return output_operand(locals[Argument.index], Argument.register_class);
-        } else if constexpr (Argument.kind == operand_kind::virtual_register) {
-            return register_operand(argument_value<Argument>(at, locals), Argument.register_class);
-        } else if constexpr (Argument.kind == operand_kind::form) {
-            return out.form_at(locals[Argument.index]);
-        } else if constexpr (Argument.source == source_code::expression) {
-            return number_operand(
-                Argument.kind,
-                expanded_expression<tables, Rule / rules_per_chunk, Argument.index>::evaluate(at));
-        } else {
-            return number_operand(Argument.kind, at.payload(Argument.index));
-        }
-    }
-
-    template <decoded_argument Argument>
-    [[gnu::always_inline]] static constexpr std::uint32_t
-    argument_value([[maybe_unused]] const nodes_type& at,
-                   [[maybe_unused]] const std::uint32_t* locals) {
-        if constexpr (Argument.source == source_code::local) {
-            return locals[Argument.index];
-        } else if constexpr (Argument.source == source_code::unit) {
-            return static_cast<std::uint32_t>(Argument.index) | physical_bit;
-        } else {
-            return at.leaf_state(Argument.edge).register_in(Argument.index);
-        }
-    }
-};
-// NOLINTEND(*-member-init)
-
-template <class Emitter>
-struct program_expander {
-    using tables = typename Emitter::tables;
-    using function = std::uint32_t (*)(Emitter&, typename Emitter::node, typename Emitter::state&,
-                                       request, std::uint64_t);
-    static constexpr const auto& groups = groups_of<tables, &code_shape_of_program<tables>>;
-
-    struct entry {
-        function run;
-        std::uint64_t members;
-    };
-
-    template <std::size_t Group>
-    static constexpr function function_for() {
-        if constexpr (groups.firsts.keys[Group] == 0) {
-            return &program_run<Emitter>::interpret;
-        } else {
-            return &expanded_program<Emitter, groups.firsts.items[Group]>::run;
-        }
-    }
-
-    template <std::size_t... Group>
-    static constexpr auto list(std::index_sequence<Group...> /*groups*/) {
-        const function by_group[] = {function_for<Group>()..., nullptr};
-        std::array<entry, tables::rule_count> by_rule{};
-        for (std::size_t rule = 0; rule != by_rule.size(); ++rule)
-            by_rule[rule] = {by_group[groups.group_of[rule]], groups.members_of[rule]};
-        return by_rule;
-    }
-    static constexpr auto list() { return list(std::make_index_sequence<groups.firsts.size>()); }
-};
-
-/// By `rule_id`.
-template <class Emitter>
-inline constexpr std::array<typename program_expander<Emitter>::entry, Emitter::tables::rule_count>
-    expanded_programs = program_expander<Emitter>::list();
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/choices.hpp
-// The cheapest known rule for each goal of the node that is being labelled.
-
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-
-namespace ctisel::inline v1::detail {
-
-constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
-    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
-        return cost < 0 ? -limit : limit;
-    return cost;
-}
-
-/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
-using choice = std::ptrdiff_t;
-inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
-
-constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
-    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
-    return cost * 0x10000 + rule;
-}
-
-/// Packs a choice for a slot, with its cost relative to `base`.
-template <class State>
-constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
-    if (found == unmatched) return State::no_choice;
-    return static_cast<typename State::slot_type>(
-        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
-}
-
-template <std::size_t Slots>
-struct choices {
-    choice best[Slots];
-
-    constexpr choices() {
-        for (choice& each : best) each = unmatched;
-    }
-
-    constexpr void offer(std::size_t slot, choice offered) {
-        best[slot] = offered < best[slot] ? offered : best[slot];
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/match.hpp
-// Matches rules against one node. Both forms of the matcher drive these classes, so they cannot
-// disagree on what a test or a cost means. Inlining is forced, since the fast form depends on it,
-// and in a large unit GCC stops of its own accord.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
-/// what its leaves cost beyond their cheapest registers, less what the folded nodes save. That
-/// orders matches as their total costs do, and stays small however deep the tree is.
-template <class Workspace>
-class match {
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-
-public:
-    matched_nodes<Workspace> at;
-    choices<tables::slot_count> found;
-
-    // NOLINTNEXTLINE(*-member-init): a position's saving is written as it is entered.
-    constexpr match(const Workspace& work, node root, state& own) : at(work, root, own) {
-        saved_[0] = 0;
-    }
-
-    [[gnu::always_inline]] constexpr std::size_t shape_at(edge operand, bool takes_volatile) const {
-        const state& used = at.operand_state(operand);
-        if (takes_volatile && used.has(is_volatile) && used.effect != no_effect)
-            return tables::shape_of(used.operation, used.type);
-        return used.folding.shape;
-    }
-
-    [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
-        saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
-        at.enter(position, operand);
-    }
-
-    template <test_kind Kind>
-    [[gnu::always_inline]] constexpr bool passes(std::size_t position, std::size_t argument,
-                                                 const chunk_view& chunk) const {
-        const Workspace& work = at.work;
-        if constexpr (Kind == test_kind::range) {
-            const auto [lowest, span] = chunk.numbers[argument];
-            return static_cast<std::uint64_t>(at.constant(position)) - lowest <= span;
-        } else if constexpr (Kind == test_kind::aligned) {
-            return (static_cast<std::uint64_t>(at.constant(position)) &
-                    chunk.numbers[argument].first) == 0;
-        } else if constexpr (Kind == test_kind::expression) {
-            return evaluate<tables>(at, chunk, argument) != 0;
-        } else if constexpr (Kind == test_kind::same) {
-            return &at.operand_state(static_cast<edge>(position)) ==
-                   &at.operand_state(static_cast<edge>(argument));
-        } else if constexpr (Kind == test_kind::features) {
-            const auto [needs, lacks] = chunk.numbers[argument];
-            return feature_condition{needs, lacks}.holds(work.features);
-        } else if constexpr (Kind == test_kind::result_type) {
-            return work.state_of(at.nodes[0], position).type == argument;
-        } else if constexpr (Kind == test_kind::arity) {
-            return work.result_count(at.nodes[0]) == position &&
-                   work.ir.operand_count(at.nodes[0]) == argument;
-        } else {
-            return run_guard_hooks(at, chunk.code + argument);
-        }
-    }
-
-    constexpr bool passes(guard test, const chunk_view& chunk) const {
-        using enum test_kind;
-        if (test.kind == range) return passes<range>(test.position, test.argument, chunk);
-        return passes_as<expression>(test, chunk) || passes_as<aligned>(test, chunk) ||
-               passes_as<same>(test, chunk) || passes_as<features>(test, chunk) ||
-               passes_as<arity>(test, chunk) || passes_as<result_type>(test, chunk) ||
-               passes_as<hook>(test, chunk);
-    }
-
-    /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
-    [[gnu::always_inline]] constexpr bool add_leaf(std::ptrdiff_t& cost, edge operand,
-                                                   goal wanted) const {
-        const state& used = at.operand_state(operand);
-        if (used.type != wanted.type || used.slots[wanted.slot] == state::no_choice) return false;
-        cost += cost_of(used.slots[wanted.slot]);
-        return true;
-    }
-
-    [[gnu::always_inline]] constexpr void
-    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves_cost) {
-        found.offer(slot,
-                    make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule));
-    }
-
-private:
-    /// Has no code for a kind that the target never uses.
-    template <test_kind Kind>
-    constexpr bool passes_as([[maybe_unused]] guard test,
-                             [[maybe_unused]] const chunk_view& chunk) const {
-        if constexpr ((tables::summary.guard_kinds & bit_of(Kind)) == 0) {
-            return false;
-        } else {
-            return test.kind == Kind && passes<Kind>(test.position, test.argument, chunk);
-        }
-    }
-
-    std::ptrdiff_t saved_[tables::summary.most_positions]; ///< Summed up to each position.
-};
-
-/// One pass over the chain rules of a node's type.
-template <class Workspace>
-struct chain_round {
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-
-    const Workspace& work;
-    node root;
-    state& own;
-    choices<tables::slot_count>& found;
-    std::uint32_t fresh;        ///< The slots that changed since the last round.
-    std::uint32_t open;         ///< The slots that may change.
-    std::uint32_t improved = 0; ///< The slots that the next round must start from.
-
-    [[gnu::always_inline]] constexpr void try_chain(rule_id rule) {
-        const chain_traits& chain = tables::chains[rule - tables::first_chain];
-        if (!has_slot(fresh, chain.from)) return;
-        if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
-            offer(rule, chain.from, chain.to, chain.leads_on);
-    }
-
-    /// A free chain rule never wins a tie: two of them could then derive each other.
-    [[gnu::always_inline]] constexpr void offer(rule_id rule, std::size_t from, std::size_t to,
-                                                bool leads_on = true) {
-        if (found.best[from] == unmatched || !has_slot(open, to)) return;
-        const std::ptrdiff_t own_cost = work.costs[rule];
-        const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
-        choice& best = found.best[to];
-        if (best == unmatched || cost_of(offered) < cost_of(best)) {
-            best = offered;
-            improved |= (leads_on ? 1U : 0U) << to;
-        } else if (cost_of(offered) == cost_of(best) && own_cost != 0 &&
-                   wins_tie(rule, rule_of(best))) {
-            best = offered;
-        }
-    }
-
-private:
-    static constexpr bool wins_tie(rule_id chain, rule_id current) {
-        if (current == given_rule) return false;
-        if constexpr (tables::chains_can_outrank) {
-            const int lead =
-                tables::pattern_of(chain).priority() - tables::pattern_of(current).priority();
-            if (lead != 0) return lead > 0;
-        }
-        return chain < current;
-    }
-
-    [[gnu::noinline]] static constexpr bool guards_hold(const Workspace& work, node root,
-                                                        state& own, rule_id rule) {
-        const match<Workspace> guarded(work, root, own);
-        byte_reader code(tables::pattern_of(rule).rest());
-        for (std::size_t left = code.byte(); left != 0; --left)
-            if (!guarded.passes(read_guard(code.byte(), code), tables::chunk_with(rule)))
-                return false;
-        return true;
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/label.hpp
-// Labelling is the second pass, and the dynamic programming of a bottom-up rewrite system (BURS),
-// as in iburg. It visits operands before their users, finds the cheapest rule for each goal (a
-// nonterminal with a type), and closes those choices under the chain rules. On a tree, the cheapest
-// cover of a node is made of the cheapest covers of its leaves, so the result is optimal. On a DAG,
-// each user of a shared node is credited with an equal share of its cost, which is a heuristic.
-//
-// Folding is safe because of one rule. A node that has an effect, or into which one may be folded,
-// is hidden from its users unless it has a single use with no conflicting effect on the way. Every
-// effect thus lies on one unshared path to a node that is emitted once, in its own place.
-//
-// Where `operation` or `type` is `auto`, the compact form passes a number and the fast form an
-// integral constant.
-
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace, class Form>
-class labeller {
-public:
-    using workspace = Workspace;
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-    using node_choices = choices<tables::slot_count>;
-
-    static constexpr bool run(Workspace& work) {
-        work.for_each_node([&work](node next, std::size_t /*place*/) {
-            Form::template label<labeller>(work, next, work.state_of(next));
-            return true;
-        });
-        return static_cast<bool>(work.outcome);
-    }
-
-    static constexpr void label_any(Workspace& work, node at, state& own) {
-        const std::size_t operation = own.operation;
-        const operation_traits& traits = tables::operations[operation];
-        if (operation == label_leaf && !tables::has_rules(label_leaf)) {
-            label_target(work, at, own);
-        } else if (traits.is_given) {
-            label_predefined(work, at, own, operation, std::size_t{own.type});
-        } else if (traits.is_one_value) {
-            label_value(work, at, own, operation, std::size_t{own.type}, ~0U);
-        } else {
-            label_whole(work, at, own, operation,
-                        std::size_t{traits.result_count == 0 ? 0U : own.type});
-        }
-    }
-
-    /// For a label that is only ever a branch's target.
-    static constexpr void label_target(Workspace& /*work*/, node /*at*/, state& own) {
-        own.folding = {tables::shape_of(label_leaf, own.type), 0};
-        for (auto& slot : own.slots) slot = state::no_choice;
-    }
-
-    /// For an argument, a reserved register, an undefined value or a phi.
-    static constexpr void label_predefined(Workspace& work, node at, state& own, auto operation,
-                                           auto type) {
-        const std::uint8_t goal_number = tables::goal_of_given(operation, type);
-        if ((operation == phi_leaf && !is_sound_phi(work, at, own)) ||
-            (operation == machine_register_leaf &&
-             !is_register_of(goal_number, work.ir.constant(at))))
-            work.fail(select_error::malformed_ir, at);
-        label_given(work, at, own, goal_number, type);
-    }
-
-    /// For a node with one result. `offered` has the slots that the operation's rules can give.
-    static constexpr void label_value(Workspace& work, node at, state& own, auto operation,
-                                      auto type, [[maybe_unused]] auto offered) {
-        const operation_traits& traits = tables::operations[operation];
-        match<Workspace> rules(work, at, own);
-        Form::template try_rules<tables>(rules, operation, type);
-        state_byte effect = own.effect;
-        for (std::size_t i = 0; i < traits.operand_count; ++i) {
-            const state_byte folded = work.operand_state(at, i).effect;
-            effect = folded > effect ? folded : effect;
-        }
-        own.effect = effect;
-        if constexpr (std::is_integral_v<decltype(type)>) {
-            finish_value(work, at, own, rules.found, traits, type);
-        } else {
-            // A copy, so that the match itself can stay in registers.
-            finish_value_out_of_line(work, at, own, node_choices(rules.found), traits, type,
-                                     offered);
-        }
-    }
-
-    /// For a node with no result or several: one rule covers it as a whole.
-    static constexpr void label_whole(Workspace& work, node at, state& own, auto operation,
-                                      auto type) {
-        match<Workspace> rules(work, at, own);
-        Form::template try_rules<tables>(rules, operation, type);
-        static_assert(rule_of(unmatched) == no_rule);
-        own.rule = rule_of(rules.found.best[0]);
-        if (own.type != 0) label_results(work, at, own);
-    }
-
-    /// Makes a node's demanded registers derive from one of them, so that it is computed once.
-    static constexpr bool derive_from_one(Workspace& work, node at, state& own,
-                                          std::size_t source) {
-        const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << source);
-        node_choices found;
-        found.best[source] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found, std::size_t{own.type}, others);
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(others, slot)) own.slots[slot] = stored<state>(found.best[slot]);
-        return true;
-    }
-
-private:
-    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
-    static constexpr void apply_chains(const Workspace& work, node at, state& own,
-                                       node_choices& found, auto type, std::uint32_t open = ~0U) {
-        // The first round stands apart, since the fast form knows which slots it can skip.
-        std::uint32_t fresh = run_round(work, at, own, found, type, ~0U, open);
-        while (fresh != 0) fresh = run_round(work, at, own, found, type, fresh, open);
-    }
-
-    static constexpr std::uint32_t run_round(const Workspace& work, node at, state& own,
-                                             node_choices& found, auto type, std::uint32_t fresh,
-                                             std::uint32_t open) {
-        chain_round<Workspace> round{work, at, own, found, fresh, open};
-        Form::template try_chains<tables>(round, type);
-        return round.improved;
-    }
-
-    static constexpr void store(state& own, const node_choices& found, std::ptrdiff_t base,
-                                const type_traits& type) {
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            if (has_slot(type.register_slots | type.form_slots, slot)) {
-                own.slots[slot] = stored<state>(found.best[slot], base);
-            } else {
-                const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
-                own.slots[slot] = follows_form ? own.slots[slot - 1] : state::no_choice;
-            }
-        }
-    }
-
-    /// Closes a value's choices under the chain rules, stores them, and tells its users what they
-    /// may fold.
-    static constexpr void finish_value(Workspace& work, node at, state& own, node_choices& found,
-                                       const operation_traits& traits, auto type_number) {
-        const type_traits& type = tables::types[type_number];
-        apply_chains(work, at, own, found, type_number);
-        choice cheapest = unmatched;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
-                cheapest = found.best[slot];
-        const std::ptrdiff_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
-        store(own, found, base, type);
-
-        const bool is_opaque = own.effect == no_effect ? own.uses.crossing >= traits.fold_limit
-                                                       : is_hidden_by_effect(own, traits);
-        const std::ptrdiff_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
-                                           ? cost_not_saved(own, work.costs[rule_of(cheapest)])
-                                           : 0;
-        own.folding = {
-            is_opaque ? no_shape : tables::shape_of(own.operation, type_number),
-            static_cast<typename state::cost_type>(clamp_cost(base - unsaved, state::cost_limit))};
-        if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
-            relabel_forms_for_users(work, at, own, unsaved, type_number);
-    }
-
-    /// One copy serves every operation whose type and slots are known to be the same.
-    [[gnu::noinline, gnu::flatten]] static constexpr void
-    finish_value_out_of_line(Workspace& work, node at, state& own, const node_choices& matched,
-                             const operation_traits& traits, auto type, auto offered) {
-        node_choices found;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(offered, slot)) found.best[slot] = matched.best[slot];
-        finish_value(work, at, own, found, traits, type);
-    }
-
-    /// Returns whether the node is opaque. A volatile one keeps its effect, for the rules that may
-    /// fold it all the same.
-    static constexpr bool is_hidden_by_effect(state& own, const operation_traits& traits) {
-        own.set(has_effect);
-        if (own.uses.count <= 1 && own.effect + own.uses.crossing < traits.fold_limit)
-            return own.has(is_volatile);
-        own.effect = no_effect;
-        return true;
-    }
-
-    /// A shared node disappears only if every user folds it, so each is credited with its share.
-    /// If a phi needs it anyway, folding it must be strictly cheaper than using its register.
-    static constexpr std::ptrdiff_t cost_not_saved(const state& own, std::ptrdiff_t cost) {
-        if (own.demanded != 0) return own.operation <= label_leaf ? cost : cost + 1;
-        return cost - (cost + own.uses.count - 1) / own.uses.count;
-    }
-
-    /// The node's own register may come through a form that folds it, as with x86's LEA. Its
-    /// users may not have that form, or only at a price.
-    [[gnu::noinline]] static constexpr void relabel_forms_for_users(const Workspace& work, node at,
-                                                                    state& own,
-                                                                    std::ptrdiff_t surcharge,
-                                                                    auto type_number) {
-        const type_traits& type = tables::types[type_number];
-        node_choices found;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            const std::ptrdiff_t before = own.slots[slot];
-            if (before == state::no_choice) continue;
-            if (has_slot(type.register_slots, slot)) {
-                found.best[slot] = before;
-            } else if (has_slot(type.form_slots, slot) && own.folding.shape != no_shape &&
-                       rule_of(before) < tables::first_chain) {
-                found.best[slot] = before + make_choice(surcharge, 0);
-            }
-        }
-        apply_chains(work, at, own, found, type_number, type.form_slots);
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(type.form_slots, slot)) own.slots[slot] = stored<state>(found.best[slot]);
-    }
-
-    /// For a value that arrives in a register of a known goal.
-    static constexpr void label_given(Workspace& work, node at, state& own,
-                                      std::uint8_t goal_number, auto type) {
-        node_choices found;
-        if (goal_number != absent)
-            found.best[tables::goals[goal_number].slot] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found, type);
-        store(own, found, 0, tables::types[type]);
-        own.folding = {no_shape, 0};
-        own.effect = no_effect;
-    }
-
-    [[gnu::noinline]] static constexpr void label_results(Workspace& work, node at, state& own) {
-        for (std::size_t i = 0; i < work.result_count(at); ++i) {
-            state& result = work.state_of(at, i);
-            label_given(work, at, result,
-                        tables::goal_of_result(own.operation, own.rule, i, result.type),
-                        std::size_t{result.type});
-        }
-    }
-
-    /// A phi's operands may come later in the order, so use analysis could not check them.
-    static constexpr bool is_sound_phi(const Workspace& work, node phi, const state& own) {
-        for (std::size_t i = 0; i < work.ir.operand_count(phi); i += 2)
-            if (work.operand_state(phi, i).operation != label_leaf ||
-                work.operand_state(phi, i + 1).type != own.type)
-                return false;
-        return true;
-    }
-
-    static constexpr bool is_register_of(std::uint8_t goal_number, std::int64_t unit) {
-        return goal_number != absent &&
-               tables::goals[goal_number].kind == goal_kind::one_register &&
-               static_cast<std::uint64_t>(unit) < max_register_units &&
-               machine_data<
-                   typename tables::target>::classes[tables::goals[goal_number].register_class]
-                   .units.contains(static_cast<unsigned>(unit));
-    }
-};
-
-/// Follows a chain rule back, through any forms, to the register slot that it starts from. Returns
-/// `not_found` if there is none.
-template <class Tables, class State>
-constexpr std::size_t converted_from(const State& own, rule_id rule) {
-    while (rule >= Tables::first_chain && rule < given_rule) {
-        const std::size_t from = Tables::chain_of(rule).from;
-        if (has_slot(Tables::types[own.type].register_slots, from)) return from;
-        rule = own.form_rule(from, true);
-    }
-    return not_found;
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/emit.hpp
 // Emission is the last pass. It walks in program order, and runs the programs of the rules that
 // give each node's demanded goals. A node is emitted in its own place, so effects keep their order
@@ -20375,7 +22597,7 @@ constexpr std::size_t converted_from(const State& own, rule_id rule) {
 
 namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Sink, class Form>
+template <class Workspace, class Sink>
 class emitter {
 public:
     using workspace = Workspace;
@@ -20390,24 +22612,66 @@ public:
         : work(within), out(sink, first_register) {}
 
     constexpr void run() {
-        const bool is_complete = work.for_each_node([this](node next, std::size_t place) {
-            state& own = work.state_of(next);
-            if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
-            if (first_phi_ != not_found && (own.operation != phi_leaf || own.has(starts_block)))
-                convert_phis(place);
-            if (own.has(starts_block)) announce_block(next);
-            if ((own.marks & (has_one_rule | forward_referenced)) == has_one_rule) {
-                emit_by_one_rule(next, own);
-            } else {
-                emit_any(next, own, place);
-            }
-            return has_room(next);
-        });
-        if (!is_complete) return;
-        if (first_phi_ != not_found) convert_phis(work.order_size);
+        const bool is_complete =
+            work.for_each_node([this](node next, state& own, std::size_t place) {
+                if (own.demanded == 0 && !own.has(must_emit | starts_block)) return true;
+                if (is_among_phis() && (own.operation != phi_leaf || own.has(starts_block)))
+                    convert_phis(place);
+                if (own.has(starts_block)) announce_block(next);
+                emit_node(next, own, place);
+                return has_room(next);
+            });
+        if (is_complete) end_function();
+    }
+
+    /// Whether phis are waiting for the first node after them.
+    constexpr bool is_among_phis() const { return first_phi_ != not_found; }
+
+    /// Phis stay together at the top of their block, so their other goals wait until here.
+    [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
+        for (std::size_t place = first_phi_; place < end; ++place) {
+            state& own = work.state_at(place);
+            if (own.operation == phi_leaf && own.demanded != 0 && own.has(pending))
+                emit_registers(work.node_at(place), own, 1U << phi_goal(own).slot);
+        }
+        first_phi_ = not_found;
+    }
+
+    constexpr void announce_block([[maybe_unused]] node at) {
+        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
+            announce_empty_blocks();
+            out.sink.begin_block(block_ = work.block_of(at));
+        }
+    }
+
+    constexpr void emit_node(node at, state& own, std::size_t place) {
+        if ((own.marks & (has_one_rule | forward_referenced)) == has_one_rule) {
+            emit_by_one_rule(at, own);
+        } else {
+            emit_any(at, own, place);
+        }
+    }
+
+    constexpr bool has_sink_overflowed() const {
+        if constexpr (requires { out.sink.overflowed(); }) {
+            return out.sink.overflowed();
+        } else {
+            return false;
+        }
+    }
+
+    constexpr bool has_room(node at) {
+        if (has_sink_overflowed()) return work.fail(select_error::sink_overflowed, at);
+        return !out.overflowed || work.fail(select_error::too_many_operands, at);
+    }
+
+    constexpr void end_function() {
+        if (is_among_phis()) convert_phis(work.order_size);
         announce_empty_blocks();
         if constexpr (root_sink<Sink, node>) report_roots();
-        if (work.order_size != 0 && !has_room(work.node_at(work.order_size - 1))) return;
+        std::size_t end = work.order_size;
+        while (end != 0 && work.state_at(end - 1).is_further_result()) --end;
+        if (end != 0 && !has_room(work.node_at(end - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
         work.outcome.register_count = out.next_register;
     }
@@ -20416,12 +22680,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        if constexpr (Form::is_expanded) {
-            const auto& expanded = expanded_programs<emitter>[rule];
-            return expanded.run(*this, root, own, asked, expanded.members);
-        } else {
-            return program_run<emitter>::interpret(*this, root, own, asked, rule);
-        }
+        return program_run<emitter>::interpret(*this, root, own, asked, rule);
     }
 
     /// Returns the form's place.
@@ -20443,7 +22702,7 @@ public:
                 result.set_register(held_in.slot + half, out.next_register++);
             extend_by(result, held_in, true);
         }
-        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+        for (std::size_t i = traits.operand_count, end = work.ir.operand_count(at); i < end; ++i) {
             const state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) {
                 extend_by_label(at, i);
@@ -20453,15 +22712,41 @@ public:
         }
     }
 
-private:
-    static constexpr std::size_t width_of(const goal& held_in) {
-        return held_in.kind == goal_kind::register_pair ? 2 : 1;
-    }
     static constexpr const goal& phi_goal(const state& of) {
         return tables::goals[tables::types[of.type].for_phis];
     }
 
-    [[gnu::noinline]] constexpr void extend_by_label(node user, std::size_t position) {
+    /// Gives the latest instruction a phi's labels and values.
+    constexpr void emit_incoming(node at, const goal& held_in, std::uint32_t half) {
+        for (std::size_t i = 0, count = work.ir.operand_count(at); i < count; i += 2) {
+            state& incoming = work.operand_state(at, i + 1);
+            extend_by_label(at, i);
+            out.extend(register_operand(incoming.has(pending)
+                                            ? reserve_register(incoming) + half
+                                            : incoming.register_in(held_in.slot + half),
+                                        held_in.register_class));
+        }
+    }
+
+    /// For a value that a phi has reserved a register for, if it was made in another.
+    constexpr void copy_to_reserved(state& own) {
+        const goal& held_in = phi_goal(own);
+        for (std::uint32_t half = 0; half < width_of(held_in); ++half) {
+            const std::uint32_t made = own.register_in(held_in.slot + half);
+            if (made == own.reserved_register + half) continue;
+            // Later users read the copy, so that the original dies here and the two can coalesce.
+            own.set_register(held_in.slot + half,
+                             out.copy(own.reserved_register + half, held_in.register_class,
+                                      register_operand(made, held_in.register_class)));
+        }
+    }
+
+private:
+    static constexpr std::size_t width_of(const goal& held_in) {
+        return held_in.kind == goal_kind::register_pair ? 2 : 1;
+    }
+
+    constexpr void extend_by_label(node user, std::size_t position) {
         out.extend(number_operand(operand_kind::label,
                                   work.ir.constant(work.operand_node(user, position))));
     }
@@ -20472,20 +22757,6 @@ private:
                                              held_in.register_class, is_output);
             if (half + 1 != width_of(held_in)) extra.value = low_half_of_pair;
             out.extend(extra);
-        }
-    }
-
-    constexpr bool has_room(node at) {
-        if constexpr (requires { out.sink.overflowed(); }) {
-            if (out.sink.overflowed()) return work.fail(select_error::sink_overflowed, at);
-        }
-        return !out.overflowed || work.fail(select_error::too_many_operands, at);
-    }
-
-    constexpr void announce_block([[maybe_unused]] node at) {
-        if constexpr (block_sink<Sink> && control_flow_ir<typename Workspace::ir_type>) {
-            announce_empty_blocks();
-            out.sink.begin_block(block_ = work.block_of(at));
         }
     }
 
@@ -20524,17 +22795,6 @@ private:
         if (first_phi_ == not_found) first_phi_ = place;
     }
 
-    /// Phis stay together at the top of their block, so their other goals wait until here.
-    [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
-        for (std::size_t place = first_phi_; place < end; ++place) {
-            const node at = work.node_at(place);
-            state& own = work.state_of(at);
-            if (own.demanded != 0 && own.operation == phi_leaf && own.has(pending))
-                emit_registers(at, own, 1U << phi_goal(own).slot);
-        }
-        first_phi_ = not_found;
-    }
-
     [[gnu::noinline]] constexpr void emit_whole(node at, state& own) {
         out.release_forms();
         apply(own.rule, at, own, for_itself);
@@ -20567,16 +22827,7 @@ private:
         while ((own.demanded & ~done) != 0)
             materialise(at, own, first_slot<tables::slot_count>(own.demanded & ~done), done);
         own.clear(pending);
-        if (!own.has(forward_referenced)) return;
-        const goal& held_in = phi_goal(own);
-        for (std::uint32_t half = 0; half < width_of(held_in); ++half) {
-            const std::uint32_t made = own.register_in(held_in.slot + half);
-            if (made == own.reserved_register + half) continue;
-            // Later users read the copy, so that the original dies here and the two can coalesce.
-            own.set_register(held_in.slot + half,
-                             out.copy(own.reserved_register + half, held_in.register_class,
-                                      register_operand(made, held_in.register_class)));
-        }
+        if (own.has(forward_referenced)) copy_to_reserved(own);
     }
 
     /// For an argument, a reserved register, an undefined value or a phi. Returns its register.
@@ -20617,17 +22868,6 @@ private:
         return later.reserved_register;
     }
 
-    constexpr void emit_incoming(node at, const goal& held_in, std::uint32_t half) {
-        for (std::size_t i = 0; i < work.ir.operand_count(at); i += 2) {
-            state& incoming = work.operand_state(at, i + 1);
-            extend_by_label(at, i);
-            out.extend(register_operand(incoming.has(pending)
-                                            ? reserve_register(incoming) + half
-                                            : incoming.register_in(held_in.slot + half),
-                                        held_in.register_class));
-        }
-    }
-
     constexpr void report_roots() {
         for (const node root : work.ir.roots()) {
             for (std::size_t i = 0; i < work.result_count(root); ++i) {
@@ -20650,48 +22890,737 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/matcher/rule_costs.hpp
-// Costs by `rule_id`. One selector serves every objective and processor, by reading their tables.
+// ---- ctisel/select/cache/tile_emitter.hpp
+// Emission by tiles: it walks to a tile's nodes, and fills in its templates from their registers
+// and payloads. A node that has no tile is left to the ordinary emitter.
 
-#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Sink>
+class tile_emitter {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using tile_type = tile<typename state::slot_mask>;
+
+public:
+    tile_emitter(Workspace& work, Sink& sink, std::uint32_t first_register)
+        : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {
+        places_[new_registers] = &first_new_;
+    }
+    tile_emitter(const tile_emitter&) = delete;
+    tile_emitter& operator=(const tile_emitter&) = delete;
+    ~tile_emitter() = default;
+
+    [[gnu::noinline]] void run(std::uint32_t first_place) {
+        const record_finder records = work_.cache.records;
+        for (std::uint32_t place = first_place; place != no_place;) {
+            state& own = work_.state_at(place);
+            if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
+            if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
+                if (!emit_unusual(place, own)) return;
+            } else if (const tile_type& by = *records.at<tile_type>(own.tile); by.is_simple) {
+                emit_tile<true>(by, place, own);
+            } else {
+                emit_general_tile(by, place, own);
+            }
+            if (ordinary_.has_sink_overflowed()) return void(has_room(place));
+            place = own.next_place;
+        }
+        if (catch_up(work_.order_size, false)) ordinary_.end_function();
+    }
+
+private:
+    /// Gives an expression the payloads of its rule's positions.
+    struct payloads {
+        const computed_operand& of;
+        void* const* places;
+
+        std::int64_t payload(std::size_t position) const {
+            return static_cast<state*>(places[of.places[position]])->payload;
+        }
+    };
+
+    bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
+
+    /// Ends a run of phis, and begins the blocks that start up to a place.
+    [[gnu::noinline]] bool catch_up(std::size_t place, bool keeps_phis) {
+        for (; next_block_ <= place; next_block_ = work_.state_at(next_block_).next_block) {
+            if (ordinary_.is_among_phis()) ordinary_.convert_phis(next_block_);
+            ordinary_.announce_block(work_.node_at(next_block_));
+            if (!has_room(next_block_)) return false;
+        }
+        if (ordinary_.is_among_phis() && (!keeps_phis || follows_a_value(place)))
+            ordinary_.convert_phis(place);
+        if (!ordinary_.is_among_phis()) next_stop_ = next_block_;
+        return true;
+    }
+
+    /// A reserved register ends a run of phis too, although it needs no visit.
+    bool follows_a_value(std::size_t place) const {
+        while (work_.state_at(--place).demanded == 0) {
+        }
+        return work_.state_at(place).operation != phi_leaf;
+    }
+
+    /// A tile cannot tell a sink of its rules.
+    [[gnu::noinline]] bool emit_unusual(std::size_t place, state& own) {
+        const tile_type* const by = own.tile == 0 || rule_sink<Sink>
+                                        ? nullptr
+                                        : work_.cache.records.template at<tile_type>(own.tile);
+        if (by == nullptr || by->serves == for_a_phi::not_at_all) {
+            ordinary_.emit_node(work_.node_at(place), own, place);
+        } else {
+            std::uint32_t& next = ordinary_.out.next_register;
+            const bool is_direct = by->serves == for_a_phi::in_its_one_register;
+            const std::uint32_t kept = is_direct ? std::exchange(next, own.reserved_register) : 0;
+            emit_general_tile(*by, place, own);
+            if (is_direct) next = kept;
+            ordinary_.copy_to_reserved(own);
+        }
+        if (ordinary_.is_among_phis()) next_stop_ = 0;
+        return has_room(place);
+    }
+
+    [[gnu::noinline]] void emit_general_tile(const tile_type& by, std::size_t place, state& root) {
+        emit_tile<false>(by, place, root);
+    }
+
+    template <bool IsSimple>
+    [[gnu::always_inline]] void emit_tile(const tile_type& by, [[maybe_unused]] std::size_t place,
+                                          state& root) {
+        auto& out = ordinary_.out;
+        first_new_ = operand_head{out.next_register} << id_shift;
+        out.next_register += by.register_count;
+        void** last = places_;
+        *last = &root;
+        for (const auto& step : by.steps)
+            *++last = &static_cast<state*>(places_[step.from])->operand(step.operand);
+
+        const operand_template* next = by.operands;
+        [[maybe_unused]] const computed_operand* computed = by.computed;
+        for (const tile_instruction& each : by.instructions) {
+            const std::size_t count = each.operand_count;
+            operand* const made = out.begin_instruction(count);
+            if (made == nullptr) return;
+            for (std::size_t i = 0; i != count; ++i) fill(made[i], *next++);
+            for (std::size_t i = 0; !IsSimple && i != each.computed_count; ++i)
+                compute(made, *computed++);
+            out.end_instruction(each.code, count);
+            if (!IsSimple && each.takes_extras)
+                emit_extras(place, root, by.register_count - each.registers_before_extras);
+        }
+        root.clear(pending);
+        if constexpr (IsSimple) {
+            root.registers.fill(first_new_ + by.result.added);
+        } else {
+            root.registers.fill(register_for(by.result));
+            for (const tile_result& each : by.other_results)
+                root.registers[each.slot] = register_for(each);
+        }
+    }
+
+    std::uint64_t read(word_source source) const {
+        std::uint64_t word = 0;
+        __builtin_memcpy(&word, static_cast<std::byte*>(places_[source.place]) + source.offset,
+                         sizeof word);
+        return word;
+    }
+
+    operand_head register_for(const tile_result& result) const {
+        return (read(result.source) & result.mask) + result.added;
+    }
+
+    [[gnu::always_inline]] void fill(operand& made, const operand_template& from) const {
+        const std::uint64_t word = read(from.source);
+        const std::uint64_t words[] = {(word & from.masks[0]) + from.added[0],
+                                       (word & from.masks[1]) + from.added[1]};
+        __builtin_memcpy(static_cast<void*>(&made), words, sizeof made);
+    }
+
+    void compute(operand* made, const computed_operand& each) const {
+        const std::int64_t number =
+            evaluate<tables>(payloads{each, places_}, tables::chunk_with(each.rule), each.offset);
+        made[each.position] = number_operand(made[each.position].kind, number);
+    }
+
+    /// The root's variadic result takes the first of the tile's `unused` registers.
+    void emit_extras(std::size_t place, state& root, std::uint32_t unused) {
+        if (root.operation == phi_leaf) {
+            // It may be its own operand.
+            root.set(forward_referenced);
+            root.reserved_register = register_of(first_new_);
+            return ordinary_.emit_incoming(work_.node_at(place), ordinary_.phi_goal(root), 0);
+        }
+        const std::uint32_t after_tile = ordinary_.out.next_register;
+        ordinary_.out.next_register -= unused;
+        ordinary_.emit_extras(work_.node_at(place));
+        ordinary_.out.next_register = after_tile;
+    }
+
+    Workspace& work_;
+    emitter<Workspace, Sink> ordinary_;
+    std::uint32_t next_block_;
+    std::uint32_t next_stop_ = 0; ///< The first place before which there is something to do.
+    operand_head first_new_ = 0;
+    void* places_[most_places + 1]{}; ///< The states of the latest tile's nodes.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_draft.hpp
+// A tile while it is built: its places, instructions and results, and the stages that lead to it.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// A register; or a form that has been made, where `added` is its position in the pool.
+struct tile_value {
+    word_source source;
+    operand_head mask;
+    operand_head added;
+
+    friend bool operator==(const tile_value&, const tile_value&) = default;
+};
+
+/// An operand, which may be a form or come from an expression.
+struct pending_operand {
+    operand fixed;
+    word_source source;
+    std::uint64_t masks[2];
+    bool is_computed;
+    computed_operand computed;
+};
+
+inline pending_operand fixed_operand(const operand& fixed) { return {fixed, {}, {}, false, {}}; }
+
+inline pending_operand operand_in(tile_value held, std::uint8_t register_class, bool is_output) {
+    return {register_operand(register_of(held.added), register_class, is_output),
+            held.source,
+            {held.mask, 0},
+            false,
+            {}};
+}
+
+// Its arrays are written before they are read; clearing them would cost more than most tiles.
+// NOLINTBEGIN(*-member-init)
+template <class Tables, class State>
+class tile_draft {
+    using slot_mask = typename State::slot_mask;
+    using step_type = tile_step<slot_mask>;
+
+public:
+    /// The tile would be too large or too unusual, so the ordinary passes must serve such nodes.
+    bool is_refused = false;
+    std::uint32_t cost = 0;
+    for_a_phi serves = for_a_phi::not_at_all;
+
+    /// `before` is the root's state as reduction found it.
+    tile_draft(record_table& records, State& root, const State& before)
+        : records_(records), root_(root), before_(before) {
+        nodes_[0] = {&root, 1};
+    }
+
+    /// Stores the tile, or the fact that there is none.
+    void finish(bool demands_extras) {
+        if (!is_refused) return store(demands_extras);
+        if (auto* const last = records_.add<tile_stage>()) {
+            last->path = tile_stage::has_no_tile;
+            publish(*last);
+        }
+    }
+
+    // Places.
+
+    std::uint8_t add_place(std::uint8_t from, std::size_t operand) {
+        const place_facts& user = nodes_[from];
+        is_refused |= operand >= most_linked_operands || user.path >> 29U != 0;
+        if (is_refused) return 0;
+        for (std::size_t i = 0; i != steps_.size; ++i)
+            if (steps_.items[i].from == from && steps_.items[i].operand == operand)
+                return static_cast<std::uint8_t>(i + 1);
+        push(steps_, {from, static_cast<std::uint8_t>(operand), 0, false});
+        const std::uint32_t top = std::bit_floor(user.path);
+        nodes_[steps_.size] = {&user.node->operand(operand),
+                               user.path + top * (3 + static_cast<std::uint32_t>(operand))};
+        return static_cast<std::uint8_t>(steps_.size);
+    }
+
+    /// A node's operation follows from the rules, and one without an effect has no `must_emit` to
+    /// lose, unless it is a root. Then it has two uses, and is not folded with any effect.
+    void fold(std::uint8_t place) {
+        if (place != 0 && Tables::operations[nodes_[place].node->operation].effect != no_effect)
+            steps_.items[place - 1].folds_effect = true;
+    }
+
+    /// `half` is 1 for the high half of a pair, whose slot is not demanded by itself.
+    tile_value demand(std::uint8_t place, std::size_t slot, unsigned half) {
+        if (place == 0) return own_[slot + half];
+        steps_.items[place - 1].demanded |= static_cast<slot_mask>(1U << slot);
+        return {source_at(place, &root_.registers[slot + half]), ~operand_head{0}, 0};
+    }
+
+    /// The root's own choices are known at the first stage. Any other node's takes a further one.
+    rule_id read_form_rule(std::uint8_t place, std::uint8_t slot, bool is_own) {
+        const rule_id rule = nodes_[place].node->form_rule(slot, is_own);
+        if (!is_own) add_stage(nodes_[place].path, slot, rule);
+        return rule;
+    }
+
+    word_source payload_at(std::uint8_t place, int further = 0) const {
+        return source_at(place, &root_.payload, further);
+    }
+
+    pending_operand for_payload(operand_kind kind, std::uint8_t place) const {
+        pending_operand number = fixed_operand(number_operand(kind, 0));
+        const bool is_value = kind == operand_kind::immediate;
+        number.source = payload_at(place, is_value ? 0 : offset_of_id);
+        number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
+        return number;
+    }
+
+    // Registers.
+
+    std::size_t register_count() const { return register_count_; }
+    tile_value next_register() {
+        return {{new_registers, 0}, id_bits, head_of_register(register_count_++)};
+    }
+    bool has_own(std::size_t slot) const { return has_slot(filled_, slot); }
+    tile_value own(std::size_t slot) const { return own_[slot]; }
+    void set_own(std::size_t slot, tile_value held) {
+        own_[slot] = held;
+        filled_ |= 1U << slot;
+    }
+
+    // Instructions. Operands wait in a pool, where a form's stay for its users.
+
+    std::uint32_t pool_size() const { return static_cast<std::uint32_t>(pool_.size); }
+    void add_operand(const pending_operand& added) { push(pool_, added); }
+    void add_form_operand(tile_value form) { push(pool_, pool_.items[form.added]); }
+
+    /// Its declared operands are at the end of the pool. Those of its forms go after them.
+    void add_instruction(opcode code, std::size_t first) {
+        tile_instruction added{code, 0, 0, false, 0};
+        for (std::size_t next = first; next != pool_.size && !is_refused; ++next) {
+            pending_operand each = pool_.items[next];
+            if (operand& form = each.fixed; form.kind == operand_kind::form) {
+                const pending_operand* const own = pool_.items + form.value;
+                form.value = static_cast<std::int64_t>(pool_.size - first);
+                for (std::size_t i = 0;
+                     i !=
+                     machine_data<typename Tables::target>::tables.forms[form.id].operand_count;
+                     ++i)
+                    push(pool_, own[i]);
+            }
+            push(operands_, {{each.masks[0], each.masks[1]},
+                             {head_of(each.fixed), static_cast<std::uint64_t>(each.fixed.value)},
+                             each.source});
+            if (each.is_computed) {
+                push(computed_, each.computed).position = added.operand_count;
+                ++added.computed_count;
+            }
+            ++added.operand_count;
+        }
+        pool_.size = first;
+        push(instructions_, added);
+    }
+
+    bool takes_extras() const { return takes_extras_; }
+    void add_extras() {
+        tile_instruction& latest = instructions_.items[instructions_.size - 1];
+        takes_extras_ = latest.takes_extras = true;
+        latest.registers_before_extras = register_count_;
+    }
+
+private:
+    struct place_facts {
+        State* node;
+        std::uint32_t path; ///< As in a `tile_stage`.
+    };
+
+    template <class Element, std::size_t Capacity>
+    struct buffer {
+        union {
+            Element items[Capacity];
+        };
+        std::size_t size = 0;
+
+        buffer() {} // NOLINT(*-use-equals-default)
+        std::span<const Element> view() const { return {items, size}; }
+    };
+
+    /// After an overflow the tile is refused, so it does not matter what is overwritten.
+    template <class Element, std::size_t Capacity>
+    Element& push(buffer<Element, Capacity>& into, const Element& added) {
+        is_refused |= into.size == Capacity;
+        if (into.size != Capacity) ++into.size;
+        return *::new (into.items + into.size - 1) Element(added);
+    }
+
+    /// `field` is the root's, and stands for the same field of the node at the place.
+    word_source source_at(std::uint8_t place, const void* field, int further = 0) const {
+        return {place, static_cast<std::uint16_t>(static_cast<const std::byte*>(field) + further -
+                                                  reinterpret_cast<const std::byte*>(&root_))};
+    }
+    /// Tiles that begin alike share their first stages.
+    void add_stage(std::uint32_t path, std::uint8_t slot, rule_id rule) {
+        const tile_stage* known = nullptr;
+        if (stage_ != 0) {
+            known = records_.find<tile_stage>(further_stage_key(stage_, form_rule_));
+        } else if (const record_offset first = first_stages<Tables::slot_count>::find(
+                       records_, before_.choices, before_.demanded)) {
+            known = records_.at<tile_stage>(first);
+        }
+        if (known == nullptr) {
+            auto* const added = records_.add<tile_stage>();
+            is_refused |= added == nullptr;
+            if (added == nullptr) return;
+            added->path = path;
+            added->slot = slot;
+            publish(*added);
+            known = added;
+        }
+        stage_ = records_.offset_of(known);
+        form_rule_ = rule;
+    }
+
+    void store(bool demands_extras) {
+        const tile_value& first = own_[filled_ == 0 ? 0 : first_slot<Tables::slot_count>(filled_)];
+        for (std::uint8_t slot = 0; slot != Tables::slot_count; ++slot)
+            if (const tile_value& held = own_[slot]; has_slot(filled_, slot) && held != first)
+                push(results_, {held.mask, held.added, held.source, slot});
+        auto* const made = records_.add<tile<slot_mask>>();
+        if (made == nullptr) return;
+        made->only_demands = !demands_extras;
+        for (const step_type& each : steps_.view()) made->only_demands &= !each.folds_effect;
+        made->is_simple = instructions_.size != 0 && computed_.size == 0 && results_.size == 0 &&
+                          !takes_extras_ && (filled_ == 0 || first.source.place == new_registers);
+        const bool has_others = serves == for_a_phi::in_its_one_register && register_count_ != 1;
+        made->serves = has_others ? for_a_phi::not_at_all : serves;
+        made->demanded = root_.demanded;
+        made->register_count = register_count_;
+        made->cost = cost;
+        made->steps = store(steps_);
+        made->instructions = store(instructions_);
+        made->operands = store(operands_).first;
+        made->result = {first.mask, first.added, first.source, 0};
+        made->other_results = store(results_);
+        made->computed = store(computed_).first;
+        if (!records_.is_full()) publish(*made);
+    }
+
+    template <class Element, std::size_t Capacity>
+    pointer_range<Element> store(const buffer<Element, Capacity>& elements) {
+        const Element* const first = records_.append(elements.view());
+        return {first, first == nullptr ? first : first + elements.size};
+    }
+
+    /// Makes it the stage that the forms read so far lead to.
+    void publish(tile_stage& stage) {
+        if (stage_ == 0) {
+            first_stages<Tables::slot_count>::publish(records_, before_.choices, before_.demanded,
+                                                      stage);
+        } else {
+            records_.publish(further_stage_key(stage_, form_rule_), stage);
+        }
+    }
+
+    record_table& records_;
+    State& root_;
+    const State& before_;
+    record_offset stage_ = 0; ///< The latest, if a form has been read.
+    rule_id form_rule_ = 0;   ///< What it read.
+    bool takes_extras_ = false;
+    std::uint16_t register_count_ = 0;
+    std::uint32_t filled_ = 0; ///< The slots that `own_` has.
+    tile_value own_[Tables::slot_count]{};
+    place_facts nodes_[most_places];
+    buffer<step_type, most_places - 1> steps_;
+    buffer<tile_instruction, 24> instructions_;
+    buffer<operand_template, 72> operands_;
+    buffer<computed_operand, 8> computed_;
+    buffer<tile_result, Tables::slot_count> results_;
+    buffer<pending_operand, 32> pool_;
+};
+// NOLINTEND(*-member-init)
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_builder.hpp
+// Builds a node's tile by partial evaluation. It runs the programs that emission would, in the same
+// order, but on templates of operands. It gives up on what is rare: hooks, several results, and
+// tiles that are too large.
+
 #include <cstddef>
 #include <cstdint>
 
 namespace ctisel::inline v1::detail {
 
-struct declared_bytes {
-    static constexpr std::int64_t of(const rule_model& rule) { return rule.cost.bytes; }
-};
-struct declared_cycles {
-    static constexpr std::int64_t of(const rule_model& rule) { return rule.cost.cycles; }
-};
+template <class Workspace>
+class tile_builder {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using machine = machine_data<typename tables::target>;
 
-using chunk_costs = bounded_list<std::uint16_t, rules_per_chunk>;
+public:
+    /// The node must be reduced already. `before` is its state as reduction found it.
+    tile_builder(Workspace& work, state& root, const state& before)
+        : work_(work), root_(root), before_(before), draft_(work.cache.records, root, before) {}
 
-template <class Target, class Price>
-constexpr chunk_costs price_chunk(std::size_t first, std::size_t end) {
-    chunk_costs costs{};
-    for (std::size_t id = first; id < end; ++id) {
-        const variant& each = plan_of<Target>.variants.items[id];
-        if (!each.is_conversion) {
-            costs.push(static_cast<std::uint16_t>(Price::of(*each.rule)));
-        } else {
-            const bool copies =
-                model_of<Target>.between_goals(each.from_goal, each.to_goal) == conversion::copy;
-            costs.push(copies ? copy_cost : 0);
+    void build() {
+        const operation_traits& traits = tables::operations[root_.operation];
+        // Whether such a node's rule runs depends on more than its choices and demands.
+        draft_.is_refused = !traits.is_one_value && root_.type != 0 && traits.effect < trap_effect;
+        // Reduction may have changed the choices, so that an effect is computed once.
+        for (std::size_t slot = 0; root_.type != 0 && slot != tables::slot_count; ++slot)
+            draft_.is_refused |= root_.slots[slot] != before_.slots[slot];
+        if (!traits.is_one_value && !draft_.is_refused) apply(root_.rule, 0, true);
+        while ((root_.demanded & ~done_) != 0 && !draft_.is_refused)
+            materialise(first_slot<tables::slot_count>(root_.demanded & ~done_));
+        draft_.finish(traits.takes_any && root_.operation != phi_leaf);
+    }
+
+private:
+    struct no_payloads {
+        static std::int64_t payload(std::size_t /*position*/) { return 0; }
+    };
+
+    /// One rule's run.
+    struct application {
+        rule_id rule;
+        pattern_view pattern;
+        byte_reader code;
+        bool is_for_itself;
+        std::uint32_t made_forms = 0; ///< A bit for each leaf.
+        std::size_t local_count = 0;
+        std::uint8_t places[tables::summary.most_positions];
+        tile_value locals[tables::summary.most_locals];
+
+        // NOLINTNEXTLINE(*-member-init): places and locals are written before they are read.
+        application(rule_id applied, bool for_itself)
+            : rule(applied), pattern(tables::pattern_of(applied)),
+              code(tables::program_of(applied)), is_for_itself(for_itself) {}
+    };
+
+    void materialise(std::size_t slot) {
+        if (has_slot(done_, slot)) return;
+        done_ |= 1U << slot;
+        const rule_id rule = rule_of(root_.slots[slot]);
+        const std::size_t origin = converted_from<tables>(root_, rule);
+        if (origin != not_found) materialise(origin);
+        if (draft_.is_refused) return;
+        const std::size_t registers_before = draft_.register_count();
+        if (tables::chain_of(rule).is_free) {
+            draft_.set_own(slot, draft_.own(origin));
+        } else if (rule != given_rule) {
+            apply(rule, 0, true);
+        } else if (root_.operation == machine_register_leaf) {
+            draft_.set_own(slot, {draft_.payload_at(0, offset_of_id), id_bits,
+                                  head_of_register(physical_bit)});
+        } else if (!draft_.has_own(slot)) { // A call's result is there already.
+            define(slot);
+        }
+        const std::uint8_t phi_goal = tables::types[root_.type].for_phis;
+        if (phi_goal == absent || slot != tables::goals[phi_goal].slot ||
+            root_.operation == phi_leaf || draft_.takes_extras())
+            return;
+        if (draft_.register_count() == registers_before) {
+            draft_.serves = for_a_phi::by_a_copy;
+        } else if (draft_.own(slot).source.place == new_registers) {
+            draft_.serves = for_a_phi::in_its_one_register;
         }
     }
-    return costs;
-}
 
-template <class Target, class Price, std::size_t Count = plan_of<Target>.variants.size>
-inline constexpr auto rule_costs_of = [] {
-    std::array<std::uint16_t, Count> costs{};
-    std::uint16_t* next = costs.data();
-    for (const chunk_costs* part : in_batches<price_chunk<Target, Price>, Count, rules_per_chunk>)
-        for (const std::uint16_t cost : *part) *next++ = cost;
-    return costs;
-}();
+    /// For an argument or a phi in one register. A phi that is converted must wait for the others.
+    void define(std::size_t slot) {
+        const bool is_phi = root_.operation == phi_leaf;
+        const goal& held_in = tables::goals[tables::goal_of_given(root_.operation, root_.type)];
+        draft_.is_refused |= held_in.kind != goal_kind::one_register ||
+                             (is_phi ? root_.rule != given_rule : root_.operation != argument_leaf);
+        if (draft_.is_refused) return;
+        draft_.set_own(slot, draft_.next_register());
+        const std::size_t start = draft_.pool_size();
+        draft_.add_operand(operand_in(draft_.own(slot), held_in.register_class, true));
+        if (!is_phi) draft_.add_operand(draft_.for_payload(operand_kind::immediate, 0));
+        draft_.add_instruction(is_phi ? opcode::phi : opcode::argument, start);
+        if (is_phi) add_extras();
+    }
+
+    // Places.
+
+    std::uint8_t place_at(const application& within, edge to) {
+        return to == root_edge ? within.places[0]
+                               : draft_.add_place(within.places[position_of(to)], operand_of(to));
+    }
+
+    tile_value register_of_leaf(const application& within, std::size_t number, unsigned half) {
+        const leaf found = within.pattern.leaf_at(number);
+        return draft_.demand(place_at(within, found.edge), tables::goals[found.goal].slot, half);
+    }
+
+    // Rules.
+
+    /// Returns the rule's one result, if it has one. It recurses as deep as forms nest.
+    tile_value apply(rule_id rule, std::uint8_t root, bool is_for_itself) {
+        application run(rule, is_for_itself);
+        draft_.cost += work_.costs[rule];
+        run.places[0] = root;
+        for (std::size_t i = 0; i != run.pattern.entered_count(); ++i) {
+            run.places[i + 1] = place_at(run, run.pattern.entered()[i]);
+            if (run.pattern.absorbs_effects()) draft_.fold(run.places[i + 1]);
+        }
+        const tile_value result = run_program(run);
+        // A leaf that the program ignores is demanded all the same.
+        for (std::size_t i = 0; i != run.pattern.leaf_count() && !draft_.is_refused; ++i) {
+            if (tables::goals[run.pattern.leaf_at(i).goal].kind != goal_kind::form) {
+                register_of_leaf(run, i, 0);
+            } else if (!has_slot(run.made_forms, i)) {
+                draft_.is_refused = true;
+            }
+        }
+        return result;
+    }
+
+    tile_value run_program(application& run) {
+        const result_locals result = read_result_locals<tables>(run.code, run.pattern);
+        while (!draft_.is_refused) {
+            const std::size_t step = run.code.number();
+            if (step >= first_emit) {
+                add_member(run, (step - first_emit) / 2, (step - first_emit) % 2 != 0);
+            } else if (step == give_local_step || step == give_step) {
+                const tile_value given =
+                    step == give_step ? value_of(run, run.code.number()) : run.locals[result.low];
+                const goal& reached = tables::goals[run.pattern.goal()];
+                if (reached.kind != goal_kind::form) draft_.set_own(reached.slot, given);
+                return given;
+            } else if (step == last_step) {
+                break;
+            } else {
+                run_other(run, step);
+            }
+        }
+        return {};
+    }
+
+    void run_other(application& run, std::size_t step) {
+        if (step == extras_step) return add_extras();
+        const std::size_t first = run.code.number();
+        if (step == leaf_form_step) {
+            const tile_value made = make_leaf_form(run, first);
+            run.locals[run.local_count++] = made;
+        } else if (step == hook_step || (step == result_step && first != 0)) {
+            draft_.is_refused = true;
+        } else {
+            const auto second = static_cast<std::uint8_t>(run.code.number());
+            const tile_value from = value_of(run, run.code.number());
+            if (step == result_step) return draft_.set_own(second, from);
+            const std::size_t start = draft_.pool_size();
+            draft_.add_operand(
+                operand_in(new_register(run), static_cast<std::uint8_t>(first), true));
+            draft_.add_operand(operand_in(from, second, false));
+            draft_.add_instruction(opcode::copy, start);
+        }
+    }
+
+    /// Emission gives a variadic result the next registers.
+    void add_extras() {
+        draft_.add_extras();
+        if (root_.type == 0 || tables::operations[root_.operation].result_count != 0) return;
+        const goal& held_in = tables::goals[tables::types[root_.type].for_arrivals];
+        draft_.set_own(held_in.slot, draft_.next_register());
+        if (held_in.kind == goal_kind::register_pair)
+            draft_.set_own(held_in.slot + 1U, draft_.next_register());
+    }
+
+    tile_value make_leaf_form(application& run, std::size_t number) {
+        run.made_forms |= 1U << number;
+        const leaf found = run.pattern.leaf_at(number);
+        const std::uint8_t slot = tables::goals[found.goal].slot;
+        const std::uint8_t place = place_at(run, found.edge);
+        if (draft_.is_refused) return {};
+        const bool is_own = run.is_for_itself && found.edge == root_edge;
+        const rule_id rule = draft_.read_form_rule(place, slot, is_own);
+        if (!is_own && rule < tables::first_chain) draft_.fold(place);
+        return apply(rule, place, is_own);
+    }
+
+    // Operands.
+
+    tile_value new_register(application& run) {
+        return run.locals[run.local_count++] = draft_.next_register();
+    }
+
+    tile_value value_of(const application& run, std::size_t argument) {
+        const std::size_t index = index_in(argument);
+        const source_code source = source_in(argument);
+        if (source == source_code::local) return run.locals[index];
+        if (source == source_code::unit)
+            return {{}, 0, head_of_register(static_cast<std::uint32_t>(index) | physical_bit)};
+        return register_of_leaf(run, index, source == source_code::leaf_high ? 1U : 0U);
+    }
+
+    pending_operand for_number(const application& run, operand_kind kind, std::size_t argument) {
+        pending_operand number = fixed_operand(number_operand(kind, 0));
+        const std::size_t index = index_in(argument);
+        if (source_in(argument) == source_code::payload) {
+            number = draft_.for_payload(kind, run.places[index]);
+        } else if (source_in(argument) != source_code::expression) {
+            draft_.is_refused = true;
+        } else if (const chunk_view& chunk = tables::chunk_with(run.rule);
+                   is_constant(chunk, index)) {
+            number.fixed = number_operand(kind, evaluate<tables>(no_payloads{}, chunk, index));
+        } else {
+            number.is_computed = true;
+            number.computed = {0, run.rule, static_cast<std::uint32_t>(index), {}};
+            for (std::size_t i = 0; i <= run.pattern.entered_count(); ++i)
+                number.computed.places[i] = run.places[i];
+        }
+        return number;
+    }
+
+    /// An instruction or a form. A form's operands stay in the pool, where its value points.
+    void add_member(application& run, std::size_t member, bool is_form) {
+        const instruction_traits traits =
+            machine::traits[is_form ? machine::opcode_count + member : member];
+        const operand_constraint* wanted = machine::constraints.data() + traits.first_constraint;
+        const auto first = draft_.pool_size();
+        const operand form{operand_kind::form, absent, false, static_cast<std::uint32_t>(member),
+                           first + 1};
+        if (is_form) draft_.add_operand(fixed_operand(form));
+        for (std::size_t i = 0; i != traits.operand_count && !draft_.is_refused; ++i) {
+            const std::uint8_t in_class = wanted[i].register_class;
+            if (i < traits.output_count) {
+                draft_.add_operand(operand_in(new_register(run), in_class, true));
+            } else if (wanted[i].kind == operand_kind::virtual_register) {
+                const tile_value held = value_of(run, run.code.number());
+                draft_.add_operand(operand_in(held, in_class, false));
+            } else if (wanted[i].kind == operand_kind::form) {
+                draft_.add_form_operand(value_of(run, run.code.number()));
+            } else {
+                draft_.add_operand(for_number(run, wanted[i].kind, run.code.number()));
+            }
+        }
+        if (is_form) {
+            run.locals[run.local_count++] = {{}, 0, first};
+        } else {
+            draft_.add_instruction(static_cast<opcode>(member), first);
+        }
+    }
+
+    Workspace& work_;
+    state& root_;
+    const state& before_;
+    std::uint32_t done_ = 0; ///< The root's demanded slots that have been seen to.
+    tile_draft<tables, state> draft_;
+};
 
 } // namespace ctisel::inline v1::detail
 
@@ -20707,34 +23636,48 @@ inline constexpr auto rule_costs_of = [] {
 
 namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Form>
+template <class Workspace, class Matcher>
 class reducer {
 public:
-    using workspace = Workspace;
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
     Workspace& work;
+    std::uint64_t cost = 0; ///< Of the rules applied so far.
 
     constexpr explicit reducer(Workspace& within) : work(within) {}
 
     constexpr bool run() {
-        for (const node root : work.ir.roots())
-            for (std::size_t i = 0; i < work.result_count(root); ++i)
-                if (!keep(work.state_of(root, i))) return report_unselectable(root);
         const bool succeeded =
-            work.template for_each_node<true>([this](node next, std::size_t /*place*/) {
-                state& own = work.state_of(next);
-                if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
-                return (own.has(is_irregular) ? reduce_irregular(next, own)
-                                              : reduce_value(next, own)) ||
-                       report_unselectable(next);
-            });
-        if (succeeded) work.outcome.cost = cost_;
+            demand_roots() &&
+            work.template for_each_node<true>(
+                [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
+        if (succeeded) work.outcome.cost = cost;
         return succeeded;
     }
 
+    constexpr bool demand_roots() {
+        for (const node root : work.ir.roots())
+            for (std::size_t i = 0; i < work.result_count(root); ++i)
+                if (!keep(work.state_of(root, i))) return report_unselectable(root);
+        return true;
+    }
+
+    /// The node's users must have been reduced.
+    constexpr bool reduce(node at, state& own) {
+        if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
+        return (own.has(is_irregular) ? reduce_irregular(at, own) : reduce_value(at, own)) ||
+               report_unselectable(at);
+    }
+
+    /// For a variadic node whose rule has been applied by other means.
+    constexpr bool reduce_extras(node at, const state& own) {
+        return demand_extra_operands(at, tables::operations[own.operation]) ||
+               report_unselectable(at);
+    }
+
+private:
     /// Recurses only as deep as the target's nonterminals nest.
     constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
                                bool is_for_itself) {
@@ -20746,21 +23689,16 @@ public:
         apply(rule, at.leaf_node(to_leaf), found, is_own);
     }
 
-private:
     constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
-        cost_ += work.costs[rule];
-        if constexpr (Form::is_expanded) {
-            expanded_patterns<reducer>[rule](*this, root, own, is_for_itself);
-        } else {
-            const pattern_view pattern = tables::pattern_of(rule);
-            matched_nodes<Workspace> at(work, root, own);
-            at.enter_all(pattern);
-            for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
-                work.state_of(at.nodes[i]).clear(must_emit);
-            for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
-                const leaf next = pattern.leaf_at(i);
-                reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
-            }
+        cost += work.costs[rule];
+        const pattern_view pattern = tables::pattern_of(rule);
+        matched_nodes<Workspace> at(work, root, own);
+        at.enter_all(pattern);
+        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+            work.state_of(at.nodes[i]).clear(must_emit);
+        for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
+            const leaf next = pattern.leaf_at(i);
+            reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
         }
     }
 
@@ -20774,14 +23712,7 @@ private:
     }
 
     static constexpr bool demand_cheapest(state& of) {
-        std::size_t cheapest = not_found;
-        std::ptrdiff_t least = state::no_choice;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            if (!has_slot(tables::types[of.type].register_slots, slot) || of.slots[slot] >= least)
-                continue;
-            least = of.slots[slot];
-            cheapest = slot;
-        }
+        const std::size_t cheapest = cheapest_register<tables>(of);
         if (cheapest != not_found) of.demand(cheapest);
         return cheapest != not_found;
     }
@@ -20878,7 +23809,7 @@ private:
         if ((origins & (origins - 1)) == 0) return true;
         for (std::size_t source = 0; source < tables::slot_count; ++source)
             if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
-                labeller<Workspace, Form>::derive_from_one(work, at, own, source))
+                labeller<Workspace, Matcher>::derive_from_one(work, at, own, source))
                 return true;
         return false;
     }
@@ -20904,9 +23835,150 @@ private:
         }
         return work.fail(select_error::cannot_select, at);
     }
-
-    std::uint64_t cost_ = 0;
 };
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_reducer.hpp
+// Reduction by tiles. A node that has none is left to the ordinary reducer, and the two kinds of
+// node can use each other, since a tile leaves the same demands behind as its rules would. The pass
+// also lists the nodes that emission must visit, so that emission need not test the others.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace>
+class tile_reducer {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using tile_type = tile<typename state::slot_mask>;
+
+public:
+    std::uint32_t first_place = no_place;
+
+    explicit tile_reducer(Workspace& work) : work_(work), ordinary_(work) {}
+
+    [[gnu::noinline]] bool run() {
+        if (!ordinary_.demand_roots()) return false;
+        const record_finder records = work_.cache.records;
+        const bool succeeded =
+            work_.template for_each_state<true>([this, records](state& own, std::size_t place) {
+                if (!own.is_needed()) return true;
+                own.next_place = std::exchange(first_place, static_cast<std::uint32_t>(place));
+                return reduce(records, own);
+            });
+        if (succeeded) work_.outcome.cost = ordinary_.cost;
+        return succeeded;
+    }
+
+private:
+    [[gnu::always_inline]] bool reduce(const record_finder& records, state& own) {
+        record_offset offset =
+            first_stages<tables::slot_count>::find(records, own.choices, own.demanded);
+        if (offset == 0) [[unlikely]]
+            return reduce_and_add_tile(own);
+        const tile_stage* stage = records.at<tile_stage>(offset);
+        while (stage->path != tile_stage::is_a_tile) {
+            if (stage->path == tile_stage::has_no_tile) return reduce_by_rules(own);
+            stage = records.find<tile_stage>(further_stage_key(offset, form_rule_at(*stage, own)));
+            if (stage == nullptr) [[unlikely]]
+                return reduce_and_add_tile(own);
+            offset = records.offset_of(stage);
+        }
+        const auto& found = static_cast<const tile_type&>(*stage);
+        own.tile = offset;
+        own.demanded = found.demanded;
+        ordinary_.cost += found.cost;
+        state** last = places_;
+        *last = &own;
+        for (const auto& step : found.steps) {
+            state& reached = places_[step.from]->operand(step.operand);
+            reached.demanded |= step.demanded;
+            *++last = &reached;
+        }
+        return found.only_demands || finish(found, own);
+    }
+
+    [[gnu::always_inline]] static rule_id form_rule_at(const tile_stage& stage, state& root) {
+        state* form = &root;
+        for (std::uint32_t path = stage.path; path != 1; path >>= 2U)
+            form = &form->operand(path & 3U);
+        return form->form_rule(stage.slot, false);
+    }
+
+    [[gnu::noinline]] bool finish(const tile_type& by, const state& own) {
+        std::size_t place = 0;
+        for (const auto& step : by.steps)
+            places_[++place]->clear(step.folds_effect ? must_emit : 0);
+        return !tables::operations[own.operation].takes_any ||
+               ordinary_.reduce_extras(work_.node_at(first_place), own);
+    }
+
+    [[gnu::noinline]] bool reduce_by_rules(state& own) {
+        own.tile = 0;
+        return ordinary_.reduce(work_.node_at(first_place), own);
+    }
+
+    [[gnu::noinline]] bool reduce_and_add_tile(state& own) {
+        const state before = own;
+        if (!reduce_by_rules(own)) return false;
+        if (before.choices != 0 && !work_.cache.records.is_full())
+            tile_builder(work_, own, before).build();
+        return true;
+    }
+
+    Workspace& work_;
+    reducer<Workspace, tree_matcher> ordinary_;
+    state* places_[most_places]{}; ///< Of the latest tile.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/matcher/rule_costs.hpp
+// Costs by `rule_id`. One selector serves every objective and processor, by reading their tables.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct declared_bytes {
+    static constexpr std::int64_t of(const rule_model& rule) { return rule.cost.bytes; }
+};
+struct declared_cycles {
+    static constexpr std::int64_t of(const rule_model& rule) { return rule.cost.cycles; }
+};
+
+using chunk_costs = bounded_list<std::uint16_t, rules_per_chunk>;
+
+template <class Target, class Price>
+constexpr chunk_costs price_chunk(std::size_t first, std::size_t end) {
+    chunk_costs costs{};
+    for (std::size_t id = first; id < end; ++id) {
+        const variant& each = plan_of<Target>.variants.items[id];
+        if (!each.is_conversion) {
+            costs.push(static_cast<std::uint16_t>(Price::of(*each.rule)));
+        } else {
+            const bool copies =
+                model_of<Target>.between_goals(each.from_goal, each.to_goal) == conversion::copy;
+            costs.push(copies ? copy_cost : 0);
+        }
+    }
+    return costs;
+}
+
+template <class Target, class Price, std::size_t Count = plan_of<Target>.variants.size>
+inline constexpr auto rule_costs_of = [] {
+    std::array<std::uint16_t, Count> costs{};
+    std::uint16_t* next = costs.data();
+    for (const chunk_costs* part : in_batches<price_chunk<Target, Price>, Count, rules_per_chunk>)
+        for (const std::uint16_t cost : *part) *next++ = cost;
+    return costs;
+}();
 
 } // namespace ctisel::inline v1::detail
 
@@ -20994,213 +24066,6 @@ using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag
 } // namespace detail
 } // namespace ctisel::inline v1
 
-// ---- ctisel/select/use_analysis.hpp
-// Use analysis is the first pass. One walk in program order checks that the IR is well formed,
-// counts each value's uses, and records the strongest effect between a value and its user. The walk
-// remembers where it last saw each kind of effect, so a value has crossed exactly those that came
-// after it. Only the last user is recorded, which is enough: it is the farthest away.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Orders an IR that has no order of its own: a post-order walk from each root, left to right.
-template <class Workspace>
-constexpr bool find_order(Workspace& work) {
-    std::size_t depth = 0;
-    const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
-        if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
-        // A cycle is left for use analysis to reject.
-        if (work.state_of(next).place() != 0) return true;
-        work.state_of(next).set_place(1);
-        work.cells[depth].on_stack = next;
-        work.cells[depth++].next_operand = 0;
-        return true;
-    };
-    for (const typename Workspace::node root : work.ir.roots()) {
-        if (!visit(root, root)) return false;
-        while (depth != 0) {
-            auto& top = work.cells[depth - 1];
-            if (top.next_operand == work.ir.operand_count(top.on_stack)) {
-                work.cells[work.order_size++].in_order = top.on_stack;
-                --depth;
-            } else if (!visit(work.operand_node(top.on_stack, top.next_operand++), top.on_stack)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-template <class Workspace>
-class use_analysis {
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-    static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
-
-public:
-    [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
-        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
-        if constexpr (is_ordered) {
-            work.order_size = work.ir.node_count();
-        } else if (!find_order(work)) {
-            return false;
-        }
-        use_analysis pass(work, sink_extends);
-        if (!work.for_each_node([&pass](node next, std::size_t place) {
-                return pass.visit(next, static_cast<std::uint32_t>(place));
-            }))
-            return false;
-        for (const node root : work.ir.roots()) {
-            if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
-                return work.fail(select_error::malformed_ir, root);
-            work.state_of(root).add_use();
-        }
-        return true;
-    }
-
-private:
-    constexpr use_analysis(Workspace& work, bool sink_extends)
-        : work_(work), sink_extends_(sink_extends) {}
-
-    [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
-        if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
-        const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
-        if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        state& own = work_.state_of(at);
-        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
-        own.operation = operation;
-        own.set(pending);
-        own.set_place(place);
-        if (work_.block_of(at) != block_) [[unlikely]] {
-            block_ = work_.block_of(at);
-            own.set(starts_block);
-            last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
-        }
-
-        const std::size_t count = work_.ir.operand_count(at);
-        for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
-            if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
-        const operation_traits& traits = tables::operations[operation];
-        if (traits.effect != no_effect) add_effect(at, own, traits, place);
-
-        // Its type comes last, so that it cannot be its own operand.
-        const std::size_t results = work_.result_count(at);
-        if (results == 0) {
-            own.set(must_emit | is_irregular);
-        } else if (!add_type(work_, at, 0)) {
-            return false;
-        }
-        return (count == traits.operand_count && results == traits.result_count &&
-                !traits.is_unusual) ||
-               visit_unusual(work_, at, sink_extends_);
-    }
-
-    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
-        const std::uint16_t type = tables::number_of(work.result_type(at, result));
-        if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
-        work.state_of(at, result).type = static_cast<state_byte>(type);
-        return type != 0 || work.fail(select_error::malformed_ir, at);
-    }
-
-    [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
-        if (!work_.is_a_result(at, position)) return false;
-        state& used = work_.operand_state(at, position);
-        // It has no type if it is a statement, or has not come yet.
-        if (used.type == 0) return false;
-        used.add_use();
-        const std::uint32_t place = used.place();
-        used.uses.crossing = is_ordered ? static_cast<state_byte>(unsigned{place < last_load_} +
-                                                                  unsigned{place < last_trap_} +
-                                                                  unsigned{place < last_barrier_} +
-                                                                  unsigned{place < block_start_})
-                                        : state_byte{barrier_effect};
-        return true;
-    }
-
-    [[gnu::always_inline]] constexpr void
-    add_effect(node at, state& own, const operation_traits& traits, std::uint32_t place) {
-        const access_mode access =
-            traits.accesses_memory ? work_.access_of(at) : access_mode::plain;
-        state_byte effect = traits.effect;
-        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
-        if (access == access_mode::is_volatile) {
-            effect = barrier_effect;
-            own.set(is_volatile);
-        }
-        own.effect = effect;
-        last_load_ = place;
-        if (effect < trap_effect) return;
-        own.set(must_emit);
-        last_trap_ = place;
-        if (effect == barrier_effect) last_barrier_ = place;
-    }
-
-    [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
-                                                          bool sink_extends) {
-        state& own = work.state_of(at);
-        const operation_traits& traits = tables::operations[own.operation];
-        const std::size_t results = work.result_count(at);
-        const std::size_t count = work.ir.operand_count(at);
-        if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
-            results > work.size - work.ir.index(at) || count < traits.operand_count ||
-            (count > traits.operand_count && !traits.takes_any))
-            return work.fail(select_error::malformed_ir, at);
-        if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
-            return work.fail(select_error::sink_cannot_extend, at);
-        if (own.operation == phi_leaf) return visit_phi(work, at, own);
-        if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
-            // What a register happens to hold would break its class's promise, and zero cannot.
-            const type_traits& type = tables::types[own.type];
-            if (type.for_unknown_bits != type.for_phis) own.operation = constant_leaf;
-        }
-
-        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
-        // A rule may skip the operand that is not chosen, which would lose its trap.
-        for (std::size_t i = 1; traits.chooses && i < count; ++i) {
-            state_byte& crossing = work.operand_state(at, i).uses.crossing;
-            if (crossing < trap_effect) crossing = trap_effect;
-        }
-        for (std::size_t i = 1; i < results; ++i) {
-            state& result = work.state_of(at, i);
-            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
-            if (!add_type(work, at, i)) return false;
-            result.operation = own.operation;
-            result.marks = pending;
-        }
-        return true;
-    }
-
-    /// Its operands may come later in the order, so the labeller checks what they are.
-    static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
-        const std::size_t count = work.ir.operand_count(phi);
-        const std::uint8_t phi_goal = tables::types[own.type].for_phis;
-        if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
-        if (phi_goal == absent) return work.fail(select_error::cannot_select, phi);
-        for (std::size_t i = 0; i < count; ++i) {
-            if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
-            if (i % 2 == 0) continue;
-            state& used = work.operand_state(phi, i);
-            used.add_use();
-            used.demand(tables::goals[phi_goal].slot);
-        }
-        return true;
-    }
-
-    Workspace& work_;
-    bool sink_extends_;
-    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
-    // The place of the latest node that has each effect, or a stronger one.
-    std::uint32_t last_load_ = 0;
-    std::uint32_t last_trap_ = 0;
-    std::uint32_t last_barrier_ = 0;
-    std::uint32_t block_start_ = 0;
-};
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/select.hpp
 // Selects instructions for an IR.
 
@@ -21213,7 +24078,11 @@ namespace ctisel::inline v1 {
 
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
-using scratch_cell = detail::cell_for<Target, Ir>;
+using scratch_cell = detail::cell_for<detail::state_for<Target>, Ir>;
+
+/// The same, for a selection that has a cache.
+template <class Target, class Ir>
+using cached_scratch_cell = detail::cell_for<detail::linked_state<detail::state_for<Target>>, Ir>;
 
 namespace detail {
 
@@ -21259,41 +24128,91 @@ constexpr const std::uint16_t* cost_table_for(const select_options& options) {
                                   : options.cycles.data();
 }
 
-template <class Target, class Form, class Ir, class Sink>
-constexpr selection run_selection(const Ir& ir, Sink& sink,
-                                  std::span<scratch_cell<Target, Ir>> scratch,
-                                  const select_options& options) {
+/// Checks what a selection is given. Completes `features`.
+template <class Target, class Ir>
+constexpr selection check_arguments(const Ir& ir, std::size_t cell_count,
+                                    const select_options& options, std::uint64_t& features) {
     if constexpr (requires { ir.overflowed(); }) {
         if (ir.overflowed()) return {select_error::ir_overflowed, ir.size()};
     }
-    if (scratch.size() < ir.size()) return {select_error::scratch_too_small, scratch.size()};
-    std::uint64_t features = options.features.bits;
+    if (cell_count < ir.size()) return {select_error::scratch_too_small, cell_count};
     if (!complete_features<Target>(features)) return {select_error::invalid_features};
-    constexpr std::size_t rule_count = plan_of<Target>.variants.size;
-    if (!options.cycles.empty() && options.cycles.size() != rule_count)
+    if (!options.cycles.empty() && options.cycles.size() != matcher_tables<Target>::rule_count)
         return {select_error::invalid_cycles};
+    return {};
+}
 
+template <class Matcher, class Workspace, class Sink>
+constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
+    if (use_analysis<Workspace>::run(work, variadic_sink<Sink>) &&
+        labeller<Workspace, Matcher>::run(work) && reducer<Workspace, Matcher>(work).run())
+        emitter<Workspace, Sink>(work, sink, first_register).run();
+}
+
+template <class Target, class Matcher, class Ir, class Sink>
+constexpr selection run_selection(const Ir& ir, Sink& sink,
+                                  std::span<scratch_cell<Target, Ir>> scratch,
+                                  const select_options& options) {
     using work_type = workspace<matcher_tables<Target>, Ir>;
-    work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
-    if (use_analysis<work_type>::run(work, variadic_sink<Sink>) &&
-        labeller<work_type, Form>::run(work) && reducer<work_type, Form>(work).run())
-        emitter<work_type, Sink, Form>(work, sink, options.first_register).run();
+    work_type work{ir, scratch.data(), ir.size(), options.features.bits,
+                   cost_table_for<Target>(options)};
+    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
+    if (work.outcome) run_passes<Matcher>(work, sink, options.first_register);
+    return work.outcome;
+}
+
+template <class Workspace, class Sink>
+void run_cached_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
+    tile_reducer<Workspace> reduction(work);
+    if (link_nodes(work, variadic_sink<Sink>) && automaton<Workspace>::run(work) && reduction.run())
+        tile_emitter<Workspace, Sink>(work, sink, first_register).run(reduction.first_place);
+}
+
+template <class Target, class Ir, class Sink>
+selection run_cached_selection(const Ir& ir, Sink& sink,
+                               std::span<cached_scratch_cell<Target, Ir>> scratch,
+                               cache_contents& cache, const select_options& options) {
+    using work_type = cached_workspace<matcher_tables<Target>, Ir>;
+    work_type work{
+        {ir, scratch.data(), ir.size(), options.features.bits, cost_table_for<Target>(options)},
+        cache};
+    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
+    if (!work.outcome) return work.outcome;
+    const bool has_own_costs = work.costs == options.cycles.data();
+    const bool is_usable =
+        cache.prepare<matcher_tables<Target>>(work.features, work.costs, has_own_costs) &&
+        ir.size() <= INT32_MAX / sizeof(scratch[0]);
+    if (is_usable) {
+        run_cached_passes(work, sink, options.first_register);
+    } else {
+        run_passes<tree_matcher>(work, sink, options.first_register);
+    }
     return work.outcome;
 }
 
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` are `matcher::compact` (the default) or `matcher::fast`, and
-/// `verified_elsewhere`, in any order.
+/// it overflowed. `Options` may have `verified_elsewhere`.
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink,
                            std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
                            const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        using form = std::conditional_t<(std::is_same_v<Options, matcher::fast> || ...),
-                                        matcher::fast, matcher::compact>;
-        return detail::run_selection<Target, form>(ir, sink, scratch, options);
+        return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
+    } else {
+        return {};
+    }
+}
+
+/// Selects the same code several times sooner, by what `cache` has learnt from earlier nodes.
+template <class Target, class... Options, class Ir, class Sink>
+selection select(const Ir& ir, Sink& sink,
+                 std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,
+                 selection_cache& cache, const select_options& options = {}) {
+    if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
+        return detail::run_cached_selection<Target>(ir, sink, scratch, detail::contents_of(cache),
+                                                    options);
     } else {
         return {};
     }
@@ -21303,8 +24222,9 @@ constexpr selection select(const Ir& ir, Sink& sink,
 template <class Target, class... Options, class Ir, class Sink>
 constexpr selection select(const Ir& ir, Sink& sink, const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        scratch_cell<Target, Ir> scratch[detail::own_scratch_size<Ir>]{};
-        return select<Target, Options...>(ir, sink, scratch, options);
+        auto scratch =
+            detail::uncleared_array<scratch_cell<Target, Ir>, detail::own_scratch_size<Ir>>::make();
+        return select<Target, Options...>(ir, sink, scratch.elements, options);
     } else {
         return {};
     }
@@ -21388,6 +24308,20 @@ constexpr bool is_valid_phi_input(const operand& predecessor, const operand& inp
     return predecessor.kind == operand_kind::label && input.is_register();
 }
 
+/// A list of straight-line code may lack `blocks()`. The quick allocator then has no code for
+/// edges.
+template <class Code>
+concept has_blocks = requires(const Code& code) { code.blocks(); };
+
+template <class Code>
+constexpr decltype(auto) blocks_of(const Code& code) {
+    if constexpr (has_blocks<Code>) {
+        return code.blocks();
+    } else {
+        return std::span<const block_start>();
+    }
+}
+
 /// `Code` has the `size()`, `operator[]` and `blocks()` of an `instruction_list`.
 template <class Code>
 class code_view {
@@ -21399,14 +24333,15 @@ public:
 
     /// Code from an IR without control flow declares no block, and counts as one with label 0.
     constexpr std::uint32_t block_count() const {
-        return code_.blocks().size() == 0 ? 1 : static_cast<std::uint32_t>(code_.blocks().size());
+        return blocks_of(code_).size() == 0 ? 1
+                                            : static_cast<std::uint32_t>(blocks_of(code_).size());
     }
     constexpr std::uint32_t label_of(std::uint32_t block) const {
-        return block < code_.blocks().size() ? code_.blocks()[block].label : 0;
+        return block < blocks_of(code_).size() ? blocks_of(code_)[block].label : 0;
     }
     /// The range may be used only if it `is_valid`.
     constexpr index_range instructions_of(std::uint32_t block) const {
-        const auto& starts = code_.blocks();
+        const auto& starts = blocks_of(code_);
         return {block < starts.size() ? starts[block].first : 0,
                 block + 1 < starts.size() ? starts[block + 1].first : size()};
     }
@@ -21415,13 +24350,13 @@ public:
     }
     /// Whether a block starts past the end of the code. Only a list of the user's own can have one.
     constexpr bool has_stray_block() const {
-        for (const auto& each : code_.blocks())
+        for (const auto& each : blocks_of(code_))
             if (each.first > size()) return true;
         return false;
     }
     constexpr std::uint32_t highest_label() const {
         std::uint32_t highest = 0;
-        for (const auto& each : code_.blocks())
+        for (const auto& each : blocks_of(code_))
             if (each.label > highest) highest = each.label;
         return highest;
     }
@@ -21455,6 +24390,15 @@ private:
 #include <string_view>
 
 namespace ctisel::inline v1 {
+
+/// The two forms of an encoder. They give the same bytes.
+namespace encoder {
+/// Templates expand each encoding into code.
+struct fast {};
+/// An interpreter reads the encodings as byte-code: several times smaller, and slower. The
+/// default. Encodings that are too large for the byte-code are expanded.
+struct compact {};
+} // namespace encoder
 
 /// Longer code is `code_too_large`.
 inline constexpr std::size_t max_code_bytes = 0x7fffffff;
@@ -21567,7 +24511,6 @@ struct relocation {
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -21597,6 +24540,7 @@ struct encoding_state {
     std::size_t size = 0;
     std::span<relocation> relocations;
     std::size_t relocation_count = 0;
+    /// This is empty while the labels are not known yet. Each of them is then at address 0.
     std::span<const std::uint32_t> label_addresses;
 
     std::span<const operand> operands;
@@ -21607,15 +24551,21 @@ struct encoding_state {
     encode_error error = encode_error::none;
     bool fits = true;
     bool uses_addresses = false;
+    /// Set along with any fault, address or relocation, so that most instructions take one test.
+    bool is_special = false;
 
     constexpr bool fail(encode_error reason) {
         error = reason;
+        is_special = true;
         return false;
     }
     constexpr void require(bool condition) {
-        if (!condition) [[unlikely]]
+        if (!condition) [[unlikely]] {
             fits = false;
+            is_special = true;
+        }
     }
+    constexpr void depend_on_addresses() { uses_addresses = is_special = true; }
 
     constexpr mark position() const { return {size, relocation_count}; }
     constexpr void go_back(mark to) {
@@ -21624,16 +24574,9 @@ struct encoding_state {
         fits = true;
     }
 
-    template <std::size_t Size>
-    constexpr void put(std::uint64_t bits) {
-        const std::size_t at = size;
-        if (at + Size <= code.size()) [[likely]]
-            store(code.data() + at, bits, std::make_index_sequence<Size>());
-        size = at + Size;
-    }
-
     constexpr void put(std::uint64_t bits, std::size_t count) {
-        for (; count != 0; --count, bits >>= 8U) put<1>(bits);
+        for (; count != 0; --count, ++size, bits >>= 8U)
+            if (size < code.size()) code[size] = static_cast<std::byte>(bits);
     }
 
     constexpr void add_relocation(const operand& symbol, std::uint32_t unit_size,
@@ -21642,18 +24585,19 @@ struct encoding_state {
             relocations[relocation_count] = {
                 symbol.id, symbol.value, static_cast<std::uint32_t>(size), 0, 0, unit_size, patch};
         ++relocation_count;
+        is_special = true;
     }
 
     constexpr std::int64_t address_within(std::uint32_t offset) {
-        uses_addresses = true;
+        depend_on_addresses();
         return std::int64_t{current_fixup.start} + offset;
     }
 
     constexpr std::int64_t address_of_label(std::uint32_t label) {
-        uses_addresses = true;
+        depend_on_addresses();
         if (label < label_addresses.size() && label_addresses[label] != no_address)
             return label_addresses[label];
-        fail(encode_error::unknown_label);
+        if (!label_addresses.empty()) fail(encode_error::unknown_label);
         return 0;
     }
 
@@ -21668,91 +24612,11 @@ struct encoding_state {
         }
         table_size = size - start;
     }
-
-private:
-    template <std::size_t... Byte>
-    static constexpr void store(std::byte* to, std::uint64_t bits, std::index_sequence<Byte...>) {
-        ((to[Byte] = static_cast<std::byte>(bits >> (8 * Byte))), ...);
-    }
 };
 
 using instruction_writer = void (*)(encoding_state&);
 
 } // namespace ctisel::inline v1::detail
-
-// ---- ctisel/support/arena.hpp
-// Working memory for the back end, carved from bytes that the caller owns.
-
-#include <cstddef>
-#include <cstdint>
-#include <new>
-#include <span>
-#include <type_traits>
-
-namespace ctisel::inline v1 {
-
-/// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
-/// hands out is free again once the copy is gone.
-class arena {
-public:
-    explicit arena(std::span<std::byte> memory) : free_(memory) {}
-
-    /// Takes `count` value-initialised elements. If they do not fit, the result is empty and
-    /// `exhausted` becomes true.
-    template <class Element>
-    std::span<Element> take(std::size_t count) {
-        const std::span<Element> elements = take_uninitialised<Element>(count);
-        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
-        return elements;
-    }
-
-    /// As `take`, for elements that are assigned before they are read. It touches no memory.
-    template <class Element>
-    std::span<Element> take_uninitialised(std::size_t count) {
-        void* const start = claim(count, stride<Element>, alignof(Element));
-        return {static_cast<Element*>(start), start != nullptr ? count : 0};
-    }
-
-    /// Returns all that is left, without taking it. An array of unknown length can grow here, and
-    /// then be kept with `take_uninitialised`.
-    template <class Element>
-    std::span<Element> rest() const {
-        const std::size_t skipped = padding(alignof(Element));
-        if (skipped >= free_.size()) return {};
-        return {reinterpret_cast<Element*>(free_.data() + skipped),
-                (free_.size() - skipped) / stride<Element>};
-    }
-
-    /// True once a request has not fitted, so that several can be checked together.
-    bool exhausted() const { return exhausted_; }
-    std::size_t bytes_left() const { return free_.size(); }
-
-private:
-    template <class Element>
-        requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
-    static constexpr std::size_t stride = sizeof(Element[1]);
-
-    std::size_t padding(std::size_t alignment) const {
-        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
-    }
-
-    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
-        const std::size_t skipped = padding(alignment);
-        if (count == 0) return nullptr;
-        if (skipped > free_.size() || count > (free_.size() - skipped) / size) {
-            exhausted_ = true;
-            return nullptr;
-        }
-        std::byte* const start = free_.data() + skipped;
-        free_ = free_.subspan(skipped + count * size);
-        return start;
-    }
-
-    std::span<std::byte> free_;
-    bool exhausted_ = false;
-};
-
-} // namespace ctisel::inline v1
 
 // ---- ctisel/emit/code_layout.hpp
 // Lays out one function's bytes, with branch relaxation.
@@ -21772,45 +24636,45 @@ namespace ctisel::inline v1::detail {
 /// by the next, needs more than this many; the remaining branches then take their longest form.
 inline constexpr unsigned max_relaxation_rounds = 16;
 
-/// `Writers::write(number, state)` writes one instruction.
-template <class Writers, class Code>
+struct placed_block {
+    std::uint32_t first_start;
+    std::uint32_t fixups_before;
+};
+
+/// `Writers::write(number, state)` writes one instruction. Each function that returns false has put
+/// the reason in `result`.
+template <class Writers>
 class code_layout {
 public:
-    code_layout(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations)
-        : code_(code), bytes_(bytes), relocations_(relocations) {}
-
-    encoded run(arena& memory, std::span<std::uint32_t> block_offsets) {
-        if (declare_labels(memory) && write_first_pass() && relax() && has_room()) {
-            make_room();
-            if (write_fixups()) report_blocks(block_offsets);
-        }
-        return result_;
+    code_layout(std::span<std::byte> bytes, std::span<relocation> relocations)
+        : bytes_(bytes), relocations_(relocations) {
+        state_.code = bytes;
+        state_.relocations = relocations;
     }
 
-private:
-    struct placed_block {
-        std::uint32_t first_start;
-        std::uint32_t fixups_before;
-    };
+    encoded result;
+    bounded_list<placed_block> blocks{};
+    bounded_list<fixup> fixups{};
 
+    /// Keeps the first error.
     bool fail(encode_error error, std::size_t instruction = 0) {
-        result_.error = error;
-        result_.instruction = static_cast<std::uint32_t>(instruction);
+        if (result) {
+            result.error = error;
+            result.instruction = static_cast<std::uint32_t>(instruction);
+        }
         return false;
     }
 
-    bool declare_labels(arena& memory) {
-        const code_view view(code_);
-        if (view.has_stray_block()) return fail(encode_error::unknown_label);
-        const std::uint32_t highest = view.highest_label();
+    /// If this comes before the first pass, that pass finds the unknown labels.
+    bool declare_labels(const auto& starts, arena& memory) {
+        std::uint32_t highest = 0;
+        for (const auto& block : starts) highest = block.label > highest ? block.label : highest;
         if (highest == UINT32_MAX) return fail(encode_error::out_of_memory);
         labels_ = memory.take_uninitialised<std::uint32_t>(std::size_t{highest} + 1);
-        blocks_ = memory.take_uninitialised<placed_block>(code_.blocks().size());
         if (memory.exhausted()) return fail(encode_error::out_of_memory);
-        fixup_room_ = memory.rest<fixup>();
 
         for (std::uint32_t& address : labels_) address = no_address;
-        for (const auto& block : code_.blocks()) {
+        for (const auto& block : starts) {
             if (labels_[block.label] != no_address)
                 return fail(encode_error::repeated_label, block.first);
             labels_[block.label] = 0;
@@ -21819,195 +24683,184 @@ private:
         return true;
     }
 
-    void write(std::size_t instruction) {
-        const auto given = code_[instruction];
-        const std::size_t number = static_cast<std::size_t>(given.code) - generic_opcode_count;
+    void add_block() { blocks.push({static_cast<std::uint32_t>(state_.size), fixups.size}); }
+
+    /// The first pass over an instruction. False if it failed, or if it is a fixup.
+    [[gnu::always_inline]] bool add(opcode code, operand_span operands, std::uint32_t position) {
+        const std::size_t start = state_.size;
+        write(code, operands);
+        return !state_.is_special || note_special(position, start);
+    }
+
+    /// `code` has the `blocks()`, and `code.fixup_at(number, position)` gives a fixup's
+    /// instruction.
+    void finish(const auto& code, std::span<std::uint32_t> block_offsets) {
+        first_size_ = result.size = state_.size;
+        result.relocation_count = finished_relocations_;
+        if (!relax(code)) return;
+        if (result.size > bytes_.size()) return void(fail(encode_error::buffer_too_small));
+        if constexpr (Writers::may_use_addresses) {
+            make_room();
+            if (!write_fixups(code)) return;
+        }
+        if (result.relocation_count > relocations_.size())
+            return void(fail(encode_error::too_many_relocations));
+        for (std::size_t i = 0; i < blocks.size && i < block_offsets.size(); ++i)
+            block_offsets[i] = address_of(blocks[i]);
+    }
+
+private:
+    [[gnu::always_inline]] void write(opcode code, operand_span operands) {
+        const std::size_t number = static_cast<std::size_t>(code) - generic_opcode_count;
         // If the span is copied whole, GCC stores its halves and loads them as one, which stalls.
-        state_.operands = {given.operands.data(), given.operands.size()};
-        if (number < Writers::count) {
+        state_.operands = {operands.data(), operands.size()};
+        if (number < Writers::count) [[likely]] {
             Writers::write(number, state_);
         } else {
             state_.fail(encode_error::no_encoding);
         }
     }
 
-    bool write_first_pass() {
-        state_.code = bytes_;
-        state_.relocations = relocations_;
-        std::size_t instruction = 0;
-        for (std::size_t block = 0; block <= blocks_.size(); ++block) {
-            const bool is_last = block == blocks_.size();
-            const std::size_t end = is_last ? code_.size() : code_.blocks()[block].first;
-            for (; instruction < end; ++instruction) {
-                const encoding_state::mark start = state_.position();
-                write(instruction);
-                const bool is_plain = state_.error == encode_error::none && state_.fits &&
-                                      !state_.uses_addresses &&
-                                      state_.relocation_count == start.relocation_count;
-                if (!is_plain && !note_special(instruction, start)) return false;
-            }
-            if (!is_last)
-                blocks_[block] = {static_cast<std::uint32_t>(state_.size),
-                                  static_cast<std::uint32_t>(fixups_.size())};
-        }
-        first_size_ = state_.size;
-        result_.relocation_count = first_relocation_count_ = state_.relocation_count;
-        return first_size_ <= max_code_bytes || fail(encode_error::code_too_large);
-    }
-
     /// Deals with an instruction of the first pass that failed, is a fixup, or has relocations.
-    bool note_special(std::size_t instruction, encoding_state::mark start) {
-        if (!state_.uses_addresses) return finish(instruction, start);
-        if (state_.error != encode_error::none) return fail(state_.error, instruction);
-        if (fixups_.size() == fixup_room_.size()) return fail(encode_error::out_of_memory);
-        const auto offset = static_cast<std::uint32_t>(start.size);
-        const auto size = static_cast<std::uint32_t>(state_.size - start.size);
-        fixups_ = fixup_room_.first(fixups_.size() + 1);
-        fixups_.back() = {static_cast<std::uint32_t>(instruction),
-                          offset,
-                          size,
-                          offset,
-                          size,
-                          size - static_cast<std::uint32_t>(state_.table_size),
-                          0,
-                          state_.current_fixup.last_alternative};
-        state_.go_back({state_.size, start.relocation_count});
+    [[gnu::noinline]] bool note_special(std::uint32_t position, std::size_t start) {
+        state_.is_special = false;
+        if (!state_.uses_addresses) return complete(position, start);
+        if (!Writers::may_use_addresses) return fail(encode_error::unknown_label, position);
+        if (state_.error != encode_error::none) return fail(state_.error, position);
+        const auto offset = static_cast<std::uint32_t>(start);
+        const auto size = static_cast<std::uint32_t>(state_.size - start);
+        fixups.push({position, offset, size, offset, size,
+                     size - static_cast<std::uint32_t>(state_.table_size), 0,
+                     state_.current_fixup.last_alternative});
+        if (fixups.overflowed) return fail(encode_error::out_of_memory);
+        state_.go_back({state_.size, finished_relocations_});
         state_.uses_addresses = false;
         state_.table_size = 0;
         state_.current_fixup.last_alternative = 0;
-        return true;
+        return false;
     }
 
     /// Checks an instruction whose bytes are final, and completes its relocations.
-    bool finish(std::size_t instruction, encoding_state::mark start) {
-        if (state_.error != encode_error::none) return fail(state_.error, instruction);
-        if (!state_.fits) return fail(encode_error::out_of_range, instruction);
-        for (std::size_t i = start.relocation_count;
-             i < state_.relocation_count && i < relocations_.size(); ++i) {
-            relocations_[i].instruction_start = static_cast<std::uint32_t>(start.size);
-            relocations_[i].instruction_end =
-                static_cast<std::uint32_t>(state_.size - state_.table_size);
+    bool complete(std::uint32_t position, std::size_t start) {
+        if (state_.error != encode_error::none) return fail(state_.error, position);
+        if (!state_.fits) return fail(encode_error::out_of_range, position);
+        for (; finished_relocations_ < state_.relocation_count; ++finished_relocations_) {
+            if (finished_relocations_ >= relocations_.size()) continue;
+            relocation& added = relocations_[finished_relocations_];
+            added.instruction_start = static_cast<std::uint32_t>(start);
+            added.instruction_end = static_cast<std::uint32_t>(state_.size - state_.table_size);
         }
         return true;
     }
 
     /// How far the code after the first `count` fixups has moved since the first pass.
     std::uint32_t shift_after(std::size_t count) const {
-        if (count == 0) return 0;
-        const fixup& last = fixups_[count - 1];
+        if (!Writers::may_use_addresses || count == 0) return 0;
+        const fixup& last = fixups[count - 1];
         return last.start + last.size - (last.first_start + last.first_size);
     }
+    std::uint32_t address_of(const placed_block& block) const {
+        return block.first_start + shift_after(block.fixups_before);
+    }
 
-    bool assign_addresses() {
+    bool assign_addresses(const auto& starts) {
         std::uint64_t shift = 0;
-        for (fixup& it : fixups_) {
+        for (fixup& it : fixups.all()) {
             it.start = static_cast<std::uint32_t>(it.first_start + shift);
             shift += it.size - it.first_size;
         }
         if (first_size_ + shift > max_code_bytes) return fail(encode_error::code_too_large);
-        result_.size = first_size_ + static_cast<std::size_t>(shift);
-        for (std::size_t i = 0; i < blocks_.size(); ++i)
-            labels_[code_.blocks()[i].label] =
-                blocks_[i].first_start + shift_after(blocks_[i].fixups_before);
+        result.size = first_size_ + static_cast<std::size_t>(shift);
+        for (std::size_t i = 0; i < blocks.size; ++i)
+            labels_[starts[i].label] = address_of(blocks[i]);
         return true;
     }
 
-    void write_fixup(const fixup& it) {
-        state_.go_back({it.start, state_.relocation_count});
-        state_.current_fixup = it;
+    /// Returns whether it fits.
+    [[gnu::always_inline]] bool write_fixup(const auto& code, const fixup& it) {
+        state_.go_back({it.start, finished_relocations_});
+        state_.current_fixup.start = it.start;
+        state_.current_fixup.code_size = it.code_size;
+        state_.current_fixup.alternative = it.alternative;
         state_.table_size = 0;
-        write(it.instruction);
+        const auto given =
+            code.fixup_at(static_cast<std::size_t>(&it - fixups.items.data()), it.instruction);
+        write(given.code, given.operands);
+        return state_.error == encode_error::none ? state_.fits
+                                                  : fail(state_.error, it.instruction);
     }
 
-    bool reaches(const fixup& it) {
-        write_fixup(it);
-        return state_.fits;
-    }
-
-    bool choose(fixup& it, std::uint8_t alternative) {
+    bool choose(const auto& code, fixup& it, std::uint8_t alternative) {
         it.alternative = alternative;
-        write_fixup(it);
+        write_fixup(code, it);
         const auto size = static_cast<std::uint32_t>(state_.size - it.start);
         // Sizes must only grow, or the rounds would not settle.
-        if (size < it.size) return fail(encode_error::out_of_range, it.instruction);
+        if (size < it.size || !result) return fail(encode_error::out_of_range, it.instruction);
         it.size = size;
         it.code_size = size - static_cast<std::uint32_t>(state_.table_size);
         return true;
     }
 
-    bool relax() {
+    bool relax(const auto& code) {
+        if (first_size_ > max_code_bytes) return fail(encode_error::code_too_large);
+        if (!Writers::may_use_addresses || fixups.size == 0) return true;
         state_.code = {};
         state_.relocations = {};
         for (unsigned round = 0;; ++round) {
-            if (!assign_addresses()) return false;
+            if (!assign_addresses(code.blocks())) return false;
             const bool gives_up = round == max_relaxation_rounds;
             bool has_grown = false;
-            for (fixup& it : fixups_) {
+            for (fixup& it : fixups.all()) {
                 if (it.alternative == it.last_alternative) continue;
-                if (!gives_up && reaches(it)) continue;
+                if (!gives_up && write_fixup(code, it)) continue;
                 const auto next = static_cast<std::uint8_t>(it.alternative + 1);
-                if (!choose(it, gives_up ? it.last_alternative : next)) return false;
+                if (!choose(code, it, gives_up ? it.last_alternative : next)) return false;
                 has_grown = true;
             }
             if (!has_grown) return true;
         }
     }
 
-    bool has_room() {
-        return result_.size <= bytes_.size() || fail(encode_error::buffer_too_small);
-    }
-
     void make_room() {
+        if (result.size == first_size_) return;
         std::size_t end = first_size_;
-        for (std::size_t count = fixups_.size(); shift_after(count) != 0; --count) {
-            const fixup& it = fixups_[count - 1];
+        for (std::size_t count = fixups.size; count-- > 0;) {
+            const fixup& it = fixups[count];
+            if (it.size == it.first_size) continue;
             const std::size_t from = it.first_start + it.first_size;
             __builtin_memmove(bytes_.data() + it.start + it.size, bytes_.data() + from, end - from);
             end = it.first_start;
         }
-        if (first_relocation_count_ > relocations_.size()) return;
+        if (finished_relocations_ > relocations_.size()) return;
         std::size_t count = 0;
-        for (relocation& moved : relocations_.first(first_relocation_count_)) {
-            while (count < fixups_.size() && fixups_[count].first_start < moved.offset) ++count;
-            moved.offset += shift_after(count);
-            moved.instruction_start += shift_after(count);
-            moved.instruction_end += shift_after(count);
+        for (relocation& moved : relocations_.first(finished_relocations_)) {
+            while (count < fixups.size && fixups[count].first_start < moved.offset) ++count;
+            const std::uint32_t shift = shift_after(count);
+            moved.offset += shift;
+            moved.instruction_start += shift;
+            moved.instruction_end += shift;
         }
     }
 
-    bool write_fixups() {
+    bool write_fixups(const auto& code) {
         state_.relocations = relocations_;
-        state_.relocation_count = first_relocation_count_;
-        for (const fixup& it : fixups_) {
-            const encoding_state::mark start{it.start, state_.relocation_count};
+        for (const fixup& it : fixups.all()) {
             // An alternative that is tried and dropped must not spill into what follows.
             state_.code = bytes_.first(it.start + it.size);
-            write_fixup(it);
+            write_fixup(code, it);
             state_.require(state_.size == state_.code.size());
-            if (!finish(it.instruction, start)) return false;
+            if (!complete(it.instruction, it.start)) return false;
         }
-        result_.relocation_count = state_.relocation_count;
-        return result_.relocation_count <= relocations_.size() ||
-               fail(encode_error::too_many_relocations);
+        result.relocation_count = finished_relocations_;
+        return true;
     }
 
-    void report_blocks(std::span<std::uint32_t> offsets) const {
-        for (std::size_t i = 0; i < blocks_.size() && i < offsets.size(); ++i)
-            offsets[i] = labels_[code_.blocks()[i].label];
-    }
-
-    const Code& code_;
+    encoding_state state_;
     std::span<std::byte> bytes_;
     std::span<relocation> relocations_;
-
     std::span<std::uint32_t> labels_;
-    std::span<placed_block> blocks_;
-    std::span<fixup> fixup_room_;
-    std::span<fixup> fixups_;
     std::size_t first_size_ = 0;
-    std::size_t first_relocation_count_ = 0;
-    encoding_state state_;
-    encoded result_;
+    std::size_t finished_relocations_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail
@@ -22102,6 +24955,7 @@ constexpr bool patch_unit(std::uint64_t& unit, const relocation_addresses& addre
 // share all that they have in common.
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -22112,7 +24966,8 @@ inline constexpr std::size_t max_piece_arguments = 3;
 using piece_arguments = std::array<std::int64_t, max_piece_arguments>;
 
 /// Writes a piece, or returns its value. The form's operands start at position `first`.
-using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, const piece_arguments&);
+using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, std::int64_t,
+                                        std::int64_t, std::int64_t);
 
 /// One piece of each form, by form number. Forms of other nonterminals report malformed operands.
 template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
@@ -22138,11 +24993,19 @@ constexpr const term& first_symbol(const term& within) {
     return no_term;
 }
 
+/// It has its own copy of the state's position, which a stored byte cannot be taken to change.
 template <class Target, const operand_model*... Operands>
 class part_writer {
 public:
     constexpr part_writer(encoding_state& state, const piece_arguments& arguments)
-        : state_(state), arguments_(arguments) {}
+        : state_(state), arguments_(arguments), size_(state.size) {}
+
+    /// Writes the whole of an encoding or a piece.
+    template <const term* Part>
+    constexpr void write_all() {
+        write<Part>();
+        state_.size = size_;
+    }
 
     /// Checks the operands from position `first` on, and keeps their values.
     constexpr bool read_operands(std::size_t first) {
@@ -22165,10 +25028,15 @@ public:
         } else if constexpr (encodings::is(*Part, encoding_word::relaxed)) {
             write_relaxed<Part>(child_indices<Part>());
         } else if constexpr (encodings::is(*Part, encoding_word::label_table)) {
-            state_.write_label_table(sizeof...(Operands),
-                                     [this] { write_each<Part, 0>(child_indices<Part>()); });
+            state_.size = size_;
+            state_.write_label_table(sizeof...(Operands), [this] {
+                write_each<Part, 0>(child_indices<Part>());
+                state_.size = size_;
+            });
         } else if constexpr (encodings::is(*Part, encoding_word::piece_of)) {
+            state_.size = size_;
             use_piece<Part, false>(std::make_index_sequence<Part->children.size - 1>());
+            size_ = state_.size;
         } else {
             static_assert(Part->kind == word::group || Part->kind == word::encoding ||
                               encodings::is(*Part, encoding_word::piece),
@@ -22264,29 +25132,40 @@ private:
         (write<Parent->children[First + Child]>(), ...);
     }
 
+    template <std::size_t Size>
+    constexpr void put(std::uint64_t bits) {
+        if (size_ + Size <= state_.code.size()) [[likely]] {
+            if constexpr (std::endian::native != std::endian::little)
+                bits = __builtin_bswap64(bits);
+            __builtin_memcpy(state_.code.data() + size_, &bits, Size);
+        }
+        size_ += Size;
+    }
+
     template <const term* Unit, std::size_t... Field>
     constexpr void write_unit(std::index_sequence<Field...> /*fields*/) {
         constexpr auto size = static_cast<std::size_t>(Unit->value / 8);
         if constexpr (fields_of<Unit>.relocated.size != 0) {
             const operand& symbol = own_[position_of<&first_symbol(*Unit)>()];
+            state_.size = size_;
             state_.add_relocation(symbol, size, &patch_unit<Unit>);
         }
-        state_.put<size>(
-            (std::uint64_t{0} | ... | field_bits<fields_of<Unit>.known[Field]>(*this)));
+        put<size>((std::uint64_t{0} | ... | field_bits<fields_of<Unit>.known[Field]>(*this)));
     }
 
     template <const term* Part, std::size_t... Alternative>
     constexpr void write_first_fit(std::index_sequence<Alternative...> /*alternatives*/) {
-        const encoding_state::mark start = state_.position();
+        const encoding_state::mark start{size_, state_.relocation_count};
         const bool fitted_before = state_.fits;
-        static_cast<void>(
-            ((state_.go_back(start), write<Part->children[Alternative]>(), state_.fits) || ...));
+        static_cast<void>(((state_.go_back(start), size_ = start.size,
+                            write<Part->children[Alternative]>(), state_.fits) ||
+                           ...));
         require(fitted_before);
     }
 
     template <const term* Part, std::size_t... Alternative>
     constexpr void write_relaxed(std::index_sequence<Alternative...> /*alternatives*/) {
-        state_.uses_addresses = true;
+        state_.depend_on_addresses();
         state_.current_fixup.last_alternative = sizeof...(Alternative) - 1;
         const std::size_t chosen = state_.current_fixup.alternative;
         ((chosen == Alternative ? write<Part->children[Alternative]>() : void()), ...);
@@ -22302,12 +25181,14 @@ private:
             state_.fail(encode_error::malformed_operands);
             return 0;
         }
-        return table::functions[form.id](state_, static_cast<std::size_t>(form.value),
-                                         {expand_immediate<Use->children[Argument + 1]>(*this)...});
+        const piece_arguments given{expand_immediate<Use->children[Argument + 1]>(*this)...};
+        return table::functions[form.id](state_, static_cast<std::size_t>(form.value), given[0],
+                                         given[1], given[2]);
     }
 
     encoding_state& state_;
-    const piece_arguments& arguments_;
+    piece_arguments arguments_;
+    std::size_t size_;
     const operand* own_ = nullptr;
     std::int64_t values_[sizeof...(Operands) + 1]{};
 };
@@ -22329,21 +25210,21 @@ constexpr const term* find_piece(const instruction_model& form, std::uint64_t na
 }
 
 template <class Writer, const term* Piece, bool IsValue>
-constexpr std::int64_t run_piece(encoding_state& state, std::size_t first,
-                                 const piece_arguments& arguments) {
-    Writer writer(state, arguments);
+constexpr std::int64_t run_piece(encoding_state& state, std::size_t first, std::int64_t a,
+                                 std::int64_t b, std::int64_t c) {
+    Writer writer(state, {a, b, c});
     if (!writer.read_operands(first)) return 0;
     if constexpr (IsValue) {
         return expand_immediate<Piece->children[0]>(writer);
     } else {
-        writer.template write<Piece>();
+        writer.template write_all<Piece>();
         return 0;
     }
 }
 
 template <encode_error Error>
 constexpr std::int64_t refuse_piece(encoding_state& state, std::size_t /*first*/,
-                                    const piece_arguments& /*arguments*/) {
+                                    std::int64_t /*a*/, std::int64_t /*b*/, std::int64_t /*c*/) {
     state.fail(Error);
     return 0;
 }
@@ -22371,13 +25252,11 @@ struct piece_table {
         list_functions(std::make_index_sequence<members_of<Target>.forms.size>());
 };
 
-inline constexpr piece_arguments no_piece_arguments{};
-
 template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
 constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
-        writer_of<Target, Instruction> writer(state, no_piece_arguments);
-        if (writer.read_operands(0)) writer.template write<Instruction->encoding>();
+        writer_of<Target, Instruction> writer(state, {});
+        if (writer.read_operands(0)) writer.template write_all<Instruction->encoding>();
     } else {
         state.fail(encode_error::no_encoding);
     }
@@ -22392,6 +25271,7 @@ constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
 template <class Target>
 struct expanded_writers {
     static constexpr std::size_t count = opcodes_of<Target>.size;
+    static constexpr bool may_use_addresses = true;
     /// These are indexed by opcode, without the generic ones.
     static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
 
@@ -22403,9 +25283,11 @@ struct expanded_writers {
 // ---- ctisel/emit/encoding_code.hpp
 // The byte-code of the compact encoder, and the compiler from encodings to it.
 //
-// A node is a kind and a few bytes, and names its children by two-byte offsets. Nodes are
-// hash-consed, so that equal ones exist once and most of a family's fields and checks are shared.
+// A node is a kind and a few bytes, and names its children by two-byte links. A link is a node's
+// offset, a small number, or a variable: an operand's value, an argument or `self`. Constants are
+// folded, and nodes are hash-consed, so that most of a family's fields and checks exist once.
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -22415,20 +25297,17 @@ namespace ctisel::inline v1::detail {
 /// children.
 enum class encoding_node : std::uint8_t {
     // Values.
-    literal,         ///< A width, and that many bytes, signed.
-    register_number, ///< An operand's position, and its class's `numbers`.
-    number,          ///< An operand's position.
-    label,           ///< An operand's position.
-    argument,        ///< Its position.
-    self,
+    literal, ///< A width, and that many bytes, signed.
+    label,   ///< An operand's position.
     here,
     next_instruction,
     each_label,
     each_entry,
     checked, ///< The value, and a guard on `self`.
     field,   ///< Its lowest bit, its width with `signed_width`, and the value.
-    slice, ///< The same for a field that takes some bits of a value, and then the lowest of those.
-    piece, ///< An operand's position, a list of arguments, and its choices.
+    slice,  ///< The same for a field that takes some bits of a value, and then the lowest of those.
+    select, ///< A condition and two values.
+    piece,  ///< An operand's position, a list of arguments, and its choices.
     // Parts.
     unit,     ///< A size, and a list of values to combine.
     relocate, ///< An operand's position, a size, the number of a patch, and the unit.
@@ -22438,27 +25317,56 @@ enum class encoding_node : std::uint8_t {
     relaxed,
     label_table, ///< The position of the first variadic operand, and a part.
     no_encoding,
+    require, ///< A value that must not be zero. A guard is a part made of these and of fields.
     // Checks. An instruction or a piece is a `body`.
     body,           ///< A list of a check for each operand, and the part or value.
     is_register,    ///< The position of a tie or `absent`, and the `numbers` of those allowed.
     is_of_kind,     ///< An `operand_kind`.
     is_immediate,   ///< A guard on `self`.
-    first_operation ///< Plus an `operation_id`. Its operands follow.
+    first_operation ///< Plus an `operation_id`. Two operands follow.
 };
 static_assert(static_cast<unsigned>(encoding_node::first_operation) + standard_operation_count <=
               256);
 
 inline constexpr unsigned signed_width = 0x80;
+
+/// The links that are not offsets, by their high bytes. The low byte is the index or the number.
+inline constexpr unsigned variable_links = 0xfe;
+inline constexpr unsigned number_links = 0xff;
+/// The variables are the arguments, then `self`, and then the operands' values.
+inline constexpr unsigned self_variable = max_piece_arguments;
+inline constexpr unsigned first_operand_variable = self_variable + 1;
+inline constexpr unsigned max_interpreted_operands = 8;
+
+using encoding_node_set = bit_set<encoding_node, 32>;
+
 /// Each chunk is compiled in one constant evaluation, whose steps are limited.
 inline constexpr std::size_t instructions_per_encoding_chunk = 64;
+/// A chunk is given up once it has taken this many terms and bytes, with those that were taken
+/// back. That is before a compiler would stop the evaluation.
+inline constexpr std::size_t encoding_work_limit = 24000;
 
+inline constexpr std::size_t max_encoding_nodes = 4096;
+
+/// A chunk goes on from the one before it while that leaves ample room, so that they share nodes.
 struct encoding_chunk {
-    bounded_list<std::uint8_t, 0xffff> bytes;
+    keyed_list<std::uint16_t, max_encoding_nodes> nodes;
+    bounded_list<std::uint8_t, (variable_links << 8U)> bytes;
     bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
     keyed_list<const term*, 255> relocated_units;
     operator_set operators;
+    encoding_node_set kinds;
+    std::size_t work;
     bool is_too_large;
+    bool continues; ///< Its bytes start with those of the chunk before it.
 };
+
+constexpr std::int64_t read_literal(const std::uint8_t* node) {
+    std::size_t width = node[1];
+    std::int64_t value = static_cast<std::int8_t>(node[1 + width]); // NOLINT(*-char-misuse)
+    while (--width != 0) value = value * 256 + node[1 + width];
+    return value;
+}
 
 class encoding_compiler {
 public:
@@ -22469,8 +25377,8 @@ public:
         const bool has_encoding = instruction.encoding->kind == word::encoding;
         chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
                                         : share(start(encoding_node::no_encoding)));
-        chunk_.is_too_large |=
-            chunk_.bytes.overflowed || chunk_.relocated_units.overflowed || known_.overflowed;
+        chunk_.is_too_large |= chunk_.bytes.overflowed || chunk_.relocated_units.overflowed ||
+                               chunk_.nodes.overflowed || chunk_.work > encoding_work_limit;
     }
 
 private:
@@ -22499,14 +25407,16 @@ private:
     }
     constexpr offset start(encoding_node kind, auto... bytes) {
         const offset at = start();
+        if (kind < encoding_node::first_operation) chunk_.kinds |= encoding_node_set::of(kind);
         put(static_cast<std::uint64_t>(kind));
         (put(static_cast<std::uint64_t>(bytes)), ...);
         return at;
     }
     constexpr offset share(offset at, std::same_as<offset> auto... last_children) {
         (put_child(last_children), ...);
-        const std::size_t position = known_.add(mix(0, key_), at);
-        const offset first = known_.items[position];
+        chunk_.work += chunk_.bytes.size - at;
+        const std::size_t position = chunk_.nodes.add(mix(0, key_), at);
+        const offset first = chunk_.nodes.items[position];
         if (first != at) chunk_.bytes.size = at;
         return first;
     }
@@ -22515,7 +25425,20 @@ private:
         return share(at);
     }
 
+    static constexpr offset zero = number_links << 8U;
+    static constexpr offset variable(std::size_t index) {
+        return static_cast<offset>(variable_links << 8U | index);
+    }
+    constexpr bool is_constant(offset link) const {
+        return link >= zero || (link < chunk_.bytes.size && !chunk_.bytes.overflowed &&
+                                chunk_.bytes.items[link] == static_cast<std::uint8_t>(literal));
+    }
+    constexpr std::int64_t constant_at(offset link) const {
+        return link >= zero ? link - zero : read_literal(chunk_.bytes.items + link);
+    }
+
     constexpr offset constant(std::int64_t value) {
+        if (value >= 0 && value <= 0xff) return static_cast<offset>(zero + value);
         unsigned width = 1;
         while (sign_extend(value, 8 * width) != value) ++width;
         const offset at = start(literal, width);
@@ -22523,52 +25446,64 @@ private:
         return share(at);
     }
 
-    constexpr offset start_operation(operation_id id) {
-        chunk_.operators |= operator_set::of(id);
-        return start(static_cast<encoding_node>(static_cast<unsigned>(first_operation) +
-                                                static_cast<unsigned>(id)));
-    }
     constexpr offset apply(operation_id id, offset left, offset right) {
-        return share(start_operation(id), left, right);
+        if (is_constant(left) && is_constant(right))
+            return constant(apply_to_immediates(id, constant_at(left), constant_at(right), 0));
+        if ((id == operation_id::bit_or || id == operation_id::add) &&
+            (left == zero || right == zero))
+            return left == zero ? right : left;
+        chunk_.operators |= operator_set::of(id);
+        return share(start(static_cast<encoding_node>(static_cast<unsigned>(first_operation) +
+                                                      static_cast<unsigned>(id))),
+                     left, right);
     }
 
-    /// An expression in `self` that is not zero if the immediate admits it.
+    constexpr offset in_sequence(const children& all) {
+        return all.size == 1 ? all[0] : all.size == 0 ? zero : with_list(start(sequence), all);
+    }
+
+    /// A part that requires the immediate to admit `self`.
     constexpr offset guard(const operand_model& immediate) {
         using id = operation_id;
-        const offset subject = share(start(self));
-        const offset always = constant(1);
-        offset all = always;
-        const auto demand = [&](offset test) {
-            all = all == always ? test : apply(id::bit_and, all, test);
-        };
-        if (immediate.lowest != INT64_MIN)
-            demand(apply(id::sle, constant(immediate.lowest), subject));
-        if (immediate.highest != INT64_MAX)
-            demand(apply(id::sle, subject, constant(immediate.highest)));
+        const offset subject = variable(self_variable);
+        children all{};
+        const auto demand = [&](offset test) { all.push(share(start(require), test)); };
+        const std::uint64_t extent = raw(immediate.highest) - raw(immediate.lowest);
+        const bool is_signed = immediate.lowest == ~immediate.highest;
+        if (immediate.lowest > immediate.highest) {
+            demand(zero);
+        } else if (extent == 0 || (extent & (extent + 1)) != 0 ||
+                   (!is_signed && immediate.lowest != 0)) {
+            demand(apply(id::ule,
+                         apply(id::add, subject, constant(signed_of(0 - raw(immediate.lowest)))),
+                         constant(signed_of(extent))));
+        } else if (extent != UINT64_MAX) {
+            const auto width = static_cast<unsigned>(std::popcount(extent));
+            all.push(share(start(field, 0, width | (is_signed ? signed_width : 0)), subject));
+        }
         if (const std::int64_t factor = immediate.multiple; factor != 1) {
             const offset rest = (factor & (factor - 1)) == 0
                                     ? apply(id::bit_and, subject, constant(factor - 1))
                                     : apply(id::srem, subject, constant(factor));
-            demand(apply(id::eq, rest, constant(0)));
+            demand(apply(id::eq, rest, zero));
         }
         for (const term* each : immediate.predicates) {
-            if (each->kind == word::where)
-                demand(apply(id::ne, value(*each->children[0]), constant(0)));
+            if (each->kind == word::where) demand(value(*each->children[0]));
             if (each->kind != word::one_of) continue;
-            offset any = constant(0);
+            offset any = zero;
             for (const term* member : each->children)
                 any = apply(id::bit_or, any, apply(id::eq, subject, constant(member->value)));
             demand(any);
         }
-        return all;
+        return in_sequence(all);
     }
 
     /// Writes a table of register numbers: the lowest unit, a count, and then two bytes for each
     /// unit. They hold its number plus one, or zero if the operand cannot be that unit.
     constexpr offset numbers(const operand_model& of) {
         const std::uint64_t key = mix(of.value_class->name.hash, of.fixed.hash);
-        if (const std::size_t found = known_.find(key); found != not_found)
-            return known_.items[found];
+        if (const std::size_t found = chunk_.nodes.find(key); found != not_found)
+            return chunk_.nodes.items[found];
         offset by_unit[max_register_units]{};
         unsigned lowest = max_register_units;
         unsigned end = 0;
@@ -22584,7 +25519,7 @@ private:
         put(end > lowest ? end - lowest : 0);
         for (unsigned each = lowest; each < end; ++each) put_child(by_unit[each]);
         const offset shared = share(at);
-        known_.add(key, shared);
+        chunk_.nodes.add(key, shared);
         return shared;
     }
 
@@ -22605,6 +25540,7 @@ private:
                                   bool is_value) {
         const instruction_model* const outer = owner_;
         owner_ = &owner;
+        chunk_.is_too_large |= owner.operands.size > max_interpreted_operands;
         children checks{};
         for (const operand_model* each : owner.operands) checks.push(check(*each));
         const offset inner = is_value ? value(*contents.children[0]) : part(contents);
@@ -22620,7 +25556,7 @@ private:
         for (std::size_t i = 1; i < use.children.size; ++i) arguments.push(value(*use.children[i]));
         const text& nonterminal = use.children[0]->operand->value_class->name;
         const std::uint64_t key = mix(mix(nonterminal.hash, use.name.hash), is_value ? 2 : 1);
-        if (known_.find(key) == not_found) {
+        if (chunk_.nodes.find(key) == not_found) {
             children choices{};
             for (std::size_t id = 0; id < target_.members.forms.size; ++id) {
                 const instruction_model& form = *target_.members.forms[id];
@@ -22630,33 +25566,36 @@ private:
                 choices.push(found.kind == word::encoding_part ? checked_body(form, found, is_value)
                                                                : share(start(no_encoding)));
             }
-            known_.add(key, with_list(start(), choices));
+            chunk_.nodes.add(key, with_list(start(), choices));
         }
-        const offset choices = known_.items[known_.find(key) % known_capacity];
+        const offset choices = chunk_.nodes.items[chunk_.nodes.find(key) % max_encoding_nodes];
         const offset at = start(piece, owner_->find_operand(use.children[0]->name));
         put_list(arguments);
         return share(at, choices);
     }
 
     constexpr offset value(const term& it) {
+        if (++chunk_.work > encoding_work_limit) return zero;
         if (it.kind == word::lit) return constant(it.value);
-        if (it.kind == word::arg) return share(start(argument, it.value));
-        if (it.kind == word::self) return share(start(self));
-        if (it.kind == word::operation) {
-            offset operands[3]{};
-            for (std::size_t i = 0; i < it.children.size; ++i)
-                operands[i] = value(*it.children.items[i]);
-            const offset at = start_operation(it.operation->id);
-            for (std::size_t i = 0; i < it.children.size; ++i) put_child(operands[i]);
-            return share(at);
-        }
+        if (it.kind == word::arg) return variable(static_cast<std::size_t>(it.value));
+        if (it.kind == word::self) return variable(self_variable);
+        if (it.kind == word::operation) return operation(it);
         if (it.kind == word::encoding_part) return special_value(it);
         const std::size_t position = owner_->find_operand(it.name);
-        const operand_model& declared = *owner_->operands[position];
-        if (!declared.is_register())
-            return share(start(it.kind == word::label ? label : number, position));
-        const offset table = numbers(declared);
-        return share(start(register_number, position), table);
+        if (it.kind == word::label) return share(start(label, position));
+        return variable(first_operand_variable + position);
+    }
+
+    constexpr offset operation(const term& it) {
+        if (const unsigned width = slice_width(it); width != 0) return sliced(it, 0, width);
+        offset operands[] = {zero, zero, zero};
+        for (std::size_t i = 0; i < it.children.size; ++i)
+            operands[i] = value(*it.children.items[i]);
+        if (it.operation->id != operation_id::select)
+            return apply(it.operation->id, operands[0], operands[1]);
+        if (is_constant(operands[0]) && is_constant(operands[1]) && is_constant(operands[2]))
+            return operands[operands[0] != zero ? 1 : 2];
+        return share(start(select), operands[0], operands[1], operands[2]);
     }
 
     constexpr offset special_value(const term& it) {
@@ -22689,18 +25628,35 @@ private:
                it.children[1]->kind == word::lit;
     }
 
+    /// How many bits a `slice` takes, or zero for any other term.
+    static constexpr unsigned slice_width(const term& it) {
+        if (!is_operation_with_literal(it, operation_id::bit_and) ||
+            !is_operation_with_literal(*it.children[0], operation_id::lshr))
+            return 0;
+        const std::uint64_t mask = raw(it.children[1]->value);
+        return (mask & (mask + 1)) == 0 ? static_cast<unsigned>(std::popcount(mask)) : 0;
+    }
+
+    /// A `slice`, moved up to the bit `low`.
+    constexpr offset sliced(const term& it, unsigned low, unsigned width) {
+        const term& shifted = *it.children[0];
+        const offset whole = value(*shifted.children[0]);
+        const std::uint64_t shift = raw(shifted.children[1]->value) % 64;
+        if (is_constant(whole))
+            return constant(signed_of((raw(constant_at(whole)) >> shift & low_mask(width)) << low));
+        const offset at = start(slice, low, width);
+        put_child(whole);
+        put(shift);
+        return share(at);
+    }
+
     constexpr offset placed(const term& contents, field_span place) {
-        if (!place.is_signed && is_operation_with_literal(contents, operation_id::bit_and) &&
-            contents.children[1]->value == static_cast<std::int64_t>(place.mask() >> place.low) &&
-            is_operation_with_literal(*contents.children[0], operation_id::lshr)) {
-            const term& shifted = *contents.children[0];
-            const offset whole = value(*shifted.children[0]);
-            const offset at = start(slice, place.low, place.width());
-            put_child(whole);
-            put(static_cast<std::uint64_t>(shifted.children[1]->value) % 64);
-            return share(at);
-        }
+        if (const unsigned width = slice_width(contents);
+            !place.is_signed && width == place.width())
+            return sliced(contents, static_cast<unsigned>(place.low), width);
         const offset inner = value(contents);
+        if (is_constant(inner) && place.fits(constant_at(inner)))
+            return constant(signed_of(place.holding(constant_at(inner))));
         return share(start(field, place.low, place.width() | (place.is_signed ? signed_width : 0)),
                      inner);
     }
@@ -22717,8 +25673,10 @@ private:
                 fixed_bits |= place.holding(contents.value);
             } else if (has_symbol() && mentions(each, word::symbol)) {
                 patch_key = mix(patch_key, fingerprint(each));
+            } else if (const offset bits = placed(contents, place); is_constant(bits)) {
+                fixed_bits |= raw(constant_at(bits));
             } else {
-                fields.push(placed(contents, place));
+                fields.push(bits);
             }
         });
         if (fixed_bits != 0) fields.push(constant(static_cast<std::int64_t>(fixed_bits)));
@@ -22738,11 +25696,14 @@ private:
     constexpr offset parts(encoding_node kind, const term& parent, std::size_t first = 0) {
         children all{};
         for (std::size_t i = first; i < parent.children.size; ++i)
-            all.push(part(*parent.children.items[i]));
-        return kind == sequence && all.size == 1 ? all[0] : with_list(start(kind), all);
+            if (const offset each = part(*parent.children.items[i]);
+                each != zero || kind != sequence)
+                all.push(each);
+        return kind == sequence ? in_sequence(all) : with_list(start(kind), all);
     }
 
     constexpr offset part(const term& it) {
+        if (++chunk_.work > encoding_work_limit) return zero;
         if (it.kind != word::encoding_part) return parts(sequence, it);
         switch (static_cast<encoding_word>(it.which)) {
         case encoding_word::unit: return whole_unit(it);
@@ -22751,7 +25712,9 @@ private:
         case encoding_word::piece_of: return use_piece(it, false);
         case encoding_word::only_if: {
             const offset condition = value(*it.children[0]);
+            if (condition == zero) return zero;
             const offset rest = parts(sequence, it, 1);
+            if (is_constant(condition)) return rest;
             return share(start(only_if), condition, rest);
         }
         case encoding_word::label_table: {
@@ -22762,25 +25725,41 @@ private:
         }
     }
 
-    static constexpr std::size_t known_capacity = 4096;
-
     const target_model& target_;
     encoding_chunk& chunk_;
     const instruction_model* owner_ = &no_instruction;
     std::uint64_t key_ = 0;
-    keyed_list<offset, known_capacity> known_{};
 };
 
 template <class Target, std::size_t Chunk>
+constexpr encoding_chunk start_chunk();
+
+template <class Target, std::size_t Chunk>
 inline constexpr encoding_chunk encoding_chunk_of = [] {
-    encoding_chunk chunk{};
+    encoding_chunk chunk = start_chunk<Target, Chunk>();
     encoding_compiler compiler(model_of<Target>, chunk);
     for (std::size_t number = Chunk * instructions_per_encoding_chunk;
-         number < opcodes_of<Target>.size && chunk.bodies.size < instructions_per_encoding_chunk;
+         number < opcodes_of<Target>.size && chunk.bodies.size < instructions_per_encoding_chunk &&
+         !chunk.is_too_large;
          ++number)
         compiler.add(*opcodes_of<Target>[number]);
     return chunk;
 }();
+
+template <class Target, std::size_t Chunk>
+constexpr encoding_chunk start_chunk() {
+    if constexpr (Chunk != 0) {
+        const encoding_chunk& before = encoding_chunk_of<Target, Chunk - 1>;
+        if (!before.is_too_large && before.nodes.size < max_encoding_nodes / 2 &&
+            before.relocated_units.size < 128) {
+            encoding_chunk chunk = before;
+            chunk.bodies.size = chunk.work = 0;
+            chunk.continues = true;
+            return chunk;
+        }
+    }
+    return {};
+}
 
 } // namespace ctisel::inline v1::detail
 
@@ -22800,37 +25779,42 @@ struct encoding_program {
     const decltype(relocation::patch)* patches;
 };
 
-/// It has code only for the operators that the target's encodings use.
-template <operator_set Used>
+/// It has code only for the operators and the kinds of node that the target's encodings use.
+template <operator_set Operators, encoding_node_set Kinds>
 class encoding_interpreter {
 public:
+    // NOLINTNEXTLINE(*-member-init): an operand's variable is set when it is checked.
     encoding_interpreter(encoding_state& state, const encoding_program& program)
-        : state_(state), program_(program) {}
+        : state_(state), bytes_(program.bytes), program_(program) {
+        for (std::size_t i = 0; i < first_operand_variable; ++i) variables_[i] = 0;
+    }
 
     /// Runs an instruction's or a piece's body on the operands from position `first` on.
     std::int64_t run_body(std::size_t node, std::size_t first) {
-        const std::uint8_t* at = program_.bytes + node;
-        if (kind_at(at) == encoding_node::no_encoding) return fail(encode_error::no_encoding);
+        const std::uint8_t* at = bytes_ + node;
+        if (is<kind::no_encoding>(at)) return fail(encode_error::no_encoding);
         const std::size_t count = at[1];
         if (!has_operands(state_.operands, first, count))
             return fail(encode_error::malformed_operands);
         own_ = state_.operands.data() + first;
         at += 2;
         for (std::size_t i = 0; i < count; ++i, at += 2) {
-            if (!passes(child(at), own_[i])) return fail(encode_error::malformed_operands);
+            if (!read_operand(bytes_ + two_bytes(at), i))
+                return fail(encode_error::malformed_operands);
         }
         return run(at);
     }
 
 private:
-    static encoding_node kind_at(const std::uint8_t* node) {
-        return static_cast<encoding_node>(*node);
+    using kind = encoding_node;
+
+    template <encoding_node Kind>
+    [[gnu::always_inline]] static bool is(const std::uint8_t* node) {
+        constexpr bool is_used = Kinds.contains(Kind);
+        return is_used && *node == static_cast<std::uint8_t>(Kind);
     }
-    static std::size_t two_bytes(const std::uint8_t* at) {
+    [[gnu::always_inline]] static std::size_t two_bytes(const std::uint8_t* at) {
         return at[0] | std::size_t{at[1]} << 8U;
-    }
-    const std::uint8_t* child(const std::uint8_t* link) const {
-        return program_.bytes + two_bytes(link);
     }
 
     std::int64_t fail(encode_error error) {
@@ -22838,91 +25822,89 @@ private:
         return 0;
     }
 
-    /// Returns the register's number plus one, or zero if the table lacks the unit.
-    std::size_t number_of(std::uint32_t unit, const std::uint8_t* link) const {
-        const std::uint8_t* table = child(link);
-        const std::uint32_t index = unit - table[0];
-        return index < table[1] ? two_bytes(table + 2 + 2 * std::size_t{index}) : 0;
-    }
-
-    std::int64_t guarded(std::int64_t value, const std::uint8_t* guard) {
-        self_ = value;
-        state_.require(run(guard) != 0);
-        return value;
-    }
-
-    bool passes(const std::uint8_t* check, const operand& given) {
-        if (kind_at(check) == encoding_node::is_register)
-            return given.kind == operand_kind::physical_register &&
-                   number_of(given.id, check + 2) != 0 &&
-                   (check[1] == absent || own_[check[1]].id == given.id);
-        if (kind_at(check) == encoding_node::is_of_kind)
-            return given.kind == static_cast<operand_kind>(check[1]);
-        guarded(given.value, check + 1);
+    [[gnu::always_inline]] bool read_operand(const std::uint8_t* check, std::size_t position) {
+        const operand& given = own_[position];
+        std::int64_t& value = variables_[first_operand_variable + position];
+        if (is<kind::is_register>(check)) {
+            const std::uint8_t* table = bytes_ + two_bytes(check + 2);
+            const std::uint32_t index = given.id - table[0];
+            if (given.kind != operand_kind::physical_register || index >= table[1]) return false;
+            const std::size_t number = two_bytes(table + 2 + 2 * std::size_t{index});
+            value = static_cast<std::uint16_t>(number - 1);
+            return number != 0 && (check[1] == absent || own_[check[1]].id == given.id);
+        }
+        value = given.value;
+        if (is<kind::is_of_kind>(check)) return given.kind == static_cast<operand_kind>(check[1]);
+        guard(value, check + 1);
         return given.kind == operand_kind::immediate;
     }
 
-    /// Returns a value, or writes a part.
-    std::int64_t run(const std::uint8_t* link) {
-        using enum encoding_node;
-        const std::uint8_t* const node = child(link);
-        switch (kind_at(node)) {
-        case literal: return read_literal(node + 2, node[1]);
-        case register_number:
-            return static_cast<std::uint32_t>(number_of(own_[node[1]].id, node + 2) - 1);
-        case number: return own_[node[1]].value;
-        case label: return state_.address_of_label(own_[node[1]].id);
-        case argument: return arguments_[node[1]];
-        case self: return self_;
-        case here: return state_.address_within(0);
-        case next_instruction: return state_.address_within(state_.current_fixup.code_size);
-        case each_label: return state_.address_of_label(state_.table_label);
-        case each_entry:
-            return state_.address_within(state_.current_fixup.code_size + state_.table_entry);
-        case checked: return guarded(run(node + 1), node + 3);
-        case field:
-        case slice: return run_field(node);
-        case piece: return run_piece(node);
-        default: break;
-        }
-        if (kind_at(node) < first_operation) {
-            write(node);
-            return 0;
-        }
-        const auto id = static_cast<operation_id>(*node - static_cast<unsigned>(first_operation));
-        std::size_t arity = 0;
-        with_operator<Used>(id, [&](auto known) { arity = arity_of<known>; });
-        std::int64_t values[3]{};
-        for (std::size_t i = 0; i < arity; ++i) values[i] = run(node + 1 + 2 * i);
-        with_operator<Used>(id, [&](auto known) {
-            values[0] = apply_operation<known>(values[0], values[1], values[2]);
-        });
-        return values[0];
+    void guard(std::int64_t value, const std::uint8_t* link) {
+        variables_[self_variable] = value;
+        latest_select_ = nullptr;
+        run(link);
     }
 
-    static std::int64_t read_literal(const std::uint8_t* bytes, std::size_t width) {
-        std::int64_t value = static_cast<std::int8_t>(bytes[--width]); // NOLINT(*-char-misuse)
-        while (width != 0) value = value * 256 + bytes[--width];
+    /// Returns a value, or writes a part. Most links are leaves, which need no frame on the stack.
+    std::int64_t run(const std::uint8_t* link) {
+        if (link[1] < variable_links) return run_node(bytes_ + two_bytes(link));
+        return link[1] == variable_links ? variables_[link[0]] : link[0];
+    }
+
+    [[gnu::noinline]] std::int64_t run_node(const std::uint8_t* node) {
+        if (*node >= static_cast<std::uint8_t>(kind::first_operation)) return run_operation(node);
+        if (is<kind::slice>(node) || is<kind::field>(node)) return run_field(node);
+        if (is<kind::select>(node) && node == latest_select_) return selected_;
+        if (is<kind::literal>(node)) return read_literal(node);
+        if (is<kind::piece>(node)) return run_piece(node);
+        return *node < static_cast<std::uint8_t>(kind::piece) ? run_rare_value(node) : write(node);
+    }
+
+    [[gnu::noinline]] std::int64_t run_operation(const std::uint8_t* node) {
+        std::int64_t value = run(node + 1);
+        const std::int64_t right = run(node + 3);
+        with_operator<Operators>(
+            static_cast<operation_id>(*node - static_cast<unsigned>(kind::first_operation)),
+            [&](auto known) { value = apply_operation<known>(value, right); });
         return value;
     }
 
-    std::int64_t run_field(const std::uint8_t* node) {
-        const field_span place(node[1], node[2] & ~signed_width, node[2] >= signed_width);
-        auto bits = static_cast<std::uint64_t>(run(node + 3));
-        if (kind_at(node) == encoding_node::slice) {
-            bits >>= node[5];
+    [[gnu::noinline]] std::int64_t run_field(const std::uint8_t* node) {
+        std::uint64_t bits = raw(run(node + 3));
+        const std::uint64_t mask = UINT64_MAX >> ((0U - node[2]) % 64);
+        if (is<kind::slice>(node)) {
+            bits >>= node[5] % 64U;
         } else {
-            state_.require(place.fits(static_cast<std::int64_t>(bits)));
+            state_.require(bits + (node[2] >= signed_width ? mask / 2 + 1 : 0) <= mask);
         }
-        return signed_of(place.holding(signed_of(bits)));
+        return signed_of((bits & mask) << (node[1] % 64U));
     }
 
-    std::int64_t run_piece(const std::uint8_t* node) {
+    [[gnu::noinline]] std::int64_t run_rare_value(const std::uint8_t* node) {
+        const std::uint32_t code_size = state_.current_fixup.code_size;
+        if (is<kind::label>(node)) return state_.address_of_label(own_[node[1]].id);
+        if (is<kind::here>(node)) return state_.address_within(0);
+        if (is<kind::next_instruction>(node)) return state_.address_within(code_size);
+        if (is<kind::each_label>(node)) return state_.address_of_label(state_.table_label);
+        if (is<kind::each_entry>(node))
+            return state_.address_within(code_size + state_.table_entry);
+        const std::int64_t first = run(node + 1);
+        if (is<kind::select>(node)) {
+            // Both are evaluated, since either may hold a check.
+            const std::int64_t values[] = {run(node + 3), run(node + 5)};
+            latest_select_ = node;
+            return selected_ = values[first != 0 ? 0 : 1];
+        }
+        guard(first, node + 3);
+        return first;
+    }
+
+    [[gnu::noinline]] std::int64_t run_piece(const std::uint8_t* node) {
         const operand& form = own_[node[1]];
         encoding_interpreter inner(state_, program_);
         const std::uint8_t* at = node + 3;
-        for (std::size_t i = 0; i < node[2]; ++i, at += 2) inner.arguments_[i] = run(at);
-        const std::uint8_t* const choices = child(at);
+        for (std::size_t i = 0; i < node[2]; ++i, at += 2) inner.variables_[i] = run(at);
+        const std::uint8_t* const choices = bytes_ + two_bytes(at);
         for (at = choices + 1; at < choices + 2 * std::size_t{*choices}; at += 4) {
             if (two_bytes(at) == form.id)
                 return inner.run_body(two_bytes(at + 2), static_cast<std::size_t>(form.value));
@@ -22930,32 +25912,33 @@ private:
         return fail(encode_error::malformed_operands);
     }
 
-    void write(const std::uint8_t* node) {
-        using enum encoding_node;
-        switch (kind_at(node)) {
-        case unit: {
+    [[gnu::noinline]] std::int64_t write(const std::uint8_t* node) {
+        if (is<kind::only_if>(node)) return run(node + 1) != 0 ? run(node + 3) : 0;
+        if (is<kind::unit>(node)) {
             std::int64_t bits = 0;
             for (std::size_t i = 0; i < node[2]; ++i) bits |= run(node + 3 + 2 * i);
-            return state_.put(static_cast<std::uint64_t>(bits), node[1]);
-        }
-        case relocate:
+            state_.put(raw(bits), node[1]);
+        } else if (is<kind::sequence>(node)) {
+            for (std::size_t i = 0; i < node[1]; ++i) run(node + 2 + 2 * i);
+        } else if (is<kind::require>(node)) {
+            state_.require(run(node + 1) != 0);
+        } else if (is<kind::first_fit>(node)) {
+            write_first_fit(node);
+        } else if (is<kind::relocate>(node)) {
             state_.add_relocation(own_[node[1]], node[2], program_.patches[node[3]]);
             run(node + 4);
-            return;
-        case only_if:
-            if (run(node + 1) != 0) run(node + 3);
-            return;
-        case first_fit: return write_first_fit(node);
-        case relaxed:
-            state_.uses_addresses = true;
+        } else if (is<kind::relaxed>(node)) {
+            state_.depend_on_addresses();
             state_.current_fixup.last_alternative = static_cast<std::uint8_t>(node[1] - 1);
             if (state_.current_fixup.alternative < node[1])
                 run(node + 2 + 2 * std::size_t{state_.current_fixup.alternative});
-            return;
-        case label_table: return state_.write_label_table(node[1], [&] { run(node + 2); });
-        default:
-            for (std::size_t i = 0; i < node[1]; ++i) run(node + 2 + 2 * i);
+        } else if (is<kind::label_table>(node)) {
+            state_.write_label_table(node[1], [&] {
+                latest_select_ = nullptr;
+                run(node + 2);
+            });
         }
+        return 0;
     }
 
     void write_first_fit(const std::uint8_t* node) {
@@ -22963,32 +25946,46 @@ private:
         const bool fitted_before = state_.fits;
         for (std::size_t i = 0; i < node[1] && (i == 0 || !state_.fits); ++i) {
             state_.go_back(start);
+            latest_select_ = nullptr;
             run(node + 2 + 2 * i);
         }
         state_.require(fitted_before);
     }
 
     encoding_state& state_;
+    const std::uint8_t* bytes_;
     const encoding_program& program_;
     const operand* own_ = nullptr;
-    std::int64_t self_ = 0;
-    piece_arguments arguments_{};
+    /// A choice such as that of an addressing mode is consulted several times in a row. It is
+    /// forgotten when a variable changes, or when its checks have been taken back.
+    const std::uint8_t* latest_select_ = nullptr;
+    std::int64_t selected_ = 0;
+    std::int64_t variables_[first_operand_variable + max_interpreted_operands];
 };
 
 /// A chunk cut down to its real size. Only this copy reaches the program.
 template <class Target, std::size_t Chunk>
 struct trimmed_encoding_chunk {
     static constexpr const encoding_chunk& built = encoding_chunk_of<Target, Chunk>;
-    static_assert(!built.is_too_large, "ctisel[limit-exceeded]: these encodings are too large for "
-                                       "encoder::compact; use encoder::fast");
     static constexpr auto bytes = trim<built.bytes.size>(built.bytes.items);
-    static constexpr auto bodies = trim<built.bodies.size>(built.bodies.items);
     static constexpr auto patches = []<std::size_t... Unit>(std::index_sequence<Unit...>) {
         return std::array<decltype(relocation::patch), sizeof...(Unit)>{
             &patch_unit<built.relocated_units[Unit]>...};
     }(std::make_index_sequence<built.relocated_units.size>());
-    static constexpr encoding_program program{bytes.data(), bodies.data(), patches.data()};
 };
+
+template <class Target, std::size_t Chunk>
+inline constexpr auto encoding_bodies = trim<encoding_chunk_of<Target, Chunk>.bodies.size>(
+    encoding_chunk_of<Target, Chunk>.bodies.items);
+
+/// The expanded writers that stand in for a chunk that is too large.
+template <class Target, std::size_t Chunk>
+inline constexpr auto expanded_chunk = []<std::size_t... Number>(std::index_sequence<Number...>) {
+    constexpr std::size_t first = Chunk * instructions_per_encoding_chunk;
+    constexpr std::size_t last = opcodes_of<Target>.size - 1;
+    return list_writers<Target>(
+        std::index_sequence<(first + Number < last ? first + Number : last)...>());
+}(std::make_index_sequence<instructions_per_encoding_chunk>());
 
 template <class Target, class Chunks = std::make_index_sequence<
                             opcodes_of<Target>.size / instructions_per_encoding_chunk + 1>>
@@ -22996,17 +25993,78 @@ struct interpreted_writers;
 template <class Target, std::size_t... Chunk>
 struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
     static constexpr std::size_t count = opcodes_of<Target>.size;
+    static constexpr operator_set operators = (encoding_chunk_of<Target, Chunk>.operators | ...);
+    static constexpr encoding_node_set kinds = (encoding_chunk_of<Target, Chunk>.kinds | ...);
+    static constexpr bool may_use_addresses =
+        (encoding_chunk_of<Target, Chunk>.is_too_large || ...) ||
+        !(kinds &
+          encoding_node_set::of_each({encoding_node::label, encoding_node::here,
+                                      encoding_node::next_instruction, encoding_node::each_label,
+                                      encoding_node::each_entry, encoding_node::relaxed}))
+             .empty();
 
     static void write(std::size_t number, encoding_state& state) {
-        static constexpr encoding_program programs[] = {
-            trimmed_encoding_chunk<Target, Chunk>::program...};
-        const encoding_program& program = programs[number / instructions_per_encoding_chunk];
-        encoding_interpreter<(encoding_chunk_of<Target, Chunk>.operators | ...)>(state, program)
-            .run_body(program.bodies[number % instructions_per_encoding_chunk], 0);
+        static constexpr encoding_program programs[] = {program_of<Chunk>()...};
+        const std::size_t chunk = number / instructions_per_encoding_chunk;
+        number %= instructions_per_encoding_chunk;
+        if ((write_if_expanded<Chunk>(chunk, number, state) || ...)) return;
+        encoding_interpreter<operators, kinds>(state, programs[chunk])
+            .run_body(programs[chunk].bodies[number], 0);
+    }
+
+private:
+    template <std::size_t Which>
+    static constexpr encoding_program program_of() {
+        if constexpr (encoding_chunk_of<Target, Which>.is_too_large) {
+            return {};
+        } else {
+            using last = trimmed_encoding_chunk<Target, last_sharing_with(Which)>;
+            return {last::bytes.data(), encoding_bodies<Target, Which>.data(),
+                    last::patches.data()};
+        }
+    }
+
+    static constexpr std::size_t last_sharing_with(std::size_t chunk) {
+        constexpr bool shares[] = {(encoding_chunk_of<Target, Chunk>.continues &&
+                                    !encoding_chunk_of<Target, Chunk>.is_too_large)...,
+                                   false};
+        while (shares[chunk + 1]) ++chunk;
+        return chunk;
+    }
+
+    template <std::size_t Which>
+    [[gnu::always_inline]] static bool write_if_expanded([[maybe_unused]] std::size_t chunk,
+                                                         [[maybe_unused]] std::size_t number,
+                                                         [[maybe_unused]] encoding_state& state) {
+        if constexpr (encoding_chunk_of<Target, Which>.is_too_large) {
+            if (chunk == Which) expanded_chunk<Target, Which>[number](state);
+            return chunk == Which;
+        } else {
+            return false;
+        }
     }
 };
 
 } // namespace ctisel::inline v1::detail
+
+// ---- ctisel/emit/encoder.hpp
+// The choice between the two encoders.
+
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+namespace detail {
+
+template <class Form>
+concept is_encoder = std::is_same_v<Form, encoder::fast> || std::is_same_v<Form, encoder::compact>;
+
+template <class Target, class Form>
+using writers_of = std::conditional_t<std::is_same_v<Form, encoder::compact>,
+                                      interpreted_writers<Target>, expanded_writers<Target>>;
+
+} // namespace detail
+} // namespace ctisel::inline v1
 
 // ---- ctisel/emit/encode.hpp
 // The binary encoder: from allocated instructions to bytes.
@@ -23014,17 +26072,42 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <type_traits>
 
 namespace ctisel::inline v1 {
 
-/// The two forms of an encoder. They give the same bytes.
-namespace encoder {
-/// Templates expand each encoding into code. The default.
-struct fast {};
-/// An interpreter reads the encodings as byte-code: several times smaller, and slower.
-struct compact {};
-} // namespace encoder
+namespace detail {
+
+/// A whole list, as `code_layout` reads it.
+template <class Code>
+struct listed_code {
+    const Code& code;
+
+    decltype(auto) blocks() const { return code.blocks(); }
+    auto fixup_at(std::size_t /*number*/, std::size_t position) const { return code[position]; }
+};
+
+template <class Writers, class Code>
+bool write_first_pass(code_layout<Writers>& layout, const Code& code, arena& memory) {
+    const auto& starts = code.blocks();
+    if (code_view(code).has_stray_block()) return layout.fail(encode_error::unknown_label);
+    layout.blocks.items = memory.take_uninitialised<placed_block>(starts.size());
+    if (!layout.declare_labels(starts, memory)) return false;
+    layout.fixups.items = memory.rest<fixup>();
+    std::uint32_t position = 0;
+    for (std::size_t block = 0;; ++block) {
+        const std::size_t end = block == starts.size() ? code.size() : starts[block].first;
+        for (; position < end; ++position) {
+            const auto given = code[position];
+            if (!layout.add(given.code, {given.operands.data(), given.operands.size()}, position) &&
+                !layout.result)
+                return false;
+        }
+        if (block == starts.size()) return true;
+        layout.add_block();
+    }
+}
+
+} // namespace detail
 
 /// Encodes `code`, a list like `instruction_list`, at the start of `bytes`. Labels are resolved,
 /// with each branch as short as it can be. References to symbols go to `relocations`, for
@@ -23033,20 +26116,184 @@ struct compact {};
 ///
 /// The arena needs 4 bytes for each label number up to the highest, 8 for each block and 28 for
 /// each instruction that uses a label. After an error the buffers hold nothing of use.
-template <class Target, class Form = encoder::fast, class Code>
-    requires std::is_same_v<Form, encoder::fast> || std::is_same_v<Form, encoder::compact>
+template <class Target, class Form = encoder::compact, class Code>
+    requires detail::is_encoder<Form>
 encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
                arena memory, std::span<std::uint32_t> block_offsets = {}) {
     if constexpr (!detail::verdict<Target, detail::stage::encoding_shapes>::diagnose()) {
-        using writers = std::conditional_t<std::is_same_v<Form, encoder::compact>,
-                                           detail::interpreted_writers<Target>,
-                                           detail::expanded_writers<Target>>;
-        return detail::code_layout<writers, Code>(code, bytes, relocations)
-            .run(memory, block_offsets);
+        detail::code_layout<detail::writers_of<Target, Form>> layout(bytes, relocations);
+        if (detail::write_first_pass(layout, code, memory))
+            layout.finish(detail::listed_code<Code>{code}, block_offsets);
+        return layout.result;
     } else {
         return {};
     }
 }
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/emit/encoding_sink.hpp
+// A sink that encodes instructions as they arrive, so that allocated code need not be listed.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+/// Stands in for the writers of a target whose encodings have been found wrong.
+struct no_writers {
+    static constexpr std::size_t count = 0;
+    static constexpr bool may_use_addresses = false;
+    static void write(std::size_t /*number*/, encoding_state& /*state*/) {}
+};
+
+template <class Writers>
+struct without_addresses : Writers {
+    static constexpr bool may_use_addresses = false;
+};
+
+/// What must be kept of code that has gone by: the blocks, and the instructions of the fixups.
+struct kept_code {
+    struct instruction {
+        std::uint32_t first_operand;
+        std::uint32_t operand_count;
+        opcode code;
+    };
+
+    bounded_list<block_start> starts{};
+    instruction* instructions = nullptr;
+    operand* operands = nullptr;
+
+    std::span<const block_start> blocks() const { return starts.all(); }
+    instruction_view fixup_at(std::size_t number, std::size_t /*position*/) const {
+        const instruction& it = instructions[number];
+        return {it.code, {operands + it.first_operand, it.operand_count}};
+    }
+};
+
+} // namespace detail
+
+/// Tells an `encoding_sink` that the code uses no label, so that it needs no code to lay out
+/// blocks.
+struct straight_line {};
+
+/// Give this to `allocate` in place of a list, and then call `finish` once. The outcome is that of
+/// `encode` on the list. The arena must not overlap the allocator's.
+///
+/// It is enough to give 128 bytes for each block and for each instruction that uses a label, 32 for
+/// each operand of those and of the longest instruction, 8 for each label number, and 128 more.
+template <class Target, class Form = encoder::compact, std::same_as<straight_line>... Shape>
+    requires detail::is_encoder<Form>
+class encoding_sink {
+public:
+    encoding_sink(std::span<std::byte> bytes, std::span<relocation> relocations, arena memory)
+        : layout_(bytes, relocations), memory_(memory) {
+        if constexpr (has_labels) {
+            // How many there will be of each is not known, so they get fixed shares.
+            const std::size_t count = memory_.bytes_left() / bytes_per_share;
+            layout_.blocks.items = memory_.take_uninitialised<detail::placed_block>(count);
+            kept_.starts.items = memory_.take_uninitialised<block_start>(count);
+            layout_.fixups.items = memory_.take_uninitialised<detail::fixup>(count);
+            kept_.instructions =
+                memory_.take_uninitialised<detail::kept_code::instruction>(count).data();
+        }
+        const std::span<operand> room = memory_.rest<operand>();
+        next_ = kept_.operands = room.data();
+        room_ = room.size();
+    }
+
+    void emit(opcode code, std::span<const operand> operands) {
+        flush();
+        is_open_ = true;
+        open_code_ = code;
+        open_count_ = 0;
+        for (const operand& each : operands) extend(each);
+    }
+    void extend(const operand& extra) {
+        if (!is_open_) return void(layout_.fail(encode_error::malformed_operands, position_));
+        if (has_room(open_count_ + 1)) next_[open_count_++] = extra;
+    }
+    void begin_block(std::uint32_t label) {
+        flush();
+        if (!has_labels) return;
+        kept_.starts.push({label, position_});
+        layout_.add_block();
+    }
+
+    operand* begin_instruction(std::size_t most_operands) {
+        flush();
+        return has_room(most_operands) ? next_ : nullptr;
+    }
+    /// The instruction must be complete: unlike `emit`, this leaves none to `extend`.
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::noinline]]
+#else
+    [[gnu::always_inline]]
+#endif
+    void end_instruction(opcode code, std::size_t operand_count) {
+        if (!layout_.add(code, {next_, operand_count}, position_++)) keep(code, operand_count);
+    }
+
+    /// Resolves the labels. The offset of each block, in order, goes to `block_offsets` while there
+    /// is room.
+    encoded finish(std::span<std::uint32_t> block_offsets = {}) {
+        flush();
+        if constexpr (has_labels) {
+            if (layout_.blocks.overflowed) layout_.fail(encode_error::out_of_memory);
+            memory_.take_uninitialised<operand>(static_cast<std::size_t>(next_ - kept_.operands));
+            if (layout_.result) layout_.declare_labels(kept_.blocks(), memory_);
+        }
+        if (layout_.result)
+            layout_.finish(kept_, has_labels ? block_offsets : std::span<std::uint32_t>());
+        return layout_.result;
+    }
+
+private:
+    static constexpr bool has_labels = sizeof...(Shape) == 0;
+    using own_writers =
+        std::conditional_t<!detail::verdict<Target, detail::stage::encoding_shapes>::diagnose(),
+                           detail::writers_of<Target, Form>, detail::no_writers>;
+    using writers =
+        std::conditional_t<has_labels, own_writers, detail::without_addresses<own_writers>>;
+    static constexpr std::size_t bytes_per_share = 128;
+
+    /// There is always one operand to spare, so that the room is never null.
+    bool has_room(std::size_t operand_count) {
+        return operand_count < room_ || layout_.fail(encode_error::out_of_memory);
+    }
+
+    void flush() {
+        if (is_open_) [[unlikely]]
+            close();
+    }
+    [[gnu::noinline]] void close() {
+        is_open_ = false;
+        end_instruction(open_code_, open_count_);
+    }
+
+    [[gnu::noinline]] void keep(opcode code, std::size_t operand_count) {
+        if (!writers::may_use_addresses || !layout_.result) return;
+        kept_.instructions[layout_.fixups.size - 1] = {
+            static_cast<std::uint32_t>(next_ - kept_.operands),
+            static_cast<std::uint32_t>(operand_count), code};
+        next_ += operand_count;
+        room_ -= operand_count;
+    }
+
+    detail::code_layout<writers> layout_;
+    operand* next_ =
+        nullptr; ///< The next instruction's operands go here, after those that are kept.
+    std::size_t room_ = 0;
+    std::uint32_t position_ = 0;
+    bool is_open_ = false; ///< The latest instruction may still be extended.
+    opcode open_code_{};
+    std::size_t open_count_ = 0;
+    detail::kept_code kept_;
+    arena memory_;
+};
 
 } // namespace ctisel::inline v1
 
@@ -23757,9 +27004,11 @@ constexpr assembly_text<Capacity> assembly_of(const Code& code, const Names& nam
 
 namespace ctisel::inline v1 {
 
-/// The two ways to allocate registers.
+/// The ways to allocate registers.
 namespace allocator {
-/// Makes the better code, and takes any function. The default.
+/// Is `thorough`, with a short cut for one block that needs no call, copy or frame. The default.
+struct automatic {};
+/// Makes the better code, and takes any function.
 struct thorough {};
 /// Is faster and half the size, but refuses a few kinds of function.
 struct quick {};
@@ -23923,14 +27172,14 @@ enum property : std::uint16_t {
     is_constrained = 1U << 1U, ///< More than classes and one tie restrict its registers.
     passes_values = 1U << 2U,  ///< It is a call or a return.
     clobbers_link = 1U << 3U,
-    is_terminator = 1U << 4U, ///< Control may leave the block here.
+    is_terminator = 1U << 12U, ///< Control may leave the block here.
     ends_block = 1U << 5U,
     only_jumps = 1U << 6U, ///< It ends a block and has no other effect.
     makes_call = 1U << 7U,
     commutes = 1U << 8U,
     // These depend on an instruction's operands as well as on its opcode.
     has_extra_operands = 1U << 9U, ///< It has a second result, or very many operands.
-    has_slot = 1U << 10U,
+    has_slot = 1U << 13U,
 };
 
 constexpr bool is_return(unsigned properties) {
@@ -24066,6 +27315,12 @@ struct runtime_machine {
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
+    static constexpr bool has_move_templates = false;
+    static constexpr bool may_move = true;
+    static constexpr bool may_call = true;
+    static constexpr bool may_commute_ties = true;
+    static constexpr bool may_constrain = true;
+    static constexpr bool may_use_slots = true;
 
     runtime_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
@@ -24093,6 +27348,7 @@ struct runtime_machine {
 struct machine_needs {
     unsigned unit_capacity = 32;
     bool joins_registers = false;
+    bool uses_slots = false;
     std::uint32_t flags = 0;
 
     constexpr explicit machine_needs(const machine_tables& tables) {
@@ -24105,8 +27361,36 @@ struct machine_needs {
         if (units.high != 0) unit_capacity = max_register_units;
         for (const implicit_operands& each : tables.implicit)
             flags |= each.flags_read | each.flags_written;
+        for (const operand_constraint& each : tables.constraints)
+            uses_slots = uses_slots || each.kind == operand_kind::frame_slot;
     }
 };
+
+constexpr unsigned properties_of(const auto& opcodes) {
+    unsigned all = 0;
+    for (const auto& each : opcodes) all |= each.properties;
+    return all;
+}
+
+/// Whether an instruction can have `has_extra_operands`, not counting the values that it passes.
+constexpr bool has_many_operands(const machine_tables& tables) {
+    unsigned longest_form = 0;
+    for (const instruction_traits& form : tables.forms) {
+        longest_form = larger(longest_form, form.operand_count);
+        for (const operand_constraint& each : tables.operands(form))
+            if (each.kind == operand_kind::form || each.is_output) return true;
+    }
+    for (std::size_t code = generic_opcode_count; code < tables.instructions.size(); ++code) {
+        const instruction_traits& it = tables.instructions[code];
+        unsigned count = it.operand_count;
+        for (const operand_constraint& each : tables.operands(it))
+            if (each.kind == operand_kind::form) count += longest_form;
+        if (it.output_count > 1 || count > max_recipe_operands ||
+            (it.is_variadic && !it.is_call && !it.is_return))
+            return true;
+    }
+    return false;
+}
 
 /// Register information that the compiler computes. Its types are as narrow as the machine allows,
 /// and the code for features that the machine lacks is dropped.
@@ -24143,6 +27427,24 @@ public:
     static constexpr const convention_tables& convention = Convention;
     static constexpr auto opcodes = opcode_infos<Tables.instructions.size()>(true);
     static constexpr auto forms = opcode_infos<Tables.forms.size()>(false);
+#ifdef __OPTIMIZE_SIZE__
+    static constexpr bool has_move_templates = false;
+#else
+    static constexpr bool has_move_templates = true;
+#endif
+    /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
+    static constexpr bool may_move = true;
+    static constexpr bool may_call = (properties_of(opcodes) & makes_call) != 0;
+    /// Whether any instruction has more to it than classes, one tie and the values that it passes.
+    static constexpr bool may_constrain =
+        ((properties_of(opcodes) | properties_of(forms)) & (is_constrained | clobbers_link)) != 0 ||
+        has_many_operands(Tables);
+    static constexpr bool may_commute_ties = [] {
+        for (const auto& each : opcodes)
+            if ((each.properties & commutes) != 0 && each.tied_input != absent) return true;
+        return false;
+    }();
+    static constexpr bool may_use_slots = needs.uses_slots;
     std::remove_const_t<decltype(described.all)> classes = described.all;
     static constexpr std::uint32_t widest_bytes = described.widest_bytes;
     static constexpr unit_set target_reserved = unit_set(always_reserved(Tables, Convention));
@@ -24169,7 +27471,7 @@ struct machine_view : Machine {
           callees(function.callees != nullptr ? *function.callees : machine.convention),
           reserved(machine.target_reserved | unit_set(function.reserved)),
           must_save(machine.saved - reserved),
-          survives_calls(function.callees != nullptr
+          survives_calls(Machine::may_call && function.callees != nullptr
                              ? saved_by<unit_set>(callees, machine.tables) - reserved
                              : must_save) {
         for (auto& each : this->classes) {
@@ -24197,11 +27499,18 @@ struct machine_view : Machine {
         const auto given = static_cast<std::uint32_t>(operands.size());
         if (((*this)[code].properties & passes_values) == 0) return given;
         std::uint32_t count = (*this)[code].operand_count;
-        for (std::uint32_t i = 0; i < smaller(count, given); ++i) {
+        for (std::uint32_t i = 0; i < count && i < given; ++i) {
             if (operands[i].kind == operand_kind::form)
                 count += this->forms[operands[i].id].operand_count;
         }
         return smaller(count, given);
+    }
+
+    /// False for a call or a return that has no register among its `own` operands or implicit ones.
+    bool has_own_constraints(opcode code, std::size_t own) const {
+        const auto& info = (*this)[code];
+        return (info.properties & (passes_values | is_constrained)) != passes_values ||
+               own != info.operand_count;
     }
 };
 
@@ -24405,14 +27714,14 @@ struct function_base {
     stack_frame frame;
 
     /// Keeps the first error. It returns false, so that a pass can return it.
-    bool fail(allocation_error error, std::uint32_t at) {
+    [[gnu::cold]] bool fail(allocation_error error, std::uint32_t at) {
         if (result) {
             result.error = error;
             result.instruction = at;
         }
         return false;
     }
-    bool fail(allocation_error error) { return fail(error, current); }
+    [[gnu::cold]] bool fail(allocation_error error) { return fail(error, current); }
     void lack(const recipe_request& wanted) {
         if (!result) return;
         result.error = allocation_error::missing_recipe;
@@ -24512,28 +27821,40 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 /// A virtual register. Its live interval runs from its definition to its `end`, which is zero if it
 /// is never used. Once a phi's block is reached, its `hint` is its register on entry.
 struct value : value_base {
-    std::uint32_t definition = 0; ///< This is zero until the first pass has met it.
-    std::uint32_t last_block = 0; ///< The block of its last use.
-    location own_slot; ///< This keeps `spill_slot` while an edge lets a copy stand in for it.
+    value() : last_block(0) {} // NOLINT(*-member-init): the union has one member at a time.
+
     bool crosses_call = false;
     bool is_undefined = false;
+    std::uint32_t definition = 0; ///< This is zero until the first pass has met it.
+    union {
+        std::uint32_t last_block; ///< Until then, the block of its last use.
+        location own_slot; ///< This keeps `spill_slot` while an edge lets a copy stand in for it.
+    };
 };
 
+/// In the first four, only classes and one tie restrict the registers.
 enum class instruction_kind : std::uint8_t {
-    plain,  ///< Only classes and one tie restrict it, and it has at most one result.
-    branch, ///< It is a terminator that is otherwise plain.
+    reads, ///< It has no result.
+    defines,
+    replaces, ///< Its result is tied to an input.
+    copies,
     jump,
     omitted,     ///< It is an argument, or a constant that is rematerialised at its uses.
     constrained, ///< It is a call or a return, or has further constraints.
-    constrained_branch,
 };
 
 /// What the first pass notes about an instruction.
 struct instruction_note {
+    static constexpr unsigned marks = is_terminator | has_slot;
+    static constexpr unsigned inputs = (1U << max_recipe_operands) - 1;
+    static_assert((marks & inputs) == 0);
+
     std::uint32_t first_link;
-    std::uint16_t inputs; ///< A bit for each virtual input, unless it is constrained.
+    /// Its properties among the `marks` and, unless it is constrained, a bit for each virtual
+    /// input.
+    std::uint16_t bits;
+    std::uint8_t operand_count; ///< Unless it is constrained.
     instruction_kind kind;
-    bool has_slot;
 };
 
 /// What a phi takes from one predecessor.
@@ -24618,6 +27939,7 @@ using function = machine_function<Machine, function_data>;
 // builds no list of edges, because it resolves each edge as the scan passes its branch.
 
 #include <cstdint>
+#include <new>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -24635,11 +27957,16 @@ public:
             return f_.fail(allocation_error::unsupported_code);
 
         f_.result.label_count = highest + 1;
-        f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
+        if (has_blocks<Code>)
+            f_.block_of_label = memory.take_uninitialised<std::uint32_t>(highest + 1).data();
         f_.blocks = memory.take_uninitialised<block>(f_.block_count).data();
         f_.values = memory.take<value>(f_.info.register_count).data();
         f_.notes = memory.take_uninitialised<instruction_note>(code_.size()).data();
         if (!f_.has_memory()) return false;
+        if constexpr (!has_blocks<Code>) {
+            f_.blocks[0] = {.instructions = {0, code_.size()}, .start = 1};
+            return true;
+        }
         for (std::uint32_t label = 0; label <= highest; ++label) f_.block_of_label[label] = none;
         if (!cut_blocks()) return false;
 
@@ -24661,8 +27988,12 @@ private:
                 f_.block_of_label[label] != none)
                 return f_.fail(allocation_error::malformed_control_flow);
             f_.block_of_label[label] = id;
-            f_.blocks[id] = {
-                .label = label, .instructions = instructions, .start = first + 2 * id + 1};
+            // It is filled in place, since copying one that was just made would stall.
+            block& it = *::new (f_.blocks + id) block;
+            it.label = label;
+            it.instructions.first = first;
+            it.instructions.end = instructions.end;
+            it.start = first + 2 * id + 1;
         }
         return true;
     }
@@ -24774,6 +28105,7 @@ public:
     }
 
     location spill_slot_of(value& it) {
+        if (!Machine::may_move) return it.is_constant() ? it.spill_slot : refuse_move();
         if (it.spill_slot.kind() == location::nowhere)
             it.spill_slot = take_slot(it.definition, it.end);
         return it.spill_slot;
@@ -24782,7 +28114,9 @@ public:
     /// Where an input is now. That is nowhere if its value does not matter.
     location find(const operand& input) {
         if (input.kind == operand_kind::physical_register) return {location::in_register, input.id};
-        value& it = f_.values[input.id];
+        return find(f_.values[input.id]);
+    }
+    location find(value& it) {
         if (it.unit != absent && !clobbered.contains(it.unit)) return location::of(it.unit);
         return it.is_undefined ? location{} : spill_slot_of(it);
     }
@@ -24790,6 +28124,7 @@ public:
     void add_edit(location to, location from, std::uint8_t register_class,
                   std::uint8_t displacement = 0) {
         if (to == from || from.kind() == location::nowhere) return;
+        if (!Machine::may_move && from.kind() != location::constant) return void(refuse_move());
         const auto& moved = f_.machine.classes[register_class];
         if (to.is_register()) {
             f_.written |= unit_set::of(to.unit());
@@ -24801,6 +28136,7 @@ public:
 
     /// Writes an input to memory, in the class given. This may clobber a register.
     void store(location to, std::uint8_t to_class, const operand& input) {
+        if (!Machine::may_move) return void(refuse_move());
         location from = find(input);
         if (from.kind() == location::nowhere) return;
         if (!from.is_register()) {
@@ -24818,8 +28154,13 @@ public:
 
     /// Asks `resolve_moves` to put an input in a register.
     void add_move(register_unit unit, const operand& input) {
+        if (is_virtual(input)) return add_move(unit, input.id);
         destinations |= unit_set::of(unit);
-        inputs_[unit] = input;
+        moves_.elements[unit] = {none, {location::in_register, input.id}, input.register_class};
+    }
+    void add_move(register_unit unit, std::uint32_t id) {
+        destinations |= unit_set::of(unit);
+        moves_.elements[unit].id = id;
     }
     unit_set destinations;
 
@@ -24828,27 +28169,51 @@ public:
     /// none, the rest form cycles, and one of them is broken.
     void resolve_moves(unit_set busy) {
         unit_set pending;
+        unit_set sources;
         busy |= destinations | occupied;
         for (const register_unit unit : std::exchange(destinations, {})) {
-            sources_[unit] = find(inputs_[unit]);
-            if (sources_[unit] != location::of(unit)) pending |= unit_set::of(unit);
+            move& it = moves_.elements[unit];
+            if (it.id != none) {
+                it.source = find(f_.values[it.id]);
+                it.register_class = f_.values[it.id].register_class;
+            }
+            const bool is_needed = it.source != location::of(unit);
+            pending |= unit_set::of(unit).only_if(is_needed);
+            sources |= register_of(it.source).only_if(is_needed);
         }
         clobbered |= pending;
         while (!pending.empty()) {
-            unit_set ready = pending;
-            for (const register_unit unit : pending) {
-                const location source = sources_[unit];
-                if (source.is_register()) ready -= unit_set::of(source.unit());
-            }
-            if (ready.empty()) busy |= break_cycle(pending.first(), busy);
+            const unit_set ready = pending - std::exchange(sources, {});
+            if (!Machine::may_move && ready != pending) return void(refuse_move());
+            if (Machine::may_move && ready.empty())
+                busy |= break_cycle(moves_.elements[pending.first()], busy);
             pending -= ready;
             for (const register_unit unit : ready)
-                add_edit(location::of(unit), sources_[unit], f_.value_class(inputs_[unit]));
+                add_edit(location::of(unit), moves_.elements[unit].source,
+                         moves_.elements[unit].register_class);
+            for (const register_unit unit : pending)
+                sources |= register_of(moves_.elements[unit].source);
         }
     }
 
 private:
+    struct move {
+        std::uint32_t id; ///< This is `none` if the source is a reserved register.
+        location source;
+        std::uint8_t register_class;
+    };
+
+    static unit_set register_of(location place) {
+        return unit_set::of(place.unit()).only_if(place.is_register());
+    }
+
+    location refuse_move() {
+        f_.fail(allocation_error::unsupported_code);
+        return {};
+    }
+
     register_unit evict(unit_set allowed) {
+        if (!Machine::may_move) return refuse_move().unit();
         if (allowed.empty()) f_.fail(allocation_error::impossible_constraints);
         register_unit victim = 0;
         std::uint32_t furthest = 0;
@@ -24866,23 +28231,26 @@ private:
     }
 
     /// Makes one move read from a spare register, which is returned, or else from a spill slot.
-    unit_set break_cycle(register_unit unit, unit_set busy) {
-        value& it = f_.values[inputs_[unit].id];
-        const unit_set spare = f_.class_of(it).allocatable - busy - f_.unused_callee_saved();
-        if (spare.empty()) {
-            sources_[unit] = it.is_undefined ? location{} : spill_slot_of(it);
+    unit_set break_cycle(move& broken, unit_set busy) {
+        if (broken.id == none) { // Only after an error is a reserved register overwritten.
+            broken.source = {};
             return {};
         }
-        add_edit(location::of(spare.first()), sources_[unit], it.register_class);
-        sources_[unit] = location::of(spare.first());
+        value& it = f_.values[broken.id];
+        const unit_set spare = f_.class_of(it).allocatable - busy - f_.unused_callee_saved();
+        if (spare.empty()) {
+            broken.source = it.is_undefined ? location{} : spill_slot_of(it);
+            return {};
+        }
+        add_edit(location::of(spare.first()), broken.source, it.register_class);
+        broken.source = location::of(spare.first());
         return unit_set::of(spare.first());
     }
 
     function<Machine>& f_;
     std::uint32_t next_slot_ = 0;
     std::uint32_t holders_[unit_set::capacity];
-    location sources_[unit_set::capacity];
-    operand inputs_[unit_set::capacity];
+    uncleared_array<move, unit_set::capacity> moves_ = decltype(moves_)::make();
 };
 // NOLINTEND(*-member-init)
 
@@ -24914,10 +28282,11 @@ public:
             for (const resident& each : slice(f_.residents.items, it.registers))
                 place_on_entry(each, it);
         } else {
-            for (const register_unit unit : registers_.occupied) {
-                if (f_.values[registers_.holder(unit)].end < it.start)
-                    registers_.release(unit_set::of(unit));
-            }
+            unit_set dead;
+            for (const register_unit unit : registers_.occupied)
+                dead |=
+                    unit_set::of(unit).only_if(f_.values[registers_.holder(unit)].end < it.start);
+            registers_.release(dead);
         }
         // Groups the inputs that this block gives to phis by the phis' blocks.
         for (std::uint32_t at = it.outgoing; at != none;) {
@@ -24944,6 +28313,11 @@ public:
         const std::uint32_t id = f_.block_of_label[label];
         block& target = f_.blocks[id];
         if (target.latest_branch == registers_.position) return target.latest_label;
+        target.latest_branch = registers_.position;
+        if (!target.is_reached && target.phi_count == 0) {
+            resolve(id);
+            return target.latest_label = label;
+        }
         const std::uint32_t first = f_.edits.size;
         const std::uint32_t stub = f_.result.label_count;
         f_.edits.push({registers_.position,
@@ -24960,7 +28334,6 @@ public:
         } else {
             f_.edits.size = first;
         }
-        target.latest_branch = registers_.position;
         return target.latest_label = label;
     }
 
@@ -24989,8 +28362,7 @@ private:
             const value& it = f_.values[each.id];
             const bool is_in_place = it.unit == each.unit && registers_.clobbered.empty();
             if (!is_in_place && it.definition != target.start)
-                registers_.add_move(each.unit,
-                                    {operand_kind::virtual_register, absent, false, each.id});
+                registers_.add_move(each.unit, each.id);
         }
         if (!registers_.destinations.empty()) registers_.resolve_moves({});
         registers_.clobbered = {};
@@ -25006,12 +28378,14 @@ private:
         unit_set kept = registers_.occupied;
         if (is_join && block_ + 1 < f_.block_count && f_.blocks[block_ + 1].next_call < until)
             kept &= f_.machine.survives_calls;
+        const std::uint32_t idle_after =
+            is_header && until - target.start > short_loop ? until : none;
+        const bool drops_constants = is_join && !is_header;
         for (const register_unit unit : kept) {
             const value& it = f_.values[registers_.holder(unit)];
-            const bool is_idle = is_header
-                                     ? it.next_use > until && until - target.start > short_loop
-                                     : is_join && it.is_constant();
-            if (it.end < target.start || is_idle) kept -= unit_set::of(unit);
+            const unit_set own = unit_set::of(unit);
+            kept -= own.only_if(it.end < target.start) | own.only_if(it.next_use > idle_after) |
+                    own.only_if(drops_constants).only_if(it.is_constant());
         }
         return kept;
     }
@@ -25090,7 +28464,7 @@ private:
             value* input = overwritten_phi(f_.phi_inputs[at], target);
             if (input == nullptr || input->own_slot.kind() == location::nowhere) continue;
             input->spill_slot = input->own_slot;
-            input->own_slot = {};
+            input->own_slot = location();
         }
     }
 
@@ -25116,6 +28490,7 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 template <class Machine, class Code>
 class linear_scan {
     using unit_set = typename Machine::unit_set;
+    static constexpr bool may_send_overflowed = Machine::may_overflow && Machine::may_call;
 
 public:
     linear_scan(function<Machine>& f, const Code& code)
@@ -25125,9 +28500,11 @@ public:
         f_.blocks[0].is_reached = true;
         registers_.position = f_.blocks[0].start;
         for (std::uint32_t at = 0; at < f_.blocks[0].instructions.end; ++at) {
-            const auto [code, given] = code_[f_.current = at];
-            if (code == opcode::argument) receive_argument(given[0].id, given[1]);
+            if (code_[at].code != opcode::argument) continue;
+            const operand* given = code_[f_.current = at].operands.data();
+            receive_argument(given[0].id, given[1]);
         }
+        if (!has_blocks<Code>) return scan_block(0);
         for (std::uint32_t id = 0; id < f_.block_count && f_.result; ++id) {
             if (f_.blocks[id].is_reached) scan_block(id);
         }
@@ -25151,69 +28528,81 @@ private:
             if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, registers_);
             return;
         }
-        registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
-                            it.register_class);
+        if (Machine::may_move)
+            registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
+                                it.register_class);
         if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
             registers_.place(id, from->unit);
     }
 
     void scan_block(std::uint32_t id) {
         const block& it = f_.blocks[id];
-        edges_.enter(id);
-        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+        if constexpr (has_blocks<Code>) edges_.enter(id);
+        const instruction_note* const notes = f_.notes;
+        const std::uint32_t end = it.instructions.end;
+        for (std::uint32_t at = it.instructions.first; at != end; ++at) {
             ++registers_.position;
-            const instruction_note note = f_.notes[at];
+            const instruction_note& note = notes[at];
             if (note.kind == instruction_kind::omitted) continue;
-            const auto [code, given] = code_[f_.current = at];
+            const auto given = code_[f_.current = at];
+            const operand* const operands = given.operands.data();
             links_ = f_.links + note.first_link;
-            if (note.kind == instruction_kind::jump)
-                return edges_.jump_to(f_.block_of_label[given[0].id]);
-            if (note.kind >= instruction_kind::constrained) {
-                allocate_constrained(code, given);
+            if (note.kind < instruction_kind::jump) {
+                allocate_plain(given.code, operands, note);
+                if (has_blocks<Code> && (note.bits & is_terminator) != 0)
+                    take_branches({operands, note.operand_count});
+            } else if (has_blocks<Code> && note.kind == instruction_kind::jump) {
+                return edges_.jump_to(f_.block_of_label[operands[0].id]);
             } else {
-                allocate_plain(code, given, note.inputs);
-            }
-            if (note.kind == instruction_kind::plain || note.kind == instruction_kind::constrained)
-                continue;
-            for (std::size_t i = 0; i < given.size(); ++i) {
-                if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
+                const operand_span all(operands, code_[at].operands.size());
+                allocate_constrained(given.code, all);
+                if (has_blocks<Code> && (note.bits & is_terminator) != 0) take_branches(all);
             }
         }
         ++registers_.position;
-        if (it.falls_through) edges_.jump_to(id + 1);
+        if (has_blocks<Code> && it.falls_through) edges_.jump_to(id + 1);
     }
 
-    void allocate_plain(opcode code, operand_span given, std::uint32_t inputs) {
-        const auto& info = f_.machine[code];
+    void take_branches(operand_span given) {
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            if (given[i].kind == operand_kind::label) links_[i] = edges_.branch_to(given[i].id);
+        }
+    }
+
+    [[gnu::always_inline]] void allocate_plain(opcode code, const operand* given,
+                                               const instruction_note& note) {
+        unsigned inputs = note.bits & instruction_note::inputs;
+        const bool is_tied = note.kind >= instruction_kind::replaces;
+        if (is_tied) inputs &= ~(1U << (f_.machine[code].tied_input % 16U));
         read_ = dying_ = {};
-        if (info.tied_input != absent) inputs &= ~(1U << (info.tied_input % 16U));
         for (; inputs != 0; inputs &= inputs - 1) load(given, lowest_bit(inputs), {});
-        if (info.tied_input != absent) {
-            if ((info.properties & commutes) == 0 || !try_commuting(given, info.tied_input))
+        if (is_tied) {
+            const auto& info = f_.machine[code];
+            if (!Machine::may_commute_ties || (info.properties & commutes) == 0 ||
+                !try_commuting(given, info.tied_input))
                 tie(given, 0, info.tied_input, {});
-            registers_.occupied -= dying_;
-            return define(given[0], static_cast<register_unit>(links_[0]));
         }
         registers_.occupied -= dying_;
-        if (given.empty() || !given[0].is_output) return;
-        const value& result = f_.values[given[0].id];
-        const register_unit unit =
-            registers_.take(allowed_for(result), result,
-                            f_.machine.convention.prefers_in_place ? dying_ : unit_set{});
-        links_[0] = unit;
-        define(given[0], unit);
+        if (note.kind == instruction_kind::reads) return;
+        const std::uint32_t id = given[0].id;
+        const value& result = f_.values[id];
+        if (!is_tied)
+            links_[0] =
+                registers_.take(allowed_for(result), result,
+                                f_.machine.convention.prefers_in_place ? dying_ : unit_set{});
+        if (result.end != 0) registers_.place(id, static_cast<register_unit>(links_[0]));
     }
 
     /// Gets a virtual input into a register that is not `blocked`.
-    void load(operand_span given, std::size_t index, unit_set blocked) {
+    [[gnu::always_inline]] void load(const operand* given, std::size_t index, unit_set blocked) {
         const operand& input = given[index];
         value& it = f_.values[input.id];
         const unit_set allowed = f_.machine.classes[input.register_class].units - blocked;
         if (it.unit == absent || !allowed.contains(it.unit)) fetch(input, blocked);
-        it.next_use = larger(it.next_use, links_[index]);
-        links_[index] = it.unit;
-        read_ |= unit_set::of(it.unit);
-        if (dies(it)) dying_ |= unit_set::of(it.unit);
+        const register_unit unit = it.unit;
+        it.next_use = larger(it.next_use, std::exchange(links_[index], unit));
+        read_ |= unit_set::of(unit);
+        dying_ |= unit_set::of(unit).only_if(dies(it));
     }
 
     void fetch(const operand& input, unit_set blocked) {
@@ -25226,7 +28615,7 @@ private:
     }
 
     /// Lets the result replace the other input, if that dies and the tied one would need a copy.
-    bool try_commuting(operand_span given, std::size_t tied) {
+    bool try_commuting(const operand* given, std::size_t tied) {
         const std::size_t other = 3 - tied;
         if (tied > 2 || !is_virtual(given[tied]) || !is_virtual(given[other])) return false;
         const value& source = f_.values[given[tied].id];
@@ -25235,14 +28624,15 @@ private:
             !(dying_ & allowed_for(f_.values[given[0].id])).contains(links_[other])) {
             return false;
         }
-        load(given, tied, {});
+        advance_use(given[tied], tied);
+        links_[tied] = source.unit;
         std::swap(links_[1], links_[2]);
         links_[0] = links_[tied];
         return true;
     }
 
     /// Finds one register for an output and an input, and gets the input there.
-    void tie(operand_span given, std::size_t output, std::size_t index, unit_set blocked) {
+    void tie(const operand* given, std::size_t output, std::size_t index, unit_set blocked) {
         const operand& input = given[index];
         const value& result = f_.values[given[output].id];
         const std::uint8_t moved = f_.value_class(input);
@@ -25270,18 +28660,43 @@ private:
 
     /// Operands that have a choice avoid every fixed or clobbered register of the instruction. That
     /// can waste registers, but it needs no search.
-    void allocate_constrained(opcode code, operand_span given) {
-        const machine_tables& tables = f_.machine.tables;
-        const std::span<const operand_constraint> declared = tables.operands(tables[code]);
-        const implicit_operands& implicit = tables.implicit_of(tables[code]);
+    [[gnu::noinline]] void allocate_constrained(opcode code, operand_span given) {
         const unsigned properties = f_.machine[code].properties;
+        const bool is_call = Machine::may_call && (properties & makes_call) != 0;
         const std::size_t own = f_.machine.own_operand_count(code, given);
+        const bool has_own = Machine::may_constrain && f_.machine.has_own_constraints(code, own);
         read_ = dying_ = carriers_ = {};
 
-        argument_assigner assigner = f_.assign_inputs((properties & makes_call) != 0);
-        pass_inputs(given, own, assigner,
-                    (properties & makes_call) != 0 ? location::outgoing : location::incoming);
-        unit_set overwritten = unit_set(implicit.defs) - f_.machine.reserved;
+        argument_assigner assigner = f_.assign_inputs(is_call);
+        pass_inputs(given, own, assigner, is_call ? location::outgoing : location::incoming);
+        if (!((carriers_ | registers_.destinations) & f_.machine.reserved).empty())
+            f_.fail(allocation_error::impossible_constraints);
+        unit_set overwritten;
+        const unit_set blocked =
+            has_own ? load_own_inputs(code, given.first(own), overwritten) : unit_set{};
+        registers_.resolve_moves(read_);
+        if (may_send_overflowed) load_carriers();
+        if (is_call) overwritten |= f_.machine.clobbered_by_calls();
+        f_.written |= overwritten;
+        for (const operand& each : given) {
+            if (!is_virtual(each) || each.is_output) continue;
+            const value& it = f_.values[each.id];
+            overwritten |= unit_set::of(it.unit).only_if(it.unit != absent && dies(it));
+        }
+        registers_.release(overwritten | dying_ | std::exchange(registers_.clobbered, {}));
+        if (has_own) define_outputs(given.first(own), declared_for(code), blocked);
+        if (is_call) receive_results(given, own, assigner.stack_bytes());
+    }
+
+    std::span<const operand_constraint> declared_for(opcode code) const {
+        return f_.machine.tables.operands(f_.machine.tables[code]);
+    }
+
+    /// Returns the registers that the operands which have a choice must avoid.
+    unit_set load_own_inputs(opcode code, operand_span given, unit_set& overwritten) {
+        const std::span<const operand_constraint> declared = declared_for(code);
+        const implicit_operands& implicit = f_.machine.tables.implicit_of(f_.machine.tables[code]);
+        overwritten = unit_set(implicit.defs) - f_.machine.reserved;
         unit_set fixed = carriers_;
         for (std::size_t i = 0; i < declared.size(); ++i) {
             const register_unit unit = fixed_unit(declared, i);
@@ -25302,21 +28717,9 @@ private:
             f_.fail(allocation_error::unsupported_code);
         unit_set blocked = fixed | overwritten;
         // The epilogue has restored these by the time that a return reads its operands.
-        if (is_return(properties)) blocked |= f_.machine.must_save;
-
-        load_free_inputs(given.first(own), declared, blocked);
-        registers_.resolve_moves(read_);
-        if (Machine::may_overflow) load_carriers();
-        if ((properties & makes_call) != 0) overwritten |= f_.machine.clobbered_by_calls();
-        f_.written |= overwritten;
-        for (const operand& each : given) {
-            if (!is_virtual(each) || each.is_output) continue;
-            const value& it = f_.values[each.id];
-            if (it.unit != absent && dies(it)) overwritten |= unit_set::of(it.unit);
-        }
-        registers_.release(overwritten | dying_ | std::exchange(registers_.clobbered, {}));
-        define_outputs(given.first(own), declared, blocked);
-        if ((properties & makes_call) != 0) receive_results(given, own, assigner.stack_bytes());
+        if (is_return(f_.machine[code].properties)) blocked |= f_.machine.must_save;
+        load_free_inputs(given, declared, blocked);
+        return blocked;
     }
 
     static register_unit fixed_unit(std::span<const operand_constraint> declared,
@@ -25342,7 +28745,7 @@ private:
             const argument_location place = assigner.next(each);
             if (place.unit == absent) {
                 registers_.store({area, place.offset}, each.register_class, each);
-            } else if (Machine::may_overflow && place.carrier != absent) {
+            } else if (may_send_overflowed && place.carrier != absent) {
                 const location staging =
                     registers_.take_slot(registers_.position, registers_.position);
                 registers_.store(staging, each.register_class, each);
@@ -25368,11 +28771,11 @@ private:
             const bool is_tied = i < declared.size() && declared[i].tied_to != absent;
             if (is_virtual(given[i]) && !given[i].is_output && !is_tied &&
                 fixed_unit(declared, i) == absent)
-                load(given, i, blocked);
+                load(given.data(), i, blocked);
         }
         for (std::size_t i = 0; i < declared.size() && declared[i].is_output; ++i) {
             if (declared[i].tied_to != absent && fixed_unit(declared, i) == absent)
-                tie(given, i, declared[i].tied_to, blocked | read_);
+                tie(given.data(), i, declared[i].tied_to, blocked | read_);
         }
     }
 
@@ -25435,7 +28838,7 @@ private:
     unit_set dying_;
     unit_set carriers_;
     unit_set overflowed_units_;
-    overflowed_argument overflowed_[Machine::may_overflow ? unit_set::capacity : 1];
+    overflowed_argument overflowed_[may_send_overflowed ? unit_set::capacity : 1];
 
     // These are large, so they come last and leave the short offsets to the rest.
     register_file<Machine> registers_;
@@ -25457,11 +28860,17 @@ struct instruction_summary {
     instruction_summary(const opcode_info<flag_set>& own, operand_span operands)
         : properties(own.properties |
                      (operands.size() > max_recipe_operands ? unsigned{has_extra_operands} : 0U)),
-          flags_read(own.flags_read), flags_written(own.flags_written) {}
+          flags(flags_of(own)) {}
+
+    /// The flags that are read and those that are written share a word, and so a register.
+    using flag_pair = std::conditional_t<(sizeof(flag_set) > 2), std::uint64_t, std::uint32_t>;
+    static constexpr unsigned flag_bits = 4 * sizeof(flag_pair);
+    static flag_pair flags_of(const opcode_info<flag_set>& it) {
+        return flag_pair{it.flags_read} | flag_pair{it.flags_written} << flag_bits;
+    }
 
     unsigned properties;
-    [[no_unique_address]] flag_set flags_read;
-    [[no_unique_address]] flag_set flags_written;
+    flag_pair flags;
 
     /// Adds one of the `operands` that is not a register. Returns false if it is malformed.
     [[gnu::always_inline]] bool add(const auto& f, const operand& it, operand_span operands) {
@@ -25469,21 +28878,25 @@ struct instruction_summary {
             if (!is_valid_form(it, f.machine.forms, operands)) return false;
             const auto& form = f.machine.forms[it.id];
             properties |= form.properties;
-            flags_read = static_cast<flag_set>(flags_read | form.flags_read);
-            flags_written = static_cast<flag_set>(flags_written | form.flags_written);
+            flags |= flags_of(form);
             return true;
         }
         if (it.kind == operand_kind::label) return (properties & is_terminator) != 0;
         if (it.kind != operand_kind::frame_slot) return true;
         properties |= has_slot;
-        return it.id < f.info.slots.size();
+        return Machine::may_use_slots && it.id < f.info.slots.size();
     }
 
     /// Turns the flags that are live after the instruction into those that are live before it.
-    [[gnu::always_inline]] void update_live_flags(auto& f, flag_set& live, operand_span operands) {
-        if ((live & flags_written) != 0 || flags_read != 0) properties |= is_impure;
-        live = static_cast<flag_set>((live & ~flags_written) | flags_read);
-        if (live == 0) return;
+    [[gnu::always_inline]] void update_live_flags(auto& f, flag_set& live, operand_span operands,
+                                                  bool has_inputs = true) {
+        const flag_pair flags_written = flags >> flag_bits;
+        const flag_pair flags_read = flags << flag_bits >> flag_bits;
+        if ((live | flags_read) == 0) return;
+        properties |= ((live & flags_written) | flags_read) != 0 ? unsigned{is_impure} : 0U;
+        live =
+            static_cast<flag_set>(static_cast<std::uint32_t>((live & ~flags_written) | flags_read));
+        if (live == 0 || !has_inputs) return;
         for (const operand& each : operands) {
             if (is_virtual(each) && !each.is_output)
                 f.values[each.id].is_used_with_live_flags = true;
@@ -25498,7 +28911,7 @@ struct instruction_summary {
     /// result, where it must not clobber a live flag.
     bool can_rematerialise(const value_base& result) const {
         return (properties & is_impure) == 0 &&
-               (flags_written == 0 || !result.is_used_with_live_flags);
+               (flags >> flag_bits == 0 || !result.is_used_with_live_flags);
     }
 };
 
@@ -25514,6 +28927,7 @@ struct instruction_summary {
 
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -25522,13 +28936,15 @@ class use_finder {
     using flag_set = typename Machine::flag_set;
 
 public:
-    use_finder(function<Machine>& f, const Code& code) : f_(f), code_(code) {}
+    use_finder(function<Machine>& f, const Code& code)
+        : f_(f), code_(code), values_(f.values), value_count_(f.info.register_count) {}
 
     bool run() {
         arena& memory = f_.memory;
         const std::span<std::uint32_t> room = memory.rest<std::uint32_t>();
         f_.links = room.data();
-        link_limit_ = room.size() < max_total_operands ? room.size() : max_total_operands;
+        link_limit_ = static_cast<std::uint32_t>(
+            room.size() < max_total_operands ? room.size() : max_total_operands);
         for (block_ = f_.block_count; block_-- > 0;) {
             if (!visit_block(f_.blocks[block_])) return false;
         }
@@ -25536,11 +28952,11 @@ public:
         if (undefined_ == 0) return true;
         // Blames the last use of a value that has no definition.
         for (const value& each : std::span(f_.values, f_.info.register_count)) {
+            if (each.definition != 0 || each.end == 0) continue;
             const block& user = f_.blocks[each.last_block];
-            if (each.definition == 0 && each.end != 0)
-                f_.current = user.instructions.first +
-                             larger(smaller(each.end, user.exit() - 1), user.start + 1) -
-                             user.start - 1;
+            f_.current = user.instructions.first +
+                         larger(smaller(each.end, user.exit() - 1), user.start + 1) - user.start -
+                         1;
         }
         return f_.fail(allocation_error::not_ssa);
     }
@@ -25552,40 +28968,42 @@ private:
 
     bool visit_block(block& it) {
         position_ = it.exit();
-        live_flags_ = 0;
+        if (has_blocks<Code> && !visit_phi_inputs(it, position_)) return false;
         it.falls_through = true;
-        for (std::uint32_t at = it.outgoing; at != none; at = f_.phi_inputs[at].next) {
-            const phi_input& each = f_.phi_inputs[at];
-            f_.current = f_.blocks[each.target].instructions.first - 1;
-            if (!is_supported(*each.input)) return false;
-            if (!is_virtual(*each.input)) continue;
-            value& used = f_.values[each.input->id];
-            if (!use(used)) return false;
-            // A copy on a back edge runs more often than one on the loop's exit.
-            if (each.phi < f_.info.register_count &&
-                (used.target_phi == none || each.target <= block_))
-                used.target_phi = each.phi;
+        live_flags_ = 0;
+        const std::uint32_t first = it.instructions.first;
+        if (!visit_instructions(first, it.instructions.end)) return false;
+        if constexpr (has_blocks<Code>) {
+            for (std::uint32_t at = first - it.phi_count; at < first; ++at) {
+                f_.current = at;
+                if (!define(code_[at].operands[0], it.start)) return false;
+            }
+            it.next_call = next_call_;
+            close_loop(it);
         }
-        for (std::uint32_t at = it.instructions.end; at-- > it.instructions.first;) {
-            --position_;
-            f_.current = at;
-            if (!visit_instruction(at, it)) return false;
-        }
-        position_ = it.start;
-        for (std::uint32_t at = it.instructions.first - it.phi_count; at < it.instructions.first;
-             ++at) {
-            f_.current = at;
-            const operand phi = code_[at].operands[0];
-            if (!is_supported(phi) || !define(phi)) return false;
-        }
-        it.next_call = next_call_;
-        close_loop(it);
         if (!it.falls_through) return true;
-        if (block_ + 1 == f_.block_count) {
+        if (!has_blocks<Code> || block_ + 1 == f_.block_count) {
             f_.current = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
             return malformed_flow();
         }
         ++f_.blocks[block_ + 1].edge_count;
+        return true;
+    }
+
+    bool visit_phi_inputs(const block& it, std::uint32_t position) {
+        for (std::uint32_t at = it.outgoing; at != none; at = f_.phi_inputs[at].next) {
+            const phi_input& each = f_.phi_inputs[at];
+            f_.current = f_.blocks[each.target].instructions.first - 1;
+            if (!is_virtual(*each.input)) {
+                if (!is_supported_by_name(*each.input)) return false;
+                continue;
+            }
+            if (!use(*each.input, position)) return false;
+            value& used = values_[each.input->id];
+            // A copy on a back edge runs more often than one on the loop's exit.
+            if (each.phi < value_count_ && (used.target_phi == none || each.target <= block_))
+                used.target_phi = each.phi;
+        }
         return true;
     }
 
@@ -25609,100 +29027,147 @@ private:
         return f_.blocks[id].last_in_loop;
     }
 
-    [[gnu::always_inline]] bool visit_instruction(std::uint32_t at, block& within) {
-        const auto [code, operands] = code_[at];
-        if (static_cast<std::size_t>(code) >= f_.machine.opcodes.size()) return malformed();
-        const auto& info = f_.machine[code];
-        if (operands.size() > link_limit_ - link_count_)
-            return f_.fail(allocation_error::out_of_memory);
-        if (operands.size() < info.operand_count) return malformed();
-        if (is_generic(code)) {
-            if (code == opcode::phi) return malformed_flow();
-            if (!is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0))
+    /// Few values are live in this loop, so that they stay in registers. What is rare is out of
+    /// line.
+    [[gnu::noinline]] bool visit_instructions(std::uint32_t first, std::uint32_t end) {
+        first_ = first;
+        for (f_.current = end; f_.current != first_;) {
+            const auto given = code_[--f_.current];
+            --position_;
+            const operand_span operands(given.operands.data(), given.operands.size());
+            if (static_cast<std::size_t>(given.code) >= f_.machine.opcodes.size()) [[unlikely]]
                 return malformed();
-        }
-        if ((info.properties & ends_block) != 0) {
-            if (at + 1 != within.instructions.end) return malformed_flow();
-            within.falls_through = false;
-        }
-        instruction_note& note = f_.notes[at];
-        note = {link_count_, 0, instruction_kind::plain, false};
-        instruction_summary<Machine> all(info, operands);
-        if (!visit_operands(operands, note, all)) return false;
-        note.has_slot = (all.properties & has_slot) != 0;
-        all.update_live_flags(f_, live_flags_, operands);
+            const auto& info = f_.machine[given.code];
+            if (operands.size() > link_limit_ - link_count_) [[unlikely]]
+                return f_.fail(allocation_error::out_of_memory);
+            if (operands.size() < info.operand_count) [[unlikely]]
+                return malformed();
+            if (is_generic(given.code) || (info.properties & ends_block) != 0) [[unlikely]] {
+                if (!check_place(given.code, operands)) return false;
+            }
+            std::uint32_t* const links = f_.links + link_count_;
+            instruction_note& note = f_.notes[f_.current];
+            note.first_link = link_count_;
+            note.operand_count = static_cast<std::uint8_t>(operands.size());
+            link_count_ += static_cast<std::uint32_t>(operands.size());
 
-        if (all.needs_constraints()) return visit_constrained(code, operands, note, all.properties);
-        const bool has_result = !operands.empty() && operands[0].is_output;
-        if ((all.properties & is_terminator) != 0)
-            note.kind = is_plain_jump(all.properties, operands) ? instruction_kind::jump
-                                                                : instruction_kind::branch;
-        if (info.tied_input != absent) {
-            if (!has_result || !operands[info.tied_input].is_register()) return malformed();
-            propagate_hints(operands[0], operands[info.tied_input]);
-        } else if (code == opcode::argument) {
-            note.kind = instruction_kind::omitted;
-            f_.values[operands[0].id].definition = within.start;
-        } else if (has_result && note.inputs == 0 &&
-                   all.can_rematerialise(f_.values[operands[0].id])) {
-            value& result = f_.values[operands[0].id];
-            note.kind = instruction_kind::omitted;
-            result.is_undefined = code == opcode::implicit_def;
-            if (!result.is_undefined) result.spill_slot = {location::constant, at};
-            result.crosses_call = false;
+            instruction_summary<Machine> all(info, operands);
+            unsigned inputs = 0;
+            if (!visit_operands(operands, links, position_, inputs, all)) return false;
+            all.update_live_flags(f_, live_flags_, operands, inputs != 0);
+            note.bits =
+                static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
+
+            const bool has_result = !operands.empty() && operands[0].is_output;
+            note.kind = has_result ? instruction_kind::defines : instruction_kind::reads;
+            const bool may_be_omitted = has_result && inputs == 0;
+            if (all.needs_constraints() || info.tied_input != absent || may_be_omitted ||
+                (all.properties & only_jumps) != 0) {
+                if (!classify(operands, note, all)) return false;
+            }
         }
         return true;
     }
 
-    [[gnu::always_inline]] bool visit_operands(operand_span operands, instruction_note& note,
+    /// For a generic instruction, or one that ends a block.
+    [[gnu::noinline]] bool check_place(opcode code, operand_span operands) {
+        if (code == opcode::phi) return malformed_flow();
+        if (is_generic(code))
+            return is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0) ||
+                   malformed();
+        block& within = f_.blocks[block_];
+        within.falls_through = false;
+        return f_.current + 1 == within.instructions.end || malformed_flow();
+    }
+
+    /// For an instruction that may do more than read its inputs and define a result.
+    [[gnu::noinline]] bool classify(operand_span operands, instruction_note& note,
+                                    instruction_summary<Machine> all) {
+        const opcode code = code_[f_.current].code;
+        const std::uint8_t tied = f_.machine[code].tied_input;
+        const bool has_result = note.kind == instruction_kind::defines;
+        if (all.needs_constraints()) {
+            note.kind = instruction_kind::constrained;
+            return visit_constrained(code, operands, position_, all.properties);
+        }
+        if (tied != absent) {
+            if (!has_result || !operands[tied].is_register()) return malformed();
+            propagate_hints(operands[0], operands[tied], position_);
+            note.kind =
+                code == opcode::copy ? instruction_kind::copies : instruction_kind::replaces;
+        } else if (has_result) {
+            if ((note.bits & instruction_note::inputs) == 0 &&
+                can_omit(f_.current, code, values_[operands[0].id], all))
+                note.kind = instruction_kind::omitted;
+        } else if (has_blocks<Code> && is_plain_jump(all.properties, operands)) {
+            note.kind = instruction_kind::jump;
+        }
+        return true;
+    }
+
+    /// For an instruction with a result and no virtual input.
+    bool can_omit(std::uint32_t at, opcode code, value& result, instruction_summary<Machine> all) {
+        if (code == opcode::argument) {
+            result.definition = f_.blocks[0].start;
+            return true;
+        }
+        if (!all.can_rematerialise(result)) return false;
+        result.is_undefined = code == opcode::implicit_def;
+        if (!result.is_undefined) result.spill_slot = {location::constant, at};
+        result.crosses_call = false;
+        return true;
+    }
+
+    /// Sets a bit in `inputs` for each virtual input, or at least one if there are very many.
+    [[gnu::always_inline]] bool visit_operands(operand_span operands, std::uint32_t* links,
+                                               std::uint32_t position, unsigned& inputs,
                                                instruction_summary<Machine>& all) {
-        std::uint32_t* const links = f_.links + link_count_;
-        const auto count = static_cast<std::uint32_t>(operands.size());
-        link_count_ += count;
-        unsigned inputs = 0;
-        for (std::uint32_t i = count; i-- > 0;) {
-            const operand& each = operands[i];
+        const operand* const first = operands.data();
+        for (std::size_t i = operands.size(); i-- > 0;) {
+            const operand& each = first[i];
             links[i] = each.id;
-            if (each.kind == operand_kind::immediate && !each.is_output) continue;
-            if (!each.is_register()) {
-                if (each.is_output || !visit_other(each, operands, all)) return malformed();
-            } else if (!is_supported(each)) {
-                return false;
-            } else if (each.is_output) {
+            if (each.is_output) {
                 if (i != 0) all.properties |= has_extra_operands;
+                if (!define(each, position)) return false;
                 // There is no place after a branch to spill its result.
-                if ((all.properties & is_terminator) != 0 && f_.values[each.id].end != 0)
+                if ((all.properties & is_terminator) != 0 && values_[each.id].end != 0)
                     return unsupported();
-                if (!define(each)) return false;
             } else if (is_virtual(each)) {
-                value& used = f_.values[each.id];
-                inputs |= 1U << (i % 16);
-                links[i] = used.next_use;
-                used.next_use = position_;
-                if (!use(used)) return false;
+                if (!use(each, position)) return false;
+                links[i] = std::exchange(values_[each.id].next_use, position);
+                inputs |= 1U << (i < max_recipe_operands ? i : 0);
+            } else if (each.kind == operand_kind::physical_register) {
+                if (!is_supported_by_name(each)) return false;
+            } else if (each.kind != operand_kind::immediate && !visit_other(each, operands, all)) {
+                return malformed();
             }
         }
-        note.inputs = static_cast<std::uint16_t>(inputs);
         return true;
     }
 
     /// A physical register is supported only if it is reserved and the instruction only reads it.
-    bool is_supported(const operand& it) {
+    [[gnu::always_inline]] bool is_supported_by_name(const operand& it) {
         if (!f_.is_valid(it)) return malformed();
-        return (f_.machine.classes[it.register_class].span == 1 &&
-                (is_virtual(it) || (!it.is_output && f_.machine.reserved.contains(it.id)))) ||
+        return (f_.machine.classes[it.register_class].span == 1 && !it.is_output &&
+                f_.machine.reserved.contains(it.id)) ||
                unsupported();
+    }
+    [[gnu::always_inline]] bool is_supported_virtual(const operand& it) {
+        if (it.register_class >= f_.machine.classes.size() || it.id >= value_count_) [[unlikely]]
+            return malformed();
+        return f_.machine.classes[it.register_class].span == 1 || unsupported();
     }
 
     [[gnu::always_inline]] bool visit_other(const operand& it, operand_span operands,
                                             instruction_summary<Machine>& all) {
-        if (it.kind == operand_kind::form && it.id < f_.machine.forms.size() &&
-            (f_.machine.forms[it.id].properties & is_constrained) != 0)
-            return unsupported();
-        return all.add(f_, it, operands) && (it.kind != operand_kind::label || add_edge(it.id));
+        if (!all.add(f_, it, operands)) return false;
+        if (it.kind == operand_kind::form)
+            return (f_.machine.forms[it.id].properties & is_constrained) == 0 || unsupported();
+        return it.kind != operand_kind::label || add_edge(it.id);
     }
 
     bool add_edge(std::uint32_t label) {
+        if (!has_blocks<Code>) return label == 0 ? unsupported() : malformed_flow();
         const std::uint32_t id = label < f_.result.label_count ? f_.block_of_label[label] : none;
         if (id == none) return malformed_flow();
         if (id == 0) return unsupported();
@@ -25713,77 +29178,90 @@ private:
     }
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
-    void propagate_hints(const operand& output, const operand& input) {
+    void propagate_hints(const operand& output, const operand& input, std::uint32_t position) {
         if (!is_virtual(input)) return;
-        value& source = f_.values[input.id];
-        const value& result = f_.values[output.id];
-        if (source.end != position_) return;
+        value& source = values_[input.id];
+        const value& result = values_[output.id];
+        if (source.end != position) return;
         source.hint = result.hint;
         source.target_phi = result.target_phi;
         source.crosses_call = result.crosses_call;
     }
 
-    bool visit_constrained(opcode code, operand_span operands, instruction_note& note,
+    bool visit_constrained(opcode code, operand_span operands, std::uint32_t position,
                            unsigned properties) {
-        note.kind = (properties & is_terminator) != 0 ? instruction_kind::constrained_branch
-                                                      : instruction_kind::constrained;
         const machine_tables& tables = f_.machine.tables;
-        if (!matches_declaration(operands.data(), tables.operands(tables[code])))
-            return malformed();
+        const std::size_t own = f_.machine.own_operand_count(code, operands);
+        if (f_.machine.has_own_constraints(code, own)) {
+            if (!Machine::may_constrain ||
+                !matches_declaration(operands.data(), tables.operands(tables[code])))
+                return malformed();
+        } else {
+            for (const operand& each : operands.first(own))
+                if (each.is_register()) return malformed();
+        }
         f_.frame.clobbers_link |= (properties & clobbers_link) != 0;
         if ((properties & passes_values) == 0) return true;
-        if ((properties & makes_call) != 0) {
-            next_call_ = position_;
+        if (!Machine::may_call && (properties & makes_call) != 0) return unsupported();
+        const bool is_call = Machine::may_call && (properties & makes_call) != 0;
+        if (is_call) {
+            next_call_ = position;
             f_.frame.makes_calls = true;
         }
-        argument_assigner assigner = f_.assign_inputs((properties & makes_call) != 0);
-        for (std::size_t i = f_.machine.own_operand_count(code, operands); i < operands.size();
-             ++i) {
-            const operand& each = operands[i];
-            if (!each.is_register() || (each.is_output && (properties & makes_call) == 0))
-                return malformed();
+        argument_assigner assigner = f_.assign_inputs(is_call);
+        for (const operand& each : operands.subspan(own)) {
+            if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
             const register_unit unit = assigner.take_register(each.register_class);
-            if (is_virtual(each)) f_.values[each.id].hint = unit;
+            if (is_virtual(each)) values_[each.id].hint = unit;
         }
         return true;
     }
 
-    /// Definitions come before their uses, so this pass must meet them after.
-    bool use(value& it) {
-        if (it.definition != 0) return f_.fail(allocation_error::not_ssa);
-        if (it.end != 0) return true;
-        it.end = position_;
-        it.last_block = block_;
-        ++undefined_;
+    /// Definitions come before their uses, so this pass must meet them after. It meets the last use
+    /// first, and that follows no pattern, so there is no branch on it.
+    [[gnu::always_inline]] bool use(const operand& input, std::uint32_t position) {
+        if (!is_supported_virtual(input)) return false;
+        value& it = values_[input.id];
+        if (it.definition != 0) [[unlikely]]
+            return f_.fail(allocation_error::not_ssa);
+        undefined_ += it.end == 0 ? 1 : 0;
+        it.end = larger(it.end, position);
+        if (has_blocks<Code>) it.last_block = larger(it.last_block, block_);
         return true;
     }
 
-    bool define(const operand& output) {
-        value& it = f_.values[output.id];
-        if (it.definition != 0 || it.next_use == position_)
+    [[gnu::always_inline]] bool define(const operand& output, std::uint32_t position) {
+        if (!is_virtual(output)) [[unlikely]]
+            return output.is_register() && f_.is_valid(output) ? unsupported() : malformed();
+        if (!is_supported_virtual(output)) return false;
+        value& it = values_[output.id];
+        if (it.definition != 0 || it.next_use == position) [[unlikely]]
             return f_.fail(allocation_error::not_ssa);
-        it.definition = position_;
+        it.definition = position;
         it.register_class = output.register_class;
-        if (it.end == 0) return true;
-        --undefined_;
-        if (it.last_block != block_) {
+        undefined_ -= it.end != 0 ? 1 : 0;
+        if (has_blocks<Code> && it.last_block > block_) {
             const std::uint32_t last = end_of_loops_around(it.last_block);
             if (last != 0) it.end = f_.blocks[last].exit();
         }
-        it.crosses_call |= it.end > next_call_;
+        it.own_slot = location();
+        if (Machine::may_call) it.crosses_call = it.end > next_call_ || it.crosses_call;
         return true;
     }
 
     function<Machine>& f_;
     const Code& code_;
-    std::size_t link_limit_ = 0;
+    value* values_;
+    std::uint32_t value_count_;
+    std::uint32_t link_limit_ = 0;
     std::uint32_t link_count_ = 0;
     std::uint32_t undefined_ = 0;
     std::uint32_t block_ = 0;
+    std::uint32_t first_ = 0;
     std::uint32_t position_ = 0;
-    std::uint32_t next_call_ = none;
     [[no_unique_address]] flag_set live_flags_ = 0;
+    std::uint32_t next_call_ = none;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick
@@ -25850,7 +29328,9 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
     arena& memory = f.memory;
     f.current = 0;
     frame.slot_offsets = memory.take_uninitialised<std::uint32_t>(f.info.slots.size());
-    auto saved = list_in(memory.take_uninitialised<saved_register>(Machine::unit_set::capacity));
+    std::size_t most_saved = 0;
+    for (const register_sequence& each : convention.saved) most_saved += each.units.size();
+    auto saved = list_in(memory.take_uninitialised<saved_register>(most_saved));
     if (!f.has_memory()) return false;
     for (std::size_t id = 0; id < f.info.slots.size(); ++id) {
         const auto [size, alignment] = f.info.slots[id];
@@ -25874,10 +29354,68 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
 
 } // namespace ctisel::inline v1::detail::regalloc
 
+// ---- ctisel/regalloc/move_templates.hpp
+// Ready-made instructions for copies, spills and reloads, which are a quarter of all that an
+// allocator writes. Most recipes for them are one instruction that takes each argument once.
+
+#include <array>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+struct move_template {
+    static constexpr std::size_t most_operands = 4;
+
+    std::array<operand, most_operands> operands{};
+    std::uint32_t limit = 0; ///< It serves the offsets below this. Zero if there is no template.
+    opcode code{};
+    std::uint8_t operand_count = 0;
+    std::uint8_t first = absent; ///< The positions of the two arguments.
+    std::uint8_t second = absent;
+};
+
+constexpr move_template template_for(const recipe& it) {
+    using source = recipe_operand::source;
+    if (it.lowest != 0 || it.steps.size() != 1 ||
+        it.steps[0].operands.size() > move_template::most_operands)
+        return {};
+    const operand_kind second_kind =
+        it.kind == recipe_kind::copy ? operand_kind::physical_register : operand_kind::immediate;
+    move_template made{.limit = it.highest, .code = it.steps[0].code};
+    for (const recipe_operand& each : it.steps[0].operands) {
+        if (each.number == source::computed) return {};
+        if (each.number != source::shape) {
+            const bool is_first = each.number == source::first_argument;
+            std::uint8_t& position = is_first ? made.first : made.second;
+            const operand_kind kind =
+                each.kind == operand_kind::frame_slot ? operand_kind::immediate : each.kind;
+            if (position != absent ||
+                kind != (is_first ? operand_kind::physical_register : second_kind))
+                return {};
+            position = made.operand_count;
+        }
+        made.operands[made.operand_count++] = each.filled_in(0, 0);
+    }
+    return made.first != absent && made.second != absent ? made : move_template{};
+}
+
+/// By class, and then by kind. Only the first recipe of each can have one.
+template <class Machine>
+inline constexpr auto move_templates = [] {
+    std::array<std::array<move_template, 3>, Machine::tables.classes.size()> all{};
+    for (std::size_t at = Machine::convention.recipes.size(); at-- > 0;) {
+        const recipe& each = Machine::convention.recipes[at];
+        if (each.kind <= recipe_kind::reload)
+            all[each.register_class][static_cast<unsigned>(each.kind)] = template_for(each);
+    }
+    return all;
+}();
+
+} // namespace ctisel::inline v1::detail::regalloc
+
 // ---- ctisel/regalloc/recipe_writer.hpp
 // Sends instructions to the sink, and follows recipes for moves, jumps, prologues and epilogues.
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -25891,8 +29429,10 @@ public:
 
     /// The label of a jump that is held back, so that it can be dropped if its target comes next.
     std::uint32_t pending_jump = none;
-    /// The operands of the next instruction are put here.
-    std::array<operand, max_recipe_operands> buffer;
+    /// The operands for `emit` and `emit_with_slots` are put here.
+    uncleared_array<operand, max_recipe_operands> room = decltype(room)::make();
+
+    [[gnu::always_inline]] operand* buffer() { return room.elements; }
 
     void begin_block(std::uint32_t label) {
         if (pending_jump == label) pending_jump = none;
@@ -25905,18 +29445,33 @@ public:
     }
 
     void emit(opcode code, std::size_t count) {
-        out_.emit(code, std::span<const operand>(buffer.data(), count));
+        out_.emit(code, std::span<const operand>(buffer(), count));
+    }
+
+    /// Emits an instruction whose operands `fill(operand*)` writes, in the sink itself if it
+    /// allows.
+    [[gnu::always_inline]] void emit(opcode code, std::size_t count, auto fill) {
+        if constexpr (in_place_sink<Sink>) {
+            operand* const first = out_.begin_instruction(count);
+            if (first == nullptr) return;
+            fill(first);
+            out_.end_instruction(code, count);
+        } else {
+            fill(buffer());
+            emit(code, count);
+        }
     }
 
     /// As `emit`, but it fills in a frame slot's offset, and follows a recipe if that is too far.
     void emit_with_slots(opcode code, std::size_t count) {
+        if (!Machine::may_use_slots) return emit(code, count);
         std::uint32_t offset = none;
         std::uint32_t unit = 0;
         for (std::size_t i = count; i-- > 0;) {
-            buffer[i] = with_offset(buffer[i]);
-            if (buffer[i].kind == operand_kind::frame_slot)
-                offset = static_cast<std::uint32_t>(buffer[i].value);
-            if (buffer[i].is_register()) unit = buffer[i].id;
+            buffer()[i] = with_offset(buffer()[i]);
+            if (buffer()[i].kind == operand_kind::frame_slot)
+                offset = static_cast<std::uint32_t>(buffer()[i].value);
+            if (buffer()[i].is_register()) unit = buffer()[i].id;
         }
         if (offset != none) {
             for (const recipe& each : f_.machine.convention.recipes) {
@@ -25931,9 +29486,14 @@ public:
     /// Emits any instruction, however many operands it has. `rewritten(i)` gives each of them.
     void emit_any(opcode code, operand_span operands, bool with_slot, auto rewritten) {
         const std::uint32_t count = f_.machine.own_operand_count(code, operands);
+        if (!(Machine::may_use_slots && with_slot) &&
+            (count <= max_recipe_operands || in_place_sink<Sink>))
+            return emit(code, count, [&](operand* to) {
+                for (std::uint32_t i = 0; i < count; ++i) to[i] = rewritten(i);
+            });
         const std::uint32_t buffered = smaller(count, max_recipe_operands);
-        for (std::uint32_t i = 0; i < buffered; ++i) buffer[i] = rewritten(i);
-        with_slot ? emit_with_slots(code, buffered) : emit(code, buffered);
+        for (std::uint32_t i = 0; i < buffered; ++i) buffer()[i] = rewritten(i);
+        emit_with_slots(code, buffered);
         for (std::uint32_t i = buffered; i < count; ++i) out_.extend(with_offset(rewritten(i)));
     }
 
@@ -25943,9 +29503,31 @@ public:
         offset +=
             memory.kind() == location::in_slot ? f_.slot_offset(memory.index()) : memory.index();
         if (memory.kind() == location::incoming) offset += f_.frame.incoming_offset;
-        if (!from.is_register()) return follow(recipe_kind::reload, move_class, to.unit(), offset);
-        if (!to.is_register()) return follow(recipe_kind::spill, move_class, from.unit(), offset);
-        follow(recipe_kind::copy, move_class, to.unit(), from.unit());
+        const bool is_copy = to.is_register() && from.is_register();
+        follow_move(is_copy            ? recipe_kind::copy
+                    : to.is_register() ? recipe_kind::reload
+                                       : recipe_kind::spill,
+                    move_class, to.is_register() ? to.unit() : from.unit(),
+                    is_copy ? from.unit() : offset);
+    }
+
+    void follow_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
+                     std::uint32_t second) {
+        if constexpr (Machine::has_move_templates) {
+            if (move_class != absent) {
+                const move_template& it =
+                    move_templates<Machine>[move_class][static_cast<unsigned>(kind)];
+                if (second < it.limit)
+                    return emit(it.code, it.operand_count, [&](operand* to) {
+                        for (std::size_t i = 0; i < move_template::most_operands; ++i)
+                            if (i < 2 || i < it.operand_count) to[i] = it.operands[i];
+                        to[it.first].id = first;
+                        to[it.second].id = kind == recipe_kind::copy ? second : 0;
+                        to[it.second].value = kind == recipe_kind::copy ? 0 : second;
+                    });
+            }
+        }
+        follow(kind, move_class, first, second);
     }
 
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
@@ -26011,16 +29593,36 @@ private:
 
     void move_saved(recipe_kind kind) {
         for (const saved_register& each : f_.frame.saved) {
-            if (each.offset != none) follow(kind, each.move_class, each.unit, each.offset);
+            if (each.offset != none) follow_move(kind, each.move_class, each.unit, each.offset);
         }
     }
 
+    /// As `recipe_operand::filled_in`, but with no branch on the kind, which follows no pattern.
+    [[gnu::always_inline]] static void fill_in(operand& to, const recipe_operand& shape,
+                                               const std::uint32_t* numbers) {
+        constexpr unsigned kinds_with_id =
+            1U << static_cast<unsigned>(operand_kind::physical_register) |
+            1U << static_cast<unsigned>(operand_kind::label);
+        to.kind = shape.kind;
+        to.register_class = shape.register_class;
+        to.is_output = shape.is_output;
+        if (shape.number == recipe_operand::source::computed) {
+            to.id = 0;
+            to.value = shape.compute(numbers[1], numbers[2]);
+            return;
+        }
+        const std::uint32_t number = numbers[static_cast<unsigned>(shape.number)];
+        const std::uint32_t id = number * (kinds_with_id >> static_cast<unsigned>(shape.kind) & 1U);
+        to.id = shape.id + id;
+        to.value = shape.position + (number - id);
+    }
+
     void follow(const recipe& chosen, std::uint32_t first, std::uint32_t second) {
+        const std::uint32_t numbers[] = {0, first, second};
         for (const recipe_step& step : chosen.steps) {
-            operand* next = buffer.data();
-            for (const recipe_operand& each : step.operands)
-                *next++ = each.filled_in(first, second);
-            emit(step.code, step.operands.size());
+            emit(step.code, step.operands.size(), [&](operand* to) {
+                for (const recipe_operand& each : step.operands) fill_in(*to++, each, numbers);
+            });
         }
     }
 
@@ -26044,9 +29646,14 @@ class writer {
 public:
     writer(function<Machine>& f, const Code& code, Sink& out)
         : f_(f), code_(code), out_(f, out), next_edit_(f.edits.items.data()),
-          next_stub_(next_edit_), edits_end_(next_edit_ + f.edits.size) {}
+          edits_end_(next_edit_ + f.edits.size) {}
 
     void write_function() {
+        if constexpr (!has_blocks<Code>) {
+            out_.begin_block(0);
+            if (Machine::may_move) out_.write_prologue();
+            return write_block(f_.blocks[0]);
+        }
         bool falls_in = true;
         for (const block& each : std::span(f_.blocks, f_.block_count)) {
             if (!each.is_reached) continue;
@@ -26063,45 +29670,67 @@ public:
 private:
     void write_block(const block& it) {
         std::uint32_t position = it.start;
-        for (std::uint32_t at = it.instructions.first; at < it.instructions.end; ++at) {
+        const instruction_note* const notes = f_.notes;
+        const std::uint32_t end = it.instructions.end;
+        for (std::uint32_t at = it.instructions.first; at != end; ++at) {
             ++position;
-            const instruction_kind kind = f_.notes[at].kind;
-            if (kind == instruction_kind::omitted) continue;
+            const instruction_note& note = notes[at];
+            if (note.kind == instruction_kind::omitted) continue;
             if (next_position_ <= position) write_edits(position);
-            const auto [code, operands] = code_[at];
-            std::uint32_t* const links = f_.links + f_.notes[at].first_link;
-            if (kind == instruction_kind::jump) {
-                out_.pending_jump = operands[0].id;
-            } else if (kind >= instruction_kind::constrained) {
-                write_constrained(code, operands, links, f_.notes[at].has_slot);
-            } else {
-                if (code != opcode::copy) write(code, operands, links, f_.notes[at].has_slot);
-                if (!operands.empty() && operands[0].is_output) store_result(operands[0], links[0]);
+            if (note.kind == instruction_kind::constrained) {
+                write_constrained(at);
+                continue;
             }
+            const auto given = code_[at];
+            const operand* const operands = given.operands.data();
+            if (note.kind < instruction_kind::copies) {
+                write(given.code, operands, note);
+                if (note.kind == instruction_kind::reads) continue;
+            } else if (has_blocks<Code> && note.kind == instruction_kind::jump) {
+                out_.pending_jump = operands[0].id;
+                continue;
+            }
+            store_result(operands[0], f_.links[note.first_link]);
         }
-        if (next_position_ <= it.exit()) write_edits(it.exit());
+        if (has_blocks<Code> && next_position_ <= it.exit()) write_edits(it.exit());
     }
 
-    static operand& rewrite(operand& it, std::uint32_t link) {
-        it.kind = is_virtual(it) ? operand_kind::physical_register : it.kind;
-        it.id = link;
-        return it;
+    [[gnu::always_inline]] static void rewrite(operand& to, const operand& from,
+                                               std::uint32_t link) {
+        const operand_kind kind = is_virtual(from) ? operand_kind::physical_register : from.kind;
+        to = from;
+        to.kind = kind;
+        to.id = link;
     }
 
-    void write(opcode code, operand_span operands, const std::uint32_t* links, bool has_slot) {
-        for (std::size_t i = 0; i < operands.size(); ++i)
-            rewrite(out_.buffer[i] = operands[i], links[i]);
-        if (has_slot) return out_.emit_with_slots(code, operands.size());
-        out_.emit(code, operands.size());
+    void write(opcode code, const operand* operands, const instruction_note& note) {
+        const std::uint32_t* const links = f_.links + note.first_link;
+        const std::size_t count = note.operand_count;
+        const auto fill = [=](operand* to) {
+            const operand* from = operands;
+            for (const std::uint32_t link : std::span(links, count)) rewrite(*to++, *from++, link);
+        };
+        if (Machine::may_use_slots && (note.bits & has_slot) != 0) {
+            fill(out_.buffer());
+            out_.emit_with_slots(code, count);
+        } else {
+            out_.emit(code, count, fill);
+        }
     }
 
-    void write_constrained(opcode code, operand_span operands, const std::uint32_t* links,
-                           bool has_slot) {
-        if (is_return(f_.machine[code].properties)) out_.write_epilogue();
-        out_.emit_any(code, operands, has_slot, [&](std::uint32_t i) {
-            operand copy = operands[i];
-            return rewrite(copy, links[i]);
+    [[gnu::noinline]] void write_constrained(std::uint32_t at) {
+        const auto given = code_[at];
+        const operand_span operands(given.operands.data(), given.operands.size());
+        const instruction_note& note = f_.notes[at];
+        const std::uint32_t* const links = f_.links + note.first_link;
+        if (Machine::may_move && is_return(f_.machine[given.code].properties))
+            out_.write_epilogue();
+        out_.emit_any(given.code, operands, (note.bits & has_slot) != 0, [&](std::uint32_t i) {
+            operand copy;
+            rewrite(copy, operands[i], links[i]);
+            return copy;
         });
+        if (!Machine::may_constrain && !Machine::may_call) return;
         for (std::size_t i = 0; i < operands.size(); ++i) {
             if (operands[i].is_output && links[i] != absent) store_result(operands[i], links[i]);
         }
@@ -26109,19 +29738,24 @@ private:
 
     void store_result(const operand& output, std::uint32_t unit) {
         const value& it = f_.values[output.id];
-        if (it.spill_slot.kind() == location::in_slot)
-            out_.follow(recipe_kind::spill, f_.class_of(it).move_class, unit,
-                        f_.slot_offset(it.spill_slot.index()));
+        if (Machine::may_move && it.spill_slot.kind() == location::in_slot)
+            out_.follow_move(recipe_kind::spill, f_.class_of(it).move_class, unit,
+                             f_.slot_offset(it.spill_slot.index()));
     }
 
     void write_edits(std::uint32_t position) {
         for (; next_edit_ != edits_end_ && next_edit_->position <= position; ++next_edit_) {
-            if (!next_edit_->is_in_stub) write(*next_edit_);
+            if (!has_blocks<Code> || !next_edit_->is_in_stub) {
+                write(*next_edit_);
+            } else if (next_stub_ == nullptr) {
+                next_stub_ = next_edit_;
+            }
         }
         next_position_ = next_edit_ != edits_end_ ? next_edit_->position : none;
     }
 
     void write_stubs() {
+        if (next_stub_ == nullptr) return;
         for (; next_stub_ != next_edit_; ++next_stub_) {
             if (!next_stub_->is_in_stub) continue;
             if (next_stub_->to.kind() != location::label) {
@@ -26131,14 +29765,15 @@ private:
             out_.begin_block(next_stub_->to.index());
             out_.pending_jump = next_stub_->from.index();
         }
+        next_stub_ = nullptr;
     }
 
     void write(const edit& it) {
-        if (it.from.kind() == location::constant) {
+        if (!Machine::may_move || it.from.kind() == location::constant) {
             const instruction_note& note = f_.notes[it.from.index()];
-            const auto [code, operands] = code_[it.from.index()];
+            const auto given = code_[it.from.index()];
             f_.links[note.first_link] = it.to.unit();
-            return write(code, operands, f_.links + note.first_link, note.has_slot);
+            return write(given.code, given.operands.data(), note);
         }
         location to = it.to;
         if (to.kind() == location::slot_of_value) to = f_.values[to.index()].spill_slot;
@@ -26149,7 +29784,7 @@ private:
     const Code& code_;
     recipe_writer<Machine, function_data, Sink> out_;
     const edit* next_edit_;
-    const edit* next_stub_;
+    const edit* next_stub_ = nullptr; ///< The first edit of the stubs that have been put off.
     const edit* edits_end_;
     std::uint32_t next_position_ = 0; ///< No edit that is still to come is earlier.
 };
@@ -26162,13 +29797,15 @@ private:
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
+/// Kept apart, its tables leave the stack before the writer and the sink need it.
 template <class Machine, class Code>
-bool assign_registers(function<Machine>& f, const Code& code) {
+[[gnu::noinline]] bool assign_registers(function<Machine>& f, const Code& code) {
     // The edits, the spill slots and the blocks' entry registers cannot be counted in advance, so
     // they share what is left of the arena.
     arena rest = f.memory;
     const std::size_t eighth = rest.bytes_left() / 8;
-    f.edits.items = rest.take_uninitialised<edit>(5 * eighth / sizeof(edit));
+    f.edits.items =
+        rest.take_uninitialised<edit>((has_blocks<Code> ? 5 : 7) * eighth / sizeof(edit));
     f.slot_ends.items = rest.take_uninitialised<std::uint32_t>(eighth / sizeof(std::uint32_t));
     f.residents.items = rest.rest<resident>();
     linear_scan(f, code).run();
@@ -26191,6 +29828,54 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
         writer(f, code, out).write_function();
     }
     return f.result;
+}
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/regalloc/quick/leaf.hpp
+// A short cut for the commonest small function: one block that calls nothing, and whose values all
+// fit where they arise. The quick allocator's passes try it, without their code for edges, calls,
+// fixed registers and frames. The result stands only if it has no copy, spill or saved register, so
+// the thorough allocator would have nothing to improve.
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+/// The passes refuse any instruction that needs what this takes away.
+template <class Machine>
+struct leaf_machine : Machine {
+    static constexpr bool may_call = false;
+    static constexpr bool may_constrain = false;
+    static constexpr bool may_commute_ties = false;
+    static constexpr bool may_use_slots = false;
+    static constexpr bool may_overflow = false;
+    static constexpr bool may_move = false;
+};
+
+/// Hides a list's one block.
+template <class Code>
+struct straight_view {
+    const Code& code;
+
+    [[gnu::always_inline]] std::size_t size() const { return code.size(); }
+    [[gnu::always_inline]] auto operator[](std::size_t position) const { return code[position]; }
+};
+
+/// Returns false, and has emitted nothing, if the function is of any other kind.
+template <class Machine, class Code, class Sink>
+bool try_leaf(const Machine& machine, const Code& code, const function_info& info, Sink& out,
+              arena memory) {
+    const code_view view(code);
+    if (view.block_count() != 1 || view.label_of(0) != 0 || view.instructions_of(0).first != 0 ||
+        !info.slots.empty())
+        return false;
+    const straight_view<Code> straight{code};
+    function<leaf_machine<Machine>> f({machine}, info, memory);
+    if (!block_finder(f, straight).run() || !use_finder(f, straight).run() ||
+        !f.place_parameters() || f.frame.parameter_bytes != 0 || f.frame.clobbers_link ||
+        !assign_registers(f, straight) || !(f.written & f.machine.must_save).empty())
+        return false;
+    writer(f, straight, out).write_function();
+    return true;
 }
 
 } // namespace ctisel::inline v1::detail::regalloc::quick
@@ -29339,13 +33024,14 @@ private:
         const operand* given = it.first;
         const register_unit* units = f_.operand_units.data() + it.first_operand;
         const std::uint32_t count = it.operand_count;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            out_.buffer[i] = given[i];
-            if (!is_virtual(given[i])) continue;
-            out_.buffer[i].kind = operand_kind::physical_register;
-            out_.buffer[i].id = units[i];
-        }
-        out_.emit(it.code, count);
+        out_.emit(it.code, count, [&](operand* to) {
+            for (std::uint32_t i = 0; i < count; ++i) {
+                to[i] = given[i];
+                if (!is_virtual(given[i])) continue;
+                to[i].kind = operand_kind::physical_register;
+                to[i].id = units[i];
+            }
+        });
     }
 
     /// Whether `write_opposite` can deal with a branch.
@@ -29386,7 +33072,7 @@ private:
     opcode prepare_opposite(const instruction& it, std::uint32_t label) {
         std::uint32_t code = opposite_of(static_cast<std::uint32_t>(it.code), false);
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
-            operand& each = out_.buffer[i] = rewritten(it, i);
+            operand& each = out_.buffer()[i] = rewritten(it, i);
             if (each.kind == operand_kind::label) each.id = label;
             if (each.kind != operand_kind::form || code != none) continue;
             if (const std::uint32_t form = opposite_of(each.id, true); form != none) {
@@ -29491,6 +33177,7 @@ namespace detail::regalloc {
 
 template <class Allocator>
 concept is_allocator =
+    std::is_same_v<Allocator, allocator::automatic> ||
     std::is_same_v<Allocator, allocator::thorough> || std::is_same_v<Allocator, allocator::quick>;
 
 template <class Allocator, class Machine, class Code, class Sink>
@@ -29504,7 +33191,11 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         result = quick::allocate(machine, code, info, out, memory);
     } else {
-        result = thorough::allocate(machine, code, info, out, memory);
+        bool is_done = false;
+        if constexpr (std::is_same_v<Allocator, allocator::automatic>)
+            is_done = quick::try_leaf(machine, code, info, out, memory);
+        result = is_done ? allocation{.label_count = 1}
+                         : thorough::allocate(machine, code, info, out, memory);
     }
     if constexpr (requires { out.overflowed(); }) {
         if (result && out.overflowed()) result.error = allocation_error::sink_overflow;
@@ -29524,7 +33215,7 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
 ///
 /// Only `missing_recipe` and `sink_overflow` can arise after something has been emitted. The arena
 /// is passed by value, so all of it is free again afterwards.
-template <class Allocator = allocator::thorough, class Code, class Sink>
+template <class Allocator = allocator::automatic, class Code, class Sink>
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {
@@ -29639,7 +33330,7 @@ namespace ctisel::inline v1 {
 
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
 /// This one is faster and smaller, since the compiler knows the machine.
-template <class Target, class Allocator = allocator::thorough, class Code, class Sink>
+template <class Target, class Allocator = allocator::automatic, class Code, class Sink>
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
@@ -30908,8 +34599,209 @@ scheduled schedule(const machine_tables& machine, const processor_model& process
 // Machine code as plain data, with the options and results of the passes that make it. A unit that
 // only passes these along needs none of the passes, and is quick to compile.
 
+// ---- ctisel/compile/built_target.hpp
+// A target as a small value: its tables, and a pointer to each pass.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+/// As a part of a `built_target`: the assembly printer.
+struct with_printer {};
+
+namespace detail {
+
+template <class Wanted, class... Among>
+inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
+
+template <class Part>
+concept target_part = is_one_of<Part, matcher::compact, matcher::fast, allocator::thorough,
+                                allocator::quick, encoder::compact, encoder::fast, with_printer>;
+
+template <class Target>
+struct target_builder;
+
+} // namespace detail
+
+/// Selects from an `Ir` into a `Code`, and allocates, encodes and prints that. It has only the
+/// `Parts` that are listed. With none listed, it has the default of each pass but the printer.
+template <class Ir, class Code, detail::target_part... Parts>
+class built_target {
+    template <class Part>
+    static constexpr bool has =
+        sizeof...(Parts) == 0
+            ? detail::is_one_of<Part, matcher::compact, allocator::thorough, encoder::compact>
+            : detail::is_one_of<Part, Parts...>;
+    using usual_allocator =
+        std::conditional_t<has<allocator::thorough>, allocator::thorough, allocator::quick>;
+
+public:
+    constexpr const machine_tables& tables() const { return *tables_; }
+
+    /// What `function_info::parameters` needs for an argument of a type, or `absent`.
+    std::uint8_t parameter_class(type_id type) const { return parameter_class_(type); }
+
+    /// An arena of this size is enough for `select`, with or without a cache.
+    constexpr std::size_t scratch_bytes(const Ir& ir) const {
+        return (ir.size() + 1) * cell_bytes_;
+    }
+
+    selection select(const Ir& ir, Code& code, arena scratch,
+                     const select_options& options = {}) const
+        requires has<matcher::compact>
+    {
+        return select_(ir, code, scratch, options);
+    }
+
+    selection select(const Ir& ir, Code& code, arena scratch, selection_cache& cache,
+                     const select_options& options = {}) const
+        requires has<matcher::fast>
+    {
+        return select_cached_(ir, code, scratch, cache, options);
+    }
+
+    template <class Allocator = usual_allocator>
+        requires has<Allocator> &&
+                 detail::is_one_of<Allocator, allocator::thorough, allocator::quick>
+    allocation allocate(const Code& code, const function_info& function, Code& out,
+                        arena memory) const {
+        const bool is_quick = std::is_same_v<Allocator, allocator::quick>;
+        return (is_quick ? allocate_quickly_ : allocate_thoroughly_)(code, function, out, memory);
+    }
+
+    encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
+                   arena memory, std::span<std::uint32_t> block_offsets = {}) const
+        requires(has<encoder::compact> || has<encoder::fast>)
+    {
+        return encode_(code, bytes, relocations, memory, block_offsets);
+    }
+
+    template <std::invocable<std::string_view> Write>
+        requires has<with_printer>
+    bool print(const Code& code, Write&& write) const {
+        auto pass_on = [&write](std::string_view piece) { write(piece); };
+        return print_(code, &pass_on, [](void* to, std::string_view piece) {
+            (*static_cast<decltype(pass_on)*>(to))(piece);
+        });
+    }
+
+private:
+    template <class Target>
+    friend struct detail::target_builder;
+
+    using allocate_function = allocation(const Code&, const function_info&, Code&, arena);
+
+    built_target() = default;
+
+    const machine_tables* tables_ = nullptr;
+    std::size_t cell_bytes_ = 0;
+    std::uint8_t (*parameter_class_)(type_id) = nullptr;
+    selection (*select_)(const Ir&, Code&, arena, const select_options&) = nullptr;
+    selection (*select_cached_)(const Ir&, Code&, arena, selection_cache&,
+                                const select_options&) = nullptr;
+    allocate_function* allocate_thoroughly_ = nullptr;
+    allocate_function* allocate_quickly_ = nullptr;
+    encoded (*encode_)(const Code&, std::span<std::byte>, std::span<relocation>, arena,
+                       std::span<std::uint32_t>) = nullptr;
+    bool (*print_)(const Code&, void*, void (*)(void*, std::string_view)) = nullptr;
+};
+
+} // namespace ctisel::inline v1
+
 // ---- ctisel/ir.hpp
 // What a front end needs: the adaptor concepts and a ready-made IR. It is quick to compile.
+
+// ---- ctisel/built_target.hpp
+// A target that another unit has built. This header has no target and no pass, so a unit that only
+// uses one is quick to compile.
+
+// ---- ctisel/compile/built_from.hpp
+// Instantiates the passes of a `built_target`.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Target>
+struct target_builder {
+    /// The variable's own type says which parts to build.
+    template <class Ir, class Code, class... Parts>
+    constexpr operator built_target<Ir, Code, Parts...>() const { // NOLINT(*-explicit-*)
+        built_target<Ir, Code, Parts...> built;
+        if constexpr (!select_verdict<Target, Ir, Code>::diagnose()) {
+            built.tables_ = &tables<Target>;
+            built.parameter_class_ = &parameter_class;
+            add_selectors<Ir, Code>(built);
+            add_back_end<Code>(built);
+        }
+        return built;
+    }
+
+private:
+    template <class Ir, class Code, class Built>
+    static constexpr void add_selectors(Built& built) {
+        if constexpr (Built::template has<matcher::compact>) {
+            using cell = scratch_cell<Target, Ir>;
+            built.cell_bytes_ = sizeof(cell);
+            built.select_ = [](const Ir& ir, Code& code, arena scratch, const select_options& how) {
+                return select<Target>(ir, code, scratch.rest<cell>(), how);
+            };
+        }
+        if constexpr (Built::template has<matcher::fast>) {
+            using cell = cached_scratch_cell<Target, Ir>;
+            built.cell_bytes_ = sizeof(cell);
+            built.select_cached_ = [](const Ir& ir, Code& code, arena scratch,
+                                      selection_cache& cache, const select_options& how) {
+                return select<Target>(ir, code, scratch.rest<cell>(), cache, how);
+            };
+        }
+    }
+
+    template <class Code, class Built>
+    static constexpr void add_back_end(Built& built) {
+        if constexpr (Built::template has<allocator::thorough>)
+            built.allocate_thoroughly_ = &allocate<Target, allocator::thorough, Code, Code>;
+        if constexpr (Built::template has<allocator::quick>)
+            built.allocate_quickly_ = &allocate<Target, allocator::quick, Code, Code>;
+        if constexpr (Built::template has<encoder::fast>) {
+            built.encode_ = &encode<Target, encoder::fast, Code>;
+        } else if constexpr (Built::template has<encoder::compact>) {
+            built.encode_ = &encode<Target, encoder::compact, Code>;
+        }
+        if constexpr (Built::template has<with_printer>) {
+            built.print_ = [](const Code& code, void* to, void (*write)(void*, std::string_view)) {
+                return print<Target>(code, [=](std::string_view piece) { write(to, piece); });
+            };
+        }
+    }
+
+    static std::uint8_t parameter_class(type_id type) {
+        using known = matcher_tables<Target>;
+        const std::uint16_t number = known::number_of(type);
+        if (number == unknown_number || known::types[number].for_arrivals == absent) return absent;
+        const goal& held_in = known::goals[known::types[number].for_arrivals];
+        return held_in.kind == goal_kind::register_pair ? as_pair | held_in.register_class
+                                                        : held_in.register_class;
+    }
+};
+
+} // namespace detail
+
+/// Initialises any `built_target`: `constinit const my_target x86 = built_from<x86_64::machine>;`
+template <class Target>
+inline constexpr detail::target_builder<Target> built_from{};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/build_target.hpp
+// For the one unit that builds a target for others: `built_from`.
 
 // ---- ctisel/sched/model/class_pool.hpp
 // Interns scheduling classes, and the predicate decisions that lead to them, by a hash of their
@@ -31221,10 +35113,12 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
 
 /// Only errors pass up from the children. An instruction that a model names must not pass up its
 /// effects or its hooks.
-constexpr term make_sched_term(const sched_production& rules, text name, std::int64_t which,
-                               std::int64_t value, list<const term*> children) {
-    term made = bare_term(word::scheduling, name, which, value, children);
-    made.summary = own_summary(word::scheduling);
+constexpr term make_sched_term(const sched_production& rules, const payload& own,
+                               list<const term*> children) {
+    term made{word::scheduling,  static_cast<std::uint16_t>(own.which),
+              has_layered_words, own.name,
+              own.value,         0,
+              children};
     for (std::size_t i = 0; i < children.size; ++i)
         made.summary |= children.items[i]->summary & (malformed | has_sched_syntax_error);
     if (find_sched_syntax_error(rules, made).kind != tag::none)
@@ -31236,10 +35130,10 @@ template <std::int64_t Which>
 inline constexpr sched_production sched_production_for =
     sched_production_of(static_cast<sched_word>(Which));
 
-template <auto Text, std::int64_t Which, std::int64_t Value, class... Children>
-inline constexpr term term_of<syntax<word::scheduling, Text, Which, Value, Children...>> =
-    make_sched_term(sched_production_for<Which>, make_text(Text.chars, sizeof(Text.chars) - 1),
-                    Which, Value, {children_of<Children...>, sizeof...(Children)});
+template <class Payload, class... Children>
+inline constexpr term term_of<syntax<word::scheduling, Payload, Children...>> =
+    make_sched_term(sched_production_for<payload_of<Payload>.which>, payload_of<Payload>,
+                    {children_of<Children...>, sizeof...(Children)});
 
 /// The `definition` of a predicate's hook.
 struct hook_term : term {
@@ -31419,7 +35313,7 @@ public:
         : declared_(declared), usage_(usage), out_{target} {}
 
     constexpr void run() {
-        for (const instruction_model* each : out_.target.members.instructions)
+        for (const instruction_model* each : out_.target.declared.instructions)
             use_parts(find_sched(*each->syntax, sched_word::timing));
         for (const term* alias : declared_.aliases) add_alias(*alias);
         for (const term* model : declared_.models)
@@ -31909,14 +35803,14 @@ constexpr override_table assign_overrides(const target_model& target, const mode
             if (part.kind != word::instruction) return;
             const std::size_t found = target.instructions.find(part.name.hash);
             if (found != not_found) return cover(found + generic_opcode_count, number);
-            out.report(model, blame_non_member(model, part));
+            if (!target.has_dropped(part)) out.report(model, blame_non_member(model, part));
         });
     const name_pattern_use* use = index.patterns.items;
     for (const pattern_matches* matched : matches) {
         if (!matched->is_valid)
             out.report_unwaivable(blame_term(model, tag::instregex_no_match, use->pattern,
                                              text_of<"which is no regular expression">));
-        else if (matched->opcodes.size == 0)
+        else if (matched->opcodes.size == 0 && target.members.dropped.size == 0)
             out.report(model, blame_term(model, tag::instregex_no_match, use->pattern));
         for (const std::uint16_t code : matched->opcodes) cover(code, use->override_number);
         ++use;
@@ -34670,7 +38564,8 @@ enum dependence : std::uint8_t {
 
 struct target_facts {
     const target_model& target;
-    /// The position of an instruction's or a form's first pattern among the rules, plus one.
+    /// The position of an instruction's or a form's first pattern among the declared rules, plus
+    /// one.
     std::uint16_t instruction_patterns[max_instructions]{};
     std::uint16_t form_patterns[max_forms]{};
     std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
@@ -34685,7 +38580,7 @@ struct target_facts {
         const std::size_t number = target.number_of(instruction);
         if (number == not_found) return no_pattern;
         const unsigned place = (instruction.is_form ? form_patterns : instruction_patterns)[number];
-        return place == 0 ? no_pattern : *target.members.rules.items[place - 1];
+        return place == 0 ? no_pattern : *target.declared.rules.items[place - 1];
     }
 
     /// The width of the first class that has a register of this name.
@@ -34810,13 +38705,13 @@ constexpr target_facts gather_facts(const target_model& target) {
     facts.waives_check = waives_throughout(target.members, tag::wrong_value);
     facts.refuses_untested =
         target.members.edition >= 2 && !waives_throughout(target.members, tag::untested_rule);
-    for (std::size_t i = 0; i < target.members.rules.size; ++i) {
-        const rule_model& rule = *target.members.rules.items[i];
+    for (std::size_t i = 0; i < target.declared.rules.size; ++i) {
+        const rule_model& rule = *target.declared.rules.items[i];
         if (rule.is_own_pattern && rule.alternative == 0) {
             const instruction_model& own = *rule.steps.items[0].instruction;
-            (own.is_form ? facts.form_patterns
-                         : facts.instruction_patterns)[target.number_of(own)] =
-                static_cast<std::uint16_t>(i + 1);
+            if (const std::size_t number = target.number_of(own); number != not_found)
+                (own.is_form ? facts.form_patterns : facts.instruction_patterns)[number] =
+                    static_cast<std::uint16_t>(i + 1);
         }
         if (!produces_form(rule)) continue;
         const std::size_t produced = target.catalog.number_of(*rule.results[0].value_class);

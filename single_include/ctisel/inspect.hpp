@@ -875,7 +875,7 @@ public:
     std::vector<rule_verdict> run() {
         const operation_traits& traits = tables::operations[own_.operation];
         const std::size_t type = traits.result_count == 0 ? 0U : own_.type;
-        matcher::compact::try_rules<tables>(match_, own_.operation, type);
+        tree_matcher::try_rules<tables>(match_, own_.operation, type);
         if (traits.is_one_value && !traits.is_given) {
             value_ = match_.found;
         } else if (own_.type != 0) {
@@ -907,7 +907,7 @@ private:
     void offer_chains() {
         for (std::uint32_t fresh = ~0U; fresh != 0;) {
             chain_round<Workspace> round{work_, at_, own_, value_, fresh, ~0U};
-            matcher::compact::try_chains<tables>(round, own_.type);
+            tree_matcher::try_chains<tables>(round, own_.type);
             fresh = round.improved;
         }
         const type_traits& type = tables::types[own_.type];
@@ -1016,7 +1016,7 @@ node_explanation explain_node(const Ir& ir, typename Ir::node node,
         complete_features<Target>(features);
         work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
         if (use_analysis<work_type>::run(work, true) &&
-            labeller<work_type, matcher::compact>::run(work) && work.state_of(node).has(pending))
+            labeller<work_type, tree_matcher>::run(work) && work.state_of(node).has(pending))
             explained.rules = inspection::node_explainer(work, node, cover.applied).run();
     }
     return explained;
@@ -1125,7 +1125,7 @@ private:
         };
         const std::size_t types = target_.catalog.types.size;
         std::size_t entered = 0;
-        for (const decoded_test& test : level_at(chunk_.code, subtree)) {
+        for_each_test_at(chunk_.code, subtree, [&](const decoded_test& test) {
             if (test.kind == test_kind::accept) {
                 child(spell(plan_.variants[first_rule_ + test.argument].rule->name),
                       "shape=box, style=\"rounded,filled\", fillcolor=\"#e4eefa\"");
@@ -1139,7 +1139,7 @@ private:
                 add_tests(entered, spell_shape(test.shape / types, test.shape % types),
                           test.subtree);
             }
-        }
+        });
     }
 
     std::string spell_shape(std::size_t operation, std::size_t type) const {

@@ -38,10 +38,10 @@ public:
     }
 
     std::uint16_t class_of(std::int64_t constant) const {
-        const std::uint64_t small =
+        const std::uint64_t offset =
             static_cast<std::uint64_t>(constant) - static_cast<std::uint64_t>(least_small);
-        return small < small_.size() ? small_[static_cast<std::size_t>(small)]
-                                     : static_cast<std::uint16_t>(search(constant));
+        return offset < small_.size() ? small_[static_cast<std::size_t>(offset)]
+                                      : static_cast<std::uint16_t>(search(constant));
     }
 
 private:

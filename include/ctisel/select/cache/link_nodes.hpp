@@ -6,12 +6,12 @@
 #pragma once
 
 #include <array>
-#include <boost/mp11/algorithm.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/cache/cached_workspace.hpp>
 #include <ctisel/select/effect_order.hpp>
 #include <ctisel/select/use_analysis.hpp>
+#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -146,13 +146,34 @@ private:
             blocks_.add(own, place);
             effects_.begin_block(static_cast<std::uint32_t>(place));
         }
-        return mp::mp_with_index<kind_count>(start.kind, [&](auto known) {
-            if constexpr (known != unusual) {
-                if (has_usual_shape<known>(work, at)) [[likely]]
-                    return visit_usual<known>(work, at, own, place, start);
-            }
-            return visit_unusual(at, own, place);
-        });
+        // `mp_with_index` would need the C library, for its assertion.
+        static_assert(kind_count == 16);
+        switch (start.kind % kind_count) {
+        case 1: return visit_as<1>(work, at, own, place, start);
+        case 2: return visit_as<2>(work, at, own, place, start);
+        case 3: return visit_as<3>(work, at, own, place, start);
+        case 4: return visit_as<4>(work, at, own, place, start);
+        case 5: return visit_as<5>(work, at, own, place, start);
+        case 6: return visit_as<6>(work, at, own, place, start);
+        case 7: return visit_as<7>(work, at, own, place, start);
+        case 8: return visit_as<8>(work, at, own, place, start);
+        case 9: return visit_as<9>(work, at, own, place, start);
+        case 10: return visit_as<10>(work, at, own, place, start);
+        case 11: return visit_as<11>(work, at, own, place, start);
+        case 12: return visit_as<12>(work, at, own, place, start);
+        case 13: return visit_as<13>(work, at, own, place, start);
+        case 14: return visit_as<14>(work, at, own, place, start);
+        case 15: return visit_as<15>(work, at, own, place, start);
+        default: return visit_unusual(at, own, place);
+        }
+    }
+
+    template <std::size_t Kind>
+    [[gnu::always_inline]] bool visit_as(const Workspace& work, node at, state& own,
+                                         std::size_t place, const row& start) {
+        if (has_usual_shape<Kind>(work, at)) [[likely]]
+            return visit_usual<Kind>(work, at, own, place, start);
+        return visit_unusual(at, own, place);
     }
 
     static constexpr std::size_t operand_count_of(std::size_t kind) {

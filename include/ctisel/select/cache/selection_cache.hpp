@@ -8,6 +8,9 @@
 #include <span>
 
 namespace ctisel::inline v1 {
+
+class selection_cache;
+
 namespace detail {
 
 template <class Tables>
@@ -75,6 +78,8 @@ private:
     bool is_usable_ = false;
 };
 
+inline cache_contents& contents_of(selection_cache& cache);
+
 } // namespace detail
 
 /// It takes any bytes, cleared or not, which must outlive it. One thread may use it at a time. It
@@ -94,9 +99,13 @@ public:
     void clear() { contents_.forget(); }
 
 private:
-    friend detail::cache_contents& contents_of(selection_cache& cache) { return cache.contents_; }
+    friend detail::cache_contents& detail::contents_of(selection_cache& cache);
 
     detail::cache_contents contents_;
 };
+
+inline detail::cache_contents& detail::contents_of(selection_cache& cache) {
+    return cache.contents_;
+}
 
 } // namespace ctisel::inline v1
