@@ -1653,8 +1653,8 @@ template <class Element, class Before>
 constexpr void merge_sort(Element* items, Element* spare, std::size_t count, Before before) {
     if (count < 2) return;
     const std::size_t half = count / 2;
-    merge_sort(items, spare, half, before);
-    merge_sort(items + half, spare, count - half, before);
+    if (half > 1) merge_sort(items, spare, half, before);
+    if (count > 2) merge_sort(items + half, spare, count - half, before);
     if (!before(items[half], items[half - 1])) return;
     for (std::size_t i = 0; i < half; ++i) spare[i] = items[i];
     merge<Element>({spare, half}, {items + half, count - half}, items, before);
@@ -1696,6 +1696,7 @@ enum summary : std::uint32_t {
     has_layered_words = 1U << 24U,        ///< These are the words of the optional layers.
     has_temporaries = 1U << 25U,
     has_conditions = 1U << 26U, ///< These are `where`s.
+    has_nonterminals = 1U << 27U,
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:
@@ -1999,6 +2000,7 @@ constexpr std::uint32_t own_summary(word kind) {
     case word::into:
     case word::temp: return has_temporaries;
     case word::where: return has_conditions;
+    case word::nonterminal: return has_nonterminals;
     default: return 0;
     }
 }
@@ -2239,24 +2241,25 @@ using no_inference =
 namespace ctisel::inline v1::detail {
 
 template <class Type>
-constexpr const char* function_signature() {
-    return __PRETTY_FUNCTION__;
+constexpr list<char> function_signature() {
+    return {__PRETTY_FUNCTION__, sizeof(__PRETTY_FUNCTION__) - 1};
 }
 
 // What surrounds the type is measured on a known one, since compilers change it between versions.
-inline constexpr std::string_view probe_signature = function_signature<double>();
-inline constexpr std::size_t signature_prefix = probe_signature.rfind("double");
-inline constexpr std::size_t signature_suffix = probe_signature.size() - signature_prefix - 6;
+inline constexpr list<char> probe_signature = function_signature<double>();
+inline constexpr std::size_t signature_prefix =
+    std::string_view(probe_signature.items, probe_signature.size).rfind("double");
+inline constexpr std::size_t signature_suffix = probe_signature.size - signature_prefix - 6;
 
 /// The type as the compiler spells it, less its leading scopes. Template arguments are untouched.
-constexpr text unqualified(const char* signature) {
+constexpr text unqualified(list<char> signature) {
+    const std::size_t end = signature.size - signature_suffix;
     std::size_t start = signature_prefix;
-    std::size_t end = __builtin_strlen(signature) - signature_suffix;
-    for (std::size_t at = start; at != end && signature[at] != '<'; ++at)
-        if (signature[at] == ':') start = at + 1;
-    if (end - start > 2 && signature[end - 2] == '<')
-        end -= 2; // An operation is named through `add<>`.
-    return make_text(signature + start, end - start);
+    std::size_t at = start;
+    for (; at != end && signature.items[at] != '<'; ++at)
+        if (signature.items[at] == ':') start = at + 1;
+    // An operation is named through `add<>`.
+    return make_text(signature.items + start, (at + 2 == end ? at : end) - start);
 }
 
 template <class Type>
@@ -2831,10 +2834,13 @@ constexpr auto fold(Domain&& domain, const term& at, const Leaf& leaf) ->
     typename std::remove_cvref_t<Domain>::value {
     if (at.kind == word::lit) return domain.literal(at.value);
     if (!is_arithmetic(at)) return leaf(at);
-    typename std::remove_cvref_t<Domain>::value operands[3]{};
-    for (std::size_t i = 0; i < at.children.size; ++i)
-        operands[i] = fold(domain, *at.children.items[i], leaf);
-    return domain.apply(at.operation->id, operands[0], operands[1], operands[2]);
+    using value = typename std::remove_cvref_t<Domain>::value;
+    const value a = fold(domain, *at.children.items[0], leaf);
+    if (at.children.size == 1) return domain.apply(at.operation->id, a, value{}, value{});
+    const value b = fold(domain, *at.children.items[1], leaf);
+    return domain.apply(at.operation->id, a, b,
+                        at.children.size == 2 ? value{}
+                                              : fold(domain, *at.children.items[2], leaf));
 }
 
 struct number_domain {
@@ -3232,6 +3238,14 @@ constexpr void check_operands(instruction_model& instruction) {
     }
 }
 
+/// As a number that orders them as text.
+constexpr std::uint64_t eight_characters(const text& name, std::size_t first) {
+    std::uint64_t packed = 0;
+    for (std::size_t i = 0; i < 8 && first + i < name.size; ++i)
+        packed |= std::uint64_t{static_cast<unsigned char>(name.data[first + i])} << (56 - 8 * i);
+    return packed;
+}
+
 constexpr instruction_model lower_instruction(const term& syntax) {
     instruction_model instruction{};
     instruction.name = syntax.name;
@@ -3268,9 +3282,8 @@ constexpr instruction_model lower_instruction(const term& syntax) {
     });
     gather_operands(instruction, *listed);
     check_operands(instruction);
-    for (std::size_t i = 0; i < syntax.name.size && i < 16; ++i)
-        instruction.name_order[i / 8] |=
-            std::uint64_t{static_cast<unsigned char>(syntax.name.data[i])} << (56 - i % 8 * 8);
+    instruction.name_order[0] = eight_characters(syntax.name, 0);
+    if (syntax.name.size > 8) instruction.name_order[1] = eight_characters(syntax.name, 8);
     return instruction;
 }
 
@@ -3976,20 +3989,24 @@ public:
         if (pattern.kind != word::operation) return;
 
         const std::size_t first = pattern.children.size - pattern.operation->operand_count;
-        for (std::uint8_t i = 0; first + i < pattern.children.size; ++i) {
-            const term& operand = *pattern.children.items[first + i];
-            if (alternative == 0) {
-                add(operand, scope, 0, node, i);
-            } else {
-                const std::size_t choices = count_alternatives(operand, scope);
-                add(operand, scope, alternative % choices, node, i);
-                alternative /= choices;
-            }
-        }
+        for (std::uint8_t i = 0; first + i < pattern.children.size; ++i)
+            add(*pattern.children.items[first + i], scope,
+                alternative == 0
+                    ? 0
+                    : take_digit(alternative,
+                                 count_alternatives(*pattern.children.items[first + i], scope)),
+                node, i);
         rule_.nodes.items[node].extent = static_cast<std::uint8_t>(rule_.nodes.size - node);
     }
 
 private:
+    /// Removes the lowest digit of a number in mixed radix, and returns it.
+    static constexpr std::size_t take_digit(std::size_t& number, std::size_t radix) {
+        const std::size_t digit = number % radix;
+        number /= radix;
+        return digit;
+    }
+
     /// Notes the leading types of the term that becomes the next node.
     constexpr void state_types(const term& pattern, std::size_t result_count) {
         if (pattern.children.size == 0) return;
@@ -4089,7 +4106,8 @@ constexpr const term& find_tablegen_word(const term& owner, tablegen_word which)
 }
 
 constexpr bool has_tablegen_word(const term& owner, tablegen_word which) {
-    return find_tablegen_word(owner, which).kind == word::tablegen;
+    return (owner.summary & has_tablegen_words) != 0 &&
+           find_tablegen_word(owner, which).kind == word::tablegen;
 }
 
 /// llvm-tblgen compares a pattern's names with the operand list before it reads the pattern: each
@@ -4149,7 +4167,10 @@ public:
             } else if (source.kind == word::lit) {
                 constrain_literal(node, source);
             } else {
-                constrain_operand(node, *source.operand);
+                declare(node, has_own_types_ ? types_of_leaf(numbering(), *source.operand)
+                                             : source.operand->standard_types);
+                if (rule_.repeats_a_name)
+                    merge(node, rule_.captures.items[rule_.nodes.items[node].capture].node);
             }
         }
         for (std::size_t i = 0; i < stated.size; ++i)
@@ -4170,7 +4191,7 @@ public:
         }
         if (like_tablegen) check_against_result();
 
-        for (std::size_t node = count; node-- > 1;) rule_.nodes.items[node].type = resolve(node);
+        for (std::size_t node = count; --node != 0;) rule_.nodes.items[node].type = resolve(node);
         if (has_value(0)) rule_.results.items[0].type = rule_.nodes.items[0].type = resolve(0);
         for (std::size_t i = 1; i < rule_.results.size; ++i)
             rule_.results.items[i].type = resolve(count + i);
@@ -4227,9 +4248,9 @@ private:
     }
     /// Applies what a place itself can be. That differs from `restrict` only in the error.
     constexpr void declare(std::size_t place, type_set own) {
-        if ((own & ~ruled_out_[variables_[place]]) == 0)
-            return contradict(place, own, types_at(place));
-        ruled_out_[variables_[place]] |= ~own;
+        const type_set before = ~ruled_out_[variables_[place]];
+        if ((own & before) == 0) return contradict(place, own, before);
+        if ((before & ~own) != 0) ruled_out_[variables_[place]] = ~(own & before);
     }
     constexpr void merge(std::size_t place, std::size_t with) {
         const std::size_t replaced = variables_[place];
@@ -4244,13 +4265,6 @@ private:
         for (std::size_t i = 0; i < literal.children.size; ++i)
             if (literal.children.items[i]->kind == word::type_variable)
                 declare(node, numbering().set_of(*literal.children.items[i]));
-    }
-
-    constexpr void constrain_operand(std::size_t node, const operand_model& operand) {
-        declare(node,
-                has_own_types_ ? types_of_leaf(numbering(), operand) : operand.standard_types);
-        const std::size_t first = rule_.captures.items[rule_.nodes.items[node].capture].node;
-        if (first != node) merge(node, first);
     }
 
     /// Gives each of the operation's places a variable. Its first result has one already.
@@ -4415,10 +4429,10 @@ constexpr bool match_alike(const rule_model& rule, const pattern_node& a, const 
 }
 
 constexpr bool is_symmetric(const rule_model& rule, std::size_t node) {
-    const pattern_node* left = rule.nodes.items + node + 1;
-    const pattern_node* right = left + left->extent;
-    for (std::size_t i = 0; i < left->extent; ++i)
-        if (!match_alike(rule, left[i], right[i])) return false;
+    const std::size_t extent = rule.nodes.items[node + 1].extent;
+    if (rule.nodes.items[node + 1 + extent].extent != extent) return false;
+    for (std::size_t i = node + 1; i <= node + extent; ++i)
+        if (!match_alike(rule, rule.nodes.items[i], rule.nodes.items[i + extent])) return false;
     return true;
 }
 
@@ -4452,12 +4466,12 @@ constexpr std::uint64_t shape_weight(const term& operation, std::size_t position
 constexpr std::uint64_t shape_of(const rule_model& rule, std::size_t node) {
     const pattern_node& top = rule.nodes.items[node];
     std::uint64_t sum = shape_seed(top);
-    for (std::size_t child = node + 1; child != node + top.extent;
-         child += rule.nodes.items[child].extent) {
-        const pattern_node& operand = rule.nodes.items[child];
-        sum += shape_weight(*top.source, operand.position) *
-               (operand.source->kind == word::in ? leaf_shape(operand) : shape_of(rule, child));
-    }
+    for (std::size_t child = node + 1, position = 0; child != node + top.extent;
+         child += rule.nodes.items[child].extent)
+        sum +=
+            shape_weight(*top.source, position++) *
+            (rule.nodes.items[child].source->kind == word::in ? leaf_shape(rule.nodes.items[child])
+                                                              : shape_of(rule, child));
     return mix(sum, 0);
 }
 
@@ -4531,15 +4545,19 @@ constexpr bool outranks(const rule_model& a, const rule_model& b) {
 
 namespace ctisel::inline v1::detail {
 
+/// What an instruction's `pattern` matches, without the outputs that it sets.
+constexpr const term& value_of_pattern(const term& pattern) {
+    const term& statement = *pattern.children.items[0];
+    return statement.kind == word::set ? *statement.children.items[statement.children.size - 1]
+                                       : statement;
+}
+
 /// The expression that a rule, an instruction or a form matches; `no_term` if there is none.
 constexpr const term& source_of(const term& syntax) {
     if ((syntax.summary & malformed) != 0) return no_term;
     if (syntax.kind == word::rule) return *syntax.children.items[0];
     const term& pattern = find_attribute(syntax, word::pattern);
-    if (pattern.kind != word::pattern) return no_term;
-    const term& statement = *pattern.children.items[0];
-    return statement.kind == word::set ? *statement.children.items[statement.children.size - 1]
-                                       : statement;
+    return pattern.kind == word::pattern ? value_of_pattern(pattern) : no_term;
 }
 
 constexpr std::size_t rule_count(const term& syntax) {
@@ -4619,7 +4637,9 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
         check_names_first(rule, own);
 
     stated_types stated{};
-    source_flattener(rule, stated).add(source_of(syntax), outermost_scope, alternative, absent, 0);
+    source_flattener(rule, stated)
+        .add(rule.is_own_pattern ? value_of_pattern(*own.pattern) : *syntax.children.items[0],
+             outermost_scope, alternative, absent, 0);
     if (rule.problem.tag != tag::none) return rule;
 
     if (rule.is_own_pattern) {
@@ -6017,14 +6037,27 @@ constexpr register_file make_register_file(const target_catalog& catalog) {
 
 namespace ctisel::inline v1::detail {
 
+inline constexpr std::size_t rules_in_batch = 256;
+using rule_batch = bounded_list<const rule_model*, rules_in_batch>;
+
+constexpr rule_batch allowed_rules(const target_members& declared, std::size_t first,
+                                   std::size_t end) {
+    rule_batch allowed{};
+    for (std::size_t i = first; i < end; ++i)
+        if (const rule_model* rule = declared.rules.items[i];
+            rule->problem || declared.restriction.allows(*rule))
+            allowed.push(rule);
+    return allowed;
+}
+
 class reachability {
 public:
     constexpr reachability(const target_members& declared, const target_catalog& catalog,
                            const register_file& registers, target_members& kept)
         : declared_(declared), catalog_(catalog), registers_(registers), kept_(kept) {}
 
-    constexpr void run(const term& convention) {
-        keep_rules();
+    constexpr void run(const term& convention, list<const rule_batch*> allowed) {
+        keep_rules(allowed);
         for_each_attribute(declared_.restriction.last(), [this](const term& listed) {
             if (listed.kind == word::instruction || listed.kind == word::form)
                 keep(*listed.instruction);
@@ -6035,7 +6068,7 @@ public:
         // A processor's predicates are hooks, which may ask about any form.
         const bool keeps_every_form = has_emit_hook_ || declared_.has_attribute(word::scheduling);
         for (const instruction_model* each : declared_.instructions) {
-            if (has_emit_hook_ || each->problem || is_kept(*each)) {
+            if (has_emit_hook_ || each->problem.tag != tag::none || is_kept(*each)) {
                 kept_.instructions.push(each);
             } else {
                 kept_.dropped.add(each->name.hash, true);
@@ -6044,7 +6077,6 @@ public:
         for (const instruction_model* each : declared_.forms)
             if (keeps_every_form || each->problem || is_kept(*each))
                 kept_.forms.add(each->name.hash, each);
-        check_listed();
     }
 
 private:
@@ -6084,37 +6116,38 @@ private:
         return grows;
     }
 
-    constexpr void keep_rules() {
-        bounded_list<const rule_model*, max_rules> allowed{};
+    /// Any other rule is useful if it is allowed.
+    static constexpr bool depends_on_forms(const rule_model& rule) {
+        return (rule.syntax->summary & has_nonterminals) != 0 && rule.problem.tag == tag::none;
+    }
+
+    constexpr void keep_rules(list<const rule_batch*> allowed) {
         bounded_list<const rule_model*, max_rules> of_forms{};
-        for (const rule_model* rule : declared_.rules) {
-            if (!rule->problem && !declared_.restriction.allows(*rule)) continue;
-            allowed.push(rule);
-            if (!rule->problem && produces_form(*rule)) of_forms.push(rule);
-        }
+        bounded_list<const rule_model*, max_rules> users{};
+        for (const rule_batch* batch : allowed)
+            for (const rule_model* rule : *batch)
+                if (depends_on_forms(*rule)) (produces_form(*rule) ? of_forms : users).push(rule);
         for (bool grows = true; grows;) {
             grows = false;
             for (const rule_model* rule : of_forms)
                 grows |= can_match(*rule) &&
                          add(produced_, *rule->results[0].value_class, *rule->results[0].type);
         }
-        for (const rule_model* rule : allowed)
-            if (!rule->problem && is_useful(*rule)) want_leaves(*rule);
+        for (const rule_model* rule : users)
+            if (can_match(*rule)) want_leaves(*rule);
         for (bool grows = true; grows;) {
             grows = false;
             for (const rule_model* rule : of_forms) grows |= is_useful(*rule) && want_leaves(*rule);
         }
-        for (const rule_model* rule : allowed)
-            if (rule->problem || is_useful(*rule)) keep(*rule);
+        for (const rule_batch* batch : allowed)
+            for (const rule_model* rule : *batch)
+                if (!depends_on_forms(*rule) || is_useful(*rule)) keep(*rule);
     }
 
     constexpr void keep(const rule_model& rule) {
         kept_.rules.push(&rule);
         has_emit_hook_ |= rule.emits_with_hook;
-        for (const step& each : rule.steps) keep(*each.instruction);
-        for (const pattern_node& node : rule.nodes)
-            if (node.source->kind != word::in)
-                is_matched_.add(static_cast<std::uint64_t>(matched_operation(*node.source)), true);
+        for (std::size_t i = 0; i < rule.steps.size; ++i) keep(*rule.steps.items[i].instruction);
     }
 
     /// Going by name keeps the instruction that replaces the one that an inherited rule emits.
@@ -6151,11 +6184,16 @@ private:
         for (const class_model* each : catalog_.classes)
             for (const held_type& held : each->holds)
                 if (declared_.restriction.allows(*held.type)) use_class(used, *each);
+        std::uint64_t recent[64]{}; // Nearly every operand's class has come up before.
         for (const auto each_kind : {declared_.instructions.view(), declared_.forms.view()}) {
             for (const instruction_model* each : each_kind) {
                 if (!is_kept(*each)) continue;
-                for (const operand_model* operand : each->operands)
-                    use_class(used, *operand->value_class);
+                for (std::size_t i = 0; i < each->operands.size; ++i)
+                    if (const class_model& of = *each->operands.items[i]->value_class;
+                        recent[of.key % 64] != of.key) {
+                        recent[of.key % 64] = of.key;
+                        use_class(used, of);
+                    }
                 use_named_registers(used, *each->syntax);
             }
         }
@@ -6190,30 +6228,6 @@ private:
         }
     }
 
-    constexpr void check_listed() {
-        const term& restricted = declared_.restriction.last();
-        for_each_listed(restricted, word::types, [this](const term& listed) {
-            bool is_held = listed.type->id == type_id::label;
-            for (const class_model* each : catalog_.classes)
-                is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
-            if (!is_held || !declared_.restriction.allows(*listed.type))
-                kept_.fail(tag::invalid_restriction, listed.name, text_of<"register class">);
-        });
-        for_each_listed(restricted, word::operations, [this](const term& listed) {
-            const operation_id id = listed.operation->id;
-            if (!needs_no_listing(id) &&
-                is_matched_.find(static_cast<std::uint64_t>(id)) == not_found)
-                kept_.fail(tag::invalid_restriction, listed.name, text_of<"rule">);
-        });
-        for_each_attribute(restricted, [this](const term& listed) {
-            if (listed.kind != word::instruction && listed.kind != word::form) return;
-            bool is_member = kept_.forms.find(listed.name.hash) != not_found;
-            for (const instruction_model* each : kept_.instructions)
-                is_member |= each->name == listed.name;
-            if (!is_member) kept_.fail(tag::not_in_target, listed.name);
-        });
-    }
-
     const target_members& declared_;
     const target_catalog& catalog_;
     const register_file& registers_;
@@ -6221,15 +6235,13 @@ private:
     goal_set produced_{};
     goal_set wanted_{};
     keyed_list<bool, max_instructions + max_forms> emitted_{};
-    keyed_list<bool, max_operations> is_matched_{};
     bool has_emit_hook_ = false;
 };
 
 /// A target whose tables are unsound keeps everything, since the checks stop at those.
-template <class = void>
 constexpr target_members keep_reachable(const target_members& declared, const term& target,
                                         const target_catalog& catalog,
-                                        const register_file& registers) {
+                                        const register_file& registers, const auto& allowed) {
     if (declared.problem || catalog.problem || registers.problem) return declared;
     target_members kept{};
     kept.name = declared.name;
@@ -6237,19 +6249,40 @@ constexpr target_members keep_reachable(const target_members& declared, const te
     kept.attributes = declared.attributes;
     kept.edition = declared.edition;
     kept.restriction = declared.restriction;
-    reachability(declared, catalog, registers, kept).run(find_convention(target));
+    reachability(declared, catalog, registers, kept)
+        .run(find_convention(target), {allowed.data(), allowed.size()});
     return kept;
 }
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/support/in_batches.hpp
+// Splits work over several constant evaluations.
+
+#include <array>
+#include <cstddef>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <auto Run, std::size_t Count, std::size_t Size, std::size_t First>
+inline constexpr auto batch_result = Run(First, First + Size < Count ? First + Size : Count);
+
+/// Splits the positions below `Count` into batches, and points to `Run(first, end)` for each. Every
+/// call is an evaluation of its own, so it has the compilers' whole step limit to itself.
+template <auto Run, std::size_t Count, std::size_t Size>
+inline constexpr auto in_batches = []<std::size_t... Batch>(std::index_sequence<Batch...>) {
+    return std::array<const decltype(Run(0, 0))*, sizeof...(Batch)>{
+        &batch_result<Run, Count, Size, Batch * Size>...};
+}(std::make_index_sequence<(Count + Size - 1) / Size>());
 
 } // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/target.hpp
 // A whole target, lowered. Each part is a plain function's result, evaluated on its own.
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -6350,8 +6383,14 @@ template <class Target>
 inline constexpr register_file registers_of = make_register_file(catalog_of<Target>);
 
 template <class Target>
+constexpr rule_batch allowed_rules_in(std::size_t first, std::size_t end) {
+    return allowed_rules(declared_members_of<Target>, first, end);
+}
+
+template <class Target>
 inline constexpr target_members reachable_members_of = keep_reachable(
-    declared_members_of<Target>, term_of<Target>, catalog_of<Target>, registers_of<Target>);
+    declared_members_of<Target>, term_of<Target>, catalog_of<Target>, registers_of<Target>,
+    in_batches<allowed_rules_in<Target>, declared_members_of<Target>.rules.size, rules_in_batch>);
 
 template <class Target>
 constexpr const target_members& kept_members() {
@@ -6382,17 +6421,6 @@ template <class Target>
 inline constexpr target_model model_of{
     members_of<Target>,       opcodes_of<Target>, catalog_of<Target>,         registers_of<Target>,
     feature_model_of<Target>, goals_of<Target>,   declared_members_of<Target>};
-
-template <auto Run, std::size_t Count, std::size_t Size, std::size_t First>
-inline constexpr auto batch_result = Run(First, First + Size < Count ? First + Size : Count);
-
-/// Splits the positions below `Count` into batches, and points to `Run(first, end)` for each. Every
-/// call is an evaluation of its own, so it has the compilers' whole step limit to itself.
-template <auto Run, std::size_t Count, std::size_t Size>
-inline constexpr auto in_batches = []<std::size_t... Batch>(std::index_sequence<Batch...>) {
-    return std::array<const decltype(Run(0, 0))*, sizeof...(Batch)>{
-        &batch_result<Run, Count, Size, Batch * Size>...};
-}(std::make_index_sequence<(Count + Size - 1) / Size>());
 
 } // namespace ctisel::inline v1::detail
 
@@ -6630,6 +6658,9 @@ constexpr text find_fault_in_guards(const guard_set& guards) {
 
 constexpr void check_instruction(reporter& out, const instruction_model& instruction) {
     if (instruction.problem.tag != tag::none) return out.report_unwaivable(instruction.problem);
+    if ((instruction.syntax->summary &
+         (has_conditions | has_register_constraints | has_machine_state)) == 0)
+        return;
     for (std::size_t i = 0; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         if (operand.predicates.size != 0 && operand.kind == word::imm)
@@ -7184,13 +7215,13 @@ struct indexed_rule {
 struct shape_groups {
     keyed_list<index_range, max_rules> shapes;
     indexed_rule rules[max_rules];
-    /// For each root operation, by how much its cheapest rule takes fewer cycles than `max_cost`.
-    /// Operations that share an entry only lower the bound.
-    std::int64_t savings[256];
+    /// These bound the rules of each root operation. Operations that share an entry only loosen it.
+    std::int64_t savings[256];    ///< By how much the cheapest takes fewer cycles than `max_cost`.
+    std::int64_t priorities[256]; ///< The highest, or zero.
+    std::int64_t chain_priority;
 
-    /// No cover of a node that starts with this operation takes fewer cycles.
-    constexpr std::int64_t least_cycles(const term& source) const {
-        return max_cost - savings[static_cast<std::uint8_t>(matched_operation(source))];
+    static constexpr std::uint8_t entry_for(const term& root) {
+        return static_cast<std::uint8_t>(matched_operation(root));
     }
 
     constexpr index_range with_shape(std::uint64_t shape) const {
@@ -7217,9 +7248,13 @@ constexpr shape_groups group_by_shape(const target_members& members) {
                                   : guards_at(rule.nodes.items[rule.narrowest]);
         groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
         const term& root = *rule.nodes.items[0].source;
-        if (root.kind != word::in && rule.cost.cycles < groups.least_cycles(root))
-            groups.savings[static_cast<std::uint8_t>(matched_operation(root))] =
-                max_cost - rule.cost.cycles;
+        const std::uint8_t entry = shape_groups::entry_for(root);
+        if (root.kind != word::in && max_cost - rule.cost.cycles > groups.savings[entry])
+            groups.savings[entry] = max_cost - rule.cost.cycles;
+        if (rule.priority <= 0) continue;
+        std::int64_t& highest =
+            root.kind == word::in ? groups.chain_priority : groups.priorities[entry];
+        if (rule.priority > highest) highest = rule.priority;
     }
     return groups;
 }
@@ -7432,10 +7467,10 @@ constexpr void check_free_cycles(reporter& out, const rule_index& index) {
 /// is only emitted needs just a form. Each is reported at its first use.
 constexpr void check_nonterminals_are_produced(reporter& out) {
     const target_model& target = out.target;
-    bool has_nonterminals = false;
+    bool has_any_nonterminal = false;
     for (const class_model* value_class : target.catalog.classes)
-        has_nonterminals |= !value_class->is_register_class;
-    if (!has_nonterminals) return;
+        has_any_nonterminal |= !value_class->is_register_class;
+    if (!has_any_nonterminal) return;
 
     bool has_form[max_classes]{};
     bool has_rule[max_goals]{};
@@ -7448,6 +7483,7 @@ constexpr void check_nonterminals_are_produced(reporter& out) {
     }
 
     for (const rule_model* rule : target.members.rules) {
+        if ((rule->syntax->summary & has_nonterminals) == 0) continue;
         for (std::size_t i = 0; i < rule->captures.size; ++i) {
             const operand_model& operand = *rule->captures.items[i].operand;
             if (!operand.is_nonterminal()) continue;
@@ -7771,7 +7807,8 @@ template <class Target>
 constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
     const nonterminal_uses& uses = nonterminal_uses_of<Target>;
     std::size_t participants = 0;
-    for (std::size_t i = 0; i < rule.captures.size; ++i) {
+    const bool has_forms = (rule.syntax->summary & has_nonterminals) != 0;
+    for (std::size_t i = 0; has_forms && i < rule.captures.size; ++i) {
         const operand_model& operand = *rule.captures.items[i].operand;
         if (!operand.is_nonterminal()) continue;
         const state_use& use = uses.of[out.target.catalog.number_of(*operand.value_class)];
@@ -9097,20 +9134,28 @@ private:
 // ---- ctisel/check/conflicts/unrivalled.hpp
 // Clears most rules of conflicts without a search. Another cover of a rule's pattern is either one
 // rule of the same shape, or a smaller rule for the root with more for what that leaves. If no rule
-// of the first sort admits any of the same constants, and every cover of the second sort takes more
-// cycles, the rule wins wherever it matches, and ties with nothing.
+// of the first sort admits any of the same constants, and no cover of the second sort is quicker or
+// wins a tie, the rule wins wherever it matches, and is ambiguous with none.
 
 #include <cstddef>
 #include <cstdint>
 
 namespace ctisel::inline v1::detail {
 
-constexpr bool is_cheaper_than_its_parts(const shape_groups& groups, const rule_model& rule) {
-    const std::int64_t left = rule.cost.cycles - groups.least_cycles(*rule.nodes.items[0].source);
-    for (std::size_t i = 1; i < rule.nodes.size; ++i)
-        if (rule.nodes.items[i].source->kind != word::in &&
-            groups.least_cycles(*rule.nodes.items[i].source) <= left)
+/// A smaller pattern wins a tie only by its priority.
+constexpr bool beats_its_parts(const shape_groups& groups, const rule_model& rule) {
+    const std::uint8_t root = shape_groups::entry_for(*rule.nodes.items[0].source);
+    const bool wins_ties =
+        rule.priority >= groups.priorities[root] && rule.priority >= groups.chain_priority;
+    // No operand may be covered in fewer cycles than this.
+    const std::int64_t needed =
+        rule.cost.cycles + (wins_ties ? 0 : 1) - (max_cost - groups.savings[root]);
+    for (std::size_t i = 1; needed > 0 && i < rule.nodes.size; ++i) {
+        const term& source = *rule.nodes.items[i].source;
+        if (source.kind != word::in &&
+            max_cost - groups.savings[shape_groups::entry_for(source)] < needed)
             return false;
+    }
     return true;
 }
 
@@ -9118,7 +9163,7 @@ constexpr bool is_cheaper_than_its_parts(const shape_groups& groups, const rule_
 constexpr bool is_unrivalled(const rule_index& index, std::size_t order) {
     const rule_model& rule = *index.target.members.rules.items[order];
     if (rule.is_chain() || rule.repeats_a_name || rule.conditions.size != 0 ||
-        !is_cheaper_than_its_parts(index.groups, rule))
+        !beats_its_parts(index.groups, rule))
         return false;
     if (rule.feature_count != 0 && !index.target.features.admits(condition_of(index.target, rule)))
         return false;
@@ -10475,9 +10520,10 @@ constexpr implicit_operands implicit_operands_of(const target_model& target,
                     use.reads.flags,
                     writes.flags};
     }
+    if ((instruction.syntax->summary & has_nonterminals) == 0) return implicit;
     for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
-        if (operand.kind != word::in || operand.value_class->is_register_class) continue;
+        if (!operand.is_nonterminal()) continue;
         const implicit_operands& through =
             of_classes[target.catalog.number_of(*operand.value_class)];
         implicit.uses |= through.uses;
@@ -10511,11 +10557,12 @@ constexpr bool is_commutable(const instruction_model& instruction) {
     if (instruction.operands.size < first + 2) return false;
     const operand_model& a = *instruction.operands.items[first];
     const operand_model& b = *instruction.operands.items[first + 1];
-    if (!a.is_register() || a.value_class->name != b.value_class->name || !a.fixed.empty() ||
-        !b.fixed.empty())
+    if (!a.value_class->is_register_class || a.value_class->name.hash != b.value_class->name.hash ||
+        a.fixed.size + b.fixed.size != 0)
         return false;
     if ((instruction.declared.values & commutes) != 0) return true;
-    const term& source = source_of(*instruction.syntax);
+    if (instruction.pattern->kind != word::pattern) return false;
+    const term& source = value_of_pattern(*instruction.pattern);
     if (source.kind != word::operation || !source.operation->has(commutes)) return false;
     const list<const term*> operands = operands_of(source);
     return operands.size == 2 && operands[0]->kind == word::in && operands[1]->kind == word::in &&
@@ -12396,11 +12443,15 @@ constexpr void check_orders(reporter& out, const instruction_model& instruction,
 
 constexpr void check_declaration(reporter& out, const instruction_model& instruction) {
     check_assembly(out, instruction);
-    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+    // The guards of a pattern are checked with its rule.
+    const bool has_pattern = instruction.pattern->kind == word::pattern;
+    const bool looks_at_operands =
+        !has_pattern || (instruction.syntax->summary & has_register_constraints) != 0;
+    for (std::size_t i = 0; looks_at_operands && i < instruction.operands.size; ++i) {
         const operand_model& operand = *instruction.operands.items[i];
         if (operand.fixed.size != 0) check_fixed_register(out, instruction, i);
-        if ((operand.lowest > 0 || operand.highest < 0) &&
-            ranges::range_of(operand, 0).is_empty() && instruction.pattern->kind != word::pattern)
+        if (!has_pattern && (operand.lowest > 0 || operand.highest < 0) &&
+            ranges::range_of(operand, 0).is_empty())
             out.report(*instruction.syntax, instruction.blame(tag::empty_guard, operand.name));
     }
     if (instruction.has_meaning && instruction.output_count != 0)
@@ -12479,7 +12530,7 @@ private:
             return addresses;
         if (is(value, encoding_word::checked))
             return sources_of(*value.children[0]) == addresses ? addresses : anything;
-        if (operand_words.contains(value.kind)) return 1U << owner_.find_operand(value.name);
+        if (is_operand(value)) return 1U << owner_.find_operand(value.name);
         std::uint32_t sources = is_arithmetic(value) ? 0 : anything;
         for (const term* operand : value.children) sources |= sources_of(*operand);
         return sources;
@@ -12794,7 +12845,7 @@ private:
         }
         if (value.kind == word::in && !value.operand->is_register())
             return fail(text_of<"no piece_of around">, value.name);
-        if (operand_words.contains(value.kind)) return read_name(value);
+        if (is_operand(value)) return read_name(value);
         if (value.kind == word::arg && value.value < 3) return on_operand;
         if (is(value, encoding_word::piece_of)) return read_piece_of(value);
         if (is(value, encoding_word::each_label)) return on_label;
@@ -12887,8 +12938,7 @@ private:
     /// an error.
     constexpr void visit(const term& part, bool must_fit) {
         if (is(part, encoding_word::unit)) return visit_unit(part, must_fit);
-        if (part.kind == word::operation || operand_words.contains(part.kind) ||
-            is(part, encoding_word::checked))
+        if (part.kind == word::operation || is_operand(part) || is(part, encoding_word::checked))
             return note_bits(part, all_bits);
         const bool is_conditional = is(part, encoding_word::only_if);
         const bool is_choice =
@@ -12919,7 +12969,7 @@ private:
 
     /// Notes which bits of each operand can reach the bits `mask` of a value.
     constexpr void note_bits(const term& value, std::uint64_t mask) {
-        if (operand_words.contains(value.kind)) {
+        if (is_operand(value)) {
             // The guards of a `checked` have no name.
             if (!value.name.empty()) encoded_[owner_.find_operand(value.name)] |= mask;
             return;
@@ -12950,7 +13000,7 @@ private:
             return true;
         }
         const std::size_t position = owner_.find_operand(value.name);
-        if (!operand_words.contains(value.kind) || position == not_found) return false;
+        if (!is_operand(value) || position == not_found) return false;
         const operand_model& listed = *owner_.operands[position];
         if (listed.kind != word::imm && !listed.is_register()) return false;
         if (search.position_of(value.name) != not_found) return true;
@@ -13408,18 +13458,22 @@ constexpr value_range bounds_of(const rule_model& rule, const term& expression) 
 /// False if comparing bounds shows that the rule is right.
 constexpr bool needs_search(const rule_model& rule) {
     constexpr int most_computed = 3; // A whole batch shares one step limit.
-    if (rule.payloads == 0 && !rule.computes && rule.conditions.size == 0) return false;
-    int computed = 0;
-    bool is_needed = rule.conditions.size != 0;
-    for (std::size_t i = 0; i < rule.captures.size; ++i) {
-        const capture& bound = rule.captures.items[i];
-        const operand_model& guards = *bound.operand;
-        if (guards.kind != word::imm) continue;
-        if (!guards.is_plain() || bound.occurrences != 1) return true;
+    if (rule.conditions.size != 0) return true;
+    if (rule.payloads == 0 && !rule.computes) return false;
+    for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+        const pattern_node& node = rule.nodes.items[lowest_bit(rest)];
+        if (node.source->kind != word::imm) continue;
+        const operand_model& guards = *node.source->operand;
+        if (!guards.is_plain() || rule.captures.items[node.capture].occurrences != 1) return true;
         const bool admits_zero = guards.lowest <= 0 && guards.highest >= 0;
-        is_needed |=
-            !admits_zero && range_of(guards, rule.nodes.items[bound.node].type->bits).is_empty();
+        const bool admits_lowest =
+            guards.multiple == 1 && guards.lowest <= guards.highest &&
+            canonical_constant(guards.lowest, node.type->bits) == guards.lowest;
+        if (!admits_zero && !admits_lowest && range_of(guards, node.type->bits).is_empty())
+            return true;
     }
+    int computed = 0;
+    bool is_needed = false;
     for_each_given_immediate(
         rule, [&](const instruction_model&, const operand_model& wanted, const term& value) {
             if (is_needed || plainly_fits(value, wanted)) return;
@@ -13890,7 +13944,7 @@ constexpr text extra_constraint(const operand_model& mention, const operand_mode
 /// Only the operand list constrains registers. A pattern or a meaning may repeat what it says.
 constexpr void check_mentions(const word_reporter& site, const instruction_model& instruction,
                               const term& within) {
-    if (operand_words.contains(within.kind)) {
+    if (is_operand(within)) {
         const std::size_t position = instruction.find_operand(within.name);
         if (position == not_found) return;
         const operand_model& listed = *instruction.operands.items[position];
@@ -14683,7 +14737,7 @@ private:
                 return arguments.items[at.value];
             break;
         default:
-            if (operand_words.contains(at.kind)) return {type_of(*at.operand), at.name.hash};
+            if (is_operand(at)) return {type_of(*at.operand), at.name.hash};
         }
         fail(tag::misplaced_attribute, make_text(production_of(at.kind).spelling),
              text_of<"a meaning">);
@@ -15011,12 +15065,13 @@ public:
     /// Nonterminals do not contain themselves, so their sizes settle within as many rounds as they
     /// nest deep.
     constexpr explicit form_measure(const target_model& target) : catalog_(target.catalog) {
+        bounded_list<const rule_model*, max_rules> producers{};
+        for (const rule_model* rule : target.members.rules)
+            if (produces_form(*rule)) producers.push(rule);
         for (bool grows = true; grows;) {
             grows = false;
-            for (const rule_model* rule : target.members.rules)
-                if (produces_form(*rule))
-                    grows |=
-                        room_of(*rule->results.items[0].value_class).cover(measure(*rule, true));
+            for (const rule_model* rule : producers)
+                grows |= room_of(*rule->results.items[0].value_class).cover(measure(*rule, true));
         }
     }
 
@@ -15057,7 +15112,7 @@ constexpr form_room measure_forms(const target_model& target) {
     if (target.members.forms.size == 0) return room;
     form_measure forms(target);
     for (const rule_model* rule : target.members.rules) {
-        room.cover(forms.measure(*rule));
+        if ((rule->syntax->summary & has_nonterminals) != 0) room.cover(forms.measure(*rule));
         // Nothing tells what a hook emits.
         if (rule->emits_with_hook) room.cover({128, 48});
     }
@@ -15079,6 +15134,58 @@ constexpr finding_list check_form_room(const target_model& target, const form_ro
             out.report_unwaivable(
                 rule->blame(tag::limit_exceeded, text_of<"2048 operands in nested forms">));
     }
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/restriction.hpp
+// Checks that a target keeps something for all that its last `restricted_to` lists.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+constexpr void check_listed_types(reporter& out, const term& restricted) {
+    const target_members& kept = out.target.members;
+    for_each_listed(restricted, word::types, [&](const term& listed) {
+        bool is_held = listed.type->id == type_id::label;
+        for (const class_model* each : out.target.catalog.classes)
+            is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
+        if (!is_held || !kept.restriction.allows(*listed.type))
+            out.report_unwaivable(
+                kept.blame(tag::invalid_restriction, listed.name, text_of<"register class">));
+    });
+}
+
+constexpr void check_listed_operations(reporter& out, const term& restricted) {
+    const target_members& kept = out.target.members;
+    const target_catalog& catalog = out.target.catalog;
+    bool is_matched[max_operations]{};
+    for (const rule_model* rule : kept.rules)
+        for (const pattern_node& node : rule->nodes)
+            if (node.source->kind != word::in)
+                is_matched[catalog.number_of(matched_operation(*node.source))] = true;
+    for_each_listed(restricted, word::operations, [&](const term& listed) {
+        const std::size_t number = catalog.number_of(listed.operation->id);
+        if (!needs_no_listing(listed.operation->id) && (number == not_found || !is_matched[number]))
+            out.report_unwaivable(
+                kept.blame(tag::invalid_restriction, listed.name, text_of<"rule">));
+    });
+}
+
+/// Every rule must be valid.
+constexpr finding_list check_restriction(const target_model& target) {
+    reporter out{target};
+    const term& restricted = target.members.restriction.last();
+    check_listed_types(out, restricted);
+    check_listed_operations(out, restricted);
+    for_each_attribute(restricted, [&](const term& listed) {
+        if ((listed.kind == word::instruction || listed.kind == word::form) &&
+            target.number_of(*listed.instruction) == not_found)
+            out.report_unwaivable(target.members.blame(tag::not_in_target, listed.name));
+    });
     return out.found;
 }
 
@@ -15111,6 +15218,7 @@ enum class stage {
     tables,
     instructions,
     rules,
+    restriction,
     nesting,
     names, // Before the flags, as in TableGen.
     flag_inference,
@@ -15187,8 +15295,12 @@ constexpr finding_list run_stage() {
         found = check_each_instruction<Target, check_instruction>();
     } else if constexpr (Stage == stage::rules) {
         found = broken_rules_of<Target>;
+    } else if constexpr (Stage == stage::restriction) {
+        if constexpr (members_of<Target>.restriction.is_given())
+            found = check_restriction(model_of<Target>);
     } else if constexpr (Stage == stage::nesting) {
-        found = check_nonterminal_nesting(model_of<Target>);
+        if constexpr (has_any<Target>(has_nonterminals))
+            found = check_nonterminal_nesting(model_of<Target>);
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::flag_verification) {
@@ -18174,11 +18286,8 @@ struct byte_writer {
         bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
     }
     constexpr void number(std::size_t value) {
-        while (value >= 0x80) {
-            bytes[size++ % capacity] = static_cast<std::uint8_t>(value | 0x80U);
-            value >>= 7U;
-        }
-        bytes[size++ % capacity] = static_cast<std::uint8_t>(value);
+        bytes[size++ % capacity] = static_cast<std::uint8_t>(value >= 0x80 ? value | 0x80U : value);
+        if (value >= 0x80) number(value >> 7U);
     }
     constexpr void two_bytes(std::size_t value) {
         bytes[size % capacity] = static_cast<std::uint8_t>(value);
@@ -18695,12 +18804,14 @@ public:
 
 private:
     constexpr void add_structure(std::size_t position) {
-        const pattern_node& node = rule_.nodes.items[layout_.nodes[position]];
+        const std::size_t node = layout_.nodes[position];
         const target_catalog& catalog = target_.catalog;
+        const auto operation =
+            static_cast<std::uint64_t>(matched_operation(*rule_.nodes.items[node].source));
         add_test(tests_, rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter,
-                 position, layout_.edges[layout_.nodes[position]],
-                 make_shape(catalog.number_of(matched_operation(*node.source)),
-                            catalog.number_of(*node.type), catalog.types.size));
+                 position, layout_.edges[node],
+                 make_shape(catalog.operations.find(operation),
+                            catalog.number_of(*rule_.nodes.items[node].type), catalog.types.size));
     }
 
     /// With no variadic instruction to take them, further operands and results would be lost.
@@ -18949,18 +19060,21 @@ private:
         out_.number(static_cast<std::uint32_t>(test >> test_argument_shift));
     }
 
+    constexpr void exchange(std::size_t one, std::size_t other) {
+        const std::uint32_t displaced = cursors_[one];
+        cursors_[one] = cursors_[other];
+        cursors_[other] = displaced;
+    }
+
     /// Moves together the rules in `cursors_[first..last)` whose next test agrees with `wanted` in
     /// some bits. The first one does. Returns where they end.
     constexpr std::size_t gather(std::size_t first, std::size_t last, planned_test wanted,
                                  planned_test bits) {
         std::size_t end = first + 1;
-        for (std::size_t other = end; other < last; ++other) {
-            if (((tests_.items[cursors_[other] & lower_half] ^ wanted) & bits) != 0) continue;
-            if (end++ == other) continue;
-            const std::uint32_t displaced = cursors_[end - 1];
-            cursors_[end - 1] = cursors_[other];
-            cursors_[other] = displaced;
-        }
+        for (std::size_t other = end; other < last; ++other)
+            if (((tests_.items[cursors_[other] & lower_half] ^ wanted) & bits) == 0 &&
+                end++ != other)
+                exchange(end - 1, other);
         return end;
     }
 
@@ -20483,8 +20597,9 @@ struct chain_round {
     std::uint32_t open;         ///< The slots that may change.
     std::uint32_t improved = 0; ///< The slots that the next round must start from.
 
-    constexpr void try_chain(rule_id rule) {
-        const chain_traits& chain = tables::chains[rule - tables::first_chain];
+    constexpr void try_chain(std::size_t number) {
+        const auto rule = static_cast<rule_id>(number);
+        const chain_traits& chain = tables::chains[number - tables::first_chain];
         if (!has_slot(fresh, chain.from)) return;
         if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
             offer(rule, chain.from, chain.to, chain.leads_on);
@@ -21513,6 +21628,8 @@ struct tree_matcher {
         for (std::size_t i = Tables::operations[operation].first_tree;
              i < Tables::operations[operation + 1].first_tree; ++i) {
             const auto& tree = Tables::trees[i];
+            // An operation's trees are sorted by type.
+            if (tree.type > type) return;
             if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
         }
     }
@@ -21520,8 +21637,8 @@ struct tree_matcher {
     /// Offers `round` each chain rule of a type.
     template <class Tables, class Round>
     static constexpr void try_chains(Round& round, std::size_t type) {
-        for (rule_id rule = Tables::types[type].first_chain;
-             rule != Tables::types[type].end_of_chains; ++rule)
+        const std::size_t end = Tables::types[type].end_of_chains;
+        for (std::size_t rule = Tables::types[type].first_chain; rule != end; ++rule)
             round.try_chain(rule);
     }
 
@@ -21936,6 +22053,7 @@ private:
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -21973,11 +22091,12 @@ class use_analysis {
     using node = typename Workspace::node;
     using state = typename Workspace::state;
     static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
+    static constexpr bool is_sequential = sequential_ir<typename Workspace::ir_type>;
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
         for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
-        if constexpr (sequential_ir<typename Workspace::ir_type>) {
+        if constexpr (is_sequential) {
             work.order_size = work.size;
         } else if constexpr (is_ordered) {
             work.order_size = work.ir.node_count();
@@ -21985,14 +22104,14 @@ public:
             return false;
         }
         use_analysis pass(work, sink_extends);
-        for (std::size_t place = 0, previous = not_found; place < work.order_size; ++place) {
+        [[maybe_unused]] std::size_t previous = not_found;
+        for (std::size_t place = 0; place < work.order_size; ++place) {
             // The cell of a further result is known to be one, once its node has been visited.
-            if (sequential_ir<typename Workspace::ir_type> && work.cells[place].is_further_result())
-                continue;
+            if (is_sequential && work.cells[place].is_further_result()) continue;
             const node next = work.node_at(place);
-            const std::size_t index = work.ir.index(next);
-            if (multi_result_ir<typename Workspace::ir_type> && index == previous) continue;
-            previous = index;
+            if constexpr (!is_sequential && multi_result_ir<typename Workspace::ir_type>) {
+                if (std::exchange(previous, work.ir.index(next)) == work.ir.index(next)) continue;
+            }
             if (!pass.visit(next, static_cast<std::uint32_t>(place))) return false;
         }
         for (const node root : work.ir.roots()) {
@@ -22262,29 +22381,33 @@ private:
             blocks_.add(own, place);
             effects_.begin_block(static_cast<std::uint32_t>(place));
         }
-        return visit_by_kind(work, at, own, place, start, std::make_index_sequence<kind_count>());
-    }
-
-    /// The compiler makes a jump table of these comparisons.
-    template <std::size_t... Kind>
-    [[gnu::always_inline]] bool visit_by_kind(const Workspace& work, node at, state& own,
-                                              std::size_t place, const row& start,
-                                              std::index_sequence<Kind...> /*kinds*/) {
-        const std::size_t own_kind = start.kind;
-        bool is_sound = false;
-        ((own_kind == Kind && (is_sound = visit_as<Kind>(work, at, own, place, start), true)) ||
-         ...);
-        return is_sound;
+        // `mp_with_index` would need the C library, for its assertion.
+        static_assert(kind_count == 16);
+        switch (start.kind % kind_count) {
+        case 1: return visit_as<1>(work, at, own, place, start);
+        case 2: return visit_as<2>(work, at, own, place, start);
+        case 3: return visit_as<3>(work, at, own, place, start);
+        case 4: return visit_as<4>(work, at, own, place, start);
+        case 5: return visit_as<5>(work, at, own, place, start);
+        case 6: return visit_as<6>(work, at, own, place, start);
+        case 7: return visit_as<7>(work, at, own, place, start);
+        case 8: return visit_as<8>(work, at, own, place, start);
+        case 9: return visit_as<9>(work, at, own, place, start);
+        case 10: return visit_as<10>(work, at, own, place, start);
+        case 11: return visit_as<11>(work, at, own, place, start);
+        case 12: return visit_as<12>(work, at, own, place, start);
+        case 13: return visit_as<13>(work, at, own, place, start);
+        case 14: return visit_as<14>(work, at, own, place, start);
+        case 15: return visit_as<15>(work, at, own, place, start);
+        default: return visit_unusual(at, own, place);
+        }
     }
 
     template <std::size_t Kind>
-    [[gnu::always_inline]] bool visit_as([[maybe_unused]] const Workspace& work, node at,
-                                         state& own, std::size_t place,
-                                         [[maybe_unused]] const row& start) {
-        if constexpr (Kind != unusual) {
-            if (has_usual_shape<Kind>(work, at)) [[likely]]
-                return visit_usual<Kind>(work, at, own, place, start);
-        }
+    [[gnu::always_inline]] bool visit_as(const Workspace& work, node at, state& own,
+                                         std::size_t place, const row& start) {
+        if (has_usual_shape<Kind>(work, at)) [[likely]]
+            return visit_usual<Kind>(work, at, own, place, start);
         return visit_unusual(at, own, place);
     }
 
@@ -23692,6 +23815,7 @@ private:
     constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
         cost += work.costs[rule];
         const pattern_view pattern = tables::pattern_of(rule);
+        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
         matched_nodes<Workspace> at(work, root, own);
         at.enter_all(pattern);
         for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
@@ -23960,14 +24084,13 @@ constexpr chunk_costs price_chunk(std::size_t first, std::size_t end) {
     chunk_costs costs{};
     for (std::size_t id = first; id < end; ++id) {
         const variant& each = plan_of<Target>.variants.items[id];
-        if (!each.is_conversion) {
-            costs.push(static_cast<std::uint16_t>(Price::of(*each.rule)));
-        } else {
-            const bool copies =
-                model_of<Target>.between_goals(each.from_goal, each.to_goal) == conversion::copy;
-            costs.push(copies ? copy_cost : 0);
-        }
+        costs.items[id - first] =
+            !each.is_conversion ? static_cast<std::uint16_t>(Price::of(*each.rule))
+            : model_of<Target>.between_goals(each.from_goal, each.to_goal) == conversion::copy
+                ? copy_cost
+                : 0;
     }
+    costs.size = end - first;
     return costs;
 }
 
@@ -23976,7 +24099,7 @@ inline constexpr auto rule_costs_of = [] {
     std::array<std::uint16_t, Count> costs{};
     std::uint16_t* next = costs.data();
     for (const chunk_costs* part : in_batches<price_chunk<Target, Price>, Count, rules_per_chunk>)
-        for (const std::uint16_t cost : *part) *next++ = cost;
+        for (std::size_t i = 0; i < part->size; ++i) *next++ = part->items[i];
     return costs;
 }();
 
@@ -39281,7 +39404,7 @@ struct width_finder {
             return of(*expression.definition->children[0], {children, &names, {}});
         case word::operation: return of_place(expression, 0, names);
         default:
-            if (!operand_words.contains(expression.kind)) return 0;
+            if (!is_operand(expression)) return 0;
             return bits_of(type_of_operand(within, *expression.operand));
         }
     }
@@ -39471,7 +39594,7 @@ private:
     }
 
     constexpr node_id leaf(const term& expression, unsigned hint, const scope& names) {
-        if (operand_words.contains(expression.kind)) {
+        if (is_operand(expression)) {
             const type_model& type = type_of_operand(frame_, *expression.operand);
             const unsigned bits = type.id != type_id::none ? bits_of(type) : hint;
             return operand(*expression.operand, type,

@@ -134,8 +134,9 @@ struct chain_round {
     std::uint32_t open;         ///< The slots that may change.
     std::uint32_t improved = 0; ///< The slots that the next round must start from.
 
-    constexpr void try_chain(rule_id rule) {
-        const chain_traits& chain = tables::chains[rule - tables::first_chain];
+    constexpr void try_chain(std::size_t number) {
+        const auto rule = static_cast<rule_id>(number);
+        const chain_traits& chain = tables::chains[number - tables::first_chain];
         if (!has_slot(fresh, chain.from)) return;
         if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
             offer(rule, chain.from, chain.to, chain.leads_on);

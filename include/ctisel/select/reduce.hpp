@@ -67,6 +67,7 @@ private:
     constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
         cost += work.costs[rule];
         const pattern_view pattern = tables::pattern_of(rule);
+        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
         matched_nodes<Workspace> at(work, root, own);
         at.enter_all(pattern);
         for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <ctisel/select/effect_order.hpp>
 #include <ctisel/select/workspace.hpp>
+#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -44,11 +45,12 @@ class use_analysis {
     using node = typename Workspace::node;
     using state = typename Workspace::state;
     static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
+    static constexpr bool is_sequential = sequential_ir<typename Workspace::ir_type>;
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
         for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
-        if constexpr (sequential_ir<typename Workspace::ir_type>) {
+        if constexpr (is_sequential) {
             work.order_size = work.size;
         } else if constexpr (is_ordered) {
             work.order_size = work.ir.node_count();
@@ -56,14 +58,14 @@ public:
             return false;
         }
         use_analysis pass(work, sink_extends);
-        for (std::size_t place = 0, previous = not_found; place < work.order_size; ++place) {
+        [[maybe_unused]] std::size_t previous = not_found;
+        for (std::size_t place = 0; place < work.order_size; ++place) {
             // The cell of a further result is known to be one, once its node has been visited.
-            if (sequential_ir<typename Workspace::ir_type> && work.cells[place].is_further_result())
-                continue;
+            if (is_sequential && work.cells[place].is_further_result()) continue;
             const node next = work.node_at(place);
-            const std::size_t index = work.ir.index(next);
-            if (multi_result_ir<typename Workspace::ir_type> && index == previous) continue;
-            previous = index;
+            if constexpr (!is_sequential && multi_result_ir<typename Workspace::ir_type>) {
+                if (std::exchange(previous, work.ir.index(next)) == work.ir.index(next)) continue;
+            }
             if (!pass.visit(next, static_cast<std::uint32_t>(place))) return false;
         }
         for (const node root : work.ir.roots()) {

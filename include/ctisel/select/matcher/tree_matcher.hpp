@@ -14,6 +14,8 @@ struct tree_matcher {
         for (std::size_t i = Tables::operations[operation].first_tree;
              i < Tables::operations[operation + 1].first_tree; ++i) {
             const auto& tree = Tables::trees[i];
+            // An operation's trees are sorted by type.
+            if (tree.type > type) return;
             if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
         }
     }
@@ -21,8 +23,8 @@ struct tree_matcher {
     /// Offers `round` each chain rule of a type.
     template <class Tables, class Round>
     static constexpr void try_chains(Round& round, std::size_t type) {
-        for (rule_id rule = Tables::types[type].first_chain;
-             rule != Tables::types[type].end_of_chains; ++rule)
+        const std::size_t end = Tables::types[type].end_of_chains;
+        for (std::size_t rule = Tables::types[type].first_chain; rule != end; ++rule)
             round.try_chain(rule);
     }
 
