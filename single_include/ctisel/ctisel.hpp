@@ -21056,9 +21056,6 @@ struct linked_state : labelled_state<State> {
 #include <span>
 
 namespace ctisel::inline v1 {
-
-class selection_cache;
-
 namespace detail {
 
 template <class Tables>
@@ -21126,7 +21123,9 @@ private:
     bool is_usable_ = false;
 };
 
-inline cache_contents& contents_of(selection_cache& cache);
+struct cache_access {
+    static cache_contents& contents_of(auto& cache) { return cache.contents_; }
+};
 
 } // namespace detail
 
@@ -21147,14 +21146,10 @@ public:
     void clear() { contents_.forget(); }
 
 private:
-    friend detail::cache_contents& detail::contents_of(selection_cache& cache);
+    friend detail::cache_access;
 
     detail::cache_contents contents_;
 };
-
-inline detail::cache_contents& detail::contents_of(selection_cache& cache) {
-    return cache.contents_;
-}
 
 } // namespace ctisel::inline v1
 
@@ -21811,13 +21806,13 @@ private:
     /// Compilers read the first word in one load. Only phis have demanded anything yet, and they
     /// all demand the same slot.
     [[gnu::always_inline]] static record_key key_of(state& own) {
-        using word = std::uint64_t;
-        const word demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
-        return {word{own.operation} | word{own.type} << 16U | word{own.marks} << 24U |
-                    demanded << 32U | word{own.effect} << 40U | word{own.rule} << record_kind_shift,
-                word{own.uses.count} | word{own.uses.crossing} << 8U |
-                    word{own.operand(0).view} << 16U | word{own.operand(1).view} << 32U |
-                    word{own.operand(2).view} << 48U};
+        using bits = std::uint64_t;
+        const bits demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
+        return {bits{own.operation} | bits{own.type} << 16U | bits{own.marks} << 24U |
+                    demanded << 32U | bits{own.effect} << 40U | bits{own.rule} << record_kind_shift,
+                bits{own.uses.count} | bits{own.uses.crossing} << 8U |
+                    bits{own.operand(0).view} << 16U | bits{own.operand(1).view} << 32U |
+                    bits{own.operand(2).view} << 48U};
     }
 
     [[gnu::noinline]] static void label_unknown(Workspace& work, std::size_t place, state& own) {
@@ -24334,8 +24329,8 @@ selection select(const Ir& ir, Sink& sink,
                  std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,
                  selection_cache& cache, const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_cached_selection<Target>(ir, sink, scratch, detail::contents_of(cache),
-                                                    options);
+        return detail::run_cached_selection<Target>(
+            ir, sink, scratch, detail::cache_access::contents_of(cache), options);
     } else {
         return {};
     }
@@ -34743,8 +34738,13 @@ template <class Wanted, class... Among>
 inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
 
 template <class Part>
-concept target_part = is_one_of<Part, matcher::compact, matcher::fast, allocator::thorough,
-                                allocator::quick, encoder::compact, encoder::fast, with_printer>;
+concept allocator_part =
+    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
+
+template <class Part>
+concept target_part =
+    allocator_part<Part> ||
+    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer>;
 
 template <class Target>
 struct target_builder;
@@ -34758,10 +34758,15 @@ class built_target {
     template <class Part>
     static constexpr bool has =
         sizeof...(Parts) == 0
-            ? detail::is_one_of<Part, matcher::compact, allocator::thorough, encoder::compact>
+            ? detail::is_one_of<Part, matcher::compact, allocator::automatic, encoder::compact>
             : detail::is_one_of<Part, Parts...>;
-    using usual_allocator =
-        std::conditional_t<has<allocator::thorough>, allocator::thorough, allocator::quick>;
+    using usual_allocator = std::conditional_t<
+        has<allocator::automatic>, allocator::automatic,
+        std::conditional_t<has<allocator::thorough>, allocator::thorough, allocator::quick>>;
+    template <class Allocator>
+    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::quick>      ? 2
+                                             : std::is_same_v<Allocator, allocator::thorough> ? 1
+                                                                                              : 0;
 
 public:
     constexpr const machine_tables& tables() const { return *tables_; }
@@ -34788,13 +34793,11 @@ public:
         return select_cached_(ir, code, scratch, cache, options);
     }
 
-    template <class Allocator = usual_allocator>
-        requires has<Allocator> &&
-                 detail::is_one_of<Allocator, allocator::thorough, allocator::quick>
+    template <detail::allocator_part Allocator = usual_allocator>
+        requires has<Allocator>
     allocation allocate(const Code& code, const function_info& function, Code& out,
                         arena memory) const {
-        const bool is_quick = std::is_same_v<Allocator, allocator::quick>;
-        return (is_quick ? allocate_quickly_ : allocate_thoroughly_)(code, function, out, memory);
+        return allocators_[number_of<Allocator>](code, function, out, memory);
     }
 
     encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
@@ -34827,8 +34830,7 @@ private:
     selection (*select_)(const Ir&, Code&, arena, const select_options&) = nullptr;
     selection (*select_cached_)(const Ir&, Code&, arena, selection_cache&,
                                 const select_options&) = nullptr;
-    allocate_function* allocate_thoroughly_ = nullptr;
-    allocate_function* allocate_quickly_ = nullptr;
+    allocate_function* allocators_[3]{};
     encoded (*encode_)(const Code&, std::span<std::byte>, std::span<relocation>, arena,
                        std::span<std::uint32_t>) = nullptr;
     bool (*print_)(const Code&, void*, void (*)(void*, std::string_view)) = nullptr;
@@ -34887,12 +34889,18 @@ private:
         }
     }
 
+    template <class Allocator, class Code, class Built>
+    static constexpr void add_allocator([[maybe_unused]] Built& built) {
+        if constexpr (Built::template has<Allocator>)
+            built.allocators_[Built::template number_of<Allocator>] =
+                &allocate<Target, Allocator, Code, Code>;
+    }
+
     template <class Code, class Built>
     static constexpr void add_back_end(Built& built) {
-        if constexpr (Built::template has<allocator::thorough>)
-            built.allocate_thoroughly_ = &allocate<Target, allocator::thorough, Code, Code>;
-        if constexpr (Built::template has<allocator::quick>)
-            built.allocate_quickly_ = &allocate<Target, allocator::quick, Code, Code>;
+        add_allocator<allocator::automatic, Code>(built);
+        add_allocator<allocator::thorough, Code>(built);
+        add_allocator<allocator::quick, Code>(built);
         if constexpr (Built::template has<encoder::fast>) {
             built.encode_ = &encode<Target, encoder::fast, Code>;
         } else if constexpr (Built::template has<encoder::compact>) {

@@ -47,12 +47,18 @@ private:
         }
     }
 
+    template <class Allocator, class Code, class Built>
+    static constexpr void add_allocator([[maybe_unused]] Built& built) {
+        if constexpr (Built::template has<Allocator>)
+            built.allocators_[Built::template number_of<Allocator>] =
+                &allocate<Target, Allocator, Code, Code>;
+    }
+
     template <class Code, class Built>
     static constexpr void add_back_end(Built& built) {
-        if constexpr (Built::template has<allocator::thorough>)
-            built.allocate_thoroughly_ = &allocate<Target, allocator::thorough, Code, Code>;
-        if constexpr (Built::template has<allocator::quick>)
-            built.allocate_quickly_ = &allocate<Target, allocator::quick, Code, Code>;
+        add_allocator<allocator::automatic, Code>(built);
+        add_allocator<allocator::thorough, Code>(built);
+        add_allocator<allocator::quick, Code>(built);
         if constexpr (Built::template has<encoder::fast>) {
             built.encode_ = &encode<Target, encoder::fast, Code>;
         } else if constexpr (Built::template has<encoder::compact>) {

@@ -27,8 +27,13 @@ template <class Wanted, class... Among>
 inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
 
 template <class Part>
-concept target_part = is_one_of<Part, matcher::compact, matcher::fast, allocator::thorough,
-                                allocator::quick, encoder::compact, encoder::fast, with_printer>;
+concept allocator_part =
+    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
+
+template <class Part>
+concept target_part =
+    allocator_part<Part> ||
+    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer>;
 
 template <class Target>
 struct target_builder;
@@ -42,10 +47,15 @@ class built_target {
     template <class Part>
     static constexpr bool has =
         sizeof...(Parts) == 0
-            ? detail::is_one_of<Part, matcher::compact, allocator::thorough, encoder::compact>
+            ? detail::is_one_of<Part, matcher::compact, allocator::automatic, encoder::compact>
             : detail::is_one_of<Part, Parts...>;
-    using usual_allocator =
-        std::conditional_t<has<allocator::thorough>, allocator::thorough, allocator::quick>;
+    using usual_allocator = std::conditional_t<
+        has<allocator::automatic>, allocator::automatic,
+        std::conditional_t<has<allocator::thorough>, allocator::thorough, allocator::quick>>;
+    template <class Allocator>
+    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::quick>      ? 2
+                                             : std::is_same_v<Allocator, allocator::thorough> ? 1
+                                                                                              : 0;
 
 public:
     constexpr const machine_tables& tables() const { return *tables_; }
@@ -72,13 +82,11 @@ public:
         return select_cached_(ir, code, scratch, cache, options);
     }
 
-    template <class Allocator = usual_allocator>
-        requires has<Allocator> &&
-                 detail::is_one_of<Allocator, allocator::thorough, allocator::quick>
+    template <detail::allocator_part Allocator = usual_allocator>
+        requires has<Allocator>
     allocation allocate(const Code& code, const function_info& function, Code& out,
                         arena memory) const {
-        const bool is_quick = std::is_same_v<Allocator, allocator::quick>;
-        return (is_quick ? allocate_quickly_ : allocate_thoroughly_)(code, function, out, memory);
+        return allocators_[number_of<Allocator>](code, function, out, memory);
     }
 
     encoded encode(const Code& code, std::span<std::byte> bytes, std::span<relocation> relocations,
@@ -111,8 +119,7 @@ private:
     selection (*select_)(const Ir&, Code&, arena, const select_options&) = nullptr;
     selection (*select_cached_)(const Ir&, Code&, arena, selection_cache&,
                                 const select_options&) = nullptr;
-    allocate_function* allocate_thoroughly_ = nullptr;
-    allocate_function* allocate_quickly_ = nullptr;
+    allocate_function* allocators_[3]{};
     encoded (*encode_)(const Code&, std::span<std::byte>, std::span<relocation>, arena,
                        std::span<std::uint32_t>) = nullptr;
     bool (*print_)(const Code&, void*, void (*)(void*, std::string_view)) = nullptr;

@@ -157,8 +157,8 @@ selection select(const Ir& ir, Sink& sink,
                  std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,
                  selection_cache& cache, const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_cached_selection<Target>(ir, sink, scratch, detail::contents_of(cache),
-                                                    options);
+        return detail::run_cached_selection<Target>(
+            ir, sink, scratch, detail::cache_access::contents_of(cache), options);
     } else {
         return {};
     }

@@ -114,13 +114,13 @@ private:
     /// Compilers read the first word in one load. Only phis have demanded anything yet, and they
     /// all demand the same slot.
     [[gnu::always_inline]] static record_key key_of(state& own) {
-        using word = std::uint64_t;
-        const word demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
-        return {word{own.operation} | word{own.type} << 16U | word{own.marks} << 24U |
-                    demanded << 32U | word{own.effect} << 40U | word{own.rule} << record_kind_shift,
-                word{own.uses.count} | word{own.uses.crossing} << 8U |
-                    word{own.operand(0).view} << 16U | word{own.operand(1).view} << 32U |
-                    word{own.operand(2).view} << 48U};
+        using bits = std::uint64_t;
+        const bits demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
+        return {bits{own.operation} | bits{own.type} << 16U | bits{own.marks} << 24U |
+                    demanded << 32U | bits{own.effect} << 40U | bits{own.rule} << record_kind_shift,
+                bits{own.uses.count} | bits{own.uses.crossing} << 8U |
+                    bits{own.operand(0).view} << 16U | bits{own.operand(1).view} << 32U |
+                    bits{own.operand(2).view} << 48U};
     }
 
     [[gnu::noinline]] static void label_unknown(Workspace& work, std::size_t place, state& own) {

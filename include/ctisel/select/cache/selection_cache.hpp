@@ -8,9 +8,6 @@
 #include <span>
 
 namespace ctisel::inline v1 {
-
-class selection_cache;
-
 namespace detail {
 
 template <class Tables>
@@ -78,7 +75,9 @@ private:
     bool is_usable_ = false;
 };
 
-inline cache_contents& contents_of(selection_cache& cache);
+struct cache_access {
+    static cache_contents& contents_of(auto& cache) { return cache.contents_; }
+};
 
 } // namespace detail
 
@@ -99,13 +98,9 @@ public:
     void clear() { contents_.forget(); }
 
 private:
-    friend detail::cache_contents& detail::contents_of(selection_cache& cache);
+    friend detail::cache_access;
 
     detail::cache_contents contents_;
 };
-
-inline detail::cache_contents& detail::contents_of(selection_cache& cache) {
-    return cache.contents_;
-}
 
 } // namespace ctisel::inline v1

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <ctisel/select/cache/linked_state.hpp>
 #include <ctisel/select/cache/tile.hpp>
+#include <ctisel/select/matcher/traits.hpp>
 #include <ctisel/select/output.hpp>
 #include <new>
 #include <span>
