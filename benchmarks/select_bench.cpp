@@ -5,6 +5,7 @@
 //
 // iburg's files go into FOLDER. Every selector labels, reduces and emits into the same kind of
 // sink. They take turns on the whole input, and each keeps its fastest time for every graph.
+// Each input starts with an empty cache, which its first round fills.
 #include "selection/iburg_peer.hpp"
 #include "stopwatch.hpp"
 
@@ -68,10 +69,11 @@ void require_same_code(const subject& target, const graph& ir) {
 void time_functions(const subject& target, const std::string& name, const forest& functions) {
     contestant plain = enter(target.plain, functions);
     contestant cached = enter(target.cached, functions);
+    target.cache.clear();
     race(functions, {&plain, &cached});
     for (const graph& function : functions) require_same_code(target, function);
-    std::printf("| %s | %zu | %.1f | %.1f |\n", name.c_str(), node_count(functions),
-                plain.ns_per_node, cached.ns_per_node);
+    std::printf("| %s | %zu | %.1f | %.1f | %zu |\n", name.c_str(), node_count(functions),
+                plain.ns_per_node, cached.ns_per_node, target.cache.bytes_used() >> 10U);
 }
 
 struct tree_race {
@@ -95,6 +97,7 @@ struct tree_race {
         std::vector field{&plain, &cached};
         if (peer != nullptr) field.push_back(&generated);
         if (has_switch) field.push_back(&by_switch);
+        target.cache.clear();
         race(trees, field);
 
         for (const graph& each : trees) require_same_code(target, each);
@@ -134,8 +137,8 @@ void time_trees(const subject& target, const forest& functions, const std::files
 void run(const std::filesystem::path& folder, std::span<char* const> modules) {
     const subject x86_64 = x86_64_subject();
     forest functions;
-    std::puts(
-        "| Functions for x86-64 | Nodes | Plain ns/node | Cached ns/node |\n|---|---|---|---|");
+    std::puts("| Functions for x86-64 | Nodes | Plain ns/node | Cached ns/node | Cache KB "
+              "|\n|---|---|---|---|---|");
     for (const std::filesystem::path path : modules) {
         const forest more = translate_module(path);
         if (!more.empty()) time_functions(x86_64, path.stem(), more);

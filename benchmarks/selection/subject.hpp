@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <ctisel/ctisel.hpp>
 #include <functional>
-#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +21,7 @@ struct subject {
     std::string_view name;
     std::function<ctisel::selection(const graph&, machine_code&)> plain;
     std::function<ctisel::selection(const graph&, machine_code&)> cached;
+    ctisel::selection_cache& cache; ///< The one that `cached` uses.
 
     // What it takes to export the target to a peer. The rest is by the number of a variant.
     const ctisel::detail::target_model& model;
@@ -42,16 +42,11 @@ auto plain_selector() {
 }
 
 template <class Target>
-auto cached_selector() {
-    struct memory {
-        std::vector<ctisel::cached_scratch_cell<Target, graph>> scratch;
-        std::vector<std::byte> bytes = std::vector<std::byte>(4 << 20);
-        ctisel::selection_cache cache{bytes};
-    };
-    return [own = std::make_shared<memory>()](const graph& ir, machine_code& code) {
-        if (own->scratch.size() < ir.size()) own->scratch.resize(ir.size());
-        return ctisel::select<Target, ctisel::verified_elsewhere>(ir, code, own->scratch,
-                                                                  own->cache);
+auto cached_selector(ctisel::selection_cache& cache) {
+    return [scratch = std::vector<ctisel::cached_scratch_cell<Target, graph>>(),
+            &cache](const graph& ir, machine_code& code) mutable {
+        if (scratch.size() < ir.size()) scratch.resize(ir.size());
+        return ctisel::select<Target, ctisel::verified_elsewhere>(ir, code, scratch, cache);
     };
 }
 
@@ -59,9 +54,12 @@ template <class Target>
 subject subject_of(std::string_view name) {
     namespace detail = ctisel::detail;
     using tables = detail::matcher_tables<Target>;
+    static std::vector<std::byte> bytes(4 << 20);
+    static ctisel::selection_cache cache(bytes);
     return {name,
             plain_selector<Target>(),
-            cached_selector<Target>(),
+            cached_selector<Target>(cache),
+            cache,
             detail::model_of<Target>,
             detail::plan_of<Target>.variants.view(),
             detail::rule_costs_of<Target, detail::declared_cycles>.data(),

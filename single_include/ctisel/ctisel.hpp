@@ -17913,7 +17913,7 @@ public:
 
 private:
     static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
-    static constexpr std::size_t bytes_per_bucket = 64;
+    static constexpr std::size_t bytes_per_bucket = 128;
 
     static bool are_equal(const std::uint32_t* known, std::span<const std::uint32_t> words) {
         for (const std::uint32_t word : words)
@@ -19670,7 +19670,7 @@ namespace ctisel::inline v1 {
 namespace matcher {
 /// Interprets the rules' byte-code at every node. It is the smaller, and needs no cache.
 struct compact {};
-/// Keeps what it works out in a cache, and so is several times faster.
+/// Keeps what it works out in a cache, and so is faster on much code.
 struct fast {};
 } // namespace matcher
 
@@ -24323,7 +24323,7 @@ constexpr selection select(const Ir& ir, Sink& sink,
     }
 }
 
-/// Selects the same code several times sooner, by what `cache` has learnt from earlier nodes.
+/// Selects the same code sooner, by what `cache` has learnt from earlier nodes.
 template <class Target, class... Options, class Ir, class Sink>
 selection select(const Ir& ir, Sink& sink,
                  std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,

@@ -151,7 +151,7 @@ constexpr selection select(const Ir& ir, Sink& sink,
     }
 }
 
-/// Selects the same code several times sooner, by what `cache` has learnt from earlier nodes.
+/// Selects the same code sooner, by what `cache` has learnt from earlier nodes.
 template <class Target, class... Options, class Ir, class Sink>
 selection select(const Ir& ir, Sink& sink,
                  std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,

@@ -14,7 +14,7 @@ namespace ctisel::inline v1 {
 namespace matcher {
 /// Interprets the rules' byte-code at every node. It is the smaller, and needs no cache.
 struct compact {};
-/// Keeps what it works out in a cache, and so is several times faster.
+/// Keeps what it works out in a cache, and so is faster on much code.
 struct fast {};
 } // namespace matcher
 

@@ -154,7 +154,7 @@ public:
 
 private:
     static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
-    static constexpr std::size_t bytes_per_bucket = 64;
+    static constexpr std::size_t bytes_per_bucket = 128;
 
     static bool are_equal(const std::uint32_t* known, std::span<const std::uint32_t> words) {
         for (const std::uint32_t word : words)
