@@ -1,4 +1,4 @@
-# Built on request only, by tools/bench: it holds both forms of the x86-64 matcher.
+# Built on request only, by tools/bench: it builds x86-64 once more.
 if(TARGET wasmjit_library)
   add_executable(select_bench EXCLUDE_FROM_ALL select_bench.cpp
     selection/forest.cpp selection/iburg_actions.cpp selection/iburg_grammar.cpp
