@@ -103,7 +103,8 @@ def main() -> None:
 
         for name in list(programs)[:options.callgrind]:
             peer = count_instructions([*LLC, f"{name}.ll"], "*DoInstructionSelection*", folder)
-            own = count_instructions(compile_command(wasmjit, name), "*run_cached_selection<*", folder)
+            own = count_instructions(compile_command(wasmjit, name),
+                                     "*run_cached_selection<*", folder)
             print(f"Instructions for seed {name}: llc-19 {peer}, wasmjit {own}; "
                   f"ratio {peer / own:.1f}", flush=True)
 
