@@ -7,6 +7,7 @@
 
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
+#include <ctisel/code/frame_event.hpp>
 #include <ctisel/code/instruction_list.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/dsl/convention.hpp>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/code/frame_event.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/regalloc/frame.hpp>
 #include <ctisel/regalloc/move_templates.hpp>
@@ -26,6 +27,8 @@ public:
     void begin_block(std::uint32_t label) {
         if (pending_jump == label) pending_jump = none;
         flush_jump();
+        if (frame_sink<Sink> && std::exchange(is_after_epilogue_, false))
+            report({frame_change::epilogue_ends});
         out_.begin_block(label);
     }
     void flush_jump() {
@@ -130,26 +133,50 @@ public:
     }
 
     void write_prologue() {
+        depth_ = f_.machine.convention.return_address_bytes;
         for (const saved_register& each : f_.frame.saved) {
-            if (Machine::may_push && each.offset == none)
-                follow(recipe_kind::push, each.move_class, each.unit);
+            if (!Machine::may_push || each.offset != none) continue;
+            follow(recipe_kind::push, each.move_class, each.unit);
+            report_depth(depth_ + f_.machine.classes[each.move_class].bytes);
+            report({frame_change::saved, each.unit, depth_});
         }
         grow_stack();
         move_saved(recipe_kind::spill);
     }
 
     void write_epilogue() {
+        if (frame_sink<Sink> && f_.result.frame_bytes != 0) {
+            report({frame_change::epilogue_begins});
+            is_after_epilogue_ = true;
+            depth_ = f_.frame.incoming_offset;
+        }
         move_saved(recipe_kind::reload);
-        if (f_.frame.grown_bytes != 0)
+        if (f_.frame.grown_bytes != 0) {
             follow(recipe_kind::shrink_stack, absent, f_.frame.grown_bytes);
+            report_depth(depth_ - f_.frame.grown_bytes);
+        }
         for (std::size_t i = f_.frame.saved.size(); i-- > 0;) {
             const saved_register& each = f_.frame.saved[i];
-            if (Machine::may_push && each.offset == none)
-                follow(recipe_kind::pop, each.move_class, each.unit);
+            if (!Machine::may_push || each.offset != none) continue;
+            follow(recipe_kind::pop, each.move_class, each.unit);
+            report_depth(depth_ - f_.machine.classes[each.move_class].bytes);
+            report({frame_change::restored, each.unit});
         }
     }
 
 private:
+    void report([[maybe_unused]] const frame_event& event) {
+        if constexpr (frame_sink<Sink>) out_.frame_changed(event);
+    }
+    void report_depth(std::uint32_t depth) {
+        if constexpr (frame_sink<Sink>) report({frame_change::stack_moved, absent, depth_ = depth});
+    }
+
+    void grow_by(std::uint32_t bytes) {
+        follow(recipe_kind::grow_stack, absent, bytes);
+        report_depth(depth_ + bytes);
+    }
+
     operand with_offset(operand it) const {
         if (it.kind == operand_kind::frame_slot) it.value = f_.frame.slot_offsets[it.id];
         return it;
@@ -168,11 +195,11 @@ private:
         std::uint32_t rest = f_.frame.grown_bytes;
         while (guard != 0 && untouched + rest >= guard) {
             const std::uint32_t step = guard - std::exchange(untouched, 0);
-            follow(recipe_kind::grow_stack, absent, step);
+            grow_by(step);
             follow(recipe_kind::probe_stack, absent, 0);
             rest -= step;
         }
-        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        if (rest != 0) grow_by(rest);
         if (guard == 0 || calls_touch || !f_.frame.makes_calls) return;
         untouched += rest;
         for (const saved_register& each : f_.frame.saved)
@@ -182,7 +209,11 @@ private:
 
     void move_saved(recipe_kind kind) {
         for (const saved_register& each : f_.frame.saved) {
-            if (each.offset != none) follow_move(kind, each.move_class, each.unit, each.offset);
+            if (each.offset == none) continue;
+            follow_move(kind, each.move_class, each.unit, each.offset);
+            report(kind == recipe_kind::spill
+                       ? frame_event{frame_change::saved, each.unit, depth_ - each.offset}
+                       : frame_event{frame_change::restored, each.unit});
         }
     }
 
@@ -217,6 +248,9 @@ private:
 
     machine_function<Machine, Base>& f_;
     Sink& out_;
+    // These two serve only a `frame_sink`.
+    std::uint32_t depth_ = 0; ///< How far the stack pointer is below the top of the frame.
+    bool is_after_epilogue_ = false;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc
