@@ -19,7 +19,7 @@ PARTS = {
     "word": ("dsl/operations.hpp", "// clang-format on",
              "template <class...> struct twice : unary<id::twice, any_integer> {};\n"),
     "row": ("dsl/operation_table.hpp", "};\n// clang-format on", "row<op::twice>(integer),\n"),
-    "meaning": ("semantics/pure_operations.hpp", "    case neg:",
+    "meaning": ("model/pure_operations.hpp", "    case neg:",
                 "case twice: return terms.apply(add, a, a);\n"),
 }
 

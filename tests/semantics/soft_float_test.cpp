@@ -2,7 +2,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <ctisel/semantics/primitives.hpp>
+#include <ctisel/model/primitives.hpp>
 #include <limits>
 #include <random>
 #include <type_traits>

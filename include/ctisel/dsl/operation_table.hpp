@@ -53,34 +53,38 @@ id_in(const list_word<word::operation, syntax<word::standard, numbers<0, Id>>, S
     return operation_id{Id};
 }
 
+template <class Word>
+struct row_for : operation_row {};
+
+/// It keeps the words too, for code that needs every operation's signature or name.
+template <class... Words>
+struct table {
+    operation_row rows[1 + sizeof...(Words)];
+
+    constexpr table(operation_row unknown, row_for<Words>... each) : rows{unknown, each...} {}
+};
+
 /// A row names the operation's word and not its id, so that the word cannot be forgotten.
 template <template <class...> class Word>
-constexpr operation_row row(operation_kind kind, std::uint16_t properties = 0,
-                            std::uint8_t immediate_arity = 0, std::uint8_t traits = 0) {
-    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
-            kind,
-            properties,
-            immediate_arity,
-            traits,
-            0};
+constexpr row_for<Word<>> row(operation_kind kind, std::uint16_t properties = 0,
+                              std::uint8_t immediate_arity = 0, std::uint8_t traits = 0) {
+    const operation_id id = id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr));
+    return {{id, kind, properties, immediate_arity, traits, 0}};
 }
 
 template <template <class...> class Word>
-constexpr operation_row memory_row(property effect, std::uint8_t bits = 0,
-                                   std::uint8_t traits = 0) {
-    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
-            memory,
-            effect,
-            0,
-            traits,
-            bits};
+constexpr row_for<Word<>> memory_row(property effect, std::uint8_t bits = 0,
+                                     std::uint8_t traits = 0) {
+    row_for<Word<>> made = row<Word>(memory, effect, 0, traits);
+    made.memory_bits = bits;
+    return made;
 }
 
 // The columns are the kind, the properties, the arity on immediates and the traits. For an access
 // to memory they are its effect, its bits and its traits.
 // clang-format off
-inline constexpr operation_row rows[] = {
-    {operation_id::unknown, none, 0, 0, 0, 0},
+inline constexpr table all{
+    operation_row{operation_id::unknown, none, 0, 0, 0, 0},
     row<op::constant>(constant, 0, 0, takes_payload),
     row<op::symbol>(constant, 0, 0, takes_payload),
     row<op::frame_slot>(constant, 0, 0, takes_payload),
@@ -188,6 +192,8 @@ inline constexpr operation_row rows[] = {
     row<op::trap>(control, terminates | side_effects),
 };
 // clang-format on
+
+inline constexpr const auto& rows = all.rows;
 
 } // namespace operation_table
 

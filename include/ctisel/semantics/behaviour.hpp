@@ -1,13 +1,13 @@
 // The meanings of the standard operations: the values, memory accesses, traps and changes of
 // control that a sequence of them gives. The operations that only compute are in
-// `pure_operations.hpp`.
+// `model/pure_operations.hpp`.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/operation.hpp>
+#include <ctisel/semantics/formula.hpp>
 #include <ctisel/semantics/memory.hpp>
-#include <ctisel/semantics/pure_operations.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
 

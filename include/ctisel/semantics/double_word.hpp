@@ -4,7 +4,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <ctisel/semantics/primitives.hpp>
+#include <ctisel/model/primitives.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
 

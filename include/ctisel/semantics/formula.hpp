@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/operand.hpp>
+#include <ctisel/model/pure_operations.hpp>
 #include <ctisel/model/term.hpp>
 #include <ctisel/semantics/double_word.hpp>
 #include <string_view>
@@ -47,11 +48,6 @@ namespace detail::semantics {
 
 inline constexpr std::size_t max_nodes = 1024;
 inline constexpr std::size_t max_variables = 96;
-
-/// A node's position. Operands come before their users, and unused operands are `no`.
-using node_id = std::uint16_t;
-inline constexpr node_id no = 0;
-inline constexpr node_id yes = 1;
 
 using node_values = std::uint64_t[max_nodes];
 
@@ -117,6 +113,8 @@ public:
         }
         return no;
     }
+
+    constexpr node_id refuse_type() { return give_up(ctisel::obstacle::unsupported_type); }
 
     constexpr unsigned bits(node_id of) const { return nodes[of].bits; }
 
@@ -191,6 +189,19 @@ public:
     constexpr node_id choose(node_id condition, node_id a, node_id b) {
         if (condition == yes || a == b) return a;
         return condition == no ? b : make(select, nodes[a].bits, condition, a, b);
+    }
+
+    /// Gives a NaN result an unspecified sign and payload. The same computation gives the same NaN.
+    constexpr node_id with_any_nan(node_id value, node_id is_nan) {
+        const unsigned width = bits(value);
+        const node_id payload = input({origin::unspecified, text_of<"NaN">, value}, width);
+        const node_id nan = apply(bit_or, payload, number(format_of(width).nan, width));
+        const node_id result = choose(is_nan, nan, value);
+        nodes[result].is_any_nan |= is_nan != no;
+        return result;
+    }
+    constexpr void inherit_any_nan(node_id value, node_id from) {
+        nodes[value].is_any_nan |= nodes[from].is_any_nan;
     }
 
     /// Truncates, or extends by `zext` or `sext`.

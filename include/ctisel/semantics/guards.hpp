@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <ctisel/model/guards.hpp>
-#include <ctisel/semantics/pure_operations.hpp>
+#include <ctisel/semantics/formula.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
 

@@ -6,7 +6,7 @@
 #include <ctisel/model/features.hpp>
 #include <ctisel/model/guards.hpp>
 #include <ctisel/model/operand.hpp>
-#include <ctisel/semantics/soft_float.hpp>
+#include <ctisel/model/soft_float.hpp>
 #include <random>
 #include <stdexcept>
 #include <string>

@@ -1,13 +1,19 @@
-// The standard operations that only compute a value, in terms of the primitives.
+// The standard operations that only compute a value, in terms of the primitives. `terms` makes the
+// nodes: it is a `formula` for the checks, and works on numbers for the builder's constant folding.
 #pragma once
 
 #include <bit>
 #include <cstdint>
-#include <ctisel/semantics/formula.hpp>
+#include <ctisel/model/primitives.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
 
-constexpr node_id modulo_width(formula& terms, node_id count) {
+/// A node's position. Operands come before their users, and unused operands are `no`.
+using node_id = std::uint16_t;
+inline constexpr node_id no = 0;
+inline constexpr node_id yes = 1;
+
+constexpr node_id modulo_width(auto& terms, node_id count) {
     const unsigned bits = terms.bits(count);
     return std::has_single_bit(bits)
                ? terms.apply(operation_id::bit_and, count, terms.number(bits - 1, bits))
@@ -15,7 +21,7 @@ constexpr node_id modulo_width(formula& terms, node_id count) {
 }
 
 /// Shifts one way, and brings in what fell out by shifting the other way.
-constexpr node_id rotate(formula& terms, node_id a, node_id count, operation_id forth,
+constexpr node_id rotate(auto& terms, node_id a, node_id count, operation_id forth,
                          operation_id back) {
     const node_id distance = modulo_width(terms, count);
     const node_id rest =
@@ -24,12 +30,12 @@ constexpr node_id rotate(formula& terms, node_id a, node_id count, operation_id 
                        terms.apply(back, a, rest));
 }
 
-constexpr node_id extend_low_bits(formula& terms, node_id a, unsigned low) {
+constexpr node_id extend_low_bits(auto& terms, node_id a, unsigned low) {
     const unsigned bits = terms.bits(a);
     return low >= bits ? a : terms.resize(terms.resize(a, low), bits, operation_id::sext);
 }
 
-constexpr node_id integer_value(formula& terms, operation_id operation, unsigned bits, node_id a,
+constexpr node_id integer_value(auto& terms, operation_id operation, unsigned bits, node_id a,
                                 node_id b) {
     using enum operation_id;
     switch (operation) {
@@ -59,18 +65,7 @@ constexpr node_id integer_value(formula& terms, operation_id operation, unsigned
     }
 }
 
-/// Gives a NaN result an unspecified sign and payload. The same computation gives the same NaN.
-constexpr node_id with_any_nan(formula& terms, node_id value, node_id is_nan) {
-    const unsigned bits = terms.bits(value);
-    const node_id payload = terms.input({origin::unspecified, text_of<"NaN">, value}, bits);
-    const node_id nan =
-        terms.apply(operation_id::bit_or, payload, terms.number(format_of(bits).nan, bits));
-    const node_id result = terms.choose(is_nan, nan, value);
-    terms.nodes[result].is_any_nan |= is_nan != no;
-    return result;
-}
-
-constexpr node_id float_extreme(formula& terms, bool is_minimum, node_id a, node_id b) {
+constexpr node_id float_extreme(auto& terms, bool is_minimum, node_id a, node_id b) {
     using enum operation_id;
     if (b < a) return float_extreme(terms, is_minimum, b, a);
     const node_id takes_a = is_minimum ? terms.make(flt, 1, a, b) : terms.make(flt, 1, b, a);
@@ -78,21 +73,21 @@ constexpr node_id float_extreme(formula& terms, bool is_minimum, node_id a, node
     const node_id value =
         terms.choose(terms.make(feq, 1, a, b), terms.apply(is_minimum ? bit_or : bit_and, a, b),
                      terms.choose(takes_a, a, b));
-    return with_any_nan(terms, value, terms.make(funordered, 1, a, b));
+    return terms.with_any_nan(value, terms.make(funordered, 1, a, b));
 }
 
-constexpr node_id change_sign(formula& terms, operation_id operation, node_id a, node_id b) {
+constexpr node_id change_sign(auto& terms, operation_id operation, node_id a, node_id b) {
     using enum operation_id;
     const std::uint64_t sign = top_bit(terms.bits(a));
     node_id value = operation == fneg ? terms.apply(bit_xor, a, terms.number_like(a, sign))
                                       : terms.apply(bit_and, a, terms.number_like(a, ~sign));
     if (operation == fcopysign)
         return terms.apply(bit_or, value, terms.apply(bit_and, b, terms.number_like(a, sign)));
-    if (operation == fneg) terms.nodes[value].is_any_nan |= terms.nodes[a].is_any_nan;
+    if (operation == fneg) terms.inherit_any_nan(value, a);
     return value;
 }
 
-constexpr node_id float_value(formula& terms, operation_id operation, unsigned bits, node_id a,
+constexpr node_id float_value(auto& terms, operation_id operation, unsigned bits, node_id a,
                               node_id b) {
     using enum operation_id;
     const bool takes_integer = operation == sint_to_float || operation == uint_to_float;
@@ -100,7 +95,7 @@ constexpr node_id float_value(formula& terms, operation_id operation, unsigned b
     const bool converts_floats = operation == fpromote || operation == fdemote;
     if ((float_bits != 32 && float_bits != 64) || (converts_floats && bits != 32 && bits != 64) ||
         bits > max_bits || terms.bits(a) > max_bits)
-        return terms.give_up(obstacle::unsupported_type);
+        return terms.refuse_type();
     switch (operation) {
     case fneg:
     case fabs:
@@ -120,19 +115,19 @@ constexpr node_id float_value(formula& terms, operation_id operation, unsigned b
     case float_to_uint: return terms.make(operation, bits, a, b);
     default: {
         const node_id value = terms.make(operation, bits, a, b);
-        return with_any_nan(terms, value, terms.make(funordered, 1, value, value));
+        return terms.with_any_nan(value, terms.make(funordered, 1, value, value));
     }
     }
 }
 
 /// The value of a unary or binary operation, within its domain.
-constexpr node_id value_of(formula& terms, operation_id operation, unsigned bits, node_id a,
+constexpr node_id value_of(auto& terms, operation_id operation, unsigned bits, node_id a,
                            node_id b) {
     return is_float_operation(operation) ? float_value(terms, operation, bits, a, b)
                                          : integer_value(terms, operation, bits, a, b);
 }
 
-constexpr node_id fits_integer(formula& terms, node_id a, unsigned bits, bool is_signed) {
+constexpr node_id fits_integer(auto& terms, node_id a, unsigned bits, bool is_signed) {
     using enum operation_id;
     const float_format& format = format_of(terms.bits(a));
     const std::uint64_t limit = format.power_of_two(static_cast<int>(is_signed ? bits - 1 : bits));
@@ -145,7 +140,7 @@ constexpr node_id fits_integer(formula& terms, node_id a, unsigned bits, bool is
 }
 
 /// The condition under which an operation has a value.
-constexpr node_id domain_of(formula& terms, operation_id operation, unsigned bits, node_id a,
+constexpr node_id domain_of(auto& terms, operation_id operation, unsigned bits, node_id a,
                             node_id b) {
     using enum operation_id;
     switch (operation) {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <ctisel/model/integer_operations.hpp>
-#include <ctisel/semantics/soft_float.hpp>
+#include <ctisel/model/soft_float.hpp>
 #include <ctisel/support/bits.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
@@ -53,6 +53,7 @@ constexpr std::uint64_t swap_bytes(std::uint64_t a, unsigned bits) {
 
 /// The result has `bits` bits, and whatever is returned above them is to be ignored. The first
 /// operand has `from` bits. Outside an operation's domain the result means nothing.
+template <bool HasFloats = true>
 constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned from,
                                 std::uint64_t a, std::uint64_t b, std::uint64_t c) {
     using enum operation_id;
@@ -87,7 +88,9 @@ constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned 
     case ctz: return a == 0 ? bits : static_cast<word>(std::countr_zero(a));
     case popcount: return static_cast<word>(std::popcount(a));
     case byte_swap: return swap_bytes(a, bits);
-    default: return compute_float(operation, bits, from, a, b);
+    default:
+        if constexpr (HasFloats) return compute_float(operation, bits, from, a, b);
+        operation_has_no_meaning();
     }
 }
 
