@@ -249,8 +249,10 @@ TEST_CASE("z3 and the evaluator give each operation the same value") {
     for (const operation_row& row : ctisel::detail::operation_table::rows) {
         const operation_id id = row.id;
         // `behaviour` makes these of the other operations.
-        if (id == sdivrem || id == udivrem || id == select ||
-            (row.properties & ctisel::detail::traps) != 0)
+        constexpr operation_id composed[] = {sdivrem,       udivrem,       select,
+                                             sadd_overflow, uadd_overflow, ssub_overflow,
+                                             usub_overflow, smul_overflow, umul_overflow};
+        if (std::ranges::count(composed, id) != 0 || (row.properties & ctisel::detail::traps) != 0)
             continue;
         if (row.kind != operation_kind::integer && row.kind != operation_kind::floating) continue;
         const bool compares = row.has(operation_row::compares);

@@ -21,6 +21,8 @@ enum property : std::uint16_t {
     returns = 1U << 10U,
     casts_bits = 1U << 11U,
     chooses = 1U << 12U,
+    counts_named_arguments = 1U << 13U, ///< It calls a variadic function.
+    jumps_to_address = 1U << 14U,       ///< Its labels only say where it may go.
 };
 
 /// Sets the properties in `Which` to the bits of `Values`.

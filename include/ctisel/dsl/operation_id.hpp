@@ -32,6 +32,10 @@ enum class operation_id : std::uint32_t {
     sload8, zload8, sload16, zload16, sload32, zload32, store8, store16, store32,
     load_post_increment, store_post_increment,
     jump, branch, jump_table, call, ret, trap,
+    sadd_overflow, uadd_overflow, ssub_overflow, usub_overflow, smul_overflow, umul_overflow,
+    atomic_load, atomic_store, atomic_exchange, atomic_compare_exchange,
+    atomic_add, atomic_sub, atomic_and, atomic_or, atomic_xor, fence,
+    tail_call, variadic_call, label_address, indirect_jump, read_register, write_register,
     // clang-format on
 };
 

@@ -17,6 +17,8 @@ enum class operation_kind : std::uint8_t {
     integer,  ///< It computes on bits.
     floating,
     memory,
+    atomic,
+    pinned, ///< It reads or writes a reserved register.
     control,
 };
 
@@ -190,6 +192,33 @@ inline constexpr table all{
                            gives_any_results),
     row<op::ret>(control, terminates | returns | takes_any_operands),
     row<op::trap>(control, terminates | side_effects),
+
+    row<op::sadd_overflow>(integer, commutes),
+    row<op::uadd_overflow>(integer, commutes),
+    row<op::ssub_overflow>(integer),
+    row<op::usub_overflow>(integer),
+    row<op::smul_overflow>(integer, commutes),
+    row<op::umul_overflow>(integer, commutes),
+
+    row<op::atomic_load>(atomic, loads | side_effects),
+    row<op::atomic_store>(atomic, stores | side_effects),
+    row<op::atomic_exchange>(atomic, loads | stores | side_effects),
+    row<op::atomic_compare_exchange>(atomic, loads | stores | side_effects),
+    row<op::atomic_add>(atomic, loads | stores | side_effects),
+    row<op::atomic_sub>(atomic, loads | stores | side_effects),
+    row<op::atomic_and>(atomic, loads | stores | side_effects),
+    row<op::atomic_or>(atomic, loads | stores | side_effects),
+    row<op::atomic_xor>(atomic, loads | stores | side_effects),
+    row<op::fence>(atomic, side_effects),
+
+    row<op::tail_call>(control, calls | loads | stores | side_effects | takes_any_operands |
+                                terminates | returns),
+    row<op::variadic_call>(control, calls | loads | stores | side_effects | takes_any_operands |
+                                    gives_any_results | counts_named_arguments),
+    row<op::label_address>(control),
+    row<op::indirect_jump>(control, terminates | takes_any_operands | jumps_to_address),
+    row<op::read_register>(pinned, side_effects),
+    row<op::write_register>(pinned, side_effects),
 };
 // clang-format on
 

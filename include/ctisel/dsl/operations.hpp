@@ -31,6 +31,13 @@ using division =
     standard_operation<Id, results<any_integer, any_integer>, takes<any_integer, any_integer>>;
 
 template <id Id>
+using with_overflow =
+    standard_operation<Id, results<any_integer, i1>, takes<any_integer, any_integer>>;
+
+template <id Id, class... Values>
+using atomic_access = standard_operation<Id, results<any_integer>, takes<any_pointer, Values...>>;
+
+template <id Id>
 using extending_load = conversion<Id, any_pointer, any_integer>;
 
 template <id Id>
@@ -69,6 +76,14 @@ template <class...> struct neg : unary<id::neg, any_integer> {};
 /// The upper half of the double-width product.
 template <class...> struct smul_high : binary<id::smul_high, any_integer> {};
 template <class...> struct umul_high : binary<id::umul_high, any_integer> {};
+
+// The wrapped result, and then whether the signed or the unsigned result did not fit.
+template <class...> struct sadd_overflow : with_overflow<id::sadd_overflow> {};
+template <class...> struct uadd_overflow : with_overflow<id::uadd_overflow> {};
+template <class...> struct ssub_overflow : with_overflow<id::ssub_overflow> {};
+template <class...> struct usub_overflow : with_overflow<id::usub_overflow> {};
+template <class...> struct smul_overflow : with_overflow<id::smul_overflow> {};
+template <class...> struct umul_overflow : with_overflow<id::umul_overflow> {};
 
 // Division truncates. The domain excludes a zero divisor and, if signed, the minimum by -1.
 // Outside it a division may trap, even if its result is not used.
@@ -199,14 +214,46 @@ template <class...> struct store_post_increment
     : standard_operation<id::store_post_increment, results<any_pointer>,
                          takes<any_pointer, any_type>> {};
 
+// Atomic accesses are sequentially consistent. The domain is an address that is a multiple of the
+// bytes accessed. Each result is what the memory held before.
+template <class...> struct atomic_load : atomic_access<id::atomic_load> {};
+template <class...> struct atomic_store
+    : standard_operation<id::atomic_store, takes<any_pointer, any_integer>> {};
+template <class...> struct atomic_exchange : atomic_access<id::atomic_exchange, any_integer> {};
+/// Stores the third operand if the memory holds the second.
+template <class...> struct atomic_compare_exchange
+    : atomic_access<id::atomic_compare_exchange, any_integer, any_integer> {};
+template <class...> struct atomic_add : atomic_access<id::atomic_add, any_integer> {};
+template <class...> struct atomic_sub : atomic_access<id::atomic_sub, any_integer> {};
+template <class...> struct atomic_and : atomic_access<id::atomic_and, any_integer> {};
+template <class...> struct atomic_or : atomic_access<id::atomic_or, any_integer> {};
+template <class...> struct atomic_xor : atomic_access<id::atomic_xor, any_integer> {};
+template <class...> struct fence : standard_operation<id::fence> {};
+
+// The first operand is a `machine_register`, which only names the register.
+template <class...> struct read_register : unary<id::read_register, any_type> {};
+template <class...> struct write_register
+    : standard_operation<id::write_register, takes<any_type, any_type>> {};
+
 // Control flow.
 template <class...> struct jump : standard_operation<id::jump, takes<label_type>> {};
 /// Goes to the label if the condition is true, else on to the next node.
 template <class...> struct branch : standard_operation<id::branch, takes<i1, label_type>> {};
 /// Labels follow an unsigned index; the domain is an index below their count.
 template <class...> struct jump_table : standard_operation<id::jump_table, takes<any_integer>> {};
+/// A pointer that only `indirect_jump` can follow.
+template <class...> struct label_address
+    : conversion<id::label_address, label_type, any_pointer> {};
+/// Labels follow a pointer; the domain is the `label_address` of one of them.
+template <class...> struct indirect_jump
+    : standard_operation<id::indirect_jump, takes<any_pointer>> {};
 /// The callee, then the arguments.
 template <class...> struct call : standard_operation<id::call, takes<any_pointer>> {};
+/// The callee, a constant that says how many of the arguments are named, then the arguments.
+template <class...> struct variadic_call
+    : standard_operation<id::variadic_call, takes<any_pointer, i32>> {};
+/// Leaves the function, and lets the callee return in its place.
+template <class...> struct tail_call : standard_operation<id::tail_call, takes<any_pointer>> {};
 template <class...> struct ret : standard_operation<id::ret> {};
 template <class...> struct trap : standard_operation<id::trap> {};
 

@@ -65,6 +65,29 @@ constexpr node_id integer_value(auto& terms, operation_id operation, unsigned bi
     }
 }
 
+/// Whether `wrapped`, which is what `a` and `b` gave, differs from the exact result.
+constexpr node_id has_overflowed(auto& terms, operation_id operation, node_id a, node_id b,
+                                 node_id wrapped) {
+    using enum operation_id;
+    const node_id zero = terms.number_like(a, 0);
+    const auto has_sign_of_neither = [&](node_id sum, node_id x, node_id y) {
+        const node_id unlike_x = terms.apply(bit_xor, x, sum);
+        return terms.make(slt, 1, terms.apply(bit_and, unlike_x, terms.apply(bit_xor, y, sum)),
+                          zero);
+    };
+    switch (operation) {
+    case sadd_overflow: return has_sign_of_neither(wrapped, a, b);
+    case ssub_overflow: return has_sign_of_neither(a, wrapped, b);
+    case uadd_overflow: return terms.make(ult, 1, wrapped, a);
+    case usub_overflow: return terms.make(ult, 1, a, b);
+    case umul_overflow: return terms.inverse(terms.equal(terms.apply(umul_high, a, b), zero));
+    default: {
+        const node_id sign = terms.apply(ashr, wrapped, terms.number_like(a, terms.bits(a) - 1));
+        return terms.inverse(terms.equal(terms.apply(smul_high, a, b), sign));
+    }
+    }
+}
+
 constexpr node_id float_extreme(auto& terms, bool is_minimum, node_id a, node_id b) {
     using enum operation_id;
     if (b < a) return float_extreme(terms, is_minimum, b, a);

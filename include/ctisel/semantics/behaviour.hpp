@@ -26,10 +26,20 @@ struct application {
     node_id results[max_results];
 };
 
-/// A call, a return or a jump table. Two behaviours agree if they have the same ones.
+/// Code has no addresses here, so a label's is a number that stands for it, and is not null.
+inline constexpr std::uint64_t first_label_address = 1;
+
+/// A call, a return or a computed jump. Two behaviours agree if they have the same ones.
 struct transfer {
     const operation_model* operation;
     node_id operand;
+    node_id named_count; ///< Of a variadic call.
+};
+
+/// Formulas describe one thread, in which an atomic operation computes what plain ones would. So
+/// two behaviours must also have as many of each kind, by its `loads` and `stores` bits.
+struct atomic_counts {
+    std::uint8_t of_kind[(loads | stores) + 1];
 };
 
 class behaviour {
@@ -44,6 +54,7 @@ public:
     access_list reads{};
     access_list writes{};
     bounded_list<transfer, 4> transfers{};
+    atomic_counts atomics{};
 
     /// Only a rule's source may assume that its operations are within their domains. Outside its
     /// own domain, an emitted instruction gives an unspecified value.
@@ -51,7 +62,10 @@ public:
         : terms(into), memory_(memory), is_source_(is_source) {}
 
     /// Later loads see the stores made so far.
-    constexpr void commit_stores() { visible_writes_ = writes.size; }
+    constexpr void commit_stores() {
+        visible_writes_ = writes.size;
+        latest_atomic_.id = operation_id::unknown;
+    }
 
     /// Fills in the results of a standard operation.
     constexpr void perform(application& use) {
@@ -62,7 +76,12 @@ public:
         const unsigned bits = use.result_bits[0];
         node_id& result = use.results[0];
         const operation_kind kind = row_of(operation).kind;
-        if (kind == operation_kind::control) return change_control(use);
+        if (kind == operation_kind::control && operation != label_address)
+            return change_control(use);
+        if (kind == operation_kind::atomic) return access_atomically(use);
+        // The selector turns these into copies, which the convention's claims cover.
+        if (kind == operation_kind::pinned)
+            return static_cast<void>(terms.give_up(obstacle::no_meaning, use.operation->name));
         if (kind == operation_kind::memory) return access_memory(use);
         if (bits == 0 || bits > max_formula_bits)
             return static_cast<void>(
@@ -77,6 +96,16 @@ public:
         case udivrem:
             result = partial(operation == sdivrem ? sdiv : udiv, bits, a, b);
             use.results[1] = partial(operation == sdivrem ? srem : urem, bits, a, b);
+            break;
+        case sadd_overflow:
+        case uadd_overflow: return with_overflow(use, add);
+        case ssub_overflow:
+        case usub_overflow: return with_overflow(use, sub);
+        case smul_overflow:
+        case umul_overflow: return with_overflow(use, mul);
+        case label_address:
+            result =
+                terms.apply(add, terms.resize(a, bits), terms.number(first_label_address, bits));
             break;
         case trapping_sdiv: result = trapping(sdiv, bits, a, b); break;
         case trapping_udiv: result = trapping(udiv, bits, a, b); break;
@@ -138,6 +167,13 @@ private:
         return within(domain, value_of(terms, operation, bits, a, b));
     }
 
+    constexpr void with_overflow(application& use, operation_id plain) {
+        const node_id a = use.operands[0];
+        const node_id b = use.operands[1];
+        use.results[0] = terms.apply(plain, a, b);
+        use.results[1] = has_overflowed(terms, use.operation->id, a, b, use.results[0]);
+    }
+
     constexpr void trap_if(node_id condition) {
         trapped = terms.either(trapped, terms.both(terms.inverse(branched), condition));
     }
@@ -153,10 +189,13 @@ private:
         case operation_id::branch: return branch_if(use.operands[0], use.operands[1]);
         case operation_id::trap: return trap_if(yes);
         case operation_id::jump_table:
+        case operation_id::indirect_jump:
         case operation_id::call:
+        case operation_id::variadic_call:
+        case operation_id::tail_call:
         case operation_id::ret:
             if (branched != no) terms.give_up(obstacle::effect_after_branch, use.operation->name);
-            transfers.push({use.operation, use.operands[0]});
+            transfers.push({use.operation, use.operands[0], use.operands[1]});
             if (transfers.overflowed) terms.give_up(obstacle::too_large);
             break;
         default: operation_has_no_meaning();
@@ -187,6 +226,53 @@ private:
             use.results[operation.result_count - 1] =
                 terms.apply(add, address, terms.number_like(address, made.bytes));
         if (reads.overflowed || writes.overflowed) terms.give_up(obstacle::too_large);
+    }
+
+    constexpr void access_atomically(application& use) {
+        const operation_model& operation = *use.operation;
+        const node_id* const given = use.operands;
+        const unsigned kind = operation.properties & (loads | stores);
+        if (branched != no) terms.give_up(obstacle::effect_after_branch, operation.name);
+
+        // An instruction's statements may each mention its one operation.
+        const atomic_use now{operation.id, given[0], given[1], given[2]};
+        const bool is_new = now != latest_atomic_;
+        latest_atomic_ = now;
+        if (is_new) ++atomics.of_kind[kind];
+        if (kind == 0) return;
+
+        const unsigned bits = kind == stores ? terms.bits(given[1]) : use.result_bits[0];
+        if (bits == 0 || bits % 8 != 0 || terms.bits(given[0]) > max_bits)
+            terms.give_up(obstacle::unsupported_type, operation.name);
+        if (terms.obstacle != obstacle::none) return;
+        const access made{terms.resize(given[0], max_bits), no, terms.bits(given[0]), bits / 8};
+        if (is_source_) {
+            const node_id excess = terms.apply(operation_id::bit_and, given[0],
+                                               terms.number_like(given[0], made.bytes - 1));
+            in_domain = terms.both(in_domain, terms.equal(excess, terms.number_like(excess, 0)));
+        }
+        if (kind != stores) use.results[0] = read(made, false);
+        if (kind != loads && is_new) write(made, updated(use));
+        if (reads.overflowed || writes.overflowed) terms.give_up(obstacle::too_large);
+    }
+
+    /// What an atomic operation stores. Its result is the old value.
+    constexpr node_id updated(const application& use) {
+        using enum operation_id;
+        const node_id old = use.results[0];
+        const node_id given = use.operands[1];
+        switch (use.operation->id) {
+        case atomic_store:
+        case atomic_exchange: return given;
+        case atomic_compare_exchange:
+            return terms.choose(terms.equal(old, given), use.operands[2], old);
+        case atomic_add: return terms.apply(add, old, given);
+        case atomic_sub: return terms.apply(sub, old, given);
+        case atomic_and: return terms.apply(bit_and, old, given);
+        case atomic_or: return terms.apply(bit_or, old, given);
+        case atomic_xor: return terms.apply(bit_xor, old, given);
+        default: operation_has_no_meaning(); return no;
+        }
     }
 
     constexpr void write(access made, node_id value) {
@@ -221,8 +307,16 @@ private:
         return made.value;
     }
 
+    struct atomic_use {
+        operation_id id;
+        node_id address, first, second;
+
+        friend constexpr bool operator==(const atomic_use&, const atomic_use&) = default;
+    };
+
     initial_memory& memory_;
     bool is_source_;
+    atomic_use latest_atomic_{};
     std::size_t visible_writes_ = 0;
 };
 
@@ -246,7 +340,8 @@ constexpr bool visit_all_meanings(Visit visit) {
         formula terms;
         initial_memory memory;
         const operation_model model = standard_model(row.id, 1);
-        application use{&model, {terms.anything({}, 32), terms.anything({}, 32)}, {32}, false, {}};
+        const node_id any = terms.anything({}, 32);
+        application use{&model, {any, terms.anything({}, 32), any}, {32}, false, {}};
         behaviour(terms, memory, true).perform(use);
         for (std::size_t i = 0; i < terms.size; ++i)
             if (terms.nodes[i].operation != operation_id::argument &&

@@ -23,6 +23,7 @@ public:
         compare_loads();
         forbid_speculation();
         compare_stores();
+        compare_atomics();
         obligations_.require_equal(text_of<"branch taken">, completes_, expected_.branched,
                                    actual_.branched);
         if (expected_.branched != no && actual_.branched != no)
@@ -132,6 +133,18 @@ private:
                                        after(actual_.writes, place, before));
     }
 
+    constexpr void compare_atomics() {
+        const auto compare = [this](unsigned kind, const text& what) {
+            const unsigned wanted = expected_.atomics.of_kind[kind];
+            const unsigned made = actual_.atomics.of_kind[kind];
+            if (wanted != made) require_count(what, wanted, made);
+        };
+        compare(0, text_of<"count of fences">);
+        compare(loads, text_of<"count of atomic loads">);
+        compare(stores, text_of<"count of atomic stores">);
+        compare(loads | stores, text_of<"count of atomic updates">);
+    }
+
     constexpr void compare_transfers() {
         require_count(text_of<"count of transfers">, expected_.transfers.size,
                       actual_.transfers.size);
@@ -140,6 +153,10 @@ private:
             const transfer& made = actual_.transfers[i];
             if (wanted.operation->id != made.operation->id)
                 obligations_.require({text_of<"transfer">, made.operation->name, no, no, no});
+            if (wanted.operation->has(counts_named_arguments) &&
+                made.operation->has(counts_named_arguments))
+                obligations_.require_equal(text_of<"count of named arguments">, completes_,
+                                           wanted.named_count, made.named_count);
             // Addresses and indices are unsigned, so their widths need not be the same.
             const bool is_wide =
                 terms_.bits(wanted.operand) > max_bits || terms_.bits(made.operand) > max_bits;
