@@ -6,8 +6,9 @@ import unittest
 from project import HEADERS, HOSTED, INCLUDE, PUBLIC, RELEASED, ROOT, UMBRELLAS
 
 LAYERS = ["support", "dsl", "model", "check", "ir", "code", "semantics", "select", "sched",
-          "regalloc", "emit", "compile", "inspect", "targets"]
-HOSTED_FOLDERS = ("ctisel/inspect/", "ctisel/semantics/interpret/", "ctisel/semantics/prove/")
+          "regalloc", "emit", "compile", "object", "jit", "inspect", "targets"]
+HOSTED_FOLDERS = ("ctisel/inspect/", "ctisel/semantics/interpret/", "ctisel/semantics/prove/",
+                  "ctisel/object/", "ctisel/jit/")
 FORWARDERS = [name for name in RELEASED
               if (INCLUDE / name).read_text().startswith("// A path that release")]
 FREESTANDING = {"array", "bit", "concepts", "cstddef", "cstdint", "initializer_list", "limits",

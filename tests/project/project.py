@@ -22,7 +22,8 @@ def headers(pattern: str) -> list[str]:
 HEADERS = headers("ctisel/**/*.hpp")
 UMBRELLAS = headers("ctisel/*.hpp") + headers("ctisel/targets/*.hpp")
 PUBLIC = headers("ctisel/*.hpp") + headers("ctisel/targets/**/*.hpp")
-HOSTED = ["ctisel/inspect.hpp", "ctisel/semantics.hpp"]
+HOSTED = ["ctisel/inspect.hpp", "ctisel/semantics.hpp", "ctisel/object.hpp",
+          "ctisel/jit_runtime.hpp", "ctisel/jit.hpp"]
 # What the manual of release 0.1 names, or its examples include, outside the public paths.
 RELEASED = [f"ctisel/{line}" for line in
             (ROOT / "tests/project/released_paths.txt").read_text().split()]

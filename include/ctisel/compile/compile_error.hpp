@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/compile/link_error.hpp>
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/ir/builder/build_error.hpp>
 #include <ctisel/regalloc/allocation.hpp>
@@ -18,6 +19,7 @@ enum class compile_stage : std::uint8_t {
     scheduling,
     allocation,
     encoding,
+    linking,
 };
 
 /// In a `compile_error`: the cause lies with the whole function.
@@ -32,6 +34,16 @@ struct compile_error {
     schedule_error scheduling{};
     allocation_error allocation{};
     encode_error encoding{};
+    link_error linking{};
+    std::uint32_t symbol = no_symbol; ///< An object file or a JIT says which one it is about.
 };
+
+namespace detail {
+
+constexpr compile_error link_failure(link_error cause, std::uint32_t symbol = no_symbol) {
+    return {.stage = compile_stage::linking, .linking = cause, .symbol = symbol};
+}
+
+} // namespace detail
 
 } // namespace ctisel::inline v1

@@ -45,6 +45,7 @@ namespace ctisel::inline v1::dsl {
 ///
 /// A value is a `lit`, an operand, or an integer operation on values, taken at 64 bits. A register
 /// stands for its number, a frame slot for its offset, and a label or a symbol for its address.
+/// In `op::add<symbol, immediate>`, the immediate becomes the addend of the relocation.
 template <class... Parts>
 using encoding = detail::list_word<detail::word::encoding, Parts...>;
 

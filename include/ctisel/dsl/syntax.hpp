@@ -39,6 +39,8 @@ enum class word : std::uint8_t {
     scheduling, // Which one is a `sched_word`.
     convention, // Which one is a `convention_word`.
     hardwired,
+    linking,
+    linking_part, // Which one is a `linking_word`.
 
     // Operations.
     standard,

@@ -32,6 +32,7 @@ enum class encoding_node : std::uint8_t {
     // Parts.
     unit,     ///< A size, and a list of values to combine.
     relocate, ///< An operand's position, a size, the number of a patch, and the unit.
+    addend,   ///< A value, and the `relocate` that it is for.
     only_if,  ///< The condition, and a part.
     sequence, ///< A list, as are the next two.
     first_fit,
@@ -333,17 +334,6 @@ private:
         return share(start(checked), subject, test);
     }
 
-    /// A hash of what a term says, which tells whether two units can share a patch.
-    static constexpr std::uint64_t fingerprint(const term& it) {
-        std::uint64_t key = mix(mix(mix(it.name.hash, static_cast<std::uint64_t>(it.kind)),
-                                    static_cast<std::uint64_t>(it.which)),
-                                static_cast<std::uint64_t>(it.value));
-        if (it.kind == word::operation)
-            key = mix(key, static_cast<std::uint64_t>(it.operation->id));
-        for (const term* child : it.children) key = mix(key, fingerprint(*child));
-        return key;
-    }
-
     static constexpr bool is_operation_with_literal(const term& it, operation_id id) {
         return it.kind == word::operation && it.operation->id == id &&
                it.children[1]->kind == word::lit;
@@ -404,8 +394,12 @@ private:
         const offset bits = with_list(start(unit, size), fields);
         if (patch_key == 0) return bits;
         const std::size_t patch = chunk_.relocated_units.add(patch_key, &it);
-        return share(start(relocate, owner_->find_operand(first_symbol(it).name), size, patch),
-                     bits);
+        const offset relocated =
+            share(start(relocate, owner_->find_operand(first_symbol(it).name), size, patch), bits);
+        const term& added = find_addend(it);
+        if (added.kind != word::imm) return relocated;
+        const offset amount = value(added);
+        return share(start(addend), amount, relocated);
     }
 
     constexpr bool has_symbol() const {

@@ -164,6 +164,10 @@ private:
         } else if (is<kind::relocate>(node)) {
             state_.add_relocation(own_[node[1]], node[2], program_.patches[node[3]]);
             run(node + 4);
+        } else if (is<kind::addend>(node)) {
+            const std::size_t number = state_.relocation_count;
+            run(node + 3);
+            state_.add_to_addend(number, run(node + 1));
         } else if (is<kind::relaxed>(node)) {
             state_.depend_on_addresses();
             state_.current_fixup.last_alternative = static_cast<std::uint8_t>(node[1] - 1);

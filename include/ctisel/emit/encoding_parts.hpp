@@ -202,6 +202,8 @@ private:
             const operand& symbol = own_[position_of<&first_symbol(*Unit)>()];
             state_.size = size_;
             state_.add_relocation(symbol, size, &patch_unit<Unit>);
+            if constexpr (find_addend(*Unit).kind == word::imm)
+                state_.add_to_addend(state_.relocation_count - 1, leaf<&find_addend(*Unit)>());
         }
         put<size>((std::uint64_t{0} | ... | field_bits<fields_of<Unit>.known[Field]>(*this)));
     }

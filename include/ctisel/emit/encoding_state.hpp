@@ -6,6 +6,7 @@
 #include <ctisel/code/code_view.hpp>
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/emit/relocation.hpp>
+#include <ctisel/support/bits.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail {
@@ -82,6 +83,11 @@ struct encoding_state {
                 symbol.id, symbol.value, static_cast<std::uint32_t>(size), 0, 0, unit_size, patch};
         ++relocation_count;
         is_special = true;
+    }
+
+    constexpr void add_to_addend(std::size_t number, std::int64_t amount) const {
+        if (number < relocations.size())
+            relocations[number].addend = signed_of(raw(relocations[number].addend) + raw(amount));
     }
 
     constexpr std::int64_t address_within(std::uint32_t offset) {

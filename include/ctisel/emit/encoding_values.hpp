@@ -17,6 +17,27 @@ constexpr bool mentions(const term& within, word kind) {
     return found;
 }
 
+/// The immediate that a unit adds to its symbol, or `no_term`.
+constexpr const term& find_addend(const term& within) {
+    if (const term& own = encodings::addend_in(within); own.kind == word::imm) return own;
+    for (const term* child : within.children)
+        if (const term& found = find_addend(*child); found.kind == word::imm) return found;
+    return no_term;
+}
+
+/// A hash of what a term says, which tells whether two parts of encodings are the same. An
+/// addend makes no difference, since it is not in a unit's patch.
+constexpr std::uint64_t fingerprint(const term& it) {
+    if (encodings::addend_in(it).kind == word::imm)
+        return fingerprint(*it.children[it.children[0]->kind == word::symbol ? 0 : 1]);
+    std::uint64_t key = mix(mix(mix(it.name.hash, static_cast<std::uint64_t>(it.kind)),
+                                static_cast<std::uint64_t>(it.which)),
+                            static_cast<std::uint64_t>(it.value));
+    if (it.kind == word::operation) key = mix(key, static_cast<std::uint64_t>(it.operation->id));
+    for (const term* child : it.children) key = mix(key, fingerprint(*child));
+    return key;
+}
+
 /// A unit's fields, with its groups flattened.
 struct unit_fields {
     bounded_list<const term*, 64> known;     ///< Those that the encoder fills in.
@@ -63,6 +84,8 @@ struct relocation_leaves {
     constexpr std::int64_t leaf() {
         if constexpr (Leaf->kind == word::symbol) {
             return addresses.symbol;
+        } else if constexpr (Leaf->kind == word::imm) {
+            return 0; // It is the addend, which the symbol's address includes.
         } else if constexpr (encodings::is(*Leaf, encoding_word::here)) {
             return addresses.here;
         } else if constexpr (encodings::is(*Leaf, encoding_word::checked)) {

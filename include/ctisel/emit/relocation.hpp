@@ -21,7 +21,7 @@ namespace ctisel::inline v1 {
 /// One unit of an encoding whose fields depend on a symbol. They are zero until it is applied.
 struct relocation {
     std::uint32_t symbol = 0; ///< The operand's `id`.
-    std::int64_t addend = 0;  ///< The operand's `value`.
+    std::int64_t addend = 0;  ///< The operand's `value`, plus any immediate that is added to it.
     /// These three count from the start of the code.
     std::uint32_t offset = 0;
     std::uint32_t instruction_start = 0;

@@ -115,6 +115,8 @@ enum class tag : std::uint8_t {
     coverage_unproven,
     ineffective_attribute,
     invalid_restriction,
+    missing_relocation,
+    invalid_linking,
 };
 
 namespace detail {
@@ -466,6 +468,14 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case not_in_target:
         static_assert(is_not<Raised, not_in_target>, "ctisel[not-in-target]: add it to the target");
         return {"not-in-target", "{0} is not a member of the target; add it to the target"};
+    case missing_relocation:
+        static_assert(is_not<Raised, missing_relocation>,
+            "ctisel[missing-relocation]: add a linking::call or a linking::address for it");
+        return {"missing-relocation",
+            "it encodes a symbol, but has no relocation type; add a linking::call or a linking::address for it"};
+    case invalid_linking:
+        static_assert(is_not<Raised, invalid_linking>, "ctisel[invalid-linking]: see docs/objects.md");
+        return {"invalid-linking", "its linking facts {0}[ {1}]; see docs/objects.md"};
     case no_convention:
         static_assert(is_not<Raised, no_convention>, "ctisel[no-convention]: add a convention<...> to its attributes");
         return {"no-convention", "it has no calling convention; add a convention<...> to its attributes"};

@@ -79,7 +79,7 @@ constexpr production production_of(word kind) {
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
-                                                  edition, restricted_to})};
+                                                  edition, restricted_to, linking})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -91,6 +91,8 @@ constexpr production production_of(word kind) {
     case scheduling: return {"a word of namespace sched", anything};
     case convention: return {"a part of a convention", anything};
     case hardwired: return {"hardwired", words({reg})};
+    case linking: return {"linking::facts"};
+    case linking_part: return {"a word of namespace linking", anything};
     case standard: return {"standard"};
     case results: return {"results", words({value_type, type_variable})};
     case takes: return {"takes", words({value_type, type_variable})};

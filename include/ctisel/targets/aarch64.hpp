@@ -6,11 +6,12 @@
 
 #include <ctisel/ctisel.hpp>
 #include <ctisel/targets/aarch64/aapcs64.hpp>
+#include <ctisel/targets/aarch64/elf.hpp>
 #include <ctisel/targets/aarch64/instruction_set.hpp>
 
 namespace ctisel::inline v1::aarch64 {
 
-struct machine : target<edition<2>, extends<instruction_set>, aapcs64> {};
+struct machine : target<edition<2>, extends<instruction_set>, aapcs64, elf> {};
 
 } // namespace ctisel::inline v1::aarch64
 

@@ -8,6 +8,7 @@
 #include <ctisel/code.hpp>
 #include <ctisel/ctisel.hpp>
 #include <ctisel/targets/riscv/convention.hpp>
+#include <ctisel/targets/riscv/elf.hpp>
 #include <ctisel/targets/riscv/instruction_set.hpp>
 
 namespace ctisel::inline v1::riscv {
@@ -18,7 +19,7 @@ struct rv64gc : isa<64, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_
 
 /// `machine<rv32imc>`, or `machine` of an `isa` of your own.
 template <class X>
-struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<X>> {};
+struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<X>, elf<X>> {};
 
 /// What `function_info::parameters` needs for an argument of this type.
 template <class X, class Type, class Target = machine<X>>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ctisel/backend.hpp>
 #include <ctisel/ctisel.hpp>
+#include <ctisel/linking.hpp>
 #include <ctisel/semantics/target_facts.hpp>
 #include <stdexcept>
 
@@ -43,11 +44,10 @@ template <class Target>
 allocated_code allocate_with(const code& list, const ctisel::function_info& function,
                              allocator_kind kind) {
     allocated_code allocated;
-    code& sink = allocated;
     allocated.outcome = kind == allocator_kind::quick
                             ? ctisel::allocate<Target, ctisel::allocator::quick>(
-                                  list, function, sink, memory_for(list))
-                            : ctisel::allocate<Target>(list, function, sink, memory_for(list));
+                                  list, function, allocated, memory_for(list))
+                            : ctisel::allocate<Target>(list, function, allocated, memory_for(list));
     return allocated;
 }
 
@@ -99,7 +99,8 @@ subject describe(std::string_view name, const architecture& isa,
             allocate_with<Target>,
             encode_with<Target>,
             print_with<Target>,
-            select_cached_with<Target>};
+            select_cached_with<Target>,
+            ctisel::object_format_of<Target>};
 }
 
 } // namespace harness

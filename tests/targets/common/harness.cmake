@@ -4,10 +4,13 @@ include_guard(GLOBAL)
 
 include(${CMAKE_CURRENT_LIST_DIR}/../random_programs/random_programs.cmake)
 
-set(shared_sources cases.cpp c_calls.cpp far_labels.cpp ../random_programs/cases.cpp)
+set(shared_sources cases.cpp c_calls.cpp far_labels.cpp object_files.cpp
+  ../random_programs/cases.cpp)
 list(TRANSFORM shared_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 add_library(shared_target_cases OBJECT ${shared_sources})
 target_link_libraries(shared_target_cases PUBLIC test_harness random_programs)
+target_compile_definitions(shared_target_cases PRIVATE
+  LINKED_PROGRAM="${CMAKE_CURRENT_LIST_DIR}/linked_program")
 target_precompile_headers(shared_target_cases REUSE_FROM parsed_once)
 
 function(add_tagged_cases name tag)
@@ -26,5 +29,6 @@ function(add_shared_target_cases name)
   add_tagged_cases(${name} assembler llvm-mc-19 llvm-objdump-19 ld.lld-19)
   add_tagged_cases(${name} processor clang-19 ld.lld-19 ${ARGN})
   add_tagged_cases(${name} random clang-19 ld.lld-19 llvm-nm-19 ${ARGN})
+  add_tagged_cases(${name} linkers clang-19 ld.lld-19 llvm-dwarfdump-19 ${ARGN})
   add_tagged_cases(${name} solver z3)
 endfunction()

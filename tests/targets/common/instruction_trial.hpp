@@ -115,6 +115,10 @@ private:
                 each.value = canonical_constant(each.value + static_cast<std::int64_t>(gap), 32);
                 return miss() == 0;
             }
+            if (each.kind == operand_kind::symbol) {
+                symbol_ += gap;
+                return miss() == 0;
+            }
             if (!can_set(each)) continue;
             std::uint64_t& value = registers_.in(start, each.id);
             const std::uint64_t before = value;

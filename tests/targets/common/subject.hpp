@@ -4,9 +4,11 @@
 #include "targets/common/architectures.hpp"
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/code/frame_event.hpp>
 #include <ctisel/code/instruction_list.hpp>
 #include <ctisel/code/sink.hpp>
 #include <ctisel/emit/encoded.hpp>
+#include <ctisel/emit/object_format.hpp>
 #include <ctisel/emit/relocation.hpp>
 #include <ctisel/ir/dag.hpp>
 #include <ctisel/model/convention_tables.hpp>
@@ -38,6 +40,12 @@ enum class allocator_kind : std::uint8_t { thorough, quick };
 
 struct allocated_code : code {
     ctisel::allocation outcome;
+    std::vector<ctisel::frame_event> events; ///< Their offsets count instructions.
+
+    void frame_changed(ctisel::frame_event event) {
+        event.offset = static_cast<std::uint32_t>(size());
+        events.push_back(event);
+    }
 };
 
 struct binary {
@@ -72,6 +80,7 @@ struct subject {
     std::string (*print)(const code& list, const std::string& label_prefix);
     /// The same as `select` with a cache, which lasts. It does not record the rules.
     selected_code (*select_cached)(const graph& ir, const ctisel::select_options& options);
+    const ctisel::object_format& format;
     std::string_view clang_options{}; ///< For C code with the same ABI, besides the triple.
 };
 

@@ -20,6 +20,17 @@ constexpr bool is_field(const term& at) {
             at.which == static_cast<std::int64_t>(encoding_word::signed_field));
 }
 
+/// The immediate in `op::add<symbol, immediate>`, or `no_term` for any other value.
+constexpr const term& addend_in(const term& value) {
+    if (value.kind != word::operation || value.operation->id != operation_id::add ||
+        value.children.size != 2)
+        return no_term;
+    const bool symbol_leads = value.children.items[0]->kind == word::symbol;
+    const term& symbol = *value.children.items[symbol_leads ? 0 : 1];
+    const term& addend = *value.children.items[symbol_leads ? 1 : 0];
+    return symbol.kind == word::symbol && addend.kind == word::imm ? addend : no_term;
+}
+
 /// Where a field lies in its unit.
 struct field_span {
     std::int64_t high;

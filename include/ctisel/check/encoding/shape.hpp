@@ -65,6 +65,7 @@ private:
         if (unit.value % 8 != 0 || unit.value < 8 || unit.value > 64)
             return fail(text_of<"a unit that is not 1 to 8 whole bytes">);
         unsigned all = 0;
+        has_symbol_ = false;
         for_each_attribute(unit, [&](const term& field) { all |= read_field(field, unit.value); });
         return all;
     }
@@ -76,7 +77,8 @@ private:
             return fail(text_of<"a field outside its unit, or with its low bit first">);
         const unsigned sources = read_value(*field.children.items[0]);
         if ((sources & on_symbol) != 0 && (sources & (on_operand | on_label)) != 0)
-            return fail(text_of<"a field that mixes a symbol with another operand">);
+            return fail(
+                text_of<"a field that mixes a symbol with an operand that is not its addend">);
         return sources;
     }
 
@@ -101,6 +103,11 @@ private:
         if (value.kind == word::operation) {
             if (!is_arithmetic(value))
                 return fail(text_of<"an operation that it cannot compute:">, value.name);
+            if (const term& addend = addend_in(value); addend.kind == word::imm) {
+                read_name(*value.children.items[0]);
+                read_name(*value.children.items[1]);
+                return note_symbol(addend.name);
+            }
             unsigned sources = 0;
             for (std::size_t i = 0; i < value.children.size; ++i)
                 sources |= read_value(*value.children.items[i]);
@@ -108,6 +115,7 @@ private:
         }
         if (value.kind == word::in && !value.operand->is_register())
             return fail(text_of<"no piece_of around">, value.name);
+        if (value.kind == word::symbol) note_symbol({});
         if (is_operand(value)) return read_name(value);
         if (value.kind == word::arg && value.value < 3) return on_operand;
         if (is(value, encoding_word::piece_of)) return read_piece_of(value);
@@ -122,6 +130,15 @@ private:
         return read_value(*value.children.items[0]);
     }
 
+    /// A unit gets one relocation, and so has one addend.
+    constexpr unsigned note_symbol(const text& addend) {
+        if (has_symbol_ && addend != addend_)
+            fail(text_of<"a unit that uses its symbol with different addends">);
+        has_symbol_ = true;
+        addend_ = addend;
+        return on_symbol;
+    }
+
     constexpr unsigned read_name(const term& operand) {
         if (owner_.find_operand(operand.name) == not_found && !problem_)
             problem_ = owner_.blame(tag::unknown_operand, operand.name, text_of<"encoding">);
@@ -133,6 +150,8 @@ private:
     const instruction_model& owner_;
     finding problem_{};
     unsigned relaxed_count_ = 0;
+    bool has_symbol_ = false; ///< Whether the present unit has used a symbol.
+    text addend_{};
 };
 
 constexpr void check_shape(reporter& out, const instruction_model& owner) {

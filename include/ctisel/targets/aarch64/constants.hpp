@@ -43,13 +43,22 @@ struct MOVmask : instruction<name<"MOV", W::suffix, "mask">, assembly<"orr $rd, 
     computes<W, bitmask<W>>, encoding<logical_immediate<ORR, W, zr, rd<W>>>> {};
 
 using global = symbol<"symbol", i64>;
-using page_distance = checked<op::sub<op::ashr<global, lit<12>>, op::ashr<here, lit<12>>>, signed_bits<21>>;
-template <unsigned High, unsigned Low> using page_bits = bits<High + 1 - Low, slice<page_distance, High, Low>>;
+/// A larger offset could take the sum out of reach, where the symbol itself is not.
+using global_with_offset = op::add<global, imm<"k", i64, signed_bits<21>>>;
 
-struct ADRP_ADD : instruction<pseudo, assembly<"adrp $rd, $symbol\nadd $rd, $rd, :lo12:$symbol">, bytes<8>, cycles<2>,
-    computes<w64, global>,
-    encoding<layout<binary<"1">, page_bits<1, 0>, binary<"10000">, page_bits<20, 2>, rd<w64>>,
-             layout<binary<"1001000100">, bits<12, slice<global, 11, 0>>, rd<w64>, rd<w64>>>> {};
+template <class Address>
+using page_distance = checked<op::sub<op::ashr<Address, lit<12>>, op::ashr<here, lit<12>>>, signed_bits<21>>;
+template <class Address, class Pages = page_distance<Address>>
+using page_of =
+    layout<binary<"1">, bits<2, slice<Pages, 1, 0>>, binary<"10000">, bits<19, slice<Pages, 20, 2>>, rd<w64>>;
+
+template <class Address, fixed_string Text>
+using page_and_offset = instruction<pseudo, assembly<"adrp $rd, ", Text, "\nadd $rd, $rd, :lo12:", Text>,
+    bytes<8>, cycles<2>, computes<w64, Address>,
+    encoding<page_of<Address>, layout<binary<"1001000100">, bits<12, slice<Address, 11, 0>>, rd<w64>, rd<w64>>>>;
+
+struct ADRP_ADD       : page_and_offset<global, "$symbol"> {};
+struct ADRP_ADDoffset : page_and_offset<global_with_offset, "$symbol+$k"> {};
 
 using frame_slot = slot<"slot", i64>;
 
@@ -116,11 +125,12 @@ template <class W>
 using constants_at =
     group<MOVN<W>, MOVZ<W>, MOVK<W>, MOVZi<W>, MOVNi<W>, MOVmask<W>, zero_register<W>>;
 
-using constants = group<constants_at<w32>, constants_at<w64>, ADRP_ADD, ADDslot, upper_halfword<>,
-                        one_halfword<>, one_inverted_halfword<>, negative_halfwords<>,
-                        upper_halfwords<>, halfwords<w32, any_constant<w32>, 0, 16>,
-                        halfwords<w64, imm<"k", i64, unsigned_bits<32>>, 0, 16>,
-                        halfwords<w64, imm<"k", i64, unsigned_bits<48>>, 0, 16, 32>,
-                        halfwords<w64, any_constant<w64>, 0, 16, 32, 48>>;
+using constants =
+    group<constants_at<w32>, constants_at<w64>, ADRP_ADD, ADRP_ADDoffset, ADDslot, upper_halfword<>,
+          one_halfword<>, one_inverted_halfword<>, negative_halfwords<>, upper_halfwords<>,
+          halfwords<w32, any_constant<w32>, 0, 16>,
+          halfwords<w64, imm<"k", i64, unsigned_bits<32>>, 0, 16>,
+          halfwords<w64, imm<"k", i64, unsigned_bits<48>>, 0, 16, 32>,
+          halfwords<w64, any_constant<w64>, 0, 16, 32, 48>>;
 
 } // namespace ctisel::inline v1::aarch64

@@ -37,6 +37,11 @@ template <class X>
 struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, bytes<8>, cycles<2>, computes<X, global<X>>,
     encoding<pc_relative<X, op::sub<global<X>, here>, rd<X>, rd<X>, major::op_imm>>> {};
 
+/// A larger offset could take the sum out of reach, where the symbol itself is not.
+template <class X, class Sum = op::add<global<X>, constant<X, signed_bits<21>>>>
+struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $symbol+$k">, bytes<8>, cycles<2>,
+    computes<X, Sum>, encoding<pc_relative<X, op::sub<Sum, here>, rd<X>, rd<X>, major::op_imm>>> {};
+
 template <class X>
 struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, computes<X, frame_slot<X>>,
     addi_forms::apply<X, i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>, rd<X>, x2, frame_slot<X>>> {};
@@ -95,7 +100,7 @@ using constants_of = std::conditional_t<is_pair<W>, rules<zero_pair<W>, lower_pa
 // clang-format on
 
 template <class X>
-using constants =
-    group<LUI<X>, LI<X>, LLA<X>, ADDI_SLOT<X>, constants_of<X>, constants_of<other_int<X>>>;
+using constants = group<LUI<X>, LI<X>, LLA<X>, LLA_OFFSET<X>, ADDI_SLOT<X>, constants_of<X>,
+                        constants_of<other_int<X>>>;
 
 } // namespace ctisel::inline v1::riscv

@@ -68,13 +68,17 @@ using hi20 = slice<op::add<Value, lit<0x800>>, 31, 12>;
 template <class Value>
 using lo12 = op::sub<op::bit_and<op::add<Value, lit<0x800>>, lit<0xFFF>>, lit<0x800>>;
 
-/// It is auipc, and an I-type instruction that completes the address. On RV32 any distance fits.
+/// It is auipc. On RV32 any distance fits.
+template <class X, class Distance, class Rd>
+using upper_distance =
+    u_type<hi20<std::conditional_t<X::xlen == 32, Distance,
+                                   checked<Distance, range<-0x80000800LL, 0x7FFFF7FF>>>>,
+           Rd, major::auipc>;
+
+/// It is auipc, and an I-type instruction that completes the address.
 template <class X, class Distance, class Through, class Rd, unsigned Opcode>
 using pc_relative =
-    group<u_type<hi20<std::conditional_t<X::xlen == 32, Distance,
-                                         checked<Distance, range<-0x80000800LL, 0x7FFFF7FF>>>>,
-                 Through, major::auipc>,
-          i_type<lo12<Distance>, Through, 0, Rd, Opcode>>;
+    group<upper_distance<X, Distance, Through>, i_type<lo12<Distance>, Through, 0, Rd, Opcode>>;
 
 /// An instruction's name is its mnemonic in capitals.
 template <fixed_string Operands, fixed_string... Mnemonic>

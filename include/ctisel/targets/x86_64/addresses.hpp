@@ -73,12 +73,25 @@ struct at_slot_disp : form<address, assembly<"[rsp + $slot + $disp]">, bytes<2>,
     pattern<op::add<frame_slot, imm<"disp", i64, signed_bits<31>>>>,
     based<lit<4>, op::add<frame_slot, displacement>>> {};
 
-struct at_symbol : form<address, assembly<"[rip + $symbol]">, bytes<4>, pattern<global>,
-    address_encoding<lit<0>, lit<0>, modrm<lit<0>, arg<0>, lit<5>>, relative<32, global>>> {};
+template <fixed_string Text, class Address>
+using rip_relative = form<address, assembly<Text>, bytes<4>, pattern<Address>, lacks<far_data>,
+    address_encoding<lit<0>, lit<0>, modrm<lit<0>, arg<0>, lit<5>>, relative<32, Address>>>;
+
+struct at_symbol : rip_relative<"[rip + $symbol]", global> {};
+/// A larger offset could take the sum out of reach, where the symbol itself is not.
+struct at_symbol_disp
+    : rip_relative<"[rip + $symbol + $disp]", op::add<global, imm<"disp", i64, signed_bits<24>>>> {};
+
+template <unsigned Opcode>
+using wide_from_symbol = encoding<unit<8, field<7, 3, lit<9>>, field<2, 2, slice<rd<w64>, 3>>, field<1, 0, lit<0>>>,
+                                  octets<Opcode>, modrm<lit<0>, rd<w64>, lit<5>>, relative<32, global>>;
 
 /// The priority prefers it to an addition of equal cost, which would overwrite an operand.
 struct LEA64 : instruction<assembly<"lea $rd, $m">, bytes<3>, priority<1>,
     pattern<set<rd<w64>, mem>>, encoding<indirect<sized<w64, 0x8D>, rd<w64>>>> {};
+
+struct LEA64s : instruction<assembly<"lea $rd, [rip + $symbol]">, bytes<7>, needs<far_data>, alias_of<LEA64>,
+    pattern<set<rd<w64>, global>>, wide_from_symbol<0x8D>> {};
 
 struct LEA32 : instruction<assembly<"lea $rd, $m">, bytes<2>,
     meaning<set<rd<w32>, op::trunc<mem>>>, encoding<indirect<sized<w32, 0x8D>, rd<w32>>>> {};
@@ -128,11 +141,11 @@ template <class W, class Imm, std::int64_t Limit = std::int64_t{1} << (Imm::bits
           class K = imm<"k", range<1 - Limit, Limit>>>
 using difference = sum<W, op::sub<ra<W>, K>, Imm::size, emit<at_base_disp, ra<W>, op::neg<K>>>;
 
-using addresses =
-    group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,
-          at_slot_disp, at_symbol, LEA64, LEA32, sums<w64>::all, sums<w32>::all,
-          difference<w64, ib>, difference<w64, id>, difference<w32, ib>, difference<w32, id>,
-          sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
-              emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
+using addresses = group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp,
+                        at_slot, at_slot_disp, at_symbol, at_symbol_disp, LEA64, LEA64s, LEA32,
+                        sums<w64>::all, sums<w32>::all, difference<w64, ib>, difference<w64, id>,
+                        difference<w32, ib>, difference<w32, id>,
+                        sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
+                            emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
 
 } // namespace ctisel::inline v1::x86_64

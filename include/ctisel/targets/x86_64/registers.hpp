@@ -52,6 +52,8 @@ struct POPCNT : feature<> {};
 struct LZCNT : feature<> {};
 struct BMI1 : feature<> {};
 struct BMI2 : feature<> {};
+/// No memory operand holds a symbol, so a linker can redirect each one that is out of reach.
+struct far_data : feature<> {};
 
 /// A memory operand; see addresses.hpp.
 struct address : nonterminal<holds<i64>> {};

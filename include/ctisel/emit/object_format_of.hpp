@@ -1,0 +1,132 @@
+// Gathers a target's `linking::facts`, and trims their model to the tables that reach the program.
+#pragma once
+
+#include <array>
+#include <boost/mp11/algorithm.hpp>
+#include <cstddef>
+#include <ctisel/check/convention_of.hpp>
+#include <ctisel/dsl/target.hpp>
+#include <ctisel/emit/linking_model.hpp>
+#include <string_view>
+#include <utility>
+
+namespace ctisel::inline v1 {
+
+namespace detail {
+
+template <const auto& Names, std::size_t Position>
+inline constexpr term listed_name =
+    make_term(word_traits_of<word::string>, {make_text(Names[Position]), 0, 0}, nullptr, 0);
+
+template <const auto& Names, std::size_t... Position>
+inline constexpr const term* listed_names[] = {&listed_name<Names, Position>..., &no_term};
+
+template <const auto& Names>
+inline constexpr term term_of<names_in<Names>> =
+    []<std::size_t... Position>(std::index_sequence<Position...>) {
+        return make_term(word_traits_of<word::group>, {}, listed_names<Names, Position...>,
+                         sizeof...(Position));
+    }(std::make_index_sequence<std::size(Names)>());
+
+template <class... Words>
+dsl::group<Words...> deferred_words(syntax<word::linking, deferred<Words...>>);
+
+/// The words below a member, as nested groups: those behind an `extends`, or those in `facts`.
+template <class Member, word Wanted>
+constexpr auto gather_linking();
+
+template <word Wanted, class... Members>
+auto gather_each(boost::mp11::mp_list<Members...>)
+    -> dsl::group<decltype(gather_linking<Members, Wanted>())...>;
+
+template <class Owner, word Wanted>
+using gathered_below = decltype(gather_each<Wanted>(typename traits_of<Owner>::children()));
+
+template <class Member, word Wanted>
+constexpr auto gather_linking() {
+    constexpr const term& at = term_of<Member>;
+    if constexpr (at.kind == word::target) {
+        return dsl::group<gathered_below<Member, word::extends>,
+                          gathered_below<Member, word::linking>>();
+    } else if constexpr (at.kind == word::linking && Wanted == word::linking) {
+        return decltype(deferred_words(typename Member::ctisel_syntax()))();
+    } else if constexpr (at.kind == Wanted || (at.kind == word::group && at.may_have(Wanted))) {
+        return gathered_below<Member, Wanted>();
+    } else {
+        return dsl::group<>();
+    }
+}
+
+template <class Target>
+constexpr convention_tables calls_of() {
+    if constexpr (has_convention<Target>) {
+        return convention_of<Target>;
+    } else {
+        return {};
+    }
+}
+
+template <class Target>
+inline constexpr linking_model linking_model_of =
+    read_linking(model_of<Target>, term_of<decltype(gather_linking<Target, word::linking>())>,
+                 calls_of<Target>());
+
+template <const term* Unit>
+constexpr relocation_kind with_patch(relocation_kind kind) {
+    kind.patch = &patch_unit<Unit>;
+    kind.formula = formula_of(kind.patch, static_cast<std::uint32_t>(Unit->value / 8));
+    return kind;
+}
+
+template <class Target>
+struct linking_data {
+    static constexpr const linking_model& model = linking_model_of<Target>;
+    static constexpr std::size_t kind_count = model.problem ? 0 : model.kinds.size;
+
+    static constexpr auto kinds = []<std::size_t... Kind>(std::index_sequence<Kind...>) {
+        return std::array<relocation_kind, sizeof...(Kind)>{
+            with_patch<model.kinds[Kind].unit>(model.kinds[Kind].kind)...};
+    }(std::make_index_sequence<kind_count>());
+    static constexpr auto routines = [] {
+        std::array<std::string_view, model.routines.size> names{};
+        for (std::size_t i = 0; i < names.size(); ++i) names[i] = model.routines[i]->name.view();
+        return names;
+    }();
+    static constexpr auto numbers = trim<model.dwarf_numbers.size>(model.dwarf_numbers.items);
+    static constexpr auto stub = trim<model.jump_stub.length>(model.jump_stub.bits);
+    static constexpr auto features = trim<model.features.size>(model.features.items);
+
+    static constexpr object_format format() {
+        object_format made = model.settings;
+        made.relocation_kinds = kinds;
+        made.unwind.numbers = numbers;
+        made.routine_names = routines;
+        made.jump_stub = stub;
+        made.optional_features = features;
+        return made;
+    }
+};
+
+template <class Target>
+inline constexpr finding linking_finding =
+    linking_model_of<Target>.problem
+        ? linking_model_of<Target>.problem
+        : find_ambiguous_kinds(linking_model_of<Target>, linking_data<Target>::kinds);
+
+template <class Target>
+constexpr object_format checked_format() {
+    if constexpr (!verdict<Target, stage::encoding_shapes>::diagnose()) {
+        if constexpr (!verdict_on<linking_finding<Target>>::diagnose())
+            return linking_data<Target>::format();
+    }
+    return {};
+}
+
+} // namespace detail
+
+/// What `object_file` and the JIT need to know of a target. A mistake in its facts is an error
+/// here.
+template <class Target>
+inline constexpr object_format object_format_of = detail::checked_format<Target>();
+
+} // namespace ctisel::inline v1

@@ -1,0 +1,13 @@
+// What the generated object uses. It becomes a shared library, except in a static program.
+int variable[4] = {10, 11, 12, 13};
+void (*on_call)(void);
+
+int outside(int x) {
+    if (on_call != 0) on_call();
+    return 3 * x;
+}
+
+unsigned long long __umoddi3(unsigned long long a, unsigned long long b) {
+    while (a >= b) a -= b;
+    return a;
+}
