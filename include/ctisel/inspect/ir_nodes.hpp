@@ -10,15 +10,6 @@
 
 namespace ctisel::inline v1::detail::inspection {
 
-template <class Ir>
-typename Ir::node operand_node(const Ir& ir, typename Ir::node user, std::size_t position) {
-    if constexpr (multi_result_ir<Ir>) {
-        return ir.definition(ir.operand(user, position));
-    } else {
-        return ir.operand(user, position);
-    }
-}
-
 /// The node at each index. The selector must have accepted the IR's form.
 template <class Ir>
 std::map<std::size_t, typename Ir::node> nodes_of(const Ir& ir) {

@@ -90,4 +90,23 @@ concept access_mode_ir = ir_adaptor<Ir> && requires(const Ir& ir, typename Ir::n
     { ir.access(node) } -> std::same_as<access_mode>;
 };
 
+/// Each node carries a number of the user's, or 0, and `compile` maps the code back to those.
+template <class Ir>
+concept marked_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::node node) {
+    { ir.mark(node) } -> std::convertible_to<std::uint32_t>;
+};
+
+namespace detail {
+
+template <class Ir>
+constexpr typename Ir::node operand_node(const Ir& ir, typename Ir::node user,
+                                         std::size_t position) {
+    if constexpr (multi_result_ir<Ir>) {
+        return ir.definition(ir.operand(user, position));
+    } else {
+        return ir.operand(user, position);
+    }
+}
+
+} // namespace detail
 } // namespace ctisel::inline v1

@@ -1,7 +1,6 @@
 // A ready-made IR with a builder. It satisfies every adaptor concept.
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +8,7 @@
 #include <ctisel/ir/adaptor.hpp>
 #include <ctisel/ir/block_order.hpp>
 #include <ctisel/model/identity.hpp>
+#include <ctisel/support/bits.hpp>
 #include <ctisel/support/storage.hpp>
 #include <span>
 
@@ -50,7 +50,7 @@ public:
         constexpr unsigned bits = detail::type_model_of<Type>.bits;
         static_assert(bits == 32 || bits == 64, "ctisel[type-contradiction]: only a float of 32 or "
                                                 "64 bits is made from a number; give its bits");
-        return constant<Type>(bits_of(number, bits));
+        return constant<Type>(detail::float_bits(number, bits));
     }
     template <class Type>
     constexpr value argument(std::uint32_t position) {
@@ -76,7 +76,7 @@ public:
     constexpr value leaf(operation_id operation, type_id type, std::floating_point auto number) {
         if (type != type_id::f32 && type != type_id::f64)
             return leaf(operation, type, static_cast<std::int64_t>(number));
-        return leaf(operation, type, bits_of(number, type == type_id::f32 ? 32 : 64));
+        return leaf(operation, type, detail::float_bits(number, type == type_id::f32 ? 32 : 64));
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
@@ -84,6 +84,15 @@ public:
         for (const value each : operands) note(operands_.try_push(each));
         const auto count = static_cast<std::uint32_t>(operands.size());
         return push({operation, type, access, 0, 0, block_, count, first});
+    }
+    /// `operand_at(i)` gives each operand in turn, and must not change the DAG.
+    [[gnu::always_inline]] constexpr value add(operation_id operation, type_id type,
+                                               std::size_t count,
+                                               std::invocable<std::size_t> auto operand_at,
+                                               access_mode access = access_mode::plain) {
+        const std::int64_t first = append_operands(count, operand_at);
+        return push(
+            {operation, type, access, 0, 0, block_, static_cast<std::uint32_t>(count), first});
     }
     /// Gives the latest node one more result. Returns that result.
     constexpr value add_result(type_id type) {
@@ -108,6 +117,12 @@ public:
         entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
         entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
         note(operands_.try_append(operands));
+    }
+    constexpr void set_operands(node of, std::size_t count,
+                                std::invocable<std::size_t> auto operand_at) {
+        if (overflowed()) return;
+        entry_at(of).payload = append_operands(count, operand_at);
+        entry_at(of).operand_count = static_cast<std::uint32_t>(count);
     }
     constexpr value set_access(node of, access_mode access) {
         if (!overflowed()) entry_at(of).access = access;
@@ -202,11 +217,6 @@ private:
         return static_cast<std::size_t>(entry_at(of).payload);
     }
 
-    static constexpr std::int64_t bits_of(std::floating_point auto number, unsigned width) {
-        return width == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(number))
-                           : std::bit_cast<std::int64_t>(static_cast<double>(number));
-    }
-
     /// For the block that is open.
     constexpr bool has_nodes(std::uint32_t block) const {
         return size() != 0 && entries_.data()[size() - 1].block == block;
@@ -214,6 +224,17 @@ private:
 
     constexpr void note([[maybe_unused]] bool fitted) {
         if constexpr (Storage::can_overflow) overflowed_ |= !fitted;
+    }
+
+    /// Returns where they start.
+    [[gnu::always_inline]] constexpr std::int64_t append_operands(std::size_t count,
+                                                                  auto& operand_at) {
+        const auto first = static_cast<std::int64_t>(operands_.size());
+        value* const room = operands_.try_reserve(count);
+        if (Storage::can_overflow && room == nullptr) return note(false), first;
+        for (std::size_t i = 0; i != count; ++i) room[i] = operand_at(i);
+        operands_.keep(count);
+        return first;
     }
 
     constexpr value push(const entry& added) {

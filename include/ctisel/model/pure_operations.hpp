@@ -162,9 +162,8 @@ constexpr node_id fits_integer(auto& terms, node_id a, unsigned bits, bool is_si
                       terms.make(flt, 1, a, terms.number_like(a, limit)));
 }
 
-/// The condition under which an operation has a value.
-constexpr node_id domain_of(auto& terms, operation_id operation, unsigned bits, node_id a,
-                            node_id b) {
+constexpr node_id integer_domain(auto& terms, operation_id operation, unsigned bits, node_id a,
+                                 node_id b) {
     using enum operation_id;
     switch (operation) {
     case shl:
@@ -177,12 +176,19 @@ constexpr node_id domain_of(auto& terms, operation_id operation, unsigned bits, 
         const node_id is_minimum = terms.equal(a, terms.ones_from(bits - 1, bits));
         const node_id overflows =
             terms.both(is_minimum, terms.equal(b, terms.signed_number(-1, bits)));
-        return terms.both(domain_of(terms, udiv, bits, a, b), terms.inverse(overflows));
+        return terms.both(integer_domain(terms, udiv, bits, a, b), terms.inverse(overflows));
     }
-    case float_to_sint:
-    case float_to_uint: return fits_integer(terms, a, bits, operation == float_to_sint);
     default: return yes;
     }
+}
+
+/// The condition under which an operation has a value.
+constexpr node_id domain_of(auto& terms, operation_id operation, unsigned bits, node_id a,
+                            node_id b) {
+    using enum operation_id;
+    return operation == float_to_sint || operation == float_to_uint
+               ? fits_integer(terms, a, bits, operation == float_to_sint)
+               : integer_domain(terms, operation, bits, a, b);
 }
 
 } // namespace ctisel::inline v1::detail::semantics

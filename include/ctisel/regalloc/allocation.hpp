@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
+#include <ctisel/model/frame_slot.hpp>
 #include <ctisel/model/register_set.hpp>
 #include <span>
 #include <string_view>
@@ -18,12 +19,6 @@ struct thorough {};
 /// Is faster and half the size, but refuses a few kinds of function.
 struct quick {};
 } // namespace allocator
-
-/// Memory that the client wants in the frame.
-struct frame_slot_shape {
-    std::uint32_t size = 0;
-    std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
-};
 
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
 inline constexpr std::uint8_t as_pair = 0x80;
@@ -41,6 +36,8 @@ struct function_info {
     /// Where this function's calls put arguments and results, and what they preserve, if that
     /// differs from the function's own convention.
     const convention_tables* callees = nullptr;
+    /// The labels of the blocks that rarely run. The thorough allocator puts its spills there.
+    std::span<const std::uint32_t> cold_blocks{};
 };
 
 /// Why an allocation failed.

@@ -1,6 +1,7 @@
 // Integers of any width up to 64, held in the low bits of a word.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 
@@ -38,6 +39,12 @@ lowest_bit(Word bits) {
 constexpr std::int64_t sign_extend(std::integral auto value, unsigned bits) {
     const unsigned unused = bits == 0 || bits >= max_bits ? 0 : max_bits - bits;
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(value) << unused) >> unused;
+}
+
+/// A number's bits as a float of 32 or 64 bits.
+constexpr std::int64_t float_bits(std::floating_point auto number, unsigned width) {
+    return width == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(number))
+                       : std::bit_cast<std::int64_t>(static_cast<double>(number));
 }
 
 /// The upper half of the 128-bit product.

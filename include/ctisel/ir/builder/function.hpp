@@ -1,0 +1,328 @@
+// The function builder: variables and labels go in, and SSA form comes out.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/ir/builder/block_writer.hpp>
+#include <ctisel/ir/builder/flow_maker.hpp>
+#include <ctisel/ir/builder/switch_lowering.hpp>
+#include <initializer_list>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// After a mistake it goes on accepting calls, and `finish` reports the first one.
+template <class Storage>
+class basic_function {
+    using node = detail::builder::node;
+    using operation_shape = detail::builder::operation_shape;
+    using values = std::span<const ir_value>;
+    template <template <class...> class Operation>
+    static constexpr const operation_shape& shape_of = detail::builder::shape_of<Operation<>>;
+
+public:
+    constexpr explicit basic_function(function_type type = {}, const build_options& options = {})
+        : options_(options) {
+        reset(type);
+    }
+
+    /// Starts another function, and keeps the options and the memory.
+    constexpr void reset(function_type type) {
+        f_.start();
+        f_.folds = options_.folds;
+        is_finished_ = false;
+        finish_flow_ = nullptr;
+        ir_.clear();
+        ir_.types_.clear();
+        ir_.slots_.clear();
+        ir_.cold_blocks_.clear();
+        ir_.marks_.clear();
+        for (const type_id each : type.parameters) {
+            f_.leaf(operation_id::argument, each, ir_.types_.count(), 0);
+            f_.push(ir_.types_, each);
+        }
+        ir_.parameter_count_ = ir_.types_.size();
+        for (const type_id each : type.results) f_.push(ir_.types_, each);
+    }
+
+    constexpr function_type signature() const { return ir_.signature(); }
+    constexpr build_options& options() { return options_; }
+
+    // Leaves.
+
+    constexpr ir_value parameter(std::size_t position) {
+        if (position < ir_.parameter_count_) return static_cast<ir_value>(position + 1);
+        return ir_value{f_.fail_to_make(build_error::unknown_handle, operation_id::argument)};
+    }
+
+    /// An integer gives the bits, even of a float.
+    template <class Type>
+    constexpr ir_value constant(std::integral auto bits) {
+        return constant(type_id_of<Type>, static_cast<std::int64_t>(bits));
+    }
+    template <class Type>
+    constexpr ir_value constant(std::floating_point auto number) {
+        static_assert(detail::builder::is_float(type_id_of<Type>),
+                      "ctisel[type-contradiction]: only f32 and f64 are made from a float");
+        return constant(type_id_of<Type>,
+                        detail::float_bits(number, detail::type_model_of<Type>.bits));
+    }
+    constexpr ir_value constant(type_id type, std::int64_t bits) {
+        return ir_value{f_.constant(type, bits)};
+    }
+    /// A constant that is made once, at the top of the function, and not again near each user. That
+    /// saves time where its users take it as an immediate.
+    constexpr ir_value shared_constant(type_id type, std::int64_t bits) {
+        return ir_value{f_.hoist(f_.constant(type, bits))};
+    }
+    constexpr ir_value undefined(type_id type) {
+        return ir_value{f_.leaf(operation_id::undefined, type, 0, node::is_copied)};
+    }
+    /// The address of a function or a datum. Its number comes back in the relocations.
+    constexpr ir_value symbol(std::uint32_t number) {
+        return address(operation_id::symbol, number);
+    }
+    /// The address of new memory in the frame.
+    constexpr ir_value slot(std::uint32_t size, std::uint32_t alignment) {
+        f_.push(ir_.slots_, frame_slot_shape{size, alignment});
+        return address(operation_id::frame_slot, ir_.slots_.count() - 1);
+    }
+    /// A reserved register, by `unit_of<Target, "name">`.
+    constexpr ir_value machine_register(type_id type, register_unit unit) {
+        return ir_value{f_.hoist(f_.leaf(operation_id::machine_register, type, unit, 0))};
+    }
+
+    // Operations.
+
+    /// `make<op::add>(a, b)`, or `make<op::load, i32>(p)` where the operands do not settle the
+    /// type.
+    template <template <class...> class Operation, class Type = void>
+    constexpr ir_value make(std::same_as<ir_value> auto... operands) {
+        constexpr type_id stated =
+            detail::builder::stated_type<Operation, Type, sizeof...(operands)>();
+        constexpr bool has_floats =
+            detail::row_of(operation_id_of<Operation>).kind == detail::operation_kind::floating;
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return add<has_floats>(shape_of<Operation>, stated, std::span(given));
+    }
+    /// For a standard operation that is known only at run time. The type may be `none`, if the
+    /// operands settle it.
+    constexpr ir_value make(operation_id operation, type_id type,
+                            std::same_as<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return add_standard(operation, type, std::span(given));
+    }
+    constexpr ir_value make(operation_id operation, type_id type, values operands) {
+        return add_standard(operation, type, operands);
+    }
+
+    /// For a node that has several results. Position 0 is the node's own value.
+    constexpr ir_value result(ir_value of, std::uint32_t position) {
+        std::uint32_t at = f_.number_of(of);
+        for (; position != 0 && f_.nodes[at].has(node::has_more_results); --position) ++at;
+        return ir_value{position == 0 ? at : f_.fail_to_make(build_error::unknown_handle)};
+    }
+    /// For a load or a store. One that is not `plain` is kept even if nothing uses it.
+    constexpr ir_value set_access(ir_value of, access_mode access) {
+        node& it = f_.nodes[f_.number_of(of)];
+        if (it.operand_count == 0) return ir_value{f_.refuse(of, operation_id::load)};
+        it.access = access;
+        if (access != access_mode::plain) it.flags |= node::is_needed;
+        return of;
+    }
+
+    /// `call<i32>(callee, a, b)` gives the first result. The callee is a `symbol` or any address.
+    template <class... Results>
+    constexpr ir_value call(ir_value callee, std::same_as<ir_value> auto... arguments) {
+        const std::array given{callee, arguments...};
+        return add_call(shape_of<dsl::op::call>, given, detail::type_ids_of<Results...>);
+    }
+    /// This one checks the arguments against the callee's type.
+    constexpr ir_value call(function_type type, ir_value callee, values arguments) {
+        if (!fit(arguments, type.parameters, operation_id::call)) return {};
+        return add_call(shape_of<dsl::op::call>, gather({callee}, arguments), type.results);
+    }
+    /// For a C function with an ellipsis. `type` has the parameters before that.
+    constexpr ir_value variadic_call(function_type type, ir_value callee, values arguments) {
+        const std::size_t named = type.parameters.size();
+        if (!fit(arguments.first(named < arguments.size() ? named : arguments.size()),
+                 type.parameters, operation_id::variadic_call))
+            return {};
+        return add_call(shape_of<dsl::op::variadic_call>,
+                        gather({callee, constant<dsl::i32>(named)}, arguments), type.results);
+    }
+
+    // Variables.
+
+    constexpr ir_variable variable(type_id type) { return ir_variable{f_.new_variable(type)}; }
+    constexpr ir_variable variable(ir_value initial) {
+        if (type(initial) == type_id::none)
+            return ir_variable{f_.refuse(initial, operation_id::unknown)};
+        const ir_variable made = variable(type(initial));
+        set(made, initial);
+        return made;
+    }
+    constexpr ir_value get(ir_variable from) { return ir_value{f_.get(from)}; }
+    constexpr void set(ir_variable to, ir_value value) { f_.set(to, value); }
+
+    // Control flow. What follows an exit is dropped, up to the next label that is placed.
+
+    constexpr ir_label new_label() {
+        finish_flow_ = &detail::builder::block_writer<Storage>::finish;
+        return ir_label{f_.new_block()};
+    }
+    /// The code before it falls through.
+    constexpr ir_label place(ir_label label) {
+        f_.place(label);
+        return label;
+    }
+    constexpr void jump(ir_label to) { f_.jump(to); }
+    /// Goes to the label if the `i1` is true, and otherwise on.
+    constexpr void branch(ir_value condition, ir_label to, likelihood hint = likelihood::unknown) {
+        f_.branch(condition, to, hint);
+    }
+    constexpr void switch_on(ir_value value, std::span<const switch_case> cases,
+                             ir_label otherwise) {
+        if (f_.knows(otherwise, operation_id::jump_table))
+            detail::builder::switch_lowering(f_, options_, value, otherwise).run(cases, cases_);
+    }
+    constexpr void switch_on(ir_value value, std::initializer_list<switch_case> cases,
+                             ir_label otherwise) {
+        switch_on(value, std::span(cases), otherwise);
+    }
+    /// The index must be below the number of labels.
+    constexpr void jump_table(ir_value index, std::span<const ir_label> labels) {
+        jump_among(operation_id::jump_table, index, labels);
+    }
+    /// For `indirect_jump`. It is zero for a label that cannot be reached.
+    constexpr ir_value label_address(ir_label label) {
+        if (!f_.knows(label, operation_id::label_address)) return {};
+        f_.blocks[static_cast<std::size_t>(label)].is_address_taken = true;
+        return address(operation_id::label_address, static_cast<std::uint32_t>(label));
+    }
+    /// The address must be that of one of the labels.
+    constexpr void indirect_jump(ir_value address, std::span<const ir_label> labels) {
+        jump_among(operation_id::indirect_jump, address, labels);
+    }
+
+    constexpr void ret(std::same_as<ir_value> auto... results) {
+        const std::array<ir_value, sizeof...(results)> given{results...};
+        ret(values(given));
+    }
+    constexpr void ret(values results) {
+        if (fit(results, signature().results, operation_id::ret))
+            f_.append(operation_id::ret, type_id::none, results, true);
+        f_.end_block();
+    }
+    /// The callee must give the results that this function does.
+    constexpr void tail_call(ir_value callee, std::same_as<ir_value> auto... arguments) {
+        make<dsl::op::tail_call>(callee, arguments...);
+    }
+    constexpr void tail_call(ir_value callee, values arguments) {
+        add<false>(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
+    }
+    constexpr void trap() { make<dsl::op::trap>(); }
+
+    /// The nodes from here on carry this number. `compile` maps the code back to it.
+    constexpr void mark(std::uint32_t number) {
+        f_.mark = number;
+        f_.has_marks = true;
+    }
+
+    // What is known so far.
+
+    /// It is `none` for a node without a result.
+    constexpr type_id type(ir_value of) const { return f_.nodes[f_.number_of(of)].type; }
+    constexpr bool is_constant(ir_value value) const {
+        return detail::builder::is_constant(f_.nodes[f_.number_of(value)]);
+    }
+    /// Of a constant. It is sign-extended, except that an `i1` is 0 or 1.
+    constexpr std::int64_t bits(ir_value of) const { return f_.nodes[f_.number_of(of)].payload; }
+
+    /// Builds SSA form. The result lasts until `reset`.
+    constexpr const basic_function_ir<Storage>& finish() {
+        if (!is_finished_ && f_.is_sound()) {
+            if (finish_flow_ != nullptr) {
+                finish_flow_(f_, flow_memory_, options_.most_phi_operands, ir_);
+            } else {
+                detail::builder::node_writer(f_, ir_).write_only_block();
+            }
+            if (ir_.basic_dag<Storage>::overflowed()) f_.fail(build_error::too_large);
+        }
+        is_finished_ = true;
+        ir_.failure_ = f_.failure;
+        return ir_;
+    }
+
+private:
+    constexpr ir_value address(operation_id operation, std::uint32_t number) {
+        return ir_value{f_.leaf(operation, options_.pointer, number, node::is_copied)};
+    }
+
+    template <bool HasFloats, std::size_t Count>
+    constexpr ir_value add(const operation_shape& shape, type_id stated,
+                           std::span<const ir_value, Count> operands) {
+        const std::uint32_t made = f_.template add<HasFloats>(shape, stated, operands);
+        if (shape.has(detail::terminates) && !shape.has(detail::falls_through)) f_.end_block();
+        return ir_value{made};
+    }
+
+    template <std::size_t Count>
+    constexpr ir_value add_standard(operation_id operation, type_id stated,
+                                    std::span<const ir_value, Count> operands) {
+        const auto number = static_cast<std::size_t>(operation);
+        const auto& shapes = detail::builder::standard_shapes<Storage>;
+        if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
+            return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
+        return add<true>(shapes[number], stated, operands);
+    }
+
+    constexpr ir_value add_call(const operation_shape& shape, values operands,
+                                std::span<const type_id> results) {
+        const ir_value made =
+            add<false>(shape, results.empty() ? type_id::none : results[0], operands);
+        for (std::size_t i = 1; i < results.size(); ++i)
+            f_.add_result(f_.number_of(made), results[i]);
+        return made;
+    }
+
+    constexpr values gather(std::initializer_list<ir_value> first, values rest) {
+        gathered_.clear();
+        if (!gathered_.try_append(first) || !gathered_.try_append(rest))
+            f_.fail(build_error::too_large);
+        return gathered_.all();
+    }
+
+    constexpr bool fit(values given, std::span<const type_id> wanted, operation_id user) {
+        if (given.size() != wanted.size()) return f_.fail(build_error::wrong_operand_count, user);
+        for (std::size_t i = 0; i != given.size(); ++i) {
+            if (type(given[i]) == wanted[i] && wanted[i] != type_id::none) continue;
+            f_.refuse(given[i], user);
+            return false;
+        }
+        return true;
+    }
+
+    constexpr void jump_among(operation_id operation, ir_value chooser,
+                              std::span<const ir_label> labels) {
+        f_.jump_among(operation, chooser, labels.size(), [&](std::size_t i) { return labels[i]; });
+    }
+
+    build_options options_;
+    detail::builder::flow_maker<Storage> f_;
+    basic_function_ir<Storage> ir_;
+    /// It is set with the first label, so a program that makes none carries none of those passes.
+    void (*finish_flow_)(detail::builder::draft<Storage>&, detail::builder::flow_memory<Storage>&,
+                         std::uint32_t, basic_function_ir<Storage>&) = nullptr;
+    detail::builder::flow_memory<Storage> flow_memory_;
+    detail::builder::array_in<Storage, ir_value> gathered_;
+    detail::builder::case_array<Storage> cases_;
+    bool is_finished_ = false;
+};
+
+/// It grows on the heap. `basic_function<fixed_storage<N>>` has room for `N` nodes in itself.
+using function = basic_function<heap_storage>;
+
+} // namespace ctisel::inline v1
