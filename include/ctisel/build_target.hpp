@@ -6,9 +6,8 @@
 
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
-#include <ctisel/backend.hpp>
 #include <ctisel/built_target.hpp>
+#include <ctisel/compile.hpp>
 #include <ctisel/compile/built_from.hpp>
-#include <ctisel/ctisel.hpp>
 
 #pragma GCC diagnostic pop

@@ -8,7 +8,9 @@
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
 #include <ctisel/code.hpp>
+#include <ctisel/compile/built_compiler.hpp>
 #include <ctisel/compile/built_target.hpp>
-#include <ctisel/ir.hpp>
+#include <ctisel/compile/describe.hpp>
+#include <ctisel/function.hpp>
 
 #pragma GCC diagnostic pop

@@ -76,6 +76,15 @@ constexpr bool is_valid_phi_input(const operand& predecessor, const operand& inp
 template <class Code>
 concept has_blocks = requires(const Code& code) { code.blocks(); };
 
+/// Hides a list's one block.
+template <class Code>
+struct straight_view {
+    const Code& code;
+
+    [[gnu::always_inline]] std::size_t size() const { return code.size(); }
+    [[gnu::always_inline]] auto operator[](std::size_t position) const { return code[position]; }
+};
+
 template <class Code>
 constexpr decltype(auto) blocks_of(const Code& code) {
     if constexpr (has_blocks<Code>) {

@@ -46,6 +46,12 @@ concept root_sink = sink<Sink> && requires(Sink& sink, Node root, operand holder
     sink.root_value(root, holder);
 };
 
+/// Learns where the instructions that follow come from. `select` gives a node's index, and
+/// `schedule` and `allocate` give a position in their input.
+template <class Sink>
+concept origin_sink =
+    sink<Sink> && requires(Sink& sink, std::size_t origin) { sink.comes_from(origin); };
+
 struct applied_rule {
     std::size_t node;   ///< The index of the node at the root of its pattern.
     std::uint16_t rule; ///< Its place in `rule_infos<Target>`.

@@ -1,26 +1,36 @@
-// Instantiates the passes of a `built_target`.
+// Instantiates the passes of a `built_target` or a `built_compiler`.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/compile/built_compiler.hpp>
 #include <ctisel/compile/built_target.hpp>
+#include <ctisel/compile/compile.hpp>
 #include <ctisel/emit/encode.hpp>
-#include <ctisel/emit/printer.hpp>
-#include <ctisel/regalloc/allocate.hpp>
-#include <ctisel/select/select.hpp>
 
 namespace ctisel::inline v1 {
 namespace detail {
 
-template <class Target>
+template <class Target, class... CompileParts>
 struct target_builder {
+    template <class Ir>
+    constexpr operator built_compiler<Ir>() const { // NOLINT(*-explicit-*)
+        constexpr compile_function<Ir> run = driver_for<Target, Ir, CompileParts...>();
+        if constexpr (can_compile<Target, Ir>()) {
+            return {run, &tables<Target>, &convention_of<Target>, pointer_type_of<Target>};
+        } else {
+            return {};
+        }
+    }
+
     /// The variable's own type says which parts to build.
     template <class Ir, class Code, class... Parts>
+        requires(sizeof...(CompileParts) == 0)
     constexpr operator built_target<Ir, Code, Parts...>() const { // NOLINT(*-explicit-*)
         built_target<Ir, Code, Parts...> built;
         if constexpr (!select_verdict<Target, Ir, Code>::diagnose()) {
             built.tables_ = &tables<Target>;
-            built.parameter_class_ = &parameter_class;
+            built.parameter_class_ = &parameter_class<Target>;
             add_selectors<Ir, Code>(built);
             add_back_end<Code>(built);
         }
@@ -70,21 +80,13 @@ private:
             };
         }
     }
-
-    static std::uint8_t parameter_class(type_id type) {
-        using known = matcher_tables<Target>;
-        const std::uint16_t number = known::number_of(type);
-        if (number == unknown_number || known::types[number].for_arrivals == absent) return absent;
-        const goal& held_in = known::goals[known::types[number].for_arrivals];
-        return held_in.kind == goal_kind::register_pair ? as_pair | held_in.register_class
-                                                        : held_in.register_class;
-    }
 };
 
 } // namespace detail
 
-/// Initialises any `built_target`: `constinit const my_target x86 = built_from<x86_64::machine>;`
-template <class Target>
-inline constexpr detail::target_builder<Target> built_from{};
+/// `constinit const ctisel::built_compiler<> x86 = built_from<x86_64::machine>;` The parts are
+/// those of `compile`. It also initialises any `built_target`, whose own type lists its parts.
+template <class Target, detail::target_part... Parts>
+inline constexpr detail::target_builder<Target, Parts...> built_from{};
 
 } // namespace ctisel::inline v1

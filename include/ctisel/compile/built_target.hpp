@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/code/instruction_list.hpp>
+#include <ctisel/compile/parts.hpp>
 #include <ctisel/dsl/value_types.hpp>
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/emit/relocation.hpp>
@@ -18,24 +19,9 @@
 
 namespace ctisel::inline v1 {
 
-/// As a part of a `built_target`: the assembly printer.
-struct with_printer {};
-
 namespace detail {
 
-template <class Wanted, class... Among>
-inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
-
-template <class Part>
-concept allocator_part =
-    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
-
-template <class Part>
-concept target_part =
-    allocator_part<Part> ||
-    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer>;
-
-template <class Target>
+template <class Target, class... Parts>
 struct target_builder;
 
 } // namespace detail
@@ -106,7 +92,7 @@ public:
     }
 
 private:
-    template <class Target>
+    template <class Target, class... CompileParts>
     friend struct detail::target_builder;
 
     using allocate_function = allocation(const Code&, const function_info&, Code&, arena);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/compile/link_error.hpp>
+#include <ctisel/dsl/value_types.hpp>
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/ir/builder/build_error.hpp>
 #include <ctisel/regalloc/allocation.hpp>
@@ -19,6 +20,7 @@ enum class compile_stage : std::uint8_t {
     scheduling,
     allocation,
     encoding,
+    printing,
     linking,
 };
 
@@ -28,7 +30,14 @@ inline constexpr std::size_t no_node = SIZE_MAX;
 /// Of the causes, only the one for its stage is set.
 struct compile_error {
     compile_stage stage = compile_stage::none;
-    std::size_t node = no_node; ///< The index of the node that it is about.
+    bool needs_memory = false; ///< The arena is too small. A larger one may do.
+    /// The node that it is about: by its number while building, and later by its index in the IR.
+    std::size_t node = no_node;
+    // These three are the node's. They are known for a builder, and a sequential or marked IR.
+    operation_id operation = operation_id::unknown;
+    type_id type = type_id::none;
+    std::uint32_t mark = 0;
+
     build_error building{};
     select_error selection{};
     schedule_error scheduling{};
@@ -36,6 +45,7 @@ struct compile_error {
     encode_error encoding{};
     link_error linking{};
     std::uint32_t symbol = no_symbol; ///< An object file or a JIT says which one it is about.
+    recipe_request missing{};         ///< For `allocation_error::missing_recipe`.
 };
 
 namespace detail {

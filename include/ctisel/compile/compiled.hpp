@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/code/arena_list.hpp>
 #include <ctisel/code/frame_event.hpp>
 #include <ctisel/compile/compile_error.hpp>
 #include <ctisel/emit/relocation.hpp>
@@ -36,9 +37,19 @@ struct compiled {
     std::span<const relocation> relocations{};
     frame_facts frame{};
     std::span<const code_mark> marks{};
-    std::string_view assembly{}; ///< Empty unless it was asked for.
+    std::size_t selected_count = 0; ///< The instructions before registers were allocated.
+    // These two are empty without the part `with_printer`.
+    std::string_view assembly{};
+    arena_list instructions{};
 
     constexpr explicit operator bool() const { return error.stage == compile_stage::none; }
+
+    /// The number of the node whose code lies at an offset, or 0.
+    constexpr std::uint32_t mark_at(std::size_t offset) const {
+        const std::size_t after = detail::first_not_before(
+            0, marks.size(), [&](std::size_t i) { return marks[i].offset <= offset; });
+        return after == 0 ? 0 : marks[after - 1].number;
+    }
 };
 
 } // namespace ctisel::inline v1

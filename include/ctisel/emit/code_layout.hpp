@@ -91,6 +91,14 @@ public:
             block_offsets[i] = address_of(blocks[i]);
     }
 
+    std::uint32_t first_offset() const { return static_cast<std::uint32_t>(state_.size); }
+    std::uint32_t final_offset(std::uint32_t first) const {
+        if (!Writers::may_use_addresses) return first;
+        return first + shift_after(first_not_before(0, fixups.size, [&](std::size_t i) {
+                   return fixups[i].first_start < first;
+               }));
+    }
+
 private:
     [[gnu::always_inline]] void write(opcode code, operand_span operands) {
         const std::size_t number = static_cast<std::size_t>(code) - generic_opcode_count;

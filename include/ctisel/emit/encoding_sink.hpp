@@ -121,6 +121,15 @@ public:
         return layout_.result;
     }
 
+    /// The offset of the next instruction, if no branch before it has to grow.
+    std::uint32_t first_offset() {
+        flush();
+        return layout_.first_offset();
+    }
+    /// After `finish`, where the code at a `first_offset` has ended up.
+    std::uint32_t final_offset(std::uint32_t first) const { return layout_.final_offset(first); }
+    std::uint32_t instruction_count() const { return position_ + (is_open_ ? 1 : 0); }
+
 private:
     static constexpr bool has_labels = sizeof...(Shape) == 0;
     using own_writers =

@@ -31,6 +31,9 @@ public:
             report({frame_change::epilogue_ends});
         out_.begin_block(label);
     }
+    [[gnu::always_inline]] void comes_from([[maybe_unused]] std::size_t position) {
+        if constexpr (origin_sink<Sink>) out_.comes_from(position);
+    }
     void flush_jump() {
         if (pending_jump != none) follow(recipe_kind::jump, absent, pending_jump);
         pending_jump = none;

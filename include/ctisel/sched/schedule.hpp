@@ -87,9 +87,8 @@ private:
                 schedule_region(first, stop, next.flags_written & ~next.flags_read);
                 first = stop;
             } else {
-                const instruction_view kept = code_[first++];
-                pressure_.take(kept.code, kept.operands);
-                out_.emit(kept.code, kept.operands);
+                pressure_.take(code_[first].code, code_[first].operands);
+                emit(first++);
             }
         }
     }
@@ -100,9 +99,14 @@ private:
         graph_.finish(dead_flags);
         std::size_t place = 0;
         for (const std::uint8_t node : scheduler_.run(graph_.nodes())) {
-            out_.emit(graph_.nodes()[node].code, graph_.nodes()[node].operands);
+            emit(first + node);
             if (node != place++) ++moved_;
         }
+    }
+
+    void emit(std::size_t position) {
+        if constexpr (origin_sink<Sink>) out_.comes_from(position);
+        out_.emit(code_[position].code, code_[position].operands);
     }
 
     const machine_tables& machine_;

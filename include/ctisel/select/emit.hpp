@@ -45,8 +45,9 @@ public:
     [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
         for (std::size_t place = first_phi_; place < end; ++place) {
             state& own = work.state_at(place);
-            if (own.operation == phi_leaf && own.demanded != 0 && own.has(pending))
-                emit_registers(work.node_at(place), own, 1U << phi_goal(own).slot);
+            if (own.operation != phi_leaf || own.demanded == 0 || !own.has(pending)) continue;
+            announce_origin(place);
+            emit_registers(work.node_at(place), own, 1U << phi_goal(own).slot);
         }
         first_phi_ = not_found;
     }
@@ -58,7 +59,12 @@ public:
         }
     }
 
+    [[gnu::always_inline]] constexpr void announce_origin([[maybe_unused]] std::size_t place) {
+        if constexpr (origin_sink<Sink>) out.sink.comes_from(work.ir.index(work.node_at(place)));
+    }
+
     constexpr void emit_node(node at, state& own, std::size_t place) {
+        announce_origin(place);
         if ((own.marks & (has_one_rule | forward_referenced)) == has_one_rule) {
             emit_by_one_rule(at, own);
         } else {

@@ -59,8 +59,7 @@ constexpr text missing_member() {
 
 template <class Option>
 inline constexpr bool is_select_option =
-    std::is_same_v<Option, matcher::compact> || std::is_same_v<Option, matcher::fast> ||
-    std::is_same_v<Option, verified_elsewhere>;
+    is_one_of<Option, matcher::compact, matcher::fast, verified_elsewhere>;
 
 template <class Ir, class Sink, class... Options>
 inline constexpr finding call_finding = []() -> finding {
@@ -76,7 +75,7 @@ inline constexpr finding call_finding = []() -> finding {
 
 template <class... Options>
 inline constexpr stage stages_of_select =
-    (std::is_same_v<Options, verified_elsewhere> || ...) ? essential_stages : last_stage;
+    is_one_of<verified_elsewhere, Options...> ? essential_stages : last_stage;
 
 template <class Target, class Ir, class Sink, class... Options>
 using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag != tag::none,

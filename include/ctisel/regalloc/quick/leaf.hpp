@@ -19,15 +19,6 @@ struct leaf_machine : Machine {
     static constexpr bool may_move = false;
 };
 
-/// Hides a list's one block.
-template <class Code>
-struct straight_view {
-    const Code& code;
-
-    [[gnu::always_inline]] std::size_t size() const { return code.size(); }
-    [[gnu::always_inline]] auto operator[](std::size_t position) const { return code[position]; }
-};
-
 /// Returns false, and has emitted nothing, if the function is of any other kind.
 template <class Machine, class Code, class Sink>
 bool try_leaf(const Machine& machine, const Code& code, const function_info& info, Sink& out,

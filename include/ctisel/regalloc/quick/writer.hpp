@@ -44,6 +44,7 @@ private:
             ++position;
             const instruction_note& note = notes[at];
             if (note.kind == instruction_kind::omitted) continue;
+            out_.comes_from(at);
             if (next_position_ <= position) write_edits(position);
             if (note.kind == instruction_kind::constrained) {
                 write_constrained(at);

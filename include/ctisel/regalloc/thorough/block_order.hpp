@@ -142,11 +142,11 @@ private:
         }
     }
 
-    /// The static branch heuristics: traps never happen, loops repeat, and a branch to a block that
-    /// calls is the rarer one.
+    /// The static branch heuristics: traps and cold blocks never happen, loops repeat, and a branch
+    /// to a block that calls is the rarer one.
     std::uint32_t likelihood(const block& from, const edge& taken) const {
         const block& to = f_.blocks[taken.to];
-        if (to.edges.size() == 0 && !to.returns) return 0;
+        if ((to.edges.size() == 0 && !to.returns) || (to.is_cold && !from.is_cold)) return 0;
         const std::uint32_t base = to.has_call && to.incoming_count == 1 ? 1 : 3;
         if (from.loop == none) return base;
         const block& loop = f_.blocks[from.loop];

@@ -150,6 +150,8 @@ private:
             bucket = id;
             f_.result.label_count = larger(f_.result.label_count, it.label + 1);
         }
+        for (const std::uint32_t label : f_.info.cold_blocks)
+            f_.blocks[bucket_of(label)].is_cold = true;
         return true;
     }
 

@@ -116,6 +116,7 @@ struct block {
     bool has_call = false;
     bool returns = false;
     bool has_live_in = false;
+    bool is_cold = false;
 
     bool is_reachable() const { return rank != none; }
     bool is_header() const { return loop_end != 0; }

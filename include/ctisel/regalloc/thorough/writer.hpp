@@ -120,6 +120,7 @@ private:
         std::uint32_t next_edit = it.first_edit;
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
             if (each.kind == instruction_kind::constant) continue;
+            if (!each.falls_into_next()) out_.comes_from(each.source);
             for (; next_edit < each.edits_end; ++next_edit) write(f_.edits[next_edit]);
             if (each.kind == instruction_kind::jump) return jump_along(f_.edges[it.edges.end - 1]);
             if (each.has(is_terminator) && it.edges.size() >= 2) {

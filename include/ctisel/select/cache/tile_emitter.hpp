@@ -101,9 +101,9 @@ private:
     }
 
     template <bool IsSimple>
-    [[gnu::always_inline]] void emit_tile(const tile_type& by, [[maybe_unused]] std::size_t place,
-                                          state& root) {
+    [[gnu::always_inline]] void emit_tile(const tile_type& by, std::size_t place, state& root) {
         auto& out = ordinary_.out;
+        ordinary_.announce_origin(place);
         first_new_ = operand_head{out.next_register} << id_shift;
         out.next_register += by.register_count;
         void** last = places_;

@@ -1,0 +1,109 @@
+// An instruction list in an arena, which remembers where each instruction came from.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/code/instruction_list.hpp>
+#include <ctisel/support/arena.hpp>
+#include <ctisel/support/containers.hpp>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// Operands grow up from the start of its memory and instructions down from the end, so neither
+/// needs a share of its own. It is a sink, and can be read as an `instruction_list` is.
+class arena_list {
+public:
+    arena_list() = default;
+    /// It may use all that is left of the arena, until `settle`.
+    arena_list(arena memory, bool has_blocks) {
+        const std::span<operand> room = memory.rest<operand>();
+        overflowed_ = room.empty();
+        if (overflowed_) return;
+        operands_ = room.data();
+        auto* const end = reinterpret_cast<block_start*>(room.data() + room.size());
+        const std::size_t most_blocks = has_blocks ? room.size() / 4 : 0;
+        blocks_.items = {end - most_blocks, most_blocks};
+        last_ = top_ = reinterpret_cast<entry*>(blocks_.items.data()) - 1;
+        top_->operands_end = 0;
+    }
+
+    void comes_from(std::size_t origin) { origin_ = static_cast<std::uint32_t>(origin); }
+
+    void emit(opcode code, std::span<const operand> operands) {
+        operand* next = begin_instruction(operands.size());
+        if (next == nullptr) return;
+        for (const operand& each : operands) *next++ = each;
+        end_instruction(code, operands.size());
+    }
+    [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
+        operand* const next = operands_ + operand_count_;
+        const auto room = static_cast<std::size_t>(reinterpret_cast<std::byte*>(last_) -
+                                                   reinterpret_cast<std::byte*>(next));
+        if (room >= most_operands * sizeof(operand) + sizeof(entry)) [[likely]]
+            return next;
+        overflowed_ = true;
+        return nullptr;
+    }
+    [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
+        operand_count_ += static_cast<std::uint32_t>(operand_count);
+        *--last_ = {operand_count_, origin_, code};
+    }
+    void extend(const operand& extra) {
+        operand* const next = begin_instruction(1);
+        if (next == nullptr) return;
+        *next = extra;
+        last_->operands_end = ++operand_count_;
+    }
+    void begin_block(std::uint32_t label) {
+        blocks_.push({label, static_cast<std::uint32_t>(size())});
+        overflowed_ |= blocks_.overflowed;
+    }
+    bool overflowed() const { return overflowed_; }
+
+    /// Closes the gap in the middle, and takes from the arena just what the list needs. `memory`
+    /// must start where the list's did. The list can then only be read.
+    void settle(arena& memory) {
+        const std::size_t count = size();
+        memory.take_uninitialised<operand>(operand_count_);
+        entry* const entries = memory.take_uninitialised<entry>(count + 1).data();
+        __builtin_memmove(entries, last_, (count + 1) * sizeof(entry));
+        top_ = (last_ = entries) + count;
+        if (blocks_.size == 0) return;
+        const std::span<block_start> blocks = memory.take_uninitialised<block_start>(blocks_.size);
+        __builtin_memmove(blocks.data(), blocks_.items.data(), blocks.size_bytes());
+        blocks_.items = blocks;
+    }
+
+    std::size_t size() const { return static_cast<std::size_t>(top_ - last_); }
+    [[gnu::always_inline]] instruction_view operator[](std::size_t position) const {
+        const entry* const before = top_ - position;
+        return {before[-1].code,
+                {operands_ + before->operands_end, before[-1].operands_end - before->operands_end}};
+    }
+    std::span<const block_start> blocks() const { return blocks_.all(); }
+
+    /// What `comes_from` last gave before the instruction.
+    std::uint32_t origin(std::size_t position) const { return (top_ - position)[-1].origin; }
+    /// For a list that was made from another: it takes over that one's origins.
+    void trace_through(const arena_list& source) {
+        for (entry& each : std::span(last_, top_)) each.origin = source.origin(each.origin);
+    }
+
+private:
+    struct entry {
+        std::uint32_t operands_end;
+        std::uint32_t origin;
+        opcode code;
+    };
+
+    operand* operands_ = nullptr;
+    entry* top_ = nullptr; ///< It stands before the first instruction.
+    entry* last_ = nullptr;
+    detail::bounded_list<block_start> blocks_{};
+    std::uint32_t operand_count_ = 0;
+    std::uint32_t origin_ = 0;
+    bool overflowed_ = false;
+};
+
+} // namespace ctisel::inline v1

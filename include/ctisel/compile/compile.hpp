@@ -1,0 +1,77 @@
+// From an IR to machine code in one call.
+#pragma once
+
+#include <ctisel/compile/arguments.hpp>
+#include <ctisel/compile/driver.hpp>
+#include <ctisel/compile/parts.hpp>
+#include <ctisel/sched/processors.hpp>
+#include <ctisel/sched/rule_cycles.hpp>
+#include <ctisel/sched/schedule.hpp>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Ir>
+using compile_function = compiled (*)(const Ir&, function_type, arena, const compile_options&);
+
+/// A wrong target or adaptor gets its one error here, and no pass is instantiated.
+template <class Target, class Ir>
+constexpr bool can_compile() {
+    if constexpr (select_verdict<Target, Ir, arena_list>::diagnose()) {
+        return false;
+    } else {
+        return !decltype(convention_verdict<Target, void>())::diagnose();
+    }
+}
+
+template <class Target, class Ir, class... Parts>
+constexpr compile_function<Ir> driver_for() {
+    if constexpr (can_compile<Target, Ir>()) {
+        return &driver<Target, compile_parts<Parts...>, Ir>::run;
+    } else {
+        return nullptr;
+    }
+}
+
+} // namespace detail
+
+/// Selects, schedules if `options` names a processor, allocates and encodes. `memory` is an `arena`
+/// or a `growing_arena`, and the result lasts until that is used again.
+///
+/// `Parts` may list `matcher::fast`, `encoder::fast`, `with_printer`, and one of the allocators to
+/// leave out the other.
+template <class Target, detail::target_part... Parts, class Ir, detail::working_memory Memory>
+compiled compile(const Ir& ir, function_type type, Memory&& memory,
+                 const compile_options& options = {}) {
+    return detail::compile_in(detail::driver_for<Target, Ir, Parts...>(), ir, type, memory,
+                              options);
+}
+
+/// For a builder, which it finishes.
+template <class Target, detail::target_part... Parts, detail::typed_function Function,
+          detail::working_memory Memory>
+compiled compile(Function&& f, Memory&& memory, const compile_options& options = {}) {
+    return compile<Target, Parts...>(detail::ir_of(f), f.signature(), memory, options);
+}
+
+// These two take their memory from the heap.
+
+template <class Target, detail::target_part... Parts, class Ir>
+owned_code compile(const Ir& ir, function_type type, const compile_options& options = {}) {
+    return detail::compile_alone(detail::driver_for<Target, Ir, Parts...>(), ir, type, options);
+}
+
+template <class Target, detail::target_part... Parts, detail::typed_function Function>
+owned_code compile(Function&& f, const compile_options& options = {}) {
+    return compile<Target, Parts...>(detail::ir_of(f), f.signature(), options);
+}
+
+/// For `compile_options::processor`. `Modelled` is the target that has the processor, if that is
+/// another with the same instructions.
+template <class Target, class Processor, class Modelled = Target>
+inline constexpr tuning tuning_for{processor_of<Modelled, Processor>,
+                                   rule_cycles<Target, Processor, Modelled>,
+                                   &schedule<arena_list, arena_list>};
+
+} // namespace ctisel::inline v1

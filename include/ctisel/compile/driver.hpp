@@ -1,0 +1,280 @@
+// Takes one function through the passes, in one arena.
+//
+// The selected code settles at the start of the arena. The rest is then shared out among the
+// results, the encoder and the allocator, which writes straight into the encoder.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/compile/compile_options.hpp>
+#include <ctisel/compile/compiled.hpp>
+#include <ctisel/compile/listing.hpp>
+#include <ctisel/compile/node_marks.hpp>
+#include <ctisel/compile/output_sink.hpp>
+#include <ctisel/compile/target_traits.hpp>
+#include <ctisel/emit/encoding_sink.hpp>
+#include <ctisel/ir/function_type.hpp>
+#include <ctisel/regalloc/allocate.hpp>
+#include <ctisel/select/select.hpp>
+#include <span>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+/// `Parts` is a `compile_parts`.
+template <class Target, class Parts, class Ir>
+class driver {
+public:
+    static compiled run(const Ir& ir, function_type type, arena memory,
+                        const compile_options& options) {
+        driver work(ir, memory, options);
+        if (work.find_parameters(type) && work.select_code() && work.schedule_code() &&
+            work.find_marks())
+            work.generate();
+        if (!work.result_) work.describe_node();
+        return work.result_;
+    }
+
+private:
+    /// Without branches, the allocator and the encoder leave out all that they have for blocks.
+    static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(tables<Target>);
+    static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
+    using form = typename Parts::encoder_form;
+    using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
+                                       encoding_sink<Target, form, straight_line>>;
+    using sink = output_sink<encoder, Parts::has_printer, marked_ir<Ir>>;
+
+    driver(const Ir& ir, arena memory, const compile_options& options)
+        : ir_(ir), options_(options), memory_(memory) {}
+
+    bool fail(compile_stage stage, bool needs_memory, std::size_t node) {
+        result_.error.stage = stage;
+        result_.error.needs_memory = needs_memory;
+        result_.error.node = needs_memory ? no_node : node;
+        return false;
+    }
+
+    /// Takes a part of the arena, in thirty-seconds of `whole` bytes.
+    template <class Element>
+    static std::span<Element> share(arena& from, std::size_t whole, std::size_t parts) {
+        return from.take_uninitialised<Element>(whole / 32 * parts / sizeof(Element));
+    }
+
+    bool find_parameters(function_type type) {
+        parameters_ = memory_.take_uninitialised<std::uint8_t>(type.parameters.size());
+        if (memory_.exhausted()) return fail(compile_stage::selection, true, no_node);
+        for (std::size_t i = 0; i != parameters_.size(); ++i) {
+            parameters_[i] = parameter_class<Target>(type.parameters[i]);
+            if (parameters_[i] != absent) continue;
+            result_.error.selection = select_error::unknown_operation;
+            result_.error.operation = operation_id::argument;
+            result_.error.type = type.parameters[i];
+            return fail(compile_stage::selection, false, no_node);
+        }
+        return true;
+    }
+
+    bool select_code() {
+        using cell = std::conditional_t<Parts::has_cache, cached_scratch_cell<Target, Ir>,
+                                        scratch_cell<Target, Ir>>;
+        const std::span<std::byte> all = memory_.rest<std::byte>();
+        const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
+        if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
+        selected_ = arena_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
+        select_options how{options_.goal, options_.features};
+        if (options_.processor != nullptr) how.cycles = options_.processor->rule_cycles;
+
+        const selection chosen = select_with(cells, how);
+        register_count_ = chosen.register_count;
+        result_.selected_count = chosen.instruction_count;
+        if (chosen && !selected_.overflowed()) return selected_.settle(memory_), true;
+        result_.error.selection = chosen.error;
+        const bool names_node = chosen.error != select_error::invalid_features &&
+                                chosen.error != select_error::invalid_cycles;
+        return fail(compile_stage::selection, selected_.overflowed(),
+                    names_node ? chosen.node : no_node);
+    }
+
+    selection select_with(auto cells, const select_options& how) {
+        if constexpr (Parts::has_cache) {
+            selection_cache unused(std::span<std::byte>{});
+            return select<Target>(ir_, selected_, cells,
+                                  options_.cache != nullptr ? *options_.cache : unused, how);
+        } else {
+            return select<Target>(ir_, selected_, cells, how);
+        }
+    }
+
+    bool schedule_code() {
+        if (options_.processor == nullptr) return true;
+        const std::span<std::byte> all = memory_.rest<std::byte>();
+        arena_list reordered(arena(all.first(all.size() / 2)), control_flow_ir<Ir>);
+        const scheduled done = options_.processor->schedule(
+            tables<Target>, options_.processor->model, selected_,
+            {register_count_, options_.reserved, options_.reorders_loads}, reordered,
+            arena(all.subspan(all.size() / 2)));
+        result_.error.scheduling = done.error;
+        if (!done || reordered.overflowed())
+            return fail(compile_stage::scheduling,
+                        done.error == schedule_error::out_of_memory || reordered.overflowed(),
+                        done.error == schedule_error::foreign_processor
+                            ? no_node
+                            : node_of(done.instruction));
+        reordered.trace_through(selected_);
+        reordered.settle(memory_);
+        selected_ = reordered;
+        return true;
+    }
+
+    bool find_marks() {
+        if constexpr (marked_ir<Ir>) {
+            if (!has_marks(ir_)) return true;
+            node_marks_ = find_node_marks(ir_, selected_, memory_);
+            if (node_marks_.size() != ir_.size())
+                return fail(compile_stage::allocation, true, no_node);
+        }
+        return true;
+    }
+
+    /// The encoder counts the allocator's instructions, so it takes a second run to find out where
+    /// the one at fault came from.
+    void generate() {
+        for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
+    }
+
+    /// Returns whether to run again.
+    bool generate_once(bool is_blaming) {
+        arena memory = memory_;
+        const bool lists = Parts::has_printer && !options_.omits_assembly;
+        if (lists)
+            result_.instructions =
+                arena_list(arena(share<std::byte>(memory, memory.bytes_left(), 8)), true);
+        const std::size_t whole = memory.bytes_left();
+        const std::span<std::byte> code =
+            options_.code.empty() ? share<std::byte>(memory, whole, 2) : options_.code;
+        const std::span<relocation> relocations =
+            share<relocation>(memory, whole, has_symbols ? 3 : 0);
+        const std::span<frame_event> events = share<frame_event>(memory, whole, 1);
+        const std::span<code_mark> marks =
+            share<code_mark>(memory, whole, node_marks_.empty() ? 0 : 1);
+        const arena after_results = memory;
+        sink out(selected_, code, relocations,
+                 arena(share<std::byte>(memory, whole, has_blocks ? 8 : 1)));
+        out.events.items = events;
+        out.marks.items = marks;
+        out.node_marks = node_marks_;
+        out.blamed = blamed_;
+        if (lists) out.listing = &result_.instructions;
+        if (is_blaming || !node_marks_.empty()) out.start_tracing();
+
+        if (!allocate_into(out, memory)) return false;
+        const encoded done = out.encoder.finish();
+        if (!done || out.events.overflowed || out.marks.overflowed) {
+            blamed_ = done.instruction;
+            return !fail_to_encode(done.error, is_blaming ? node_of(out.culprit) : no_node) &&
+                   !is_blaming;
+        }
+        out.settle_offsets();
+        result_.code = code.first(done.size);
+        result_.relocations = relocations.first(done.relocation_count);
+        result_.frame.events = out.events.all();
+        result_.marks = out.marks.all();
+        if (lists) list(after_results);
+        return false;
+    }
+
+    /// Returns whether the whole function is to blame.
+    bool fail_to_encode(encode_error error, std::size_t node) {
+        using enum encode_error;
+        const bool is_cut_off = error == buffer_too_small;
+        const bool needs_memory = error == none || error == out_of_memory ||
+                                  error == too_many_relocations ||
+                                  (is_cut_off && options_.code.empty());
+        result_.error.encoding = error;
+        fail(compile_stage::encoding, needs_memory, node);
+        return needs_memory || is_cut_off || error == code_too_large;
+    }
+
+    bool allocate_into(sink& out, arena memory) {
+        using enum allocation_error;
+        function_info function{register_count_, parameters_, options_.slots, options_.reserved,
+                               options_.callees};
+        if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
+        if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
+
+        allocation done{unsupported_code};
+        if constexpr (Parts::has_quick) {
+            if (!Parts::has_thorough || prefers_quick())
+                done = allocate_with<allocator::quick>(function, out, memory);
+        }
+        if constexpr (Parts::has_thorough) {
+            if (done.error == unsupported_code || done.error == impossible_constraints)
+                done = allocate_with<allocator::thorough>(function, out, memory);
+        }
+        result_.frame.bytes = done.frame_bytes;
+        result_.frame.saved = done.saved;
+        if (done) return true;
+        result_.error.allocation = done.error;
+        result_.error.missing = done.missing;
+        return fail(compile_stage::allocation, done.error == out_of_memory,
+                    done.error == unsupported_frame ? no_node : node_of(done.instruction));
+    }
+
+    bool prefers_quick() const {
+        return options_.effort == allocation_effort::by_objective
+                   ? options_.goal == objective::speed
+                   : options_.effort == allocation_effort::quick;
+    }
+
+    template <class Allocator>
+    allocation allocate_with(const function_info& function, sink& out, arena memory) const {
+        if constexpr (has_blocks) {
+            return allocate<Target, Allocator>(selected_, function, out, memory);
+        } else {
+            return allocate<Target, Allocator>(straight_view<arena_list>{selected_}, function, out,
+                                               memory);
+        }
+    }
+
+    void list([[maybe_unused]] arena memory) {
+        if constexpr (Parts::has_printer) {
+            if (result_.instructions.overflowed())
+                return void(fail(compile_stage::printing, true, no_node));
+            const listing made =
+                print_listing<Target>(result_.instructions, options_.names, memory);
+            if (!made.is_sound || made.text.overflowed)
+                return void(fail(compile_stage::printing, made.is_sound, no_node));
+            result_.assembly = {made.text.items.data(), made.text.size};
+        }
+    }
+
+    std::size_t node_of(std::uint32_t position) const {
+        return position < selected_.size() ? selected_.origin(position) : no_node;
+    }
+
+    /// An IR of the user's own knows its nodes by their indices.
+    void describe_node() {
+        if constexpr (marked_ir<Ir> || sequential_ir<Ir>) {
+            for (std::size_t position = 0; position != ir_.node_count(); ++position) {
+                const typename Ir::node at = ir_.node_at(position);
+                if (ir_.index(at) != result_.error.node) continue;
+                result_.error.operation = ir_.operation(at);
+                result_.error.type = ir_.type(at);
+                if constexpr (marked_ir<Ir>) result_.error.mark = ir_.mark(at);
+            }
+        }
+    }
+
+    const Ir& ir_;
+    const compile_options& options_;
+    arena memory_;
+    std::span<std::uint8_t> parameters_;
+    arena_list selected_;
+    std::uint32_t register_count_ = 0;
+    std::uint32_t blamed_ = 0;
+    std::span<const std::uint32_t> node_marks_;
+    compiled result_;
+};
+
+} // namespace ctisel::inline v1::detail

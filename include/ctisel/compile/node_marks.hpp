@@ -1,0 +1,50 @@
+// Which of the user's numbers each node's instructions carry.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/code/arena_list.hpp>
+#include <ctisel/dsl/operation_table.hpp>
+#include <ctisel/ir/adaptor.hpp>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+template <class Ir>
+constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
+    if constexpr (requires { ir.has_marks(); }) {
+        return marked_ir<Ir> && ir.has_marks();
+    } else {
+        return marked_ir<Ir>;
+    }
+}
+
+/// By index. A load that is folded into its user gives that user its number, since it is the load
+/// that a trap is about. The result is empty if the arena is too small.
+template <marked_ir Ir>
+std::span<const std::uint32_t> find_node_marks(const Ir& ir, const arena_list& selected,
+                                               arena& memory) {
+    enum class role : std::uint8_t { other, emitted, folded_access };
+    const std::span<std::uint32_t> marks = memory.take<std::uint32_t>(ir.size());
+    arena scratch = memory;
+    const std::span<role> roles = scratch.take<role>(ir.size());
+    if (scratch.exhausted()) return {};
+    for (std::size_t i = 0; i != selected.size(); ++i) roles[selected.origin(i)] = role::emitted;
+
+    for (std::size_t position = 0; position != ir.node_count(); ++position) {
+        const typename Ir::node at = ir.node_at(position);
+        const std::size_t index = ir.index(at);
+        bool has_access = (row_of(ir.operation(at)).properties & (loads | traps)) != 0;
+        marks[index] = ir.mark(at);
+        for (std::size_t i = ir.operand_count(at); i-- > 0;) {
+            const std::size_t used = ir.index(operand_node(ir, at, i));
+            if (roles[used] != role::folded_access) continue;
+            marks[index] = marks[used];
+            has_access = true;
+        }
+        if (has_access && roles[index] == role::other) roles[index] = role::folded_access;
+    }
+    return marks;
+}
+
+} // namespace ctisel::inline v1::detail

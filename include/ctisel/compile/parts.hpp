@@ -1,0 +1,40 @@
+// The template arguments that choose which passes a program carries.
+#pragma once
+
+#include <ctisel/emit/encoded.hpp>
+#include <ctisel/regalloc/allocation.hpp>
+#include <ctisel/select/selection.hpp>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+/// As a part: the assembly printer.
+struct with_printer {};
+
+namespace detail {
+
+template <class Part>
+concept allocator_part =
+    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
+
+template <class Part>
+concept target_part =
+    allocator_part<Part> ||
+    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer>;
+
+/// What `compile` makes of its parts.
+template <class... Parts>
+struct compile_parts {
+    template <class Part>
+    static constexpr bool has = is_one_of<Part, Parts...>;
+
+    static constexpr bool has_cache = has<matcher::fast>;
+    static constexpr bool has_printer = has<with_printer>;
+    static constexpr bool has_quick = has<allocator::quick> || !has<allocator::thorough>;
+    static constexpr bool has_thorough =
+        has<allocator::thorough> || has<allocator::automatic> || !has<allocator::quick>;
+    using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
+};
+
+} // namespace detail
+} // namespace ctisel::inline v1
