@@ -7,7 +7,8 @@
 
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
+#include <ctisel/built_target.hpp>
 #include <ctisel/jit/code_module.hpp>
-#include <ctisel/jit/jit_runtime.hpp>
+#include <ctisel/jit/compiling_jit.hpp>
 
 #pragma GCC diagnostic pop

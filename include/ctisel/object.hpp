@@ -7,6 +7,7 @@
 
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
+#include <ctisel/compile/describe.hpp>
 #include <ctisel/object/object_file.hpp>
 
 #pragma GCC diagnostic pop

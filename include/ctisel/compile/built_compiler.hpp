@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <ctisel/compile/arguments.hpp>
+#include <ctisel/emit/object_format.hpp>
 #include <ctisel/ir/builder/function_ir.hpp>
 #include <ctisel/model/convention_tables.hpp>
 
@@ -16,6 +17,7 @@ struct built_compiler {
     const machine_tables* tables = nullptr;
     const convention_tables* convention = nullptr;
     type_id pointer = type_id::none;
+    const object_format* format = nullptr; ///< Null if the target has no facts for linking.
 };
 
 // The overloads of `compile`, with the value in place of the template arguments.

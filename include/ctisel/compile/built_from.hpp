@@ -7,6 +7,7 @@
 #include <ctisel/compile/built_target.hpp>
 #include <ctisel/compile/compile.hpp>
 #include <ctisel/emit/encode.hpp>
+#include <ctisel/emit/object_format_of.hpp>
 
 namespace ctisel::inline v1 {
 namespace detail {
@@ -17,7 +18,8 @@ struct target_builder {
     constexpr operator built_compiler<Ir>() const { // NOLINT(*-explicit-*)
         constexpr compile_function<Ir> run = driver_for<Target, Ir, CompileParts...>();
         if constexpr (can_compile<Target, Ir>()) {
-            return {run, &tables<Target>, &convention_of<Target>, pointer_type_of<Target>};
+            return {run, &tables<Target>, &convention_of<Target>, pointer_type_of<Target>,
+                    format_if_any<Target>()};
         } else {
             return {};
         }

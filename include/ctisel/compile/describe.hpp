@@ -48,6 +48,7 @@ template <class = void> // As a template, it lowers the operations' names only w
 constexpr compile_report describe(const compile_error& error) {
     compile_report text;
     if (error.stage != compile_stage::none) text << describe(error.stage) << ": ";
+    if (error.symbol != no_symbol) text << "symbol " << std::int64_t{error.symbol} << ": ";
     const bool has_node = error.node != no_node;
     const bool has_operation = error.operation != operation_id::unknown;
     if (has_node) text << "node " << static_cast<std::int64_t>(error.node);
@@ -56,7 +57,6 @@ constexpr compile_report describe(const compile_error& error) {
         if (error.type != type_id::none) text << ":" << detail::name_of(error.type).view();
         text << (has_node ? ")" : "");
     }
-    if (error.symbol != no_symbol) text << "symbol " << std::int64_t{error.symbol} << ": ";
     if (error.mark != 0) text << ", marked " << std::int64_t{error.mark};
     text << (has_node || has_operation ? ": " : "") << describe_cause(error);
     if (error.allocation == allocation_error::missing_recipe)

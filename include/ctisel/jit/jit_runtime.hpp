@@ -89,7 +89,8 @@ public:
     template <class Signature>
         requires std::is_function_v<Signature>
     jit_result<Signature> add(const compiled& function, std::string_view name = {}) {
-        return typed<Signature>(add_function(function, name));
+        return typed<Signature>(with_new_symbol(
+            [&](std::uint32_t symbol) { return define_function(symbol, function, name); }));
     }
 
     /// The same for a symbol from `declare`, which stays undefined after a failure.
@@ -184,10 +185,11 @@ protected:
         return {.error = detail::link_failure(cause, symbol)};
     }
 
-    untyped_result add_function(const compiled& function, std::string_view name) {
+    /// The symbol is taken back if `define_it(symbol)` fails.
+    untyped_result with_new_symbol(const auto& define_it) {
         const std::uint32_t symbol = declare();
         if (symbol == no_symbol) return failure(link_error::out_of_memory);
-        untyped_result made = define_function(symbol, function, name);
+        untyped_result made = define_it(symbol);
         if (!made) {
             symbols_.remove(symbol);
             if (made.error.symbol == symbol) made.error.symbol = no_symbol;

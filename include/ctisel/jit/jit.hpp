@@ -1,0 +1,31 @@
+// A JIT for a target that is given as a type.
+#pragma once
+
+#include <ctisel/compile/compile.hpp>
+#include <ctisel/emit/object_format_of.hpp>
+#include <ctisel/jit/compiling_jit.hpp>
+
+namespace ctisel::inline v1 {
+
+namespace detail {
+
+template <class Target, class... Parts>
+struct through_target {
+    compiled operator()(const auto& ir, function_type type, growing_arena& memory,
+                        const compile_options& options) const {
+        return compile<Target, Parts...>(ir, type, memory, options);
+    }
+};
+
+} // namespace detail
+
+/// The target is the host's, or extends or restricts that. The parts are those of `compile`.
+template <class Target, detail::target_part... Parts>
+class jit : public detail::compiling_jit<detail::through_target<Target, Parts...>> {
+public:
+    jit() : jit(jit_options{}) {}
+    explicit jit(const jit_options& settings)
+        : jit::compiling_jit({}, object_format_of<Target>, settings) {}
+};
+
+} // namespace ctisel::inline v1
