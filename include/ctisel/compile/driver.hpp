@@ -37,7 +37,7 @@ public:
 
 private:
     /// Without branches, the allocator and the encoder leave out all that they have for blocks.
-    static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(tables<Target>);
+    static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     using form = typename Parts::encoder_form;
     using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,

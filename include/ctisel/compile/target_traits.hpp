@@ -27,11 +27,19 @@ constexpr bool has_operand(const machine_tables& machine, operand_kind kind) {
     return false;
 }
 
-/// Whether an instruction can name a label, among its declared operands or its further ones.
-constexpr bool can_branch(const machine_tables& machine) {
-    for (const instruction_traits& each : machine.instructions)
-        if (each.is_terminator && each.is_variadic && !each.is_return) return true;
-    return has_operand(machine, operand_kind::label);
+/// Whether a rule takes a label, among its declared operands or its further ones. The instructions
+/// would not tell, since a restriction keeps the one that a convention jumps with.
+constexpr bool can_branch(const target_members& members) {
+    for (const rule_model* rule : members.rules) {
+        for (const pattern_node& node : rule->nodes) {
+            if (node.type->id == type_id::label) return true;
+            constexpr unsigned ends_block = terminates | takes_any_operands | returns;
+            if (node.source->kind == word::operation &&
+                (node.source->operation->properties & ends_block) == (ends_block & ~returns))
+                return true;
+        }
+    }
+    return false;
 }
 
 constexpr type_id pointer_type(const machine_tables& machine, register_unit stack_pointer) {
