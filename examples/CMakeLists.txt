@@ -17,10 +17,14 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+# It takes far longer to optimise than to run.
+target_compile_options(jit_add PRIVATE -O0)
+
 add_test(NAME example.inspection.formats
   COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tests/inspect/formats.py $<TARGET_FILE:inspection>)
 
 add_subdirectory(bare_metal)
 add_subdirectory(built_once)
+add_subdirectory(language)
 add_subdirectory(llvm_ir)
 add_subdirectory(wasmjit)

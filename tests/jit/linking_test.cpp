@@ -39,6 +39,7 @@ TEST_CASE("the C++ type must be the function's") {
     CHECK(jit.add<int(float)>(adding(1)).error.linking == link_error::wrong_signature);
     CHECK(jit.add<int(int, int)>(adding(1)).error.linking == link_error::wrong_signature);
     CHECK(*jit.add<void(int)>(adding(1)) == nullptr);
+    CHECK((*jit.add<int(int)>(calling(jit.add(adding(1)).symbol)))(2) == 5);
 
     function f(signature<i1(i64, f64, f32)>);
     f.ret(f.make<op::flt>(f.make<op::load, f64>(f.parameter(0)), f.parameter(1)));

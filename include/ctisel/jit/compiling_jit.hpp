@@ -13,9 +13,11 @@ namespace ctisel::inline v1 {
 
 namespace detail {
 
-/// A builder or any other IR.
-template <class Function>
-concept still_to_compile = !std::is_base_of_v<compiled, std::remove_cvref_t<Function>>;
+/// A builder or any other IR, whose type one of the two gives.
+template <class Function, class Signature>
+concept compilable_as =
+    !std::is_base_of_v<compiled, std::remove_cvref_t<Function>> &&
+    (scalar_signature<Signature> || (std::is_void_v<Signature> && typed_function<Function>));
 
 /// `Compiler` can be called as `compile` can, with an IR, its type, memory and options.
 template <class Compiler>
@@ -26,18 +28,19 @@ public:
 
     using jit_runtime::add, jit_runtime::define;
 
-    /// A builder's signature must agree with the C++ type. Another IR is taken to have that type.
-    template <scalar_signature Signature, still_to_compile Function>
+    /// A builder's signature must agree with the C++ type, and another IR is taken to have that
+    /// type. With no type, a builder's function is added unchecked.
+    template <class Signature = void, compilable_as<Signature> Function>
     jit_result<Signature> add(Function&& f, std::string_view name = {}) {
         return typed<Signature>(with_new_symbol([&](std::uint32_t symbol) {
-            return compile_and_define(symbol, f, signature_of<Signature>::type, name);
+            return compile_and_define(symbol, f, type_of<Signature>(f), name);
         }));
     }
 
     /// The same for a symbol from `declare`, which stays undefined after a failure.
-    template <scalar_signature Signature, still_to_compile Function>
+    template <class Signature = void, compilable_as<Signature> Function>
     jit_result<Signature> define(std::uint32_t symbol, Function&& f, std::string_view name = {}) {
-        return typed<Signature>(compile_and_define(symbol, f, signature_of<Signature>::type, name));
+        return typed<Signature>(compile_and_define(symbol, f, type_of<Signature>(f), name));
     }
 
 protected:
@@ -46,6 +49,15 @@ protected:
           compiler_(compiler) {}
 
 private:
+    template <class Signature>
+    static function_type type_of([[maybe_unused]] const auto& f) {
+        if constexpr (std::is_void_v<Signature>) {
+            return f.signature();
+        } else {
+            return signature_of<Signature>::type;
+        }
+    }
+
     template <class Function>
     untyped_result compile_and_define(std::uint32_t symbol, Function& f, const function_type& type,
                                       std::string_view name) {

@@ -86,16 +86,16 @@ public:
     }
 
     /// Copies the function. If that failed to compile, the result has its error.
-    template <class Signature>
-        requires std::is_function_v<Signature>
+    template <class Signature = void>
+        requires std::is_function_v<Signature> || std::is_void_v<Signature>
     jit_result<Signature> add(const compiled& function, std::string_view name = {}) {
         return typed<Signature>(with_new_symbol(
             [&](std::uint32_t symbol) { return define_function(symbol, function, name); }));
     }
 
     /// The same for a symbol from `declare`, which stays undefined after a failure.
-    template <class Signature>
-        requires std::is_function_v<Signature>
+    template <class Signature = void>
+        requires std::is_function_v<Signature> || std::is_void_v<Signature>
     jit_result<Signature> define(std::uint32_t symbol, const compiled& function,
                                  std::string_view name = {}) {
         return typed<Signature>(define_function(symbol, function, name));

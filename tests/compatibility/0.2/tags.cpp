@@ -18,5 +18,7 @@ static_assert(slug(recipe_scratch) == "recipe-scratch");
 static_assert(slug(untested_rule) == "untested-rule");
 static_assert(slug(coverage_unproven) == "coverage-unproven");
 static_assert(slug(ineffective_attribute) == "ineffective-attribute");
+static_assert(slug(missing_relocation) == "missing-relocation");
+static_assert(slug(invalid_linking) == "invalid-linking");
 
 int main() {}
