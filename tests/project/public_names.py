@@ -14,6 +14,8 @@ SCOPES = {CursorKind.STRUCT_DECL, CursorKind.CLASS_DECL, CursorKind.CLASS_TEMPLA
           CursorKind.ENUM_DECL}
 UNNAMED = {CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR, CursorKind.TEMPLATE_TYPE_PARAMETER,
            CursorKind.TEMPLATE_NON_TYPE_PARAMETER, CursorKind.TEMPLATE_TEMPLATE_PARAMETER}
+# The host's target comes with <ctisel/jit.hpp>. A target's own page lists its stable names.
+NOT_LISTED = {"detail", "shared", "bundled", "x86_64", "aarch64", "riscv"}
 HIDDEN = {AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED}
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 DEFERRED = ("tag::", "dsl::op::", "operation_id::")
@@ -23,7 +25,7 @@ UNSTABLE = re.findall(r"`([\w:*]+)`", REFERENCE.split("- These members")[1].spli
 def names_in(scope, prefix=""):
     for each in scope.get_children():
         name = each.spelling
-        if (not each.kind.is_declaration() or each.kind in UNNAMED or name == "detail"
+        if (not each.kind.is_declaration() or each.kind in UNNAMED or name in NOT_LISTED
                 or each.access_specifier in HIDDEN or not name.isidentifier()):
             continue
         if each.kind != CursorKind.NAMESPACE:

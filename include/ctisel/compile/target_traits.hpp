@@ -33,9 +33,9 @@ constexpr bool can_branch(const target_members& members) {
     for (const rule_model* rule : members.rules) {
         for (const pattern_node& node : rule->nodes) {
             if (node.type->id == type_id::label) return true;
-            constexpr unsigned ends_block = terminates | takes_any_operands | returns;
+            constexpr unsigned to_any_labels = terminates | takes_any_operands;
             if (node.source->kind == word::operation &&
-                (node.source->operation->properties & ends_block) == (ends_block & ~returns))
+                (node.source->operation->properties & (to_any_labels | returns)) == to_any_labels)
                 return true;
         }
     }

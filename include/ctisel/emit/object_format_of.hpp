@@ -122,9 +122,6 @@ constexpr object_format checked_format() {
     return {};
 }
 
-template <class Target>
-constexpr const object_format* format_if_any();
-
 } // namespace detail
 
 /// What `object_file` and the JIT need to know of a target. A mistake in its facts is an error
@@ -132,13 +129,17 @@ constexpr const object_format* format_if_any();
 template <class Target>
 inline constexpr object_format object_format_of = detail::checked_format<Target>();
 
+namespace detail {
+
 template <class Target>
-constexpr const object_format* detail::format_if_any() {
+constexpr const object_format* format_if_any() {
     if constexpr (members_of<Target>.has_attribute(word::linking)) {
         return &object_format_of<Target>;
     } else {
         return nullptr;
     }
 }
+
+} // namespace detail
 
 } // namespace ctisel::inline v1
