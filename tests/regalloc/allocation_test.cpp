@@ -211,6 +211,71 @@ TEST_CASE("spill slots are reused") {
     CHECK(frame_after(50) == frame_after(1));
 }
 
+TEST_CASE("a sink hears of the frame record, and of the epilogue before a tail call") {
+    struct listener : code {
+        std::string heard;
+
+        void frame_changed(const frame_event& event) {
+            constexpr const char* words[] = {"depth", "saved", "restored", "begins", "ends"};
+            if (event.change <= frame_change::restored)
+                heard += name_of((*this)[size() - 1].code) + ':';
+            heard += words[static_cast<int>(event.change)];
+            if (event.unit != absent) heard += " r" + std::to_string(event.unit);
+            if (event.change <= frame_change::saved) heard += ' ' + std::to_string(event.distance);
+            heard += ", ";
+        }
+    };
+    function f = started();
+    f.keeps_frame_pointer = true;
+    f.slots = {{32, 16}};
+    const operand x = f.parameter();
+    f.emit(compare, {x, x});
+    f.emit(branch, {label(1)});
+    f.emit(tail_call, {x, x});
+    f.body.begin_block(1);
+    f.emit(trap);
+    const auto heard = [&]<class Allocator>(const machine& on, Allocator) {
+        std::vector<std::byte> memory(1U << 16U);
+        listener out;
+        REQUIRE(ctisel::allocate<Allocator>(on.tables, on.convention, f.body, f.info(), out,
+                                            arena(memory)));
+        CHECK(checker::check_allocation(on.tables, on.convention, f.info(), f.body, out) == "");
+        return out.heard;
+    };
+    const machine pushing;
+    const machine linking({.has_link_register = true});
+    CHECK(heard(pushing, allocator::thorough{}) ==
+          "push:depth 16, push:saved r7 16, grow:depth 48, begins, shrink:depth 16, "
+          "pop:depth 8, pop:restored r7, ends, ");
+    CHECK(heard(linking, allocator::thorough{}) ==
+          "grow:depth 16, spill:saved r22 8, spill:saved r7 16, grow:depth 48, begins, "
+          "shrink:depth 16, reload:restored r22, reload:restored r7, shrink:depth 0, "
+          "ends, ");
+    CHECK(heard(pushing, allocator::quick{}) == heard(pushing, allocator::thorough{}));
+    CHECK(heard(linking, allocator::quick{}) == heard(linking, allocator::thorough{}));
+
+    CHECK(allocate(machine({.callee_saved = 0}), f).result.missing.kind ==
+          recipe_kind::set_frame_pointer);
+}
+
+TEST_CASE("a tail call cannot move the results that go on the stack") {
+    const machine on;
+    function f = started();
+    const operand x = f.parameter();
+    f.parameters.resize(5, wide);
+    f.emit(tail_call, {x, x});
+    const auto outcome = [&](std::size_t result_count) {
+        const std::vector<std::uint8_t> results(result_count, wide);
+        function_info info = f.info();
+        info.results = results;
+        std::vector<std::byte> memory(1U << 16U);
+        code out;
+        return ctisel::allocate(on.tables, on.convention, f.body, info, out, arena(memory)).error;
+    };
+    CHECK(outcome(2) == allocation_error::none);
+    CHECK(outcome(3) == allocation_error::impossible_tail_call);
+}
+
 TEST_CASE("a large frame is probed step by step") {
     function f = started();
     f.slots = {{3 * guard_bytes, 16}};

@@ -30,6 +30,16 @@ struct SLOT : instruction<assembly<"addi $rd, sp, $s">, pattern<set<rd, slot<"s"
 struct LIBRARY : instruction<operands<out<"rd", GPR, fixed<"a0">>, symbol<"f">,
                                       in<"rs", GPR, fixed<"a0">>, in<"rt", GPR, fixed<"a1">>>,
                              assembly<"call $f">, is_call, no_effects> {};
+// A target's own operations, which do what `op::tail_call` and `op::write_register` do.
+template <class...>
+struct leave_for
+    : operation<takes<i32>, variadic, terminator, is_call, is_return, has_side_effects<>> {};
+template <class...>
+struct set_s0 : operation<takes<i32>, has_side_effects<>> {};
+struct LEAVE
+    : instruction<operands<rs, variable_operands>, assembly<"jr $rs">, pattern<leave_for<rs>>> {};
+struct SET : instruction<assembly<"mv s0, $rs">, pattern<set_s0<rs>>, clobbers<reg<"s0">>> {};
+
 struct multiply_by_call : rule<op::mul<rs, rt>, emit<LIBRARY, lit<77>, rs, rt>> {};
 
 using sp = reg<"sp">;
@@ -62,7 +72,7 @@ struct standard_calls
                  to_reach_slot<SLOT, range<2048, 1 << 25>, emit<LUI, at, upper<arg<1>>>,
                                emit<ADD, at, at, sp>, emit<ADDI, arg<0>, at, lower<arg<1>>>>> {};
 
-struct risc : target<instructions<ADD, ADDI, LUI, LW, SW, CALL, RET, SLOT, LIBRARY>,
+struct risc : target<instructions<ADD, ADDI, LUI, LW, SW, CALL, RET, SLOT, LIBRARY, LEAVE, SET>,
                      rules<multiply_by_call>, standard_calls> {};
 struct inheriting : target<extends<risc>> {};
 struct aligned_calls : convention<stack_alignment<32>> {};
@@ -148,6 +158,41 @@ TEST_CASE("a rule can call a library routine") {
     CHECK(compile(ir, false) == "ADDI sp sp -8; SW ra sp 0; SW s0 sp 4; ADDI s0 a1 0; "
                                 "LIBRARY a0 77 a0 a1; ADD a0 a0 s0; "
                                 "LW ra sp 0; LW s0 sp 4; ADDI sp sp 8; RET; ");
+}
+
+TEST_CASE("a target's own operation that calls and returns is a tail call") {
+    ctisel::dag<> ir;
+    const auto x = ir.argument<i32>(0);
+    const auto y = ir.argument<i32>(1);
+    const auto product = ir.make<op::mul>(x, x);
+    ir.add(ctisel::operation_id_of<leave_for>, ctisel::type_id::none, std::array{y, product});
+    CHECK(compile(ir, false) ==
+          "ADDI sp sp -8; SW ra sp 0; SW s0 sp 4; ADDI s0 a1 0; ADDI a1 a0 0; "
+          "LIBRARY a0 77 a0 a1; ADDI a1 s0 0; "
+          "LW ra sp 0; LW s0 sp 4; ADDI sp sp 8; LEAVE a1; ");
+}
+
+TEST_CASE("a reserved register is no constant after an instruction has clobbered it") {
+    using namespace ctisel;
+    const auto outcome = []<class Allocator>(bool reads_first, Allocator) {
+        dag<> ir;
+        const auto x = ir.argument<i32>(0);
+        const auto old = ir.leaf(operation_id::machine_register, type_id::i32, unit_of<risc, "s0">);
+        const auto returned = reads_first ? ir.make<op::add>(old, x) : old;
+        ir.make<set_s0>(x);
+        ir.make<op::ret>(returned);
+        instruction_list<> selected;
+        instruction_list<> out;
+        const std::array parameters{class_id_of<risc, GPR>};
+        const function_info info{.register_count = select<risc>(ir, selected).register_count,
+                                 .parameters = parameters,
+                                 .reserved = register_set::of(unit_of<risc, "s0">)};
+        std::vector<std::byte> memory(1U << 16U);
+        return allocate<risc, Allocator>(selected, info, out, arena(memory)).error;
+    };
+    CHECK(outcome(true, allocator::automatic{}) == allocation_error::none);
+    CHECK(outcome(false, allocator::automatic{}) == allocation_error::overwritten_register);
+    CHECK(outcome(false, allocator::quick{}) == allocation_error::unsupported_code);
 }
 
 TEST_CASE("only a slot beyond its instruction's reach takes the recipe") {

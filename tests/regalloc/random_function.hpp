@@ -18,6 +18,7 @@ public:
     function generate(unsigned block_count, unsigned block_length) {
         draw_graph(block_count);
         reach_ = 2 + below(30);
+        made_.keeps_frame_pointer = machine_.convention.frame_pointer != absent && below(4) == 0;
         for (unsigned i = below(3); i-- > 0;)
             made_.slots.push_back({1 + below(400), 1U << below(5)});
         for (const unsigned id : dominators_first()) fill(blocks_[id], block_length);
@@ -195,6 +196,20 @@ private:
         add_line(call, operands);
     }
 
+    /// The arguments have the classes of the first few parameters, and so fit in their place.
+    void add_tail_call() {
+        std::vector<operand> operands{input(wide)};
+        for (const std::uint8_t each : made_.parameters) {
+            // The only long register could not also carry an argument to the stack.
+            if (each == long_real || below(8) == 0) break;
+            operands.push_back(input(each % as_pair));
+            if (each < as_pair) continue;
+            operands.back().value = low_half_of_pair;
+            operands.push_back(input(wide));
+        }
+        add_line(tail_call, operands);
+    }
+
     void add_statement() {
         switch (below(20)) {
         case 0: return add_call();
@@ -255,14 +270,16 @@ private:
     void add_terminators(const block& it) {
         std::vector<operand> labels;
         for (const unsigned to : it.successors) labels.push_back(label(blocks_[to].label));
+        if (labels.empty() && below(4) == 0) return add_tail_call();
         if (labels.empty()) {
             std::vector<operand> returned;
             for (unsigned i = below(6); i-- > 0;) returned.push_back(input(call_class()));
             return add_line(ret, returned);
         }
-        if (labels.size() > 3) {
+        const bool is_indirect = !is_modest_ && below(5) == 0;
+        if (labels.size() > 3 || is_indirect) {
             labels.insert(labels.begin(), input(wide));
-            return add_line(jump_table, labels);
+            return add_line(is_indirect ? indirect_jump : jump_table, labels);
         }
         if (labels.size() == 2 && !is_modest_ && below(5) == 0) {
             add_line(count_down, {result(wide), input(wide), labels[1]});

@@ -25,6 +25,7 @@ struct function {
     std::uint32_t register_count = 0;
     std::vector<std::uint8_t> parameters;
     std::vector<frame_slot_shape> slots;
+    bool keeps_frame_pointer = false;
 
     operand fresh(std::uint8_t of = wide) {
         return {operand_kind::virtual_register, of, false, register_count++};
@@ -44,7 +45,11 @@ struct function {
         return define(argument, {number(std::ssize(parameters) - 1)}, of);
     }
     function_info info() const {
-        return {register_count, parameters, slots, register_set::of(pinned)};
+        return {.register_count = register_count,
+                .parameters = parameters,
+                .slots = slots,
+                .reserved = register_set::of(pinned),
+                .keeps_frame_pointer = keeps_frame_pointer};
     }
 };
 
@@ -69,8 +74,9 @@ inline std::string name_of(opcode id) {
             "phi copy implicit_def argument move move32 - move128 fmove fmove128 spill spill32 - "
             "spill128 "
             "fspill fspill128 reload reload32 - reload128 freload freload128 push pop grow shrink "
-            "probe jump branch branch_unless "
-            "count_down jump_table trap call ret compare choose name_register read_named store "
+            "probe set_frame jump branch branch_unless "
+            "count_down jump_table indirect_jump trap call tail_call ret compare choose "
+            "name_register read_named store "
             "constant zero real_constant slot_address add subtract sum narrow_sum sum_of_three "
             "load widen shift divide early early_in_place two_results destroy low_only join "
             "joined_add split real_add to_real from_real lengthen shorten library_call millicode");

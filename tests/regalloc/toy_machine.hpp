@@ -22,8 +22,8 @@ enum register_class : std::uint8_t { wide, narrow, low, joined, real, long_real 
 // clang-format off
 enum instruction : std::uint16_t {
     phi, copy, implicit_def, argument,
-    move, spill = move + 6, reload = spill + 6, push = reload + 6, pop, grow, shrink, probe,
-    jump, branch, branch_unless, count_down, jump_table, trap, call, ret,
+    move, spill = move + 6, reload = spill + 6, push = reload + 6, pop, grow, shrink, probe, set_frame,
+    jump, branch, branch_unless, count_down, jump_table, indirect_jump, trap, call, tail_call, ret,
     compare, choose, name_register, read_named, store,
     constant, zero, real_constant, slot_address,
     first_ordinary, add = first_ordinary, subtract, sum, narrow_sum, sum_of_three, load, widen,
@@ -132,18 +132,24 @@ private:
         declare(grow, {number}, sets_flag);
         declare(shrink, {number}, sets_flag);
         declare(probe, {});
+        declare(set_frame, {});
 
         declare(jump, {label});
         declare(branch, {label}, reads_flag).falls_through = true;
         declare(branch_unless, {label}, reads_flag).falls_through = true;
         declare(count_down, {in_place(wide), in(wide), label}).falls_through = true;
         declare(jump_table, {in(wide)}).is_variadic = true;
+        declare(indirect_jump, {in(wide)}).is_indirect_jump = true;
+        declare(tail_call, {in(wide)}).is_return = true;
         declare(trap, {}).has_side_effects = true;
         declare(ret, {}).is_return = true;
-        for (const unsigned id : {jump, branch, branch_unless, count_down, jump_table, trap, ret})
+        for (const unsigned id : {jump, branch, branch_unless, count_down, jump_table,
+                                  indirect_jump, trap, tail_call, ret})
             traits_[id].is_terminator = true;
         declare(call, {in(wide)}, sets_flag).is_call = true;
-        traits_[call].is_variadic = traits_[ret].is_variadic = true;
+        traits_[tail_call].is_call = true;
+        for (const unsigned id : {call, tail_call, ret, indirect_jump})
+            traits_[id].is_variadic = true;
 
         declare(compare, {in(wide), in(wide)}, sets_flag);
         declare(choose, {in_place(wide), in(wide), in(wide)}, reads_flag);
@@ -226,6 +232,7 @@ private:
         add_recipe(recipe_kind::grow_stack, absent, grow);
         add_recipe(recipe_kind::shrink_stack, absent, shrink);
         add_recipe(recipe_kind::probe_stack, absent, probe);
+        add_recipe(recipe_kind::set_frame_pointer, absent, set_frame);
         arguments_ = {sequence(wide, 1, size.argument_registers), sequence(real, first_real, 1)};
         results_ = {sequence(wide, 0, 2), sequence(real, first_real, 1)};
         saved_ = {sequence(wide, size.integers - size.callee_saved, size.callee_saved),
@@ -248,6 +255,10 @@ private:
                       recipes_};
         convention.pair_alignment = 16;
         convention.opposites = opposites;
+        if (size.integers >= 6 && size.callee_saved != 0) {
+            convention.frame_pointer = static_cast<register_unit>(size.integers - 1);
+            convention.frame_pointer_class = wide;
+        }
         if (!size.is_like_riscv) return;
         convention.overflows = overflows;
         convention.preferred = {0b110'1010, 0};

@@ -29,7 +29,9 @@ constexpr void check_listed_operations(reporter& out, const term& restricted) {
                 is_matched[catalog.number_of(matched_operation(*node.source))] = true;
     for_each_listed(restricted, word::operations, [&](const term& listed) {
         const std::size_t number = catalog.number_of(listed.operation->id);
-        if (!needs_no_listing(listed.operation->id) && (number == not_found || !is_matched[number]))
+        const bool needs_rule = row_of(listed.operation->id).kind != operation_kind::pinned;
+        if (!needs_no_listing(listed.operation->id) &&
+            (number == not_found || (needs_rule && !is_matched[number])))
             out.report_unwaivable(
                 kept.blame(tag::invalid_restriction, listed.name, text_of<"rule">));
     });

@@ -74,6 +74,16 @@ template <class Class, class Carrier>
 using overflows_into =
     detail::convention_part<detail::convention_word::overflows_into, 0, Class, Carrier>;
 
+/// The unnamed arguments of a variadic call take no register of a class that `overflows_into`
+/// another, and go straight to the carrier's.
+using unnamed_arguments_overflow =
+    detail::convention_part<detail::convention_word::unnamed_arguments_overflow, 1>;
+
+/// An unnamed argument that needs two registers starts at an even position of their list. A
+/// register that it skips stays unused.
+using unnamed_pairs_start_even =
+    detail::convention_part<detail::convention_word::unnamed_pairs_start_even, 1>;
+
 /// A call leaves these alone, and may change every other register that is not reserved.
 template <class Class, fixed_string... Names>
 using callee_saved = detail::role_word<detail::convention_word::callee_saved, Class, Names...>;
@@ -81,6 +91,14 @@ using callee_saved = detail::role_word<detail::convention_word::callee_saved, Cl
 /// Holds the return address. It is never allocated, and a function that calls saves it.
 template <class Class, fixed_string Name>
 using link_register = detail::role_word<detail::convention_word::link_register, Class, Name>;
+
+/// A function that keeps a frame pointer starts its frame with a record: the return address, and
+/// below that the caller's value of this register. The register then points `Distance` bytes below
+/// where the stack pointer stood before the call.
+template <class Class, fixed_string Name, unsigned Distance>
+using frame_pointer =
+    detail::convention_part<detail::convention_word::frame_pointer, Distance, Class,
+                            detail::syntax<detail::word::reg, detail::letters<Name>>>;
 
 /// The allocator tries these before others of the same cost. List those with short encodings.
 template <class Class, fixed_string... Names>
@@ -133,6 +151,11 @@ using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>
 /// Touches the memory at the stack pointer, which holds nothing yet.
 template <class... Steps>
 using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
+
+/// Gives the `frame_pointer` its value, when the frame holds only the record. A record that is
+/// spilled, with its link register, is padded to the stack's alignment.
+template <class... Steps>
+using to_set_frame_pointer = detail::recipe_word<recipe_kind::set_frame_pointer, Steps...>;
 
 /// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
 /// is its first register operand and `arg<1>` the offset.

@@ -18,6 +18,7 @@ enum class recipe_kind : std::uint8_t {
     shrink_stack,
     probe_stack,
     reach_slot,
+    set_frame_pointer,
 };
 
 namespace detail {
@@ -40,6 +41,9 @@ enum class convention_word : std::uint8_t {
     prefers,
     prefers_in_place,
     opposites,
+    frame_pointer,
+    unnamed_arguments_overflow,
+    unnamed_pairs_start_even,
     recipe, ///< Its value is a `recipe_kind`.
 };
 

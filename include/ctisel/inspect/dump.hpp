@@ -60,7 +60,9 @@ inline outline outline_flags(const instruction_traits& of) {
         {bool{of.is_pseudo}, "is_pseudo"},
         {bool{of.is_terminator}, "is_terminator"},
         {bool{of.is_call}, "is_call"},
-        {bool{of.is_return}, "is_return"}};
+        {bool{of.is_return}, "is_return"},
+        {bool{of.is_variadic_call}, "is_variadic_call"},
+        {bool{of.is_indirect_jump}, "is_indirect_jump"}};
     outline set = outline::sequence();
     for (const auto& [is_set, name] : flags)
         if (is_set) set.push(name);

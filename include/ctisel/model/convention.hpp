@@ -29,8 +29,9 @@ struct convention_model : declaration_model {
     /// The first recipe that changes a flag where it may not. Unlike `problem`, this leaves the
     /// model valid.
     finding changed_flag;
-    text stack_pointer_name;    ///< It is empty if there is no stack pointer.
-    std::uint32_t frame_limit;  ///< It is zero if none is stated.
+    text stack_pointer_name;   ///< It is empty if there is no stack pointer.
+    std::uint32_t frame_limit; ///< It is zero if none is stated.
+    std::uint32_t frame_pointer_distance;
     convention_tables settings; ///< Its spans are empty.
     /// Those for arguments, then those for results, then those that are saved.
     bounded_list<with_elements<register_sequence>, 4 * max_classes> sequences;
@@ -107,6 +108,7 @@ private:
     /// Whether the target's restriction leaves a word without a use.
     constexpr bool is_dropped(const term& part) const {
         if (!target_.members.restriction.is_given()) return false;
+        if (is_for_dropped_frame_pointer(part, target_.members.restriction)) return true;
         if (is_replacement(part)) return target_.has_dropped(*part.children[0]);
         return is_convention_word(part, convention_word::recipe) &&
                is_for_unused_class(part, target_.catalog, target_.members);
@@ -185,6 +187,13 @@ private:
         case return_address_bytes: settings.return_address_bytes = bytes; break;
         case stack_guard_bytes: settings.stack_guard_bytes = bytes; break;
         case prefers_in_place: settings.prefers_in_place = true; break;
+        case unnamed_arguments_overflow: settings.unnamed_arguments_overflow = true; break;
+        case unnamed_pairs_start_even: settings.unnamed_pairs_start_even = true; break;
+        case frame_pointer:
+            settings.frame_pointer_class = class_id(*given[0]);
+            settings.frame_pointer = unit(*given[1]);
+            model_.frame_pointer_distance = bytes;
+            break;
         case prefers:
             for (std::size_t i = 1; i < given.size; ++i)
                 settings.preferred |= register_set::of(unit(*given[i]));

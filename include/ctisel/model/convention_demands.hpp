@@ -72,7 +72,8 @@ struct convention_demands {
 
     /// The units that a recipe may leave changed: the reserved ones that have no role.
     constexpr register_set scratch() const {
-        register_set units = target.registers.reserved - only(model.settings.stack_pointer);
+        register_set units = target.registers.reserved - only(model.settings.stack_pointer) -
+                             only(model.settings.frame_pointer);
         for (const auto& sequence : model.sequences)
             for (std::size_t i = 0; i < sequence.count; ++i)
                 units -= register_set::of(model.units.items[sequence.first + i],
@@ -139,6 +140,8 @@ struct convention_demands {
         const recipe& used = model.recipes[position];
         const register_set units =
             written_by(position) - scratch_units - only(model.settings.stack_pointer);
+        if (used.kind == recipe_kind::set_frame_pointer)
+            return units - only(model.settings.frame_pointer);
         if (used.kind != recipe_kind::reach_slot) return units;
         return units - implicit_writes(instruction_of(used.replaced));
     }
@@ -158,6 +161,15 @@ struct convention_demands {
         return is_limited ? model.frame_limit : within_reach(max_frame_bytes);
     }
 
+    /// How far the stack pointer is below the top of the frame once the frame record is stored.
+    constexpr std::uint32_t frame_record_depth() const {
+        const std::uint8_t own = model.settings.frame_pointer_class;
+        const std::uint8_t moved = move_class(own) != absent ? move_class(own) : own;
+        return model.settings.return_address_bytes +
+               frame_record_bytes(model.settings, slot_bytes_of(traits(moved)),
+                                  find(recipe_kind::push, moved) != not_found);
+    }
+
     /// The greatest power of two that divides a number and `alignment`, itself a power of two.
     static constexpr std::uint32_t common_alignment(std::uint32_t alignment, std::uint32_t number) {
         return (alignment | number) & (0 - (alignment | number));
@@ -169,6 +181,8 @@ struct convention_demands {
         const convention_tables& settings = model.settings;
         std::uint32_t alignment =
             common_alignment(settings.stack_alignment, settings.return_address_bytes);
+        if (settings.frame_pointer != absent)
+            alignment = common_alignment(alignment, frame_record_depth());
         for (const recipe& each : model.recipes)
             if (each.kind == recipe_kind::push)
                 alignment = common_alignment(alignment, slot_bytes_of(traits(each.register_class)));

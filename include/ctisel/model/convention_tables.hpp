@@ -16,8 +16,9 @@ inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
 /// The word that declares such a recipe.
 constexpr std::string_view describe(recipe_kind kind) {
     constexpr std::string_view words[] = {
-        "to_copy", "to_spill",      "to_reload",       "to_push",        "to_pop",
-        "to_jump", "to_grow_stack", "to_shrink_stack", "to_probe_stack", "to_reach_slot"};
+        "to_copy",        "to_spill",      "to_reload",           "to_push",
+        "to_pop",         "to_jump",       "to_grow_stack",       "to_shrink_stack",
+        "to_probe_stack", "to_reach_slot", "to_set_frame_pointer"};
     return words[static_cast<unsigned>(kind)];
 }
 
@@ -49,7 +50,8 @@ struct recipe_operand {
     }
 };
 
-inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
+inline constexpr unsigned recipe_kind_count =
+    static_cast<unsigned>(recipe_kind::set_frame_pointer) + 1;
 inline constexpr unsigned max_recipe_operands = 12;
 
 /// Whether a recipe's first argument is the class of the registers that it moves.
@@ -156,6 +158,22 @@ struct convention_tables {
     std::span<const detail::opposite_branches> opposites{};
     register_set preferred{};
     bool prefers_in_place = false;
+    bool unnamed_arguments_overflow = false;
+    bool unnamed_pairs_start_even = false;
+    register_unit frame_pointer = absent;
+    std::uint8_t frame_pointer_class = absent;
 };
+
+namespace detail {
+
+/// The part of a frame record that the prologue stores, where each register takes `word_bytes`.
+constexpr std::uint32_t frame_record_bytes(const convention_tables& convention,
+                                           std::uint32_t word_bytes, bool is_pushed) {
+    const std::uint32_t bytes = convention.link_register != absent ? 2 * word_bytes : word_bytes;
+    if (is_pushed || convention.return_address_bytes != 0) return bytes;
+    return (bytes + convention.stack_alignment - 1) & (0 - convention.stack_alignment);
+}
+
+} // namespace detail
 
 } // namespace ctisel::inline v1

@@ -32,6 +32,17 @@ constexpr bool is_replacement(const term& part) {
             static_cast<recipe_kind>(part.value) == recipe_kind::reach_slot);
 }
 
+/// Whether a word is for a frame pointer, which a target that is restricted to leaf functions
+/// lacks.
+constexpr bool is_for_dropped_frame_pointer(const term& part, const restriction& restricted) {
+    const bool is_for_one =
+        is_convention_word(part, convention_word::frame_pointer) ||
+        (is_convention_word(part, convention_word::recipe) &&
+         static_cast<recipe_kind>(part.value) == recipe_kind::set_frame_pointer);
+    return is_for_one && !restricted.allows(operation_id::call) &&
+           !restricted.allows(operation_id::variadic_call);
+}
+
 /// Whether a recipe moves registers that the target's restriction leaves untouched.
 constexpr bool is_for_unused_class(const term& part, const target_catalog& catalog,
                                    const target_members& members) {

@@ -16,7 +16,8 @@ enum class flag_origin : std::uint8_t { declared, pattern, meaning, rule, guesse
 namespace detail {
 
 inline constexpr std::uint16_t memory_flags = loads | stores | side_effects;
-inline constexpr std::uint16_t control_flags = traps | terminates | falls_through | calls | returns;
+inline constexpr std::uint16_t control_flags = traps | terminates | falls_through | calls |
+                                               returns | counts_named_arguments | jumps_to_address;
 
 /// The three flags in the order that TableGen reports them, with their tags.
 struct checked_flag {

@@ -45,6 +45,10 @@ struct operand {
 /// The `value` of a call's or a return's variadic register whose high half is the next operand.
 inline constexpr std::int64_t low_half_of_pair = 1;
 
+/// The `value` of the reserved register in a copy that comes from `read_register` or
+/// `write_register`. Any other input in a reserved register is taken to be constant.
+inline constexpr std::int64_t current_contents = 2;
+
 /// What an allocator must know about one declared operand.
 struct operand_constraint {
     operand_kind kind = operand_kind::immediate; ///< Any register is a `virtual_register` here.
@@ -81,8 +85,10 @@ struct instruction_traits {
     bool falls_through : 1 = false; ///< A terminator after which control may still go on.
     bool is_call : 1 = false;
     bool is_return : 1 = false;
-    bool is_commutable : 1 = false;   ///< The first two inputs are registers and may be swapped.
-    bool has_constraints : 1 = false; ///< A tie, a fixed operand, or an implicit register.
+    bool is_commutable : 1 = false;    ///< The first two inputs are registers and may be swapped.
+    bool has_constraints : 1 = false;  ///< A tie, a fixed operand, or an implicit register.
+    bool is_variadic_call : 1 = false; ///< Its last declared operand counts the named arguments.
+    bool is_indirect_jump : 1 = false; ///< It goes to the address of one of its labels.
     std::uint8_t output_count = 0;
     std::uint8_t operand_count = 0; ///< Declared operands, with the outputs.
     std::uint16_t first_constraint = 0;
@@ -103,6 +109,7 @@ struct machine_tables {
     std::span<const implicit_operands> implicit;
     std::span<const register_class_traits> classes;
     register_set reserved;
+    bool pins_registers = false; ///< The target has `read_register` or `write_register`.
 
     constexpr const instruction_traits& operator[](opcode code) const {
         return instructions[static_cast<std::size_t>(code)];

@@ -103,6 +103,11 @@ constexpr bool is_commutable(const instruction_model& instruction) {
                 : operands[0]->name == b.name && operands[1]->name == a.name);
 }
 
+constexpr bool ends_with_immediate(const instruction_model& instruction) {
+    const std::size_t count = instruction.operands.size;
+    return count != 0 && instruction.operands[count - 1]->kind == word::imm;
+}
+
 constexpr instruction_traits traits_from(const instruction_model& instruction,
                                          unsigned properties) {
     return {.may_load = (properties & loads) != 0,
@@ -117,6 +122,9 @@ constexpr instruction_traits traits_from(const instruction_model& instruction,
             .is_call = (properties & calls) != 0,
             .is_return = (properties & returns) != 0,
             .is_commutable = is_commutable(instruction),
+            .is_variadic_call =
+                (properties & counts_named_arguments) != 0 && ends_with_immediate(instruction),
+            .is_indirect_jump = (properties & jumps_to_address) != 0,
             .output_count = static_cast<std::uint8_t>(instruction.output_count),
             .operand_count = static_cast<std::uint8_t>(instruction.operands.size)};
 }
@@ -247,7 +255,9 @@ struct machine_data {
         constraints,
         implicit,
         classes,
-        registers_of<Target>.reserved};
+        registers_of<Target>.reserved,
+        catalog_of<Target>.number_of(operation_id::read_register) != not_found ||
+            catalog_of<Target>.number_of(operation_id::write_register) != not_found};
 };
 
 } // namespace ctisel::inline v1::detail

@@ -191,7 +191,8 @@ private:
     constexpr void keep_recipes(const term& convention) {
         for_each_attribute(convention, [this](const term& part) {
             if (is_convention_word(part, convention_word::recipe) && !is_replacement(part) &&
-                !is_for_unused_class(part, catalog_, kept_))
+                !is_for_unused_class(part, catalog_, kept_) &&
+                !is_for_dropped_frame_pointer(part, kept_.restriction))
                 keep_all_within(part);
         });
         for (std::size_t known = 0; known != emitted_.size;) {

@@ -38,6 +38,12 @@ struct function_info {
     const convention_tables* callees = nullptr;
     /// The labels of the blocks that rarely run. The thorough allocator puts its spills there.
     std::span<const std::uint32_t> cold_blocks{};
+    /// Starts the frame with a record that the convention's `frame_pointer` points to, and reserves
+    /// that register.
+    bool keeps_frame_pointer = false;
+    /// The class of each result, as in `parameters`. Only a function with a tail call needs them,
+    /// and only if some do not fit in registers.
+    std::span<const std::uint8_t> results{};
 };
 
 /// Why an allocation failed.
@@ -51,7 +57,9 @@ enum class allocation_error : std::uint8_t {
     missing_recipe,         ///< The convention does not say how to do something that is needed.
     unsupported_frame,      ///< Beyond `max_frame_bytes`, or more aligned than the stack.
     sink_overflow,
-    unsupported_code, ///< Only `allocator::thorough` can allocate this function.
+    unsupported_code,     ///< Only `allocator::thorough` can allocate this function.
+    impossible_tail_call, ///< The callee's arguments or results cannot take the function's places.
+    overwritten_register, ///< A `machine_register` may be used after a write to its register.
 };
 
 /// The error in a few words.
@@ -67,6 +75,10 @@ constexpr std::string_view describe(allocation_error error) {
     case allocation_error::unsupported_frame: return "the frame is too large or too aligned";
     case allocation_error::sink_overflow: return "the sink is full";
     case allocation_error::unsupported_code: return "the code is beyond the quick allocator";
+    case allocation_error::impossible_tail_call:
+        return "the tail call does not fit the caller's arguments and results";
+    case allocation_error::overwritten_register:
+        return "a machine_register is used after a write to it";
     }
     return "unknown error";
 }

@@ -26,6 +26,11 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
     if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
         return {.error = allocation_error::missing_recipe,
                 .missing = {.register_class = absent, .unit = absent}};
+    if (!Machine::may_keep_frame_pointer || machine.convention.frame_pointer == absent) {
+        if (info.keeps_frame_pointer)
+            return {.error = allocation_error::missing_recipe,
+                    .missing = {recipe_kind::set_frame_pointer}};
+    }
     allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         result = quick::allocate(machine, code, info, out, memory);

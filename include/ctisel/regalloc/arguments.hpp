@@ -9,6 +9,7 @@
 #include <ctisel/regalloc/location.hpp>
 #include <ctisel/regalloc/machine_view.hpp>
 #include <span>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail::regalloc {
 
@@ -45,24 +46,36 @@ public:
         return next(passed.register_class, passed.value == low_half_of_pair);
     }
 
+    /// Makes the values after the first `count` the unnamed arguments of a variadic call.
+    void name_only(std::int64_t count) { named_left_ = count; }
+
     argument_location next(std::uint8_t register_class, bool starts_pair) {
-        argument_location found{take_register(register_class), register_class};
-        if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
-        found.offset =
-            take_stack(register_class, starts_pair ? machine_.convention.pair_alignment : 1);
+        const bool is_unnamed = Machine::may_count_named && named_left_ <= 0;
+        if (!starts_pair && !is_unnamed) named_left_ = named_left_ - 1;
+        const convention_tables& own = machine_.convention;
+        const bool starts_even = is_unnamed && own.unnamed_pairs_start_even;
+
+        argument_location found{absent, register_class};
+        if (!is_unnamed || !own.unnamed_arguments_overflow ||
+            overflow_of(register_class) == nullptr)
+            found.unit = take_register(register_class, starts_even && starts_pair);
+        if (found.unit != absent || (Machine::may_overflow && overflow(found, starts_even)))
+            return found;
+        found.offset = take_stack(register_class, starts_pair ? own.pair_alignment : 1);
         return found;
     }
 
     /// Returns `absent` if no register is left.
-    register_unit take_register(std::uint8_t register_class) {
+    register_unit take_register(std::uint8_t register_class, bool is_even = false) {
         const auto& wanted = machine_.classes[register_class];
         const unit_set open = wanted.move_units - taken_.overlapped_by(wanted.span);
         for (const register_sequence& each : sequences_) {
             if ((machine_.classes[each.register_class].units & open).empty()) continue;
-            for (const register_unit unit : each.units) {
+            for (const register_unit& unit : each.units) {
                 if (!open.contains(unit)) continue;
                 taken_ |= unit_set::of(unit, wanted.span);
-                return unit;
+                if (!Machine::may_count_named || !is_even || (&unit - each.units.data()) % 2 == 0)
+                    return unit;
             }
         }
         return absent;
@@ -71,21 +84,26 @@ public:
     std::uint32_t stack_bytes() const { return stack_bytes_; }
 
 private:
-    bool overflow(argument_location& found) {
-        const auto& wanted = machine_.classes[found.register_class];
-        for (const argument_overflow& each : overflows_) {
-            if ((machine_.classes[each.register_class].units & wanted.units).empty()) continue;
-            found.unit = take_register(each.carrier);
-            if (found.unit == absent) break;
-            found.carrier = each.carrier;
-            const std::uint16_t word_bytes = machine_.classes[each.carrier].bytes;
-            if (wanted.bytes <= word_bytes) return true;
-            found.high_displacement = static_cast<std::uint8_t>(word_bytes);
-            found.high_unit = take_register(each.carrier);
-            if (found.high_unit == absent) found.offset = take_stack(each.carrier, 1);
-            return true;
-        }
-        return false;
+    const argument_overflow* overflow_of(std::uint8_t register_class) const {
+        const unit_set units = machine_.classes[register_class].units;
+        for (const argument_overflow& each : overflows_)
+            if (!(machine_.classes[each.register_class].units & units).empty()) return &each;
+        return nullptr;
+    }
+
+    bool overflow(argument_location& found, bool starts_even) {
+        const argument_overflow* const way = overflow_of(found.register_class);
+        if (way == nullptr) return false;
+        const std::uint16_t word_bytes = machine_.classes[way->carrier].bytes;
+        const bool needs_two = machine_.classes[found.register_class].bytes > word_bytes;
+        found.unit = take_register(way->carrier, starts_even && needs_two);
+        if (found.unit == absent) return false;
+        found.carrier = way->carrier;
+        if (!needs_two) return true;
+        found.high_displacement = static_cast<std::uint8_t>(word_bytes);
+        found.high_unit = take_register(way->carrier);
+        if (found.high_unit == absent) found.offset = take_stack(way->carrier, 1);
+        return true;
     }
 
     std::uint32_t take_stack(std::uint8_t register_class, std::uint32_t alignment) {
@@ -103,6 +121,9 @@ private:
     std::span<const argument_overflow> overflows_;
     unit_set taken_;
     std::uint32_t stack_bytes_;
+    [[no_unique_address]] std::conditional_t<Machine::may_count_named, std::int64_t,
+                                             always<std::int64_t{INT64_MAX}>> named_left_ =
+        INT64_MAX;
 };
 
 /// Loads an overflowed argument from memory into its carrier's registers, by calls of

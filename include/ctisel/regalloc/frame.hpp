@@ -1,6 +1,6 @@
 // Lays out a function's frame. From the stack pointer upwards it holds: the stack arguments and
 // results of calls, spill slots, the client's slots, spilled and then pushed callee-saved
-// registers.
+// registers, and the frame record if the function keeps a frame pointer.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,29 @@ inline const recipe* find_recipe(const machine_view<Machine>& machine, recipe_ki
     return nullptr;
 }
 
+/// Lists the link register, if there is one, and the frame pointer. Returns the bytes that they
+/// take.
+template <class Machine, class Base>
+[[gnu::always_inline]] inline std::uint32_t lay_out_record(machine_function<Machine, Base>& f,
+                                                           bounded_list<saved_register>& saved) {
+    const convention_tables& convention = f.machine.convention;
+    const auto& saved_as = f.machine.classes[convention.frame_pointer_class];
+    const bool is_pushed = Machine::may_push && find_recipe(f.machine, recipe_kind::push,
+                                                            saved_as.move_class) != nullptr;
+    const std::uint32_t bytes = frame_record_bytes(convention, saved_as.bytes, is_pushed);
+    std::uint32_t offset = bytes;
+    const auto add = [&](register_unit unit) {
+        offset -= saved_as.bytes;
+        saved.push({is_pushed ? none : offset, unit, saved_as.move_class});
+        f.result.saved |= register_set::of(unit, saved_as.span);
+    };
+    if (convention.link_register != absent) add(convention.link_register);
+    add(convention.frame_pointer);
+    f.frame.record = saved.all();
+    f.frame.record_grown_bytes = is_pushed ? 0 : bytes;
+    return bytes;
+}
+
 /// Lists the registers that the prologue must save. Returns how many bytes of them it pushes.
 template <class Machine, class Base>
 std::uint32_t save_registers(machine_function<Machine, Base>& f,
@@ -31,7 +54,8 @@ std::uint32_t save_registers(machine_function<Machine, Base>& f,
     using unit_set = typename Machine::unit_set;
     const convention_tables& convention = f.machine.convention;
     unit_set changed = f.written & f.machine.must_save;
-    if ((f.frame.makes_calls || f.frame.clobbers_link) && convention.link_register != absent)
+    if ((f.frame.makes_calls || f.frame.clobbers_link) && convention.link_register != absent &&
+        !f.keeps_frame_pointer())
         changed |= unit_set::of(convention.link_register);
     std::uint32_t pushed = 0;
     for (const register_sequence& each : convention.saved) {
@@ -61,7 +85,7 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
     arena& memory = f.memory;
     f.current = 0;
     frame.slot_offsets = memory.take_uninitialised<std::uint32_t>(f.info.slots.size());
-    std::size_t most_saved = 0;
+    std::size_t most_saved = f.keeps_frame_pointer() ? 2 : 0;
     for (const register_sequence& each : convention.saved) most_saved += each.units.size();
     auto saved = list_in(memory.take_uninitialised<saved_register>(most_saved));
     if (!f.has_memory()) return false;
@@ -72,8 +96,10 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
             return f.fail(allocation_error::unsupported_frame);
         frame.slot_offsets[id] = f.reserve(size, alignment);
     }
-    const std::uint32_t pushed = save_registers(f, saved);
-    frame.saved = saved.all();
+    const std::uint32_t record_bytes = f.keeps_frame_pointer() ? lay_out_record(f, saved) : 0;
+    const std::uint32_t record_size = saved.size;
+    const std::uint32_t pushed = record_bytes + save_registers(f, saved);
+    frame.saved = saved.all().subspan(record_size);
 
     // A function that uses no stack memory and calls nothing need not align the stack.
     const std::uint32_t above = pushed + convention.return_address_bytes;

@@ -43,6 +43,10 @@ struct stack_frame {
     std::span<saved_register> saved;
     std::uint32_t grown_bytes = 0; ///< The stack grows by this much after the pushes.
     std::uint32_t incoming_offset = 0;
+    /// The same two for the frame record, which comes before all else. It is empty without a frame
+    /// pointer.
+    std::span<saved_register> record;
+    std::uint32_t record_grown_bytes = 0;
 };
 
 /// The part that depends on neither the machine nor the allocator.
@@ -109,10 +113,22 @@ struct machine_function : Base {
         return offset;
     }
 
-    /// A return's values that find no register go on the stack just above the parameters.
-    argument_assigner<Machine> assign_inputs(bool is_call) const {
-        if (is_call) return {machine, machine.callees.arguments, 0, machine.callees.overflows};
-        return {machine, machine.convention.results, this->frame.parameter_bytes};
+    bool keeps_frame_pointer() const {
+        return Machine::may_keep_frame_pointer && this->info.keeps_frame_pointer;
+    }
+
+    /// For a call, a tail call or a return. A return's values that find no register go on the stack
+    /// just above the parameters. A tail call follows the function's own convention.
+    argument_assigner<Machine> assign_inputs(opcode code, operand_span operands) const {
+        const unsigned properties = machine[code].properties;
+        if (!Machine::may_call || (properties & (makes_call | is_tail_call)) == 0)
+            return {machine, machine.convention.results, this->frame.parameter_bytes};
+        const bool is_tail = Machine::may_tail_call && (properties & is_tail_call) != 0;
+        const convention_tables& callee = is_tail ? machine.convention : machine.callees;
+        argument_assigner assigner(machine, callee.arguments, 0, callee.overflows);
+        if (Machine::may_count_named && (properties & counts_named) != 0)
+            assigner.name_only(operands[machine[code].operand_count - 1U].value);
+        return assigner;
     }
 
     bool place_parameters() {

@@ -34,7 +34,9 @@ struct instruction_summary {
             flags |= flags_of(form);
             return true;
         }
-        if (it.kind == operand_kind::label) return (properties & is_terminator) != 0;
+        if (it.kind == operand_kind::label)
+            return (properties & (is_terminator |
+                                  (Machine::may_use_addresses ? unsigned{uses_address} : 0U))) != 0;
         if (it.kind != operand_kind::frame_slot) return true;
         properties |= has_slot;
         return Machine::may_use_slots && it.id < f.info.slots.size();

@@ -16,7 +16,8 @@ struct machine_view : Machine {
     machine_view(const Machine& machine, const function_info& function)
         : Machine(machine),
           callees(function.callees != nullptr ? *function.callees : machine.convention),
-          reserved(machine.target_reserved | unit_set(function.reserved)),
+          reserved(machine.target_reserved | unit_set(function.reserved) |
+                   frame_pointer_of(function)),
           must_save(machine.saved - reserved),
           survives_calls(Machine::may_call && function.callees != nullptr
                              ? saved_by<unit_set>(callees, machine.tables) - reserved
@@ -58,6 +59,19 @@ struct machine_view : Machine {
         const auto& info = (*this)[code];
         return (info.properties & (passes_values | is_constrained)) != passes_values ||
                own != info.operand_count;
+    }
+
+    /// The reserved registers that an instruction with `may_change_pinned` writes.
+    unit_set changed_by(opcode code) const {
+        const register_set defs = this->tables.implicit_of(this->tables[code]).defs;
+        return unit_set(defs - stack_and_link(this->convention)) & reserved;
+    }
+
+private:
+    unit_set frame_pointer_of(const function_info& function) const {
+        if (!Machine::may_keep_frame_pointer || !function.keeps_frame_pointer) return {};
+        return unit_set::of(this->convention.frame_pointer,
+                            this->classes[this->convention.frame_pointer_class].span);
     }
 };
 

@@ -136,15 +136,16 @@ public:
     }
 
     void write_prologue() {
+        const stack_frame& frame = f_.frame;
         depth_ = f_.machine.convention.return_address_bytes;
-        for (const saved_register& each : f_.frame.saved) {
-            if (!Machine::may_push || each.offset != none) continue;
-            follow(recipe_kind::push, each.move_class, each.unit);
-            report_depth(depth_ + f_.machine.classes[each.move_class].bytes);
-            report({frame_change::saved, each.unit, depth_});
+        std::uint32_t untouched = probe_allowance();
+        if (f_.keeps_frame_pointer()) {
+            enter(frame.record, frame.record_grown_bytes, untouched);
+            follow(recipe_kind::set_frame_pointer, absent, 0);
+            if (f_.machine.convention.return_address_bytes == 0)
+                untouched = frame.record_grown_bytes;
         }
-        grow_stack();
-        move_saved(recipe_kind::spill);
+        enter(frame.saved, frame.grown_bytes, untouched);
     }
 
     void write_epilogue() {
@@ -153,13 +154,33 @@ public:
             is_after_epilogue_ = true;
             depth_ = f_.frame.incoming_offset;
         }
-        move_saved(recipe_kind::reload);
-        if (f_.frame.grown_bytes != 0) {
-            follow(recipe_kind::shrink_stack, absent, f_.frame.grown_bytes);
-            report_depth(depth_ - f_.frame.grown_bytes);
+        leave(f_.frame.saved, f_.frame.grown_bytes);
+        if (f_.keeps_frame_pointer()) leave(f_.frame.record, f_.frame.record_grown_bytes);
+    }
+
+private:
+    using saved_registers = std::span<const saved_register>;
+
+    /// Builds the frame record, or the rest of the frame.
+    void enter(saved_registers saved, std::uint32_t grown_bytes, std::uint32_t untouched) {
+        for (const saved_register& each : saved) {
+            if (!Machine::may_push || each.offset != none) continue;
+            follow(recipe_kind::push, each.move_class, each.unit);
+            report_depth(depth_ + f_.machine.classes[each.move_class].bytes);
+            report({frame_change::saved, each.unit, depth_});
         }
-        for (std::size_t i = f_.frame.saved.size(); i-- > 0;) {
-            const saved_register& each = f_.frame.saved[i];
+        grow_stack(saved, grown_bytes, untouched);
+        move_saved(saved, recipe_kind::spill);
+    }
+
+    void leave(saved_registers saved, std::uint32_t grown_bytes) {
+        move_saved(saved, recipe_kind::reload);
+        if (grown_bytes != 0) {
+            follow(recipe_kind::shrink_stack, absent, grown_bytes);
+            report_depth(depth_ - grown_bytes);
+        }
+        for (std::size_t i = saved.size(); i-- > 0;) {
+            const saved_register& each = saved[i];
             if (!Machine::may_push || each.offset != none) continue;
             follow(recipe_kind::pop, each.move_class, each.unit);
             report_depth(depth_ - f_.machine.classes[each.move_class].bytes);
@@ -167,7 +188,6 @@ public:
         }
     }
 
-private:
     void report([[maybe_unused]] const frame_event& event) {
         if constexpr (frame_sink<Sink>) out_.frame_changed(event);
     }
@@ -187,15 +207,17 @@ private:
 
     /// No two successive accesses to the stack may be more than the guard's size apart, even across
     /// calls. A call that pushes its return address touches the stack by itself. Where calls do
-    /// not, a caller leaves at most `allowance` bytes untouched, and a callee assumes that it did.
-    void grow_stack() {
+    /// not, a caller leaves at most this many bytes untouched, and a callee assumes that it did.
+    std::uint32_t probe_allowance() const {
         const convention_tables& convention = f_.machine.convention;
-        const std::uint32_t guard = convention.stack_guard_bytes;
-        const bool calls_touch = convention.return_address_bytes != 0;
-        const std::uint32_t allowance =
-            calls_touch ? 0 : guard / 4 & ~(convention.stack_alignment - 1);
-        std::uint32_t untouched = allowance;
-        std::uint32_t rest = f_.frame.grown_bytes;
+        if (convention.return_address_bytes != 0) return 0;
+        return convention.stack_guard_bytes / 4 & ~(convention.stack_alignment - 1);
+    }
+
+    /// At most `untouched` bytes lie between the stack pointer and the lowest access so far.
+    void grow_stack(saved_registers saved, std::uint32_t rest, std::uint32_t untouched) {
+        const std::uint32_t guard = f_.machine.convention.stack_guard_bytes;
+        const bool calls_touch = f_.machine.convention.return_address_bytes != 0;
         while (guard != 0 && untouched + rest >= guard) {
             const std::uint32_t step = guard - std::exchange(untouched, 0);
             grow_by(step);
@@ -205,13 +227,12 @@ private:
         if (rest != 0) grow_by(rest);
         if (guard == 0 || calls_touch || !f_.frame.makes_calls) return;
         untouched += rest;
-        for (const saved_register& each : f_.frame.saved)
-            untouched = smaller(untouched, each.offset);
-        if (untouched > allowance) follow(recipe_kind::probe_stack, absent, 0);
+        for (const saved_register& each : saved) untouched = smaller(untouched, each.offset);
+        if (untouched > probe_allowance()) follow(recipe_kind::probe_stack, absent, 0);
     }
 
-    void move_saved(recipe_kind kind) {
-        for (const saved_register& each : f_.frame.saved) {
+    void move_saved(saved_registers saved, recipe_kind kind) {
+        for (const saved_register& each : saved) {
             if (each.offset == none) continue;
             follow_move(kind, each.move_class, each.unit, each.offset);
             report(kind == recipe_kind::spill

@@ -26,6 +26,10 @@ enum property : std::uint16_t {
     only_jumps = 1U << 6U, ///< It ends a block and has no other effect.
     makes_call = 1U << 7U,
     commutes = 1U << 8U,
+    is_tail_call = 1U << 4U,  ///< It counts as a return, and not as a call, but passes arguments.
+    counts_named = 1U << 11U, ///< It is a variadic call, whose unnamed arguments go elsewhere.
+    uses_address = 1U << 10U, ///< It takes a label's address or, if it is a terminator, goes there.
+    may_change_pinned = 1U << 14U, ///< It implicitly writes a register that may be reserved.
     // These depend on an instruction's operands as well as on its opcode.
     has_extra_operands = 1U << 9U, ///< It has a second result, or very many operands.
     has_slot = 1U << 13U,
@@ -33,6 +37,10 @@ enum property : std::uint16_t {
 
 constexpr bool is_return(unsigned properties) {
     return (properties & (passes_values | makes_call)) == passes_values;
+}
+
+constexpr bool is_indirect_jump(unsigned properties) {
+    return (properties & (uses_address | is_terminator)) == (uses_address | is_terminator);
 }
 
 template <class FlagSet>
@@ -59,12 +67,16 @@ struct class_info {
     constexpr UnitSet loadable(bool is_constant) const { return is_constant ? units : move_units; }
 };
 
-constexpr register_set always_reserved(const machine_tables& tables,
-                                       const convention_tables& convention) {
-    register_set units = tables.reserved;
+constexpr register_set stack_and_link(const convention_tables& convention) {
+    register_set units;
     for (const register_unit each : {convention.stack_pointer, convention.link_register})
         if (each != absent) units |= register_set::of(each);
     return units;
+}
+
+constexpr register_set always_reserved(const machine_tables& tables,
+                                       const convention_tables& convention) {
+    return tables.reserved | stack_and_link(convention);
 }
 
 template <class UnitSet>
@@ -83,14 +95,24 @@ constexpr opcode_info<FlagSet> describe_opcode(const instruction_traits& it,
                                                const convention_tables& convention) {
     const implicit_operands& implicit = tables.implicit_of(it);
     const std::span<const operand_constraint> declared = tables.operands(it);
-    bool constrained = !always_reserved(tables, convention).includes(implicit.uses | implicit.defs);
+    const register_set reserved = always_reserved(tables, convention);
+    const bool is_tail = it.is_call && it.is_return;
+    const bool has_unnamed = it.is_variadic_call && (convention.unnamed_arguments_overflow ||
+                                                     convention.unnamed_pairs_start_even);
+    bool constrained = !reserved.includes(implicit.uses | implicit.defs) || is_tail ||
+                       has_unnamed || it.is_indirect_jump;
+    bool has_label = false;
     for (const operand_constraint& each : declared) {
+        has_label = has_label || each.kind == operand_kind::label;
         // A call's or a return's own registers compete with those of the values that it passes.
         constrained =
             constrained || each.fixed != absent || each.early_clobber ||
             ((it.is_call || it.is_return) &&
              (each.kind == operand_kind::virtual_register || each.kind == operand_kind::form));
     }
+    // Without a side effect, an instruction can write the target's own registers only as scratch.
+    const register_set changed =
+        implicit.defs - (it.has_side_effects ? stack_and_link(convention) : reserved);
     const bool is_barrier = it.is_terminator && !it.falls_through;
     const auto bit = [](bool holds, property which) { return holds ? unsigned{which} : 0U; };
     const unsigned properties =
@@ -101,7 +123,10 @@ constexpr opcode_info<FlagSet> describe_opcode(const instruction_traits& it,
         bit(convention.link_register != absent && implicit.defs.contains(convention.link_register),
             clobbers_link) |
         bit(it.is_terminator, is_terminator) | bit(is_barrier, ends_block) |
-        bit(is_barrier && !it.has_side_effects, only_jumps) | bit(it.is_call, makes_call) |
+        bit(is_barrier && !it.has_side_effects, only_jumps) |
+        bit(it.is_call, is_tail ? is_tail_call : makes_call) | bit(has_unnamed, counts_named) |
+        bit(it.is_indirect_jump || (has_label && !it.is_terminator), uses_address) |
+        bit(!it.is_call && !changed.empty(), may_change_pinned) |
         bit(it.is_commutable && it.output_count == 1, commutes);
     return {static_cast<std::uint16_t>(properties), it.operand_count,
             it.output_count != 0 && !declared.empty() ? declared[0].tied_to : absent,
@@ -170,6 +195,12 @@ struct runtime_machine {
     static constexpr bool may_commute_ties = true;
     static constexpr bool may_constrain = true;
     static constexpr bool may_use_slots = true;
+    static constexpr bool may_tail_call = true;
+    static constexpr bool may_count_named = true;
+    static constexpr bool may_use_addresses = true;
+    static constexpr bool may_pin = true;
+    static constexpr bool may_change_implicitly = true;
+    static constexpr bool may_keep_frame_pointer = true;
 
     runtime_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
@@ -251,7 +282,7 @@ public:
     using unit_set = bit_set<register_unit, needs.unit_capacity>;
     using flag_set = std::conditional_t<
         needs.flags == 0, always<std::uint32_t{0}>,
-        std::conditional_t<(needs.flags > UINT16_MAX), std::uint32_t, std::uint16_t>>;
+        std::conditional_t<(needs.flags > UINT8_MAX), std::uint32_t, std::uint8_t>>;
     using span_type = std::conditional_t<needs.joins_registers, std::uint8_t, always<1U>>;
     static constexpr bool may_overflow = !Convention.overflows.empty();
     static constexpr bool may_push =
@@ -283,11 +314,18 @@ public:
 #endif
     /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
     static constexpr bool may_move = true;
-    static constexpr bool may_call = (properties_of(opcodes) & makes_call) != 0;
+    static constexpr bool may_call = (properties_of(opcodes) & (makes_call | is_tail_call)) != 0;
+    static constexpr bool may_tail_call = (properties_of(opcodes) & is_tail_call) != 0;
+    static constexpr bool may_count_named = (properties_of(opcodes) & counts_named) != 0;
+    static constexpr bool may_use_addresses = (properties_of(opcodes) & uses_address) != 0;
+    /// Whether a reserved register can change: by an instruction of the target, or in any way.
+    static constexpr bool may_change_implicitly = (properties_of(opcodes) & may_change_pinned) != 0;
+    static constexpr bool may_pin = Tables.pins_registers || may_change_implicitly;
+    static constexpr bool may_keep_frame_pointer = Convention.frame_pointer != absent;
     /// Whether any instruction has more to it than classes, one tie and the values that it passes.
     static constexpr bool may_constrain =
         ((properties_of(opcodes) | properties_of(forms)) & (is_constrained | clobbers_link)) != 0 ||
-        has_many_operands(Tables);
+        has_many_operands(Tables) || may_pin;
     static constexpr bool may_commute_ties = [] {
         for (const auto& each : opcodes)
             if ((each.properties & commutes) != 0 && each.tied_input != absent) return true;

@@ -215,7 +215,25 @@ private:
         if (first_phi_ == not_found) first_phi_ = place;
     }
 
+    /// The register that a `read_register` or a `write_register` names.
+    constexpr operand pinned_register(node at, const goal& held_in, bool is_output) const {
+        return {operand_kind::physical_register, held_in.register_class, is_output,
+                static_cast<std::uint32_t>(work.ir.constant(work.operand_node(at, 0))),
+                current_contents};
+    }
+
+    [[gnu::always_inline]] constexpr void write_pinned(node at) {
+        const state& written = work.operand_state(at, 1);
+        const goal& held_in =
+            tables::goals[tables::goal_of_given(machine_register_leaf, written.type)];
+        out.operands()[0] = pinned_register(at, held_in, true);
+        out.operands()[1] =
+            register_operand(written.register_in(held_in.slot), held_in.register_class);
+        out.emit_gathered(opcode::copy, 2);
+    }
+
     [[gnu::noinline]] constexpr void emit_whole(node at, state& own) {
+        if (tables::writes_pinned(own.operation)) return write_pinned(at);
         out.release_forms();
         apply(own.rule, at, own, for_itself);
         for (std::size_t i = 0; i < work.result_count(at); ++i) {
@@ -272,6 +290,9 @@ private:
             out.operands()[1] = {operand_kind::immediate, absent, false, half,
                                  work.ir.constant(at)};
             out.emit_gathered(opcode::argument, 2);
+        } else if (tables::reads_pinned(own.operation)) {
+            out.operands()[1] = pinned_register(at, held_in, false);
+            out.emit_gathered(opcode::copy, 2);
         } else {
             out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1);
             if (own.operation == phi_leaf) emit_incoming(at, held_in, half);

@@ -119,7 +119,11 @@ private:
 
     constexpr bool reduce_irregular(node at, state& own) {
         const operation_traits& traits = tables::operations[own.operation];
-        if (traits.is_one_value) {
+        if (tables::writes_pinned(own.operation)) {
+            state& written = work.operand_state(at, 1);
+            written.demand(
+                tables::goals[tables::goal_of_given(machine_register_leaf, written.type)].slot);
+        } else if (traits.is_one_value) {
             if (own.demanded == 0 && !own.has(must_emit)) return true;
             if (!reduce_value(at, own)) return false;
         } else {

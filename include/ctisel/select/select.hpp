@@ -67,8 +67,10 @@ constexpr bool complete_features(std::uint64_t& features) {
     return (features & forbidden) == 0;
 }
 
+/// The way here is inlined, so that a program with fixed options links only the table that it uses.
 template <class Target>
-constexpr const std::uint16_t* cost_table_for(const select_options& options) {
+[[gnu::always_inline]] constexpr const std::uint16_t*
+cost_table_for(const select_options& options) {
     if (options.goal == objective::size) return rule_costs_of<Target, declared_bytes>.data();
     return options.cycles.empty() ? rule_costs_of<Target, declared_cycles>.data()
                                   : options.cycles.data();
@@ -96,9 +98,9 @@ constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_regis
 }
 
 template <class Target, class Matcher, class Ir, class Sink>
-constexpr selection run_selection(const Ir& ir, Sink& sink,
-                                  std::span<scratch_cell<Target, Ir>> scratch,
-                                  const select_options& options) {
+[[gnu::always_inline]] constexpr selection
+run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scratch,
+              const select_options& options) {
     using work_type = workspace<matcher_tables<Target>, Ir>;
     work_type work{ir, scratch.data(), ir.size(), options.features.bits,
                    cost_table_for<Target>(options)};
@@ -141,9 +143,9 @@ selection run_cached_selection(const Ir& ir, Sink& sink,
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
 /// it overflowed. `Options` may have `verified_elsewhere`.
 template <class Target, class... Options, class Ir, class Sink>
-constexpr selection select(const Ir& ir, Sink& sink,
-                           std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
-                           const select_options& options = {}) {
+[[gnu::always_inline]] constexpr selection
+select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
+       const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
     } else {
@@ -166,7 +168,8 @@ selection select(const Ir& ir, Sink& sink,
 
 /// For an IR of at most 256 indices, with the scratch memory on the stack.
 template <class Target, class... Options, class Ir, class Sink>
-constexpr selection select(const Ir& ir, Sink& sink, const select_options& options = {}) {
+[[gnu::always_inline]] constexpr selection select(const Ir& ir, Sink& sink,
+                                                  const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         auto scratch =
             detail::uncleared_array<scratch_cell<Target, Ir>, detail::own_scratch_size<Ir>>::make();

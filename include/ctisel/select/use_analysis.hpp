@@ -145,6 +145,12 @@ private:
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);
         if (own.operation == phi_leaf) return visit_phi(work, at, own);
+        if (tables::reads_pinned(own.operation) || tables::writes_pinned(own.operation)) {
+            const state& named = work.operand_state(at, 0);
+            const state& moved = results != 0 ? own : work.operand_state(at, 1);
+            if (named.operation != machine_register_leaf || named.type != moved.type)
+                return work.fail(select_error::malformed_ir, at);
+        }
         if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
             // What a register happens to hold would break its class's promise, and zero cannot.
             const type_traits& type = tables::types[own.type];

@@ -103,7 +103,7 @@ constexpr void collect_recipe_outputs(const register_file& file, const term& at,
 }
 
 /// A reserved register that recipes overwrite holds nothing of value, unless it is the stack
-/// pointer.
+/// pointer or the frame pointer.
 constexpr register_set find_preserved(const target_model& target) {
     const register_file& file = target.registers;
     register_set scratch;
@@ -112,9 +112,11 @@ constexpr register_set find_preserved(const target_model& target) {
         if (!is_convention_word(*attribute, convention_word::whole)) continue;
         collect_recipe_outputs(file, *attribute, scratch);
         for_each_attribute(*attribute, [&](const term& part) {
-            if (is_convention_word(part, convention_word::stack_pointer) &&
-                file.has(part.children[0]->name))
-                stack |= file.units_of(part.children[0]->name);
+            if (!is_convention_word(part, convention_word::stack_pointer) &&
+                !is_convention_word(part, convention_word::frame_pointer))
+                return;
+            const text& name = part.children[part.children.size - 1]->name;
+            if (file.has(name)) stack |= file.units_of(name);
         });
     }
     return file.reserved - (scratch - stack);

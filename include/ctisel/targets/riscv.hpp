@@ -14,8 +14,8 @@
 namespace ctisel::inline v1::riscv {
 
 struct rv32imc : isa<32, M, C> {};
-struct rv32gc : isa<32, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
-struct rv64gc : isa<64, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
+struct rv32gc : isa<32, M, A, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
+struct rv64gc : isa<64, M, A, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
 
 /// `machine<rv32imc>`, or `machine` of an `isa` of your own.
 template <class X>

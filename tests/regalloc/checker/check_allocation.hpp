@@ -15,7 +15,7 @@ public:
     flow_checker(const machine_tables& machine, const convention_tables& convention,
                  const function_info& info, const std::vector<block>& input,
                  std::vector<block> output)
-        : classes_(machine.classes), convention_(convention),
+        : machine_tables_(machine), convention_(convention),
           source_(machine, convention, info, input), machine_(machine, convention, info, source_),
           output_(std::move(output)) {}
 
@@ -87,7 +87,12 @@ private:
                 if (step.operands[i].kind == operand_kind::label)
                     edges.emplace(code[at].operands[i].id, step.operands[i].id);
             }
-            for (const auto& [taken, meant] : edges) follow_edge(state, label, taken, meant);
+            for (const auto& [taken, meant] : edges) {
+                require(!machine_tables_[step.code].is_indirect_jump ||
+                            addresses_.emplace(meant, taken).first->second == taken,
+                        "indirect jumps disagree about an address");
+                follow_edge(state, label, taken, meant);
+            }
             ++at;
         }
         if (const auto meant = source_.blocks.at(label).falls_into) {
@@ -153,7 +158,7 @@ private:
             const auto [input, bits] = source_.value_of(phi.operands[i + 1]);
             if (state.undefined.contains(input)) undefined.insert(result);
             const unsigned width = source_.value_of(phi.operands[0]).second;
-            const unsigned parts = classes_[phi.operands[0].register_class].span;
+            const unsigned parts = machine_tables_.classes[phi.operands[0].register_class].span;
             for (const fact& each : state.facts) {
                 if (each.value != input || each.bits < std::min(bits, width) / parts) continue;
                 // A register holds a narrow input as a wide result too, but memory may not.
@@ -168,7 +173,7 @@ private:
         state.undefined.merge(undefined);
     }
 
-    std::span<const register_class_traits> classes_;
+    const machine_tables& machine_tables_;
     const convention_tables& convention_;
     source_program source_;
     symbolic_machine machine_;
@@ -176,6 +181,7 @@ private:
     std::map<std::uint32_t, std::size_t> positions_;
     std::map<std::uint32_t, machine_state> states_;
     std::set<std::size_t> pending_;
+    std::map<std::uint32_t, std::uint32_t> addresses_; ///< Where indirect jumps go for each label.
 };
 
 /// What is wrong with the allocation, or an empty string.

@@ -53,6 +53,7 @@ public:
             break;
         case recipe_kind::grow_stack: state.stack_pointer -= first; break;
         case recipe_kind::shrink_stack: state.stack_pointer += first; break;
+        case recipe_kind::set_frame_pointer: set_frame_pointer(state); break;
         default: touch(state, state.stack_pointer);
         }
         if (use.kind == recipe_kind::pop) state.stack_pointer += bytes(of);
@@ -90,8 +91,14 @@ public:
             require(state.holds({false, unit}, source_.named_contents(unit), 0),
                     "an implicit input was overwritten");
         });
-        if (traits.is_return) check_return(state, source.operands.subspan(constraints.size()));
-        if (traits.is_call) run_call(state, source.operands.subspan(constraints.size()));
+        const std::span<const operand> values =
+            source.operands.subspan(passes_values ? constraints.size() : 0);
+        if (traits.is_return) {
+            check_exit(state, values, traits.is_call);
+        } else {
+            check_frame_record(state);
+            if (traits.is_call) run_call(state, values);
+        }
         if (convention_.link_register != absent &&
             implicit.defs.contains(convention_.link_register))
             state.destroy({false, convention_.link_register});
@@ -356,12 +363,46 @@ private:
         for (const passed_value& each : results) receive(state, each, each.subject.id);
     }
 
-    void check_return(const machine_state& state, std::span<const operand> operands) const {
+    void set_frame_pointer(machine_state& state) const {
+        const place unit{false, convention_.frame_pointer};
+        require(info_.keeps_frame_pointer && state.stack_pointer == record_start(),
+                "the frame pointer misses its record");
+        state.destroy(unit);
+        state.learn(unit, source_.named_contents(convention_.frame_pointer), 0);
+    }
+
+    std::int64_t record_start() const {
+        return convention_.return_address_bytes - 2 * bytes(convention_.frame_pointer_class);
+    }
+
+    void check_frame_record(const machine_state& state) const {
+        if (!info_.keeps_frame_pointer) return;
+        const std::uint8_t of = convention_.frame_pointer_class;
+        const auto holds_initial = [&](std::int64_t at, register_unit unit) {
+            return unit == absent ||
+                   state.holds({true, at, bytes(of)}, source_.initial_contents(unit), bits(of));
+        };
+        require(state.holds({false, convention_.frame_pointer},
+                            source_.named_contents(convention_.frame_pointer), 0),
+                "the frame pointer is not set");
+        require(holds_initial(record_start(), convention_.frame_pointer) &&
+                    holds_initial(record_start() + bytes(of), convention_.link_register),
+                "the frame record is wrong");
+    }
+
+    void check_exit(const machine_state& state, std::span<const operand> operands,
+                    bool is_tail_call) const {
         require(state.stack_pointer == 0, "the stack pointer is not restored");
-        std::int64_t offset = parameter_bytes_;
-        for (const passed_value& each : passed(operands, false, convention_.results, {},
-                                               convention_.return_address_bytes, offset))
-            require(is_in_place(state, each), "a result is not in its place");
+        std::int64_t offset = is_tail_call ? 0 : parameter_bytes_;
+        const std::int64_t area = convention_.return_address_bytes;
+        const std::vector<passed_value> values =
+            is_tail_call ? passed(operands, false, convention_.arguments, convention_.overflows,
+                                  area, offset)
+                         : passed(operands, false, convention_.results, {}, area, offset);
+        require(!is_tail_call || offset <= parameter_bytes_, "a tail call overruns the parameters");
+        for (const passed_value& each : values)
+            require(is_in_place(state, each), is_tail_call ? "an argument is not in its place"
+                                                           : "a result is not in its place");
         for (const register_sequence& each : convention_.saved) {
             for (const register_unit unit : each.units) {
                 require(state.holds({false, unit}, source_.initial_contents(unit),

@@ -31,9 +31,9 @@ public:
 
     std::size_t sample_count() const { return samples_.size(); }
 
-    /// Changes a bit of each sample, to test this test.
+    /// Changes each sample, to test this test. Some x86 instructions ignore one of these two bits.
     void corrupt() {
-        for (const sample& each : samples_) ours_[each.instruction_end - 1] ^= 1;
+        for (const sample& each : samples_) ours_[each.instruction_end - 1] ^= 9;
     }
 
     std::vector<std::string> differences() const {
@@ -76,10 +76,11 @@ private:
         std::uint32_t distance = 0;
         bool goes_back = false;
         const instruction_traits& traits = tested_.tables[instruction];
-        const bool calls_routine = traits.is_call && !traits.is_variadic;
+        const std::string routine = routine_named_by(instruction, operands);
         for (operand& each : operands) {
-            if (each.kind == operand_kind::symbol && calls_routine) each.id = 0;
-            if (each.kind == operand_kind::symbol && !traits.is_call && random_.one_in(2))
+            if (each.kind == operand_kind::symbol && !routine.empty()) each.id = 0;
+            if (each.kind == operand_kind::symbol && !traits.is_call && routine.empty() &&
+                random_.one_in(2))
                 each.value = 4 * std::int64_t{random_.below(1000)};
             if (each.kind != operand_kind::label) continue;
             distance = random_.below(std::size_t{1} << random_.below(10));
@@ -110,14 +111,20 @@ private:
             name + " across " + std::to_string(distance) + ": " + tested_.print(alone, ".L");
         samples_.push_back({title, tested_.print(list, ".L" + std::to_string(start) + "_"), start,
                             start + encoded.block_offsets[1], ours_.size(),
-                            has_table(tested_.tables[instruction])});
-        if (calls_routine) routines_.insert(last_word(samples_.back().text));
+                            has_table(traits) && !traits.is_indirect_jump});
+        if (!routine.empty()) routines_.insert(routine);
         return true;
     }
 
-    static std::string last_word(const std::string& line) {
-        const std::size_t start = line.rfind(' ') + 1;
-        return line.substr(start, line.find('\n', start) - start);
+    /// The last word of a text that has a name of its own in place of its symbol.
+    std::string routine_named_by(opcode instruction, const std::vector<operand>& operands) const {
+        if (std::ranges::count(operands, operand_kind::symbol, &operand::kind) == 0) return {};
+        code alone;
+        alone.emit(instruction, operands);
+        const std::string text = tested_.print(alone, ".L");
+        if (text.find("sym") != std::string::npos) return {};
+        const std::size_t start = text.rfind(' ') + 1;
+        return text.substr(start, text.find('\n', start) - start);
     }
 
     std::string assembler() const {

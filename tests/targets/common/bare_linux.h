@@ -12,7 +12,7 @@ typedef unsigned long long u64;
 #if defined(__x86_64__)
 
 enum { call_read = 0, call_write = 1, call_mmap = 9, call_sigaction = 13, call_sigaltstack = 131,
-       call_setitimer = 38, call_exit = 231, bank_size = 16, flag_bits = 0x8d5 };
+       call_setitimer = 38, call_clone = 56, call_exit = 231, bank_size = 16, flag_bits = 0x8d5 };
 static const int slots[] = {13, 14, 12, 11, 15, 10, 9, 8, 0, 1, 2, 3, 4, 5, 6, 7};
 #define GENERAL(n) AT(40)[slots[n]]
 #define FLOAT(n) ((u64*)(*AT(224) + 160))[2 * (n)]
@@ -30,7 +30,7 @@ static void flush_code(word start, word size) {}
 #else
 
 enum { call_read = 63, call_write = 64, call_mmap = 222, call_sigaction = 134,
-       call_sigaltstack = 132, call_setitimer = 103, call_exit = 94, bank_size = 32 };
+       call_sigaltstack = 132, call_setitimer = 103, call_clone = 220, call_exit = 94, bank_size = 32 };
 #define CLOBBERED "memory"
 #define RESTORER 0, (word)-1
 

@@ -3,10 +3,9 @@
 // C calls our relay, which calls C twice and returns the second result. Clang seldom leaves junk
 // above a narrow value. So where the ABI allows that, the C side is declared with a whole register
 // and supplies the junk itself. What our code passes is read as a whole register too, and must be
-// extended as far as the ABI or Clang assumes.
-#include "harness/catch.hpp"
-#include "targets/common/probe.hpp"
-#include "targets/random_programs/repertoire.hpp"
+// extended as far as the ABI or Clang assumes. If the relay keeps a frame pointer, C walks the
+// chain.
+#include "targets/common/mixed_program.hpp"
 
 namespace harness {
 namespace {
@@ -70,100 +69,130 @@ graph relay(type_id pointer, const std::vector<type_id>& types) {
     return ir;
 }
 
-std::string replaced(std::string text, std::string_view old, const std::string& with) {
-    for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
-        text.replace(at, old.size(), with);
-    return text;
+/// Passes its arguments on in their order, by a variadic call that names so many or by a tail call.
+graph forwarder(type_id pointer, const std::vector<type_id>& types,
+                std::optional<std::int64_t> named) {
+    graph ir;
+    std::vector passed{ir.leaf(operation_id::symbol, pointer, 0)};
+    if (named) passed.push_back(ir.leaf(operation_id::constant, type_id::i32, *named));
+    for (std::size_t i = 0; i < types.size(); ++i)
+        passed.push_back(ir.leaf(operation_id::argument, types[i], static_cast<std::int64_t>(i)));
+    if (named) {
+        ir.make<dsl::op::ret>(ir.add(operation_id::variadic_call, types[0], passed));
+    } else {
+        ir.add(operation_id::tail_call, type_id::none, passed);
+    }
+    return ir;
 }
 
-class mixed_program {
-public:
-    explicit mixed_program(const subject& tested)
-        : tested_(tested), offered_(tested), assembly_(tested.isa.assembly_preamble) {}
+enum class call_kind : std::uint8_t { plain, variadic, tail };
 
-    void add_case(unsigned number) {
-        const std::string suffix = std::to_string(number);
-        // Some signatures are mostly floats, which on RISC-V overflow into the integer registers.
-        const std::size_t float_share = random_.below(10);
-        const bool is_plain = random_.one_in(3);
-        std::vector<type_id> types;
-        std::vector<c_value> values;
-        std::string own, reversed, arguments, checks;
-        for (std::size_t i = 0, count = 1 + random_.below(24); i < count; ++i) {
-            const c_type& type =
-                c_types[random_.below(9) < float_share ? 3 + random_.below(2) : random_.below(3)];
-            const std::string name = "p" + std::to_string(i);
-            const c_value& made =
-                values.emplace_back(tested_.isa, type, random_.bits(), is_plain, name);
-            const char* comma = i == 0 ? "" : ", ";
-            types.push_back(type.id);
-            own += comma + made.given_type;
-            reversed.insert(0, made.taken_type + " " + name + comma);
-            arguments += comma + made.given;
-            checks += made.check;
-        }
-        const c_value& first = values[0];
-        declarations_ += first.taken_type + " relay" + suffix + "(" + own + ");\n" +
-                         first.given_type + " callee" + suffix + "(" + reversed + ") {\n" + checks +
-                         "return " + first.given + "; }\n";
-        calls_ += "{ current = " + suffix + "; " + first.taken_type + " p0 = relay" + suffix + "(" +
-                  arguments + ");\n" + first.check + "}\n";
-        assembly_ +=
-            ".globl relay" + suffix + "\nrelay" + suffix + ":\n" +
-            replaced(tested_.print(compile(types), ".L" + suffix + "_"), "sym0", "callee" + suffix);
+class random_calls {
+public:
+    explicit random_calls(const subject& tested) : program_(tested) {
+        program_.declarations = "static void *frame_of_start;\n";
+        program_.statements = "frame_of_start = __builtin_frame_address(0);\n";
     }
 
     /// Gives the number of the first case that fails, or 0.
-    int run() const {
-        const work_folder folder;
-        folder.write("ours.s", assembly_);
-        folder.write("theirs.c", R"(
-            #define CAST(type, value) __builtin_bit_cast(type, value)
-            #define CHECK(condition) require(condition, current)
-            static word current;
-        )" + declarations_ + "void _start(void) {\n" +
-                                     calls_ + "require(0, 0); }\n");
-        build_bare_program(folder, tested_.isa, "program",
-                           std::string(tested_.clang_options) + " -include '" BARE_LINUX_HEADER
-                                                                "' ours.s theirs.c");
-        folder.run("(" + command_for(tested_.isa, "program") + "; echo $? > status)");
-        return std::stoi(folder.read("status"));
+    int run(call_kind kind) {
+        for (unsigned number = 1; number <= 100; ++number) add_case(std::to_string(number), kind);
+        return program_.run();
     }
 
 private:
-    allocated_code compile(const std::vector<type_id>& types) {
-        const selected_code selected = tested_.select(relay(offered_.pointer, types), {});
-        REQUIRE(selected.outcome);
-        std::vector<std::uint8_t> classes;
-        for (const type_id type : types) classes.push_back(offered_.parameter_class(type));
+    void add_case(const std::string& number, call_kind kind) {
+        // Some signatures are mostly floats, which on RISC-V overflow into the integer registers.
+        const std::size_t float_share = random_.below(10);
+        const bool is_plain = random_.one_in(3);
+        const std::size_t count = 1 + random_.below(24);
+        const std::size_t named =
+            kind == call_kind::variadic ? 1 + random_.below(1 + random_.below(count)) : count;
+        std::vector<type_id> types;
+        std::vector<c_value> values;
+        std::string own, taken, arguments, checks;
+        for (std::size_t i = 0; i < count; ++i) {
+            std::size_t choice =
+                random_.below(9) < float_share ? 3 + random_.below(2) : random_.below(3);
+            if (i >= named && choice % 3 == 0) ++choice; // These are C's promotions.
+            const std::string name = "p" + std::to_string(i);
+            // C reads these by `va_arg`, or gets them back untouched from a tail call.
+            const bool is_direct = i >= named || (i == 0 && kind == call_kind::tail);
+            const c_value& made = values.emplace_back(program_.tested.isa, c_types[choice],
+                                                      random_.bits(), is_plain || is_direct, name);
+            const char* comma = i == 0 ? "" : ", ";
+            types.push_back(c_types[choice].id);
+            own += comma + made.given_type;
+            arguments += comma + made.given;
+            const std::string declared = made.taken_type + " " + name;
+            if (i >= named) {
+                checks += declared + " = __builtin_va_arg(rest, " + made.taken_type + ");\n";
+            } else if (kind == call_kind::plain) {
+                taken.insert(0, declared + comma);
+            } else {
+                taken += comma + declared;
+            }
+            checks += made.check;
+        }
+        if (kind == call_kind::variadic) {
+            taken += ", ...";
+            checks.insert(0, "__builtin_va_list rest; __builtin_va_start(rest, p" +
+                                 std::to_string(named - 1) + ");\n");
+        }
+        const bool keeps_frame_pointer = random_.one_in(2);
+        if (keeps_frame_pointer) checks += walk_frames(kind == call_kind::tail ? 1 : 2);
+
+        const c_value& first = values[0];
+        program_.declarations += first.taken_type + " relay" + number + "(" + own + ");\n" +
+                                 first.given_type + " callee" + number + "(" + taken + ") {\n" +
+                                 checks + "return " + first.given + "; }\n";
+        program_.statements += "{ current = " + number + "; " + first.taken_type + " p0 = relay" +
+                               number + "(" + arguments + ");\n" + first.check + "}\n";
+
+        const type_id pointer = program_.offered.pointer;
+        const graph ir = kind == call_kind::plain  ? relay(pointer, types)
+                         : kind == call_kind::tail ? forwarder(pointer, types, {})
+                                                   : forwarder(pointer, types, named);
         const frame_slot_shape slot{8U << random_.below(13), 8};
-        allocated_code allocated =
-            tested_.allocate(selected,
-                             {.register_count = selected.outcome.register_count,
-                              .parameters = classes,
-                              .slots = {&slot, 1}},
-                             random_.one_in(2) ? allocator_kind::quick : allocator_kind::thorough);
-        REQUIRE(allocated.outcome);
-        return allocated;
+        const allocator_kind allocator =
+            random_.one_in(2) ? allocator_kind::quick : allocator_kind::thorough;
+        program_.add(
+            "relay" + number,
+            program_.allocate(ir, types, allocator,
+                              {.slots = {&slot, 1}, .keeps_frame_pointer = keeps_frame_pointer}),
+            "callee" + number);
     }
 
-    const subject& tested_;
-    random_programs::repertoire offered_;
+    /// `_start` is so many frames up, and is the last function in the program.
+    static std::string walk_frames(unsigned depth) {
+        return "CHECK(__builtin_frame_address(" + std::to_string(depth) +
+               ") == frame_of_start);\n" + "CHECK((word)__builtin_return_address(" +
+               std::to_string(depth - 1) + ") > (word)_start);\n";
+    }
+
+    mixed_program program_;
     luck random_{1};
-    std::string assembly_;
-    std::string declarations_;
-    std::string calls_;
 };
+
+void check_calls(call_kind kind) {
+    for (const subject& tested : subjects()) {
+        INFO(tested.name);
+        CHECK(random_calls(tested).run(kind) == 0);
+    }
+}
 
 } // namespace
 
 TEST_CASE("arguments and results pass to and from Clang's code", "[.processor]") {
-    for (const subject& tested : subjects()) {
-        INFO(tested.name);
-        mixed_program program(tested);
-        for (unsigned number = 1; number <= 100; ++number) program.add_case(number);
-        CHECK(program.run() == 0);
-    }
+    check_calls(call_kind::plain);
+}
+
+TEST_CASE("Clang's variadic functions find their arguments", "[.processor]") {
+    check_calls(call_kind::variadic);
+}
+
+TEST_CASE("Clang's functions return in the place of a tail call", "[.processor]") {
+    check_calls(call_kind::tail);
 }
 
 } // namespace harness

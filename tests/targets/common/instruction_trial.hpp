@@ -25,7 +25,8 @@ public:
     /// dropped. The processor runs `encoded_as`: the instruction itself, except to test this test.
     bool prepare(luck& random, opcode encoded_as, opcode trap) {
         choose_state(random);
-        return aim_at_data(random) && encode_program(encoded_as, trap);
+        return aim_at_data(random) && encode_program(encoded_as, trap) &&
+               (!traits_.is_indirect_jump || aim_at_label(random));
     }
 
     /// Empty if the processor agrees on every bit that the meaning specifies.
@@ -80,11 +81,17 @@ private:
         start.stack_pointer = middle;
         start.flags = random.bits();
         start.data.fill(goes_away() ? landing : random.value());
-        symbol_ = goes_away() && operands_.size() == 1 ? landing : middle;
+        const bool names_callee =
+            goes_away() && !operands_.empty() && operands_[0].kind == operand_kind::symbol;
+        symbol_ = names_callee ? landing : middle;
         for (const operand& each : operands_)
             if (tested_.isa.boxes_floats && each.is_register() && registers_.is_float(each.id) &&
                 tested_.tables.classes[each.register_class].bits == 32)
                 registers_.in(start, each.id) |= ~low_mask(32);
+        // A comparison with memory would otherwise seldom find the two equal.
+        for (const operand& each : operands_)
+            if (traits_.has_side_effects && !goes_away() && can_set(each) && random.one_in(2))
+                registers_.in(start, each.id) = start.data[0] & registers_.mask(each.id);
         for (const operand& each : operands_)
             if (can_set(each) && is_sign_extended(each.register_class))
                 registers_.in(start, each.id) = static_cast<std::uint64_t>(canonical_constant(
@@ -98,14 +105,20 @@ private:
 
     /// Adjusts one operand until the meaning says that the instruction stays within the probe.
     bool aim_at_data(luck& random) {
-        const std::uint64_t wanted = middle + (goes_away() ? 0 : random.below(4) / 3);
+        // What has a side effect may be atomic, and then needs an aligned address.
+        const bool is_aligned = goes_away() || traits_.has_side_effects;
+        const std::uint64_t wanted = middle + (is_aligned ? 0 : random.below(4) / 3);
         const auto miss = [&]() -> std::uint64_t {
             const semantics::step_result step = by_meaning(0).step(code_, operands_);
             for (const std::uint64_t address : step.addresses)
-                if (address - data_address > sizeof start.data - 8) return wanted - address;
+                if (address - data_address > sizeof start.data - 8 ||
+                    (is_aligned && address % 8 != 0))
+                    return wanted - address;
             if (step.end == semantics::step_end::used_table)
                 return step.destination < label_count ? 0 : 1;
-            return step.end == semantics::step_end::called ? landing - step.destination : 0;
+            const bool calls = step.end == semantics::step_end::called ||
+                               step.end == semantics::step_end::tail_called;
+            return calls ? landing - step.destination : 0;
         };
         const std::uint64_t gap = miss();
         if (gap == 0) return true;
@@ -129,6 +142,23 @@ private:
             value = before;
         }
         return false;
+    }
+
+    bool aim_at_label(luck& random) {
+        if (!can_set(operands_[0])) return false;
+        registers_.in(start, operands_[0].id) =
+            code_address + blocks_[2 + random.below(label_count)];
+        return true;
+    }
+
+    /// A meaning has a number in place of the address of a label.
+    void resolve_label_address(processor_state& meant) const {
+        if (traits_.is_terminator || operands_.size() != 2 ||
+            operands_[1].kind != operand_kind::label)
+            return;
+        std::uint64_t& result = registers_.in(meant, operands_[0].id);
+        result = code_address + blocks_.at((result & registers_.mask(operands_[0].id)) -
+                                           semantics::first_label_address);
     }
 
     /// Where the processor stops tells where control went: every way out ends in a trap.
@@ -162,7 +192,9 @@ private:
         case trapped: return stop < blocks_[1];
         case branched: return stop == blocks_.at(step.destination);
         case used_table: return stop == blocks_.at(step.destination + 2);
+        case jumped_to_address: return end.next_instruction == step.destination;
         case called:
+        case tail_called:
         case returned: return end.next_instruction == landing;
         default: return false;
         }
@@ -190,6 +222,7 @@ private:
         });
         for (std::size_t i = 0; i < state.data.size(); ++i)
             state.data[i] = processor.world.memory.load(data_address + 8 * i, 8);
+        resolve_label_address(state);
         return state;
     }
 

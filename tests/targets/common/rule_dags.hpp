@@ -129,7 +129,7 @@ private:
         for (std::size_t next = at + 1; next < at + node.extent;
              next += own.rule.nodes[next].extent)
             operands.push_back(build(own, next));
-        if (operation.id == operation_id::jump_table)
+        if (operation.id == operation_id::jump_table || operation.id == operation_id::indirect_jump)
             for (const std::uint32_t block : {2U, 1U})
                 operands.push_back(function_.ir.label(block));
         const dag_value made = function_.ir.add(
@@ -143,9 +143,12 @@ private:
     void finish(const rule_model& rule, dag_value root) {
         graph& ir = function_.ir;
         const operation_id last = ir.operation(root);
-        if (last == operation_id::ret || last == operation_id::trap) return;
+        if (last == operation_id::ret || last == operation_id::trap ||
+            last == operation_id::tail_call)
+            return;
         const bool has_labels = last == operation_id::branch || last == operation_id::jump ||
-                                last == operation_id::jump_table;
+                                last == operation_id::jump_table ||
+                                last == operation_id::indirect_jump;
         if (!has_labels) {
             std::vector<dag_value> values;
             for (std::uint32_t i = 0; i < rule.results.size; ++i) {

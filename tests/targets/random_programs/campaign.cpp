@@ -101,7 +101,7 @@ private:
         if (actual.end != (expected.end == run_end::trapped ? ending::trapped : ending::returned))
             return failure{endings[static_cast<std::size_t>(actual.end)], {}, how};
         if (actual.end == ending::trapped) return {};
-        for (const register_unit unit : offered_.preserved)
+        for (const register_unit unit : offered_.preserved - expected.written)
             if (!machine_.has_kept(actual, unit))
                 return failure{"a callee-saved register changed",
                                std::string(register_name(tested_.facts.target, unit)), how};

@@ -7,7 +7,7 @@ namespace harness::random_programs {
 
 TEST_CASE("random programs do what the reference interpreter says", "[.random]") {
     for (const subject& tested : subjects()) {
-        const campaign_result result = run_campaign(tested, 300);
+        const campaign_result result = run_campaign(tested, 400);
         std::cout << tested.name << ": " << result;
         CHECK_FALSE(result.failure.has_value());
         CHECK(result.generated_operations == result.legal_operations);

@@ -12,6 +12,7 @@ struct setting {
     allocator_kind first_allocator; ///< That of the first function.
 
     allocator_kind allocator_of(const function& compiled) const {
+        if (has_operation(compiled, op::indirect_jump)) return allocator_kind::thorough;
         const bool is_quick =
             (first_allocator == allocator_kind::quick) != compiled.swaps_allocator;
         return is_quick ? allocator_kind::quick : allocator_kind::thorough;
@@ -76,7 +77,8 @@ public:
         const function_info facts{.register_count = selected.outcome.register_count,
                                   .parameters = classes,
                                   .slots = source.slots,
-                                  .reserved = whole.reserved};
+                                  .reserved = whole.reserved,
+                                  .keeps_frame_pointer = source.keeps_frame_pointer};
         allocated_code allocated = tested_.allocate(selected, facts, how.allocator_of(source));
         require("allocate", allocated.outcome);
         largest_frame = std::max(largest_frame, allocated.outcome.frame_bytes);

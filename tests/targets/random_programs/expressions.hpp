@@ -11,9 +11,9 @@ namespace harness::random_programs {
 
 class expression_writer {
 public:
-    expression_writer(const repertoire& offered, register_set reserved, node_writer& out,
+    expression_writer(const repertoire& offered, const program& whole, node_writer& out,
                       luck& random)
-        : offered_(offered), reserved_(reserved), out_(out), random_(random) {}
+        : offered_(offered), whole_(whole), out_(out), random_(random) {}
 
     /// A constant, an earlier value, or a new expression of at most that depth.
     value operand(type_id type, unsigned depth) {
@@ -44,10 +44,19 @@ public:
     value expression(type_id type, unsigned depth) {
         if (random_.one_in(30)) return hiding_undefined(type);
         if (random_.one_in(20))
-            for (const register_unit unit : reserved_)
-                if (offered_.can_read(unit, type) && random_.one_in(2))
+            for (const register_unit unit : whole_.reserved)
+                if (!whole_.variables.contains(unit) && offered_.can_read(unit, type) &&
+                    random_.one_in(2))
                     return out_.leaf(op::machine_register, type, unit);
+        for (const auto& [unit, held] : whole_.variables)
+            if (held == type && random_.one_in(12))
+                return out_.compute(op::read_register, type, {variable(unit)});
         return apply(offered_.producer_of(type, random_), depth)[0];
+    }
+
+    /// The leaf that names a register which the program writes.
+    value variable(register_unit unit) {
+        return out_.as_address(out_.leaf(op::machine_register, whole_.variables.at(unit), unit));
     }
 
     /// Gives the results.
@@ -57,6 +66,8 @@ public:
             return {out_.leaf(op::symbol, offered_.pointer, data_symbol)};
         if (typed.operation == op::frame_slot) return {misalignment_of_slot()};
         if (row_of(typed.operation).kind == operation_kind::memory) return access(typed, depth);
+        if (row_of(typed.operation).kind == operation_kind::atomic)
+            return atomic_access(typed, depth);
         const node& made = out_.add(typed.operation, typed.results, operands_for(typed, depth));
         if (is_float(typed.results[0]) && may_give_open_nan(made))
             out_.open_nans.insert(made.results[0]);
@@ -205,6 +216,24 @@ private:
         return {made.results[0]};
     }
 
+    /// Half of the comparisons expect what the memory holds.
+    std::vector<value> atomic_access(const typed_operation& typed, unsigned depth) {
+        std::vector<value> operands;
+        for (const type_id type : typed.operands) {
+            if (!operands.empty()) {
+                operands.push_back(operand(type, depth));
+                continue;
+            }
+            const value base = in_data(8 * random_.below(shared_bytes / 8 - 3));
+            operands.push_back(random_.one_in(2) ? base
+                                                 : out_.as_address(out_.compute(
+                                                       op::add, type, {base, index(3, depth)})));
+        }
+        if (typed.operation == op::atomic_compare_exchange && random_.one_in(2))
+            operands[1] = out_.compute(op::load, typed.results[0], {operands[0]});
+        return out_.add(typed.operation, typed.results, operands).results;
+    }
+
     /// What is at the place, combined with another value. Some machines do that in memory.
     value updated(bounded_pointer place, std::uint32_t bytes, type_id type, unsigned depth) {
         constexpr op updates[] = {op::add, op::sub, op::bit_and, op::bit_or, op::bit_xor};
@@ -248,7 +277,7 @@ private:
     }
 
     const repertoire& offered_;
-    register_set reserved_;
+    const program& whole_;
     node_writer& out_;
     luck& random_;
 };

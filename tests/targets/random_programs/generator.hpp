@@ -18,7 +18,7 @@ class function_generator {
 public:
     function_generator(const repertoire& offered, program& whole, std::size_t number, luck& random)
         : offered_(offered), whole_(whole), number_(number), random_(random),
-          out_(whole.functions[number]), values_(offered, whole.reserved, out_, random),
+          out_(whole.functions[number]), values_(offered, whole, out_, random),
           statements_(1 + random.below(random.one_in(60) ? 120 : 8)),
           flow_(random, 1 + random.below(std::min(statements_, flow_graph::max_blocks))) {}
 
@@ -132,6 +132,8 @@ private:
             out_.add(op::call, {}, {address_of(scrambler_symbol)});
         } else if (later_functions != 0 && random_.one_in(16)) {
             write_call(number_ + 1 + random_.below(later_functions));
+        } else if (!whole_.variables.empty() && random_.one_in(6)) {
+            write_variable();
         } else if (random_.one_in(6)) {
             values_.apply(offered_.statement(random_), depth);
         } else {
@@ -140,12 +142,40 @@ private:
         }
     }
 
-    void write_call(std::size_t callee) {
+    void write_variable() {
+        const auto [unit, type] =
+            *std::next(whole_.variables.begin(), random_.below(whole_.variables.size()));
+        const value written = values_.settled(values_.operand(type, depth));
+        out_.add(op::write_register, {}, {values_.variable(unit), written});
+    }
+
+    /// Whether a function can return in this one's place, and its arguments are sure to fit.
+    bool can_take_over(const function& callee) const {
+        const function& own = out_.made;
+        const auto differing = std::ranges::mismatch(callee.parameters, own.parameters);
+        return callee.results == own.results && differing.in1 == callee.parameters.end() &&
+               (differing.in2 == own.parameters.end() || own.results.size() <= 1);
+    }
+
+    void write_return() {
+        const std::size_t next = number_ + 1;
+        if (next < whole_.functions.size() && can_take_over(whole_.functions[next]) &&
+            !random_.one_in(4))
+            return write_call(next, op::tail_call);
+        if (out_.made.results.empty() && random_.one_in(4)) {
+            out_.add(op::tail_call, {}, {address_of(scrambler_symbol)});
+        } else {
+            out_.add(op::ret, {}, settled_operands(out_.made.results));
+        }
+    }
+
+    void write_call(std::size_t callee, op kind = op::call) {
         const function& called = whole_.functions[callee];
         std::vector<value> operands = settled_operands(called.parameters);
         operands.insert(operands.begin(),
                         address_of(first_function_symbol + static_cast<std::int64_t>(callee)));
-        node& made = out_.add(op::call, called.results, operands);
+        node& made =
+            out_.add(kind, kind == op::call ? called.results : std::vector<type_id>(), operands);
         made.callee = callee;
         out_.visible.values.insert(out_.visible.values.end(), made.results.begin(),
                                    made.results.end());
@@ -220,7 +250,7 @@ private:
         case block_end::jumps: return go_to(shape.successors[0]);
         case block_end::branches: return write_branch(shape.successors[0], shape.successors[1]);
         case block_end::uses_table: return write_table(shape.successors);
-        case block_end::returns: out_.add(op::ret, {}, settled_operands(out_.made.results)); break;
+        case block_end::returns: return write_return();
         case block_end::traps: out_.add(op::trap, {}, {}); break;
         }
     }
@@ -249,9 +279,25 @@ private:
             values_.below(random_.among(offered_.table_indices), successors.size(), depth);
         if (flow_.has_backward_edge(out_.position))
             index = out_.value_or_constant(has_fuel(), index, 0);
-        node& table = out_.add(op::jump_table, {}, {index});
+        node& table = jumps_indirectly_ && !random_.one_in(4)
+                          ? out_.add(op::indirect_jump, {}, {address_among(successors, index)})
+                          : out_.add(op::jump_table, {}, {index});
         for (const std::size_t next : successors)
             table.labels.push_back(out_.made.blocks[next].label);
+    }
+
+    value address_among(const std::vector<std::size_t>& successors, value index) {
+        value chosen = 0;
+        for (std::size_t i = 0; i < successors.size(); ++i) {
+            const value own =
+                out_.as_address(out_.compute(op::label_address, offered_.pointer, {}));
+            out_.last().labels = {out_.made.blocks[successors[i]].label};
+            chosen = i == 0 ? own
+                            : out_.as_address(out_.compute(
+                                  op::select, offered_.pointer,
+                                  {out_.with_constant(op::eq, index, i), own, chosen}));
+        }
+        return chosen;
     }
 
     const repertoire& offered_;
@@ -262,6 +308,7 @@ private:
     expression_writer values_;
     std::size_t statements_; ///< About as many are written.
     flow_graph flow_;
+    bool jumps_indirectly_ = random_.one_in(2); ///< Mostly, in place of using tables.
     std::set<value> indefinite_phis_;
     std::optional<std::int64_t> callee_slot_;
     std::uint32_t next_entry_ = static_cast<std::uint32_t>(60 * number_); ///< Of the log.
@@ -290,12 +337,27 @@ inline generated_program generate(const repertoire& offered, std::uint64_t seed)
     for (const register_unit unit : offered.preserved)
         if (random.below(4) < share) made.reserved |= register_set::of(unit);
 
+    for (const register_unit unit : made.reserved)
+        if (const type_id type = random.among(offered.pinned_types);
+            offered.can_read(unit, type) && random.one_in(2))
+            made.variables[unit] = type;
+
     made.functions.resize(2 + random.below(3));
     for (function& each : std::span(made.functions).subspan(1)) {
         each.parameters = random_types(offered, random, 24);
         each.results = random_types(offered, random, 10);
         each.swaps_allocator = random.one_in(2);
+        if (!random.one_in(3)) continue;
+        // The function before it can then end in a tail call.
+        const function& before = *(&each - 1);
+        each.results = before.results;
+        each.parameters = before.parameters;
+        if (each.results.size() <= 1)
+            each.parameters.resize(random.below(each.parameters.size() + 1));
     }
+    for (function& each : made.functions)
+        each.keeps_frame_pointer =
+            !made.reserved.contains(offered.tested.calls.frame_pointer) && random.one_in(3);
     for (std::size_t i = 0; i < made.functions.size(); ++i) {
         function_generator generator(offered, made, i, random);
         generator.run();

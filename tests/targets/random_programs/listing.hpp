@@ -45,7 +45,7 @@ private:
         print_types(shown.parameters);
         out_ << " -> ";
         print_types(shown.results);
-        out_ << '\n';
+        out_ << (shown.keeps_frame_pointer ? ", with a frame pointer\n" : "\n");
         for (std::size_t i = 0; i < shown.slots.size(); ++i)
             out_ << "  slot " << i << " has " << shown.slots[i].size << " bytes, aligned to "
                  << shown.slots[i].alignment << '\n';

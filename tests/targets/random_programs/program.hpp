@@ -4,6 +4,7 @@
 
 #include "targets/common/random_operands.hpp"
 #include <algorithm>
+#include <map>
 #include <optional>
 
 namespace harness::random_programs {
@@ -15,7 +16,7 @@ struct node {
     op operation;
     std::vector<value> results{};
     std::vector<value> operands{};
-    /// Where a jump, a branch or a table goes. For a phi, where each operand comes from.
+    /// The labels among its operands. For a phi, where each operand comes from.
     std::vector<std::uint32_t> labels{};
     std::int64_t payload = 0;
     access_mode access = access_mode::plain;
@@ -46,6 +47,7 @@ struct function {
     std::vector<block> blocks; ///< In layout order. There are none if nothing calls the function.
     /// It gets the other allocator than the first function, so that calls cross between the two.
     bool swaps_allocator = false;
+    bool keeps_frame_pointer = false;
 
     value new_value(type_id type) {
         types.push_back(type);
@@ -58,6 +60,8 @@ struct function {
 struct program {
     std::vector<function> functions;
     register_set reserved;
+    /// The reserved registers that it writes, each with values of one type.
+    std::map<register_unit, type_id> variables;
     feature_set features;
 };
 
@@ -83,6 +87,12 @@ inline bool is_float(type_id type) { return model_of_type(type).kind == type_kin
 void for_each_node(auto& owner, const auto& visit) {
     for (auto& each_block : owner.blocks)
         for (auto& each : each_block.nodes) visit(each);
+}
+
+inline bool has_operation(const function& owner, op wanted) {
+    bool is_found = false;
+    for_each_node(owner, [&](const node& each) { is_found |= each.operation == wanted; });
+    return is_found;
 }
 
 inline std::size_t node_count(const program& whole) {

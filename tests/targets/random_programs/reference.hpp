@@ -18,6 +18,7 @@ struct expectation {
     run_end end;
     data_image data{}; ///< It is zero unless the program finished.
     std::size_t steps = 0;
+    register_set written{}; ///< By `write_register`.
 
     bool is_defined() const { return end == run_end::finished || end == run_end::trapped; }
     friend bool operator==(const expectation&, const expectation&) = default;
@@ -53,6 +54,7 @@ inline expectation interpret(const subject& tested, const runner& machine, const
     for (const auto& [address, byte] : result.memory.written)
         if (address - program_data_address < data_bytes)
             expected.data[address - program_data_address] = byte;
+    for (const auto& each : result.registers) expected.written |= register_set::of(each.first);
     return expected;
 }
 

@@ -20,9 +20,10 @@ struct typed_operation {
 class repertoire {
 public:
     const subject& tested;
-    std::set<typed_operation> legal; ///< All but those that change control.
+    std::set<typed_operation> legal; ///< All but those that change control or name a register.
     std::vector<type_id> types;
     std::vector<type_id> table_indices;
+    std::vector<type_id> pinned_types;
     type_id pointer = type_id::none;
     register_set preserved; ///< By calls. A program may reserve these.
 
@@ -87,7 +88,9 @@ private:
     void add(const signature& typed) {
         const operation_model& operation = *typed.operation;
         if (operation.id == op::jump_table) table_indices.push_back(typed.operand(0).id);
-        if (row_of(operation.id).kind == operation_kind::control) return;
+        if (operation.id == op::write_register) pinned_types.push_back(typed.operand(0).id);
+        const operation_kind kind = row_of(operation.id).kind;
+        if (kind == operation_kind::control || kind == operation_kind::pinned) return;
         typed_operation made{operation.id, {}, {}};
         for (std::size_t i = 0; i < operation.signature.size; ++i)
             (i < operation.result_count ? made.results : made.operands)

@@ -44,4 +44,22 @@ u64 __fixunsdfdi(double a) {
 u64 __fixdfdi(double a) { return negated_if(a < 0, __fixunsdfdi(__builtin_fabs(a))); }
 u64 __fixunssfdi(float a) { return __fixunsdfdi(a); }
 u64 __fixsfdi(float a) { return __fixdfdi(a); }
+
+// The programs have one thread. A routine traps unless it is asked for the strongest order.
+#define STRONGEST(order) if (order != __ATOMIC_SEQ_CST) __builtin_trap()
+#define ATOMIC(result, name, size, ...) \
+    result name##size(__VA_ARGS__) __asm__("__atomic_" #name "_" #size); result name##size(__VA_ARGS__)
+#define UPDATE(T, size, name, value) \
+    ATOMIC(T, name, size, T* p, T v, int order) { STRONGEST(order); const T old = *p; *p = value; return old; }
+#define ATOMICS(T, size) \
+    ATOMIC(T, load, size, T* p, int order) { STRONGEST(order); return *p; } \
+    ATOMIC(void, store, size, T* p, T v, int order) { STRONGEST(order); *p = v; } \
+    ATOMIC(_Bool, compare_exchange, size, T* p, T* expected, T v, int success, int failure) { \
+        STRONGEST(success); STRONGEST(failure); \
+        return *p == *expected ? (*p = v, 1) : (*expected = *p, 0); \
+    } \
+    UPDATE(T, size, exchange, v) UPDATE(T, size, fetch_add, old + v) UPDATE(T, size, fetch_sub, old - v) \
+    UPDATE(T, size, fetch_and, old & v) UPDATE(T, size, fetch_or, old | v) UPDATE(T, size, fetch_xor, old ^ v)
+ATOMICS(unsigned, 4)
+ATOMICS(u64, 8)
 // clang-format on

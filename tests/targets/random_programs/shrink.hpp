@@ -29,7 +29,8 @@ inline void remove_unreachable_blocks(function& edited) {
                 reached.insert(to);
             };
             for (const node& each : from.nodes)
-                if (each.operation != op::phi) std::ranges::for_each(each.labels, reach);
+                if (each.operation != op::phi && each.operation != op::label_address)
+                    std::ranges::for_each(each.labels, reach);
             if (from.falls_through()) reach(edited.blocks[i + 1].label);
         }
     }
@@ -121,11 +122,23 @@ private:
                     (this->*add_edits)({f, b, n}, whole_.functions[f].blocks[b].nodes[n]);
     }
 
-    /// A branch or a table becomes a jump, and a jump to the next block is left out.
+    /// A choice of labels becomes a jump, a jump to the next block is left out, and a tail call
+    /// becomes a call.
     void simplify_control(place at, const node& old) {
         if (old.operation == op::jump && is_next(at, old.labels[0]))
             edits.emplace_back([at](program& edited) { at.nodes_in(edited).pop_back(); });
-        if (old.operation != op::branch && old.operation != op::jump_table) return;
+        if (old.operation == op::tail_call)
+            edits.emplace_back([at](program& edited) {
+                function& owner = at.function_in(edited);
+                node& call = at.node_in(edited);
+                call.operation = op::call;
+                for (const type_id type : owner.results)
+                    call.results.push_back(owner.new_value(type));
+                at.nodes_in(edited).push_back({.operation = op::ret, .operands = call.results});
+            });
+        if (old.operation != op::branch && old.operation != op::jump_table &&
+            old.operation != op::indirect_jump)
+            return;
         for (const std::uint32_t to : std::set(old.labels.begin(), old.labels.end()))
             edits.emplace_back([at, to](program& edited) {
                 std::vector<node>& nodes = at.nodes_in(edited);
@@ -222,11 +235,19 @@ private:
         for (std::size_t i = old.parameters.size(); i-- > 0;)
             edits.emplace_back(
                 [number, i](program& edited) { remove_parameter(edited, number, i); });
-        for (std::size_t i = old.results.size(); i-- > 0;)
+        const bool has_tail_call =
+            has_operation(old, op::tail_call) ||
+            (number != 0 && has_operation(whole_.functions[number - 1], op::tail_call));
+        for (std::size_t i = old.results.size(); !has_tail_call && i-- > 0;)
             edits.emplace_back([number, i](program& edited) { remove_result(edited, number, i); });
         if (old.swaps_allocator)
             edits.emplace_back(
                 [number](program& edited) { edited.functions[number].swaps_allocator = false; });
+        if (old.keeps_frame_pointer)
+            edits.emplace_back([number](program& edited) {
+                edited.functions[number].keeps_frame_pointer = false;
+            });
+
         bool uses_last_slot = false;
         for_each_node(old, [&](const node& each) {
             uses_last_slot |=

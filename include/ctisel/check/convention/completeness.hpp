@@ -26,6 +26,7 @@ public:
         if (demands_.find(recipe_kind::jump) == not_found && has_branches())
             report(lack_of(recipe_kind::jump));
         check_frames();
+        check_frame_pointer();
         for (const instruction_model* each : target_.members.instructions)
             for (std::size_t i = each->output_count; i < each->operands.size; ++i)
                 if (each->operands.items[i]->kind == word::slot) check_reach(*each, numbers);
@@ -94,6 +95,10 @@ private:
         const std::uint8_t id = model_.sequences[position].register_class;
         const register_set saved = demands_.saved_from(position) & demands_.traits(id).units;
         if (saved.empty() || target_.members.unused_classes.contains(id)) return;
+        check_saving(id, saved);
+    }
+
+    constexpr void check_saving(std::uint8_t id, register_set saved) {
         const std::uint8_t moved = demands_.move_class(id);
         if (moved == absent || demands_.find(recipe_kind::push, moved) == not_found) {
             report(lack_of_spills(id, saved));
@@ -137,6 +142,18 @@ private:
         if (model_.settings.stack_guard_bytes != 0 &&
             demands_.find(recipe_kind::probe_stack) == not_found)
             report(lack_of(recipe_kind::probe_stack));
+    }
+
+    constexpr void check_frame_pointer() {
+        const register_unit unit = model_.settings.frame_pointer;
+        const bool has_recipe = demands_.find(recipe_kind::set_frame_pointer) != not_found;
+        if (unit == absent) {
+            if (has_recipe) report(model_.blame(tag::missing_recipe, text_of<"frame_pointer">));
+            return;
+        }
+        if (!has_recipe) report(lack_of(recipe_kind::set_frame_pointer));
+        const std::uint8_t id = model_.settings.frame_pointer_class;
+        if (demands_.traits(id).units.contains(unit)) check_saving(id, register_set::of(unit));
     }
 
     constexpr bool can_encode(const instruction_model& instruction,

@@ -80,6 +80,24 @@ constexpr void check_roles(reporter& out, const convention_demands& demands) {
     }
 }
 
+/// The frame pointer's class saves the link register too.
+constexpr void check_frame_pointer(reporter& out, const convention_demands& demands) {
+    const convention_model& model = demands.model;
+    const convention_tables& roles = model.settings;
+    if (roles.frame_pointer == absent) return;
+    const register_set record =
+        demands.only(roles.frame_pointer) | demands.only(roles.link_register);
+    for (const register_unit unit : record - demands.traits(roles.frame_pointer_class).units)
+        out.report(*model.syntax, model.blame(tag::unknown_register, demands.register_name(unit),
+                                              demands.class_name(roles.frame_pointer_class)));
+    if (roles.frame_pointer == roles.stack_pointer || roles.frame_pointer == roles.link_register)
+        out.report(*model.syntax, model.blame(tag::register_conflict, text_of<"frame_pointer">,
+                                              roles.frame_pointer == roles.stack_pointer
+                                                  ? text_of<"stack_pointer">
+                                                  : text_of<"link_register">,
+                                              demands.register_name(roles.frame_pointer)));
+}
+
 constexpr void check_recipe(reporter& out, const convention_demands& demands, std::size_t position,
                             register_set scratch) {
     const convention_model& model = demands.model;
@@ -103,6 +121,7 @@ constexpr finding_list check_form(const convention_demands& demands) {
     if (out.found.size != 0) return out.found;
     check_words(out, demands.model);
     check_roles(out, demands);
+    check_frame_pointer(out, demands);
     const register_set scratch = demands.scratch();
     for (std::size_t i = 0; i < demands.model.recipes.size; ++i)
         check_recipe(out, demands, i, scratch);

@@ -106,9 +106,11 @@ private:
         return true;
     }
 
-    /// The selector supplies some leaves itself, unless the target has rules for them.
+    /// The selector copies to and from pinned registers itself. It also supplies some leaves,
+    /// unless the target has rules for them.
     constexpr bool is_given(const operation_model& operation) const {
         if (operation.id == operation_id::label || operation.id == operation_id::phi) return true;
+        if (row_of(operation.id).kind == operation_kind::pinned) return true;
         if (row_of(operation.id).kind != operation_kind::incoming) return false;
         for (const type_model* type : target_.catalog.types) {
             const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];

@@ -40,6 +40,7 @@ constexpr void check_convention_words(reporter& out, const term& convention) {
         case pair_alignment:
         case return_address_bytes:
         case frame_limit:
+        case frame_pointer:
         case stack_guard_bytes:
             if (settings.contains(which)) site.report(part, text_of<"a later word overrides it">);
             settings |= settings.of(which);

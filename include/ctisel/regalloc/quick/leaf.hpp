@@ -17,6 +17,10 @@ struct leaf_machine : Machine {
     static constexpr bool may_use_slots = false;
     static constexpr bool may_overflow = false;
     static constexpr bool may_move = false;
+    static constexpr bool may_tail_call = false;
+    static constexpr bool may_count_named = false;
+    static constexpr bool may_pin = false;
+    static constexpr bool may_keep_frame_pointer = false;
 };
 
 /// Returns false, and has emitted nothing, if the function is of any other kind.
@@ -25,7 +29,7 @@ bool try_leaf(const Machine& machine, const Code& code, const function_info& inf
               arena memory) {
     const code_view view(code);
     if (view.block_count() != 1 || view.label_of(0) != 0 || view.instructions_of(0).first != 0 ||
-        !info.slots.empty())
+        !info.slots.empty() || info.keeps_frame_pointer)
         return false;
     const straight_view<Code> straight{code};
     function<leaf_machine<Machine>> f({machine}, info, memory);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <ctisel/regalloc/quick/edges.hpp>
 #include <ctisel/regalloc/quick/register_file.hpp>
+#include <ctisel/regalloc/tail_call.hpp>
 #include <span>
 #include <utility>
 
@@ -185,21 +186,26 @@ private:
     /// Operands that have a choice avoid every fixed or clobbered register of the instruction. That
     /// can waste registers, but it needs no search.
     [[gnu::noinline]] void allocate_constrained(opcode code, operand_span given) {
+        if (Machine::may_pin && code == opcode::copy) return write_pinned(given);
         const unsigned properties = f_.machine[code].properties;
+        const bool is_tail = Machine::may_tail_call && (properties & is_tail_call) != 0;
         const bool is_call = Machine::may_call && (properties & makes_call) != 0;
         const std::size_t own = f_.machine.own_operand_count(code, given);
         const bool has_own = Machine::may_constrain && f_.machine.has_own_constraints(code, own);
         read_ = dying_ = carriers_ = {};
 
-        argument_assigner assigner = f_.assign_inputs(is_call);
-        pass_inputs(given, own, assigner, is_call ? location::outgoing : location::incoming);
+        argument_assigner assigner = f_.assign_inputs(code, given);
+        pass_inputs(given, own, assigner,
+                    is_call || is_tail ? location::outgoing : location::incoming);
         if (!((carriers_ | registers_.destinations) & f_.machine.reserved).empty())
             f_.fail(allocation_error::impossible_constraints);
         unit_set overwritten;
         const unit_set blocked =
             has_own ? load_own_inputs(code, given.first(own), overwritten) : unit_set{};
+        const unit_set filled = registers_.destinations | carriers_ | read_;
         registers_.resolve_moves(read_);
         if (may_send_overflowed) load_carriers();
+        if (is_tail) forward_stack_arguments(f_, code, given, filled, registers_);
         if (is_call) overwritten |= f_.machine.clobbered_by_calls();
         f_.written |= overwritten;
         for (const operand& each : given) {
@@ -210,6 +216,16 @@ private:
         registers_.release(overwritten | dying_ | std::exchange(registers_.clobbered, {}));
         if (has_own) define_outputs(given.first(own), declared_for(code), blocked);
         if (is_call) receive_results(given, own, assigner.stack_bytes());
+    }
+
+    void write_pinned(operand_span given) {
+        advance_use(given[1], 1);
+        registers_.add_move(static_cast<register_unit>(given[0].id), given[1]);
+        registers_.resolve_moves({});
+        registers_.clobbered = {};
+        if (!is_virtual(given[1])) return;
+        const value& it = f_.values[given[1].id];
+        if (it.unit != absent && dies(it)) registers_.release(unit_set::of(it.unit));
     }
 
     std::span<const operand_constraint> declared_for(opcode code) const {

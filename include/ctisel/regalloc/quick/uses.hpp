@@ -17,6 +17,7 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 template <class Machine, class Code>
 class use_finder {
     using flag_set = typename Machine::flag_set;
+    using unit_set = typename Machine::unit_set;
 
 public:
     use_finder(function<Machine>& f, const Code& code)
@@ -32,6 +33,8 @@ public:
             if (!visit_block(f_.blocks[block_])) return false;
         }
         memory.take_uninitialised<std::uint32_t>(link_count_);
+        // Only the thorough allocator works out whether such a read comes before the write.
+        if (Machine::may_pin && !(read_as_constants_ & changed_).empty()) return unsupported();
         if (undefined_ == 0) return true;
         // Blames the last use of a value that has no definition.
         for (const value& each : std::span(f_.values, f_.info.register_count)) {
@@ -134,6 +137,10 @@ private:
             note.operand_count = static_cast<std::uint8_t>(operands.size());
             link_count_ += static_cast<std::uint32_t>(operands.size());
 
+            if (Machine::may_change_implicitly && (info.properties & may_change_pinned) != 0) {
+                if (!Machine::may_pin) return unsupported();
+                changed_ |= f_.machine.changed_by(given.code);
+            }
             instruction_summary<Machine> all(info, operands);
             unsigned inputs = 0;
             if (!visit_operands(operands, links, position_, inputs, all)) return false;
@@ -210,6 +217,12 @@ private:
             const operand& each = first[i];
             links[i] = each.id;
             if (each.is_output) {
+                if (Machine::may_pin && each.kind == operand_kind::physical_register &&
+                    each.value == current_contents) {
+                    if (!visit_pinned_write(each)) return false;
+                    all.properties |= is_constrained;
+                    continue;
+                }
                 if (i != 0) all.properties |= has_extra_operands;
                 if (!define(each, position)) return false;
                 // There is no place after a branch to spill its result.
@@ -228,9 +241,20 @@ private:
         return true;
     }
 
-    /// A physical register is supported only if it is reserved and the instruction only reads it.
+    bool visit_pinned_write(const operand& it) {
+        if (code_[f_.current].code != opcode::copy || !f_.is_valid(it) ||
+            !f_.machine.reserved.contains(it.id))
+            return malformed();
+        changed_ |= unit_set::of(it.id);
+        return f_.machine.classes[it.register_class].span == 1 || unsupported();
+    }
+
+    /// Any other physical register is supported only if it is reserved and the instruction reads
+    /// it.
     [[gnu::always_inline]] bool is_supported_by_name(const operand& it) {
         if (!f_.is_valid(it)) return malformed();
+        if (Machine::may_pin && it.value != current_contents)
+            read_as_constants_ |= unit_set::of(it.id);
         return (f_.machine.classes[it.register_class].span == 1 && !it.is_output &&
                 f_.machine.reserved.contains(it.id)) ||
                unsupported();
@@ -246,7 +270,11 @@ private:
         if (!all.add(f_, it, operands)) return false;
         if (it.kind == operand_kind::form)
             return (f_.machine.forms[it.id].properties & is_constrained) == 0 || unsupported();
-        return it.kind != operand_kind::label || add_edge(it.id);
+        if (it.kind != operand_kind::label) return true;
+        return has_blocks<Code> && Machine::may_use_addresses &&
+                       (all.properties & uses_address) != 0
+                   ? unsupported()
+                   : add_edge(it.id);
     }
 
     bool add_edge(std::uint32_t label) {
@@ -291,7 +319,7 @@ private:
             next_call_ = position;
             f_.frame.makes_calls = true;
         }
-        argument_assigner assigner = f_.assign_inputs(is_call);
+        argument_assigner assigner = f_.assign_inputs(code, operands);
         for (const operand& each : operands.subspan(own)) {
             if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
@@ -345,6 +373,9 @@ private:
     std::uint32_t position_ = 0;
     [[no_unique_address]] flag_set live_flags_ = 0;
     std::uint32_t next_call_ = none;
+    // These two are reserved registers.
+    unit_set read_as_constants_;
+    unit_set changed_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick

@@ -89,6 +89,8 @@ private:
 
     [[gnu::noinline]] void write_constrained(std::uint32_t at) {
         const auto given = code_[at];
+        // A write to a pinned register has become an edit.
+        if (Machine::may_pin && given.code == opcode::copy) return;
         const operand_span operands(given.operands.data(), given.operands.size());
         const instruction_note& note = f_.notes[at];
         const std::uint32_t* const links = f_.links + note.first_link;

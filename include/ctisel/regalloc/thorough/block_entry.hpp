@@ -93,6 +93,7 @@ private:
         for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
             const value* input = phi_input(phi);
             phi_unit(phi) = input != nullptr ? input->unit : absent;
+            if (f_.is_indirect(*main_edge_)) phi_unit(phi) = f_.values[phi_id(phi)].preferred;
         }
     }
 
@@ -194,7 +195,8 @@ private:
         }
         inherit_registers([&](const value& it) { return loop_safe_registers(it); });
 
-        unsigned budget = preload_window;
+        // A landing would repeat the loads each time round.
+        unsigned budget = block_->landing == none ? preload_window : 0;
         for (std::uint32_t rank = block_->rank; rank < f_.order.size() && budget != 0; ++rank) {
             const block& each = f_.blocks[f_.order[rank]];
             if (each.start > block_->loop_end) break;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/regalloc/tail_call.hpp>
 #include <ctisel/regalloc/thorough/constraints.hpp>
 #include <ctisel/regalloc/thorough/operand_solver.hpp>
 #include <ctisel/regalloc/thorough/parallel_move.hpp>
@@ -27,8 +28,10 @@ public:
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
         const std::span<const operand_requirement> needs = constraints_.read(it);
-        const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
-        const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
+        const unit_set channels = f_.is_indirect(it) ? f_.channel_registers : unit_set{};
+        const unit_set pinned_before = channels | (f_.pinned.empty() ? unit_set{} : f_.pinned[at]);
+        const unit_set pinned_after =
+            channels | (f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1]);
         is_call_ = it.has(makes_call);
         clobbered_ = constraints_.overwritten();
 
@@ -49,6 +52,9 @@ public:
         resolve_moves(it, pinned_before, pinned_after);
         for (const overflowed_argument& each : constraints_.overflowed_arguments())
             send_overflowed(*each.staging, each.place, f_);
+        if (Machine::may_tail_call && it.has(is_tail_call))
+            forward_stack_arguments(f_, it.code, it.operands(), filled_ | carriers | pinned_before,
+                                    f_);
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
         f_.written |= clobbered_;
@@ -119,7 +125,7 @@ private:
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
     /// are needed soonest first.
-    void evacuate_live_values(unit_set pinned) {
+    [[gnu::always_inline]] void evacuate_live_values(unit_set pinned) {
         const unit_set lost = clobbered_ | arriving_;
         unit_set displaced;
         for (const register_unit unit : registers_.occupied() & lost)

@@ -50,9 +50,10 @@ public:
             add_declared(form, static_cast<std::uint32_t>(each.value));
             declared += form.operand_count;
         }
-        if (traits.is_call) add_call(it, declared);
-        if (traits.is_return) {
-            argument_assigner results = f_.assign_inputs(false);
+        if (traits.is_call) {
+            add_call(it, declared);
+        } else if (traits.is_return) {
+            argument_assigner results = f_.assign_inputs(it.code, it.operands());
             pass(it, declared, false, results, location::incoming);
         }
         add_physical(it);
@@ -78,7 +79,7 @@ private:
     }
 
     void add_call(const instruction& it, std::uint32_t declared) {
-        argument_assigner arguments = f_.assign_inputs(true);
+        argument_assigner arguments = f_.assign_inputs(it.code, it.operands());
         pass(it, declared, false, arguments, location::outgoing);
         argument_assigner results(f_.machine, f_.machine.callees.results, arguments.stack_bytes());
         pass(it, declared, true, results, location::outgoing);

@@ -1,5 +1,5 @@
 // Builds the control-flow graph: the blocks, an edge for each branch target and fall-through, and
-// each phi's input on each edge. Labels may be sparse, so they are looked up in a hash table.
+// each phi's input on each edge.
 #pragma once
 
 #include <cstdint>
@@ -41,7 +41,7 @@ public:
         std::size_t bucket_count = 4;
         while (bucket_count < 2 * f_.blocks.size()) bucket_count *= 2;
         f_.edges = f_.memory.take_uninitialised<edge>(edge_limit_);
-        buckets_ = f_.memory.take<std::uint32_t>(bucket_count);
+        f_.buckets = f_.memory.take<std::uint32_t>(bucket_count);
         latest_edge_to_ = f_.memory.take<std::uint32_t>(f_.blocks.size());
         if (!f_.has_memory() || !index_labels()) return false;
         for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
@@ -81,8 +81,9 @@ private:
     bool malformed_at(std::uint32_t at) { return malformed(f_.instructions[at].source); }
 
     template <class Code>
-    bool read_block(std::uint32_t id, std::uint32_t label, index_range sources,
-                    code_view<Code> code, const auto& opcodes) {
+    [[gnu::always_inline]] bool read_block(std::uint32_t id, std::uint32_t label,
+                                           index_range sources, code_view<Code> code,
+                                           const auto& opcodes) {
         instruction* const first = f_.instructions.data() + instruction_count_;
         instruction* next = first;
         std::uint32_t operand_count = f_.operand_count;
@@ -130,20 +131,10 @@ private:
         return true;
     }
 
-    /// The bucket that holds the label's block, or else 0. Block 0 is the prologue and has no
-    /// label.
-    std::uint32_t& bucket_of(std::uint32_t label) const {
-        const std::uint32_t mixed = label * 0x9e37'79b1U;
-        for (std::size_t at = mixed ^ (mixed >> 16U);; ++at) {
-            std::uint32_t& bucket = buckets_[at & (buckets_.size() - 1)];
-            if (bucket == 0 || f_.blocks[bucket].label == label) return bucket;
-        }
-    }
-
-    bool index_labels() {
+    [[gnu::always_inline]] bool index_labels() {
         for (std::uint32_t id = 1; id < f_.blocks.size(); ++id) {
             const block& it = f_.blocks[id];
-            std::uint32_t& bucket = bucket_of(it.label);
+            std::uint32_t& bucket = f_.bucket_of(it.label);
             // Labels must leave room for new ones: at most one for each edge and the prologue.
             if (bucket != 0 || it.label >= none - 1 - edge_limit_)
                 return malformed_at(it.instructions.first);
@@ -151,17 +142,17 @@ private:
             f_.result.label_count = larger(f_.result.label_count, it.label + 1);
         }
         for (const std::uint32_t label : f_.info.cold_blocks)
-            f_.blocks[bucket_of(label)].is_cold = true;
+            f_.blocks[f_.bucket_of(label)].is_cold = true;
         return true;
     }
 
     /// Adds one edge for each distinct label, however often a jump table repeats it.
-    bool add_edges(std::uint32_t from, std::uint32_t at) {
+    [[gnu::always_inline]] bool add_edges(std::uint32_t from, std::uint32_t at) {
         const instruction& it = f_.instructions[at];
         if (it.falls_into_next()) f_.edges[edge_count_++] = {from, from + 1, at};
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             if (it.first[i].kind != operand_kind::label) continue;
-            const std::uint32_t to = bucket_of(it.first[i].id);
+            const std::uint32_t to = f_.bucket_of(it.first[i].id);
             if (to == 0) return malformed(it.source);
             std::uint32_t& latest = latest_edge_to_[to];
             if (f_.edges[latest].instruction != at) {
@@ -173,7 +164,7 @@ private:
         return true;
     }
 
-    bool read_phis(std::uint32_t id, std::span<row> rows) {
+    [[gnu::always_inline]] bool read_phis(std::uint32_t id, std::span<row> rows) {
         const block& it = f_.blocks[id];
         const std::uint32_t first_input = input_count_;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
@@ -202,7 +193,7 @@ private:
             const operand& input = operands[i + 1];
             if (!is_valid_phi_input(operands[i], input)) return false;
             // An input from a block that does not lead here is never taken.
-            const std::uint32_t from = bucket_of(operands[i].id);
+            const std::uint32_t from = f_.bucket_of(operands[i].id);
             if (from == 0 || rows[from].target != id) continue;
             const operand*& known = f_.phi_inputs[rows[from].first + phi];
             if (known != nullptr && (known->kind != input.kind || known->id != input.id))
@@ -213,7 +204,6 @@ private:
     }
 
     function& f_;
-    std::span<std::uint32_t> buckets_;
     std::span<std::uint32_t> latest_edge_to_;
     std::uint32_t instruction_count_ = 0;
     std::uint32_t edge_limit_ = 0;

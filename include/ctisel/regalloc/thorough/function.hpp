@@ -113,6 +113,11 @@ struct block {
     std::uint32_t frequency = 0;
     index_range registers{}; ///< A snapshot of the registers on entry.
     std::uint32_t first_edit = 0;
+    /// The one edge that stands for all those from indirect jumps: see `indirect_jumps.hpp`.
+    std::uint32_t landing = none;
+    /// If it ends in an indirect jump: a snapshot of the registers there, and the edits before it.
+    index_range exit_registers{};
+    index_range exit_edits{};
     bool has_call = false;
     bool returns = false;
     bool has_live_in = false;
@@ -138,6 +143,13 @@ struct spill_slot {
     std::uint32_t offset = 0;
     std::uint8_t move_class = absent; ///< It is absent for a scratch slot, which fits any class.
     bool is_used = false;
+};
+
+/// The place in which indirect jumps pass the input of some phis.
+struct channel {
+    const instruction* phi = nullptr; ///< The first of them.
+    location place;
+    std::uint32_t filled_by = none; ///< The latest jump for which edits were made.
 };
 
 /// How often the function's entry runs. Frequencies are estimates relative to it.
@@ -167,6 +179,19 @@ struct function : function_base {
     bounded_list<spill_slot> slots{};
     bounded_list<edit> edits{};
     bounded_list<resident> snapshots{};
+    bounded_list<channel> channels{};
+    /// Labels may be sparse, so they are looked up in this hash table of blocks.
+    std::span<std::uint32_t> buckets;
+
+    /// The bucket that holds the label's block, or else 0. Block 0 is the prologue and has no
+    /// label.
+    std::uint32_t& bucket_of(std::uint32_t label) const {
+        const std::uint32_t mixed = label * 0x9e37'79b1U;
+        for (std::size_t at = mixed ^ (mixed >> 16U);; ++at) {
+            std::uint32_t& bucket = buckets[at & (buckets.size() - 1)];
+            if (bucket == 0 || blocks[bucket].label == label) return bucket;
+        }
+    }
 
     std::uint32_t slot_offset(std::uint32_t slot) const { return slots[slot].offset; }
 
@@ -198,6 +223,14 @@ struct function_on : machine_function<Machine, function> {
     /// Empty if there are none.
     std::span<unit_set> pinned;
     unit_set fixed_registers; ///< Instructions other than calls insist on these.
+    unit_set channel_registers;
+
+    static bool is_indirect(const instruction& it) {
+        return Machine::may_use_addresses && is_indirect_jump(it.properties);
+    }
+    bool is_indirect(const edge& it) const {
+        return is_indirect(this->instructions[it.instruction]);
+    }
 
     /// Most values are never spilled, so a value gets its slot when that is first asked for.
     location spill_slot_of(value& it) {

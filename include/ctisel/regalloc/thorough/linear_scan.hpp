@@ -38,9 +38,15 @@ public:
             if (each.kind != instruction_kind::jump) snapshot_ = no_snapshot;
             if (!allocate(each, at)) return false;
             if (!each.has(is_terminator)) continue;
+            if (f_.is_indirect(each)) it.exit_registers = registers_.snapshot();
             for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
                 edge& leaving = f_.edges[next_edge];
                 if (!f_.blocks[leaving.to].receives_values()) continue;
+                if (f_.is_indirect(each)) {
+                    // No register holds a live value along such an edge, so its snapshot is empty.
+                    leaving.needs_resolving = f_.blocks[leaving.to].landing == next_edge;
+                    continue;
+                }
                 if (snapshot_ == no_snapshot) snapshot_ = registers_.snapshot();
                 leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
@@ -167,7 +173,7 @@ private:
         return true;
     }
 
-    bool try_in_place(const instruction& it) {
+    [[gnu::always_inline]] bool try_in_place(const instruction& it) {
         const std::uint8_t tied = f_.machine[it.code].tied_input;
         unit_set inputs;
         if (!load_inputs(it, tied, inputs)) return false;

@@ -208,8 +208,8 @@ private:
         return f_.machine.classes[register_class].loadable(from.kind() == location::constant);
     }
 
-    void transfer_through_register(location to, std::uint8_t to_class, location from,
-                                   std::uint8_t from_class) {
+    [[gnu::always_inline]] void transfer_through_register(location to, std::uint8_t to_class,
+                                                          location from, std::uint8_t from_class) {
         const span_type units = wider_span(to_class, from_class);
         const unit_set able =
             f_.machine.classes[from_class].allocatable & f_.machine.classes[to_class].move_units;

@@ -7,6 +7,7 @@
 #include <ctisel/regalloc/thorough/block_order.hpp>
 #include <ctisel/regalloc/thorough/edges.hpp>
 #include <ctisel/regalloc/thorough/flow_graph.hpp>
+#include <ctisel/regalloc/thorough/indirect_jumps.hpp>
 #include <ctisel/regalloc/thorough/linear_scan.hpp>
 #include <ctisel/regalloc/thorough/spill_layout.hpp>
 #include <ctisel/regalloc/thorough/uses.hpp>
@@ -43,6 +44,10 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     for (edge& each : f.edges) {
         if (each.needs_resolving) resolver.resolve(each);
     }
+    for (block& each : f.blocks) {
+        if (each.is_reachable() && f.is_indirect(f.instructions[each.instructions.end - 1]))
+            resolver.fill_channels(each);
+    }
     memory.take_uninitialised<edit>(f.edits.size);
     return has_room() && f.result;
 }
@@ -55,6 +60,7 @@ bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph,
     constraint_reader constraints(f);
     liveness live(f, liveness_budget);
     return f.place_parameters() && use_finder(f, constraints).run(live) &&
+           (!Machine::may_use_addresses || channel_assigner(f).run()) &&
            assign_registers(f, live, constraints) && lay_out_spill_slots(f) && lay_out_frame(f);
 }
 

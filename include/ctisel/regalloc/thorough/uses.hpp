@@ -8,6 +8,7 @@
 #include <ctisel/regalloc/thorough/constraints.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/liveness.hpp>
+#include <ctisel/regalloc/thorough/pinned_uses.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -54,10 +55,12 @@ private:
     static constexpr std::uint32_t defined = none - 1;
 
     bool malformed() { return f_.fail(allocation_error::malformed_instruction, current_->source); }
+    bool overwritten() { return f_.fail(allocation_error::overwritten_register, current_->source); }
     bool not_ssa() { return f_.fail(allocation_error::not_ssa, current_->source); }
 
-    bool visit_block(const block& it) {
+    [[gnu::always_inline]] bool visit_block(const block& it) {
         rank_ = it.rank;
+        if (Machine::may_pin) reserved_.enter(it);
         frequency_ = it.frequency;
         live_flags_ = 0;
         position_ = it.end();
@@ -77,13 +80,14 @@ private:
         return pinned_.empty() || not_ssa();
     }
 
-    bool visit_phi_inputs(const edge& leaving) {
+    [[gnu::always_inline]] bool visit_phi_inputs(const edge& leaving) {
         const block& target = f_.blocks[leaving.to];
         for (std::uint32_t i = 0; i < target.phi_count; ++i) {
             const operand& input = *f_.phi_inputs[leaving.first_phi_input + i];
             if (!f_.is_valid(input)) return malformed();
             if (input.kind == operand_kind::physical_register) {
                 if (!f_.machine.reserved.contains(input.id)) return malformed();
+                if (Machine::may_pin && !reserved_.read(units_of(input))) return overwritten();
                 continue;
             }
             value& it = f_.values[input.id];
@@ -110,7 +114,7 @@ private:
         return f_.is_valid(*it.first) ? define(*it.first, within.start) : malformed();
     }
 
-    bool visit_instruction(instruction& it, std::uint32_t at) {
+    [[gnu::always_inline]] bool visit_instruction(instruction& it, std::uint32_t at) {
         const auto& info = f_.machine[it.code];
         const std::size_t argument_count = rank_ == 0 ? f_.info.parameters.size() : 0;
         if (is_generic(it.code) ? !is_valid_generic(it.code, it.operands(), argument_count)
@@ -118,6 +122,9 @@ private:
             return malformed();
         instruction_summary<Machine> all(info, it.operands());
         if (!visit_operands(it, all)) return false;
+        if (Machine::may_pin && (it.has(may_change_pinned) || names_reserved_) &&
+            !visit_reserved(it, all))
+            return false;
 
         if (it.code == opcode::argument) {
             it.kind = instruction_kind::argument;
@@ -148,7 +155,7 @@ private:
     }
 
     /// Going backwards makes a value's last operand here the one that links to its next use.
-    bool visit_operands(instruction& it, instruction_summary<Machine>& all) {
+    [[gnu::always_inline]] bool visit_operands(instruction& it, instruction_summary<Machine>& all) {
         std::uint32_t* const links = f_.operand_links.data() + it.first_operand;
         unsigned inputs = 0;
         for (std::uint32_t i = it.operand_count; i-- > 0;) {
@@ -161,6 +168,7 @@ private:
             if (!f_.is_valid(each)) return malformed();
             if (f_.machine.classes[each.register_class].span != 1) all.properties |= is_constrained;
             if (each.kind == operand_kind::physical_register) {
+                names_reserved_ = true;
                 if (each.is_output || !f_.machine.reserved.contains(each.id))
                     all.properties |= is_constrained;
             } else if (!each.is_output) {
@@ -179,6 +187,29 @@ private:
         return true;
     }
 
+    unit_set units_of(const operand& physical) const {
+        return unit_set::of(physical.id, f_.machine.classes[physical.register_class].span);
+    }
+
+    /// An instruction reads its inputs before it writes.
+    [[gnu::always_inline]] bool visit_reserved(const instruction& it,
+                                               instruction_summary<Machine>& all) {
+        names_reserved_ = false;
+        unit_set written;
+        unit_set read;
+        if (Machine::may_change_implicitly && it.has(may_change_pinned))
+            written = f_.machine.changed_by(it.code);
+        for (const operand& each : it.operands()) {
+            if (each.kind != operand_kind::physical_register) continue;
+            const unit_set units = units_of(each) & f_.machine.reserved;
+            if (each.value == current_contents && units.empty()) return malformed();
+            if (each.is_output) written |= units;
+            if (!each.is_output && each.value != current_contents) read |= units;
+        }
+        if (reserved_.is_written_later(read)) all.properties |= is_impure;
+        return (reserved_.write(written) && reserved_.read(read)) || overwritten();
+    }
+
     /// An input that dies here can be wherever the result that replaces it is wanted.
     void propagate_hints(const operand& output, const operand& input) {
         value& source = f_.values[input.id];
@@ -187,7 +218,7 @@ private:
         set_target_phi(input.id, f_.values[output.id].target_phi);
     }
 
-    bool visit_constraints(instruction& it, std::uint32_t at) {
+    [[gnu::always_inline]] bool visit_constraints(instruction& it, std::uint32_t at) {
         f_.frame.clobbers_link |= it.has(clobbers_link);
         if (it.has(makes_call) && !note_call()) return false;
         if (it.has(passes_values) && !it.has(is_constrained) && pass_in_registers(it)) {
@@ -227,7 +258,7 @@ private:
     /// Gives each value of a call or a return its register. Returns false if one needs the stack.
     bool pass_in_registers(const instruction& it) {
         const bool is_call = it.has(makes_call);
-        argument_assigner inputs = f_.assign_inputs(is_call);
+        argument_assigner inputs = f_.assign_inputs(it.code, it.operands());
         argument_assigner outputs(f_.machine, f_.machine.callees.results);
         const std::uint32_t declared = f_.machine[it.code].operand_count;
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
@@ -316,6 +347,9 @@ private:
     std::uint32_t position_ = 0;
     [[no_unique_address]] typename Machine::flag_set live_flags_ = 0;
     unit_set pinned_;
+    pinned_uses<unit_set> reserved_;
+    /// The current instruction has a physical register, which may be a reserved one.
+    bool names_reserved_ = false;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

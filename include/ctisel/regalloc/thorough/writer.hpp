@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <ctisel/regalloc/recipe_writer.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
+#include <ctisel/regalloc/thorough/indirect_jumps.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -111,8 +112,12 @@ private:
         jump_along(it);
     }
 
+    void write_edits(index_range edits) {
+        for (const edit& each : slice(f_.edits.items, edits)) write(each);
+    }
+
     void jump_along(const edge& it) {
-        for (const edit& each : slice(f_.edits.items, it.edits)) write(each);
+        write_edits(it.edits);
         out_.pending_jump = f_.blocks[it.to].label;
     }
 
@@ -130,6 +135,7 @@ private:
                     return jump_along(branched);
                 }
             }
+            if (f_.is_indirect(each)) write_edits(it.exit_edits);
             if (is_return(each.properties)) out_.write_epilogue();
             if (!is_generic(each.code)) write(each);
             store_results(each);
@@ -149,7 +155,8 @@ private:
     }
 
     void write(const instruction& it) {
-        if (it.has(has_slot | is_terminator) || it.kind >= instruction_kind::register_call)
+        if (it.has(has_slot | is_terminator | uses_address) ||
+            it.kind >= instruction_kind::register_call)
             return out_.emit_any(it.code, it.operands(), it.has(has_slot),
                                  [&](std::uint32_t i) { return rewritten(it, i); });
         const operand* given = it.first;
@@ -220,6 +227,9 @@ private:
                                    it.kind == instruction_kind::constrained)) {
             result.kind = operand_kind::physical_register;
             result.id = f_.operand_units[it.first_operand + index];
+        } else if (result.kind == operand_kind::label && Machine::may_use_addresses &&
+                   it.has(uses_address)) {
+            result.id = address_label(f_, result.id);
         } else if (result.kind == operand_kind::label) {
             const edge& taken = f_.edges[f_.operand_links[it.first_operand + index]];
             if (taken.stub_label != none) result.id = taken.stub_label;

@@ -224,7 +224,8 @@ private:
     [[gnu::noinline]] bool visit_unusual(node at, state& own, std::size_t place) {
         const std::uint16_t operation = own.operation;
         const std::uint16_t type = tables::number_of(work_.ir.type(at));
-        if (operation == unknown_number || operation == undefined_leaf || type == unknown_number)
+        if (operation == unknown_number || operation == undefined_leaf || type == unknown_number ||
+            tables::reads_pinned(operation) || tables::writes_pinned(operation))
             return false;
         own.type = static_cast<state_byte>(type);
         const std::size_t count = work_.ir.operand_count(at);

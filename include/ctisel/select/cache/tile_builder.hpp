@@ -26,6 +26,7 @@ public:
         const operation_traits& traits = tables::operations[root_.operation];
         // Whether such a node's rule runs depends on more than its choices and demands.
         draft_.is_refused = !traits.is_one_value && root_.type != 0 && traits.effect < trap_effect;
+        draft_.is_refused |= tables::writes_pinned(root_.operation);
         // Reduction may have changed the choices, so that an effect is computed once.
         for (std::size_t slot = 0; root_.type != 0 && slot != tables::slot_count; ++slot)
             draft_.is_refused |= root_.slots[slot] != before_.slots[slot];

@@ -178,6 +178,24 @@ struct matcher_tables {
         return operations[operation].first_tree != operations[operation + 1].first_tree;
     }
 
+    /// Whether an operation is `Id`, which is `read_register` or `write_register`, and has no
+    /// rules. The selector then emits a copy for it.
+    template <operation_id Id>
+    static constexpr bool is_copied(std::size_t operation) {
+        constexpr std::uint16_t number = standard_operations[static_cast<std::size_t>(Id)];
+        if constexpr (number == unknown_number) {
+            return false;
+        } else {
+            return !has_rules(number) && operation == number;
+        }
+    }
+    static constexpr bool reads_pinned(std::size_t operation) {
+        return is_copied<operation_id::read_register>(operation);
+    }
+    static constexpr bool writes_pinned(std::size_t operation) {
+        return is_copied<operation_id::write_register>(operation);
+    }
+
     /// These two give `unknown_number` for what the target does not mention.
     static constexpr std::uint16_t number_of(operation_id id) {
         if (static_cast<std::size_t>(id) < standard_operation_count)

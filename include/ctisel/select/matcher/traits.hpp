@@ -63,7 +63,7 @@ struct operation_traits {
     bool accesses_memory : 1;
     bool chooses : 1;
     /// Use analysis has extra work for it, since it is variadic or undefined, chooses an operand,
-    /// or has several results.
+    /// names a pinned register, or has several results.
     bool is_unusual : 1;
 };
 
@@ -137,15 +137,17 @@ constexpr void describe_operation(operation_traits& traits, const operation_mode
     traits.result_count = operation.result_count;
     traits.effect = effect_of(properties);
     traits.fold_limit = number <= label_leaf ? block_edge + 1 : 0;
-    traits.is_given =
-        number == phi_leaf || (number >= argument_leaf && number < phi_leaf && !has_rules);
+    const bool is_incoming = number >= argument_leaf && number < phi_leaf;
+    traits.is_given = number == phi_leaf ||
+                      ((is_incoming || operation.id == operation_id::read_register) && !has_rules);
     traits.takes_any = (properties & takes_any_operands) != 0;
     traits.gives_any = (properties & gives_any_results) != 0;
     traits.is_one_value = operation.result_count == 1 && !traits.gives_any;
     traits.accesses_memory = (properties & (loads | stores)) != 0;
     traits.chooses = (properties & chooses) != 0;
     traits.is_unusual = traits.takes_any || traits.gives_any || traits.chooses ||
-                        operation.result_count > 1 || number == undefined_leaf;
+                        operation.result_count > 1 || number == undefined_leaf ||
+                        row_of(operation.id).kind == operation_kind::pinned;
 }
 
 constexpr const goal& source_of_chain(const target_model& target, const variant& chain) {

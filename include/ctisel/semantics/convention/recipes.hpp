@@ -28,6 +28,9 @@ public:
         if (stack_name_.empty() && kind_ != recipe_kind::copy && kind_ != recipe_kind::jump)
             return static_cast<void>(
                 terms_.give_up(obstacle::no_meaning, text_of<"stack_pointer">));
+        if (kind_ == recipe_kind::set_frame_pointer && frame_pointer_ == absent)
+            return static_cast<void>(
+                terms_.give_up(obstacle::no_meaning, text_of<"frame_pointer">));
         if (!stack_name_.empty()) first_stack_ = stack_of(expected_);
         choose_registers();
         do_what_word_says();
@@ -131,6 +134,15 @@ private:
         expected_.state.commit();
     }
 
+    constexpr void expect_frame_pointer() {
+        const std::int64_t offset =
+            std::int64_t{demands_.frame_record_depth()} - claim_.convention->frame_pointer_distance;
+        const node_id record = above(first_stack_, terms_.signed_number(offset, max_bits));
+        const text& name = whole_name(frame_pointer_);
+        expected_.state.write_register(name, expected_.state.hold(record, {}, name));
+        expected_.state.commit();
+    }
+
     constexpr void own_slot(node_id address, unsigned bytes) {
         slot_address_ = address;
         slot_bytes_ = bytes;
@@ -159,6 +171,7 @@ private:
         case shrink_stack: expect_stack(amount_, operation_id::add); break;
         case probe_stack: own_slot(first_stack_, probe_bytes()); break;
         case reach_slot: run_replaced(); break;
+        case set_frame_pointer: expect_frame_pointer(); break;
         }
         if (kind_ == reload || kind_ == pop)
             perform(actual_, operation_id::store, slot_address_, image_of_value());
@@ -325,6 +338,8 @@ private:
                                  whole);
         }
         if (!stack_name_.empty()) compare_register(stack_name_, terms_.bits(first_stack_));
+        if (kind_ == recipe_kind::set_frame_pointer)
+            compare_register(whole_name(frame_pointer_), terms_.bits(first_stack_));
         register_set kept = demands_.overwritten_by(claim_.recipe, demands_.scratch());
         if (kind_ == recipe_kind::reach_slot) {
             const state_set sets = state_use_of(facts_.target, *claim_.one).sets;
@@ -363,6 +378,7 @@ private:
     const recipe_kind kind_ = claim_.convention->recipes[claim_.recipe].kind;
     const std::uint8_t class_ = demands_.argument_class(claim_.convention->recipes[claim_.recipe]);
     const text& stack_name_ = claim_.convention->stack_pointer_name;
+    const register_unit frame_pointer_ = claim_.convention->settings.frame_pointer;
     node_id numbers_[2]{}; ///< The arguments, as an immediate sees them.
     node_id amount_ = no;  ///< The offset or the size.
     node_id first_stack_ = no;

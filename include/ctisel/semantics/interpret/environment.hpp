@@ -75,6 +75,8 @@ struct run_result {
     reference_memory memory;
     std::size_t position = 0; ///< Of the last node or instruction that ran.
     std::size_t steps = 0;    ///< How many ran, with those of callees.
+    /// The pinned registers that it or its callees wrote. A caller goes on with them.
+    std::map<register_unit, std::uint64_t> registers{};
 
     /// Whether selected code did what its IR did. After a trap, only the trap counts.
     bool is_matched_by(const run_result& code) const {
@@ -91,8 +93,13 @@ inline std::uint64_t junk_from(const environment& world, std::uint64_t salt) {
     return world.junk <= 1 ? 0 - world.junk : mix(mix(world.junk, salt), salt);
 }
 
-/// Makes a call. The caller's memory and its count of steps take on what the callee did.
-inline run_result run_call(environment& caller, std::size_t& steps, std::uint64_t address,
+inline void write_pinned(environment& world, run_result& run, register_unit unit,
+                         std::uint64_t value) {
+    world.registers[unit] = run.registers[unit] = value;
+}
+
+/// Makes a call. The caller's memory, registers and count of steps take on what the callee did.
+inline run_result run_call(environment& caller, run_result& so_far, std::uint64_t address,
                            std::vector<typed_value> arguments, std::vector<type_id> result_types) {
     if (!caller.call) return {run_end::unsupported, {}, {}};
     if (caller.depth_limit == 0) return {run_end::step_limit, {}, {}};
@@ -102,12 +109,13 @@ inline run_result run_call(environment& caller, std::size_t& steps, std::uint64_
     callee.arguments = std::move(arguments);
     callee.result_types = std::move(result_types);
     callee.first_slot += caller.frame_spacing;
-    callee.step_limit -= steps;
+    callee.step_limit -= so_far.steps;
     --callee.depth_limit;
 
     run_result result = caller.call(address, callee);
     caller.memory = std::move(result.memory);
-    steps += result.steps;
+    so_far.steps += result.steps;
+    for (const auto& [unit, value] : result.registers) write_pinned(caller, so_far, unit, value);
     if (result.end == run_end::finished && result.returned.size() < callee.result_types.size())
         result.end = run_end::malformed;
     return result;

@@ -60,7 +60,10 @@ private:
         if (operands.size() < (instruction.code == opcode::implicit_def ? 1U : 2U)) {
             end_ = run_end::malformed;
         } else if (instruction.code == opcode::copy) {
-            cpu_[operands[0]] = std::uint64_t{cpu_[operands[1]]};
+            const std::uint64_t value = cpu_[operands[0]] = std::uint64_t{cpu_[operands[1]]};
+            if (!is_virtual(operands[0]) && operands[0].value == current_contents)
+                write_pinned(cpu_.world, result_, static_cast<register_unit>(operands[0].id),
+                             value);
         } else if (instruction.code == opcode::implicit_def) {
             cpu_[operands[0]] = junk_from(cpu_.world, next_);
         } else if (instruction.code == opcode::argument) {
@@ -108,6 +111,8 @@ private:
         case step_end::went_on: break;
         case step_end::branched: return go_to(step.destination);
         case step_end::called: return make_call(step.destination, extra);
+        case step_end::tail_called: return make_tail_call(step.destination, extra);
+        case step_end::jumped_to_address: return go_to_address(step.destination, extra);
         case step_end::returned: return give_back(extra);
         case step_end::used_table:
             if (step.destination < extra.size()) return go_to(extra[step.destination].id);
@@ -176,13 +181,28 @@ private:
         const std::vector<typed_value> arguments = gather(inputs, types_of(inputs, false));
         const std::vector<type_id> types = types_of(outputs, true);
         if (end_) return;
-        const run_result callee = run_call(cpu_.world, result_.steps, address, arguments, types);
+        const run_result callee = run_call(cpu_.world, result_, address, arguments, types);
         if (callee.end != run_end::finished) end_ = callee.end;
         for (std::size_t i = 0, result = 0; i < count && !end_; ++i) {
             const bool is_high_half = i != 0 && outputs[i - 1].value == low_half_of_pair;
             deliver(outputs[i], {types[result], callee.returned[result]}, is_high_half);
             if (is_high_half || outputs[i].value != low_half_of_pair) ++result;
         }
+    }
+
+    void make_tail_call(std::uint64_t address, std::span<const operand> inputs) {
+        const std::vector<typed_value> arguments = gather(inputs, types_of(inputs, false));
+        if (end_) return;
+        run_result callee =
+            run_call(cpu_.world, result_, address, arguments, cpu_.world.result_types);
+        end_ = callee.end;
+        result_.returned = std::move(callee.returned);
+    }
+
+    void go_to_address(std::uint64_t address, std::span<const operand> labels) {
+        const std::uint64_t label = address - first_label_address;
+        if (std::ranges::find(labels, label, &operand::id) != labels.end()) return go_to(label);
+        end_ = run_end::out_of_domain;
     }
 
     void go_to(std::uint64_t label) {

@@ -139,6 +139,8 @@ private:
         case operation_id::symbol: value = world_.first_symbol + value * world_.spacing; break;
         case operation_id::frame_slot: value = world_.first_slot + value * world_.spacing; break;
         case operation_id::machine_register:
+            if (result_.registers.contains(static_cast<register_unit>(value)))
+                return {0, bits_of_result(at, 0), true};
             value = world_.registers[static_cast<register_unit>(value)];
             break;
         case operation_id::argument:
@@ -156,8 +158,12 @@ private:
         const operation_id id = ir_.operation(at);
         if (id == unknown) {
             end_ = run_end::unsupported;
-        } else if (id == call) {
-            make_call(at);
+        } else if (id == call || id == variadic_call || id == tail_call) {
+            make_call(at, id);
+        } else if (id == read_register || id == write_register) {
+            access_pinned(at, id == write_register);
+        } else if (id == indirect_jump) {
+            go_to_address(at);
         } else if (id == jump_table) {
             const std::uint64_t index = needed(at, 0);
             if (!end_ && index >= ir_.operand_count(at) - 1) end_ = run_end::out_of_domain;
@@ -171,16 +177,42 @@ private:
         }
     }
 
-    void make_call(node at) {
+    void access_pinned(node at, bool writes) {
+        if (ir_.operand_count(at) == 0 ||
+            ir_.operation(source_of(at, 0).source) != operation_id::machine_register)
+            return static_cast<void>(malformed());
+        const node named = source_of(at, 0).source;
+        const auto unit = static_cast<register_unit>(ir_.constant(named));
+        const unsigned bits = bits_of_result(named, 0);
+        if (writes) {
+            write_pinned(world_, result_, unit,
+                         needed(at, 1) | (junk_from(world_, unit) & ~low_mask(bits)));
+        } else {
+            cells_[ir_.index(at)] = {world_.registers[unit] & low_mask(bits), bits, false};
+        }
+    }
+
+    void go_to_address(node at) {
+        const std::uint64_t label = needed(at, 0) - first_label_address;
+        for (std::size_t i = 1; i < ir_.operand_count(at) && !end_; ++i)
+            if (needed(at, i) == label) return go_to(label);
+        if (!end_) end_ = run_end::out_of_domain;
+    }
+
+    void make_call(node at, operation_id id) {
         const std::uint64_t address = needed(at, 0);
         std::vector<typed_value> arguments;
-        for (std::size_t i = 1; i < ir_.operand_count(at) && !end_; ++i)
+        for (std::size_t i = id == operation_id::variadic_call ? 2 : 1;
+             i < ir_.operand_count(at) && !end_; ++i)
             arguments.push_back({type_of(source_of(at, i)), needed(at, i)});
         std::vector<type_id> types;
         for (std::size_t i = 0; i < result_count(at); ++i) types.push_back(type_of({at, i}));
         if (end_) return;
-        const run_result callee = run_call(world_, result_.steps, address, arguments, types);
-        if (callee.end != run_end::finished) end_ = callee.end;
+        const bool is_tail = id == operation_id::tail_call;
+        const run_result callee =
+            run_call(world_, result_, address, arguments, is_tail ? world_.result_types : types);
+        if (is_tail) result_.returned = callee.returned;
+        if (callee.end != run_end::finished || is_tail) end_ = callee.end;
         for (std::size_t i = 0; i < types.size() && !end_; ++i) {
             const unsigned bits = bits_of_result(at, i);
             cells_[ir_.index(at) + i] = {callee.returned[i] & low_mask(bits), bits, false};
@@ -223,8 +255,10 @@ private:
         for (std::size_t i = 0; i < result_count(at); ++i)
             cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
                                          is_undefined};
-        // Any division may trap outside its domain, as x86's does, even if nothing uses it.
-        const bool may_trap = row_of(id).has(operation_row::divides);
+        // Any division may trap outside its domain, as x86's does, even if nothing uses it. So may
+        // an atomic access.
+        const bool may_trap =
+            row_of(id).has(operation_row::divides) || row_of(id).kind == operation_kind::atomic;
         if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
             end_ = run_end::out_of_domain;
         } else if (step.values[effects.trapped] != 0) {

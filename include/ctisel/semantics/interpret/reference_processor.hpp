@@ -18,15 +18,17 @@ enum class step_end : std::uint8_t {
     branched,
     trapped,
     called,
+    tail_called,
     returned,
     used_table,
+    jumped_to_address,
     malformed,
     unsupported,
 };
 
 struct step_result {
     step_end end;
-    std::uint64_t destination = 0; ///< A label, a callee's address, or an index into a jump table.
+    std::uint64_t destination = 0; ///< A label, an address, or an index into a jump table.
     std::size_t first_extra = 0;   ///< Where a variadic instruction's further operands start.
     std::vector<std::uint64_t> addresses{}; ///< Of its loads and stores.
 };
@@ -127,6 +129,16 @@ private:
         return (*this)[held];
     }
 
+    static step_end end_by(operation_id transfer) {
+        switch (transfer) {
+        case operation_id::tail_call: return step_end::tail_called;
+        case operation_id::ret: return step_end::returned;
+        case operation_id::jump_table: return step_end::used_table;
+        case operation_id::indirect_jump: return step_end::jumped_to_address;
+        default: return step_end::called;
+        }
+    }
+
     step_result outcome(const concrete_step& made) const {
         const behaviour& effects = made.effects;
         step_result result{step_end::went_on, 0, operands_used_};
@@ -140,10 +152,7 @@ private:
             result.end = step_end::branched;
             result.destination = made.values[effects.destination];
         } else if (effects.transfers.size != 0) {
-            const operation_id kind = effects.transfers[0].operation->id;
-            result.end = kind == operation_id::call  ? step_end::called
-                         : kind == operation_id::ret ? step_end::returned
-                                                     : step_end::used_table;
+            result.end = end_by(effects.transfers[0].operation->id);
             result.destination = made.values[effects.transfers[0].operand];
         }
         return result;

@@ -48,6 +48,7 @@ using stack_and_moves = group<
     to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>, spilled_as<w64, GPR64_SP>,
     to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, add_to_result<scratch, low_twelve<arg<1>>>>,
     to_jump<emit<B, arg<0>>>, opposite_branches,
+    frame_pointer<GPR64, "x29", 16>, to_set_frame_pointer<emit<ADDSUBri<ADD, w64>, reg<"x29">, stack_top, lit<0>>>,
     adjusted_with<to_grow_stack, SUB>, adjusted_with<to_shrink_stack, ADD>,
     to_probe_stack<emit<STR<w64>, emit<at_base<3>, stack_top>, reg<"xzr">>>>;
 

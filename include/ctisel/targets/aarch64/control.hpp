@@ -95,6 +95,42 @@ using call_through = instruction<operands<Callee, variable_operands>, assembly<A
 struct BL  : call_through<global,  "bl $symbol", layout<binary<"100101">, words_to<26, global>>> {};
 struct BLR : call_through<rn<w64>, "blr $rn",    branch_to_register<"01", rn<w64>>> {};
 
+/// The standard convention passes unnamed arguments as it does named ones.
+template <fixed_string Name, class Callee, fixed_string Assembly, class Layout>
+using variadic_call_through = instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    operands<Callee, shared::named_count, variable_operands>, pattern<op::variadic_call<Callee, shared::named_count>>,
+    assembly<Assembly>, clobbers<NF, ZF, CF, VF, link>, encoding<Layout>>;
+
+struct call_variadic
+    : variadic_call_through<"BL", global, "bl $symbol", layout<binary<"100101">, words_to<26, global>>> {};
+struct call_variadic_register
+    : variadic_call_through<"BLR", rn<w64>, "blr $rn", branch_to_register<"01", rn<w64>>> {};
+
+struct tail_jump : instruction<shared::addition<"TAIL", "B">, assembly<"b $symbol">,
+    operands<global, variable_operands>, pattern<op::tail_call<global>>,
+    encoded_as<binary<"000101">, words_to<26, global>>> {};
+
+template <fixed_string Family, template <class...> class Operation>
+struct jump_to_register : instruction<shared::addition<Family, "BR">, assembly<"br $rn$($)">,
+    operands<rn<w64>, variable_operands>, pattern<Operation<rn<w64>>>, encoding<branch_to_register<"00", rn<w64>>>> {};
+
+template <class Distance>
+using adr_word =
+    layout<binary<"0">, bits<2, slice<Distance, 1, 0>>, binary<"10000">, bits<19, slice<Distance, 20, 2>>, rd<w64>>;
+
+/// Beyond the reach of ADR, it adds a distance that it loads from the word after it.
+struct adr_label : instruction<shared::addition<"LABEL", "ADR">, computes<w64, op::label_address<destination>>,
+    clobbers<reg<"x16">>, waive<"clobbered-state">, // That register holds nothing of value, with any convention.
+    assembly<"adr $rd, $to">,
+    far_assembly<1U << 20U, (1U << 20U) - 8,
+                 "adr $rd, 1f\nldrsw x16, 1f\nadd $rd, $rd, x16\nb 2f\n1: .word $to - 1b\n2:">,
+    encoding<relaxed<adr_word<checked<op::sub<destination, here>, signed_bits<21>>>,
+                     group<adr_word<lit<16>>,
+                           layout<binary<"10011000">, bits<19, lit<3>>, bits<5, lit<16>>>,
+                           layout<binary<"10001011000">, bits<5, lit<16>>, binary<"000000">, rd<w64>, rd<w64>>,
+                           layout<binary<"000101">, bits<26, lit<2>>>,
+                           layout<signed_bits_of<32, op::sub<destination, op::add<here, lit<16>>>>>>>>> {};
+
 struct RET : instruction<operands<variable_operands>, assembly<"ret">, pattern<op::ret<>>, implicit_uses<link>,
     encoding<branch_to_register<"10", lit<30>>>> {};
 struct UDF : instruction<assembly<"udf #0">, pattern<op::trap<>>, encoding<undefined_instruction>> {};
@@ -106,7 +142,10 @@ using branches_at =
           branch_on_sign<op::slt, 0, TBNZ, W>, branch_on_sign<op::sle, -1, TBNZ, W>,
           branch_on_sign<op::sge, 0, TBZ, W>, branch_on_sign<op::sgt, -1, TBZ, W>>;
 
-using control_flow = group<B, Bcc, TBZ, TBNZ, branches_at<w32>, branches_at<w64>, branch_on_truth,
-                           branch_on_falsehood, BR_TABLE, narrow_jump_table, BL, BLR, RET, UDF>;
+using control_flow =
+    group<B, Bcc, TBZ, TBNZ, branches_at<w32>, branches_at<w64>, branch_on_truth,
+          branch_on_falsehood, BR_TABLE, narrow_jump_table, BL, BLR, RET, UDF, call_variadic,
+          call_variadic_register, tail_jump, jump_to_register<"TAIL", op::tail_call>,
+          jump_to_register<"INDIRECT", op::indirect_jump>, adr_label>;
 
 } // namespace ctisel::inline v1::aarch64

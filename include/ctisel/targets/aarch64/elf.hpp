@@ -21,6 +21,7 @@ struct elf : linking::facts<
     linking::pointer_relocation<relocation_type::abs64>,
     linking::offset_relocation<relocation_type::prel32>,
     linking::call<BL, relocation_type::call26>,
+    linking::call<tail_jump, relocation_type::jump26>,
     linking::address<ADRP_ADD, relocation_type::adr_prel_pg_hi21, relocation_type::add_abs_lo12_nc>,
     linking::through_slot<ADRP_ADD, page_and_load,
                           relocation_type::adr_prel_pg_hi21, relocation_type::ldst64_abs_lo12_nc>,

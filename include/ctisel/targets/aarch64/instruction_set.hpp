@@ -3,6 +3,7 @@
 
 #include <ctisel/targets/aarch64/addresses.hpp>
 #include <ctisel/targets/aarch64/arithmetic.hpp>
+#include <ctisel/targets/aarch64/atomics.hpp>
 #include <ctisel/targets/aarch64/bit_fields.hpp>
 #include <ctisel/targets/aarch64/bits.hpp>
 #include <ctisel/targets/aarch64/booleans.hpp>
@@ -13,6 +14,7 @@
 #include <ctisel/targets/aarch64/logic.hpp>
 #include <ctisel/targets/aarch64/memory.hpp>
 #include <ctisel/targets/aarch64/multiplication.hpp>
+#include <ctisel/targets/aarch64/overflow.hpp>
 #include <ctisel/targets/aarch64/population_count.hpp>
 #include <ctisel/targets/shared/coverage.hpp>
 
@@ -22,6 +24,8 @@ namespace ctisel::inline v1::aarch64 {
 struct instruction_set
     : target<edition<2>, register_classes, second_operands, addresses, arithmetic, logic, constants,
              bit_fields, bit_manipulation, multiplication, memory, conditions, booleans,
-             control_flow, floats, population_count, shared::standard_coverage<i64>> {};
+             control_flow, floats, population_count, overflow_arithmetic, atomic_accesses,
+             shared::standard_coverage<i64>,
+             shared::virtual_machine_coverage<i64, i32, i64, f32, f64>> {};
 
 } // namespace ctisel::inline v1::aarch64

@@ -95,6 +95,36 @@ template <class X>
 struct JALR : call_through<rs1<X>, spelled<"$rs1", "jalr">, cycles<2>,
     encoded_as<X, i_type<lit<0>, rs1<X>, 0, x1, major::jalr>, c_jalr<1, rs1<X>>>> {};
 
+template <fixed_string Name, class Callee, class... Attributes>
+struct variadic_call_through : instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    operands<Callee, shared::named_count, variable_operands>,
+    pattern<op::variadic_call<Callee, shared::named_count>>, Attributes...> {};
+
+template <class X, unsigned Links>
+using through_register = encoded_as<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>;
+
+template <class X>
+using variadic_calls = group<
+    variadic_call_through<"JALR", rs1<X>, assembly<"jalr $rs1">, cycles<2>, through_register<X, 1>>,
+    without<X, near_calls, variadic_call_through<"CALL", global<X>, assembly<"call $symbol">, bytes<8>, cycles<2>,
+                                                 lacks<near_calls>, encoding<call_bytes<X, global<X>>>>>,
+    with<X, near_calls, variadic_call_through<"JAL", global<X>, assembly<"jal $symbol">, needs<near_calls>,
+                                              encoding<j_type<op::sub<global<X>, here>, x1>>>>>;
+
+/// The assembler's `tail` would overwrite t1, to which a convention may give a role.
+template <class X>
+struct tail_jump : instruction<shared::addition<"TAIL", "JUMP">, assembly<"jump $symbol, t6">, bytes<8>, cycles<2>,
+    operands<global<X>, variable_operands>, pattern<op::tail_call<global<X>>>, clobbers<scratch>,
+    encoding<pc_relative<X, op::sub<global<X>, here>, x31, x0, major::jalr>>> {};
+
+template <class X, fixed_string Family, template <class...> class Operation>
+struct jump_to_register : instruction<shared::addition<Family, "JR">, assembly<"jr $rs1$($)">, cycles<2>,
+    operands<rs1<X>, variable_operands>, pattern<Operation<rs1<X>>>, through_register<X, 0>> {};
+
+template <class X>
+struct lla_label : instruction<shared::addition<"LABEL", "LLA">, assembly<"lla $rd, $to">, bytes<8>, cycles<2>,
+    computes<X, op::label_address<destination>>, encoding<pc_relative<X, distance<>, rd<X>, rd<X>, major::op_imm>>> {};
+
 /// An instruction without operands, which always has its shortest encoding.
 template <class X, fixed_string Text, class Bytes, class... More>
 using bare = instruction<name<capitals<Text>>, assembly<Text>, bytes<least_size<X>>, encoding<Bytes>, More...>;
@@ -145,6 +175,8 @@ template <class X>
 using control_flow =
     group<J<X>, BRANCH<X>, JUMP_TABLE<X>, without<X, near_calls, CALL<X>>,
           with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
-          select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>>;
+          select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>, variadic_calls<X>,
+          tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
+          jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>>;
 
 } // namespace ctisel::inline v1::riscv

@@ -26,6 +26,7 @@ using stack_and_moves = group<
     with<X, F, moved_with<X, FPR32, float_copy<float32<X>>, FSW<X>, FLW<X>>>,
     with<X, D, moved_with<X, FPR64, float_copy<float64<X>>, FSD<X>, FLD<X>>>,
     to_jump<emit<J<X>, arg<0>>>,
+    frame_pointer<GPR<X>, "s0", 0>, to_set_frame_pointer<emit<ADDI<X>, reg<"s0">, sp, lit<16>>>,
     to_grow_stack<range<0, 2048>,   emit<ADDI<X>, sp, sp, op::neg<arg<0>>>>,
     to_grow_stack<emit<LI<X>, scratch, arg<0>>, emit<SUB<X>, sp, sp, scratch>>,
     to_shrink_stack<range<0, 2047>, emit<ADDI<X>, sp, sp, arg<0>>>,
@@ -46,6 +47,7 @@ using float_roles = group<
 /// Floats travel in float registers as far as the configuration has them.
 template <class X>
 struct standard_calls : convention<stack_and_moves<X>, stack_alignment<16>, pair_alignment<8>,
+    unnamed_arguments_overflow, unnamed_pairs_start_even,
     arguments_in<GPR<X>, "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7">,
     results_in<GPR<X>, "a0", "a1">,
     callee_saved<GPR<X>, "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11">,

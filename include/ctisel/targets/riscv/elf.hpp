@@ -34,6 +34,7 @@ struct elf : linking::facts<
     linking::offset_relocation<relocation_type::pcrel32>,
     linking::call<CALL<X>, relocation_type::call_plt, 0>,
     linking::call<JAL<X>, relocation_type::jal>,
+    linking::call<tail_jump<X>, relocation_type::call_plt, 0>,
     linking::address<LLA<X>, relocation_type::pcrel_hi20, relocation_type::pcrel_lo12_i>,
     linking::through_slot<LLA<X>, slot_load<X>, relocation_type::pcrel_hi20, relocation_type::pcrel_lo12_i>,
     linking::routines<first_routine, routine_names>,

@@ -11,6 +11,7 @@ namespace major {
 inline constexpr unsigned load   = 0x03, load_fp  = 0x07, op_imm = 0x13, auipc = 0x17, op_imm_32 = 0x1B;
 inline constexpr unsigned store  = 0x23, store_fp = 0x27, op     = 0x33, lui   = 0x37, op_32     = 0x3B;
 inline constexpr unsigned branch = 0x63, jalr     = 0x67, op_fp  = 0x53, jal   = 0x6F, system    = 0x73;
+inline constexpr unsigned amo    = 0x2F, misc_mem = 0x0F;
 // clang-format on
 
 template <class W>

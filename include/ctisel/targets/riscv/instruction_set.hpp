@@ -1,10 +1,12 @@
 // Every instruction, form and rule of a configuration, and the operations that they cover.
 #pragma once
 
+#include <ctisel/targets/riscv/atomic_library.hpp>
 #include <ctisel/targets/riscv/bit_sequences.hpp>
 #include <ctisel/targets/riscv/booleans.hpp>
 #include <ctisel/targets/riscv/division.hpp>
 #include <ctisel/targets/riscv/extensions.hpp>
+#include <ctisel/targets/riscv/overflow.hpp>
 #include <ctisel/targets/riscv/pair_shifts.hpp>
 #include <ctisel/targets/riscv/soft_float.hpp>
 #include <ctisel/targets/riscv/zba.hpp>
@@ -20,10 +22,11 @@ template <class X, class Float>
 using float_operations = shared::float_coverage<word<X>, Float>;
 
 template <class X>
-using legal_operations = group<integer_operations<X>,
-                               provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
-                               provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
-                                        shared::precision_coverage>>;
+using legal_operations =
+    group<integer_operations<X>, shared::virtual_machine_coverage<word<X>, word<X>>,
+          provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
+          provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
+                   shared::precision_coverage>>;
 
 /// The target without a calling convention.
 template <class X>
@@ -33,7 +36,7 @@ struct instruction_set
              multiplication<X>, division<X>, bit_sequences<X>,
              on_rv32<X, pair_arithmetic<X>, pair_comparisons<X>, pair_shifts<X>>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
-             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, legal_operations<X>> {
-};
+             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>,
+             overflow_arithmetic<X>, atomic_accesses<X>, legal_operations<X>> {};
 
 } // namespace ctisel::inline v1::riscv

@@ -9,6 +9,7 @@ namespace ctisel::inline v1::riscv {
 using namespace dsl;
 
 struct M : feature<> {};
+struct A : feature<> {};
 struct F : feature<> {};
 struct D : feature<implies<F>> {};
 struct C : feature<> {};
@@ -36,10 +37,11 @@ struct isa {
 
     static_assert(Xlen == 32 || Xlen == 64, "ctisel[feature-conflict]: XLEN is 32 or 64");
     static_assert(lists<F> || !lists<D>, "ctisel[feature-conflict]: D needs F; list both");
-    static_assert(!lists<optional<F>> && !lists<optional<D>> && !lists<optional<C>> &&
-                      !lists<optional<soft_float>>,
+    static_assert(!lists<optional<A>> && !lists<optional<F>> && !lists<optional<D>> &&
+                      !lists<optional<C>> && !lists<optional<soft_float>>,
                   "ctisel[feature-conflict]: F, D, C and soft_float decide register classes and "
-                  "encodings, so they cannot be optional; declare two configurations");
+                  "encodings, and A decides between instructions and calls, so they cannot be "
+                  "optional; declare two configurations");
 };
 
 template <class X, class Feature>

@@ -99,12 +99,15 @@ using less_if_negative = group<let<joined<Name, ".sign">, SRAI<X>, high<Factor>,
     let<joined<Name, ".part">, AND<X>, Sign, low<Other>>, let<Name, SUB<X>, Low, Part>,
     let<joined<Name, ".high">, SUB<X>, emit<SUB<X>, High, emit<AND<X>, Sign, high<Other>>>, carry<X, Low, Part>>>;
 
+/// The two upper digits of a signed product are "h" and "h.high".
+template <class X, class By, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
+using signed_upper_digits = group<upper_digits<X, By>, less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
+                                  less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>>;
+
 template <class X, class By, class P = wide<X>, class A = rs1<P>, class B = rs2<P>>
 using pair_upper_products = rules<
     lowered<op::umul_high<A, B>, typename By::applies, upper_digits<X, By>, as<P, temp<"third">, temp<"fourth">>>,
-    lowered<op::smul_high<A, B>, typename By::applies, upper_digits<X, By>,
-            less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
-            less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>, as<P, temp<"h">, temp<"h.high">>>>;
+    lowered<op::smul_high<A, B>, typename By::applies, signed_upper_digits<X, By>, as<P, temp<"h">, temp<"h.high">>>>;
 
 template <class X, template <class...> class Extend, template <class> class Upper, class A = rs1<X>, class B = rs2<X>>
 using widening_product =

@@ -1,4 +1,4 @@
-// The library routines that rules may call, under the names of libgcc, compiler-rt and libm.
+// The library routines that rules may call, under the names of libgcc, libm and libatomic.
 #pragma once
 
 #include <array>
@@ -19,7 +19,13 @@ inline constexpr auto routine_names = std::to_array<std::string_view>({
     "__addsf3", "__subsf3", "__mulsf3", "__divsf3", "__eqsf2", "__ltsf2", "__lesf2", "__unordsf2", "__extendsfdf2",
     "__adddf3", "__subdf3", "__muldf3", "__divdf3", "__eqdf2", "__ltdf2", "__ledf2", "__unorddf2", "__truncdfsf2",
     "sqrtf", "floorf", "ceilf", "truncf", "rintf", "fminimumf", "fmaximumf",
-    "sqrt",  "floor",  "ceil",  "trunc",  "rint",  "fminimum",  "fmaximum"});
+    "sqrt",  "floor",  "ceil",  "trunc",  "rint",  "fminimum",  "fmaximum",
+    "__atomic_load_4", "__atomic_store_4", "__atomic_exchange_4", "__atomic_compare_exchange_4",
+    "__atomic_fetch_add_4", "__atomic_fetch_sub_4",
+    "__atomic_fetch_and_4", "__atomic_fetch_or_4", "__atomic_fetch_xor_4",
+    "__atomic_load_8", "__atomic_store_8", "__atomic_exchange_8", "__atomic_compare_exchange_8",
+    "__atomic_fetch_add_8", "__atomic_fetch_sub_8",
+    "__atomic_fetch_and_8", "__atomic_fetch_or_8", "__atomic_fetch_xor_8"});
 // clang-format on
 
 /// Routines are the symbols from here on, in the order above. A client's own must be lower.

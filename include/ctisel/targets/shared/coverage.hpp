@@ -44,6 +44,19 @@ using float_coverage = group<value_coverage<Pointer, types<Floats...>>,
 
 using precision_coverage = legal<types<f32, f64>, operations<op::fpromote, op::fdemote>>;
 
+/// What virtual machines need. `Pinned` are the types that a reserved register can hold. A
+/// `variadic_call` cannot be promised, since one of its operands must be a constant.
+template <class Pointer, class... Pinned>
+using virtual_machine_coverage = group<
+    legal<types<i32, i64>, operations<
+        op::sadd_overflow, op::uadd_overflow, op::ssub_overflow, op::usub_overflow,
+        op::smul_overflow, op::umul_overflow>>,
+    legal<takes<Pointer>, types<i32, i64>, operations<
+        op::atomic_load, op::atomic_store, op::atomic_exchange, op::atomic_compare_exchange,
+        op::atomic_add, op::atomic_sub, op::atomic_and, op::atomic_or, op::atomic_xor>>,
+    legal<types<Pointer>, operations<op::fence, op::tail_call, op::label_address, op::indirect_jump>>,
+    legal<types<Pinned...>, operations<op::read_register, op::write_register>>>;
+
 template <class Pointer>
 using standard_coverage = group<integer_coverage<Pointer, i64>, float_coverage<Pointer, f32, f64>, precision_coverage>;
 // clang-format on

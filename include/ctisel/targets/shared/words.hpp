@@ -59,6 +59,15 @@ using widened = yield<typename W::written, Value>;
 template <class Source, class Comparison, class... Code>
 struct tested : rule<Source, Comparison, emit<Code>...> {};
 
+/// The operand of a `variadic_call` that counts its named arguments. It must be declared last.
+using named_count = imm<"named", i32, range<0, INT32_MAX>>;
+
+/// For an instruction that a bundled target gained after release 0.1. A target that extends it may
+/// have its own instruction of the same purpose and bytes, or a processor model that was complete.
+/// So the name has a dot, which no struct's has, and two checks pass over it.
+template <fixed_string Family, fixed_string... Member>
+using addition = group<name<Family, ".", Member...>, pseudo, waive<"incomplete-model">>;
+
 /// Makes an instruction's name of its mnemonic: FADD_S for fadd.s.
 template <fixed_string Mnemonic>
 inline constexpr auto capitals = [] {

@@ -35,10 +35,13 @@ using address_encoding =
     encoding<piece<"rex", rex<arg<1>, arg<0>, Index, Base, arg<2>>>, piece<"modrm", Parts...>>;
 
 /// In the r/m field, the number of rsp and r12 announces a SIB byte, so these bases need one.
+template <class Reg, class Base, class Disp>
+using base_and_displacement =
+    group<modrm<mod_for<Base, Disp>, Reg, Base>,
+          only_if<op::eq<low_three<Base>, lit<4>>, octets<0x24>>, displacement_bytes<Base, Disp>>;
+
 template <class Base, class Disp>
-using based = address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
-                               only_if<op::eq<low_three<Base>, lit<4>>, octets<0x24>>,
-                               displacement_bytes<Base, Disp>>;
+using based = address_encoding<lit<0>, Base, base_and_displacement<arg<0>, Base, Disp>>;
 
 template <class Disp>
 using indexed =

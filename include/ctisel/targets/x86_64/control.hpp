@@ -51,11 +51,48 @@ struct CALLr : call_through<ra<w64>, ra<w64>, assembly<"call $a">, bytes<2>, cyc
 struct CALLm : call_through<mem, loaded<w64>, assembly<"call qword ptr $m">, bytes<2>, cycles<3>,
     encoding<indirect<sized<w32, 0xFF>, lit<2>>>> {};
 
+/// System V has the caller say in al how many vector registers it uses at most.
+using vector_count = in<"vectors", GR32, fixed<"eax">>;
+using shared::named_count;
+
+template <fixed_string Name, class Callee, class... Attributes>
+using variadic_call_through = instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    operands<Callee, vector_count, named_count, variable_operands>, meaning<op::variadic_call<Callee, named_count>>,
+    clobbers_flags, Attributes...>;
+
+struct call_variadic : variadic_call_through<"CALL", global, assembly<"call $symbol">, bytes<5>, cycles<2>,
+    encoding<octets<0xE8>, relative<32, global>>> {};
+struct call_variadic_register : variadic_call_through<"CALLr", ra<w64>, assembly<"call $a">, bytes<2>, cycles<3>,
+    encoding<direct<sized<w32, 0xFF>, lit<2>, ra<w64>>>> {};
+
+template <class Callee, class Call>
+struct with_all_vectors : rule<op::variadic_call<Callee, named_count>,
+    emit<Call, Callee, constant<w32, 8>, named_count>> {};
+
+struct tail_jump : instruction<shared::addition<"TAIL", "JMP">, assembly<"jmp $symbol">, bytes<5>,
+    operands<global, variable_operands>, pattern<op::tail_call<global>>,
+    encoding<octets<0xE9>, relative<32, global>>> {};
+
+template <fixed_string Family, template <class...> class Operation>
+struct jump_to_register : instruction<shared::addition<Family, "JMPr">, assembly<"jmp $a$($)">, bytes<2>, cycles<2>,
+    operands<ra<w64>, variable_operands>, pattern<Operation<ra<w64>>>,
+    encoding<direct<sized<w32, 0xFF>, lit<4>, ra<w64>>>> {};
+
+struct lea_label : instruction<shared::addition<"LABEL", "LEA">, assembly<"lea $rd, [rip + $to]">, bytes<7>,
+    computes<w64, op::label_address<destination>>,
+    encoding<rex<lit<1>, rd<w64>, lit<0>, lit<0>>, octets<0x8D>, modrm<lit<0>, rd<w64>, lit<5>>,
+             relative<32, destination>>> {};
+
 struct RET : instruction<assembly<"ret">, bytes<1>, pattern<op::ret<>>, encoding<octets<0xC3>>,
     operands<variable_operands>> {};
 struct UD2 : instruction<assembly<"ud2">, bytes<2>, pattern<op::trap<>>, encoding<octets<0x0F, 0x0B>>> {};
 // clang-format on
 
-using control_flow = group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, CALLm, RET, UD2>;
+using control_flow =
+    group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, CALLm, RET, UD2, call_variadic,
+          call_variadic_register, with_all_vectors<global, call_variadic>,
+          with_all_vectors<ra<w64>, call_variadic_register>, tail_jump,
+          jump_to_register<"TAIL", op::tail_call>, jump_to_register<"INDIRECT", op::indirect_jump>,
+          lea_label>;
 
 } // namespace ctisel::inline v1::x86_64

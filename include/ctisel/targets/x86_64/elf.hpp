@@ -18,6 +18,7 @@ struct elf : linking::facts<
     linking::pointer_relocation<relocation_type::abs64>,
     linking::offset_relocation<relocation_type::pc32>,
     linking::call<CALL, relocation_type::plt32>,
+    linking::call<tail_jump, relocation_type::plt32>,
     linking::address<at_symbol, relocation_type::pc32>,
     linking::address<LEA64s, relocation_type::pc32>,
     linking::through_slot<LEA64s, wide_from_symbol<0x8B>, relocation_type::pc32>,

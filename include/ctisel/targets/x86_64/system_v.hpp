@@ -30,6 +30,7 @@ using stack_and_moves = group<
     to_push<GR64, emit<PUSH64r, arg<0>>>,
     to_pop<GR64, emit<POP64r, arg<0>>>,
     to_jump<emit<JMP, arg<0>>>,
+    frame_pointer<GR64, "rbp", 16>, to_set_frame_pointer<emit<MOVrr<w64>, reg<"rbp">, stack_top>>,
     to_grow_stack<signed_bits<8>, adjust_stack<SUB, ib>>,
     to_grow_stack<adjust_stack<SUB, id>>,
     to_shrink_stack<signed_bits<8>, adjust_stack<ADD, ib>>,
