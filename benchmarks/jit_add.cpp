@@ -3,16 +3,25 @@
 #include <ctisel/jit.hpp>
 using namespace ctisel::dsl;
 
+// With a target of its own, a unit has passes of its own, which the compiler inlines more freely.
+namespace {
 struct adder : target<extends<ctisel::host_machine>,
                       restricted_to<operations<op::add, op::ret>, types<i32>>> {};
+} // namespace
 
 int main(int argc, char** /*argv*/) {
-    ctisel::jit<adder> jit;
-    int (*add_one)(int) = nullptr;
-    for (int round = 0; round < (argc > 1 ? 1001 : 1); ++round) {
-        ctisel::function f(ctisel::signature<i32(i32)>);
+#ifdef FOR_SPEED
+    ctisel::jit<adder, ctisel::allocator::quick, ctisel::matcher::fast, ctisel::encoder::fast> jit;
+    static std::byte memory[64 << 10];
+    ctisel::selection_cache cache(memory);
+    jit.options.cache = &cache;
+#else
+    ctisel::jit<adder, ctisel::allocator::quick> jit;
+#endif
+    ctisel::function f(ctisel::signature<i32(i32)>);
+    for (int left = argc > 1 ? 1000 : 0;; --left, f.reset(ctisel::signature<i32(i32)>)) {
         f.ret(f.make<op::add>(f.parameter(0), f.constant<i32>(1)));
-        add_one = *jit.add<int(int)>(f);
+        const auto add_one = jit.add<int(int)>(f);
+        if (left == 0) return add_one && (*add_one)(41) == 42 ? 0 : 1;
     }
-    return add_one != nullptr && add_one(41) == 42 ? 0 : 1;
 }

@@ -102,6 +102,9 @@ TEST_CASE("the program's functions and data may be at any distance") {
     REQUIRE(quadruple);
     REQUIRE(are_far_apart(*quadruple, &triple));
     CHECK((*quadruple)(5) == 20);
+    function jumping(signature<i32(i32)>);
+    jumping.tail_call(jumping.symbol(callee), jumping.parameter(0));
+    CHECK((*jit.add<int(int)>(jumping))(5) == 15);
     CHECK(number_of((*jit.add<void*()>(giving_address(callee)))()) == number_of(&triple));
     CHECK((*jit.add<int*()>(giving_address(numbers, 8)))() == &host_numbers[2]);
     CHECK((*jit.add<int()>(counting_in(numbers)))() == 21);

@@ -34,6 +34,22 @@ constexpr compile_function<Ir> driver_for() {
     }
 }
 
+/// On success, the reordered code takes the place of `code`, and its room from the arena.
+template <class Code>
+scheduled schedule_in_arena(const machine_tables& machine, const processor_model& model, Code& code,
+                            const schedule_options& options, arena& memory) {
+    const std::span<std::byte> all = memory.rest<std::byte>();
+    Code reordered(arena(all.first(all.size() / 2)), !code.blocks().empty());
+    const scheduled done =
+        schedule(machine, model, code, options, reordered, arena(all.subspan(all.size() / 2)));
+    if (reordered.overflowed()) return {schedule_error::out_of_memory};
+    if (!done) return done;
+    reordered.trace_through(code);
+    reordered.settle(memory);
+    code = reordered;
+    return done;
+}
+
 } // namespace detail
 
 /// Selects, schedules if `options` names a processor, allocates and encodes. `memory` is an `arena`
@@ -72,6 +88,6 @@ owned_code compile(Function&& f, const compile_options& options = {}) {
 template <class Target, class Processor, class Modelled = Target>
 inline constexpr tuning tuning_for{processor_of<Modelled, Processor>,
                                    rule_cycles<Target, Processor, Modelled>,
-                                   &schedule<arena_list, arena_list>};
+                                   &detail::schedule_in_arena<arena_list>};
 
 } // namespace ctisel::inline v1

@@ -25,8 +25,8 @@ struct tuning {
     processor_model model;
     std::span<const std::uint16_t> rule_cycles;
     /// Through this pointer, only a program that has a tuning carries the scheduler.
-    scheduled (*schedule)(const machine_tables&, const processor_model&, const arena_list&,
-                          const schedule_options&, arena_list&, arena);
+    scheduled (*schedule)(const machine_tables&, const processor_model&, arena_list&,
+                          const schedule_options&, arena&);
 };
 
 /// Each name may have only letters, digits, `_`, `.` and `$`.

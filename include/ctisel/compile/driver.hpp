@@ -108,23 +108,14 @@ private:
 
     bool schedule_code() {
         if (options_.processor == nullptr) return true;
-        const std::span<std::byte> all = memory_.rest<std::byte>();
-        arena_list reordered(arena(all.first(all.size() / 2)), control_flow_ir<Ir>);
         const scheduled done = options_.processor->schedule(
             tables<Target>, options_.processor->model, selected_,
-            {register_count_, options_.reserved, options_.reorders_loads}, reordered,
-            arena(all.subspan(all.size() / 2)));
+            {register_count_, options_.reserved, options_.reorders_loads}, memory_);
         result_.error.scheduling = done.error;
-        if (!done || reordered.overflowed())
-            return fail(compile_stage::scheduling,
-                        done.error == schedule_error::out_of_memory || reordered.overflowed(),
-                        done.error == schedule_error::foreign_processor
-                            ? no_node
-                            : node_of(done.instruction));
-        reordered.trace_through(selected_);
-        reordered.settle(memory_);
-        selected_ = reordered;
-        return true;
+        return static_cast<bool>(done) ||
+               fail(compile_stage::scheduling, done.error == schedule_error::out_of_memory,
+                    done.error == schedule_error::foreign_processor ? no_node
+                                                                    : node_of(done.instruction));
     }
 
     bool find_marks() {

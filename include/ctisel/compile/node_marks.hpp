@@ -6,6 +6,7 @@
 #include <ctisel/code/arena_list.hpp>
 #include <ctisel/dsl/operation_table.hpp>
 #include <ctisel/ir/adaptor.hpp>
+#include <ctisel/model/integer_operations.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail {
@@ -17,6 +18,18 @@ constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
     } else {
         return marked_ir<Ir>;
     }
+}
+
+/// Whether a standard operation loads or traps. The whole table would take far more of a program.
+constexpr bool may_fault(operation_id operation) {
+    constexpr operator_set faulting = [] {
+        operator_set found;
+        for (const operation_row& each : operation_table::rows)
+            if ((each.properties & (loads | traps)) != 0) found |= operator_set::of(each.id);
+        return found;
+    }();
+    return static_cast<std::size_t>(operation) < standard_operation_count &&
+           faulting.contains(operation);
 }
 
 /// By index. A load that is folded into its user gives that user its number, since it is the load
@@ -34,7 +47,7 @@ std::span<const std::uint32_t> find_node_marks(const Ir& ir, const arena_list& s
     for (std::size_t position = 0; position != ir.node_count(); ++position) {
         const typename Ir::node at = ir.node_at(position);
         const std::size_t index = ir.index(at);
-        bool has_access = (row_of(ir.operation(at)).properties & (loads | traps)) != 0;
+        bool has_access = may_fault(ir.operation(at));
         marks[index] = ir.mark(at);
         for (std::size_t i = ir.operand_count(at); i-- > 0;) {
             const std::size_t used = ir.index(operand_node(ir, at, i));

@@ -244,7 +244,7 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
                                       encoding_node::each_entry, encoding_node::relaxed}))
              .empty();
 
-    static void write(std::size_t number, encoding_state& state) {
+    [[gnu::always_inline]] static void write(std::size_t number, encoding_state& state) {
         static constexpr encoding_program programs[] = {program_of<Chunk>()...};
         const std::size_t chunk = number / instructions_per_encoding_chunk;
         number %= instructions_per_encoding_chunk;

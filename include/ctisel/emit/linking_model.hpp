@@ -144,9 +144,16 @@ private:
         return (((target_.features.enabled | target_.features.disabled) >> feature) & 1U) == 0;
     }
 
+    /// A restriction may leave no rule that asks for a feature.
     constexpr void list_features() {
+        std::uint64_t asked = 0;
+        for (std::size_t i = 0; i < target_.members.rules.size; ++i) {
+            if (target_.members.rules.items[i]->feature_count == 0) continue;
+            const feature_condition condition = condition_of(target_, *target_.members.rules[i]);
+            asked |= condition.needs | condition.lacks;
+        }
         for (std::size_t i = 0; i < target_.features.count; ++i)
-            if (is_optional(i))
+            if (is_optional(i) && (target_.features.implied[i] & asked) != 0)
                 model_.features.push(
                     {target_.catalog.features[i]->name.view(), {target_.features.implied[i]}});
     }

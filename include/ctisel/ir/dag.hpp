@@ -165,7 +165,7 @@ public:
     constexpr operation_id operation(node of) const { return entry_at(of).operation; }
     constexpr type_id type(node of) const { return entry_at(of).type; }
     constexpr std::size_t operand_count(node of) const { return entry_at(of).operand_count; }
-    constexpr value operand(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr value operand(node of, std::size_t position) const {
         return operands_.data()[first_operand(of) + position];
     }
     constexpr std::int64_t constant(node of) const { return entry_at(of).payload; }
@@ -177,7 +177,7 @@ public:
         return entries_.data()[index(of) + position].type;
     }
     static constexpr std::size_t value_index(value of) { return index(of); }
-    constexpr node definition(value of) const {
+    [[gnu::always_inline]] constexpr node definition(value of) const {
         return static_cast<node>(index(of) - result_number(of));
     }
     constexpr std::size_t result_number(value of) const { return entry_at(of).result_number; }

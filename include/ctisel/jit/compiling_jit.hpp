@@ -19,7 +19,8 @@ concept compilable_as =
     !std::is_base_of_v<compiled, std::remove_cvref_t<Function>> &&
     (scalar_signature<Signature> || (std::is_void_v<Signature> && typed_function<Function>));
 
-/// `Compiler` can be called as `compile` can, with an IR, its type, memory and options.
+/// `Compiler` can be called as `compile` can, with an IR, its type, memory and options. It says
+/// whether its target `may_refer` to symbols.
 template <class Compiler>
 class compiling_jit : public jit_runtime {
 public:
@@ -32,21 +33,25 @@ public:
     /// type. With no type, a builder's function is added unchecked.
     template <class Signature = void, compilable_as<Signature> Function>
     jit_result<Signature> add(Function&& f, std::string_view name = {}) {
-        return typed<Signature>(with_new_symbol([&](std::uint32_t symbol) {
-            return compile_and_define(symbol, f, type_of<Signature>(f), name);
-        }));
+        const std::uint32_t symbol = declare();
+        jit_result<Signature> made = define<Signature>(symbol, f, name);
+        if (!made) take_back(symbol, made.error);
+        return made;
     }
 
     /// The same for a symbol from `declare`, which stays undefined after a failure.
     template <class Signature = void, compilable_as<Signature> Function>
     jit_result<Signature> define(std::uint32_t symbol, Function&& f, std::string_view name = {}) {
-        return typed<Signature>(compile_and_define(symbol, f, type_of<Signature>(f), name));
+        jit_result<Signature> made;
+        hand_over(made, symbol,
+                  compile_and_define(symbol, f, type_of<Signature>(f), name, made.error));
+        return made;
     }
 
 protected:
-    compiling_jit(Compiler compiler, const object_format& format, const jit_options& settings)
-        : jit_runtime(format, settings), options{.features = host_features(format)},
-          compiler_(compiler) {}
+    compiling_jit(Compiler compiler, const object_format& format, feature_set features,
+                  const jit_options& settings)
+        : jit_runtime(format, settings), options{.features = features}, compiler_(compiler) {}
 
 private:
     template <class Signature>
@@ -59,21 +64,23 @@ private:
     }
 
     template <class Function>
-    untyped_result compile_and_define(std::uint32_t symbol, Function& f, const function_type& type,
-                                      std::string_view name) {
+    std::byte* compile_and_define(std::uint32_t symbol, Function& f, const function_type& type,
+                                  std::string_view name, compile_error& error) {
         if constexpr (typed_function<Function>) {
             const function_type own = f.signature();
             if (!are_equal(own.parameters, type.parameters) ||
-                !are_equal(own.results, type.results))
-                return failure(link_error::wrong_signature, symbol);
+                !are_equal(own.results, type.results)) {
+                error = link_failure(link_error::wrong_signature, symbol);
+                return nullptr;
+            }
         }
         // Data that is out of reach needs other code. A program that has some will use it again.
         for (;; options.features |= format_.far_data) {
-            const untyped_result made =
-                define_function(symbol, compiler_(ir_of(f), type, memory_, options), name);
-            if (made.error.linking != link_error::out_of_reach ||
+            std::byte* const address = define_function<Compiler::may_refer>(
+                symbol, compiler_(ir_of(f), type, memory_, options), name, error);
+            if (!Compiler::may_refer || error.linking != link_error::out_of_reach ||
                 options.features.includes(format_.far_data))
-                return made;
+                return address;
         }
     }
 
@@ -83,6 +90,7 @@ private:
 
 template <class Ir>
 struct through_built_compiler {
+    static constexpr bool may_refer = true;
     built_compiler<Ir> target;
 
     compiled operator()(const Ir& ir, function_type type, growing_arena& memory,
@@ -93,6 +101,11 @@ struct through_built_compiler {
 
 inline constexpr object_format no_object_format{};
 
+template <class Ir>
+const object_format& format_of(const built_compiler<Ir>& target) {
+    return target.format != nullptr ? *target.format : no_object_format;
+}
+
 } // namespace detail
 
 /// A `jit` for a target that another unit has built.
@@ -100,9 +113,8 @@ template <class Ir = function_ir>
 class built_jit : public detail::compiling_jit<detail::through_built_compiler<Ir>> {
 public:
     explicit built_jit(const built_compiler<Ir>& target, const jit_options& settings = {})
-        : built_jit::compiling_jit(
-              {target}, target.format != nullptr ? *target.format : detail::no_object_format,
-              settings) {}
+        : built_jit::compiling_jit({target}, detail::format_of(target),
+                                   host_features(detail::format_of(target)), settings) {}
 };
 
 } // namespace ctisel::inline v1

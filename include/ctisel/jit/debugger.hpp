@@ -51,56 +51,89 @@ inline void announce(entry& changed, action what) {
     never_inlined();
 }
 
-/// An upper bound for `put_file`, given the size of the function's unwind program.
+/// The start of a function's file, which has one symbol and its unwind table, but not the code. The
+/// function's name and then the table follow it.
+struct file_outline {
+    static constexpr std::uint32_t word = sizeof(void*);
+    enum section : std::uint8_t { text = 1, eh_frame, symtab, strtab, section_count };
+    static constexpr char section_names[] = "\0.text\0.eh_frame\0.symtab\0.strtab";
+
+    static constexpr std::size_t header_of(section which) {
+        return elf::header_bytes(word) + which * elf::section_header_bytes(word);
+    }
+    static constexpr std::size_t symbols =
+        elf::header_bytes(word) + section_count * elf::section_header_bytes(word);
+    static constexpr std::size_t strings = symbols + 2 * elf::symbol_bytes(word);
+
+    std::byte bytes[strings + sizeof(section_names)]{};
+
+    constexpr file_outline() {
+        using type = elf::section_type;
+        byte_cursor out{bytes};
+        elf::put_header(
+            out,
+            {.elf_machine = host::elf_machine, .pointer_bytes = word, .elf_flags = host::elf_flags},
+            elf::file_type::executable, elf::header_bytes(word), section_count);
+        const elf::section_header sections[] = {{},
+                                                {1, type::nobits, elf::allocated | elf::executable},
+                                                {7, type::progbits, elf::allocated},
+                                                {17, type::symtab, 0, 0, symbols, strings - symbols,
+                                                 strtab, 1, word, elf::symbol_bytes(word)},
+                                                {25, type::strtab, 0, 0, strings}};
+        for (const elf::section_header& each : sections) put(out, each, word);
+        put(out, elf::symbol_entry{}, word);
+        put(out,
+            elf::symbol_entry{
+                sizeof(section_names), elf::symbol_type::function, elf::binding::global, {}, text},
+            word);
+        out.put_string({section_names, sizeof(section_names) - 1});
+    }
+};
+
+/// An upper bound for `write_file`, given the size of the function's unwind program.
 constexpr std::size_t file_bytes(std::size_t name_bytes, std::size_t program_bytes) {
-    return 592 + name_bytes + program_bytes;
+    constexpr std::size_t both_entries = 96;
+    return sizeof(file_outline) + round_up(name_bytes + 1, 8) + both_entries + program_bytes;
 }
 
-/// Writes a file with one symbol and its unwind table, but without the code.
-inline void put_file(byte_cursor& out, const object_format& format, const compiled& function,
-                     const std::byte* code, std::string_view name) {
-    using enum elf::section_type;
-    constexpr std::uint32_t word = sizeof(void*);
-    constexpr char section_names[] = "\0.text\0.eh_frame\0.symtab\0.strtab";
+/// Returns the file's size. The host is a 64-bit machine.
+[[gnu::always_inline]] inline std::size_t write_file(std::span<std::byte> room,
+                                                     const object_format& format,
+                                                     const compiled& function,
+                                                     const std::byte* code, std::string_view name) {
+    static constexpr file_outline outline;
     const auto address = reinterpret_cast<std::uintptr_t>(code);
     const std::size_t size = function.code.size();
+    __builtin_memcpy(room.data(), &outline, sizeof(outline));
+    byte_cursor out{room, sizeof(outline)};
+    out.put_string(name);
+    out.align(8);
 
-    // The table comes first in its cursor, since its entry counts back to the start.
-    const std::size_t frames = elf::header_bytes(word);
-    byte_cursor table{out.room.subspan(frames)};
+    // The table has a cursor of its own, since its entry counts back to the start.
+    byte_cursor table{room.subspan(out.size)};
     if (!format.unwind.numbers.empty()) {
         dwarf::put_common_entry(table, format, dwarf::address_encoding::pointer);
-        const std::size_t start = dwarf::begin_entry(table, address, size, word);
+        const std::size_t start = dwarf::begin_entry(table, address, size, 8);
         dwarf::put_program(table, format.unwind, function.frame.events);
         dwarf::end_entry(table, start, format);
     }
-    const std::size_t symbols = out.size = frames + table.size;
-    put(out, elf::symbol_entry{}, word);
-    put(out,
-        elf::symbol_entry{sizeof(section_names),
-                          elf::symbol_type::function,
-                          elf::binding::global,
-                          {},
-                          1,
-                          address,
-                          size},
-        word);
-    const std::size_t strings = out.size;
-    out.put_string({section_names, sizeof(section_names) - 1});
-    out.put_string(name);
-    out.align(word);
 
-    const std::size_t headers = out.size;
-    const elf::section_header sections[] = {
-        {},
-        {1, nobits, elf::allocated | elf::executable, address, 0, size},
-        {7, progbits, elf::allocated, reinterpret_cast<std::uintptr_t>(table.room.data()), frames,
-         table.size},
-        {17, symtab, 0, 0, symbols, strings - symbols, 4, 1, word, elf::symbol_bytes(word)},
-        {25, strtab, 0, 0, strings, headers - strings}};
-    for (const elf::section_header& each : sections) put(out, each, word);
-    byte_cursor start{out.room.first(frames)};
-    elf::put_header(start, format, elf::file_type::executable, headers, std::size(sections));
+    const auto fill_in = [&](std::size_t at, std::uint64_t value) {
+        __builtin_memcpy(&room[at], &value, sizeof(value));
+    };
+    using enum file_outline::section;
+    constexpr std::size_t address_field = 16, offset_field = 24, size_field = 32;
+    fill_in(file_outline::header_of(text) + address_field, address);
+    fill_in(file_outline::header_of(text) + size_field, size);
+    fill_in(file_outline::header_of(eh_frame) + address_field,
+            reinterpret_cast<std::uintptr_t>(table.room.data()));
+    fill_in(file_outline::header_of(eh_frame) + offset_field, out.size);
+    fill_in(file_outline::header_of(eh_frame) + size_field, table.size);
+    fill_in(file_outline::header_of(strtab) + size_field, out.size - file_outline::strings);
+    // The symbol ends with its value and its size.
+    fill_in(file_outline::strings - 16, address);
+    fill_in(file_outline::strings - 8, size);
+    return out.size + table.size;
 }
 
 } // namespace ctisel::inline v1::detail::debugger

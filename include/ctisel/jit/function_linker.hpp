@@ -23,6 +23,14 @@ inline void write_veneer(std::byte* to, const object_format& format, std::uintpt
     __builtin_memcpy(to, &address, sizeof(address));
 }
 
+/// The part of a `compile_error` that linking sets, which is small enough for a register.
+struct link_outcome {
+    link_error error{};
+    std::uint32_t symbol = no_symbol;
+
+    explicit operator bool() const { return error == link_error::none; }
+};
+
 struct symbol_place {
     link_error error{};
     const void* address = nullptr;
@@ -41,7 +49,7 @@ public:
     std::size_t size() const { return size_; }
 
     /// `place_of(symbol)` gives a `symbol_place`.
-    compile_error link(const auto& place_of) {
+    link_outcome link(const auto& place_of) {
         // An instruction's units must all go the same way.
         for (std::span<const relocation> rest = function_.relocations; !rest.empty();) {
             const relocation& first = rest[0];
@@ -50,9 +58,9 @@ public:
                    rest[count].instruction_start == first.instruction_start)
                 ++count;
             const symbol_place place = place_of(first.symbol);
-            if (place.error != link_error::none) return link_failure(place.error, first.symbol);
+            if (place.error != link_error::none) return {place.error, first.symbol};
             if (!link_instruction(rest.first(count), place))
-                return link_failure(link_error::out_of_reach, first.symbol);
+                return {link_error::out_of_reach, first.symbol};
             rest = rest.subspan(count);
         }
         return {};

@@ -19,14 +19,16 @@ struct function_notes {
     debugger::entry debugging; ///< Its file is null if the debugger was not told.
 
     /// With `program_bytes` of zero, the debugger is not told. Null if there is no memory.
-    static function_notes* make(const object_format& format, const compiled& function,
-                                const std::byte* code, std::string_view name,
-                                std::size_t program_bytes) {
+    [[gnu::always_inline]] static function_notes* make(const object_format& format,
+                                                       const compiled& function,
+                                                       const std::byte* code, std::string_view name,
+                                                       std::size_t program_bytes) {
         const std::size_t mark_bytes = function.marks.size_bytes();
+        const std::string_view shown = name.empty() ? unnamed_function : name;
         const std::size_t file_bytes =
-            program_bytes == 0 ? 0 : debugger::file_bytes(name.size(), program_bytes);
+            program_bytes == 0 ? 0 : debugger::file_bytes(shown.size(), program_bytes);
         auto* const made = static_cast<function_notes*>(
-            std::malloc(sizeof(function_notes) + mark_bytes + file_bytes + name.size()));
+            std::calloc(1, sizeof(function_notes) + mark_bytes + file_bytes + name.size()));
         if (made == nullptr) return nullptr;
         auto* const marks = reinterpret_cast<code_mark*>(made + 1);
         auto* const file = reinterpret_cast<std::byte*>(marks) + mark_bytes;
@@ -35,15 +37,15 @@ struct function_notes {
         if (!name.empty()) __builtin_memcpy(letters, name.data(), name.size());
         *made = {{marks, function.marks.size()}, {letters, name.size()}, {}};
         if (file_bytes != 0) {
-            byte_cursor out{{file, file_bytes}};
-            debugger::put_file(out, format, function, code, name.empty() ? unnamed_function : name);
-            made->debugging = {nullptr, nullptr, file, out.size};
+            made->debugging.file = file;
+            made->debugging.file_size =
+                debugger::write_file({file, file_bytes}, format, function, code, shown);
             debugger::announce(made->debugging, debugger::action::added);
         }
         return made;
     }
 
-    static void destroy(function_notes* notes) {
+    [[gnu::always_inline]] static void destroy(function_notes* notes) {
         if (notes != nullptr && notes->debugging.file != nullptr)
             debugger::announce(notes->debugging, debugger::action::removed);
         std::free(notes);

@@ -89,8 +89,10 @@ public:
     template <class Signature = void>
         requires std::is_function_v<Signature> || std::is_void_v<Signature>
     jit_result<Signature> add(const compiled& function, std::string_view name = {}) {
-        return typed<Signature>(with_new_symbol(
-            [&](std::uint32_t symbol) { return define_function(symbol, function, name); }));
+        const std::uint32_t symbol = declare();
+        jit_result<Signature> made = define<Signature>(symbol, function, name);
+        if (!made) take_back(symbol, made.error);
+        return made;
     }
 
     /// The same for a symbol from `declare`, which stays undefined after a failure.
@@ -98,7 +100,9 @@ public:
         requires std::is_function_v<Signature> || std::is_void_v<Signature>
     jit_result<Signature> define(std::uint32_t symbol, const compiled& function,
                                  std::string_view name = {}) {
-        return typed<Signature>(define_function(symbol, function, name));
+        jit_result<Signature> made;
+        hand_over(made, symbol, define_function<true>(symbol, function, name, made.error));
+        return made;
     }
 
     /// Writable zeros. The alignment is a power of two up to 4096.
@@ -112,7 +116,7 @@ public:
         if (cell == nullptr && data_.add_slab(wanted, pages_.data(), 0) != nullptr)
             cell = data_.take(wanted);
         if (cell == nullptr) return failure(link_error::out_of_memory);
-        const std::uint32_t symbol = symbols_.add(kind::data, cell->start);
+        const std::uint32_t symbol = symbols_.add(kind::data);
         if (symbol == no_symbol) {
             data_.give_back(*cell);
             return failure(link_error::out_of_memory);
@@ -173,62 +177,37 @@ public:
     }
 
 protected:
-    using untyped_result = jit_result<std::byte>;
-
     template <class Signature>
-    static jit_result<Signature> typed(const untyped_result& made) {
-        return {reinterpret_cast<Signature*>(made.pointer), made.symbol, made.error};
+    static void hand_over(jit_result<Signature>& to, std::uint32_t symbol, std::byte* address) {
+        to.pointer = reinterpret_cast<Signature*>(address);
+        if (address != nullptr) to.symbol = symbol;
     }
 
-    [[gnu::noinline]] static untyped_result failure(link_error cause,
-                                                    std::uint32_t symbol = no_symbol) {
-        return {.error = detail::link_failure(cause, symbol)};
-    }
-
-    /// The symbol is taken back if `define_it(symbol)` fails.
-    untyped_result with_new_symbol(const auto& define_it) {
-        const std::uint32_t symbol = declare();
-        if (symbol == no_symbol) return failure(link_error::out_of_memory);
-        untyped_result made = define_it(symbol);
-        if (!made) {
+    /// For a symbol that was declared only for a definition which then failed.
+    void take_back(std::uint32_t symbol, compile_error& error) {
+        if (symbol == no_symbol) {
+            error = detail::link_failure(link_error::out_of_memory);
+        } else {
             symbols_.remove(symbol);
-            if (made.error.symbol == symbol) made.error.symbol = no_symbol;
+            if (error.symbol == symbol) error.symbol = no_symbol;
         }
-        return made;
     }
 
-    untyped_result define_function(std::uint32_t symbol, const compiled& function,
-                                   std::string_view name) {
-        if (!function) {
-            untyped_result failed{.error = function.error};
-            failed.error.symbol = symbol;
-            return failed;
+    /// Returns the function's address, or null with an `error`. Without `MayRefer`, the function
+    /// has no relocations, and the program no code for them.
+    template <bool MayRefer>
+    std::byte* define_function(std::uint32_t symbol, const compiled& function,
+                               std::string_view name, compile_error& error) {
+        error = function.error;
+        detail::link_outcome outcome{{}, symbol};
+        if (function) {
+            outcome = install<MayRefer>(symbol, function, name);
+            if (outcome) return const_cast<std::byte*>(address_of_defined(*symbols_.find(symbol)));
+            error.stage = compile_stage::linking;
+            error.linking = outcome.error;
         }
-        detail::jit_symbol* const it = symbols_.find(symbol);
-        detail::byte_cursor program;
-        const bool has_frame = !function.frame.events.empty() && !format_.unwind.numbers.empty();
-        link_error refusal = check(it, name);
-        if (has_frame && !detail::put_cell_program(program, format_, function))
-            refusal = link_error::unknown_register;
-        if (refusal != link_error::none) return failure(refusal, symbol);
-
-        // The room for veneers is known only once the function has a place.
-        std::size_t size = function.code.size();
-        const std::size_t least = unwinds_ ? detail::cell_for_program(program.size) : 0;
-        for (;;) {
-            detail::heap_cell* const cell = take_code(size > least ? size : least);
-            if (cell == nullptr) return failure(link_error::out_of_memory, symbol);
-            it->body = cell;
-            untyped_result made{.error = copy_and_link(function, *cell, size)};
-            const bool is_linked = made.error.stage == compile_stage::none;
-            if (is_linked && size <= cell->size) {
-                if (describe(*cell, function, name, program.size)) return publish(symbol, size);
-                made = failure(link_error::out_of_memory, symbol);
-            }
-            it->body = nullptr;
-            free_code(*cell);
-            if (made.error.stage != compile_stage::none) return made;
-        }
+        error.symbol = outcome.symbol;
+        return nullptr;
     }
 
     const object_format& format_;
@@ -240,6 +219,47 @@ private:
         return bytes > detail::slab_heap::most_bytes
                    ? detail::slab_heap::most_bytes
                    : detail::round_up(bytes == 0 ? 1 : bytes, detail::host::largest_page);
+    }
+
+    static jit_result<std::byte> failure(link_error cause) {
+        return {.error = detail::link_failure(cause)};
+    }
+
+    static const std::byte* address_of_defined(const detail::jit_symbol& it) {
+        return (it.stub != nullptr ? it.stub : it.body)->start;
+    }
+
+    template <bool MayRefer>
+    detail::link_outcome install(std::uint32_t symbol, const compiled& function,
+                                 std::string_view name) {
+        detail::jit_symbol* const it = symbols_.find(symbol);
+        if (const link_error refusal = check(it, name); refusal != link_error::none)
+            return {refusal, symbol};
+        detail::byte_cursor program;
+        if (!function.frame.events.empty() && !format_.unwind.numbers.empty() &&
+            !detail::put_cell_program(program, format_, function))
+            return {link_error::unknown_register, symbol};
+
+        // The room for veneers is known only once the function has a place.
+        std::size_t size = function.code.size();
+        const std::size_t least = unwinds_ ? detail::cell_for_program(program.size) : 0;
+        for (;;) {
+            detail::heap_cell* const cell = it->body = take_code(size > least ? size : least);
+            if (cell == nullptr) return {link_error::out_of_memory, symbol};
+            if (size != 0)
+                __builtin_memcpy(pages_.writable(cell->start), function.code.data(),
+                                 function.code.size());
+            detail::link_outcome outcome;
+            if constexpr (MayRefer) outcome = link(function, *cell, size);
+            if (!MayRefer || (outcome && size <= cell->size)) {
+                if (describe(*cell, function, name, program.size))
+                    return publish(*it, symbol, size), outcome;
+                outcome = {link_error::out_of_memory, symbol};
+            }
+            it->body = nullptr;
+            code_.give_back(*cell);
+            if (!outcome) return outcome;
+        }
     }
 
     bool prepare() { return pages_.prepare(code_.used()); }
@@ -279,17 +299,15 @@ private:
     }
 
     /// `size` becomes what the function needs with its veneers.
-    compile_error copy_and_link(const compiled& function, const detail::heap_cell& cell,
-                                std::size_t& size) {
-        std::byte* const room = pages_.writable(cell.start);
-        if (!function.code.empty())
-            __builtin_memcpy(room, function.code.data(), function.code.size());
+    detail::link_outcome link(const compiled& function, const detail::heap_cell& cell,
+                              std::size_t& size) {
         if (function.relocations.empty()) return {};
-        detail::function_linker linker(format_, function, {room, cell.size}, cell.start);
-        const compile_error error =
+        detail::function_linker linker(format_, function, {pages_.writable(cell.start), cell.size},
+                                       cell.start);
+        const detail::link_outcome outcome =
             linker.link([this](std::uint32_t symbol) { return place_of(symbol); });
         if (linker.size() > size) size = linker.size();
-        return error;
+        return outcome;
     }
 
     detail::symbol_place place_of(std::uint32_t symbol) {
@@ -301,8 +319,7 @@ private:
             return {found != nullptr ? link_error::none : link_error::undefined_symbol, found,
                     found};
         }
-        if (it->body != nullptr)
-            return {{}, it->address != nullptr ? it->address : it->body->start, it->body->start};
+        if (it->body != nullptr) return {{}, address_of_defined(*it), it->body->start};
         if (it->state == kind::declared && it->stub == nullptr) {
             if (format_.jump_stub.empty()) return {link_error::undefined_symbol};
             const std::size_t size = detail::veneer_bytes(format_);
@@ -310,24 +327,26 @@ private:
             detail::write_veneer(
                 pages_.writable(it->stub->start), format_,
                 reinterpret_cast<std::uintptr_t>(&detail::host::stop_at_undefined_function));
-            it->address = it->stub->start;
             make_runnable(*it->stub, symbol, size);
         }
-        return {{}, it->address, it->address};
+        const void* const address = it->stub != nullptr ? it->stub->start : it->host_address;
+        return {{}, address, address};
     }
 
     /// False if there is no memory. A debugger gets through a function without a frame by itself.
-    bool describe(detail::heap_cell& cell, const compiled& function, std::string_view name,
-                  std::size_t program_bytes) {
+    [[gnu::always_inline]] bool describe(detail::heap_cell& cell, const compiled& function,
+                                         std::string_view name, std::size_t program_bytes) {
+        const bool is_told = tells_debugger_ && (!name.empty() || program_bytes != 0);
+        if (is_told || !name.empty() || !function.marks.empty()) {
+            cell.notes = detail::function_notes::make(format_, function, cell.start, name,
+                                                      is_told ? program_bytes + 1 : 0);
+            if (cell.notes == nullptr) return false;
+        }
         if (unwinds_ && program_bytes != 0) {
             detail::byte_cursor program{{cell.extra, detail::program_room(cell.size)}};
             detail::put_cell_program(program, format_, function);
         }
-        const bool is_told = tells_debugger_ && (!name.empty() || program_bytes != 0);
-        if (!is_told && name.empty() && function.marks.empty()) return true;
-        cell.notes = detail::function_notes::make(format_, function, cell.start, name,
-                                                  is_told ? program_bytes + 1 : 0);
-        return cell.notes != nullptr;
+        return true;
     }
 
     static void make_runnable(detail::heap_cell& cell, std::uint32_t symbol, std::size_t size) {
@@ -336,16 +355,14 @@ private:
         __atomic_store_n(&cell.used, static_cast<std::uint32_t>(size), __ATOMIC_RELEASE);
     }
 
-    untyped_result publish(std::uint32_t symbol, std::size_t size) {
-        detail::jit_symbol& it = *symbols_.find(symbol);
+    void publish(detail::jit_symbol& it, std::uint32_t symbol, std::size_t size) {
         it.state = kind::function;
         make_runnable(*it.body, symbol, size);
-        if (it.stub == nullptr) return {it.body->start, symbol};
+        if (it.stub == nullptr) return;
         // The stub reads this as data, so no instruction changes under a thread that is in it.
         __atomic_store_n(reinterpret_cast<std::byte**>(pages_.writable(it.stub->start) +
                                                        format_.jump_stub.size()),
                          it.body->start, __ATOMIC_RELEASE);
-        return {it.stub->start, symbol};
     }
 
     void print_perf_line(std::FILE* file, const detail::heap_cell& cell) const {

@@ -52,7 +52,8 @@ struct signature_of<Result(Parameters...) noexcept(IsNoexcept)> {
 template <class Signature>
 concept scalar_signature = signature_of<Signature>::is_known;
 
-constexpr bool are_equal(std::span<const type_id> a, std::span<const type_id> b) {
+[[gnu::always_inline]] constexpr bool are_equal(std::span<const type_id> a,
+                                                std::span<const type_id> b) {
     if (a.size() != b.size()) return false;
     for (std::size_t i = 0; i < a.size(); ++i)
         if (a[i] != b[i]) return false;

@@ -35,7 +35,7 @@ struct cell_class {
     std::uint32_t size; ///< It is a multiple of each power of two that divides the wanted size.
 
     /// For 1 to 2^31 bytes.
-    constexpr explicit cell_class(std::size_t wanted) {
+    [[gnu::always_inline]] constexpr explicit cell_class(std::size_t wanted) {
         const auto last = static_cast<std::uint32_t>(wanted - 1);
         const auto shift = static_cast<std::uint32_t>(29 - __builtin_clz(last | 127U));
         number = 4 * (shift - 4) + (last >> shift);
@@ -50,7 +50,7 @@ public:
     /// A slab's extra bytes have this many more than its cells need.
     static constexpr std::size_t spare_extra = 64;
 
-    slab_heap() = default;
+    [[gnu::always_inline]] slab_heap() = default;
     slab_heap(const slab_heap&) = delete;
     slab_heap& operator=(const slab_heap&) = delete;
     ~slab_heap() {
@@ -81,8 +81,7 @@ public:
     }
 
     /// `room` is the same each time. Null if that or the C heap is used up.
-    [[gnu::noinline]] heap_slab* add_slab(cell_class wanted, std::span<std::byte> room,
-                                          std::size_t extra_per_cell) {
+    heap_slab* add_slab(cell_class wanted, std::span<std::byte> room, std::size_t extra_per_cell) {
         const std::size_t alignment =
             (wanted.size | most_alignment) & -(wanted.size | most_alignment);
         const std::size_t offset = round_up(used_, alignment);

@@ -14,8 +14,7 @@ struct jit_symbol {
 
     kind state;
     std::uint32_t next_unused;
-    /// For a function it is null, unless that has a stub.
-    const void* address;
+    const void* host_address;
     heap_cell* body;
     /// A function that is used before it is defined gets a stub, which is its address for good.
     heap_cell* stub;

@@ -28,6 +28,7 @@ void deregister_frames(void* table) __asm__("__deregister_frame");
 #if defined(__x86_64__)
 
 inline constexpr std::uint16_t elf_machine = 62;
+inline constexpr std::uint32_t elf_flags = 0;
 
 /// Whether the processor has the feature of this name in the host's bundled target.
 inline bool has_feature(std::string_view name) {
@@ -52,6 +53,7 @@ inline bool has_feature(std::string_view name) {
 #elif defined(__riscv) && __riscv_xlen == 64
 
 inline constexpr std::uint16_t elf_machine = 243;
+inline constexpr std::uint32_t elf_flags = 5; ///< Compressed code, and doubles in registers.
 
 inline bool has_feature(std::string_view name) {
     constexpr long riscv_hwprobe = 258;
@@ -59,7 +61,7 @@ inline bool has_feature(std::string_view name) {
     // An older kernel leaves the value zero.
     std::uint64_t pair[] = {extensions_key, 0};
     syscall(riscv_hwprobe, pair, 1L, 0L, nullptr, 0L);
-    return name == "M" || name == "A" || // Linux needs these.
+    return name == "M" || // Linux needs it.
            (name == "Zba" && (pair[1] >> 3U & 1U) != 0) ||
            (name == "Zbb" && (pair[1] >> 4U & 1U) != 0);
 }
@@ -71,6 +73,7 @@ inline constexpr std::uint16_t elf_machine = 183;
 #else
 inline constexpr std::uint16_t elf_machine = 0;
 #endif
+inline constexpr std::uint32_t elf_flags = 0;
 
 inline bool has_feature(std::string_view /*name*/) { return false; }
 
@@ -116,8 +119,8 @@ inline std::FILE* open_perf_map(const char* path) {
 /// Guards what all JITs of the process share. `fork` holds it too, so no child finds it taken.
 class process_lock {
 public:
-    process_lock() {
-        [[maybe_unused]] static const int registered = pthread_atfork(begin_fork, unlock, unlock);
+    [[gnu::always_inline]] process_lock() {
+        pthread_once(&once_, [] { pthread_atfork(begin_fork, unlock, unlock); });
         pthread_mutex_lock(&mutex_);
     }
     process_lock(const process_lock&) = delete;
@@ -134,6 +137,7 @@ private:
     }
     static void unlock() { pthread_mutex_unlock(&mutex_); }
 
+    static inline pthread_once_t once_ = PTHREAD_ONCE_INIT;
     static inline pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
     static inline std::uint64_t generation_ = 1;
 };

@@ -28,7 +28,7 @@ constexpr std::size_t unwind_entry_bytes(std::size_t cell_bytes) {
 }
 
 /// An empty program suits a function without a frame.
-inline void register_slab(heap_slab& slab, const object_format& format) {
+[[gnu::always_inline]] inline void register_slab(heap_slab& slab, const object_format& format) {
     byte_cursor out{slab.extra};
     dwarf::put_common_entry(out, format, dwarf::address_encoding::pointer);
     for (heap_cell& cell : slab.cells) {

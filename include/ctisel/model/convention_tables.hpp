@@ -85,11 +85,11 @@ struct recipe_step {
 struct recipe {
     recipe_kind kind{};
     std::uint8_t register_class = absent;
+    opcode replaced{}; ///< For `reach_slot`.
     std::span<const recipe_step> steps{};
     /// The offsets or sizes that it serves.
     std::uint32_t lowest = 0;
     std::uint32_t highest = UINT32_MAX;
-    opcode replaced{}; ///< For `reach_slot`.
 
     constexpr bool serves(std::uint32_t amount) const {
         return amount >= lowest && amount <= highest;

@@ -22,8 +22,9 @@ struct byte_cursor {
     std::size_t size = 0;
 
     /// It may change the rest of the room too, up to eight bytes from where it starts.
-    void put(std::uint64_t value, std::size_t count = 1) {
-        if (std::endian::native == std::endian::little && size + 8 <= room.size()) {
+    constexpr void put(std::uint64_t value, std::size_t count = 1) {
+        if (!std::is_constant_evaluated() && std::endian::native == std::endian::little &&
+            size + 8 <= room.size()) {
             __builtin_memcpy(room.data() + size, &value, 8);
         } else {
             put_at(size, value, count);
@@ -31,24 +32,24 @@ struct byte_cursor {
         size += count;
     }
 
-    void put_at(std::size_t at, std::uint64_t value, std::size_t count) const {
+    constexpr void put_at(std::size_t at, std::uint64_t value, std::size_t count) const {
         for (; count != 0 && at < room.size(); --count, ++at, value >>= 8U)
             room[at] = static_cast<std::byte>(value);
     }
 
-    void put_uleb128(std::uint64_t value) {
+    constexpr void put_uleb128(std::uint64_t value) {
         for (; value >= 0x80; value >>= 7U) put((value & 0x7fU) | 0x80U);
         put(value);
     }
 
     /// With a NUL after it.
-    void put_string(std::string_view characters) {
+    constexpr void put_string(std::string_view characters) {
         for (const char each : characters) put(static_cast<unsigned char>(each));
         put(0);
     }
 
     /// Pads with zeros.
-    void align(std::size_t alignment) {
+    [[gnu::always_inline]] constexpr void align(std::size_t alignment) {
         while ((size & (alignment - 1)) != 0) put(0);
     }
 };

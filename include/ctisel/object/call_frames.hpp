@@ -53,13 +53,12 @@ inline void end_entry(byte_cursor& out, std::size_t start, const object_format& 
 inline void put_common_entry(byte_cursor& out, const object_format& format,
                              address_encoding addresses) {
     const unwind_facts& facts = format.unwind;
-    out.put(0, 8); // The length, and the mark of a common entry.
-    out.put(1);    // The version.
-    out.put_string("zR");
-    out.put(0x7f01, 2); // Code counts in bytes, and the frame in bytes downwards.
-    out.put(facts.return_address_column);
-    out.put(1U | static_cast<unsigned>(addresses) << 8U, 2); // The data that "zR" announces.
-    out.put(def_cfa);
+    out.put(0, 8);                           // The length, and the mark of a common entry.
+    out.put(1U | 'z' << 8U | 'R' << 16U, 4); // The version, and the string "zR".
+    // Code counts in bytes, and the frame in bytes downwards.
+    out.put(0x7f01U | unsigned{facts.return_address_column} << 16U, 3);
+    // The one byte that "zR" announces, and the first instruction.
+    out.put(1U | static_cast<unsigned>(addresses) << 8U | unsigned{def_cfa} << 16U, 3);
     out.put_uleb128(facts.stack_pointer);
     out.put_uleb128(facts.return_address_bytes);
     if (facts.return_address_bytes != 0) {

@@ -52,8 +52,8 @@ constexpr std::uint32_t symbol_bytes(std::uint32_t word) { return 8 + 2 * word; 
 constexpr std::uint32_t relocation_bytes(std::uint32_t word) { return 3 * word; }
 
 /// The last section must be the one with the sections' names.
-inline void put_header(byte_cursor& out, const object_format& format, file_type type,
-                       std::uint64_t section_headers, std::size_t section_count) {
+constexpr void put_header(byte_cursor& out, const object_format& format, file_type type,
+                          std::uint64_t section_headers, std::size_t section_count) {
     const std::uint32_t word = format.pointer_bytes;
     out.put(0x464c457f, 4);
     out.put(word / 4 | 0x010100U, 4); // The class, little-endian, version 1, System V.
@@ -71,7 +71,7 @@ inline void put_header(byte_cursor& out, const object_format& format, file_type 
     out.put(section_count - 1, 2);
 }
 
-inline void put(byte_cursor& out, const section_header& it, std::uint32_t word) {
+constexpr void put(byte_cursor& out, const section_header& it, std::uint32_t word) {
     out.put(it.name | std::uint64_t{static_cast<unsigned>(it.type)} << 32U, 8);
     out.put(it.flags, word);
     out.put(it.address, word);
@@ -82,7 +82,7 @@ inline void put(byte_cursor& out, const section_header& it, std::uint32_t word) 
     out.put(it.entry_bytes, word);
 }
 
-inline void put(byte_cursor& out, const symbol_entry& it, std::uint32_t word) {
+constexpr void put(byte_cursor& out, const symbol_entry& it, std::uint32_t word) {
     const std::uint32_t kind =
         static_cast<unsigned>(it.type) | static_cast<unsigned>(it.binding) << 4U |
         static_cast<unsigned>(it.visibility) << 8U | std::uint32_t{it.section} << 16U;
@@ -93,7 +93,7 @@ inline void put(byte_cursor& out, const symbol_entry& it, std::uint32_t word) {
     if (word == 4) out.put(kind, 4);
 }
 
-inline void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word) {
+constexpr void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word) {
     out.put(it.offset, word);
     out.put(std::uint64_t{it.symbol} << (word == 8 ? 32U : 8U) | it.type, word);
     out.put(static_cast<std::uint64_t>(it.addend), word);

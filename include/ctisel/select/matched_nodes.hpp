@@ -25,16 +25,16 @@ struct matched_nodes {
         nodes[0] = root;
     }
 
-    constexpr state& operand_state(edge at) const {
+    [[gnu::always_inline]] constexpr state& operand_state(edge at) const {
         return work.operand_state(nodes[position_of(at)], operand_of(at));
     }
-    constexpr node operand_node(edge at) const {
+    [[gnu::always_inline]] constexpr node operand_node(edge at) const {
         return work.operand_node(nodes[position_of(at)], operand_of(at));
     }
-    constexpr state& leaf_state(edge at) const {
+    [[gnu::always_inline]] constexpr state& leaf_state(edge at) const {
         return at == root_edge ? root_state : operand_state(at);
     }
-    constexpr node leaf_node(edge at) const {
+    [[gnu::always_inline]] constexpr node leaf_node(edge at) const {
         return at == root_edge ? nodes[0] : operand_node(at);
     }
 

@@ -111,7 +111,7 @@ struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::u
     constexpr void cross(state_byte at_least) {
         if (uses.crossing < at_least) uses.crossing = at_least;
     }
-    constexpr void add_use() {
+    [[gnu::always_inline]] constexpr void add_use() {
         if (++uses.count == 0) [[unlikely]]
             uses.count = 255;
     }

@@ -36,7 +36,7 @@ struct workspace {
     selection outcome{};
 
     /// Always false, so that a pass can return it.
-    [[gnu::cold]] constexpr bool fail(select_error error, node at) {
+    [[gnu::cold, gnu::noinline]] constexpr bool fail(select_error error, node at) {
         if (outcome) outcome = {error, ir.index(at)};
         return false;
     }
@@ -55,14 +55,15 @@ struct workspace {
         return cells[ir.index(of) + result];
     }
 
-    constexpr node operand_node(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr node operand_node(node of, std::size_t position) const {
         if constexpr (multi_result_ir<Ir>) {
             return ir.definition(ir.operand(of, position));
         } else {
             return ir.operand(of, position);
         }
     }
-    constexpr std::size_t operand_index(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr std::size_t operand_index(node of,
+                                                               std::size_t position) const {
         if constexpr (requires { ir.value_index(ir.operand(of, position)); }) {
             return ir.value_index(ir.operand(of, position));
         } else if constexpr (multi_result_ir<Ir>) {
@@ -86,7 +87,7 @@ struct workspace {
             return true;
         }
     }
-    constexpr state& operand_state(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr state& operand_state(node of, std::size_t position) const {
         return cells[operand_index(of, position)];
     }
 

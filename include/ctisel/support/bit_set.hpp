@@ -93,7 +93,7 @@ struct bit_set {
         return starts;
     }
     /// The members that are wanted, or all of them if none is.
-    constexpr bit_set preferring(bit_set wanted) const {
+    [[gnu::always_inline]] constexpr bit_set preferring(bit_set wanted) const {
         return (*this & wanted).empty() ? *this : *this & wanted;
     }
     /// This takes no branch.
@@ -101,7 +101,9 @@ struct bit_set {
         const bits_type mask = 0 - static_cast<bits_type>(condition);
         return {low & mask, high & mask};
     }
-    constexpr bit_set avoiding(bit_set unwanted) const { return preferring(*this - unwanted); }
+    [[gnu::always_inline]] constexpr bit_set avoiding(bit_set unwanted) const {
+        return preferring(*this - unwanted);
+    }
 
     friend constexpr bit_set operator|(bit_set a, bit_set b) {
         return {a.low | b.low, a.high | b.high};

@@ -116,6 +116,10 @@ private:
         make(id::ret, type_id::none, {});
         define("bump");
 
+        const dag_value passed = ir_.leaf(id::argument, int32, 0);
+        make(id::tail_call, type_id::none, {address("outside"), passed});
+        define(object_.declare("jump_out"), {int32});
+
         const std::uint32_t replaceable = object_.declare("replaceable", linkage::weak);
         ret(number(1));
         define(replaceable);

@@ -140,7 +140,7 @@ struct draft {
         return push(nodes, added) ? nodes.count() - 1 : 0;
     }
 
-    constexpr std::span<std::uint32_t> operands_of(const node& user) {
+    [[gnu::always_inline]] constexpr std::span<std::uint32_t> operands_of(const node& user) {
         if (user.operand_count == 0) return {};
         return {operands.data() + user.payload, user.operand_count};
     }

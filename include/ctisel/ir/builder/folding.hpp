@@ -37,8 +37,8 @@ public:
         return number(~low_mask(bit), width);
     }
 
-    [[gnu::noinline]] constexpr node_id make(operation_id operation, unsigned width, node_id a,
-                                             node_id b = semantics::no) {
+    constexpr node_id make(operation_id operation, unsigned width, node_id a,
+                           node_id b = semantics::no) {
         return number(
             semantics::compute<HasFloats>(operation, width, bits(a), value(a), value(b), 0), width);
     }
@@ -98,9 +98,29 @@ constexpr simpler fold_constants(operation_id operation, type_id type, const nod
     }
 }
 
+using constant_folder = simpler (*)(operation_id, type_id, const node&, const node&);
+
+/// The compiler reduces this to the one operation, so a program carries only those that it makes.
+template <operation_id Operation>
+[[gnu::flatten]] constexpr simpler fold_known(operation_id /*operation*/, type_id type,
+                                              const node& a, const node& b) {
+    return fold_constants<false>(Operation, type, a, b);
+}
+
+template <const operation_shape& Shape>
+constexpr constant_folder folder_for() {
+    if constexpr (!Shape.can_fold) {
+        return nullptr;
+    } else if constexpr (row_of(Shape.id).kind == operation_kind::floating) {
+        return &fold_constants<true>;
+    } else {
+        return &fold_known<Shape.id>;
+    }
+}
+
 /// For `a` and a constant. `ones` is the constant that has every bit set.
-constexpr simpler fold_with_constant(operation_id operation, std::uint32_t a, std::int64_t b,
-                                     std::int64_t ones) {
+[[gnu::always_inline]] constexpr simpler fold_with_constant(operation_id operation, std::uint32_t a,
+                                                            std::int64_t b, std::int64_t ones) {
     using enum operation_id;
     const simpler same{simpler::value, a};
     const simpler given{simpler::constant, raw(b)};
@@ -147,7 +167,8 @@ constexpr simpler fold_with_itself(operation_id operation, std::uint32_t a) {
 }
 
 template <class Storage>
-constexpr simpler negation_of(const draft<Storage>& f, std::uint32_t condition) {
+[[gnu::always_inline]] constexpr simpler negation_of(const draft<Storage>& f,
+                                                     std::uint32_t condition) {
     if (opposite_comparison(f.nodes[condition].operation) == operation_id::unknown) return {};
     return {simpler::opposite, condition};
 }
@@ -165,9 +186,10 @@ constexpr simpler fold_extension(draft<Storage>& f, operation_id operation, type
 }
 
 /// The operands have the right types. A unary operation's one operand is both `a` and `b`.
-template <bool HasFloats, class Storage>
-constexpr simpler fold(draft<Storage>& f, const operation_shape& shape, type_id type,
-                       std::span<const std::uint32_t> operands) {
+template <class Storage>
+[[gnu::always_inline]] constexpr simpler fold(draft<Storage>& f, const operation_shape& shape,
+                                              type_id type, std::span<const std::uint32_t> operands,
+                                              constant_folder compute) {
     std::uint32_t a = operands.front();
     std::uint32_t b = operands.back();
     if (shape.id == operation_id::select) {
@@ -179,8 +201,7 @@ constexpr simpler fold(draft<Storage>& f, const operation_shape& shape, type_id 
     const node& left = f.nodes[a];
     const node& right = f.nodes[b];
     if (width_of(type) == 0 || width_of(left.type) == 0) return {};
-    if (is_constant(left) && is_constant(right))
-        return fold_constants<HasFloats>(shape.id, type, left, right);
+    if (is_constant(left) && is_constant(right)) return compute(shape.id, type, left, right);
 
     simpler found;
     if (left.operation == operation_id::zext || left.operation == operation_id::sext)

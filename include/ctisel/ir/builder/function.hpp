@@ -102,10 +102,13 @@ public:
     constexpr ir_value make(std::same_as<ir_value> auto... operands) {
         constexpr type_id stated =
             detail::builder::stated_type<Operation, Type, sizeof...(operands)>();
-        constexpr bool has_floats =
-            detail::row_of(operation_id_of<Operation>).kind == detail::operation_kind::floating;
+        constexpr auto folder =
+            detail::builder::folder_for<detail::builder::shape_of<Operation<>>>();
         const std::array<ir_value, sizeof...(operands)> given{operands...};
-        return add<has_floats>(shape_of<Operation>, stated, std::span(given));
+        const ir_value made = add(shape_of<Operation>, stated, std::span(given), folder);
+        if constexpr (shape_of<Operation>.result_count > 1)
+            f_.add_declared_results(shape_of<Operation>, f_.number_of(made));
+        return made;
     }
     /// For a standard operation that is known only at run time. The type may be `none`, if the
     /// operands settle it.
@@ -221,7 +224,7 @@ public:
         make<dsl::op::tail_call>(callee, arguments...);
     }
     constexpr void tail_call(ir_value callee, values arguments) {
-        add<false>(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
+        add(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
     }
     constexpr void trap() { make<dsl::op::trap>(); }
 
@@ -261,10 +264,11 @@ private:
         return ir_value{f_.leaf(operation, options_.pointer, number, node::is_copied)};
     }
 
-    template <bool HasFloats, std::size_t Count>
+    template <std::size_t Count>
     constexpr ir_value add(const operation_shape& shape, type_id stated,
-                           std::span<const ir_value, Count> operands) {
-        const std::uint32_t made = f_.template add<HasFloats>(shape, stated, operands);
+                           std::span<const ir_value, Count> operands,
+                           detail::builder::constant_folder folder = nullptr) {
+        const std::uint32_t made = f_.add(shape, stated, operands, folder);
         if (shape.has(detail::terminates) && !shape.has(detail::falls_through)) f_.end_block();
         return ir_value{made};
     }
@@ -276,13 +280,16 @@ private:
         const auto& shapes = detail::builder::standard_shapes<Storage>;
         if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
             return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
-        return add<true>(shapes[number], stated, operands);
+        const ir_value made =
+            add(shapes[number], stated, operands, &detail::builder::fold_constants<true>);
+        if (shapes[number].result_count > 1)
+            f_.add_declared_results(shapes[number], f_.number_of(made));
+        return made;
     }
 
     constexpr ir_value add_call(const operation_shape& shape, values operands,
                                 std::span<const type_id> results) {
-        const ir_value made =
-            add<false>(shape, results.empty() ? type_id::none : results[0], operands);
+        const ir_value made = add(shape, results.empty() ? type_id::none : results[0], operands);
         for (std::size_t i = 1; i < results.size(); ++i)
             f_.add_result(f_.number_of(made), results[i]);
         return made;

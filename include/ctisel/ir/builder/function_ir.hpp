@@ -29,7 +29,7 @@ public:
     /// So `select` refuses a function that has a mistake.
     constexpr bool overflowed() const { return !*this; }
 
-    constexpr function_type signature() const {
+    [[gnu::always_inline]] constexpr function_type signature() const {
         return {types_.all().first(parameter_count_), types_.all().subspan(parameter_count_)};
     }
     constexpr std::span<const frame_slot_shape> slots() const { return slots_.all(); }

@@ -62,9 +62,9 @@ struct node_maker : draft<Storage> {
     }
 
     /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary.
-    template <bool HasFloats, std::size_t Count>
+    template <std::size_t Count>
     constexpr std::uint32_t add(const operation_shape& shape, type_id stated,
-                                std::span<const ir_value, Count> given) {
+                                std::span<const ir_value, Count> given, constant_folder folder) {
         if (!shape.takes(given.size())) [[unlikely]]
             return fail_to_make(build_error::wrong_operand_count, shape.id);
         type_id types[max_operands]{};
@@ -83,14 +83,21 @@ struct node_maker : draft<Storage> {
             !shape.allows_widths(type, types[0])) [[unlikely]]
             return fail_to_make(build_error::wrong_type, shape.id);
         if (Count != 0 && folds && shape.can_fold)
-            if (const std::uint32_t folded = try_folding<HasFloats>(shape, type, given))
-                return folded;
+            if (const std::uint32_t folded = try_folding(shape, type, given, folder)) return folded;
 
         const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
-        for (std::size_t i = 1; i < shape.result_count; ++i)
-            add_result(made, type_of(shape.results[i], types, type));
         if (shape.has(calls)) nearby = nodes.count();
         return made;
+    }
+
+    /// Follows `add`, for an operation that declares several results.
+    constexpr void add_declared_results(const operation_shape& shape, std::uint32_t made) {
+        if (made == 0) return;
+        type_id types[max_operands]{};
+        for (std::size_t i = 0; i != shape.operand_count; ++i)
+            types[i] = nodes[this->operands_of(nodes[made])[i]].type;
+        for (std::size_t i = 1; i < shape.result_count; ++i)
+            add_result(made, type_of(shape.results[i], types, nodes[made].type));
     }
 
     /// For the latest node that is not itself a further result.
@@ -126,12 +133,13 @@ private:
     }
 
     /// Returns node 0 if nothing simpler does the same.
-    template <bool HasFloats>
-    [[gnu::noinline]] constexpr std::uint32_t
-    try_folding(const operation_shape& shape, type_id type, std::span<const ir_value> given) {
+    [[gnu::noinline]] constexpr std::uint32_t try_folding(const operation_shape& shape,
+                                                          type_id type,
+                                                          std::span<const ir_value> given,
+                                                          constant_folder folder) {
         std::uint32_t numbers[3]{};
         for (std::size_t i = 0; i != given.size(); ++i) numbers[i] = number_of(given[i]);
-        const simpler found = fold<HasFloats>(*this, shape, type, {numbers, given.size()});
+        const simpler found = fold(*this, shape, type, {numbers, given.size()}, folder);
         if (found.kind == simpler::constant) return constant(type, signed_of(found.which));
         if (found.kind != simpler::opposite) return static_cast<std::uint32_t>(found.which);
         const node& comparison = nodes[static_cast<std::size_t>(found.which)];

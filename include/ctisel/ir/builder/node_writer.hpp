@@ -13,7 +13,7 @@ public:
     constexpr node_writer(draft<Storage>& from, basic_function_ir<Storage>& to) : f(from), ir(to) {}
 
     /// For a function that has no label.
-    constexpr void write_only_block() {
+    [[gnu::always_inline]] constexpr void write_only_block() {
         if (!f.blocks[entry_block].has_ended) return void(f.fail(build_error::falls_off_the_end));
         const index_range all = f.blocks[entry_block].nodes;
         for (std::uint32_t at = all.end; at-- != all.first;) {

@@ -78,7 +78,8 @@ private:
     template <template <class...> class Operation>
     constexpr ir_value make(type_id type, std::same_as<ir_value> auto... operands) {
         const ir_value given[] = {operands...};
-        return ir_value{f_.template add<false>(shape_of<Operation<>>, type, std::span(given))};
+        return ir_value{f_.add(shape_of<Operation<>>, type, std::span(given),
+                               folder_for<shape_of<Operation<>>>())};
     }
     constexpr ir_value constant(std::int64_t bits) { return ir_value{f_.constant(type_, bits)}; }
     template <template <class...> class Comparison>

@@ -62,7 +62,7 @@ public:
     constexpr const std::uint8_t* where() const { return at_; }
     [[gnu::always_inline]] constexpr std::uint8_t byte() { return *at_++; }
     constexpr void skip(std::size_t count) { at_ += count; }
-    constexpr std::size_t two_bytes() {
+    [[gnu::always_inline]] constexpr std::size_t two_bytes() {
         at_ += 2;
         return two_bytes_at(at_ - 2);
     }
@@ -158,7 +158,7 @@ struct pattern_view {
     /// Whether a node that it absorbs might otherwise be emitted for its effect.
     constexpr bool absorbs_effects() const { return at[2] >= effects_bit; }
     constexpr int priority() const { return static_cast<std::int8_t>(at[3]); }
-    constexpr leaf leaf_at(std::size_t number) const {
+    [[gnu::always_inline]] constexpr leaf leaf_at(std::size_t number) const {
         return {at[4 + 2 * number], at[5 + 2 * number]};
     }
     /// The edge of each position after the root.

@@ -13,6 +13,7 @@ extern void* const table[3];
 extern char zeros[100000];
 int call_out(int, double);
 int* address_in_variable();
+int jump_out(int);
 int read_variable();
 void* address_of_outside();
 void* address_of_call_out();
@@ -44,6 +45,7 @@ unsigned long long modulo(unsigned long long, unsigned long long);
 static int run() {
     CHECK(call_out(0, 2.0) == -1);
     CHECK(call_out(5, 2.0) == 3 * 10 + (5 + 6 + 7 + 8 + 9 + 10) + 5 + 2 + 4);
+    CHECK(jump_out(4) == 12);
     CHECK(address_in_variable() == &variable[3]);
     variable[2] = 99;
     CHECK(read_variable() == 99);
