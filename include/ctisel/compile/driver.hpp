@@ -98,9 +98,10 @@ private:
 
     selection select_with(auto cells, const select_options& how) {
         if constexpr (Parts::has_cache) {
+            if (options_.cache != nullptr)
+                return select<Target>(ir_, selected_, cells, *options_.cache, how);
             selection_cache unused(std::span<std::byte>{});
-            return select<Target>(ir_, selected_, cells,
-                                  options_.cache != nullptr ? *options_.cache : unused, how);
+            return select<Target>(ir_, selected_, cells, unused, how);
         } else {
             return select<Target>(ir_, selected_, cells, how);
         }

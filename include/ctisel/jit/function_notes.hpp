@@ -28,7 +28,7 @@ struct function_notes {
         const std::size_t file_bytes =
             program_bytes == 0 ? 0 : debugger::file_bytes(shown.size(), program_bytes);
         auto* const made = static_cast<function_notes*>(
-            std::calloc(1, sizeof(function_notes) + mark_bytes + file_bytes + name.size()));
+            std::malloc(sizeof(function_notes) + mark_bytes + file_bytes + name.size()));
         if (made == nullptr) return nullptr;
         auto* const marks = reinterpret_cast<code_mark*>(made + 1);
         auto* const file = reinterpret_cast<std::byte*>(marks) + mark_bytes;

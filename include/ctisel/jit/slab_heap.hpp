@@ -27,7 +27,7 @@ struct heap_cell {
 struct heap_slab {
     heap_slab* older;
     std::span<heap_cell> cells;
-    std::span<std::byte> extra; ///< It is all zeros at first.
+    std::span<std::byte> extra;
 };
 
 struct cell_class {
@@ -93,14 +93,19 @@ public:
         const std::size_t extra = extra_per_cell == 0 ? 0 : spare_extra + count * extra_per_cell;
 
         auto* const slab = static_cast<heap_slab*>(
-            std::calloc(1, sizeof(heap_slab) + count * sizeof(heap_cell) + extra));
+            std::malloc(sizeof(heap_slab) + count * sizeof(heap_cell) + extra));
         if (slab == nullptr) return nullptr;
         auto* const cells = reinterpret_cast<heap_cell*>(slab + 1);
         *slab = {newest_, {cells, count}, {reinterpret_cast<std::byte*>(cells + count), extra}};
         for (std::size_t i = count; i-- > 0;) {
-            cells[i].start = room.data() + offset + i * wanted.size;
-            cells[i].size = wanted.size;
-            cells[i].next_free = free_[wanted.number];
+            cells[i] = {room.data() + offset + i * wanted.size,
+                        free_[wanted.number],
+                        nullptr,
+                        nullptr,
+                        wanted.size,
+                        0,
+                        0,
+                        false};
             free_[wanted.number] = &cells[i];
         }
         used_ = offset + count * wanted.size;

@@ -27,22 +27,24 @@ constexpr std::size_t unwind_entry_bytes(std::size_t cell_bytes) {
     return dwarf::address_offset + 2 * sizeof(void*) + 1 + program_room(cell_bytes);
 }
 
-/// An empty program suits a function without a frame.
+/// Moves past all code, so that the unwinder reads no further.
+inline void end_program(byte_cursor& out) { dwarf::put_advance(out, slab_heap::most_bytes); }
+
+/// Each program starts empty, which suits a function without a frame.
 [[gnu::always_inline]] inline void register_slab(heap_slab& slab, const object_format& format) {
     byte_cursor out{slab.extra};
     dwarf::put_common_entry(out, format, dwarf::address_encoding::pointer);
     for (heap_cell& cell : slab.cells) {
-        const std::size_t start = dwarf::begin_entry(
-            out, reinterpret_cast<std::uintptr_t>(cell.start), cell.size, sizeof(void*));
+        const std::size_t start =
+            dwarf::begin_entry(out, reinterpret_cast<std::uintptr_t>(cell.start), cell.size,
+                               sizeof(void*), unwind_entry_bytes(cell.size));
         cell.extra = slab.extra.data() + out.size;
-        out.size += program_room(cell.size);
-        dwarf::end_entry(out, start, format);
+        end_program(out);
+        out.size = start + unwind_entry_bytes(cell.size);
     }
+    out.put(0, 4); // The end of the table.
     host::register_frames(slab.extra.data());
 }
-
-/// Moves past all code, so that the unwinder reads no further.
-inline void end_program(byte_cursor& out) { dwarf::put_advance(out, slab_heap::most_bytes); }
 
 /// After the code, the frame is again as at its start, since the veneers lie there. False if a
 /// register has no number.

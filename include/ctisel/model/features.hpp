@@ -45,6 +45,12 @@ struct feature_model : declaration_model {
             if (((features >> i) & 1U) != 0) features |= implied[i];
         return features;
     }
+    /// Whether no feature implies or excludes another.
+    constexpr bool are_unrelated() const {
+        for (std::size_t i = 0; i < count; ++i)
+            if (implied[i] != std::uint64_t{1} << i || excluded[i] != 0) return false;
+        return true;
+    }
     constexpr bool is_consistent(std::uint64_t features) const {
         features = with_implied(features);
         for (std::size_t i = 0; i < count; ++i)

@@ -72,11 +72,12 @@ inline void put_common_entry(byte_cursor& out, const object_format& format,
 inline constexpr std::size_t address_offset = 8;
 
 /// Writes what comes before the program, with addresses of `width` bytes. Returns the entry's
-/// start.
+/// start. If `entry_bytes` is not known yet, `end_entry` must follow.
 inline std::size_t begin_entry(byte_cursor& out, std::uint64_t address, std::uint64_t size,
-                               std::size_t width) {
+                               std::size_t width, std::size_t entry_bytes = 4) {
     const std::size_t start = out.size;
-    out.put(std::uint64_t{start + 4} << 32U, 8); // The length, and the way to the common entry.
+    // The length, and the way to the common entry.
+    out.put((entry_bytes - 4) | std::uint64_t{start + 4} << 32U, 8);
     out.put(address, width);
     out.put(size, width);
     out.put(0);

@@ -16,7 +16,8 @@ template <class Target, class Allocator = allocator::automatic, class Code, clas
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
         using machine = detail::regalloc::constexpr_machine<tables<Target>, convention_of<Target>>;
-        return detail::regalloc::allocate_for<Allocator>(machine{}, code, function, out, memory);
+        static constexpr machine known{};
+        return detail::regalloc::allocate_for<Allocator>(known, code, function, out, memory);
     } else {
         return {};
     }

@@ -57,6 +57,7 @@ std::uint32_t save_registers(machine_function<Machine, Base>& f,
     if ((f.frame.makes_calls || f.frame.clobbers_link) && convention.link_register != absent &&
         !f.keeps_frame_pointer())
         changed |= unit_set::of(convention.link_register);
+    if (changed.empty()) return 0;
     std::uint32_t pushed = 0;
     for (const register_sequence& each : convention.saved) {
         const auto& saved_as = f.machine.classes[each.register_class];

@@ -7,6 +7,7 @@
 #include <ctisel/code/sink.hpp>
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/select/node_state.hpp>
+#include <ctisel/support/storage.hpp>
 #include <span>
 
 namespace ctisel::inline v1::detail {
@@ -47,11 +48,11 @@ public:
         : sink(receiver), next_register(first_register) {}
 
     /// An instruction's declared operands are gathered here, once its forms have been made.
-    constexpr operand* operands() { return flat_; }
+    constexpr operand* operands() { return flat_.elements; }
 
     /// A form stays in a pool, with its own operands after it, until its node is done.
-    constexpr const operand& form_at(std::size_t place) const { return pool_[place]; }
-    constexpr operand* operands_of_form(std::size_t place) { return pool_ + place + 1; }
+    constexpr const operand& form_at(std::size_t place) const { return pool_.elements[place]; }
+    constexpr operand* operands_of_form(std::size_t place) { return pool_.elements + place + 1; }
     constexpr void release_forms() { used_ = 0; }
 
     /// Returns the form's place.
@@ -62,8 +63,8 @@ public:
         }
         const std::size_t place = used_;
         used_ += operand_count + 1;
-        pool_[place] = {operand_kind::form, absent, false, form,
-                        static_cast<std::int64_t>(place + 1)};
+        pool_.elements[place] = {operand_kind::form, absent, false, form,
+                                 static_cast<std::int64_t>(place + 1)};
         return static_cast<std::uint32_t>(place);
     }
 
@@ -72,14 +73,15 @@ public:
     [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
                                                    [[maybe_unused]] std::uint32_t forms = 0) {
         if constexpr (!machine.forms.empty()) {
-            for (operand* next = flat_; forms != 0; ++next, forms >>= 1U)
+            for (operand* next = flat_.elements; forms != 0; ++next, forms >>= 1U)
                 if ((forms & 1U) != 0) count = unfold(*next, count);
         }
         if constexpr (has_nested_forms()) {
             for (std::size_t i = machine[code].operand_count; i < count; ++i)
-                if (flat_[i].kind == operand_kind::form) count = unfold(flat_[i], count);
+                if (flat_.elements[i].kind == operand_kind::form)
+                    count = unfold(flat_.elements[i], count);
         }
-        emit(code, {flat_, count});
+        emit(code, {flat_.elements, count});
     }
 
     constexpr void emit(opcode code, std::span<const operand> operands) {
@@ -94,7 +96,7 @@ public:
         if constexpr (in_place_sink<Sink>) {
             return sink.begin_instruction(count);
         } else {
-            return flat_;
+            return flat_.elements;
         }
     }
     constexpr void end_instruction(opcode code, std::size_t count) {
@@ -102,7 +104,7 @@ public:
             ++instruction_count;
             sink.end_instruction(code, count);
         } else {
-            emit(code, {flat_, count});
+            emit(code, {flat_.elements, count});
         }
     }
 
@@ -113,8 +115,8 @@ public:
     }
 
     constexpr std::uint32_t copy(std::uint32_t to, std::uint8_t to_class, const operand& from) {
-        flat_[0] = output_operand(to, to_class);
-        flat_[1] = from;
+        flat_.elements[0] = output_operand(to, to_class);
+        flat_.elements[1] = from;
         emit_gathered(opcode::copy, 2);
         return to;
     }
@@ -132,17 +134,18 @@ private:
 
     /// Appends a form's operands to the `count` that are gathered. Returns the new count.
     constexpr std::size_t unfold(operand& form, std::size_t count) {
-        const operand* own = pool_ + form.value;
+        const operand* own = pool_.elements + form.value;
         const std::size_t end = count + machine.forms[form.id].operand_count;
         overflowed |= end > flat_size;
         if (overflowed) return count;
         form.value = static_cast<std::int64_t>(count);
-        for (operand* next = flat_ + count; next != flat_ + end; ++next) *next = *own++;
+        for (operand* next = flat_.elements + count; next != flat_.elements + end; ++next)
+            *next = *own++;
         return end;
     }
 
-    operand pool_[pool_size];
-    operand flat_[flat_size];
+    uncleared_array<operand, pool_size> pool_ = decltype(pool_)::make();
+    uncleared_array<operand, flat_size> flat_ = decltype(flat_)::make();
     std::size_t used_ = 0;
 };
 

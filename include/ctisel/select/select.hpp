@@ -60,6 +60,7 @@ constexpr bool complete_features(std::uint64_t& features) {
 
     std::uint64_t forbidden = disabled | ~known;
     features |= enabled;
+    if constexpr (model.are_unrelated()) return (features & forbidden) == 0;
     for (std::size_t i = 0; i != implied.size(); ++i)
         if (((features >> i) & 1U) != 0) features |= implied[i];
     for (std::size_t i = 0; i != excluded.size(); ++i)

@@ -18,6 +18,7 @@ class tile_emitter {
     using tile_type = tile<typename state::slot_mask>;
 
 public:
+    // NOLINTNEXTLINE(*-member-init): a tile sets each of its places before it reads that.
     tile_emitter(Workspace& work, Sink& sink, std::uint32_t first_register)
         : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {
         places_[new_registers] = &first_new_;
@@ -177,7 +178,7 @@ private:
     std::uint32_t next_block_;
     std::uint32_t next_stop_ = 0; ///< The first place before which there is something to do.
     operand_head first_new_ = 0;
-    void* places_[most_places + 1]{}; ///< The states of the latest tile's nodes.
+    void* places_[most_places + 1]; ///< The states of the latest tile's nodes.
 };
 
 } // namespace ctisel::inline v1::detail

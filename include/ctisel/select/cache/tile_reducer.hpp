@@ -21,6 +21,7 @@ class tile_reducer {
 public:
     std::uint32_t first_place = no_place;
 
+    // NOLINTNEXTLINE(*-member-init): a tile sets each of its places before it reads that.
     explicit tile_reducer(Workspace& work) : work_(work), ordinary_(work) {}
 
     [[gnu::noinline]] bool run() {
@@ -94,7 +95,7 @@ private:
 
     Workspace& work_;
     reducer<Workspace, tree_matcher> ordinary_;
-    state* places_[most_places]{}; ///< Of the latest tile.
+    state* places_[most_places]; ///< Of the latest tile.
 };
 
 } // namespace ctisel::inline v1::detail
