@@ -323,7 +323,8 @@ private:
         if (it->state == kind::declared && it->stub == nullptr) {
             if (format_.jump_stub.empty()) return {link_error::undefined_symbol};
             const std::size_t size = detail::veneer_bytes(format_);
-            if ((it->stub = take_code(size)) == nullptr) return {link_error::out_of_memory};
+            it->stub = take_code(size);
+            if (it->stub == nullptr) return {link_error::out_of_memory};
             detail::write_veneer(
                 pages_.writable(it->stub->start), format_,
                 reinterpret_cast<std::uintptr_t>(&detail::host::stop_at_undefined_function));
