@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/emit/encoding_code.hpp>
+#include <ctisel/emit/encoding_compiler.hpp>
 #include <ctisel/emit/encoding_state.hpp>
 #include <utility>
 

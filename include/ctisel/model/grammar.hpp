@@ -239,6 +239,7 @@ struct word_traits {
     word kind;
     production rules;
     std::uint32_t summary;
+    std::uint64_t structure;
     bool takes_groups;
     bool has_leading;
     bool is_needy;
@@ -249,6 +250,7 @@ constexpr word_traits traits_of_word(word kind) {
     return {kind,
             rules,
             own_summary(kind),
+            mix(1, static_cast<unsigned>(kind)),
             grouping_words.contains(kind),
             !rules.leading.empty(),
             !rules.needed.empty()};
@@ -262,6 +264,8 @@ struct payload {
     text name;
     std::int64_t which;
     std::int64_t value;
+    std::uint64_t structure =
+        mix(name.hash + static_cast<std::uint64_t>(which), static_cast<std::uint64_t>(value));
 };
 
 /// Every word of every declaration passes through here, so it compares whole sets of kinds with the
@@ -271,11 +275,13 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
     std::uint32_t summary = traits.summary;
     std::uint64_t low = 0;
     std::uint64_t high = 0;
+    std::uint64_t structure = own.structure + traits.structure;
     bool is_doubtful = traits.kind == word::waive;
     const std::size_t first = traits.has_leading && count != 0 ? 1 : 0;
     for (std::size_t i = first; i < count; ++i) {
         const term& child = *children[i];
         summary |= child.summary;
+        structure = (structure + child.structure) * structure_factor;
         if (child.kind < word{64}) {
             const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(child.kind);
             if ((low & bit & single_words.low) != 0) is_doubtful = true;
@@ -301,6 +307,7 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
     if (first != 0) {
         const term& child = *children[0];
         summary |= child.summary;
+        structure = (structure + child.structure) * structure_factor;
         if (child.kind == word::group) {
             if (!traits.takes_groups) summary |= malformed;
             low = high = ~std::uint64_t{0};
@@ -320,7 +327,8 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
               is_range ? own.which : 0,
               {children, count},
               ~low,
-              ~high};
+              ~high,
+              structure ^ structure >> 32U};
     if (!is_doubtful) return made;
     if (traits.kind == word::group) {
         made.which = 1; // Its owner judges its members, and must now look at each.

@@ -88,6 +88,7 @@ constexpr term name_term(const term& plain, const text& name, const location& wh
     term named = plain;
     named.name = name;
     named.where = where;
+    named.structure += name.hash;
     named.definition = &plain;
     if (where.line == 0) named.summary |= malformed;
     return named;
@@ -196,6 +197,7 @@ constexpr term lower_unnamed() {
     } else {
         term foreign{};
         foreign.name = spelling_of<Type>;
+        foreign.structure = foreign.name.hash;
         return foreign;
     }
 }
@@ -244,13 +246,16 @@ constexpr term lower() {
 constexpr term apply(const term& declared, const term* const* arguments, std::size_t count) {
     term applied = declared;
     applied.children = {arguments, count};
+    std::uint64_t structure = declared.structure;
     for (std::size_t i = 0; i < count; ++i) {
         const term& argument = *arguments[i];
         applied.summary |= argument.summary;
+        structure = (structure + argument.structure) * structure_factor;
         if (argument.kind != word::operation && argument.kind != word::in &&
             !application.rest.contains(argument.kind))
             applied.summary |= malformed;
     }
+    applied.structure = structure ^ structure >> 32U;
     return applied;
 }
 

@@ -122,6 +122,7 @@ struct operand_model : guard_set {
     list<const term*> attributes;
     /// Operands of one name, kind and class have the same.
     std::uint64_t identity = 0;
+    std::uint64_t structure = 0; ///< This takes in its guards and its other attributes too.
     type_set standard_types = 0; ///< Those that it can have as a leaf of a pattern.
 
     constexpr bool is_register() const { return value_class->is_register_class; }
@@ -165,7 +166,9 @@ constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
 constexpr operand_model lower_operand(word kind, const text& name, list<const term*> attributes) {
     operand_model operand{
         {INT64_MIN, INT64_MAX, 1, {}}, kind, name, &no_class, no_type, {}, {}, false, attributes};
+    operand.structure = mix(name.hash, static_cast<unsigned>(kind));
     for (const term* attribute : attributes) {
+        operand.structure = mix(operand.structure, attribute->structure);
         switch (attribute->kind) {
         case word::register_class:
         case word::nonterminal: operand.value_class = attribute->value_class; break;

@@ -56,6 +56,8 @@ struct term {
     /// are those of a `word_set`. They may be left zero.
     std::uint64_t lacks_low = 0;
     std::uint64_t lacks_high = 0;
+    /// A hash of it and all below it, so that work on one term can serve for all that are equal.
+    std::uint64_t structure = 0;
     location where{}; ///< Of a named declaration.
 
     const term* definition{};               ///< An operation's or fragment's own attributes.
@@ -76,6 +78,10 @@ struct term {
 };
 
 inline constexpr term no_term{};
+
+/// A structure takes in each child as `(structure + child) * structure_factor`, and ends by folding
+/// its upper half onto the lower. That is cheaper than `mix`, which every word would have to call.
+inline constexpr std::uint64_t structure_factor = 0x9e3779b97f4a7c15U;
 
 /// A hash of a declaration's kind, name and line.
 constexpr std::uint64_t declaration_key(const term& named) {

@@ -28,10 +28,22 @@ struct text {
 
 namespace detail {
 
+/// The hash is FNV-1a. A rule that a template makes can have a name of a thousand characters, so
+/// all but the end of a long text is taken eight at a time, which halves GCC's work.
 constexpr text make_text(const char* data, std::size_t size) {
+    struct eight {
+        char chars[8];
+    };
     std::uint64_t hash = size == 0 ? 0 : 0xcbf29ce484222325U;
-    for (std::size_t i = 0; i < size; ++i)
-        hash = (hash ^ static_cast<unsigned char>(data[i])) * 0x100000001b3U;
+    std::size_t i = 0;
+    if (size > 64)
+        for (; i + 8 <= size; i += 8)
+            hash = (hash ^ hash >> 32U ^
+                    __builtin_bit_cast(std::uint64_t, eight{{data[i], data[i + 1], data[i + 2],
+                                                             data[i + 3], data[i + 4], data[i + 5],
+                                                             data[i + 6], data[i + 7]}})) *
+                   0x9e3779b97f4a7c15U;
+    for (; i < size; ++i) hash = (hash ^ static_cast<unsigned char>(data[i])) * 0x100000001b3U;
     return {data, size, hash};
 }
 

@@ -62,45 +62,54 @@ struct SETCC : instruction<assembly<"set$cc $rd">, bytes<3>, meaning<set<rd<w8>,
 template <class W>
 struct CMOVrr : instruction<name<"CMOV", W::suffix, "rr">, assembly<"cmov$cc $rd, $b">, bytes<3 + W::extra>,
     updates<W, op::select<cc, rb<W>, ra<W>>>, conditional_encoding<0x40, W::rex_w, rd<W>, rb<W>>> {};
+
+/// The ways to compare two values, for a predicate and the code that tests it. As in an
+/// instruction's name, the last letters are the operands.
+template <template <class...> class Predicate, class Code, class W>
+struct compare {
+    template <class A, class B, class Comparison>
+    using by = rule<Predicate<A, B>, Comparison, emit<Code>>;
+    template <class A, class B, class Comparison>
+    using by_test = by<op::bit_and<A, B>, lit<0>, Comparison>;
+
+    using a = ra<W>;
+    using b = rb<W>;
+    using m = loaded<W>;
+    using k8 = immediate<W, ib>;
+    using k = immediate<W, id>;
+    using u8 = imm<"k", type_of<W>, unsigned_bits<8>>;
+    using m8 = op::zload8<type_of<W>, mem>;
+
+    struct rr       : by<a,  b,  emit<CMPrr<W>, a, b>> {};
+    struct rm       : by<a,  m,  emit<CMPrm<W>, a, mem>> {};
+    struct mr       : by<m,  b,  emit<CMPmr<W>, mem, b>> {};
+    struct ri8      : by<a,  k8, emit<CMPri<W, ib>, a, k8>> {};
+    struct mi8      : by<m,  k8, emit<CMPmi<W, ib>, mem, k8>> {};
+    struct ri       : by<a,  k,  emit<CMPri<W, id>, a, k>> {};
+    struct mi       : by<m,  k,  emit<CMPmi<W, id>, mem, k>> {};
+    struct byte_mi  : by<m8, u8, emit<CMPmi<w8, ib>, mem, op::sext8<u8>>> {};
+    /// TEST of a register with itself sets the flags as a comparison with zero does.
+    struct zero     : by<a, lit<0>, emit<TESTrr<W>, a, a>> {};
+    struct test_rr  : by_test<a,  b,  emit<TESTrr<W>, a, b>> {};
+    struct test_ri8 : by_test<a,  u8, emit<TESTri<w8, ib>, a, op::sext8<u8>>> {};
+    struct test_ri  : by_test<a,  k,  emit<TESTri<W, id>, a, k>> {};
+    struct test_mi  : by_test<m,  k,  emit<TESTmi<W, id>, mem, k>> {};
+    struct test_mi8 : by_test<m8, u8, emit<TESTmi<w8, ib>, mem, op::sext8<u8>>> {};
+
+    using common = rules<rr, rm, ri8, mi8, ri, mi>;
+    /// An equality also matches with its operands swapped, but an ordering needs a rule for that.
+    using ordering = rules<common, mr>;
+    using signed_ordering = rules<zero, ordering>;
+    using equality = rules<zero, common, test_rr, test_ri8, test_ri, test_mi, test_mi8, byte_mi>;
+};
+
+template <template <class...> class Predicate, class Code, class W>
+using equalities = typename compare<Predicate, Code, W>::equality;
+template <template <class...> class Predicate, class Code, class W>
+using orderings = typename compare<Predicate, Code, W>::ordering;
+template <template <class...> class Predicate, class Code, class W>
+using signed_orderings = typename compare<Predicate, Code, W>::signed_ordering;
 // clang-format on
-
-template <template <class...> class Predicate, class Code, class W, class Imm,
-          class K = immediate<W, Imm>>
-using immediate_comparisons =
-    rules<tested<Predicate<ra<W>, K>, emit<CMPri<W, Imm>, ra<W>, K>, Code>,
-          tested<Predicate<loaded<W>, K>, emit<CMPmi<W, Imm>, mem, K>, Code>>;
-
-template <template <class...> class Predicate, class Code, class W>
-using comparisons = rules<tested<Predicate<ra<W>, rb<W>>, emit<CMPrr<W>, ra<W>, rb<W>>, Code>,
-                          tested<Predicate<ra<W>, loaded<W>>, emit<CMPrm<W>, ra<W>, mem>, Code>,
-                          immediate_comparisons<Predicate, Code, W, ib>,
-                          immediate_comparisons<Predicate, Code, W, id>>;
-
-/// An equality also matches with its operands swapped, but an ordering needs a rule for that.
-template <template <class...> class Predicate, class Code, class W>
-using orderings = rules<comparisons<Predicate, Code, W>,
-                        tested<Predicate<loaded<W>, rb<W>>, emit<CMPmr<W>, mem, rb<W>>, Code>>;
-
-/// TEST of a register with itself sets the flags as a comparison with zero does.
-template <template <class...> class Predicate, class Code, class W>
-using against_zero = tested<Predicate<ra<W>, lit<0>>, emit<TESTrr<W>, ra<W>, ra<W>>, Code>;
-
-template <template <class...> class Predicate, class Code, class W>
-using signed_orderings = rules<against_zero<Predicate, Code, W>, orderings<Predicate, Code, W>>;
-
-template <template <class...> class Predicate, class Code, class W, class K = immediate<W, id>,
-          class Byte = imm<"k", type_of<W>, unsigned_bits<8>>,
-          class LoadedByte = op::zload8<type_of<W>, mem>>
-using equalities =
-    rules<against_zero<Predicate, Code, W>, comparisons<Predicate, Code, W>,
-          tested<Predicate<op::bit_and<ra<W>, rb<W>>, lit<0>>, emit<TESTrr<W>, ra<W>, rb<W>>, Code>,
-          tested<Predicate<op::bit_and<ra<W>, Byte>, lit<0>>,
-                 emit<TESTri<w8, ib>, ra<W>, op::sext8<Byte>>, Code>,
-          tested<Predicate<op::bit_and<ra<W>, K>, lit<0>>, emit<TESTri<W, id>, ra<W>, K>, Code>,
-          tested<Predicate<op::bit_and<loaded<W>, K>, lit<0>>, emit<TESTmi<W, id>, mem, K>, Code>,
-          tested<Predicate<op::bit_and<LoadedByte, Byte>, lit<0>>,
-                 emit<TESTmi<w8, ib>, mem, op::sext8<Byte>>, Code>,
-          tested<Predicate<LoadedByte, Byte>, emit<CMPmi<w8, ib>, mem, op::sext8<Byte>>, Code>>;
 
 template <class W>
 using conditions_at =
