@@ -28,9 +28,9 @@ template <class Writers, class Code>
 bool write_first_pass(code_layout<Writers>& layout, const Code& code, arena& memory) {
     const auto& starts = code.blocks();
     if (code_view(code).has_stray_block()) return layout.fail(encode_error::unknown_label);
-    layout.blocks.items = memory.take_uninitialised<placed_block>(starts.size());
+    layout.blocks.items = arena_ref(memory).take_uninitialised<placed_block>(starts.size());
     if (!layout.declare_labels(starts, memory)) return false;
-    layout.fixups.items = memory.rest<fixup>();
+    layout.fixups.items = arena_ref(memory).rest<fixup>();
     std::uint32_t position = 0;
     for (std::size_t block = 0;; ++block) {
         const std::size_t end = block == starts.size() ? code.size() : starts[block].first;

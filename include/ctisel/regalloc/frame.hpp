@@ -83,7 +83,7 @@ template <class Machine, class Base>
 bool lay_out_frame(machine_function<Machine, Base>& f) {
     const convention_tables& convention = f.machine.convention;
     stack_frame& frame = f.frame;
-    arena& memory = f.memory;
+    const arena_ref memory = f.memory;
     f.current = 0;
     frame.slot_offsets = memory.take_uninitialised<std::uint32_t>(f.info.slots.size());
     std::size_t most_saved = f.keeps_frame_pointer() ? 2 : 0;

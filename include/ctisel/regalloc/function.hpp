@@ -39,13 +39,13 @@ struct stack_frame {
     bool makes_calls = false;
     bool clobbers_link = false; ///< Something other than a call overwrites the link register.
 
-    std::span<std::uint32_t> slot_offsets; ///< These are for the client's slots.
-    std::span<saved_register> saved;
+    array_ref<std::uint32_t> slot_offsets; ///< These are for the client's slots.
+    array_ref<saved_register> saved;
     std::uint32_t grown_bytes = 0; ///< The stack grows by this much after the pushes.
     std::uint32_t incoming_offset = 0;
     /// The same two for the frame record, which comes before all else. It is empty without a frame
     /// pointer.
-    std::span<saved_register> record;
+    array_ref<saved_register> record;
     std::uint32_t record_grown_bytes = 0;
 };
 
@@ -56,10 +56,10 @@ struct function_base {
 
     allocation result;
     const function_info& info;
-    arena& memory;
+    arena_ref memory;
     std::uint32_t current = 0; ///< The instruction to blame for an error, by its input position.
     /// Each parameter has two locations, of which only a pair uses the second.
-    std::span<argument_location> parameters;
+    array_ref<argument_location> parameters;
     stack_frame frame;
 
     /// Keeps the first error. It returns false, so that a pass can return it.

@@ -3,11 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/support/array_ref.hpp>
 #include <new>
 #include <span>
 #include <type_traits>
 
 namespace ctisel::inline v1 {
+
+namespace detail {
+class arena_ref;
+} // namespace detail
 
 /// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
 /// hands out is free again once the copy is gone.
@@ -19,26 +24,23 @@ public:
     /// `exhausted` becomes true.
     template <class Element>
     std::span<Element> take(std::size_t count) {
-        const std::span<Element> elements = take_uninitialised<Element>(count);
-        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
-        return elements;
+        const auto taken = new_array<Element>(count);
+        return {taken.data(), taken.size()};
     }
 
     /// As `take`, for elements that are assigned before they are read. It touches no memory.
     template <class Element>
     std::span<Element> take_uninitialised(std::size_t count) {
-        void* const start = claim(count, stride<Element>, alignof(Element));
-        return {static_cast<Element*>(start), start != nullptr ? count : 0};
+        const auto taken = raw_array<Element>(count);
+        return {taken.data(), taken.size()};
     }
 
     /// Returns all that is left, without taking it. An array of unknown length can grow here, and
     /// then be kept with `take_uninitialised`.
     template <class Element>
     std::span<Element> rest() const {
-        const std::size_t skipped = padding(alignof(Element));
-        if (skipped >= free_.size()) return {};
-        return {reinterpret_cast<Element*>(free_.data() + skipped),
-                (free_.size() - skipped) / stride<Element>};
+        const auto left = free_array<Element>();
+        return {left.data(), left.size()};
     }
 
     /// True once a request has not fitted, so that several can be checked together.
@@ -46,6 +48,29 @@ public:
     std::size_t bytes_left() const { return free_.size(); }
 
 private:
+    friend detail::arena_ref;
+
+    template <class Element>
+    detail::array_ref<Element> new_array(std::size_t count) {
+        const auto elements = raw_array<Element>(count);
+        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
+        return elements;
+    }
+
+    template <class Element>
+    detail::array_ref<Element> raw_array(std::size_t count) {
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
+    }
+
+    template <class Element>
+    detail::array_ref<Element> free_array() const {
+        const std::size_t skipped = padding(alignof(Element));
+        if (skipped >= free_.size()) return {};
+        return {reinterpret_cast<Element*>(free_.data() + skipped),
+                (free_.size() - skipped) / stride<Element>};
+    }
+
     template <class Element>
         requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
     static constexpr std::size_t stride = sizeof(Element[1]);
@@ -72,4 +97,34 @@ private:
     bool exhausted_ = false;
 };
 
+namespace detail {
+
+/// Refers to an arena, and gives its arrays as `array_ref`s.
+class arena_ref {
+public:
+    explicit arena_ref(arena& memory) : memory_(memory) {}
+
+    template <class Element>
+    array_ref<Element> take(std::size_t count) const {
+        return memory_.new_array<Element>(count);
+    }
+    template <class Element>
+    array_ref<Element> take_uninitialised(std::size_t count) const {
+        return memory_.raw_array<Element>(count);
+    }
+    template <class Element>
+    array_ref<Element> rest() const {
+        return memory_.free_array<Element>();
+    }
+    bool exhausted() const { return memory_.exhausted(); }
+    std::size_t bytes_left() const { return memory_.bytes_left(); }
+
+    /// What the copy hands out stays free in the arena itself.
+    arena copy() const { return memory_; }
+
+private:
+    arena& memory_;
+};
+
+} // namespace detail
 } // namespace ctisel::inline v1

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/support/array_ref.hpp>
 #include <span>
 #include <type_traits>
 
@@ -32,7 +33,7 @@ struct index_range {
 };
 
 template <class Element>
-constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
+constexpr array_ref<Element> slice(array_ref<Element> all, index_range part) {
     return all.subspan(part.first, part.size());
 }
 
@@ -42,7 +43,7 @@ template <class Element, std::size_t Capacity = std::dynamic_extent>
 struct bounded_list {
     static constexpr bool borrows = Capacity == std::dynamic_extent;
 
-    std::conditional_t<borrows, std::span<Element>, Element[borrows ? 1 : Capacity]> items;
+    std::conditional_t<borrows, array_ref<Element>, Element[borrows ? 1 : Capacity]> items;
     std::conditional_t<borrows, std::uint32_t, std::size_t> size;
     bool overflowed;
 
@@ -60,9 +61,19 @@ struct bounded_list {
     constexpr const Element* begin() const { return items; }
     constexpr const Element* end() const { return items + size; }
     constexpr list<Element> view() const { return {items, size}; }
-    constexpr auto all() const { return std::span(items).first(size); }
+    constexpr auto all() const {
+        if constexpr (borrows) {
+            return items.first(size);
+        } else {
+            return array_ref(items, size);
+        }
+    }
 };
 
+template <class Element>
+constexpr bounded_list<Element> list_in(array_ref<Element> room) {
+    return {room, 0, false};
+}
 template <class Element>
 constexpr bounded_list<Element> list_in(std::span<Element> room) {
     return {room, 0, false};

@@ -14,7 +14,7 @@ public:
     block_finder(function_data& f, const Code& code) : f_(f), code_(code) {}
 
     bool run() {
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         const std::uint32_t highest = code_.highest_label();
         f_.block_count = code_.block_count();
         if (highest >= max_total_operands ||

@@ -14,7 +14,8 @@ template <class Machine, class Code>
 [[gnu::noinline]] bool assign_registers(function<Machine>& f, const Code& code) {
     // The edits, the spill slots and the blocks' entry registers cannot be counted in advance, so
     // they share what is left of the arena.
-    arena rest = f.memory;
+    arena unclaimed = f.memory.copy();
+    const arena_ref rest(unclaimed);
     const std::size_t eighth = rest.bytes_left() / 8;
     f.edits.items =
         rest.take_uninitialised<edit>((has_blocks<Code> ? 5 : 7) * eighth / sizeof(edit));

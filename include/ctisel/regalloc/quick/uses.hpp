@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <ctisel/regalloc/instruction_summary.hpp>
 #include <ctisel/regalloc/quick/function.hpp>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
@@ -24,8 +23,8 @@ public:
         : f_(f), code_(code), values_(f.values), value_count_(f.info.register_count) {}
 
     bool run() {
-        arena& memory = f_.memory;
-        const std::span<std::uint32_t> room = memory.rest<std::uint32_t>();
+        const arena_ref memory = f_.memory;
+        const array_ref<std::uint32_t> room = memory.rest<std::uint32_t>();
         f_.links = room.data();
         link_limit_ = static_cast<std::uint32_t>(
             room.size() < max_total_operands ? room.size() : max_total_operands);
@@ -37,7 +36,7 @@ public:
         if (Machine::may_pin && !(read_as_constants_ & changed_).empty()) return unsupported();
         if (undefined_ == 0) return true;
         // Blames the last use of a value that has no definition.
-        for (const value& each : std::span(f_.values, f_.info.register_count)) {
+        for (const value& each : array_ref(f_.values, f_.info.register_count)) {
             if (each.definition != 0 || each.end == 0) continue;
             const block& user = f_.blocks[each.last_block];
             f_.current = user.instructions.first +

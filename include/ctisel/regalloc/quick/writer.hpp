@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <ctisel/regalloc/quick/function.hpp>
 #include <ctisel/regalloc/recipe_writer.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -23,7 +22,7 @@ public:
             return write_block(f_.blocks[0]);
         }
         bool falls_in = true;
-        for (const block& each : std::span(f_.blocks, f_.block_count)) {
+        for (const block& each : array_ref(f_.blocks, f_.block_count)) {
             if (!each.is_reached) continue;
             if (!falls_in && out_.pending_jump != each.label) write_stubs();
             out_.begin_block(each.label);
@@ -77,7 +76,7 @@ private:
         const std::size_t count = note.operand_count;
         const auto fill = [=](operand* to) {
             const operand* from = operands;
-            for (const std::uint32_t link : std::span(links, count)) rewrite(*to++, *from++, link);
+            for (const std::uint32_t link : array_ref(links, count)) rewrite(*to++, *from++, link);
         };
         if (Machine::may_use_slots && (note.bits & has_slot) != 0) {
             fill(out_.buffer());

@@ -273,7 +273,7 @@ private:
     function_on<Machine>& f_;
     register_file<Machine>& registers_;
     const liveness& live_;
-    std::span<unit_set> loop_carried_; ///< For each header, the registers of its phis.
+    array_ref<unit_set> loop_carried_; ///< For each header, the registers of its phis.
     block* block_ = nullptr;
     edge* main_edge_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
     std::array<std::uint32_t, unit_set::capacity> weight_present_{};

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -154,7 +153,7 @@ private:
     }
 
     function& f_;
-    std::span<visit> visits_;
+    array_ref<visit> visits_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -11,7 +11,6 @@
 #include <ctisel/regalloc/thorough/operand_solver.hpp>
 #include <ctisel/regalloc/thorough/parallel_move.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -27,7 +26,7 @@ public:
 
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
-        const std::span<const operand_requirement> needs = constraints_.read(it);
+        const array_ref<const operand_requirement> needs = constraints_.read(it);
         const unit_set channels = f_.is_indirect(it) ? f_.channel_registers : unit_set{};
         const unit_set pinned_before = channels | (f_.pinned.empty() ? unit_set{} : f_.pinned[at]);
         const unit_set pinned_after =
@@ -91,7 +90,7 @@ public:
     }
 
 private:
-    void move_inputs(const instruction& it, std::span<const operand_requirement> needs) {
+    void move_inputs(const instruction& it, array_ref<const operand_requirement> needs) {
         filled_ = {};
         arriving_ = {};
         for (const placement<Machine>& each : placed_) {
@@ -208,7 +207,7 @@ private:
         }
     }
 
-    void define_outputs(const instruction& it, std::span<const operand_requirement> needs,
+    void define_outputs(const instruction& it, array_ref<const operand_requirement> needs,
                         unit_set pinned) {
         for (const placement<Machine>& each : placed_) {
             if (each.output != none) registers_.define(it.first[each.output].id, each.unit);
@@ -236,7 +235,7 @@ private:
     parallel_move<Machine>& moves_;
     operand_solver<Machine> solver_;
 
-    std::span<const placement<Machine>> placed_;
+    array_ref<const placement<Machine>> placed_;
     bool is_call_ = false;
     unit_set clobbered_; ///< The instruction itself writes these.
     unit_set filled_;    ///< These hold its inputs.

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -31,7 +30,7 @@ public:
               Machine::may_overflow ? smaller(f.max_operands, unit_set::capacity) : 0))) {}
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
-    std::span<const operand_requirement> read(const instruction& it) {
+    array_ref<const operand_requirement> read(const instruction& it) {
         const instruction_traits& traits = f_.machine.tables[it.code];
         read_ = overwritten_ = {};
         overflowed_.size = 0;
@@ -63,7 +62,7 @@ public:
     /// The unreserved physical registers that the instruction reads and writes.
     unit_set read_by_name() const { return read_; }
     unit_set overwritten() const { return overwritten_; }
-    std::span<const overflowed_argument> overflowed_arguments() const {
+    array_ref<const overflowed_argument> overflowed_arguments() const {
         if (!Machine::may_overflow) return {};
         return overflowed_.all();
     }
@@ -122,7 +121,7 @@ private:
     }
 
     function_on<Machine>& f_;
-    std::span<operand_requirement> needs_;
+    array_ref<operand_requirement> needs_;
     bounded_list<overflowed_argument> overflowed_;
     unit_set read_;
     unit_set overwritten_;

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -60,7 +59,7 @@ public:
     bool find_phi_inputs() {
         if (phi_operand_count_ == 0) return true;
         f_.phi_inputs = f_.memory.take<const operand*>(phi_operand_count_ / 2);
-        const std::span<row> rows = f_.memory.take<row>(f_.blocks.size());
+        const array_ref<row> rows = f_.memory.take<row>(f_.blocks.size());
         if (!f_.has_memory()) return false;
         for (const std::uint32_t id : f_.order) {
             if (f_.blocks[id].phi_count != 0 && !read_phis(id, rows)) return false;
@@ -164,7 +163,7 @@ private:
         return true;
     }
 
-    [[gnu::always_inline]] bool read_phis(std::uint32_t id, std::span<row> rows) {
+    [[gnu::always_inline]] bool read_phis(std::uint32_t id, array_ref<row> rows) {
         const block& it = f_.blocks[id];
         const std::uint32_t first_input = input_count_;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
@@ -186,7 +185,7 @@ private:
         return true;
     }
 
-    bool read_phi(std::uint32_t id, std::uint32_t phi, std::span<const row> rows) {
+    bool read_phi(std::uint32_t id, std::uint32_t phi, array_ref<const row> rows) {
         const auto operands = f_.instructions[f_.blocks[id].instructions.first + phi].operands();
         if (!is_valid_phi(operands) || operands[0].id >= f_.info.register_count) return false;
         for (std::size_t i = 1; i < operands.size(); i += 2) {
@@ -204,7 +203,7 @@ private:
     }
 
     function& f_;
-    std::span<std::uint32_t> latest_edge_to_;
+    array_ref<std::uint32_t> latest_edge_to_;
     std::uint32_t instruction_count_ = 0;
     std::uint32_t edge_limit_ = 0;
     std::uint32_t edge_count_ = 0;

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -159,29 +158,29 @@ inline constexpr std::uint32_t entry_frequency = 1U << 10U;
 struct function : function_base {
     using function_base::function_base;
 
-    std::span<instruction> instructions;
+    array_ref<instruction> instructions;
     std::uint32_t operand_count = 0;
     std::uint32_t max_operands = 0; ///< The most operands of one instruction, or phis of one block.
     /// For each operand: a register's next use after this one, or a label's edge.
-    std::span<std::uint32_t> operand_links;
-    std::span<register_unit> operand_units;
+    array_ref<std::uint32_t> operand_links;
+    array_ref<register_unit> operand_units;
 
-    std::span<block> blocks; ///< The first is for the prologue; the rest are in layout order.
-    std::span<std::uint32_t> order; ///< The reachable ones, by rank.
-    std::span<edge> edges;
-    std::span<const operand*> phi_inputs; ///< For each edge, one for each phi of its target.
+    array_ref<block> blocks; ///< The first is for the prologue; the rest are in layout order.
+    array_ref<std::uint32_t> order; ///< The reachable ones, by rank.
+    array_ref<edge> edges;
+    array_ref<const operand*> phi_inputs; ///< For each edge, one for each phi of its target.
     std::uint32_t position_count = 0;
 
-    std::span<value> values;
+    array_ref<value> values;
     /// The summed frequency of the calls before each position. Empty if there are none.
-    std::span<std::uint32_t> calls_before;
+    array_ref<std::uint32_t> calls_before;
 
     bounded_list<spill_slot> slots{};
     bounded_list<edit> edits{};
     bounded_list<resident> snapshots{};
     bounded_list<channel> channels{};
     /// Labels may be sparse, so they are looked up in this hash table of blocks.
-    std::span<std::uint32_t> buckets;
+    array_ref<std::uint32_t> buckets;
 
     /// The bucket that holds the label's block, or else 0. Block 0 is the prologue and has no
     /// label.
@@ -221,7 +220,7 @@ struct function_on : machine_function<Machine, function> {
 
     /// For each instruction, the unreserved registers that are read by name at or after it.
     /// Empty if there are none.
-    std::span<unit_set> pinned;
+    array_ref<unit_set> pinned;
     unit_set fixed_registers; ///< Instructions other than calls insist on these.
     unit_set channel_registers;
 

@@ -12,7 +12,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -41,7 +40,7 @@ public:
         : f_(f), budget_(std::size_t{words_per_position} * f.position_count) {}
 
     /// `globals` is indexed by `value::liveness`, and goes from the last definition to the first.
-    bool solve(std::span<const global_value> globals, std::span<const block_use> uses) {
+    bool solve(array_ref<const global_value> globals, array_ref<const block_use> uses) {
         batches_ = f_.memory.take<batch>((globals.size() + word_bits - 1) / word_bits);
         work_ = f_.memory.take<block_work>(globals.empty() ? 0 : f_.order.size());
         for (std::size_t id = 0; id < batches_.size() && f_.has_memory(); ++id) {
@@ -69,7 +68,7 @@ private:
         word out = 0;
     };
     struct batch {
-        std::span<words> blocks;
+        array_ref<words> blocks;
         std::uint32_t first_rank = 0;
     };
     struct block_work {
@@ -92,7 +91,7 @@ private:
     }
 
     /// Lets each value last to the end of the outermost loop around its last use.
-    void approximate(std::span<const global_value> members, std::span<const block_use> uses) {
+    void approximate(array_ref<const global_value> members, array_ref<const block_use> uses) {
         const auto reach = f_.memory.take_uninitialised<std::uint32_t>(f_.order.size());
         std::uint32_t furthest = 0;
         for (std::size_t rank = 0; rank < reach.size(); ++rank) {
@@ -108,7 +107,7 @@ private:
         }
     }
 
-    void seed(std::span<const global_value> members, std::span<const block_use> uses) {
+    void seed(array_ref<const global_value> members, array_ref<const block_use> uses) {
         first_rank_ = members.back().rank;
         last_rank_ = members.front().rank;
         word bit = 1;
@@ -128,7 +127,7 @@ private:
 
     /// Sweeps backwards once. Blocks that a back edge reopens behind the sweep are finished at
     /// once.
-    bool propagate(std::span<const global_value> members) {
+    bool propagate(array_ref<const global_value> members) {
         for (std::uint32_t sweep = last_rank_ + 1; sweep-- > first_rank_;) {
             if (!work_[sweep].is_pending) continue;
             work_[sweep].next_pending = none;
@@ -143,7 +142,7 @@ private:
         return true;
     }
 
-    bool pass_to_predecessors(const block& it, std::span<const global_value> members,
+    bool pass_to_predecessors(const block& it, array_ref<const global_value> members,
                               std::uint32_t sweep, std::uint32_t& pending) {
         const word live = work_[it.rank].live.in;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
@@ -171,13 +170,13 @@ private:
 
     /// An edge may leave from the middle of the block that defines a value.
     bool are_defined_before(const edge& leaving, word bits,
-                            std::span<const global_value> members) const {
+                            array_ref<const global_value> members) const {
         if (bits == 0) return true;
         const value& latest = f_.values[members[lowest_bit(bits)].id];
         return latest.definition <= f_.blocks[leaving.from].position_of(leaving.instruction);
     }
 
-    void keep(batch& kept, std::span<const global_value> members) {
+    void keep(batch& kept, array_ref<const global_value> members) {
         kept = {f_.memory.take_uninitialised<words>(last_rank_ + 1 - first_rank_), first_rank_};
         word ended = 0;
         for (auto index = static_cast<std::uint32_t>(kept.blocks.size()); index-- > 0;) {
@@ -199,8 +198,8 @@ private:
     std::size_t budget_;
     std::size_t words_kept_ = 0;
     std::uint32_t exact_count_ = none; ///< Values with a lower `liveness` have their bits.
-    std::span<batch> batches_;
-    std::span<block_work> work_;
+    array_ref<batch> batches_;
+    array_ref<block_work> work_;
     std::uint32_t first_rank_ = 0;
     std::uint32_t last_rank_ = 0;
 };

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <ctisel/regalloc/thorough/constraints.hpp>
 #include <ctisel/regalloc/thorough/register_file.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -41,7 +40,7 @@ public:
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.
-    bool solve(const instruction& it, std::span<const operand_requirement> needs, unit_set busy,
+    bool solve(const instruction& it, array_ref<const operand_requirement> needs, unit_set busy,
                unit_set lost) {
         it_ = &it;
         lost_ = lost;
@@ -58,7 +57,7 @@ public:
         return true;
     }
 
-    std::span<const placement<Machine>> placements() const { return placements_.all(); }
+    array_ref<const placement<Machine>> placements() const { return placements_.all(); }
 
 private:
     static constexpr unsigned max_retries = 4096;
@@ -66,7 +65,7 @@ private:
     bool is_virtual(std::uint32_t index) const { return detail::is_virtual(it_->first[index]); }
 
     /// Adds the operand's placement, if it needs one. A tie is described at its input.
-    bool describe(std::uint32_t index, std::span<const operand_requirement> needs) {
+    bool describe(std::uint32_t index, array_ref<const operand_requirement> needs) {
         const operand& given = it_->first[index];
         const operand_requirement& own = needs[index];
         const auto named = static_cast<register_unit>(given.id);

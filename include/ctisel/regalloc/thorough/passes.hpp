@@ -19,7 +19,7 @@ template <class Machine>
 bool assign_registers(function_on<Machine>& f, const liveness& live,
                       constraint_reader<Machine>& constraints) {
     constexpr unsigned units = Machine::unit_set::capacity;
-    arena& memory = f.memory;
+    const arena_ref memory = f.memory;
     parallel_move moves(f);
     register_file registers(f, live);
     constrained_allocator constrained(f, registers, constraints, moves);
@@ -28,7 +28,8 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     if (!f.has_memory()) return false;
 
     // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
-    arena rest = memory;
+    arena unclaimed = memory.copy();
+    const arena_ref rest(unclaimed);
     f.edits.items = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
     f.snapshots.items = rest.rest<resident>();
     const auto has_room = [&] {

@@ -9,7 +9,6 @@
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/liveness.hpp>
 #include <ctisel/regalloc/thorough/slot_sharing.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -216,7 +215,7 @@ public:
         return {first, f_.snapshots.size = end};
     }
 
-    std::span<const resident> entries(index_range snapshot) const {
+    array_ref<const resident> entries(index_range snapshot) const {
         return slice(f_.snapshots.items, snapshot);
     }
 

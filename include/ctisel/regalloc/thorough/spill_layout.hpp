@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdint>
 #include <ctisel/regalloc/thorough/function.hpp>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -23,7 +22,7 @@ bool lay_out_spill_slots(function_on<Machine>& f) {
                                          : f.machine.classes[slot.move_class].bytes;
     };
     f.frame.used_bytes = f.frame.outgoing_bytes;
-    std::span<events> timeline;
+    array_ref<events> timeline;
     for (std::uint32_t id = 0; id < f.slots.size; ++id) {
         spill_slot& slot = f.slots[id];
         if (!slot.is_used) continue;

@@ -9,7 +9,6 @@
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/liveness.hpp>
 #include <ctisel/regalloc/thorough/pinned_uses.hpp>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -36,7 +35,7 @@ public:
         : f_(f), constraints_(constraints) {}
 
     bool run(liveness& live) {
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         f_.values = memory.take<value>(f_.info.register_count);
         uses_.items = memory.take_uninitialised<block_use>(f_.operand_count + f_.phi_inputs.size());
         globals_.items = memory.take_uninitialised<global_value>(f_.info.register_count);
@@ -228,7 +227,7 @@ private:
         it.kind = instruction_kind::constrained;
         if (!matches_with_forms(f_, it)) return malformed();
 
-        const std::span<const operand_requirement> needs = constraints_.read(it);
+        const array_ref<const operand_requirement> needs = constraints_.read(it);
         unit_set fixed;
         unit_set written = constraints_.overwritten();
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
@@ -248,7 +247,7 @@ private:
 
         pinned_ = (pinned_ - written) | constraints_.read_by_name();
         if (pinned_.empty()) return true;
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         if (f_.pinned.empty()) f_.pinned = memory.take<unit_set>(f_.instructions.size() + 1);
         if (!f_.has_memory()) return false;
         f_.pinned[at] = pinned_;
@@ -277,7 +276,7 @@ private:
     }
 
     bool note_call() {
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         if (f_.calls_before.empty())
             f_.calls_before = memory.take<std::uint32_t>(f_.position_count + 1);
         if (!f_.has_memory()) return false;
