@@ -12,17 +12,17 @@
 
 namespace ctisel::inline v1::detail {
 
-template <class Target, const finding_list& Found, std::size_t Number>
-constexpr search_outcome settle() {
-    constexpr doubt open = Found.doubts[Number];
-    if constexpr (open.check == tag::ambiguous_rules || open.check == tag::shadowed_rule) {
+/// The doubt is no template argument, since an optimising GCC would then search twice: once to fold
+/// this function's body, and once for its caller.
+template <class Target, tag Check>
+constexpr search_outcome settle(const doubt& open) {
+    if constexpr (Check == tag::ambiguous_rules || Check == tag::shadowed_rule) {
         return settle_conflict(rule_index_of<Target>, open);
-    } else if constexpr (open.check == tag::field_overflow ||
-                         open.check == tag::operand_not_encoded) {
+    } else if constexpr (Check == tag::field_overflow || Check == tag::operand_not_encoded) {
         return encodings::settle_fields(model_of<Target>, encodings::class_numbers_of<Target>,
                                         static_cast<const instruction_model&>(*open.subject),
                                         open.check);
-    } else if constexpr (open.check == tag::duplicate_encoding) {
+    } else if constexpr (Check == tag::duplicate_encoding) {
         return {encodings::solve_collision(model_of<Target>,
                                            static_cast<const instruction_model&>(*open.subject),
                                            static_cast<const instruction_model&>(*open.other)),
@@ -33,7 +33,8 @@ constexpr search_outcome settle() {
 }
 
 template <class Target, const finding_list& Found, std::size_t Number>
-inline constexpr search_outcome outcome_of = settle<Target, Found, Number>();
+inline constexpr search_outcome outcome_of =
+    settle<Target, Found.doubts[Number].check>(Found.doubts[Number]);
 
 template <class Target, const finding_list& Found, std::size_t... Number>
 constexpr auto settle_each(std::index_sequence<Number...> /*numbers*/) {

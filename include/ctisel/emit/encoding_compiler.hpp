@@ -20,18 +20,20 @@ inline constexpr std::size_t instructions_per_encoding_chunk = 64;
 inline constexpr std::size_t encoding_work_limit = 24000;
 
 inline constexpr std::size_t max_encoding_nodes = 4096;
+/// Links reach this many bytes. Past that, writing wraps around and the chunk is too large.
+inline constexpr std::size_t encoding_capacity = variable_links << 8U;
 
 /// A chunk goes on from the one before it while that leaves ample room, so that they share nodes.
 struct encoding_chunk {
     keyed_list<std::uint16_t, max_encoding_nodes> nodes;
     /// What terms have been compiled to. Once it is full, they are merely compiled again.
     keyed_list<std::uint16_t, max_encoding_nodes> compiled;
-    bounded_list<std::uint8_t, (variable_links << 8U)> bytes;
+    std::uint8_t bytes[encoding_capacity];
+    std::size_t size;
     bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
     keyed_list<const term*, 255> relocated_units;
     operator_set operators;
     encoding_node_set kinds;
-    std::size_t work;
     bool is_too_large;
     bool continues; ///< Its bytes start with those of the chunk before it.
 };
@@ -39,14 +41,15 @@ struct encoding_chunk {
 class encoding_compiler {
 public:
     constexpr encoding_compiler(const target_model& target, encoding_chunk& chunk)
-        : target_(target), chunk_(chunk) {}
+        : target_(target), chunk_(chunk), size_(chunk.size) {}
 
     constexpr void add(const instruction_model& instruction) {
         const bool has_encoding = instruction.encoding->kind == word::encoding;
         chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
                                         : share(start(encoding_node::no_encoding)));
-        chunk_.is_too_large |= chunk_.bytes.overflowed || chunk_.relocated_units.overflowed ||
-                               chunk_.nodes.overflowed || chunk_.work > encoding_work_limit;
+        chunk_.size = size_;
+        chunk_.is_too_large |= size_ > encoding_capacity || chunk_.relocated_units.overflowed ||
+                               chunk_.nodes.overflowed || work_ > encoding_work_limit;
     }
 
 private:
@@ -57,35 +60,38 @@ private:
     // A node is written after its children, and taken back if it exists already.
 
     constexpr void put(std::uint64_t byte) {
-        chunk_.bytes.push(static_cast<std::uint8_t>(byte));
+        chunk_.bytes[size_++ % encoding_capacity] = static_cast<std::uint8_t>(byte);
         key_ = (key_ ^ (byte & 0xffU)) * 0x100000001b3U;
     }
     constexpr void put_child(offset child) {
-        put(child);
-        put(child >> 8U);
+        chunk_.bytes[size_++ % encoding_capacity] = static_cast<std::uint8_t>(child);
+        chunk_.bytes[size_++ % encoding_capacity] = static_cast<std::uint8_t>(child >> 8U);
+        key_ = (key_ ^ key_ >> 32U ^ child) * 0x9e3779b97f4a7c15U;
     }
     constexpr void put_list(const children& all) {
-        chunk_.is_too_large |= all.overflowed;
+        if (all.overflowed) chunk_.is_too_large = true;
         put(all.size);
-        for (const offset each : all) put_child(each);
+        for (std::size_t i = 0; i < all.size; ++i) put_child(all.items[i]);
     }
     constexpr offset start() {
         key_ = 0xcbf29ce484222325U;
-        return static_cast<offset>(chunk_.bytes.size);
+        return static_cast<offset>(size_);
     }
     constexpr offset start(encoding_node kind, auto... bytes) {
         const offset at = start();
-        if (kind < encoding_node::first_operation) chunk_.kinds |= encoding_node_set::of(kind);
+        if (kind < encoding_node::first_operation)
+            chunk_.kinds.low |= 1U << static_cast<unsigned>(kind);
         put(static_cast<std::uint64_t>(kind));
         (put(static_cast<std::uint64_t>(bytes)), ...);
         return at;
     }
     constexpr offset share(offset at, std::same_as<offset> auto... last_children) {
         (put_child(last_children), ...);
-        chunk_.work += chunk_.bytes.size - at;
-        const std::size_t position = chunk_.nodes.add(mix(0, key_), at);
+        if (size_ > encoding_capacity) return zero;
+        work_ += size_ - at;
+        const std::size_t position = chunk_.nodes.add(key_ ^ key_ >> 32U, at);
         const offset first = chunk_.nodes.items[position];
-        if (first != at) chunk_.bytes.size = at;
+        if (first != at) size_ = at;
         return first;
     }
     constexpr offset with_list(offset at, const children& all) {
@@ -98,11 +104,11 @@ private:
         return static_cast<offset>(variable_links << 8U | index);
     }
     constexpr bool is_constant(offset link) const {
-        return link >= zero || (link < chunk_.bytes.size && !chunk_.bytes.overflowed &&
-                                chunk_.bytes.items[link] == static_cast<std::uint8_t>(literal));
+        return link >= zero || (link < size_ && size_ <= encoding_capacity &&
+                                chunk_.bytes[link] == static_cast<std::uint8_t>(literal));
     }
     constexpr std::int64_t constant_at(offset link) const {
-        return link >= zero ? link - zero : read_literal(chunk_.bytes.items + link);
+        return link >= zero ? link - zero : read_literal(chunk_.bytes + link);
     }
 
     constexpr offset constant(std::int64_t value) {
@@ -268,7 +274,7 @@ private:
     }
 
     constexpr offset value(const term& it) {
-        if (++chunk_.work > encoding_work_limit) return zero;
+        if (++work_ > encoding_work_limit) return zero;
         if (it.kind == word::lit) return constant(it.value);
         if (it.kind == word::arg) return variable(static_cast<std::size_t>(it.value));
         if (it.kind == word::self) return variable(self_variable);
@@ -332,7 +338,14 @@ private:
         return share(at);
     }
 
-    constexpr offset placed(const term& contents, field_span place) {
+    constexpr offset placed(const term& whole_field, const field_span& place) {
+        const std::uint64_t key = whole_field.structure + scope_;
+        const std::size_t known = chunk_.compiled.find(key);
+        return known != not_found ? chunk_.compiled.items[known]
+                                  : remember(key, new_field(*whole_field.children.items[0], place));
+    }
+
+    constexpr offset new_field(const term& contents, const field_span& place) {
         if (const unsigned width = slice_width(contents);
             !place.is_signed && width == place.width())
             return sliced(contents, static_cast<unsigned>(place.low), width);
@@ -348,14 +361,15 @@ private:
         children fields{};
         std::uint64_t fixed_bits = 0;
         std::uint64_t patch_key = 0;
+        const bool has_symbol = owner_has_symbol();
         for_each_attribute(it, [&](const term& each) {
             const field_span place(each);
             const term& contents = *each.children[0];
             if (contents.kind == word::lit && place.fits(contents.value)) {
                 fixed_bits |= place.holding(contents.value);
-            } else if (has_symbol() && mentions(each, word::symbol)) {
+            } else if (has_symbol && mentions(each, word::symbol)) {
                 patch_key = mix(patch_key, fingerprint(each));
-            } else if (const offset bits = placed(contents, place); is_constant(bits)) {
+            } else if (const offset bits = placed(each, place); is_constant(bits)) {
                 fixed_bits |= raw(constant_at(bits));
             } else {
                 fields.push(bits);
@@ -373,9 +387,9 @@ private:
         return share(start(addend), amount, relocated);
     }
 
-    constexpr bool has_symbol() const {
-        for (const operand_model* each : owner_->operands)
-            if (each->kind == word::symbol) return true;
+    constexpr bool owner_has_symbol() const {
+        for (std::size_t i = 0; i < owner_->operands.size; ++i)
+            if (owner_->operands.items[i]->kind == word::symbol) return true;
         return false;
     }
 
@@ -389,7 +403,7 @@ private:
     }
 
     constexpr offset part(const term& it) {
-        if (++chunk_.work > encoding_work_limit) return zero;
+        if (++work_ > encoding_work_limit) return zero;
         // Few instructions have the same encoding as a whole.
         if (it.kind == word::encoding) return parts(sequence, it);
         const std::uint64_t key = it.structure + scope_;
@@ -421,6 +435,8 @@ private:
 
     const target_model& target_;
     encoding_chunk& chunk_;
+    std::size_t size_;
+    std::size_t work_ = 0;
     const instruction_model* owner_ = &no_instruction;
     std::uint64_t scope_ = 0;
     std::uint64_t key_ = 0;
@@ -448,7 +464,7 @@ constexpr encoding_chunk start_chunk() {
         if (!before.is_too_large && before.nodes.size < max_encoding_nodes / 2 &&
             before.relocated_units.size < 128) {
             encoding_chunk chunk = before;
-            chunk.bodies.size = chunk.work = 0;
+            chunk.bodies.size = 0;
             chunk.continues = true;
             return chunk;
         }

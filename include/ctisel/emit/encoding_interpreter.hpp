@@ -208,7 +208,7 @@ private:
 template <class Target, std::size_t Chunk>
 struct trimmed_encoding_chunk {
     static constexpr const encoding_chunk& built = encoding_chunk_of<Target, Chunk>;
-    static constexpr auto bytes = trim<built.bytes.size>(built.bytes.items);
+    static constexpr auto bytes = trim<built.size>(built.bytes);
     static constexpr auto patches = []<std::size_t... Unit>(std::index_sequence<Unit...>) {
         return std::array<decltype(relocation::patch), sizeof...(Unit)>{
             &patch_unit<built.relocated_units[Unit]>...};
