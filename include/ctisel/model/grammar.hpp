@@ -234,12 +234,17 @@ inline constexpr word_set grouping_words =
                          word::removes, word::restricted_to, word::group, word::scheduling,
                          word::convention, word::encoding, word::encoding_part});
 
+/// The words that have a `term::structure`: those that the encoder reads in encodings and operands.
+inline constexpr word_set structured_words =
+    expression_words | words({word::encoding_part, word::group, word::range, word::multiple_of,
+                              word::one_of, word::where, word::tied_to, word::fixed});
+
 /// What `make_term` needs to know about a kind of word.
 struct word_traits {
     word kind;
     production rules;
     std::uint32_t summary;
-    std::uint64_t structure;
+    bool has_structure;
     bool takes_groups;
     bool has_leading;
     bool is_needy;
@@ -250,7 +255,7 @@ constexpr word_traits traits_of_word(word kind) {
     return {kind,
             rules,
             own_summary(kind),
-            mix(1, static_cast<unsigned>(kind)),
+            structured_words.contains(kind),
             grouping_words.contains(kind),
             !rules.leading.empty(),
             !rules.needed.empty()};
@@ -264,9 +269,17 @@ struct payload {
     text name;
     std::int64_t which;
     std::int64_t value;
-    std::uint64_t structure =
-        mix(name.hash + static_cast<std::uint64_t>(which), static_cast<std::uint64_t>(value));
 };
+
+constexpr std::uint64_t structure_of(word kind, const payload& own, const term* const* children,
+                                     std::size_t count) {
+    std::uint64_t structure =
+        mix(mix(own.name.hash + static_cast<unsigned>(kind), static_cast<std::uint64_t>(own.which)),
+            static_cast<std::uint64_t>(own.value));
+    for (std::size_t i = 0; i < count; ++i)
+        structure = (structure + children[i]->structure) * structure_factor;
+    return structure ^ structure >> 32U;
+}
 
 /// Every word of every declaration passes through here, so it compares whole sets of kinds with the
 /// production. Only if that leaves a doubt does `find_syntax_error` look at each child.
@@ -275,13 +288,11 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
     std::uint32_t summary = traits.summary;
     std::uint64_t low = 0;
     std::uint64_t high = 0;
-    std::uint64_t structure = own.structure + traits.structure;
     bool is_doubtful = traits.kind == word::waive;
     const std::size_t first = traits.has_leading && count != 0 ? 1 : 0;
     for (std::size_t i = first; i < count; ++i) {
         const term& child = *children[i];
         summary |= child.summary;
-        structure = (structure + child.structure) * structure_factor;
         if (child.kind < word{64}) {
             const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(child.kind);
             if ((low & bit & single_words.low) != 0) is_doubtful = true;
@@ -307,7 +318,6 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
     if (first != 0) {
         const term& child = *children[0];
         summary |= child.summary;
-        structure = (structure + child.structure) * structure_factor;
         if (child.kind == word::group) {
             if (!traits.takes_groups) summary |= malformed;
             low = high = ~std::uint64_t{0};
@@ -328,7 +338,7 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
               {children, count},
               ~low,
               ~high,
-              structure ^ structure >> 32U};
+              traits.has_structure ? structure_of(traits.kind, own, children, count) : 0};
     if (!is_doubtful) return made;
     if (traits.kind == word::group) {
         made.which = 1; // Its owner judges its members, and must now look at each.

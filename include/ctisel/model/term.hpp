@@ -57,6 +57,7 @@ struct term {
     std::uint64_t lacks_low = 0;
     std::uint64_t lacks_high = 0;
     /// A hash of it and all below it, so that work on one term can serve for all that are equal.
+    /// Only named declarations and the `structured_words` have one.
     std::uint64_t structure = 0;
     location where{}; ///< Of a named declaration.
 

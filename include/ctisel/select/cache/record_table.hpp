@@ -108,14 +108,14 @@ public:
     /// Something cleared that no key finds, or null if the table is full.
     template <class Element>
     Element* add() {
-        return is_full() ? nullptr : free_.take<Element>(1).data();
+        return is_full() ? nullptr : arena_ref(free_).take<Element>(1).data();
     }
 
     /// Copies elements to the end of the table. Returns null if it is full.
     template <class Element>
     Element* append(std::span<const Element> elements) {
         if (is_full()) return nullptr;
-        Element* const copy = free_.take_uninitialised<Element>(elements.size()).data();
+        Element* const copy = arena_ref(free_).take_uninitialised<Element>(elements.size()).data();
         for (std::size_t i = 0; copy != nullptr && i != elements.size(); ++i)
             ::new (copy + i) Element(elements[i]);
         return copy;
