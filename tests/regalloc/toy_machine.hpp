@@ -219,7 +219,7 @@ private:
             operands.push_back({.number = source::second_argument});
         }
         steps_.push_back({static_cast<opcode>(id), operands});
-        recipes_.push_back({kind, of, {&steps_.back(), 1}});
+        recipes_.push_back({.kind = kind, .register_class = of, .steps = {&steps_.back(), 1}});
     }
 
     void declare_convention() {

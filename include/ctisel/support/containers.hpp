@@ -32,8 +32,8 @@ struct index_range {
     friend constexpr bool operator==(index_range, index_range) = default;
 };
 
-template <class Element>
-constexpr array_ref<Element> slice(array_ref<Element> all, index_range part) {
+template <class View>
+constexpr View slice(View all, index_range part) {
     return all.subspan(part.first, part.size());
 }
 
