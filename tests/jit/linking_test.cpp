@@ -172,6 +172,7 @@ TEST_CASE("a module links numbered functions once all are there") {
         return reinterpret_cast<int (*)(int)>(number_of(&moved.code()[moved.offset_of(symbol)]));
     };
     CHECK(entry(0)(7) == 1);
+    CHECK(entry(1)(7) == 0);
     CHECK(entry(9999)(8) == 9);
     CHECK(moved.offset_of(10000) == ctisel::code_module::no_offset);
 

@@ -131,7 +131,8 @@ private:
     static constexpr std::size_t class_count = cell_class(most_bytes).number + 1;
 
     heap_slab* newest_ = nullptr;
-    std::size_t used_ = 0;
+    /// Clang's -fsanitize=function reads the bytes before each function that is called.
+    std::size_t used_ = 16;
     heap_cell* free_[class_count]{};
     std::uint8_t doublings_[class_count]{};
 };

@@ -189,7 +189,7 @@ private:
                                ? map(nullptr, code_bytes_, read_write, MAP_SHARED, file)
                                : nullptr;
         if (spare != nullptr) {
-            if (used != 0) __builtin_memcpy(spare, writable_, used);
+            if (writable_ != nullptr) __builtin_memcpy(spare, writable_, used);
             // A thread that runs the code meanwhile finds the same bytes in either file.
             if (map(code_, code_bytes_, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file) !=
                 nullptr) {
@@ -210,7 +210,8 @@ private:
     std::uint64_t generation_ = 0;
 };
 
-/// Private pages, which are written first and then sealed.
+/// Private pages, which are written first and then sealed. An unused one comes before them, since
+/// Clang's -fsanitize=function reads the bytes before each function that is called.
 class sealable_pages {
 public:
     sealable_pages() = default;
@@ -223,10 +224,11 @@ public:
         if (!pages_.empty()) munmap(pages_.data(), pages_.size());
     }
 
-    std::span<std::byte> bytes() const { return pages_; }
+    std::span<std::byte> bytes() const { return pages_.subspan(pages_.empty() ? 0 : largest_page); }
 
     /// The pages may move, but are not copied. False on failure.
     bool grow(std::size_t size) {
+        size += largest_page;
         void* const moved = pages_.empty()
                                 ? mmap(nullptr, size, PROT_READ | PROT_WRITE,
                                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
@@ -240,7 +242,7 @@ public:
     bool seal(std::size_t used) const {
         if (pages_.empty()) return true;
         if (mprotect(pages_.data(), pages_.size(), PROT_READ | PROT_EXEC) != 0) return false;
-        flush_instructions(pages_.data(), used);
+        flush_instructions(bytes().data(), used);
         return true;
     }
 
