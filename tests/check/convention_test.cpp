@@ -60,6 +60,19 @@ TEST_CASE("a missing recipe is named with a register that needs it") {
     CHECK(said<frames, jumps, integer_moves, waive<"missing-recipe">>().empty());
 }
 
+TEST_CASE("a frame pointer needs its recipe and a register of its own") {
+    using sets_r8 = to_set_frame_pointer<emit<MOV, reg<"r8">, sp>>;
+    CHECK(said<complete, frame_pointer<ALL, "r8", 16>, sets_r8>().empty());
+    CHECK(said<complete, frame_pointer<ALL, "r8", 16>>() == "missing-recipe to_set_frame_pointer");
+    CHECK(said<complete, to_set_frame_pointer<emit<MOV, at, sp>>>() ==
+          "missing-recipe frame_pointer");
+    CHECK(said<complete, frame_pointer<ALL, "r2", 16>, sets_r8>().starts_with("recipe-scratch"));
+    CHECK(said<complete, frame_pointer<ALL, "lr", 16>, sets_r8>().starts_with(
+        "register-conflict frame_pointer link_register lr"));
+    CHECK(said<complete, frame_pointer<FPR, "f0", 16>, sets_r8>().starts_with(
+        "unknown-register lr FPR"));
+}
+
 TEST_CASE("recipes must serve every offset and size up to the limit") {
     using short_spills = group<but_integers, copies<ALL, MOV>, reloads<ALL, LD>,
                                to_spill<ALL, range<0, 2040>, emit<ST, arg<0>, sp, arg<1>>>>;

@@ -224,6 +224,19 @@ TEST_CASE("the thorough allocator takes over where the quick one declines") {
           "allocation: node 4 (branch): the code is beyond the quick allocator");
 }
 
+TEST_CASE("the allocator learns of the frame pointer, and of results on the stack") {
+    ctisel::dag<> ir;
+    ir.make<op::tail_call>(ir.argument<i32>(0));
+    constexpr ctisel::type_id word = ctisel::type_id::i32;
+    constexpr ctisel::type_id words[] = {word, word, word};
+    const auto compiled = [&](std::size_t results) {
+        return ctisel::compile<toy::machine>(ir, {words, std::span(words).first(results)},
+                                             {.keeps_frame_pointer = true});
+    };
+    CHECK(compiled(1).frame.saved.contains(ctisel::unit_of<toy::machine, "r4">));
+    CHECK(compiled(2).error.allocation == ctisel::allocation_error::impossible_tail_call);
+}
+
 TEST_CASE("the fast parts give the same code") {
     std::vector<std::byte> bytes(1 << 16);
     ctisel::selection_cache cache(bytes);

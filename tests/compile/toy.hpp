@@ -43,6 +43,7 @@ struct J : instruction<assembly<"j $to">, pattern<op::jump<to>>, branch_bytes<8>
 struct BNZ : instruction<assembly<"bnz $a, $to">, pattern<op::branch<op::ne<a, lit<0>>, to>>, branch_bytes<10, a>> {};
 struct CALL : instruction<assembly<"call $s">, operands<s, variable_operands>, pattern<op::call<s>>,
                           encoding<head<12>, unit<32, field<31, 0, s>>>> {};
+struct TAIL : instruction<assembly<"tail $a">, operands<a, variable_operands>, pattern<op::tail_call<a>>, encoding<head<15, a>>> {};
 struct RET : instruction<assembly<"ret">, operands<variable_operands>, pattern<op::ret<>>, encoding<head<13>>> {};
 struct LEA : instruction<assembly<"lea $d, $f">, pattern<set<d, slot<"f", i32>>>,
                          encoding<head<14, d>, unit<32, field<31, 0, slot<"f", i32>>>>> {};
@@ -53,10 +54,11 @@ struct calls : convention<stack_pointer<"sp">, stack_alignment<8>, stack_word<4>
     arguments_in<R, "r0", "r1">, results_in<R, "r0">, callee_saved<R, "r3", "r4">,
     to_copy<R, emit<MOV, arg<0>, arg<1>>>, to_jump<emit<J, arg<0>>>,
     to_spill<R, emit<SW, arg<0>, sp, arg<1>>>, to_reload<R, emit<LW, arg<0>, sp, arg<1>>>,
+    frame_pointer<R, "r4", 8>, to_set_frame_pointer<emit<MOV, reg<"r4">, sp>>,
     to_grow_stack<emit<ADDI, sp, sp, op::neg<arg<0>>>>, to_shrink_stack<emit<ADDI, sp, sp, arg<0>>>> {};
 // clang-format on
 
 struct machine : target<edition<2>, MOV, LI, ADD, ADDI, LW, SW, ADDM, J, BNZ, CALL, RET, LEA, NEG,
-                        calls, slow_loads> {};
+                        TAIL, calls, slow_loads> {};
 
 } // namespace toy

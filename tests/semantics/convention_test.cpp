@@ -93,6 +93,8 @@ std::vector<sample> samples() {
         with<to_probe_stack<emit<ST, r0, sp, lit<16>>>>("to_probe_stack: store address"),
         with<to_reach_slot<SLOT, emit<LI, arg<0>, arg<1>>>>("to_reach_slot<SLOT>: register arg<0>"),
 
+        with<frame_pointer<ALL, "r8", 0>, to_set_frame_pointer<emit<ADDI, reg<"r8">, sp, lit<16>>>>(""),
+        with<frame_pointer<ALL, "r8", 16>, to_set_frame_pointer<emit<ADDI, reg<"r8">, sp, lit<16>>>>("to_set_frame_pointer: register r8"),
         with<to_grow_stack<short_offsets, emit<MAGIC, arg<0>>>>("to_grow_stack: no meaning is stated"),
         with<to_grow_stack<emit<MAGIC, arg<0>>>>("to_grow_stack: immediate k"),
         with<to_probe_stack<emit<SPOIL>>>("to_probe_stack: unit of an overwritten register r0"),

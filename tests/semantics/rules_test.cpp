@@ -54,6 +54,8 @@ verdicts mistakes() {
             {"ignores_zero_sign", "result"},
             {"inclusive_branch", "branch taken"},
             {"drops_select", "result"},
+            {"not_atomic", "count of atomic loads"},
+            {"drops_fence", "count of fences"},
             {"drops_carry", "result"},
             {"destroys_carry", "result"},
             {"swapped_loads", "result"},

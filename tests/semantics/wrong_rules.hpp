@@ -31,6 +31,9 @@ struct inclusive_branch  : rule<op::branch<op::sle<a<i64>, b<i64>>, to>, emit<BL
 struct drops_select      : rule<op::select<op::ult<b<i64>, lit<64>>, op::lshr<a<i64>, b<i64>>, lit<0>>, emit<SRL, a<i64>, b<i64>>> {};
 struct uses_mistyped     : rule<op::add<a<i64>, op::sext<b<i32>>>, emit<MISTYPED, a<i64>, b<i32>>> {};
 
+struct not_atomic        : rule<op::atomic_load<i64, a<i64>>, emit<LD, a<i64>, lit<0>>> {};
+struct drops_fence       : rule<op::fence<>, emit<LI, lit<0>>> {};
+
 struct never_applies     : rule<op::mul<a<i64>, impossible>, emit<ADDI, a<i64>, impossible>> {};
 struct hooked            : rule<op::bit_or<a<i64>, b<i64>>, when<always>, emit<ADD, a<i64>, b<i64>>> {};
 struct uses_mystery      : rule<mystery<a<i64>>, emit<ADD, a<i64>, a<i64>>> {};
@@ -40,6 +43,7 @@ struct excused           : rule<op::mul<a<i64>, b<i64>>, emit<ADD, a<i64>, b<i64
 struct faulty : target<extends<machine>, instructions<OPAQUE, MISTYPED, NEG>,
     rules<swapped, one_past, loses_sign, free_zext, breaks_promise, widened_load, widened_store, misplaced_store,
           loses_trap, ignores_nan, ignores_zero_sign, inclusive_branch, drops_select, uses_mistyped,
+          not_atomic, drops_fence,
           never_applies, hooked, uses_mystery, uses_opaque, excused>> {};
 
 } // namespace wide

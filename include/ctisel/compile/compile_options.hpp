@@ -52,6 +52,7 @@ struct compile_options {
     std::span<const frame_slot_shape> slots{};
     register_set reserved{};
     const convention_tables* callees = nullptr;
+    bool keeps_frame_pointer = false;
 
     /// Where the bytes go. If this is empty, they go in the arena.
     std::span<std::byte> code{};

@@ -39,6 +39,7 @@ private:
     /// Without branches, the allocator and the encoder leave out all that they have for blocks.
     static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
+    static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
     using form = typename Parts::encoder_form;
     using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
@@ -62,7 +63,11 @@ private:
 
     bool find_parameters(function_type type) {
         parameters_ = memory_.take_uninitialised<std::uint8_t>(type.parameters.size());
+        if (has_tail_calls)
+            results_ = memory_.take_uninitialised<std::uint8_t>(type.results.size());
         if (memory_.exhausted()) return fail(compile_stage::selection, true, no_node);
+        for (std::size_t i = 0; has_tail_calls && i != results_.size(); ++i)
+            results_[i] = parameter_class<Target>(type.results[i]);
         for (std::size_t i = 0; i != parameters_.size(); ++i) {
             parameters_[i] = parameter_class<Target>(type.parameters[i]);
             if (parameters_[i] != absent) continue;
@@ -192,6 +197,8 @@ private:
         using enum allocation_error;
         function_info function{register_count_, parameters_, options_.slots, options_.reserved,
                                options_.callees};
+        function.keeps_frame_pointer = options_.keeps_frame_pointer;
+        if (has_tail_calls) function.results = results_;
         if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
@@ -262,6 +269,7 @@ private:
     const compile_options& options_;
     arena memory_;
     std::span<std::uint8_t> parameters_;
+    std::span<std::uint8_t> results_;
     arena_list selected_;
     std::uint32_t register_count_ = 0;
     std::uint32_t blamed_ = 0;

@@ -27,6 +27,12 @@ constexpr bool has_operand(const machine_tables& machine, operand_kind kind) {
     return false;
 }
 
+constexpr bool has_tail_call(const machine_tables& machine) {
+    for (const instruction_traits& each : machine.instructions)
+        if (each.is_call && each.is_return) return true;
+    return false;
+}
+
 /// Whether a rule takes a label, among its declared operands or its further ones. The instructions
 /// would not tell, since a restriction keeps the one that a convention jumps with.
 constexpr bool can_branch(const target_members& members) {

@@ -128,6 +128,12 @@ private:
         ret(make(id::urem, int64,
                  {ir_.leaf(id::argument, int64, 0), ir_.leaf(id::argument, int64, 1)}));
         define(object_.declare("modulo"), {int64, int64});
+        make(id::tail_call, type_id::none, {address("outside"), ir_.leaf(id::argument, int32, 0)});
+        define(object_.declare("jump_outside"), {int32});
+        ret(make(id::atomic_compare_exchange, int64,
+                 {ir_.leaf(id::argument, offered_.pointer, 0), number(0, int64),
+                  ir_.leaf(id::argument, int64, 1)}));
+        define(object_.declare("exchange_zero"), {offered_.pointer, int64});
     }
 
     void define(std::string_view name) { define(object_.declare(name)); }

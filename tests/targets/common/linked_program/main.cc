@@ -22,6 +22,8 @@ void bump();
 int call_replaceable();
 int replaceable() { return 2; }
 unsigned long long modulo(unsigned long long, unsigned long long);
+int jump_outside(int);
+long long exchange_zero(long long*, long long);
 }
 
 #if __cpp_exceptions
@@ -57,6 +59,9 @@ static int run() {
     CHECK(counter == 108);
     CHECK(call_replaceable() == 2);
     CHECK(modulo(0x300000005, 0x100000000) == 5);
+    CHECK(jump_outside(7) == 21);
+    long long cell = 0;
+    CHECK(exchange_zero(&cell, 1LL << 40) == 0 && exchange_zero(&cell, 1) == 1LL << 40);
     CHECK(table[0] == (void*)outside && table[1] == letters + 2 && letters[2] == 'c');
     CHECK(((int (*)(int))table[2])(21) == 42);
     static char* volatile start = zeros;

@@ -11,3 +11,12 @@ unsigned long long __umoddi3(unsigned long long a, unsigned long long b) {
     while (a >= b) a -= b;
     return a;
 }
+
+_Bool exchange(long long* at, long long* expected,
+               long long desired) __asm__("__atomic_compare_exchange_8");
+_Bool exchange(long long* at, long long* expected, long long desired) {
+    const _Bool is_equal = *at == *expected;
+    *expected = *at;
+    if (is_equal) *at = desired;
+    return is_equal;
+}
