@@ -134,6 +134,24 @@ TEST_CASE("loads are hoisted into stalls, as far as the registers allow") {
     CHECK(peak_pressure(ordered) <= 6);
 }
 
+TEST_CASE("a write to a pinned register keeps its place among the effects") {
+    const auto stays_last = [](std::int64_t kind) {
+        operand written = physical(0, true);
+        written.value = kind;
+        code given;
+        given.begin_block(0);
+        given.emit(ctisel::opcode::argument, std::vector{def(0), number(0)});
+        given.emit(id<LD>, std::vector{def(1), written_as<based>(2), use(0)});
+        given.emit(id<ST>, std::vector{written_as<based>(2), use(1), use(1)});
+        given.emit(ctisel::opcode::copy, std::vector{written, use(0)});
+        code ordered;
+        REQUIRE(schedule<scalar>(given, ordered, {2}));
+        return ordered[3].code == ctisel::opcode::copy;
+    };
+    CHECK_FALSE(stays_last(0));
+    CHECK(stays_last(ctisel::current_contents));
+}
+
 TEST_CASE("a huge block is scheduled all the way through") {
     const code given = sum_of_loads(20000);
     code ordered;

@@ -27,8 +27,12 @@ struct defs_and_uses {
     defs_and_uses() = default;
     defs_and_uses(const machine_tables& machine, opcode code, std::span<const operand> operands) {
         add(machine, machine[code]);
-        for (const operand& each : operands)
+        for (const operand& each : operands) {
             if (each.kind == operand_kind::form) add(machine, machine.forms[each.id]);
+            // A handler of a trap may look at a pinned register.
+            is_ordered |=
+                each.kind == operand_kind::physical_register && each.value == current_contents;
+        }
     }
 
 private:

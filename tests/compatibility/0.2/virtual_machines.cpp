@@ -51,6 +51,11 @@ struct chip : target<edition<2>, MOV, ADDI, LW, SW, XADD, J, LA, JR, TAIL, RET, 
 struct lacking : target<extends<chip>, ctisel::shared::virtual_machine_coverage<i32, i32>> {};
 static_assert(!ctisel::findings<lacking>.empty());
 
+struct leaves
+    : target<edition<2>, extends<chip>,
+             restricted_to<operations<op::atomic_add, op::write_register, op::tail_call>>> {};
+static_assert(ctisel::verify<leaves>() && ctisel::tables<leaves>.pins_registers);
+
 constexpr const ctisel::machine_tables& tables = ctisel::tables<chip>;
 static_assert(tables.pins_registers && tables[ctisel::opcode_of<chip, CALL>].is_variadic_call &&
               tables[ctisel::opcode_of<chip, JR>].is_indirect_jump);

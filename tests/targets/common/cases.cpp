@@ -5,6 +5,7 @@
 #include "targets/common/instruction_trial.hpp"
 #include "targets/common/mutants.hpp"
 #include "targets/common/rule_firing.hpp"
+#include <ctisel/emit/encoding_values.hpp>
 #include <ctisel/semantics/prove/prove.hpp>
 #include <iostream>
 
@@ -145,7 +146,10 @@ TEST_CASE("the processor exposes a meaning that belongs to another instruction",
         for (const pairing& each : runnable_instructions(tested)) {
             const auto& operands = instructions[each.meant]->operands;
             for (std::size_t other = each.meant; operands.size != 0 && other-- > 0;) {
-                if (!std::ranges::equal(operands, instructions[other]->operands)) continue;
+                if (!std::ranges::equal(operands, instructions[other]->operands) ||
+                    fingerprint(*instructions[each.meant]->encoding) ==
+                        fingerprint(*instructions[other]->encoding))
+                    continue;
                 swapped.push_back({each.meant, other});
                 break;
             }
