@@ -1,11 +1,21 @@
 # One program, FOLDER_tests, for each folder that holds a *_test.cpp.
 
-file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-add_library(test_harness STATIC ${harness_sources})
-target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_harness PUBLIC ctisel::dev Catch2::Catch2)
+add_library(test_harness INTERFACE)
+target_include_directories(test_harness INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 # Tests take far longer to compile than to run, whatever the build type.
-target_compile_options(test_harness PUBLIC -O0 -UNDEBUG)
+target_compile_options(test_harness INTERFACE -O0 -UNDEBUG)
+
+# Catch2's own build of its runner suits only the plain native toolchain.
+if(TARGET Catch2::Catch2WithMain AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
+   AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS)
+  target_link_libraries(test_harness INTERFACE ctisel::dev Catch2::Catch2WithMain)
+else()
+  add_library(catch_main STATIC harness/catch_main.cpp)
+  target_include_directories(catch_main PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(catch_main PUBLIC ctisel::dev Catch2::Catch2)
+  target_compile_options(catch_main PRIVATE -O0)
+  target_link_libraries(test_harness INTERFACE catch_main)
+endif()
 
 # Parsing these is half the time of a typical unit. tools/lint checks each unit without them.
 file(CONFIGURE OUTPUT parsed_once.cpp CONTENT "")

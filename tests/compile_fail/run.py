@@ -35,8 +35,10 @@ class Compiler:
     def with_precompiled_library(self, folder: Path) -> "Compiler":
         header = folder / "library.hpp"
         header.write_text("#include <ctisel/ctisel.hpp>\n")
+        # Otherwise Clang instantiates what the library's own functions need again in each case.
+        flags = ["-fpch-instantiate-templates"] if "clang" in self.command[0] else []
         # Both GCC and Clang look for HEADER.gch when given -include HEADER.
-        result = self.run("-x", "c++-header", header, "-o", f"{header}.gch")
+        result = self.run(*flags, "-x", "c++-header", header, "-o", f"{header}.gch")
         if result.returncode != 0:
             sys.exit(f"the library does not compile:\n{result.stdout}")
         return Compiler((*self.command, "-include", str(header)))

@@ -7,7 +7,8 @@ import unittest
 from functools import cache
 from pathlib import Path
 
-from project import BOOST_INCLUDE_DIR, CXX, HEADERS, INCLUDE, RELEASED, UMBRELLAS, ProjectTest
+from project import (BOOST_INCLUDE_DIR, CXX, HEADERS, INCLUDE, PUBLIC, RELEASED, UMBRELLAS,
+                     ProjectTest)
 
 
 # Most headers include one of these, from the largest down. Each is precompiled by itself.
@@ -24,6 +25,28 @@ def included_by(header: str) -> frozenset[str]:
     return frozenset(direct).union(*map(included_by, direct))
 
 
+def foundation_of(header: str) -> str | None:
+    return next((name for name in FOUNDATIONS if name in included_by(header)), None)
+
+
+def chains(headers: list[str]) -> list[list[str]]:
+    """Sorts headers into lists with one foundation, in which each includes all those before it.
+
+    So a unit that includes a list in order shows each header only what it would include itself.
+    A path that users may include always ends its list, since templates are instantiated at the end
+    of a unit.
+    """
+    found: list[list[str]] = []
+    for header in sorted(headers, key=lambda name: -len(included_by(name))):
+        usable = [chain for chain in found if header in included_by(chain[0])
+                  and foundation_of(header) == foundation_of(chain[0])]
+        if usable and header not in PUBLIC + RELEASED:
+            min(usable, key=lambda chain: len(included_by(chain[0]))).insert(0, header)
+        else:
+            found.append([header])
+    return found
+
+
 class Headers(ProjectTest):
     def precompile(self, header: str) -> Path:
         """Both GCC and Clang look for HEADER.gch when given -include HEADER."""
@@ -37,13 +60,13 @@ class Headers(ProjectTest):
         alone = [*UMBRELLAS, "ctisel/targets/x86_64/system_v.hpp"]
         self.assertEqual([name for name in RELEASED if name not in HEADERS], [])
         precompiled = {header: self.precompile(header) for header in FOUNDATIONS}
-        for header in HEADERS:
-            if header in alone or not header.startswith("ctisel/targets/"):
-                usable = [path for name, path in precompiled.items() if name in included_by(header)]
-                with self.subTest(header):
-                    self.compile("-I", INCLUDE, "-fsyntax-only",
-                                 *(f"-include{path}" for path in usable[:1]),
-                                 self.unit_including([header] * 2))
+        for chain in chains([header for header in HEADERS
+                             if header in alone or not header.startswith("ctisel/targets/")]):
+            foundation = foundation_of(chain[0])
+            with self.subTest(chain):
+                self.compile("-I", INCLUDE, "-fsyntax-only",
+                             *([f"-include{precompiled[foundation]}"] if foundation else []),
+                             self.unit_including(chain * 2))
 
     def test_an_error_lists_few_includes(self) -> None:
         """A compiler prints a line for each header on the way to the one that fails."""

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <ctisel/ir/builder/flow_graph.hpp>
 #include <ctisel/ir/comparisons.hpp>
+#include <ctisel/model/register_set.hpp>
 #include <span>
 #include <utility>
 
