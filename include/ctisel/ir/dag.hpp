@@ -192,7 +192,7 @@ public:
     /// An empty block that no label names is left out.
     constexpr std::uint32_t empty_block_after(std::uint32_t block) const {
         const std::uint32_t found = order_.named_empty_block_after(block);
-        return has_nodes(found) ? no_block : found;
+        return found == no_block || has_nodes(found) ? no_block : found;
     }
     constexpr access_mode access(node of) const { return entry_at(of).access; }
 

@@ -100,7 +100,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        return program_run<emitter>::interpret(*this, root, own, asked, rule);
+        return program_run<emitter>(*this, root, own, asked, rule).run();
     }
 
     /// Returns the form's place.
@@ -114,15 +114,31 @@ public:
 
     /// Gives the latest instruction its node's variadic results and operands.
     [[gnu::noinline]] constexpr void emit_extras(node at) {
-        const operation_traits& traits = tables::operations[work.state_of(at).operation];
-        for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
+        const state& own = work.state_of(at);
+        for (std::size_t i = tables::operations[own.operation].result_count;
+             i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const goal& held_in = tables::goals[tables::types[result.type].for_arrivals];
             for (std::size_t half = 0; half < width_of(held_in); ++half)
                 result.set_register(held_in.slot + half, out.next_register++);
             extend_by(result, held_in, true);
         }
-        for (std::size_t i = traits.operand_count, end = work.ir.operand_count(at); i < end; ++i) {
+        extend_by_operands(at, own);
+    }
+
+    /// For a variadic result in the registers from `first` on.
+    constexpr void extend_by_result(std::size_t type, std::uint32_t first) {
+        const goal& held_in = tables::goals[tables::types[type].for_arrivals];
+        state result; // NOLINT(*-member-init): only its registers are read.
+        for (std::uint32_t half = 0; half < width_of(held_in); ++half)
+            result.set_register(held_in.slot + half, first + half);
+        extend_by(result, held_in, true);
+    }
+
+    [[gnu::always_inline]] constexpr void extend_by_operands(node at, const state& own) {
+        for (std::size_t i = tables::operations[own.operation].operand_count,
+                         end = work.ir.operand_count(at);
+             i < end; ++i) {
             const state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) {
                 extend_by_label(at, i);
@@ -173,8 +189,8 @@ private:
 
     constexpr void extend_by(const state& value, const goal& held_in, bool is_output) {
         for (std::size_t half = 0; half < width_of(held_in); ++half) {
-            operand extra = register_operand(value.register_in(held_in.slot + half),
-                                             held_in.register_class, is_output);
+            operand extra =
+                value.operand_in(held_in.slot + half, held_in.register_class, is_output);
             if (half + 1 != width_of(held_in)) extra.value = low_half_of_pair;
             out.extend(extra);
         }

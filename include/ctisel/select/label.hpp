@@ -48,8 +48,7 @@ public:
     /// Labels a node, given the best of the rules that fit it.
     static constexpr void label(Workspace& work, node at, state& own, node_choices& found) {
         const operation_traits& traits = tables::operations[own.operation];
-        if (own.operation == label_leaf && !tables::has_rules(label_leaf)) {
-            // It is only ever a branch's target.
+        if (is_only_a_target(own)) {
             own.folding = {tables::shape_of(label_leaf, own.type), 0};
             for (auto& slot : own.slots) slot = state::no_choice;
         } else if (traits.is_given) {
@@ -70,8 +69,7 @@ public:
         const bool is_hidden = traits.is_given || !traits.is_one_value ||
                                is_hidden_by_uses(own, folded_effect(work, at, own));
         own.uses.crossing = is_hidden ? block_edge + 1 : no_effect;
-        if (is_hidden || (own.operation == label_leaf && !tables::has_rules(label_leaf)))
-            own.uses.count = 1;
+        if (is_hidden || is_only_a_target(own)) own.uses.count = 1;
     }
 
     /// A phi's operands may come later in the order, so use analysis could not check them.
@@ -98,6 +96,11 @@ public:
     }
 
 private:
+    /// A label that has no rules is only ever a branch's target.
+    static constexpr bool is_only_a_target(const state& own) {
+        return own.operation == label_leaf && !tables::has_rules(label_leaf);
+    }
+
     /// For an argument, a reserved register, an undefined value or a phi.
     static constexpr void label_predefined(Workspace& work, node at, state& own) {
         const std::uint8_t goal_number = tables::goal_of_given(own.operation, own.type);

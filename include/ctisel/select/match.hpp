@@ -10,6 +10,10 @@
 
 namespace ctisel::inline v1::detail {
 
+[[gnu::always_inline]] constexpr bool is_in_range(std::int64_t constant, number_pair range) {
+    return static_cast<std::uint64_t>(constant) - range.first <= range.second;
+}
+
 /// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
 /// what its leaves cost beyond their cheapest registers, less what the folded nodes save. That
 /// orders matches as their total costs do, and stays small however deep the tree is.
@@ -39,11 +43,6 @@ public:
         return shape_of(at.operand_state(operand), takes_volatile);
     }
 
-    constexpr bool is_in_range(std::size_t position, number_pair range) const {
-        return static_cast<std::uint64_t>(at.constant(position)) - range.first <= range.second;
-    }
-    constexpr std::ptrdiff_t saved_up_to(std::size_t position) const { return saved_[position]; }
-
     [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
         saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
         at.enter(position, operand);
@@ -54,7 +53,7 @@ public:
                                                  const chunk_view& chunk) const {
         const Workspace& work = at.work;
         if constexpr (Kind == test_kind::range) {
-            return is_in_range(position, chunk.numbers[argument]);
+            return is_in_range(at.constant(position), chunk.numbers[argument]);
         } else if constexpr (Kind == test_kind::aligned) {
             return (static_cast<std::uint64_t>(at.constant(position)) &
                     chunk.numbers[argument].first) == 0;
@@ -88,7 +87,10 @@ public:
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
     [[gnu::always_inline]] constexpr bool add_leaf(std::ptrdiff_t& cost, edge operand,
                                                    goal wanted) const {
-        const state& used = at.operand_state(operand);
+        return add_leaf(cost, at.operand_state(operand), wanted);
+    }
+    [[gnu::always_inline]] static constexpr bool add_leaf(std::ptrdiff_t& cost, const state& used,
+                                                          goal wanted) {
         if (used.type != wanted.type || used.slots[wanted.slot] == state::no_choice) return false;
         cost += cost_of(used.slots[wanted.slot]);
         return true;

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/model/machine.hpp>
 #include <ctisel/select/matcher/bytecode.hpp>
 #include <limits>
 #include <type_traits>
@@ -31,15 +32,24 @@ constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_i
 /// After emission a slot holds a virtual register's number, or a register unit with this bit set.
 inline constexpr std::uint32_t physical_bit = 1U << 31U;
 
+constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
+                                   bool is_output = false) {
+    return {(packed & physical_bit) != 0 ? operand_kind::physical_register
+                                         : operand_kind::virtual_register,
+            register_class, is_output, packed & ~physical_bit};
+}
+
 inline constexpr rule_id further_result = 0xfffd;
 
 /// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
 /// to read every pointer of the IR again.
 using state_byte = char8_t;
 
+inline constexpr state_byte most_uses = 255;
+
 /// What use analysis finds out about a value's users.
 struct usage {
-    state_byte count;    ///< It saturates at 255.
+    state_byte count;    ///< It saturates at `most_uses`.
     state_byte crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
 };
 
@@ -55,12 +65,12 @@ template <class SlotMask>
 struct node_facts {
     using slot_mask = SlotMask;
 
+    rule_id rule; ///< The rule that covers it, where one rule gives all that is needed.
     std::uint16_t operation;
+    state_byte effect; ///< After labelling, the effect that a user takes on by folding it.
     state_byte type;
     state_byte marks;
     slot_mask demanded; ///< The register slots that some user needs.
-    state_byte effect;  ///< After labelling, the effect that a user takes on by folding it.
-    rule_id rule;       ///< The rule that covers it, where one rule gives all that is needed.
 
     /// No rule covers a result after a node's first.
     constexpr bool is_further_result() const { return rule == further_result; }
@@ -96,6 +106,10 @@ struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::u
     constexpr std::uint32_t register_in(std::size_t slot) const {
         return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
     }
+    constexpr operand operand_in(std::size_t slot, std::uint8_t register_class,
+                                 bool is_output) const {
+        return register_operand(register_in(slot), register_class, is_output);
+    }
     constexpr void set_register(std::size_t slot, std::uint32_t value) {
         slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
     }
@@ -113,7 +127,7 @@ struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::u
     }
     [[gnu::always_inline]] constexpr void add_use() {
         if (++uses.count == 0) [[unlikely]]
-            uses.count = 255;
+            uses.count = most_uses;
     }
 };
 

@@ -12,13 +12,6 @@
 
 namespace ctisel::inline v1::detail {
 
-constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
-                                   bool is_output = false) {
-    return {(packed & physical_bit) != 0 ? operand_kind::physical_register
-                                         : operand_kind::virtual_register,
-            register_class, is_output, packed & ~physical_bit};
-}
-
 constexpr operand output_operand(std::uint32_t fresh, std::uint8_t register_class) {
     return {operand_kind::virtual_register, register_class, true, fresh};
 }

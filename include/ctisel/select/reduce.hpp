@@ -34,8 +34,13 @@ public:
 
     constexpr bool demand_roots() {
         for (const node root : work.ir.roots())
-            for (std::size_t i = 0; i < work.result_count(root); ++i)
-                if (!keep(work.state_of(root, i))) return report_unselectable(root);
+            if (!demand_root(root)) return false;
+        return true;
+    }
+
+    [[gnu::always_inline]] constexpr bool demand_root(node root) {
+        for (std::size_t i = 0; i < work.result_count(root); ++i)
+            if (!keep(work.state_of(root, i))) return report_unselectable(root);
         return true;
     }
 
@@ -52,7 +57,19 @@ public:
                report_unselectable(at);
     }
 
+    /// A root may be in any class. An effect runs only once, so it takes the class that its users
+    /// ask for: the cheapest one might not lead there.
+    static constexpr bool is_kept_by_its_effect(const state& root) {
+        return tables::has_several_classes_of_a_type && root.has(has_effect);
+    }
+
 private:
+    static constexpr bool keep(state& root) {
+        if (!is_kept_by_its_effect(root)) return demand_cheapest(root);
+        root.set(must_emit);
+        return true;
+    }
+
     /// Recurses only as deep as the target's nonterminals nest.
     constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
                                bool is_for_itself) {
@@ -76,15 +93,6 @@ private:
             const leaf next = pattern.leaf_at(i);
             reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
         }
-    }
-
-    /// A root may be in any class. An effect runs only once, so it takes the class that its users
-    /// ask for: the cheapest one might not lead there.
-    static constexpr bool keep(state& root) {
-        if (!tables::has_several_classes_of_a_type || !root.has(has_effect))
-            return demand_cheapest(root);
-        root.set(must_emit);
-        return true;
     }
 
     static constexpr bool demand_cheapest(state& of) {

@@ -49,28 +49,6 @@ class program_run {
     using machine = machine_data<typename tables::target>;
 
 public:
-    static constexpr std::uint32_t interpret(Emitter& emitter, node root, state& own, request asked,
-                                             rule_id rule) {
-        return program_run(emitter, root, own, asked, rule).run();
-    }
-
-    // Hooks use these too.
-
-    constexpr const auto& where() const { return at_; }
-    constexpr const goal& goal_of_leaf(std::size_t number) const {
-        return tables::goals[pattern_.leaf_at(number).goal];
-    }
-    /// The register or the form's place that an argument names.
-    constexpr std::uint32_t argument_value(std::size_t argument) const {
-        const std::size_t index = index_in(argument);
-        const source_code source = source_in(argument);
-        if (source == source_code::local) return locals_[index];
-        if (source == source_code::unit) return static_cast<std::uint32_t>(index) | physical_bit;
-        return at_.leaf_state(pattern_.leaf_at(index).edge)
-            .register_in(goal_of_leaf(index).slot + (source == source_code::leaf_high ? 1U : 0U));
-    }
-
-private:
     constexpr program_run(Emitter& emitter, node root, state& own, request asked, std::size_t rule)
         : emitter_(emitter), at_(emitter.work, root, own), chunk_(tables::chunk_with(rule)),
           pattern_(tables::pattern_of(rule)), code_(tables::program_of(rule)), asked_(asked),
@@ -97,6 +75,23 @@ private:
         }
     }
 
+    // Hooks use these too.
+
+    constexpr const auto& where() const { return at_; }
+    constexpr const goal& goal_of_leaf(std::size_t number) const {
+        return tables::goals[pattern_.leaf_at(number).goal];
+    }
+    /// The register or the form's place that an argument names.
+    constexpr std::uint32_t argument_value(std::size_t argument) const {
+        const std::size_t index = index_in(argument);
+        const source_code source = source_in(argument);
+        if (source == source_code::local) return locals_[index];
+        if (source == source_code::unit) return static_cast<std::uint32_t>(index) | physical_bit;
+        return at_.leaf_state(pattern_.leaf_at(index).edge)
+            .register_in(goal_of_leaf(index).slot + (source == source_code::leaf_high ? 1U : 0U));
+    }
+
+private:
     constexpr void run_other(std::size_t step) {
         if (step == extras_step) return emitter_.emit_extras(at_.nodes[0]);
         const std::size_t first = code_.number();

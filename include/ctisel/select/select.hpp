@@ -113,14 +113,14 @@ run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scra
 template <class Workspace, class Sink>
 void run_cached_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
     tile_reducer<Workspace> reduction(work);
-    if (link_nodes(work, variadic_sink<Sink>) && automaton<Workspace>::run(work) && reduction.run())
+    if (link_nodes<variadic_sink<Sink>>(work) && automaton<Workspace>::run(work) && reduction.run())
         tile_emitter<Workspace, Sink>(work, sink, first_register).run(reduction.first_place);
 }
 
 template <class Target, class Ir, class Sink>
-selection run_cached_selection(const Ir& ir, Sink& sink,
-                               std::span<cached_scratch_cell<Target, Ir>> scratch,
-                               cache_contents& cache, const select_options& options) {
+[[gnu::noinline]] selection
+run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Target, Ir>> scratch,
+                     cache_contents& cache, const select_options& options) {
     using work_type = cached_workspace<matcher_tables<Target>, Ir>;
     work_type work{
         {ir, scratch.data(), ir.size(), options.features.bits, cost_table_for<Target>(options)},

@@ -39,6 +39,15 @@ constexpr bool find_order(Workspace& work) {
     return true;
 }
 
+/// Whether an operation may have so many operands and results.
+[[gnu::always_inline]] constexpr bool allows_counts(const operation_traits& traits,
+                                                    std::size_t operands, std::size_t results) {
+    return (results == traits.result_count ||
+            (results > traits.result_count && traits.gives_any)) &&
+           (operands == traits.operand_count ||
+            (operands > traits.operand_count && traits.takes_any));
+}
+
 template <class Workspace>
 class use_analysis {
     using tables = typename Workspace::tables;
@@ -138,9 +147,7 @@ private:
         const operation_traits& traits = tables::operations[own.operation];
         const std::size_t results = work.result_count(at);
         const std::size_t count = work.ir.operand_count(at);
-        if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
-            results > work.size - work.ir.index(at) || count < traits.operand_count ||
-            (count > traits.operand_count && !traits.takes_any))
+        if (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at))
             return work.fail(select_error::malformed_ir, at);
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);

@@ -113,12 +113,16 @@ struct workspace {
             return 0;
         }
     }
-    constexpr access_mode access_of([[maybe_unused]] node of,
-                                    [[maybe_unused]] const auto& traits) const {
+    /// For a node that accesses memory.
+    constexpr access_mode access_of([[maybe_unused]] node of) const {
         if constexpr (access_mode_ir<Ir>) {
-            if (traits.accesses_memory) return ir.access(of);
+            return ir.access(of);
+        } else {
+            return access_mode::plain;
         }
-        return access_mode::plain;
+    }
+    constexpr access_mode access_of(node of, const operation_traits& traits) const {
+        return traits.accesses_memory ? access_of(of) : access_mode::plain;
     }
 
     constexpr state& state_at(std::size_t place) const {
@@ -135,10 +139,10 @@ struct workspace {
     [[gnu::always_inline]] constexpr bool for_each_state(Visit visit) const {
         if constexpr (sequential_ir<Ir>) {
             state* const first = cells;
-            for (std::size_t done = 0, count = order_size; done != count; ++done) {
-                const std::size_t place = Backwards ? count - 1 - done : done;
+            const std::size_t end = Backwards ? not_found : order_size;
+            for (std::size_t place = Backwards ? order_size - 1 : 0; place != end;
+                 Backwards ? --place : ++place)
                 if (!visit(first[place], place)) return false;
-            }
         } else {
             const state* previous = nullptr;
             for (std::size_t done = 0, count = order_size; done < count; ++done) {

@@ -1,6 +1,8 @@
 // Labels by a tree automaton that is built on demand (Ertl, Casey and Gregg, PLDI 2006). A node's
 // label follows from its key: what use analysis found out about it, and the views of its operands.
-// So labelling is one look-up. A miss runs the ordinary labeller, and keeps the result.
+// So labelling is one look-up among the recent labels. A key that is not there is simplified and
+// looked up among the records. If that fails too, the ordinary labeller runs, and its result is
+// kept.
 //
 // If a rule that has questions could win, the key leads to a list of such rules instead. Their
 // questions are asked, and the answers are the key of the label.
@@ -9,10 +11,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/cache/cached_workspace.hpp>
+#include <ctisel/select/cache/cover_words.hpp>
 #include <ctisel/select/cache/items.hpp>
+#include <ctisel/select/cache/recent_labels.hpp>
 #include <ctisel/select/cache/tile.hpp>
+#include <ctisel/select/cache/views.hpp>
 #include <ctisel/select/label.hpp>
 #include <ctisel/select/matcher/tree_matcher.hpp>
+#include <ctisel/select/reduce.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -26,8 +32,7 @@ struct candidate {
 inline constexpr std::size_t most_candidates = 64;
 
 struct candidate_list : record {
-    const candidate* first;
-    std::size_t count;
+    std::span<const candidate> candidates;
 };
 
 /// Asks no questions. It sets aside the rules that have some, and finds the best of the others.
@@ -98,83 +103,107 @@ class automaton {
 
 public:
     [[gnu::noinline]] static bool run(Workspace& work) {
-        const record_finder records = work.cache.records;
-        work.for_each_state([&work, records](state& own, std::size_t place) {
-            if (const auto* const known = records.find<transition>(key_of(own))) [[likely]] {
-                static_cast<label&>(own) = known->result;
-            } else {
+        const recent_labels<tables> recent(work.cache);
+        const cell_finder<state> cells = work.linked_cells();
+        work.for_each_state([&work, recent, cells](state& own, std::size_t place) {
+            if (!recent.recall_first(key_of(cells, own), own)) [[unlikely]]
                 label_unknown(work, place, own);
-            }
             return true;
         });
         return static_cast<bool>(work.outcome);
     }
 
 private:
-    /// Compilers read the first word in one load. Only phis have demanded anything yet, and they
+    /// Compilers read the second word in one load. Only phis have demanded anything yet, and they
     /// all demand the same slot.
-    [[gnu::always_inline]] static record_key key_of(state& own) {
+    [[gnu::always_inline]] static record_key key_of(cell_finder<state> cells, const state& own) {
         using bits = std::uint64_t;
+        const auto view = [&](std::size_t i) -> bits { return cells[own.link_to(i)].summary.view; };
         const bits demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
-        return {bits{own.operation} | bits{own.type} << 16U | bits{own.marks} << 24U |
-                    demanded << 32U | bits{own.effect} << 40U | bits{own.rule} << record_kind_shift,
-                bits{own.uses.count} | bits{own.uses.crossing} << 8U |
-                    bits{own.operand(0).view} << 16U | bits{own.operand(1).view} << 32U |
-                    bits{own.operand(2).view} << 48U};
+        return {view(0) | view(1) << 16U | view(2) << 32U,
+                bits{own.operation} | bits{own.effect} << 16U | bits{own.type} << 24U |
+                    bits{own.marks} << 32U | demanded << 40U | bits{own.uses.count} << 48U |
+                    bits{own.uses.crossing} << 56U};
     }
 
     [[gnu::noinline]] static void label_unknown(Workspace& work, std::size_t place, state& own) {
-        if (own.is_further_result()) return;
-        const node at = work.node_at(place);
-        record_table& records = work.cache.records;
-        const bool is_phi = own.operation == phi_leaf && own.rule == no_rule;
-        const bool has_key = is_phi ? ordinary::is_sound_phi(work, at, own) : own.rule != no_rule;
-        own.rule = 0;
-        if (!has_key) return label_unkept(work, at, own);
-        const record_key exact = key_of(own);
-        if (is_phi && recall(records, exact, own)) return;
-        // Most misses differ from a known node only in uses that make no difference.
-        ordinary::simplify_uses(work, at, own);
-        const record_key key = key_of(own);
-        if (key != exact && recall(records, key, own)) return remember(records, exact, own);
+        const recent_labels<tables> recent(work.cache);
+        const record_key exact = key_of(work.linked_cells(), own);
+        if (recent.recall(exact, own) || own.is_further_result()) return;
+        if (const label* const kept = label_by_records(work, work.node_at(place), own))
+            recent.add(exact, *kept);
+    }
+
+    /// Returns the label in the cache, if every node with the same key has it.
+    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own) {
+        if (own.has(has_no_key)) return label_unkept(work, at, own), nullptr;
+        const record_key key = simplify_key(work, at, own);
+        if (const label* const kept = recall(work.cache.records, key, own)) return kept;
         const record_key asking = make_key(record_kind::questions, key.first, key.second);
-        if (const auto* const asked = records.find<candidate_list>(asking))
-            return label_by_answers(work, at, own, *asked);
-        learn(work, at, own, key, asking);
-    }
-
-    static bool recall(const record_table& records, record_key key, state& own) {
-        const auto* const known = records.find<transition>(key);
-        if (known != nullptr) static_cast<label&>(own) = known->result;
-        return known != nullptr;
-    }
-
-    [[gnu::noinline]] static void learn(Workspace& work, node at, state& own, record_key key,
-                                        record_key asking) {
-        record_table& records = work.cache.records;
-        for (std::size_t i = 0; i != most_linked_operands; ++i)
-            if (records.is_full() || own.operand(i).view == unknown_view)
-                return label_unkept(work, at, own);
-        probing_match<Workspace> probe(work, at, own);
-        ordinary::try_rules(probe);
-        if (!probe.settle_candidates()) return label_unkept(work, at, own);
-        if (probe.candidates().empty()) {
-            ordinary::label(work, at, own, probe.found);
-            return keep(work, at, own, key);
-        }
-        const candidate* const first = records.append(probe.candidates());
-        auto* const asked = records.insert<candidate_list>(asking);
-        if (asked == nullptr) return label_unkept(work, at, own);
-        asked->first = first;
-        asked->count = probe.candidates().size();
+        const auto* const asked = work.cache.records.template find<candidate_list>(asking);
+        if (asked == nullptr) return learn(work, at, own, key, asking);
         label_by_answers(work, at, own, *asked);
+        return nullptr;
+    }
+
+    /// Most misses differ from a known node only in uses that make no difference, or in items and
+    /// goals of its operands that none of its patterns has.
+    static record_key simplify_key(Workspace& work, node at, state& own) {
+        ordinary::simplify_uses(work, at, own);
+        record_key key = key_of(work.linked_cells(), own);
+        const std::size_t count = tables::operations[own.operation].operand_count;
+        if (count != 0) key.first = 0;
+        for (std::size_t i = 0; i != count; ++i) {
+            const view_id whole = work.linked_cells()[own.link_to(i)].summary.view;
+            const view_id seen =
+                views<Workspace>::projected(work, whole, user_set::user(own.operation, i));
+            key.first |= std::uint64_t{seen} << 16U * i;
+        }
+        return key;
+    }
+
+    static const label* recall(const record_table& records, record_key key, state& own) {
+        const auto* const known = records.find<transition>(key);
+        if (known == nullptr) return nullptr;
+        static_cast<label&>(own) = known->result;
+        return &known->result;
+    }
+
+    [[gnu::noinline]] static const label* learn(Workspace& work, node at, state& own,
+                                                record_key key, record_key asking) {
+        record_table& records = work.cache.records;
+        bool is_keyed = !records.is_full();
+        for (std::size_t i = 0; i != most_linked_operands; ++i)
+            is_keyed &= static_cast<view_id>(key.first >> 16U * i) != unknown_view;
+        probing_match<Workspace> probe(work, at, own);
+        if (is_keyed) ordinary::try_rules(probe);
+        if (!is_keyed || !probe.settle_candidates()) {
+            label_unkept(work, at, own);
+        } else if (probe.candidates().empty()) {
+            ordinary::label(work, at, own, probe.found);
+            return keep(work, own, key);
+        } else if (const candidate_list* const asked =
+                       add_candidates(records, asking, probe.candidates())) {
+            label_by_answers(work, at, own, *asked);
+        } else {
+            label_unkept(work, at, own);
+        }
+        return nullptr;
+    }
+
+    static const candidate_list* add_candidates(record_table& records, record_key asking,
+                                                std::span<const candidate> candidates) {
+        const candidate* const first = records.append(candidates);
+        auto* const added = records.insert<candidate_list>(asking);
+        if (added != nullptr) added->candidates = {first, candidates.size()};
+        return added;
     }
 
     static void label_by_answers(Workspace& work, node at, state& own,
                                  const candidate_list& asked) {
         const record_table& records = work.cache.records;
         std::uint64_t answers = 0;
-        for (const candidate& each : std::span(asked.first, asked.count)) {
+        for (const candidate& each : asked.candidates) {
             match<Workspace> tried(work, at, own);
             tried.at.enter_all(tables::pattern_of(each.rule));
             const question_list& questions = *records.at<question_list>(each.questions);
@@ -184,52 +213,56 @@ private:
             answers = answers << 1U | (holds ? 1U : 0U);
         }
         const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
-        if (recall(records, key, own)) return;
+        if (recall(records, key, own) != nullptr) return;
         ordinary::label(work, at, own);
-        keep(work, at, own, key);
+        keep(work, own, key);
     }
 
     /// An error must be found again the next time, so nothing is kept after one.
-    static void keep(Workspace& work, node at, state& own, record_key key) {
-        own.view = view_of(work, at, own);
-        describe_choices(work.cache.records, own);
-        if (work.outcome) remember(work.cache.records, key, own);
-    }
-
-    static void remember(record_table& records, record_key key, const state& own) {
-        if (auto* const added = records.insert<transition>(key)) added->result = own;
+    static const label* keep(Workspace& work, state& own, record_key key) {
+        own.summary.view = views<Workspace>::of(work, own);
+        describe_choices(work, own);
+        auto* const added =
+            work.outcome ? work.cache.records.template insert<transition>(key) : nullptr;
+        if (added == nullptr) return nullptr;
+        added->result = own;
+        return &added->result;
     }
 
     /// The node still gets its view, so that its users can be looked up.
     [[gnu::noinline]] static void label_unkept(Workspace& work, node at, state& own) {
         ordinary::label(work, at, own);
-        describe_choices(work.cache.records, own);
         for (std::size_t i = 0; i != work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
-            result.view = view_of(work, at, result);
-            if (i != 0) result.open_needs = 0;
+            result.summary = {views<Workspace>::of(work, result), 0, 0};
         }
-        if (work.result_count(at) <= 1) return;
+        if (work.result_count(at) <= 1) return describe_choices(work, own);
         // No tile gives several results, and any of them may be demanded.
         own.choices = 0;
-        own.open_needs |= is_irregular;
+        own.summary.open_needs = state::needs_of(must_emit | is_irregular, ~0U);
     }
 
     /// A value that nothing demands is put in its cheapest register, so that is a choice too.
-    static void describe_choices(record_table& records, state& own) {
-        std::uint32_t words[3 + tables::slot_count] = {
-            own.operation | std::uint32_t{own.type} << 16U,
-            own.rule | (own.has(has_effect) ? 1U << 16U : 0U),
-            static_cast<std::uint32_t>(cheapest_register<tables>(own))};
+    static void describe_choices(Workspace& work, state& own) {
+        const std::size_t cheapest = cheapest_register<tables>(own);
+        cover_words<tables, state> words(work.linked_cells());
+        words.add(own.operation | std::uint32_t{own.type} << 16U |
+                  (own.has(has_effect) ? 1U << 24U : 0U));
+        words.add(static_cast<std::uint32_t>(cheapest));
+        if (!tables::operations[own.operation].is_one_value) words.add_rule(own.rule, own, true);
         for (std::size_t slot = 0; own.type != 0 && slot != tables::slot_count; ++slot)
-            words[3 + slot] = rule_of(own.slots[slot]);
-        interned* const known = records.intern(choice_words, words);
+            if (has_slot(tables::types[own.type].register_slots, slot))
+                words.add_rule(rule_of(own.slots[slot]), own, true);
+        interned* const known = words.intern(work.cache.records, choice_words);
         if (known != nullptr && known->number == 0)
-            known->number = first_stages<tables::slot_count>::add(records, *known);
+            known->number = tile_index<tables::slot_count>::add_choices(work.cache.records, *known);
         own.choices = known == nullptr ? 0 : known->number;
-        using needs = typename state::needs;
-        own.open_needs =
-            static_cast<needs>(needs{must_emit} | ~std::uint64_t{ready_slots(own)} << 8U);
+        own.summary.open_needs = state::needs_of(must_emit, ~ready_slots(own));
+        if (own.type == 0 || reducer<Workspace, tree_matcher>::is_kept_by_its_effect(own)) {
+            own.summary.root_needs = must_emit;
+        } else {
+            own.summary.root_needs = cheapest == not_found ? 0 : state::needs_of(0, 1U << cheapest);
+        }
     }
 
     /// Use analysis has put a reserved register in every slot, and that is right for those which
@@ -246,55 +279,6 @@ private:
             if (rule == given_rule) ready |= 1U << slot;
         }
         return ready;
-    }
-
-    /// The words of a view. A cost takes two where it is wide.
-    struct view_writer {
-        static constexpr std::size_t cost_words = sizeof(typename state::slot_type) / 4;
-        static constexpr std::size_t capacity = 256;
-
-        std::uint32_t words[capacity + cost_words];
-        std::size_t size = 0;
-
-        void add(std::uint32_t what, std::int64_t cost) {
-            if (size >= capacity) return;
-            words[size++] = what;
-            for (std::size_t i = 0; i != cost_words; ++i, cost >>= 32U)
-                words[size++] = static_cast<std::uint32_t>(cost);
-        }
-    };
-
-    /// A statement has no users, so it needs no view.
-    [[gnu::noinline]] static view_id view_of(Workspace& work, node at, state& own) {
-        if (own.type == 0) return 0;
-        record_table& records = work.cache.records;
-        view_writer view; // NOLINT(*-member-init): its words are written before they are read.
-        view.add(own.type, own.effect);
-        const type_traits& type = tables::types[own.type];
-        for (std::uint32_t slot = 0; slot != tables::slot_count; ++slot)
-            if (has_slot(type.register_slots | type.form_slots, slot) &&
-                own.slots[slot] != state::no_choice)
-                view.add(slot, cost_of(own.slots[slot]));
-
-        match<Workspace> against(work, at, own);
-        const auto* const items =
-            records.find<item_list>(make_key(record_kind::items, against.shape_of(own, true)));
-        for (record_offset next = items == nullptr ? 0 : items->first; next != 0;) {
-            const item_list::link listed = *records.at<item_list::link>(next);
-            std::ptrdiff_t cost = 0;
-            if (match_item<tables>(against, records.at<interned>(listed.item)->words(), cost))
-                view.add(listed.item, cost);
-            next = listed.next;
-        }
-
-        if (view.size >= view.capacity) return unknown_view;
-        interned* const known = records.intern(view_words, {view.words, view.size});
-        if (known == nullptr) return unknown_view;
-        if (known->number == 0) {
-            if (work.cache.view_count != unknown_view) ++work.cache.view_count;
-            known->number = work.cache.view_count;
-        }
-        return static_cast<view_id>(known->number);
     }
 };
 

@@ -1,6 +1,6 @@
 // Puts the rules in normal form, from their byte-code. The part of a pattern below each position
-// after the root is an item, as in an LR parser. A user can learn nothing about an operand but
-// which items it matches and what they cost, and what its goals cost. So those are its view.
+// after the root is an item, as in an LR parser. A user can
+// learn nothing about an operand but which items and goals it has, and what they cost.
 //
 // An item has no guards but ranges. Every other guard is a question, which is asked anew at each
 // node: its answer may depend on several nodes, on all the bits of a constant, or on a hook.
@@ -12,9 +12,10 @@
 #include <cstdint>
 #include <ctisel/select/cache/constant_classes.hpp>
 #include <ctisel/select/cache/record_table.hpp>
-#include <ctisel/select/match.hpp>
 #include <ctisel/select/matcher/decoded_test.hpp>
+#include <ctisel/select/matcher/tables.hpp>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -41,13 +42,30 @@ struct item_check {
 
 using range_words = std::array<std::uint32_t, 4>;
 
-/// The items of one shape, as a list.
+/// The operations that have a pattern with a certain item or goal as an operand. It tells first
+/// operands from later ones. Operations may share a bit, which only costs time.
+class user_set {
+public:
+    static constexpr std::size_t bit_count = 256;
+
+    static std::size_t user(std::size_t operation, std::size_t position) {
+        return (2 * operation + (position != 0 ? 1 : 0)) % bit_count;
+    }
+
+    void add(std::size_t user) { words_[user / 32] |= 1U << user % 32; }
+    bool contains(std::size_t user) const { return ((words_[user / 32] >> user % 32) & 1U) != 0; }
+
+private:
+    std::uint32_t words_[bit_count / 32];
+};
+
+/// The items of one shape. Its number is the offset of the first link.
 struct item_list : record {
     struct link {
         record_offset item;
         record_offset next;
+        user_set users;
     };
-    record_offset first;
 };
 
 struct question_list : record {
@@ -55,54 +73,28 @@ struct question_list : record {
     std::size_t count;
 };
 
-/// Matches an item against the root of `against`. Gives its cost, as a rule that contains the item
-/// would count it.
-template <class Tables, class Match>
-bool match_item(Match& against, std::span<const std::uint32_t> words, std::ptrdiff_t& cost) {
-    const auto& root = against.at.root_state;
-    const auto entry = std::bit_cast<item_check>(words[0]);
-    if (against.shape_of(root, entry.kind == item_check::enter_volatile) != entry.argument)
-        return false;
-    cost = -root.folding.saving;
-    std::size_t position = 0;
-    for (std::size_t i = 1; i != words.size(); ++i) {
-        const auto check = std::bit_cast<item_check>(words[i]);
-        if (check.kind == item_check::leaf) {
-            if (!against.add_leaf(cost, check.edge, Tables::goals[check.argument])) return false;
-        } else if (check.kind == item_check::range) {
-            const range_words range{words[i + 1], words[i + 2], words[i + 3], words[i + 4]};
-            if (!against.is_in_range(position, std::bit_cast<number_pair>(range))) return false;
-            i += range.size();
-        } else if (against.shape_at(check.edge, check.kind == item_check::enter_volatile) ==
-                   check.argument) {
-            against.enter(++position, check.edge);
-        } else {
-            return false;
-        }
-    }
-    cost -= against.saved_up_to(position);
-    return true;
-}
-
 template <class Tables>
 class item_finder {
 public:
     item_finder(record_table& records, constant_classes& classes)
         : records_(records), classes_(classes) {}
 
-    void run() {
-        classes_.begin(records_.memory());
-        for_each_test([this](const path& at) {
-            if (at.test.kind == test_kind::range)
-                classes_.add_range(at.chunk().numbers[at.test.argument]);
-        });
-        classes_.finish(records_.memory());
-        if (records_.is_full()) return;
-        for_each_test([this](const path& at) {
-            if (at.test.kind == test_kind::accept) add_rule(at);
-        });
+    /// Returns the users of each type's slots.
+    const user_set* run() {
+        slot_users_ =
+            records_.memory().take<user_set>(Tables::type_count * Tables::slot_count).data();
+        for (; operation_ != Tables::operation_count && !records_.is_full(); ++operation_) {
+            for (std::size_t i = Tables::operations[operation_].first_tree;
+                 i != Tables::operations[operation_ + 1].first_tree; ++i)
+                visit_subtree(Tables::trees[i].chunk, Tables::trees[i].offset, nullptr);
+        }
         for (std::size_t rule = Tables::first_chain; rule != Tables::rule_count; ++rule)
             if (Tables::chain_of(rule).is_guarded) add_chain(rule);
+        classes_.begin(records_.memory());
+        for (const range_link* next = ranges_; next != nullptr; next = next->next)
+            classes_.add_range(*next->range);
+        classes_.finish(records_.memory());
+        return slot_users_;
     }
 
 private:
@@ -120,19 +112,24 @@ private:
         const number_pair* range;
     };
 
-    static void for_each_test(const auto& visit) {
-        for (const tree_traits& tree : Tables::trees)
-            visit_subtree(tree.chunk, tree.offset, nullptr, visit);
-    }
+    struct range_link {
+        const number_pair* range;
+        const range_link* next;
+    };
 
     /// Recurses as deep as a rule has tests.
-    static void visit_subtree(std::size_t chunk, std::size_t subtree, const path* before,
-                              const auto& visit) {
+    void visit_subtree(std::size_t chunk, std::size_t subtree, const path* before) {
         for_each_test_at(Tables::chunks[chunk].code, subtree, [&](const decoded_test& test) {
             const path next{test, chunk, before};
-            visit(next);
-            if (test.kind != test_kind::accept) visit_subtree(chunk, test.subtree, &next, visit);
+            if (test.kind == test_kind::accept) return add_rule(next);
+            if (test.kind == test_kind::range) add_range(next.chunk().numbers[test.argument]);
+            visit_subtree(chunk, test.subtree, &next);
         });
+    }
+
+    void add_range(const number_pair& range) {
+        if (auto* const added = records_.add<range_link>())
+            *added = {&range, std::exchange(ranges_, added)};
     }
 
     void add_rule(const path& accept) {
@@ -152,8 +149,19 @@ private:
                 ++question_count;
             }
         }
+        const auto user_at = [&](edge to) {
+            const std::size_t shape = positions[position_of(to)].entry.argument;
+            return user_set::user(position_of(to) == 0 ? operation_ : shape / Tables::type_count,
+                                  operand_of(to));
+        };
         for (std::size_t root = 1; root <= pattern.entered_count(); ++root)
-            add_item(pattern, positions, root);
+            if (item_list::link* const listed = add_item(pattern, positions, root))
+                listed->users.add(user_at(positions[root].entry.edge));
+        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            const goal& wanted = Tables::goals[next.goal];
+            slot_users_[wanted.type * Tables::slot_count + wanted.slot].add(user_at(next.edge));
+        }
 
         // They are asked in order, since a hook may rely on the guards before it.
         std::span<guard> questions = add_questions(rule, question_count);
@@ -180,7 +188,7 @@ private:
     }
 
     /// Positions are in preorder, so those below `root` follow it.
-    void add_item(pattern_view pattern, const position* positions, std::size_t root) {
+    item_list::link* add_item(pattern_view pattern, const position* positions, std::size_t root) {
         std::uint32_t words[6 * max_pattern_nodes + pattern_view::max_repeats];
         std::size_t count = 0;
         const auto add = [&](item_check::kind_code kind, edge to, std::uint16_t argument) {
@@ -205,21 +213,25 @@ private:
         }
         interned* const item = records_.intern(item_words, {words, count});
         if (item != nullptr && item->number == 0) list_item(*item, positions[root].entry.argument);
+        return records_.is_full() ? nullptr : records_.at<item_list::link>(item->number);
     }
 
+    /// An item's number is the offset of its link.
     void list_item(interned& item, shape_id shape) {
-        item.number = 1;
         const record_key key = make_key(record_kind::items, shape);
         item_list* list = records_.find<item_list>(key);
         if (list == nullptr) list = records_.insert<item_list>(key);
         auto* const added = records_.add<item_list::link>();
         if (added == nullptr) return;
-        *added = {records_.offset_of(&item), list->first};
-        list->first = records_.offset_of(added);
+        *added = {records_.offset_of(&item), list->number, {}};
+        item.number = list->number = records_.offset_of(added);
     }
 
     record_table& records_;
     constant_classes& classes_;
+    user_set* slot_users_ = nullptr;
+    const range_link* ranges_ = nullptr;
+    std::size_t operation_ = 0; ///< The root of the rules that are being read.
 };
 
 } // namespace ctisel::inline v1::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/cache/operand_words.hpp>
@@ -21,64 +22,124 @@ inline constexpr std::size_t most_linked_operands = 3;
 
 inline constexpr std::uint32_t no_place = 0xffffffff;
 
-/// All that labelling decides, which the cache gives in one copy.
+/// How many bytes into the scratch memory a node's state lies.
+using cell_offset = std::uint32_t;
+
+/// The nodes that a tile reaches are its parts: first its root, then the root's operands, and then
+/// those further down.
+inline constexpr std::size_t first_deep_part = 1 + most_linked_operands;
+inline constexpr std::size_t most_parts = first_deep_part + 8;
+
+/// Marks a node whose label does not follow from its key. The blocks are listed, so this is free.
+inline constexpr mark has_no_key = starts_block;
+
+/// A node's marks in the low byte, and its demanded slots above.
+template <class SlotMask>
+using needs_for = std::conditional_t<sizeof(SlotMask) == 1, std::uint16_t, std::uint64_t>;
+
 template <class State>
-struct labelled_state : State {
+struct chosen_state : State {
     union {
         /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
         record_offset choices;
         /// After reduction, what emits the node. It is 0 if the programs of its rules must.
         record_offset tile;
     };
-    view_id view;
+};
 
-    /// Marks in the low byte, and slots above.
-    using needs = std::conditional_t<sizeof(State::demanded) == 1, std::uint16_t, std::uint64_t>;
-    /// Those that give reduction some work. A reserved register is in some slots already.
-    needs open_needs;
+/// All that labelling decides, which the cache gives by copying.
+template <class State>
+struct labelled_state : chosen_state<State> {
+    using chosen = chosen_state<State>;
+    using facts = node_facts<typename State::slot_mask>;
+    using needs = needs_for<typename State::slot_mask>;
 
+    struct alignas(operand_head) label_summary {
+        view_id view;
+        /// Those that give reduction some work. A reserved register is in some slots already.
+        needs open_needs;
+        needs root_needs; ///< What being a root adds. It is 0 if the ordinary reducer must say.
+    };
+
+    union {
+        label_summary summary;
+        operand_head first_new_register; ///< Of its tile, while that is emitted.
+    };
+
+    static constexpr needs needs_of(unsigned marks, std::uint32_t slots) {
+        return static_cast<needs>(marks | std::uint64_t{slots} << 8U);
+    }
     bool is_needed() const {
-        return ((needs{this->marks} | needs{this->demanded} << 8U) & open_needs) != 0;
+        return (needs_of(this->marks, this->demanded) & summary.open_needs) != 0;
+    }
+    void add_needs(needs more) {
+        if constexpr (sizeof(needs) == 2 && is_little_endian) {
+            // `is_needed` reads both bytes at once, and would have to wait for a store of one.
+            auto* const both = reinterpret_cast<std::byte*>(this) + offsetof(facts, marks);
+            const needs all = read_word<needs>(both) | more;
+            __builtin_memcpy(both, &all, sizeof all);
+        } else {
+            this->set(more & 0xffU);
+            this->demanded |= static_cast<typename State::slot_mask>(more >> 8U);
+        }
     }
 };
 
 /// Each node is linked to its operands and has a copy of its payload, so that the later passes need
-/// not ask the IR, and need not branch on the number of operands. Before labelling, its `rule` is
-/// `no_rule` if the links do not tell all.
+/// not ask the IR, and need not branch on the number of operands.
 template <class State>
 struct linked_state : labelled_state<State> {
     static constexpr std::size_t slot_count = sizeof(State::slots) / sizeof(State::slots[0]);
 
-    /// The distance to each operand, in bytes. An absent operand is the node itself.
-    std::array<std::int32_t, most_linked_operands> links;
+    using register_array = std::array<operand_head, slot_count>;
+
+    struct links_and_registers {
+        cell_offset links[first_deep_part];
+        register_array registers; ///< By slot.
+    };
+
     std::uint32_t next_place; ///< Of the next node that emission must visit.
     std::uint32_t next_block; ///< Where it starts a block, the place that starts the next.
     std::int64_t payload;
-    std::array<operand_head, slot_count> registers; ///< By slot.
+    union {
+        /// Linking writes the node and its operands, with the node itself for an absent one.
+        /// Reduction adds the deep parts of its tile.
+        cell_offset parts[most_parts];
+        /// Once the tile is emitted, its results take the room of those.
+        links_and_registers emitted;
+    };
 
-    using facts = node_facts<typename State::slot_mask>;
-
-    /// Writes all that labelling reads.
-    void reset(const facts& first) {
-        static_cast<facts&>(*this) = first;
-        this->uses = {};
-        this->view = 0;
-        this->open_needs = 0;
-        links = {};
+    void unlink(cell_offset own) {
+        for (std::size_t i = 0; i != first_deep_part; ++i) parts[i] = own;
+        this->summary = {};
     }
+    void link(std::size_t position, cell_offset operand) { parts[1 + position] = operand; }
+    cell_offset link_to(std::size_t position) const { return parts[1 + position]; }
 
-    void link(std::size_t position, const linked_state& operand) {
-        links[position] = static_cast<std::int32_t>(reinterpret_cast<const std::byte*>(&operand) -
-                                                    reinterpret_cast<std::byte*>(this));
+    std::uint32_t register_in(std::size_t slot) const {
+        return register_of(emitted.registers[slot]);
     }
-    linked_state& operand(std::size_t position) {
-        return *reinterpret_cast<linked_state*>(reinterpret_cast<std::byte*>(this) +
-                                                links[position]);
+    operand operand_in(std::size_t slot, std::uint8_t register_class, bool is_output) const {
+        const std::array words{emitted.registers[slot] |
+                                   head_of({operand_kind{}, register_class, is_output}),
+                               std::uint64_t{0}};
+        return std::bit_cast<operand>(words);
     }
-
-    std::uint32_t register_in(std::size_t slot) const { return register_of(registers[slot]); }
     void set_register(std::size_t slot, std::uint32_t value) {
-        registers[slot] = head_of_register(value);
+        emitted.registers[slot] = head_of_register(value);
+    }
+};
+
+/// Follows links. A hot loop keeps a copy of it in a register.
+template <class State>
+struct cell_finder {
+    std::byte* start;
+
+    State& operator[](cell_offset offset) const {
+        return *reinterpret_cast<State*>(start + offset);
+    }
+    cell_offset offset_of(const State& cell) const {
+        return static_cast<cell_offset>(reinterpret_cast<const std::byte*>(&cell) - start);
     }
 };
 

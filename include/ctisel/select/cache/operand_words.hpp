@@ -42,6 +42,20 @@ constexpr std::uint32_t register_of(operand_head head) {
 }
 static_assert(head_of_register(physical_bit) == head_of({operand_kind::physical_register, 0}));
 
+/// Reads from any address.
+template <class Word>
+[[gnu::always_inline]] inline Word read_word(const std::byte* from) {
+    Word word{};
+    __builtin_memcpy(&word, from, sizeof word);
+    return word;
+}
+
+[[gnu::always_inline]] inline void store_operand(operand& made, operand_head head,
+                                                 std::uint64_t value) {
+    const std::uint64_t words[] = {head, value};
+    __builtin_memcpy(static_cast<void*>(&made), words, sizeof made);
+}
+
 /// A word that is read this far from a 64-bit number has that number's low half as its id.
 inline constexpr int offset_of_id = is_little_endian ? -4 : 0;
 

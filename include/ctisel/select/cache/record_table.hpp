@@ -16,6 +16,11 @@ struct record_key {
     std::uint64_t first;
     std::uint64_t second;
 
+    /// Its high bits are the well mixed ones.
+    constexpr std::uint64_t hash() const {
+        return (first * 0x51ed270bU + second) * 0x9e3779b97f4a7c15U;
+    }
+
     friend constexpr bool operator==(const record_key&, const record_key&) = default;
 };
 
@@ -25,10 +30,10 @@ enum class record_kind : std::uint8_t {
     answers,       ///< The label that follows from the answers.
     items,         ///< The items of a shape.
     guards,        ///< A rule's guards that no key decides.
-    first_tile,
-    further_tile,
+    projection,    ///< What one kind of user sees of a view.
+    view,          ///< The words of a view.
+    tile,
     words, ///< An interned sequence.
-    nothing,
 };
 
 inline constexpr unsigned record_kind_shift = 48;
@@ -39,19 +44,23 @@ constexpr record_key make_key(record_kind kind, std::uint64_t below_48_bits,
             second};
 }
 
-/// Offset 0 is that of a record which no key finds, so it also stands for none.
+/// No record has this key, since a node's has its marks.
+inline constexpr record_key no_key{};
+
+/// Some zeros lie at offset 0. They read as a record that no key finds, or as an empty table.
+inline constexpr std::size_t leading_zeros = 256;
+/// So 0 also stands for none.
 using record_offset = std::uint32_t;
 
 struct record {
     record_key key;
-    record_offset next; ///< In its bucket.
+    record_offset next;   ///< In its bucket.
+    std::uint32_t number; ///< It is zero until its user gives it one.
 };
 
 /// A sequence that is stored once, so that two are equal if their records are the same. Its words
 /// follow it.
 struct interned : record {
-    std::uint32_t number; ///< It is zero until its user numbers it.
-
     std::span<const std::uint32_t> words() const {
         return {reinterpret_cast<const std::uint32_t*>(this + 1),
                 static_cast<std::uint32_t>(key.first)};
@@ -73,9 +82,7 @@ struct record_finder {
         return static_cast<record_offset>(static_cast<const std::byte*>(inside) - start);
     }
 
-    record_offset& bucket_of(record_key key) const {
-        return buckets[((key.first + key.second * 0x51ed270b1U) * 0x9e3779b97f4a7c15U) >> shift];
-    }
+    record_offset& bucket_of(record_key key) const { return buckets[key.hash() >> shift]; }
 
     template <class Record>
     [[gnu::always_inline]] Record* find(record_key key) const {
@@ -93,11 +100,10 @@ public:
     void reset(std::span<std::byte> memory) {
         free_ = arena(memory.first(memory.size() < most_bytes ? memory.size() : most_bytes));
         const std::size_t bucket_count = std::bit_floor(free_.bytes_left() / bytes_per_bucket | 2U);
-        record* const none = add<record>();
-        start = reinterpret_cast<std::byte*>(none);
+        start = reinterpret_cast<std::byte*>(
+            free_.take<record_key>(leading_zeros / sizeof(record_key)).data());
         buckets = free_.take<record_offset>(bucket_count).data();
         shift = 64U - static_cast<unsigned>(std::countr_zero(bucket_count));
-        if (none != nullptr) none->key = make_key(record_kind::nothing, 0);
     }
 
     bool is_full() const { return free_.exhausted(); }

@@ -12,6 +12,15 @@ namespace detail {
 
 template <class Tables>
 class item_finder;
+template <class Tables>
+class recent_labels;
+class user_set;
+
+/// A hash table whose entries' type depends on the target.
+struct untyped_table {
+    void* entries = nullptr;
+    unsigned shift = 0;
+};
 
 /// It points to itself, so that no linker can merge those of two targets.
 template <class Tables>
@@ -20,7 +29,9 @@ inline constexpr const void* identity_of = static_cast<const void*>(&identity_of
 class cache_contents {
 public:
     record_table records;
+    untyped_table recent;
     constant_classes classes;
+    const user_set* slot_users = nullptr; ///< By type, and then by slot.
     std::uint32_t view_count = 0;
 
     explicit cache_contents(std::span<std::byte> memory) : memory_(memory) {}
@@ -65,7 +76,9 @@ private:
         purpose_ = wanted;
         records.reset(memory_);
         own_costs_ = records.append(costs);
-        if (!records.is_full()) item_finder<Tables>(records, classes).run();
+        if (!records.is_full()) slot_users = item_finder<Tables>(records, classes).run();
+        if (!records.is_full())
+            recent = recent_labels<Tables>::make(records.memory(), memory_.size());
         is_usable_ = !records.is_full();
     }
 

@@ -20,9 +20,11 @@ class tile_builder {
 public:
     /// The node must be reduced already. `before` is its state as reduction found it.
     tile_builder(Workspace& work, state& root, const state& before)
-        : work_(work), root_(root), before_(before), draft_(work.cache.records, root, before) {}
+        : work_(work), root_(root), before_(before),
+          draft_(work.cache.records, work.linked_cells(), root) {}
 
-    void build() {
+    /// Returns the tile's offset, or `refused_tile`.
+    record_offset build() {
         const operation_traits& traits = tables::operations[root_.operation];
         // Whether such a node's rule runs depends on more than its choices and demands.
         draft_.is_refused = !traits.is_one_value && root_.type != 0 && traits.effect < trap_effect;
@@ -33,7 +35,10 @@ public:
         if (!traits.is_one_value && !draft_.is_refused) apply(root_.rule, 0, true);
         while ((root_.demanded & ~done_) != 0 && !draft_.is_refused)
             materialise(first_slot<tables::slot_count>(root_.demanded & ~done_));
-        draft_.finish(traits.takes_any && root_.operation != phi_leaf);
+        const record_offset made = draft_.finish(traits.takes_any && root_.operation != phi_leaf);
+        tile_index<tables::slot_count>::publish(work_.cache.records, before_.choices,
+                                                before_.demanded, made);
+        return made;
     }
 
 private:
@@ -49,10 +54,10 @@ private:
         bool is_for_itself;
         std::uint32_t made_forms = 0; ///< A bit for each leaf.
         std::size_t local_count = 0;
-        std::uint8_t places[tables::summary.most_positions];
+        std::uint8_t parts[tables::summary.most_positions];
         tile_value locals[tables::summary.most_locals];
 
-        // NOLINTNEXTLINE(*-member-init): places and locals are written before they are read.
+        // NOLINTNEXTLINE(*-member-init): parts and locals are written before they are read.
         application(rule_id applied, bool for_itself)
             : rule(applied), pattern(tables::pattern_of(applied)),
               code(tables::program_of(applied)), is_for_itself(for_itself) {}
@@ -82,7 +87,7 @@ private:
             return;
         if (draft_.register_count() == registers_before) {
             draft_.serves = for_a_phi::by_a_copy;
-        } else if (draft_.own(slot).source.place == new_registers) {
+        } else if (draft_.is_new(draft_.own(slot))) {
             draft_.serves = for_a_phi::in_its_one_register;
         }
     }
@@ -102,16 +107,16 @@ private:
         if (is_phi) add_extras();
     }
 
-    // Places.
+    // Parts.
 
-    std::uint8_t place_at(const application& within, edge to) {
-        return to == root_edge ? within.places[0]
-                               : draft_.add_place(within.places[position_of(to)], operand_of(to));
+    std::uint8_t part_at(const application& within, edge to) {
+        return to == root_edge ? within.parts[0]
+                               : draft_.add_part(within.parts[position_of(to)], operand_of(to));
     }
 
     tile_value register_of_leaf(const application& within, std::size_t number, unsigned half) {
         const leaf found = within.pattern.leaf_at(number);
-        return draft_.demand(place_at(within, found.edge), tables::goals[found.goal].slot, half);
+        return draft_.demand(part_at(within, found.edge), tables::goals[found.goal].slot, half);
     }
 
     // Rules.
@@ -120,10 +125,10 @@ private:
     tile_value apply(rule_id rule, std::uint8_t root, bool is_for_itself) {
         application run(rule, is_for_itself);
         draft_.cost += work_.costs[rule];
-        run.places[0] = root;
+        run.parts[0] = root;
         for (std::size_t i = 0; i != run.pattern.entered_count(); ++i) {
-            run.places[i + 1] = place_at(run, run.pattern.entered()[i]);
-            if (run.pattern.absorbs_effects()) draft_.fold(run.places[i + 1]);
+            run.parts[i + 1] = part_at(run, run.pattern.entered()[i]);
+            if (run.pattern.absorbs_effects()) draft_.fold(run.parts[i + 1]);
         }
         const tile_value result = run_program(run);
         // A leaf that the program ignores is demanded all the same.
@@ -192,12 +197,12 @@ private:
         run.made_forms |= 1U << number;
         const leaf found = run.pattern.leaf_at(number);
         const std::uint8_t slot = tables::goals[found.goal].slot;
-        const std::uint8_t place = place_at(run, found.edge);
+        const std::uint8_t part = part_at(run, found.edge);
         if (draft_.is_refused) return {};
         const bool is_own = run.is_for_itself && found.edge == root_edge;
-        const rule_id rule = draft_.read_form_rule(place, slot, is_own);
-        if (!is_own && rule < tables::first_chain) draft_.fold(place);
-        return apply(rule, place, is_own);
+        const rule_id rule = draft_.node_at(part).form_rule(slot, is_own);
+        if (!is_own && rule < tables::first_chain) draft_.fold(part);
+        return apply(rule, part, is_own);
     }
 
     // Operands.
@@ -219,17 +224,17 @@ private:
         pending_operand number = fixed_operand(number_operand(kind, 0));
         const std::size_t index = index_in(argument);
         if (source_in(argument) == source_code::payload) {
-            number = draft_.for_payload(kind, run.places[index]);
+            number = draft_.for_payload(kind, run.parts[index]);
         } else if (source_in(argument) != source_code::expression) {
             draft_.is_refused = true;
         } else if (const chunk_view& chunk = tables::chunk_with(run.rule);
                    is_constant(chunk, index)) {
             number.fixed = number_operand(kind, evaluate<tables>(no_payloads{}, chunk, index));
         } else {
-            number.is_computed = true;
-            number.computed = {0, run.rule, static_cast<std::uint32_t>(index), {}};
+            computed_operand computed{0, run.rule, static_cast<std::uint32_t>(index), {}};
             for (std::size_t i = 0; i <= run.pattern.entered_count(); ++i)
-                number.computed.places[i] = run.places[i];
+                computed.parts[i] = run.parts[i];
+            number.expression = draft_.add_expression(computed);
         }
         return number;
     }

@@ -1,7 +1,6 @@
-// A tile while it is built: its places, instructions and results, and the stages that lead to it.
+// A tile while it is built: its parts, instructions and results.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/cache/linked_state.hpp>
@@ -27,18 +26,16 @@ struct pending_operand {
     operand fixed;
     word_source source;
     std::uint64_t masks[2];
-    bool is_computed;
-    computed_operand computed;
+    std::uint8_t expression; ///< Its number in the draft, or `absent`.
 };
 
-inline pending_operand fixed_operand(const operand& fixed) { return {fixed, {}, {}, false, {}}; }
+inline pending_operand fixed_operand(const operand& fixed) { return {fixed, {}, {}, absent}; }
 
 inline pending_operand operand_in(tile_value held, std::uint8_t register_class, bool is_output) {
     return {register_operand(register_of(held.added), register_class, is_output),
             held.source,
             {held.mask, 0},
-            false,
-            {}};
+            absent};
 }
 
 // Its arrays are written before they are read; clearing them would cost more than most tiles.
@@ -46,7 +43,7 @@ inline pending_operand operand_in(tile_value held, std::uint8_t register_class, 
 template <class Tables, class State>
 class tile_draft {
     using slot_mask = typename State::slot_mask;
-    using step_type = tile_step<slot_mask>;
+    using step_type = tile_step<typename State::needs>;
 
 public:
     /// The tile would be too large or too unusual, so the ordinary passes must serve such nodes.
@@ -54,66 +51,55 @@ public:
     std::uint32_t cost = 0;
     for_a_phi serves = for_a_phi::not_at_all;
 
-    /// `before` is the root's state as reduction found it.
-    tile_draft(record_table& records, State& root, const State& before)
-        : records_(records), root_(root), before_(before) {
-        nodes_[0] = {&root, 1};
+    tile_draft(record_table& records, cell_finder<State> cells, State& root)
+        : records_(records), cells_(cells), root_(root) {
+        for (std::size_t i = 0; i != first_deep_part; ++i) nodes_[i] = &cells[root.parts[i]];
     }
 
-    /// Stores the tile, or the fact that there is none.
-    void finish(bool demands_extras) {
-        if (!is_refused) return store(demands_extras);
-        if (auto* const last = records_.add<tile_stage>()) {
-            last->path = tile_stage::has_no_tile;
-            publish(*last);
-        }
+    /// Returns the tile's offset, or `refused_tile`.
+    record_offset finish(bool demands_extras) {
+        return is_refused ? refused_tile : store(demands_extras);
     }
 
-    // Places.
+    // Parts.
 
-    std::uint8_t add_place(std::uint8_t from, std::size_t operand) {
-        const place_facts& user = nodes_[from];
-        is_refused |= operand >= most_linked_operands || user.path >> 29U != 0;
+    State& node_at(std::uint8_t part) const { return *nodes_[part]; }
+
+    std::uint8_t add_part(std::uint8_t from, std::size_t operand) {
+        is_refused |= operand >= most_linked_operands;
         if (is_refused) return 0;
+        if (from == 0) return static_cast<std::uint8_t>(1 + operand);
         for (std::size_t i = 0; i != steps_.size; ++i)
             if (steps_.items[i].from == from && steps_.items[i].operand == operand)
-                return static_cast<std::uint8_t>(i + 1);
-        push(steps_, {from, static_cast<std::uint8_t>(operand), 0, false});
-        const std::uint32_t top = std::bit_floor(user.path);
-        nodes_[steps_.size] = {&user.node->operand(operand),
-                               user.path + top * (3 + static_cast<std::uint32_t>(operand))};
-        return static_cast<std::uint8_t>(steps_.size);
+                return static_cast<std::uint8_t>(first_deep_part + i);
+        push(steps_, {from, static_cast<std::uint8_t>(operand), 0});
+        const std::size_t added = first_deep_part + steps_.size - 1;
+        nodes_[added] = &cells_[nodes_[from]->link_to(operand)];
+        return static_cast<std::uint8_t>(added);
     }
 
     /// A node's operation follows from the rules, and one without an effect has no `must_emit` to
     /// lose, unless it is a root. Then it has two uses, and is not folded with any effect.
-    void fold(std::uint8_t place) {
-        if (place != 0 && Tables::operations[nodes_[place].node->operation].effect != no_effect)
-            steps_.items[place - 1].folds_effect = true;
+    void fold(std::uint8_t part) {
+        if (part != 0 && Tables::operations[nodes_[part]->operation].effect != no_effect)
+            folded_effects_ |= 1U << part;
     }
 
     /// `half` is 1 for the high half of a pair, whose slot is not demanded by itself.
-    tile_value demand(std::uint8_t place, std::size_t slot, unsigned half) {
-        if (place == 0) return own_[slot + half];
-        steps_.items[place - 1].demanded |= static_cast<slot_mask>(1U << slot);
-        return {source_at(place, &root_.registers[slot + half]), ~operand_head{0}, 0};
+    tile_value demand(std::uint8_t part, std::size_t slot, unsigned half) {
+        if (part == 0) return own_[slot + half];
+        demands_[part] |= 1U << slot;
+        return {source_at(part, &root_.emitted.registers[slot + half]), ~operand_head{0}, 0};
     }
 
-    /// The root's own choices are known at the first stage. Any other node's takes a further one.
-    rule_id read_form_rule(std::uint8_t place, std::uint8_t slot, bool is_own) {
-        const rule_id rule = nodes_[place].node->form_rule(slot, is_own);
-        if (!is_own) add_stage(nodes_[place].path, slot, rule);
-        return rule;
+    word_source payload_at(std::uint8_t part, int further = 0) const {
+        return source_at(part, &root_.payload, further);
     }
 
-    word_source payload_at(std::uint8_t place, int further = 0) const {
-        return source_at(place, &root_.payload, further);
-    }
-
-    pending_operand for_payload(operand_kind kind, std::uint8_t place) const {
+    pending_operand for_payload(operand_kind kind, std::uint8_t part) const {
         pending_operand number = fixed_operand(number_operand(kind, 0));
         const bool is_value = kind == operand_kind::immediate;
-        number.source = payload_at(place, is_value ? 0 : offset_of_id);
+        number.source = payload_at(part, is_value ? 0 : offset_of_id);
         number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
         return number;
     }
@@ -122,7 +108,11 @@ public:
 
     std::size_t register_count() const { return register_count_; }
     tile_value next_register() {
-        return {{new_registers, 0}, id_bits, head_of_register(register_count_++)};
+        return {source_at(0, &root_.first_new_register), id_bits,
+                head_of_register(register_count_++)};
+    }
+    bool is_new(tile_value held) const {
+        return held.source == source_at(0, &root_.first_new_register);
     }
     bool has_own(std::size_t slot) const { return has_slot(filled_, slot); }
     tile_value own(std::size_t slot) const { return own_[slot]; }
@@ -135,11 +125,16 @@ public:
 
     std::uint32_t pool_size() const { return static_cast<std::uint32_t>(pool_.size); }
     void add_operand(const pending_operand& added) { push(pool_, added); }
+    std::uint8_t add_expression(const computed_operand& added) {
+        push(expressions_, added);
+        return static_cast<std::uint8_t>(expressions_.size - 1);
+    }
     void add_form_operand(tile_value form) { push(pool_, pool_.items[form.added]); }
 
     /// Its declared operands are at the end of the pool. Those of its forms go after them.
     void add_instruction(opcode code, std::size_t first) {
-        tile_instruction added{code, 0, 0, false, 0};
+        tile_instruction added{
+            code, 0, 0, false, static_cast<std::uint8_t>(computed_.size), false, false, false, 0};
         for (std::size_t next = first; next != pool_.size && !is_refused; ++next) {
             pending_operand each = pool_.items[next];
             if (operand& form = each.fixed; form.kind == operand_kind::form) {
@@ -154,13 +149,14 @@ public:
             push(operands_, {{each.masks[0], each.masks[1]},
                              {head_of(each.fixed), static_cast<std::uint64_t>(each.fixed.value)},
                              each.source});
-            if (each.is_computed) {
-                push(computed_, each.computed).position = added.operand_count;
+            if (each.expression != absent) {
+                push(computed_, expressions_.items[each.expression]).position = added.operand_count;
                 ++added.computed_count;
             }
             ++added.operand_count;
         }
         pool_.size = first;
+        added.is_simple = added.computed_count == 0 && added.operand_count <= unrolled_operands;
         push(instructions_, added);
     }
 
@@ -172,11 +168,6 @@ public:
     }
 
 private:
-    struct place_facts {
-        State* node;
-        std::uint32_t path; ///< As in a `tile_stage`.
-    };
-
     template <class Element, std::size_t Capacity>
     struct buffer {
         union {
@@ -196,88 +187,74 @@ private:
         return *::new (into.items + into.size - 1) Element(added);
     }
 
-    /// `field` is the root's, and stands for the same field of the node at the place.
-    word_source source_at(std::uint8_t place, const void* field, int further = 0) const {
-        return {place, static_cast<std::uint16_t>(static_cast<const std::byte*>(field) + further -
-                                                  reinterpret_cast<const std::byte*>(&root_))};
-    }
-    /// Tiles that begin alike share their first stages.
-    void add_stage(std::uint32_t path, std::uint8_t slot, rule_id rule) {
-        const tile_stage* known = nullptr;
-        if (stage_ != 0) {
-            known = records_.find<tile_stage>(further_stage_key(stage_, form_rule_));
-        } else if (const record_offset first = first_stages<Tables::slot_count>::find(
-                       records_, before_.choices, before_.demanded)) {
-            known = records_.at<tile_stage>(first);
-        }
-        if (known == nullptr) {
-            auto* const added = records_.add<tile_stage>();
-            is_refused |= added == nullptr;
-            if (added == nullptr) return;
-            added->path = path;
-            added->slot = slot;
-            publish(*added);
-            known = added;
-        }
-        stage_ = records_.offset_of(known);
-        form_rule_ = rule;
+    /// `field` is the root's, and stands for the same field of the node that is the part.
+    word_source source_at(std::uint8_t part, const void* field, int further = 0) const {
+        return {part, static_cast<std::uint16_t>(static_cast<const std::byte*>(field) + further -
+                                                 reinterpret_cast<const std::byte*>(&root_))};
     }
 
-    void store(bool demands_extras) {
+    record_offset store(bool demands_extras) {
+        auto* const made = records_.add<tile<slot_mask>>();
+        if (made == nullptr) return refused_tile;
+        const operand_template* next = operands_.items;
+        for (std::size_t i = 0; i != instructions_.size; ++i) {
+            tile_instruction& each = instructions_.items[i];
+            each.is_last = i + 1 == instructions_.size;
+            each.ends_the_tile = each.is_last && !each.takes_extras;
+            records_.append(instructions_.view().subspan(i, 1));
+            records_.append(std::span(next, each.operand_count));
+            next += each.operand_count;
+        }
+        made->has_instructions = instructions_.size != 0;
+        made->computed = records_.append(computed_.view());
+        store_demands(*made, demands_extras);
+        store_results(*made);
+        return records_.is_full() ? refused_tile : records_.offset_of(made);
+    }
+
+    void store_demands(tile<slot_mask>& made, bool demands_extras) const {
+        made.cost = cost;
+        made.demanded = root_.demanded;
+        made.only_demands =
+            !demands_extras && folded_effects_ == 0 && demands_[most_linked_operands] == 0;
+        made.folded_effects = static_cast<std::uint16_t>(folded_effects_);
+        for (std::size_t i = 0; i != most_linked_operands; ++i)
+            made.operand_needs[i] = State::needs_of(0, demands_[1 + i]);
+        made.step_count = static_cast<std::uint8_t>(steps_.size);
+        for (std::size_t i = 0; i != steps_.size; ++i) {
+            made.steps[i] = steps_.items[i];
+            made.steps[i].needs = State::needs_of(0, demands_[first_deep_part + i]);
+        }
+    }
+
+    void store_results(tile<slot_mask>& made) {
         const tile_value& first = own_[filled_ == 0 ? 0 : first_slot<Tables::slot_count>(filled_)];
         for (std::uint8_t slot = 0; slot != Tables::slot_count; ++slot)
             if (const tile_value& held = own_[slot]; has_slot(filled_, slot) && held != first)
                 push(results_, {held.mask, held.added, held.source, slot});
-        auto* const made = records_.add<tile<slot_mask>>();
-        if (made == nullptr) return;
-        made->only_demands = !demands_extras;
-        for (const step_type& each : steps_.view()) made->only_demands &= !each.folds_effect;
-        made->is_simple = instructions_.size != 0 && computed_.size == 0 && results_.size == 0 &&
-                          !takes_extras_ && (filled_ == 0 || first.source.place == new_registers);
+        made.result = {first.mask, first.added, first.source, 0};
+        if (const tile_result* const others = records_.append(results_.view()))
+            made.other_results = {others, results_.size};
+        made.register_count = register_count_;
         const bool has_others = serves == for_a_phi::in_its_one_register && register_count_ != 1;
-        made->serves = has_others ? for_a_phi::not_at_all : serves;
-        made->demanded = root_.demanded;
-        made->register_count = register_count_;
-        made->cost = cost;
-        made->steps = store(steps_);
-        made->instructions = store(instructions_);
-        made->operands = store(operands_).first;
-        made->result = {first.mask, first.added, first.source, 0};
-        made->other_results = store(results_);
-        made->computed = store(computed_).first;
-        if (!records_.is_full()) publish(*made);
-    }
-
-    template <class Element, std::size_t Capacity>
-    pointer_range<Element> store(const buffer<Element, Capacity>& elements) {
-        const Element* const first = records_.append(elements.view());
-        return {first, first == nullptr ? first : first + elements.size};
-    }
-
-    /// Makes it the stage that the forms read so far lead to.
-    void publish(tile_stage& stage) {
-        if (stage_ == 0) {
-            first_stages<Tables::slot_count>::publish(records_, before_.choices, before_.demanded,
-                                                      stage);
-        } else {
-            records_.publish(further_stage_key(stage_, form_rule_), stage);
-        }
+        made.serves = has_others ? for_a_phi::not_at_all : serves;
     }
 
     record_table& records_;
+    cell_finder<State> cells_;
     State& root_;
-    const State& before_;
-    record_offset stage_ = 0; ///< The latest, if a form has been read.
-    rule_id form_rule_ = 0;   ///< What it read.
     bool takes_extras_ = false;
     std::uint16_t register_count_ = 0;
     std::uint32_t filled_ = 0; ///< The slots that `own_` has.
     tile_value own_[Tables::slot_count]{};
-    place_facts nodes_[most_places];
-    buffer<step_type, most_places - 1> steps_;
+    State* nodes_[most_parts];
+    std::uint32_t demands_[most_parts]{};
+    std::uint32_t folded_effects_ = 0;
+    buffer<step_type, most_parts - first_deep_part> steps_;
     buffer<tile_instruction, 24> instructions_;
     buffer<operand_template, 72> operands_;
-    buffer<computed_operand, 8> computed_;
+    buffer<computed_operand, 8> expressions_;
+    buffer<computed_operand, 8> computed_; ///< A form that is used twice repeats its expressions.
     buffer<tile_result, Tables::slot_count> results_;
     buffer<pending_operand, 32> pool_;
 };

@@ -1,5 +1,5 @@
-// Emission by tiles: it walks to a tile's nodes, and fills in its templates from their registers
-// and payloads. A node that has no tile is left to the ordinary emitter.
+// Emission by tiles: it fills in a tile's templates from the registers and payloads of its
+// parts. A node that has no tile is left to the ordinary emitter.
 #pragma once
 
 #include <cstddef>
@@ -18,26 +18,19 @@ class tile_emitter {
     using tile_type = tile<typename state::slot_mask>;
 
 public:
-    // NOLINTNEXTLINE(*-member-init): a tile sets each of its places before it reads that.
     tile_emitter(Workspace& work, Sink& sink, std::uint32_t first_register)
-        : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {
-        places_[new_registers] = &first_new_;
-    }
-    tile_emitter(const tile_emitter&) = delete;
-    tile_emitter& operator=(const tile_emitter&) = delete;
-    ~tile_emitter() = default;
+        : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {}
 
     [[gnu::noinline]] void run(std::uint32_t first_place) {
         const record_finder records = work_.cache.records;
+        const Workspace work = work_; // A copy, which no store can change.
         for (std::uint32_t place = first_place; place != no_place;) {
-            state& own = work_.state_at(place);
+            state& own = work.state_at(place);
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
                 if (!emit_unusual(place, own)) return;
-            } else if (const tile_type& by = *records.at<tile_type>(own.tile); by.is_simple) {
-                emit_tile<true>(by, place, own);
             } else {
-                emit_general_tile(by, place, own);
+                emit_tile(*records.at<tile_type>(own.tile), {work.linked_cells(), own}, place);
             }
             if (ordinary_.has_sink_overflowed()) return void(has_room(place));
             place = own.next_place;
@@ -46,20 +39,41 @@ public:
     }
 
 private:
+    /// Reads the states of a tile's parts.
+    struct part_reader {
+        cell_finder<state> cells;
+        state& root;
+
+        std::uint64_t read(word_source source) const {
+            return read_word<std::uint64_t>(cells.start +
+                                            (root.parts[source.part] + source.offset));
+        }
+
+        operand_head register_for(const tile_result& result) const {
+            return (read(result.source) & result.mask) + result.added;
+        }
+
+        [[gnu::always_inline]] void fill(operand& made, const operand_template& from) const {
+            const std::uint64_t word = read(from.source);
+            store_operand(made, (word & from.masks[0]) + from.added[0],
+                          (word & from.masks[1]) + from.added[1]);
+        }
+    };
+
     /// Gives an expression the payloads of its rule's positions.
     struct payloads {
         const computed_operand& of;
-        void* const* places;
+        part_reader parts;
 
         std::int64_t payload(std::size_t position) const {
-            return static_cast<state*>(places[of.places[position]])->payload;
+            return parts.cells[parts.root.parts[of.parts[position]]].payload;
         }
     };
 
     bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
 
     /// Ends a run of phis, and begins the blocks that start up to a place.
-    [[gnu::noinline]] bool catch_up(std::size_t place, bool keeps_phis) {
+    [[gnu::always_inline]] bool catch_up(std::size_t place, bool keeps_phis) {
         for (; next_block_ <= place; next_block_ = work_.state_at(next_block_).next_block) {
             if (ordinary_.is_among_phis()) ordinary_.convert_phis(next_block_);
             ordinary_.announce_block(work_.node_at(next_block_));
@@ -89,7 +103,7 @@ private:
             std::uint32_t& next = ordinary_.out.next_register;
             const bool is_direct = by->serves == for_a_phi::in_its_one_register;
             const std::uint32_t kept = is_direct ? std::exchange(next, own.reserved_register) : 0;
-            emit_general_tile(*by, place, own);
+            emit_tile(*by, {work_.linked_cells(), own}, place);
             if (is_direct) next = kept;
             ordinary_.copy_to_reserved(own);
         }
@@ -97,88 +111,86 @@ private:
         return has_room(place);
     }
 
-    [[gnu::noinline]] void emit_general_tile(const tile_type& by, std::size_t place, state& root) {
-        emit_tile<false>(by, place, root);
-    }
-
-    template <bool IsSimple>
-    [[gnu::always_inline]] void emit_tile(const tile_type& by, std::size_t place, state& root) {
-        auto& out = ordinary_.out;
+    [[gnu::always_inline]] void emit_tile(const tile_type& by, part_reader parts,
+                                          std::size_t place) {
+        state& root = parts.root;
         ordinary_.announce_origin(place);
-        first_new_ = operand_head{out.next_register} << id_shift;
-        out.next_register += by.register_count;
-        void** last = places_;
-        *last = &root;
-        for (const auto& step : by.steps)
-            *++last = &static_cast<state*>(places_[step.from])->operand(step.operand);
-
-        const operand_template* next = by.operands;
-        [[maybe_unused]] const computed_operand* computed = by.computed;
-        for (const tile_instruction& each : by.instructions) {
-            const std::size_t count = each.operand_count;
-            operand* const made = out.begin_instruction(count);
-            if (made == nullptr) return;
-            for (std::size_t i = 0; i != count; ++i) fill(made[i], *next++);
-            for (std::size_t i = 0; !IsSimple && i != each.computed_count; ++i)
-                compute(made, *computed++);
-            out.end_instruction(each.code, count);
-            if (!IsSimple && each.takes_extras)
-                emit_extras(place, root, by.register_count - each.registers_before_extras);
+        root.first_new_register = operand_head{ordinary_.out.next_register} << id_shift;
+        ordinary_.out.next_register += by.register_count;
+        for (const tile_instruction* each = by.instructions(); by.has_instructions;
+             each = each->next()) {
+            emit_instruction(by, *each, parts);
+            if (each->ends_the_tile) break;
+            if (each->takes_extras) emit_extras(place, root, each->registers_before_extras);
+            if (each->is_last) break;
+        }
+        const operand_head result = parts.register_for(by.result);
+        if (by.other_results.empty()) [[likely]] {
+            root.emitted.registers.fill(result);
+        } else {
+            set_results(by, parts, result);
         }
         root.clear(pending);
-        if constexpr (IsSimple) {
-            root.registers.fill(first_new_ + by.result.added);
-        } else {
-            root.registers.fill(register_for(by.result));
-            for (const tile_result& each : by.other_results)
-                root.registers[each.slot] = register_for(each);
+    }
+
+    /// The registers take the room of the deep parts, so all are read first.
+    [[gnu::always_inline]] static void set_results(const tile_type& by, part_reader parts,
+                                                   operand_head first) {
+        typename state::register_array others; // NOLINT(*-member-init)
+        for (const tile_result& each : by.other_results)
+            others[each.slot] = parts.register_for(each);
+        parts.root.emitted.registers.fill(first);
+        for (const tile_result& each : by.other_results)
+            parts.root.emitted.registers[each.slot] = others[each.slot];
+    }
+
+    [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
+                                                 part_reader parts) {
+        const std::size_t count = each.operand_count;
+        operand* const made = ordinary_.out.begin_instruction(count);
+        if (made == nullptr) return;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i != unrolled_operands; ++i) {
+            if (i == count) break;
+            parts.fill(made[i], each.operands()[i]);
+        }
+        if (!each.is_simple) [[unlikely]]
+            fill_the_rest(by, each, parts.root, made);
+        ordinary_.out.end_instruction(each.code, each.operand_count);
+    }
+
+    [[gnu::noinline]] void fill_the_rest(const tile_type& by, const tile_instruction& each,
+                                         state& root, operand* made) const {
+        const part_reader parts{work_.linked_cells(), root};
+        for (std::size_t i = unrolled_operands; i < each.operand_count; ++i)
+            parts.fill(made[i], each.operands()[i]);
+        for (const computed_operand& next :
+             std::span(by.computed + each.first_computed, each.computed_count)) {
+            const std::int64_t number =
+                evaluate<tables>(payloads{next, parts}, tables::chunk_with(next.rule), next.offset);
+            made[next.position] = number_operand(made[next.position].kind, number);
         }
     }
 
-    std::uint64_t read(word_source source) const {
-        std::uint64_t word = 0;
-        __builtin_memcpy(&word, static_cast<std::byte*>(places_[source.place]) + source.offset,
-                         sizeof word);
-        return word;
-    }
-
-    operand_head register_for(const tile_result& result) const {
-        return (read(result.source) & result.mask) + result.added;
-    }
-
-    [[gnu::always_inline]] void fill(operand& made, const operand_template& from) const {
-        const std::uint64_t word = read(from.source);
-        const std::uint64_t words[] = {(word & from.masks[0]) + from.added[0],
-                                       (word & from.masks[1]) + from.added[1]};
-        __builtin_memcpy(static_cast<void*>(&made), words, sizeof made);
-    }
-
-    void compute(operand* made, const computed_operand& each) const {
-        const std::int64_t number =
-            evaluate<tables>(payloads{each, places_}, tables::chunk_with(each.rule), each.offset);
-        made[each.position] = number_operand(made[each.position].kind, number);
-    }
-
-    /// The root's variadic result takes the first of the tile's `unused` registers.
-    void emit_extras(std::size_t place, state& root, std::uint32_t unused) {
+    /// The root's variadic result has the tile's registers after those that are `used`.
+    [[gnu::noinline, gnu::flatten]] void emit_extras(std::size_t place, state& root,
+                                                     std::uint32_t used) {
+        const std::uint32_t next = register_of(root.first_new_register) + used;
         if (root.operation == phi_leaf) {
             // It may be its own operand.
             root.set(forward_referenced);
-            root.reserved_register = register_of(first_new_);
+            root.reserved_register = next - 1;
             return ordinary_.emit_incoming(work_.node_at(place), ordinary_.phi_goal(root), 0);
         }
-        const std::uint32_t after_tile = ordinary_.out.next_register;
-        ordinary_.out.next_register -= unused;
-        ordinary_.emit_extras(work_.node_at(place));
-        ordinary_.out.next_register = after_tile;
+        if (root.type != 0 && tables::operations[root.operation].result_count == 0)
+            ordinary_.extend_by_result(root.type, next);
+        ordinary_.extend_by_operands(work_.node_at(place), root);
     }
 
     Workspace& work_;
     emitter<Workspace, Sink> ordinary_;
     std::uint32_t next_block_;
     std::uint32_t next_stop_ = 0; ///< The first place before which there is something to do.
-    operand_head first_new_ = 0;
-    void* places_[most_places + 1]; ///< The states of the latest tile's nodes.
 };
 
 } // namespace ctisel::inline v1::detail

@@ -3,6 +3,7 @@
 // also lists the nodes that emission must visit, so that emission need not test the others.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/select/cache/tile_builder.hpp>
@@ -17,85 +18,86 @@ class tile_reducer {
     using tables = typename Workspace::tables;
     using state = typename Workspace::state;
     using tile_type = tile<typename state::slot_mask>;
+    using index = tile_index<tables::slot_count>;
 
 public:
     std::uint32_t first_place = no_place;
 
-    // NOLINTNEXTLINE(*-member-init): a tile sets each of its places before it reads that.
     explicit tile_reducer(Workspace& work) : work_(work), ordinary_(work) {}
 
     [[gnu::noinline]] bool run() {
-        if (!ordinary_.demand_roots()) return false;
+        if (!demand_roots()) return false;
         const record_finder records = work_.cache.records;
+        const cell_finder<state> cells = work_.linked_cells();
+        std::uint32_t first = no_place;
+        std::uint64_t cost = 0;
         const bool succeeded =
-            work_.template for_each_state<true>([this, records](state& own, std::size_t place) {
+            work_.template for_each_state<true>([&](state& own, std::size_t place) {
                 if (!own.is_needed()) return true;
-                own.next_place = std::exchange(first_place, static_cast<std::uint32_t>(place));
-                return reduce(records, own);
+                own.next_place = std::exchange(first, static_cast<std::uint32_t>(place));
+                const record_offset found = index::find(records, own.choices, own.demanded);
+                if (found <= refused_tile) [[unlikely]]
+                    return reduce_by_rules(place, own, found == unknown_tile);
+                const tile_type& by = *records.at<tile_type>(own.tile = found);
+                cost += by.cost;
+                demand_parts(cells, by, own);
+                return by.only_demands || finish(by, place, own);
             });
-        if (succeeded) work_.outcome.cost = ordinary_.cost;
+        first_place = first;
+        if (succeeded) work_.outcome.cost = cost + ordinary_.cost;
         return succeeded;
     }
 
 private:
-    [[gnu::always_inline]] bool reduce(const record_finder& records, state& own) {
-        record_offset offset =
-            first_stages<tables::slot_count>::find(records, own.choices, own.demanded);
-        if (offset == 0) [[unlikely]]
-            return reduce_and_add_tile(own);
-        const tile_stage* stage = records.at<tile_stage>(offset);
-        while (stage->path != tile_stage::is_a_tile) {
-            if (stage->path == tile_stage::has_no_tile) return reduce_by_rules(own);
-            stage = records.find<tile_stage>(further_stage_key(offset, form_rule_at(*stage, own)));
-            if (stage == nullptr) [[unlikely]]
-                return reduce_and_add_tile(own);
-            offset = records.offset_of(stage);
+    bool demand_roots() {
+        for (const auto root : work_.ir.roots()) {
+            state& own = work_.state_of(root);
+            if (own.summary.root_needs != 0) [[likely]] {
+                own.add_needs(own.summary.root_needs);
+            } else if (!ordinary_.demand_root(root)) {
+                return false;
+            }
         }
-        const auto& found = static_cast<const tile_type&>(*stage);
-        own.tile = offset;
-        own.demanded = found.demanded;
-        ordinary_.cost += found.cost;
-        state** last = places_;
-        *last = &own;
-        for (const auto& step : found.steps) {
-            state& reached = places_[step.from]->operand(step.operand);
-            reached.demanded |= step.demanded;
-            *++last = &reached;
-        }
-        return found.only_demands || finish(found, own);
+        return true;
     }
 
-    [[gnu::always_inline]] static rule_id form_rule_at(const tile_stage& stage, state& root) {
-        state* form = &root;
-        for (std::uint32_t path = stage.path; path != 1; path >>= 2U)
-            form = &form->operand(path & 3U);
-        return form->form_rule(stage.slot, false);
+    [[gnu::always_inline]] static void demand_parts(cell_finder<state> cells, const tile_type& by,
+                                                    state& root) {
+        cells[root.link_to(0)].add_needs(by.operand_needs[0]);
+        cells[root.link_to(1)].add_needs(by.operand_needs[1]);
+        const std::size_t count = by.step_count;
+        for (std::size_t i = 0; i != most_parts - first_deep_part && i != count; ++i) {
+            const auto& step = by.steps[i];
+            const cell_offset reached = cells[root.parts[step.from]].link_to(step.operand);
+            root.parts[first_deep_part + i] = reached;
+            cells[reached].add_needs(step.needs);
+        }
+        root.demanded = by.demanded;
     }
 
-    [[gnu::noinline]] bool finish(const tile_type& by, const state& own) {
-        std::size_t place = 0;
-        for (const auto& step : by.steps)
-            places_[++place]->clear(step.folds_effect ? must_emit : 0);
+    [[gnu::noinline]] bool finish(const tile_type& by, std::size_t place, const state& own) {
+        work_.linked_cells()[own.link_to(2)].add_needs(by.operand_needs[2]);
+        for (unsigned left = by.folded_effects; left != 0; left &= left - 1)
+            work_.linked_cells()[own.parts[std::countr_zero(left)]].clear(must_emit);
         return !tables::operations[own.operation].takes_any ||
-               ordinary_.reduce_extras(work_.node_at(first_place), own);
+               ordinary_.reduce_extras(work_.node_at(place), own);
     }
 
-    [[gnu::noinline]] bool reduce_by_rules(state& own) {
-        own.tile = 0;
-        return ordinary_.reduce(work_.node_at(first_place), own);
-    }
-
-    [[gnu::noinline]] bool reduce_and_add_tile(state& own) {
+    [[gnu::noinline]] bool reduce_by_rules(std::size_t place, state& own, bool is_new) {
         const state before = own;
-        if (!reduce_by_rules(own)) return false;
-        if (before.choices != 0 && !work_.cache.records.is_full())
-            tile_builder(work_, own, before).build();
+        own.tile = 0;
+        if (!ordinary_.reduce(work_.node_at(place), own)) return false;
+        if (!is_new || before.choices == 0 || work_.cache.records.is_full()) return true;
+        // Its demands are made already, so making them again only records its parts.
+        if (const record_offset made = tile_builder(work_, own, before).build();
+            made != refused_tile)
+            demand_parts(work_.linked_cells(),
+                         *work_.cache.records.template at<tile_type>(own.tile = made), own);
         return true;
     }
 
     Workspace& work_;
     reducer<Workspace, tree_matcher> ordinary_;
-    state* places_[most_places]; ///< Of the latest tile.
 };
 
 } // namespace ctisel::inline v1::detail
