@@ -23,7 +23,7 @@ public:
     explicit sequential_analysis(Workspace& work)
         : work_(work), classes_(work.cache.classes), blocks_(work.first_block) {}
 
-    [[gnu::noinline]] bool run() {
+    [[gnu::noinline, gnu::flatten]] bool run() {
         work_.order_size = work_.size;
         const Workspace work = work_; // A copy, which no call can change.
         const auto size = static_cast<std::uint32_t>(work.size);
@@ -67,7 +67,7 @@ private:
         return place;
     }
 
-    [[gnu::always_inline]] bool visit(const visited& next) {
+    bool visit(const visited& next) {
         const auto& [work, at, own, place] = next;
         auto row = static_cast<std::size_t>(work.ir.operation(at));
         if (row >= standard_operation_count) [[unlikely]] {
@@ -121,13 +121,13 @@ private:
     }
 
     template <std::size_t Operands>
-    [[gnu::always_inline]] bool visit_value(const visited& next) {
+    bool visit_value(const visited& next) {
         next.own.set_place(Operands == 0 && are_leaves_uncrossed ? uncrossed : next.place);
         return add_type(next) && add_operands<Operands>(next);
     }
 
     template <std::size_t Operands, bool AccessesMemory>
-    [[gnu::always_inline]] bool visit_statement(const visited& next) {
+    bool visit_statement(const visited& next) {
         const auto& [work, at, own, place] = next;
         if (work.result_count(at) != 0 || !add_operands<Operands>(next)) return false;
         make_statement(own);
@@ -137,7 +137,7 @@ private:
     }
 
     /// The operands are taken last to first, so that the link that stays is the callee's.
-    [[gnu::always_inline]] bool visit_call(const visited& next) {
+    bool visit_call(const visited& next) {
         const auto& [work, at, own, place] = next;
         own.set_place(uncrossed);
         const std::size_t count = work.ir.operand_count(at);
@@ -149,7 +149,7 @@ private:
     }
 
     /// Its operands may come later, so they wait until every cell is written.
-    [[gnu::always_inline]] bool visit_phi(const visited& next) {
+    bool visit_phi(const visited& next) {
         const auto& [work, at, own, place] = next;
         const std::size_t count = work.ir.operand_count(at);
         own.set_place(uncrossed);
@@ -186,7 +186,7 @@ private:
 
     // Results.
 
-    [[gnu::always_inline]] static bool add_results(const visited& next) {
+    static bool add_results(const visited& next) {
         if (next.work.result_count(next.at) != 0) return add_type(next);
         make_statement(next.own);
         return true;
@@ -199,7 +199,7 @@ private:
     }
 
     /// Returns false unless the node has one result, of a type that the target knows.
-    [[gnu::always_inline]] static bool add_type(const visited& next) {
+    static bool add_type(const visited& next) {
         const auto& [work, at, own, place] = next;
         auto type = static_cast<std::size_t>(work.ir.type(at));
         if (type - 1 >= standard_type_count - 1) [[unlikely]] {
@@ -214,7 +214,7 @@ private:
     // Operands.
 
     template <std::size_t Operands>
-    [[gnu::always_inline]] bool add_operands(const visited& next) {
+    bool add_operands(const visited& next) {
         if (next.work.ir.operand_count(next.at) != Operands) return false;
         std::array<cell_offset, Operands> used{};
         for (std::size_t i = 0; i != Operands; ++i)
@@ -226,15 +226,14 @@ private:
     }
 
     /// Returns false unless the operand has come before.
-    [[gnu::always_inline]] static bool find_operand(const visited& user, std::size_t position,
-                                                    cell_offset& found) {
+    static bool find_operand(const visited& user, std::size_t position, cell_offset& found) {
         const std::size_t index = user.work.operand_index(user.at, position);
         found = static_cast<cell_offset>(index) * cell_size;
         return index < user.place && user.work.names_its_own_result(user.at, position);
     }
 
     /// Returns false if it is a statement.
-    [[gnu::always_inline]] bool add_use(const Workspace& work, cell_offset offset) {
+    bool add_use(const Workspace& work, cell_offset offset) {
         state& used = work.linked_cells()[offset];
         if (++used.uses.count == 0) [[unlikely]] {
             used.uses.count = most_uses;
