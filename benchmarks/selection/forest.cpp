@@ -121,10 +121,12 @@ public:
         for (const std::size_t id : tree_rules_of(target)) {
             const variant& each = target.variants[id];
             if (each.is_conversion || each.rule->is_chain() || each.swapped != 0) continue;
-            // A store amid a tree keeps ctisel from folding loads across it. iburg would not know.
-            const bool stores_amid =
-                (each.rule->source_effects & stores) != 0 && each.rule->results.size != 0;
-            if (stores_amid) continue;
+            // A barrier amid a tree keeps ctisel from folding loads across it. iburg would not
+            // know.
+            const bool has_barrier_amid =
+                (each.rule->source_effects & (stores | side_effects)) != 0 &&
+                each.rule->results.size != 0;
+            if (has_barrier_amid) continue;
             bool has_samples = true;
             for (std::size_t i = 0; i < each.rule->nodes.size; ++i)
                 has_samples &=
