@@ -177,6 +177,8 @@ enum class tag : std::uint8_t {
     coverage_unproven,
     ineffective_attribute,
     invalid_restriction,
+    missing_relocation,
+    invalid_linking,
 };
 
 namespace detail {
@@ -528,6 +530,14 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case not_in_target:
         static_assert(is_not<Raised, not_in_target>, "ctisel[not-in-target]: add it to the target");
         return {"not-in-target", "{0} is not a member of the target; add it to the target"};
+    case missing_relocation:
+        static_assert(is_not<Raised, missing_relocation>,
+            "ctisel[missing-relocation]: add a linking::call or a linking::address for it");
+        return {"missing-relocation",
+            "it encodes a symbol, but has no relocation type; add a linking::call or a linking::address for it"};
+    case invalid_linking:
+        static_assert(is_not<Raised, invalid_linking>, "ctisel[invalid-linking]: see docs/objects.md");
+        return {"invalid-linking", "its linking facts {0}[ {1}]; see docs/objects.md"};
     case no_convention:
         static_assert(is_not<Raised, no_convention>, "ctisel[no-convention]: add a convention<...> to its attributes");
         return {"no-convention", "it has no calling convention; add a convention<...> to its attributes"};
@@ -615,10 +625,22 @@ struct text {
 
 namespace detail {
 
+/// The hash is FNV-1a. A rule that a template makes can have a name of a thousand characters, so
+/// all but the end of a long text is taken eight at a time, which halves GCC's work.
 constexpr text make_text(const char* data, std::size_t size) {
+    struct eight {
+        char chars[8];
+    };
     std::uint64_t hash = size == 0 ? 0 : 0xcbf29ce484222325U;
-    for (std::size_t i = 0; i < size; ++i)
-        hash = (hash ^ static_cast<unsigned char>(data[i])) * 0x100000001b3U;
+    std::size_t i = 0;
+    if (size > 64)
+        for (; i + 8 <= size; i += 8)
+            hash = (hash ^ hash >> 32U ^
+                    __builtin_bit_cast(std::uint64_t, eight{{data[i], data[i + 1], data[i + 2],
+                                                             data[i + 3], data[i + 4], data[i + 5],
+                                                             data[i + 6], data[i + 7]}})) *
+                   0x9e3779b97f4a7c15U;
+    for (; i < size; ++i) hash = (hash ^ static_cast<unsigned char>(data[i])) * 0x100000001b3U;
     return {data, size, hash};
 }
 
@@ -737,6 +759,8 @@ enum class word : std::uint8_t {
     scheduling, // Which one is a `sched_word`.
     convention, // Which one is a `convention_word`.
     hardwired,
+    linking,
+    linking_part, // Which one is a `linking_word`.
 
     // Operations.
     standard,
@@ -891,6 +915,8 @@ enum property : std::uint16_t {
     returns = 1U << 10U,
     casts_bits = 1U << 11U,
     chooses = 1U << 12U,
+    counts_named_arguments = 1U << 13U, ///< It calls a variadic function.
+    jumps_to_address = 1U << 14U,       ///< Its labels only say where it may go.
 };
 
 /// Sets the properties in `Which` to the bits of `Values`.
@@ -1041,6 +1067,10 @@ enum class operation_id : std::uint32_t {
     sload8, zload8, sload16, zload16, sload32, zload32, store8, store16, store32,
     load_post_increment, store_post_increment,
     jump, branch, jump_table, call, ret, trap,
+    sadd_overflow, uadd_overflow, ssub_overflow, usub_overflow, smul_overflow, umul_overflow,
+    atomic_load, atomic_store, atomic_exchange, atomic_compare_exchange,
+    atomic_add, atomic_sub, atomic_and, atomic_or, atomic_xor, fence,
+    tail_call, variadic_call, label_address, indirect_jump, read_register, write_register,
     // clang-format on
 };
 
@@ -1150,6 +1180,13 @@ using division =
     standard_operation<Id, results<any_integer, any_integer>, takes<any_integer, any_integer>>;
 
 template <id Id>
+using with_overflow =
+    standard_operation<Id, results<any_integer, i1>, takes<any_integer, any_integer>>;
+
+template <id Id, class... Values>
+using atomic_access = standard_operation<Id, results<any_integer>, takes<any_pointer, Values...>>;
+
+template <id Id>
 using extending_load = conversion<Id, any_pointer, any_integer>;
 
 template <id Id>
@@ -1188,6 +1225,14 @@ template <class...> struct neg : unary<id::neg, any_integer> {};
 /// The upper half of the double-width product.
 template <class...> struct smul_high : binary<id::smul_high, any_integer> {};
 template <class...> struct umul_high : binary<id::umul_high, any_integer> {};
+
+// The wrapped result, and then whether the signed or the unsigned result did not fit.
+template <class...> struct sadd_overflow : with_overflow<id::sadd_overflow> {};
+template <class...> struct uadd_overflow : with_overflow<id::uadd_overflow> {};
+template <class...> struct ssub_overflow : with_overflow<id::ssub_overflow> {};
+template <class...> struct usub_overflow : with_overflow<id::usub_overflow> {};
+template <class...> struct smul_overflow : with_overflow<id::smul_overflow> {};
+template <class...> struct umul_overflow : with_overflow<id::umul_overflow> {};
 
 // Division truncates. The domain excludes a zero divisor and, if signed, the minimum by -1.
 // Outside it a division may trap, even if its result is not used.
@@ -1318,14 +1363,46 @@ template <class...> struct store_post_increment
     : standard_operation<id::store_post_increment, results<any_pointer>,
                          takes<any_pointer, any_type>> {};
 
+// Atomic accesses are sequentially consistent. The domain is an address that is a multiple of the
+// bytes accessed. Each result is what the memory held before.
+template <class...> struct atomic_load : atomic_access<id::atomic_load> {};
+template <class...> struct atomic_store
+    : standard_operation<id::atomic_store, takes<any_pointer, any_integer>> {};
+template <class...> struct atomic_exchange : atomic_access<id::atomic_exchange, any_integer> {};
+/// Stores the third operand if the memory holds the second.
+template <class...> struct atomic_compare_exchange
+    : atomic_access<id::atomic_compare_exchange, any_integer, any_integer> {};
+template <class...> struct atomic_add : atomic_access<id::atomic_add, any_integer> {};
+template <class...> struct atomic_sub : atomic_access<id::atomic_sub, any_integer> {};
+template <class...> struct atomic_and : atomic_access<id::atomic_and, any_integer> {};
+template <class...> struct atomic_or : atomic_access<id::atomic_or, any_integer> {};
+template <class...> struct atomic_xor : atomic_access<id::atomic_xor, any_integer> {};
+template <class...> struct fence : standard_operation<id::fence> {};
+
+// The first operand is a `machine_register`, which only names the register.
+template <class...> struct read_register : unary<id::read_register, any_type> {};
+template <class...> struct write_register
+    : standard_operation<id::write_register, takes<any_type, any_type>> {};
+
 // Control flow.
 template <class...> struct jump : standard_operation<id::jump, takes<label_type>> {};
 /// Goes to the label if the condition is true, else on to the next node.
 template <class...> struct branch : standard_operation<id::branch, takes<i1, label_type>> {};
 /// Labels follow an unsigned index; the domain is an index below their count.
 template <class...> struct jump_table : standard_operation<id::jump_table, takes<any_integer>> {};
+/// A pointer that only `indirect_jump` can follow.
+template <class...> struct label_address
+    : conversion<id::label_address, label_type, any_pointer> {};
+/// Labels follow a pointer; the domain is the `label_address` of one of them.
+template <class...> struct indirect_jump
+    : standard_operation<id::indirect_jump, takes<any_pointer>> {};
 /// The callee, then the arguments.
 template <class...> struct call : standard_operation<id::call, takes<any_pointer>> {};
+/// The callee, a constant that says how many of the arguments are named, then the arguments.
+template <class...> struct variadic_call
+    : standard_operation<id::variadic_call, takes<any_pointer, i32>> {};
+/// Leaves the function, and lets the callee return in its place.
+template <class...> struct tail_call : standard_operation<id::tail_call, takes<any_pointer>> {};
 template <class...> struct ret : standard_operation<id::ret> {};
 template <class...> struct trap : standard_operation<id::trap> {};
 
@@ -1336,6 +1413,7 @@ template <class...> struct trap : standard_operation<id::trap> {};
 // ---- ctisel/support/bits.hpp
 // Integers of any width up to 64, held in the low bits of a word.
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 
@@ -1373,6 +1451,12 @@ lowest_bit(Word bits) {
 constexpr std::int64_t sign_extend(std::integral auto value, unsigned bits) {
     const unsigned unused = bits == 0 || bits >= max_bits ? 0 : max_bits - bits;
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(value) << unused) >> unused;
+}
+
+/// A number's bits as a float of 32 or 64 bits.
+constexpr std::int64_t float_bits(std::floating_point auto number, unsigned width) {
+    return width == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(number))
+                       : std::bit_cast<std::int64_t>(static_cast<double>(number));
 }
 
 /// The upper half of the 128-bit product.
@@ -1479,7 +1563,7 @@ struct bit_set {
         return starts;
     }
     /// The members that are wanted, or all of them if none is.
-    constexpr bit_set preferring(bit_set wanted) const {
+    [[gnu::always_inline]] constexpr bit_set preferring(bit_set wanted) const {
         return (*this & wanted).empty() ? *this : *this & wanted;
     }
     /// This takes no branch.
@@ -1487,7 +1571,9 @@ struct bit_set {
         const bits_type mask = 0 - static_cast<bits_type>(condition);
         return {low & mask, high & mask};
     }
-    constexpr bit_set avoiding(bit_set unwanted) const { return preferring(*this - unwanted); }
+    [[gnu::always_inline]] constexpr bit_set avoiding(bit_set unwanted) const {
+        return preferring(*this - unwanted);
+    }
 
     friend constexpr bit_set operator|(bit_set a, bit_set b) {
         return {a.low | b.low, a.high | b.high};
@@ -1505,6 +1591,59 @@ struct bit_set {
 };
 
 } // namespace ctisel::inline v1::detail
+
+// ---- ctisel/support/array_ref.hpp
+// A view of an array, for the library's own element types.
+
+#include <concepts>
+#include <cstddef>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// It has the part of `std::span` that the passes use, and converts to and from it. For each
+/// element type, `std::span` makes the compiler check the iterator concepts and compile several
+/// layers of wrappers, and an allocator has dozens of such types.
+template <class Element>
+class array_ref {
+public:
+    constexpr array_ref() = default;
+    constexpr array_ref(Element* first, std::size_t count) : data_(first), size_(count) {}
+
+    // NOLINTBEGIN(google-explicit-constructor): these lose nothing.
+    template <class Mutable>
+        requires std::same_as<const Mutable, Element>
+    constexpr array_ref(array_ref<Mutable> other) : array_ref(other.data(), other.size()) {}
+    template <class Other>
+        requires std::same_as<const Other, const Element> && std::convertible_to<Other*, Element*>
+    constexpr array_ref(std::span<Other> other) : array_ref(other.data(), other.size()) {}
+    // NOLINTEND(google-explicit-constructor)
+
+    constexpr Element* data() const { return data_; }
+    constexpr std::size_t size() const { return size_; }
+    constexpr bool empty() const { return size_ == 0; }
+    constexpr Element* begin() const { return data_; }
+    constexpr Element* end() const { return data_ + size_; }
+    constexpr Element& operator[](std::size_t position) const { return data_[position]; }
+    constexpr Element& front() const { return data_[0]; }
+    constexpr Element& back() const { return data_[size_ - 1]; }
+
+    constexpr array_ref first(std::size_t count) const { return {data_, count}; }
+    constexpr array_ref subspan(std::size_t start) const { return {data_ + start, size_ - start}; }
+    constexpr array_ref subspan(std::size_t start, std::size_t count) const {
+        return {data_ + start, count};
+    }
+
+private:
+    Element* data_ = nullptr;
+    std::size_t size_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail
+
+/// This lets a temporary one become a `std::span`.
+template <class Element>
+inline constexpr bool std::ranges::enable_borrowed_range<ctisel::detail::array_ref<Element>> = true;
 
 // ---- ctisel/support/containers.hpp
 // Containers for constant evaluation. They are plain arrays because the standard ones cost several
@@ -1539,8 +1678,8 @@ struct index_range {
     friend constexpr bool operator==(index_range, index_range) = default;
 };
 
-template <class Element>
-constexpr std::span<Element> slice(std::span<Element> all, index_range part) {
+template <class View>
+constexpr View slice(View all, index_range part) {
     return all.subspan(part.first, part.size());
 }
 
@@ -1550,7 +1689,7 @@ template <class Element, std::size_t Capacity = std::dynamic_extent>
 struct bounded_list {
     static constexpr bool borrows = Capacity == std::dynamic_extent;
 
-    std::conditional_t<borrows, std::span<Element>, Element[borrows ? 1 : Capacity]> items;
+    std::conditional_t<borrows, array_ref<Element>, Element[borrows ? 1 : Capacity]> items;
     std::conditional_t<borrows, std::uint32_t, std::size_t> size;
     bool overflowed;
 
@@ -1568,9 +1707,19 @@ struct bounded_list {
     constexpr const Element* begin() const { return items; }
     constexpr const Element* end() const { return items + size; }
     constexpr list<Element> view() const { return {items, size}; }
-    constexpr auto all() const { return std::span(items).first(size); }
+    constexpr auto all() const {
+        if constexpr (borrows) {
+            return items.first(size);
+        } else {
+            return array_ref(items, size);
+        }
+    }
 };
 
+template <class Element>
+constexpr bounded_list<Element> list_in(array_ref<Element> room) {
+    return {room, 0, false};
+}
 template <class Element>
 constexpr bounded_list<Element> list_in(std::span<Element> room) {
     return {room, 0, false};
@@ -1716,6 +1865,9 @@ struct term {
     /// are those of a `word_set`. They may be left zero.
     std::uint64_t lacks_low = 0;
     std::uint64_t lacks_high = 0;
+    /// A hash of it and all below it, so that work on one term can serve for all that are equal.
+    /// Only named declarations and the `structured_words` have one.
+    std::uint64_t structure = 0;
     location where{}; ///< Of a named declaration.
 
     const term* definition{};               ///< An operation's or fragment's own attributes.
@@ -1736,6 +1888,10 @@ struct term {
 };
 
 inline constexpr term no_term{};
+
+/// A structure takes in each child as `(structure + child) * structure_factor`, and ends by folding
+/// its upper half onto the lower. That is cheaper than `mix`, which every word would have to call.
+inline constexpr std::uint64_t structure_factor = 0x9e3779b97f4a7c15U;
 
 /// A hash of a declaration's kind, name and line.
 constexpr std::uint64_t declaration_key(const term& named) {
@@ -1858,7 +2014,7 @@ constexpr production production_of(word kind) {
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
-                                                  edition, restricted_to})};
+                                                  edition, restricted_to, linking})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -1870,6 +2026,8 @@ constexpr production production_of(word kind) {
     case scheduling: return {"a word of namespace sched", anything};
     case convention: return {"a part of a convention", anything};
     case hardwired: return {"hardwired", words({reg})};
+    case linking: return {"linking::facts"};
+    case linking_part: return {"a word of namespace linking", anything};
     case standard: return {"standard"};
     case results: return {"results", words({value_type, type_variable})};
     case takes: return {"takes", words({value_type, type_variable})};
@@ -2011,11 +2169,17 @@ inline constexpr word_set grouping_words =
                          word::removes, word::restricted_to, word::group, word::scheduling,
                          word::convention, word::encoding, word::encoding_part});
 
+/// The words that have a `term::structure`: those that the encoder reads in encodings and operands.
+inline constexpr word_set structured_words =
+    expression_words | words({word::encoding_part, word::group, word::range, word::multiple_of,
+                              word::one_of, word::where, word::tied_to, word::fixed});
+
 /// What `make_term` needs to know about a kind of word.
 struct word_traits {
     word kind;
     production rules;
     std::uint32_t summary;
+    bool has_structure;
     bool takes_groups;
     bool has_leading;
     bool is_needy;
@@ -2026,6 +2190,7 @@ constexpr word_traits traits_of_word(word kind) {
     return {kind,
             rules,
             own_summary(kind),
+            structured_words.contains(kind),
             grouping_words.contains(kind),
             !rules.leading.empty(),
             !rules.needed.empty()};
@@ -2040,6 +2205,16 @@ struct payload {
     std::int64_t which;
     std::int64_t value;
 };
+
+constexpr std::uint64_t structure_of(word kind, const payload& own, const term* const* children,
+                                     std::size_t count) {
+    std::uint64_t structure =
+        mix(mix(own.name.hash + static_cast<unsigned>(kind), static_cast<std::uint64_t>(own.which)),
+            static_cast<std::uint64_t>(own.value));
+    for (std::size_t i = 0; i < count; ++i)
+        structure = (structure + children[i]->structure) * structure_factor;
+    return structure ^ structure >> 32U;
+}
 
 /// Every word of every declaration passes through here, so it compares whole sets of kinds with the
 /// production. Only if that leaves a doubt does `find_syntax_error` look at each child.
@@ -2097,7 +2272,8 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
               is_range ? own.which : 0,
               {children, count},
               ~low,
-              ~high};
+              ~high,
+              traits.has_structure ? structure_of(traits.kind, own, children, count) : 0};
     if (!is_doubtful) return made;
     if (traits.kind == word::group) {
         made.which = 1; // Its owner judges its members, and must now look at each.
@@ -2335,6 +2511,8 @@ enum class operation_kind : std::uint8_t {
     integer,  ///< It computes on bits.
     floating,
     memory,
+    atomic,
+    pinned, ///< It reads or writes a reserved register.
     control,
 };
 
@@ -2371,34 +2549,38 @@ id_in(const list_word<word::operation, syntax<word::standard, numbers<0, Id>>, S
     return operation_id{Id};
 }
 
+template <class Word>
+struct row_for : operation_row {};
+
+/// It keeps the words too, for code that needs every operation's signature or name.
+template <class... Words>
+struct table {
+    operation_row rows[1 + sizeof...(Words)];
+
+    constexpr table(operation_row unknown, row_for<Words>... each) : rows{unknown, each...} {}
+};
+
 /// A row names the operation's word and not its id, so that the word cannot be forgotten.
 template <template <class...> class Word>
-constexpr operation_row row(operation_kind kind, std::uint16_t properties = 0,
-                            std::uint8_t immediate_arity = 0, std::uint8_t traits = 0) {
-    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
-            kind,
-            properties,
-            immediate_arity,
-            traits,
-            0};
+constexpr row_for<Word<>> row(operation_kind kind, std::uint16_t properties = 0,
+                              std::uint8_t immediate_arity = 0, std::uint8_t traits = 0) {
+    const operation_id id = id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr));
+    return {{id, kind, properties, immediate_arity, traits, 0}};
 }
 
 template <template <class...> class Word>
-constexpr operation_row memory_row(property effect, std::uint8_t bits = 0,
-                                   std::uint8_t traits = 0) {
-    return {id_in(static_cast<typename Word<>::ctisel_syntax*>(nullptr)),
-            memory,
-            effect,
-            0,
-            traits,
-            bits};
+constexpr row_for<Word<>> memory_row(property effect, std::uint8_t bits = 0,
+                                     std::uint8_t traits = 0) {
+    row_for<Word<>> made = row<Word>(memory, effect, 0, traits);
+    made.memory_bits = bits;
+    return made;
 }
 
 // The columns are the kind, the properties, the arity on immediates and the traits. For an access
 // to memory they are its effect, its bits and its traits.
 // clang-format off
-inline constexpr operation_row rows[] = {
-    {operation_id::unknown, none, 0, 0, 0, 0},
+inline constexpr table all{
+    operation_row{operation_id::unknown, none, 0, 0, 0, 0},
     row<op::constant>(constant, 0, 0, takes_payload),
     row<op::symbol>(constant, 0, 0, takes_payload),
     row<op::frame_slot>(constant, 0, 0, takes_payload),
@@ -2504,8 +2686,37 @@ inline constexpr operation_row rows[] = {
                            gives_any_results),
     row<op::ret>(control, terminates | returns | takes_any_operands),
     row<op::trap>(control, terminates | side_effects),
+
+    row<op::sadd_overflow>(integer, commutes),
+    row<op::uadd_overflow>(integer, commutes),
+    row<op::ssub_overflow>(integer),
+    row<op::usub_overflow>(integer),
+    row<op::smul_overflow>(integer, commutes),
+    row<op::umul_overflow>(integer, commutes),
+
+    row<op::atomic_load>(atomic, loads | side_effects),
+    row<op::atomic_store>(atomic, stores | side_effects),
+    row<op::atomic_exchange>(atomic, loads | stores | side_effects),
+    row<op::atomic_compare_exchange>(atomic, loads | stores | side_effects),
+    row<op::atomic_add>(atomic, loads | stores | side_effects),
+    row<op::atomic_sub>(atomic, loads | stores | side_effects),
+    row<op::atomic_and>(atomic, loads | stores | side_effects),
+    row<op::atomic_or>(atomic, loads | stores | side_effects),
+    row<op::atomic_xor>(atomic, loads | stores | side_effects),
+    row<op::fence>(atomic, side_effects),
+
+    row<op::tail_call>(control, calls | loads | stores | side_effects | takes_any_operands |
+                                terminates | returns),
+    row<op::variadic_call>(control, calls | loads | stores | side_effects | takes_any_operands |
+                                    gives_any_results | counts_named_arguments),
+    row<op::label_address>(control),
+    row<op::indirect_jump>(control, terminates | takes_any_operands | jumps_to_address),
+    row<op::read_register>(pinned, side_effects),
+    row<op::write_register>(pinned, side_effects),
 };
 // clang-format on
+
+inline constexpr const auto& rows = all.rows;
 
 } // namespace operation_table
 
@@ -3033,6 +3244,7 @@ struct operand_model : guard_set {
     list<const term*> attributes;
     /// Operands of one name, kind and class have the same.
     std::uint64_t identity = 0;
+    std::uint64_t structure = 0; ///< This takes in its guards and its other attributes too.
     type_set standard_types = 0; ///< Those that it can have as a leaf of a pattern.
 
     constexpr bool is_register() const { return value_class->is_register_class; }
@@ -3076,7 +3288,9 @@ constexpr std::int64_t least_common_multiple(std::int64_t a, std::int64_t b) {
 constexpr operand_model lower_operand(word kind, const text& name, list<const term*> attributes) {
     operand_model operand{
         {INT64_MIN, INT64_MAX, 1, {}}, kind, name, &no_class, no_type, {}, {}, false, attributes};
+    operand.structure = mix(name.hash, static_cast<unsigned>(kind));
     for (const term* attribute : attributes) {
+        operand.structure = mix(operand.structure, attribute->structure);
         switch (attribute->kind) {
         case word::register_class:
         case word::nonterminal: operand.value_class = attribute->value_class; break;
@@ -3354,6 +3568,10 @@ struct operand {
 /// The `value` of a call's or a return's variadic register whose high half is the next operand.
 inline constexpr std::int64_t low_half_of_pair = 1;
 
+/// The `value` of the reserved register in a copy that comes from `read_register` or
+/// `write_register`. Any other input in a reserved register is taken to be constant.
+inline constexpr std::int64_t current_contents = 2;
+
 /// What an allocator must know about one declared operand.
 struct operand_constraint {
     operand_kind kind = operand_kind::immediate; ///< Any register is a `virtual_register` here.
@@ -3390,8 +3608,10 @@ struct instruction_traits {
     bool falls_through : 1 = false; ///< A terminator after which control may still go on.
     bool is_call : 1 = false;
     bool is_return : 1 = false;
-    bool is_commutable : 1 = false;   ///< The first two inputs are registers and may be swapped.
-    bool has_constraints : 1 = false; ///< A tie, a fixed operand, or an implicit register.
+    bool is_commutable : 1 = false;    ///< The first two inputs are registers and may be swapped.
+    bool has_constraints : 1 = false;  ///< A tie, a fixed operand, or an implicit register.
+    bool is_variadic_call : 1 = false; ///< Its last declared operand counts the named arguments.
+    bool is_indirect_jump : 1 = false; ///< It goes to the address of one of its labels.
     std::uint8_t output_count = 0;
     std::uint8_t operand_count = 0; ///< Declared operands, with the outputs.
     std::uint16_t first_constraint = 0;
@@ -3412,6 +3632,7 @@ struct machine_tables {
     std::span<const implicit_operands> implicit;
     std::span<const register_class_traits> classes;
     register_set reserved;
+    bool pins_registers = false; ///< The target has `read_register` or `write_register`.
 
     constexpr const instruction_traits& operator[](opcode code) const {
         return instructions[static_cast<std::size_t>(code)];
@@ -4756,6 +4977,7 @@ constexpr term name_term(const term& plain, const text& name, const location& wh
     term named = plain;
     named.name = name;
     named.where = where;
+    named.structure += name.hash;
     named.definition = &plain;
     if (where.line == 0) named.summary |= malformed;
     return named;
@@ -4864,6 +5086,7 @@ constexpr term lower_unnamed() {
     } else {
         term foreign{};
         foreign.name = spelling_of<Type>;
+        foreign.structure = foreign.name.hash;
         return foreign;
     }
 }
@@ -4912,13 +5135,16 @@ constexpr term lower() {
 constexpr term apply(const term& declared, const term* const* arguments, std::size_t count) {
     term applied = declared;
     applied.children = {arguments, count};
+    std::uint64_t structure = declared.structure;
     for (std::size_t i = 0; i < count; ++i) {
         const term& argument = *arguments[i];
         applied.summary |= argument.summary;
+        structure = (structure + argument.structure) * structure_factor;
         if (argument.kind != word::operation && argument.kind != word::in &&
             !application.rest.contains(argument.kind))
             applied.summary |= malformed;
     }
+    applied.structure = structure ^ structure >> 32U;
     return applied;
 }
 
@@ -5404,6 +5630,12 @@ struct feature_model : declaration_model {
             if (((features >> i) & 1U) != 0) features |= implied[i];
         return features;
     }
+    /// Whether no feature implies or excludes another.
+    constexpr bool are_unrelated() const {
+        for (std::size_t i = 0; i < count; ++i)
+            if (implied[i] != std::uint64_t{1} << i || excluded[i] != 0) return false;
+        return true;
+    }
     constexpr bool is_consistent(std::uint64_t features) const {
         features = with_implied(features);
         for (std::size_t i = 0; i < count; ++i)
@@ -5648,6 +5880,7 @@ enum class recipe_kind : std::uint8_t {
     shrink_stack,
     probe_stack,
     reach_slot,
+    set_frame_pointer,
 };
 
 namespace detail {
@@ -5670,6 +5903,9 @@ enum class convention_word : std::uint8_t {
     prefers,
     prefers_in_place,
     opposites,
+    frame_pointer,
+    unnamed_arguments_overflow,
+    unnamed_pairs_start_even,
     recipe, ///< Its value is a `recipe_kind`.
 };
 
@@ -5692,8 +5928,9 @@ inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
 /// The word that declares such a recipe.
 constexpr std::string_view describe(recipe_kind kind) {
     constexpr std::string_view words[] = {
-        "to_copy", "to_spill",      "to_reload",       "to_push",        "to_pop",
-        "to_jump", "to_grow_stack", "to_shrink_stack", "to_probe_stack", "to_reach_slot"};
+        "to_copy",        "to_spill",      "to_reload",           "to_push",
+        "to_pop",         "to_jump",       "to_grow_stack",       "to_shrink_stack",
+        "to_probe_stack", "to_reach_slot", "to_set_frame_pointer"};
     return words[static_cast<unsigned>(kind)];
 }
 
@@ -5725,7 +5962,8 @@ struct recipe_operand {
     }
 };
 
-inline constexpr unsigned recipe_kind_count = static_cast<unsigned>(recipe_kind::reach_slot) + 1;
+inline constexpr unsigned recipe_kind_count =
+    static_cast<unsigned>(recipe_kind::set_frame_pointer) + 1;
 inline constexpr unsigned max_recipe_operands = 12;
 
 /// Whether a recipe's first argument is the class of the registers that it moves.
@@ -5759,11 +5997,11 @@ struct recipe_step {
 struct recipe {
     recipe_kind kind{};
     std::uint8_t register_class = absent;
+    opcode replaced{}; ///< For `reach_slot`.
     std::span<const recipe_step> steps{};
     /// The offsets or sizes that it serves.
     std::uint32_t lowest = 0;
     std::uint32_t highest = UINT32_MAX;
-    opcode replaced{}; ///< For `reach_slot`.
 
     constexpr bool serves(std::uint32_t amount) const {
         return amount >= lowest && amount <= highest;
@@ -5832,7 +6070,23 @@ struct convention_tables {
     std::span<const detail::opposite_branches> opposites{};
     register_set preferred{};
     bool prefers_in_place = false;
+    bool unnamed_arguments_overflow = false;
+    bool unnamed_pairs_start_even = false;
+    register_unit frame_pointer = absent;
+    std::uint8_t frame_pointer_class = absent;
 };
+
+namespace detail {
+
+/// The part of a frame record that the prologue stores, where each register takes `word_bytes`.
+constexpr std::uint32_t frame_record_bytes(const convention_tables& convention,
+                                           std::uint32_t word_bytes, bool is_pushed) {
+    const std::uint32_t bytes = convention.link_register != absent ? 2 * word_bytes : word_bytes;
+    if (is_pushed || convention.return_address_bytes != 0) return bytes;
+    return (bytes + convention.stack_alignment - 1) & (0 - convention.stack_alignment);
+}
+
+} // namespace detail
 
 } // namespace ctisel::inline v1
 
@@ -5866,6 +6120,17 @@ constexpr bool is_replacement(const term& part) {
     return is_convention_word(part, convention_word::opposites) ||
            (is_convention_word(part, convention_word::recipe) &&
             static_cast<recipe_kind>(part.value) == recipe_kind::reach_slot);
+}
+
+/// Whether a word is for a frame pointer, which a target that is restricted to leaf functions
+/// lacks.
+constexpr bool is_for_dropped_frame_pointer(const term& part, const restriction& restricted) {
+    const bool is_for_one =
+        is_convention_word(part, convention_word::frame_pointer) ||
+        (is_convention_word(part, convention_word::recipe) &&
+         static_cast<recipe_kind>(part.value) == recipe_kind::set_frame_pointer);
+    return is_for_one && !restricted.allows(operation_id::call) &&
+           !restricted.allows(operation_id::variadic_call);
 }
 
 /// Whether a recipe moves registers that the target's restriction leaves untouched.
@@ -6214,7 +6479,8 @@ private:
     constexpr void keep_recipes(const term& convention) {
         for_each_attribute(convention, [this](const term& part) {
             if (is_convention_word(part, convention_word::recipe) && !is_replacement(part) &&
-                !is_for_unused_class(part, catalog_, kept_))
+                !is_for_unused_class(part, catalog_, kept_) &&
+                !is_for_dropped_frame_pointer(part, kept_.restriction))
                 keep_all_within(part);
         });
         for (std::size_t known = 0; known != emitted_.size;) {
@@ -9937,6 +10203,7 @@ namespace ctisel::inline v1::dsl {
 ///
 /// A value is a `lit`, an operand, or an integer operation on values, taken at 64 bits. A register
 /// stands for its number, a frame slot for its offset, and a label or a symbol for its address.
+/// In `op::add<symbol, immediate>`, the immediate becomes the addend of the relocation.
 template <class... Parts>
 using encoding = detail::list_word<detail::word::encoding, Parts...>;
 
@@ -10013,6 +10280,17 @@ constexpr bool is_field(const term& at) {
     return at.kind == word::encoding_part &&
            (at.which == static_cast<std::int64_t>(encoding_word::field) ||
             at.which == static_cast<std::int64_t>(encoding_word::signed_field));
+}
+
+/// The immediate in `op::add<symbol, immediate>`, or `no_term` for any other value.
+constexpr const term& addend_in(const term& value) {
+    if (value.kind != word::operation || value.operation->id != operation_id::add ||
+        value.children.size != 2)
+        return no_term;
+    const bool symbol_leads = value.children.items[0]->kind == word::symbol;
+    const term& symbol = *value.children.items[symbol_leads ? 0 : 1];
+    const term& addend = *value.children.items[symbol_leads ? 1 : 0];
+    return symbol.kind == word::symbol && addend.kind == word::imm ? addend : no_term;
 }
 
 /// Where a field lies in its unit.
@@ -10262,7 +10540,8 @@ enum class flag_origin : std::uint8_t { declared, pattern, meaning, rule, guesse
 namespace detail {
 
 inline constexpr std::uint16_t memory_flags = loads | stores | side_effects;
-inline constexpr std::uint16_t control_flags = traps | terminates | falls_through | calls | returns;
+inline constexpr std::uint16_t control_flags = traps | terminates | falls_through | calls |
+                                               returns | counts_named_arguments | jumps_to_address;
 
 /// The three flags in the order that TableGen reports them, with their tags.
 struct checked_flag {
@@ -10571,6 +10850,11 @@ constexpr bool is_commutable(const instruction_model& instruction) {
                 : operands[0]->name == b.name && operands[1]->name == a.name);
 }
 
+constexpr bool ends_with_immediate(const instruction_model& instruction) {
+    const std::size_t count = instruction.operands.size;
+    return count != 0 && instruction.operands[count - 1]->kind == word::imm;
+}
+
 constexpr instruction_traits traits_from(const instruction_model& instruction,
                                          unsigned properties) {
     return {.may_load = (properties & loads) != 0,
@@ -10585,6 +10869,9 @@ constexpr instruction_traits traits_from(const instruction_model& instruction,
             .is_call = (properties & calls) != 0,
             .is_return = (properties & returns) != 0,
             .is_commutable = is_commutable(instruction),
+            .is_variadic_call =
+                (properties & counts_named_arguments) != 0 && ends_with_immediate(instruction),
+            .is_indirect_jump = (properties & jumps_to_address) != 0,
             .output_count = static_cast<std::uint8_t>(instruction.output_count),
             .operand_count = static_cast<std::uint8_t>(instruction.operands.size)};
 }
@@ -10715,7 +11002,9 @@ struct machine_data {
         constraints,
         implicit,
         classes,
-        registers_of<Target>.reserved};
+        registers_of<Target>.reserved,
+        catalog_of<Target>.number_of(operation_id::read_register) != not_found ||
+            catalog_of<Target>.number_of(operation_id::write_register) != not_found};
 };
 
 } // namespace ctisel::inline v1::detail
@@ -10745,8 +11034,9 @@ struct convention_model : declaration_model {
     /// The first recipe that changes a flag where it may not. Unlike `problem`, this leaves the
     /// model valid.
     finding changed_flag;
-    text stack_pointer_name;    ///< It is empty if there is no stack pointer.
-    std::uint32_t frame_limit;  ///< It is zero if none is stated.
+    text stack_pointer_name;   ///< It is empty if there is no stack pointer.
+    std::uint32_t frame_limit; ///< It is zero if none is stated.
+    std::uint32_t frame_pointer_distance;
     convention_tables settings; ///< Its spans are empty.
     /// Those for arguments, then those for results, then those that are saved.
     bounded_list<with_elements<register_sequence>, 4 * max_classes> sequences;
@@ -10823,6 +11113,7 @@ private:
     /// Whether the target's restriction leaves a word without a use.
     constexpr bool is_dropped(const term& part) const {
         if (!target_.members.restriction.is_given()) return false;
+        if (is_for_dropped_frame_pointer(part, target_.members.restriction)) return true;
         if (is_replacement(part)) return target_.has_dropped(*part.children[0]);
         return is_convention_word(part, convention_word::recipe) &&
                is_for_unused_class(part, target_.catalog, target_.members);
@@ -10901,6 +11192,13 @@ private:
         case return_address_bytes: settings.return_address_bytes = bytes; break;
         case stack_guard_bytes: settings.stack_guard_bytes = bytes; break;
         case prefers_in_place: settings.prefers_in_place = true; break;
+        case unnamed_arguments_overflow: settings.unnamed_arguments_overflow = true; break;
+        case unnamed_pairs_start_even: settings.unnamed_pairs_start_even = true; break;
+        case frame_pointer:
+            settings.frame_pointer_class = class_id(*given[0]);
+            settings.frame_pointer = unit(*given[1]);
+            model_.frame_pointer_distance = bytes;
+            break;
         case prefers:
             for (std::size_t i = 1; i < given.size; ++i)
                 settings.preferred |= register_set::of(unit(*given[i]));
@@ -11101,7 +11399,8 @@ struct convention_demands {
 
     /// The units that a recipe may leave changed: the reserved ones that have no role.
     constexpr register_set scratch() const {
-        register_set units = target.registers.reserved - only(model.settings.stack_pointer);
+        register_set units = target.registers.reserved - only(model.settings.stack_pointer) -
+                             only(model.settings.frame_pointer);
         for (const auto& sequence : model.sequences)
             for (std::size_t i = 0; i < sequence.count; ++i)
                 units -= register_set::of(model.units.items[sequence.first + i],
@@ -11168,6 +11467,8 @@ struct convention_demands {
         const recipe& used = model.recipes[position];
         const register_set units =
             written_by(position) - scratch_units - only(model.settings.stack_pointer);
+        if (used.kind == recipe_kind::set_frame_pointer)
+            return units - only(model.settings.frame_pointer);
         if (used.kind != recipe_kind::reach_slot) return units;
         return units - implicit_writes(instruction_of(used.replaced));
     }
@@ -11187,6 +11488,15 @@ struct convention_demands {
         return is_limited ? model.frame_limit : within_reach(max_frame_bytes);
     }
 
+    /// How far the stack pointer is below the top of the frame once the frame record is stored.
+    constexpr std::uint32_t frame_record_depth() const {
+        const std::uint8_t own = model.settings.frame_pointer_class;
+        const std::uint8_t moved = move_class(own) != absent ? move_class(own) : own;
+        return model.settings.return_address_bytes +
+               frame_record_bytes(model.settings, slot_bytes_of(traits(moved)),
+                                  find(recipe_kind::push, moved) != not_found);
+    }
+
     /// The greatest power of two that divides a number and `alignment`, itself a power of two.
     static constexpr std::uint32_t common_alignment(std::uint32_t alignment, std::uint32_t number) {
         return (alignment | number) & (0 - (alignment | number));
@@ -11198,6 +11508,8 @@ struct convention_demands {
         const convention_tables& settings = model.settings;
         std::uint32_t alignment =
             common_alignment(settings.stack_alignment, settings.return_address_bytes);
+        if (settings.frame_pointer != absent)
+            alignment = common_alignment(alignment, frame_record_depth());
         for (const recipe& each : model.recipes)
             if (each.kind == recipe_kind::push)
                 alignment = common_alignment(alignment, slot_bytes_of(traits(each.register_class)));
@@ -11273,6 +11585,7 @@ public:
         if (demands_.find(recipe_kind::jump) == not_found && has_branches())
             report(lack_of(recipe_kind::jump));
         check_frames();
+        check_frame_pointer();
         for (const instruction_model* each : target_.members.instructions)
             for (std::size_t i = each->output_count; i < each->operands.size; ++i)
                 if (each->operands.items[i]->kind == word::slot) check_reach(*each, numbers);
@@ -11341,6 +11654,10 @@ private:
         const std::uint8_t id = model_.sequences[position].register_class;
         const register_set saved = demands_.saved_from(position) & demands_.traits(id).units;
         if (saved.empty() || target_.members.unused_classes.contains(id)) return;
+        check_saving(id, saved);
+    }
+
+    constexpr void check_saving(std::uint8_t id, register_set saved) {
         const std::uint8_t moved = demands_.move_class(id);
         if (moved == absent || demands_.find(recipe_kind::push, moved) == not_found) {
             report(lack_of_spills(id, saved));
@@ -11384,6 +11701,18 @@ private:
         if (model_.settings.stack_guard_bytes != 0 &&
             demands_.find(recipe_kind::probe_stack) == not_found)
             report(lack_of(recipe_kind::probe_stack));
+    }
+
+    constexpr void check_frame_pointer() {
+        const register_unit unit = model_.settings.frame_pointer;
+        const bool has_recipe = demands_.find(recipe_kind::set_frame_pointer) != not_found;
+        if (unit == absent) {
+            if (has_recipe) report(model_.blame(tag::missing_recipe, text_of<"frame_pointer">));
+            return;
+        }
+        if (!has_recipe) report(lack_of(recipe_kind::set_frame_pointer));
+        const std::uint8_t id = model_.settings.frame_pointer_class;
+        if (demands_.traits(id).units.contains(unit)) check_saving(id, register_set::of(unit));
     }
 
     constexpr bool can_encode(const instruction_model& instruction,
@@ -11586,6 +11915,24 @@ constexpr void check_roles(reporter& out, const convention_demands& demands) {
     }
 }
 
+/// The frame pointer's class saves the link register too.
+constexpr void check_frame_pointer(reporter& out, const convention_demands& demands) {
+    const convention_model& model = demands.model;
+    const convention_tables& roles = model.settings;
+    if (roles.frame_pointer == absent) return;
+    const register_set record =
+        demands.only(roles.frame_pointer) | demands.only(roles.link_register);
+    for (const register_unit unit : record - demands.traits(roles.frame_pointer_class).units)
+        out.report(*model.syntax, model.blame(tag::unknown_register, demands.register_name(unit),
+                                              demands.class_name(roles.frame_pointer_class)));
+    if (roles.frame_pointer == roles.stack_pointer || roles.frame_pointer == roles.link_register)
+        out.report(*model.syntax, model.blame(tag::register_conflict, text_of<"frame_pointer">,
+                                              roles.frame_pointer == roles.stack_pointer
+                                                  ? text_of<"stack_pointer">
+                                                  : text_of<"link_register">,
+                                              demands.register_name(roles.frame_pointer)));
+}
+
 constexpr void check_recipe(reporter& out, const convention_demands& demands, std::size_t position,
                             register_set scratch) {
     const convention_model& model = demands.model;
@@ -11609,6 +11956,7 @@ constexpr finding_list check_form(const convention_demands& demands) {
     if (out.found.size != 0) return out.found;
     check_words(out, demands.model);
     check_roles(out, demands);
+    check_frame_pointer(out, demands);
     const register_set scratch = demands.scratch();
     for (std::size_t i = 0; i < demands.model.recipes.size; ++i)
         check_recipe(out, demands, i, scratch);
@@ -12268,9 +12616,11 @@ private:
         return true;
     }
 
-    /// The selector supplies some leaves itself, unless the target has rules for them.
+    /// The selector copies to and from pinned registers itself. It also supplies some leaves,
+    /// unless the target has rules for them.
     constexpr bool is_given(const operation_model& operation) const {
         if (operation.id == operation_id::label || operation.id == operation_id::phi) return true;
+        if (row_of(operation.id).kind == operation_kind::pinned) return true;
         if (row_of(operation.id).kind != operation_kind::incoming) return false;
         for (const type_model* type : target_.catalog.types) {
             const term& leaf = *leaf_operations[target_.catalog.number_of(operation.id)];
@@ -12802,6 +13152,7 @@ private:
         if (unit.value % 8 != 0 || unit.value < 8 || unit.value > 64)
             return fail(text_of<"a unit that is not 1 to 8 whole bytes">);
         unsigned all = 0;
+        has_symbol_ = false;
         for_each_attribute(unit, [&](const term& field) { all |= read_field(field, unit.value); });
         return all;
     }
@@ -12813,7 +13164,8 @@ private:
             return fail(text_of<"a field outside its unit, or with its low bit first">);
         const unsigned sources = read_value(*field.children.items[0]);
         if ((sources & on_symbol) != 0 && (sources & (on_operand | on_label)) != 0)
-            return fail(text_of<"a field that mixes a symbol with another operand">);
+            return fail(
+                text_of<"a field that mixes a symbol with an operand that is not its addend">);
         return sources;
     }
 
@@ -12838,6 +13190,11 @@ private:
         if (value.kind == word::operation) {
             if (!is_arithmetic(value))
                 return fail(text_of<"an operation that it cannot compute:">, value.name);
+            if (const term& addend = addend_in(value); addend.kind == word::imm) {
+                read_name(*value.children.items[0]);
+                read_name(*value.children.items[1]);
+                return note_symbol(addend.name);
+            }
             unsigned sources = 0;
             for (std::size_t i = 0; i < value.children.size; ++i)
                 sources |= read_value(*value.children.items[i]);
@@ -12845,6 +13202,7 @@ private:
         }
         if (value.kind == word::in && !value.operand->is_register())
             return fail(text_of<"no piece_of around">, value.name);
+        if (value.kind == word::symbol) note_symbol({});
         if (is_operand(value)) return read_name(value);
         if (value.kind == word::arg && value.value < 3) return on_operand;
         if (is(value, encoding_word::piece_of)) return read_piece_of(value);
@@ -12859,6 +13217,15 @@ private:
         return read_value(*value.children.items[0]);
     }
 
+    /// A unit gets one relocation, and so has one addend.
+    constexpr unsigned note_symbol(const text& addend) {
+        if (has_symbol_ && addend != addend_)
+            fail(text_of<"a unit that uses its symbol with different addends">);
+        has_symbol_ = true;
+        addend_ = addend;
+        return on_symbol;
+    }
+
     constexpr unsigned read_name(const term& operand) {
         if (owner_.find_operand(operand.name) == not_found && !problem_)
             problem_ = owner_.blame(tag::unknown_operand, operand.name, text_of<"encoding">);
@@ -12870,6 +13237,8 @@ private:
     const instruction_model& owner_;
     finding problem_{};
     unsigned relaxed_count_ = 0;
+    bool has_symbol_ = false; ///< Whether the present unit has used a symbol.
+    text addend_{};
 };
 
 constexpr void check_shape(reporter& out, const instruction_model& owner) {
@@ -13168,17 +13537,17 @@ constexpr finding_list check_all_fields() {
 
 namespace ctisel::inline v1::detail {
 
-template <class Target, const finding_list& Found, std::size_t Number>
-constexpr search_outcome settle() {
-    constexpr doubt open = Found.doubts[Number];
-    if constexpr (open.check == tag::ambiguous_rules || open.check == tag::shadowed_rule) {
+/// The doubt is no template argument, since an optimising GCC would then search twice: once to fold
+/// this function's body, and once for its caller.
+template <class Target, tag Check>
+constexpr search_outcome settle(const doubt& open) {
+    if constexpr (Check == tag::ambiguous_rules || Check == tag::shadowed_rule) {
         return settle_conflict(rule_index_of<Target>, open);
-    } else if constexpr (open.check == tag::field_overflow ||
-                         open.check == tag::operand_not_encoded) {
+    } else if constexpr (Check == tag::field_overflow || Check == tag::operand_not_encoded) {
         return encodings::settle_fields(model_of<Target>, encodings::class_numbers_of<Target>,
                                         static_cast<const instruction_model&>(*open.subject),
                                         open.check);
-    } else if constexpr (open.check == tag::duplicate_encoding) {
+    } else if constexpr (Check == tag::duplicate_encoding) {
         return {encodings::solve_collision(model_of<Target>,
                                            static_cast<const instruction_model&>(*open.subject),
                                            static_cast<const instruction_model&>(*open.other)),
@@ -13189,7 +13558,8 @@ constexpr search_outcome settle() {
 }
 
 template <class Target, const finding_list& Found, std::size_t Number>
-inline constexpr search_outcome outcome_of = settle<Target, Found, Number>();
+inline constexpr search_outcome outcome_of =
+    settle<Target, Found.doubts[Number].check>(Found.doubts[Number]);
 
 template <class Target, const finding_list& Found, std::size_t... Number>
 constexpr auto settle_each(std::index_sequence<Number...> /*numbers*/) {
@@ -13867,6 +14237,7 @@ constexpr void check_convention_words(reporter& out, const term& convention) {
         case pair_alignment:
         case return_address_bytes:
         case frame_limit:
+        case frame_pointer:
         case stack_guard_bytes:
             if (settings.contains(which)) site.report(part, text_of<"a later word overrides it">);
             settings |= settings.of(which);
@@ -15169,7 +15540,9 @@ constexpr void check_listed_operations(reporter& out, const term& restricted) {
                 is_matched[catalog.number_of(matched_operation(*node.source))] = true;
     for_each_listed(restricted, word::operations, [&](const term& listed) {
         const std::size_t number = catalog.number_of(listed.operation->id);
-        if (!needs_no_listing(listed.operation->id) && (number == not_found || !is_matched[number]))
+        const bool needs_rule = row_of(listed.operation->id).kind != operation_kind::pinned;
+        if (!needs_no_listing(listed.operation->id) &&
+            (number == not_found || (needs_rule && !is_matched[number])))
             out.report_unwaivable(
                 kept.blame(tag::invalid_restriction, listed.name, text_of<"rule">));
     });
@@ -15815,6 +16188,16 @@ template <class Class, class Carrier>
 using overflows_into =
     detail::convention_part<detail::convention_word::overflows_into, 0, Class, Carrier>;
 
+/// The unnamed arguments of a variadic call take no register of a class that `overflows_into`
+/// another, and go straight to the carrier's.
+using unnamed_arguments_overflow =
+    detail::convention_part<detail::convention_word::unnamed_arguments_overflow, 1>;
+
+/// An unnamed argument that needs two registers starts at an even position of their list. A
+/// register that it skips stays unused.
+using unnamed_pairs_start_even =
+    detail::convention_part<detail::convention_word::unnamed_pairs_start_even, 1>;
+
 /// A call leaves these alone, and may change every other register that is not reserved.
 template <class Class, fixed_string... Names>
 using callee_saved = detail::role_word<detail::convention_word::callee_saved, Class, Names...>;
@@ -15822,6 +16205,14 @@ using callee_saved = detail::role_word<detail::convention_word::callee_saved, Cl
 /// Holds the return address. It is never allocated, and a function that calls saves it.
 template <class Class, fixed_string Name>
 using link_register = detail::role_word<detail::convention_word::link_register, Class, Name>;
+
+/// A function that keeps a frame pointer starts its frame with a record: the return address, and
+/// below that the caller's value of this register. The register then points `Distance` bytes below
+/// where the stack pointer stood before the call.
+template <class Class, fixed_string Name, unsigned Distance>
+using frame_pointer =
+    detail::convention_part<detail::convention_word::frame_pointer, Distance, Class,
+                            detail::syntax<detail::word::reg, detail::letters<Name>>>;
 
 /// The allocator tries these before others of the same cost. List those with short encodings.
 template <class Class, fixed_string... Names>
@@ -15874,6 +16265,11 @@ using to_shrink_stack = detail::recipe_word<recipe_kind::shrink_stack, Steps...>
 /// Touches the memory at the stack pointer, which holds nothing yet.
 template <class... Steps>
 using to_probe_stack = detail::recipe_word<recipe_kind::probe_stack, Steps...>;
+
+/// Gives the `frame_pointer` its value, when the frame holds only the record. A record that is
+/// spilled, with its link register, is padded to the stack's alignment.
+template <class... Steps>
+using to_set_frame_pointer = detail::recipe_word<recipe_kind::set_frame_pointer, Steps...>;
 
 /// Replaces `Instruction` where the offset of its frame slot is in the recipe's `range`. `arg<0>`
 /// is its first register operand and `arg<1>` the offset.
@@ -16476,6 +16872,12 @@ concept root_sink = sink<Sink> && requires(Sink& sink, Node root, operand holder
     sink.root_value(root, holder);
 };
 
+/// Learns where the instructions that follow come from. `select` gives a node's index, and
+/// `schedule` and `allocate` give a position in their input.
+template <class Sink>
+concept origin_sink =
+    sink<Sink> && requires(Sink& sink, std::size_t origin) { sink.comes_from(origin); };
+
 struct applied_rule {
     std::size_t node;   ///< The index of the node at the root of its pattern.
     std::uint16_t rule; ///< Its place in `rule_infos<Target>`.
@@ -16828,6 +17230,25 @@ concept access_mode_ir = ir_adaptor<Ir> && requires(const Ir& ir, typename Ir::n
     { ir.access(node) } -> std::same_as<access_mode>;
 };
 
+/// Each node carries a number of the user's, or 0, and `compile` maps the code back to those.
+template <class Ir>
+concept marked_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::node node) {
+    { ir.mark(node) } -> std::convertible_to<std::uint32_t>;
+};
+
+namespace detail {
+
+template <class Ir>
+constexpr typename Ir::node operand_node(const Ir& ir, typename Ir::node user,
+                                         std::size_t position) {
+    if constexpr (multi_result_ir<Ir>) {
+        return ir.definition(ir.operand(user, position));
+    } else {
+        return ir.operand(user, position);
+    }
+}
+
+} // namespace detail
 } // namespace ctisel::inline v1
 
 // ---- ctisel/ir/block_order.hpp
@@ -16956,7 +17377,6 @@ constexpr result_typings typings_of() {
 // ---- ctisel/ir/dag.hpp
 // A ready-made IR with a builder. It satisfies every adaptor concept.
 
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -16974,6 +17394,30 @@ class basic_dag : public Storage {
 public:
     using node = dag_value;
     using value = dag_value;
+
+    basic_dag() = default;
+    /// Copies an IR that numbers its nodes as a DAG does, such as a finished function.
+    template <sequential_ir Ir>
+        requires(multi_result_ir<Ir> && control_flow_ir<Ir> && access_mode_ir<Ir> &&
+                 !empty_block_ir<Ir>)
+    constexpr explicit basic_dag(const Ir& other) {
+        for (std::size_t next = 0; next != other.size();) {
+            const typename Ir::node from = other.node_with_index(next++);
+            begin_block(other.block(from));
+            if (other.block(from) >= block_count_) block_count_ = other.block(from) + 1;
+            const std::size_t count = other.operand_count(from);
+            const value made =
+                count == 0 ? leaf(other.operation(from), other.type(from), other.constant(from))
+                           : add(other.operation(from), other.type(from), {}, other.access(from));
+            for (std::size_t i = 0; i != count && !overflowed(); ++i) {
+                note(operands_.try_push(
+                    static_cast<value>(other.value_index(other.operand(from, i)))));
+                ++entry_at(made).operand_count;
+            }
+            for (std::size_t i = 1; i < other.result_count(from); ++i, ++next)
+                add_result(other.result_type(from, i));
+        }
+    }
 
     // Building.
 
@@ -17000,7 +17444,7 @@ public:
         constexpr unsigned bits = detail::type_model_of<Type>.bits;
         static_assert(bits == 32 || bits == 64, "ctisel[type-contradiction]: only a float of 32 or "
                                                 "64 bits is made from a number; give its bits");
-        return constant<Type>(bits_of(number, bits));
+        return constant<Type>(detail::float_bits(number, bits));
     }
     template <class Type>
     constexpr value argument(std::uint32_t position) {
@@ -17026,7 +17470,7 @@ public:
     constexpr value leaf(operation_id operation, type_id type, std::floating_point auto number) {
         if (type != type_id::f32 && type != type_id::f64)
             return leaf(operation, type, static_cast<std::int64_t>(number));
-        return leaf(operation, type, bits_of(number, type == type_id::f32 ? 32 : 64));
+        return leaf(operation, type, detail::float_bits(number, type == type_id::f32 ? 32 : 64));
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
@@ -17100,7 +17544,7 @@ public:
     constexpr operation_id operation(node of) const { return entry_at(of).operation; }
     constexpr type_id type(node of) const { return entry_at(of).type; }
     constexpr std::size_t operand_count(node of) const { return entry_at(of).operand_count; }
-    constexpr value operand(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr value operand(node of, std::size_t position) const {
         return operands_.data()[first_operand(of) + position];
     }
     constexpr std::int64_t constant(node of) const { return entry_at(of).payload; }
@@ -17112,7 +17556,7 @@ public:
         return entries_.data()[index(of) + position].type;
     }
     static constexpr std::size_t value_index(value of) { return index(of); }
-    constexpr node definition(value of) const {
+    [[gnu::always_inline]] constexpr node definition(value of) const {
         return static_cast<node>(index(of) - result_number(of));
     }
     constexpr std::size_t result_number(value of) const { return entry_at(of).result_number; }
@@ -17127,7 +17571,7 @@ public:
     /// An empty block that no label names is left out.
     constexpr std::uint32_t empty_block_after(std::uint32_t block) const {
         const std::uint32_t found = order_.named_empty_block_after(block);
-        return has_nodes(found) ? no_block : found;
+        return found == no_block || has_nodes(found) ? no_block : found;
     }
     constexpr access_mode access(node of) const { return entry_at(of).access; }
 
@@ -17150,11 +17594,6 @@ private:
     constexpr const entry& entry_at(node of) const { return entries_.data()[index(of)]; }
     constexpr std::size_t first_operand(node of) const {
         return static_cast<std::size_t>(entry_at(of).payload);
-    }
-
-    static constexpr std::int64_t bits_of(std::floating_point auto number, unsigned width) {
-        return width == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(number))
-                           : std::bit_cast<std::int64_t>(static_cast<double>(number));
     }
 
     /// For the block that is open.
@@ -17265,7 +17704,7 @@ public:
     constexpr const std::uint8_t* where() const { return at_; }
     [[gnu::always_inline]] constexpr std::uint8_t byte() { return *at_++; }
     constexpr void skip(std::size_t count) { at_ += count; }
-    constexpr std::size_t two_bytes() {
+    [[gnu::always_inline]] constexpr std::size_t two_bytes() {
         at_ += 2;
         return two_bytes_at(at_ - 2);
     }
@@ -17361,7 +17800,7 @@ struct pattern_view {
     /// Whether a node that it absorbs might otherwise be emitted for its effect.
     constexpr bool absorbs_effects() const { return at[2] >= effects_bit; }
     constexpr int priority() const { return static_cast<std::int8_t>(at[3]); }
-    constexpr leaf leaf_at(std::size_t number) const {
+    [[gnu::always_inline]] constexpr leaf leaf_at(std::size_t number) const {
         return {at[4 + 2 * number], at[5 + 2 * number]};
     }
     /// The edge of each position after the root.
@@ -17625,6 +18064,10 @@ inline constexpr auto rule_infos = detail::describe_variants<Target>();
 
 namespace ctisel::inline v1 {
 
+namespace detail {
+class arena_ref;
+} // namespace detail
+
 /// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
 /// hands out is free again once the copy is gone.
 class arena {
@@ -17635,26 +18078,23 @@ public:
     /// `exhausted` becomes true.
     template <class Element>
     std::span<Element> take(std::size_t count) {
-        const std::span<Element> elements = take_uninitialised<Element>(count);
-        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
-        return elements;
+        const auto taken = new_array<Element>(count);
+        return {taken.data(), taken.size()};
     }
 
     /// As `take`, for elements that are assigned before they are read. It touches no memory.
     template <class Element>
     std::span<Element> take_uninitialised(std::size_t count) {
-        void* const start = claim(count, stride<Element>, alignof(Element));
-        return {static_cast<Element*>(start), start != nullptr ? count : 0};
+        const auto taken = raw_array<Element>(count);
+        return {taken.data(), taken.size()};
     }
 
     /// Returns all that is left, without taking it. An array of unknown length can grow here, and
     /// then be kept with `take_uninitialised`.
     template <class Element>
     std::span<Element> rest() const {
-        const std::size_t skipped = padding(alignof(Element));
-        if (skipped >= free_.size()) return {};
-        return {reinterpret_cast<Element*>(free_.data() + skipped),
-                (free_.size() - skipped) / stride<Element>};
+        const auto left = free_array<Element>();
+        return {left.data(), left.size()};
     }
 
     /// True once a request has not fitted, so that several can be checked together.
@@ -17662,6 +18102,29 @@ public:
     std::size_t bytes_left() const { return free_.size(); }
 
 private:
+    friend detail::arena_ref;
+
+    template <class Element>
+    detail::array_ref<Element> new_array(std::size_t count) {
+        const auto elements = raw_array<Element>(count);
+        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
+        return elements;
+    }
+
+    template <class Element>
+    detail::array_ref<Element> raw_array(std::size_t count) {
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
+    }
+
+    template <class Element>
+    detail::array_ref<Element> free_array() const {
+        const std::size_t skipped = padding(alignof(Element));
+        if (skipped >= free_.size()) return {};
+        return {reinterpret_cast<Element*>(free_.data() + skipped),
+                (free_.size() - skipped) / stride<Element>};
+    }
+
     template <class Element>
         requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
     static constexpr std::size_t stride = sizeof(Element[1]);
@@ -17670,6 +18133,9 @@ private:
         return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
     }
 
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::noinline]]
+#endif
     void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
         if (count == 0) return nullptr;
         const std::size_t skipped = padding(alignment);
@@ -17688,12 +18154,43 @@ private:
     bool exhausted_ = false;
 };
 
+namespace detail {
+
+/// Refers to an arena, and gives its arrays as `array_ref`s.
+class arena_ref {
+public:
+    explicit arena_ref(arena& memory) : memory_(memory) {}
+
+    template <class Element>
+    array_ref<Element> take(std::size_t count) const {
+        return memory_.new_array<Element>(count);
+    }
+    template <class Element>
+    array_ref<Element> take_uninitialised(std::size_t count) const {
+        return memory_.raw_array<Element>(count);
+    }
+    template <class Element>
+    array_ref<Element> rest() const {
+        return memory_.free_array<Element>();
+    }
+    bool exhausted() const { return memory_.exhausted(); }
+    std::size_t bytes_left() const { return memory_.bytes_left(); }
+
+    /// What the copy hands out stays free in the arena itself.
+    arena copy() const { return memory_; }
+
+private:
+    arena& memory_;
+};
+
+} // namespace detail
 } // namespace ctisel::inline v1
 
 // ---- ctisel/select/cache/constant_classes.hpp
 // Sorts constants into classes that no range of the target tells apart. The ends of all its ranges
 // cut the number line into intervals, and a constant's class is the number of its interval.
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17717,36 +18214,48 @@ public:
     void finish(arena& memory) {
         memory.take_uninitialised<std::int64_t>(count_ < most_cuts ? count_ : SIZE_MAX);
         small_ = memory.take_uninitialised<std::uint16_t>(small_count);
-        if (memory.exhausted()) *this = {};
+        before_octave_ = memory.take<std::uint16_t>(octave_count + 1).data();
+        if (memory.exhausted()) return void(*this = {});
         std::size_t passed = 0;
-        for (std::size_t i = 0; i != small_.size(); ++i) {
+        for (std::size_t i = 0; i != small_count; ++i) {
             while (passed != count_ && room_[passed] <= least_small + static_cast<std::int64_t>(i))
                 ++passed;
             small_[i] = static_cast<std::uint16_t>(passed);
         }
+        for (const std::int64_t cut : room_.first(count_)) ++before_octave_[octave_of(cut) + 1];
+        for (std::size_t i = 0; i != octave_count; ++i) before_octave_[i + 1] += before_octave_[i];
     }
 
     std::uint16_t class_of(std::int64_t constant) const {
         const std::uint64_t offset =
             static_cast<std::uint64_t>(constant) - static_cast<std::uint64_t>(least_small);
-        return offset < small_.size() ? small_[static_cast<std::size_t>(offset)]
-                                      : static_cast<std::uint16_t>(search(constant));
+        if (offset < small_count) return small_[static_cast<std::size_t>(offset)];
+        const std::uint16_t* const cuts = before_octave_ + octave_of(constant);
+        return static_cast<std::uint16_t>(search(constant, cuts[0], cuts[1]));
     }
 
 private:
     static constexpr std::size_t most_cuts = 0xfff0;
     static constexpr std::int64_t least_small = -128;
     static constexpr std::size_t small_count = 512;
+    static constexpr std::size_t octave_count = 128;
 
-    /// The number of cuts that are not above a constant.
-    std::size_t search(std::int64_t constant) const {
-        return first_not_before(0, count_, [&](std::size_t i) { return room_[i] <= constant; });
+    /// An octave has the numbers of one sign and one bit width. Few have more than one cut.
+    static std::size_t octave_of(std::int64_t constant) {
+        const auto bits = static_cast<std::uint64_t>(constant < 0 ? ~constant : constant);
+        const auto width = static_cast<std::size_t>(std::bit_width(bits));
+        return constant < 0 ? 63 - width : 64 + width;
+    }
+
+    /// The number of cuts that are not above a constant, given bounds on it.
+    std::size_t search(std::int64_t constant, std::size_t least, std::size_t most) const {
+        return first_not_before(least, most, [&](std::size_t i) { return room_[i] <= constant; });
     }
 
     void add_cut(std::int64_t cut) {
         if (count_ >= room_.size()) count_ = most_cuts;
         if (count_ == most_cuts) return;
-        const std::size_t position = search(cut);
+        const std::size_t position = search(cut, 0, count_);
         if (position != 0 && room_[position - 1] == cut) return;
         for (std::size_t i = count_++; i != position; --i) room_[i] = room_[i - 1];
         room_[position] = cut;
@@ -17754,7 +18263,8 @@ private:
 
     std::span<std::int64_t> room_; ///< Each cut is the least constant of an interval.
     std::size_t count_ = 0;
-    std::span<std::uint16_t> small_; ///< The classes of the constants near zero.
+    std::span<std::uint16_t> small_;         ///< The classes of the constants near zero.
+    std::uint16_t* before_octave_ = nullptr; ///< How many cuts lie below each octave.
 };
 
 } // namespace ctisel::inline v1::detail
@@ -17775,6 +18285,11 @@ struct record_key {
     std::uint64_t first;
     std::uint64_t second;
 
+    /// Its high bits are the well mixed ones.
+    constexpr std::uint64_t hash() const {
+        return (first * 0x51ed270bU + second) * 0x9e3779b97f4a7c15U;
+    }
+
     friend constexpr bool operator==(const record_key&, const record_key&) = default;
 };
 
@@ -17784,10 +18299,10 @@ enum class record_kind : std::uint8_t {
     answers,       ///< The label that follows from the answers.
     items,         ///< The items of a shape.
     guards,        ///< A rule's guards that no key decides.
-    first_tile,
-    further_tile,
+    projection,    ///< What one kind of user sees of a view.
+    view,          ///< The words of a view.
+    tile,
     words, ///< An interned sequence.
-    nothing,
 };
 
 inline constexpr unsigned record_kind_shift = 48;
@@ -17798,19 +18313,23 @@ constexpr record_key make_key(record_kind kind, std::uint64_t below_48_bits,
             second};
 }
 
-/// Offset 0 is that of a record which no key finds, so it also stands for none.
+/// No record has this key, since a node's has its marks.
+inline constexpr record_key no_key{};
+
+/// Some zeros lie at offset 0. They read as a record that no key finds, or as an empty table.
+inline constexpr std::size_t leading_zeros = 256;
+/// So 0 also stands for none.
 using record_offset = std::uint32_t;
 
 struct record {
     record_key key;
-    record_offset next; ///< In its bucket.
+    record_offset next;   ///< In its bucket.
+    std::uint32_t number; ///< It is zero until its user gives it one.
 };
 
 /// A sequence that is stored once, so that two are equal if their records are the same. Its words
 /// follow it.
 struct interned : record {
-    std::uint32_t number; ///< It is zero until its user numbers it.
-
     std::span<const std::uint32_t> words() const {
         return {reinterpret_cast<const std::uint32_t*>(this + 1),
                 static_cast<std::uint32_t>(key.first)};
@@ -17832,9 +18351,7 @@ struct record_finder {
         return static_cast<record_offset>(static_cast<const std::byte*>(inside) - start);
     }
 
-    record_offset& bucket_of(record_key key) const {
-        return buckets[((key.first + key.second * 0x51ed270b1U) * 0x9e3779b97f4a7c15U) >> shift];
-    }
+    record_offset& bucket_of(record_key key) const { return buckets[key.hash() >> shift]; }
 
     template <class Record>
     [[gnu::always_inline]] Record* find(record_key key) const {
@@ -17852,11 +18369,10 @@ public:
     void reset(std::span<std::byte> memory) {
         free_ = arena(memory.first(memory.size() < most_bytes ? memory.size() : most_bytes));
         const std::size_t bucket_count = std::bit_floor(free_.bytes_left() / bytes_per_bucket | 2U);
-        record* const none = add<record>();
-        start = reinterpret_cast<std::byte*>(none);
+        start = reinterpret_cast<std::byte*>(
+            free_.take<record_key>(leading_zeros / sizeof(record_key)).data());
         buckets = free_.take<record_offset>(bucket_count).data();
         shift = 64U - static_cast<unsigned>(std::countr_zero(bucket_count));
-        if (none != nullptr) none->key = make_key(record_kind::nothing, 0);
     }
 
     bool is_full() const { return free_.exhausted(); }
@@ -17867,14 +18383,14 @@ public:
     /// Something cleared that no key finds, or null if the table is full.
     template <class Element>
     Element* add() {
-        return is_full() ? nullptr : free_.take<Element>(1).data();
+        return is_full() ? nullptr : arena_ref(free_).take<Element>(1).data();
     }
 
     /// Copies elements to the end of the table. Returns null if it is full.
     template <class Element>
     Element* append(std::span<const Element> elements) {
         if (is_full()) return nullptr;
-        Element* const copy = free_.take_uninitialised<Element>(elements.size()).data();
+        Element* const copy = arena_ref(free_).take_uninitialised<Element>(elements.size()).data();
         for (std::size_t i = 0; copy != nullptr && i != elements.size(); ++i)
             ::new (copy + i) Element(elements[i]);
         return copy;
@@ -17934,327 +18450,55 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/node_state.hpp
-// What the selector remembers about each value.
-
-#include <bit>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-enum mark : std::uint8_t {
-    pending = 1U << 0U,            ///< Use analysis has seen it, and it is not yet emitted.
-    forward_referenced = 1U << 1U, ///< A phi that comes before it uses it.
-    must_emit = 1U << 2U,          ///< It is emitted even if unused, unless a user folds it.
-    is_volatile = 1U << 3U,
-    has_effect = 1U << 4U, ///< It has an effect, or may fold an operand that has.
-    starts_block = 1U << 5U,
-    is_irregular = 1U << 6U, ///< It is variadic, or has other than one result.
-    has_one_rule = 1U << 7U, ///< Running `rule` gives every goal that is demanded.
-};
-
-/// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
-constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
-    return static_cast<std::ptrdiff_t>(choice >> 16U);
-}
-constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
-
-/// After emission a slot holds a virtual register's number, or a register unit with this bit set.
-inline constexpr std::uint32_t physical_bit = 1U << 31U;
-
-inline constexpr rule_id further_result = 0xfffd;
-
-/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
-/// to read every pointer of the IR again.
-using state_byte = char8_t;
-
-/// What use analysis finds out about a value's users.
-struct usage {
-    state_byte count;    ///< It saturates at 255.
-    state_byte crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
-};
-
-/// What the labeller tells a value's users.
-template <class Cost>
-struct foldability {
-    shape_id shape; ///< It is `no_shape` if they may not fold it.
-    Cost saving;    ///< What a rule saves by folding it.
-};
-
-/// The start of a node's state.
-template <class SlotMask>
-struct node_facts {
-    using slot_mask = SlotMask;
-
-    std::uint16_t operation;
-    state_byte type;
-    state_byte marks;
-    slot_mask demanded; ///< The register slots that some user needs.
-    state_byte effect;  ///< After labelling, the effect that a user takes on by folding it.
-    rule_id rule;       ///< The rule that covers it, where one rule gives all that is needed.
-
-    /// No rule covers a result after a node's first.
-    constexpr bool is_further_result() const { return rule == further_result; }
-
-    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
-    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
-    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
-    constexpr void demand(std::size_t slot) {
-        demanded = static_cast<slot_mask>(demanded | 1U << slot);
-    }
-};
-
-template <std::size_t Slots, class Slot>
-struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::uint32_t>> {
-    using slot_type = Slot;
-    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
-    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
-    /// Stored costs are relative, and stay within this of zero.
-    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
-
-    /// Use analysis, labelling and emission use these in turn.
-    union {
-        usage uses;
-        foldability<cost_type> folding;
-        std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
-    };
-    /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
-    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
-    /// by the register.
-    Slot slots[Slots];
-
-    /// The register that emission left in a slot. A pair's high half is in the next.
-    constexpr std::uint32_t register_in(std::size_t slot) const {
-        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
-    }
-    constexpr void set_register(std::size_t slot, std::uint32_t value) {
-        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
-    }
-    /// Until it is labelled, the first slot has its place in the order.
-    constexpr std::uint32_t place() const { return register_in(0); }
-    constexpr void set_place(std::uint32_t place) { set_register(0, place); }
-
-    /// The rule that makes the node a form, for its own register or for a user that folds it.
-    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
-        return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
-    }
-
-    constexpr void cross(state_byte at_least) {
-        if (uses.crossing < at_least) uses.crossing = at_least;
-    }
-    constexpr void add_use() {
-        if (++uses.count == 0) [[unlikely]]
-            uses.count = 255;
-    }
-};
-
-/// An IR without an order of its own also needs room for one, and for the walk that finds it.
-template <class State, class Node>
-struct unordered_node_state : State {
-    Node in_order;
-    Node on_stack;
-    std::size_t next_operand;
-};
-
-/// The lowest slot of a set that is not empty.
-template <std::size_t Slots>
-constexpr std::size_t first_slot(std::uint32_t slots) {
-    // Small processors have no instruction that counts zeros.
-    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
-    return static_cast<std::size_t>(std::countr_zero(slots));
-}
-
-constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
-    return ((slots >> slot) & 1U) != 0;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/choices.hpp
-// The cheapest known rule for each goal of the node that is being labelled.
+// ---- ctisel/select/matcher/decoded_test.hpp
+// A tree's tests, decoded for those who read a whole tree.
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 
 namespace ctisel::inline v1::detail {
 
-constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
-    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
-        return cost < 0 ? -limit : limit;
-    return cost;
-}
-
-/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
-using choice = std::ptrdiff_t;
-inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
-
-constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
-    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
-    return cost * 0x10000 + rule;
-}
-
-/// Packs a choice for a slot, with its cost relative to `base`.
-template <class State>
-constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
-    if (found == unmatched) return State::no_choice;
-    return static_cast<typename State::slot_type>(
-        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
-}
-
-template <std::size_t Slots>
-struct choices {
-    choice best[Slots];
-
-    constexpr choices() {
-        for (choice& each : best) each = unmatched;
-    }
-
-    constexpr void offer(std::size_t slot, choice offered) {
-        best[slot] = offered < best[slot] ? offered : best[slot];
-    }
+/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
+struct decoded_test : guard {
+    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
+    std::size_t subtree; ///< The offset of its size.
+    bool takes_volatile = false;
 };
 
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/matcher/cost_range.hpp
-// Decides whether a target's relative costs fit the 16 bits that a node's state has for them.
-//
-// A node keeps each goal's cost relative to that of its cheapest register. If chain rules lead to a
-// goal from every register of its type, the goal is anchored: the difference is at most their cost.
-// Otherwise it is made of the differences at a rule's leaves. If those lead back to the same goal,
-// it can grow with the depth of the tree, and the target needs wide costs.
-
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr std::int32_t max_narrow_cost = 0x3fff;
-
-class cost_range_analysis {
-    /// Goals of one type, counted from its first.
-    using type_mates = bit_set<unsigned, max_slots>;
-
-public:
-    constexpr explicit cost_range_analysis(const target_model& target)
-        : target_(target), goals_(target.goals) {}
-
-    constexpr bool needs_wide_costs(const form_room& forms) {
-        std::int64_t dearest = 0;
-        for (const rule_model* rule : target_.members.rules) {
-            if (rule->cost.bytes > dearest) dearest = rule->cost.bytes;
-            if (rule->cost.cycles > dearest) dearest = rule->cost.cycles;
-            for (std::size_t i = 0; i < rule->results.size; ++i)
-                is_produced_[target_.goal_of(*rule->results.items[i].value_class,
-                                             *rule->results.items[i].type)] = true;
-            if (rule->nodes.size == 1 && always_converts(*rule))
-                sources_[result_of(*rule)] |= alone(leaf_of(*rule, rule->captures[0]));
-        }
-        // A bounded difference sums the rules that one pattern and its forms can replace.
-        if (dearest * static_cast<std::int64_t>(max_pattern_nodes + forms.pooled) > max_narrow_cost)
-            return true;
-        for (std::size_t type = 1; type < target_.catalog.types.size; ++type) find_anchored(type);
-        return has_cycle_of_unanchored_goals();
-    }
-
-private:
-    constexpr type_mates alone(unsigned goal) const {
-        return type_mates::of(goal - goals_.types[goals_.goals[goal].type].first);
-    }
-    constexpr std::uint8_t result_of(const rule_model& rule) const {
-        return target_.goal_of(*rule.results.items[0].value_class, *rule.results.items[0].type);
-    }
-    constexpr std::uint8_t leaf_of(const rule_model& rule, const capture& leaf) const {
-        return target_.goal_of(*leaf.operand->value_class, *rule.nodes.items[leaf.node].type);
-    }
-
-    constexpr bool always_converts(const rule_model& rule) const {
-        if (!rule.is_chain() || rule.has_hooks || rule.conditions.size != 0) return false;
-        const feature_condition condition = condition_of(target_, rule);
-        return (condition.needs & ~target_.features.enabled) == 0 &&
-               (condition.lacks & ~target_.features.disabled) == 0;
-    }
-
-    constexpr void find_anchored(std::size_t type) {
-        const type_goals& own = goals_.types[type];
-        const unsigned first = own.first;
-        const unsigned end = first + own.count;
-        type_mates registers;
-        for (unsigned to = first; to != end; ++to) {
-            // A register that only conversions lead to is never cheaper than their source.
-            if (goals_.goals[to].kind != goal_kind::form &&
-                (is_produced_[to] || to == own.for_phis || to == own.for_arrivals ||
-                 to == own.for_unknown_bits))
-                registers |= alone(to);
-            for (unsigned from = first; from != end; ++from)
-                if (from == to || target_.between_goals(from, to) != conversion::impossible)
-                    sources_[to] |= alone(from);
-        }
-        for (unsigned via = first; via != end; ++via)
-            for (unsigned to = first; to != end; ++to)
-                if (sources_[to].contains(via - first)) sources_[to] |= sources_[via];
-        for (unsigned to = first; to != end; ++to)
-            is_anchored_[to] = sources_[to].includes(registers);
-    }
-
-    /// Chain rules stay at one node, so a cycle counts only if it goes through another rule.
-    constexpr bool has_cycle_of_unanchored_goals() const {
-        using goal_set = bit_set<unsigned, 128>;
-        if (goals_.goals.size > goal_set::capacity) return true;
-        bool are_all_anchored = true;
-        for (unsigned goal = 1; goal < goals_.goals.size; ++goal)
-            are_all_anchored &= is_anchored_[goal];
-        if (are_all_anchored) return false;
-        goal_set made_from[goal_set::capacity]{};
-        goal_set made_from_operand[goal_set::capacity]{};
-        for (const rule_model* rule : target_.members.rules) {
-            if (rule->results.size != 1) continue;
-            const std::uint8_t result = result_of(*rule);
-            for (std::size_t i = 0; !is_anchored_[result] && i < rule->captures.size; ++i) {
-                if (rule->captures.items[i].operand->kind != word::in) continue;
-                const std::uint8_t leaf = leaf_of(*rule, rule->captures.items[i]);
-                if (is_anchored_[leaf]) continue;
-                made_from[result] |= goal_set::of(leaf);
-                if (!rule->is_chain()) made_from_operand[result] |= goal_set::of(leaf);
-            }
-        }
-        for (unsigned to = 1; to < goals_.goals.size; ++to)
-            for (const unsigned source : is_anchored_[to] ? type_mates{} : sources_[to])
-                made_from[to] |= goal_set::of(goals_.types[goals_.goals[to].type].first + source);
-        for (unsigned via = 1; via < goals_.goals.size; ++via)
-            for (unsigned to = 1; !is_anchored_[via] && to < goals_.goals.size; ++to)
-                if (made_from[to].contains(via)) made_from[to] |= made_from[via];
-        for (unsigned result = 1; result < goals_.goals.size; ++result)
-            for (const unsigned leaf : made_from_operand[result])
-                if (made_from[leaf].contains(result)) return true;
-        return false;
-    }
-
-    const target_model& target_;
-    const goal_table& goals_;
-    type_mates sources_[max_goals]{}; ///< The goals from which chain rules always lead to it.
-    bool is_produced_[max_goals]{};
-    bool is_anchored_[max_goals]{};
-};
-
-template <class Target>
-inline constexpr bool needs_wide_costs = [] {
-    if constexpr (is_valid<Target, essential_stages>) {
-        return cost_range_analysis(model_of<Target>).needs_wide_costs(form_room_of<Target>);
+/// Leaves `code` after the test's subtree.
+constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
+    const std::uint8_t first = code.byte();
+    if (is_at_least(first, test_kind::accept))
+        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
+    decoded_test test{};
+    if (test_kind{first} == test_kind::enter_volatile) {
+        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
+    } else if (is_at_least(first, test_kind::range)) {
+        test = {read_guard(first, code), no_shape, 0};
+    } else if (is_at_least(first, test_kind::or_else)) {
+        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
     } else {
-        return false;
+        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
     }
-}();
+    test.subtree = static_cast<std::size_t>(code.where() - chunk);
+    code.skip(code.number());
+    return test;
+}
 
-/// A cost above a `rule_id`. On a 32-bit host, both kinds have 16 bits for the cost.
-template <class Target>
-using slot_type_of = std::conditional_t<needs_wide_costs<Target>, std::ptrdiff_t, std::int32_t>;
+/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
+constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
+    byte_reader code(chunk + subtree);
+    const std::size_t size = code.number();
+    decoded_test before{};
+    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+        decoded_test test = read_test(chunk, code);
+        if (test.kind == test_kind::or_else) {
+            test.argument = before.argument;
+            test.takes_volatile = before.takes_volatile;
+        }
+        visit(before = test);
+    }
+}
 
 } // namespace ctisel::inline v1::detail
 
@@ -19304,7 +19548,7 @@ struct operation_traits {
     bool accesses_memory : 1;
     bool chooses : 1;
     /// Use analysis has extra work for it, since it is variadic or undefined, chooses an operand,
-    /// or has several results.
+    /// names a pinned register, or has several results.
     bool is_unusual : 1;
 };
 
@@ -19378,15 +19622,17 @@ constexpr void describe_operation(operation_traits& traits, const operation_mode
     traits.result_count = operation.result_count;
     traits.effect = effect_of(properties);
     traits.fold_limit = number <= label_leaf ? block_edge + 1 : 0;
-    traits.is_given =
-        number == phi_leaf || (number >= argument_leaf && number < phi_leaf && !has_rules);
+    const bool is_incoming = number >= argument_leaf && number < phi_leaf;
+    traits.is_given = number == phi_leaf ||
+                      ((is_incoming || operation.id == operation_id::read_register) && !has_rules);
     traits.takes_any = (properties & takes_any_operands) != 0;
     traits.gives_any = (properties & gives_any_results) != 0;
     traits.is_one_value = operation.result_count == 1 && !traits.gives_any;
     traits.accesses_memory = (properties & (loads | stores)) != 0;
     traits.chooses = (properties & chooses) != 0;
     traits.is_unusual = traits.takes_any || traits.gives_any || traits.chooses ||
-                        operation.result_count > 1 || number == undefined_leaf;
+                        operation.result_count > 1 || number == undefined_leaf ||
+                        row_of(operation.id).kind == operation_kind::pinned;
 }
 
 constexpr const goal& source_of_chain(const target_model& target, const variant& chain) {
@@ -19634,6 +19880,24 @@ struct matcher_tables {
         return operations[operation].first_tree != operations[operation + 1].first_tree;
     }
 
+    /// Whether an operation is `Id`, which is `read_register` or `write_register`, and has no
+    /// rules. The selector then emits a copy for it.
+    template <operation_id Id>
+    static constexpr bool is_copied(std::size_t operation) {
+        constexpr std::uint16_t number = standard_operations[static_cast<std::size_t>(Id)];
+        if constexpr (number == unknown_number) {
+            return false;
+        } else {
+            return !has_rules(number) && operation == number;
+        }
+    }
+    static constexpr bool reads_pinned(std::size_t operation) {
+        return is_copied<operation_id::read_register>(operation);
+    }
+    static constexpr bool writes_pinned(std::size_t operation) {
+        return is_copied<operation_id::write_register>(operation);
+    }
+
     /// These two give `unknown_number` for what the target does not mention.
     static constexpr std::uint16_t number_of(operation_id id) {
         if (static_cast<std::size_t>(id) < standard_operation_count)
@@ -19655,6 +19919,853 @@ struct matcher_tables {
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/select/cache/items.hpp
+// Puts the rules in normal form, from their byte-code. The part of a pattern below each position
+// after the root is an item, as in an LR parser. A user can
+// learn nothing about an operand but which items and goals it has, and what they cost.
+//
+// An item has no guards but ranges. Every other guard is a question, which is asked anew at each
+// node: its answer may depend on several nodes, on all the bits of a constant, or on a hook.
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+enum word_family : std::uint8_t { item_words, view_words, choice_words };
+
+/// Features are no question, since a cache is for one set of them.
+constexpr bool is_question(test_kind kind) {
+    return kind != test_kind::range && kind != test_kind::features;
+}
+
+/// An item is a sequence of checks, each of them one word. Its positions count from its own root.
+struct item_check {
+    enum kind_code : std::uint8_t {
+        enter, ///< The operand at the edge has the shape, and becomes the next position.
+        enter_volatile,
+        range, ///< The latest position is a constant in the range of the next four words.
+        leaf,  ///< The operand at the edge can be reduced to the goal.
+    };
+
+    kind_code kind;
+    detail::edge edge;
+    std::uint16_t argument;
+};
+
+using range_words = std::array<std::uint32_t, 4>;
+
+/// The operations that have a pattern with a certain item or goal as an operand. It tells first
+/// operands from later ones. Operations may share a bit, which only costs time.
+class user_set {
+public:
+    static constexpr std::size_t bit_count = 256;
+
+    static std::size_t user(std::size_t operation, std::size_t position) {
+        return (2 * operation + (position != 0 ? 1 : 0)) % bit_count;
+    }
+
+    void add(std::size_t user) { words_[user / 32] |= 1U << user % 32; }
+    bool contains(std::size_t user) const { return ((words_[user / 32] >> user % 32) & 1U) != 0; }
+
+private:
+    std::uint32_t words_[bit_count / 32];
+};
+
+/// The items of one shape. Its number is the offset of the first link.
+struct item_list : record {
+    struct link {
+        record_offset item;
+        record_offset next;
+        user_set users;
+    };
+};
+
+struct question_list : record {
+    const guard* first;
+    std::size_t count;
+};
+
+template <class Tables>
+class item_finder {
+public:
+    item_finder(record_table& records, constant_classes& classes)
+        : records_(records), classes_(classes) {}
+
+    /// Returns the users of each type's slots.
+    const user_set* run() {
+        slot_users_ =
+            records_.memory().take<user_set>(Tables::type_count * Tables::slot_count).data();
+        for (; operation_ != Tables::operation_count && !records_.is_full(); ++operation_) {
+            for (std::size_t i = Tables::operations[operation_].first_tree;
+                 i != Tables::operations[operation_ + 1].first_tree; ++i)
+                visit_subtree(Tables::trees[i].chunk, Tables::trees[i].offset, nullptr);
+        }
+        for (std::size_t rule = Tables::first_chain; rule != Tables::rule_count; ++rule)
+            if (Tables::chain_of(rule).is_guarded) add_chain(rule);
+        classes_.begin(records_.memory());
+        for (const range_link* next = ranges_; next != nullptr; next = next->next)
+            classes_.add_range(*next->range);
+        classes_.finish(records_.memory());
+        return slot_users_;
+    }
+
+private:
+    /// A test, and those that lead to it.
+    struct path {
+        decoded_test test;
+        std::size_t chunk_number;
+        const path* before;
+
+        const chunk_view& chunk() const { return Tables::chunks[chunk_number]; }
+    };
+
+    struct position {
+        item_check entry;
+        const number_pair* range;
+    };
+
+    struct range_link {
+        const number_pair* range;
+        const range_link* next;
+    };
+
+    /// Recurses as deep as a rule has tests.
+    void visit_subtree(std::size_t chunk, std::size_t subtree, const path* before) {
+        for_each_test_at(Tables::chunks[chunk].code, subtree, [&](const decoded_test& test) {
+            const path next{test, chunk, before};
+            if (test.kind == test_kind::accept) return add_rule(next);
+            if (test.kind == test_kind::range) add_range(next.chunk().numbers[test.argument]);
+            visit_subtree(chunk, test.subtree, &next);
+        });
+    }
+
+    void add_range(const number_pair& range) {
+        if (auto* const added = records_.add<range_link>())
+            *added = {&range, std::exchange(ranges_, added)};
+    }
+
+    void add_rule(const path& accept) {
+        const std::size_t rule = accept.chunk_number * rules_per_chunk + accept.test.argument;
+        const pattern_view pattern = Tables::pattern_of(rule);
+        position positions[Tables::summary.most_positions]{};
+        std::size_t question_count = 0;
+        for (const path* at = accept.before; at != nullptr; at = at->before) {
+            const decoded_test& test = at->test;
+            if (test.shape != no_shape) {
+                positions[test.position].entry = {
+                    test.takes_volatile ? item_check::enter_volatile : item_check::enter,
+                    static_cast<edge>(test.argument), static_cast<shape_id>(test.shape)};
+            } else if (test.kind == test_kind::range) {
+                positions[test.position].range = at->chunk().numbers + test.argument;
+            } else if (is_question(test.kind)) {
+                ++question_count;
+            }
+        }
+        const auto user_at = [&](edge to) {
+            const std::size_t shape = positions[position_of(to)].entry.argument;
+            return user_set::user(position_of(to) == 0 ? operation_ : shape / Tables::type_count,
+                                  operand_of(to));
+        };
+        for (std::size_t root = 1; root <= pattern.entered_count(); ++root)
+            if (item_list::link* const listed = add_item(pattern, positions, root))
+                listed->users.add(user_at(positions[root].entry.edge));
+        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            const goal& wanted = Tables::goals[next.goal];
+            slot_users_[wanted.type * Tables::slot_count + wanted.slot].add(user_at(next.edge));
+        }
+
+        // They are asked in order, since a hook may rely on the guards before it.
+        std::span<guard> questions = add_questions(rule, question_count);
+        for (const path* at = accept.before; !questions.empty(); at = at->before) {
+            if (at->test.shape != no_shape || !is_question(at->test.kind)) continue;
+            questions.back() = at->test;
+            questions = questions.first(questions.size() - 1);
+        }
+    }
+
+    void add_chain(std::size_t rule) {
+        byte_reader code(Tables::pattern_of(rule).rest());
+        for (guard& each : add_questions(rule, code.byte())) each = read_guard(code.byte(), code);
+    }
+
+    std::span<guard> add_questions(std::size_t rule, std::size_t count) {
+        if (count == 0) return {};
+        auto* const list = records_.insert<question_list>(make_key(record_kind::guards, rule));
+        if (list == nullptr) return {};
+        const std::span<guard> questions = records_.memory().take<guard>(count);
+        list->first = questions.data();
+        list->count = questions.size();
+        return questions;
+    }
+
+    /// Positions are in preorder, so those below `root` follow it.
+    item_list::link* add_item(pattern_view pattern, const position* positions, std::size_t root) {
+        std::uint32_t words[6 * max_pattern_nodes + pattern_view::max_repeats];
+        std::size_t count = 0;
+        const auto add = [&](item_check::kind_code kind, edge to, std::uint16_t argument) {
+            const auto rebased = static_cast<edge>(to - make_edge(root, 0));
+            words[count++] = std::bit_cast<std::uint32_t>(item_check{kind, rebased, argument});
+        };
+        std::size_t end = root;
+        for (; end <= pattern.entered_count(); ++end) {
+            const auto& [entry, range] = positions[end];
+            if (end != root && position_of(entry.edge) < root) break;
+            add(entry.kind, end == root ? make_edge(root, 0) : entry.edge, entry.argument);
+            if (range != nullptr) {
+                add(item_check::range, make_edge(root, 0), 0);
+                for (const std::uint32_t word : std::bit_cast<range_words>(*range))
+                    words[count++] = word;
+            }
+        }
+        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            if (position_of(next.edge) >= root && position_of(next.edge) < end)
+                add(item_check::leaf, next.edge, next.goal);
+        }
+        interned* const item = records_.intern(item_words, {words, count});
+        if (item != nullptr && item->number == 0) list_item(*item, positions[root].entry.argument);
+        return records_.is_full() ? nullptr : records_.at<item_list::link>(item->number);
+    }
+
+    /// An item's number is the offset of its link.
+    void list_item(interned& item, shape_id shape) {
+        const record_key key = make_key(record_kind::items, shape);
+        item_list* list = records_.find<item_list>(key);
+        if (list == nullptr) list = records_.insert<item_list>(key);
+        auto* const added = records_.add<item_list::link>();
+        if (added == nullptr) return;
+        *added = {records_.offset_of(&item), list->number, {}};
+        item.number = list->number = records_.offset_of(added);
+    }
+
+    record_table& records_;
+    constant_classes& classes_;
+    user_set* slot_users_ = nullptr;
+    const range_link* ranges_ = nullptr;
+    std::size_t operation_ = 0; ///< The root of the rules that are being read.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/node_state.hpp
+// What the selector remembers about each value.
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+enum mark : std::uint8_t {
+    pending = 1U << 0U,            ///< Use analysis has seen it, and it is not yet emitted.
+    forward_referenced = 1U << 1U, ///< A phi that comes before it uses it.
+    must_emit = 1U << 2U,          ///< It is emitted even if unused, unless a user folds it.
+    is_volatile = 1U << 3U,
+    has_effect = 1U << 4U, ///< It has an effect, or may fold an operand that has.
+    starts_block = 1U << 5U,
+    is_irregular = 1U << 6U, ///< It is variadic, or has other than one result.
+    has_one_rule = 1U << 7U, ///< Running `rule` gives every goal that is demanded.
+};
+
+/// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
+constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
+    return static_cast<std::ptrdiff_t>(choice >> 16U);
+}
+constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
+
+/// After emission a slot holds a virtual register's number, or a register unit with this bit set.
+inline constexpr std::uint32_t physical_bit = 1U << 31U;
+
+constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
+                                   bool is_output = false) {
+    return {(packed & physical_bit) != 0 ? operand_kind::physical_register
+                                         : operand_kind::virtual_register,
+            register_class, is_output, packed & ~physical_bit};
+}
+
+inline constexpr rule_id further_result = 0xfffd;
+
+/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
+/// to read every pointer of the IR again.
+using state_byte = char8_t;
+
+inline constexpr state_byte most_uses = 255;
+
+/// What use analysis finds out about a value's users.
+struct usage {
+    state_byte count;    ///< It saturates at `most_uses`.
+    state_byte crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
+};
+
+/// What the labeller tells a value's users.
+template <class Cost>
+struct foldability {
+    shape_id shape; ///< It is `no_shape` if they may not fold it.
+    Cost saving;    ///< What a rule saves by folding it.
+};
+
+/// The start of a node's state.
+template <class SlotMask>
+struct node_facts {
+    using slot_mask = SlotMask;
+
+    rule_id rule; ///< The rule that covers it, where one rule gives all that is needed.
+    std::uint16_t operation;
+    state_byte effect; ///< After labelling, the effect that a user takes on by folding it.
+    state_byte type;
+    state_byte marks;
+    slot_mask demanded; ///< The register slots that some user needs.
+
+    /// No rule covers a result after a node's first.
+    constexpr bool is_further_result() const { return rule == further_result; }
+
+    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
+    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
+    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
+    constexpr void demand(std::size_t slot) {
+        demanded = static_cast<slot_mask>(demanded | 1U << slot);
+    }
+};
+
+template <std::size_t Slots, class Slot>
+struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::uint32_t>> {
+    using slot_type = Slot;
+    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
+    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
+    /// Stored costs are relative, and stay within this of zero.
+    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
+
+    /// Use analysis, labelling and emission use these in turn.
+    union {
+        usage uses;
+        foldability<cost_type> folding;
+        std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
+    };
+    /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
+    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
+    /// by the register.
+    Slot slots[Slots];
+
+    /// The register that emission left in a slot. A pair's high half is in the next.
+    constexpr std::uint32_t register_in(std::size_t slot) const {
+        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
+    }
+    constexpr operand operand_in(std::size_t slot, std::uint8_t register_class,
+                                 bool is_output) const {
+        return register_operand(register_in(slot), register_class, is_output);
+    }
+    constexpr void set_register(std::size_t slot, std::uint32_t value) {
+        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
+    }
+    /// Until it is labelled, the first slot has its place in the order.
+    constexpr std::uint32_t place() const { return register_in(0); }
+    constexpr void set_place(std::uint32_t place) { set_register(0, place); }
+
+    /// The rule that makes the node a form, for its own register or for a user that folds it.
+    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
+        return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
+    }
+
+    constexpr void cross(state_byte at_least) {
+        if (uses.crossing < at_least) uses.crossing = at_least;
+    }
+    [[gnu::always_inline]] constexpr void add_use() {
+        if (++uses.count == 0) [[unlikely]]
+            uses.count = most_uses;
+    }
+};
+
+/// An IR without an order of its own also needs room for one, and for the walk that finds it.
+template <class State, class Node>
+struct unordered_node_state : State {
+    Node in_order;
+    Node on_stack;
+    std::size_t next_operand;
+};
+
+/// The lowest slot of a set that is not empty.
+template <std::size_t Slots>
+constexpr std::size_t first_slot(std::uint32_t slots) {
+    // Small processors have no instruction that counts zeros.
+    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
+    return static_cast<std::size_t>(std::countr_zero(slots));
+}
+
+constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
+    return ((slots >> slot) & 1U) != 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/operand_words.hpp
+// An operand as two words, so that a template can be filled in by masking and adding.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The bytes of an operand before its `value`.
+using operand_head = std::uint64_t;
+
+static_assert(sizeof(operand) == 16 && offsetof(operand, id) == 4 && offsetof(operand, value) == 8);
+
+inline constexpr bool is_little_endian = std::endian::native == std::endian::little;
+
+/// Moves a field of some bytes to its offset in a head.
+constexpr unsigned shift_to(std::size_t offset, std::size_t bytes) {
+    return static_cast<unsigned>(8 * (is_little_endian ? offset : 8 - offset - bytes));
+}
+inline constexpr unsigned id_shift = shift_to(offsetof(operand, id), 4);
+inline constexpr unsigned kind_shift = shift_to(offsetof(operand, kind), 1);
+inline constexpr operand_head id_bits = operand_head{0xffffffff} << id_shift;
+
+constexpr operand_head head_of(const operand& whole) {
+    return operand_head{whole.id} << id_shift |
+           operand_head{static_cast<std::uint8_t>(whole.kind)} << kind_shift |
+           operand_head{whole.register_class} << shift_to(offsetof(operand, register_class), 1) |
+           operand_head{whole.is_output} << shift_to(offsetof(operand, is_output), 1);
+}
+
+/// For a register that is packed as in a slot. The head has only its kind and its id.
+constexpr operand_head head_of_register(std::uint32_t packed) {
+    return operand_head{packed & ~physical_bit} << id_shift | operand_head{packed / physical_bit}
+                                                                  << kind_shift;
+}
+constexpr std::uint32_t register_of(operand_head head) {
+    return static_cast<std::uint32_t>(head >> id_shift) |
+           static_cast<std::uint32_t>(head >> kind_shift) * physical_bit;
+}
+static_assert(head_of_register(physical_bit) == head_of({operand_kind::physical_register, 0}));
+
+/// Reads from any address.
+template <class Word>
+[[gnu::always_inline]] inline Word read_word(const std::byte* from) {
+    Word word{};
+    __builtin_memcpy(&word, from, sizeof word);
+    return word;
+}
+
+[[gnu::always_inline]] inline void store_operand(operand& made, operand_head head,
+                                                 std::uint64_t value) {
+    const std::uint64_t words[] = {head, value};
+    __builtin_memcpy(static_cast<void*>(&made), words, sizeof made);
+}
+
+/// A word that is read this far from a 64-bit number has that number's low half as its id.
+inline constexpr int offset_of_id = is_little_endian ? -4 : 0;
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/linked_state.hpp
+// What the selector remembers about each value when it has a cache.
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+/// Nodes with the same view look the same to every pattern that reaches them.
+using view_id = std::uint16_t;
+/// The view of a node for which the cache had no room. It is in no key.
+inline constexpr view_id unknown_view = 0xffff;
+
+/// The cache serves the operations that declare at most this many operands.
+inline constexpr std::size_t most_linked_operands = 3;
+
+inline constexpr std::uint32_t no_place = 0xffffffff;
+
+/// How many bytes into the scratch memory a node's state lies.
+using cell_offset = std::uint32_t;
+
+/// The nodes that a tile reaches are its parts: first its root, then the root's operands, and then
+/// those further down.
+inline constexpr std::size_t first_deep_part = 1 + most_linked_operands;
+inline constexpr std::size_t most_parts = first_deep_part + 8;
+
+/// Marks a node whose label does not follow from its key. The blocks are listed, so this is free.
+inline constexpr mark has_no_key = starts_block;
+
+/// A node's marks in the low byte, and its demanded slots above.
+template <class SlotMask>
+using needs_for = std::conditional_t<sizeof(SlotMask) == 1, std::uint16_t, std::uint64_t>;
+
+template <class State>
+struct chosen_state : State {
+    union {
+        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
+        record_offset choices;
+        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
+        record_offset tile;
+    };
+};
+
+/// All that labelling decides, which the cache gives by copying.
+template <class State>
+struct labelled_state : chosen_state<State> {
+    using chosen = chosen_state<State>;
+    using facts = node_facts<typename State::slot_mask>;
+    using needs = needs_for<typename State::slot_mask>;
+
+    struct alignas(operand_head) label_summary {
+        view_id view;
+        /// Those that give reduction some work. A reserved register is in some slots already.
+        needs open_needs;
+        needs root_needs; ///< What being a root adds. It is 0 if the ordinary reducer must say.
+    };
+
+    union {
+        label_summary summary;
+        operand_head first_new_register; ///< Of its tile, while that is emitted.
+    };
+
+    static constexpr needs needs_of(unsigned marks, std::uint32_t slots) {
+        return static_cast<needs>(marks | std::uint64_t{slots} << 8U);
+    }
+    bool is_needed() const {
+        return (needs_of(this->marks, this->demanded) & summary.open_needs) != 0;
+    }
+    void add_needs(needs more) {
+        if constexpr (sizeof(needs) == 2 && is_little_endian) {
+            // `is_needed` reads both bytes at once, and would have to wait for a store of one.
+            auto* const both = reinterpret_cast<std::byte*>(this) + offsetof(facts, marks);
+            const needs all = read_word<needs>(both) | more;
+            __builtin_memcpy(both, &all, sizeof all);
+        } else {
+            this->set(more & 0xffU);
+            this->demanded |= static_cast<typename State::slot_mask>(more >> 8U);
+        }
+    }
+};
+
+/// Each node is linked to its operands and has a copy of its payload, so that the later passes need
+/// not ask the IR, and need not branch on the number of operands.
+template <class State>
+struct linked_state : labelled_state<State> {
+    static constexpr std::size_t slot_count = sizeof(State::slots) / sizeof(State::slots[0]);
+
+    using register_array = std::array<operand_head, slot_count>;
+
+    struct links_and_registers {
+        cell_offset links[first_deep_part];
+        register_array registers; ///< By slot.
+    };
+
+    std::uint32_t next_place; ///< Of the next node that emission must visit.
+    std::uint32_t next_block; ///< Where it starts a block, the place that starts the next.
+    std::int64_t payload;
+    union {
+        /// Linking writes the node and its operands, with the node itself for an absent one.
+        /// Reduction adds the deep parts of its tile.
+        cell_offset parts[most_parts];
+        /// Once the tile is emitted, its results take the room of those.
+        links_and_registers emitted;
+    };
+
+    void unlink(cell_offset own) {
+        for (std::size_t i = 0; i != first_deep_part; ++i) parts[i] = own;
+        this->summary = {};
+    }
+    void link(std::size_t position, cell_offset operand) { parts[1 + position] = operand; }
+    cell_offset link_to(std::size_t position) const { return parts[1 + position]; }
+
+    std::uint32_t register_in(std::size_t slot) const {
+        return register_of(emitted.registers[slot]);
+    }
+    operand operand_in(std::size_t slot, std::uint8_t register_class, bool is_output) const {
+        const std::array words{emitted.registers[slot] |
+                                   head_of({operand_kind{}, register_class, is_output}),
+                               std::uint64_t{0}};
+        return std::bit_cast<operand>(words);
+    }
+    void set_register(std::size_t slot, std::uint32_t value) {
+        emitted.registers[slot] = head_of_register(value);
+    }
+};
+
+/// Follows links. A hot loop keeps a copy of it in a register.
+template <class State>
+struct cell_finder {
+    std::byte* start;
+
+    State& operator[](cell_offset offset) const {
+        return *reinterpret_cast<State*>(start + offset);
+    }
+    cell_offset offset_of(const State& cell) const {
+        return static_cast<cell_offset>(reinterpret_cast<const std::byte*>(&cell) - start);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/selection_cache.hpp
+// The memory in which the selector keeps what it has worked out, from one call to the next.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Tables>
+class item_finder;
+template <class Tables>
+class recent_labels;
+class user_set;
+
+/// A hash table whose entries' type depends on the target.
+struct untyped_table {
+    void* entries = nullptr;
+    unsigned shift = 0;
+};
+
+/// It points to itself, so that no linker can merge those of two targets.
+template <class Tables>
+inline constexpr const void* identity_of = static_cast<const void*>(&identity_of<Tables>);
+
+class cache_contents {
+public:
+    record_table records;
+    untyped_table recent;
+    constant_classes classes;
+    const user_set* slot_users = nullptr; ///< By type, and then by slot.
+    std::uint32_t view_count = 0;
+
+    explicit cache_contents(std::span<std::byte> memory) : memory_(memory) {}
+
+    /// Starts afresh, unless the contents are for the same target, features and costs. Costs that
+    /// `may_change` are compared by value. Returns false if not even the target's items fit.
+    template <class Tables>
+    bool prepare(std::uint64_t features, const std::uint16_t* costs, bool may_change) {
+        const purpose wanted{identity_of<Tables>, features, may_change ? nullptr : costs};
+        if (wanted != purpose_ || (may_change && is_usable_ && !has_costs<Tables>(costs)))
+            [[unlikely]]
+            restart<Tables>(wanted, {costs, may_change ? Tables::rule_count : 0});
+        return is_usable_;
+    }
+
+    void forget() { *this = cache_contents(memory_); }
+    std::size_t bytes_used() const {
+        return purpose_.target == nullptr ? 0 : memory_.size() - records.bytes_left();
+    }
+
+private:
+    struct purpose {
+        const void* target = nullptr;
+        std::uint64_t features = 0;
+        const std::uint16_t* declared_costs = nullptr;
+
+        friend bool operator==(const purpose&, const purpose&) = default;
+    };
+
+    /// It has no early exit, so that the compiler can use vector instructions.
+    template <class Tables>
+    bool has_costs(const std::uint16_t* costs) const {
+        std::uint16_t differences = 0;
+        for (std::size_t i = 0; i != Tables::rule_count; ++i)
+            differences |= static_cast<std::uint16_t>(costs[i] ^ own_costs_[i]);
+        return differences == 0;
+    }
+
+    template <class Tables>
+    [[gnu::noinline]] void restart(const purpose& wanted, std::span<const std::uint16_t> costs) {
+        forget();
+        purpose_ = wanted;
+        records.reset(memory_);
+        own_costs_ = records.append(costs);
+        if (!records.is_full()) slot_users = item_finder<Tables>(records, classes).run();
+        if (!records.is_full())
+            recent = recent_labels<Tables>::make(records.memory(), memory_.size());
+        is_usable_ = !records.is_full();
+    }
+
+    std::span<std::byte> memory_;
+    purpose purpose_;
+    const std::uint16_t* own_costs_ = nullptr;
+    bool is_usable_ = false;
+};
+
+struct cache_access {
+    static cache_contents& contents_of(auto& cache) { return cache.contents_; }
+};
+
+} // namespace detail
+
+/// It takes any bytes, cleared or not, which must outlive it. One thread may use it at a time. It
+/// serves one target, objective, feature set and table of costs, and starts afresh when it is given
+/// another.
+class selection_cache {
+public:
+    explicit selection_cache(std::span<std::byte> memory) : contents_(memory) {}
+    /// A copy would write into the same bytes.
+    selection_cache(const selection_cache&) = delete;
+    selection_cache& operator=(const selection_cache&) = delete;
+    ~selection_cache() = default;
+
+    /// A full cache still answers what it knows, and learns nothing more.
+    bool is_full() const { return contents_.records.is_full(); }
+    std::size_t bytes_used() const { return contents_.bytes_used(); }
+    void clear() { contents_.forget(); }
+
+private:
+    friend detail::cache_access;
+
+    detail::cache_contents contents_;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/select/matcher/cost_range.hpp
+// Decides whether a target's relative costs fit the 16 bits that a node's state has for them.
+//
+// A node keeps each goal's cost relative to that of its cheapest register. If chain rules lead to a
+// goal from every register of its type, the goal is anchored: the difference is at most their cost.
+// Otherwise it is made of the differences at a rule's leaves. If those lead back to the same goal,
+// it can grow with the depth of the tree, and the target needs wide costs.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::int32_t max_narrow_cost = 0x3fff;
+
+class cost_range_analysis {
+    /// Goals of one type, counted from its first.
+    using type_mates = bit_set<unsigned, max_slots>;
+
+public:
+    constexpr explicit cost_range_analysis(const target_model& target)
+        : target_(target), goals_(target.goals) {}
+
+    constexpr bool needs_wide_costs(const form_room& forms) {
+        std::int64_t dearest = 0;
+        for (const rule_model* rule : target_.members.rules) {
+            if (rule->cost.bytes > dearest) dearest = rule->cost.bytes;
+            if (rule->cost.cycles > dearest) dearest = rule->cost.cycles;
+            for (std::size_t i = 0; i < rule->results.size; ++i)
+                is_produced_[target_.goal_of(*rule->results.items[i].value_class,
+                                             *rule->results.items[i].type)] = true;
+            if (rule->nodes.size == 1 && always_converts(*rule))
+                sources_[result_of(*rule)] |= alone(leaf_of(*rule, rule->captures[0]));
+        }
+        // A bounded difference sums the rules that one pattern and its forms can replace.
+        if (dearest * static_cast<std::int64_t>(max_pattern_nodes + forms.pooled) > max_narrow_cost)
+            return true;
+        for (std::size_t type = 1; type < target_.catalog.types.size; ++type) find_anchored(type);
+        return has_cycle_of_unanchored_goals();
+    }
+
+private:
+    constexpr type_mates alone(unsigned goal) const {
+        return type_mates::of(goal - goals_.types[goals_.goals[goal].type].first);
+    }
+    constexpr std::uint8_t result_of(const rule_model& rule) const {
+        return target_.goal_of(*rule.results.items[0].value_class, *rule.results.items[0].type);
+    }
+    constexpr std::uint8_t leaf_of(const rule_model& rule, const capture& leaf) const {
+        return target_.goal_of(*leaf.operand->value_class, *rule.nodes.items[leaf.node].type);
+    }
+
+    constexpr bool always_converts(const rule_model& rule) const {
+        if (!rule.is_chain() || rule.has_hooks || rule.conditions.size != 0) return false;
+        const feature_condition condition = condition_of(target_, rule);
+        return (condition.needs & ~target_.features.enabled) == 0 &&
+               (condition.lacks & ~target_.features.disabled) == 0;
+    }
+
+    constexpr void find_anchored(std::size_t type) {
+        const type_goals& own = goals_.types[type];
+        const unsigned first = own.first;
+        const unsigned end = first + own.count;
+        type_mates registers;
+        for (unsigned to = first; to != end; ++to) {
+            // A register that only conversions lead to is never cheaper than their source.
+            if (goals_.goals[to].kind != goal_kind::form &&
+                (is_produced_[to] || to == own.for_phis || to == own.for_arrivals ||
+                 to == own.for_unknown_bits))
+                registers |= alone(to);
+            for (unsigned from = first; from != end; ++from)
+                if (from == to || target_.between_goals(from, to) != conversion::impossible)
+                    sources_[to] |= alone(from);
+        }
+        for (unsigned via = first; via != end; ++via)
+            for (unsigned to = first; to != end; ++to)
+                if (sources_[to].contains(via - first)) sources_[to] |= sources_[via];
+        for (unsigned to = first; to != end; ++to)
+            is_anchored_[to] = sources_[to].includes(registers);
+    }
+
+    /// Chain rules stay at one node, so a cycle counts only if it goes through another rule.
+    constexpr bool has_cycle_of_unanchored_goals() const {
+        using goal_set = bit_set<unsigned, 128>;
+        if (goals_.goals.size > goal_set::capacity) return true;
+        bool are_all_anchored = true;
+        for (unsigned goal = 1; goal < goals_.goals.size; ++goal)
+            are_all_anchored &= is_anchored_[goal];
+        if (are_all_anchored) return false;
+        goal_set made_from[goal_set::capacity]{};
+        goal_set made_from_operand[goal_set::capacity]{};
+        for (const rule_model* rule : target_.members.rules) {
+            if (rule->results.size != 1) continue;
+            const std::uint8_t result = result_of(*rule);
+            for (std::size_t i = 0; !is_anchored_[result] && i < rule->captures.size; ++i) {
+                if (rule->captures.items[i].operand->kind != word::in) continue;
+                const std::uint8_t leaf = leaf_of(*rule, rule->captures.items[i]);
+                if (is_anchored_[leaf]) continue;
+                made_from[result] |= goal_set::of(leaf);
+                if (!rule->is_chain()) made_from_operand[result] |= goal_set::of(leaf);
+            }
+        }
+        for (unsigned to = 1; to < goals_.goals.size; ++to)
+            for (const unsigned source : is_anchored_[to] ? type_mates{} : sources_[to])
+                made_from[to] |= goal_set::of(goals_.types[goals_.goals[to].type].first + source);
+        for (unsigned via = 1; via < goals_.goals.size; ++via)
+            for (unsigned to = 1; !is_anchored_[via] && to < goals_.goals.size; ++to)
+                if (made_from[to].contains(via)) made_from[to] |= made_from[via];
+        for (unsigned result = 1; result < goals_.goals.size; ++result)
+            for (const unsigned leaf : made_from_operand[result])
+                if (made_from[leaf].contains(result)) return true;
+        return false;
+    }
+
+    const target_model& target_;
+    const goal_table& goals_;
+    type_mates sources_[max_goals]{}; ///< The goals from which chain rules always lead to it.
+    bool is_produced_[max_goals]{};
+    bool is_anchored_[max_goals]{};
+};
+
+template <class Target>
+inline constexpr bool needs_wide_costs = [] {
+    if constexpr (is_valid<Target, essential_stages>) {
+        return cost_range_analysis(model_of<Target>).needs_wide_costs(form_room_of<Target>);
+    } else {
+        return false;
+    }
+}();
+
+/// A cost above a `rule_id`. On a 32-bit host, both kinds have 16 bits for the cost.
+template <class Target>
+using slot_type_of = std::conditional_t<needs_wide_costs<Target>, std::ptrdiff_t, std::int32_t>;
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/selection.hpp
 // What a selection takes and gives.
 
@@ -19662,8 +20773,14 @@ struct matcher_tables {
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 namespace ctisel::inline v1 {
+
+namespace detail {
+template <class Wanted, class... Among>
+inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
+} // namespace detail
 
 /// The two forms of the selector. They select the same code. A `built_target` has those that it
 /// lists, while `select` takes the form that its arguments allow.
@@ -19772,7 +20889,7 @@ struct workspace {
     selection outcome{};
 
     /// Always false, so that a pass can return it.
-    [[gnu::cold]] constexpr bool fail(select_error error, node at) {
+    [[gnu::cold, gnu::noinline]] constexpr bool fail(select_error error, node at) {
         if (outcome) outcome = {error, ir.index(at)};
         return false;
     }
@@ -19791,14 +20908,15 @@ struct workspace {
         return cells[ir.index(of) + result];
     }
 
-    constexpr node operand_node(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr node operand_node(node of, std::size_t position) const {
         if constexpr (multi_result_ir<Ir>) {
             return ir.definition(ir.operand(of, position));
         } else {
             return ir.operand(of, position);
         }
     }
-    constexpr std::size_t operand_index(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr std::size_t operand_index(node of,
+                                                               std::size_t position) const {
         if constexpr (requires { ir.value_index(ir.operand(of, position)); }) {
             return ir.value_index(ir.operand(of, position));
         } else if constexpr (multi_result_ir<Ir>) {
@@ -19822,7 +20940,7 @@ struct workspace {
             return true;
         }
     }
-    constexpr state& operand_state(node of, std::size_t position) const {
+    [[gnu::always_inline]] constexpr state& operand_state(node of, std::size_t position) const {
         return cells[operand_index(of, position)];
     }
 
@@ -19848,12 +20966,16 @@ struct workspace {
             return 0;
         }
     }
-    constexpr access_mode access_of([[maybe_unused]] node of,
-                                    [[maybe_unused]] const auto& traits) const {
+    /// For a node that accesses memory.
+    constexpr access_mode access_of([[maybe_unused]] node of) const {
         if constexpr (access_mode_ir<Ir>) {
-            if (traits.accesses_memory) return ir.access(of);
+            return ir.access(of);
+        } else {
+            return access_mode::plain;
         }
-        return access_mode::plain;
+    }
+    constexpr access_mode access_of(node of, const operation_traits& traits) const {
+        return traits.accesses_memory ? access_of(of) : access_mode::plain;
     }
 
     constexpr state& state_at(std::size_t place) const {
@@ -19870,10 +20992,10 @@ struct workspace {
     [[gnu::always_inline]] constexpr bool for_each_state(Visit visit) const {
         if constexpr (sequential_ir<Ir>) {
             state* const first = cells;
-            for (std::size_t done = 0, count = order_size; done != count; ++done) {
-                const std::size_t place = Backwards ? count - 1 - done : done;
+            const std::size_t end = Backwards ? not_found : order_size;
+            for (std::size_t place = Backwards ? order_size - 1 : 0; place != end;
+                 Backwards ? --place : ++place)
                 if (!visit(first[place], place)) return false;
-            }
         } else {
             const state* previous = nullptr;
             for (std::size_t done = 0, count = order_size; done < count; ++done) {
@@ -19893,6 +21015,433 @@ struct workspace {
         return for_each_state<Backwards>([&](state& own, std::size_t place) {
             return own.is_further_result() || visit(node_at(place), own, place);
         });
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/cached_workspace.hpp
+// The workspace of a selection that has a cache.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Lists the places that start blocks, as they come.
+class block_list {
+public:
+    explicit block_list(std::uint32_t& first) : last_(&first) { first = no_place; }
+
+    void add(auto& own, std::size_t place) {
+        *last_ = static_cast<std::uint32_t>(place);
+        *(last_ = &own.next_block) = no_place;
+    }
+
+private:
+    std::uint32_t* last_;
+};
+
+template <class Tables, class Ir>
+struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename Tables::target>>> {
+    using state = typename cached_workspace::workspace::state;
+
+    cache_contents& cache;
+    /// The place that starts the first block. A mark on each would double the keys.
+    std::uint32_t first_block = no_place;
+
+    cell_finder<state> linked_cells() const { return {reinterpret_cast<std::byte*>(this->cells)}; }
+
+    // A leaf is its own operand, so the view that it has before labelling joins its key. That is a
+    // constant's class, or the unit of a register.
+
+    static void note_constant(state& leaf, std::int64_t bits, const constant_classes& classes) {
+        leaf.payload = Tables::types[leaf.type].extend(bits);
+        leaf.summary.view = classes.class_of(leaf.payload);
+    }
+
+    static void note_register(state& leaf, std::int64_t unit) {
+        leaf.payload = unit;
+        const view_id view = static_cast<std::uint64_t>(unit) < unknown_view
+                                 ? static_cast<view_id>(unit)
+                                 : unknown_view;
+        leaf.summary.view = view;
+        leaf.emitted.registers.fill(head_of_register(physical_bit) + head_of_register(view));
+    }
+
+    void note_leaf(state& leaf, std::int64_t payload) const {
+        leaf.payload = payload;
+        if (leaf.operation == constant_leaf) note_constant(leaf, payload, cache.classes);
+        if (leaf.operation == machine_register_leaf) note_register(leaf, payload);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/cover_words.hpp
+// Describes a label in words, which are interned so that equal descriptions get the same number.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+template <class Tables, class State>
+class cover_words {
+public:
+    // NOLINTNEXTLINE(*-member-init): its words are written before they are read.
+    explicit cover_words(cell_finder<State> cells) : cells_(cells) {}
+
+    void add(std::uint32_t word) {
+        words_[size_] = word;
+        size_ += size_ != capacity ? 1 : 0;
+    }
+
+    /// A cost takes two words where it is wide.
+    void add_cost(std::int64_t cost) {
+        add(static_cast<std::uint32_t>(cost));
+        if (sizeof(typename State::slot_type) > 4) add(static_cast<std::uint32_t>(cost >> 32U));
+    }
+
+    /// Adds a rule, and the rules that make its forms: all that a tile is built from. It recurses
+    /// as deep as forms nest.
+    void add_rule(rule_id rule, const State& root, bool is_for_itself) {
+        add(rule);
+        if (rule >= Tables::rule_count) return;
+        const pattern_view pattern = Tables::pattern_of(rule);
+        for (std::size_t i = 0; i != pattern.leaf_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            const goal& wanted = Tables::goals[next.goal];
+            if (wanted.kind != goal_kind::form) continue;
+            const bool is_root = next.edge == root_edge;
+            const State& form = is_root ? root : node_at(pattern, root, next.edge);
+            if (!is_unknown_) add_form(form, wanted.slot, is_root && is_for_itself);
+        }
+    }
+
+    void add_form(const State& of, std::size_t slot, bool is_for_itself = false) {
+        add_rule(of.form_rule(slot, is_for_itself), of, is_for_itself);
+    }
+
+    /// An operand that has no link spoils the description.
+    const State& operand_of(const State& user, std::size_t position) {
+        if (position < most_linked_operands) return cells_[user.link_to(position)];
+        is_unknown_ = true;
+        return user;
+    }
+
+    // An entry starts with its name and the count of its further words.
+
+    std::size_t begin_entry(std::uint32_t name) {
+        const std::size_t start = size_;
+        add(name);
+        add(0);
+        return start;
+    }
+    void end_entry(std::size_t start) {
+        if (size_ != capacity) words_[start + 1] = static_cast<std::uint32_t>(size_ - start - 2);
+    }
+    void drop_entry(std::size_t start) { size_ = start; }
+
+    /// Returns null if the words tell too little, or are new to a full table.
+    interned* intern(record_table& records, std::uint8_t family) const {
+        return is_unknown_ || size_ == capacity ? nullptr : records.intern(family, {words_, size_});
+    }
+
+private:
+    static constexpr std::size_t capacity = 256;
+
+    /// It recurses as deep as the pattern is.
+    const State& node_at(pattern_view pattern, const State& root, edge to) {
+        const std::size_t user = position_of(to);
+        return operand_of(user == 0 ? root : node_at(pattern, root, pattern.entered()[user - 1]),
+                          detail::operand_of(to));
+    }
+
+    cell_finder<State> cells_;
+    std::uint32_t words_[capacity + 1];
+    std::size_t size_ = 0;
+    bool is_unknown_ = false;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/recent_labels.hpp
+// The labels that were used lately, by their nodes' exact keys, in a table that is associative in
+// two ways. A node's key needs its operands' views, so labelling waits for each load on the way to
+// one. Here a view is just one load away.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Tables>
+class recent_labels {
+    using label = labelled_state<state_for<typename Tables::target>>;
+
+public:
+    /// Takes up to an eighth of the memory.
+    static untyped_table make(arena& memory, std::size_t whole_size) {
+        const std::size_t room = whole_size / 8 / sizeof(set);
+        const std::size_t count = room < most_sets ? std::bit_floor(room | 2U) : most_sets;
+        const std::span<set> sets = memory.take_uninitialised<set>(count);
+        for (set& each : sets) each.first.key = each.second.key = no_key;
+        return {sets.data(), 64U - static_cast<unsigned>(std::countr_zero(count))};
+    }
+
+    explicit recent_labels(const cache_contents& contents)
+        : table_(contents.recent), start_(contents.records.start) {}
+
+    /// Looks only in the first way, which has the key of the latest hit.
+    [[gnu::always_inline]] bool recall_first(record_key key, label& own) const {
+        const entry& known = set_of(key).first;
+        if (known.key != key) [[unlikely]]
+            return false;
+        static_cast<typename label::chosen&>(own) =
+            *reinterpret_cast<const label*>(start_ + known.whole);
+        own.summary = known.summary;
+        return true;
+    }
+
+    bool recall(record_key key, label& own) const {
+        set& both = set_of(key);
+        if (both.second.key != key) return false;
+        std::swap(both.first, both.second);
+        return recall_first(key, own);
+    }
+
+    /// `kept` must be in the cache.
+    void add(record_key key, const label& kept) const {
+        set& both = set_of(key);
+        // A key that comes only once does not push a common one aside.
+        entry& taken = both.first.key == no_key ? both.first : both.second;
+        taken = {key, kept.summary,
+                 static_cast<record_offset>(reinterpret_cast<const std::byte*>(&kept) - start_)};
+    }
+
+private:
+    static constexpr std::size_t most_sets = 4096;
+
+    struct entry {
+        record_key key;
+        typename label::label_summary summary;
+        record_offset whole;
+    };
+
+    struct alignas(64) set {
+        entry first;
+        entry second;
+    };
+
+    set& set_of(record_key key) const {
+        return static_cast<set*>(table_.entries)[key.hash() >> table_.shift];
+    }
+
+    untyped_table table_;
+    const std::byte* start_;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile.hpp
+// A tile is all that a node's demanded goals come to: its rules and the rules of their forms,
+// flattened into the nodes that they cover and templates of the operands that they emit. Reducing
+// and emitting by a tile take a few short loops with no branch in them.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// Goes from one of a tile's parts to an operand, which becomes the next deep part.
+template <class Needs>
+struct tile_step {
+    std::uint8_t from;
+    std::uint8_t operand;
+    Needs needs; ///< What the tile demands of it.
+};
+
+/// Where a word lies: so many bytes into the state of a part.
+struct word_source {
+    std::uint16_t part;
+    std::uint16_t offset;
+
+    friend bool operator==(word_source, word_source) = default;
+};
+
+/// Each word of the operand is a constant plus some bits of the source's word.
+struct alignas(16) operand_template {
+    std::uint64_t masks[2];
+    std::uint64_t added[2];
+    word_source source;
+};
+
+/// An operand that an expression gives. `parts` has the part at each position of its rule.
+struct computed_operand {
+    std::uint8_t position;
+    rule_id rule;
+    std::uint32_t offset;
+    std::uint8_t parts[position_mask + 1];
+};
+
+/// The loop over an instruction's operands is unrolled this far.
+inline constexpr std::size_t unrolled_operands = 8;
+
+/// Its operands follow it, and then the tile's next instruction.
+struct alignas(operand_template) tile_instruction {
+    opcode code;
+    std::uint8_t operand_count;
+    std::uint8_t computed_count;
+    bool is_simple; ///< It has no computed operands, and none beyond the unrolled ones.
+    std::uint8_t first_computed;
+    bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
+    bool is_last;
+    bool ends_the_tile; ///< It is the last, and takes no extras.
+    std::uint16_t registers_before_extras;
+
+    const operand_template* operands() const {
+        return reinterpret_cast<const operand_template*>(this + 1);
+    }
+    const tile_instruction* next() const {
+        return reinterpret_cast<const tile_instruction*>(operands() + operand_count);
+    }
+};
+
+/// A register that the root has afterwards, made as the head of an operand is.
+struct tile_result {
+    operand_head mask;
+    operand_head added;
+    word_source source;
+    std::uint8_t slot;
+};
+
+/// How a tile serves a root for which an earlier phi has reserved a register.
+enum class for_a_phi : std::uint8_t { not_at_all, by_a_copy, in_its_one_register };
+
+/// Its instructions follow it.
+template <class SlotMask>
+struct alignas(tile_instruction) tile {
+    using needs = needs_for<SlotMask>;
+
+    // For reduction.
+    std::uint64_t cost;
+    needs operand_needs[most_linked_operands];
+    SlotMask demanded; ///< With the slots that the demanded ones are converted from.
+    bool only_demands; ///< It folds no effect, and needs nothing of a third or a variadic operand.
+    std::uint8_t step_count;
+    std::uint16_t folded_effects; ///< A bit for each part that loses `must_emit`.
+    tile_step<needs> steps[most_parts - first_deep_part];
+
+    // For emission.
+    for_a_phi serves;
+    bool has_instructions;
+    std::uint32_t register_count;
+    tile_result result; ///< For every slot but those of the `other_results`.
+    std::span<const tile_result> other_results;
+    const computed_operand* computed;
+
+    const tile_instruction* instructions() const {
+        return reinterpret_cast<const tile_instruction*>(this + 1);
+    }
+};
+
+/// In place of a tile's offset: none has been built yet, or the rules are too unusual for one.
+inline constexpr record_offset unknown_tile = 0;
+inline constexpr record_offset refused_tile = 1;
+
+/// Finds a tile from a node's `choices` and its demands. With few slots, the choices are a table
+/// that has an entry for every set of them.
+template <std::size_t Slots>
+class tile_index {
+public:
+    /// Returns the `choices` for some interned ones, or 0 if there is no room.
+    static record_offset add_choices(record_table& records, const interned& choices) {
+        if constexpr (!has_tables) {
+            return records.offset_of(&choices);
+        } else {
+            const auto* const table = records.add<std::array<record_offset, 1U << Slots>>();
+            return table == nullptr ? 0 : records.offset_of(table);
+        }
+    }
+
+    static record_offset find(const record_finder& records, record_offset choices,
+                              std::uint32_t demanded) {
+        if constexpr (has_tables) {
+            return records.at<record_offset>(choices)[demanded];
+        } else {
+            const auto* const found = records.find<record>(key_of(choices, demanded));
+            return found == nullptr ? unknown_tile : found->number;
+        }
+    }
+
+    static void publish(record_table& records, record_offset choices, std::uint32_t demanded,
+                        record_offset tile) {
+        if constexpr (has_tables) {
+            records.at<record_offset>(choices)[demanded] = tile;
+        } else if (auto* const added = records.insert<record>(key_of(choices, demanded))) {
+            added->number = tile;
+        }
+    }
+
+private:
+    static constexpr bool has_tables = Slots <= 6;
+    static_assert(sizeof(record_offset) << 6U <= leading_zeros);
+
+    static record_key key_of(record_offset choices, std::uint32_t demanded) {
+        return make_key(record_kind::tile, choices, demanded);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/choices.hpp
+// The cheapest known rule for each goal of the node that is being labelled.
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+namespace ctisel::inline v1::detail {
+
+constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
+    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
+        return cost < 0 ? -limit : limit;
+    return cost;
+}
+
+/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
+using choice = std::ptrdiff_t;
+inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
+
+constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
+    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
+    return cost * 0x10000 + rule;
+}
+
+/// Packs a choice for a slot, with its cost relative to `base`.
+template <class State>
+constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
+    if (found == unmatched) return State::no_choice;
+    return static_cast<typename State::slot_type>(
+        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
+}
+
+template <std::size_t Slots>
+struct choices {
+    choice best[Slots];
+
+    constexpr choices() {
+        for (choice& each : best) each = unmatched;
+    }
+
+    constexpr void offer(std::size_t slot, choice offered) {
+        best[slot] = offered < best[slot] ? offered : best[slot];
     }
 };
 
@@ -19923,16 +21472,16 @@ struct matched_nodes {
         nodes[0] = root;
     }
 
-    constexpr state& operand_state(edge at) const {
+    [[gnu::always_inline]] constexpr state& operand_state(edge at) const {
         return work.operand_state(nodes[position_of(at)], operand_of(at));
     }
-    constexpr node operand_node(edge at) const {
+    [[gnu::always_inline]] constexpr node operand_node(edge at) const {
         return work.operand_node(nodes[position_of(at)], operand_of(at));
     }
-    constexpr state& leaf_state(edge at) const {
+    [[gnu::always_inline]] constexpr state& leaf_state(edge at) const {
         return at == root_edge ? root_state : operand_state(at);
     }
-    constexpr node leaf_node(edge at) const {
+    [[gnu::always_inline]] constexpr node leaf_node(edge at) const {
         return at == root_edge ? nodes[0] : operand_node(at);
     }
 
@@ -20042,13 +21591,6 @@ constexpr bool is_constant(const chunk_view& chunk, std::size_t offset) {
 
 namespace ctisel::inline v1::detail {
 
-constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
-                                   bool is_output = false) {
-    return {(packed & physical_bit) != 0 ? operand_kind::physical_register
-                                         : operand_kind::virtual_register,
-            register_class, is_output, packed & ~physical_bit};
-}
-
 constexpr operand output_operand(std::uint32_t fresh, std::uint8_t register_class) {
     return {operand_kind::virtual_register, register_class, true, fresh};
 }
@@ -20078,11 +21620,11 @@ public:
         : sink(receiver), next_register(first_register) {}
 
     /// An instruction's declared operands are gathered here, once its forms have been made.
-    constexpr operand* operands() { return flat_; }
+    constexpr operand* operands() { return flat_.elements; }
 
     /// A form stays in a pool, with its own operands after it, until its node is done.
-    constexpr const operand& form_at(std::size_t place) const { return pool_[place]; }
-    constexpr operand* operands_of_form(std::size_t place) { return pool_ + place + 1; }
+    constexpr const operand& form_at(std::size_t place) const { return pool_.elements[place]; }
+    constexpr operand* operands_of_form(std::size_t place) { return pool_.elements + place + 1; }
     constexpr void release_forms() { used_ = 0; }
 
     /// Returns the form's place.
@@ -20093,8 +21635,8 @@ public:
         }
         const std::size_t place = used_;
         used_ += operand_count + 1;
-        pool_[place] = {operand_kind::form, absent, false, form,
-                        static_cast<std::int64_t>(place + 1)};
+        pool_.elements[place] = {operand_kind::form, absent, false, form,
+                                 static_cast<std::int64_t>(place + 1)};
         return static_cast<std::uint32_t>(place);
     }
 
@@ -20103,14 +21645,15 @@ public:
     [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
                                                    [[maybe_unused]] std::uint32_t forms = 0) {
         if constexpr (!machine.forms.empty()) {
-            for (operand* next = flat_; forms != 0; ++next, forms >>= 1U)
+            for (operand* next = flat_.elements; forms != 0; ++next, forms >>= 1U)
                 if ((forms & 1U) != 0) count = unfold(*next, count);
         }
         if constexpr (has_nested_forms()) {
             for (std::size_t i = machine[code].operand_count; i < count; ++i)
-                if (flat_[i].kind == operand_kind::form) count = unfold(flat_[i], count);
+                if (flat_.elements[i].kind == operand_kind::form)
+                    count = unfold(flat_.elements[i], count);
         }
-        emit(code, {flat_, count});
+        emit(code, {flat_.elements, count});
     }
 
     constexpr void emit(opcode code, std::span<const operand> operands) {
@@ -20125,7 +21668,7 @@ public:
         if constexpr (in_place_sink<Sink>) {
             return sink.begin_instruction(count);
         } else {
-            return flat_;
+            return flat_.elements;
         }
     }
     constexpr void end_instruction(opcode code, std::size_t count) {
@@ -20133,7 +21676,7 @@ public:
             ++instruction_count;
             sink.end_instruction(code, count);
         } else {
-            emit(code, {flat_, count});
+            emit(code, {flat_.elements, count});
         }
     }
 
@@ -20144,8 +21687,8 @@ public:
     }
 
     constexpr std::uint32_t copy(std::uint32_t to, std::uint8_t to_class, const operand& from) {
-        flat_[0] = output_operand(to, to_class);
-        flat_[1] = from;
+        flat_.elements[0] = output_operand(to, to_class);
+        flat_.elements[1] = from;
         emit_gathered(opcode::copy, 2);
         return to;
     }
@@ -20163,17 +21706,18 @@ private:
 
     /// Appends a form's operands to the `count` that are gathered. Returns the new count.
     constexpr std::size_t unfold(operand& form, std::size_t count) {
-        const operand* own = pool_ + form.value;
+        const operand* own = pool_.elements + form.value;
         const std::size_t end = count + machine.forms[form.id].operand_count;
         overflowed |= end > flat_size;
         if (overflowed) return count;
         form.value = static_cast<std::int64_t>(count);
-        for (operand* next = flat_ + count; next != flat_ + end; ++next) *next = *own++;
+        for (operand* next = flat_.elements + count; next != flat_.elements + end; ++next)
+            *next = *own++;
         return end;
     }
 
-    operand pool_[pool_size];
-    operand flat_[flat_size];
+    uncleared_array<operand, pool_size> pool_ = decltype(pool_)::make();
+    uncleared_array<operand, flat_size> flat_ = decltype(flat_)::make();
     std::size_t used_ = 0;
 };
 
@@ -20473,6 +22017,10 @@ run_emit_hook(Run& run, Output& out, const std::uint8_t* call, std::uint8_t goal
 
 namespace ctisel::inline v1::detail {
 
+[[gnu::always_inline]] constexpr bool is_in_range(std::int64_t constant, number_pair range) {
+    return static_cast<std::uint64_t>(constant) - range.first <= range.second;
+}
+
 /// A match's cost leaves out what its operands cost anyway. So it is the rule's own cost, plus
 /// what its leaves cost beyond their cheapest registers, less what the folded nodes save. That
 /// orders matches as their total costs do, and stays small however deep the tree is.
@@ -20502,11 +22050,6 @@ public:
         return shape_of(at.operand_state(operand), takes_volatile);
     }
 
-    constexpr bool is_in_range(std::size_t position, number_pair range) const {
-        return static_cast<std::uint64_t>(at.constant(position)) - range.first <= range.second;
-    }
-    constexpr std::ptrdiff_t saved_up_to(std::size_t position) const { return saved_[position]; }
-
     [[gnu::always_inline]] constexpr void enter(std::size_t position, edge operand) {
         saved_[position] = saved_[position - 1] + at.operand_state(operand).folding.saving;
         at.enter(position, operand);
@@ -20517,7 +22060,7 @@ public:
                                                  const chunk_view& chunk) const {
         const Workspace& work = at.work;
         if constexpr (Kind == test_kind::range) {
-            return is_in_range(position, chunk.numbers[argument]);
+            return is_in_range(at.constant(position), chunk.numbers[argument]);
         } else if constexpr (Kind == test_kind::aligned) {
             return (static_cast<std::uint64_t>(at.constant(position)) &
                     chunk.numbers[argument].first) == 0;
@@ -20551,7 +22094,10 @@ public:
     /// Adds the cost of a leaf, if the operand there can be reduced to the goal.
     [[gnu::always_inline]] constexpr bool add_leaf(std::ptrdiff_t& cost, edge operand,
                                                    goal wanted) const {
-        const state& used = at.operand_state(operand);
+        return add_leaf(cost, at.operand_state(operand), wanted);
+    }
+    [[gnu::always_inline]] static constexpr bool add_leaf(std::ptrdiff_t& cost, const state& used,
+                                                          goal wanted) {
         if (used.type != wanted.type || used.slots[wanted.slot] == state::no_choice) return false;
         cost += cost_of(used.slots[wanted.slot]);
         return true;
@@ -20644,67 +22190,11 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/matcher/decoded_test.hpp
-// A tree's tests, decoded for those who read a whole tree.
+// ---- ctisel/select/cache/views.hpp
+// A view is all that a node's users can learn about it: which goals and items it has, what they
+// cost, and the rules of the forms among them. So the views of a node's operands decide its label,
+// and its tiles too.
 
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
-struct decoded_test : guard {
-    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
-    std::size_t subtree; ///< The offset of its size.
-    bool takes_volatile = false;
-};
-
-/// Leaves `code` after the test's subtree.
-constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
-    const std::uint8_t first = code.byte();
-    if (is_at_least(first, test_kind::accept))
-        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
-    decoded_test test{};
-    if (test_kind{first} == test_kind::enter_volatile) {
-        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
-    } else if (is_at_least(first, test_kind::range)) {
-        test = {read_guard(first, code), no_shape, 0};
-    } else if (is_at_least(first, test_kind::or_else)) {
-        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
-    } else {
-        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
-    }
-    test.subtree = static_cast<std::size_t>(code.where() - chunk);
-    code.skip(code.number());
-    return test;
-}
-
-/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
-constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
-    byte_reader code(chunk + subtree);
-    const std::size_t size = code.number();
-    decoded_test before{};
-    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
-        decoded_test test = read_test(chunk, code);
-        if (test.kind == test_kind::or_else) {
-            test.argument = before.argument;
-            test.takes_volatile = before.takes_volatile;
-        }
-        visit(before = test);
-    }
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/items.hpp
-// Puts the rules in normal form, from their byte-code. The part of a pattern below each position
-// after the root is an item, as in an LR parser. A user can learn nothing about an operand but
-// which items it matches and what they cost, and what its goals cost. So those are its view.
-//
-// An item has no guards but ranges. Every other guard is a question, which is asked anew at each
-// node: its answer may depend on several nodes, on all the bits of a constant, or on a hook.
-
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -20712,638 +22202,125 @@ constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, 
 
 namespace ctisel::inline v1::detail {
 
-enum word_family : std::uint8_t { item_words, view_words, choice_words };
+/// A view's first word has the node's type and effect. Then each goal and item has an entry, whose
+/// name is the offset of its `user_set`.
+template <class Workspace>
+class views {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using words = cover_words<tables, state>;
 
-/// Features are no question, since a cache is for one set of them.
-constexpr bool is_question(test_kind kind) {
-    return kind != test_kind::range && kind != test_kind::features;
-}
-
-/// An item is a sequence of checks, each of them one word. Its positions count from its own root.
-struct item_check {
-    enum kind_code : std::uint8_t {
-        enter, ///< The operand at the edge has the shape, and becomes the next position.
-        enter_volatile,
-        range, ///< The latest position is a constant in the range of the next four words.
-        leaf,  ///< The operand at the edge can be reduced to the goal.
-    };
-
-    kind_code kind;
-    detail::edge edge;
-    std::uint16_t argument;
-};
-
-using range_words = std::array<std::uint32_t, 4>;
-
-/// The items of one shape, as a list.
-struct item_list : record {
-    struct link {
-        record_offset item;
-        record_offset next;
-    };
-    record_offset first;
-};
-
-struct question_list : record {
-    const guard* first;
-    std::size_t count;
-};
-
-/// Matches an item against the root of `against`. Gives its cost, as a rule that contains the item
-/// would count it.
-template <class Tables, class Match>
-bool match_item(Match& against, std::span<const std::uint32_t> words, std::ptrdiff_t& cost) {
-    const auto& root = against.at.root_state;
-    const auto entry = std::bit_cast<item_check>(words[0]);
-    if (against.shape_of(root, entry.kind == item_check::enter_volatile) != entry.argument)
-        return false;
-    cost = -root.folding.saving;
-    std::size_t position = 0;
-    for (std::size_t i = 1; i != words.size(); ++i) {
-        const auto check = std::bit_cast<item_check>(words[i]);
-        if (check.kind == item_check::leaf) {
-            if (!against.add_leaf(cost, check.edge, Tables::goals[check.argument])) return false;
-        } else if (check.kind == item_check::range) {
-            const range_words range{words[i + 1], words[i + 2], words[i + 3], words[i + 4]};
-            if (!against.is_in_range(position, std::bit_cast<number_pair>(range))) return false;
-            i += range.size();
-        } else if (against.shape_at(check.edge, check.kind == item_check::enter_volatile) ==
-                   check.argument) {
-            against.enter(++position, check.edge);
-        } else {
-            return false;
-        }
-    }
-    cost -= against.saved_up_to(position);
-    return true;
-}
-
-template <class Tables>
-class item_finder {
 public:
-    item_finder(record_table& records, constant_classes& classes)
-        : records_(records), classes_(classes) {}
+    /// A statement has no users, so it needs no view.
+    [[gnu::noinline]] static view_id of(const Workspace& work, const state& own) {
+        if (own.type == 0) return 0;
+        const record_table& records = work.cache.records;
+        words view(work.linked_cells());
+        view.add(own.type | std::uint32_t{own.effect} << 8U);
+        const type_traits& type = tables::types[own.type];
+        const user_set* const users = work.cache.slot_users + own.type * tables::slot_count;
+        for (std::size_t slot = 0; slot != tables::slot_count; ++slot) {
+            if (!has_slot(type.register_slots | type.form_slots, slot) ||
+                own.slots[slot] == state::no_choice)
+                continue;
+            const std::size_t entry = view.begin_entry(records.offset_of(users + slot));
+            view.add_cost(cost_of(own.slots[slot]));
+            if (has_slot(type.form_slots, slot)) view.add_form(own, slot);
+            view.end_entry(entry);
+        }
 
-    void run() {
-        classes_.begin(records_.memory());
-        for_each_test([this](const path& at) {
-            if (at.test.kind == test_kind::range)
-                classes_.add_range(at.chunk().numbers[at.test.argument]);
-        });
-        classes_.finish(records_.memory());
-        if (records_.is_full()) return;
-        for_each_test([this](const path& at) {
-            if (at.test.kind == test_kind::accept) add_rule(at);
-        });
-        for (std::size_t rule = Tables::first_chain; rule != Tables::rule_count; ++rule)
-            if (Tables::chain_of(rule).is_guarded) add_chain(rule);
+        const auto* const items =
+            records.find<item_list>(make_key(record_kind::items, shape_of(own, true)));
+        for (record_offset next = items == nullptr ? 0 : items->number; next != 0;) {
+            const item_list::link& listed = *records.at<item_list::link>(next);
+            const std::size_t entry = view.begin_entry(records.offset_of(&listed.users));
+            if (match_item(own, records.at<interned>(listed.item)->words(), view)) {
+                view.end_entry(entry);
+            } else {
+                view.drop_entry(entry);
+            }
+            next = listed.next;
+        }
+        return number(work.cache, view);
+    }
+
+    /// A view less all that one user cannot see (Chase, POPL 1987).
+    [[gnu::always_inline]] static view_id projected(const Workspace& work, view_id whole,
+                                                    std::size_t user) {
+        const record_key key = make_key(record_kind::projection, whole, user);
+        const auto* const known = work.cache.records.template find<record>(key);
+        return known != nullptr ? static_cast<view_id>(known->number)
+                                : project(work, whole, user, key);
     }
 
 private:
-    /// A test, and those that lead to it.
-    struct path {
-        decoded_test test;
-        std::size_t chunk_number;
-        const path* before;
-
-        const chunk_view& chunk() const { return Tables::chunks[chunk_number]; }
-    };
-
-    struct position {
-        item_check entry;
-        const number_pair* range;
-    };
-
-    static void for_each_test(const auto& visit) {
-        for (const tree_traits& tree : Tables::trees)
-            visit_subtree(tree.chunk, tree.offset, nullptr, visit);
-    }
-
-    /// Recurses as deep as a rule has tests.
-    static void visit_subtree(std::size_t chunk, std::size_t subtree, const path* before,
-                              const auto& visit) {
-        for_each_test_at(Tables::chunks[chunk].code, subtree, [&](const decoded_test& test) {
-            const path next{test, chunk, before};
-            visit(next);
-            if (test.kind != test_kind::accept) visit_subtree(chunk, test.subtree, &next, visit);
-        });
-    }
-
-    void add_rule(const path& accept) {
-        const std::size_t rule = accept.chunk_number * rules_per_chunk + accept.test.argument;
-        const pattern_view pattern = Tables::pattern_of(rule);
-        position positions[Tables::summary.most_positions]{};
-        std::size_t question_count = 0;
-        for (const path* at = accept.before; at != nullptr; at = at->before) {
-            const decoded_test& test = at->test;
-            if (test.shape != no_shape) {
-                positions[test.position].entry = {
-                    test.takes_volatile ? item_check::enter_volatile : item_check::enter,
-                    static_cast<edge>(test.argument), static_cast<shape_id>(test.shape)};
-            } else if (test.kind == test_kind::range) {
-                positions[test.position].range = at->chunk().numbers + test.argument;
-            } else if (is_question(test.kind)) {
-                ++question_count;
-            }
+    [[gnu::noinline]] static view_id project(const Workspace& work, view_id whole, std::size_t user,
+                                             record_key key) {
+        record_table& records = work.cache.records;
+        const auto* const named = records.find<record>(make_key(record_kind::view, whole));
+        if (named == nullptr || records.is_full()) return whole;
+        const std::span<const std::uint32_t> all = records.at<interned>(named->number)->words();
+        words view(work.linked_cells());
+        view.add(all[0]);
+        for (std::size_t next = 1; next != all.size();) {
+            const std::size_t end = next + 2 + all[next + 1];
+            if (!records.at<user_set>(all[next])->contains(user)) next = end;
+            while (next != end) view.add(all[next++]);
         }
-        for (std::size_t root = 1; root <= pattern.entered_count(); ++root)
-            add_item(pattern, positions, root);
-
-        // They are asked in order, since a hook may rely on the guards before it.
-        std::span<guard> questions = add_questions(rule, question_count);
-        for (const path* at = accept.before; !questions.empty(); at = at->before) {
-            if (at->test.shape != no_shape || !is_question(at->test.kind)) continue;
-            questions.back() = at->test;
-            questions = questions.first(questions.size() - 1);
-        }
+        const view_id seen = number(work.cache, view);
+        if (auto* const added = records.insert<record>(key)) added->number = seen;
+        return seen;
     }
 
-    void add_chain(std::size_t rule) {
-        byte_reader code(Tables::pattern_of(rule).rest());
-        for (guard& each : add_questions(rule, code.byte())) each = read_guard(code.byte(), code);
+    static view_id number(cache_contents& contents, const words& view) {
+        interned* const known = view.intern(contents.records, view_words);
+        if (known == nullptr) return unknown_view;
+        if (known->number != 0) return static_cast<view_id>(known->number);
+        if (contents.view_count + 1 == unknown_view) return unknown_view;
+        known->number = ++contents.view_count;
+        if (auto* const named =
+                contents.records.insert<record>(make_key(record_kind::view, known->number)))
+            named->number = contents.records.offset_of(known);
+        return static_cast<view_id>(known->number);
     }
 
-    std::span<guard> add_questions(std::size_t rule, std::size_t count) {
-        if (count == 0) return {};
-        auto* const list = records_.insert<question_list>(make_key(record_kind::guards, rule));
-        if (list == nullptr) return {};
-        const std::span<guard> questions = records_.memory().take<guard>(count);
-        list->first = questions.data();
-        list->count = questions.size();
-        return questions;
+    static std::size_t shape_of(const state& used, bool takes_volatile) {
+        return match<Workspace>::shape_of(used, takes_volatile);
     }
 
-    /// Positions are in preorder, so those below `root` follow it.
-    void add_item(pattern_view pattern, const position* positions, std::size_t root) {
-        std::uint32_t words[6 * max_pattern_nodes + pattern_view::max_repeats];
+    /// Adds to `view` the rules of the item's forms, and then its cost, as a rule that contains the
+    /// item would count it.
+    [[gnu::always_inline]] static bool
+    match_item(const state& root, std::span<const std::uint32_t> item, words& view) {
+        const state* nodes[tables::summary.most_positions];
         std::size_t count = 0;
-        const auto add = [&](item_check::kind_code kind, edge to, std::uint16_t argument) {
-            const auto rebased = static_cast<edge>(to - make_edge(root, 0));
-            words[count++] = std::bit_cast<std::uint32_t>(item_check{kind, rebased, argument});
-        };
-        std::size_t end = root;
-        for (; end <= pattern.entered_count(); ++end) {
-            const auto& [entry, range] = positions[end];
-            if (end != root && position_of(entry.edge) < root) break;
-            add(entry.kind, end == root ? make_edge(root, 0) : entry.edge, entry.argument);
-            if (range != nullptr) {
-                add(item_check::range, make_edge(root, 0), 0);
-                for (const std::uint32_t word : std::bit_cast<range_words>(*range))
-                    words[count++] = word;
+        std::ptrdiff_t cost = 0;
+        for (const std::uint32_t* next = item.data(); next != item.data() + item.size();) {
+            const auto check = std::bit_cast<item_check>(*next++);
+            if (check.kind == item_check::range) {
+                const auto range = read_word<number_pair>(reinterpret_cast<const std::byte*>(next));
+                if (!is_in_range(nodes[count - 1]->payload, range)) return false;
+                next += range_words().size();
+                continue;
+            }
+            const state& found = count == 0 ? root
+                                            : view.operand_of(*nodes[position_of(check.edge)],
+                                                              operand_of(check.edge));
+            if (check.kind == item_check::leaf) {
+                const goal& wanted = tables::goals[check.argument];
+                if (!match<Workspace>::add_leaf(cost, found, wanted)) return false;
+                if (wanted.kind == goal_kind::form) view.add_form(found, wanted.slot);
+            } else {
+                if (shape_of(found, check.kind == item_check::enter_volatile) != check.argument)
+                    return false;
+                cost -= found.folding.saving;
+                nodes[count++] = &found;
             }
         }
-        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
-            const leaf next = pattern.leaf_at(i);
-            if (position_of(next.edge) >= root && position_of(next.edge) < end)
-                add(item_check::leaf, next.edge, next.goal);
-        }
-        interned* const item = records_.intern(item_words, {words, count});
-        if (item != nullptr && item->number == 0) list_item(*item, positions[root].entry.argument);
-    }
-
-    void list_item(interned& item, shape_id shape) {
-        item.number = 1;
-        const record_key key = make_key(record_kind::items, shape);
-        item_list* list = records_.find<item_list>(key);
-        if (list == nullptr) list = records_.insert<item_list>(key);
-        auto* const added = records_.add<item_list::link>();
-        if (added == nullptr) return;
-        *added = {records_.offset_of(&item), list->first};
-        list->first = records_.offset_of(added);
-    }
-
-    record_table& records_;
-    constant_classes& classes_;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/operand_words.hpp
-// An operand as two words, so that a template can be filled in by masking and adding.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The bytes of an operand before its `value`.
-using operand_head = std::uint64_t;
-
-static_assert(sizeof(operand) == 16 && offsetof(operand, id) == 4 && offsetof(operand, value) == 8);
-
-inline constexpr bool is_little_endian = std::endian::native == std::endian::little;
-
-/// Moves a field of some bytes to its offset in a head.
-constexpr unsigned shift_to(std::size_t offset, std::size_t bytes) {
-    return static_cast<unsigned>(8 * (is_little_endian ? offset : 8 - offset - bytes));
-}
-inline constexpr unsigned id_shift = shift_to(offsetof(operand, id), 4);
-inline constexpr unsigned kind_shift = shift_to(offsetof(operand, kind), 1);
-inline constexpr operand_head id_bits = operand_head{0xffffffff} << id_shift;
-
-constexpr operand_head head_of(const operand& whole) {
-    return operand_head{whole.id} << id_shift |
-           operand_head{static_cast<std::uint8_t>(whole.kind)} << kind_shift |
-           operand_head{whole.register_class} << shift_to(offsetof(operand, register_class), 1) |
-           operand_head{whole.is_output} << shift_to(offsetof(operand, is_output), 1);
-}
-
-/// For a register that is packed as in a slot. The head has only its kind and its id.
-constexpr operand_head head_of_register(std::uint32_t packed) {
-    return operand_head{packed & ~physical_bit} << id_shift | operand_head{packed / physical_bit}
-                                                                  << kind_shift;
-}
-constexpr std::uint32_t register_of(operand_head head) {
-    return static_cast<std::uint32_t>(head >> id_shift) |
-           static_cast<std::uint32_t>(head >> kind_shift) * physical_bit;
-}
-static_assert(head_of_register(physical_bit) == head_of({operand_kind::physical_register, 0}));
-
-/// A word that is read this far from a 64-bit number has that number's low half as its id.
-inline constexpr int offset_of_id = is_little_endian ? -4 : 0;
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/linked_state.hpp
-// What the selector remembers about each value when it has a cache.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-/// Nodes with the same view look the same to every pattern that reaches them.
-using view_id = std::uint16_t;
-/// The view of a node for which the cache had no room. It is in no key.
-inline constexpr view_id unknown_view = 0xffff;
-
-/// The cache serves the operations that declare at most this many operands.
-inline constexpr std::size_t most_linked_operands = 3;
-
-inline constexpr std::uint32_t no_place = 0xffffffff;
-
-/// All that labelling decides, which the cache gives in one copy.
-template <class State>
-struct labelled_state : State {
-    union {
-        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
-        record_offset choices;
-        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
-        record_offset tile;
-    };
-    view_id view;
-
-    /// Marks in the low byte, and slots above.
-    using needs = std::conditional_t<sizeof(State::demanded) == 1, std::uint16_t, std::uint64_t>;
-    /// Those that give reduction some work. A reserved register is in some slots already.
-    needs open_needs;
-
-    bool is_needed() const {
-        return ((needs{this->marks} | needs{this->demanded} << 8U) & open_needs) != 0;
+        view.add_cost(cost);
+        return true;
     }
 };
-
-/// Each node is linked to its operands and has a copy of its payload, so that the later passes need
-/// not ask the IR, and need not branch on the number of operands. Before labelling, its `rule` is
-/// `no_rule` if the links do not tell all.
-template <class State>
-struct linked_state : labelled_state<State> {
-    static constexpr std::size_t slot_count = sizeof(State::slots) / sizeof(State::slots[0]);
-
-    /// The distance to each operand, in bytes. An absent operand is the node itself.
-    std::array<std::int32_t, most_linked_operands> links;
-    std::uint32_t next_place; ///< Of the next node that emission must visit.
-    std::uint32_t next_block; ///< Where it starts a block, the place that starts the next.
-    std::int64_t payload;
-    std::array<operand_head, slot_count> registers; ///< By slot.
-
-    using facts = node_facts<typename State::slot_mask>;
-
-    /// Writes all that labelling reads.
-    void reset(const facts& first) {
-        static_cast<facts&>(*this) = first;
-        this->uses = {};
-        this->view = 0;
-        this->open_needs = 0;
-        links = {};
-    }
-
-    void link(std::size_t position, const linked_state& operand) {
-        links[position] = static_cast<std::int32_t>(reinterpret_cast<const std::byte*>(&operand) -
-                                                    reinterpret_cast<std::byte*>(this));
-    }
-    linked_state& operand(std::size_t position) {
-        return *reinterpret_cast<linked_state*>(reinterpret_cast<std::byte*>(this) +
-                                                links[position]);
-    }
-
-    std::uint32_t register_in(std::size_t slot) const { return register_of(registers[slot]); }
-    void set_register(std::size_t slot, std::uint32_t value) {
-        registers[slot] = head_of_register(value);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/selection_cache.hpp
-// The memory in which the selector keeps what it has worked out, from one call to the next.
-
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
-namespace ctisel::inline v1 {
-namespace detail {
-
-template <class Tables>
-class item_finder;
-
-/// It points to itself, so that no linker can merge those of two targets.
-template <class Tables>
-inline constexpr const void* identity_of = static_cast<const void*>(&identity_of<Tables>);
-
-class cache_contents {
-public:
-    record_table records;
-    constant_classes classes;
-    std::uint32_t view_count = 0;
-
-    explicit cache_contents(std::span<std::byte> memory) : memory_(memory) {}
-
-    /// Starts afresh, unless the contents are for the same target, features and costs. Costs that
-    /// `may_change` are compared by value. Returns false if not even the target's items fit.
-    template <class Tables>
-    bool prepare(std::uint64_t features, const std::uint16_t* costs, bool may_change) {
-        const purpose wanted{identity_of<Tables>, features, may_change ? nullptr : costs};
-        if (wanted != purpose_ || (may_change && is_usable_ && !has_costs<Tables>(costs)))
-            [[unlikely]]
-            restart<Tables>(wanted, {costs, may_change ? Tables::rule_count : 0});
-        return is_usable_;
-    }
-
-    void forget() { *this = cache_contents(memory_); }
-    std::size_t bytes_used() const {
-        return purpose_.target == nullptr ? 0 : memory_.size() - records.bytes_left();
-    }
-
-private:
-    struct purpose {
-        const void* target = nullptr;
-        std::uint64_t features = 0;
-        const std::uint16_t* declared_costs = nullptr;
-
-        friend bool operator==(const purpose&, const purpose&) = default;
-    };
-
-    /// It has no early exit, so that the compiler can use vector instructions.
-    template <class Tables>
-    bool has_costs(const std::uint16_t* costs) const {
-        std::uint16_t differences = 0;
-        for (std::size_t i = 0; i != Tables::rule_count; ++i)
-            differences |= static_cast<std::uint16_t>(costs[i] ^ own_costs_[i]);
-        return differences == 0;
-    }
-
-    template <class Tables>
-    [[gnu::noinline]] void restart(const purpose& wanted, std::span<const std::uint16_t> costs) {
-        forget();
-        purpose_ = wanted;
-        records.reset(memory_);
-        own_costs_ = records.append(costs);
-        if (!records.is_full()) item_finder<Tables>(records, classes).run();
-        is_usable_ = !records.is_full();
-    }
-
-    std::span<std::byte> memory_;
-    purpose purpose_;
-    const std::uint16_t* own_costs_ = nullptr;
-    bool is_usable_ = false;
-};
-
-struct cache_access {
-    static cache_contents& contents_of(auto& cache) { return cache.contents_; }
-};
-
-} // namespace detail
-
-/// It takes any bytes, cleared or not, which must outlive it. One thread may use it at a time. It
-/// serves one target, objective, feature set and table of costs, and starts afresh when it is given
-/// another.
-class selection_cache {
-public:
-    explicit selection_cache(std::span<std::byte> memory) : contents_(memory) {}
-    /// A copy would write into the same bytes.
-    selection_cache(const selection_cache&) = delete;
-    selection_cache& operator=(const selection_cache&) = delete;
-    ~selection_cache() = default;
-
-    /// A full cache still answers what it knows, and learns nothing more.
-    bool is_full() const { return contents_.records.is_full(); }
-    std::size_t bytes_used() const { return contents_.bytes_used(); }
-    void clear() { contents_.forget(); }
-
-private:
-    friend detail::cache_access;
-
-    detail::cache_contents contents_;
-};
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/select/cache/cached_workspace.hpp
-// The workspace of a selection that has a cache.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-template <class Tables, class Ir>
-struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename Tables::target>>> {
-    cache_contents& cache;
-    /// The place that starts the first block. The `starts_block` mark would double the keys.
-    std::uint32_t first_block = no_place;
-
-    // A leaf is its own operand, so the view that it has before labelling joins its key. That is a
-    // constant's class, or the unit of a register.
-
-    static void note_constant(typename cached_workspace::state& leaf, std::int64_t bits,
-                              const constant_classes& classes) {
-        leaf.payload = Tables::types[leaf.type].extend(bits);
-        leaf.view = classes.class_of(leaf.payload);
-    }
-
-    static void note_register(typename cached_workspace::state& leaf, std::int64_t unit) {
-        leaf.payload = unit;
-        leaf.view = static_cast<std::uint64_t>(unit) < unknown_view ? static_cast<view_id>(unit)
-                                                                    : unknown_view;
-        leaf.registers.fill(head_of_register(physical_bit) + head_of_register(leaf.view));
-    }
-
-    void note_leaf(typename cached_workspace::state& leaf, std::int64_t payload) const {
-        leaf.payload = payload;
-        if (leaf.operation == constant_leaf) note_constant(leaf, payload, cache.classes);
-        if (leaf.operation == machine_register_leaf) note_register(leaf, payload);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/tile.hpp
-// A tile is all that a node's demanded goals come to: its rules and the rules of their forms,
-// flattened into the nodes that they cover and templates of the operands that they emit. Reducing
-// and emitting by a tile take a few short loops with no branch in them.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// A tile's nodes are its places, numbered from the root at 0. One further place stands for the
-/// first of its new registers.
-inline constexpr std::uint8_t most_places = 24;
-inline constexpr std::uint8_t new_registers = most_places;
-
-/// Goes from a place to one of its operands, which becomes the next place.
-template <class SlotMask>
-struct tile_step {
-    std::uint8_t from;
-    std::uint8_t operand;
-    SlotMask demanded;
-    bool folds_effect; ///< The node loses `must_emit`.
-};
-
-/// Where a word lies: so many bytes into the state at a place.
-struct word_source {
-    std::uint16_t place;
-    std::uint16_t offset;
-
-    friend bool operator==(word_source, word_source) = default;
-};
-
-/// Each word of the operand is a constant plus some bits of the source's word.
-struct alignas(16) operand_template {
-    std::uint64_t masks[2];
-    std::uint64_t added[2];
-    word_source source;
-};
-
-/// An operand that an expression gives. `places` has the place of each position of its rule.
-struct computed_operand {
-    std::uint8_t position;
-    rule_id rule;
-    std::uint32_t offset;
-    std::uint8_t places[position_mask + 1];
-};
-
-struct tile_instruction {
-    opcode code;
-    std::uint8_t operand_count;
-    std::uint8_t computed_count;
-    bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
-    std::uint16_t registers_before_extras;
-};
-
-/// A register that the root has afterwards, made as the head of an operand is.
-struct tile_result {
-    operand_head mask;
-    operand_head added;
-    word_source source;
-    std::uint8_t slot;
-};
-
-/// A node's choices and demands decide its own rules, but each form among their leaves has a rule
-/// of its own. So a tile is found in stages: each reads one form's rule, the key of the next.
-struct tile_stage : record {
-    /// The operands that lead to the form, two bits each, with the first lowest and a 1 above the
-    /// last. At the last stage it is one of the two values below.
-    std::uint32_t path;
-    std::uint8_t slot;
-
-    static constexpr std::uint32_t is_a_tile = 0;
-    static constexpr std::uint32_t has_no_tile = 1; ///< The rules are too unusual.
-};
-
-/// A loop over two pointers has the fewest instructions.
-template <class Element>
-struct pointer_range {
-    const Element* first;
-    const Element* last;
-
-    const Element* begin() const { return first; }
-    const Element* end() const { return last; }
-};
-
-/// How a tile serves a root for which an earlier phi has reserved a register.
-enum class for_a_phi : std::uint8_t { not_at_all, by_a_copy, in_its_one_register };
-
-template <class SlotMask>
-struct tile : tile_stage {
-    /// It neither folds an effect nor has a variadic root.
-    bool only_demands;
-    /// It has instructions, none with computed operands or extras, and a new register as its
-    /// result.
-    bool is_simple;
-    for_a_phi serves;
-    SlotMask demanded; ///< With the slots that the demanded ones are converted from.
-    std::uint32_t register_count;
-    std::uint64_t cost;
-    pointer_range<tile_step<SlotMask>> steps;
-    pointer_range<tile_instruction> instructions;
-    const operand_template* operands;
-    tile_result result; ///< For every slot but those of the `other_results`.
-    pointer_range<tile_result> other_results;
-    const computed_operand* computed;
-};
-
-/// Finds the first stage from a node's `choices` and its demands. With few slots, the choices are a
-/// table that has an entry for every set of them.
-template <std::size_t Slots>
-struct first_stages {
-    static constexpr bool are_tables = Slots <= 6;
-
-    /// Returns the `choices` for some interned ones, or 0 if there is no room.
-    static record_offset add(record_table& records, const interned& choices) {
-        if constexpr (!are_tables) {
-            return records.offset_of(&choices);
-        } else {
-            const auto* const table = records.add<std::array<record_offset, 1U << Slots>>();
-            return table == nullptr ? 0 : records.offset_of(table);
-        }
-    }
-
-    /// Returns 0 if there is none yet.
-    static record_offset find(const record_finder& records, record_offset choices,
-                              std::uint32_t demanded) {
-        if constexpr (are_tables) {
-            return choices == 0 ? 0 : records.at<record_offset>(choices)[demanded];
-        } else {
-            const auto* const found = records.find<record>(key_of(choices, demanded));
-            return found == nullptr ? 0 : records.offset_of(found);
-        }
-    }
-
-    static void publish(record_table& records, record_offset choices, std::uint32_t demanded,
-                        tile_stage& added) {
-        if constexpr (are_tables) {
-            records.at<record_offset>(choices)[demanded] = records.offset_of(&added);
-        } else {
-            records.publish(key_of(choices, demanded), added);
-        }
-    }
-
-private:
-    static record_key key_of(record_offset choices, std::uint32_t demanded) {
-        return make_key(record_kind::first_tile, choices, demanded);
-    }
-};
-
-constexpr record_key further_stage_key(record_offset stage, rule_id form_rule) {
-    return make_key(record_kind::further_tile, std::uint64_t{stage} << 16U | form_rule);
-}
 
 } // namespace ctisel::inline v1::detail
 
@@ -21396,8 +22373,7 @@ public:
     /// Labels a node, given the best of the rules that fit it.
     static constexpr void label(Workspace& work, node at, state& own, node_choices& found) {
         const operation_traits& traits = tables::operations[own.operation];
-        if (own.operation == label_leaf && !tables::has_rules(label_leaf)) {
-            // It is only ever a branch's target.
+        if (is_only_a_target(own)) {
             own.folding = {tables::shape_of(label_leaf, own.type), 0};
             for (auto& slot : own.slots) slot = state::no_choice;
         } else if (traits.is_given) {
@@ -21418,8 +22394,7 @@ public:
         const bool is_hidden = traits.is_given || !traits.is_one_value ||
                                is_hidden_by_uses(own, folded_effect(work, at, own));
         own.uses.crossing = is_hidden ? block_edge + 1 : no_effect;
-        if (is_hidden || (own.operation == label_leaf && !tables::has_rules(label_leaf)))
-            own.uses.count = 1;
+        if (is_hidden || is_only_a_target(own)) own.uses.count = 1;
     }
 
     /// A phi's operands may come later in the order, so use analysis could not check them.
@@ -21446,6 +22421,11 @@ public:
     }
 
 private:
+    /// A label that has no rules is only ever a branch's target.
+    static constexpr bool is_only_a_target(const state& own) {
+        return own.operation == label_leaf && !tables::has_rules(label_leaf);
+    }
+
     /// For an argument, a reserved register, an undefined value or a phi.
     static constexpr void label_predefined(Workspace& work, node at, state& own) {
         const std::uint8_t goal_number = tables::goal_of_given(own.operation, own.type);
@@ -21695,10 +22675,240 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/select/reduce.hpp
+// Reduction is the third pass. It walks backwards from the roots, applies the rule that labelling
+// chose for each demanded goal, and demands the goals at that rule's leaves. Every user but a phi
+// comes before its operands in this walk, and use analysis has recorded what phis demand, so a
+// node's demands are complete when the walk reaches it. Whatever cannot be selected shows here,
+// before anything is emitted.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Matcher>
+class reducer {
+public:
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    Workspace& work;
+    std::uint64_t cost = 0; ///< Of the rules applied so far.
+
+    constexpr explicit reducer(Workspace& within) : work(within) {}
+
+    constexpr bool run() {
+        const bool succeeded =
+            demand_roots() &&
+            work.template for_each_node<true>(
+                [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
+        if (succeeded) work.outcome.cost = cost;
+        return succeeded;
+    }
+
+    constexpr bool demand_roots() {
+        for (const node root : work.ir.roots())
+            if (!demand_root(root)) return false;
+        return true;
+    }
+
+    [[gnu::always_inline]] constexpr bool demand_root(node root) {
+        for (std::size_t i = 0; i < work.result_count(root); ++i)
+            if (!keep(work.state_of(root, i))) return report_unselectable(root);
+        return true;
+    }
+
+    /// The node's users must have been reduced.
+    constexpr bool reduce(node at, state& own) {
+        if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
+        return (own.has(is_irregular) ? reduce_irregular(at, own) : reduce_value(at, own)) ||
+               report_unselectable(at);
+    }
+
+    /// For a variadic node whose rule has been applied by other means.
+    constexpr bool reduce_extras(node at, const state& own) {
+        return demand_extra_operands(at, tables::operations[own.operation]) ||
+               report_unselectable(at);
+    }
+
+    /// A root may be in any class. An effect runs only once, so it takes the class that its users
+    /// ask for: the cheapest one might not lead there.
+    static constexpr bool is_kept_by_its_effect(const state& root) {
+        return tables::has_several_classes_of_a_type && root.has(has_effect);
+    }
+
+private:
+    static constexpr bool keep(state& root) {
+        if (!is_kept_by_its_effect(root)) return demand_cheapest(root);
+        root.set(must_emit);
+        return true;
+    }
+
+    /// Recurses only as deep as the target's nonterminals nest.
+    constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
+                               bool is_for_itself) {
+        state& found = at.leaf_state(to_leaf);
+        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
+        const bool is_own = is_for_itself && to_leaf == root_edge;
+        const rule_id rule = found.form_rule(wanted.slot, is_own);
+        found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
+        apply(rule, at.leaf_node(to_leaf), found, is_own);
+    }
+
+    constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
+        cost += work.costs[rule];
+        const pattern_view pattern = tables::pattern_of(rule);
+        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
+        matched_nodes<Workspace> at(work, root, own);
+        at.enter_all(pattern);
+        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+            work.state_of(at.nodes[i]).clear(must_emit);
+        for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
+            const leaf next = pattern.leaf_at(i);
+            reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
+        }
+    }
+
+    static constexpr bool demand_cheapest(state& of) {
+        const std::size_t cheapest = cheapest_register<tables>(of);
+        if (cheapest != not_found) of.demand(cheapest);
+        return cheapest != not_found;
+    }
+
+    /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
+    constexpr bool reduce_value(node at, state& own) {
+        if (own.demanded == 0 && !demand_cheapest(own)) return false;
+        const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
+        const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
+        const std::size_t source = chain.is_free ? chain.from : slot;
+        const rule_id rule = rule_of(own.slots[source]);
+        if ((rule >= tables::first_chain && rule != given_rule) ||
+            (own.demanded & ~(1U << slot | 1U << source)) != 0)
+            return reduce_by_several(at, own);
+        own.rule = rule;
+        if (rule == given_rule) return true;
+        own.set(has_one_rule);
+        apply(rule, at, own, true);
+        return true;
+    }
+
+    [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
+        if constexpr (tables::has_several_classes_of_a_type) {
+            if (own.has(has_effect) && !compute_once(at, own)) return false;
+        }
+        return reduce_registers(at, own);
+    }
+
+    constexpr bool reduce_irregular(node at, state& own) {
+        const operation_traits& traits = tables::operations[own.operation];
+        if (tables::writes_pinned(own.operation)) {
+            state& written = work.operand_state(at, 1);
+            written.demand(
+                tables::goals[tables::goal_of_given(machine_register_leaf, written.type)].slot);
+        } else if (traits.is_one_value) {
+            if (own.demanded == 0 && !own.has(must_emit)) return true;
+            if (!reduce_value(at, own)) return false;
+        } else {
+            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
+            if (!own.has(must_emit)) return true;
+            if (own.rule == no_rule) return false;
+            own.set(own.type == 0 ? has_one_rule : 0);
+            apply(own.rule, at, own, true);
+        }
+        return !traits.takes_any || demand_extra_operands(at, traits);
+    }
+
+    constexpr bool reduce_results(node at, state& own, const operation_traits& traits) {
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            if (i >= traits.result_count && tables::types[result.type].for_calls == absent)
+                return false;
+            if (result.demanded != 0) own.set(must_emit);
+            if (!reduce_registers(at, result)) return false;
+        }
+        return true;
+    }
+
+    /// A chain rule demands another goal of the same node, so this runs until none is left.
+    constexpr bool reduce_registers(node at, state& own) {
+        for (std::uint32_t done = 0; done != own.demanded;) {
+            const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
+            done |= 1U << slot;
+            if (own.slots[slot] == state::no_choice) return false;
+            const rule_id rule = rule_of(own.slots[slot]);
+            if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
+                own.demand(chain.from);
+            } else if (rule != given_rule) {
+                apply(rule, at, own, true);
+            }
+        }
+        return true;
+    }
+
+    constexpr bool demand_extra_operands(node at, const operation_traits& traits) {
+        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+            state& used = work.operand_state(at, i);
+            if (used.operation == label_leaf) continue;
+            if (tables::types[used.type].for_calls == absent) return false;
+            used.demand(tables::goals[tables::types[used.type].for_calls].slot);
+        }
+        return true;
+    }
+
+    /// The register that a demanded one is converted from; itself if it is not.
+    static constexpr std::size_t origin_of(const state& own, std::size_t slot) {
+        for (std::size_t from = slot; from != not_found;
+             from = converted_from<tables>(own, rule_of(own.slots[slot])))
+            slot = from;
+        return slot;
+    }
+
+    /// An effect must not run once for each class that its value is needed in.
+    constexpr bool compute_once(node at, state& own) {
+        std::uint32_t origins = 0;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
+        if ((origins & (origins - 1)) == 0) return true;
+        for (std::size_t source = 0; source < tables::slot_count; ++source)
+            if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
+                labeller<Workspace, Matcher>::derive_from_one(work, at, own, source))
+                return true;
+        return false;
+    }
+
+    constexpr bool is_unmatched(const state& of) const {
+        for (const auto slot : of.slots)
+            if (slot != state::no_choice) return false;
+        return true;
+    }
+
+    /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
+    [[gnu::cold]] constexpr bool report_unselectable(node at) {
+        for (std::size_t i = 0; i < work.ir.operand_count(at);) {
+            const std::uint16_t operation = work.state_of(at).operation;
+            if (!tables::has_rules(operation) || operation == phi_leaf) break;
+            const state& used = work.operand_state(at, i);
+            if (used.operation != label_leaf && is_unmatched(used)) {
+                at = work.operand_node(at, i);
+                i = 0;
+            } else {
+                ++i;
+            }
+        }
+        return work.fail(select_error::cannot_select, at);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/cache/automaton.hpp
 // Labels by a tree automaton that is built on demand (Ertl, Casey and Gregg, PLDI 2006). A node's
 // label follows from its key: what use analysis found out about it, and the views of its operands.
-// So labelling is one look-up. A miss runs the ordinary labeller, and keeps the result.
+// So labelling is one look-up among the recent labels. A key that is not there is simplified and
+// looked up among the records. If that fails too, the ordinary labeller runs, and its result is
+// kept.
 //
 // If a rule that has questions could win, the key leads to a list of such rules instead. Their
 // questions are asked, and the answers are the key of the label.
@@ -21718,8 +22928,7 @@ struct candidate {
 inline constexpr std::size_t most_candidates = 64;
 
 struct candidate_list : record {
-    const candidate* first;
-    std::size_t count;
+    std::span<const candidate> candidates;
 };
 
 /// Asks no questions. It sets aside the rules that have some, and finds the best of the others.
@@ -21790,83 +22999,107 @@ class automaton {
 
 public:
     [[gnu::noinline]] static bool run(Workspace& work) {
-        const record_finder records = work.cache.records;
-        work.for_each_state([&work, records](state& own, std::size_t place) {
-            if (const auto* const known = records.find<transition>(key_of(own))) [[likely]] {
-                static_cast<label&>(own) = known->result;
-            } else {
+        const recent_labels<tables> recent(work.cache);
+        const cell_finder<state> cells = work.linked_cells();
+        work.for_each_state([&work, recent, cells](state& own, std::size_t place) {
+            if (!recent.recall_first(key_of(cells, own), own)) [[unlikely]]
                 label_unknown(work, place, own);
-            }
             return true;
         });
         return static_cast<bool>(work.outcome);
     }
 
 private:
-    /// Compilers read the first word in one load. Only phis have demanded anything yet, and they
+    /// Compilers read the second word in one load. Only phis have demanded anything yet, and they
     /// all demand the same slot.
-    [[gnu::always_inline]] static record_key key_of(state& own) {
+    [[gnu::always_inline]] static record_key key_of(cell_finder<state> cells, const state& own) {
         using bits = std::uint64_t;
+        const auto view = [&](std::size_t i) -> bits { return cells[own.link_to(i)].summary.view; };
         const bits demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
-        return {bits{own.operation} | bits{own.type} << 16U | bits{own.marks} << 24U |
-                    demanded << 32U | bits{own.effect} << 40U | bits{own.rule} << record_kind_shift,
-                bits{own.uses.count} | bits{own.uses.crossing} << 8U |
-                    bits{own.operand(0).view} << 16U | bits{own.operand(1).view} << 32U |
-                    bits{own.operand(2).view} << 48U};
+        return {view(0) | view(1) << 16U | view(2) << 32U,
+                bits{own.operation} | bits{own.effect} << 16U | bits{own.type} << 24U |
+                    bits{own.marks} << 32U | demanded << 40U | bits{own.uses.count} << 48U |
+                    bits{own.uses.crossing} << 56U};
     }
 
     [[gnu::noinline]] static void label_unknown(Workspace& work, std::size_t place, state& own) {
-        if (own.is_further_result()) return;
-        const node at = work.node_at(place);
-        record_table& records = work.cache.records;
-        const bool is_phi = own.operation == phi_leaf && own.rule == no_rule;
-        const bool has_key = is_phi ? ordinary::is_sound_phi(work, at, own) : own.rule != no_rule;
-        own.rule = 0;
-        if (!has_key) return label_unkept(work, at, own);
-        const record_key exact = key_of(own);
-        if (is_phi && recall(records, exact, own)) return;
-        // Most misses differ from a known node only in uses that make no difference.
-        ordinary::simplify_uses(work, at, own);
-        const record_key key = key_of(own);
-        if (key != exact && recall(records, key, own)) return remember(records, exact, own);
+        const recent_labels<tables> recent(work.cache);
+        const record_key exact = key_of(work.linked_cells(), own);
+        if (recent.recall(exact, own) || own.is_further_result()) return;
+        if (const label* const kept = label_by_records(work, work.node_at(place), own))
+            recent.add(exact, *kept);
+    }
+
+    /// Returns the label in the cache, if every node with the same key has it.
+    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own) {
+        if (own.has(has_no_key)) return label_unkept(work, at, own), nullptr;
+        const record_key key = simplify_key(work, at, own);
+        if (const label* const kept = recall(work.cache.records, key, own)) return kept;
         const record_key asking = make_key(record_kind::questions, key.first, key.second);
-        if (const auto* const asked = records.find<candidate_list>(asking))
-            return label_by_answers(work, at, own, *asked);
-        learn(work, at, own, key, asking);
-    }
-
-    static bool recall(const record_table& records, record_key key, state& own) {
-        const auto* const known = records.find<transition>(key);
-        if (known != nullptr) static_cast<label&>(own) = known->result;
-        return known != nullptr;
-    }
-
-    [[gnu::noinline]] static void learn(Workspace& work, node at, state& own, record_key key,
-                                        record_key asking) {
-        record_table& records = work.cache.records;
-        for (std::size_t i = 0; i != most_linked_operands; ++i)
-            if (records.is_full() || own.operand(i).view == unknown_view)
-                return label_unkept(work, at, own);
-        probing_match<Workspace> probe(work, at, own);
-        ordinary::try_rules(probe);
-        if (!probe.settle_candidates()) return label_unkept(work, at, own);
-        if (probe.candidates().empty()) {
-            ordinary::label(work, at, own, probe.found);
-            return keep(work, at, own, key);
-        }
-        const candidate* const first = records.append(probe.candidates());
-        auto* const asked = records.insert<candidate_list>(asking);
-        if (asked == nullptr) return label_unkept(work, at, own);
-        asked->first = first;
-        asked->count = probe.candidates().size();
+        const auto* const asked = work.cache.records.template find<candidate_list>(asking);
+        if (asked == nullptr) return learn(work, at, own, key, asking);
         label_by_answers(work, at, own, *asked);
+        return nullptr;
+    }
+
+    /// Most misses differ from a known node only in uses that make no difference, or in items and
+    /// goals of its operands that none of its patterns has.
+    static record_key simplify_key(Workspace& work, node at, state& own) {
+        ordinary::simplify_uses(work, at, own);
+        record_key key = key_of(work.linked_cells(), own);
+        const std::size_t count = tables::operations[own.operation].operand_count;
+        if (count != 0) key.first = 0;
+        for (std::size_t i = 0; i != count; ++i) {
+            const view_id whole = work.linked_cells()[own.link_to(i)].summary.view;
+            const view_id seen =
+                views<Workspace>::projected(work, whole, user_set::user(own.operation, i));
+            key.first |= std::uint64_t{seen} << 16U * i;
+        }
+        return key;
+    }
+
+    static const label* recall(const record_table& records, record_key key, state& own) {
+        const auto* const known = records.find<transition>(key);
+        if (known == nullptr) return nullptr;
+        static_cast<label&>(own) = known->result;
+        return &known->result;
+    }
+
+    [[gnu::noinline]] static const label* learn(Workspace& work, node at, state& own,
+                                                record_key key, record_key asking) {
+        record_table& records = work.cache.records;
+        bool is_keyed = !records.is_full();
+        for (std::size_t i = 0; i != most_linked_operands; ++i)
+            is_keyed &= static_cast<view_id>(key.first >> 16U * i) != unknown_view;
+        probing_match<Workspace> probe(work, at, own);
+        if (is_keyed) ordinary::try_rules(probe);
+        if (!is_keyed || !probe.settle_candidates()) {
+            label_unkept(work, at, own);
+        } else if (probe.candidates().empty()) {
+            ordinary::label(work, at, own, probe.found);
+            return keep(work, own, key);
+        } else if (const candidate_list* const asked =
+                       add_candidates(records, asking, probe.candidates())) {
+            label_by_answers(work, at, own, *asked);
+        } else {
+            label_unkept(work, at, own);
+        }
+        return nullptr;
+    }
+
+    static const candidate_list* add_candidates(record_table& records, record_key asking,
+                                                std::span<const candidate> candidates) {
+        const candidate* const first = records.append(candidates);
+        auto* const added = records.insert<candidate_list>(asking);
+        if (added != nullptr) added->candidates = {first, candidates.size()};
+        return added;
     }
 
     static void label_by_answers(Workspace& work, node at, state& own,
                                  const candidate_list& asked) {
         const record_table& records = work.cache.records;
         std::uint64_t answers = 0;
-        for (const candidate& each : std::span(asked.first, asked.count)) {
+        for (const candidate& each : asked.candidates) {
             match<Workspace> tried(work, at, own);
             tried.at.enter_all(tables::pattern_of(each.rule));
             const question_list& questions = *records.at<question_list>(each.questions);
@@ -21876,52 +23109,56 @@ private:
             answers = answers << 1U | (holds ? 1U : 0U);
         }
         const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
-        if (recall(records, key, own)) return;
+        if (recall(records, key, own) != nullptr) return;
         ordinary::label(work, at, own);
-        keep(work, at, own, key);
+        keep(work, own, key);
     }
 
     /// An error must be found again the next time, so nothing is kept after one.
-    static void keep(Workspace& work, node at, state& own, record_key key) {
-        own.view = view_of(work, at, own);
-        describe_choices(work.cache.records, own);
-        if (work.outcome) remember(work.cache.records, key, own);
-    }
-
-    static void remember(record_table& records, record_key key, const state& own) {
-        if (auto* const added = records.insert<transition>(key)) added->result = own;
+    static const label* keep(Workspace& work, state& own, record_key key) {
+        own.summary.view = views<Workspace>::of(work, own);
+        describe_choices(work, own);
+        auto* const added =
+            work.outcome ? work.cache.records.template insert<transition>(key) : nullptr;
+        if (added == nullptr) return nullptr;
+        added->result = own;
+        return &added->result;
     }
 
     /// The node still gets its view, so that its users can be looked up.
     [[gnu::noinline]] static void label_unkept(Workspace& work, node at, state& own) {
         ordinary::label(work, at, own);
-        describe_choices(work.cache.records, own);
         for (std::size_t i = 0; i != work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
-            result.view = view_of(work, at, result);
-            if (i != 0) result.open_needs = 0;
+            result.summary = {views<Workspace>::of(work, result), 0, 0};
         }
-        if (work.result_count(at) <= 1) return;
+        if (work.result_count(at) <= 1) return describe_choices(work, own);
         // No tile gives several results, and any of them may be demanded.
         own.choices = 0;
-        own.open_needs |= is_irregular;
+        own.summary.open_needs = state::needs_of(must_emit | is_irregular, ~0U);
     }
 
     /// A value that nothing demands is put in its cheapest register, so that is a choice too.
-    static void describe_choices(record_table& records, state& own) {
-        std::uint32_t words[3 + tables::slot_count] = {
-            own.operation | std::uint32_t{own.type} << 16U,
-            own.rule | (own.has(has_effect) ? 1U << 16U : 0U),
-            static_cast<std::uint32_t>(cheapest_register<tables>(own))};
+    static void describe_choices(Workspace& work, state& own) {
+        const std::size_t cheapest = cheapest_register<tables>(own);
+        cover_words<tables, state> words(work.linked_cells());
+        words.add(own.operation | std::uint32_t{own.type} << 16U |
+                  (own.has(has_effect) ? 1U << 24U : 0U));
+        words.add(static_cast<std::uint32_t>(cheapest));
+        if (!tables::operations[own.operation].is_one_value) words.add_rule(own.rule, own, true);
         for (std::size_t slot = 0; own.type != 0 && slot != tables::slot_count; ++slot)
-            words[3 + slot] = rule_of(own.slots[slot]);
-        interned* const known = records.intern(choice_words, words);
+            if (has_slot(tables::types[own.type].register_slots, slot))
+                words.add_rule(rule_of(own.slots[slot]), own, true);
+        interned* const known = words.intern(work.cache.records, choice_words);
         if (known != nullptr && known->number == 0)
-            known->number = first_stages<tables::slot_count>::add(records, *known);
+            known->number = tile_index<tables::slot_count>::add_choices(work.cache.records, *known);
         own.choices = known == nullptr ? 0 : known->number;
-        using needs = typename state::needs;
-        own.open_needs =
-            static_cast<needs>(needs{must_emit} | ~std::uint64_t{ready_slots(own)} << 8U);
+        own.summary.open_needs = state::needs_of(must_emit, ~ready_slots(own));
+        if (own.type == 0 || reducer<Workspace, tree_matcher>::is_kept_by_its_effect(own)) {
+            own.summary.root_needs = must_emit;
+        } else {
+            own.summary.root_needs = cheapest == not_found ? 0 : state::needs_of(0, 1U << cheapest);
+        }
     }
 
     /// Use analysis has put a reserved register in every slot, and that is right for those which
@@ -21939,54 +23176,80 @@ private:
         }
         return ready;
     }
+};
 
-    /// The words of a view. A cost takes two where it is wide.
-    struct view_writer {
-        static constexpr std::size_t cost_words = sizeof(typename state::slot_type) / 4;
-        static constexpr std::size_t capacity = 256;
+} // namespace ctisel::inline v1::detail
 
-        std::uint32_t words[capacity + cost_words];
-        std::size_t size = 0;
+// ---- ctisel/select/cache/node_kinds.hpp
+// What the quick use analysis looks up for each operation: its kind, and its nodes' first facts.
 
-        void add(std::uint32_t what, std::int64_t cost) {
-            if (size >= capacity) return;
-            words[size++] = what;
-            for (std::size_t i = 0; i != cost_words; ++i, cost >>= 32U)
-                words[size++] = static_cast<std::uint32_t>(cost);
-        }
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The common kinds of operation have code of their own, so that a node takes just one branch
+/// that is hard to predict.
+enum class node_kind : std::uint8_t {
+    other,
+    constant,
+    machine_register,
+    other_leaf,
+    unary,
+    binary,
+    ternary,
+    load,
+    store,
+    jump,
+    branch,
+    call,
+    phi,
+};
+
+constexpr node_kind kind_of(std::size_t operation, const operation_traits& traits) {
+    if (operation == phi_leaf) return node_kind::phi;
+    if (operation == constant_leaf) return node_kind::constant;
+    if (operation == machine_register_leaf) return node_kind::machine_register;
+    if (operation < machine_register_leaf) return node_kind::other_leaf;
+    const auto is = [&](std::size_t operands, std::size_t results, effect with, bool accesses) {
+        return traits.operand_count == operands && traits.result_count == results &&
+               traits.effect == with && traits.accesses_memory == accesses;
     };
+    if (traits.is_unusual) {
+        const bool is_call = traits.takes_any && traits.gives_any && is(1, 0, barrier_effect, true);
+        return is_call ? node_kind::call : node_kind::other;
+    }
+    if (is(1, 1, no_effect, false)) return node_kind::unary;
+    if (is(2, 1, no_effect, false)) return node_kind::binary;
+    if (is(3, 1, no_effect, false)) return node_kind::ternary;
+    if (is(1, 1, load_effect, true)) return node_kind::load;
+    if (is(2, 0, barrier_effect, true)) return node_kind::store;
+    if (is(1, 0, barrier_effect, false)) return node_kind::jump;
+    return is(2, 0, barrier_effect, false) ? node_kind::branch : node_kind::other;
+}
 
-    /// A statement has no users, so it needs no view.
-    [[gnu::noinline]] static view_id view_of(Workspace& work, node at, state& own) {
-        if (own.type == 0) return 0;
-        record_table& records = work.cache.records;
-        view_writer view; // NOLINT(*-member-init): its words are written before they are read.
-        view.add(own.type, own.effect);
-        const type_traits& type = tables::types[own.type];
-        for (std::uint32_t slot = 0; slot != tables::slot_count; ++slot)
-            if (has_slot(type.register_slots | type.form_slots, slot) &&
-                own.slots[slot] != state::no_choice)
-                view.add(slot, cost_of(own.slots[slot]));
+/// It has a row for each standard operation, and then one for the number of any operation.
+template <class Tables, class Facts>
+struct operation_rows {
+    static constexpr std::size_t count = standard_operation_count + Tables::operation_count;
 
-        match<Workspace> against(work, at, own);
-        const auto* const items =
-            records.find<item_list>(make_key(record_kind::items, against.shape_of(own, true)));
-        for (record_offset next = items == nullptr ? 0 : items->first; next != 0;) {
-            const item_list::link listed = *records.at<item_list::link>(next);
-            std::ptrdiff_t cost = 0;
-            if (match_item<tables>(against, records.at<interned>(listed.item)->words(), cost))
-                view.add(listed.item, cost);
-            next = listed.next;
+    Facts facts[count]{};
+    node_kind kinds[count]{};
+
+    constexpr operation_rows() {
+        for (std::size_t i = 0; i != count; ++i) {
+            const std::uint16_t operation =
+                i < standard_operation_count
+                    ? Tables::standard_operations[i]
+                    : static_cast<std::uint16_t>(i - standard_operation_count);
+            facts[i].operation = operation;
+            if (operation == unknown_number) continue;
+            const operation_traits& traits = Tables::operations[operation];
+            kinds[i] = kind_of(operation, traits);
+            facts[i].set(pending);
+            if (operation != phi_leaf && (traits.takes_any || !traits.is_one_value))
+                facts[i].set(is_irregular);
         }
-
-        if (view.size >= view.capacity) return unknown_view;
-        interned* const known = records.intern(view_words, {view.words, view.size});
-        if (known == nullptr) return unknown_view;
-        if (known->number == 0) {
-            if (work.cache.view_count != unknown_view) ++work.cache.view_count;
-            known->number = work.cache.view_count;
-        }
-        return static_cast<view_id>(known->number);
     }
 };
 
@@ -22078,6 +23341,15 @@ constexpr bool find_order(Workspace& work) {
         }
     }
     return true;
+}
+
+/// Whether an operation may have so many operands and results.
+[[gnu::always_inline]] constexpr bool allows_counts(const operation_traits& traits,
+                                                    std::size_t operands, std::size_t results) {
+    return (results == traits.result_count ||
+            (results > traits.result_count && traits.gives_any)) &&
+           (operands == traits.operand_count ||
+            (operands > traits.operand_count && traits.takes_any));
 }
 
 template <class Workspace>
@@ -22179,13 +23451,17 @@ private:
         const operation_traits& traits = tables::operations[own.operation];
         const std::size_t results = work.result_count(at);
         const std::size_t count = work.ir.operand_count(at);
-        if (results < traits.result_count || (results > traits.result_count && !traits.gives_any) ||
-            results > work.size - work.ir.index(at) || count < traits.operand_count ||
-            (count > traits.operand_count && !traits.takes_any))
+        if (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at))
             return work.fail(select_error::malformed_ir, at);
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);
         if (own.operation == phi_leaf) return visit_phi(work, at, own);
+        if (tables::reads_pinned(own.operation) || tables::writes_pinned(own.operation)) {
+            const state& named = work.operand_state(at, 0);
+            const state& moved = results != 0 ? own : work.operand_state(at, 1);
+            if (named.operation != machine_register_leaf || named.type != moved.type)
+                return work.fail(select_error::malformed_ir, at);
+        }
         if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
             // What a register happens to hold would break its class's promise, and zero cannot.
             const type_traits& type = tables::types[own.type];
@@ -22231,12 +23507,9 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/cache/link_nodes.hpp
-// Use analysis for a selection that has a cache. It also links each node to its operands.
-//
-// A sequential IR gets one quick walk, which writes each cell once and gives up at anything rare or
-// wrong. Then, and for every other IR, the ordinary use analysis runs and a second walk links. So
-// only the ordinary one reports errors.
+// ---- ctisel/select/cache/sequential_analysis.hpp
+// A quick use analysis for a sequential IR. Its one walk writes each cell once and links it, and
+// gives up at anything rare or wrong.
 
 #include <array>
 #include <cstddef>
@@ -22245,259 +23518,244 @@ private:
 
 namespace ctisel::inline v1::detail {
 
-/// Lists the places that start blocks, as they come.
-class block_list {
-public:
-    explicit block_list(std::uint32_t& first) : last_(&first) { first = no_place; }
-
-    void add(auto& own, std::size_t place) {
-        *last_ = static_cast<std::uint32_t>(place);
-        *(last_ = &own.next_block) = no_place;
-    }
-
-private:
-    std::uint32_t* last_;
-};
-
-/// For an IR that the ordinary use analysis has passed.
-template <class Workspace>
-[[gnu::noinline]] void link_analysed_nodes(Workspace& work) {
-    using state = typename Workspace::state;
-    block_list blocks(work.first_block);
-    work.for_each_node([&](typename Workspace::node at, state& own, std::size_t place) {
-        if (own.has(starts_block)) blocks.add(own, place);
-        own.clear(starts_block);
-        const std::size_t count = Workspace::tables::operations[own.operation].operand_count;
-        if (own.operation == phi_leaf || work.result_count(at) > 1 || count > most_linked_operands)
-            own.rule = no_rule;
-        for (std::size_t i = 0; own.rule != no_rule && i != count; ++i)
-            own.link(i, work.operand_state(at, i));
-        if (own.operation <= machine_register_leaf) {
-            const bool is_zero = work.ir.operation(at) == operation_id::undefined;
-            work.note_leaf(own, is_zero ? 0 : work.ir.constant(at));
-        }
-        return true;
-    });
-}
-
-template <class Workspace>
+template <class Workspace, bool SinkExtends>
 class sequential_analysis {
     using tables = typename Workspace::tables;
     using node = typename Workspace::node;
     using state = typename Workspace::state;
 
 public:
-    sequential_analysis(Workspace& work, bool sink_extends)
-        : work_(work), classes_(work.cache.classes), blocks_(work.first_block),
-          sink_extends_(sink_extends) {}
+    explicit sequential_analysis(Workspace& work)
+        : work_(work), classes_(work.cache.classes), blocks_(work.first_block) {}
 
     [[gnu::noinline, gnu::flatten]] bool run() {
         work_.order_size = work_.size;
         const Workspace work = work_; // A copy, which no call can change.
-        const typename Workspace::ir_type& ir = work.ir;
-        const std::size_t size = work.size;
-        state* const cells = work.cells;
-        for (std::size_t place = 0; place != size; ++place)
-            if (!visit(work, cells[place], place)) return false;
-        for (std::uint32_t phi = last_phi_; phi != no_place; phi = cells[phi].next_place)
-            if (!add_incoming(work_.node_at(phi), cells[phi])) return false;
-        for (const node root : ir.roots()) {
-            if (ir.index(root) >= size) return false;
-            cells[ir.index(root)].add_use();
+        const auto size = static_cast<std::uint32_t>(work.size);
+        for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
+            if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
+        for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)
+            if (!add_incoming(work, work.node_at(phi), work.cells[phi])) return false;
+        for (const node root : work.ir.roots()) {
+            if (work.ir.index(root) >= size) return false;
+            work.state_of(root).add_use();
         }
         return true;
     }
 
 private:
-    /// Each kind of operation has code of its own, so a node takes one branch that is hard to
-    /// predict. Kinds from `first_inner` on count operands, and then add the two flags.
-    enum kind : std::uint8_t {
-        unusual,
-        constant,
-        machine_register,
-        other_leaf,
-        first_inner,
-        with_effect = most_linked_operands + 1,
-        statement = 2 * with_effect,
-        kind_count = first_inner + 3 * with_effect,
+    using facts = typename state::facts;
+
+    static constexpr operation_rows<tables, facts> rows{};
+    static constexpr cell_offset cell_size = sizeof(state);
+
+    /// The node that the walk is at.
+    struct visited {
+        const Workspace& work;
+        node at;
+        state& own;
+        std::uint32_t place;
     };
 
-    /// What an operation's nodes start with.
-    struct alignas(16) row {
-        typename state::facts facts;
-        std::uint8_t kind;
-        bool accesses_memory;
-    };
+    /// The place of a node whose label no crossing can change. It seems to come after every effect,
+    /// which saves both time and keys.
+    static constexpr std::uint32_t uncrossed = no_place;
+    static constexpr bool are_leaves_uncrossed = tables::operations[argument_leaf].is_given &&
+                                                 tables::operations[machine_register_leaf].is_given;
 
-    static constexpr row row_of(std::uint16_t operation) {
-        row made{{operation, 0, pending, 0, no_effect, 0}, unusual, false};
-        if (operation == unknown_number) return made;
-        const operation_traits& traits = tables::operations[operation];
-        const bool is_statement = traits.result_count == 0;
-        made.facts.effect = traits.effect;
-        made.accesses_memory = traits.accesses_memory;
-        if (is_statement) made.facts.set(must_emit | is_irregular);
-        if (traits.is_unusual || traits.operand_count > most_linked_operands ||
-            (is_statement && traits.effect == no_effect))
-            return made;
-        const kind flag = is_statement                 ? statement
-                          : traits.effect != no_effect ? with_effect
-                                                       : kind{};
-        made.kind = operation == constant_leaf           ? constant
-                    : operation == machine_register_leaf ? machine_register
-                    : operation < machine_register_leaf
-                        ? other_leaf
-                        : static_cast<kind>(first_inner + flag + traits.operand_count);
-        return made;
+    /// Visits nodes until one is of no common kind, or is not as its kind should be. Returns that
+    /// node's place. It calls nothing, so all that it needs stays in registers.
+    [[gnu::noinline, gnu::flatten]] std::uint32_t visit_common(std::uint32_t place) {
+        const Workspace work = work_;
+        for (const auto size = static_cast<std::uint32_t>(work.size); place < size; ++place)
+            if (!visit({work, work.node_at(place), work.cells[place], place})) break;
+        return place;
     }
 
-    /// By standard operation, and then by the number of any operation.
-    static constexpr auto rows = [] {
-        std::array<row, standard_operation_count + tables::operation_count> all{};
-        for (std::size_t i = 0; i != all.size(); ++i)
-            all[i] = row_of(i < standard_operation_count
-                                ? tables::standard_operations[i]
-                                : static_cast<std::uint16_t>(i - standard_operation_count));
-        return all;
-    }();
-
-    [[gnu::always_inline]] bool visit(const Workspace& work, state& own, std::size_t place) {
-        const node at = work.node_at(place);
-        auto number = static_cast<std::size_t>(work.ir.operation(at));
-        if (number >= standard_operation_count) [[unlikely]] {
-            number = tables::number_of(work.ir.operation(at));
-            if (number == unknown_number) return false;
-            number += standard_operation_count;
+    bool visit(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        auto row = static_cast<std::size_t>(work.ir.operation(at));
+        if (row >= standard_operation_count) [[unlikely]] {
+            row = tables::number_of(work.ir.operation(at));
+            if (row == unknown_number) return give_up(own);
+            row += standard_operation_count;
         }
-        const row& start = rows[number];
-        own.reset(start.facts);
+        static_cast<facts&>(own) = rows.facts[row];
+        own.reserved_register = 0; // This clears its uses.
+        own.unlink(place * cell_size);
         if (work.block_of(at) != block_) [[unlikely]] {
             block_ = work.block_of(at);
             blocks_.add(own, place);
-            effects_.begin_block(static_cast<std::uint32_t>(place));
+            effects_.begin_block(place);
         }
-        // `mp_with_index` would need the C library, for its assertion.
-        static_assert(kind_count == 16);
-        switch (start.kind % kind_count) {
-        case 1: return visit_as<1>(work, at, own, place, start);
-        case 2: return visit_as<2>(work, at, own, place, start);
-        case 3: return visit_as<3>(work, at, own, place, start);
-        case 4: return visit_as<4>(work, at, own, place, start);
-        case 5: return visit_as<5>(work, at, own, place, start);
-        case 6: return visit_as<6>(work, at, own, place, start);
-        case 7: return visit_as<7>(work, at, own, place, start);
-        case 8: return visit_as<8>(work, at, own, place, start);
-        case 9: return visit_as<9>(work, at, own, place, start);
-        case 10: return visit_as<10>(work, at, own, place, start);
-        case 11: return visit_as<11>(work, at, own, place, start);
-        case 12: return visit_as<12>(work, at, own, place, start);
-        case 13: return visit_as<13>(work, at, own, place, start);
-        case 14: return visit_as<14>(work, at, own, place, start);
-        case 15: return visit_as<15>(work, at, own, place, start);
-        default: return visit_unusual(at, own, place);
+        switch (rows.kinds[row]) {
+        case node_kind::constant:
+            if (!visit_value<0>(next)) break;
+            work.note_constant(own, work.ir.constant(at), classes_);
+            return true;
+        case node_kind::machine_register:
+            if (!visit_value<0>(next)) break;
+            work.note_register(own, work.ir.constant(at));
+            return true;
+        case node_kind::other_leaf:
+            if (!visit_value<0>(next)) break;
+            own.payload = work.ir.constant(at);
+            return true;
+        case node_kind::unary: return visit_value<1>(next) || give_up(own);
+        case node_kind::binary: return visit_value<2>(next) || give_up(own);
+        case node_kind::ternary: return visit_value<3>(next) || give_up(own);
+        case node_kind::load:
+            if (!visit_value<1>(next)) break;
+            effects_.add(own, place, load_effect, work.access_of(at));
+            return true;
+        case node_kind::store: return visit_statement<2, true>(next) || give_up(own);
+        case node_kind::jump: return visit_statement<1, false>(next) || give_up(own);
+        case node_kind::branch: return visit_statement<2, false>(next) || give_up(own);
+        case node_kind::call: return SinkExtends && (visit_call(next) || give_up(own));
+        case node_kind::phi: return visit_phi(next) || give_up(own);
+        case node_kind::other: return false;
+        default: __builtin_unreachable();
         }
+        return give_up(own);
     }
 
-    template <std::size_t Kind>
-    [[gnu::always_inline]] bool visit_as(const Workspace& work, node at, state& own,
-                                         std::size_t place, const row& start) {
-        if (has_usual_shape<Kind>(work, at)) [[likely]]
-            return visit_usual<Kind>(work, at, own, place, start);
-        return visit_unusual(at, own, place);
+    /// `visit_other` then refuses the node too.
+    static bool give_up(state& own) {
+        own.operation = unknown_number;
+        return false;
     }
 
-    static constexpr std::size_t operand_count_of(std::size_t kind) {
-        return kind < first_inner ? 0 : (kind - first_inner) % with_effect;
+    template <std::size_t Operands>
+    bool visit_value(const visited& next) {
+        next.own.set_place(Operands == 0 && are_leaves_uncrossed ? uncrossed : next.place);
+        return add_type(next) && add_operands<Operands>(next);
     }
 
-    template <std::size_t Kind>
-    [[gnu::always_inline]] static bool has_usual_shape(const Workspace& work, node at) {
-        const auto type = static_cast<std::size_t>(work.ir.type(at));
-        if (work.ir.operand_count(at) != operand_count_of(Kind)) return false;
-        if constexpr (Kind >= first_inner + statement)
-            return type == 0 && work.result_count(at) == 0;
-        return type != 0 && type < standard_type_count && work.result_count(at) == 1;
-    }
-
-    template <std::size_t Kind>
-    [[gnu::always_inline]] bool visit_usual(const Workspace& work, node at, state& own,
-                                            std::size_t place, [[maybe_unused]] const row& start) {
-        own.type = static_cast<state_byte>(work.ir.type(at));
-        if constexpr (Kind == constant) work.note_constant(own, work.ir.constant(at), classes_);
-        if constexpr (Kind == machine_register) work.note_register(own, work.ir.constant(at));
-        if constexpr (Kind == other_leaf) own.payload = work.ir.constant(at);
-        for (std::size_t i = 0; i != operand_count_of(Kind); ++i) {
-            state* const used = add_operand(work, at, own, place, i);
-            if (used == nullptr) return false;
-            own.link(i, *used);
-        }
-        if constexpr (Kind >= first_inner + with_effect)
-            effects_.add(own, static_cast<std::uint32_t>(place), start.facts.effect,
-                         work.access_of(at, start));
+    template <std::size_t Operands, bool AccessesMemory>
+    bool visit_statement(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        if (work.result_count(at) != 0 || !add_operands<Operands>(next)) return false;
+        make_statement(own);
+        effects_.add(own, place, barrier_effect,
+                     AccessesMemory ? work.access_of(at) : access_mode::plain);
         return true;
     }
 
-    /// Returns the operand's state, or null if it is no value that has come before.
-    [[gnu::always_inline]] state* add_operand(const Workspace& work, node at, state& own,
-                                              std::size_t place, std::size_t position) {
-        const std::size_t index = work.operand_index(at, position);
-        if (index >= place || !work.names_its_own_result(at, position)) return nullptr;
-        state& used = (&own)[static_cast<std::ptrdiff_t>(index - place)];
-        if (used.type == 0) return nullptr;
-        used.add_use();
-        // Without a crossing, there has been none at an earlier use either.
-        if (effects_.is_crossed_since(static_cast<std::uint32_t>(index)))
-            used.uses.crossing = effects_.crossing_since(static_cast<std::uint32_t>(index));
-        return &used;
-    }
-
-    [[gnu::noinline]] bool visit_unusual(node at, state& own, std::size_t place) {
-        const std::uint16_t operation = own.operation;
-        const std::uint16_t type = tables::number_of(work_.ir.type(at));
-        if (operation == unknown_number || operation == undefined_leaf || type == unknown_number)
-            return false;
-        own.type = static_cast<state_byte>(type);
-        const std::size_t count = work_.ir.operand_count(at);
-        const std::size_t results = work_.result_count(at);
-        if (results != (type != 0 ? 1U : 0U)) return false;
-        if (operation == phi_leaf) return visit_phi(own, place, count);
-
-        const operation_traits& traits = tables::operations[operation];
-        const std::size_t declared = traits.operand_count;
-        if (count < declared || declared > most_linked_operands || results < traits.result_count ||
-            (count > declared && !(traits.takes_any && sink_extends_)) ||
-            (results > traits.result_count && !(traits.gives_any && sink_extends_)))
-            return false;
-        own.marks = pending;
-        if (results == 0) own.set(must_emit);
-        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
-        if (operation <= machine_register_leaf) work_.note_leaf(own, work_.ir.constant(at));
-        for (std::size_t i = 0; i != count; ++i) {
-            state* const used = add_operand(work_, at, own, place, i);
-            if (used == nullptr) return false;
-            if (i < declared) own.link(i, *used);
-            if (traits.chooses && i != 0) used->cross(trap_effect);
-        }
-        if (traits.effect != no_effect)
-            effects_.add(own, static_cast<std::uint32_t>(place), traits.effect,
-                         work_.access_of(at, traits));
+    /// The operands are taken last to first, so that the link that stays is the callee's.
+    bool visit_call(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        own.set_place(uncrossed);
+        const std::size_t count = work.ir.operand_count(at);
+        if (count == 0 || !add_results(next)) return false;
+        for (std::size_t i = count; i-- != 0;)
+            if (!find_operand(next, i, own.parts[1]) || !add_use(work, own.parts[1])) return false;
+        effects_.add(own, place, barrier_effect, work.access_of(at));
         return true;
     }
 
     /// Its operands may come later, so they wait until every cell is written.
-    bool visit_phi(state& own, std::size_t place, std::size_t count) {
-        own.marks = pending;
-        own.next_place = std::exchange(last_phi_, static_cast<std::uint32_t>(place));
-        return sink_extends_ && count != 0 && count % 2 == 0 &&
+    bool visit_phi(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        const std::size_t count = work.ir.operand_count(at);
+        own.set_place(uncrossed);
+        own.next_place = std::exchange(last_phi_, place);
+        return SinkExtends && add_type(next) && count != 0 && count % 2 == 0 &&
                tables::types[own.type].for_phis != absent;
     }
 
-    bool add_incoming(node phi, const state& own) {
+    bool visit_other(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        if (own.operation == unknown_number || own.operation == undefined_leaf ||
+            tables::reads_pinned(own.operation) || tables::writes_pinned(own.operation))
+            return false;
+        const operation_traits& traits = tables::operations[own.operation];
+        const std::size_t count = work.ir.operand_count(at);
+        const std::size_t results = work.result_count(at);
+        const std::size_t declared = traits.operand_count;
+        if (!allows_counts(traits, count, results) || declared > most_linked_operands ||
+            (!SinkExtends && (count > declared || results > traits.result_count)) ||
+            !add_results(next))
+            return false;
+        own.set_place(place);
+        for (std::size_t i = 0; i != count; ++i) {
+            cell_offset used = 0;
+            if (!find_operand(next, i, used) || !add_use(work, used)) return false;
+            if (i < declared) own.link(i, used);
+        }
+        for (std::size_t i = 1; traits.chooses && i < count; ++i)
+            work.operand_state(at, i).cross(trap_effect);
+        if (traits.effect != no_effect)
+            effects_.add(own, place, traits.effect, work.access_of(at, traits));
+        return true;
+    }
+
+    // Results.
+
+    static bool add_results(const visited& next) {
+        if (next.work.result_count(next.at) != 0) return add_type(next);
+        make_statement(next.own);
+        return true;
+    }
+
+    /// Its count of uses starts at the limit, so one test finds both that and a use of it.
+    static void make_statement(state& own) {
+        own.marks = pending | must_emit | is_irregular;
+        own.uses.count = most_uses;
+    }
+
+    /// Returns false unless the node has one result, of a type that the target knows.
+    static bool add_type(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        auto type = static_cast<std::size_t>(work.ir.type(at));
+        if (type - 1 >= standard_type_count - 1) [[unlikely]] {
+            type = tables::number_of(work.ir.type(at));
+            if (type == 0 || type == unknown_number) return false;
+        }
+        if (work.result_count(at) != 1) return false;
+        own.type = static_cast<state_byte>(type);
+        return true;
+    }
+
+    // Operands.
+
+    template <std::size_t Operands>
+    bool add_operands(const visited& next) {
+        if (next.work.ir.operand_count(next.at) != Operands) return false;
+        std::array<cell_offset, Operands> used{};
+        for (std::size_t i = 0; i != Operands; ++i)
+            if (!find_operand(next, i, used[i])) return false;
+        for (std::size_t i = 0; i != Operands; ++i) next.own.link(i, used[i]);
+        for (std::size_t i = 0; i != Operands; ++i)
+            if (!add_use(next.work, used[i])) return false;
+        return true;
+    }
+
+    /// Returns false unless the operand has come before.
+    static bool find_operand(const visited& user, std::size_t position, cell_offset& found) {
+        const std::size_t index = user.work.operand_index(user.at, position);
+        found = static_cast<cell_offset>(index) * cell_size;
+        return index < user.place && user.work.names_its_own_result(user.at, position);
+    }
+
+    /// Returns false if it is a statement.
+    bool add_use(const Workspace& work, cell_offset offset) {
+        state& used = work.linked_cells()[offset];
+        if (++used.uses.count == 0) [[unlikely]] {
+            used.uses.count = most_uses;
+            if (used.type == 0) return false;
+        }
+        // Without a crossing, there has been none at an earlier use either.
+        if (effects_.is_crossed_since(used.place())) [[unlikely]]
+            used.uses.crossing = effects_.crossing_since(used.place());
+        return true;
+    }
+
+    static bool add_incoming(const Workspace& work, node phi, const state& own) {
         const std::size_t slot = tables::goals[tables::types[own.type].for_phis].slot;
-        for (std::size_t i = 0, count = work_.ir.operand_count(phi); i != count; i += 2) {
-            if (!work_.is_a_result(phi, i) || !work_.is_a_result(phi, i + 1)) return false;
-            state& used = work_.operand_state(phi, i + 1);
-            if (work_.operand_state(phi, i).operation != label_leaf || used.type != own.type)
+        for (std::size_t i = 0, count = work.ir.operand_count(phi); i != count; i += 2) {
+            if (!work.is_a_result(phi, i) || !work.is_a_result(phi, i + 1)) return false;
+            state& used = work.operand_state(phi, i + 1);
+            if (work.operand_state(phi, i).operation != label_leaf || used.type != own.type)
                 return false;
             used.add_use();
             used.demand(slot);
@@ -22511,15 +23769,56 @@ private:
     effect_order effects_;
     std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
     std::uint32_t last_phi_ = no_place;
-    bool sink_extends_;
 };
 
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/link_nodes.hpp
+// Use analysis for a selection that has a cache. It also links each node to its operands.
+//
+// A sequential IR gets one quick walk. If that gives up, and for every other IR, the ordinary use
+// analysis runs and a second walk links. So only the ordinary one reports errors.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail {
+
+/// For an IR that the ordinary use analysis has passed.
 template <class Workspace>
-bool link_nodes(Workspace& work, bool sink_extends) {
+[[gnu::noinline]] void link_analysed_nodes(Workspace& work) {
+    using state = typename Workspace::state;
+    block_list blocks(work.first_block);
+    const cell_finder<state> cells = work.linked_cells();
+    work.for_each_node([&](typename Workspace::node at, state& own, std::size_t place) {
+        if (own.has(starts_block)) blocks.add(own, place);
+        own.clear(starts_block);
+        const std::size_t count = Workspace::tables::operations[own.operation].operand_count;
+        const bool is_unsound = own.operation == phi_leaf &&
+                                !labeller<Workspace, tree_matcher>::is_sound_phi(work, at, own);
+        if (is_unsound || work.result_count(at) > 1 || count > most_linked_operands)
+            own.set(has_no_key);
+        own.unlink(cells.offset_of(own));
+        for (std::size_t i = 0; i != count && i != most_linked_operands; ++i)
+            own.link(i, cells.offset_of(work.operand_state(at, i)));
+        for (std::size_t i = 1; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            result.unlink(cells.offset_of(result));
+            result.set(has_no_key);
+        }
+        if (own.operation <= machine_register_leaf) {
+            const bool is_zero = work.ir.operation(at) == operation_id::undefined;
+            work.note_leaf(own, is_zero ? 0 : work.ir.constant(at));
+        }
+        return true;
+    });
+}
+
+template <bool SinkExtends, class Workspace>
+bool link_nodes(Workspace& work) {
     if constexpr (sequential_ir<typename Workspace::ir_type>) {
-        if (sequential_analysis<Workspace>(work, sink_extends).run()) return true;
+        if (sequential_analysis<Workspace, SinkExtends>(work).run()) return true;
     }
-    if (!use_analysis<Workspace>::run(work, sink_extends)) return false;
+    if (!use_analysis<Workspace>::run(work, SinkExtends)) return false;
     link_analysed_nodes(work);
     return true;
 }
@@ -22573,28 +23872,6 @@ class program_run {
     using machine = machine_data<typename tables::target>;
 
 public:
-    static constexpr std::uint32_t interpret(Emitter& emitter, node root, state& own, request asked,
-                                             rule_id rule) {
-        return program_run(emitter, root, own, asked, rule).run();
-    }
-
-    // Hooks use these too.
-
-    constexpr const auto& where() const { return at_; }
-    constexpr const goal& goal_of_leaf(std::size_t number) const {
-        return tables::goals[pattern_.leaf_at(number).goal];
-    }
-    /// The register or the form's place that an argument names.
-    constexpr std::uint32_t argument_value(std::size_t argument) const {
-        const std::size_t index = index_in(argument);
-        const source_code source = source_in(argument);
-        if (source == source_code::local) return locals_[index];
-        if (source == source_code::unit) return static_cast<std::uint32_t>(index) | physical_bit;
-        return at_.leaf_state(pattern_.leaf_at(index).edge)
-            .register_in(goal_of_leaf(index).slot + (source == source_code::leaf_high ? 1U : 0U));
-    }
-
-private:
     constexpr program_run(Emitter& emitter, node root, state& own, request asked, std::size_t rule)
         : emitter_(emitter), at_(emitter.work, root, own), chunk_(tables::chunk_with(rule)),
           pattern_(tables::pattern_of(rule)), code_(tables::program_of(rule)), asked_(asked),
@@ -22621,6 +23898,23 @@ private:
         }
     }
 
+    // Hooks use these too.
+
+    constexpr const auto& where() const { return at_; }
+    constexpr const goal& goal_of_leaf(std::size_t number) const {
+        return tables::goals[pattern_.leaf_at(number).goal];
+    }
+    /// The register or the form's place that an argument names.
+    constexpr std::uint32_t argument_value(std::size_t argument) const {
+        const std::size_t index = index_in(argument);
+        const source_code source = source_in(argument);
+        if (source == source_code::local) return locals_[index];
+        if (source == source_code::unit) return static_cast<std::uint32_t>(index) | physical_bit;
+        return at_.leaf_state(pattern_.leaf_at(index).edge)
+            .register_in(goal_of_leaf(index).slot + (source == source_code::leaf_high ? 1U : 0U));
+    }
+
+private:
     constexpr void run_other(std::size_t step) {
         if (step == extras_step) return emitter_.emit_extras(at_.nodes[0]);
         const std::size_t first = code_.number();
@@ -22749,8 +24043,9 @@ public:
     [[gnu::noinline]] constexpr void convert_phis(std::size_t end) {
         for (std::size_t place = first_phi_; place < end; ++place) {
             state& own = work.state_at(place);
-            if (own.operation == phi_leaf && own.demanded != 0 && own.has(pending))
-                emit_registers(work.node_at(place), own, 1U << phi_goal(own).slot);
+            if (own.operation != phi_leaf || own.demanded == 0 || !own.has(pending)) continue;
+            announce_origin(place);
+            emit_registers(work.node_at(place), own, 1U << phi_goal(own).slot);
         }
         first_phi_ = not_found;
     }
@@ -22762,7 +24057,12 @@ public:
         }
     }
 
+    [[gnu::always_inline]] constexpr void announce_origin([[maybe_unused]] std::size_t place) {
+        if constexpr (origin_sink<Sink>) out.sink.comes_from(work.ir.index(work.node_at(place)));
+    }
+
     constexpr void emit_node(node at, state& own, std::size_t place) {
+        announce_origin(place);
         if ((own.marks & (has_one_rule | forward_referenced)) == has_one_rule) {
             emit_by_one_rule(at, own);
         } else {
@@ -22798,7 +24098,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        return program_run<emitter>::interpret(*this, root, own, asked, rule);
+        return program_run<emitter>(*this, root, own, asked, rule).run();
     }
 
     /// Returns the form's place.
@@ -22812,15 +24112,31 @@ public:
 
     /// Gives the latest instruction its node's variadic results and operands.
     [[gnu::noinline]] constexpr void emit_extras(node at) {
-        const operation_traits& traits = tables::operations[work.state_of(at).operation];
-        for (std::size_t i = traits.result_count; i < work.result_count(at); ++i) {
+        const state& own = work.state_of(at);
+        for (std::size_t i = tables::operations[own.operation].result_count;
+             i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const goal& held_in = tables::goals[tables::types[result.type].for_arrivals];
             for (std::size_t half = 0; half < width_of(held_in); ++half)
                 result.set_register(held_in.slot + half, out.next_register++);
             extend_by(result, held_in, true);
         }
-        for (std::size_t i = traits.operand_count, end = work.ir.operand_count(at); i < end; ++i) {
+        extend_by_operands(at, own);
+    }
+
+    /// For a variadic result in the registers from `first` on.
+    constexpr void extend_by_result(std::size_t type, std::uint32_t first) {
+        const goal& held_in = tables::goals[tables::types[type].for_arrivals];
+        state result; // NOLINT(*-member-init): only its registers are read.
+        for (std::uint32_t half = 0; half < width_of(held_in); ++half)
+            result.set_register(held_in.slot + half, first + half);
+        extend_by(result, held_in, true);
+    }
+
+    [[gnu::always_inline]] constexpr void extend_by_operands(node at, const state& own) {
+        for (std::size_t i = tables::operations[own.operation].operand_count,
+                         end = work.ir.operand_count(at);
+             i < end; ++i) {
             const state& used = work.operand_state(at, i);
             if (used.operation == label_leaf) {
                 extend_by_label(at, i);
@@ -22871,8 +24187,8 @@ private:
 
     constexpr void extend_by(const state& value, const goal& held_in, bool is_output) {
         for (std::size_t half = 0; half < width_of(held_in); ++half) {
-            operand extra = register_operand(value.register_in(held_in.slot + half),
-                                             held_in.register_class, is_output);
+            operand extra =
+                value.operand_in(held_in.slot + half, held_in.register_class, is_output);
             if (half + 1 != width_of(held_in)) extra.value = low_half_of_pair;
             out.extend(extra);
         }
@@ -22913,7 +24229,25 @@ private:
         if (first_phi_ == not_found) first_phi_ = place;
     }
 
+    /// The register that a `read_register` or a `write_register` names.
+    constexpr operand pinned_register(node at, const goal& held_in, bool is_output) const {
+        return {operand_kind::physical_register, held_in.register_class, is_output,
+                static_cast<std::uint32_t>(work.ir.constant(work.operand_node(at, 0))),
+                current_contents};
+    }
+
+    [[gnu::always_inline]] constexpr void write_pinned(node at) {
+        const state& written = work.operand_state(at, 1);
+        const goal& held_in =
+            tables::goals[tables::goal_of_given(machine_register_leaf, written.type)];
+        out.operands()[0] = pinned_register(at, held_in, true);
+        out.operands()[1] =
+            register_operand(written.register_in(held_in.slot), held_in.register_class);
+        out.emit_gathered(opcode::copy, 2);
+    }
+
     [[gnu::noinline]] constexpr void emit_whole(node at, state& own) {
+        if (tables::writes_pinned(own.operation)) return write_pinned(at);
         out.release_forms();
         apply(own.rule, at, own, for_itself);
         for (std::size_t i = 0; i < work.result_count(at); ++i) {
@@ -22970,6 +24304,9 @@ private:
             out.operands()[1] = {operand_kind::immediate, absent, false, half,
                                  work.ir.constant(at)};
             out.emit_gathered(opcode::argument, 2);
+        } else if (tables::reads_pinned(own.operation)) {
+            out.operands()[1] = pinned_register(at, held_in, false);
+            out.emit_gathered(opcode::copy, 2);
         } else {
             out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1);
             if (own.operation == phi_leaf) emit_incoming(at, held_in, half);
@@ -23009,8 +24346,8 @@ private:
 } // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/cache/tile_emitter.hpp
-// Emission by tiles: it walks to a tile's nodes, and fills in its templates from their registers
-// and payloads. A node that has no tile is left to the ordinary emitter.
+// Emission by tiles: it fills in a tile's templates from the registers and payloads of its
+// parts. A node that has no tile is left to the ordinary emitter.
 
 #include <cstddef>
 #include <cstdint>
@@ -23026,24 +24363,18 @@ class tile_emitter {
 
 public:
     tile_emitter(Workspace& work, Sink& sink, std::uint32_t first_register)
-        : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {
-        places_[new_registers] = &first_new_;
-    }
-    tile_emitter(const tile_emitter&) = delete;
-    tile_emitter& operator=(const tile_emitter&) = delete;
-    ~tile_emitter() = default;
+        : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {}
 
     [[gnu::noinline]] void run(std::uint32_t first_place) {
         const record_finder records = work_.cache.records;
+        const Workspace work = work_; // A copy, which no store can change.
         for (std::uint32_t place = first_place; place != no_place;) {
-            state& own = work_.state_at(place);
+            state& own = work.state_at(place);
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
                 if (!emit_unusual(place, own)) return;
-            } else if (const tile_type& by = *records.at<tile_type>(own.tile); by.is_simple) {
-                emit_tile<true>(by, place, own);
             } else {
-                emit_general_tile(by, place, own);
+                emit_tile(*records.at<tile_type>(own.tile), {work.linked_cells(), own}, place);
             }
             if (ordinary_.has_sink_overflowed()) return void(has_room(place));
             place = own.next_place;
@@ -23052,20 +24383,41 @@ public:
     }
 
 private:
+    /// Reads the states of a tile's parts.
+    struct part_reader {
+        cell_finder<state> cells;
+        state& root;
+
+        std::uint64_t read(word_source source) const {
+            return read_word<std::uint64_t>(cells.start +
+                                            (root.parts[source.part] + source.offset));
+        }
+
+        operand_head register_for(const tile_result& result) const {
+            return (read(result.source) & result.mask) + result.added;
+        }
+
+        [[gnu::always_inline]] void fill(operand& made, const operand_template& from) const {
+            const std::uint64_t word = read(from.source);
+            store_operand(made, (word & from.masks[0]) + from.added[0],
+                          (word & from.masks[1]) + from.added[1]);
+        }
+    };
+
     /// Gives an expression the payloads of its rule's positions.
     struct payloads {
         const computed_operand& of;
-        void* const* places;
+        part_reader parts;
 
         std::int64_t payload(std::size_t position) const {
-            return static_cast<state*>(places[of.places[position]])->payload;
+            return parts.cells[parts.root.parts[of.parts[position]]].payload;
         }
     };
 
     bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
 
     /// Ends a run of phis, and begins the blocks that start up to a place.
-    [[gnu::noinline]] bool catch_up(std::size_t place, bool keeps_phis) {
+    [[gnu::always_inline]] bool catch_up(std::size_t place, bool keeps_phis) {
         for (; next_block_ <= place; next_block_ = work_.state_at(next_block_).next_block) {
             if (ordinary_.is_among_phis()) ordinary_.convert_phis(next_block_);
             ordinary_.announce_block(work_.node_at(next_block_));
@@ -23095,7 +24447,7 @@ private:
             std::uint32_t& next = ordinary_.out.next_register;
             const bool is_direct = by->serves == for_a_phi::in_its_one_register;
             const std::uint32_t kept = is_direct ? std::exchange(next, own.reserved_register) : 0;
-            emit_general_tile(*by, place, own);
+            emit_tile(*by, {work_.linked_cells(), own}, place);
             if (is_direct) next = kept;
             ordinary_.copy_to_reserved(own);
         }
@@ -23103,96 +24455,93 @@ private:
         return has_room(place);
     }
 
-    [[gnu::noinline]] void emit_general_tile(const tile_type& by, std::size_t place, state& root) {
-        emit_tile<false>(by, place, root);
-    }
-
-    template <bool IsSimple>
-    [[gnu::always_inline]] void emit_tile(const tile_type& by, [[maybe_unused]] std::size_t place,
-                                          state& root) {
-        auto& out = ordinary_.out;
-        first_new_ = operand_head{out.next_register} << id_shift;
-        out.next_register += by.register_count;
-        void** last = places_;
-        *last = &root;
-        for (const auto& step : by.steps)
-            *++last = &static_cast<state*>(places_[step.from])->operand(step.operand);
-
-        const operand_template* next = by.operands;
-        [[maybe_unused]] const computed_operand* computed = by.computed;
-        for (const tile_instruction& each : by.instructions) {
-            const std::size_t count = each.operand_count;
-            operand* const made = out.begin_instruction(count);
-            if (made == nullptr) return;
-            for (std::size_t i = 0; i != count; ++i) fill(made[i], *next++);
-            for (std::size_t i = 0; !IsSimple && i != each.computed_count; ++i)
-                compute(made, *computed++);
-            out.end_instruction(each.code, count);
-            if (!IsSimple && each.takes_extras)
-                emit_extras(place, root, by.register_count - each.registers_before_extras);
+    [[gnu::always_inline]] void emit_tile(const tile_type& by, part_reader parts,
+                                          std::size_t place) {
+        state& root = parts.root;
+        ordinary_.announce_origin(place);
+        root.first_new_register = operand_head{ordinary_.out.next_register} << id_shift;
+        ordinary_.out.next_register += by.register_count;
+        for (const tile_instruction* each = by.instructions(); by.has_instructions;
+             each = each->next()) {
+            emit_instruction(by, *each, parts);
+            if (each->ends_the_tile) break;
+            if (each->takes_extras) emit_extras(place, root, each->registers_before_extras);
+            if (each->is_last) break;
+        }
+        const operand_head result = parts.register_for(by.result);
+        if (by.other_results.empty()) [[likely]] {
+            root.emitted.registers.fill(result);
+        } else {
+            set_results(by, parts, result);
         }
         root.clear(pending);
-        if constexpr (IsSimple) {
-            root.registers.fill(first_new_ + by.result.added);
-        } else {
-            root.registers.fill(register_for(by.result));
-            for (const tile_result& each : by.other_results)
-                root.registers[each.slot] = register_for(each);
+    }
+
+    /// The registers take the room of the deep parts, so all are read first.
+    [[gnu::always_inline]] static void set_results(const tile_type& by, part_reader parts,
+                                                   operand_head first) {
+        typename state::register_array others; // NOLINT(*-member-init)
+        for (const tile_result& each : by.other_results)
+            others[each.slot] = parts.register_for(each);
+        parts.root.emitted.registers.fill(first);
+        for (const tile_result& each : by.other_results)
+            parts.root.emitted.registers[each.slot] = others[each.slot];
+    }
+
+    [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
+                                                 part_reader parts) {
+        const std::size_t count = each.operand_count;
+        operand* const made = ordinary_.out.begin_instruction(count);
+        if (made == nullptr) return;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i != unrolled_operands; ++i) {
+            if (i == count) break;
+            parts.fill(made[i], each.operands()[i]);
+        }
+        if (!each.is_simple) [[unlikely]]
+            fill_the_rest(by, each, parts.root, made);
+        ordinary_.out.end_instruction(each.code, each.operand_count);
+    }
+
+    [[gnu::noinline]] void fill_the_rest(const tile_type& by, const tile_instruction& each,
+                                         state& root, operand* made) const {
+        const part_reader parts{work_.linked_cells(), root};
+        for (std::size_t i = unrolled_operands; i < each.operand_count; ++i)
+            parts.fill(made[i], each.operands()[i]);
+        for (const computed_operand& next :
+             std::span(by.computed + each.first_computed, each.computed_count)) {
+            const std::int64_t number =
+                evaluate<tables>(payloads{next, parts}, tables::chunk_with(next.rule), next.offset);
+            made[next.position] = number_operand(made[next.position].kind, number);
         }
     }
 
-    std::uint64_t read(word_source source) const {
-        std::uint64_t word = 0;
-        __builtin_memcpy(&word, static_cast<std::byte*>(places_[source.place]) + source.offset,
-                         sizeof word);
-        return word;
-    }
-
-    operand_head register_for(const tile_result& result) const {
-        return (read(result.source) & result.mask) + result.added;
-    }
-
-    [[gnu::always_inline]] void fill(operand& made, const operand_template& from) const {
-        const std::uint64_t word = read(from.source);
-        const std::uint64_t words[] = {(word & from.masks[0]) + from.added[0],
-                                       (word & from.masks[1]) + from.added[1]};
-        __builtin_memcpy(static_cast<void*>(&made), words, sizeof made);
-    }
-
-    void compute(operand* made, const computed_operand& each) const {
-        const std::int64_t number =
-            evaluate<tables>(payloads{each, places_}, tables::chunk_with(each.rule), each.offset);
-        made[each.position] = number_operand(made[each.position].kind, number);
-    }
-
-    /// The root's variadic result takes the first of the tile's `unused` registers.
-    void emit_extras(std::size_t place, state& root, std::uint32_t unused) {
+    /// The root's variadic result has the tile's registers after those that are `used`.
+    [[gnu::noinline, gnu::flatten]] void emit_extras(std::size_t place, state& root,
+                                                     std::uint32_t used) {
+        const std::uint32_t next = register_of(root.first_new_register) + used;
         if (root.operation == phi_leaf) {
             // It may be its own operand.
             root.set(forward_referenced);
-            root.reserved_register = register_of(first_new_);
+            root.reserved_register = next - 1;
             return ordinary_.emit_incoming(work_.node_at(place), ordinary_.phi_goal(root), 0);
         }
-        const std::uint32_t after_tile = ordinary_.out.next_register;
-        ordinary_.out.next_register -= unused;
-        ordinary_.emit_extras(work_.node_at(place));
-        ordinary_.out.next_register = after_tile;
+        if (root.type != 0 && tables::operations[root.operation].result_count == 0)
+            ordinary_.extend_by_result(root.type, next);
+        ordinary_.extend_by_operands(work_.node_at(place), root);
     }
 
     Workspace& work_;
     emitter<Workspace, Sink> ordinary_;
     std::uint32_t next_block_;
     std::uint32_t next_stop_ = 0; ///< The first place before which there is something to do.
-    operand_head first_new_ = 0;
-    void* places_[most_places + 1]{}; ///< The states of the latest tile's nodes.
 };
 
 } // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/cache/tile_draft.hpp
-// A tile while it is built: its places, instructions and results, and the stages that lead to it.
+// A tile while it is built: its parts, instructions and results.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -23214,18 +24563,16 @@ struct pending_operand {
     operand fixed;
     word_source source;
     std::uint64_t masks[2];
-    bool is_computed;
-    computed_operand computed;
+    std::uint8_t expression; ///< Its number in the draft, or `absent`.
 };
 
-inline pending_operand fixed_operand(const operand& fixed) { return {fixed, {}, {}, false, {}}; }
+inline pending_operand fixed_operand(const operand& fixed) { return {fixed, {}, {}, absent}; }
 
 inline pending_operand operand_in(tile_value held, std::uint8_t register_class, bool is_output) {
     return {register_operand(register_of(held.added), register_class, is_output),
             held.source,
             {held.mask, 0},
-            false,
-            {}};
+            absent};
 }
 
 // Its arrays are written before they are read; clearing them would cost more than most tiles.
@@ -23233,7 +24580,7 @@ inline pending_operand operand_in(tile_value held, std::uint8_t register_class, 
 template <class Tables, class State>
 class tile_draft {
     using slot_mask = typename State::slot_mask;
-    using step_type = tile_step<slot_mask>;
+    using step_type = tile_step<typename State::needs>;
 
 public:
     /// The tile would be too large or too unusual, so the ordinary passes must serve such nodes.
@@ -23241,66 +24588,55 @@ public:
     std::uint32_t cost = 0;
     for_a_phi serves = for_a_phi::not_at_all;
 
-    /// `before` is the root's state as reduction found it.
-    tile_draft(record_table& records, State& root, const State& before)
-        : records_(records), root_(root), before_(before) {
-        nodes_[0] = {&root, 1};
+    tile_draft(record_table& records, cell_finder<State> cells, State& root)
+        : records_(records), cells_(cells), root_(root) {
+        for (std::size_t i = 0; i != first_deep_part; ++i) nodes_[i] = &cells[root.parts[i]];
     }
 
-    /// Stores the tile, or the fact that there is none.
-    void finish(bool demands_extras) {
-        if (!is_refused) return store(demands_extras);
-        if (auto* const last = records_.add<tile_stage>()) {
-            last->path = tile_stage::has_no_tile;
-            publish(*last);
-        }
+    /// Returns the tile's offset, or `refused_tile`.
+    record_offset finish(bool demands_extras) {
+        return is_refused ? refused_tile : store(demands_extras);
     }
 
-    // Places.
+    // Parts.
 
-    std::uint8_t add_place(std::uint8_t from, std::size_t operand) {
-        const place_facts& user = nodes_[from];
-        is_refused |= operand >= most_linked_operands || user.path >> 29U != 0;
+    State& node_at(std::uint8_t part) const { return *nodes_[part]; }
+
+    std::uint8_t add_part(std::uint8_t from, std::size_t operand) {
+        is_refused |= operand >= most_linked_operands;
         if (is_refused) return 0;
+        if (from == 0) return static_cast<std::uint8_t>(1 + operand);
         for (std::size_t i = 0; i != steps_.size; ++i)
             if (steps_.items[i].from == from && steps_.items[i].operand == operand)
-                return static_cast<std::uint8_t>(i + 1);
-        push(steps_, {from, static_cast<std::uint8_t>(operand), 0, false});
-        const std::uint32_t top = std::bit_floor(user.path);
-        nodes_[steps_.size] = {&user.node->operand(operand),
-                               user.path + top * (3 + static_cast<std::uint32_t>(operand))};
-        return static_cast<std::uint8_t>(steps_.size);
+                return static_cast<std::uint8_t>(first_deep_part + i);
+        push(steps_, {from, static_cast<std::uint8_t>(operand), 0});
+        const std::size_t added = first_deep_part + steps_.size - 1;
+        nodes_[added] = &cells_[nodes_[from]->link_to(operand)];
+        return static_cast<std::uint8_t>(added);
     }
 
     /// A node's operation follows from the rules, and one without an effect has no `must_emit` to
     /// lose, unless it is a root. Then it has two uses, and is not folded with any effect.
-    void fold(std::uint8_t place) {
-        if (place != 0 && Tables::operations[nodes_[place].node->operation].effect != no_effect)
-            steps_.items[place - 1].folds_effect = true;
+    void fold(std::uint8_t part) {
+        if (part != 0 && Tables::operations[nodes_[part]->operation].effect != no_effect)
+            folded_effects_ |= 1U << part;
     }
 
     /// `half` is 1 for the high half of a pair, whose slot is not demanded by itself.
-    tile_value demand(std::uint8_t place, std::size_t slot, unsigned half) {
-        if (place == 0) return own_[slot + half];
-        steps_.items[place - 1].demanded |= static_cast<slot_mask>(1U << slot);
-        return {source_at(place, &root_.registers[slot + half]), ~operand_head{0}, 0};
+    tile_value demand(std::uint8_t part, std::size_t slot, unsigned half) {
+        if (part == 0) return own_[slot + half];
+        demands_[part] |= 1U << slot;
+        return {source_at(part, &root_.emitted.registers[slot + half]), ~operand_head{0}, 0};
     }
 
-    /// The root's own choices are known at the first stage. Any other node's takes a further one.
-    rule_id read_form_rule(std::uint8_t place, std::uint8_t slot, bool is_own) {
-        const rule_id rule = nodes_[place].node->form_rule(slot, is_own);
-        if (!is_own) add_stage(nodes_[place].path, slot, rule);
-        return rule;
+    word_source payload_at(std::uint8_t part, int further = 0) const {
+        return source_at(part, &root_.payload, further);
     }
 
-    word_source payload_at(std::uint8_t place, int further = 0) const {
-        return source_at(place, &root_.payload, further);
-    }
-
-    pending_operand for_payload(operand_kind kind, std::uint8_t place) const {
+    pending_operand for_payload(operand_kind kind, std::uint8_t part) const {
         pending_operand number = fixed_operand(number_operand(kind, 0));
         const bool is_value = kind == operand_kind::immediate;
-        number.source = payload_at(place, is_value ? 0 : offset_of_id);
+        number.source = payload_at(part, is_value ? 0 : offset_of_id);
         number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
         return number;
     }
@@ -23309,7 +24645,11 @@ public:
 
     std::size_t register_count() const { return register_count_; }
     tile_value next_register() {
-        return {{new_registers, 0}, id_bits, head_of_register(register_count_++)};
+        return {source_at(0, &root_.first_new_register), id_bits,
+                head_of_register(register_count_++)};
+    }
+    bool is_new(tile_value held) const {
+        return held.source == source_at(0, &root_.first_new_register);
     }
     bool has_own(std::size_t slot) const { return has_slot(filled_, slot); }
     tile_value own(std::size_t slot) const { return own_[slot]; }
@@ -23322,11 +24662,16 @@ public:
 
     std::uint32_t pool_size() const { return static_cast<std::uint32_t>(pool_.size); }
     void add_operand(const pending_operand& added) { push(pool_, added); }
+    std::uint8_t add_expression(const computed_operand& added) {
+        push(expressions_, added);
+        return static_cast<std::uint8_t>(expressions_.size - 1);
+    }
     void add_form_operand(tile_value form) { push(pool_, pool_.items[form.added]); }
 
     /// Its declared operands are at the end of the pool. Those of its forms go after them.
     void add_instruction(opcode code, std::size_t first) {
-        tile_instruction added{code, 0, 0, false, 0};
+        tile_instruction added{
+            code, 0, 0, false, static_cast<std::uint8_t>(computed_.size), false, false, false, 0};
         for (std::size_t next = first; next != pool_.size && !is_refused; ++next) {
             pending_operand each = pool_.items[next];
             if (operand& form = each.fixed; form.kind == operand_kind::form) {
@@ -23341,13 +24686,14 @@ public:
             push(operands_, {{each.masks[0], each.masks[1]},
                              {head_of(each.fixed), static_cast<std::uint64_t>(each.fixed.value)},
                              each.source});
-            if (each.is_computed) {
-                push(computed_, each.computed).position = added.operand_count;
+            if (each.expression != absent) {
+                push(computed_, expressions_.items[each.expression]).position = added.operand_count;
                 ++added.computed_count;
             }
             ++added.operand_count;
         }
         pool_.size = first;
+        added.is_simple = added.computed_count == 0 && added.operand_count <= unrolled_operands;
         push(instructions_, added);
     }
 
@@ -23359,11 +24705,6 @@ public:
     }
 
 private:
-    struct place_facts {
-        State* node;
-        std::uint32_t path; ///< As in a `tile_stage`.
-    };
-
     template <class Element, std::size_t Capacity>
     struct buffer {
         union {
@@ -23383,88 +24724,74 @@ private:
         return *::new (into.items + into.size - 1) Element(added);
     }
 
-    /// `field` is the root's, and stands for the same field of the node at the place.
-    word_source source_at(std::uint8_t place, const void* field, int further = 0) const {
-        return {place, static_cast<std::uint16_t>(static_cast<const std::byte*>(field) + further -
-                                                  reinterpret_cast<const std::byte*>(&root_))};
-    }
-    /// Tiles that begin alike share their first stages.
-    void add_stage(std::uint32_t path, std::uint8_t slot, rule_id rule) {
-        const tile_stage* known = nullptr;
-        if (stage_ != 0) {
-            known = records_.find<tile_stage>(further_stage_key(stage_, form_rule_));
-        } else if (const record_offset first = first_stages<Tables::slot_count>::find(
-                       records_, before_.choices, before_.demanded)) {
-            known = records_.at<tile_stage>(first);
-        }
-        if (known == nullptr) {
-            auto* const added = records_.add<tile_stage>();
-            is_refused |= added == nullptr;
-            if (added == nullptr) return;
-            added->path = path;
-            added->slot = slot;
-            publish(*added);
-            known = added;
-        }
-        stage_ = records_.offset_of(known);
-        form_rule_ = rule;
+    /// `field` is the root's, and stands for the same field of the node that is the part.
+    word_source source_at(std::uint8_t part, const void* field, int further = 0) const {
+        return {part, static_cast<std::uint16_t>(static_cast<const std::byte*>(field) + further -
+                                                 reinterpret_cast<const std::byte*>(&root_))};
     }
 
-    void store(bool demands_extras) {
+    record_offset store(bool demands_extras) {
+        auto* const made = records_.add<tile<slot_mask>>();
+        if (made == nullptr) return refused_tile;
+        const operand_template* next = operands_.items;
+        for (std::size_t i = 0; i != instructions_.size; ++i) {
+            tile_instruction& each = instructions_.items[i];
+            each.is_last = i + 1 == instructions_.size;
+            each.ends_the_tile = each.is_last && !each.takes_extras;
+            records_.append(instructions_.view().subspan(i, 1));
+            records_.append(std::span(next, each.operand_count));
+            next += each.operand_count;
+        }
+        made->has_instructions = instructions_.size != 0;
+        made->computed = records_.append(computed_.view());
+        store_demands(*made, demands_extras);
+        store_results(*made);
+        return records_.is_full() ? refused_tile : records_.offset_of(made);
+    }
+
+    void store_demands(tile<slot_mask>& made, bool demands_extras) const {
+        made.cost = cost;
+        made.demanded = root_.demanded;
+        made.only_demands =
+            !demands_extras && folded_effects_ == 0 && demands_[most_linked_operands] == 0;
+        made.folded_effects = static_cast<std::uint16_t>(folded_effects_);
+        for (std::size_t i = 0; i != most_linked_operands; ++i)
+            made.operand_needs[i] = State::needs_of(0, demands_[1 + i]);
+        made.step_count = static_cast<std::uint8_t>(steps_.size);
+        for (std::size_t i = 0; i != steps_.size; ++i) {
+            made.steps[i] = steps_.items[i];
+            made.steps[i].needs = State::needs_of(0, demands_[first_deep_part + i]);
+        }
+    }
+
+    void store_results(tile<slot_mask>& made) {
         const tile_value& first = own_[filled_ == 0 ? 0 : first_slot<Tables::slot_count>(filled_)];
         for (std::uint8_t slot = 0; slot != Tables::slot_count; ++slot)
             if (const tile_value& held = own_[slot]; has_slot(filled_, slot) && held != first)
                 push(results_, {held.mask, held.added, held.source, slot});
-        auto* const made = records_.add<tile<slot_mask>>();
-        if (made == nullptr) return;
-        made->only_demands = !demands_extras;
-        for (const step_type& each : steps_.view()) made->only_demands &= !each.folds_effect;
-        made->is_simple = instructions_.size != 0 && computed_.size == 0 && results_.size == 0 &&
-                          !takes_extras_ && (filled_ == 0 || first.source.place == new_registers);
+        made.result = {first.mask, first.added, first.source, 0};
+        if (const tile_result* const others = records_.append(results_.view()))
+            made.other_results = {others, results_.size};
+        made.register_count = register_count_;
         const bool has_others = serves == for_a_phi::in_its_one_register && register_count_ != 1;
-        made->serves = has_others ? for_a_phi::not_at_all : serves;
-        made->demanded = root_.demanded;
-        made->register_count = register_count_;
-        made->cost = cost;
-        made->steps = store(steps_);
-        made->instructions = store(instructions_);
-        made->operands = store(operands_).first;
-        made->result = {first.mask, first.added, first.source, 0};
-        made->other_results = store(results_);
-        made->computed = store(computed_).first;
-        if (!records_.is_full()) publish(*made);
-    }
-
-    template <class Element, std::size_t Capacity>
-    pointer_range<Element> store(const buffer<Element, Capacity>& elements) {
-        const Element* const first = records_.append(elements.view());
-        return {first, first == nullptr ? first : first + elements.size};
-    }
-
-    /// Makes it the stage that the forms read so far lead to.
-    void publish(tile_stage& stage) {
-        if (stage_ == 0) {
-            first_stages<Tables::slot_count>::publish(records_, before_.choices, before_.demanded,
-                                                      stage);
-        } else {
-            records_.publish(further_stage_key(stage_, form_rule_), stage);
-        }
+        made.serves = has_others ? for_a_phi::not_at_all : serves;
     }
 
     record_table& records_;
+    cell_finder<State> cells_;
     State& root_;
-    const State& before_;
-    record_offset stage_ = 0; ///< The latest, if a form has been read.
-    rule_id form_rule_ = 0;   ///< What it read.
     bool takes_extras_ = false;
     std::uint16_t register_count_ = 0;
     std::uint32_t filled_ = 0; ///< The slots that `own_` has.
     tile_value own_[Tables::slot_count]{};
-    place_facts nodes_[most_places];
-    buffer<step_type, most_places - 1> steps_;
+    State* nodes_[most_parts];
+    std::uint32_t demands_[most_parts]{};
+    std::uint32_t folded_effects_ = 0;
+    buffer<step_type, most_parts - first_deep_part> steps_;
     buffer<tile_instruction, 24> instructions_;
     buffer<operand_template, 72> operands_;
-    buffer<computed_operand, 8> computed_;
+    buffer<computed_operand, 8> expressions_;
+    buffer<computed_operand, 8> computed_; ///< A form that is used twice repeats its expressions.
     buffer<tile_result, Tables::slot_count> results_;
     buffer<pending_operand, 32> pool_;
 };
@@ -23491,19 +24818,25 @@ class tile_builder {
 public:
     /// The node must be reduced already. `before` is its state as reduction found it.
     tile_builder(Workspace& work, state& root, const state& before)
-        : work_(work), root_(root), before_(before), draft_(work.cache.records, root, before) {}
+        : work_(work), root_(root), before_(before),
+          draft_(work.cache.records, work.linked_cells(), root) {}
 
-    void build() {
+    /// Returns the tile's offset, or `refused_tile`.
+    record_offset build() {
         const operation_traits& traits = tables::operations[root_.operation];
         // Whether such a node's rule runs depends on more than its choices and demands.
         draft_.is_refused = !traits.is_one_value && root_.type != 0 && traits.effect < trap_effect;
+        draft_.is_refused |= tables::writes_pinned(root_.operation);
         // Reduction may have changed the choices, so that an effect is computed once.
         for (std::size_t slot = 0; root_.type != 0 && slot != tables::slot_count; ++slot)
             draft_.is_refused |= root_.slots[slot] != before_.slots[slot];
         if (!traits.is_one_value && !draft_.is_refused) apply(root_.rule, 0, true);
         while ((root_.demanded & ~done_) != 0 && !draft_.is_refused)
             materialise(first_slot<tables::slot_count>(root_.demanded & ~done_));
-        draft_.finish(traits.takes_any && root_.operation != phi_leaf);
+        const record_offset made = draft_.finish(traits.takes_any && root_.operation != phi_leaf);
+        tile_index<tables::slot_count>::publish(work_.cache.records, before_.choices,
+                                                before_.demanded, made);
+        return made;
     }
 
 private:
@@ -23519,10 +24852,10 @@ private:
         bool is_for_itself;
         std::uint32_t made_forms = 0; ///< A bit for each leaf.
         std::size_t local_count = 0;
-        std::uint8_t places[tables::summary.most_positions];
+        std::uint8_t parts[tables::summary.most_positions];
         tile_value locals[tables::summary.most_locals];
 
-        // NOLINTNEXTLINE(*-member-init): places and locals are written before they are read.
+        // NOLINTNEXTLINE(*-member-init): parts and locals are written before they are read.
         application(rule_id applied, bool for_itself)
             : rule(applied), pattern(tables::pattern_of(applied)),
               code(tables::program_of(applied)), is_for_itself(for_itself) {}
@@ -23552,7 +24885,7 @@ private:
             return;
         if (draft_.register_count() == registers_before) {
             draft_.serves = for_a_phi::by_a_copy;
-        } else if (draft_.own(slot).source.place == new_registers) {
+        } else if (draft_.is_new(draft_.own(slot))) {
             draft_.serves = for_a_phi::in_its_one_register;
         }
     }
@@ -23572,16 +24905,16 @@ private:
         if (is_phi) add_extras();
     }
 
-    // Places.
+    // Parts.
 
-    std::uint8_t place_at(const application& within, edge to) {
-        return to == root_edge ? within.places[0]
-                               : draft_.add_place(within.places[position_of(to)], operand_of(to));
+    std::uint8_t part_at(const application& within, edge to) {
+        return to == root_edge ? within.parts[0]
+                               : draft_.add_part(within.parts[position_of(to)], operand_of(to));
     }
 
     tile_value register_of_leaf(const application& within, std::size_t number, unsigned half) {
         const leaf found = within.pattern.leaf_at(number);
-        return draft_.demand(place_at(within, found.edge), tables::goals[found.goal].slot, half);
+        return draft_.demand(part_at(within, found.edge), tables::goals[found.goal].slot, half);
     }
 
     // Rules.
@@ -23590,10 +24923,10 @@ private:
     tile_value apply(rule_id rule, std::uint8_t root, bool is_for_itself) {
         application run(rule, is_for_itself);
         draft_.cost += work_.costs[rule];
-        run.places[0] = root;
+        run.parts[0] = root;
         for (std::size_t i = 0; i != run.pattern.entered_count(); ++i) {
-            run.places[i + 1] = place_at(run, run.pattern.entered()[i]);
-            if (run.pattern.absorbs_effects()) draft_.fold(run.places[i + 1]);
+            run.parts[i + 1] = part_at(run, run.pattern.entered()[i]);
+            if (run.pattern.absorbs_effects()) draft_.fold(run.parts[i + 1]);
         }
         const tile_value result = run_program(run);
         // A leaf that the program ignores is demanded all the same.
@@ -23662,12 +24995,12 @@ private:
         run.made_forms |= 1U << number;
         const leaf found = run.pattern.leaf_at(number);
         const std::uint8_t slot = tables::goals[found.goal].slot;
-        const std::uint8_t place = place_at(run, found.edge);
+        const std::uint8_t part = part_at(run, found.edge);
         if (draft_.is_refused) return {};
         const bool is_own = run.is_for_itself && found.edge == root_edge;
-        const rule_id rule = draft_.read_form_rule(place, slot, is_own);
-        if (!is_own && rule < tables::first_chain) draft_.fold(place);
-        return apply(rule, place, is_own);
+        const rule_id rule = draft_.node_at(part).form_rule(slot, is_own);
+        if (!is_own && rule < tables::first_chain) draft_.fold(part);
+        return apply(rule, part, is_own);
     }
 
     // Operands.
@@ -23689,17 +25022,17 @@ private:
         pending_operand number = fixed_operand(number_operand(kind, 0));
         const std::size_t index = index_in(argument);
         if (source_in(argument) == source_code::payload) {
-            number = draft_.for_payload(kind, run.places[index]);
+            number = draft_.for_payload(kind, run.parts[index]);
         } else if (source_in(argument) != source_code::expression) {
             draft_.is_refused = true;
         } else if (const chunk_view& chunk = tables::chunk_with(run.rule);
                    is_constant(chunk, index)) {
             number.fixed = number_operand(kind, evaluate<tables>(no_payloads{}, chunk, index));
         } else {
-            number.is_computed = true;
-            number.computed = {0, run.rule, static_cast<std::uint32_t>(index), {}};
+            computed_operand computed{0, run.rule, static_cast<std::uint32_t>(index), {}};
             for (std::size_t i = 0; i <= run.pattern.entered_count(); ++i)
-                number.computed.places[i] = run.places[i];
+                computed.parts[i] = run.parts[i];
+            number.expression = draft_.add_expression(computed);
         }
         return number;
     }
@@ -23742,227 +25075,12 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/reduce.hpp
-// Reduction is the third pass. It walks backwards from the roots, applies the rule that labelling
-// chose for each demanded goal, and demands the goals at that rule's leaves. Every user but a phi
-// comes before its operands in this walk, and use analysis has recorded what phis demand, so a
-// node's demands are complete when the walk reaches it. Whatever cannot be selected shows here,
-// before anything is emitted.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace, class Matcher>
-class reducer {
-public:
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-
-    Workspace& work;
-    std::uint64_t cost = 0; ///< Of the rules applied so far.
-
-    constexpr explicit reducer(Workspace& within) : work(within) {}
-
-    constexpr bool run() {
-        const bool succeeded =
-            demand_roots() &&
-            work.template for_each_node<true>(
-                [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
-        if (succeeded) work.outcome.cost = cost;
-        return succeeded;
-    }
-
-    constexpr bool demand_roots() {
-        for (const node root : work.ir.roots())
-            for (std::size_t i = 0; i < work.result_count(root); ++i)
-                if (!keep(work.state_of(root, i))) return report_unselectable(root);
-        return true;
-    }
-
-    /// The node's users must have been reduced.
-    constexpr bool reduce(node at, state& own) {
-        if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
-        return (own.has(is_irregular) ? reduce_irregular(at, own) : reduce_value(at, own)) ||
-               report_unselectable(at);
-    }
-
-    /// For a variadic node whose rule has been applied by other means.
-    constexpr bool reduce_extras(node at, const state& own) {
-        return demand_extra_operands(at, tables::operations[own.operation]) ||
-               report_unselectable(at);
-    }
-
-private:
-    /// Recurses only as deep as the target's nonterminals nest.
-    constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
-                               bool is_for_itself) {
-        state& found = at.leaf_state(to_leaf);
-        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
-        const bool is_own = is_for_itself && to_leaf == root_edge;
-        const rule_id rule = found.form_rule(wanted.slot, is_own);
-        found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
-        apply(rule, at.leaf_node(to_leaf), found, is_own);
-    }
-
-    constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
-        cost += work.costs[rule];
-        const pattern_view pattern = tables::pattern_of(rule);
-        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
-        matched_nodes<Workspace> at(work, root, own);
-        at.enter_all(pattern);
-        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
-            work.state_of(at.nodes[i]).clear(must_emit);
-        for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
-            const leaf next = pattern.leaf_at(i);
-            reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
-        }
-    }
-
-    /// A root may be in any class. An effect runs only once, so it takes the class that its users
-    /// ask for: the cheapest one might not lead there.
-    static constexpr bool keep(state& root) {
-        if (!tables::has_several_classes_of_a_type || !root.has(has_effect))
-            return demand_cheapest(root);
-        root.set(must_emit);
-        return true;
-    }
-
-    static constexpr bool demand_cheapest(state& of) {
-        const std::size_t cheapest = cheapest_register<tables>(of);
-        if (cheapest != not_found) of.demand(cheapest);
-        return cheapest != not_found;
-    }
-
-    /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
-    constexpr bool reduce_value(node at, state& own) {
-        if (own.demanded == 0 && !demand_cheapest(own)) return false;
-        const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
-        const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
-        const std::size_t source = chain.is_free ? chain.from : slot;
-        const rule_id rule = rule_of(own.slots[source]);
-        if ((rule >= tables::first_chain && rule != given_rule) ||
-            (own.demanded & ~(1U << slot | 1U << source)) != 0)
-            return reduce_by_several(at, own);
-        own.rule = rule;
-        if (rule == given_rule) return true;
-        own.set(has_one_rule);
-        apply(rule, at, own, true);
-        return true;
-    }
-
-    [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
-        if constexpr (tables::has_several_classes_of_a_type) {
-            if (own.has(has_effect) && !compute_once(at, own)) return false;
-        }
-        return reduce_registers(at, own);
-    }
-
-    constexpr bool reduce_irregular(node at, state& own) {
-        const operation_traits& traits = tables::operations[own.operation];
-        if (traits.is_one_value) {
-            if (own.demanded == 0 && !own.has(must_emit)) return true;
-            if (!reduce_value(at, own)) return false;
-        } else {
-            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
-            if (!own.has(must_emit)) return true;
-            if (own.rule == no_rule) return false;
-            own.set(own.type == 0 ? has_one_rule : 0);
-            apply(own.rule, at, own, true);
-        }
-        return !traits.takes_any || demand_extra_operands(at, traits);
-    }
-
-    constexpr bool reduce_results(node at, state& own, const operation_traits& traits) {
-        for (std::size_t i = 0; i < work.result_count(at); ++i) {
-            state& result = work.state_of(at, i);
-            if (i >= traits.result_count && tables::types[result.type].for_calls == absent)
-                return false;
-            if (result.demanded != 0) own.set(must_emit);
-            if (!reduce_registers(at, result)) return false;
-        }
-        return true;
-    }
-
-    /// A chain rule demands another goal of the same node, so this runs until none is left.
-    constexpr bool reduce_registers(node at, state& own) {
-        for (std::uint32_t done = 0; done != own.demanded;) {
-            const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
-            done |= 1U << slot;
-            if (own.slots[slot] == state::no_choice) return false;
-            const rule_id rule = rule_of(own.slots[slot]);
-            if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
-                own.demand(chain.from);
-            } else if (rule != given_rule) {
-                apply(rule, at, own, true);
-            }
-        }
-        return true;
-    }
-
-    constexpr bool demand_extra_operands(node at, const operation_traits& traits) {
-        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
-            state& used = work.operand_state(at, i);
-            if (used.operation == label_leaf) continue;
-            if (tables::types[used.type].for_calls == absent) return false;
-            used.demand(tables::goals[tables::types[used.type].for_calls].slot);
-        }
-        return true;
-    }
-
-    /// The register that a demanded one is converted from; itself if it is not.
-    static constexpr std::size_t origin_of(const state& own, std::size_t slot) {
-        for (std::size_t from = slot; from != not_found;
-             from = converted_from<tables>(own, rule_of(own.slots[slot])))
-            slot = from;
-        return slot;
-    }
-
-    /// An effect must not run once for each class that its value is needed in.
-    constexpr bool compute_once(node at, state& own) {
-        std::uint32_t origins = 0;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
-        if ((origins & (origins - 1)) == 0) return true;
-        for (std::size_t source = 0; source < tables::slot_count; ++source)
-            if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
-                labeller<Workspace, Matcher>::derive_from_one(work, at, own, source))
-                return true;
-        return false;
-    }
-
-    constexpr bool is_unmatched(const state& of) const {
-        for (const auto slot : of.slots)
-            if (slot != state::no_choice) return false;
-        return true;
-    }
-
-    /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
-    [[gnu::cold]] constexpr bool report_unselectable(node at) {
-        for (std::size_t i = 0; i < work.ir.operand_count(at);) {
-            const std::uint16_t operation = work.state_of(at).operation;
-            if (!tables::has_rules(operation) || operation == phi_leaf) break;
-            const state& used = work.operand_state(at, i);
-            if (used.operation != label_leaf && is_unmatched(used)) {
-                at = work.operand_node(at, i);
-                i = 0;
-            } else {
-                ++i;
-            }
-        }
-        return work.fail(select_error::cannot_select, at);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/cache/tile_reducer.hpp
 // Reduction by tiles. A node that has none is left to the ordinary reducer, and the two kinds of
 // node can use each other, since a tile leaves the same demands behind as its rules would. The pass
 // also lists the nodes that emission must visit, so that emission need not test the others.
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -23974,6 +25092,7 @@ class tile_reducer {
     using tables = typename Workspace::tables;
     using state = typename Workspace::state;
     using tile_type = tile<typename state::slot_mask>;
+    using index = tile_index<tables::slot_count>;
 
 public:
     std::uint32_t first_place = no_place;
@@ -23981,77 +25100,78 @@ public:
     explicit tile_reducer(Workspace& work) : work_(work), ordinary_(work) {}
 
     [[gnu::noinline]] bool run() {
-        if (!ordinary_.demand_roots()) return false;
+        if (!demand_roots()) return false;
         const record_finder records = work_.cache.records;
+        const cell_finder<state> cells = work_.linked_cells();
+        std::uint32_t first = no_place;
+        std::uint64_t cost = 0;
         const bool succeeded =
-            work_.template for_each_state<true>([this, records](state& own, std::size_t place) {
+            work_.template for_each_state<true>([&](state& own, std::size_t place) {
                 if (!own.is_needed()) return true;
-                own.next_place = std::exchange(first_place, static_cast<std::uint32_t>(place));
-                return reduce(records, own);
+                own.next_place = std::exchange(first, static_cast<std::uint32_t>(place));
+                const record_offset found = index::find(records, own.choices, own.demanded);
+                if (found <= refused_tile) [[unlikely]]
+                    return reduce_by_rules(place, own, found == unknown_tile);
+                const tile_type& by = *records.at<tile_type>(own.tile = found);
+                cost += by.cost;
+                demand_parts(cells, by, own);
+                return by.only_demands || finish(by, place, own);
             });
-        if (succeeded) work_.outcome.cost = ordinary_.cost;
+        first_place = first;
+        if (succeeded) work_.outcome.cost = cost + ordinary_.cost;
         return succeeded;
     }
 
 private:
-    [[gnu::always_inline]] bool reduce(const record_finder& records, state& own) {
-        record_offset offset =
-            first_stages<tables::slot_count>::find(records, own.choices, own.demanded);
-        if (offset == 0) [[unlikely]]
-            return reduce_and_add_tile(own);
-        const tile_stage* stage = records.at<tile_stage>(offset);
-        while (stage->path != tile_stage::is_a_tile) {
-            if (stage->path == tile_stage::has_no_tile) return reduce_by_rules(own);
-            stage = records.find<tile_stage>(further_stage_key(offset, form_rule_at(*stage, own)));
-            if (stage == nullptr) [[unlikely]]
-                return reduce_and_add_tile(own);
-            offset = records.offset_of(stage);
+    bool demand_roots() {
+        for (const auto root : work_.ir.roots()) {
+            state& own = work_.state_of(root);
+            if (own.summary.root_needs != 0) [[likely]] {
+                own.add_needs(own.summary.root_needs);
+            } else if (!ordinary_.demand_root(root)) {
+                return false;
+            }
         }
-        const auto& found = static_cast<const tile_type&>(*stage);
-        own.tile = offset;
-        own.demanded = found.demanded;
-        ordinary_.cost += found.cost;
-        state** last = places_;
-        *last = &own;
-        for (const auto& step : found.steps) {
-            state& reached = places_[step.from]->operand(step.operand);
-            reached.demanded |= step.demanded;
-            *++last = &reached;
-        }
-        return found.only_demands || finish(found, own);
+        return true;
     }
 
-    [[gnu::always_inline]] static rule_id form_rule_at(const tile_stage& stage, state& root) {
-        state* form = &root;
-        for (std::uint32_t path = stage.path; path != 1; path >>= 2U)
-            form = &form->operand(path & 3U);
-        return form->form_rule(stage.slot, false);
+    [[gnu::always_inline]] static void demand_parts(cell_finder<state> cells, const tile_type& by,
+                                                    state& root) {
+        cells[root.link_to(0)].add_needs(by.operand_needs[0]);
+        cells[root.link_to(1)].add_needs(by.operand_needs[1]);
+        const std::size_t count = by.step_count;
+        for (std::size_t i = 0; i != most_parts - first_deep_part && i != count; ++i) {
+            const auto& step = by.steps[i];
+            const cell_offset reached = cells[root.parts[step.from]].link_to(step.operand);
+            root.parts[first_deep_part + i] = reached;
+            cells[reached].add_needs(step.needs);
+        }
+        root.demanded = by.demanded;
     }
 
-    [[gnu::noinline]] bool finish(const tile_type& by, const state& own) {
-        std::size_t place = 0;
-        for (const auto& step : by.steps)
-            places_[++place]->clear(step.folds_effect ? must_emit : 0);
+    [[gnu::noinline]] bool finish(const tile_type& by, std::size_t place, const state& own) {
+        work_.linked_cells()[own.link_to(2)].add_needs(by.operand_needs[2]);
+        for (unsigned left = by.folded_effects; left != 0; left &= left - 1)
+            work_.linked_cells()[own.parts[std::countr_zero(left)]].clear(must_emit);
         return !tables::operations[own.operation].takes_any ||
-               ordinary_.reduce_extras(work_.node_at(first_place), own);
+               ordinary_.reduce_extras(work_.node_at(place), own);
     }
 
-    [[gnu::noinline]] bool reduce_by_rules(state& own) {
-        own.tile = 0;
-        return ordinary_.reduce(work_.node_at(first_place), own);
-    }
-
-    [[gnu::noinline]] bool reduce_and_add_tile(state& own) {
+    [[gnu::noinline]] bool reduce_by_rules(std::size_t place, state& own, bool is_new) {
         const state before = own;
-        if (!reduce_by_rules(own)) return false;
-        if (before.choices != 0 && !work_.cache.records.is_full())
-            tile_builder(work_, own, before).build();
+        own.tile = 0;
+        if (!ordinary_.reduce(work_.node_at(place), own)) return false;
+        if (!is_new || before.choices == 0 || work_.cache.records.is_full()) return true;
+        // Its demands are made already, so making them again only records its parts.
+        if (const record_offset made = tile_builder(work_, own, before).build();
+            made != refused_tile)
+            demand_parts(work_.linked_cells(),
+                         *work_.cache.records.template at<tile_type>(own.tile = made), own);
         return true;
     }
 
     Workspace& work_;
     reducer<Workspace, tree_matcher> ordinary_;
-    state* places_[most_places]{}; ///< Of the latest tile.
 };
 
 } // namespace ctisel::inline v1::detail
@@ -24157,8 +25277,7 @@ constexpr text missing_member() {
 
 template <class Option>
 inline constexpr bool is_select_option =
-    std::is_same_v<Option, matcher::compact> || std::is_same_v<Option, matcher::fast> ||
-    std::is_same_v<Option, verified_elsewhere>;
+    is_one_of<Option, matcher::compact, matcher::fast, verified_elsewhere>;
 
 template <class Ir, class Sink, class... Options>
 inline constexpr finding call_finding = []() -> finding {
@@ -24174,7 +25293,7 @@ inline constexpr finding call_finding = []() -> finding {
 
 template <class... Options>
 inline constexpr stage stages_of_select =
-    (std::is_same_v<Options, verified_elsewhere> || ...) ? essential_stages : last_stage;
+    is_one_of<verified_elsewhere, Options...> ? essential_stages : last_stage;
 
 template <class Target, class Ir, class Sink, class... Options>
 using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag != tag::none,
@@ -24232,6 +25351,7 @@ constexpr bool complete_features(std::uint64_t& features) {
 
     std::uint64_t forbidden = disabled | ~known;
     features |= enabled;
+    if constexpr (model.are_unrelated()) return (features & forbidden) == 0;
     for (std::size_t i = 0; i != implied.size(); ++i)
         if (((features >> i) & 1U) != 0) features |= implied[i];
     for (std::size_t i = 0; i != excluded.size(); ++i)
@@ -24239,8 +25359,10 @@ constexpr bool complete_features(std::uint64_t& features) {
     return (features & forbidden) == 0;
 }
 
+/// The way here is inlined, so that a program with fixed options links only the table that it uses.
 template <class Target>
-constexpr const std::uint16_t* cost_table_for(const select_options& options) {
+[[gnu::always_inline]] constexpr const std::uint16_t*
+cost_table_for(const select_options& options) {
     if (options.goal == objective::size) return rule_costs_of<Target, declared_bytes>.data();
     return options.cycles.empty() ? rule_costs_of<Target, declared_cycles>.data()
                                   : options.cycles.data();
@@ -24268,9 +25390,9 @@ constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_regis
 }
 
 template <class Target, class Matcher, class Ir, class Sink>
-constexpr selection run_selection(const Ir& ir, Sink& sink,
-                                  std::span<scratch_cell<Target, Ir>> scratch,
-                                  const select_options& options) {
+[[gnu::always_inline]] constexpr selection
+run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scratch,
+              const select_options& options) {
     using work_type = workspace<matcher_tables<Target>, Ir>;
     work_type work{ir, scratch.data(), ir.size(), options.features.bits,
                    cost_table_for<Target>(options)};
@@ -24282,14 +25404,14 @@ constexpr selection run_selection(const Ir& ir, Sink& sink,
 template <class Workspace, class Sink>
 void run_cached_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
     tile_reducer<Workspace> reduction(work);
-    if (link_nodes(work, variadic_sink<Sink>) && automaton<Workspace>::run(work) && reduction.run())
+    if (link_nodes<variadic_sink<Sink>>(work) && automaton<Workspace>::run(work) && reduction.run())
         tile_emitter<Workspace, Sink>(work, sink, first_register).run(reduction.first_place);
 }
 
 template <class Target, class Ir, class Sink>
-selection run_cached_selection(const Ir& ir, Sink& sink,
-                               std::span<cached_scratch_cell<Target, Ir>> scratch,
-                               cache_contents& cache, const select_options& options) {
+[[gnu::noinline]] selection
+run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Target, Ir>> scratch,
+                     cache_contents& cache, const select_options& options) {
     using work_type = cached_workspace<matcher_tables<Target>, Ir>;
     work_type work{
         {ir, scratch.data(), ir.size(), options.features.bits, cost_table_for<Target>(options)},
@@ -24313,9 +25435,9 @@ selection run_cached_selection(const Ir& ir, Sink& sink,
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
 /// it overflowed. `Options` may have `verified_elsewhere`.
 template <class Target, class... Options, class Ir, class Sink>
-constexpr selection select(const Ir& ir, Sink& sink,
-                           std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
-                           const select_options& options = {}) {
+[[gnu::always_inline]] constexpr selection
+select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
+       const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
     } else {
@@ -24338,7 +25460,8 @@ selection select(const Ir& ir, Sink& sink,
 
 /// For an IR of at most 256 indices, with the scratch memory on the stack.
 template <class Target, class... Options, class Ir, class Sink>
-constexpr selection select(const Ir& ir, Sink& sink, const select_options& options = {}) {
+[[gnu::always_inline]] constexpr selection select(const Ir& ir, Sink& sink,
+                                                  const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         auto scratch =
             detail::uncleared_array<scratch_cell<Target, Ir>, detail::own_scratch_size<Ir>>::make();
@@ -24430,6 +25553,15 @@ constexpr bool is_valid_phi_input(const operand& predecessor, const operand& inp
 /// edges.
 template <class Code>
 concept has_blocks = requires(const Code& code) { code.blocks(); };
+
+/// Hides a list's one block.
+template <class Code>
+struct straight_view {
+    const Code& code;
+
+    [[gnu::always_inline]] std::size_t size() const { return code.size(); }
+    [[gnu::always_inline]] auto operator[](std::size_t position) const { return code[position]; }
+};
 
 template <class Code>
 constexpr decltype(auto) blocks_of(const Code& code) {
@@ -24588,7 +25720,7 @@ namespace ctisel::inline v1 {
 /// One unit of an encoding whose fields depend on a symbol. They are zero until it is applied.
 struct relocation {
     std::uint32_t symbol = 0; ///< The operand's `id`.
-    std::int64_t addend = 0;  ///< The operand's `value`.
+    std::int64_t addend = 0;  ///< The operand's `value`, plus any immediate that is added to it.
     /// These three count from the start of the code.
     std::uint32_t offset = 0;
     std::uint32_t instruction_start = 0;
@@ -24704,6 +25836,11 @@ struct encoding_state {
                 symbol.id, symbol.value, static_cast<std::uint32_t>(size), 0, 0, unit_size, patch};
         ++relocation_count;
         is_special = true;
+    }
+
+    constexpr void add_to_addend(std::size_t number, std::int64_t amount) const {
+        if (number < relocations.size())
+            relocations[number].addend = signed_of(raw(relocations[number].addend) + raw(amount));
     }
 
     constexpr std::int64_t address_within(std::uint32_t offset) {
@@ -24825,6 +25962,14 @@ public:
             return void(fail(encode_error::too_many_relocations));
         for (std::size_t i = 0; i < blocks.size && i < block_offsets.size(); ++i)
             block_offsets[i] = address_of(blocks[i]);
+    }
+
+    std::uint32_t first_offset() const { return static_cast<std::uint32_t>(state_.size); }
+    std::uint32_t final_offset(std::uint32_t first) const {
+        if (!Writers::may_use_addresses) return first;
+        return first + shift_after(first_not_before(0, fixups.size, [&](std::size_t i) {
+                   return fixups[i].first_start < first;
+               }));
     }
 
 private:
@@ -24999,6 +26144,27 @@ constexpr bool mentions(const term& within, word kind) {
     return found;
 }
 
+/// The immediate that a unit adds to its symbol, or `no_term`.
+constexpr const term& find_addend(const term& within) {
+    if (const term& own = encodings::addend_in(within); own.kind == word::imm) return own;
+    for (const term* child : within.children)
+        if (const term& found = find_addend(*child); found.kind == word::imm) return found;
+    return no_term;
+}
+
+/// A hash of what a term says, which tells whether two parts of encodings are the same. An
+/// addend makes no difference, since it is not in a unit's patch.
+constexpr std::uint64_t fingerprint(const term& it) {
+    if (encodings::addend_in(it).kind == word::imm)
+        return fingerprint(*it.children[it.children[0]->kind == word::symbol ? 0 : 1]);
+    std::uint64_t key = mix(mix(mix(it.name.hash, static_cast<std::uint64_t>(it.kind)),
+                                static_cast<std::uint64_t>(it.which)),
+                            static_cast<std::uint64_t>(it.value));
+    if (it.kind == word::operation) key = mix(key, static_cast<std::uint64_t>(it.operation->id));
+    for (const term* child : it.children) key = mix(key, fingerprint(*child));
+    return key;
+}
+
 /// A unit's fields, with its groups flattened.
 struct unit_fields {
     bounded_list<const term*, 64> known;     ///< Those that the encoder fills in.
@@ -25045,6 +26211,8 @@ struct relocation_leaves {
     constexpr std::int64_t leaf() {
         if constexpr (Leaf->kind == word::symbol) {
             return addresses.symbol;
+        } else if constexpr (Leaf->kind == word::imm) {
+            return 0; // It is the addend, which the symbol's address includes.
         } else if constexpr (encodings::is(*Leaf, encoding_word::here)) {
             return addresses.here;
         } else if constexpr (encodings::is(*Leaf, encoding_word::checked)) {
@@ -25267,6 +26435,8 @@ private:
             const operand& symbol = own_[position_of<&first_symbol(*Unit)>()];
             state_.size = size_;
             state_.add_relocation(symbol, size, &patch_unit<Unit>);
+            if constexpr (find_addend(*Unit).kind == word::imm)
+                state_.add_to_addend(state_.relocation_count - 1, leaf<&find_addend(*Unit)>());
         }
         put<size>((std::uint64_t{0} | ... | field_bits<fields_of<Unit>.known[Field]>(*this)));
     }
@@ -25399,13 +26569,11 @@ struct expanded_writers {
 } // namespace ctisel::inline v1::detail
 
 // ---- ctisel/emit/encoding_code.hpp
-// The byte-code of the compact encoder, and the compiler from encodings to it.
+// The byte-code of the compact encoder.
 //
 // A node is a kind and a few bytes, and names its children by two-byte links. A link is a node's
-// offset, a small number, or a variable: an operand's value, an argument or `self`. Constants are
-// folded, and nodes are hash-consed, so that most of a family's fields and checks exist once.
+// offset, a small number, or a variable: an operand's value, an argument or `self`.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -25429,6 +26597,7 @@ enum class encoding_node : std::uint8_t {
     // Parts.
     unit,     ///< A size, and a list of values to combine.
     relocate, ///< An operand's position, a size, the number of a patch, and the unit.
+    addend,   ///< A value, and the `relocate` that it is for.
     only_if,  ///< The condition, and a part.
     sequence, ///< A list, as are the next two.
     first_fit,
@@ -25458,27 +26627,6 @@ inline constexpr unsigned max_interpreted_operands = 8;
 
 using encoding_node_set = bit_set<encoding_node, 32>;
 
-/// Each chunk is compiled in one constant evaluation, whose steps are limited.
-inline constexpr std::size_t instructions_per_encoding_chunk = 64;
-/// A chunk is given up once it has taken this many terms and bytes, with those that were taken
-/// back. That is before a compiler would stop the evaluation.
-inline constexpr std::size_t encoding_work_limit = 24000;
-
-inline constexpr std::size_t max_encoding_nodes = 4096;
-
-/// A chunk goes on from the one before it while that leaves ample room, so that they share nodes.
-struct encoding_chunk {
-    keyed_list<std::uint16_t, max_encoding_nodes> nodes;
-    bounded_list<std::uint8_t, (variable_links << 8U)> bytes;
-    bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
-    keyed_list<const term*, 255> relocated_units;
-    operator_set operators;
-    encoding_node_set kinds;
-    std::size_t work;
-    bool is_too_large;
-    bool continues; ///< Its bytes start with those of the chunk before it.
-};
-
 constexpr std::int64_t read_literal(const std::uint8_t* node) {
     std::size_t width = node[1];
     std::int64_t value = static_cast<std::int8_t>(node[1 + width]); // NOLINT(*-char-misuse)
@@ -25486,17 +26634,56 @@ constexpr std::int64_t read_literal(const std::uint8_t* node) {
     return value;
 }
 
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/emit/encoding_compiler.hpp
+// Compiles encodings to the compact encoder's byte-code. Constants are folded, and nodes are
+// hash-consed, so that most of a family's fields and checks exist once. They are also compiled only
+// once, since each part is remembered by its structure.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Each chunk is compiled in one constant evaluation, whose steps are limited.
+inline constexpr std::size_t instructions_per_encoding_chunk = 64;
+/// A chunk is given up once it has taken this many terms and bytes, with those that were taken
+/// back. That is before a compiler would stop the evaluation.
+inline constexpr std::size_t encoding_work_limit = 24000;
+
+inline constexpr std::size_t max_encoding_nodes = 4096;
+/// Links reach this many bytes. Past that, writing wraps around and the chunk is too large.
+inline constexpr std::size_t encoding_capacity = variable_links << 8U;
+
+/// A chunk goes on from the one before it while that leaves ample room, so that they share nodes.
+struct encoding_chunk {
+    keyed_list<std::uint16_t, max_encoding_nodes> nodes;
+    /// What terms have been compiled to. Once it is full, they are merely compiled again.
+    keyed_list<std::uint16_t, max_encoding_nodes> compiled;
+    std::uint8_t bytes[encoding_capacity];
+    std::size_t size;
+    bounded_list<std::uint16_t, instructions_per_encoding_chunk> bodies;
+    keyed_list<const term*, 255> relocated_units;
+    operator_set operators;
+    encoding_node_set kinds;
+    bool is_too_large;
+    bool continues; ///< Its bytes start with those of the chunk before it.
+};
+
 class encoding_compiler {
 public:
     constexpr encoding_compiler(const target_model& target, encoding_chunk& chunk)
-        : target_(target), chunk_(chunk) {}
+        : target_(target), chunk_(chunk), size_(chunk.size) {}
 
     constexpr void add(const instruction_model& instruction) {
         const bool has_encoding = instruction.encoding->kind == word::encoding;
         chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
                                         : share(start(encoding_node::no_encoding)));
-        chunk_.is_too_large |= chunk_.bytes.overflowed || chunk_.relocated_units.overflowed ||
-                               chunk_.nodes.overflowed || chunk_.work > encoding_work_limit;
+        chunk_.size = size_;
+        chunk_.is_too_large |= size_ > encoding_capacity || chunk_.relocated_units.overflowed ||
+                               chunk_.nodes.overflowed || work_ > encoding_work_limit;
     }
 
 private:
@@ -25507,35 +26694,38 @@ private:
     // A node is written after its children, and taken back if it exists already.
 
     constexpr void put(std::uint64_t byte) {
-        chunk_.bytes.push(static_cast<std::uint8_t>(byte));
+        chunk_.bytes[size_++ % encoding_capacity] = static_cast<std::uint8_t>(byte);
         key_ = (key_ ^ (byte & 0xffU)) * 0x100000001b3U;
     }
     constexpr void put_child(offset child) {
-        put(child);
-        put(child >> 8U);
+        chunk_.bytes[size_++ % encoding_capacity] = static_cast<std::uint8_t>(child);
+        chunk_.bytes[size_++ % encoding_capacity] = static_cast<std::uint8_t>(child >> 8U);
+        key_ = (key_ ^ key_ >> 32U ^ child) * 0x9e3779b97f4a7c15U;
     }
     constexpr void put_list(const children& all) {
-        chunk_.is_too_large |= all.overflowed;
+        if (all.overflowed) chunk_.is_too_large = true;
         put(all.size);
-        for (const offset each : all) put_child(each);
+        for (std::size_t i = 0; i < all.size; ++i) put_child(all.items[i]);
     }
     constexpr offset start() {
         key_ = 0xcbf29ce484222325U;
-        return static_cast<offset>(chunk_.bytes.size);
+        return static_cast<offset>(size_);
     }
     constexpr offset start(encoding_node kind, auto... bytes) {
         const offset at = start();
-        if (kind < encoding_node::first_operation) chunk_.kinds |= encoding_node_set::of(kind);
+        if (kind < encoding_node::first_operation)
+            chunk_.kinds.low |= 1U << static_cast<unsigned>(kind);
         put(static_cast<std::uint64_t>(kind));
         (put(static_cast<std::uint64_t>(bytes)), ...);
         return at;
     }
     constexpr offset share(offset at, std::same_as<offset> auto... last_children) {
         (put_child(last_children), ...);
-        chunk_.work += chunk_.bytes.size - at;
-        const std::size_t position = chunk_.nodes.add(mix(0, key_), at);
+        if (size_ > encoding_capacity) return zero;
+        work_ += size_ - at;
+        const std::size_t position = chunk_.nodes.add(key_ ^ key_ >> 32U, at);
         const offset first = chunk_.nodes.items[position];
-        if (first != at) chunk_.bytes.size = at;
+        if (first != at) size_ = at;
         return first;
     }
     constexpr offset with_list(offset at, const children& all) {
@@ -25548,11 +26738,11 @@ private:
         return static_cast<offset>(variable_links << 8U | index);
     }
     constexpr bool is_constant(offset link) const {
-        return link >= zero || (link < chunk_.bytes.size && !chunk_.bytes.overflowed &&
-                                chunk_.bytes.items[link] == static_cast<std::uint8_t>(literal));
+        return link >= zero || (link < size_ && size_ <= encoding_capacity &&
+                                chunk_.bytes[link] == static_cast<std::uint8_t>(literal));
     }
     constexpr std::int64_t constant_at(offset link) const {
-        return link >= zero ? link - zero : read_literal(chunk_.bytes.items + link);
+        return link >= zero ? link - zero : read_literal(chunk_.bytes + link);
     }
 
     constexpr offset constant(std::int64_t value) {
@@ -25641,7 +26831,29 @@ private:
         return shared;
     }
 
+    /// A hash of all that a part can learn from its instruction or form.
+    static constexpr std::uint64_t scope_of(const instruction_model& owner) {
+        std::uint64_t scope = 0;
+        for (std::size_t i = 0; i < owner.operands.size; ++i) {
+            const operand_model& each = *owner.operands.items[i];
+            scope = mix(scope, each.name.hash + (each.kind == word::symbol ? 1 : 0));
+        }
+        return scope;
+    }
+
+    constexpr offset remember(std::uint64_t key, offset compiled) {
+        chunk_.compiled.add(key, compiled);
+        return compiled;
+    }
+
     constexpr offset check(const operand_model& declared) {
+        const std::uint64_t key = declared.structure + (declared.tied_to.size == 0 ? 0 : scope_);
+        const std::size_t known = chunk_.compiled.find(key);
+        return known != not_found ? chunk_.compiled.items[known]
+                                  : remember(key, new_check(declared));
+    }
+
+    constexpr offset new_check(const operand_model& declared) {
         const operand_kind kind = kind_of(declared);
         if (kind == operand_kind::immediate) {
             const offset test = guard(declared);
@@ -25657,12 +26869,15 @@ private:
     constexpr offset checked_body(const instruction_model& owner, const term& contents,
                                   bool is_value) {
         const instruction_model* const outer = owner_;
+        const std::uint64_t outer_scope = scope_;
         owner_ = &owner;
+        scope_ = scope_of(owner);
         chunk_.is_too_large |= owner.operands.size > max_interpreted_operands;
         children checks{};
         for (const operand_model* each : owner.operands) checks.push(check(*each));
         const offset inner = is_value ? value(*contents.children[0]) : part(contents);
         owner_ = outer;
+        scope_ = outer_scope;
         const offset at = start(encoding_node::body);
         put_list(checks);
         return share(at, inner);
@@ -25693,7 +26908,7 @@ private:
     }
 
     constexpr offset value(const term& it) {
-        if (++chunk_.work > encoding_work_limit) return zero;
+        if (++work_ > encoding_work_limit) return zero;
         if (it.kind == word::lit) return constant(it.value);
         if (it.kind == word::arg) return variable(static_cast<std::size_t>(it.value));
         if (it.kind == word::self) return variable(self_variable);
@@ -25730,17 +26945,6 @@ private:
         return share(start(checked), subject, test);
     }
 
-    /// A hash of what a term says, which tells whether two units can share a patch.
-    static constexpr std::uint64_t fingerprint(const term& it) {
-        std::uint64_t key = mix(mix(mix(it.name.hash, static_cast<std::uint64_t>(it.kind)),
-                                    static_cast<std::uint64_t>(it.which)),
-                                static_cast<std::uint64_t>(it.value));
-        if (it.kind == word::operation)
-            key = mix(key, static_cast<std::uint64_t>(it.operation->id));
-        for (const term* child : it.children) key = mix(key, fingerprint(*child));
-        return key;
-    }
-
     static constexpr bool is_operation_with_literal(const term& it, operation_id id) {
         return it.kind == word::operation && it.operation->id == id &&
                it.children[1]->kind == word::lit;
@@ -25768,7 +26972,14 @@ private:
         return share(at);
     }
 
-    constexpr offset placed(const term& contents, field_span place) {
+    constexpr offset placed(const term& whole_field, const field_span& place) {
+        const std::uint64_t key = whole_field.structure + scope_;
+        const std::size_t known = chunk_.compiled.find(key);
+        return known != not_found ? chunk_.compiled.items[known]
+                                  : remember(key, new_field(*whole_field.children.items[0], place));
+    }
+
+    constexpr offset new_field(const term& contents, const field_span& place) {
         if (const unsigned width = slice_width(contents);
             !place.is_signed && width == place.width())
             return sliced(contents, static_cast<unsigned>(place.low), width);
@@ -25784,14 +26995,15 @@ private:
         children fields{};
         std::uint64_t fixed_bits = 0;
         std::uint64_t patch_key = 0;
+        const bool has_symbol = owner_has_symbol();
         for_each_attribute(it, [&](const term& each) {
             const field_span place(each);
             const term& contents = *each.children[0];
             if (contents.kind == word::lit && place.fits(contents.value)) {
                 fixed_bits |= place.holding(contents.value);
-            } else if (has_symbol() && mentions(each, word::symbol)) {
+            } else if (has_symbol && mentions(each, word::symbol)) {
                 patch_key = mix(patch_key, fingerprint(each));
-            } else if (const offset bits = placed(contents, place); is_constant(bits)) {
+            } else if (const offset bits = placed(each, place); is_constant(bits)) {
                 fixed_bits |= raw(constant_at(bits));
             } else {
                 fields.push(bits);
@@ -25801,13 +27013,17 @@ private:
         const offset bits = with_list(start(unit, size), fields);
         if (patch_key == 0) return bits;
         const std::size_t patch = chunk_.relocated_units.add(patch_key, &it);
-        return share(start(relocate, owner_->find_operand(first_symbol(it).name), size, patch),
-                     bits);
+        const offset relocated =
+            share(start(relocate, owner_->find_operand(first_symbol(it).name), size, patch), bits);
+        const term& added = find_addend(it);
+        if (added.kind != word::imm) return relocated;
+        const offset amount = value(added);
+        return share(start(addend), amount, relocated);
     }
 
-    constexpr bool has_symbol() const {
-        for (const operand_model* each : owner_->operands)
-            if (each->kind == word::symbol) return true;
+    constexpr bool owner_has_symbol() const {
+        for (std::size_t i = 0; i < owner_->operands.size; ++i)
+            if (owner_->operands.items[i]->kind == word::symbol) return true;
         return false;
     }
 
@@ -25821,7 +27037,15 @@ private:
     }
 
     constexpr offset part(const term& it) {
-        if (++chunk_.work > encoding_work_limit) return zero;
+        if (++work_ > encoding_work_limit) return zero;
+        // Few instructions have the same encoding as a whole.
+        if (it.kind == word::encoding) return parts(sequence, it);
+        const std::uint64_t key = it.structure + scope_;
+        const std::size_t known = chunk_.compiled.find(key);
+        return known != not_found ? chunk_.compiled.items[known] : remember(key, new_part(it));
+    }
+
+    constexpr offset new_part(const term& it) {
         if (it.kind != word::encoding_part) return parts(sequence, it);
         switch (static_cast<encoding_word>(it.which)) {
         case encoding_word::unit: return whole_unit(it);
@@ -25845,7 +27069,10 @@ private:
 
     const target_model& target_;
     encoding_chunk& chunk_;
+    std::size_t size_;
+    std::size_t work_ = 0;
     const instruction_model* owner_ = &no_instruction;
+    std::uint64_t scope_ = 0;
     std::uint64_t key_ = 0;
 };
 
@@ -25871,7 +27098,7 @@ constexpr encoding_chunk start_chunk() {
         if (!before.is_too_large && before.nodes.size < max_encoding_nodes / 2 &&
             before.relocated_units.size < 128) {
             encoding_chunk chunk = before;
-            chunk.bodies.size = chunk.work = 0;
+            chunk.bodies.size = 0;
             chunk.continues = true;
             return chunk;
         }
@@ -26045,6 +27272,10 @@ private:
         } else if (is<kind::relocate>(node)) {
             state_.add_relocation(own_[node[1]], node[2], program_.patches[node[3]]);
             run(node + 4);
+        } else if (is<kind::addend>(node)) {
+            const std::size_t number = state_.relocation_count;
+            run(node + 3);
+            state_.add_to_addend(number, run(node + 1));
         } else if (is<kind::relaxed>(node)) {
             state_.depend_on_addresses();
             state_.current_fixup.last_alternative = static_cast<std::uint8_t>(node[1] - 1);
@@ -26085,7 +27316,7 @@ private:
 template <class Target, std::size_t Chunk>
 struct trimmed_encoding_chunk {
     static constexpr const encoding_chunk& built = encoding_chunk_of<Target, Chunk>;
-    static constexpr auto bytes = trim<built.bytes.size>(built.bytes.items);
+    static constexpr auto bytes = trim<built.size>(built.bytes);
     static constexpr auto patches = []<std::size_t... Unit>(std::index_sequence<Unit...>) {
         return std::array<decltype(relocation::patch), sizeof...(Unit)>{
             &patch_unit<built.relocated_units[Unit]>...};
@@ -26121,7 +27352,7 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
                                       encoding_node::each_entry, encoding_node::relaxed}))
              .empty();
 
-    static void write(std::size_t number, encoding_state& state) {
+    [[gnu::always_inline]] static void write(std::size_t number, encoding_state& state) {
         static constexpr encoding_program programs[] = {program_of<Chunk>()...};
         const std::size_t chunk = number / instructions_per_encoding_chunk;
         number %= instructions_per_encoding_chunk;
@@ -26208,9 +27439,9 @@ template <class Writers, class Code>
 bool write_first_pass(code_layout<Writers>& layout, const Code& code, arena& memory) {
     const auto& starts = code.blocks();
     if (code_view(code).has_stray_block()) return layout.fail(encode_error::unknown_label);
-    layout.blocks.items = memory.take_uninitialised<placed_block>(starts.size());
+    layout.blocks.items = arena_ref(memory).take_uninitialised<placed_block>(starts.size());
     if (!layout.declare_labels(starts, memory)) return false;
-    layout.fixups.items = memory.rest<fixup>();
+    layout.fixups.items = arena_ref(memory).rest<fixup>();
     std::uint32_t position = 0;
     for (std::size_t block = 0;; ++block) {
         const std::size_t end = block == starts.size() ? code.size() : starts[block].first;
@@ -26368,6 +27599,17 @@ public:
             layout_.finish(kept_, has_labels ? block_offsets : std::span<std::uint32_t>());
         return layout_.result;
     }
+
+    /// The offset of the next instruction, if no branch before it has to grow.
+    std::uint32_t first_offset() {
+        flush();
+        return layout_.first_offset();
+    }
+    /// After `finish`, where the code at a `first_offset` has ended up.
+    std::uint32_t final_offset(std::uint32_t first) const { return layout_.final_offset(first); }
+    /// False once an instruction has failed.
+    bool is_sound() const { return static_cast<bool>(layout_.result); }
+    std::uint32_t instruction_count() const { return position_ + (is_open_ ? 1 : 0); }
 
 private:
     static constexpr bool has_labels = sizeof...(Shape) == 0;
@@ -26996,7 +28238,7 @@ private:
         for (std::size_t at = 0; at < text.size();) {
             const char mark = text[at++];
             if (mark < operand_mark || mark > repeat_end_mark) continue;
-            if (!is_muted && at - 1 != plain) put(text.substr(plain, at - 1 - plain));
+            if (!is_muted && at - 1 != plain) put({text.data() + plain, at - 1 - plain});
             if (mark == operand_mark) {
                 if (!is_muted)
                     print_operand(first + static_cast<unsigned char>(text[at]),
@@ -27017,7 +28259,7 @@ private:
             }
             plain = at;
         }
-        if (plain != text.size()) put(text.substr(plain));
+        if (plain != text.size()) put({text.data() + plain, text.size() - plain});
     }
 
     /// Lists the variadic operands, and the virtual registers that the template leaves out.
@@ -27113,6 +28355,20 @@ constexpr assembly_text<Capacity> assembly_of(const Code& code, const Names& nam
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/model/frame_slot.hpp
+// Memory that a function wants in its frame.
+
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+struct frame_slot_shape {
+    std::uint32_t size = 0;
+    std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
+};
+
+} // namespace ctisel::inline v1
+
 // ---- ctisel/regalloc/allocation.hpp
 // What the register allocator is told about a function, and what it reports.
 
@@ -27132,12 +28388,6 @@ struct thorough {};
 struct quick {};
 } // namespace allocator
 
-/// Memory that the client wants in the frame.
-struct frame_slot_shape {
-    std::uint32_t size = 0;
-    std::uint32_t alignment = 1; ///< A power of two, at most the stack's alignment.
-};
-
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
 inline constexpr std::uint8_t as_pair = 0x80;
 
@@ -27154,6 +28404,14 @@ struct function_info {
     /// Where this function's calls put arguments and results, and what they preserve, if that
     /// differs from the function's own convention.
     const convention_tables* callees = nullptr;
+    /// The labels of the blocks that rarely run. The thorough allocator puts its spills there.
+    std::span<const std::uint32_t> cold_blocks{};
+    /// Starts the frame with a record that the convention's `frame_pointer` points to, and reserves
+    /// that register.
+    bool keeps_frame_pointer = false;
+    /// The class of each result, as in `parameters`. Only a function with a tail call needs them,
+    /// and only if some do not fit in registers.
+    std::span<const std::uint8_t> results{};
 };
 
 /// Why an allocation failed.
@@ -27167,7 +28425,9 @@ enum class allocation_error : std::uint8_t {
     missing_recipe,         ///< The convention does not say how to do something that is needed.
     unsupported_frame,      ///< Beyond `max_frame_bytes`, or more aligned than the stack.
     sink_overflow,
-    unsupported_code, ///< Only `allocator::thorough` can allocate this function.
+    unsupported_code,     ///< Only `allocator::thorough` can allocate this function.
+    impossible_tail_call, ///< The callee's arguments or results cannot take the function's places.
+    overwritten_register, ///< A `machine_register` may be used after a write to its register.
 };
 
 /// The error in a few words.
@@ -27183,6 +28443,10 @@ constexpr std::string_view describe(allocation_error error) {
     case allocation_error::unsupported_frame: return "the frame is too large or too aligned";
     case allocation_error::sink_overflow: return "the sink is full";
     case allocation_error::unsupported_code: return "the code is beyond the quick allocator";
+    case allocation_error::impossible_tail_call:
+        return "the tail call does not fit the caller's arguments and results";
+    case allocation_error::overwritten_register:
+        return "a machine_register is used after a write to it";
     }
     return "unknown error";
 }
@@ -27295,6 +28559,10 @@ enum property : std::uint16_t {
     only_jumps = 1U << 6U, ///< It ends a block and has no other effect.
     makes_call = 1U << 7U,
     commutes = 1U << 8U,
+    is_tail_call = 1U << 4U,  ///< It counts as a return, and not as a call, but passes arguments.
+    counts_named = 1U << 11U, ///< It is a variadic call, whose unnamed arguments go elsewhere.
+    uses_address = 1U << 10U, ///< It takes a label's address or, if it is a terminator, goes there.
+    may_change_pinned = 1U << 14U, ///< It implicitly writes a register that may be reserved.
     // These depend on an instruction's operands as well as on its opcode.
     has_extra_operands = 1U << 9U, ///< It has a second result, or very many operands.
     has_slot = 1U << 13U,
@@ -27302,6 +28570,10 @@ enum property : std::uint16_t {
 
 constexpr bool is_return(unsigned properties) {
     return (properties & (passes_values | makes_call)) == passes_values;
+}
+
+constexpr bool is_indirect_jump(unsigned properties) {
+    return (properties & (uses_address | is_terminator)) == (uses_address | is_terminator);
 }
 
 template <class FlagSet>
@@ -27328,12 +28600,16 @@ struct class_info {
     constexpr UnitSet loadable(bool is_constant) const { return is_constant ? units : move_units; }
 };
 
-constexpr register_set always_reserved(const machine_tables& tables,
-                                       const convention_tables& convention) {
-    register_set units = tables.reserved;
+constexpr register_set stack_and_link(const convention_tables& convention) {
+    register_set units;
     for (const register_unit each : {convention.stack_pointer, convention.link_register})
         if (each != absent) units |= register_set::of(each);
     return units;
+}
+
+constexpr register_set always_reserved(const machine_tables& tables,
+                                       const convention_tables& convention) {
+    return tables.reserved | stack_and_link(convention);
 }
 
 template <class UnitSet>
@@ -27352,14 +28628,24 @@ constexpr opcode_info<FlagSet> describe_opcode(const instruction_traits& it,
                                                const convention_tables& convention) {
     const implicit_operands& implicit = tables.implicit_of(it);
     const std::span<const operand_constraint> declared = tables.operands(it);
-    bool constrained = !always_reserved(tables, convention).includes(implicit.uses | implicit.defs);
+    const register_set reserved = always_reserved(tables, convention);
+    const bool is_tail = it.is_call && it.is_return;
+    const bool has_unnamed = it.is_variadic_call && (convention.unnamed_arguments_overflow ||
+                                                     convention.unnamed_pairs_start_even);
+    bool constrained = !reserved.includes(implicit.uses | implicit.defs) || is_tail ||
+                       has_unnamed || it.is_indirect_jump;
+    bool has_label = false;
     for (const operand_constraint& each : declared) {
+        has_label = has_label || each.kind == operand_kind::label;
         // A call's or a return's own registers compete with those of the values that it passes.
         constrained =
             constrained || each.fixed != absent || each.early_clobber ||
             ((it.is_call || it.is_return) &&
              (each.kind == operand_kind::virtual_register || each.kind == operand_kind::form));
     }
+    // Without a side effect, an instruction can write the target's own registers only as scratch.
+    const register_set changed =
+        implicit.defs - (it.has_side_effects ? stack_and_link(convention) : reserved);
     const bool is_barrier = it.is_terminator && !it.falls_through;
     const auto bit = [](bool holds, property which) { return holds ? unsigned{which} : 0U; };
     const unsigned properties =
@@ -27370,7 +28656,10 @@ constexpr opcode_info<FlagSet> describe_opcode(const instruction_traits& it,
         bit(convention.link_register != absent && implicit.defs.contains(convention.link_register),
             clobbers_link) |
         bit(it.is_terminator, is_terminator) | bit(is_barrier, ends_block) |
-        bit(is_barrier && !it.has_side_effects, only_jumps) | bit(it.is_call, makes_call) |
+        bit(is_barrier && !it.has_side_effects, only_jumps) |
+        bit(it.is_call, is_tail ? is_tail_call : makes_call) | bit(has_unnamed, counts_named) |
+        bit(it.is_indirect_jump || (has_label && !it.is_terminator), uses_address) |
+        bit(!it.is_call && !changed.empty(), may_change_pinned) |
         bit(it.is_commutable && it.output_count == 1, commutes);
     return {static_cast<std::uint16_t>(properties), it.operand_count,
             it.output_count != 0 && !declared.empty() ? declared[0].tied_to : absent,
@@ -27439,6 +28728,12 @@ struct runtime_machine {
     static constexpr bool may_commute_ties = true;
     static constexpr bool may_constrain = true;
     static constexpr bool may_use_slots = true;
+    static constexpr bool may_tail_call = true;
+    static constexpr bool may_count_named = true;
+    static constexpr bool may_use_addresses = true;
+    static constexpr bool may_pin = true;
+    static constexpr bool may_change_implicitly = true;
+    static constexpr bool may_keep_frame_pointer = true;
 
     runtime_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
@@ -27520,7 +28815,7 @@ public:
     using unit_set = bit_set<register_unit, needs.unit_capacity>;
     using flag_set = std::conditional_t<
         needs.flags == 0, always<std::uint32_t{0}>,
-        std::conditional_t<(needs.flags > UINT16_MAX), std::uint32_t, std::uint16_t>>;
+        std::conditional_t<(needs.flags > UINT8_MAX), std::uint32_t, std::uint8_t>>;
     using span_type = std::conditional_t<needs.joins_registers, std::uint8_t, always<1U>>;
     static constexpr bool may_overflow = !Convention.overflows.empty();
     static constexpr bool may_push =
@@ -27552,11 +28847,18 @@ public:
 #endif
     /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
     static constexpr bool may_move = true;
-    static constexpr bool may_call = (properties_of(opcodes) & makes_call) != 0;
+    static constexpr bool may_call = (properties_of(opcodes) & (makes_call | is_tail_call)) != 0;
+    static constexpr bool may_tail_call = (properties_of(opcodes) & is_tail_call) != 0;
+    static constexpr bool may_count_named = (properties_of(opcodes) & counts_named) != 0;
+    static constexpr bool may_use_addresses = (properties_of(opcodes) & uses_address) != 0;
+    /// Whether a reserved register can change: by an instruction of the target, or in any way.
+    static constexpr bool may_change_implicitly = (properties_of(opcodes) & may_change_pinned) != 0;
+    static constexpr bool may_pin = Tables.pins_registers || may_change_implicitly;
+    static constexpr bool may_keep_frame_pointer = Convention.frame_pointer != absent;
     /// Whether any instruction has more to it than classes, one tie and the values that it passes.
     static constexpr bool may_constrain =
         ((properties_of(opcodes) | properties_of(forms)) & (is_constrained | clobbers_link)) != 0 ||
-        has_many_operands(Tables);
+        has_many_operands(Tables) || may_pin;
     static constexpr bool may_commute_ties = [] {
         for (const auto& each : opcodes)
             if ((each.properties & commutes) != 0 && each.tied_input != absent) return true;
@@ -27587,7 +28889,8 @@ struct machine_view : Machine {
     machine_view(const Machine& machine, const function_info& function)
         : Machine(machine),
           callees(function.callees != nullptr ? *function.callees : machine.convention),
-          reserved(machine.target_reserved | unit_set(function.reserved)),
+          reserved(machine.target_reserved | unit_set(function.reserved) |
+                   frame_pointer_of(function)),
           must_save(machine.saved - reserved),
           survives_calls(Machine::may_call && function.callees != nullptr
                              ? saved_by<unit_set>(callees, machine.tables) - reserved
@@ -27630,6 +28933,19 @@ struct machine_view : Machine {
         return (info.properties & (passes_values | is_constrained)) != passes_values ||
                own != info.operand_count;
     }
+
+    /// The reserved registers that an instruction with `may_change_pinned` writes.
+    unit_set changed_by(opcode code) const {
+        const register_set defs = this->tables.implicit_of(this->tables[code]).defs;
+        return unit_set(defs - stack_and_link(this->convention)) & reserved;
+    }
+
+private:
+    unit_set frame_pointer_of(const function_info& function) const {
+        if (!Machine::may_keep_frame_pointer || !function.keeps_frame_pointer) return {};
+        return unit_set::of(this->convention.frame_pointer,
+                            this->classes[this->convention.frame_pointer_class].span);
+    }
 };
 
 /// Whether an instruction does nothing but go to its only operand, a label.
@@ -27649,6 +28965,7 @@ constexpr bool is_plain_jump(unsigned properties, operand_span operands) {
 
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail::regalloc {
 
@@ -27685,24 +29002,36 @@ public:
         return next(passed.register_class, passed.value == low_half_of_pair);
     }
 
+    /// Makes the values after the first `count` the unnamed arguments of a variadic call.
+    void name_only(std::int64_t count) { named_left_ = count; }
+
     argument_location next(std::uint8_t register_class, bool starts_pair) {
-        argument_location found{take_register(register_class), register_class};
-        if (found.unit != absent || (Machine::may_overflow && overflow(found))) return found;
-        found.offset =
-            take_stack(register_class, starts_pair ? machine_.convention.pair_alignment : 1);
+        const bool is_unnamed = Machine::may_count_named && named_left_ <= 0;
+        if (!starts_pair && !is_unnamed) named_left_ = named_left_ - 1;
+        const convention_tables& own = machine_.convention;
+        const bool starts_even = is_unnamed && own.unnamed_pairs_start_even;
+
+        argument_location found{absent, register_class};
+        if (!is_unnamed || !own.unnamed_arguments_overflow ||
+            overflow_of(register_class) == nullptr)
+            found.unit = take_register(register_class, starts_even && starts_pair);
+        if (found.unit != absent || (Machine::may_overflow && overflow(found, starts_even)))
+            return found;
+        found.offset = take_stack(register_class, starts_pair ? own.pair_alignment : 1);
         return found;
     }
 
     /// Returns `absent` if no register is left.
-    register_unit take_register(std::uint8_t register_class) {
+    register_unit take_register(std::uint8_t register_class, bool is_even = false) {
         const auto& wanted = machine_.classes[register_class];
         const unit_set open = wanted.move_units - taken_.overlapped_by(wanted.span);
         for (const register_sequence& each : sequences_) {
             if ((machine_.classes[each.register_class].units & open).empty()) continue;
-            for (const register_unit unit : each.units) {
+            for (const register_unit& unit : each.units) {
                 if (!open.contains(unit)) continue;
                 taken_ |= unit_set::of(unit, wanted.span);
-                return unit;
+                if (!Machine::may_count_named || !is_even || (&unit - each.units.data()) % 2 == 0)
+                    return unit;
             }
         }
         return absent;
@@ -27711,21 +29040,26 @@ public:
     std::uint32_t stack_bytes() const { return stack_bytes_; }
 
 private:
-    bool overflow(argument_location& found) {
-        const auto& wanted = machine_.classes[found.register_class];
-        for (const argument_overflow& each : overflows_) {
-            if ((machine_.classes[each.register_class].units & wanted.units).empty()) continue;
-            found.unit = take_register(each.carrier);
-            if (found.unit == absent) break;
-            found.carrier = each.carrier;
-            const std::uint16_t word_bytes = machine_.classes[each.carrier].bytes;
-            if (wanted.bytes <= word_bytes) return true;
-            found.high_displacement = static_cast<std::uint8_t>(word_bytes);
-            found.high_unit = take_register(each.carrier);
-            if (found.high_unit == absent) found.offset = take_stack(each.carrier, 1);
-            return true;
-        }
-        return false;
+    const argument_overflow* overflow_of(std::uint8_t register_class) const {
+        const unit_set units = machine_.classes[register_class].units;
+        for (const argument_overflow& each : overflows_)
+            if (!(machine_.classes[each.register_class].units & units).empty()) return &each;
+        return nullptr;
+    }
+
+    bool overflow(argument_location& found, bool starts_even) {
+        const argument_overflow* const way = overflow_of(found.register_class);
+        if (way == nullptr) return false;
+        const std::uint16_t word_bytes = machine_.classes[way->carrier].bytes;
+        const bool needs_two = machine_.classes[found.register_class].bytes > word_bytes;
+        found.unit = take_register(way->carrier, starts_even && needs_two);
+        if (found.unit == absent) return false;
+        found.carrier = way->carrier;
+        if (!needs_two) return true;
+        found.high_displacement = static_cast<std::uint8_t>(word_bytes);
+        found.high_unit = take_register(way->carrier);
+        if (found.high_unit == absent) found.offset = take_stack(way->carrier, 1);
+        return true;
     }
 
     std::uint32_t take_stack(std::uint8_t register_class, std::uint32_t alignment) {
@@ -27743,6 +29077,9 @@ private:
     std::span<const argument_overflow> overflows_;
     unit_set taken_;
     std::uint32_t stack_bytes_;
+    [[no_unique_address]] std::conditional_t<Machine::may_count_named, std::int64_t,
+                                             always<std::int64_t{INT64_MAX}>> named_left_ =
+        INT64_MAX;
 };
 
 /// Loads an overflowed argument from memory into its carrier's registers, by calls of
@@ -27812,10 +29149,14 @@ struct stack_frame {
     bool makes_calls = false;
     bool clobbers_link = false; ///< Something other than a call overwrites the link register.
 
-    std::span<std::uint32_t> slot_offsets; ///< These are for the client's slots.
-    std::span<saved_register> saved;
+    array_ref<std::uint32_t> slot_offsets; ///< These are for the client's slots.
+    array_ref<saved_register> saved;
     std::uint32_t grown_bytes = 0; ///< The stack grows by this much after the pushes.
     std::uint32_t incoming_offset = 0;
+    /// The same two for the frame record, which comes before all else. It is empty without a frame
+    /// pointer.
+    array_ref<saved_register> record;
+    std::uint32_t record_grown_bytes = 0;
 };
 
 /// The part that depends on neither the machine nor the allocator.
@@ -27825,10 +29166,10 @@ struct function_base {
 
     allocation result;
     const function_info& info;
-    arena& memory;
+    arena_ref memory;
     std::uint32_t current = 0; ///< The instruction to blame for an error, by its input position.
     /// Each parameter has two locations, of which only a pair uses the second.
-    std::span<argument_location> parameters;
+    array_ref<argument_location> parameters;
     stack_frame frame;
 
     /// Keeps the first error. It returns false, so that a pass can return it.
@@ -27882,10 +29223,22 @@ struct machine_function : Base {
         return offset;
     }
 
-    /// A return's values that find no register go on the stack just above the parameters.
-    argument_assigner<Machine> assign_inputs(bool is_call) const {
-        if (is_call) return {machine, machine.callees.arguments, 0, machine.callees.overflows};
-        return {machine, machine.convention.results, this->frame.parameter_bytes};
+    bool keeps_frame_pointer() const {
+        return Machine::may_keep_frame_pointer && this->info.keeps_frame_pointer;
+    }
+
+    /// For a call, a tail call or a return. A return's values that find no register go on the stack
+    /// just above the parameters. A tail call follows the function's own convention.
+    argument_assigner<Machine> assign_inputs(opcode code, operand_span operands) const {
+        const unsigned properties = machine[code].properties;
+        if (!Machine::may_call || (properties & (makes_call | is_tail_call)) == 0)
+            return {machine, machine.convention.results, this->frame.parameter_bytes};
+        const bool is_tail = Machine::may_tail_call && (properties & is_tail_call) != 0;
+        const convention_tables& callee = is_tail ? machine.convention : machine.callees;
+        argument_assigner assigner(machine, callee.arguments, 0, callee.overflows);
+        if (Machine::may_count_named && (properties & counts_named) != 0)
+            assigner.name_only(operands[machine[code].operand_count - 1U].value);
+        return assigner;
     }
 
     bool place_parameters() {
@@ -28067,7 +29420,7 @@ public:
     block_finder(function_data& f, const Code& code) : f_(f), code_(code) {}
 
     bool run() {
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         const std::uint32_t highest = code_.highest_label();
         f_.block_count = code_.block_count();
         if (highest >= max_total_operands ||
@@ -28594,6 +29947,65 @@ private:
 
 } // namespace ctisel::inline v1::detail::regalloc::quick
 
+// ---- ctisel/regalloc/tail_call.hpp
+// The stack arguments of a tail call, which take the place of the function's own.
+//
+// Those may be needed until every argument has been read. So both allocators first pass a tail
+// call's arguments as they would a call's, and then copy the ones on the stack to their places.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+[[gnu::always_inline]] inline bool has_stack_results(const auto& f) {
+    argument_assigner assigner(f.machine, f.machine.convention.results);
+    for (const std::uint8_t given : f.info.results) {
+        const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
+        if (register_class >= f.machine.classes.size()) return true;
+        if (given != register_class) assigner.take_register(register_class);
+        if (assigner.take_register(register_class) == absent) return true;
+    }
+    return false;
+}
+
+/// Adds the copies, by calls of `out.add_edit(to, from, class)`. The `busy` registers hold the
+/// tail call's other inputs.
+template <class Machine, class Base>
+void forward_stack_arguments(machine_function<Machine, Base>& f, opcode code, operand_span operands,
+                             typename Machine::unit_set busy, auto& out) {
+    // The epilogue would take away a callee-saved register, or a slot that the instruction reads.
+    bool is_possible = (busy & f.machine.must_save).empty();
+    argument_assigner assigner = f.assign_inputs(code, operands);
+    const std::size_t own = f.machine.own_operand_count(code, operands);
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+        is_possible &= operands[i].kind != operand_kind::frame_slot;
+        if (i < own || !operands[i].is_register()) continue;
+        const argument_location place = assigner.next(operands[i]);
+        const bool is_split =
+            Machine::may_overflow && place.high_displacement != 0 && place.high_unit == absent;
+        if (place.unit != absent && !is_split) continue;
+
+        const std::uint8_t moved = is_split ? place.carrier : place.register_class;
+        const auto& of = f.machine.classes[moved];
+        const auto spare = of.allocatable - busy.overlapped_by(of.span);
+        is_possible &= !spare.empty();
+        if (!is_possible) break;
+        const location through = location::of(spare.avoiding(f.unused_callee_saved()).first());
+        out.add_edit(through, {location::outgoing, place.offset}, moved);
+        out.add_edit({location::incoming, place.offset}, through, moved);
+    }
+
+    // The callee puts its stack results just above its arguments, and our caller looks above ours.
+    const std::uint32_t bytes = assigner.stack_bytes();
+    const std::uint32_t room = f.frame.parameter_bytes;
+    if (!is_possible || bytes > room || (bytes < room && has_stack_results(f)))
+        f.fail(allocation_error::impossible_tail_call);
+    f.frame.outgoing_bytes = larger(f.frame.outgoing_bytes, bytes);
+}
+
+} // namespace ctisel::inline v1::detail::regalloc
+
 // ---- ctisel/regalloc/quick/scan.hpp
 // The second pass is a linear scan that gives each operand a register. It keeps one invariant: a
 // live value is in at most one register, and can otherwise be fetched from its spill slot. When no
@@ -28779,21 +30191,26 @@ private:
     /// Operands that have a choice avoid every fixed or clobbered register of the instruction. That
     /// can waste registers, but it needs no search.
     [[gnu::noinline]] void allocate_constrained(opcode code, operand_span given) {
+        if (Machine::may_pin && code == opcode::copy) return write_pinned(given);
         const unsigned properties = f_.machine[code].properties;
+        const bool is_tail = Machine::may_tail_call && (properties & is_tail_call) != 0;
         const bool is_call = Machine::may_call && (properties & makes_call) != 0;
         const std::size_t own = f_.machine.own_operand_count(code, given);
         const bool has_own = Machine::may_constrain && f_.machine.has_own_constraints(code, own);
         read_ = dying_ = carriers_ = {};
 
-        argument_assigner assigner = f_.assign_inputs(is_call);
-        pass_inputs(given, own, assigner, is_call ? location::outgoing : location::incoming);
+        argument_assigner assigner = f_.assign_inputs(code, given);
+        pass_inputs(given, own, assigner,
+                    is_call || is_tail ? location::outgoing : location::incoming);
         if (!((carriers_ | registers_.destinations) & f_.machine.reserved).empty())
             f_.fail(allocation_error::impossible_constraints);
         unit_set overwritten;
         const unit_set blocked =
             has_own ? load_own_inputs(code, given.first(own), overwritten) : unit_set{};
+        const unit_set filled = registers_.destinations | carriers_ | read_;
         registers_.resolve_moves(read_);
         if (may_send_overflowed) load_carriers();
+        if (is_tail) forward_stack_arguments(f_, code, given, filled, registers_);
         if (is_call) overwritten |= f_.machine.clobbered_by_calls();
         f_.written |= overwritten;
         for (const operand& each : given) {
@@ -28804,6 +30221,16 @@ private:
         registers_.release(overwritten | dying_ | std::exchange(registers_.clobbered, {}));
         if (has_own) define_outputs(given.first(own), declared_for(code), blocked);
         if (is_call) receive_results(given, own, assigner.stack_bytes());
+    }
+
+    void write_pinned(operand_span given) {
+        advance_use(given[1], 1);
+        registers_.add_move(static_cast<register_unit>(given[0].id), given[1]);
+        registers_.resolve_moves({});
+        registers_.clobbered = {};
+        if (!is_virtual(given[1])) return;
+        const value& it = f_.values[given[1].id];
+        if (it.unit != absent && dies(it)) registers_.release(unit_set::of(it.unit));
     }
 
     std::span<const operand_constraint> declared_for(opcode code) const {
@@ -28999,7 +30426,9 @@ struct instruction_summary {
             flags |= flags_of(form);
             return true;
         }
-        if (it.kind == operand_kind::label) return (properties & is_terminator) != 0;
+        if (it.kind == operand_kind::label)
+            return (properties & (is_terminator |
+                                  (Machine::may_use_addresses ? unsigned{uses_address} : 0U))) != 0;
         if (it.kind != operand_kind::frame_slot) return true;
         properties |= has_slot;
         return Machine::may_use_slots && it.id < f.info.slots.size();
@@ -29044,7 +30473,6 @@ struct instruction_summary {
 // their uses, so control can return to a use only along the back edge of such a loop.
 
 #include <cstdint>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
@@ -29052,14 +30480,15 @@ namespace ctisel::inline v1::detail::regalloc::quick {
 template <class Machine, class Code>
 class use_finder {
     using flag_set = typename Machine::flag_set;
+    using unit_set = typename Machine::unit_set;
 
 public:
     use_finder(function<Machine>& f, const Code& code)
         : f_(f), code_(code), values_(f.values), value_count_(f.info.register_count) {}
 
     bool run() {
-        arena& memory = f_.memory;
-        const std::span<std::uint32_t> room = memory.rest<std::uint32_t>();
+        const arena_ref memory = f_.memory;
+        const array_ref<std::uint32_t> room = memory.rest<std::uint32_t>();
         f_.links = room.data();
         link_limit_ = static_cast<std::uint32_t>(
             room.size() < max_total_operands ? room.size() : max_total_operands);
@@ -29067,9 +30496,11 @@ public:
             if (!visit_block(f_.blocks[block_])) return false;
         }
         memory.take_uninitialised<std::uint32_t>(link_count_);
+        // Only the thorough allocator works out whether such a read comes before the write.
+        if (Machine::may_pin && !(read_as_constants_ & changed_).empty()) return unsupported();
         if (undefined_ == 0) return true;
         // Blames the last use of a value that has no definition.
-        for (const value& each : std::span(f_.values, f_.info.register_count)) {
+        for (const value& each : array_ref(f_.values, f_.info.register_count)) {
             if (each.definition != 0 || each.end == 0) continue;
             const block& user = f_.blocks[each.last_block];
             f_.current = user.instructions.first +
@@ -29169,6 +30600,10 @@ private:
             note.operand_count = static_cast<std::uint8_t>(operands.size());
             link_count_ += static_cast<std::uint32_t>(operands.size());
 
+            if (Machine::may_change_implicitly && (info.properties & may_change_pinned) != 0) {
+                if (!Machine::may_pin) return unsupported();
+                changed_ |= f_.machine.changed_by(given.code);
+            }
             instruction_summary<Machine> all(info, operands);
             unsigned inputs = 0;
             if (!visit_operands(operands, links, position_, inputs, all)) return false;
@@ -29245,6 +30680,12 @@ private:
             const operand& each = first[i];
             links[i] = each.id;
             if (each.is_output) {
+                if (Machine::may_pin && each.kind == operand_kind::physical_register &&
+                    each.value == current_contents) {
+                    if (!visit_pinned_write(each)) return false;
+                    all.properties |= is_constrained;
+                    continue;
+                }
                 if (i != 0) all.properties |= has_extra_operands;
                 if (!define(each, position)) return false;
                 // There is no place after a branch to spill its result.
@@ -29263,9 +30704,20 @@ private:
         return true;
     }
 
-    /// A physical register is supported only if it is reserved and the instruction only reads it.
+    bool visit_pinned_write(const operand& it) {
+        if (code_[f_.current].code != opcode::copy || !f_.is_valid(it) ||
+            !f_.machine.reserved.contains(it.id))
+            return malformed();
+        changed_ |= unit_set::of(it.id);
+        return f_.machine.classes[it.register_class].span == 1 || unsupported();
+    }
+
+    /// Any other physical register is supported only if it is reserved and the instruction reads
+    /// it.
     [[gnu::always_inline]] bool is_supported_by_name(const operand& it) {
         if (!f_.is_valid(it)) return malformed();
+        if (Machine::may_pin && it.value != current_contents)
+            read_as_constants_ |= unit_set::of(it.id);
         return (f_.machine.classes[it.register_class].span == 1 && !it.is_output &&
                 f_.machine.reserved.contains(it.id)) ||
                unsupported();
@@ -29281,7 +30733,11 @@ private:
         if (!all.add(f_, it, operands)) return false;
         if (it.kind == operand_kind::form)
             return (f_.machine.forms[it.id].properties & is_constrained) == 0 || unsupported();
-        return it.kind != operand_kind::label || add_edge(it.id);
+        if (it.kind != operand_kind::label) return true;
+        return has_blocks<Code> && Machine::may_use_addresses &&
+                       (all.properties & uses_address) != 0
+                   ? unsupported()
+                   : add_edge(it.id);
     }
 
     bool add_edge(std::uint32_t label) {
@@ -29326,7 +30782,7 @@ private:
             next_call_ = position;
             f_.frame.makes_calls = true;
         }
-        argument_assigner assigner = f_.assign_inputs(is_call);
+        argument_assigner assigner = f_.assign_inputs(code, operands);
         for (const operand& each : operands.subspan(own)) {
             if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
@@ -29380,14 +30836,51 @@ private:
     std::uint32_t position_ = 0;
     [[no_unique_address]] flag_set live_flags_ = 0;
     std::uint32_t next_call_ = none;
+    // These two are reserved registers.
+    unit_set read_as_constants_;
+    unit_set changed_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::quick
 
+// ---- ctisel/code/frame_event.hpp
+// What a prologue or an epilogue did to the stack, which is all that an unwinder needs.
+
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+/// Distances count down from the top of the frame, which is where the stack pointer stood before
+/// the call. DWARF names that the canonical frame address.
+enum class frame_change : std::uint8_t {
+    stack_moved,     ///< The stack pointer is now `distance` below the top.
+    saved,           ///< The caller's `unit` is now in memory, `distance` below the top.
+    restored,        ///< `unit` has the caller's value again.
+    epilogue_begins, ///< The changes up to `epilogue_ends` hold only for this way out.
+    epilogue_ends,   ///< The frame is again as it was when the epilogue began.
+};
+
+struct frame_event {
+    frame_change change{};
+    register_unit unit = absent;
+    std::uint32_t distance = 0;
+    /// The offset of the first instruction that runs with this change made. The allocator leaves it
+    /// zero, and `compile` fills it in.
+    std::uint32_t offset = 0;
+
+    friend constexpr bool operator==(const frame_event&, const frame_event&) = default;
+};
+
+/// Learns of each change to the frame from the allocator, after the instructions that make it.
+template <class Sink>
+concept frame_sink = requires(Sink& sink, frame_event event) { sink.frame_changed(event); };
+
+} // namespace ctisel::inline v1
+
 // ---- ctisel/regalloc/frame.hpp
 // Lays out a function's frame. From the stack pointer upwards it holds: the stack arguments and
 // results of calls, spill slots, the client's slots, spilled and then pushed callee-saved
-// registers.
+// registers, and the frame record if the function keeps a frame pointer.
 
 #include <cstdint>
 
@@ -29409,6 +30902,29 @@ inline const recipe* find_recipe(const machine_view<Machine>& machine, recipe_ki
     return nullptr;
 }
 
+/// Lists the link register, if there is one, and the frame pointer. Returns the bytes that they
+/// take.
+template <class Machine, class Base>
+[[gnu::always_inline]] inline std::uint32_t lay_out_record(machine_function<Machine, Base>& f,
+                                                           bounded_list<saved_register>& saved) {
+    const convention_tables& convention = f.machine.convention;
+    const auto& saved_as = f.machine.classes[convention.frame_pointer_class];
+    const bool is_pushed = Machine::may_push && find_recipe(f.machine, recipe_kind::push,
+                                                            saved_as.move_class) != nullptr;
+    const std::uint32_t bytes = frame_record_bytes(convention, saved_as.bytes, is_pushed);
+    std::uint32_t offset = bytes;
+    const auto add = [&](register_unit unit) {
+        offset -= saved_as.bytes;
+        saved.push({is_pushed ? none : offset, unit, saved_as.move_class});
+        f.result.saved |= register_set::of(unit, saved_as.span);
+    };
+    if (convention.link_register != absent) add(convention.link_register);
+    add(convention.frame_pointer);
+    f.frame.record = saved.all();
+    f.frame.record_grown_bytes = is_pushed ? 0 : bytes;
+    return bytes;
+}
+
 /// Lists the registers that the prologue must save. Returns how many bytes of them it pushes.
 template <class Machine, class Base>
 std::uint32_t save_registers(machine_function<Machine, Base>& f,
@@ -29416,8 +30932,10 @@ std::uint32_t save_registers(machine_function<Machine, Base>& f,
     using unit_set = typename Machine::unit_set;
     const convention_tables& convention = f.machine.convention;
     unit_set changed = f.written & f.machine.must_save;
-    if ((f.frame.makes_calls || f.frame.clobbers_link) && convention.link_register != absent)
+    if ((f.frame.makes_calls || f.frame.clobbers_link) && convention.link_register != absent &&
+        !f.keeps_frame_pointer())
         changed |= unit_set::of(convention.link_register);
+    if (changed.empty()) return 0;
     std::uint32_t pushed = 0;
     for (const register_sequence& each : convention.saved) {
         const auto& saved_as = f.machine.classes[each.register_class];
@@ -29443,10 +30961,10 @@ template <class Machine, class Base>
 bool lay_out_frame(machine_function<Machine, Base>& f) {
     const convention_tables& convention = f.machine.convention;
     stack_frame& frame = f.frame;
-    arena& memory = f.memory;
+    const arena_ref memory = f.memory;
     f.current = 0;
     frame.slot_offsets = memory.take_uninitialised<std::uint32_t>(f.info.slots.size());
-    std::size_t most_saved = 0;
+    std::size_t most_saved = f.keeps_frame_pointer() ? 2 : 0;
     for (const register_sequence& each : convention.saved) most_saved += each.units.size();
     auto saved = list_in(memory.take_uninitialised<saved_register>(most_saved));
     if (!f.has_memory()) return false;
@@ -29457,8 +30975,10 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
             return f.fail(allocation_error::unsupported_frame);
         frame.slot_offsets[id] = f.reserve(size, alignment);
     }
-    const std::uint32_t pushed = save_registers(f, saved);
-    frame.saved = saved.all();
+    const std::uint32_t record_bytes = f.keeps_frame_pointer() ? lay_out_record(f, saved) : 0;
+    const std::uint32_t record_size = saved.size;
+    const std::uint32_t pushed = record_bytes + save_registers(f, saved);
+    frame.saved = saved.all().subspan(record_size);
 
     // A function that uses no stack memory and calls nothing need not align the stack.
     const std::uint32_t above = pushed + convention.return_address_bytes;
@@ -29555,7 +31075,12 @@ public:
     void begin_block(std::uint32_t label) {
         if (pending_jump == label) pending_jump = none;
         flush_jump();
+        if (frame_sink<Sink> && std::exchange(is_after_epilogue_, false))
+            report({frame_change::epilogue_ends});
         out_.begin_block(label);
+    }
+    [[gnu::always_inline]] void comes_from([[maybe_unused]] std::size_t position) {
+        if constexpr (origin_sink<Sink>) out_.comes_from(position);
     }
     void flush_jump() {
         if (pending_jump != none) follow(recipe_kind::jump, absent, pending_jump);
@@ -29659,26 +31184,70 @@ public:
     }
 
     void write_prologue() {
-        for (const saved_register& each : f_.frame.saved) {
-            if (Machine::may_push && each.offset == none)
-                follow(recipe_kind::push, each.move_class, each.unit);
+        const stack_frame& frame = f_.frame;
+        depth_ = f_.machine.convention.return_address_bytes;
+        std::uint32_t untouched = probe_allowance();
+        if (f_.keeps_frame_pointer()) {
+            enter(frame.record, frame.record_grown_bytes, untouched);
+            follow(recipe_kind::set_frame_pointer, absent, 0);
+            if (f_.machine.convention.return_address_bytes == 0)
+                untouched = frame.record_grown_bytes;
         }
-        grow_stack();
-        move_saved(recipe_kind::spill);
+        enter(frame.saved, frame.grown_bytes, untouched);
     }
 
     void write_epilogue() {
-        move_saved(recipe_kind::reload);
-        if (f_.frame.grown_bytes != 0)
-            follow(recipe_kind::shrink_stack, absent, f_.frame.grown_bytes);
-        for (std::size_t i = f_.frame.saved.size(); i-- > 0;) {
-            const saved_register& each = f_.frame.saved[i];
-            if (Machine::may_push && each.offset == none)
-                follow(recipe_kind::pop, each.move_class, each.unit);
+        if (frame_sink<Sink> && f_.result.frame_bytes != 0) {
+            report({frame_change::epilogue_begins});
+            is_after_epilogue_ = true;
+            depth_ = f_.frame.incoming_offset;
         }
+        leave(f_.frame.saved, f_.frame.grown_bytes);
+        if (f_.keeps_frame_pointer()) leave(f_.frame.record, f_.frame.record_grown_bytes);
     }
 
 private:
+    using saved_registers = std::span<const saved_register>;
+
+    /// Builds the frame record, or the rest of the frame.
+    void enter(saved_registers saved, std::uint32_t grown_bytes, std::uint32_t untouched) {
+        for (const saved_register& each : saved) {
+            if (!Machine::may_push || each.offset != none) continue;
+            follow(recipe_kind::push, each.move_class, each.unit);
+            report_depth(depth_ + f_.machine.classes[each.move_class].bytes);
+            report({frame_change::saved, each.unit, depth_});
+        }
+        grow_stack(saved, grown_bytes, untouched);
+        move_saved(saved, recipe_kind::spill);
+    }
+
+    void leave(saved_registers saved, std::uint32_t grown_bytes) {
+        move_saved(saved, recipe_kind::reload);
+        if (grown_bytes != 0) {
+            follow(recipe_kind::shrink_stack, absent, grown_bytes);
+            report_depth(depth_ - grown_bytes);
+        }
+        for (std::size_t i = saved.size(); i-- > 0;) {
+            const saved_register& each = saved[i];
+            if (!Machine::may_push || each.offset != none) continue;
+            follow(recipe_kind::pop, each.move_class, each.unit);
+            report_depth(depth_ - f_.machine.classes[each.move_class].bytes);
+            report({frame_change::restored, each.unit});
+        }
+    }
+
+    void report([[maybe_unused]] const frame_event& event) {
+        if constexpr (frame_sink<Sink>) out_.frame_changed(event);
+    }
+    void report_depth(std::uint32_t depth) {
+        if constexpr (frame_sink<Sink>) report({frame_change::stack_moved, absent, depth_ = depth});
+    }
+
+    void grow_by(std::uint32_t bytes) {
+        follow(recipe_kind::grow_stack, absent, bytes);
+        report_depth(depth_ + bytes);
+    }
+
     operand with_offset(operand it) const {
         if (it.kind == operand_kind::frame_slot) it.value = f_.frame.slot_offsets[it.id];
         return it;
@@ -29686,32 +31255,37 @@ private:
 
     /// No two successive accesses to the stack may be more than the guard's size apart, even across
     /// calls. A call that pushes its return address touches the stack by itself. Where calls do
-    /// not, a caller leaves at most `allowance` bytes untouched, and a callee assumes that it did.
-    void grow_stack() {
+    /// not, a caller leaves at most this many bytes untouched, and a callee assumes that it did.
+    std::uint32_t probe_allowance() const {
         const convention_tables& convention = f_.machine.convention;
-        const std::uint32_t guard = convention.stack_guard_bytes;
-        const bool calls_touch = convention.return_address_bytes != 0;
-        const std::uint32_t allowance =
-            calls_touch ? 0 : guard / 4 & ~(convention.stack_alignment - 1);
-        std::uint32_t untouched = allowance;
-        std::uint32_t rest = f_.frame.grown_bytes;
+        if (convention.return_address_bytes != 0) return 0;
+        return convention.stack_guard_bytes / 4 & ~(convention.stack_alignment - 1);
+    }
+
+    /// At most `untouched` bytes lie between the stack pointer and the lowest access so far.
+    void grow_stack(saved_registers saved, std::uint32_t rest, std::uint32_t untouched) {
+        const std::uint32_t guard = f_.machine.convention.stack_guard_bytes;
+        const bool calls_touch = f_.machine.convention.return_address_bytes != 0;
         while (guard != 0 && untouched + rest >= guard) {
             const std::uint32_t step = guard - std::exchange(untouched, 0);
-            follow(recipe_kind::grow_stack, absent, step);
+            grow_by(step);
             follow(recipe_kind::probe_stack, absent, 0);
             rest -= step;
         }
-        if (rest != 0) follow(recipe_kind::grow_stack, absent, rest);
+        if (rest != 0) grow_by(rest);
         if (guard == 0 || calls_touch || !f_.frame.makes_calls) return;
         untouched += rest;
-        for (const saved_register& each : f_.frame.saved)
-            untouched = smaller(untouched, each.offset);
-        if (untouched > allowance) follow(recipe_kind::probe_stack, absent, 0);
+        for (const saved_register& each : saved) untouched = smaller(untouched, each.offset);
+        if (untouched > probe_allowance()) follow(recipe_kind::probe_stack, absent, 0);
     }
 
-    void move_saved(recipe_kind kind) {
-        for (const saved_register& each : f_.frame.saved) {
-            if (each.offset != none) follow_move(kind, each.move_class, each.unit, each.offset);
+    void move_saved(saved_registers saved, recipe_kind kind) {
+        for (const saved_register& each : saved) {
+            if (each.offset == none) continue;
+            follow_move(kind, each.move_class, each.unit, each.offset);
+            report(kind == recipe_kind::spill
+                       ? frame_event{frame_change::saved, each.unit, depth_ - each.offset}
+                       : frame_event{frame_change::restored, each.unit});
         }
     }
 
@@ -29746,6 +31320,9 @@ private:
 
     machine_function<Machine, Base>& f_;
     Sink& out_;
+    // These two serve only a `frame_sink`.
+    std::uint32_t depth_ = 0; ///< How far the stack pointer is below the top of the frame.
+    bool is_after_epilogue_ = false;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc
@@ -29755,7 +31332,6 @@ private:
 // both to the sink. A stub is put off until a place that control does not fall through to.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -29773,7 +31349,7 @@ public:
             return write_block(f_.blocks[0]);
         }
         bool falls_in = true;
-        for (const block& each : std::span(f_.blocks, f_.block_count)) {
+        for (const block& each : array_ref(f_.blocks, f_.block_count)) {
             if (!each.is_reached) continue;
             if (!falls_in && out_.pending_jump != each.label) write_stubs();
             out_.begin_block(each.label);
@@ -29794,6 +31370,7 @@ private:
             ++position;
             const instruction_note& note = notes[at];
             if (note.kind == instruction_kind::omitted) continue;
+            out_.comes_from(at);
             if (next_position_ <= position) write_edits(position);
             if (note.kind == instruction_kind::constrained) {
                 write_constrained(at);
@@ -29826,7 +31403,7 @@ private:
         const std::size_t count = note.operand_count;
         const auto fill = [=](operand* to) {
             const operand* from = operands;
-            for (const std::uint32_t link : std::span(links, count)) rewrite(*to++, *from++, link);
+            for (const std::uint32_t link : array_ref(links, count)) rewrite(*to++, *from++, link);
         };
         if (Machine::may_use_slots && (note.bits & has_slot) != 0) {
             fill(out_.buffer());
@@ -29838,6 +31415,8 @@ private:
 
     [[gnu::noinline]] void write_constrained(std::uint32_t at) {
         const auto given = code_[at];
+        // A write to a pinned register has become an edit.
+        if (Machine::may_pin && given.code == opcode::copy) return;
         const operand_span operands(given.operands.data(), given.operands.size());
         const instruction_note& note = f_.notes[at];
         const std::uint32_t* const links = f_.links + note.first_link;
@@ -29920,7 +31499,8 @@ template <class Machine, class Code>
 [[gnu::noinline]] bool assign_registers(function<Machine>& f, const Code& code) {
     // The edits, the spill slots and the blocks' entry registers cannot be counted in advance, so
     // they share what is left of the arena.
-    arena rest = f.memory;
+    arena unclaimed = f.memory.copy();
+    const arena_ref rest(unclaimed);
     const std::size_t eighth = rest.bytes_left() / 8;
     f.edits.items =
         rest.take_uninitialised<edit>((has_blocks<Code> ? 5 : 7) * eighth / sizeof(edit));
@@ -29937,13 +31517,19 @@ template <class Machine, class Code>
     return static_cast<bool>(f.result);
 }
 
+/// Kept apart, its room for operands is not on the stack while registers are assigned.
+template <class Machine, class Code, class Sink>
+[[gnu::noinline]] void write_function(function<Machine>& f, const Code& code, Sink& out) {
+    writer(f, code, out).write_function();
+}
+
 template <class Machine, class Code, class Sink>
 allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
                     arena& memory) {
     function<Machine> f(machine, info, memory);
     if (block_finder(f, code).run() && use_finder(f, code).run() && f.place_parameters() &&
         assign_registers(f, code) && lay_out_frame(f)) {
-        writer(f, code, out).write_function();
+        write_function(f, code, out);
     }
     return f.result;
 }
@@ -29967,15 +31553,10 @@ struct leaf_machine : Machine {
     static constexpr bool may_use_slots = false;
     static constexpr bool may_overflow = false;
     static constexpr bool may_move = false;
-};
-
-/// Hides a list's one block.
-template <class Code>
-struct straight_view {
-    const Code& code;
-
-    [[gnu::always_inline]] std::size_t size() const { return code.size(); }
-    [[gnu::always_inline]] auto operator[](std::size_t position) const { return code[position]; }
+    static constexpr bool may_tail_call = false;
+    static constexpr bool may_count_named = false;
+    static constexpr bool may_pin = false;
+    static constexpr bool may_keep_frame_pointer = false;
 };
 
 /// Returns false, and has emitted nothing, if the function is of any other kind.
@@ -29984,7 +31565,7 @@ bool try_leaf(const Machine& machine, const Code& code, const function_info& inf
               arena memory) {
     const code_view view(code);
     if (view.block_count() != 1 || view.label_of(0) != 0 || view.instructions_of(0).first != 0 ||
-        !info.slots.empty())
+        !info.slots.empty() || info.keeps_frame_pointer)
         return false;
     const straight_view<Code> straight{code};
     function<leaf_machine<Machine>> f({machine}, info, memory);
@@ -30006,7 +31587,6 @@ bool try_leaf(const Machine& machine, const Code& code, const function_info& inf
 // effect, and one for each instruction.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -30112,9 +31692,15 @@ struct block {
     std::uint32_t frequency = 0;
     index_range registers{}; ///< A snapshot of the registers on entry.
     std::uint32_t first_edit = 0;
+    /// The one edge that stands for all those from indirect jumps: see `indirect_jumps.hpp`.
+    std::uint32_t landing = none;
+    /// If it ends in an indirect jump: a snapshot of the registers there, and the edits before it.
+    index_range exit_registers{};
+    index_range exit_edits{};
     bool has_call = false;
     bool returns = false;
     bool has_live_in = false;
+    bool is_cold = false;
 
     bool is_reachable() const { return rank != none; }
     bool is_header() const { return loop_end != 0; }
@@ -30138,6 +31724,13 @@ struct spill_slot {
     bool is_used = false;
 };
 
+/// The place in which indirect jumps pass the input of some phis.
+struct channel {
+    const instruction* phi = nullptr; ///< The first of them.
+    location place;
+    std::uint32_t filled_by = none; ///< The latest jump for which edits were made.
+};
+
 /// How often the function's entry runs. Frequencies are estimates relative to it.
 inline constexpr std::uint32_t entry_frequency = 1U << 10U;
 
@@ -30145,26 +31738,39 @@ inline constexpr std::uint32_t entry_frequency = 1U << 10U;
 struct function : function_base {
     using function_base::function_base;
 
-    std::span<instruction> instructions;
+    array_ref<instruction> instructions;
     std::uint32_t operand_count = 0;
     std::uint32_t max_operands = 0; ///< The most operands of one instruction, or phis of one block.
     /// For each operand: a register's next use after this one, or a label's edge.
-    std::span<std::uint32_t> operand_links;
-    std::span<register_unit> operand_units;
+    array_ref<std::uint32_t> operand_links;
+    array_ref<register_unit> operand_units;
 
-    std::span<block> blocks; ///< The first is for the prologue; the rest are in layout order.
-    std::span<std::uint32_t> order; ///< The reachable ones, by rank.
-    std::span<edge> edges;
-    std::span<const operand*> phi_inputs; ///< For each edge, one for each phi of its target.
+    array_ref<block> blocks; ///< The first is for the prologue; the rest are in layout order.
+    array_ref<std::uint32_t> order; ///< The reachable ones, by rank.
+    array_ref<edge> edges;
+    array_ref<const operand*> phi_inputs; ///< For each edge, one for each phi of its target.
     std::uint32_t position_count = 0;
 
-    std::span<value> values;
+    array_ref<value> values;
     /// The summed frequency of the calls before each position. Empty if there are none.
-    std::span<std::uint32_t> calls_before;
+    array_ref<std::uint32_t> calls_before;
 
     bounded_list<spill_slot> slots{};
     bounded_list<edit> edits{};
     bounded_list<resident> snapshots{};
+    bounded_list<channel> channels{};
+    /// Labels may be sparse, so they are looked up in this hash table of blocks.
+    array_ref<std::uint32_t> buckets;
+
+    /// The bucket that holds the label's block, or else 0. Block 0 is the prologue and has no
+    /// label.
+    std::uint32_t& bucket_of(std::uint32_t label) const {
+        const std::uint32_t mixed = label * 0x9e37'79b1U;
+        for (std::size_t at = mixed ^ (mixed >> 16U);; ++at) {
+            std::uint32_t& bucket = buckets[at & (buckets.size() - 1)];
+            if (bucket == 0 || blocks[bucket].label == label) return bucket;
+        }
+    }
 
     std::uint32_t slot_offset(std::uint32_t slot) const { return slots[slot].offset; }
 
@@ -30194,8 +31800,16 @@ struct function_on : machine_function<Machine, function> {
 
     /// For each instruction, the unreserved registers that are read by name at or after it.
     /// Empty if there are none.
-    std::span<unit_set> pinned;
+    array_ref<unit_set> pinned;
     unit_set fixed_registers; ///< Instructions other than calls insist on these.
+    unit_set channel_registers;
+
+    static bool is_indirect(const instruction& it) {
+        return Machine::may_use_addresses && is_indirect_jump(it.properties);
+    }
+    bool is_indirect(const edge& it) const {
+        return is_indirect(this->instructions[it.instruction]);
+    }
 
     /// Most values are never spilled, so a value gets its slot when that is first asked for.
     location spill_slot_of(value& it) {
@@ -30250,7 +31864,6 @@ struct function_on : machine_function<Machine, function> {
 // after its dominators, and so meets each definition before its uses.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -30385,11 +31998,11 @@ private:
         }
     }
 
-    /// The static branch heuristics: traps never happen, loops repeat, and a branch to a block that
-    /// calls is the rarer one.
+    /// The static branch heuristics: traps and cold blocks never happen, loops repeat, and a branch
+    /// to a block that calls is the rarer one.
     std::uint32_t likelihood(const block& from, const edge& taken) const {
         const block& to = f_.blocks[taken.to];
-        if (to.edges.size() == 0 && !to.returns) return 0;
+        if ((to.edges.size() == 0 && !to.returns) || (to.is_cold && !from.is_cold)) return 0;
         const std::uint32_t base = to.has_call && to.incoming_count == 1 ? 1 : 3;
         if (from.loop == none) return base;
         const block& loop = f_.blocks[from.loop];
@@ -30397,7 +32010,7 @@ private:
     }
 
     function& f_;
-    std::span<visit> visits_;
+    array_ref<visit> visits_;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
@@ -30611,8 +32224,8 @@ private:
         return f_.machine.classes[register_class].loadable(from.kind() == location::constant);
     }
 
-    void transfer_through_register(location to, std::uint8_t to_class, location from,
-                                   std::uint8_t from_class) {
+    [[gnu::always_inline]] void transfer_through_register(location to, std::uint8_t to_class,
+                                                          location from, std::uint8_t from_class) {
         const span_type units = wider_span(to_class, from_class);
         const unit_set able =
             f_.machine.classes[from_class].allocatable & f_.machine.classes[to_class].move_units;
@@ -30672,7 +32285,6 @@ private:
 // definition to its `end`. That is safe, since it only adds to the live sets.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -30701,7 +32313,7 @@ public:
         : f_(f), budget_(std::size_t{words_per_position} * f.position_count) {}
 
     /// `globals` is indexed by `value::liveness`, and goes from the last definition to the first.
-    bool solve(std::span<const global_value> globals, std::span<const block_use> uses) {
+    bool solve(array_ref<const global_value> globals, array_ref<const block_use> uses) {
         batches_ = f_.memory.take<batch>((globals.size() + word_bits - 1) / word_bits);
         work_ = f_.memory.take<block_work>(globals.empty() ? 0 : f_.order.size());
         for (std::size_t id = 0; id < batches_.size() && f_.has_memory(); ++id) {
@@ -30729,7 +32341,7 @@ private:
         word out = 0;
     };
     struct batch {
-        std::span<words> blocks;
+        array_ref<words> blocks;
         std::uint32_t first_rank = 0;
     };
     struct block_work {
@@ -30752,7 +32364,7 @@ private:
     }
 
     /// Lets each value last to the end of the outermost loop around its last use.
-    void approximate(std::span<const global_value> members, std::span<const block_use> uses) {
+    void approximate(array_ref<const global_value> members, array_ref<const block_use> uses) {
         const auto reach = f_.memory.take_uninitialised<std::uint32_t>(f_.order.size());
         std::uint32_t furthest = 0;
         for (std::size_t rank = 0; rank < reach.size(); ++rank) {
@@ -30768,7 +32380,7 @@ private:
         }
     }
 
-    void seed(std::span<const global_value> members, std::span<const block_use> uses) {
+    void seed(array_ref<const global_value> members, array_ref<const block_use> uses) {
         first_rank_ = members.back().rank;
         last_rank_ = members.front().rank;
         word bit = 1;
@@ -30788,7 +32400,7 @@ private:
 
     /// Sweeps backwards once. Blocks that a back edge reopens behind the sweep are finished at
     /// once.
-    bool propagate(std::span<const global_value> members) {
+    bool propagate(array_ref<const global_value> members) {
         for (std::uint32_t sweep = last_rank_ + 1; sweep-- > first_rank_;) {
             if (!work_[sweep].is_pending) continue;
             work_[sweep].next_pending = none;
@@ -30803,7 +32415,7 @@ private:
         return true;
     }
 
-    bool pass_to_predecessors(const block& it, std::span<const global_value> members,
+    bool pass_to_predecessors(const block& it, array_ref<const global_value> members,
                               std::uint32_t sweep, std::uint32_t& pending) {
         const word live = work_[it.rank].live.in;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
@@ -30831,13 +32443,13 @@ private:
 
     /// An edge may leave from the middle of the block that defines a value.
     bool are_defined_before(const edge& leaving, word bits,
-                            std::span<const global_value> members) const {
+                            array_ref<const global_value> members) const {
         if (bits == 0) return true;
         const value& latest = f_.values[members[lowest_bit(bits)].id];
         return latest.definition <= f_.blocks[leaving.from].position_of(leaving.instruction);
     }
 
-    void keep(batch& kept, std::span<const global_value> members) {
+    void keep(batch& kept, array_ref<const global_value> members) {
         kept = {f_.memory.take_uninitialised<words>(last_rank_ + 1 - first_rank_), first_rank_};
         word ended = 0;
         for (auto index = static_cast<std::uint32_t>(kept.blocks.size()); index-- > 0;) {
@@ -30859,8 +32471,8 @@ private:
     std::size_t budget_;
     std::size_t words_kept_ = 0;
     std::uint32_t exact_count_ = none; ///< Values with a lower `liveness` have their bits.
-    std::span<batch> batches_;
-    std::span<block_work> work_;
+    array_ref<batch> batches_;
+    array_ref<block_work> work_;
     std::uint32_t first_rank_ = 0;
     std::uint32_t last_rank_ = 0;
 };
@@ -30939,7 +32551,6 @@ void share_slot(function_on<Machine>& f, const auto& registers, std::uint32_t id
 
 #include <array>
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -31146,7 +32757,7 @@ public:
         return {first, f_.snapshots.size = end};
     }
 
-    std::span<const resident> entries(index_range snapshot) const {
+    array_ref<const resident> entries(index_range snapshot) const {
         return slice(f_.snapshots.items, snapshot);
     }
 
@@ -31186,6 +32797,7 @@ private:
 // other see the old values. A dirty value is stored unless the target expects it to be dirty.
 
 #include <cstdint>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -31204,20 +32816,67 @@ public:
         it.edits.first = f_.edits.size;
         settled_ = {};
         const unit_set still_dirty = move_live_values(target);
-        for (const register_unit unit : registers_.dirty_residents() - still_dirty) {
-            const value& held = f_.values[registers_.holder(unit)];
-            if (!held.stored_at_definition && live_.is_live_in(held, target))
-                f_.spill(registers_.holder(unit), unit, it.weight);
-        }
+        store_live_values(registers_.dirty_residents() - still_dirty, target, it.weight);
         for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
-            move_phi(f_.instructions[target.instructions.first + phi],
-                     *f_.phi_inputs[it.first_phi_input + phi], it.weight);
+            const instruction& each = f_.instructions[target.instructions.first + phi];
+            if (!is_dead_phi(each)) move_phi(each, *f_.phi_inputs[it.first_phi_input + phi], it);
         }
         moves_.resolve(settled_);
         it.edits.end = f_.edits.size;
     }
 
+    /// Finds the edits that bring about the state in which a block's indirect jump leaves.
+    [[gnu::always_inline]] void fill_channels(block& it) {
+        registers_.restore(it.exit_registers);
+        it.exit_edits.first = f_.edits.size;
+        unit_set dirty = registers_.dirty_residents();
+        for (const edge& leaving : slice(f_.edges, it.edges)) {
+            if (!f_.is_indirect(leaving)) continue;
+            const block& target = f_.blocks[leaving.to];
+            dirty -= store_live_values(dirty, target, it.frequency);
+            for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
+                const instruction& each = f_.instructions[target.instructions.first + phi];
+                if (is_dead_phi(each)) continue;
+                channel& used = channel_of(each);
+                if (std::exchange(used.filled_by, leaving.from) == leaving.from) continue;
+                const operand& input = *f_.phi_inputs[leaving.first_phi_input + phi];
+                moves_.add(used.place, each.first->register_class, registers_.find(input),
+                           f_.value_class(input));
+            }
+        }
+        const instruction& jump = f_.instructions[it.instructions.end - 1];
+        unit_set own;
+        for (std::uint32_t i = 0; i < jump.operand_count; ++i) {
+            if (is_virtual(jump.first[i]))
+                own |= unit_set::of(f_.operand_units[jump.first_operand + i],
+                                    f_.machine.classes[jump.first[i].register_class].span);
+        }
+        moves_.resolve(own);
+        it.exit_edits.end = f_.edits.size;
+    }
+
 private:
+    bool is_dead_phi(const instruction& phi) const {
+        const value& result = f_.values[phi.first->id];
+        return result.end == result.definition;
+    }
+
+    channel& channel_of(const instruction& phi) const {
+        return f_.channels[f_.operand_links[phi.first_operand]];
+    }
+
+    /// Stores the values of those `dirty` registers that the target needs, and returns them.
+    unit_set store_live_values(unit_set dirty, const block& target, std::uint32_t frequency) {
+        unit_set stored;
+        for (const register_unit unit : dirty) {
+            const value& held = f_.values[registers_.holder(unit)];
+            if (held.stored_at_definition || !live_.is_live_in(held, target)) continue;
+            f_.spill(registers_.holder(unit), unit, frequency);
+            stored |= unit_set::of(unit);
+        }
+        return stored;
+    }
+
     /// Returns the present registers of the values that may stay dirty in the target.
     unit_set move_live_values(const block& target) {
         unit_set still_dirty;
@@ -31236,11 +32895,14 @@ private:
         return still_dirty;
     }
 
-    void move_phi(const instruction& phi, const operand& input, std::uint32_t frequency) {
+    [[gnu::always_inline]] void move_phi(const instruction& phi, const operand& input,
+                                         const edge& along) {
         const value& result = f_.values[phi.first->id];
-        if (result.end == result.definition) return;
         const register_unit unit = f_.operand_units[phi.first_operand];
         const location to = unit != absent ? location::of(unit) : result.spill_slot;
+        if (f_.is_indirect(along))
+            return moves_.add(to, result.register_class, channel_of(phi).place,
+                              result.register_class);
         if (is_virtual(input)) {
             const value& source = f_.values[input.id];
             if (source.is_constant() &&
@@ -31248,7 +32910,7 @@ private:
                 return;
             }
             if (source.spill_slot == to) {
-                if (registers_.is_dirty(source)) f_.spill(input.id, source.unit, frequency);
+                if (registers_.is_dirty(source)) f_.spill(input.id, source.unit, along.weight);
                 return;
             }
         }
@@ -31266,10 +32928,9 @@ private:
 
 // ---- ctisel/regalloc/thorough/flow_graph.hpp
 // Builds the control-flow graph: the blocks, an edge for each branch target and fall-through, and
-// each phi's input on each edge. Labels may be sparse, so they are looked up in a hash table.
+// each phi's input on each edge.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -31306,7 +32967,7 @@ public:
         std::size_t bucket_count = 4;
         while (bucket_count < 2 * f_.blocks.size()) bucket_count *= 2;
         f_.edges = f_.memory.take_uninitialised<edge>(edge_limit_);
-        buckets_ = f_.memory.take<std::uint32_t>(bucket_count);
+        f_.buckets = f_.memory.take<std::uint32_t>(bucket_count);
         latest_edge_to_ = f_.memory.take<std::uint32_t>(f_.blocks.size());
         if (!f_.has_memory() || !index_labels()) return false;
         for (std::uint32_t id = 0; id < f_.blocks.size(); ++id) {
@@ -31325,7 +32986,7 @@ public:
     bool find_phi_inputs() {
         if (phi_operand_count_ == 0) return true;
         f_.phi_inputs = f_.memory.take<const operand*>(phi_operand_count_ / 2);
-        const std::span<row> rows = f_.memory.take<row>(f_.blocks.size());
+        const array_ref<row> rows = f_.memory.take<row>(f_.blocks.size());
         if (!f_.has_memory()) return false;
         for (const std::uint32_t id : f_.order) {
             if (f_.blocks[id].phi_count != 0 && !read_phis(id, rows)) return false;
@@ -31346,8 +33007,9 @@ private:
     bool malformed_at(std::uint32_t at) { return malformed(f_.instructions[at].source); }
 
     template <class Code>
-    bool read_block(std::uint32_t id, std::uint32_t label, index_range sources,
-                    code_view<Code> code, const auto& opcodes) {
+    [[gnu::always_inline]] bool read_block(std::uint32_t id, std::uint32_t label,
+                                           index_range sources, code_view<Code> code,
+                                           const auto& opcodes) {
         instruction* const first = f_.instructions.data() + instruction_count_;
         instruction* next = first;
         std::uint32_t operand_count = f_.operand_count;
@@ -31395,36 +33057,28 @@ private:
         return true;
     }
 
-    /// The bucket that holds the label's block, or else 0. Block 0 is the prologue and has no
-    /// label.
-    std::uint32_t& bucket_of(std::uint32_t label) const {
-        const std::uint32_t mixed = label * 0x9e37'79b1U;
-        for (std::size_t at = mixed ^ (mixed >> 16U);; ++at) {
-            std::uint32_t& bucket = buckets_[at & (buckets_.size() - 1)];
-            if (bucket == 0 || f_.blocks[bucket].label == label) return bucket;
-        }
-    }
-
-    bool index_labels() {
+    [[gnu::always_inline]] bool index_labels() {
         for (std::uint32_t id = 1; id < f_.blocks.size(); ++id) {
             const block& it = f_.blocks[id];
-            std::uint32_t& bucket = bucket_of(it.label);
+            std::uint32_t& bucket = f_.bucket_of(it.label);
             // Labels must leave room for new ones: at most one for each edge and the prologue.
             if (bucket != 0 || it.label >= none - 1 - edge_limit_)
                 return malformed_at(it.instructions.first);
             bucket = id;
             f_.result.label_count = larger(f_.result.label_count, it.label + 1);
         }
+        for (const std::uint32_t label : f_.info.cold_blocks)
+            f_.blocks[f_.bucket_of(label)].is_cold = true;
         return true;
     }
 
     /// Adds one edge for each distinct label, however often a jump table repeats it.
-    bool add_edges(std::uint32_t from, std::uint32_t at) {
+    [[gnu::always_inline]] bool add_edges(std::uint32_t from, std::uint32_t at) {
         const instruction& it = f_.instructions[at];
         if (it.falls_into_next()) f_.edges[edge_count_++] = {from, from + 1, at};
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
             if (it.first[i].kind != operand_kind::label) continue;
-            const std::uint32_t to = bucket_of(it.first[i].id);
+            const std::uint32_t to = f_.bucket_of(it.first[i].id);
             if (to == 0) return malformed(it.source);
             std::uint32_t& latest = latest_edge_to_[to];
             if (f_.edges[latest].instruction != at) {
@@ -31436,7 +33090,7 @@ private:
         return true;
     }
 
-    bool read_phis(std::uint32_t id, std::span<row> rows) {
+    [[gnu::always_inline]] bool read_phis(std::uint32_t id, array_ref<row> rows) {
         const block& it = f_.blocks[id];
         const std::uint32_t first_input = input_count_;
         for (std::uint32_t e = it.first_incoming; e != none; e = f_.edges[e].next_incoming) {
@@ -31458,14 +33112,14 @@ private:
         return true;
     }
 
-    bool read_phi(std::uint32_t id, std::uint32_t phi, std::span<const row> rows) {
+    bool read_phi(std::uint32_t id, std::uint32_t phi, array_ref<const row> rows) {
         const auto operands = f_.instructions[f_.blocks[id].instructions.first + phi].operands();
         if (!is_valid_phi(operands) || operands[0].id >= f_.info.register_count) return false;
         for (std::size_t i = 1; i < operands.size(); i += 2) {
             const operand& input = operands[i + 1];
             if (!is_valid_phi_input(operands[i], input)) return false;
             // An input from a block that does not lead here is never taken.
-            const std::uint32_t from = bucket_of(operands[i].id);
+            const std::uint32_t from = f_.bucket_of(operands[i].id);
             if (from == 0 || rows[from].target != id) continue;
             const operand*& known = f_.phi_inputs[rows[from].first + phi];
             if (known != nullptr && (known->kind != input.kind || known->id != input.id))
@@ -31476,14 +33130,131 @@ private:
     }
 
     function& f_;
-    std::span<std::uint32_t> buckets_;
-    std::span<std::uint32_t> latest_edge_to_;
+    array_ref<std::uint32_t> latest_edge_to_;
     std::uint32_t instruction_count_ = 0;
     std::uint32_t edge_limit_ = 0;
     std::uint32_t edge_count_ = 0;
     std::uint32_t phi_operand_count_ = 0;
     std::uint32_t input_count_ = 0;
 };
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
+// ---- ctisel/regalloc/thorough/indirect_jumps.hpp
+// An indirect jump cannot send each edge through a stub of its own, since the address was fixed
+// beforehand. So all indirect jumps leave the machine in one agreed state, and each destination has
+// one stub, its landing, that starts from that state. A label's address is that of its landing.
+//
+// In the agreed state a live value is in its spill slot, and the input of a phi is in a channel: a
+// register, or else a place among the outgoing arguments. Phis with equal inputs share a channel.
+// So a threaded interpreter keeps each of its variables in one register, and its landings are
+// empty.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine>
+class channel_assigner {
+    using unit_set = typename Machine::unit_set;
+
+public:
+    explicit channel_assigner(function_on<Machine>& f) : f_(f) {}
+
+    /// Chooses the landings, and gives each of their phis a channel in its `operand_links`.
+    [[gnu::always_inline]] bool run() {
+        bool has_any = false;
+        for (const std::uint32_t id : f_.order) {
+            const instruction& last = f_.instructions[f_.blocks[id].instructions.end - 1];
+            if (!f_.is_indirect(last)) continue;
+            has_any = true;
+            leave_room_for(last);
+        }
+        if (!has_any) return true;
+        f_.channels.items = f_.memory.template take_uninitialised<channel>(f_.instructions.size());
+        if (!f_.has_memory()) return false;
+
+        for (std::uint32_t id = 0; id < f_.edges.size(); ++id) {
+            const edge& each = f_.edges[id];
+            block& target = f_.blocks[each.to];
+            if (target.landing != none || !f_.is_indirect(each) ||
+                !f_.blocks[each.from].is_reachable())
+                continue;
+            target.landing = id;
+            for (const instruction& phi :
+                 f_.instructions.subspan(target.instructions.first, target.phi_count))
+                assign(phi);
+        }
+        f_.max_operands += f_.channels.size; // One parallel move may fill them all.
+        return true;
+    }
+
+private:
+    /// Only so many channels are offered for sharing, which keeps the time linear.
+    static constexpr std::uint32_t most_shared = 64;
+
+    /// No channel may take the last registers that the jump's own operands could have.
+    void leave_room_for(const instruction& jump) {
+        unit_set own;
+        for (const operand& each : jump.operands()) {
+            if (!is_virtual(each)) continue;
+            const auto& of = f_.machine.classes[each.register_class];
+            const unit_set free = of.allocatable - own.overlapped_by(of.span);
+            if (!free.empty())
+                own |= unit_set::of(free.avoiding(f_.machine.must_save).first(), of.span);
+        }
+        f_.fixed_registers |= own;
+    }
+
+    static bool have_same_inputs(const instruction& one, const instruction& other) {
+        bool are_same = one.operand_count == other.operand_count &&
+                        one.first->register_class == other.first->register_class;
+        for (std::uint32_t i = 1; are_same && i < one.operand_count; ++i)
+            are_same =
+                one.first[i].kind == other.first[i].kind && one.first[i].id == other.first[i].id;
+        return are_same;
+    }
+
+    [[gnu::always_inline]] void assign(const instruction& phi) {
+        value& result = f_.values[phi.first->id];
+        if (result.end == result.definition) return;
+        const std::uint32_t offered = smaller(f_.channels.size, most_shared);
+        std::uint32_t id = 0;
+        while (id < offered && !have_same_inputs(*f_.channels[id].phi, phi)) ++id;
+        if (id == offered) id = f_.channels.push({&phi, take_place(result)});
+        f_.operand_links[phi.first_operand] = id;
+        if (const location place = f_.channels[id].place; place.is_register())
+            result.preferred = place.unit();
+    }
+
+    [[gnu::always_inline]] location take_place(const value& it) {
+        const auto& of = f_.class_of(it);
+        const unit_set free = of.allocatable - f_.channel_registers - f_.fixed_registers;
+        if (of.span == 1 && !free.empty()) {
+            const register_unit unit =
+                (f_.frame.makes_calls ? free.preferring(f_.machine.survives_calls)
+                                      : free.avoiding(f_.machine.must_save))
+                    .first();
+            f_.channel_registers |= unit_set::of(unit);
+            return location::of(unit);
+        }
+        const std::uint32_t offset = round_up(stack_bytes_, of.bytes);
+        stack_bytes_ = smaller(offset + of.bytes, max_frame_bytes + 1);
+        f_.frame.outgoing_bytes = larger(f_.frame.outgoing_bytes, stack_bytes_);
+        return {location::outgoing, offset};
+    }
+
+    function_on<Machine>& f_;
+    std::uint32_t stack_bytes_ = 0;
+};
+
+/// The label that stands for a block's address. If no indirect jump leads there, any label will do.
+inline std::uint32_t address_label(const function& f, std::uint32_t label) {
+    const block& target = f.blocks[f.bucket_of(label)];
+    if (target.landing != none && f.edges[target.landing].stub_label != none)
+        return f.edges[target.landing].stub_label;
+    return target.is_reachable() ? target.label : f.blocks[1].label;
+}
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
 
@@ -31581,6 +33352,7 @@ private:
         for (std::uint32_t phi = 0; phi < block_->phi_count; ++phi) {
             const value* input = phi_input(phi);
             phi_unit(phi) = input != nullptr ? input->unit : absent;
+            if (f_.is_indirect(*main_edge_)) phi_unit(phi) = f_.values[phi_id(phi)].preferred;
         }
     }
 
@@ -31682,7 +33454,8 @@ private:
         }
         inherit_registers([&](const value& it) { return loop_safe_registers(it); });
 
-        unsigned budget = preload_window;
+        // A landing would repeat the loads each time round.
+        unsigned budget = block_->landing == none ? preload_window : 0;
         for (std::uint32_t rank = block_->rank; rank < f_.order.size() && budget != 0; ++rank) {
             const block& each = f_.blocks[f_.order[rank]];
             if (each.start > block_->loop_end) break;
@@ -31759,7 +33532,7 @@ private:
     function_on<Machine>& f_;
     register_file<Machine>& registers_;
     const liveness& live_;
-    std::span<unit_set> loop_carried_; ///< For each header, the registers of its phis.
+    array_ref<unit_set> loop_carried_; ///< For each header, the registers of its phis.
     block* block_ = nullptr;
     edge* main_edge_ = nullptr; ///< The likeliest forward edge, whose registers are taken over.
     std::array<std::uint32_t, unit_set::capacity> weight_present_{};
@@ -31771,7 +33544,6 @@ private:
 // Gathers what an instruction, its forms and the calling convention demand of each operand.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -31799,7 +33571,7 @@ public:
               Machine::may_overflow ? smaller(f.max_operands, unit_set::capacity) : 0))) {}
 
     /// The instruction's operands must have been validated. The result lasts until the next call.
-    std::span<const operand_requirement> read(const instruction& it) {
+    array_ref<const operand_requirement> read(const instruction& it) {
         const instruction_traits& traits = f_.machine.tables[it.code];
         read_ = overwritten_ = {};
         overflowed_.size = 0;
@@ -31818,9 +33590,10 @@ public:
             add_declared(form, static_cast<std::uint32_t>(each.value));
             declared += form.operand_count;
         }
-        if (traits.is_call) add_call(it, declared);
-        if (traits.is_return) {
-            argument_assigner results = f_.assign_inputs(false);
+        if (traits.is_call) {
+            add_call(it, declared);
+        } else if (traits.is_return) {
+            argument_assigner results = f_.assign_inputs(it.code, it.operands());
             pass(it, declared, false, results, location::incoming);
         }
         add_physical(it);
@@ -31830,7 +33603,7 @@ public:
     /// The unreserved physical registers that the instruction reads and writes.
     unit_set read_by_name() const { return read_; }
     unit_set overwritten() const { return overwritten_; }
-    std::span<const overflowed_argument> overflowed_arguments() const {
+    array_ref<const overflowed_argument> overflowed_arguments() const {
         if (!Machine::may_overflow) return {};
         return overflowed_.all();
     }
@@ -31846,7 +33619,7 @@ private:
     }
 
     void add_call(const instruction& it, std::uint32_t declared) {
-        argument_assigner arguments = f_.assign_inputs(true);
+        argument_assigner arguments = f_.assign_inputs(it.code, it.operands());
         pass(it, declared, false, arguments, location::outgoing);
         argument_assigner results(f_.machine, f_.machine.callees.results, arguments.stack_bytes());
         pass(it, declared, true, results, location::outgoing);
@@ -31889,7 +33662,7 @@ private:
     }
 
     function_on<Machine>& f_;
-    std::span<operand_requirement> needs_;
+    array_ref<operand_requirement> needs_;
     bounded_list<overflowed_argument> overflowed_;
     unit_set read_;
     unit_set overwritten_;
@@ -31903,7 +33676,6 @@ private:
 // fixed budget of retries keeps the time bounded.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -31938,7 +33710,7 @@ public:
 
     /// `busy` registers cannot take inputs, and `lost` ones cannot take outputs that have a choice.
     /// The instruction's uses must have been passed.
-    bool solve(const instruction& it, std::span<const operand_requirement> needs, unit_set busy,
+    bool solve(const instruction& it, array_ref<const operand_requirement> needs, unit_set busy,
                unit_set lost) {
         it_ = &it;
         lost_ = lost;
@@ -31955,7 +33727,7 @@ public:
         return true;
     }
 
-    std::span<const placement<Machine>> placements() const { return placements_.all(); }
+    array_ref<const placement<Machine>> placements() const { return placements_.all(); }
 
 private:
     static constexpr unsigned max_retries = 4096;
@@ -31963,7 +33735,7 @@ private:
     bool is_virtual(std::uint32_t index) const { return detail::is_virtual(it_->first[index]); }
 
     /// Adds the operand's placement, if it needs one. A tie is described at its input.
-    bool describe(std::uint32_t index, std::span<const operand_requirement> needs) {
+    bool describe(std::uint32_t index, array_ref<const operand_requirement> needs) {
         const operand& given = it_->first[index];
         const operand_requirement& own = needs[index];
         const auto named = static_cast<register_unit>(given.id);
@@ -32130,7 +33902,6 @@ private:
 // parallel move does all of that, so no value is overwritten before it has been read.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -32146,9 +33917,11 @@ public:
 
     void allocate(std::uint32_t at) {
         instruction& it = f_.instructions[at];
-        const std::span<const operand_requirement> needs = constraints_.read(it);
-        const unit_set pinned_before = f_.pinned.empty() ? unit_set{} : f_.pinned[at];
-        const unit_set pinned_after = f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1];
+        const array_ref<const operand_requirement> needs = constraints_.read(it);
+        const unit_set channels = f_.is_indirect(it) ? f_.channel_registers : unit_set{};
+        const unit_set pinned_before = channels | (f_.pinned.empty() ? unit_set{} : f_.pinned[at]);
+        const unit_set pinned_after =
+            channels | (f_.pinned.empty() ? unit_set{} : f_.pinned[at + 1]);
         is_call_ = it.has(makes_call);
         clobbered_ = constraints_.overwritten();
 
@@ -32169,6 +33942,9 @@ public:
         resolve_moves(it, pinned_before, pinned_after);
         for (const overflowed_argument& each : constraints_.overflowed_arguments())
             send_overflowed(*each.staging, each.place, f_);
+        if (Machine::may_tail_call && it.has(is_tail_call))
+            forward_stack_arguments(f_, it.code, it.operands(), filled_ | carriers | pinned_before,
+                                    f_);
         keep_loaded_inputs(it);
         it.edits_end = f_.edits.size;
         f_.written |= clobbered_;
@@ -32205,7 +33981,7 @@ public:
     }
 
 private:
-    void move_inputs(const instruction& it, std::span<const operand_requirement> needs) {
+    void move_inputs(const instruction& it, array_ref<const operand_requirement> needs) {
         filled_ = {};
         arriving_ = {};
         for (const placement<Machine>& each : placed_) {
@@ -32239,7 +34015,7 @@ private:
 
     /// Moves or spills the live values whose registers are about to be overwritten, those that
     /// are needed soonest first.
-    void evacuate_live_values(unit_set pinned) {
+    [[gnu::always_inline]] void evacuate_live_values(unit_set pinned) {
         const unit_set lost = clobbered_ | arriving_;
         unit_set displaced;
         for (const register_unit unit : registers_.occupied() & lost)
@@ -32322,7 +34098,7 @@ private:
         }
     }
 
-    void define_outputs(const instruction& it, std::span<const operand_requirement> needs,
+    void define_outputs(const instruction& it, array_ref<const operand_requirement> needs,
                         unit_set pinned) {
         for (const placement<Machine>& each : placed_) {
             if (each.output != none) registers_.define(it.first[each.output].id, each.unit);
@@ -32350,7 +34126,7 @@ private:
     parallel_move<Machine>& moves_;
     operand_solver<Machine> solver_;
 
-    std::span<const placement<Machine>> placed_;
+    array_ref<const placement<Machine>> placed_;
     bool is_call_ = false;
     unit_set clobbered_; ///< The instruction itself writes these.
     unit_set filled_;    ///< These hold its inputs.
@@ -32397,9 +34173,15 @@ public:
             if (each.kind != instruction_kind::jump) snapshot_ = no_snapshot;
             if (!allocate(each, at)) return false;
             if (!each.has(is_terminator)) continue;
+            if (f_.is_indirect(each)) it.exit_registers = registers_.snapshot();
             for (; next_edge < it.edges.end && f_.edges[next_edge].instruction == at; ++next_edge) {
                 edge& leaving = f_.edges[next_edge];
                 if (!f_.blocks[leaving.to].receives_values()) continue;
+                if (f_.is_indirect(each)) {
+                    // No register holds a live value along such an edge, so its snapshot is empty.
+                    leaving.needs_resolving = f_.blocks[leaving.to].landing == next_edge;
+                    continue;
+                }
                 if (snapshot_ == no_snapshot) snapshot_ = registers_.snapshot();
                 leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
@@ -32526,7 +34308,7 @@ private:
         return true;
     }
 
-    bool try_in_place(const instruction& it) {
+    [[gnu::always_inline]] bool try_in_place(const instruction& it) {
         const std::uint8_t tied = f_.machine[it.code].tied_input;
         unit_set inputs;
         if (!load_inputs(it, tied, inputs)) return false;
@@ -32615,7 +34397,6 @@ private:
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -32632,7 +34413,7 @@ bool lay_out_spill_slots(function_on<Machine>& f) {
                                          : f.machine.classes[slot.move_class].bytes;
     };
     f.frame.used_bytes = f.frame.outgoing_bytes;
-    std::span<events> timeline;
+    array_ref<events> timeline;
     for (std::uint32_t id = 0; id < f.slots.size; ++id) {
         spill_slot& slot = f.slots[id];
         if (!slot.is_used) continue;
@@ -32670,13 +34451,54 @@ bool lay_out_spill_slots(function_on<Machine>& f) {
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
 
+// ---- ctisel/regalloc/thorough/pinned_uses.hpp
+// Finds a reserved register that is read as a constant, although something may have written it.
+//
+// It follows use analysis backwards. Control reaches an earlier position only within a loop, so a
+// read is safe if every write comes later, and none shares an outermost loop with it.
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class UnitSet>
+class pinned_uses {
+public:
+    /// For each block, before its instructions.
+    void enter(const block& it) {
+        if (leaves_loops_) written_in_loop_ = {};
+        is_in_loop_ = it.loop != none;
+        leaves_loops_ = it.outer_loop == none;
+    }
+
+    /// Both return false if a read may follow a write.
+    bool write(UnitSet units) {
+        written_ |= units;
+        if (is_in_loop_) written_in_loop_ |= units;
+        return (units & read_).empty();
+    }
+    bool read(UnitSet units) {
+        read_ |= units;
+        return (units & written_in_loop_).empty();
+    }
+
+    /// An instruction that reads such a register cannot be repeated later.
+    bool is_written_later(UnitSet units) const { return !(units & written_).empty(); }
+
+private:
+    UnitSet read_;
+    UnitSet written_;
+    UnitSet written_in_loop_;
+    bool is_in_loop_ = false;
+    bool leaves_loops_ = false; ///< No loop holds both the latest block and the one before it.
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
 // ---- ctisel/regalloc/thorough/uses.hpp
 // Use analysis, in one pass backwards. It validates the operands, classifies each instruction,
 // chains each value's uses, and propagates register hints from uses to definitions. It also lists
 // the blocks that use each global value, which is one that lives across an edge, for `liveness`.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
 
@@ -32703,7 +34525,7 @@ public:
         : f_(f), constraints_(constraints) {}
 
     bool run(liveness& live) {
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         f_.values = memory.take<value>(f_.info.register_count);
         uses_.items = memory.take_uninitialised<block_use>(f_.operand_count + f_.phi_inputs.size());
         globals_.items = memory.take_uninitialised<global_value>(f_.info.register_count);
@@ -32722,10 +34544,12 @@ private:
     static constexpr std::uint32_t defined = none - 1;
 
     bool malformed() { return f_.fail(allocation_error::malformed_instruction, current_->source); }
+    bool overwritten() { return f_.fail(allocation_error::overwritten_register, current_->source); }
     bool not_ssa() { return f_.fail(allocation_error::not_ssa, current_->source); }
 
-    bool visit_block(const block& it) {
+    [[gnu::always_inline]] bool visit_block(const block& it) {
         rank_ = it.rank;
+        if (Machine::may_pin) reserved_.enter(it);
         frequency_ = it.frequency;
         live_flags_ = 0;
         position_ = it.end();
@@ -32745,13 +34569,14 @@ private:
         return pinned_.empty() || not_ssa();
     }
 
-    bool visit_phi_inputs(const edge& leaving) {
+    [[gnu::always_inline]] bool visit_phi_inputs(const edge& leaving) {
         const block& target = f_.blocks[leaving.to];
         for (std::uint32_t i = 0; i < target.phi_count; ++i) {
             const operand& input = *f_.phi_inputs[leaving.first_phi_input + i];
             if (!f_.is_valid(input)) return malformed();
             if (input.kind == operand_kind::physical_register) {
                 if (!f_.machine.reserved.contains(input.id)) return malformed();
+                if (Machine::may_pin && !reserved_.read(units_of(input))) return overwritten();
                 continue;
             }
             value& it = f_.values[input.id];
@@ -32778,7 +34603,7 @@ private:
         return f_.is_valid(*it.first) ? define(*it.first, within.start) : malformed();
     }
 
-    bool visit_instruction(instruction& it, std::uint32_t at) {
+    [[gnu::always_inline]] bool visit_instruction(instruction& it, std::uint32_t at) {
         const auto& info = f_.machine[it.code];
         const std::size_t argument_count = rank_ == 0 ? f_.info.parameters.size() : 0;
         if (is_generic(it.code) ? !is_valid_generic(it.code, it.operands(), argument_count)
@@ -32786,6 +34611,9 @@ private:
             return malformed();
         instruction_summary<Machine> all(info, it.operands());
         if (!visit_operands(it, all)) return false;
+        if (Machine::may_pin && (it.has(may_change_pinned) || names_reserved_) &&
+            !visit_reserved(it, all))
+            return false;
 
         if (it.code == opcode::argument) {
             it.kind = instruction_kind::argument;
@@ -32816,7 +34644,7 @@ private:
     }
 
     /// Going backwards makes a value's last operand here the one that links to its next use.
-    bool visit_operands(instruction& it, instruction_summary<Machine>& all) {
+    [[gnu::always_inline]] bool visit_operands(instruction& it, instruction_summary<Machine>& all) {
         std::uint32_t* const links = f_.operand_links.data() + it.first_operand;
         unsigned inputs = 0;
         for (std::uint32_t i = it.operand_count; i-- > 0;) {
@@ -32829,6 +34657,7 @@ private:
             if (!f_.is_valid(each)) return malformed();
             if (f_.machine.classes[each.register_class].span != 1) all.properties |= is_constrained;
             if (each.kind == operand_kind::physical_register) {
+                names_reserved_ = true;
                 if (each.is_output || !f_.machine.reserved.contains(each.id))
                     all.properties |= is_constrained;
             } else if (!each.is_output) {
@@ -32847,6 +34676,29 @@ private:
         return true;
     }
 
+    unit_set units_of(const operand& physical) const {
+        return unit_set::of(physical.id, f_.machine.classes[physical.register_class].span);
+    }
+
+    /// An instruction reads its inputs before it writes.
+    [[gnu::always_inline]] bool visit_reserved(const instruction& it,
+                                               instruction_summary<Machine>& all) {
+        names_reserved_ = false;
+        unit_set written;
+        unit_set read;
+        if (Machine::may_change_implicitly && it.has(may_change_pinned))
+            written = f_.machine.changed_by(it.code);
+        for (const operand& each : it.operands()) {
+            if (each.kind != operand_kind::physical_register) continue;
+            const unit_set units = units_of(each) & f_.machine.reserved;
+            if (each.value == current_contents && units.empty()) return malformed();
+            if (each.is_output) written |= units;
+            if (!each.is_output && each.value != current_contents) read |= units;
+        }
+        if (reserved_.is_written_later(read)) all.properties |= is_impure;
+        return (reserved_.write(written) && reserved_.read(read)) || overwritten();
+    }
+
     /// An input that dies here can be wherever the result that replaces it is wanted.
     void propagate_hints(const operand& output, const operand& input) {
         value& source = f_.values[input.id];
@@ -32855,7 +34707,7 @@ private:
         set_target_phi(input.id, f_.values[output.id].target_phi);
     }
 
-    bool visit_constraints(instruction& it, std::uint32_t at) {
+    [[gnu::always_inline]] bool visit_constraints(instruction& it, std::uint32_t at) {
         f_.frame.clobbers_link |= it.has(clobbers_link);
         if (it.has(makes_call) && !note_call()) return false;
         if (it.has(passes_values) && !it.has(is_constrained) && pass_in_registers(it)) {
@@ -32865,7 +34717,7 @@ private:
         it.kind = instruction_kind::constrained;
         if (!matches_with_forms(f_, it)) return malformed();
 
-        const std::span<const operand_requirement> needs = constraints_.read(it);
+        const array_ref<const operand_requirement> needs = constraints_.read(it);
         unit_set fixed;
         unit_set written = constraints_.overwritten();
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
@@ -32885,7 +34737,7 @@ private:
 
         pinned_ = (pinned_ - written) | constraints_.read_by_name();
         if (pinned_.empty()) return true;
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         if (f_.pinned.empty()) f_.pinned = memory.take<unit_set>(f_.instructions.size() + 1);
         if (!f_.has_memory()) return false;
         f_.pinned[at] = pinned_;
@@ -32895,7 +34747,7 @@ private:
     /// Gives each value of a call or a return its register. Returns false if one needs the stack.
     bool pass_in_registers(const instruction& it) {
         const bool is_call = it.has(makes_call);
-        argument_assigner inputs = f_.assign_inputs(is_call);
+        argument_assigner inputs = f_.assign_inputs(it.code, it.operands());
         argument_assigner outputs(f_.machine, f_.machine.callees.results);
         const std::uint32_t declared = f_.machine[it.code].operand_count;
         for (std::uint32_t i = 0; i < it.operand_count; ++i) {
@@ -32914,7 +34766,7 @@ private:
     }
 
     bool note_call() {
-        arena& memory = f_.memory;
+        const arena_ref memory = f_.memory;
         if (f_.calls_before.empty())
             f_.calls_before = memory.take<std::uint32_t>(f_.position_count + 1);
         if (!f_.has_memory()) return false;
@@ -32984,6 +34836,9 @@ private:
     std::uint32_t position_ = 0;
     [[no_unique_address]] typename Machine::flag_set live_flags_ = 0;
     unit_set pinned_;
+    pinned_uses<unit_set> reserved_;
+    /// The current instruction has a physical register, which may be a reserved one.
+    bool names_reserved_ = false;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
@@ -33099,8 +34954,12 @@ private:
         jump_along(it);
     }
 
+    void write_edits(index_range edits) {
+        for (const edit& each : slice(f_.edits.items, edits)) write(each);
+    }
+
     void jump_along(const edge& it) {
-        for (const edit& each : slice(f_.edits.items, it.edits)) write(each);
+        write_edits(it.edits);
         out_.pending_jump = f_.blocks[it.to].label;
     }
 
@@ -33108,6 +34967,7 @@ private:
         std::uint32_t next_edit = it.first_edit;
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
             if (each.kind == instruction_kind::constant) continue;
+            if (!each.falls_into_next()) out_.comes_from(each.source);
             for (; next_edit < each.edits_end; ++next_edit) write(f_.edits[next_edit]);
             if (each.kind == instruction_kind::jump) return jump_along(f_.edges[it.edges.end - 1]);
             if (each.has(is_terminator) && it.edges.size() >= 2) {
@@ -33117,6 +34977,7 @@ private:
                     return jump_along(branched);
                 }
             }
+            if (f_.is_indirect(each)) write_edits(it.exit_edits);
             if (is_return(each.properties)) out_.write_epilogue();
             if (!is_generic(each.code)) write(each);
             store_results(each);
@@ -33136,7 +34997,8 @@ private:
     }
 
     void write(const instruction& it) {
-        if (it.has(has_slot | is_terminator) || it.kind >= instruction_kind::register_call)
+        if (it.has(has_slot | is_terminator | uses_address) ||
+            it.kind >= instruction_kind::register_call)
             return out_.emit_any(it.code, it.operands(), it.has(has_slot),
                                  [&](std::uint32_t i) { return rewritten(it, i); });
         const operand* given = it.first;
@@ -33207,6 +35069,9 @@ private:
                                    it.kind == instruction_kind::constrained)) {
             result.kind = operand_kind::physical_register;
             result.id = f_.operand_units[it.first_operand + index];
+        } else if (result.kind == operand_kind::label && Machine::may_use_addresses &&
+                   it.has(uses_address)) {
+            result.id = address_label(f_, result.id);
         } else if (result.kind == operand_kind::label) {
             const edge& taken = f_.edges[f_.operand_links[it.first_operand + index]];
             if (taken.stub_label != none) result.id = taken.stub_label;
@@ -33233,7 +35098,7 @@ template <class Machine>
 bool assign_registers(function_on<Machine>& f, const liveness& live,
                       constraint_reader<Machine>& constraints) {
     constexpr unsigned units = Machine::unit_set::capacity;
-    arena& memory = f.memory;
+    const arena_ref memory = f.memory;
     parallel_move moves(f);
     register_file registers(f, live);
     constrained_allocator constrained(f, registers, constraints, moves);
@@ -33242,7 +35107,8 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     if (!f.has_memory()) return false;
 
     // Neither the edits nor the snapshots can be counted in advance, so they share what is left.
-    arena rest = memory;
+    arena unclaimed = memory.copy();
+    const arena_ref rest(unclaimed);
     f.edits.items = rest.take_uninitialised<edit>(rest.rest<edit>().size() / 2);
     f.snapshots.items = rest.rest<resident>();
     const auto has_room = [&] {
@@ -33258,6 +35124,10 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
     for (edge& each : f.edges) {
         if (each.needs_resolving) resolver.resolve(each);
     }
+    for (block& each : f.blocks) {
+        if (each.is_reachable() && f.is_indirect(f.instructions[each.instructions.end - 1]))
+            resolver.fill_channels(each);
+    }
     memory.take_uninitialised<edit>(f.edits.size);
     return has_room() && f.result;
 }
@@ -33270,6 +35140,7 @@ bool plan_allocation(function_on<Machine>& f, flow_graph_builder& graph,
     constraint_reader constraints(f);
     liveness live(f, liveness_budget);
     return f.place_parameters() && use_finder(f, constraints).run(live) &&
+           (!Machine::may_use_addresses || channel_assigner(f).run()) &&
            assign_registers(f, live, constraints) && lay_out_spill_slots(f) && lay_out_frame(f);
 }
 
@@ -33305,6 +35176,11 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
     if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
         return {.error = allocation_error::missing_recipe,
                 .missing = {.register_class = absent, .unit = absent}};
+    if (!Machine::may_keep_frame_pointer || machine.convention.frame_pointer == absent) {
+        if (info.keeps_frame_pointer)
+            return {.error = allocation_error::missing_recipe,
+                    .missing = {recipe_kind::set_frame_pointer}};
+    }
     allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         result = quick::allocate(machine, code, info, out, memory);
@@ -33453,7 +35329,8 @@ template <class Target, class Allocator = allocator::automatic, class Code, clas
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
         using machine = detail::regalloc::constexpr_machine<tables<Target>, convention_of<Target>>;
-        return detail::regalloc::allocate_for<Allocator>(machine{}, code, function, out, memory);
+        static constexpr machine known{};
+        return detail::regalloc::allocate_for<Allocator>(known, code, function, out, memory);
     } else {
         return {};
     }
@@ -33489,8 +35366,12 @@ struct defs_and_uses {
     defs_and_uses() = default;
     defs_and_uses(const machine_tables& machine, opcode code, std::span<const operand> operands) {
         add(machine, machine[code]);
-        for (const operand& each : operands)
+        for (const operand& each : operands) {
             if (each.kind == operand_kind::form) add(machine, machine.forms[each.id]);
+            // A handler of a trap may look at a pinned register.
+            is_ordered |=
+                each.kind == operand_kind::physical_register && each.value == current_contents;
+        }
     }
 
 private:
@@ -34665,9 +36546,8 @@ private:
                 schedule_region(first, stop, next.flags_written & ~next.flags_read);
                 first = stop;
             } else {
-                const instruction_view kept = code_[first++];
-                pressure_.take(kept.code, kept.operands);
-                out_.emit(kept.code, kept.operands);
+                pressure_.take(code_[first].code, code_[first].operands);
+                emit(first++);
             }
         }
     }
@@ -34678,9 +36558,14 @@ private:
         graph_.finish(dead_flags);
         std::size_t place = 0;
         for (const std::uint8_t node : scheduler_.run(graph_.nodes())) {
-            out_.emit(graph_.nodes()[node].code, graph_.nodes()[node].operands);
+            emit(first + node);
             if (node != place++) ++moved_;
         }
+    }
+
+    void emit(std::size_t position) {
+        if constexpr (origin_sink<Sink>) out_.comes_from(position);
+        out_.emit(code_[position].code, code_[position].operands);
     }
 
     const machine_tables& machine_;
@@ -34717,6 +36602,1075 @@ scheduled schedule(const machine_tables& machine, const processor_model& process
 // Machine code as plain data, with the options and results of the passes that make it. A unit that
 // only passes these along needs none of the passes, and is quick to compile.
 
+// ---- ctisel/code/arena_list.hpp
+// An instruction list in an arena, which remembers where each instruction came from.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// Operands grow up from the start of its memory and instructions down from the end, so neither
+/// needs a share of its own. It is a sink, and can be read as an `instruction_list` is.
+class arena_list {
+public:
+    arena_list() = default;
+    /// It may use all that is left of the arena, until `settle`.
+    arena_list(arena memory, bool has_blocks) {
+        const std::span<operand> room = memory.rest<operand>();
+        overflowed_ = room.empty();
+        if (overflowed_) return;
+        operands_ = room.data();
+        auto* const end = reinterpret_cast<block_start*>(room.data() + room.size());
+        const std::size_t most_blocks = has_blocks ? room.size() / 4 : 0;
+        blocks_.items = {end - most_blocks, most_blocks};
+        last_ = top_ = reinterpret_cast<entry*>(blocks_.items.data()) - 1;
+        top_->operands_end = 0;
+    }
+
+    void comes_from(std::size_t origin) { origin_ = static_cast<std::uint32_t>(origin); }
+
+    void emit(opcode code, std::span<const operand> operands) {
+        operand* next = begin_instruction(operands.size());
+        if (next == nullptr) return;
+        for (const operand& each : operands) *next++ = each;
+        end_instruction(code, operands.size());
+    }
+    [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
+        operand* const next = operands_ + operand_count_;
+        const auto room = static_cast<std::size_t>(reinterpret_cast<std::byte*>(last_) -
+                                                   reinterpret_cast<std::byte*>(next));
+        if (room >= most_operands * sizeof(operand) + sizeof(entry)) [[likely]]
+            return next;
+        overflowed_ = true;
+        return nullptr;
+    }
+    [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
+        operand_count_ += static_cast<std::uint32_t>(operand_count);
+        ++size_;
+        *--last_ = {operand_count_, origin_, code};
+    }
+    void extend(const operand& extra) {
+        operand* const next = begin_instruction(1);
+        if (next == nullptr) return;
+        *next = extra;
+        last_->operands_end = ++operand_count_;
+    }
+    void begin_block(std::uint32_t label) {
+        blocks_.push({label, static_cast<std::uint32_t>(size())});
+        overflowed_ |= blocks_.overflowed;
+    }
+    bool overflowed() const { return overflowed_; }
+
+    /// Closes the gap in the middle, and takes from the arena just what the list needs. `memory`
+    /// must start where the list's did. The list can then only be read.
+    void settle(arena& memory) {
+        const std::size_t count = size();
+        memory.take_uninitialised<operand>(operand_count_);
+        entry* const entries = memory.take_uninitialised<entry>(count + 1).data();
+        __builtin_memmove(entries, last_, (count + 1) * sizeof(entry));
+        top_ = (last_ = entries) + count;
+        if (blocks_.size == 0) return;
+        const std::span<block_start> blocks = memory.take_uninitialised<block_start>(blocks_.size);
+        __builtin_memmove(blocks.data(), blocks_.items.data(), blocks.size_bytes());
+        blocks_.items = blocks;
+    }
+
+    std::size_t size() const { return size_; }
+    [[gnu::always_inline]] instruction_view operator[](std::size_t position) const {
+        const entry* const before = top_ - position;
+        return {before[-1].code,
+                {operands_ + before->operands_end, before[-1].operands_end - before->operands_end}};
+    }
+    std::span<const block_start> blocks() const { return blocks_.all(); }
+
+    /// What `comes_from` last gave before the instruction.
+    std::uint32_t origin(std::size_t position) const { return (top_ - position)[-1].origin; }
+    /// For a list that was made from another: it takes over that one's origins.
+    void trace_through(const arena_list& source) {
+        for (entry& each : std::span(last_, top_)) each.origin = source.origin(each.origin);
+    }
+
+private:
+    struct entry {
+        std::uint32_t operands_end;
+        std::uint32_t origin;
+        opcode code;
+    };
+
+    operand* operands_ = nullptr;
+    entry* top_ = nullptr; ///< It stands before the first instruction.
+    entry* last_ = nullptr;
+    detail::bounded_list<block_start> blocks_{};
+    std::uint32_t size_ = 0;
+    std::uint32_t operand_count_ = 0;
+    std::uint32_t origin_ = 0;
+    bool overflowed_ = false;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/link_error.hpp
+// Why an object file or a JIT refused a function, a datum or a symbol.
+
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// In a `compile_error`: the cause lies with no one symbol.
+inline constexpr std::uint32_t no_symbol = UINT32_MAX;
+
+enum class link_error : std::uint8_t {
+    none,
+    unknown_symbol,   ///< No symbol has this number.
+    undefined_symbol, ///< It is used, and nothing else could define it.
+    duplicate_definition,
+    invalid_name,
+    conflicting_linkage,
+    invalid_data, ///< A bad alignment, contents for zeroed data, or an address past the end.
+    unknown_relocation,
+    unknown_register,
+    out_of_reach,
+    too_large,
+    out_of_memory, ///< The JIT's room is used up, or the system gave none.
+    wrong_signature,
+    foreign_target,
+};
+
+/// The error in a few words.
+constexpr std::string_view describe(link_error error) {
+    switch (error) {
+    case link_error::none: return "no error";
+    case link_error::unknown_symbol: return "the symbol was never declared";
+    case link_error::undefined_symbol: return "the symbol is used but not defined";
+    case link_error::duplicate_definition: return "the symbol is defined twice";
+    case link_error::invalid_name: return "the symbol's name is empty, or has a NUL or an @";
+    case link_error::conflicting_linkage: return "the symbol is declared with two linkages";
+    case link_error::invalid_data: return "the data's alignment or contents are invalid";
+    case link_error::unknown_relocation: return "the target has no relocation type for a reference";
+    case link_error::unknown_register: return "the target has no DWARF number for a saved register";
+    case link_error::out_of_reach: return "the symbol is out of reach";
+    case link_error::too_large: return "a section is too large";
+    case link_error::out_of_memory: return "there is no memory left for it";
+    case link_error::wrong_signature: return "the C++ type differs from the function's signature";
+    case link_error::foreign_target: return "the target is not this machine";
+    }
+    return "unknown error";
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/ir/builder/build_error.hpp
+// The ways to misuse the function builder that its types cannot show.
+
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+enum class build_error : std::uint8_t {
+    none,
+    wrong_type,
+    wrong_operand_count,
+    unsuitable_operation,
+    unknown_handle,
+    label_not_placed,
+    label_placed_twice,
+    variable_not_set,
+    value_not_available,
+    falls_off_the_end,
+    repeated_case,
+    too_large,
+};
+
+/// The error in a few words.
+constexpr std::string_view describe(build_error error) {
+    using enum build_error;
+    switch (error) {
+    case none: return "no error";
+    case wrong_type: return "a type does not suit the operation, variable or signature";
+    case wrong_operand_count: return "there are too few or too many operands";
+    case unsuitable_operation: return "the operation is unknown, or has a member of its own";
+    case unknown_handle: return "a value, variable, label or position is not this function's";
+    case label_not_placed: return "it refers to a label that is never placed";
+    case label_placed_twice: return "a label is placed twice";
+    case variable_not_set: return "a variable is read where it may not have been set";
+    case value_not_available:
+        return "it uses a value that not every path has computed; keep that in a variable";
+    case falls_off_the_end: return "control goes on past the end; add a ret, a jump or a trap";
+    case repeated_case: return "a switch has two cases for one value";
+    case too_large: return "the function is too large for its storage or its limit";
+    }
+    return "unknown error";
+}
+
+/// The first mistake in building a function.
+struct build_failure {
+    build_error cause = build_error::none;
+    /// Nodes count as they are made, and an `ir_value` is its node's number. A mistake that makes
+    /// no node has the number of the next.
+    std::uint32_t node = 0;
+    operation_id operation = operation_id::unknown; ///< The node's, where it has one.
+    std::uint32_t mark = 0;                         ///< The user's number for the node.
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/compile_error.hpp
+// The one error type of `compile`, and of what is built on it.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+enum class compile_stage : std::uint8_t {
+    none, ///< Nothing went wrong.
+    building,
+    selection,
+    scheduling,
+    allocation,
+    encoding,
+    printing,
+    linking,
+};
+
+/// In a `compile_error`: the cause lies with the whole function.
+inline constexpr std::size_t no_node = SIZE_MAX;
+
+/// Of the causes, only the one for its stage is set.
+struct compile_error {
+    compile_stage stage = compile_stage::none;
+    bool needs_memory = false; ///< The arena is too small. A larger one may do.
+    /// The node that it is about: by its number while building, and later by its index in the IR.
+    std::size_t node = no_node;
+    // These three are the node's. They are known for a builder, and a sequential or marked IR.
+    operation_id operation = operation_id::unknown;
+    type_id type = type_id::none;
+    std::uint32_t mark = 0;
+
+    build_error building{};
+    select_error selection{};
+    schedule_error scheduling{};
+    allocation_error allocation{};
+    encode_error encoding{};
+    link_error linking{};
+    std::uint32_t symbol = no_symbol; ///< An object file or a JIT says which one it is about.
+    recipe_request missing{};         ///< For `allocation_error::missing_recipe`.
+};
+
+namespace detail {
+
+constexpr compile_error link_failure(link_error cause, std::uint32_t symbol = no_symbol) {
+    return {.stage = compile_stage::linking, .linking = cause, .symbol = symbol};
+}
+
+} // namespace detail
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/compile_options.hpp
+// What `compile` can be told.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+class selection_cache;
+
+enum class allocation_effort : std::uint8_t {
+    by_objective, ///< The quick allocator for speed, and the thorough one for size.
+    quick,
+    thorough,
+};
+
+/// A processor to select and schedule for: see `tuning_for`.
+struct tuning {
+    processor_model model;
+    std::span<const std::uint16_t> rule_cycles;
+    /// Through this pointer, only a program that has a tuning carries the scheduler.
+    scheduled (*schedule)(const machine_tables&, const processor_model&, arena_list&,
+                          const schedule_options&, arena&);
+};
+
+/// Each name may have only letters, digits, `_`, `.` and `$`.
+struct assembly_names {
+    /// Functions that share a file need a prefix each.
+    std::string_view label_prefix = ".L";
+    /// By number. A library routine has its own name, and any other symbol is printed as `sym7`.
+    std::span<const std::string_view> symbols{};
+};
+
+/// Learns where `compile` is, so that a program can time its stages.
+class stage_observer {
+public:
+    /// Encoding counts as allocation, since the two run together. The last stage is `none`.
+    virtual void begin(compile_stage stage) = 0;
+
+protected:
+    ~stage_observer() = default;
+};
+
+struct compile_options {
+    objective goal = objective::speed;
+    /// Features to use besides those that the target enables.
+    feature_set features{};
+    allocation_effort effort = allocation_effort::by_objective;
+    const tuning* processor = nullptr;
+    /// Lets the scheduler move loads past each other, even volatile and trapping ones.
+    bool reorders_loads = false;
+    /// It is used only with the part `matcher::fast`.
+    selection_cache* cache = nullptr;
+
+    // These are as in `function_info`. An IR that has `slots()` gives its own.
+    std::span<const frame_slot_shape> slots{};
+    register_set reserved{};
+    const convention_tables* callees = nullptr;
+    bool keeps_frame_pointer = false;
+
+    /// Where the bytes go. If this is empty, they go in the arena.
+    std::span<std::byte> code{};
+    /// Spares the part `with_printer` its work for this function.
+    bool omits_assembly = false;
+    assembly_names names{};
+    stage_observer* observer = nullptr;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/compiled.hpp
+// What `compile` gives. The JIT and the object writer consume it.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+struct frame_facts {
+    /// How far the prologue moves the stack pointer, saved registers included.
+    std::uint32_t bytes = 0;
+    /// The callee-saved registers that the prologue saves, with the link register.
+    register_set saved{};
+    /// What the prologue and the epilogues do, in the order of the code.
+    std::span<const frame_event> events{};
+};
+
+/// The code from `offset` up to the next entry comes from nodes that carry `number`.
+struct code_mark {
+    std::uint32_t offset = 0;
+    std::uint32_t number = 0;
+
+    friend constexpr bool operator==(const code_mark&, const code_mark&) = default;
+};
+
+/// One function's machine code; true on success. It refers to the memory that `compile` was given.
+struct compiled {
+    compile_error error{};
+    std::span<const std::byte> code{};
+    std::span<const relocation> relocations{};
+    frame_facts frame{};
+    std::span<const code_mark> marks{};
+    std::size_t selected_count = 0; ///< The instructions before registers were allocated.
+    // These two are empty without the part `with_printer`.
+    std::string_view assembly{};
+    arena_list instructions{};
+
+    constexpr explicit operator bool() const { return error.stage == compile_stage::none; }
+
+    /// The number of the node whose code lies at an offset, or 0.
+    constexpr std::uint32_t mark_at(std::size_t offset) const {
+        const std::size_t after = detail::first_not_before(
+            0, marks.size(), [&](std::size_t i) { return marks[i].offset <= offset; });
+        return after == 0 ? 0 : marks[after - 1].number;
+    }
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/ir/function_type.hpp
+// What a function takes, gives and keeps in its frame.
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// It refers to lists that its maker keeps.
+struct function_type {
+    std::span<const type_id> parameters{};
+    std::span<const type_id> results{};
+};
+
+namespace detail {
+
+template <class... Types>
+inline constexpr std::array<type_id, sizeof...(Types)> type_ids_of{type_id_of<Types>...};
+
+template <class Result>
+inline constexpr std::span<const type_id> result_ids_of = type_ids_of<Result>;
+template <>
+inline constexpr std::span<const type_id> result_ids_of<void>{};
+template <class... Types>
+inline constexpr std::span<const type_id> result_ids_of<dsl::results<Types...>> =
+    type_ids_of<Types...>;
+
+template <class Result, class... Parameters>
+constexpr function_type function_type_of(Result (* /*function*/)(Parameters...)) {
+    return {type_ids_of<Parameters...>, result_ids_of<Result>};
+}
+
+} // namespace detail
+
+/// `signature<i32(i64, f64)>`, `signature<void()>` or `signature<results<i32, i32>(i32)>`
+template <class Function>
+inline constexpr function_type signature =
+    detail::function_type_of(static_cast<Function*>(nullptr));
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/support/heap_storage.hpp
+// Arrays that grow on the heap, with no container of the hosted library.
+
+#include <cstddef>
+#include <new>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+/// One copy serves every type of element, and it leaves the new room untouched.
+[[gnu::noinline]] inline void* move_to_larger(void* old, std::size_t used, std::size_t bytes) {
+    void* const room = ::operator new(bytes);
+    if (old == nullptr) return room;
+    __builtin_memcpy(room, old, used);
+    ::operator delete(old);
+    return room;
+}
+
+} // namespace detail
+
+/// Arrays that grow with `operator new`. They also work in constant evaluation.
+struct heap_storage {
+    static constexpr bool can_overflow = false;
+
+    template <class Element, std::size_t PerItem = 1>
+        requires std::is_trivially_copyable_v<Element>
+    class array {
+    public:
+        array() = default;
+        constexpr array(const array& other) { try_append({other.first_, other.size_}); }
+        constexpr array(array&& other) noexcept { swap(other); }
+        constexpr array& operator=(array other) noexcept {
+            swap(other);
+            return *this;
+        }
+        constexpr ~array() {
+            if (std::is_constant_evaluated()) {
+                delete[] first_;
+            } else if (first_ != nullptr) {
+                ::operator delete(first_);
+            }
+        }
+
+        /// The element is taken by value, since it may lie in the room that moves.
+#ifndef __OPTIMIZE_SIZE__
+        [[gnu::always_inline]]
+#endif
+        constexpr bool try_push(Element element) {
+            if (size_ == capacity_) [[unlikely]]
+                grow(2 * size_ + 16);
+            first_[size_++] = element;
+            return true;
+        }
+        /// `more` must lie outside this array.
+        constexpr bool try_append(std::span<const Element> more) {
+            Element* end = try_reserve(more.size());
+            size_ += more.size();
+            for (const Element& element : more) *end++ = element;
+            return true;
+        }
+        [[gnu::returns_nonnull]] constexpr Element* try_reserve(std::size_t more) {
+            if (size_ + more >= capacity_) [[unlikely]]
+                grow(2 * (size_ + more) + 16);
+            return first_ + size_;
+        }
+        constexpr void keep(std::size_t written) { size_ += written; }
+        constexpr void clear() { size_ = 0; }
+        constexpr std::size_t size() const { return size_; }
+        constexpr Element* data() { return first_; }
+        constexpr const Element* data() const { return first_; }
+
+    private:
+        constexpr void swap(array& other) noexcept {
+            std::swap(first_, other.first_);
+            std::swap(size_, other.size_);
+            std::swap(capacity_, other.capacity_);
+        }
+
+        [[gnu::noinline]] constexpr void grow(std::size_t capacity) {
+            if (std::is_constant_evaluated()) {
+                auto* const room = new Element[capacity]();
+                for (std::size_t i = 0; i != size_; ++i) room[i] = first_[i];
+                delete[] std::exchange(first_, room);
+            } else {
+                first_ = static_cast<Element*>(detail::move_to_larger(
+                    first_, size_ * sizeof(Element), capacity * sizeof(Element)));
+            }
+            capacity_ = capacity;
+        }
+
+        Element* first_ = nullptr;
+        std::size_t size_ = 0;
+        std::size_t capacity_ = 0;
+    };
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/support/growing_arena.hpp
+// Working memory that a hosted program keeps from one compile to the next.
+
+#include <cstddef>
+
+namespace ctisel::inline v1 {
+
+class growing_arena {
+public:
+    growing_arena() = default;
+    growing_arena(growing_arena&&) = default;
+    growing_arena& operator=(growing_arena&&) = default;
+    growing_arena(const growing_arena&) = delete;
+    growing_arena& operator=(const growing_arena&) = delete;
+    ~growing_arena() = default;
+
+    /// It takes back whatever it gave before. Pages that are never touched cost nothing.
+    arena with(std::size_t bytes) { return arena({room_.try_reserve(bytes), bytes}); }
+
+private:
+    heap_storage::array<std::byte> room_;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/arguments.hpp
+// The ways to call `compile`: with a builder or any IR, and with an arena, a growing one or none.
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+/// The result of a `compile` that was given no memory. It keeps its own.
+struct owned_code : compiled {
+    growing_arena memory;
+};
+
+namespace detail {
+
+/// A builder, or an IR that knows its own signature.
+template <class Function>
+concept typed_function = requires(Function& f) {
+    { f.signature() } -> std::convertible_to<function_type>;
+};
+
+template <class Memory>
+concept working_memory =
+    std::is_same_v<std::remove_cvref_t<Memory>, arena> || std::is_same_v<Memory, growing_arena&>;
+
+constexpr const auto& ir_of(auto& function) {
+    if constexpr (requires { function.finish(); }) {
+        return function.finish();
+    } else {
+        return function;
+    }
+}
+
+template <class Function>
+using ir_type = std::remove_cvref_t<decltype(ir_of(std::declval<Function&>()))>;
+
+/// `run` is a `driver`'s.
+template <class Ir>
+compiled compile_in(auto run, const Ir& ir, function_type type, arena memory,
+                    const compile_options& options) {
+    if constexpr (requires { ir.failure().cause; }) {
+        if (const build_failure& failure = ir.failure(); failure.cause != build_error::none)
+            return {{.stage = compile_stage::building,
+                     .node = failure.node,
+                     .operation = failure.operation,
+                     .mark = failure.mark,
+                     .building = failure.cause}};
+    }
+    return run(ir, type, memory, options);
+}
+
+template <class Ir>
+compiled compile_in(auto run, const Ir& ir, function_type type, growing_arena& memory,
+                    const compile_options& options) {
+    const std::size_t least = options.processor != nullptr ? 128 << 10 : 32 << 10;
+    for (std::size_t bytes = least + 640 * ir.size();; bytes *= 2) {
+        const compiled result = compile_in(run, ir, type, memory.with(bytes), options);
+        if (!result.error.needs_memory) return result;
+    }
+}
+
+template <class Ir>
+owned_code compile_alone(auto run, const Ir& ir, function_type type,
+                         const compile_options& options) {
+    owned_code made;
+    static_cast<compiled&>(made) = compile_in(run, ir, type, made.memory, options);
+    return made;
+}
+
+} // namespace detail
+} // namespace ctisel::inline v1
+
+// ---- ctisel/emit/relocation_kind.hpp
+// Tells which of a target's relocation types a `relocation` needs. As a linker does, it goes by the
+// instruction's bytes. So the encoder records nothing for it, and code from a restricted or an
+// extended target suits the same table.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// The bits of an instruction that no operand changes.
+struct fixed_bits {
+    static constexpr std::size_t most_bytes = 16;
+
+    std::uint8_t length = 0; ///< Zero for a form, or where the operands decide the layout.
+    std::uint8_t mask[most_bytes]{};
+    std::uint8_t bits[most_bytes]{};
+
+    constexpr bool matches(std::span<const std::byte> instruction) const {
+        if (instruction.size() != length) return false;
+        for (std::size_t i = 0; i < length; ++i)
+            if ((static_cast<std::uint8_t>(instruction[i]) & mask[i]) != bits[i]) return false;
+        return true;
+    }
+
+    friend constexpr bool operator==(const fixed_bits&, const fixed_bits&) = default;
+};
+
+/// What a unit's value counts from.
+enum class relocation_origin : std::uint8_t { zero, here, next_instruction, paired };
+
+enum class relocation_role : std::uint8_t { call, address, slot_load };
+
+/// One unit with a symbol, in one encoding.
+struct relocation_kind {
+    decltype(relocation::patch) patch = nullptr;
+    std::uint64_t formula = 0; ///< Its `formula_of`.
+    std::uint32_t type = 0;    ///< Zero if an earlier unit's type covers this one.
+    relocation_role role{};
+    relocation_origin origin{};
+    std::uint8_t slot_load = absent; ///< The position of the kind that it can be turned into.
+    std::uint8_t offset = 0;         ///< Within the instruction, if that has a fixed length.
+    fixed_bits instruction{};
+};
+
+/// A hash of what a patch makes of some arbitrary addresses. Equal fields may have several patch
+/// functions, so their addresses would not do.
+constexpr std::uint64_t formula_of(decltype(relocation::patch) patch, std::uint32_t unit_bytes) {
+    std::uint64_t hash = unit_bytes;
+    for (std::uint64_t trial = 1; trial <= 4; ++trial) {
+        const auto address = [&](unsigned which) {
+            return static_cast<std::int64_t>(mix(trial, which));
+        };
+        std::uint64_t unit = 0;
+        patch(unit, {address(0), address(1), address(2)});
+        hash = mix(hash, unit);
+    }
+    return hash;
+}
+
+constexpr bool lies_within(const relocation& reference, std::size_t code_bytes) {
+    return reference.patch != nullptr && reference.size <= sizeof(std::uint64_t) &&
+           reference.instruction_start <= reference.offset &&
+           std::uint64_t{reference.offset} + reference.size <= reference.instruction_end &&
+           reference.instruction_end <= code_bytes;
+}
+
+/// Null if there is none. A kind with fixed bits goes before one without.
+constexpr const relocation_kind* find_kind(std::span<const relocation_kind> kinds,
+                                           const relocation& reference,
+                                           std::span<const std::byte> code) {
+    if (!lies_within(reference, code.size())) return nullptr;
+    const std::uint32_t start = reference.instruction_start;
+    const std::uint64_t formula = formula_of(reference.patch, reference.size);
+    const relocation_kind* found = nullptr;
+    for (const relocation_kind& each : kinds) {
+        if (each.formula != formula || each.role == relocation_role::slot_load) continue;
+        if (each.instruction.length == 0) found = &each;
+        if (each.offset == reference.offset - start &&
+            each.instruction.matches(code.subspan(start, reference.instruction_end - start)))
+            return &each;
+    }
+    return found;
+}
+
+/// Makes the instruction load a pointer, and the reference one to where that pointer is.
+constexpr void turn_into_load(const relocation_kind& load, relocation& reference,
+                              std::span<std::byte> code) {
+    const fixed_bits& wanted = load.instruction;
+    for (std::size_t i = 0; i < wanted.length; ++i) {
+        std::byte& each = code[reference.instruction_start + i];
+        each = (each & ~std::byte{wanted.mask[i]}) | std::byte{wanted.bits[i]};
+    }
+    reference.patch = load.patch;
+    reference.addend = 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/emit/object_format.hpp
+// A target's facts for linking, as plain data: see `ctisel::object_format_of`.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+namespace detail {
+
+inline constexpr std::uint16_t no_dwarf_number = UINT16_MAX;
+
+/// What unwind tables say of a target's registers and calls.
+struct unwind_facts {
+    std::span<const std::uint16_t> numbers{}; ///< By register unit. Empty if there are no tables.
+    std::uint16_t stack_pointer = 0;
+    std::uint8_t return_address_column = 0;
+    std::uint32_t return_address_bytes = 0;
+};
+
+/// A feature that is chosen at run time, with those that it implies.
+struct named_feature {
+    std::string_view name{};
+    feature_set features{};
+};
+
+} // namespace detail
+
+struct object_format {
+    std::uint16_t elf_machine = 0;
+    std::uint8_t pointer_bytes = 0; ///< It is 4 for ELF32, and 8 for ELF64.
+    std::byte padding{};
+    std::uint32_t elf_flags = 0;
+    std::uint32_t code_alignment = 1;
+    std::uint32_t first_routine = UINT32_MAX; ///< A client's own symbols must be lower.
+    /// Code that is compiled with these features can be linked with data at any distance.
+    feature_set far_data{};
+
+    // These may change in any release.
+    std::uint32_t pointer_relocation = 0;
+    std::uint32_t offset_relocation = 0;
+    std::span<const detail::relocation_kind> relocation_kinds{};
+    detail::unwind_facts unwind{};
+    std::span<const std::string_view> routine_names{};
+    std::span<const std::uint8_t> jump_stub{};
+    std::span<const detail::named_feature> optional_features{};
+
+    /// Empty unless the symbol is a library routine that the target's rules call.
+    constexpr std::string_view routine_name(std::uint32_t symbol) const {
+        return symbol >= first_routine && symbol - first_routine < routine_names.size()
+                   ? routine_names[symbol - first_routine]
+                   : std::string_view();
+    }
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/ir/builder/node.hpp
+// The builder's nodes, and the arrays that it keeps things in.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::builder {
+
+inline constexpr std::uint32_t none = UINT32_MAX;
+
+/// A variable's value at the start of a block. Later it stands for its `target`, as a redundant phi
+/// does.
+inline constexpr auto alias = static_cast<operation_id>(0x7ffffffe);
+/// It follows a node that has several results. Its `words` are that node, its own position among
+/// the results and, in the first such, their number.
+inline constexpr auto later_result = static_cast<operation_id>(0x7fffffff);
+
+struct node {
+    /// It is no plain byte, since a store to one of those could change anything.
+    enum flag : std::uint8_t {
+        is_copied = 1U << 0U, ///< A constant, which is made again near each far user.
+        has_more_results = 1U << 1U,
+        is_later_result = 1U << 2U,
+        /// Its `words` are not just its operands, or one of those comes from before a label.
+        is_unusual = 1U << 3U,
+        traps = 1U << 4U,
+        is_volatile = 1U << 5U,
+    };
+    static constexpr std::uint32_t most_own_operands = 3;
+
+    operation_id operation;
+    type_id type;
+    flag flags;
+    bool is_needed;
+    std::uint32_t operand_count;
+    std::uint32_t block;
+    /// The next node of whichever list it is in. In a finished function, its index.
+    std::uint32_t link;
+    /// Its operands, and then zeros; or where they start, if there are more. The last two are a
+    /// leaf's payload.
+    std::uint32_t words[most_own_operands];
+
+    constexpr bool has(unsigned which) const { return (flags & which) != 0; }
+    constexpr void add(flag which) { flags = static_cast<flag>(flags | which); }
+    constexpr std::int64_t payload() const {
+        return signed_of(std::uint64_t{words[2]} << 32U | words[1]);
+    }
+    constexpr std::uint32_t& target() { return words[1]; }
+};
+
+/// One of a `Storage`'s arrays, with the members that algorithms want.
+template <class Storage, class Element, std::size_t PerItem = 1>
+class array_in : public Storage::template array<Element, PerItem> {
+public:
+    constexpr std::uint32_t count() const { return static_cast<std::uint32_t>(this->size()); }
+    constexpr Element& operator[](std::size_t position) { return this->data()[position]; }
+    constexpr const Element& operator[](std::size_t position) const {
+        return this->data()[position];
+    }
+    constexpr std::span<Element> all() { return {this->data(), this->size()}; }
+    constexpr std::span<const Element> all() const { return {this->data(), this->size()}; }
+    constexpr Element& last() { return this->data()[this->size() - 1]; }
+
+    constexpr Element pop() {
+        const std::size_t left = this->size() - 1;
+        this->clear();
+        this->keep(left);
+        return this->data()[left];
+    }
+    /// There must be room, as there is for one element for each of another array's.
+    constexpr void assign(std::size_t wanted, const Element& element) {
+        this->clear();
+        for (Element& each : std::span(this->try_reserve(wanted), wanted)) each = element;
+        this->keep(wanted);
+    }
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/function_ir.hpp
+// A finished function in SSA form. It is read where it was built, through a list of the nodes that
+// are needed, in their final order.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+namespace detail::builder {
+
+/// The nodes from `first` on carry the number.
+struct mark_run {
+    std::uint32_t first;
+    std::uint32_t number;
+};
+
+} // namespace detail::builder
+
+/// It is true if the function was built without a mistake.
+template <class Storage>
+class basic_function_ir {
+    using record = detail::builder::node;
+
+public:
+    using node = const record*;
+    using value = const record*;
+
+    constexpr explicit operator bool() const { return failure_.cause == build_error::none; }
+    constexpr const build_failure& failure() const { return failure_; }
+    [[gnu::always_inline]] constexpr function_type signature() const {
+        return {types_.all().first(parameter_count_), types_.all().subspan(parameter_count_)};
+    }
+    constexpr std::span<const frame_slot_shape> slots() const { return slots_.all(); }
+    constexpr std::span<const std::uint32_t> cold_blocks() const { return cold_blocks_.all(); }
+
+    // Reading: see `ir/adaptor.hpp`.
+
+    /// So `select` refuses a function that has a mistake.
+    constexpr bool overflowed() const { return !*this; }
+    constexpr std::size_t size() const { return order_.size(); }
+    static constexpr std::size_t index(node of) { return of->link; }
+    static constexpr std::span<const node> roots() { return {}; }
+    static constexpr operation_id operation(node of) { return of->operation; }
+    static constexpr type_id type(node of) { return of->type; }
+    static constexpr std::size_t operand_count(node of) { return of->operand_count; }
+    [[gnu::always_inline]] constexpr value operand(node of, std::size_t position) const {
+        return nodes_.data() + (of->operand_count <= record::most_own_operands
+                                    ? of->words[position]
+                                    : operands_[of->words[0] + position]);
+    }
+    static constexpr std::int64_t constant(node of) { return of->payload(); }
+
+    [[gnu::always_inline]] static constexpr std::size_t result_count(node of) {
+        if (of->has(record::has_more_results)) return of[1].words[2];
+        return of->type == type_id::none ? 0 : 1;
+    }
+    static constexpr type_id result_type(node of, std::size_t position) {
+        return of[position].type;
+    }
+    static constexpr std::size_t value_index(value of) { return of->link; }
+    constexpr node definition(value of) const { return node_at(of->link); }
+    static constexpr std::size_t result_number(value of) {
+        return of->has(record::is_later_result) ? of->words[1] : 0;
+    }
+
+    constexpr std::size_t node_count() const { return size(); }
+    [[gnu::always_inline]] constexpr node node_at(std::size_t position) const {
+        return nodes_.data() + order_[position];
+    }
+    constexpr node node_with_index(std::size_t index) const { return node_at(index); }
+    static constexpr std::uint32_t block(node of) { return of->block; }
+    static constexpr access_mode access(node of) {
+        return of->has(record::is_volatile) ? access_mode::is_volatile
+               : of->has(record::traps)     ? access_mode::trapping
+                                            : access_mode::plain;
+    }
+
+    constexpr bool has_marks() const { return marks_.size() != 0; }
+    constexpr std::uint32_t mark(node of) const {
+        return mark_of(static_cast<std::size_t>(of - nodes_.data()));
+    }
+
+protected:
+    template <class Element, std::size_t PerItem = 1>
+    using array = detail::builder::array_in<Storage, Element, PerItem>;
+
+    constexpr std::uint32_t mark_of(std::size_t number) const {
+        const std::size_t after = detail::first_not_before(
+            0, marks_.size(), [&](std::size_t i) { return marks_[i].first <= number; });
+        return after == 0 ? 0 : marks_[after - 1].number;
+    }
+
+    array<record> nodes_;
+    array<std::uint32_t, 3> operands_; ///< Of the nodes that have too many to hold.
+    /// By index. A node with several results is at as many positions.
+    array<std::uint32_t> order_;
+    array<detail::builder::mark_run> marks_;
+    array<type_id> types_; ///< The parameters, and then the results.
+    array<frame_slot_shape> slots_;
+    array<std::uint32_t> cold_blocks_;
+    std::size_t parameter_count_ = 0;
+    build_failure failure_;
+};
+
+using function_ir = basic_function_ir<heap_storage>;
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/built_compiler.hpp
+// `compile` for one target, as a small value.
+
+#include <concepts>
+
+namespace ctisel::inline v1 {
+
+/// One unit initialises it with `built_from<Target, Parts...>`, and the others need neither the
+/// target nor the passes. Every target has the same type, so a program can choose at run time.
+template <class Ir = function_ir>
+struct built_compiler {
+    compiled (*run)(const Ir&, function_type, arena, const compile_options&) = nullptr;
+    const machine_tables* tables = nullptr;
+    const convention_tables* convention = nullptr;
+    type_id pointer = type_id::none;
+    const object_format* format = nullptr; ///< Null if the target has no facts for linking.
+};
+
+// The overloads of `compile`, with the value in place of the template arguments.
+
+template <class Ir, detail::working_memory Memory>
+compiled compile(const built_compiler<Ir>& target, const Ir& ir, function_type type,
+                 Memory&& memory, const compile_options& options = {}) {
+    return detail::compile_in(target.run, ir, type, memory, options);
+}
+
+template <class Ir, detail::typed_function Function, detail::working_memory Memory>
+compiled compile(const built_compiler<Ir>& target, Function&& f, Memory&& memory,
+                 const compile_options& options = {}) {
+    return compile(target, detail::ir_of(f), f.signature(), memory, options);
+}
+
+template <class Ir>
+owned_code compile(const built_compiler<Ir>& target, const Ir& ir, function_type type,
+                   const compile_options& options = {}) {
+    return detail::compile_alone(target.run, ir, type, options);
+}
+
+template <class Ir, detail::typed_function Function>
+owned_code compile(const built_compiler<Ir>& target, Function&& f,
+                   const compile_options& options = {}) {
+    return compile(target, detail::ir_of(f), f.signature(), options);
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/parts.hpp
+// The template arguments that choose which passes a program carries.
+
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+/// As a part: the assembly printer.
+struct with_printer {};
+/// As a part of `compile`: no `frame_facts::events`, and so no unwind tables.
+struct without_frame_events {};
+
+namespace detail {
+
+template <class Part>
+concept allocator_part =
+    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
+
+template <class Part>
+concept target_part =
+    allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
+                                      encoder::fast, with_printer, without_frame_events>;
+
+/// What `compile` makes of its parts.
+template <class... Parts>
+struct compile_parts {
+    template <class Part>
+    static constexpr bool has = is_one_of<Part, Parts...>;
+
+    static constexpr bool has_cache = has<matcher::fast>;
+    static constexpr bool has_printer = has<with_printer>;
+    static constexpr bool has_frame_events = !has<without_frame_events>;
+    static constexpr bool has_quick = has<allocator::quick> || !has<allocator::thorough>;
+    static constexpr bool has_thorough =
+        has<allocator::thorough> || has<allocator::automatic> || !has<allocator::quick>;
+    using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
+};
+
+} // namespace detail
+} // namespace ctisel::inline v1
+
 // ---- ctisel/compile/built_target.hpp
 // A target as a small value: its tables, and a pointer to each pass.
 
@@ -34729,24 +37683,9 @@ scheduled schedule(const machine_tables& machine, const processor_model& process
 
 namespace ctisel::inline v1 {
 
-/// As a part of a `built_target`: the assembly printer.
-struct with_printer {};
-
 namespace detail {
 
-template <class Wanted, class... Among>
-inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
-
-template <class Part>
-concept allocator_part =
-    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
-
-template <class Part>
-concept target_part =
-    allocator_part<Part> ||
-    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer>;
-
-template <class Target>
+template <class Target, class... Parts>
 struct target_builder;
 
 } // namespace detail
@@ -34817,7 +37756,7 @@ public:
     }
 
 private:
-    template <class Target>
+    template <class Target, class... CompileParts>
     friend struct detail::target_builder;
 
     using allocate_function = allocation(const Code&, const function_info&, Code&, arena);
@@ -34838,101 +37777,4165 @@ private:
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/ir/names.hpp
+// The names of operations and types at run time.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+using short_name = text_buffer<32>;
+
+/// The names are copied, since each spelling lies within a long string.
+template <class... Words>
+constexpr auto names_of(const operation_table::table<Words...>& table) {
+    bounded_list<char, 12 * standard_operation_count> letters{};
+    const text spellings[] = {make_text("unknown"), spelling_of<Words>...};
+    for (unsigned id = 0; id != standard_operation_count; ++id) {
+        std::size_t row = 0;
+        while (table.rows[row].id != operation_id{id}) ++row;
+        for (const char letter : spellings[row].view()) letters.push(letter);
+        letters.push(' ');
+    }
+    return letters;
+}
+
+/// By `operation_id`, each ending with a space. Only a unit that uses it computes it.
+template <const auto& Table = operation_table::all>
+inline constexpr auto operation_names = names_of(Table);
+
+/// A user's own has no name at run time, so it gets its number.
+template <const auto& Table = operation_table::all>
+constexpr short_name name_of(operation_id operation) {
+    static_assert(!operation_names<Table>.overflowed);
+    auto left = static_cast<std::uint32_t>(operation);
+    short_name name;
+    if (left >= standard_operation_count) return (name << "operation_").add_digits(left, 16);
+    for (const char& letter : operation_names<Table>) {
+        if (letter == ' ' && left-- == 0) break;
+        if (letter != ' ' && left == 0) name << std::string_view(&letter, 1);
+    }
+    return name;
+}
+
+constexpr short_name name_of(type_id type) {
+    const auto number = static_cast<unsigned>(type);
+    short_name name;
+    if (number >= standard_type_count) return (name << "type_").add_digits(number, 16);
+    return name << standard_types[number].name;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/compile/describe.hpp
+// A `compile_error` in words. They reach only a program that asks for them.
+
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// Text that needs no heap.
+struct compile_report : detail::text_buffer<240> {};
+
+constexpr std::string_view describe(compile_stage stage) {
+    switch (stage) {
+    case compile_stage::none: return "none";
+    case compile_stage::building: return "building";
+    case compile_stage::selection: return "selection";
+    case compile_stage::scheduling: return "scheduling";
+    case compile_stage::allocation: return "allocation";
+    case compile_stage::encoding: return "encoding";
+    case compile_stage::printing: return "printing";
+    case compile_stage::linking: return "linking";
+    }
+    return "unknown stage";
+}
+
+/// Without the stage and the node.
+constexpr std::string_view describe_cause(const compile_error& error) {
+    if (error.needs_memory) return "the arena is too small";
+    switch (error.stage) {
+    case compile_stage::none: return "no error";
+    case compile_stage::building: return describe(error.building);
+    case compile_stage::selection: return describe(error.selection);
+    case compile_stage::scheduling: return describe(error.scheduling);
+    case compile_stage::allocation: return describe(error.allocation);
+    case compile_stage::encoding: return describe(error.encoding);
+    case compile_stage::printing:
+        return "a symbol's name or the labels' prefix is not a plain name";
+    case compile_stage::linking: return describe(error.linking);
+    }
+    return "unknown error";
+}
+
+/// As in `selection: node 7 (sdiv:i64), marked 12: no rule covers the node`.
+template <class = void> // As a template, it lowers the operations' names only where it is used.
+constexpr compile_report describe(const compile_error& error) {
+    compile_report text;
+    if (error.stage != compile_stage::none) text << describe(error.stage) << ": ";
+    if (error.symbol != no_symbol) text << "symbol " << std::int64_t{error.symbol} << ": ";
+    const bool has_node = error.node != no_node;
+    const bool has_operation = error.operation != operation_id::unknown;
+    if (has_node) text << "node " << static_cast<std::int64_t>(error.node);
+    if (has_operation) {
+        text << (has_node ? " (" : "") << detail::name_of(error.operation).view();
+        if (error.type != type_id::none) text << ":" << detail::name_of(error.type).view();
+        text << (has_node ? ")" : "");
+    }
+    if (error.mark != 0) text << ", marked " << std::int64_t{error.mark};
+    text << (has_node || has_operation ? ": " : "") << describe_cause(error);
+    if (error.allocation == allocation_error::missing_recipe)
+        text << ", " << describe(error.missing.kind);
+    return text;
+}
+
+} // namespace ctisel::inline v1
+
 // ---- ctisel/ir.hpp
 // What a front end needs: the adaptor concepts and a ready-made IR. It is quick to compile.
+
+// ---- ctisel/ir/builder/draft.hpp
+// A function as it was built: nodes in blocks, with variables in place of phis.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// A label's number is its block's. Every branch ends a block, and the last node of a block that
+/// has ended is its exit.
+struct block {
+    index_range nodes;
+    index_range assignments;
+    index_range edges;          ///< A branch's first edge is the one that it takes.
+    std::uint32_t place;        ///< Its position among the placed blocks, or `none`.
+    std::uint8_t unlikely_edge; ///< A position among its edges, or `absent`.
+    bool has_ended;
+    bool is_address_taken;
+};
+inline constexpr std::uint32_t entry_block = 0;
+/// It is never placed. Nodes that follow an exit, with no label between, belong to it.
+inline constexpr std::uint32_t dead_block = 1;
+
+struct variable {
+    type_id type;
+    std::uint32_t value;      ///< What it holds now, if `run` is the current one.
+    std::uint32_t run;        ///< A run lasts from one placed label to the next.
+    std::uint32_t assignment; ///< Its latest, or `none`.
+    std::uint32_t assignment_count;
+    std::uint32_t first_read; ///< It starts a list of `alias` nodes.
+};
+
+/// What a block leaves in a variable.
+struct assignment {
+    std::uint32_t variable;
+    std::uint32_t value;
+};
+
+/// Node 0 and variable 0 have no type. They stand for what a mistake left unmade, and end lists.
+template <class Storage>
+struct draft : basic_function_ir<Storage> {
+    array_in<Storage, block> blocks;
+    array_in<Storage, std::uint32_t, 2> edges;
+    array_in<Storage, std::uint32_t> placed;
+    array_in<Storage, variable> variables;
+    array_in<Storage, assignment> assignments;
+    std::uint32_t first_hoisted = 0; ///< It starts the list of leaves for the function's top.
+
+    constexpr auto& nodes() { return this->nodes_; }
+    constexpr const auto& nodes() const { return this->nodes_; }
+    constexpr auto& order() { return this->order_; }
+
+    /// Leaves only node 0, and the open entry block.
+    constexpr void clear(function_type type) {
+        const auto clear_each = [](auto&... arrays) { (arrays.clear(), ...); };
+        clear_each(nodes(), order(), this->operands_, this->marks_, this->types_, this->slots_,
+                   this->cold_blocks_, blocks, edges, placed, variables, assignments);
+        this->failure_ = {};
+        first_hoisted = 0;
+        push(node{});
+        push(blocks, block{{1, 1}, {}, {}, 0, absent, false, false});
+        for (const type_id each : type.parameters) push(this->types_, each);
+        this->parameter_count_ = this->types_.size();
+        for (const type_id each : type.results) push(this->types_, each);
+    }
+    constexpr std::uint32_t add_slot(frame_slot_shape shape) {
+        push(this->slots_, shape);
+        return this->slots_.count() - 1;
+    }
+    constexpr void add_cold_block(std::uint32_t label) { push(this->cold_blocks_, label); }
+    /// For the nodes to come.
+    constexpr void set_mark(std::uint32_t number) {
+        if (this->has_marks() && this->marks_.last().first == nodes().size()) this->marks_.pop();
+        push(this->marks_, mark_run{nodes().count(), number});
+    }
+
+    /// These keep the first mistake. They return false or node 0, which a caller can pass on.
+    [[gnu::cold, gnu::noinline]] constexpr bool
+    fail(build_error cause, operation_id operation = operation_id::unknown) {
+        if (is_sound())
+            this->failure_ = {cause, nodes().count(), operation, this->mark_of(nodes().size())};
+        return false;
+    }
+    [[gnu::cold]] constexpr std::uint32_t
+    fail_to_make(build_error cause, operation_id operation = operation_id::unknown) {
+        fail(cause, operation);
+        return 0;
+    }
+    [[gnu::cold]] constexpr bool fail_at(build_error cause, std::uint32_t at) {
+        const operation_id operation = nodes()[at].operation;
+        if (is_sound())
+            this->failure_ = {cause, at, operation == alias ? operation_id::unknown : operation,
+                              this->mark_of(at)};
+        return false;
+    }
+    constexpr bool is_sound() const { return this->failure_.cause == build_error::none; }
+
+    [[gnu::always_inline]] constexpr bool push(auto& array, const auto& element) {
+        return array.try_push(element) || fail(build_error::too_large);
+    }
+    /// Returns the node's number.
+#ifndef __OPTIMIZE_SIZE__
+    [[gnu::always_inline]]
+#endif
+    constexpr std::uint32_t push(const node& added) {
+        const std::uint32_t number = nodes().count();
+        return push(nodes(), added) ? number : 0;
+    }
+
+    constexpr std::span<std::uint32_t> operands_of(node& user) {
+        const bool are_own = user.operand_count <= node::most_own_operands;
+        return {are_own ? user.words : this->operands_.data() + user.words[0], user.operand_count};
+    }
+    /// Where to write a node's operands, or null if there is no room.
+    [[gnu::always_inline]] constexpr std::uint32_t* make_room(node& user, std::size_t count) {
+        std::uint32_t* room = user.words;
+        if (count > node::most_own_operands) {
+            room = this->operands_.try_reserve(count);
+            if (Storage::can_overflow && room == nullptr)
+                return fail(build_error::too_large), nullptr;
+            user.words[0] = this->operands_.count();
+            user.add(node::is_unusual);
+            this->operands_.keep(count);
+        }
+        user.operand_count = static_cast<std::uint32_t>(count);
+        return room;
+    }
+    constexpr std::span<std::uint32_t> edges_of(std::uint32_t from) {
+        return slice(edges.all(), blocks[from].edges);
+    }
+    constexpr std::uint32_t exit_of(std::uint32_t from) const { return blocks[from].nodes.end - 1; }
+
+    /// The node that an alias stands for. The way there is shortened, as in union-find.
+    constexpr std::uint32_t resolve(std::uint32_t value) {
+        std::uint32_t found = value;
+        while (nodes()[found].operation == alias) found = nodes()[found].target();
+        while (value != found) value = std::exchange(nodes()[value].target(), found);
+        return found;
+    }
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/flow_graph.hpp
+// Finds the reachable blocks, their predecessors and their reverse post-order.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// A way up the dominator tree.
+struct step_up {
+    std::uint32_t to = 0;
+    std::uint32_t rank = 0;  ///< Of `to`.
+    std::uint32_t reach = 0; ///< The highest rank of a loop on the paths from there to here.
+};
+
+/// What the passes of `finish` find out about a block.
+struct vertex {
+    // The flow graph:
+    std::uint32_t preorder = none; ///< It stays `none` if the block cannot be reached.
+    std::uint32_t rank = none;     ///< Its place in reverse post-order.
+    std::uint32_t parent = 0;      ///< In the depth-first search.
+    std::uint32_t edges_visited = 0;
+    std::uint32_t first_incoming = none;
+    std::uint32_t incoming_count = 0;
+    std::uint32_t loop_end = 0; ///< For a loop's header, the highest rank in the loop.
+    // The dominator tree:
+    std::uint32_t semidominator = 0; ///< As a `preorder`.
+    std::uint32_t lowest = 0;        ///< The least semidominator on the way up to `ancestor`.
+    std::uint32_t ancestor = 0;
+    std::uint32_t depth = 0;
+    step_up dominator;
+    step_up leap;
+    // SSA form:
+    std::uint32_t known_variable = 0; ///< The variable that has `known_value` on entry.
+    std::uint32_t known_value = 0;
+    std::uint32_t first_phi = 0; ///< It starts a list of nodes.
+    /// It starts a list of the nodes that go just before its exit, such as constants for phis.
+    std::uint32_t first_at_end = 0;
+    // The IR:
+    std::uint32_t label_node = 0;
+    std::uint32_t ir_block = 0; ///< The block whose label it has, once blocks are merged.
+    bool is_ready = false;
+    bool is_passed = false;
+    bool is_inverted = false; ///< Its branch is written with the opposite comparison.
+    bool has_phis = false;
+    bool gives_to_phis = false;
+};
+
+struct incoming_edge {
+    std::uint32_t from;
+    std::uint32_t next;
+};
+
+template <class Storage>
+struct flow_graph {
+    array_in<Storage, vertex> vertices; ///< By block.
+    array_in<Storage, incoming_edge, 2> incoming;
+    array_in<Storage, std::uint32_t> by_preorder;
+    array_in<Storage, std::uint32_t> by_rank;
+    array_in<Storage, std::uint32_t> stack; ///< For each pass in turn.
+
+    constexpr vertex& operator[](std::uint32_t number) { return vertices[number]; }
+
+    [[gnu::noinline]] constexpr bool build(draft<Storage>& f) {
+        vertices.assign(f.blocks.size(), {});
+        incoming.clear();
+        by_preorder.clear();
+        stack.clear();
+        if (!search(f)) return false;
+        by_rank.assign(stack.size(), 0);
+        for (std::uint32_t rank = 0; rank != by_rank.size(); ++rank)
+            vertices[by_rank[rank] = stack.pop()].rank = rank;
+        for (const std::uint32_t from : by_rank.all())
+            for (const std::uint32_t to : f.edges_of(from)) connect(from, to);
+        return true;
+    }
+
+    /// Each predecessor comes once, however many edges it has to the block.
+    [[gnu::always_inline]] constexpr void for_each_predecessor(std::uint32_t of, auto visit) {
+        for (std::uint32_t at = vertices[of].first_incoming; at != none; at = incoming[at].next)
+            visit(incoming[at].from);
+    }
+
+private:
+    /// Leaves the post-order on the stack. A later block is searched first, so that the ranks of
+    /// structured code follow its text and each loop's blocks lie together.
+    constexpr bool search(draft<Storage>& f) {
+        if (!enter(f, entry_block, entry_block)) return false;
+        for (std::uint32_t at = entry_block;;) {
+            vertex& it = vertices[at];
+            const std::span<const std::uint32_t> edges = f.edges_of(at);
+            if (it.edges_visited == edges.size()) {
+                stack.try_push(at);
+                if (at == entry_block) return true;
+                at = it.parent;
+                continue;
+            }
+            const std::size_t position = it.edges_visited++;
+            const bool ascends = f.blocks[edges.front()].place < f.blocks[edges.back()].place;
+            const std::uint32_t to = edges[ascends ? edges.size() - 1 - position : position];
+            if (vertices[to].preorder != none) continue;
+            if (!enter(f, to, at)) return false;
+            at = to;
+        }
+    }
+
+    constexpr bool enter(draft<Storage>& f, std::uint32_t number, std::uint32_t from) {
+        if (!f.blocks[number].has_ended) [[unlikely]]
+            return f.blocks[number].place == none
+                       ? f.fail_at(build_error::label_not_placed, f.exit_of(from))
+                       : f.fail(build_error::falls_off_the_end);
+        vertices[number].preorder = by_preorder.count();
+        vertices[number].parent = from;
+        return by_preorder.try_push(number);
+    }
+
+    constexpr void connect(std::uint32_t from, std::uint32_t to) {
+        vertex& it = vertices[to];
+        if (it.first_incoming != none && incoming[it.first_incoming].from == from) return;
+        incoming.try_push({from, it.first_incoming});
+        it.first_incoming = incoming.count() - 1;
+        ++it.incoming_count;
+        if (vertices[from].rank >= it.rank) it.loop_end = vertices[from].rank;
+    }
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/comparisons.hpp
+// How to turn a comparison round.
+
+namespace ctisel::inline v1 {
+
+/// The comparison that holds just when this one does not, or `unknown`. The orderings of floats
+/// have none, since a NaN fails them all.
+constexpr operation_id opposite_comparison(operation_id comparison) {
+    using enum operation_id;
+    switch (comparison) {
+    case eq: return ne;
+    case ne: return eq;
+    case slt: return sge;
+    case sge: return slt;
+    case sgt: return sle;
+    case sle: return sgt;
+    case ult: return uge;
+    case uge: return ult;
+    case ugt: return ule;
+    case ule: return ugt;
+    case feq: return fne;
+    case fne: return feq;
+    default: return unknown;
+    }
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/ir/builder/block_layout.hpp
+// Orders the reachable blocks. They keep the order in which they were placed, with two exceptions.
+// A block waits until one of its predecessors has come, so that definitions precede their uses.
+// And the blocks that only unlikely edges lead to come last.
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+template <class Storage>
+struct block_layout {
+    array_in<Storage, std::uint32_t> order;
+    std::uint32_t hot_count = 0;
+
+    constexpr void build(draft<Storage>& f, flow_graph<Storage>& graph) {
+        order.clear();
+        graph.stack.clear();
+        graph[entry_block].is_ready = true;
+        for (const std::uint32_t number : f.placed.all()) {
+            graph[number].is_passed = true;
+            if (graph[number].is_ready) add(f, graph, number, false);
+        }
+        hot_count = order.count();
+        for (std::uint32_t i = 0; i != hot_count && order.size() != graph.by_rank.size(); ++i) {
+            for (const std::uint32_t to : f.edges_of(order[i]))
+                if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
+        }
+        for (std::uint32_t i = 1; i < order.size(); ++i)
+            choose_sense(f, graph, order[i - 1], order[i]);
+    }
+
+private:
+    /// Also adds the blocks that were passed over for want of this one.
+    constexpr void add(draft<Storage>& f, flow_graph<Storage>& graph, std::uint32_t number,
+                       bool is_cold) {
+        for (;; number = graph.stack.pop()) {
+            order.try_push(number);
+            const std::span<const std::uint32_t> edges = f.edges_of(number);
+            const std::uint8_t unlikely = is_cold ? absent : f.blocks[number].unlikely_edge;
+            for (std::size_t i = 0; i != edges.size(); ++i) {
+                vertex& next = graph[edges[i]];
+                if (next.is_ready || (unlikely != absent && i == unlikely)) continue;
+                next.is_ready = true;
+                if (next.is_passed) graph.stack.try_push(edges[i]);
+            }
+            if (graph.stack.size() == 0) return;
+        }
+    }
+
+    /// A branch to the next block is turned round, which saves a jump.
+    static constexpr void choose_sense(draft<Storage>& f, flow_graph<Storage>& graph,
+                                       std::uint32_t number, std::uint32_t next) {
+        const std::span<std::uint32_t> edges = f.edges_of(number);
+        if (edges.size() != 2 || edges[0] != next) return;
+        const node& exit = f.nodes()[f.exit_of(number)];
+        if (exit.operation != operation_id::branch ||
+            opposite_comparison(f.nodes()[exit.words[0]].operation) == operation_id::unknown)
+            return;
+        std::swap(edges[0], edges[1]);
+        graph[number].is_inverted = true;
+    }
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/dominators.hpp
+// The dominator tree, by the semi-NCA algorithm, which is near linear on irreducible graphs too.
+//
+// Besides its immediate dominator, each block has a leap to a higher one. The leaps' lengths are
+// skew-binary, so any dominator is a logarithmic number of steps away.
+
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail::builder {
+
+template <class Storage>
+class dominator_tree {
+public:
+    constexpr explicit dominator_tree(flow_graph<Storage>& graph) : graph_(graph) {}
+
+    [[gnu::noinline]] constexpr void build() {
+        find_semidominators();
+        widen_loops();
+        for (const std::uint32_t number : graph_.by_rank.all().subspan(1)) attach(number);
+    }
+
+    /// The highest dominator whose rank is at least `first`, and from which no path to the block
+    /// has a rank of `end` or more on the way.
+    [[gnu::always_inline]] constexpr std::uint32_t climb(std::uint32_t from, std::uint32_t first,
+                                                         std::uint32_t end = none) {
+        const auto can_take = [&](const step_up& step) {
+            return step.rank >= first && step.reach < end;
+        };
+        while (from != entry_block) {
+            const vertex& it = graph_[from];
+            if (can_take(it.leap)) {
+                from = it.leap.to;
+            } else if (can_take(it.dominator)) {
+                from = it.dominator.to;
+            } else {
+                break;
+            }
+        }
+        return from;
+    }
+
+    /// The second block must be reachable.
+    constexpr bool dominates(std::uint32_t upper, std::uint32_t lower) {
+        return upper == lower || upper == entry_block || climb(lower, graph_[upper].rank) == upper;
+    }
+
+private:
+    constexpr void find_semidominators() {
+        for (std::uint32_t order = graph_.by_preorder.count(); --order != 0;) {
+            const std::uint32_t number = graph_.by_preorder[order];
+            vertex& it = graph_[number];
+            std::uint32_t least = graph_[it.parent].preorder;
+            if (it.incoming_count != 1)
+                graph_.for_each_predecessor(number, [&](std::uint32_t from) {
+                    const std::uint32_t found = lowest_above(from, order);
+                    if (found < least) least = found;
+                });
+            it.semidominator = it.lowest = least;
+            it.ancestor = it.parent;
+        }
+    }
+
+    /// The least semidominator on the search's path up from a block, among the blocks after
+    /// `order`. The path is halved on the way.
+    constexpr std::uint32_t lowest_above(std::uint32_t from, std::uint32_t order) {
+        std::uint32_t least = graph_[from].preorder;
+        while (graph_[from].preorder > order) {
+            vertex& it = graph_[from];
+            if (const vertex& above = graph_[it.ancestor]; above.preorder > order) {
+                if (above.lowest < it.lowest) it.lowest = above.lowest;
+                it.ancestor = above.ancestor;
+            }
+            if (it.lowest < least) least = it.lowest;
+            from = it.ancestor;
+        }
+        return least;
+    }
+
+    /// A loop is the ranks from a header to its last back edge, widened until loops nest.
+    constexpr void widen_loops() {
+        for (std::uint32_t header = graph_.by_rank.count(); --header != 0;) {
+            std::uint32_t& end = graph_[graph_.by_rank[header]].loop_end;
+            for (std::uint32_t rank = header + 1; rank <= end; ++rank) {
+                const std::uint32_t inner = graph_[graph_.by_rank[rank]].loop_end;
+                if (inner > rank) rank = inner;
+                if (rank > end) end = rank;
+            }
+        }
+    }
+
+    constexpr void attach(std::uint32_t number) {
+        vertex& it = graph_[number];
+        auto& loops = graph_.stack;
+        while (loops.size() != 0 && graph_[loops.last()].loop_end < it.rank) loops.pop();
+        if (it.loop_end != 0) loops.try_push(number);
+
+        it.dominator.to = it.parent;
+        if (it.incoming_count != 1) {
+            const std::uint32_t bound = graph_[graph_.by_preorder[it.semidominator]].rank;
+            const std::uint32_t below = climb(it.parent, bound);
+            it.dominator.to = graph_[below].rank == bound ? below : graph_[below].dominator.to;
+            const std::size_t outermost = first_not_before(0, loops.size(), [&](std::size_t i) {
+                return graph_[loops[i]].rank <= graph_[it.dominator.to].rank;
+            });
+            if (outermost != loops.size()) it.dominator.reach = graph_[loops[outermost]].loop_end;
+        }
+
+        const vertex& above = graph_[it.dominator.to];
+        const vertex& higher = graph_[above.leap.to];
+        it.dominator.rank = above.rank;
+        it.depth = above.depth + 1;
+        it.leap = it.dominator;
+        if (above.depth - higher.depth != higher.depth - graph_[higher.leap.to].depth) return;
+        it.leap.to = higher.leap.to;
+        it.leap.rank = higher.leap.rank;
+        for (const std::uint32_t reach : {above.leap.reach, higher.leap.reach})
+            if (reach > it.leap.reach) it.leap.reach = reach;
+    }
+
+    flow_graph<Storage>& graph_;
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/node_order.hpp
+// Lists a draft's needed nodes in their final order, which gives each its index.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// For a node that is not `is_unusual`. An unused word is node 0, so there is no need to count.
+[[gnu::always_inline]] constexpr void need_operands(node* nodes, const node& user) {
+    if (user.operand_count == 0) return;
+    for (const std::uint32_t each : user.words) nodes[each].is_needed = true;
+}
+
+/// It is a cursor, and is best kept in local variables.
+struct node_order {
+    node* nodes;
+    std::uint32_t* order;
+    std::uint32_t count = 0;
+    std::uint32_t open_block = entry_block;
+
+    /// The nodes must not move while it is in use, so it makes room for `more` of them.
+    template <class Storage>
+    constexpr node_order(draft<Storage>& f, std::size_t more)
+        : nodes((f.nodes().try_reserve(more), f.nodes().data())),
+          order((f.order().try_reserve(f.nodes().size() + more), f.order().data())) {}
+
+    [[gnu::always_inline]] constexpr void add(std::uint32_t number) {
+        nodes[number].block = open_block;
+        nodes[number].link = count;
+        order[count++] = number;
+    }
+
+    /// A node's later results come with it, whether or not they are needed.
+    [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
+        if (nodes[number].has(node::is_later_result)) return;
+        add(number);
+        for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
+            nodes[++at].link = count;
+            order[count++] = number;
+        }
+    }
+};
+
+/// Finishes a function that has no label.
+template <class Storage>
+constexpr void order_only_block(draft<Storage>& f) {
+    if (!f.blocks[entry_block].has_ended) return void(f.fail(build_error::falls_off_the_end));
+    const index_range all = f.blocks[entry_block].nodes;
+    node_order out(f, 0);
+    for (std::uint32_t at = all.end; at-- != all.first;) {
+        if (!out.nodes[at].is_needed) continue;
+        for (const std::uint32_t each : f.operands_of(out.nodes[at]))
+            out.nodes[each].is_needed = true;
+    }
+    for (std::uint32_t at = all.first; at != all.end; ++at)
+        if (out.nodes[at].is_needed) out.add_with_results(at);
+    f.order().keep(out.count);
+}
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/needed_nodes.hpp
+// Marks the nodes that some effect depends on, so that the rest are dropped: dead phis and their
+// cycles too. On the way it checks that each value dominates its users.
+//
+// One sweep goes backwards, and so meets users before their operands. Only a phi can lead to a node
+// that the sweep has passed, so from a phi it searches depth first.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::builder {
+
+template <class Storage>
+class needed_nodes {
+public:
+    constexpr needed_nodes(draft<Storage>& f, flow_graph<Storage>& graph)
+        : f_(f), graph_(graph), tree_(graph) {}
+
+    [[gnu::noinline]] constexpr bool run(std::span<const std::uint32_t> order) {
+        graph_.stack.clear();
+        for (std::size_t i = order.size(); i-- > 0 && f_.is_sound();) sweep(order[i]);
+        return f_.is_sound();
+    }
+
+private:
+    constexpr node& at(std::uint32_t number) { return f_.nodes()[number]; }
+
+    constexpr void sweep(std::uint32_t number) {
+        if (graph_[number].is_inverted) invert_branch(number);
+        node* const nodes = f_.nodes().data();
+        const index_range all = f_.blocks[number].nodes;
+        for (std::uint32_t next = all.end; next-- != all.first;) {
+            if (!nodes[next].is_needed) continue;
+            nodes[next].has(node::is_unusual) ? visit<false>(next)
+                                              : need_operands(nodes, nodes[next]);
+        }
+        for (std::uint32_t phi = graph_[number].first_phi; phi != 0; phi = at(phi).link)
+            if (at(phi).is_needed) search_from(phi);
+    }
+
+    /// The branch gets a comparison of its own, and the old one is dropped if nothing else uses it.
+    [[gnu::noinline]] constexpr void invert_branch(std::uint32_t number) {
+        const std::uint32_t exit = f_.exit_of(number);
+        const std::uint32_t comparison = at(exit).words[0];
+        check_available(comparison, exit);
+        const std::uint32_t opposite = copy_to_end(comparison, number);
+        if (!f_.is_sound()) return;
+        at(opposite).operation = opposite_comparison(at(comparison).operation);
+        at(exit).words[0] = opposite;
+        visit<false>(opposite);
+    }
+
+    [[gnu::noinline]] constexpr void search_from(std::uint32_t next) {
+        for (; f_.is_sound(); next = graph_.stack.pop()) {
+            at(next).operation == operation_id::phi ? visit_phi(next) : visit<true>(next);
+            if (graph_.stack.size() == 0) return;
+        }
+    }
+
+    template <bool IsSearching>
+    [[gnu::always_inline]] constexpr void need(std::uint32_t number) {
+        if (IsSearching && !at(number).is_needed) graph_.stack.try_push(number);
+        at(number).is_needed = true;
+    }
+
+    constexpr void check_available(std::uint32_t value, std::uint32_t user) {
+        if (!tree_.dominates(at(value).block, at(user).block))
+            f_.fail_at(build_error::value_not_available, user);
+    }
+
+    template <bool IsSearching>
+    constexpr void visit(std::uint32_t user) {
+        if (at(user).operation == alias) return visit_alias<IsSearching>(user);
+        for (const std::uint32_t each : f_.operands_of(at(user))) {
+            if (at(user).has(node::is_unusual)) check_available(each, user);
+            need<IsSearching>(each);
+        }
+    }
+
+    /// A read that finds a constant becomes a copy of it.
+    template <bool IsSearching>
+    constexpr void visit_alias(std::uint32_t read) {
+        const std::uint32_t value = f_.resolve(read);
+        if (!at(value).has(node::is_copied)) return need<IsSearching>(value);
+        node copy = at(value);
+        copy.is_needed = true;
+        copy.block = at(read).block;
+        at(read) = copy;
+    }
+
+    constexpr void visit_phi(std::uint32_t phi) {
+        graph_[at(phi).block].has_phis = true;
+        const std::span<std::uint32_t> operands = f_.operands_of(at(phi));
+        for (std::size_t i = 0; i != operands.size(); i += 2) {
+            const std::uint32_t from = operands[i];
+            std::uint32_t value = f_.resolve(operands[i + 1]);
+            if (at(value).has(node::is_copied)) value = copy_to_end(value, from);
+            graph_[from].gives_to_phis = true;
+            need<true>(operands[i + 1] = value);
+        }
+    }
+
+    constexpr std::uint32_t copy_to_end(std::uint32_t original, std::uint32_t number) {
+        node copy = at(original);
+        copy.flags = static_cast<node::flag>(copy.flags & ~node::is_copied);
+        copy.is_needed = true;
+        copy.block = number;
+        copy.link = graph_[number].first_at_end;
+        return graph_[number].first_at_end = f_.push(copy);
+    }
+
+    draft<Storage>& f_;
+    flow_graph<Storage>& graph_;
+    dominator_tree<Storage> tree_;
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/ssa_construction.hpp
+// Finds the value of each variable where it is read, and makes phis on the way, after Braun et al.
+// (CC 2013).
+//
+// Their look-up walks back through every block in which the variable is live, which takes quadratic
+// time if many variables live through many blocks. This one first climbs the dominator tree, past
+// all the blocks that cannot have set the variable. New phis wait in the draft for their operands,
+// so nothing recurses.
+
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+struct ranked_value {
+    std::uint32_t rank;
+    std::uint32_t value;
+};
+
+template <class Storage>
+class ssa_construction {
+public:
+    constexpr ssa_construction(draft<Storage>& f, flow_graph<Storage>& graph,
+                               array_in<Storage, ranked_value>& sorted, std::uint32_t most_operands)
+        : f_(f), graph_(graph), tree_(graph), sorted_(sorted), operands_left_(most_operands),
+          first_phi_(f.nodes().count()), next_phi_(first_phi_) {}
+
+    [[gnu::noinline]] constexpr bool run() {
+        if (!sort_assignments()) return false;
+        std::uint32_t first = 0;
+        for (variable_ = 1; variable_ < f_.variables.size(); ++variable_) {
+            const variable& it = f_.variables[variable_];
+            assigned_ = {first, it.assignment};
+            first += it.assignment_count;
+            for (std::uint32_t read = it.first_read; read != 0; read = f_.nodes()[read].link)
+                if (graph_[f_.nodes()[read].block].rank != none && !look_up(read)) return false;
+        }
+        for (unsigned round = 0; round != most_rounds && remove_redundant_phis();) ++round;
+        return true;
+    }
+
+private:
+    /// A redundant phi is only a waste. Each round is linear, and only nested loops need another.
+    static constexpr unsigned most_rounds = 8;
+
+    /// By variable, and then by rank. Each variable's `assignment` becomes the end of its own.
+    constexpr bool sort_assignments() {
+        std::uint32_t first = 0;
+        for (variable& each : f_.variables.all())
+            each.assignment = std::exchange(first, first + each.assignment_count);
+        sorted_.assign(first, {});
+        for (const std::uint32_t number : graph_.by_rank.all()) {
+            for (const assignment& each :
+                 slice(f_.assignments.all(), f_.blocks[number].assignments)) {
+                const node& value = f_.nodes()[each.value];
+                if (!value.has(node::is_copied) && !tree_.dominates(value.block, number))
+                    return f_.fail_at(build_error::value_not_available, f_.exit_of(number));
+                sorted_[f_.variables[each.variable].assignment++] = {graph_[number].rank,
+                                                                     each.value};
+            }
+        }
+        return true;
+    }
+
+    constexpr bool look_up(std::uint32_t read) {
+        const std::uint32_t found = value_in(f_.nodes()[read].block, false);
+        f_.nodes()[read].target() = found;
+        bool is_set = found != 0;
+        for (; is_set && next_phi_ != f_.nodes().size(); ++next_phi_) {
+            // A look-up may add nodes and operands, and so move them.
+            std::size_t position = 0;
+            graph_.for_each_predecessor(f_.nodes()[next_phi_].block, [&](std::uint32_t from) {
+                const std::uint32_t value = value_in(from, true);
+                const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[next_phi_]);
+                operands[position++] = from;
+                operands[position++] = value;
+                is_set &= value != 0;
+            });
+        }
+        return is_set || f_.fail_at(build_error::variable_not_set, read);
+    }
+
+    /// At the block's start or end. It is node 0 if the variable may not be set there.
+    constexpr std::uint32_t value_in(std::uint32_t number, bool is_at_end) {
+        std::uint32_t found = 0;
+        graph_.stack.clear();
+        for (;; is_at_end = true) {
+            const std::uint32_t limit = graph_[number].rank + (is_at_end ? 1 : 0);
+            const std::size_t next =
+                first_not_before(assigned_.first, assigned_.end,
+                                 [&](std::size_t i) { return limit > sorted_[i].rank; });
+            // Some path to the block has only lower ranks.
+            if (next == assigned_.first) return 0;
+            const ranked_value before = sorted_[next - 1];
+            number =
+                tree_.climb(number, before.rank, next == assigned_.end ? none : sorted_[next].rank);
+            const vertex& it = graph_[number];
+            if (it.rank == before.rank || it.known_variable == variable_) {
+                found = it.rank == before.rank ? before.value : it.known_value;
+                break;
+            }
+            graph_.stack.try_push(number);
+            if (it.incoming_count != 1) {
+                found = new_phi(number);
+                break;
+            }
+            number = it.parent;
+        }
+        for (const std::uint32_t passed : graph_.stack.all()) {
+            graph_[passed].known_variable = variable_;
+            graph_[passed].known_value = found;
+        }
+        return found;
+    }
+
+    constexpr std::uint32_t new_phi(std::uint32_t number) {
+        vertex& it = graph_[number];
+        if (it.incoming_count > operands_left_) return f_.fail_to_make(build_error::too_large);
+        operands_left_ -= it.incoming_count;
+        node phi{operation_id::phi,
+                 f_.variables[variable_].type,
+                 {},
+                 false,
+                 0,
+                 number,
+                 it.first_phi,
+                 {}};
+        if (f_.make_room(phi, 2 * std::size_t{it.incoming_count}) == nullptr) return 0;
+        return it.first_phi = f_.push(phi);
+    }
+
+    constexpr bool are_same(std::uint32_t a, std::uint32_t b) const {
+        const node& one = f_.nodes()[a];
+        const node& other = f_.nodes()[b];
+        return a == b || (one.has(node::is_copied) && one.operation == other.operation &&
+                          one.payload() == other.payload());
+    }
+
+    /// A phi's operands were mostly made after it, so the last phi comes first. Returns whether
+    /// any was removed.
+    constexpr bool remove_redundant_phis() {
+        bool has_removed = false;
+        for (std::uint32_t phi = f_.nodes().count(); phi-- != first_phi_;) {
+            if (f_.nodes()[phi].operation == alias) continue;
+            if (const std::uint32_t value = only_value_of(phi); value != 0) {
+                f_.nodes()[phi].operation = alias;
+                f_.nodes()[phi].target() = value;
+                has_removed = true;
+            }
+        }
+        return has_removed;
+    }
+
+    /// Apart from the phi itself. It is node 0 if there are several.
+    constexpr std::uint32_t only_value_of(std::uint32_t phi) {
+        std::uint32_t only = 0;
+        const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[phi]);
+        for (std::size_t i = 1; i < operands.size(); i += 2) {
+            const std::uint32_t each = operands[i] = f_.resolve(operands[i]);
+            if (each == phi) continue;
+            if (only != 0 && !are_same(only, each)) return 0;
+            if (only == 0) only = each;
+        }
+        return only;
+    }
+
+    draft<Storage>& f_;
+    flow_graph<Storage>& graph_;
+    dominator_tree<Storage> tree_;
+    array_in<Storage, ranked_value>& sorted_;
+    std::uint32_t operands_left_;
+    std::uint32_t first_phi_;
+    std::uint32_t next_phi_; ///< The first that has no operands yet.
+    std::uint32_t variable_ = 0;
+    index_range assigned_{}; ///< The variable's part of `sorted_`.
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/block_writer.hpp
+// Finishes a function that has labels: it runs the passes, and then lists each block's nodes, with
+// its phis before them and its exit after. A block that only the one before it leads to is merged
+// into that one, even past a branch, since every block costs the selector and the allocator time.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// The passes' arrays, which are kept from one function to the next.
+template <class Storage>
+struct flow_memory {
+    flow_graph<Storage> graph;
+    block_layout<Storage> layout;
+    array_in<Storage, ranked_value> assignments;
+};
+
+template <class Storage>
+class block_writer {
+public:
+    static constexpr void finish(draft<Storage>& f, flow_memory<Storage>& memory,
+                                 std::uint32_t most_phi_operands) {
+        flow_graph<Storage>& graph = memory.graph;
+        if (!graph.build(f)) return;
+        dominator_tree(graph).build();
+        if (f.has_marks()) f.set_mark(0);
+        const std::uint32_t first_phi = f.nodes().count();
+        if (!ssa_construction(f, graph, memory.assignments, most_phi_operands).run()) return;
+        const index_range phis{first_phi, f.nodes().count()};
+        memory.layout.build(f, graph);
+        if (!needed_nodes(f, graph).run(memory.layout.order.all())) return;
+        block_writer writer(f, graph);
+        writer.write_blocks(memory.layout);
+        if (f.is_sound()) writer.name_predecessors(phis);
+    }
+
+private:
+    /// A block may need a label, a jump and a node to stand for it.
+    constexpr block_writer(draft<Storage>& f, flow_graph<Storage>& graph)
+        : f_(f), graph_(graph), out_(f, 3 * graph.by_rank.size()) {}
+
+    [[gnu::noinline]] constexpr void write_blocks(const block_layout<Storage>& layout) {
+        write_list(f_.first_hoisted);
+        bool is_merged = true;
+        for (std::uint32_t i = 0; i != layout.order.size(); ++i) {
+            const std::uint32_t number = layout.order[i];
+            if (!is_merged) begin_block(number, i >= layout.hot_count);
+            graph_[number].ir_block = out_.open_block;
+            write_body(number);
+            const std::uint32_t next = i + 1 != layout.order.size() ? layout.order[i + 1] : none;
+            is_merged = write_exit(number, next) && i + 1 != layout.hot_count;
+        }
+        f_.order().keep(out_.count);
+    }
+
+    constexpr void begin_block(std::uint32_t number, bool is_cold) {
+        // A block with no node would not be in the IR at all.
+        if (out_.count == first_node_) write_new(label_node(out_.open_block));
+        out_.open_block = number;
+        first_node_ = out_.count;
+        if (is_cold) f_.add_cold_block(number);
+        if (!graph_[number].has_phis) return;
+        for (std::uint32_t next = graph_[number].first_phi; next != 0;) {
+            const std::uint32_t phi = std::exchange(next, out_.nodes[next].link);
+            if (out_.nodes[phi].is_needed) out_.add(phi);
+        }
+    }
+
+    /// They are then no longer needed in the blocks where they were made.
+    constexpr void write_list(std::uint32_t next) {
+        while (next != 0) {
+            const std::uint32_t at = std::exchange(next, out_.nodes[next].link);
+            if (std::exchange(out_.nodes[at].is_needed, false)) write_unusual(at);
+        }
+    }
+
+    constexpr void write_body(std::uint32_t number) {
+        const block& within = f_.blocks[number];
+        const std::uint32_t end = within.nodes.end - (within.edges.size() != 0 ? 1 : 0);
+        node_order out = out_;
+        for (std::uint32_t at = within.nodes.first; at != end; ++at) {
+            node& it = out.nodes[at];
+            if (!it.is_needed) continue;
+            if (!it.has(node::is_unusual | node::has_more_results)) [[likely]] {
+                out.add(at);
+            } else if (it.operation == alias) {
+                become(it, out.nodes[it.target()]);
+            } else {
+                out_.count = out.count;
+                write_unusual(at);
+                out.count = out_.count;
+            }
+        }
+        out_.count = out.count;
+        write_list(graph_[number].first_at_end);
+        if (graph_[number].gives_to_phis) label(out_.open_block);
+    }
+
+    /// The IR's readers then take the alias for the value itself.
+    static constexpr void become(node& stand_in, const node& value) {
+        stand_in.link = value.link;
+        stand_in.flags = value.flags;
+        stand_in.words[1] = value.words[1];
+    }
+
+    /// In the draft, a label's address is a constant, so that it is made where it is used.
+    [[gnu::noinline]] constexpr void write_unusual(std::uint32_t at) {
+        if (node& it = out_.nodes[at]; it.operation == operation_id::label_address) {
+            const std::uint32_t to = std::exchange(it.target(), 0);
+            if (f_.blocks[to].place == none) f_.fail_at(build_error::label_not_placed, at);
+            if (graph_[to].rank == none) {
+                it.operation = operation_id::constant;
+            } else {
+                it.words[0] = label(to);
+                it.operand_count = 1;
+            }
+        }
+        out_.add_with_results(at);
+    }
+
+    /// Returns whether the next block can be merged into this one.
+    constexpr bool write_exit(std::uint32_t number, std::uint32_t next) {
+        const std::span<const std::uint32_t> edges = f_.edges_of(number);
+        if (edges.empty()) return false;
+        const std::uint32_t at = f_.exit_of(number);
+        node& exit = out_.nodes[at];
+        const bool is_branch = exit.operation == operation_id::branch;
+        if (!is_branch && exit.operation != operation_id::jump)
+            return write_table(at, edges), false;
+        const bool falls_through = edges.back() == next;
+        if (is_branch || !falls_through) {
+            exit.words[exit.operand_count++] = label(edges[0]);
+            out_.add(at);
+        }
+        if (is_branch && !falls_through) {
+            if (f_.has_marks()) f_.set_mark(f_.mark(&exit));
+            write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(edges[1])}});
+        }
+        // Phis tell their predecessors by label, so an edge that leads to one must come last.
+        return falls_through && graph_[next].incoming_count == 1 &&
+               !f_.blocks[next].is_address_taken && !graph_[edges[0]].has_phis;
+    }
+
+    [[gnu::noinline]] constexpr void write_table(std::uint32_t at,
+                                                 std::span<const std::uint32_t> edges) {
+        node& exit = out_.nodes[at];
+        const std::uint32_t chooser = exit.words[0];
+        std::uint32_t* operands = f_.make_room(exit, edges.size() + 1);
+        if (operands == nullptr) return;
+        *operands++ = chooser;
+        for (const std::uint32_t to : edges) *operands++ = label(to);
+        out_.add(at);
+    }
+
+    static constexpr node label_node(std::uint32_t number) {
+        return {operation_id::label, type_id::label, {}, true, 0, 0, 0, {0, number}};
+    }
+    constexpr std::uint32_t write_new(const node& made) {
+        const std::uint32_t at = f_.push(made);
+        if (at != 0) out_.add(at);
+        return at;
+    }
+    constexpr std::uint32_t label(std::uint32_t number) {
+        std::uint32_t& known = graph_[number].label_node;
+        if (known == 0) known = write_new(label_node(number));
+        return known;
+    }
+
+    /// Until now, a phi's operands have named blocks in place of labels.
+    constexpr void name_predecessors(index_range phis) {
+        for (node& phi : slice(f_.nodes().all(), phis)) {
+            if (!phi.is_needed) continue;
+            const std::span<std::uint32_t> operands = f_.operands_of(phi);
+            for (std::size_t i = 0; i != operands.size(); i += 2)
+                operands[i] = graph_[graph_[operands[i]].ir_block].label_node;
+        }
+    }
+
+    draft<Storage>& f_;
+    flow_graph<Storage>& graph_;
+    node_order out_;
+    std::uint32_t first_node_ = 0; ///< The index at which the open block starts.
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/operation_shape.hpp
+// An operation's signature as plain data, against which the builder checks each node.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// All of the user's own types share this bit. The selector tells them apart.
+inline constexpr unsigned own_type_bit = 15;
+static_assert(standard_type_count <= own_type_bit);
+
+/// It is zero for the user's own types.
+constexpr unsigned width_of(type_id type) {
+    constexpr std::uint64_t widths = [] {
+        std::uint64_t packed = 0;
+        for (unsigned i = 1; i != standard_type_count; ++i)
+            packed |= std::uint64_t{standard_types[i].bits} << (8 * (i - 1));
+        return packed;
+    }();
+    const unsigned place = static_cast<unsigned>(type) - 1;
+    return place < standard_type_count - 1 ? widths >> (8 * place) & 0xffU : 0;
+}
+constexpr bool is_float(type_id type) { return type == type_id::f32 || type == type_id::f64; }
+constexpr bool is_integer(type_id type) { return width_of(type) > 1 && !is_float(type); }
+constexpr bool is_value_type(type_id type) {
+    return type != type_id::none && type != type_id::label;
+}
+
+struct typed_place {
+    std::uint16_t allowed; ///< One bit for each type.
+    type_id fixed;         ///< Its type, if it can have only one.
+    std::uint8_t like;     ///< The first operand that has the same type, or `absent`.
+
+    constexpr bool allows(type_id type) const {
+        const auto number = static_cast<unsigned>(type);
+        return (unsigned{allowed} >> (number < own_type_bit ? number : own_type_bit) & 1U) != 0;
+    }
+};
+
+struct operation_shape {
+    operation_id id;
+    std::uint16_t properties;
+    std::uint8_t operand_count;
+    std::uint8_t result_count;
+    width_relation width;
+    bool has_effect; ///< It is kept even if nothing uses it.
+    bool can_fold;   ///< It is a standard operation that only computes one value.
+    /// It takes no payload and no label, and is no `ret`. The others have members of their own.
+    bool is_ordinary;
+    bool is_simple; ///< It has at most one result, and neither calls nor ends its block.
+    typed_place results[max_results]; ///< If it declares none, the first allows what it may state.
+    typed_place operands[max_operands];
+
+    constexpr bool has(unsigned which) const { return (properties & which) != 0; }
+
+    constexpr bool takes(std::size_t count) const {
+        return count == operand_count || (count > operand_count && has(takes_any_operands));
+    }
+    constexpr bool allows_widths(type_id result, type_id operand) const {
+        if (width == width_relation::unrelated) return true;
+        const unsigned to = width_of(result);
+        const unsigned from = width_of(operand);
+        return to == 0 || from == 0 ||
+               width == (to > from   ? width_relation::wider
+                         : to < from ? width_relation::narrower
+                                     : width_relation::same);
+    }
+};
+
+constexpr typed_place place_in(const operation_model& operation, std::size_t position) {
+    const term& given = *operation.signature[position];
+    typed_place place{static_cast<std::uint16_t>(operation.allowed[operation.same_as[position]]),
+                      type_id::none, absent};
+    if (given.kind == word::value_type) place.fixed = given.type->id;
+    if (given.kind != word::value_type || !given.type->is_standard())
+        place.allowed |= 1U << own_type_bit;
+    for (std::uint8_t i = operation.operand_count; i-- > 0;)
+        if (operation.same_as[operation.result_count + i] == operation.same_as[position])
+            place.like = i;
+    return place;
+}
+
+constexpr operation_shape shape_from(const operation_model& operation) {
+    using enum operation_kind;
+    const operation_row& row = row_of(operation.id);
+    operation_shape shape{};
+    shape.id = operation.id;
+    shape.properties = operation.properties;
+    shape.operand_count = operation.operand_count;
+    shape.result_count = operation.result_count;
+    shape.width = operation.width;
+    shape.has_effect =
+        shape.has(stores | side_effects | traps | terminates | calls) || shape.result_count == 0;
+    shape.can_fold = !shape.has_effect && !shape.has(loads) && shape.result_count == 1 &&
+                     (row.kind == integer || row.kind == floating);
+    shape.is_ordinary = row.kind != constant && row.kind != incoming &&
+                        (row.kind != control || shape.has(calls | side_effects));
+    shape.is_simple = shape.result_count <= 1 && !shape.has(calls | terminates);
+    const type_set undeclared =
+        shape.has(gives_any_results) ? ~only_type(type_id::label) : only_type(type_id::none);
+    shape.results[0] = {static_cast<std::uint16_t>(undeclared), type_id::none, absent};
+    for (std::size_t i = 0; i != shape.result_count; ++i) shape.results[i] = place_in(operation, i);
+    for (std::size_t i = 0; i != shape.operand_count; ++i) {
+        shape.operands[i] = place_in(operation, shape.result_count + i);
+        shape.is_ordinary &= !shape.operands[i].allows(type_id::label);
+    }
+    return shape;
+}
+
+template <class Word>
+inline constexpr operation_shape shape_of = shape_from(operation_model_of<Word>);
+
+/// Reports the mistakes in `make<Operation, Type>` that the types show. Returns the stated type.
+template <template <class...> class Operation, class Type, std::size_t OperandCount>
+constexpr type_id stated_type() {
+    constexpr const operation_shape& shape = shape_of<Operation<>>;
+    if constexpr (!shape.is_ordinary) {
+        static_assert(shape.is_ordinary,
+                      "ctisel[not-for-make]: use the builder's own member for it, such as "
+                      "constant, branch or ret; variables take the place of phis");
+    } else if constexpr (!shape.takes(OperandCount)) {
+        static_assert(shape.takes(OperandCount),
+                      "ctisel[node-operand-count]: give as many operands as the operation takes");
+    } else if constexpr (std::is_void_v<Type>) {
+        typings_of<Operation, void>();
+    } else {
+        static_assert(shape.results[0].allows(type_id_of<Type>),
+                      "ctisel[type-contradiction]: state a type that the operation can give");
+        return type_id_of<Type>;
+    }
+    return type_id::none;
+}
+
+template <class... Words>
+constexpr auto shapes_of(const operation_table::table<Words...>& /*table*/) {
+    bounded_list<operation_shape, standard_operation_count> shapes{};
+    for (const operation_shape* each : {&shape_of<Words>...})
+        shapes.items[static_cast<std::size_t>(each->id)] = *each;
+    return shapes;
+}
+
+/// By `operation_id`. As a template, it is lowered only by a unit that uses it.
+template <class User, const auto& Table = operation_table::all>
+inline constexpr auto standard_shapes = shapes_of(Table);
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/model/soft_float.hpp
+// IEEE 754 arithmetic on bit patterns, since constant evaluation refuses NaNs and overflow.
+
+#include <bit>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+enum class rounding : std::uint8_t { down, up, to_zero, nearest_even };
+
+/// Binary32 or binary64. Results round to nearest even, and every NaN result is `nan`.
+class float_format {
+public:
+    using bits = std::uint64_t;
+
+    unsigned fraction_bits;
+    int bias;
+    bits sign;
+    bits infinity;
+    bits nan;
+
+    constexpr float_format(unsigned width, unsigned fraction)
+        : fraction_bits(fraction), bias((1 << (width - fraction - 2)) - 1), sign(top_bit(width)),
+          infinity(sign - 1 - low_mask(fraction)), nan(infinity | top_bit(fraction)) {}
+
+    constexpr bool is_nan(bits a) const { return (a & ~sign) > infinity; }
+    constexpr bool unordered(bits a, bits b) const {
+        return (a & ~sign) > infinity || (b & ~sign) > infinity;
+    }
+    constexpr bool equal(bits a, bits b) const {
+        return !unordered(a, b) && (a == b || ((a | b) & ~sign) == 0);
+    }
+    constexpr bool less(bits a, bits b) const { return !unordered(a, b) && rank(a) < rank(b); }
+
+    constexpr bits power_of_two(int exponent) const {
+        return static_cast<bits>(exponent + bias) << fraction_bits;
+    }
+
+    constexpr bits add(bits a, bits b) const {
+        if (unordered(a, b)) return nan;
+        if ((a & ~sign) < (b & ~sign)) return add(b, a);
+        if (is_infinite(a)) return (a ^ b) == sign ? nan : a;
+        if (is_zero(b)) return is_zero(a) ? a & b : a;
+        if ((a ^ b) == sign) return 0;
+        const number larger = unpack(a, 61);
+        const number smaller = unpack(b, 61);
+        const auto gap = static_cast<unsigned>(larger.exponent - smaller.exponent);
+        const bits aligned =
+            gap >= max_bits ? 1 : smaller.digits >> gap | sticky(smaller.digits & low_mask(gap));
+        return pack(a & sign, larger.exponent,
+                    ((a ^ b) & sign) == 0 ? larger.digits + aligned : larger.digits - aligned);
+    }
+
+    constexpr bits multiply(bits a, bits b) const {
+        const bits negative = (a ^ b) & sign;
+        if (unordered(a, b)) return nan;
+        if (is_infinite(a) || is_infinite(b))
+            return is_zero(a) || is_zero(b) ? nan : negative | infinity;
+        if (is_zero(a) || is_zero(b)) return negative;
+        const number x = unpack(a, 63);
+        const number y = unpack(b, 63);
+        return pack(negative, x.exponent + y.exponent + 64,
+                    high_product(x.digits, y.digits) | sticky(x.digits * y.digits));
+    }
+
+    constexpr bits divide(bits a, bits b) const {
+        const bits negative = (a ^ b) & sign;
+        if (unordered(a, b) || (is_infinite(a) && is_infinite(b)) || (is_zero(a) && is_zero(b)))
+            return nan;
+        if (is_infinite(a) || is_zero(b)) return negative | infinity;
+        if (is_zero(a) || is_infinite(b)) return negative;
+        const number x = unpack(a, 52);
+        const number y = unpack(b, 52);
+        bits quotient = x.digits / y.digits;
+        bits rest = x.digits % y.digits;
+        for (int round = 0; round < 5; ++round) { // Eleven more bits each.
+            quotient = quotient << 11U | (rest << 11U) / y.digits;
+            rest = (rest << 11U) % y.digits;
+        }
+        return pack(negative, x.exponent - y.exponent - 56, quotient << 1U | sticky(rest));
+    }
+
+    constexpr bits square_root(bits a) const {
+        if (is_zero(a) || a == infinity) return a;
+        if (a > infinity) return nan;
+        number x = unpack(a, 62);
+        if (x.exponent % 2 != 0) x = {x.digits << 1U, x.exponent - 1};
+        bits root = 0;
+        bits rest = 0;
+        for (int digit = 0; digit < 56; ++digit, x.digits <<= 2U) {
+            rest = rest << 2U | x.digits >> 62U;
+            const bits trial = root << 2U | 1U;
+            root = root << 1U | (rest >= trial ? 1U : 0U);
+            if (rest >= trial) rest -= trial;
+        }
+        return pack(0, x.exponent / 2 - 24, root | sticky(rest));
+    }
+
+    constexpr bits round_to_whole(bits a, rounding mode) const {
+        const bits negative = a & sign;
+        const bits size = a & ~sign;
+        if (size > infinity) return nan;
+        if (size >= power_of_two(static_cast<int>(fraction_bits))) return a;
+        const bits whole = truncate(size);
+        const bits below = from_integer(whole, false);
+        if (below == size) return a;
+        bool is_away = mode == (negative != 0 ? rounding::down : rounding::up);
+        if (mode == rounding::nearest_even) {
+            const bits middle = pack(0, -1, 2 * whole + 1);
+            is_away = size > middle || (size == middle && whole % 2 != 0);
+        }
+        return negative | (is_away ? from_integer(whole + 1, false) : below);
+    }
+
+    constexpr bits from_integer(std::uint64_t value, bool is_signed) const {
+        const bool is_negative = is_signed && static_cast<std::int64_t>(value) < 0;
+        return pack(is_negative ? sign : 0, 0, is_negative ? 0 - value : value);
+    }
+
+    /// Towards zero, in two's complement. Zero if the magnitude needs more than 64 bits.
+    constexpr std::uint64_t truncate(bits a) const {
+        const bits size = a & ~sign;
+        if (size < power_of_two(0) || size >= power_of_two(64)) return 0;
+        const number x = unpack(a, 63);
+        const std::uint64_t whole = x.digits >> static_cast<unsigned>(-x.exponent);
+        return size == a ? whole : 0 - whole;
+    }
+
+    constexpr bits convert(const float_format& from, bits a) const {
+        const bits negative = (a & from.sign) != 0 ? sign : 0;
+        if (from.is_nan(a)) return nan;
+        if (from.is_infinite(a)) return negative | infinity;
+        if (from.is_zero(a)) return negative;
+        const number x = from.unpack(a, 63);
+        return pack(negative, x.exponent, x.digits);
+    }
+
+private:
+    /// `digits` times two to the `exponent`.
+    struct number {
+        bits digits;
+        int exponent;
+    };
+
+    /// One low bit stands for all that were lost, which is all that rounding needs of them.
+    static constexpr bits sticky(bits lost) { return lost != 0 ? 1 : 0; }
+
+    constexpr bool is_zero(bits a) const { return (a & ~sign) == 0; }
+    constexpr bool is_infinite(bits a) const { return (a & ~sign) == infinity; }
+    constexpr std::int64_t rank(bits a) const {
+        const auto size = static_cast<std::int64_t>(a & ~sign);
+        return (a & sign) != 0 ? -size : size;
+    }
+
+    /// The magnitude of a finite number other than zero, with its leading one at bit `top`.
+    constexpr number unpack(bits a, int top) const {
+        const auto field = static_cast<int>((a & ~sign) >> fraction_bits);
+        const bits hidden = bits{1} << fraction_bits;
+        const bits digits = (a & (hidden - 1)) | (field != 0 ? hidden : 0);
+        const int shift = std::countl_zero(digits) - (63 - top);
+        return {digits << shift,
+                (field != 0 ? field : 1) - bias - static_cast<int>(fraction_bits) - shift};
+    }
+
+    constexpr bits pack(bits negative, int exponent, bits digits) const {
+        if (digits == 0) return negative;
+        const int shift = std::countl_zero(digits);
+        digits <<= shift;
+        const int field = exponent - shift + 63 + bias;
+        if (field > 2 * bias) return negative | infinity;
+        const int dropped = 63 - static_cast<int>(fraction_bits) + (field < 1 ? 1 - field : 0);
+        if (dropped > 64) return negative;
+        bits kept = dropped == 64 ? 0 : digits >> dropped;
+        const bits rest = digits << (64 - dropped);
+        if (rest > top_bit(64) || (rest == top_bit(64) && kept % 2 != 0)) ++kept;
+        // The leading one, and any carry from rounding, add to the exponent's field.
+        return negative | ((static_cast<bits>(field < 1 ? 0 : field - 1) << fraction_bits) + kept);
+    }
+};
+
+inline constexpr float_format binary32(32, 23);
+inline constexpr float_format binary64(64, 52);
+
+constexpr const float_format& format_of(unsigned bits) { return bits == 32 ? binary32 : binary64; }
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/model/primitives.hpp
+// The few total operations that formulas are made of. `behaviour` builds the others from them.
+
+#include <bit>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+constexpr bool is_float_operation(operation_id operation) {
+    return row_of(operation).kind == operation_kind::floating;
+}
+
+constexpr std::uint64_t compute_float(operation_id operation, unsigned bits, unsigned from,
+                                      std::uint64_t a, std::uint64_t b) {
+    using enum operation_id;
+    const float_format& format = format_of(from);
+    switch (operation) {
+    case feq: return format.equal(a, b) ? 1 : 0;
+    case flt: return format.less(a, b) ? 1 : 0;
+    case funordered: return format.unordered(a, b) ? 1 : 0;
+    case fadd: return format.add(a, b);
+    case fsub: return format.add(a, b ^ format.sign);
+    case fmul: return format.multiply(a, b);
+    case fdiv: return format.divide(a, b);
+    case fsqrt: return format.square_root(a);
+    case ffloor: return format.round_to_whole(a, rounding::down);
+    case fceil: return format.round_to_whole(a, rounding::up);
+    case ftrunc: return format.round_to_whole(a, rounding::to_zero);
+    case fnearest: return format.round_to_whole(a, rounding::nearest_even);
+    case fpromote:
+    case fdemote: return format_of(bits).convert(format, a);
+    case sint_to_float:
+        return format_of(bits).from_integer(static_cast<std::uint64_t>(sign_extend(a, from)), true);
+    case uint_to_float: return format_of(bits).from_integer(a, false);
+    case float_to_sint:
+    case float_to_uint: return format.truncate(a);
+    default: operation_has_no_meaning();
+    }
+}
+
+constexpr std::uint64_t upper_product(std::uint64_t a, std::uint64_t b, unsigned bits) {
+    return high_product(a << (max_bits - bits), b);
+}
+
+constexpr std::uint64_t swap_bytes(std::uint64_t a, unsigned bits) {
+    std::uint64_t swapped = 0;
+    for (unsigned done = 0; done < bits; done += 8) swapped = swapped << 8U | (a >> done & 0xffU);
+    return swapped;
+}
+
+/// The result has `bits` bits, and whatever is returned above them is to be ignored. The first
+/// operand has `from` bits. Outside an operation's domain the result means nothing.
+template <bool HasFloats = true>
+constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned from,
+                                std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+    using enum operation_id;
+    using word = std::uint64_t;
+    switch (operation) {
+    case eq: return a == b ? 1 : 0;
+    case bit_and: return a & b;
+    case bit_or: return a | b;
+    case bit_xor: return a ^ b;
+    case select: return a != 0 ? b : c;
+    case zext:
+    case trunc: return a;
+    case sext: return (a ^ word{1} << (from - 1)) - (word{1} << (from - 1));
+    case add: return a + b;
+    case sub: return a - b;
+    case slt: return (a ^ word{1} << (from - 1)) < (b ^ word{1} << (from - 1)) ? 1 : 0;
+    case ult: return a < b ? 1 : 0;
+    case shl: return b < bits ? a << b : 0;
+    case lshr: return b < bits ? a >> b : 0;
+    case ashr: return static_cast<word>(sign_extend(a, bits) >> (b < bits ? b : bits - 1));
+    case mul: return a * b;
+    case umul_high: return upper_product(a, b, bits);
+    case smul_high:
+        return upper_product(a, b, bits) - (a >= top_bit(bits) ? b : 0) -
+               (b >= top_bit(bits) ? a : 0);
+    case udiv: return b == 0 ? 0 : a / b;
+    case urem: return b == 0 ? 0 : a % b;
+    case sdiv:
+    case srem:
+        return raw(apply_to_immediates(operation, sign_extend(a, bits), sign_extend(b, bits), 0));
+    case clz: return bits - static_cast<word>(std::bit_width(a));
+    case ctz: return a == 0 ? bits : static_cast<word>(std::countr_zero(a));
+    case popcount: return static_cast<word>(std::popcount(a));
+    case byte_swap: return swap_bytes(a, bits);
+    default:
+        if constexpr (HasFloats) return compute_float(operation, bits, from, a, b);
+        operation_has_no_meaning();
+    }
+}
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/model/pure_operations.hpp
+// The standard operations that only compute a value, in terms of the primitives. `terms` makes the
+// nodes: it is a `formula` for the checks, and works on numbers for the builder's constant folding.
+
+#include <bit>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+/// A node's position. Operands come before their users, and unused operands are `no`.
+using node_id = std::uint16_t;
+inline constexpr node_id no = 0;
+inline constexpr node_id yes = 1;
+
+constexpr node_id modulo_width(auto& terms, node_id count) {
+    const unsigned bits = terms.bits(count);
+    return std::has_single_bit(bits)
+               ? terms.apply(operation_id::bit_and, count, terms.number(bits - 1, bits))
+               : terms.apply(operation_id::urem, count, terms.number(bits, bits));
+}
+
+/// Shifts one way, and brings in what fell out by shifting the other way.
+constexpr node_id rotate(auto& terms, node_id a, node_id count, operation_id forth,
+                         operation_id back) {
+    const node_id distance = modulo_width(terms, count);
+    const node_id rest =
+        terms.apply(operation_id::sub, terms.number_like(a, terms.bits(a)), distance);
+    return terms.apply(operation_id::bit_or, terms.apply(forth, a, distance),
+                       terms.apply(back, a, rest));
+}
+
+constexpr node_id extend_low_bits(auto& terms, node_id a, unsigned low) {
+    const unsigned bits = terms.bits(a);
+    return low >= bits ? a : terms.resize(terms.resize(a, low), bits, operation_id::sext);
+}
+
+constexpr node_id integer_value(auto& terms, operation_id operation, unsigned bits, node_id a,
+                                node_id b) {
+    using enum operation_id;
+    switch (operation) {
+    case neg: return terms.apply(sub, terms.number(0, bits), a);
+    case bit_not: return terms.inverse(a);
+    case masked_shl: return terms.apply(shl, a, modulo_width(terms, b));
+    case masked_lshr: return terms.apply(lshr, a, modulo_width(terms, b));
+    case masked_ashr: return terms.apply(ashr, a, modulo_width(terms, b));
+    case rotl: return rotate(terms, a, b, shl, lshr);
+    case rotr: return rotate(terms, a, b, lshr, shl);
+    case sext: return terms.resize(a, bits, sext);
+    case zext:
+    case trunc:
+    case bitcast: return terms.resize(a, bits);
+    case sext8: return extend_low_bits(terms, a, 8);
+    case sext16: return extend_low_bits(terms, a, 16);
+    case sext32: return extend_low_bits(terms, a, 32);
+    case eq: return terms.equal(a, b);
+    case ne: return terms.inverse(terms.equal(a, b));
+    case sgt: return terms.make(slt, 1, b, a);
+    case ugt: return terms.make(ult, 1, b, a);
+    case sle: return terms.inverse(terms.make(slt, 1, b, a));
+    case ule: return terms.inverse(terms.make(ult, 1, b, a));
+    case sge: return terms.inverse(terms.make(slt, 1, a, b));
+    case uge: return terms.inverse(terms.make(ult, 1, a, b));
+    default: return terms.make(operation, bits, a, b);
+    }
+}
+
+/// Whether `wrapped`, which is what `a` and `b` gave, differs from the exact result.
+constexpr node_id has_overflowed(auto& terms, operation_id operation, node_id a, node_id b,
+                                 node_id wrapped) {
+    using enum operation_id;
+    const node_id zero = terms.number_like(a, 0);
+    const auto has_sign_of_neither = [&](node_id sum, node_id x, node_id y) {
+        const node_id unlike_x = terms.apply(bit_xor, x, sum);
+        return terms.make(slt, 1, terms.apply(bit_and, unlike_x, terms.apply(bit_xor, y, sum)),
+                          zero);
+    };
+    switch (operation) {
+    case sadd_overflow: return has_sign_of_neither(wrapped, a, b);
+    case ssub_overflow: return has_sign_of_neither(a, wrapped, b);
+    case uadd_overflow: return terms.make(ult, 1, wrapped, a);
+    case usub_overflow: return terms.make(ult, 1, a, b);
+    case umul_overflow: return terms.inverse(terms.equal(terms.apply(umul_high, a, b), zero));
+    default: {
+        const node_id sign = terms.apply(ashr, wrapped, terms.number_like(a, terms.bits(a) - 1));
+        return terms.inverse(terms.equal(terms.apply(smul_high, a, b), sign));
+    }
+    }
+}
+
+constexpr node_id float_extreme(auto& terms, bool is_minimum, node_id a, node_id b) {
+    using enum operation_id;
+    if (b < a) return float_extreme(terms, is_minimum, b, a);
+    const node_id takes_a = is_minimum ? terms.make(flt, 1, a, b) : terms.make(flt, 1, b, a);
+    // Equal operands differ at most in a zero's sign.
+    const node_id value =
+        terms.choose(terms.make(feq, 1, a, b), terms.apply(is_minimum ? bit_or : bit_and, a, b),
+                     terms.choose(takes_a, a, b));
+    return terms.with_any_nan(value, terms.make(funordered, 1, a, b));
+}
+
+constexpr node_id change_sign(auto& terms, operation_id operation, node_id a, node_id b) {
+    using enum operation_id;
+    const std::uint64_t sign = top_bit(terms.bits(a));
+    node_id value = operation == fneg ? terms.apply(bit_xor, a, terms.number_like(a, sign))
+                                      : terms.apply(bit_and, a, terms.number_like(a, ~sign));
+    if (operation == fcopysign)
+        return terms.apply(bit_or, value, terms.apply(bit_and, b, terms.number_like(a, sign)));
+    if (operation == fneg) terms.inherit_any_nan(value, a);
+    return value;
+}
+
+constexpr node_id float_value(auto& terms, operation_id operation, unsigned bits, node_id a,
+                              node_id b) {
+    using enum operation_id;
+    const bool takes_integer = operation == sint_to_float || operation == uint_to_float;
+    const unsigned float_bits = takes_integer ? bits : terms.bits(a);
+    const bool converts_floats = operation == fpromote || operation == fdemote;
+    if ((float_bits != 32 && float_bits != 64) || (converts_floats && bits != 32 && bits != 64) ||
+        bits > max_bits || terms.bits(a) > max_bits)
+        return terms.refuse_type();
+    switch (operation) {
+    case fneg:
+    case fabs:
+    case fcopysign: return change_sign(terms, operation, a, b);
+    case fmin:
+    case fmax: return float_extreme(terms, operation == fmin, a, b);
+    case fne: return terms.inverse(terms.make(feq, 1, a, b));
+    case fgt: return terms.make(flt, 1, b, a);
+    case fle: return terms.either(terms.make(flt, 1, a, b), terms.make(feq, 1, a, b));
+    case fge: return terms.either(terms.make(flt, 1, b, a), terms.make(feq, 1, a, b));
+    case feq:
+    case flt:
+    case funordered:
+    case sint_to_float:
+    case uint_to_float:
+    case float_to_sint:
+    case float_to_uint: return terms.make(operation, bits, a, b);
+    default: {
+        const node_id value = terms.make(operation, bits, a, b);
+        return terms.with_any_nan(value, terms.make(funordered, 1, value, value));
+    }
+    }
+}
+
+/// The value of a unary or binary operation, within its domain.
+constexpr node_id value_of(auto& terms, operation_id operation, unsigned bits, node_id a,
+                           node_id b) {
+    return is_float_operation(operation) ? float_value(terms, operation, bits, a, b)
+                                         : integer_value(terms, operation, bits, a, b);
+}
+
+constexpr node_id fits_integer(auto& terms, node_id a, unsigned bits, bool is_signed) {
+    using enum operation_id;
+    const float_format& format = format_of(terms.bits(a));
+    const std::uint64_t limit = format.power_of_two(static_cast<int>(is_signed ? bits - 1 : bits));
+    // The first value too low is one further out, or the next float where that rounds back.
+    const std::uint64_t lowest = is_signed ? limit : 0;
+    const std::uint64_t beyond = format.add(lowest, format.power_of_two(0));
+    const std::uint64_t too_low = format.sign | (beyond == lowest ? lowest + 1 : beyond);
+    return terms.both(terms.make(flt, 1, terms.number_like(a, too_low), a),
+                      terms.make(flt, 1, a, terms.number_like(a, limit)));
+}
+
+constexpr node_id integer_domain(auto& terms, operation_id operation, unsigned bits, node_id a,
+                                 node_id b) {
+    using enum operation_id;
+    switch (operation) {
+    case shl:
+    case lshr:
+    case ashr: return terms.make(ult, 1, b, terms.number(bits, bits));
+    case udiv:
+    case urem: return terms.inverse(terms.equal(b, terms.number(0, bits)));
+    case sdiv:
+    case srem: {
+        const node_id is_minimum = terms.equal(a, terms.ones_from(bits - 1, bits));
+        const node_id overflows =
+            terms.both(is_minimum, terms.equal(b, terms.signed_number(-1, bits)));
+        return terms.both(integer_domain(terms, udiv, bits, a, b), terms.inverse(overflows));
+    }
+    default: return yes;
+    }
+}
+
+/// The condition under which an operation has a value.
+constexpr node_id domain_of(auto& terms, operation_id operation, unsigned bits, node_id a,
+                            node_id b) {
+    using enum operation_id;
+    return operation == float_to_sint || operation == float_to_uint
+               ? fits_integer(terms, a, bits, operation == float_to_sint)
+               : integer_domain(terms, operation, bits, a, b);
+}
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/ir/builder/folding.hpp
+// Constant folding and algebraic identities. Constants are computed by the same meanings that the
+// rules are checked against.
+
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// The `terms` of `model/pure_operations.hpp`, where every node is a number. Without `HasFloats`,
+/// the program carries no software floating point.
+template <bool HasFloats>
+class number_terms {
+    using node_id = semantics::node_id;
+
+public:
+    constexpr std::uint64_t value(node_id of) const { return values_[of]; }
+    constexpr unsigned bits(node_id of) const { return bits_[of]; }
+
+    constexpr node_id number(std::uint64_t given, unsigned width) {
+        if (width == 1) return static_cast<node_id>(given & 1U);
+        values_[size_] = given & low_mask(width);
+        bits_[size_] = static_cast<std::uint8_t>(width);
+        return size_++;
+    }
+    constexpr node_id number_like(node_id model, std::uint64_t given) {
+        return number(given, bits(model));
+    }
+    constexpr node_id signed_number(std::int64_t given, unsigned width) {
+        return number(raw(given), width);
+    }
+    constexpr node_id ones_from(unsigned bit, unsigned width) {
+        return number(~low_mask(bit), width);
+    }
+
+    constexpr node_id make(operation_id operation, unsigned width, node_id a,
+                           node_id b = semantics::no) {
+        return number(
+            semantics::compute<HasFloats>(operation, width, bits(a), value(a), value(b), 0), width);
+    }
+    constexpr node_id apply(operation_id operation, node_id a, node_id b) {
+        return make(operation, bits(a), a, b);
+    }
+    constexpr node_id resize(node_id a, unsigned width, operation_id how = operation_id::zext) {
+        return make(how, width, a);
+    }
+    constexpr node_id inverse(node_id a) { return number_like(a, ~value(a)); }
+    constexpr node_id equal(node_id a, node_id b) const { return value(a) == value(b) ? 1 : 0; }
+    static constexpr node_id both(node_id a, node_id b) { return a & b; }
+    static constexpr node_id either(node_id a, node_id b) { return a | b; }
+    static constexpr node_id choose(node_id condition, node_id a, node_id b) {
+        return condition == semantics::yes ? a : b;
+    }
+
+    constexpr node_id with_any_nan(node_id given, node_id is_nan) {
+        return choose(is_nan, number_like(given, semantics::format_of(bits(given)).nan), given);
+    }
+    static constexpr void inherit_any_nan(node_id /*value*/, node_id /*from*/) {}
+    /// The builder has checked the types.
+    static constexpr node_id refuse_type() { return semantics::no; }
+
+private:
+    /// Only an operation's own few nodes are ever made. The tests fold each in constant evaluation.
+    static constexpr unsigned most_nodes = 16;
+
+    std::uint64_t values_[most_nodes]{0, 1};
+    std::uint8_t bits_[most_nodes]{1, 1};
+    node_id size_ = 2;
+};
+
+/// What a node can be replaced by.
+struct simpler {
+    enum : std::uint8_t { nothing, constant, value, opposite } kind = nothing;
+    std::uint64_t which = 0; ///< The constant's bits, the value, or the comparison to turn round.
+};
+
+constexpr bool is_constant(const node& it) { return it.operation == operation_id::constant; }
+
+/// An operation outside its domain is left for the machine, which may trap.
+template <bool HasFloats>
+constexpr simpler fold_constants(operation_id operation, type_id type, const node& a,
+                                 const node& b) {
+    using namespace semantics;
+    number_terms<HasFloats> terms;
+    const unsigned bits = width_of(type);
+    const node_id left = terms.number(raw(a.payload()), width_of(a.type));
+    const node_id right = terms.number(raw(b.payload()), width_of(b.type));
+    if constexpr (HasFloats) {
+        if (domain_of(terms, operation, bits, left, right) == no) return {};
+        return {simpler::constant, terms.value(value_of(terms, operation, bits, left, right))};
+    } else {
+        if (integer_domain(terms, operation, bits, left, right) == no) return {};
+        return {simpler::constant, terms.value(integer_value(terms, operation, bits, left, right))};
+    }
+}
+
+using constant_folder = simpler (*)(operation_id, type_id, const node&, const node&);
+
+/// The compiler reduces this to the one operation, so a program carries only those that it makes.
+template <operation_id Operation>
+[[gnu::flatten]] constexpr simpler fold_known(operation_id /*operation*/, type_id type,
+                                              const node& a, const node& b) {
+    return fold_constants<false>(Operation, type, a, b);
+}
+
+template <const operation_shape& Shape>
+constexpr constant_folder folder_for() {
+    if constexpr (!Shape.can_fold) {
+        return nullptr;
+    } else if constexpr (row_of(Shape.id).kind == operation_kind::floating) {
+        return &fold_constants<true>;
+    } else {
+        return &fold_known<Shape.id>;
+    }
+}
+
+/// For `a` and a constant. `ones` is the constant that has every bit set.
+[[gnu::always_inline]] constexpr simpler fold_with_constant(operation_id operation, std::uint32_t a,
+                                                            std::int64_t b, std::int64_t ones) {
+    using enum operation_id;
+    const simpler same{simpler::value, a};
+    const simpler given{simpler::constant, raw(b)};
+    switch (operation) {
+    case add:
+    case sub:
+    case bit_xor:
+    case shl:
+    case lshr:
+    case ashr:
+    case masked_shl:
+    case masked_lshr:
+    case masked_ashr:
+    case rotl:
+    case rotr: return b == 0 ? same : simpler{};
+    case mul: return b == 1 ? same : b == 0 ? given : simpler{};
+    case sdiv:
+    case udiv: return b == 1 ? same : simpler{};
+    case bit_and: return b == ones ? same : b == 0 ? given : simpler{};
+    case bit_or: return b == 0 ? same : b == ones ? given : simpler{};
+    default: return {};
+    }
+}
+
+constexpr simpler fold_with_itself(operation_id operation, std::uint32_t a) {
+    using enum operation_id;
+    switch (operation) {
+    case bit_and:
+    case bit_or: return {simpler::value, a};
+    case sub:
+    case bit_xor:
+    case ne:
+    case slt:
+    case sgt:
+    case ult:
+    case ugt: return {simpler::constant, 0};
+    case eq:
+    case sle:
+    case sge:
+    case ule:
+    case uge: return {simpler::constant, 1};
+    default: return {};
+    }
+}
+
+template <class Storage>
+[[gnu::always_inline]] constexpr simpler negation_of(const draft<Storage>& f,
+                                                     std::uint32_t condition) {
+    if (opposite_comparison(f.nodes()[condition].operation) == operation_id::unknown) return {};
+    return {simpler::opposite, condition};
+}
+
+/// Undoes an extension, as where a comparison was made a number only to be tested.
+template <class Storage>
+constexpr simpler fold_extension(const draft<Storage>& f, operation_id operation, type_id type,
+                                 const node& extended, const node& other) {
+    const std::uint32_t narrow = extended.words[0];
+    if (f.nodes()[narrow].type != type) return {};
+    if (operation == operation_id::trunc) return {simpler::value, narrow};
+    if (!is_constant(other) || other.payload() != 0) return {};
+    if (operation == operation_id::ne) return {simpler::value, narrow};
+    return operation == operation_id::eq ? negation_of(f, narrow) : simpler{};
+}
+
+/// The operands have the right types. A unary operation's one operand is both `a` and `b`.
+template <class Storage>
+[[gnu::always_inline]] constexpr simpler fold(const draft<Storage>& f, const operation_shape& shape,
+                                              type_id type, std::span<const std::uint32_t> operands,
+                                              constant_folder compute) {
+    std::uint32_t a = operands.front();
+    std::uint32_t b = operands.back();
+    if (shape.id == operation_id::select) {
+        if (operands[1] == b) return {simpler::value, b};
+        if (!is_constant(f.nodes()[a])) return {};
+        return {simpler::value, f.nodes()[a].payload() != 0 ? operands[1] : b};
+    }
+    if (is_constant(f.nodes()[a]) && shape.has(commutes)) std::swap(a, b);
+    const node& left = f.nodes()[a];
+    const node& right = f.nodes()[b];
+    if (width_of(type) == 0 || width_of(left.type) == 0) return {};
+    if (is_constant(left) && is_constant(right)) return compute(shape.id, type, left, right);
+
+    simpler found;
+    if (left.operation == operation_id::zext || left.operation == operation_id::sext)
+        found = fold_extension(f, shape.id, type, left, right);
+    if (shape.id == operation_id::bit_not) found = negation_of(f, a);
+    if (found.kind != simpler::nothing || operands.size() == 1) return found;
+    if (a == b) return fold_with_itself(shape.id, a);
+    if (!is_constant(right)) return {};
+    return fold_with_constant(shape.id, a, right.payload(), type == type_id::i1 ? 1 : -1);
+}
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/handles.hpp
+// What the function builder hands out, and what it is told.
+
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+/// The result of a node. It never changes, and may be used wherever every path has computed it.
+enum class ir_value : std::uint32_t {};
+/// A place that can be set and read anywhere in its function.
+enum class ir_variable : std::uint32_t {};
+/// A place in the code, which may be used before it is placed.
+enum class ir_label : std::uint32_t {};
+
+/// How often a branch is taken. The rare side goes to the end of the function.
+enum class likelihood : std::uint8_t { unknown, unlikely, likely };
+
+struct switch_case {
+    std::int64_t value = 0;
+    ir_label label{};
+};
+
+struct build_options {
+    /// The type of symbols, slots and labels' addresses. It must be the target's.
+    type_id pointer = sizeof(void*) == 8 ? type_id::i64 : type_id::i32;
+    bool folds = true;
+    /// Turn this off for a target that has no `jump_table`.
+    bool uses_jump_tables = true;
+    /// Thousands of variables that each differ along thousands of edges need millions of these. A
+    /// function that needs more is `too_large`.
+    std::uint32_t most_phi_operands = 1U << 26U;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/ir/builder/node_maker.hpp
+// Adds nodes to a draft. It checks their types, folds them, and keeps constants near their users.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+template <class Storage>
+struct node_maker : draft<Storage> {
+    using base = draft<Storage>;
+    using base::fail_to_make, base::nodes, base::push;
+
+    std::uint32_t open_block = entry_block; ///< It is `dead_block` after an exit.
+    std::uint32_t nearby = 0;    ///< The first node since the latest call or start of a block.
+    std::uint32_t run_start = 0; ///< The first node since the latest label.
+    bool folds = true;
+
+    /// Node 0 stands for one that is not this function's.
+    constexpr std::uint32_t number_of(ir_value value) const {
+        const auto number = static_cast<std::uint32_t>(value);
+        return number < nodes().size() ? number : 0;
+    }
+
+    constexpr std::uint32_t leaf(operation_id operation, type_id type, std::int64_t payload,
+                                 node::flag flags) {
+        if (!is_value_type(type)) [[unlikely]]
+            return fail_to_make(build_error::wrong_type, operation);
+        const auto low = static_cast<std::uint32_t>(payload);
+        const auto high = static_cast<std::uint32_t>(raw(payload) >> 32U);
+        return push({operation, type, flags, false, 0, open_block, 0, {0, low, high}});
+    }
+    constexpr std::uint32_t constant(type_id type, std::int64_t bits) {
+        return leaf(operation_id::constant, type, canonical_constant(bits, width_of(type)),
+                    node::is_copied);
+    }
+    /// Moves a new leaf to the top of the function.
+    constexpr std::uint32_t hoist(std::uint32_t made) {
+        if (made == 0) return 0;
+        nodes()[made].flags = {};
+        nodes()[made].block = entry_block;
+        nodes()[made].link = std::exchange(this->first_hoisted, made);
+        return made;
+    }
+
+    /// The operands must have been checked.
+    template <std::size_t Count>
+    [[gnu::always_inline]] constexpr std::uint32_t append(operation_id operation, type_id type,
+                                                          std::span<const ir_value, Count> given,
+                                                          bool has_effect) {
+        bool is_far = false;
+        const auto operand = [&](std::size_t i) {
+            return i < given.size() ? use(static_cast<std::uint32_t>(given[i]), is_far) : 0;
+        };
+        if (given.size() <= node::most_own_operands) {
+            const std::uint32_t a = operand(0);
+            const std::uint32_t b = operand(1);
+            const std::uint32_t c = operand(2);
+            return push({operation,
+                         type,
+                         is_far ? node::is_unusual : node::flag{},
+                         has_effect,
+                         static_cast<std::uint32_t>(given.size()),
+                         open_block,
+                         0,
+                         {a, b, c}});
+        }
+        node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
+        std::uint32_t* const room = this->make_room(made, given.size());
+        if (Storage::can_overflow && room == nullptr) return 0;
+        for (std::size_t i = 0; i != given.size(); ++i) room[i] = operand(i);
+        return push(made);
+    }
+
+    /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary.
+    template <std::size_t Count>
+    constexpr std::uint32_t add(const operation_shape& shape, type_id stated,
+                                std::span<const ir_value, Count> given, constant_folder folder) {
+        if (given.size() != shape.operand_count) [[unlikely]]
+            return add_variadic(shape, stated, given);
+        type_id types[max_operands]{};
+        const type_id type = check(shape, stated, given, types);
+        if (type == type_id::label) [[unlikely]]
+            return 0;
+        if (Count != 0 && folds && shape.can_fold)
+            if (const std::uint32_t folded = try_folding(shape, type, given, folder)) return folded;
+        const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
+        if (!shape.is_simple) [[unlikely]]
+            complete(shape, made, types);
+        return made;
+    }
+
+    [[gnu::noinline]] constexpr std::uint32_t
+    add_variadic(const operation_shape& shape, type_id stated, std::span<const ir_value> given) {
+        if (!shape.takes(given.size()))
+            return fail_to_make(build_error::wrong_operand_count, shape.id);
+        for (const ir_value each : given.subspan(shape.operand_count))
+            if (nodes()[number_of(each)].type == type_id::none) return refuse(each, shape.id);
+        type_id types[max_operands]{};
+        const type_id type = check(shape, stated, given.first(shape.operand_count), types);
+        if (type == type_id::label) return 0;
+        const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
+        complete(shape, made, types);
+        return made;
+    }
+
+    /// The exit has been added, and this many edges.
+    constexpr void end_block(std::uint32_t edge_count = 0) {
+        if (open_block != dead_block) {
+            block& it = this->blocks[open_block];
+            it.nodes.end = nodes().count();
+            it.assignments.end = this->assignments.count();
+            it.edges = {this->edges.count() - edge_count, this->edges.count()};
+            it.has_ended = true;
+        }
+        open_block = dead_block;
+    }
+
+    /// For the latest node that is not itself a further result.
+    [[gnu::noinline]] constexpr void add_result(std::uint32_t owner, type_id type) {
+        if (!is_value_type(type)) this->fail(build_error::wrong_type, nodes()[owner].operation);
+        if (!this->is_sound()) return;
+        const std::uint32_t position = nodes().count() - owner;
+        constexpr auto flags = static_cast<node::flag>(node::is_later_result | node::is_unusual);
+        if (push({later_result, type, flags, false, 1, open_block, 0, {owner, position}}) == 0)
+            return;
+        nodes()[owner + position - 1].add(node::has_more_results);
+        nodes()[owner + 1].words[2] = position + 1;
+    }
+
+    /// Blames the handle if it is unknown, and otherwise its type.
+    [[gnu::cold]] constexpr std::uint32_t refuse(ir_value given, operation_id user) {
+        return fail_to_make(
+            number_of(given) == 0 ? build_error::unknown_handle : build_error::wrong_type, user);
+    }
+
+private:
+    /// Fills in the declared operands' types. Returns the first result's, or `label` after a
+    /// mistake.
+    template <std::size_t Count>
+    [[gnu::always_inline]] constexpr type_id check(const operation_shape& shape, type_id stated,
+                                                   std::span<const ir_value, Count> declared,
+                                                   type_id* types) {
+        for (std::size_t i = 0; i != declared.size(); ++i) {
+            const type_id type = types[i] = nodes()[number_of(declared[i])].type;
+            if (shape.operands[i].allows(type) && (i == 0 || types[shape.operands[i].like] == type))
+                [[likely]]
+                continue;
+            refuse(declared[i], shape.id);
+            return type_id::label;
+        }
+        const type_id type = type_of(shape.results[0], types, stated);
+        if ((stated == type || stated == type_id::none) && shape.results[0].allows(type) &&
+            shape.allows_widths(type, types[0])) [[likely]]
+            return type;
+        this->fail(build_error::wrong_type, shape.id);
+        return type_id::label;
+    }
+
+    [[gnu::noinline]] constexpr void complete(const operation_shape& shape, std::uint32_t made,
+                                              const type_id* operand_types) {
+        for (std::size_t i = 1; i < shape.result_count; ++i)
+            add_result(made, type_of(shape.results[i], operand_types, nodes()[made].type));
+        if (shape.has(calls)) nearby = nodes().count();
+        if (shape.has(terminates) && !shape.has(falls_through)) end_block();
+    }
+
+    /// A constant is copied so that it holds no register across a call or between blocks. It
+    /// follows that a constant need not dominate its users.
+    [[gnu::always_inline]] constexpr std::uint32_t use(std::uint32_t value, bool& is_far) {
+        if (value >= nearby) return value;
+        if (nodes()[value].has(node::is_copied)) return copy(value);
+        is_far |= nodes()[value].block != entry_block && value < run_start;
+        return value;
+    }
+    [[gnu::noinline]] constexpr std::uint32_t copy(std::uint32_t value) {
+        node again = nodes()[value];
+        again.block = open_block;
+        return push(again);
+    }
+
+    static constexpr type_id type_of(const typed_place& result, const type_id* operand_types,
+                                     type_id otherwise) {
+        if (result.like != absent) return operand_types[result.like];
+        return result.fixed != type_id::none ? result.fixed : otherwise;
+    }
+
+    /// Returns node 0 if nothing simpler does the same.
+    [[gnu::noinline]] constexpr std::uint32_t try_folding(const operation_shape& shape,
+                                                          type_id type,
+                                                          std::span<const ir_value> given,
+                                                          constant_folder folder) {
+        std::uint32_t numbers[3]{};
+        for (std::size_t i = 0; i != given.size(); ++i) numbers[i] = number_of(given[i]);
+        const simpler found = fold(*this, shape, type, {numbers, given.size()}, folder);
+        if (found.kind == simpler::constant) return constant(type, signed_of(found.which));
+        if (found.kind != simpler::opposite) return static_cast<std::uint32_t>(found.which);
+        const node& comparison = nodes()[static_cast<std::size_t>(found.which)];
+        const ir_value again[] = {ir_value{comparison.words[0]}, ir_value{comparison.words[1]}};
+        return append(opposite_comparison(comparison.operation), type, std::span(again), false);
+    }
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/flow_maker.hpp
+// Adds labels, exits and variables to a draft.
+//
+// Between one placed label and the next, control has only one way in, so a variable's value is
+// known as the code is built. The first read after a label has to wait until every edge is known.
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+template <class Storage>
+class flow_maker : public node_maker<Storage> {
+    using base = node_maker<Storage>;
+
+public:
+    using base::assignments, base::blocks, base::edges, base::end_block, base::fail,
+        base::fail_to_make, base::nodes, base::open_block, base::placed, base::push,
+        base::variables;
+
+    constexpr void start(function_type type) {
+        this->clear(type);
+        this->nearby = this->run_start = run_ = 0;
+        after_branch_ = none;
+        open_block = entry_block;
+        std::int64_t position = 0;
+        for (const type_id each : this->signature().parameters)
+            this->leaf(operation_id::argument, each, position++, {});
+    }
+
+    /// Returns `dead_block` if there is no room.
+    constexpr std::uint32_t new_block() {
+        constexpr block unplaced{{}, {}, {}, none, absent, false, false};
+        if (blocks.size() == 1) {
+            push(blocks, unplaced);
+            push(placed, entry_block);
+        }
+        return push(blocks, unplaced) ? blocks.count() - 1 : dead_block;
+    }
+    constexpr bool knows(ir_label label, operation_id user) {
+        const auto number = static_cast<std::uint32_t>(label);
+        return (number > dead_block && number < blocks.size()) ||
+               fail(build_error::unknown_handle, user);
+    }
+
+    constexpr void place(ir_label label) {
+        const auto number = static_cast<std::uint32_t>(label);
+        if (!knows(label, operation_id::label)) return;
+        if (blocks[number].place != none)
+            return void(fail(build_error::label_placed_twice, operation_id::label));
+        if (open_block != dead_block) jump(label);
+        this->run_start = nodes().count();
+        ++run_;
+        open(number);
+    }
+
+    constexpr void jump(ir_label to) {
+        if (!knows(to, operation_id::jump) || open_block == dead_block || try_threading(to)) return;
+        this->append(operation_id::jump, type_id::none, std::span<const ir_value, 0>(), true);
+        if (push(edges, static_cast<std::uint32_t>(to))) end_block(1);
+    }
+
+    constexpr void branch(ir_value condition, ir_label to, likelihood hint) {
+        const node& given = nodes()[this->number_of(condition)];
+        if (given.type != type_id::i1) return void(this->refuse(condition, operation_id::branch));
+        if (!knows(to, operation_id::branch) || open_block == dead_block) return;
+        if (this->folds && is_constant(given)) return given.payload() != 0 ? jump(to) : void();
+        const ir_value tested[] = {condition};
+        this->append(operation_id::branch, type_id::none, std::span(tested), true);
+        const std::uint32_t next = new_block();
+        if (!push(edges, static_cast<std::uint32_t>(to)) || !push(edges, next)) return;
+        if (hint != likelihood::unknown)
+            blocks[open_block].unlikely_edge = hint == likelihood::unlikely ? 0 : 1;
+        end_block(2);
+        open(next);
+        after_branch_ = next;
+    }
+
+    /// For a jump table or an indirect jump. `label_at(i)` gives each destination in turn.
+    constexpr void jump_among(operation_id operation, ir_value chooser, std::size_t count,
+                              auto label_at) {
+        if (!is_integer(nodes()[this->number_of(chooser)].type))
+            return void(this->refuse(chooser, operation));
+        if (count == 0) return void(fail(build_error::wrong_operand_count, operation));
+        for (std::size_t i = 0; i != count; ++i) {
+            const ir_label to = label_at(i);
+            if (!knows(to, operation) || !push(edges, static_cast<std::uint32_t>(to))) return;
+        }
+        const ir_value given[] = {chooser};
+        this->append(operation, type_id::none, std::span(given), true);
+        end_block(static_cast<std::uint32_t>(count));
+    }
+
+    constexpr std::uint32_t new_variable(type_id type) {
+        if (!is_value_type(type)) return fail_to_make(build_error::wrong_type);
+        if (variables.size() == 0) push(variables, variable{type_id::none, 0, none, none, 0, 0});
+        return push(variables, variable{type, 0, none, none, 0, 0}) ? variables.count() - 1 : 0;
+    }
+
+    constexpr std::uint32_t get(ir_variable which) {
+        if (!knows(which)) return 0;
+        variable& it = variables[static_cast<std::size_t>(which)];
+        return it.run == run_ ? it.value : read(it);
+    }
+
+    constexpr void set(ir_variable which, ir_value given) {
+        if (!knows(which)) return;
+        const auto number = static_cast<std::uint32_t>(which);
+        variable& it = variables[number];
+        const std::uint32_t value = this->number_of(given);
+        if (nodes()[value].type != it.type) [[unlikely]]
+            return void(this->refuse(given, operation_id::unknown));
+        it.value = value;
+        it.run = run_;
+        if (open_block == dead_block) return;
+        if (it.assignment != none && it.assignment >= blocks[open_block].assignments.first) {
+            assignments[it.assignment].value = value;
+        } else if (push(assignments, assignment{number, value})) {
+            it.assignment = assignments.count() - 1;
+            ++it.assignment_count;
+        }
+    }
+
+private:
+    constexpr bool knows(ir_variable which) {
+        const auto number = static_cast<std::uint32_t>(which);
+        return (number != 0 && number < variables.size()) || fail(build_error::unknown_handle);
+    }
+
+    constexpr void open(std::uint32_t number) {
+        if (number == dead_block) return;
+        block& it = blocks[open_block = number];
+        it.nodes.first = it.nodes.end = this->nearby = nodes().count();
+        it.assignments.first = assignments.count();
+        it.place = placed.count();
+        push(placed, number);
+    }
+
+    /// A jump directly after a branch needs no block of its own.
+    constexpr bool try_threading(ir_label to) {
+        const block& it = blocks[open_block];
+        const auto number = static_cast<std::uint32_t>(to);
+        if (open_block != after_branch_ || it.nodes.first != nodes().size() ||
+            it.assignments.first != assignments.size() || !this->is_sound() ||
+            edges[edges.size() - 2] == number)
+            return false;
+        edges.last() = number;
+        placed.pop();
+        open_block = dead_block;
+        return true;
+    }
+
+    [[gnu::noinline]] constexpr std::uint32_t read(variable& it) {
+        if (run_ == 0 && open_block != dead_block)
+            return fail_to_make(build_error::variable_not_set);
+        it.value = this->leaf(alias, it.type, 0, node::is_unusual);
+        it.run = run_;
+        if (it.value != 0) nodes()[it.value].link = std::exchange(it.first_read, it.value);
+        return it.value;
+    }
+
+    std::uint32_t run_ = 0;
+    std::uint32_t after_branch_ = none; ///< The block in which the latest branch goes on.
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/switch_lowering.hpp
+// Turns a switch into a binary search, whose leaves are jump tables or a few comparisons.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// Room to sort the cases.
+template <class Storage>
+using case_array = array_in<Storage, switch_case, 2>;
+
+template <class Storage>
+class switch_lowering {
+    using case_span = std::span<const switch_case>;
+
+public:
+    constexpr switch_lowering(flow_maker<Storage>& f, const build_options& options, ir_value value,
+                              ir_label otherwise)
+        : f_(f), options_(options), value_(value), type_(f.nodes()[f.number_of(value)].type),
+          otherwise_(otherwise) {}
+
+    constexpr void run(case_span given, case_array<Storage>& room) {
+        if (!is_integer(type_)) return void(f_.refuse(value_, operation_id::jump_table));
+        if (!sort(given, room)) return;
+        // Each step halves a range, so no more than this many wait.
+        upper_half waiting[max_bits]{};
+        std::size_t depth = 0;
+        for (case_span cases(room.data(), given.size());;) {
+            while (!is_dense(cases) && cases.size() > most_compared) {
+                const upper_half upper{cases.subspan(cases.size() / 2), ir_label{f_.new_block()}};
+                branch_if<dsl::op::sge>(value_, upper.cases[0].value, upper.label);
+                waiting[depth++] = upper;
+                cases = cases.first(cases.size() / 2);
+            }
+            is_dense(cases) ? look_up(cases) : compare_each(cases);
+            if (depth == 0) return;
+            cases = waiting[--depth].cases;
+            f_.place(waiting[depth].label);
+        }
+    }
+
+private:
+    static constexpr std::size_t most_compared = 3;
+    static constexpr std::size_t most_entries_per_case = 3;
+
+    struct upper_half {
+        case_span cases;
+        ir_label label;
+    };
+
+    constexpr bool sort(case_span given, case_array<Storage>& room) {
+        switch_case* const cases = room.try_reserve(2 * given.size());
+        if (Storage::can_overflow && cases == nullptr) return f_.fail(build_error::too_large);
+        for (std::size_t i = 0; i != given.size(); ++i)
+            cases[i] = {sign_extend(given[i].value, width_of(type_)), given[i].label};
+        merge_sort(cases, cases + given.size(), given.size(),
+                   [](const switch_case& a, const switch_case& b) { return a.value < b.value; });
+        for (std::size_t i = 1; i < given.size(); ++i)
+            if (cases[i].value == cases[i - 1].value)
+                return f_.fail(build_error::repeated_case, operation_id::jump_table);
+        return true;
+    }
+
+    static constexpr std::uint64_t spread_of(case_span cases) {
+        return raw(cases.back().value) - raw(cases.front().value);
+    }
+    /// A constant gets comparisons, which fold.
+    constexpr bool is_dense(case_span cases) const {
+        return options_.uses_jump_tables && cases.size() > most_compared &&
+               spread_of(cases) < most_entries_per_case * cases.size() &&
+               !(f_.folds && is_constant(f_.nodes()[f_.number_of(value_)]));
+    }
+
+    template <template <class...> class Operation>
+    constexpr ir_value make(type_id type, std::same_as<ir_value> auto... operands) {
+        const ir_value given[] = {operands...};
+        return ir_value{f_.add(shape_of<Operation<>>, type, std::span(given),
+                               folder_for<shape_of<Operation<>>>())};
+    }
+    constexpr ir_value constant(std::int64_t bits) { return ir_value{f_.constant(type_, bits)}; }
+    template <template <class...> class Comparison>
+    constexpr void branch_if(ir_value value, std::int64_t bound, ir_label to) {
+        f_.branch(make<Comparison>(type_id::i1, value, constant(bound)), to, likelihood::unknown);
+    }
+
+    constexpr void compare_each(case_span cases) {
+        for (const switch_case& each : cases)
+            branch_if<dsl::op::eq>(value_, each.value, each.label);
+        f_.jump(otherwise_);
+    }
+
+    constexpr void look_up(case_span cases) {
+        const std::int64_t lowest = cases.front().value;
+        ir_value index = lowest == 0 ? value_ : make<dsl::op::sub>(type_, value_, constant(lowest));
+        branch_if<dsl::op::ugt>(index, signed_of(spread_of(cases)), otherwise_);
+        const type_id wanted = width_of(options_.pointer) < 32 ? options_.pointer : type_id::i32;
+        if (width_of(type_) > width_of(wanted)) index = make<dsl::op::trunc>(wanted, index);
+        if (width_of(type_) < width_of(wanted)) index = make<dsl::op::zext>(wanted, index);
+        const switch_case* next = cases.data();
+        f_.jump_among(operation_id::jump_table, index,
+                      static_cast<std::size_t>(spread_of(cases) + 1), [&](std::size_t entry) {
+                          return raw(next->value) - raw(lowest) == entry ? next++->label
+                                                                         : otherwise_;
+                      });
+    }
+
+    flow_maker<Storage>& f_;
+    const build_options& options_;
+    ir_value value_;
+    type_id type_;
+    ir_label otherwise_;
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/function.hpp
+// The function builder: variables and labels go in, and SSA form comes out.
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// After a mistake it goes on accepting calls, and `finish` reports the first one.
+template <class Storage>
+class basic_function {
+    using node = detail::builder::node;
+    using operation_shape = detail::builder::operation_shape;
+    using values = std::span<const ir_value>;
+    template <template <class...> class Operation>
+    static constexpr const operation_shape& shape_of = detail::builder::shape_of<Operation<>>;
+
+public:
+    constexpr explicit basic_function(function_type type = {}, const build_options& options = {})
+        : options_(options) {
+        reset(type);
+    }
+
+    /// Starts another function, and keeps the options and the memory.
+    constexpr void reset(function_type type) {
+        f_.start(type);
+        f_.folds = options_.folds;
+        is_finished_ = false;
+        finish_flow_ = nullptr;
+    }
+
+    constexpr function_type signature() const { return f_.signature(); }
+    constexpr build_options& options() { return options_; }
+
+    // Leaves.
+
+    constexpr ir_value parameter(std::size_t position) {
+        if (position < signature().parameters.size()) return static_cast<ir_value>(position + 1);
+        return ir_value{f_.fail_to_make(build_error::unknown_handle, operation_id::argument)};
+    }
+
+    /// An integer gives the bits, even of a float.
+    template <class Type>
+    constexpr ir_value constant(std::integral auto bits) {
+        return constant(type_id_of<Type>, static_cast<std::int64_t>(bits));
+    }
+    template <class Type>
+    constexpr ir_value constant(std::floating_point auto number) {
+        static_assert(detail::builder::is_float(type_id_of<Type>),
+                      "ctisel[type-contradiction]: only f32 and f64 are made from a float");
+        return constant(type_id_of<Type>,
+                        detail::float_bits(number, detail::type_model_of<Type>.bits));
+    }
+    constexpr ir_value constant(type_id type, std::int64_t bits) {
+        return ir_value{f_.constant(type, bits)};
+    }
+    /// A constant that is made once, at the top of the function, and not again near each user. That
+    /// saves time where its users take it as an immediate.
+    constexpr ir_value shared_constant(type_id type, std::int64_t bits) {
+        return ir_value{f_.hoist(f_.constant(type, bits))};
+    }
+    constexpr ir_value undefined(type_id type) {
+        return ir_value{f_.leaf(operation_id::undefined, type, 0, node::is_copied)};
+    }
+    /// The address of a function or a datum. Its number comes back in the relocations.
+    constexpr ir_value symbol(std::uint32_t number) {
+        return address(operation_id::symbol, number);
+    }
+    /// The address of new memory in the frame.
+    constexpr ir_value slot(std::uint32_t size, std::uint32_t alignment) {
+        return address(operation_id::frame_slot, f_.add_slot({size, alignment}));
+    }
+    /// A reserved register, by `unit_of<Target, "name">`.
+    constexpr ir_value machine_register(type_id type, register_unit unit) {
+        return ir_value{f_.hoist(f_.leaf(operation_id::machine_register, type, unit, {}))};
+    }
+
+    // Operations.
+
+    /// `make<op::add>(a, b)`, or `make<op::load, i32>(p)` where the operands do not settle the
+    /// type.
+    template <template <class...> class Operation, class Type = void>
+    constexpr ir_value make(std::convertible_to<ir_value> auto... operands) {
+        constexpr type_id stated =
+            detail::builder::stated_type<Operation, Type, sizeof...(operands)>();
+        constexpr auto folder =
+            detail::builder::folder_for<detail::builder::shape_of<Operation<>>>();
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return add(shape_of<Operation>, stated, std::span(given), folder);
+    }
+    /// For a standard operation that is known only at run time. The type may be `none`, if the
+    /// operands settle it.
+    constexpr ir_value make(operation_id operation, type_id type,
+                            std::convertible_to<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return add_standard(operation, type, std::span(given));
+    }
+    constexpr ir_value make(operation_id operation, type_id type, values operands) {
+        return add_standard(operation, type, operands);
+    }
+
+    /// For a node that has several results. Position 0 is the node's own value.
+    constexpr ir_value result(ir_value of, std::uint32_t position) {
+        std::uint32_t at = f_.number_of(of);
+        for (; position != 0 && f_.nodes()[at].has(node::has_more_results); --position) ++at;
+        return ir_value{position == 0 ? at : f_.fail_to_make(build_error::unknown_handle)};
+    }
+    /// For a load or a store. One that is not `plain` is kept even if nothing uses it.
+    constexpr ir_value set_access(ir_value of, access_mode access) {
+        node& it = f_.nodes()[f_.number_of(of)];
+        if (it.operand_count == 0) return ir_value{f_.refuse(of, operation_id::load)};
+        if (access == access_mode::plain) return of;
+        it.add(access == access_mode::trapping ? node::traps : node::is_volatile);
+        it.is_needed = true;
+        return of;
+    }
+
+    /// `call<i32>(callee, a, b)` gives the first result. The callee is a `symbol` or any address.
+    template <class... Results>
+    constexpr ir_value call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
+        const ir_value given[] = {callee, arguments...};
+        return add_call(shape_of<dsl::op::call>, given, detail::type_ids_of<Results...>);
+    }
+    /// This one checks the arguments against the callee's type.
+    constexpr ir_value call(function_type type, ir_value callee, values arguments) {
+        if (!fit(arguments, type.parameters, operation_id::call)) return {};
+        return add_call(shape_of<dsl::op::call>, gather({callee}, arguments), type.results);
+    }
+    /// For a C function with an ellipsis. `type` has the parameters before that.
+    constexpr ir_value variadic_call(function_type type, ir_value callee, values arguments) {
+        const std::size_t named = type.parameters.size();
+        if (!fit(arguments.first(named < arguments.size() ? named : arguments.size()),
+                 type.parameters, operation_id::variadic_call))
+            return {};
+        return add_call(shape_of<dsl::op::variadic_call>,
+                        gather({callee, constant<dsl::i32>(named)}, arguments), type.results);
+    }
+
+    // Variables.
+
+    constexpr ir_variable variable(type_id type) { return ir_variable{f_.new_variable(type)}; }
+    constexpr ir_variable variable(ir_value initial) {
+        if (type(initial) == type_id::none)
+            return ir_variable{f_.refuse(initial, operation_id::unknown)};
+        const ir_variable made = variable(type(initial));
+        set(made, initial);
+        return made;
+    }
+    constexpr ir_value get(ir_variable from) { return ir_value{f_.get(from)}; }
+    constexpr void set(ir_variable to, ir_value value) { f_.set(to, value); }
+
+    // Control flow. What follows an exit is dropped, up to the next label that is placed.
+
+    constexpr ir_label new_label() {
+        finish_flow_ = &detail::builder::block_writer<Storage>::finish;
+        return ir_label{f_.new_block()};
+    }
+    /// The code before it falls through.
+    constexpr ir_label place(ir_label label) {
+        f_.place(label);
+        return label;
+    }
+    constexpr void jump(ir_label to) { f_.jump(to); }
+    /// Goes to the label if the `i1` is true, and otherwise on.
+    constexpr void branch(ir_value condition, ir_label to, likelihood hint = likelihood::unknown) {
+        f_.branch(condition, to, hint);
+    }
+    constexpr void switch_on(ir_value value, std::span<const switch_case> cases,
+                             ir_label otherwise) {
+        if (f_.knows(otherwise, operation_id::jump_table))
+            detail::builder::switch_lowering(f_, options_, value, otherwise).run(cases, cases_);
+    }
+    constexpr void switch_on(ir_value value, std::initializer_list<switch_case> cases,
+                             ir_label otherwise) {
+        switch_on(value, std::span(cases), otherwise);
+    }
+    /// The index must be below the number of labels.
+    constexpr void jump_table(ir_value index, std::span<const ir_label> labels) {
+        jump_among(operation_id::jump_table, index, labels);
+    }
+    /// For `indirect_jump`. It is zero for a label that cannot be reached.
+    constexpr ir_value label_address(ir_label label) {
+        if (!f_.knows(label, operation_id::label_address)) return {};
+        f_.blocks[static_cast<std::size_t>(label)].is_address_taken = true;
+        return ir_value{f_.leaf(operation_id::label_address, options_.pointer,
+                                static_cast<std::uint32_t>(label),
+                                static_cast<node::flag>(node::is_copied | node::is_unusual))};
+    }
+    /// The address must be that of one of the labels.
+    constexpr void indirect_jump(ir_value address, std::span<const ir_label> labels) {
+        jump_among(operation_id::indirect_jump, address, labels);
+    }
+
+    constexpr void ret(std::convertible_to<ir_value> auto... results) {
+        const std::array<ir_value, sizeof...(results)> given{results...};
+        ret(values(given));
+    }
+    constexpr void ret(values results) {
+        if (fit(results, signature().results, operation_id::ret))
+            f_.append(operation_id::ret, type_id::none, results, true);
+        f_.end_block();
+    }
+    /// The callee must give the results that this function does.
+    constexpr void tail_call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
+        make<dsl::op::tail_call>(callee, arguments...);
+    }
+    constexpr void tail_call(ir_value callee, values arguments) {
+        f_.add_variadic(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
+    }
+    constexpr void trap() { make<dsl::op::trap>(); }
+
+    /// The nodes from here on carry this number. `compile` maps the code back to it.
+    constexpr void mark(std::uint32_t number) { f_.set_mark(number); }
+
+    // What is known so far.
+
+    /// It is `none` for a node without a result.
+    constexpr type_id type(ir_value of) const { return f_.nodes()[f_.number_of(of)].type; }
+    constexpr bool is_constant(ir_value value) const {
+        return detail::builder::is_constant(f_.nodes()[f_.number_of(value)]);
+    }
+    /// Of a constant. It is sign-extended, except that an `i1` is 0 or 1.
+    constexpr std::int64_t bits(ir_value of) const {
+        return f_.nodes()[f_.number_of(of)].payload();
+    }
+
+    /// Builds SSA form. The result lasts until `reset`.
+    constexpr const basic_function_ir<Storage>& finish() {
+        if (!is_finished_ && f_.is_sound()) {
+            if (finish_flow_ != nullptr) {
+                finish_flow_(f_, flow_memory_, options_.most_phi_operands);
+            } else {
+                detail::builder::order_only_block(f_);
+            }
+        }
+        is_finished_ = true;
+        return f_;
+    }
+
+private:
+    constexpr ir_value address(operation_id operation, std::uint32_t number) {
+        return ir_value{f_.leaf(operation, options_.pointer, number, node::is_copied)};
+    }
+
+    template <std::size_t Count>
+    constexpr ir_value add(const operation_shape& shape, type_id stated,
+                           std::span<const ir_value, Count> operands,
+                           detail::builder::constant_folder folder = nullptr) {
+        return ir_value{f_.add(shape, stated, operands, folder)};
+    }
+
+    template <std::size_t Count>
+    constexpr ir_value add_standard(operation_id operation, type_id stated,
+                                    std::span<const ir_value, Count> operands) {
+        const auto number = static_cast<std::size_t>(operation);
+        const auto& shapes = detail::builder::standard_shapes<Storage>;
+        if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
+            return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
+        return add(shapes[number], stated, operands, &detail::builder::fold_constants<true>);
+    }
+
+    constexpr ir_value add_call(const operation_shape& shape, values operands,
+                                std::span<const type_id> results) {
+        const std::uint32_t made =
+            f_.add_variadic(shape, results.empty() ? type_id::none : results[0], operands);
+        for (std::size_t i = 1; i < results.size(); ++i) f_.add_result(made, results[i]);
+        return ir_value{made};
+    }
+
+    constexpr values gather(std::initializer_list<ir_value> first, values rest) {
+        gathered_.clear();
+        if (!gathered_.try_append(first) || !gathered_.try_append(rest))
+            f_.fail(build_error::too_large);
+        return gathered_.all();
+    }
+
+    constexpr bool fit(values given, std::span<const type_id> wanted, operation_id user) {
+        if (given.size() != wanted.size()) return f_.fail(build_error::wrong_operand_count, user);
+        for (std::size_t i = 0; i != given.size(); ++i) {
+            if (type(given[i]) == wanted[i] && wanted[i] != type_id::none) continue;
+            f_.refuse(given[i], user);
+            return false;
+        }
+        return true;
+    }
+
+    constexpr void jump_among(operation_id operation, ir_value chooser,
+                              std::span<const ir_label> labels) {
+        f_.jump_among(operation, chooser, labels.size(), [&](std::size_t i) { return labels[i]; });
+    }
+
+    build_options options_;
+    detail::builder::flow_maker<Storage> f_;
+    /// It is set with the first label, so a program that makes none carries none of those passes.
+    void (*finish_flow_)(detail::builder::draft<Storage>&, detail::builder::flow_memory<Storage>&,
+                         std::uint32_t) = nullptr;
+    detail::builder::flow_memory<Storage> flow_memory_;
+    detail::builder::array_in<Storage, ir_value> gathered_;
+    detail::builder::case_array<Storage> cases_;
+    bool is_finished_ = false;
+};
+
+/// It grows on the heap. `basic_function<fixed_storage<N>>` has room for `N` nodes in itself.
+using function = basic_function<heap_storage>;
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/ir/print_ir.hpp
+// Prints an IR as text.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Ir, class Write>
+class ir_printer {
+    using node = typename Ir::node;
+
+public:
+    constexpr ir_printer(const Ir& ir, Write& write) : ir_(ir), write_(write) {}
+
+    constexpr void run() {
+        std::size_t previous = not_found;
+        for (std::size_t position = 0; position != ir_.node_count(); ++position) {
+            const node at = ir_.node_at(position);
+            if (std::exchange(previous, ir_.index(at)) == ir_.index(at)) continue;
+            if constexpr (control_flow_ir<Ir>) {
+                if (position == 0 || ir_.block(at) != block_) {
+                    print_empty_blocks();
+                    print_block(ir_.block(at));
+                }
+            }
+            if (ir_.operation(at) != operation_id::label) print_node(at);
+        }
+        print_empty_blocks();
+    }
+
+private:
+    constexpr void put(const auto&... pieces) {
+        text_buffer<96> text;
+        (text << ... << pieces);
+        write_(text.view());
+    }
+    static constexpr std::int64_t number(std::integral auto given) {
+        return static_cast<std::int64_t>(given);
+    }
+
+    constexpr void print_block(std::uint32_t block) { put("block", number(block_ = block), ":\n"); }
+    constexpr void print_empty_blocks() {
+        if constexpr (empty_block_ir<Ir>) {
+            while (ir_.empty_block_after(block_) != no_block)
+                print_block(ir_.empty_block_after(block_));
+        }
+    }
+
+    constexpr void print_node(node at) {
+        put("    ");
+        std::size_t results = ir_.type(at) != type_id::none ? 1 : 0;
+        if constexpr (multi_result_ir<Ir>) results = ir_.result_count(at);
+        for (std::size_t i = 0; i != results; ++i) {
+            type_id type = ir_.type(at);
+            if constexpr (multi_result_ir<Ir>) type = ir_.result_type(at, i);
+            put("%", number(ir_.index(at) + i), ":", name_of(type).view(),
+                i + 1 == results ? " = " : ", ");
+        }
+        put(name_of(ir_.operation(at)).view());
+        if (row_of(ir_.operation(at)).has(operation_row::takes_payload)) print_payload(at);
+        for (std::size_t i = 0; i != ir_.operand_count(at); ++i) {
+            put(i == 0 ? " " : ", ");
+            print_operand(at, i);
+        }
+        if constexpr (access_mode_ir<Ir>) {
+            if (ir_.access(at) != access_mode::plain)
+                put(ir_.access(at) == access_mode::trapping ? " trapping" : " volatile");
+        }
+        if constexpr (marked_ir<Ir>) {
+            if (ir_.mark(at) != 0) put("  ; ", number(ir_.mark(at)));
+        }
+        put("\n");
+    }
+
+    constexpr void print_payload(node at) {
+        const type_id type = ir_.type(at);
+        if (ir_.operation(at) != operation_id::constant ||
+            (type != type_id::f32 && type != type_id::f64))
+            return put(" ", number(ir_.constant(at)));
+        const std::uint64_t bits = raw(ir_.constant(at)) & low_mask(type == type_id::f32 ? 32 : 64);
+        put(" 0x", text_buffer<16>().add_digits(bits, 16).view());
+    }
+
+    constexpr void print_operand(node user, std::size_t position) {
+        const node from = operand_node(ir_, user, position);
+        if (ir_.operation(from) == operation_id::label)
+            return put("block", number(ir_.constant(from)));
+        std::size_t index = ir_.index(from);
+        if constexpr (multi_result_ir<Ir>) index += ir_.result_number(ir_.operand(user, position));
+        put("%", number(index));
+    }
+
+    const Ir& ir_;
+    Write& write_;
+    std::uint32_t block_ = no_block;
+};
+
+} // namespace detail
+
+/// Calls `write` with pieces of text, a line for each node. `%7` is the node with index 7, which is
+/// how errors name it.
+template <ordered_ir Ir, std::invocable<std::string_view> Write>
+constexpr void print_ir(const Ir& ir, Write&& write) {
+    detail::ir_printer(ir, write).run();
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/function.hpp
+// The function builder, which makes SSA form out of variables and labels. It needs no target, and
+// is quick to compile.
 
 // ---- ctisel/built_target.hpp
 // A target that another unit has built. This header has no target and no pass, so a unit that only
 // uses one is quick to compile.
 
-// ---- ctisel/compile/built_from.hpp
-// Instantiates the passes of a `built_target`.
+// ---- ctisel/dsl/linking.hpp
+// What an object file or a JIT must know of a target, beyond its instructions.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The words of the kind `word::linking_part`.
+enum class linking_word : std::uint8_t {
+    elf_machine,
+    pointer_relocation,
+    offset_relocation,
+    call,
+    address,
+    through_slot,
+    dwarf_numbers,
+    return_address_column,
+    code_alignment,
+    padding,
+    routines,
+    jump_stub,
+    far_data,
+};
+
+template <linking_word Which, std::int64_t Value, class... Children>
+using linking_part = family_word<word::linking_part, Which, Value, Children...>;
+
+/// Words that are a payload and not children, so that a target is lowered without them.
+template <class... Words>
+struct deferred;
+
+template <const auto& Names>
+struct names_in;
+
+inline constexpr std::int64_t paired_bit = std::int64_t{1} << 32;
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1::dsl::linking {
+
+/// An attribute of a target, made of the words below and `group`s of them. It adds to the facts
+/// that the target inherits, and a later word overrides an earlier one.
+template <class... Words>
+using facts =
+    detail::declaration<detail::syntax<detail::word::linking, detail::deferred<Words...>>>;
+
+/// The ELF header's `e_machine`, its class as 32 or 64, and its `e_flags`.
+template <std::uint16_t Number, unsigned Bits, std::uint32_t Flags = 0>
+using elf_machine =
+    detail::linking_part<detail::linking_word::elf_machine, Number, lit<Bits>, lit<Flags>>;
+
+/// The relocation type for an address in data.
+template <std::uint32_t Type>
+using pointer_relocation = detail::linking_part<detail::linking_word::pointer_relocation, Type>;
+
+/// The relocation type for a 32-bit distance from its own place, which `.eh_frame` needs.
+template <std::uint32_t Type>
+using offset_relocation = detail::linking_part<detail::linking_word::offset_relocation, Type>;
+
+/// The relocation types of an instruction that calls or jumps to a symbol: one for each unit that
+/// has the symbol, or 0 where an earlier type covers that unit too. They also serve every other
+/// instruction with the same `encoding`, apart from an addend.
+template <class Instruction, std::int64_t... Types>
+using call = detail::linking_part<detail::linking_word::call, 0, Instruction, lit<Types>...>;
+
+/// The same for an instruction or a form that uses a symbol in any other way.
+template <class InstructionOrForm, std::int64_t... Types>
+using address =
+    detail::linking_part<detail::linking_word::address, 0, InstructionOrForm, lit<Types>...>;
+
+/// A type whose symbol is a label at the start of the instruction, as for RISC-V's `%pcrel_lo`.
+template <std::uint32_t Type>
+inline constexpr std::int64_t paired = Type | detail::paired_bit;
+
+/// The instruction computes an address. With the fixed bits of `Encoding` in place of its own, it
+/// loads a pointer from that address. This is how it gets a symbol that may be out of reach.
+template <class Instruction, class Encoding, std::int64_t... Types>
+using through_slot = detail::linking_part<detail::linking_word::through_slot, 0, Instruction,
+                                          Encoding, lit<Types>...>;
+
+/// With this feature, only a `call` or an instruction with a `through_slot` is given a symbol.
+template <class Feature>
+using far_data = detail::linking_part<detail::linking_word::far_data, 0, Feature>;
+
+/// DWARF numbers these registers from `First` on: a `registers` list, or a whole class.
+template <std::uint16_t First, class RegistersOrClass>
+using dwarf_numbers =
+    detail::linking_part<detail::linking_word::dwarf_numbers, First, RegistersOrClass>;
+
+/// DWARF's number for the return address. Default: that of the link register.
+template <std::uint8_t Number>
+using return_address_column =
+    detail::linking_part<detail::linking_word::return_address_column, Number>;
+
+/// Functions start at a multiple of this. Default: 1.
+template <std::uint32_t Bytes>
+using code_alignment = detail::linking_part<detail::linking_word::code_alignment, Bytes>;
+
+/// The byte between functions, which had best trap. Default: 0.
+template <std::uint8_t Byte>
+using padding = detail::linking_part<detail::linking_word::padding, Byte>;
+
+/// The symbols from `First` on are library routines. `Names` is an array of `std::string_view`.
+template <std::uint32_t First, const auto& Names>
+using routines =
+    detail::linking_part<detail::linking_word::routines, First, detail::names_in<Names>>;
+
+/// Units that jump to the address which is stored just after them. They must leave alone whatever
+/// a call passes or preserves.
+template <class... Units>
+using jump_stub = detail::linking_part<detail::linking_word::jump_stub, 0, Units...>;
+
+} // namespace ctisel::inline v1::dsl::linking
+
+// ---- ctisel/emit/encoding_outline.hpp
+// What a linker can know of an encoding: its fixed bits, and its units that have a symbol.
 
 #include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+class encoding_outline {
+public:
+    struct symbol_unit {
+        const term* unit;
+        std::uint8_t offset;
+        relocation_origin origin;
+    };
+
+    fixed_bits fixed{};
+    bounded_list<symbol_unit, 8> units{};
+
+    constexpr explicit encoding_outline(const term& parts) {
+        for (const term* part : parts.children) add(*part);
+        if (is_plain_) return;
+        fixed = {};
+        for (std::size_t i = 0; i < units.size; ++i) units[i].offset = 0;
+    }
+
+private:
+    static constexpr bool is_constant(const term& value) {
+        if (!is_arithmetic(value)) return value.kind == word::lit;
+        for (const term* operand : value.children)
+            if (!is_constant(*operand)) return false;
+        return true;
+    }
+
+    static constexpr bool uses(const term& value, encoding_word leaf) {
+        bool found = encodings::is(value, leaf);
+        for (const term* child : value.children) found = found || uses(*child, leaf);
+        return found;
+    }
+
+    static constexpr relocation_origin origin_of(const term& unit) {
+        relocation_origin origin = relocation_origin::zero;
+        for (const term* field : gather_fields(unit).relocated) {
+            if (uses(*field, encoding_word::here)) origin = relocation_origin::here;
+            if (uses(*field, encoding_word::next_instruction))
+                origin = relocation_origin::next_instruction;
+        }
+        return origin;
+    }
+
+    constexpr void add(const term& part) {
+        if (encodings::is(part, encoding_word::unit)) return add_unit(part);
+        if (part.kind != word::group) is_plain_ = false;
+        if (part.kind == word::group || part.kind == word::encoding_part)
+            for (const term* child : part.children) add(*child);
+    }
+
+    constexpr void add_unit(const term& unit) {
+        if (mentions(unit, word::symbol)) units.push({&unit, fixed.length, origin_of(unit)});
+        const auto size = static_cast<std::size_t>(unit.value / 8);
+        if (fixed.length + size > fixed_bits::most_bytes) is_plain_ = false;
+        if (!is_plain_) return;
+        std::uint64_t mask = 0;
+        std::uint64_t bits = 0;
+        for_each_attribute(unit, [&](const term& field) {
+            if (!encodings::is_field(field) || !is_constant(*field.children[0])) return;
+            const field_span place(field);
+            mask |= place.mask();
+            bits |= place.holding(
+                evaluate_immediate(*field.children[0], [](const term&) { return 0; }));
+        });
+        for (std::size_t i = 0; i < size; ++i, ++fixed.length, mask >>= 8U, bits >>= 8U) {
+            fixed.mask[fixed.length] = static_cast<std::uint8_t>(mask);
+            fixed.bits[fixed.length] = static_cast<std::uint8_t>(bits);
+        }
+    }
+
+    bool is_plain_ = true; ///< Whether it is a short, unconditional row of units.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/emit/linking_model.hpp
+// Lowers a target's `linking::facts`, and finds the first mistake in them.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// A kind still lacks its patch, which only a template can make of its unit.
+struct declared_kind {
+    relocation_kind kind;
+    const term* unit;
+    text owner;
+};
+
+struct linking_model : declaration_model {
+    object_format settings;
+    bounded_list<declared_kind, 128> kinds;
+    bounded_list<std::uint16_t, max_register_units> dwarf_numbers;
+    bounded_list<named_feature, max_features> features;
+    list<const term*> routines;
+    fixed_bits jump_stub;
+};
+
+class linking_reader {
+public:
+    constexpr linking_reader(const target_model& target, linking_model& model)
+        : target_(target), model_(model), format_(model.settings) {}
+
+    constexpr void read(const term& words, const convention_tables& calls) {
+        for_each_attribute(words, [this](const term& each) { read_word(each); });
+        if (format_.pointer_bytes == 0) fail(text_of<"lack an elf_machine">);
+        if (model_.problem) return;
+        if (model_.jump_stub.length % format_.pointer_bytes != 0)
+            fail(text_of<"have a jump_stub that leaves its address unaligned">);
+        for (const instruction_model* each : target_.members.instructions) cover(*each);
+        for (const instruction_model* each : target_.members.forms) cover(*each);
+        if (model_.kinds.overflowed || references_.overflowed)
+            model_.fail(tag::limit_exceeded, text_of<"128 relocation types">);
+        if (model_.dwarf_numbers.size != 0) describe_calls(calls);
+        list_features();
+    }
+
+private:
+    /// A `call`, an `address` or a `through_slot`, with the fingerprint of its owner's encoding.
+    struct reference {
+        const term* word;
+        std::uint64_t encoding;
+        bool is_used;
+    };
+
+    static constexpr linking_word which(const term& part) {
+        return static_cast<linking_word>(part.which);
+    }
+
+    constexpr void fail(const text& what, const text& name = {}) {
+        model_.fail(tag::invalid_linking, what, name);
+    }
+
+    constexpr void read_word(const term& part) {
+        if (part.kind != word::linking_part)
+            return model_.fail(tag::misplaced_attribute,
+                               part.name.empty() ? make_text(production_of(part.kind).spelling)
+                                                 : part.name,
+                               text_of<"linking::facts">);
+        const auto number = static_cast<std::uint32_t>(part.value);
+        switch (which(part)) {
+        case linking_word::elf_machine: return read_machine(part);
+        case linking_word::pointer_relocation: format_.pointer_relocation = number; break;
+        case linking_word::offset_relocation: format_.offset_relocation = number; break;
+        case linking_word::call:
+        case linking_word::address:
+        case linking_word::through_slot: return read_reference(part);
+        case linking_word::dwarf_numbers: return read_numbers(number, *part.children[0]);
+        case linking_word::return_address_column: return_column_ = number; break;
+        case linking_word::code_alignment:
+            if (!std::has_single_bit(number) || number > 4096)
+                fail(text_of<"have a code_alignment that is no power of two up to 4096">);
+            format_.code_alignment = number;
+            break;
+        case linking_word::padding: format_.padding = static_cast<std::byte>(number); break;
+        case linking_word::routines:
+            format_.first_routine = number;
+            model_.routines = part.children[0]->children;
+            break;
+        case linking_word::jump_stub: return read_stub(part);
+        case linking_word::far_data: return read_far_data(*part.children[0]);
+        }
+    }
+
+    constexpr void read_machine(const term& part) {
+        const std::int64_t bits = part.children[0]->value;
+        if (bits != 32 && bits != 64) fail(text_of<"have an ELF class other than 32 or 64">);
+        format_.elf_machine = static_cast<std::uint16_t>(part.value);
+        format_.pointer_bytes = static_cast<std::uint8_t>(bits / 8);
+        format_.elf_flags = static_cast<std::uint32_t>(part.children[1]->value);
+    }
+
+    constexpr void read_reference(const term& part) {
+        const term& owner = *part.children[0];
+        if (owner.kind != word::instruction && owner.kind != word::form)
+            return fail(text_of<"give types to what is no instruction or form:">, owner.name);
+        references_.push({&part, fingerprint(*owner.instruction->encoding), false});
+    }
+
+    constexpr void read_numbers(std::uint32_t next, const term& listed) {
+        if (listed.kind != word::registers && listed.kind != word::register_class)
+            return fail(text_of<"have dwarf_numbers without registers or a class">);
+        while (model_.dwarf_numbers.size < target_.registers.unit_count)
+            model_.dwarf_numbers.push(no_dwarf_number);
+        for (const term* each :
+             listed.kind == word::registers ? listed.children : listed.value_class->registers) {
+            if (!target_.registers.has(each->name))
+                return model_.fail(tag::unknown_register, each->name, text_of<"dwarf_numbers">);
+            model_.dwarf_numbers[target_.registers.named(each->name).unit] =
+                static_cast<std::uint16_t>(next++);
+        }
+    }
+
+    constexpr void read_stub(const term& part) {
+        const fixed_bits& stub = model_.jump_stub = encoding_outline(part).fixed;
+        bool is_fixed = stub.length != 0;
+        for (std::size_t i = 0; i < stub.length; ++i) is_fixed &= stub.mask[i] == 0xff;
+        if (!is_fixed) fail(text_of<"have a jump_stub that is not 1 to 16 fixed bytes">);
+    }
+
+    constexpr void read_far_data(const term& feature) {
+        if (feature.kind != word::feature)
+            return fail(text_of<"have a far_data without a feature">);
+        const std::size_t number = target_.catalog.features.find(feature.name.hash);
+        format_.far_data = {
+            number != not_found && is_optional(number) ? target_.features.implied[number] : 0};
+    }
+
+    constexpr bool is_optional(std::size_t feature) const {
+        return (((target_.features.enabled | target_.features.disabled) >> feature) & 1U) == 0;
+    }
+
+    /// A restriction may leave no rule that asks for a feature.
+    constexpr void list_features() {
+        std::uint64_t asked = 0;
+        for (std::size_t i = 0; i < target_.members.rules.size; ++i) {
+            if (target_.members.rules.items[i]->feature_count == 0) continue;
+            const feature_condition condition = condition_of(target_, *target_.members.rules[i]);
+            asked |= condition.needs | condition.lacks;
+        }
+        for (std::size_t i = 0; i < target_.features.count; ++i)
+            if (is_optional(i) && (target_.features.implied[i] & asked) != 0)
+                model_.features.push(
+                    {target_.catalog.features[i]->name.view(), {target_.features.implied[i]}});
+    }
+
+    constexpr std::size_t find_reference(std::uint64_t encoding, bool is_slot) const {
+        for (std::size_t i = references_.size; i-- > 0;)
+            if (references_[i].encoding == encoding &&
+                (which(*references_[i].word) == linking_word::through_slot) == is_slot)
+                return i;
+        return not_found;
+    }
+
+    /// Only the encodings that the target has kept get kinds.
+    constexpr void cover(const instruction_model& owner) {
+        bool has_symbol = false;
+        for (std::size_t i = 0; i < owner.operands.size; ++i)
+            has_symbol |= owner.operands.items[i]->kind == word::symbol;
+        if (!has_symbol || !mentions(*owner.encoding, word::symbol)) return;
+        const std::uint64_t encoding = fingerprint(*owner.encoding);
+        const std::size_t found = find_reference(encoding, false);
+        if (found == not_found) return model_.fail(owner.blame(tag::missing_relocation));
+        if (std::exchange(references_[found].is_used, true)) return;
+
+        const term& declared = *references_[found].word;
+        const encoding_outline outline(*owner.encoding);
+        const std::size_t first = model_.kinds.size;
+        add_kinds(declared, outline,
+                  which(declared) == linking_word::call ? relocation_role::call
+                                                        : relocation_role::address);
+        if (const std::size_t slot = find_reference(encoding, true); slot != not_found)
+            add_slot_load(*references_[slot].word, outline, first);
+    }
+
+    constexpr void add_kinds(const term& declared, const encoding_outline& outline,
+                             relocation_role role) {
+        const text& owner = declared.children[0]->name;
+        const std::size_t first_type = role == relocation_role::slot_load ? 2 : 1;
+        if (declared.children.size - first_type != outline.units.size || outline.units.overflowed)
+            return fail(text_of<"need one type for each unit with a symbol in">, owner);
+        for (std::size_t i = 0; i < outline.units.size; ++i) {
+            const std::int64_t type = declared.children[first_type + i]->value;
+            const std::int64_t number = type & ~paired_bit;
+            if (number < (i == 0 ? 1 : 0) || number > (format_.pointer_bytes == 4 ? 0xff : 0xffff))
+                return fail(text_of<"have a type that ELF cannot hold for">, owner);
+            const encoding_outline::symbol_unit& each = outline.units[i];
+            model_.kinds.push({{.type = static_cast<std::uint32_t>(number),
+                                .role = role,
+                                .origin = type != number ? relocation_origin::paired : each.origin,
+                                .offset = each.offset,
+                                .instruction = outline.fixed},
+                               each.unit,
+                               owner});
+        }
+    }
+
+    constexpr void add_slot_load(const term& declared, const encoding_outline& direct,
+                                 std::size_t first) {
+        const encoding_outline load(*declared.children[1]);
+        bool is_alike = direct.fixed.length != 0 && load.fixed.length == direct.fixed.length &&
+                        load.units.size == direct.units.size;
+        for (std::size_t i = 0; i < direct.fixed.length; ++i)
+            is_alike &= load.fixed.mask[i] == direct.fixed.mask[i];
+        for (std::size_t i = 0; i < direct.units.size; ++i)
+            is_alike &= load.units[i].offset == direct.units[i].offset;
+        if (!is_alike)
+            fail(text_of<"have a through_slot that is not laid out as">,
+                 declared.children[0]->name);
+        if (format_.pointer_relocation == 0) fail(text_of<"lack a pointer_relocation">);
+        add_kinds(declared, load, relocation_role::slot_load);
+        for (std::size_t i = first; i < first + direct.units.size; ++i)
+            if (!model_.problem && !model_.kinds.overflowed)
+                model_.kinds[i].kind.slot_load = static_cast<std::uint8_t>(i + direct.units.size);
+    }
+
+    constexpr std::uint16_t number_of(register_unit unit) {
+        if (model_.dwarf_numbers[unit] == no_dwarf_number)
+            for (const register_model& each : target_.registers.registers)
+                if (each.unit == unit) fail(text_of<"lack a DWARF number for">, each.name);
+        return model_.dwarf_numbers[unit];
+    }
+
+    constexpr void describe_calls(const convention_tables& calls) {
+        if (calls.stack_pointer == absent)
+            return fail(text_of<"have dwarf_numbers, but it has no stack_pointer">);
+        if (format_.offset_relocation == 0) fail(text_of<"lack an offset_relocation">);
+        for (const register_sequence& saved : calls.saved)
+            for (const register_unit unit : saved.units) number_of(unit);
+        if (return_column_ == no_dwarf_number && calls.link_register != absent)
+            return_column_ = number_of(calls.link_register);
+        if (return_column_ > 0xff) fail(text_of<"lack a return_address_column">);
+        format_.unwind = {{},
+                          number_of(calls.stack_pointer),
+                          static_cast<std::uint8_t>(return_column_),
+                          calls.return_address_bytes};
+    }
+
+    const target_model& target_;
+    linking_model& model_;
+    object_format& format_;
+    bounded_list<reference, 128> references_{};
+    std::uint32_t return_column_ = no_dwarf_number;
+};
+
+constexpr linking_model read_linking(const target_model& target, const term& words,
+                                     const convention_tables& calls) {
+    linking_model model{};
+    model.name = target.members.name;
+    model.where = target.members.where;
+    linking_reader(target, model).read(words, calls);
+    return model;
+}
+
+/// Finds two kinds that some bytes would match alike, but that are to be linked differently.
+constexpr finding find_ambiguous_kinds(const linking_model& model,
+                                       std::span<const relocation_kind> kinds) {
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+        for (std::size_t k = 0; k < i; ++k) {
+            const relocation_kind& a = kinds[i];
+            const relocation_kind& b = kinds[k];
+            bool overlap = a.formula == b.formula && a.offset == b.offset &&
+                           a.instruction.length == b.instruction.length &&
+                           a.role != relocation_role::slot_load &&
+                           b.role != relocation_role::slot_load;
+            for (std::size_t at = 0; at < a.instruction.length; ++at)
+                overlap &= ((a.instruction.bits[at] ^ b.instruction.bits[at]) &
+                            a.instruction.mask[at] & b.instruction.mask[at]) == 0;
+            if (overlap && (a.type != b.type || a.role != b.role || a.origin != b.origin))
+                return model.blame(tag::invalid_linking,
+                                   text_of<"give other types to the same bytes as those of">,
+                                   model.kinds[i].owner);
+        }
+    }
+    return {};
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/emit/object_format_of.hpp
+// Gathers a target's `linking::facts`, and trims their model to the tables that reach the program.
+
+#include <array>
+#include <boost/mp11/algorithm.hpp>
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+namespace ctisel::inline v1 {
+
+namespace detail {
+
+template <const auto& Names, std::size_t Position>
+inline constexpr term listed_name =
+    make_term(word_traits_of<word::string>, {make_text(Names[Position]), 0, 0}, nullptr, 0);
+
+template <const auto& Names, std::size_t... Position>
+inline constexpr const term* listed_names[] = {&listed_name<Names, Position>..., &no_term};
+
+template <const auto& Names>
+inline constexpr term term_of<names_in<Names>> =
+    []<std::size_t... Position>(std::index_sequence<Position...>) {
+        return make_term(word_traits_of<word::group>, {}, listed_names<Names, Position...>,
+                         sizeof...(Position));
+    }(std::make_index_sequence<std::size(Names)>());
+
+template <class... Words>
+dsl::group<Words...> deferred_words(syntax<word::linking, deferred<Words...>>);
+
+/// The words below a member, as nested groups: those behind an `extends`, or those in `facts`.
+template <class Member, word Wanted>
+constexpr auto gather_linking();
+
+template <word Wanted, class... Members>
+auto gather_each(boost::mp11::mp_list<Members...>)
+    -> dsl::group<decltype(gather_linking<Members, Wanted>())...>;
+
+template <class Owner, word Wanted>
+using gathered_below = decltype(gather_each<Wanted>(typename traits_of<Owner>::children()));
+
+template <class Member, word Wanted>
+constexpr auto gather_linking() {
+    constexpr const term& at = term_of<Member>;
+    if constexpr (at.kind == word::target) {
+        return dsl::group<gathered_below<Member, word::extends>,
+                          gathered_below<Member, word::linking>>();
+    } else if constexpr (at.kind == word::linking && Wanted == word::linking) {
+        return decltype(deferred_words(typename Member::ctisel_syntax()))();
+    } else if constexpr (at.kind == Wanted || (at.kind == word::group && at.may_have(Wanted))) {
+        return gathered_below<Member, Wanted>();
+    } else {
+        return dsl::group<>();
+    }
+}
+
+template <class Target>
+constexpr convention_tables calls_of() {
+    if constexpr (has_convention<Target>) {
+        return convention_of<Target>;
+    } else {
+        return {};
+    }
+}
+
+template <class Target>
+inline constexpr linking_model linking_model_of =
+    read_linking(model_of<Target>, term_of<decltype(gather_linking<Target, word::linking>())>,
+                 calls_of<Target>());
+
+template <const term* Unit>
+constexpr relocation_kind with_patch(relocation_kind kind) {
+    kind.patch = &patch_unit<Unit>;
+    kind.formula = formula_of(kind.patch, static_cast<std::uint32_t>(Unit->value / 8));
+    return kind;
+}
+
+template <class Target>
+struct linking_data {
+    static constexpr const linking_model& model = linking_model_of<Target>;
+    static constexpr std::size_t kind_count = model.problem ? 0 : model.kinds.size;
+
+    static constexpr auto kinds = []<std::size_t... Kind>(std::index_sequence<Kind...>) {
+        return std::array<relocation_kind, sizeof...(Kind)>{
+            with_patch<model.kinds[Kind].unit>(model.kinds[Kind].kind)...};
+    }(std::make_index_sequence<kind_count>());
+    static constexpr auto routines = [] {
+        std::array<std::string_view, model.routines.size> names{};
+        for (std::size_t i = 0; i < names.size(); ++i) names[i] = model.routines[i]->name.view();
+        return names;
+    }();
+    static constexpr auto numbers = trim<model.dwarf_numbers.size>(model.dwarf_numbers.items);
+    static constexpr auto stub = trim<model.jump_stub.length>(model.jump_stub.bits);
+    static constexpr auto features = trim<model.features.size>(model.features.items);
+
+    static constexpr object_format format() {
+        object_format made = model.settings;
+        made.relocation_kinds = kinds;
+        made.unwind.numbers = numbers;
+        made.routine_names = routines;
+        made.jump_stub = stub;
+        made.optional_features = features;
+        return made;
+    }
+};
+
+template <class Target>
+inline constexpr finding linking_finding =
+    linking_model_of<Target>.problem
+        ? linking_model_of<Target>.problem
+        : find_ambiguous_kinds(linking_model_of<Target>, linking_data<Target>::kinds);
+
+template <class Target>
+constexpr object_format checked_format() {
+    if constexpr (!verdict<Target, stage::encoding_shapes>::diagnose()) {
+        if constexpr (!verdict_on<linking_finding<Target>>::diagnose())
+            return linking_data<Target>::format();
+    }
+    return {};
+}
+
+} // namespace detail
+
+/// What `object_file` and the JIT need to know of a target. A mistake in its facts is an error
+/// here.
+template <class Target>
+inline constexpr object_format object_format_of = detail::checked_format<Target>();
+
+namespace detail {
+
+template <class Target>
+constexpr const object_format* format_if_any() {
+    if constexpr (members_of<Target>.has_attribute(word::linking)) {
+        return &object_format_of<Target>;
+    } else {
+        return nullptr;
+    }
+}
+
+} // namespace detail
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/listing.hpp
+// Prints allocated code into an arena, with the user's names.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1::detail {
+
+class checked_names {
+public:
+    static constexpr std::size_t longest_prefix = 100;
+
+    checked_names(const assembly_names& given, const object_format* format)
+        : given_(given), format_(format) {}
+
+    /// An assembler would read any other name as more than a name.
+    bool are_plain() const {
+        return are_plain_ && is_plain(given_.label_prefix) &&
+               given_.label_prefix.size() <= longest_prefix;
+    }
+
+    std::string_view label(std::uint32_t id) const { return numbered(given_.label_prefix, id); }
+    std::string_view symbol(std::uint32_t id) const {
+        if (format_ != nullptr && !format_->routine_name(id).empty())
+            return format_->routine_name(id);
+        if (id >= given_.symbols.size() || given_.symbols[id].empty()) return numbered("sym", id);
+        are_plain_ &= is_plain(given_.symbols[id]);
+        return given_.symbols[id];
+    }
+
+private:
+    static bool is_plain(std::string_view name) {
+        for (const char letter : name)
+            if (!is_word_character(letter) && letter != '.' && letter != '$') return false;
+        return !name.empty() && !is_digit(name.front());
+    }
+
+    /// It lasts until the next name is asked for.
+    std::string_view numbered(std::string_view prefix, std::uint32_t id) const {
+        latest_ = {};
+        return (latest_ << prefix << std::int64_t{id}).view();
+    }
+
+    const assembly_names& given_;
+    const object_format* format_;
+    mutable text_buffer<longest_prefix + 10> latest_;
+    mutable bool are_plain_ = true;
+};
+
+struct listing {
+    bounded_list<char> text;
+    bool is_sound;
+};
+
+template <class Target>
+listing print_listing(const arena_list& code, const assembly_names& given, arena memory) {
+    bounded_list<char> text = list_in(memory.rest<char>());
+    const checked_names names(given, format_if_any<Target>());
+    const auto write = [&](std::string_view piece) {
+        for (const char letter : piece) text.push(letter);
+    };
+    const bool is_sound = print<Target>(code, write, names) && names.are_plain();
+    return {text, is_sound};
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/compile/node_marks.hpp
+// Which of the user's numbers each node's instructions carry.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+template <class Ir>
+constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
+    if constexpr (requires { ir.has_marks(); }) {
+        return marked_ir<Ir> && ir.has_marks();
+    } else {
+        return marked_ir<Ir>;
+    }
+}
+
+/// Whether a standard operation loads or traps. The whole table would take far more of a program.
+constexpr bool may_fault(operation_id operation) {
+    constexpr operator_set faulting = [] {
+        operator_set found;
+        for (const operation_row& each : operation_table::rows)
+            if ((each.properties & (loads | traps)) != 0) found |= operator_set::of(each.id);
+        return found;
+    }();
+    return static_cast<std::size_t>(operation) < standard_operation_count &&
+           faulting.contains(operation);
+}
+
+/// By index. A load that is folded into its user gives that user its number, since it is the load
+/// that a trap is about. The result is empty if the arena is too small.
+template <marked_ir Ir>
+std::span<const std::uint32_t> find_node_marks(const Ir& ir, const arena_list& selected,
+                                               arena& memory) {
+    enum class role : std::uint8_t { other, emitted, folded_access };
+    const std::span<std::uint32_t> marks = memory.take<std::uint32_t>(ir.size());
+    arena scratch = memory;
+    const std::span<role> roles = scratch.take<role>(ir.size());
+    if (scratch.exhausted()) return {};
+    for (std::size_t i = 0; i != selected.size(); ++i) roles[selected.origin(i)] = role::emitted;
+
+    for (std::size_t position = 0; position != ir.node_count(); ++position) {
+        const typename Ir::node at = ir.node_at(position);
+        const std::size_t index = ir.index(at);
+        bool has_access = may_fault(ir.operation(at));
+        marks[index] = ir.mark(at);
+        for (std::size_t i = ir.operand_count(at); i-- > 0;) {
+            const std::size_t used = ir.index(operand_node(ir, at, i));
+            if (roles[used] != role::folded_access) continue;
+            marks[index] = marks[used];
+            has_access = true;
+        }
+        if (has_access && roles[index] == role::other) roles[index] = role::folded_access;
+    }
+    return marks;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/compile/output_sink.hpp
+// Takes the allocator's output. It encodes each instruction at once, and notes where the frame
+// changes and where each of the user's numbers starts.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// `Encoder` is an `encoding_sink`, and `Parts` is a `compile_parts`.
+template <class Encoder, class Parts, bool MayMark>
+class output_sink {
+public:
+    Encoder encoder;
+    bounded_list<frame_event> events{};
+    bounded_list<code_mark> marks{};
+    std::span<const std::uint32_t> node_marks{}; ///< If these are given, `marks` is filled.
+    arena_list* listing = nullptr;               ///< If this is given, it gets the code too.
+    /// The input that gave the output's instruction at position `blamed`, or the first that failed.
+    std::uint32_t blamed = 0;
+    std::uint32_t culprit = 0;
+
+    output_sink(const arena_list& input, std::span<std::byte> bytes,
+                std::span<relocation> relocations, arena memory)
+        : encoder(bytes, relocations, memory), input_(input) {}
+
+    void emit(opcode code, std::span<const operand> operands) {
+        if (is_listing()) list(code, operands);
+        encoder.emit(code, operands);
+    }
+    void extend(const operand& extra) {
+        if (is_listing()) listing->extend(extra);
+        encoder.extend(extra);
+    }
+    void begin_block(std::uint32_t label) {
+        if (is_listing()) listing->begin_block(label);
+        encoder.begin_block(label);
+    }
+    [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
+        operand* const room = encoder.begin_instruction(most_operands);
+        if (Parts::has_printer) room_ = room;
+        return room;
+    }
+    [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
+        if (is_listing()) list(code, {room_, operand_count});
+        encoder.end_instruction(code, operand_count);
+    }
+
+    [[gnu::noinline]] void frame_changed(frame_event event)
+        requires Parts::has_frame_events
+    {
+        event.offset = encoder.first_offset();
+        events.push(event);
+    }
+    [[gnu::always_inline]] void comes_from(std::size_t position) {
+        if (is_tracing_) [[unlikely]]
+            trace(static_cast<std::uint32_t>(position));
+    }
+    void start_tracing() { is_tracing_ = true; }
+
+    /// After the encoder has finished.
+    void settle_offsets() {
+        if (Parts::has_frame_events)
+            for (frame_event& each : events.all()) each.offset = encoder.final_offset(each.offset);
+        if (MayMark)
+            for (code_mark& each : marks.all()) each.offset = encoder.final_offset(each.offset);
+    }
+
+private:
+    bool is_listing() const { return Parts::has_printer && listing != nullptr; }
+    [[gnu::noinline, gnu::cold]] void list(opcode code, std::span<const operand> operands) {
+        listing->emit(code, operands);
+    }
+
+    [[gnu::noinline]] void trace(std::uint32_t position) {
+        const std::uint32_t offset = encoder.first_offset();
+        if (encoder.is_sound() && encoder.instruction_count() <= blamed) culprit = position;
+        if (!MayMark || node_marks.empty()) return;
+        const std::uint32_t number = node_marks[input_.origin(position)];
+        if (marks.size != 0 && marks[marks.size - 1].offset == offset) --marks.size;
+        if (number != (marks.size != 0 ? marks[marks.size - 1].number : 0))
+            marks.push({offset, number});
+    }
+
+    const arena_list& input_;
+    operand* room_ = nullptr;
+    bool is_tracing_ = false;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/compile/target_traits.hpp
+// What a front end must know of a target, read from its tables.
+
 #include <cstdint>
 
 namespace ctisel::inline v1 {
 namespace detail {
 
+/// What `function_info::parameters` needs for an argument of a type, or `absent`.
 template <class Target>
-struct target_builder {
-    /// The variable's own type says which parts to build.
-    template <class Ir, class Code, class... Parts>
-    constexpr operator built_target<Ir, Code, Parts...>() const { // NOLINT(*-explicit-*)
-        built_target<Ir, Code, Parts...> built;
-        if constexpr (!select_verdict<Target, Ir, Code>::diagnose()) {
-            built.tables_ = &tables<Target>;
-            built.parameter_class_ = &parameter_class;
-            add_selectors<Ir, Code>(built);
-            add_back_end<Code>(built);
-        }
-        return built;
-    }
+constexpr std::uint8_t parameter_class(type_id type) {
+    using known = matcher_tables<Target>;
+    const std::uint16_t number = known::number_of(type);
+    if (number == unknown_number || known::types[number].for_arrivals == absent) return absent;
+    const goal& held_in = known::goals[known::types[number].for_arrivals];
+    return held_in.kind == goal_kind::register_pair ? as_pair | held_in.register_class
+                                                    : held_in.register_class;
+}
 
-private:
-    template <class Ir, class Code, class Built>
-    static constexpr void add_selectors(Built& built) {
-        if constexpr (Built::template has<matcher::compact>) {
-            using cell = scratch_cell<Target, Ir>;
-            built.cell_bytes_ = sizeof(cell);
-            built.select_ = [](const Ir& ir, Code& code, arena scratch, const select_options& how) {
-                return select<Target>(ir, code, scratch.rest<cell>(), how);
-            };
-        }
-        if constexpr (Built::template has<matcher::fast>) {
-            using cell = cached_scratch_cell<Target, Ir>;
-            built.cell_bytes_ = sizeof(cell);
-            built.select_cached_ = [](const Ir& ir, Code& code, arena scratch,
-                                      selection_cache& cache, const select_options& how) {
-                return select<Target>(ir, code, scratch.rest<cell>(), cache, how);
-            };
-        }
-    }
+constexpr bool has_operand(const machine_tables& machine, operand_kind kind) {
+    for (const operand_constraint& each : machine.constraints)
+        if (each.kind == kind) return true;
+    return false;
+}
 
-    template <class Allocator, class Code, class Built>
-    static constexpr void add_allocator([[maybe_unused]] Built& built) {
-        if constexpr (Built::template has<Allocator>)
-            built.allocators_[Built::template number_of<Allocator>] =
-                &allocate<Target, Allocator, Code, Code>;
-    }
+constexpr bool has_tail_call(const machine_tables& machine) {
+    for (const instruction_traits& each : machine.instructions)
+        if (each.is_call && each.is_return) return true;
+    return false;
+}
 
-    template <class Code, class Built>
-    static constexpr void add_back_end(Built& built) {
-        add_allocator<allocator::automatic, Code>(built);
-        add_allocator<allocator::thorough, Code>(built);
-        add_allocator<allocator::quick, Code>(built);
-        if constexpr (Built::template has<encoder::fast>) {
-            built.encode_ = &encode<Target, encoder::fast, Code>;
-        } else if constexpr (Built::template has<encoder::compact>) {
-            built.encode_ = &encode<Target, encoder::compact, Code>;
-        }
-        if constexpr (Built::template has<with_printer>) {
-            built.print_ = [](const Code& code, void* to, void (*write)(void*, std::string_view)) {
-                return print<Target>(code, [=](std::string_view piece) { write(to, piece); });
-            };
+/// Whether a rule takes a label, among its declared operands or its further ones. The instructions
+/// would not tell, since a restriction keeps the one that a convention jumps with.
+constexpr bool can_branch(const target_members& members) {
+    for (const rule_model* rule : members.rules) {
+        for (const pattern_node& node : rule->nodes) {
+            if (node.type->id == type_id::label) return true;
+            constexpr unsigned to_any_labels = terminates | takes_any_operands;
+            if (node.source->kind == word::operation &&
+                (node.source->operation->properties & (to_any_labels | returns)) == to_any_labels)
+                return true;
         }
     }
+    return false;
+}
 
-    static std::uint8_t parameter_class(type_id type) {
-        using known = matcher_tables<Target>;
-        const std::uint16_t number = known::number_of(type);
-        if (number == unknown_number || known::types[number].for_arrivals == absent) return absent;
-        const goal& held_in = known::goals[known::types[number].for_arrivals];
-        return held_in.kind == goal_kind::register_pair ? as_pair | held_in.register_class
-                                                        : held_in.register_class;
-    }
-};
+constexpr type_id pointer_type(const machine_tables& machine, register_unit stack_pointer) {
+    unsigned bits = 0;
+    for (const register_class_traits& each : machine.classes)
+        if (stack_pointer != absent && each.units.contains(stack_pointer) && each.bits > bits)
+            bits = each.bits;
+    return bits > 32 ? type_id::i64 : bits > 16 ? type_id::i32 : type_id::i16;
+}
 
 } // namespace detail
 
-/// Initialises any `built_target`: `constinit const my_target x86 = built_from<x86_64::machine>;`
+/// The integer type that is as wide as the target's stack pointer.
 template <class Target>
-inline constexpr detail::target_builder<Target> built_from{};
+inline constexpr type_id pointer_type_of =
+    detail::pointer_type(tables<Target>, convention_of<Target>.stack_pointer);
 
 } // namespace ctisel::inline v1
 
-// ---- ctisel/build_target.hpp
-// For the one unit that builds a target for others: `built_from`.
+// ---- ctisel/compile/driver.hpp
+// Takes one function through the passes, in one arena.
+//
+// The selected code settles at the start of the arena. The rest is then shared out among the
+// results, the encoder and the allocator, which writes straight into the encoder.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+/// `Parts` is a `compile_parts`.
+template <class Target, class Parts, class Ir>
+class driver {
+public:
+    static compiled run(const Ir& ir, function_type type, arena memory,
+                        const compile_options& options) {
+        // These lie outside the driver, so that the compiler can see that no pass changes that.
+        compiled result;
+        arena_list selected;
+        driver work(ir, options, memory, selected, result);
+        if (work.find_classes(type) && work.select_code() && work.schedule_code() &&
+            work.find_marks())
+            work.generate();
+        work.begin(compile_stage::none);
+        if (!result) work.describe_node();
+        return result;
+    }
+
+private:
+    /// Without branches, the allocator and the encoder leave out all that they have for blocks.
+    static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
+    static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
+    static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
+    using form = typename Parts::encoder_form;
+    using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
+                                       encoding_sink<Target, form, straight_line>>;
+    using sink = output_sink<encoder, Parts, marked_ir<Ir>>;
+
+    driver(const Ir& ir, const compile_options& options, arena& memory, arena_list& selected,
+           compiled& result)
+        : ir_(ir), options_(options), memory_(memory), selected_(selected), result_(result) {}
+
+    void begin(compile_stage stage) const {
+        if (options_.observer != nullptr) options_.observer->begin(stage);
+    }
+
+    bool fail(compile_stage stage, bool needs_memory, std::size_t node) {
+        result_.error.stage = stage;
+        result_.error.needs_memory = needs_memory;
+        result_.error.node = needs_memory ? no_node : node;
+        return false;
+    }
+
+    /// Takes a part of the arena, in thirty-seconds of `whole` bytes.
+    template <class Element>
+    static std::span<Element> share(arena& from, std::size_t whole, std::size_t parts) {
+        if (parts == 0) return {};
+        return from.take_uninitialised<Element>(whole / 32 * parts / sizeof(Element));
+    }
+
+    bool find_classes(std::span<const type_id> types, std::span<std::uint8_t>& classes,
+                      operation_id user) {
+        classes = memory_.take_uninitialised<std::uint8_t>(types.size());
+        if (memory_.exhausted()) return fail(compile_stage::selection, true, no_node);
+        for (std::size_t i = 0; i != types.size(); ++i) {
+            classes[i] = parameter_class<Target>(types[i]);
+            if (classes[i] != absent) continue;
+            result_.error.selection = select_error::unknown_operation;
+            result_.error.operation = user;
+            result_.error.type = types[i];
+            return fail(compile_stage::selection, false, no_node);
+        }
+        return true;
+    }
+
+    /// Only a tail call needs the results' classes.
+    bool find_classes(function_type type) {
+        return find_classes(type.parameters, parameters_, operation_id::argument) &&
+               (!has_tail_calls || find_classes(type.results, results_, operation_id::ret));
+    }
+
+    bool select_code() {
+        begin(compile_stage::selection);
+        using cell = std::conditional_t<Parts::has_cache, cached_scratch_cell<Target, Ir>,
+                                        scratch_cell<Target, Ir>>;
+        const std::span<std::byte> all = memory_.rest<std::byte>();
+        const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
+        if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
+        selected_ = arena_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
+        select_options how{options_.goal, options_.features};
+        if (options_.processor != nullptr) how.cycles = options_.processor->rule_cycles;
+
+        const selection chosen = select_with(cells, how);
+        register_count_ = chosen.register_count;
+        result_.selected_count = chosen.instruction_count;
+        if (chosen && !selected_.overflowed()) return selected_.settle(memory_), true;
+        result_.error.selection = chosen.error;
+        const bool names_node = chosen.error != select_error::invalid_features &&
+                                chosen.error != select_error::invalid_cycles;
+        return fail(compile_stage::selection, selected_.overflowed(),
+                    names_node ? chosen.node : no_node);
+    }
+
+    selection select_with(auto cells, const select_options& how) {
+        if constexpr (Parts::has_cache) {
+            if (options_.cache != nullptr)
+                return select<Target>(ir_, selected_, cells, *options_.cache, how);
+            selection_cache unused(std::span<std::byte>{});
+            return select<Target>(ir_, selected_, cells, unused, how);
+        } else {
+            return select<Target>(ir_, selected_, cells, how);
+        }
+    }
+
+    bool schedule_code() {
+        if (options_.processor == nullptr) return true;
+        begin(compile_stage::scheduling);
+        const scheduled done = options_.processor->schedule(
+            tables<Target>, options_.processor->model, selected_,
+            {register_count_, options_.reserved, options_.reorders_loads}, memory_);
+        result_.error.scheduling = done.error;
+        return static_cast<bool>(done) ||
+               fail(compile_stage::scheduling, done.error == schedule_error::out_of_memory,
+                    done.error == schedule_error::foreign_processor ? no_node
+                                                                    : node_of(done.instruction));
+    }
+
+    bool find_marks() {
+        begin(compile_stage::allocation);
+        if constexpr (marked_ir<Ir>) {
+            if (!has_marks(ir_)) return true;
+            node_marks_ = find_node_marks(ir_, selected_, memory_);
+            if (node_marks_.size() != ir_.size())
+                return fail(compile_stage::allocation, true, no_node);
+        }
+        return true;
+    }
+
+    /// A branch fails only once all is laid out, so it takes a second run to find out where it came
+    /// from. Without branches, one run does both.
+    void generate() {
+        if constexpr (has_blocks) {
+            for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
+        } else {
+            generate_once(true);
+        }
+    }
+
+    /// Returns whether to run again.
+    bool generate_once(bool is_blaming) {
+        arena memory = memory_;
+        const bool lists = Parts::has_printer && !options_.omits_assembly;
+        if (lists)
+            result_.instructions =
+                arena_list(arena(share<std::byte>(memory, memory.bytes_left(), 8)), true);
+        const std::size_t whole = memory.bytes_left();
+        const std::span<std::byte> code =
+            options_.code.empty() ? share<std::byte>(memory, whole, 2) : options_.code;
+        const std::span<relocation> relocations =
+            share<relocation>(memory, whole, has_symbols ? 3 : 0);
+        const std::span<frame_event> events =
+            share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0);
+        const std::span<code_mark> marks =
+            share<code_mark>(memory, whole, node_marks_.empty() ? 0 : 1);
+        const arena after_results = memory;
+        sink out(selected_, code, relocations,
+                 arena(share<std::byte>(memory, whole, has_blocks ? 8 : 1)));
+        out.events.items = events;
+        out.marks.items = marks;
+        out.node_marks = node_marks_;
+        out.blamed = blamed_;
+        if (lists) out.listing = &result_.instructions;
+        if (is_blaming || !node_marks_.empty()) out.start_tracing();
+
+        if (!allocate_into(out, memory)) return false;
+        const encoded done = out.encoder.finish();
+        if (!done || out.events.overflowed || out.marks.overflowed) {
+            blamed_ = done.instruction;
+            return !fail_to_encode(done.error, is_blaming ? node_of(out.culprit) : no_node) &&
+                   !is_blaming;
+        }
+        out.settle_offsets();
+        result_.code = code.first(done.size);
+        result_.relocations = relocations.first(done.relocation_count);
+        result_.frame.events = out.events.all();
+        result_.marks = out.marks.all();
+        if (lists) list(after_results);
+        return false;
+    }
+
+    /// Returns whether the whole function is to blame.
+    bool fail_to_encode(encode_error error, std::size_t node) {
+        using enum encode_error;
+        const bool is_cut_off = error == buffer_too_small;
+        const bool needs_memory = error == none || error == out_of_memory ||
+                                  error == too_many_relocations ||
+                                  (is_cut_off && options_.code.empty());
+        result_.error.encoding = error;
+        fail(compile_stage::encoding, needs_memory, node);
+        return needs_memory || is_cut_off || error == code_too_large;
+    }
+
+    bool allocate_into(sink& out, arena memory) {
+        using enum allocation_error;
+        function_info function{register_count_, parameters_, options_.slots, options_.reserved,
+                               options_.callees};
+        function.results = results_;
+        function.keeps_frame_pointer = options_.keeps_frame_pointer;
+        if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
+        if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
+
+        allocation done{unsupported_code};
+        if constexpr (Parts::has_quick) {
+            if (!Parts::has_thorough || prefers_quick())
+                done = allocate_with<allocator::quick>(function, out, memory);
+        }
+        if constexpr (Parts::has_thorough) {
+            if (done.error == unsupported_code || done.error == impossible_constraints)
+                done = allocate_with<allocator::thorough>(function, out, memory);
+        }
+        result_.frame.bytes = done.frame_bytes;
+        result_.frame.saved = done.saved;
+        if (done) return true;
+        result_.error.allocation = done.error;
+        result_.error.missing = done.missing;
+        return fail(compile_stage::allocation, done.error == out_of_memory,
+                    done.error == unsupported_frame ? no_node : node_of(done.instruction));
+    }
+
+    bool prefers_quick() const {
+        return options_.effort == allocation_effort::by_objective
+                   ? options_.goal == objective::speed
+                   : options_.effort == allocation_effort::quick;
+    }
+
+    template <class Allocator>
+    allocation allocate_with(const function_info& function, sink& out, arena memory) const {
+        if constexpr (has_blocks) {
+            return allocate<Target, Allocator>(selected_, function, out, memory);
+        } else {
+            return allocate<Target, Allocator>(straight_view<arena_list>{selected_}, function, out,
+                                               memory);
+        }
+    }
+
+    void list([[maybe_unused]] arena memory) {
+        if constexpr (Parts::has_printer) {
+            begin(compile_stage::printing);
+            if (result_.instructions.overflowed())
+                return void(fail(compile_stage::printing, true, no_node));
+            const listing made =
+                print_listing<Target>(result_.instructions, options_.names, memory);
+            if (!made.is_sound || made.text.overflowed)
+                return void(fail(compile_stage::printing, made.is_sound, no_node));
+            result_.assembly = {made.text.items.data(), made.text.size};
+        }
+    }
+
+    std::size_t node_of(std::uint32_t position) const {
+        return position < selected_.size() ? selected_.origin(position) : no_node;
+    }
+
+    /// An IR of the user's own knows its nodes by their indices.
+    void describe_node() {
+        if constexpr (marked_ir<Ir> || sequential_ir<Ir>) {
+            for (std::size_t position = 0; position != ir_.node_count(); ++position) {
+                const typename Ir::node at = ir_.node_at(position);
+                if (ir_.index(at) != result_.error.node) continue;
+                result_.error.operation = ir_.operation(at);
+                result_.error.type = ir_.type(at);
+                if constexpr (marked_ir<Ir>) result_.error.mark = ir_.mark(at);
+            }
+        }
+    }
+
+    const Ir& ir_;
+    const compile_options& options_;
+    arena& memory_;
+    arena_list& selected_;
+    compiled& result_;
+    std::span<std::uint8_t> parameters_;
+    std::span<std::uint8_t> results_;
+    std::uint32_t register_count_ = 0;
+    std::uint32_t blamed_ = UINT32_MAX;
+    std::span<const std::uint32_t> node_marks_;
+};
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/sched/model/class_pool.hpp
 // Interns scheduling classes, and the predicate decisions that lead to them, by a hash of their
@@ -37169,287 +44172,209 @@ inline constexpr std::span<const std::uint16_t> rule_cycles =
 
 } // namespace ctisel::inline v1
 
-// ---- ctisel/sched.hpp
-// Scheduling models: declaring them, and asking them questions.
+// ---- ctisel/compile/compile.hpp
+// From an IR to machine code in one call.
 
-// ---- ctisel/semantics/soft_float.hpp
-// IEEE 754 arithmetic on bit patterns, since constant evaluation refuses NaNs and overflow.
+#include <type_traits>
 
-#include <bit>
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Ir>
+using compile_function = compiled (*)(const Ir&, function_type, arena, const compile_options&);
+
+template <class Target, class Ir>
+constexpr auto first_compile_verdict() {
+    using selecting = select_verdict<Target, Ir, arena_list>;
+    if constexpr (std::is_same_v<selecting, mistake<tag::none>>) {
+        return convention_verdict<Target, void>();
+    } else {
+        return selecting{};
+    }
+}
+
+/// Each overload diagnoses for itself, since every template on the way lengthens the error.
+template <class Target, class Ir>
+using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
+
+template <class Target, class Ir, class... Parts>
+inline constexpr compile_function<Ir> driver_for =
+    &driver<Target, compile_parts<Parts...>, Ir>::run;
+
+/// On success, the reordered code takes the place of `code`, and its room from the arena.
+template <class Code>
+scheduled schedule_in_arena(const machine_tables& machine, const processor_model& model, Code& code,
+                            const schedule_options& options, arena& memory) {
+    const std::span<std::byte> all = memory.rest<std::byte>();
+    Code reordered(arena(all.first(all.size() / 2)), !code.blocks().empty());
+    const scheduled done =
+        schedule(machine, model, code, options, reordered, arena(all.subspan(all.size() / 2)));
+    if (reordered.overflowed()) return {schedule_error::out_of_memory};
+    if (!done) return done;
+    reordered.trace_through(code);
+    reordered.settle(memory);
+    code = reordered;
+    return done;
+}
+
+} // namespace detail
+
+/// Selects, schedules if `options` names a processor, allocates and encodes. `memory` is an `arena`
+/// or a `growing_arena`, and the result lasts until that is used again.
+///
+/// `Parts` may list `matcher::fast`, `encoder::fast`, `with_printer`, and one of the allocators to
+/// leave out the other.
+template <class Target, detail::target_part... Parts, class Ir, detail::working_memory Memory>
+compiled compile(const Ir& ir, function_type type, Memory&& memory,
+                 const compile_options& options = {}) {
+    if constexpr (detail::compile_verdict<Target, Ir>::diagnose()) {
+        return {};
+    } else {
+        return detail::compile_in(detail::driver_for<Target, Ir, Parts...>, ir, type, memory,
+                                  options);
+    }
+}
+
+/// For a builder, which it finishes.
+template <class Target, detail::target_part... Parts, detail::typed_function Function,
+          detail::working_memory Memory>
+compiled compile(Function&& f, Memory&& memory, const compile_options& options = {}) {
+    if constexpr (detail::compile_verdict<Target, detail::ir_type<Function>>::diagnose()) {
+        return {};
+    } else {
+        return compile<Target, Parts...>(detail::ir_of(f), f.signature(), memory, options);
+    }
+}
+
+// These two take their memory from the heap.
+
+template <class Target, detail::target_part... Parts, class Ir>
+owned_code compile(const Ir& ir, function_type type, const compile_options& options = {}) {
+    if constexpr (detail::compile_verdict<Target, Ir>::diagnose()) {
+        return {};
+    } else {
+        return detail::compile_alone(detail::driver_for<Target, Ir, Parts...>, ir, type, options);
+    }
+}
+
+template <class Target, detail::target_part... Parts, detail::typed_function Function>
+owned_code compile(Function&& f, const compile_options& options = {}) {
+    if constexpr (detail::compile_verdict<Target, detail::ir_type<Function>>::diagnose()) {
+        return {};
+    } else {
+        return compile<Target, Parts...>(detail::ir_of(f), f.signature(), options);
+    }
+}
+
+/// For `compile_options::processor`. `Modelled` is the target that has the processor, if that is
+/// another with the same instructions.
+template <class Target, class Processor, class Modelled = Target>
+inline constexpr tuning tuning_for{processor_of<Modelled, Processor>,
+                                   rule_cycles<Target, Processor, Modelled>,
+                                   &detail::schedule_in_arena<arena_list>};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile.hpp
+// `compile`, which takes the function builder or any other IR to machine code in one call.
+
+// ---- ctisel/compile/built_from.hpp
+// Instantiates the passes of a `built_target` or a `built_compiler`.
+
+#include <cstddef>
 #include <cstdint>
 
-namespace ctisel::inline v1::detail::semantics {
+namespace ctisel::inline v1 {
+namespace detail {
 
-enum class rounding : std::uint8_t { down, up, to_zero, nearest_even };
-
-/// Binary32 or binary64. Results round to nearest even, and every NaN result is `nan`.
-class float_format {
-public:
-    using bits = std::uint64_t;
-
-    unsigned fraction_bits;
-    int bias;
-    bits sign;
-    bits infinity;
-    bits nan;
-
-    constexpr float_format(unsigned width, unsigned fraction)
-        : fraction_bits(fraction), bias((1 << (width - fraction - 2)) - 1), sign(top_bit(width)),
-          infinity(sign - 1 - low_mask(fraction)), nan(infinity | top_bit(fraction)) {}
-
-    constexpr bool is_nan(bits a) const { return (a & ~sign) > infinity; }
-    constexpr bool unordered(bits a, bits b) const {
-        return (a & ~sign) > infinity || (b & ~sign) > infinity;
-    }
-    constexpr bool equal(bits a, bits b) const {
-        return !unordered(a, b) && (a == b || ((a | b) & ~sign) == 0);
-    }
-    constexpr bool less(bits a, bits b) const { return !unordered(a, b) && rank(a) < rank(b); }
-
-    constexpr bits power_of_two(int exponent) const {
-        return static_cast<bits>(exponent + bias) << fraction_bits;
-    }
-
-    constexpr bits add(bits a, bits b) const {
-        if (unordered(a, b)) return nan;
-        if ((a & ~sign) < (b & ~sign)) return add(b, a);
-        if (is_infinite(a)) return (a ^ b) == sign ? nan : a;
-        if (is_zero(b)) return is_zero(a) ? a & b : a;
-        if ((a ^ b) == sign) return 0;
-        const number larger = unpack(a, 61);
-        const number smaller = unpack(b, 61);
-        const auto gap = static_cast<unsigned>(larger.exponent - smaller.exponent);
-        const bits aligned =
-            gap >= max_bits ? 1 : smaller.digits >> gap | sticky(smaller.digits & low_mask(gap));
-        return pack(a & sign, larger.exponent,
-                    ((a ^ b) & sign) == 0 ? larger.digits + aligned : larger.digits - aligned);
-    }
-
-    constexpr bits multiply(bits a, bits b) const {
-        const bits negative = (a ^ b) & sign;
-        if (unordered(a, b)) return nan;
-        if (is_infinite(a) || is_infinite(b))
-            return is_zero(a) || is_zero(b) ? nan : negative | infinity;
-        if (is_zero(a) || is_zero(b)) return negative;
-        const number x = unpack(a, 63);
-        const number y = unpack(b, 63);
-        return pack(negative, x.exponent + y.exponent + 64,
-                    high_product(x.digits, y.digits) | sticky(x.digits * y.digits));
-    }
-
-    constexpr bits divide(bits a, bits b) const {
-        const bits negative = (a ^ b) & sign;
-        if (unordered(a, b) || (is_infinite(a) && is_infinite(b)) || (is_zero(a) && is_zero(b)))
-            return nan;
-        if (is_infinite(a) || is_zero(b)) return negative | infinity;
-        if (is_zero(a) || is_infinite(b)) return negative;
-        const number x = unpack(a, 52);
-        const number y = unpack(b, 52);
-        bits quotient = x.digits / y.digits;
-        bits rest = x.digits % y.digits;
-        for (int round = 0; round < 5; ++round) { // Eleven more bits each.
-            quotient = quotient << 11U | (rest << 11U) / y.digits;
-            rest = (rest << 11U) % y.digits;
+template <class Target, class... CompileParts>
+struct target_builder {
+    template <class Ir>
+    constexpr operator built_compiler<Ir>() const { // NOLINT(*-explicit-*)
+        if constexpr (!compile_verdict<Target, Ir>::diagnose()) {
+            return {driver_for<Target, Ir, CompileParts...>, &tables<Target>,
+                    &convention_of<Target>, pointer_type_of<Target>, format_if_any<Target>()};
+        } else {
+            return {};
         }
-        return pack(negative, x.exponent - y.exponent - 56, quotient << 1U | sticky(rest));
     }
 
-    constexpr bits square_root(bits a) const {
-        if (is_zero(a) || a == infinity) return a;
-        if (a > infinity) return nan;
-        number x = unpack(a, 62);
-        if (x.exponent % 2 != 0) x = {x.digits << 1U, x.exponent - 1};
-        bits root = 0;
-        bits rest = 0;
-        for (int digit = 0; digit < 56; ++digit, x.digits <<= 2U) {
-            rest = rest << 2U | x.digits >> 62U;
-            const bits trial = root << 2U | 1U;
-            root = root << 1U | (rest >= trial ? 1U : 0U);
-            if (rest >= trial) rest -= trial;
+    /// The variable's own type says which parts to build.
+    template <class Ir, class Code, class... Parts>
+        requires(sizeof...(CompileParts) == 0)
+    constexpr operator built_target<Ir, Code, Parts...>() const { // NOLINT(*-explicit-*)
+        built_target<Ir, Code, Parts...> built;
+        if constexpr (!select_verdict<Target, Ir, Code>::diagnose()) {
+            built.tables_ = &tables<Target>;
+            built.parameter_class_ = &parameter_class<Target>;
+            add_selectors<Ir, Code>(built);
+            add_back_end<Code>(built);
         }
-        return pack(0, x.exponent / 2 - 24, root | sticky(rest));
-    }
-
-    constexpr bits round_to_whole(bits a, rounding mode) const {
-        const bits negative = a & sign;
-        const bits size = a & ~sign;
-        if (size > infinity) return nan;
-        if (size >= power_of_two(static_cast<int>(fraction_bits))) return a;
-        const bits whole = truncate(size);
-        const bits below = from_integer(whole, false);
-        if (below == size) return a;
-        bool is_away = mode == (negative != 0 ? rounding::down : rounding::up);
-        if (mode == rounding::nearest_even) {
-            const bits middle = pack(0, -1, 2 * whole + 1);
-            is_away = size > middle || (size == middle && whole % 2 != 0);
-        }
-        return negative | (is_away ? from_integer(whole + 1, false) : below);
-    }
-
-    constexpr bits from_integer(std::uint64_t value, bool is_signed) const {
-        const bool is_negative = is_signed && static_cast<std::int64_t>(value) < 0;
-        return pack(is_negative ? sign : 0, 0, is_negative ? 0 - value : value);
-    }
-
-    /// Towards zero, in two's complement. Zero if the magnitude needs more than 64 bits.
-    constexpr std::uint64_t truncate(bits a) const {
-        const bits size = a & ~sign;
-        if (size < power_of_two(0) || size >= power_of_two(64)) return 0;
-        const number x = unpack(a, 63);
-        const std::uint64_t whole = x.digits >> static_cast<unsigned>(-x.exponent);
-        return size == a ? whole : 0 - whole;
-    }
-
-    constexpr bits convert(const float_format& from, bits a) const {
-        const bits negative = (a & from.sign) != 0 ? sign : 0;
-        if (from.is_nan(a)) return nan;
-        if (from.is_infinite(a)) return negative | infinity;
-        if (from.is_zero(a)) return negative;
-        const number x = from.unpack(a, 63);
-        return pack(negative, x.exponent, x.digits);
+        return built;
     }
 
 private:
-    /// `digits` times two to the `exponent`.
-    struct number {
-        bits digits;
-        int exponent;
-    };
-
-    /// One low bit stands for all that were lost, which is all that rounding needs of them.
-    static constexpr bits sticky(bits lost) { return lost != 0 ? 1 : 0; }
-
-    constexpr bool is_zero(bits a) const { return (a & ~sign) == 0; }
-    constexpr bool is_infinite(bits a) const { return (a & ~sign) == infinity; }
-    constexpr std::int64_t rank(bits a) const {
-        const auto size = static_cast<std::int64_t>(a & ~sign);
-        return (a & sign) != 0 ? -size : size;
+    template <class Ir, class Code, class Built>
+    static constexpr void add_selectors(Built& built) {
+        if constexpr (Built::template has<matcher::compact>) {
+            using cell = scratch_cell<Target, Ir>;
+            built.cell_bytes_ = sizeof(cell);
+            built.select_ = [](const Ir& ir, Code& code, arena scratch, const select_options& how) {
+                return select<Target>(ir, code, scratch.rest<cell>(), how);
+            };
+        }
+        if constexpr (Built::template has<matcher::fast>) {
+            using cell = cached_scratch_cell<Target, Ir>;
+            built.cell_bytes_ = sizeof(cell);
+            built.select_cached_ = [](const Ir& ir, Code& code, arena scratch,
+                                      selection_cache& cache, const select_options& how) {
+                return select<Target>(ir, code, scratch.rest<cell>(), cache, how);
+            };
+        }
     }
 
-    /// The magnitude of a finite number other than zero, with its leading one at bit `top`.
-    constexpr number unpack(bits a, int top) const {
-        const auto field = static_cast<int>((a & ~sign) >> fraction_bits);
-        const bits hidden = bits{1} << fraction_bits;
-        const bits digits = (a & (hidden - 1)) | (field != 0 ? hidden : 0);
-        const int shift = std::countl_zero(digits) - (63 - top);
-        return {digits << shift,
-                (field != 0 ? field : 1) - bias - static_cast<int>(fraction_bits) - shift};
+    template <class Allocator, class Code, class Built>
+    static constexpr void add_allocator([[maybe_unused]] Built& built) {
+        if constexpr (Built::template has<Allocator>)
+            built.allocators_[Built::template number_of<Allocator>] =
+                &allocate<Target, Allocator, Code, Code>;
     }
 
-    constexpr bits pack(bits negative, int exponent, bits digits) const {
-        if (digits == 0) return negative;
-        const int shift = std::countl_zero(digits);
-        digits <<= shift;
-        const int field = exponent - shift + 63 + bias;
-        if (field > 2 * bias) return negative | infinity;
-        const int dropped = 63 - static_cast<int>(fraction_bits) + (field < 1 ? 1 - field : 0);
-        if (dropped > 64) return negative;
-        bits kept = dropped == 64 ? 0 : digits >> dropped;
-        const bits rest = digits << (64 - dropped);
-        if (rest > top_bit(64) || (rest == top_bit(64) && kept % 2 != 0)) ++kept;
-        // The leading one, and any carry from rounding, add to the exponent's field.
-        return negative | ((static_cast<bits>(field < 1 ? 0 : field - 1) << fraction_bits) + kept);
+    template <class Code, class Built>
+    static constexpr void add_back_end(Built& built) {
+        add_allocator<allocator::automatic, Code>(built);
+        add_allocator<allocator::thorough, Code>(built);
+        add_allocator<allocator::quick, Code>(built);
+        if constexpr (Built::template has<encoder::fast>) {
+            built.encode_ = &encode<Target, encoder::fast, Code>;
+        } else if constexpr (Built::template has<encoder::compact>) {
+            built.encode_ = &encode<Target, encoder::compact, Code>;
+        }
+        if constexpr (Built::template has<with_printer>) {
+            built.print_ = [](const Code& code, void* to, void (*write)(void*, std::string_view)) {
+                return print<Target>(code, [=](std::string_view piece) { write(to, piece); });
+            };
+        }
     }
 };
 
-inline constexpr float_format binary32(32, 23);
-inline constexpr float_format binary64(64, 52);
+} // namespace detail
 
-constexpr const float_format& format_of(unsigned bits) { return bits == 32 ? binary32 : binary64; }
+/// `constinit const ctisel::built_compiler<> x86 = built_from<x86_64::machine>;` The parts are
+/// those of `compile`. It also initialises any `built_target`, whose own type lists its parts.
+template <class Target, detail::target_part... Parts>
+inline constexpr detail::target_builder<Target, Parts...> built_from{};
 
-} // namespace ctisel::inline v1::detail::semantics
+} // namespace ctisel::inline v1
 
-// ---- ctisel/semantics/primitives.hpp
-// The few total operations that formulas are made of. `behaviour` builds the others from them.
+// ---- ctisel/build_target.hpp
+// For the one unit that builds a target for others: `built_from`.
 
-#include <bit>
-#include <cstdint>
+// ---- ctisel/linking.hpp
+// A target's facts for linking: the words that declare them, and `object_format_of`.
 
-namespace ctisel::inline v1::detail::semantics {
-
-constexpr bool is_float_operation(operation_id operation) {
-    return row_of(operation).kind == operation_kind::floating;
-}
-
-constexpr std::uint64_t compute_float(operation_id operation, unsigned bits, unsigned from,
-                                      std::uint64_t a, std::uint64_t b) {
-    using enum operation_id;
-    const float_format& format = format_of(from);
-    switch (operation) {
-    case feq: return format.equal(a, b) ? 1 : 0;
-    case flt: return format.less(a, b) ? 1 : 0;
-    case funordered: return format.unordered(a, b) ? 1 : 0;
-    case fadd: return format.add(a, b);
-    case fsub: return format.add(a, b ^ format.sign);
-    case fmul: return format.multiply(a, b);
-    case fdiv: return format.divide(a, b);
-    case fsqrt: return format.square_root(a);
-    case ffloor: return format.round_to_whole(a, rounding::down);
-    case fceil: return format.round_to_whole(a, rounding::up);
-    case ftrunc: return format.round_to_whole(a, rounding::to_zero);
-    case fnearest: return format.round_to_whole(a, rounding::nearest_even);
-    case fpromote:
-    case fdemote: return format_of(bits).convert(format, a);
-    case sint_to_float:
-        return format_of(bits).from_integer(static_cast<std::uint64_t>(sign_extend(a, from)), true);
-    case uint_to_float: return format_of(bits).from_integer(a, false);
-    case float_to_sint:
-    case float_to_uint: return format.truncate(a);
-    default: operation_has_no_meaning();
-    }
-}
-
-constexpr std::uint64_t upper_product(std::uint64_t a, std::uint64_t b, unsigned bits) {
-    return high_product(a << (max_bits - bits), b);
-}
-
-constexpr std::uint64_t swap_bytes(std::uint64_t a, unsigned bits) {
-    std::uint64_t swapped = 0;
-    for (unsigned done = 0; done < bits; done += 8) swapped = swapped << 8U | (a >> done & 0xffU);
-    return swapped;
-}
-
-/// The result has `bits` bits, and whatever is returned above them is to be ignored. The first
-/// operand has `from` bits. Outside an operation's domain the result means nothing.
-constexpr std::uint64_t compute(operation_id operation, unsigned bits, unsigned from,
-                                std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    using enum operation_id;
-    using word = std::uint64_t;
-    switch (operation) {
-    case eq: return a == b ? 1 : 0;
-    case bit_and: return a & b;
-    case bit_or: return a | b;
-    case bit_xor: return a ^ b;
-    case select: return a != 0 ? b : c;
-    case zext:
-    case trunc: return a;
-    case sext: return (a ^ word{1} << (from - 1)) - (word{1} << (from - 1));
-    case add: return a + b;
-    case sub: return a - b;
-    case slt: return (a ^ word{1} << (from - 1)) < (b ^ word{1} << (from - 1)) ? 1 : 0;
-    case ult: return a < b ? 1 : 0;
-    case shl: return b < bits ? a << b : 0;
-    case lshr: return b < bits ? a >> b : 0;
-    case ashr: return static_cast<word>(sign_extend(a, bits) >> (b < bits ? b : bits - 1));
-    case mul: return a * b;
-    case umul_high: return upper_product(a, b, bits);
-    case smul_high:
-        return upper_product(a, b, bits) - (a >= top_bit(bits) ? b : 0) -
-               (b >= top_bit(bits) ? a : 0);
-    case udiv: return b == 0 ? 0 : a / b;
-    case urem: return b == 0 ? 0 : a % b;
-    case sdiv:
-    case srem:
-        return raw(apply_to_immediates(operation, sign_extend(a, bits), sign_extend(b, bits), 0));
-    case clz: return bits - static_cast<word>(std::bit_width(a));
-    case ctz: return a == 0 ? bits : static_cast<word>(std::countr_zero(a));
-    case popcount: return static_cast<word>(std::popcount(a));
-    case byte_swap: return swap_bytes(a, bits);
-    default: return compute_float(operation, bits, from, a, b);
-    }
-}
-
-} // namespace ctisel::inline v1::detail::semantics
+// ---- ctisel/sched.hpp
+// Scheduling models: declaring them, and asking them questions.
 
 // ---- ctisel/semantics/double_word.hpp
 // The integer primitives at widths from 65 to 128 bits. Not every compiler has a type that wide, so
@@ -37651,11 +44576,6 @@ namespace detail::semantics {
 inline constexpr std::size_t max_nodes = 1024;
 inline constexpr std::size_t max_variables = 96;
 
-/// A node's position. Operands come before their users, and unused operands are `no`.
-using node_id = std::uint16_t;
-inline constexpr node_id no = 0;
-inline constexpr node_id yes = 1;
-
 using node_values = std::uint64_t[max_nodes];
 
 /// A node that is wider than 64 bits takes two positions, so that each position has one word as its
@@ -37720,6 +44640,8 @@ public:
         }
         return no;
     }
+
+    constexpr node_id refuse_type() { return give_up(ctisel::obstacle::unsupported_type); }
 
     constexpr unsigned bits(node_id of) const { return nodes[of].bits; }
 
@@ -37794,6 +44716,19 @@ public:
     constexpr node_id choose(node_id condition, node_id a, node_id b) {
         if (condition == yes || a == b) return a;
         return condition == no ? b : make(select, nodes[a].bits, condition, a, b);
+    }
+
+    /// Gives a NaN result an unspecified sign and payload. The same computation gives the same NaN.
+    constexpr node_id with_any_nan(node_id value, node_id is_nan) {
+        const unsigned width = bits(value);
+        const node_id payload = input({origin::unspecified, text_of<"NaN">, value}, width);
+        const node_id nan = apply(bit_or, payload, number(format_of(width).nan, width));
+        const node_id result = choose(is_nan, nan, value);
+        nodes[result].is_any_nan |= is_nan != no;
+        return result;
+    }
+    constexpr void inherit_any_nan(node_id value, node_id from) {
+        nodes[value].is_any_nan |= nodes[from].is_any_nan;
     }
 
     /// Truncates, or extends by `zext` or `sext`.
@@ -38002,180 +44937,10 @@ private:
 
 } // namespace ctisel::inline v1::detail::semantics
 
-// ---- ctisel/semantics/pure_operations.hpp
-// The standard operations that only compute a value, in terms of the primitives.
-
-#include <bit>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::semantics {
-
-constexpr node_id modulo_width(formula& terms, node_id count) {
-    const unsigned bits = terms.bits(count);
-    return std::has_single_bit(bits)
-               ? terms.apply(operation_id::bit_and, count, terms.number(bits - 1, bits))
-               : terms.apply(operation_id::urem, count, terms.number(bits, bits));
-}
-
-/// Shifts one way, and brings in what fell out by shifting the other way.
-constexpr node_id rotate(formula& terms, node_id a, node_id count, operation_id forth,
-                         operation_id back) {
-    const node_id distance = modulo_width(terms, count);
-    const node_id rest =
-        terms.apply(operation_id::sub, terms.number_like(a, terms.bits(a)), distance);
-    return terms.apply(operation_id::bit_or, terms.apply(forth, a, distance),
-                       terms.apply(back, a, rest));
-}
-
-constexpr node_id extend_low_bits(formula& terms, node_id a, unsigned low) {
-    const unsigned bits = terms.bits(a);
-    return low >= bits ? a : terms.resize(terms.resize(a, low), bits, operation_id::sext);
-}
-
-constexpr node_id integer_value(formula& terms, operation_id operation, unsigned bits, node_id a,
-                                node_id b) {
-    using enum operation_id;
-    switch (operation) {
-    case neg: return terms.apply(sub, terms.number(0, bits), a);
-    case bit_not: return terms.inverse(a);
-    case masked_shl: return terms.apply(shl, a, modulo_width(terms, b));
-    case masked_lshr: return terms.apply(lshr, a, modulo_width(terms, b));
-    case masked_ashr: return terms.apply(ashr, a, modulo_width(terms, b));
-    case rotl: return rotate(terms, a, b, shl, lshr);
-    case rotr: return rotate(terms, a, b, lshr, shl);
-    case sext: return terms.resize(a, bits, sext);
-    case zext:
-    case trunc:
-    case bitcast: return terms.resize(a, bits);
-    case sext8: return extend_low_bits(terms, a, 8);
-    case sext16: return extend_low_bits(terms, a, 16);
-    case sext32: return extend_low_bits(terms, a, 32);
-    case eq: return terms.equal(a, b);
-    case ne: return terms.inverse(terms.equal(a, b));
-    case sgt: return terms.make(slt, 1, b, a);
-    case ugt: return terms.make(ult, 1, b, a);
-    case sle: return terms.inverse(terms.make(slt, 1, b, a));
-    case ule: return terms.inverse(terms.make(ult, 1, b, a));
-    case sge: return terms.inverse(terms.make(slt, 1, a, b));
-    case uge: return terms.inverse(terms.make(ult, 1, a, b));
-    default: return terms.make(operation, bits, a, b);
-    }
-}
-
-/// Gives a NaN result an unspecified sign and payload. The same computation gives the same NaN.
-constexpr node_id with_any_nan(formula& terms, node_id value, node_id is_nan) {
-    const unsigned bits = terms.bits(value);
-    const node_id payload = terms.input({origin::unspecified, text_of<"NaN">, value}, bits);
-    const node_id nan =
-        terms.apply(operation_id::bit_or, payload, terms.number(format_of(bits).nan, bits));
-    const node_id result = terms.choose(is_nan, nan, value);
-    terms.nodes[result].is_any_nan |= is_nan != no;
-    return result;
-}
-
-constexpr node_id float_extreme(formula& terms, bool is_minimum, node_id a, node_id b) {
-    using enum operation_id;
-    if (b < a) return float_extreme(terms, is_minimum, b, a);
-    const node_id takes_a = is_minimum ? terms.make(flt, 1, a, b) : terms.make(flt, 1, b, a);
-    // Equal operands differ at most in a zero's sign.
-    const node_id value =
-        terms.choose(terms.make(feq, 1, a, b), terms.apply(is_minimum ? bit_or : bit_and, a, b),
-                     terms.choose(takes_a, a, b));
-    return with_any_nan(terms, value, terms.make(funordered, 1, a, b));
-}
-
-constexpr node_id change_sign(formula& terms, operation_id operation, node_id a, node_id b) {
-    using enum operation_id;
-    const std::uint64_t sign = top_bit(terms.bits(a));
-    node_id value = operation == fneg ? terms.apply(bit_xor, a, terms.number_like(a, sign))
-                                      : terms.apply(bit_and, a, terms.number_like(a, ~sign));
-    if (operation == fcopysign)
-        return terms.apply(bit_or, value, terms.apply(bit_and, b, terms.number_like(a, sign)));
-    if (operation == fneg) terms.nodes[value].is_any_nan |= terms.nodes[a].is_any_nan;
-    return value;
-}
-
-constexpr node_id float_value(formula& terms, operation_id operation, unsigned bits, node_id a,
-                              node_id b) {
-    using enum operation_id;
-    const bool takes_integer = operation == sint_to_float || operation == uint_to_float;
-    const unsigned float_bits = takes_integer ? bits : terms.bits(a);
-    const bool converts_floats = operation == fpromote || operation == fdemote;
-    if ((float_bits != 32 && float_bits != 64) || (converts_floats && bits != 32 && bits != 64) ||
-        bits > max_bits || terms.bits(a) > max_bits)
-        return terms.give_up(obstacle::unsupported_type);
-    switch (operation) {
-    case fneg:
-    case fabs:
-    case fcopysign: return change_sign(terms, operation, a, b);
-    case fmin:
-    case fmax: return float_extreme(terms, operation == fmin, a, b);
-    case fne: return terms.inverse(terms.make(feq, 1, a, b));
-    case fgt: return terms.make(flt, 1, b, a);
-    case fle: return terms.either(terms.make(flt, 1, a, b), terms.make(feq, 1, a, b));
-    case fge: return terms.either(terms.make(flt, 1, b, a), terms.make(feq, 1, a, b));
-    case feq:
-    case flt:
-    case funordered:
-    case sint_to_float:
-    case uint_to_float:
-    case float_to_sint:
-    case float_to_uint: return terms.make(operation, bits, a, b);
-    default: {
-        const node_id value = terms.make(operation, bits, a, b);
-        return with_any_nan(terms, value, terms.make(funordered, 1, value, value));
-    }
-    }
-}
-
-/// The value of a unary or binary operation, within its domain.
-constexpr node_id value_of(formula& terms, operation_id operation, unsigned bits, node_id a,
-                           node_id b) {
-    return is_float_operation(operation) ? float_value(terms, operation, bits, a, b)
-                                         : integer_value(terms, operation, bits, a, b);
-}
-
-constexpr node_id fits_integer(formula& terms, node_id a, unsigned bits, bool is_signed) {
-    using enum operation_id;
-    const float_format& format = format_of(terms.bits(a));
-    const std::uint64_t limit = format.power_of_two(static_cast<int>(is_signed ? bits - 1 : bits));
-    // The first value too low is one further out, or the next float where that rounds back.
-    const std::uint64_t lowest = is_signed ? limit : 0;
-    const std::uint64_t beyond = format.add(lowest, format.power_of_two(0));
-    const std::uint64_t too_low = format.sign | (beyond == lowest ? lowest + 1 : beyond);
-    return terms.both(terms.make(flt, 1, terms.number_like(a, too_low), a),
-                      terms.make(flt, 1, a, terms.number_like(a, limit)));
-}
-
-/// The condition under which an operation has a value.
-constexpr node_id domain_of(formula& terms, operation_id operation, unsigned bits, node_id a,
-                            node_id b) {
-    using enum operation_id;
-    switch (operation) {
-    case shl:
-    case lshr:
-    case ashr: return terms.make(ult, 1, b, terms.number(bits, bits));
-    case udiv:
-    case urem: return terms.inverse(terms.equal(b, terms.number(0, bits)));
-    case sdiv:
-    case srem: {
-        const node_id is_minimum = terms.equal(a, terms.ones_from(bits - 1, bits));
-        const node_id overflows =
-            terms.both(is_minimum, terms.equal(b, terms.signed_number(-1, bits)));
-        return terms.both(domain_of(terms, udiv, bits, a, b), terms.inverse(overflows));
-    }
-    case float_to_sint:
-    case float_to_uint: return fits_integer(terms, a, bits, operation == float_to_sint);
-    default: return yes;
-    }
-}
-
-} // namespace ctisel::inline v1::detail::semantics
-
 // ---- ctisel/semantics/behaviour.hpp
 // The meanings of the standard operations: the values, memory accesses, traps and changes of
 // control that a sequence of them gives. The operations that only compute are in
-// `pure_operations.hpp`.
+// `model/pure_operations.hpp`.
 
 #include <cstddef>
 #include <cstdint>
@@ -38197,10 +44962,20 @@ struct application {
     node_id results[max_results];
 };
 
-/// A call, a return or a jump table. Two behaviours agree if they have the same ones.
+/// Code has no addresses here, so a label's is a number that stands for it, and is not null.
+inline constexpr std::uint64_t first_label_address = 1;
+
+/// A call, a return or a computed jump. Two behaviours agree if they have the same ones.
 struct transfer {
     const operation_model* operation;
     node_id operand;
+    node_id named_count; ///< Of a variadic call.
+};
+
+/// Formulas describe one thread, in which an atomic operation computes what plain ones would. So
+/// two behaviours must also have as many of each kind, by its `loads` and `stores` bits.
+struct atomic_counts {
+    std::uint8_t of_kind[(loads | stores) + 1];
 };
 
 class behaviour {
@@ -38215,6 +44990,7 @@ public:
     access_list reads{};
     access_list writes{};
     bounded_list<transfer, 4> transfers{};
+    atomic_counts atomics{};
 
     /// Only a rule's source may assume that its operations are within their domains. Outside its
     /// own domain, an emitted instruction gives an unspecified value.
@@ -38222,7 +44998,10 @@ public:
         : terms(into), memory_(memory), is_source_(is_source) {}
 
     /// Later loads see the stores made so far.
-    constexpr void commit_stores() { visible_writes_ = writes.size; }
+    constexpr void commit_stores() {
+        visible_writes_ = writes.size;
+        latest_atomic_.id = operation_id::unknown;
+    }
 
     /// Fills in the results of a standard operation.
     constexpr void perform(application& use) {
@@ -38233,7 +45012,12 @@ public:
         const unsigned bits = use.result_bits[0];
         node_id& result = use.results[0];
         const operation_kind kind = row_of(operation).kind;
-        if (kind == operation_kind::control) return change_control(use);
+        if (kind == operation_kind::control && operation != label_address)
+            return change_control(use);
+        if (kind == operation_kind::atomic) return access_atomically(use);
+        // The selector turns these into copies, which the convention's claims cover.
+        if (kind == operation_kind::pinned)
+            return static_cast<void>(terms.give_up(obstacle::no_meaning, use.operation->name));
         if (kind == operation_kind::memory) return access_memory(use);
         if (bits == 0 || bits > max_formula_bits)
             return static_cast<void>(
@@ -38248,6 +45032,16 @@ public:
         case udivrem:
             result = partial(operation == sdivrem ? sdiv : udiv, bits, a, b);
             use.results[1] = partial(operation == sdivrem ? srem : urem, bits, a, b);
+            break;
+        case sadd_overflow:
+        case uadd_overflow: return with_overflow(use, add);
+        case ssub_overflow:
+        case usub_overflow: return with_overflow(use, sub);
+        case smul_overflow:
+        case umul_overflow: return with_overflow(use, mul);
+        case label_address:
+            result =
+                terms.apply(add, terms.resize(a, bits), terms.number(first_label_address, bits));
             break;
         case trapping_sdiv: result = trapping(sdiv, bits, a, b); break;
         case trapping_udiv: result = trapping(udiv, bits, a, b); break;
@@ -38309,6 +45103,13 @@ private:
         return within(domain, value_of(terms, operation, bits, a, b));
     }
 
+    constexpr void with_overflow(application& use, operation_id plain) {
+        const node_id a = use.operands[0];
+        const node_id b = use.operands[1];
+        use.results[0] = terms.apply(plain, a, b);
+        use.results[1] = has_overflowed(terms, use.operation->id, a, b, use.results[0]);
+    }
+
     constexpr void trap_if(node_id condition) {
         trapped = terms.either(trapped, terms.both(terms.inverse(branched), condition));
     }
@@ -38324,10 +45125,13 @@ private:
         case operation_id::branch: return branch_if(use.operands[0], use.operands[1]);
         case operation_id::trap: return trap_if(yes);
         case operation_id::jump_table:
+        case operation_id::indirect_jump:
         case operation_id::call:
+        case operation_id::variadic_call:
+        case operation_id::tail_call:
         case operation_id::ret:
             if (branched != no) terms.give_up(obstacle::effect_after_branch, use.operation->name);
-            transfers.push({use.operation, use.operands[0]});
+            transfers.push({use.operation, use.operands[0], use.operands[1]});
             if (transfers.overflowed) terms.give_up(obstacle::too_large);
             break;
         default: operation_has_no_meaning();
@@ -38358,6 +45162,53 @@ private:
             use.results[operation.result_count - 1] =
                 terms.apply(add, address, terms.number_like(address, made.bytes));
         if (reads.overflowed || writes.overflowed) terms.give_up(obstacle::too_large);
+    }
+
+    constexpr void access_atomically(application& use) {
+        const operation_model& operation = *use.operation;
+        const node_id* const given = use.operands;
+        const unsigned kind = operation.properties & (loads | stores);
+        if (branched != no) terms.give_up(obstacle::effect_after_branch, operation.name);
+
+        // An instruction's statements may each mention its one operation.
+        const atomic_use now{operation.id, given[0], given[1], given[2]};
+        const bool is_new = now != latest_atomic_;
+        latest_atomic_ = now;
+        if (is_new) ++atomics.of_kind[kind];
+        if (kind == 0) return;
+
+        const unsigned bits = kind == stores ? terms.bits(given[1]) : use.result_bits[0];
+        if (bits == 0 || bits % 8 != 0 || terms.bits(given[0]) > max_bits)
+            terms.give_up(obstacle::unsupported_type, operation.name);
+        if (terms.obstacle != obstacle::none) return;
+        const access made{terms.resize(given[0], max_bits), no, terms.bits(given[0]), bits / 8};
+        if (is_source_) {
+            const node_id excess = terms.apply(operation_id::bit_and, given[0],
+                                               terms.number_like(given[0], made.bytes - 1));
+            in_domain = terms.both(in_domain, terms.equal(excess, terms.number_like(excess, 0)));
+        }
+        if (kind != stores) use.results[0] = read(made, false);
+        if (kind != loads && is_new) write(made, updated(use));
+        if (reads.overflowed || writes.overflowed) terms.give_up(obstacle::too_large);
+    }
+
+    /// What an atomic operation stores. Its result is the old value.
+    constexpr node_id updated(const application& use) {
+        using enum operation_id;
+        const node_id old = use.results[0];
+        const node_id given = use.operands[1];
+        switch (use.operation->id) {
+        case atomic_store:
+        case atomic_exchange: return given;
+        case atomic_compare_exchange:
+            return terms.choose(terms.equal(old, given), use.operands[2], old);
+        case atomic_add: return terms.apply(add, old, given);
+        case atomic_sub: return terms.apply(sub, old, given);
+        case atomic_and: return terms.apply(bit_and, old, given);
+        case atomic_or: return terms.apply(bit_or, old, given);
+        case atomic_xor: return terms.apply(bit_xor, old, given);
+        default: operation_has_no_meaning(); return no;
+        }
     }
 
     constexpr void write(access made, node_id value) {
@@ -38392,8 +45243,16 @@ private:
         return made.value;
     }
 
+    struct atomic_use {
+        operation_id id;
+        node_id address, first, second;
+
+        friend constexpr bool operator==(const atomic_use&, const atomic_use&) = default;
+    };
+
     initial_memory& memory_;
     bool is_source_;
+    atomic_use latest_atomic_{};
     std::size_t visible_writes_ = 0;
 };
 
@@ -38417,7 +45276,8 @@ constexpr bool visit_all_meanings(Visit visit) {
         formula terms;
         initial_memory memory;
         const operation_model model = standard_model(row.id, 1);
-        application use{&model, {terms.anything({}, 32), terms.anything({}, 32)}, {32}, false, {}};
+        const node_id any = terms.anything({}, 32);
+        application use{&model, {any, terms.anything({}, 32), any}, {32}, false, {}};
         behaviour(terms, memory, true).perform(use);
         for (std::size_t i = 0; i < terms.size; ++i)
             if (terms.nodes[i].operation != operation_id::argument &&
@@ -38540,6 +45400,7 @@ public:
         compare_loads();
         forbid_speculation();
         compare_stores();
+        compare_atomics();
         obligations_.require_equal(text_of<"branch taken">, completes_, expected_.branched,
                                    actual_.branched);
         if (expected_.branched != no && actual_.branched != no)
@@ -38649,6 +45510,18 @@ private:
                                        after(actual_.writes, place, before));
     }
 
+    constexpr void compare_atomics() {
+        const auto compare = [this](unsigned kind, const text& what) {
+            const unsigned wanted = expected_.atomics.of_kind[kind];
+            const unsigned made = actual_.atomics.of_kind[kind];
+            if (wanted != made) require_count(what, wanted, made);
+        };
+        compare(0, text_of<"count of fences">);
+        compare(loads, text_of<"count of atomic loads">);
+        compare(stores, text_of<"count of atomic stores">);
+        compare(loads | stores, text_of<"count of atomic updates">);
+    }
+
     constexpr void compare_transfers() {
         require_count(text_of<"count of transfers">, expected_.transfers.size,
                       actual_.transfers.size);
@@ -38657,6 +45530,10 @@ private:
             const transfer& made = actual_.transfers[i];
             if (wanted.operation->id != made.operation->id)
                 obligations_.require({text_of<"transfer">, made.operation->name, no, no, no});
+            if (wanted.operation->has(counts_named_arguments) &&
+                made.operation->has(counts_named_arguments))
+                obligations_.require_equal(text_of<"count of named arguments">, completes_,
+                                           wanted.named_count, made.named_count);
             // Addresses and indices are unsigned, so their widths need not be the same.
             const bool is_wide =
                 terms_.bits(wanted.operand) > max_bits || terms_.bits(made.operand) > max_bits;
@@ -38776,7 +45653,7 @@ constexpr void collect_recipe_outputs(const register_file& file, const term& at,
 }
 
 /// A reserved register that recipes overwrite holds nothing of value, unless it is the stack
-/// pointer.
+/// pointer or the frame pointer.
 constexpr register_set find_preserved(const target_model& target) {
     const register_file& file = target.registers;
     register_set scratch;
@@ -38785,9 +45662,11 @@ constexpr register_set find_preserved(const target_model& target) {
         if (!is_convention_word(*attribute, convention_word::whole)) continue;
         collect_recipe_outputs(file, *attribute, scratch);
         for_each_attribute(*attribute, [&](const term& part) {
-            if (is_convention_word(part, convention_word::stack_pointer) &&
-                file.has(part.children[0]->name))
-                stack |= file.units_of(part.children[0]->name);
+            if (!is_convention_word(part, convention_word::stack_pointer) &&
+                !is_convention_word(part, convention_word::frame_pointer))
+                return;
+            const text& name = part.children[part.children.size - 1]->name;
+            if (file.has(name)) stack |= file.units_of(name);
         });
     }
     return file.reserved - (scratch - stack);
@@ -40039,6 +46918,9 @@ public:
         if (stack_name_.empty() && kind_ != recipe_kind::copy && kind_ != recipe_kind::jump)
             return static_cast<void>(
                 terms_.give_up(obstacle::no_meaning, text_of<"stack_pointer">));
+        if (kind_ == recipe_kind::set_frame_pointer && frame_pointer_ == absent)
+            return static_cast<void>(
+                terms_.give_up(obstacle::no_meaning, text_of<"frame_pointer">));
         if (!stack_name_.empty()) first_stack_ = stack_of(expected_);
         choose_registers();
         do_what_word_says();
@@ -40142,6 +47024,15 @@ private:
         expected_.state.commit();
     }
 
+    constexpr void expect_frame_pointer() {
+        const std::int64_t offset =
+            std::int64_t{demands_.frame_record_depth()} - claim_.convention->frame_pointer_distance;
+        const node_id record = above(first_stack_, terms_.signed_number(offset, max_bits));
+        const text& name = whole_name(frame_pointer_);
+        expected_.state.write_register(name, expected_.state.hold(record, {}, name));
+        expected_.state.commit();
+    }
+
     constexpr void own_slot(node_id address, unsigned bytes) {
         slot_address_ = address;
         slot_bytes_ = bytes;
@@ -40170,6 +47061,7 @@ private:
         case shrink_stack: expect_stack(amount_, operation_id::add); break;
         case probe_stack: own_slot(first_stack_, probe_bytes()); break;
         case reach_slot: run_replaced(); break;
+        case set_frame_pointer: expect_frame_pointer(); break;
         }
         if (kind_ == reload || kind_ == pop)
             perform(actual_, operation_id::store, slot_address_, image_of_value());
@@ -40336,6 +47228,8 @@ private:
                                  whole);
         }
         if (!stack_name_.empty()) compare_register(stack_name_, terms_.bits(first_stack_));
+        if (kind_ == recipe_kind::set_frame_pointer)
+            compare_register(whole_name(frame_pointer_), terms_.bits(first_stack_));
         register_set kept = demands_.overwritten_by(claim_.recipe, demands_.scratch());
         if (kind_ == recipe_kind::reach_slot) {
             const state_set sets = state_use_of(facts_.target, *claim_.one).sets;
@@ -40374,6 +47268,7 @@ private:
     const recipe_kind kind_ = claim_.convention->recipes[claim_.recipe].kind;
     const std::uint8_t class_ = demands_.argument_class(claim_.convention->recipes[claim_.recipe]);
     const text& stack_name_ = claim_.convention->stack_pointer_name;
+    const register_unit frame_pointer_ = claim_.convention->settings.frame_pointer;
     node_id numbers_[2]{}; ///< The arguments, as an immediate sees them.
     node_id amount_ = no;  ///< The offset or the size.
     node_id first_stack_ = no;
@@ -41729,6 +48624,15 @@ using widened = yield<typename W::written, Value>;
 template <class Source, class Comparison, class... Code>
 struct tested : rule<Source, Comparison, emit<Code>...> {};
 
+/// The operand of a `variadic_call` that counts its named arguments. It must be declared last.
+using named_count = imm<"named", i32, range<0, INT32_MAX>>;
+
+/// For an instruction that a bundled target gained after release 0.1. A target that extends it may
+/// have its own instruction of the same purpose and bytes, or a processor model that was complete.
+/// So the name has a dot, which no struct's has, and two checks pass over it.
+template <fixed_string Family, fixed_string... Member>
+using addition = group<name<Family, ".", Member...>, pseudo, waive<"incomplete-model">>;
+
 /// Makes an instruction's name of its mnemonic: FADD_S for fadd.s.
 template <fixed_string Mnemonic>
 inline constexpr auto capitals = [] {
@@ -41867,6 +48771,19 @@ using float_coverage = group<value_coverage<Pointer, types<Floats...>>,
     legal<takes<Pointer>, types<Pointer, Floats...>, operations<op::load_post_increment, op::store_post_increment>>>;
 
 using precision_coverage = legal<types<f32, f64>, operations<op::fpromote, op::fdemote>>;
+
+/// What virtual machines need. `Pinned` are the types that a reserved register can hold. A
+/// `variadic_call` cannot be promised, since one of its operands must be a constant.
+template <class Pointer, class... Pinned>
+using virtual_machine_coverage = group<
+    legal<types<i32, i64>, operations<
+        op::sadd_overflow, op::uadd_overflow, op::ssub_overflow, op::usub_overflow,
+        op::smul_overflow, op::umul_overflow>>,
+    legal<takes<Pointer>, types<i32, i64>, operations<
+        op::atomic_load, op::atomic_store, op::atomic_exchange, op::atomic_compare_exchange,
+        op::atomic_add, op::atomic_sub, op::atomic_and, op::atomic_or, op::atomic_xor>>,
+    legal<types<Pointer>, operations<op::fence, op::tail_call, op::label_address, op::indirect_jump>>,
+    legal<types<Pinned...>, operations<op::read_register, op::write_register>>>;
 
 template <class Pointer>
 using standard_coverage = group<integer_coverage<Pointer, i64>, float_coverage<Pointer, f32, f64>, precision_coverage>;

@@ -89,15 +89,6 @@ inline std::string graphviz_string(std::string_view plain) {
 
 namespace ctisel::inline v1::detail::inspection {
 
-template <class Ir>
-typename Ir::node operand_node(const Ir& ir, typename Ir::node user, std::size_t position) {
-    if constexpr (multi_result_ir<Ir>) {
-        return ir.definition(ir.operand(user, position));
-    } else {
-        return ir.operand(user, position);
-    }
-}
-
 /// The node at each index. The selector must have accepted the IR's form.
 template <class Ir>
 std::map<std::size_t, typename Ir::node> nodes_of(const Ir& ir) {
@@ -549,7 +540,9 @@ inline outline outline_flags(const instruction_traits& of) {
         {bool{of.is_pseudo}, "is_pseudo"},
         {bool{of.is_terminator}, "is_terminator"},
         {bool{of.is_call}, "is_call"},
-        {bool{of.is_return}, "is_return"}};
+        {bool{of.is_return}, "is_return"},
+        {bool{of.is_variadic_call}, "is_variadic_call"},
+        {bool{of.is_indirect_jump}, "is_indirect_jump"}};
     outline set = outline::sequence();
     for (const auto& [is_set, name] : flags)
         if (is_set) set.push(name);

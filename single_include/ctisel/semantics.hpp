@@ -141,6 +141,8 @@ struct run_result {
     reference_memory memory;
     std::size_t position = 0; ///< Of the last node or instruction that ran.
     std::size_t steps = 0;    ///< How many ran, with those of callees.
+    /// The pinned registers that it or its callees wrote. A caller goes on with them.
+    std::map<register_unit, std::uint64_t> registers{};
 
     /// Whether selected code did what its IR did. After a trap, only the trap counts.
     bool is_matched_by(const run_result& code) const {
@@ -157,8 +159,13 @@ inline std::uint64_t junk_from(const environment& world, std::uint64_t salt) {
     return world.junk <= 1 ? 0 - world.junk : mix(mix(world.junk, salt), salt);
 }
 
-/// Makes a call. The caller's memory and its count of steps take on what the callee did.
-inline run_result run_call(environment& caller, std::size_t& steps, std::uint64_t address,
+inline void write_pinned(environment& world, run_result& run, register_unit unit,
+                         std::uint64_t value) {
+    world.registers[unit] = run.registers[unit] = value;
+}
+
+/// Makes a call. The caller's memory, registers and count of steps take on what the callee did.
+inline run_result run_call(environment& caller, run_result& so_far, std::uint64_t address,
                            std::vector<typed_value> arguments, std::vector<type_id> result_types) {
     if (!caller.call) return {run_end::unsupported, {}, {}};
     if (caller.depth_limit == 0) return {run_end::step_limit, {}, {}};
@@ -168,12 +175,13 @@ inline run_result run_call(environment& caller, std::size_t& steps, std::uint64_
     callee.arguments = std::move(arguments);
     callee.result_types = std::move(result_types);
     callee.first_slot += caller.frame_spacing;
-    callee.step_limit -= steps;
+    callee.step_limit -= so_far.steps;
     --callee.depth_limit;
 
     run_result result = caller.call(address, callee);
     caller.memory = std::move(result.memory);
-    steps += result.steps;
+    so_far.steps += result.steps;
+    for (const auto& [unit, value] : result.registers) write_pinned(caller, so_far, unit, value);
     if (result.end == run_end::finished && result.returned.size() < callee.result_types.size())
         result.end = run_end::malformed;
     return result;
@@ -250,15 +258,17 @@ enum class step_end : std::uint8_t {
     branched,
     trapped,
     called,
+    tail_called,
     returned,
     used_table,
+    jumped_to_address,
     malformed,
     unsupported,
 };
 
 struct step_result {
     step_end end;
-    std::uint64_t destination = 0; ///< A label, a callee's address, or an index into a jump table.
+    std::uint64_t destination = 0; ///< A label, an address, or an index into a jump table.
     std::size_t first_extra = 0;   ///< Where a variadic instruction's further operands start.
     std::vector<std::uint64_t> addresses{}; ///< Of its loads and stores.
 };
@@ -359,6 +369,16 @@ private:
         return (*this)[held];
     }
 
+    static step_end end_by(operation_id transfer) {
+        switch (transfer) {
+        case operation_id::tail_call: return step_end::tail_called;
+        case operation_id::ret: return step_end::returned;
+        case operation_id::jump_table: return step_end::used_table;
+        case operation_id::indirect_jump: return step_end::jumped_to_address;
+        default: return step_end::called;
+        }
+    }
+
     step_result outcome(const concrete_step& made) const {
         const behaviour& effects = made.effects;
         step_result result{step_end::went_on, 0, operands_used_};
@@ -372,10 +392,7 @@ private:
             result.end = step_end::branched;
             result.destination = made.values[effects.destination];
         } else if (effects.transfers.size != 0) {
-            const operation_id kind = effects.transfers[0].operation->id;
-            result.end = kind == operation_id::call  ? step_end::called
-                         : kind == operation_id::ret ? step_end::returned
-                                                     : step_end::used_table;
+            result.end = end_by(effects.transfers[0].operation->id);
             result.destination = made.values[effects.transfers[0].operand];
         }
         return result;
@@ -447,7 +464,10 @@ private:
         if (operands.size() < (instruction.code == opcode::implicit_def ? 1U : 2U)) {
             end_ = run_end::malformed;
         } else if (instruction.code == opcode::copy) {
-            cpu_[operands[0]] = std::uint64_t{cpu_[operands[1]]};
+            const std::uint64_t value = cpu_[operands[0]] = std::uint64_t{cpu_[operands[1]]};
+            if (!is_virtual(operands[0]) && operands[0].value == current_contents)
+                write_pinned(cpu_.world, result_, static_cast<register_unit>(operands[0].id),
+                             value);
         } else if (instruction.code == opcode::implicit_def) {
             cpu_[operands[0]] = junk_from(cpu_.world, next_);
         } else if (instruction.code == opcode::argument) {
@@ -495,6 +515,8 @@ private:
         case step_end::went_on: break;
         case step_end::branched: return go_to(step.destination);
         case step_end::called: return make_call(step.destination, extra);
+        case step_end::tail_called: return make_tail_call(step.destination, extra);
+        case step_end::jumped_to_address: return go_to_address(step.destination, extra);
         case step_end::returned: return give_back(extra);
         case step_end::used_table:
             if (step.destination < extra.size()) return go_to(extra[step.destination].id);
@@ -563,13 +585,28 @@ private:
         const std::vector<typed_value> arguments = gather(inputs, types_of(inputs, false));
         const std::vector<type_id> types = types_of(outputs, true);
         if (end_) return;
-        const run_result callee = run_call(cpu_.world, result_.steps, address, arguments, types);
+        const run_result callee = run_call(cpu_.world, result_, address, arguments, types);
         if (callee.end != run_end::finished) end_ = callee.end;
         for (std::size_t i = 0, result = 0; i < count && !end_; ++i) {
             const bool is_high_half = i != 0 && outputs[i - 1].value == low_half_of_pair;
             deliver(outputs[i], {types[result], callee.returned[result]}, is_high_half);
             if (is_high_half || outputs[i].value != low_half_of_pair) ++result;
         }
+    }
+
+    void make_tail_call(std::uint64_t address, std::span<const operand> inputs) {
+        const std::vector<typed_value> arguments = gather(inputs, types_of(inputs, false));
+        if (end_) return;
+        run_result callee =
+            run_call(cpu_.world, result_, address, arguments, cpu_.world.result_types);
+        end_ = callee.end;
+        result_.returned = std::move(callee.returned);
+    }
+
+    void go_to_address(std::uint64_t address, std::span<const operand> labels) {
+        const std::uint64_t label = address - first_label_address;
+        if (std::ranges::find(labels, label, &operand::id) != labels.end()) return go_to(label);
+        end_ = run_end::out_of_domain;
     }
 
     void go_to(std::uint64_t label) {
@@ -754,6 +791,8 @@ private:
         case operation_id::symbol: value = world_.first_symbol + value * world_.spacing; break;
         case operation_id::frame_slot: value = world_.first_slot + value * world_.spacing; break;
         case operation_id::machine_register:
+            if (result_.registers.contains(static_cast<register_unit>(value)))
+                return {0, bits_of_result(at, 0), true};
             value = world_.registers[static_cast<register_unit>(value)];
             break;
         case operation_id::argument:
@@ -771,8 +810,12 @@ private:
         const operation_id id = ir_.operation(at);
         if (id == unknown) {
             end_ = run_end::unsupported;
-        } else if (id == call) {
-            make_call(at);
+        } else if (id == call || id == variadic_call || id == tail_call) {
+            make_call(at, id);
+        } else if (id == read_register || id == write_register) {
+            access_pinned(at, id == write_register);
+        } else if (id == indirect_jump) {
+            go_to_address(at);
         } else if (id == jump_table) {
             const std::uint64_t index = needed(at, 0);
             if (!end_ && index >= ir_.operand_count(at) - 1) end_ = run_end::out_of_domain;
@@ -786,16 +829,42 @@ private:
         }
     }
 
-    void make_call(node at) {
+    void access_pinned(node at, bool writes) {
+        if (ir_.operand_count(at) == 0 ||
+            ir_.operation(source_of(at, 0).source) != operation_id::machine_register)
+            return static_cast<void>(malformed());
+        const node named = source_of(at, 0).source;
+        const auto unit = static_cast<register_unit>(ir_.constant(named));
+        const unsigned bits = bits_of_result(named, 0);
+        if (writes) {
+            write_pinned(world_, result_, unit,
+                         needed(at, 1) | (junk_from(world_, unit) & ~low_mask(bits)));
+        } else {
+            cells_[ir_.index(at)] = {world_.registers[unit] & low_mask(bits), bits, false};
+        }
+    }
+
+    void go_to_address(node at) {
+        const std::uint64_t label = needed(at, 0) - first_label_address;
+        for (std::size_t i = 1; i < ir_.operand_count(at) && !end_; ++i)
+            if (needed(at, i) == label) return go_to(label);
+        if (!end_) end_ = run_end::out_of_domain;
+    }
+
+    void make_call(node at, operation_id id) {
         const std::uint64_t address = needed(at, 0);
         std::vector<typed_value> arguments;
-        for (std::size_t i = 1; i < ir_.operand_count(at) && !end_; ++i)
+        for (std::size_t i = id == operation_id::variadic_call ? 2 : 1;
+             i < ir_.operand_count(at) && !end_; ++i)
             arguments.push_back({type_of(source_of(at, i)), needed(at, i)});
         std::vector<type_id> types;
         for (std::size_t i = 0; i < result_count(at); ++i) types.push_back(type_of({at, i}));
         if (end_) return;
-        const run_result callee = run_call(world_, result_.steps, address, arguments, types);
-        if (callee.end != run_end::finished) end_ = callee.end;
+        const bool is_tail = id == operation_id::tail_call;
+        const run_result callee =
+            run_call(world_, result_, address, arguments, is_tail ? world_.result_types : types);
+        if (is_tail) result_.returned = callee.returned;
+        if (callee.end != run_end::finished || is_tail) end_ = callee.end;
         for (std::size_t i = 0; i < types.size() && !end_; ++i) {
             const unsigned bits = bits_of_result(at, i);
             cells_[ir_.index(at) + i] = {callee.returned[i] & low_mask(bits), bits, false};
@@ -838,8 +907,10 @@ private:
         for (std::size_t i = 0; i < result_count(at); ++i)
             cells_[ir_.index(at) + i] = {step.values[use.results[i]], use.result_bits[i],
                                          is_undefined};
-        // Any division may trap outside its domain, as x86's does, even if nothing uses it.
-        const bool may_trap = row_of(id).has(operation_row::divides);
+        // Any division may trap outside its domain, as x86's does, even if nothing uses it. So may
+        // an atomic access.
+        const bool may_trap =
+            row_of(id).has(operation_row::divides) || row_of(id).kind == operation_kind::atomic;
         if (is_undefined && (may_trap || result_count(at) == 0 || effects.writes.size != 0)) {
             end_ = run_end::out_of_domain;
         } else if (step.values[effects.trapped] != 0) {

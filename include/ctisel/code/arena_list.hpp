@@ -47,6 +47,7 @@ public:
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
         operand_count_ += static_cast<std::uint32_t>(operand_count);
+        ++size_;
         *--last_ = {operand_count_, origin_, code};
     }
     void extend(const operand& extra) {
@@ -75,7 +76,7 @@ public:
         blocks_.items = blocks;
     }
 
-    std::size_t size() const { return static_cast<std::size_t>(top_ - last_); }
+    std::size_t size() const { return size_; }
     [[gnu::always_inline]] instruction_view operator[](std::size_t position) const {
         const entry* const before = top_ - position;
         return {before[-1].code,
@@ -101,6 +102,7 @@ private:
     entry* top_ = nullptr; ///< It stands before the first instruction.
     entry* last_ = nullptr;
     detail::bounded_list<block_start> blocks_{};
+    std::uint32_t size_ = 0;
     std::uint32_t operand_count_ = 0;
     std::uint32_t origin_ = 0;
     bool overflowed_ = false;

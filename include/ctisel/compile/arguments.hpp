@@ -36,6 +36,9 @@ constexpr const auto& ir_of(auto& function) {
     }
 }
 
+template <class Function>
+using ir_type = std::remove_cvref_t<decltype(ir_of(std::declval<Function&>()))>;
+
 /// `run` is a `driver`'s.
 template <class Ir>
 compiled compile_in(auto run, const Ir& ir, function_type type, arena memory,

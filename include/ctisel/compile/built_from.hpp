@@ -16,10 +16,9 @@ template <class Target, class... CompileParts>
 struct target_builder {
     template <class Ir>
     constexpr operator built_compiler<Ir>() const { // NOLINT(*-explicit-*)
-        constexpr compile_function<Ir> run = driver_for<Target, Ir, CompileParts...>();
-        if constexpr (can_compile<Target, Ir>()) {
-            return {run, &tables<Target>, &convention_of<Target>, pointer_type_of<Target>,
-                    format_if_any<Target>()};
+        if constexpr (!compile_verdict<Target, Ir>::diagnose()) {
+            return {driver_for<Target, Ir, CompileParts...>, &tables<Target>,
+                    &convention_of<Target>, pointer_type_of<Target>, format_if_any<Target>()};
         } else {
             return {};
         }

@@ -15,24 +15,23 @@ namespace detail {
 template <class Ir>
 using compile_function = compiled (*)(const Ir&, function_type, arena, const compile_options&);
 
-/// A wrong target or adaptor gets its one error here, and no pass is instantiated.
 template <class Target, class Ir>
-constexpr bool can_compile() {
-    if constexpr (select_verdict<Target, Ir, arena_list>::diagnose()) {
-        return false;
+constexpr auto first_compile_verdict() {
+    using selecting = select_verdict<Target, Ir, arena_list>;
+    if constexpr (std::is_same_v<selecting, mistake<tag::none>>) {
+        return convention_verdict<Target, void>();
     } else {
-        return !decltype(convention_verdict<Target, void>())::diagnose();
+        return selecting{};
     }
 }
 
+/// Each overload diagnoses for itself, since every template on the way lengthens the error.
+template <class Target, class Ir>
+using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
+
 template <class Target, class Ir, class... Parts>
-constexpr compile_function<Ir> driver_for() {
-    if constexpr (can_compile<Target, Ir>()) {
-        return &driver<Target, compile_parts<Parts...>, Ir>::run;
-    } else {
-        return nullptr;
-    }
-}
+inline constexpr compile_function<Ir> driver_for =
+    &driver<Target, compile_parts<Parts...>, Ir>::run;
 
 /// On success, the reordered code takes the place of `code`, and its room from the arena.
 template <class Code>
@@ -60,27 +59,43 @@ scheduled schedule_in_arena(const machine_tables& machine, const processor_model
 template <class Target, detail::target_part... Parts, class Ir, detail::working_memory Memory>
 compiled compile(const Ir& ir, function_type type, Memory&& memory,
                  const compile_options& options = {}) {
-    return detail::compile_in(detail::driver_for<Target, Ir, Parts...>(), ir, type, memory,
-                              options);
+    if constexpr (detail::compile_verdict<Target, Ir>::diagnose()) {
+        return {};
+    } else {
+        return detail::compile_in(detail::driver_for<Target, Ir, Parts...>, ir, type, memory,
+                                  options);
+    }
 }
 
 /// For a builder, which it finishes.
 template <class Target, detail::target_part... Parts, detail::typed_function Function,
           detail::working_memory Memory>
 compiled compile(Function&& f, Memory&& memory, const compile_options& options = {}) {
-    return compile<Target, Parts...>(detail::ir_of(f), f.signature(), memory, options);
+    if constexpr (detail::compile_verdict<Target, detail::ir_type<Function>>::diagnose()) {
+        return {};
+    } else {
+        return compile<Target, Parts...>(detail::ir_of(f), f.signature(), memory, options);
+    }
 }
 
 // These two take their memory from the heap.
 
 template <class Target, detail::target_part... Parts, class Ir>
 owned_code compile(const Ir& ir, function_type type, const compile_options& options = {}) {
-    return detail::compile_alone(detail::driver_for<Target, Ir, Parts...>(), ir, type, options);
+    if constexpr (detail::compile_verdict<Target, Ir>::diagnose()) {
+        return {};
+    } else {
+        return detail::compile_alone(detail::driver_for<Target, Ir, Parts...>, ir, type, options);
+    }
 }
 
 template <class Target, detail::target_part... Parts, detail::typed_function Function>
 owned_code compile(Function&& f, const compile_options& options = {}) {
-    return compile<Target, Parts...>(detail::ir_of(f), f.signature(), options);
+    if constexpr (detail::compile_verdict<Target, detail::ir_type<Function>>::diagnose()) {
+        return {};
+    } else {
+        return compile<Target, Parts...>(detail::ir_of(f), f.signature(), options);
+    }
 }
 
 /// For `compile_options::processor`. `Modelled` is the target that has the processor, if that is

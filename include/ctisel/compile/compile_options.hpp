@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/code/arena_list.hpp>
+#include <ctisel/compile/compile_error.hpp>
 #include <ctisel/regalloc/allocation.hpp>
 #include <ctisel/sched/scheduling.hpp>
 #include <ctisel/select/selection.hpp>
@@ -33,8 +34,18 @@ struct tuning {
 struct assembly_names {
     /// Functions that share a file need a prefix each.
     std::string_view label_prefix = ".L";
-    /// By number. Any other symbol is printed as `sym7`.
+    /// By number. A library routine has its own name, and any other symbol is printed as `sym7`.
     std::span<const std::string_view> symbols{};
+};
+
+/// Learns where `compile` is, so that a program can time its stages.
+class stage_observer {
+public:
+    /// Encoding counts as allocation, since the two run together. The last stage is `none`.
+    virtual void begin(compile_stage stage) = 0;
+
+protected:
+    ~stage_observer() = default;
 };
 
 struct compile_options {
@@ -59,6 +70,7 @@ struct compile_options {
     /// Spares the part `with_printer` its work for this function.
     bool omits_assembly = false;
     assembly_names names{};
+    stage_observer* observer = nullptr;
 };
 
 } // namespace ctisel::inline v1

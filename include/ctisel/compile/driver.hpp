@@ -27,12 +27,16 @@ class driver {
 public:
     static compiled run(const Ir& ir, function_type type, arena memory,
                         const compile_options& options) {
-        driver work(ir, memory, options);
-        if (work.find_parameters(type) && work.select_code() && work.schedule_code() &&
+        // These lie outside the driver, so that the compiler can see that no pass changes that.
+        compiled result;
+        arena_list selected;
+        driver work(ir, options, memory, selected, result);
+        if (work.find_classes(type) && work.select_code() && work.schedule_code() &&
             work.find_marks())
             work.generate();
-        if (!work.result_) work.describe_node();
-        return work.result_;
+        work.begin(compile_stage::none);
+        if (!result) work.describe_node();
+        return result;
     }
 
 private:
@@ -43,10 +47,15 @@ private:
     using form = typename Parts::encoder_form;
     using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
-    using sink = output_sink<encoder, Parts::has_printer, marked_ir<Ir>>;
+    using sink = output_sink<encoder, Parts, marked_ir<Ir>>;
 
-    driver(const Ir& ir, arena memory, const compile_options& options)
-        : ir_(ir), options_(options), memory_(memory) {}
+    driver(const Ir& ir, const compile_options& options, arena& memory, arena_list& selected,
+           compiled& result)
+        : ir_(ir), options_(options), memory_(memory), selected_(selected), result_(result) {}
+
+    void begin(compile_stage stage) const {
+        if (options_.observer != nullptr) options_.observer->begin(stage);
+    }
 
     bool fail(compile_stage stage, bool needs_memory, std::size_t node) {
         result_.error.stage = stage;
@@ -58,28 +67,33 @@ private:
     /// Takes a part of the arena, in thirty-seconds of `whole` bytes.
     template <class Element>
     static std::span<Element> share(arena& from, std::size_t whole, std::size_t parts) {
+        if (parts == 0) return {};
         return from.take_uninitialised<Element>(whole / 32 * parts / sizeof(Element));
     }
 
-    bool find_parameters(function_type type) {
-        parameters_ = memory_.take_uninitialised<std::uint8_t>(type.parameters.size());
-        if (has_tail_calls)
-            results_ = memory_.take_uninitialised<std::uint8_t>(type.results.size());
+    bool find_classes(std::span<const type_id> types, std::span<std::uint8_t>& classes,
+                      operation_id user) {
+        classes = memory_.take_uninitialised<std::uint8_t>(types.size());
         if (memory_.exhausted()) return fail(compile_stage::selection, true, no_node);
-        for (std::size_t i = 0; has_tail_calls && i != results_.size(); ++i)
-            results_[i] = parameter_class<Target>(type.results[i]);
-        for (std::size_t i = 0; i != parameters_.size(); ++i) {
-            parameters_[i] = parameter_class<Target>(type.parameters[i]);
-            if (parameters_[i] != absent) continue;
+        for (std::size_t i = 0; i != types.size(); ++i) {
+            classes[i] = parameter_class<Target>(types[i]);
+            if (classes[i] != absent) continue;
             result_.error.selection = select_error::unknown_operation;
-            result_.error.operation = operation_id::argument;
-            result_.error.type = type.parameters[i];
+            result_.error.operation = user;
+            result_.error.type = types[i];
             return fail(compile_stage::selection, false, no_node);
         }
         return true;
     }
 
+    /// Only a tail call needs the results' classes.
+    bool find_classes(function_type type) {
+        return find_classes(type.parameters, parameters_, operation_id::argument) &&
+               (!has_tail_calls || find_classes(type.results, results_, operation_id::ret));
+    }
+
     bool select_code() {
+        begin(compile_stage::selection);
         using cell = std::conditional_t<Parts::has_cache, cached_scratch_cell<Target, Ir>,
                                         scratch_cell<Target, Ir>>;
         const std::span<std::byte> all = memory_.rest<std::byte>();
@@ -114,6 +128,7 @@ private:
 
     bool schedule_code() {
         if (options_.processor == nullptr) return true;
+        begin(compile_stage::scheduling);
         const scheduled done = options_.processor->schedule(
             tables<Target>, options_.processor->model, selected_,
             {register_count_, options_.reserved, options_.reorders_loads}, memory_);
@@ -125,6 +140,7 @@ private:
     }
 
     bool find_marks() {
+        begin(compile_stage::allocation);
         if constexpr (marked_ir<Ir>) {
             if (!has_marks(ir_)) return true;
             node_marks_ = find_node_marks(ir_, selected_, memory_);
@@ -134,10 +150,14 @@ private:
         return true;
     }
 
-    /// The encoder counts the allocator's instructions, so it takes a second run to find out where
-    /// the one at fault came from.
+    /// A branch fails only once all is laid out, so it takes a second run to find out where it came
+    /// from. Without branches, one run does both.
     void generate() {
-        for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
+        if constexpr (has_blocks) {
+            for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
+        } else {
+            generate_once(true);
+        }
     }
 
     /// Returns whether to run again.
@@ -152,7 +172,8 @@ private:
             options_.code.empty() ? share<std::byte>(memory, whole, 2) : options_.code;
         const std::span<relocation> relocations =
             share<relocation>(memory, whole, has_symbols ? 3 : 0);
-        const std::span<frame_event> events = share<frame_event>(memory, whole, 1);
+        const std::span<frame_event> events =
+            share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0);
         const std::span<code_mark> marks =
             share<code_mark>(memory, whole, node_marks_.empty() ? 0 : 1);
         const arena after_results = memory;
@@ -197,8 +218,8 @@ private:
         using enum allocation_error;
         function_info function{register_count_, parameters_, options_.slots, options_.reserved,
                                options_.callees};
+        function.results = results_;
         function.keeps_frame_pointer = options_.keeps_frame_pointer;
-        if (has_tail_calls) function.results = results_;
         if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
@@ -238,6 +259,7 @@ private:
 
     void list([[maybe_unused]] arena memory) {
         if constexpr (Parts::has_printer) {
+            begin(compile_stage::printing);
             if (result_.instructions.overflowed())
                 return void(fail(compile_stage::printing, true, no_node));
             const listing made =
@@ -267,14 +289,14 @@ private:
 
     const Ir& ir_;
     const compile_options& options_;
-    arena memory_;
+    arena& memory_;
+    arena_list& selected_;
+    compiled& result_;
     std::span<std::uint8_t> parameters_;
     std::span<std::uint8_t> results_;
-    arena_list selected_;
     std::uint32_t register_count_ = 0;
-    std::uint32_t blamed_ = 0;
+    std::uint32_t blamed_ = UINT32_MAX;
     std::span<const std::uint32_t> node_marks_;
-    compiled result_;
 };
 
 } // namespace ctisel::inline v1::detail

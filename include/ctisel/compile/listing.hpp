@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/compile/compile_options.hpp>
+#include <ctisel/emit/object_format_of.hpp>
 #include <ctisel/emit/printer.hpp>
 #include <ctisel/support/text_buffer.hpp>
 #include <string_view>
@@ -14,7 +15,8 @@ class checked_names {
 public:
     static constexpr std::size_t longest_prefix = 100;
 
-    explicit checked_names(const assembly_names& given) : given_(given) {}
+    checked_names(const assembly_names& given, const object_format* format)
+        : given_(given), format_(format) {}
 
     /// An assembler would read any other name as more than a name.
     bool are_plain() const {
@@ -24,6 +26,8 @@ public:
 
     std::string_view label(std::uint32_t id) const { return numbered(given_.label_prefix, id); }
     std::string_view symbol(std::uint32_t id) const {
+        if (format_ != nullptr && !format_->routine_name(id).empty())
+            return format_->routine_name(id);
         if (id >= given_.symbols.size() || given_.symbols[id].empty()) return numbered("sym", id);
         are_plain_ &= is_plain(given_.symbols[id]);
         return given_.symbols[id];
@@ -43,6 +47,7 @@ private:
     }
 
     const assembly_names& given_;
+    const object_format* format_;
     mutable text_buffer<longest_prefix + 10> latest_;
     mutable bool are_plain_ = true;
 };
@@ -55,7 +60,7 @@ struct listing {
 template <class Target>
 listing print_listing(const arena_list& code, const assembly_names& given, arena memory) {
     bounded_list<char> text = list_in(memory.rest<char>());
-    const checked_names names(given);
+    const checked_names names(given, format_if_any<Target>());
     const auto write = [&](std::string_view piece) {
         for (const char letter : piece) text.push(letter);
     };

@@ -11,8 +11,8 @@
 
 namespace ctisel::inline v1::detail {
 
-/// `Encoder` is an `encoding_sink`.
-template <class Encoder, bool MayList, bool MayMark>
+/// `Encoder` is an `encoding_sink`, and `Parts` is a `compile_parts`.
+template <class Encoder, class Parts, bool MayMark>
 class output_sink {
 public:
     Encoder encoder;
@@ -20,7 +20,7 @@ public:
     bounded_list<code_mark> marks{};
     std::span<const std::uint32_t> node_marks{}; ///< If these are given, `marks` is filled.
     arena_list* listing = nullptr;               ///< If this is given, it gets the code too.
-    /// The input that the output's instruction at position `blamed` comes from.
+    /// The input that gave the output's instruction at position `blamed`, or the first that failed.
     std::uint32_t blamed = 0;
     std::uint32_t culprit = 0;
 
@@ -42,7 +42,7 @@ public:
     }
     [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
         operand* const room = encoder.begin_instruction(most_operands);
-        if (MayList) room_ = room;
+        if (Parts::has_printer) room_ = room;
         return room;
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
@@ -50,7 +50,9 @@ public:
         encoder.end_instruction(code, operand_count);
     }
 
-    [[gnu::noinline]] void frame_changed(frame_event event) {
+    [[gnu::noinline]] void frame_changed(frame_event event)
+        requires Parts::has_frame_events
+    {
         event.offset = encoder.first_offset();
         events.push(event);
     }
@@ -62,20 +64,21 @@ public:
 
     /// After the encoder has finished.
     void settle_offsets() {
-        for (frame_event& each : events.all()) each.offset = encoder.final_offset(each.offset);
-        if (!MayMark) return;
-        for (code_mark& each : marks.all()) each.offset = encoder.final_offset(each.offset);
+        if (Parts::has_frame_events)
+            for (frame_event& each : events.all()) each.offset = encoder.final_offset(each.offset);
+        if (MayMark)
+            for (code_mark& each : marks.all()) each.offset = encoder.final_offset(each.offset);
     }
 
 private:
-    bool is_listing() const { return MayList && listing != nullptr; }
+    bool is_listing() const { return Parts::has_printer && listing != nullptr; }
     [[gnu::noinline, gnu::cold]] void list(opcode code, std::span<const operand> operands) {
         listing->emit(code, operands);
     }
 
     [[gnu::noinline]] void trace(std::uint32_t position) {
         const std::uint32_t offset = encoder.first_offset();
-        if (encoder.instruction_count() <= blamed) culprit = position;
+        if (encoder.is_sound() && encoder.instruction_count() <= blamed) culprit = position;
         if (!MayMark || node_marks.empty()) return;
         const std::uint32_t number = node_marks[input_.origin(position)];
         if (marks.size != 0 && marks[marks.size - 1].offset == offset) --marks.size;

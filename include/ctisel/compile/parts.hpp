@@ -10,6 +10,8 @@ namespace ctisel::inline v1 {
 
 /// As a part: the assembly printer.
 struct with_printer {};
+/// As a part of `compile`: no `frame_facts::events`, and so no unwind tables.
+struct without_frame_events {};
 
 namespace detail {
 
@@ -19,8 +21,8 @@ concept allocator_part =
 
 template <class Part>
 concept target_part =
-    allocator_part<Part> ||
-    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer>;
+    allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
+                                      encoder::fast, with_printer, without_frame_events>;
 
 /// What `compile` makes of its parts.
 template <class... Parts>
@@ -30,6 +32,7 @@ struct compile_parts {
 
     static constexpr bool has_cache = has<matcher::fast>;
     static constexpr bool has_printer = has<with_printer>;
+    static constexpr bool has_frame_events = !has<without_frame_events>;
     static constexpr bool has_quick = has<allocator::quick> || !has<allocator::thorough>;
     static constexpr bool has_thorough =
         has<allocator::thorough> || has<allocator::automatic> || !has<allocator::quick>;

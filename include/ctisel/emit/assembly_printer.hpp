@@ -159,7 +159,7 @@ private:
         for (std::size_t at = 0; at < text.size();) {
             const char mark = text[at++];
             if (mark < operand_mark || mark > repeat_end_mark) continue;
-            if (!is_muted && at - 1 != plain) put(text.substr(plain, at - 1 - plain));
+            if (!is_muted && at - 1 != plain) put({text.data() + plain, at - 1 - plain});
             if (mark == operand_mark) {
                 if (!is_muted)
                     print_operand(first + static_cast<unsigned char>(text[at]),
@@ -180,7 +180,7 @@ private:
             }
             plain = at;
         }
-        if (plain != text.size()) put(text.substr(plain));
+        if (plain != text.size()) put({text.data() + plain, text.size() - plain});
     }
 
     /// Lists the variadic operands, and the virtual registers that the template leaves out.

@@ -128,6 +128,8 @@ public:
     }
     /// After `finish`, where the code at a `first_offset` has ended up.
     std::uint32_t final_offset(std::uint32_t first) const { return layout_.final_offset(first); }
+    /// False once an instruction has failed.
+    bool is_sound() const { return static_cast<bool>(layout_.result); }
     std::uint32_t instruction_count() const { return position_ + (is_open_ ? 1 : 0); }
 
 private:

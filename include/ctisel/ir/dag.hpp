@@ -25,6 +25,30 @@ public:
     using node = dag_value;
     using value = dag_value;
 
+    basic_dag() = default;
+    /// Copies an IR that numbers its nodes as a DAG does, such as a finished function.
+    template <sequential_ir Ir>
+        requires(multi_result_ir<Ir> && control_flow_ir<Ir> && access_mode_ir<Ir> &&
+                 !empty_block_ir<Ir>)
+    constexpr explicit basic_dag(const Ir& other) {
+        for (std::size_t next = 0; next != other.size();) {
+            const typename Ir::node from = other.node_with_index(next++);
+            begin_block(other.block(from));
+            if (other.block(from) >= block_count_) block_count_ = other.block(from) + 1;
+            const std::size_t count = other.operand_count(from);
+            const value made =
+                count == 0 ? leaf(other.operation(from), other.type(from), other.constant(from))
+                           : add(other.operation(from), other.type(from), {}, other.access(from));
+            for (std::size_t i = 0; i != count && !overflowed(); ++i) {
+                note(operands_.try_push(
+                    static_cast<value>(other.value_index(other.operand(from, i)))));
+                ++entry_at(made).operand_count;
+            }
+            for (std::size_t i = 1; i < other.result_count(from); ++i, ++next)
+                add_result(other.result_type(from, i));
+        }
+    }
+
     // Building.
 
     /// `make<op::add>(a, b)`. The type is the one that the signature gives for these operands.
@@ -85,15 +109,6 @@ public:
         const auto count = static_cast<std::uint32_t>(operands.size());
         return push({operation, type, access, 0, 0, block_, count, first});
     }
-    /// `operand_at(i)` gives each operand in turn, and must not change the DAG.
-    [[gnu::always_inline]] constexpr value add(operation_id operation, type_id type,
-                                               std::size_t count,
-                                               std::invocable<std::size_t> auto operand_at,
-                                               access_mode access = access_mode::plain) {
-        const std::int64_t first = append_operands(count, operand_at);
-        return push(
-            {operation, type, access, 0, 0, block_, static_cast<std::uint32_t>(count), first});
-    }
     /// Gives the latest node one more result. Returns that result.
     constexpr value add_result(type_id type) {
         if (overflowed()) return nowhere;
@@ -117,12 +132,6 @@ public:
         entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
         entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
         note(operands_.try_append(operands));
-    }
-    constexpr void set_operands(node of, std::size_t count,
-                                std::invocable<std::size_t> auto operand_at) {
-        if (overflowed()) return;
-        entry_at(of).payload = append_operands(count, operand_at);
-        entry_at(of).operand_count = static_cast<std::uint32_t>(count);
     }
     constexpr value set_access(node of, access_mode access) {
         if (!overflowed()) entry_at(of).access = access;
@@ -224,17 +233,6 @@ private:
 
     constexpr void note([[maybe_unused]] bool fitted) {
         if constexpr (Storage::can_overflow) overflowed_ |= !fitted;
-    }
-
-    /// Returns where they start.
-    [[gnu::always_inline]] constexpr std::int64_t append_operands(std::size_t count,
-                                                                  auto& operand_at) {
-        const auto first = static_cast<std::int64_t>(operands_.size());
-        value* const room = operands_.try_reserve(count);
-        if (Storage::can_overflow && room == nullptr) return note(false), first;
-        for (std::size_t i = 0; i != count; ++i) room[i] = operand_at(i);
-        operands_.keep(count);
-        return first;
     }
 
     constexpr value push(const entry& added) {

@@ -80,9 +80,10 @@ struct file_outline {
                                                 {17, type::symtab, 0, 0, symbols, strings - symbols,
                                                  strtab, 1, word, elf::symbol_bytes(word)},
                                                 {25, type::strtab, 0, 0, strings}};
-        for (const elf::section_header& each : sections) put(out, each, word);
-        put(out, elf::symbol_entry{}, word);
-        put(out,
+        for (const elf::section_header& each : sections) elf::put(out, each, word);
+        elf::put(out, elf::symbol_entry{}, word);
+        elf::put(
+            out,
             elf::symbol_entry{
                 sizeof(section_names), elf::symbol_type::function, elf::binding::global, {}, text},
             word);

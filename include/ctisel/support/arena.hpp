@@ -79,6 +79,9 @@ private:
         return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
     }
 
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::noinline]]
+#endif
     void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
         if (count == 0) return nullptr;
         const std::size_t skipped = padding(alignment);

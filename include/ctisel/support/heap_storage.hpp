@@ -45,9 +45,13 @@ struct heap_storage {
         }
 
         /// The element is taken by value, since it may lie in the room that moves.
+#ifndef __OPTIMIZE_SIZE__
+        [[gnu::always_inline]]
+#endif
         constexpr bool try_push(Element element) {
-            *try_reserve(1) = element;
-            ++size_;
+            if (size_ == capacity_) [[unlikely]]
+                grow(2 * size_ + 16);
+            first_[size_++] = element;
             return true;
         }
         /// `more` must lie outside this array.
@@ -69,7 +73,7 @@ struct heap_storage {
         constexpr const Element* data() const { return first_; }
 
     private:
-        constexpr void swap(array& other) {
+        constexpr void swap(array& other) noexcept {
             std::swap(first_, other.first_);
             std::swap(size_, other.size_);
             std::swap(capacity_, other.capacity_);

@@ -694,13 +694,22 @@ struct MOVmask : instruction<name<"MOV", W::suffix, "mask">, assembly<"orr $rd, 
     computes<W, bitmask<W>>, encoding<logical_immediate<ORR, W, zr, rd<W>>>> {};
 
 using global = symbol<"symbol", i64>;
-using page_distance = checked<op::sub<op::ashr<global, lit<12>>, op::ashr<here, lit<12>>>, signed_bits<21>>;
-template <unsigned High, unsigned Low> using page_bits = bits<High + 1 - Low, slice<page_distance, High, Low>>;
+/// A larger offset could take the sum out of reach, where the symbol itself is not.
+using global_with_offset = op::add<global, imm<"k", i64, signed_bits<21>>>;
 
-struct ADRP_ADD : instruction<pseudo, assembly<"adrp $rd, $symbol\nadd $rd, $rd, :lo12:$symbol">, bytes<8>, cycles<2>,
-    computes<w64, global>,
-    encoding<layout<binary<"1">, page_bits<1, 0>, binary<"10000">, page_bits<20, 2>, rd<w64>>,
-             layout<binary<"1001000100">, bits<12, slice<global, 11, 0>>, rd<w64>, rd<w64>>>> {};
+template <class Address>
+using page_distance = checked<op::sub<op::ashr<Address, lit<12>>, op::ashr<here, lit<12>>>, signed_bits<21>>;
+template <class Address, class Pages = page_distance<Address>>
+using page_of =
+    layout<binary<"1">, bits<2, slice<Pages, 1, 0>>, binary<"10000">, bits<19, slice<Pages, 20, 2>>, rd<w64>>;
+
+template <class Address, fixed_string Text>
+using page_and_offset = instruction<pseudo, assembly<"adrp $rd, ", Text, "\nadd $rd, $rd, :lo12:", Text>,
+    bytes<8>, cycles<2>, computes<w64, Address>,
+    encoding<page_of<Address>, layout<binary<"1001000100">, bits<12, slice<Address, 11, 0>>, rd<w64>, rd<w64>>>>;
+
+struct ADRP_ADD       : page_and_offset<global, "$symbol"> {};
+struct ADRP_ADDoffset : page_and_offset<global_with_offset, "$symbol+$k"> {};
 
 using frame_slot = slot<"slot", i64>;
 
@@ -767,12 +776,13 @@ template <class W>
 using constants_at =
     group<MOVN<W>, MOVZ<W>, MOVK<W>, MOVZi<W>, MOVNi<W>, MOVmask<W>, zero_register<W>>;
 
-using constants = group<constants_at<w32>, constants_at<w64>, ADRP_ADD, ADDslot, upper_halfword<>,
-                        one_halfword<>, one_inverted_halfword<>, negative_halfwords<>,
-                        upper_halfwords<>, halfwords<w32, any_constant<w32>, 0, 16>,
-                        halfwords<w64, imm<"k", i64, unsigned_bits<32>>, 0, 16>,
-                        halfwords<w64, imm<"k", i64, unsigned_bits<48>>, 0, 16, 32>,
-                        halfwords<w64, any_constant<w64>, 0, 16, 32, 48>>;
+using constants =
+    group<constants_at<w32>, constants_at<w64>, ADRP_ADD, ADRP_ADDoffset, ADDslot, upper_halfword<>,
+          one_halfword<>, one_inverted_halfword<>, negative_halfwords<>, upper_halfwords<>,
+          halfwords<w32, any_constant<w32>, 0, 16>,
+          halfwords<w64, imm<"k", i64, unsigned_bits<32>>, 0, 16>,
+          halfwords<w64, imm<"k", i64, unsigned_bits<48>>, 0, 16, 32>,
+          halfwords<w64, any_constant<w64>, 0, 16, 32, 48>>;
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -1152,6 +1162,42 @@ using call_through = instruction<operands<Callee, variable_operands>, assembly<A
 struct BL  : call_through<global,  "bl $symbol", layout<binary<"100101">, words_to<26, global>>> {};
 struct BLR : call_through<rn<w64>, "blr $rn",    branch_to_register<"01", rn<w64>>> {};
 
+/// The standard convention passes unnamed arguments as it does named ones.
+template <fixed_string Name, class Callee, fixed_string Assembly, class Layout>
+using variadic_call_through = instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    operands<Callee, shared::named_count, variable_operands>, pattern<op::variadic_call<Callee, shared::named_count>>,
+    assembly<Assembly>, clobbers<NF, ZF, CF, VF, link>, encoding<Layout>>;
+
+struct call_variadic
+    : variadic_call_through<"BL", global, "bl $symbol", layout<binary<"100101">, words_to<26, global>>> {};
+struct call_variadic_register
+    : variadic_call_through<"BLR", rn<w64>, "blr $rn", branch_to_register<"01", rn<w64>>> {};
+
+struct tail_jump : instruction<shared::addition<"TAIL", "B">, assembly<"b $symbol">,
+    operands<global, variable_operands>, pattern<op::tail_call<global>>,
+    encoded_as<binary<"000101">, words_to<26, global>>> {};
+
+template <fixed_string Family, template <class...> class Operation>
+struct jump_to_register : instruction<shared::addition<Family, "BR">, assembly<"br $rn$($)">,
+    operands<rn<w64>, variable_operands>, pattern<Operation<rn<w64>>>, encoding<branch_to_register<"00", rn<w64>>>> {};
+
+template <class Distance>
+using adr_word =
+    layout<binary<"0">, bits<2, slice<Distance, 1, 0>>, binary<"10000">, bits<19, slice<Distance, 20, 2>>, rd<w64>>;
+
+/// Beyond the reach of ADR, it adds a distance that it loads from the word after it.
+struct adr_label : instruction<shared::addition<"LABEL", "ADR">, computes<w64, op::label_address<destination>>,
+    clobbers<reg<"x16">>, waive<"clobbered-state">, // That register holds nothing of value, with any convention.
+    assembly<"adr $rd, $to">,
+    far_assembly<1U << 20U, (1U << 20U) - 8,
+                 "adr $rd, 1f\nldrsw x16, 1f\nadd $rd, $rd, x16\nb 2f\n1: .word $to - 1b\n2:">,
+    encoding<relaxed<adr_word<checked<op::sub<destination, here>, signed_bits<21>>>,
+                     group<adr_word<lit<16>>,
+                           layout<binary<"10011000">, bits<19, lit<3>>, bits<5, lit<16>>>,
+                           layout<binary<"10001011000">, bits<5, lit<16>>, binary<"000000">, rd<w64>, rd<w64>>,
+                           layout<binary<"000101">, bits<26, lit<2>>>,
+                           layout<signed_bits_of<32, op::sub<destination, op::add<here, lit<16>>>>>>>>> {};
+
 struct RET : instruction<operands<variable_operands>, assembly<"ret">, pattern<op::ret<>>, implicit_uses<link>,
     encoding<branch_to_register<"10", lit<30>>>> {};
 struct UDF : instruction<assembly<"udf #0">, pattern<op::trap<>>, encoding<undefined_instruction>> {};
@@ -1163,8 +1209,11 @@ using branches_at =
           branch_on_sign<op::slt, 0, TBNZ, W>, branch_on_sign<op::sle, -1, TBNZ, W>,
           branch_on_sign<op::sge, 0, TBZ, W>, branch_on_sign<op::sgt, -1, TBZ, W>>;
 
-using control_flow = group<B, Bcc, TBZ, TBNZ, branches_at<w32>, branches_at<w64>, branch_on_truth,
-                           branch_on_falsehood, BR_TABLE, narrow_jump_table, BL, BLR, RET, UDF>;
+using control_flow =
+    group<B, Bcc, TBZ, TBNZ, branches_at<w32>, branches_at<w64>, branch_on_truth,
+          branch_on_falsehood, BR_TABLE, narrow_jump_table, BL, BLR, RET, UDF, call_variadic,
+          call_variadic_register, tail_jump, jump_to_register<"TAIL", op::tail_call>,
+          jump_to_register<"INDIRECT", op::indirect_jump>, adr_label>;
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -1408,6 +1457,7 @@ using stack_and_moves = group<
     to_copy<GPR64_SP, add_to_result<arg<1>, lit<0>>>, spilled_as<w64, GPR64_SP>,
     to_reach_slot<ADDslot, range<4096, 0xFFFFFF>, go_far, add_to_result<scratch, low_twelve<arg<1>>>>,
     to_jump<emit<B, arg<0>>>, opposite_branches,
+    frame_pointer<GPR64, "x29", 16>, to_set_frame_pointer<emit<ADDSUBri<ADD, w64>, reg<"x29">, stack_top, lit<0>>>,
     adjusted_with<to_grow_stack, SUB>, adjusted_with<to_shrink_stack, ADD>,
     to_probe_stack<emit<STR<w64>, emit<at_base<3>, stack_top>, reg<"xzr">>>>;
 
@@ -1419,6 +1469,118 @@ struct aapcs64 : convention<stack_and_moves,
     callee_saved<GPR64, "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29">,
     callee_saved<FPR64, "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15">> {};
 // clang-format on
+
+} // namespace ctisel::inline v1::aarch64
+
+// ---- ctisel/targets/aarch64/elf.hpp
+// What Arm's ABI says of object files on AArch64, and how a JIT reaches a far address.
+
+namespace ctisel::inline v1::aarch64 {
+
+/// The ABI's relocation types, without their prefix `R_AARCH64_`.
+namespace relocation_type {
+inline constexpr unsigned abs64 = 257, prel32 = 261, adr_prel_pg_hi21 = 275, add_abs_lo12_nc = 277;
+inline constexpr unsigned jump26 = 282, call26 = 283, ldst64_abs_lo12_nc = 286;
+} // namespace relocation_type
+
+// clang-format off
+using page_and_load =
+    encoding<page_of<global>, layout<binary<"1111100101">, bits<12, slice<global, 11, 3>>, rd<w64>, rd<w64>>>;
+
+struct elf : linking::facts<
+    linking::elf_machine<183, 64>, linking::code_alignment<16>,
+    linking::pointer_relocation<relocation_type::abs64>,
+    linking::offset_relocation<relocation_type::prel32>,
+    linking::call<BL, relocation_type::call26>,
+    linking::call<tail_jump, relocation_type::jump26>,
+    linking::address<ADRP_ADD, relocation_type::adr_prel_pg_hi21, relocation_type::add_abs_lo12_nc>,
+    linking::through_slot<ADRP_ADD, page_and_load,
+                          relocation_type::adr_prel_pg_hi21, relocation_type::ldst64_abs_lo12_nc>,
+    linking::jump_stub<layout<binary<"01011000">, bits<19, lit<2>>, lit<16>>, // ldr x16, .+8
+                       branch_to_register<"00", lit<16>>>,
+    linking::dwarf_numbers<0, GPR64_SP>, linking::dwarf_numbers<64, FPR64>> {};
+// clang-format on
+
+} // namespace ctisel::inline v1::aarch64
+
+// ---- ctisel/targets/aarch64/atomics.hpp
+// Sequentially consistent atomics for ARMv8.0. A loop of exclusive accesses is one instruction,
+// since a spill inside it could clear the monitor every time.
+
+namespace ctisel::inline v1::aarch64 {
+
+// clang-format off
+template <class W> using old_value = out<"rd", typename W::written, early_clobber>;
+template <class W> using new_value = out<"new", typename W::read, early_clobber>;
+using store_status = out<"status", GPR32, early_clobber>;
+
+/// Each of these acquires if it loads, and releases if it stores.
+template <class W, fixed_string Kind, class Rs, class Rt>
+using ordered_access = layout<bits<2, lit<size_of<W>>>, binary<"001000">, binary<Kind>, Rs, binary<"111111">, base, Rt>;
+
+template <class W>           using load_exclusive  = ordered_access<W, "010", zr, old_value<W>>;
+template <class W, class Rt> using store_exclusive = ordered_access<W, "000", store_status, Rt>;
+
+template <int Words>
+using retry = layout<binary<"00110101">, signed_bits_of<19, lit<-Words>>, store_status>;
+
+template <fixed_string Name, class W, class... More>
+using atomic_instruction = instruction<shared::addition<"ATOMIC", Name, W::suffix>, More...>;
+
+template <class W>
+struct load_acquire : atomic_instruction<"LOAD", W, assembly<"ldar $rd, [$base]">, cycles<3>,
+    computes<W, op::atomic_load<type_of<W>, base>>, encoding<ordered_access<W, "110", zr, rd<W>>>> {};
+template <class W>
+struct store_release : atomic_instruction<"STORE", W, assembly<"stlr $rt, [$base]">,
+    pattern<op::atomic_store<base, rt<W>>>, encoding<ordered_access<W, "100", zr, rt<W>>>> {};
+
+/// The words of `Between` lie between the load and the store.
+template <fixed_string Name, class W, class Stored, class Value, class... Between>
+using exclusive_loop = group<shared::addition<"ATOMIC", Name, W::suffix>, pattern<set<old_value<W>, Value>>,
+    bytes<12 + 4 * sizeof...(Between)>, cycles<10>,
+    encoding<load_exclusive<W>, Between..., store_exclusive<W, Stored>, retry<2 + sizeof...(Between)>>>;
+
+template <class W>
+struct exchange_loop : instruction<exclusive_loop<"SWAP", W, rt<W>, op::atomic_exchange<base, rt<W>>>,
+    operands<old_value<W>, store_status, base, rt<W>>,
+    assembly<"1: ldaxr $rd, [$base]\n"
+             "stlxr $status, $rt, [$base]\n"
+             "cbnz $status, 1b">> {};
+
+template <class W>
+struct compare_exchange_loop : instruction<exclusive_loop<"CAS", W, rt<W>,
+        op::atomic_compare_exchange<base, rm<W>, rt<W>>,
+        layout<sf<W>, code_of<CMP>, binary<"01011000">, rm<W>, binary<"000000">, old_value<W>, zr>,
+        layout<binary<"01010100">, bits<19, lit<3>>, binary<"00001">>>,
+    operands<old_value<W>, store_status, base, rm<W>, rt<W>>, clobbers_flags,
+    assembly<"1: ldaxr $rd, [$base]\n"
+             "cmp $rd, $rm\n"
+             "b.ne 2f\n"
+             "stlxr $status, $rt, [$base]\n"
+             "cbnz $status, 1b\n"
+             "2:">> {};
+
+/// `Group` is the bits that tell arithmetic on registers from logic.
+template <class Row, fixed_string Group, template <class...> class Operation, class W>
+struct update_loop : instruction<exclusive_loop<Row::title, W, new_value<W>, Operation<base, rm<W>>,
+        layout<sf<W>, code_of<Row>, binary<Group>, binary<"000">, rm<W>, binary<"000000">, old_value<W>, new_value<W>>>,
+    operands<old_value<W>, new_value<W>, store_status, base, rm<W>>,
+    assembly<"1: ldaxr $rd, [$base]\n",
+             Row::mnemonic, " $new, $rd, $rm\n"
+             "stlxr $status, $new, [$base]\n"
+             "cbnz $status, 1b">> {};
+
+struct atomic_fence : instruction<shared::addition<"ATOMIC", "FENCE">, assembly<"dmb ish">, cycles<10>,
+    pattern<op::fence<>>, encoded_as<binary<"11010101000000110011">, binary<"1011">, binary<"101">, zr>> {};
+
+template <class W>
+using atomics_at = group<load_acquire<W>, store_release<W>, exchange_loop<W>, compare_exchange_loop<W>,
+    update_loop<ADD, "01011", op::atomic_add, W>, update_loop<SUB, "01011", op::atomic_sub, W>,
+    update_loop<AND, "01010", op::atomic_and, W>, update_loop<ORR, "01010", op::atomic_or, W>,
+    update_loop<EOR, "01010", op::atomic_xor, W>>;
+// clang-format on
+
+using atomic_accesses = group<atomics_at<w32>, atomics_at<w64>, atomic_fence>;
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -1471,6 +1633,49 @@ template <template <class...> class Predicate, class Code> using compare_truths 
 
 } // namespace ctisel::inline v1::aarch64
 
+// ---- ctisel/targets/aarch64/overflow.hpp
+// Arithmetic that also says whether it overflowed.
+
+namespace ctisel::inline v1::aarch64 {
+
+// clang-format off
+/// CMN and CMP are ADDS and SUBS without a destination.
+template <class Row, fixed_string Mnemonic, class W, class Flags>
+using setting_flags = instruction<shared::addition<"FLAGS", capitals<Mnemonic>, W::suffix>,
+    assembly<Mnemonic, " $rd, $rn, $op2">,
+    meaning<set<rd<W>, result_of<Row, rn<W>, shifted<W>>>>, Flags, encoding<add_shifted<Row, W, rn<W>, rd<W>>>>;
+
+template <class W> struct flagged_add : setting_flags<CMN, "adds", W, sum_flags<rn<W>, shifted<W>>> {};
+template <class W> struct flagged_sub : setting_flags<CMP, "subs", W, difference_flags<rn<W>, shifted<W>>> {};
+
+/// The steps call the wrapped result "r", and set the flags.
+template <class Source, class Class, class Code, class... Steps>
+struct flags_overflow : rule<Source, Steps..., yield<Class, temp<"r">, BOOL, emit<CSET, emit<Code>>>> {};
+
+template <template <class...> class Operation, template <class> class Instruction, class Code, class W>
+using sum_overflow = flags_overflow<Operation<rn<W>, shifted<W>>, typename W::written, Code,
+                                    emit<Instruction<W>, into<"r">, rn<W>, shifted<W>>>;
+
+template <template <class...> class Operation, class Multiply, class W, class Test>
+using product_overflow = flags_overflow<Operation<rn<W>, rm<W>>, typename W::read, NE,
+    emit<Multiply, into<"r">, rn<W>, rm<W>>, Test>;
+
+template <class W>
+using sum_overflows_at = group<flagged_add<W>, flagged_sub<W>,
+    sum_overflow<op::sadd_overflow, flagged_add, VS, W>, sum_overflow<op::uadd_overflow, flagged_add, HS, W>,
+    sum_overflow<op::ssub_overflow, flagged_sub, VS, W>, sum_overflow<op::usub_overflow, flagged_sub, LO, W>>;
+
+using overflow_arithmetic = group<sum_overflows_at<w32>, sum_overflows_at<w64>,
+    product_overflow<op::smul_overflow, SMULL, w32,
+                     emit<CMPrs<w64>, temp<"r">, emit<unshifted<w64>, emit<SXTW, temp<"r">>>>>,
+    product_overflow<op::umul_overflow, UMULL, w32, emit<TSTri<w64>, temp<"r">, lit<-0x100000000>>>,
+    product_overflow<op::smul_overflow, MUL<w64>, w64,
+                     emit<CMPrs<w64>, emit<SMULH, rn<w64>, rm<w64>>, emit<by_asr<w64>, temp<"r">, lit<63>>>>,
+    product_overflow<op::umul_overflow, MUL<w64>, w64, emit<CMPri<w64>, emit<UMULH, rn<w64>, rm<w64>>, lit<0>>>>;
+// clang-format on
+
+} // namespace ctisel::inline v1::aarch64
+
 // ---- ctisel/targets/aarch64/population_count.hpp
 // Counting ones, which only the vector unit can do.
 
@@ -1517,7 +1722,9 @@ namespace ctisel::inline v1::aarch64 {
 struct instruction_set
     : target<edition<2>, register_classes, second_operands, addresses, arithmetic, logic, constants,
              bit_fields, bit_manipulation, multiplication, memory, conditions, booleans,
-             control_flow, floats, population_count, shared::standard_coverage<i64>> {};
+             control_flow, floats, population_count, overflow_arithmetic, atomic_accesses,
+             shared::standard_coverage<i64>,
+             shared::virtual_machine_coverage<i64, i32, i64, f32, f64>> {};
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -1526,7 +1733,7 @@ struct instruction_set
 
 namespace ctisel::inline v1::aarch64 {
 
-struct machine : target<edition<2>, extends<instruction_set>, aapcs64> {};
+struct machine : target<edition<2>, extends<instruction_set>, aapcs64, elf> {};
 
 } // namespace ctisel::inline v1::aarch64
 

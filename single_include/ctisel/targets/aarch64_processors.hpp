@@ -93,7 +93,14 @@ using integer_timings = group<
     takes<group<Load, WriteBack>,       "LDR.*post">,
     takes<chained<Store, WriteBack>,    "STR.*post">,
     takes<Branch,                       "B(cc|L|LR)?$", "[CT]BN?Z", "RET", "UDF">,
-    takes<chained<Simple, IndexedLoad, Simple, Branch>, "BR_TABLE">>;
+    takes<chained<Simple, IndexedLoad, Simple, Branch>, "BR_TABLE">,
+    takes<group<Simple, Late, Second>,  "FLAGS">,
+    takes<Simple,                       "LABEL">,
+    takes<Branch,                       "VARIADIC", "TAIL", "INDIRECT">,
+    takes<Load,                         "ATOMIC.LOAD">,
+    takes<Store,                        "ATOMIC.(STORE|FENCE)">,
+    takes<chained<Load, Store, Branch>, "ATOMIC.SWAP">,
+    takes<chained<Load, Simple, Store, Branch>, "ATOMIC.(CAS|ADD|SUB|AND|ORR|EOR)">>;
 
 using float_timings = group<
     takes<FloatSimple,   "FMOV.rr", "FABS", "FNEG", "FCVT[SD]", "FRINT", "FADD", "FSUB", "FMIN", "FMAX", "[SU]CVTF",

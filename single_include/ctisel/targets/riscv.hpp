@@ -17,6 +17,7 @@ namespace ctisel::inline v1::riscv {
 using namespace dsl;
 
 struct M : feature<> {};
+struct A : feature<> {};
 struct F : feature<> {};
 struct D : feature<implies<F>> {};
 struct C : feature<> {};
@@ -44,10 +45,11 @@ struct isa {
 
     static_assert(Xlen == 32 || Xlen == 64, "ctisel[feature-conflict]: XLEN is 32 or 64");
     static_assert(lists<F> || !lists<D>, "ctisel[feature-conflict]: D needs F; list both");
-    static_assert(!lists<optional<F>> && !lists<optional<D>> && !lists<optional<C>> &&
-                      !lists<optional<soft_float>>,
+    static_assert(!lists<optional<A>> && !lists<optional<F>> && !lists<optional<D>> &&
+                      !lists<optional<C>> && !lists<optional<soft_float>>,
                   "ctisel[feature-conflict]: F, D, C and soft_float decide register classes and "
-                  "encodings, so they cannot be optional; declare two configurations");
+                  "encodings, and A decides between instructions and calls, so they cannot be "
+                  "optional; declare two configurations");
 };
 
 template <class X, class Feature>
@@ -273,6 +275,7 @@ namespace major {
 inline constexpr unsigned load   = 0x03, load_fp  = 0x07, op_imm = 0x13, auipc = 0x17, op_imm_32 = 0x1B;
 inline constexpr unsigned store  = 0x23, store_fp = 0x27, op     = 0x33, lui   = 0x37, op_32     = 0x3B;
 inline constexpr unsigned branch = 0x63, jalr     = 0x67, op_fp  = 0x53, jal   = 0x6F, system    = 0x73;
+inline constexpr unsigned amo    = 0x2F, misc_mem = 0x0F;
 // clang-format on
 
 template <class W>
@@ -330,13 +333,17 @@ using hi20 = slice<op::add<Value, lit<0x800>>, 31, 12>;
 template <class Value>
 using lo12 = op::sub<op::bit_and<op::add<Value, lit<0x800>>, lit<0xFFF>>, lit<0x800>>;
 
-/// It is auipc, and an I-type instruction that completes the address. On RV32 any distance fits.
+/// It is auipc. On RV32 any distance fits.
+template <class X, class Distance, class Rd>
+using upper_distance =
+    u_type<hi20<std::conditional_t<X::xlen == 32, Distance,
+                                   checked<Distance, range<-0x80000800LL, 0x7FFFF7FF>>>>,
+           Rd, major::auipc>;
+
+/// It is auipc, and an I-type instruction that completes the address.
 template <class X, class Distance, class Through, class Rd, unsigned Opcode>
 using pc_relative =
-    group<u_type<hi20<std::conditional_t<X::xlen == 32, Distance,
-                                         checked<Distance, range<-0x80000800LL, 0x7FFFF7FF>>>>,
-                 Through, major::auipc>,
-          i_type<lo12<Distance>, Through, 0, Rd, Opcode>>;
+    group<upper_distance<X, Distance, Through>, i_type<lo12<Distance>, Through, 0, Rd, Opcode>>;
 
 /// An instruction's name is its mnemonic in capitals.
 template <fixed_string Operands, fixed_string... Mnemonic>
@@ -698,6 +705,11 @@ template <class X>
 struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, bytes<8>, cycles<2>, computes<X, global<X>>,
     encoding<pc_relative<X, op::sub<global<X>, here>, rd<X>, rd<X>, major::op_imm>>> {};
 
+/// A larger offset could take the sum out of reach, where the symbol itself is not.
+template <class X, class Sum = op::add<global<X>, constant<X, signed_bits<21>>>>
+struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $symbol+$k">, bytes<8>, cycles<2>,
+    computes<X, Sum>, encoding<pc_relative<X, op::sub<Sum, here>, rd<X>, rd<X>, major::op_imm>>> {};
+
 template <class X>
 struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, computes<X, frame_slot<X>>,
     addi_forms::apply<X, i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>, rd<X>, x2, frame_slot<X>>> {};
@@ -756,8 +768,8 @@ using constants_of = std::conditional_t<is_pair<W>, rules<zero_pair<W>, lower_pa
 // clang-format on
 
 template <class X>
-using constants =
-    group<LUI<X>, LI<X>, LLA<X>, ADDI_SLOT<X>, constants_of<X>, constants_of<other_int<X>>>;
+using constants = group<LUI<X>, LI<X>, LLA<X>, LLA_OFFSET<X>, ADDI_SLOT<X>, constants_of<X>,
+                        constants_of<other_int<X>>>;
 
 } // namespace ctisel::inline v1::riscv
 
@@ -855,6 +867,36 @@ template <class X>
 struct JALR : call_through<rs1<X>, spelled<"$rs1", "jalr">, cycles<2>,
     encoded_as<X, i_type<lit<0>, rs1<X>, 0, x1, major::jalr>, c_jalr<1, rs1<X>>>> {};
 
+template <fixed_string Name, class Callee, class... Attributes>
+struct variadic_call_through : instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    operands<Callee, shared::named_count, variable_operands>,
+    pattern<op::variadic_call<Callee, shared::named_count>>, Attributes...> {};
+
+template <class X, unsigned Links>
+using through_register = encoded_as<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>;
+
+template <class X>
+using variadic_calls = group<
+    variadic_call_through<"JALR", rs1<X>, assembly<"jalr $rs1">, cycles<2>, through_register<X, 1>>,
+    without<X, near_calls, variadic_call_through<"CALL", global<X>, assembly<"call $symbol">, bytes<8>, cycles<2>,
+                                                 lacks<near_calls>, encoding<call_bytes<X, global<X>>>>>,
+    with<X, near_calls, variadic_call_through<"JAL", global<X>, assembly<"jal $symbol">, needs<near_calls>,
+                                              encoding<j_type<op::sub<global<X>, here>, x1>>>>>;
+
+/// The assembler's `tail` would overwrite t1, to which a convention may give a role.
+template <class X>
+struct tail_jump : instruction<shared::addition<"TAIL", "JUMP">, assembly<"jump $symbol, t6">, bytes<8>, cycles<2>,
+    operands<global<X>, variable_operands>, pattern<op::tail_call<global<X>>>, clobbers<scratch>,
+    encoding<pc_relative<X, op::sub<global<X>, here>, x31, x0, major::jalr>>> {};
+
+template <class X, fixed_string Family, template <class...> class Operation>
+struct jump_to_register : instruction<shared::addition<Family, "JR">, assembly<"jr $rs1$($)">, cycles<2>,
+    operands<rs1<X>, variable_operands>, pattern<Operation<rs1<X>>>, through_register<X, 0>> {};
+
+template <class X>
+struct lla_label : instruction<shared::addition<"LABEL", "LLA">, assembly<"lla $rd, $to">, bytes<8>, cycles<2>,
+    computes<X, op::label_address<destination>>, encoding<pc_relative<X, distance<>, rd<X>, rd<X>, major::op_imm>>> {};
+
 /// An instruction without operands, which always has its shortest encoding.
 template <class X, fixed_string Text, class Bytes, class... More>
 using bare = instruction<name<capitals<Text>>, assembly<Text>, bytes<least_size<X>>, encoding<Bytes>, More...>;
@@ -905,7 +947,9 @@ template <class X>
 using control_flow =
     group<J<X>, BRANCH<X>, JUMP_TABLE<X>, without<X, near_calls, CALL<X>>,
           with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
-          select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>>;
+          select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>, variadic_calls<X>,
+          tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
+          jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>>;
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1211,6 +1255,7 @@ using stack_and_moves = group<
     with<X, F, moved_with<X, FPR32, float_copy<float32<X>>, FSW<X>, FLW<X>>>,
     with<X, D, moved_with<X, FPR64, float_copy<float64<X>>, FSD<X>, FLD<X>>>,
     to_jump<emit<J<X>, arg<0>>>,
+    frame_pointer<GPR<X>, "s0", 0>, to_set_frame_pointer<emit<ADDI<X>, reg<"s0">, sp, lit<16>>>,
     to_grow_stack<range<0, 2048>,   emit<ADDI<X>, sp, sp, op::neg<arg<0>>>>,
     to_grow_stack<emit<LI<X>, scratch, arg<0>>, emit<SUB<X>, sp, sp, scratch>>,
     to_shrink_stack<range<0, 2047>, emit<ADDI<X>, sp, sp, arg<0>>>,
@@ -1231,11 +1276,407 @@ using float_roles = group<
 /// Floats travel in float registers as far as the configuration has them.
 template <class X>
 struct standard_calls : convention<stack_and_moves<X>, stack_alignment<16>, pair_alignment<8>,
+    unnamed_arguments_overflow, unnamed_pairs_start_even,
     arguments_in<GPR<X>, "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7">,
     results_in<GPR<X>, "a0", "a1">,
     callee_saved<GPR<X>, "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11">,
     with<X, F, float_roles<X>>> {};
 // clang-format on
+
+} // namespace ctisel::inline v1::riscv
+
+// ---- ctisel/targets/riscv/routines.hpp
+// The library routines that rules may call, under the names of libgcc, libm and libatomic.
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace ctisel::inline v1::riscv {
+
+// clang-format off
+inline constexpr auto routine_names = std::to_array<std::string_view>({
+    "__mulsi3", "__muldi3", "__multi3",
+    "__divsi3", "__udivsi3", "__modsi3", "__umodsi3", "__divdi3", "__udivdi3", "__moddi3", "__umoddi3",
+    "__floatsisf", "__floatunsisf", "__floatdisf", "__floatundisf",
+    "__fixsfsi", "__fixunssfsi", "__fixsfdi", "__fixunssfdi",
+    "__floatsidf", "__floatunsidf", "__floatdidf", "__floatundidf",
+    "__fixdfsi", "__fixunsdfsi", "__fixdfdi", "__fixunsdfdi",
+    "__addsf3", "__subsf3", "__mulsf3", "__divsf3", "__eqsf2", "__ltsf2", "__lesf2", "__unordsf2", "__extendsfdf2",
+    "__adddf3", "__subdf3", "__muldf3", "__divdf3", "__eqdf2", "__ltdf2", "__ledf2", "__unorddf2", "__truncdfsf2",
+    "sqrtf", "floorf", "ceilf", "truncf", "rintf", "fminimumf", "fmaximumf",
+    "sqrt",  "floor",  "ceil",  "trunc",  "rint",  "fminimum",  "fmaximum",
+    "__atomic_load_4", "__atomic_store_4", "__atomic_exchange_4", "__atomic_compare_exchange_4",
+    "__atomic_fetch_add_4", "__atomic_fetch_sub_4",
+    "__atomic_fetch_and_4", "__atomic_fetch_or_4", "__atomic_fetch_xor_4",
+    "__atomic_load_8", "__atomic_store_8", "__atomic_exchange_8", "__atomic_compare_exchange_8",
+    "__atomic_fetch_add_8", "__atomic_fetch_sub_8",
+    "__atomic_fetch_and_8", "__atomic_fetch_or_8", "__atomic_fetch_xor_8"});
+// clang-format on
+
+/// Routines are the symbols from here on, in the order above. A client's own must be lower.
+inline constexpr std::uint32_t first_routine = 0x7FFF0000;
+
+/// The name is empty for a symbol that is not a routine.
+constexpr std::string_view routine_name(std::uint32_t symbol) {
+    const std::uint32_t position = symbol - first_routine;
+    return position < routine_names.size() ? routine_names[position] : std::string_view();
+}
+
+template <fixed_string Name>
+inline constexpr std::uint32_t routine_symbol = [] {
+    std::uint32_t position = 0;
+    while (routine_names[position] != Name.chars) ++position;
+    return first_routine + position;
+}();
+
+} // namespace ctisel::inline v1::riscv
+
+// ---- ctisel/targets/riscv/elf.hpp
+// What the RISC-V ABI says of object files, and how a JIT reaches a far address.
+
+namespace ctisel::inline v1::riscv {
+
+/// The ABI's relocation types, without their prefix `R_RISCV_`.
+namespace relocation_type {
+inline constexpr unsigned abs32 = 1, abs64 = 2, jal = 17, call_plt = 19, pcrel32 = 57;
+inline constexpr auto pcrel_hi20 = 23U;
+inline constexpr auto pcrel_lo12_i = linking::paired<24>;
+} // namespace relocation_type
+
+/// They say whether code may be compressed, and which floats travel in float registers.
+template <class X>
+inline constexpr unsigned elf_flags = (has<X, C> ? 1 : 0) | (has<X, D>   ? 4
+                                                             : has<X, F> ? 2
+                                                                         : 0);
+
+// clang-format off
+template <class X, class Offset, class Rd>
+using load_pointer = i_type<Offset, Rd, X::xlen == 32 ? 0b010 : 0b011, Rd, major::load>;
+
+template <class X, class Distance = op::sub<global<X>, here>>
+using slot_load = encoding<upper_distance<X, Distance, rd<X>>, load_pointer<X, lo12<Distance>, rd<X>>>;
+
+template <class X>
+struct elf : linking::facts<
+    linking::elf_machine<243, X::xlen, elf_flags<X>>, linking::code_alignment<4>,
+    linking::pointer_relocation<X::xlen == 32 ? relocation_type::abs32 : relocation_type::abs64>,
+    linking::offset_relocation<relocation_type::pcrel32>,
+    linking::call<CALL<X>, relocation_type::call_plt, 0>,
+    linking::call<JAL<X>, relocation_type::jal>,
+    linking::call<tail_jump<X>, relocation_type::call_plt, 0>,
+    linking::address<LLA<X>, relocation_type::pcrel_hi20, relocation_type::pcrel_lo12_i>,
+    linking::through_slot<LLA<X>, slot_load<X>, relocation_type::pcrel_hi20, relocation_type::pcrel_lo12_i>,
+    linking::routines<first_routine, routine_names>,
+    linking::jump_stub<u_type<lit<0>, x31, major::auipc>, load_pointer<X, lit<16>, x31>,
+                       i_type<lit<0>, x31, 0, x0, major::jalr>, unit<32, field<31, 0, lit<0>>>>,
+    linking::dwarf_numbers<0, x_registers>, with<X, F, linking::dwarf_numbers<32, f_registers>>> {};
+// clang-format on
+
+} // namespace ctisel::inline v1::riscv
+
+// ---- ctisel/targets/riscv/atomics.hpp
+// Sequentially consistent atomics by the A extension, in the mapping that the psABI gives for C.
+
+namespace ctisel::inline v1::riscv {
+
+// clang-format off
+template <class W> inline constexpr unsigned access_size           = bits_of<W> == 32 ? 0b010 : 0b011;
+template <class W> inline constexpr fixed_string<2> access_letter = bits_of<W> == 32 ? "w" : "d";
+
+/// A set of accesses has 2 for reads and 1 for writes.
+template <unsigned Before, unsigned After>
+using fence_word = i_type<lit<16 * Before + After>, x0, 0, x0, major::misc_mem>;
+
+/// `Order` has 2 to acquire and 1 to release.
+template <class W, unsigned Funct5, unsigned Order, class Rs2, class Rd>
+using amo_word = r_type<4 * Funct5 + Order, Rs2, base<isa_of<W>>, access_size<W>, Rd, major::amo>;
+
+template <fixed_string Name, class W, class... More>
+using atomic_instruction = instruction<shared::addition<"ATOMIC", Name, decimal<bits_of<W>>>, More...>;
+
+/// Keeps an assembler from compressing part of a sequence.
+template <fixed_string... Text>
+using uncompressed = assembly<".option push\n.option norvc\n", Text..., "\n.option pop">;
+
+template <class X>
+struct atomic_fence : instruction<shared::addition<"ATOMIC", "FENCE">, assembly<"fence rw, rw">, cycles<10>,
+    pattern<op::fence<>>, encoding<fence_word<3, 3>>> {};
+
+template <class W, class X = isa_of<W>>
+struct fenced_load : atomic_instruction<"LOAD", W, bytes<12>, cycles<20>,
+    computes<W, op::atomic_load<type_of<W>, base<X>>>,
+    uncompressed<"fence rw, rw\nl", access_letter<W>, " $rd, 0($base)\nfence r, rw">,
+    encoding<fence_word<3, 3>, i_type<lit<0>, base<X>, access_size<W>, rd<W>, major::load>, fence_word<2, 3>>> {};
+
+template <class W, class X = isa_of<W>>
+struct fenced_store : atomic_instruction<"STORE", W, bytes<12>, cycles<20>, pattern<op::atomic_store<base<X>, rs2<W>>>,
+    uncompressed<"fence rw, w\ns", access_letter<W>, " $rs2, 0($base)\nfence rw, rw">,
+    encoding<fence_word<3, 1>, s_type<lit<0>, rs2<W>, base<X>, access_size<W>, major::store>, fence_word<3, 3>>> {};
+
+template <class W, fixed_string Stem, unsigned Funct5, template <class...> class Operation>
+struct memory_operation : atomic_instruction<capitals<Stem>, W, cycles<20>,
+    computes<W, Operation<base<isa_of<W>>, rs2<W>>>,
+    assembly<"amo", Stem, ".", access_letter<W>, ".aqrl $rd, $rs2, ($base)">,
+    encoding<amo_word<W, Funct5, 3, rs2<W>, rd<W>>>> {};
+
+template <class W> using memory_add = memory_operation<W, "add", 0b00000, op::atomic_add>;
+template <class W, class Base = base<isa_of<W>>>
+struct add_negation : rule<op::atomic_sub<Base, rs2<W>>, emit<memory_add<W>, Base, negated<W, rs2<W>>>> {};
+
+/// The loop is one instruction, since it is sure to end only if it has no other access.
+template <class W, class X = isa_of<W>, class Old = out<"rd", class_of<W>, early_clobber>,
+          class Status = out<"status", GPR<X>, early_clobber>>
+struct reserving_loop : atomic_instruction<"CAS", W, bytes<16>, cycles<20>,
+    operands<Old, Status, base<X>, full1<W>, rs2<W>>,
+    pattern<set<Old, op::atomic_compare_exchange<base<X>, full1<W>, rs2<W>>>>,
+    uncompressed<"1: lr.", access_letter<W>, ".aqrl $rd, ($base)\n"
+                 "bne $rd, $rs1, 2f\n"
+                 "sc.", access_letter<W>, ".rl $status, $rs2, ($base)\n"
+                 "bnez $status, 1b\n"
+                 "2:">,
+    encoding<amo_word<W, 0b00010, 3, x0, Old>, b_type<lit<12>, full1<W>, Old, lit<1>>,
+             amo_word<W, 0b00011, 1, rs2<W>, Status>, b_type<lit<-12>, x0, Status, lit<1>>>> {};
+
+template <class W>
+using a_extension = group<fenced_load<W>, fenced_store<W>, reserving_loop<W>, memory_add<W>, add_negation<W>,
+    memory_operation<W, "swap", 0b00001, op::atomic_exchange>, memory_operation<W, "xor", 0b00100, op::atomic_xor>,
+    memory_operation<W, "or",   0b01000, op::atomic_or>,       memory_operation<W, "and", 0b01100, op::atomic_and>>;
+// clang-format on
+
+} // namespace ctisel::inline v1::riscv
+
+// ---- ctisel/targets/riscv/library.hpp
+// A call of a library routine is an instruction with fixed registers, and a meaning like any other.
+
+#include <boost/mp11/list.hpp>
+
+namespace ctisel::inline v1::riscv {
+
+template <class... Members>
+using list_of = boost::mp11::mp_list<Members...>;
+template <template <class...> class Word, class... Lists>
+using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
+
+/// It says how a value of one kind is passed as the argument at a position, or as the result.
+template <class W, unsigned Position = 0, bool = is_pair<W>>
+struct passed {
+    static constexpr auto place = [] {
+        if constexpr (kind<W>::is_in_fpr) {
+            return joined<"fa", decimal<Position>>;
+        } else {
+            return joined<"a", decimal<Position>>;
+        }
+    }();
+    using value = in<place, class_of<W>, fixed<place>>;
+    using inputs = list_of<value>;
+
+    using output = out<"rd", class_of<W>, fixed<place>>;
+    using outputs = list_of<output>;
+    template <class Value>
+    using returns = meaning<set<output, Value>>;
+};
+
+template <class W, unsigned Position>
+struct passed<W, Position, true> {
+    using X = isa_of<W>;
+    static constexpr bool is_float = std::is_same_v<type_of<W>, f64>;
+    using lower = typename passed<X, 2 * Position>::value;
+    using upper = typename passed<X, 2 * Position + 1>::value;
+    using bits = from_halves<lower, upper>;
+    using value = std::conditional_t<is_float, op::bitcast<f64, bits>, bits>;
+    using inputs = list_of<lower, upper>;
+
+    using low_output = out<"low", GPR<X>, fixed<"a0">>;
+    using high_output = out<"high", GPR<X>, fixed<"a1">>;
+    using outputs = list_of<low_output, high_output>;
+    template <class Value>
+    using returns = sets_halves<low_output, high_output,
+                                std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>;
+};
+
+template <class W, unsigned Position>
+using argument_value = typename passed<W, Position>::value;
+
+template <class W, class Operand>
+using parts_of_value =
+    std::conditional_t<is_pair<W>, list_of<low<Operand>, high<Operand>>, list_of<Operand>>;
+
+/// A result is called `Name`, and the upper half of a pair `Name.high`.
+template <class W, fixed_string Name>
+using result_names = std::conditional_t<is_pair<W>, into<Name, joined<Name, ".high">>, into<Name>>;
+template <class W, fixed_string Name, class High = temp<joined<Name, ".high">>>
+using held_in = std::conditional_t<is_pair<W>, list_of<class_of<W>, temp<Name>, High>,
+                                   list_of<class_of<W>, temp<Name>>>;
+
+template <class X, fixed_string Name, class Operands, class Meaning>
+using routine_call =
+    instruction<pseudo, name<"CALL", Name>, assembly<"call ", Name>, Operands, Meaning, is_call,
+                no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
+
+/// The call instruction of a routine that takes an argument of the kind `From` at each `Position`.
+template <fixed_string Name, template <class...> class Operation, class To, class From,
+          unsigned... Position>
+struct ROUTINE
+    : routine_call<isa_of<To>, Name,
+                   spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
+                          typename passed<From, Position>::inputs...>,
+                   typename passed<To>::template returns<
+                       Operation<type_of<To>, argument_value<From, Position>...>>> {};
+
+template <fixed_string Name, template <class...> class Operation, class To, class From = To,
+          unsigned Count = 2>
+struct routine {
+    using result = To;
+    using callee = std::conditional_t<Count == 2, ROUTINE<Name, Operation, To, From, 0, 1>,
+                                      ROUTINE<Name, Operation, To, From, 0>>;
+    using source = std::conditional_t<Count == 2, Operation<type_of<To>, full1<From>, full2<From>>,
+                                      Operation<type_of<To>, full1<From>>>;
+
+    template <fixed_string Result, class... Registers>
+    using on_registers =
+        emit<callee, result_names<To, Result>, lit<routine_symbol<Name>>, Registers...>;
+
+    template <fixed_string Result, class A = full1<From>, class B = full2<From>>
+    using call = spread<emit, list_of<callee, result_names<To, Result>, lit<routine_symbol<Name>>>,
+                        parts_of_value<From, A>,
+                        std::conditional_t<Count == 2, parts_of_value<From, B>, list_of<>>>;
+};
+
+template <class Routine, class... Attributes>
+struct by_calling
+    : rule<typename Routine::source, typename Routine::template call<"result">,
+           spread<yield, held_in<typename Routine::result, "result">>, Attributes...> {};
+
+/// The instruction, and the rule that selects it for its operation.
+template <class Routine, class... Attributes>
+using library_call = group<typename Routine::callee, by_calling<Routine, Attributes...>>;
+
+/// libgcc's names tell the width of an operand by these letters.
+template <class W>
+inline constexpr fixed_string<3> int_mode = bits_of<W> == 32 ? "si" : "di";
+template <class W>
+inline constexpr fixed_string<3> float_mode = bits_of<W> == 32 ? "sf" : "df";
+
+} // namespace ctisel::inline v1::riscv
+
+// ---- ctisel/targets/riscv/atomic_library.hpp
+// Atomics by libatomic's routines, for a core without A and for an `i64` on RV32.
+
+namespace ctisel::inline v1::riscv {
+
+/// An integer argument that starts at the register a`First`, and the number of the next register.
+template <class W, unsigned First, bool = is_pair<W>>
+struct argument_from : passed<W, First> {
+    static constexpr unsigned next = First + 1;
+};
+template <class W, unsigned First>
+struct argument_from<W, First, true> {
+    using lower = argument_value<isa_of<W>, First>;
+    using upper = argument_value<isa_of<W>, First + 1>;
+    using value = from_halves<lower, upper>;
+    using inputs = list_of<lower, upper>;
+    static constexpr unsigned next = First + 2;
+};
+
+// clang-format off
+template <class W, fixed_string Stem>
+inline constexpr auto atomic_routine = joined<"__atomic_", Stem, "_", decimal<bits_of<W> / 8>>;
+
+/// It is C's `memory_order_seq_cst`. The meanings below hold only for that order.
+template <class X> using strongest_order = li<X, lit<5>>;
+
+/// `Inputs` are those after the address, without the order, which goes in the register a`Order`.
+template <class W, fixed_string Stem, class Outputs, class Inputs, unsigned Order, class Meaning, class X = isa_of<W>>
+struct plain_atomic_call : instruction<shared::addition<"CALL", atomic_routine<W, Stem>>, is_call, cycles<40>, Meaning,
+    spread<operands, Outputs, list_of<global<X>, argument_value<X, 0>>, Inputs, list_of<argument_value<X, Order>>>,
+    assembly<"call ", atomic_routine<W, Stem>>, bytes<8>, encoding<call_bytes<X, global<X>>>> {};
+
+template <class W, fixed_string Stem, class Call, class Names, class... Arguments>
+using emit_atomic = spread<emit, list_of<Call>, Names,
+    list_of<lit<routine_symbol<atomic_routine<W, Stem>>>, base<isa_of<W>>>, Arguments...,
+    list_of<strongest_order<isa_of<W>>>>;
+
+template <class W, fixed_string Stem, class Call, class Source, class... Arguments>
+using gives_old_value = group<Call,
+    lowered<Source, emit_atomic<W, Stem, Call, list_of<result_names<W, "old">>, Arguments...>,
+            spread<yield, held_in<W, "old">>>>;
+
+template <class W, class X = isa_of<W>>
+using library_load = gives_old_value<W, "load",
+    plain_atomic_call<W, "load", typename passed<W>::outputs, list_of<>, 1,
+                      typename passed<W>::template returns<op::atomic_load<type_of<W>, argument_value<X, 0>>>>,
+    op::atomic_load<type_of<W>, base<X>>>;
+
+template <class W, class X = isa_of<W>, class Given = argument_from<W, 1>,
+          class Call = plain_atomic_call<W, "store", list_of<>, typename Given::inputs, Given::next,
+                                         meaning<op::atomic_store<argument_value<X, 0>, typename Given::value>>>>
+using library_store = group<Call, lowered<op::atomic_store<base<X>, full2<W>>,
+                                          emit_atomic<W, "store", Call, list_of<>, parts_of_value<W, full2<W>>>>>;
+
+template <class W, fixed_string Stem, template <class...> class Operation, class X = isa_of<W>,
+          class Given = argument_from<W, 1>>
+using library_update = gives_old_value<W, Stem,
+    plain_atomic_call<W, Stem, typename passed<W>::outputs, typename Given::inputs, Given::next,
+                      typename passed<W>::template returns<Operation<argument_value<X, 0>, typename Given::value>>>,
+    Operation<base<X>, full2<W>>, parts_of_value<W, full2<W>>>;
+
+template <class W, class X = isa_of<W>>
+struct compare_exchange_address : instruction<shared::addition<"LABEL", atomic_routine<W, "compare_exchange">>,
+    bytes<8>, cycles<2>,
+    assembly<"lla $rd, ", atomic_routine<W, "compare_exchange">>, meaning<set<rd<X>, global<X>>>,
+    encoding<pc_relative<X, op::sub<global<X>, here>, rd<X>, rd<X>, major::op_imm>>> {};
+
+/// The routine takes the expected value by address, and leaves the old one there. So the instruction
+/// takes that value in a6, or in a6 and a7, and borrows the stack for it. The routine comes in a1.
+template <class W, class X = isa_of<W>, class Expected = argument_from<W, 6>, class Desired = argument_from<W, 2>,
+          class Word = std::conditional_t<is_pair<W>, X, W>>
+struct compare_exchange_call : instruction<shared::addition<"CALL", atomic_routine<W, "compare_exchange">>,
+    is_call, cycles<40>,
+    spread<operands, typename passed<W>::outputs, list_of<argument_value<X, 1>, argument_value<X, 0>>,
+           typename Expected::inputs, typename Desired::inputs,
+           list_of<argument_value<X, Desired::next>, argument_value<X, Desired::next + 1>>>,
+    typename passed<W>::template returns<
+        op::atomic_compare_exchange<argument_value<X, 0>, typename Expected::value, typename Desired::value>>,
+    implicit_uses<sp>, clobbers<scratch>, bytes<is_pair<W> ? 36 : 28>,
+    std::conditional_t<is_pair<W>,
+        uncompressed<"addi sp, sp, -16\nsw a6, 0(sp)\nsw a7, 4(sp)\nmv t6, a1\nmv a1, sp\njalr t6\n"
+                     "lw a0, 0(sp)\nlw a1, 4(sp)\naddi sp, sp, 16">,
+        uncompressed<"addi sp, sp, -16\ns", access_letter<W>, " a6, 0(sp)\nmv t6, a1\nmv a1, sp\njalr t6\n"
+                     "l", access_letter<W>, " a0, 0(sp)\naddi sp, sp, 16">>,
+    encoding<i_type<lit<-16>, x2, 0, x2, major::op_imm>,
+             s_type<lit<0>, lit<16>, x2, access_size<Word>, major::store>,
+             provided<is_pair<W>, s_type<lit<4>, lit<17>, x2, access_size<Word>, major::store>>,
+             i_type<lit<0>, lit<11>, 0, x31, major::op_imm>,
+             i_type<lit<0>, x2, 0, lit<11>, major::op_imm>,
+             i_type<lit<0>, x31, 0, x1, major::jalr>,
+             i_type<lit<0>, x2, access_size<Word>, lit<10>, major::load>,
+             provided<is_pair<W>, i_type<lit<4>, x2, access_size<Word>, lit<11>, major::load>>,
+             i_type<lit<16>, x2, 0, x2, major::op_imm>>> {};
+
+template <class W, class X = isa_of<W>, class Routine = lit<routine_symbol<atomic_routine<W, "compare_exchange">>>>
+using library_compare_exchange = group<compare_exchange_address<W>, compare_exchange_call<W>,
+    lowered<op::atomic_compare_exchange<base<X>, full1<W>, full2<W>>,
+            spread<emit, list_of<compare_exchange_call<W>, result_names<W, "old">,
+                                 emit<compare_exchange_address<W>, Routine>, base<X>>,
+                   parts_of_value<W, full1<W>>, parts_of_value<W, full2<W>>,
+                   list_of<strongest_order<X>, strongest_order<X>>>,
+            spread<yield, held_in<W, "old">>>>;
+
+template <class W>
+using library_atomics = group<library_load<W>, library_store<W>, library_update<W, "exchange", op::atomic_exchange>,
+    library_update<W, "fetch_add", op::atomic_add>, library_update<W, "fetch_sub", op::atomic_sub>,
+    library_update<W, "fetch_and", op::atomic_and>, library_update<W, "fetch_or", op::atomic_or>,
+    library_update<W, "fetch_xor", op::atomic_xor>,
+    library_compare_exchange<W>>;
+// clang-format on
+
+template <class W>
+using atomics_of =
+    std::conditional_t<has<isa_of<W>, A> && !is_pair<W>, a_extension<W>, library_atomics<W>>;
+
+template <class X>
+using atomic_accesses = group<atomic_fence<X>, atomics_of<X>, atomics_of<other_int<X>>>;
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1544,161 +1985,6 @@ using booleans = rules<
 
 } // namespace ctisel::inline v1::riscv
 
-// ---- ctisel/targets/riscv/routines.hpp
-// The library routines that rules may call, under the names of libgcc, compiler-rt and libm.
-
-#include <array>
-#include <cstdint>
-#include <string_view>
-
-namespace ctisel::inline v1::riscv {
-
-// clang-format off
-inline constexpr auto routine_names = std::to_array<std::string_view>({
-    "__mulsi3", "__muldi3", "__multi3",
-    "__divsi3", "__udivsi3", "__modsi3", "__umodsi3", "__divdi3", "__udivdi3", "__moddi3", "__umoddi3",
-    "__floatsisf", "__floatunsisf", "__floatdisf", "__floatundisf",
-    "__fixsfsi", "__fixunssfsi", "__fixsfdi", "__fixunssfdi",
-    "__floatsidf", "__floatunsidf", "__floatdidf", "__floatundidf",
-    "__fixdfsi", "__fixunsdfsi", "__fixdfdi", "__fixunsdfdi",
-    "__addsf3", "__subsf3", "__mulsf3", "__divsf3", "__eqsf2", "__ltsf2", "__lesf2", "__unordsf2", "__extendsfdf2",
-    "__adddf3", "__subdf3", "__muldf3", "__divdf3", "__eqdf2", "__ltdf2", "__ledf2", "__unorddf2", "__truncdfsf2",
-    "sqrtf", "floorf", "ceilf", "truncf", "rintf", "fminimumf", "fmaximumf",
-    "sqrt",  "floor",  "ceil",  "trunc",  "rint",  "fminimum",  "fmaximum"});
-// clang-format on
-
-/// Routines are the symbols from here on, in the order above. A client's own must be lower.
-inline constexpr std::uint32_t first_routine = 0x7FFF0000;
-
-/// The name is empty for a symbol that is not a routine.
-constexpr std::string_view routine_name(std::uint32_t symbol) {
-    const std::uint32_t position = symbol - first_routine;
-    return position < routine_names.size() ? routine_names[position] : std::string_view();
-}
-
-template <fixed_string Name>
-inline constexpr std::uint32_t routine_symbol = [] {
-    std::uint32_t position = 0;
-    while (routine_names[position] != Name.chars) ++position;
-    return first_routine + position;
-}();
-
-} // namespace ctisel::inline v1::riscv
-
-// ---- ctisel/targets/riscv/library.hpp
-// A call of a library routine is an instruction with fixed registers, and a meaning like any other.
-
-#include <boost/mp11/list.hpp>
-
-namespace ctisel::inline v1::riscv {
-
-template <class... Members>
-using list_of = boost::mp11::mp_list<Members...>;
-template <template <class...> class Word, class... Lists>
-using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
-
-/// It says how a value of one kind is passed as the argument at a position, or as the result.
-template <class W, unsigned Position = 0, bool = is_pair<W>>
-struct passed {
-    static constexpr auto place = [] {
-        if constexpr (kind<W>::is_in_fpr) {
-            return joined<"fa", decimal<Position>>;
-        } else {
-            return joined<"a", decimal<Position>>;
-        }
-    }();
-    using value = in<place, class_of<W>, fixed<place>>;
-    using inputs = list_of<value>;
-
-    using output = out<"rd", class_of<W>, fixed<place>>;
-    using outputs = list_of<output>;
-    template <class Value>
-    using returns = meaning<set<output, Value>>;
-};
-
-template <class W, unsigned Position>
-struct passed<W, Position, true> {
-    using X = isa_of<W>;
-    static constexpr bool is_float = std::is_same_v<type_of<W>, f64>;
-    using lower = typename passed<X, 2 * Position>::value;
-    using upper = typename passed<X, 2 * Position + 1>::value;
-    using bits = from_halves<lower, upper>;
-    using value = std::conditional_t<is_float, op::bitcast<f64, bits>, bits>;
-    using inputs = list_of<lower, upper>;
-
-    using low_output = out<"low", GPR<X>, fixed<"a0">>;
-    using high_output = out<"high", GPR<X>, fixed<"a1">>;
-    using outputs = list_of<low_output, high_output>;
-    template <class Value>
-    using returns = sets_halves<low_output, high_output,
-                                std::conditional_t<is_float, op::bitcast<i64, Value>, Value>>;
-};
-
-template <class W, unsigned Position>
-using argument_value = typename passed<W, Position>::value;
-
-template <class W, class Operand>
-using parts_of_value =
-    std::conditional_t<is_pair<W>, list_of<low<Operand>, high<Operand>>, list_of<Operand>>;
-
-/// A result is called `Name`, and the upper half of a pair `Name.high`.
-template <class W, fixed_string Name>
-using result_names = std::conditional_t<is_pair<W>, into<Name, joined<Name, ".high">>, into<Name>>;
-template <class W, fixed_string Name, class High = temp<joined<Name, ".high">>>
-using held_in = std::conditional_t<is_pair<W>, list_of<class_of<W>, temp<Name>, High>,
-                                   list_of<class_of<W>, temp<Name>>>;
-
-template <class X, fixed_string Name, class Operands, class Meaning>
-using routine_call =
-    instruction<pseudo, name<"CALL", Name>, assembly<"call ", Name>, Operands, Meaning, is_call,
-                no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
-
-/// The call instruction of a routine that takes an argument of the kind `From` at each `Position`.
-template <fixed_string Name, template <class...> class Operation, class To, class From,
-          unsigned... Position>
-struct ROUTINE
-    : routine_call<isa_of<To>, Name,
-                   spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
-                          typename passed<From, Position>::inputs...>,
-                   typename passed<To>::template returns<
-                       Operation<type_of<To>, argument_value<From, Position>...>>> {};
-
-template <fixed_string Name, template <class...> class Operation, class To, class From = To,
-          unsigned Count = 2>
-struct routine {
-    using result = To;
-    using callee = std::conditional_t<Count == 2, ROUTINE<Name, Operation, To, From, 0, 1>,
-                                      ROUTINE<Name, Operation, To, From, 0>>;
-    using source = std::conditional_t<Count == 2, Operation<type_of<To>, full1<From>, full2<From>>,
-                                      Operation<type_of<To>, full1<From>>>;
-
-    template <fixed_string Result, class... Registers>
-    using on_registers =
-        emit<callee, result_names<To, Result>, lit<routine_symbol<Name>>, Registers...>;
-
-    template <fixed_string Result, class A = full1<From>, class B = full2<From>>
-    using call = spread<emit, list_of<callee, result_names<To, Result>, lit<routine_symbol<Name>>>,
-                        parts_of_value<From, A>,
-                        std::conditional_t<Count == 2, parts_of_value<From, B>, list_of<>>>;
-};
-
-template <class Routine, class... Attributes>
-struct by_calling
-    : rule<typename Routine::source, typename Routine::template call<"result">,
-           spread<yield, held_in<typename Routine::result, "result">>, Attributes...> {};
-
-/// The instruction, and the rule that selects it for its operation.
-template <class Routine, class... Attributes>
-using library_call = group<typename Routine::callee, by_calling<Routine, Attributes...>>;
-
-/// libgcc's names tell the width of an operand by these letters.
-template <class W>
-inline constexpr fixed_string<3> int_mode = bits_of<W> == 32 ? "si" : "di";
-template <class W>
-inline constexpr fixed_string<3> float_mode = bits_of<W> == 32 ? "sf" : "df";
-
-} // namespace ctisel::inline v1::riscv
-
 // ---- ctisel/targets/riscv/multiplication.hpp
 // Multiplication, by the M extension or by the library.
 
@@ -1797,12 +2083,15 @@ using less_if_negative = group<let<joined<Name, ".sign">, SRAI<X>, high<Factor>,
     let<joined<Name, ".part">, AND<X>, Sign, low<Other>>, let<Name, SUB<X>, Low, Part>,
     let<joined<Name, ".high">, SUB<X>, emit<SUB<X>, High, emit<AND<X>, Sign, high<Other>>>, carry<X, Low, Part>>>;
 
+/// The two upper digits of a signed product are "h" and "h.high".
+template <class X, class By, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
+using signed_upper_digits = group<upper_digits<X, By>, less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
+                                  less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>>;
+
 template <class X, class By, class P = wide<X>, class A = rs1<P>, class B = rs2<P>>
 using pair_upper_products = rules<
     lowered<op::umul_high<A, B>, typename By::applies, upper_digits<X, By>, as<P, temp<"third">, temp<"fourth">>>,
-    lowered<op::smul_high<A, B>, typename By::applies, upper_digits<X, By>,
-            less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
-            less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>, as<P, temp<"h">, temp<"h.high">>>>;
+    lowered<op::smul_high<A, B>, typename By::applies, signed_upper_digits<X, By>, as<P, temp<"h">, temp<"h.high">>>>;
 
 template <class X, template <class...> class Extend, template <class> class Upper, class A = rs1<X>, class B = rs2<X>>
 using widening_product =
@@ -1939,6 +2228,87 @@ using extensions =
           lowered<op::sext16<op::zload16<i32, mem<X>>>, as<W, emit<LH<X>, mem<X>>>>,
           lowered<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
           on_rv64<X, rv64_conversions<X>>, on_rv32<X, rv32_conversions<X>>>;
+
+} // namespace ctisel::inline v1::riscv
+
+// ---- ctisel/targets/riscv/overflow.hpp
+// Arithmetic that also says whether it overflowed. There are no flags, so the result is examined.
+
+namespace ctisel::inline v1::riscv {
+
+// clang-format off
+/// The steps call the wrapped result "p".
+template <class W, class Source, class Overflow, class... Steps>
+using overflowing = lowered<Source, Steps..., as<W, temp<"p">, BOOL<isa_of<W>>, Overflow>>;
+
+template <class X, class One, class Other> using differ = snez<X, emit<XOR<X>, One, Other>>;
+
+/// Adding must make a signed value smaller just if the second term is negative. Sign extension
+/// keeps both orders, so this serves narrow values too.
+template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class P = temp<"p">,
+          class Sum = let<"p", ADD<W>, A, B>, class Difference = let<"p", SUB<W>, A, B>,
+          class Shrank = emit<SLT<X>, P, A>>
+using sum_overflows_of = rules<
+    overflowing<W, op::sadd_overflow<A, B>, emit<XOR<X>, Shrank, emit<SLT<X>, B, zero>>, Sum>,
+    overflowing<W, op::ssub_overflow<A, B>, emit<XOR<X>, Shrank, emit<SLT<X>, zero, B>>, Difference>,
+    overflowing<W, op::uadd_overflow<A, B>, carry<X, P, A>, Sum>,
+    overflowing<W, op::usub_overflow<A, B>, carry<X, A, B>, Difference>>;
+
+/// `Signed` names a signed product of two whole registers as `wide_product` names an unsigned one.
+template <class X, class By, class Signed, class A = rs1<X>, class B = rs2<X>>
+using word_product_overflows = rules<
+    overflowing<X, op::smul_overflow<A, B>, differ<X, temp<"p.high">, sign_of<X, temp<"p">>>,
+                typename By::applies, Signed>,
+    overflowing<X, op::umul_overflow<A, B>, snez<X, temp<"p.high">>, typename By::applies, wide_product<By, A, B>>>;
+
+template <class X, class By, class N = narrow<X>, class P = temp<"p">>
+using narrow_product_overflows = rules<
+    lowered<op::smul_overflow<full1<N>, full2<N>>, typename By::applies, narrow_product<By, full1<N>, full2<N>>,
+            as<N, let<"low", ADDI<N>, P, lit<0>>, BOOL<X>, differ<X, P, temp<"low">>>>,
+    lowered<op::umul_overflow<rs1<N>, rs2<N>>, typename By::applies,
+            narrow_product<By, zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>,
+            as<N, emit<ADDI<N>, P, lit<0>>, BOOL<X>, snez<X, emit<SRLI<X>, P, lit<32>>>>>>;
+
+template <class X, class Source, class Low, class High, class Overflow, class... Steps>
+using overflowing_pair = lowered<Source, Steps..., as<wide<X>, Low, High, BOOL<X>, Overflow>>;
+
+template <class X, class Sum, class One, class Other>
+using has_sign_of_neither = emit<SLT<X>, emit<AND<X>, emit<XOR<X>, Sum, One>, emit<XOR<X>, Sum, Other>>, zero>;
+
+template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class Low = temp<"low">, class High = temp<"high">,
+          class Sum = group<let<"low", ADD<X>, low<A>, low<B>>,
+                            let<"high", ADD<X>, let<"upper", ADD<X>, high<A>, high<B>>, carry<X, Low, low<A>>>,
+                            waive<"ineffective-attribute">>,
+          class Difference = group<let<"low", SUB<X>, low<A>, low<B>>,
+                                   let<"high", SUB<X>, emit<SUB<X>, high<A>, high<B>>, carry<X, low<A>, low<B>>>>>
+using pair_sum_overflows = rules<
+    overflowing_pair<X, op::sadd_overflow<A, B>, Low, High, has_sign_of_neither<X, High, high<A>, high<B>>, Sum>,
+    overflowing_pair<X, op::ssub_overflow<A, B>, Low, High, has_sign_of_neither<X, high<A>, High, high<B>>, Difference>,
+    overflowing_pair<X, op::uadd_overflow<A, B>, Low, High,
+                     emit<OR<X>, carry<X, temp<"upper">, high<A>>, carry<X, High, temp<"upper">>>, Sum>,
+    overflowing_pair<X, op::usub_overflow<A, B>, Low, High, pair_less<X, SLTU, A, B>, Difference>>;
+
+/// Long multiplication calls the two lower digits "ll" and "b".
+template <class X, class By, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class Sign = temp<"sign">>
+using pair_product_overflows = rules<
+    overflowing_pair<X, op::umul_overflow<A, B>, temp<"ll">, temp<"b">,
+                     snez<X, emit<OR<X>, temp<"third">, temp<"fourth">>>,
+                     typename By::applies, upper_digits<X, By>>,
+    overflowing_pair<X, op::smul_overflow<A, B>, temp<"ll">, temp<"b">,
+                     snez<X, emit<OR<X>, emit<XOR<X>, temp<"h">, Sign>, emit<XOR<X>, temp<"h.high">, Sign>>>,
+                     typename By::applies, signed_upper_digits<X, By>, let<"sign", SRAI<X>, temp<"b">, top_bit<X>>>>;
+
+template <class X, class By, class Signed>
+using product_overflows = group<word_product_overflows<X, By, Signed>,
+                                on_rv64<X, narrow_product_overflows<X, By>>, on_rv32<X, pair_product_overflows<X, By>>>;
+
+template <class X, class A = rs1<X>, class B = rs2<X>>
+using overflow_arithmetic = group<
+    sum_overflows_of<X>, on_rv64<X, sum_overflows_of<narrow<X>>>, on_rv32<X, pair_sum_overflows<X>>,
+    with<X, M, product_overflows<X, by_m<X>, group<let<"p.high", MULH<X>, A, B>, let<"p", MUL<X>, A, B>>>>,
+    without<X, M, product_overflows<X, by_library<X>,
+                                    wide_product<by_library<X>, A, B, sign_of<X, A>, sign_of<X, B>>>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -2251,10 +2621,11 @@ template <class X, class Float>
 using float_operations = shared::float_coverage<word<X>, Float>;
 
 template <class X>
-using legal_operations = group<integer_operations<X>,
-                               provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
-                               provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
-                                        shared::precision_coverage>>;
+using legal_operations =
+    group<integer_operations<X>, shared::virtual_machine_coverage<word<X>, word<X>>,
+          provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
+          provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
+                   shared::precision_coverage>>;
 
 /// The target without a calling convention.
 template <class X>
@@ -2264,8 +2635,8 @@ struct instruction_set
              multiplication<X>, division<X>, bit_sequences<X>,
              on_rv32<X, pair_arithmetic<X>, pair_comparisons<X>, pair_shifts<X>>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
-             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, legal_operations<X>> {
-};
+             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>,
+             overflow_arithmetic<X>, atomic_accesses<X>, legal_operations<X>> {};
 
 } // namespace ctisel::inline v1::riscv
 
@@ -2277,12 +2648,12 @@ struct instruction_set
 namespace ctisel::inline v1::riscv {
 
 struct rv32imc : isa<32, M, C> {};
-struct rv32gc : isa<32, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
-struct rv64gc : isa<64, M, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
+struct rv32gc : isa<32, M, A, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
+struct rv64gc : isa<64, M, A, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>> {};
 
 /// `machine<rv32imc>`, or `machine` of an `isa` of your own.
 template <class X>
-struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<X>> {};
+struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<X>, elf<X>> {};
 
 /// What `function_info::parameters` needs for an argument of this type.
 template <class X, class Type, class Target = machine<X>>

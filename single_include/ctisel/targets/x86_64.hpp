@@ -59,6 +59,8 @@ struct POPCNT : feature<> {};
 struct LZCNT : feature<> {};
 struct BMI1 : feature<> {};
 struct BMI2 : feature<> {};
+/// No memory operand holds a symbol, so a linker can redirect each one that is out of reach.
+struct far_data : feature<> {};
 
 /// A memory operand; see addresses.hpp.
 struct address : nonterminal<holds<i64>> {};
@@ -292,10 +294,13 @@ using address_encoding =
     encoding<piece<"rex", rex<arg<1>, arg<0>, Index, Base, arg<2>>>, piece<"modrm", Parts...>>;
 
 /// In the r/m field, the number of rsp and r12 announces a SIB byte, so these bases need one.
+template <class Reg, class Base, class Disp>
+using base_and_displacement =
+    group<modrm<mod_for<Base, Disp>, Reg, Base>,
+          only_if<op::eq<low_three<Base>, lit<4>>, octets<0x24>>, displacement_bytes<Base, Disp>>;
+
 template <class Base, class Disp>
-using based = address_encoding<lit<0>, Base, modrm<mod_for<Base, Disp>, arg<0>, Base>,
-                               only_if<op::eq<low_three<Base>, lit<4>>, octets<0x24>>,
-                               displacement_bytes<Base, Disp>>;
+using based = address_encoding<lit<0>, Base, base_and_displacement<arg<0>, Base, Disp>>;
 
 template <class Disp>
 using indexed =
@@ -330,12 +335,25 @@ struct at_slot_disp : form<address, assembly<"[rsp + $slot + $disp]">, bytes<2>,
     pattern<op::add<frame_slot, imm<"disp", i64, signed_bits<31>>>>,
     based<lit<4>, op::add<frame_slot, displacement>>> {};
 
-struct at_symbol : form<address, assembly<"[rip + $symbol]">, bytes<4>, pattern<global>,
-    address_encoding<lit<0>, lit<0>, modrm<lit<0>, arg<0>, lit<5>>, relative<32, global>>> {};
+template <fixed_string Text, class Address>
+using rip_relative = form<address, assembly<Text>, bytes<4>, pattern<Address>, lacks<far_data>,
+    address_encoding<lit<0>, lit<0>, modrm<lit<0>, arg<0>, lit<5>>, relative<32, Address>>>;
+
+struct at_symbol : rip_relative<"[rip + $symbol]", global> {};
+/// A larger offset could take the sum out of reach, where the symbol itself is not.
+struct at_symbol_disp
+    : rip_relative<"[rip + $symbol + $disp]", op::add<global, imm<"disp", i64, signed_bits<24>>>> {};
+
+template <unsigned Opcode>
+using wide_from_symbol = encoding<unit<8, field<7, 3, lit<9>>, field<2, 2, slice<rd<w64>, 3>>, field<1, 0, lit<0>>>,
+                                  octets<Opcode>, modrm<lit<0>, rd<w64>, lit<5>>, relative<32, global>>;
 
 /// The priority prefers it to an addition of equal cost, which would overwrite an operand.
 struct LEA64 : instruction<assembly<"lea $rd, $m">, bytes<3>, priority<1>,
     pattern<set<rd<w64>, mem>>, encoding<indirect<sized<w64, 0x8D>, rd<w64>>>> {};
+
+struct LEA64s : instruction<assembly<"lea $rd, [rip + $symbol]">, bytes<7>, needs<far_data>, alias_of<LEA64>,
+    pattern<set<rd<w64>, global>>, wide_from_symbol<0x8D>> {};
 
 struct LEA32 : instruction<assembly<"lea $rd, $m">, bytes<2>,
     meaning<set<rd<w32>, op::trunc<mem>>>, encoding<indirect<sized<w32, 0x8D>, rd<w32>>>> {};
@@ -385,12 +403,12 @@ template <class W, class Imm, std::int64_t Limit = std::int64_t{1} << (Imm::bits
           class K = imm<"k", range<1 - Limit, Limit>>>
 using difference = sum<W, op::sub<ra<W>, K>, Imm::size, emit<at_base_disp, ra<W>, op::neg<K>>>;
 
-using addresses =
-    group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp, at_slot,
-          at_slot_disp, at_symbol, LEA64, LEA32, sums<w64>::all, sums<w32>::all,
-          difference<w64, ib>, difference<w64, id>, difference<w32, ib>, difference<w32, id>,
-          sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
-              emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
+using addresses = group<at_base, at_base_disp, at_base_index, at_base_index_disp, at_index_disp,
+                        at_slot, at_slot_disp, at_symbol, at_symbol_disp, LEA64, LEA64s, LEA32,
+                        sums<w64>::all, sums<w32>::all, difference<w64, ib>, difference<w64, id>,
+                        difference<w32, ib>, difference<w32, id>,
+                        sum<w32, op::add<ra<w32>, immediate<w32, id>>, 4,
+                            emit<at_base_disp, ra<w32>, immediate<w32, id>>>>;
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -727,45 +745,54 @@ struct SETCC : instruction<assembly<"set$cc $rd">, bytes<3>, meaning<set<rd<w8>,
 template <class W>
 struct CMOVrr : instruction<name<"CMOV", W::suffix, "rr">, assembly<"cmov$cc $rd, $b">, bytes<3 + W::extra>,
     updates<W, op::select<cc, rb<W>, ra<W>>>, conditional_encoding<0x40, W::rex_w, rd<W>, rb<W>>> {};
+
+/// The ways to compare two values, for a predicate and the code that tests it. As in an
+/// instruction's name, the last letters are the operands.
+template <template <class...> class Predicate, class Code, class W>
+struct compare {
+    template <class A, class B, class Comparison>
+    using by = rule<Predicate<A, B>, Comparison, emit<Code>>;
+    template <class A, class B, class Comparison>
+    using by_test = by<op::bit_and<A, B>, lit<0>, Comparison>;
+
+    using a = ra<W>;
+    using b = rb<W>;
+    using m = loaded<W>;
+    using k8 = immediate<W, ib>;
+    using k = immediate<W, id>;
+    using u8 = imm<"k", type_of<W>, unsigned_bits<8>>;
+    using m8 = op::zload8<type_of<W>, mem>;
+
+    struct rr       : by<a,  b,  emit<CMPrr<W>, a, b>> {};
+    struct rm       : by<a,  m,  emit<CMPrm<W>, a, mem>> {};
+    struct mr       : by<m,  b,  emit<CMPmr<W>, mem, b>> {};
+    struct ri8      : by<a,  k8, emit<CMPri<W, ib>, a, k8>> {};
+    struct mi8      : by<m,  k8, emit<CMPmi<W, ib>, mem, k8>> {};
+    struct ri       : by<a,  k,  emit<CMPri<W, id>, a, k>> {};
+    struct mi       : by<m,  k,  emit<CMPmi<W, id>, mem, k>> {};
+    struct byte_mi  : by<m8, u8, emit<CMPmi<w8, ib>, mem, op::sext8<u8>>> {};
+    /// TEST of a register with itself sets the flags as a comparison with zero does.
+    struct zero     : by<a, lit<0>, emit<TESTrr<W>, a, a>> {};
+    struct test_rr  : by_test<a,  b,  emit<TESTrr<W>, a, b>> {};
+    struct test_ri8 : by_test<a,  u8, emit<TESTri<w8, ib>, a, op::sext8<u8>>> {};
+    struct test_ri  : by_test<a,  k,  emit<TESTri<W, id>, a, k>> {};
+    struct test_mi  : by_test<m,  k,  emit<TESTmi<W, id>, mem, k>> {};
+    struct test_mi8 : by_test<m8, u8, emit<TESTmi<w8, ib>, mem, op::sext8<u8>>> {};
+
+    using common = rules<rr, rm, ri8, mi8, ri, mi>;
+    /// An equality also matches with its operands swapped, but an ordering needs a rule for that.
+    using ordering = rules<common, mr>;
+    using signed_ordering = rules<zero, ordering>;
+    using equality = rules<zero, common, test_rr, test_ri8, test_ri, test_mi, test_mi8, byte_mi>;
+};
+
+template <template <class...> class Predicate, class Code, class W>
+using equalities = typename compare<Predicate, Code, W>::equality;
+template <template <class...> class Predicate, class Code, class W>
+using orderings = typename compare<Predicate, Code, W>::ordering;
+template <template <class...> class Predicate, class Code, class W>
+using signed_orderings = typename compare<Predicate, Code, W>::signed_ordering;
 // clang-format on
-
-template <template <class...> class Predicate, class Code, class W, class Imm,
-          class K = immediate<W, Imm>>
-using immediate_comparisons =
-    rules<tested<Predicate<ra<W>, K>, emit<CMPri<W, Imm>, ra<W>, K>, Code>,
-          tested<Predicate<loaded<W>, K>, emit<CMPmi<W, Imm>, mem, K>, Code>>;
-
-template <template <class...> class Predicate, class Code, class W>
-using comparisons = rules<tested<Predicate<ra<W>, rb<W>>, emit<CMPrr<W>, ra<W>, rb<W>>, Code>,
-                          tested<Predicate<ra<W>, loaded<W>>, emit<CMPrm<W>, ra<W>, mem>, Code>,
-                          immediate_comparisons<Predicate, Code, W, ib>,
-                          immediate_comparisons<Predicate, Code, W, id>>;
-
-/// An equality also matches with its operands swapped, but an ordering needs a rule for that.
-template <template <class...> class Predicate, class Code, class W>
-using orderings = rules<comparisons<Predicate, Code, W>,
-                        tested<Predicate<loaded<W>, rb<W>>, emit<CMPmr<W>, mem, rb<W>>, Code>>;
-
-/// TEST of a register with itself sets the flags as a comparison with zero does.
-template <template <class...> class Predicate, class Code, class W>
-using against_zero = tested<Predicate<ra<W>, lit<0>>, emit<TESTrr<W>, ra<W>, ra<W>>, Code>;
-
-template <template <class...> class Predicate, class Code, class W>
-using signed_orderings = rules<against_zero<Predicate, Code, W>, orderings<Predicate, Code, W>>;
-
-template <template <class...> class Predicate, class Code, class W, class K = immediate<W, id>,
-          class Byte = imm<"k", type_of<W>, unsigned_bits<8>>,
-          class LoadedByte = op::zload8<type_of<W>, mem>>
-using equalities =
-    rules<against_zero<Predicate, Code, W>, comparisons<Predicate, Code, W>,
-          tested<Predicate<op::bit_and<ra<W>, rb<W>>, lit<0>>, emit<TESTrr<W>, ra<W>, rb<W>>, Code>,
-          tested<Predicate<op::bit_and<ra<W>, Byte>, lit<0>>,
-                 emit<TESTri<w8, ib>, ra<W>, op::sext8<Byte>>, Code>,
-          tested<Predicate<op::bit_and<ra<W>, K>, lit<0>>, emit<TESTri<W, id>, ra<W>, K>, Code>,
-          tested<Predicate<op::bit_and<loaded<W>, K>, lit<0>>, emit<TESTmi<W, id>, mem, K>, Code>,
-          tested<Predicate<op::bit_and<LoadedByte, Byte>, lit<0>>,
-                 emit<TESTmi<w8, ib>, mem, op::sext8<Byte>>, Code>,
-          tested<Predicate<LoadedByte, Byte>, emit<CMPmi<w8, ib>, mem, op::sext8<Byte>>, Code>>;
 
 template <class W>
 using conditions_at =
@@ -779,6 +806,132 @@ using conditions_at =
 using conditions =
     group<CC_B, CC_AE, CC_E, CC_NE, CC_BE, CC_A, CC_S, CC_P, CC_NP, CC_L, CC_GE, CC_LE, CC_G, SETCC,
           CMPmi<w8, ib>, TESTri<w8, ib>, TESTmi<w8, ib>, conditions_at<w32>, conditions_at<w64>>;
+
+} // namespace ctisel::inline v1::x86_64
+
+// ---- ctisel/targets/x86_64/control.hpp
+// Branches, calls and traps.
+
+namespace ctisel::inline v1::x86_64 {
+
+using destination = label<"to">;
+
+// clang-format off
+struct JMP : instruction<assembly<"jmp $to">, bytes<2>, pattern<op::jump<destination>>,
+    encoding<relaxed<group<octets<0xEB>, relative<8, destination>>,
+                     group<octets<0xE9>, relative<32, destination>>>>> {};
+
+struct JCC : instruction<assembly<"j$cc $to">, bytes<2>, pattern<op::branch<cc, destination>>,
+    encoding<relaxed<group<plus_condition<0x70>, relative<8, destination>>,
+                     group<octets<0x0F>, plus_condition<0x80>, relative<32, destination>>>>> {};
+
+using table_base = out<"table", GR64, early_clobber>;
+using table_entry = out<"entry", GR64, early_clobber>;
+
+/// The table follows the jump, and holds each label's distance from the table's start.
+struct JMP_TABLE : instruction<pseudo, bytes<16>, cycles<4>,
+    operands<table_base, table_entry, index_register, variable_operands>,
+    assembly<"lea $table, [rip + 2f]\n"
+             "movsxd $entry, dword ptr [$table + 4*$index]\n"
+             "add $entry, $table\n"
+             "jmp $entry\n"
+             "2:$(\n.long $* - 2b$)">,
+    pattern<op::jump_table<index_register>>, clobbers_flags,
+    encoding<rex<lit<1>, table_base, lit<0>, lit<0>>, octets<0x8D>, modrm<lit<0>, table_base, lit<5>>,
+             signed_unit<32, op::sub<next_instruction, op::add<here, lit<7>>>>,
+             rex<lit<1>, table_entry, index_register, table_base>, octets<0x63>,
+             modrm<mod_for<table_base, lit<0>>, table_entry, lit<4>>, sib<lit<4>, table_base>,
+             displacement_bytes<table_base, lit<0>>,
+             direct<sized<w64, 0x01>, table_base, table_entry>,
+             direct<sized<w32, 0xFF>, lit<4>, table_entry>,
+             label_table<relative<32, each_label>>>> {};
+
+struct narrow_jump_table : rule<op::jump_table<zeroed32>, emit<JMP_TABLE, zeroed32>> {};
+
+/// The convention says which registers a call changes.
+template <class Operand, class Callee, class... Attributes>
+using call_through = instruction<operands<Operand, variable_operands>, pattern<op::call<Callee>>, clobbers_flags,
+    Attributes...>;
+
+struct CALL : call_through<global, global, assembly<"call $symbol">, bytes<5>, cycles<2>,
+    encoding<octets<0xE8>, relative<32, global>>> {};
+struct CALLr : call_through<ra<w64>, ra<w64>, assembly<"call $a">, bytes<2>, cycles<3>,
+    encoding<direct<sized<w32, 0xFF>, lit<2>, ra<w64>>>> {};
+struct CALLm : call_through<mem, loaded<w64>, assembly<"call qword ptr $m">, bytes<2>, cycles<3>,
+    encoding<indirect<sized<w32, 0xFF>, lit<2>>>> {};
+
+/// System V has the caller say in al how many vector registers it uses at most.
+using vector_count = in<"vectors", GR32, fixed<"eax">>;
+using shared::named_count;
+
+template <fixed_string Name, class Callee, class... Attributes>
+using variadic_call_through = instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    operands<Callee, vector_count, named_count, variable_operands>, meaning<op::variadic_call<Callee, named_count>>,
+    clobbers_flags, Attributes...>;
+
+struct call_variadic : variadic_call_through<"CALL", global, assembly<"call $symbol">, bytes<5>, cycles<2>,
+    encoding<octets<0xE8>, relative<32, global>>> {};
+struct call_variadic_register : variadic_call_through<"CALLr", ra<w64>, assembly<"call $a">, bytes<2>, cycles<3>,
+    encoding<direct<sized<w32, 0xFF>, lit<2>, ra<w64>>>> {};
+
+template <class Callee, class Call>
+struct with_all_vectors : rule<op::variadic_call<Callee, named_count>,
+    emit<Call, Callee, constant<w32, 8>, named_count>> {};
+
+struct tail_jump : instruction<shared::addition<"TAIL", "JMP">, assembly<"jmp $symbol">, bytes<5>,
+    operands<global, variable_operands>, pattern<op::tail_call<global>>,
+    encoding<octets<0xE9>, relative<32, global>>> {};
+
+template <fixed_string Family, template <class...> class Operation>
+struct jump_to_register : instruction<shared::addition<Family, "JMPr">, assembly<"jmp $a$($)">, bytes<2>, cycles<2>,
+    operands<ra<w64>, variable_operands>, pattern<Operation<ra<w64>>>,
+    encoding<direct<sized<w32, 0xFF>, lit<4>, ra<w64>>>> {};
+
+struct lea_label : instruction<shared::addition<"LABEL", "LEA">, assembly<"lea $rd, [rip + $to]">, bytes<7>,
+    computes<w64, op::label_address<destination>>,
+    encoding<rex<lit<1>, rd<w64>, lit<0>, lit<0>>, octets<0x8D>, modrm<lit<0>, rd<w64>, lit<5>>,
+             relative<32, destination>>> {};
+
+struct RET : instruction<assembly<"ret">, bytes<1>, pattern<op::ret<>>, encoding<octets<0xC3>>,
+    operands<variable_operands>> {};
+struct UD2 : instruction<assembly<"ud2">, bytes<2>, pattern<op::trap<>>, encoding<octets<0x0F, 0x0B>>> {};
+// clang-format on
+
+using control_flow =
+    group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, CALLm, RET, UD2, call_variadic,
+          call_variadic_register, with_all_vectors<global, call_variadic>,
+          with_all_vectors<ra<w64>, call_variadic_register>, tail_jump,
+          jump_to_register<"TAIL", op::tail_call>, jump_to_register<"INDIRECT", op::indirect_jump>,
+          lea_label>;
+
+} // namespace ctisel::inline v1::x86_64
+
+// ---- ctisel/targets/x86_64/elf.hpp
+// What the System V ABI says of object files on x86-64, and how a JIT reaches a far address.
+
+namespace ctisel::inline v1::x86_64 {
+
+/// The ABI's relocation types, without their prefix `R_X86_64_`.
+namespace relocation_type {
+inline constexpr unsigned abs64 = 1, pc32 = 2, plt32 = 4;
+} // namespace relocation_type
+
+// clang-format off
+struct elf : linking::facts<
+    linking::elf_machine<62, 64>, linking::code_alignment<16>, linking::padding<0xCC>,
+    linking::pointer_relocation<relocation_type::abs64>,
+    linking::offset_relocation<relocation_type::pc32>,
+    linking::call<CALL, relocation_type::plt32>,
+    linking::call<tail_jump, relocation_type::plt32>,
+    linking::address<at_symbol, relocation_type::pc32>,
+    linking::address<LEA64s, relocation_type::pc32>,
+    linking::through_slot<LEA64s, wide_from_symbol<0x8B>, relocation_type::pc32>,
+    linking::far_data<far_data>,
+    linking::jump_stub<octets<0xFF, 0x25, 2, 0, 0, 0, 0xCC, 0xCC>>, // jmp [rip + 2]
+    linking::dwarf_numbers<0, registers<"rax", "rdx", "rcx", "rbx", "rsi", "rdi", "rbp", "rsp",
+                                        "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15">>,
+    linking::return_address_column<16>, linking::dwarf_numbers<17, FR64>> {};
+// clang-format on
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -994,6 +1147,80 @@ using multiplication = group<multiplication_at<w32>, multiplication_at<w64>>;
 
 } // namespace ctisel::inline v1::x86_64
 
+// ---- ctisel/targets/x86_64/atomics.hpp
+// Sequentially consistent atomics. A plain load is strong enough, since every store is locked.
+
+namespace ctisel::inline v1::x86_64 {
+
+using lock_prefix = octets<0xF0>;
+
+// clang-format off
+template <fixed_string Name, class W, unsigned Bytes, class... More>
+using atomic_instruction = instruction<shared::addition<"ATOMIC", Name, W::suffix>, bytes<Bytes>, More...>;
+
+template <class W>
+struct atomic_mov : atomic_instruction<"LOAD", W, 2 + W::extra, assembly<"mov $rd, ", W::memory>,
+    computes<W, op::atomic_load<type_of<W>, mem>>, encoding<indirect<sized<W, 0x8B>, rd<W>>>> {};
+
+template <fixed_string Name, class W, class... More>
+using exchanging = atomic_instruction<Name, W, 2 + W::extra, assembly<"xchg ", W::memory, ", $rd">, cycles<8>, More...,
+                                      encoding<indirect<sized<W, 0x87>, rd<W>>>>;
+
+template <class W>
+struct atomic_xchg : exchanging<"SWAP", W, updates<W, op::atomic_exchange<mem, ra<W>>>> {};
+template <class W>
+struct storing_xchg : exchanging<"STORE", W, pattern<op::atomic_store<mem, ra<W>>>,
+    operands<out<"rd", typename W::read, tied_to<"a">, early_clobber>, mem, ra<W>>> {};
+
+template <class W>
+struct lock_xadd : atomic_instruction<"ADD", W, 4 + W::extra, assembly<"lock xadd ", W::memory, ", $rd">, cycles<8>,
+    updates<W, op::atomic_add<mem, ra<W>>>, clobbers_flags,
+    encoding<lock_prefix, indirect<sized<W, 0x0F, 0xC1>, rd<W>>>> {};
+
+template <class W>
+struct add_negation : rule<op::atomic_sub<mem, ra<W>>, emit<lock_xadd<W>, mem, emit<NEGr<W>, ra<W>>>> {};
+
+/// If it succeeds it does not write eax, and so leaves the upper half of rax as it was.
+template <class W, class Old = out<"rd", typename W::read, fixed<W::accumulator>>>
+struct lock_cmpxchg : atomic_instruction<"CAS", W, 4 + W::extra, assembly<"lock cmpxchg ", W::memory, ", $b">,
+    cycles<8>, pattern<set<Old, op::atomic_compare_exchange<mem, in_accumulator<W>, rb<W>>>>, clobbers_flags,
+    encoding<lock_prefix, indirect<sized<W, 0x0F, 0xB1>, rb<W>>>> {};
+
+/// An address that is relative to rip would be wrong inside a sequence, so a loop takes only a base.
+template <class Opcode, class Reg>
+using at_base_register = group<rex<typename Opcode::rex_w, Reg, lit<0>, base_register>, typename Opcode::code,
+                               base_and_displacement<Reg, base_register, lit<0>>>;
+
+/// No instruction gives the old value of a bitwise update, so this retries until nothing has intervened.
+template <class Row, template <class...> class Operation, class W,
+          class New = out<"new", typename W::read, early_clobber>,
+          class Old = out<"rd", typename W::written, fixed<W::accumulator>, early_clobber>>
+struct cmpxchg_loop : atomic_instruction<Row::title, W, 12 + 4 * W::extra, cycles<14>, clobbers_flags,
+    operands<Old, New, base_register, rb<W>>, pattern<set<Old, Operation<base_register, rb<W>>>>,
+    assembly<"1: mov $rd, [$base]\n"
+             "mov $new, $rd\n",
+             Row::mnemonic, " $new, $b\n"
+             "lock cmpxchg [$base], $new\n"
+             "jne 1b">,
+    encoding<at_base_register<sized<W, 0x8B>, lit<0>>,
+             direct<sized<W, 0x89>, lit<0>, New>,
+             direct<sized<W, 8 * Row::digit + 1>, rb<W>, New>,
+             lock_prefix, at_base_register<sized<W, 0x0F, 0xB1>, New>,
+             octets<0x75>, relative<8, here>>> {};
+
+struct atomic_fence : instruction<shared::addition<"ATOMIC", "FENCE">, assembly<"mfence">, bytes<3>, cycles<30>,
+    pattern<op::fence<>>, encoding<octets<0x0F, 0xAE, 0xF0>>> {};
+// clang-format on
+
+template <class W>
+using atomics_at = group<atomic_mov<W>, storing_xchg<W>, atomic_xchg<W>, lock_cmpxchg<W>,
+                         lock_xadd<W>, add_negation<W>, cmpxchg_loop<AND, op::atomic_and, W>,
+                         cmpxchg_loop<OR, op::atomic_or, W>, cmpxchg_loop<XOR, op::atomic_xor, W>>;
+
+using atomic_accesses = group<atomics_at<w32>, atomics_at<w64>, atomic_fence>;
+
+} // namespace ctisel::inline v1::x86_64
+
 // ---- ctisel/targets/x86_64/bits.hpp
 // Counting and rearranging bits, with sequences for processors that lack the instructions.
 
@@ -1142,66 +1369,6 @@ template <class Value> using as_truth           = yield<BOOL, Value>;
 template <class Value> using lowest_bit         = as_truth<truths::lowest_bit<Value>>;
 template <template <class...> class Predicate, class Code> using compare_truths = truths::compare<Predicate, Code>;
 // clang-format on
-
-} // namespace ctisel::inline v1::x86_64
-
-// ---- ctisel/targets/x86_64/control.hpp
-// Branches, calls and traps.
-
-namespace ctisel::inline v1::x86_64 {
-
-using destination = label<"to">;
-
-// clang-format off
-struct JMP : instruction<assembly<"jmp $to">, bytes<2>, pattern<op::jump<destination>>,
-    encoding<relaxed<group<octets<0xEB>, relative<8, destination>>,
-                     group<octets<0xE9>, relative<32, destination>>>>> {};
-
-struct JCC : instruction<assembly<"j$cc $to">, bytes<2>, pattern<op::branch<cc, destination>>,
-    encoding<relaxed<group<plus_condition<0x70>, relative<8, destination>>,
-                     group<octets<0x0F>, plus_condition<0x80>, relative<32, destination>>>>> {};
-
-using table_base = out<"table", GR64, early_clobber>;
-using table_entry = out<"entry", GR64, early_clobber>;
-
-/// The table follows the jump, and holds each label's distance from the table's start.
-struct JMP_TABLE : instruction<pseudo, bytes<16>, cycles<4>,
-    operands<table_base, table_entry, index_register, variable_operands>,
-    assembly<"lea $table, [rip + 2f]\n"
-             "movsxd $entry, dword ptr [$table + 4*$index]\n"
-             "add $entry, $table\n"
-             "jmp $entry\n"
-             "2:$(\n.long $* - 2b$)">,
-    pattern<op::jump_table<index_register>>, clobbers_flags,
-    encoding<rex<lit<1>, table_base, lit<0>, lit<0>>, octets<0x8D>, modrm<lit<0>, table_base, lit<5>>,
-             signed_unit<32, op::sub<next_instruction, op::add<here, lit<7>>>>,
-             rex<lit<1>, table_entry, index_register, table_base>, octets<0x63>,
-             modrm<mod_for<table_base, lit<0>>, table_entry, lit<4>>, sib<lit<4>, table_base>,
-             displacement_bytes<table_base, lit<0>>,
-             direct<sized<w64, 0x01>, table_base, table_entry>,
-             direct<sized<w32, 0xFF>, lit<4>, table_entry>,
-             label_table<relative<32, each_label>>>> {};
-
-struct narrow_jump_table : rule<op::jump_table<zeroed32>, emit<JMP_TABLE, zeroed32>> {};
-
-/// The convention says which registers a call changes.
-template <class Operand, class Callee, class... Attributes>
-using call_through = instruction<operands<Operand, variable_operands>, pattern<op::call<Callee>>, clobbers_flags,
-    Attributes...>;
-
-struct CALL : call_through<global, global, assembly<"call $symbol">, bytes<5>, cycles<2>,
-    encoding<octets<0xE8>, relative<32, global>>> {};
-struct CALLr : call_through<ra<w64>, ra<w64>, assembly<"call $a">, bytes<2>, cycles<3>,
-    encoding<direct<sized<w32, 0xFF>, lit<2>, ra<w64>>>> {};
-struct CALLm : call_through<mem, loaded<w64>, assembly<"call qword ptr $m">, bytes<2>, cycles<3>,
-    encoding<indirect<sized<w32, 0xFF>, lit<2>>>> {};
-
-struct RET : instruction<assembly<"ret">, bytes<1>, pattern<op::ret<>>, encoding<octets<0xC3>>,
-    operands<variable_operands>> {};
-struct UD2 : instruction<assembly<"ud2">, bytes<2>, pattern<op::trap<>>, encoding<octets<0x0F, 0x0B>>> {};
-// clang-format on
-
-using control_flow = group<JMP, JCC, JMP_TABLE, narrow_jump_table, CALL, CALLr, CALLm, RET, UD2>;
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -1524,15 +1691,43 @@ using floats = rules<constant_single, constant_double, store_constant_single, st
 
 } // namespace ctisel::inline v1::x86_64
 
+// ---- ctisel/targets/x86_64/overflow.hpp
+// Arithmetic that also says whether it overflowed.
+
+namespace ctisel::inline v1::x86_64 {
+
+// clang-format off
+struct on_overflow : form<condition, name<"CC.O">, assembly<"o">, meaning<OF>, encoding<piece<"code", lit<0>>>> {};
+
+/// `Names` calls the wrapped result "r".
+template <template <class...> class Operation, class Instruction, class Code, class W, class Names = into<"r">>
+struct flags_overflow : rule<Operation<ra<W>, rb<W>>, emit<Instruction, Names, ra<W>, rb<W>>,
+                             yield<temp<"r">, BOOL, emit<MOVZX32rr8, emit<SETCC, emit<Code>>>>> {};
+
+template <class W>
+using overflows_at = rules<flags_overflow<op::sadd_overflow, ALUrr<ADD, W>, on_overflow, W>,
+                           flags_overflow<op::uadd_overflow, ALUrr<ADD, W>, CC_B,        W>,
+                           flags_overflow<op::ssub_overflow, ALUrr<SUB, W>, on_overflow, W>,
+                           flags_overflow<op::usub_overflow, ALUrr<SUB, W>, CC_B,        W>,
+                           flags_overflow<op::smul_overflow, IMULrr<W>,     on_overflow, W>,
+                           flags_overflow<op::umul_overflow, MULr<W>,       on_overflow, W, into<"high", "r">>>;
+// clang-format on
+
+using overflow_arithmetic = group<on_overflow, overflows_at<w32>, overflows_at<w64>>;
+
+} // namespace ctisel::inline v1::x86_64
+
 // ---- ctisel/targets/x86_64/instruction_set.hpp
 // Every instruction, form and rule, and the operations that they cover.
 
 namespace ctisel::inline v1::x86_64 {
 
 /// The target without a calling convention.
-struct instruction_set : target<edition<2>, register_classes, addresses, moves, arithmetic, shifts,
-                                multiplication, conditions, booleans, bit_manipulation,
-                                control_flow, sse, floats, shared::standard_coverage<i64>> {};
+struct instruction_set
+    : target<edition<2>, register_classes, addresses, moves, arithmetic, shifts, multiplication,
+             conditions, booleans, bit_manipulation, control_flow, sse, floats, overflow_arithmetic,
+             atomic_accesses, shared::standard_coverage<i64>,
+             shared::virtual_machine_coverage<i64, i32, i64, f32, f64>> {};
 
 } // namespace ctisel::inline v1::x86_64
 
@@ -1562,6 +1757,7 @@ using stack_and_moves = group<
     to_push<GR64, emit<PUSH64r, arg<0>>>,
     to_pop<GR64, emit<POP64r, arg<0>>>,
     to_jump<emit<JMP, arg<0>>>,
+    frame_pointer<GR64, "rbp", 16>, to_set_frame_pointer<emit<MOVrr<w64>, reg<"rbp">, stack_top>>,
     to_grow_stack<signed_bits<8>, adjust_stack<SUB, ib>>,
     to_grow_stack<adjust_stack<SUB, id>>,
     to_shrink_stack<signed_bits<8>, adjust_stack<ADD, ib>>,
@@ -1583,7 +1779,7 @@ struct system_v : convention<stack_and_moves, stack_alignment<16>,
 
 namespace ctisel::inline v1::x86_64 {
 
-struct machine : target<edition<2>, extends<instruction_set>, system_v> {};
+struct machine : target<edition<2>, extends<instruction_set>, system_v, elf> {};
 
 } // namespace ctisel::inline v1::x86_64
 

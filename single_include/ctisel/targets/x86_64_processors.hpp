@@ -162,7 +162,12 @@ using integer_timings = group<
     takes<Divide64,      "[SU]DIV64">,
     takes<Branch,        "JCC", "JMP$", "CALLr?$", "UD2">,
     takes<chained<Operand, Branch>,                 "CALLm", "RET">,
-    takes<chained<ShortSum, Load, Simple, Branch>, "JMP_TABLE">>;
+    takes<chained<ShortSum, Load, Simple, Branch>, "JMP_TABLE">,
+    takes<Branch,        "VARIADIC", "TAIL", "INDIRECT">,
+    takes<ShortSum,      "LABEL">,
+    takes<Load,          "ATOMIC.LOAD">,
+    takes<chained<Load, Simple, Store>, "ATOMIC.(STORE|SWAP|CAS|ADD|FENCE)">,
+    takes<chained<Load, Simple, Load, Simple, Store, Branch>, "ATOMIC.(AND|X?OR)">>;
 
 using float_timings = group<
     takes<Renamed,       "MOVAPS">,

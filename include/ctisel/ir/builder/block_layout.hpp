@@ -57,9 +57,9 @@ private:
                                        std::uint32_t number, std::uint32_t next) {
         const std::span<std::uint32_t> edges = f.edges_of(number);
         if (edges.size() != 2 || edges[0] != next) return;
-        const node& exit = f.nodes[f.exit_of(number)];
+        const node& exit = f.nodes()[f.exit_of(number)];
         if (exit.operation != operation_id::branch ||
-            opposite_comparison(f.nodes[f.operands_of(exit)[0]].operation) == operation_id::unknown)
+            opposite_comparison(f.nodes()[exit.words[0]].operation) == operation_id::unknown)
             return;
         std::swap(edges[0], edges[1]);
         graph[number].is_inverted = true;

@@ -1,15 +1,16 @@
-// Finishes a function that has labels: it runs the passes, and writes the blocks with their phis
-// and exits. A block that only the one before it leads to is merged into that one, even past a
-// branch, since every block costs the selector and the allocator time.
+// Finishes a function that has labels: it runs the passes, and then lists each block's nodes, with
+// its phis before them and its exit after. A block that only the one before it leads to is merged
+// into that one, even past a branch, since every block costs the selector and the allocator time.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/ir/builder/block_layout.hpp>
 #include <ctisel/ir/builder/needed_nodes.hpp>
-#include <ctisel/ir/builder/node_writer.hpp>
+#include <ctisel/ir/builder/node_order.hpp>
 #include <ctisel/ir/builder/ssa_construction.hpp>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::builder {
 
@@ -22,155 +23,170 @@ struct flow_memory {
 };
 
 template <class Storage>
-class block_writer : node_writer<Storage> {
-    using base = node_writer<Storage>;
-    using base::f, base::ir, base::written;
-
+class block_writer {
 public:
-    static constexpr void finish(draft<Storage>& from, flow_memory<Storage>& memory,
-                                 std::uint32_t most_phi_operands, basic_function_ir<Storage>& to) {
+    static constexpr void finish(draft<Storage>& f, flow_memory<Storage>& memory,
+                                 std::uint32_t most_phi_operands) {
         flow_graph<Storage>& graph = memory.graph;
-        if (!graph.build(from)) return;
+        if (!graph.build(f)) return;
         dominator_tree(graph).build();
-        const std::uint32_t first_phi = from.nodes.count();
-        if (!ssa_construction(from, graph, memory.assignments, most_phi_operands).run()) return;
-        memory.layout.build(from, graph);
-        if (!needed_nodes(from, graph).run(memory.layout.order.all())) return;
-        block_writer writer(from, graph, to);
+        if (f.has_marks()) f.set_mark(0);
+        const std::uint32_t first_phi = f.nodes().count();
+        if (!ssa_construction(f, graph, memory.assignments, most_phi_operands).run()) return;
+        const index_range phis{first_phi, f.nodes().count()};
+        memory.layout.build(f, graph);
+        if (!needed_nodes(f, graph).run(memory.layout.order.all())) return;
+        block_writer writer(f, graph);
         writer.write_blocks(memory.layout);
-        writer.complete_phis(first_phi);
+        if (f.is_sound()) writer.name_predecessors(phis);
     }
 
 private:
-    constexpr block_writer(draft<Storage>& from, flow_graph<Storage>& graph,
-                           basic_function_ir<Storage>& to)
-        : base(from, to), graph_(graph) {}
+    /// A block may need a label, a jump and a node to stand for it.
+    constexpr block_writer(draft<Storage>& f, flow_graph<Storage>& graph)
+        : f_(f), graph_(graph), out_(f, 3 * graph.by_rank.size()) {}
 
-    constexpr void write_blocks(const block_layout<Storage>& layout) {
-        write_list(f.first_hoisted);
+    [[gnu::noinline]] constexpr void write_blocks(const block_layout<Storage>& layout) {
+        write_list(f_.first_hoisted);
         bool is_merged = true;
         for (std::uint32_t i = 0; i != layout.order.size(); ++i) {
             const std::uint32_t number = layout.order[i];
             if (!is_merged) begin_block(number, i >= layout.hot_count);
-            graph_[number].ir_block = open_;
+            graph_[number].ir_block = out_.open_block;
             write_body(number);
             const std::uint32_t next = i + 1 != layout.order.size() ? layout.order[i + 1] : none;
             is_merged = write_exit(number, next) && i + 1 != layout.hot_count;
         }
+        f_.order().keep(out_.count);
     }
 
     constexpr void begin_block(std::uint32_t number, bool is_cold) {
         // A block with no node would not be in the IR at all.
-        if (ir.size() == first_node_) ir.label(open_);
-        ir.begin_block(open_ = number);
-        first_node_ = ir.size();
-        if (is_cold) this->note_cold(number);
+        if (out_.count == first_node_) write_new(label_node(out_.open_block));
+        out_.open_block = number;
+        first_node_ = out_.count;
+        if (is_cold) f_.add_cold_block(number);
         if (!graph_[number].has_phis) return;
-        for (std::uint32_t at = graph_[number].first_phi; at != 0;) {
-            node& phi = f.nodes[at];
-            at = phi.link;
-            if (phi.has(node::is_needed)) this->note(phi, ir.add(operation_id::phi, phi.type, {}));
+        for (std::uint32_t next = graph_[number].first_phi; next != 0;) {
+            const std::uint32_t phi = std::exchange(next, out_.nodes[next].link);
+            if (out_.nodes[phi].is_needed) out_.add(phi);
         }
     }
 
-    /// Clearing their flags keeps the leaves from being written again in their own blocks.
-    constexpr void write_list(std::uint32_t at) {
-        while (at != 0) {
-            node& it = f.nodes[at];
-            at = it.link;
-            if (it.has(node::is_needed)) write_leaf(it);
-            it.flags = 0;
+    /// They are then no longer needed in the blocks where they were made.
+    constexpr void write_list(std::uint32_t next) {
+        while (next != 0) {
+            const std::uint32_t at = std::exchange(next, out_.nodes[next].link);
+            if (std::exchange(out_.nodes[at].is_needed, false)) write_unusual(at);
         }
     }
 
     constexpr void write_body(std::uint32_t number) {
-        const block& within = f.blocks[number];
+        const block& within = f_.blocks[number];
         const std::uint32_t end = within.nodes.end - (within.edges.size() != 0 ? 1 : 0);
-        for (node& it : slice(f.nodes.all(), {within.nodes.first, end})) {
-            if (!it.has(node::is_needed)) continue;
-            if (it.operation == alias) {
-                it.link = f.nodes[it.target()].link;
-            } else if (it.operation == operation_id::label_address) [[unlikely]] {
-                write_leaf(it);
+        node_order out = out_;
+        for (std::uint32_t at = within.nodes.first; at != end; ++at) {
+            node& it = out.nodes[at];
+            if (!it.is_needed) continue;
+            if (!it.has(node::is_unusual | node::has_more_results)) [[likely]] {
+                out.add(at);
+            } else if (it.operation == alias) {
+                become(it, out.nodes[it.target()]);
             } else {
-                this->write(it);
+                out_.count = out.count;
+                write_unusual(at);
+                out.count = out_.count;
             }
         }
-        if (!graph_[number].gives_to_phis) return;
-        write_list(graph_[number].first_copy);
-        label(open_);
+        out_.count = out.count;
+        write_list(graph_[number].first_at_end);
+        if (graph_[number].gives_to_phis) label(out_.open_block);
+    }
+
+    /// The IR's readers then take the alias for the value itself.
+    static constexpr void become(node& stand_in, const node& value) {
+        stand_in.link = value.link;
+        stand_in.flags = value.flags;
+        stand_in.words[1] = value.words[1];
     }
 
     /// In the draft, a label's address is a constant, so that it is made where it is used.
-    [[gnu::noinline]] constexpr void write_leaf(node& it) {
-        if (it.operation != operation_id::label_address) return this->write(it);
-        if (f.blocks[it.target()].place == none)
-            f.fail_at(build_error::label_not_placed,
-                      static_cast<std::uint32_t>(&it - f.nodes.data()));
-        if (graph_[it.target()].rank == none)
-            return this->note(it, ir.leaf(operation_id::constant, it.type, 0));
-        const dag_value given[] = {label(it.target())};
-        this->note(it, ir.add(it.operation, it.type, given));
+    [[gnu::noinline]] constexpr void write_unusual(std::uint32_t at) {
+        if (node& it = out_.nodes[at]; it.operation == operation_id::label_address) {
+            const std::uint32_t to = std::exchange(it.target(), 0);
+            if (f_.blocks[to].place == none) f_.fail_at(build_error::label_not_placed, at);
+            if (graph_[to].rank == none) {
+                it.operation = operation_id::constant;
+            } else {
+                it.words[0] = label(to);
+                it.operand_count = 1;
+            }
+        }
+        out_.add_with_results(at);
     }
 
     /// Returns whether the next block can be merged into this one.
     constexpr bool write_exit(std::uint32_t number, std::uint32_t next) {
-        const std::span<const std::uint32_t> edges = f.edges_of(number);
+        const std::span<const std::uint32_t> edges = f_.edges_of(number);
         if (edges.empty()) return false;
-        const node& exit = f.nodes[f.exit_of(number)];
-        bool falls_through = false;
-        if (exit.operation == operation_id::jump || exit.operation == operation_id::branch) {
-            if (exit.operation == operation_id::branch) write_branch(exit, number, edges[0]);
-            falls_through = edges.back() == next;
-            if (!falls_through) {
-                const dag_value given[] = {label(edges.back())};
-                ir.add(operation_id::jump, type_id::none, given);
-            }
-        } else {
-            for (const std::uint32_t to : edges) label(to);
-            ir.add(exit.operation, type_id::none, edges.size() + 1, [&](std::size_t i) {
-                return i == 0 ? written(f.operands_of(exit)[0]) : label(edges[i - 1]);
-            });
+        const std::uint32_t at = f_.exit_of(number);
+        node& exit = out_.nodes[at];
+        const bool is_branch = exit.operation == operation_id::branch;
+        if (!is_branch && exit.operation != operation_id::jump)
+            return write_table(at, edges), false;
+        const bool falls_through = edges.back() == next;
+        if (is_branch || !falls_through) {
+            exit.words[exit.operand_count++] = label(edges[0]);
+            out_.add(at);
         }
-        if (f.has_marks) this->mark_latest(exit.mark);
+        if (is_branch && !falls_through) {
+            if (f_.has_marks()) f_.set_mark(f_.mark(&exit));
+            write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(edges[1])}});
+        }
         // Phis tell their predecessors by label, so an edge that leads to one must come last.
         return falls_through && graph_[next].incoming_count == 1 &&
-               !f.blocks[next].is_address_taken && !graph_[edges[0]].has_phis;
+               !f_.blocks[next].is_address_taken && !graph_[edges[0]].has_phis;
     }
 
-    constexpr void write_branch(const node& exit, std::uint32_t number, std::uint32_t to) {
-        const node& condition = f.nodes[f.operands_of(exit)[0]];
-        const dag_value given[] = {
-            graph_[number].is_inverted
-                ? this->write_operation(opposite_comparison(condition.operation), condition)
-                : dag_value{condition.link},
-            label(to)};
-        ir.add(operation_id::branch, type_id::none, given);
+    [[gnu::noinline]] constexpr void write_table(std::uint32_t at,
+                                                 std::span<const std::uint32_t> edges) {
+        node& exit = out_.nodes[at];
+        const std::uint32_t chooser = exit.words[0];
+        std::uint32_t* operands = f_.make_room(exit, edges.size() + 1);
+        if (operands == nullptr) return;
+        *operands++ = chooser;
+        for (const std::uint32_t to : edges) *operands++ = label(to);
+        out_.add(at);
     }
 
-    constexpr dag_value label(std::uint32_t number) {
+    static constexpr node label_node(std::uint32_t number) {
+        return {operation_id::label, type_id::label, {}, true, 0, 0, 0, {0, number}};
+    }
+    constexpr std::uint32_t write_new(const node& made) {
+        const std::uint32_t at = f_.push(made);
+        if (at != 0) out_.add(at);
+        return at;
+    }
+    constexpr std::uint32_t label(std::uint32_t number) {
         std::uint32_t& known = graph_[number].label_node;
-        if (known == none) known = static_cast<std::uint32_t>(ir.label(number));
-        return dag_value{known};
+        if (known == 0) known = write_new(label_node(number));
+        return known;
     }
 
-    constexpr void complete_phis(std::uint32_t first) {
-        for (const node& phi : f.nodes.all().subspan(first)) {
-            if (phi.operation != operation_id::phi || !phi.has(node::is_needed)) continue;
-            const std::span<const std::uint32_t> values = f.operands_of(phi);
-            std::uint32_t edge = graph_[phi.block].first_incoming;
-            ir.set_operands(dag_value{phi.link}, 2 * values.size(), [&](std::size_t i) {
-                if (i % 2 != 0) return written(values[i / 2]);
-                const incoming_edge& it = graph_.incoming[edge];
-                edge = it.next;
-                return dag_value{graph_[graph_[it.from].ir_block].label_node};
-            });
+    /// Until now, a phi's operands have named blocks in place of labels.
+    constexpr void name_predecessors(index_range phis) {
+        for (node& phi : slice(f_.nodes().all(), phis)) {
+            if (!phi.is_needed) continue;
+            const std::span<std::uint32_t> operands = f_.operands_of(phi);
+            for (std::size_t i = 0; i != operands.size(); i += 2)
+                operands[i] = graph_[graph_[operands[i]].ir_block].label_node;
         }
     }
 
+    draft<Storage>& f_;
     flow_graph<Storage>& graph_;
-    std::uint32_t open_ = entry_block;
-    std::size_t first_node_ = 0; ///< Of the open block, in the IR.
+    node_order out_;
+    std::uint32_t first_node_ = 0; ///< The index at which the open block starts.
 };
 
 } // namespace ctisel::inline v1::detail::builder

@@ -15,7 +15,7 @@ class dominator_tree {
 public:
     constexpr explicit dominator_tree(flow_graph<Storage>& graph) : graph_(graph) {}
 
-    constexpr void build() {
+    [[gnu::noinline]] constexpr void build() {
         find_semidominators();
         widen_loops();
         for (const std::uint32_t number : graph_.by_rank.all().subspan(1)) attach(number);
@@ -25,13 +25,18 @@ public:
     /// has a rank of `end` or more on the way.
     [[gnu::always_inline]] constexpr std::uint32_t climb(std::uint32_t from, std::uint32_t first,
                                                          std::uint32_t end = none) {
-        const auto can_take = [&](step_up step) {
-            return graph_[step.to].rank >= first && step.reach < end;
+        const auto can_take = [&](const step_up& step) {
+            return step.rank >= first && step.reach < end;
         };
-        while (graph_[from].rank > first) {
+        while (from != entry_block) {
             const vertex& it = graph_[from];
-            if (!can_take(it.dominator)) break;
-            from = can_take(it.leap) ? it.leap.to : it.dominator.to;
+            if (can_take(it.leap)) {
+                from = it.leap.to;
+            } else if (can_take(it.dominator)) {
+                from = it.dominator.to;
+            } else {
+                break;
+            }
         }
         return from;
     }
@@ -104,10 +109,12 @@ private:
 
         const vertex& above = graph_[it.dominator.to];
         const vertex& higher = graph_[above.leap.to];
+        it.dominator.rank = above.rank;
         it.depth = above.depth + 1;
         it.leap = it.dominator;
         if (above.depth - higher.depth != higher.depth - graph_[higher.leap.to].depth) return;
         it.leap.to = higher.leap.to;
+        it.leap.rank = higher.leap.rank;
         for (const std::uint32_t reach : {above.leap.reach, higher.leap.reach})
             if (reach > it.leap.reach) it.leap.reach = reach;
     }

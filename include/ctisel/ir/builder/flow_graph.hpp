@@ -10,6 +10,7 @@ namespace ctisel::inline v1::detail::builder {
 /// A way up the dominator tree.
 struct step_up {
     std::uint32_t to = 0;
+    std::uint32_t rank = 0;  ///< Of `to`.
     std::uint32_t reach = 0; ///< The highest rank of a loop on the paths from there to here.
 };
 
@@ -33,10 +34,11 @@ struct vertex {
     // SSA form:
     std::uint32_t known_variable = 0; ///< The variable that has `known_value` on entry.
     std::uint32_t known_value = 0;
-    std::uint32_t first_phi = 0;  ///< It starts a list of nodes.
-    std::uint32_t first_copy = 0; ///< It starts the list of the constants that it gives to phis.
+    std::uint32_t first_phi = 0; ///< It starts a list of nodes.
+    /// It starts a list of the nodes that go just before its exit, such as constants for phis.
+    std::uint32_t first_at_end = 0;
     // The IR:
-    std::uint32_t label_node = none;
+    std::uint32_t label_node = 0;
     std::uint32_t ir_block = 0; ///< The block whose label it has, once blocks are merged.
     bool is_ready = false;
     bool is_passed = false;
@@ -60,7 +62,7 @@ struct flow_graph {
 
     constexpr vertex& operator[](std::uint32_t number) { return vertices[number]; }
 
-    constexpr bool build(draft<Storage>& f) {
+    [[gnu::noinline]] constexpr bool build(draft<Storage>& f) {
         vertices.assign(f.blocks.size(), {});
         incoming.clear();
         by_preorder.clear();

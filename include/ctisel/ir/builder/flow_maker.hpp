@@ -16,23 +16,18 @@ class flow_maker : public node_maker<Storage> {
     using base = node_maker<Storage>;
 
 public:
-    using base::assignments, base::blocks, base::edges, base::fail, base::fail_to_make, base::nodes,
-        base::open_block, base::placed, base::push, base::variables;
+    using base::assignments, base::blocks, base::edges, base::end_block, base::fail,
+        base::fail_to_make, base::nodes, base::open_block, base::placed, base::push,
+        base::variables;
 
-    constexpr void start() {
-        nodes.clear();
-        this->operands.clear();
-        blocks.clear();
-        edges.clear();
-        placed.clear();
-        variables.clear();
-        assignments.clear();
-        this->failure = {};
-        this->first_hoisted = this->mark = this->nearby = run_ = 0;
-        this->has_marks = follows_branch_ = false;
+    constexpr void start(function_type type) {
+        this->clear(type);
+        this->nearby = this->run_start = run_ = 0;
+        after_branch_ = none;
         open_block = entry_block;
-        push(node{});
-        push(blocks, block{{1, 1}, {}, {}, 0, absent, false, false});
+        std::int64_t position = 0;
+        for (const type_id each : this->signature().parameters)
+            this->leaf(operation_id::argument, each, position++, {});
     }
 
     /// Returns `dead_block` if there is no room.
@@ -56,21 +51,9 @@ public:
         if (blocks[number].place != none)
             return void(fail(build_error::label_placed_twice, operation_id::label));
         if (open_block != dead_block) jump(label);
+        this->run_start = nodes().count();
         ++run_;
         open(number);
-    }
-
-    /// The exit has been added, and this many edges.
-    constexpr void end_block(std::uint32_t edge_count = 0) {
-        if (open_block != dead_block) {
-            block& it = blocks[open_block];
-            it.nodes.end = nodes.count();
-            it.assignments.end = assignments.count();
-            it.edges = {edges.count() - edge_count, edges.count()};
-            it.has_ended = true;
-        }
-        open_block = dead_block;
-        follows_branch_ = false;
     }
 
     constexpr void jump(ir_label to) {
@@ -80,10 +63,10 @@ public:
     }
 
     constexpr void branch(ir_value condition, ir_label to, likelihood hint) {
-        const node& given = nodes[this->number_of(condition)];
+        const node& given = nodes()[this->number_of(condition)];
         if (given.type != type_id::i1) return void(this->refuse(condition, operation_id::branch));
         if (!knows(to, operation_id::branch) || open_block == dead_block) return;
-        if (this->folds && is_constant(given)) return given.payload != 0 ? jump(to) : void();
+        if (this->folds && is_constant(given)) return given.payload() != 0 ? jump(to) : void();
         const ir_value tested[] = {condition};
         this->append(operation_id::branch, type_id::none, std::span(tested), true);
         const std::uint32_t next = new_block();
@@ -92,13 +75,13 @@ public:
             blocks[open_block].unlikely_edge = hint == likelihood::unlikely ? 0 : 1;
         end_block(2);
         open(next);
-        follows_branch_ = true;
+        after_branch_ = next;
     }
 
     /// For a jump table or an indirect jump. `label_at(i)` gives each destination in turn.
     constexpr void jump_among(operation_id operation, ir_value chooser, std::size_t count,
                               auto label_at) {
-        if (!is_integer(nodes[this->number_of(chooser)].type))
+        if (!is_integer(nodes()[this->number_of(chooser)].type))
             return void(this->refuse(chooser, operation));
         if (count == 0) return void(fail(build_error::wrong_operand_count, operation));
         for (std::size_t i = 0; i != count; ++i) {
@@ -127,7 +110,7 @@ public:
         const auto number = static_cast<std::uint32_t>(which);
         variable& it = variables[number];
         const std::uint32_t value = this->number_of(given);
-        if (nodes[value].type != it.type) [[unlikely]]
+        if (nodes()[value].type != it.type) [[unlikely]]
             return void(this->refuse(given, operation_id::unknown));
         it.value = value;
         it.run = run_;
@@ -149,7 +132,7 @@ private:
     constexpr void open(std::uint32_t number) {
         if (number == dead_block) return;
         block& it = blocks[open_block = number];
-        it.nodes.first = it.nodes.end = this->nearby = nodes.count();
+        it.nodes.first = it.nodes.end = this->nearby = nodes().count();
         it.assignments.first = assignments.count();
         it.place = placed.count();
         push(placed, number);
@@ -159,28 +142,27 @@ private:
     constexpr bool try_threading(ir_label to) {
         const block& it = blocks[open_block];
         const auto number = static_cast<std::uint32_t>(to);
-        if (!follows_branch_ || it.nodes.first != nodes.size() ||
+        if (open_block != after_branch_ || it.nodes.first != nodes().size() ||
             it.assignments.first != assignments.size() || !this->is_sound() ||
             edges[edges.size() - 2] == number)
             return false;
         edges.last() = number;
         placed.pop();
         open_block = dead_block;
-        follows_branch_ = false;
         return true;
     }
 
     [[gnu::noinline]] constexpr std::uint32_t read(variable& it) {
         if (run_ == 0 && open_block != dead_block)
             return fail_to_make(build_error::variable_not_set);
-        it.value = this->leaf(alias, it.type, 0, 0);
+        it.value = this->leaf(alias, it.type, 0, node::is_unusual);
         it.run = run_;
-        if (it.value != 0) nodes[it.value].link = std::exchange(it.first_read, it.value);
+        if (it.value != 0) nodes()[it.value].link = std::exchange(it.first_read, it.value);
         return it.value;
     }
 
     std::uint32_t run_ = 0;
-    bool follows_branch_ = false; ///< The open block is where the latest branch goes on.
+    std::uint32_t after_branch_ = none; ///< The block in which the latest branch goes on.
 };
 
 } // namespace ctisel::inline v1::detail::builder

@@ -87,8 +87,8 @@ constexpr simpler fold_constants(operation_id operation, type_id type, const nod
     using namespace semantics;
     number_terms<HasFloats> terms;
     const unsigned bits = width_of(type);
-    const node_id left = terms.number(raw(a.payload), width_of(a.type));
-    const node_id right = terms.number(raw(b.payload), width_of(b.type));
+    const node_id left = terms.number(raw(a.payload()), width_of(a.type));
+    const node_id right = terms.number(raw(b.payload()), width_of(b.type));
     if constexpr (HasFloats) {
         if (domain_of(terms, operation, bits, left, right) == no) return {};
         return {simpler::constant, terms.value(value_of(terms, operation, bits, left, right))};
@@ -169,37 +169,37 @@ constexpr simpler fold_with_itself(operation_id operation, std::uint32_t a) {
 template <class Storage>
 [[gnu::always_inline]] constexpr simpler negation_of(const draft<Storage>& f,
                                                      std::uint32_t condition) {
-    if (opposite_comparison(f.nodes[condition].operation) == operation_id::unknown) return {};
+    if (opposite_comparison(f.nodes()[condition].operation) == operation_id::unknown) return {};
     return {simpler::opposite, condition};
 }
 
 /// Undoes an extension, as where a comparison was made a number only to be tested.
 template <class Storage>
-constexpr simpler fold_extension(draft<Storage>& f, operation_id operation, type_id type,
+constexpr simpler fold_extension(const draft<Storage>& f, operation_id operation, type_id type,
                                  const node& extended, const node& other) {
-    const std::uint32_t narrow = f.operands_of(extended)[0];
-    if (f.nodes[narrow].type != type) return {};
+    const std::uint32_t narrow = extended.words[0];
+    if (f.nodes()[narrow].type != type) return {};
     if (operation == operation_id::trunc) return {simpler::value, narrow};
-    if (!is_constant(other) || other.payload != 0) return {};
+    if (!is_constant(other) || other.payload() != 0) return {};
     if (operation == operation_id::ne) return {simpler::value, narrow};
     return operation == operation_id::eq ? negation_of(f, narrow) : simpler{};
 }
 
 /// The operands have the right types. A unary operation's one operand is both `a` and `b`.
 template <class Storage>
-[[gnu::always_inline]] constexpr simpler fold(draft<Storage>& f, const operation_shape& shape,
+[[gnu::always_inline]] constexpr simpler fold(const draft<Storage>& f, const operation_shape& shape,
                                               type_id type, std::span<const std::uint32_t> operands,
                                               constant_folder compute) {
     std::uint32_t a = operands.front();
     std::uint32_t b = operands.back();
     if (shape.id == operation_id::select) {
         if (operands[1] == b) return {simpler::value, b};
-        if (!is_constant(f.nodes[a])) return {};
-        return {simpler::value, f.nodes[a].payload != 0 ? operands[1] : b};
+        if (!is_constant(f.nodes()[a])) return {};
+        return {simpler::value, f.nodes()[a].payload() != 0 ? operands[1] : b};
     }
-    if (is_constant(f.nodes[a]) && shape.has(commutes)) std::swap(a, b);
-    const node& left = f.nodes[a];
-    const node& right = f.nodes[b];
+    if (is_constant(f.nodes()[a]) && shape.has(commutes)) std::swap(a, b);
+    const node& left = f.nodes()[a];
+    const node& right = f.nodes()[b];
     if (width_of(type) == 0 || width_of(left.type) == 0) return {};
     if (is_constant(left) && is_constant(right)) return compute(shape.id, type, left, right);
 
@@ -210,7 +210,7 @@ template <class Storage>
     if (found.kind != simpler::nothing || operands.size() == 1) return found;
     if (a == b) return fold_with_itself(shape.id, a);
     if (!is_constant(right)) return {};
-    return fold_with_constant(shape.id, a, right.payload, type == type_id::i1 ? 1 : -1);
+    return fold_with_constant(shape.id, a, right.payload(), type == type_id::i1 ? 1 : -1);
 }
 
 } // namespace ctisel::inline v1::detail::builder

@@ -30,30 +30,19 @@ public:
 
     /// Starts another function, and keeps the options and the memory.
     constexpr void reset(function_type type) {
-        f_.start();
+        f_.start(type);
         f_.folds = options_.folds;
         is_finished_ = false;
         finish_flow_ = nullptr;
-        ir_.clear();
-        ir_.types_.clear();
-        ir_.slots_.clear();
-        ir_.cold_blocks_.clear();
-        ir_.marks_.clear();
-        for (const type_id each : type.parameters) {
-            f_.leaf(operation_id::argument, each, ir_.types_.count(), 0);
-            f_.push(ir_.types_, each);
-        }
-        ir_.parameter_count_ = ir_.types_.size();
-        for (const type_id each : type.results) f_.push(ir_.types_, each);
     }
 
-    constexpr function_type signature() const { return ir_.signature(); }
+    constexpr function_type signature() const { return f_.signature(); }
     constexpr build_options& options() { return options_; }
 
     // Leaves.
 
     constexpr ir_value parameter(std::size_t position) {
-        if (position < ir_.parameter_count_) return static_cast<ir_value>(position + 1);
+        if (position < signature().parameters.size()) return static_cast<ir_value>(position + 1);
         return ir_value{f_.fail_to_make(build_error::unknown_handle, operation_id::argument)};
     }
 
@@ -86,12 +75,11 @@ public:
     }
     /// The address of new memory in the frame.
     constexpr ir_value slot(std::uint32_t size, std::uint32_t alignment) {
-        f_.push(ir_.slots_, frame_slot_shape{size, alignment});
-        return address(operation_id::frame_slot, ir_.slots_.count() - 1);
+        return address(operation_id::frame_slot, f_.add_slot({size, alignment}));
     }
     /// A reserved register, by `unit_of<Target, "name">`.
     constexpr ir_value machine_register(type_id type, register_unit unit) {
-        return ir_value{f_.hoist(f_.leaf(operation_id::machine_register, type, unit, 0))};
+        return ir_value{f_.hoist(f_.leaf(operation_id::machine_register, type, unit, {}))};
     }
 
     // Operations.
@@ -99,21 +87,18 @@ public:
     /// `make<op::add>(a, b)`, or `make<op::load, i32>(p)` where the operands do not settle the
     /// type.
     template <template <class...> class Operation, class Type = void>
-    constexpr ir_value make(std::same_as<ir_value> auto... operands) {
+    constexpr ir_value make(std::convertible_to<ir_value> auto... operands) {
         constexpr type_id stated =
             detail::builder::stated_type<Operation, Type, sizeof...(operands)>();
         constexpr auto folder =
             detail::builder::folder_for<detail::builder::shape_of<Operation<>>>();
         const std::array<ir_value, sizeof...(operands)> given{operands...};
-        const ir_value made = add(shape_of<Operation>, stated, std::span(given), folder);
-        if constexpr (shape_of<Operation>.result_count > 1)
-            f_.add_declared_results(shape_of<Operation>, f_.number_of(made));
-        return made;
+        return add(shape_of<Operation>, stated, std::span(given), folder);
     }
     /// For a standard operation that is known only at run time. The type may be `none`, if the
     /// operands settle it.
     constexpr ir_value make(operation_id operation, type_id type,
-                            std::same_as<ir_value> auto... operands) {
+                            std::convertible_to<ir_value> auto... operands) {
         const std::array<ir_value, sizeof...(operands)> given{operands...};
         return add_standard(operation, type, std::span(given));
     }
@@ -124,22 +109,23 @@ public:
     /// For a node that has several results. Position 0 is the node's own value.
     constexpr ir_value result(ir_value of, std::uint32_t position) {
         std::uint32_t at = f_.number_of(of);
-        for (; position != 0 && f_.nodes[at].has(node::has_more_results); --position) ++at;
+        for (; position != 0 && f_.nodes()[at].has(node::has_more_results); --position) ++at;
         return ir_value{position == 0 ? at : f_.fail_to_make(build_error::unknown_handle)};
     }
     /// For a load or a store. One that is not `plain` is kept even if nothing uses it.
     constexpr ir_value set_access(ir_value of, access_mode access) {
-        node& it = f_.nodes[f_.number_of(of)];
+        node& it = f_.nodes()[f_.number_of(of)];
         if (it.operand_count == 0) return ir_value{f_.refuse(of, operation_id::load)};
-        it.access = access;
-        if (access != access_mode::plain) it.flags |= node::is_needed;
+        if (access == access_mode::plain) return of;
+        it.add(access == access_mode::trapping ? node::traps : node::is_volatile);
+        it.is_needed = true;
         return of;
     }
 
     /// `call<i32>(callee, a, b)` gives the first result. The callee is a `symbol` or any address.
     template <class... Results>
-    constexpr ir_value call(ir_value callee, std::same_as<ir_value> auto... arguments) {
-        const std::array given{callee, arguments...};
+    constexpr ir_value call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
+        const ir_value given[] = {callee, arguments...};
         return add_call(shape_of<dsl::op::call>, given, detail::type_ids_of<Results...>);
     }
     /// This one checks the arguments against the callee's type.
@@ -203,14 +189,16 @@ public:
     constexpr ir_value label_address(ir_label label) {
         if (!f_.knows(label, operation_id::label_address)) return {};
         f_.blocks[static_cast<std::size_t>(label)].is_address_taken = true;
-        return address(operation_id::label_address, static_cast<std::uint32_t>(label));
+        return ir_value{f_.leaf(operation_id::label_address, options_.pointer,
+                                static_cast<std::uint32_t>(label),
+                                static_cast<node::flag>(node::is_copied | node::is_unusual))};
     }
     /// The address must be that of one of the labels.
     constexpr void indirect_jump(ir_value address, std::span<const ir_label> labels) {
         jump_among(operation_id::indirect_jump, address, labels);
     }
 
-    constexpr void ret(std::same_as<ir_value> auto... results) {
+    constexpr void ret(std::convertible_to<ir_value> auto... results) {
         const std::array<ir_value, sizeof...(results)> given{results...};
         ret(values(given));
     }
@@ -220,43 +208,40 @@ public:
         f_.end_block();
     }
     /// The callee must give the results that this function does.
-    constexpr void tail_call(ir_value callee, std::same_as<ir_value> auto... arguments) {
+    constexpr void tail_call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
         make<dsl::op::tail_call>(callee, arguments...);
     }
     constexpr void tail_call(ir_value callee, values arguments) {
-        add(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
+        f_.add_variadic(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
     }
     constexpr void trap() { make<dsl::op::trap>(); }
 
     /// The nodes from here on carry this number. `compile` maps the code back to it.
-    constexpr void mark(std::uint32_t number) {
-        f_.mark = number;
-        f_.has_marks = true;
-    }
+    constexpr void mark(std::uint32_t number) { f_.set_mark(number); }
 
     // What is known so far.
 
     /// It is `none` for a node without a result.
-    constexpr type_id type(ir_value of) const { return f_.nodes[f_.number_of(of)].type; }
+    constexpr type_id type(ir_value of) const { return f_.nodes()[f_.number_of(of)].type; }
     constexpr bool is_constant(ir_value value) const {
-        return detail::builder::is_constant(f_.nodes[f_.number_of(value)]);
+        return detail::builder::is_constant(f_.nodes()[f_.number_of(value)]);
     }
     /// Of a constant. It is sign-extended, except that an `i1` is 0 or 1.
-    constexpr std::int64_t bits(ir_value of) const { return f_.nodes[f_.number_of(of)].payload; }
+    constexpr std::int64_t bits(ir_value of) const {
+        return f_.nodes()[f_.number_of(of)].payload();
+    }
 
     /// Builds SSA form. The result lasts until `reset`.
     constexpr const basic_function_ir<Storage>& finish() {
         if (!is_finished_ && f_.is_sound()) {
             if (finish_flow_ != nullptr) {
-                finish_flow_(f_, flow_memory_, options_.most_phi_operands, ir_);
+                finish_flow_(f_, flow_memory_, options_.most_phi_operands);
             } else {
-                detail::builder::node_writer(f_, ir_).write_only_block();
+                detail::builder::order_only_block(f_);
             }
-            if (ir_.basic_dag<Storage>::overflowed()) f_.fail(build_error::too_large);
         }
         is_finished_ = true;
-        ir_.failure_ = f_.failure;
-        return ir_;
+        return f_;
     }
 
 private:
@@ -268,9 +253,7 @@ private:
     constexpr ir_value add(const operation_shape& shape, type_id stated,
                            std::span<const ir_value, Count> operands,
                            detail::builder::constant_folder folder = nullptr) {
-        const std::uint32_t made = f_.add(shape, stated, operands, folder);
-        if (shape.has(detail::terminates) && !shape.has(detail::falls_through)) f_.end_block();
-        return ir_value{made};
+        return ir_value{f_.add(shape, stated, operands, folder)};
     }
 
     template <std::size_t Count>
@@ -280,19 +263,15 @@ private:
         const auto& shapes = detail::builder::standard_shapes<Storage>;
         if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
             return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
-        const ir_value made =
-            add(shapes[number], stated, operands, &detail::builder::fold_constants<true>);
-        if (shapes[number].result_count > 1)
-            f_.add_declared_results(shapes[number], f_.number_of(made));
-        return made;
+        return add(shapes[number], stated, operands, &detail::builder::fold_constants<true>);
     }
 
     constexpr ir_value add_call(const operation_shape& shape, values operands,
                                 std::span<const type_id> results) {
-        const ir_value made = add(shape, results.empty() ? type_id::none : results[0], operands);
-        for (std::size_t i = 1; i < results.size(); ++i)
-            f_.add_result(f_.number_of(made), results[i]);
-        return made;
+        const std::uint32_t made =
+            f_.add_variadic(shape, results.empty() ? type_id::none : results[0], operands);
+        for (std::size_t i = 1; i < results.size(); ++i) f_.add_result(made, results[i]);
+        return ir_value{made};
     }
 
     constexpr values gather(std::initializer_list<ir_value> first, values rest) {
@@ -319,10 +298,9 @@ private:
 
     build_options options_;
     detail::builder::flow_maker<Storage> f_;
-    basic_function_ir<Storage> ir_;
     /// It is set with the first label, so a program that makes none carries none of those passes.
     void (*finish_flow_)(detail::builder::draft<Storage>&, detail::builder::flow_memory<Storage>&,
-                         std::uint32_t, basic_function_ir<Storage>&) = nullptr;
+                         std::uint32_t) = nullptr;
     detail::builder::flow_memory<Storage> flow_memory_;
     detail::builder::array_in<Storage, ir_value> gathered_;
     detail::builder::case_array<Storage> cases_;

@@ -15,23 +15,26 @@ namespace ctisel::inline v1::detail::builder {
 template <class Storage>
 struct node_maker : draft<Storage> {
     using base = draft<Storage>;
-    using base::fail_to_make, base::nodes, base::operands, base::push;
+    using base::fail_to_make, base::nodes, base::push;
 
     std::uint32_t open_block = entry_block; ///< It is `dead_block` after an exit.
-    std::uint32_t nearby = 0; ///< The first node since the latest call or start of a block.
+    std::uint32_t nearby = 0;    ///< The first node since the latest call or start of a block.
+    std::uint32_t run_start = 0; ///< The first node since the latest label.
     bool folds = true;
 
     /// Node 0 stands for one that is not this function's.
     constexpr std::uint32_t number_of(ir_value value) const {
         const auto number = static_cast<std::uint32_t>(value);
-        return number < nodes.size() ? number : 0;
+        return number < nodes().size() ? number : 0;
     }
 
     constexpr std::uint32_t leaf(operation_id operation, type_id type, std::int64_t payload,
-                                 std::uint8_t flags) {
+                                 node::flag flags) {
         if (!is_value_type(type)) [[unlikely]]
             return fail_to_make(build_error::wrong_type, operation);
-        return push({operation, type, {}, flags, 0, open_block, this->mark, 0, payload});
+        const auto low = static_cast<std::uint32_t>(payload);
+        const auto high = static_cast<std::uint32_t>(raw(payload) >> 32U);
+        return push({operation, type, flags, false, 0, open_block, 0, {0, low, high}});
     }
     constexpr std::uint32_t constant(type_id type, std::int64_t bits) {
         return leaf(operation_id::constant, type, canonical_constant(bits, width_of(type)),
@@ -40,9 +43,9 @@ struct node_maker : draft<Storage> {
     /// Moves a new leaf to the top of the function.
     constexpr std::uint32_t hoist(std::uint32_t made) {
         if (made == 0) return 0;
-        nodes[made].flags = 0;
-        nodes[made].block = entry_block;
-        nodes[made].link = std::exchange(this->first_hoisted, made);
+        nodes()[made].flags = {};
+        nodes()[made].block = entry_block;
+        nodes()[made].link = std::exchange(this->first_hoisted, made);
         return made;
     }
 
@@ -51,62 +54,84 @@ struct node_maker : draft<Storage> {
     [[gnu::always_inline]] constexpr std::uint32_t append(operation_id operation, type_id type,
                                                           std::span<const ir_value, Count> given,
                                                           bool has_effect) {
-        const std::uint32_t first = operands.count();
-        std::uint32_t* next = operands.try_reserve(given.size());
-        if (Storage::can_overflow && next == nullptr) return fail_to_make(build_error::too_large);
-        operands.keep(given.size());
-        for (const ir_value each : given) *next++ = use(static_cast<std::uint32_t>(each));
-        return push({operation, type, access_mode::plain,
-                     has_effect ? node::is_needed : node::flag{},
-                     static_cast<std::uint32_t>(given.size()), open_block, this->mark, 0, first});
+        bool is_far = false;
+        const auto operand = [&](std::size_t i) {
+            return i < given.size() ? use(static_cast<std::uint32_t>(given[i]), is_far) : 0;
+        };
+        if (given.size() <= node::most_own_operands) {
+            const std::uint32_t a = operand(0);
+            const std::uint32_t b = operand(1);
+            const std::uint32_t c = operand(2);
+            return push({operation,
+                         type,
+                         is_far ? node::is_unusual : node::flag{},
+                         has_effect,
+                         static_cast<std::uint32_t>(given.size()),
+                         open_block,
+                         0,
+                         {a, b, c}});
+        }
+        node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
+        std::uint32_t* const room = this->make_room(made, given.size());
+        if (Storage::can_overflow && room == nullptr) return 0;
+        for (std::size_t i = 0; i != given.size(); ++i) room[i] = operand(i);
+        return push(made);
     }
 
     /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary.
     template <std::size_t Count>
     constexpr std::uint32_t add(const operation_shape& shape, type_id stated,
                                 std::span<const ir_value, Count> given, constant_folder folder) {
-        if (!shape.takes(given.size())) [[unlikely]]
-            return fail_to_make(build_error::wrong_operand_count, shape.id);
+        if (given.size() != shape.operand_count) [[unlikely]]
+            return add_variadic(shape, stated, given);
         type_id types[max_operands]{};
-        for (std::size_t i = 0; i != given.size(); ++i) {
-            const type_id type = nodes[number_of(given[i])].type;
-            const bool is_declared = i < shape.operand_count;
-            if (is_declared) types[i] = type;
-            if (is_declared
-                    ? !shape.operands[i].allows(type) || types[shape.operands[i].like] != type
-                    : type == type_id::none) [[unlikely]]
-                return refuse(given[i], shape.id);
-        }
-        const type_id type =
-            shape.result_count == 0 ? stated : type_of(shape.results[0], types, stated);
-        if ((stated != type && stated != type_id::none) || !shape.gives(type) ||
-            !shape.allows_widths(type, types[0])) [[unlikely]]
-            return fail_to_make(build_error::wrong_type, shape.id);
+        const type_id type = check(shape, stated, given, types);
+        if (type == type_id::label) [[unlikely]]
+            return 0;
         if (Count != 0 && folds && shape.can_fold)
             if (const std::uint32_t folded = try_folding(shape, type, given, folder)) return folded;
-
         const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
-        if (shape.has(calls)) nearby = nodes.count();
+        if (!shape.is_simple) [[unlikely]]
+            complete(shape, made, types);
         return made;
     }
 
-    /// Follows `add`, for an operation that declares several results.
-    constexpr void add_declared_results(const operation_shape& shape, std::uint32_t made) {
-        if (made == 0) return;
+    [[gnu::noinline]] constexpr std::uint32_t
+    add_variadic(const operation_shape& shape, type_id stated, std::span<const ir_value> given) {
+        if (!shape.takes(given.size()))
+            return fail_to_make(build_error::wrong_operand_count, shape.id);
+        for (const ir_value each : given.subspan(shape.operand_count))
+            if (nodes()[number_of(each)].type == type_id::none) return refuse(each, shape.id);
         type_id types[max_operands]{};
-        for (std::size_t i = 0; i != shape.operand_count; ++i)
-            types[i] = nodes[this->operands_of(nodes[made])[i]].type;
-        for (std::size_t i = 1; i < shape.result_count; ++i)
-            add_result(made, type_of(shape.results[i], types, nodes[made].type));
+        const type_id type = check(shape, stated, given.first(shape.operand_count), types);
+        if (type == type_id::label) return 0;
+        const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
+        complete(shape, made, types);
+        return made;
+    }
+
+    /// The exit has been added, and this many edges.
+    constexpr void end_block(std::uint32_t edge_count = 0) {
+        if (open_block != dead_block) {
+            block& it = this->blocks[open_block];
+            it.nodes.end = nodes().count();
+            it.assignments.end = this->assignments.count();
+            it.edges = {this->edges.count() - edge_count, this->edges.count()};
+            it.has_ended = true;
+        }
+        open_block = dead_block;
     }
 
     /// For the latest node that is not itself a further result.
     [[gnu::noinline]] constexpr void add_result(std::uint32_t owner, type_id type) {
-        if (!is_value_type(type)) this->fail(build_error::wrong_type, nodes[owner].operation);
+        if (!is_value_type(type)) this->fail(build_error::wrong_type, nodes()[owner].operation);
         if (!this->is_sound()) return;
-        const ir_value from[] = {ir_value{owner}};
-        if (const std::uint32_t made = append(further_result, type, std::span(from), false))
-            nodes[made - 1].flags |= node::has_more_results;
+        const std::uint32_t position = nodes().count() - owner;
+        constexpr auto flags = static_cast<node::flag>(node::is_later_result | node::is_unusual);
+        if (push({later_result, type, flags, false, 1, open_block, 0, {owner, position}}) == 0)
+            return;
+        nodes()[owner + position - 1].add(node::has_more_results);
+        nodes()[owner + 1].words[2] = position + 1;
     }
 
     /// Blames the handle if it is unknown, and otherwise its type.
@@ -116,14 +141,48 @@ struct node_maker : draft<Storage> {
     }
 
 private:
+    /// Fills in the declared operands' types. Returns the first result's, or `label` after a
+    /// mistake.
+    template <std::size_t Count>
+    [[gnu::always_inline]] constexpr type_id check(const operation_shape& shape, type_id stated,
+                                                   std::span<const ir_value, Count> declared,
+                                                   type_id* types) {
+        for (std::size_t i = 0; i != declared.size(); ++i) {
+            const type_id type = types[i] = nodes()[number_of(declared[i])].type;
+            if (shape.operands[i].allows(type) && (i == 0 || types[shape.operands[i].like] == type))
+                [[likely]]
+                continue;
+            refuse(declared[i], shape.id);
+            return type_id::label;
+        }
+        const type_id type = type_of(shape.results[0], types, stated);
+        if ((stated == type || stated == type_id::none) && shape.results[0].allows(type) &&
+            shape.allows_widths(type, types[0])) [[likely]]
+            return type;
+        this->fail(build_error::wrong_type, shape.id);
+        return type_id::label;
+    }
+
+    [[gnu::noinline]] constexpr void complete(const operation_shape& shape, std::uint32_t made,
+                                              const type_id* operand_types) {
+        for (std::size_t i = 1; i < shape.result_count; ++i)
+            add_result(made, type_of(shape.results[i], operand_types, nodes()[made].type));
+        if (shape.has(calls)) nearby = nodes().count();
+        if (shape.has(terminates) && !shape.has(falls_through)) end_block();
+    }
+
     /// A constant is copied so that it holds no register across a call or between blocks. It
     /// follows that a constant need not dominate its users.
-    [[gnu::always_inline]] constexpr std::uint32_t use(std::uint32_t value) {
-        return nodes[value].has(node::is_copied) && value < nearby ? copy(value) : value;
+    [[gnu::always_inline]] constexpr std::uint32_t use(std::uint32_t value, bool& is_far) {
+        if (value >= nearby) return value;
+        if (nodes()[value].has(node::is_copied)) return copy(value);
+        is_far |= nodes()[value].block != entry_block && value < run_start;
+        return value;
     }
     [[gnu::noinline]] constexpr std::uint32_t copy(std::uint32_t value) {
-        const node original = nodes[value];
-        return leaf(original.operation, original.type, original.payload, node::is_copied);
+        node again = nodes()[value];
+        again.block = open_block;
+        return push(again);
     }
 
     static constexpr type_id type_of(const typed_place& result, const type_id* operand_types,
@@ -142,9 +201,8 @@ private:
         const simpler found = fold(*this, shape, type, {numbers, given.size()}, folder);
         if (found.kind == simpler::constant) return constant(type, signed_of(found.which));
         if (found.kind != simpler::opposite) return static_cast<std::uint32_t>(found.which);
-        const node& comparison = nodes[static_cast<std::size_t>(found.which)];
-        const std::span<const std::uint32_t> compared = this->operands_of(comparison);
-        const ir_value again[] = {ir_value{compared[0]}, ir_value{compared[1]}};
+        const node& comparison = nodes()[static_cast<std::size_t>(found.which)];
+        const ir_value again[] = {ir_value{comparison.words[0]}, ir_value{comparison.words[1]}};
         return append(opposite_comparison(comparison.operation), type, std::span(again), false);
     }
 };

@@ -50,17 +50,14 @@ struct operation_shape {
     bool can_fold;   ///< It is a standard operation that only computes one value.
     /// It takes no payload and no label, and is no `ret`. The others have members of their own.
     bool is_ordinary;
-    typed_place results[max_results];
+    bool is_simple; ///< It has at most one result, and neither calls nor ends its block.
+    typed_place results[max_results]; ///< If it declares none, the first allows what it may state.
     typed_place operands[max_operands];
 
     constexpr bool has(unsigned which) const { return (properties & which) != 0; }
 
     constexpr bool takes(std::size_t count) const {
         return count == operand_count || (count > operand_count && has(takes_any_operands));
-    }
-    constexpr bool gives(type_id type) const {
-        if (result_count != 0) return results[0].allows(type);
-        return type == type_id::none || (has(gives_any_results) && is_value_type(type));
     }
     constexpr bool allows_widths(type_id result, type_id operand) const {
         if (width == width_relation::unrelated) return true;
@@ -101,6 +98,10 @@ constexpr operation_shape shape_from(const operation_model& operation) {
                      (row.kind == integer || row.kind == floating);
     shape.is_ordinary = row.kind != constant && row.kind != incoming &&
                         (row.kind != control || shape.has(calls | side_effects));
+    shape.is_simple = shape.result_count <= 1 && !shape.has(calls | terminates);
+    const type_set undeclared =
+        shape.has(gives_any_results) ? ~only_type(type_id::label) : only_type(type_id::none);
+    shape.results[0] = {static_cast<std::uint16_t>(undeclared), type_id::none, absent};
     for (std::size_t i = 0; i != shape.result_count; ++i) shape.results[i] = place_in(operation, i);
     for (std::size_t i = 0; i != shape.operand_count; ++i) {
         shape.operands[i] = place_in(operation, shape.result_count + i);
@@ -126,7 +127,7 @@ constexpr type_id stated_type() {
     } else if constexpr (std::is_void_v<Type>) {
         typings_of<Operation, void>();
     } else {
-        static_assert(shape.gives(type_id_of<Type>),
+        static_assert(shape.results[0].allows(type_id_of<Type>),
                       "ctisel[type-contradiction]: state a type that the operation can give");
         return type_id_of<Type>;
     }

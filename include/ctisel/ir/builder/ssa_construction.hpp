@@ -24,17 +24,17 @@ public:
     constexpr ssa_construction(draft<Storage>& f, flow_graph<Storage>& graph,
                                array_in<Storage, ranked_value>& sorted, std::uint32_t most_operands)
         : f_(f), graph_(graph), tree_(graph), sorted_(sorted), operands_left_(most_operands),
-          first_phi_(f.nodes.count()), next_phi_(first_phi_) {}
+          first_phi_(f.nodes().count()), next_phi_(first_phi_) {}
 
-    constexpr bool run() {
+    [[gnu::noinline]] constexpr bool run() {
         if (!sort_assignments()) return false;
         std::uint32_t first = 0;
         for (variable_ = 1; variable_ < f_.variables.size(); ++variable_) {
             const variable& it = f_.variables[variable_];
             assigned_ = {first, it.assignment};
             first += it.assignment_count;
-            for (std::uint32_t read = it.first_read; read != 0; read = f_.nodes[read].link)
-                if (graph_[f_.nodes[read].block].rank != none && !look_up(read)) return false;
+            for (std::uint32_t read = it.first_read; read != 0; read = f_.nodes()[read].link)
+                if (graph_[f_.nodes()[read].block].rank != none && !look_up(read)) return false;
         }
         for (unsigned round = 0; round != most_rounds && remove_redundant_phis();) ++round;
         return true;
@@ -53,7 +53,7 @@ private:
         for (const std::uint32_t number : graph_.by_rank.all()) {
             for (const assignment& each :
                  slice(f_.assignments.all(), f_.blocks[number].assignments)) {
-                const node& value = f_.nodes[each.value];
+                const node& value = f_.nodes()[each.value];
                 if (!value.has(node::is_copied) && !tree_.dominates(value.block, number))
                     return f_.fail_at(build_error::value_not_available, f_.exit_of(number));
                 sorted_[f_.variables[each.variable].assignment++] = {graph_[number].rank,
@@ -64,14 +64,17 @@ private:
     }
 
     constexpr bool look_up(std::uint32_t read) {
-        const std::uint32_t found = value_in(f_.nodes[read].block, false);
-        f_.nodes[read].payload = found;
+        const std::uint32_t found = value_in(f_.nodes()[read].block, false);
+        f_.nodes()[read].target() = found;
         bool is_set = found != 0;
-        for (; is_set && next_phi_ != f_.nodes.size(); ++next_phi_) {
-            std::uint32_t position = f_.nodes[next_phi_].target();
-            graph_.for_each_predecessor(f_.nodes[next_phi_].block, [&](std::uint32_t from) {
+        for (; is_set && next_phi_ != f_.nodes().size(); ++next_phi_) {
+            // A look-up may add nodes and operands, and so move them.
+            std::size_t position = 0;
+            graph_.for_each_predecessor(f_.nodes()[next_phi_].block, [&](std::uint32_t from) {
                 const std::uint32_t value = value_in(from, true);
-                f_.operands[position++] = value;
+                const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[next_phi_]);
+                operands[position++] = from;
+                operands[position++] = value;
                 is_set &= value != 0;
             });
         }
@@ -86,7 +89,7 @@ private:
             const std::uint32_t limit = graph_[number].rank + (is_at_end ? 1 : 0);
             const std::size_t next =
                 first_not_before(assigned_.first, assigned_.end,
-                                 [&](std::size_t i) { return sorted_[i].rank < limit; });
+                                 [&](std::size_t i) { return limit > sorted_[i].rank; });
             // Some path to the block has only lower ranks.
             if (next == assigned_.first) return 0;
             const ranked_value before = sorted_[next - 1];
@@ -113,33 +116,36 @@ private:
 
     constexpr std::uint32_t new_phi(std::uint32_t number) {
         vertex& it = graph_[number];
-        if (it.incoming_count > operands_left_ ||
-            f_.operands.try_reserve(it.incoming_count) == nullptr)
-            return f_.fail_to_make(build_error::too_large);
+        if (it.incoming_count > operands_left_) return f_.fail_to_make(build_error::too_large);
         operands_left_ -= it.incoming_count;
-        const std::uint32_t made =
-            f_.push({operation_id::phi, f_.variables[variable_].type, access_mode::plain, 0,
-                     it.incoming_count, number, 0, it.first_phi, f_.operands.count()});
-        f_.operands.keep(it.incoming_count);
-        return it.first_phi = made;
+        node phi{operation_id::phi,
+                 f_.variables[variable_].type,
+                 {},
+                 false,
+                 0,
+                 number,
+                 it.first_phi,
+                 {}};
+        if (f_.make_room(phi, 2 * std::size_t{it.incoming_count}) == nullptr) return 0;
+        return it.first_phi = f_.push(phi);
     }
 
     constexpr bool are_same(std::uint32_t a, std::uint32_t b) const {
-        const node& one = f_.nodes[a];
-        const node& other = f_.nodes[b];
+        const node& one = f_.nodes()[a];
+        const node& other = f_.nodes()[b];
         return a == b || (one.has(node::is_copied) && one.operation == other.operation &&
-                          one.payload == other.payload);
+                          one.payload() == other.payload());
     }
 
     /// A phi's operands were mostly made after it, so the last phi comes first. Returns whether
     /// any was removed.
     constexpr bool remove_redundant_phis() {
         bool has_removed = false;
-        for (std::uint32_t phi = f_.nodes.count(); phi-- != first_phi_;) {
-            if (f_.nodes[phi].operation == alias) continue;
+        for (std::uint32_t phi = f_.nodes().count(); phi-- != first_phi_;) {
+            if (f_.nodes()[phi].operation == alias) continue;
             if (const std::uint32_t value = only_value_of(phi); value != 0) {
-                f_.nodes[phi].operation = alias;
-                f_.nodes[phi].payload = value;
+                f_.nodes()[phi].operation = alias;
+                f_.nodes()[phi].target() = value;
                 has_removed = true;
             }
         }
@@ -149,8 +155,9 @@ private:
     /// Apart from the phi itself. It is node 0 if there are several.
     constexpr std::uint32_t only_value_of(std::uint32_t phi) {
         std::uint32_t only = 0;
-        for (std::uint32_t& each : f_.operands_of(f_.nodes[phi])) {
-            each = f_.resolve(each);
+        const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[phi]);
+        for (std::size_t i = 1; i < operands.size(); i += 2) {
+            const std::uint32_t each = operands[i] = f_.resolve(operands[i]);
             if (each == phi) continue;
             if (only != 0 && !are_same(only, each)) return 0;
             if (only == 0) only = each;

@@ -20,7 +20,7 @@ class switch_lowering {
 public:
     constexpr switch_lowering(flow_maker<Storage>& f, const build_options& options, ir_value value,
                               ir_label otherwise)
-        : f_(f), options_(options), value_(value), type_(f.nodes[f.number_of(value)].type),
+        : f_(f), options_(options), value_(value), type_(f.nodes()[f.number_of(value)].type),
           otherwise_(otherwise) {}
 
     constexpr void run(case_span given, case_array<Storage>& room) {
@@ -72,7 +72,7 @@ private:
     constexpr bool is_dense(case_span cases) const {
         return options_.uses_jump_tables && cases.size() > most_compared &&
                spread_of(cases) < most_entries_per_case * cases.size() &&
-               !(f_.folds && is_constant(f_.nodes[f_.number_of(value_)]));
+               !(f_.folds && is_constant(f_.nodes()[f_.number_of(value_)]));
     }
 
     template <template <class...> class Operation>

@@ -32,13 +32,19 @@ template <class Machine, class Code>
     return static_cast<bool>(f.result);
 }
 
+/// Kept apart, its room for operands is not on the stack while registers are assigned.
+template <class Machine, class Code, class Sink>
+[[gnu::noinline]] void write_function(function<Machine>& f, const Code& code, Sink& out) {
+    writer(f, code, out).write_function();
+}
+
 template <class Machine, class Code, class Sink>
 allocation allocate(const Machine& machine, const Code& code, const function_info& info, Sink& out,
                     arena& memory) {
     function<Machine> f(machine, info, memory);
     if (block_finder(f, code).run() && use_finder(f, code).run() && f.place_parameters() &&
         assign_registers(f, code) && lay_out_frame(f)) {
-        writer(f, code, out).write_function();
+        write_function(f, code, out);
     }
     return f.result;
 }
